@@ -1,0 +1,22 @@
+# Fails when a file below ROOT/FOLDER includes something out of its reach.
+#   cmake -DROOT=. -DFOLDER=runtime/nav "-DREACH=runtime/nav;runtime/core" -P check_imports.cmake
+cmake_minimum_required(VERSION 4.4)
+
+# A game embeds the runtime, and owns the files, clocks and threads. Distributions of <random>
+# differ between standard libraries.
+set(not_in_runtime "chrono|ctime|filesystem|fstream|iostream|thread|future|mutex|random|.*[/.].*")
+
+list(JOIN REACH "|" reachable)
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${FOLDER}/*.cc ${ROOT}/${FOLDER}/*.h)
+foreach(file ${files})
+  file(STRINGS ${ROOT}/${file} includes REGEX "^#include ")
+  foreach(include ${includes})
+    if(include MATCHES "^#include \"" AND NOT include MATCHES "^#include \"(${reachable})/")
+      message(SEND_ERROR "${file}: ${include}: ${FOLDER} may use only ${REACH}")
+    elseif(include MATCHES "<mujoco/" AND NOT FOLDER STREQUAL "sim/physics")
+      message(SEND_ERROR "${file}: ${include}: only sim/physics may use MuJoCo")
+    elseif(FOLDER MATCHES "^runtime/" AND include MATCHES "<(${not_in_runtime})>")
+      message(SEND_ERROR "${file}: ${include}: the runtime knows no library, file, clock or thread")
+    endif()
+  endforeach()
+endforeach()

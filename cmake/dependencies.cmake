@@ -1,0 +1,26 @@
+# The libraries of the harness. The runtime uses none of them.
+
+foreach(package absl CLI11 mujoco nlohmann_json protobuf yaml-cpp)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Abseil and Protobuf change their layouts when they see a sanitizer, and their prebuilt libraries
+# saw none. Every translation unit of the harness begins with this, through its precompiled header.
+set(FOOTHOLD_PRELUDE [[
+#include <absl/base/config.h>
+#undef ABSL_HAVE_ADDRESS_SANITIZER
+#undef ABSL_HAVE_THREAD_SANITIZER
+]])
+set(FOOTHOLD_PROTOBUF_HEADERS
+  <google/protobuf/generated_enum_reflection.h> <google/protobuf/map_field.h>
+  <google/protobuf/message.h> <google/protobuf/extension_set.h>)
+
+foothold_precompiled_header(standard HEADERS ${FOOTHOLD_STANDARD_HEADERS} <filesystem> <map>)
+foothold_precompiled_header(json
+  HEADERS ${FOOTHOLD_STANDARD_HEADERS} <filesystem> <map> <nlohmann/json.hpp>
+  LIBRARIES nlohmann_json::nlohmann_json)
+foothold_precompiled_header(protobuf
+  HEADERS ${FOOTHOLD_STANDARD_HEADERS} <filesystem> <map> ${FOOTHOLD_PROTOBUF_HEADERS}
+  LIBRARIES protobuf::libprotobuf)

@@ -1,0 +1,71 @@
+# shellcheck shell=bash
+# Installs environment.yml into the user's cache folder and enters it. Sourced by ./dev.
+
+fail() {
+  echo "dev: $*" >&2
+  exit 2
+}
+
+cache_folder() {
+  echo "${XDG_CACHE_HOME:-$HOME/.cache}/foothold"
+}
+
+# Prints the path of a micromamba fetched from its makers' release, whose checksum has matched.
+download_micromamba() {
+  local release=${FOOTHOLD_MICROMAMBA_URL:-https://github.com/mamba-org/micromamba-releases/releases/latest/download}
+  local program name published actual
+  program=$(cache_folder)/micromamba
+  if [[ ! -x $program ]]; then
+    case $(uname -sm) in
+      "Linux x86_64") name=micromamba-linux-64 ;;
+      *) fail "the pinned environment is for Linux on x86-64, and this is $(uname -sm)" ;;
+    esac
+    command -v curl >/dev/null || fail "install curl, or one of micromamba, mamba and conda"
+    echo "dev: downloading $release/$name" >&2
+    curl -fsSL -o "$program.part" "$release/$name" || fail "could not download $release/$name"
+    published=$(curl -fsSL "$release/$name.sha256") || fail "could not download $release/$name.sha256"
+    actual=$(sha256sum <"$program.part")
+    if [[ ${actual:0:64} != "${published:0:64}" ]]; then
+      rm "$program.part"
+      fail "$name does not match its published checksum"
+    fi
+    chmod +x "$program.part"
+    mv "$program.part" "$program"
+  fi
+  echo "$program"
+}
+
+# create_environment FILE PREFIX
+create_environment() {
+  local installer
+  installer=$(command -v micromamba || command -v mamba || command -v conda || download_micromamba) || exit
+  echo "dev: installing the toolchain into $2 (about 2 GB, once)" >&2
+  rm -rf "$2"
+  if [[ $(basename "$installer") == micromamba ]]; then
+    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$(cache_folder)/mamba} \
+      "$installer" create --yes --quiet --prefix "$2" --file "$1" >&2
+  else
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$installer" env create --prefix "$2" --file "$1" >&2
+  fi
+  touch "$2/.complete"
+}
+
+# enter_environment ROOT
+enter_environment() {
+  local key prefix
+  key=$(sha256sum <"$1/environment.yml")
+  prefix=$(cache_folder)/env-${key:0:12}
+  if [[ ! -f $prefix/.complete ]]; then
+    mkdir -p "$(cache_folder)"
+    (
+      flock 9  # Another checkout may be installing the same environment.
+      [[ -f $prefix/.complete ]] || create_environment "$1/environment.yml" "$prefix"
+    ) 9>"$prefix.lock"
+  fi
+  export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
+  export CCACHE_DIR=${CCACHE_DIR:-$(cache_folder)/ccache} CCACHE_BASEDIR=$1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+  # Flags from the user's shell could change floating-point results.
+  unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+}

@@ -1,0 +1,41 @@
+# A module is a folder built as one library, which may include only the modules that it names.
+
+# foothold_module(FOLDER PCH name [USES module...] [LIBRARIES target...])
+# Builds every .cc below FOLDER as foothold_<the folder's last name>. A module reaches what it USES,
+# and what those use; any other include fails the build (see check_imports.cmake).
+function(foothold_module folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "USES;LIBRARIES")
+  cmake_path(GET folder FILENAME name)
+  set(target foothold_${name})
+  set(directory ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${directory}/*.cc ${directory}/*.h)
+
+  set(reach ${folder})
+  list(TRANSFORM arg_USES PREPEND foothold_)
+  foreach(used ${arg_USES})
+    get_target_property(further ${used} FOOTHOLD_REACH)
+    list(APPEND reach ${further})
+  endforeach()
+  list(REMOVE_DUPLICATES reach)
+
+  set(checker ${PROJECT_SOURCE_DIR}/cmake/check_imports.cmake)
+  add_custom_command(
+    OUTPUT ${name}.imports
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFOLDER=${folder} "-DREACH=${reach}"
+            -P ${checker}
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.imports
+    DEPENDS ${files} ${checker}
+    COMMENT "Checking the imports of ${folder}"
+    VERBATIM)
+
+  add_library(${target} STATIC ${files} ${name}.imports)
+  set_target_properties(${target} PROPERTIES FOOTHOLD_REACH "${reach}" LINKER_LANGUAGE CXX)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  file(GLOB schemas CONFIGURE_DEPENDS ${directory}/*.proto)
+  if(schemas)
+    protobuf_generate(TARGET ${target} PROTOS ${schemas} IMPORT_DIRS ${directory})
+    target_include_directories(${target} SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+  endif()
+  target_link_libraries(${target} PUBLIC ${arg_USES} ${arg_LIBRARIES})
+  foothold_use_precompiled_header(${target} ${arg_PCH})
+endfunction()

@@ -1,0 +1,1 @@
+foothold_module(reports PCH json USES core LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,0 +1,127 @@
+// Every metric, declared once. Results, tables, CSV columns and docs/metrics.md derive from here.
+#ifndef FOOTHOLD_REPORTS_METRICS_H_
+#define FOOTHOLD_REPORTS_METRICS_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace foothold::reports {
+
+enum class MetricGroup { kOutcome, kDetection, kStrategyCost, kPlanning, kWorld };
+enum class Better { kHigher, kLower, kNeither };
+
+struct MetricInfo {
+  std::string_view name;
+  MetricGroup group;
+  std::string_view unit;
+  Better better;
+  std::string_view meaning;
+};
+
+// clang-format off
+inline constexpr auto kMetrics = [] {
+  using enum MetricGroup;
+  using enum Better;
+  return std::to_array<MetricInfo>({
+    {"agents", kOutcome, "agents", kNeither, "Agents in the run."},
+    {"arrived", kOutcome, "agents", kHigher, "Agents that have arrived. Under steady load, those that finished at least one trip."},
+    {"arrival_rate", kOutcome, "share", kHigher, "`arrived` over the agents that have a goal."},
+    {"trips", kOutcome, "trips", kHigher, "Arrivals at a goal, an agent's later ones included."},
+    {"trips_per_agent_minute", kOutcome, "1/min", kHigher, "Trips after the warm-up, over the time that agents spent travelling or waiting to."},
+    {"mean_ticks_to_arrive", kOutcome, "ticks", kLower, "Ticks from being given a goal to reaching it. An unfinished trip counts with the ticks it has had, so this is a lower bound unless `unfinished_trips` is 0."},
+    {"unfinished_trips", kOutcome, "trips", kNeither, "Trips still under way when the run ended."},
+    {"collisions", kOutcome, "events", kLower, "Contacts begun, audited against the physical shapes."},
+    {"guard_stops", kOutcome, "events", kLower, "Times that the guard found the way ahead blocked."},
+    {"distance", kOutcome, "m", kNeither, "Distance travelled over the ground plan, by all agents."},
+    {"cost", kOutcome, "m", kNeither, "The same, weighted by the cost of the cells at the time."},
+    {"waiting_ticks", kOutcome, "ticks", kLower, "Agent-ticks spent standing still short of a goal."},
+
+    {"invalidations", kDetection, "episodes", kNeither, "Times that a valid path became invalid."},
+    {"detected", kDetection, "episodes", kHigher, "Episodes flagged while they lasted."},
+    {"detected_at_once", kDetection, "episodes", kHigher, "Episodes flagged on their first tick."},
+    {"missed", kDetection, "episodes", kLower, "Episodes in which the guard or the agent met the hazard unflagged."},
+    {"lapsed", kDetection, "episodes", kNeither, "Episodes that ended unflagged and harmlessly, or outlasted the run."},
+    {"false_alarms", kDetection, "flags", kLower, "Flags on a valid path, at most one a path and tick."},
+    {"mean_delay_ticks", kDetection, "ticks", kLower, "From an episode's start to its first flag."},
+    {"mean_distance_left", kDetection, "m", kHigher, "Path left before the hazard at the first flag."},
+    {"precision", kDetection, "share", kHigher, "`detected` over `detected` plus `false_alarms`."},
+    {"recall", kDetection, "share", kHigher, "`detected` over `detected` plus `missed`."},
+
+    {"index_updates", kStrategyCost, "entries", kLower, "Entries that the strategy added to or took from its records."},
+    {"checks", kStrategyCost, "tests", kLower, "Records that the strategy examined."},
+    {"metadata_bytes", kStrategyCost, "bytes", kLower, "The peak size of the strategy's records."},
+
+    {"revalidations", kPlanning, "paths", kLower, "Flagged paths that were checked against the map."},
+    {"revalidated_cells", kPlanning, "cells", kLower, "Cells that those checks covered."},
+    {"searches", kPlanning, "searches", kLower, "Searches begun."},
+    {"replans", kPlanning, "searches", kLower, "Searches after an agent's first."},
+    {"expansions", kPlanning, "nodes", kLower, "Nodes expanded by all searches."},
+    {"max_tick_expansions", kPlanning, "nodes", kLower, "The most nodes expanded in one tick."},
+    {"no_path_expansions", kPlanning, "nodes", kLower, "Nodes expanded by searches that found no path."},
+    {"results_discarded", kPlanning, "searches", kLower, "Searches whose result was thrown away, cancelled ones too."},
+    {"discard_rate", kPlanning, "share", kLower, "`results_discarded` over `searches`."},
+    {"stale_results_applied", kPlanning, "paths", kLower, "Paths applied for an old goal or profile, or invalid on arrival. Audited outside the scheduler; always 0."},
+    {"mean_latency_ticks", kPlanning, "ticks", kLower, "From asking for a path to having the answer."},
+    {"max_latency_ticks", kPlanning, "ticks", kLower, "The longest such wait."},
+    {"max_queue_depth", kPlanning, "requests", kLower, "The most requests left waiting for a worker after a tick."},
+    {"max_snapshots_held", kPlanning, "snapshots", kLower, "The most map snapshots held by searches at once."},
+    {"max_permits_held", kPlanning, "permits", kNeither, "The most workers busy at once."},
+
+    {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
+    {"obstacles", kWorld, "obstacles", kNeither, "Obstacles that churn scheduled."},
+    {"spawns_deferred", kWorld, "spawns", kNeither, "Spawns that had to wait for an agent."},
+  });
+}();
+// clang-format on
+
+// Names one of kMetrics. A string literal converts to it, and a misspelt one does not compile.
+class Metric {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  consteval Metric(const char* name) : index_(Find(name).value().index_) {}
+
+  static constexpr std::optional<Metric> Find(std::string_view name) {
+    for (size_t i = 0; i < kMetrics.size(); ++i) {
+      if (kMetrics[i].name == name) return At(i);
+    }
+    return std::nullopt;
+  }
+  // Requires index < kMetrics.size().
+  static constexpr Metric At(size_t index) { return {index, 0}; }
+
+  constexpr size_t index() const { return index_; }
+  constexpr const MetricInfo& info() const { return kMetrics[index_]; }
+  bool operator==(const Metric&) const = default;
+
+ private:
+  constexpr Metric(size_t index, int /*tag*/) : index_(index) {}
+
+  size_t index_;
+};
+
+// A value for each metric. One is absent where it is undefined, as a mean of nothing is.
+class MetricValues {
+ public:
+  std::optional<double> Get(Metric metric) const { return values_[metric.index()]; }
+
+  template <typename Number>
+  void Set(Metric metric, Number value) {
+    values_[metric.index()] = static_cast<double>(value);
+  }
+  template <typename Numerator, typename Denominator>
+  void SetRatio(Metric metric, Numerator numerator, Denominator denominator) {
+    if (denominator != 0)
+      Set(metric, static_cast<double>(numerator) / static_cast<double>(denominator));
+  }
+
+  bool operator==(const MetricValues&) const = default;
+
+ private:
+  std::array<std::optional<double>, kMetrics.size()> values_;
+};
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_METRICS_H_

@@ -1,0 +1,104 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/math.h"
+#include "runtime/core/random.h"
+#include "runtime/core/spelling.h"
+
+namespace foothold {
+namespace {
+
+TEST(Math, AgreesWithTheCLibrary) {
+  RandomStream random(1, "math");
+  for (int i = 0; i < 10000; ++i) {
+    const double x = random.Uniform(-20, 20);
+    const double y = random.Uniform(-20, 20);
+    EXPECT_NEAR(Sin(x), std::sin(x), 4e-15);
+    EXPECT_NEAR(Cos(x), std::cos(x), 4e-15);
+    EXPECT_NEAR(Atan2(y, x), std::atan2(y, x), 2e-15);
+    EXPECT_NEAR(Log(std::exp(x)), x, 1e-14);
+  }
+}
+
+TEST(Math, QuarterTurnsAreExact) {
+  EXPECT_EQ(Cos(Radians(90)), 0);
+  EXPECT_EQ(Sin(Radians(180)), 0);
+  EXPECT_EQ(Sin(Radians(270)), -1);
+  EXPECT_EQ(Cos(Radians(-270)), 0);
+}
+
+TEST(RandomStream, EachPartOfTheKeyMatters) {
+  const std::set<uint64_t> draws = {
+      RandomStream(1, "a", 0, 0).Next(), RandomStream(2, "a", 0, 0).Next(),
+      RandomStream(1, "b", 0, 0).Next(), RandomStream(1, "a", 1, 0).Next(),
+      RandomStream(1, "a", 0, 1).Next(), RandomStream(1, "a", 0, 0).Next()};
+  EXPECT_EQ(draws.size(), 5);
+}
+
+// The first draw of many streams, as a schedule keyed by tick takes them.
+TEST(RandomStream, DistributionsHaveTheirMoments) {
+  constexpr int kDraws = 100000;
+  double exponential = 0;
+  double poisson = 0;
+  double poisson_spread = 0;
+  std::array<int, 3> thirds{};
+  for (int i = 0; i < kDraws; ++i) {
+    exponential += RandomStream(1, "e", i).Exponential(5);
+    const auto count = static_cast<double>(RandomStream(1, "p", i).Poisson(2));
+    poisson += count;
+    poisson_spread += (count - 2) * (count - 2);
+    ++thirds.at(RandomStream(1, "b", i).Between(-1, 1) + 1);
+  }
+  EXPECT_NEAR(exponential / kDraws, 5, 0.06);
+  EXPECT_NEAR(poisson / kDraws, 2, 0.02);
+  EXPECT_NEAR(poisson_spread / kDraws, 2, 0.05);
+  for (const int count : thirds) EXPECT_NEAR(count, kDraws / 3.0, 600);
+}
+
+TEST(Hasher, SeesOrderAndSingleBits) {
+  EXPECT_NE(Hasher().Add(1, 2).value(), Hasher().Add(2, 1).value());
+  EXPECT_NE(Hasher().Add(1.0).value(), Hasher().Add(std::nextafter(1.0, 2.0)).value());
+  EXPECT_NE(Hasher().Add("ab", "c").value(), Hasher().Add("a", "bc").value());
+}
+
+struct Sample {
+  std::string name;
+  std::vector<Vec3> points;
+  std::optional<int> count;
+  bool flag = false;
+
+  bool operator==(const Sample&) const = default;
+  void Persist(Archive& archive) {
+    archive.Field("name", name).Field("points", points).Field("count", count).Field("flag", flag);
+  }
+};
+
+TEST(Archive, RestoresExactlyAndRefusesEveryTruncation) {
+  Sample saved{"crate", {{0.1, kInfinity, 3}}, 7, true};
+  Archive writer;
+  writer.Field("sample", saved);
+  const std::string_view bytes = writer.bytes();
+  for (size_t size = 0; size <= bytes.size(); ++size) {
+    Sample restored;
+    const Status status = Archive(bytes.substr(0, size)).Field("sample", restored).Finish();
+    EXPECT_EQ(status.ok(), size == bytes.size());
+    EXPECT_EQ(restored == saved, size == bytes.size());
+  }
+  Sample restored;
+  const Status status = Archive(bytes.substr(0, 30)).Field("sample", restored).Finish();
+  EXPECT_EQ(status.error().ToString(), "sample.points.y: the saved state is cut short");
+}
+
+TEST(Spelling, SuggestsOnlyWhatIsNear) {
+  const std::vector<std::string> known = {"cell", "corridor", "chunk"};
+  EXPECT_EQ(DidYouMean("coridor", known), "; did you mean 'corridor'?");
+  EXPECT_EQ(DidYouMean("CHUKN", known), "; did you mean 'chunk'?");
+  EXPECT_EQ(DidYouMean("banana", known), "");
+}
+
+}  // namespace
+}  // namespace foothold
