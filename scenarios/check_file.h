@@ -1,0 +1,28 @@
+// Validates any of our input files.
+#ifndef FOOTHOLD_SCENARIOS_CHECK_FILE_H_
+#define FOOTHOLD_SCENARIOS_CHECK_FILE_H_
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+
+namespace foothold::scenarios {
+
+enum class FileKind { kScenario, kMovingAiMap, kMovingAiScen, kGppcScen, kGppcPatches, kRosMap };
+
+struct CheckedFile {
+  FileKind kind = FileKind::kScenario;
+  std::string summary;    // One line, without the file's name: "Moving AI map: 49 x 49 cells, ...".
+  std::string canonical;  // In the file's own format (a scenario's is text). Ends in a newline.
+  std::optional<Scenario> scenario;  // Set for kScenario.
+};
+
+// Tells the kind by the extension, and checks the files that this one names too.
+Result<CheckedFile> CheckFile(const std::filesystem::path& file);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_CHECK_FILE_H_

@@ -1,0 +1,66 @@
+// Loading a scenario. docs/scenarios.md describes the format, the checks and the error codes.
+#ifndef FOOTHOLD_SCENARIOS_SCENARIO_H_
+#define FOOTHOLD_SCENARIOS_SCENARIO_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/document/format.h"
+#include "scenarios/document/places.h"
+#include "scenarios/grid_map.h"
+#include "scenarios/query.h"
+#include "scenarios/scenario.pb.h"
+
+namespace foothold::scenarios {
+
+// A valid scenario, with the maps and queries that it names. Runs may share one between threads.
+struct Scenario {
+  // Every default is filled in, and file names work from the current directory. These stay unset
+  // unless given: `world.grid`, `churn`, a profile's `climbing`, the generator's `seed`, an
+  // expectation's bounds, and `churn.size_cells` beside `size_m`.
+  v1::Scenario spec;
+  std::filesystem::path folder;  // What the file names were relative to.
+
+  std::optional<GridMap> drawn_grid;  // From `file` or `rows`. BuildGrid() covers every source.
+  bool is_ros_map = false;            // Draw it with +Y up. Other grids have row 0 on top.
+  // One list for each of `spec.crowds`, in file order. Empty for a crowd without a `scen_file`.
+  std::vector<std::vector<Query>> crowd_queries;
+
+  Places places;
+
+  // For Error::where: "door.txtpb:12: agents[0].start", or "--set ..." for an overridden field.
+  std::string Place(std::string_view field_path) const { return places.Of(field_path); }
+};
+
+// Reads text, JSON or binary, by the extension. Overrides such as "crowds[0].count=50" apply in
+// order, before validation; a file name in one is relative to the current directory.
+//
+// Left to the caller: the names of strategies and planners, whatever needs the built world, and the
+// contents of MJCF and climbing files. Beside an `mjcf_file`, so is a body name not in `bodies`.
+Result<Scenario> LoadScenario(const std::filesystem::path& file,
+                              std::span<const std::string> overrides = {});
+
+// The same from memory. `name` stands for the file's name, and `folder` for its folder.
+Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::string_view name,
+                               const std::filesystem::path& folder = {},
+                               std::span<const std::string> overrides = {});
+
+// The scenario's grid, if it has one. Only a generator without a seed of its own uses `run_seed`.
+// Takes time in proportion to the cells.
+std::optional<GridMap> BuildGrid(const Scenario& scenario, uint64_t run_seed);
+
+// The empty name gives a profile of all defaults. Requires any other name to be in the scenario.
+const v1::Profile& ProfileNamed(const Scenario& scenario, std::string_view name);
+
+// Text format with every default written out. Loaded from the same folder, it gives itself again.
+std::string CanonicalText(const Scenario& scenario);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_SCENARIO_H_
