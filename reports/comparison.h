@@ -1,0 +1,44 @@
+// The runs of one `compare`, with their statistics and ranking.
+#ifndef FOOTHOLD_REPORTS_COMPARISON_H_
+#define FOOTHOLD_REPORTS_COMPARISON_H_
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "reports/metrics.h"
+#include "reports/ranking.h"
+#include "reports/records.h"
+#include "reports/statistics.h"
+
+namespace foothold::reports {
+
+// Whether shadows have this metric. A comparison takes those from the shadow runs, where all
+// strategies judge the same paths, and the others from the closed loop.
+constexpr bool IsShadowMetric(Metric metric) {
+  return metric.info().group == MetricGroup::kDetection ||
+         metric.info().group == MetricGroup::kStrategyCost;
+}
+
+// A strategy is named by its index in `runs.strategies` throughout.
+struct Comparison {
+  ComparisonRuns runs;
+  std::vector<Criterion> criteria;           // The weightiest first.
+  std::vector<Place> ranking;                // The best first: that one is the leader.
+  std::vector<int> failed_runs;              // [strategy]: closed-loop runs without metrics.
+  std::vector<std::vector<Estimate>> means;  // [strategy][metric]
+  std::vector<Estimate> cpu_seconds;         // [strategy]. Empty unless the runs were timed.
+
+  const Estimate& Mean(size_t strategy, Metric metric) const {
+    return means[strategy][metric.index()];
+  }
+  size_t leader() const { return ranking.front().strategy; }
+};
+
+// Ranks by `rank_by`, then trips, collisions, misses and false alarms. Requires a strategy, a seed,
+// a run (failed or not) in every slot, and a `rank_by` that has a better direction.
+Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_COMPARISON_H_

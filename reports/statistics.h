@@ -1,0 +1,62 @@
+// Means, paired differences and bounds. The unit is the run. docs/metrics.md gives the method.
+// Every function gives the same bits for the same input.
+#ifndef FOOTHOLD_REPORTS_STATISTICS_H_
+#define FOOTHOLD_REPORTS_STATISTICS_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace foothold::reports {
+
+// Intervals cover 1 - kAlpha, and a family of tests errs with about this probability.
+inline constexpr double kAlpha = 0.05;
+
+// A value for each seed. It is absent where the run failed or the metric is undefined.
+using Sample = std::vector<std::optional<double>>;
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+
+  bool Holds(double value) const { return low <= value && value <= high; }
+  bool operator==(const Interval&) const = default;
+};
+
+struct Estimate {
+  int count = 0;                     // Of the values behind it.
+  std::optional<double> mean;        // Needs one value.
+  std::optional<Interval> interval;  // Needs two. Equal values give a single point.
+
+  bool operator==(const Estimate&) const = default;
+};
+
+// The mean, with a studentised bootstrap interval that is never narrower than Student's.
+Estimate EstimateMean(const Sample& sample);
+
+struct Difference {
+  Estimate estimate;  // Over the seeds on which both sides have a value.
+  double p = 1;       // Two-sided, for this pair alone.
+  double holm_p = 1;  // Corrected for all the pairs.
+  bool clear = false;
+
+  bool operator==(const Difference&) const = default;
+};
+
+// [a][b] is samples[a] minus samples[b], seed by seed. Values that differ only by rounding count as
+// equal. No entry depends on the order of the samples. Requires samples of one length.
+std::vector<std::vector<Difference>> PairedDifferences(std::span<const Sample> samples);
+
+// Holm's step-down correction, in the order given.
+std::vector<double> HolmCorrected(std::span<const double> p_values);
+
+// The chance that Student's t lies further from 0 than `t`. Requires degrees_of_freedom >= 1.
+double StudentTail(double t, int degrees_of_freedom);
+
+// An event that none of `runs` runs showed has at most this chance a run, with confidence
+// 1 - kAlpha. Requires runs >= 1.
+double ZeroEventBound(int runs);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STATISTICS_H_
