@@ -9,6 +9,7 @@
 
 #include "runtime/core/handle.h"
 #include "runtime/core/vec.h"
+#include "runtime/geometry/pose.h"
 
 namespace foothold {
 
@@ -36,6 +37,25 @@ struct Hit {
   ShapeHandle shape;
 };
 
+// How a capsule overlaps one shape. Moving it by `normal * depth` is the shortest way out.
+struct Contact {
+  double depth = 0;  // Positive.
+  Vec3 point;        // On the shape. Only an estimate once the capsule's axis is inside it.
+  Vec3 normal;       // Unit, and out of the shape.
+  BodyHandle body;
+  ShapeHandle shape;
+};
+
+struct BodyState {
+  Pose pose;
+  Vec3 linear_velocity;   // Of the pose's position.
+  Vec3 angular_velocity;  // In radians a second, about the world's axes.
+
+  Vec3 VelocityAt(const Vec3& point) const {
+    return linear_velocity + Cross(angular_velocity, point - pose.position);
+  }
+};
+
 // The part of one shape that lies over a rectangle of the ground plan.
 struct SolidSpan {
   double bottom = 0;  // Its lowest point. Minus infinity for the ground.
@@ -52,12 +72,44 @@ class CollisionWorld {
   virtual ~CollisionWorld() = default;
 
   // The first shape that `capsule` meets when moved by `motion`. One that it already touches or
-  // overlaps is a hit at fraction 0 if the motion leads deeper, and otherwise no hit.
+  // overlaps is a hit at fraction 0 if the motion leads deeper, and otherwise no hit. To graze a
+  // shape, or to end just touching it, is no hit.
   virtual std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
                                    const QueryFilter& filter) const = 0;
 
+  // The first shape on the line from `origin` to `origin + motion`. A ray that starts inside a
+  // shape hits it at fraction 0, with a normal that opposes the motion.
+  virtual std::optional<Hit> Raycast(const Vec3& origin, const Vec3& motion,
+                                     const QueryFilter& filter) const = 0;
+
+  // Fills `contacts` with the deepest overlaps of `capsule`, deepest first, and returns how many it
+  // wrote. To touch a shape, within a nanometre, is not to overlap it.
+  virtual size_t Overlaps(const Capsule& capsule, const QueryFilter& filter,
+                          std::span<Contact> contacts) const = 0;
+
+  std::optional<Contact> DeepestOverlap(const Capsule& capsule, const QueryFilter& filter) const {
+    Contact deepest;
+    if (Overlaps(capsule, filter, {&deepest, 1}) == 0) return std::nullopt;
+    return deepest;
+  }
+
+  // Replaces `shapes` with those whose bounding boxes meet `box`, in the order of their handles.
+  virtual void ShapesIn(const Aabb& box, const QueryFilter& filter,
+                        std::vector<ShapeHandle>& shapes) const = 0;
+
   // Replaces `spans` with one span for each shape that reaches inside `area`, in no stated order.
   virtual void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const = 0;
+
+  // Nothing for a handle that is null, stale or another world's.
+  virtual std::optional<BodyState> StateOf(BodyHandle body) const = 0;
+  // The null handle for a shape that is null, stale or another world's.
+  virtual BodyHandle BodyOf(ShapeHandle shape) const = 0;
+
+  bool IsValid(BodyHandle body) const { return StateOf(body).has_value(); }
+  bool IsValid(ShapeHandle shape) const { return static_cast<bool>(BodyOf(shape)); }
+
+  // A height below which everything is solid, if there is one. It saves looking for holes.
+  virtual double ground_height() const { return -kInfinity; }
 
   // Boxes that cover every place where a shape has appeared, vanished or moved since the owner last
   // cleared the feed. Nothing changes the world unannounced.

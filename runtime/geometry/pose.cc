@@ -1,0 +1,17 @@
+#include "runtime/geometry/pose.h"
+
+#include "runtime/core/math.h"
+#include "runtime/core/vec.h"
+
+namespace foothold {
+
+Quat Quat::FromAxisAngle(const Vec3& axis, double radians) {
+  const Vec3 part = axis * Sin(radians / 2);
+  return {Cos(radians / 2), part.x, part.y, part.z};
+}
+
+Quat Quat::FromYawPitchRoll(double yaw, double pitch, double roll) {
+  return FromYaw(yaw) * FromAxisAngle({0, 1, 0}, pitch) * FromAxisAngle({1, 0, 0}, roll);
+}
+
+}  // namespace foothold

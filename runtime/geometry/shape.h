@@ -1,0 +1,68 @@
+// The convex solids that a world is made of. Each is centred on the origin of its own frame, and
+// its sizes are positive.
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_SHAPE_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_SHAPE_H_
+
+#include <memory>
+#include <variant>
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/convex_hull.h"
+#include "runtime/geometry/pose.h"
+
+namespace foothold {
+
+// Everything below the height of its pose. It is always level.
+struct GroundShape {};
+
+struct BoxShape {
+  Vec3 half_extents;
+};
+
+struct SphereShape {
+  double radius = 0;
+};
+
+// Along Z.
+struct CapsuleShape {
+  double radius = 0;
+  double half_length = 0;  // From the middle to the centre of a cap. May be 0.
+};
+
+// Along Z.
+struct CylinderShape {
+  double radius = 0;
+  double half_height = 0;
+};
+
+struct HullShape {
+  std::shared_ptr<const ConvexHull> hull;
+};
+
+using Shape =
+    std::variant<GroundShape, BoxShape, SphereShape, CapsuleShape, CylinderShape, HullShape>;
+
+struct PosedShape {
+  Shape shape;
+  Pose pose;
+};
+
+inline PosedShape BoxFilling(const Aabb& box) {
+  return {BoxShape{(box.max - box.min) / 2}, {(box.min + box.max) / 2}};
+}
+
+// The same shape, for a body at `body_pose`.
+inline PosedShape operator*(const Pose& body_pose, const PosedShape& local) {
+  return {local.shape, body_pose * local.pose};
+}
+
+// The tightest box. The ground's is infinite in every direction but up.
+Aabb BoundsOf(const PosedShape& shape);
+
+// The gap between the two, or minus the length of the shortest move that parts them.
+double SignedDistance(const PosedShape& shape, const Capsule& capsule);
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_SHAPE_H_

@@ -1,0 +1,61 @@
+// A shape made ready for exact queries. ShapeWorld is built on these.
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_SOLID_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_SOLID_H_
+
+#include <optional>
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/shape.h"
+
+namespace foothold {
+
+// An overlap shallower than this is a touch, in metres.
+inline constexpr double kTouchDepth = 1e-9;
+
+struct Solid {
+  enum class Kind { kGround, kBox, kCapsule, kCylinder, kHull };
+
+  Solid() = default;
+  // A hull must outlive the solid.
+  explicit Solid(const PosedShape& posed);
+
+  Vec3 DirectionToLocal(const Vec3& v) const {
+    return {Dot(v, x_axis), Dot(v, y_axis), Dot(v, z_axis)};
+  }
+  Vec3 DirectionToWorld(const Vec3& v) const { return x_axis * v.x + y_axis * v.y + z_axis * v.z; }
+  Vec3 PointToLocal(const Vec3& point) const { return DirectionToLocal(point - centre); }
+  Vec3 PointToWorld(const Vec3& point) const { return centre + DirectionToWorld(point); }
+
+  // A point that is farthest along `direction`. Both are local. Not for the ground.
+  Vec3 Support(const Vec3& direction) const;
+  Aabb Bounds() const;
+
+  Kind kind = Kind::kGround;
+  bool upright = true;  // Its Z axis is vertical.
+  Vec3 centre;
+  // A box's half extents; for a round shape, its radius twice and half the length of its axis. A
+  // sphere is a capsule of no length.
+  Vec3 half;
+  Vec3 x_axis;
+  Vec3 y_axis;
+  Vec3 z_axis;
+  const ConvexHull* hull = nullptr;
+};
+
+struct Separation {
+  double distance = 0;  // Negative in an overlap.
+  Vec3 normal;          // Unit, and out of the solid.
+  Vec3 point;           // On the solid.
+};
+
+Separation Separate(const Solid& solid, const Capsule& capsule);
+
+// These answer for one solid as CollisionWorld does for all. They leave a hit's handles null.
+std::optional<Hit> SweepAgainst(const Solid& solid, const Capsule& capsule, const Vec3& motion);
+std::optional<Hit> RaycastAgainst(const Solid& solid, const Vec3& origin, const Vec3& motion);
+std::optional<SolidSpan> SpanOver(const Solid& solid, const Rect& area);
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_SOLID_H_

@@ -1,0 +1,85 @@
+#ifndef FOOTHOLD_SIM_PHYSICS_PHYSICS_WORLD_H_
+#define FOOTHOLD_SIM_PHYSICS_PHYSICS_WORLD_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/result.h"
+#include "runtime/core/tick.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "sim/physics/body_definition.h"
+
+namespace foothold::sim {
+
+struct WorldDefinition {
+  std::vector<BodyDefinition> bodies;
+  std::filesystem::path mjcf_file;  // Empty for none.
+  double tick_seconds = 1.0 / 60;
+};
+
+// The bodies of one run, above a ground at z = 0. Separate worlds may run on separate threads.
+//
+// A body is addressed by its index: first the declared ones, then the named top-level bodies of the
+// MJCF model. Every change shows in collision() at once.
+class PhysicsWorld {
+ public:
+  // The change feed starts empty.
+  static Result<std::unique_ptr<PhysicsWorld>> Create(WorldDefinition definition);
+  ~PhysicsWorld();
+
+  size_t body_count() const;
+  // An MJCF body has the shapes of all its parts, as the model poses them.
+  const BodyDefinition& body(size_t index) const;
+  std::optional<size_t> FindBody(std::string_view name) const;
+  bool present(size_t index) const;
+  // Null while the body is absent.
+  BodyHandle handle(size_t index) const;
+  // For messages: a body's name, or else "ground", "obstacle" or "unnamed body". Empty if stale.
+  std::string_view NameOf(BodyHandle handle) const;
+
+  // Puts the body at its defined pose and velocity, with a new handle, even if it was present.
+  void Spawn(size_t index);
+  // Does nothing to an absent body.
+  void Remove(size_t index);
+  // Takes the body to `position` in a straight line over that many steps, or at once for 0. It then
+  // stays there, though it goes on turning. Does nothing to an absent body. Requires one that is
+  // not dynamic.
+  void MoveTo(size_t index, const Vec3& position, Tick duration_ticks);
+
+  // Static boxes that no definition declares.
+  BodyHandle AddObstacle(const Aabb& box);
+  // False if `obstacle` is stale, or not an obstacle.
+  bool RemoveObstacle(BodyHandle obstacle);
+
+  // Advances one tick. After a failure the world must not be stepped again.
+  Status Step();
+
+  const CollisionWorld& collision() const;
+  void ClearChanges();
+
+  // Takes time in proportion to the bodies that move.
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+
+ private:
+  struct State;
+
+  explicit PhysicsWorld(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+// Such as "3.12.0".
+std::string MujocoVersion();
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_PHYSICS_PHYSICS_WORLD_H_
