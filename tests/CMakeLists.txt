@@ -31,7 +31,7 @@ foothold_tests(runtime/core)
 
 # foothold_tests(runtime/nav)
 
-# foothold_tests(scenarios)
+foothold_tests(scenarios)
 
 # foothold_tests(reports)
 

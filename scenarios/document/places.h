@@ -16,11 +16,11 @@ class Places {
   Places() = default;
   explicit Places(std::string file) : file_(std::move(file)) {}
 
-  const std::string& file() const { return file_; }
-
   // "door.txtpb:12: agents[0].start", or "--set agents[0].start.x=3" for an overridden field. A
   // field that was not written takes the origin of the nearest message around it that was.
   std::string Of(std::string_view path) const;
+  // The same for a known line. Line 0 and an empty path are left out.
+  std::string AtLine(int line, std::string_view path) const;
 
   void RecordLine(const std::string& path, int line);
   // Forgets the origins of all that the field held before.

@@ -1,0 +1,105 @@
+#include "scenarios/check_file.h"
+
+#include <algorithm>
+#include <format>
+#include <system_error>
+#include <utility>
+#include <variant>
+
+#include "scenarios/benchmark.h"
+#include "scenarios/maps/map_file.h"
+#include "scenarios/maps/ros_map.h"
+#include "scenarios/maps/scen_file.h"
+#include "scenarios/text/files.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::scenarios {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string Describe(const GridMap& grid) {
+  const auto walls = std::ranges::count(grid.cells, GridMap::kWall);
+  return std::format("{} x {} cells of {} m, {} of them floor", grid.columns, grid.rows,
+                     Decimal(grid.cell_size), Grouped(std::ssize(grid.cells) - walls));
+}
+
+Result<CheckedFile> CheckScenario(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Scenario scenario, LoadScenario(file));
+  const v1::Scenario& spec = scenario.spec;
+  const std::optional<GridMap> grid = BuildGrid(scenario, spec.seed());
+  std::string summary = std::format("scenario {}: {}; {}, {}, {}, {}, {}", Quoted(spec.name()),
+                                    grid ? Describe(*grid) : "no grid",
+                                    Counted(spec.world().bodies_size(), "body", "bodies"),
+                                    Counted(spec.agents_size(), "agent", "agents"),
+                                    Counted(spec.crowds_size(), "crowd", "crowds"),
+                                    Counted(spec.events_size(), "event", "events"),
+                                    Counted(spec.expect_size(), "expectation", "expectations"));
+  std::string canonical = CanonicalText(scenario);
+  return CheckedFile{FileKind::kScenario, std::move(summary), std::move(canonical),
+                     std::move(scenario)};
+}
+
+Result<CheckedFile> CheckMap(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const MapRows rows, ReadMapFile(file));
+  return CheckedFile{FileKind::kMovingAiMap, "Moving AI map: " + Describe(Legend().Draw(rows)),
+                     MapFileText(rows)};
+}
+
+Result<CheckedFile> CheckScen(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const ScenFile scen, ReadScenFile(file));
+  // Moving AI publishes queries and maps in separate archives.
+  std::error_code ignored;
+  const bool stands_alone =
+      !scen.is_dynamic && !fs::exists(file.parent_path() / scen.companion, ignored);
+  if (!stands_alone) FOOTHOLD_RETURN_IF_ERROR(LoadBenchmark(file));
+
+  const auto queries = std::ranges::count_if(scen.commands, [](const BenchmarkCommand& command) {
+    return std::holds_alternative<Query>(command);
+  });
+  const std::string contents =
+      std::format("{} on {} x {} cells", Counted(queries, "query", "queries"), scen.size.columns,
+                  scen.size.rows);
+  if (scen.is_dynamic) {
+    const auto placements = std::ssize(scen.commands) - queries;
+    return CheckedFile{FileKind::kGppcScen,
+                       std::format("GPPC dynamic benchmark: {}, with {}", contents,
+                                   Counted(placements, "change", "changes")),
+                       ScenFileText(scen)};
+  }
+  return CheckedFile{
+      FileKind::kMovingAiScen,
+      std::format("Moving AI benchmark: {} of {}{}", contents, Quoted(scen.companion),
+                  stands_alone ? ", which is not beside it and was not checked" : ""),
+      ScenFileText(scen)};
+}
+
+Result<CheckedFile> CheckPatches(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<MapRows> patches, ReadPatchFile(file));
+  return CheckedFile{FileKind::kGppcPatches,
+                     "GPPC patch file: " + Counted(std::ssize(patches), "patch", "patches"),
+                     PatchFileText(patches)};
+}
+
+Result<CheckedFile> CheckRosMap(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const RosMap map, ReadRosMap(file));
+  return CheckedFile{FileKind::kRosMap, "ROS map: " + Describe(map.grid),
+                     RosMetadataText(map.metadata)};
+}
+
+}  // namespace
+
+Result<CheckedFile> CheckFile(const fs::path& file) {
+  const std::string extension = LowerCaseExtension(file);
+  if (FormatOf(file)) return CheckScenario(file);
+  if (IsRosMapFile(file)) return CheckRosMap(file);
+  if (extension == ".map") return CheckMap(file);
+  if (extension == ".scen") return CheckScen(file);
+  if (extension == ".patch") return CheckPatches(file);
+  FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
+  return Error{"file.unknown_format", file.string(),
+               "expected a scenario (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
+               "ROS map's .yaml) or a benchmark (.scen, .patch)"};
+}
+
+}  // namespace foothold::scenarios

@@ -1,0 +1,138 @@
+#include <format>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "scenarios/generators/generate.h"
+#include "scenarios/limits.h"
+#include "scenarios/loading/stages.h"
+#include "scenarios/maps/legend.h"
+#include "scenarios/maps/map_file.h"
+#include "scenarios/maps/ros_map.h"
+#include "scenarios/maps/scen_file.h"
+#include "scenarios/text/files.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::scenarios {
+namespace {
+
+Result<Legend> MakeLegend(const v1::Grid& grid, const Document& document) {
+  Legend legend;
+  for (const auto& [key, cost] :
+       std::map<std::string, double>(grid.costs().begin(), grid.costs().end())) {
+    std::optional<std::string> fault = Legend::FaultInKey(key);
+    if (key == "." && cost != 1) fault = "'.' always costs 1";
+    if (fault) return document.Fail("invalid_value", EntryPath("world.grid.costs", key), *fault);
+    legend.SetCost(key, cost);
+  }
+  return legend;
+}
+
+Result<MapRows> CheckedRows(const v1::Grid& grid, const Legend& legend, const Document& document) {
+  const size_t columns = grid.rows(0).size();
+  FOOTHOLD_RETURN_IF_ERROR(CheckGridLimit(document.places.Of("world.grid.rows"),
+                                          static_cast<double>(columns), grid.rows_size()));
+  for (int i = 0; i < grid.rows_size(); ++i) {
+    const auto fault =
+        columns == 0 ? "a row cannot be empty" : legend.FaultInRow(grid.rows(i), columns);
+    if (fault) return document.Fail("invalid_value", ItemPath("world.grid.rows", i), *fault);
+  }
+  return MapRows(grid.rows().begin(), grid.rows().end());
+}
+
+Result<MapRows> RowsFromFile(const std::string& file, const Legend& legend,
+                             const Document& document) {
+  if (LowerCaseExtension(file) == ".map") return ReadMapFile(file, legend);
+  return Error{"file.unknown_format", document.places.Of("world.grid.file"),
+               "expected a Moving AI .map, or a ROS map's .yaml, not " + Quoted(file)};
+}
+
+Result<MapSize> CheckGenerator(const v1::Grid& grid, const Document& document) {
+  constexpr std::string_view kPath = "world.grid.generate";
+  const v1::Generator& generator = grid.generate();
+  if (generator.layout_case() == v1::Generator::LAYOUT_NOT_SET) {
+    return document.Fail("missing_field", kPath,
+                         "needs a layout: warehouse, rooms, maze or random");
+  }
+  const MapSize size{ToCells(generator.width(), grid.cell_size()),
+                     ToCells(generator.length(), grid.cell_size())};
+  FOOTHOLD_RETURN_IF_ERROR(CheckGridLimit(document.places.Of(kPath), size.columns, size.rows));
+  if (const auto fault = FaultInLayout(generator, grid.cell_size())) {
+    return document.Fail("invalid_value", kPath, *fault);
+  }
+  return size;
+}
+
+Result<MapSize> LoadGrid(Scenario& scenario, const Document& document) {
+  v1::Grid& grid = *scenario.spec.mutable_world()->mutable_grid();
+  FOOTHOLD_ASSIGN_OR_RETURN(const Legend legend, MakeLegend(grid, document));
+  if (grid.has_generate()) return CheckGenerator(grid, document);
+  if (grid.has_open()) {
+    return MapSize{static_cast<int>(grid.open().columns()), static_cast<int>(grid.open().rows())};
+  }
+  if (grid.file().empty() && grid.rows().empty()) {
+    return document.Fail("missing_field", "world.grid",
+                         "needs one of file, rows, open and generate");
+  }
+
+  scenario.is_ros_map = IsRosMapFile(grid.file());
+  if (scenario.is_ros_map) {
+    FOOTHOLD_ASSIGN_OR_RETURN(RosMap map, ReadRosMap(grid.file()));
+    scenario.drawn_grid = std::move(map.grid);
+    grid.set_cell_size(scenario.drawn_grid->cell_size);
+  } else {
+    FOOTHOLD_ASSIGN_OR_RETURN(const MapRows rows,
+                              grid.file().empty() ? CheckedRows(grid, legend, document)
+                                                  : RowsFromFile(grid.file(), legend, document));
+    scenario.drawn_grid = legend.Draw(rows);
+    scenario.drawn_grid->cell_size = grid.cell_size();
+  }
+  return MapSize{scenario.drawn_grid->columns, scenario.drawn_grid->rows};
+}
+
+Result<std::vector<Query>> LoadQueries(const Scenario& scenario, int crowd,
+                                       std::optional<MapSize> size, const Document& document) {
+  std::vector<Query> queries;
+  const std::string& file = scenario.spec.crowds(crowd).scen_file();
+  if (file.empty()) return queries;
+
+  const std::string path = ItemPath("crowds", crowd) + ".scen_file";
+  if (!size) return document.Fail("missing_field", path, "needs the world to have a grid");
+  FOOTHOLD_ASSIGN_OR_RETURN(const ScenFile scen, ReadScenFile(file));
+  if (scen.is_dynamic) {
+    return document.Fail("invalid_value", path,
+                         "must be a Moving AI .scen, not a GPPC dynamic one");
+  }
+  if (scen.size != *size) {
+    return Error{"map.mismatch", document.places.Of(path),
+                 std::format("{} is for a map of {} x {} cells, but the grid has {} x {}", file,
+                             scen.size.columns, scen.size.rows, size->columns, size->rows)};
+  }
+  for (const BenchmarkCommand& command : scen.commands) {
+    Query& query = queries.emplace_back(std::get<Query>(command));
+    if (!scenario.is_ros_map) continue;
+    // A .scen counts rows from the top of the picture.
+    query.start.row = size->rows - 1 - query.start.row;
+    query.goal.row = size->rows - 1 - query.goal.row;
+  }
+  return queries;
+}
+
+}  // namespace
+
+Status LoadMaps(Scenario& scenario, const Document& document) {
+  std::optional<MapSize> size;
+  if (scenario.spec.world().has_grid()) {
+    FOOTHOLD_ASSIGN_OR_RETURN(size, LoadGrid(scenario, document));
+  }
+  for (int crowd = 0; crowd < scenario.spec.crowds_size(); ++crowd) {
+    FOOTHOLD_ASSIGN_OR_RETURN(scenario.crowd_queries.emplace_back(),
+                              LoadQueries(scenario, crowd, size, document));
+  }
+  return {};
+}
+
+}  // namespace foothold::scenarios

@@ -1,0 +1,29 @@
+// The stages of ParseScenario() that know what a scenario's fields mean.
+#ifndef FOOTHOLD_SCENARIOS_LOADING_STAGES_H_
+#define FOOTHOLD_SCENARIOS_LOADING_STAGES_H_
+
+#include "runtime/core/result.h"
+#include "scenarios/document/schema.h"
+#include "scenarios/scenario.h"
+
+namespace foothold::scenarios {
+
+// Bounds that keep every later product and count far from overflow.
+inline constexpr Range kSizes{1e-6, 1e5};  // Metres.
+inline constexpr double kFastest = 1000;   // Metres per second.
+
+const Schema& ScenarioSchema();
+
+// The schema's defaults, and those that depend on other fields.
+void FillScenarioDefaults(v1::Scenario& spec);
+void FillProfileDefaults(v1::Profile& profile);
+
+// Checks what spans several fields. Requires defaults filled in, and each field within its range.
+Status CheckConsistency(const v1::Scenario& spec, const Document& document);
+
+// Checks the grid, and loads it and the crowds' queries into the scenario that `document` is for.
+Status LoadMaps(Scenario& scenario, const Document& document);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_LOADING_STAGES_H_

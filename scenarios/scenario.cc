@@ -1,0 +1,90 @@
+#include "scenarios/scenario.h"
+
+#include <absl/strings/escaping.h>
+
+#include <algorithm>
+
+#include "scenarios/document/decode.h"
+#include "scenarios/document/override.h"
+#include "scenarios/document/rules.h"
+#include "scenarios/generators/generate.h"
+#include "scenarios/loading/stages.h"
+#include "scenarios/text/files.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::scenarios {
+namespace {
+
+// A file's name may be in any encoding, but a scenario's is UTF-8.
+std::string DefaultName(const std::filesystem::path& file) {
+  const std::string stem = file.stem().string();
+  return IsUtf8(stem) ? stem : absl::CHexEscape(stem);
+}
+
+}  // namespace
+
+Result<Scenario> LoadScenario(const std::filesystem::path& file,
+                              std::span<const std::string> overrides) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(file));
+  const std::optional<Format> format = FormatOf(file);
+  if (!format) {
+    return Error{"file.unknown_format", file.string(),
+                 "a scenario's name ends in .txtpb, .textproto, .pbtxt, .json or .binpb"};
+  }
+  return ParseScenario(bytes, *format, file.string(), file.parent_path(), overrides);
+}
+
+Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::string_view name,
+                               const std::filesystem::path& folder,
+                               std::span<const std::string> overrides) {
+  Scenario scenario{.folder = folder, .places = Places(std::string(name))};
+  const Document document{ScenarioSchema(), scenario.spec, scenario.places};
+
+  FOOTHOLD_RETURN_IF_ERROR(Decode(bytes, format, document));
+  RenameFiles(document.schema, scenario.spec,
+              [&](const std::string& file) { return (folder / file).string(); });
+  for (const std::string& assignment : overrides) {
+    FOOTHOLD_RETURN_IF_ERROR(ApplyOverride(assignment, document));
+  }
+  FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
+
+  if (scenario.spec.name().empty()) scenario.spec.set_name(DefaultName(name));
+  FillScenarioDefaults(scenario.spec);
+  FOOTHOLD_RETURN_IF_ERROR(CheckConsistency(scenario.spec, document));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));
+  FOOTHOLD_RETURN_IF_ERROR(LoadMaps(scenario, document));
+  return scenario;
+}
+
+std::optional<GridMap> BuildGrid(const Scenario& scenario, uint64_t run_seed) {
+  const v1::Grid& grid = scenario.spec.world().grid();
+  if (grid.has_generate()) {
+    const v1::Generator& generator = grid.generate();
+    return Generate(generator, grid.cell_size(),
+                    generator.has_seed() ? generator.seed() : run_seed);
+  }
+  if (!grid.has_open()) return scenario.drawn_grid;
+  GridMap open{static_cast<int>(grid.open().columns()), static_cast<int>(grid.open().rows()),
+               grid.cell_size()};
+  open.cells.assign(static_cast<size_t>(open.columns) * open.rows, 1);
+  return open;
+}
+
+const v1::Profile& ProfileNamed(const Scenario& scenario, std::string_view name) {
+  static const v1::Profile kDefaults = [] {
+    v1::Profile profile;
+    FillProfileDefaults(profile);
+    return profile;
+  }();
+  if (name.empty()) return kDefaults;
+  const auto& profiles = scenario.spec.profiles();
+  const auto found = std::ranges::find(profiles, name, &v1::Profile::name);
+  FOOTHOLD_CHECK(found != profiles.end(), "a profile that is asked for exists");
+  return *found;
+}
+
+std::string CanonicalText(const Scenario& scenario) {
+  return ToCanonicalText(ScenarioSchema(), scenario.spec, scenario.folder);
+}
+
+}  // namespace foothold::scenarios
