@@ -27,6 +27,11 @@ struct Capsule {
 struct QueryFilter {
   BodyHandle ignored_body;
   ShapeHandle ignored_shape;
+  BodyHandle also_ignored_body;  // For a query about a second body, such as a platform.
+
+  bool Admits(BodyHandle body, ShapeHandle shape) const {
+    return body != ignored_body && shape != ignored_shape && body != also_ignored_body;
+  }
 };
 
 struct Hit {

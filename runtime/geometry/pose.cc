@@ -1,5 +1,7 @@
 #include "runtime/geometry/pose.h"
 
+#include <cmath>
+
 #include "runtime/core/math.h"
 #include "runtime/core/vec.h"
 
@@ -12,6 +14,11 @@ Quat Quat::FromAxisAngle(const Vec3& axis, double radians) {
 
 Quat Quat::FromYawPitchRoll(double yaw, double pitch, double roll) {
   return FromYaw(yaw) * FromAxisAngle({0, 1, 0}, pitch) * FromAxisAngle({1, 0, 0}, roll);
+}
+
+bool IsRigid(const Pose& pose) {
+  const Quat& q = pose.rotation;
+  return std::isfinite(LengthSquared(pose.position)) && std::abs((q * Inverse(q)).w - 1) < 1e-6;
 }
 
 }  // namespace foothold

@@ -50,6 +50,9 @@ struct Pose {
   }
 };
 
+// True if the position is finite and the quaternion has unit length.
+bool IsRigid(const Pose& pose);
+
 constexpr Vec3 ToWorld(const Pose& pose, const Vec3& local) {
   return pose.position + Rotate(pose.rotation, local);
 }

@@ -57,6 +57,12 @@ inline PosedShape operator*(const Pose& body_pose, const PosedShape& local) {
   return {local.shape, body_pose * local.pose};
 }
 
+// Boxes that only touch do meet.
+constexpr bool BoxesMeet(const Aabb& a, const Aabb& b) {
+  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&
+         b.min.y <= a.max.y && b.min.z <= a.max.z;
+}
+
 // The tightest box. The ground's is infinite in every direction but up.
 Aabb BoundsOf(const PosedShape& shape);
 

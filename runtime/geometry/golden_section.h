@@ -1,0 +1,34 @@
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_GOLDEN_SECTION_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_GOLDEN_SECTION_H_
+
+namespace foothold {
+
+// Where `function` is least in [low, high], to a part in 1e12. It must fall and then rise.
+template <typename Function>
+double ArgMin(double low, double high, const Function& function) {
+  constexpr double kShare = 0.6180339887498949;
+  double left = high - (high - low) * kShare;
+  double right = low + (high - low) * kShare;
+  double at_left = function(left);
+  double at_right = function(right);
+  for (int round = 0; round < 58; ++round) {
+    if (at_left < at_right) {
+      high = right;
+      right = left;
+      at_right = at_left;
+      left = high - (high - low) * kShare;
+      at_left = function(left);
+    } else {
+      low = left;
+      left = right;
+      at_left = at_right;
+      right = low + (high - low) * kShare;
+      at_right = function(right);
+    }
+  }
+  return at_left < at_right ? left : right;
+}
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_GOLDEN_SECTION_H_

@@ -1,0 +1,34 @@
+// The distance from a segment to a convex solid, in the solid's own frame.
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_SEGMENT_DISTANCE_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_SEGMENT_DISTANCE_H_
+
+#include <cmath>
+#include <optional>
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/solid.h"
+
+namespace foothold {
+
+struct Segment {
+  Vec3 At(double offset) const { return middle + direction * offset; }
+
+  Vec3 middle;
+  Vec3 direction;  // Unit.
+  double half_length = 0;
+};
+
+// For a box, cylinder or hull in any orientation. Nothing if the segment reaches the solid.
+std::optional<Separation> GapBetween(const Solid& solid, const Segment& segment);
+
+// The shortest way out for a segment that reaches a box, cylinder or hull.
+Separation ShortestExit(const Solid& solid, const Segment& segment);
+
+// A unit vector at right angles to `v`, which must not be zero.
+inline Vec3 Perpendicular(const Vec3& v) {
+  return Normalized(Cross(v, std::abs(v.x) < std::abs(v.z) ? Vec3{1, 0, 0} : Vec3{0, 0, 1}));
+}
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_SEGMENT_DISTANCE_H_

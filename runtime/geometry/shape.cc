@@ -1,0 +1,15 @@
+#include "runtime/geometry/shape.h"
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/solid.h"
+
+namespace foothold {
+
+Aabb BoundsOf(const PosedShape& shape) { return Solid(shape).Bounds(); }
+
+double SignedDistance(const PosedShape& shape, const Capsule& capsule) {
+  return Separate(Solid(shape), capsule).distance;
+}
+
+}  // namespace foothold

@@ -1,0 +1,193 @@
+// How a ShapeWorld is edited, saved and restored. Its queries are in shape_world_queries.cc.
+#include "runtime/geometry/shape_world.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/box_tree.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+#include "runtime/geometry/solid.h"
+
+namespace foothold {
+namespace {
+
+template <typename Slot>
+uint32_t TakeSlot(std::vector<Slot>& slots, std::vector<uint32_t>& free_slots) {
+  if (free_slots.empty()) {
+    slots.emplace_back();
+    return static_cast<uint32_t>(slots.size() - 1);
+  }
+  const uint32_t slot = free_slots.back();
+  free_slots.pop_back();
+  return slot;
+}
+
+// True if `slots` lists each of 0 to count - 1 once.
+bool AccountsForAll(std::vector<uint32_t> slots, size_t count) {
+  std::ranges::sort(slots);
+  return slots.size() == count && std::ranges::adjacent_find(slots) == slots.end() &&
+         (slots.empty() || slots.back() < count);
+}
+
+}  // namespace
+
+BodyHandle ShapeWorld::AddBody(std::span<const PosedShape> shapes, const Pose& pose) {
+  const uint32_t slot = TakeSlot(bodies_, free_bodies_);
+  BodySlot& body = bodies_[slot];
+  body.alive = true;
+  body.state = {pose};
+  const BodyHandle handle = {id_, slot, ++body.generation};
+
+  // Doubling would waste much memory on the walls of a large map.
+  if (shapes.size() > shapes_.capacity()) shapes_.reserve(shapes_.size() + shapes.size() * 9 / 8);
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    const uint32_t shape = TakeSlot(shapes_, free_shapes_);
+    shapes_[shape].handle = {id_, shape, shapes_[shape].handle.generation + 1};
+    body.shapes.push_back(shape);
+  }
+  Install(handle, shapes);
+  for (const uint32_t shape : body.shapes) changes_.push_back(shapes_[shape].solid.Bounds());
+  return handle;
+}
+
+BodyHandle ShapeWorld::AddBody(const Shape& shape, const Pose& pose) {
+  const PosedShape centred = {shape};
+  return AddBody({&centred, 1}, pose);
+}
+
+BodyHandle ShapeWorld::AddBox(const Aabb& box) {
+  const PosedShape filling = BoxFilling(box);
+  return AddBody(filling.shape, filling.pose);
+}
+
+void ShapeWorld::Install(BodyHandle body, std::span<const PosedShape> shapes) {
+  const BodySlot& owner = bodies_[body.slot];
+  batch_.clear();
+  for (uint32_t i = 0; i < shapes.size(); ++i) {
+    ShapeSlot& shape = shapes_[owner.shapes[i]];
+    shape = {shape.handle, body, Solid(owner.state.pose * shapes[i]), i, shapes[i]};
+    if (shape.solid.kind == Solid::Kind::kGround) {
+      grounds_.push_back(shape.handle.slot);
+    } else {
+      batch_.push_back({shape.handle.slot, shape.solid.Bounds()});
+    }
+  }
+  tree_.Insert(batch_);
+}
+
+bool ShapeWorld::RemoveBody(BodyHandle body) {
+  if (!Holds(body)) return false;
+  BodySlot& removed = bodies_[body.slot];
+  for (const uint32_t slot : removed.shapes) {
+    ShapeSlot& shape = shapes_[slot];
+    changes_.push_back(shape.solid.Bounds());
+    if (std::erase(grounds_, slot) == 0) tree_.Remove(slot);
+    shape = {shape.handle};
+  }
+  free_shapes_.insert(free_shapes_.end(), removed.shapes.rbegin(), removed.shapes.rend());
+  removed.shapes.clear();
+  removed.alive = false;
+  free_bodies_.push_back(body.slot);
+  return true;
+}
+
+bool ShapeWorld::SetPose(BodyHandle body, const Pose& pose) {
+  if (!Holds(body)) return false;
+  BodySlot& moved = bodies_[body.slot];
+  if (moved.state.pose == pose) return true;
+  moved.state.pose = pose;
+  for (const uint32_t slot : moved.shapes) {
+    ShapeSlot& shape = shapes_[slot];
+    const Aabb before = shape.solid.Bounds();
+    shape.solid = Solid(pose * shape.local);
+    const Aabb after = shape.solid.Bounds();
+    if (shape.solid.kind != Solid::Kind::kGround) tree_.Move({slot, after});
+    if (BoxesMeet(before, after)) {
+      changes_.push_back(Union(before, after));
+    } else {
+      changes_.insert(changes_.end(), {before, after});
+    }
+  }
+  return true;
+}
+
+bool ShapeWorld::SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular) {
+  if (!Holds(body)) return false;
+  bodies_[body.slot].state.linear_velocity = linear;
+  bodies_[body.slot].state.angular_velocity = angular;
+  return true;
+}
+
+bool ShapeWorld::Holds(BodyHandle body) const {
+  return body.owner == id_ && body.slot < bodies_.size() && bodies_[body.slot].alive &&
+         bodies_[body.slot].generation == body.generation;
+}
+
+std::optional<BodyState> ShapeWorld::StateOf(BodyHandle body) const {
+  if (!Holds(body)) return std::nullopt;
+  return bodies_[body.slot].state;
+}
+
+BodyHandle ShapeWorld::BodyOf(ShapeHandle shape) const {
+  const bool current = shape.slot < shapes_.size() && shapes_[shape.slot].handle == shape;
+  return current ? shapes_[shape.slot].body : BodyHandle{};
+}
+
+std::optional<ShapeWorld::ShapeInfo> ShapeWorld::Describe(ShapeHandle shape) const {
+  const BodyHandle body = BodyOf(shape);
+  if (!body) return std::nullopt;
+  const ShapeSlot& slot = shapes_[shape.slot];
+  return ShapeInfo{body, slot.index, bodies_[body.slot].state.pose * slot.local};
+}
+
+void ShapeWorld::BodySlot::Persist(Archive& archive) {
+  archive.Field("generation", generation).Field("alive", alive).Field("pose", state.pose);
+  archive.Field("linear_velocity", state.linear_velocity);
+  archive.Field("angular_velocity", state.angular_velocity).Field("shapes", shapes);
+}
+
+void ShapeWorld::Persist(Archive& archive, const ShapeSource& shapes_of) {
+  if (archive.restoring()) *this = ShapeWorld(id_);
+  archive.Field("bodies", bodies_).Field("shapes", shapes_);
+  archive.Field("free_bodies", free_bodies_).Field("free_shapes", free_shapes_);
+
+  std::vector<Vec3> corners;
+  for (const Aabb& change : changes_) corners.insert(corners.end(), {change.min, change.max});
+  archive.Field("changes", corners);
+  if (!archive.restoring() || !archive.ok()) return;
+  for (size_t i = 0; i + 1 < corners.size(); i += 2) changes_.push_back({corners[i], corners[i + 1]});
+  Reinstall(archive, shapes_of);
+}
+
+void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
+  std::vector<uint32_t> body_slots = free_bodies_;
+  std::vector<uint32_t> shape_slots = free_shapes_;
+  bool sound = true;
+  for (uint32_t slot = 0; slot < bodies_.size(); ++slot) {
+    const BodySlot& body = bodies_[slot];
+    if (body.alive) body_slots.push_back(slot);
+    shape_slots.insert(shape_slots.end(), body.shapes.begin(), body.shapes.end());
+    sound &= body.alive ? IsRigid(body.state.pose) : body.shapes.empty();
+  }
+  for (uint32_t slot = 0; slot < shapes_.size(); ++slot) sound &= shapes_[slot].handle.slot == slot;
+  sound &= AccountsForAll(body_slots, bodies_.size()) && AccountsForAll(shape_slots, shapes_.size());
+  if (!archive.Require(sound, "the bodies and shapes do not fit together")) return;
+
+  for (uint32_t slot = 0; slot < bodies_.size(); ++slot) {
+    if (!bodies_[slot].alive) continue;
+    const BodyHandle body = {id_, slot, bodies_[slot].generation};
+    const std::span<const PosedShape> shapes = shapes_of(body);
+    if (!archive.Require(shapes.size() == bodies_[slot].shapes.size(), "a body has other shapes")) return;
+    Install(body, shapes);
+  }
+}
+
+}  // namespace foothold

@@ -1,0 +1,61 @@
+#include <cmath>
+#include <optional>
+
+#include "runtime/core/check.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/motion/mover.h"
+#include "runtime/motion/walker.h"
+
+namespace foothold {
+namespace {
+
+// Ground that is farther down than this, in metres, is not followed.
+constexpr double kDeepestDrop = 1000;
+
+// The times that a walk may be stopped by something that it then passes under.
+constexpr int kMostDucks = 64;
+
+Vec3 Dropped(const Walker& walker, const Vec3& feet) {
+  // Most floors are near, and a short sweep finds them faster and more exactly.
+  for (const double depth : {1.0, kDeepestDrop}) {
+    if (const std::optional<Hit> floor = walker.Sweep(feet, {0, 0, -depth})) {
+      return feet - Vec3{0, 0, depth * floor->fraction};
+    }
+  }
+  return feet;
+}
+
+}  // namespace
+
+Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settings, const Vec3& feet,
+                        Vec2 displacement) {
+  const double length = Length(displacement);
+  FOOTHOLD_CHECK(std::isfinite(length), "a walk is finite");
+  const Walker walker(world, settings, 0);
+  const double ground = world.ground_height();
+  Vec3 here = feet;
+  Vec2 left = displacement;
+  for (int ducks = 0; left != Vec2{};) {
+    // The ground has no holes, so all that matters there is what stands on it.
+    if (here.z <= ground + kNegligible) {
+      const std::optional<Hit> hit = walker.Sweep(here, WithZ(left, 0));
+      if (!hit) return {length, here + WithZ(left, 0)};
+      here += WithZ(left * hit->fraction, 0);
+      left = left * (1 - hit->fraction);
+    }
+    const Vec2 piece = walker.FirstPiece(left);
+    const Walker::Stride stride = walker.Advance(here, piece, /*on_foot=*/true);
+    const bool advanced = Distance(here.xy(), stride.feet.xy()) > kNegligible;
+    here = Dropped(walker, stride.feet);
+    left = left - piece + stride.left;
+    if (!stride.obstacle) continue;
+    const bool may_pass_under = advanced && stride.feet.z - here.z > kNegligible;
+    if (!may_pass_under || ++ducks > kMostDucks) {
+      return {Distance(feet.xy(), here.xy()), here, true, stride.obstacle->body};
+    }
+  }
+  return {length, here};
+}
+
+}  // namespace foothold

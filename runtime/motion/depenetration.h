@@ -1,0 +1,28 @@
+#ifndef FOOTHOLD_RUNTIME_MOTION_DEPENETRATION_H_
+#define FOOTHOLD_RUNTIME_MOTION_DEPENETRATION_H_
+
+#include <optional>
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/motion/mover.h"
+#include "runtime/motion/walker.h"
+
+namespace foothold {
+
+struct FreePlace {
+  Vec3 feet;
+  Walker walker;  // With the skin if there is room for it, and otherwise bare.
+};
+
+// The skin that the mover uses: a hair less than the settings', so that a path that keeps exactly
+// that distance is free in spite of rounding.
+double WorkingSkin(const MoverSettings& settings);
+
+// A place at or near `feet` where the character overlaps nothing, and that is not behind a wall.
+std::optional<FreePlace> FindFreePlace(const CollisionWorld& world, const MoverSettings& settings,
+                                       const Vec3& feet);
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_MOTION_DEPENETRATION_H_

@@ -1,0 +1,139 @@
+#include "runtime/motion/walker.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "runtime/core/math.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/motion/mover.h"
+
+namespace foothold {
+namespace {
+
+// How far to either side of a contact a ray looks for the faces that meet there, in metres.
+constexpr double kBeside = 1e-4;
+// How much the height of a walkable face can change over that distance.
+constexpr double kBesideRise = 2e-3;
+
+// The surfaces that one stride may climb.
+constexpr int kMostTreads = 8;
+
+}  // namespace
+
+Walker::Walker(const CollisionWorld& world, const MoverSettings& settings, double skin)
+    : world_(&world),
+      settings_(&settings),
+      radius_(settings.radius + skin),
+      height_(std::max(settings.height + skin, 2 * radius_)),
+      least_normal_z_(Cos(settings.max_slope_radians) - 1e-9) {}
+
+Vec2 Walker::FirstPiece(Vec2 displacement) const {
+  const double length = Length(displacement);
+  return length > radius_ ? displacement * (radius_ / length) : displacement;
+}
+
+double Walker::SteepestDrop(Vec2 displacement) const {
+  const double cosine = std::max(least_normal_z_, 0.01);
+  return Length(displacement) * std::sqrt(1 - cosine * cosine) / cosine;
+}
+
+Walker::Stride Walker::Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const {
+  Stride stride = {feet, displacement};
+  Vec2 gradient;
+  for (int climbed = 0;; ++climbed) {
+    const Vec3 motion = WithZ(stride.left, Dot(gradient, stride.left));
+    const std::optional<Hit> hit = Sweep(stride.feet, motion);
+    if (!hit) return {stride.feet + motion};
+    stride.feet += motion * hit->fraction;
+    stride.left = stride.left * (1 - hit->fraction);
+    stride.obstacle = hit;
+    stride.away = Normalized(hit->normal.xy() + gradient * hit->normal.z);
+
+    if (climbed == kMostTreads || !(on_foot || IsWalkable(hit->normal))) return stride;
+    const std::optional<Tread> tread = TreadBeyond(stride.feet, *hit);
+    if (!tread) return stride;
+
+    // A convex shape lies under the plane of its face, so resting on that plane clears all of it.
+    const double resting = tread->HeightAt(stride.feet.xy()) + radius_ / tread->normal.z - radius_;
+    const Vec3 lift = {0, 0, std::max(0.0, resting - stride.feet.z)};
+    if (const std::optional<Hit> ceiling = Sweep(stride.feet, lift)) {
+      stride.obstacle = ceiling;
+      return stride;
+    }
+    stride.feet += lift;
+    gradient = tread->Gradient();
+  }
+}
+
+bool Walker::Supports(const Vec3& feet, const Hit& contact) const {
+  return IsWalkable(contact.normal) || TreadBeyond(feet, contact).has_value();
+}
+
+std::optional<Hit> Walker::FindSupport(const Vec3& feet, double depth) const {
+  const Vec3 down = {0, 0, -depth};
+  const std::optional<Hit> hit = Sweep(feet, down);
+  if (!hit) return std::nullopt;
+  const Vec3 lowered = feet + down * hit->fraction;
+  if (Supports(lowered, *hit)) return hit;
+
+  // At the foot of a steep slope it touches the floor too, and the sweep reports only one.
+  std::optional<Hit> floor = Sweep(lowered, Normalized(Deflected(down, *hit, {})) * kBeside);
+  if (!floor || !Supports(lowered, *floor)) return std::nullopt;
+  floor->fraction = hit->fraction;
+  return floor;
+}
+
+Vec3 Walker::Deflected(const Vec3& motion, const Hit& hit, const std::optional<Hit>& previous) {
+  const Vec3 along = motion - hit.normal * Dot(motion, hit.normal);
+  if (!previous || Dot(along, previous->normal) >= 0) return along;
+  const Vec3 crease = Normalized(Cross(hit.normal, previous->normal));
+  return crease * Dot(motion, crease);
+}
+
+// A step is measured from the floor before it to the face on top. The contact's own normal says
+// little, since a round bottom meets any low edge at a gentle angle.
+std::optional<Walker::Tread> Walker::TreadBeyond(const Vec3& feet, const Hit& contact) const {
+  if (contact.normal.z < -kNegligible) return std::nullopt;
+  const std::optional<Tread> top = TopBehind(feet, contact);
+  if (IsWalkable(contact.normal)) {
+    const Tread tread = top.value_or(Tread{contact.point, contact.normal});
+    const bool on_face = Dot(tread.normal, contact.normal) > 1 - kNegligible;
+    if (on_face || contact.point.z - feet.z <= settings_->step_height) return tread;
+  }
+  return top && HasFloorWithinStep(contact, *top) ? top : std::nullopt;
+}
+
+std::optional<Walker::Tread> Walker::TopBehind(const Vec3& feet, const Hit& contact) const {
+  const Vec2 inward = -Normalized(contact.normal.xy());
+  const Vec2 aside = Vec2{-inward.y, inward.x} * (kBeside / 8);
+  const double from_z = feet.z + std::min(height_, settings_->step_height + radius_);
+  // The first two cannot both graze a corner's side. The others reach past a steep bevel.
+  for (const Vec2 offset : {inward * kBeside + aside, inward * kBeside - aside,
+                            inward * (radius_ / 4), inward * (radius_ / 2), inward * radius_}) {
+    if (IsWalkable(contact.normal) && Length(offset) > 2 * kBeside) break;
+    const std::optional<Hit> top = LookDown(contact.point.xy() + offset, from_z, contact.point.z - kBesideRise);
+    if (top && top->fraction == 0) break;
+    if (top && IsWalkable(top->normal)) return Tread{top->point, top->normal};
+  }
+  return std::nullopt;
+}
+
+bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
+  const Vec2 outward = Normalized(contact.normal.xy());
+  const double top = tread.point.z;
+  return std::ranges::any_of(std::array{kBeside, radius_ / 2, radius_}, [&](double distance) {
+    const std::optional<Hit> floor = LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
+                                              top - settings_->step_height - kNegligible);
+    return floor && floor->fraction > 0 && IsWalkable(floor->normal);
+  });
+}
+
+std::optional<Hit> Walker::LookDown(Vec2 place, double from_z, double to_z) const {
+  if (to_z >= from_z) return std::nullopt;
+  return world_->Raycast(WithZ(place, from_z), {0, 0, to_z - from_z}, settings_->filter);
+}
+
+}  // namespace foothold
