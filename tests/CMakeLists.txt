@@ -27,7 +27,8 @@ endfunction()
 
 foothold_tests(runtime/core)
 
-# foothold_tests(runtime/geometry)
+foothold_tests(runtime/geometry)
+foothold_tests(runtime/motion)
 
 # foothold_tests(runtime/nav)
 

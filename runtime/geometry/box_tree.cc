@@ -101,7 +101,9 @@ void BoxTree::Move(const Item& item) {
 }
 
 void BoxTree::Partition(std::span<Entry> entries, size_t count) {
-  const auto centre = [](const Entry& entry, size_t axis) { return entry.sides[axis] - entry.sides[axis + 3]; };
+  const auto centre = [](const Entry& entry, size_t axis) {
+    return entry.sides[axis] - entry.sides[axis + 3];
+  };
   std::array<float, 3> low = {centre(entries[0], 0), centre(entries[0], 1), centre(entries[0], 2)};
   std::array<float, 3> high = low;
   for (const Entry& entry : entries) {
@@ -110,9 +112,11 @@ void BoxTree::Partition(std::span<Entry> entries, size_t count) {
       high[axis] = std::max(high[axis], centre(entry, axis));
     }
   }
-  const size_t longest = std::ranges::max({0U, 1U, 2U}, {}, [&](size_t axis) { return high[axis] - low[axis]; });
-  std::ranges::nth_element(entries, entries.begin() + static_cast<ptrdiff_t>(count), {},
-                           [&](const Entry& entry) { return std::pair(centre(entry, longest), entry.child); });
+  const size_t longest =
+      std::ranges::max({0U, 1U, 2U}, {}, [&](size_t axis) { return high[axis] - low[axis]; });
+  std::ranges::nth_element(
+      entries, entries.begin() + static_cast<ptrdiff_t>(count), {},
+      [&](const Entry& entry) { return std::pair(centre(entry, longest), entry.child); });
 }
 
 void BoxTree::Rebuild(std::span<const Item> added) {

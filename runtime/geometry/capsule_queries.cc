@@ -50,7 +50,9 @@ Separation FromCapsule(const Vec3& half, const Segment& axis) {
   const auto on_axis = [&](double offset) {
     return axis.At(std::clamp(offset, -axis.half_length, axis.half_length));
   };
-  const auto core_near = [&](const Vec3& p) { return Vec3{0, 0, std::clamp(p.z, -half.z, half.z)}; };
+  const auto core_near = [&](const Vec3& p) {
+    return Vec3{0, 0, std::clamp(p.z, -half.z, half.z)};
+  };
   // Starts where the two lines are nearest, and clamps to each segment in turn.
   const Vec2 lean = axis.direction.xy();
   const double crossing = lean == Vec2{} ? 0 : -Dot(axis.middle.xy(), lean) / Dot(lean, lean);
@@ -92,13 +94,17 @@ Separation Separate(const Solid& solid, const Capsule& capsule) {
 std::optional<Hit> SweepAgainst(const Solid& solid, const Capsule& capsule, const Vec3& motion) {
   const double noise_squared = 1e-18 * LengthSquared(motion);
   double fraction = 0;
+  bool touching = false;
   for (;;) {
-    const Separation gap = Separate(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
+    const Separation gap =
+        Separate(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
     const double closing = -Dot(gap.normal, motion);
     if (closing <= 0 || closing * closing <= noise_squared) return std::nullopt;
+    if (fraction == 0) touching = gap.distance <= kTouchDepth / 2;
     const double next = fraction + (gap.distance + kTouchDepth) / closing;
     if (gap.distance <= -kTouchDepth / 2 || next == fraction) {
-      return Hit{std::max(0.0, fraction + gap.distance / closing), gap.point, gap.normal};
+      return Hit{touching ? 0 : std::max(0.0, fraction + gap.distance / closing), gap.point,
+                 gap.normal};
     }
     if (!(next <= 1)) return std::nullopt;
     fraction = next;

@@ -40,7 +40,9 @@ struct Triangle {
     offset = Along(points[a]);
   }
 
-  Wide Along(const GridPoint& p) const { return normal[0] * p[0] + normal[1] * p[1] + normal[2] * p[2]; }
+  Wide Along(const GridPoint& p) const {
+    return normal[0] * p[0] + normal[1] * p[1] + normal[2] * p[2];
+  }
   bool Faces(const GridPoint& p) const { return Along(p) > offset; }
 
   std::array<uint32_t, 3> corners;
@@ -52,9 +54,11 @@ struct Triangle {
 std::vector<GridPoint> OnGrid(std::span<const Vec3> points, double spacing) {
   std::vector<GridPoint> grid;
   for (const Vec3& p : points) {
-    grid.push_back({std::llround(p.x / spacing), std::llround(p.y / spacing), std::llround(p.z / spacing)});
+    grid.push_back(
+        {std::llround(p.x / spacing), std::llround(p.y / spacing), std::llround(p.z / spacing)});
   }
-  std::ranges::sort(grid, {}, [](const GridPoint& p) { return std::pair(-LengthSquared(ToVec3(p)), p); });
+  std::ranges::sort(grid, {},
+                    [](const GridPoint& p) { return std::pair(-LengthSquared(ToVec3(p)), p); });
   grid.erase(std::ranges::unique(grid).begin(), grid.end());
   return grid;
 }
@@ -109,7 +113,8 @@ ConvexHull ToHull(std::span<const GridPoint> points, std::span<const Triangle> s
 Result<std::shared_ptr<const ConvexHull>> ConvexHull::Around(std::span<const Vec3> points) {
   double reach = 0;
   for (const Vec3& point : points) {
-    if (!std::isfinite(Length(point))) return Error{"geometry.bad_hull", "", "a point is not finite"};
+    if (!std::isfinite(Length(point)))
+      return Error{"geometry.bad_hull", "", "a point is not finite"};
     reach = std::max(reach, Length(point));
   }
   const Error flat = {"geometry.bad_hull", "", "the points enclose no volume"};

@@ -44,7 +44,8 @@ Stretch BehindPlane(const Vec3& normal, double offset, const Vec3& origin, const
 Stretch InSlab(double Vec3::* axis, const Vec3& half, const Vec3& origin, const Vec3& motion) {
   if (motion.*axis == 0) return std::abs(origin.*axis) > half.*axis ? kNowhere : Stretch{};
   const double far_side = std::copysign(half.*axis, motion.*axis);
-  Stretch stretch = {(-far_side - origin.*axis) / motion.*axis, (far_side - origin.*axis) / motion.*axis};
+  Stretch stretch = {(-far_side - origin.*axis) / motion.*axis,
+                     (far_side - origin.*axis) / motion.*axis};
   stretch.normal.*axis = std::copysign(1.0, -far_side);
   return stretch;
 }
@@ -67,14 +68,16 @@ Stretch InCylinder(const Vec3& half, const Vec3& origin, const Vec3& motion) {
 Stretch InBounded(const Solid& solid, const Vec3& origin, const Vec3& motion) {
   const Vec3& half = solid.half;
   if (solid.kind == Solid::Kind::kBox) {
-    return Common(InSlab(&Vec3::z, half, origin, motion),
-                  Common(InSlab(&Vec3::x, half, origin, motion), InSlab(&Vec3::y, half, origin, motion)));
+    return Common(
+        InSlab(&Vec3::z, half, origin, motion),
+        Common(InSlab(&Vec3::x, half, origin, motion), InSlab(&Vec3::y, half, origin, motion)));
   }
   if (solid.kind == Solid::Kind::kCylinder) return InCylinder(half, origin, motion);
   if (solid.kind == Solid::Kind::kCapsule) {
     const Vec3 cap = {0, 0, half.z};
-    return Joined(Joined(InBall(half.x, origin - cap, motion), InBall(half.x, origin + cap, motion)),
-                  InCylinder(half, origin, motion));
+    return Joined(
+        Joined(InBall(half.x, origin - cap, motion), InBall(half.x, origin + cap, motion)),
+        InCylinder(half, origin, motion));
   }
   Stretch inside;
   for (const ConvexHull::Face& face : solid.hull->faces) {
@@ -91,7 +94,8 @@ std::optional<Hit> RaycastAgainst(const Solid& solid, const Vec3& origin, const 
   const Stretch inside =
       ground ? BehindPlane({0, 0, 1}, solid.centre.z, origin, motion)
              : InBounded(solid, solid.PointToLocal(origin), solid.DirectionToLocal(motion));
-  if (inside.empty() || inside.enter > 1 || inside.exit <= 0 || motion == Vec3{}) return std::nullopt;
+  if (inside.empty() || inside.enter > 1 || inside.exit <= 0 || motion == Vec3{})
+    return std::nullopt;
   if (inside.enter < 0) return Hit{0, origin, -Normalized(motion)};
   return Hit{inside.enter, origin + motion * inside.enter,
              ground ? inside.normal : solid.DirectionToWorld(inside.normal)};

@@ -163,7 +163,8 @@ void ShapeWorld::Persist(Archive& archive, const ShapeSource& shapes_of) {
   for (const Aabb& change : changes_) corners.insert(corners.end(), {change.min, change.max});
   archive.Field("changes", corners);
   if (!archive.restoring() || !archive.ok()) return;
-  for (size_t i = 0; i + 1 < corners.size(); i += 2) changes_.push_back({corners[i], corners[i + 1]});
+  for (size_t i = 0; i + 1 < corners.size(); i += 2)
+    changes_.push_back({corners[i], corners[i + 1]});
   Reinstall(archive, shapes_of);
 }
 
@@ -178,14 +179,16 @@ void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
     sound &= body.alive ? IsRigid(body.state.pose) : body.shapes.empty();
   }
   for (uint32_t slot = 0; slot < shapes_.size(); ++slot) sound &= shapes_[slot].handle.slot == slot;
-  sound &= AccountsForAll(body_slots, bodies_.size()) && AccountsForAll(shape_slots, shapes_.size());
+  sound &=
+      AccountsForAll(body_slots, bodies_.size()) && AccountsForAll(shape_slots, shapes_.size());
   if (!archive.Require(sound, "the bodies and shapes do not fit together")) return;
 
   for (uint32_t slot = 0; slot < bodies_.size(); ++slot) {
     if (!bodies_[slot].alive) continue;
     const BodyHandle body = {id_, slot, bodies_[slot].generation};
     const std::span<const PosedShape> shapes = shapes_of(body);
-    if (!archive.Require(shapes.size() == bodies_[slot].shapes.size(), "a body has other shapes")) return;
+    if (!archive.Require(shapes.size() == bodies_[slot].shapes.size(), "a body has other shapes"))
+      return;
     Install(body, shapes);
   }
 }

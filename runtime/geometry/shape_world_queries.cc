@@ -21,19 +21,22 @@ namespace {
 // Covers the rounding of a query's bounds.
 constexpr Vec3 kMargin = {1e-6, 1e-6, 1e-6};
 
-// The box around a long motion is mostly empty, so it is searched in legs of about this many metres.
+// The box around a long motion is mostly empty, so it is searched in legs of about this many
+// metres.
 constexpr double kLegLength = 6;
 constexpr double kMostLegs = 256;
 
 Aabb BoundsOf(const Capsule& capsule) {
   const double radius = capsule.radius;
-  return {capsule.feet - Vec3{radius, radius, 0}, capsule.feet + Vec3{radius, radius, capsule.height}};
+  return {capsule.feet - Vec3{radius, radius, 0},
+          capsule.feet + Vec3{radius, radius, capsule.height}};
 }
 
 }  // namespace
 
 template <typename Visit>
-void ShapeWorld::ForShapesNear(const Aabb& box, const QueryFilter& filter, const Visit& visit) const {
+void ShapeWorld::ForShapesNear(const Aabb& box, const QueryFilter& filter,
+                               const Visit& visit) const {
   const auto offer = [&](uint32_t slot) {
     const ShapeSlot& shape = shapes_[slot];
     if (filter.Admits(shape.body, shape.handle)) visit(shape);
@@ -51,7 +54,8 @@ std::optional<Hit> ShapeWorld::FirstHit(const Aabb& start, const Vec3& motion,
   const auto try_shape = [&](const ShapeSlot& shape) {
     const std::optional<Hit> hit = cast(shape.solid);
     if (!hit) return;
-    if (first && std::pair(first->fraction, first->shape) <= std::pair(hit->fraction, shape.handle)) return;
+    if (first && std::pair(first->fraction, first->shape) <= std::pair(hit->fraction, shape.handle))
+      return;
     first = Hit{hit->fraction, hit->point, hit->normal, shape.body, shape.handle};
   };
   const double reach = std::max(std::abs(motion.x), std::abs(motion.y));
@@ -106,9 +110,11 @@ void ShapeWorld::ShapesIn(const Aabb& box, const QueryFilter& filter,
 
 void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const {
   spans.clear();
-  ForShapesNear({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {}, [&](const ShapeSlot& shape) {
-    if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area)) spans.push_back(*span);
-  });
+  ForShapesNear({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
+                [&](const ShapeSlot& shape) {
+                  if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area))
+                    spans.push_back(*span);
+                });
 }
 
 double ShapeWorld::ground_height() const {

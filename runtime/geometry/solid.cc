@@ -39,7 +39,9 @@ void Adopt(const CapsuleShape& capsule, Solid& solid) {
   solid.half = {capsule.radius, capsule.radius, capsule.half_length};
 }
 
-void Adopt(const SphereShape& sphere, Solid& solid) { Adopt(CapsuleShape{sphere.radius, 0}, solid); }
+void Adopt(const SphereShape& sphere, Solid& solid) {
+  Adopt(CapsuleShape{sphere.radius, 0}, solid);
+}
 
 void Adopt(const CylinderShape& cylinder, Solid& solid) {
   solid.kind = Solid::Kind::kCylinder;

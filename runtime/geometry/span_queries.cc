@@ -58,7 +58,8 @@ class Polygon {
     part.Keep({-1, 0}, -area.max.x);
     part.Keep({0, -1}, -area.max.y);
     Aabb bounds = kNothing;
-    for (size_t i = 0; i < part.size_; ++i) bounds = Union(bounds, {part.corners_[i], part.corners_[i]});
+    for (size_t i = 0; i < part.size_; ++i)
+      bounds = Union(bounds, {part.corners_[i], part.corners_[i]});
     return bounds;
   }
 
@@ -92,19 +93,23 @@ void ForFaces(const Solid& solid, const Visit& visit) {
     }
     return;
   }
-  const std::array<Vec3, 3> arms = {{{solid.half.x, 0, 0}, {0, solid.half.y, 0}, {0, 0, solid.half.z}}};
+  const std::array<Vec3, 3> arms = {
+      {{solid.half.x, 0, 0}, {0, solid.half.y, 0}, {0, 0, solid.half.z}}};
   for (size_t i = 0; i < 3; ++i) {
     const Vec3& u = arms[(i + 1) % 3];
     const Vec3& v = arms[(i + 2) % 3];
     for (const Vec3& arm : {arms[i], -arms[i]}) {
-      visit(Normalized(arm), Length(arm), Polygon(solid, {arm + u + v, arm + u - v, arm - u - v, arm - u + v}));
+      visit(Normalized(arm), Length(arm),
+            Polygon(solid, {arm + u + v, arm + u - v, arm - u - v, arm - u + v}));
     }
   }
 }
 
 std::optional<SolidSpan> PolyhedronSpan(const Solid& solid, const Rect& area) {
   Aabb part = kNothing;
-  ForFaces(solid, [&](const Vec3&, double, const Polygon& face) { part = Union(part, face.BoundsOver(area)); });
+  ForFaces(solid, [&](const Vec3&, double, const Polygon& face) {
+    part = Union(part, face.BoundsOver(area));
+  });
   if (part == kNothing) return std::nullopt;
 
   // Of the planes that face up, the lowest at a place is the surface there.
@@ -121,9 +126,11 @@ std::optional<SolidSpan> PolyhedronSpan(const Solid& solid, const Rect& area) {
   });
 
   // The triangles of one face of a mesh differ by the rounding of its single-precision corners.
-  SolidSpan span = {part.min.z, part.max.z, GradientOf(solid.DirectionToWorld(top_normal)), part.max.z};
+  SolidSpan span = {part.min.z, part.max.z, GradientOf(solid.DirectionToWorld(top_normal)),
+                    part.max.z};
   ForFaces(solid, [&](const Vec3& normal, double, const Polygon& face) {
-    if (Distance(normal, top_normal) < 1e-4) span.top_low = std::min(span.top_low, face.BoundsOver(area).min.z);
+    if (Distance(normal, top_normal) < 1e-4)
+      span.top_low = std::min(span.top_low, face.BoundsOver(area).min.z);
   });
   return span;
 }
@@ -144,8 +151,9 @@ Aabb CylinderPart(const Solid& solid, const Rect& area) {
   Vec3 a = corner(-1);
   for (int side = 0; side < kSides; ++side) {
     const Vec3 b = corner(side);
-    for (const Polygon& face : {Polygon(solid, {a + end, b + end, b - end, a - end}),
-                                Polygon(solid, {end, a + end, b + end}), Polygon(solid, {-end, a - end, b - end})}) {
+    for (const Polygon& face :
+         {Polygon(solid, {a + end, b + end, b - end, a - end}),
+          Polygon(solid, {end, a + end, b + end}), Polygon(solid, {-end, a - end, b - end})}) {
       part = Union(part, face.BoundsOver(area));
     }
     a = b;
@@ -157,7 +165,9 @@ Aabb CylinderPart(const Solid& solid, const Rect& area) {
 Aabb CapsulePart(const Solid& solid, const Rect& area) {
   const double radius = solid.half.x;
   const auto ball = [&](double offset) { return solid.centre + solid.z_axis * offset; };
-  const auto gap = [&](double offset) { return Distance(ball(offset).xy(), Clamped(ball(offset).xy(), area)); };
+  const auto gap = [&](double offset) {
+    return Distance(ball(offset).xy(), Clamped(ball(offset).xy(), area));
+  };
   const double nearest = ArgMin(-solid.half.z, solid.half.z, gap);
   if (gap(nearest) >= radius) return kNothing;
 
@@ -168,10 +178,12 @@ Aabb CapsulePart(const Solid& solid, const Rect& area) {
       if (spare < 0) return sign * solid.centre.z - solid.half.z - std::abs(offset - nearest);
       return sign * ball(offset).z + std::sqrt(spare);
     };
-    return sign * reach(ArgMin(-solid.half.z, solid.half.z, [&](double offset) { return -reach(offset); }));
+    return sign * reach(ArgMin(-solid.half.z, solid.half.z,
+                               [&](double offset) { return -reach(offset); }));
   };
   const Aabb whole = solid.Bounds();
-  return {WithZ(Clamped(whole.min.xy(), area), extreme(-1)), WithZ(Clamped(whole.max.xy(), area), extreme(1))};
+  return {WithZ(Clamped(whole.min.xy(), area), extreme(-1)),
+          WithZ(Clamped(whole.max.xy(), area), extreme(1))};
 }
 
 std::optional<SolidSpan> RoundSpan(const Solid& solid, const Rect& area, const Aabb& part) {
@@ -185,7 +197,8 @@ std::optional<SolidSpan> RoundSpan(const Solid& solid, const Rect& area, const A
 
   // The top of a convex solid is lowest at a corner of the area.
   SolidSpan span = {part.min.z, part.max.z, GradientOf(normal), part.max.z};
-  for (const Vec2 corner : {area.min, area.max, Vec2{area.min.x, area.max.y}, Vec2{area.max.x, area.min.y}}) {
+  for (const Vec2 corner :
+       {area.min, area.max, Vec2{area.min.x, area.max.y}, Vec2{area.max.x, area.min.y}}) {
     const std::optional<Hit> hit = surface_at(corner);
     span.top_low = std::min(span.top_low, hit ? hit->point.z : span.bottom);
   }
@@ -204,7 +217,8 @@ std::optional<SolidSpan> SpanOver(const Solid& solid, const Rect& area) {
       break;
     case Solid::Kind::kCylinder:
       if (!solid.upright) return RoundSpan(solid, area, CylinderPart(solid, area));
-      if (Distance(solid.centre.xy(), Clamped(solid.centre.xy(), area)) < solid.half.x) return LevelSpan(solid);
+      if (Distance(solid.centre.xy(), Clamped(solid.centre.xy(), area)) < solid.half.x)
+        return LevelSpan(solid);
       break;
     case Solid::Kind::kCapsule:
       return RoundSpan(solid, area, CapsulePart(solid, area));

@@ -28,8 +28,8 @@ Vec3 Dropped(const Walker& walker, const Vec3& feet) {
 
 }  // namespace
 
-Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settings, const Vec3& feet,
-                        Vec2 displacement) {
+Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settings,
+                        const Vec3& feet, Vec2 displacement) {
   const double length = Length(displacement);
   FOOTHOLD_CHECK(std::isfinite(length), "a walk is finite");
   const Walker walker(world, settings, 0);

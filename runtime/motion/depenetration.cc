@@ -15,14 +15,16 @@ namespace {
 constexpr double kTolerated = 1e-7;
 constexpr int kMostPushes = 16;
 
-// A squeezed character looks for room on rings around it. Each ring is a tenth farther than the last.
+// A squeezed character looks for room on rings around and above it, each a tenth farther than the
+// last.
 constexpr int kEscapeDirections = 16;
 constexpr int kEscapeRings = 56;
 constexpr double kFirstRingInRadii = 0.125;
 
 // True if the middle of the body can go straight from one place to the other. A shape that already
 // holds it is no barrier.
-bool CanReach(const CollisionWorld& world, const MoverSettings& settings, const Vec3& from, const Vec3& to) {
+bool CanReach(const CollisionWorld& world, const MoverSettings& settings, const Vec3& from,
+              const Vec3& to) {
   const Vec3 middle = from + Vec3{0, 0, settings.height / 2};
   const std::optional<Hit> hit = world.Raycast(middle, to - from, settings.filter);
   if (!hit || hit->fraction > 0) return !hit;
@@ -50,11 +52,15 @@ std::optional<Vec3> Escape(const CollisionWorld& world, const MoverSettings& set
                            const Walker& walker, const Vec3& start) {
   double distance = settings.radius * kFirstRingInRadii;
   for (int ring = 0; ring < kEscapeRings; ++ring, distance *= 1.1) {
-    for (int direction = 0; direction < kEscapeDirections; ++direction) {
-      const double angle = 2 * kPi * direction / kEscapeDirections;
-      const Vec3 beside = start + Vec3{Cos(angle), Sin(angle), 0} * distance;
-      const std::optional<Vec3> feet = PushOut(world, settings, walker, beside);
-      if (feet && CanReach(world, settings, start, *feet)) return feet;
+    for (const double elevation : {0.0, kPi / 4, kPi * 7 / 16}) {
+      for (int direction = 0; direction < kEscapeDirections; ++direction) {
+        const double angle = 2 * kPi * direction / kEscapeDirections;
+        const Vec2 level = Vec2{Cos(angle), Sin(angle)} * Cos(elevation);
+        const Vec3 candidate = start + WithZ(level, Sin(elevation)) * distance;
+        if (!CanReach(world, settings, start, candidate)) continue;
+        const std::optional<Vec3> feet = PushOut(world, settings, walker, candidate);
+        if (feet && CanReach(world, settings, start, *feet)) return feet;
+      }
     }
   }
   return std::nullopt;

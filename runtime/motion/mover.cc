@@ -33,7 +33,8 @@ void LeaveGround(const CollisionWorld& world, MoverState& state) {
 // One call of the mover, from a place where the character overlaps nothing.
 class Move {
  public:
-  Move(const CollisionWorld& world, const MoverSettings& settings, const Walker& walker, MoverState& state)
+  Move(const CollisionWorld& world, const MoverSettings& settings, const Walker& walker,
+       MoverState& state)
       : world_(world), settings_(settings), walker_(walker), state_(state) {}
 
   // Returns the first obstacle, if it met one.
@@ -53,8 +54,8 @@ class Move {
   void Fall(double dt) {
     const double rise = (state_.velocity.z - settings_.gravity * dt / 2) * dt;
     state_.velocity.z -= settings_.gravity * dt;
-    const Walker::Glide glide =
-        walker_.Slide(state_.feet, {0, 0, rise}, settings_.filter, [&](const Vec3& feet, const Hit& hit) {
+    const Walker::Glide glide = walker_.Slide(
+        state_.feet, {0, 0, rise}, settings_.filter, [&](const Vec3& feet, const Hit& hit) {
           return rise > 0 ? walker_.IsWalkable(-hit.normal) : walker_.Supports(feet, hit);
         });
     state_.feet = glide.feet;
@@ -90,7 +91,8 @@ class Move {
       if (!stride.obstacle) break;
       left = stride.left;
       // Lower down, it may pass under what stopped it.
-      if (stride.feet.z - state_.feet.z > kNegligible && Distance(start.xy(), stride.feet.xy()) > kNegligible) {
+      if (stride.feet.z - state_.feet.z > kNegligible &&
+          Distance(start.xy(), stride.feet.xy()) > kNegligible) {
         continue;
       }
       if (!blocker) blocker = stride.obstacle->body;
@@ -136,7 +138,8 @@ void Ride(const CollisionWorld& world, const MoverSettings& settings, MoverState
   const Vec3 carry = ToWorld(support->pose, ToLocal(state.support_pose, centre)) - centre;
   QueryFilter others = settings.filter;
   others.also_ignored_body = state.support;
-  state.feet = walker.Slide(state.feet, carry, others, [](const Vec3&, const Hit&) { return false; }).feet;
+  state.feet =
+      walker.Slide(state.feet, carry, others, [](const Vec3&, const Hit&) { return false; }).feet;
 
   if (support->pose.rotation != state.support_pose.rotation) {
     const Vec3 facing = Rotate(support->pose.rotation * Inverse(state.support_pose.rotation),
@@ -147,9 +150,10 @@ void Ride(const CollisionWorld& world, const MoverSettings& settings, MoverState
 }
 
 // The move, once the platform has been ridden.
-MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
-                        double dt, MoverState& state) {
-  FOOTHOLD_CHECK(std::isfinite(LengthSquared(displacement)) && dt >= 0, "a move is finite, and forward in time");
+MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settings,
+                        Vec2 displacement, double dt, MoverState& state) {
+  FOOTHOLD_CHECK(std::isfinite(LengthSquared(displacement)) && dt >= 0,
+                 "a move is finite, and forward in time");
   const std::optional<FreePlace> place = FindFreePlace(world, settings, state.feet);
   if (!place) {
     state.velocity = {};
@@ -167,7 +171,8 @@ MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settin
   const Vec2 travelled = (state.feet - start).xy();
   result.blocked = Distance(travelled, displacement) > kNegligible;
   if (result.blocked) result.blocker = blocker;
-  if (dt > 0) state.velocity = WithZ((result.blocked ? travelled : displacement) / dt, state.velocity.z);
+  if (dt > 0)
+    state.velocity = WithZ((result.blocked ? travelled : displacement) / dt, state.velocity.z);
 
   if (!state.grounded) move.Fall(dt);
   result.moved = state.feet - start;
@@ -224,8 +229,9 @@ MoveResult Walk(const CollisionWorld& world, const MoverSettings& settings, Vec2
   double rate = wanted_velocity == Vec2{} ? settings.braking : settings.acceleration;
   if (!state.grounded) rate = settings.acceleration * settings.air_control;
   const Vec2 change = wanted_velocity - state.velocity.xy();
-  const Vec2 velocity = Length(change) <= rate * dt ? wanted_velocity
-                                                    : state.velocity.xy() + Normalized(change) * (rate * dt);
+  const Vec2 velocity = Length(change) <= rate * dt
+                            ? wanted_velocity
+                            : state.velocity.xy() + Normalized(change) * (rate * dt);
   if (jump && state.grounded) {
     state.velocity.z = settings.jump_speed;
     LeaveGround(world, state);

@@ -114,7 +114,8 @@ std::optional<Walker::Tread> Walker::TopBehind(const Vec3& feet, const Hit& cont
   for (const Vec2 offset : {inward * kBeside + aside, inward * kBeside - aside,
                             inward * (radius_ / 4), inward * (radius_ / 2), inward * radius_}) {
     if (IsWalkable(contact.normal) && Length(offset) > 2 * kBeside) break;
-    const std::optional<Hit> top = LookDown(contact.point.xy() + offset, from_z, contact.point.z - kBesideRise);
+    const std::optional<Hit> top =
+        LookDown(contact.point.xy() + offset, from_z, contact.point.z - kBesideRise);
     if (top && top->fraction == 0) break;
     if (top && IsWalkable(top->normal)) return Tread{top->point, top->normal};
   }
@@ -125,8 +126,9 @@ bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   const Vec2 outward = Normalized(contact.normal.xy());
   const double top = tread.point.z;
   return std::ranges::any_of(std::array{kBeside, radius_ / 2, radius_}, [&](double distance) {
-    const std::optional<Hit> floor = LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
-                                              top - settings_->step_height - kNegligible);
+    const std::optional<Hit> floor =
+        LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
+                 top - settings_->step_height - kNegligible);
     return floor && floor->fraction > 0 && IsWalkable(floor->normal);
   });
 }

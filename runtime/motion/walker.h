@@ -12,7 +12,8 @@ namespace foothold {
 // Lengths below this, in metres, are rounding.
 inline constexpr double kNegligible = 1e-6;
 
-// The elementary moves of one capsule through one world. It holds no position, and lives for a call.
+// The elementary moves of one capsule through one world. It holds no position, and lives for a
+// call.
 class Walker {
  public:
   // The outcome of a straight walk.
@@ -49,7 +50,8 @@ class Walker {
 
   // True if a capsule at `feet` can rest on the contact: a walkable slope, or the edge of a step.
   bool Supports(const Vec3& feet, const Hit& contact) const;
-  // What would bear the capsule if it sank by up to `depth`, with the fraction of that it would sink.
+  // What would bear the capsule if it sank by up to `depth`, with the fraction of that it would
+  // sink.
   std::optional<Hit> FindSupport(const Vec3& feet, double depth) const;
 
   // Moves along whatever it meets, until it is wedged or `stops_at(feet, hit)`.
