@@ -22,8 +22,11 @@ download_micromamba() {
     esac
     command -v curl >/dev/null || fail "install curl, or one of micromamba, mamba and conda"
     echo "dev: downloading $release/$name" >&2
-    curl -fsSL -o "$program.part" "$release/$name" || fail "could not download $release/$name"
     published=$(curl -fsSL "$release/$name.sha256") || fail "could not download $release/$name.sha256"
+    if ! curl -fsSL -o "$program.part" "$release/$name"; then
+      rm -f "$program.part"
+      fail "could not download $release/$name"
+    fi
     actual=$(sha256sum <"$program.part")
     if [[ ${actual:0:64} != "${published:0:64}" ]]; then
       rm "$program.part"
@@ -46,7 +49,7 @@ create_environment() {
       "$installer" create --yes --quiet --prefix "$2" --file "$1" >&2
   else
     CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$installer" env create --prefix "$2" --file "$1" >&2
-  fi
+  fi || fail "$installer could not install $1"
   touch "$2/.complete"
 }
 
@@ -60,7 +63,7 @@ enter_environment() {
     (
       flock 9  # Another checkout may be installing the same environment.
       [[ -f $prefix/.complete ]] || create_environment "$1/environment.yml" "$prefix"
-    ) 9>"$prefix.lock"
+    ) 9>"$prefix.lock" || exit
   fi
   export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
   export CCACHE_DIR=${CCACHE_DIR:-$(cache_folder)/ccache} CCACHE_BASEDIR=$1

@@ -6,19 +6,13 @@
 #include <optional>
 #include <vector>
 
+#include "reports/metric_listing.h"
 #include "reports/metrics.h"
 #include "reports/ranking.h"
 #include "reports/records.h"
 #include "reports/statistics.h"
 
 namespace foothold::reports {
-
-// Whether shadows have this metric. A comparison takes those from the shadow runs, where all
-// strategies judge the same paths, and the others from the closed loop.
-constexpr bool IsShadowMetric(Metric metric) {
-  return metric.info().group == MetricGroup::kDetection ||
-         metric.info().group == MetricGroup::kStrategyCost;
-}
 
 // A strategy is named by its index in `runs.strategies` throughout.
 struct Comparison {

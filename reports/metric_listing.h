@@ -1,9 +1,11 @@
-// kMetrics, listed.
+// kMetrics, listed and named for people.
 #ifndef FOOTHOLD_REPORTS_METRIC_LISTING_H_
 #define FOOTHOLD_REPORTS_METRIC_LISTING_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "reports/metrics.h"
 
@@ -15,11 +17,30 @@ std::string MetricsText();
 // The table in docs/metrics.md.
 std::string MetricsMarkdown();
 
+// Each of kMetrics, in order.
+std::vector<Metric> AllMetrics();
+
+// The same, with a list for each group that has any.
+std::vector<std::vector<Metric>> MetricsByGroup();
+
+// Whether shadows have this metric. A comparison takes those from the shadow runs, where all
+// strategies judge the same paths, and the others from the closed loop.
+constexpr bool IsShadowMetric(Metric metric) {
+  return metric.info().group == MetricGroup::kDetection ||
+         metric.info().group == MetricGroup::kStrategyCost;
+}
+
+// The metrics that shadows have, in order.
+std::vector<Metric> ShadowMetrics();
+
+// For a heading or a sentence: "false alarms", "misses".
+std::string MetricLabel(Metric metric);
+
+// A share as a percentage, anything else as a ShortNumber.
+std::string MetricText(Metric metric, std::optional<double> value);
+
 // "Cost of the strategy".
 std::string_view GroupTitle(MetricGroup group);
-
-// "higher", "lower" or "neither".
-std::string_view BetterName(Better better);
 
 }  // namespace foothold::reports
 

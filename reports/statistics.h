@@ -34,17 +34,27 @@ struct Estimate {
 // The mean, with a studentised bootstrap interval that is never narrower than Student's.
 Estimate EstimateMean(const Sample& sample);
 
-struct Difference {
-  Estimate estimate;  // Over the seeds on which both sides have a value.
+struct Significance {
   double p = 1;       // Two-sided, for this pair alone.
   double holm_p = 1;  // Corrected for all the pairs.
-  bool clear = false;
+
+  bool operator==(const Significance&) const = default;
+};
+
+// [a][b] tests samples[a] against samples[b], over the seeds on which both have a value. Values
+// that differ only by rounding count as equal. No entry depends on the order of the samples.
+// Requires samples of one length.
+std::vector<std::vector<Significance>> PairedTests(std::span<const Sample> samples);
+
+struct Difference {
+  Estimate estimate;
+  Significance significance;
+  bool clear = false;  // Never without holm_p <= kAlpha.
 
   bool operator==(const Difference&) const = default;
 };
 
-// [a][b] is samples[a] minus samples[b], seed by seed. Values that differ only by rounding count as
-// equal. No entry depends on the order of the samples. Requires samples of one length.
+// [a][b] is samples[a] minus samples[b], paired and tested as by PairedTests.
 std::vector<std::vector<Difference>> PairedDifferences(std::span<const Sample> samples);
 
 // Holm's step-down correction, in the order given.

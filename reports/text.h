@@ -21,10 +21,13 @@ std::string Printable(std::string_view text);
 // The terminal columns that Printable text takes.
 size_t DisplayWidth(std::string_view text);
 
+// Printable text within `columns`, ending in "…" if it was cut.
+std::string Abridged(std::string_view text, size_t columns);
+
 // The shortest text that reads back as `value`. A whole number has no point or exponent.
 std::string ExactNumber(double value);
 
-// Three or four digits for people: "0.0312", "12.5", "1234", "45.6k", "1.20M". Only 0 gives "0".
+// Three or four digits for people: "0.0312", "12.5", "1234", "45.6k", "1.25M". Only 0 gives "0".
 // An absent value gives "-".
 std::string ShortNumber(std::optional<double> value);
 

@@ -34,7 +34,8 @@ foothold_tests(runtime/motion)
 
 foothold_tests(scenarios)
 
-# foothold_tests(reports)
+foothold_tests(reports)
+add_test(NAME DevScripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dev_test.sh ${CMAKE_COMMAND})
 
 # foothold_tests(sim/physics)
 

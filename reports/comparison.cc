@@ -1,0 +1,125 @@
+#include "reports/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "runtime/core/check.h"
+
+namespace foothold::reports {
+namespace {
+
+void CheckShape(const ComparisonRuns& runs) {
+  const auto is_full = [&](const auto& table) {
+    return table.size() == runs.strategies.size() &&
+           std::ranges::all_of(table,
+                               [&](const auto& row) { return row.size() == runs.seeds.size(); });
+  };
+  FOOTHOLD_CHECK(!runs.strategies.empty() && !runs.seeds.empty(),
+                 "a comparison has a strategy and a seed");
+  FOOTHOLD_CHECK(is_full(runs.closed_loop), "each strategy has a run for each seed");
+  FOOTHOLD_CHECK(runs.shadow_runs.size() == runs.seeds.size(), "each seed has a shadow run");
+  FOOTHOLD_CHECK(runs.cpu_seconds.empty() || is_full(runs.cpu_seconds),
+                 "all runs are timed, or none");
+  for (const RunResult& run : runs.shadow_runs) {
+    for (const std::string& strategy : runs.strategies) {
+      FOOTHOLD_CHECK(run.status == RunStatus::kFailed || run.shadow.contains(strategy),
+                     "a shadow run has every strategy");
+    }
+  }
+}
+
+Sample SampleOf(const ComparisonRuns& runs, size_t strategy, Metric metric) {
+  const bool shadow = IsShadowMetric(metric);
+  Sample sample;
+  for (const RunResult& run : shadow ? runs.shadow_runs : runs.closed_loop[strategy]) {
+    std::optional<double> value;
+    if (run.status != RunStatus::kFailed) {
+      value = (shadow ? run.shadow.at(runs.strategies[strategy]) : run.metrics).Get(metric);
+    }
+    sample.push_back(value && std::isfinite(*value) ? value : std::nullopt);
+  }
+  return sample;
+}
+
+// The interval keeps to what is possible: no count is negative, and no share is over 1.
+Estimate BoundedMean(const Sample& sample, bool is_share) {
+  Estimate estimate = EstimateMean(sample);
+  if (!estimate.interval) return estimate;
+  if (std::ranges::all_of(sample, [](const auto& value) { return value.value_or(0) >= 0; })) {
+    estimate.interval->low = std::max(estimate.interval->low, 0.0);
+  }
+  if (is_share) estimate.interval->high = std::min(estimate.interval->high, 1.0);
+  return estimate;
+}
+
+Estimate MeanCpuSeconds(const ComparisonRuns& runs, size_t strategy) {
+  Sample sample;
+  for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
+    if (runs.closed_loop[strategy][seed].status == RunStatus::kFailed) continue;
+    sample.emplace_back(runs.cpu_seconds[strategy][seed]);
+  }
+  return BoundedMean(sample, /*is_share=*/false);
+}
+
+std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by) {
+  std::vector<Metric> metrics = {"trips", "collisions", "missed", "false_alarms"};
+  if (rank_by) {
+    FOOTHOLD_CHECK(rank_by->info().better != Better::kNeither, "a ranking metric has a direction");
+    std::erase(metrics, *rank_by);
+    metrics.insert(metrics.begin(), *rank_by);
+  }
+  return metrics;
+}
+
+Criterion Measure(const Comparison& comparison, Metric metric) {
+  Criterion criterion{metric};
+  std::vector<Sample> samples;
+  for (size_t strategy = 0; strategy < comparison.means.size(); ++strategy) {
+    samples.push_back(SampleOf(comparison.runs, strategy, metric));
+    criterion.means.push_back(comparison.Mean(strategy, metric).mean);
+  }
+  criterion.differences = PairedDifferences(samples);
+  return criterion;
+}
+
+// The order within a shared rank: by the criteria's means, then by name.
+std::vector<size_t> ListingOrder(const Comparison& comparison) {
+  std::vector<size_t> order(comparison.runs.strategies.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t strategy) {
+    std::vector<double> badness;
+    for (const Criterion& criterion : comparison.criteria) {
+      const std::optional<double> mean = criterion.means[strategy];
+      const double sign = criterion.metric.info().better == Better::kHigher ? -1 : 1;
+      badness.push_back(mean ? sign * *mean : kInfinity);
+    }
+    return std::pair(badness, comparison.runs.strategies[strategy]);
+  });
+  return order;
+}
+
+}  // namespace
+
+Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by) {
+  CheckShape(runs);
+  Comparison comparison{std::move(runs)};
+  const ComparisonRuns& all = comparison.runs;
+  for (size_t strategy = 0; strategy < all.strategies.size(); ++strategy) {
+    comparison.failed_runs.push_back(static_cast<int>(
+        std::ranges::count(all.closed_loop[strategy], RunStatus::kFailed, &RunResult::status)));
+    std::vector<Estimate>& means = comparison.means.emplace_back();
+    for (const Metric metric : AllMetrics()) {
+      means.push_back(BoundedMean(SampleOf(all, strategy, metric), metric.info().unit == "share"));
+    }
+    if (!all.cpu_seconds.empty()) comparison.cpu_seconds.push_back(MeanCpuSeconds(all, strategy));
+  }
+  for (const Metric metric : RankingMetrics(rank_by)) {
+    comparison.criteria.push_back(Measure(comparison, metric));
+  }
+  comparison.ranking = Rank(ListingOrder(comparison), comparison.failed_runs, comparison.criteria);
+  return comparison;
+}
+
+}  // namespace foothold::reports

@@ -1,0 +1,192 @@
+#include "reports/findings.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+#include <utility>
+
+#include "reports/metric_listing.h"
+#include "reports/text.h"
+
+namespace foothold::reports {
+namespace {
+
+std::vector<std::string> CriterionLabels(const Comparison& comparison) {
+  std::vector<std::string> labels;
+  labels.reserve(comparison.criteria.size());
+  for (const Criterion& criterion : comparison.criteria)
+    labels.push_back(MetricLabel(criterion.metric));
+  return labels;
+}
+
+std::vector<std::string> NamesAtRank(const Comparison& comparison, size_t rank) {
+  std::vector<std::string> names;
+  for (const Place& place : comparison.ranking) {
+    if (std::cmp_equal(place.rank, rank))
+      names.push_back(comparison.runs.strategies[place.strategy]);
+  }
+  return names;
+}
+
+size_t CountRuns(const ComparisonRuns& runs) {
+  return (runs.strategies.size() + 1) * runs.seeds.size();
+}
+
+std::string Headline(const Comparison& comparison) {
+  const size_t strategies = comparison.ranking.size();
+  const size_t seeds = comparison.runs.seeds.size();
+  const std::vector<std::string> first = NamesAtRank(comparison, 1);
+  if (std::cmp_equal(comparison.failed_runs[comparison.leader()], seeds)) {
+    return "No strategy finished a run of its own, so there is no winner.";
+  }
+  if (strategies == 1)
+    return std::format("Only {} was run, so there is nothing to rank.", first[0]);
+  if (seeds == 1)
+    return "One seed cannot show a clear difference between strategies: run more seeds.";
+  if (first.size() == strategies) {
+    return std::format("Over {} seeds, the {} strategies show no clear difference in any of {}.",
+                       seeds, strategies, ListInWords(CriterionLabels(comparison)));
+  }
+  if (first.size() == 1) {
+    return std::format("{} ranks first of {} strategies over {} seeds.", first[0], strategies,
+                       seeds);
+  }
+  return std::format(
+      "{} share first place of {} strategies, with no clear difference between them over {} seeds.",
+      ListInWords(first), strategies, seeds);
+}
+
+std::optional<std::string> RunnersUp(const Comparison& comparison) {
+  const size_t ahead = NamesAtRank(comparison, 1).size();
+  if (ahead == comparison.ranking.size() || comparison.runs.seeds.size() == 1) return std::nullopt;
+  const std::vector<std::string> names = NamesAtRank(comparison, ahead + 1);
+  const std::vector<Setback>& setbacks = comparison.ranking[ahead].setbacks;
+  return std::format("Next {} {}{}.", names.size() == 1 ? "is" : "are", ListInWords(names),
+                     setbacks.empty() ? "" : ", behind on " + SetbackLabel(setbacks.front()));
+}
+
+}  // namespace
+
+std::vector<Metric> WorkColumns(const Comparison& comparison) {
+  std::vector<Metric> metrics = {"revalidations", "expansions", "checks"};
+  const Metric first = comparison.criteria.front().metric;
+  if (std::ranges::count(kOutcomeColumns, first) + std::ranges::count(metrics, first) == 0) {
+    metrics.push_back(first);
+  }
+  return metrics;
+}
+
+std::vector<std::string> Finding(const Comparison& comparison) {
+  std::vector<std::string> sentences = {Headline(comparison)};
+  if (const auto next = RunnersUp(comparison)) sentences.push_back(*next);
+  const std::vector<Failure> failures = Failures(comparison);
+  if (const auto failed = std::ranges::count(failures, RunStatus::kFailed, &Failure::status);
+      failed > 0) {
+    sentences.push_back(std::format("{} of {} runs failed and {} left out of the statistics.",
+                                    failed, CountRuns(comparison.runs),
+                                    failed == 1 ? "is" : "are"));
+  }
+  const auto all_zero = [&](Metric metric) {
+    return std::ranges::all_of(comparison.ranking, [&](const Place& place) {
+      return comparison.Mean(place.strategy, metric).mean == 0.0;
+    });
+  };
+  if (all_zero("trips")) sentences.emplace_back("No agent finished a trip.");
+  if (all_zero("invalidations")) {
+    sentences.emplace_back(
+        "No path became invalid in the shadow runs, so there was nothing to detect or miss.");
+  }
+  return sentences;
+}
+
+std::vector<Failure> Failures(const Comparison& comparison) {
+  const ComparisonRuns& runs = comparison.runs;
+  std::vector<Failure> failures;
+  const auto collect = [&](const std::vector<RunResult>& row, const std::string& strategy,
+                           bool shadow) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (row[i].status == RunStatus::kOk) continue;
+      failures.push_back({strategy, shadow, runs.seeds[i], row[i].status, row[i].failures});
+    }
+  };
+  for (size_t i = 0; i < runs.strategies.size(); ++i)
+    collect(runs.closed_loop[i], runs.strategies[i], false);
+  collect(runs.shadow_runs, runs.driver, true);
+  std::ranges::stable_partition(failures,
+                                [](const Failure& f) { return f.status == RunStatus::kFailed; });
+  return failures;
+}
+
+std::string Method(const Comparison& comparison) {
+  return std::format(
+      "Means per run over {}, ranked by {}. Misses, false alarms and checks are from shadow runs "
+      "driven by {}, in which all strategies judge the same paths.",
+      Counted(comparison.runs.seeds.size(), "seed"), Join(CriterionLabels(comparison), ", then "),
+      comparison.runs.driver);
+}
+
+std::string SetbackLabel(const Setback& setback) {
+  if (setback.cause == Setback::Cause::kFailedRuns) return "failed runs";
+  return MetricLabel(*setback.metric) +
+         (setback.cause == Setback::Cause::kUndefined ? " (undefined)" : "");
+}
+
+Verdict VerdictOn(const Criterion& criterion, size_t strategy, size_t leader) {
+  const Difference& difference = criterion.differences[strategy][leader];
+  const std::optional<Interval>& interval = difference.estimate.interval;
+  if (difference.estimate.count == 0) return {"no seed to compare on"};
+  if (!interval) return {"no clear difference: one seed"};
+  if (!difference.clear) {
+    if (interval->Holds(0)) return {"no clear difference"};
+    return {
+        "no clear difference*",
+        "* The interval leaves out 0, but it is for this pair alone. Allowing for the number of "
+        "pairs and seeds, chance could still explain the difference."};
+  }
+  const std::string text = criterion.Favours(strategy, leader) ? "clearly better" : "clearly worse";
+  if (!interval->Holds(0)) return {text};
+  return {text + "**",
+          "** The same strategy is ahead on every seed. The interval takes in 0 only because the "
+          "size of its lead varies widely."};
+}
+
+std::vector<std::string> Footnotes(const Comparison& comparison) {
+  std::set<std::string> marks;
+  std::set<int> runs_without_event;
+  for (const Place& place : comparison.ranking) {
+    for (const Criterion& criterion : comparison.criteria) {
+      marks.insert(VerdictOn(criterion, place.strategy, comparison.leader()).footnote);
+    }
+    for (const Metric metric : {Metric("collisions"), Metric("missed")}) {
+      const Estimate& estimate = comparison.Mean(place.strategy, metric);
+      if (estimate.mean == 0.0) runs_without_event.insert(estimate.count);
+    }
+  }
+  marks.erase("");
+  std::vector<std::string> notes(marks.begin(), marks.end());
+  if (!runs_without_event.empty()) {
+    const int runs = *runs_without_event.rbegin();
+    notes.push_back(
+        std::format("A count of 0 is not a rate of 0: what {} never showed may still happen in up "
+                    "to {} of runs "
+                    "(95% confidence).",
+                    Counted(static_cast<size_t>(runs), "run"), Percent(ZeroEventBound(runs))));
+  }
+  return notes;
+}
+
+bool EqualOnEverySeed(const Difference& difference) {
+  return difference.estimate.interval == Interval{0, 0};
+}
+
+std::string SignedNumber(std::optional<double> value) {
+  return (value > 0.0 ? "+" : "") + ShortNumber(value);
+}
+
+std::string DifferenceInterval(const Difference& difference) {
+  const std::optional<Interval>& interval = difference.estimate.interval;
+  if (!interval) return "";
+  return std::format("[{}, {}]", SignedNumber(interval->low), SignedNumber(interval->high));
+}
+
+}  // namespace foothold::reports

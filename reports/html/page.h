@@ -1,0 +1,29 @@
+// The frame and the small parts that every page shares. Parameters named `html` are markup, and all
+// others are text, which is escaped here.
+#ifndef FOOTHOLD_REPORTS_HTML_PAGE_H_
+#define FOOTHOLD_REPORTS_HTML_PAGE_H_
+
+#include <string>
+#include <string_view>
+
+namespace foothold::reports {
+
+// Printable text that is safe in an element or a quoted attribute, in HTML and in SVG.
+std::string Escaped(std::string_view text);
+
+// <tag class="css_class">text</tag>
+std::string Element(std::string_view tag, std::string_view text, std::string_view css_class = "");
+
+// The same, around markup.
+std::string Enclose(std::string_view tag, std::string_view html, std::string_view css_class = "");
+
+// A table that scrolls sideways on a narrow screen.
+std::string ScrollingTable(std::string_view heading_cells_html, std::string_view rows_html,
+                           std::string_view css_class = "");
+
+// A whole document with its style sheet. Its policy forbids scripts and any use of the network.
+std::string Page(std::string_view title, std::string_view body_html);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_HTML_PAGE_H_

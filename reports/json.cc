@@ -1,0 +1,79 @@
+#include "reports/json.h"
+
+#include <cmath>
+#include <span>
+
+#include "reports/metric_listing.h"
+#include "reports/run_output.h"
+#include "reports/text.h"
+
+namespace foothold::reports {
+namespace {
+
+std::string Quoted(const std::string& text) { return Json(ValidUtf8(text)).dump(); }
+
+// The library's own printer writes counts as "3.0", and does not always find the shortest digits.
+void Append(const Json& value, size_t depth, std::string& text) {
+  if (value.is_string()) {
+    text += Quoted(value.get_ref<const std::string&>());
+  } else if (value.is_number_float() && std::isfinite(value.get<double>())) {
+    text += ExactNumber(value.get<double>());
+  } else if (value.is_primitive() || value.empty()) {
+    text += value.dump();
+  } else {
+    text += value.is_object() ? '{' : '[';
+    for (auto item = value.begin(); item != value.end(); ++item) {
+      text += item == value.begin() ? "\n" : ",\n";
+      text.append(2 * (depth + 1), ' ');
+      if (value.is_object()) text += Quoted(item.key()) + ": ";
+      Append(*item, depth + 1, text);
+    }
+    text += '\n' + std::string(2 * depth, ' ') + (value.is_object() ? '}' : ']');
+  }
+}
+
+Json MetricsToJson(const MetricValues& values, std::span<const Metric> metrics) {
+  Json object = Json::object();
+  for (const Metric metric : metrics) object[metric.info().name] = NumberOrNull(values.Get(metric));
+  return object;
+}
+
+Json AgentToJson(const AgentResult& agent) {
+  const Vec3& position = agent.position;
+  return {{"arrived", agent.arrived},
+          {"position", {{"x", position.x}, {"y", position.y}, {"z", position.z}}},
+          {"distance", agent.distance},
+          {"cost", agent.cost},
+          {"phase", agent.phase},
+          {"terminal_code", agent.terminal_code},
+          {"actions", agent.actions},
+          {"events", agent.events}};
+}
+
+}  // namespace
+
+std::string JsonText(const Json& value) {
+  std::string text;
+  Append(value, 0, text);
+  return text + '\n';
+}
+
+Json RunToJson(const RunResult& run) {
+  Json object = {{"scenario", run.scenario},
+                 {"strategy", run.strategy},
+                 {"seed", std::to_string(run.seed)},
+                 {"status", StatusName(run.status)},
+                 {"failures", run.failures},
+                 {"ticks", run.ticks},
+                 {"state_hash", HashText(run.state_hash)},
+                 {"metrics", MetricsToJson(run.metrics, AllMetrics())},
+                 {"shadow", Json::object()},
+                 {"agents", Json::object()}};
+  for (const auto& [name, values] : run.shadow) {
+    object["shadow"][name] = MetricsToJson(values, ShadowMetrics());
+  }
+  for (const auto& [name, agent] : run.agents) object["agents"][name] = AgentToJson(agent);
+  return object;
+}
+
+}  // namespace foothold::reports

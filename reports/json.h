@@ -1,0 +1,24 @@
+// JSON, for this module's own use.
+#ifndef FOOTHOLD_REPORTS_JSON_H_
+#define FOOTHOLD_REPORTS_JSON_H_
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "reports/records.h"
+
+namespace foothold::reports {
+
+using Json = nlohmann::json;
+
+// Indented, with sorted keys and a final newline. Numbers are ExactNumbers, or null if not finite.
+std::string JsonText(const Json& value);
+
+inline Json NumberOrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json RunToJson(const RunResult& run);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_JSON_H_

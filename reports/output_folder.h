@@ -1,0 +1,27 @@
+// Files that appear whole or not at all. Errors have the code "output.unwritable".
+#ifndef FOOTHOLD_REPORTS_OUTPUT_FOLDER_H_
+#define FOOTHOLD_REPORTS_OUTPUT_FOLDER_H_
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "runtime/core/result.h"
+
+namespace foothold::reports {
+
+struct OutputFile {
+  std::string name;
+  std::optional<std::string> content;  // Without one, an old file of that name is removed.
+};
+
+// Creates `folder` if need be. Replaces no file until all are on the disk in full.
+Status WriteFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);
+
+// Does all that WriteFiles does short of replacing the files, and then undoes it.
+Status RehearseWriting(const std::filesystem::path& folder, std::span<const OutputFile> files);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_OUTPUT_FOLDER_H_

@@ -1,0 +1,19 @@
+// A comparison for programs. docs/metrics.md lists the keys. Neither text holds a timing.
+#ifndef FOOTHOLD_REPORTS_SUMMARY_H_
+#define FOOTHOLD_REPORTS_SUMMARY_H_
+
+#include <string>
+
+#include "reports/comparison.h"
+
+namespace foothold::reports {
+
+// Failures, the finding, the ranking with every mean, and every pair on every criterion.
+std::string SummaryJson(const Comparison& comparison);
+
+// What is needed to get the same numbers again.
+std::string ManifestJson(const Comparison& comparison);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_SUMMARY_H_

@@ -1,0 +1,141 @@
+#!/usr/bin/env bash
+# Tests how ./dev installs its environment, against local stand-ins, and the check of imports.
+# Usage: dev_test.sh [CMAKE]
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cmake=${1:-cmake}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+failures=0
+
+# expect DESCRIPTION COMMAND...
+expect() {
+  if ! "${@:2}"; then
+    echo "FAILED in $name: $1" >&2
+    sed 's/^/  /' "$here/stderr" >&2
+    failures=$((failures + 1))
+  fi
+}
+
+said() { grep -qF -- "$1" <(tr -s ' \n' ' ' <"$here/stderr"); }
+installs() { [[ $(wc -l <"$here/calls") == "$1" ]]; }
+cache_holds_only_locks() { [[ -z $(find "$here/cache" -type f ! -name '*.lock') ]]; }
+
+# An installer that records its call, chatters on stdout, and fails while $HOME/broken exists.
+write_installer() {
+  cat >"$1" <<'INSTALLER'
+#!/usr/bin/env bash
+echo "${0##*/} $*" >>"$HOME/calls"
+echo "installer chatter"
+while [[ $1 != --prefix ]]; do shift; done
+mkdir -p "$2/bin"
+[[ ! -e $HOME/broken ]]
+INSTALLER
+  chmod +x "$1"
+}
+
+# A machine with the basic tools, no installer, and a release of micromamba on its disk.
+begin() {
+  local tool
+  name=$1
+  here="$scratch/$name home"
+  release=$scratch/$name-release
+  mkdir -p "$here/bin" "$release"
+  touch "$here/calls"
+  for tool in bash basename chmod curl dirname flock mkdir mv nproc rm sha256sum touch uname; do
+    ln -s "$(command -v "$tool")" "$here/bin/"
+  done
+  write_installer "$release/micromamba-linux-64"
+  sha256sum <"$release/micromamba-linux-64" | cut -c 1-64 >"$release/micromamba-linux-64.sha256"
+}
+
+# Sets `status`.
+run_dev() {
+  status=0
+  env -i PATH="$here/bin" HOME="$here" XDG_CACHE_HOME="$here/cache" \
+    FOOTHOLD_MICROMAMBA_URL="file://$release" \
+    "$root/dev" exec bash -c 'echo entered' >"$here/stdout" 2>"$here/stderr" || status=$?
+}
+
+entered() { [[ $status == 0 && $(<"$here/stdout") == entered ]]; }
+refused() { [[ $status == 2 && ! -s $here/stdout ]]; }
+
+begin good_checksum
+run_dev
+expect "only the command writes to stdout" entered
+expect "the installer's log goes to stderr" said "installer chatter"
+run_dev
+expect "a second run works" entered
+expect "it installs once" installs 1
+expect "a second run is silent" test ! -s "$here/stderr"
+
+begin bad_checksum
+echo "# altered" >>"$release/micromamba-linux-64"
+run_dev
+expect "it stops" refused
+expect "it names the cause" said "does not match its published checksum"
+expect "the download never runs" installs 0
+expect "nothing is left" cache_holds_only_locks
+
+begin missing_checksum
+rm "$release/micromamba-linux-64.sha256"
+run_dev
+expect "it stops" refused
+expect "nothing is left" cache_holds_only_locks
+
+begin failed_install
+touch "$here/broken"
+run_dev
+expect "it stops" refused
+expect "it names the cause" said "could not install"
+rm "$here/broken"
+run_dev
+expect "the next run works" entered
+expect "the next run installs again" installs 2
+
+begin conda_on_path
+write_installer "$here/bin/conda"
+run_dev
+expect "it works" entered
+expect "conda installs" grep -q '^conda env create .*environment.yml$' "$here/calls"
+expect "nothing is downloaded" test ! -e "$here/cache/foothold/micromamba"
+
+# check_imports FOLDER INCLUDE: FOLDER may reach itself and runtime/core. Sets `status`.
+check_imports() {
+  name="$1 including $2"
+  here=$(mktemp -d -p "$scratch")
+  mkdir -p "$here/$1/inner"
+  printf '#include <vector>\n#include %s\n' "$2" >"$here/$1/inner/file.h"
+  status=0
+  "$cmake" -DROOT="$here" -DFOLDER="$1" "-DREACH=$1;runtime/core" \
+    -P "$root/cmake/check_imports.cmake" 2>"$here/stderr" || status=$?
+}
+
+accepts() {
+  check_imports "$1" "$2"
+  expect "it is accepted" test "$status" = 0
+}
+
+# refuses FOLDER INCLUDE REASON
+refuses() {
+  check_imports "$1" "$2"
+  expect "it is refused" test "$status" != 0
+  expect "the file is named" said "$1/inner/file.h"
+  expect "the reason is given" said "$3"
+}
+
+accepts runtime/nav '"runtime/core/vec.h"'
+accepts runtime/nav '"runtime/nav/map/grid.h"'
+accepts sim/physics '<mujoco/mujoco.h>'
+accepts reports '<filesystem>'
+accepts reports '<nlohmann/json.hpp>'
+refuses runtime/nav '"runtime/climbing/probe.h"' "may use only"
+refuses runtime/nav '"runtime/nav_extras/grid.h"' "may use only"
+refuses reports '"sim/engine/engine.h"' "may use only"
+refuses sim/engine '<mujoco/mujoco.h>' "only sim/physics"
+for header in chrono filesystem thread random unistd.h absl/strings/str_cat.h; do
+  refuses runtime/nav "<$header>" "the runtime knows no"
+done
+
+[[ $failures == 0 ]]
