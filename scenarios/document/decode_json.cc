@@ -73,8 +73,17 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
     return true;
   }
 
-  bool parse_error(size_t /*offset*/, const std::string& /*token*/,
+  bool parse_error(size_t /*offset*/, const std::string& token,
                    const nlohmann::json::exception& error) override {
+    // Python writes NaN and Infinity, which are not JSON. The parser stops at their first letter.
+    constexpr int kOverflow = 406;
+    const bool not_finite = error.id == kOverflow || token.ends_with('N') || token.ends_with('I');
+    if (not_finite && !open_.empty() && open_.back().field != nullptr &&
+        open_.back().field->cpp_type() != Field::CPPTYPE_STRING) {
+      const std::string path = FieldPath(open_.back().writer.path(), open_.back().field->name());
+      return Go(document_.Fail("invalid_value", path,
+                               "must be a finite number, not NaN or infinity", Line()));
+    }
     // It reads "[json.exception...] parse error at ...: syntax error while ... - the cause".
     const std::string what = error.what();
     const size_t dash = what.find(" - ");

@@ -44,7 +44,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
     std::string cause(absl::StripSuffix(message, "."));
     cause[0] = absl::ascii_tolower(cause[0]);
     if (cause.find("non ascii") != std::string::npos) {
-      cause = "found a character outside ASCII, such as a curly quote, outside a string";
+      cause = "only a string may hold a curly quote, a no-break space or other non-ASCII text";
     }
     bad_token_ = document_.Fail("syntax", "", cause, has_lines_ ? line + 1 : 0);
   }

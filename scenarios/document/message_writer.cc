@@ -68,7 +68,7 @@ Result<std::string> MessageWriter::Admit(const Field& field, int line) {
 
 Status MessageWriter::Write(const Field& field, const Literal& value, int line) {
   if (field.cpp_type() == Field::CPPTYPE_STRING && !value.quoted) {
-    return WrongType(field, value.text, line);
+    return WrongType(field, "the bare word " + Quoted(value.text), line);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(const std::string path, Admit(field, line));
   const Status stored = StoreValue(*message_, field, value.text);

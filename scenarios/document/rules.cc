@@ -149,7 +149,8 @@ const Field* GivenRival(const Schema& schema, const Message& message, const Fiel
 // The inverse of `folder / name`, where that is how the name was made.
 std::string RelativeTo(const std::filesystem::path& folder, const std::string& name) {
   const std::string prefix = (folder / "").string();
-  if (name.starts_with(prefix)) return name.substr(prefix.size());
+  if (name.starts_with(prefix))
+    return name.substr(prefix.empty() ? 0 : name.find_first_not_of('/', prefix.size()));
   if (std::filesystem::path(name).is_absolute()) return name;
   std::error_code error;
   const std::filesystem::path file = std::filesystem::absolute(name, error);

@@ -23,7 +23,8 @@ void RenameFiles(const Schema& schema, Message& root,
 
 Status CheckFilesExist(const Document& document);
 
-// Text format, with the keys of maps sorted and file names relative to `folder`.
+// Text format, with the keys of maps sorted and file names relative to `folder`. Requires that
+// CheckFilesExist() passed.
 std::string ToCanonicalText(const Schema& schema, const Message& root,
                             const std::filesystem::path& folder);
 

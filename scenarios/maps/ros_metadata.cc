@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -32,6 +33,7 @@ class MetadataReader {
   Result<RosMetadata> Read(const std::string& text) {
     FOOTHOLD_RETURN_IF_ERROR(ReadKeys(text));
     FOOTHOLD_RETURN_IF_ERROR(CheckRequiredKeys());
+    FOOTHOLD_RETURN_IF_ERROR(CheckForMisspeltMode());
     RosMetadata map{.image = Word("image")};
     if (map.image.empty()) return Fail("image", "must be the name of a file");
     FOOTHOLD_ASSIGN_OR_RETURN(map.mode, Mode());
@@ -65,7 +67,8 @@ class MetadataReader {
   Status ReadKeys(const std::string& text) {
     YAML::Node root;
     try {
-      root = YAML::Load(text);
+      // Text pasted from a web page brings no-break spaces.
+      root = YAML::Load(absl::StrReplaceAll(text, {{":\u00A0", ": "}}));
     } catch (const YAML::Exception& error) {
       return Error{"map.invalid", std::format("{}:{}", file_name_, error.mark.line + 1),
                    "not valid YAML: " + error.msg};
@@ -92,6 +95,17 @@ class MetadataReader {
         if (!hint.empty()) return Fail(key, "unknown key" + hint);
       }
       return Error{"map.invalid", file_name_, std::format("the key '{}' is missing", required)};
+    }
+    return {};
+  }
+
+  // The mode is optional, so a slip in its key would change the map in silence.
+  Status CheckForMisspeltMode() const {
+    if (entries_.contains("mode")) return {};
+    for (const auto& [key, entry] : entries_) {
+      if (key != "image" && std::ranges::count(kModes, entry.value.Scalar()) > 0) {
+        return Fail(key, "unknown key; did you mean 'mode'?");
+      }
     }
     return {};
   }

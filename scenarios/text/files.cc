@@ -116,6 +116,7 @@ Result<std::string> ReadBytes(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary | std::ios::ate);
   const std::streamsize size = stream.tellg();
   if (size < 0) return Unreadable(file, "cannot be opened for reading");
+  if (size == 0) return Unreadable(file, "is empty");
   std::string bytes(size, '\0');
   if (!stream.seekg(0).read(bytes.data(), size)) return Unreadable(file, "cannot be read whole");
   return bytes;

@@ -16,6 +16,7 @@ std::string LowerCaseExtension(const std::filesystem::path& file);
 // Checks that a file named at `where` exists, and is a regular file within the size limit.
 Status CheckNamedFile(std::string where, const std::filesystem::path& file);
 
+// Refuses an empty file, which is what a failed export leaves.
 Result<std::string> ReadBytes(const std::filesystem::path& file);
 
 // Gives UTF-8 without a byte-order mark, with lines that end in '\n'. Takes UTF-8, and UTF-16 in

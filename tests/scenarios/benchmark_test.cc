@@ -106,6 +106,7 @@ TEST_F(BenchmarkFiles, RefusesBrokenMaps) {
   EXPECT_THAT(Fault(Check("a.map", "type octile\nheight 99999999999\n")),
               HasSubstr("[limit.exceeded]"));
   EXPECT_THAT(Fault(Check("a.patch", "type patch\npatches 1\npatch 1\n")), HasSubstr("'patch 0'"));
+  EXPECT_THAT(Fault(Check("a.txtpb", "")), EndsWith("a.txtpb: is empty"));
   EXPECT_THAT(Fault(Check("a.png", "")), HasSubstr("[file.unknown_format]"));
 }
 

@@ -99,7 +99,7 @@ TEST(Decode, RefusesBrokenText) {
             "[scenario.syntax] s:2: world: its closing '}' is missing");
   EXPECT_THAT(Text("\nname: \"abc\nseed: 1"), StartsWith("[scenario.syntax] s:2: "));
   EXPECT_THAT(Text("name: “abc”"), HasSubstr("curly quote"));
-  EXPECT_THAT(Text("name: abc"), HasSubstr("name: must be text in quotes, not abc"));
+  EXPECT_THAT(Text("name: abc"), HasSubstr("name: must be text in quotes, not the bare word"));
   EXPECT_THAT(Text("name: \"\\xff\""), HasSubstr("must be text in UTF-8"));
   EXPECT_THAT(Text("seed = 1"), HasSubstr("expected ':' after 'seed', found '='"));
   EXPECT_THAT(Text("seed: [1]"), HasSubstr("must be a whole number, not a list"));
@@ -110,6 +110,10 @@ TEST(Decode, RefusesBrokenText) {
 
 TEST(Decode, RefusesBrokenJson) {
   EXPECT_THAT(Json("{\"seed\": 1,\n}"), StartsWith("[scenario.syntax] s:2: not valid JSON: "));
+  for (const std::string number : {"NaN", "-Infinity", "1e999"}) {
+    EXPECT_THAT(Json(R"({"agents": [{"start": {"x": )" + number + "}}]}"),
+                HasSubstr("s:1: agents[0].start.x: must be a finite number"));
+  }
   EXPECT_THAT(Json(""), HasSubstr("not valid JSON"));
   EXPECT_THAT(Json("{} {}"), HasSubstr("not valid JSON"));
   EXPECT_THAT(Json("[]"), HasSubstr("must be a JSON object"));

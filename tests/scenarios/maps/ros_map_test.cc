@@ -59,7 +59,7 @@ TEST(RosMap, PutsTheImagesBottomRowFirst) {
 
 TEST(RosMap, FollowsItsThresholdsAndNegate) {
   EXPECT_THAT(Picture(Read(kPlain, {{"0.196", "0.25"}})->grid), ElementsAre("..#", ".#."));
-  for (const char* negate : {"negate: 1", "Negate:\tTrue", "negate: 1.0"}) {
+  for (const char* negate : {"negate: 1", "Negate:\tTrue", "negate:\u00A01.0"}) {
     EXPECT_THAT(Picture(Read(kPlain, {{"negate: 0", negate}})->grid), ElementsAre("###", "#.#"));
   }
 }
@@ -127,6 +127,7 @@ TEST(RosMap, RefusesBrokenMetadata) {
   EXPECT_THAT(fault("negate: 0\n", ""), HasSubstr("the key 'negate' is missing"));
   EXPECT_THAT(fault("negate: 0", "negate: 0\nnegate: 1"), HasSubstr("is given twice"));
   EXPECT_THAT(fault("negate: 0", "negate: 0\nmode: trinery"), HasSubstr("did you mean 'trinary'?"));
+  EXPECT_THAT(fault("negate: 0", "negate: 0\nmdoe: scale"), HasSubstr("did you mean 'mode'?"));
   EXPECT_THAT(fault("0.196", "0.7"), HasSubstr("must not be above occupied_thresh"));
   EXPECT_THAT(fault("a b.img", "b.img"), HasSubstr("[file.missing]"));
   EXPECT_THAT(fault("0.0]", "0.0"), HasSubstr("not valid YAML"));
