@@ -1,1 +1,1 @@
-# foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)
+foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)

@@ -37,6 +37,6 @@ foothold_tests(scenarios)
 foothold_tests(reports)
 add_test(NAME DevScripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dev_test.sh ${CMAKE_COMMAND})
 
-# foothold_tests(sim/physics)
+foothold_tests(sim/physics)
 
 # foothold_tests(sim/engine)

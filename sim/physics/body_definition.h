@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core/result.h"
 #include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
 #include "runtime/geometry/pose.h"
 #include "runtime/geometry/shape.h"
 
@@ -22,6 +24,16 @@ struct BodyDefinition {
   double yaw_radians_per_second = 0;
   bool absent = false;  // Until it is spawned.
 };
+
+inline BodyState StartingState(const BodyDefinition& body) {
+  return {body.pose, body.velocity, {0, 0, body.yaw_radians_per_second}};
+}
+
+// Fails unless its numbers are finite, its sizes positive and its velocity fit for its motion.
+Status Validate(const BodyDefinition& body);
+
+// An error that names the body.
+Error BodyError(const BodyDefinition& body, std::string cause);
 
 }  // namespace foothold::sim
 

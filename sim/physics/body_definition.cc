@@ -1,0 +1,59 @@
+#include "sim/physics/body_definition.h"
+
+#include <cmath>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "runtime/core/result.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+
+namespace foothold::sim {
+namespace {
+
+bool IsSize(double metres) { return metres > 0 && std::isfinite(metres); }
+
+bool IsSolid(const GroundShape& /*ground*/) { return false; }
+bool IsSolid(const BoxShape& box) {
+  return IsSize(box.half_extents.x) && IsSize(box.half_extents.y) && IsSize(box.half_extents.z);
+}
+bool IsSolid(const SphereShape& sphere) { return IsSize(sphere.radius); }
+bool IsSolid(const CapsuleShape& capsule) {
+  return IsSize(capsule.radius) && (capsule.half_length == 0 || IsSize(capsule.half_length));
+}
+bool IsSolid(const CylinderShape& cylinder) {
+  return IsSize(cylinder.radius) && IsSize(cylinder.half_height);
+}
+bool IsSolid(const HullShape& shape) { return shape.hull != nullptr; }
+
+}  // namespace
+
+Error BodyError(const BodyDefinition& body, std::string cause) {
+  return {"physics.invalid_body", body.name.empty() ? "unnamed body" : "body \"" + body.name + "\"",
+          std::move(cause)};
+}
+
+Status Validate(const BodyDefinition& body) {
+  if (!IsRigid(body.pose)) return BodyError(body, "its pose is not finite and rigid");
+  if (!std::isfinite(Length(body.velocity) + body.yaw_radians_per_second)) {
+    return BodyError(body, "its velocity is not finite");
+  }
+  if (body.motion == Motion::kStatic &&
+      (body.velocity != Vec3{} || body.yaw_radians_per_second != 0)) {
+    return BodyError(body, "a static body has no velocity; make it kinematic");
+  }
+  if (body.motion == Motion::kDynamic && body.shapes.empty()) {
+    return BodyError(body, "a dynamic body needs a shape");
+  }
+  for (const PosedShape& posed : body.shapes) {
+    if (!IsRigid(posed.pose) ||
+        !std::visit([](const auto& shape) { return IsSolid(shape); }, posed.shape)) {
+      return BodyError(body, "each shape needs a finite pose and a finite, positive size");
+    }
+  }
+  return {};
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,84 @@
+#ifndef FOOTHOLD_SIM_PHYSICS_DYNAMICS_H_
+#define FOOTHOLD_SIM_PHYSICS_DYNAMICS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/result.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/pose.h"
+#include "sim/physics/mjcf.h"
+#include "sim/physics/rig.h"
+#include "sim/physics/scene.h"
+
+namespace foothold::sim {
+
+// Moves the simulated parts of a scene with MuJoCo. It sets up everything else in the model afresh
+// from the scene on each tick, so only the joints hold state.
+class Dynamics {
+ public:
+  // The scene must outlive it, and keep the same bodies.
+  static Result<std::unique_ptr<Dynamics>> Create(Mjcf mjcf, Scene& scene, double tick_seconds);
+
+  // Returns the body's joints to their defined positions and velocities.
+  void Reset(const Body& body);
+  // Simulates the tick that the scene's other bodies have just moved through. `scripted` lists
+  // those that did move.
+  Status Step(std::span<const uint32_t> scripted);
+
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+
+ private:
+  struct SimulatedPart {
+    const Body* body;
+    size_t part;
+    Vec3 centre;    // Of a ball that holds its shapes, in its own frame.
+    double radius;  // Of that ball.
+  };
+
+  // A body of the model that goes along with a moving body of the scene.
+  struct Follower {
+    int model_body;
+    BodyState leader;  // At the end of the tick.
+    Pose offset;
+  };
+
+  Dynamics(Mjcf mjcf, Scene& scene, double tick_seconds);
+
+  Status Rebuild(const ProxyCounts& counts);
+  double TopSimulatedSpeed() const;
+  // Of the scripted shapes that a simulated part may meet in this tick.
+  double TopScriptedSpeed(std::span<const uint32_t> scripted, double simulated_speed);
+  // Lists the shapes that need a proxy, if simulated parts go no faster than `speed`.
+  void FindNearShapes(double speed);
+  Status AssignProxies();
+  void MirrorModelledBodies();
+  void Follow(int model_body, const BodyState& leader, const Pose& offset);
+  Status Integrate(double speed);
+  Status Publish();
+
+  Mjcf mjcf_;
+  Scene& scene_;
+  double tick_seconds_;
+  std::vector<Body*> added_;           // The declared dynamic bodies.
+  std::vector<const Body*> modelled_;  // Those, and the model's own top-level bodies.
+  std::vector<SimulatedPart> simulated_;
+  double thinnest_ = kInfinity;  // The least extent of a simulated shape.
+  std::optional<Rig> rig_;
+
+  // Scratch.
+  std::vector<ShapeHandle> found_;
+  std::vector<ShapeHandle> near_;
+  std::vector<Follower> followers_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_PHYSICS_DYNAMICS_H_

@@ -1,0 +1,337 @@
+#include "sim/physics/physics_world.h"
+
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/check.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/result.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+#include "sim/physics/body_definition.h"
+#include "sim/physics/dynamics.h"
+#include "sim/physics/mjcf.h"
+#include "sim/physics/scene.h"
+
+namespace foothold::sim {
+namespace {
+
+enum class Edit { kSpawn, kRemove, kMove, kAddObstacle, kRemoveObstacle };
+
+bool HasSimulatedPart(const Body& body) {
+  return std::ranges::any_of(body.parts, &Part::simulated);
+}
+
+bool HasHull(const BodyDefinition& body) {
+  return std::ranges::any_of(body.shapes, [](const PosedShape& posed) {
+    return std::holds_alternative<HullShape>(posed.shape);
+  });
+}
+
+Vec3 PositionOn(const Course& course, Tick tick) {
+  if (tick >= course.end) return course.to;
+  return Lerp(
+      course.from, course.to,
+      static_cast<double>(tick - course.start) / static_cast<double>(course.end - course.start));
+}
+
+// Where a body that is not dynamic is at `tick`, and its velocity on the way there. Both come from
+// the time that has passed, so no error builds up.
+BodyState ScriptedState(const Body& body, Tick tick, double tick_seconds) {
+  BodyState state = StartingState(body.definition);
+  const double seconds = static_cast<double>(tick - body.spawned) * tick_seconds;
+  state.pose.position += state.linear_velocity * seconds;
+  state.pose.rotation = Quat::FromYaw(state.angular_velocity.z * seconds) * state.pose.rotation;
+  if (const auto& course = body.course) {
+    state.pose.position = PositionOn(*course, tick);
+    state.linear_velocity = {};
+    if (tick > course->start && tick <= course->end) {
+      state.linear_velocity = (course->to - course->from) /
+                              (static_cast<double>(course->end - course->start) * tick_seconds);
+    }
+  }
+  return state;
+}
+
+}  // namespace
+
+struct PhysicsWorld::State {
+  Status AddBodies(std::vector<BodyDefinition> declared, std::vector<Body> modelled);
+  Status StartDynamics(std::optional<Mjcf> mjcf);
+
+  Body& Addressed(size_t index) {
+    FOOTHOLD_CHECK(index < addressable, "a body's index is in range");
+    return scene.bodies[index];
+  }
+  BodyHandle Own(BodyHandle handle, const Owner& owner);
+  void Insert(uint32_t index);
+  void Withdraw(uint32_t index);
+  void StartScript(uint32_t index);
+  // Returns false once the body has come to rest.
+  bool RunScript(const Body& body);
+  bool Consistent() const;
+
+  template <typename... Values>
+  void Record(const Values&... values) {
+    history = Hasher().Add(history, tick, values...).value();
+  }
+
+  double tick_seconds = 0;
+  size_t addressable = 0;  // The unnamed bodies of an MJCF model come after these.
+  std::map<std::string, size_t, std::less<>> by_name;
+
+  Scene scene;
+  std::unique_ptr<Dynamics> dynamics;  // Null if nothing is simulated.
+  Tick tick = 0;
+  std::vector<uint32_t> scripted;  // The bodies that are under way, in order.
+  uint64_t history = 0;            // A hash of every edit, which stands for all that is at rest.
+};
+
+Status PhysicsWorld::State::AddBodies(std::vector<BodyDefinition> declared,
+                                      std::vector<Body> modelled) {
+  scene.bodies.reserve(declared.size() + modelled.size());
+  for (BodyDefinition& definition : declared) {
+    FOOTHOLD_RETURN_IF_ERROR(Validate(definition));
+    const Part whole = {0, definition.shapes.size(), definition.motion == Motion::kDynamic};
+    scene.bodies.push_back({std::move(definition), {whole}});
+  }
+  addressable = declared.size();
+  for (Body& body : modelled) {
+    if (!body.definition.name.empty()) ++addressable;
+    scene.bodies.push_back(std::move(body));
+  }
+  for (size_t index = 0; index < addressable; ++index) {
+    const BodyDefinition& body = scene.bodies[index].definition;
+    if (!body.name.empty() && !by_name.emplace(body.name, index).second) {
+      return BodyError(body, index < declared.size()
+                                 ? "two bodies have this name"
+                                 : "a body of the MJCF model has this name too");
+    }
+  }
+  return {};
+}
+
+Status PhysicsWorld::State::StartDynamics(std::optional<Mjcf> mjcf) {
+  if (std::ranges::none_of(scene.bodies, HasSimulatedPart)) return {};
+  for (const Body& body : scene.bodies) {
+    if (body.geoms.empty() && HasHull(body.definition)) {
+      return BodyError(body.definition,
+                       "in a world with dynamic bodies, a hull must be a mesh of the MJCF model");
+    }
+  }
+  if (!mjcf) {
+    FOOTHOLD_ASSIGN_OR_RETURN(mjcf, EmptyMjcf());
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(dynamics, Dynamics::Create(*std::move(mjcf), scene, tick_seconds));
+  return {};
+}
+
+BodyHandle PhysicsWorld::State::Own(BodyHandle handle, const Owner& owner) {
+  if (handle.slot >= scene.owners.size()) scene.owners.resize(handle.slot + 1);
+  scene.owners[handle.slot] = owner;
+  return handle;
+}
+
+void PhysicsWorld::State::Insert(uint32_t index) {
+  Body& body = scene.bodies[index];
+  body.spawned = tick;
+  const BodyState start = StartingState(body.definition);
+  for (uint32_t part = 0; part < body.parts.size(); ++part) {
+    const BodyHandle handle = scene.world.AddBody(body.ShapesOf(body.parts[part]), start.pose);
+    scene.world.SetVelocity(handle, start.linear_velocity, start.angular_velocity);
+    body.handles.push_back(Own(handle, {index, part}));
+  }
+  if (dynamics) dynamics->Reset(body);
+  if (body.definition.motion == Motion::kKinematic) StartScript(index);
+}
+
+void PhysicsWorld::State::Withdraw(uint32_t index) {
+  Body& body = scene.bodies[index];
+  for (const BodyHandle handle : body.handles) scene.world.RemoveBody(handle);
+  body.handles.clear();
+  body.course.reset();
+  std::erase(scripted, index);
+}
+
+void PhysicsWorld::State::StartScript(uint32_t index) {
+  const auto place = std::ranges::lower_bound(scripted, index);
+  if (place == scripted.end() || *place != index) scripted.insert(place, index);
+}
+
+bool PhysicsWorld::State::RunScript(const Body& body) {
+  const BodyState state = ScriptedState(body, tick, tick_seconds);
+  scene.world.SetPose(body.handles[0], state.pose);
+  scene.world.SetVelocity(body.handles[0], state.linear_velocity, state.angular_velocity);
+  return IsMoving(state);
+}
+
+bool PhysicsWorld::State::Consistent() const {
+  const auto in_world = [this](BodyHandle handle) { return scene.world.IsValid(handle); };
+  const auto whole = [&](const Body& body) {
+    return !body.present() || (body.handles.size() == body.parts.size() &&
+                               std::ranges::all_of(body.handles, in_world));
+  };
+  const auto movable = [this](uint32_t index) {
+    return index < addressable && scene.bodies[index].present();
+  };
+  return std::ranges::all_of(scene.bodies, whole) && std::ranges::all_of(scripted, movable);
+}
+
+Result<std::unique_ptr<PhysicsWorld>> PhysicsWorld::Create(WorldDefinition definition) {
+  if (!(definition.tick_seconds > 0 && std::isfinite(definition.tick_seconds))) {
+    return Error{"physics.invalid_tick", "", "a tick must last a finite, positive time"};
+  }
+  std::optional<Mjcf> mjcf;
+  if (!definition.mjcf_file.empty()) {
+    FOOTHOLD_ASSIGN_OR_RETURN(mjcf, LoadMjcf(definition.mjcf_file));
+  }
+  auto state = std::make_unique<State>();
+  state->tick_seconds = definition.tick_seconds;
+  FOOTHOLD_RETURN_IF_ERROR(state->AddBodies(std::move(definition.bodies),
+                                            mjcf ? std::move(mjcf->bodies) : std::vector<Body>()));
+  FOOTHOLD_RETURN_IF_ERROR(state->StartDynamics(std::move(mjcf)));
+
+  state->Own(state->scene.world.AddBody(GroundShape{}), {Owner::kGround});
+  for (uint32_t index = 0; index < state->scene.bodies.size(); ++index) {
+    if (!state->scene.bodies[index].definition.absent) state->Insert(index);
+  }
+  state->scene.world.ClearChanges();
+  return std::unique_ptr<PhysicsWorld>(new PhysicsWorld(std::move(state)));
+}
+
+PhysicsWorld::PhysicsWorld(std::unique_ptr<State> state) : state_(std::move(state)) {}
+PhysicsWorld::~PhysicsWorld() = default;
+
+size_t PhysicsWorld::body_count() const { return state_->addressable; }
+
+const BodyDefinition& PhysicsWorld::body(size_t index) const {
+  return state_->Addressed(index).definition;
+}
+
+std::optional<size_t> PhysicsWorld::FindBody(std::string_view name) const {
+  const auto found = state_->by_name.find(name);
+  if (found == state_->by_name.end()) return std::nullopt;
+  return found->second;
+}
+
+bool PhysicsWorld::present(size_t index) const { return state_->Addressed(index).present(); }
+
+BodyHandle PhysicsWorld::handle(size_t index) const {
+  return present(index) ? state_->Addressed(index).handles[0] : BodyHandle{};
+}
+
+std::string_view PhysicsWorld::NameOf(BodyHandle handle) const {
+  const Scene& scene = state_->scene;
+  if (!scene.world.IsValid(handle)) return {};
+  const Body* body = scene.BodyBehind(handle);
+  if (body == nullptr)
+    return scene.owners[handle.slot].body == Owner::kGround ? "ground" : "obstacle";
+  if (body->definition.name.empty()) return "unnamed body";
+  return body->definition.name;
+}
+
+void PhysicsWorld::Spawn(size_t index) {
+  Remove(index);
+  state_->Record(Edit::kSpawn, index);
+  state_->Insert(index);
+}
+
+void PhysicsWorld::Remove(size_t index) {
+  if (!present(index)) return;
+  state_->Record(Edit::kRemove, index);
+  state_->Withdraw(index);
+}
+
+void PhysicsWorld::MoveTo(size_t index, const Vec3& position, Tick duration_ticks) {
+  Body& body = state_->Addressed(index);
+  FOOTHOLD_CHECK(body.definition.motion != Motion::kDynamic, "only MuJoCo moves a dynamic body");
+  FOOTHOLD_CHECK(duration_ticks >= 0, "a move ends after it starts");
+  if (!body.present()) return;
+  state_->Record(Edit::kMove, index, position, duration_ticks);
+  const Vec3 from = state_->scene.world.StateOf(body.handles[0])->pose.position;
+  body.course = {from, position, state_->tick, state_->tick + duration_ticks};
+  state_->StartScript(index);
+  if (duration_ticks == 0) state_->RunScript(body);
+}
+
+BodyHandle PhysicsWorld::AddObstacle(const Aabb& box) {
+  const Vec3 size = box.max - box.min;
+  FOOTHOLD_CHECK(size.x > 0 && size.y > 0 && size.z > 0, "an obstacle has a volume");
+  state_->Record(Edit::kAddObstacle, box.min, box.max);
+  const PosedShape shape = BoxFilling(box);
+  return state_->Own(state_->scene.world.AddBody({&shape, 1}), {Owner::kObstacle, 0, box});
+}
+
+bool PhysicsWorld::RemoveObstacle(BodyHandle obstacle) {
+  Scene& scene = state_->scene;
+  if (!scene.world.IsValid(obstacle) || scene.owners[obstacle.slot].body != Owner::kObstacle)
+    return false;
+  state_->Record(Edit::kRemoveObstacle, obstacle.slot);
+  return scene.world.RemoveBody(obstacle);
+}
+
+Status PhysicsWorld::Step() {
+  State& state = *state_;
+  ++state.tick;
+  std::erase_if(state.scripted,
+                [&](uint32_t index) { return !state.RunScript(state.scene.bodies[index]); });
+  return state.dynamics ? state.dynamics->Step(state.scripted) : Status();
+}
+
+const CollisionWorld& PhysicsWorld::collision() const { return state_->scene.world; }
+
+void PhysicsWorld::ClearChanges() { state_->scene.world.ClearChanges(); }
+
+void PhysicsWorld::Hash(Hasher& hasher) const {
+  hasher.Add(state_->tick, state_->history);
+  for (const uint32_t index : state_->scripted) {
+    const auto [position, turn] = collision().StateOf(handle(index))->pose;
+    hasher.Add(position, turn.w, turn.x, turn.y, turn.z);
+  }
+  if (state_->dynamics) state_->dynamics->Hash(hasher);
+}
+
+void PhysicsWorld::Persist(Archive& archive) {
+  State& state = *state_;
+  Scene& scene = state.scene;
+  archive.Field("tick", state.tick)
+      .Field("history", state.history)
+      .Field("scripted", state.scripted);
+  archive.Each("bodies", scene.bodies).Field("owners", scene.owners);
+
+  PosedShape lone;
+  scene.world.Persist(archive, [&](BodyHandle handle) -> std::span<const PosedShape> {
+    if (!archive.Require(handle.slot < scene.owners.size(), "a body has no owner")) return {};
+    const Owner& owner = scene.owners[handle.slot];
+    if (const Body* body = scene.BodyBehind(handle)) {
+      if (!archive.Require(owner.part < body->parts.size(), "a body has no such part")) return {};
+      return body->ShapesOf(body->parts[owner.part]);
+    }
+    lone = owner.body == Owner::kObstacle ? BoxFilling(owner.box) : PosedShape{GroundShape{}};
+    if (!archive.Require(IsRigid(lone.pose), "an obstacle is not finite")) return {};
+    return {&lone, 1};
+  });
+  if (archive.restoring() && archive.ok())
+    archive.Require(state.Consistent(), "a body is not in the world");
+  if (state.dynamics) state.dynamics->Persist(archive);
+}
+
+std::string MujocoVersion() { return mj_versionString(); }
+
+}  // namespace foothold::sim

@@ -1,0 +1,287 @@
+#include "sim/physics/rig.h"
+
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <variant>
+
+#include "runtime/core/check.h"
+#include "runtime/core/result.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+#include "sim/physics/mjcf.h"
+#include "sim/physics/mujoco_calls.h"
+#include "sim/physics/scene.h"
+
+namespace foothold::sim {
+namespace {
+
+// The contact type of proxies and of our ground. All simulated geoms, and no others, accept it.
+constexpr int kSceneryBit = 1 << 30;
+constexpr double kProxyInertia = 1e10;
+// How fast an overlap may part two bodies, in metres a second. A crate on which an obstacle appears
+// would otherwise be shot across the map.
+constexpr double kPushOutSpeed = 1;
+
+struct Form {
+  mjtGeom type;
+  Vec3 size;
+};
+
+Form FormOf(const Shape& shape) {
+  if (const auto* box = std::get_if<BoxShape>(&shape)) return {mjGEOM_BOX, box->half_extents};
+  if (const auto* ball = std::get_if<SphereShape>(&shape)) return {mjGEOM_SPHERE, {ball->radius}};
+  if (const auto* pill = std::get_if<CapsuleShape>(&shape)) {
+    return {pill->half_length > 0 ? mjGEOM_CAPSULE : mjGEOM_SPHERE,
+            {pill->radius, pill->half_length}};
+  }
+  if (const auto* drum = std::get_if<CylinderShape>(&shape)) {
+    return {mjGEOM_CYLINDER, {drum->radius, drum->half_height}};
+  }
+  FOOTHOLD_CHECK(std::holds_alternative<GroundShape>(shape), "only a model's own geoms are hulls");
+  return {mjGEOM_PLANE, {0, 0, 1}};
+}
+
+void AddGeom(mjSpec& spec, mjsBody* body, const PosedShape& shape, int type, int affinity) {
+  mjsGeom& geom = *mjs_addGeom(body, nullptr);
+  // The user's defaults must not reach our geoms.
+  mjsGeom plain;
+  mjs_defaultGeom(&plain);
+  geom.alt = plain.alt;
+  geom.fromto[0] = plain.fromto[0];
+  geom.mass = plain.mass;
+  geom.density = plain.density;
+  geom.condim = plain.condim;
+  geom.priority = 0;
+  geom.margin = geom.gap = geom.adhesion = 0;
+  std::ranges::copy(plain.friction, geom.friction);
+  std::ranges::copy(plain.solimp, geom.solimp);
+  std::ranges::copy(plain.surfacevel, geom.surfacevel);
+  mjs_setString(geom.meshname, "");
+  mjs_setString(geom.hfieldname, "");
+  geom.group = spec.compiler.inertiagrouprange[0];
+
+  // As stiff as the step allows: MuJoCo raises the time constant to two steps.
+  geom.solref[0] = 1e-6;
+  geom.solref[1] = 1;
+  geom.solmix = 1e6;
+
+  const Form form = FormOf(shape.shape);
+  geom.type = form.type;
+  WriteVec(form.size, geom.size);
+  WritePose(shape.pose, geom.pos, geom.quat);
+  geom.contype = type;
+  geom.conaffinity = affinity;
+}
+
+mjsBody* AddTopLevelBody(mjSpec& spec) {
+  return mjs_addBody(mjs_findBody(&spec, "world"), nullptr);
+}
+
+mjsJoint& AddFreeJoint(mjsBody* body) {
+  mjsJoint& joint = *mjs_addFreeJoint(body);
+  joint.align = mjALIGNFREE_FALSE;
+  return joint;
+}
+
+bool HasOwnFloor(const mjModel& model) {
+  for (int geom = 0; geom < model.body_geomnum[0]; ++geom) {
+    const bool solid = (model.geom_contype[geom] | model.geom_conaffinity[geom]) != 0;
+    if (solid && model.geom_type[geom] == mjGEOM_PLANE && ReadVec(model.geom_pos, geom).z >= 0)
+      return true;
+  }
+  return false;
+}
+
+void Furnish(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
+             const ProxyCounts& counts) {
+  while (mjsElement* key = mjs_firstElement(&spec, mjOBJ_KEY)) mjs_delete(&spec, key);
+  // Prepare() gives the user's bodies back the masses that these settings gave them.
+  spec.compiler.settotalmass = -1;
+  if (spec.compiler.inertiafromgeom == mjINERTIAFROMGEOM_FALSE)
+    spec.compiler.inertiafromgeom = mjINERTIAFROMGEOM_AUTO;
+  spec.option.enableflags &= ~mjENBL_SLEEP;  // A sleeping body does not restore exactly.
+  spec.option.disableflags &= ~mjDSBL_REFSAFE;
+
+  for (const Body* declared : added) {
+    mjsBody* body = AddTopLevelBody(spec);
+    WritePose(declared->definition.pose, body->pos, body->quat);
+    AddFreeJoint(body);
+    for (const PosedShape& shape : declared->definition.shapes)
+      AddGeom(spec, body, shape, ~kSceneryBit, ~0);
+  }
+  if (!HasOwnFloor(*mjcf.model))
+    AddGeom(spec, AddTopLevelBody(spec), {GroundShape{}}, kSceneryBit, 0);
+  for (size_t i = 0; i < counts.moving + counts.still; ++i) {
+    mjsBody* body = AddTopLevelBody(spec);
+    body->mocap = i >= counts.moving;
+    if (!body->mocap) AddFreeJoint(body).armature = kProxyInertia;
+    AddGeom(spec, body, {SphereShape{1}}, kSceneryBit, 0);
+  }
+
+  // The broad phase reserves room for every pair of bodies. Untouched pages cost nothing.
+  const auto bodies =
+      static_cast<mjtSize>(mjcf.model->nbody + added.size() + counts.moving + counts.still);
+  spec.memory = mjcf.model->narena + bodies * (4 * bodies + (1 << 17));
+}
+
+}  // namespace
+
+void Rig::Enrol(const Mjcf& mjcf, std::span<Body* const> added) {
+  auto next_body = static_cast<int>(mjcf.model->nbody);
+  auto next_geom = static_cast<int>(mjcf.model->ngeom);
+  for (Body* body : added) {
+    body->parts[0].model_body = next_body++;
+    body->geoms.resize(body->definition.shapes.size());
+    for (int& geom : body->geoms) geom = next_geom++;
+  }
+}
+
+Result<Rig> Rig::Build(const Mjcf& mjcf, std::span<Body* const> added, const ProxyCounts& counts) {
+  Rig rig;
+  FOOTHOLD_ASSIGN_OR_RETURN(rig.model_, CompileCopy(*mjcf.spec, [&](mjSpec& spec) {
+                              Furnish(spec, mjcf, added, counts);
+                            }));
+  rig.data_.reset(mj_makeData(rig.model_.get()));
+  rig.counts_ = counts;
+  rig.first_proxy_ = static_cast<int>(rig.model_->nbody - counts.moving - counts.still);
+  rig.Prepare(mjcf);
+  return rig;
+}
+
+void Rig::Prepare(const Mjcf& mjcf) {
+  mjModel& model = *model_;
+  std::copy_n(mjcf.model->body_mass, mjcf.model->nbody, model.body_mass);
+  std::copy_n(mjcf.model->body_inertia, 3 * mjcf.model->nbody, model.body_inertia);
+  mj_setConst(&model, data_.get());
+  mj_resetData(&model, data_.get());
+  // The solver's tolerance scales with the mean inertia, in which proxies must not count.
+  const auto real_dofs = static_cast<int>(model.nv - 6 * counts_.moving);
+  model.stat.meaninertia = std::accumulate(model.dof_M0, model.dof_M0 + real_dofs, 0.0) / real_dofs;
+
+  for (int geom = 0; geom < model.ngeom; ++geom) {
+    Masks masks = {model.geom_contype[geom], model.geom_conaffinity[geom]};
+    const int body = model.geom_bodyid[geom];
+    if (geom < mjcf.model->ngeom && (masks.type | masks.affinity) != 0) {
+      masks = {masks.type & ~kSceneryBit, masks.affinity & ~kSceneryBit};
+      if (model.body_dofnum[model.body_weldid[body]] > 0) masks.affinity |= kSceneryBit;
+      model.body_conaffinity[body] |= masks.affinity;
+    }
+    masks_.push_back(masks);
+    SetSolid(geom, true);
+  }
+  // A proxy changes its form, so MuJoCo's tree of its bounds would go stale.
+  std::fill(model.body_bvhadr + first_proxy_, model.body_bvhadr + model.nbody, -1);
+}
+
+std::array<std::span<mjtNum>, 7> Rig::State() const {
+  const mjModel& model = *model_;
+  const size_t positions = model.nq - 7 * counts_.moving;
+  const size_t dofs = model.nv - 6 * counts_.moving;
+  return {{{&data_->time, 1},
+           {data_->qpos, positions},
+           {data_->qvel, dofs},
+           {data_->qacc_warmstart, dofs},
+           {data_->act, static_cast<size_t>(model.na)},
+           {data_->history, static_cast<size_t>(model.nhistory)},
+           {data_->plugin_state, static_cast<size_t>(model.npluginstate)}}};
+}
+
+void Rig::SetSolid(int geom, bool solid) {
+  model_->geom_contype[geom] = solid ? masks_[geom].type : 0;
+  model_->geom_conaffinity[geom] = solid ? masks_[geom].affinity : 0;
+}
+
+void Rig::Place(int body, const BodyState& state) {
+  if (const int mocap = model_->body_mocapid[body]; mocap >= 0) {
+    WritePose(state.pose, data_->mocap_pos, data_->mocap_quat, mocap);
+  } else if (model_->body_jntnum[body] == 0) {
+    WritePose(state.pose, model_->body_pos, model_->body_quat, body);
+  } else {
+    mjtNum* position = data_->qpos + model_->jnt_qposadr[model_->body_jntadr[body]];
+    WritePose(state.pose, position, position + 3);
+    const int dof = model_->body_dofadr[body];
+    WriteVec(state.linear_velocity, data_->qvel + dof);
+    WriteVec(Rotate(Inverse(state.pose.rotation), state.angular_velocity), data_->qvel + dof + 3);
+    std::fill_n(data_->qacc_warmstart + dof, 6, 0);
+  }
+}
+
+void Rig::ResetJoints(int body) {
+  const mjModel& model = *model_;
+  for (int member = body; member < model.nbody && model.body_rootid[member] == body; ++member) {
+    if (model.body_jntnum[member] == 0) continue;
+    const int next_joint = model.body_jntadr[member] + model.body_jntnum[member];
+    const int first = model.jnt_qposadr[model.body_jntadr[member]];
+    const mjtSize end = next_joint < model.njnt ? model.jnt_qposadr[next_joint] : model.nq;
+    std::copy(model.qpos0 + first, model.qpos0 + end, data_->qpos + first);
+    std::fill_n(data_->qvel + model.body_dofadr[member], model.body_dofnum[member], 0);
+    std::fill_n(data_->qacc_warmstart + model.body_dofadr[member], model.body_dofnum[member], 0);
+  }
+}
+
+void Rig::ReleaseProxies() {
+  taken_ = {};
+  for (int body = first_proxy_; body < model_->nbody; ++body) {
+    model_->body_contype[body] = 0;
+    SetSolid(model_->body_geomadr[body], false);
+    Place(body, {});
+  }
+}
+
+int Rig::TakeProxy(bool moving, const Shape& shape, int geom) {
+  const size_t index = moving ? taken_.moving++ : counts_.moving + taken_.still++;
+  FOOTHOLD_CHECK(taken_.moving <= counts_.moving && taken_.still <= counts_.still,
+                 "a proxy is free");
+  mjModel& model = *model_;
+  const int body = first_proxy_ + static_cast<int>(index);
+  const int proxy = model.body_geomadr[body];
+  model.body_contype[body] = kSceneryBit;
+  SetSolid(proxy, true);
+
+  const bool copied = geom >= 0;
+  const bool mesh = copied && model.geom_type[geom] == mjGEOM_MESH;
+  const Form form = mesh ? Form{mjGEOM_MESH, ReadVec(model.geom_size, geom)} : FormOf(shape);
+  model.geom_type[proxy] = form.type;
+  model.geom_dataid[proxy] = mesh ? model.geom_dataid[geom] : -1;
+  WriteVec(form.size, model.geom_size, proxy);
+  const Aabb bounds = BoundsOf({shape});
+  const Vec3 half = Max(bounds.max, -bounds.min);
+  model.geom_rbound[proxy] = Length(half);
+  WriteVec(half, model.geom_aabb, 2 * proxy + 1);
+
+  mjsGeom plain;
+  mjs_defaultGeom(&plain);
+  WriteVec(copied ? ReadVec(model.geom_friction, geom) : ReadVec(plain.friction),
+           model.geom_friction, proxy);
+  model.geom_condim[proxy] = copied ? model.geom_condim[geom] : plain.condim;
+  model.geom_priority[proxy] = copied ? model.geom_priority[geom] : plain.priority;
+  return body;
+}
+
+void Rig::Step(double seconds) {
+  model_->opt.timestep = seconds;
+  // That integrator cannot be split in two.
+  if (model_->opt.integrator == mjINT_RK4) return mj_step(model_.get(), data_.get());
+  mj_step1(model_.get(), data_.get());
+  LimitPushOutSpeed();
+  mj_step2(model_.get(), data_.get());
+}
+
+// A contact asks for an acceleration with a spring and a damper. They balance at the speed of
+// parting.
+void Rig::LimitPushOutSpeed() {
+  mjData& data = *data_;
+  for (int row = data.ne + data.nf + data.nl; row < data.nefc; ++row) {
+    const auto [stiffness, damping, impedance] = ReadVec(data.efc_KBIP + 4 * row);
+    const double spring = stiffness * impedance * (data.efc_margin[row] - data.efc_pos[row]);
+    if (damping > 0) data.efc_aref[row] -= std::max(0.0, spring - damping * kPushOutSpeed);
+  }
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,94 @@
+// The bodies of a PhysicsWorld, as its parts share them.
+#ifndef FOOTHOLD_SIM_PHYSICS_SCENE_H_
+#define FOOTHOLD_SIM_PHYSICS_SCENE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/tick.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+#include "runtime/geometry/shape_world.h"
+#include "sim/physics/body_definition.h"
+
+namespace foothold::sim {
+
+// A rigid piece of a body, and one body of the collision world. Only joints make more than one.
+// Every part begins at its body's pose, so that its shapes are a run of the body's.
+struct Part {
+  size_t first_shape = 0;
+  size_t shape_count = 0;
+  bool simulated = false;  // MuJoCo decides its pose.
+  int model_body = -1;     // Its body in MuJoCo's model, if it has one...
+  Pose offset;             // ...and its frame in that body's.
+};
+
+// The straight way that a body was told to go.
+struct Course {
+  void Persist(Archive& archive) {
+    archive.Field("from", from).Field("to", to).Field("start", start).Field("end", end);
+  }
+
+  Vec3 from;
+  Vec3 to;
+  Tick start = 0;
+  Tick end = 0;
+};
+
+struct Body {
+  bool present() const { return !handles.empty(); }
+  std::span<const PosedShape> ShapesOf(const Part& part) const {
+    return std::span(definition.shapes).subspan(part.first_shape, part.shape_count);
+  }
+  void Persist(Archive& archive) {
+    archive.Field("handles", handles).Field("spawned", spawned).Field("course", course);
+  }
+
+  BodyDefinition definition;
+  std::vector<Part> parts;  // The root first.
+  std::vector<int> geoms;   // For each shape, its geom in MuJoCo's model. Empty if it is not there.
+
+  std::vector<BodyHandle> handles;  // For each part, while it is present.
+  Tick spawned = 0;
+  std::optional<Course> course;
+};
+
+// What a body of the collision world stands for.
+struct Owner {
+  static constexpr uint32_t kGround = UINT32_MAX;
+  static constexpr uint32_t kObstacle = UINT32_MAX - 1;
+
+  void Persist(Archive& archive) {
+    archive.Field("body", body).Field("part", part).Field("min", box.min).Field("max", box.max);
+  }
+
+  uint32_t body = kGround;  // Or an index of the scene's bodies.
+  uint32_t part = 0;
+  Aabb box;  // An obstacle's.
+};
+
+inline bool IsMoving(const BodyState& state) {
+  return state.linear_velocity != Vec3{} || state.angular_velocity != Vec3{};
+}
+
+struct Scene {
+  // Null for the ground and obstacles.
+  const Body* BodyBehind(BodyHandle handle) const {
+    const uint32_t index = owners[handle.slot].body;
+    return index < bodies.size() ? &bodies[index] : nullptr;
+  }
+
+  std::vector<Body> bodies;
+  ShapeWorld world;
+  std::vector<Owner> owners;  // By the slot of a handle.
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_PHYSICS_SCENE_H_
