@@ -27,7 +27,7 @@ struct CountingIterator {
   using pointer = const char*;
   using reference = const char&;
 
-  const char* at;
+  std::string_view::const_iterator at;
   LineCount* lines;
 
   reference operator*() const { return *at; }
@@ -46,8 +46,8 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
   explicit JsonDecoder(const Document& document) : document_(document) {}
 
   Status Read(std::string_view text) {
-    nlohmann::json::sax_parse(CountingIterator{text.data(), &lines_},
-                              CountingIterator{text.data() + text.size(), &lines_}, this,
+    nlohmann::json::sax_parse(CountingIterator{text.begin(), &lines_},
+                              CountingIterator{text.end(), &lines_}, this,
                               nlohmann::json::input_format_t::json, /*strict=*/true,
                               /*ignore_comments=*/true);
     return status_;

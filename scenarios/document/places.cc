@@ -1,6 +1,7 @@
 #include "scenarios/document/places.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_cat.h>
 
 #include <format>
 
@@ -49,11 +50,11 @@ void Places::RecordOverride(const std::string& path, std::string_view assignment
 }
 
 std::string FieldPath(std::string_view parent, std::string_view field) {
-  return parent.empty() ? std::string(field) : std::format("{}.{}", parent, field);
+  return parent.empty() ? std::string(field) : absl::StrCat(parent, ".", field);
 }
 
 std::string ItemPath(std::string_view list, int index) {
-  return std::format("{}[{}]", list, index);
+  return absl::StrCat(list, "[", index, "]");
 }
 
 std::string EntryPath(std::string_view map, std::string_view key) {

@@ -37,21 +37,27 @@ struct Value {
 struct Walk {
   const Schema& schema;
   std::function<Status(Message&, const std::string& path)> on_message;
-  std::function<Status(const Value&)> on_value;
+  std::function<Status(const Value&)> on_value;  // Any but a file's name.
+  std::function<Status(const Value&)> on_file;
 
   Status Over(Message& message, const std::string& path = "") const {
     if (on_message) FOOTHOLD_RETURN_IF_ERROR(on_message(message, path));
     for (const Field* field : FieldsOf(message)) {
+      const FieldRule& rule = schema.RuleOf(*field);
+      if (field->cpp_type() != Field::CPPTYPE_MESSAGE && !HandlerFor(rule)) continue;
       // A zero without presence is a value like any other.
       if (!IsGiven(message, *field) && (field->is_repeated() || field->has_presence())) continue;
       const std::string place = FieldPath(path, field->name());
-      const FieldRule& rule = schema.RuleOf(*field);
       const Value value{message, *field, 0, rule, place};
       FOOTHOLD_RETURN_IF_ERROR(field->is_map()        ? OverMap(value)
                                : field->is_repeated() ? OverList(value)
                                                       : Visit(value));
     }
     return {};
+  }
+
+  const std::function<Status(const Value&)>& HandlerFor(const FieldRule& rule) const {
+    return rule.is_file ? on_file : on_value;
   }
 
   Status OverList(const Value& list) const {
@@ -79,7 +85,8 @@ struct Walk {
 
   Status Visit(const Value& value) const {
     if (value.field.cpp_type() != Field::CPPTYPE_MESSAGE) {
-      return on_value ? on_value(value) : Status();
+      const auto& handler = HandlerFor(value.rule);
+      return handler ? handler(value) : Status();
     }
     const auto& reflection = *value.message.GetReflection();
     return Over(value.field.is_repeated()
@@ -111,9 +118,8 @@ std::optional<double> NumberIn(const Value& value) {
   }
 }
 
-// Empty for any other value.
 std::string FileNameIn(const Value& value) {
-  return value.rule.is_file ? value.Get(&google::protobuf::Reflection::GetString) : "";
+  return value.Get(&google::protobuf::Reflection::GetString);
 }
 
 Status CheckNumber(const Value& value, const Document& document) {
@@ -203,7 +209,7 @@ void RenameFiles(const Schema& schema, Message& root,
     }
     return {};
   };
-  static_cast<void>(Walk{.schema = schema, .on_value = apply}.Over(root));
+  static_cast<void>(Walk{.schema = schema, .on_file = apply}.Over(root));
 }
 
 Status CheckFilesExist(const Document& document) {
@@ -211,7 +217,7 @@ Status CheckFilesExist(const Document& document) {
     const std::string name = FileNameIn(value);
     return name.empty() ? Status() : CheckNamedFile(document.places.Of(value.path), name);
   };
-  return Walk{.schema = document.schema, .on_value = check}.Over(document.root);
+  return Walk{.schema = document.schema, .on_file = check}.Over(document.root);
 }
 
 std::string ToCanonicalText(const Schema& schema, const Message& root,

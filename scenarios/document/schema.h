@@ -2,11 +2,11 @@
 #ifndef FOOTHOLD_SCENARIOS_DOCUMENT_SCHEMA_H_
 #define FOOTHOLD_SCENARIOS_DOCUMENT_SCHEMA_H_
 
+#include <absl/container/flat_hash_map.h>
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
 
 #include <initializer_list>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,7 +53,7 @@ class Schema {
 
  private:
   std::string name_;
-  std::map<const Field*, FieldRule> rules_;
+  absl::flat_hash_map<const Field*, FieldRule> rules_;
 };
 
 // A message that is being loaded. It owns none of its parts.

@@ -10,7 +10,7 @@
 #include <format>
 #include <limits>
 #include <optional>
-#include <utility>
+#include <vector>
 
 #include "runtime/core/spelling.h"
 #include "scenarios/text/words.h"
@@ -144,14 +144,6 @@ bool IsGiven(const Message& message, const Field& field) {
   const Reflection& reflection = *message.GetReflection();
   return field.is_repeated() ? reflection.FieldSize(message, &field) > 0
                              : reflection.HasField(message, &field);
-}
-
-std::vector<const Field*> FieldsOf(const Message& message) {
-  std::vector<const Field*> fields(message.GetDescriptor()->field_count());
-  for (size_t i = 0; i < fields.size(); ++i) {
-    fields[i] = message.GetDescriptor()->field(static_cast<int>(i));
-  }
-  return fields;
 }
 
 std::string KeyOf(const Message& entry) {

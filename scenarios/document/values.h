@@ -2,9 +2,9 @@
 #ifndef FOOTHOLD_SCENARIOS_DOCUMENT_VALUES_H_
 #define FOOTHOLD_SCENARIOS_DOCUMENT_VALUES_H_
 
+#include <ranges>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "runtime/core/result.h"
 #include "scenarios/document/schema.h"
@@ -23,7 +23,12 @@ std::string DescribeType(const Field& field);
 // Whether a list has items, or a singular field is present (if it cannot tell: is not zero).
 bool IsGiven(const Message& message, const Field& field);
 
-std::vector<const Field*> FieldsOf(const Message& message);
+// In the order of their declaration.
+inline auto FieldsOf(const Message& message) {
+  const google::protobuf::Descriptor* type = message.GetDescriptor();
+  return std::views::iota(0, type->field_count()) |
+         std::views::transform([type](int index) { return type->field(index); });
+}
 
 // The key of one entry of a map.
 std::string KeyOf(const Message& entry);
