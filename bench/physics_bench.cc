@@ -36,9 +36,20 @@ void CreateWorld(benchmark::State& state) {
   for (auto _ : state) FOOTHOLD_CHECK((*PhysicsWorld::Create(map))->Step().ok(), "the world steps");
 }
 
-void StepWorld(benchmark::State& state) {
+void StepRestingWorld(benchmark::State& state) {
   const auto world = *PhysicsWorld::Create(ScatteredMap(state.range(0)));
+  for (int tick = 0; tick < 180; ++tick) FOOTHOLD_CHECK(world->Step().ok(), "the world settles");
   for (auto _ : state) FOOTHOLD_CHECK(world->Step().ok(), "the world steps");
+}
+
+// To spawn one crate anew keeps them all awake.
+void StepBusyWorld(benchmark::State& state) {
+  const auto world = *PhysicsWorld::Create(ScatteredMap(state.range(0)));
+  for (auto _ : state) {
+    world->Spawn(1);
+    FOOTHOLD_CHECK(world->Step().ok(), "the world steps");
+    world->ClearChanges();
+  }
 }
 
 void ChurnObstacle(benchmark::State& state) {
@@ -63,7 +74,8 @@ void SpansOfEveryCell(benchmark::State& state) {
 }
 
 BENCHMARK(CreateWorld)->Arg(0)->Arg(10)->Unit(benchmark::kMillisecond);
-BENCHMARK(StepWorld)->Arg(0)->Arg(10)->Arg(100);
+BENCHMARK(StepRestingWorld)->Arg(0)->Arg(10);
+BENCHMARK(StepBusyWorld)->Arg(1)->Arg(10);
 BENCHMARK(ChurnObstacle);
 BENCHMARK(SpansOfEveryCell)->Unit(benchmark::kMillisecond);
 

@@ -34,6 +34,10 @@ constexpr double kNoticeableMove = 1e-4;
 // Thinner shapes, such as a sign on a robot, do not shorten the step any further.
 constexpr double kThinnestConsidered = 0.02;
 
+// Parts sleep once all have been this slow, in metres and radians a second, for this long.
+constexpr double kRestingSpeed = 1e-6;
+constexpr double kSecondsToSleep = 1;
+
 constexpr int kMostSubsteps = 100'000;
 constexpr size_t kMostProxies = 1 << 15;
 
@@ -123,6 +127,8 @@ Status Dynamics::Step(std::span<const uint32_t> scripted) {
     const double own_speed = TopSimulatedSpeed();
     const double speed = own_speed + TopScriptedSpeed(scripted, own_speed);
     FindNearShapes(speed);
+    UpdateRest();
+    if (rested_seconds_ > kSecondsToSleep) return {};
     followers_.clear();
     FOOTHOLD_RETURN_IF_ERROR(AssignProxies());
     MirrorModelledBodies();
@@ -185,6 +191,20 @@ void Dynamics::FindNearShapes(double speed) {
   }
   std::ranges::sort(near_);
   near_.erase(std::ranges::unique(near_).begin(), near_.end());
+}
+
+void Dynamics::UpdateRest() {
+  Hasher surroundings;
+  bool still = true;
+  const auto note = [&](BodyHandle handle) {
+    const BodyState state = *scene_.world.StateOf(handle);
+    surroundings.Add(handle.slot, handle.generation, state.pose.position);
+    still &= Length(state.linear_velocity) + Length(state.angular_velocity) < kRestingSpeed;
+  };
+  for (const ShapeHandle shape : near_) note(scene_.world.BodyOf(shape));
+  for (const Body* body : modelled_) std::ranges::for_each(body->handles, note);
+  still &= std::exchange(surroundings_, surroundings.value()) == surroundings.value();
+  rested_seconds_ = still ? rested_seconds_ + tick_seconds_ : 0;
 }
 
 Status Dynamics::AssignProxies() {
@@ -283,6 +303,7 @@ Status Dynamics::Publish() {
 }
 
 void Dynamics::Hash(Hasher& hasher) const {
+  hasher.Add(rested_seconds_);
   for (const std::span<mjtNum> numbers : rig_->State()) {
     for (const double number : numbers) hasher.Add(number);
   }
@@ -290,7 +311,8 @@ void Dynamics::Hash(Hasher& hasher) const {
 
 void Dynamics::Persist(Archive& archive) {
   ProxyCounts counts = rig_->counts();
-  archive.Field("proxies", counts);
+  archive.Field("proxies", counts).Field("surroundings", surroundings_);
+  archive.Field("rested_seconds", rested_seconds_);
   if (archive.restoring() && archive.ok()) {
     archive.Require(Guarded([&] { return Rebuild(counts); }).ok(),
                     "MuJoCo's model cannot be rebuilt");

@@ -20,7 +20,7 @@
 namespace foothold::sim {
 
 // Moves the simulated parts of a scene with MuJoCo. It sets up everything else in the model afresh
-// from the scene on each tick, so only the joints hold state.
+// from the scene on each tick, and stops simulating while all is at rest.
 class Dynamics {
  public:
   // The scene must outlive it, and keep the same bodies.
@@ -58,6 +58,8 @@ class Dynamics {
   double TopScriptedSpeed(std::span<const uint32_t> scripted, double simulated_speed);
   // Lists the shapes that need a proxy, if simulated parts go no faster than `speed`.
   void FindNearShapes(double speed);
+  // Times how long the simulated parts and all around them have been still.
+  void UpdateRest();
   Status AssignProxies();
   void MirrorModelledBodies();
   void Follow(int model_body, const BodyState& leader, const Pose& offset);
@@ -72,6 +74,8 @@ class Dynamics {
   std::vector<SimulatedPart> simulated_;
   double thinnest_ = kInfinity;  // The least extent of a simulated shape.
   std::optional<Rig> rig_;
+  uint64_t surroundings_ = 0;  // A hash of what was where, on the last tick.
+  double rested_seconds_ = 0;
 
   // Scratch.
   std::vector<ShapeHandle> found_;

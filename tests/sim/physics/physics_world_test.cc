@@ -125,6 +125,23 @@ TEST(PhysicsWorld, ARemovedCrateHoldsNothingUpAndRespawnsAsDefined) {
   EXPECT_LT(Distance(PositionOf(*world, 2), slid_to), 0.05);
 }
 
+TEST(PhysicsWorld, ACrateThatHasLongBeenAtRestStillResponds) {
+  const auto world =
+      *PhysicsWorld::Create({{Crate({0, 0, 2.25}), Block("shelf", {1, 1, 0.5}, {0, 0, 1.5}),
+                              Block("ram", {0.5, 1, 0.5}, {-9, 0, 0.5}, Motion::kKinematic)}});
+  const BodyHandle obstacle = world->AddObstacle({{-1, -1, 0}, {1, 1, 1}});
+  Advance(*world, 300);
+  world->MoveTo(1, {0, 9, 1.5}, 0);
+  Advance(*world, 300);
+  EXPECT_NEAR(PositionOf(*world, 0).z, 1.25, 1e-3);
+  world->RemoveObstacle(obstacle);
+  Advance(*world, 300);
+  EXPECT_NEAR(PositionOf(*world, 0).z, 0.25, 1e-3);
+  world->MoveTo(2, {1, 0, 0.5}, 600);
+  Advance(*world, 660);
+  EXPECT_NEAR(PositionOf(*world, 0).x, 1.8, 0.06);
+}
+
 TEST(PhysicsWorld, ACrateNeverPassesAThinWallHoweverFarOrFast) {
   for (const double speed : {12, 40, 150}) {
     const double wall_x = speed / 3;
