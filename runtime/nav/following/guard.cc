@@ -1,0 +1,34 @@
+#include "runtime/nav/following/guard.h"
+
+#include <algorithm>
+
+namespace foothold::nav {
+
+Guard::Guard(const CollisionWorld& world, const Profile& profile)
+    : world_(world), body_(profile.body) {
+  // It must stop whatever the mover would, so it takes the skin too. It must pass whatever the map
+  // allows, and a shape may reach 1 mm into a free cell.
+  constexpr double kSlack = 0.002;
+  body_.radius = std::max(body_.radius / 2, body_.radius + body_.skin - kSlack);
+  body_.height = std::max(2 * body_.radius, body_.height + body_.skin - kSlack);
+  body_.skin = 0;
+}
+
+double Guard::Reach(double speed, double seconds) const {
+  return std::max(kLeastReach, speed * seconds + BrakingDistance(body_, speed));
+}
+
+std::optional<double> Guard::LookAlong(const Vec3& feet, const Path& path, double begin,
+                                       double end) const {
+  std::optional<double> stopped_at;
+  Vec3 from = feet;
+  path.ForEachLeg(begin, end, [&](const Leg& leg, double leg_begin) {
+    const Clearance clearance = Look(from, leg.to.xy());
+    if (clearance.blocked) stopped_at = leg_begin + std::min(clearance.distance, leg.length());
+    from = clearance.feet;
+    return !clearance.blocked;
+  });
+  return stopped_at;
+}
+
+}  // namespace foothold::nav

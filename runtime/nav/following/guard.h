@@ -1,0 +1,42 @@
+// The last check before a step: the real body through the real world, whatever the map says.
+#ifndef FOOTHOLD_RUNTIME_NAV_FOLLOWING_GUARD_H_
+#define FOOTHOLD_RUNTIME_NAV_FOLLOWING_GUARD_H_
+
+#include <optional>
+
+#include "runtime/geometry/collision_world.h"
+#include "runtime/motion/mover.h"
+#include "runtime/nav/map/profile.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+class Guard {
+ public:
+  static constexpr double kLeastReach = 0.5;
+
+  // `world` must outlive the guard.
+  Guard(const CollisionWorld& world, const Profile& profile);
+
+  // How far ahead it looks for an agent that is about to move at `speed` for `seconds`.
+  double Reach(double speed, double seconds) const;
+
+  Clearance Look(const Vec3& feet, Vec2 to) const {
+    return ClearDistance(world_, body_, feet, to - feet.xy());
+  }
+  // Where between two places on a path the body, starting at `feet`, would be stopped.
+  std::optional<double> LookAlong(const Vec3& feet, const Path& path, double begin,
+                                  double end) const;
+
+ private:
+  const CollisionWorld& world_;
+  MoverSettings body_;
+};
+
+inline double BrakingDistance(const MoverSettings& body, double speed) {
+  return speed * speed / (2 * body.braking);
+}
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_FOLLOWING_GUARD_H_

@@ -1,0 +1,21 @@
+#include <memory>
+
+#include "runtime/nav/invalidation/built_in.h"
+
+namespace foothold::nav {
+namespace {
+
+class Always : public StatelessStrategy {
+  void Judge(const Observation& observation) override { FlagAll(observation); }
+};
+
+}  // namespace
+
+StrategyInfo AlwaysStrategy() {
+  return {.name = "always",
+          .flags_when = "a tick passed",
+          .sound = true,
+          .make = [](const StrategyContext&) { return std::make_unique<Always>(); }};
+}
+
+}  // namespace foothold::nav

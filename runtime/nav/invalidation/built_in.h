@@ -1,0 +1,21 @@
+// Each is defined in the file of its name, and listed in registry.cc.
+#ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
+#define FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
+
+#include "runtime/nav/invalidation/registry.h"
+
+namespace foothold::nav {
+
+StrategyInfo AlwaysStrategy();
+StrategyInfo CellStrategy();
+StrategyInfo CenterlineStrategy();
+StrategyInfo ChunkStrategy();
+StrategyInfo CorridorStrategy();
+StrategyInfo LookaheadStrategy();
+StrategyInfo NoneStrategy();
+StrategyInfo PeriodicStrategy();
+StrategyInfo WorldStrategy();
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_

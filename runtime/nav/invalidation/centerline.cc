@@ -1,0 +1,32 @@
+#include <memory>
+
+#include "runtime/nav/invalidation/built_in.h"
+#include "runtime/nav/invalidation/tile_index.h"
+
+namespace foothold::nav {
+namespace {
+
+// Ignores the body's width on purpose: it is the control that shows what that costs.
+class Centerline : public CellSetStrategy {
+ public:
+  explicit Centerline(const NavMap& map) : CellSetStrategy(map) {}
+
+  void OnApplied(AgentId agent, const Path& path) override {
+    for (const Path::Segment& segment : path.segments()) {
+      ForEachCrossing(map().grid(), segment.leg.from.xy(), segment.leg.to.xy(),
+                      [&](Cell cell, double, double) { RecordCell(agent, cell); });
+    }
+  }
+};
+
+}  // namespace
+
+StrategyInfo CenterlineStrategy() {
+  return {.name = "centerline",
+          .flags_when = "a cell under its centre line changed",
+          .make = [](const StrategyContext& context) {
+            return std::make_unique<Centerline>(context.map);
+          }};
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,48 @@
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "runtime/nav/invalidation/built_in.h"
+#include "runtime/nav/invalidation/tile_index.h"
+
+namespace foothold::nav {
+namespace {
+
+class Chunk : public TileIndexStrategy {
+ public:
+  explicit Chunk(const StrategyContext& context)
+      : TileIndexStrategy(context.map, context.Integer("size")) {}
+
+  void OnApplied(AgentId agent, const Path& path) override {
+    const double radius = map().profile(path.profile()).footprint();
+    for (const Path::Segment& segment : path.segments()) {
+      ForEachCellUnder(tiles(), segment.leg, radius, [&](Cell chunk) { Record(agent, chunk, 0); });
+    }
+  }
+
+ private:
+  void Judge(const Observation& observation) override {
+    changed_.clear();
+    for (const CellChange& change : observation.changes) changed_.push_back(TileOf(change.cell));
+    std::ranges::sort(changed_);
+    changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
+    for (const Cell chunk : changed_) {
+      for (const Entry& entry : Examine(chunk)) Flag(entry.agent);
+    }
+  }
+
+  std::vector<Cell> changed_;
+};
+
+}  // namespace
+
+StrategyInfo ChunkStrategy() {
+  return {
+      .name = "chunk",
+      .flags_when = "a chunk under its footprint changed",
+      .sound = true,
+      .parameters = {{"size", Parameter::Type::kInteger, 16, 1, 8192, "a chunk's side, in cells"}},
+      .make = [](const StrategyContext& context) { return std::make_unique<Chunk>(context); }};
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <memory>
+
+#include "runtime/nav/invalidation/built_in.h"
+#include "runtime/nav/invalidation/tile_index.h"
+
+namespace foothold::nav {
+namespace {
+
+bool SameFloor(const Surface& a, const Surface& b) {
+  return a.floor_mm == b.floor_mm && a.rise_x_mm == b.rise_x_mm && a.rise_y_mm == b.rise_y_mm;
+}
+
+// Whether a change could harm a segment that passes over its cell.
+bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profile,
+                   const Path::Segment& segment) {
+  if (map.cost(change.cell) > change.cost_before) return true;
+  const Column after = map.column(change.cell);
+  if (segment.leg.travel != Travel::kWalk) return after != change.before;
+
+  const Gait& gait = map.gait(profile);
+  const auto is_lost = [&](const Surface& was) {
+    const bool near =
+        gait.IsOn(was, std::clamp(was.floor_mm, segment.lowest_mm, segment.highest_mm));
+    // Headroom counts up to a body's height over a neighbouring step.
+    const int32_t ceiling_needed_mm =
+        std::min(was.ceiling_mm, segment.highest_mm + gait.step_mm + gait.height_mm);
+    return near && std::ranges::none_of(after.surfaces(), [&](const Surface& is) {
+             return SameFloor(was, is) && gait.CanStand(is) && is.ceiling_mm >= ceiling_needed_mm;
+           });
+  };
+  return std::ranges::any_of(change.before.surfaces(), is_lost);
+}
+
+// An entry's bits name the segments that pass over the tile, modulo 64.
+class Corridor : public TileIndexStrategy {
+ public:
+  explicit Corridor(const NavMap& map) : TileIndexStrategy(map, /*side=*/8) {}
+
+  void OnApplied(AgentId agent, const Path& path) override {
+    const double radius = map().profile(path.profile()).footprint();
+    for (size_t i = 0; i < path.segments().size(); ++i) {
+      ForEachCellUnder(tiles(), path.segments()[i].leg, radius,
+                       [&](Cell tile) { Record(agent, tile, Bit(i)); });
+    }
+  }
+
+ private:
+  static uint64_t Bit(size_t segment) { return uint64_t{1} << (segment % 64); }
+
+  void Judge(const Observation& observation) override {
+    for (const CellChange& change : observation.changes) {
+      for (const Entry& entry : Examine(TileOf(change.cell))) {
+        if (Threatens(change, observation.journeys[entry.agent], entry.bits)) Flag(entry.agent);
+      }
+    }
+  }
+
+  bool Threatens(const CellChange& change, const Journey& journey, uint64_t segments) const {
+    const Path& path = *journey.path;
+    const double radius = map().profile(path.profile()).footprint();
+    for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
+      if ((segments & Bit(i)) == 0) continue;
+      const Leg left = path.Part(i, journey.progress, kInfinity);
+      if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius).Touches(change.cell) &&
+          IsForTheWorse(map(), change, path.profile(), path.segments()[i])) {
+        return true;
+      }
+    }
+    return false;
+  }
+};
+
+}  // namespace
+
+StrategyInfo CorridorStrategy() {
+  return {.name = "corridor",
+          .flags_when = "a change for the worse met the body along what is left of it",
+          .sound = true,
+          .make = [](const StrategyContext& context) {
+            return std::make_unique<Corridor>(context.map);
+          }};
+}
+
+}  // namespace foothold::nav

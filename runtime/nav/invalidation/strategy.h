@@ -1,0 +1,77 @@
+// An invalidation strategy records what paths depend on, hears of changes, and flags paths.
+#ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_STRATEGY_H_
+#define FOOTHOLD_RUNTIME_NAV_INVALIDATION_STRATEGY_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/tick.h"
+#include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+// What a strategy is shown on each tick, once the map is up to date.
+struct Observation {
+  Tick tick = 0;
+  std::span<const CellChange> changes;  // Since the tick before.
+  std::span<const Journey> journeys;    // By agent.
+};
+
+// One tick's flags, in order of agent and without repeats. Each is on an agent that has a path.
+struct Flags {
+  std::vector<AgentId> suspect;     // The path may be invalid.
+  std::vector<AgentId> improvable;  // There may be a better one. Asks for a search.
+};
+
+// A strategy flags and does nothing else, so any number can judge the same paths. Flagging does not
+// end its interest in a path: it goes on judging it until it is dropped.
+class Strategy : public PathObserver {
+ public:
+  struct Work {
+    int64_t index_updates = 0;
+    int64_t checks = 0;
+    int64_t peak_metadata_bytes = 0;
+  };
+
+  // Valid until the next call.
+  const Flags& Detect(const Observation& observation);
+  const Work& work() const { return work_; }
+
+  // Restoring applies each of `journeys` again, so an index need not be saved.
+  void Persist(Archive& archive, std::span<const Journey> journeys);
+
+ protected:
+  // Calls the two below, in any order and as often as it likes.
+  virtual void Judge(const Observation& observation) = 0;
+  void Flag(AgentId agent) { flags_.suspect.push_back(agent); }
+  void FlagImprovable(AgentId agent) { flags_.improvable.push_back(agent); }
+
+  // The size of its records, counted from their numbers so that it repeats exactly.
+  virtual size_t MetadataBytes() const { return 0; }
+  // For state that does not follow from the paths being followed.
+  virtual void PersistOwn(Archive& /*archive*/) {}
+
+  void CountIndexUpdates(size_t count) { work_.index_updates += static_cast<int64_t>(count); }
+  void CountChecks(size_t count) { work_.checks += static_cast<int64_t>(count); }
+
+ private:
+  Flags flags_;
+  Work work_;
+};
+
+// A strategy that keeps no record of paths.
+class StatelessStrategy : public Strategy {
+ public:
+  void OnApplied(AgentId /*agent*/, const Path& /*path*/) override {}
+  void OnDropped(AgentId /*agent*/) override {}
+
+ protected:
+  void FlagAll(const Observation& observation);
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_INVALIDATION_STRATEGY_H_

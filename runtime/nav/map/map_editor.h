@@ -1,0 +1,74 @@
+// Changes a map, and says what changed.
+#ifndef FOOTHOLD_RUNTIME_NAV_MAP_MAP_EDITOR_H_
+#define FOOTHOLD_RUNTIME_NAV_MAP_MAP_EDITOR_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/nav/map/nav_map.h"
+#include "runtime/nav/map/sweeper.h"
+
+namespace foothold::nav {
+
+// A cell that differs from the map's previous version, as it was then.
+struct CellChange {
+  Cell cell;
+  Column before;
+  double cost_before = 1;
+};
+
+// Edits gather until Commit() makes them one new version. Read the map only between commits. Edits
+// to a new map, up to Begin(), make its version 0.
+class MapEditor {
+ public:
+  // `map` must outlive the editor.
+  explicit MapEditor(NavMap& map);
+
+  const NavMap& map() const { return map_; }
+
+  // Both require a cell of the grid, and SetCost a positive cost.
+  void SetColumn(Cell cell, const Column& column);
+  void SetCost(Cell cell, double cost);
+
+  // Ends the building of version 0. No change is recorded until then.
+  void Begin();
+  // Returns the cells that now differ, in order, until the next call. If there are none, as when an
+  // edit was undone, the version stays.
+  std::span<const CellChange> Commit();
+
+  // Adds a digest of every change since version 0.
+  void Hash(Hasher& hasher) const { hasher.Add(map_.version(), history_); }
+  // Saves what differs from version 0, or restores it into a map at version 0.
+  void Persist(Archive& archive);
+  // Saves how `map` differs from a version of itself, or restores that into a copy of `other`.
+  static void PersistDifference(Archive& archive, NavMap& map, const NavMap& other);
+
+ private:
+  friend class NavMap;
+
+  // Takes away the moves of a new map that would leave the grid.
+  void CloseBorder();
+  void Remember(Cell cell);
+  void UpdateDirtyNodes();
+  void UpdateNodes(std::span<const CellRect> changed);
+  Node Footing(ProfileId profile, Location at);
+  Node WithMoves(ProfileId profile, Location at);
+  void PersistChunks(Archive& archive, const NavMap* other);
+
+  NavMap& map_;
+  bool begun_ = false;
+  uint64_t history_ = 0;
+  Sweeper sweeper_;
+  std::vector<CellChange> edits_;
+  std::vector<CellChange> changes_;
+  std::vector<bool> edited_;          // By cell: it is in edits_.
+  std::vector<CellRect> dirty_;       // Around the edited columns, one for each chunk that has any.
+  std::vector<uint32_t> dirty_slot_;  // By chunk: 1 + its place in dirty_, or 0.
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_MAP_MAP_EDITOR_H_

@@ -1,0 +1,117 @@
+#include "runtime/nav/map/nav_map.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/check.h"
+#include "runtime/nav/map/map_editor.h"
+
+namespace foothold::nav {
+
+NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
+    : grid_(grid),
+      profiles_(std::move(profiles)),
+      gaits_(profiles_.begin(), profiles_.end()),
+      profile_count_(profiles_.size()),
+      chunk_columns_((grid.columns + kChunkSide - 1) / kChunkSide) {
+  FOOTHOLD_CHECK(grid.columns > 0 && grid.rows > 0 && !profiles_.empty(),
+                 "a map has cells and a profile");
+  auto open_ground = std::make_shared<Chunk>();
+  open_ground->plain.fill(~uint32_t{0});
+  open_ground->costs.fill(1);
+  open_ground->surfaces.resize(kChunkCells);
+  open_ground->nodes.assign(profile_count_ * kChunkCells,
+                            {.moves = 0xff, .standable = true, .level = true, .simple = true});
+  chunks_.assign(chunk_columns_ * ((grid.rows + kChunkSide - 1) / kChunkSide), open_ground);
+  MapEditor(*this).CloseBorder();
+}
+
+Column NavMap::column(Cell cell) const {
+  Column column;
+  for (int layer = 0; const Surface* found = surface({cell, layer}); ++layer) column.Add(*found);
+  return column;
+}
+
+bool NavMap::IsPlain(int row, int first, int last) const {
+  if (!grid_.Contains({first, row}) || last >= grid_.columns) return false;
+  for (int x = first; x <= last; x = (x | (kChunkSide - 1)) + 1) {
+    const int offset = x & (kChunkSide - 1);
+    const int count = std::min(last - x + 1, kChunkSide - offset);
+    const uint32_t wanted = ~uint32_t{0} >> (kChunkSide - count) << offset;
+    if ((ChunkOf({x, row}).plain[row & (kChunkSide - 1)] & wanted) != wanted) return false;
+  }
+  return true;
+}
+
+std::optional<Location> NavMap::Locate(ProfileId profile, const Vec3& point) const {
+  const Cell cell = grid_.CellAt(point.xy());
+  for (int layer = 0; const Surface* found = surface({cell, layer}); ++layer) {
+    if (gaits_[profile].IsOn(*found, Millimetres(point.z))) return Location{cell, layer};
+  }
+  return std::nullopt;
+}
+
+std::optional<Location> NavMap::StepFrom(ProfileId profile, const Surface& from, Cell cell,
+                                         Cell step) const {
+  for (int layer = 0; const Surface* to = surface({cell + step, layer}); ++layer) {
+    if (gaits_[profile].CanStep(from, step, *to)) return Location{cell + step, layer};
+  }
+  return std::nullopt;
+}
+
+Location NavMap::Neighbour(ProfileId profile, Location from, int direction) const {
+  const Cell step = kSteps[direction];
+  for (const Cell side : {Cell{step.x, 0}, Cell{0, step.y}}) {
+    if (side == Cell{}) continue;
+    const std::optional<Location> next = StepFrom(profile, *surface(from), from.cell, side);
+    FOOTHOLD_CHECK(next.has_value(), "a node's moves lead to a floor");
+    from = *next;
+  }
+  return from;
+}
+
+int NavMap::SharedChunks(const NavMap& other) const {
+  int shared = 0;
+  for (size_t i = 0; i < chunks_.size(); ++i) shared += chunks_[i] == other.chunks_.at(i) ? 1 : 0;
+  return shared;
+}
+
+CellRect NavMap::ChunkCells(size_t index) const {
+  const Cell corner = {static_cast<int>(index % chunk_columns_) * kChunkSide,
+                       static_cast<int>(index / chunk_columns_) * kChunkSide};
+  return grid_.Clip({corner, corner + Cell{kChunkSide - 1, kChunkSide - 1}});
+}
+
+NavMap::Chunk& NavMap::Unshare(Cell cell) {
+  std::shared_ptr<Chunk>& chunk = chunks_[ChunkIndex(cell)];
+  if (chunk.use_count() > 1) chunk = std::make_shared<Chunk>(*chunk);
+  return *chunk;
+}
+
+void NavMap::SetColumn(Cell cell, const Column& column) {
+  Chunk& chunk = Unshare(cell);
+  const std::span<const Surface> surfaces = column.surfaces();
+  const int used = static_cast<int>(surfaces.size());
+  chunk.layers = std::max(chunk.layers, used);
+  layers_ = std::max(layers_, used);
+  chunk.surfaces.resize(chunk.layers * kChunkCells, kNoSurface);
+  chunk.nodes.resize(chunk.layers * profile_count_ * kChunkCells);
+  for (int layer = 0; layer < chunk.layers; ++layer) {
+    chunk.surfaces[layer * kChunkCells + Slot(cell)] = layer < used ? surfaces[layer] : kNoSurface;
+  }
+  const uint32_t bit = uint32_t{1} << (cell.x & (kChunkSide - 1));
+  uint32_t& plain = chunk.plain[cell.y & (kChunkSide - 1)];
+  plain = used == 1 && surfaces[0] == Surface{} ? plain | bit : plain & ~bit;
+}
+
+void NavMap::SetCost(Cell cell, double cost) {
+  Unshare(cell).costs[Slot(cell)] = cost;
+  least_cost_ = std::min(least_cost_, cost);
+  greatest_cost_ = std::max(greatest_cost_, cost);
+}
+
+void NavMap::SetNode(ProfileId profile, Location at, Node node) {
+  if (this->node(profile, at) != node) Unshare(at.cell).nodes[NodeSlot(profile, at)] = node;
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,133 @@
+// The map that agents plan on: the floors over each cell, its cost, and each profile's moves.
+#ifndef FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_
+#define FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/nav/map/grid.h"
+#include "runtime/nav/map/profile.h"
+#include "runtime/nav/map/surface.h"
+
+namespace foothold::nav {
+
+// What one profile can do at the centre of one location.
+struct Node {
+  uint8_t moves = 0;           // Bit d: it can walk to the centre of the neighbour at kSteps[d].
+  bool standable : 1 = false;  // Its footprint fits.
+  bool level : 1 = false;      // All the floor under that footprint is flat, and at one height.
+  bool simple : 1 = false;     // Every move stays in this layer, at this height.
+
+  bool operator==(const Node&) const = default;
+};
+
+// A copy is a snapshot: it is cheap, shares the chunks that do not change afterwards, and is safe
+// to read while the original is edited. Only a MapEditor changes a map.
+class NavMap {
+ public:
+  // Plain ground of cost 1. Requires at least one profile.
+  NavMap(const Grid& grid, std::vector<Profile> profiles);
+
+  const Grid& grid() const { return grid_; }
+  // Rises with every committed change, from 0.
+  uint64_t version() const { return version_; }
+
+  std::span<const Profile> profiles() const { return profiles_; }
+  const Profile& profile(ProfileId id) const { return profiles_[id]; }
+  const Gait& gait(ProfileId id) const { return gaits_[id]; }
+
+  // Bounds on every cell that there has been.
+  int layers() const { return layers_; }
+  double least_cost() const { return least_cost_; }
+  bool uniform_cost() const { return least_cost_ == greatest_cost_; }
+
+  // Per metre, on every floor of the cell. Requires a cell of the grid.
+  double cost(Cell cell) const { return ChunkOf(cell).costs[Slot(cell)]; }
+  // Outside the grid there is no surface, and nothing is standable.
+  Column column(Cell cell) const;
+  const Surface* surface(Location at) const {
+    const Chunk* chunk = ChunkWith(at);
+    if (chunk == nullptr) return nullptr;
+    const Surface& found = chunk->surfaces[at.layer * kChunkCells + Slot(at.cell)];
+    return found.floor_mm < found.ceiling_mm ? &found : nullptr;
+  }
+  Node node(ProfileId profile, Location at) const {
+    const Chunk* chunk = ChunkWith(at);
+    return chunk != nullptr ? chunk->nodes[NodeSlot(profile, at)] : Node{};
+  }
+  // Whether the cells `first` to `last` of a row are all Column::Plain().
+  bool IsPlain(int row, int first, int last) const;
+
+  // Where feet at `point` stand, if the profile can stand there.
+  std::optional<Location> Locate(ProfileId profile, const Vec3& point) const;
+  // Where a step from `from` across the side toward `step` lands. Ignores the footprint.
+  std::optional<Location> StepFrom(ProfileId profile, const Surface& from, Cell cell,
+                                   Cell step) const;
+  // Where one of a node's moves leads.
+  Location Neighbour(ProfileId profile, Location from, int direction) const;
+  // The middle of a location's floor, which must exist.
+  Vec3 Centre(Location at) const {
+    return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
+  }
+
+  // How many chunks this map shares with another of the same grid.
+  int SharedChunks(const NavMap& other) const;
+
+ private:
+  friend class MapEditor;
+
+  static constexpr int kChunkSide = 32;
+  static constexpr int kChunkCells = kChunkSide * kChunkSide;
+  static constexpr Surface kNoSurface = {.ceiling_mm = 0};
+
+  struct Chunk {
+    uint64_t version = 0;  // Of the map, when a floor or cost here last changed.
+    int layers = 1;
+    std::array<uint32_t, kChunkSide> plain;  // A bit for each cell.
+    std::array<double, kChunkCells> costs;
+    std::vector<Surface> surfaces;  // By layer, then cell.
+    std::vector<Node> nodes;        // By layer, then profile, then cell.
+  };
+
+  static size_t Slot(Cell cell) {
+    return (cell.y & (kChunkSide - 1)) * kChunkSide + (cell.x & (kChunkSide - 1));
+  }
+  size_t NodeSlot(ProfileId profile, Location at) const {
+    return (at.layer * profile_count_ + profile) * kChunkCells + Slot(at.cell);
+  }
+  size_t ChunkIndex(Cell cell) const {
+    return static_cast<size_t>(cell.y) / kChunkSide * chunk_columns_ +
+           static_cast<size_t>(cell.x) / kChunkSide;
+  }
+  CellRect ChunkCells(size_t index) const;
+  const Chunk& ChunkOf(Cell cell) const { return *chunks_[ChunkIndex(cell)]; }
+  const Chunk* ChunkWith(Location at) const {
+    if (!grid_.Contains(at.cell)) return nullptr;
+    const Chunk& chunk = ChunkOf(at.cell);
+    return at.layer < chunk.layers ? &chunk : nullptr;
+  }
+
+  Chunk& Unshare(Cell cell);
+  void SetColumn(Cell cell, const Column& column);
+  void SetCost(Cell cell, double cost);
+  void SetNode(ProfileId profile, Location at, Node node);
+
+  Grid grid_;
+  std::vector<Profile> profiles_;
+  std::vector<Gait> gaits_;
+  size_t profile_count_;
+  size_t chunk_columns_;
+  std::vector<std::shared_ptr<Chunk>> chunks_;
+  uint64_t version_ = 0;
+  int layers_ = 1;
+  double least_cost_ = 1;
+  double greatest_cost_ = 1;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_

@@ -1,0 +1,14 @@
+#include "runtime/nav/map/surface.h"
+
+#include "runtime/core/math.h"
+
+namespace foothold::nav {
+
+Gait::Gait(const Profile& profile)
+    // A body may reach 1 mm into the agent's space without blocking it.
+    : height_mm(Millimetres(profile.body.height + profile.body.skin) - 1),
+      step_mm(Millimetres(profile.body.step_height)),
+      slope_permille(Millimetres(Tan(profile.body.max_slope_radians))),
+      drop_mm(Millimetres(profile.max_drop)) {}
+
+}  // namespace foothold::nav

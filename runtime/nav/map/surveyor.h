@@ -1,0 +1,37 @@
+// Derives a map's floors from the physical world.
+#ifndef FOOTHOLD_RUNTIME_NAV_MAP_SURVEYOR_H_
+#define FOOTHOLD_RUNTIME_NAV_MAP_SURVEYOR_H_
+
+#include <vector>
+
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/map/map_editor.h"
+
+namespace foothold::nav {
+
+// A shape counts in a cell when it reaches more than 1 mm into it, and then it counts as filling
+// the whole cell over the heights that it has there. Gaps too low for any profile are solid.
+class Surveyor {
+ public:
+  // Both must outlive the surveyor.
+  Surveyor(const CollisionWorld& world, MapEditor& editor);
+
+  // Fills in a new map.
+  void SurveyAll() { SurveyNew(editor_.map().grid().all()); }
+  // Edits the cells under the world's change feed. The caller commits, and clears the feed.
+  void SurveyChanges();
+
+ private:
+  void SurveyNew(const CellRect& cells);
+  // What stands over `cells`, as if they were one.
+  Column Survey(const CellRect& cells);
+
+  const CollisionWorld& world_;
+  MapEditor& editor_;
+  int32_t least_headroom_mm_ = Surface::kSky;
+  std::vector<SolidSpan> spans_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_MAP_SURVEYOR_H_

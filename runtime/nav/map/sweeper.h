@@ -1,0 +1,97 @@
+// The one test of whether a profile can travel a straight leg on a map.
+#ifndef FOOTHOLD_RUNTIME_NAV_MAP_SWEEPER_H_
+#define FOOTHOLD_RUNTIME_NAV_MAP_SWEEPER_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/nav/map/footprint.h"
+#include "runtime/nav/map/nav_map.h"
+
+namespace foothold::nav {
+
+enum class Travel : uint8_t {
+  kWalk,
+  kDrop,  // A one-way link: off a ledge, and down to the floor below.
+};
+
+struct Leg {
+  Vec3 from;
+  Vec3 to;
+  Travel travel = Travel::kWalk;
+
+  double length() const { return Distance(from.xy(), to.xy()); }
+};
+
+struct Sweep {
+  // How far along the leg the footprint first meets a blocked cell. 0 for a broken drop.
+  std::optional<double> blocked_at;
+  bool starts_overlapping = false;  // It begins on a blocked cell.
+  bool level = true;                // All the floor under it is flat, and at one height.
+  int32_t lowest_mm = 0;            // Of that floor.
+  int32_t highest_mm = 0;
+  int64_t cells = 0;  // Under the footprint: the measure of a check's work.
+
+  bool clear() const { return !blocked_at.has_value(); }
+};
+
+// A walk is clear when the floor under its whole footprint is one sheet: starting from the surface
+// that it stands on, every two neighbouring cells are within a step of each other, with headroom
+// and a walkable slope. Any other cell is blocked. Cells are coarser than bodies, so a leg may
+// begin on a blocked cell as long as it only moves out of it.
+//
+// A drop is clear when nothing stands in the air above the ledge's height, and the landing fits.
+//
+// Holds working memory only. Once warm, it allocates nothing.
+class Sweeper {
+ public:
+  // Finds the first hazard.
+  Sweep Check(const NavMap& map, ProfileId profile, const Leg& leg) {
+    return Run(map, profile, leg, false);
+  }
+  // Gives up at any hazard, so of a blocked leg it says only that.
+  Sweep Probe(const NavMap& map, ProfileId profile, const Leg& leg) {
+    return Run(map, profile, leg, true);
+  }
+
+  // The cost of a leg, by length, terrain and slope; nullopt if it is not clear.
+  std::optional<double> Price(const NavMap& map, ProfileId profile, const Leg& leg);
+
+  // The floor that the last leg, which was clear, found over one of its cells.
+  int32_t FloorMm(Cell cell) const;
+
+ private:
+  struct Row {
+    RowSpan span;
+    int first_mark = 0;
+  };
+  struct Mark {
+    const Surface* surface = nullptr;  // Null until the sheet reaches the cell.
+    bool blocked = false;
+  };
+
+  Sweep Run(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
+  Sweep Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
+  Sweep Drop(const NavMap& map, ProfileId profile, const Leg& leg);
+  // Fills rows_ and counts the cells. Returns whether they are all plain ground.
+  bool ListRows(const NavMap& map, const Footprint& footprint, Sweep& sweep);
+  void SpreadSheet(const NavMap& map, ProfileId profile, const Footprint& footprint, bool give_up,
+                   Sweep& sweep);
+  void Block(const Footprint& footprint, Cell cell, Sweep& sweep);
+  // A cell's place in marks_, or -1 if it is not under the footprint.
+  int MarkIndex(Cell cell) const;
+
+  int first_row_ = 0;
+  std::vector<Row> rows_;
+  std::vector<Mark> marks_;  // Empty when the last leg had no sheet to spread.
+  std::vector<Cell> sheet_;  // In the order reached.
+  Surface stand_in_;         // Under feet that are in a blocked cell.
+};
+
+// The cost of the cells along a centre line.
+double TerrainCost(const NavMap& map, Vec2 from, Vec2 to);
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_MAP_SWEEPER_H_

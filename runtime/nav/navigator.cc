@@ -1,0 +1,214 @@
+#include "runtime/nav/navigator.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/check.h"
+#include "runtime/nav/following/guard.h"
+
+namespace foothold::nav {
+namespace {
+
+// A chaser wants a new path when its quarry has moved this far, or this share of the distance
+// between them if that is more; or at all, once the path has been followed for so long.
+constexpr double kChaseLeastMove = 0.5;
+constexpr double kChaseShareOfDistance = 0.2;
+constexpr double kChaseMostSeconds = 2;
+
+}  // namespace
+
+Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
+                     std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner)
+    : map_(map),
+      world_(world),
+      settings_(settings),
+      strategy_(std::move(strategy)),
+      planner_(std::move(planner)),
+      roster_(map),
+      scheduler_(map, settings_.budget, *planner_),
+      rechecks_(map),
+      failures_(map, world, roster_),
+      dispatcher_(map, world, settings_, roster_, scheduler_),
+      follower_(map, world, settings_, roster_) {
+  roster_.AddObserver(*strategy_);
+  roster_.AddObserver(rechecks_);
+}
+
+AgentId Navigator::AddAgent(ProfileId profile, const Vec3& feet, double heading_radians) {
+  FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
+  scheduler_.AddAgent();
+  rechecks_.AddAgent();
+  return roster_.Add(
+      {.profile = profile,
+       .body = PlaceMover(world_, map_.profile(profile).body, feet, heading_radians)});
+}
+
+void Navigator::SetGoal(AgentId id, const Vec3& goal) {
+  if (roster_[id].intent != Intent::kGoal || roster_[id].goal != goal)
+    NewOrder(id, Intent::kGoal, goal);
+}
+
+void Navigator::SetChase(AgentId id, AgentId quarry) {
+  if (roster_[id].intent == Intent::kChase && roster_[id].quarry == quarry) return;
+  NewOrder(id, Intent::kChase, roster_[quarry].body.feet);
+  roster_[id].quarry = quarry;
+}
+
+void Navigator::SetProfile(AgentId id, ProfileId profile) {
+  FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
+  Agent& agent = roster_[id];
+  if (agent.profile == profile) return;
+  Abandon(id);
+  agent.profile = profile;
+  ++agent.profile_version;
+  if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
+}
+
+void Navigator::Remove(AgentId id) {
+  Abandon(id);
+  roster_[id].intent = Intent::kGone;
+  roster_[id].stride = {};
+}
+
+void Navigator::SetSteered(AgentId id) { NewOrder(id, Intent::kSteered, {}); }
+
+void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
+  Agent& agent = roster_[id];
+  FOOTHOLD_CHECK(agent.intent == Intent::kSteered, "only a steered agent is steered");
+  const MoveResult result = Walk(world_, roster_.profile(id).body, wanted_velocity, jump,
+                                 settings_.tick_seconds, agent.body);
+  agent.stride = {};
+  AddToStride(map_, result.moved, agent);
+}
+
+void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
+  Agent& agent = roster_[id];
+  FOOTHOLD_CHECK(agent.intent != Intent::kGone, "a removed agent takes no orders");
+  Abandon(id);
+  agent.intent = intent;
+  agent.goal = goal;
+  ++agent.goal_generation;
+  agent.goal_set_at = next_tick();
+  agent.arrived = false;
+  if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
+}
+
+void Navigator::Abandon(AgentId id) {
+  roster_.DropPath(id);
+  scheduler_.Withdraw(id);
+  scheduler_.Cancel(id);
+  roster_[id].failure.reset();
+  roster_[id].search_cap = 0;
+}
+
+void Navigator::Update(Tick now, std::span<const CellChange> changes) {
+  Respond(Detect(now, changes));
+  Plan();
+  Move();
+}
+
+const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
+  FOOTHOLD_CHECK(now > now_, "ticks rise");
+  now_ = now;
+  failures_.Hear(changes);
+  return strategy_->Detect({now, changes, roster_.journeys()});
+}
+
+void Navigator::Respond(const Flags& flags) {
+  for (const AgentId id : flags.improvable) scheduler_.Ask(id, now_, /*danger=*/false);
+  for (const AgentId id : flags.suspect) {
+    if (settings_.response == Response::kReplan) {
+      Doubt(id, kInfinity, /*broken=*/false);
+    } else if (!roster_[id].path_broken) {
+      rechecks_.Add(id);
+    }
+  }
+  for (const auto& [id, hazard] : rechecks_.Run(roster_.journeys(), settings_.checks_per_tick)) {
+    Doubt(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
+  }
+}
+
+void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
+  Agent& agent = roster_[id];
+  const auto& [path, progress] = roster_.journey(id);
+  const double segment_end = path->segments()[path->SegmentAt(progress)].end;
+  agent.hold_at = std::min(
+      {agent.hold_at, safe_until, settings_.waiting == Waiting::kStop ? progress : segment_end});
+  agent.path_broken = agent.path_broken || broken;
+  scheduler_.Ask(id, now_, /*danger=*/broken);
+}
+
+void Navigator::Plan() {
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (!roster_[id].travelling()) continue;
+    if (roster_[id].intent == Intent::kChase) Pursue(id);
+    if (failures_.Reconsider(id)) scheduler_.Ask(id, now_, /*danger=*/false);
+  }
+  dispatcher_.Run(now_);
+}
+
+void Navigator::Pursue(AgentId id) {
+  Agent& agent = roster_[id];
+  const Vec3 quarry = roster_[agent.quarry].body.feet;
+  const double moved = Distance(quarry, agent.goal);
+  const bool overdue =
+      !roster_.journey(id).path || agent.path_broken ||
+      static_cast<double>(now_ - agent.goal_set_at) * settings_.tick_seconds >= kChaseMostSeconds;
+  const double tolerated =
+      std::max(kChaseLeastMove, kChaseShareOfDistance * Distance(agent.body.feet, quarry));
+  if (moved <= (overdue ? kArrivalRadius : tolerated)) return;
+
+  // Voiding a slow search each time that the quarry moves would never let one finish.
+  const bool in_sight = dispatcher_.IsStraightBest(id, quarry);
+  if (!in_sight && scheduler_.searching(id)) return;
+  agent.goal = quarry;
+  ++agent.goal_generation;
+  agent.goal_set_at = now_;
+  scheduler_.Cancel(id);
+  if (in_sight && dispatcher_.GoStraight(id, now_)) {
+    scheduler_.Withdraw(id);
+  } else if (!agent.failure) {
+    scheduler_.Ask(id, now_, /*danger=*/false);
+  }
+}
+
+void Navigator::Move() {
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (roster_[id].self_driven()) Follow(id);
+  }
+}
+
+void Navigator::Follow(AgentId id) {
+  using enum Follower::Outcome;
+  const Follower::Outcome outcome = follower_.Advance(id);
+  if (outcome == kGuardStop) ++guard_stops_;
+  if (outcome == kGuardStop || outcome == kBumped) roster_.ReportStop(id);
+
+  if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
+    Abandon(id);
+    roster_[id].arrived = true;
+  } else if (outcome == kBumped ||
+             (outcome == kGuardStop && settings_.guard_policy == GuardPolicy::kStopAndReplan)) {
+    Doubt(id, roster_.journey(id).progress, /*broken=*/true);
+  } else if (outcome == kOffPath || outcome == kPathUsedUp) {
+    roster_.DropPath(id);
+    if (!scheduler_.searching(id)) scheduler_.Ask(id, now_, /*danger=*/outcome == kOffPath);
+  }
+}
+
+void Navigator::Hash(Hasher& hasher) const {
+  roster_.Hash(hasher);
+  scheduler_.Hash(hasher);
+  rechecks_.Hash(hasher);
+}
+
+void Navigator::Persist(Archive& archive) {
+  archive.Field("now", now_).Field("guard_stops", guard_stops_).Field("roster", roster_);
+  if (!archive.ok()) return;
+  planner_->Persist(archive, map_);
+  archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);
+  rechecks_.Persist(archive, roster_.journeys());
+  strategy_->Persist(archive, roster_.journeys());
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,100 @@
+// Takes agents to their goals through a changing world. This is what a game embeds.
+//
+// On each tick, once the world has moved:
+//
+//   surveyor.SurveyChanges();
+//   navigator.Update(tick, editor.Commit());
+#ifndef FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
+#define FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/following/follower.h"
+#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/scheduling/dispatcher.h"
+#include "runtime/nav/scheduling/failure_cache.h"
+#include "runtime/nav/scheduling/recheck_queue.h"
+#include "runtime/nav/scheduling/scheduler.h"
+#include "runtime/nav/search/planner.h"
+#include "runtime/nav/settings.h"
+
+namespace foothold::nav {
+
+class Navigator {
+ public:
+  // `map` and `world` must outlive the navigator. The map must follow the world.
+  Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
+            std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner);
+  Navigator(const Navigator&) = delete;
+  Navigator& operator=(const Navigator&) = delete;
+
+  // `observer` must outlive the navigator.
+  void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
+
+  // Orders are given between ticks. Any path or search for an earlier order is void. Repeating the
+  // order that an agent has already is no change.
+  AgentId AddAgent(ProfileId profile, const Vec3& feet, double heading_radians = 0);
+  void SetGoal(AgentId id, const Vec3& goal);
+  void SetChase(AgentId id, AgentId quarry);
+  void SetProfile(AgentId id, ProfileId profile);
+  void Remove(AgentId id);
+  // Hands the agent's body to the caller, who then calls Steer() on every tick.
+  void SetSteered(AgentId id);
+  void Steer(AgentId id, Vec2 wanted_velocity, bool jump);
+
+  // One tick. `changes` are the map's since the last one. Ticks must rise.
+  void Update(Tick now, std::span<const CellChange> changes);
+
+  // The stages of Update(), for a caller that wants to look in between.
+  const Flags& Detect(Tick now, std::span<const CellChange> changes);
+  void Respond(const Flags& flags);
+  void Plan();
+  void Move();
+
+  const Roster& roster() const { return roster_; }
+  const Strategy& strategy() const { return *strategy_; }
+  const Scheduler& scheduler() const { return scheduler_; }
+  const RecheckQueue& rechecks() const { return rechecks_; }
+  int64_t guard_stops() const { return guard_stops_ + dispatcher_.guard_stops(); }
+  int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
+
+  void Hash(Hasher& hasher) const;
+  // Restoring needs the same agents to have been added, and the map to have been restored.
+  void Persist(Archive& archive);
+
+ private:
+  // The tick at which an order given now takes effect.
+  Tick next_tick() const { return now_ + 1; }
+
+  void NewOrder(AgentId id, Intent intent, const Vec3& goal);
+  // Voids the agent's path and searches.
+  void Abandon(AgentId id);
+  // The agent may go on to `safe_until` while it waits for another path.
+  void Doubt(AgentId id, double safe_until, bool broken);
+  void Pursue(AgentId id);
+  void Follow(AgentId id);
+
+  const NavMap& map_;
+  const CollisionWorld& world_;
+  const Settings settings_;
+  std::unique_ptr<Strategy> strategy_;
+  std::unique_ptr<Planner> planner_;
+  Roster roster_;
+  Scheduler scheduler_;
+  RecheckQueue rechecks_;
+  FailureCache failures_;
+  Dispatcher dispatcher_;
+  Follower follower_;
+  Tick now_ = -1;
+  int64_t guard_stops_ = 0;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_

@@ -1,0 +1,126 @@
+#include "runtime/nav/path.h"
+
+#include "runtime/nav/map/footprint.h"
+
+namespace foothold::nav {
+namespace {
+
+// How far along `leg`, which begins at `begin` on the path, a cell first costs more than it did.
+std::optional<double> FirstCostlier(const NavMap& map, const Path& path, const Leg& leg,
+                                    double begin) {
+  std::optional<double> first;
+  if (map.uniform_cost()) return first;
+  ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(),
+                  [&](Cell cell, double enter, double leave) {
+                    if (!first && map.cost(cell) > path.GroundAt(begin + (enter + leave) / 2).cost)
+                      first = enter;
+                  });
+  return first;
+}
+
+}  // namespace
+
+std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route& route,
+                               const Stamp& stamp, Tick tick, Sweeper& sweeper) {
+  Path path;
+  path.profile_ = profile;
+  path.stamp_ = stamp;
+  path.applied_at_ = tick;
+  double begin = 0;
+  for (size_t i = 1; i < route.size(); ++i) {
+    const Leg leg = LegTo(route, i);
+    const Sweep sweep = sweeper.Probe(map, profile, leg);
+    if (!sweep.clear()) return std::nullopt;
+    if (leg.length() < kTouchMargin) continue;
+    path.segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
+    ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
+      const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
+      if (path.ground_.empty() || ground.floor_mm != path.ground_.back().floor_mm ||
+          ground.cost != path.ground_.back().cost) {
+        path.ground_.push_back(ground);
+      }
+    });
+    begin = path.segments_.back().end;
+  }
+  if (path.ground_.empty()) return std::nullopt;
+  return path;
+}
+
+size_t Path::SegmentAt(double along) const {
+  const size_t passed =
+      std::ranges::upper_bound(segments_, along, {}, &Segment::end) - segments_.begin();
+  return std::min(passed, segments_.size() - 1);
+}
+
+const Path::Ground& Path::GroundAt(double along) const {
+  const auto next = std::ranges::upper_bound(ground_, along, {}, &Ground::begin);
+  return next == ground_.begin() ? *next : *(next - 1);
+}
+
+Vec3 Path::PointAt(double along) const {
+  const Segment& segment = segments_[SegmentAt(along)];
+  if (along <= segment.begin) return segment.leg.from;
+  if (along >= segment.end) return segment.leg.to;
+  const double share = (along - segment.begin) / (segment.end - segment.begin);
+  return WithZ(Lerp(segment.leg.from.xy(), segment.leg.to.xy(), share),
+               Metres(GroundAt(along).floor_mm));
+}
+
+Leg Path::Part(size_t segment, double begin, double end) const {
+  Leg leg = segments_[segment].leg;
+  if (begin > segments_[segment].begin) leg.from = PointAt(begin);
+  if (end < segments_[segment].end) leg.to = PointAt(end);
+  return leg;
+}
+
+Route Path::Between(double begin, double end) const {
+  Route route = {{PointAt(begin)}};
+  ForEachLeg(begin, end, [&](const Leg& leg, double) {
+    route.push_back({leg.to, leg.travel});
+    return true;
+  });
+  return route;
+}
+
+void Path::Segment::Persist(Archive& archive) {
+  archive.Field("from", leg.from).Field("to", leg.to).Field("travel", leg.travel);
+  archive.Field("begin", begin).Field("end", end);
+  archive.Field("lowest_mm", lowest_mm).Field("highest_mm", highest_mm);
+  archive.Require(begin < end && end == begin + leg.length(), "a segment's length is wrong");
+}
+
+void Path::Ground::Persist(Archive& archive) {
+  archive.Field("begin", begin).Field("floor_mm", floor_mm).Field("cost", cost);
+}
+
+void Path::Persist(Archive& archive) {
+  archive.Field("profile", profile_).Field("stamp", stamp_).Field("applied_at", applied_at_);
+  archive.Field("segments", segments_).Field("ground", ground_);
+  archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty");
+}
+
+Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper) {
+  Verdict verdict;
+  path.ForEachLeg(progress, kInfinity, [&](const Leg& leg, double begin) {
+    const Sweep sweep = sweeper.Check(map, path.profile(), leg);
+    verdict.cells += sweep.cells;
+    const std::optional<double> costlier = FirstCostlier(map, path, leg, begin);
+    if (costlier && *costlier < sweep.blocked_at.value_or(kInfinity)) {
+      verdict.hazard = {Hazard::Kind::kCostlier, begin + *costlier};
+    } else if (sweep.blocked_at) {
+      const bool walking = leg.travel == Travel::kWalk;
+      verdict.hazard = {walking ? Hazard::Kind::kBlocked : Hazard::Kind::kBrokenLink,
+                        begin + *sweep.blocked_at};
+    }
+    return !verdict.hazard;
+  });
+  return verdict;
+}
+
+void Journey::Persist(Archive& archive) {
+  archive.Field("path", path).Field("progress", progress);
+  if (archive.ok() && path)
+    archive.Require(progress >= 0 && progress <= path->length(), "an agent is off its path");
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,98 @@
+#include "runtime/nav/roster.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace foothold::nav {
+namespace {
+
+Vec2 HeadingAt(const Path& path, double along) {
+  const Leg& leg = path.segments()[path.SegmentAt(along)].leg;
+  return Normalized(leg.to.xy() - leg.from.xy());
+}
+
+}  // namespace
+
+void Agent::Persist(Archive& archive) {
+  archive.Field("intent", intent).Field("goal", goal).Field("quarry", quarry);
+  archive.Field("goal_generation", goal_generation).Field("goal_set_at", goal_set_at);
+  archive.Field("profile", profile)
+      .Field("profile_version", profile_version)
+      .Field("arrived", arrived);
+  archive.Field("body", body).Field("speed", speed);
+  archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
+  archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
+  archive.Field("latest_request", latest_request)
+      .Field("search_cap", search_cap)
+      .Field("failure", failure);
+}
+
+AgentId Roster::Add(const Agent& agent) {
+  agents_.push_back(agent);
+  journeys_.emplace_back();
+  return size() - 1;
+}
+
+double Roster::ArrivalDistance(AgentId id) const {
+  if (agents_[id].intent != Intent::kChase) return kArrivalRadius;
+  return profile(id).body.radius + profile(agents_[id].quarry).body.radius + kCatchGap;
+}
+
+bool Roster::IsAtGoal(AgentId id) const {
+  const Agent& agent = agents_[id];
+  const Vec3 offset =
+      (agent.intent == Intent::kChase ? agents_[agent.quarry].body.feet : agent.goal) -
+      agent.body.feet;
+  // Floors that an agent can stand on lie a whole body's height apart.
+  return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded &&
+         std::abs(offset.z) < profile(id).body.height / 2;
+}
+
+void Roster::ApplyPath(AgentId id, Path path) {
+  Journey& journey = journeys_[id];
+  const double kept =
+      journey.path ? Dot(HeadingAt(*journey.path, journey.progress), HeadingAt(path, 0)) : 0;
+  const double speed = agents_[id].speed * std::max(0.0, kept);
+  DropPath(id);
+  agents_[id].speed = speed;
+  journey.path = std::move(path);
+  for (PathObserver* observer : observers_) observer->OnApplied(id, *journey.path);
+}
+
+void Roster::DropPath(AgentId id) {
+  if (!journeys_[id].path) return;
+  for (PathObserver* observer : observers_) observer->OnDropped(id);
+  journeys_[id] = {};
+  Agent& agent = agents_[id];
+  agent.speed = 0;
+  agent.hold_at = kInfinity;
+  agent.path_broken = agent.repair_failed = agent.held_by_guard = false;
+}
+
+void Roster::ReportStop(AgentId id) {
+  for (PathObserver* observer : observers_) observer->OnStopped(id);
+}
+
+void Roster::Hash(Hasher& hasher) const {
+  for (AgentId id = 0; id < size(); ++id) {
+    const Agent& agent = agents_[id];
+    agent.body.Hash(hasher);
+    hasher.Add(agent.intent, agent.goal, agent.goal_generation, agent.profile, agent.arrived,
+               agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
+    if (journeys_[id].path) hasher.Add(journeys_[id].path->length());
+  }
+}
+
+void Roster::Persist(Archive& archive) {
+  archive.Each("agents", agents_).Each("journeys", journeys_);
+  for (AgentId id = 0; id < size() && archive.ok(); ++id) {
+    const Agent& agent = agents_[id];
+    const std::optional<Path>& path = journeys_[id].path;
+    archive.Require(agent.quarry < size() && agent.profile < map_.profiles().size() &&
+                        (!path || path->profile() == agent.profile),
+                    "an agent refers to something that is not there");
+  }
+}
+
+}  // namespace foothold::nav

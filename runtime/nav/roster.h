@@ -1,0 +1,122 @@
+// The agents of one navigator, and their paths.
+#ifndef FOOTHOLD_RUNTIME_NAV_ROSTER_H_
+#define FOOTHOLD_RUNTIME_NAV_ROSTER_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/tick.h"
+#include "runtime/motion/mover.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+// An agent arrives within this of a goal, or with this gap to the body that it chases.
+inline constexpr double kArrivalRadius = 0.1;
+inline constexpr double kCatchGap = 0.5;
+
+enum class Intent : uint8_t {
+  kRest,
+  kGoal,
+  kChase,
+  kSteered,  // The caller moves it.
+  kGone,
+};
+
+// What happened to an agent's body on the last tick.
+struct Stride {
+  double distance = 0;  // Over the ground plan.
+  double cost = 0;      // The same, weighted by the cells' costs.
+  bool bumped = false;  // The mover had to stop it at a body in its path.
+};
+
+// A search's "no path", which holds until the map or the agent's place gives reason to doubt it.
+struct Failure {
+  uint64_t map_version = 0;
+  Vec3 feet;
+  uint64_t goal_generation = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("map_version", map_version)
+        .Field("feet", feet)
+        .Field("goal_generation", goal_generation);
+  }
+};
+
+struct Agent {
+  // Its orders.
+  Intent intent = Intent::kRest;
+  Vec3 goal;  // In a chase: where the quarry was when a path was last asked for.
+  AgentId quarry = 0;
+  uint64_t goal_generation = 0;
+  Tick goal_set_at = 0;
+  ProfileId profile = 0;
+  uint64_t profile_version = 0;
+  bool arrived = false;
+
+  // Its body.
+  MoverState body;
+  double speed = 0;  // Along its path.
+  Stride stride;     // Not state: every tick writes it anew.
+
+  // What it knows of its path.
+  double hold_at = kInfinity;  // It goes no farther until it has a new one.
+  bool path_broken = false;
+  bool repair_failed = false;
+  bool held_by_guard = false;
+
+  // Its searches.
+  uint64_t latest_request = 0;
+  int64_t search_cap = 0;  // Raised above the budget's after a search has met that.
+  std::optional<Failure> failure;
+
+  bool travelling() const {
+    return (intent == Intent::kGoal || intent == Intent::kChase) && !arrived;
+  }
+  // The navigator moves its body.
+  bool self_driven() const { return intent != Intent::kSteered && intent != Intent::kGone; }
+  void Persist(Archive& archive);
+};
+
+class Roster {
+ public:
+  // `map` must outlive the roster, and so must each observer.
+  explicit Roster(const NavMap& map) : map_(map) {}
+  void AddObserver(PathObserver& observer) { observers_.push_back(&observer); }
+
+  AgentId Add(const Agent& agent);
+  AgentId size() const { return agents_.size(); }
+
+  Agent& operator[](AgentId id) { return agents_.at(id); }
+  const Agent& operator[](AgentId id) const { return agents_.at(id); }
+  Journey& journey(AgentId id) { return journeys_.at(id); }
+  std::span<const Journey> journeys() const { return journeys_; }
+  const Profile& profile(AgentId id) const { return map_.profile(agents_[id].profile); }
+
+  // How near to its goal an agent must come.
+  double ArrivalDistance(AgentId id) const;
+  bool IsAtGoal(AgentId id) const;
+
+  // Each tells the observers. An agent keeps what speed it has along the new path.
+  void ApplyPath(AgentId id, Path path);
+  void DropPath(AgentId id);
+  void ReportStop(AgentId id);
+
+  void Hash(Hasher& hasher) const;
+  // Restoring needs the same agents to have been added, and does not tell the observers.
+  void Persist(Archive& archive);
+
+ private:
+  const NavMap& map_;
+  std::vector<Agent> agents_;
+  std::vector<Journey> journeys_;
+  std::vector<PathObserver*> observers_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_ROSTER_H_

@@ -1,0 +1,182 @@
+#include "runtime/nav/scheduling/dispatcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/nav/following/guard.h"
+
+namespace foothold::nav {
+namespace {
+
+// A valid path is given up only for one that is cheaper by this much, so that an agent which
+// replans all the time still commits to one of two equal routes.
+constexpr double kLeastGain = 0.01;
+
+}  // namespace
+
+void Dispatcher::Run(Tick now) {
+  now_ = now;
+  scheduler_.Run(now, *this);
+}
+
+bool Dispatcher::GoStraight(AgentId id, Tick now) {
+  now_ = now;
+  route_ = {{roster_[id].body.feet}, {roster_[id].goal}};
+  return OfferRoute(id, NewStamp(id, map_.version())) != Disposal::kRefused;
+}
+
+void Dispatcher::Prepare(Job& job) {
+  job.stamp = NewStamp(job.query.agent, map_.version());
+  job_maker_.Fill(job);
+}
+
+Stamp Dispatcher::NewStamp(AgentId id, uint64_t map_version) {
+  Agent& agent = roster_[id];
+  agent.latest_request = ++last_request_;
+  return {agent.latest_request, map_version, agent.goal_generation, agent.profile_version};
+}
+
+bool Dispatcher::IsCurrent(AgentId id, const Stamp& stamp) const {
+  const Agent& agent = roster_[id];
+  return agent.travelling() && stamp.request == agent.latest_request &&
+         stamp.goal_generation == agent.goal_generation &&
+         stamp.profile_version == agent.profile_version;
+}
+
+Disposal Dispatcher::Deliver(const Job& job, JobOutcome outcome, const Route& found) {
+  const AgentId id = job.query.agent;
+  if (outcome == JobOutcome::kCancelled || !IsCurrent(id, job.stamp)) return Disposal::kRefused;
+  if (outcome == JobOutcome::kFound) return DeliverRoute(job, found);
+  Agent& agent = roster_[id];
+  if (job.kind == Job::Kind::kRepair) {
+    agent.repair_failed = true;
+  } else if (outcome == JobOutcome::kOutOfBudget) {
+    agent.search_cap = 2 * job.cap;
+  } else {
+    return DeliverNoPath(job);
+  }
+  scheduler_.Ask(id, now_, /*danger=*/agent.path_broken);
+  return Disposal::kRefused;
+}
+
+Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
+  const AgentId id = job.query.agent;
+  route_ = job.lead_in;
+  route_.insert(route_.end(), found.begin(), found.end());
+  route_.insert(route_.end(), job.lead_out.begin(), job.lead_out.end());
+  const Disposal offer = OfferRoute(id, job.stamp);
+  if (offer == Disposal::kRefused) {
+    Agent& agent = roster_[id];
+    agent.repair_failed = job.kind == Job::Kind::kRepair;
+    // Standing still, it will be where the next route begins. On the same map, haste would only
+    // bring the same answer sooner.
+    if (roster_.journey(id).path) agent.hold_at = roster_.journey(id).progress;
+    scheduler_.Ask(id, now_, /*danger=*/job.stamp.map_version != map_.version());
+    return Disposal::kRefused;
+  }
+  if (offer == Disposal::kUsed && HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
+    scheduler_.Ask(id, now_, /*danger=*/false);
+  }
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch) MergeNeighbours(job, found);
+  return offer;
+}
+
+Disposal Dispatcher::DeliverNoPath(const Job& job) {
+  const AgentId id = job.query.agent;
+  // A straight line can pass where no centre of a cell lies.
+  route_ = {{roster_[id].body.feet}, {roster_[id].goal}};
+  if (const Disposal offer = OfferRoute(id, job.stamp); offer != Disposal::kRefused) return offer;
+  if (CostOfOldPath(id)) {
+    roster_[id].hold_at = kInfinity;
+    roster_[id].path_broken = false;
+    return Disposal::kNotNeeded;
+  }
+  roster_.DropPath(id);
+  scheduler_.Withdraw(id);
+  roster_[id].failure = {job.stamp.map_version, job.lead_in.front().position,
+                         job.stamp.goal_generation};
+  return Disposal::kUsed;
+}
+
+void Dispatcher::MergeNeighbours(const Job& job, const Route& found) {
+  for (const AgentId id : scheduler_.queue()) {
+    const Agent& agent = roster_[id];
+    if (!scheduler_.waiting(id) || agent.profile != job.query.profile ||
+        Distance(agent.body.feet, job.lead_in.front().position) > settings_.merge_radius ||
+        Distance(agent.goal, job.lead_out.back().position) > settings_.merge_radius) {
+      continue;
+    }
+    route_ = found;
+    route_.push_back({agent.goal});
+    const Tick asked_at = scheduler_.asked_at(id);
+    if (OfferRoute(id, NewStamp(id, job.stamp.map_version)) != Disposal::kRefused)
+      scheduler_.Merge(id, asked_at, now_);
+  }
+}
+
+Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp) {
+  Agent& agent = roster_[id];
+  JoinFromFeet(agent);
+  if (!smoother_.Smooth(map_, agent.profile, route_)) return Disposal::kRefused;
+
+  const std::optional<double> old_cost = agent.path_broken ? std::nullopt : CostOfOldPath(id);
+  if (old_cost && *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost - kLeastGain) {
+    agent.hold_at = kInfinity;
+    return Disposal::kNotNeeded;
+  }
+  std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
+  if (!path) return Disposal::kRefused;
+  const Guard guard(world_, roster_.profile(id));
+  const double reach = guard.Reach(roster_.profile(id).speed, settings_.tick_seconds);
+  if (settings_.guard && guard.LookAlong(agent.body.feet, *path, 0, reach)) {
+    ++guard_stops_;
+    return Disposal::kRefused;
+  }
+  // What was asked for because the old path broke is answered by any valid one.
+  if (agent.path_broken) scheduler_.Withdraw(id);
+  agent.failure.reset();
+  agent.search_cap = 0;
+  roster_.ApplyPath(id, *std::move(path));
+  return Disposal::kUsed;
+}
+
+void Dispatcher::JoinFromFeet(const Agent& agent) {
+  const Vec3 feet = agent.body.feet;
+  if (Distance(feet, route_.front().position) < kTouchMargin) {
+    route_.front().position = feet;
+    return;
+  }
+  const auto nearest = std::ranges::min_element(
+      route_, {}, [&](const Waypoint& at) { return Distance(feet, at.position); });
+  if (sweeper_.Probe(map_, agent.profile, {feet, nearest->position}).clear())
+    route_.erase(route_.begin(), nearest);
+  route_.front().travel = Travel::kWalk;
+  route_.insert(route_.begin(), {feet});
+}
+
+std::optional<double> Dispatcher::CostOfOldPath(AgentId id) {
+  const auto& [path, progress] = roster_.journey(id);
+  if (!path || path->stamp().goal_generation != roster_[id].goal_generation ||
+      CheckRemainder(map_, *path, progress, sweeper_).hazard) {
+    return std::nullopt;
+  }
+  return RouteCost(map_, path->profile(), path->Between(progress, kInfinity), sweeper_);
+}
+
+bool Dispatcher::HasGrownCostlier(const Path& path, const NavMap& before) const {
+  return before.version() != map_.version() &&
+         std::ranges::any_of(path.segments(), [&](const Path::Segment& segment) {
+           const auto cost_on = [&](const NavMap& map) {
+             return TerrainCost(map, segment.leg.from.xy(), segment.leg.to.xy());
+           };
+           return cost_on(map_) > cost_on(before);
+         });
+}
+
+void Dispatcher::Persist(Archive& archive) {
+  archive.Field("smoother", smoother_)
+      .Field("last_request", last_request_)
+      .Field("guard_stops", guard_stops_);
+}
+
+}  // namespace foothold::nav

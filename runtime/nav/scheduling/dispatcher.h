@@ -1,0 +1,79 @@
+// Stands between searches and agents: a search that succeeded is no permission to move.
+#ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_DISPATCHER_H_
+#define FOOTHOLD_RUNTIME_NAV_SCHEDULING_DISPATCHER_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/scheduling/job_maker.h"
+#include "runtime/nav/scheduling/scheduler.h"
+#include "runtime/nav/settings.h"
+#include "runtime/nav/smoothing/smoother.h"
+
+namespace foothold::nav {
+
+// A result becomes a path only if it answers the agent's latest request, for its present goal and
+// profile; is clear on the current map from where the agent now stands; and passes the guard.
+class Dispatcher : private Scheduler::Client {
+ public:
+  // All must outlive the dispatcher.
+  Dispatcher(const NavMap& map, const CollisionWorld& world, const Settings& settings,
+             Roster& roster, Scheduler& scheduler)
+      : map_(map),
+        world_(world),
+        settings_(settings),
+        roster_(roster),
+        scheduler_(scheduler),
+        job_maker_(map, world, settings, roster) {}
+
+  // Runs the scheduler for one tick, and applies what it delivers.
+  void Run(Tick now);
+
+  bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
+  // Gives the agent the straight line to its goal without a search, if that passes the checks.
+  bool GoStraight(AgentId id, Tick now);
+
+  int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
+  // Of paths that were not applied because their first steps were blocked.
+  int64_t guard_stops() const { return guard_stops_; }
+
+  void Persist(Archive& archive);
+
+ private:
+  void Prepare(Job& job) override;
+  Disposal Deliver(const Job& job, JobOutcome outcome, const Route& found) override;
+
+  // Supersedes the agent's earlier requests.
+  Stamp NewStamp(AgentId id, uint64_t map_version);
+  bool IsCurrent(AgentId id, const Stamp& stamp) const;
+  Disposal DeliverRoute(const Job& job, const Route& found);
+  Disposal DeliverNoPath(const Job& job);
+  void MergeNeighbours(const Job& job, const Route& found);
+
+  // Offers route_ to the agent.
+  Disposal OfferRoute(AgentId id, const Stamp& stamp);
+  // Makes route_ begin where the agent now stands.
+  void JoinFromFeet(const Agent& agent);
+  // The cost of what is left of the agent's path, if that is valid and leads to its present goal.
+  std::optional<double> CostOfOldPath(AgentId id);
+  bool HasGrownCostlier(const Path& path, const NavMap& before) const;
+
+  const NavMap& map_;
+  const CollisionWorld& world_;
+  const Settings& settings_;
+  Roster& roster_;
+  Scheduler& scheduler_;
+  JobMaker job_maker_;
+  Smoother smoother_;
+  Sweeper sweeper_;
+  Route route_;
+  Tick now_ = 0;
+  uint64_t last_request_ = 0;
+  int64_t guard_stops_ = 0;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SCHEDULING_DISPATCHER_H_

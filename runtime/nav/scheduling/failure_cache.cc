@@ -1,0 +1,43 @@
+#include "runtime/nav/scheduling/failure_cache.h"
+
+#include "runtime/nav/search/endpoints.h"
+
+namespace foothold::nav {
+
+FailureCache::FailureCache(const NavMap& map, const CollisionWorld& world, Roster& roster)
+    : map_(map), world_(world), roster_(roster) {
+  for (ProfileId profile = 0; profile < map.profiles().size(); ++profile)
+    reachability_.emplace_back(map, profile);
+}
+
+void FailureCache::Hear(std::span<const CellChange> changes) {
+  if (changes.empty()) return;
+  for (Reachability& reachability : reachability_) reachability.Hear(changes);
+}
+
+bool FailureCache::Reconsider(AgentId id) {
+  constexpr double kNoticeableMove = 0.01;
+  Agent& agent = roster_[id];
+  if (!agent.failure) return false;
+  if (agent.failure->map_version == map_.version() &&
+      agent.failure->goal_generation == agent.goal_generation &&
+      Distance(agent.failure->feet, agent.body.feet) < kNoticeableMove) {
+    return false;
+  }
+  agent.failure = {map_.version(), agent.body.feet, agent.goal_generation};
+  if (HasRoute(id)) agent.failure.reset();
+  return !agent.failure;
+}
+
+bool FailureCache::HasRoute(AgentId id) {
+  const Agent& agent = roster_[id];
+  if (sweeper_.Probe(map_, agent.profile, {agent.body.feet, agent.goal}).clear()) return true;
+  const std::optional<Exit> exit =
+      FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  if (!exit) return false;
+  const std::optional<Location> entry =
+      FindEntry(map_, world_, agent.profile, agent.body.feet, sweeper_);
+  return entry && reachability_[agent.profile].Connects(*entry, exit->node);
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,83 @@
+#include "runtime/nav/scheduling/job_maker.h"
+
+#include <algorithm>
+
+#include "runtime/nav/search/endpoints.h"
+
+namespace foothold::nav {
+
+void JobMaker::Fill(Job& job) {
+  const AgentId id = job.query.agent;
+  const Agent& agent = roster_[id];
+  job.query.profile = agent.profile;
+  if (settings_.response == Response::kRepair && agent.path_broken && !agent.repair_failed &&
+      FillRepair(job))
+    return;
+
+  job.cap = std::max(settings_.budget.expansions_per_search, agent.search_cap);
+  job.lead_in = {{agent.body.feet}};
+  job.lead_out = {{agent.goal}};
+  if (IsStraightBest(id, agent.goal)) {
+    job.kind = Job::Kind::kStraight;
+    return;
+  }
+  const std::optional<Exit> exit =
+      FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  const std::optional<Location> entry =
+      FindEntry(map_, world_, agent.profile, agent.body.feet, sweeper_);
+  if (!entry || !exit) {
+    job.kind = Job::Kind::kHopeless;
+    return;
+  }
+  job.query.start = *entry;
+  job.query.goal = exit->node;
+  job.lead_out = {{exit->end}};
+}
+
+bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
+  constexpr double kRounding = 1 + 1e-12;
+  const Agent& agent = roster_[id];
+  const Leg line = {agent.body.feet, goal};
+  const Sweep sweep = sweeper_.Probe(map_, agent.profile, line);
+  return sweep.clear() && !sweep.starts_overlapping &&
+         *sweeper_.Price(map_, agent.profile, line) <=
+             map_.least_cost() * line.length() * kRounding;
+}
+
+bool JobMaker::FillRepair(Job& job) {
+  const AgentId id = job.query.agent;
+  const Agent& agent = roster_[id];
+  const auto& [path, progress] = roster_.journeys()[id];
+  const std::optional<Hazard> first = CheckRemainder(map_, *path, progress, sweeper_).hazard;
+  if (!first || path->stamp().goal_generation != agent.goal_generation) return false;
+
+  // Room to swerve on either side of the hazards.
+  const double margin = 2 * (map_.profile(agent.profile).footprint() + map_.grid().cell_size);
+  const double leave = std::max(progress, first->at - margin);
+  double rejoin = first->at;
+  std::optional<Exit> exit;
+  while (!exit) {
+    rejoin += margin;
+    if (rejoin >= path->length()) return false;
+    if (const std::optional<Hazard> next = CheckRemainder(map_, *path, rejoin, sweeper_).hazard) {
+      rejoin = next->at;
+    } else {
+      exit = FindExit(map_, agent.profile, path->PointAt(rejoin), 0, sweeper_);
+    }
+  }
+  const std::optional<Location> entry =
+      FindEntry(map_, world_, agent.profile, path->PointAt(leave), sweeper_);
+  if (!entry) return false;
+
+  // A way round that lies far off is better found by a search for the whole path.
+  const double cells = (rejoin - leave) / map_.grid().cell_size;
+  job.kind = Job::Kind::kRepair;
+  job.cap = static_cast<int64_t>(16 * cells * cells);
+  job.query.start = *entry;
+  job.query.goal = exit->node;
+  job.lead_in = path->Between(progress, leave);
+  job.lead_out = path->Between(rejoin, kInfinity);
+  return true;
+}
+
+}  // namespace foothold::nav

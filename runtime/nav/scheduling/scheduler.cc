@@ -1,0 +1,250 @@
+#include "runtime/nav/scheduling/scheduler.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "runtime/core/check.h"
+#include "runtime/nav/map/map_editor.h"
+
+namespace foothold::nav {
+namespace {
+
+constexpr Tick kDangerHeadStart = 600;
+constexpr int64_t kExpansionsToNoticeCancel = 256;
+
+void Raise(int64_t& most, int64_t value) { most = std::max(most, value); }
+
+}  // namespace
+
+Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner)
+    : map_(map), budget_(budget), workers_(budget.workers) {
+  FOOTHOLD_CHECK(budget.workers > 0 && budget.expansions_per_tick > 0 &&
+                     budget.starts_per_tick > 0 && budget.queue_length > 0,
+                 "a budget allows some work");
+  for (Worker& worker : workers_) worker.search = planner.NewSearch();
+}
+
+void Scheduler::Ask(AgentId agent, Tick now, bool danger) {
+  std::optional<Request>& request = slots_[agent].request;
+  if (!request) request = Request{now};
+  request->danger = request->danger || danger;
+}
+
+void Scheduler::Cancel(AgentId agent) {
+  if (!std::exchange(slots_[agent].searching, false)) return;
+  for (Worker& worker : workers_) {
+    if (worker.busy && worker.job.query.agent == agent && !worker.cancelled_until) {
+      worker.cancelled_until = worker.expansions + kExpansionsToNoticeCancel;
+    }
+  }
+}
+
+void Scheduler::Merge(AgentId agent, Tick asked_at, Tick now) {
+  ++counts_.merged;
+  CountAnswer(now - asked_at);
+  slots_[agent].last_start = now;
+  Withdraw(agent);
+}
+
+void Scheduler::Run(Tick now, Client& client) {
+  FormQueue(now);
+  int starts_left = budget_.starts_per_tick;
+  int64_t spent = 0;
+  for (bool working = true; working;) {
+    if (spent < budget_.expansions_per_tick) StartJobs(now, client, starts_left);
+    const int64_t share = ShareOut(now, budget_.expansions_per_tick - spent);
+    spent += share;
+    working = Collect(now, client) || share > 0;
+  }
+  FOOTHOLD_CHECK(spent <= budget_.expansions_per_tick, "no tick exceeds its budget of expansions");
+  counts_.expansions += spent;
+  Raise(counts_.max_tick_expansions, spent);
+  Raise(counts_.max_queue_depth,
+        std::ranges::count_if(queue(), [&](AgentId agent) { return waiting(agent); }));
+  snapshot_.reset();
+}
+
+void Scheduler::FormQueue(Tick now) {
+  queue_.clear();
+  next_in_queue_ = 0;
+  for (AgentId agent = 0; agent < slots_.size(); ++agent) {
+    const Slot& slot = slots_[agent];
+    if (!slot.request || slot.searching) continue;
+    if (slot.request->danger || !slot.last_start ||
+        now - *slot.last_start >= budget_.cooldown_ticks) {
+      queue_.push_back(agent);
+    }
+  }
+  const size_t admitted = std::min<size_t>(queue_.size(), budget_.queue_length);
+  std::ranges::partial_sort(
+      queue_, queue_.begin() + static_cast<ptrdiff_t>(admitted), {}, [&](AgentId agent) {
+        const Request& request = *slots_[agent].request;
+        return std::pair(request.asked_at - (request.danger ? kDangerHeadStart : 0), agent);
+      });
+  counts_.overflow_ticks += static_cast<int64_t>(queue_.size() - admitted);
+  queue_.resize(admitted);
+}
+
+void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
+  for (Worker& worker : workers_) {
+    while (!queue().empty() && !waiting(queue().front())) ++next_in_queue_;
+    if (queue().empty() || starts_left == 0) return;
+    if (worker.busy) continue;
+    const AgentId agent = queue_[next_in_queue_++];
+    Slot& slot = slots_[agent];
+    --starts_left;
+    ++counts_.searches;
+    counts_.replans += slot.last_start ? 1 : 0;
+
+    if (snapshot_ == nullptr) snapshot_ = std::make_shared<const NavMap>(map_);
+    worker.busy = true;
+    worker.job = {.query = {.map = snapshot_, .agent = agent}};
+    worker.asked_at = slot.request->asked_at;
+    worker.begun_at = now;
+    worker.expansions = 0;
+    worker.cancelled_until.reset();
+    slot = {.last_start = now, .searching = true};
+    client.Prepare(worker.job);
+    if (worker.job.searches()) worker.search->Begin(worker.job.query);
+    Raise(counts_.max_permits, permits());
+    Raise(counts_.max_snapshots, snapshots());
+  }
+}
+
+int64_t Scheduler::ShareOut(Tick now, int64_t budget) {
+  const int64_t running =
+      std::ranges::count_if(workers_, [](const Worker& worker) { return worker.Allowance() > 0; });
+  if (running == 0) return 0;
+  const int64_t share = std::max<int64_t>(1, budget / running);
+  int64_t spent = 0;
+  // Who comes first rotates, for when there is not enough to go round.
+  for (size_t i = 0; i < workers_.size(); ++i) {
+    Worker& worker = workers_[(i + now) % workers_.size()];
+    const int64_t slice = std::min({share, budget - spent, worker.Allowance()});
+    if (slice == 0) continue;
+    const int64_t expanded = worker.search->Advance(slice);
+    FOOTHOLD_CHECK(expanded > 0 && expanded <= slice, "a search works, and within its slice");
+    worker.expansions += expanded;
+    spent += expanded;
+  }
+  return spent;
+}
+
+bool Scheduler::Collect(Tick now, Client& client) {
+  bool freed = false;
+  for (Worker& worker : workers_) {
+    if (!worker.busy || worker.Allowance() > 0 || now - worker.begun_at < budget_.min_latency_ticks)
+      continue;
+    const JobOutcome outcome = worker.Outcome();
+    found_.clear();
+    if (worker.job.searches()) {
+      if (outcome == JobOutcome::kFound) worker.search->AppendRoute(found_);
+      worker.search->End();
+    }
+    if (outcome == JobOutcome::kNoPath) counts_.no_path_expansions += worker.expansions;
+    if (!worker.cancelled_until) slots_[worker.job.query.agent].searching = false;
+    worker.busy = false;
+    const Disposal disposal = client.Deliver(worker.job, outcome, found_);
+    if (disposal != Disposal::kUsed) ++counts_.discarded;
+    std::optional<Request>& again = slots_[worker.job.query.agent].request;
+    if (disposal != Disposal::kRefused) {
+      CountAnswer(now - worker.asked_at);
+    } else if (again && !worker.cancelled_until) {
+      again->asked_at = worker.asked_at;  // It still waits for what it first asked for.
+    }
+    worker.job.query.map.reset();
+    freed = true;
+  }
+  return freed;
+}
+
+void Scheduler::CountAnswer(Tick latency) {
+  ++counts_.answers;
+  counts_.total_latency_ticks += latency;
+  Raise(counts_.max_latency_ticks, latency);
+}
+
+int64_t Scheduler::Worker::Allowance() const {
+  if (!busy || !job.searches() || search->state() != SearchState::kRunning) return 0;
+  const int64_t until = job.cap > 0 ? job.cap : std::numeric_limits<int64_t>::max();
+  return std::max<int64_t>(0, std::min(until, cancelled_until.value_or(until)) - expansions);
+}
+
+JobOutcome Scheduler::Worker::Outcome() const {
+  if (!job.searches())
+    return job.kind == Job::Kind::kStraight ? JobOutcome::kFound : JobOutcome::kNoPath;
+  if (search->state() == SearchState::kFound) return JobOutcome::kFound;
+  if (search->state() == SearchState::kNoPath) return JobOutcome::kNoPath;
+  return cancelled_until ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
+}
+
+int Scheduler::permits() const {
+  return static_cast<int>(std::ranges::count_if(workers_, &Worker::busy));
+}
+
+int Scheduler::snapshots() const {
+  // Snapshots of one version share all their chunks, and count as one.
+  int count = 0;
+  for (auto worker = workers_.begin(); worker != workers_.end(); ++worker) {
+    const auto holds_the_same = [&](const Worker& other) {
+      return other.job.query.map != nullptr &&
+             other.job.query.map->version() == worker->job.query.map->version();
+    };
+    if (worker->job.query.map != nullptr && std::none_of(workers_.begin(), worker, holds_the_same))
+      ++count;
+  }
+  return count;
+}
+
+void Scheduler::Hash(Hasher& hasher) const {
+  hasher.Add(counts_.searches, counts_.expansions, counts_.discarded, counts_.total_latency_ticks);
+  for (const Worker& worker : workers_) {
+    if (worker.busy) hasher.Add(worker.job.stamp.request, worker.expansions);
+  }
+}
+
+void SchedulerCounts::Persist(Archive& archive) {
+  archive.Field("searches", searches).Field("replans", replans).Field("expansions", expansions);
+  archive.Field("max_tick_expansions", max_tick_expansions)
+      .Field("no_path_expansions", no_path_expansions);
+  archive.Field("discarded", discarded).Field("merged", merged).Field("answers", answers);
+  archive.Field("total_latency_ticks", total_latency_ticks)
+      .Field("max_latency_ticks", max_latency_ticks);
+  archive.Field("max_queue_depth", max_queue_depth).Field("overflow_ticks", overflow_ticks);
+  archive.Field("max_snapshots", max_snapshots).Field("max_permits", max_permits);
+}
+
+void Scheduler::Persist(Archive& archive) {
+  archive.Each("slots", slots_).Field("counts", counts_);
+  for (Worker& worker : workers_) PersistWorker(archive, worker);
+}
+
+void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
+  archive.Field("busy", worker.busy);
+  if (!worker.busy || !archive.ok()) return;
+  Job& job = worker.job;
+  Query& query = job.query;
+  archive.Field("asked_at", worker.asked_at).Field("begun_at", worker.begun_at);
+  archive.Field("expansions", worker.expansions).Field("cancelled_until", worker.cancelled_until);
+  archive.Field("kind", job.kind).Field("stamp", job.stamp).Field("cap", job.cap);
+  archive.Field("lead_in", job.lead_in).Field("lead_out", job.lead_out);
+  archive.Field("agent", query.agent).Field("profile", query.profile);
+  archive.Field("start", query.start).Field("goal", query.goal);
+
+  auto snapshot = std::make_shared<NavMap>(archive.restoring() ? map_ : *query.map);
+  MapEditor::PersistDifference(archive, *snapshot, map_);
+  if (archive.restoring()) query.map = snapshot;
+
+  const auto standable = [&](Location at) {
+    return at.layer >= 0 && query.map->node(query.profile, at).standable;
+  };
+  const bool sound = query.agent < slots_.size() && query.profile < map_.profiles().size() &&
+                     !job.lead_in.empty() &&
+                     (!job.searches() || (standable(query.start) && standable(query.goal)));
+  if (archive.Require(sound, "a search is not on the map") && job.searches()) {
+    worker.search->Persist(archive, query, worker.expansions);
+  }
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,166 @@
+// Decides whose search runs when, within one budget for all agents.
+#ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_SCHEDULER_H_
+#define FOOTHOLD_RUNTIME_NAV_SCHEDULING_SCHEDULER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/nav/path.h"
+#include "runtime/nav/search/planner.h"
+#include "runtime/nav/settings.h"
+
+namespace foothold::nav {
+
+// One request, as it stood when its search began.
+struct Job {
+  enum class Kind : uint8_t {
+    kSearch,
+    kRepair,    // A search for part of a path.
+    kStraight,  // The straight line cannot be bettered, so there is nothing to expand.
+    kHopeless,  // An end is not on the lattice, so there is no path.
+  };
+
+  Kind kind = Kind::kSearch;
+  Stamp stamp;
+  Query query;      // A job that expands nothing has no start or goal.
+  Route lead_in;    // From where the agent stood to just before the query's start.
+  Route lead_out;   // From just after the query's goal to the path's end.
+  int64_t cap = 0;  // On its expansions, or 0 for none.
+
+  bool searches() const { return kind == Kind::kSearch || kind == Kind::kRepair; }
+};
+
+enum class JobOutcome : uint8_t { kFound, kNoPath, kOutOfBudget, kCancelled };
+
+// What became of a job's result.
+enum class Disposal : uint8_t {
+  kUsed,
+  kNotNeeded,  // It answered the request, but the agent keeps the path that it has.
+  kRefused,
+};
+
+struct SchedulerCounts {
+  int64_t searches = 0;
+  int64_t replans = 0;
+  int64_t expansions = 0;
+  int64_t max_tick_expansions = 0;
+  int64_t no_path_expansions = 0;
+  int64_t discarded = 0;
+  int64_t merged = 0;
+  int64_t answers = 0;
+  int64_t total_latency_ticks = 0;  // Over the answers.
+  int64_t max_latency_ticks = 0;
+  int64_t max_queue_depth = 0;
+  int64_t overflow_ticks = 0;  // Request-ticks spent outside a full queue.
+  int64_t max_snapshots = 0;
+  int64_t max_permits = 0;
+
+  void Persist(Archive& archive);
+};
+
+// An agent has at most one request waiting, and one live search. Requests are served oldest first;
+// a dangerous one skips the cooldown and counts as much older, but not so old that others starve.
+class Scheduler {
+ public:
+  class Client {
+   public:
+    virtual ~Client() = default;
+
+    // Fills in a job whose query has its agent and snapshot.
+    virtual void Prepare(Job& job) = 0;
+    // Takes the result of every job, cancelled or not. `found` runs from the query's start to its
+    // goal. May call anything but Run().
+    virtual Disposal Deliver(const Job& job, JobOutcome outcome, const Route& found) = 0;
+  };
+
+  // Both must outlive the scheduler.
+  Scheduler(const NavMap& map, const Budget& budget, Planner& planner);
+
+  void AddAgent() { slots_.emplace_back(); }
+
+  // Joins the agent's waiting request, if it has one. That starts once its live search has ended.
+  void Ask(AgentId agent, Tick now, bool danger);
+  void Withdraw(AgentId agent) { slots_[agent].request.reset(); }
+  // Tells the agent's live search to stop. Like a thread, it takes a little while to notice, and it
+  // holds its permit and snapshot until then.
+  void Cancel(AgentId agent);
+  // Withdraws a waiting request that another's search has answered.
+  void Merge(AgentId agent, Tick asked_at, Tick now);
+
+  void Run(Tick now, Client& client);
+
+  bool waiting(AgentId agent) const { return slots_[agent].request.has_value(); }
+  Tick asked_at(AgentId agent) const { return slots_[agent].request.value().asked_at; }
+  bool searching(AgentId agent) const { return slots_[agent].searching; }
+  // During Run(): those that are in line. Some may have stopped waiting.
+  std::span<const AgentId> queue() const { return std::span(queue_).subspan(next_in_queue_); }
+  int permits() const;
+  int snapshots() const;
+  const SchedulerCounts& counts() const { return counts_; }
+
+  void Hash(Hasher& hasher) const;
+  // The map must be restored first.
+  void Persist(Archive& archive);
+
+ private:
+  struct Request {
+    Tick asked_at = 0;
+    bool danger = false;
+
+    void Persist(Archive& archive) { archive.Field("asked_at", asked_at).Field("danger", danger); }
+  };
+  struct Slot {
+    std::optional<Request> request;
+    std::optional<Tick> last_start;
+    bool searching = false;
+
+    void Persist(Archive& archive) {
+      archive.Field("request", request)
+          .Field("last_start", last_start)
+          .Field("searching", searching);
+    }
+  };
+  struct Worker {
+    std::unique_ptr<Search> search;
+    bool busy = false;
+    Job job;
+    Tick asked_at = 0;
+    Tick begun_at = 0;
+    int64_t expansions = 0;
+    std::optional<int64_t> cancelled_until;  // The count of expansions at which it will notice.
+
+    // How many more it may expand: 0 once it has stopped, for whatever reason.
+    int64_t Allowance() const;
+    JobOutcome Outcome() const;
+  };
+
+  void FormQueue(Tick now);
+  void StartJobs(Tick now, Client& client, int& starts_left);
+  // One round, in equal shares. Returns the expansions spent.
+  int64_t ShareOut(Tick now, int64_t budget);
+  // Returns whether a permit came free.
+  bool Collect(Tick now, Client& client);
+  void CountAnswer(Tick latency);
+  void PersistWorker(Archive& archive, Worker& worker);
+
+  const NavMap& map_;
+  Budget budget_;
+  std::vector<Slot> slots_;
+  std::vector<Worker> workers_;
+  SchedulerCounts counts_;
+
+  // During Run().
+  std::vector<AgentId> queue_;
+  size_t next_in_queue_ = 0;
+  std::shared_ptr<const NavMap> snapshot_;
+  Route found_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SCHEDULING_SCHEDULER_H_

@@ -1,0 +1,28 @@
+// Where a journey gets on and off the lattice.
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
+
+#include <optional>
+
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/map/sweeper.h"
+
+namespace foothold::nav {
+
+// The nearest standable centre that `feet` can walk straight to. From a blocked cell the map cannot
+// tell which way the obstacle lies, so the real body must get there through `world` too.
+std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
+                                  const Vec3& feet, Sweeper& sweeper);
+
+struct Exit {
+  Location node;
+  Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, the node's centre.
+};
+
+// The nearest standable centre with a straight walk to `goal`, or within `tolerance` of it.
+std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
+                             double tolerance, Sweeper& sweeper);
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_

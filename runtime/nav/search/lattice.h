@@ -1,0 +1,109 @@
+// The graph that grid planners search: the centres where a profile fits, and the moves between
+// them.
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_LATTICE_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_LATTICE_H_
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+
+#include "runtime/nav/map/nav_map.h"
+#include "runtime/nav/map/sweeper.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+// Costs are in cells, not metres.
+class Lattice {
+ public:
+  // The square root of 2 as a multiple of 2^-30. Sums of steps are then exact, so that equally
+  // good routes tie exactly.
+  static constexpr double kDiagonal = 1518500250 * 0x1p-30;
+
+  // Both must outlive the lattice.
+  Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper)
+      : map_(map),
+        profile_(profile),
+        sweeper_(sweeper),
+        cells_(map.grid().size()),
+        slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
+        drops_(map.gait(profile).drop_mm > map.gait(profile).step_mm) {}
+
+  // Locations are numbered from 0 to size() - 1. A number keeps its meaning as the map changes.
+  size_t size() const { return cells_ * map_.layers(); }
+  uint32_t Id(Location at) const { return at.layer * cells_ + map_.grid().Index(at.cell); }
+  Location At(uint32_t id) const {
+    const auto columns = static_cast<uint32_t>(map_.grid().columns);
+    const uint32_t layer = id < cells_ ? 0 : id / cells_;
+    const uint32_t index = id - layer * cells_;
+    return {{static_cast<int>(index % columns), static_cast<int>(index / columns)},
+            static_cast<int>(layer)};
+  }
+
+  // Never more than the cheapest route's cost, and consistent.
+  double Estimate(Cell from, Cell to) const {
+    const int dx = std::abs(from.x - to.x);
+    const int dy = std::abs(from.y - to.y);
+    return map_.least_cost() * (std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy));
+  }
+
+  // Calls visit(to, direction, cost) for each walk from `from`, and then for each drop.
+  template <typename Visit>
+  void ForEachMove(Location from, Visit visit) const {
+    ForEachWalk(from, visit);
+    ForEachDrop(from, visit);
+  }
+
+  template <typename Visit>
+  void ForEachWalk(Location from, Visit visit) const {
+    const Node node = map_.node(profile_, from);
+    for (unsigned moves = node.moves; moves != 0; moves &= moves - 1) {
+      const int direction = std::countr_zero(moves);
+      const Location to = node.simple ? Location{from.cell + kSteps[direction], from.layer}
+                                      : map_.Neighbour(profile_, from, direction);
+      double cost = direction % 2 == 0 ? 1 : kDiagonal;
+      if (!map_.uniform_cost()) cost *= (map_.cost(from.cell) + map_.cost(to.cell)) / 2;
+      if (!node.simple) {
+        cost += slope_cost_per_mm_ *
+                std::abs(map_.surface(from)->floor_mm - map_.surface(to)->floor_mm);
+      }
+      visit(to, direction, cost);
+    }
+  }
+
+  template <typename Visit>
+  void ForEachDrop(Location from, Visit visit) const {
+    for (int direction = 0; drops_ && direction < kDirections; direction += 2) {
+      if (const std::optional<Drop> drop = DropFrom(from, direction))
+        visit(drop->to, direction, drop->cost);
+    }
+  }
+
+  // The farthest that a move goes along an axis, in cells.
+  int longest_move() const;
+
+  // The end of the move from `from` to `to`.
+  Waypoint Arrival(Location from, Location to) const;
+
+ private:
+  struct Drop {
+    Location to;
+    double cost = 0;
+  };
+
+  // Straight off the ledge, to the nearest place below where the footprint fits.
+  std::optional<Drop> DropFrom(Location from, int direction) const;
+
+  const NavMap& map_;
+  ProfileId profile_;
+  Sweeper& sweeper_;
+  uint32_t cells_;
+  double slope_cost_per_mm_;
+  bool drops_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_LATTICE_H_

@@ -1,0 +1,46 @@
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_OPEN_LIST_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_OPEN_LIST_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace foothold::nav {
+
+// The frontier of a best-first search, in a total order: by estimated total, then the least still
+// to go, then state. A state whose cost falls is pushed again, and the caller skips the old entry.
+class OpenList {
+ public:
+  struct Entry {
+    double total;
+    double to_go;
+    uint64_t state;
+  };
+
+  bool empty() const { return heap_.empty(); }
+  const Entry& top() const { return heap_.front(); }
+  void Clear() { heap_.clear(); }
+
+  void Push(double cost, double to_go, uint64_t state) {
+    heap_.push_back({cost + to_go, to_go, state});
+    std::push_heap(heap_.begin(), heap_.end(), Later());
+  }
+  void Pop() {
+    std::pop_heap(heap_.begin(), heap_.end(), Later());
+    heap_.pop_back();
+  }
+
+ private:
+  struct Later {
+    bool operator()(const Entry& a, const Entry& b) const {
+      if (a.total != b.total) return a.total > b.total;
+      return a.to_go != b.to_go ? a.to_go > b.to_go : a.state > b.state;
+    }
+  };
+
+  std::vector<Entry> heap_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_OPEN_LIST_H_

@@ -1,0 +1,72 @@
+// Searches that can be paused, so that a budget of work becomes latency in ticks.
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_PLANNER_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_PLANNER_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/result.h"
+#include "runtime/nav/map/nav_map.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+struct Query {
+  std::shared_ptr<const NavMap> map;  // A snapshot.
+  ProfileId profile = 0;
+  Location start;  // Both are standable.
+  Location goal;
+  AgentId agent = 0;
+};
+
+enum class SearchState : uint8_t { kRunning, kFound, kNoPath };
+
+// One worker's memory, used for one search after another.
+class Search {
+ public:
+  virtual ~Search() = default;
+
+  // `query` must stay as it is until End().
+  virtual void Begin(const Query& query) = 0;
+  // Expands at least one node and at most `budget`, and returns how many. How the work is sliced
+  // has no effect on the outcome. Requires budget > 0 and a running search.
+  virtual int64_t Advance(int64_t budget) = 0;
+  virtual SearchState state() const = 0;
+  // Appends what was found, from the start's centre to the goal's.
+  virtual void AppendRoute(Route& route) = 0;
+  // Called once for each Begin(), in whatever state.
+  virtual void End() {}
+
+  // Saves a search that has begun and has had `expansions`, or restores it. One that depends on its
+  // query alone is restored by running it again.
+  virtual void Persist(Archive& archive, const Query& query, int64_t expansions);
+};
+
+// Makes searches, and holds what they share. It must outlive them.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+
+  virtual std::unique_ptr<Search> NewSearch() = 0;
+  // `map` is the current version. Called before the searches are persisted.
+  virtual void Persist(Archive& /*archive*/, const NavMap& /*map*/) {}
+};
+
+struct PlannerInfo {
+  std::string_view name;
+  std::string_view summary;
+  std::unique_ptr<Planner> (*make)();
+};
+
+std::span<const PlannerInfo> Planners();
+Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name);
+
+// Runs a whole search. Returns an empty route if there is no path.
+Route Solve(Search& search, const Query& query);
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_PLANNER_H_

@@ -1,0 +1,79 @@
+#include "runtime/nav/search/reachability.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace foothold::nav {
+
+void Reachability::Hear(std::span<const CellChange> changes) {
+  if (!exact_version_) return;
+  const Lattice lattice(map_, profile_, sweeper_);
+  const int margin = Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) +
+                     lattice.longest_move();
+  // Changes come in order, so those of one obstacle gather into one rectangle.
+  CellRect gathered;
+  for (const CellChange& change : changes) {
+    if (!gathered.empty() && !gathered.Grown(margin).Meets({change.cell, change.cell})) {
+      Join(gathered.Grown(margin));
+      gathered = {};
+    }
+    gathered = gathered.With(change.cell);
+  }
+  if (!gathered.empty()) Join(gathered.Grown(margin));
+}
+
+bool Reachability::Connects(Location from, Location to) {
+  const Lattice lattice(map_, profile_, sweeper_);
+  if (exact_version_ && !MayConnect(lattice.Id(from), lattice.Id(to))) return false;
+  if (exact_version_ == map_.version()) return true;
+  parents_.clear();
+  drops_.clear();
+  Join(map_.grid().all());
+  exact_version_ = map_.version();
+  return MayConnect(lattice.Id(from), lattice.Id(to));
+}
+
+void Reachability::Join(const CellRect& cells) {
+  const Lattice lattice(map_, profile_, sweeper_);
+  const auto known = static_cast<ptrdiff_t>(parents_.size());
+  parents_.resize(lattice.size());
+  std::iota(parents_.begin() + known, parents_.end(), known);
+  map_.grid().Clip(cells).ForEach([&](Cell cell) {
+    for (int layer = 0; map_.surface({cell, layer}) != nullptr; ++layer) {
+      const uint32_t id = lattice.Id({cell, layer});
+      lattice.ForEachWalk({cell, layer}, [&](Location to, int, double) {
+        const uint32_t a = Region(id);
+        const uint32_t b = Region(lattice.Id(to));
+        parents_[std::max(a, b)] = std::min(a, b);
+      });
+      lattice.ForEachDrop({cell, layer}, [&](Location to, int, double) {
+        drops_.emplace_back(id, lattice.Id(to));
+      });
+    }
+  });
+  for (auto& [from, to] : drops_) {
+    from = Region(from);
+    to = Region(to);
+  }
+  std::ranges::sort(drops_);
+  drops_.erase(std::unique(drops_.begin(), drops_.end()), drops_.end());
+}
+
+uint32_t Reachability::Region(uint32_t id) {
+  while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];
+  return id;
+}
+
+bool Reachability::MayConnect(uint32_t from, uint32_t to) {
+  std::vector<uint32_t> reached = {Region(from)};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (reached[next] == Region(to)) return true;
+    for (const auto& [above, below] : drops_) {
+      if (above == reached[next] && std::ranges::find(reached, below) == reached.end())
+        reached.push_back(below);
+    }
+  }
+  return false;
+}
+
+}  // namespace foothold::nav

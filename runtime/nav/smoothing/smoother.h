@@ -1,0 +1,51 @@
+// Straightens routes with shortcuts that the whole body can take and that cost no more.
+#ifndef FOOTHOLD_RUNTIME_NAV_SMOOTHING_SMOOTHER_H_
+#define FOOTHOLD_RUNTIME_NAV_SMOOTHING_SMOOTHER_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/nav/map/sweeper.h"
+#include "runtime/nav/path.h"
+
+namespace foothold::nav {
+
+// A route's real cost: length, terrain, slope and turning. nullopt if a leg is not clear.
+std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Route& route,
+                                Sweeper& sweeper);
+
+class Smoother {
+ public:
+  // Removes waypoints, and keeps the ends and every drop. Returns false, and leaves the route as it
+  // was, if one of its legs is not clear. The maps of all calls must be versions of one map.
+  bool Smooth(const NavMap& map, ProfileId profile, Route& route);
+
+  // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.
+  int64_t sweeps() const { return sweeps_; }
+
+  void Persist(Archive& archive) { archive.Field("sweeps", sweeps_).Field("blocked", blocked_); }
+
+ private:
+  // The farthest waypoint, up to `last`, that a shortcut from `from` was found to; at least the
+  // next.
+  size_t Reach(const Route& route, size_t from, size_t last);
+  bool IsGoodShortcut(const Route& route, size_t from, size_t to);
+  std::optional<double> Price(const Leg& leg);
+
+  // During a call.
+  const NavMap* map_ = nullptr;
+  ProfileId profile_ = 0;
+  std::vector<double> costs_;  // From the start to each waypoint, with the turn that is made there.
+  Route smoothed_;
+
+  Sweeper sweeper_;
+  int64_t sweeps_ = 0;
+  std::array<uint64_t, 256> blocked_{};  // Digests of shortcuts, with their map and profile.
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SMOOTHING_SMOOTHER_H_
