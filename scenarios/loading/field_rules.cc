@@ -81,6 +81,9 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Profile.max_slope_degrees", .range = Range{0, 89}, .fallback = "45"},
     {.field = "Profile.acceleration", .range = kAccelerations, .fallback = "28"},
     {.field = "Profile.braking", .range = kAccelerations, .fallback = "32"},
+    {.field = "Profile.max_drop", .range = Range{0, 1000}},
+    {.field = "Profile.slope_cost", .range = kWeights},
+    {.field = "Profile.turn_cost", .range = kWeights},
     {.field = "Profile.Climbing.file", .is_file = true},
 
     {.field = "Agent.heading_degrees", .range = kAngles},
@@ -110,7 +113,7 @@ constexpr std::initializer_list<FieldRule> kRules = {
 
     {.field = "Navigation.strategy", .fallback = "corridor"},
     {.field = "Navigation.planner", .fallback = "astar"},
-    {.field = "Navigation.workers", .range = Range{1, kMostAgents}, .fallback = "8"},
+    {.field = "Navigation.workers", .range = Range{1, 1024}, .fallback = "8"},
     {.field = "Navigation.expansions_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Navigation.checks_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Navigation.min_latency_ticks", .range = kTicks, .limit_unit = "ticks"},
@@ -118,6 +121,11 @@ constexpr std::initializer_list<FieldRule> kRules = {
      .range = kTicks,
      .fallback = "15",
      .limit_unit = "ticks"},
+    {.field = "Navigation.starts_per_tick", .range = Range{1, kMostAgents}, .fallback = "64"},
+    {.field = "Navigation.queue_length", .range = Range{1, kMostAgents}, .fallback = "1024"},
+    {.field = "Navigation.merge_radius", .range = Range{0, 1000}},
+    {.field = "Client.latency_ticks", .range = Range{0, 1000}, .fallback = "6"},
+    {.field = "Client.update_every_ticks", .range = Range{1, kMostTicks}, .fallback = "3"},
 };
 
 }  // namespace

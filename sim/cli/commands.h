@@ -1,0 +1,62 @@
+// The commands, once their arguments are parsed. An error is bad input.
+#ifndef FOOTHOLD_SIM_CLI_COMMANDS_H_
+#define FOOTHOLD_SIM_CLI_COMMANDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "sim/cli/command_line.h"
+
+namespace foothold::sim {
+
+struct ScenarioArguments {
+  std::string file;
+  std::vector<std::string> overrides;
+  std::optional<uint64_t> seed;
+};
+
+struct RunArguments {
+  ScenarioArguments scenario;
+  std::optional<std::string> strategy;
+  std::vector<std::string> shadows;  // Each may be a list.
+  bool json = false;
+};
+Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& console);
+
+struct CompareArguments {
+  ScenarioArguments scenario;
+  std::vector<std::string> strategies;  // Each may be a list.
+  int seeds = 10;
+  std::string driver = "none";
+  std::optional<std::string> rank_by;
+  std::optional<int> jobs;
+  std::optional<std::string> out;
+  bool time = false;
+};
+Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console);
+
+struct PlanArguments {
+  std::string file;
+  std::optional<std::string> map;
+  std::string planner = "astar";
+  bool json = false;
+};
+Result<ExitStatus> PlanCommand(const PlanArguments& arguments, const Console& console);
+
+struct CheckArguments {
+  std::string file;
+  bool canonical = false;
+};
+Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console);
+
+struct ListArguments {
+  std::optional<std::string> topic;
+};
+Result<ExitStatus> ListCommand(const ListArguments& arguments, const Console& console);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_CLI_COMMANDS_H_

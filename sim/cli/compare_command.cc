@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <filesystem>
+#include <limits>
+#include <utility>
+
+#include "reports/comparison.h"
+#include "reports/comparison_files.h"
+#include "reports/comparison_table.h"
+#include "reports/text.h"
+#include "runtime/core/spelling.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/progress_bar.h"
+#include "sim/cli/strategy_list.h"
+#include "sim/engine/strategies.h"
+#include "sim/experiment/compare.h"
+#include "sim/experiment/parallel.h"
+
+namespace foothold::sim {
+namespace {
+
+Result<std::optional<reports::Metric>> ReadRankBy(const std::optional<std::string>& name) {
+  const std::optional<reports::Metric> metric = name ? reports::Metric::Find(*name) : std::nullopt;
+  if (!name || (metric && metric->info().better != reports::Better::kNeither)) return metric;
+  if (metric)
+    return Error{"usage", "--rank-by", "neither more nor less of '" + *name + "' is better"};
+  std::vector<std::string> names(reports::kMetrics.size());
+  std::ranges::transform(reports::kMetrics, names.begin(), &reports::MetricInfo::name);
+  return Error{
+      "usage", "--rank-by",
+      "unknown metric '" + *name + "' (see 'foothold list metrics')" + DidYouMean(*name, names)};
+}
+
+Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::Scenario& spec) {
+  CompareOptions options = {.driver = arguments.driver,
+                            .first_seed = arguments.scenario.seed.value_or(spec.seed()),
+                            .seeds = arguments.seeds,
+                            .jobs = arguments.jobs.value_or(AvailableCores()),
+                            .timed = arguments.time};
+  if (options.first_seed > std::numeric_limits<uint64_t>::max() - (options.seeds - 1)) {
+    return Error{"usage", "--seeds", "the last seed would be past the largest, 2^64 - 1"};
+  }
+  FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(options.driver, "--driver"));
+  FOOTHOLD_ASSIGN_OR_RETURN(options.strategies,
+                            ReadStrategies(arguments.strategies, "--strategies"));
+  const nav::StrategyRegistry known = KnownStrategies();
+  for (const nav::StrategyInfo& strategy : known.all()) {
+    if (arguments.strategies.empty() && strategy.practical)
+      options.strategies.push_back(strategy.name);
+  }
+  return options;
+}
+
+bool AnyFailed(const reports::ComparisonRuns& runs) {
+  const auto any_of = [](const std::vector<reports::RunResult>& results) {
+    return std::ranges::any_of(results, [](const reports::RunResult& run) {
+      return run.status != reports::RunStatus::kOk;
+    });
+  };
+  return any_of(runs.shadow_runs) || std::ranges::any_of(runs.closed_loop, any_of);
+}
+
+}  // namespace
+
+Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console) {
+  const std::filesystem::path file = arguments.scenario.file;
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
+                            scenarios::LoadScenario(file, arguments.scenario.overrides));
+  FOOTHOLD_ASSIGN_OR_RETURN(const CompareOptions options, ReadOptions(arguments, scenario.spec));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::Metric> rank_by,
+                            ReadRankBy(arguments.rank_by));
+  // Named after the file: a scenario's own name is free text, and could be any path.
+  const std::filesystem::path folder =
+      arguments.out.value_or(std::filesystem::path("results") / file.stem());
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckComparisonFolder(folder));
+
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
+                            Compare(scenario, options, ProgressBar(console, "runs").listener()));
+  const reports::Comparison comparison = reports::Analyse(std::move(runs), rank_by);
+  console.out << reports::ComparisonTable(comparison);
+  if (const Status written = reports::WriteComparison(comparison, folder); !written.ok()) {
+    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
+    return ExitStatus::kIncomplete;
+  }
+  console.err << "\nReport: " << reports::Printable((folder / "report.html").string()) << '\n';
+  return AnyFailed(comparison.runs) ? ExitStatus::kCheckFailed : ExitStatus::kFine;
+}
+
+}  // namespace foothold::sim

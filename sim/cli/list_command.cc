@@ -1,0 +1,61 @@
+#include <array>
+#include <format>
+
+#include "reports/metric_listing.h"
+#include "reports/text.h"
+#include "reports/text_table.h"
+#include "runtime/core/spelling.h"
+#include "runtime/nav/search/planner.h"
+#include "sim/cli/commands.h"
+#include "sim/engine/strategies.h"
+
+namespace foothold::sim {
+namespace {
+
+std::string StrategiesText() {
+  reports::TextTable table({{"strategy"}, {"sound"}, {"flags a path when"}});
+  const nav::StrategyRegistry known = KnownStrategies();
+  for (const nav::StrategyInfo& strategy : known.all()) {
+    table.AddRow({strategy.name, strategy.sound ? "yes" : "no", strategy.flags_when});
+    for (const nav::Parameter& parameter : strategy.parameters) {
+      table.AddRow({std::format("  :{}={}", parameter.name, parameter.value), "",
+                    "(" + parameter.meaning + ")"});
+    }
+  }
+  return table.ToString();
+}
+
+std::string PlannersText() {
+  reports::TextTable table({{"planner"}, {"method"}});
+  for (const nav::PlannerInfo& planner : nav::Planners())
+    table.AddRow({std::string(planner.name), std::string(planner.summary)});
+  return table.ToString();
+}
+
+struct Topic {
+  std::string_view name;
+  std::string (*text)();
+};
+constexpr auto kTopics = std::to_array<Topic>({{"strategies", StrategiesText},
+                                               {"planners", PlannersText},
+                                               {"metrics", reports::MetricsText}});
+
+}  // namespace
+
+Result<ExitStatus> ListCommand(const ListArguments& arguments, const Console& console) {
+  std::vector<std::string> names;
+  std::vector<std::string> texts;
+  for (const auto& [name, text] : kTopics) {
+    names.emplace_back(name);
+    if (!arguments.topic || *arguments.topic == name) texts.push_back(text());
+  }
+  if (texts.empty()) {
+    return Error{"usage", "list",
+                 std::format("unknown topic '{}' (there are: {}){}", *arguments.topic,
+                             reports::Join(names, ", "), DidYouMean(*arguments.topic, names))};
+  }
+  console.out << reports::Join(texts, "\n");
+  return ExitStatus::kFine;
+}
+
+}  // namespace foothold::sim

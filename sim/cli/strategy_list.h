@@ -1,0 +1,23 @@
+#ifndef FOOTHOLD_SIM_CLI_STRATEGY_LIST_H_
+#define FOOTHOLD_SIM_CLI_STRATEGY_LIST_H_
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+// Requires one strategy. `option` is the place that an error names: "--driver".
+Status CheckStrategy(std::string_view strategy, std::string_view option);
+
+// Splits lists such as "world,lookahead:metres=3,size=8,cell", in which a parameter after a comma
+// belongs to the strategy before it, and checks each strategy. One that is repeated is an error.
+Result<std::vector<std::string>> ReadStrategies(std::span<const std::string> lists,
+                                                std::string_view option);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_CLI_STRATEGY_LIST_H_

@@ -1,0 +1,144 @@
+#include "sim/engine/simulation.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "sim/engine/strategies.h"
+
+namespace foothold::sim {
+namespace {
+
+using scenarios::Scenario;
+
+template <typename T>
+Status Located(const Result<T>& result, const Scenario& scenario, std::string_view field) {
+  if (result.ok()) return {};
+  return Error{result.error().code, scenario.Place(field), result.error().message};
+}
+
+// What the loader leaves to the engine, and can be told without a world.
+Status CheckNames(const Scenario& scenario) {
+  const v1::Navigation& navigation = scenario.spec.navigation();
+  const nav::StrategyRegistry strategies = KnownStrategies();
+  FOOTHOLD_RETURN_IF_ERROR(
+      Located(strategies.Find(navigation.strategy()), scenario, "navigation.strategy"));
+  for (int i = 0; i < navigation.shadow_size(); ++i) {
+    FOOTHOLD_RETURN_IF_ERROR(Located(strategies.Find(navigation.shadow(i)), scenario,
+                                     std::format("navigation.shadow[{}]", i)));
+  }
+  return Located(nav::MakePlanner(navigation.planner()), scenario, "navigation.planner");
+}
+
+// Running without it would give numbers for another scenario than the one that was written.
+Status RefuseClimbing(const Scenario& scenario) {
+  const auto refuse = [&](const std::string& field) {
+    return Error{"scenario.unsupported", scenario.Place(field),
+                 "this version of Foothold does not simulate climbing"};
+  };
+  if (scenario.spec.world().anchor_graphs_size() > 0) return refuse("world.anchor_graphs[0]");
+  for (int i = 0; i < scenario.spec.profiles_size(); ++i) {
+    if (scenario.spec.profiles(i).has_climbing())
+      return refuse(std::format("profiles[{}].climbing", i));
+  }
+  return {};
+}
+
+}  // namespace
+
+RunOptions RunOptions::Of(const v1::Scenario& spec) {
+  const v1::Navigation& navigation = spec.navigation();
+  return {
+      spec.seed(), navigation.strategy(), {navigation.shadow().begin(), navigation.shadow().end()}};
+}
+
+Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
+                                                       RunOptions options) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckNames(scenario));
+  FOOTHOLD_RETURN_IF_ERROR(RefuseClimbing(scenario));
+  std::unique_ptr<Simulation> simulation(new Simulation(scenario, std::move(options)));
+  FOOTHOLD_RETURN_IF_ERROR(simulation->Bind());
+  return simulation;
+}
+
+Simulation::Simulation(const Scenario& scenario, RunOptions options)
+    : scenario_(scenario), options_(std::move(options)) {}
+
+Status Simulation::Bind() {
+  const v1::Scenario& spec = scenario_.spec;
+  const nav::Settings settings = ToSettings(spec);
+  const nav::StrategyRegistry strategies = StrategiesWith(oracle_);
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(options_.strategy));
+  FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(scenario_, options_.seed));
+  const nav::NavMap& map = world_->map();
+  navigator_.emplace(map, world_->collision(), settings, driver.Make(map, settings.tick_seconds),
+                     *nav::MakePlanner(spec.navigation().planner()));
+  FOOTHOLD_RETURN_IF_ERROR(cast_.emplace(scenario_, options_.seed, *world_, *navigator_).Bind());
+  FOOTHOLD_RETURN_IF_ERROR(timeline_.emplace(scenario_, *world_, *navigator_, *cast_).Bind());
+  FOOTHOLD_RETURN_IF_ERROR(
+      churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster()).Bind(*cast_));
+
+  std::vector<Shadow> shadows;
+  for (const std::string& name : options_.shadows) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
+    if (std::ranges::find(shadows, name, &Shadow::name) != shadows.end()) continue;
+    shadows.push_back({name, shadow.Make(map, settings.tick_seconds)});
+  }
+  // A driver that is not practical needs the oracle.
+  if (options_.refereed || !driver.practical)
+    referee_.emplace(spec, *world_, *navigator_, oracle_, std::move(shadows));
+  return {};
+}
+
+bool Simulation::finished() const {
+  return failure_ || ticks_ >= scenario_.spec.max_ticks() ||
+         (ticks_ > 0 && !timeline_->pending() && cast_->all_arrived());
+}
+
+void Simulation::Step() {
+  FOOTHOLD_CHECK(!finished(), "a finished run is not stepped");
+  try {
+    if (const Status status = RunStages(); !status.ok()) failure_ = status.error().ToString();
+  } catch (const InvariantViolation& violation) {
+    failure_ = violation.what();
+  }
+  if (!failure_) ++ticks_;
+}
+
+Status Simulation::RunStages() {
+  const Tick now = ticks_;
+  timeline_->Run(now);
+  churn_->Run(now);
+  FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
+  const std::span<const nav::CellChange> changes = world_->UpdateMap();
+  if (referee_) referee_->JudgePaths(now, changes);
+  const nav::Flags& flags = navigator_->Detect(now, changes);
+  if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
+  navigator_->Respond(flags);
+  navigator_->Plan();
+  cast_->PlayScripts(now);
+  navigator_->Move();
+  if (referee_) referee_->Inspect(now);
+  cast_->Account(now);
+  UpdateHash();
+  return {};
+}
+
+void Simulation::UpdateHash() {
+  Hasher hasher;
+  hasher.Add(hash_, churn_->scheduled());
+  world_->Hash(hasher);
+  navigator_->Hash(hasher);
+  hash_ = hasher.value();
+}
+
+void Simulation::Persist(Archive& archive) {
+  archive.Field("ticks", ticks_)
+      .Field("hash", hash_)
+      .Field("world", *world_)
+      .Field("navigator", *navigator_);
+  archive.Field("cast", *cast_).Field("timeline", *timeline_).Field("churn", *churn_);
+  if (referee_) archive.Field("referee", *referee_);
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,85 @@
+// One run of a scenario.
+#ifndef FOOTHOLD_SIM_ENGINE_SIMULATION_H_
+#define FOOTHOLD_SIM_ENGINE_SIMULATION_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/records.h"
+#include "runtime/core/archive.h"
+#include "runtime/core/result.h"
+#include "runtime/nav/navigator.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/cast.h"
+#include "sim/engine/churn.h"
+#include "sim/engine/referee.h"
+#include "sim/engine/timeline.h"
+#include "sim/engine/world.h"
+
+namespace foothold::sim {
+
+struct RunOptions {
+  uint64_t seed = 0;
+  std::string strategy;
+  std::vector<std::string> shadows;
+  // Without a referee nothing is scored or audited and there are no shadows. The agents do the
+  // same, so this is for timing them.
+  bool refereed = true;
+
+  // As the scenario has them.
+  static RunOptions Of(const v1::Scenario& spec);
+};
+
+// Separate simulations may run on separate threads, and share a scenario.
+class Simulation {
+ public:
+  // Builds the world and binds the scenario to it. Every error is bad input. `scenario` must
+  // outlive the simulation.
+  static Result<std::unique_ptr<Simulation>> Create(const scenarios::Scenario& scenario,
+                                                    RunOptions options);
+
+  // The run is over, or has failed: an invariant broke, or MuJoCo complained.
+  bool finished() const;
+  // Runs one tick. Requires a run that is not finished.
+  void Step();
+
+  Tick ticks() const { return ticks_; }
+  // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
+  uint64_t hash() const { return hash_; }
+  const World& world() const { return *world_; }
+  const nav::Navigator& navigator() const { return *navigator_; }
+
+  // As the run stands. The scenario's expectations are not checked.
+  reports::RunResult Report() const;
+  reports::Scene Picture() const;
+
+  // Between ticks. Restores into a simulation that was created in the same way and has not stepped.
+  void Persist(Archive& archive);
+
+ private:
+  Simulation(const scenarios::Scenario& scenario, RunOptions options);
+
+  Status Bind();
+  Status RunStages();
+  void UpdateHash();
+
+  const scenarios::Scenario& scenario_;
+  RunOptions options_;
+  std::unique_ptr<World> world_;
+  std::optional<Oracle> oracle_;
+  std::optional<nav::Navigator> navigator_;
+  std::optional<Cast> cast_;
+  std::optional<Timeline> timeline_;
+  std::optional<Churn> churn_;
+  std::optional<Referee> referee_;
+  Tick ticks_ = 0;
+  uint64_t hash_ = 0;
+  std::optional<std::string> failure_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_SIMULATION_H_

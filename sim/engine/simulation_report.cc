@@ -1,0 +1,84 @@
+// What a simulation says about itself.
+#include <format>
+
+#include "sim/engine/simulation.h"
+
+namespace foothold::sim {
+namespace {
+
+void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metrics) {
+  const nav::SchedulerCounts& counts = navigator.scheduler().counts();
+  // A search that is still in flight will never be applied either.
+  const int64_t discarded = counts.discarded + navigator.scheduler().permits();
+  metrics.Set("guard_stops", navigator.guard_stops());
+  metrics.Set("revalidations", navigator.rechecks().revalidations());
+  metrics.Set("revalidated_cells", navigator.rechecks().cells());
+  metrics.Set("searches", counts.searches);
+  metrics.Set("replans", counts.replans);
+  metrics.Set("requests_merged", counts.merged);
+  metrics.Set("expansions", counts.expansions);
+  metrics.Set("max_tick_expansions", counts.max_tick_expansions);
+  metrics.Set("no_path_expansions", counts.no_path_expansions);
+  metrics.Set("shortcut_sweeps", navigator.shortcut_sweeps());
+  metrics.Set("results_discarded", discarded);
+  metrics.SetRatio("discard_rate", discarded, counts.searches);
+  metrics.SetRatio("mean_latency_ticks", counts.total_latency_ticks, counts.answers);
+  metrics.Set("max_latency_ticks", counts.max_latency_ticks);
+  metrics.Set("max_queue_depth", counts.max_queue_depth);
+  metrics.Set("queue_overflow_ticks", counts.overflow_ticks);
+  metrics.Set("max_snapshots_held", counts.max_snapshots);
+  metrics.Set("max_permits_held", counts.max_permits);
+}
+
+reports::Scene::Cell Appearance(const World& world, nav::Cell cell) {
+  using enum reports::Scene::Cell;
+  const nav::Surface* floor = world.map().surface({cell, 0});
+  if (floor == nullptr || floor->floor_mm > world.map().gait(0).step_mm)
+    return world.IsGround(cell) ? kObstacle : kWall;
+  return world.map().cost(cell) > 1 ? kCostly : kFloor;
+}
+
+}  // namespace
+
+reports::RunResult Simulation::Report() const {
+  reports::RunResult result = {.scenario = scenario_.spec.name(),
+                               .strategy = options_.strategy,
+                               .seed = options_.seed,
+                               .ticks = ticks_,
+                               .state_hash = hash_};
+  if (failure_) {
+    result.status = reports::RunStatus::kFailed;
+    result.failures = {std::format("tick {}: {}", ticks_, *failure_)};
+    return result;
+  }
+  cast_->Report(ticks_, result);
+  ReportPlanning(*navigator_, result.metrics);
+  if (referee_) referee_->Report(result);
+  result.metrics.Set("map_changes", world_->map().version());
+  result.metrics.Set("obstacles", churn_->scheduled());
+  result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred());
+  return result;
+}
+
+reports::Scene Simulation::Picture() const {
+  const nav::Grid& grid = world_->map().grid();
+  reports::Scene scene = {grid.columns,
+                          grid.rows,
+                          grid.cell_size,
+                          grid.origin,
+                          scenario_.is_ros_map || !scenario_.spec.world().has_grid(),
+                          ticks_};
+  grid.all().ForEach([&](nav::Cell cell) { scene.cells.push_back(Appearance(*world_, cell)); });
+  const nav::Roster& roster = navigator_->roster();
+  for (nav::AgentId id = 0; id < roster.size(); ++id) {
+    if (roster[id].intent == nav::Intent::kGone) continue;
+    std::vector<Vec2>& line = scene.paths.emplace_back(1, roster[id].body.feet.xy());
+    const auto& [path, progress] = roster.journeys()[id];
+    if (!path) continue;
+    for (const nav::Waypoint& waypoint : path->Between(progress, kInfinity))
+      line.push_back(waypoint.position.xy());
+  }
+  return scene;
+}
+
+}  // namespace foothold::sim

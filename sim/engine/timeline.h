@@ -1,0 +1,58 @@
+// Makes a scenario's events happen.
+#ifndef FOOTHOLD_SIM_ENGINE_TIMELINE_H_
+#define FOOTHOLD_SIM_ENGINE_TIMELINE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runtime/nav/navigator.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/cast.h"
+#include "sim/engine/spawner.h"
+#include "sim/engine/world.h"
+
+namespace foothold::sim {
+
+class Timeline {
+ public:
+  // All must outlive the timeline.
+  Timeline(const scenarios::Scenario& scenario, World& world, nav::Navigator& navigator, Cast& cast)
+      : scenario_(scenario),
+        world_(world),
+        navigator_(navigator),
+        cast_(cast),
+        spawner_(world.physics(), navigator.roster()) {}
+
+  // Finds the bodies that events name.
+  Status Bind();
+  // Deferred spawns first, and then this tick's events in file order.
+  void Run(Tick now);
+
+  bool pending() const { return next_ < entries_.size() || spawner_.waiting(); }
+  int64_t spawns_deferred() const { return spawner_.deferred(); }
+
+  void Persist(Archive& archive) { archive.Field("next", next_).Field("spawner", spawner_); }
+
+ private:
+  struct Entry {
+    const v1::Event* event = nullptr;
+    size_t body = 0;  // If it names one.
+  };
+
+  Result<size_t> FindBody(const std::string& name, const std::string& field) const;
+  void Apply(const Entry& entry, Tick now);
+  void SetCost(const v1::Event::SetCost& change);
+
+  const scenarios::Scenario& scenario_;
+  World& world_;
+  nav::Navigator& navigator_;
+  Cast& cast_;
+  Spawner spawner_;
+  std::vector<Entry> entries_;  // In the order that they happen.
+  uint64_t next_ = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_TIMELINE_H_

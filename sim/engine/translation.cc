@@ -1,0 +1,99 @@
+#include "sim/engine/translation.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/math.h"
+
+namespace foothold::sim {
+namespace {
+
+Shape ToShape(const v1::Body& body) {
+  switch (body.shape_case()) {
+    case v1::Body::kSphereRadius:
+      return SphereShape{body.sphere_radius()};
+    case v1::Body::kCylinder:
+      return CylinderShape{body.cylinder().radius(), body.cylinder().height() / 2};
+    case v1::Body::kCapsule:
+      return CapsuleShape{body.capsule().radius(),
+                          body.capsule().height() / 2 - body.capsule().radius()};
+    default:
+      return BoxShape{ToVec3(body.box()) / 2};
+  }
+}
+
+nav::Profile ToProfile(const v1::Profile& profile) {
+  return {.body = {.radius = profile.radius(),
+                   .height = profile.height(),
+                   .skin = profile.skin(),
+                   .step_height = profile.step_height(),
+                   .max_slope_radians = Radians(profile.max_slope_degrees()),
+                   .acceleration = profile.acceleration(),
+                   .braking = profile.braking()},
+          .speed = profile.speed(),
+          .max_drop = profile.max_drop(),
+          .slope_cost = profile.slope_cost(),
+          .turn_cost = profile.turn_cost()};
+}
+
+}  // namespace
+
+// The schema's enums have the runtime's order.
+BodyDefinition ToBody(const v1::Body& body) {
+  return {.name = body.name(),
+          .shapes = {{ToShape(body), {}}},
+          .pose = {ToVec3(body.position()), Quat::FromYawPitchRoll(Radians(body.yaw_degrees()),
+                                                                   Radians(body.pitch_degrees()),
+                                                                   Radians(body.roll_degrees()))},
+          .motion = static_cast<Motion>(body.motion()),
+          .velocity = ToVec3(body.velocity()),
+          .yaw_radians_per_second = Radians(body.yaw_degrees_per_second()),
+          .absent = body.absent()};
+}
+
+nav::Settings ToSettings(const v1::Scenario& spec) {
+  const v1::Navigation& navigation = spec.navigation();
+  return {.tick_seconds = 1.0 / spec.tick_rate_hz(),
+          .budget = {.workers = static_cast<int>(navigation.workers()),
+                     .expansions_per_tick = navigation.expansions_per_tick(),
+                     .starts_per_tick = static_cast<int>(navigation.starts_per_tick()),
+                     .queue_length = static_cast<int>(navigation.queue_length()),
+                     .expansions_per_search = navigation.expansions_per_search(),
+                     .min_latency_ticks = navigation.min_latency_ticks(),
+                     .cooldown_ticks = navigation.cooldown_ticks()},
+          .checks_per_tick = navigation.checks_per_tick(),
+          .response = static_cast<nav::Response>(navigation.response()),
+          .waiting = navigation.stop_while_waiting() ? nav::Waiting::kStop
+                                                     : nav::Waiting::kNextSafeSegment,
+          .guard = !navigation.no_guard(),
+          .guard_policy = static_cast<nav::GuardPolicy>(navigation.guard_policy()),
+          .merge_radius = navigation.merge_radius(),
+          .solid_agents = !navigation.ghost_agents()};
+}
+
+ProfileList::ProfileList(const scenarios::Scenario& scenario) {
+  const auto use = [&](const std::string& name) {
+    if (std::ranges::find(names_, name) != names_.end()) return;
+    names_.push_back(name);
+    profiles_.push_back(ToProfile(scenarios::ProfileNamed(scenario, name)));
+  };
+  for (const v1::Agent& agent : scenario.spec.agents()) use(agent.profile());
+  for (const v1::Crowd& crowd : scenario.spec.crowds()) use(crowd.profile());
+  for (const v1::Event& event : scenario.spec.events()) {
+    if (event.has_set_profile()) use(event.set_profile().profile());
+  }
+  if (names_.empty()) use("");
+}
+
+nav::ProfileId ProfileList::IdOf(std::string_view name) const {
+  const auto found = std::ranges::find(names_, name);
+  FOOTHOLD_CHECK(found != names_.end(), "a profile in use is listed");
+  return found - names_.begin();
+}
+
+Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
+                   std::string message) {
+  return {"scenario.does_not_fit", scenario.Place(field), std::move(message)};
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,42 @@
+// A scenario's messages, in the runtime's terms.
+#ifndef FOOTHOLD_SIM_ENGINE_TRANSLATION_H_
+#define FOOTHOLD_SIM_ENGINE_TRANSLATION_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "runtime/nav/map/profile.h"
+#include "runtime/nav/settings.h"
+#include "scenarios/scenario.h"
+#include "sim/physics/body_definition.h"
+
+namespace foothold::sim {
+
+inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
+
+BodyDefinition ToBody(const v1::Body& body);
+nav::Settings ToSettings(const v1::Scenario& spec);
+
+// The profiles that agents have or are given, each once. Every one costs a layer of the map.
+class ProfileList {
+ public:
+  explicit ProfileList(const scenarios::Scenario& scenario);
+
+  const std::vector<nav::Profile>& profiles() const { return profiles_; }
+  // Requires a name that an agent, crowd or event uses.
+  nav::ProfileId IdOf(std::string_view name) const;
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<nav::Profile> profiles_;
+};
+
+// For what is wrong with a scenario that only the built world shows.
+Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
+                   std::string message);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_TRANSLATION_H_

@@ -1,0 +1,196 @@
+#include "sim/engine/world.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <utility>
+
+#include "sim/engine/walls.h"
+
+namespace foothold::sim {
+namespace {
+
+using nav::Cell;
+using scenarios::GridMap;
+using scenarios::Scenario;
+
+// Gives the walls and doors to `definition`, after the scenario's own bodies.
+std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64_t seed,
+                                  WorldDefinition& definition) {
+  const double height = spec.world().grid().wall_height();
+  std::vector<World::Door> doors;
+  if (spec.churn().mix().open() > 0) {
+    for (const nav::CellRect& cells :
+         FindDoorways(grid, ChurnSide(spec.churn(), grid.cell_size), seed)) {
+      doors.push_back({cells, definition.bodies.size()});
+      definition.bodies.push_back({.shapes = TakeWalls(grid, cells, height)});
+    }
+  }
+  std::vector<PosedShape> walls = TakeWalls(grid, GridOf(grid).all(), height);
+  if (!walls.empty()) definition.bodies.push_back({.shapes = std::move(walls)});
+  return doors;
+}
+
+// The grid of a scenario that gives none.
+Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physics,
+                             const ProfileList& profiles) {
+  constexpr double kCellSize = 0.25;
+  constexpr int kMostCells = 8192;
+  std::optional<Aabb> bounds;
+  const auto cover = [&](const Aabb& box) { bounds = Union(bounds.value_or(box), box); };
+  const auto cover_point = [&](const v1::Vec3& point) { cover({ToVec3(point), ToVec3(point)}); };
+  for (size_t i = 0; i < physics.body_count(); ++i) {
+    for (const PosedShape& shape : physics.body(i).shapes)
+      cover(BoundsOf(physics.body(i).pose * shape));
+  }
+
+  for (const v1::Agent& agent : scenario.spec.agents()) {
+    cover_point(agent.start());
+    if (agent.has_goal()) cover_point(agent.goal());
+  }
+  for (const v1::Event& event : scenario.spec.events()) {
+    if (event.has_set_goal()) cover_point(event.set_goal().goal());
+    if (event.has_move()) cover_point(event.move().to());
+  }
+  double margin = 0;
+  for (const nav::Profile& profile : profiles.profiles())
+    margin = std::max(margin, 4 + 2 * profile.footprint());
+
+  const nav::Grid lattice = {.cell_size = kCellSize};
+  const Aabb box = bounds.value_or(Aabb{});
+  const Cell low = lattice.CellAt(box.min.xy() - Vec2{margin, margin});
+  const Cell size = lattice.CellAt(box.max.xy() + Vec2{margin, margin}) - low + Cell{1, 1};
+  if (std::max(size.x, size.y) > kMostCells) {
+    return BindingError(scenario, "world",
+                        std::format("a map around the bodies, starts and goals would have {} x {} "
+                                    "cells, past the limit of {} "
+                                    "a side; give a grid with larger cells",
+                                    size.x, size.y, kMostCells));
+  }
+  return nav::Grid{size.x, size.y, kCellSize, lattice.Area({low, low}).min};
+}
+
+// The work of fitting a footprint to each cell grows with the square of its width in cells.
+Status CheckFootprints(const Scenario& scenario, const nav::Grid& grid,
+                       const ProfileList& profiles) {
+  constexpr double kMostCells = 64;
+  for (const nav::Profile& profile : profiles.profiles()) {
+    if (profile.footprint() <= kMostCells * grid.cell_size) continue;
+    return BindingError(
+        scenario, "profiles",
+        std::format("a radius of {} m is past the limit of {} cells of {} m; use larger cells",
+                    profile.body.radius, kMostCells, grid.cell_size));
+  }
+  return {};
+}
+
+}  // namespace
+
+int ChurnSide(const v1::Churn& churn, double cell_size) {
+  return std::max(
+      1, nav::Floor(churn.has_size_m() ? churn.size_m() / cell_size + 0.5 : churn.size_cells()));
+}
+
+Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t seed) {
+  const v1::Scenario& spec = scenario.spec;
+  const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
+  WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
+                                .tick_seconds = 1.0 / spec.tick_rate_hz()};
+  for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
+  std::vector<Door> doors;
+  if (drawn) doors = AddWalls(spec, *drawn, seed, definition);
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<PhysicsWorld> physics,
+                            PhysicsWorld::Create(std::move(definition)));
+
+  ProfileList profiles(scenario);
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::Grid grid,
+                            drawn ? GridOf(*drawn) : GridAround(scenario, *physics, profiles));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
+  std::unique_ptr<World> world(new World(std::move(physics), grid, std::move(profiles)));
+  world->doors_ = std::move(doors);
+  if (drawn) {
+    world->wall_height_ = spec.world().grid().wall_height();
+    grid.all().ForEach([&](Cell cell) {
+      world->walls_.push_back(!drawn->IsFloor(cell.x, cell.y));
+      if (!world->walls_.back()) world->editor_.SetCost(cell, drawn->At(cell.x, cell.y));
+    });
+  }
+  world->surveyor_.SurveyAll();
+  world->editor_.Begin();
+  world->first_map_ = world->map_;
+  return world;
+}
+
+World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles)
+    : physics_(std::move(physics)),
+      profiles_(std::move(profiles)),
+      map_(grid, profiles_.profiles()),
+      first_map_(map_),
+      editor_(map_),
+      surveyor_(physics_->collision(), editor_) {}
+
+bool World::IsGround(Cell cell) const {
+  const nav::Surface* lowest = first_map_.surface({cell, 0});
+  return lowest != nullptr && lowest->floor_mm == 0;
+}
+
+double World::GroundArea() const {
+  int64_t cells = 0;
+  map_.grid().all().ForEach([&](Cell cell) { cells += IsGround(cell) ? 1 : 0; });
+  return static_cast<double>(cells) * map_.grid().cell_size * map_.grid().cell_size;
+}
+
+bool World::IsInWall(const Vec3& point) const {
+  const Cell cell = map_.grid().CellAt(point.xy());
+  return !walls_.empty() && map_.grid().Contains(cell) && walls_[map_.grid().Index(cell)] &&
+         point.z < wall_height_ - 0.001;
+}
+
+void World::SetCost(Cell cell, double cost) {
+  const auto surcharge = surcharges_.find(cell);
+  if (surcharge != surcharges_.end()) {
+    surcharge->second.cost = cost;
+    cost *= surcharge->second.factor;
+  }
+  editor_.SetCost(cell, cost);
+}
+
+void World::AddSurcharge(Cell cell, double factor) {
+  Surcharge& surcharge =
+      surcharges_.try_emplace(cell, Surcharge{map_.cost(cell), factor}).first->second;
+  ++surcharge.count;
+  SetCost(cell, surcharge.cost);
+}
+
+void World::RemoveSurcharge(Cell cell) {
+  Surcharge& surcharge = surcharges_.at(cell);
+  if (--surcharge.count > 0) return;
+  editor_.SetCost(cell, surcharge.cost);
+  surcharges_.erase(cell);
+}
+
+std::span<const nav::CellChange> World::UpdateMap() {
+  surveyor_.SurveyChanges();
+  physics_->ClearChanges();
+  return editor_.Commit();
+}
+
+void World::Hash(Hasher& hasher) const {
+  physics_->Hash(hasher);
+  editor_.Hash(hasher);
+}
+
+void World::Persist(Archive& archive) {
+  archive.Field("physics", *physics_).Field("map", editor_);
+  std::vector<Cell> cells;
+  for (const auto& [cell, surcharge] : surcharges_) cells.push_back(cell);
+  archive.Field("surcharged", cells);
+  for (const Cell cell : cells) {
+    Surcharge& surcharge = surcharges_[cell];
+    archive.Field("cost", surcharge.cost)
+        .Field("factor", surcharge.factor)
+        .Field("count", surcharge.count);
+  }
+}
+
+}  // namespace foothold::sim

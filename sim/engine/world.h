@@ -1,0 +1,83 @@
+// A run's physical world, and the map that follows it.
+#ifndef FOOTHOLD_SIM_ENGINE_WORLD_H_
+#define FOOTHOLD_SIM_ENGINE_WORLD_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/map/surveyor.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/translation.h"
+#include "sim/physics/physics_world.h"
+
+namespace foothold::sim {
+
+// The side of churn's obstacles, in cells.
+int ChurnSide(const v1::Churn& churn, double cell_size);
+
+class World {
+ public:
+  // A piece of wall that is a body of its own, so that churn can take it out.
+  struct Door {
+    nav::CellRect cells;
+    size_t body = 0;
+  };
+
+  static Result<std::unique_ptr<World>> Create(const scenarios::Scenario& scenario, uint64_t seed);
+
+  PhysicsWorld& physics() { return *physics_; }
+  const PhysicsWorld& physics() const { return *physics_; }
+  const CollisionWorld& collision() const { return physics_->collision(); }
+  const nav::NavMap& map() const { return map_; }
+  const nav::NavMap& first_map() const { return first_map_; }
+  const ProfileList& profiles() const { return profiles_; }
+  std::span<const Door> doors() const { return doors_; }
+  double wall_height() const { return wall_height_; }
+
+  // Whether a cell of the grid had the ground for its floor at the start.
+  bool IsGround(nav::Cell cell) const;
+  // Of those cells, in square metres.
+  double GroundArea() const;
+  // Whether `point` lies in a wall of the grid, which no event can take away.
+  bool IsInWall(const Vec3& point) const;
+
+  // A cell's cost is what was last set, times `factor` for as long as any surcharge lasts.
+  void SetCost(nav::Cell cell, double cost);
+  void AddSurcharge(nav::Cell cell, double factor);
+  void RemoveSurcharge(nav::Cell cell);
+
+  // Brings the map up to date with the bodies and costs.
+  std::span<const nav::CellChange> UpdateMap();
+
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+
+ private:
+  struct Surcharge {
+    double cost = 1;  // Without it.
+    double factor = 1;
+    int count = 0;
+  };
+
+  World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles);
+
+  std::unique_ptr<PhysicsWorld> physics_;
+  ProfileList profiles_;
+  nav::NavMap map_;
+  nav::NavMap first_map_;
+  nav::MapEditor editor_;
+  nav::Surveyor surveyor_;
+  std::vector<Door> doors_;
+  std::vector<bool> walls_;  // By cell. Empty without a grid.
+  double wall_height_ = 3;
+  std::map<nav::Cell, Surcharge> surcharges_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_WORLD_H_

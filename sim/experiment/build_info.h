@@ -1,0 +1,13 @@
+#ifndef FOOTHOLD_SIM_EXPERIMENT_BUILD_INFO_H_
+#define FOOTHOLD_SIM_EXPERIMENT_BUILD_INFO_H_
+
+#include "reports/records.h"
+
+namespace foothold::sim {
+
+// This program's version, commit, compiler, MuJoCo and platform.
+reports::Manifest ThisBuild();
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_EXPERIMENT_BUILD_INFO_H_

@@ -1,0 +1,104 @@
+#include "sim/experiment/compare.h"
+
+#include <algorithm>
+#include <ctime>
+#include <functional>
+#include <memory>
+
+#include "sim/experiment/build_info.h"
+#include "sim/experiment/parallel.h"
+
+namespace foothold::sim {
+namespace {
+
+using reports::ComparisonRuns;
+using reports::RunResult;
+using scenarios::Scenario;
+
+double ThreadCpuSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+// With `scene`, also pictures the run: late, but while it is still busy.
+Status Play(const Scenario& scenario, const RunOptions& options, RunResult& result,
+            reports::Scene* scene) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Simulation::Create(scenario, options));
+  int64_t most_paths = -1;
+  for (Tick next_look = 1; !simulation->finished();) {
+    simulation->Step();
+    if (scene == nullptr || simulation->ticks() != next_look) continue;
+    next_look *= 2;
+    const int64_t paths =
+        std::ranges::count_if(simulation->navigator().roster().journeys(),
+                              [](const nav::Journey& journey) { return journey.path.has_value(); });
+    if (2 * paths > most_paths) *scene = simulation->Picture();
+    most_paths = std::max(most_paths, paths);
+  }
+  result = simulation->Report();
+  result.agents.clear();  // The unit of a comparison is the run.
+  return {};
+}
+
+Status Time(const Scenario& scenario, const RunOptions& options, double& cpu_seconds) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Simulation::Create(scenario, options));
+  const double start = ThreadCpuSeconds();
+  while (!simulation->finished()) simulation->Step();
+  cpu_seconds = ThreadCpuSeconds() - start;
+  return {};
+}
+
+ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options) {
+  ComparisonRuns runs = {.scenario = scenario.spec.name(),
+                         .description = scenario.spec.description(),
+                         .strategies = options.strategies,
+                         .driver = options.driver,
+                         .manifest = ThisBuild()};
+  runs.manifest.resolved_scenario = scenarios::CanonicalText(scenario);
+  for (int i = 0; i < options.seeds; ++i) runs.seeds.push_back(options.first_seed + i);
+  runs.shadow_runs.resize(options.seeds);
+  runs.closed_loop.assign(options.strategies.size(), runs.shadow_runs);
+  if (options.timed)
+    runs.cpu_seconds.assign(options.strategies.size(), std::vector<double>(options.seeds));
+  return runs;
+}
+
+}  // namespace
+
+Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& options,
+                               const Progress& progress) {
+  ComparisonRuns runs = EmptyRuns(scenario, options);
+  std::vector<std::function<Status()>> tasks;
+  for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
+    tasks.emplace_back([&, seed] {
+      return Play(scenario, {runs.seeds[seed], options.driver, options.strategies},
+                  runs.shadow_runs[seed], seed == 0 ? &runs.scene : nullptr);
+    });
+    for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
+      const RunOptions driven = {runs.seeds[seed], runs.strategies[strategy]};
+      RunResult& result = runs.closed_loop[strategy][seed];
+      if (driven.strategy != options.driver)
+        tasks.emplace_back([&, driven] { return Play(scenario, driven, result, nullptr); });
+      if (!options.timed) continue;
+      double& seconds = runs.cpu_seconds[strategy][seed];
+      tasks.emplace_back([&, driven] {
+        return Time(scenario, {driven.seed, driven.strategy, {}, /*refereed=*/false}, seconds);
+      });
+    }
+  }
+  FOOTHOLD_RETURN_IF_ERROR(RunInParallel(
+      tasks.size(), options.jobs, [&](size_t task) { return tasks[task](); }, progress));
+
+  // Shadows change nothing, so the shadow runs are the driver's closed-loop runs too.
+  for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
+    if (runs.strategies[strategy] != options.driver) continue;
+    runs.closed_loop[strategy] = runs.shadow_runs;
+    for (RunResult& run : runs.closed_loop[strategy]) run.shadow.clear();
+  }
+  return runs;
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,34 @@
+// Runs strategies against each other on the same seeds.
+#ifndef FOOTHOLD_SIM_EXPERIMENT_COMPARE_H_
+#define FOOTHOLD_SIM_EXPERIMENT_COMPARE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "reports/records.h"
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+#include "sim/experiment/run.h"
+
+namespace foothold::sim {
+
+struct CompareOptions {
+  std::vector<std::string> strategies;  // At least one, without repeats.
+  std::string driver = "none";          // Of the shadow runs.
+  uint64_t first_seed = 0;
+  int seeds = 10;
+  int jobs = 1;
+  bool timed = false;  // Repeat the closed-loop runs without a referee, and time them.
+};
+
+// For each seed: one run in which all the strategies are shadows, and one that each drives. The
+// scenario's own strategy, shadows and expectations play no part. Timings aside, the result does
+// not depend on `jobs`. An error is bad input.
+Result<reports::ComparisonRuns> Compare(const scenarios::Scenario& scenario,
+                                        const CompareOptions& options,
+                                        const Progress& progress = {});
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_EXPERIMENT_COMPARE_H_

@@ -1,0 +1,72 @@
+#include "sim/experiment/plan.h"
+
+#include <chrono>
+#include <cmath>
+#include <memory>
+
+#include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/search/planner.h"
+#include "sim/engine/walls.h"
+
+namespace foothold::sim {
+namespace {
+
+void Paint(const scenarios::GridMap& picture, nav::Cell corner, nav::MapEditor& editor) {
+  GridOf(picture).all().ForEach([&](nav::Cell cell) {
+    editor.SetColumn(corner + cell,
+                     picture.IsFloor(cell.x, cell.y) ? nav::Column::Plain() : nav::Column());
+  });
+}
+
+double LengthOf(const nav::Route& route) {
+  double length = route.empty() ? -1 : 0;
+  for (size_t i = 1; i < route.size(); ++i) length += nav::LegTo(route, i).length();
+  return length;
+}
+
+}  // namespace
+
+bool SolvedQuery::mismatches() const { return !blocked && std::abs(cost - query.length) > 0.0051; }
+
+Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,
+                                       std::string_view planner_name, const Progress& progress) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<nav::Planner> planner,
+                            nav::MakePlanner(planner_name));
+  const std::unique_ptr<nav::Search> search = planner->NewSearch();
+  nav::NavMap map(GridOf(benchmark.map), {{.body = {.radius = 0.001, .skin = 0}}});
+  nav::MapEditor editor(map);
+  Paint(benchmark.map, {}, editor);
+  editor.Begin();
+
+  SolvedBenchmark solved;
+  std::shared_ptr<const nav::NavMap> snapshot;
+  std::chrono::duration<double, std::micro> spent{};
+  int searches = 0;
+  for (int64_t done = 0; const scenarios::BenchmarkCommand& command : benchmark.commands) {
+    if (progress) progress(done++, std::ssize(benchmark.commands));
+    if (const auto* patch = std::get_if<scenarios::PatchPlacement>(&command)) {
+      snapshot.reset();
+      Paint(benchmark.patches[patch->patch], {patch->corner.column, patch->corner.row}, editor);
+      continue;
+    }
+    if (snapshot == nullptr) {
+      editor.Commit();
+      snapshot = std::make_shared<const nav::NavMap>(map);
+    }
+    SolvedQuery& answer = solved.queries.emplace_back(std::get<scenarios::Query>(command));
+    const nav::Query query = {.map = snapshot,
+                              .start = {{answer.query.start.column, answer.query.start.row}},
+                              .goal = {{answer.query.goal.column, answer.query.goal.row}}};
+    answer.blocked = !map.node(0, query.start).standable || !map.node(0, query.goal).standable;
+    if (answer.blocked) continue;
+    const auto start = std::chrono::steady_clock::now();
+    const nav::Route route = nav::Solve(*search, query);
+    spent += std::chrono::steady_clock::now() - start;
+    ++searches;
+    answer.cost = LengthOf(route);
+  }
+  if (searches > 0) solved.mean_us = spent.count() / searches;
+  return solved;
+}
+
+}  // namespace foothold::sim

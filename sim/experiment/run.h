@@ -1,0 +1,24 @@
+#ifndef FOOTHOLD_SIM_EXPERIMENT_RUN_H_
+#define FOOTHOLD_SIM_EXPERIMENT_RUN_H_
+
+#include <cstdint>
+#include <functional>
+
+#include "reports/records.h"
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/simulation.h"
+
+namespace foothold::sim {
+
+// Hears how much of the work is done. Calls never overlap.
+using Progress = std::function<void(int64_t done, int64_t total)>;
+
+// Runs a scenario to its end, and checks its expectations. An error is bad input: a run that fails
+// is a result.
+Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
+                                       const RunOptions& options, const Progress& progress = {});
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_EXPERIMENT_RUN_H_

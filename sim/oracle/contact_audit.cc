@@ -1,0 +1,62 @@
+#include "sim/oracle/contact_audit.h"
+
+#include <algorithm>
+
+namespace foothold::sim {
+
+double OverlapDepth(const Capsule& a, const Capsule& b) {
+  const auto above = [](const Capsule& upper, const Capsule& lower) {
+    return (upper.feet.z + upper.radius) - (lower.feet.z + lower.height - lower.radius);
+  };
+  return a.radius + b.radius -
+         Length(WithZ(a.feet.xy() - b.feet.xy(), std::max({0.0, above(a, b), above(b, a)})));
+}
+
+Capsule CapsuleOf(const nav::Roster& roster, nav::AgentId agent) {
+  return {roster[agent].body.feet, roster.profile(agent).body.radius,
+          roster.profile(agent).body.height};
+}
+
+ContactAudit::ContactAudit(const CollisionWorld& world, const nav::Roster& roster,
+                           bool solid_agents)
+    : world_(world), roster_(roster), solid_agents_(solid_agents), touching_(roster.size()) {}
+
+void ContactAudit::Inspect() {
+  bodies_.clear();
+  for (nav::AgentId agent = 0; agent < roster_.size(); ++agent) {
+    if (roster_[agent].intent == nav::Intent::kGone) continue;
+    const Capsule capsule = CapsuleOf(roster_, agent);
+    // Shrunk by the tolerance, it overlaps nothing that the agent merely rests on.
+    const Capsule core = {capsule.feet + Vec3{0, 0, kTolerance},
+                          std::max(capsule.radius - kTolerance, 0.0),
+                          capsule.height - 2 * kTolerance};
+    const bool touching = roster_[agent].stride.bumped || world_.DeepestOverlap(core, {});
+    if (touching && touching_[agent] == 0) ++collisions_;
+    touching_[agent] = touching ? 1 : 0;
+    if (solid_agents_) bodies_.emplace_back(capsule, agent);
+  }
+  InspectPairs();
+}
+
+void ContactAudit::InspectPairs() {
+  const auto west = [](const auto& body) { return body.first.feet.x - body.first.radius; };
+  std::ranges::sort(bodies_, {}, west);
+  earlier_pairs_.swap(pairs_);
+  pairs_.clear();
+  for (auto one = bodies_.begin(); one != bodies_.end(); ++one) {
+    const double east = one->first.feet.x + one->first.radius;
+    for (auto other = one + 1; other != bodies_.end() && west(*other) < east; ++other) {
+      if (OverlapDepth(one->first, other->first) <= kTolerance) continue;
+      pairs_.push_back(uint64_t{std::min(one->second, other->second)} << 32 |
+                       std::max(one->second, other->second));
+      if (!std::ranges::binary_search(earlier_pairs_, pairs_.back())) ++collisions_;
+    }
+  }
+  std::ranges::sort(pairs_);
+}
+
+void ContactAudit::Persist(Archive& archive) {
+  archive.Field("collisions", collisions_).Each("touching", touching_).Field("pairs", pairs_);
+}
+
+}  // namespace foothold::sim

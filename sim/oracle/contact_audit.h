@@ -1,0 +1,51 @@
+// Counts collisions, against the physical shapes and not the map.
+#ifndef FOOTHOLD_SIM_ORACLE_CONTACT_AUDIT_H_
+#define FOOTHOLD_SIM_ORACLE_CONTACT_AUDIT_H_
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/roster.h"
+
+namespace foothold::sim {
+
+// How deep two upright capsules are in each other; negative if they are apart.
+double OverlapDepth(const Capsule& a, const Capsule& b);
+
+Capsule CapsuleOf(const nav::Roster& roster, nav::AgentId agent);
+
+// A collision begins when an agent is more than 1 mm inside a body or a solid agent, or is stopped
+// by the mover. It counts once, however long it lasts.
+class ContactAudit {
+ public:
+  static constexpr double kTolerance = 0.001;
+
+  // Both must outlive the audit, and the roster must have all its agents.
+  ContactAudit(const CollisionWorld& world, const nav::Roster& roster, bool solid_agents);
+
+  // Once a tick, after the agents have moved.
+  void Inspect();
+  int64_t collisions() const { return collisions_; }
+
+  void Persist(Archive& archive);
+
+ private:
+  void InspectPairs();
+
+  const CollisionWorld& world_;
+  const nav::Roster& roster_;
+  bool solid_agents_;
+  int64_t collisions_ = 0;
+  std::vector<uint8_t> touching_;  // By agent: it is in contact with a body.
+  std::vector<uint64_t> pairs_;    // Of agents in contact. Sorted.
+
+  std::vector<uint64_t> earlier_pairs_;
+  std::vector<std::pair<Capsule, nav::AgentId>> bodies_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ORACLE_CONTACT_AUDIT_H_

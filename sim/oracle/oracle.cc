@@ -1,0 +1,187 @@
+#include "sim/oracle/oracle.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace foothold::sim {
+
+using nav::AgentId;
+using nav::Hazard;
+
+Oracle::Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges,
+               Tick first_scored_tick)
+    : map_(map),
+      roster_(roster),
+      first_scored_tick_(first_scored_tick),
+      truths_(roster.size()),
+      judges_(judges, {.flagged = std::vector<uint8_t>(roster.size())}),
+      finder_(map) {}
+
+void Oracle::Update(Tick now, std::span<const nav::CellChange> changes) {
+  now_ = now;
+  newly_invalid_.clear();
+  GatherChanges(changes);
+  for (AgentId agent = 0; agent < roster_.size(); ++agent) {
+    const auto& [path, progress] = roster_.journeys()[agent];
+    if (!path) continue;
+    Truth& truth = truths_[agent];
+    if (!truth.hazard) {
+      if (!changed_.empty()) truth.hazard = FindHazard(agent, /*only_near_changes=*/true);
+      if (truth.hazard) BeginEpisode(agent);
+      continue;
+    }
+    // An invalid path heals by a change, or when the agent leaves the hazard behind.
+    bool may_differ = HasPassedHazard(agent);
+    path->ForEachLeg(
+        progress, changed_.empty() ? progress : kInfinity, [&](const nav::Leg& leg, double) {
+          may_differ = may_differ || IsNearChange(leg, map_.profile(path->profile()).footprint());
+          return !may_differ;
+        });
+    if (may_differ) truth.hazard = FindHazard(agent, /*only_near_changes=*/false);
+    if (!truth.hazard) EndEpisode(agent, /*met=*/false);
+  }
+}
+
+void Oracle::GatherChanges(std::span<const nav::CellChange> changes) {
+  changed_.clear();
+  for (const nav::CellChange& change : changes) {
+    const nav::Cell cell = change.cell;
+    if (changed_.empty() || !changed_.back().Grown(1).Meets({cell, cell})) changed_.emplace_back();
+    changed_.back() = changed_.back().With(cell);
+  }
+}
+
+bool Oracle::IsNearChange(const nav::Leg& leg, double radius) const {
+  const Vec3 margin = {radius, radius, 0};
+  const Vec3 low = Min(leg.from, leg.to) - margin;
+  const Vec3 high = Max(leg.from, leg.to) + margin;
+  return std::ranges::any_of(changed_, [&](const nav::CellRect& cells) {
+    const Rect area = map_.grid().Area(cells);
+    return low.x <= area.max.x && high.x >= area.min.x && low.y <= area.max.y &&
+           high.y >= area.min.y && GapBetween(leg.from.xy(), leg.to.xy(), area) <= radius;
+  });
+}
+
+std::optional<Hazard> Oracle::FindHazard(AgentId agent, bool only_near_changes) {
+  const auto& [path, progress] = roster_.journeys()[agent];
+  std::optional<Hazard> hazard;
+  path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double begin) {
+    if (only_near_changes && !IsNearChange(leg, map_.profile(path->profile()).footprint()))
+      return true;
+    if (const std::optional<double> at = finder_.FirstBlocked(path->profile(), leg)) {
+      hazard = {
+          leg.travel == nav::Travel::kWalk ? Hazard::Kind::kBlocked : Hazard::Kind::kBrokenLink,
+          begin + *at};
+    }
+    const std::optional<double> at = FirstCostlier(truths_[agent], leg);
+    if (at && (!hazard || begin + *at < hazard->at))
+      hazard = {Hazard::Kind::kCostlier, begin + *at};
+    return !hazard;
+  });
+  return hazard;
+}
+
+std::optional<double> Oracle::FirstCostlier(const Truth& truth, const nav::Leg& leg) {
+  std::optional<double> first;
+  if (map_.uniform_cost()) return first;
+  ListCrossings(map_.grid(), leg, crossings_);
+  for (const auto& [cell, at] : crossings_) {
+    const auto listed = std::ranges::lower_bound(truth.costs, cell, {}, &CellCost::cell);
+    const double was = listed != truth.costs.end() && listed->cell == cell ? listed->cost : 1;
+    if (map_.cost(cell) > was) first = std::min(first.value_or(at), at);
+  }
+  return first;
+}
+
+void Oracle::Score(size_t judge, const nav::Flags& flags) {
+  if (now_ < first_scored_tick_) return;
+  auto& [score, flagged] = judges_[judge];
+  for (const AgentId agent : flags.suspect) {
+    const Truth& truth = truths_[agent];
+    if (!truth.hazard) {
+      ++score.false_alarms;
+    } else if (truth.episode_since && std::exchange(flagged[agent], 1) == 0) {
+      --score.lapsed;
+      ++score.detected;
+      score.detected_at_once += *truth.episode_since == now_ ? 1 : 0;
+      score.total_delay_ticks += now_ - *truth.episode_since;
+      score.total_distance_left += truth.hazard->at - roster_.journeys()[agent].progress;
+    }
+  }
+}
+
+void Oracle::NoteProgress() {
+  for (AgentId agent = 0; agent < roster_.size(); ++agent) {
+    if (HasPassedHazard(agent)) EndEpisode(agent, /*met=*/true);
+  }
+}
+
+bool Oracle::HasPassedHazard(AgentId agent) const {
+  return truths_[agent].hazard && roster_.journeys()[agent].progress > truths_[agent].hazard->at;
+}
+
+void Oracle::BeginEpisode(AgentId agent) {
+  newly_invalid_.push_back(agent);
+  if (now_ < first_scored_tick_) return;
+  truths_[agent].episode_since = now_;
+  for (Judge& judge : judges_) {
+    ++judge.score.episodes;
+    ++judge.score.lapsed;
+    judge.flagged[agent] = 0;
+  }
+}
+
+void Oracle::EndEpisode(AgentId agent, bool met) {
+  if (!std::exchange(truths_[agent].episode_since, std::nullopt) || !met) return;
+  for (Judge& judge : judges_) {
+    if (judge.flagged[agent] != 0) continue;
+    --judge.score.lapsed;
+    ++judge.score.missed;
+  }
+}
+
+void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
+  Truth& truth = truths_[agent];
+  for (const nav::Path::Segment& segment : path.segments()) {
+    if (map_.uniform_cost()) break;
+    ListCrossings(map_.grid(), segment.leg, crossings_);
+    for (const Crossing& crossing : crossings_) {
+      if (map_.cost(crossing.cell) != 1)
+        truth.costs.push_back({crossing.cell, map_.cost(crossing.cell)});
+    }
+  }
+  std::ranges::sort(truth.costs, {}, &CellCost::cell);
+  truth.hazard = FindHazard(agent, /*only_near_changes=*/false);
+
+  // The path's own ends are checked too, in case its stamp is wrong.
+  const nav::Agent& now = roster_[agent];
+  const bool current = now.travelling() && path.stamp().request == now.latest_request &&
+                       path.stamp().goal_generation == now.goal_generation &&
+                       path.stamp().profile_version == now.profile_version &&
+                       path.profile() == now.profile;
+  const bool ends_match =
+      Distance(path.segments().front().leg.from.xy(), now.body.feet.xy()) < 0.001 &&
+      Distance(path.segments().back().leg.to.xy(), now.goal.xy()) <= roster_.ArrivalDistance(agent);
+  if (truth.hazard || !current || !ends_match) ++stale_paths_;
+}
+
+void Oracle::OnDropped(AgentId agent) {
+  EndEpisode(agent, /*met=*/HasPassedHazard(agent));
+  truths_[agent].hazard.reset();
+  truths_[agent].costs.clear();
+}
+
+void DetectionScore::Persist(Archive& archive) {
+  archive.Field("episodes", episodes)
+      .Field("detected", detected)
+      .Field("detected_at_once", detected_at_once);
+  archive.Field("missed", missed).Field("lapsed", lapsed).Field("false_alarms", false_alarms);
+  archive.Field("total_delay_ticks", total_delay_ticks)
+      .Field("total_distance_left", total_distance_left);
+}
+
+void Oracle::Persist(Archive& archive) {
+  archive.Each("truths", truths_).Each("judges", judges_).Field("stale_paths", stale_paths_);
+}
+
+}  // namespace foothold::sim

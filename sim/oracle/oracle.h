@@ -1,0 +1,107 @@
+// The ground truth about every path, and each strategy's score against it. docs/metrics.md defines
+// the terms.
+#ifndef FOOTHOLD_SIM_ORACLE_ORACLE_H_
+#define FOOTHOLD_SIM_ORACLE_ORACLE_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/roster.h"
+#include "sim/oracle/hazard_finder.h"
+
+namespace foothold::sim {
+
+// Always: episodes == detected + missed + lapsed.
+struct DetectionScore {
+  int64_t episodes = 0;
+  int64_t detected = 0;
+  int64_t detected_at_once = 0;
+  int64_t missed = 0;
+  int64_t lapsed = 0;  // An open episode counts here until it is flagged or missed.
+  int64_t false_alarms = 0;
+  int64_t total_delay_ticks = 0;  // Over the detected.
+  double total_distance_left = 0;
+
+  void Persist(Archive& archive);
+};
+
+// It watches, and changes nothing. On each tick: Update(), Score() for each judge, and
+// NoteProgress() once the agents have moved.
+class Oracle : public nav::PathObserver {
+ public:
+  // `map` and `roster` must outlive the oracle, and the roster must have all its agents. Episodes
+  // and flags before `first_scored_tick` are left out.
+  Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges, Tick first_scored_tick);
+
+  void Update(Tick now, std::span<const nav::CellChange> changes);
+  void Score(size_t judge, const nav::Flags& flags);
+  void NoteProgress();
+
+  // The paths that became invalid on this tick.
+  std::span<const nav::AgentId> newly_invalid() const { return newly_invalid_; }
+  const std::optional<nav::Hazard>& hazard(nav::AgentId agent) const {
+    return truths_[agent].hazard;
+  }
+  const DetectionScore& score(size_t judge) const { return judges_[judge].score; }
+  // Paths that were applied for an old goal or profile, or that were invalid from the start.
+  int64_t stale_paths() const { return stale_paths_; }
+
+  void OnApplied(nav::AgentId agent, const nav::Path& path) override;
+  void OnDropped(nav::AgentId agent) override;
+  void OnStopped(nav::AgentId agent) override { EndEpisode(agent, /*met=*/true); }
+
+  void Persist(Archive& archive);
+
+ private:
+  struct CellCost {
+    nav::Cell cell;
+    double cost = 1;
+
+    void Persist(Archive& archive) { archive.Field("cell", cell).Field("cost", cost); }
+  };
+  struct Truth {
+    std::vector<CellCost> costs;  // On the centre line when the path was applied, if not 1. Sorted.
+    std::optional<nav::Hazard> hazard;
+    std::optional<Tick> episode_since;  // Of an open episode that is being scored.
+
+    void Persist(Archive& archive) {
+      archive.Field("costs", costs).Field("hazard", hazard).Field("episode_since", episode_since);
+    }
+  };
+  struct Judge {
+    DetectionScore score;
+    std::vector<uint8_t> flagged;  // By agent: during its open episode.
+
+    void Persist(Archive& archive) { archive.Field("score", score).Each("flagged", flagged); }
+  };
+
+  void GatherChanges(std::span<const nav::CellChange> changes);
+  bool IsNearChange(const nav::Leg& leg, double radius) const;
+  // With `only_near_changes`, legs that no change has come near are taken to be still valid.
+  std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes);
+  std::optional<double> FirstCostlier(const Truth& truth, const nav::Leg& leg);
+  bool HasPassedHazard(nav::AgentId agent) const;
+  void BeginEpisode(nav::AgentId agent);
+  void EndEpisode(nav::AgentId agent, bool met);
+
+  const nav::NavMap& map_;
+  const nav::Roster& roster_;
+  Tick first_scored_tick_;
+  Tick now_ = 0;
+  std::vector<Truth> truths_;  // By agent.
+  std::vector<Judge> judges_;
+  int64_t stale_paths_ = 0;
+
+  HazardFinder finder_;
+  std::vector<nav::CellRect> changed_;
+  std::vector<Crossing> crossings_;
+  std::vector<nav::AgentId> newly_invalid_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ORACLE_ORACLE_H_

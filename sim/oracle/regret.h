@@ -1,0 +1,50 @@
+// What agents lose by keeping their paths: the cost that is left, against that of a fresh plan.
+#ifndef FOOTHOLD_SIM_ORACLE_REGRET_H_
+#define FOOTHOLD_SIM_ORACLE_REGRET_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "runtime/core/archive.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/search/planner.h"
+#include "runtime/nav/smoothing/smoother.h"
+
+namespace foothold::sim {
+
+// Its searches are charged to nobody, and change nothing.
+class RegretSampler {
+ public:
+  // All must outlive the sampler. `planner` must be a planner's name.
+  RegretSampler(const nav::NavMap& map, const CollisionWorld& world, const nav::Roster& roster,
+                std::string planner)
+      : map_(map), world_(world), roster_(roster), planner_(std::move(planner)) {}
+
+  // Takes one sample of each path that is not blocked.
+  void Sample();
+
+  int64_t samples() const { return samples_; }
+  double total() const { return total_; }
+
+  void Persist(Archive& archive) { archive.Field("samples", samples_).Field("total", total_); }
+
+ private:
+  std::optional<double> FreshCost(nav::Search& search, nav::Query query, const Vec3& from,
+                                  const Vec3& to);
+
+  const nav::NavMap& map_;
+  const CollisionWorld& world_;
+  const nav::Roster& roster_;
+  std::string planner_;
+  nav::Sweeper sweeper_;
+  nav::Smoother smoother_;
+  int64_t samples_ = 0;
+  double total_ = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ORACLE_REGRET_H_
