@@ -24,19 +24,12 @@ function(foothold_tests folder)
   foothold_use_precompiled_header(${name}_test test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
-
 foothold_tests(runtime/core)
-
 foothold_tests(runtime/geometry)
 foothold_tests(runtime/motion)
-
-# foothold_tests(runtime/nav)
-
+foothold_tests(runtime/nav)
 foothold_tests(scenarios)
-
 foothold_tests(reports)
 add_test(NAME DevScripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dev_test.sh ${CMAKE_COMMAND})
-
 foothold_tests(sim/physics)
-
-# foothold_tests(sim/engine)
+foothold_tests(sim/engine)
