@@ -59,6 +59,7 @@ class Navigator {
 
   const Roster& roster() const { return roster_; }
   const Strategy& strategy() const { return *strategy_; }
+  const Planner& planner() const { return *planner_; }
   const Scheduler& scheduler() const { return scheduler_; }
   const RecheckQueue& rechecks() const { return rechecks_; }
   int64_t guard_stops() const { return guard_stops_ + dispatcher_.guard_stops(); }

@@ -113,6 +113,7 @@ constexpr std::initializer_list<FieldRule> kRules = {
 
     {.field = "Navigation.strategy", .fallback = "corridor"},
     {.field = "Navigation.planner", .fallback = "astar"},
+    {.field = "Navigation.planner_pool_size", .range = Range{0, kMostAgents}, .fallback = "256"},
     {.field = "Navigation.workers", .range = Range{1, 1024}, .fallback = "8"},
     {.field = "Navigation.expansions_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Navigation.checks_per_tick", .range = kBudgets, .fallback = "20000"},

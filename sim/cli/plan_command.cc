@@ -3,6 +3,7 @@
 #include "reports/text.h"
 #include "scenarios/benchmark.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/fallback_notice.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/plan.h"
 
@@ -21,14 +22,21 @@ Result<ExitStatus> PlanCommand(const PlanArguments& arguments, const Console& co
   int blocked = 0;
   for (const SolvedQuery& answer : solved->queries) {
     costs.push_back(reports::ExactNumber(answer.cost));
-    mismatches += answer.mismatches() ? 1 : 0;
+    mismatches += answer.mismatches ? 1 : 0;
     blocked += answer.blocked ? 1 : 0;
-    if ((!answer.mismatches() && !answer.blocked) || mismatches + blocked > kMostComplaints)
-      continue;
+    if ((!answer.mismatches && !answer.blocked) || mismatches + blocked > kMostComplaints) continue;
     console.err << std::format("{}:{}: {}\n", reports::Printable(arguments.file), answer.query.line,
                                answer.blocked ? "the query starts or ends on a wall"
                                               : std::format("the file says {}, and the planner {}",
                                                             answer.query.length, answer.cost));
+  }
+  if (solved->fallbacks > 0)
+    console.err << FallbackNotice(arguments.planner, solved->fallbacks,
+                                  std::ssize(costs) - blocked);
+  if (!solved->lengths_compared) {
+    console.err << std::format(
+        "foothold: {} gives any-angle lengths, so it is judged only by whether a path exists\n",
+        arguments.planner);
   }
   if (arguments.json) {
     console.out << std::format(

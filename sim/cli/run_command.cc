@@ -1,6 +1,9 @@
+#include <cmath>
+
 #include "reports/run_output.h"
 #include "reports/text.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/fallback_notice.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/experiment/run.h"
@@ -24,6 +27,10 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
       const reports::RunResult result,
       RunScenario(scenario, options, ProgressBar(console, "ticks").listener()));
   console.out << (arguments.json ? reports::RunJson(result) : reports::RunText(result));
+  if (const double fallbacks = result.metrics.Get("planner_fallbacks").value_or(0); fallbacks > 0) {
+    console.err << FallbackNotice(scenario.spec.navigation().planner(), std::llround(fallbacks),
+                                  std::llround(*result.metrics.Get("searches")));
+  }
   for (const std::string& failure : result.failures) {
     console.err << "foothold: " << reports::Printable(arguments.scenario.file + ": " + failure)
                 << '\n';

@@ -72,7 +72,7 @@ Status Simulation::Bind() {
   FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(scenario_, options_.seed));
   const nav::NavMap& map = world_->map();
   navigator_.emplace(map, world_->collision(), settings, driver.Make(map, settings.tick_seconds),
-                     *nav::MakePlanner(spec.navigation().planner()));
+                     *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
   FOOTHOLD_RETURN_IF_ERROR(cast_.emplace(scenario_, options_.seed, *world_, *navigator_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(timeline_.emplace(scenario_, *world_, *navigator_, *cast_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(

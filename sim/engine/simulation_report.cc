@@ -20,6 +20,9 @@ void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metr
   metrics.Set("max_tick_expansions", counts.max_tick_expansions);
   metrics.Set("no_path_expansions", counts.no_path_expansions);
   metrics.Set("shortcut_sweeps", navigator.shortcut_sweeps());
+  metrics.Set("planner_fallbacks", navigator.planner().counts().fallbacks);
+  metrics.Set("planner_evictions", navigator.planner().counts().evictions);
+  metrics.Set("planner_reuses", navigator.planner().counts().reuses);
   metrics.Set("results_discarded", discarded);
   metrics.SetRatio("discard_rate", discarded, counts.searches);
   metrics.SetRatio("mean_latency_ticks", counts.total_latency_ticks, counts.answers);

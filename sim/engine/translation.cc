@@ -71,6 +71,10 @@ nav::Settings ToSettings(const v1::Scenario& spec) {
           .solid_agents = !navigation.ghost_agents()};
 }
 
+nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec) {
+  return {.pool_size = static_cast<int>(spec.navigation().planner_pool_size())};
+}
+
 ProfileList::ProfileList(const scenarios::Scenario& scenario) {
   const auto use = [&](const std::string& name) {
     if (std::ranges::find(names_, name) != names_.end()) return;

@@ -8,6 +8,7 @@
 
 #include "runtime/core/result.h"
 #include "runtime/nav/map/profile.h"
+#include "runtime/nav/search/planner.h"
 #include "runtime/nav/settings.h"
 #include "scenarios/scenario.h"
 #include "sim/physics/body_definition.h"
@@ -18,6 +19,7 @@ inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 
 BodyDefinition ToBody(const v1::Body& body);
 nav::Settings ToSettings(const v1::Scenario& spec);
+nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);
 
 // The profiles that agents have or are given, each once. Every one costs a layer of the map.
 class ProfileList {

@@ -1,5 +1,6 @@
 #include "sim/experiment/plan.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <memory>
@@ -10,6 +11,9 @@
 
 namespace foothold::sim {
 namespace {
+
+// A file seldom returns to a goal, and each kept search may cover the whole map.
+constexpr int kPoolSize = 8;
 
 void Paint(const scenarios::GridMap& picture, nav::Cell corner, nav::MapEditor& editor) {
   GridOf(picture).all().ForEach([&](nav::Cell cell) {
@@ -24,14 +28,18 @@ double LengthOf(const nav::Route& route) {
   return length;
 }
 
-}  // namespace
+bool Mismatches(const SolvedQuery& answer, bool compare_lengths) {
+  if (!compare_lengths) return (answer.cost < 0) != (answer.query.length < 0);
+  // Files round their lengths to as few as two decimals.
+  return std::abs(answer.cost - answer.query.length) > 0.0051;
+}
 
-bool SolvedQuery::mismatches() const { return !blocked && std::abs(cost - query.length) > 0.0051; }
+}  // namespace
 
 Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,
                                        std::string_view planner_name, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<nav::Planner> planner,
-                            nav::MakePlanner(planner_name));
+                            nav::MakePlanner(planner_name, {.pool_size = kPoolSize}));
   const std::unique_ptr<nav::Search> search = planner->NewSearch();
   nav::NavMap map(GridOf(benchmark.map), {{.body = {.radius = 0.001, .skin = 0}}});
   nav::MapEditor editor(map);
@@ -39,6 +47,8 @@ Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,
   editor.Begin();
 
   SolvedBenchmark solved;
+  solved.lengths_compared =
+      std::ranges::find(nav::Planners(), planner_name, &nav::PlannerInfo::name)->optimal;
   std::shared_ptr<const nav::NavMap> snapshot;
   std::chrono::duration<double, std::micro> spent{};
   int searches = 0;
@@ -64,7 +74,9 @@ Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,
     spent += std::chrono::steady_clock::now() - start;
     ++searches;
     answer.cost = LengthOf(route);
+    answer.mismatches = Mismatches(answer, solved.lengths_compared);
   }
+  solved.fallbacks = planner->counts().fallbacks;
   if (searches > 0) solved.mean_us = spent.count() / searches;
   return solved;
 }

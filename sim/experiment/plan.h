@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_SIM_EXPERIMENT_PLAN_H_
 #define FOOTHOLD_SIM_EXPERIMENT_PLAN_H_
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -15,14 +16,15 @@ struct SolvedQuery {
   scenarios::Query query;
   double cost = -1;      // -1 for no path.
   bool blocked = false;  // It starts or ends on a wall, and was not searched.
-
-  // Files round their lengths to as few as two decimals.
-  bool mismatches() const;
+  bool mismatches = false;
 };
 
 struct SolvedBenchmark {
   std::vector<SolvedQuery> queries;
   double mean_us = 0;  // Of wall-clock time, for a search and its route.
+  int64_t fallbacks = 0;
+  // Otherwise the planner is not optimal on the grid, and is judged by whether a path exists.
+  bool lengths_compared = true;
 };
 
 Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,

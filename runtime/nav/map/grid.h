@@ -23,6 +23,7 @@ struct Cell {
 
 constexpr Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y}; }
 constexpr Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Cell operator*(Cell step, int count) { return {step.x * count, step.y * count}; }
 
 // The eight neighbours, anticlockwise from +X. The even ones share a side.
 inline constexpr int kDirections = 8;

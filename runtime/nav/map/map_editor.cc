@@ -127,6 +127,7 @@ Node MapEditor::WithMoves(ProfileId profile, Location at) {
   if (!node.standable) return node;
   node.moves = 0;
   node.simple = true;
+  node.even = node.level;
   const Surface& here = *map_.surface(at);
   std::array<std::optional<Location>, kDirections> ends;
   std::array<bool, kDirections> flat{};
@@ -143,6 +144,7 @@ Node MapEditor::WithMoves(ProfileId profile, Location at) {
     ends[direction] = end;
     node.moves |= 1 << direction;
     node.simple = node.simple && same_height && end->layer == at.layer;
+    node.even = node.even && node.simple && flat[direction];
   };
   for (int direction = 0; direction < kDirections; direction += 2) {
     add(direction, map_.StepFrom(profile, here, at.cell, kSteps[direction]), true);
@@ -192,7 +194,7 @@ void MapEditor::PersistChunks(Archive& archive, const NavMap* other) {
   }
   begun_ = was_begun;
   UpdateDirtyNodes();
-  archive.Field("version", map_.version_);
+  archive.Field("version", map_.version_).Field("lowest_mm", map_.lowest_mm_);
   archive.Field("least_cost", map_.least_cost_).Field("greatest_cost", map_.greatest_cost_);
   archive.Require(map_.least_cost_ > 0, "a cost is not positive");
 }

@@ -20,8 +20,11 @@ NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
   open_ground->plain.fill(~uint32_t{0});
   open_ground->costs.fill(1);
   open_ground->surfaces.resize(kChunkCells);
-  open_ground->nodes.assign(profile_count_ * kChunkCells,
-                            {.moves = 0xff, .standable = true, .level = true, .simple = true});
+  open_ground->nodes.assign(
+      profile_count_ * kChunkCells,
+      {.moves = 0xff, .standable = true, .level = true, .simple = true, .even = true});
+  for (auto& lines : open_ground->runs.emplace_back()) lines.fill(~uint32_t{0});
+  open_ground->runs.resize(profile_count_, open_ground->runs.front());
   chunks_.assign(chunk_columns_ * ((grid.rows + kChunkSide - 1) / kChunkSide), open_ground);
   MapEditor(*this).CloseBorder();
 }
@@ -76,6 +79,25 @@ int NavMap::SharedChunks(const NavMap& other) const {
   return shared;
 }
 
+std::vector<Cell> NavMap::CellsThatDiffer(const NavMap& other) const {
+  std::vector<Cell> cells;
+  for (size_t i = 0; i < chunks_.size(); ++i) {
+    if (chunks_[i] == other.chunks_.at(i)) continue;
+    const Chunk& ours = *chunks_[i];
+    const Chunk& theirs = *other.chunks_[i];
+    ChunkCells(i).ForEach([&](Cell cell) {
+      const auto surface_in = [cell](const Chunk& chunk, int layer) -> const Surface& {
+        return layer < chunk.layers ? chunk.surfaces[layer * kChunkCells + Slot(cell)] : kNoSurface;
+      };
+      bool same = ours.costs[Slot(cell)] == theirs.costs[Slot(cell)];
+      for (int layer = 0; same && layer < std::max(ours.layers, theirs.layers); ++layer)
+        same = surface_in(ours, layer) == surface_in(theirs, layer);
+      if (!same) cells.push_back(cell);
+    });
+  }
+  return cells;
+}
+
 CellRect NavMap::ChunkCells(size_t index) const {
   const Cell corner = {static_cast<int>(index % chunk_columns_) * kChunkSide,
                        static_cast<int>(index / chunk_columns_) * kChunkSide};
@@ -96,6 +118,8 @@ void NavMap::SetColumn(Cell cell, const Column& column) {
   layers_ = std::max(layers_, used);
   chunk.surfaces.resize(chunk.layers * kChunkCells, kNoSurface);
   chunk.nodes.resize(chunk.layers * profile_count_ * kChunkCells);
+  chunk.runs.resize(chunk.layers * profile_count_);
+  if (used > 0) lowest_mm_ = std::min(lowest_mm_, surfaces[0].floor_mm);
   for (int layer = 0; layer < chunk.layers; ++layer) {
     chunk.surfaces[layer * kChunkCells + Slot(cell)] = layer < used ? surfaces[layer] : kNoSurface;
   }
@@ -105,13 +129,35 @@ void NavMap::SetColumn(Cell cell, const Column& column) {
 }
 
 void NavMap::SetCost(Cell cell, double cost) {
-  Unshare(cell).costs[Slot(cell)] = cost;
+  Chunk& chunk = Unshare(cell);
+  chunk.costs[Slot(cell)] = cost;
+  for (int layer = 0; layer < chunk.layers; ++layer) {
+    for (ProfileId profile = 0; profile < profile_count_; ++profile)
+      UpdateRuns(chunk, profile, {cell, layer});
+  }
   least_cost_ = std::min(least_cost_, cost);
   greatest_cost_ = std::max(greatest_cost_, cost);
 }
 
 void NavMap::SetNode(ProfileId profile, Location at, Node node) {
-  if (this->node(profile, at) != node) Unshare(at.cell).nodes[NodeSlot(profile, at)] = node;
+  if (this->node(profile, at) == node) return;
+  Chunk& chunk = Unshare(at.cell);
+  chunk.nodes[NodeSlot(profile, at)] = node;
+  UpdateRuns(chunk, profile, at);
+}
+
+void NavMap::UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const {
+  const Node node = chunk.nodes[NodeSlot(profile, at)];
+  const bool uniform = node.even && chunk.costs[Slot(at.cell)] == 1;
+  const Cell inside = {at.cell.x & (kChunkSide - 1), at.cell.y & (kChunkSide - 1)};
+  Runs& runs = chunk.runs[at.layer * profile_count_ + profile];
+  for (int direction = 0; direction < kDirections; direction += 2) {
+    const bool along_x = kSteps[direction].x != 0;
+    uint32_t& word = runs[direction / 2][along_x ? inside.y : inside.x];
+    const uint32_t bit = uint32_t{1} << (along_x ? inside.x : inside.y);
+    const bool through = uniform && node.CanMove(direction) && !node.OpensBeside(direction);
+    word = through ? word | bit : word & ~bit;
+  }
 }
 
 }  // namespace foothold::nav

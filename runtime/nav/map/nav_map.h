@@ -3,6 +3,7 @@
 #define FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,17 @@ struct Node {
   bool standable : 1 = false;  // Its footprint fits.
   bool level : 1 = false;      // All the floor under that footprint is flat, and at one height.
   bool simple : 1 = false;     // Every move stays in this layer, at this height.
+  bool even : 1 = false;       // It is simple and level, and every move ends on a level node.
+
+  bool CanMove(int direction) const { return (moves >> (direction & 7) & 1) != 0; }
+  // For one who arrived by the straight move `direction`: whether the way to the left (`side` 1) or
+  // the right (-1) opens here, past a corner.
+  bool OpensBeside(int direction, int side) const {
+    return CanMove(direction + 2 * side) && !CanMove(direction + 3 * side);
+  }
+  bool OpensBeside(int direction) const {
+    return OpensBeside(direction, 1) || OpensBeside(direction, -1);
+  }
 
   bool operator==(const Node&) const = default;
 };
@@ -29,6 +41,9 @@ struct Node {
 // to read while the original is edited. Only a MapEditor changes a map.
 class NavMap {
  public:
+  static constexpr int kChunkSide = 32;
+  static constexpr int kChunkCells = kChunkSide * kChunkSide;
+
   // Plain ground of cost 1. Requires at least one profile.
   NavMap(const Grid& grid, std::vector<Profile> profiles);
 
@@ -42,6 +57,7 @@ class NavMap {
 
   // Bounds on every cell that there has been.
   int layers() const { return layers_; }
+  int32_t lowest_mm() const { return lowest_mm_; }
   double least_cost() const { return least_cost_; }
   bool uniform_cost() const { return least_cost_ == greatest_cost_; }
 
@@ -74,15 +90,37 @@ class NavMap {
     return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
   }
 
+  // Goes straight on from an even node that has the move, a word of cells at a time, to the first
+  // node that is not even, does not cost 1, has no move onward or opens beside. Returns how far.
+  template <int kDirection>
+  int RunLength(ProfileId profile, Location from) const;
+
   // How many chunks this map shares with another of the same grid.
   int SharedChunks(const NavMap& other) const;
+  // The cells whose floors or cost differ in another version. Reads only the chunks not shared.
+  std::vector<Cell> CellsThatDiffer(const NavMap& other) const;
+
+  size_t chunk_count() const { return chunks_.size(); }
+  size_t ChunkIndex(Cell cell) const {
+    return static_cast<size_t>(cell.y) / kChunkSide * chunk_columns_ +
+           static_cast<size_t>(cell.x) / kChunkSide;
+  }
+  CellRect ChunkCells(size_t index) const;
+  // While a token is held, any map whose chunk has that token has the same contents there.
+  std::shared_ptr<const void> ChunkToken(size_t index) const { return chunks_[index]; }
+  bool HasChunk(size_t index, const void* token) const { return chunks_[index].get() == token; }
+  // A cell's place in its chunk.
+  static size_t Slot(Cell cell) {
+    return (cell.y & (kChunkSide - 1)) * kChunkSide + (cell.x & (kChunkSide - 1));
+  }
 
  private:
   friend class MapEditor;
 
-  static constexpr int kChunkSide = 32;
-  static constexpr int kChunkCells = kChunkSide * kChunkSide;
   static constexpr Surface kNoSurface = {.ceiling_mm = 0};
+
+  // For each straight direction, a word for each row or column: the nodes that a run goes through.
+  using Runs = std::array<std::array<uint32_t, kChunkSide>, kDirections / 2>;
 
   struct Chunk {
     uint64_t version = 0;  // Of the map, when a floor or cost here last changed.
@@ -91,19 +129,12 @@ class NavMap {
     std::array<double, kChunkCells> costs;
     std::vector<Surface> surfaces;  // By layer, then cell.
     std::vector<Node> nodes;        // By layer, then profile, then cell.
+    std::vector<Runs> runs;         // By layer, then profile.
   };
 
-  static size_t Slot(Cell cell) {
-    return (cell.y & (kChunkSide - 1)) * kChunkSide + (cell.x & (kChunkSide - 1));
-  }
   size_t NodeSlot(ProfileId profile, Location at) const {
     return (at.layer * profile_count_ + profile) * kChunkCells + Slot(at.cell);
   }
-  size_t ChunkIndex(Cell cell) const {
-    return static_cast<size_t>(cell.y) / kChunkSide * chunk_columns_ +
-           static_cast<size_t>(cell.x) / kChunkSide;
-  }
-  CellRect ChunkCells(size_t index) const;
   const Chunk& ChunkOf(Cell cell) const { return *chunks_[ChunkIndex(cell)]; }
   const Chunk* ChunkWith(Location at) const {
     if (!grid_.Contains(at.cell)) return nullptr;
@@ -115,6 +146,7 @@ class NavMap {
   void SetColumn(Cell cell, const Column& column);
   void SetCost(Cell cell, double cost);
   void SetNode(ProfileId profile, Location at, Node node);
+  void UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const;
 
   Grid grid_;
   std::vector<Profile> profiles_;
@@ -124,9 +156,31 @@ class NavMap {
   std::vector<std::shared_ptr<Chunk>> chunks_;
   uint64_t version_ = 0;
   int layers_ = 1;
+  int32_t lowest_mm_ = 0;
   double least_cost_ = 1;
   double greatest_cost_ = 1;
 };
+
+template <int kDirection>
+int NavMap::RunLength(ProfileId profile, Location from) const {
+  constexpr Cell kStep = kSteps[kDirection];
+  constexpr int kSign = kStep.x + kStep.y;
+  constexpr int kLast = kChunkSide - 1;
+  const Cell next = from.cell + kStep;
+  const int line = (kStep.x != 0 ? next.y : next.x) & kLast;
+  const int along = (kStep.x != 0 ? next.x : next.y) & kLast;
+  const size_t plane = from.layer * profile_count_ + profile;
+  const size_t stride = kStep.x != 0 ? 1 : chunk_columns_;
+  size_t chunk = ChunkIndex(next);
+  // A run never leaves the grid or its layer, since it goes only through nodes with a move onward.
+  for (int length = 1, behind = kSign > 0 ? along : kLast - along;; behind = 0) {
+    const uint32_t stops = ~chunks_[chunk]->runs[plane][kDirection / 2][line];
+    const uint32_t ahead = kSign > 0 ? stops >> behind : stops << behind;
+    if (ahead != 0) return length + (kSign > 0 ? std::countr_zero(ahead) : std::countl_zero(ahead));
+    length += kChunkSide - behind;
+    chunk = kSign > 0 ? chunk + stride : chunk - stride;
+  }
+}
 
 }  // namespace foothold::nav
 

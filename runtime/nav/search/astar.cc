@@ -13,24 +13,13 @@ void AStar::Begin(const Query& query) {
   lattice_.emplace(map, query.profile, sweeper_);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
-  if (++search_ == uint32_t{1} << 28) {
-    pages_.clear();
-    search_ = 1;
-  }
-  pages_.resize(std::max<size_t>(pages_.size(), State(lattice_->size(), 0) / kPageSize + 1));
+  records_.Reset(State(lattice_->size(), 0));
 
   const uint32_t start = lattice_->Id(query.start);
-  RecordOf(State(start, 0)) = {.cost = 0, .parent = start, .search = search_};
+  records_[State(start, 0)] = {.cost = 0, .parent = start, .search = records_.search()};
   open_.Clear();
   open_.Push(0, 0, State(start, 0));
   state_ = SearchState::kRunning;
-}
-
-AStar::Record& AStar::RecordOf(uint64_t state) {
-  std::unique_ptr<Page>& page = pages_[state / kPageSize];
-  if (page == nullptr) [[unlikely]]
-    page = std::make_unique<Page>();
-  return (*page)[state % kPageSize];
 }
 
 int64_t AStar::Advance(int64_t budget) {
@@ -38,8 +27,8 @@ int64_t AStar::Advance(int64_t budget) {
   for (; expanded < budget && state_ == SearchState::kRunning; ++expanded) {
     const uint64_t state = open_.top().state;
     open_.Pop();
-    Expand(state, RecordOf(state));
-    while (!open_.empty() && RecordOf(open_.top().state).closed) open_.Pop();
+    Expand(state, records_[state]);
+    while (!open_.empty() && records_[open_.top().state].closed) open_.Pop();
     if (open_.empty() && state_ == SearchState::kRunning) state_ = SearchState::kNoPath;
   }
   return expanded;
@@ -63,12 +52,12 @@ void AStar::Expand(uint64_t state, Record& record) {
       cost += eighth_turn_cost_ * std::min(eighths, kDirections - eighths);
     }
     const uint64_t next = State(lattice_->Id(to), direction);
-    Record& known = RecordOf(next);
-    if (known.search == search_ && (known.cost <= cost || known.closed)) return;
+    Record& known = records_[next];
+    if (known.search == records_.search() && (known.cost <= cost || known.closed)) return;
     known = {.cost = cost,
              .parent = id,
              .parent_heading = static_cast<uint32_t>(heading),
-             .search = search_};
+             .search = records_.search()};
     open_.Push(cost, lattice_->Estimate(to.cell, query_->goal.cell), next);
   });
 }
@@ -76,8 +65,8 @@ void AStar::Expand(uint64_t state, Record& record) {
 void AStar::AppendRoute(Route& route) {
   const auto first = static_cast<ptrdiff_t>(route.size());
   Location here = query_->goal;
-  for (const Record* record = &RecordOf(reached_); here != query_->start;
-       record = &RecordOf(State(record->parent, record->parent_heading))) {
+  for (const Record* record = &records_[reached_]; here != query_->start;
+       record = &records_[State(record->parent, record->parent_heading)]) {
     const Location before = lattice_->At(record->parent);
     route.push_back(lattice_->Arrival(before, here));
     here = before;

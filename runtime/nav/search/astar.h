@@ -1,15 +1,13 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_ASTAR_H_
 #define FOOTHOLD_RUNTIME_NAV_SEARCH_ASTAR_H_
 
-#include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
-#include <vector>
 
 #include "runtime/nav/search/lattice.h"
 #include "runtime/nav/search/open_list.h"
 #include "runtime/nav/search/planner.h"
+#include "runtime/nav/search/record_table.h"
 
 namespace foothold::nav {
 
@@ -28,16 +26,12 @@ class AStar : public Search {
     uint32_t parent;  // A location's id.
     uint32_t parent_heading : 3;
     uint32_t closed : 1;
-    uint32_t search : 28;  // A record from an earlier search counts as unvisited.
+    uint32_t search : 28;
   };
-  // Records come in pages, so that memory follows the ground covered and not the map's size.
-  static constexpr size_t kPageSize = 1024;
-  using Page = std::array<Record, kPageSize>;
 
   uint64_t State(uint32_t id, int heading) const {
     return turning_ ? uint64_t{id} * kDirections + heading : id;
   }
-  Record& RecordOf(uint64_t state);
   void Expand(uint64_t state, Record& record);
 
   const Query* query_ = nullptr;
@@ -46,9 +40,8 @@ class AStar : public Search {
   bool turning_ = false;
   double eighth_turn_cost_ = 0;
   SearchState state_ = SearchState::kNoPath;
-  uint32_t search_ = 0;
   uint64_t reached_ = 0;  // The goal's state, once found.
-  std::vector<std::unique_ptr<Page>> pages_;
+  RecordTable<Record> records_;
   OpenList open_;
 };
 

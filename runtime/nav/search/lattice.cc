@@ -8,6 +8,10 @@ int Lattice::longest_move() const {
   return 2 * Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) + 1;
 }
 
+int Lattice::influence() const {
+  return Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) + longest_move();
+}
+
 Waypoint Lattice::Arrival(Location from, Location to) const {
   Travel travel = Travel::kDrop;
   ForEachWalk(from, [&](Location end, int, double) {
@@ -18,7 +22,7 @@ Waypoint Lattice::Arrival(Location from, Location to) const {
 
 std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) const {
   const Node node = map_.node(profile_, from);
-  if (!node.standable || (node.moves >> direction & 1) != 0) return std::nullopt;
+  if (!node.standable || node.CanMove(direction)) return std::nullopt;
   const int32_t below_mm = map_.surface(from)->floor_mm - map_.gait(profile_).step_mm;
   Cell cell = from.cell;
   for (int steps = longest_move(); steps > 0; --steps) {

@@ -42,12 +42,14 @@ class Lattice {
             static_cast<int>(layer)};
   }
 
-  // Never more than the cheapest route's cost, and consistent.
-  double Estimate(Cell from, Cell to) const {
+  // The length of the shortest route over open ground.
+  static double Span(Cell from, Cell to) {
     const int dx = std::abs(from.x - to.x);
     const int dy = std::abs(from.y - to.y);
-    return map_.least_cost() * (std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy));
+    return std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy);
   }
+  // Never more than the cheapest route's cost, and consistent.
+  double Estimate(Cell from, Cell to) const { return map_.least_cost() * Span(from, to); }
 
   // Calls visit(to, direction, cost) for each walk from `from`, and then for each drop.
   template <typename Visit>
@@ -61,15 +63,8 @@ class Lattice {
     const Node node = map_.node(profile_, from);
     for (unsigned moves = node.moves; moves != 0; moves &= moves - 1) {
       const int direction = std::countr_zero(moves);
-      const Location to = node.simple ? Location{from.cell + kSteps[direction], from.layer}
-                                      : map_.Neighbour(profile_, from, direction);
-      double cost = direction % 2 == 0 ? 1 : kDiagonal;
-      if (!map_.uniform_cost()) cost *= (map_.cost(from.cell) + map_.cost(to.cell)) / 2;
-      if (!node.simple) {
-        cost += slope_cost_per_mm_ *
-                std::abs(map_.surface(from)->floor_mm - map_.surface(to)->floor_mm);
-      }
-      visit(to, direction, cost);
+      const Location to = WalkEnd(from, node, direction);
+      visit(to, direction, WalkCost(from, node, direction, to));
     }
   }
 
@@ -81,8 +76,28 @@ class Lattice {
     }
   }
 
+  // Calls visit(from, cost) for each move that ends at `to`.
+  template <typename Visit>
+  void ForEachMoveInto(Location to, Visit visit) const {
+    for (int direction = 0; direction < kDirections; ++direction) {
+      for (Location from = {to.cell - kSteps[direction]}; from.layer < map_.layers();
+           ++from.layer) {
+        const Node node = map_.node(profile_, from);
+        if (node.CanMove(direction) && WalkEnd(from, node, direction) == to)
+          visit(from, WalkCost(from, node, direction, to));
+      }
+    }
+    if (drops_ && map_.node(profile_, to).standable) ForEachDropInto(to, visit);
+  }
+
+  // Whether the map has any floor that the profile might drop to from this height.
+  bool MayDropFrom(int32_t floor_mm) const {
+    return drops_ && map_.lowest_mm() < floor_mm - map_.gait(profile_).step_mm;
+  }
   // The farthest that a move goes along an axis, in cells.
   int longest_move() const;
+  // A location's moves depend on no cell that is farther off than this along an axis.
+  int influence() const;
 
   // The end of the move from `from` to `to`.
   Waypoint Arrival(Location from, Location to) const;
@@ -92,6 +107,35 @@ class Lattice {
     Location to;
     double cost = 0;
   };
+
+  Location WalkEnd(Location from, Node node, int direction) const {
+    return node.simple ? Location{from.cell + kSteps[direction], from.layer}
+                       : map_.Neighbour(profile_, from, direction);
+  }
+  double WalkCost(Location from, Node node, int direction, Location to) const {
+    double cost = direction % 2 == 0 ? 1 : kDiagonal;
+    if (!map_.uniform_cost()) cost *= (map_.cost(from.cell) + map_.cost(to.cell)) / 2;
+    if (node.simple) return cost;
+    return cost +
+           slope_cost_per_mm_ * std::abs(map_.surface(from)->floor_mm - map_.surface(to)->floor_mm);
+  }
+
+  template <typename Visit>
+  void ForEachDropInto(Location to, Visit visit) const {
+    const int32_t above_mm = map_.surface(to)->floor_mm + map_.gait(profile_).step_mm;
+    const int longest = longest_move();
+    for (int direction = 0; direction < kDirections; direction += 2) {
+      Cell cell = to.cell;
+      for (int steps = 0; steps < longest; ++steps) {
+        cell = cell - kSteps[direction];
+        for (int layer = 0; const Surface* ledge = map_.surface({cell, layer}); ++layer) {
+          if (ledge->floor_mm <= above_mm) continue;
+          const std::optional<Drop> drop = DropFrom({cell, layer}, direction);
+          if (drop && drop->to == to) visit(Location{cell, layer}, drop->cost);
+        }
+      }
+    }
+  }
 
   // Straight off the ledge, to the nearest place below where the footprint fits.
   std::optional<Drop> DropFrom(Location from, int direction) const;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace foothold::nav {
@@ -15,14 +16,19 @@ class OpenList {
     double total;
     double to_go;
     uint64_t state;
+
+    bool operator==(const Entry&) const = default;
   };
 
   bool empty() const { return heap_.empty(); }
   const Entry& top() const { return heap_.front(); }
+  // In no particular order.
+  std::span<const Entry> entries() const { return heap_; }
   void Clear() { heap_.clear(); }
 
-  void Push(double cost, double to_go, uint64_t state) {
-    heap_.push_back({cost + to_go, to_go, state});
+  void Push(double cost, double to_go, uint64_t state) { Push({cost + to_go, to_go, state}); }
+  void Push(const Entry& entry) {
+    heap_.push_back(entry);
     std::push_heap(heap_.begin(), heap_.end(), Later());
   }
   void Pop() {

@@ -7,24 +7,30 @@
 
 #include "runtime/core/spelling.h"
 #include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/dstar_lite.h"
+#include "runtime/nav/search/jps.h"
+#include "runtime/nav/search/navmesh.h"
 
 namespace foothold::nav {
 namespace {
 
-template <typename SearchType>
-class StatelessPlanner : public Planner {
+class AStarPlanner : public Planner {
  public:
-  std::unique_ptr<Search> NewSearch() override { return std::make_unique<SearchType>(); }
+  std::unique_ptr<Search> NewSearch() override { return std::make_unique<AStar>(); }
 };
 
-template <typename PlannerType>
-std::unique_ptr<Planner> Make() {
-  return std::make_unique<PlannerType>();
+std::unique_ptr<Planner> MakeAStarPlanner(const PlannerSettings& /*settings*/) {
+  return std::make_unique<AStarPlanner>();
 }
 
 constexpr auto kPlanners = std::to_array<PlannerInfo>({
-    {"astar", "A* over cell costs, 8-connected, without cutting corners.",
-     Make<StatelessPlanner<AStar>>},
+    {"astar", "A* over cell costs, 8-connected, without cutting corners.", MakeAStarPlanner},
+    {"jps", "Jump point search over flat ground of cost 1. Elsewhere it falls back to astar.",
+     MakeJpsPlanner},
+    {"dstar_lite", "D* Lite: repairs an agent's last search for the same goal.",
+     MakeDStarLitePlanner},
+    {"navmesh", "A* over rectangles and portals, then the funnel. Any-angle, and not optimal.",
+     MakeNavMeshPlanner, false},
 });
 
 }  // namespace
@@ -38,11 +44,12 @@ void Search::Persist(Archive& archive, const Query& query, int64_t expansions) {
 
 std::span<const PlannerInfo> Planners() { return kPlanners; }
 
-Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name) {
+Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name,
+                                             const PlannerSettings& settings) {
   std::vector<std::string> names;
   std::string list;
   for (const PlannerInfo& planner : kPlanners) {
-    if (planner.name == name) return planner.make();
+    if (planner.name == name) return planner.make(settings);
     names.emplace_back(planner.name);
     list += (list.empty() ? "" : ", ") + names.back();
   }

@@ -22,14 +22,19 @@ struct Query {
   AgentId agent = 0;
 };
 
-enum class SearchState : uint8_t { kRunning, kFound, kNoPath };
+enum class SearchState : uint8_t {
+  kRunning,
+  kFound,
+  kNoPath,
+  kUnsuited,  // It cannot answer this query. Only a FallbackSearch ever sees this.
+};
 
 // One worker's memory, used for one search after another.
 class Search {
  public:
   virtual ~Search() = default;
 
-  // `query` must stay as it is until End().
+  // `query` must stay as it is until End(). The search may be over at once.
   virtual void Begin(const Query& query) = 0;
   // Expands at least one node and at most `budget`, and returns how many. How the work is sliced
   // has no effect on the outcome. Requires budget > 0 and a running search.
@@ -45,24 +50,50 @@ class Search {
   virtual void Persist(Archive& archive, const Query& query, int64_t expansions);
 };
 
-// Makes searches, and holds what they share. It must outlive them.
+struct PlannerSettings {
+  int pool_size = 256;  // The most searches that `dstar_lite` keeps. May be 0.
+};
+
+struct PlannerCounts {
+  int64_t fallbacks = 0;  // Searches that were handed over to A*, counted when they end.
+  int64_t evictions = 0;  // Kept searches that were dropped from a full pool.
+  int64_t reuses = 0;     // Searches that went on from a kept one.
+
+  void Persist(Archive& archive) {
+    archive.Field("fallbacks", fallbacks).Field("evictions", evictions).Field("reuses", reuses);
+  }
+};
+
+// Makes searches over the versions of one map, and holds what they share. It must outlive them.
 class Planner {
  public:
   virtual ~Planner() = default;
 
   virtual std::unique_ptr<Search> NewSearch() = 0;
   // `map` is the current version. Called before the searches are persisted.
-  virtual void Persist(Archive& /*archive*/, const NavMap& /*map*/) {}
+  virtual void Persist(Archive& archive, const NavMap& /*map*/) {
+    archive.Field("counts", counts_);
+  }
+
+  const PlannerCounts& counts() const { return counts_; }
+
+ protected:
+  PlannerCounts& mutable_counts() { return counts_; }
+
+ private:
+  PlannerCounts counts_;
 };
 
 struct PlannerInfo {
   std::string_view name;
   std::string_view summary;
-  std::unique_ptr<Planner> (*make)();
+  std::unique_ptr<Planner> (*make)(const PlannerSettings&);
+  bool optimal = true;  // It finds the cheapest route on the lattice.
 };
 
 std::span<const PlannerInfo> Planners();
-Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name);
+Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name,
+                                             const PlannerSettings& settings = {});
 
 // Runs a whole search. Returns an empty route if there is no path.
 Route Solve(Search& search, const Query& query);

@@ -1,0 +1,50 @@
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_FUNNEL_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_FUNNEL_H_
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/nav/map/grid.h"
+
+namespace foothold::nav {
+
+// Pulls a string tight through a corridor of rectangles whose corners are the centres of cells.
+// The arithmetic is exact.
+class Funnel {
+ public:
+  void Begin(Cell start);
+  // The corridor goes on from the cells `first` to `last`, which lie in rising order along one side
+  // of its last rectangle, into the rectangle that holds the cells one `step` beyond them.
+  void Cross(Cell first, Cell last, Cell step);
+  // Returns the corners of the shortest line to `end`, and then `end`. Corners may repeat.
+  std::span<const Cell> Finish(Cell end);
+
+ private:
+  // Rectangles may be lines or points. Each is grown by one part in kScale of a cell, which gives
+  // it an inside, and is too little to change which side of a line any centre lies on.
+  static constexpr int64_t kScale = 1 << 17;
+
+  struct Point {
+    int64_t x = 0;
+    int64_t y = 0;
+  };
+  struct Gate {
+    Point left;
+    Point right;
+  };
+
+  static Point Near(Cell cell, Cell nudge) {
+    return {cell.x * kScale + nudge.x, cell.y * kScale + nudge.y};
+  }
+  // Returns the gate that holds the next corner after `apex`, which lies on gate `from`, and moves
+  // the apex there.
+  size_t NextCorner(size_t from, Point& apex) const;
+
+  std::vector<Gate> gates_;
+  std::vector<Cell> corners_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_FUNNEL_H_

@@ -1,0 +1,191 @@
+#include "runtime/nav/search/goal_tree.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "runtime/core/check.h"
+#include "runtime/nav/map/map_editor.h"
+
+namespace foothold::nav {
+namespace {
+
+// Multiples of 2^-30 are exact up to twice this.
+constexpr double kGreatestExactCost = 0x1p22;
+
+template <typename T>
+void SortAndDeduplicate(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
+}  // namespace
+
+GoalTree::GoalTree(const Query& query) : query_(query) {
+  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  field_[query_.goal].offered = 0;
+  Requeue({lattice_->Id(query_.goal)});
+}
+
+void GoalTree::Aim(const Query& query) {
+  const Query before = std::exchange(query_, query);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  MarkStale(*before.map);
+  // The frontier is small, so it is keyed afresh for the new start.
+  Requeue(QueuedIds());
+}
+
+void GoalTree::MarkStale(const NavMap& before) {
+  const Grid& grid = query_.map->grid();
+  const int influence = lattice_->influence();
+  const int longest_move = lattice_->longest_move();
+  for (const Cell changed : query_.map->CellsThatDiffer(before)) {
+    const CellRect around = grid.Clip(CellRect{changed, changed}.Grown(influence));
+    if (field_.MayCover(grid.Clip(around.Grown(longest_move))))
+      around.ForEach([&](Cell cell) { stale_.push_back(cell); });
+  }
+  SortAndDeduplicate(stale_);
+}
+
+std::vector<uint32_t> GoalTree::QueuedIds() const {
+  std::vector<uint32_t> ids;
+  for (const OpenList::Entry& entry : open_.entries()) {
+    const auto id = static_cast<uint32_t>(entry.state);
+    if (!field_.Get(lattice_->At(id)).consistent()) ids.push_back(id);
+  }
+  SortAndDeduplicate(ids);
+  return ids;
+}
+
+void GoalTree::Requeue(const std::vector<uint32_t>& ids) {
+  open_.Clear();
+  for (const uint32_t id : ids) Queue(lattice_->At(id), field_.Get(lattice_->At(id)));
+  UpdateState();
+}
+
+void GoalTree::Queue(Location at, const Distances& distances) {
+  if (!distances.consistent()) open_.Push(KeyOf(at, distances));
+}
+
+OpenList::Entry GoalTree::KeyOf(Location at, const Distances& distances) const {
+  const double to_go = Lattice::Span(query_.start.cell, at.cell);
+  // Among equal totals, every distance that has risen goes first. The rest can then go nearest the
+  // start first, as in A*, and most of them never go at all.
+  if (distances.settled < distances.offered)
+    return {distances.settled + to_go, -1, lattice_->Id(at)};
+  return {distances.offered + to_go, to_go, lattice_->Id(at)};
+}
+
+double GoalTree::Quantized(Location from, Location to, double cost) const {
+  const double rounded = std::floor(cost / query_.map->least_cost() * 0x1p30 + 0.5) * 0x1p-30;
+  return std::max(rounded, Lattice::Span(from.cell, to.cell));
+}
+
+std::pair<Location, double> GoalTree::BestSuccessor(Location from) const {
+  std::pair best(from, kInfinity);
+  lattice_->ForEachMove(from, [&](Location to, int, double cost) {
+    const double total = Quantized(from, to, cost) + field_.Get(to).settled;
+    if (total < best.second) best = {to, total};
+  });
+  return best;
+}
+
+void GoalTree::Reconsider(Location at) {
+  const double offered = at == query_.goal ? 0 : BestSuccessor(at).second;
+  if (offered == field_.Get(at).offered) return;
+  Distances& distances = field_[at];
+  distances.offered = offered;
+  Queue(at, distances);
+}
+
+void GoalTree::Step() {
+  if (stale_.empty()) {
+    const Location at = lattice_->At(static_cast<uint32_t>(open_.top().state));
+    open_.Pop();
+    Expand(at);
+  } else {
+    // Floors that have gone are in the field, and new ones on the map.
+    for (Location at = {stale_.back()};
+         at.layer < field_.layers() || query_.map->surface(at) != nullptr; ++at.layer)
+      Reconsider(at);
+    stale_.pop_back();
+  }
+  UpdateState();
+}
+
+void GoalTree::Expand(Location at) {
+  Distances& distances = field_[at];
+  const double was = distances.settled;
+  const bool fell = distances.offered < was;
+  distances.settled = fell ? distances.offered : kInfinity;
+  Queue(at, distances);
+  lattice_->ForEachMoveInto(at, [&](Location from, double cost) {
+    const double step = Quantized(from, at, cost);
+    Distances& before = field_[from];
+    if (step + distances.settled < before.offered) {
+      before.offered = step + distances.settled;
+      Queue(from, before);
+    } else if (!fell && before.offered == step + was) {
+      Reconsider(from);
+    }
+  });
+}
+
+void GoalTree::UpdateState() {
+  state_ = SearchState::kRunning;
+  if (!stale_.empty()) return;
+  for (; !open_.empty(); open_.Pop()) {
+    const Location at = lattice_->At(static_cast<uint32_t>(open_.top().state));
+    const Distances distances = field_.Get(at);
+    if (!distances.consistent() && KeyOf(at, distances) == open_.top()) break;
+  }
+  const double best = field_.Get(query_.start).offered;
+  const OpenList::Entry next = open_.empty() ? OpenList::Entry{kInfinity, 0, 0} : open_.top();
+  if (best == kInfinity && open_.empty()) {
+    state_ = SearchState::kNoPath;
+  } else if (std::min(best, next.total) > kGreatestExactCost) {
+    state_ = SearchState::kUnsuited;
+  } else if (best < next.total || (best == next.total && next.to_go >= 0)) {
+    state_ = SearchState::kFound;
+  }
+}
+
+void GoalTree::AppendRoute(Route& route) const {
+  route.push_back({query_.map->Centre(query_.start)});
+  double left = kInfinity;
+  for (Location here = query_.start; here != query_.goal;) {
+    const auto [next, cost] = BestSuccessor(here);
+    FOOTHOLD_CHECK(cost < left, "each step down the tree nears the goal");
+    route.push_back(lattice_->Arrival(here, next));
+    here = next;
+    left = cost;
+  }
+}
+
+void GoalTree::Persist(Archive& archive, const NavMap& base) {
+  auto snapshot = std::make_shared<NavMap>(archive.restoring() ? base : *query_.map);
+  MapEditor::PersistDifference(archive, *snapshot, base);
+  std::vector<uint32_t> queued = QueuedIds();
+  archive.Field("agent", query_.agent).Field("profile", query_.profile);
+  archive.Field("start", query_.start).Field("goal", query_.goal);
+  archive.Field("field", field_).Field("stale", stale_).Field("queued", queued);
+  if (!archive.restoring()) return;
+
+  query_.map = snapshot;
+  const Grid& grid = base.grid();
+  const auto standable = [&](Location at) {
+    return at.layer >= 0 && snapshot->node(query_.profile, at).standable;
+  };
+  const bool sound =
+      query_.profile < base.profiles().size() && standable(query_.start) &&
+      standable(query_.goal) &&
+      std::ranges::all_of(
+          stale_, [&](Cell cell) { return grid.Contains(cell); }) &&
+      std::ranges::all_of(
+          queued, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
+  if (!archive.Require(sound, "a kept search is not on the map")) return;
+  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  Requeue(queued);
+}
+
+}  // namespace foothold::nav

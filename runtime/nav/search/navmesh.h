@@ -1,0 +1,15 @@
+#ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_NAVMESH_H_
+#define FOOTHOLD_RUNTIME_NAV_SEARCH_NAVMESH_H_
+
+#include <memory>
+
+#include "runtime/nav/search/planner.h"
+
+namespace foothold::nav {
+
+// A* over rectangles and the portals between them, then the funnel.
+std::unique_ptr<Planner> MakeNavMeshPlanner(const PlannerSettings& settings);
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SEARCH_NAVMESH_H_

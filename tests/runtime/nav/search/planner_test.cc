@@ -1,0 +1,178 @@
+// What every planner promises.
+#include "runtime/nav/search/planner.h"
+
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "tests/runtime/nav/search/proving_ground.h"
+
+namespace foothold::nav {
+namespace {
+
+Features FeaturesOf(uint64_t seed) { return {.costs = seed % 2 == 1, .floors = seed % 4 >= 2}; }
+
+// A planner with one search.
+struct Rig {
+  explicit Rig(const std::string& name) : planner(*MakePlanner(name, {.pool_size = 2})) {}
+
+  void Persist(Archive& archive, const Query& query, int64_t expansions) const {
+    planner->Persist(archive, *query.map);
+    search->Persist(archive, query, expansions);
+  }
+  std::string SavedPlanner(const NavMap& map) const {
+    Archive archive;
+    planner->Persist(archive, map);
+    return archive.bytes();
+  }
+
+  std::unique_ptr<Planner> planner;
+  std::unique_ptr<Search> search = planner->NewSearch();
+};
+
+// Changes the map, and asks from somewhere new: mostly for the last goal, if that still stands.
+std::optional<Query> NextQuery(ProvingGround& ground, const std::optional<Query>& last) {
+  ground.Change();
+  std::optional<Query> query = ground.AskAtRandom();
+  if (!query || !last) return query;
+  if (ground.random().Chance(0.8) && ground.map().node(0, last->goal).standable)
+    query->goal = last->goal;
+  if (ground.random().Chance(0.5) && ground.map().node(0, last->start).standable)
+    query->start = last->start;
+  return query;
+}
+
+using EveryPlanner = testing::TestWithParam<std::string>;
+using GridPlanner = testing::TestWithParam<std::string>;
+
+TEST_P(GridPlanner, FindsTheCheapestRouteAsTheMapChanges) {
+  int found = 0;
+  int sealed = 0;
+  for (uint64_t seed = 0; seed < 160; ++seed) {
+    ProvingGround ground(seed, FeaturesOf(seed));
+    const Rig rig(GetParam());
+    std::optional<Query> query;
+    for (int round = 0; round < 12; ++round) {
+      query = NextQuery(ground, query);
+      if (!query) continue;
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
+      if (ground.random().Chance(0.2)) {  // It is cancelled.
+        rig.search->Begin(*query);
+        if (rig.search->state() == SearchState::kRunning)
+          rig.search->Advance(ground.random().Between(1, 40));
+        rig.search->End();
+        continue;
+      }
+      const double cheapest = CheapestCost(*query);
+      const double cost = CostByMoves(*query, Solve(*rig.search, *query));
+      ASSERT_EQ(cost == kInfinity, cheapest == kInfinity);
+      if (cheapest < kInfinity) ASSERT_NEAR(cost, cheapest, 1e-7);
+      ++(cheapest < kInfinity ? found : sealed);
+    }
+  }
+  EXPECT_GT(found, 500);
+  EXPECT_GT(sealed, 100);
+}
+
+TEST_P(GridPlanner, LeavesTurnCostsToAStar) {
+  ProvingGround ground({20, 20}, {.turn_cost = 2});
+  ground.Fill({{8, 3}, {9, 15}}, Column::Wall(2));
+  ground.editor().Commit();
+  const Query query = ground.Ask({{1, 7}}, {{18, 11}});
+  const Rig rig(GetParam());
+  EXPECT_EQ(AnswerOf(*rig.search, query), AnswerOf(*Rig("astar").search, query));
+  EXPECT_EQ(rig.planner->counts().fallbacks, 1);
+}
+
+TEST_P(EveryPlanner, StaysPutWhenTheStartIsTheGoal) {
+  const ProvingGround ground({5, 5}, {});
+  const Route route = Solve(*Rig(GetParam()).search, ground.Ask({{2, 3}}, {{2, 3}}));
+  ASSERT_EQ(route.size(), 1);
+  EXPECT_EQ(route[0].position, (Vec3{2.5, 3.5, 0}));
+}
+
+TEST_P(EveryPlanner, DropsOffALedgeButCannotClimbBack) {
+  ProvingGround ground({12, 3}, {.max_drop = 1.5});
+  ground.Fill({{0, 0}, {4, 2}}, Column::Wall(1));
+  ground.editor().Commit();
+  const Rig rig(GetParam());
+  const Route down = Solve(*rig.search, ground.Ask({{0, 1}}, {{11, 1}}));
+  const auto drop = std::ranges::find(down, Travel::kDrop, &Waypoint::travel);
+  ASSERT_NE(drop, down.end());
+  EXPECT_EQ((drop - 1)->position, (Vec3{4.5, 1.5, 1}));
+  EXPECT_EQ(drop->position, (Vec3{5.5, 1.5, 0}));
+  EXPECT_TRUE(Solve(*rig.search, ground.Ask({{11, 1}}, {{0, 1}})).empty());
+}
+
+TEST_P(EveryPlanner, IsUnmovedBySlicingOrByLaterChangesToTheMap) {
+  for (uint64_t seed = 0; seed < 24; ++seed) {
+    ProvingGround ground(seed, FeaturesOf(seed));
+    const Rig whole(GetParam());
+    const Rig sliced(GetParam());
+    std::optional<Query> query;
+    for (int round = 0; round < 6; ++round) {
+      query = NextQuery(ground, query);
+      if (!query) continue;
+      const Answer expected = AnswerOf(*whole.search, *query);
+      sliced.search->Begin(*query);
+      ground.Change();
+      ASSERT_EQ(Conclude(*sliced.search, round + 1), expected) << seed << ", " << round;
+    }
+  }
+}
+
+TEST_P(EveryPlanner, GoesOnExactlyAfterBeingSavedInMidSearch) {
+  for (uint64_t seed = 0; seed < 16; ++seed) {
+    ProvingGround ground(seed, FeaturesOf(seed));
+    const Rig steady(GetParam());
+    auto restored = std::make_unique<Rig>(GetParam());
+    std::optional<Query> query;
+    for (int round = 0; round < 6; ++round) {
+      query = NextQuery(ground, query);
+      if (!query) continue;
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
+      const Answer expected = AnswerOf(*steady.search, *query);
+      const int spent = ground.random().Between(0, static_cast<int>(expected.expansions));
+      restored->search->Begin(*query);
+      if (spent > 0) ASSERT_EQ(restored->search->Advance(spent), spent);
+
+      Archive saved;
+      restored->Persist(saved, *query, spent);
+      restored = std::make_unique<Rig>(GetParam());
+      Archive loaded(saved.bytes());
+      restored->Persist(loaded, *query, spent);
+      ASSERT_TRUE(loaded.Finish().ok());
+
+      Answer answer = Conclude(*restored->search);
+      answer.expansions += spent;
+      ASSERT_EQ(answer, expected);
+      ASSERT_TRUE(restored->SavedPlanner(ground.map()) == steady.SavedPlanner(ground.map()));
+    }
+  }
+}
+
+TEST_P(EveryPlanner, RefusesASaveThatIsCutShort) {
+  const ProvingGround ground({9, 9}, {});
+  const Query query = ground.Ask({{0, 0}}, {{8, 5}});
+  const Rig rig(GetParam());
+  Solve(*rig.search, ground.Ask({{0, 0}}, {{3, 3}}));
+  rig.search->Begin(query);
+  Archive saved;
+  rig.Persist(saved, query, rig.search->Advance(1));
+  for (size_t size = 0; size < saved.bytes().size(); size += 13) {
+    Archive loaded(std::string_view(saved.bytes()).substr(0, size));
+    Rig(GetParam()).Persist(loaded, query, 1);
+    EXPECT_FALSE(loaded.Finish().ok()) << size;
+  }
+}
+
+std::string NameOf(const testing::TestParamInfo<std::string>& info) { return info.param; }
+
+INSTANTIATE_TEST_SUITE_P(, EveryPlanner, testing::Values("astar", "jps", "dstar_lite", "navmesh"),
+                         NameOf);
+INSTANTIATE_TEST_SUITE_P(, GridPlanner, testing::Values("jps", "dstar_lite"), NameOf);
+
+}  // namespace
+}  // namespace foothold::nav
