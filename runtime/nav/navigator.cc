@@ -7,15 +7,6 @@
 #include "runtime/nav/following/guard.h"
 
 namespace foothold::nav {
-namespace {
-
-// A chaser wants a new path when its quarry has moved this far, or this share of the distance
-// between them if that is more; or at all, once the path has been followed for so long.
-constexpr double kChaseLeastMove = 0.5;
-constexpr double kChaseShareOfDistance = 0.2;
-constexpr double kChaseMostSeconds = 2;
-
-}  // namespace
 
 Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
                      std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner)
@@ -29,6 +20,7 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       rechecks_(map),
       failures_(map, world, roster_),
       dispatcher_(map, world, settings_, roster_, scheduler_),
+      pursuit_(map, settings_, roster_, scheduler_, dispatcher_),
       follower_(map, world, settings_, roster_) {
   roster_.AddObserver(*strategy_);
   roster_.AddObserver(rechecks_);
@@ -99,6 +91,7 @@ void Navigator::Abandon(AgentId id) {
   scheduler_.Cancel(id);
   roster_[id].failure.reset();
   roster_[id].search_cap = 0;
+  roster_[id].trail.clear();
 }
 
 void Navigator::Update(Tick now, std::span<const CellChange> changes) {
@@ -141,35 +134,10 @@ void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
 void Navigator::Plan() {
   for (AgentId id = 0; id < roster_.size(); ++id) {
     if (!roster_[id].travelling()) continue;
-    if (roster_[id].intent == Intent::kChase) Pursue(id);
+    if (roster_[id].intent == Intent::kChase) pursuit_.Update(id, now_);
     if (failures_.Reconsider(id)) scheduler_.Ask(id, now_, /*danger=*/false);
   }
   dispatcher_.Run(now_);
-}
-
-void Navigator::Pursue(AgentId id) {
-  Agent& agent = roster_[id];
-  const Vec3 quarry = roster_[agent.quarry].body.feet;
-  const double moved = Distance(quarry, agent.goal);
-  const bool overdue =
-      !roster_.journey(id).path || agent.path_broken ||
-      static_cast<double>(now_ - agent.goal_set_at) * settings_.tick_seconds >= kChaseMostSeconds;
-  const double tolerated =
-      std::max(kChaseLeastMove, kChaseShareOfDistance * Distance(agent.body.feet, quarry));
-  if (moved <= (overdue ? kArrivalRadius : tolerated)) return;
-
-  // Voiding a slow search each time that the quarry moves would never let one finish.
-  const bool in_sight = dispatcher_.IsStraightBest(id, quarry);
-  if (!in_sight && scheduler_.searching(id)) return;
-  agent.goal = quarry;
-  ++agent.goal_generation;
-  agent.goal_set_at = now_;
-  scheduler_.Cancel(id);
-  if (in_sight && dispatcher_.GoStraight(id, now_)) {
-    scheduler_.Withdraw(id);
-  } else if (!agent.failure) {
-    scheduler_.Ask(id, now_, /*danger=*/false);
-  }
 }
 
 void Navigator::Move() {

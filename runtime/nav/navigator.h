@@ -19,6 +19,7 @@
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/dispatcher.h"
 #include "runtime/nav/scheduling/failure_cache.h"
+#include "runtime/nav/scheduling/pursuit.h"
 #include "runtime/nav/scheduling/recheck_queue.h"
 #include "runtime/nav/scheduling/scheduler.h"
 #include "runtime/nav/search/planner.h"
@@ -78,7 +79,7 @@ class Navigator {
   void Abandon(AgentId id);
   // The agent may go on to `safe_until` while it waits for another path.
   void Doubt(AgentId id, double safe_until, bool broken);
-  void Pursue(AgentId id);
+
   void Follow(AgentId id);
 
   const NavMap& map_;
@@ -91,6 +92,7 @@ class Navigator {
   RecheckQueue rechecks_;
   FailureCache failures_;
   Dispatcher dispatcher_;
+  Pursuit pursuit_;
   Follower follower_;
   Tick now_ = -1;
   int64_t guard_stops_ = 0;

@@ -15,7 +15,7 @@ Vec2 HeadingAt(const Path& path, double along) {
 }  // namespace
 
 void Agent::Persist(Archive& archive) {
-  archive.Field("intent", intent).Field("goal", goal).Field("quarry", quarry);
+  archive.Field("intent", intent).Field("goal", goal).Field("quarry", quarry).Field("trail", trail);
   archive.Field("goal_generation", goal_generation).Field("goal_set_at", goal_set_at);
   archive.Field("profile", profile)
       .Field("profile_version", profile_version)

@@ -52,6 +52,7 @@ struct Agent {
   Intent intent = Intent::kRest;
   Vec3 goal;  // In a chase: where the quarry was when a path was last asked for.
   AgentId quarry = 0;
+  Route trail;  // The centres of the cells that the quarry has lately been in.
   uint64_t goal_generation = 0;
   Tick goal_set_at = 0;
   ProfileId profile = 0;

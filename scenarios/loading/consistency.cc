@@ -46,6 +46,10 @@ class Checker {
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(spec_.events(), "events"));
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(spec_.expect(), "expect"));
     FOOTHOLD_RETURN_IF_ERROR(CheckShadows());
+    if (spec_.warmup_ticks() >= spec_.max_ticks()) {
+      return Invalid("warmup_ticks",
+                     std::format("leaves none of the {} ticks to be scored", spec_.max_ticks()));
+    }
     return CheckChurn();
   }
 

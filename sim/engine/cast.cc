@@ -1,6 +1,7 @@
 #include "sim/engine/cast.h"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <utility>
 
@@ -66,7 +67,11 @@ Status Cast::BindAgent(int index, TakenPlaces& taken) {
   if ((spec.has_goal() || spec.has_chase()) && !grid.Contains(grid.CellAt(start.xy()))) {
     return refuse_start(OutsideGrid(grid, start));
   }
+  // Being placed may rest it on a slope or a step, but must not hide that it was in something.
   Capsule body = CapsuleOf(navigator_.roster(), id);
+  const bool settled =
+      std::abs(body.feet.z - start.z) <= navigator_.roster().profile(id).body.step_height;
+  body.feet = WithZ(start.xy(), settled ? body.feet.z : start.z);
   const std::optional<Contact> contact = world_.collision().DeepestOverlap(body, {});
   if (contact && contact->depth > ContactAudit::kTolerance) {
     const std::optional<size_t> named =

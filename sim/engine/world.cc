@@ -36,21 +36,19 @@ Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physi
                              const ProfileList& profiles) {
   constexpr double kCellSize = 0.25;
   constexpr int kMostCells = 8192;
-  std::optional<Aabb> bounds;
-  const auto cover = [&](const Aabb& box) { bounds = Union(bounds.value_or(box), box); };
-  const auto cover_point = [&](const v1::Vec3& point) { cover({ToVec3(point), ToVec3(point)}); };
-  for (size_t i = 0; i < physics.body_count(); ++i) {
-    for (const PosedShape& shape : physics.body(i).shapes)
-      cover(BoundsOf(physics.body(i).pose * shape));
-  }
+  std::optional<Aabb> bounds = physics.Bounds();
+  const auto cover = [&](const v1::Vec3& point) {
+    const Aabb box = {ToVec3(point), ToVec3(point)};
+    bounds = Union(bounds.value_or(box), box);
+  };
 
   for (const v1::Agent& agent : scenario.spec.agents()) {
-    cover_point(agent.start());
-    if (agent.has_goal()) cover_point(agent.goal());
+    cover(agent.start());
+    if (agent.has_goal()) cover(agent.goal());
   }
   for (const v1::Event& event : scenario.spec.events()) {
-    if (event.has_set_goal()) cover_point(event.set_goal().goal());
-    if (event.has_move()) cover_point(event.move().to());
+    if (event.has_set_goal()) cover(event.set_goal().goal());
+    if (event.has_move()) cover(event.move().to());
   }
   double margin = 0;
   for (const nav::Profile& profile : profiles.profiles())

@@ -230,6 +230,17 @@ std::optional<size_t> PhysicsWorld::FindBody(std::string_view name) const {
   return found->second;
 }
 
+std::optional<Aabb> PhysicsWorld::Bounds() const {
+  std::optional<Aabb> bounds;
+  for (const Body& body : state_->scene.bodies) {
+    for (const PosedShape& shape : body.definition.shapes) {
+      const Aabb box = BoundsOf(body.definition.pose * shape);
+      if (std::isfinite(box.min.z)) bounds = Union(bounds.value_or(box), box);
+    }
+  }
+  return bounds;
+}
+
 bool PhysicsWorld::present(size_t index) const { return state_->Addressed(index).present(); }
 
 BodyHandle PhysicsWorld::handle(size_t index) const {

@@ -39,6 +39,8 @@ class PhysicsWorld {
   // An MJCF body has the shapes of all its parts, as the model poses them.
   const BodyDefinition& body(size_t index) const;
   std::optional<size_t> FindBody(std::string_view name) const;
+  // Around every body as it is defined, absent and unnamed ones too. Nothing if there is none.
+  std::optional<Aabb> Bounds() const;
   bool present(size_t index) const;
   // Null while the body is absent.
   BodyHandle handle(size_t index) const;

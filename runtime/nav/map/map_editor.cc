@@ -112,9 +112,8 @@ void MapEditor::UpdateNodes(std::span<const CellRect> changed) {
 Node MapEditor::Footing(ProfileId profile, Location at) {
   const Surface* surface = map_.surface(at);
   if (surface == nullptr || !map_.gait(profile).CanStand(*surface)) return {};
-  const Vec3 centre = map_.Centre(at);
-  const Sweep sweep = sweeper_.Probe(map_, profile, {centre, centre});
-  if (!sweep.clear() || sweep.starts_overlapping) return {};
+  const Sweep sweep = sweeper_.Stand(map_, profile, map_.Centre(at));
+  if (!sweep.clear()) return {};
   // Keeping the old moves for now spares a shared chunk from being copied for nothing.
   Node node = map_.node(profile, at);
   node.standable = true;

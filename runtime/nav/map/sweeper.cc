@@ -15,6 +15,40 @@ bool HasOpenAir(const NavMap& map, Cell cell, int32_t feet_mm, int32_t height_mm
 
 }  // namespace
 
+template <typename Counts>
+bool Sweeper::HasWallBesidePlain(const NavMap& map, ProfileId profile, Counts count) const {
+  const auto is_plain = [&](Cell cell) { return map.IsPlain(cell.y, cell.x, cell.x); };
+  // Only one row is tried, so that little is lost where there is no plain ground.
+  for (int y = first_row_; const Row& row : rows_) {
+    if (map.IsPlain(y++, row.span.first, row.span.last)) continue;
+    for (Cell cell = {row.span.first, y - 1}; cell.x <= row.span.last; ++cell.x) {
+      for (int direction = 0; direction < kDirections && !is_plain(cell); direction += 2) {
+        const Cell beside = cell - kSteps[direction];
+        if (MarkIndex(beside) >= 0 && is_plain(beside) &&
+            !map.StepFrom(profile, {}, beside, kSteps[direction])) {
+          return count(cell) && count(beside);
+        }
+      }
+    }
+    return false;
+  }
+  return false;
+}
+
+Sweep Sweeper::Stand(const NavMap& map, ProfileId profile, const Vec3& point) {
+  Sweep sweep;
+  if (map.grid().Contains(map.grid().CellAt(point.xy())) &&
+      !ListRows(map,
+                Footprint(map.grid(), point.xy(), point.xy(), map.profile(profile).footprint()),
+                sweep) &&
+      HasWallBesidePlain(map, profile, [](Cell) { return true; })) {
+    return {.blocked_at = 0};
+  }
+  sweep = Probe(map, profile, {point, point});
+  if (sweep.starts_overlapping) sweep.blocked_at = 0;
+  return sweep;
+}
+
 Sweep Sweeper::Run(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up) {
   // Also keeps the working memory within the size of the map.
   if (!map.grid().Contains(map.grid().CellAt(leg.from.xy())) ||
@@ -35,6 +69,10 @@ Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool g
   stand_in_ = {};
   if (ListRows(map, footprint, sweep) && gait.IsOn({}, from_mm) && gait.IsOn({}, to_mm))
     return sweep;
+
+  if (give_up &&
+      HasWallBesidePlain(map, profile, [&](Cell cell) { return footprint.RunsInto(cell); }))
+    return {.blocked_at = 0};
 
   const Cell start = map.grid().CellAt(leg.from.xy());
   const std::optional<Location> footing = map.Locate(profile, leg.from);
@@ -62,9 +100,8 @@ Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool g
 Sweep Sweeper::Drop(const NavMap& map, ProfileId profile, const Leg& leg) {
   const Gait& gait = map.gait(profile);
   const int32_t ledge_mm = Millimetres(leg.from.z);
-  Sweep sweep = Walk(map, profile, {leg.to, leg.to}, /*give_up=*/true);
-  bool clear = sweep.clear() && !sweep.starts_overlapping &&
-               ledge_mm - Millimetres(leg.to.z) <= gait.drop_mm;
+  Sweep sweep = Stand(map, profile, leg.to);
+  bool clear = sweep.clear() && ledge_mm - Millimetres(leg.to.z) <= gait.drop_mm;
 
   marks_.clear();
   stand_in_.floor_mm = ledge_mm;

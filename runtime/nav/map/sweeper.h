@@ -55,6 +55,9 @@ class Sweeper {
     return Run(map, profile, leg, true);
   }
 
+  // Whether the footprint fits at `point`, on no blocked cell at all. Gives up like Probe().
+  Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point);
+
   // The cost of a leg, by length, terrain and slope; nullopt if it is not clear.
   std::optional<double> Price(const NavMap& map, ProfileId profile, const Leg& leg);
 
@@ -76,6 +79,10 @@ class Sweeper {
   Sweep Drop(const NavMap& map, ProfileId profile, const Leg& leg);
   // Fills rows_ and counts the cells. Returns whether they are all plain ground.
   bool ListRows(const NavMap& map, const Footprint& footprint, Sweep& sweep);
+  // A quick way to most refusals, after ListRows(). Finds plain ground beside a cell that cannot be
+  // stepped to from it, both of which `count`. Whatever the sheet, one of the two is blocked.
+  template <typename Counts>
+  bool HasWallBesidePlain(const NavMap& map, ProfileId profile, Counts count) const;
   void SpreadSheet(const NavMap& map, ProfileId profile, const Footprint& footprint, bool give_up,
                    Sweep& sweep);
   void Block(const Footprint& footprint, Cell cell, Sweep& sweep);

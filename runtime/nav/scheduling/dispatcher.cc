@@ -19,9 +19,15 @@ void Dispatcher::Run(Tick now) {
   scheduler_.Run(now, *this);
 }
 
-bool Dispatcher::GoStraight(AgentId id, Tick now) {
+bool Dispatcher::CanJoin(AgentId id, const Route& route) {
+  route_ = route;
+  JoinFromFeet(roster_[id]);
+  return RouteCost(map_, roster_[id].profile, route_, sweeper_).has_value();
+}
+
+bool Dispatcher::Offer(AgentId id, const Route& route, Tick now) {
   now_ = now;
-  route_ = {{roster_[id].body.feet}, {roster_[id].goal}};
+  route_ = route;
   return OfferRoute(id, NewStamp(id, map_.version())) != Disposal::kRefused;
 }
 

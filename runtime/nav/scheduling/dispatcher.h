@@ -32,8 +32,10 @@ class Dispatcher : private Scheduler::Client {
   void Run(Tick now);
 
   bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
-  // Gives the agent the straight line to its goal without a search, if that passes the checks.
-  bool GoStraight(AgentId id, Tick now);
+  // Whether the agent could step onto `route` and follow it to its end, as the map is now.
+  bool CanJoin(AgentId id, const Route& route);
+  // Gives the agent a route to its goal that came from no search, if it passes the same checks.
+  bool Offer(AgentId id, const Route& route, Tick now);
 
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
   // Of paths that were not applied because their first steps were blocked.

@@ -47,8 +47,7 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
 
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper) {
-  const Sweep standing = sweeper.Probe(map, profile, {goal, goal});
-  const bool fits = standing.clear() && !standing.starts_overlapping;
+  const bool fits = sweeper.Stand(map, profile, goal).clear();
   const std::optional<Location> node = NearestNode(map, profile, goal, tolerance, [&](Location at) {
     if (fits) return sweeper.Probe(map, profile, {map.Centre(at), goal}).clear();
     return Distance(map.Centre(at), goal) < tolerance;

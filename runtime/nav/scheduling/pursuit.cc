@@ -1,0 +1,73 @@
+#include "runtime/nav/scheduling/pursuit.h"
+
+#include <algorithm>
+
+#include "runtime/nav/following/guard.h"
+
+namespace foothold::nav {
+namespace {
+
+// A chaser wants a new path when its quarry has moved this far, or this share of the distance
+// between them if that is more; or at all, once its path is this old or is no use.
+constexpr double kLeastMove = 0.5;
+constexpr double kShareOfDistance = 0.2;
+constexpr double kMostSeconds = 2;
+
+constexpr ptrdiff_t kLongestTrail = 1024;  // In cells.
+
+}  // namespace
+
+void Pursuit::Update(AgentId id, Tick now) {
+  Agent& agent = roster_[id];
+  const Vec3 quarry = roster_[agent.quarry].body.feet;
+  ExtendTrail(agent, quarry);
+  if (!IsOutOfDate(id, quarry, now)) return;
+
+  // Voiding a slow search each time that the quarry moves would never let one finish.
+  const bool direct = FindDirectRoute(id, quarry);
+  if (!direct && scheduler_.searching(id)) return;
+  agent.goal = quarry;
+  ++agent.goal_generation;
+  agent.goal_set_at = now;
+  scheduler_.Cancel(id);
+  if (direct && dispatcher_.Offer(id, route_, now)) {
+    scheduler_.Withdraw(id);
+  } else if (!agent.failure) {
+    scheduler_.Ask(id, now, /*danger=*/false);
+  }
+}
+
+void Pursuit::ExtendTrail(Agent& agent, const Vec3& quarry) const {
+  const std::optional<Location> at = map_.Locate(agent.profile, quarry);
+  if (!at || !map_.node(agent.profile, *at).standable) return;
+  Route& trail = agent.trail;
+  if (!trail.empty() && trail.back().position == map_.Centre(*at)) return;
+  if (std::ssize(trail) == kLongestTrail)
+    trail.erase(trail.begin(), trail.begin() + kLongestTrail / 2);
+  trail.push_back({map_.Centre(*at)});
+}
+
+bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
+  const Agent& agent = roster_[id];
+  const bool overdue =
+      !roster_.journeys()[id].path || agent.path_broken ||
+      static_cast<double>(now - agent.goal_set_at) * settings_.tick_seconds >= kMostSeconds;
+  const double tolerated =
+      std::max(kLeastMove, kShareOfDistance * Distance(agent.body.feet, quarry));
+  return Distance(quarry, agent.goal) > (overdue ? kArrivalRadius : tolerated);
+}
+
+bool Pursuit::FindDirectRoute(AgentId id, const Vec3& quarry) {
+  const Agent& agent = roster_[id];
+  if (dispatcher_.IsStraightBest(id, quarry)) {
+    route_ = {{agent.body.feet}, {quarry}};
+    return true;
+  }
+  const auto& [path, progress] = roster_.journey(id);
+  if (agent.trail.empty() || (path && path->length() - progress > Guard::kLeastReach)) return false;
+  route_ = agent.trail;
+  route_.push_back({quarry});
+  return dispatcher_.CanJoin(id, route_);
+}
+
+}  // namespace foothold::nav
