@@ -1,0 +1,97 @@
+#include "runtime/nav/map/surveyor.h"
+
+#include <gmock/gmock.h>
+
+#include "runtime/core/math.h"
+#include "runtime/geometry/shape_world.h"
+#include "tests/runtime/nav/test_maps.h"
+
+namespace foothold::nav {
+namespace {
+
+class SurveyorTest : public testing::Test {
+ protected:
+  SurveyorTest() {
+    world_.AddBody(GroundShape{});
+    world_.ClearChanges();
+    made_.editor.Begin();
+  }
+
+  std::span<const CellChange> Update() {
+    Surveyor(world_, made_.editor).SurveyChanges();
+    world_.ClearChanges();
+    return made_.editor.Commit();
+  }
+  // Whether a default agent can walk from cell (1, 1) into cell (2, 1) with `box` in the world.
+  bool CanEnterWith(const Aabb& box) {
+    const BodyHandle body = world_.AddBox(box);
+    Update();
+    const bool can = (made_.map.node(0, {{1, 1}}).moves & 1) != 0;
+    world_.RemoveBody(body);
+    return can;
+  }
+
+  ShapeWorld world_;
+  TestMap made_{{8, 8}, {}};
+};
+
+TEST_F(SurveyorTest, ABodyBlocksACellThatItReachesMoreThanAMillimetreInto) {
+  EXPECT_TRUE(CanEnterWith({{2.999, 1, 0}, {4, 2, 2}}));
+  EXPECT_FALSE(CanEnterWith({{2.9985, 1, 0}, {4, 2, 2}}));
+}
+
+TEST_F(SurveyorTest, ABodyBlocksOnlyAboveAStepAndBelowTheHead) {
+  EXPECT_TRUE(CanEnterWith({{2, 1, 0}, {3, 2, 0.35}}));
+  EXPECT_FALSE(CanEnterWith({{2, 1, 0}, {3, 2, 0.36}}));
+  EXPECT_TRUE(CanEnterWith({{2, 1, 1.83}, {3, 2, 2}}));
+  EXPECT_FALSE(CanEnterWith({{2, 1, 1.82}, {3, 2, 2}}));
+  EXPECT_FALSE(CanEnterWith({{2.4, 1.4, 1}, {2.41, 1.41, 1.01}}));
+}
+
+TEST_F(SurveyorTest, ABridgeMakesTwoFloors) {
+  world_.AddBox({{2, 0, 2}, {3, 8, 2.2}});
+  Update();
+  EXPECT_THAT(made_.map.column({2, 4}).surfaces(),
+              testing::ElementsAre(Surface{.ceiling_mm = 2000}, Surface{.floor_mm = 2200}));
+}
+
+TEST_F(SurveyorTest, ARampIsWalkedUpToTheSlopeLimit) {
+  for (const auto& [degrees, walkable] :
+       {std::pair(30, true), std::pair(44, true), std::pair(47, false)}) {
+    // Its top meets the ground at x = 2.
+    const Quat tilt = Quat::FromYawPitchRoll(0, Radians(-degrees), 0);
+    const BodyHandle ramp = world_.AddBody(BoxShape{{4, 1.5, 0.1}},
+                                           {Vec3{2, 1.5, 0} + Rotate(tilt, {4, 0, -0.1}), tilt});
+    Update();
+    const Leg up = {{0.5, 1.5, 0}, {5.5, 1.5, 3.5 * Tan(Radians(degrees))}};
+    EXPECT_EQ(Sweeper().Check(made_.map, 0, up).clear(), walkable) << degrees;
+    world_.RemoveBody(ramp);
+  }
+}
+
+TEST_F(SurveyorTest, FollowingChangesGivesTheSameMapAsSurveyingAfresh) {
+  RandomStream random(1, "survey");
+  const auto pose = [&] {
+    return Pose{{random.Uniform(0, 8), random.Uniform(0, 8), random.Uniform(0, 3)},
+                Quat::FromYawPitchRoll(random.Uniform(0, 6),
+                                       random.Chance(0.5) ? 0 : random.Uniform(0, 6), 0)};
+  };
+  std::vector<BodyHandle> bodies;
+  for (int step = 0; step < 150; ++step) {
+    const Shape shape =
+        random.Chance(0.7) ? Shape(BoxShape{{0.9, 0.3, 0.2}}) : Shape(CylinderShape{0.4, 0.6});
+    if (bodies.size() < 5) bodies.push_back(world_.AddBody(shape, pose()));
+    world_.SetPose(bodies[random.Below(bodies.size())], pose());
+    if (random.Chance(0.3)) world_.RemoveBody(bodies.back());
+    if (!world_.IsValid(bodies.back())) bodies.pop_back();
+    Update();
+
+    TestMap fresh(made_.map.grid(), {});
+    Surveyor(world_, fresh.editor).SurveyAll();
+    fresh.map.grid().all().ForEach(
+        [&](Cell cell) { ASSERT_EQ(made_.map.column(cell), fresh.map.column(cell)) << step; });
+  }
+}
+
+}  // namespace
+}  // namespace foothold::nav
