@@ -23,7 +23,7 @@ NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
   open_ground->nodes.assign(
       profile_count_ * kChunkCells,
       {.moves = 0xff, .standable = true, .level = true, .simple = true, .even = true});
-  for (auto& lines : open_ground->runs.emplace_back()) lines.fill(~uint32_t{0});
+  for (auto& lines : open_ground->runs.emplace_back()) lines.fill({.through = ~uint32_t{0}});
   open_ground->runs.resize(profile_count_, open_ground->runs.front());
   chunks_.assign(chunk_columns_ * ((grid.rows + kChunkSide - 1) / kChunkSide), open_ground);
   MapEditor(*this).CloseBorder();
@@ -153,10 +153,12 @@ void NavMap::UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const {
   Runs& runs = chunk.runs[at.layer * profile_count_ + profile];
   for (int direction = 0; direction < kDirections; direction += 2) {
     const bool along_x = kSteps[direction].x != 0;
-    uint32_t& word = runs[direction / 2][along_x ? inside.y : inside.x];
+    Line& line = runs[direction / 2][along_x ? inside.y : inside.x];
     const uint32_t bit = uint32_t{1} << (along_x ? inside.x : inside.y);
-    const bool through = uniform && node.CanMove(direction) && !node.OpensBeside(direction);
-    word = through ? word | bit : word & ~bit;
+    line.through &= ~bit;
+    line.dead_ends &= ~bit;
+    if (uniform && !node.OpensBeside(direction))
+      (node.CanMove(direction) ? line.through : line.dead_ends) |= bit;
   }
 }
 

@@ -90,10 +90,14 @@ class NavMap {
     return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
   }
 
+  struct Run {
+    int length = 0;
+    bool dead_end = false;  // It ended only for want of a move onward.
+  };
   // Goes straight on from an even node that has the move, a word of cells at a time, to the first
-  // node that is not even, does not cost 1, has no move onward or opens beside. Returns how far.
+  // node that is not even, does not cost 1, opens beside or has no move onward.
   template <int kDirection>
-  int RunLength(ProfileId profile, Location from) const;
+  Run RunFrom(ProfileId profile, Location from) const;
 
   // How many chunks this map shares with another of the same grid.
   int SharedChunks(const NavMap& other) const;
@@ -119,8 +123,12 @@ class NavMap {
 
   static constexpr Surface kNoSurface = {.ceiling_mm = 0};
 
-  // For each straight direction, a word for each row or column: the nodes that a run goes through.
-  using Runs = std::array<std::array<uint32_t, kChunkSide>, kDirections / 2>;
+  // A row or column, for runs in one direction: a bit for each node.
+  struct Line {
+    uint32_t through = 0;
+    uint32_t dead_ends = 0;
+  };
+  using Runs = std::array<std::array<Line, kChunkSide>, kDirections / 2>;
 
   struct Chunk {
     uint64_t version = 0;  // Of the map, when a floor or cost here last changed.
@@ -162,7 +170,7 @@ class NavMap {
 };
 
 template <int kDirection>
-int NavMap::RunLength(ProfileId profile, Location from) const {
+NavMap::Run NavMap::RunFrom(ProfileId profile, Location from) const {
   constexpr Cell kStep = kSteps[kDirection];
   constexpr int kSign = kStep.x + kStep.y;
   constexpr int kLast = kChunkSide - 1;
@@ -174,9 +182,13 @@ int NavMap::RunLength(ProfileId profile, Location from) const {
   size_t chunk = ChunkIndex(next);
   // A run never leaves the grid or its layer, since it goes only through nodes with a move onward.
   for (int length = 1, behind = kSign > 0 ? along : kLast - along;; behind = 0) {
-    const uint32_t stops = ~chunks_[chunk]->runs[plane][kDirection / 2][line];
-    const uint32_t ahead = kSign > 0 ? stops >> behind : stops << behind;
-    if (ahead != 0) return length + (kSign > 0 ? std::countr_zero(ahead) : std::countl_zero(ahead));
+    const Line& bits = chunks_[chunk]->runs[plane][kDirection / 2][line];
+    const uint32_t stops = kSign > 0 ? ~bits.through >> behind : ~bits.through << behind;
+    if (stops != 0) {
+      const int passed = kSign > 0 ? std::countr_zero(stops) : std::countl_zero(stops);
+      const int end = kSign > 0 ? behind + passed : kLast - behind - passed;
+      return {length + passed, (bits.dead_ends >> end & 1) != 0};
+    }
     length += kChunkSide - behind;
     chunk = kSign > 0 ? chunk + stride : chunk - stride;
   }

@@ -128,16 +128,14 @@ void Jps::Jump(Cell from, int direction, double cost) {
 template <int kDirection>
 void Jps::JumpStraight(Cell from, double cost) {
   constexpr Cell kStep = kSteps[kDirection];
-  const int length = map_->RunLength<kDirection>(query_->profile, {from, query_->start.layer});
+  const auto [length, dead_end] = map_->RunFrom<kDirection>(query_->profile, {from, query_->start.layer});
   const Cell to_goal = query_->goal.cell - from;
   const int ahead = to_goal.x * kStep.x + to_goal.y * kStep.y;
   if ((kStep.x != 0 ? to_goal.y : to_goal.x) == 0 && ahead > 0 && ahead <= length) {
     Offer(query_->goal.cell, kDirection, cost + ahead);
-    return;
+  } else if (!dead_end) {
+    Offer(from + kStep * length, kDirection, cost + length);
   }
-  const Cell end = from + kStep * length;
-  const Node node = NodeAt(end);
-  if (node.OpensBeside(kDirection) || !IsUniform(end, node)) Offer(end, kDirection, cost + length);
 }
 
 template <int kDirection>
