@@ -128,7 +128,8 @@ void Jps::Jump(Cell from, int direction, double cost) {
 template <int kDirection>
 void Jps::JumpStraight(Cell from, double cost) {
   constexpr Cell kStep = kSteps[kDirection];
-  const auto [length, dead_end] = map_->RunFrom<kDirection>(query_->profile, {from, query_->start.layer});
+  const auto [length, dead_end] =
+      map_->RunFrom<kDirection>(query_->profile, {from, query_->start.layer});
   const Cell to_goal = query_->goal.cell - from;
   const int ahead = to_goal.x * kStep.x + to_goal.y * kStep.y;
   if ((kStep.x != 0 ? to_goal.y : to_goal.x) == 0 && ahead > 0 && ahead <= length) {

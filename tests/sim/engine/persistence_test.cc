@@ -33,6 +33,20 @@ TEST(Persistence, SavingAndRestoringChangesNothing) {
   }
 }
 
+TEST(Persistence, SavingChangesNothingWithAnyPlanner) {
+  for (const std::string planner : {"jps", "dstar_lite", "navmesh"}) {
+    SCOPED_TRACE(planner);
+    const scenarios::Scenario scenario =
+        ScenarioOf(kBusy, {"navigation.planner=" + planner, "navigation.planner_pool_size=3",
+                           "navigation.response=replan", "navigation.expansions_per_tick=150"});
+    ExpectSavingChangesNothing(scenario, 13);
+    const reports::MetricValues metrics = Finish(*Start(scenario)).metrics;
+    EXPECT_EQ(metrics.Get("planner_fallbacks") > 0, planner != "navmesh");
+    EXPECT_EQ(metrics.Get("planner_reuses") > 0, planner == "dstar_lite");
+    EXPECT_EQ(metrics.Get("planner_evictions") > 0, planner == "dstar_lite");
+  }
+}
+
 TEST(Persistence, TruncatedStateIsRefused) {
   const scenarios::Scenario scenario = ScenarioOf(kBusy, {"max_ticks=100"});
   const std::unique_ptr<Simulation> simulation = Start(scenario);
