@@ -105,7 +105,7 @@ void Jps::Expand(uint32_t id) {
     state_ = SearchState::kFound;
     return;
   }
-  const int heading = record.heading;
+  const auto heading = static_cast<int>(record.heading);
   // How many eighths of a turn a route may make here, to one side.
   const auto widest_turn = [&](int side) {
     if (record.parent == id) return side > 0 ? 4 : 3;

@@ -219,6 +219,7 @@ void NavMeshSearch::AppendRoute(Route& route) {
   corridor_.clear();
   for (uint32_t visit = visits_[kGoal].parent; visit != kStart; visit = visits_[visit].parent)
     corridor_.push_back(visit);
+  std::ranges::reverse(corridor_);
   const auto begin_stretch = [&](Location at, Travel travel) {
     route.push_back({map.Centre(at), travel});
     funnel_.Begin(at.cell);
@@ -230,8 +231,8 @@ void NavMeshSearch::AppendRoute(Route& route) {
     }
   };
   begin_stretch(query_->start, Travel::kWalk);
-  for (auto visit = corridor_.rbegin(); visit != corridor_.rend(); ++visit) {
-    const Link& link = visits_[*visit].link;
+  for (const uint32_t visit : corridor_) {
+    const Link& link = visits_[visit].link;
     const Cell from = link.from.cell;
     if (link.kind == Link::Kind::kPortal) {
       funnel_.Cross(from, from + link.sideways() * (link.width - 1), link.to.cell - from);
