@@ -5,6 +5,7 @@
 
 #include "runtime/core/check.h"
 #include "runtime/nav/following/guard.h"
+#include "runtime/nav/traffic/traffic.h"
 
 namespace foothold::nav {
 
@@ -24,15 +25,21 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       follower_(map, world, settings_, roster_) {
   roster_.AddObserver(*strategy_);
   roster_.AddObserver(rechecks_);
+  if (settings_.solid_agents)
+    traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, dispatcher_);
 }
+
+Navigator::~Navigator() = default;
 
 AgentId Navigator::AddAgent(ProfileId profile, const Vec3& feet, double heading_radians) {
   FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
   scheduler_.AddAgent();
   rechecks_.AddAgent();
-  return roster_.Add(
-      {.profile = profile,
-       .body = PlaceMover(world_, map_.profile(profile).body, feet, heading_radians)});
+  const AgentId id =
+      roster_.Add({.profile = profile,
+                   .body = PlaceMover(world_, map_.profile(profile).body, feet, heading_radians)});
+  if (traffic_) traffic_->OnAdded(id);
+  return id;
 }
 
 void Navigator::SetGoal(AgentId id, const Vec3& goal) {
@@ -53,6 +60,7 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
   Abandon(id);
   agent.profile = profile;
   ++agent.profile_version;
+  if (traffic_) traffic_->OnNewProfile(id);
   if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
 }
 
@@ -60,6 +68,7 @@ void Navigator::Remove(AgentId id) {
   Abandon(id);
   roster_[id].intent = Intent::kGone;
   roster_[id].stride = {};
+  if (traffic_) traffic_->OnRemoved(id);
 }
 
 void Navigator::SetSteered(AgentId id) { NewOrder(id, Intent::kSteered, {}); }
@@ -67,8 +76,9 @@ void Navigator::SetSteered(AgentId id) { NewOrder(id, Intent::kSteered, {}); }
 void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
   Agent& agent = roster_[id];
   FOOTHOLD_CHECK(agent.intent == Intent::kSteered, "only a steered agent is steered");
-  const MoveResult result = Walk(world_, roster_.profile(id).body, wanted_velocity, jump,
-                                 settings_.tick_seconds, agent.body);
+  const MoveResult result = traffic_ ? traffic_->Steer(id, wanted_velocity, jump)
+                                     : Walk(world_, roster_.profile(id).body, wanted_velocity, jump,
+                                            settings_.tick_seconds, agent.body);
   agent.stride = {};
   AddToStride(map_, result.moved, agent);
 }
@@ -82,6 +92,7 @@ void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
   ++agent.goal_generation;
   agent.goal_set_at = next_tick();
   agent.arrived = false;
+  if (traffic_) traffic_->OnOrder(id, next_tick());
   if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
 }
 
@@ -141,14 +152,15 @@ void Navigator::Plan() {
 }
 
 void Navigator::Move() {
+  if (traffic_) traffic_->Move(now_);
   for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].self_driven()) Follow(id);
+    if (roster_[id].self_driven())
+      Conclude(id, traffic_ ? traffic_->outcome(id) : follower_.Advance(id));
   }
 }
 
-void Navigator::Follow(AgentId id) {
+void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   using enum Follower::Outcome;
-  const Follower::Outcome outcome = follower_.Advance(id);
   if (outcome == kGuardStop) ++guard_stops_;
   if (outcome == kGuardStop || outcome == kBumped) roster_.ReportStop(id);
 
@@ -164,10 +176,15 @@ void Navigator::Follow(AgentId id) {
   }
 }
 
+TrafficCounts Navigator::traffic_counts() const {
+  return traffic_ ? traffic_->counts() : TrafficCounts{};
+}
+
 void Navigator::Hash(Hasher& hasher) const {
   roster_.Hash(hasher);
   scheduler_.Hash(hasher);
   rechecks_.Hash(hasher);
+  if (traffic_) traffic_->Hash(hasher);
 }
 
 void Navigator::Persist(Archive& archive) {
@@ -175,6 +192,7 @@ void Navigator::Persist(Archive& archive) {
   if (!archive.ok()) return;
   planner_->Persist(archive, map_);
   archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);
+  if (traffic_) archive.Field("traffic", *traffic_);
   rechecks_.Persist(archive, roster_.journeys());
   strategy_->Persist(archive, roster_.journeys());
 }

@@ -24,8 +24,11 @@
 #include "runtime/nav/scheduling/scheduler.h"
 #include "runtime/nav/search/planner.h"
 #include "runtime/nav/settings.h"
+#include "runtime/nav/traffic/counts.h"
 
 namespace foothold::nav {
+
+class Traffic;
 
 class Navigator {
  public:
@@ -34,6 +37,7 @@ class Navigator {
             std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner);
   Navigator(const Navigator&) = delete;
   Navigator& operator=(const Navigator&) = delete;
+  ~Navigator();
 
   // `observer` must outlive the navigator.
   void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
@@ -65,6 +69,7 @@ class Navigator {
   const RecheckQueue& rechecks() const { return rechecks_; }
   int64_t guard_stops() const { return guard_stops_ + dispatcher_.guard_stops(); }
   int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
+  TrafficCounts traffic_counts() const;
 
   void Hash(Hasher& hasher) const;
   // Restoring needs the same agents to have been added, and the map to have been restored.
@@ -80,7 +85,8 @@ class Navigator {
   // The agent may go on to `safe_until` while it waits for another path.
   void Doubt(AgentId id, double safe_until, bool broken);
 
-  void Follow(AgentId id);
+  // Acts on what became of an agent's step.
+  void Conclude(AgentId id, Follower::Outcome outcome);
 
   const NavMap& map_;
   const CollisionWorld& world_;
@@ -94,6 +100,7 @@ class Navigator {
   Dispatcher dispatcher_;
   Pursuit pursuit_;
   Follower follower_;
+  std::unique_ptr<Traffic> traffic_;  // Ghosts have none.
   Tick now_ = -1;
   int64_t guard_stops_ = 0;
 };

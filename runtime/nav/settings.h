@@ -47,6 +47,10 @@ struct Settings {
   // A waiting request shares another's route if both its ends lie this near that one's. 0 is off.
   double merge_radius = 0;
   bool solid_agents = true;
+  // How long a solid agent waits for others before it looks for another route. Positive.
+  Tick wait_timeout_ticks = 180;
+  // The budget of all searches for ways round other agents, and for refuges. Positive.
+  int64_t local_expansions_per_tick = 20000;
 };
 
 }  // namespace foothold::nav

@@ -125,6 +125,11 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Navigation.starts_per_tick", .range = Range{1, kMostAgents}, .fallback = "64"},
     {.field = "Navigation.queue_length", .range = Range{1, kMostAgents}, .fallback = "1024"},
     {.field = "Navigation.merge_radius", .range = Range{0, 1000}},
+    {.field = "Navigation.wait_timeout_ticks",
+     .range = Range{1, kMostTicks},
+     .fallback = "180",
+     .limit_unit = "ticks"},
+    {.field = "Navigation.local_expansions_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Client.latency_ticks", .range = Range{0, 1000}, .fallback = "6"},
     {.field = "Client.update_every_ticks", .range = Range{1, kMostTicks}, .fallback = "3"},
 };

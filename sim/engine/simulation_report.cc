@@ -33,6 +33,15 @@ void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metr
   metrics.Set("max_permits_held", counts.max_permits);
 }
 
+void ReportTraffic(const nav::TrafficCounts& counts, reports::MetricValues& metrics) {
+  metrics.Set("traffic_waiting_ticks", counts.waiting_ticks);
+  metrics.Set("sidesteps", counts.sidesteps);
+  metrics.Set("ways_given", counts.ways_given);
+  metrics.Set("wait_timeouts", counts.timeouts);
+  metrics.Set("local_expansions", counts.expansions);
+  metrics.Set("max_tick_local_expansions", counts.max_tick_expansions);
+}
+
 reports::Scene::Cell Appearance(const World& world, nav::Cell cell) {
   using enum reports::Scene::Cell;
   const nav::Surface* floor = world.map().surface({cell, 0});
@@ -56,6 +65,7 @@ reports::RunResult Simulation::Report() const {
   }
   cast_->Report(ticks_, result);
   ReportPlanning(*navigator_, result.metrics);
+  ReportTraffic(navigator_->traffic_counts(), result.metrics);
   if (referee_) referee_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
   result.metrics.Set("obstacles", churn_->scheduled());

@@ -68,7 +68,9 @@ nav::Settings ToSettings(const v1::Scenario& spec) {
           .guard = !navigation.no_guard(),
           .guard_policy = static_cast<nav::GuardPolicy>(navigation.guard_policy()),
           .merge_radius = navigation.merge_radius(),
-          .solid_agents = !navigation.ghost_agents()};
+          .solid_agents = !navigation.ghost_agents(),
+          .wait_timeout_ticks = navigation.wait_timeout_ticks(),
+          .local_expansions_per_tick = navigation.local_expansions_per_tick()};
 }
 
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec) {

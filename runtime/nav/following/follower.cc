@@ -13,32 +13,61 @@ constexpr double kMostStray = 0.05;
 // A step that falls short by no more than this is whole.
 constexpr double kStepTolerance = 0.002;
 
+bool HasStrayed(const Agent& agent, const Journey& journey) {
+  return Distance(agent.body.feet.xy(), journey.path->PointAt(journey.progress).xy()) > kMostStray;
+}
+
 }  // namespace
 
-Follower::Outcome Follower::Advance(AgentId id) {
-  Agent& agent = roster_[id];
+Follower::Outcome Follower::Advance(AgentId id, double room) {
+  const Agent& agent = roster_[id];
   Journey& journey = roster_.journey(id);
-  const double seconds = settings_.tick_seconds;
-  agent.stride = {};
   if (!journey.path) {
-    Move(id, {}, seconds);
+    Stand(id);
     return Outcome::kOnItsWay;
   }
 
   double limit = Limit(id);
   const bool guard_stop = settings_.guard && ConsultGuard(id, limit);
-  const Profile& profile = roster_.profile(id);
-  const double room = std::max(0.0, limit - journey.progress);
-  agent.speed = std::min({profile.speed, agent.speed + profile.body.acceleration * seconds,
-                          std::sqrt(2 * profile.body.braking * room)});
-  if (!Step(id, std::min(agent.speed * seconds, room))) return Outcome::kBumped;
+  if (!Drive(id, journey, std::clamp(limit - journey.progress, 0.0, room))) return Outcome::kBumped;
 
   if (guard_stop) return Outcome::kGuardStop;
-  if (Distance(agent.body.feet.xy(), journey.path->PointAt(journey.progress).xy()) > kMostStray) {
-    return Outcome::kOffPath;
-  }
+  if (HasStrayed(agent, journey)) return Outcome::kOffPath;
   const bool at_end = journey.progress >= journey.path->length() - kStepTolerance;
   return at_end && agent.body.grounded ? Outcome::kPathUsedUp : Outcome::kOnItsWay;
+}
+
+bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
+  const Agent& agent = roster_[id];
+  const Profile& profile = roster_.profile(id);
+  const Guard guard(world_, profile);
+  const double end = detour.progress + guard.Reach(profile.speed, settings_.tick_seconds);
+  bool clear = true;
+  detour.path->ForEachLeg(detour.progress, end, [&](const Leg& leg, double) {
+    clear = sweeper_.Probe(map_, agent.profile, leg).clear();
+    return clear;
+  });
+  if (!clear || guard.LookAlong(agent.body.feet, *detour.path, detour.progress, end)) {
+    Stand(id);
+    return false;
+  }
+  return Drive(id, detour, room) && !HasStrayed(agent, detour);
+}
+
+void Follower::Stand(AgentId id) {
+  roster_[id].stride = {};
+  roster_[id].speed = 0;
+  Move(id, {}, settings_.tick_seconds);
+}
+
+bool Follower::Drive(AgentId id, Journey& journey, double room) {
+  Agent& agent = roster_[id];
+  const Profile& profile = roster_.profile(id);
+  const double seconds = settings_.tick_seconds;
+  agent.stride = {};
+  agent.speed = std::min({profile.speed, agent.speed + profile.body.acceleration * seconds,
+                          std::sqrt(2 * profile.body.braking * room)});
+  return Step(id, journey, std::min(agent.speed * seconds, room));
 }
 
 double Follower::Limit(AgentId id) {
@@ -67,9 +96,8 @@ bool Follower::ConsultGuard(AgentId id, double& limit) {
   return newly_blocked;
 }
 
-bool Follower::Step(AgentId id, double distance) {
+bool Follower::Step(AgentId id, Journey& journey, double distance) {
   Agent& agent = roster_[id];
-  Journey& journey = roster_.journey(id);
   const double end = std::min(journey.progress + distance, journey.path->length());
   if (end <= journey.progress) {
     Move(id, {}, settings_.tick_seconds);

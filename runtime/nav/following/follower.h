@@ -26,22 +26,29 @@ class Follower {
   Follower(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster)
       : map_(map), world_(world), settings_(settings), roster_(roster) {}
 
-  // One tick for one agent. Without a path it only stands, falls or is carried.
-  Outcome Advance(AgentId id);
+  // Each is one tick for one agent, which must be able to stop within `room`.
+  // Along its path. Without one it stands.
+  Outcome Advance(AgentId id, double room = kInfinity);
+  // Along a detour, which nobody else watches. Returns false if that is blocked, or it is off it.
+  bool AdvanceAside(AgentId id, Journey& detour, double room);
+  // It only falls, or is carried.
+  void Stand(AgentId id);
 
  private:
   // How far along its path it may go, before the guard has looked.
   double Limit(AgentId id);
   // Lowers `limit` to what the guard allows. Returns whether the way has just become blocked.
   bool ConsultGuard(AgentId id, double& limit);
-  // Returns false if the mover stopped it.
-  bool Step(AgentId id, double distance);
+  // Sets its speed, and steps. Both return false if the mover stopped it.
+  bool Drive(AgentId id, Journey& journey, double room);
+  bool Step(AgentId id, Journey& journey, double distance);
   MoveResult Move(AgentId id, Vec2 displacement, double seconds);
 
   const NavMap& map_;
   const CollisionWorld& world_;
   const Settings& settings_;
   Roster& roster_;
+  Sweeper sweeper_;
 };
 
 // Counts a straight move that ended at the agent's feet.

@@ -31,6 +31,13 @@ bool Dispatcher::Offer(AgentId id, const Route& route, Tick now) {
   return OfferRoute(id, NewStamp(id, map_.version())) != Disposal::kRefused;
 }
 
+void Dispatcher::Reroute(AgentId id, const Route& route, Tick now) {
+  if (scheduler_.waiting(id) || scheduler_.searching(id) || !CostOfOldPath(id)) return;
+  std::optional<Path> path =
+      Path::Make(map_, roster_[id].profile, route, NewStamp(id, map_.version()), now, sweeper_);
+  if (path && PassesGuard(id, *path)) roster_.ApplyPath(id, *std::move(path));
+}
+
 void Dispatcher::Prepare(Job& job) {
   job.stamp = NewStamp(job.query.agent, map_.version());
   job_maker_.Fill(job);
@@ -131,19 +138,21 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp) {
     return Disposal::kNotNeeded;
   }
   std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
-  if (!path) return Disposal::kRefused;
-  const Guard guard(world_, roster_.profile(id));
-  const double reach = guard.Reach(roster_.profile(id).speed, settings_.tick_seconds);
-  if (settings_.guard && guard.LookAlong(agent.body.feet, *path, 0, reach)) {
-    ++guard_stops_;
-    return Disposal::kRefused;
-  }
+  if (!path || !PassesGuard(id, *path)) return Disposal::kRefused;
   // What was asked for because the old path broke is answered by any valid one.
   if (agent.path_broken) scheduler_.Withdraw(id);
   agent.failure.reset();
   agent.search_cap = 0;
   roster_.ApplyPath(id, *std::move(path));
   return Disposal::kUsed;
+}
+
+bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
+  const Guard guard(world_, roster_.profile(id));
+  const double reach = guard.Reach(roster_.profile(id).speed, settings_.tick_seconds);
+  const bool stopped = settings_.guard && guard.LookAlong(roster_[id].body.feet, path, 0, reach);
+  guard_stops_ += stopped ? 1 : 0;
+  return !stopped;
 }
 
 void Dispatcher::JoinFromFeet(const Agent& agent) {

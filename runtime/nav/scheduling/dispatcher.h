@@ -36,6 +36,9 @@ class Dispatcher : private Scheduler::Client {
   bool CanJoin(AgentId id, const Route& route);
   // Gives the agent a route to its goal that came from no search, if it passes the same checks.
   bool Offer(AgentId id, const Route& route, Tick now);
+  // Replaces a sound path with `route` to the same end, as it is, if that passes the checks. An
+  // agent that awaits a search keeps its path.
+  void Reroute(AgentId id, const Route& route, Tick now);
 
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
   // Of paths that were not applied because their first steps were blocked.
@@ -56,6 +59,7 @@ class Dispatcher : private Scheduler::Client {
 
   // Offers route_ to the agent.
   Disposal OfferRoute(AgentId id, const Stamp& stamp);
+  bool PassesGuard(AgentId id, const Path& path);
   // Makes route_ begin where the agent now stands.
   void JoinFromFeet(const Agent& agent);
   // The cost of what is left of the agent's path, if that is valid and leads to its present goal.

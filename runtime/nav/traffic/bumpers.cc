@@ -1,0 +1,123 @@
+#include "runtime/nav/traffic/bumpers.h"
+
+#include <algorithm>
+
+namespace foothold::nav {
+namespace {
+
+// Negative if the capsules are apart.
+double Depth(const MoverSettings& a, const Vec3& a_feet, const MoverSettings& b,
+             const Vec3& b_feet) {
+  const double radii = a.radius + b.radius;
+  const double rise = a_feet.z - b_feet.z;
+  const double between = std::max({0.0, rise - b.height + radii, -rise - a.height + radii});
+  return radii - Length(WithZ(a_feet.xy() - b_feet.xy(), between));
+}
+
+}  // namespace
+
+void Bumpers::Track(AgentId id) {
+  const MoverState& body = street_.roster[id].body;
+  Disc disc = Disc::Of(street_.roster.profile(id).body, body.feet);
+  // Falling onto its path, it holds the place where it will land.
+  const auto& [path, progress] = street_.roster.journey(id);
+  if (path && !body.grounded) disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
+  street_.reservations.MoveBody(id, disc);
+}
+
+void Bumpers::Mark() {
+  marks_.clear();
+  for (AgentId id = 0; id < street_.roster.size(); ++id)
+    marks_.push_back(street_.roster[id].body.feet);
+}
+
+template <typename Was, typename Visit>
+void Bumpers::ForEachIntrusion(AgentId id, Was was, Visit visit) const {
+  constexpr double kHarmless = 1e-4;
+  const Roster& roster = street_.roster;
+  const MoverSettings& body = roster.profile(id).body;
+  const Vec3 feet = roster[id].body.feet;
+  street_.reservations.ForEachNear(feet.xy(), body.radius, [&](AgentId other) {
+    if (other == id) return;
+    const MoverSettings& theirs = roster.profile(other).body;
+    const double depth = Depth(body, feet, theirs, roster[other].body.feet);
+    if (depth > kHarmless && depth > Depth(body, was(id), theirs, was(other))) visit(other);
+  });
+}
+
+std::span<const AgentId> Bumpers::PutBackIntruders() {
+  const auto has_moved = [&](AgentId id) { return street_.roster[id].body.feet != marks_[id]; };
+  put_back_.clear();
+  suspects_.clear();
+  for (AgentId id = 0; id < street_.roster.size(); ++id) {
+    if (has_moved(id)) suspects_.push_back(id);
+  }
+  // Another may have moved into the place that one is put back to. Nobody is put back twice.
+  for (; !suspects_.empty(); suspects_.swap(intruders_)) {
+    intruders_.clear();
+    for (const AgentId id : suspects_) {
+      ForEachIntrusion(
+          id, [&](AgentId agent) { return marks_[agent]; },
+          [&](AgentId other) { intruders_.insert(intruders_.end(), {id, other}); });
+    }
+    std::erase_if(intruders_, [&](AgentId id) {
+      if (!has_moved(id)) return true;
+      PutBack(id, marks_[id]);
+      put_back_.push_back(id);
+      return false;
+    });
+  }
+  return put_back_;
+}
+
+void Bumpers::PutBack(AgentId id, const Vec3& feet) {
+  Agent& agent = street_.roster[id];
+  agent.body.feet = feet;
+  agent.body.velocity = {};
+  agent.speed = 0;
+  agent.stride = {};
+  Track(id);
+}
+
+MoveResult Bumpers::WalkUpToOthers(AgentId id, Vec2 wanted_velocity, bool jump) {
+  const MoverSettings& settings = street_.roster.profile(id).body;
+  const double seconds = street_.settings.tick_seconds;
+  MoverState& body = street_.roster[id].body;
+  const MoverState before = body;
+  MoveResult result = Walk(world_, settings, wanted_velocity, jump, seconds, body);
+
+  const Stretch step(settings, {before.feet, before.feet + result.moved});
+  double free = kInfinity;
+  street_.reservations.ForEachNear(
+      before.feet.xy(), step.length + settings.radius, [&](AgentId other) {
+        const Disc& disc = street_.reservations.body(other);
+        if (other != id) free = std::min(free, step.DistanceTo(disc, Reservations::kGap));
+      });
+  if (free < step.length) {
+    body = before;
+    body.velocity = WithZ(step.heading * (free / seconds), before.velocity.z);
+    result = Walk(world_, settings, body.velocity.xy(), jump, seconds, body);
+  }
+
+  const auto intrudes = [&] {
+    bool found = false;
+    ForEachIntrusion(
+        id,
+        [&](AgentId agent) { return agent == id ? before.feet : street_.roster[agent].body.feet; },
+        [&](AgentId) { found = true; });
+    return found;
+  };
+  if (intrudes()) {
+    // Come down on another's head, it can still walk off.
+    body.feet.z = before.feet.z;
+    body.velocity.z = 0;
+  }
+  if (intrudes()) {
+    PutBack(id, before.feet);
+    return {};
+  }
+  Track(id);
+  return result;
+}
+
+}  // namespace foothold::nav

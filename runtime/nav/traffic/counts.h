@@ -1,0 +1,28 @@
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_COUNTS_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_COUNTS_H_
+
+#include <cstdint>
+
+#include "runtime/core/archive.h"
+
+namespace foothold::nav {
+
+// What solid agents have cost one another.
+struct TrafficCounts {
+  int64_t waiting_ticks = 0;  // Of those that are travelling.
+  int64_t sidesteps = 0;
+  int64_t ways_given = 0;
+  int64_t timeouts = 0;
+  int64_t expansions = 0;
+  int64_t max_tick_expansions = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("waiting_ticks", waiting_ticks).Field("sidesteps", sidesteps);
+    archive.Field("ways_given", ways_given).Field("timeouts", timeouts);
+    archive.Field("expansions", expansions).Field("max_tick_expansions", max_tick_expansions);
+  }
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_COUNTS_H_

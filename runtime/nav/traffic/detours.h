@@ -1,0 +1,69 @@
+// Finds the walks that take an agent off its path and back, within one budget for each tick.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_DETOURS_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_DETOURS_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/nav/traffic/local_search.h"
+#include "runtime/nav/traffic/street.h"
+
+namespace foothold::nav {
+
+// Each function that returns a bool gives the agent a detour if it finds one, and otherwise leaves
+// it as it was. Every search requires can_search().
+class Detours {
+ public:
+  // `street` must outlive it.
+  explicit Detours(Street& street) : street_(street), search_(street.map, street.reservations) {}
+
+  void BeginTick() { spent_ = 0; }
+  bool can_search() const { return spent_ + Cap() <= budget(); }
+  bool can_search_far() const { return spent_ + FarCap() <= budget(); }
+
+  // A short way past whoever stands `distance` ahead, and if it can be, off the ways of `oncoming`.
+  bool GoRound(AgentId id, double distance, std::span<const AgentId> oncoming);
+  // To the nearest place off the ways of `betters`, past anyone but them.
+  bool SeekRefuge(AgentId id, std::span<const AgentId> betters);
+  // To the nearest place where ways part, past anyone who can move.
+  bool Escape(AgentId id, std::span<const AgentId> betters);
+  bool Rejoin(AgentId id);
+  // Only if nobody has to make room.
+  bool GoHome(AgentId id);
+
+  // A new route to the end of the agent's path that keeps clear of those who will not move, and
+  // prefers to keep clear of those who stand. Empty if there is none. Requires can_search_far().
+  Route FindOtherRoute(AgentId id);
+
+  // Whether someone who cannot be asked to move stands on the agent's way.
+  bool IsBarred(AgentId id);
+
+ private:
+  int64_t budget() const { return street_.settings.local_expansions_per_tick; }
+  int64_t Cap() const;
+  int64_t FarCap() const;
+
+  // Lets the agent past the others at a price.
+  Errand NewErrand(AgentId id) const;
+  double Toll(AgentId id, AgentId other) const;
+  const Route& Search(const Errand& errand);
+  bool Take(AgentId id, const Errand& errand, std::optional<double> rejoin_at);
+
+  std::span<const Way> TraceWays(std::span<const AgentId> agents, double length);
+  // A detour may skip nothing that the agent must face on its path: a hold, a hazard or a drop.
+  double LastPlaceToRejoin(AgentId id);
+  bool IsVacant(AgentId id, const Vec3& place) const;
+  bool IsJunction(ProfileId profile, Location at) const;
+
+  Street& street_;
+  LocalSearch search_;
+  Sweeper sweeper_;
+  std::vector<Way> ways_;
+  int64_t spent_ = 0;  // On this tick.
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_DETOURS_H_

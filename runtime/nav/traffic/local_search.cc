@@ -1,0 +1,147 @@
+#include "runtime/nav/traffic/local_search.h"
+
+#include <algorithm>
+
+namespace foothold::nav {
+namespace {
+
+// Added for each metre on a shunned way.
+constexpr double kShunnedCost = 3;
+// Bounds the work of straightening, for each waypoint.
+constexpr size_t kMostSkipped = 24;
+
+}  // namespace
+
+const Route& LocalSearch::Run(const Errand& errand) {
+  errand_ = &errand;
+  lattice_.emplace(map_, errand.profile, sweeper_);
+  stride_ = std::max(1, Floor(body().radius / map_.grid().cell_size));
+  visits_.assign({{.point = errand.feet, .cost = 0}, {}});
+  visit_of_.clear();
+  open_.Clear();
+  route_.clear();
+  expansions_ = 0;
+
+  StepOntoLattice();
+  while (!open_.empty() && expansions_ < errand.cap) {
+    const auto index = static_cast<uint32_t>(open_.top().state);
+    open_.Pop();
+    if (std::exchange(visits_[index].closed, true)) continue;
+    ++expansions_;
+    if (errand.target ? index == kTarget : errand.suits(visits_[index].at)) {
+      TraceRoute(index);
+      break;
+    }
+    Expand(index);
+  }
+  return route_;
+}
+
+void LocalSearch::StepOntoLattice() {
+  const Vec3 feet = errand_->feet;
+  const Cell middle = map_.grid().CellAt(feet.xy());
+  const int reach = std::min(stride_, 2);
+  GatherTolls(feet, 2 * (reach + 1) * map_.grid().cell_size);
+  CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
+    for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
+      if (!map_.node(errand_->profile, at).standable) continue;
+      if (const auto price = sweeper_.Price(map_, errand_->profile, {feet, map_.Centre(at)}))
+        Offer(kFeet, VisitFor(at), at, map_.Centre(at), *price);
+    }
+  });
+}
+
+void LocalSearch::Expand(uint32_t index) {
+  const Visit here = visits_[index];
+  const double cell_size = map_.grid().cell_size;
+  const double reach = 1.5 * stride_ * cell_size;
+  GatherTolls(here.point, reach);
+  lattice_->ForEachWalk(here.at, [&](Location to, int direction, double cells) {
+    int steps = 1;
+    for (; steps < stride_ && IsOpenGround(to); ++steps)
+      to = map_.Neighbour(errand_->profile, to, direction);
+    Offer(index, VisitFor(to), to, map_.Centre(to), steps * cells * cell_size);
+  });
+  if (!errand_->target || Distance(here.point.xy(), errand_->target->xy()) > reach) return;
+  if (const auto price = sweeper_.Price(map_, errand_->profile, {here.point, *errand_->target}))
+    Offer(index, kTarget, {}, *errand_->target, *price);
+}
+
+uint32_t LocalSearch::VisitFor(Location at) {
+  const bool shared = stride_ > 1 && IsOpenGround(at);
+  if (shared) at.cell = {at.cell.x / stride_, at.cell.y / stride_};
+  const auto [entry, is_new] =
+      visit_of_.try_emplace(uint64_t{lattice_->Id(at)} * 2 + (shared ? 1 : 0), visits_.size());
+  if (is_new) visits_.emplace_back();
+  return entry->second;
+}
+
+void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price) {
+  double cost = visits_[from].cost + price;
+  if (visits_[to].closed || cost >= visits_[to].cost) return;
+  cost += Surcharge({visits_[from].point, point});
+  const double to_go =
+      errand_->target ? map_.least_cost() * Distance(point.xy(), errand_->target->xy()) : 0;
+  if (cost >= visits_[to].cost || cost + to_go > errand_->cost_limit) return;
+  visits_[to] = {point, at, cost, from};
+  open_.Push(cost, to_go, to);
+}
+
+void LocalSearch::GatherTolls(const Vec3& point, double length) {
+  tolls_.clear();
+  const double reach = length + body().radius + kGap;
+  reservations_.ForEachNear(point.xy(), reach, [&](AgentId other) {
+    const Disc& disc = reservations_.body(other);
+    if (Distance(disc.centre, point.xy()) > reach + disc.radius) return;
+    if (const double toll = errand_->toll(other); toll > 0) tolls_.emplace_back(disc, toll);
+  });
+}
+
+double LocalSearch::Surcharge(const Leg& leg) const {
+  if (tolls_.empty() && errand_->shunned.empty()) return 0;
+  const Stretch stretch(body(), leg);
+  // The greatest and not the sum, which would depend on the order of the list.
+  double toll = 0;
+  for (const auto& [disc, price] : tolls_) {
+    if (stretch.DistanceTo(disc, kGap) < kInfinity) toll = std::max(toll, price);
+  }
+  const int pieces = errand_->shunned.empty() ? 0 : Floor(stretch.length / body().radius) + 1;
+  for (int piece = 1; piece <= pieces; ++piece) {
+    const Disc disc = stretch.At(stretch.length * piece / pieces);
+    const auto passes = [&](const Way& way) { return way.PassesWithin(kGap, disc); };
+    if (std::ranges::any_of(errand_->shunned, passes))
+      toll += kShunnedCost * stretch.length / pieces;
+  }
+  return toll;
+}
+
+void LocalSearch::TraceRoute(uint32_t last) {
+  trail_.assign(1, last);
+  while (trail_.back() != kFeet) trail_.push_back(visits_[trail_.back()].parent);
+  std::ranges::reverse(trail_);
+  route_.push_back({errand_->feet});
+  for (size_t from = 0; from + 1 < trail_.size();) {
+    size_t to = from + 1;
+    while (to + 1 < trail_.size() && to - from < kMostSkipped &&
+           IsShortcut(visits_[trail_[from]], visits_[trail_[to + 1]])) {
+      ++to;
+    }
+    route_.push_back({visits_[trail_[to]].point});
+    from = to;
+  }
+}
+
+bool LocalSearch::IsShortcut(const Visit& from, const Visit& to) {
+  const Leg leg = {from.point, to.point};
+  const std::optional<double> price = sweeper_.Price(map_, errand_->profile, leg);
+  if (!price) return false;
+  GatherTolls(from.point, leg.length());
+  const Stretch stretch(body(), leg);
+  const auto is_met = [&](const auto& toll) {
+    return stretch.DistanceTo(toll.first, kGap) < kInfinity;
+  };
+  return std::ranges::none_of(tolls_, is_met) &&
+         *price + Surcharge(leg) <= to.cost - from.cost + kTouchMargin;
+}
+
+}  // namespace foothold::nav

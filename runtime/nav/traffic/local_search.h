@@ -1,0 +1,94 @@
+// A bounded search for a walk among other agents.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_LOCAL_SEARCH_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_LOCAL_SEARCH_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/nav/search/lattice.h"
+#include "runtime/nav/search/open_list.h"
+#include "runtime/nav/traffic/reservations.h"
+
+namespace foothold::nav {
+
+// Costs are in metres of plain ground.
+struct Errand {
+  ProfileId profile = 0;
+  Vec3 feet;
+  // It ends at `target` or, without one, at the cheapest centre that `suits`.
+  std::optional<Vec3> target;
+  std::function<bool(Location)> suits;
+  // For a move that runs into an agent. 0 ignores the agent, and infinity forbids the move.
+  std::function<double(AgentId)> toll;
+  std::span<const Way> shunned;  // Ground on these costs more.
+  double cost_limit = kInfinity;
+  int64_t cap = 0;  // On expansions.
+};
+
+// Walks the map's lattice. On a fine grid it crosses open ground in strides of a body's radius, so
+// that the work depends little on the size of a cell. It holds working memory only.
+class LocalSearch {
+ public:
+  // A little wider than a reservation's, so that a walk that it finds can be reserved.
+  static constexpr double kGap = 1.5 * Reservations::kGap;
+
+  // Both must outlive the search.
+  LocalSearch(const NavMap& map, const Reservations& reservations)
+      : map_(map), reservations_(reservations) {}
+
+  // A straightened route from the errand's feet, or an empty one. It lasts until the next call.
+  const Route& Run(const Errand& errand);
+  // Of the last call.
+  int64_t expansions() const { return expansions_; }
+
+ private:
+  static constexpr uint32_t kFeet = 0;
+  static constexpr uint32_t kTarget = 1;
+
+  struct Visit {
+    Vec3 point;
+    Location at;
+    double cost = kInfinity;
+    uint32_t parent = kFeet;
+    bool closed = false;
+  };
+
+  const MoverSettings& body() const { return map_.profile(errand_->profile).body; }
+  bool IsOpenGround(Location at) const { return map_.node(errand_->profile, at).moves == 0xff; }
+
+  void StepOntoLattice();
+  void Expand(uint32_t index);
+  // The visit that stands for a location: in the open, one for each square of a stride's side.
+  uint32_t VisitFor(Location at);
+  void Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price);
+  // Lists the agents with a toll that a move of `length` from `point` could meet.
+  void GatherTolls(const Vec3& point, double length);
+  // What those agents and the shunned ways add to the cost of a leg.
+  double Surcharge(const Leg& leg) const;
+  void TraceRoute(uint32_t last);
+  bool IsShortcut(const Visit& from, const Visit& to);
+
+  const NavMap& map_;
+  const Reservations& reservations_;
+  Sweeper sweeper_;
+
+  // During a call.
+  const Errand* errand_ = nullptr;
+  std::optional<Lattice> lattice_;
+  int stride_ = 1;  // In cells.
+  std::vector<Visit> visits_;
+  std::unordered_map<uint64_t, uint32_t> visit_of_;
+  OpenList open_;
+  std::vector<std::pair<Disc, double>> tolls_;
+  std::vector<uint32_t> trail_;
+  Route route_;
+  int64_t expansions_ = 0;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_LOCAL_SEARCH_H_

@@ -1,0 +1,77 @@
+// The room that each solid agent holds: where it stands, and the short stretch that it may enter.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/nav/traffic/way.h"
+
+namespace foothold::nav {
+
+// Another agent on a way.
+struct Encounter {
+  AgentId agent = 0;
+  double distance = 0;  // That can be gone before it.
+};
+
+// A query costs in proportion to the agents near it.
+class Reservations {
+ public:
+  // Kept between bodies, in metres.
+  static constexpr double kGap = 0.02;
+
+  void AddAgent() { held_.emplace_back(); }
+
+  // Puts the agent's body at a place, and leaves its stretch as it is.
+  void MoveBody(AgentId id, const Disc& body);
+  // Makes its stretch as much of the first `length` of `way` as nobody else holds, and a drop only
+  // as a whole. Returns how much that is, or infinity if it is all.
+  double Reserve(AgentId id, const Way& way, double length);
+  void GiveUpStretch(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
+  void Release(AgentId id);
+
+  // Requires that the agent has been put somewhere, and not released.
+  const Disc& body(AgentId id) const { return held_[id].front(); }
+
+  // The first agent, other than `id` and `ignored`, that holds room on `way`.
+  std::optional<Encounter> FirstOn(const Way& way, AgentId id, AgentId ignored) const;
+
+  // Calls visit(id), in no particular order, for at least those that hold room within `reach`.
+  template <typename Visit>
+  void ForEachNear(Vec2 point, double reach, Visit visit) const {
+    const Vec2 corner = Vec2{1, 1} * (reach + widest_ + kGap);
+    CellRect{kBuckets.CellAt(point - corner), kBuckets.CellAt(point + corner)}.ForEach(
+        [&](Cell cell) {
+          const auto bucket = buckets_.find(Key(cell));
+          if (bucket == buckets_.end()) return;
+          for (const AgentId id : bucket->second) visit(id);
+        });
+  }
+
+  // Restoring needs the same agents to have been added.
+  void Persist(Archive& archive);
+
+ private:
+  static constexpr Grid kBuckets = {.cell_size = 3};
+
+  static uint64_t Key(Cell cell) {
+    return uint64_t{static_cast<uint32_t>(cell.x)} << 32 | static_cast<uint32_t>(cell.y);
+  }
+  std::vector<AgentId>& BucketOf(const Disc& body) {
+    return buckets_[Key(kBuckets.CellAt(body.centre))];
+  }
+  void Widen(AgentId id);
+
+  std::vector<std::vector<Disc>> held_;  // By agent: its body, and then discs along its stretch.
+  std::unordered_map<uint64_t, std::vector<AgentId>> buckets_;  // By where their bodies are.
+  double widest_ = 0;  // No agent holds room farther than this from its centre.
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_

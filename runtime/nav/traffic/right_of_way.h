@@ -1,0 +1,63 @@
+// Decides who waits, who goes round and who gives way.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_RIGHT_OF_WAY_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_RIGHT_OF_WAY_H_
+
+#include <cstdint>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "runtime/nav/traffic/detours.h"
+#include "runtime/nav/traffic/street.h"
+
+namespace foothold::nav {
+
+// Priority inheritance with backtracking. Each agent waits for the first one on its way, so that
+// they form chains. A chain is followed from its highest rank, which all its members borrow. The
+// member that has nowhere to go, or that waits for an earlier one, must clear the ways of all
+// before it. If it cannot, the one before it looks for another refuge; and if that one is on its
+// own way, the cornered agent comes out first.
+class RightOfWay {
+ public:
+  // Both must outlive it.
+  RightOfWay(Street& street, Detours& detours) : street_(street), detours_(detours) {}
+
+  // Once a tick, before anyone moves.
+  void Settle();
+
+ private:
+  // What an agent has before it on this tick.
+  struct Outlook {
+    bool idle = true;  // It has nowhere to go.
+    std::optional<Encounter> blocker;
+    bool settled = false;
+  };
+
+  void LookAhead(AgentId id);
+  Rank RankOf(AgentId id) const;
+  bool IsInChain(AgentId id) const;
+  bool IsStalled(AgentId id) const;
+
+  void FollowChain(AgentId first);
+  // Deals with the agent that blocks the chain's last member. Returns whether it joins the chain.
+  bool Confront(AgentId blocker);
+  bool TryGoingRound(AgentId id);
+  // Has an agent clear the ways of the chain. Returns whether it is on its way to a refuge.
+  bool AskToYield(AgentId id);
+  bool Yield(AgentId id);
+  void Assign(AgentId id, Role role);
+
+  Street& street_;
+  Detours& detours_;
+
+  // During Settle().
+  std::vector<Outlook> outlooks_;                         // By agent.
+  std::vector<std::tuple<Rank, size_t, AgentId>> queue_;  // With the count of their betters.
+  std::vector<AgentId> chain_;
+  Rank rank_;  // Of the chain.
+  Way way_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_RIGHT_OF_WAY_H_

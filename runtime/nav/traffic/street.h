@@ -1,0 +1,81 @@
+// What the parts of the traffic share: each solid agent's dealings with the others.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_STREET_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_STREET_H_
+
+#include <compare>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/settings.h"
+#include "runtime/nav/traffic/counts.h"
+#include "runtime/nav/traffic/reservations.h"
+
+namespace foothold::nav {
+
+// The lesser goes first. The default comes after every traveller's.
+struct Rank {
+  Tick since = std::numeric_limits<Tick>::max();  // The oldest order goes first, so none starves.
+  AgentId agent = 0;
+  int64_t escapes = 0;  // Falls for an agent that must come out before this one can go in.
+
+  auto operator<=>(const Rank&) const = default;
+  void Persist(Archive& archive) {
+    archive.Field("since", since).Field("agent", agent).Field("escapes", escapes);
+  }
+};
+
+enum class Role : uint8_t {
+  kOwnWay,     // On its path, at rest, or on a detour back to either.
+  kGivingWay,  // Going to a refuge, or waiting there.
+  kEscaping,   // Coming out of a dead end, to where it can be passed.
+};
+
+struct Conduct {
+  Role role = Role::kOwnWay;
+  Tick ordered_at = 0;
+  Rank borrowed;                 // Its rank in any role but kOwnWay.
+  std::vector<AgentId> betters;  // Those that it gives way to, the leader first.
+
+  Journey detour;
+  std::optional<double> rejoin_at;  // The place on its path where the detour ends.
+  bool aside = false;               // It has left its path.
+  std::optional<Vec3> home;         // Where it rested before it stepped aside.
+
+  Tick still_ticks = 0;   // Since it last moved, or took on a detour.
+  Tick waited_ticks = 0;  // For others, since it last got on along its path.
+  Tick cornered_until = 0;
+  Tick next_search_at = 0;  // Of those that it makes for its own sake.
+  Tick next_yield_at = 0;
+
+  void DropDetour();
+  void Resume();
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+};
+
+struct Street {
+  Tick Ticks(double seconds) const;
+  // The agent that this one is after, or else itself.
+  AgentId QuarryOf(AgentId id) const;
+  // Whether it can be asked to step aside.
+  bool IsMovable(AgentId id) const;
+  // The next `length` of where the agent means to go: its detour, and then its path.
+  void TraceWay(AgentId id, double length, Way& way) const;
+
+  const NavMap& map;
+  const Settings& settings;
+  Roster& roster;
+  Tick now = 0;
+  std::vector<Conduct> conduct;  // By agent.
+  Reservations reservations;
+  TrafficCounts counts;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_STREET_H_

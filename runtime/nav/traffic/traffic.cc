@@ -1,0 +1,215 @@
+#include "runtime/nav/traffic/traffic.h"
+
+#include <algorithm>
+
+#include "runtime/nav/following/guard.h"
+
+namespace foothold::nav {
+namespace {
+
+constexpr double kLongestRefugeSeconds = 3;
+// An agent goes home once it has been left in peace for this long.
+constexpr double kPeaceSeconds = 1;
+// How much of another's way an agent in a refuge watches, in metres.
+constexpr double kWatchedWay = 12;
+constexpr double kSamePlace = 0.002;
+
+}  // namespace
+
+Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings,
+                 Roster& roster, Follower& follower, Dispatcher& dispatcher)
+    : world_(world),
+      follower_(follower),
+      dispatcher_(dispatcher),
+      street_{map, settings, roster},
+      detours_(street_),
+      right_of_way_(street_, detours_),
+      bumpers_(world, street_) {
+  roster.AddObserver(*this);
+}
+
+void Traffic::OnAdded(AgentId id) {
+  street_.conduct.emplace_back();
+  street_.reservations.AddAgent();
+  bumpers_.Track(id);
+}
+
+void Traffic::OnOrder(AgentId id, Tick now) { street_.conduct[id] = {.ordered_at = now}; }
+
+void Traffic::OnNewProfile(AgentId id) {
+  street_.conduct[id].Resume();
+  if (street_.roster[id].intent != Intent::kGone) bumpers_.Track(id);
+}
+
+void Traffic::OnRemoved(AgentId id) {
+  street_.conduct[id] = {};
+  street_.reservations.Release(id);
+}
+
+void Traffic::OnApplied(AgentId id, const Path& /*path*/) { street_.conduct[id].aside = false; }
+
+void Traffic::OnDropped(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  if (own.rejoin_at) own.DropDetour();
+  own.waited_ticks = 0;
+}
+
+void Traffic::Move(Tick now) {
+  Roster& roster = street_.roster;
+  const auto for_each_driven = [&](void (Traffic::*stage)(AgentId)) {
+    for (AgentId id = 0; id < roster.size(); ++id) {
+      if (roster[id].self_driven()) (this->*stage)(id);
+    }
+  };
+  street_.now = now;
+  steps_.assign(roster.size(), {});
+  detours_.BeginTick();
+
+  for_each_driven(&Traffic::TimeOut);
+  for_each_driven(&Traffic::Reconsider);
+  right_of_way_.Settle();
+  bumpers_.Mark();
+  for_each_driven(&Traffic::Advance);
+  for (const AgentId id : bumpers_.PutBackIntruders()) {
+    roster.journey(id).progress = steps_[id].progress;
+    Journey& detour = street_.conduct[id].detour;
+    if (detour.path) detour.progress = steps_[id].detour_progress;
+    steps_[id].held = true;
+  }
+  for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
+}
+
+void Traffic::TimeOut(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  if (own.waited_ticks < street_.settings.wait_timeout_ticks || own.role != Role::kOwnWay ||
+      !street_.roster.journey(id).path || !street_.IsMovable(id) || !detours_.can_search_far()) {
+    return;
+  }
+  ++street_.counts.timeouts;
+  own.waited_ticks = 0;
+  dispatcher_.Reroute(id, detours_.FindOtherRoute(id), street_.now);
+}
+
+void Traffic::Reconsider(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  if (own.role != Role::kOwnWay && HasGivenWay(id)) {
+    own.Resume();
+    if (!street_.roster[id].travelling())
+      own.next_search_at = street_.now + street_.Ticks(kPeaceSeconds);
+  }
+  if (own.role != Role::kOwnWay || own.detour.path || !detours_.can_search()) return;
+  if (own.aside && street_.roster.journey(id).path) ReturnToPath(id);
+  if (own.home && street_.now >= own.next_search_at) ReturnHome(id);
+}
+
+bool Traffic::HasGivenWay(AgentId id) {
+  const Conduct& own = street_.conduct[id];
+  if (own.still_ticks >= street_.Ticks(kLongestRefugeSeconds) && !own.detour.path) return true;
+  if (own.detour.path) {
+    return own.waited_ticks >= street_.settings.wait_timeout_ticks &&
+           street_.now - own.detour.path->applied_at() >= street_.Ticks(kLongestRefugeSeconds) &&
+           own.still_ticks > 0;
+  }
+  return std::ranges::none_of(own.betters, [&](AgentId better) {
+    // Between two detours, an agent has no way for a moment.
+    const Conduct& theirs = street_.conduct[better];
+    if (better == own.betters.front() && theirs.aside && theirs.role == Role::kOwnWay &&
+        !theirs.detour.path && street_.roster.journey(better).path) {
+      return true;
+    }
+    street_.TraceWay(better, kWatchedWay, way_);
+    return way_.Approaches(street_.roster[id].body.feet.xy());
+  });
+}
+
+void Traffic::ReturnToPath(AgentId id) {
+  const Agent& agent = street_.roster[id];
+  const auto& [path, progress] = street_.roster.journey(id);
+  if (Distance(agent.body.feet.xy(), path->PointAt(progress).xy()) < kSamePlace) {
+    street_.conduct[id].aside = false;
+  } else if (!agent.path_broken && agent.body.grounded && !detours_.Rejoin(id)) {
+    steps_[id].outcome = Follower::Outcome::kOffPath;
+  }
+}
+
+void Traffic::ReturnHome(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  own.next_search_at = street_.now + street_.Ticks(kPeaceSeconds);
+  if (Distance(street_.roster[id].body.feet.xy(), own.home->xy()) < kSamePlace) {
+    own.home.reset();
+  } else if (street_.IsMovable(id)) {
+    detours_.GoHome(id);
+  }
+}
+
+void Traffic::Advance(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  Step& step = steps_[id];
+  const Profile& profile = street_.roster.profile(id);
+  const double reach = Guard(world_, profile).Reach(profile.speed, street_.settings.tick_seconds);
+  step.progress = street_.roster.journey(id).progress;
+  step.detour_progress = own.detour.progress;
+
+  street_.TraceWay(id, reach, way_);
+  const double room = street_.reservations.Reserve(id, way_, reach);
+  step.held = room < kInfinity;
+  if (own.detour.path) {
+    own.aside = true;
+    const double ahead = std::min(room, way_.length());
+    if (!follower_.AdvanceAside(id, own.detour, ahead)) {
+      // One that was clear on the map a moment ago meets something that the map does not show.
+      if (own.rejoin_at && own.detour.path->applied_at() == street_.now)
+        step.outcome = Follower::Outcome::kOffPath;
+      own.DropDetour();
+    }
+  } else if (own.aside || own.role != Role::kOwnWay) {
+    follower_.Stand(id);
+    step.held = own.role != Role::kOwnWay;
+  } else {
+    step.outcome = follower_.Advance(id, room);
+  }
+  bumpers_.Track(id);
+}
+
+void Traffic::TakeStock(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  const Agent& agent = street_.roster[id];
+  Journey& journey = street_.roster.journey(id);
+  const Step& step = steps_[id];
+  if (own.detour.path && own.detour.progress >= own.detour.path->length() - kTouchMargin) {
+    if (own.rejoin_at) {
+      journey.progress = *own.rejoin_at;
+      own.aside = false;
+    }
+    own.DropDetour();
+  }
+
+  const bool still = agent.stride.distance < kTouchMargin;
+  own.still_ticks = still ? own.still_ticks + 1 : 0;
+  if (still || !agent.self_driven()) street_.reservations.GiveUpStretch(id);
+  if (journey.progress > step.progress + kTouchMargin) own.waited_ticks = 0;
+  if (still && step.held) {
+    ++own.waited_ticks;
+    street_.counts.waiting_ticks += agent.travelling() ? 1 : 0;
+  }
+}
+
+void Traffic::Hash(Hasher& hasher) const {
+  for (const Conduct& conduct : street_.conduct) conduct.Hash(hasher);
+}
+
+void Traffic::Persist(Archive& archive) {
+  archive.Each("conduct", street_.conduct).Field("reservations", street_.reservations);
+  archive.Field("counts", street_.counts);
+  const Roster& roster = street_.roster;
+  for (AgentId id = 0; id < roster.size() && archive.ok(); ++id) {
+    const Conduct& own = street_.conduct[id];
+    const auto exists = [&](AgentId other) { return other < roster.size(); };
+    archive.Require(std::ranges::all_of(own.betters, exists) &&
+                        (!own.detour.path || own.detour.path->profile() == roster[id].profile) &&
+                        (!own.rejoin_at || roster.journeys()[id].path),
+                    "a manoeuvre refers to something that is not there");
+  }
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,83 @@
+// Moves solid agents so that none runs into another, and all get past one another.
+#ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
+#define FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
+
+#include <vector>
+
+#include "runtime/nav/following/follower.h"
+#include "runtime/nav/scheduling/dispatcher.h"
+#include "runtime/nav/traffic/bumpers.h"
+#include "runtime/nav/traffic/detours.h"
+#include "runtime/nav/traffic/right_of_way.h"
+#include "runtime/nav/traffic/street.h"
+
+namespace foothold::nav {
+
+// An agent that steps aside keeps its path and its progress until it rejoins the path farther on.
+// docs/crowds.md describes the method.
+class Traffic : private PathObserver {
+ public:
+  // All must outlive the traffic.
+  Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster,
+          Follower& follower, Dispatcher& dispatcher);
+  Traffic(const Traffic&) = delete;
+  Traffic& operator=(const Traffic&) = delete;
+
+  // Each is called after the roster has changed.
+  void OnAdded(AgentId id);
+  void OnOrder(AgentId id, Tick now);
+  void OnNewProfile(AgentId id);
+  void OnRemoved(AgentId id);
+
+  MoveResult Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
+    return bumpers_.WalkUpToOthers(id, wanted_velocity, jump);
+  }
+  // One tick for all self-driven agents.
+  void Move(Tick now);
+  // What became of an agent on its path in that tick.
+  Follower::Outcome outcome(AgentId id) const { return steps_[id].outcome; }
+
+  const TrafficCounts& counts() const { return street_.counts; }
+
+  void Hash(Hasher& hasher) const;
+  // The roster must be restored first.
+  void Persist(Archive& archive);
+
+ private:
+  // An agent's tick.
+  struct Step {
+    double progress = 0;  // Before it, along its path and its detour.
+    double detour_progress = 0;
+    bool held = false;  // By another's reservation.
+    Follower::Outcome outcome = Follower::Outcome::kOnItsWay;
+  };
+
+  void OnApplied(AgentId id, const Path& path) override;
+  void OnDropped(AgentId id) override;
+
+  // Ends a manoeuvre that has served, and finds the way back.
+  void Reconsider(AgentId id);
+  bool HasGivenWay(AgentId id);
+  void ReturnToPath(AgentId id);
+  void ReturnHome(AgentId id);
+  void TimeOut(AgentId id);
+
+  void Advance(AgentId id);
+  void TakeStock(AgentId id);
+
+  const CollisionWorld& world_;
+  Follower& follower_;
+  Dispatcher& dispatcher_;
+  Street street_;
+  Detours detours_;
+  RightOfWay right_of_way_;
+  Bumpers bumpers_;
+
+  // During Move().
+  std::vector<Step> steps_;
+  Way way_;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_

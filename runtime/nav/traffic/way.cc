@@ -1,0 +1,76 @@
+#include "runtime/nav/traffic/way.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace foothold::nav {
+namespace {
+
+// Uneven ground is taken in pieces, so that a ramp does not claim the floor that passes under it.
+constexpr double kUnevenPiece = 0.5;
+
+}  // namespace
+
+Stretch::Stretch(const MoverSettings& body, const Leg& leg)
+    : start{leg.from.xy(), body.radius, std::min(leg.from.z, leg.to.z),
+            std::max(leg.from.z, leg.to.z) + body.height},
+      heading(Normalized(leg.to.xy() - leg.from.xy())),
+      length(leg.length()),
+      drop(leg.travel == Travel::kDrop) {}
+
+Disc Stretch::At(double along) const {
+  return {start.centre + heading * along, start.radius, start.bottom, start.top};
+}
+
+double Stretch::DistanceTo(const Disc& other, double gap) const {
+  const Vec2 offset = other.centre - start.centre;
+  const double ahead = Dot(offset, heading);
+  const double aside = Cross(offset, heading);
+  const double reach = start.radius + other.radius + gap;
+  if (ahead < kTouchMargin || std::abs(aside) >= reach || !start.IsLevelWith(other))
+    return kInfinity;
+  const double distance = std::max(0.0, ahead - std::sqrt(reach * reach - aside * aside));
+  return distance < length ? distance : kInfinity;
+}
+
+double Stretch::Nearest(Vec2 point) const {
+  return std::clamp(Dot(point - start.centre, heading), 0.0, length);
+}
+
+void Way::Clear() {
+  stretches_.clear();
+  length_ = 0;
+}
+
+void Way::Append(const MoverSettings& body, const Path& path, double begin, double end) {
+  end = std::min(end, path.length());
+  while (begin < end) {
+    const size_t index = path.SegmentAt(begin);
+    const Path::Segment& segment = path.segments()[index];
+    double until = segment.end;
+    if (segment.leg.travel == Travel::kWalk) {
+      const bool level = segment.lowest_mm == segment.highest_mm;
+      until = std::min({until, end, level ? kInfinity : begin + kUnevenPiece});
+    }
+    Leg leg = path.Part(index, begin, until);
+    if (leg.travel == Travel::kDrop) leg.from.z = segment.leg.from.z;
+    length_ += stretches_.emplace_back(body, leg).length;
+    begin = until;
+  }
+}
+
+bool Way::PassesWithin(double gap, const Disc& disc) const {
+  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
+    return stretch.At(stretch.Nearest(disc.centre)).IsWithin(gap, disc);
+  });
+}
+
+bool Way::Approaches(Vec2 point) const {
+  constexpr double kNoticeable = 0.01;
+  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
+    return Distance(stretch.At(stretch.Nearest(point)).centre, point) + kNoticeable <
+           Distance(stretches_.front().start.centre, point);
+  });
+}
+
+}  // namespace foothold::nav
