@@ -64,7 +64,8 @@ void RightOfWay::FollowChain(AgentId first) {
     return LookAhead(first);
   }
   rank_ = RankOf(first);
-  chain_ = conduct.betters;
+  chain_.clear();
+  if (conduct.role == Role::kGivingWay) chain_ = conduct.betters;
   for (AgentId id = first;;) {
     outlooks_[id].settled = true;
     chain_.push_back(id);
@@ -146,10 +147,7 @@ void RightOfWay::Assign(AgentId id, Role role) {
   own.role = role;
   own.borrowed = rank_;
   own.betters = chain_;
-  if (role == Role::kEscaping) {
-    --own.borrowed.escapes;
-    own.betters.clear();
-  }
+  if (role == Role::kEscaping) --own.borrowed.escapes;
   LookAhead(id);
 }
 

@@ -47,7 +47,7 @@ void Street::TraceWay(AgentId id, double length, Way& way) const {
   const MoverSettings& body = roster.profile(id).body;
   if (const auto& [detour, gone] = own.detour; detour) {
     way.Append(body, *detour, gone, gone + length);
-    if (!own.rejoin_at) return;
+    if (!own.rejoin_at || gone + length <= detour->length()) return;
   } else if (own.aside || own.role != Role::kOwnWay) {
     return;
   }

@@ -92,6 +92,10 @@ void Traffic::TimeOut(AgentId id) {
 
 void Traffic::Reconsider(AgentId id) {
   Conduct& own = street_.conduct[id];
+  if (own.role == Role::kEscaping && !own.detour.path) {
+    own.role = Role::kGivingWay;
+    ++own.borrowed.escapes;
+  }
   if (own.role != Role::kOwnWay && HasGivenWay(id)) {
     own.Resume();
     if (!street_.roster[id].travelling())
@@ -111,12 +115,15 @@ bool Traffic::HasGivenWay(AgentId id) {
            own.still_ticks > 0;
   }
   return std::ranges::none_of(own.betters, [&](AgentId better) {
-    // Between two detours, an agent has no way for a moment.
+    // The leader has no way to show while it is between two detours, or lets this agent out.
     const Conduct& theirs = street_.conduct[better];
-    if (better == own.betters.front() && theirs.aside && theirs.role == Role::kOwnWay &&
-        !theirs.detour.path && street_.roster.journey(better).path) {
+    const bool will_resume = theirs.role == Role::kOwnWay
+                                 ? theirs.aside && !theirs.detour.path
+                                 : theirs.borrowed.agent == own.borrowed.agent &&
+                                       theirs.borrowed.escapes < own.borrowed.escapes &&
+                                       theirs.role == Role::kGivingWay;
+    if (better == own.betters.front() && will_resume && street_.roster.journey(better).path)
       return true;
-    }
     street_.TraceWay(better, kWatchedWay, way_);
     return way_.Approaches(street_.roster[id].body.feet.xy());
   });

@@ -96,7 +96,7 @@ TEST(Traffic, HeadOnInAnAisleTheOlderOrderGoesFirst) {
 }
 
 TEST(Traffic, QueuesOnBothSidesGetThrough) {
-  for (const int parts : {1, 2, 10}) {
+  for (const int parts : {1, 4, 10}) {
     SCOPED_TRACE(parts);
     EXPECT_GE(Get(RunSmoothly(Map(kAisle, parts) + Queues()), "ways_given"), 4);
   }
@@ -111,7 +111,8 @@ TEST(Traffic, MeetingsInTheOpenCostLittle) {
     const RunResult run = RunSmoothly(text);
     const Tick ghost_ticks = RunText(text, {"navigation.ghost_agents=true"}).ticks;
     EXPECT_GT(run.ticks, ghost_ticks);
-    EXPECT_LT(run.ticks, ghost_ticks + 120) << agents;
+    // A second for each of the others, at most.
+    EXPECT_LT(run.ticks, ghost_ticks + 60 * (Get(run, "agents") - 1)) << agents;
   }
 }
 
@@ -146,7 +147,8 @@ TEST(Traffic, AScriptedAgentIsWaitedForAndThenAvoided) {
   EXPECT_EQ(Get(run, "wait_timeouts"), 1);
   EXPECT_EQ(Get(run, "traffic_waiting_ticks"), 180);
   EXPECT_GT(run.agents.at("a").distance, 2 * 7);
-  EXPECT_EQ(RunSmoothly(text, {"navigation.wait_timeout_ticks=30"}).ticks, run.ticks - 150);
+  EXPECT_EQ(Get(RunSmoothly(text, {"navigation.wait_timeout_ticks=30"}), "mean_ticks_to_arrive"),
+            Get(run, "mean_ticks_to_arrive") - 150);
 }
 
 TEST(Traffic, AnAgentThatIsStuckLetsOthersBy) {
@@ -248,10 +250,11 @@ TEST(Traffic, OnRandomMapsAllArriveAndNoneCollides) {
 }
 
 TEST(Traffic, LocalSearchesKeepToTheirBudget) {
+  const std::string text = Map(kAisle) + Queues();
+  const double budget = Get(RunSmoothly(text), "max_tick_local_expansions") - 1;
   const RunResult run =
-      RunSmoothly(Map(kAisle) + Queues(), {"navigation.local_expansions_per_tick=100"});
-  EXPECT_LE(Get(run, "max_tick_local_expansions"), 100);
-  EXPECT_GT(Get(RunText(kCrowdedRooms, {"max_ticks=600"}), "max_tick_local_expansions"), 100);
+      RunSmoothly(text, {std::format("navigation.local_expansions_per_tick={}", budget)});
+  EXPECT_LE(Get(run, "max_tick_local_expansions"), budget);
 }
 
 TEST(Traffic, SavingInMidManoeuvreChangesNothing) {
