@@ -12,6 +12,7 @@ constexpr double kRetrySeconds = 0.3;
 // An agent that has not moved for this long is standing, and not just slow.
 constexpr double kStandingSeconds = 0.05;
 constexpr double kCorneredSeconds = 1;
+constexpr double kHeadOnCosine = -0.5;
 // An agent gives way to the leader of a chain and its nearest members.
 constexpr size_t kMostBetters = 12;
 
@@ -118,8 +119,13 @@ bool RightOfWay::AskToYield(AgentId id) {
   Conduct& own = street_.conduct[id];
   if (street_.now < own.next_yield_at || !street_.IsMovable(id)) return false;
   own.next_yield_at = street_.now + street_.Ticks(kYieldSeconds);
-  const bool walking = own.role == Role::kOwnWay && own.still_ticks == 0 && outlooks_[id].blocker;
-  return !(walking && TryGoingRound(id)) && Yield(id);
+  // Going round suits those who meet head-on. At a crossing it is quicker to let the other by.
+  const auto heading = [&](AgentId agent) {
+    return Normalized(street_.roster[agent].body.velocity.xy());
+  };
+  const bool head_on = own.role == Role::kOwnWay && outlooks_[id].blocker &&
+                       Dot(heading(id), heading(chain_.back())) < kHeadOnCosine;
+  return !(head_on && TryGoingRound(id)) && Yield(id);
 }
 
 bool RightOfWay::Yield(AgentId id) {
