@@ -65,6 +65,17 @@ std::optional<std::string> RunnersUp(const Comparison& comparison) {
                      setbacks.empty() ? "" : ", behind on " + SetbackLabel(setbacks.front()));
 }
 
+bool SeedsAreAlike(const ComparisonRuns& runs) {
+  const auto alike = [](const std::vector<RunResult>& seeds) {
+    return std::ranges::all_of(seeds, [&](const RunResult& run) {
+      return run.status != RunStatus::kFailed && run.state_hash == seeds.front().state_hash &&
+             run.metrics == seeds.front().metrics;
+    });
+  };
+  return runs.seeds.size() > 1 && alike(runs.shadow_runs) &&
+         std::ranges::all_of(runs.closed_loop, alike);
+}
+
 }  // namespace
 
 std::vector<Metric> WorkColumns(const Comparison& comparison) {
@@ -164,7 +175,11 @@ std::vector<std::string> Footnotes(const Comparison& comparison) {
   }
   marks.erase("");
   std::vector<std::string> notes(marks.begin(), marks.end());
-  if (!runs_without_event.empty()) {
+  if (SeedsAreAlike(comparison.runs)) {
+    notes.emplace_back(
+        "Every seed gave the very same runs: nothing in this scenario is drawn at random. The "
+        "verdicts describe this one case, and more seeds are no more evidence.");
+  } else if (!runs_without_event.empty()) {
     const int runs = *runs_without_event.rbegin();
     notes.push_back(
         std::format("A count of 0 is not a rate of 0: what {} never showed may still happen in up "

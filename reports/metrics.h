@@ -32,10 +32,12 @@ inline constexpr auto kMetrics = [] {
     {"trips_per_agent_minute", kOutcome, "1/min", kHigher, "Trips after the warm-up, over the time that agents spent travelling or waiting to."},
     {"mean_ticks_to_arrive", kOutcome, "ticks", kLower, "Ticks from being given a goal to reaching it. An unfinished trip counts with the ticks it has had, so this is a lower bound unless `unfinished_trips` is 0."},
     {"unfinished_trips", kOutcome, "trips", kNeither, "Trips still under way when the run ended."},
+    {"stranded", kOutcome, "agents", kLower, "Agents for which the map had no path when the run ended."},
     {"collisions", kOutcome, "events", kLower, "Contacts begun, audited against the physical shapes."},
     {"guard_stops", kOutcome, "events", kLower, "Times that the guard found the way ahead blocked."},
     {"distance", kOutcome, "m", kNeither, "Distance travelled over the ground plan, by all agents."},
     {"cost", kOutcome, "m", kNeither, "The same, weighted by the cost of the cells at the time."},
+    {"pushed_distance", kOutcome, "m", kLower, "How far bodies shoved agents out of their way. That is no collision unless they overlap."},
     {"waiting_ticks", kOutcome, "ticks", kLower, "Agent-ticks spent standing still short of a goal."},
     {"traffic_waiting_ticks", kOutcome, "ticks", kLower, "Those of `waiting_ticks` that were spent waiting for other agents."},
     {"sidesteps", kOutcome, "events", kNeither, "Short detours that solid agents took round others."},
@@ -63,6 +65,7 @@ inline constexpr auto kMetrics = [] {
 
     {"revalidations", kPlanning, "paths", kLower, "Flagged paths that were checked against the map."},
     {"revalidated_cells", kPlanning, "cells", kLower, "Cells that those checks covered."},
+    {"unbudgeted_cells", kPlanning, "cells", kLower, "Cells of paths checked outside that budget: ahead of a waiting agent, for a repair, or to decide whether to keep an old path."},
     {"searches", kPlanning, "searches", kLower, "Searches begun."},
     {"replans", kPlanning, "searches", kLower, "Searches after an agent's first."},
     {"requests_merged", kPlanning, "requests", kNeither, "Requests answered with a neighbour's route, without a search."},
@@ -76,8 +79,9 @@ inline constexpr auto kMetrics = [] {
     {"results_discarded", kPlanning, "searches", kLower, "Searches whose result was thrown away, cancelled ones too."},
     {"discard_rate", kPlanning, "share", kLower, "`results_discarded` over `searches`."},
     {"stale_results_applied", kPlanning, "paths", kLower, "Paths applied for an old goal or profile, or invalid on arrival. Audited outside the scheduler; always 0."},
-    {"mean_latency_ticks", kPlanning, "ticks", kLower, "From asking for a path to having the answer."},
+    {"mean_latency_ticks", kPlanning, "ticks", kLower, "From asking for a path to having the answer. An unanswered request counts with the ticks it has waited."},
     {"max_latency_ticks", kPlanning, "ticks", kLower, "The longest such wait."},
+    {"unanswered_requests", kPlanning, "requests", kLower, "Requests still waiting or in flight when the run ended."},
     {"max_queue_depth", kPlanning, "requests", kLower, "The most requests left waiting for a worker after a tick."},
     {"queue_overflow_ticks", kPlanning, "ticks", kLower, "Request-ticks spent waiting outside a full queue."},
     {"max_snapshots_held", kPlanning, "snapshots", kLower, "The most map snapshots held by searches at once."},
@@ -87,6 +91,7 @@ inline constexpr auto kMetrics = [] {
 
     {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
     {"obstacles", kWorld, "obstacles", kNeither, "Obstacles that churn scheduled."},
+    {"obstacles_left_out", kWorld, "obstacles", kNeither, "Obstacles that churn drew and found no place for."},
     {"spawns_deferred", kWorld, "spawns", kNeither, "Spawns that had to wait for an agent."},
   });
 }();

@@ -80,7 +80,7 @@ void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
                                      : Walk(world_, roster_.profile(id).body, wanted_velocity, jump,
                                             settings_.tick_seconds, agent.body);
   agent.stride = {};
-  AddToStride(map_, result.moved, agent);
+  AddToStride(map_, result, agent);
 }
 
 void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
@@ -130,6 +130,20 @@ void Navigator::Respond(const Flags& flags) {
   for (const auto& [id, hazard] : rechecks_.Run(roster_.journeys(), settings_.checks_per_tick)) {
     Doubt(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
   }
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (roster_[id].hold_at < kInfinity) WatchStep(id);
+  }
+}
+
+void Navigator::WatchStep(AgentId id) {
+  const auto& [path, progress] = roster_.journey(id);
+  if (roster_[id].hold_at <= progress) return;
+  const Profile& profile = roster_.profile(id);
+  const double reach = Guard(world_, profile).Reach(profile.speed, settings_.tick_seconds);
+  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_,
+                                         std::min(progress + reach, roster_[id].hold_at));
+  watched_cells_ += verdict.cells;
+  if (verdict.hazard) Doubt(id, progress, /*broken=*/true);
 }
 
 void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
@@ -188,7 +202,10 @@ void Navigator::Hash(Hasher& hasher) const {
 }
 
 void Navigator::Persist(Archive& archive) {
-  archive.Field("now", now_).Field("guard_stops", guard_stops_).Field("roster", roster_);
+  archive.Field("now", now_)
+      .Field("guard_stops", guard_stops_)
+      .Field("watched_cells", watched_cells_)
+      .Field("roster", roster_);
   if (!archive.ok()) return;
   planner_->Persist(archive, map_);
   archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);

@@ -68,6 +68,8 @@ class Navigator {
   const Scheduler& scheduler() const { return scheduler_; }
   const RecheckQueue& rechecks() const { return rechecks_; }
   int64_t guard_stops() const { return guard_stops_ + dispatcher_.guard_stops(); }
+  // Cells of paths that were checked outside the budget of revalidation.
+  int64_t unbudgeted_cells() const { return watched_cells_ + dispatcher_.checked_cells(); }
   int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
   TrafficCounts traffic_counts() const;
 
@@ -84,6 +86,9 @@ class Navigator {
   void Abandon(AgentId id);
   // The agent may go on to `safe_until` while it waits for another path.
   void Doubt(AgentId id, double safe_until, bool broken);
+  // An agent that goes on along a doubted path checks its next steps on the map, which knows of
+  // costs and lost floors that the guard cannot see.
+  void WatchStep(AgentId id);
 
   // Acts on what became of an agent's step.
   void Conclude(AgentId id, Follower::Outcome outcome);
@@ -103,6 +108,8 @@ class Navigator {
   std::unique_ptr<Traffic> traffic_;  // Ghosts have none.
   Tick now_ = -1;
   int64_t guard_stops_ = 0;
+  Sweeper sweeper_;
+  int64_t watched_cells_ = 0;
 };
 
 }  // namespace foothold::nav

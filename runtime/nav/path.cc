@@ -99,9 +99,13 @@ void Path::Persist(Archive& archive) {
   archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty");
 }
 
-Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper) {
+Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper,
+                       double end) {
+  // A drop is nothing without its landing.
+  const Path::Segment& last = path.segments()[path.SegmentAt(end)];
+  if (last.leg.travel == Travel::kDrop) end = last.end;
   Verdict verdict;
-  path.ForEachLeg(progress, kInfinity, [&](const Leg& leg, double begin) {
+  path.ForEachLeg(progress, end, [&](const Leg& leg, double begin) {
     const Sweep sweep = sweeper.Check(map, path.profile(), leg);
     verdict.cells += sweep.cells;
     const std::optional<double> costlier = FirstCostlier(map, path, leg, begin);

@@ -115,8 +115,9 @@ struct Verdict {
   int64_t cells = 0;             // The work of finding out.
 };
 
-// Checks what is left of a path after `progress` against the map as it is now.
-Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper);
+// Checks what is left of a path after `progress`, up to `end`, against the map as it is now.
+Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper,
+                       double end = kInfinity);
 
 // Where an agent is on its path, if it has one.
 struct Journey {

@@ -31,6 +31,7 @@ enum class Intent : uint8_t {
 struct Stride {
   double distance = 0;  // Over the ground plan.
   double cost = 0;      // The same, weighted by the cells' costs.
+  double pushed = 0;    // How far bodies shoved it.
   bool bumped = false;  // The mover had to stop it at a body in its path.
 };
 

@@ -31,6 +31,11 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
     console.err << FallbackNotice(scenario.spec.navigation().planner(), std::llround(fallbacks),
                                   std::llround(*result.metrics.Get("searches")));
   }
+  if (const double stranded = result.metrics.Get("stranded").value_or(0); stranded > 0) {
+    console.err << "foothold: " << reports::Counted(std::llround(stranded), "agent")
+                << " ended with no path: the goal is cut off, or the body does not fit there on "
+                   "the map's cells\n";
+  }
   for (const std::string& failure : result.failures) {
     console.err << "foothold: " << reports::Printable(arguments.scenario.file + ": " + failure)
                 << '\n';

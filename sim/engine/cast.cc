@@ -188,6 +188,7 @@ void Cast::Account(Tick now) {
     Member& member = members_[id];
     member.distance += agent.stride.distance;
     member.cost += agent.stride.cost;
+    pushed_distance_ += agent.stride.pushed;
     if (!member.trip_since) continue;
     scored_travel_ticks_ += is_scored(now) ? 1 : 0;
     if (agent.arrived) {
@@ -228,6 +229,7 @@ void Cast::Report(Tick ticks, reports::RunResult& result) const {
   int64_t with_goal = 0;
   int64_t trips = 0;
   int64_t unfinished = 0;
+  int64_t stranded = 0;
   int64_t trip_ticks = finished_trip_ticks_;
   double distance = 0;
   double cost = 0;
@@ -239,6 +241,7 @@ void Cast::Report(Tick ticks, reports::RunResult& result) const {
     with_goal += member.arrived || member.trip_since ? 1 : 0;
     trips += static_cast<int64_t>(member.trips);
     unfinished += member.trip_since ? 1 : 0;
+    stranded += navigator_.roster()[id].failure ? 1 : 0;
     trip_ticks += ticks - member.trip_since.value_or(ticks);
     distance += member.distance;
     cost += member.cost;
@@ -252,6 +255,8 @@ void Cast::Report(Tick ticks, reports::RunResult& result) const {
                    scored_travel_ticks_);
   metrics.SetRatio("mean_ticks_to_arrive", trip_ticks, trips + unfinished);
   metrics.Set("unfinished_trips", unfinished);
+  metrics.Set("stranded", stranded);
+  metrics.Set("pushed_distance", pushed_distance_);
   metrics.Set("distance", distance);
   metrics.Set("cost", cost);
   metrics.Set("waiting_ticks", waiting_ticks_);
@@ -270,7 +275,7 @@ void Cast::Persist(Archive& archive) {
   archive.Each("members", members_).Field("finished_trip_ticks", finished_trip_ticks_);
   archive.Field("scored_trips", scored_trips_).Field("scored_travel_ticks", scored_travel_ticks_);
   archive.Field("waiting_ticks", waiting_ticks_).Field("chase_ticks", chase_ticks_);
-  archive.Field("total_chase_error", total_chase_error_);
+  archive.Field("total_chase_error", total_chase_error_).Field("pushed_distance", pushed_distance_);
 }
 
 }  // namespace foothold::sim

@@ -95,6 +95,7 @@ class Cast {
   int64_t scored_trips_ = 0;
   int64_t scored_travel_ticks_ = 0;
   int64_t waiting_ticks_ = 0;
+  double pushed_distance_ = 0;
   int64_t chase_ticks_ = 0;
   double total_chase_error_ = 0;
 };

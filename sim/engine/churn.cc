@@ -86,16 +86,19 @@ std::optional<Churn::Obstacle> Churn::Draw(RandomStream& random, Tick now) {
                                                                   : sites_.corners.size());
     if (IsUsable(obstacle)) return obstacle;
   }
+  ++left_out_;
   return std::nullopt;
 }
 
 bool Churn::IsUsable(const Obstacle& obstacle) {
-  if (obstacle.effect == Effect::kOpen) {
-    return std::ranges::none_of(obstacles_, [&](const Obstacle& other) {
-      return other.effect == Effect::kOpen && DoorOf(other) == DoorOf(obstacle);
-    });
-  }
-  return obstacle.effect == Effect::kRaiseCost ||
+  // A second obstacle in the same place would change nothing, and still be counted.
+  const auto repeats = [&](const Obstacle& other) {
+    if (other.effect != obstacle.effect) return false;
+    return obstacle.effect == Effect::kOpen ? DoorOf(other) == DoorOf(obstacle)
+                                            : CellsOf(other).min == CellsOf(obstacle).min;
+  };
+  if (std::ranges::any_of(obstacles_, repeats)) return false;
+  return obstacle.effect != Effect::kBlock ||
          std::ranges::all_of(
              connectivity_, [&](Connectivity& floor) { return floor.Survives(CellsOf(obstacle)); });
 }
@@ -135,7 +138,9 @@ void Churn::TryPlace(Obstacle& obstacle) {
 }
 
 void Churn::Persist(Archive& archive) {
-  archive.Field("obstacles", obstacles_).Field("scheduled", scheduled_);
+  archive.Field("obstacles", obstacles_)
+      .Field("scheduled", scheduled_)
+      .Field("left_out", left_out_);
   archive.Field("boxes_deferred", boxes_deferred_).Field("spawner", spawner_);
   if (!archive.restoring()) return;
   for (const Obstacle& obstacle : obstacles_) {

@@ -33,6 +33,7 @@ class Churn {
   void Run(Tick now);
 
   int64_t scheduled() const { return scheduled_; }
+  int64_t left_out() const { return left_out_; }
   int64_t spawns_deferred() const { return boxes_deferred_ + spawner_.deferred(); }
 
   void Persist(Archive& archive);
@@ -77,6 +78,7 @@ class Churn {
 
   std::vector<Obstacle> obstacles_;
   int64_t scheduled_ = 0;
+  int64_t left_out_ = 0;
   int64_t boxes_deferred_ = 0;
 };
 

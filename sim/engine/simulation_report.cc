@@ -1,5 +1,7 @@
 // What a simulation says about itself.
+#include <algorithm>
 #include <format>
+#include <vector>
 
 #include "sim/engine/simulation.h"
 
@@ -25,8 +27,7 @@ void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metr
   metrics.Set("planner_reuses", navigator.planner().counts().reuses);
   metrics.Set("results_discarded", discarded);
   metrics.SetRatio("discard_rate", discarded, counts.searches);
-  metrics.SetRatio("mean_latency_ticks", counts.total_latency_ticks, counts.answers);
-  metrics.Set("max_latency_ticks", counts.max_latency_ticks);
+  metrics.Set("unbudgeted_cells", navigator.unbudgeted_cells());
   metrics.Set("max_queue_depth", counts.max_queue_depth);
   metrics.Set("queue_overflow_ticks", counts.overflow_ticks);
   metrics.Set("max_snapshots_held", counts.max_snapshots);
@@ -40,6 +41,20 @@ void ReportTraffic(const nav::TrafficCounts& counts, reports::MetricValues& metr
   metrics.Set("wait_timeouts", counts.timeouts);
   metrics.Set("local_expansions", counts.expansions);
   metrics.Set("max_tick_local_expansions", counts.max_tick_expansions);
+}
+
+// Leaving out the requests that were never answered would make a starved budget look quick.
+void ReportLatency(const nav::Scheduler& scheduler, Tick now, reports::MetricValues& metrics) {
+  const std::vector<Tick> ages = scheduler.UnansweredAges(now);
+  Tick total = scheduler.counts().total_latency_ticks;
+  Tick longest = scheduler.counts().max_latency_ticks;
+  for (const Tick age : ages) {
+    total += age;
+    longest = std::max(longest, age);
+  }
+  metrics.SetRatio("mean_latency_ticks", total, scheduler.counts().answers + std::ssize(ages));
+  metrics.Set("max_latency_ticks", longest);
+  metrics.Set("unanswered_requests", ages.size());
 }
 
 reports::Scene::Cell Appearance(const World& world, nav::Cell cell) {
@@ -66,9 +81,11 @@ reports::RunResult Simulation::Report() const {
   cast_->Report(ticks_, result);
   ReportPlanning(*navigator_, result.metrics);
   ReportTraffic(navigator_->traffic_counts(), result.metrics);
+  ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
   if (referee_) referee_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
   result.metrics.Set("obstacles", churn_->scheduled());
+  result.metrics.Set("obstacles_left_out", churn_->left_out());
   result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred());
   return result;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <ranges>
 #include <utility>
 
 #include "sim/engine/walls.h"
@@ -180,8 +181,8 @@ void World::Hash(Hasher& hasher) const {
 
 void World::Persist(Archive& archive) {
   archive.Field("physics", *physics_).Field("map", editor_);
-  std::vector<Cell> cells;
-  for (const auto& [cell, surcharge] : surcharges_) cells.push_back(cell);
+  const auto keys = std::views::keys(surcharges_);
+  std::vector<Cell> cells(keys.begin(), keys.end());
   archive.Field("surcharged", cells);
   for (const Cell cell : cells) {
     Surcharge& surcharge = surcharges_[cell];

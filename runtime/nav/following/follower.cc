@@ -127,11 +127,13 @@ MoveResult Follower::Move(AgentId id, Vec2 displacement, double seconds) {
   Agent& agent = roster_[id];
   const MoveResult result =
       MoveBy(world_, roster_.profile(id).body, displacement, seconds, agent.body);
-  AddToStride(map_, result.moved, agent);
+  AddToStride(map_, result, agent);
   return result;
 }
 
-void AddToStride(const NavMap& map, const Vec3& moved, Agent& agent) {
+void AddToStride(const NavMap& map, const MoveResult& move, Agent& agent) {
+  const Vec3& moved = move.moved;
+  agent.stride.pushed += Length(move.pushed);
   agent.stride.distance += Length(moved.xy());
   agent.stride.cost += map.uniform_cost() ? Length(moved.xy())
                                           : TerrainCost(map, agent.body.feet.xy() - moved.xy(),

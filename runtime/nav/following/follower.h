@@ -52,7 +52,7 @@ class Follower {
 };
 
 // Counts a straight move that ended at the agent's feet.
-void AddToStride(const NavMap& map, const Vec3& moved, Agent& agent);
+void AddToStride(const NavMap& map, const MoveResult& move, Agent& agent);
 
 }  // namespace foothold::nav
 

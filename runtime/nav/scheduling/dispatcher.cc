@@ -171,10 +171,10 @@ void Dispatcher::JoinFromFeet(const Agent& agent) {
 
 std::optional<double> Dispatcher::CostOfOldPath(AgentId id) {
   const auto& [path, progress] = roster_.journey(id);
-  if (!path || path->stamp().goal_generation != roster_[id].goal_generation ||
-      CheckRemainder(map_, *path, progress, sweeper_).hazard) {
-    return std::nullopt;
-  }
+  if (!path || path->stamp().goal_generation != roster_[id].goal_generation) return std::nullopt;
+  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_);
+  checked_cells_ += verdict.cells;
+  if (verdict.hazard) return std::nullopt;
   return RouteCost(map_, path->profile(), path->Between(progress, kInfinity), sweeper_);
 }
 
@@ -192,6 +192,7 @@ void Dispatcher::Persist(Archive& archive) {
   archive.Field("smoother", smoother_)
       .Field("last_request", last_request_)
       .Field("guard_stops", guard_stops_);
+  archive.Field("job_maker", job_maker_).Field("checked_cells", checked_cells_);
 }
 
 }  // namespace foothold::nav

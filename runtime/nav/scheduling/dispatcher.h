@@ -40,6 +40,8 @@ class Dispatcher : private Scheduler::Client {
   // agent that awaits a search keeps its path.
   void Reroute(AgentId id, const Route& route, Tick now);
 
+  // Cells of old paths that were checked, to repair them or to decide whether to keep them.
+  int64_t checked_cells() const { return checked_cells_ + job_maker_.checked_cells(); }
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
   // Of paths that were not applied because their first steps were blocked.
   int64_t guard_stops() const { return guard_stops_; }
@@ -78,6 +80,7 @@ class Dispatcher : private Scheduler::Client {
   Tick now_ = 0;
   uint64_t last_request_ = 0;
   int64_t guard_stops_ = 0;
+  int64_t checked_cells_ = 0;
 };
 
 }  // namespace foothold::nav

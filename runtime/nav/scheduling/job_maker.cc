@@ -44,11 +44,17 @@ bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
              map_.least_cost() * line.length() * kRounding;
 }
 
+std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {
+  const Verdict verdict = CheckRemainder(map_, path, begin, sweeper_);
+  checked_cells_ += verdict.cells;
+  return verdict.hazard;
+}
+
 bool JobMaker::FillRepair(Job& job) {
   const AgentId id = job.query.agent;
   const Agent& agent = roster_[id];
   const auto& [path, progress] = roster_.journeys()[id];
-  const std::optional<Hazard> first = CheckRemainder(map_, *path, progress, sweeper_).hazard;
+  const std::optional<Hazard> first = HazardAfter(*path, progress);
   if (!first || path->stamp().goal_generation != agent.goal_generation) return false;
 
   // Room to swerve on either side of the hazards.
@@ -59,7 +65,7 @@ bool JobMaker::FillRepair(Job& job) {
   while (!exit) {
     rejoin += margin;
     if (rejoin >= path->length()) return false;
-    if (const std::optional<Hazard> next = CheckRemainder(map_, *path, rejoin, sweeper_).hazard) {
+    if (const std::optional<Hazard> next = HazardAfter(*path, rejoin)) {
       rejoin = next->at;
     } else {
       exit = FindExit(map_, agent.profile, path->PointAt(rejoin), 0, sweeper_);

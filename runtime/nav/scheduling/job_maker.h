@@ -2,6 +2,9 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_JOB_MAKER_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_JOB_MAKER_H_
 
+#include <cstdint>
+#include <optional>
+
 #include "runtime/geometry/collision_world.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/scheduler.h"
@@ -22,7 +25,12 @@ class JobMaker {
   // Whether the line from the agent to `goal` is clear, and as cheap as any route could be.
   bool IsStraightBest(AgentId id, const Vec3& goal);
 
+  // Cells of broken paths that it has checked.
+  int64_t checked_cells() const { return checked_cells_; }
+  void Persist(Archive& archive) { archive.Field("checked_cells", checked_cells_); }
+
  private:
+  std::optional<Hazard> HazardAfter(const Path& path, double begin);
   // A search from before the first hazard on the agent's path to after the last, if there is one.
   bool FillRepair(Job& job);
 
@@ -31,6 +39,7 @@ class JobMaker {
   const Settings& settings_;
   const Roster& roster_;
   Sweeper sweeper_;
+  int64_t checked_cells_ = 0;
 };
 
 }  // namespace foothold::nav

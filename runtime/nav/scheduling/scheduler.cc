@@ -179,6 +179,17 @@ JobOutcome Scheduler::Worker::Outcome() const {
   return cancelled_until ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
 }
 
+std::vector<Tick> Scheduler::UnansweredAges(Tick now) const {
+  std::vector<Tick> ages;
+  for (const Slot& slot : slots_) {
+    if (slot.request && slot.request->asked_at < now) ages.push_back(now - slot.request->asked_at);
+  }
+  for (const Worker& worker : workers_) {
+    if (worker.busy && !worker.cancelled_until) ages.push_back(now - worker.asked_at);
+  }
+  return ages;
+}
+
 int Scheduler::permits() const {
   return static_cast<int>(std::ranges::count_if(workers_, &Worker::busy));
 }

@@ -99,6 +99,8 @@ class Scheduler {
   bool searching(AgentId agent) const { return slots_[agent].searching; }
   // During Run(): those that are in line. Some may have stopped waiting.
   std::span<const AgentId> queue() const { return std::span(queue_).subspan(next_in_queue_); }
+  // How long each request that has no answer yet, waiting or in flight, has been without one.
+  std::vector<Tick> UnansweredAges(Tick now) const;
   int permits() const;
   int snapshots() const;
   const SchedulerCounts& counts() const { return counts_; }

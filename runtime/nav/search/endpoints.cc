@@ -11,14 +11,13 @@ namespace {
 
 template <typename Accept>
 std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const Vec3& point,
-                                    double extra_reach, Accept accept) {
+                                    Accept accept) {
   const auto standable = [&](Location at) { return map.node(profile, at).standable; };
   const std::optional<Location> own = map.Locate(profile, point);
   if (own && standable(*own) && accept(*own)) return own;
 
   const Cell middle = map.grid().CellAt(point.xy());
-  const int reach =
-      Floor((map.profile(profile).footprint() + extra_reach) / map.grid().cell_size) + 2;
+  const int reach = Floor(map.profile(profile).footprint() / map.grid().cell_size) + 2;
   std::vector<std::tuple<double, Cell, int>> nearby;
   map.grid().Clip(CellRect{middle, middle}.Grown(reach)).ForEach([&](Cell cell) {
     for (int layer = 0; map.surface({cell, layer}) != nullptr; ++layer) {
@@ -33,11 +32,25 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
   return std::nullopt;
 }
 
+// `point`, or the nearest of a few places within `tolerance` of it where the footprint fits.
+std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
+                                 double tolerance, Sweeper& sweeper) {
+  if (sweeper.Stand(map, profile, point).clear()) return point;
+  for (const double share : {0.3, 0.6, 0.95}) {
+    for (int direction = 0; tolerance > 0 && direction < kDirections; ++direction) {
+      const Vec2 heading = Normalized(Vec2{kSteps[direction].x * 1.0, kSteps[direction].y * 1.0});
+      const Vec3 place = point + WithZ(heading * (share * tolerance), 0);
+      if (sweeper.Stand(map, profile, place).clear()) return place;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper) {
-  return NearestNode(map, profile, feet, 0, [&](Location at) {
+  return NearestNode(map, profile, feet, [&](Location at) {
     const Leg leg = {feet, map.Centre(at)};
     const Sweep sweep = sweeper.Probe(map, profile, leg);
     if (!sweep.clear() || !sweep.starts_overlapping) return sweep.clear();
@@ -47,13 +60,12 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
 
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper) {
-  const bool fits = sweeper.Stand(map, profile, goal).clear();
-  const std::optional<Location> node = NearestNode(map, profile, goal, tolerance, [&](Location at) {
-    if (fits) return sweeper.Probe(map, profile, {map.Centre(at), goal}).clear();
-    return Distance(map.Centre(at), goal) < tolerance;
+  const std::optional<Vec3> end = FittingPlace(map, profile, goal, tolerance, sweeper);
+  if (!end) return std::nullopt;
+  const std::optional<Location> node = NearestNode(map, profile, *end, [&](Location at) {
+    return sweeper.Probe(map, profile, {map.Centre(at), *end}).clear();
   });
-  if (!node) return std::nullopt;
-  return Exit{*node, fits ? goal : map.Centre(*node)};
+  return node ? std::optional(Exit{*node, *end}) : std::nullopt;
 }
 
 }  // namespace foothold::nav

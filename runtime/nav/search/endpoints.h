@@ -16,10 +16,11 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
 
 struct Exit {
   Location node;
-  Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, the node's centre.
+  Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, a place near it.
 };
 
-// The nearest standable centre with a straight walk to `goal`, or within `tolerance` of it.
+// The nearest standable centre with a straight walk to `goal`, or else to a place within
+// `tolerance`.
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper);
 

@@ -7,9 +7,7 @@ namespace foothold::nav {
 
 void Reachability::Hear(std::span<const CellChange> changes) {
   if (!exact_version_) return;
-  const Lattice lattice(map_, profile_, sweeper_);
-  const int margin = Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) +
-                     lattice.longest_move();
+  const int margin = Lattice(map_, profile_, sweeper_).influence();
   // Changes come in order, so those of one obstacle gather into one rectangle.
   CellRect gathered;
   for (const CellChange& change : changes) {

@@ -82,7 +82,7 @@ TEST(Override, ClearsWhatTheFieldExcludes) {
 TEST(Override, AppliesBeforeValidation) {
   EXPECT_EQ(Fault(FromText("navigation { workers: 0 }", {"navigation.workers=1"})), "ok");
   EXPECT_EQ(FaultWith("navigation.workers=0"),
-            "[scenario.invalid_value] --set navigation.workers=0: must be from 1 to 100000, not 0");
+            "[scenario.invalid_value] --set navigation.workers=0: must be from 1 to 1024, not 0");
   EXPECT_THAT(FaultWith("navigation={workers: 0}"),
               HasSubstr("--set navigation={workers: 0}: navigation.workers: must be from"));
 }

@@ -161,6 +161,24 @@ TEST(Compare, TimesRunsOnlyWhenAsked) {
   EXPECT_THAT(Contents(folder.path() / "timings.csv"), HasSubstr("corridor"));
 }
 
+TEST(Compare, SaysWhenSeedsAreNoEvidence) {
+  const ScratchFolder folder;
+  const Outcome outcome =
+      Foothold({"compare", kDoor, "--strategies", "none,cell", "--out", folder.path()});
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("the very same runs"),
+                                          testing::Not(HasSubstr("confidence"))));
+}
+
+TEST(Run, SaysWhenAPlannerFellBackOrAnAgentIsStranded) {
+  EXPECT_THAT(Foothold({"run", "scenarios/library/weighted_terrain.txtpb", "--set",
+                        "navigation.planner=jps"})
+                  .err,
+              HasSubstr("jps fell back"));
+  EXPECT_THAT(Foothold({"run", kDoor, "--set", "agents[0].goal.z=1"}).err,
+              HasSubstr("1 agent ended with no path"));
+  EXPECT_EQ(Foothold({"run", kDoor}).err, "");
+}
+
 TEST(Plan, FollowsPatchesAndReportsWhatDisagrees) {
   const ScratchFolder folder;
   folder.Write("wall.patch", "type patch\npatches 1\npatch 0\nheight 2\nwidth 1\nmap\n@\n@\n");

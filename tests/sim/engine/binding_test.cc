@@ -205,6 +205,22 @@ TEST(Churn, ChokepointsAreDoorwaysAndOpeningsAreInWalls) {
   EXPECT_GT(seen, 500);
 }
 
+TEST(Churn, EveryObstacleThatIsCountedChangesTheMap) {
+  std::set<Cell> before;
+  double appeared = 0;
+  const reports::RunResult run = Watch({"churn.placement=chokepoints", "churn.keep_connected=true"},
+                                       [&](const Simulation& simulation) {
+                                         const std::set<Cell> now =
+                                             ChangedCells(simulation.world());
+                                         for (const Cell cell : now)
+                                           appeared += before.contains(cell) ? 0 : 1;
+                                         before = now;
+                                       });
+  // But for the few that follow another at once, or end while they wait for an agent.
+  EXPECT_GT(appeared, 0.8 * Get(run, "obstacles"));
+  EXPECT_NEAR(Get(run, "obstacles") + Get(run, "obstacles_left_out"), 3 * 40, 25);
+}
+
 TEST(Churn, BusyRoutesMeetMorePaths) {
   EXPECT_GT(Get(RunText(kRooms, {"churn.placement=busy_routes"}), "invalidations"),
             2 * Get(RunText(kRooms), "invalidations"));

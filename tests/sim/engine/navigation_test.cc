@@ -46,6 +46,63 @@ TEST(Waiting, AnAgentGoesOnlyTheSafePartOrStops) {
   EXPECT_NEAR(XAfter(560, slower), 6 - 0.33 - 0.5, 1e-3);
 }
 
+// The guard sees no missing floor, so only the map can keep the agent from walking off.
+TEST(Waiting, AnAgentNeverWalksIntoAHazardOnADoubtedPath) {
+  constexpr std::string_view kBridgeGoes = R"(
+    world {
+      bodies { name: "near" box { x: 4 y: 3 z: 2 } position { z: 1 } }
+      bodies { name: "bridge" box { x: 4 y: 3 z: 0.2 } position { x: 4 z: 1.9 } }
+      bodies { name: "far" box { x: 8 y: 3 z: 2 } position { x: 10 z: 1 } }
+      bodies { name: "crate" box { x: 1 y: 1 z: 1 } position { x: 11 z: 2.5 } absent: true }
+    }
+    agents { name: "a" start { z: 2 } goal { x: 13 z: 2 } }
+    events { tick: 70 spawn: "crate" }
+    events { tick: 80 remove: "bridge" }
+    events { tick: 400 spawn: "bridge" }
+    navigation { min_latency_ticks: 60 })";
+  for (const std::string response : {"revalidate", "replan", "repair"}) {
+    const reports::RunResult run = RunText(kBridgeGoes, {"navigation.response=" + response});
+    EXPECT_TRUE(run.agents.at("a").arrived) << response;
+    EXPECT_GT(Get(run, "unbudgeted_cells"), 0) << response;
+  }
+}
+
+TEST(Waiting, DangerSkipsTheCooldownWithEveryResponse) {
+  for (const std::string response : {"revalidate", "replan", "repair"}) {
+    const reports::RunResult run = RunText(
+        kBlockedCorridor, {"navigation.response=" + response, "navigation.no_guard=true",
+                           "navigation.cooldown_ticks=500", "navigation.strategy=corridor"});
+    EXPECT_EQ(Get(run, "collisions"), 0) << response;
+    EXPECT_LT(Get(run, "waiting_ticks"), 3) << response;
+  }
+}
+
+TEST(Latency, CountsRequestsThatWereNeverAnswered) {
+  const reports::RunResult run =
+      RunText(kBlockedCorridor, {"navigation.min_latency_ticks=500", "max_ticks=100"});
+  EXPECT_EQ(Get(run, "unanswered_requests"), 1);
+  EXPECT_EQ(Get(run, "mean_latency_ticks"), 100);
+  EXPECT_EQ(Get(run, "max_latency_ticks"), 100);
+}
+
+TEST(Goals, OneTooNearAWallIsReachedWithinTheToleranceOrReported) {
+  constexpr std::string_view kRoom = R"(
+    max_ticks: 300
+    world { grid { rows: ["######", "......", "......"] } }
+    agents { name: "a" start { x: 0.5 y: 2.5 } goal { x: 4.5 y: 1.25 } })";
+  EXPECT_EQ(Get(RunText(kRoom), "arrived"), 1);
+  EXPECT_EQ(Get(RunText(kRoom, {"agents[0].goal.y=1.2"}), "stranded"), 1);
+}
+
+TEST(Bodies, BeingShovedIsMeasured) {
+  const reports::RunResult run = RunText(R"(
+    max_ticks: 180
+    world { bodies { name: "cart" box { x: 1 y: 4 z: 2 } position { x: -1.83 z: 1 } motion: KINEMATIC velocity { x: 1 } } }
+    agents { name: "a" start {} })");
+  EXPECT_NEAR(Get(run, "pushed_distance"), 3 - 1, 0.01);
+  EXPECT_EQ(Get(run, "collisions"), 0);
+}
+
 TEST(LateResults, OneForAnOlderProfileIsDiscarded) {
   const reports::RunResult run = RunText(R"(
     world { grid { rows: [".........", ".........", "....#....", ".........", "....#....", "........."] } }
