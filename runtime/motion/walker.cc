@@ -20,6 +20,10 @@ constexpr double kBesideRise = 2e-3;
 
 // The surfaces that one stride may climb.
 constexpr int kMostTreads = 8;
+// The rays that look for the top of a steep face.
+constexpr int kProbes = 16;
+// A gentler slope limit than this, as a rise per metre, does not make them look any farther.
+constexpr double kLeastSteepness = 0.25;
 
 }  // namespace
 
@@ -57,6 +61,7 @@ Walker::Stride Walker::Advance(const Vec3& feet, Vec2 displacement, bool on_foot
     if (!tread) return stride;
 
     // A convex shape lies under the plane of its face, so resting on that plane clears all of it.
+    // What stands above a level tread is met again, lower on the round bottom.
     const double resting = tread->HeightAt(stride.feet.xy()) + radius_ / tread->normal.z - radius_;
     const Vec3 lift = {0, 0, std::max(0.0, resting - stride.feet.z)};
     if (const std::optional<Hit> ceiling = Sweep(stride.feet, lift)) {
@@ -97,40 +102,71 @@ Vec3 Walker::Deflected(const Vec3& motion, const Hit& hit, const std::optional<H
 // little, since a round bottom meets any low edge at a gentle angle.
 std::optional<Walker::Tread> Walker::TreadBeyond(const Vec3& feet, const Hit& contact) const {
   if (contact.normal.z < -kNegligible) return std::nullopt;
-  const std::optional<Tread> top = TopBehind(feet, contact);
+  const double from_z = feet.z + std::min(height_, settings_->step_height + radius_);
+  std::optional<Tread> top = FaceAt(contact, from_z);
   if (IsWalkable(contact.normal)) {
     const Tread tread = top.value_or(Tread{contact.point, contact.normal});
     const bool on_face = Dot(tread.normal, contact.normal) > 1 - kNegligible;
     if (on_face || contact.point.z - feet.z <= settings_->step_height) return tread;
   }
+  if (!top) top = TopBehind(contact, from_z);
   return top && HasFloorWithinStep(contact, *top) ? top : std::nullopt;
 }
 
-std::optional<Walker::Tread> Walker::TopBehind(const Vec3& feet, const Hit& contact) const {
+std::optional<Walker::Tread> Walker::FaceAt(const Hit& contact, double from_z) const {
   const Vec2 inward = -Normalized(contact.normal.xy());
   const Vec2 aside = Vec2{-inward.y, inward.x} * (kBeside / 8);
-  const double from_z = feet.z + std::min(height_, settings_->step_height + radius_);
-  // The first two cannot both graze a corner's side. The others reach past a steep bevel.
-  for (const Vec2 offset : {inward * kBeside + aside, inward * kBeside - aside,
-                            inward * (radius_ / 4), inward * (radius_ / 2), inward * radius_}) {
-    if (IsWalkable(contact.normal) && Length(offset) > 2 * kBeside) break;
+  // The two cannot both graze a corner's side.
+  for (const Vec2 offset : {inward * kBeside + aside, inward * kBeside - aside}) {
     const std::optional<Hit> top =
         LookDown(contact.point.xy() + offset, from_z, contact.point.z - kBesideRise);
-    if (top && top->fraction == 0) break;
-    if (top && IsWalkable(top->normal)) return Tread{top->point, top->normal};
+    if (!top) continue;
+    if (top->fraction == 0) break;
+    if (top->shape == contact.shape && IsWalkable(top->normal)) {
+      return Tread{top->point, top->normal};
+    }
   }
   return std::nullopt;
+}
+
+std::optional<Walker::Tread> Walker::TopBehind(const Hit& contact, double from_z) const {
+  const Vec2 inward = -Normalized(contact.normal.xy());
+  // This finds a wall, however thin, and a plank that leans.
+  const std::optional<Hit> wall =
+      world_->Raycast(WithZ(contact.point.xy() - inward * kBeside, from_z),
+                      WithZ(inward * StepDepth(), 0), settings_->filter);
+  if (wall && wall->shape == contact.shape && !IsWalkable(wall->normal)) return std::nullopt;
+
+  Vec3 crest = contact.point;
+  for (int probe = 0; probe <= kProbes; ++probe) {
+    const double distance = kBeside + StepDepth() * probe / kProbes;
+    const std::optional<Hit> top =
+        LookDown(contact.point.xy() + inward * distance, from_z, crest.z - kBesideRise);
+    if (!top && probe == 0) continue;
+    if (top && top->fraction == 0) return std::nullopt;
+    if (top && top->point.z > crest.z) crest = top->point;
+    if (!top || IsWalkable(top->normal)) return Tread{crest, {0, 0, 1}};
+  }
+  // From the end of a log, the rays run along its steep flank and hardly rise.
+  if (crest.z - contact.point.z > SteepestDrop(inward * StepDepth())) return std::nullopt;
+  return Tread{crest, {0, 0, 1}};
 }
 
 bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   const Vec2 outward = Normalized(contact.normal.xy());
   const double top = tread.point.z;
-  return std::ranges::any_of(std::array{kBeside, radius_ / 2, radius_}, [&](double distance) {
+  const std::array distances = {kBeside, radius_ / 4, radius_ / 2, radius_, StepDepth()};
+  return std::ranges::any_of(distances, [&](double distance) {
     const std::optional<Hit> floor =
         LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
                  top - settings_->step_height - kNegligible);
     return floor && floor->fraction > 0 && IsWalkable(floor->normal);
   });
+}
+
+double Walker::StepDepth() const {
+  const double steepest = std::max(SteepestDrop({1, 0}), kLeastSteepness);
+  return std::max(radius_, settings_->step_height / steepest);
 }
 
 std::optional<Hit> Walker::LookDown(Vec2 place, double from_z, double to_z) const {

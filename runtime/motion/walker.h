@@ -70,7 +70,7 @@ class Walker {
   }
 
  private:
-  // A walkable face.
+  // A plane to walk on.
   struct Tread {
     Vec2 Gradient() const { return -normal.xy() / normal.z; }
     double HeightAt(Vec2 place) const { return point.z + Dot(Gradient(), place - point.xy()); }
@@ -85,8 +85,14 @@ class Walker {
 
   // The face onto which the contact leads, if the capsule may climb to it.
   std::optional<Tread> TreadBeyond(const Vec3& feet, const Hit& contact) const;
-  std::optional<Tread> TopBehind(const Vec3& feet, const Hit& contact) const;
+  // The walkable face of the touched shape that begins at the contact, below `from_z`. Another
+  // shape's face will not do: its plane may pass under the contact.
+  std::optional<Tread> FaceAt(const Hit& contact, double from_z) const;
+  // A level tread where the steep face at the contact ends below `from_z`, in a ridge or a floor.
+  std::optional<Tread> TopBehind(const Hit& contact, double from_z) const;
   bool HasFloorWithinStep(const Hit& contact, const Tread& tread) const;
+  // How far, on the ground plan, a steep face as high as a step can reach.
+  double StepDepth() const;
   std::optional<Hit> LookDown(Vec2 place, double from_z, double to_z) const;
 
   const CollisionWorld* world_;

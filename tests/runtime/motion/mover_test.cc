@@ -180,6 +180,17 @@ TEST_F(Mover, ClimbsALowLogAndAThresholdUnderALintel) {
   Stroll({0.04, 0}, 100);
 }
 
+TEST_F(Mover, ClimbsALowLogFromItsEnd) {
+  settings.radius = 0.2;
+  world.AddBody(CylinderShape{0.24, 1}, {{2, 0, 0.1}, Quat::FromYawPitchRoll(0, kPi / 2, 0)});
+  for (const double y : {0.0, 0.1, 0.19, 0.21, 0.23, 0.3}) {
+    SCOPED_TRACE(y);
+    Place({0, y, 0});
+    EXPECT_FALSE(ClearDistance(world, settings, state.feet, {4, 0}).blocked);
+    Stroll({0.04, 0}, 100);
+  }
+}
+
 TEST_F(Mover, WalksUpAndDownSlopesToItsLimit) {
   for (const double step_height : {0.0, 0.35}) {
     for (const double degrees : {5, 30, 45}) {
@@ -195,6 +206,46 @@ TEST_F(Mover, WalksUpAndDownSlopesToItsLimit) {
       EXPECT_NEAR(state.feet.z, resting(0.33), 1e-6);
       Stroll({-0.5, 0}, 8);
       EXPECT_EQ(state.feet.z, 0);
+    }
+  }
+}
+
+TEST_F(Mover, CrossesAnyLipBetweenARampAndItsLanding) {
+  for (const double degrees : {14, 40}) {
+    for (const double lip_mm :
+         {-100.0, -5.0, -1.0, -0.3, -0.1, 0.0, 0.05, 0.1, 0.2, 0.3, 1.0, 5.0, 100.0}) {
+      for (const double gap : {-4e-4, 0.0, 4e-4}) {
+        SCOPED_TRACE(testing::Message() << degrees << " degrees, " << lip_mm << " mm, " << gap);
+        Reset();
+        AddRamp(degrees, 2);
+        const double height = 2 * Sin(Radians(degrees)) - lip_mm / 1000;
+        world.AddBox({{1 + 2 * Cos(Radians(degrees)) + gap, -5, 0}, {9, 5, height}});
+        EXPECT_FALSE(ClearDistance(world, settings, {}, {4, 0}).blocked);
+        Stroll({0.04, 0}, 100);
+        EXPECT_NEAR(state.feet.z, height, 1e-9);
+        EXPECT_FALSE(ClearDistance(world, settings, state.feet, {-4, 0}).blocked);
+        Stroll({-0.04, 0}, 100);
+        EXPECT_EQ(state.feet.z, 0);
+      }
+    }
+  }
+}
+
+TEST_F(Mover, CrossesATiltedBeamOnlyIfItIsNoHigherThanAStep) {
+  for (const double radius : {0.15, 0.2, 0.4}) {
+    for (int degrees = -80; degrees <= 80; degrees += 10) {
+      for (const double top : {0.12, 0.25, 0.34, 0.8}) {
+        SCOPED_TRACE(testing::Message() << radius << " m, " << degrees << " degrees, " << top);
+        settings.radius = radius;
+        Reset();
+        const double tilt = Radians(degrees);
+        const double z = top - 0.12 * std::abs(Sin(tilt)) - 0.1 * Cos(tilt);
+        world.AddBody(BoxShape{{0.12, 5, 0.1}}, {{1, 0, z}, Quat::FromYawPitchRoll(0, tilt, 0)});
+        const bool too_high = top > settings.step_height;
+        EXPECT_EQ(ClearDistance(world, settings, {}, {2, 0.2}).blocked, too_high);
+        Push({0.04, 0.004}, 50);
+        EXPECT_EQ(state.feet.x < 2 - 1e-6, too_high);
+      }
     }
   }
 }
