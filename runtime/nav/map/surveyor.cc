@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <tuple>
+#include <vector>
+
+#include "runtime/core/math.h"
 
 namespace foothold::nav {
 namespace {
@@ -15,20 +19,67 @@ int16_t Saturated(double metres) {
   return static_cast<int16_t>(std::clamp(Millimetres(metres), -32000, 32000));
 }
 
+double LeastStep(const NavMap& map) {
+  double least = kInfinity;
+  for (const Profile& profile : map.profiles()) least = std::min(least, profile.body.step_height);
+  return least;
+}
+
+// A step between cells is measured at the middle of their side, but a body may cross anywhere along
+// it. Returns the share of `rise` that a plane can keep, hanging from its highest corner, so that a
+// side that is too high at one end is too high in the middle. That corner is `excess` too high.
+double ShareOfRise(Vec2 rise, double excess) {
+  constexpr double kRounding = 0.002;
+  // Any less would raise the lowest side out of reach too.
+  if (excess <= 2 * kRounding) return 1;
+  const Vec2 fall = {std::abs(rise.x), std::abs(rise.y)};
+  double deepest_middle = std::max(fall.x, fall.y) / 2;
+  if (fall.x < excess) deepest_middle = std::max(deepest_middle, fall.x + fall.y / 2);
+  if (fall.y < excess) deepest_middle = std::max(deepest_middle, fall.y + fall.x / 2);
+  return deepest_middle > excess - kRounding ? (excess - kRounding) / deepest_middle : 1;
+}
+
 // The top of `span`, which stands on something of height `base`.
-Surface TopOf(const SolidSpan& span, double base, double cell_size) {
+Surface TopOf(const SolidSpan& span, double base, const NavMap& map) {
   const int16_t slope = Saturated(Length(span.top_gradient));
   if (slope == 0) return {.floor_mm = Millimetres(span.top)};
   // A face that covers part of the cell must not be extended below where it really ends.
-  Vec2 rise = span.top_gradient * cell_size;
+  Vec2 rise = span.top_gradient * map.grid().cell_size;
   const double full_rise = std::abs(rise.x) + std::abs(rise.y);
   const double real_rise = std::clamp(span.top - std::max(span.top_low, base), 0.0, full_rise);
   rise = rise * (real_rise / full_rise);
-  return {.floor_mm = Millimetres(span.top - real_rise / 2),
+  rise = rise * ShareOfRise(rise, span.top - base - LeastStep(map));
+  return {.floor_mm = Millimetres(span.top - (std::abs(rise.x) + std::abs(rise.y)) / 2),
           .rise_x_mm = Saturated(rise.x),
           .rise_y_mm = Saturated(rise.y),
           .slope_permille = slope,
           .relief_mm = Saturated(span.top - base)};
+}
+
+// Whether a face that is too steep for `body` stands uphill of `area`, a step above `base`.
+bool StaysSteep(const CollisionWorld& world, const Rect& area, Vec2 uphill, double base,
+                const MoverSettings& body) {
+  const double height = base + body.step_height + kInset;
+  const double reach = Distance(area.min, area.max) / 2 + body.step_height + body.radius;
+  const std::optional<Hit> hit =
+      world.Raycast(WithZ((area.min + area.max) / 2, height), WithZ(uphill * reach, 0), {});
+  if (!hit || hit->normal.z >= Cos(body.max_slope_radians)) return false;
+  // A shape that is not over the area could change without its being surveyed again.
+  std::vector<ShapeHandle> shapes;
+  world.ShapesIn({WithZ(area.min, height), WithZ(area.max, height)}, {}, shapes);
+  return std::ranges::find(shapes, hit->shape) != shapes.end();
+}
+
+// The foot of a high, steep thing is no step, however little of it is over the cell.
+void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect& area,
+                     const SolidSpan& span, double base, Surface& surface) {
+  for (ProfileId profile = 0; profile < map.profiles().size(); ++profile) {
+    const Gait& gait = map.gait(profile);
+    if (surface.slope_permille > gait.slope_permille && surface.relief_mm <= gait.step_mm &&
+        StaysSteep(world, area, Normalized(span.top_gradient), base, map.profile(profile).body)) {
+      surface.relief_mm = Saturated(Metres(gait.step_mm + 1));
+    }
+  }
 }
 
 }  // namespace
@@ -68,9 +119,10 @@ void Surveyor::SurveyNew(const CellRect& cells) {
 
 Column Surveyor::Survey(const CellRect& cells) {
   const Grid& grid = editor_.map().grid();
-  const Rect area = grid.Area(cells);
+  const Rect whole = grid.Area(cells);
   const double inset = std::min(kInset, grid.cell_size / 4);
-  world_.SpansOver({area.min + Vec2{inset, inset}, area.max - Vec2{inset, inset}}, spans_);
+  const Rect area = {whole.min + Vec2{inset, inset}, whole.max - Vec2{inset, inset}};
+  world_.SpansOver(area, spans_);
   // From the highest top. Of tops at one height the flattest wins, as where a ramp meets a landing.
   std::ranges::sort(spans_, {}, [](const SolidSpan& span) {
     return std::tuple(-Millimetres(span.top), LengthSquared(span.top_gradient), -span.top,
@@ -85,7 +137,8 @@ Column Surveyor::Survey(const CellRect& cells) {
     if (ceiling_mm - Millimetres(span.top) >= least_headroom_mm_) {
       const double base = i + 1 < spans_.size() ? spans_[i + 1].top : -kInfinity;
       Surface& surface = lowest[found++ % lowest.size()];
-      surface = TopOf(span, base, grid.cell_size);
+      surface = TopOf(span, base, editor_.map());
+      AddReliefBeyond(world_, editor_.map(), area, span, base, surface);
       surface.ceiling_mm = ceiling_mm;
     }
     ceiling_mm = std::min(ceiling_mm, Millimetres(span.bottom));

@@ -69,6 +69,33 @@ TEST_F(SurveyorTest, ARampIsWalkedUpToTheSlopeLimit) {
   }
 }
 
+TEST_F(SurveyorTest, ARampIsEnteredFromTheSideOnlyWhereAllOfThatSideIsWithinAStep) {
+  // Over the cell at its foot, it rises to 0.27 m or to 0.58 m.
+  for (const auto& [degrees, from_the_side] : {std::pair(15, true), std::pair(30, false)}) {
+    const Quat tilt = Quat::FromYawPitchRoll(0, Radians(-degrees), 0);
+    const BodyHandle ramp =
+        world_.AddBody(BoxShape{{2, 1, 0.1}}, {Vec3{2, 3, 0} + Rotate(tilt, {2, 0, -0.1}), tilt});
+    Update();
+    const Vec3 on_it = {2.5, 2.5, 0.5 * Tan(Radians(degrees))};
+    EXPECT_TRUE(Sweeper().Check(made_.map, 0, {{0.5, 2.5, 0}, on_it}).clear()) << degrees;
+    EXPECT_EQ(Sweeper().Check(made_.map, 0, {{2.5, 0.5, 0}, on_it}).clear(), from_the_side);
+    world_.RemoveBody(ramp);
+  }
+}
+
+TEST_F(SurveyorTest, TheFootOfASteepThingIsAStepOnlyIfAllOfItIs) {
+  // A face of 60 degrees begins 0.1 m before the end of cell (2, 1).
+  for (const auto& [height, is_step] : {std::pair(0.3, true), std::pair(0.5, false)}) {
+    const Quat tilt = Quat::FromYawPitchRoll(0, Radians(-60), 0);
+    const Vec3 half = {height / Sin(Radians(60)) / 2, 1.5, 0.1};
+    const BodyHandle slab = world_.AddBody(
+        BoxShape{half}, {Vec3{2.9, 1.5, 0} + Rotate(tilt, {half.x, 0, -half.z}), tilt});
+    Update();
+    EXPECT_EQ(Sweeper().Stand(made_.map, 0, {2.5, 1.5, 0}).clear(), is_step) << height;
+    world_.RemoveBody(slab);
+  }
+}
+
 TEST_F(SurveyorTest, FollowingChangesGivesTheSameMapAsSurveyingAfresh) {
   RandomStream random(1, "survey");
   const auto pose = [&] {
