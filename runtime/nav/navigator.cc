@@ -175,13 +175,14 @@ void Navigator::Move() {
 
 void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   using enum Follower::Outcome;
-  if (outcome == kGuardStop) ++guard_stops_;
-  if (outcome == kGuardStop || outcome == kBumped) roster_.ReportStop(id);
+  if (outcome == kGuardStop || (outcome == kBarred && settings_.guard)) ++guard_stops_;
+  const bool must_replan = outcome == kBumped || outcome == kBarred;
+  if (outcome == kGuardStop || must_replan) roster_.ReportStop(id);
 
   if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
     Abandon(id);
     roster_[id].arrived = true;
-  } else if (outcome == kBumped ||
+  } else if (must_replan ||
              (outcome == kGuardStop && settings_.guard_policy == GuardPolicy::kStopAndReplan)) {
     Doubt(id, roster_.journey(id).progress, /*broken=*/true);
   } else if (outcome == kOffPath || outcome == kPathUsedUp) {

@@ -23,6 +23,7 @@ void Agent::Persist(Archive& archive) {
   archive.Field("body", body).Field("speed", speed);
   archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
   archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
+  archive.Field("rerouted", rerouted);
   archive.Field("latest_request", latest_request)
       .Field("search_cap", search_cap)
       .Field("failure", failure);
@@ -67,7 +68,7 @@ void Roster::DropPath(AgentId id) {
   Agent& agent = agents_[id];
   agent.speed = 0;
   agent.hold_at = kInfinity;
-  agent.path_broken = agent.repair_failed = agent.held_by_guard = false;
+  agent.path_broken = agent.repair_failed = agent.held_by_guard = agent.rerouted = false;
 }
 
 void Roster::ReportStop(AgentId id) {

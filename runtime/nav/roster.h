@@ -70,6 +70,7 @@ struct Agent {
   bool path_broken = false;
   bool repair_failed = false;
   bool held_by_guard = false;
+  bool rerouted = false;  // It avoids another agent, which a search would not know to do.
 
   // Its searches.
   uint64_t latest_request = 0;

@@ -112,12 +112,18 @@ void Oracle::Score(size_t judge, const nav::Flags& flags) {
 
 void Oracle::NoteProgress() {
   for (AgentId agent = 0; agent < roster_.size(); ++agent) {
-    if (HasPassedHazard(agent)) EndEpisode(agent, /*met=*/true);
+    if (HasMetHazard(agent)) EndEpisode(agent, /*met=*/true);
   }
 }
 
 bool Oracle::HasPassedHazard(AgentId agent) const {
   return truths_[agent].hazard && roster_.journeys()[agent].progress > truths_[agent].hazard->at;
+}
+
+bool Oracle::HasMetHazard(AgentId agent) const {
+  constexpr double kSlack = 0.1;  // A step may also steer back onto the path.
+  return HasPassedHazard(agent) && roster_.journeys()[agent].progress - truths_[agent].hazard->at <=
+                                       roster_[agent].stride.distance + kSlack;
 }
 
 void Oracle::BeginEpisode(AgentId agent) {
@@ -166,7 +172,7 @@ void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
 }
 
 void Oracle::OnDropped(AgentId agent) {
-  EndEpisode(agent, /*met=*/HasPassedHazard(agent));
+  EndEpisode(agent, /*met=*/HasMetHazard(agent));
   truths_[agent].hazard.reset();
   truths_[agent].costs.clear();
 }

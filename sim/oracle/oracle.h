@@ -85,6 +85,8 @@ class Oracle : public nav::PathObserver {
   std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes);
   std::optional<double> FirstCostlier(const Truth& truth, const nav::Leg& leg);
   bool HasPassedHazard(nav::AgentId agent) const;
+  // Passed it with its last step, and not by a detour that skipped it.
+  bool HasMetHazard(nav::AgentId agent) const;
   void BeginEpisode(nav::AgentId agent);
   void EndEpisode(nav::AgentId agent, bool met);
 

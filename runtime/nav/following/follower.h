@@ -20,6 +20,7 @@ class Follower {
     kBumped,     // The mover stopped it.
     kOffPath,    // Something moved it away from its path.
     kPathUsedUp,
+    kBarred,  // A hazard just ahead on its path keeps it from getting back onto that.
   };
 
   // All must outlive the follower.

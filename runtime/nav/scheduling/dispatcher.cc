@@ -32,10 +32,18 @@ bool Dispatcher::Offer(AgentId id, const Route& route, Tick now) {
 }
 
 void Dispatcher::Reroute(AgentId id, const Route& route, Tick now) {
-  if (scheduler_.waiting(id) || scheduler_.searching(id) || !CostOfOldPath(id)) return;
-  std::optional<Path> path =
-      Path::Make(map_, roster_[id].profile, route, NewStamp(id, map_.version()), now, sweeper_);
-  if (path && PassesGuard(id, *path)) roster_.ApplyPath(id, *std::move(path));
+  Agent& agent = roster_[id];
+  if (roster_.journey(id).path->stamp().goal_generation != agent.goal_generation) return;
+  // The request is made only once the route has passed, so that a failure voids no search.
+  const Stamp stamp = {last_request_ + 1, map_.version(), agent.goal_generation,
+                       agent.profile_version};
+  std::optional<Path> path = Path::Make(map_, agent.profile, route, stamp, now, sweeper_);
+  if (!path || !PassesGuard(id, *path)) return;
+  agent.latest_request = ++last_request_;
+  scheduler_.Withdraw(id);
+  scheduler_.Cancel(id);
+  roster_.ApplyPath(id, *std::move(path));
+  agent.rerouted = true;
 }
 
 void Dispatcher::Prepare(Job& job) {
@@ -133,7 +141,8 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp) {
   if (!smoother_.Smooth(map_, agent.profile, route_)) return Disposal::kRefused;
 
   const std::optional<double> old_cost = agent.path_broken ? std::nullopt : CostOfOldPath(id);
-  if (old_cost && *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost - kLeastGain) {
+  if (old_cost && (agent.rerouted ||
+                   *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost - kLeastGain)) {
     agent.hold_at = kInfinity;
     return Disposal::kNotNeeded;
   }

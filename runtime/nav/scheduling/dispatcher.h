@@ -36,8 +36,8 @@ class Dispatcher : private Scheduler::Client {
   bool CanJoin(AgentId id, const Route& route);
   // Gives the agent a route to its goal that came from no search, if it passes the same checks.
   bool Offer(AgentId id, const Route& route, Tick now);
-  // Replaces a sound path with `route` to the same end, as it is, if that passes the checks. An
-  // agent that awaits a search keeps its path.
+  // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
+  // supersedes the agent's requests, and no later result replaces it while it is valid.
   void Reroute(AgentId id, const Route& route, Tick now);
 
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.

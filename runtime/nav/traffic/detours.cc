@@ -192,6 +192,12 @@ std::span<const Way> Detours::TraceWays(std::span<const AgentId> agents, double 
   return std::span(ways_).first(agents.size());
 }
 
+bool Detours::IsHazardNear(AgentId id) {
+  const auto& [path, progress] = street_.roster.journey(id);
+  return CheckRemainder(street_.map, *path, progress, sweeper_, progress + kLongestSkip)
+      .hazard.has_value();
+}
+
 double Detours::LastPlaceToRejoin(AgentId id) {
   const auto& [path, progress] = street_.roster.journey(id);
   const std::optional<Hazard> hazard =

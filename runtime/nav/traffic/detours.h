@@ -30,6 +30,8 @@ class Detours {
   // To the nearest place where ways part, past anyone who can move.
   bool Escape(AgentId id, std::span<const AgentId> betters);
   bool Rejoin(AgentId id);
+  // Whether a hazard on its path lies within the stretch that a detour could skip.
+  bool IsHazardNear(AgentId id);
   // Only if nobody has to make room.
   bool GoHome(AgentId id);
 

@@ -135,8 +135,13 @@ void Traffic::ReturnToPath(AgentId id) {
   if (Distance(agent.body.feet.xy(), path->PointAt(progress).xy()) < kSamePlace) {
     street_.conduct[id].aside = false;
   } else if (!agent.path_broken && agent.body.grounded && !detours_.Rejoin(id)) {
-    steps_[id].outcome = Follower::Outcome::kOffPath;
+    GiveUpPath(id);
   }
+}
+
+void Traffic::GiveUpPath(AgentId id) {
+  const bool barred = !street_.roster[id].path_broken && detours_.IsHazardNear(id);
+  steps_[id].outcome = barred ? Follower::Outcome::kBarred : Follower::Outcome::kOffPath;
 }
 
 void Traffic::ReturnHome(AgentId id) {
@@ -165,8 +170,7 @@ void Traffic::Advance(AgentId id) {
     const double ahead = std::min(room, way_.length());
     if (!follower_.AdvanceAside(id, own.detour, ahead)) {
       // One that was clear on the map a moment ago meets something that the map does not show.
-      if (own.rejoin_at && own.detour.path->applied_at() == street_.now)
-        step.outcome = Follower::Outcome::kOffPath;
+      if (own.rejoin_at && own.detour.path->applied_at() == street_.now) GiveUpPath(id);
       own.DropDetour();
     }
   } else if (own.aside || own.role != Role::kOwnWay) {

@@ -59,6 +59,8 @@ class Traffic : private PathObserver {
   void Reconsider(AgentId id);
   bool HasGivenWay(AgentId id);
   void ReturnToPath(AgentId id);
+  // For an agent with no way back to its path. Giving that up must not hide a hazard that it met.
+  void GiveUpPath(AgentId id);
   void ReturnHome(AgentId id);
   void TimeOut(AgentId id);
 
