@@ -19,7 +19,9 @@ function(foothold_precompiled_header name)
   file(CONFIGURE OUTPUT ${source} CONTENT "${text}" @ONLY)
 
   add_library(pch_${name} OBJECT EXCLUDE_FROM_ALL ${source})
-  target_compile_options(pch_${name} PRIVATE -xc++-header)
+  # Without the second option, every file instantiates the templates behind <format> again.
+  target_compile_options(pch_${name} PRIVATE -xc++-header
+    $<$<CXX_COMPILER_ID:Clang>:-fpch-instantiate-templates>)
   target_link_libraries(pch_${name} PRIVATE ${arg_LIBRARIES})
   set(output ${PROJECT_BINARY_DIR}/${name}.pch)
   add_custom_command(OUTPUT ${output}
