@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "runtime/core/math.h"
+#include "scenarios/limits.h"
 #include "sim/oracle/contact_audit.h"
 
 namespace foothold::sim {
 namespace {
 
 using nav::AgentId;
-
-constexpr size_t kMostAgents = 100'000;
+using scenarios::kMostAgents;
 
 std::string Describe(const Vec3& point) {
   return std::format("({}, {}, {})", point.x, point.y, point.z);

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <format>
 
+#include "scenarios/limits.h"
 #include "sim/engine/walls.h"
 
 namespace foothold::sim {
 namespace {
 
 constexpr int kTriesForASite = 16;
-constexpr double kMostBodies = 200'000;
 
 }  // namespace
 
@@ -21,11 +21,11 @@ Status Churn::Bind(const Cast& cast) {
   if (per_second == 0) return {};
   const double seconds = 1.0 * scenario_.spec.max_ticks() / scenario_.spec.tick_rate_hz();
   if (const double alive = per_second * std::min(spec_.mean_lifetime_seconds(), seconds);
-      alive > kMostBodies) {
+      alive > scenarios::kMostBodies) {
     return BindingError(
         scenario_, "churn",
         std::format("about {:.0f} obstacles at a time are past the limit of {} bodies", alive,
-                    kMostBodies));
+                    scenarios::kMostBodies));
   }
   obstacles_per_tick_ = per_second / scenario_.spec.tick_rate_hz();
   sites_ = FindChurnSites(spec_, world_, cast);

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "scenarios/limits.h"
 #include "sim/engine/walls.h"
 
 namespace foothold::sim {
@@ -36,7 +37,6 @@ std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64
 Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physics,
                              const ProfileList& profiles) {
   constexpr double kCellSize = 0.25;
-  constexpr int kMostCells = 8192;
   std::optional<Aabb> bounds = physics.Bounds();
   const auto cover = [&](const v1::Vec3& point) {
     const Aabb box = {ToVec3(point), ToVec3(point)};
@@ -59,12 +59,12 @@ Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physi
   const Aabb box = bounds.value_or(Aabb{});
   const Cell low = lattice.CellAt(box.min.xy() - Vec2{margin, margin});
   const Cell size = lattice.CellAt(box.max.xy() + Vec2{margin, margin}) - low + Cell{1, 1};
-  if (std::max(size.x, size.y) > kMostCells) {
+  if (std::max(size.x, size.y) > scenarios::kMostCellsPerSide) {
     return BindingError(scenario, "world",
                         std::format("a map around the bodies, starts and goals would have {} x {} "
                                     "cells, past the limit of {} "
                                     "a side; give a grid with larger cells",
-                                    size.x, size.y, kMostCells));
+                                    size.x, size.y, scenarios::kMostCellsPerSide));
   }
   return nav::Grid{size.x, size.y, kCellSize, lattice.Area({low, low}).min};
 }
