@@ -5,6 +5,7 @@ option(FOOTHOLD_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/precompiled_headers.cmake)
+include(cmake/bundles.cmake)
 include(cmake/modules.cmake)
 
 add_subdirectory(runtime)

@@ -1,14 +1,17 @@
 # A module is a folder built as one library, which may include only the modules that it names.
 
-# foothold_module(FOLDER PCH name [USES module...] [LIBRARIES target...])
+# foothold_module(FOLDER PCH name [EXCEPT subfolder] [USES module...] [LIBRARIES target...])
 # Builds every .cc below FOLDER as foothold_<the folder's last name>. A module reaches what it USES,
 # and what those use; any other include fails the build (see check_imports.cmake).
 function(foothold_module folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PCH;EXCEPT" "USES;LIBRARIES")
   cmake_path(GET folder FILENAME name)
   set(target foothold_${name})
   set(directory ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${directory}/*.cc ${directory}/*.h)
+  if(arg_EXCEPT)
+    list(FILTER files EXCLUDE REGEX "/${folder}/${arg_EXCEPT}/")
+  endif()
 
   set(reach ${folder})
   list(TRANSFORM arg_USES PREPEND foothold_)
@@ -28,7 +31,9 @@ function(foothold_module folder)
     COMMENT "Checking the imports of ${folder}"
     VERBATIM)
 
-  add_library(${target} STATIC ${files} ${name}.imports)
+  list(FILTER files INCLUDE REGEX "\\.cc$")
+  foothold_bundle(bundles ${files})
+  add_library(${target} STATIC ${bundles} ${name}.imports)
   set_target_properties(${target} PROPERTIES FOOTHOLD_REACH "${reach}" LINKER_LANGUAGE CXX)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   file(GLOB schemas CONFIGURE_DEPENDS ${directory}/*.proto)

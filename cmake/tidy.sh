@@ -19,7 +19,7 @@ done
 key=$(sha256sum environment.yml .clang-tidy cmake/compiler.cmake "${inputs[@]}" | sha256sum)
 passed=$cache/${key:0:32}
 if [[ ! -f $passed ]]; then
-  clang-tidy -p "$build" --quiet "$file" 2>&1 | sed '/warnings\? generated\.$/d'
+  clang-tidy -p "$build" --config-file=.clang-tidy --quiet "$file" 2>&1 | sed '/warnings\? generated\.$/d'
   mkdir -p "$cache"
   touch "$passed"
 fi
