@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <format>
 
 namespace foothold {
 
@@ -10,10 +11,17 @@ static_assert(std::endian::native == std::endian::little, "saved numbers are lit
 bool Archive::Require(bool condition, std::string_view complaint) {
   if (condition || !ok()) return ok();
   FOOTHOLD_CHECK(restoring_, "only sound state is saved");
-  std::string where;
-  for (const std::string_view name : path_) where.append(where.empty() ? "" : ".").append(name);
-  status_ = Error{"state.damaged", where, std::string(complaint)};
+  status_ = Error{"state.damaged", Path(), std::string(complaint)};
   return false;
+}
+
+std::string Archive::Path() const {
+  std::string path;
+  for (const auto& [name, index] : path_) {
+    path +=
+        name.empty() ? std::format("[{}]", index) : (path.empty() ? "" : ".") + std::string(name);
+  }
+  return path;
 }
 
 Status Archive::Finish() {
@@ -29,9 +37,21 @@ void Archive::TransferBytes(void* data, size_t size) {
   }
 }
 
+void Archive::TransferInteger(void* data, size_t size, bool is_signed) {
+  TransferBytes(data, size);
+  if (listing_ == nullptr) return;
+  uint64_t bits = 0;
+  std::memcpy(&bits, data, size);
+  const size_t unused = 64 - 8 * size;
+  listing_->push_back({Path(), is_signed
+                                   ? std::to_string(static_cast<int64_t>(bits << unused) >> unused)
+                                   : std::to_string(bits)});
+}
+
 size_t Archive::TransferSize(size_t size) {
   uint64_t stored = size;
   TransferBytes(&stored, sizeof stored);
+  if (listing_ != nullptr) listing_->push_back({Path(), std::format("{} long", size)});
   if (restoring_ && !Require(stored <= unread_.size(), "the saved state is cut short")) return size;
   return stored;
 }
@@ -40,17 +60,20 @@ void Archive::Transfer(bool& value) {
   uint8_t byte = value ? 1 : 0;
   TransferBytes(&byte, 1);
   if (Require(byte <= 1, "a flag is neither true nor false")) value = byte == 1;
+  if (listing_ != nullptr) listing_->push_back({Path(), value ? "true" : "false"});
 }
 
 void Archive::Transfer(double& value) {
   double stored = value;
   TransferBytes(&stored, sizeof stored);
   if (Require(!std::isnan(stored), "a number is NaN")) value = stored;
+  if (listing_ != nullptr) listing_->push_back({Path(), std::format("{}", value)});
 }
 
 void Archive::Transfer(std::string& text) {
   text.resize(TransferSize(text.size()));
   TransferBytes(text.data(), text.size());
+  if (listing_ != nullptr) listing_->back().value = text;
 }
 
 }  // namespace foothold

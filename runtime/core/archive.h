@@ -25,8 +25,16 @@ namespace foothold {
 
 class Archive {
  public:
+  // One saved value, for people: {"roster.agents[3].body.feet.x", "1.5"}. Numbers are exact.
+  struct Entry {
+    std::string path;
+    std::string value;
+  };
+
   // For saving.
   Archive() = default;
+  // For saving, and listing each value too. `listing` must outlive the archive.
+  explicit Archive(std::vector<Entry>* listing) : listing_(listing) {}
   // For restoring. `bytes` must outlive the archive.
   explicit Archive(std::string_view bytes) : restoring_(true), unread_(bytes) {}
 
@@ -38,7 +46,7 @@ class Archive {
   // and optionals of these. `name` must outlive the archive.
   template <typename T>
   Archive& Field(std::string_view name, T& value) {
-    path_.push_back(name);
+    path_.push_back({name});
     Transfer(value);
     path_.pop_back();
     return *this;
@@ -50,7 +58,9 @@ class Archive {
     uint64_t size = items.size();
     Field(name, size);
     if (!Require(size == items.size(), "a list has another length")) return *this;
-    for (auto& item : items) Field(name, item);
+    path_.push_back({name});
+    TransferItems(items);
+    path_.pop_back();
     return *this;
   }
 
@@ -63,7 +73,15 @@ class Archive {
   Status Finish();
 
  private:
+  // A field, or with an empty name an item of a list.
+  struct Step {
+    std::string_view name;
+    size_t index = 0;
+  };
+
+  std::string Path() const;
   void TransferBytes(void* data, size_t size);
+  void TransferInteger(void* data, size_t size, bool is_signed);
   // Saves `size`, or restores one that the remaining bytes could fill.
   size_t TransferSize(size_t size);
 
@@ -76,21 +94,31 @@ class Archive {
   template <typename T>
   void Transfer(T& value) {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-      TransferBytes(&value, sizeof value);
+      TransferInteger(&value, sizeof value, std::is_signed_v<T>);
     } else {
       value.Persist(*this);
     }
   }
 
+  template <typename List>
+  void TransferItems(List& items) {
+    path_.emplace_back();
+    for (auto& item : items) {
+      Transfer(item);
+      ++path_.back().index;
+    }
+    path_.pop_back();
+  }
+
   template <typename T>
   void Transfer(std::vector<T>& items) {
     items.resize(TransferSize(items.size()));
-    for (T& item : items) Transfer(item);
+    TransferItems(items);
   }
 
   template <typename T, size_t kSize>
   void Transfer(std::array<T, kSize>& items) {
-    for (T& item : items) Transfer(item);
+    TransferItems(items);
   }
 
   template <typename T>
@@ -104,7 +132,8 @@ class Archive {
   bool restoring_ = false;
   std::string written_;
   std::string_view unread_;
-  std::vector<std::string_view> path_;
+  std::vector<Step> path_;
+  std::vector<Entry>* listing_ = nullptr;
   Status status_;
 };
 

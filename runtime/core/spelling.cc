@@ -47,4 +47,10 @@ std::string DidYouMean(std::string_view name, std::span<const std::string> known
   return nearest != nullptr ? "; did you mean '" + *nearest + "'?" : "";
 }
 
+std::string Alternatives(std::string_view name, std::span<const std::string> known) {
+  std::string list;
+  for (const std::string& item : known) list += (list.empty() ? "" : ", ") + item;
+  return "(there are: " + (list.empty() ? "none" : list) + ")" + DidYouMean(name, known);
+}
+
 }  // namespace foothold

@@ -12,6 +12,9 @@ namespace foothold {
 // none is near. Letter case is ignored, and swapping two neighbours counts as one slip.
 std::string DidYouMean(std::string_view name, std::span<const std::string> known);
 
+// "(there are: cell, chunk); did you mean 'cell'?", for a list that is short enough to show.
+std::string Alternatives(std::string_view name, std::span<const std::string> known);
+
 }  // namespace foothold
 
 #endif  // FOOTHOLD_RUNTIME_CORE_SPELLING_H_

@@ -51,8 +51,8 @@ Result<ExitStatus> ListCommand(const ListArguments& arguments, const Console& co
   }
   if (texts.empty()) {
     return Error{"usage", "list",
-                 std::format("unknown topic '{}' (there are: {}){}", *arguments.topic,
-                             reports::Join(names, ", "), DidYouMean(*arguments.topic, names))};
+                 std::format("unknown topic '{}' {}", *arguments.topic,
+                             Alternatives(*arguments.topic, names))};
   }
   console.out << reports::Join(texts, "\n");
   return ExitStatus::kFine;

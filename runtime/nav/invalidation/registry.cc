@@ -12,16 +12,12 @@
 namespace foothold::nav {
 namespace {
 
-// "(there are: a, b); did you mean 'a'?"
 template <typename Named>
-std::string Alternatives(std::string_view name, const std::vector<Named>& known) {
+std::vector<std::string> NamesOf(const std::vector<Named>& items) {
   std::vector<std::string> names;
-  std::string list;
-  for (const Named& item : known) {
-    names.push_back(item.name);
-    list += (list.empty() ? "" : ", ") + item.name;
-  }
-  return "(there are: " + (list.empty() ? "none" : list) + ")" + DidYouMean(name, names);
+  names.reserve(items.size());
+  for (const Named& item : items) names.push_back(item.name);
+  return names;
 }
 
 // Removes and returns what comes before the first of `separators`, and removes that too.
@@ -38,7 +34,7 @@ Status Assign(StrategyInfo& strategy, std::string_view key, std::string_view tex
   const auto parameter = std::ranges::find(strategy.parameters, key, &Parameter::name);
   if (parameter == strategy.parameters.end()) {
     return refuse("unknown parameter '" + std::string(key) + "' " +
-                  Alternatives(key, strategy.parameters));
+                  Alternatives(key, NamesOf(strategy.parameters)));
   }
   double value = 0;
   const char* begin = std::to_address(text.begin());
@@ -80,8 +76,9 @@ Result<StrategyInfo> StrategyRegistry::Find(std::string_view text) const {
   const std::string_view name = TakeUntil(text, ":");
   const auto found = std::ranges::find(strategies_, name, &StrategyInfo::name);
   if (found == strategies_.end()) {
-    return Error{"nav.unknown_strategy", "",
-                 "unknown strategy '" + std::string(name) + "' " + Alternatives(name, strategies_)};
+    return Error{
+        "nav.unknown_strategy", "",
+        "unknown strategy '" + std::string(name) + "' " + Alternatives(name, NamesOf(strategies_))};
   }
   StrategyInfo strategy = *found;
   std::vector<std::string_view> given;

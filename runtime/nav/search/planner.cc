@@ -47,15 +47,12 @@ std::span<const PlannerInfo> Planners() { return kPlanners; }
 Result<std::unique_ptr<Planner>> MakePlanner(std::string_view name,
                                              const PlannerSettings& settings) {
   std::vector<std::string> names;
-  std::string list;
   for (const PlannerInfo& planner : kPlanners) {
     if (planner.name == name) return planner.make(settings);
     names.emplace_back(planner.name);
-    list += (list.empty() ? "" : ", ") + names.back();
   }
   return Error{"nav.unknown_planner", "",
-               "unknown planner '" + std::string(name) + "' (there are: " + list + ")" +
-                   DidYouMean(name, names)};
+               "unknown planner '" + std::string(name) + "' " + Alternatives(name, names)};
 }
 
 Route Solve(Search& search, const Query& query) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/core/archive.h"
+#include "runtime/core/bounded_vector.h"
 #include "runtime/core/hash.h"
 #include "runtime/core/math.h"
 #include "runtime/core/random.h"
@@ -90,7 +91,31 @@ TEST(Archive, RestoresExactlyAndRefusesEveryTruncation) {
   }
   Sample restored;
   const Status status = Archive(bytes.substr(0, 30)).Field("sample", restored).Finish();
-  EXPECT_EQ(status.error().ToString(), "sample.points.y: the saved state is cut short");
+  EXPECT_EQ(status.error().ToString(), "sample.points[0].y: the saved state is cut short");
+}
+
+TEST(Archive, ListsEachValueUnderItsPath) {
+  Sample saved{"crate", {{0.1, 2, 3}}, -7, true};
+  std::vector<Archive::Entry> listing;
+  Archive(&listing).Field("s", saved);
+  std::string text;
+  for (const auto& [path, value] : listing) text.append(path).append("=").append(value).append(";");
+  EXPECT_EQ(text,
+            "s.name=crate;s.points=1 long;s.points[0].x=0.1;s.points[0].y=2;s.points[0].z=3;"
+            "s.count=true;s.count=-7;s.flag=true;");
+}
+
+TEST(BoundedVector, KeepsTheLeastInOrderAndTiesAsTheyCame) {
+  BoundedVector<std::pair<int, char>, 3> least;
+  for (const auto& item : {std::pair{5, 'a'}, {2, 'b'}, {9, 'c'}, {2, 'd'}, {5, 'e'}, {7, 'f'}})
+    least.InsertSorted(item, [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::string names;
+  for (const auto& item : least) names += item.second;
+  EXPECT_EQ(names, "bda");
+  EXPECT_THROW(least.push_back({}), InvariantViolation);
+  least.EraseAt(0);
+  EXPECT_EQ(least[0].second, 'd');
+  EXPECT_EQ(least.room(), 1);
 }
 
 TEST(Spelling, SuggestsOnlyWhatIsNear) {
