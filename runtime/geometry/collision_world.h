@@ -3,6 +3,7 @@
 #define FOOTHOLD_RUNTIME_GEOMETRY_COLLISION_WORLD_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -23,15 +24,47 @@ struct Capsule {
   double height = 0;
 };
 
+inline constexpr int32_t kNoId = -1;
+
+// What the world's owner says of a shape. Unlike handles, its ids last when a world is rebuilt.
+struct ShapeTraits {
+  int32_t body_id = kNoId;
+  int32_t shape_id = kNoId;
+  uint32_t category_bits = UINT32_MAX;  // The layers that it is on...
+  uint32_t mask_bits = UINT32_MAX;      // ...and those whose queries meet it.
+  int32_t tag = 0;
+  int32_t material = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("body_id", body_id).Field("shape_id", shape_id);
+    archive.Field("category_bits", category_bits).Field("mask_bits", mask_bits);
+    archive.Field("tag", tag).Field("material", material);
+  }
+};
+
 // What one query leaves out.
 struct QueryFilter {
   BodyHandle ignored_body;
   ShapeHandle ignored_shape;
   BodyHandle also_ignored_body;  // For a query about a second body, such as a platform.
+  ShapeHandle only_shape;        // If set, every other is left out.
+  int32_t ignored_body_id = kNoId;
+  int32_t ignored_shape_id = kNoId;
+  uint32_t category_bits = UINT32_MAX;
+  uint32_t mask_bits = UINT32_MAX;
 
-  bool Admits(BodyHandle body, ShapeHandle shape) const {
-    return body != ignored_body && shape != ignored_shape && body != also_ignored_body;
+  bool Admits(BodyHandle body, ShapeHandle shape, const ShapeTraits& traits) const {
+    return body != ignored_body && shape != ignored_shape && body != also_ignored_body &&
+           (!only_shape || shape == only_shape) &&
+           (ignored_body_id == kNoId || traits.body_id != ignored_body_id) &&
+           (ignored_shape_id == kNoId || traits.shape_id != ignored_shape_id) &&
+           (category_bits & traits.mask_bits) != 0 && (mask_bits & traits.category_bits) != 0;
   }
+};
+
+struct NearShape {
+  double distance = 0;  // To its bounding box.
+  ShapeHandle shape;
 };
 
 struct Hit {
@@ -71,7 +104,8 @@ struct SolidSpan {
   double top_low = 0;
 };
 
-// Queries change nothing and, once warm, allocate nothing. Ties go to the lower handle.
+// Queries change nothing and, once warm, allocate nothing. Ties go to the lower body id, then
+// shape id, then handle.
 class CollisionWorld {
  public:
   virtual ~CollisionWorld() = default;
@@ -102,6 +136,11 @@ class CollisionWorld {
   virtual void ShapesIn(const Aabb& box, const QueryFilter& filter,
                         std::vector<ShapeHandle>& shapes) const = 0;
 
+  // Of the shapes whose bounding boxes meet `box`, fills `nearest` with those nearest to `point`,
+  // nearest first. Returns how many there are, which may be more than it wrote.
+  virtual size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                            std::span<NearShape> nearest) const = 0;
+
   // Replaces `spans` with one span for each shape that reaches inside `area`, in no stated order.
   virtual void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const = 0;
 
@@ -109,6 +148,13 @@ class CollisionWorld {
   virtual std::optional<BodyState> StateOf(BodyHandle body) const = 0;
   // The null handle for a shape that is null, stale or another world's.
   virtual BodyHandle BodyOf(ShapeHandle shape) const = 0;
+
+  // A world without ids, layers or tags need not override these. A handle that is not valid has
+  // the default traits, and an id that nothing has gives the null handle.
+  virtual ShapeTraits TraitsOf(ShapeHandle /*shape*/) const { return {}; }
+  virtual int32_t IdOf(BodyHandle /*body*/) const { return kNoId; }
+  virtual BodyHandle FindBody(int32_t /*id*/) const { return {}; }
+  virtual ShapeHandle FindShape(BodyHandle /*body*/, int32_t /*id*/) const { return {}; }
 
   bool IsValid(BodyHandle body) const { return StateOf(body).has_value(); }
   bool IsValid(ShapeHandle shape) const { return static_cast<bool>(BodyOf(shape)); }

@@ -73,7 +73,7 @@ void ShapeWorld::Install(BodyHandle body, std::span<const PosedShape> shapes) {
   batch_.clear();
   for (uint32_t i = 0; i < shapes.size(); ++i) {
     ShapeSlot& shape = shapes_[owner.shapes[i]];
-    shape = {shape.handle, body, Solid(owner.state.pose * shapes[i]), i, shapes[i]};
+    shape = {shape.handle, shape.traits, body, Solid(owner.state.pose * shapes[i]), i, shapes[i]};
     if (shape.solid.kind == Solid::Kind::kGround) {
       grounds_.push_back(shape.handle.slot);
     } else {
@@ -124,6 +124,43 @@ bool ShapeWorld::SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& an
   bodies_[body.slot].state.linear_velocity = linear;
   bodies_[body.slot].state.angular_velocity = angular;
   return true;
+}
+
+bool ShapeWorld::SetTraits(BodyHandle body, const ShapeTraits& traits) {
+  if (!Holds(body)) return false;
+  for (const uint32_t slot : bodies_[body.slot].shapes) {
+    ShapeSlot& shape = shapes_[slot];
+    shape.traits = traits;
+    if (traits.shape_id != kNoId) {
+      shape.traits.shape_id = static_cast<int32_t>((traits.shape_id + shape.index) & INT32_MAX);
+    }
+  }
+  return true;
+}
+
+ShapeTraits ShapeWorld::TraitsOf(ShapeHandle shape) const {
+  return BodyOf(shape) ? shapes_[shape.slot].traits : ShapeTraits{};
+}
+
+int32_t ShapeWorld::IdOf(BodyHandle body) const {
+  if (!Holds(body) || bodies_[body.slot].shapes.empty()) return kNoId;
+  return shapes_[bodies_[body.slot].shapes[0]].traits.body_id;
+}
+
+BodyHandle ShapeWorld::FindBody(int32_t id) const {
+  for (uint32_t slot = 0; id != kNoId && slot < bodies_.size(); ++slot) {
+    const BodyHandle body = {id_, slot, bodies_[slot].generation};
+    if (IdOf(body) == id) return body;
+  }
+  return {};
+}
+
+ShapeHandle ShapeWorld::FindShape(BodyHandle body, int32_t id) const {
+  if (id == kNoId || !Holds(body)) return {};
+  for (const uint32_t slot : bodies_[body.slot].shapes) {
+    if (shapes_[slot].traits.shape_id == id) return shapes_[slot].handle;
+  }
+  return {};
 }
 
 bool ShapeWorld::Holds(BodyHandle body) const {

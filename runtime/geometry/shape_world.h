@@ -41,13 +41,16 @@ class ShapeWorld final : public CollisionWorld {
   bool SetPose(BodyHandle body, const Pose& pose);
   // Only what StateOf() reports: the world moves nothing by itself.
   bool SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular);
+  // For all the body's shapes. If there is a `shape_id`, they are numbered on from it. Nothing
+  // moves, so the change feed does not tell of it.
+  bool SetTraits(BodyHandle body, const ShapeTraits& traits);
 
   void ClearChanges() { changes_.clear(); }
 
   std::optional<ShapeInfo> Describe(ShapeHandle shape) const;
 
-  // Handles, poses, velocities and the change feed. Shapes are definitions and are not saved: a
-  // restore asks `shapes_of` for those that each body was made of.
+  // Handles, poses, velocities, traits and the change feed. Shapes are definitions and are not
+  // saved: a restore asks `shapes_of` for those that each body was made of.
   using ShapeSource = std::function<std::span<const PosedShape>(BodyHandle)>;
   void Persist(Archive& archive, const ShapeSource& shapes_of);
 
@@ -59,9 +62,16 @@ class ShapeWorld final : public CollisionWorld {
                   std::span<Contact> contacts) const override;
   void ShapesIn(const Aabb& box, const QueryFilter& filter,
                 std::vector<ShapeHandle>& shapes) const override;
+  size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                    std::span<NearShape> nearest) const override;
   void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const override;
   std::optional<BodyState> StateOf(BodyHandle body) const override;
   BodyHandle BodyOf(ShapeHandle shape) const override;
+  ShapeTraits TraitsOf(ShapeHandle shape) const override;
+  int32_t IdOf(BodyHandle body) const override;
+  // These two take time in proportion to the bodies, and to the body's shapes.
+  BodyHandle FindBody(int32_t id) const override;
+  ShapeHandle FindShape(BodyHandle body, int32_t id) const override;
   double ground_height() const override;
   std::span<const Aabb> changes() const override { return changes_; }
 
@@ -76,9 +86,10 @@ class ShapeWorld final : public CollisionWorld {
   };
 
   struct ShapeSlot {
-    void Persist(Archive& archive) { archive.Field("handle", handle); }
+    void Persist(Archive& archive) { archive.Field("handle", handle).Field("traits", traits); }
 
     ShapeHandle handle;
+    ShapeTraits traits;
     BodyHandle body;  // Null while the slot is free.
     Solid solid;
     uint32_t index = 0;
@@ -86,6 +97,8 @@ class ShapeWorld final : public CollisionWorld {
   };
 
   bool Holds(BodyHandle body) const;
+  // Whether `a` wins a tie with `b`. Requires valid handles.
+  bool Precedes(ShapeHandle a, ShapeHandle b) const;
   // Fills the slots that `body` lists, and indexes them.
   void Install(BodyHandle body, std::span<const PosedShape> shapes);
   void Reinstall(Archive& archive, const ShapeSource& shapes_of);

@@ -1,11 +1,12 @@
-// The index only proposes shapes. Each answer comes from the shapes alone, and ties go to the lower
-// handle, so nothing depends on how the index happens to be arranged.
+// The index only proposes shapes. Each answer comes from the shapes alone, and ties follow a total
+// order, so nothing depends on how the index happens to be arranged.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -32,15 +33,34 @@ Aabb BoundsOf(const Capsule& capsule) {
           capsule.feet + Vec3{radius, radius, capsule.height}};
 }
 
+// Puts `carried` in its place among the first `count` of `sorted`, and drops what no longer fits.
+template <typename T, typename Less>
+void InsertSorted(T carried, std::span<T> sorted, size_t& count, const Less& less) {
+  for (T& kept : sorted.first(count)) {
+    if (less(carried, kept)) std::swap(carried, kept);
+  }
+  if (count < sorted.size()) sorted[count++] = carried;
+}
+
 }  // namespace
+
+bool ShapeWorld::Precedes(ShapeHandle a, ShapeHandle b) const {
+  const ShapeTraits& first = shapes_[a.slot].traits;
+  const ShapeTraits& second = shapes_[b.slot].traits;
+  return std::tie(first.body_id, first.shape_id, a) < std::tie(second.body_id, second.shape_id, b);
+}
 
 template <typename Visit>
 void ShapeWorld::ForShapesNear(const Aabb& box, const QueryFilter& filter,
                                const Visit& visit) const {
   const auto offer = [&](uint32_t slot) {
     const ShapeSlot& shape = shapes_[slot];
-    if (filter.Admits(shape.body, shape.handle)) visit(shape);
+    if (filter.Admits(shape.body, shape.handle, shape.traits)) visit(shape);
   };
+  if (filter.only_shape) {
+    if (BodyOf(filter.only_shape)) offer(filter.only_shape.slot);
+    return;
+  }
   for (const uint32_t slot : grounds_) {
     if (box.min.z - kMargin.z <= shapes_[slot].solid.centre.z) offer(slot);
   }
@@ -54,8 +74,10 @@ std::optional<Hit> ShapeWorld::FirstHit(const Aabb& start, const Vec3& motion,
   const auto try_shape = [&](const ShapeSlot& shape) {
     const std::optional<Hit> hit = cast(shape.solid);
     if (!hit) return;
-    if (first && std::pair(first->fraction, first->shape) <= std::pair(hit->fraction, shape.handle))
+    if (first && (first->fraction == hit->fraction ? !Precedes(shape.handle, first->shape)
+                                                   : first->fraction < hit->fraction)) {
       return;
+    }
     first = Hit{hit->fraction, hit->point, hit->normal, shape.body, shape.handle};
   };
   const double reach = std::max(std::abs(motion.x), std::abs(motion.y));
@@ -85,16 +107,15 @@ std::optional<Hit> ShapeWorld::Raycast(const Vec3& origin, const Vec3& motion,
 
 size_t ShapeWorld::Overlaps(const Capsule& capsule, const QueryFilter& filter,
                             std::span<Contact> contacts) const {
-  const auto rank = [](const Contact& contact) { return std::pair(-contact.depth, contact.shape); };
+  const auto deeper = [this](const Contact& a, const Contact& b) {
+    return a.depth == b.depth ? Precedes(a.shape, b.shape) : a.depth > b.depth;
+  };
   size_t count = 0;
   ForShapesNear(BoundsOf(capsule), filter, [&](const ShapeSlot& shape) {
     const Separation gap = Separate(shape.solid, capsule);
     if (gap.distance >= -kTouchDepth) return;
-    Contact carried = {-gap.distance, gap.point, gap.normal, shape.body, shape.handle};
-    for (Contact& kept : contacts.first(count)) {
-      if (rank(carried) < rank(kept)) std::swap(carried, kept);
-    }
-    if (count < contacts.size()) contacts[count++] = carried;
+    InsertSorted(Contact{-gap.distance, gap.point, gap.normal, shape.body, shape.handle}, contacts,
+                 count, deeper);
   });
   return count;
 }
@@ -106,6 +127,23 @@ void ShapeWorld::ShapesIn(const Aabb& box, const QueryFilter& filter,
     if (BoxesMeet(shape.solid.Bounds(), box)) shapes.push_back(shape.handle);
   });
   std::ranges::sort(shapes);
+}
+
+size_t ShapeWorld::ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                              std::span<NearShape> nearest) const {
+  const auto nearer = [this](const NearShape& a, const NearShape& b) {
+    return a.distance == b.distance ? Precedes(a.shape, b.shape) : a.distance < b.distance;
+  };
+  size_t found = 0;
+  size_t count = 0;
+  ForShapesNear(box, filter, [&](const ShapeSlot& shape) {
+    const Aabb bounds = shape.solid.Bounds();
+    if (!BoxesMeet(bounds, box)) return;
+    ++found;
+    const double distance = Distance(point, Max(bounds.min, Min(point, bounds.max)));
+    InsertSorted(NearShape{distance, shape.handle}, nearest, count, nearer);
+  });
+  return found;
 }
 
 void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const {

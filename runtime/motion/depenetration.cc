@@ -28,7 +28,9 @@ bool CanReach(const CollisionWorld& world, const MoverSettings& settings, const 
   const Vec3 middle = from + Vec3{0, 0, settings.height / 2};
   const std::optional<Hit> hit = world.Raycast(middle, to - from, settings.filter);
   if (!hit || hit->fraction > 0) return !hit;
-  return !world.Raycast(middle, to - from, {settings.filter.ignored_body, hit->shape});
+  QueryFilter others = settings.filter;
+  others.ignored_shape = hit->shape;
+  return !world.Raycast(middle, to - from, others);
 }
 
 // Leaves the deepest overlap, again and again. Fails between surfaces that face each other.

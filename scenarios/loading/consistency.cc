@@ -136,6 +136,9 @@ class Checker {
 
   Status Check(const v1::Body& body, const std::string& path) {
     FOOTHOLD_RETURN_IF_ERROR(CheckShape(body, path));
+    if (body.has_id() && !body_ids_.insert(body.id()).second) {
+      return Invalid(path + ".id", std::format("an earlier body has the id {}", body.id()));
+    }
     if (body.motion() == v1::Body::DYNAMIC && ++dynamic_bodies_ > kMostDynamicBodies) {
       return LimitExceeded(document_.places.Of(path), kMostDynamicBodies, "dynamic bodies");
     }
@@ -179,10 +182,14 @@ class Checker {
         if (step.anchor().node().empty()) return Missing(path + ".anchor", "a node");
         if (step.anchor().action().empty()) return Missing(path + ".anchor", "an action");
         return Refer(graphs_, step.anchor().graph(), path + ".anchor.graph");
+      case v1::Script::Step::kMigrate:
+        if (step.migrate().node().empty()) return Missing(path + ".migrate", "a node");
+        return Refer(graphs_, step.migrate().graph(), path + ".migrate.graph");
       case v1::Script::Step::INPUT_NOT_SET:
-        break;
+        return Missing(path, "an input, such as walk, press or anchor");
+      default:
+        return {};
     }
-    return Missing(path, "an input: walk, press or anchor");
   }
 
   Status Check(const v1::Crowd& crowd, const std::string& path) {
@@ -274,6 +281,7 @@ class Checker {
   Names graphs_{"anchor graph"};
   Names profiles_{"profile"};
   Names agents_{"agent"};
+  std::set<uint32_t> body_ids_;
   int dynamic_bodies_ = 0;
   int64_t crowd_members_ = 0;
 };

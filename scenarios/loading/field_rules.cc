@@ -72,6 +72,7 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Body.pitch_degrees", .range = kAngles},
     {.field = "Body.roll_degrees", .range = kAngles},
     {.field = "Body.yaw_degrees_per_second", .range = kAngles},
+    {.field = "Body.id", .range = Range{1, 1e9}},
 
     {.field = "Profile.radius", .range = kAgentSizes, .fallback = "0.3"},
     {.field = "Profile.height", .range = Range{2 * kAgentSizes.low, 2 * kAgentSizes.high}},
@@ -85,9 +86,19 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Profile.slope_cost", .range = kWeights},
     {.field = "Profile.turn_cost", .range = kWeights},
     {.field = "Profile.Climbing.file", .is_file = true},
+    {.field = "Profile.Climbing.query_budget", .range = Range{1, 1e6}, .fallback = "512"},
+    {.field = "Profile.Climbing.cost_factor", .range = kCosts, .fallback = "1"},
+    {.field = "Profile.Climbing.Stamina.capacity", .range = kWeights},
+    {.field = "Profile.Climbing.Stamina.regain_per_second", .range = kWeights},
+    {.field = "Clip.Notify.time", .range = kShares},
+    {.field = "Clip.Key.time", .range = kShares},
+    {.field = "Clip.Key.yaw_degrees", .range = kAngles},
 
     {.field = "Agent.heading_degrees", .range = kAngles},
     {.field = "Script.Step.tick", .range = kTicks, .limit_unit = "ticks"},
+    {.field = "Script.Step.reload", .is_file = true},
+    {.field = "Script.Step.set_profile", .is_file = true},
+    {.field = "Script.Step.restore_file", .is_file = true},
 
     {.field = "Crowd.count",
      .range = Range{0, kMostAgents},

@@ -48,7 +48,12 @@ BodyDefinition ToBody(const v1::Body& body) {
           .motion = static_cast<Motion>(body.motion()),
           .velocity = ToVec3(body.velocity()),
           .yaw_radians_per_second = Radians(body.yaw_degrees_per_second()),
-          .absent = body.absent()};
+          .absent = body.absent(),
+          .traits = {.body_id = body.has_id() ? static_cast<int32_t>(body.id()) : kNoId,
+                     .category_bits = body.has_category_bits() ? body.category_bits() : UINT32_MAX,
+                     .mask_bits = body.has_mask_bits() ? body.mask_bits() : UINT32_MAX,
+                     .tag = body.tag(),
+                     .material = body.material()}};
 }
 
 nav::Settings ToSettings(const v1::Scenario& spec) {

@@ -23,6 +23,8 @@ struct BodyDefinition {
   Vec3 velocity;
   double yaw_radians_per_second = 0;
   bool absent = false;  // Until it is spawned.
+  // Without a `body_id` it gets one from its name. Its shapes are numbered on from that.
+  ShapeTraits traits;
 };
 
 inline BodyState StartingState(const BodyDefinition& body) {

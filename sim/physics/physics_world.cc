@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,6 +43,35 @@ bool HasHull(const BodyDefinition& body) {
   return std::ranges::any_of(body.shapes, [](const PosedShape& posed) {
     return std::holds_alternative<HullShape>(posed.shape);
   });
+}
+
+// An id that comes from a name is the same whatever other bodies there are, and in whatever order,
+// unless two names hash alike.
+void GiveIds(std::vector<Body>& bodies) {
+  constexpr uint64_t kFirstDerivedId = 1 << 30;
+  constexpr uint64_t kDerivedIds = 1 << 29;
+  std::set<int32_t> taken;
+  std::multimap<std::string_view, int32_t*> without;
+  for (Body& body : bodies) {
+    int32_t& id = body.definition.traits.body_id;
+    if (id == kNoId) without.emplace(body.definition.name, &id);
+    taken.insert(id);
+  }
+  uint64_t unnamed = 0;
+  for (const auto& [name, id] : without) {
+    uint64_t hash = Hasher().Add(name, name.empty() ? ++unnamed : 0).value();
+    do {
+      *id = static_cast<int32_t>(kFirstDerivedId + hash % kDerivedIds);
+      hash = Scramble(hash + 1);
+    } while (!taken.insert(*id).second);
+  }
+}
+
+ShapeTraits TraitsOfPart(const Body& body, uint32_t part) {
+  ShapeTraits traits = body.definition.traits;
+  traits.shape_id = traits.body_id + static_cast<int32_t>(body.parts[part].first_shape);
+  traits.body_id += static_cast<int32_t>(part);
+  return traits;
 }
 
 Vec3 PositionOn(const Course& course, Tick tick) {
@@ -116,6 +146,7 @@ Status PhysicsWorld::State::AddBodies(std::vector<BodyDefinition> declared,
     if (!body.definition.name.empty()) ++addressable;
     scene.bodies.push_back(std::move(body));
   }
+  GiveIds(scene.bodies);
   for (size_t index = 0; index < addressable; ++index) {
     const BodyDefinition& body = scene.bodies[index].definition;
     if (!body.name.empty() && !by_name.emplace(body.name, index).second) {
@@ -155,6 +186,7 @@ void PhysicsWorld::State::Insert(uint32_t index) {
   for (uint32_t part = 0; part < body.parts.size(); ++part) {
     const BodyHandle handle = scene.world.AddBody(body.ShapesOf(body.parts[part]), start.pose);
     scene.world.SetVelocity(handle, start.linear_velocity, start.angular_velocity);
+    scene.world.SetTraits(handle, TraitsOfPart(body, part));
     body.handles.push_back(Own(handle, {index, part}));
   }
   if (dynamics) dynamics->Reset(body);
@@ -207,7 +239,8 @@ Result<std::unique_ptr<PhysicsWorld>> PhysicsWorld::Create(WorldDefinition defin
                                             mjcf ? std::move(mjcf->bodies) : std::vector<Body>()));
   FOOTHOLD_RETURN_IF_ERROR(state->StartDynamics(std::move(mjcf)));
 
-  state->Own(state->scene.world.AddBody(GroundShape{}), {Owner::kGround});
+  const BodyHandle ground = state->Own(state->scene.world.AddBody(GroundShape{}), {Owner::kGround});
+  state->scene.world.SetTraits(ground, {.body_id = 0, .shape_id = 0});
   for (uint32_t index = 0; index < state->scene.bodies.size(); ++index) {
     if (!state->scene.bodies[index].definition.absent) state->Insert(index);
   }
