@@ -5,3 +5,4 @@ foothold_module(runtime/geometry PCH runtime USES core)
 foothold_module(runtime/motion PCH runtime USES geometry)
 
 foothold_module(runtime/nav PCH runtime USES motion)
+foothold_module(runtime/climbing PCH runtime EXCEPT codec USES motion)

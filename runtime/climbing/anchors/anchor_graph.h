@@ -1,0 +1,194 @@
+// An anchor graph that is bound to a body, and that knows who holds each of its slots.
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_ANCHORS_ANCHOR_GRAPH_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_ANCHORS_ANCHOR_GRAPH_H_
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/climbing/anchors/graph_definition.h"
+#include "runtime/climbing/answer.h"
+#include "runtime/core/archive.h"
+#include "runtime/core/result.h"
+#include "runtime/geometry/collision_world.h"
+
+namespace foothold::climbing {
+
+class AnchorGraph;
+
+// Names one node of one generation of one bound graph. It keeps no graph alive, and copying it
+// allocates nothing. The default is null, and always stale.
+class NodeRef {
+ public:
+  NodeRef() = default;
+
+  explicit operator bool() const { return definition_ != nullptr; }
+  // These three go on working once it is stale, but not if it is null.
+  const std::string& graph_id() const { return definition_->id; }
+  const AnchorNode& node() const { return definition_->nodes[index_]; }
+  size_t index() const { return index_; }
+  uint64_t generation() const { return generation_; }
+
+  // Null once the graph is gone, released or reloaded.
+  std::shared_ptr<AnchorGraph> graph() const;
+
+ private:
+  friend class AnchorGraph;
+
+  std::weak_ptr<AnchorGraph> graph_;
+  std::shared_ptr<const GraphDefinition> definition_;
+  size_t index_ = 0;
+  uint64_t generation_ = 0;
+};
+
+// Who holds a slot. Neither id is zero.
+struct Occupant {
+  uint64_t agent = 0;
+  uint64_t execution = 0;
+
+  auto operator<=>(const Occupant&) const = default;
+};
+
+// What a snapshot keeps of a claim. It gives no right to release the slot.
+struct ClaimRecord {
+  std::string graph_name;
+  std::string graph_id;
+  uint64_t generation = 0;
+  BodyHandle body;
+  std::string node_id;
+  int32_t slot = 0;
+  Occupant occupant;
+  uint64_t ticket = 0;  // A graph never issues the same one twice.
+};
+
+// The one credential for a slot. Only a graph makes one, and it cannot be copied. Destroying it, or
+// assigning to it, frees the slot if it is still good. The default is null.
+class Claim {
+ public:
+  Claim() = default;
+  Claim(Claim&& other) noexcept;
+  Claim& operator=(Claim&& other) noexcept;
+  ~Claim();
+
+  explicit operator bool() const { return static_cast<bool>(node_); }
+  // False once the graph is gone or reloaded, or a restore has moved the claim.
+  bool good() const;
+  const NodeRef& node() const { return node_; }
+  int32_t slot() const { return slot_; }
+  const Occupant& occupant() const { return occupant_; }
+  // Requires a claim that is not null. It need not be good.
+  ClaimRecord Record() const;
+
+ private:
+  friend class AnchorGraph;
+
+  NodeRef node_;
+  int32_t slot_ = 0;
+  Occupant occupant_;
+  uint64_t ticket_ = 0;
+};
+
+// A node in the world, as its body now stands.
+struct ResolvedNode {
+  Grip grip;
+  Vec3 velocity;  // Of the grip's position.
+};
+
+// An edge, in a direction in which it can be crossed.
+struct Arc {
+  size_t to = 0;  // Among the definition's nodes.
+  const AnchorEdge* edge = nullptr;
+};
+
+struct RouteRequest {
+  NodeRef from;
+  NodeRef to;
+  Tags tags;                // An edge is used only if it requires none but these.
+  bool avoid_full = false;  // A node that the asker holds is never full to it.
+  Occupant asker;           // Both ids are zero, or neither.
+  int32_t visit_limit = 4096;
+};
+
+struct AnchorRoute {
+  std::vector<NodeRef> nodes;
+  std::vector<EdgeKind> edges;  // One fewer.
+  double length = 0;
+};
+
+// How the handles and generations of a snapshot find their objects again.
+enum class Relink : uint8_t {
+  kSameWorld,     // They must still be good.
+  kRebuiltWorld,  // They are ignored, and persistent ids and names stand in for them.
+};
+
+// It holds handles only. A call that takes a reference or a claim refuses one that is stale or
+// another graph's, as kStaleHandle. Only Reload(), FindRoute() and Redeem() allocate.
+class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
+ public:
+  // `name` tells it from other bindings of the same definition, in a snapshot. Default: its id.
+  static Result<std::shared_ptr<AnchorGraph>> Bind(GraphDefinition definition,
+                                                   const CollisionWorld& world, BodyHandle body,
+                                                   std::string name = "");
+
+  const std::string& name() const { return name_; }
+  BodyHandle body() const { return body_; }
+  // The first is 1.
+  uint64_t generation() const { return generation_; }
+  // In canonical order. Good until the next reload.
+  const GraphDefinition& definition() const { return *definition_; }
+
+  // Null if there is no such node, or the graph is stale.
+  NodeRef Node(std::string_view id) const;
+  NodeRef NodeAt(size_t index) const;
+  // Sorted by edge kind, and then by destination. Good until the next reload.
+  std::span<const Arc> ArcsFrom(size_t index) const;
+  // A destroyed body is a stale handle too.
+  Answer Resolve(const CollisionWorld& world, const NodeRef& node, ResolvedNode& resolved) const;
+  // The shortest by length. Ties are broken in the same way every time.
+  Answer FindRoute(const RouteRequest& request, AnchorRoute& route) const;
+
+  // Takes the lowest free slot, and assigns to `claim`. A full node is a conflict.
+  Answer Reserve(const NodeRef& node, const Occupant& occupant, Claim& claim);
+  // Frees the slot, and leaves `claim` null.
+  Answer Release(Claim& claim);
+  // 0 for a stale reference.
+  int32_t FreeSlots(const NodeRef& node) const;
+  size_t reservation_count() const;
+
+  // Takes over a saved claim, and assigns to `claim`. If that is still held, its credential goes
+  // stale. If not, it retakes the same slot, and evicts nobody. Each record is redeemed only once:
+  // a second time is a conflict.
+  Answer Redeem(const ClaimRecord& record, Relink relink, Claim& claim);
+
+  // Validates, and then publishes a new generation: every reference and claim goes stale. Returns
+  // those who held a slot, sorted.
+  Result<std::vector<Occupant>> Reload(GraphDefinition definition);
+  // The same, for a body that was made anew.
+  Result<std::vector<Occupant>> Rebind(const CollisionWorld& world, BodyHandle body);
+
+  // Gives the graph up. Every later call is refused as stale.
+  void Release();
+  bool stale() const { return released_; }
+
+  // For a checkpoint of the whole simulation: the body, the generation and the tickets, but not the
+  // definition, and not the slots, which the runtimes' snapshots then redeem.
+  void Persist(Archive& archive);
+
+ private:
+  AnchorGraph() = default;
+
+  std::string name_;
+  BodyHandle body_;
+  uint64_t generation_ = 1;
+  std::shared_ptr<const GraphDefinition> definition_;
+  bool released_ = false;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_ANCHORS_ANCHOR_GRAPH_H_
