@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,29 +22,37 @@ namespace foothold::climbing {
 
 class AnchorGraph;
 
+// One generation of a bound graph. It never changes, and references keep it alive.
+struct GraphEdition {
+  std::string name;
+  BodyHandle body;
+  uint64_t generation = 1;
+  GraphDefinition definition;
+};
+
 // Names one node of one generation of one bound graph. It keeps no graph alive, and copying it
 // allocates nothing. The default is null, and always stale.
 class NodeRef {
  public:
   NodeRef() = default;
 
-  explicit operator bool() const { return definition_ != nullptr; }
+  explicit operator bool() const { return edition_ != nullptr; }
   // These three go on working once it is stale, but not if it is null.
-  const std::string& graph_id() const { return definition_->id; }
-  const AnchorNode& node() const { return definition_->nodes[index_]; }
+  const std::string& graph_id() const { return edition_->definition.id; }
+  const AnchorNode& node() const { return edition_->definition.nodes[index_]; }
   size_t index() const { return index_; }
-  uint64_t generation() const { return generation_; }
+  uint64_t generation() const { return edition_ ? edition_->generation : 0; }
 
   // Null once the graph is gone, released or reloaded.
   std::shared_ptr<AnchorGraph> graph() const;
 
  private:
   friend class AnchorGraph;
+  friend class Claim;
 
   std::weak_ptr<AnchorGraph> graph_;
-  std::shared_ptr<const GraphDefinition> definition_;
+  std::shared_ptr<const GraphEdition> edition_;
   size_t index_ = 0;
-  uint64_t generation_ = 0;
 };
 
 // Who holds a slot. Neither id is zero.
@@ -86,6 +95,8 @@ class Claim {
 
  private:
   friend class AnchorGraph;
+
+  void FreeSlot();
 
   NodeRef node_;
   int32_t slot_ = 0;
@@ -135,12 +146,12 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
                                                    const CollisionWorld& world, BodyHandle body,
                                                    std::string name = "");
 
-  const std::string& name() const { return name_; }
-  BodyHandle body() const { return body_; }
+  const std::string& name() const { return edition_->name; }
+  BodyHandle body() const { return edition_->body; }
   // The first is 1.
-  uint64_t generation() const { return generation_; }
+  uint64_t generation() const { return edition_->generation; }
   // In canonical order. Good until the next reload.
-  const GraphDefinition& definition() const { return *definition_; }
+  const GraphDefinition& definition() const { return edition_->definition; }
 
   // Null if there is no such node, or the graph is stale.
   NodeRef Node(std::string_view id) const;
@@ -159,10 +170,12 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   // 0 for a stale reference.
   int32_t FreeSlots(const NodeRef& node) const;
   size_t reservation_count() const;
+  // Who holds a slot. Both ids are zero if nobody does, or there is no such slot.
+  Occupant HolderOf(const NodeRef& node, int32_t slot) const;
 
   // Takes over a saved claim, and assigns to `claim`. If that is still held, its credential goes
   // stale. If not, it retakes the same slot, and evicts nobody. Each record is redeemed only once:
-  // a second time is a conflict.
+  // a second time is a conflict. So is a slot that is held by another claim than `claim`.
   Answer Redeem(const ClaimRecord& record, Relink relink, Claim& claim);
 
   // Validates, and then publishes a new generation: every reference and claim goes stale. Returns
@@ -176,16 +189,41 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   bool stale() const { return released_; }
 
   // For a checkpoint of the whole simulation: the body, the generation and the tickets, but not the
-  // definition, and not the slots, which the runtimes' snapshots then redeem.
+  // definition, and not the slots, which the runtimes' snapshots then redeem. Those get their own
+  // tickets back and stay unredeemed, so that a checkpoint leaves no mark. To restore, first give
+  // the graph the definition that it had. Earlier references and claims go stale.
   void Persist(Archive& archive);
 
  private:
+  friend class Claim;
+  friend class NodeRef;
+
+  // What tells one claim from all others: another process may have issued the same ticket. In a
+  // free slot, the ticket is 0.
+  struct Tenancy {
+    uint64_t ticket = 0;
+    Occupant occupant;
+
+    auto operator<=>(const Tenancy&) const = default;
+    void Persist(Archive& archive);
+  };
+
   AnchorGraph() = default;
 
-  std::string name_;
-  BodyHandle body_;
-  uint64_t generation_ = 1;
-  std::shared_ptr<const GraphDefinition> definition_;
+  // Makes `edition` the current one, with every slot free. Returns those who held one, sorted.
+  std::vector<Occupant> Publish(GraphEdition edition);
+  bool Owns(const NodeRef& node) const { return !released_ && node.edition_ == edition_; }
+  bool Honours(const Claim& claim) const;
+  Tenancy& SlotAt(size_t node, int32_t slot);
+  void Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim);
+  bool MayEnter(const Arc& arc, const RouteRequest& request) const;
+
+  std::shared_ptr<const GraphEdition> edition_;
+  std::vector<std::vector<Arc>> arcs_;       // For each node.
+  std::vector<std::vector<Tenancy>> slots_;  // For each node.
+  uint64_t last_ticket_ = 0;
+  std::set<Tenancy> redeemed_;
+  std::set<Tenancy> checkpointed_;  // Held when a checkpoint was saved, and not yet taken back.
   bool released_ = false;
 };
 

@@ -14,8 +14,13 @@
 #include "runtime/climbing/definitions/action.h"
 #include "runtime/core/result.h"
 #include "runtime/core/vec.h"
+#include "runtime/geometry/pose.h"
 
 namespace foothold::climbing {
+
+inline constexpr size_t kMostNodes = 4096;
+inline constexpr size_t kMostEdges = 16384;
+inline constexpr int32_t kMostSlots = 8;
 
 enum class NodeKind : uint8_t {
   kLedge,
@@ -55,6 +60,8 @@ struct Grip {
   bool operator==(const Grip&) const = default;
 };
 
+Grip ToWorld(const Pose& pose, const Grip& local);
+
 struct AnchorNode {
   std::string id;
   NodeKind kind = NodeKind::kLedge;
@@ -90,8 +97,11 @@ struct GraphDefinition {
   bool operator==(const GraphDefinition&) const = default;
 };
 
-// Checks every range and rule, and then sorts the nodes, edges and tags. The error's place is the
-// field's path in the document as it was given.
+// Nodes by id, edges by their ends and then their kind, and tags.
+void SortCanonically(GraphDefinition& graph);
+
+// Checks every range and rule, and then sorts the graph and rounds its vectors to float32. The
+// error's place is the field's path in the document as it was given.
 Result<GraphDefinition> Canonical(GraphDefinition graph);
 
 }  // namespace foothold::climbing
