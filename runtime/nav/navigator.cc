@@ -195,11 +195,11 @@ TrafficCounts Navigator::traffic_counts() const {
   return traffic_ ? traffic_->counts() : TrafficCounts{};
 }
 
-void Navigator::Hash(Hasher& hasher) const {
-  roster_.Hash(hasher);
-  scheduler_.Hash(hasher);
-  rechecks_.Hash(hasher);
-  if (traffic_) traffic_->Hash(hasher);
+void Navigator::HashParts(const HasherFor& part) const {
+  roster_.Hash(part("agents"));
+  scheduler_.Hash(part("scheduler"));
+  rechecks_.Hash(part("rechecks"));
+  if (traffic_) traffic_->Hash(part("traffic"));
 }
 
 void Navigator::Persist(Archive& archive) {

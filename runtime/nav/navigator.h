@@ -8,8 +8,10 @@
 #define FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
@@ -30,6 +32,9 @@ namespace foothold::nav {
 
 class Traffic;
 
+// Gives the hasher for a named part of the state.
+using HasherFor = std::function<Hasher&(std::string_view part)>;
+
 class Navigator {
  public:
   // `map` and `world` must outlive the navigator. The map must follow the world.
@@ -41,6 +46,7 @@ class Navigator {
 
   // `observer` must outlive the navigator.
   void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
+  void WatchSearches(SearchObserver& observer) { scheduler_.Watch(observer); }
 
   // Orders are given between ticks. Any path or search for an earlier order is void. Repeating the
   // order that an agent has already is no change.
@@ -73,7 +79,10 @@ class Navigator {
   int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
   TrafficCounts traffic_counts() const;
 
-  void Hash(Hasher& hasher) const;
+  void Hash(Hasher& hasher) const {
+    HashParts([&](std::string_view) -> Hasher& { return hasher; });
+  }
+  void HashParts(const HasherFor& part) const;
   // Restoring needs the same agents to have been added, and the map to have been restored.
   void Persist(Archive& archive);
 

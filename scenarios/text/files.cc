@@ -19,6 +19,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+thread_local const BundleScope* innermost_scope = nullptr;
+
 Error Unreadable(const fs::path& file, std::string cause) {
   return {"file.unreadable", file.string(), std::move(cause)};
 }
@@ -52,6 +54,28 @@ Status CheckFileExists(const fs::path& file) {
   if (fs::is_directory(status)) return Unreadable(file, "is a folder, not a file");
   if (!fs::is_regular_file(status)) return Unreadable(file, "is not a regular file");
   return CheckFileLimit(file.string(), fs::file_size(file, error));
+}
+
+Result<std::string> ReadFromDisk(const fs::path& file) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckFileExists(file));
+  std::ifstream stream(file, std::ios::binary | std::ios::ate);
+  const std::streamsize size = stream.tellg();
+  if (size < 0) return Unreadable(file, "cannot be opened for reading");
+  std::string bytes(size, '\0');
+  if (!stream.seekg(0).read(bytes.data(), size)) return Unreadable(file, "cannot be read whole");
+  return bytes;
+}
+
+Result<std::string> ReadFromBundleOrDisk(const fs::path& file) {
+  if (innermost_scope == nullptr) return ReadFromDisk(file);
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::string* bytes, innermost_scope->Find(file));
+  return *bytes;
+}
+
+Status CheckInBundleOrOnDisk(const fs::path& file) {
+  if (innermost_scope == nullptr) return CheckFileExists(file);
+  FOOTHOLD_RETURN_IF_ERROR(innermost_scope->Find(file));
+  return {};
 }
 
 void AppendUtf8(uint32_t code_point, std::string& text) {
@@ -101,24 +125,36 @@ std::optional<std::string> ToUtf8(std::string_view bytes) {
 
 }  // namespace
 
+BundleScope::BundleScope(const FileBundle& bundle, FileBundle* growing)
+    : bundle_(bundle), growing_(growing), outer_(std::exchange(innermost_scope, this)) {}
+
+BundleScope::~BundleScope() { innermost_scope = outer_; }
+
+const FileBundle* BundleScope::current() {
+  return innermost_scope != nullptr ? &innermost_scope->bundle_ : nullptr;
+}
+
+Result<const std::string*> BundleScope::Find(const fs::path& file) const {
+  const std::string key = (bundle_.working_folder / file).string();
+  if (const auto held = bundle_.files.find(key); held != bundle_.files.end()) return &held->second;
+  if (growing_ == nullptr) return Error{"file.missing", file.string(), "was not recorded"};
+  FOOTHOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFromDisk(file));
+  return &growing_->files.emplace(key, std::move(bytes)).first->second;
+}
+
 std::string LowerCaseExtension(const fs::path& file) {
   return absl::AsciiStrToLower(file.extension().string());
 }
 
 Status CheckNamedFile(std::string where, const fs::path& file) {
-  const Status exists = CheckFileExists(file);
+  const Status exists = CheckInBundleOrOnDisk(file);
   if (exists.ok()) return {};
   return Error{exists.error().code, std::move(where), exists.error().ToString()};
 }
 
 Result<std::string> ReadBytes(const fs::path& file) {
-  FOOTHOLD_RETURN_IF_ERROR(CheckFileExists(file));
-  std::ifstream stream(file, std::ios::binary | std::ios::ate);
-  const std::streamsize size = stream.tellg();
-  if (size < 0) return Unreadable(file, "cannot be opened for reading");
-  if (size == 0) return Unreadable(file, "is empty");
-  std::string bytes(size, '\0');
-  if (!stream.seekg(0).read(bytes.data(), size)) return Unreadable(file, "cannot be read whole");
+  Result<std::string> bytes = ReadFromBundleOrDisk(file);
+  if (bytes.ok() && bytes->empty()) return Unreadable(file, "is empty");
   return bytes;
 }
 

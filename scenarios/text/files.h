@@ -3,12 +3,43 @@
 #define FOOTHOLD_SCENARIOS_TEXT_FILES_H_
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "runtime/core/result.h"
 
 namespace foothold::scenarios {
+
+// Input files held in memory, so that a scenario can be loaded again without them.
+struct FileBundle {
+  std::filesystem::path working_folder;      // What relative names are relative to.
+  std::map<std::string, std::string> files;  // By absolute name, which is only ever a key.
+};
+
+// While one exists, its thread's files are found in the bundle by the functions below.
+class BundleScope {
+ public:
+  // A file that is not in the bundle is read from the disk, and joins it.
+  static BundleScope Gathering(FileBundle& bundle) { return {bundle, &bundle}; }
+  // A file that is not in the bundle is missing.
+  static BundleScope Sealed(const FileBundle& bundle) { return {bundle, nullptr}; }
+
+  BundleScope(const BundleScope&) = delete;
+  BundleScope& operator=(const BundleScope&) = delete;
+  ~BundleScope();
+
+  // The bundle of this thread's innermost scope, or null.
+  static const FileBundle* current();
+  Result<const std::string*> Find(const std::filesystem::path& file) const;
+
+ private:
+  BundleScope(const FileBundle& bundle, FileBundle* growing);
+
+  const FileBundle& bundle_;
+  FileBundle* growing_;
+  const BundleScope* outer_;
+};
 
 // ".map" for "Arena.MAP".
 std::string LowerCaseExtension(const std::filesystem::path& file);

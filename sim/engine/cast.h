@@ -42,6 +42,7 @@ class Cast {
 
   // Requires one of the scenario's agents.
   nav::AgentId IdOf(const std::string& name) const { return ids_.at(name); }
+  const std::string& NameOf(nav::AgentId id) const { return members_[id].name; }
   std::span<const Place> places() const { return places_; }
   // The first `count` trips that agents set out on, a crowd's later ones among them if it has few.
   std::vector<Trip> SampleTrips(size_t count) const;

@@ -105,6 +105,14 @@ void Simulation::Step() {
   if (!failure_) ++ticks_;
 }
 
+void Simulation::Watch(TickWatcher& watcher) {
+  FOOTHOLD_CHECK(watcher_ == nullptr, "a run has one watcher");
+  watcher_ = &watcher;
+  navigator_->AddObserver(watcher);
+  navigator_->WatchSearches(watcher);
+  if (oracle_) oracle_->Watch(watcher);
+}
+
 Status Simulation::RunStages() {
   const Tick now = ticks_;
   timeline_->Run(now);
@@ -114,7 +122,9 @@ Status Simulation::RunStages() {
   if (referee_) referee_->JudgePaths(now, changes);
   const nav::Flags& flags = navigator_->Detect(now, changes);
   if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
+  if (watcher_) watcher_->OnDetected(changes, flags);
   navigator_->Respond(flags);
+  if (watcher_) watcher_->OnResponded();
   navigator_->Plan();
   cast_->PlayScripts(now);
   navigator_->Move();
@@ -126,10 +136,16 @@ Status Simulation::RunStages() {
 
 void Simulation::UpdateHash() {
   Hasher hasher;
-  hasher.Add(hash_, churn_->scheduled());
-  world_->Hash(hasher);
-  navigator_->Hash(hasher);
+  hasher.Add(hash_);
+  HashParts([&](std::string_view) -> Hasher& { return hasher; });
   hash_ = hasher.value();
+}
+
+// Traces and `diff` know the subsystems only by this list.
+void Simulation::HashParts(const nav::HasherFor& part) const {
+  part("churn").Add(churn_->scheduled());
+  world_->HashParts(part);
+  navigator_->HashParts(part);
 }
 
 void Simulation::Persist(Archive& archive) {

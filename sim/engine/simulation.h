@@ -16,6 +16,7 @@
 #include "sim/engine/cast.h"
 #include "sim/engine/churn.h"
 #include "sim/engine/referee.h"
+#include "sim/engine/tick_watcher.h"
 #include "sim/engine/timeline.h"
 #include "sim/engine/world.h"
 
@@ -45,11 +46,19 @@ class Simulation {
   bool finished() const;
   // Runs one tick. Requires a run that is not finished.
   void Step();
+  // Takes one watcher, which must outlive the last Step().
+  void Watch(TickWatcher& watcher);
 
   Tick ticks() const { return ticks_; }
   // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
   uint64_t hash() const { return hash_; }
+  // Feeds each subsystem's present state to a hasher of its own. hash() is made of the same.
+  void HashParts(const nav::HasherFor& part) const;
+  const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
+  const Cast& cast() const { return *cast_; }
+  // Absent if nothing is scored.
+  const std::optional<Oracle>& oracle() const { return oracle_; }
   const nav::Navigator& navigator() const { return *navigator_; }
 
   // As the run stands. The scenario's expectations are not checked.
@@ -75,6 +84,7 @@ class Simulation {
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;
   std::optional<Referee> referee_;
+  TickWatcher* watcher_ = nullptr;
   Tick ticks_ = 0;
   uint64_t hash_ = 0;
   std::optional<std::string> failure_;

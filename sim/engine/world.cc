@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "scenarios/limits.h"
+#include "scenarios/text/files.h"
 #include "sim/engine/walls.h"
 
 namespace foothold::sim {
@@ -31,6 +32,14 @@ std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64
   std::vector<PosedShape> walls = TakeWalls(grid, GridOf(grid).all(), height);
   if (!walls.empty()) definition.bodies.push_back({.shapes = std::move(walls)});
   return doors;
+}
+
+// MuJoCo must read its files from where the loader did.
+std::optional<FileSource> BundledFiles() {
+  const scenarios::FileBundle* bundle = scenarios::BundleScope::current();
+  if (bundle == nullptr) return std::nullopt;
+  const auto names = std::views::keys(bundle->files);
+  return FileSource{bundle->working_folder, {names.begin(), names.end()}, scenarios::ReadBytes};
 }
 
 // The grid of a scenario that gives none.
@@ -94,7 +103,8 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
   WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
-                                .tick_seconds = 1.0 / spec.tick_rate_hz()};
+                                .tick_seconds = 1.0 / spec.tick_rate_hz(),
+                                .file_source = BundledFiles()};
   for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
   std::vector<Door> doors;
   if (drawn) doors = AddWalls(spec, *drawn, seed, definition);
@@ -174,9 +184,9 @@ std::span<const nav::CellChange> World::UpdateMap() {
   return editor_.Commit();
 }
 
-void World::Hash(Hasher& hasher) const {
-  physics_->Hash(hasher);
-  editor_.Hash(hasher);
+void World::HashParts(const nav::HasherFor& part) const {
+  physics_->Hash(part("physics"));
+  editor_.Hash(part("map"));
 }
 
 void World::Persist(Archive& archive) {

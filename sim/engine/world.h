@@ -11,6 +11,7 @@
 
 #include "runtime/nav/map/map_editor.h"
 #include "runtime/nav/map/surveyor.h"
+#include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/translation.h"
 #include "sim/physics/physics_world.h"
@@ -54,7 +55,7 @@ class World {
   // Brings the map up to date with the bodies and costs.
   std::span<const nav::CellChange> UpdateMap();
 
-  void Hash(Hasher& hasher) const;
+  void HashParts(const nav::HasherFor& part) const;
   void Persist(Archive& archive);
 
  private:

@@ -138,7 +138,9 @@ void Oracle::BeginEpisode(AgentId agent) {
 }
 
 void Oracle::EndEpisode(AgentId agent, bool met) {
-  if (!std::exchange(truths_[agent].episode_since, std::nullopt) || !met) return;
+  if (!std::exchange(truths_[agent].episode_since, std::nullopt)) return;
+  if (observer_ != nullptr) observer_->OnEpisodeEnded(agent, met);
+  if (!met) return;
   for (Judge& judge : judges_) {
     if (judge.flagged[agent] != 0) continue;
     --judge.score.lapsed;

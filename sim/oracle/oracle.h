@@ -29,6 +29,14 @@ struct DetectionScore {
   void Persist(Archive& archive);
 };
 
+class EpisodeObserver {
+ public:
+  virtual ~EpisodeObserver() = default;
+
+  // `met`: the agent, or its guard, came to the hazard.
+  virtual void OnEpisodeEnded(nav::AgentId agent, bool met) = 0;
+};
+
 // It watches, and changes nothing. On each tick: Update(), Score() for each judge, and
 // NoteProgress() once the agents have moved.
 class Oracle : public nav::PathObserver {
@@ -40,11 +48,21 @@ class Oracle : public nav::PathObserver {
   void Update(Tick now, std::span<const nav::CellChange> changes);
   void Score(size_t judge, const nav::Flags& flags);
   void NoteProgress();
+  // Takes one observer, which must outlive the last tick.
+  void Watch(EpisodeObserver& observer) { observer_ = &observer; }
 
   // The paths that became invalid on this tick.
   std::span<const nav::AgentId> newly_invalid() const { return newly_invalid_; }
   const std::optional<nav::Hazard>& hazard(nav::AgentId agent) const {
     return truths_[agent].hazard;
+  }
+  // Of the agent's open episode, if that is being scored.
+  std::optional<Tick> episode_since(nav::AgentId agent) const {
+    return truths_[agent].episode_since;
+  }
+  // During the agent's latest episode.
+  bool has_flagged(size_t judge, nav::AgentId agent) const {
+    return judges_[judge].flagged[agent] != 0;
   }
   const DetectionScore& score(size_t judge) const { return judges_[judge].score; }
   // Paths that were applied for an old goal or profile, or that were invalid from the start.
@@ -98,6 +116,7 @@ class Oracle : public nav::PathObserver {
   std::vector<Judge> judges_;
   int64_t stale_paths_ = 0;
 
+  EpisodeObserver* observer_ = nullptr;
   HazardFinder finder_;
   std::vector<nav::CellRect> changed_;
   std::vector<Crossing> crossings_;

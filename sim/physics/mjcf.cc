@@ -168,22 +168,24 @@ class BodyReader {
 Status Compile(Mjcf& mjcf) {
   mjcf.spec->compiler.fusestatic = false;  // Events address static bodies by name.
   mjcf.spec->compiler.usethread = false;   // Messages are caught by thread.
-  FOOTHOLD_ASSIGN_OR_RETURN(mjcf.model, CompileCopy(*mjcf.spec, [](mjSpec&) {}));
+  FOOTHOLD_ASSIGN_OR_RETURN(mjcf.model, CompileCopy(*mjcf.spec, mjcf.vfs(), [](mjSpec&) {}));
   return {};
 }
 
 }  // namespace
 
-Result<Mjcf> LoadMjcf(const std::filesystem::path& file) {
+Result<Mjcf> LoadMjcf(const std::filesystem::path& file, const std::optional<FileSource>& source) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) {
+  if (!source && !std::filesystem::is_regular_file(file, ignored)) {
     return Error{"physics.missing_file", file.string(), "there is no such file"};
   }
   Mjcf mjcf;
   const Status status = Guarded([&]() -> Status {
     std::array<char, 1024> complaint = {};
-    mjcf.spec.reset(mj_parseXML(std::filesystem::absolute(file).c_str(), nullptr, complaint.data(),
-                                complaint.size()));
+    if (source) mjcf.files = std::make_unique<ModelFiles>(*source);
+    const std::filesystem::path name =
+        source ? source->working_folder / file : std::filesystem::absolute(file);
+    mjcf.spec.reset(mj_parseXML(name.c_str(), mjcf.vfs(), complaint.data(), complaint.size()));
     if (!mjcf.spec) return MujocoError(complaint.data());
     FOOTHOLD_RETURN_IF_ERROR(Compile(mjcf));
     FOOTHOLD_ASSIGN_OR_RETURN(mjcf.bodies, BodyReader(*mjcf.model).Read());

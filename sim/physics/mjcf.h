@@ -2,9 +2,12 @@
 #define FOOTHOLD_SIM_PHYSICS_MJCF_H_
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "runtime/core/result.h"
+#include "sim/physics/model_files.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"
 
@@ -12,14 +15,18 @@ namespace foothold::sim {
 
 // A user's MuJoCo model.
 struct Mjcf {
+  std::unique_ptr<ModelFiles> files;  // Null if they are read from the disk.
   Owned<mjSpec> spec;
   Owned<mjModel> model;
   // One for each top-level body, and one for the geoms of the world body. The named come first.
   std::vector<Body> bodies;
+
+  const mjVFS* vfs() const { return files ? files->vfs() : nullptr; }
 };
 
 // Fails, naming the file, if MuJoCo does or if a geom that collides has no shape of ours.
-Result<Mjcf> LoadMjcf(const std::filesystem::path& file);
+Result<Mjcf> LoadMjcf(const std::filesystem::path& file,
+                      const std::optional<FileSource>& source = {});
 
 // A model that holds nothing, with our choice of options.
 Result<Mjcf> EmptyMjcf();

@@ -53,11 +53,12 @@ Error MujocoError(std::string_view text) {
   return {"physics.mujoco", "", std::move(message)};
 }
 
-Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const std::function<void(mjSpec&)>& edit) {
+Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const mjVFS* files,
+                                   const std::function<void(mjSpec&)>& edit) {
   const Owned<mjSpec> copy(mj_copySpec(&spec));
   if (!copy) return MujocoError("the model cannot be copied");
   edit(*copy);
-  Owned<mjModel> model(mj_compile(copy.get(), nullptr));
+  Owned<mjModel> model(mj_compile(copy.get(), files));
   if (!model) return MujocoError(mjs_getError(copy.get()));
   if (mjs_numWarnings(copy.get()) > 0) return MujocoError(mjs_getWarning(copy.get(), 0));
   return model;

@@ -31,8 +31,10 @@ Status Guarded(const std::function<Status()>& work);
 // MuJoCo's own text, on one line.
 Error MujocoError(std::string_view text);
 
-// Compiles a copy of `spec`, after `edit` has changed it. A warning is a failure.
-Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const std::function<void(mjSpec&)>& edit);
+// Compiles a copy of `spec`, after `edit` has changed it. A warning is a failure. Meshes come from
+// `files`, or if that is null from the disk.
+Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const mjVFS* files,
+                                   const std::function<void(mjSpec&)>& edit);
 
 // Item `index` of an array of vectors or quaternions.
 template <typename Number>

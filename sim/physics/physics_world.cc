@@ -231,7 +231,7 @@ Result<std::unique_ptr<PhysicsWorld>> PhysicsWorld::Create(WorldDefinition defin
   }
   std::optional<Mjcf> mjcf;
   if (!definition.mjcf_file.empty()) {
-    FOOTHOLD_ASSIGN_OR_RETURN(mjcf, LoadMjcf(definition.mjcf_file));
+    FOOTHOLD_ASSIGN_OR_RETURN(mjcf, LoadMjcf(definition.mjcf_file, definition.file_source));
   }
   auto state = std::make_unique<State>();
   state->tick_seconds = definition.tick_seconds;

@@ -16,6 +16,7 @@
 #include "runtime/core/vec.h"
 #include "runtime/geometry/collision_world.h"
 #include "sim/physics/body_definition.h"
+#include "sim/physics/file_source.h"
 
 namespace foothold::sim {
 
@@ -23,6 +24,7 @@ struct WorldDefinition {
   std::vector<BodyDefinition> bodies;
   std::filesystem::path mjcf_file;  // Empty for none.
   double tick_seconds = 1.0 / 60;
+  std::optional<FileSource> file_source;  // Of the MJCF model. Without one, the disk.
 };
 
 // The bodies of one run, above a ground at z = 0. Separate worlds may run on separate threads.

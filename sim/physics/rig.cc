@@ -144,7 +144,7 @@ void Rig::Enrol(const Mjcf& mjcf, std::span<Body* const> added) {
 
 Result<Rig> Rig::Build(const Mjcf& mjcf, std::span<Body* const> added, const ProxyCounts& counts) {
   Rig rig;
-  FOOTHOLD_ASSIGN_OR_RETURN(rig.model_, CompileCopy(*mjcf.spec, [&](mjSpec& spec) {
+  FOOTHOLD_ASSIGN_OR_RETURN(rig.model_, CompileCopy(*mjcf.spec, mjcf.vfs(), [&](mjSpec& spec) {
                               Furnish(spec, mjcf, added, counts);
                             }));
   rig.data_.reset(mj_makeData(rig.model_.get()));

@@ -6,6 +6,9 @@ namespace foothold::nav {
 namespace {
 
 class Always : public StatelessStrategy {
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
+    return {Dependency::Scope::kNothing};
+  }
   void Judge(const Observation& observation) override { FlagAll(observation); }
 };
 

@@ -45,6 +45,10 @@ class Corridor : public TileIndexStrategy {
     }
   }
 
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& journey) const override {
+    return SquaresUnder(map(), 1, *journey.path, journey.progress, kInfinity);
+  }
+
  private:
   static uint64_t Bit(size_t segment) { return uint64_t{1} << (segment % 64); }
 

@@ -25,6 +25,10 @@ class Lookahead : public Strategy {
     flagged_[agent].clear();
   }
 
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& journey) const override {
+    return SquaresUnder(map_, side_, *journey.path, journey.progress, journey.progress + metres_);
+  }
+
  private:
   struct Flagged {
     uint64_t chunk = 0;

@@ -6,6 +6,9 @@ namespace foothold::nav {
 namespace {
 
 class None : public StatelessStrategy {
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
+    return {Dependency::Scope::kNothing};
+  }
   void Judge(const Observation& /*observation*/) override {}
 };
 

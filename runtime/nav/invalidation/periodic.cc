@@ -13,6 +13,10 @@ class Periodic : public StatelessStrategy {
       : period_(std::max<Tick>(1, std::llround(context.Real("seconds") / context.tick_seconds))) {}
 
  private:
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
+    return {Dependency::Scope::kNothing};
+  }
+
   // Each path's timer starts when it is applied.
   void Judge(const Observation& observation) override {
     for (AgentId agent = 0; agent < observation.journeys.size(); ++agent) {

@@ -26,6 +26,19 @@ struct Flags {
   std::vector<AgentId> improvable;  // There may be a better one. Asks for a search.
 };
 
+// The part of the map whose changes can make a strategy flag one path.
+struct Dependency {
+  enum class Scope : uint8_t {
+    kUnstated,
+    kNothing,  // It does not look at changes.
+    kCells,
+    kWholeMap,
+  };
+
+  Scope scope = Scope::kUnstated;
+  std::vector<CellRect> cells;  // For kCells. They may overlap.
+};
+
 // A strategy flags and does nothing else, so any number can judge the same paths. Flagging does not
 // end its interest in a path: it goes on judging it until it is dropped.
 class Strategy : public PathObserver {
@@ -39,6 +52,10 @@ class Strategy : public PathObserver {
   // Valid until the next call.
   const Flags& Detect(const Observation& observation);
   const Work& work() const { return work_; }
+  // For explanations: it may be slow, and counts as no work. Requires a journey with a path.
+  virtual Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const {
+    return {};
+  }
 
   // Restoring applies each of `journeys` again, so an index need not be saved.
   void Persist(Archive& archive, std::span<const Journey> journeys);

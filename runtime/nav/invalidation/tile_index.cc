@@ -3,10 +3,32 @@
 #include <algorithm>
 
 namespace foothold::nav {
+namespace {
+
+CellRect CellsOfSquare(const Grid& grid, int side, Cell square) {
+  return grid.Clip({square * side, square * side + Cell{side - 1, side - 1}});
+}
+
+}  // namespace
 
 Grid Coarsen(const Grid& grid, int side) {
   return {(grid.columns + side - 1) / side, (grid.rows + side - 1) / side, grid.cell_size * side,
           grid.origin};
+}
+
+Dependency SquaresUnder(const NavMap& map, int side, const Path& path, double begin, double end) {
+  std::vector<Cell> squares;
+  path.ForEachLeg(begin, end, [&](const Leg& leg, double) {
+    ForEachCellUnder(Coarsen(map.grid(), side), leg, map.profile(path.profile()).footprint(),
+                     [&](Cell square) { squares.push_back(square); });
+    return true;
+  });
+  std::ranges::sort(squares);
+  squares.erase(std::unique(squares.begin(), squares.end()), squares.end());
+  Dependency dependency = {Dependency::Scope::kCells};
+  for (const Cell square : squares)
+    dependency.cells.push_back(CellsOfSquare(map.grid(), side, square));
+  return dependency;
 }
 
 TileIndexStrategy::TileIndexStrategy(const NavMap& map, int side)
@@ -42,9 +64,35 @@ std::span<const TileIndexStrategy::Entry> TileIndexStrategy::Examine(Cell tile) 
   return entries;
 }
 
+uint64_t TileIndexStrategy::BitsOf(AgentId agent, Cell tile) const {
+  return std::ranges::find(entries_[tiles_.Index(tile)], agent, &Entry::agent)->bits;
+}
+
+Dependency TileIndexStrategy::DependencyOf(AgentId agent, const Journey& /*journey*/) const {
+  Dependency dependency = {Dependency::Scope::kCells};
+  if (agent >= recorded_.size()) return dependency;
+  for (const uint32_t index : recorded_[agent]) {
+    const int tile = static_cast<int>(index);
+    dependency.cells.push_back(
+        CellsOfSquare(map_.grid(), side_, {tile % tiles_.columns, tile / tiles_.columns}));
+  }
+  return dependency;
+}
+
 size_t TileIndexStrategy::MetadataBytes() const {
   return entries_.size() * sizeof(std::vector<Entry>) +
          entry_count_ * (sizeof(Entry) + sizeof(uint32_t));
+}
+
+Dependency CellSetStrategy::DependencyOf(AgentId agent, const Journey& journey) const {
+  Dependency dependency = {Dependency::Scope::kCells};
+  for (const CellRect& tile : TileIndexStrategy::DependencyOf(agent, journey).cells) {
+    const uint64_t bits = BitsOf(agent, TileOf(tile.min));
+    tile.ForEach([&](Cell cell) {
+      if ((bits & Bit(cell)) != 0) dependency.cells.push_back({cell, cell});
+    });
+  }
+  return dependency;
 }
 
 void CellSetStrategy::Judge(const Observation& observation) {

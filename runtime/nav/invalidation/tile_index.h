@@ -22,11 +22,16 @@ void ForEachCellUnder(const Grid& grid, const Leg& leg, double radius, Visit vis
   });
 }
 
+// The squares of `side` cells under the footprint of a path, between two places along it.
+Dependency SquaresUnder(const NavMap& map, int side, const Path& path, double begin, double end);
+
 // A strategy that lists, for each square tile of cells, the paths that depend on it. Each entry has
 // 64 bits, whose meaning is the strategy's own.
 class TileIndexStrategy : public Strategy {
  public:
   void OnDropped(AgentId agent) override;
+  // The whole of each recorded tile.
+  Dependency DependencyOf(AgentId agent, const Journey& journey) const override;
 
  protected:
   struct Entry {
@@ -44,6 +49,8 @@ class TileIndexStrategy : public Strategy {
   void Record(AgentId agent, Cell tile, uint64_t bits);
   // Counts them as checked.
   std::span<const Entry> Examine(Cell tile);
+  // Requires a tile that is recorded for the agent.
+  uint64_t BitsOf(AgentId agent, Cell tile) const;
 
  private:
   size_t MetadataBytes() const override;
@@ -58,6 +65,9 @@ class TileIndexStrategy : public Strategy {
 
 // Flags a path when one of the cells recorded for it changes in any way.
 class CellSetStrategy : public TileIndexStrategy {
+ public:
+  Dependency DependencyOf(AgentId agent, const Journey& journey) const override;
+
  protected:
   explicit CellSetStrategy(const NavMap& map) : TileIndexStrategy(map, kSide) {}
 

@@ -6,6 +6,9 @@ namespace foothold::nav {
 namespace {
 
 class World : public StatelessStrategy {
+  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
+    return {Dependency::Scope::kWholeMap};
+  }
   void Judge(const Observation& observation) override {
     if (!observation.changes.empty()) FlagAll(observation);
   }

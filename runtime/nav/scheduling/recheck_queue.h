@@ -32,6 +32,12 @@ class RecheckQueue : public PathObserver {
   // Returns the paths found to be invalid, until the next call.
   std::span<const Broken> Run(std::span<const Journey> journeys, int64_t budget);
 
+  // What the last Run() returned.
+  std::span<const Broken> broken() const { return broken_; }
+  // The agent's path waits its turn, or its check is still being paid for.
+  bool pending(AgentId agent) const {
+    return queued_[agent] != 0 || (cells_owed_ > 0 && checked_ == agent);
+  }
   int64_t revalidations() const { return revalidations_; }
   int64_t cells() const { return cells_; }
 

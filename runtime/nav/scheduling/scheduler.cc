@@ -107,6 +107,7 @@ void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
     slot = {.last_start = now, .searching = true};
     client.Prepare(worker.job);
     if (worker.job.searches()) worker.search->Begin(worker.job.query);
+    if (observer_ != nullptr) observer_->OnBegun(worker.job);
     Raise(counts_.max_permits, permits());
     Raise(counts_.max_snapshots, snapshots());
   }
@@ -145,7 +146,9 @@ bool Scheduler::Collect(Tick now, Client& client) {
     if (outcome == JobOutcome::kNoPath) counts_.no_path_expansions += worker.expansions;
     if (!worker.cancelled_until) slots_[worker.job.query.agent].searching = false;
     worker.busy = false;
+    if (observer_ != nullptr) observer_->OnFinished(worker.job, outcome, worker.expansions);
     const Disposal disposal = client.Deliver(worker.job, outcome, found_);
+    if (observer_ != nullptr) observer_->OnDelivered(worker.job, disposal);
     if (disposal != Disposal::kUsed) ++counts_.discarded;
     std::optional<Request>& again = slots_[worker.job.query.agent].request;
     if (disposal != Disposal::kRefused) {
@@ -177,6 +180,23 @@ JobOutcome Scheduler::Worker::Outcome() const {
   if (search->state() == SearchState::kFound) return JobOutcome::kFound;
   if (search->state() == SearchState::kNoPath) return JobOutcome::kNoPath;
   return cancelled_until ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
+}
+
+RequestStatus Scheduler::StatusOf(AgentId agent) const {
+  RequestStatus status;
+  if (const Slot& slot = slots_[agent]; slot.request) {
+    status = {slot.request->asked_at, slot.request->danger};
+    if (slot.last_start && !status.danger)
+      status.may_start_at = *slot.last_start + budget_.cooldown_ticks;
+  }
+  for (const Worker& worker : workers_) {
+    if (!worker.busy || worker.job.query.agent != agent || worker.cancelled_until) continue;
+    status.in_flight = worker.job.stamp;
+    status.begun_at = worker.begun_at;
+    status.expansions = worker.expansions;
+    status.solved = worker.Allowance() == 0;
+  }
+  return status;
 }
 
 std::vector<Tick> Scheduler::UnansweredAges(Tick now) const {

@@ -44,6 +44,28 @@ enum class Disposal : uint8_t {
   kRefused,
 };
 
+// Hears of every job, and changes nothing.
+class SearchObserver {
+ public:
+  virtual ~SearchObserver() = default;
+
+  virtual void OnBegun(const Job& job) = 0;
+  // Just before and just after its result is delivered.
+  virtual void OnFinished(const Job& job, JobOutcome outcome, int64_t expansions) = 0;
+  virtual void OnDelivered(const Job& job, Disposal disposal) = 0;
+};
+
+// Where an agent's requests stand.
+struct RequestStatus {
+  std::optional<Tick> asked_at;  // Of the one that waits.
+  bool danger = false;
+  Tick may_start_at = 0;  // When that one's cooldown ends.
+  std::optional<Stamp> in_flight;
+  Tick begun_at = 0;
+  int64_t expansions = 0;
+  bool solved = false;  // The one in flight waits only for its latency to pass.
+};
+
 struct SchedulerCounts {
   int64_t searches = 0;
   int64_t replans = 0;
@@ -82,6 +104,8 @@ class Scheduler {
   Scheduler(const NavMap& map, const Budget& budget, Planner& planner);
 
   void AddAgent() { slots_.emplace_back(); }
+  // Takes one observer, which must outlive the last Run().
+  void Watch(SearchObserver& observer) { observer_ = &observer; }
 
   // Joins the agent's waiting request, if it has one. That starts once its live search has ended.
   void Ask(AgentId agent, Tick now, bool danger);
@@ -97,6 +121,7 @@ class Scheduler {
   bool waiting(AgentId agent) const { return slots_[agent].request.has_value(); }
   Tick asked_at(AgentId agent) const { return slots_[agent].request.value().asked_at; }
   bool searching(AgentId agent) const { return slots_[agent].searching; }
+  RequestStatus StatusOf(AgentId agent) const;
   // During Run(): those that are in line. Some may have stopped waiting.
   std::span<const AgentId> queue() const { return std::span(queue_).subspan(next_in_queue_); }
   // How long each request that has no answer yet, waiting or in flight, has been without one.
@@ -155,6 +180,7 @@ class Scheduler {
   std::vector<Slot> slots_;
   std::vector<Worker> workers_;
   SchedulerCounts counts_;
+  SearchObserver* observer_ = nullptr;
 
   // During Run().
   std::vector<AgentId> queue_;

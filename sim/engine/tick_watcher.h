@@ -1,0 +1,22 @@
+#ifndef FOOTHOLD_SIM_ENGINE_TICK_WATCHER_H_
+#define FOOTHOLD_SIM_ENGINE_TICK_WATCHER_H_
+
+#include <span>
+
+#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/scheduling/scheduler.h"
+#include "sim/oracle/oracle.h"
+
+namespace foothold::sim {
+
+// Looks at a run between the stages of its ticks, and changes nothing.
+class TickWatcher : public nav::PathObserver, public nav::SearchObserver, public EpisodeObserver {
+ public:
+  // The oracle has judged, and the driver's flags are scored.
+  virtual void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) = 0;
+  virtual void OnResponded() = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_TICK_WATCHER_H_
