@@ -6,6 +6,9 @@ cmake_minimum_required(VERSION 4.4)
 # differ between standard libraries.
 set(not_in_runtime "chrono|ctime|filesystem|fstream|iostream|thread|future|mutex|random|.*[/.].*")
 
+# This folder alone may use a JSON library.
+set(codec runtime/climbing/codec/)
+
 list(JOIN REACH "|" reachable)
 file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/${FOLDER}/*.cc ${ROOT}/${FOLDER}/*.h)
 foreach(file ${files})
@@ -16,6 +19,10 @@ foreach(file ${files})
       message(SEND_ERROR "${file}: ${include}: ${FOLDER} may use only ${REACH}")
     elseif(include MATCHES "<mujoco/" AND NOT FOLDER STREQUAL "sim/physics")
       message(SEND_ERROR "${file}: ${include}: only sim/physics may use MuJoCo")
+    elseif(file MATCHES "^${codec}" AND include MATCHES "<nlohmann/")
+      continue()
+    elseif(include MATCHES "\"${codec}" AND FOLDER MATCHES "^runtime/" AND NOT file MATCHES "^${codec}")
+      message(SEND_ERROR "${file}: ${include}: the rest of the runtime builds without the codec")
     elseif(FOLDER MATCHES "^runtime/" AND include MATCHES "<(${not_in_runtime})>")
       message(SEND_ERROR "${file}: ${include}: the runtime knows no library, file, clock or thread")
     endif()

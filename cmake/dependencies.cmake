@@ -1,4 +1,4 @@
-# The libraries of the harness. The runtime uses none of them.
+# The libraries of the harness. The runtime uses none of them, but for JSON in the climbing codec.
 
 foreach(package absl CLI11 mujoco nlohmann_json protobuf yaml-cpp)
   find_package(${package} CONFIG REQUIRED)

@@ -6,3 +6,11 @@ foothold_module(runtime/motion PCH runtime USES geometry)
 
 foothold_module(runtime/nav PCH runtime USES motion)
 foothold_module(runtime/climbing PCH runtime EXCEPT codec USES motion)
+
+# The one part with a library, which is header-only and private. A game without it can still build
+# its definitions in C++.
+find_package(nlohmann_json CONFIG QUIET)
+if(nlohmann_json_FOUND)
+  foothold_module(runtime/climbing/codec PCH runtime USES climbing)
+  target_link_libraries(foothold_codec PRIVATE nlohmann_json::nlohmann_json)
+endif()

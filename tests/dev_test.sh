@@ -130,6 +130,10 @@ accepts runtime/nav '"runtime/nav/map/grid.h"'
 accepts sim/physics '<mujoco/mujoco.h>'
 accepts reports '<filesystem>'
 accepts reports '<nlohmann/json.hpp>'
+accepts runtime/climbing/codec '<nlohmann/json.hpp>'
+refuses runtime/climbing/codec '<absl/strings/str_cat.h>' "the runtime knows no"
+refuses runtime/climbing '<nlohmann/json.hpp>' "the runtime knows no"
+refuses runtime/climbing '"runtime/climbing/codec/documents.h"' "without the codec"
 refuses runtime/nav '"runtime/climbing/probe.h"' "may use only"
 refuses runtime/nav '"runtime/nav_extras/grid.h"' "may use only"
 refuses reports '"sim/engine/engine.h"' "may use only"

@@ -110,8 +110,14 @@ std::optional<size_t> GraphDefinition::FindNode(std::string_view node_id) const 
   return static_cast<size_t>(found - nodes.begin());
 }
 
-void SortCanonically(GraphDefinition& graph) {
-  for (AnchorNode& node : graph.nodes) std::ranges::sort(node.tags);
+void Normalize(GraphDefinition& graph) {
+  for (AnchorNode& node : graph.nodes) {
+    Grip& grip = node.grip;
+    for (Vec3* v : {&grip.position, &grip.normal, &grip.tangent, &grip.left_hand, &grip.right_hand,
+                    &grip.feet})
+      *v = RoundedToFloat32(*v);
+    std::ranges::sort(node.tags);
+  }
   for (AnchorEdge& edge : graph.edges) std::ranges::sort(edge.required_tags);
   std::ranges::stable_sort(graph.nodes, {}, &AnchorNode::id);
   std::ranges::stable_sort(graph.edges, {}, KeyOf);
@@ -119,13 +125,7 @@ void SortCanonically(GraphDefinition& graph) {
 
 Result<GraphDefinition> Canonical(GraphDefinition graph) {
   FOOTHOLD_RETURN_IF_ERROR(CheckGraph(graph));
-  for (AnchorNode& node : graph.nodes) {
-    Grip& grip = node.grip;
-    for (Vec3* v : {&grip.position, &grip.normal, &grip.tangent, &grip.left_hand, &grip.right_hand,
-                    &grip.feet})
-      *v = RoundedToFloat32(*v);
-  }
-  SortCanonically(graph);
+  Normalize(graph);
   return graph;
 }
 

@@ -97,11 +97,12 @@ struct GraphDefinition {
   bool operator==(const GraphDefinition&) const = default;
 };
 
-// Nodes by id, edges by their ends and then their kind, and tags.
-void SortCanonically(GraphDefinition& graph);
+// Sorts the nodes by id, the edges by their ends and then their kind, and the tags. Rounds the
+// vectors to float32.
+void Normalize(GraphDefinition& graph);
 
-// Checks every range and rule, and then sorts the graph and rounds its vectors to float32. The
-// error's place is the field's path in the document as it was given.
+// Checks every range and rule, and then normalizes. The error's place is the field's path in the
+// document as it was given.
 Result<GraphDefinition> Canonical(GraphDefinition graph);
 
 }  // namespace foothold::climbing

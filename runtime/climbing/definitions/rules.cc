@@ -16,7 +16,9 @@ std::string JoinPath(std::string_view outer, std::string_view inner) {
 bool FitsFloat32(double value) { return std::abs(value) < 0x1.ffffffp127; }
 
 Vec3 RoundedToFloat32(const Vec3& v) {
-  const auto rounded = [](double part) { return static_cast<float>(part) + 0.0; };
+  const auto rounded = [](double part) {
+    return FitsFloat32(part) ? static_cast<float>(part) + 0.0 : part;
+  };
   return {rounded(v.x), rounded(v.y), rounded(v.z)};
 }
 

@@ -19,7 +19,7 @@ std::string JoinPath(std::string_view outer, std::string_view inner);
 
 // Whether rounding it to float32 gives a finite number.
 bool FitsFloat32(double value);
-// Requires parts that fit. Gives 0 for -0.
+// Gives 0 for -0, and leaves a part that does not fit as it is.
 Vec3 RoundedToFloat32(const Vec3& v);
 
 // A `field` is a path within the object, as the documents spell it. The empty one is the object's.

@@ -1,0 +1,209 @@
+// A type lists its fields once, and the same function reads and writes. Internal to the codec.
+//
+//   void Describe(Fields& fields, WarpWindow& window) {
+//     fields.Required("start", window.start).Optional("target", Numbered(window.limb, kLast));
+//   }
+//
+// A field's value is one of these:
+//   bool, std::string
+//   float                        a number in the range of float32. -0 becomes 0
+//   double, Vec3                 exact and finite. A Vec3 is [x, y, z] with +Y up
+//   uint64_t                     a string of decimal digits
+//   any other integer            an integer literal
+//   std::vector<T>               a list
+//   std::optional<T>             null, or a T
+//   a type with a Describe()     an object. Argument-dependent lookup must find the function
+//   a callable of (Fields&)      whatever it does: an object in place, Named(), Numbered(), ...
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "runtime/climbing/answer.h"
+#include "runtime/climbing/codec/documents.h"
+#include "runtime/climbing/codec/json_text.h"
+#include "runtime/climbing/definitions/action.h"
+#include "runtime/climbing/definitions/profile.h"
+#include "runtime/core/result.h"
+#include "runtime/core/vec.h"
+
+namespace foothold::climbing {
+
+// One value of a document that is being read or written. Reading goes on after a failure, leaving
+// the fields that it cannot read as they were, and reports the first.
+class Fields {
+ public:
+  using Visitor = std::function<void(Fields&)>;
+
+  struct ReadOptions {
+    // Runs once every type is right. Integers that do not fit their fields have been clamped by
+    // then, and are refused afterwards if this has let them through.
+    std::function<Status()> validate;
+    std::vector<Error>* warnings = nullptr;
+    size_t deepest = kDeepestNesting;
+  };
+
+  static Status Read(std::string_view json, const Visitor& describe, const ReadOptions& options);
+  static std::string Write(const Visitor& describe);
+
+  bool reading() const;
+  bool ok() const;
+  // `field` is a path from this value, and may be empty. Only the first failure counts.
+  void Fail(std::string_view field, std::string message, Category category = Category::kParseError);
+  // For migration: a change made to it is seen by the fields that are read afterwards.
+  Json& json() { return json_; }
+
+  // The members of an object. A `key` must outlive the visit. Writing always writes them.
+  template <typename T>
+  Fields& Required(std::string_view key, T&& value) {
+    return Member(key, true, value);
+  }
+  template <typename T>
+  Fields& Optional(std::string_view key, T&& value) {
+    return Member(key, false, value);
+  }
+  template <typename T>
+  Fields& RequiredIf(bool required, std::string_view key, T&& value) {
+    return Member(key, required, value);
+  }
+  // Absent, rather than null, when it holds nothing.
+  template <typename T>
+  Fields& Omittable(std::string_view key, std::optional<T>& value) {
+    if (!reading() && !value) return *this;
+    return Optional(key, [&](Fields& field) { field.Value(value ? *value : value.emplace()); });
+  }
+  bool Has(std::string_view key) const;
+  // Checks or writes schemaId and schemaVersion. Returns the version.
+  int Envelope(DocumentKind kind);
+  // Keeps the members that were not asked for. It comes after all the others.
+  void KeepUnknown(UnknownKeys& unknown);
+
+  // This value itself.
+  void Value(bool& value);
+  void Value(std::string& text);
+  void Value(float& number);
+  void Value(double& number);
+  void Value(uint64_t& number);
+  void Value(Vec3& v);
+  // With float32 parts. Unlike a float, it keeps the sign of a zero.
+  void RoundedValue(Vec3& v);
+  // An integer from 0 to `last`, or else a parse error.
+  void Number(int64_t& number, int64_t last);
+  // One of `names`, given by its place among them.
+  void Name(size_t& index, const std::vector<std::string>& names);
+
+  template <typename T>
+  void Value(std::vector<T>& items) {
+    List(items, [](Fields& field, T& item) { field.Value(item); });
+  }
+
+  template <typename T>
+  void Value(std::optional<T>& value) {
+    if (reading() ? IsNull() : !value) return value.reset();
+    Value(value ? *value : value.emplace());
+  }
+
+  template <typename T>
+  void Value(T& value) {
+    if constexpr (std::integral<T>) {
+      auto wide = static_cast<int64_t>(value);
+      Integer(wide, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+      value = static_cast<T>(wide);
+    } else if constexpr (std::invocable<T&, Fields&>) {
+      value(*this);
+    } else {
+      Describe(*this, value);
+    }
+  }
+
+  // Calls `describe(field, item)` for each item of a list.
+  template <typename T, typename Describer>
+  void List(std::vector<T>& items, Describer describe) {
+    if (reading()) items.clear();
+    Items(items.size(), [&](Fields& field, size_t i) {
+      describe(field, reading() ? items.emplace_back() : items[i]);
+    });
+  }
+
+ private:
+  struct Visit;
+
+  Fields(Visit& visit, Json& json, const Fields* parent, std::string step);
+
+  template <typename T>
+  Fields& Member(std::string_view key, bool required, T& value) {
+    VisitMember(key, required, [&value](Fields& field) { field.Value(value); });
+    return *this;
+  }
+
+  void VisitMember(std::string_view key, bool required, const Visitor& describe);
+  void Items(size_t count, const std::function<void(Fields&, size_t)>& describe);
+  void Integer(int64_t& number, int64_t least, int64_t most);
+  void Triple(Vec3& v, void (Fields::*part)(double&));
+  void Float32(double& number);
+  bool IsNull() const;
+  // Fails unless `holds`, which it returns.
+  bool Expect(bool holds, std::string_view what);
+  void PointOutMisspellings();
+  std::string PathTo(std::string_view field) const;
+
+  Visit& visit_;
+  Json& json_;
+  const Fields* parent_;
+  std::string step_;
+  std::vector<std::string_view> known_keys_;
+  std::string_view missing_key_;  // Set if its absence is the visit's failure.
+};
+
+// An enum as its number, from 0 to `last`.
+template <typename Enum>
+auto Numbered(Enum& value, std::type_identity_t<Enum> last) {
+  return [&value, last](Fields& field) {
+    auto number = static_cast<int64_t>(value);
+    field.Number(number, static_cast<int64_t>(last));
+    value = static_cast<Enum>(number);
+  };
+}
+
+// An enum as its NameOf(). Its values run from 0 to `last`.
+template <typename Enum>
+auto Named(Enum& value, Enum last) {
+  return [&value, last](Fields& field) {
+    std::vector<std::string> names;
+    for (size_t i = 0; i <= static_cast<size_t>(last); ++i)
+      names.emplace_back(NameOf(static_cast<Enum>(i)));
+    auto index = static_cast<size_t>(value);
+    field.Name(index, names);
+    value = static_cast<Enum>(index);
+  };
+}
+
+inline auto Rounded(Vec3& v) {
+  return [&v](Fields& field) { field.RoundedValue(v); };
+}
+inline auto Rounded(std::vector<Vec3>& list) {
+  return [&list](Fields& field) { field.List(list, std::mem_fn(&Fields::RoundedValue)); };
+}
+
+// Whole documents with their envelopes, for embedding. They check types: Validate() checks ranges.
+void Describe(Fields& fields, Action& action);
+void Describe(Fields& fields, Profile& profile);
+
+// Writing goes through the same functions as reading, so it works on a copy.
+template <typename T>
+std::string WriteDocument(T value) {
+  return Fields::Write([&](Fields& fields) { fields.Value(value); });
+}
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
