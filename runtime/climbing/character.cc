@@ -1,0 +1,28 @@
+#include "runtime/climbing/character.h"
+
+#include <algorithm>
+
+namespace foothold::climbing {
+
+MoverSettings MoverSettingsOf(const Profile& profile, const Character& character, bool compact) {
+  const double height = compact ? profile.compact_capsule_height : profile.capsule_height;
+  const CollisionFilter& filter = profile.query_filter;
+  return {.radius = profile.capsule_radius,
+          .height = height,
+          .skin = profile.skin,
+          .step_height = std::min(character.step_height, 0.499 * height),
+          .max_slope_radians = character.max_slope_radians,
+          .ground_snap = character.ground_snap,
+          .acceleration = profile.ground_acceleration,
+          .braking = profile.ground_braking,
+          .air_control = profile.air_control,
+          .gravity = profile.gravity,
+          .jump_speed = profile.jump_speed,
+          .filter = {.ignored_body = character.own_body,
+                     .ignored_body_id = character.own_body ? kNoId : filter.ignored_body_id,
+                     .ignored_shape_id = filter.ignored_shape_id,
+                     .category_bits = filter.category_bits,
+                     .mask_bits = filter.mask_bits}};
+}
+
+}  // namespace foothold::climbing

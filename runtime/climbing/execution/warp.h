@@ -1,0 +1,38 @@
+// Bends an animation's root motion toward the trajectory, within an action's limits.
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_WARP_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_WARP_H_
+
+#include "runtime/climbing/definitions/action.h"
+#include "runtime/climbing/execution/execution.h"
+#include "runtime/core/vec.h"
+
+namespace foothold::climbing {
+
+// The same angle, from -pi to pi.
+double Wrapped(double radians);
+
+// The corrections of one tick. Each is charged to `used`.
+class Warp {
+ public:
+  // A channel is open if one of its windows meets the tick's span of time.
+  Warp(const Action& action, double total_budget, double from_time, double to_time, WarpUse& used);
+
+  // `root` is stretched to the length of `planned_step`, and then corrected toward `to_plan`, which
+  // leads from the feet to where the trajectory is at the end of the tick.
+  Vec3 Translate(const Vec3& root, const Vec3& planned_step, const Vec3& to_plan);
+  double Turn(double heading, double planned_heading);
+
+  // No later window can correct anything.
+  bool finished() const { return finished_; }
+
+ private:
+  const Action& action_;
+  double total_budget_;
+  WarpUse& used_;
+  WarpWindow open_ = {.horizontal = false, .vertical = false, .facing = false};
+  bool finished_;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_WARP_H_

@@ -1,0 +1,255 @@
+#include "runtime/climbing/probing/anchor_moves.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/climbing/refusals.h"
+#include "runtime/core/bounded_vector.h"
+
+namespace foothold::climbing {
+namespace {
+
+bool IsCorner(NodeKind kind) {
+  return kind == NodeKind::kCornerInner || kind == NodeKind::kCornerOuter;
+}
+
+// From the wall toward the climber. The top of a beam or a bar has no such side, and is faced as
+// the climber comes.
+Vec2 OutwardOf(const Grip& grip, double heading) {
+  constexpr double kLeastLevel = 0.1;
+  return Length(grip.normal.xy()) < kLeastLevel ? -DirectionOf(heading)
+                                                : Normalized(grip.normal.xy());
+}
+
+std::optional<Vec3> FindRoomAt(const Scout& scout, const AnchorApproach& approach,
+                               const Vec3& wanted) {
+  constexpr int kMostPushes = 3;
+  const bool compact = approach.compact.ever();
+  const double slack = SlackOf(scout.standing());
+  if (!scout.Overlap(wanted, compact)) return wanted;
+
+  Vec3 feet = wanted;
+  const double rise =
+      std::max(approach.grip.position.z - wanted.z, 0.0) + scout.standing().step_height;
+  if (const std::optional<Hit> floor =
+          scout.Sweep(scout.Body(feet + kUp * rise, compact), kUp * -rise);
+      floor && scout.IsUsable(floor->normal)) {
+    feet.z += rise * (1 - floor->fraction) + slack;
+    // A beam is stood on at its node, and nobody hangs with the feet above the hands.
+    if (feet.z > std::max(wanted.z, approach.grip.position.z) + scout.standing().skin + 2 * slack)
+      return std::nullopt;
+  }
+  for (int push = 0; push <= kMostPushes; ++push) {
+    const std::optional<Contact> contact = scout.Overlap(feet, compact);
+    if (!contact) return feet;
+    feet += WithZ(Normalized(contact->normal.xy()) * (contact->depth + slack), 0);
+    if (!IsCorner(approach.kind) || !contact->body ||
+        Distance(feet.xy(), wanted.xy()) > 2 * scout.footprint())
+      break;
+  }
+  return std::nullopt;
+}
+
+// A baked ladder's last node is in the air, in front of the floor that the ladder leads to.
+std::optional<Footing> FindDismount(const Scout& scout, const AnchorApproach& approach) {
+  constexpr int kPlaces = 8;
+  const double half_height = scout.standing().height / 2;
+  const Vec3 inward =
+      WithZ(-OutwardOf(approach.grip, approach.heading) * (scout.footprint() / 2), 0);
+  const auto footing_at = [&](int place) {
+    const Vec3 above = approach.grip.position + inward * place + kUp * half_height;
+    return scout.FindFooting(above, 2 * half_height, approach.compact.ever());
+  };
+  if (const std::optional<Footing> at_node = footing_at(0)) return at_node;
+  for (int place = 1; place <= kPlaces; ++place) {
+    const std::optional<Footing> first = footing_at(place);
+    if (!first) continue;
+    // That is the very edge.
+    const std::optional<Footing> safer = footing_at(place + 2);
+    return safer ? safer : first;
+  }
+  return std::nullopt;
+}
+
+// Follows the two walls at the distances that the ends keep from them. Outside a corner it goes
+// round on a polygon that encloses the circle about it.
+Trajectory RoundCorner(const Vec3& from, Vec2 from_outward, const Grip& held, const Vec3& to,
+                       Vec2 to_outward, const Grip& grip) {
+  constexpr double kLeastTurn = 0.05;
+  constexpr int kFacets = 4;
+  const double sine = Cross(from_outward, to_outward);
+  if (std::abs(sine) < kLeastTurn) return Trajectory::Ease(from, to);
+  // Where two lines meet, each given by a point and by its normal.
+  const auto meeting = [&](Vec2 first, Vec2 second) {
+    return first + LeftOf(from_outward) * (Dot(second - first, to_outward) / sine);
+  };
+  const Vec2 corner = meeting(held.position.xy(), grip.position.xy());
+  const Vec2 mitre = meeting(from.xy(), to.xy());
+  const Vec2 onward = LeftOf(from_outward) * (sine > 0 ? 1 : -1);
+  const bool outer = Dot(to.xy() - from.xy(), onward) > 0;
+  const double middle = (from.z + to.z) / 2;
+
+  BoundedVector<Vec3, kFacets + 2> points;
+  points.push_back(from);
+  if (outer) {
+    const double distance =
+        std::max(Dot(from.xy() - corner, from_outward), Dot(to.xy() - corner, to_outward));
+    const double facet = Atan2(sine, Dot(from_outward, to_outward)) / kFacets;
+    for (int i = 0; i < kFacets; ++i) {
+      const Vec2 outward = DirectionOf(HeadingOf(from_outward) + facet * (i + 0.5));
+      points.push_back(WithZ(corner + outward * (distance / Cos(facet / 2)), middle));
+    }
+  } else if (Dot(from.xy() - mitre, to.xy() - mitre) <= 0 ||
+             Distance(mitre, to.xy()) < Distance(from.xy(), to.xy())) {
+    points.push_back(WithZ(mitre, middle));
+  }
+  points.push_back(to);
+  return Trajectory::Ease(points);
+}
+
+// The way that the action prefers.
+Trajectory UsualWay(const Scout& scout, const Action& action, const AnchorApproach& approach,
+                    const Vec3& end) {
+  if (action.trajectory >= PathShape::kSurfaceFollow) return Trajectory::Ease(approach.feet, end);
+  switch (action.kind) {
+    case Kind::kLedgeGrab:
+    case Kind::kLedgeJump:
+    case Kind::kPoleSwing:
+    case Kind::kBarSwing:
+      return Trajectory::Arc(approach.feet, end, action.apex_height,
+                             scout.profile().path_validation_segments);
+    case Kind::kShimmy:
+    case Kind::kCornerInner:
+    case Kind::kCornerOuter: {
+      const Grip held = approach.held.value_or(approach.grip);
+      return RoundCorner(approach.feet, OutwardOf(held, approach.heading), held, end,
+                         OutwardOf(approach.grip, approach.heading), approach.grip);
+    }
+    default:
+      return Trajectory::Ease(approach.feet, end);
+  }
+}
+
+// These lead between a hold and the floor above it, so the edge is often in the straight way.
+bool MayGoOverEdge(const Action& action) {
+  return action.trajectory < PathShape::kSurfaceFollow &&
+         (action.kind == Kind::kClimbDown || action.kind == Kind::kLadderMount ||
+          action.kind == Kind::kLadderDismount || action.kind == Kind::kBeamBalance);
+}
+
+Answer PlaceEnd(const Scout& scout, const Action& action, const AnchorApproach& approach,
+                Move& move, Vec3& end) {
+  const Vec2 outward = OutwardOf(approach.grip, approach.heading);
+  move.end_heading = HeadingOf(-outward);
+  if (action.kind == Kind::kLadderDismount) {
+    const std::optional<Footing> footing = FindDismount(scout, approach);
+    if (!footing) return refusals::kNothingToStandOn;
+    end = footing->feet;
+    move.landing = Support::Of(scout.world(), footing->floor.body, footing->floor.shape);
+    return scout.Overlap(end, approach.compact.ever()) ? refusals::kHoldBlocked : Answer{};
+  }
+
+  end = approach.grip.position;
+  if (action.kind == Kind::kBeamBalance) {
+    const Vec2 onward = (end - approach.feet).xy();
+    move.end_heading = Length(onward) > kRangeTolerance ? HeadingOf(onward) : approach.heading;
+  } else {
+    end += WithZ(outward * (scout.footprint() + action.hang_body_offset),
+                 -action.hang_feet_below_ledge);
+    move.hang = approach.kind == NodeKind::kLadderRung ? Hang::kBraced : Hang::kFree;
+  }
+  const std::optional<Vec3> room = FindRoomAt(scout, approach, end);
+  if (!room) return refusals::kHoldBlocked;
+  end = *room;
+  return {};
+}
+
+Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& approach, Move& move) {
+  const std::optional<BodyState> body = scout.world().StateOf(approach.body);
+  if (!body) return refusals::kStaleAnchor;
+  if (!Within(Length(body->VelocityAt(approach.grip.position)), 0,
+              scout.profile().max_platform_speed))
+    return refusals::kSupportTooFast;
+  Vec3 end;
+  FOOTHOLD_RETURN_IF_ERROR(PlaceEnd(scout, action, approach, move, end));
+  const double distance = Distance(approach.feet, end);
+  if (!Within(distance, approach.resumes ? 0 : action.min_height, action.max_height) ||
+      distance > kLongestMove)
+    return refusals::kOutOfReach;
+
+  move.action = &action;
+  move.support = Support::Of(scout.world(), approach.body);
+  move.grip = approach.grip;
+  move.start_heading = approach.heading;
+  move.measured = {.height = distance,
+                   .distance = Distance(approach.feet.xy(), approach.grip.position.xy()),
+                   .clearance_height = approach.compact.ever()
+                                           ? scout.profile().compact_capsule_height
+                                           : scout.profile().capsule_height};
+  move.trajectory = UsualWay(scout, action, approach, end);
+  if (scout.IsClear(move.trajectory, approach.compact)) return {};
+  if (!MayGoOverEdge(action)) return refusals::kAnchorPathBlocked;
+  move.trajectory = Trajectory::Lift(approach.feet, end,
+                                     std::max(approach.feet.z, end.z) + scout.standing().skin);
+  return scout.IsClear(move.trajectory, approach.compact) ? Answer{} : refusals::kAnchorPathBlocked;
+}
+
+}  // namespace
+
+bool BeginsAt(Kind action, NodeKind node) {
+  const bool edge = node == NodeKind::kLedge || IsCorner(node);
+  switch (action) {
+    case Kind::kLedgeGrab:
+      return edge || node == NodeKind::kLadderRung;
+    case Kind::kClimbDown:
+      return edge;
+    case Kind::kLadderMount:
+      return node == NodeKind::kLadderRung;
+    case Kind::kBeamBalance:
+      return node == NodeKind::kBeam;
+    case Kind::kPoleSwing:
+      return node == NodeKind::kPole;
+    case Kind::kBarSwing:
+      return node == NodeKind::kBar;
+    default:
+      return false;
+  }
+}
+
+bool Crosses(Kind action, EdgeKind edge, NodeKind from, NodeKind to) {
+  const NodeKind corner = IsCorner(to) ? to : from;
+  switch (edge) {
+    case EdgeKind::kShimmy:
+      return action == Kind::kShimmy;
+    case EdgeKind::kCorner:
+      return (action == Kind::kCornerInner && corner != NodeKind::kCornerOuter) ||
+             (action == Kind::kCornerOuter && corner != NodeKind::kCornerInner);
+    case EdgeKind::kJump:
+      return action == Kind::kLedgeJump;
+    case EdgeKind::kDrop:
+      return action == Kind::kClimbDown;
+    case EdgeKind::kMount:
+      return action == Kind::kLadderMount;
+    case EdgeKind::kDismount:
+      return action == Kind::kLadderDismount;
+    case EdgeKind::kClimb:
+      return action == Kind::kLadderClimb;
+    case EdgeKind::kBalance:
+      return action == Kind::kBeamBalance;
+    case EdgeKind::kSwing:
+      return (action == Kind::kPoleSwing && to != NodeKind::kBar) ||
+             (action == Kind::kBarSwing && to != NodeKind::kPole);
+  }
+  return false;
+}
+
+Answer PlanAnchorMove(const Scout& scout, const Action& action, const AnchorApproach& approach,
+                      Move& move) {
+  Move planned;
+  const Answer answer = Plan(scout, action, approach, planned);
+  if (scout.world().over_budget()) return refusals::kOverBudget;
+  if (answer.ok()) move = planned;
+  return answer;
+}
+
+}  // namespace foothold::climbing

@@ -1,0 +1,198 @@
+#include "runtime/climbing/probing/probe.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "runtime/climbing/probing/cost.h"
+#include "runtime/climbing/probing/obstacle.h"
+#include "runtime/climbing/probing/proposal.h"
+#include "runtime/climbing/refusals.h"
+#include "runtime/core/bounded_vector.h"
+
+namespace foothold::climbing {
+namespace {
+
+constexpr size_t kMostCandidates = 8;
+
+bool PassesLists(const Profile& profile, const Action& action) {
+  const auto carries = [&](const std::string& tag) { return Contains(action.tags, tag); };
+  return (profile.default_action_ids.empty() || Contains(profile.default_action_ids, action.id)) &&
+         (profile.allowed_action_tags.empty() ||
+          std::ranges::any_of(profile.allowed_action_tags, carries)) &&
+         std::ranges::none_of(profile.denied_action_tags, carries);
+}
+
+bool MeetsObstacles(const Action& action) {
+  const Recipe recipe = RecipeOf(action.kind);
+  return recipe == Recipe::kObstacle || recipe == Recipe::kLedge;
+}
+
+// One probe, from the broad phase to the winner.
+class Selection {
+ public:
+  Selection(Scout& scout, const Approach& approach, const Gate& gate)
+      : scout_(scout), profile_(scout.profile()), approach_(approach), gate_(gate) {}
+
+  Answer Run(Move& move) {
+    bool wants_obstacles = false;
+    for (const Action& action : profile_.actions) {
+      const std::optional<Verdict> refusal = Exclusion(action);
+      Rule(action, refusal.value_or(Verdict::kOutOfHeightRange));
+      if (refusal) continue;
+      if (action.kind == Kind::kSlide) TrySlide(action);
+      if (action.kind == Kind::kWallRun) TryWallRun(action);
+      wants_obstacles = wants_obstacles || MeetsObstacles(action);
+    }
+    if (wants_obstacles) TryObstacles();
+    best_.Truncate(profile_.max_candidates);
+    scout_.work().candidates = static_cast<int64_t>(best_.size());
+    return Choose(move);
+  }
+
+ private:
+  std::optional<Verdict> Exclusion(const Action& action) const {
+    if ((approach_.only_action != nullptr && approach_.only_action != &action) ||
+        (action.source_modes & approach_.modes) == 0 || !gate_.Offers(action) ||
+        !(approach_.from_hang || PassesLists(profile_, action))) {
+      return Verdict::kDefinitionPolicyRejected;
+    }
+    const Recipe recipe = RecipeOf(action.kind);
+    if (action.probe_recipe != Recipe::kAutomatic && action.probe_recipe != recipe)
+      return Verdict::kProbeRecipeRejected;
+    if (recipe == Recipe::kAnchorGraph) return Verdict::kAnchorGraphOnly;
+    return std::nullopt;
+  }
+
+  Attempt AttemptOf(const Action& action) const {
+    return {scout_, approach_, action, gate_.CompactSpanOf(action).ever()};
+  }
+
+  void TrySlide(const Action& action) {
+    Proposal proposal;
+    Consider(action, ProposeSlide(AttemptOf(action), proposal), proposal);
+  }
+
+  void TryWallRun(const Action& action) {
+    for (const Vec2 side : {LeftOf(approach_.facing), -LeftOf(approach_.facing)}) {
+      Proposal proposal;
+      Consider(action, ProposeWallRun(AttemptOf(action), side, proposal), proposal);
+    }
+  }
+
+  void TryObstacles() {
+    std::array<NearShape, kBroadPhaseCapacity> nearest;
+    for (const NearShape& near : ShapesAhead(scout_, approach_.feet, approach_.facing, nearest)) {
+      // The nearest come first, and half the budget is kept for the paths of those that were found.
+      if (!best_.empty() && scout_.world().used() > scout_.world().left()) return;
+      std::optional<Obstacle> obstacle =
+          FindEdge(scout_, approach_.feet, approach_.facing, near.shape);
+      if (obstacle) TryObstacle(*obstacle);
+    }
+  }
+
+  void TryObstacle(Obstacle& obstacle) {
+    bool measured = false;
+    for (const Action& action : profile_.actions) {
+      if (!MeetsObstacles(action) ||
+          !Within(obstacle.measured.height, action.min_height, action.max_height) ||
+          Exclusion(action)) {
+        continue;
+      }
+      if (!std::exchange(measured, true)) MeasureTop(scout_, approach_.facing, obstacle);
+      Proposal proposal;
+      Consider(action, ProposeAtObstacle(AttemptOf(action), obstacle, proposal), proposal);
+    }
+  }
+
+  void Consider(const Action& action, Verdict verdict, Proposal& proposal) {
+    Rule(action, verdict);
+    if (verdict != Verdict::kAccepted) return;
+    Price(profile_, approach_, gate_.ContinuesCombo(action), proposal);
+    best_.InsertSorted(proposal, IsBetter);
+  }
+
+  Answer Choose(Move& move) {
+    for (const Proposal& proposal : best_) List(proposal);
+    Answer first_refusal = refusals::kNoCandidate;
+    for (size_t rank = 0; rank < best_.size(); ++rank) {
+      const Proposal& proposal = best_[rank];
+      const Trajectory trajectory = proposal.Draw(scout_, approach_.feet);
+      const Answer answer = Check(proposal, trajectory);
+      if (answer.ok()) {
+        move = {proposal, trajectory};
+        return answer;
+      }
+      if (rank == 0) first_refusal = answer;
+      Strike(rank, answer);
+    }
+    return scout_.world().over_budget() ? refusals::kOverBudget : first_refusal;
+  }
+
+  Answer Check(const Proposal& proposal, const Trajectory& trajectory) const {
+    const bool clear = scout_.IsClear(trajectory, gate_.CompactSpanOf(*proposal.action));
+    if (scout_.world().over_budget()) return refusals::kOverBudget;
+    if (!clear) return refusals::kPathBlocked;
+    const Vec3 velocity = scout_.world()
+                              .StateOf(proposal.support.body)
+                              .value_or(BodyState{})
+                              .VelocityAt(proposal.grip.position);
+    if (!Within(Length(velocity), 0, profile_.max_platform_speed)) return refusals::kSupportTooFast;
+    return gate_.Approve(*proposal.action);
+  }
+
+  // The rest keeps the capture, if there is one.
+
+  Capture::Ruling* RulingOf(const Action& action) const {
+    const auto index = static_cast<size_t>(&action - profile_.actions.data());
+    if (scout_.capture() == nullptr || index >= Capture::kMostEntries) return nullptr;
+    std::vector<Capture::Ruling>& verdicts = scout_.capture()->verdicts;
+    if (index == verdicts.size())
+      verdicts.push_back({action.id, Verdict::kDefinitionPolicyRejected});
+    return &verdicts[index];
+  }
+
+  void Rule(const Action& action, Verdict verdict) const {
+    if (Capture::Ruling* ruling = RulingOf(action))
+      ruling->verdict = std::max(ruling->verdict, verdict);
+  }
+
+  void List(const Proposal& proposal) const {
+    if (scout_.capture() == nullptr) return;
+    scout_.capture()->candidates.push_back({proposal.action->id, proposal.support.body_id,
+                                            proposal.support.shape_id, proposal.end,
+                                            proposal.measured, proposal.cost});
+  }
+
+  void Strike(size_t rank, const Answer& answer) const {
+    if (scout_.capture() == nullptr) return;
+    scout_.capture()->candidates[rank].refusal = answer.code;
+    const Action* action = best_[rank].action;
+    const bool has_another =
+        std::any_of(best_.begin() + rank + 1, best_.end(),
+                    [&](const Proposal& later) { return later.action == action; });
+    Capture::Ruling* ruling = RulingOf(*action);
+    if (ruling != nullptr && !has_another && answer.code == refusals::kPathBlocked.code)
+      ruling->verdict = Verdict::kPathBlocked;
+  }
+
+  Scout& scout_;
+  const Profile& profile_;
+  const Approach& approach_;
+  const Gate& gate_;
+  BoundedVector<Proposal, kMostCandidates> best_;
+};
+
+}  // namespace
+
+CompactSpan Gate::CompactSpanOf(const Action& action) const {
+  return action.kind == Kind::kSlide ? CompactSpan{.start = 0} : CompactSpan{};
+}
+
+Answer Probe(Scout& scout, const Approach& approach, Move& move) {
+  const Gate open;
+  return Selection(scout, approach, approach.gate != nullptr ? *approach.gate : open).Run(move);
+}
+
+}  // namespace foothold::climbing

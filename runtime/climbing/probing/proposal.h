@@ -1,0 +1,44 @@
+// The hard checks of one action against one place, apart from that of its whole path.
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
+
+#include "runtime/climbing/inspection.h"
+#include "runtime/climbing/move.h"
+#include "runtime/climbing/probing/obstacle.h"
+#include "runtime/climbing/probing/probe.h"
+#include "runtime/climbing/probing/scout.h"
+
+namespace foothold::climbing {
+
+// A candidate, with the few numbers from which its trajectory follows.
+struct Proposal : Candidate {
+  enum class Way : uint8_t { kEase, kArc, kLift };
+
+  Trajectory Draw(const Scout& scout, const Vec3& start) const;
+
+  Vec3 end;
+  Vec2 target;  // The way that it wants the character to face.
+  Way way = Way::kEase;
+  double peak = 0;  // An arc's apex, or a lift's height.
+};
+
+// What is asked of a proposal: its action, where from, and whether it may end compact.
+struct Attempt {
+  const Scout& scout;
+  const Approach& approach;
+  const Action& action;
+  bool compact = false;
+};
+
+// Each fills `proposal`, all but its cost, if it returns kAccepted.
+
+// A vault, mantle, climb-up or ledge grab. Requires an obstacle within the action's heights, whose
+// top was measured.
+Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal);
+Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal);
+// `side` is square to the facing.
+Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal);
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_

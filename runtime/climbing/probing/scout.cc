@@ -1,0 +1,94 @@
+#include "runtime/climbing/probing/scout.h"
+
+#include <cmath>
+#include <utility>
+
+#include "runtime/climbing/move.h"
+
+namespace foothold::climbing {
+
+Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack) {
+  const double radius = settings.radius + settings.skin - slack;
+  return {feet + kUp * slack, radius,
+          std::max(settings.height + settings.skin - 2 * slack, 2 * radius)};
+}
+
+Scout::Scout(const CollisionWorld& world, const Profile& profile, const Character& character,
+             Capture* capture)
+    : world_(&world, character.query_budget, capture),
+      profile_(profile),
+      standing_(MoverSettingsOf(profile, character)),
+      capture_(capture),
+      least_floor_normal_(Cos(character.max_slope_radians)) {
+  if (capture != nullptr) capture->BeginProbe();
+}
+
+ProbeWork Scout::Work() const {
+  ProbeWork work = work_;
+  work.queries = world_.used();
+  work.over_budget = world_.over_budget();
+  return work;
+}
+
+std::optional<Hit> Scout::Ray(const Vec3& origin, const Vec3& motion, ShapeHandle only) const {
+  QueryFilter filter = standing_.filter;
+  filter.only_shape = only;
+  return world_.Raycast(origin, motion, filter);
+}
+
+std::optional<Hit> Scout::Sweep(const Capsule& capsule, const Vec3& motion,
+                                ShapeHandle only) const {
+  QueryFilter filter = standing_.filter;
+  filter.only_shape = only;
+  return world_.Sweep(capsule, motion, filter);
+}
+
+Capsule Scout::Body(const Vec3& feet, bool compact) const {
+  MoverSettings settings = standing_;
+  if (compact) settings.height = profile_.compact_capsule_height;
+  return Slimmed(settings, feet, SlackOf(settings));
+}
+
+std::optional<Contact> Scout::Overlap(const Vec3& feet, bool compact) const {
+  return world_.DeepestOverlap(Body(feet, compact), standing_.filter);
+}
+
+bool Scout::IsUsable(const Vec3& normal) const {
+  return normal.z > 0 && Within(normal.z, profile_.min_top_normal_up, 1);
+}
+
+std::optional<Footing> Scout::FindFooting(const Vec3& from, double depth, bool compact) const {
+  const auto bears = [&](const Hit& hit) {
+    return IsUsable(hit.normal) && hit.normal.z >= least_floor_normal_;
+  };
+  const std::optional<Hit> contact = Sweep(Body(from, compact), kUp * -depth);
+  if (!contact || !bears(*contact)) return std::nullopt;
+  // With its slack given back, the body rests on the contact.
+  Vec3 feet = from - kUp * (depth * contact->fraction - SlackOf(standing_) / contact->normal.z);
+  if (contact->normal.z == 1) feet.z = contact->point.z;
+
+  const double below = footprint() / contact->normal.z + standing_.step_height;
+  const std::optional<Hit> floor = Ray(feet + kUp * footprint(), kUp * -below);
+  if (!floor || floor->fraction == 0 || !bears(*floor)) return std::nullopt;
+  return Footing{feet, *floor};
+}
+
+bool Scout::IsClear(const Trajectory& trajectory, double from_time, double to_time,
+                    bool compact) const {
+  Vec3 at = trajectory.At(from_time);
+  return trajectory.ForEachStop(from_time, to_time, [&](const Vec3& stop) {
+    const Vec3 from = std::exchange(at, stop);
+    return from == stop || !Sweep(Body(from, compact), stop - from);
+  });
+}
+
+bool Scout::IsClear(const Trajectory& trajectory, const CompactSpan& compact) const {
+  if (!compact.ever()) return IsClear(trajectory, 0, 1, /*compact=*/false);
+  const double end = std::min(compact.end, 1.0);
+  const bool stays_compact = end == 1 || Overlap(trajectory.At(end), /*compact=*/false);
+  return IsClear(trajectory, 0, compact.start, /*compact=*/false) &&
+         IsClear(trajectory, compact.start, end, /*compact=*/true) &&
+         IsClear(trajectory, end, 1, stays_compact);
+}
+
+}  // namespace foothold::climbing

@@ -1,0 +1,42 @@
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_RULES_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_RULES_H_
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "runtime/climbing/probing/probe.h"
+#include "runtime/climbing/runtime.h"
+
+namespace foothold::climbing {
+
+// What the runtime's own state and the game's providers say about beginning an action now.
+class Runtime::Rules final : public Gate {
+ public:
+  // With a `branch`, only actions that have that combo tag are offered.
+  Rules(const Runtime& runtime, const Context& context, bool from_input = false,
+        std::optional<std::string_view> branch = std::nullopt)
+      : runtime_(runtime), context_(context), from_input_(from_input), branch_(branch) {}
+
+  bool Offers(const Action& action) const override;
+  bool ContinuesCombo(const Action& action) const override;
+  CompactSpan CompactSpanOf(const Action& action) const override;
+  Answer Approve(const Action& action) const override;
+
+  // Null unless one was validated that still suits the action.
+  std::shared_ptr<const Clip> ClipOf(const Action& action) const;
+  // Null unless the profile's policy consults it.
+  StaminaProvider* stamina() const;
+
+ private:
+  Answer ApproveStamina(const Action& action) const;
+
+  const Runtime& runtime_;
+  const Context& context_;
+  bool from_input_;
+  std::optional<std::string_view> branch_;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_RULES_H_

@@ -1,0 +1,207 @@
+// One character that walks, jumps and climbs. This is what a game embeds.
+//
+// On each tick, once the world has moved:
+//
+//   if (button_down) runtime.Press(Command::kClimb, tick);
+//   runtime.BeginFromInput(context);
+//   runtime.Step(context, seconds, {}, frame);
+//   for (const Event& event : runtime.DrainEvents()) ...
+//
+// A call that is refused changes nothing but the counters and the capture. With capture off, only
+// definitions, clips and snapshots allocate.
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/climbing/anchors/anchor_graph.h"
+#include "runtime/climbing/animation/clip.h"
+#include "runtime/climbing/answer.h"
+#include "runtime/climbing/character.h"
+#include "runtime/climbing/context.h"
+#include "runtime/climbing/definitions/shared_profile.h"
+#include "runtime/climbing/event.h"
+#include "runtime/climbing/frame.h"
+#include "runtime/climbing/inspection.h"
+#include "runtime/climbing/names.h"
+#include "runtime/climbing/snapshot.h"
+#include "runtime/core/hash.h"
+#include "runtime/core/result.h"
+
+namespace foothold::climbing {
+
+class Performer;
+
+struct Inspection {
+  Phase phase = Phase::kIdle;
+  TerminalCode terminal_code = TerminalCode::kNone;
+  uint64_t generation = 0;
+  uint64_t execution_id = 0;
+  std::string action_id;
+  double normalized_time = 0;
+  WarpUse warp_used;
+  int query_budget = 0;
+  Counters counters;
+  std::optional<Capture> capture;
+};
+
+// Where a snapshot's links are to be found.
+struct RestoreTarget {
+  const CollisionWorld& world;
+  std::span<const std::shared_ptr<AnchorGraph>> graphs;
+  Relink relink = Relink::kSameWorld;
+  // For a game whose clock is not set back: the next tick to be stepped. Saved ticks are shifted.
+  std::optional<Tick> resume_at;
+};
+
+class Runtime {
+ public:
+  explicit Runtime(SharedProfile profile, const Character& character = {});
+
+  // Definitions. Each change raises the generation, and a running action keeps what it pinned.
+
+  // The first installation, and so a conflict during an action.
+  Answer SetProfile(SharedProfile profile);
+  Answer Reload(SharedProfile profile);
+  Status Upsert(Action action);
+  // Remembers the clip for the action that it names, if it has what that requires.
+  Answer ValidateClip(Clip clip);
+
+  // Input.
+
+  // At rest, and on the ground if there is any within a step.
+  Answer Place(const CollisionWorld& world, const Vec3& feet, double heading_radians = 0);
+  // For a game that moves the character itself between actions.
+  Answer SetBody(const MoverState& body);
+  Answer SetMode(Mode mode);
+  // The press can be used through `inputBufferTicks` later ticks.
+  Answer Press(Command command, Tick tick);
+
+  // Beginning. An empty `action_id` leaves the choice to the runtime. The calls of one tick come
+  // before its Step().
+
+  // What Begin() would do. `move.action` is good until the profile changes.
+  Answer Probe(const Context& context, Move& move, std::string_view action_id = {});
+  // During an action it needs an open branch window, and an action with that window's combo tag.
+  Answer Begin(const Context& context, std::string_view action_id = {});
+  // Begin(), among the actions whose command is buffered, and that press is used up. In a hold, a
+  // buffered kDrop lets go.
+  Answer BeginFromInput(const Context& context);
+  // From a hang: the first climb-up or mantle, by id, that passes its checks.
+  Answer ClimbUp(const Context& context);
+  // Lets go of any hold. The action completes when the character lands.
+  Answer Drop(const Context& context);
+  // Only within the action's window, unless the character holds on or is dropping.
+  Answer Cancel(const Context& context, CancelReason reason);
+
+  // Anchor graphs. The character holds one slot: that of the node it is at, or on its way to.
+
+  // `agent_id` is not zero.
+  Answer BeginAtAnchor(const Context& context, const NodeRef& node, uint64_t agent_id,
+                       std::string_view action_id = {});
+  // From a hold on a graph, over an edge that the action suits.
+  Answer Transition(const Context& context, const NodeRef& node, std::string_view action_id = {});
+  // After its graph was reloaded, and before the next Step(): goes on to a node of the new one.
+  Answer Migrate(const Context& context, const NodeRef& node);
+  // Null unless it has a claim.
+  const NodeRef& anchor() const { return claim_.node(); }
+
+  // One tick of an action, or else of walking, jumping and falling. Ticks must rise, and a step
+  // lasts from a microsecond to a second.
+  Answer Step(const Context& context, double seconds, const AnimationInput& animation,
+              Frame& frame);
+  // What is raised while the batch is being handled waits for the next.
+  Events DrainEvents();
+
+  const SharedProfile& profile() const { return profile_; }
+  const Character& character() const { return character_; }
+  uint64_t generation() const { return generation_; }
+  Phase phase() const { return activity_.phase; }
+  TerminalCode terminal_code() const { return activity_.terminal_code; }
+  // Null unless IsRunning(phase()).
+  const Execution* execution() const {
+    return activity_.execution ? &*activity_.execution : nullptr;
+  }
+  const MoverState& body() const { return own_.body; }
+  // As the capsule now is.
+  MoverSettings mover_settings() const {
+    return MoverSettingsOf(*profile_, character_, own_.compact);
+  }
+  // Whether a press is buffered that can be used on `tick`.
+  bool HasPress(Tick tick) const { return FindPress(Command::kAny, tick).has_value(); }
+  void Hash(Hasher& hasher) const;
+
+  // Switching it off frees what was captured.
+  void SetCapture(bool enabled);
+  bool capturing() const { return capture_ != nullptr; }
+  Inspection Inspect() const;
+
+  Snapshot Save(const CollisionWorld& world) const;
+  // Whole or not at all. A claim that is still held by another runtime moves to this one.
+  Status Restore(Snapshot snapshot, const RestoreTarget& target);
+
+  // Lets go of its slot. Every later call is refused as stale.
+  void Release();
+  bool stale() const { return released_; }
+
+ private:
+  class Rules;
+
+  Answer CheckCall(const Context& context, size_t events_needed) const;
+  Answer CheckStep(const Context& context, double seconds, const AnimationInput& animation) const;
+  std::optional<size_t> FindPress(Command command, Tick tick) const;
+  bool InCoyoteTime(Tick tick) const;
+
+  // The body, taken along with what it stands on or holds, which has moved since the last step.
+  MoverState PresentBody(const CollisionWorld& world) const;
+  Approach ApproachOf(const Context& context, const MoverState& body, const Rules& rules) const;
+  Answer RunProbe(const Context& context, const Approach& approach, Move& move);
+  Answer Prepare(const Context& context, std::string_view action_id, bool from_input,
+                 MoverState& body, Move& move);
+  Answer PrepareAnchorMove(const Context& context, const Action& action, const NodeRef& node,
+                           const MoverState& body, Move& move);
+  // Tries the named action, or else each one that `suits`, until one's move is prepared.
+  template <typename Suits>
+  Answer ChooseAnchorMove(const Context& context, std::string_view action_id, const NodeRef& node,
+                          const MoverState& body, const Suits& suits, Move& move);
+  void Count(const ProbeWork& work);
+
+  // Nothing can be refused from here on.
+  void StartExecution(const Context& context, const MoverState& body, const Move& move);
+  void StartMove(const Context& context, const MoverState& body, const Move& move, EventKind event);
+  void Emit(EventKind kind, Tick tick);
+  void LetGo(const CollisionWorld& world);
+  void End(Phase phase, TerminalCode code, Tick tick);
+
+  void StepOnFoot(const Context& context, double seconds, Frame& frame);
+  void StepDrop(const Context& context, double seconds, Frame& frame);
+  void StepAction(const Context& context, double seconds, const AnimationInput& animation,
+                  Frame& frame);
+  TerminalCode StepMove(const Context& context, double seconds, const AnimationInput& animation,
+                        Performer& performer, Frame& frame);
+  void FireNotifies(double after, Tick tick);
+  void Touch(Limb hand, Tick tick);
+  void Complete(const Context& context, Frame& frame);
+  void StandIfThereIsRoom(const CollisionWorld& world);
+
+  SharedProfile profile_;
+  Character character_;
+  uint64_t generation_ = 1;
+  uint64_t next_execution_id_ = 1;
+  Activity activity_;
+  Locomotion own_;
+  Claim claim_;
+  bool released_ = false;
+
+  Counters counters_;
+  std::unique_ptr<Capture> capture_;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_H_

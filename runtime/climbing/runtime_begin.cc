@@ -1,0 +1,211 @@
+// How a runtime begins probed actions, and ends actions on request. Each call first prepares, which
+// may be refused, and only then commits.
+#include <array>
+#include <utility>
+
+#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/refusals.h"
+#include "runtime/climbing/rules.h"
+#include "runtime/climbing/runtime.h"
+
+namespace foothold::climbing {
+
+MoverState Runtime::PresentBody(const CollisionWorld& world) const {
+  MoverState body = own_.body;
+  if (!activity_.execution) {
+    MoveBy(world, mover_settings(), {}, 0, body);
+  } else if (const std::optional<BodyState> support =
+                 world.StateOf(activity_.execution->move.support.body)) {
+    body.feet = Carried(body.feet, activity_.execution->last_pose, support->pose);
+  }
+  return body;
+}
+
+Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
+                             const Rules& rules) const {
+  uint8_t modes = body.grounded ? kGrounded : kAirborne;
+  if (InCoyoteTime(context.tick)) modes |= kGrounded;
+  return {.feet = body.feet,
+          .facing = DirectionOf(body.heading_radians),
+          .speed = Length(body.velocity.xy()),
+          .vertical_speed = body.velocity.z,
+          .modes = activity_.execution ? uint8_t{kClimbing} : modes,
+          .move_intent = context.wanted_velocity,
+          .look_intent = context.look,
+          .mode = own_.mode,
+          .previous_action_id =
+              activity_.previous_action ? activity_.previous_action->id : std::string_view(),
+          .gate = &rules};
+}
+
+Answer Runtime::RunProbe(const Context& context, const Approach& approach, Move& move) {
+  Scout scout(context.world, *profile_, character_, capture_.get());
+  const Answer answer = climbing::Probe(scout, approach, move);
+  Count(scout.Work());
+  return answer;
+}
+
+Answer Runtime::Prepare(const Context& context, std::string_view action_id, bool from_input,
+                        MoverState& body, Move& move) {
+  std::optional<std::string_view> branch;
+  if (activity_.execution) {
+    if (IsUnderWay(phase()) && phase() != Phase::kRequested)
+      branch = activity_.execution->OpenBranch();
+    if (!branch) return refusals::kBusy;
+  }
+  const Rules rules(*this, context, from_input, branch);
+  body = PresentBody(context.world);
+  Approach approach = ApproachOf(context, body, rules);
+  if (!action_id.empty()) {
+    approach.only_action = profile_->FindAction(action_id);
+    if (approach.only_action == nullptr) return refusals::kUnknownAction;
+  }
+  return RunProbe(context, approach, move);
+}
+
+Answer Runtime::Probe(const Context& context, Move& move, std::string_view action_id) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 0));
+  MoverState body;
+  return Prepare(context, action_id, /*from_input=*/false, body, move);
+}
+
+Answer Runtime::Begin(const Context& context, std::string_view action_id) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, activity_.execution ? 2 : 1));
+  MoverState body;
+  Move move;
+  FOOTHOLD_RETURN_IF_ERROR(Prepare(context, action_id, /*from_input=*/false, body, move));
+  StartExecution(context, body, move);
+  return {};
+}
+
+Answer Runtime::BeginFromInput(const Context& context) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 0));
+  std::optional<size_t> press =
+      FindPress(IsHolding(phase()) ? Command::kDrop : Command::kAny, context.tick);
+  if (!press) return refusals::kNoPress;
+  if (IsHolding(phase())) {
+    FOOTHOLD_RETURN_IF_ERROR(Drop(context));
+  } else {
+    FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, activity_.execution ? 2 : 1));
+    MoverState body;
+    Move move;
+    FOOTHOLD_RETURN_IF_ERROR(Prepare(context, {}, /*from_input=*/true, body, move));
+    press = FindPress(move.action->required_command, context.tick);
+    StartExecution(context, body, move);
+  }
+  own_.presses.EraseAt(*press);
+  return {};
+}
+
+Answer Runtime::ClimbUp(const Context& context) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 1));
+  if (phase() != Phase::kHanging) return refusals::kNotHolding;
+  if (activity_.execution->anchored && !claim_.good()) return refusals::kStaleAnchor;
+  if (!context.world.IsValid(activity_.execution->move.support.body)) return refusals::kStaleLink;
+
+  const Rules rules(*this, context);
+  const MoverState body = PresentBody(context.world);
+  Approach approach = ApproachOf(context, body, rules);
+  approach.from_hang = true;
+  Answer refusal = refusals::kNoCandidate;
+  for (const Action& action : profile_->actions) {
+    if (action.kind != Kind::kClimbUp && action.kind != Kind::kMantle) continue;
+    approach.only_action = &action;
+    Move move;
+    const Answer answer = RunProbe(context, approach, move);
+    if (answer.ok()) {
+      claim_ = {};
+      StartMove(context, body, move, EventKind::kStarted);
+      return answer;
+    }
+    if (refusal.category == Category::kNotFound) refusal = answer;
+  }
+  return refusal;
+}
+
+Answer Runtime::Drop(const Context& context) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 1));
+  if (!IsHolding(phase())) return refusals::kNotHolding;
+  own_.body.velocity = kUp * -profile_->drop_initial_speed;
+  LetGo(context.world);
+  activity_.phase = Phase::kDropping;
+  Emit(EventKind::kDropped, context.tick);
+  return {};
+}
+
+Answer Runtime::Cancel(const Context& context, CancelReason reason) {
+  using enum TerminalCode;
+  constexpr std::array kCodes = {kCancelled,     kCancelled,          kLinkStale, kAnchorStale,
+                                 kMotionBlocked, kWarpBudgetExceeded, kCancelled};
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 1));
+  if (static_cast<size_t>(reason) >= kCodes.size()) return refusals::kBadInput;
+  const Execution* running = execution();
+  if (running == nullptr) return refusals::kNotRunning;
+  if (IsUnderWay(phase()) && !Within(running->time(), running->action->cancel_window_start,
+                                     running->action->cancel_window_end)) {
+    return refusals::kOutsideCancelWindow;
+  }
+  if (phase() != Phase::kDropping) LetGo(context.world);
+  End(Phase::kCancelled, kCodes[static_cast<size_t>(reason)], context.tick);
+  return {};
+}
+
+void Runtime::StartExecution(const Context& context, const MoverState& body, const Move& move) {
+  if (activity_.execution) End(Phase::kCompleted, TerminalCode::kCompleted, context.tick);
+  activity_.execution.emplace().id = next_execution_id_++;
+  StartMove(context, body, move, EventKind::kStarted);
+}
+
+void Runtime::StartMove(const Context& context, const MoverState& body, const Move& move,
+                        EventKind event) {
+  const Action& action = *move.action;
+  const Rules rules(*this, context);
+  if (rules.stamina() != nullptr) rules.stamina()->Charge(action.stamina_cost);
+  Execution& running = *activity_.execution;
+  running = {.id = running.id,
+             .action = profile_.Pin(action),
+             .clip = rules.ClipOf(action),
+             .move = move,
+             .anchored = static_cast<bool>(claim_),
+             .last_pose = move.support.pose,
+             .wants_compact = own_.compact || action.kind == Kind::kSlide};
+  activity_.phase = Phase::kRequested;
+  activity_.terminal_code = TerminalCode::kNone;
+  activity_.previous_action = running.action;
+  own_.body = {
+      .feet = body.feet, .velocity = body.velocity, .heading_radians = body.heading_radians};
+  own_.grounded_at.reset();
+  own_.completed_at.reset();
+  Emit(event, context.tick);
+}
+
+// The character keeps the velocity of what it held, but no upward speed of its own: the rise of a
+// mantle would throw it high into the air.
+void Runtime::LetGo(const CollisionWorld& world) {
+  Execution& running = *activity_.execution;
+  MoverState& body = own_.body;
+  const Vec3 inherited =
+      world.StateOf(running.move.support.body).value_or(BodyState{}).VelocityAt(body.feet);
+  body.velocity.z = std::min(body.velocity.z, 0.0);
+  if (Length(inherited) <= kFastestMove) {
+    body.velocity.z += inherited.z;
+    body.drift = inherited.xy();
+  }
+  running.anchored = false;
+  running.wants_compact = false;
+  claim_ = {};
+}
+
+void Runtime::End(Phase phase, TerminalCode code, Tick tick) {
+  Emit(phase == Phase::kCompleted
+           ? EventKind::kCompleted
+           : (phase == Phase::kFailed ? EventKind::kFailed : EventKind::kCancelled),
+       tick);
+  activity_.phase = phase;
+  activity_.terminal_code = code;
+  activity_.execution.reset();
+  claim_ = {};
+  if (phase == Phase::kCompleted) own_.completed_at = tick;
+}
+
+}  // namespace foothold::climbing

@@ -1,0 +1,60 @@
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_FORWARDING_WORLD_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_FORWARDING_WORLD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/geometry/collision_world.h"
+
+namespace foothold {
+
+// Passes every question on to another world. Derive from it to change some of the answers.
+class ForwardingWorld : public CollisionWorld {
+ public:
+  // `inner` must outlive it.
+  explicit ForwardingWorld(const CollisionWorld* inner) : inner_(*inner) {}
+
+  std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
+                           const QueryFilter& filter) const override {
+    return inner_.Sweep(capsule, motion, filter);
+  }
+  std::optional<Hit> Raycast(const Vec3& origin, const Vec3& motion,
+                             const QueryFilter& filter) const override {
+    return inner_.Raycast(origin, motion, filter);
+  }
+  size_t Overlaps(const Capsule& capsule, const QueryFilter& filter,
+                  std::span<Contact> contacts) const override {
+    return inner_.Overlaps(capsule, filter, contacts);
+  }
+  void ShapesIn(const Aabb& box, const QueryFilter& filter,
+                std::vector<ShapeHandle>& shapes) const override {
+    inner_.ShapesIn(box, filter, shapes);
+  }
+  size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                    std::span<NearShape> nearest) const override {
+    return inner_.ShapesNear(point, box, filter, nearest);
+  }
+  void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const override {
+    inner_.SpansOver(area, spans);
+  }
+  std::optional<BodyState> StateOf(BodyHandle body) const override { return inner_.StateOf(body); }
+  BodyHandle BodyOf(ShapeHandle shape) const override { return inner_.BodyOf(shape); }
+  ShapeTraits TraitsOf(ShapeHandle shape) const override { return inner_.TraitsOf(shape); }
+  int32_t IdOf(BodyHandle body) const override { return inner_.IdOf(body); }
+  BodyHandle FindBody(int32_t id) const override { return inner_.FindBody(id); }
+  ShapeHandle FindShape(BodyHandle body, int32_t id) const override {
+    return inner_.FindShape(body, id);
+  }
+  double ground_height() const override { return inner_.ground_height(); }
+  std::span<const Aabb> changes() const override { return inner_.changes(); }
+
+ private:
+  const CollisionWorld& inner_;
+};
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_FORWARDING_WORLD_H_
