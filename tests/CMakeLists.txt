@@ -36,7 +36,7 @@ add_test(NAME DevScripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dev_test.sh ${CMAKE
 foothold_tests(sim/physics)
 foothold_tests(sim/engine)
 foothold_tests(sim/oracle)
-target_sources(oracle_test PRIVATE runtime/nav/test_maps.cc)
+target_sources(oracle_test PRIVATE runtime/nav/test_links.cc runtime/nav/test_maps.cc)
 foothold_tests(sim/cli)
 # Scenario files are listed before any test runs, wherever the program was started.
 target_compile_definitions(cli_test PRIVATE FOOTHOLD_ROOT="${PROJECT_SOURCE_DIR}")

@@ -49,7 +49,7 @@ void Navigator::SetGoal(AgentId id, const Vec3& goal) {
 
 void Navigator::SetChase(AgentId id, AgentId quarry) {
   if (roster_[id].intent == Intent::kChase && roster_[id].quarry == quarry) return;
-  NewOrder(id, Intent::kChase, roster_[quarry].body.feet);
+  NewOrder(id, Intent::kChase, roster_[quarry].origin());
   roster_[id].quarry = quarry;
 }
 
@@ -65,13 +65,17 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
 }
 
 void Navigator::Remove(AgentId id) {
+  follower_.LeaveLink(id);
   Abandon(id);
   roster_[id].intent = Intent::kGone;
   roster_[id].stride = {};
   if (traffic_) traffic_->OnRemoved(id);
 }
 
-void Navigator::SetSteered(AgentId id) { NewOrder(id, Intent::kSteered, {}); }
+void Navigator::SetSteered(AgentId id) {
+  follower_.LeaveLink(id);
+  NewOrder(id, Intent::kSteered, {});
+}
 
 void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
   Agent& agent = roster_[id];
@@ -166,11 +170,26 @@ void Navigator::Plan() {
 }
 
 void Navigator::Move() {
-  if (traffic_) traffic_->Move(now_);
+  follower_.set_now(now_);
+  if (!traffic_) return MoveGhosts();
+  traffic_->Move(now_);
   for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].self_driven())
-      Conclude(id, traffic_ ? traffic_->outcome(id) : follower_.Advance(id));
+    if (roster_[id].self_driven()) Conclude(id, traffic_->outcome(id));
   }
+}
+
+void Navigator::MoveGhosts() {
+  // Whoever has waited longest for a link asks for it first.
+  order_.clear();
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (roster_[id].queued_ticks > 0) order_.push_back(id);
+  }
+  std::ranges::sort(order_, {},
+                    [&](AgentId id) { return std::pair(-roster_[id].queued_ticks, id); });
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (roster_[id].queued_ticks == 0 && roster_[id].self_driven()) order_.push_back(id);
+  }
+  for (const AgentId id : order_) Conclude(id, follower_.Advance(id));
 }
 
 void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
@@ -178,6 +197,8 @@ void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   if (outcome == kGuardStop || (outcome == kBarred && settings_.guard)) ++guard_stops_;
   const bool must_replan = outcome == kBumped || outcome == kBarred;
   if (outcome == kGuardStop || must_replan) roster_.ReportStop(id);
+  if (outcome == kCrossed) ++link_counts_.crossed;
+  if (outcome == kFailed) ++link_counts_.failed;
 
   if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
     Abandon(id);
@@ -188,7 +209,20 @@ void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   } else if (outcome == kOffPath || outcome == kPathUsedUp) {
     roster_.DropPath(id);
     if (!scheduler_.searching(id)) scheduler_.Ask(id, now_, /*danger=*/outcome == kOffPath);
+  } else if (outcome == kFailed || outcome == kFalling) {
+    Abandon(id);
+    if (!roster_[id].transit) scheduler_.Ask(id, now_, /*danger=*/true);
+  } else if (outcome == kQueued) {
+    WaitForLink(id);
   }
+}
+
+void Navigator::WaitForLink(AgentId id) {
+  ++link_counts_.waiting_ticks;
+  if (++roster_[id].queued_ticks % settings_.wait_timeout_ticks != 0) return;
+  ++link_counts_.timeouts;
+  roster_[id].shuns_link = true;
+  scheduler_.Ask(id, now_, /*danger=*/false);
 }
 
 TrafficCounts Navigator::traffic_counts() const {
@@ -206,6 +240,7 @@ void Navigator::Persist(Archive& archive) {
   archive.Field("now", now_)
       .Field("guard_stops", guard_stops_)
       .Field("watched_cells", watched_cells_)
+      .Field("link_counts", link_counts_)
       .Field("roster", roster_);
   if (!archive.ok()) return;
   planner_->Persist(archive, map_);

@@ -12,6 +12,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
@@ -35,6 +36,18 @@ class Traffic;
 // Gives the hasher for a named part of the state.
 using HasherFor = std::function<Hasher&(std::string_view part)>;
 
+struct LinkCounts {
+  int64_t crossed = 0;
+  int64_t failed = 0;
+  int64_t waiting_ticks = 0;
+  int64_t timeouts = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("crossed", crossed).Field("failed", failed);
+    archive.Field("waiting_ticks", waiting_ticks).Field("timeouts", timeouts);
+  }
+};
+
 class Navigator {
  public:
   // `map` and `world` must outlive the navigator. The map must follow the world.
@@ -48,8 +61,12 @@ class Navigator {
   void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
   void WatchSearches(SearchObserver& observer) { scheduler_.Watch(observer); }
 
+  // A map with links needs one. `driver` must outlive the navigator.
+  void SetLinkDriver(LinkDriver& driver) { follower_.set_driver(driver); }
+
   // Orders are given between ticks. Any path or search for an earlier order is void. Repeating the
-  // order that an agent has already is no change.
+  // order that an agent has already is no change. An agent on a link goes on to its end, and plans
+  // from there; but one that is removed or steered lets go at once.
   AgentId AddAgent(ProfileId profile, const Vec3& feet, double heading_radians = 0);
   void SetGoal(AgentId id, const Vec3& goal);
   void SetChase(AgentId id, AgentId quarry);
@@ -78,6 +95,7 @@ class Navigator {
   int64_t unbudgeted_cells() const { return watched_cells_ + dispatcher_.checked_cells(); }
   int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
   TrafficCounts traffic_counts() const;
+  const LinkCounts& link_counts() const { return link_counts_; }
 
   void Hash(Hasher& hasher) const {
     HashParts([&](std::string_view) -> Hasher& { return hasher; });
@@ -99,8 +117,10 @@ class Navigator {
   // costs and lost floors that the guard cannot see.
   void WatchStep(AgentId id);
 
+  void MoveGhosts();
   // Acts on what became of an agent's step.
   void Conclude(AgentId id, Follower::Outcome outcome);
+  void WaitForLink(AgentId id);
 
   const NavMap& map_;
   const CollisionWorld& world_;
@@ -119,6 +139,8 @@ class Navigator {
   int64_t guard_stops_ = 0;
   Sweeper sweeper_;
   int64_t watched_cells_ = 0;
+  LinkCounts link_counts_;
+  std::vector<AgentId> order_;  // In which ghosts move.
 };
 
 }  // namespace foothold::nav

@@ -9,7 +9,7 @@ namespace {
 std::optional<double> FirstCostlier(const NavMap& map, const Path& path, const Leg& leg,
                                     double begin) {
   std::optional<double> first;
-  if (map.uniform_cost()) return first;
+  if (map.uniform_cost() || leg.travel == Travel::kLink) return first;
   ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(),
                   [&](Cell cell, double enter, double leave) {
                     if (!first && map.cost(cell) > path.GroundAt(begin + (enter + leave) / 2).cost)
@@ -26,24 +26,39 @@ std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route
   path.profile_ = profile;
   path.stamp_ = stamp;
   path.applied_at_ = tick;
-  double begin = 0;
   for (size_t i = 1; i < route.size(); ++i) {
     const Leg leg = LegTo(route, i);
     const Sweep sweep = sweeper.Probe(map, profile, leg);
     if (!sweep.clear()) return std::nullopt;
-    if (leg.length() < kTouchMargin) continue;
-    path.segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
-    ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
-      const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
-      if (path.ground_.empty() || ground.floor_mm != path.ground_.back().floor_mm ||
-          ground.cost != path.ground_.back().cost) {
-        path.ground_.push_back(ground);
-      }
-    });
-    begin = path.segments_.back().end;
+    if (leg.travel == Travel::kLink) {
+      path.AddLink(map, leg, sweep);
+    } else if (leg.length() >= kTouchMargin) {
+      path.AddStretch(map, leg, sweep, sweeper);
+    }
   }
   if (path.ground_.empty()) return std::nullopt;
   return path;
+}
+
+void Path::AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep) {
+  const double begin = segments_.empty() ? 0 : length();
+  const double end = begin + map.FindLink(leg.from, leg.link)->length();
+  segments_.push_back({leg, begin, end, sweep.lowest_mm, sweep.highest_mm});
+  ground_.push_back({begin, Millimetres(leg.from.z)});
+  has_links_ = true;
+}
+
+void Path::AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep,
+                      const Sweeper& sweeper) {
+  const double begin = segments_.empty() ? 0 : length();
+  segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
+  ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
+    const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
+    if (ground_.empty() || ground.floor_mm != ground_.back().floor_mm ||
+        ground.cost != ground_.back().cost) {
+      ground_.push_back(ground);
+    }
+  });
 }
 
 size_t Path::SegmentAt(double along) const {
@@ -66,8 +81,21 @@ Vec3 Path::PointAt(double along) const {
                Metres(GroundAt(along).floor_mm));
 }
 
+const Path::Segment* Path::NextLink(double along) const {
+  if (!has_links_ || along >= length()) return nullptr;
+  const std::span<const Segment> ahead = segments().subspan(SegmentAt(along));
+  const auto link = std::ranges::find_if(ahead, &Segment::is_link);
+  return link != ahead.end() ? &*link : nullptr;
+}
+
+double Path::EndOfWalk(double along) const {
+  const Segment* link = NextLink(along);
+  return link != nullptr ? link->begin : length();
+}
+
 Leg Path::Part(size_t segment, double begin, double end) const {
   Leg leg = segments_[segment].leg;
+  if (leg.travel == Travel::kLink) return leg;
   if (begin > segments_[segment].begin) leg.from = PointAt(begin);
   if (end < segments_[segment].end) leg.to = PointAt(end);
   return leg;
@@ -76,7 +104,7 @@ Leg Path::Part(size_t segment, double begin, double end) const {
 Route Path::Between(double begin, double end) const {
   Route route = {{PointAt(begin)}};
   ForEachLeg(begin, end, [&](const Leg& leg, double) {
-    route.push_back({leg.to, leg.travel});
+    route.push_back({leg.to, leg.travel, leg.link});
     return true;
   });
   return route;
@@ -84,9 +112,10 @@ Route Path::Between(double begin, double end) const {
 
 void Path::Segment::Persist(Archive& archive) {
   archive.Field("from", leg.from).Field("to", leg.to).Field("travel", leg.travel);
-  archive.Field("begin", begin).Field("end", end);
+  archive.Field("link", leg.link).Field("begin", begin).Field("end", end);
   archive.Field("lowest_mm", lowest_mm).Field("highest_mm", highest_mm);
-  archive.Require(begin < end && end == begin + leg.length(), "a segment's length is wrong");
+  archive.Require(begin < end && (is_link() || end == begin + leg.length()),
+                  "a segment's length is wrong");
 }
 
 void Path::Ground::Persist(Archive& archive) {
@@ -97,6 +126,7 @@ void Path::Persist(Archive& archive) {
   archive.Field("profile", profile_).Field("stamp", stamp_).Field("applied_at", applied_at_);
   archive.Field("segments", segments_).Field("ground", ground_);
   archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty");
+  has_links_ = std::ranges::any_of(segments_, &Segment::is_link);
 }
 
 Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper,

@@ -20,13 +20,16 @@ using AgentId = uint32_t;
 struct Waypoint {
   Vec3 position;
   Travel travel = Travel::kWalk;  // How it is reached.
+  LinkRef link;
 
-  void Persist(Archive& archive) { archive.Field("position", position).Field("travel", travel); }
+  void Persist(Archive& archive) {
+    archive.Field("position", position).Field("travel", travel).Field("link", link);
+  }
 };
 using Route = std::vector<Waypoint>;
 
 inline Leg LegTo(const Route& route, size_t index) {
-  return {route[index - 1].position, route[index].position, route[index].travel};
+  return {route[index - 1].position, route[index].position, route[index].travel, route[index].link};
 }
 
 // What a request was made for. Its result carries the same.
@@ -51,7 +54,8 @@ struct Hazard {
   void Persist(Archive& archive) { archive.Field("kind", kind).Field("at", at); }
 };
 
-// Places along a path are distances from its start, over the ground plan.
+// Places along a path are distances from its start, over the ground plan. A link counts with the
+// length of its course, and nobody is ever at a place inside one.
 class Path {
  public:
   struct Segment {
@@ -61,6 +65,7 @@ class Path {
     int32_t lowest_mm = 0;  // Of the floor under its footprint.
     int32_t highest_mm = 0;
 
+    bool is_link() const { return leg.travel == Travel::kLink; }
     void Persist(Archive& archive);
   };
 
@@ -87,8 +92,12 @@ class Path {
   size_t SegmentAt(double along) const;
   const Ground& GroundAt(double along) const;
   Vec3 PointAt(double along) const;
+  // The first link that ends after `along`, or null.
+  const Segment* NextLink(double along) const;
+  // Where that begins, or else the path's end.
+  double EndOfWalk(double along) const;
 
-  // The part of a segment between two places. Requires that it has one.
+  // The part of a segment between two places, or the whole of a link. Requires that it has one.
   Leg Part(size_t segment, double begin, double end) const;
   // Calls visit(leg, where it begins) for the parts between two places, until it returns false.
   template <typename Visit>
@@ -103,11 +112,16 @@ class Path {
   void Persist(Archive& archive);
 
  private:
+  // Each requires that `sweeper` has just found the leg clear.
+  void AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep);
+  void AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep, const Sweeper& sweeper);
+
   ProfileId profile_ = 0;
   Stamp stamp_;
   Tick applied_at_ = 0;
   std::vector<Segment> segments_;
   std::vector<Ground> ground_;
+  bool has_links_ = false;
 };
 
 struct Verdict {

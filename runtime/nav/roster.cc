@@ -20,10 +20,11 @@ void Agent::Persist(Archive& archive) {
   archive.Field("profile", profile)
       .Field("profile_version", profile_version)
       .Field("arrived", arrived);
-  archive.Field("body", body).Field("speed", speed);
+  archive.Field("body", body).Field("speed", speed).Field("transit", transit);
   archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
   archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
-  archive.Field("rerouted", rerouted);
+  archive.Field("rerouted", rerouted).Field("turned_away", turned_away);
+  archive.Field("queued_ticks", queued_ticks).Field("shuns_link", shuns_link);
   archive.Field("latest_request", latest_request)
       .Field("search_cap", search_cap)
       .Field("failure", failure);
@@ -46,7 +47,7 @@ bool Roster::IsAtGoal(AgentId id) const {
       (agent.intent == Intent::kChase ? agents_[agent.quarry].body.feet : agent.goal) -
       agent.body.feet;
   // Floors that an agent can stand on lie a whole body's height apart.
-  return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded &&
+  return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.transit &&
          std::abs(offset.z) < profile(id).body.height / 2;
 }
 
@@ -69,6 +70,8 @@ void Roster::DropPath(AgentId id) {
   agent.speed = 0;
   agent.hold_at = kInfinity;
   agent.path_broken = agent.repair_failed = agent.held_by_guard = agent.rerouted = false;
+  agent.turned_away = agent.shuns_link = false;
+  agent.queued_ticks = 0;
 }
 
 void Roster::ReportStop(AgentId id) {
@@ -82,6 +85,8 @@ void Roster::Hash(Hasher& hasher) const {
     hasher.Add(agent.intent, agent.goal, agent.goal_generation, agent.profile, agent.arrived,
                agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
     if (journeys_[id].path) hasher.Add(journeys_[id].path->length());
+    if (agent.transit) hasher.Add(agent.transit->end, agent.transit->fallen);
+    if (agent.queued_ticks > 0) hasher.Add(agent.queued_ticks, agent.shuns_link);
   }
 }
 
@@ -91,6 +96,7 @@ void Roster::Persist(Archive& archive) {
     const Agent& agent = agents_[id];
     const std::optional<Path>& path = journeys_[id].path;
     archive.Require(agent.quarry < size() && agent.profile < map_.profiles().size() &&
+                        (!agent.transit || agent.transit->profile < map_.profiles().size()) &&
                         (!path || path->profile() == agent.profile),
                     "an agent refers to something that is not there");
   }

@@ -48,6 +48,17 @@ struct Failure {
   }
 };
 
+// An agent is on a link, and its driver has the body. The link is then behind it on its path.
+struct Transit {
+  Vec3 end;
+  ProfileId profile = 0;  // The body keeps this shape, whatever profile the agent is given.
+  bool fallen = false;    // The driver has failed, and the body has yet to land.
+
+  void Persist(Archive& archive) {
+    archive.Field("end", end).Field("profile", profile).Field("fallen", fallen);
+  }
+};
+
 struct Agent {
   // Its orders.
   Intent intent = Intent::kRest;
@@ -64,6 +75,7 @@ struct Agent {
   MoverState body;
   double speed = 0;  // Along its path.
   Stride stride;     // Not state: every tick writes it anew.
+  std::optional<Transit> transit;
 
   // What it knows of its path.
   double hold_at = kInfinity;  // It goes no farther until it has a new one.
@@ -71,6 +83,10 @@ struct Agent {
   bool repair_failed = false;
   bool held_by_guard = false;
   bool rerouted = false;  // It avoids another agent, which a search would not know to do.
+  bool turned_away =
+      false;                // By the driver of the link at whose start it stands, on the last tick.
+  Tick queued_ticks = 0;    // Spent waiting for its next link.
+  bool shuns_link = false;  // It has waited so long that its next search leaves that link out.
 
   // Its searches.
   uint64_t latest_request = 0;
@@ -80,6 +96,8 @@ struct Agent {
   bool travelling() const {
     return (intent == Intent::kGoal || intent == Intent::kChase) && !arrived;
   }
+  // Where its next path will begin.
+  const Vec3& origin() const { return transit && !transit->fallen ? transit->end : body.feet; }
   // The navigator moves its body.
   bool self_driven() const { return intent != Intent::kSteered && intent != Intent::kGone; }
   void Persist(Archive& archive);
@@ -98,7 +116,11 @@ class Roster {
   const Agent& operator[](AgentId id) const { return agents_.at(id); }
   Journey& journey(AgentId id) { return journeys_.at(id); }
   std::span<const Journey> journeys() const { return journeys_; }
-  const Profile& profile(AgentId id) const { return map_.profile(agents_[id].profile); }
+  // Of its body, as that is now.
+  const Profile& profile(AgentId id) const {
+    const Agent& agent = agents_[id];
+    return map_.profile(agent.transit ? agent.transit->profile : agent.profile);
+  }
 
   // How near to its goal an agent must come.
   double ArrivalDistance(AgentId id) const;

@@ -47,7 +47,7 @@ struct Settings {
   // A waiting request shares another's route if both its ends lie this near that one's. 0 is off.
   double merge_radius = 0;
   bool solid_agents = true;
-  // How long a solid agent waits for others before it looks for another route. Positive.
+  // How long an agent waits for others, or for a link, before it looks for another route. Positive.
   Tick wait_timeout_ticks = 180;
   // The budget of all searches for ways round other agents, and for refuges. Positive.
   int64_t local_expansions_per_tick = 20000;

@@ -195,7 +195,7 @@ void Cast::Account(Tick now) {
       Arrive(id, now);
       continue;
     }
-    waiting_ticks_ += agent.stride.distance < nav::kTouchMargin ? 1 : 0;
+    waiting_ticks_ += agent.stride.distance < nav::kTouchMargin && !agent.transit ? 1 : 0;
     if (agent.intent == nav::Intent::kChase) {
       ++chase_ticks_;
       total_chase_error_ += Distance(agent.goal, roster[agent.quarry].body.feet);

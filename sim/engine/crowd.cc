@@ -42,6 +42,36 @@ std::vector<uint32_t> LargestRegion(const World& world, nav::ProfileId profile,
   return largest;
 }
 
+// By id: whether a route leads there from `root` or, `backward`, from there to `root`.
+std::vector<bool> Flood(const nav::Lattice& lattice, uint32_t root, bool backward) {
+  std::vector<bool> reached(lattice.size());
+  std::vector<Location> open;
+  const auto reach = [&](Location at, auto... /*direction and cost*/) {
+    if (!reached[lattice.Id(at)]) open.push_back(at);
+    reached[lattice.Id(at)] = true;
+  };
+  for (reach(lattice.At(root)); !open.empty();) {
+    const Location at = open.back();
+    open.pop_back();
+    backward ? lattice.ForEachMoveInto(at, reach) : lattice.ForEachMove(at, reach);
+  }
+  return reached;
+}
+
+// That region, and all that links join to it in both directions.
+std::vector<uint32_t> CrowdsRegion(const World& world, nav::ProfileId profile,
+                                   const nav::Lattice& lattice) {
+  std::vector<uint32_t> region = LargestRegion(world, profile, lattice);
+  if (region.empty() || !world.map().has_links(profile)) return region;
+  const std::vector<bool> there = Flood(lattice, region.front(), /*backward=*/false);
+  const std::vector<bool> back = Flood(lattice, region.front(), /*backward=*/true);
+  region.clear();
+  for (uint32_t id = 0; id < lattice.size(); ++id) {
+    if (there[id] && back[id]) region.push_back(id);
+  }
+  return region;
+}
+
 // Draws one crowd.
 class Drawer {
  public:
@@ -51,7 +81,7 @@ class Drawer {
         crowd_{crowd.on_arrival(), world.profiles().IdOf(crowd.profile())},
         solid_(!spec.navigation().ghost_agents()),
         lattice_(map_, crowd_.profile, sweeper_),
-        region_(LargestRegion(world, crowd_.profile, lattice_)),
+        region_(CrowdsRegion(world, crowd_.profile, lattice_)),
         random_(random),
         taken_(taken) {}
 

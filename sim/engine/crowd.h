@@ -33,7 +33,7 @@ struct TakenPlaces {
   StandingRoom goals;
 };
 
-// Every trip of a crowd runs between two of its places, and walking joins all of them.
+// Every trip of a crowd runs between two of its places, and each can be reached from any other.
 struct Crowd {
   v1::Crowd::OnArrival on_arrival = v1::Crowd::LEAVE;
   nav::ProfileId profile = 0;

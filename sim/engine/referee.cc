@@ -8,6 +8,7 @@ namespace {
 void ReportStrategy(const DetectionScore& score, const nav::Strategy::Work& work,
                     reports::MetricValues& metrics) {
   metrics.Set("invalidations", score.episodes);
+  metrics.Set("broken_link_episodes", score.broken_links);
   metrics.Set("detected", score.detected);
   metrics.Set("detected_at_once", score.detected_at_once);
   metrics.Set("missed", score.missed);

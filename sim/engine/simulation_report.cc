@@ -34,11 +34,15 @@ void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metr
   metrics.Set("max_permits_held", counts.max_permits);
 }
 
-void ReportTraffic(const nav::TrafficCounts& counts, reports::MetricValues& metrics) {
+void ReportTraffic(const nav::TrafficCounts& counts, const nav::LinkCounts& links,
+                   reports::MetricValues& metrics) {
+  metrics.Set("links_crossed", links.crossed);
+  metrics.Set("links_failed", links.failed);
+  metrics.Set("link_waiting_ticks", links.waiting_ticks);
   metrics.Set("traffic_waiting_ticks", counts.waiting_ticks);
   metrics.Set("sidesteps", counts.sidesteps);
   metrics.Set("ways_given", counts.ways_given);
-  metrics.Set("wait_timeouts", counts.timeouts);
+  metrics.Set("wait_timeouts", counts.timeouts + links.timeouts);
   metrics.Set("local_expansions", counts.expansions);
   metrics.Set("max_tick_local_expansions", counts.max_tick_expansions);
 }
@@ -80,7 +84,7 @@ reports::RunResult Simulation::Report() const {
   }
   cast_->Report(ticks_, result);
   ReportPlanning(*navigator_, result.metrics);
-  ReportTraffic(navigator_->traffic_counts(), result.metrics);
+  ReportTraffic(navigator_->traffic_counts(), navigator_->link_counts(), result.metrics);
   ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
   if (referee_) referee_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());

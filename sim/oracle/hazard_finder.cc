@@ -82,7 +82,9 @@ void ListCrossings(const nav::Grid& grid, const nav::Leg& leg, std::vector<Cross
 
 std::optional<double> HazardFinder::FirstBlocked(nav::ProfileId profile, const nav::Leg& leg) {
   if (leg.travel == nav::Travel::kWalk) return FirstBlockedOnFoot(profile, leg);
-  return CanDrop(profile, leg) ? std::nullopt : std::optional(0.0);
+  const bool holds =
+      leg.travel == nav::Travel::kDrop ? CanDrop(profile, leg) : HasLink(profile, leg);
+  return holds ? std::nullopt : std::optional(0.0);
 }
 
 void HazardFinder::Cover(nav::ProfileId profile, const nav::Leg& leg) {
@@ -170,13 +172,26 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
   return lands ? std::nullopt : std::optional(leg.length());
 }
 
+bool HazardFinder::CanStandAt(nav::ProfileId profile, const Vec3& feet) {
+  Cover(profile, {feet, feet});
+  Spread(profile, feet);
+  return std::ranges::none_of(spots_, &Spot::blocked);
+}
+
+// Looks from the link's end, where the runtime looks from its start.
+bool HazardFinder::HasLink(nav::ProfileId profile, const nav::Leg& leg) {
+  const auto is_it = [&](const nav::SharedLink& link) {
+    return link->ref.id == leg.link.id && link->ref.generation == leg.link.generation &&
+           link->profile == profile && link->from.cell == map_.grid().CellAt(leg.from.xy());
+  };
+  return std::ranges::any_of(map_.LinksInto(map_.grid().CellAt(leg.to.xy())), is_it) &&
+         CanStandAt(profile, leg.from) && CanStandAt(profile, leg.to);
+}
+
 bool HazardFinder::CanDrop(nav::ProfileId profile, const nav::Leg& leg) {
   const nav::Gait& gait = map_.gait(profile);
   const int32_t ledge_mm = nav::Millimetres(leg.from.z);
-  Cover(profile, {leg.to, leg.to});
-  Spread(profile, leg.to);
-  if (std::ranges::any_of(spots_, &Spot::blocked) ||
-      ledge_mm - nav::Millimetres(leg.to.z) > gait.drop_mm)
+  if (!CanStandAt(profile, leg.to) || ledge_mm - nav::Millimetres(leg.to.z) > gait.drop_mm)
     return false;
 
   Cover(profile, leg);

@@ -30,7 +30,7 @@ class HazardFinder {
   // `map` must outlive the finder.
   explicit HazardFinder(const nav::NavMap& map) : map_(map) {}
 
-  // How far along `leg` the footprint first meets a blocked cell. 0 for a broken drop.
+  // How far along `leg` the footprint first meets a blocked cell. 0 for a broken drop or link.
   std::optional<double> FirstBlocked(nav::ProfileId profile, const nav::Leg& leg);
 
  private:
@@ -51,6 +51,8 @@ class HazardFinder {
   // Gives each spot the floor that steps from the start lead to, and marks the blocked ones.
   void Spread(nav::ProfileId profile, const Vec3& start);
   std::optional<double> FirstBlockedOnFoot(nav::ProfileId profile, const nav::Leg& leg);
+  bool CanStandAt(nav::ProfileId profile, const Vec3& feet);
+  bool HasLink(nav::ProfileId profile, const nav::Leg& leg);
   bool CanDrop(nav::ProfileId profile, const nav::Leg& leg);
 
   const nav::NavMap& map_;

@@ -83,7 +83,7 @@ std::optional<Hazard> Oracle::FindHazard(AgentId agent, bool only_near_changes) 
 
 std::optional<double> Oracle::FirstCostlier(const Truth& truth, const nav::Leg& leg) {
   std::optional<double> first;
-  if (map_.uniform_cost()) return first;
+  if (map_.uniform_cost() || leg.travel == nav::Travel::kLink) return first;
   ListCrossings(map_.grid(), leg, crossings_);
   for (const auto& [cell, at] : crossings_) {
     const auto listed = std::ranges::lower_bound(truth.costs, cell, {}, &CellCost::cell);
@@ -132,6 +132,7 @@ void Oracle::BeginEpisode(AgentId agent) {
   truths_[agent].episode_since = now_;
   for (Judge& judge : judges_) {
     ++judge.score.episodes;
+    judge.score.broken_links += truths_[agent].hazard->kind == Hazard::Kind::kBrokenLink ? 1 : 0;
     ++judge.score.lapsed;
     judge.flagged[agent] = 0;
   }
@@ -168,7 +169,7 @@ void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
                        path.stamp().profile_version == now.profile_version &&
                        path.profile() == now.profile;
   const bool ends_match =
-      Distance(path.segments().front().leg.from.xy(), now.body.feet.xy()) < 0.001 &&
+      Distance(path.segments().front().leg.from.xy(), now.origin().xy()) < 0.001 &&
       Distance(path.segments().back().leg.to.xy(), now.goal.xy()) <= roster_.ArrivalDistance(agent);
   if (truth.hazard || !current || !ends_match) ++stale_paths_;
 }
@@ -181,6 +182,7 @@ void Oracle::OnDropped(AgentId agent) {
 
 void DetectionScore::Persist(Archive& archive) {
   archive.Field("episodes", episodes)
+      .Field("broken_links", broken_links)
       .Field("detected", detected)
       .Field("detected_at_once", detected_at_once);
   archive.Field("missed", missed).Field("lapsed", lapsed).Field("false_alarms", false_alarms);

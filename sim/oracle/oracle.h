@@ -18,6 +18,7 @@ namespace foothold::sim {
 // Always: episodes == detected + missed + lapsed.
 struct DetectionScore {
   int64_t episodes = 0;
+  int64_t broken_links = 0;  // The episodes whose first hazard was a broken link or drop.
   int64_t detected = 0;
   int64_t detected_at_once = 0;
   int64_t missed = 0;

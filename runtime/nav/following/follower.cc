@@ -20,12 +20,15 @@ bool HasStrayed(const Agent& agent, const Journey& journey) {
 }  // namespace
 
 Follower::Outcome Follower::Advance(AgentId id, double room) {
-  const Agent& agent = roster_[id];
+  Agent& agent = roster_[id];
   Journey& journey = roster_.journey(id);
+  agent.turned_away = false;
+  if (agent.transit) return Cross(id);
   if (!journey.path) {
     Stand(id);
     return Outcome::kOnItsWay;
   }
+  if (const Path::Segment* link = LinkToEnter(id, room)) return Enter(id, *link);
 
   double limit = Limit(id);
   const bool guard_stop = settings_.guard && ConsultGuard(id, limit);
@@ -35,6 +38,59 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
   if (HasStrayed(agent, journey)) return Outcome::kOffPath;
   const bool at_end = journey.progress >= journey.path->length() - kStepTolerance;
   return at_end && agent.body.grounded ? Outcome::kPathUsedUp : Outcome::kOnItsWay;
+}
+
+const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
+  const Agent& agent = roster_[id];
+  const Journey& journey = roster_.journeys()[id];
+  const Path::Segment* link = journey.path->NextLink(journey.progress);
+  const bool ready = link != nullptr && link->begin - journey.progress <= kStepTolerance &&
+                     link->end <= agent.hold_at && room == kInfinity && agent.body.grounded &&
+                     !HasStrayed(agent, journey);
+  return ready ? link : nullptr;
+}
+
+Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
+  Agent& agent = roster_[id];
+  const Link* link = map_.FindLink(segment.leg.from, segment.leg.link);
+  if (link == nullptr || driver_ == nullptr || !driver_->Begin(id, *link)) {
+    Stand(id);
+    agent.turned_away = link != nullptr;
+    return agent.turned_away ? Outcome::kQueued : Outcome::kBarred;
+  }
+  agent.transit = {segment.leg.to, agent.profile};
+  agent.speed = 0;
+  agent.queued_ticks = 0;
+  agent.shuns_link = agent.held_by_guard = false;
+  roster_.journey(id).progress = segment.end;
+  return Cross(id);
+}
+
+Follower::Outcome Follower::Cross(AgentId id) {
+  using enum LinkDriver::Progress;
+  Agent& agent = roster_[id];
+  if (agent.transit->fallen) {
+    Stand(id);
+    if (agent.body.grounded) agent.transit.reset();
+    return Outcome::kFalling;
+  }
+  const Vec3 before = agent.body.feet;
+  const auto progress = driver_ != nullptr ? driver_->Step(id, now_, agent.body) : kUnderWay;
+  agent.stride = {};
+  AddToStride(map_, {.moved = agent.body.feet - before}, agent);
+  if (progress == kUnderWay) return Outcome::kOnItsWay;
+  if (progress == kFailed) {
+    agent.transit->fallen = true;
+    return Outcome::kFailed;
+  }
+  agent.transit.reset();
+  return Outcome::kCrossed;
+}
+
+void Follower::LeaveLink(AgentId id) {
+  std::optional<Transit>& transit = roster_[id].transit;
+  if (transit && !transit->fallen && driver_ != nullptr) driver_->Abort(id);
+  transit.reset();
 }
 
 bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
@@ -76,7 +132,7 @@ double Follower::Limit(AgentId id) {
   const size_t segment = path->SegmentAt(progress);
   const bool landing = !agent.body.grounded && segment > 0 &&
                        path->segments()[segment - 1].leg.travel == Travel::kDrop;
-  return landing ? progress : std::min(agent.hold_at, path->length());
+  return landing ? progress : std::min(agent.hold_at, path->EndOfWalk(progress));
 }
 
 bool Follower::ConsultGuard(AgentId id, double& limit) {
@@ -98,7 +154,8 @@ bool Follower::ConsultGuard(AgentId id, double& limit) {
 
 bool Follower::Step(AgentId id, Journey& journey, double distance) {
   Agent& agent = roster_[id];
-  const double end = std::min(journey.progress + distance, journey.path->length());
+  const double end =
+      std::min(journey.progress + distance, journey.path->EndOfWalk(journey.progress));
   if (end <= journey.progress) {
     Move(id, {}, settings_.tick_seconds);
     return true;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/geometry/collision_world.h"
+#include "runtime/nav/following/link_driver.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/settings.h"
 
@@ -20,15 +21,25 @@ class Follower {
     kBumped,     // The mover stopped it.
     kOffPath,    // Something moved it away from its path.
     kPathUsedUp,
-    kBarred,  // A hazard just ahead on its path keeps it from getting back onto that.
+    kBarred,   // A hazard keeps it from getting back onto its path, or its link is gone.
+    kQueued,   // It waits for its turn at a link.
+    kCrossed,  // It has just come to the end of a link.
+    kFailed,   // Its link has just failed it.
+    kFalling,  // After that, up to the tick on which it lands.
   };
 
   // All must outlive the follower.
   Follower(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster)
       : map_(map), world_(world), settings_(settings), roster_(roster) {}
 
+  // `driver` must outlive the follower. Without one, agents stay where they are at and on links.
+  void set_driver(LinkDriver& driver) { driver_ = &driver; }
+  void set_now(Tick now) { now_ = now; }
+  // Takes the agent off its link, if it is on one, and leaves its body where it is.
+  void LeaveLink(AgentId id);
+
   // Each is one tick for one agent, which must be able to stop within `room`.
-  // Along its path. Without one it stands.
+  // Along its path or its link. Without either it stands.
   Outcome Advance(AgentId id, double room = kInfinity);
   // Along a detour, which nobody else watches. Returns false if that is blocked, or it is off it.
   bool AdvanceAside(AgentId id, Journey& detour, double room);
@@ -36,6 +47,11 @@ class Follower {
   void Stand(AgentId id);
 
  private:
+  // The link at whose start it stands, if it may go to the other end.
+  const Path::Segment* LinkToEnter(AgentId id, double room) const;
+  Outcome Enter(AgentId id, const Path::Segment& segment);
+  Outcome Cross(AgentId id);
+
   // How far along its path it may go, before the guard has looked.
   double Limit(AgentId id);
   // Lowers `limit` to what the guard allows. Returns whether the way has just become blocked.
@@ -50,6 +66,8 @@ class Follower {
   const Settings& settings_;
   Roster& roster_;
   Sweeper sweeper_;
+  LinkDriver* driver_ = nullptr;
+  Tick now_ = 0;
 };
 
 // Counts a straight move that ended at the agent's feet.

@@ -22,12 +22,14 @@ std::optional<double> Guard::LookAlong(const Vec3& feet, const Path& path, doubl
                                        double end) const {
   std::optional<double> stopped_at;
   Vec3 from = feet;
-  path.ForEachLeg(begin, end, [&](const Leg& leg, double leg_begin) {
-    const Clearance clearance = Look(from, leg.to.xy());
-    if (clearance.blocked) stopped_at = leg_begin + std::min(clearance.distance, leg.length());
-    from = clearance.feet;
-    return !clearance.blocked;
-  });
+  path.ForEachLeg(begin, std::min(end, path.EndOfWalk(begin)),
+                  [&](const Leg& leg, double leg_begin) {
+                    const Clearance clearance = Look(from, leg.to.xy());
+                    if (clearance.blocked)
+                      stopped_at = leg_begin + std::min(clearance.distance, leg.length());
+                    from = clearance.feet;
+                    return !clearance.blocked;
+                  });
   return stopped_at;
 }
 

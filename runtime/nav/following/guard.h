@@ -24,7 +24,8 @@ class Guard {
   Clearance Look(const Vec3& feet, Vec2 to) const {
     return ClearDistance(world_, body_, feet, to - feet.xy());
   }
-  // Where between two places on a path the body, starting at `feet`, would be stopped.
+  // Where between two places on a path the body, starting at `feet`, would be stopped. It looks no
+  // farther than the start of a link.
   std::optional<double> LookAlong(const Vec3& feet, const Path& path, double begin,
                                   double end) const;
 

@@ -13,6 +13,8 @@ class Centerline : public CellSetStrategy {
 
   void OnApplied(AgentId agent, const Path& path) override {
     for (const Path::Segment& segment : path.segments()) {
+      // A ladder may cross no cell at all.
+      if (segment.is_link()) RecordCell(agent, map().grid().CellAt(segment.leg.from.xy()));
       ForEachCrossing(map().grid(), segment.leg.from.xy(), segment.leg.to.xy(),
                       [&](Cell cell, double, double) { RecordCell(agent, cell); });
     }

@@ -32,6 +32,13 @@ bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profil
   return std::ranges::any_of(change.before.surfaces(), is_lost);
 }
 
+bool BreaksLink(const NavMap& map, const CellChange& change, const Leg& leg) {
+  const auto is_used = [&](const SharedLink& link) { return link->ref == leg.link; };
+  return change.cell == map.grid().CellAt(leg.from.xy()) &&
+         std::ranges::any_of(change.links_before, is_used) &&
+         map.FindLink(leg.from, leg.link) == nullptr;
+}
+
 // An entry's bits name the segments that pass over the tile, modulo 64.
 class Corridor : public TileIndexStrategy {
  public:
@@ -66,8 +73,12 @@ class Corridor : public TileIndexStrategy {
     for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
       if ((segments & Bit(i)) == 0) continue;
       const Leg left = path.Part(i, journey.progress, kInfinity);
-      if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius).Touches(change.cell) &&
-          IsForTheWorse(map(), change, path.profile(), path.segments()[i])) {
+      if (left.travel == Travel::kLink) {
+        if (journey.progress < path.segments()[i].end && BreaksLink(map(), change, left))
+          return true;
+      } else if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius)
+                     .Touches(change.cell) &&
+                 IsForTheWorse(map(), change, path.profile(), path.segments()[i])) {
         return true;
       }
     }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <compare>
 #include <cstddef>
+#include <cstdlib>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/vec.h"
@@ -29,6 +30,17 @@ constexpr Cell operator*(Cell step, int count) { return {step.x * count, step.y 
 inline constexpr int kDirections = 8;
 inline constexpr std::array<Cell, kDirections> kSteps = {
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+
+// The square root of 2 as a multiple of 2^-30. Sums of steps are then exact, so that equally good
+// routes tie exactly.
+inline constexpr double kDiagonal = 1518500250 * 0x1p-30;
+
+// The length in cells of the shortest route of such steps.
+inline double Span(Cell from, Cell to) {
+  const int dx = std::abs(from.x - to.x);
+  const int dy = std::abs(from.y - to.y);
+  return std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy);
+}
 
 // One of the floors over a cell, counted from the lowest.
 struct Location {

@@ -19,6 +19,11 @@ void ForEachLocation(const NavMap& map, std::span<const CellRect> rects, int mar
   }
 }
 
+// How far from a centre a footprint touches cells.
+int ReachInCells(const NavMap& map, ProfileId profile) {
+  return Floor(map.profile(profile).footprint() / map.grid().cell_size + 0.5);
+}
+
 }  // namespace
 
 MapEditor::MapEditor(NavMap& map) : map_(map), dirty_slot_(map.chunks_.size()) {}
@@ -43,25 +48,61 @@ void MapEditor::SetCost(Cell cell, double cost) {
   map_.SetCost(cell, cost);
 }
 
+void MapEditor::SetLink(Link link) {
+  Settle();
+  FOOTHOLD_CHECK(map_.Fits(link), "a link has a cost, and joins two standing places");
+  const Link* known = map_.FindLink(link.course.front(), link.ref);
+  if (known != nullptr && *known == link) return;
+  RemoveLink(link.from.cell, link.ref.id);
+  Remember(link.from.cell);
+  map_.AddLink(std::make_shared<const Link>(std::move(link)));
+}
+
+void MapEditor::RemoveLink(Cell from, uint64_t id) {
+  const std::span<const SharedLink> links = map_.LinksFrom(from);
+  const auto found =
+      std::ranges::find(links, id, [](const SharedLink& link) { return link->ref.id; });
+  if (found == links.end()) return;
+  Remember(from);
+  map_.RemoveLink(SharedLink(*found));
+}
+
+void MapEditor::RemoveLinksThatDoNotFit(const CellRect& changed) {
+  std::vector<SharedLink> misfits;
+  for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
+    if (!map_.has_links(profile)) continue;
+    map_.grid().Clip(changed.Grown(ReachInCells(map_, profile))).ForEach([&](Cell cell) {
+      for (const std::span<const SharedLink> links : {map_.LinksFrom(cell), map_.LinksInto(cell)}) {
+        for (const SharedLink& link : links) {
+          if (link->profile == profile && !map_.Fits(*link)) misfits.push_back(link);
+        }
+      }
+    });
+  }
+  for (const SharedLink& link : misfits) RemoveLink(link->from.cell, link->ref.id);
+}
+
 void MapEditor::Remember(Cell cell) {
   if (!begun_ || edited_[map_.grid().Index(cell)]) return;
   edited_[map_.grid().Index(cell)] = true;
-  edits_.push_back({cell, map_.column(cell), map_.cost(cell)});
+  const std::span<const SharedLink> links = map_.LinksFrom(cell);
+  edits_.push_back({cell, map_.column(cell), map_.cost(cell), {links.begin(), links.end()}});
 }
 
 void MapEditor::Begin() {
-  UpdateDirtyNodes();
+  Settle();
   edited_.resize(map_.grid().size());
   begun_ = true;
 }
 
 std::span<const CellChange> MapEditor::Commit() {
   FOOTHOLD_CHECK(begun_, "a map is begun before it is committed");
-  UpdateDirtyNodes();
+  Settle();
   changes_.clear();
   for (const CellChange& edit : edits_) {
     edited_[map_.grid().Index(edit.cell)] = false;
-    if (edit.before != map_.column(edit.cell) || edit.cost_before != map_.cost(edit.cell)) {
+    if (edit.before != map_.column(edit.cell) || edit.cost_before != map_.cost(edit.cell) ||
+        !AreSameLinks(edit.links_before, map_.LinksFrom(edit.cell))) {
       changes_.push_back(edit);
     }
   }
@@ -78,6 +119,8 @@ std::span<const CellChange> MapEditor::Commit() {
     for (int layer = 0; const Surface* surface = map_.surface({change.cell, layer}); ++layer) {
       digest.Add(surface->floor_mm, surface->ceiling_mm, surface->rise_x_mm, surface->rise_y_mm);
     }
+    for (const SharedLink& link : map_.LinksFrom(change.cell))
+      digest.Add(link->ref.id, link->ref.generation, link->cost);
   }
   history_ = digest.value();
   return changes_;
@@ -92,15 +135,18 @@ void MapEditor::CloseBorder() {
                                        {{right, -1}, {right, top}}}));
 }
 
-void MapEditor::UpdateDirtyNodes() {
+void MapEditor::Settle() {
   UpdateNodes(dirty_);
-  for (const CellRect& rect : dirty_) dirty_slot_[map_.ChunkIndex(rect.min)] = 0;
+  for (const CellRect& rect : dirty_) {
+    RemoveLinksThatDoNotFit(rect);
+    dirty_slot_[map_.ChunkIndex(rect.min)] = 0;
+  }
   dirty_.clear();
 }
 
 void MapEditor::UpdateNodes(std::span<const CellRect> changed) {
   for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
-    const int reach = Floor(map_.profile(profile).footprint() / map_.grid().cell_size + 0.5);
+    const int reach = ReachInCells(map_, profile);
     ForEachLocation(map_, changed, reach,
                     [&](Location at) { map_.SetNode(profile, at, Footing(profile, at)); });
     // A move depends on the footing at both its ends.
@@ -191,11 +237,31 @@ void MapEditor::PersistChunks(Archive& archive, const NavMap* other) {
     archive.Field("version", version);
     if (archive.restoring()) map_.Unshare(cells.min).version = version;
   }
+  Settle();
+  for (const uint64_t index : differing) {
+    if (archive.ok()) PersistLinks(archive, index);
+  }
   begun_ = was_begun;
-  UpdateDirtyNodes();
+  for (NavMap::LinkTally& tally : map_.link_tallies_) {
+    archive.Field("least_link_cost", tally.least_cost);
+    archive.Require(tally.least_cost > 0, "a cost is not positive");
+  }
   archive.Field("version", map_.version_).Field("lowest_mm", map_.lowest_mm_);
   archive.Field("least_cost", map_.least_cost_).Field("greatest_cost", map_.greatest_cost_);
   archive.Require(map_.least_cost_ > 0, "a cost is not positive");
+}
+
+void MapEditor::PersistLinks(Archive& archive, size_t chunk) {
+  const std::vector<SharedLink> present = map_.chunks_[chunk]->departures;
+  std::vector<Link> links;
+  links.reserve(present.size());
+  for (const SharedLink& link : present) links.push_back(*link);
+  archive.Field("links", links);
+  if (!archive.restoring()) return;
+  for (const SharedLink& link : present) map_.RemoveLink(link);
+  for (Link& link : links) {
+    if (archive.Require(map_.Fits(link), "a link does not fit the map")) SetLink(std::move(link));
+  }
 }
 
 }  // namespace foothold::nav

@@ -13,11 +13,13 @@
 
 namespace foothold::nav {
 
-// A cell that differs from the map's previous version, as it was then.
+// A cell that differs from the map's previous version, as it was then. A link belongs to the cell
+// that it leaves.
 struct CellChange {
   Cell cell;
   Column before;
   double cost_before = 1;
+  std::vector<SharedLink> links_before;
 };
 
 // Edits gather until Commit() makes them one new version. Read the map only between commits. Edits
@@ -32,6 +34,14 @@ class MapEditor {
   // Both require a cell of the grid, and SetCost a positive cost.
   void SetColumn(Cell cell, const Column& column);
   void SetCost(Cell cell, double cost);
+
+  // Brings the moves up to date with the edits so far, so that the map can be read, and takes away
+  // the links whose ends no longer fit.
+  void Settle();
+  // Adds a link, in place of any with its id that leaves its cell. Requires that it Fits() the
+  // settled map.
+  void SetLink(Link link);
+  void RemoveLink(Cell from, uint64_t id);
 
   // Ends the building of version 0. No change is recorded until then.
   void Begin();
@@ -52,11 +62,12 @@ class MapEditor {
   // Takes away the moves of a new map that would leave the grid.
   void CloseBorder();
   void Remember(Cell cell);
-  void UpdateDirtyNodes();
+  void RemoveLinksThatDoNotFit(const CellRect& changed);
   void UpdateNodes(std::span<const CellRect> changed);
   Node Footing(ProfileId profile, Location at);
   Node WithMoves(ProfileId profile, Location at);
   void PersistChunks(Archive& archive, const NavMap* other);
+  void PersistLinks(Archive& archive, size_t chunk);
 
   NavMap& map_;
   bool begun_ = false;

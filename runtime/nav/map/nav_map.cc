@@ -13,7 +13,8 @@ NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
       profiles_(std::move(profiles)),
       gaits_(profiles_.begin(), profiles_.end()),
       profile_count_(profiles_.size()),
-      chunk_columns_((grid.columns + kChunkSide - 1) / kChunkSide) {
+      chunk_columns_((grid.columns + kChunkSide - 1) / kChunkSide),
+      link_tallies_(profile_count_) {
   FOOTHOLD_CHECK(grid.columns > 0 && grid.rows > 0 && !profiles_.empty(),
                  "a map has cells and a profile");
   auto open_ground = std::make_shared<Chunk>();
@@ -85,11 +86,13 @@ std::vector<Cell> NavMap::CellsThatDiffer(const NavMap& other) const {
     if (chunks_[i] == other.chunks_.at(i)) continue;
     const Chunk& ours = *chunks_[i];
     const Chunk& theirs = *other.chunks_[i];
+    const bool same_links = AreSameLinks(ours.departures, theirs.departures);
     ChunkCells(i).ForEach([&](Cell cell) {
       const auto surface_in = [cell](const Chunk& chunk, int layer) -> const Surface& {
         return layer < chunk.layers ? chunk.surfaces[layer * kChunkCells + Slot(cell)] : kNoSurface;
       };
-      bool same = ours.costs[Slot(cell)] == theirs.costs[Slot(cell)];
+      bool same = ours.costs[Slot(cell)] == theirs.costs[Slot(cell)] &&
+                  (same_links || AreSameLinks(LinksFrom(cell), other.LinksFrom(cell)));
       for (int layer = 0; same && layer < std::max(ours.layers, theirs.layers); ++layer)
         same = surface_in(ours, layer) == surface_in(theirs, layer);
       if (!same) cells.push_back(cell);

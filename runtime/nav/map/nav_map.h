@@ -1,7 +1,9 @@
-// The map that agents plan on: the floors over each cell, its cost, and each profile's moves.
+// The map that agents plan on: the floors over each cell, its cost, and each profile's moves
+// and links.
 #ifndef FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_
 #define FOOTHOLD_RUNTIME_NAV_MAP_NAV_MAP_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -11,6 +13,7 @@
 #include <vector>
 
 #include "runtime/nav/map/grid.h"
+#include "runtime/nav/map/link.h"
 #include "runtime/nav/map/profile.h"
 #include "runtime/nav/map/surface.h"
 
@@ -37,6 +40,8 @@ struct Node {
   bool operator==(const Node&) const = default;
 };
 
+bool AreSameLinks(std::span<const SharedLink> a, std::span<const SharedLink> b);
+
 // A copy is a snapshot: it is cheap, shares the chunks that do not change afterwards, and is safe
 // to read while the original is edited. Only a MapEditor changes a map.
 class NavMap {
@@ -59,6 +64,10 @@ class NavMap {
   int layers() const { return layers_; }
   int32_t lowest_mm() const { return lowest_mm_; }
   double least_cost() const { return least_cost_; }
+  // The same for a metre of any move, since a link can be cheaper than the ground under it.
+  double least_cost(ProfileId id) const {
+    return std::min(least_cost_, link_tallies_[id].least_cost);
+  }
   bool uniform_cost() const { return least_cost_ == greatest_cost_; }
 
   // Per metre, on every floor of the cell. Requires a cell of the grid.
@@ -90,6 +99,15 @@ class NavMap {
     return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
   }
 
+  bool has_links(ProfileId id) const { return link_tallies_[id].count > 0; }
+  // Of all profiles and floors, in a fixed order. Good until the map is next edited.
+  std::span<const SharedLink> LinksFrom(Cell cell) const;
+  std::span<const SharedLink> LinksInto(Cell cell) const;
+  // Null unless the link that leaves `start` is there, in that generation.
+  const Link* FindLink(const Vec3& start, LinkRef ref) const;
+  // Whether a link is well formed, and its profile can stand at both ends. All of a map's links do.
+  bool Fits(const Link& link) const;
+
   struct Run {
     int length = 0;
     bool dead_end = false;  // It ended only for want of a move onward.
@@ -101,7 +119,7 @@ class NavMap {
 
   // How many chunks this map shares with another of the same grid.
   int SharedChunks(const NavMap& other) const;
-  // The cells whose floors or cost differ in another version. Reads only the chunks not shared.
+  // The cells whose floors, cost or links differ in another version. Reads only unshared chunks.
   std::vector<Cell> CellsThatDiffer(const NavMap& other) const;
 
   size_t chunk_count() const { return chunks_.size(); }
@@ -131,13 +149,19 @@ class NavMap {
   using Runs = std::array<std::array<Line, kChunkSide>, kDirections / 2>;
 
   struct Chunk {
-    uint64_t version = 0;  // Of the map, when a floor or cost here last changed.
+    uint64_t version = 0;  // Of the map, when a floor, cost or departure here last changed.
     int layers = 1;
     std::array<uint32_t, kChunkSide> plain;  // A bit for each cell.
     std::array<double, kChunkCells> costs;
     std::vector<Surface> surfaces;  // By layer, then cell.
     std::vector<Node> nodes;        // By layer, then profile, then cell.
     std::vector<Runs> runs;         // By layer, then profile.
+    std::vector<SharedLink> departures;
+    std::vector<SharedLink> arrivals;
+  };
+  struct LinkTally {
+    int64_t count = 0;
+    double least_cost = kInfinity;  // Per metre of span, of every link that there has been.
   };
 
   size_t NodeSlot(ProfileId profile, Location at) const {
@@ -155,6 +179,9 @@ class NavMap {
   void SetCost(Cell cell, double cost);
   void SetNode(ProfileId profile, Location at, Node node);
   void UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const;
+  void AddLink(const SharedLink& link);
+  // Requires a pointer that is not itself in one of the map's lists.
+  void RemoveLink(const SharedLink& link);
 
   Grid grid_;
   std::vector<Profile> profiles_;
@@ -162,6 +189,7 @@ class NavMap {
   size_t profile_count_;
   size_t chunk_columns_;
   std::vector<std::shared_ptr<Chunk>> chunks_;
+  std::vector<LinkTally> link_tallies_;  // By profile.
   uint64_t version_ = 0;
   int layers_ = 1;
   int32_t lowest_mm_ = 0;

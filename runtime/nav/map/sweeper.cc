@@ -13,6 +13,19 @@ bool HasOpenAir(const NavMap& map, Cell cell, int32_t feet_mm, int32_t height_mm
   return false;
 }
 
+Sweep SweepOfLink(const NavMap& map, ProfileId profile, const Leg& leg) {
+  constexpr double kSamePlace = 0.001;
+  const Link* link = map.FindLink(leg.from, leg.link);
+  const bool clear = link != nullptr && link->profile == profile &&
+                     Distance(link->course.front(), leg.from) < kSamePlace &&
+                     Distance(link->course.back(), leg.to) < kSamePlace;
+  return {.blocked_at = clear ? std::nullopt : std::optional(0.0),
+          .level = false,
+          .lowest_mm = Millimetres(std::min(leg.from.z, leg.to.z)),
+          .highest_mm = Millimetres(std::max(leg.from.z, leg.to.z)),
+          .cells = 1};
+}
+
 }  // namespace
 
 template <typename Counts>
@@ -55,6 +68,7 @@ Sweep Sweeper::Run(const NavMap& map, ProfileId profile, const Leg& leg, bool gi
       !map.grid().Contains(map.grid().CellAt(leg.to.xy()))) {
     return {.blocked_at = 0};
   }
+  if (leg.travel == Travel::kLink) return SweepOfLink(map, profile, leg);
   return leg.travel == Travel::kWalk ? Walk(map, profile, leg, give_up) : Drop(map, profile, leg);
 }
 
@@ -188,6 +202,7 @@ int32_t Sweeper::FloorMm(Cell cell) const {
 std::optional<double> Sweeper::Price(const NavMap& map, ProfileId profile, const Leg& leg) {
   const Sweep sweep = Probe(map, profile, leg);
   if (!sweep.clear()) return std::nullopt;
+  if (leg.travel == Travel::kLink) return map.FindLink(leg.from, leg.link)->cost;
   const double slope_cost = map.profile(profile).slope_cost;
   int32_t climb_mm = 0;
   if (!sweep.level && slope_cost > 0) {

@@ -13,19 +13,22 @@ namespace foothold::nav {
 
 enum class Travel : uint8_t {
   kWalk,
-  kDrop,  // A one-way link: off a ledge, and down to the floor below.
+  kDrop,  // One-way: off a ledge, and down to the floor below.
+  kLink,  // Over one of the map's links, and always the whole of it.
 };
 
 struct Leg {
   Vec3 from;
   Vec3 to;
   Travel travel = Travel::kWalk;
+  LinkRef link;
 
+  // Over the ground plan.
   double length() const { return Distance(from.xy(), to.xy()); }
 };
 
 struct Sweep {
-  // How far along the leg the footprint first meets a blocked cell. 0 for a broken drop.
+  // How far along the leg the footprint first meets a blocked cell. 0 for a broken drop or link.
   std::optional<double> blocked_at;
   bool starts_overlapping = false;  // It begins on a blocked cell.
   bool level = true;                // All the floor under it is flat, and at one height.
@@ -41,7 +44,8 @@ struct Sweep {
 // and a walkable slope. Any other cell is blocked. Cells are coarser than bodies, so a leg may
 // begin on a blocked cell as long as it only moves out of it.
 //
-// A drop is clear when nothing stands in the air above the ledge's height, and the landing fits.
+// A drop is clear when nothing stands in the air above the ledge's height, and the landing fits. A
+// link is clear when the map has it in that generation, for that profile and between those ends.
 //
 // Holds working memory only. Once warm, it allocates nothing.
 class Sweeper {
@@ -58,7 +62,7 @@ class Sweeper {
   // Whether the footprint fits at `point`, on no blocked cell at all. Gives up like Probe().
   Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point);
 
-  // The cost of a leg, by length, terrain and slope; nullopt if it is not clear.
+  // The cost of a leg, by length, terrain and slope, or a link's own; nullopt if it is not clear.
   std::optional<double> Price(const NavMap& map, ProfileId profile, const Leg& leg);
 
   // The floor that the last leg, which was clear, found over one of its cells.

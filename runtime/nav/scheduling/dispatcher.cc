@@ -49,6 +49,7 @@ void Dispatcher::Reroute(AgentId id, const Route& route, Tick now) {
 void Dispatcher::Prepare(Job& job) {
   job.stamp = NewStamp(job.query.agent, map_.version());
   job_maker_.Fill(job);
+  roster_[job.query.agent].shuns_link = false;
 }
 
 Stamp Dispatcher::NewStamp(AgentId id, uint64_t map_version) {
@@ -73,6 +74,9 @@ Disposal Dispatcher::Deliver(const Job& job, JobOutcome outcome, const Route& fo
     agent.repair_failed = true;
   } else if (outcome == JobOutcome::kOutOfBudget) {
     agent.search_cap = 2 * job.cap;
+    agent.shuns_link = job.query.shunned.has_value();
+  } else if (job.query.shunned) {
+    return Disposal::kNotNeeded;  // There is nothing for it but to wait.
   } else {
     return DeliverNoPath(job);
   }
@@ -85,7 +89,7 @@ Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
   route_ = job.lead_in;
   route_.insert(route_.end(), found.begin(), found.end());
   route_.insert(route_.end(), job.lead_out.begin(), job.lead_out.end());
-  const Disposal offer = OfferRoute(id, job.stamp);
+  const Disposal offer = OfferRoute(id, job.stamp, job.query.shunned.has_value());
   if (offer == Disposal::kRefused) {
     Agent& agent = roster_[id];
     agent.repair_failed = job.kind == Job::Kind::kRepair;
@@ -98,14 +102,15 @@ Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
   if (offer == Disposal::kUsed && HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
     scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch) MergeNeighbours(job, found);
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && !job.query.shunned)
+    MergeNeighbours(job, found);
   return offer;
 }
 
 Disposal Dispatcher::DeliverNoPath(const Job& job) {
   const AgentId id = job.query.agent;
   // A straight line can pass where no centre of a cell lies.
-  route_ = {{roster_[id].body.feet}, {roster_[id].goal}};
+  route_ = {{roster_[id].origin()}, {roster_[id].goal}};
   if (const Disposal offer = OfferRoute(id, job.stamp); offer != Disposal::kRefused) return offer;
   if (CostOfOldPath(id)) {
     roster_[id].hold_at = kInfinity;
@@ -122,8 +127,8 @@ Disposal Dispatcher::DeliverNoPath(const Job& job) {
 void Dispatcher::MergeNeighbours(const Job& job, const Route& found) {
   for (const AgentId id : scheduler_.queue()) {
     const Agent& agent = roster_[id];
-    if (!scheduler_.waiting(id) || agent.profile != job.query.profile ||
-        Distance(agent.body.feet, job.lead_in.front().position) > settings_.merge_radius ||
+    if (!scheduler_.waiting(id) || agent.profile != job.query.profile || agent.shuns_link ||
+        Distance(agent.origin(), job.lead_in.front().position) > settings_.merge_radius ||
         Distance(agent.goal, job.lead_out.back().position) > settings_.merge_radius) {
       continue;
     }
@@ -135,14 +140,17 @@ void Dispatcher::MergeNeighbours(const Job& job, const Route& found) {
   }
 }
 
-Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp) {
+Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue) {
   Agent& agent = roster_[id];
   JoinFromFeet(agent);
   if (!smoother_.Smooth(map_, agent.profile, route_)) return Disposal::kRefused;
 
   const std::optional<double> old_cost = agent.path_broken ? std::nullopt : CostOfOldPath(id);
-  if (old_cost && (agent.rerouted ||
-                   *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost - kLeastGain)) {
+  const double waited = static_cast<double>(round_queue ? agent.queued_ticks : 0) *
+                        settings_.tick_seconds * map_.profile(agent.profile).speed;
+  if (old_cost &&
+      ((agent.rerouted && !round_queue) ||
+       *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost + waited - kLeastGain)) {
     agent.hold_at = kInfinity;
     return Disposal::kNotNeeded;
   }
@@ -153,19 +161,21 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp) {
   agent.failure.reset();
   agent.search_cap = 0;
   roster_.ApplyPath(id, *std::move(path));
+  agent.rerouted = round_queue;
   return Disposal::kUsed;
 }
 
 bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
-  const Guard guard(world_, roster_.profile(id));
-  const double reach = guard.Reach(roster_.profile(id).speed, settings_.tick_seconds);
-  const bool stopped = settings_.guard && guard.LookAlong(roster_[id].body.feet, path, 0, reach);
+  const Profile& profile = map_.profile(path.profile());
+  const Guard guard(world_, profile);
+  const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
+  const bool stopped = settings_.guard && guard.LookAlong(roster_[id].origin(), path, 0, reach);
   guard_stops_ += stopped ? 1 : 0;
   return !stopped;
 }
 
 void Dispatcher::JoinFromFeet(const Agent& agent) {
-  const Vec3 feet = agent.body.feet;
+  const Vec3 feet = agent.origin();
   if (Distance(feet, route_.front().position) < kTouchMargin) {
     route_.front().position = feet;
     return;
@@ -174,7 +184,7 @@ void Dispatcher::JoinFromFeet(const Agent& agent) {
       route_, {}, [&](const Waypoint& at) { return Distance(feet, at.position); });
   if (sweeper_.Probe(map_, agent.profile, {feet, nearest->position}).clear())
     route_.erase(route_.begin(), nearest);
-  route_.front().travel = Travel::kWalk;
+  route_.front() = {route_.front().position};
   route_.insert(route_.begin(), {feet});
 }
 
@@ -193,7 +203,7 @@ bool Dispatcher::HasGrownCostlier(const Path& path, const NavMap& before) const 
            const auto cost_on = [&](const NavMap& map) {
              return TerrainCost(map, segment.leg.from.xy(), segment.leg.to.xy());
            };
-           return cost_on(map_) > cost_on(before);
+           return !segment.is_link() && cost_on(map_) > cost_on(before);
          });
 }
 

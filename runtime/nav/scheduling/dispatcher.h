@@ -59,10 +59,11 @@ class Dispatcher : private Scheduler::Client {
   Disposal DeliverNoPath(const Job& job);
   void MergeNeighbours(const Job& job, const Route& found);
 
-  // Offers route_ to the agent.
-  Disposal OfferRoute(AgentId id, const Stamp& stamp);
+  // Offers route_ to the agent. One that goes round a queue may be dearer than the path that it
+  // replaces, by as much as the agent could have walked while it waited.
+  Disposal OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
   bool PassesGuard(AgentId id, const Path& path);
-  // Makes route_ begin where the agent now stands.
+  // Makes route_ begin where the agent now stands, or where its link ends.
   void JoinFromFeet(const Agent& agent);
   // The cost of what is left of the agent's path, if that is valid and leads to its present goal.
   std::optional<double> CostOfOldPath(AgentId id);

@@ -21,22 +21,22 @@ bool FailureCache::Reconsider(AgentId id) {
   if (!agent.failure) return false;
   if (agent.failure->map_version == map_.version() &&
       agent.failure->goal_generation == agent.goal_generation &&
-      Distance(agent.failure->feet, agent.body.feet) < kNoticeableMove) {
+      Distance(agent.failure->feet, agent.origin()) < kNoticeableMove) {
     return false;
   }
-  agent.failure = {map_.version(), agent.body.feet, agent.goal_generation};
+  agent.failure = {map_.version(), agent.origin(), agent.goal_generation};
   if (HasRoute(id)) agent.failure.reset();
   return !agent.failure;
 }
 
 bool FailureCache::HasRoute(AgentId id) {
   const Agent& agent = roster_[id];
-  if (sweeper_.Probe(map_, agent.profile, {agent.body.feet, agent.goal}).clear()) return true;
+  if (sweeper_.Probe(map_, agent.profile, {agent.origin(), agent.goal}).clear()) return true;
   const std::optional<Exit> exit =
       FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
   if (!exit) return false;
   const std::optional<Location> entry =
-      FindEntry(map_, world_, agent.profile, agent.body.feet, sweeper_);
+      FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);
   return entry && reachability_[agent.profile].Connects(*entry, exit->node);
 }
 

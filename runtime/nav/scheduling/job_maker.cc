@@ -5,6 +5,17 @@
 #include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
+namespace {
+
+using Segment = Path::Segment;
+
+// `along` or, if that lies inside a link, one of the link's ends.
+double OutsideLinks(const Path& path, double along, double Segment::* end) {
+  const Segment* link = path.NextLink(along);
+  return link != nullptr && link->begin < along ? link->*end : along;
+}
+
+}  // namespace
 
 void JobMaker::Fill(Job& job) {
   const AgentId id = job.query.agent;
@@ -15,7 +26,7 @@ void JobMaker::Fill(Job& job) {
     return;
 
   job.cap = std::max(settings_.budget.expansions_per_search, agent.search_cap);
-  job.lead_in = {{agent.body.feet}};
+  job.lead_in = {{agent.origin()}};
   job.lead_out = {{agent.goal}};
   if (IsStraightBest(id, agent.goal)) {
     job.kind = Job::Kind::kStraight;
@@ -24,24 +35,33 @@ void JobMaker::Fill(Job& job) {
   const std::optional<Exit> exit =
       FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
   const std::optional<Location> entry =
-      FindEntry(map_, world_, agent.profile, agent.body.feet, sweeper_);
+      FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);
   if (!entry || !exit) {
     job.kind = Job::Kind::kHopeless;
     return;
   }
   job.query.start = *entry;
   job.query.goal = exit->node;
+  job.query.shunned = ShunnedStart(id);
   job.lead_out = {{exit->end}};
+}
+
+std::optional<Location> JobMaker::ShunnedStart(AgentId id) const {
+  const Agent& agent = roster_[id];
+  if (!agent.shuns_link || agent.path_broken) return std::nullopt;
+  const auto& [path, progress] = roster_.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  return link != nullptr ? map_.Locate(agent.profile, link->leg.from) : std::nullopt;
 }
 
 bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
   constexpr double kRounding = 1 + 1e-12;
   const Agent& agent = roster_[id];
-  const Leg line = {agent.body.feet, goal};
+  const Leg line = {agent.origin(), goal};
   const Sweep sweep = sweeper_.Probe(map_, agent.profile, line);
   return sweep.clear() && !sweep.starts_overlapping &&
          *sweeper_.Price(map_, agent.profile, line) <=
-             map_.least_cost() * line.length() * kRounding;
+             map_.least_cost(agent.profile) * line.length() * kRounding;
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {
@@ -59,11 +79,11 @@ bool JobMaker::FillRepair(Job& job) {
 
   // Room to swerve on either side of the hazards.
   const double margin = 2 * (map_.profile(agent.profile).footprint() + map_.grid().cell_size);
-  const double leave = std::max(progress, first->at - margin);
+  const double leave = OutsideLinks(*path, std::max(progress, first->at - margin), &Segment::begin);
   double rejoin = first->at;
   std::optional<Exit> exit;
   while (!exit) {
-    rejoin += margin;
+    rejoin = OutsideLinks(*path, rejoin + margin, &Segment::end);
     if (rejoin >= path->length()) return false;
     if (const std::optional<Hazard> next = HazardAfter(*path, rejoin)) {
       rejoin = next->at;

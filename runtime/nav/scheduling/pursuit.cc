@@ -19,7 +19,7 @@ constexpr ptrdiff_t kLongestTrail = 1024;  // In cells.
 
 void Pursuit::Update(AgentId id, Tick now) {
   Agent& agent = roster_[id];
-  const Vec3 quarry = roster_[agent.quarry].body.feet;
+  const Vec3 quarry = roster_[agent.quarry].origin();
   ExtendTrail(agent, quarry);
   if (!IsOutOfDate(id, quarry, now)) return;
 
@@ -53,14 +53,14 @@ bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
       !roster_.journeys()[id].path || agent.path_broken ||
       static_cast<double>(now - agent.goal_set_at) * settings_.tick_seconds >= kMostSeconds;
   const double tolerated =
-      std::max(kLeastMove, kShareOfDistance * Distance(agent.body.feet, quarry));
+      std::max(kLeastMove, kShareOfDistance * Distance(agent.origin(), quarry));
   return Distance(quarry, agent.goal) > (overdue ? kArrivalRadius : tolerated);
 }
 
 bool Pursuit::FindDirectRoute(AgentId id, const Vec3& quarry) {
   const Agent& agent = roster_[id];
   if (dispatcher_.IsStraightBest(id, quarry)) {
-    route_ = {{agent.body.feet}, {quarry}};
+    route_ = {{agent.origin()}, {quarry}};
     return true;
   }
   const auto& [path, progress] = roster_.journey(id);

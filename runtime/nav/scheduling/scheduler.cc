@@ -261,7 +261,7 @@ void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
   archive.Field("kind", job.kind).Field("stamp", job.stamp).Field("cap", job.cap);
   archive.Field("lead_in", job.lead_in).Field("lead_out", job.lead_out);
   archive.Field("agent", query.agent).Field("profile", query.profile);
-  archive.Field("start", query.start).Field("goal", query.goal);
+  archive.Field("start", query.start).Field("goal", query.goal).Field("shunned", query.shunned);
 
   auto snapshot = std::make_shared<NavMap>(archive.restoring() ? map_ : *query.map);
   MapEditor::PersistDifference(archive, *snapshot, map_);

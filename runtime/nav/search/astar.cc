@@ -10,7 +10,7 @@ namespace foothold::nav {
 void AStar::Begin(const Query& query) {
   const NavMap& map = *query.map;
   query_ = &query;
-  lattice_.emplace(map, query.profile, sweeper_);
+  lattice_.emplace(map, query.profile, sweeper_, query.shunned);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
   records_.Reset(State(lattice_->size(), 0));

@@ -37,7 +37,7 @@ ChunkMesh::ChunkMesh(const NavMap& map, ProfileId profile, size_t chunk, Sweeper
         AddRegion(map, profile, bounds, at);
     });
   }
-  for (Region& region : regions_) AddLinks(map, profile, lattice, region);
+  for (Region& region : regions_) AddPassages(map, profile, lattice, region);
 }
 
 bool ChunkMesh::IsCurrent(const NavMap& map) const {
@@ -71,38 +71,41 @@ void ChunkMesh::AddRegion(const NavMap& map, ProfileId profile, const CellRect& 
   regions_.push_back({cells, seed.layer, map.cost(seed.cell)});
 }
 
-void ChunkMesh::AddLinks(const NavMap& map, ProfileId profile, const Lattice& lattice,
-                         Region& region) {
-  region.first_link = links_.size();
+void ChunkMesh::AddPassages(const NavMap& map, ProfileId profile, const Lattice& lattice,
+                            Region& region) {
+  region.first_passage = passages_.size();
   const CellRect inner = region.cells.Grown(-1);
   region.cells.ForEach([&](Cell cell) {
-    if (!inner.empty() && inner.Meets({cell, cell})) return;
     const Location from = {cell, region.layer};
+    lattice.ForEachLink(from, [&](const Link& link) {
+      passages_.push_back({Passage::Kind::kLink, from, link.to, 1, lattice.CostOf(link), link.ref});
+    });
+    if (!inner.empty() && inner.Meets({cell, cell})) return;
     lattice.ForEachWalk(from, [&](Location to, int direction, double cost) {
       if (region.cells.Meets({to.cell, to.cell})) return;
       if (direction % 2 == 0 && AreAlike(map, profile, from, to)) {
-        AddPortal(region, {Link::Kind::kPortal, from, to, 1, cost});
+        AddPortal(region, {Passage::Kind::kPortal, from, to, 1, cost});
       } else if (direction % 2 == 0 || !IsImplied(map, profile, from, to.cell)) {
-        links_.push_back({Link::Kind::kWalk, from, to, 1, cost});
+        passages_.push_back({Passage::Kind::kWalk, from, to, 1, cost});
       }
     });
     lattice.ForEachDrop(from, [&](Location to, int, double cost) {
-      links_.push_back({Link::Kind::kDrop, from, to, 1, cost});
+      passages_.push_back({Passage::Kind::kDrop, from, to, 1, cost});
     });
   });
-  region.link_count = links_.size() - region.first_link;
+  region.passage_count = passages_.size() - region.first_passage;
 }
 
-void ChunkMesh::AddPortal(const Region& region, const Link& move) {
-  for (Link& link : std::span(links_).subspan(region.first_link)) {
-    const Cell shift = link.sideways() * link.width;
-    if (link.kind == Link::Kind::kPortal && link.from.cell + shift == move.from.cell &&
-        Location{link.to.cell + shift, link.to.layer} == move.to) {
-      ++link.width;
+void ChunkMesh::AddPortal(const Region& region, const Passage& move) {
+  for (Passage& passage : std::span(passages_).subspan(region.first_passage)) {
+    const Cell shift = passage.sideways() * passage.width;
+    if (passage.kind == Passage::Kind::kPortal && passage.from.cell + shift == move.from.cell &&
+        Location{passage.to.cell + shift, passage.to.layer} == move.to) {
+      ++passage.width;
       return;
     }
   }
-  links_.push_back(move);
+  passages_.push_back(move);
 }
 
 }  // namespace foothold::nav

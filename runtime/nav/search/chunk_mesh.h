@@ -20,11 +20,12 @@ namespace foothold::nav {
 class ChunkMesh {
  public:
   // A way out of a region.
-  struct Link {
+  struct Passage {
     enum class Kind : uint8_t {
       kPortal,  // A row of moves side by side onto the same floor and cost, crossed at any angle.
       kWalk,    // Any other single move of the lattice.
       kDrop,
+      kLink,
     };
 
     Kind kind = Kind::kPortal;
@@ -32,6 +33,7 @@ class ChunkMesh {
     Location to;
     int width = 1;    // In moves.
     double cost = 0;  // Of one move, in cells.
+    LinkRef link;
 
     // From one of a portal's moves to the next.
     Cell sideways() const { return from.cell.x != to.cell.x ? Cell{0, 1} : Cell{1, 0}; }
@@ -41,8 +43,8 @@ class ChunkMesh {
     CellRect cells;
     int layer = 0;
     double cost = 1;
-    uint32_t first_link = 0;
-    uint32_t link_count = 0;
+    uint32_t first_passage = 0;
+    uint32_t passage_count = 0;
   };
 
   ChunkMesh(const NavMap& map, ProfileId profile, size_t chunk, Sweeper& sweeper);
@@ -52,8 +54,8 @@ class ChunkMesh {
 
   // Requires a standable location in the chunk.
   const Region& RegionAt(Location at) const { return regions_[labels_[Slot(at)]]; }
-  std::span<const Link> LinksOf(const Region& region) const {
-    return std::span(links_).subspan(region.first_link, region.link_count);
+  std::span<const Passage> PassagesOf(const Region& region) const {
+    return std::span(passages_).subspan(region.first_passage, region.passage_count);
   }
 
  private:
@@ -62,13 +64,13 @@ class ChunkMesh {
   static size_t Slot(Location at) { return at.layer * NavMap::kChunkCells + NavMap::Slot(at.cell); }
 
   void AddRegion(const NavMap& map, ProfileId profile, const CellRect& bounds, Location seed);
-  void AddLinks(const NavMap& map, ProfileId profile, const Lattice& lattice, Region& region);
-  void AddPortal(const Region& region, const Link& move);
+  void AddPassages(const NavMap& map, ProfileId profile, const Lattice& lattice, Region& region);
+  void AddPortal(const Region& region, const Passage& move);
 
   std::vector<std::pair<size_t, std::shared_ptr<const void>>> sources_;  // Chunks and their tokens.
   std::vector<uint16_t> labels_;                                         // By layer, then cell.
   std::vector<Region> regions_;
-  std::vector<Link> links_;
+  std::vector<Passage> passages_;
 };
 
 }  // namespace foothold::nav

@@ -68,8 +68,10 @@ std::unique_ptr<Search> DStarLitePlanner::NewSearch() {
 std::unique_ptr<GoalTree> DStarLitePlanner::Lend(const Query& query) {
   std::unique_ptr<GoalTree> tree = Withdraw(query);
   // A tree's costs and estimates are in units of the least cost.
-  if (tree == nullptr || tree->query().map->least_cost() != query.map->least_cost())
+  if (tree == nullptr || tree->query().shunned != query.shunned ||
+      tree->query().map->least_cost(query.profile) != query.map->least_cost(query.profile)) {
     return std::make_unique<GoalTree>(query);
+  }
   ++mutable_counts().reuses;
   tree->Aim(query);
   return tree;

@@ -22,14 +22,14 @@ void SortAndDeduplicate(std::vector<T>& items) {
 }  // namespace
 
 GoalTree::GoalTree(const Query& query) : query_(query) {
-  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   field_[query_.goal].offered = 0;
   Requeue({lattice_->Id(query_.goal)});
 }
 
 void GoalTree::Aim(const Query& query) {
   const Query before = std::exchange(query_, query);
-  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   MarkStale(*before.map);
   // The frontier is small, so it is keyed afresh for the new start.
   Requeue(QueuedIds());
@@ -43,6 +43,8 @@ void GoalTree::MarkStale(const NavMap& before) {
     const CellRect around = grid.Clip(CellRect{changed, changed}.Grown(influence));
     if (field_.MayCover(grid.Clip(around.Grown(longest_move))))
       around.ForEach([&](Cell cell) { stale_.push_back(cell); });
+    // A link may lead into the tree from any distance.
+    if (!query_.map->LinksFrom(changed).empty()) stale_.push_back(changed);
   }
   SortAndDeduplicate(stale_);
 }
@@ -68,7 +70,7 @@ void GoalTree::Queue(Location at, const Distances& distances) {
 }
 
 OpenList::Entry GoalTree::KeyOf(Location at, const Distances& distances) const {
-  const double to_go = Lattice::Span(query_.start.cell, at.cell);
+  const double to_go = Span(query_.start.cell, at.cell);
   // Among equal totals, every distance that has risen goes first. The rest can then go nearest the
   // start first, as in A*, and most of them never go at all.
   if (distances.settled < distances.offered)
@@ -77,8 +79,8 @@ OpenList::Entry GoalTree::KeyOf(Location at, const Distances& distances) const {
 }
 
 double GoalTree::Quantized(Location from, Location to, double cost) const {
-  const double rounded = std::floor(cost / query_.map->least_cost() * 0x1p30 + 0.5) * 0x1p-30;
-  return std::max(rounded, Lattice::Span(from.cell, to.cell));
+  const double units = std::floor(cost / query_.map->least_cost(query_.profile) * 0x1p30 + 0.5);
+  return std::max(std::max(units, 1.0) * 0x1p-30, Span(from.cell, to.cell));
 }
 
 std::pair<Location, double> GoalTree::BestSuccessor(Location from) const {
@@ -167,7 +169,7 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
   MapEditor::PersistDifference(archive, *snapshot, base);
   std::vector<uint32_t> queued = QueuedIds();
   archive.Field("agent", query_.agent).Field("profile", query_.profile);
-  archive.Field("start", query_.start).Field("goal", query_.goal);
+  archive.Field("start", query_.start).Field("goal", query_.goal).Field("shunned", query_.shunned);
   archive.Field("field", field_).Field("stale", stale_).Field("queued", queued);
   if (!archive.restoring()) return;
 
@@ -184,7 +186,7 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
       std::ranges::all_of(
           queued, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
   if (!archive.Require(sound, "a kept search is not on the map")) return;
-  lattice_.emplace(*query_.map, query_.profile, sweeper_);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   Requeue(queued);
 }
 

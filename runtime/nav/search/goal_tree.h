@@ -29,7 +29,7 @@ class GoalTree {
   const Query& query() const { return query_; }
   SearchState state() const { return state_; }
 
-  // Takes on another start and snapshot. Requires the same goal, profile and least cost.
+  // Takes on another start and snapshot. Requires that the rest, and the least cost, are the same.
   void Aim(const Query& query);
   // One expansion. Requires a running search.
   void Step();

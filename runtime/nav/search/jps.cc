@@ -68,6 +68,7 @@ void Jps::Begin(const Query& query) {
   map_ = query.map.get();
   lattice_.emplace(*map_, query.profile, sweeper_);
   if (map_->profile(query.profile).turn_cost > 0 || map_->least_cost() < 1 ||
+      map_->has_links(query.profile) ||
       lattice_->MayDropFrom(map_->surface(query.start)->floor_mm)) {
     state_ = SearchState::kUnsuited;
     return;
@@ -145,7 +146,7 @@ void Jps::JumpDiagonally(Cell from, double cost) {
   constexpr int kLeft = (kDirection + 1) % kDirections;
   for (int steps = 1;; ++steps) {
     from = from + kSteps[kDirection];
-    cost += Lattice::kDiagonal;
+    cost += kDiagonal;
     const Node node = NodeAt(from);
     if (steps == kDiagonalStepsPerExpansion || from == query_->goal.cell ||
         !IsUniform(from, node)) {
@@ -165,7 +166,7 @@ void Jps::Offer(Cell cell, int heading, double cost) {
            .parent = expanding_,
            .heading = static_cast<uint32_t>(heading),
            .search = records_.search()};
-  open_.Push(cost, Lattice::Span(cell, query_->goal.cell), Id(cell));
+  open_.Push(cost, Span(cell, query_->goal.cell), Id(cell));
 }
 
 void Jps::AppendRoute(Route& route) {

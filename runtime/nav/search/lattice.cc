@@ -13,11 +13,28 @@ int Lattice::influence() const {
 }
 
 Waypoint Lattice::Arrival(Location from, Location to) const {
-  Travel travel = Travel::kDrop;
-  ForEachWalk(from, [&](Location end, int, double) {
-    if (end == to) travel = Travel::kWalk;
-  });
-  return {map_.Centre(to), travel};
+  Waypoint arrival = {map_.Centre(to)};
+  double least = kInfinity;
+  const auto consider = [&](Location end, double cost, Travel travel, LinkRef link = {}) {
+    if (end != to || cost >= least) return;
+    least = cost;
+    arrival.travel = travel;
+    arrival.link = link;
+  };
+  ForEachWalk(from, [&](Location end, int, double cost) { consider(end, cost, Travel::kWalk); });
+  if (least == kInfinity)
+    ForEachDrop(from, [&](Location end, int, double cost) { consider(end, cost, Travel::kDrop); });
+  ForEachLink(from,
+              [&](const Link& link) { consider(link.to, CostOf(link), Travel::kLink, link.ref); });
+  return arrival;
+}
+
+int Lattice::DirectionOf(const Link& link) {
+  const Cell offset = link.to.cell - link.from.cell;
+  const auto alignment = [offset](Cell step) {
+    return (offset.x * step.x + offset.y * step.y) / Span({}, step);
+  };
+  return static_cast<int>(std::ranges::max_element(kSteps, {}, alignment) - kSteps.begin());
 }
 
 std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) const {

@@ -18,15 +18,14 @@ namespace foothold::nav {
 // Costs are in cells, not metres.
 class Lattice {
  public:
-  // The square root of 2 as a multiple of 2^-30. Sums of steps are then exact, so that equally
-  // good routes tie exactly.
-  static constexpr double kDiagonal = 1518500250 * 0x1p-30;
-
-  // Both must outlive the lattice.
-  Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper)
+  // Both must outlive the lattice. It leaves out the links that begin at `shunned`.
+  Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
+          std::optional<Location> shunned = std::nullopt)
       : map_(map),
         profile_(profile),
         sweeper_(sweeper),
+        shunned_(shunned),
+        least_cost_(map.least_cost(profile)),
         cells_(map.grid().size()),
         slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
         drops_(map.gait(profile).drop_mm > map.gait(profile).step_mm) {}
@@ -42,20 +41,15 @@ class Lattice {
             static_cast<int>(layer)};
   }
 
-  // The length of the shortest route over open ground.
-  static double Span(Cell from, Cell to) {
-    const int dx = std::abs(from.x - to.x);
-    const int dy = std::abs(from.y - to.y);
-    return std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy);
-  }
   // Never more than the cheapest route's cost, and consistent.
-  double Estimate(Cell from, Cell to) const { return map_.least_cost() * Span(from, to); }
+  double Estimate(Cell from, Cell to) const { return least_cost_ * Span(from, to); }
 
-  // Calls visit(to, direction, cost) for each walk from `from`, and then for each drop.
+  // Calls visit(to, direction, cost) for each walk from `from`, and then for each drop and link.
   template <typename Visit>
   void ForEachMove(Location from, Visit visit) const {
     ForEachWalk(from, visit);
     ForEachDrop(from, visit);
+    ForEachLink(from, [&](const Link& link) { visit(link.to, DirectionOf(link), CostOf(link)); });
   }
 
   template <typename Visit>
@@ -76,6 +70,16 @@ class Lattice {
     }
   }
 
+  // Calls visit(link).
+  template <typename Visit>
+  void ForEachLink(Location from, Visit visit) const {
+    if (!map_.has_links(profile_)) return;
+    for (const SharedLink& link : map_.LinksFrom(from.cell)) {
+      if (link->from == from && Admits(*link)) visit(*link);
+    }
+  }
+  double CostOf(const Link& link) const { return link.cost / map_.grid().cell_size; }
+
   // Calls visit(from, cost) for each move that ends at `to`.
   template <typename Visit>
   void ForEachMoveInto(Location to, Visit visit) const {
@@ -88,18 +92,22 @@ class Lattice {
       }
     }
     if (drops_ && map_.node(profile_, to).standable) ForEachDropInto(to, visit);
+    if (!map_.has_links(profile_)) return;
+    for (const SharedLink& link : map_.LinksInto(to.cell)) {
+      if (link->to == to && Admits(*link)) visit(link->from, CostOf(*link));
+    }
   }
 
   // Whether the map has any floor that the profile might drop to from this height.
   bool MayDropFrom(int32_t floor_mm) const {
     return drops_ && map_.lowest_mm() < floor_mm - map_.gait(profile_).step_mm;
   }
-  // The farthest that a move goes along an axis, in cells.
+  // The farthest that a walk or a drop goes along an axis, in cells.
   int longest_move() const;
-  // A location's moves depend on no cell that is farther off than this along an axis.
+  // A location's walks and drops depend on no cell that is farther off than this along an axis.
   int influence() const;
 
-  // The end of the move from `from` to `to`.
+  // The end of the cheapest move from `from` to `to`.
   Waypoint Arrival(Location from, Location to) const;
 
  private:
@@ -107,6 +115,10 @@ class Lattice {
     Location to;
     double cost = 0;
   };
+
+  bool Admits(const Link& link) const { return link.profile == profile_ && link.from != shunned_; }
+  // The step that points most nearly from its start to its end.
+  static int DirectionOf(const Link& link);
 
   Location WalkEnd(Location from, Node node, int direction) const {
     return node.simple ? Location{from.cell + kSteps[direction], from.layer}
@@ -143,6 +155,8 @@ class Lattice {
   const NavMap& map_;
   ProfileId profile_;
   Sweeper& sweeper_;
+  std::optional<Location> shunned_;
+  double least_cost_;
   uint32_t cells_;
   double slope_cost_per_mm_;
   bool drops_;

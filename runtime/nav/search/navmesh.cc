@@ -19,14 +19,19 @@
 namespace foothold::nav {
 namespace {
 
-using Link = ChunkMesh::Link;
+using Passage = ChunkMesh::Passage;
 using Region = ChunkMesh::Region;
 
 // A region with more takes several expansions.
-constexpr size_t kLinksPerExpansion = 8;
+constexpr size_t kPassagesPerExpansion = 8;
 
 double Gap(Cell a, Cell b) { return Length(Vec2{a.x - b.x + 0.0, a.y - b.y + 0.0}); }
 int Along(Cell cell, Cell axis) { return cell.x * axis.x + cell.y * axis.y; }
+
+Travel TravelOf(Passage::Kind kind) {
+  if (kind == Passage::Kind::kLink) return Travel::kLink;
+  return kind == Passage::Kind::kDrop ? Travel::kDrop : Travel::kWalk;
+}
 
 // Holds the mesh that was last built for each profile and chunk. A mesh depends on the map alone,
 // so there is nothing to save.
@@ -59,7 +64,7 @@ class NavMeshSearch : public Search {
 
  private:
   struct Visit {
-    Link link;  // By which the region is entered. A portal is cut down to that region.
+    Passage passage;  // By which the region is entered. A portal is cut down to that region.
     const Region* region = nullptr;
     Cell point;  // Where it is entered.
     double cost = 0;
@@ -77,10 +82,10 @@ class NavMeshSearch : public Search {
 
   const ChunkMesh& MeshAt(Cell cell);
   void Open(uint32_t visit);
-  void Follow(const Link& link);
+  void Follow(const Passage& passage);
   // Which of a portal's moves lies nearest the straight line to the goal.
-  int BestCrossing(const Link& portal) const;
-  void Offer(const Link& link, const Region& region, int crossing);
+  int BestCrossing(const Passage& portal) const;
+  void Offer(const Passage& passage, const Region& region, int crossing);
 
   NavMeshPlanner& planner_;
   const Query* query_ = nullptr;
@@ -91,10 +96,10 @@ class NavMeshSearch : public Search {
   std::vector<std::shared_ptr<const ChunkMesh>> meshes_;
   std::vector<size_t> held_;
   std::vector<Visit> visits_;
-  RecordTable<Record> records_;  // By the location that a link leads to.
+  RecordTable<Record> records_;  // By the location that a passage leads to.
   OpenList open_;
   uint32_t expanding_ = kStart;
-  std::span<const Link> links_left_;
+  std::span<const Passage> passages_left_;
   std::vector<uint32_t> corridor_;
   Funnel funnel_;
 };
@@ -115,7 +120,7 @@ void NavMeshSearch::Begin(const Query& query) {
   records_.Reset(lattice_->size());
   visits_ = {{.region = &MeshAt(query.start.cell).RegionAt(query.start), .point = query.start.cell},
              {.region = &MeshAt(query.goal.cell).RegionAt(query.goal), .cost = kInfinity}};
-  links_left_ = {};
+  passages_left_ = {};
   open_.Clear();
   open_.Push(0, 0, kStart);
   state_ = SearchState::kRunning;
@@ -129,16 +134,16 @@ void NavMeshSearch::End() {
 int64_t NavMeshSearch::Advance(int64_t budget) {
   int64_t expanded = 0;
   for (; expanded < budget && state_ == SearchState::kRunning; ++expanded) {
-    if (links_left_.empty()) {
+    if (passages_left_.empty()) {
       const auto visit = static_cast<uint32_t>(open_.top().state);
       open_.Pop();
       Open(visit);
     }
-    const size_t count = std::min(links_left_.size(), kLinksPerExpansion);
-    for (const Link& link : links_left_.first(count)) Follow(link);
-    links_left_ = links_left_.subspan(count);
+    const size_t count = std::min(passages_left_.size(), kPassagesPerExpansion);
+    for (const Passage& passage : passages_left_.first(count)) Follow(passage);
+    passages_left_ = passages_left_.subspan(count);
     while (!open_.empty() && visits_[open_.top().state].closed) open_.Pop();
-    if (open_.empty() && links_left_.empty() && state_ == SearchState::kRunning)
+    if (open_.empty() && passages_left_.empty() && state_ == SearchState::kRunning)
       state_ = SearchState::kNoPath;
   }
   return expanded;
@@ -152,7 +157,7 @@ void NavMeshSearch::Open(uint32_t visit) {
   expanding_ = visit;
   Visit& here = visits_[visit];
   here.closed = true;
-  links_left_ = MeshAt(here.point).LinksOf(*here.region);
+  passages_left_ = MeshAt(here.point).PassagesOf(*here.region);
   Visit& goal = visits_[kGoal];
   if (here.region != goal.region) return;
   const double cost = here.cost + here.region->cost * Gap(here.point, query_->goal.cell);
@@ -162,16 +167,17 @@ void NavMeshSearch::Open(uint32_t visit) {
   open_.Push(cost, 0, kGoal);
 }
 
-void NavMeshSearch::Follow(const Link& link) {
-  const Cell sideways = link.sideways();
+void NavMeshSearch::Follow(const Passage& passage) {
+  if (passage.kind == Passage::Kind::kLink && passage.from == query_->shunned) return;
+  const Cell sideways = passage.sideways();
   const Visit& here = visits_[expanding_];
   // Turning straight back through a portal gains nothing, and the funnel could not follow it.
-  const bool by_portal = expanding_ != kStart && here.link.kind == Link::Kind::kPortal;
+  const bool by_portal = expanding_ != kStart && here.passage.kind == Passage::Kind::kPortal;
   const Region* behind = by_portal ? visits_[here.parent].region : nullptr;
   // A portal may open onto several regions.
-  for (Link rest = link; rest.width > 0;) {
+  for (Passage rest = passage; rest.width > 0;) {
     const Region& region = MeshAt(rest.to.cell).RegionAt(rest.to);
-    Link part = rest;
+    Passage part = rest;
     part.width = std::min(rest.width, Along(region.cells.max - rest.to.cell, sideways) + 1);
     if (&region != behind) Offer(part, region, part.width > 1 ? BestCrossing(part) : 0);
     rest.from.cell = rest.from.cell + sideways * part.width;
@@ -180,7 +186,7 @@ void NavMeshSearch::Follow(const Link& link) {
   }
 }
 
-int NavMeshSearch::BestCrossing(const Link& portal) const {
+int NavMeshSearch::BestCrossing(const Passage& portal) const {
   const Cell step = portal.to.cell - portal.from.cell;
   const Cell from = visits_[expanding_].point - portal.to.cell;
   const Cell goal = query_->goal.cell - portal.to.cell;
@@ -193,24 +199,24 @@ int NavMeshSearch::BestCrossing(const Link& portal) const {
   return std::clamp(Floor(crossing + 0.5), 0, portal.width - 1);
 }
 
-void NavMeshSearch::Offer(const Link& link, const Region& region, int crossing) {
-  Record& record = records_[lattice_->Id(link.to)];
+void NavMeshSearch::Offer(const Passage& passage, const Region& region, int crossing) {
+  Record& record = records_[lattice_->Id(passage.to)];
   const bool known = record.search == records_.search();
   if (known && visits_[record.visit].closed) return;
   const Visit& here = visits_[expanding_];
-  const Cell point = link.to.cell + link.sideways() * crossing;
+  const Cell point = passage.to.cell + passage.sideways() * crossing;
   const double cost =
-      link.kind == Link::Kind::kPortal
+      passage.kind == Passage::Kind::kPortal
           ? here.cost + here.region->cost * Gap(here.point, point)
-          : here.cost + here.region->cost * Gap(here.point, link.from.cell) + link.cost;
-  const double to_go = query_->map->least_cost() * Gap(point, query_->goal.cell);
+          : here.cost + here.region->cost * Gap(here.point, passage.from.cell) + passage.cost;
+  const double to_go = query_->map->least_cost(query_->profile) * Gap(point, query_->goal.cell);
   if (!known) {
     record = {static_cast<uint32_t>(visits_.size()), records_.search()};
     visits_.emplace_back();
   } else if (visits_[record.visit].total <= cost + to_go) {
     return;
   }
-  visits_[record.visit] = {link, &region, point, cost, cost + to_go, expanding_};
+  visits_[record.visit] = {passage, &region, point, cost, cost + to_go, expanding_};
   open_.Push(cost, to_go, record.visit);
 }
 
@@ -220,8 +226,8 @@ void NavMeshSearch::AppendRoute(Route& route) {
   for (uint32_t visit = visits_[kGoal].parent; visit != kStart; visit = visits_[visit].parent)
     corridor_.push_back(visit);
   std::ranges::reverse(corridor_);
-  const auto begin_stretch = [&](Location at, Travel travel) {
-    route.push_back({map.Centre(at), travel});
+  const auto begin_stretch = [&](Location at, Travel travel, LinkRef link = {}) {
+    route.push_back({map.Centre(at), travel, link});
     funnel_.Begin(at.cell);
   };
   const auto end_stretch = [&](Cell end) {
@@ -232,13 +238,13 @@ void NavMeshSearch::AppendRoute(Route& route) {
   };
   begin_stretch(query_->start, Travel::kWalk);
   for (const uint32_t visit : corridor_) {
-    const Link& link = visits_[visit].link;
-    const Cell from = link.from.cell;
-    if (link.kind == Link::Kind::kPortal) {
-      funnel_.Cross(from, from + link.sideways() * (link.width - 1), link.to.cell - from);
+    const Passage& passage = visits_[visit].passage;
+    const Cell from = passage.from.cell;
+    if (passage.kind == Passage::Kind::kPortal) {
+      funnel_.Cross(from, from + passage.sideways() * (passage.width - 1), passage.to.cell - from);
     } else {
       end_stretch(from);
-      begin_stretch(link.to, link.kind == Link::Kind::kDrop ? Travel::kDrop : Travel::kWalk);
+      begin_stretch(passage.to, TravelOf(passage.kind), passage.link);
     }
   }
   end_stretch(query_->goal.cell);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -20,6 +21,7 @@ struct Query {
   Location start;  // Both are standable.
   Location goal;
   AgentId agent = 0;
+  std::optional<Location> shunned;  // No link that begins here is used.
 };
 
 enum class SearchState : uint8_t {

@@ -25,7 +25,7 @@ bool Reachability::Connects(Location from, Location to) {
   if (exact_version_ && !MayConnect(lattice.Id(from), lattice.Id(to))) return false;
   if (exact_version_ == map_.version()) return true;
   parents_.clear();
-  drops_.clear();
+  one_ways_.clear();
   Join(map_.grid().all());
   exact_version_ = map_.version();
   return MayConnect(lattice.Id(from), lattice.Id(to));
@@ -45,16 +45,19 @@ void Reachability::Join(const CellRect& cells) {
         parents_[std::max(a, b)] = std::min(a, b);
       });
       lattice.ForEachDrop({cell, layer}, [&](Location to, int, double) {
-        drops_.emplace_back(id, lattice.Id(to));
+        one_ways_.emplace_back(id, lattice.Id(to));
+      });
+      lattice.ForEachLink({cell, layer}, [&](const Link& link) {
+        one_ways_.emplace_back(id, lattice.Id(link.to));
       });
     }
   });
-  for (auto& [from, to] : drops_) {
+  for (auto& [from, to] : one_ways_) {
     from = Region(from);
     to = Region(to);
   }
-  std::ranges::sort(drops_);
-  drops_.erase(std::unique(drops_.begin(), drops_.end()), drops_.end());
+  std::ranges::sort(one_ways_);
+  one_ways_.erase(std::unique(one_ways_.begin(), one_ways_.end()), one_ways_.end());
 }
 
 uint32_t Reachability::Region(uint32_t id) {
@@ -66,9 +69,9 @@ bool Reachability::MayConnect(uint32_t from, uint32_t to) {
   std::vector<uint32_t> reached = {Region(from)};
   for (size_t next = 0; next < reached.size(); ++next) {
     if (reached[next] == Region(to)) return true;
-    for (const auto& [above, below] : drops_) {
-      if (above == reached[next] && std::ranges::find(reached, below) == reached.end())
-        reached.push_back(below);
+    for (const auto& [start, end] : one_ways_) {
+      if (start == reached[next] && std::ranges::find(reached, end) == reached.end())
+        reached.push_back(end);
     }
   }
   return false;

@@ -35,7 +35,7 @@ class Reachability {
   Sweeper sweeper_;
   std::optional<uint64_t> exact_version_;  // Unset until first asked.
   std::vector<uint32_t> parents_;
-  std::vector<std::pair<uint32_t, uint32_t>> drops_;  // One-way, between regions.
+  std::vector<std::pair<uint32_t, uint32_t>> one_ways_;  // Drops and links, between regions.
 };
 
 }  // namespace foothold::nav

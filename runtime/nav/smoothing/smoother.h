@@ -19,8 +19,9 @@ std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Rout
 
 class Smoother {
  public:
-  // Removes waypoints, and keeps the ends and every drop. Returns false, and leaves the route as it
-  // was, if one of its legs is not clear. The maps of all calls must be versions of one map.
+  // Removes waypoints, and keeps the ends and every drop and link. Returns false, and leaves the
+  // route as it was, if one of its legs is not clear. The maps of all calls must be versions of one
+  // map.
   bool Smooth(const NavMap& map, ProfileId profile, Route& route);
 
   // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.

@@ -21,7 +21,8 @@ void Bumpers::Track(AgentId id) {
   Disc disc = Disc::Of(street_.roster.profile(id).body, body.feet);
   // Falling onto its path, it holds the place where it will land.
   const auto& [path, progress] = street_.roster.journey(id);
-  if (path && !body.grounded) disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
+  if (path && !body.grounded && !street_.roster[id].transit)
+    disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
   street_.reservations.MoveBody(id, disc);
 }
 

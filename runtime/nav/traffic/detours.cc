@@ -31,9 +31,9 @@ bool IsOff(std::span<const Way> ways, const Disc& disc) {
                               [&](const Way& way) { return way.PassesWithin(kRefugeGap, disc); });
 }
 
-double NextDrop(const Path& path, double progress) {
+double NextDropOrLink(const Path& path, double progress) {
   for (const Path::Segment& segment : path.segments().subspan(path.SegmentAt(progress))) {
-    if (segment.leg.travel == Travel::kDrop) return segment.begin;
+    if (segment.leg.travel != Travel::kWalk) return segment.begin;
   }
   return path.length();
 }
@@ -122,7 +122,7 @@ bool Detours::GoHome(AgentId id) {
 
 Route Detours::FindOtherRoute(AgentId id) {
   const auto& [path, progress] = street_.roster.journey(id);
-  const double end = NextDrop(*path, progress);
+  const double end = NextDropOrLink(*path, progress);
   if (end <= progress) return {};
   Errand errand = NewErrand(id);
   errand.target = path->PointAt(end);
@@ -159,7 +159,7 @@ Errand Detours::NewErrand(AgentId id) const {
 
 double Detours::Toll(AgentId id, AgentId other) const {
   if (other == id || other == street_.QuarryOf(id)) return 0;
-  return street_.IsMovable(other) ? kToll : kInfinity;
+  return street_.IsMovable(other) || street_.HasPrecedence(other) ? kToll : kInfinity;
 }
 
 const Route& Detours::Search(const Errand& errand) {
@@ -202,7 +202,7 @@ double Detours::LastPlaceToRejoin(AgentId id) {
   const auto& [path, progress] = street_.roster.journey(id);
   const std::optional<Hazard> hazard =
       CheckRemainder(street_.map, *path, progress, sweeper_).hazard;
-  return std::min({street_.roster[id].hold_at, NextDrop(*path, progress),
+  return std::min({street_.roster[id].hold_at, NextDropOrLink(*path, progress), street_.Gate(id),
                    hazard ? hazard->at - Guard::kLeastReach : kInfinity});
 }
 

@@ -54,7 +54,8 @@ class Detours {
   bool Take(AgentId id, const Errand& errand, std::optional<double> rejoin_at);
 
   std::span<const Way> TraceWays(std::span<const AgentId> agents, double length);
-  // A detour may skip nothing that the agent must face on its path: a hold, a hazard or a drop.
+  // A detour may skip nothing that the agent must face on its path: a hold, a hazard, a drop or a
+  // gate.
   double LastPlaceToRejoin(AgentId id);
   bool IsVacant(AgentId id, const Vec3& place) const;
   bool IsJunction(ProfileId profile, Location at) const;

@@ -90,11 +90,13 @@ void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Vec3& poi
 void LocalSearch::GatherTolls(const Vec3& point, double length) {
   tolls_.clear();
   const double reach = length + body().radius + kGap;
-  reservations_.ForEachNear(point.xy(), reach, [&](AgentId other) {
-    const Disc& disc = reservations_.body(other);
+  const auto gather = [&](AgentId other, const Disc& disc) {
     if (Distance(disc.centre, point.xy()) > reach + disc.radius) return;
     if (const double toll = errand_->toll(other); toll > 0) tolls_.emplace_back(disc, toll);
-  });
+  };
+  reservations_.ForEachNear(point.xy(), reach,
+                            [&](AgentId other) { gather(other, reservations_.body(other)); });
+  reservations_.ForEachBookedNear(point.xy(), reach, gather);
 }
 
 double LocalSearch::Surcharge(const Leg& leg) const {

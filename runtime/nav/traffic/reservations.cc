@@ -2,9 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <tuple>
 
 namespace foothold::nav {
+namespace {
+
+// Along the first `length` of a stretch. A radius apart, they leave no notch that a body fits into.
+void AddDiscs(const Stretch& stretch, double length, std::vector<Disc>& discs) {
+  const int count = Floor(length / std::max(stretch.start.radius, Reservations::kGap)) + 1;
+  for (int i = 1; i <= count; ++i) discs.push_back(stretch.At(length * i / count));
+}
+
+}  // namespace
 
 double Reservations::Reserve(AgentId id, const Way& way, double length) {
   GiveUpStretch(id);
@@ -12,17 +22,46 @@ double Reservations::Reserve(AgentId id, const Way& way, double length) {
   double free = other ? other->distance : kInfinity;
   double begin = 0;
   for (const Stretch& stretch : way.stretches()) {
-    if (stretch.drop && free < begin + stretch.length) free = begin;
+    if (stretch.travel == Travel::kLink) break;
+    const bool drop = stretch.travel == Travel::kDrop;
+    if (drop && free < begin + stretch.length) free = begin;
     const double left = std::min(free, length) - begin;
     if (left <= 0) break;
-    const double taken = stretch.drop ? stretch.length : std::min(left, stretch.length);
-    // A radius apart, discs leave no notch that another body fits into.
-    const int discs = Floor(taken / std::max(stretch.start.radius, kGap)) + 1;
-    for (int i = 1; i <= discs; ++i) held_[id].push_back(stretch.At(taken * i / discs));
+    const double taken = drop ? stretch.length : std::min(left, stretch.length);
+    AddDiscs(stretch, taken, held_[id]);
     begin += stretch.length;
   }
   Widen(id);
   return free < length ? free : kInfinity;
+}
+
+bool Reservations::Book(AgentId id, const Way& way) {
+  if (FirstOn(way, id, id)) return false;
+  GiveUpStretch(id);
+  Booking& booking = bookings_[id] = {};
+  for (const Stretch& stretch : way.stretches()) {
+    booking.discs.push_back(stretch.start);
+    AddDiscs(stretch, stretch.length, booking.discs);
+  }
+  std::ranges::reverse(booking.discs);
+  booking.centre = Lerp(booking.discs.front().centre, booking.discs.back().centre, 0.5);
+  for (const Disc& disc : booking.discs)
+    booking.radius = std::max(booking.radius, Distance(booking.centre, disc.centre) + disc.radius);
+  return true;
+}
+
+void Reservations::Shorten(AgentId id) {
+  std::vector<Disc>& discs = bookings_.at(id).discs;
+  const Disc& own = body(id);
+  const auto gap_to = [&](const Disc& disc) {
+    return Length(WithZ(disc.centre - own.centre,
+                        std::max({0.0, disc.bottom - own.bottom, own.top - disc.top})));
+  };
+  // A disc that the body has yet to leave may be the one that covers the height ahead of it.
+  while (discs.size() > 1 && gap_to(discs.back()) > own.radius / 2 &&
+         gap_to(discs.end()[-2]) <= gap_to(discs.back())) {
+    discs.pop_back();
+  }
 }
 
 void Reservations::MoveBody(AgentId id, const Disc& body) {
@@ -38,6 +77,7 @@ void Reservations::MoveBody(AgentId id, const Disc& body) {
 }
 
 void Reservations::Release(AgentId id) {
+  Cancel(id);
   if (held_[id].empty()) return;
   std::erase(BucketOf(body(id)), id);
   held_[id].clear();
@@ -53,22 +93,35 @@ std::optional<Encounter> Reservations::FirstOn(const Way& way, AgentId id, Agent
   double begin = 0;
   for (const Stretch& stretch : way.stretches()) {
     const Disc middle = stretch.At(stretch.length / 2);
-    ForEachNear(middle.centre, stretch.length / 2 + middle.radius, [&](AgentId other) {
+    const double reach = stretch.length / 2 + middle.radius;
+    const auto meet = [&](AgentId other, const Disc& disc) {
       if (other == id || other == ignored) return;
-      for (const Disc& disc : held_[other]) {
-        const double distance = begin + stretch.DistanceTo(disc, kGap);
-        if (std::tie(distance, other) < std::tie(first.distance, first.agent))
-          first = {other, distance};
-      }
+      const double distance = begin + stretch.DistanceTo(disc, kGap);
+      if (std::tie(distance, other) < std::tie(first.distance, first.agent))
+        first = {other, distance};
+    };
+    ForEachNear(middle.centre, reach, [&](AgentId other) {
+      for (const Disc& disc : held_[other]) meet(other, disc);
     });
+    ForEachBookedNear(middle.centre, reach, meet);
     if (first.distance < kInfinity) return first;
     begin += stretch.length;
   }
   return std::nullopt;
 }
 
+void Reservations::Hash(Hasher& hasher) const {
+  for (const auto& [id, booking] : bookings_) hasher.Add(id, booking.discs.size());
+}
+
 void Reservations::Persist(Archive& archive) {
-  archive.Each("held", held_);
+  const auto keys = std::views::keys(bookings_);
+  std::vector<AgentId> booked(keys.begin(), keys.end());
+  archive.Each("held", held_).Field("booked", booked);
+  for (const AgentId id : booked) {
+    if (archive.Require(id < held_.size() && !held_[id].empty(), "a booking has no agent"))
+      archive.Field("booking", bookings_[id]);
+  }
   if (!archive.restoring()) return;
   buckets_.clear();
   for (AgentId id = 0; id < held_.size(); ++id) {

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
 #include "runtime/nav/traffic/way.h"
 
 namespace foothold::nav {
@@ -35,6 +37,22 @@ class Reservations {
   void GiveUpStretch(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
   void Release(AgentId id);
 
+  // A booking is the whole of a way that leads over a link. It is held until it is cancelled, and
+  // takes the place of a stretch. Returns false, and books nothing, if another holds room on it.
+  bool Book(AgentId id, const Way& way);
+  // Gives up what the agent has passed of its booking.
+  void Shorten(AgentId id);
+  void Cancel(AgentId id) { bookings_.erase(id); }
+  bool HasBooked(AgentId id) const { return bookings_.contains(id); }
+  // Calls visit(id, disc) for at least all that is booked within `reach`.
+  template <typename Visit>
+  void ForEachBookedNear(Vec2 point, double reach, Visit visit) const {
+    for (const auto& [id, booking] : bookings_) {
+      if (Distance(point, booking.centre) > reach + booking.radius + kGap) continue;
+      for (const Disc& disc : booking.discs) visit(id, disc);
+    }
+  }
+
   // Requires that the agent has been put somewhere, and not released.
   const Disc& body(AgentId id) const { return held_[id].front(); }
 
@@ -53,10 +71,22 @@ class Reservations {
         });
   }
 
+  void Hash(Hasher& hasher) const;
   // Restoring needs the same agents to have been added.
   void Persist(Archive& archive);
 
  private:
+  // Links are long and few are in use, so they are kept out of the buckets.
+  struct Booking {
+    std::vector<Disc> discs;  // From the last, so that the next is at the back.
+    Vec2 centre;              // Of a circle round them.
+    double radius = 0;
+
+    void Persist(Archive& archive) {
+      archive.Field("discs", discs).Field("centre", centre).Field("radius", radius);
+    }
+  };
+
   static constexpr Grid kBuckets = {.cell_size = 3};
 
   static uint64_t Key(Cell cell) {
@@ -69,6 +99,7 @@ class Reservations {
 
   std::vector<std::vector<Disc>> held_;  // By agent: its body, and then discs along its stretch.
   std::unordered_map<uint64_t, std::vector<AgentId>> buckets_;  // By where their bodies are.
+  std::map<AgentId, Booking> bookings_;
   double widest_ = 0;  // No agent holds room farther than this from its centre.
 };
 

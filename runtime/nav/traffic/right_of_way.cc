@@ -15,6 +15,8 @@ constexpr double kCorneredSeconds = 1;
 constexpr double kHeadOnCosine = -0.5;
 // An agent gives way to the leader of a chain and its nearest members.
 constexpr size_t kMostBetters = 12;
+// Also ends the search along a line that closes on itself.
+constexpr int kLongestQueue = 32;
 
 }  // namespace
 
@@ -37,8 +39,9 @@ void RightOfWay::LookAhead(AgentId id) {
   const Profile& profile = street_.roster.profile(id);
   street_.TraceWay(id, profile.speed * kLookSeconds + profile.body.radius, way_);
   Outlook& outlook = outlooks_[id];
-  outlook.idle =
-      way_.empty() || (street_.roster[id].held_by_guard && !street_.conduct[id].detour.path);
+  const Agent& agent = street_.roster[id];
+  outlook.idle = way_.empty() ||
+                 ((agent.held_by_guard || agent.turned_away) && !street_.conduct[id].detour.path);
   outlook.blocker.reset();
   if (!outlook.idle) outlook.blocker = street_.reservations.FirstOn(way_, id, street_.QuarryOf(id));
 }
@@ -47,15 +50,36 @@ Rank RightOfWay::RankOf(AgentId id) const {
   const Conduct& conduct = street_.conduct[id];
   if (conduct.role != Role::kOwnWay) return conduct.borrowed;
   if (outlooks_[id].idle || !street_.roster[id].travelling()) return {};
-  return {conduct.ordered_at, id};
+  return {street_.HasPrecedence(id) ? -1 : conduct.ordered_at, id};
 }
 
 bool RightOfWay::IsInChain(AgentId id) const {
   return std::ranges::find(chain_, id) != chain_.end();
 }
 
+template <typename Test>
+bool RightOfWay::WaitsFor(AgentId id, Test test) const {
+  for (int place = 0; place < kLongestQueue; ++place) {
+    if (test(id)) return true;
+    if (!outlooks_[id].blocker) break;
+    id = outlooks_[id].blocker->agent;
+  }
+  return false;
+}
+
+bool RightOfWay::IsQueued(AgentId id) const {
+  return street_.Gate(id) < kInfinity && WaitsFor(
+                                             id,
+                                             [&](AgentId agent) {
+                                               return street_.LinkToBook(agent) != nullptr ||
+                                                      street_.reservations.HasBooked(agent);
+                                             });
+}
+
 bool RightOfWay::IsStalled(AgentId id) const {
-  return street_.conduct[id].still_ticks >= street_.settings.wait_timeout_ticks;
+  // A queue at a link moves, however slowly.
+  return street_.conduct[id].still_ticks >= street_.settings.wait_timeout_ticks &&
+         !WaitsFor(id, [&](AgentId agent) { return street_.HasPrecedence(agent); });
 }
 
 void RightOfWay::FollowChain(AgentId first) {

@@ -24,6 +24,8 @@ class RightOfWay {
 
   // Once a tick, before anyone moves.
   void Settle();
+  // After that: whether the agent has a link ahead, and stands in a line that ends at a gate.
+  bool IsQueued(AgentId id) const;
 
  private:
   // What an agent has before it on this tick.
@@ -37,6 +39,9 @@ class RightOfWay {
   Rank RankOf(AgentId id) const;
   bool IsInChain(AgentId id) const;
   bool IsStalled(AgentId id) const;
+  // Whether test(agent) holds for this one, or for one that it waits for, directly or not.
+  template <typename Test>
+  bool WaitsFor(AgentId id, Test test) const;
 
   void FollowChain(AgentId first);
   // Deals with the agent that blocks the chain's last member. Returns whether it joins the chain.

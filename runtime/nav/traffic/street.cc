@@ -1,8 +1,17 @@
 #include "runtime/nav/traffic/street.h"
 
 #include <algorithm>
+#include <array>
+
+#include "runtime/nav/following/guard.h"
 
 namespace foothold::nav {
+namespace {
+
+constexpr double kGateFootprints = 4;  // From a gate to its link.
+constexpr double kFallAhead = 0.3;     // In metres.
+
+}  // namespace
 
 void Conduct::DropDetour() {
   detour = {};
@@ -22,10 +31,10 @@ void Conduct::Hash(Hasher& hasher) const {
 void Conduct::Persist(Archive& archive) {
   archive.Field("role", role).Field("ordered_at", ordered_at).Field("borrowed", borrowed);
   archive.Field("betters", betters).Field("detour", detour).Field("rejoin_at", rejoin_at);
-  archive.Field("aside", aside).Field("home", home);
+  archive.Field("aside", aside).Field("home", home).Field("queued", queued);
   archive.Field("still_ticks", still_ticks).Field("waited_ticks", waited_ticks);
   archive.Field("cornered_until", cornered_until).Field("next_search_at", next_search_at);
-  archive.Field("next_yield_at", next_yield_at);
+  archive.Field("next_yield_at", next_yield_at).Field("first_until", first_until);
 }
 
 Tick Street::Ticks(double seconds) const {
@@ -38,13 +47,18 @@ AgentId Street::QuarryOf(AgentId id) const {
 }
 
 bool Street::IsMovable(AgentId id) const {
-  return roster[id].self_driven() && roster[id].body.grounded;
+  return roster[id].self_driven() && roster[id].body.grounded && !roster[id].transit &&
+         !reservations.HasBooked(id);
 }
 
 void Street::TraceWay(AgentId id, double length, Way& way) const {
   way.Clear();
   const Conduct& own = conduct[id];
   const MoverSettings& body = roster.profile(id).body;
+  if (const Agent& agent = roster[id]; agent.transit && agent.transit->fallen) {
+    return way.AppendCourse(body,
+                            std::array{agent.body.feet, agent.body.feet - Vec3{0, 0, kFallAhead}});
+  }
   if (const auto& [detour, gone] = own.detour; detour) {
     way.Append(body, *detour, gone, gone + length);
     if (!own.rejoin_at || gone + length <= detour->length()) return;
@@ -54,7 +68,52 @@ void Street::TraceWay(AgentId id, double length, Way& way) const {
   const auto& [path, progress] = roster.journeys()[id];
   if (!path) return;
   const double from = own.rejoin_at.value_or(progress);
-  way.Append(body, *path, from, std::min(roster[id].hold_at, from + length - way.length()));
+  const Path::Segment* link = LinkToBook(id);
+  TracePath(id, from, std::max(from + length - way.length(), link != nullptr ? link->end : 0), way);
+}
+
+void Street::TracePath(AgentId id, double begin, double end, Way& way) const {
+  const Path& path = *roster.journeys()[id].path;
+  const MoverSettings& body = roster.profile(id).body;
+  end = std::min(end, roster[id].hold_at);
+  while (begin < end) {
+    way.Append(body, path, begin, std::min(end, path.EndOfWalk(begin)));
+    const Path::Segment* next = path.NextLink(begin);
+    if (next == nullptr || next->begin >= end || next->end > roster[id].hold_at) return;
+    const Link* link = map.FindLink(next->leg.from, next->leg.link);
+    if (link == nullptr) return;
+    way.AppendCourse(body, link->course);
+    begin = next->end;
+  }
+}
+
+bool Street::HasPrecedence(AgentId id) const {
+  return now < conduct[id].first_until || reservations.HasBooked(id);
+}
+
+double Street::Gate(AgentId id) const {
+  const auto& [path, progress] = roster.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  if (link == nullptr || map.FindLink(link->leg.from, link->leg.link) == nullptr) return kInfinity;
+  const double gate = link->begin - kGateFootprints * roster.profile(id).footprint();
+  // Nobody can wait in the middle of a drop.
+  const Path::Segment& there = path->segments()[path->SegmentAt(gate)];
+  return there.leg.travel == Travel::kDrop ? there.begin : gate;
+}
+
+const Path::Segment* Street::LinkToBook(AgentId id) const {
+  const Conduct& own = conduct[id];
+  const auto& [path, progress] = roster.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  if (link == nullptr || link->end > roster[id].hold_at || roster[id].transit || own.aside ||
+      own.detour.path || own.role != Role::kOwnWay) {
+    return nullptr;
+  }
+  // It books before it has to brake.
+  const Profile& profile = roster.profile(id);
+  const double lead =
+      profile.speed * settings.tick_seconds + BrakingDistance(profile.body, profile.speed);
+  return Gate(id) - progress <= lead ? link : nullptr;
 }
 
 }  // namespace foothold::nav

@@ -44,6 +44,7 @@ struct Conduct {
   Journey detour;
   std::optional<double> rejoin_at;  // The place on its path where the detour ends.
   bool aside = false;               // It has left its path.
+  bool queued = false;              // It stood in a line for a link on the last tick.
   std::optional<Vec3> home;         // Where it rested before it stepped aside.
 
   Tick still_ticks = 0;   // Since it last moved, or took on a detour.
@@ -51,6 +52,7 @@ struct Conduct {
   Tick cornered_until = 0;
   Tick next_search_at = 0;  // Of those that it makes for its own sake.
   Tick next_yield_at = 0;
+  Tick first_until = 0;  // It has come off a link, and goes before all others until then.
 
   void DropDetour();
   void Resume();
@@ -64,8 +66,19 @@ struct Street {
   AgentId QuarryOf(AgentId id) const;
   // Whether it can be asked to step aside.
   bool IsMovable(AgentId id) const;
-  // The next `length` of where the agent means to go: its detour, and then its path.
+  // The next `length` of where the agent means to go: its detour, and then its path. A link is
+  // never cut short.
   void TraceWay(AgentId id, double length, Way& way) const;
+  // Its path between two places, as far as it may go and its links hold.
+  void TracePath(AgentId id, double begin, double end, Way& way) const;
+
+  // Whether it has booked a link, is on one, or has just come off one. Others make way for it.
+  bool HasPrecedence(AgentId id) const;
+  // The place on its path where it waits for its next link: far enough back to leave room for those
+  // who come off. Infinite if there is no link, or if that is gone, which it has yet to find out.
+  double Gate(AgentId id) const;
+  // The link that it is about to wait for, or past the gate of; null if it is not free to go on.
+  const Path::Segment* LinkToBook(AgentId id) const;
 
   const NavMap& map;
   const Settings& settings;

@@ -12,6 +12,8 @@ constexpr double kLongestRefugeSeconds = 3;
 constexpr double kPeaceSeconds = 1;
 // How much of another's way an agent in a refuge watches, in metres.
 constexpr double kWatchedWay = 12;
+// An agent that has come off a link goes first for this long.
+constexpr double kPrecedenceSeconds = 2;
 constexpr double kSamePlace = 0.002;
 
 }  // namespace
@@ -34,7 +36,10 @@ void Traffic::OnAdded(AgentId id) {
   bumpers_.Track(id);
 }
 
-void Traffic::OnOrder(AgentId id, Tick now) { street_.conduct[id] = {.ordered_at = now}; }
+void Traffic::OnOrder(AgentId id, Tick now) {
+  street_.conduct[id] = {.ordered_at = now, .first_until = street_.conduct[id].first_until};
+  if (!street_.roster[id].transit) street_.reservations.Cancel(id);
+}
 
 void Traffic::OnNewProfile(AgentId id) {
   street_.conduct[id].Resume();
@@ -52,6 +57,7 @@ void Traffic::OnDropped(AgentId id) {
   Conduct& own = street_.conduct[id];
   if (own.rejoin_at) own.DropDetour();
   own.waited_ticks = 0;
+  if (!street_.roster[id].transit) street_.reservations.Cancel(id);
 }
 
 void Traffic::Move(Tick now) {
@@ -67,11 +73,14 @@ void Traffic::Move(Tick now) {
 
   for_each_driven(&Traffic::TimeOut);
   for_each_driven(&Traffic::Reconsider);
+  BookLinks(/*turned_away=*/false);
   right_of_way_.Settle();
+  // One that its link will not yet have can first be asked to make way.
+  BookLinks(/*turned_away=*/true);
   bumpers_.Mark();
   for_each_driven(&Traffic::Advance);
   for (const AgentId id : bumpers_.PutBackIntruders()) {
-    roster.journey(id).progress = steps_[id].progress;
+    if (!roster[id].transit) roster.journey(id).progress = steps_[id].progress;
     Journey& detour = street_.conduct[id].detour;
     if (detour.path) detour.progress = steps_[id].detour_progress;
     steps_[id].held = true;
@@ -85,8 +94,10 @@ void Traffic::TimeOut(AgentId id) {
       !street_.roster.journey(id).path || !street_.IsMovable(id) || !detours_.can_search_far()) {
     return;
   }
-  ++street_.counts.timeouts;
   own.waited_ticks = 0;
+  // In a queue it looks for another link instead, unless the trouble is on the way to this one.
+  if (own.queued && !detours_.IsBarred(id)) return;
+  ++street_.counts.timeouts;
   dispatcher_.Reroute(id, detours_.FindOtherRoute(id), street_.now);
 }
 
@@ -154,16 +165,43 @@ void Traffic::ReturnHome(AgentId id) {
   }
 }
 
+void Traffic::BookLinks(bool turned_away) {
+  at_gates_.clear();
+  for (AgentId id = 0; id < street_.roster.size(); ++id) {
+    if (street_.roster[id].turned_away == turned_away && street_.LinkToBook(id) != nullptr &&
+        !street_.reservations.HasBooked(id)) {
+      at_gates_.emplace_back(street_.conduct[id].ordered_at, id);
+    }
+  }
+  std::ranges::sort(at_gates_);
+  for (const auto& [ordered_at, id] : at_gates_) {
+    way_.Clear();
+    street_.TracePath(id, street_.roster.journey(id).progress, street_.LinkToBook(id)->end, way_);
+    street_.reservations.Book(id, way_);
+  }
+}
+
+double Traffic::ReserveRoom(AgentId id) {
+  if (street_.roster[id].transit || street_.reservations.HasBooked(id)) return kInfinity;
+  const Profile& profile = street_.roster.profile(id);
+  const double reach = Guard(world_, profile).Reach(profile.speed, street_.settings.tick_seconds);
+  street_.TraceWay(id, reach, way_);
+  // A detour ends no later than the gate.
+  const double to_gate =
+      street_.conduct[id].detour.path
+          ? kInfinity
+          : std::max(0.0, street_.Gate(id) - street_.roster.journey(id).progress);
+  const double room = street_.reservations.Reserve(id, way_, std::min(reach, to_gate));
+  return to_gate < reach ? std::min(room, to_gate) : room;
+}
+
 void Traffic::Advance(AgentId id) {
   Conduct& own = street_.conduct[id];
   Step& step = steps_[id];
-  const Profile& profile = street_.roster.profile(id);
-  const double reach = Guard(world_, profile).Reach(profile.speed, street_.settings.tick_seconds);
   step.progress = street_.roster.journey(id).progress;
   step.detour_progress = own.detour.progress;
 
-  street_.TraceWay(id, reach, way_);
-  const double room = street_.reservations.Reserve(id, way_, reach);
+  const double room = ReserveRoom(id);
   step.held = room < kInfinity;
   if (own.detour.path) {
     own.aside = true;
@@ -186,7 +224,7 @@ void Traffic::TakeStock(AgentId id) {
   Conduct& own = street_.conduct[id];
   const Agent& agent = street_.roster[id];
   Journey& journey = street_.roster.journey(id);
-  const Step& step = steps_[id];
+  Step& step = steps_[id];
   if (own.detour.path && own.detour.progress >= own.detour.path->length() - kTouchMargin) {
     if (own.rejoin_at) {
       journey.progress = *own.rejoin_at;
@@ -195,7 +233,7 @@ void Traffic::TakeStock(AgentId id) {
     own.DropDetour();
   }
 
-  const bool still = agent.stride.distance < kTouchMargin;
+  const bool still = agent.stride.distance < kTouchMargin && !agent.transit;
   own.still_ticks = still ? own.still_ticks + 1 : 0;
   if (still || !agent.self_driven()) street_.reservations.GiveUpStretch(id);
   if (journey.progress > step.progress + kTouchMargin) own.waited_ticks = 0;
@@ -203,9 +241,28 @@ void Traffic::TakeStock(AgentId id) {
     ++own.waited_ticks;
     street_.counts.waiting_ticks += agent.travelling() ? 1 : 0;
   }
+  own.queued = still && step.held && step.outcome == Follower::Outcome::kOnItsWay &&
+               right_of_way_.IsQueued(id);
+  if (own.queued) step.outcome = Follower::Outcome::kQueued;
+  UpdateBooking(id, still);
+}
+
+void Traffic::UpdateBooking(AgentId id, bool still) {
+  const std::optional<Transit>& transit = street_.roster[id].transit;
+  if (transit)
+    street_.conduct[id].first_until = street_.now + 1 + street_.Ticks(kPrecedenceSeconds);
+  if (!street_.reservations.HasBooked(id)) return;
+  const bool over =
+      steps_[id].outcome == Follower::Outcome::kCrossed || (transit && transit->fallen);
+  if (over || still) {
+    street_.reservations.Cancel(id);
+  } else {
+    street_.reservations.Shorten(id);
+  }
 }
 
 void Traffic::Hash(Hasher& hasher) const {
+  street_.reservations.Hash(hasher);
   for (const Conduct& conduct : street_.conduct) conduct.Hash(hasher);
 }
 

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
 
+#include <utility>
 #include <vector>
 
 #include "runtime/nav/following/follower.h"
@@ -64,7 +65,14 @@ class Traffic : private PathObserver {
   void ReturnHome(AgentId id);
   void TimeOut(AgentId id);
 
+  // Those at a gate book their links, the oldest order first.
+  void BookLinks(bool turned_away);
+
+  // How far it may go, or infinity if nobody holds it back.
+  double ReserveRoom(AgentId id);
   void Advance(AgentId id);
+  // Keeps an agent's booking for as long as it is getting on with its link.
+  void UpdateBooking(AgentId id, bool still);
   void TakeStock(AgentId id);
 
   const CollisionWorld& world_;
@@ -77,6 +85,7 @@ class Traffic : private PathObserver {
 
   // During Move().
   std::vector<Step> steps_;
+  std::vector<std::pair<Tick, AgentId>> at_gates_;
   Way way_;
 };
 

@@ -8,6 +8,8 @@ namespace {
 
 // Uneven ground is taken in pieces, so that a ramp does not claim the floor that passes under it.
 constexpr double kUnevenPiece = 0.5;
+// How far a body may be from its link's course.
+constexpr double kClimbingSway = 0.03;
 
 }  // namespace
 
@@ -16,13 +18,17 @@ Stretch::Stretch(const MoverSettings& body, const Leg& leg)
             std::max(leg.from.z, leg.to.z) + body.height},
       heading(Normalized(leg.to.xy() - leg.from.xy())),
       length(leg.length()),
-      drop(leg.travel == Travel::kDrop) {}
+      travel(leg.travel) {
+  if (travel == Travel::kLink) start.radius += kClimbingSway;
+}
 
 Disc Stretch::At(double along) const {
   return {start.centre + heading * along, start.radius, start.bottom, start.top};
 }
 
 double Stretch::DistanceTo(const Disc& other, double gap) const {
+  if (travel == Travel::kLink)
+    return At(Nearest(other.centre)).IsWithin(gap, other) ? 0 : kInfinity;
   const Vec2 offset = other.centre - start.centre;
   const double ahead = Dot(offset, heading);
   const double aside = Cross(offset, heading);
@@ -57,6 +63,11 @@ void Way::Append(const MoverSettings& body, const Path& path, double begin, doub
     length_ += stretches_.emplace_back(body, leg).length;
     begin = until;
   }
+}
+
+void Way::AppendCourse(const MoverSettings& body, std::span<const Vec3> course) {
+  for (size_t i = 1; i < course.size(); ++i)
+    length_ += stretches_.emplace_back(body, Leg{course[i - 1], course[i], Travel::kLink}).length;
 }
 
 bool Way::PassesWithin(double gap, const Disc& disc) const {

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_WAY_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_WAY_H_
 
+#include <span>
 #include <vector>
 
 #include "runtime/nav/path.h"
@@ -33,7 +34,8 @@ struct Stretch {
   Stretch(const MoverSettings& body, const Leg& leg);
 
   Disc At(double along) const;
-  // How far it goes before it comes within `gap` of `other`, or infinity. Moving away is free.
+  // How far it goes before it comes within `gap` of `other`, or infinity. Moving away is free,
+  // except in a climb, which cannot stop and so does not begin.
   double DistanceTo(const Disc& other, double gap) const;
   // How far along it comes nearest to `point`.
   double Nearest(Vec2 point) const;
@@ -41,7 +43,7 @@ struct Stretch {
   Disc start;
   Vec2 heading;
   double length;
-  bool drop;
+  Travel travel;
 };
 
 // Stretches that follow one another.
@@ -52,8 +54,10 @@ class Way {
   bool empty() const { return stretches_.empty(); }
 
   void Clear();
-  // Appends the part of a path between two places. A drop is never cut short.
+  // Appends the part of a path between two places, with no link in it. A drop is never cut short.
   void Append(const MoverSettings& body, const Path& path, double begin, double end);
+  // Appends a climb or a fall through these places.
+  void AppendCourse(const MoverSettings& body, std::span<const Vec3> course);
 
   bool PassesWithin(double gap, const Disc& disc) const;
   // Whether it will come nearer to `point` than it is at its start.

@@ -11,6 +11,7 @@
 #include "runtime/nav/invalidation/registry.h"
 #include "runtime/nav/map/surveyor.h"
 #include "runtime/nav/navigator.h"
+#include "tests/runtime/nav/test_links.h"
 
 namespace foothold::nav {
 namespace {
@@ -19,11 +20,16 @@ constexpr Grid kGrid = {10, 8};
 constexpr int kAgents = 3;
 constexpr std::array<double, 2> kFootprints = {0.33, 0.63};
 
+// A link leads along a row, over all the columns where boxes stand.
+constexpr int kLinkStart = 1;
+constexpr int kLinkEnd = 8;
+
 // Only what was asked for. It knows nothing of searches or paths.
 struct Model {
   std::array<Cell, kAgents> goals = {{{1, 1}, {1, 3}, {1, 5}}};
   std::array<ProfileId, kAgents> profiles{};
   std::set<Cell> boxes;
+  std::array<uint64_t, kGrid.rows> links{};  // Their generations, or 0. For the narrow body.
 
   // The wide body touches the four cells beside its own.
   bool Fits(AgentId agent, Cell cell) const {
@@ -40,6 +46,8 @@ struct Model {
       open.pop_back();
       if (!Fits(agent, cell) || !seen.insert(cell).second) continue;
       for (int side = 0; side < kDirections; side += 2) open.push_back(cell + kSteps[side]);
+      if (cell.x == kLinkStart && profiles[agent] == 0 && links[cell.y] != 0)
+        open.push_back({kLinkEnd, cell.y});
     }
     return seen.contains(goals[agent]);
   }
@@ -62,6 +70,7 @@ class Game : public PathObserver {
     world_.ClearChanges();
     editor_.Begin();
     navigator_.AddObserver(*this);
+    navigator_.SetLinkDriver(driver_);
     for (const Cell start : Model().goals) {
       const Vec3 feet = WithZ(kGrid.Centre(start), 0);
       navigator_.SetGoal(navigator_.AddAgent(0, feet), feet);
@@ -92,7 +101,7 @@ class Game : public PathObserver {
       bool quiet = navigator_.scheduler().permits() + navigator_.scheduler().snapshots() == 0;
       for (AgentId id = 0; id < kAgents; ++id)
         quiet = quiet && !navigator_.roster().journeys()[id].path &&
-                !navigator_.scheduler().waiting(id);
+                !navigator_.scheduler().waiting(id) && !navigator_.roster()[id].transit;
       return quiet;
     };
     Run(model, 1);
@@ -107,17 +116,30 @@ class Game : public PathObserver {
   void OnApplied(AgentId agent, const Path& path) override {
     RC_ASSERT(path.profile() == model_.profiles[agent]);
     RC_ASSERT(path.segments().back().leg.to.xy() == kGrid.Centre(model_.goals[agent]));
+    for (const Path::Segment& segment : path.segments()) {
+      const int row = kGrid.CellAt(segment.leg.from.xy()).y;
+      if (segment.is_link()) RC_ASSERT(segment.leg.link.generation == model_.links[row]);
+    }
     for (const auto& [box, body] : boxes_) {
       const double least =
           std::min(kFootprints[path.profile()], GapToCell(path.PointAt(0).xy(), box)) - 1e-5;
-      for (int sample = 0; sample <= 200; ++sample)
-        RC_ASSERT(GapToCell(path.PointAt(path.length() * sample / 200).xy(), box) >= least);
+      for (int sample = 0; sample <= 200; ++sample) {
+        const double along = path.length() * sample / 200;
+        if (!path.segments()[path.SegmentAt(along)].is_link())
+          RC_ASSERT(GapToCell(path.PointAt(along).xy(), box) >= least);
+      }
     }
   }
   void OnDropped(AgentId /*agent*/) override {}
 
  private:
   void FollowModel() {
+    for (int row = 0; row < kGrid.rows; ++row) {
+      const Link link =
+          LinkBetween(map_, {{kLinkStart, row}}, {{kLinkEnd, row}}, 2, 0, model_.links[row]);
+      editor_.RemoveLink(link.from.cell, link.ref.id);
+      if (model_.links[row] != 0) editor_.SetLink(link);
+    }
     std::erase_if(boxes_, [&](const auto& box) {
       return !model_.boxes.contains(box.first) && world_.RemoveBody(box.second);
     });
@@ -135,6 +157,7 @@ class Game : public PathObserver {
   ShapeWorld world_;
   NavMap map_;
   MapEditor editor_{map_};
+  FakeDriver driver_;
   Navigator navigator_;
   Model model_;
   std::map<Cell, BodyHandle> boxes_;
@@ -178,6 +201,14 @@ struct ToggleBox : rc::state::Command<Model, Game> {
   void show(std::ostream& out) const override { out << "ToggleBox " << cell.x << ' ' << cell.y; }
 };
 
+struct SetLink : rc::state::Command<Model, Game> {
+  int row = Pick(0, kGrid.rows - 1);
+  uint64_t generation = Pick(0, 2);
+
+  void apply(Model& model) const override { model.links[row] = generation; }
+  void show(std::ostream& out) const override { out << "SetLink " << row << ' ' << generation; }
+};
+
 struct RunTicks : rc::state::Command<Model, Game> {
   int ticks = Pick(1, 15);
 
@@ -208,7 +239,8 @@ RC_GTEST_PROP(NavigatorModel, NothingStaleIsAppliedBudgetsHoldAndAllSettles, ())
   Game game(settings, strategy, planner);
   Model model;
   const auto commands = *rc::state::gen::commands(
-      model, rc::state::gen::execOneOfWithArgs<SetGoal, SetProfile, ToggleBox, RunTicks>());
+      model,
+      rc::state::gen::execOneOfWithArgs<SetGoal, SetProfile, ToggleBox, SetLink, RunTicks>());
   rc::state::runAll(commands, model, game);
   rc::state::applyAll(commands, model);
   game.ExpectToSettle(model);

@@ -7,12 +7,15 @@
 #include <optional>
 #include <string>
 
+#include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 
 namespace foothold::nav {
 namespace {
 
-Features FeaturesOf(uint64_t seed) { return {.costs = seed % 2 == 1, .floors = seed % 4 >= 2}; }
+Features FeaturesOf(uint64_t seed) {
+  return {.costs = seed % 2 == 1, .floors = seed % 4 >= 2, .links = seed % 3 == 2};
+}
 
 // A planner with one search.
 struct Rig {
@@ -104,6 +107,29 @@ TEST_P(EveryPlanner, DropsOffALedgeButCannotClimbBack) {
   EXPECT_EQ((drop - 1)->position, (Vec3{4.5, 1.5, 1}));
   EXPECT_EQ(drop->position, (Vec3{5.5, 1.5, 0}));
   EXPECT_TRUE(Solve(*rig.search, ground.Ask({{11, 1}}, {{0, 1}})).empty());
+}
+
+TEST_P(EveryPlanner, FindsARouteOverLinksWheneverThereIsOne) {
+  const bool optimal = std::ranges::find(Planners(), GetParam(), &PlannerInfo::name)->optimal;
+  int64_t links = 0;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    ProvingGround ground(seed, {.floors = seed % 2 == 1, .links = true});
+    const Rig rig(GetParam());
+    std::optional<Query> query;
+    for (int round = 0; round < 8; ++round) {
+      query = NextQuery(ground, query);
+      if (!query) continue;
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
+      const Route route = Solve(*rig.search, *query);
+      const double cheapest = CheapestCost(*query);
+      ASSERT_EQ(route.empty(), cheapest == kInfinity);
+      Sweeper sweeper;
+      ASSERT_TRUE(RouteCost(*query->map, 0, route, sweeper));
+      if (optimal && !route.empty()) ASSERT_NEAR(CostByMoves(*query, route), cheapest, 1e-7);
+      links += std::ranges::count(route, Travel::kLink, &Waypoint::travel);
+    }
+  }
+  EXPECT_GT(links, 50);
 }
 
 TEST_P(EveryPlanner, IsUnmovedBySlicingOrByLaterChangesToTheMap) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/nav/search/lattice.h"
+#include "tests/runtime/nav/test_links.h"
 
 namespace foothold::nav {
 namespace {
@@ -33,6 +34,7 @@ ProvingGround::ProvingGround(uint64_t seed, Features features)
       editor_(map_) {
   editor_.Begin();
   for (uint64_t edits = random_.Below(map_.grid().size() / 20); edits > 0; --edits) Edit();
+  for (int rounds = 0; rounds < 4; ++rounds) EditLinks();
   editor_.Commit();
 }
 
@@ -47,7 +49,24 @@ void ProvingGround::Fill(const CellRect& cells, const Column& column) {
 
 void ProvingGround::Change() {
   for (int edits = random_.Between(1, 3); edits > 0; --edits) Edit();
+  EditLinks();
   editor_.Commit();
+}
+
+void ProvingGround::EditLinks() {
+  if (!features_.links) return;
+  editor_.Settle();
+  map_.grid().all().ForEach([&](Cell cell) {
+    if (!map_.LinksFrom(cell).empty() && random_.Chance(0.15))
+      editor_.RemoveLink(cell, map_.LinksFrom(cell).front()->ref.id);
+  });
+  for (int links = random_.Between(0, 4); links > 0; --links) {
+    const std::optional<Location> from = RandomLocation();
+    const std::optional<Location> to = RandomLocation();
+    if (!from || !to || from == to) continue;
+    const double length = Distance(map_.Centre(*from), map_.Centre(*to));
+    editor_.SetLink(LinkBetween(map_, *from, *to, length * random_.Uniform(0.2, 1.5)));
+  }
 }
 
 void ProvingGround::Edit() {
@@ -120,7 +139,7 @@ std::optional<Query> ProvingGround::AskAtRandom() {
 bool Answer::operator==(const Answer& other) const {
   return expansions == other.expansions &&
          std::ranges::equal(route, other.route, [](const Waypoint& a, const Waypoint& b) {
-           return a.position == b.position && a.travel == b.travel;
+           return a.position == b.position && a.travel == b.travel && a.link == b.link;
          });
 }
 
@@ -174,6 +193,10 @@ double CostByMoves(const Query& query, const Route& route) {
     };
     if (route[i].travel == Travel::kWalk) {
       lattice.ForEachWalk(here, match);
+    } else if (route[i].travel == Travel::kLink) {
+      lattice.ForEachLink(here, [&](const Link& link) {
+        if (link.ref == route[i].link) match(link.to, 0, link.cost / query.map->grid().cell_size);
+      });
     } else {
       lattice.ForEachDrop(here, match);
     }

@@ -14,7 +14,8 @@ namespace foothold::nav {
 struct Features {
   bool costs = false;
   bool floors =
-      false;  // Platforms, pits, stairs, ramps, bridges and low roofs; drops; slope costs.
+      false;           // Platforms, pits, stairs, ramps, bridges and low roofs; drops; slope costs.
+  bool links = false;  // Between any two places, and some far cheaper than walking.
 };
 
 // A map for planners to be tried on. All of it follows from the seed, cell size and radius
@@ -41,6 +42,7 @@ class ProvingGround {
  private:
   void Edit();
   void BuildFloors(const CellRect& cells);
+  void EditLinks();
   std::optional<Location> RandomLocation();
 
   RandomStream random_;
