@@ -47,7 +47,8 @@ constexpr auto kControls = std::to_array<CodeRange>({{0, 0x1f},
                                                      {0x61c, 0x61c},
                                                      {0x200e, 0x200f},
                                                      {0x2028, 0x202e},
-                                                     {0x2066, 0x2069}});
+                                                     {0x2066, 0x2069},
+                                                     {0xfffe, 0xffff}});  // XML forbids these two.
 // The main blocks only. wcwidth knows more, but depends on the locale.
 constexpr auto kZeroWidth =
     std::to_array<CodeRange>({{0x300, 0x36f}, {0x200b, 0x200d}, {0xfe00, 0xfe0f}});

@@ -6,7 +6,9 @@
 #include <utility>
 #include <variant>
 
+#include "runtime/climbing/codec/documents.h"
 #include "scenarios/benchmark.h"
+#include "scenarios/climbing_files.h"
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
 #include "scenarios/maps/scen_file.h"
@@ -87,10 +89,66 @@ Result<CheckedFile> CheckRosMap(const fs::path& file) {
                      RosMetadataText(map.metadata)};
 }
 
+std::string Describe(const climbing::Profile& profile) {
+  return std::format(": a capsule {} m high and {} m in radius, {}", profile.capsule_height,
+                     profile.capsule_radius,
+                     Counted(std::ssize(profile.actions), "action", "actions"));
+}
+
+std::string Describe(const climbing::Action& action) {
+  return std::format(" {}: {}, {:g} s", Quoted(action.id), NameOf(action.kind),
+                     action.duration_seconds());
+}
+
+std::string Describe(const climbing::GraphDefinition& graph) {
+  return std::format(" {}: {}, {}", Quoted(graph.id),
+                     Counted(std::ssize(graph.nodes), "node", "nodes"),
+                     Counted(std::ssize(graph.edges), "edge", "edges"));
+}
+
+Result<CheckedFile> CheckClimbing(const fs::path& path) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile file, ClimbingFile::Read(path));
+  CheckedFile checked{FileKind::kClimbing, std::string(NameOf(file.kind))};
+  const auto accept = [&](const auto& document) -> Result<CheckedFile> {
+    FOOTHOLD_RETURN_IF_ERROR(document);
+    checked.summary += Describe(*document);
+    checked.canonical = climbing::Encode(*document);
+    return std::move(checked);
+  };
+
+  switch (file.kind) {
+    case climbing::DocumentKind::kProfile:
+      return accept(file.Decode(climbing::DecodeProfile, &checked.warnings));
+    case climbing::DocumentKind::kAction:
+      return accept(file.Decode(climbing::DecodeAction, &checked.warnings));
+    case climbing::DocumentKind::kGraph: {
+      const auto graph = file.Decode(climbing::DecodeGraph, &checked.warnings);
+      if (graph.ok()) checked.graph = *graph;
+      return accept(graph);
+    }
+    case climbing::DocumentKind::kBakeRequest: {
+      FOOTHOLD_ASSIGN_OR_RETURN(climbing::BakedGraph baked, file.Bake(&checked.warnings));
+      checked.summary += " for" + Describe(baked.graph);
+      checked.canonical = climbing::Encode(*climbing::DecodeBakeRequest(file.text));
+      checked.graph = std::move(baked.graph);
+      return checked;
+    }
+    case climbing::DocumentKind::kSnapshot:
+      break;
+  }
+  return Error{"file.unknown_format", file.name, "a climbing snapshot cannot be checked"};
+}
+
+bool IsClimbingDocument(const fs::path& file) {
+  const Result<std::string> text = ReadText(file);
+  return text.ok() && climbing::HasEnvelope(*text);
+}
+
 }  // namespace
 
 Result<CheckedFile> CheckFile(const fs::path& file) {
   const std::string extension = LowerCaseExtension(file);
+  if (extension == ".json" && IsClimbingDocument(file)) return CheckClimbing(file);
   if (FormatOf(file)) return CheckScenario(file);
   if (IsRosMapFile(file)) return CheckRosMap(file);
   if (extension == ".map") return CheckMap(file);
@@ -99,7 +157,7 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
   return Error{"file.unknown_format", file.string(),
                "expected a scenario (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-               "ROS map's .yaml) or a benchmark (.scen, .patch)"};
+               "ROS map's .yaml), a benchmark (.scen, .patch) or a climbing document (.json)"};
 }
 
 }  // namespace foothold::scenarios

@@ -1,19 +1,54 @@
+#include <array>
+#include <filesystem>
+
+#include "reports/output_folder.h"
 #include "reports/text.h"
+#include "runtime/climbing/anchors/overlay.h"
+#include "runtime/climbing/codec/documents.h"
 #include "scenarios/check_file.h"
+#include "scenarios/text/files.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/engine/simulation.h"
 
 namespace foothold::sim {
+namespace {
+
+Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesystem::path& file) {
+  // This also keeps a slip of the hand from replacing the input.
+  if (scenarios::LowerCaseExtension(file) != ".svg")
+    return Error{"usage", file.string(), "--draw needs a name that ends in .svg"};
+  const std::array files = {
+      reports::OutputFile{file.filename().string(), DrawOverlay(climbing::OverlayOf(graph))}};
+  return reports::WriteFiles(file.has_parent_path() ? file.parent_path() : ".", files);
+}
+
+}  // namespace
+
+void PrintWarnings(std::span<const Error> warnings, const Console& console) {
+  for (const Error& warning : warnings)
+    console.err << "foothold: warning: " << reports::Printable(warning.ToString()) << '\n';
+}
 
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console) {
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::CheckedFile checked,
                             scenarios::CheckFile(arguments.file));
+  if ((arguments.overlay || arguments.draw) && !checked.graph)
+    return Error{"usage", arguments.file,
+                 "--overlay and --draw need an anchor graph or a bake request"};
   if (checked.scenario)
     FOOTHOLD_RETURN_IF_ERROR(
         Simulation::Create(*checked.scenario, RunOptions::Of(checked.scenario->spec)));
-  console.out << (arguments.canonical
-                      ? checked.canonical
-                      : reports::Printable(arguments.file + ": " + checked.summary) + '\n');
+  PrintWarnings(checked.warnings, console);
+  if (arguments.draw) FOOTHOLD_RETURN_IF_ERROR(WriteDrawing(*checked.graph, *arguments.draw));
+
+  if (arguments.overlay) {
+    console.out << climbing::Encode(climbing::OverlayOf(*checked.graph));
+  } else if (arguments.canonical) {
+    console.out << checked.canonical;
+  } else {
+    console.out << reports::Printable(arguments.file + ": " + checked.summary) << '\n';
+  }
   return ExitStatus::kFine;
 }
 

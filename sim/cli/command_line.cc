@@ -116,13 +116,31 @@ void AddPlan(CLI::App& app, Action& chosen) {
 }
 
 void AddCheck(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("check", "Validate a scenario, map or benchmark");
+  CLI::App& command =
+      *app.add_subcommand("check", "Validate a scenario, map, benchmark or climbing document");
   CheckArguments& arguments = Choose(command, CheckCommand, chosen);
-  command.add_option("FILE", arguments.file, "A scenario, .map, .scen, .patch or ROS .yaml")
+  command
+      .add_option("FILE", arguments.file,
+                  "A scenario, .map, .scen, .patch, ROS .yaml or climbing .json")
       ->required()
       ->type_name("");
   command.add_flag("--canonical", arguments.canonical,
                    "Print its canonical form, with every default");
+  command.add_flag("--overlay", arguments.overlay, "Print an anchor graph's overlay as JSON")
+      ->excludes("--canonical");
+  command.add_option("--draw", arguments.draw, "Draw an anchor graph from the front, side and top")
+      ->type_name("FILE.svg");
+}
+
+void AddBake(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("bake", "Turn ledges and ladders into an anchor graph");
+  BakeArguments& arguments = Choose(command, BakeCommand, chosen);
+  command.add_option("REQUEST", arguments.file, "A bake request's .json")
+      ->required()
+      ->type_name("");
+  command.add_flag("--json", arguments.json,
+                   "Print the graph as a string, with its hash and counts");
+  command.footer("Example: foothold bake tower.json > tower_graph.json");
 }
 
 void AddList(CLI::App& app, Action& chosen) {
@@ -161,7 +179,7 @@ Result<ExitStatus> ParseAndRun(std::span<const std::string> arguments, const Con
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(1);
   Action chosen;
-  for (const auto add : {AddCompare, AddRun, AddPlan, AddCheck, AddList}) add(app, chosen);
+  for (const auto add : {AddCompare, AddRun, AddPlan, AddCheck, AddBake, AddList}) add(app, chosen);
   app.footer("Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete.");
   if (arguments.empty()) {
     console.err << app.help();

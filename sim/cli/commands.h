@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -49,8 +50,18 @@ Result<ExitStatus> PlanCommand(const PlanArguments& arguments, const Console& co
 struct CheckArguments {
   std::string file;
   bool canonical = false;
+  bool overlay = false;
+  std::optional<std::string> draw;
 };
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console);
+
+void PrintWarnings(std::span<const Error> warnings, const Console& console);
+
+struct BakeArguments {
+  std::string file;
+  bool json = false;
+};
+Result<ExitStatus> BakeCommand(const BakeArguments& arguments, const Console& console);
 
 struct ListArguments {
   std::optional<std::string> topic;

@@ -82,6 +82,33 @@ static void Describe(Fields& fields, BakedGraph& baked) {
   fields.Required("ladderNodeCount", static_cast<int64_t>(baked.ladder_node_count));
 }
 
+static void Describe(Fields& fields, OverlayNode& node) {
+  fields.Required("id", node.id);
+  fields.Required("kind", Named(node.kind, NodeKind::kBar));
+  fields.Required("position", Rounded(node.grip.position));
+  fields.Required("normal", Rounded(node.grip.normal));
+  fields.Required("tangent", Rounded(node.grip.tangent));
+  fields.Required("leftHandSocket", Rounded(node.grip.left_hand));
+  fields.Required("rightHandSocket", Rounded(node.grip.right_hand));
+  fields.Required("feetSocket", Rounded(node.grip.feet));
+  fields.Required("occupancySlots", node.slots).Required("freeSlots", node.free_slots);
+  fields.Required("tags", node.tags);
+}
+
+static void Describe(Fields& fields, OverlayEdge& edge) {
+  fields.Required("from", edge.from).Required("fromPosition", Rounded(edge.from_position));
+  fields.Required("to", edge.to).Required("toPosition", Rounded(edge.to_position));
+  fields.Required("kind", Named(edge.kind, EdgeKind::kSwing));
+  fields.Required("bidirectional", edge.bidirectional);
+  fields.Required("requiredTags", edge.required_tags);
+}
+
+static void Describe(Fields& fields, Overlay& overlay) {
+  fields.Required("graphId", overlay.graph_id);
+  fields.Required("buildSettingsHash", overlay.build_settings_hash);
+  fields.Required("nodes", overlay.nodes).Required("edges", overlay.edges);
+}
+
 Result<GraphDefinition> DecodeGraph(std::string_view json, std::vector<Error>* warnings) {
   GraphDefinition graph;
   const auto validate = [&]() -> Status {
@@ -108,5 +135,6 @@ std::string Encode(const GraphDefinition& graph) {
 
 std::string Encode(const BakeRequest& request) { return WriteDocument(request); }
 std::string Encode(const BakedGraph& baked) { return WriteDocument(baked); }
+std::string Encode(const Overlay& overlay) { return WriteDocument(overlay); }
 
 }  // namespace foothold::climbing

@@ -17,6 +17,7 @@
 
 #include "runtime/climbing/anchors/bake.h"
 #include "runtime/climbing/anchors/graph_definition.h"
+#include "runtime/climbing/anchors/overlay.h"
 #include "runtime/climbing/definitions/action.h"
 #include "runtime/climbing/definitions/profile.h"
 #include "runtime/core/result.h"
@@ -30,8 +31,8 @@ std::string_view NameOf(DocumentKind kind);
 
 // By its schemaId alone.
 Result<DocumentKind> KindOfDocument(std::string_view json);
-// Whether its root has a schemaId, as far as the text can be read.
-bool HasSchemaId(std::string_view json);
+// Whether its root has a schemaId or a schemaVersion. It guesses if the text is not JSON.
+bool HasEnvelope(std::string_view json);
 
 // `warnings` receives the first few unknown keys that look like misspellings of known ones.
 Result<Profile> DecodeProfile(std::string_view json, std::vector<Error>* warnings = nullptr);
@@ -48,6 +49,7 @@ std::string Encode(const GraphDefinition& graph);
 std::string Encode(const BakeRequest& request);
 // The graph's document as a string, with its hash and the counts.
 std::string Encode(const BakedGraph& baked);
+std::string Encode(const Overlay& overlay);
 
 // The line, from 1, of the field at `path`, or else of the nearest object or list that would hold
 // it. Nothing if that is the root.

@@ -237,11 +237,10 @@ std::optional<int> LineOfField(std::string_view json, std::string_view path) {
   return builder.Build().ok() ? builder.sought_line() : std::nullopt;
 }
 
-bool HasSchemaId(std::string_view json) {
+bool HasEnvelope(std::string_view json) {
   Json root;
-  // Of a text that breaks off early, only the words are left to go by.
   if (!ParseJson(json, root).ok()) return json.find("\"schemaId\"") != std::string_view::npos;
-  return root.contains("schemaId");
+  return root.contains("schemaId") || root.contains("schemaVersion");
 }
 
 }  // namespace foothold::climbing

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
-#include <sstream>
 
 #include "runtime/nav/search/planner.h"
+#include "tests/sim/cli/program.h"
 #include "tests/support/files.h"
 
 namespace foothold::sim {
@@ -13,19 +13,6 @@ namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
-
-struct Outcome {
-  int status = 0;
-  std::string out;
-  std::string err;
-};
-
-Outcome Foothold(const std::vector<std::string>& arguments) {
-  std::ostringstream out;
-  std::ostringstream err;
-  const ExitStatus status = RunCommandLine(arguments, {out, err});
-  return {static_cast<int>(status), out.str(), err.str()};
-}
 
 const std::string kDoor = "tests/acceptance/navigation/door_closes.txtpb";
 const std::string kWarehouse = "scenarios/library/warehouse.txtpb";

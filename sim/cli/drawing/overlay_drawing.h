@@ -1,0 +1,17 @@
+#ifndef FOOTHOLD_SIM_CLI_DRAWING_OVERLAY_DRAWING_H_
+#define FOOTHOLD_SIM_CLI_DRAWING_OVERLAY_DRAWING_H_
+
+#include <string>
+
+#include "runtime/climbing/anchors/overlay.h"
+
+namespace foothold::sim {
+
+// An SVG document with a front, a side and a top view at one scale, in black and grey. The front is
+// the side that most nodes face. Its axes are named as in the graph's document, with +Y up.
+// Requires at least one node.
+std::string DrawOverlay(const climbing::Overlay& overlay);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_CLI_DRAWING_OVERLAY_DRAWING_H_
