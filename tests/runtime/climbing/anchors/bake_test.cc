@@ -127,7 +127,7 @@ RC_GTEST_PROP(Bake, APillarHasOuterCornersAndARoomInnerOnesInAnyOrder,
   const int sides = random.Between(3, 12);
   const double start = random.Uniform(0, 7);
   const double step = (random.Chance(0.5) ? 2 : -2) * std::numbers::pi / sides;
-  // A corner's normal may be that of either wall, or anything between.
+  // A corner's normal need not lie half way between those of its walls.
   const double skew = random.Uniform(-0.3, 0.3) * step;
   LedgeSource ledge = {.id = "a", .closed = true};
   for (int i = 0; i < sides; ++i) {
