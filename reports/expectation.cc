@@ -18,8 +18,20 @@ struct Lookup {
   std::optional<std::string_view> rest;
 };
 
+Lookup Follow(const Json& node, std::string_view path);
+
+Lookup FollowIndex(const Json& list, std::string_view path) {
+  size_t index = 0;
+  const auto [stop, error] = std::from_chars(path.data(), path.data() + path.size(), index);
+  const std::string_view rest = path.substr(stop - path.data());
+  if (error != std::errc() || index >= list.size() || !(rest.empty() || rest.starts_with('.')))
+    return {&list, path};
+  return rest.empty() ? Lookup{&list[index], std::nullopt} : Follow(list[index], rest.substr(1));
+}
+
 // Any dot may be part of a key, so this tries each as the separator and keeps the furthest.
 Lookup Follow(const Json& node, std::string_view path) {
+  if (node.is_array()) return FollowIndex(node, path);
   if (!node.is_object()) return {&node, path};
   if (const auto child = node.find(path); child != node.end()) return {&*child, std::nullopt};
   Lookup furthest{&node, path};

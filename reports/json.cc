@@ -40,14 +40,20 @@ Json MetricsToJson(const MetricValues& values, std::span<const Metric> metrics) 
 
 Json AgentToJson(const AgentResult& agent) {
   const Vec3& position = agent.position;
-  return {{"arrived", agent.arrived},
-          {"position", {{"x", position.x}, {"y", position.y}, {"z", position.z}}},
-          {"distance", agent.distance},
-          {"cost", agent.cost},
-          {"phase", agent.phase},
-          {"terminal_code", agent.terminal_code},
-          {"actions", agent.actions},
-          {"events", agent.events}};
+  Json object = {{"arrived", agent.arrived},
+                 {"position", {{"x", position.x}, {"y", position.y}, {"z", position.z}}},
+                 {"distance", agent.distance},
+                 {"cost", agent.cost},
+                 {"phase", agent.phase},
+                 {"terminal_code", agent.terminal_code},
+                 {"actions", agent.actions},
+                 {"events", agent.events},
+                 {"refusals", agent.refusals}};
+  for (const auto& [name, json] : agent.inspections)
+    object["inspections"][name] = Json::parse(json, nullptr, false);
+  // As text, so that it can be written to a file exactly as it is.
+  for (const auto& [name, json] : agent.snapshots) object["snapshots"][name] = json;
+  return object;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <variant>
 
 #include "runtime/climbing/codec/documents.h"
+#include "runtime/climbing/codec/state_documents.h"
 #include "scenarios/benchmark.h"
 #include "scenarios/climbing_files.h"
 #include "scenarios/maps/map_file.h"
@@ -106,6 +107,13 @@ std::string Describe(const climbing::GraphDefinition& graph) {
                      Counted(std::ssize(graph.edges), "edge", "edges"));
 }
 
+std::string Describe(const climbing::Snapshot& snapshot) {
+  const climbing::Activity& activity = snapshot.activity;
+  return std::format(": {}{}, with {}", NameOf(activity.phase),
+                     activity.execution ? " in " + Quoted(activity.execution->action->id) : "",
+                     Counted(std::ssize(activity.events), "pending event", "pending events"));
+}
+
 Result<CheckedFile> CheckClimbing(const fs::path& path) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile file, ClimbingFile::Read(path));
   CheckedFile checked{FileKind::kClimbing, std::string(NameOf(file.kind))};
@@ -136,7 +144,7 @@ Result<CheckedFile> CheckClimbing(const fs::path& path) {
     case climbing::DocumentKind::kSnapshot:
       break;
   }
-  return Error{"file.unknown_format", file.name, "a climbing snapshot cannot be checked"};
+  return accept(file.Decode(climbing::DecodeSnapshot, &checked.warnings));
 }
 
 bool IsClimbingDocument(const fs::path& file) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "scenarios/climbing_inputs.h"
 #include "scenarios/document/decode.h"
 #include "scenarios/document/override.h"
 #include "scenarios/document/rules.h"
@@ -49,9 +50,12 @@ Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::strin
   FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
 
   if (scenario.spec.name().empty()) scenario.spec.set_name(DefaultName(name));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));
+  FOOTHOLD_ASSIGN_OR_RETURN(ClimbingInputs climbing, LoadClimbing(scenario.spec, document));
+  scenario.climbing = std::make_shared<const ClimbingInputs>(std::move(climbing));
   FillScenarioDefaults(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckConsistency(scenario.spec, document));
-  FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));
+  FOOTHOLD_RETURN_IF_ERROR(CheckClimbingReferences(scenario.spec, *scenario.climbing, document));
   FOOTHOLD_RETURN_IF_ERROR(LoadMaps(scenario, document));
   return scenario;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,8 @@
 
 namespace foothold::scenarios {
 
+struct ClimbingInputs;
+
 // A valid scenario, with the maps and queries that it names. Runs may share one between threads.
 struct Scenario {
   // Every default is filled in, and file names work from the current directory. These stay unset
@@ -31,6 +34,7 @@ struct Scenario {
   bool is_ros_map = false;            // Draw it with +Y up. Other grids have row 0 on top.
   // One list for each of `spec.crowds`, in file order. Empty for a crowd without a `scen_file`.
   std::vector<std::vector<Query>> crowd_queries;
+  std::shared_ptr<const ClimbingInputs> climbing;  // Never null. See climbing_inputs.h.
 
   Places places;
 
@@ -42,7 +46,7 @@ struct Scenario {
 // order, before validation; a file name in one is relative to the current directory.
 //
 // Left to the caller: the names of strategies and planners, whatever needs the built world, and the
-// contents of MJCF and climbing files. Beside an `mjcf_file`, so is a body name not in `bodies`.
+// contents of an MJCF file. Beside an `mjcf_file`, so is a body name not in `bodies`.
 Result<Scenario> LoadScenario(const std::filesystem::path& file,
                               std::span<const std::string> overrides = {});
 

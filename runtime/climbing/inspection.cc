@@ -19,4 +19,62 @@ void Capture::BeginProbe() {
   candidates.clear();
 }
 
+void Capture::Query::Persist(Archive& archive) {
+  archive.Field("from", capsule.feet)
+      .Field("radius", capsule.radius)
+      .Field("height", capsule.height);
+  archive.Field("motion", motion).Field("hit", hit);
+}
+
+void Capture::Ruling::Persist(Archive& archive) {
+  archive.Field("action_id", action_id).Field("verdict", verdict);
+  archive.Require(verdict <= Verdict::kAccepted, "there is no such verdict");
+}
+
+void Capture::Option::Persist(Archive& archive) {
+  archive.Field("action_id", action_id)
+      .Field("body_id", body_id)
+      .Field("shape_id", shape_id)
+      .Field("end", end)
+      .Field("refusal", refusal);
+  archive.Field("height", measured.height)
+      .Field("distance", measured.distance)
+      .Field("depth", measured.depth);
+  archive.Field("slope", measured.slope_radians)
+      .Field("curvature", measured.curvature)
+      .Field("clearance", measured.clearance_height);
+  archive.Field("tag", measured.tag).Field("material", measured.material);
+  archive.Field("terms", cost.terms)
+      .Field("bias", cost.bias)
+      .Field("repetition", cost.repetition)
+      .Field("combo", cost.combo);
+  archive.Field("side", cost.side).Field("total", cost.total);
+}
+
+void Capture::Motion::Persist(Archive& archive) {
+  archive.Field("tick", tick)
+      .Field("planned", planned)
+      .Field("actual", actual)
+      .Field("residual", residual);
+}
+
+void Capture::Persist(Archive& archive) {
+  archive.Field("chosen", chosen)
+      .Field("refusal", refusal)
+      .Field("queries", queries)
+      .Field("verdicts", verdicts);
+  archive.Field("candidates", candidates).Field("motion", motion);
+}
+
+void Counters::Persist(Archive& archive) {
+  archive.Field("probes", probes)
+      .Field("probe_queries", probe_queries)
+      .Field("mover_queries", mover_queries);
+  archive.Field("last_step_queries", last_step_queries)
+      .Field("broad_phase_hits", last_probe.broad_phase_hits);
+  archive.Field("queries", last_probe.queries)
+      .Field("candidates", last_probe.candidates)
+      .Field("over_budget", last_probe.over_budget);
+}
+
 }  // namespace foothold::climbing

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/climbing/move.h"
+#include "runtime/core/archive.h"
 #include "runtime/core/tick.h"
 #include "runtime/core/vec.h"
 
@@ -52,10 +53,14 @@ struct Capture {
     Capsule capsule;
     Vec3 motion;
     std::optional<Vec3> hit;
+
+    void Persist(Archive& archive);
   };
   struct Ruling {
     std::string action_id;
     Verdict verdict = Verdict::kAccepted;
+
+    void Persist(Archive& archive);
   };
   struct Option {
     std::string action_id;
@@ -65,16 +70,23 @@ struct Capture {
     Measurements measured;
     Cost cost;
     std::string refusal;  // Its code, if it was tried and failed.
+
+    void Persist(Archive& archive);
   };
   struct Motion {
     Tick tick = 0;
     Vec3 planned;  // Where the feet should have been...
     Vec3 actual;   // ...and where they were.
     Vec3 residual;
+
+    void Persist(Archive& archive);
   };
 
   void BeginProbe();
+  void Persist(Archive& archive);
 
+  std::string chosen;   // The id of the action that passed...
+  std::string refusal;  // ...or the code with which the probe was refused.
   std::vector<Query> queries;
   std::vector<Ruling> verdicts;
   std::vector<Option> candidates;  // Best first.
@@ -87,6 +99,8 @@ struct Counters {
   int64_t mover_queries = 0;
   int64_t last_step_queries = 0;
   ProbeWork last_probe;
+
+  void Persist(Archive& archive);
 };
 
 }  // namespace foothold::climbing

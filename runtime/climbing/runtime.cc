@@ -139,10 +139,20 @@ void Runtime::SetCapture(bool enabled) {
     capture_ = enabled && !released_ ? std::make_unique<Capture>() : nullptr;
 }
 
-void Runtime::Count(const ProbeWork& work) {
+void Runtime::Count(const ProbeWork& work, const Answer& answer, const Move& move) {
   ++counters_.probes;
   counters_.probe_queries += work.queries;
   counters_.last_probe = work;
+  if (!capture_) return;
+  capture_->chosen = answer.ok() ? move.action->id : "";
+  capture_->refusal = answer.code;
+}
+
+void Runtime::PersistEvidence(Archive& archive) {
+  bool enabled = capturing();
+  archive.Field("counters", counters_).Field("capturing", enabled);
+  SetCapture(enabled);
+  if (capture_) archive.Field("capture", *capture_);
 }
 
 Inspection Runtime::Inspect() const {

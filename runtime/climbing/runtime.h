@@ -98,6 +98,8 @@ class Runtime {
   Answer Drop(const Context& context);
   // Only within the action's window, unless the character holds on or is dropping.
   Answer Cancel(const Context& context, CancelReason reason);
+  // The same at any time, for when the game itself takes the character away.
+  Answer Interrupt(const Context& context, CancelReason reason);
 
   // Anchor graphs. The character holds one slot: that of the node it is at, or on its way to.
 
@@ -140,6 +142,8 @@ class Runtime {
   void SetCapture(bool enabled);
   bool capturing() const { return capture_ != nullptr; }
   Inspection Inspect() const;
+  // The counters and the capture, which no snapshot holds.
+  void PersistEvidence(Archive& archive);
 
   Snapshot Save(const CollisionWorld& world) const;
   // Whole or not at all. A claim that is still held by another runtime moves to this one.
@@ -169,7 +173,7 @@ class Runtime {
   template <typename Suits>
   Answer ChooseAnchorMove(const Context& context, std::string_view action_id, const NodeRef& node,
                           const MoverState& body, const Suits& suits, Move& move);
-  void Count(const ProbeWork& work);
+  void Count(const ProbeWork& work, const Answer& answer, const Move& move);
 
   // Nothing can be refused from here on.
   void StartExecution(const Context& context, const MoverState& body, const Move& move);

@@ -48,7 +48,7 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
     approach.held = resolved.grip;
   const Scout scout(context.world, *profile_, character_, capture_.get());
   const Answer answer = PlanAnchorMove(scout, action, approach, move);
-  Count(scout.Work());
+  Count(scout.Work(), answer, move);
   return answer;
 }
 

@@ -41,7 +41,7 @@ Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
 Answer Runtime::RunProbe(const Context& context, const Approach& approach, Move& move) {
   Scout scout(context.world, *profile_, character_, capture_.get());
   const Answer answer = climbing::Probe(scout, approach, move);
-  Count(scout.Work());
+  Count(scout.Work(), answer, move);
   return answer;
 }
 
@@ -134,17 +134,22 @@ Answer Runtime::Drop(const Context& context) {
 }
 
 Answer Runtime::Cancel(const Context& context, CancelReason reason) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 0));
+  const Execution* running = execution();
+  if (IsUnderWay(phase()) && !Within(running->time(), running->action->cancel_window_start,
+                                     running->action->cancel_window_end)) {
+    return refusals::kOutsideCancelWindow;
+  }
+  return Interrupt(context, reason);
+}
+
+Answer Runtime::Interrupt(const Context& context, CancelReason reason) {
   using enum TerminalCode;
   constexpr std::array kCodes = {kCancelled,     kCancelled,          kLinkStale, kAnchorStale,
                                  kMotionBlocked, kWarpBudgetExceeded, kCancelled};
   FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, 1));
   if (static_cast<size_t>(reason) >= kCodes.size()) return refusals::kBadInput;
-  const Execution* running = execution();
-  if (running == nullptr) return refusals::kNotRunning;
-  if (IsUnderWay(phase()) && !Within(running->time(), running->action->cancel_window_start,
-                                     running->action->cancel_window_end)) {
-    return refusals::kOutsideCancelWindow;
-  }
+  if (!activity_.execution) return refusals::kNotRunning;
   if (phase() != Phase::kDropping) LetGo(context.world);
   End(Phase::kCancelled, kCodes[static_cast<size_t>(reason)], context.tick);
   return {};

@@ -44,7 +44,7 @@ void Describe(const Execution& execution, Frame& frame) {
 }
 
 void Record(const Capture::Motion& motion, Capture& capture) {
-  if (capture.motion.size() == Capture::kMostEntries) capture.motion.erase(capture.motion.begin());
+  if (capture.motion.size() >= Capture::kMostEntries) capture.motion.erase(capture.motion.begin());
   capture.motion.push_back(motion);
 }
 

@@ -87,6 +87,16 @@ void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
   AddToStride(map_, result, agent);
 }
 
+void Navigator::Carry(AgentId id, const MoverState& body, const MoveResult& move,
+                      const MoverSettings& shape) {
+  Agent& agent = roster_[id];
+  FOOTHOLD_CHECK(agent.intent == Intent::kSteered, "only a steered agent is carried");
+  agent.body = body;
+  agent.stride = {.radius = shape.radius, .height = shape.height};
+  AddToStride(map_, move, agent);
+  if (traffic_) traffic_->OnCarried(id);
+}
+
 void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
   Agent& agent = roster_[id];
   FOOTHOLD_CHECK(agent.intent != Intent::kGone, "a removed agent takes no orders");

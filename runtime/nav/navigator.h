@@ -75,6 +75,10 @@ class Navigator {
   // Hands the agent's body to the caller, who then calls Steer() on every tick.
   void SetSteered(AgentId id);
   void Steer(AgentId id, Vec2 wanted_velocity, bool jump);
+  // Instead of Steer(), for a caller that has moved the body itself, and kept it clear of the
+  // others.
+  void Carry(AgentId id, const MoverState& body, const MoveResult& move,
+             const MoverSettings& shape);
 
   // One tick. `changes` are the map's since the last one. Ticks must rise.
   void Update(Tick now, std::span<const CellChange> changes);

@@ -33,6 +33,9 @@ struct Stride {
   double cost = 0;      // The same, weighted by the cells' costs.
   double pushed = 0;    // How far bodies shoved it.
   bool bumped = false;  // The mover had to stop it at a body in its path.
+  // Its capsule, if whoever moved it says. It may crouch, for instance. Otherwise its profile's.
+  std::optional<double> radius;
+  std::optional<double> height;
 };
 
 // A search's "no path", which holds until the map or the agent's place gives reason to doubt it.

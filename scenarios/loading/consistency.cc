@@ -180,7 +180,6 @@ class Checker {
         return Invalid(path + ".press", "must name a button, such as JUMP");
       case v1::Script::Step::kAnchor:
         if (step.anchor().node().empty()) return Missing(path + ".anchor", "a node");
-        if (step.anchor().action().empty()) return Missing(path + ".anchor", "an action");
         return Refer(graphs_, step.anchor().graph(), path + ".anchor.graph");
       case v1::Script::Step::kMigrate:
         if (step.migrate().node().empty()) return Missing(path + ".migrate", "a node");

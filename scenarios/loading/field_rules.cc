@@ -18,7 +18,6 @@ constexpr Range kTicks{0, kMostTicks};
 constexpr Range kSides{1, kMostCellsPerSide};
 constexpr Range kBudgets{1, UINT32_MAX};
 constexpr Range kAgentSizes{0.001, 100};
-constexpr Range kAccelerations{0.001, 1e6};
 constexpr Range kRates{0, 1e5};
 
 constexpr std::initializer_list<FieldRule> kRules = {

@@ -11,6 +11,7 @@ namespace foothold::scenarios {
 // Bounds that keep every later product and count far from overflow.
 inline constexpr Range kSizes{1e-6, 1e5};  // Metres.
 inline constexpr double kFastest = 1000;   // Metres per second.
+inline constexpr Range kAccelerations{0.001, 1e6};
 
 const Schema& ScenarioSchema();
 
@@ -20,6 +21,13 @@ void FillProfileDefaults(v1::Profile& profile);
 
 // Checks what spans several fields. Requires defaults filled in, and each field within its range.
 Status CheckConsistency(const v1::Scenario& spec, const Document& document);
+
+// Reads the climbing documents, and gives each profile with a file that file's capsule. It comes
+// before the defaults are filled in, since some follow from the capsule.
+Result<ClimbingInputs> LoadClimbing(v1::Scenario& spec, const Document& document);
+// Checks the actions, nodes and snapshots that are named. Requires a consistent scenario.
+Status CheckClimbingReferences(const v1::Scenario& spec, const ClimbingInputs& inputs,
+                               const Document& document);
 
 // Checks the grid, and loads it and the crowds' queries into the scenario that `document` is for.
 Status LoadMaps(Scenario& scenario, const Document& document);

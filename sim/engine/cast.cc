@@ -7,6 +7,7 @@
 
 #include "runtime/core/math.h"
 #include "scenarios/limits.h"
+#include "sim/engine/climbers.h"
 #include "sim/oracle/contact_audit.h"
 
 namespace foothold::sim {
@@ -72,7 +73,8 @@ Status Cast::BindAgent(int index, TakenPlaces& taken) {
   const bool settled =
       std::abs(body.feet.z - start.z) <= navigator_.roster().profile(id).body.step_height;
   body.feet = WithZ(start.xy(), settled ? body.feet.z : start.z);
-  const std::optional<Contact> contact = world_.collision().DeepestOverlap(body, {});
+  const std::optional<Contact> contact =
+      world_.collision().DeepestOverlap(body, navigator_.roster().profile(id).body.filter);
   if (contact && contact->depth > ContactAudit::kTolerance) {
     const std::optional<size_t> named =
         world_.physics().FindBody(world_.physics().NameOf(contact->body));
@@ -158,6 +160,7 @@ std::vector<Trip> Cast::SampleTrips(size_t count) const {
 }
 
 void Cast::SetGoal(AgentId id, const Vec3& goal, Tick now) {
+  if (navigator_.roster()[id].intent == nav::Intent::kSteered) climbers_.Interrupt(id, now);
   navigator_.SetGoal(id, goal);
   Member& member = members_[id];
   if (!navigator_.roster()[id].travelling()) return;
@@ -174,10 +177,15 @@ void Cast::PlayScripts(Tick now) {
     for (; member.next_step < member.script.size(); ++member.next_step) {
       const v1::Script::Step& step = *member.script[member.next_step];
       if (step.tick() > now) break;
-      if (step.has_walk()) member.wanted_velocity = ToVec3(step.walk()).xy();
+      if (step.has_walk()) {
+        member.wanted_velocity = ToVec3(step.walk()).xy();
+      } else {
+        climbers_.Play(id, step, member.wanted_velocity, now);
+      }
       jump = jump || step.press() == v1::Script::JUMP;
     }
-    navigator_.Steer(id, member.wanted_velocity, jump);
+    if (!climbers_.Steer(id, member.wanted_velocity, now))
+      navigator_.Steer(id, member.wanted_velocity, jump);
   }
 }
 
@@ -237,6 +245,7 @@ void Cast::Report(Tick ticks, reports::RunResult& result) const {
     const Member& member = members_[id];
     result.agents[member.name] = {member.arrived, navigator_.roster()[id].body.feet,
                                   member.distance, member.cost};
+    climbers_.Report(id, result.agents[member.name]);
     arrived += member.arrived ? 1 : 0;
     with_goal += member.arrived || member.trip_since ? 1 : 0;
     trips += static_cast<int64_t>(member.trips);

@@ -18,6 +18,8 @@
 
 namespace foothold::sim {
 
+class Climbers;
+
 // Somewhere that an agent starts or may be sent.
 struct Place {
   Vec3 point;
@@ -34,8 +36,12 @@ class Cast {
  public:
   // All must outlive the cast.
   Cast(const scenarios::Scenario& scenario, uint64_t seed, const World& world,
-       nav::Navigator& navigator)
-      : scenario_(scenario), seed_(seed), world_(world), navigator_(navigator) {}
+       nav::Navigator& navigator, Climbers& climbers)
+      : scenario_(scenario),
+        seed_(seed),
+        world_(world),
+        navigator_(navigator),
+        climbers_(climbers) {}
 
   // Adds the scenario's agents and crowds to the navigator, or says why one does not fit the world.
   Status Bind();
@@ -87,6 +93,7 @@ class Cast {
   uint64_t seed_;
   const World& world_;
   nav::Navigator& navigator_;
+  Climbers& climbers_;
   std::vector<Member> members_;  // By agent.
   std::map<std::string, nav::AgentId> ids_;
   std::vector<Crowd> crowds_;

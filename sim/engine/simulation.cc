@@ -4,6 +4,7 @@
 #include <format>
 #include <utility>
 
+#include "sim/engine/climbers.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {
@@ -30,20 +31,6 @@ Status CheckNames(const Scenario& scenario) {
   return Located(nav::MakePlanner(navigation.planner()), scenario, "navigation.planner");
 }
 
-// Running without it would give numbers for another scenario than the one that was written.
-Status RefuseClimbing(const Scenario& scenario) {
-  const auto refuse = [&](const std::string& field) {
-    return Error{"scenario.unsupported", scenario.Place(field),
-                 "this version of Foothold does not simulate climbing"};
-  };
-  if (scenario.spec.world().anchor_graphs_size() > 0) return refuse("world.anchor_graphs[0]");
-  for (int i = 0; i < scenario.spec.profiles_size(); ++i) {
-    if (scenario.spec.profiles(i).has_climbing())
-      return refuse(std::format("profiles[{}].climbing", i));
-  }
-  return {};
-}
-
 }  // namespace
 
 RunOptions RunOptions::Of(const v1::Scenario& spec) {
@@ -55,7 +42,6 @@ RunOptions RunOptions::Of(const v1::Scenario& spec) {
 Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
                                                        RunOptions options) {
   FOOTHOLD_RETURN_IF_ERROR(CheckNames(scenario));
-  FOOTHOLD_RETURN_IF_ERROR(RefuseClimbing(scenario));
   std::unique_ptr<Simulation> simulation(new Simulation(scenario, std::move(options)));
   FOOTHOLD_RETURN_IF_ERROR(simulation->Bind());
   return simulation;
@@ -63,6 +49,8 @@ Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
 
 Simulation::Simulation(const Scenario& scenario, RunOptions options)
     : scenario_(scenario), options_(std::move(options)) {}
+
+Simulation::~Simulation() = default;
 
 Status Simulation::Bind() {
   const v1::Scenario& spec = scenario_.spec;
@@ -73,8 +61,12 @@ Status Simulation::Bind() {
   const nav::NavMap& map = world_->map();
   navigator_.emplace(map, world_->collision(), settings, driver.Make(map, settings.tick_seconds),
                      *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
-  FOOTHOLD_RETURN_IF_ERROR(cast_.emplace(scenario_, options_.seed, *world_, *navigator_).Bind());
-  FOOTHOLD_RETURN_IF_ERROR(timeline_.emplace(scenario_, *world_, *navigator_, *cast_).Bind());
+  FOOTHOLD_RETURN_IF_ERROR(rigging_.emplace(scenario_, world_->physics()).Bind());
+  climbers_ = std::make_unique<Climbers>(scenario_, *world_, *rigging_, *navigator_);
+  FOOTHOLD_RETURN_IF_ERROR(
+      cast_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
+  FOOTHOLD_RETURN_IF_ERROR(
+      timeline_.emplace(scenario_, *world_, *rigging_, *navigator_, *cast_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
       churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster()).Bind(*cast_));
 
@@ -128,6 +120,7 @@ Status Simulation::RunStages() {
   navigator_->Plan();
   cast_->PlayScripts(now);
   navigator_->Move();
+  climbers_->Account();
   if (referee_) referee_->Inspect(now);
   cast_->Account(now);
   UpdateHash();
@@ -146,6 +139,8 @@ void Simulation::HashParts(const nav::HasherFor& part) const {
   part("churn").Add(churn_->scheduled());
   world_->HashParts(part);
   navigator_->HashParts(part);
+  rigging_->Hash(part("anchor_graphs"));
+  climbers_->Hash(part("climbing"));
 }
 
 void Simulation::Persist(Archive& archive) {
@@ -153,6 +148,8 @@ void Simulation::Persist(Archive& archive) {
       .Field("hash", hash_)
       .Field("world", *world_)
       .Field("navigator", *navigator_);
+  if (!archive.ok()) return;
+  archive.Field("graphs", *rigging_).Field("climbers", *climbers_);
   archive.Field("cast", *cast_).Field("timeline", *timeline_).Field("churn", *churn_);
   if (referee_) archive.Field("referee", *referee_);
 }

@@ -41,6 +41,7 @@ class Simulation {
   // outlive the simulation.
   static Result<std::unique_ptr<Simulation>> Create(const scenarios::Scenario& scenario,
                                                     RunOptions options);
+  ~Simulation();
 
   // The run is over, or has failed: an invariant broke, or MuJoCo complained.
   bool finished() const;
@@ -57,6 +58,8 @@ class Simulation {
   const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
   const Cast& cast() const { return *cast_; }
+  const Rigging& rigging() const { return *rigging_; }
+  const Climbers& climbers() const { return *climbers_; }
   // Absent if nothing is scored.
   const std::optional<Oracle>& oracle() const { return oracle_; }
   const nav::Navigator& navigator() const { return *navigator_; }
@@ -80,6 +83,8 @@ class Simulation {
   std::unique_ptr<World> world_;
   std::optional<Oracle> oracle_;
   std::optional<nav::Navigator> navigator_;
+  std::optional<Rigging> rigging_;
+  std::unique_ptr<Climbers> climbers_;
   std::optional<Cast> cast_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;

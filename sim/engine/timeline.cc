@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <format>
 
-#include "runtime/core/spelling.h"
-
 namespace foothold::sim {
 
 Status Timeline::Bind() {
+  const auto find_body = [&](const std::string& name, const std::string& field) {
+    return FindNamedBody(scenario_, world_.physics(), name, field);
+  };
   for (const v1::Event& event : scenario_.spec.events()) {
     const std::string field = std::format("events[{}].", entries_.size());
     Entry& entry = entries_.emplace_back(Entry{&event});
     if (event.has_spawn()) {
-      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, FindBody(event.spawn(), field + "spawn"));
+      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, find_body(event.spawn(), field + "spawn"));
     } else if (event.has_remove()) {
-      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, FindBody(event.remove(), field + "remove"));
+      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, find_body(event.remove(), field + "remove"));
     } else if (event.has_move()) {
-      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, FindBody(event.move().body(), field + "move.body"));
+      FOOTHOLD_ASSIGN_OR_RETURN(entry.body, find_body(event.move().body(), field + "move.body"));
       if (world_.physics().body(entry.body).motion == Motion::kDynamic) {
         return BindingError(scenario_, field + "move.body",
                             "'" + event.move().body() + "' has joints, so only MuJoCo moves it");
@@ -27,20 +28,11 @@ Status Timeline::Bind() {
   return {};
 }
 
-Result<size_t> Timeline::FindBody(const std::string& name, const std::string& field) const {
-  const PhysicsWorld& physics = world_.physics();
-  if (const std::optional<size_t> body = physics.FindBody(name)) return *body;
-  std::vector<std::string> names(physics.body_count());
-  for (size_t body = 0; body < names.size(); ++body) names[body] = physics.body(body).name;
-  return BindingError(scenario_, field,
-                      "neither the world nor the top level of its MJCF model has a body '" + name +
-                          "'" + DidYouMean(name, names));
-}
-
 void Timeline::Run(Tick now) {
   spawner_.Retry();
   for (; next_ < entries_.size() && entries_[next_].event->tick() <= now; ++next_)
     Apply(entries_[next_], now);
+  rigging_.FollowBodies();
 }
 
 void Timeline::Apply(const Entry& entry, Tick now) {
@@ -62,6 +54,7 @@ void Timeline::Apply(const Entry& entry, Tick now) {
       return navigator_.SetProfile(cast_.IdOf(event.set_profile().agent()),
                                    world_.profiles().IdOf(event.set_profile().profile()));
     case v1::Event::kReloadGraph:
+      return rigging_.Reload(event.reload_graph().graph(), event.reload_graph().file());
     case v1::Event::CHANGE_NOT_SET:
       FOOTHOLD_CHECK(false, "an event that cannot run is refused before the run");
   }

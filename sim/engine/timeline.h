@@ -9,6 +9,7 @@
 #include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/cast.h"
+#include "sim/engine/rigging.h"
 #include "sim/engine/spawner.h"
 #include "sim/engine/world.h"
 
@@ -17,9 +18,11 @@ namespace foothold::sim {
 class Timeline {
  public:
   // All must outlive the timeline.
-  Timeline(const scenarios::Scenario& scenario, World& world, nav::Navigator& navigator, Cast& cast)
+  Timeline(const scenarios::Scenario& scenario, World& world, Rigging& rigging,
+           nav::Navigator& navigator, Cast& cast)
       : scenario_(scenario),
         world_(world),
+        rigging_(rigging),
         navigator_(navigator),
         cast_(cast),
         spawner_(world.physics(), navigator.roster()) {}
@@ -40,12 +43,12 @@ class Timeline {
     size_t body = 0;  // If it names one.
   };
 
-  Result<size_t> FindBody(const std::string& name, const std::string& field) const;
   void Apply(const Entry& entry, Tick now);
   void SetCost(const v1::Event::SetCost& change);
 
   const scenarios::Scenario& scenario_;
   World& world_;
+  Rigging& rigging_;
   nav::Navigator& navigator_;
   Cast& cast_;
   Spawner spawner_;

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "runtime/core/math.h"
+#include "runtime/core/spelling.h"
+#include "scenarios/climbing_inputs.h"
 
 namespace foothold::sim {
 namespace {
@@ -22,14 +24,24 @@ Shape ToShape(const v1::Body& body) {
   }
 }
 
-nav::Profile ToProfile(const v1::Profile& profile) {
-  return {.body = {.radius = profile.radius(),
-                   .height = profile.height(),
-                   .skin = profile.skin(),
-                   .step_height = profile.step_height(),
-                   .max_slope_radians = Radians(profile.max_slope_degrees()),
-                   .acceleration = profile.acceleration(),
-                   .braking = profile.braking()},
+MoverSettings ToMoverSettings(const scenarios::Scenario& scenario, const v1::Profile& profile) {
+  MoverSettings body;
+  if (profile.has_climbing())
+    body = climbing::MoverSettingsOf(*scenario.climbing->profiles.at(profile.name()),
+                                     ToCharacter(profile));
+  // These are the climbing profile's too, without the rounding of float32.
+  body.radius = profile.radius();
+  body.height = profile.height();
+  body.skin = profile.skin();
+  body.step_height = profile.step_height();
+  body.max_slope_radians = Radians(profile.max_slope_degrees());
+  body.acceleration = profile.acceleration();
+  body.braking = profile.braking();
+  return body;
+}
+
+nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile) {
+  return {.body = ToMoverSettings(scenario, profile),
           .speed = profile.speed(),
           .max_drop = profile.max_drop(),
           .slope_cost = profile.slope_cost(),
@@ -54,6 +66,12 @@ BodyDefinition ToBody(const v1::Body& body) {
                      .mask_bits = body.has_mask_bits() ? body.mask_bits() : UINT32_MAX,
                      .tag = body.tag(),
                      .material = body.material()}};
+}
+
+climbing::Character ToCharacter(const v1::Profile& profile) {
+  return {.step_height = profile.step_height(),
+          .max_slope_radians = Radians(profile.max_slope_degrees()),
+          .query_budget = static_cast<int>(profile.climbing().query_budget())};
 }
 
 nav::Settings ToSettings(const v1::Scenario& spec) {
@@ -86,7 +104,7 @@ ProfileList::ProfileList(const scenarios::Scenario& scenario) {
   const auto use = [&](const std::string& name) {
     if (std::ranges::find(names_, name) != names_.end()) return;
     names_.push_back(name);
-    profiles_.push_back(ToProfile(scenarios::ProfileNamed(scenario, name)));
+    profiles_.push_back(ToProfile(scenario, scenarios::ProfileNamed(scenario, name)));
   };
   for (const v1::Agent& agent : scenario.spec.agents()) use(agent.profile());
   for (const v1::Crowd& crowd : scenario.spec.crowds()) use(crowd.profile());
@@ -105,6 +123,16 @@ nav::ProfileId ProfileList::IdOf(std::string_view name) const {
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message) {
   return {"scenario.does_not_fit", scenario.Place(field), std::move(message)};
+}
+
+Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,
+                             const std::string& name, std::string_view field) {
+  if (const std::optional<size_t> body = physics.FindBody(name)) return *body;
+  std::vector<std::string> names(physics.body_count());
+  for (size_t body = 0; body < names.size(); ++body) names[body] = physics.body(body).name;
+  return BindingError(scenario, field,
+                      "neither the world nor the top level of its MJCF model has a body '" + name +
+                          "'" + DidYouMean(name, names));
 }
 
 }  // namespace foothold::sim

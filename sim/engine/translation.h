@@ -6,18 +6,20 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/climbing/character.h"
 #include "runtime/core/result.h"
 #include "runtime/nav/map/profile.h"
 #include "runtime/nav/search/planner.h"
 #include "runtime/nav/settings.h"
 #include "scenarios/scenario.h"
-#include "sim/physics/body_definition.h"
+#include "sim/physics/physics_world.h"
 
 namespace foothold::sim {
 
 inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 
 BodyDefinition ToBody(const v1::Body& body);
+climbing::Character ToCharacter(const v1::Profile& profile);
 nav::Settings ToSettings(const v1::Scenario& spec);
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);
 
@@ -27,6 +29,7 @@ class ProfileList {
   explicit ProfileList(const scenarios::Scenario& scenario);
 
   const std::vector<nav::Profile>& profiles() const { return profiles_; }
+  const std::vector<std::string>& names() const { return names_; }
   // Requires a name that an agent, crowd or event uses.
   nav::ProfileId IdOf(std::string_view name) const;
 
@@ -38,6 +41,10 @@ class ProfileList {
 // For what is wrong with a scenario that only the built world shows.
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message);
+
+// The index of the body that `field` names.
+Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,
+                             const std::string& name, std::string_view field);
 
 }  // namespace foothold::sim
 

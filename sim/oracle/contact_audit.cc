@@ -13,8 +13,10 @@ double OverlapDepth(const Capsule& a, const Capsule& b) {
 }
 
 Capsule CapsuleOf(const nav::Roster& roster, nav::AgentId agent) {
-  return {roster[agent].body.feet, roster.profile(agent).body.radius,
-          roster.profile(agent).body.height};
+  const nav::Stride& stride = roster[agent].stride;
+  const MoverSettings& usual = roster.profile(agent).body;
+  return {roster[agent].body.feet, stride.radius.value_or(usual.radius),
+          stride.height.value_or(usual.height)};
 }
 
 ContactAudit::ContactAudit(const CollisionWorld& world, const nav::Roster& roster,
@@ -30,7 +32,8 @@ void ContactAudit::Inspect() {
     const Capsule core = {capsule.feet + Vec3{0, 0, kTolerance},
                           std::max(capsule.radius - kTolerance, 0.0),
                           capsule.height - 2 * kTolerance};
-    const bool touching = roster_[agent].stride.bumped || world_.DeepestOverlap(core, {});
+    const bool touching = roster_[agent].stride.bumped ||
+                          world_.DeepestOverlap(core, roster_.profile(agent).body.filter);
     if (touching && touching_[agent] == 0) ++collisions_;
     touching_[agent] = touching ? 1 : 0;
     if (solid_agents_) bodies_.emplace_back(capsule, agent);

@@ -82,6 +82,7 @@ class Fields {
     return Optional(key, [&](Fields& field) { field.Value(value ? *value : value.emplace()); });
   }
   bool Has(std::string_view key) const;
+  bool IsNull() const;
   // Checks or writes schemaId and schemaVersion. Returns the version.
   int Envelope(DocumentKind kind);
   // Keeps the members that were not asked for. It comes after all the others.
@@ -150,7 +151,6 @@ class Fields {
   void Integer(int64_t& number, int64_t least, int64_t most);
   void Triple(Vec3& v, void (Fields::*part)(double&));
   void Float32(double& number);
-  bool IsNull() const;
   // Fails unless `holds`, which it returns.
   bool Expect(bool holds, std::string_view what);
   void PointOutMisspellings();

@@ -33,7 +33,7 @@ std::optional<Vec3> FindRoomAt(const Scout& scout, const AnchorApproach& approac
       std::max(approach.grip.position.z - wanted.z, 0.0) + scout.standing().step_height;
   if (const std::optional<Hit> floor =
           scout.Sweep(scout.Body(feet + kUp * rise, compact), kUp * -rise);
-      floor && scout.IsUsable(floor->normal)) {
+      floor && floor->fraction > 0 && scout.IsUsable(floor->normal)) {
     feet.z += rise * (1 - floor->fraction) + slack;
     // A beam is stood on at its node, and nobody hangs with the feet above the hands.
     if (feet.z > std::max(wanted.z, approach.grip.position.z) + scout.standing().skin + 2 * slack)
@@ -57,8 +57,8 @@ std::optional<Footing> FindDismount(const Scout& scout, const AnchorApproach& ap
   const Vec3 inward =
       WithZ(-OutwardOf(approach.grip, approach.heading) * (scout.footprint() / 2), 0);
   const auto footing_at = [&](int place) {
-    const Vec3 above = approach.grip.position + inward * place + kUp * half_height;
-    return scout.FindFooting(above, 2 * half_height, approach.compact.ever());
+    return scout.FindFootingAbout(approach.grip.position + inward * place, half_height,
+                                  approach.compact.ever());
   };
   if (const std::optional<Footing> at_node = footing_at(0)) return at_node;
   for (int place = 1; place <= kPlaces; ++place) {

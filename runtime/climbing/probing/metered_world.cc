@@ -9,7 +9,7 @@ bool MeteredWorld::Spend() const {
 }
 
 void MeteredWorld::Record(const Capsule& capsule, const Vec3& motion, const Vec3* hit) const {
-  if (capture_ == nullptr || capture_->queries.size() == Capture::kMostEntries) return;
+  if (capture_ == nullptr || capture_->queries.size() >= Capture::kMostEntries) return;
   capture_->queries.push_back(
       {capsule, motion, hit != nullptr ? std::optional(*hit) : std::nullopt});
 }

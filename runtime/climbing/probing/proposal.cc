@@ -160,20 +160,14 @@ Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal&
   // On the top it may land a step above or below that top's plane. Beyond, as far down as it could
   // climb up.
   const Vec2 place = approach.feet.xy() + approach.facing * along;
-  const double step = scout.standing().step_height + scout.standing().skin + kRangeTolerance;
-  const double plane =
-      obstacle.highest -
-      Dot(place - obstacle.edge.xy(), obstacle.top_normal.xy()) / obstacle.top_normal.z;
-  const double high =
-      beyond ? obstacle.highest + scout.standing().skin : std::max(plane, obstacle.highest) + step;
-  const double low = beyond ? obstacle.edge.z - scout.profile().max_obstacle_height - step
-                            : std::min(plane, obstacle.edge.z) - step;
-  const std::optional<Footing> footing =
-      scout.FindFooting(WithZ(place, high), high - low, attempt.compact);
-  if (!footing) {
-    return scout.Overlap(WithZ(place, obstacle.highest), attempt.compact) ? kClearanceBlocked
-                                                                          : kLandingUnsupported;
-  }
+  const double rise =
+      -Dot(place - obstacle.edge.xy(), obstacle.top_normal.xy()) / obstacle.top_normal.z;
+  const Vec3 above = WithZ(place, obstacle.highest + (beyond ? 0 : std::max(rise, 0.0)));
+  const double depth = scout.standing().step_height +
+                       (beyond ? scout.profile().max_obstacle_height : std::abs(rise));
+  const std::optional<Footing> footing = scout.FindFootingAbout(above, depth, attempt.compact);
+  if (!footing)
+    return scout.Overlap(above, attempt.compact) ? kClearanceBlocked : kLandingUnsupported;
   proposal.end = footing->feet;
   proposal.landing = Support::Of(scout.world(), footing->floor.body, footing->floor.shape);
   proposal.grip = GripAt(obstacle.edge, -obstacle.inward, attempt.action, proposal.end);
@@ -248,9 +242,8 @@ Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
   const Vec3 ahead =
       approach.feet +
       WithZ(approach.facing, -Dot(approach.facing, floor->normal.xy()) / floor->normal.z) * length;
-  const double step = scout.standing().step_height + kRangeTolerance;
-  const std::optional<Footing> footing =
-      scout.FindFooting(ahead + kUp * step, 2 * step, /*compact=*/true);
+  const std::optional<Footing> footing = scout.FindFootingAbout(
+      ahead, scout.standing().step_height + kRangeTolerance, /*compact=*/true);
   if (!footing)
     return scout.Overlap(ahead, /*compact=*/true) ? kClearanceBlocked : kLandingUnsupported;
   if (!HoldsAlong(scout, approach.feet, footing->feet, floor_under)) return kLandingUnsupported;

@@ -62,7 +62,8 @@ std::optional<Footing> Scout::FindFooting(const Vec3& from, double depth, bool c
     return IsUsable(hit.normal) && hit.normal.z >= least_floor_normal_;
   };
   const std::optional<Hit> contact = Sweep(Body(from, compact), kUp * -depth);
-  if (!contact || !bears(*contact)) return std::nullopt;
+  // A capsule that begins in a shape would be put on top of it, through a ceiling if need be.
+  if (!contact || contact->fraction == 0 || !bears(*contact)) return std::nullopt;
   // With its slack given back, the body rests on the contact.
   Vec3 feet = from - kUp * (depth * contact->fraction - SlackOf(standing_) / contact->normal.z);
   if (contact->normal.z == 1) feet.z = contact->point.z;
@@ -71,6 +72,17 @@ std::optional<Footing> Scout::FindFooting(const Vec3& from, double depth, bool c
   const std::optional<Hit> floor = Ray(feet + kUp * footprint(), kUp * -below);
   if (!floor || floor->fraction == 0 || !bears(*floor)) return std::nullopt;
   return Footing{feet, *floor};
+}
+
+std::optional<Footing> Scout::FindFootingAbout(const Vec3& expected, double depth,
+                                               bool compact) const {
+  // Beginning low comes first, since a ceiling may leave no room to begin high.
+  for (const double rise : {standing_.skin + SlackOf(standing_),
+                            standing_.skin + standing_.step_height + kRangeTolerance}) {
+    if (std::optional<Footing> footing = FindFooting(expected + kUp * rise, rise + depth, compact))
+      return footing;
+  }
+  return std::nullopt;
 }
 
 bool Scout::IsClear(const Trajectory& trajectory, double from_time, double to_time,

@@ -77,6 +77,8 @@ class Scout {
   // Where the capsule rests if it is lowered from `from` by up to `depth`, if there is a floor
   // under its axis there that it can stand on.
   std::optional<Footing> FindFooting(const Vec3& from, double depth, bool compact) const;
+  // The same from a step above `expected` to `depth` below it.
+  std::optional<Footing> FindFootingAbout(const Vec3& expected, double depth, bool compact) const;
   bool IsClear(const Trajectory& trajectory, const CompactSpan& compact) const;
 
  private:

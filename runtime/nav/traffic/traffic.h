@@ -29,6 +29,7 @@ class Traffic : private PathObserver {
   void OnOrder(AgentId id, Tick now);
   void OnNewProfile(AgentId id);
   void OnRemoved(AgentId id);
+  void OnCarried(AgentId id) { bumpers_.Track(id); }
 
   MoveResult Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
     return bumpers_.WalkUpToOthers(id, wanted_velocity, jump);

@@ -44,6 +44,9 @@ INSTANTIATE_TEST_SUITE_P(Acceptance, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT
                                                        "/tests/acceptance/navigation")),
                          NameOf);
+INSTANTIATE_TEST_SUITE_P(ClimbingAcceptance, ScenarioFile,
+                         testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/tests/acceptance/climbing")),
+                         NameOf);
 INSTANTIATE_TEST_SUITE_P(Library, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/scenarios/library")),
                          NameOf);

@@ -1,0 +1,287 @@
+#include "sim/engine/climbers.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "runtime/climbing/codec/state_documents.h"
+#include "runtime/climbing/refusals.h"
+#include "scenarios/climbing_inputs.h"
+
+namespace foothold::sim {
+namespace {
+
+using climbing::Answer;
+using Step = v1::Script::Step;
+
+constexpr const char* kDoesNotClimb = "climbing.profile.missing";
+
+std::string CodeOf(const Answer& answer) { return std::string(answer.code); }
+std::string CodeOf(const Status& status) { return status.ok() ? "" : status.error().code; }
+
+// Requires a press other than CLIMB_UP.
+climbing::Command CommandOf(v1::Script::Press press) {
+  using enum climbing::Command;
+  return std::array{kAny, kJump, kClimb, kAny, kDrop, kSprint, kCrouch}.at(press);
+}
+
+}  // namespace
+
+Climbers::Climbers(const scenarios::Scenario& scenario, const World& world, const Rigging& rigging,
+                   nav::Navigator& navigator)
+    : scenario_(scenario),
+      world_(world),
+      rigging_(rigging),
+      navigator_(navigator),
+      bystanders_(&world.collision()) {
+  for (const std::string& name : world.profiles().names()) {
+    const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
+    kits_.push_back(profile.has_climbing() ? std::make_unique<Kit>(scenario, profile) : nullptr);
+  }
+}
+
+Climber* Climbers::Of(nav::AgentId id) {
+  const nav::ProfileId profile = navigator_.roster()[id].profile;
+  const Kit* kit = KitOf(profile);
+  if (kit == nullptr && !records_.contains(id)) return nullptr;
+  Record& record = records_[id];
+  if (record.climber && record.profile == profile) return record.climber.get();
+  record.profile = profile;
+  record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
+  if (kit == nullptr) return nullptr;
+  FOOTHOLD_CHECK(record.climber->runtime().SetBody(navigator_.roster()[id].body).ok(),
+                 "an agent's place and speed are in range");
+  if (const Answer answer = record.climber->ValidateClips(); !answer.ok())
+    record.refusals.push_back(CodeOf(answer));
+  return record.climber.get();
+}
+
+const Climber* Climbers::Find(nav::AgentId id) const {
+  const auto found = records_.find(id);
+  return found != records_.end() ? found->second.climber.get() : nullptr;
+}
+
+void Climbers::Interrupt(nav::AgentId id, Tick now) {
+  if (Find(id) == nullptr) return;
+  Record& record = records_.at(id);
+  TakeEvents(record);
+  // An idle one refuses, and has nothing to end.
+  static_cast<void>(record.climber->runtime().Interrupt(
+      record.climber->ContextOf(world_.collision(), now), climbing::CancelReason::kPlayerRequest));
+  TakeEvents(record);
+}
+
+climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity,
+                                  Tick now) {
+  if (!scenario_.spec.navigation().ghost_agents())
+    bystanders_.Gather(navigator_.roster(), id, climber.runtime().profile()->skin);
+  return climber.ContextOf(bystanders_, now, wanted_velocity, records_.at(id).look);
+}
+
+void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tick now) {
+  Climber* climber = Of(id);
+  if (step.press() == v1::Script::JUMP && (climber == nullptr || climber->runtime().stale()))
+    return;
+  std::string refusal = climber != nullptr
+                            ? Perform(id, step, Enter(id, *climber, wanted_velocity, now))
+                            : kDoesNotClimb;
+  if (!refusal.empty()) records_[id].refusals.push_back(std::move(refusal));
+}
+
+std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing::Context& context) {
+  Record& record = records_.at(id);
+  climbing::Runtime& runtime = record.climber->runtime();
+  if (runtime.stale()) return CodeOf(climbing::refusals::kReleased);
+  switch (step.input_case()) {
+    case Step::kPress:
+      if (step.press() != v1::Script::CLIMB_UP)
+        return CodeOf(runtime.Press(CommandOf(step.press()), context.tick));
+      record.climb_up_until = context.tick + runtime.profile()->input_buffer_ticks;
+      return {};
+    case Step::kAnchor: {
+      const climbing::NodeRef node = rigging_.Node(step.anchor().graph(), step.anchor().node());
+      return CodeOf(runtime.anchor() ? runtime.Transition(context, node, step.anchor().action())
+                                     : runtime.BeginAtAnchor(context, node, uint64_t{id} + 1,
+                                                             step.anchor().action()));
+    }
+    case Step::kMigrate:
+      return CodeOf(
+          runtime.Migrate(context, rigging_.Node(step.migrate().graph(), step.migrate().node())));
+    case Step::kLook:
+      record.look = ToVec3(step.look()).xy();
+      return {};
+    case Step::kMode:
+      return CodeOf(runtime.SetMode(static_cast<climbing::Mode>(step.mode())));
+    case Step::kCancel:
+      return CodeOf(runtime.Cancel(context, static_cast<climbing::CancelReason>(step.cancel())));
+    case Step::kBegin:
+      return CodeOf(runtime.Begin(context, step.begin()));
+    case Step::kReload:
+    case Step::kSetProfile:
+      return Redefine(*record.climber, step.has_reload() ? step.reload() : step.set_profile(),
+                      step.has_set_profile());
+    case Step::kCapture:
+      runtime.SetCapture(step.capture());
+      return {};
+    case Step::kProbe: {
+      const bool was_capturing = runtime.capturing();
+      climbing::Move move;
+      runtime.SetCapture(true);
+      static_cast<void>(runtime.Probe(context, move));
+      record.inspections.push_back({step.probe(), Encode(runtime.Inspect())});
+      runtime.SetCapture(was_capturing);
+      return {};
+    }
+    case Step::kInspect:
+      record.inspections.push_back({step.inspect(), Encode(runtime.Inspect())});
+      return {};
+    case Step::kSnapshot:
+      record.snapshots.push_back({step.snapshot(), Encode(runtime.Save(context.world))});
+      return {};
+    case Step::kRestore:
+    case Step::kRestoreFile:
+      TakeEvents(record);
+      return Restore(*record.climber, step, context.tick);
+    case Step::kRelease:
+      TakeEvents(record);
+      if (step.release()) runtime.Release();
+      return {};
+    case Step::kWalk:
+    case Step::INPUT_NOT_SET:
+      break;
+  }
+  return {};
+}
+
+std::string Climbers::Redefine(Climber& climber, const std::string& file, bool initial) const {
+  const scenarios::ClimbingInputs::Definition& definition =
+      scenario_.climbing->definitions.at(file);
+  climbing::Runtime& runtime = climber.runtime();
+  const auto* profile = std::get_if<climbing::SharedProfile>(&definition);
+  const std::string refusal =
+      profile == nullptr
+          ? CodeOf(runtime.Upsert(std::get<climbing::Action>(definition)))
+          : CodeOf(initial ? runtime.SetProfile(*profile) : runtime.Reload(*profile));
+  return refusal.empty() ? CodeOf(climber.ValidateClips()) : refusal;
+}
+
+std::string Climbers::Restore(Climber& climber, const Step& step, Tick now) const {
+  climbing::RestoreTarget target = {world_.collision(), rigging_.graphs(),
+                                    climbing::Relink::kSameWorld, now};
+  if (step.has_restore_file()) {
+    target.relink = climbing::Relink::kRebuiltWorld;
+    return CodeOf(
+        climber.runtime().Restore(scenario_.climbing->snapshots.at(step.restore_file()), target));
+  }
+  for (const auto& [id, record] : records_) {
+    for (const auto& [name, json] : record.snapshots) {
+      if (name != step.restore()) continue;
+      Result<climbing::Snapshot> snapshot = climbing::DecodeSnapshot(json);
+      return snapshot.ok() ? CodeOf(climber.runtime().Restore(*std::move(snapshot), target))
+                           : snapshot.error().code;
+    }
+  }
+  return std::string(NameOf(climbing::Category::kNotFound));
+}
+
+// A buffered press is tried on each tick, and counts as refused only when it has run out.
+void Climbers::UsePresses(Record& record, const climbing::Context& context) {
+  climbing::Runtime& runtime = record.climber->runtime();
+  if (record.climb_up_until) {
+    const Answer answer = runtime.ClimbUp(context);
+    if (answer.ok() || context.tick >= *record.climb_up_until) record.climb_up_until.reset();
+    if (!answer.ok() && !record.climb_up_until) record.refusals.push_back(CodeOf(answer));
+  }
+  if (!runtime.HasPress(context.tick)) return;
+  const Answer answer = runtime.BeginFromInput(context);
+  if (!answer.ok() && !runtime.HasPress(context.tick + 1))
+    record.refusals.push_back(CodeOf(answer));
+}
+
+bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
+  Climber* climber = Of(id);
+  if (climber == nullptr || climber->runtime().stale()) return false;
+  Record& record = records_.at(id);
+  const climbing::Context context = Enter(id, *climber, wanted_velocity, now);
+  UsePresses(record, context);
+  TakeEvents(record);
+
+  climbing::Frame frame;
+  const Answer answer = climber->Step(context, 1.0 / scenario_.spec.tick_rate_hz(), frame);
+  if (!answer.ok() && (record.refusals.empty() || record.refusals.back() != answer.code))
+    record.refusals.push_back(CodeOf(answer));
+  navigator_.Carry(id, climber->runtime().body(), frame.motion,
+                   climber->runtime().mover_settings());
+  return true;
+}
+
+void Climbers::TakeEvents(Record& record) {
+  using enum climbing::EventKind;
+  for (const climbing::Event& event : record.climber->runtime().DrainEvents()) {
+    record.events.push_back(event.kind());
+    if (event.kind() == kStarted || event.kind() == kAnchorTransitionStarted)
+      record.actions.push_back(event.action_id());
+  }
+}
+
+void Climbers::Account() {
+  for (auto& [id, record] : records_) {
+    if (!record.climber) continue;
+    TakeEvents(record);
+    record.climber->Rest(1.0 / scenario_.spec.tick_rate_hz());
+  }
+}
+
+void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
+  const auto found = records_.find(id);
+  if (found == records_.end()) return;
+  const Record& record = found->second;
+  if (record.climber) {
+    result.phase = NameOf(record.climber->runtime().phase());
+    result.terminal_code = NameOf(record.climber->runtime().terminal_code());
+  }
+  result.actions = record.actions;
+  for (const climbing::EventKind kind : record.events) result.events.emplace_back(NameOf(kind));
+  result.refusals = record.refusals;
+  for (const auto& [name, json] : record.inspections) result.inspections[name] = json;
+  for (const auto& [name, json] : record.snapshots) result.snapshots[name] = json;
+}
+
+void Climbers::Hash(Hasher& hasher) const {
+  for (const auto& [id, record] : records_) {
+    hasher.Add(id, record.events.size(), record.refusals.size());
+    if (record.climber) record.climber->Hash(hasher);
+  }
+}
+
+void Climbers::Persist(Archive& archive) {
+  std::vector<nav::AgentId> ids;
+  ids.reserve(records_.size());
+  for (const auto& [id, record] : records_) ids.push_back(id);
+  archive.Field("ids", ids);
+  for (const nav::AgentId id : ids) {
+    if (!archive.Require(id < navigator_.roster().size(), "a climber is no agent")) return;
+    Record& record = records_[id];
+    bool climbs = record.climber != nullptr;
+    archive.Field("climbs", climbs)
+        .Field("profile", record.profile)
+        .Field("look", record.look)
+        .Field("climb_up_until", record.climb_up_until);
+    archive.Field("actions", record.actions)
+        .Field("events", record.events)
+        .Field("refusals", record.refusals);
+    archive.Field("inspections", record.inspections).Field("snapshots", record.snapshots);
+    const bool known = std::ranges::all_of(record.events, [](climbing::EventKind kind) {
+      return kind <= climbing::EventKind::kFailed;
+    });
+    if (!archive.Require(
+            known && (!climbs || (record.profile < kits_.size() && kits_[record.profile])),
+            "a climber's profile or event is unknown"))
+      return;
+    if (!climbs) continue;
+    if (archive.restoring()) record.climber = std::make_unique<Climber>(*kits_[record.profile]);
+    record.climber->Persist(archive, {world_.collision(), rigging_.graphs()});
+  }
+}
+
+}  // namespace foothold::sim
