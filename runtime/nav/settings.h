@@ -32,8 +32,9 @@ struct Budget {
   int queue_length = 1024;   // Requests past it wait outside, and keep their turn.
   // The cap on one search, or 0 for none. It doubles each time that an agent's search meets it.
   int64_t expansions_per_search = 0;
-  Tick min_latency_ticks = 0;  // From a search's start to its result. May be 0.
-  Tick cooldown_ticks = 15;    // Between the starts of one agent's searches. May be 0.
+  Tick min_latency_ticks = 0;     // From a search's start to its result. May be 0.
+  Tick cooldown_ticks = 15;       // Between the starts of one agent's searches. May be 0.
+  Tick latency_jitter_ticks = 0;  // Each result is later by up to this much more. May be 0.
 };
 
 struct Settings {

@@ -172,6 +172,8 @@ class Checker {
   }
 
   Status Check(const v1::Script::Step& step, const std::string& path) const {
+    if (step.damage() != 0 && !step.has_restore() && !step.has_reload())
+      return Invalid(path + ".damage", "goes only with `restore` or `reload`");
     switch (step.input_case()) {
       case v1::Script::Step::kWalk:
         return CheckSpeed(step.walk(), path + ".walk");

@@ -117,6 +117,7 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Churn.size_cells", .range = kSides, .fallback = "1", .choice = "size"},
     {.field = "Churn.size_m", .range = kSizes, .choice = "size"},
     {.field = "Churn.cost_factor", .range = Range{1.000001, 1e6}, .fallback = "5"},
+    {.field = "Churn.until_tick", .range = kTicks, .limit_unit = "ticks"},
     {.field = "Churn.Mix.block", .range = kWeights},
     {.field = "Churn.Mix.open", .range = kWeights},
     {.field = "Churn.Mix.raise_cost", .range = kWeights},
@@ -128,6 +129,7 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Navigation.expansions_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Navigation.checks_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Navigation.min_latency_ticks", .range = kTicks, .limit_unit = "ticks"},
+    {.field = "Navigation.latency_jitter_ticks", .range = kTicks, .limit_unit = "ticks"},
     {.field = "Navigation.cooldown_ticks",
      .range = kTicks,
      .fallback = "15",
@@ -142,6 +144,9 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Navigation.local_expansions_per_tick", .range = kBudgets, .fallback = "20000"},
     {.field = "Client.latency_ticks", .range = Range{0, 1000}, .fallback = "6"},
     {.field = "Client.update_every_ticks", .range = Range{1, kMostTicks}, .fallback = "3"},
+
+    {.field = "Audit.restore_at_ticks", .range = kTicks, .limit_unit = "ticks"},
+    {.field = "Audit.patience_ticks", .range = Range{1, kMostTicks}, .limit_unit = "ticks"},
 };
 
 }  // namespace

@@ -56,7 +56,9 @@ Status Churn::Bind(const Cast& cast) {
 void Churn::Run(Tick now) {
   if (obstacles_per_tick_ == 0) return;
   spawner_.Retry();
+  const bool over = spec_.until_tick() > 0 && now >= spec_.until_tick();
   for (Obstacle& obstacle : obstacles_) {
+    if (over) obstacle.ends_at = now;
     if (obstacle.ends_at <= now) {
       End(obstacle);
     } else if (obstacle.effect == Effect::kBlock && !obstacle.box) {
@@ -64,6 +66,7 @@ void Churn::Run(Tick now) {
     }
   }
   std::erase_if(obstacles_, [now](const Obstacle& obstacle) { return obstacle.ends_at <= now; });
+  if (over) return;
 
   const int64_t arrivals = RandomStream(seed_, "churn arrivals", now).Poisson(obstacles_per_tick_);
   for (int64_t i = 0; i < arrivals; ++i) {

@@ -5,6 +5,7 @@
 
 #include "runtime/climbing/codec/state_documents.h"
 #include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/refusals.h"
 #include "runtime/core/math.h"
 #include "scenarios/climbing_inputs.h"
 #include "sim/engine/translation.h"
@@ -87,7 +88,7 @@ climbing::Answer Climber::Step(const climbing::Context& context, double seconds,
                                climbing::Frame& frame) {
   climbing::AnimationInput input = Animate(context.world, seconds);
   const climbing::Answer answer = runtime_.Step(context, seconds, input, frame);
-  if (answer.ok()) return answer;
+  if (answer.ok() || answer.code == climbing::refusals::kQueueFull.code) return answer;
   input.pelvis_offset = {};
   input.collision = climbing::ObstacleCollision::kCollide;
   if (!runtime_.Step(context, seconds, input, frame).ok()) {

@@ -49,7 +49,8 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
   // Offers the runtime each clip for which it has an action now. Returns the first refusal.
   climbing::Answer ValidateClips();
   // Steps the runtime with the running action's clip. If the runtime refuses the clip's pelvis
-  // offset or its shape, it steps without them, and returns that refusal.
+  // offset or its shape, it steps without them, and returns that refusal. With the event queue full
+  // it does not step.
   climbing::Answer Step(const climbing::Context& context, double seconds, climbing::Frame& frame);
   // Stamina comes back while no action runs. Call it on each tick.
   void Rest(double seconds);

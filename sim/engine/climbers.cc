@@ -7,6 +7,7 @@
 #include "runtime/climbing/codec/state_documents.h"
 #include "runtime/climbing/refusals.h"
 #include "scenarios/climbing_inputs.h"
+#include "sim/engine/damage.h"
 
 namespace foothold::sim {
 namespace {
@@ -46,6 +47,8 @@ Climber* Climbers::Of(nav::AgentId id) {
   if (kit == nullptr && !records_.contains(id)) return nullptr;
   Record& record = records_[id];
   if (record.climber && record.profile == profile) return record.climber.get();
+  if (record.climber) TakeEvents(id);
+  if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
   record.profile = profile;
   record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
   if (kit == nullptr) return nullptr;
@@ -64,11 +67,11 @@ const Climber* Climbers::Find(nav::AgentId id) const {
 void Climbers::Interrupt(nav::AgentId id, Tick now) {
   if (Find(id) == nullptr) return;
   Record& record = records_.at(id);
-  TakeEvents(record);
+  TakeEvents(id);
   // An idle one refuses, and has nothing to end.
   static_cast<void>(record.climber->runtime().Interrupt(
       record.climber->ContextOf(world_.collision(), now), climbing::CancelReason::kPlayerRequest));
-  TakeEvents(record);
+  TakeEvents(id);
 }
 
 climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity,
@@ -78,13 +81,23 @@ climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted
   return climber.ContextOf(bystanders_, now, wanted_velocity, records_.at(id).look);
 }
 
+template <typename Call>
+std::string Climbers::Watched(nav::AgentId id, const Step* step, const Call& call) {
+  if (watcher_ != nullptr) watcher_->OnCall(id, step);
+  std::string refusal = call();
+  if (watcher_ != nullptr) watcher_->OnAnswer(id, step, refusal);
+  return refusal;
+}
+
 void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tick now) {
   Climber* climber = Of(id);
   if (step.press() == v1::Script::JUMP && (climber == nullptr || climber->runtime().stale()))
     return;
-  std::string refusal = climber != nullptr
-                            ? Perform(id, step, Enter(id, *climber, wanted_velocity, now))
-                            : kDoesNotClimb;
+  if (climber == nullptr) return records_[id].refusals.push_back(kDoesNotClimb);
+  // These empty the queue.
+  if (step.has_restore() || step.has_restore_file() || step.has_release()) TakeEvents(id);
+  std::string refusal = Watched(
+      id, &step, [&] { return Perform(id, step, Enter(id, *climber, wanted_velocity, now)); });
   if (!refusal.empty()) records_[id].refusals.push_back(std::move(refusal));
 }
 
@@ -118,8 +131,7 @@ std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing:
       return CodeOf(runtime.Begin(context, step.begin()));
     case Step::kReload:
     case Step::kSetProfile:
-      return Redefine(*record.climber, step.has_reload() ? step.reload() : step.set_profile(),
-                      step.has_set_profile());
+      return Redefine(*record.climber, step);
     case Step::kCapture:
       runtime.SetCapture(step.capture());
       return {};
@@ -140,11 +152,12 @@ std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing:
       return {};
     case Step::kRestore:
     case Step::kRestoreFile:
-      TakeEvents(record);
       return Restore(*record.climber, step, context.tick);
     case Step::kRelease:
-      TakeEvents(record);
       if (step.release()) runtime.Release();
+      return {};
+    case Step::kHoldEvents:
+      record.holds_events = step.hold_events();
       return {};
     case Step::kWalk:
     case Step::INPUT_NOT_SET:
@@ -153,11 +166,19 @@ std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing:
   return {};
 }
 
-std::string Climbers::Redefine(Climber& climber, const std::string& file, bool initial) const {
+std::string Climbers::Redefine(Climber& climber, const Step& step) const {
+  const bool initial = step.has_set_profile();
   const scenarios::ClimbingInputs::Definition& definition =
-      scenario_.climbing->definitions.at(file);
+      scenario_.climbing->definitions.at(initial ? step.set_profile() : step.reload());
   climbing::Runtime& runtime = climber.runtime();
   const auto* profile = std::get_if<climbing::SharedProfile>(&definition);
+  if (step.damage() != 0 && profile == nullptr)
+    return CodeOf(runtime.Upsert(Damaged(std::get<climbing::Action>(definition), step.damage())));
+  if (step.damage() != 0) {
+    climbing::Profile broken = **profile;
+    broken.actions.push_back(Damaged(climbing::Action{.id = "broken"}, step.damage()));
+    return climbing::SharedProfile::Make(std::move(broken)).error().code;
+  }
   const std::string refusal =
       profile == nullptr
           ? CodeOf(runtime.Upsert(std::get<climbing::Action>(definition)))
@@ -176,7 +197,8 @@ std::string Climbers::Restore(Climber& climber, const Step& step, Tick now) cons
   for (const auto& [id, record] : records_) {
     for (const auto& [name, json] : record.snapshots) {
       if (name != step.restore()) continue;
-      Result<climbing::Snapshot> snapshot = climbing::DecodeSnapshot(json);
+      Result<climbing::Snapshot> snapshot =
+          climbing::DecodeSnapshot(step.damage() != 0 ? Damaged(json, step.damage()) : json);
       return snapshot.ok() ? CodeOf(climber.runtime().Restore(*std::move(snapshot), target))
                            : snapshot.error().code;
     }
@@ -185,17 +207,19 @@ std::string Climbers::Restore(Climber& climber, const Step& step, Tick now) cons
 }
 
 // A buffered press is tried on each tick, and counts as refused only when it has run out.
-void Climbers::UsePresses(Record& record, const climbing::Context& context) {
+void Climbers::UsePresses(nav::AgentId id, const climbing::Context& context) {
+  Record& record = records_.at(id);
   climbing::Runtime& runtime = record.climber->runtime();
   if (record.climb_up_until) {
-    const Answer answer = runtime.ClimbUp(context);
-    if (answer.ok() || context.tick >= *record.climb_up_until) record.climb_up_until.reset();
-    if (!answer.ok() && !record.climb_up_until) record.refusals.push_back(CodeOf(answer));
+    const std::string refusal =
+        Watched(id, nullptr, [&] { return CodeOf(runtime.ClimbUp(context)); });
+    if (refusal.empty() || context.tick >= *record.climb_up_until) record.climb_up_until.reset();
+    if (!refusal.empty() && !record.climb_up_until) record.refusals.push_back(refusal);
   }
   if (!runtime.HasPress(context.tick)) return;
-  const Answer answer = runtime.BeginFromInput(context);
-  if (!answer.ok() && !runtime.HasPress(context.tick + 1))
-    record.refusals.push_back(CodeOf(answer));
+  const std::string refusal =
+      Watched(id, nullptr, [&] { return CodeOf(runtime.BeginFromInput(context)); });
+  if (!refusal.empty() && !runtime.HasPress(context.tick + 1)) record.refusals.push_back(refusal);
 }
 
 bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
@@ -203,11 +227,16 @@ bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
   if (climber == nullptr || climber->runtime().stale()) return false;
   Record& record = records_.at(id);
   const climbing::Context context = Enter(id, *climber, wanted_velocity, now);
-  UsePresses(record, context);
-  TakeEvents(record);
+  UsePresses(id, context);
+  if (!record.holds_events) TakeEvents(id);
 
   climbing::Frame frame;
-  const Answer answer = climber->Step(context, 1.0 / scenario_.spec.tick_rate_hz(), frame);
+  const double seconds = 1.0 / scenario_.spec.tick_rate_hz();
+  const Answer answer = climber->Step(context, seconds, frame);
+  if (answer.code == climbing::refusals::kQueueFull.code) {
+    TakeEvents(id);
+    static_cast<void>(climber->Step(context, seconds, frame));
+  }
   if (!answer.ok() && (record.refusals.empty() || record.refusals.back() != answer.code))
     record.refusals.push_back(CodeOf(answer));
   navigator_.Carry(id, climber->runtime().body(), frame.motion,
@@ -215,9 +244,11 @@ bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
   return true;
 }
 
-void Climbers::TakeEvents(Record& record) {
+void Climbers::TakeEvents(nav::AgentId id) {
   using enum climbing::EventKind;
+  Record& record = records_.at(id);
   for (const climbing::Event& event : record.climber->runtime().DrainEvents()) {
+    if (watcher_ != nullptr) watcher_->OnEvent(id, event);
     record.events.push_back(event.kind());
     if (event.kind() == kStarted || event.kind() == kAnchorTransitionStarted)
       record.actions.push_back(event.action_id());
@@ -227,7 +258,7 @@ void Climbers::TakeEvents(Record& record) {
 void Climbers::Account() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
-    TakeEvents(record);
+    if (!record.holds_events) TakeEvents(id);
     record.climber->Rest(1.0 / scenario_.spec.tick_rate_hz());
   }
 }
@@ -266,7 +297,8 @@ void Climbers::Persist(Archive& archive) {
     archive.Field("climbs", climbs)
         .Field("profile", record.profile)
         .Field("look", record.look)
-        .Field("climb_up_until", record.climb_up_until);
+        .Field("climb_up_until", record.climb_up_until)
+        .Field("holds_events", record.holds_events);
     archive.Field("actions", record.actions)
         .Field("events", record.events)
         .Field("refusals", record.refusals);

@@ -12,6 +12,7 @@
 #include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/bystanders.h"
+#include "sim/engine/climb_watcher.h"
 #include "sim/engine/climber.h"
 #include "sim/engine/rigging.h"
 #include "sim/engine/world.h"
@@ -23,6 +24,8 @@ class Climbers {
   // All must outlive it.
   Climbers(const scenarios::Scenario& scenario, const World& world, const Rigging& rigging,
            nav::Navigator& navigator);
+
+  void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
 
   // Null if the profile does not climb.
   const Kit* KitOf(nav::ProfileId profile) const { return kits_.at(profile).get(); }
@@ -60,6 +63,7 @@ class Climbers {
 
     Vec2 look;
     std::optional<Tick> climb_up_until;  // CLIMB_UP is buffered like a press.
+    bool holds_events = false;
 
     std::vector<std::string> actions;
     std::vector<climbing::EventKind> events;
@@ -73,10 +77,13 @@ class Climbers {
   // Each returns the code of a refusal, or nothing.
   std::string Perform(nav::AgentId id, const v1::Script::Step& step,
                       const climbing::Context& context);
-  std::string Redefine(Climber& climber, const std::string& file, bool initial) const;
+  std::string Redefine(Climber& climber, const v1::Script::Step& step) const;
   std::string Restore(Climber& climber, const v1::Script::Step& step, Tick now) const;
-  void UsePresses(Record& record, const climbing::Context& context);
-  static void TakeEvents(Record& record);
+  void UsePresses(nav::AgentId id, const climbing::Context& context);
+  // Makes a call that returns such a code, before the watcher's eyes.
+  template <typename Call>
+  std::string Watched(nav::AgentId id, const v1::Script::Step* step, const Call& call);
+  void TakeEvents(nav::AgentId id);
 
   const scenarios::Scenario& scenario_;
   const World& world_;
@@ -85,6 +92,7 @@ class Climbers {
   std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
   std::map<nav::AgentId, Record> records_;
   Bystanders bystanders_;
+  ClimbWatcher* watcher_ = nullptr;
 };
 
 }  // namespace foothold::sim

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "scenarios/climbing_inputs.h"
+#include "sim/engine/damage.h"
 #include "sim/engine/translation.h"
 
 namespace foothold::sim {
@@ -50,8 +51,14 @@ size_t Rigging::IndexOf(const std::string& name) const {
          graphs.begin();
 }
 
-void Rigging::Reload(const std::string& name, const std::string& file) {
+void Rigging::Reload(const std::string& name, const std::string& file, uint32_t damage) {
   const size_t index = IndexOf(name);
+  if (damage != 0) {
+    const climbing::GraphDefinition broken = Damaged(scenario_.climbing->graphs.at(file), damage);
+    FOOTHOLD_CHECK(!graphs_[index] || !graphs_[index]->Reload(broken).ok(),
+                   "a broken graph is refused");
+    return;
+  }
   files_.at(index) = std::ranges::find(file_names_, file) - file_names_.begin();
   if (!graphs_[index]) return;
   FOOTHOLD_CHECK(graphs_[index]->Reload(*definitions_.at(files_[index])).ok(),

@@ -27,8 +27,8 @@ class Rigging {
   // Gives up the graphs of bodies that were removed, and binds anew those of bodies that were
   // spawned.
   void FollowBodies();
-  // Requires a graph and a file of the scenario's.
-  void Reload(const std::string& name, const std::string& file);
+  // Requires a graph and a file of the scenario's. With `damage`, the graph refuses the file.
+  void Reload(const std::string& name, const std::string& file, uint32_t damage);
 
   // In the scenario's order. One is null while its body is absent.
   std::span<const std::shared_ptr<climbing::AnchorGraph>> graphs() const { return graphs_; }

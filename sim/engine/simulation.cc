@@ -105,6 +105,8 @@ void Simulation::Watch(TickWatcher& watcher) {
   if (oracle_) oracle_->Watch(watcher);
 }
 
+void Simulation::WatchClimbers(ClimbWatcher& watcher) { climbers_->Watch(watcher); }
+
 Status Simulation::RunStages() {
   const Tick now = ticks_;
   timeline_->Run(now);

@@ -15,6 +15,7 @@
 #include "scenarios/scenario.h"
 #include "sim/engine/cast.h"
 #include "sim/engine/churn.h"
+#include "sim/engine/climb_watcher.h"
 #include "sim/engine/referee.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/engine/timeline.h"
@@ -47,8 +48,9 @@ class Simulation {
   bool finished() const;
   // Runs one tick. Requires a run that is not finished.
   void Step();
-  // Takes one watcher, which must outlive the last Step().
+  // Each takes one watcher, which must outlive the last Step().
   void Watch(TickWatcher& watcher);
+  void WatchClimbers(ClimbWatcher& watcher);
 
   Tick ticks() const { return ticks_; }
   // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
@@ -58,6 +60,7 @@ class Simulation {
   const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
   const Cast& cast() const { return *cast_; }
+  const Timeline& timeline() const { return *timeline_; }
   const Rigging& rigging() const { return *rigging_; }
   const Climbers& climbers() const { return *climbers_; }
   // Absent if nothing is scored.

@@ -54,7 +54,8 @@ void Timeline::Apply(const Entry& entry, Tick now) {
       return navigator_.SetProfile(cast_.IdOf(event.set_profile().agent()),
                                    world_.profiles().IdOf(event.set_profile().profile()));
     case v1::Event::kReloadGraph:
-      return rigging_.Reload(event.reload_graph().graph(), event.reload_graph().file());
+      return rigging_.Reload(event.reload_graph().graph(), event.reload_graph().file(),
+                             event.reload_graph().damage());
     case v1::Event::CHANGE_NOT_SET:
       FOOTHOLD_CHECK(false, "an event that cannot run is refused before the run");
   }

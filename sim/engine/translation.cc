@@ -83,7 +83,8 @@ nav::Settings ToSettings(const v1::Scenario& spec) {
                      .queue_length = static_cast<int>(navigation.queue_length()),
                      .expansions_per_search = navigation.expansions_per_search(),
                      .min_latency_ticks = navigation.min_latency_ticks(),
-                     .cooldown_ticks = navigation.cooldown_ticks()},
+                     .cooldown_ticks = navigation.cooldown_ticks(),
+                     .latency_jitter_ticks = navigation.latency_jitter_ticks()},
           .checks_per_tick = navigation.checks_per_tick(),
           .response = static_cast<nav::Response>(navigation.response()),
           .waiting = navigation.stop_while_waiting() ? nav::Waiting::kStop

@@ -32,6 +32,8 @@ class HazardFinder {
 
   // How far along `leg` the footprint first meets a blocked cell. 0 for a broken drop or link.
   std::optional<double> FirstBlocked(nav::ProfileId profile, const nav::Leg& leg);
+  // Whether the footprint lies on no blocked cell at all.
+  bool CanStandAt(nav::ProfileId profile, const Vec3& feet);
 
  private:
   struct Spot {
@@ -51,7 +53,6 @@ class HazardFinder {
   // Gives each spot the floor that steps from the start lead to, and marks the blocked ones.
   void Spread(nav::ProfileId profile, const Vec3& start);
   std::optional<double> FirstBlockedOnFoot(nav::ProfileId profile, const nav::Leg& leg);
-  bool CanStandAt(nav::ProfileId profile, const Vec3& feet);
   bool HasLink(nav::ProfileId profile, const nav::Leg& leg);
   bool CanDrop(nav::ProfileId profile, const nav::Leg& leg);
 

@@ -15,6 +15,11 @@ constexpr int64_t kExpansionsToNoticeCancel = 256;
 
 void Raise(int64_t& most, int64_t value) { most = std::max(most, value); }
 
+Tick LatencyOf(const Job& job, const Budget& budget) {
+  const uint64_t choices = budget.latency_jitter_ticks + 1;
+  return budget.min_latency_ticks + static_cast<Tick>(Scramble(job.stamp.request) % choices);
+}
+
 }  // namespace
 
 Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner)
@@ -135,7 +140,8 @@ int64_t Scheduler::ShareOut(Tick now, int64_t budget) {
 bool Scheduler::Collect(Tick now, Client& client) {
   bool freed = false;
   for (Worker& worker : workers_) {
-    if (!worker.busy || worker.Allowance() > 0 || now - worker.begun_at < budget_.min_latency_ticks)
+    if (!worker.busy || worker.Allowance() > 0 ||
+        now - worker.begun_at < LatencyOf(worker.job, budget_))
       continue;
     const JobOutcome outcome = worker.Outcome();
     found_.clear();
