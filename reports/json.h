@@ -1,4 +1,4 @@
-// JSON, for this module's own use.
+// JSON, printed in one way everywhere.
 #ifndef FOOTHOLD_REPORTS_JSON_H_
 #define FOOTHOLD_REPORTS_JSON_H_
 

@@ -165,7 +165,8 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
   return Error{"file.unknown_format", file.string(),
                "expected a scenario (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-               "ROS map's .yaml), a benchmark (.scen, .patch) or a climbing document (.json)"};
+               "ROS map's .yaml), a benchmark (.scen, .patch), a climbing document (.json), a "
+               "trace or a checkpoint"};
 }
 
 }  // namespace foothold::scenarios

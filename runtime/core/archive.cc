@@ -43,15 +43,14 @@ void Archive::TransferInteger(void* data, size_t size, bool is_signed) {
   uint64_t bits = 0;
   std::memcpy(&bits, data, size);
   const size_t unused = 64 - 8 * size;
-  listing_->push_back({Path(), is_signed
-                                   ? std::to_string(static_cast<int64_t>(bits << unused) >> unused)
-                                   : std::to_string(bits)});
+  Note(is_signed ? std::to_string(static_cast<int64_t>(bits << unused) >> unused)
+                 : std::to_string(bits));
 }
 
 size_t Archive::TransferSize(size_t size) {
   uint64_t stored = size;
   TransferBytes(&stored, sizeof stored);
-  if (listing_ != nullptr) listing_->push_back({Path(), std::format("{} long", size)});
+  if (listing_ != nullptr) Note(std::format("{} long", size));
   if (restoring_ && !Require(stored <= unread_.size(), "the saved state is cut short")) return size;
   return stored;
 }
@@ -60,20 +59,20 @@ void Archive::Transfer(bool& value) {
   uint8_t byte = value ? 1 : 0;
   TransferBytes(&byte, 1);
   if (Require(byte <= 1, "a flag is neither true nor false")) value = byte == 1;
-  if (listing_ != nullptr) listing_->push_back({Path(), value ? "true" : "false"});
+  if (listing_ != nullptr) Note(value ? "true" : "false");
 }
 
 void Archive::Transfer(double& value) {
   double stored = value;
   TransferBytes(&stored, sizeof stored);
   if (Require(!std::isnan(stored), "a number is NaN")) value = stored;
-  if (listing_ != nullptr) listing_->push_back({Path(), std::format("{}", value)});
+  if (listing_ != nullptr) Note(std::format("{}", value));
 }
 
 void Archive::Transfer(std::string& text) {
   text.resize(TransferSize(text.size()));
   TransferBytes(text.data(), text.size());
-  if (listing_ != nullptr) listing_->back().value = text;
+  if (listing_ != nullptr) listing_->back() = {Path(), text, written_.size()};
 }
 
 }  // namespace foothold

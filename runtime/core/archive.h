@@ -16,6 +16,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "runtime/core/result.h"
@@ -29,6 +30,7 @@ class Archive {
   struct Entry {
     std::string path;
     std::string value;
+    size_t end = 0;  // Of its bytes, which follow those of the entry before.
   };
 
   // For saving.
@@ -80,6 +82,7 @@ class Archive {
   };
 
   std::string Path() const;
+  void Note(std::string value) { listing_->push_back({Path(), std::move(value), written_.size()}); }
   void TransferBytes(void* data, size_t size);
   void TransferInteger(void* data, size_t size, bool is_signed);
   // Saves `size`, or restores one that the remaining bytes could fill.

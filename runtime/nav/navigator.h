@@ -89,6 +89,7 @@ class Navigator {
   void Plan();
   void Move();
 
+  const Settings& settings() const { return settings_; }
   const Roster& roster() const { return roster_; }
   const Strategy& strategy() const { return *strategy_; }
   const Planner& planner() const { return *planner_; }

@@ -1,5 +1,7 @@
 #include <array>
 #include <filesystem>
+#include <memory>
+#include <string>
 
 #include "reports/output_folder.h"
 #include "reports/text.h"
@@ -10,9 +12,18 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/engine/simulation.h"
+#include "sim/replay/resume.h"
 
 namespace foothold::sim {
 namespace {
+
+Result<scenarios::CheckedFile> CheckRecording(const std::string& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, OpenRecording(file));
+  FOOTHOLD_RETURN_IF_ERROR(HasReadableState(*recording) ? Resume(*recording)
+                                                        : StartRun(recording->setup));
+  return scenarios::CheckedFile{.summary = Summary(*recording),
+                                .canonical = recording->scenario_text};
+}
 
 Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesystem::path& file) {
   // This also keeps a slip of the hand from replacing the input.
@@ -32,7 +43,9 @@ void PrintWarnings(std::span<const Error> warnings, const Console& console) {
 
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console) {
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::CheckedFile checked,
-                            scenarios::CheckFile(arguments.file));
+                            LooksLikeRecords(arguments.file)
+                                ? CheckRecording(arguments.file)
+                                : scenarios::CheckFile(arguments.file));
   if ((arguments.overlay || arguments.draw) && !checked.graph)
     return Error{"usage", arguments.file,
                  "--overlay and --draw need an anchor graph or a bake request"};

@@ -8,8 +8,10 @@
 
 #include "reports/text.h"
 #include "runtime/core/spelling.h"
+#include "scenarios/limits.h"
 #include "sim/cli/commands.h"
 #include "sim/experiment/build_info.h"
+#include "sim/replay/errors.h"
 
 namespace foothold::sim {
 namespace {
@@ -97,7 +99,59 @@ void AddRun(CLI::App& app, Action& chosen) {
       ->type_name("A,B")
       ->allow_extra_args(false);
   command.add_flag("--json", arguments.json, "Print the whole result as JSON");
+  command.add_option("--trace", arguments.trace, "Write a trace, for replay, diff and explain")
+      ->type_name("FILE");
+  CLI::Option* save_at = command
+                             .add_option("--save-at", arguments.save_at,
+                                         "Take a checkpoint just before this tick, and go on")
+                             ->type_name("TICK")
+                             ->transform(WholeNumber(0, scenarios::kMostTicks));
+  command.add_option("--save", arguments.save, "Where to write the checkpoint")
+      ->type_name("FILE")
+      ->needs(save_at);
+  save_at->needs("--save");
+  command
+      .add_option("--resume", arguments.resume,
+                  "Go on from a checkpoint. SCENARIO may then be left out")
+      ->type_name("FILE");
+  command.get_option("SCENARIO")->required(false);
   command.footer("Example: foothold run door.txtpb --strategy none --shadow world,cell");
+}
+
+void AddReplay(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("replay", "Run a trace again, and verify every tick");
+  ReplayArguments& arguments = Choose(command, ReplayCommand, chosen);
+  command.add_option("TRACE", arguments.file, "From 'foothold run --trace'")
+      ->required()
+      ->type_name("");
+}
+
+void AddDiff(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand(
+      "diff", "Find the first tick, subsystem and field in which two runs differ");
+  DiffArguments& arguments = Choose(command, DiffCommand, chosen);
+  command.add_option("A", arguments.a, "A trace or a checkpoint")->required()->type_name("");
+  command.add_option("B", arguments.b, "Another")->required()->type_name("");
+}
+
+void AddExplain(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("explain", "Say why an agent replanned, or did not");
+  ExplainArguments& arguments = Choose(command, ExplainCommand, chosen);
+  command.add_option("TRACE", arguments.file, "From 'foothold run --trace'")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("--agent", arguments.agent,
+                  "Its name. A crowd's are crowd0_0, crowd0_1 and so on")
+      ->required()
+      ->type_name("A");
+  command
+      .add_option("--tick", arguments.tick,
+                  "The tick to explain (default: list those on which something happened)")
+      ->type_name("T")
+      ->transform(WholeNumber(0, scenarios::kMostTicks));
+  command.add_flag("--json", arguments.json, "Print it as JSON");
+  command.footer("Example: foothold explain door.trace --agent a --tick 60");
 }
 
 void AddPlan(CLI::App& app, Action& chosen) {
@@ -117,11 +171,11 @@ void AddPlan(CLI::App& app, Action& chosen) {
 
 void AddCheck(CLI::App& app, Action& chosen) {
   CLI::App& command =
-      *app.add_subcommand("check", "Validate a scenario, map, benchmark or climbing document");
+      *app.add_subcommand("check", "Validate a scenario, or any other file that Foothold reads");
   CheckArguments& arguments = Choose(command, CheckCommand, chosen);
   command
       .add_option("FILE", arguments.file,
-                  "A scenario, .map, .scen, .patch, ROS .yaml or climbing .json")
+                  "A scenario, .map, .scen, .patch, ROS .yaml, climbing .json, trace or checkpoint")
       ->required()
       ->type_name("");
   command.add_flag("--canonical", arguments.canonical,
@@ -174,13 +228,22 @@ Error UsageError(CLI::App& app, const CLI::ParseError& error) {
   return {"usage", "", std::format("{} (see '{} --help')", message, name)};
 }
 
+ExitStatus StatusFor(const Error& error) {
+  if (error.code == kDiverged) return ExitStatus::kCheckFailed;
+  return error.code == kNotComparable ? ExitStatus::kIncomplete : ExitStatus::kBadInput;
+}
+
 Result<ExitStatus> ParseAndRun(std::span<const std::string> arguments, const Console& console) {
   CLI::App app("Foothold compares strategies for noticing that a path has gone stale.", "foothold");
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(1);
   Action chosen;
-  for (const auto add : {AddCompare, AddRun, AddPlan, AddCheck, AddBake, AddList}) add(app, chosen);
-  app.footer("Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete.");
+  for (const auto add :
+       {AddCompare, AddRun, AddReplay, AddDiff, AddExplain, AddPlan, AddCheck, AddBake, AddList})
+    add(app, chosen);
+  app.footer(
+      "Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete or not "
+      "comparable.");
   if (arguments.empty()) {
     console.err << app.help();
     return ExitStatus::kBadInput;
@@ -205,7 +268,7 @@ ExitStatus RunCommandLine(std::span<const std::string> arguments, const Console&
   };
   try {
     const Result<ExitStatus> status = ParseAndRun(arguments, console);
-    if (!status.ok()) return fail(ExitStatus::kBadInput, status.error().ToString());
+    if (!status.ok()) return fail(StatusFor(status.error()), status.error().ToString());
     return console.out.flush()
                ? *status
                : fail(ExitStatus::kIncomplete, "could not write to standard output");

@@ -1,4 +1,5 @@
-// The commands, once their arguments are parsed. An error is bad input.
+// The commands, once their arguments are parsed. An error is bad input, unless its code is one of
+// those in sim/replay/errors.h.
 #ifndef FOOTHOLD_SIM_CLI_COMMANDS_H_
 #define FOOTHOLD_SIM_CLI_COMMANDS_H_
 
@@ -23,9 +24,32 @@ struct RunArguments {
   ScenarioArguments scenario;
   std::optional<std::string> strategy;
   std::vector<std::string> shadows;  // Each may be a list.
+  std::optional<std::string> trace;
+  std::optional<std::string> save;
+  int64_t save_at = 0;
+  std::optional<std::string> resume;  // The scenario's file may then be empty.
   bool json = false;
 };
 Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& console);
+
+struct ReplayArguments {
+  std::string file;
+};
+Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console& console);
+
+struct DiffArguments {
+  std::string a;
+  std::string b;
+};
+Result<ExitStatus> DiffCommand(const DiffArguments& arguments, const Console& console);
+
+struct ExplainArguments {
+  std::string file;
+  std::string agent;
+  std::optional<int64_t> tick;
+  bool json = false;
+};
+Result<ExitStatus> ExplainCommand(const ExplainArguments& arguments, const Console& console);
 
 struct CompareArguments {
   ScenarioArguments scenario;

@@ -1,4 +1,7 @@
 #include <cmath>
+#include <filesystem>
+#include <memory>
+#include <system_error>
 
 #include "reports/run_output.h"
 #include "reports/text.h"
@@ -7,28 +10,20 @@
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/experiment/run.h"
+#include "sim/replay/build_identity.h"
+#include "sim/replay/recorded_run.h"
+#include "sim/replay/resume.h"
 
 namespace foothold::sim {
+namespace {
 
-Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& console) {
-  if (arguments.strategy)
-    FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.strategy, "--strategy"));
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<std::string> shadows,
-                            ReadStrategies(arguments.shadows, "--shadow"));
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      const scenarios::Scenario scenario,
-      scenarios::LoadScenario(arguments.scenario.file, arguments.scenario.overrides));
-  RunOptions options = RunOptions::Of(scenario.spec);
-  options.seed = arguments.scenario.seed.value_or(options.seed);
-  options.strategy = arguments.strategy.value_or(options.strategy);
-  options.shadows.insert(options.shadows.end(), shadows.begin(), shadows.end());
-
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      const reports::RunResult result,
-      RunScenario(scenario, options, ProgressBar(console, "ticks").listener()));
+// Reports the run, and gives the exit status.
+ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunArguments& arguments,
+                    const Console& console) {
+  const reports::RunResult& result = run.result;
   console.out << (arguments.json ? reports::RunJson(result) : reports::RunText(result));
   if (const double fallbacks = result.metrics.Get("planner_fallbacks").value_or(0); fallbacks > 0) {
-    console.err << FallbackNotice(scenario.spec.navigation().planner(), std::llround(fallbacks),
+    console.err << FallbackNotice(spec.navigation().planner(), std::llround(fallbacks),
                                   std::llround(*result.metrics.Get("searches")));
   }
   if (const double stranded = result.metrics.Get("stranded").value_or(0); stranded > 0) {
@@ -36,11 +31,128 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
                 << " ended with no path: the goal is cut off, or the body does not fit there on "
                    "the map's cells\n";
   }
-  for (const std::string& failure : result.failures) {
-    console.err << "foothold: " << reports::Printable(arguments.scenario.file + ": " + failure)
-                << '\n';
+  const std::string file = arguments.resume.value_or(arguments.scenario.file);
+  for (const std::string& failure : result.failures)
+    console.err << "foothold: " << reports::Printable(file + ": " + failure) << '\n';
+  for (const Error& error : run.unwritten)
+    console.err << "foothold: " << reports::Printable(error.ToString()) << '\n';
+  if (result.status != reports::RunStatus::kOk) return ExitStatus::kCheckFailed;
+  return run.unwritten.empty() ? ExitStatus::kFine : ExitStatus::kIncomplete;
+}
+
+// What the arguments leave open is taken from `options`.
+Result<RunOptions> ChosenOptions(const RunArguments& arguments, const v1::Scenario& spec,
+                                 RunOptions options) {
+  if (arguments.strategy)
+    FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.strategy, "--strategy"));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<std::string> shadows,
+                            ReadStrategies(arguments.shadows, "--shadow"));
+  options.seed = arguments.scenario.seed.value_or(options.seed);
+  options.strategy = arguments.strategy.value_or(options.strategy);
+  if (shadows.empty()) return options;
+  options.shadows = RunOptions::Of(spec).shadows;
+  options.shadows.insert(options.shadows.end(), shadows.begin(), shadows.end());
+  return options;
+}
+
+// A checkpoint may replace the one that is resumed. No other file may be lost.
+Status CheckOutputNames(const RunArguments& arguments) {
+  const auto clash = [](const std::optional<std::string>& output,
+                        const std::optional<std::string>& other) {
+    std::error_code ignored;
+    const auto resolved = [&](const std::string& name) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored);
+    };
+    return output && other && !other->empty() && resolved(*output) == resolved(*other);
+  };
+  if (clash(arguments.trace, arguments.save) || clash(arguments.trace, arguments.resume))
+    return Error{"usage", "--trace", "names the checkpoint's file"};
+  if (clash(arguments.trace, arguments.scenario.file))
+    return Error{"usage", "--trace", "names the scenario's file"};
+  if (clash(arguments.save, arguments.scenario.file))
+    return Error{"usage", "--save", "names the scenario's file"};
+  return {};
+}
+
+Result<ExitStatus> RecordAndPrint(const RunSetup& setup, Simulation& simulation,
+                                  const RunArguments& arguments, const Console& console) {
+  const RecordingPlan plan = {arguments.trace, arguments.save, arguments.save_at,
+                              arguments.resume.has_value()};
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const RecordedRun run,
+      RunAndRecord(setup, simulation, plan, ProgressBar(console, "ticks").listener()));
+  return PrintRun(run, setup.scenario.spec, arguments, console);
+}
+
+Status CheckAgreement(const Recording& checkpoint, const RunArguments& arguments) {
+  const auto& [file, overrides, seed] = arguments.scenario;
+  RunSetup asked;
+  if (file.empty()) {
+    asked.files = checkpoint.setup.files;
+    FOOTHOLD_ASSIGN_OR_RETURN(asked.scenario, ScenarioIn(checkpoint, overrides));
+  } else {
+    FOOTHOLD_ASSIGN_OR_RETURN(asked, LoadSetup(file, overrides));
   }
-  return result.status == reports::RunStatus::kOk ? ExitStatus::kFine : ExitStatus::kCheckFailed;
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      asked.options, ChosenOptions(arguments, asked.scenario.spec, checkpoint.setup.options));
+  std::optional<std::string> disagreement = Disagreement(checkpoint.setup, asked);
+  // Some files are known only once the world is built.
+  if (!disagreement && !file.empty()) {
+    FOOTHOLD_RETURN_IF_ERROR(StartAndComplete(asked));
+    disagreement = Disagreement(checkpoint.setup, asked);
+  }
+  if (!disagreement) return {};
+  return Error{"replay.disagrees", checkpoint.file.string(),
+               "is of another run than the one asked for: " + *disagreement +
+                   "; give --resume alone to go on as it was saved"};
+}
+
+Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& console) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> checkpoint,
+                            OpenRecording(*arguments.resume));
+  if (!checkpoint->is_checkpoint()) {
+    return Error{"replay.wrong_kind", *arguments.resume,
+                 "is a trace, not a checkpoint; 'foothold replay' takes a trace"};
+  }
+  FOOTHOLD_RETURN_IF_ERROR(CheckAgreement(*checkpoint, arguments));
+  if (!HasReadableState(*checkpoint)) {
+    console.err << "foothold: "
+                << reports::Printable(*arguments.resume + " is from another build, " +
+                                      BuildInWords(checkpoint->header.build()))
+                << ", so its ticks are run again and verified\n";
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Resume(*checkpoint, ProgressBar(console, "ticks").listener()));
+  return RecordAndPrint(checkpoint->setup, *simulation, arguments, console);
+}
+
+}  // namespace
+
+Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& console) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckOutputNames(arguments));
+  if (arguments.resume) return ResumeRun(arguments, console);
+  const auto& [file, overrides, seed] = arguments.scenario;
+  if (file.empty()) return Error{"usage", "", "SCENARIO is required (see 'foothold run --help')"};
+  if (LooksLikeRecords(file)) {
+    return Error{"file.unknown_format", file,
+                 "is no scenario; 'run --resume' takes a checkpoint, and 'replay' a trace"};
+  }
+  if (arguments.trace || arguments.save) {
+    FOOTHOLD_ASSIGN_OR_RETURN(RunSetup setup, LoadSetup(file, overrides));
+    FOOTHOLD_ASSIGN_OR_RETURN(setup.options,
+                              ChosenOptions(arguments, setup.scenario.spec, setup.options));
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                              StartAndComplete(setup));
+    return RecordAndPrint(setup, *simulation, arguments, console);
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
+                            scenarios::LoadScenario(file, overrides));
+  FOOTHOLD_ASSIGN_OR_RETURN(const RunOptions options,
+                            ChosenOptions(arguments, scenario.spec, RunOptions::Of(scenario.spec)));
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const reports::RunResult result,
+      RunScenario(scenario, options, ProgressBar(console, "ticks").listener()));
+  return PrintRun({result}, scenario.spec, arguments, console);
 }
 
 }  // namespace foothold::sim

@@ -29,9 +29,13 @@ Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
     simulation->Step();
     if (progress) progress(simulation->ticks(), scenario.spec.max_ticks());
   }
-  reports::RunResult result = simulation->Report();
+  return ResultOf(*simulation, scenario.spec);
+}
+
+reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec) {
+  reports::RunResult result = simulation.Report();
   if (result.status != reports::RunStatus::kOk) return result;
-  result.failures = reports::CheckExpectations(result, ExpectationsOf(scenario.spec));
+  result.failures = reports::CheckExpectations(result, ExpectationsOf(spec));
   if (!result.failures.empty()) result.status = reports::RunStatus::kExpectationFailed;
   return result;
 }

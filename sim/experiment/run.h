@@ -14,6 +14,9 @@ namespace foothold::sim {
 // Hears how much of the work is done. Calls never overlap.
 using Progress = std::function<void(int64_t done, int64_t total)>;
 
+// Of a finished run, with the scenario's expectations checked.
+reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec);
+
 // Runs a scenario to its end, and checks its expectations. An error is bad input: a run that fails
 // is a result.
 Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,

@@ -31,7 +31,7 @@ ModelFiles::ModelFiles(FileSource source) : source_(std::move(source)) {
     *buffer = bytes.data();
     return static_cast<int>(bytes.size());
   };
-  provider_.close = [](mjResource*) {};
+  provider_.close = [](mjResource* resource) { resource->data = nullptr; };
   provider_.mount = provider_.unmount = [](mjResource*) { return 1; };
   mj_defaultVFS(&vfs_);
   for (const std::string& point : MountPoints(source_))

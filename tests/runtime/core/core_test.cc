@@ -99,10 +99,13 @@ TEST(Archive, ListsEachValueUnderItsPath) {
   std::vector<Archive::Entry> listing;
   Archive(&listing).Field("s", saved);
   std::string text;
-  for (const auto& [path, value] : listing) text.append(path).append("=").append(value).append(";");
+  for (const auto& [path, value, end] : listing)
+    text.append(path).append("=").append(value).append(";");
   EXPECT_EQ(text,
             "s.name=crate;s.points=1 long;s.points[0].x=0.1;s.points[0].y=2;s.points[0].z=3;"
             "s.count=true;s.count=-7;s.flag=true;");
+  EXPECT_EQ(listing[0].end, 8 + 5);
+  EXPECT_EQ(listing[2].end, 8 + 5 + 8 + 8);
 }
 
 TEST(BoundedVector, KeepsTheLeastInOrderAndTiesAsTheyCame) {

@@ -1,0 +1,26 @@
+#include "sim/replay/build_identity.h"
+
+#include <format>
+
+#include "sim/experiment/build_info.h"
+
+namespace foothold::sim {
+
+replay::v1::Build ThisBuildIdentity() {
+  const reports::Manifest manifest = ThisBuild();
+  replay::v1::Build build;
+  build.set_version(manifest.version);
+  build.set_commit(manifest.commit);
+  build.set_compiler(manifest.compiler);
+  build.set_mujoco_version(manifest.mujoco_version);
+  build.set_platform(manifest.platform);
+  build.set_platform_fingerprint(manifest.platform + ", MuJoCo " + manifest.mujoco_version);
+  build.set_source_digest(SourceDigest());
+  return build;
+}
+
+std::string BuildInWords(const replay::v1::Build& build) {
+  return std::format("foothold {} (commit {})", build.version(), build.commit());
+}
+
+}  // namespace foothold::sim

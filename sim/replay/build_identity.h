@@ -1,0 +1,21 @@
+#ifndef FOOTHOLD_SIM_REPLAY_BUILD_IDENTITY_H_
+#define FOOTHOLD_SIM_REPLAY_BUILD_IDENTITY_H_
+
+#include <string>
+
+#include "sim/replay/replay.pb.h"
+
+namespace foothold::sim {
+
+// Of every source file that can affect a run or how it is saved. The build writes this function.
+const char* SourceDigest();
+
+// This program, as its traces and checkpoints name it.
+replay::v1::Build ThisBuildIdentity();
+
+// "foothold 0.1.0 (commit 13a1404c2e0b)".
+std::string BuildInWords(const replay::v1::Build& build);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_BUILD_IDENTITY_H_

@@ -1,0 +1,16 @@
+// The codes of errors that are not bad input.
+#ifndef FOOTHOLD_SIM_REPLAY_ERRORS_H_
+#define FOOTHOLD_SIM_REPLAY_ERRORS_H_
+
+#include <string_view>
+
+namespace foothold::sim {
+
+// A rerun does not do what its trace says.
+inline constexpr std::string_view kDiverged = "replay.diverged";
+// Nothing can be said: the hashes come from another platform, or from other behaviour.
+inline constexpr std::string_view kNotComparable = "replay.not_comparable";
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_ERRORS_H_

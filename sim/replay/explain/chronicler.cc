@@ -1,0 +1,182 @@
+#include "sim/replay/explain/chronicler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace foothold::sim {
+
+using Kind = Happening::Kind;
+
+Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent, std::vector<std::string> judges)
+    : simulation_(simulation),
+      oracle_(*simulation.oracle()),
+      id_(agent),
+      judges_(std::move(judges)) {
+  simulation.Watch(*this);
+  // The first orders are news. Those that a resumed run was saved with are not.
+  if (simulation.ticks() == 0) return;
+  goal_generation_ = this->agent().goal_generation;
+  profile_version_ = this->agent().profile_version;
+  arrived_ = this->agent().arrived;
+  waiting_ = navigator().scheduler().waiting(id_);
+  if (oracle_.episode_since(id_)) OpenEpisode();
+}
+
+Happening& Chronicler::Note(Kind kind) {
+  return happenings_.emplace_back(Happening{simulation_.ticks(), kind});
+}
+
+void Chronicler::NoteOrders(Tick now) {
+  if (std::exchange(goal_generation_, agent().goal_generation) != goal_generation_ &&
+      agent().travelling())
+    happenings_.push_back({now, Kind::kNewGoal, agent().goal});
+  if (std::exchange(profile_version_, agent().profile_version) != profile_version_)
+    happenings_.push_back({now, Kind::kNewProfile});
+}
+
+void Chronicler::NoteRequest(Tick now) {
+  if (!std::exchange(waiting_, navigator().scheduler().waiting(id_)) && waiting_)
+    happenings_.push_back({now, Kind::kAskedForSearch});
+}
+
+void Chronicler::OpenEpisode() {
+  episodes_.push_back({.since = *oracle_.episode_since(id_)});
+  JudgeEpisode(/*met=*/false);
+}
+
+void Chronicler::JudgeEpisode(bool met) {
+  std::vector<Episode::Judgement>& judgements = episodes_.back().judgements;
+  judgements.clear();
+  for (size_t judge = 0; judge < judges_.size(); ++judge) {
+    using enum EpisodeOutcome;
+    judgements.push_back({judges_[judge], oracle_.has_flagged(judge, id_) ? kDetected
+                                          : met                           ? kMissed
+                                                                          : kLapsed});
+  }
+}
+
+void Chronicler::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
+  const Tick now = simulation_.ticks();
+  NoteOrders(now);
+  NoteRequest(now);
+  if (std::ranges::count(oracle_.newly_invalid(), id_) > 0)
+    Note(Kind::kBecameInvalid).hazard = oracle_.hazard(id_);
+  if (oracle_.episode_since(id_) == now) OpenEpisode();
+
+  const bool flagged = std::ranges::binary_search(flags.suspect, id_);
+  if (flagged) Note(oracle_.hazard(id_) ? Kind::kFlagged : Kind::kFalseAlarm);
+  if (std::ranges::binary_search(flags.improvable, id_)) Note(Kind::kFlaggedImprovable);
+  if (oracle_.episode_since(id_)) {
+    Episode& episode = episodes_.back();
+    const bool is_news =
+        episode.since == now || episode.judgements[0].outcome != EpisodeOutcome::kDetected;
+    if (flagged && is_news) episode.flagged_at = now;
+    JudgeEpisode(/*met=*/false);
+  }
+
+  const bool revalidates = flagged && navigator().settings().response != nav::Response::kReplan;
+  revalidation_ = Revalidation::kNone;
+  if (revalidates)
+    revalidation_ = agent().path_broken ? Revalidation::kKnownBroken : Revalidation::kPending;
+  if (navigator().rechecks().pending(id_)) revalidation_ = Revalidation::kPending;
+  if (listener_) std::exchange(listener_, {})(changes, flags);
+}
+
+void Chronicler::OnResponded() {
+  const nav::RecheckQueue& rechecks = navigator().rechecks();
+  const auto broken = std::ranges::find(rechecks.broken(), id_, &nav::RecheckQueue::Broken::agent);
+  if (broken != rechecks.broken().end()) {
+    revalidation_ = Revalidation::kBroken;
+    Note(Kind::kFoundBroken).hazard = broken->hazard;
+  } else if (revalidation_ == Revalidation::kPending && !rechecks.pending(id_)) {
+    revalidation_ = Revalidation::kValid;
+    Note(Kind::kRevalidated);
+  }
+  NoteRequest(simulation_.ticks());
+}
+
+void Chronicler::OnBegun(const nav::Job& job) {
+  if (job.query.agent != id_) return;
+  NoteOrders(simulation_.ticks());
+  if (!std::exchange(waiting_, false)) Note(Kind::kAskedForSearch);
+  Note(Kind::kSearchBegun).stamp = job.stamp;
+}
+
+SearchFate Chronicler::ReasonToRefuse(const nav::Job& job, nav::JobOutcome outcome) const {
+  using enum SearchFate;
+  if (job.stamp.goal_generation != agent().goal_generation) return kGoalChanged;
+  if (job.stamp.profile_version != agent().profile_version) return kProfileChanged;
+  if (!agent().travelling()) return kNoLongerTravelling;
+  if (job.stamp.request != agent().latest_request || outcome == nav::JobOutcome::kCancelled)
+    return kSuperseded;
+  if (outcome == nav::JobOutcome::kFound) return kNoLongerClear;
+  return job.kind == nav::Job::Kind::kRepair ? kRepairFailed : kOutOfBudget;
+}
+
+void Chronicler::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) {
+  if (job.query.agent != id_) return;
+  delivery_ = happenings_.size();
+  guard_stops_ = navigator().guard_stops();
+  happenings_.push_back({.tick = simulation_.ticks(),
+                         .kind = Kind::kSearchEnded,
+                         .stamp = job.stamp,
+                         .fate = ReasonToRefuse(job, outcome),
+                         .expansions = expansions});
+}
+
+void Chronicler::OnDelivered(const nav::Job& job, nav::Disposal disposal) {
+  if (job.query.agent != id_) return;
+  std::optional<SearchFate>& fate = happenings_[delivery_].fate;
+  if (disposal == nav::Disposal::kUsed) {
+    fate = agent().failure ? SearchFate::kNoPath : SearchFate::kApplied;
+  } else if (disposal == nav::Disposal::kNotNeeded) {
+    fate = SearchFate::kKeptOldPath;
+  } else if (navigator().guard_stops() > guard_stops_) {
+    fate = SearchFate::kStoppedByGuard;
+  }
+  NoteRequest(simulation_.ticks());
+}
+
+void Chronicler::OnApplied(nav::AgentId agent, const nav::Path& path) {
+  if (agent != id_) return;
+  if (!happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
+      happenings_.back().kind == Kind::kPathDropped) {
+    happenings_.pop_back();
+  }
+  Happening& applied = Note(Kind::kPathApplied);
+  applied.stamp = path.stamp();
+  applied.length = path.length();
+}
+
+void Chronicler::OnDropped(nav::AgentId agent) {
+  if (agent != id_) return;
+  // A crowd's agent has left, or has its next goal, by the end of the tick on which it arrives.
+  const bool arrives = this->agent().travelling() && navigator().roster().IsAtGoal(id_);
+  Note(arrives ? Kind::kArrived : Kind::kPathDropped);
+  arrived_ = arrived_ || arrives;
+}
+
+void Chronicler::OnStopped(nav::AgentId agent) {
+  if (agent != id_) return;
+  // The oracle hears first, but the episode ends because of the stop.
+  const bool ended = !happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
+                     happenings_.back().kind == Kind::kEpisodeEnded;
+  happenings_.insert(happenings_.end() - (ended ? 1 : 0), {simulation_.ticks(), Kind::kStopped});
+}
+
+void Chronicler::OnEpisodeEnded(nav::AgentId agent, bool met) {
+  if (agent != id_) return;
+  JudgeEpisode(met);
+  episodes_.back().ended_at = simulation_.ticks();
+  Note(Kind::kEpisodeEnded).outcome = episodes_.back().judgements[0].outcome;
+}
+
+void Chronicler::OnTickEnded() {
+  const Tick now = simulation_.ticks() - 1;
+  if (!std::exchange(arrived_, agent().arrived) && arrived_)
+    happenings_.push_back({now, Kind::kArrived});
+  NoteOrders(now);
+  NoteRequest(now);
+}
+
+}  // namespace foothold::sim

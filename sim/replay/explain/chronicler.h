@@ -1,0 +1,80 @@
+// Follows one agent through a run, and notes what happens to it.
+#ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
+#define FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/engine/simulation.h"
+#include "sim/engine/tick_watcher.h"
+#include "sim/replay/explain/explanation.h"
+
+namespace foothold::sim {
+
+class Chronicler : public TickWatcher {
+ public:
+  using DetectionListener =
+      std::function<void(std::span<const nav::CellChange>, const nav::Flags&)>;
+
+  // Begins to watch `simulation`, which must have an oracle and must not be stepped once the
+  // chronicler is gone. `judges` are the driver and the shadows, without repeats among those.
+  Chronicler(Simulation& simulation, nav::AgentId agent, std::vector<std::string> judges);
+
+  // Hears of the next detection only.
+  void ListenOnce(DetectionListener listener) { listener_ = std::move(listener); }
+  // After each tick.
+  void OnTickEnded();
+
+  const std::vector<Happening>& happenings() const { return happenings_; }
+  // Of the latest tick.
+  Revalidation revalidation() const { return revalidation_; }
+  // In order. The last one's judgements are provisional while it is open.
+  const std::vector<Episode>& episodes() const { return episodes_; }
+
+ private:
+  void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;
+  void OnResponded() override;
+  void OnBegun(const nav::Job& job) override;
+  void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override;
+  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override;
+  void OnApplied(nav::AgentId agent, const nav::Path& path) override;
+  void OnDropped(nav::AgentId agent) override;
+  void OnStopped(nav::AgentId agent) override;
+  void OnEpisodeEnded(nav::AgentId agent, bool met) override;
+
+  Happening& Note(Happening::Kind kind);
+  void NoteOrders(Tick now);
+  void NoteRequest(Tick now);
+  void OpenEpisode();
+  void JudgeEpisode(bool met);
+  // Why a result would be refused, if it is.
+  SearchFate ReasonToRefuse(const nav::Job& job, nav::JobOutcome outcome) const;
+  const nav::Navigator& navigator() const { return simulation_.navigator(); }
+  const nav::Agent& agent() const { return navigator().roster()[id_]; }
+
+  const Simulation& simulation_;
+  const Oracle& oracle_;
+  nav::AgentId id_;
+  std::vector<std::string> judges_;
+  DetectionListener listener_;
+  std::vector<Happening> happenings_;
+  std::vector<Episode> episodes_;
+  Revalidation revalidation_ = Revalidation::kNone;
+
+  // As they were last seen.
+  uint64_t goal_generation_ = 0;
+  uint64_t profile_version_ = 0;
+  bool arrived_ = false;
+  bool waiting_ = false;
+  // During a delivery.
+  size_t delivery_ = 0;  // In happenings_.
+  int64_t guard_stops_ = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_

@@ -1,0 +1,161 @@
+// Why an agent did what it did, as plain data. explanation_output.h has the wording.
+#ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLANATION_H_
+#define FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLANATION_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/core/tick.h"
+#include "runtime/core/vec.h"
+#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/map/grid.h"
+#include "runtime/nav/path.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/scheduling/scheduler.h"
+#include "runtime/nav/settings.h"
+
+namespace foothold::sim {
+
+// What became of a search.
+enum class SearchFate : uint8_t {
+  kApplied,
+  kNoPath,
+  // The rest are discarded.
+  kKeptOldPath,
+  kGoalChanged,
+  kProfileChanged,
+  kNoLongerTravelling,
+  kSuperseded,
+  kOutOfBudget,
+  kRepairFailed,
+  kNoLongerClear,
+  kStoppedByGuard,
+};
+
+enum class EpisodeOutcome : uint8_t { kDetected, kMissed, kLapsed };
+
+// Something that happened to an agent. Which details it has depends on its kind.
+struct Happening {
+  enum class Kind : uint8_t {
+    kNewGoal,  // `place`
+    kNewProfile,
+    kBecameInvalid,  // `hazard`
+    kFlagged,
+    kFalseAlarm,
+    kFlaggedImprovable,
+    kRevalidated,
+    kFoundBroken,  // `hazard`
+    kAskedForSearch,
+    kSearchBegun,   // `stamp`
+    kSearchEnded,   // `stamp`, `fate`, `expansions`
+    kPathApplied,   // `stamp`, `length`
+    kPathDropped,   // With none in its place.
+    kStopped,       // By the guard, or the mover.
+    kEpisodeEnded,  // `outcome`
+    kArrived,
+  };
+
+  Tick tick = 0;
+  Kind kind = Kind::kNewGoal;
+  std::optional<Vec3> place;
+  std::optional<nav::Hazard> hazard;
+  std::optional<nav::Stamp> stamp;
+  std::optional<SearchFate> fate;
+  std::optional<int64_t> expansions;
+  std::optional<double> length;
+  std::optional<EpisodeOutcome> outcome;
+};
+
+// All that happened to an agent, in order.
+struct AgentHistory {
+  std::string agent;
+  std::vector<Happening> happenings;
+};
+
+// The cells that one thing changed on one tick. A cell may have several causes.
+struct MapChange {
+  enum class What : uint8_t { kAppeared, kVanished, kMoved, kCost, kLinks, kOther };
+  enum class Source : uint8_t { kEvent, kChurn, kMotion };
+
+  What what = What::kOther;
+  Source source = Source::kMotion;
+  std::string body;          // Empty unless it is a body with a name.
+  std::optional<int> event;  // Its place in the scenario's list.
+  std::vector<nav::Cell> cells;
+  int64_t cells_in_region = 0;  // That the strategy depends on.
+};
+
+struct PathView {
+  nav::Stamp stamp;
+  Tick applied_at = 0;
+  double length = 0;
+  double progress = 0;
+  nav::Route waypoints;  // From its start.
+};
+
+struct Episode {
+  struct Judgement {
+    std::string strategy;
+    EpisodeOutcome outcome = EpisodeOutcome::kLapsed;
+  };
+
+  Tick since = 0;
+  std::optional<Tick> flagged_at;     // By the driver.
+  std::optional<Tick> ended_at;       // Absent if the run ended first.
+  std::vector<Judgement> judgements;  // The driver's, and then each shadow's.
+};
+
+enum class Revalidation : uint8_t { kNone, kPending, kValid, kBroken, kKnownBroken };
+
+enum class RequestState : uint8_t { kNone, kNoPath, kCoolingDown, kQueued, kInFlight };
+
+struct Explanation {
+  std::string agent;
+  Tick tick = 0;
+  nav::Grid grid;
+  std::string strategy;
+  std::string flags_when;
+  nav::Response response = nav::Response::kRevalidate;
+
+  // As the strategy judged: after the tick's events, physics and map update.
+  Vec3 position;
+  nav::Intent intent = nav::Intent::kRest;
+  bool on_link = false;
+  std::optional<Vec3> goal;  // While it travels.
+  uint64_t map_version = 0;
+  uint64_t goal_generation = 0;
+  uint64_t profile_version = 0;
+  std::optional<PathView> path;
+  std::vector<MapChange> changes;
+  nav::Dependency dependency;  // Of the path.
+  bool change_in_region = false;
+  bool flagged = false;
+  bool flagged_improvable = false;
+
+  // The oracle's verdict, at the same moment.
+  std::optional<nav::Hazard> hazard;
+  std::optional<Vec3> hazard_place;
+  std::optional<Episode> episode;  // The hazard's, or one that ended on this tick.
+
+  Revalidation revalidation = Revalidation::kNone;
+  std::vector<Happening> happenings;  // Of this tick.
+  // What made it ask for the search that began on this tick. If nothing here did, the asking
+  // itself.
+  std::optional<Happening> search_cause;
+
+  // Once the tick is over.
+  RequestState request_state = RequestState::kNone;
+  nav::RequestStatus request;
+  std::optional<Happening> last_search;  // The latest that has ended.
+  std::optional<PathView> new_path;      // Applied on this tick.
+  Tick queued_ticks = 0;                 // That it has waited for its next link.
+  bool guard_enabled = true;
+  bool held_by_guard = false;
+  std::optional<double> holds_at;  // Along its path: it waits there for another.
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLANATION_H_

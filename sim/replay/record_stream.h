@@ -1,0 +1,87 @@
+// A file of checksummed records, which is never held in memory whole.
+#ifndef FOOTHOLD_SIM_REPLAY_RECORD_STREAM_H_
+#define FOOTHOLD_SIM_REPLAY_RECORD_STREAM_H_
+
+#include <absl/crc/crc32c.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runtime/core/result.h"
+#include "sim/replay/replay.pb.h"
+
+namespace foothold::sim {
+
+// Whether a file begins as ours do, as far as it goes.
+bool LooksLikeRecords(const std::filesystem::path& file);
+
+// Turns records into the bytes of a file. Each checksum covers the records before it too, so none
+// can be lost or moved unnoticed.
+class RecordFramer {
+ public:
+  std::string Frame(std::string_view record);
+
+ private:
+  bool begun_ = false;
+  absl::crc32c_t checksum_{0};
+};
+
+// Writes a draft beside the file, which goes with the writer unless it is published. Errors have
+// the code "output.unwritable".
+class RecordWriter {
+ public:
+  // Creates the file's folder if need be.
+  static Result<std::unique_ptr<RecordWriter>> Open(const std::filesystem::path& file);
+  RecordWriter(const RecordWriter&) = delete;
+  RecordWriter& operator=(const RecordWriter&) = delete;
+  ~RecordWriter();
+
+  // A failure is reported by Publish().
+  void Write(const replay::v1::Record& record);
+  // Call it once.
+  Status Publish();
+
+ private:
+  RecordWriter() = default;
+  void Note(bool succeeded);
+
+  std::filesystem::path name_;  // As it was given.
+  std::filesystem::path target_;
+  std::filesystem::path draft_;
+  std::FILE* stream_ = nullptr;
+  int first_errno_ = 0;
+  RecordFramer framer_;
+};
+
+class RecordReader {
+ public:
+  static Result<RecordReader> Open(const std::filesystem::path& file);
+
+  // To want a record where the file ends is to find it truncated.
+  Result<replay::v1::Record> Next();
+  bool at_end() { return stream_.peek() == std::ifstream::traits_type::eof(); }
+
+  // About the record that was read last.
+  Error Damaged(std::string_view cause) const;
+
+ private:
+  explicit RecordReader(const std::filesystem::path& file)
+      : file_(file), stream_(file, std::ios::binary) {}
+  Result<std::string> Take(size_t size);
+
+  std::filesystem::path file_;
+  std::ifstream stream_;
+  uint64_t offset_ = 0;
+  uint64_t record_offset_ = 0;
+  absl::crc32c_t checksum_{0};
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_RECORD_STREAM_H_

@@ -1,0 +1,69 @@
+#include "sim/replay/recorded_run.h"
+
+#include <format>
+#include <memory>
+#include <system_error>
+#include <utility>
+
+#include "reports/text.h"
+#include "sim/replay/recorder.h"
+
+namespace foothold::sim {
+namespace {
+
+Status CheckSaveTick(const RunSetup& setup, const Simulation& simulation, Tick save_at) {
+  const Tick most = setup.scenario.spec.max_ticks();
+  if (save_at >= simulation.ticks() && save_at <= most) return {};
+  return Error{
+      "usage", "--save-at",
+      std::format("expected a tick from {} to {}, where this run begins and must end, not {}",
+                  simulation.ticks(), most, save_at)};
+}
+
+// Null for no name.
+Result<std::unique_ptr<RecordWriter>> OpenOutput(const std::optional<std::filesystem::path>& file,
+                                                 const RunSetup& setup) {
+  if (!file) return std::unique_ptr<RecordWriter>();
+  for (const auto& [input, bytes] : setup.files.files) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(*file, input, ignored))
+      return Error{"usage", file->string(), "is one of the scenario's files, and would be lost"};
+  }
+  return RecordWriter::Open(*file);
+}
+
+}  // namespace
+
+Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
+                                 const RecordingPlan& plan, const Progress& progress) {
+  if (plan.checkpoint) FOOTHOLD_RETURN_IF_ERROR(CheckSaveTick(setup, simulation, plan.save_at));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<RecordWriter> checkpoint,
+                            OpenOutput(plan.checkpoint, setup));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<RecordWriter> trace_file,
+                            OpenOutput(plan.trace, setup));
+  std::optional<TraceRecorder> trace;
+  if (trace_file) trace.emplace(std::move(trace_file), setup, simulation, plan.resumed);
+
+  RecordedRun run;
+  const auto note = [&](const Status& written) {
+    if (!written.ok()) run.unwritten.push_back(written.error());
+  };
+  while (true) {
+    if (checkpoint && simulation.ticks() == plan.save_at)
+      note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, simulation));
+    if (simulation.finished()) break;
+    simulation.Step();
+    if (trace) trace->AddTick();
+    if (progress) progress(simulation.ticks(), setup.scenario.spec.max_ticks());
+  }
+  if (trace) note(trace->Publish());
+  if (checkpoint) {
+    note(Error{"replay.not_saved", plan.checkpoint->string(),
+               std::format("was not written: the run ended after {}, before tick {}",
+                           reports::Counted(simulation.ticks(), "tick"), plan.save_at)});
+  }
+  run.result = ResultOf(simulation, setup.scenario.spec);
+  return run;
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,32 @@
+// Getting back to the moment at which a recording begins.
+#ifndef FOOTHOLD_SIM_REPLAY_RESUME_H_
+#define FOOTHOLD_SIM_REPLAY_RESUME_H_
+
+#include <memory>
+
+#include "runtime/core/result.h"
+#include "sim/engine/simulation.h"
+#include "sim/experiment/run.h"
+#include "sim/replay/recording.h"
+
+namespace foothold::sim {
+
+// Whether the recording has a state that this program can read. Saved bytes mean what the source
+// code that saved them says, so that must be the same, on the same platform.
+bool HasReadableState(const Recording& recording);
+
+// Restores the state if it is readable, and otherwise calls RerunToBeginning(). Either way the
+// stored hashes are verified. `recording` must outlive the simulation.
+Result<std::unique_ptr<Simulation>> Resume(const Recording& recording,
+                                           const Progress& progress = {});
+
+// Runs the embedded scenario up to that moment. Fails with kNotComparable if it arrives elsewhere.
+Result<std::unique_ptr<Simulation>> RerunToBeginning(const Recording& recording,
+                                                     const Progress& progress = {});
+
+// Fails with kNotComparable for hashes from another platform.
+Status CheckPlatform(const Recording& recording);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_RESUME_H_

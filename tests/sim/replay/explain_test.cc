@@ -1,0 +1,166 @@
+#include "sim/replay/explain/explain.h"
+
+#include <gmock/gmock.h>
+
+#include <format>
+#include <map>
+
+#include "sim/replay/explain/explanation_output.h"
+#include "tests/sim/replay/workspace.h"
+
+namespace foothold::sim {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+class Explaining : public Workspace {
+ protected:
+  // Returns the run's result.
+  json Record(const std::string& scenario, const std::string& options = "") {
+    folder.Write("s.txtpb", scenario);
+    return FineJson("run s.txtpb --trace t " + options);
+  }
+  json At(Tick tick) { return FineJson(std::format("explain t --agent a --tick {}", tick)); }
+  std::string WordsAt(Tick tick) {
+    return Fine(std::format("explain t --agent a --tick {}", tick));
+  }
+
+  // The first of a kind.
+  json Find(const std::string& key, const std::string& value) {
+    const json history = FineJson("explain t --agent a");
+    for (const json& happening : history["happenings"]) {
+      if (happening.value(key, "") == value) return happening;
+    }
+    ADD_FAILURE() << value << " never happens: " << Fine("explain t --agent a");
+    return {{"tick", 0}};
+  }
+};
+
+TEST_F(Explaining, AReplanFromTheChangeToTheNewPath) {
+  Record(kClosingDoor, "--shadow none");
+  const json why = At(60);
+  EXPECT_EQ(why["changes"],
+            json::parse(R"([{"what": "appeared", "source": "event", "event": 0, "body": "door",
+                                            "cells": [[6, 1]], "cells_in_region": 1}])"));
+  EXPECT_EQ(why["path"]["stamp"]["map_version"], 0);
+  EXPECT_EQ(why["versions"]["map_version"], 1);
+  EXPECT_EQ(why["new_path"]["stamp"]["map_version"], 1);
+  EXPECT_EQ(why["revalidation"], "broken");
+  // The cell begins at x = 6, and the footprint's radius is 0.33.
+  EXPECT_NEAR(why["oracle"]["hazard_place"]["x"].get<double>(), 5.67, 0.001);
+  EXPECT_EQ(why["oracle"]["episode"]["flagged_at"], 60);
+  EXPECT_EQ(why["oracle"]["episode"]["judgements"][1]["outcome"], "lapsed");
+  EXPECT_THAT(
+      WordsAt(60),
+      HasSubstr("replanned at tick 60: its path was flagged, and revalidation found it invalid."));
+  EXPECT_THAT(WordsAt(59), HasSubstr("did not replan at tick 59: the map did not change"));
+}
+
+TEST_F(Explaining, AMissWithTheOutcomeThatComesLater) {
+  Record(kClosingDoor, "--strategy none");
+  const Tick stop = Find("kind", "stopped")["tick"];
+  const json episode = At(61)["oracle"]["episode"];
+  EXPECT_EQ(episode["since"], 60);
+  EXPECT_EQ(episode["ended_at"], stop);
+  EXPECT_EQ(episode["outcome"], "missed");
+  EXPECT_THAT(WordsAt(stop + 1),
+              HasSubstr(std::format("at tick {} it was stopped at an obstacle", stop)));
+}
+
+TEST_F(Explaining, EachStrategysRegion) {
+  // The door closes behind the agent, which is then at x = 9.4.
+  const auto at_late_door = [&](const std::string& strategy) {
+    Record(kClosingDoor, "--set 'events[0].tick=240' --strategy " + strategy);
+    return At(240);
+  };
+  const std::map<std::string, bool> flags = {{"world", true},
+                                             {"chunk:size=4", true},
+                                             {"cell", true},
+                                             {"centerline", true},
+                                             {"corridor", false},
+                                             {"lookahead:size=2", false},
+                                             {"lookahead:size=16", true},
+                                             {"none", false}};
+  for (const auto& [strategy, flagged] : flags) {
+    const json why = at_late_door(strategy);
+    EXPECT_EQ(why["strategy"]["flagged"], flagged) << strategy;
+    EXPECT_EQ(why["dependency"]["changed"], flagged) << strategy;
+    EXPECT_EQ(why["revalidation"], flagged ? "valid" : "none") << strategy;
+  }
+  EXPECT_EQ(at_late_door("cell")["dependency"]["cells"].size(), 11);
+  EXPECT_EQ(at_late_door("chunk:size=8")["dependency"]["cells"],
+            json::parse(R"([{"min": [0, 0], "max": [7, 5]}, {"min": [8, 0], "max": [12, 5]}])"));
+}
+
+TEST_F(Explaining, WhereARequestStands) {
+  Record(kClosingDoor + "events { tick: 5 set_goal { agent: 'a' goal { x: 10.5 y: 1.5 } } }",
+         "--set navigation.min_latency_ticks=10");
+  EXPECT_EQ(At(2)["request"]["state"], "in_flight");
+  EXPECT_THAT(WordsAt(10), HasSubstr("was discarded, since the goal had changed"));
+  EXPECT_THAT(WordsAt(12), HasSubstr("cooling down until tick 15"));
+  EXPECT_THAT(WordsAt(15), HasSubstr("at tick 5 it got a new goal"));
+
+  Record(kClosingDoor, "--set navigation.min_latency_ticks=70");
+  EXPECT_EQ(Find("fate", "no_longer_clear")["tick"], 70);
+  Record(kClosingDoor, "--set navigation.expansions_per_search=4");
+  EXPECT_EQ(Find("fate", "out_of_budget")["expansions"], 4);
+  Record(kClosingDoor, "--strategy periodic:seconds=0.5 --set navigation.response=replan");
+  EXPECT_EQ(Find("fate", "kept_old_path")["tick"], 30);
+  Record(kClosingDoor, "--set 'world.grid.rows[4]=#.###########' --set max_ticks=90");
+  EXPECT_EQ(At(80)["request"]["state"], "no_path");
+  Record("agents { name: 'first' start { x: 1.5 y: 4.5 } goal { x: 5.5 y: 4.5 } }" + kClosingDoor,
+         "--set navigation.starts_per_tick=1");
+  EXPECT_EQ(At(0)["request"]["state"], "queued");
+}
+
+TEST_F(Explaining, WhatMadeEachChange) {
+  Record(kClosingDoor +
+         R"(events { tick: 20 set_cost { min { x: 4 y: 4 } max { x: 6 y: 5 } cost: 3 } }
+                           events { tick: 70 move { body: "door" to { x: 8.5 y: 1.5 z: 1 } } }
+                           events { tick: 80 remove: "door" })");
+  EXPECT_THAT(WordsAt(20),
+              HasSubstr("The cost changed, by events[1]: 2 cells from (4, 4) to (5, 4)."));
+  EXPECT_THAT(WordsAt(20), HasSubstr("no change lay in its dependency region"));
+  EXPECT_THAT(WordsAt(70),
+              HasSubstr("Body 'door' moved, by events[2]: 2 cells from (6, 1) to (8, 1)."));
+  EXPECT_THAT(WordsAt(80), HasSubstr("Body 'door' was removed, by events[3]: cell (8, 1)."));
+  Record(kClosingDoor + "max_ticks: 5 churn { obstacles_per_second: 300 }");
+  EXPECT_THAT(WordsAt(0), HasSubstr("A body appeared, by churn"));
+}
+
+// The oracle and the scheduler count the same things in their own way.
+TEST_F(Explaining, TheHistoriesOfACrowdAddUpToItsMetrics) {
+  const json metrics = Record(R"(
+    max_ticks: 1200
+    world { grid { generate { width: 20 length: 20 rooms { room_size: 6 door_width: 2 } } } }
+    crowds { count: 4 on_arrival: NEW_GOAL }
+    churn { obstacles_per_second: 15 mean_lifetime_seconds: 1.5 keep_connected: true }
+    navigation { strategy: "periodic" min_latency_ticks: 3 })")["metrics"];
+  const std::unique_ptr<Recording> trace = *OpenRecording(folder.path() / "t");
+  std::map<std::string, int> counts;
+  for (int i = 0; i < 4; ++i) {
+    const json history = json::parse(HistoryJson(*HistoryOf(*trace, std::format("crowd0_{}", i))));
+    for (const json& it : history["happenings"])
+      ++counts[it.value("outcome", it["kind"].get<std::string>())];
+  }
+  const std::map<std::string, std::string> kinds = {{"invalidations", "became_invalid"},
+                                                    {"false_alarms", "false_alarm"},
+                                                    {"missed", "missed"},
+                                                    {"searches", "search_begun"},
+                                                    {"trips", "arrived"}};
+  for (const auto& [metric, kind] : kinds) {
+    EXPECT_GT(counts[kind], 0) << kind;
+    EXPECT_EQ(metrics[metric], counts[kind]) << kind;
+  }
+  EXPECT_EQ(metrics["revalidations"], counts["revalidated"] + counts["found_broken"]);
+}
+
+TEST_F(Explaining, RefusesAnAgentOrATickThatIsNotThere) {
+  Record(kClosingDoor, "--set max_ticks=10 --set 'agents[0].name=walker'");
+  ExpectRefusal("explain t --agent wlaker", 2, "did you mean 'walker'?");
+  ExpectRefusal("explain t --agent walker --tick 10", 2, "has ticks 0 to 9");
+}
+
+}  // namespace
+}  // namespace foothold::sim
