@@ -285,6 +285,10 @@ void Cast::Persist(Archive& archive) {
   archive.Field("scored_trips", scored_trips_).Field("scored_travel_ticks", scored_travel_ticks_);
   archive.Field("waiting_ticks", waiting_ticks_).Field("chase_ticks", chase_ticks_);
   archive.Field("total_chase_error", total_chase_error_).Field("pushed_distance", pushed_distance_);
+  for (const Member& member : members_) {
+    archive.Require(!member.crowd || member.place < crowds_[*member.crowd].places.size(),
+                    "an agent's goal is not its crowd's");
+  }
 }
 
 }  // namespace foothold::sim

@@ -149,7 +149,9 @@ void Churn::Persist(Archive& archive) {
   for (const Obstacle& obstacle : obstacles_) {
     const size_t sites =
         obstacle.effect == Effect::kOpen ? sites_.doors.size() : sites_.corners.size();
-    if (!archive.Require(obstacle.site < sites, "an obstacle has no site")) return;
+    if (!archive.Require(obstacle.effect <= Effect::kRaiseCost && obstacle.site < sites,
+                         "an obstacle has no site"))
+      return;
     if (obstacle.effect != Effect::kBlock) continue;
     for (Connectivity& floor : connectivity_) floor.AddBox(CellsOf(obstacle));
   }

@@ -63,6 +63,7 @@ class Simulation {
   const Timeline& timeline() const { return *timeline_; }
   const Rigging& rigging() const { return *rigging_; }
   const Climbers& climbers() const { return *climbers_; }
+  Climbers& climbers() { return *climbers_; }
   // Absent if nothing is scored.
   const std::optional<Oracle>& oracle() const { return oracle_; }
   const nav::Navigator& navigator() const { return *navigator_; }

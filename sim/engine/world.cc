@@ -172,6 +172,7 @@ void World::AddSurcharge(Cell cell, double factor) {
 }
 
 void World::RemoveSurcharge(Cell cell) {
+  FOOTHOLD_CHECK(surcharges_.contains(cell), "only a surcharge that was added is removed");
   Surcharge& surcharge = surcharges_.at(cell);
   if (--surcharge.count > 0) return;
   editor_.SetCost(cell, surcharge.cost);
@@ -199,6 +200,8 @@ void World::Persist(Archive& archive) {
     archive.Field("cost", surcharge.cost)
         .Field("factor", surcharge.factor)
         .Field("count", surcharge.count);
+    archive.Require(map_.grid().Contains(cell) && surcharge.count > 0,
+                    "a surcharge is not on the map");
   }
 }
 

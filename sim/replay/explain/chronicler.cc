@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/engine/climbers.h"
+
 namespace foothold::sim {
 
 using Kind = Happening::Kind;
@@ -13,6 +15,7 @@ Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent, std::vector<s
       id_(agent),
       judges_(std::move(judges)) {
   simulation.Watch(*this);
+  simulation.WatchClimbers(*this);
   // The first orders are news. Those that a resumed run was saved with are not.
   if (simulation.ticks() == 0) return;
   goal_generation_ = this->agent().goal_generation;
@@ -57,6 +60,7 @@ void Chronicler::JudgeEpisode(bool met) {
 
 void Chronicler::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
   const Tick now = simulation_.ticks();
+  attempts_.clear();
   NoteOrders(now);
   NoteRequest(now);
   if (std::ranges::count(oracle_.newly_invalid(), id_) > 0)
@@ -169,6 +173,42 @@ void Chronicler::OnEpisodeEnded(nav::AgentId agent, bool met) {
   JudgeEpisode(met);
   episodes_.back().ended_at = simulation_.ticks();
   Note(Kind::kEpisodeEnded).outcome = episodes_.back().judgements[0].outcome;
+}
+
+// Capture changes no result of a probe, and no hash.
+void Chronicler::OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) {
+  if (agent != id_) return;
+  climbing::Runtime& runtime = simulation_.climbers().Of(id_)->runtime();
+  runtime.SetCapture(true);
+  probes_ = runtime.Inspect().counters.probes;
+}
+
+void Chronicler::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
+                          std::string_view refusal) {
+  if (agent != id_) return;
+  climbing::Inspection inspection = simulation_.climbers().Find(id_)->runtime().Inspect();
+  ClimbAttempt attempt = {.refusal = std::string(refusal)};
+  if (step != nullptr && step->input_case() != v1::Script::Step::INPUT_NOT_SET)
+    attempt.step = v1::Script::Step::descriptor()->FindFieldByNumber(step->input_case())->name();
+  if (inspection.counters.probes > probes_) attempt.probe = std::move(inspection.capture);
+  // A script's `probe` is never refused itself.
+  if (attempt.probe && refusal.empty()) attempt.refusal = attempt.probe->refusal;
+  if (!attempt.refusal.empty()) Note(Kind::kClimbRefused).code = attempt.refusal;
+  if (attempt.probe || !attempt.refusal.empty()) attempts_.push_back(std::move(attempt));
+}
+
+void Chronicler::OnEvent(nav::AgentId agent, const climbing::Event& event) {
+  if (agent != id_) return;
+  Happening& happening = Note(Kind::kClimbEvent);
+  happening.code = NameOf(event.kind());
+  happening.action = event.action_id();
+}
+
+std::optional<ClimbingView> Chronicler::Climbing() const {
+  const Climber* climber = simulation_.climbers().Find(id_);
+  if (climber == nullptr) return std::nullopt;
+  const climbing::Inspection inspection = climber->runtime().Inspect();
+  return ClimbingView{attempts_, inspection.phase, inspection.action_id};
 }
 
 void Chronicler::OnTickEnded() {

@@ -7,15 +7,17 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "sim/engine/climb_watcher.h"
 #include "sim/engine/simulation.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 
-class Chronicler : public TickWatcher {
+class Chronicler : public TickWatcher, public ClimbWatcher {
  public:
   using DetectionListener =
       std::function<void(std::span<const nav::CellChange>, const nav::Flags&)>;
@@ -32,6 +34,8 @@ class Chronicler : public TickWatcher {
   const std::vector<Happening>& happenings() const { return happenings_; }
   // Of the latest tick.
   Revalidation revalidation() const { return revalidation_; }
+  // Of the latest tick too. Absent for an agent without a climbing runtime.
+  std::optional<ClimbingView> Climbing() const;
   // In order. The last one's judgements are provisional while it is open.
   const std::vector<Episode>& episodes() const { return episodes_; }
 
@@ -45,6 +49,11 @@ class Chronicler : public TickWatcher {
   void OnDropped(nav::AgentId agent) override;
   void OnStopped(nav::AgentId agent) override;
   void OnEpisodeEnded(nav::AgentId agent, bool met) override;
+  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
+  void OnCall(nav::AgentId agent, const v1::Script::Step* step) override;
+  void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
+                std::string_view refusal) override;
+  void OnEvent(nav::AgentId agent, const climbing::Event& event) override;
 
   Happening& Note(Happening::Kind kind);
   void NoteOrders(Tick now);
@@ -56,7 +65,7 @@ class Chronicler : public TickWatcher {
   const nav::Navigator& navigator() const { return simulation_.navigator(); }
   const nav::Agent& agent() const { return navigator().roster()[id_]; }
 
-  const Simulation& simulation_;
+  Simulation& simulation_;
   const Oracle& oracle_;
   nav::AgentId id_;
   std::vector<std::string> judges_;
@@ -64,12 +73,14 @@ class Chronicler : public TickWatcher {
   std::vector<Happening> happenings_;
   std::vector<Episode> episodes_;
   Revalidation revalidation_ = Revalidation::kNone;
+  std::vector<ClimbAttempt> attempts_;
 
   // As they were last seen.
   uint64_t goal_generation_ = 0;
   uint64_t profile_version_ = 0;
   bool arrived_ = false;
   bool waiting_ = false;
+  int64_t probes_ = 0;
   // During a delivery.
   size_t delivery_ = 0;  // In happenings_.
   int64_t guard_stops_ = 0;

@@ -152,6 +152,7 @@ void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
   if (journey.path && journey.path->applied_at() == explanation.tick)
     explanation.new_path = ViewOf(journey);
   explanation.queued_ticks = agent.queued_ticks;
+  explanation.climbing = chronicler.Climbing();
   explanation.guard_enabled = navigator.settings().guard;
   explanation.held_by_guard = agent.held_by_guard;
   if (agent.hold_at < kInfinity) explanation.holds_at = agent.hold_at;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/climbing/inspection.h"
+#include "runtime/climbing/names.h"
 #include "runtime/core/tick.h"
 #include "runtime/core/vec.h"
 #include "runtime/nav/invalidation/strategy.h"
@@ -54,6 +56,8 @@ struct Happening {
     kPathDropped,   // With none in its place.
     kStopped,       // By the guard, or the mover.
     kEpisodeEnded,  // `outcome`
+    kClimbRefused,  // `code`
+    kClimbEvent,    // `code`, `action`
     kArrived,
   };
 
@@ -66,6 +70,8 @@ struct Happening {
   std::optional<int64_t> expansions;
   std::optional<double> length;
   std::optional<EpisodeOutcome> outcome;
+  std::optional<std::string> code;
+  std::optional<std::string> action;
 };
 
 // All that happened to an agent, in order.
@@ -105,6 +111,21 @@ struct Episode {
   std::optional<Tick> flagged_at;     // By the driver.
   std::optional<Tick> ended_at;       // Absent if the run ended first.
   std::vector<Judgement> judgements;  // The driver's, and then each shadow's.
+};
+
+// Something that was asked of an agent's climbing runtime.
+struct ClimbAttempt {
+  std::string step;     // The script's field, such as "begin". Empty for a buffered press.
+  std::string refusal;  // Its code, or empty.
+  // If it got as far as a probe: each action's verdict, the candidates' costs and the queries.
+  std::optional<climbing::Capture> probe;
+};
+
+struct ClimbingView {
+  std::vector<ClimbAttempt> attempts;
+  // Once the tick is over.
+  climbing::Phase phase = climbing::Phase::kIdle;
+  std::string action;  // That is running, if any.
 };
 
 enum class Revalidation : uint8_t { kNone, kPending, kValid, kBroken, kKnownBroken };
@@ -153,7 +174,8 @@ struct Explanation {
   Tick queued_ticks = 0;                 // That it has waited for its next link.
   bool guard_enabled = true;
   bool held_by_guard = false;
-  std::optional<double> holds_at;  // Along its path: it waits there for another.
+  std::optional<ClimbingView> climbing;  // For an agent with a climbing runtime.
+  std::optional<double> holds_at;        // Along its path: it waits there for another.
 };
 
 }  // namespace foothold::sim

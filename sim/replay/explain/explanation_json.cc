@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/json.h"
+#include "sim/replay/explain/climbing_text.h"
 #include "sim/replay/explain/explanation_output.h"
 
 namespace foothold::sim {
@@ -22,7 +23,8 @@ Json ToJson(Happening::Kind it) {
   return KeyOf<Happening::Kind::kArrived>(
       it, "new_goal", "new_profile", "became_invalid", "flagged", "false_alarm",
       "flagged_improvable", "revalidated", "found_broken", "asked_for_search", "search_begun",
-      "search_ended", "path_applied", "path_dropped", "stopped", "episode_ended", "arrived");
+      "search_ended", "path_applied", "path_dropped", "stopped", "episode_ended", "climb_refused",
+      "climb_event", "arrived");
 }
 Json ToJson(SearchFate it) {
   return KeyOf<SearchFate::kStoppedByGuard>(it, "applied", "no_path", "kept_old_path",
@@ -64,6 +66,7 @@ Json ToJson(nav::Dependency::Scope it) {
 
 Json ToJson(double number) { return number; }
 Json ToJson(int64_t number) { return number; }
+Json ToJson(const std::string& text) { return text; }
 Json ToJson(int number) { return number; }
 Json ToJson(const Vec3& at) { return {{"x", at.x}, {"y", at.y}, {"z", at.z}}; }
 Json ToJson(nav::Cell cell) { return Json::array({cell.x, cell.y}); }
@@ -93,6 +96,8 @@ Json ToJson(const Happening& happening);
 Json ToJson(const MapChange& change);
 Json ToJson(const PathView& path);
 Json ToJson(const Episode& episode);
+Json ToJson(const ClimbAttempt& attempt);
+Json ToJson(const ClimbingView& view);
 
 template <typename T>
 Json ToJson(const std::optional<T>& value) {
@@ -118,6 +123,8 @@ Json ToJson(const Happening& happening) {
   add("expansions", happening.expansions);
   add("length", happening.length);
   add("outcome", happening.outcome);
+  add("code", happening.code);
+  add("action", happening.action);
   return object;
 }
 
@@ -141,6 +148,30 @@ Json ToJson(const Episode& episode) {
           {"ended_at", ToJson(episode.ended_at)},
           {"outcome", ToJson(episode.judgements.front().outcome)},
           {"judgements", ToJson(episode.judgements)}};
+}
+
+Json ToJson(const ClimbAttempt& attempt) {
+  Json object = {{"step", attempt.step}, {"refusal", attempt.refusal}, {"probe", nullptr}};
+  if (!attempt.probe) return object;
+  Json& probe = object["probe"] = {{"chosen", attempt.probe->chosen},
+                                   {"verdicts", Json::object()},
+                                   {"candidates", Json::array()}};
+  for (const auto& [action, verdict] : attempt.probe->verdicts)
+    probe["verdicts"][action] = NameOf(verdict);
+  for (const climbing::Capture::Option& option : attempt.probe->candidates) {
+    Json cost = {{"total", option.cost.total}};
+    for (const auto& [name, value] : NamedTerms(option.cost)) cost[name] = value;
+    probe["candidates"].push_back({{"action", option.action_id},
+                                   {"end", ToJson(option.end)},
+                                   {"refusal", option.refusal},
+                                   {"cost", cost}});
+  }
+  return object;
+}
+
+Json ToJson(const ClimbingView& view) {
+  return {
+      {"attempts", ToJson(view.attempts)}, {"phase", NameOf(view.phase)}, {"action", view.action}};
 }
 
 Json RequestJson(const Explanation& why) {
@@ -180,6 +211,7 @@ std::string ExplanationJson(const Explanation& explanation) {
       {"intent", ToJson(why.intent)},
       {"goal", ToJson(why.goal)},
       {"on_link", why.on_link},
+      {"climbing", ToJson(why.climbing)},
       {"queued_ticks", why.queued_ticks},
       {"versions",
        {{"map_version", why.map_version},

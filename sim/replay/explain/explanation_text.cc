@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/text.h"
+#include "sim/replay/explain/climbing_text.h"
 #include "sim/replay/explain/explanation_output.h"
 
 namespace foothold::sim {
@@ -104,6 +105,10 @@ std::string HappeningText(const Happening& it) {
       return "stopped at an obstacle";
     case kEpisodeEnded:
       return std::format("the episode ended, {}", OutcomeText(*it.outcome));
+    case kClimbRefused:
+      return "a climb was refused: " + *it.code;
+    case kClimbEvent:
+      return *it.action + ": " + *it.code;
     case kArrived:
       return "arrived";
   }
@@ -374,8 +379,14 @@ void AddSection(std::string_view title, const Lines& lines, std::string& text) {
 }  // namespace
 
 std::string ExplanationText(const Explanation& explanation) {
-  std::string text = reports::Printable(Conclusion(explanation)) + "\n\n";
+  // A script has no path, and so nothing else to explain.
+  const bool only_climbs = explanation.climbing && explanation.intent == nav::Intent::kSteered;
+  std::string text =
+      reports::Printable(only_climbs ? ClimbingConclusion(explanation) : Conclusion(explanation)) +
+      "\n\n";
   AddSection("Agent", AgentLines(explanation), text);
+  if (explanation.climbing) AddSection("Climbing", ClimbingLines(*explanation.climbing), text);
+  if (only_climbs) return text;
   AddSection("Path", PathLines(explanation.path), text);
   AddSection("Changes", ChangeLines(explanation), text);
   AddSection("Strategy", StrategyLines(explanation), text);

@@ -1,9 +1,12 @@
+#include <absl/strings/str_replace.h>
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <format>
 #include <functional>
 #include <memory>
 
+#include "sim/engine/climbers.h"
 #include "sim/replay/recorder.h"
 #include "sim/replay/resume.h"
 #include "tests/sim/replay/workspace.h"
@@ -87,6 +90,25 @@ TEST_F(Checkpoint, ResumesWithCratesInContact) {
                run.world().collision().StateOf(run.world().physics().handle(1))->angular_velocity) >
            0.5;
   });
+}
+
+TEST_F(Checkpoint, ResumesInMidClimbWithoutItsDocuments) {
+  for (const std::string name : {"high_block", "ledge_shimmy"}) {
+    SCOPED_TRACE(name);
+    for (const std::string document : {"parkour.json", "ledge.json"})
+      folder.Write("documents/" + document, Contents("tests/acceptance/" + document));
+    const std::string scenario = absl::StrReplaceAll(
+        Contents("tests/acceptance/climbing/" + name + ".txtpb"), {{"../", "documents/"}});
+    ExpectResumesWhen(scenario, [](const Simulation& run) {
+      const Climber* climber = run.climbers().Find(0);
+      const double time = climber != nullptr ? climber->runtime().Inspect().normalized_time : 0;
+      return time > 0.4 && time < 0.9;
+    });
+    const std::string whole = Fine("run s.txtpb --json");
+    std::filesystem::remove_all(folder.path() / "documents");
+    EXPECT_EQ(Fine("run --resume c --json"), whole);
+    Fine("replay whole");
+  }
 }
 
 TEST_F(Checkpoint, ResumesAtTheFirstAndTheLastTick) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
 #include <format>
 #include <map>
 
@@ -154,6 +155,27 @@ TEST_F(Explaining, TheHistoriesOfACrowdAddUpToItsMetrics) {
     EXPECT_EQ(metrics[metric], counts[kind]) << kind;
   }
   EXPECT_EQ(metrics["revalidations"], counts["revalidated"] + counts["found_broken"]);
+}
+
+TEST_F(Explaining, WhyAClimbWasRefusedOrChosen) {
+  Fine("run '" + std::filesystem::absolute("tests/acceptance/climbing/low_ceiling.txtpb").string() +
+       "' --trace t");
+  EXPECT_EQ(Find("kind", "climb_refused")["tick"], 5);
+  const json refused = At(5)["climbing"]["attempts"].at(0);
+  EXPECT_EQ(refused["probe"]["verdicts"]["mantle"], "clearance_blocked");
+  EXPECT_THAT(WordsAt(5), HasSubstr("Agent a was refused a climb at tick 5: " +
+                                    refused["refusal"].get<std::string>()));
+  EXPECT_THAT(WordsAt(5), HasSubstr("clearance_blocked: mantle"));
+  EXPECT_THAT(WordsAt(4), HasSubstr("did not try to climb"));
+
+  const json probe =
+      FineJson("explain t --agent control --tick 5")["climbing"]["attempts"].at(0)["probe"];
+  EXPECT_EQ(probe["chosen"], "mantle");
+  int64_t sum = 0;
+  const json cost = probe["candidates"].at(0)["cost"];
+  for (const auto& [name, value] : cost.items()) sum += name == "total" ? 0 : value.get<int64_t>();
+  EXPECT_EQ(cost["total"], sum);
+  EXPECT_THAT(Fine("explain t --agent control"), HasSubstr("mantle: completed"));
 }
 
 TEST_F(Explaining, RefusesAnAgentOrATickThatIsNotThere) {
