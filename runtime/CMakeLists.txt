@@ -6,6 +6,7 @@ foothold_module(runtime/motion PCH runtime USES geometry)
 
 foothold_module(runtime/nav PCH runtime USES motion)
 foothold_module(runtime/climbing PCH runtime EXCEPT codec USES motion)
+foothold_module(runtime/agent PCH runtime USES nav climbing)
 
 # The one part with a library, which is header-only and private. A game without it can still build
 # its definitions in C++.

@@ -66,4 +66,8 @@ Answer Runtime::Rules::Approve(const Action& action) const {
   return ApproveStamina(action);
 }
 
+Answer Runtime::Permits(const Context& context, const Action& action) const {
+  return Rules(*this, context).Approve(action);
+}
+
 }  // namespace foothold::climbing

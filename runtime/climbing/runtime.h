@@ -85,6 +85,8 @@ class Runtime {
   // Beginning. An empty `action_id` leaves the choice to the runtime. The calls of one tick come
   // before its Step().
 
+  // Whether the clips and the providers would let it begin the action, wherever it stood.
+  Answer Permits(const Context& context, const Action& action) const;
   // What Begin() would do. `move.action` is good until the profile changes.
   Answer Probe(const Context& context, Move& move, std::string_view action_id = {});
   // During an action it needs an open branch window, and an action with that window's combo tag.

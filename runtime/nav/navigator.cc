@@ -253,6 +253,7 @@ void Navigator::Persist(Archive& archive) {
       .Field("link_counts", link_counts_)
       .Field("roster", roster_);
   if (!archive.ok()) return;
+  follower_.set_now(now_);
   planner_->Persist(archive, map_);
   archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);
   if (traffic_) archive.Field("traffic", *traffic_);

@@ -53,7 +53,7 @@ const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
 Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
   Agent& agent = roster_[id];
   const Link* link = map_.FindLink(segment.leg.from, segment.leg.link);
-  if (link == nullptr || driver_ == nullptr || !driver_->Begin(id, *link)) {
+  if (link == nullptr || driver_ == nullptr || !driver_->Begin(id, now_, *link)) {
     Stand(id);
     agent.turned_away = link != nullptr;
     return agent.turned_away ? Outcome::kQueued : Outcome::kBarred;
@@ -89,7 +89,7 @@ Follower::Outcome Follower::Cross(AgentId id) {
 
 void Follower::LeaveLink(AgentId id) {
   std::optional<Transit>& transit = roster_[id].transit;
-  if (transit && !transit->fallen && driver_ != nullptr) driver_->Abort(id);
+  if (transit && !transit->fallen && driver_ != nullptr) driver_->Abort(id, now_ + 1);
   transit.reset();
 }
 

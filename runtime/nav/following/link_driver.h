@@ -16,7 +16,7 @@ class LinkDriver {
  public:
   enum class Progress : uint8_t {
     kUnderWay,
-    kCrossed,  // The body stands at the link's end.
+    kCrossed,  // The body stands at the link's end, or on what has carried it from there.
     kFailed,   // The body is anywhere, perhaps in the air.
   };
 
@@ -24,12 +24,12 @@ class LinkDriver {
 
   // Takes on an agent that stands at the start of a link which the map has now. False means "not
   // yet", as for a full ladder: the agent waits, and asks again on each tick.
-  virtual bool Begin(AgentId agent, const Link& link) = 0;
+  virtual bool Begin(AgentId agent, Tick now, const Link& link) = 0;
   // Moves the body for one tick, along the link's course. It is called on each tick from that of
   // Begin() until it returns another value than kUnderWay, whatever becomes of the link.
   virtual Progress Step(AgentId agent, Tick now, MoverState& body) = 0;
   // The agent is taken away in mid-link. The driver gives up whatever it holds for it.
-  virtual void Abort(AgentId agent) = 0;
+  virtual void Abort(AgentId agent, Tick now) = 0;
 };
 
 }  // namespace foothold::nav

@@ -247,7 +247,7 @@ TEST(LinkQueue, IsLeftAfterATimeoutForALinkThatIsWorthTheWalk) {
       SCOPED_TRACE(testing::Message() << planner.name << (solid ? ", solid" : ", ghost"));
       Terrace terrace({.solid_agents = solid, .wait_timeout_ticks = 60}, "corridor", planner.name);
       for (const int row : {10, 18}) terrace.AddLadder(row);
-      terrace.driver.Begin(/*agent=*/7, terrace.Ladder(10, true));  // It never gets off.
+      terrace.driver.Begin(/*agent=*/7, 0, terrace.Ladder(10, true));  // It never gets off.
       const AgentId id = terrace.Send(kBelow, kAbove);
       RunToGoal(terrace, id);
       // The other is 5.1 m farther: more than two seconds' walk, and less than three.

@@ -20,7 +20,7 @@ Link LinkBetween(const NavMap& map, Location from, Location to, double cost, Pro
           .course = {start, WithZ(start.xy(), top), WithZ(end.xy(), top), end}};
 }
 
-bool FakeDriver::Begin(AgentId agent, const Link& link) {
+bool FakeDriver::Begin(AgentId agent, Tick /*now*/, const Link& link) {
   const auto is_on_it = [&](const Ride& ride) {
     return !ride.left.empty() && !link.recipe.empty() && ride.ladder == link.recipe;
   };

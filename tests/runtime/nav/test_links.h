@@ -23,9 +23,9 @@ class FakeDriver : public LinkDriver {
  public:
   static constexpr double kStep = 0.05;  // In metres a tick.
 
-  bool Begin(AgentId agent, const Link& link) override;
+  bool Begin(AgentId agent, Tick now, const Link& link) override;
   Progress Step(AgentId agent, Tick now, MoverState& body) override;
-  void Abort(AgentId agent) override { rides_.at(agent) = {}; }
+  void Abort(AgentId agent, Tick /*now*/) override { rides_.at(agent) = {}; }
 
   bool carries(AgentId agent) const { return agent < rides_.size() && !rides_[agent].left.empty(); }
   // Its next step fails.

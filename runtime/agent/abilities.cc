@@ -1,0 +1,18 @@
+#include "runtime/agent/abilities.h"
+
+namespace foothold::agent {
+
+Abilities::Abilities(nav::ProfileId id, const climbing::Runtime& runtime,
+                     const climbing::Context& context)
+    : profile(id), definitions(runtime.profile()), character(runtime.character()) {
+  for (const climbing::Action& action : definitions->actions) {
+    if (runtime.Permits(context, action).ok()) actions.push_back(&action);
+  }
+}
+
+double Abilities::jump_height() const {
+  const double speed = definitions->jump_speed;
+  return speed * speed / (2.0 * definitions->gravity);
+}
+
+}  // namespace foothold::agent

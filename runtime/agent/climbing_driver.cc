@@ -1,0 +1,150 @@
+#include "runtime/agent/climbing_driver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+namespace foothold::agent {
+namespace {
+
+using StepKind = Step::Kind;
+
+// It gives up after this long at a full node, or on a walk that should be over.
+constexpr double kPatienceSeconds = 5;
+
+bool Visits(const Recipe& recipe, uint64_t graph, const std::string& node) {
+  return recipe.graph == graph &&
+         std::ranges::find(recipe.steps, node, &Step::node) != recipe.steps.end();
+}
+
+}  // namespace
+
+bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) {
+  std::optional<Recipe> recipe = Recipe::Decode(link.recipe);
+  FOOTHOLD_CHECK(recipe.has_value(), "a link has a finder's recipe");
+  const climbing::StaminaProvider* stamina = troupe_.ContextOf(agent, now).stamina;
+  const bool tires = stamina != nullptr && troupe_.RuntimeOf(agent).profile()->stamina_policy !=
+                                               climbing::StaminaPolicy::kOff;
+  if ((tires && !stamina->CanAfford(recipe->stamina)) || !HasRoomOn(*recipe)) return false;
+  rides_[agent] = {link.profile, *std::move(recipe), link.course.back()};
+  return true;
+}
+
+bool ClimbingDriver::HasRoomOn(const Recipe& recipe) const {
+  return std::ranges::all_of(recipe.steps, [&](const agent::Step& step) {
+    if (step.node.empty()) return true;
+    const climbing::NodeRef node = recipe.NodeOf(step, troupe_.graphs());
+    const auto riders = std::ranges::count_if(std::views::values(rides_), [&](const Ride& ride) {
+      return Visits(ride.recipe, recipe.graph, step.node);
+    });
+    return node && riders < node.node().slots && node.graph()->FreeSlots(node) > 0;
+  });
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, MoverState& body) {
+  Ride& ride = rides_.at(agent);
+  const climbing::Context context = troupe_.ContextOf(agent, now);
+  Progress progress =
+      ride.step().walks() ? Walk(ride, context, body) : Act(agent, ride, context, body);
+  if (progress == Progress::kCrossed && ride.next + 1 < ride.recipe.steps.size()) {
+    ++ride.next;
+    ride.begun = false;
+    ride.waited_seconds = 0;
+    return Progress::kUnderWay;
+  }
+  if (progress != Progress::kUnderWay) Abort(agent, now);
+  return progress;
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Walk(Ride& ride, const climbing::Context& context,
+                                               MoverState& body) const {
+  const nav::Profile& profile = map_.profile(ride.profile);
+  const bool last = ride.next + 1 == ride.recipe.steps.size();
+  // A platform has set off with it, so the place is no longer where the walk should end.
+  if (IsMoving(context.world, body.support)) {
+    MoveBy(context.world, profile.body, {}, tick_seconds_, body);
+    return last && ride.next > 0 ? Progress::kCrossed : Progress::kFailed;
+  }
+  const Stride stride = WalkOn(context.world, profile, ride.step(), tick_seconds_, body);
+  if (stride == Stride::kThere) {
+    const bool astray = last && std::abs(body.feet.z - ride.end.z) >= profile.body.height / 2;
+    return astray ? Progress::kFailed : Progress::kCrossed;
+  }
+  if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
+    ride.waited_seconds += tick_seconds_;
+  return stride == Stride::kStopped || ride.waited_seconds > kPatienceSeconds ? Progress::kFailed
+                                                                              : Progress::kUnderWay;
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Ride& ride,
+                                              const climbing::Context& context, MoverState& body) {
+  const climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
+  // The navigator has put it back, out of another agent.
+  if (IsRunning(runtime.phase()) && body.feet != runtime.body().feet) return Progress::kFailed;
+  if (!ride.begun) {
+    const climbing::Answer answer = BeginAction(agent, ride, context, body);
+    ride.begun = answer.ok();
+    const bool may_yet = ride.step().kind == StepKind::kCatch
+                             ? !body.grounded
+                             : answer.category == climbing::Category::kConflict;
+    if (!ride.begun) ride.waited_seconds += tick_seconds_;
+    // One that holds on is stepped first, so that the runtime can say what became of its hold.
+    if (!ride.begun && !may_yet) ride.waited_seconds = kInfinity;
+  }
+  if (IsRunning(runtime.phase())) {
+    troupe_.Animate(agent, context);
+    body = runtime.body();
+  } else {
+    MoveBy(context.world, map_.profile(ride.profile).body, {}, tick_seconds_, body);
+  }
+  if (!ride.begun)
+    return ride.waited_seconds > kPatienceSeconds ? Progress::kFailed : Progress::kUnderWay;
+  if (IsHolding(runtime.phase()) || runtime.phase() == climbing::Phase::kCompleted)
+    return Progress::kCrossed;
+  return IsRunning(runtime.phase()) ? Progress::kUnderWay : Progress::kFailed;
+}
+
+climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Ride& ride,
+                                             const climbing::Context& context,
+                                             const MoverState& body) {
+  climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
+  const agent::Step& step = ride.step();
+  if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
+  if (step.kind == StepKind::kLetGo) return runtime.Drop(context);
+  const climbing::NodeRef node = ride.recipe.NodeOf(step, troupe_.graphs());
+  if (step.kind == StepKind::kCross) return runtime.Transition(context, node, step.action);
+  FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(ride.profile), step)));
+  if (step.kind == StepKind::kGrab)
+    return runtime.BeginAtAnchor(context, node, uint64_t{agent} + 1, step.action);
+  return runtime.Begin(context, step.action);
+}
+
+void ClimbingDriver::Abort(nav::AgentId agent, Tick now) {
+  climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
+  if (IsRunning(runtime.phase())) runtime.Abort(troupe_.ContextOf(agent, now));
+  rides_.erase(agent);
+}
+
+void ClimbingDriver::Hash(Hasher& hasher) const {
+  for (const auto& [agent, ride] : rides_)
+    hasher.Add(agent, ride.next, ride.begun, ride.waited_seconds);
+}
+
+void ClimbingDriver::Ride::Persist(Archive& archive) {
+  archive.Field("profile", profile).Field("recipe", recipe).Field("end", end);
+  archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
+  archive.Require(next < recipe.steps.size(), "a link has no such step");
+}
+
+void ClimbingDriver::Persist(Archive& archive) {
+  const auto keys = std::views::keys(rides_);
+  std::vector<nav::AgentId> agents(keys.begin(), keys.end());
+  archive.Field("agents", agents);
+  for (const nav::AgentId agent : agents) {
+    archive.Field("ride", rides_[agent]);
+    archive.Require(rides_[agent].profile < map_.profiles().size(), "a link is of no profile");
+  }
+}
+
+}  // namespace foothold::agent

@@ -1,0 +1,75 @@
+// Takes agents over a LinkFinder's links, with their climbing runtimes.
+#ifndef FOOTHOLD_RUNTIME_AGENT_CLIMBING_DRIVER_H_
+#define FOOTHOLD_RUNTIME_AGENT_CLIMBING_DRIVER_H_
+
+#include <cstdint>
+#include <map>
+
+#include "runtime/agent/abilities.h"
+#include "runtime/agent/recipe.h"
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/nav/following/link_driver.h"
+
+namespace foothold::agent {
+
+// What a game supplies for the agents that climb. It also drains their runtimes' events.
+class Troupe {
+ public:
+  virtual ~Troupe() = default;
+
+  // The list that the finder is given.
+  virtual Graphs graphs() const = 0;
+  // With the definitions of the agent's profile. It stays the same one while the agent is on a
+  // link.
+  virtual climbing::Runtime& RuntimeOf(nav::AgentId agent) = 0;
+  virtual climbing::Context ContextOf(nav::AgentId agent, Tick now) = 0;
+  // Steps that runtime for one tick, with whatever animation the game has.
+  virtual void Animate(nav::AgentId agent, const climbing::Context& context) = 0;
+};
+
+// An agent counts against the slots of every node of its link, from start to end. So a ladder whose
+// rungs have one slot takes one climber at a time, and two never meet on it.
+class ClimbingDriver : public nav::LinkDriver {
+ public:
+  // Both must outlive the driver.
+  ClimbingDriver(const nav::NavMap& map, Troupe& troupe, double tick_seconds)
+      : map_(map), troupe_(troupe), tick_seconds_(tick_seconds) {}
+
+  // Not while a node is full, or the agent lacks the stamina for the whole link.
+  bool Begin(nav::AgentId agent, Tick now, const nav::Link& link) override;
+  Progress Step(nav::AgentId agent, Tick now, MoverState& body) override;
+  void Abort(nav::AgentId agent, Tick now) override;
+
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+
+ private:
+  struct Ride {
+    nav::ProfileId profile = 0;
+    Recipe recipe;
+    Vec3 end;
+    uint64_t next = 0;   // The step under way.
+    bool begun = false;  // The runtime has taken that on.
+    double waited_seconds = 0;
+
+    const agent::Step& step() const { return recipe.steps[next]; }
+    void Persist(Archive& archive);
+  };
+
+  bool HasRoomOn(const Recipe& recipe) const;
+  // Each returns kCrossed for a step that is over.
+  Progress Walk(Ride& ride, const climbing::Context& context, MoverState& body) const;
+  Progress Act(nav::AgentId agent, Ride& ride, const climbing::Context& context, MoverState& body);
+  climbing::Answer BeginAction(nav::AgentId agent, const Ride& ride,
+                               const climbing::Context& context, const MoverState& body);
+
+  const nav::NavMap& map_;
+  Troupe& troupe_;
+  double tick_seconds_;
+  std::map<nav::AgentId, Ride> rides_;
+};
+
+}  // namespace foothold::agent
+
+#endif  // FOOTHOLD_RUNTIME_AGENT_CLIMBING_DRIVER_H_

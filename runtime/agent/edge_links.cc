@@ -1,0 +1,216 @@
+#include "runtime/agent/edge_links.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+#include <utility>
+
+namespace foothold::agent {
+namespace {
+
+using climbing::Action;
+using climbing::Kind;
+using nav::Cell;
+using nav::Location;
+
+constexpr double kSquareFootprints = 3;
+// An action's greatest depth is no limit from here on.
+constexpr float kAnyDepth = 999;
+
+bool GoesUp(const Action& action) {
+  return (action.kind == Kind::kVault || action.kind == Kind::kMantle ||
+          action.kind == Kind::kClimbUp) &&
+         (action.source_modes & climbing::kGrounded) != 0;
+}
+
+bool Catches(const Action& action) {
+  return action.kind == Kind::kLedgeGrab && action.probe_recipe != climbing::Recipe::kAnchorGraph;
+}
+
+Vec2 Along(Cell step) { return {step.x * 1.0, step.y * 1.0}; }
+
+}  // namespace
+
+EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
+    : rehearsal_(rehearsal),
+      map_(rehearsal.stage().map),
+      gait_(map_.gait(rehearsal.abilities().profile)) {
+  const climbing::Profile& definitions = *rehearsal.abilities().definitions;
+  const double footprint = rehearsal.profile().footprint();
+  const double cell = map_.grid().cell_size;
+  side_ = std::max(1, nav::Floor(kSquareFootprints * footprint / cell + 0.5));
+  deepest_fall_ = definitions.max_obstacle_height;
+  double landing = 0;
+  double depth = 0;
+  double run_up = 0;
+  for (const Action* action : rehearsal.abilities().actions) {
+    if (Catches(*action))
+      deepest_fall_ = std::max(deepest_fall_, action->hang_feet_below_ledge + rehearsal.SafeFall());
+    if (!GoesUp(*action)) continue;
+    highest_rise_ = std::max<double>(highest_rise_,
+                                     std::min(action->max_height, definitions.max_obstacle_height));
+    landing = std::max<double>(landing, action->landing_forward);
+    depth = std::max<double>(depth,
+                             action->max_depth < kAnyDepth ? action->max_depth : action->min_depth);
+    run_up =
+        std::max<double>(run_up, std::min(action->min_distance, definitions.max_probe_distance));
+  }
+  // The last walk leads to a centre near the landing, and a footprint must fit there.
+  beside_ = 2 * footprint + 3 * cell;
+  behind_ = beside_ + run_up;
+  longest_link_ = definitions.max_probe_distance + landing + 3 * footprint + 2 * cell;
+  ahead_ = std::max(longest_link_, definitions.max_probe_distance + depth) + beside_;
+}
+
+void EdgeLinks::ListFronts(const Rect& area, std::vector<Front>& fronts) const {
+  const nav::Grid& grid = map_.grid();
+  for (int direction = 0; direction < nav::kDirections; direction += 2) {
+    const Cell step = nav::kSteps[direction];
+    const auto reach = [&](int toward) {
+      return toward == 0 ? beside_ : (toward > 0 ? ahead_ : behind_);
+    };
+    const nav::CellRect cells =
+        grid.Clip({grid.CellAt(area.min - Vec2{reach(step.x), reach(step.y)}),
+                   grid.CellAt(area.max + Vec2{reach(-step.x), reach(-step.y)})});
+    if (cells.empty()) continue;
+    nav::CellRect{{cells.min.x / side_, cells.min.y / side_},
+                  {cells.max.x / side_, cells.max.y / side_}}
+        .ForEach([&](Cell square) { fronts.push_back({square, direction}); });
+  }
+}
+
+nav::CellRect EdgeLinks::CellsOf(const Front& front) const {
+  const Cell corner = front.square * side_;
+  return map_.grid().Clip({corner, corner + Cell{side_ - 1, side_ - 1}});
+}
+
+std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
+  const Cell step = nav::kSteps[front.direction];
+  std::vector<Brink> brinks;
+  CellsOf(front).ForEach([&](Cell cell) {
+    for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
+      const nav::Node node = map_.node(rehearsal_.abilities().profile, at);
+      if (!node.standable || node.CanMove(front.direction)) continue;
+      for (const std::optional<Brink>& brink : {FindRise(at, step), FindFall(at, step)}) {
+        if (brink) brinks.push_back(*brink);
+      }
+    }
+  });
+  std::ranges::sort(brinks, {}, [&](const Brink& brink) {
+    const Cell inside = brink.from.cell - front.square * side_;
+    const int off_middle = std::abs(2 * (step.x != 0 ? inside.y : inside.x) - (side_ - 1));
+    return std::tuple(off_middle, brink.from.cell, brink.from.layer, brink.floor_mm);
+  });
+
+  std::vector<nav::Link> links;
+  std::vector<Brink> served;
+  for (const Brink& brink : brinks) {
+    const auto is_alike = [&](const Brink& other) {
+      return std::abs(other.floor_mm - brink.floor_mm) <= gait_.step_mm &&
+             rehearsal_.CanWalk(brink.from, other.from);
+    };
+    if (std::ranges::any_of(served, is_alike)) continue;
+    const auto before = std::pair(links.size(), rehearsal_.unrest());
+    if (const std::optional<Attempt> start = rehearsal_.StandAt(brink.from)) {
+      const bool up = brink.floor_mm > map_.surface(brink.from)->floor_mm;
+      up ? GoUp(*start, step, links) : GoDown(*start, brink, step, links);
+    }
+    if (before != std::pair(links.size(), rehearsal_.unrest())) served.push_back(brink);
+  }
+  return links;
+}
+
+std::optional<EdgeLinks::Brink> EdgeLinks::FindRise(Location from, Cell step) const {
+  const int32_t feet_mm = map_.surface(from)->floor_mm;
+  const int steps = nav::Floor(rehearsal_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
+  for (int ahead = 1; ahead <= steps; ++ahead) {
+    for (Location at = {from.cell + step * ahead, 0}; const nav::Surface* top = map_.surface(at);
+         ++at.layer) {
+      const int32_t rise_mm = top->floor_mm - feet_mm;
+      if (rise_mm > gait_.step_mm && rise_mm - top->tilt_mm() <= nav::Millimetres(highest_rise_))
+        return Brink{from, top->floor_mm};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<EdgeLinks::Brink> EdgeLinks::FindFall(Location from, Cell step) const {
+  const int32_t feet_mm = map_.surface(from)->floor_mm;
+  const int steps =
+      2 * nav::Floor(rehearsal_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
+  for (int ahead = 1; ahead <= steps; ++ahead) {
+    // The floor under the open air at the height of the feet.
+    Location at = {from.cell + step * ahead, 0};
+    while (map_.surface(at) != nullptr && map_.surface(at)->ceiling_mm < feet_mm + gait_.height_mm)
+      ++at.layer;
+    const nav::Surface* floor = map_.surface(at);
+    if (floor == nullptr || floor->floor_mm > feet_mm + gait_.step_mm) break;
+    const int32_t fall_mm = feet_mm - floor->floor_mm;
+    if (fall_mm <= gait_.step_mm || !rehearsal_.IsStandable(at)) continue;
+    // The lattice has the drops within the profile's own limit.
+    if (fall_mm <= gait_.drop_mm || fall_mm > nav::Millimetres(deepest_fall_)) break;
+    return Brink{from, floor->floor_mm, at};
+  }
+  return std::nullopt;
+}
+
+void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& links) {
+  const double cell = map_.grid().cell_size;
+  for (const Action* action : rehearsal_.abilities().actions) {
+    if (!GoesUp(*action)) continue;
+    // In a large cell the obstacle may be out of reach, and an action may need more room.
+    std::vector<double> advances = {0};
+    if (cell > rehearsal_.profile().footprint()) advances.push_back(cell / 2);
+    if (action->min_distance > 0)
+      advances.push_back(rehearsal_.profile().footprint() - action->min_distance);
+    for (const double advance : advances) {
+      Attempt attempt = start;
+      if ((advance == 0 ||
+           rehearsal_.Take({.place = start.body.feet.xy() + Along(step) * advance}, attempt)) &&
+          rehearsal_.Take({.kind = Step::Kind::kBegin,
+                           .heading = climbing::HeadingOf(Along(step)),
+                           .action = action->id},
+                          attempt) &&
+          Offer(std::move(attempt), links)) {
+        break;
+      }
+    }
+  }
+}
+
+void EdgeLinks::GoDown(const Attempt& start, const Brink& brink, Cell step,
+                       std::vector<nav::Link>& links) {
+  const Vec3 landing = map_.Centre(brink.landing);
+  Attempt off = start;
+  if (climbing::Within(start.course.front().z - landing.z, 0,
+                       rehearsal_.abilities().definitions->max_obstacle_height)) {
+    if (rehearsal_.Take({.place = landing.xy()}, off) &&
+        map_.Locate(rehearsal_.abilities().profile, off.body.feet) == brink.landing)
+      Offer(std::move(off), links);
+    return;
+  }
+  if (!rehearsal_.Take({.kind = Step::Kind::kStepOff, .place = landing.xy()}, off)) return;
+  for (const Action* action : rehearsal_.abilities().actions) {
+    if (!Catches(*action)) continue;
+    Attempt attempt = off;
+    if (rehearsal_.Take({.kind = Step::Kind::kCatch,
+                         .heading = climbing::HeadingOf(-Along(step)),
+                         .action = action->id},
+                        attempt) &&
+        rehearsal_.Take({.kind = Step::Kind::kLetGo}, attempt) &&
+        Offer(std::move(attempt), links)) {
+      return;
+    }
+  }
+}
+
+bool EdgeLinks::Offer(Attempt attempt, std::vector<nav::Link>& links) {
+  std::optional<nav::Link> link = rehearsal_.Finish(std::move(attempt));
+  if (!link || Distance(link->course.front().xy(), link->course.back().xy()) > longest_link_ ||
+      rehearsal_.CanWalk(link->from, link->to))
+    return false;
+  links.push_back(*std::move(link));
+  return true;
+}
+
+}  // namespace foothold::agent

@@ -1,0 +1,65 @@
+// Links that bare geometry offers where walking ends: vaults, mantles, jumps down and climbs down.
+#ifndef FOOTHOLD_RUNTIME_AGENT_EDGE_LINKS_H_
+#define FOOTHOLD_RUNTIME_AGENT_EDGE_LINKS_H_
+
+#include <compare>
+#include <vector>
+
+#include "runtime/agent/rehearsal.h"
+
+namespace foothold::agent {
+
+// The links that leave one square of cells, about three footprints wide, along one axis.
+struct Front {
+  nav::Cell square;
+  int direction = 0;  // One of the even ones.
+
+  auto operator<=>(const Front&) const = default;
+  void Persist(Archive& archive) {
+    archive.Field("square", square).Field("direction", direction);
+    archive.Require(direction >= 0 && direction < nav::kDirections, "a direction is unknown");
+  }
+};
+
+class EdgeLinks {
+ public:
+  // `rehearsal` must outlive it.
+  explicit EdgeLinks(Rehearsal& rehearsal);
+
+  // Appends the fronts whose links can depend on anything within `area`.
+  void ListFronts(const Rect& area, std::vector<Front>& fronts) const;
+  nav::CellRect CellsOf(const Front& front) const;
+  // For each obstacle or edge, the links from the place nearest the square's middle that has any.
+  std::vector<nav::Link> Find(const Front& front);
+
+ private:
+  // What the map shows ahead of a place where walking ends.
+  struct Brink {
+    nav::Location from;
+    int32_t floor_mm = 0;        // Of the top, or of the floor below.
+    nav::Location landing = {};  // Only below.
+  };
+
+  std::optional<Brink> FindRise(nav::Location from, nav::Cell step) const;
+  std::optional<Brink> FindFall(nav::Location from, nav::Cell step) const;
+  // Each appends what it finds.
+  void GoUp(const Attempt& start, nav::Cell step, std::vector<nav::Link>& links);
+  void GoDown(const Attempt& start, const Brink& brink, nav::Cell step,
+              std::vector<nav::Link>& links);
+  bool Offer(Attempt attempt, std::vector<nav::Link>& links);
+
+  Rehearsal& rehearsal_;
+  const nav::NavMap& map_;
+  const nav::Gait& gait_;
+  int side_;  // Of a square, in cells.
+  double highest_rise_ = 0;
+  double deepest_fall_ = 0;
+  double longest_link_ = 0;  // Over the ground plan.
+  double ahead_ = 0;         // How far from its start the things lie that a link depends on.
+  double behind_ = 0;
+  double beside_ = 0;
+};
+
+}  // namespace foothold::agent
+
+#endif  // FOOTHOLD_RUNTIME_AGENT_EDGE_LINKS_H_
