@@ -94,6 +94,7 @@ inline constexpr auto kMetrics = [] {
     {"max_tick_local_expansions", kPlanning, "nodes", kLower, "The most of those on one tick."},
 
     {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
+    {"link_checks", kWorld, "moves", kLower, "Walks and climbing moves that were tried out to find links and keep them up to date, those of the first map included. They draw on no budget."},
     {"obstacles", kWorld, "obstacles", kNeither, "Obstacles that churn scheduled."},
     {"obstacles_left_out", kWorld, "obstacles", kNeither, "Obstacles that churn drew and found no place for."},
     {"spawns_deferred", kWorld, "spawns", kNeither, "Spawns that had to wait for an agent."},

@@ -1,7 +1,7 @@
 foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)
 
 foothold_module(sim/oracle PCH standard USES nav)
-foothold_module(sim/engine PCH protobuf USES oracle physics scenarios reports)
+foothold_module(sim/engine PCH protobuf USES agent oracle physics scenarios reports)
 foothold_module(sim/experiment PCH protobuf USES engine LIBRARIES Threads::Threads)
 foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c absl::strings)
 foothold_module(sim/cli PCH protobuf USES replay LIBRARIES CLI11::CLI11 absl::strings)

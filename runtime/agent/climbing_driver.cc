@@ -53,7 +53,7 @@ nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, Mov
     ride.waited_seconds = 0;
     return Progress::kUnderWay;
   }
-  if (progress != Progress::kUnderWay) Abort(agent, now);
+  if (progress != Progress::kUnderWay) EndRide(agent, now, climbing::CancelReason::kMotionBlocked);
   return progress;
 }
 
@@ -121,8 +121,12 @@ climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Ride& rid
 }
 
 void ClimbingDriver::Abort(nav::AgentId agent, Tick now) {
-  climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
-  if (IsRunning(runtime.phase())) runtime.Abort(troupe_.ContextOf(agent, now));
+  EndRide(agent, now, climbing::CancelReason::kPlayerRequest);
+}
+
+void ClimbingDriver::EndRide(nav::AgentId agent, Tick now, climbing::CancelReason reason) {
+  // An idle runtime refuses, and has nothing to end.
+  static_cast<void>(troupe_.RuntimeOf(agent).Interrupt(troupe_.ContextOf(agent, now), reason));
   rides_.erase(agent);
 }
 

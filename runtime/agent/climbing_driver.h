@@ -58,6 +58,7 @@ class ClimbingDriver : public nav::LinkDriver {
   };
 
   bool HasRoomOn(const Recipe& recipe) const;
+  void EndRide(nav::AgentId agent, Tick now, climbing::CancelReason reason);
   // Each returns kCrossed for a step that is over.
   Progress Walk(Ride& ride, const climbing::Context& context, MoverState& body) const;
   Progress Act(nav::AgentId agent, Ride& ride, const climbing::Context& context, MoverState& body);

@@ -124,6 +124,11 @@ std::vector<LinkFinder::Listed> LinkFinder::Replace(Rehearsal& rehearsal,
   return listed;
 }
 
+void LinkFinder::Hash(Hasher& hasher) const {
+  for (const Climber& climber : climbers_)
+    hasher.Add(climber.generation, climber.restless.size(), checks_);
+}
+
 void LinkFinder::Survey::Persist(Archive& archive) {
   archive.Field("state", state).Field("restless", restless).Field("links", links);
   archive.Field("min", area.min).Field("max", area.max);

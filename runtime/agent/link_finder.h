@@ -39,7 +39,7 @@ class LinkFinder {
   // The steps of links that it has tried out: the measure of its work.
   int64_t checks() const { return checks_; }
 
-  void Hash(Hasher& hasher) const { hasher.Add(checks_); }
+  void Hash(Hasher& hasher) const;
   // Restoring needs the same abilities to have been set.
   void Persist(Archive& archive);
 

@@ -42,11 +42,18 @@ Climbers::Climbers(const scenarios::Scenario& scenario, const World& world, cons
 }
 
 Climber* Climbers::Of(nav::AgentId id) {
-  const nav::ProfileId profile = navigator_.roster()[id].profile;
+  const nav::Agent& agent = navigator_.roster()[id];
+  const nav::ProfileId profile = agent.transit ? agent.transit->profile : agent.profile;
   const Kit* kit = KitOf(profile);
   if (kit == nullptr && !records_.contains(id)) return nullptr;
   Record& record = records_[id];
-  if (record.climber && record.profile == profile) return record.climber.get();
+  // Links are found for the kit's definitions, and not for what a script has made of them.
+  const auto suits_links = [&](const climbing::Runtime& runtime) {
+    return !runtime.stale() && runtime.generation() == 1;
+  };
+  if (record.climber && record.profile == profile &&
+      (!agent.self_driven() || suits_links(record.climber->runtime())))
+    return record.climber.get();
   if (record.climber) TakeEvents(id);
   if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
   record.profile = profile;

@@ -30,7 +30,7 @@ class Climbers {
   // Null if the profile does not climb.
   const Kit* KitOf(nav::ProfileId profile) const { return kits_.at(profile).get(); }
   // The agent's climber, which is made when it is first asked for, and anew once the agent has
-  // another profile. Null if that does not climb.
+  // another profile and is on no link. Null if that does not climb.
   Climber* Of(nav::AgentId id);
   // Null if it has none yet.
   const Climber* Find(nav::AgentId id) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/engine/climbers.h"
+#include "sim/engine/link_crew.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {
@@ -63,6 +64,9 @@ Status Simulation::Bind() {
                      *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
   FOOTHOLD_RETURN_IF_ERROR(rigging_.emplace(scenario_, world_->physics()).Bind());
   climbers_ = std::make_unique<Climbers>(scenario_, *world_, *rigging_, *navigator_);
+  crew_ = std::make_unique<LinkCrew>(scenario_, *world_, *rigging_, *climbers_);
+  navigator_->SetLinkDriver(crew_->driver());
+  world_->Begin(crew_->ListAbilities(), rigging_->graphs());
   FOOTHOLD_RETURN_IF_ERROR(
       cast_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
@@ -112,7 +116,7 @@ Status Simulation::RunStages() {
   timeline_->Run(now);
   churn_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
-  const std::span<const nav::CellChange> changes = world_->UpdateMap();
+  const std::span<const nav::CellChange> changes = world_->UpdateMap(rigging_->graphs());
   if (referee_) referee_->JudgePaths(now, changes);
   const nav::Flags& flags = navigator_->Detect(now, changes);
   if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
@@ -143,6 +147,7 @@ void Simulation::HashParts(const nav::HasherFor& part) const {
   navigator_->HashParts(part);
   rigging_->Hash(part("anchor_graphs"));
   climbers_->Hash(part("climbing"));
+  crew_->driver().Hash(part("climbing"));
 }
 
 void Simulation::Persist(Archive& archive) {
@@ -151,7 +156,9 @@ void Simulation::Persist(Archive& archive) {
       .Field("world", *world_)
       .Field("navigator", *navigator_);
   if (!archive.ok()) return;
-  archive.Field("graphs", *rigging_).Field("climbers", *climbers_);
+  archive.Field("graphs", *rigging_)
+      .Field("climbers", *climbers_)
+      .Field("link_driver", crew_->driver());
   archive.Field("cast", *cast_).Field("timeline", *timeline_).Field("churn", *churn_);
   if (referee_) archive.Field("referee", *referee_);
 }

@@ -23,6 +23,8 @@
 
 namespace foothold::sim {
 
+class LinkCrew;
+
 struct RunOptions {
   uint64_t seed = 0;
   std::string strategy;
@@ -89,6 +91,7 @@ class Simulation {
   std::optional<nav::Navigator> navigator_;
   std::optional<Rigging> rigging_;
   std::unique_ptr<Climbers> climbers_;
+  std::unique_ptr<LinkCrew> crew_;
   std::optional<Cast> cast_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;

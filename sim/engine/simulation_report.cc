@@ -88,6 +88,7 @@ reports::RunResult Simulation::Report() const {
   ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
   if (referee_) referee_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
+  result.metrics.Set("link_checks", world_->link_checks());
   result.metrics.Set("obstacles", churn_->scheduled());
   result.metrics.Set("obstacles_left_out", churn_->left_out());
   result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred());

@@ -115,7 +115,8 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::Grid grid,
                             drawn ? GridOf(*drawn) : GridAround(scenario, *physics, profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
-  std::unique_ptr<World> world(new World(std::move(physics), grid, std::move(profiles)));
+  std::unique_ptr<World> world(
+      new World(std::move(physics), grid, std::move(profiles), 1.0 / spec.tick_rate_hz()));
   world->doors_ = std::move(doors);
   if (drawn) {
     world->wall_height_ = spec.world().grid().wall_height();
@@ -125,18 +126,25 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
     });
   }
   world->surveyor_.SurveyAll();
-  world->editor_.Begin();
-  world->first_map_ = world->map_;
   return world;
 }
 
-World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles)
+void World::Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs) {
+  for (agent::Abilities& each : abilities) finder_.SetAbilities(std::move(each));
+  finder_.Update(graphs);
+  editor_.Begin();
+  first_map_ = map_;
+}
+
+World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
+             double tick_seconds)
     : physics_(std::move(physics)),
       profiles_(std::move(profiles)),
       map_(grid, profiles_.profiles()),
       first_map_(map_),
       editor_(map_),
-      surveyor_(physics_->collision(), editor_) {}
+      surveyor_(physics_->collision(), editor_),
+      finder_(physics_->collision(), editor_, tick_seconds) {}
 
 bool World::IsGround(Cell cell) const {
   const nav::Surface* lowest = first_map_.surface({cell, 0});
@@ -179,8 +187,9 @@ void World::RemoveSurcharge(Cell cell) {
   surcharges_.erase(cell);
 }
 
-std::span<const nav::CellChange> World::UpdateMap() {
+std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs) {
   surveyor_.SurveyChanges();
+  finder_.Update(graphs);
   physics_->ClearChanges();
   return editor_.Commit();
 }
@@ -188,10 +197,11 @@ std::span<const nav::CellChange> World::UpdateMap() {
 void World::HashParts(const nav::HasherFor& part) const {
   physics_->Hash(part("physics"));
   editor_.Hash(part("map"));
+  finder_.Hash(part("map"));
 }
 
 void World::Persist(Archive& archive) {
-  archive.Field("physics", *physics_).Field("map", editor_);
+  archive.Field("physics", *physics_).Field("map", editor_).Field("link_finder", finder_);
   const auto keys = std::views::keys(surcharges_);
   std::vector<Cell> cells(keys.begin(), keys.end());
   archive.Field("surcharged", cells);

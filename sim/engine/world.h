@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/agent/link_finder.h"
 #include "runtime/nav/map/map_editor.h"
 #include "runtime/nav/map/surveyor.h"
 #include "runtime/nav/navigator.h"
@@ -30,6 +31,8 @@ class World {
   };
 
   static Result<std::unique_ptr<World>> Create(const scenarios::Scenario& scenario, uint64_t seed);
+  // Finds the links, and so ends the building of the first map. Call it once, before any tick.
+  void Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs);
 
   PhysicsWorld& physics() { return *physics_; }
   const PhysicsWorld& physics() const { return *physics_; }
@@ -52,8 +55,9 @@ class World {
   void AddSurcharge(nav::Cell cell, double factor);
   void RemoveSurcharge(nav::Cell cell);
 
-  // Brings the map up to date with the bodies and costs.
-  std::span<const nav::CellChange> UpdateMap();
+  // Brings the map up to date with the bodies, costs and graphs.
+  std::span<const nav::CellChange> UpdateMap(agent::Graphs graphs);
+  int64_t link_checks() const { return finder_.checks(); }
 
   void HashParts(const nav::HasherFor& part) const;
   void Persist(Archive& archive);
@@ -65,7 +69,8 @@ class World {
     int count = 0;
   };
 
-  World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles);
+  World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
+        double tick_seconds);
 
   std::unique_ptr<PhysicsWorld> physics_;
   ProfileList profiles_;
@@ -73,6 +78,7 @@ class World {
   nav::NavMap first_map_;
   nav::MapEditor editor_;
   nav::Surveyor surveyor_;
+  agent::LinkFinder finder_;
   std::vector<Door> doors_;
   std::vector<bool> walls_;  // By cell. Empty without a grid.
   double wall_height_ = 3;

@@ -188,9 +188,14 @@ Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& appr
                                            : scout.profile().capsule_height};
   move.trajectory = UsualWay(scout, action, approach, end);
   if (scout.IsClear(move.trajectory, approach.compact)) return {};
-  if (!MayGoOverEdge(action)) return refusals::kAnchorPathBlocked;
-  move.trajectory = Trajectory::Lift(approach.feet, end,
-                                     std::max(approach.feet.z, end.z) + scout.standing().skin);
+  // Where an inner corner's node faces between its walls, the mitre lies in one of them.
+  const bool sideways = action.kind == Kind::kShimmy || action.kind == Kind::kCornerInner ||
+                        action.kind == Kind::kCornerOuter;
+  if (!sideways && !MayGoOverEdge(action)) return refusals::kAnchorPathBlocked;
+  move.trajectory =
+      sideways ? Trajectory::Ease(approach.feet, end)
+               : Trajectory::Lift(approach.feet, end,
+                                  std::max(approach.feet.z, end.z) + scout.standing().skin);
   return scout.IsClear(move.trajectory, approach.compact) ? Answer{} : refusals::kAnchorPathBlocked;
 }
 

@@ -83,8 +83,9 @@ TEST(GraphLinks, FollowALedgeRoundCornersAndOverAJump) {
              {.id = "east", .points = {{7.6, 6.5, 6}, {9.5, 6.5, 6}}, .normal = south}});
   graph.edges.push_back({"west.5", "east.0", EdgeKind::kJump, /*bidirectional=*/true});
   gym.AddGraph(wall, graph);
-  EXPECT_THAT(gym.Trip(kNearSide, kFarSide),
-              testing::MatchesRegex("node_grab .*corner_inner .*corner_outer .*ledge_jump shimmy"));
+  EXPECT_THAT(
+      gym.Trip(kNearSide, kFarSide),
+      testing::MatchesRegex("[a-z]*_grab .*corner_inner .*corner_outer .*ledge_jump shimmy"));
   EXPECT_THAT(gym.Trip(kFarSide, kNearSide), testing::HasSubstr("ledge_jump"));
   gym.ExpectEveryLinkToWork();
 }

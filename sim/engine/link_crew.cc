@@ -1,0 +1,68 @@
+#include "sim/engine/link_crew.h"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+namespace foothold::sim {
+namespace {
+
+// Those that only scripts use need no links.
+std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
+  std::set<std::string> sent;
+  for (const v1::Event& event : spec.events()) {
+    if (event.has_set_goal()) sent.insert(event.set_goal().agent());
+  }
+  std::set<std::string> profiles;
+  for (const v1::Agent& agent : spec.agents()) {
+    if (agent.has_goal() || agent.has_chase()) sent.insert(agent.name());
+    if (sent.contains(agent.name())) profiles.insert(agent.profile());
+  }
+  for (const v1::Event& event : spec.events()) {
+    if (event.has_set_profile() && sent.contains(event.set_profile().agent()))
+      profiles.insert(event.set_profile().profile());
+  }
+  for (const v1::Crowd& crowd : spec.crowds()) profiles.insert(crowd.profile());
+  return profiles;
+}
+
+}  // namespace
+
+LinkCrew::LinkCrew(const scenarios::Scenario& scenario, const World& world, const Rigging& rigging,
+                   Climbers& climbers)
+    : spec_(scenario.spec),
+      world_(world),
+      rigging_(rigging),
+      climbers_(climbers),
+      tick_seconds_(1.0 / spec_.tick_rate_hz()),
+      driver_(world.map(), *this, tick_seconds_) {}
+
+std::vector<agent::Abilities> LinkCrew::ListAbilities() const {
+  std::vector<agent::Abilities> all;
+  for (const std::string& name : NavigatingProfiles(spec_)) {
+    const nav::ProfileId profile = world_.profiles().IdOf(name);
+    const Kit* kit = climbers_.KitOf(profile);
+    if (kit == nullptr) continue;
+    Climber rested(*kit);
+    agent::Abilities& abilities =
+        all.emplace_back(profile, rested.runtime(), rested.ContextOf(world_.collision(), 0));
+    abilities.cost_factor = kit->spec.cost_factor();
+    abilities.tags = {kit->spec.conditions().approved().begin(),
+                      kit->spec.conditions().approved().end()};
+    if (kit->spec.has_stamina() && kit->profile->stamina_policy != climbing::StaminaPolicy::kOff)
+      abilities.stamina = kit->spec.stamina().capacity();
+  }
+  return all;
+}
+
+climbing::Context LinkCrew::ContextOf(nav::AgentId id, Tick now) {
+  return climbers_.Of(id)->ContextOf(world_.collision(), now);
+}
+
+void LinkCrew::Animate(nav::AgentId id, const climbing::Context& context) {
+  climbing::Frame frame;
+  // It steps even if the clip is refused.
+  static_cast<void>(climbers_.Of(id)->Step(context, tick_seconds_, frame));
+}
+
+}  // namespace foothold::sim

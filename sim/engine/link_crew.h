@@ -1,0 +1,43 @@
+// Lends a run's climbers to the navigator, for the links on its agents' paths.
+#ifndef FOOTHOLD_SIM_ENGINE_LINK_CREW_H_
+#define FOOTHOLD_SIM_ENGINE_LINK_CREW_H_
+
+#include <vector>
+
+#include "runtime/agent/climbing_driver.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/climbers.h"
+#include "sim/engine/rigging.h"
+#include "sim/engine/world.h"
+
+namespace foothold::sim {
+
+class LinkCrew final : private agent::Troupe {
+ public:
+  // All must outlive it.
+  LinkCrew(const scenarios::Scenario& scenario, const World& world, const Rigging& rigging,
+           Climbers& climbers);
+  LinkCrew(const LinkCrew&) = delete;
+  LinkCrew& operator=(const LinkCrew&) = delete;
+
+  // Of each profile that climbs, and that some agent may follow a path with.
+  std::vector<agent::Abilities> ListAbilities() const;
+  agent::ClimbingDriver& driver() { return driver_; }
+
+ private:
+  agent::Graphs graphs() const override { return rigging_.graphs(); }
+  climbing::Runtime& RuntimeOf(nav::AgentId id) override { return climbers_.Of(id)->runtime(); }
+  climbing::Context ContextOf(nav::AgentId id, Tick now) override;
+  void Animate(nav::AgentId id, const climbing::Context& context) override;
+
+  const v1::Scenario& spec_;
+  const World& world_;
+  const Rigging& rigging_;
+  Climbers& climbers_;
+  double tick_seconds_;
+  agent::ClimbingDriver driver_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_LINK_CREW_H_
