@@ -142,4 +142,39 @@ for header in chrono filesystem thread random unistd.h absl/strings/str_cat.h; d
   refuses runtime/nav "<$header>" "the runtime knows no"
 done
 
+# Three stand-ins for fuzz targets on two cores. Each records its arguments, and "c" finds a crash.
+begin fuzzing
+mkdir -p "$here/fuzz" "$here/build/sanitize/bin"
+for target in a b c; do
+  touch "$here/fuzz/${target}_fuzzer.cc"
+  cat >"$here/build/sanitize/bin/${target}_fuzzer" <<'FUZZER'
+#!/usr/bin/env bash
+echo "${0##*/} $*" >>"$HOME/calls"
+[[ $0 != *c_fuzzer ]] || { echo "Test unit written to crash-1" && exit 77; }
+FUZZER
+  chmod +x "$here/build/sanitize/bin/${target}_fuzzer"
+done
+
+# Sets `status`.
+run_fuzz() {
+  status=0
+  : >"$here/calls"
+  # shellcheck disable=SC2016
+  HOME=$here XDG_CACHE_HOME=$here/cache OMP_NUM_THREADS=2 bash -euo pipefail -c '
+    source "$0/cmake/environment.sh" && source "$0/cmake/fuzzing.sh"
+    read_fuzz_arguments "$HOME" "$@" && run_fuzzers "$HOME"' "$root" "$@" >"$here/stderr" 2>&1 || status=$?
+}
+called() { [[ $(grep -cF -- "$1" "$here/calls") == "$2" ]]; }
+
+run_fuzz --minutes 2
+expect "two rounds share the time" called "-max_total_time=60 " 3
+expect "a crash fails the command" test "$status" = 1
+expect "it says how to repeat the crash" said "c_fuzzer crash-1"
+run_fuzz b --seconds 7 a b
+expect "the named targets run once, at once" called "-max_total_time=7 " 2
+expect "they pass" test "$status" = 0
+expect "the corpus is in the cache" called "$here/cache/foothold/corpus/a " 1
+run_fuzz d
+expect "an unknown target is refused" said "any of: a b c; not 'd'"
+
 [[ $failures == 0 ]]

@@ -189,6 +189,15 @@ void MoverState::Persist(Archive& archive) {
   archive.Field("feet", feet).Field("velocity", velocity).Field("heading_radians", heading_radians);
   archive.Field("grounded", grounded).Field("support", support).Field("support_pose", support_pose);
   archive.Field("drift", drift);
+  // Far beyond any run. A step takes time in proportion to its length.
+  constexpr double kFarthest = 1e12;
+  constexpr double kFastest = 1e6;
+  if (archive.restoring()) {
+    archive.Require(Length(feet) < kFarthest && Length(velocity) < kFastest &&
+                        Length(drift) < kFastest && std::isfinite(heading_radians) &&
+                        IsRigid(support_pose),
+                    "a body's place or speed is out of range");
+  }
 }
 
 void MoverState::Hash(Hasher& hasher) const {

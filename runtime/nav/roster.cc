@@ -90,16 +90,19 @@ void Roster::Hash(Hasher& hasher) const {
   }
 }
 
+bool Roster::CanHold(const Agent& agent, const Journey& journey) const {
+  const size_t profiles = map_.profiles().size();
+  return agent.quarry < size() && agent.profile < profiles &&
+         (!agent.transit || agent.transit->profile < profiles) &&
+         (journey.path ? journey.path->profile() == agent.profile
+                       : agent.hold_at == kInfinity || agent.hold_at <= journey.progress);
+}
+
 void Roster::Persist(Archive& archive) {
   archive.Each("agents", agents_).Each("journeys", journeys_);
-  for (AgentId id = 0; id < size() && archive.ok(); ++id) {
-    const Agent& agent = agents_[id];
-    const std::optional<Path>& path = journeys_[id].path;
-    archive.Require(agent.quarry < size() && agent.profile < map_.profiles().size() &&
-                        (!agent.transit || agent.transit->profile < map_.profiles().size()) &&
-                        (!path || path->profile() == agent.profile),
+  for (AgentId id = 0; id < size() && archive.ok(); ++id)
+    archive.Require(CanHold(agents_[id], journeys_[id]),
                     "an agent refers to something that is not there");
-  }
 }
 
 }  // namespace foothold::nav

@@ -135,6 +135,8 @@ class Roster {
   void ReportStop(AgentId id);
 
   void Hash(Hasher& hasher) const;
+  // Whether all that a restored agent refers to is there.
+  bool CanHold(const Agent& agent, const Journey& journey) const;
   // Restoring needs the same agents to have been added, and does not tell the observers.
   void Persist(Archive& archive);
 

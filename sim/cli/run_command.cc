@@ -31,9 +31,9 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
                 << " ended with no path: the goal is cut off, or the body does not fit there on "
                    "the map's cells\n";
   }
-  const std::string file = arguments.resume.value_or(arguments.scenario.file);
+  const std::string place = arguments.resume.value_or(arguments.scenario.file) + ": ";
   for (const std::string& failure : result.failures)
-    console.err << "foothold: " << reports::Printable(file + ": " + failure) << '\n';
+    console.err << "foothold: " << reports::Printable(place + failure) << '\n';
   for (const Error& error : run.unwritten)
     console.err << "foothold: " << reports::Printable(error.ToString()) << '\n';
   if (result.status != reports::RunStatus::kOk) return ExitStatus::kCheckFailed;
