@@ -93,7 +93,7 @@ TEST_F(Checkpoint, ResumesWithCratesInContact) {
 }
 
 TEST_F(Checkpoint, ResumesInMidClimbWithoutItsDocuments) {
-  for (const std::string name : {"high_block", "ledge_shimmy"}) {
+  for (const std::string name : {"high_block", "ledge_shimmy", "goal_on_a_block"}) {
     SCOPED_TRACE(name);
     for (const std::string document : {"parkour.json", "ledge.json"})
       folder.Write("documents/" + document, Contents("tests/acceptance/" + document));
