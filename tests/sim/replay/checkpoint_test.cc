@@ -58,12 +58,12 @@ class Checkpoint : public Workspace {
 
 TEST_F(Checkpoint, ResumesInMidSearch) {
   for (const std::string planner : {"astar", "dstar_lite"}) {
-    ExpectResumesWhen(
-        kClosingDoor + "navigation { expansions_per_tick: 1 planner: '" + planner + "' }",
-        [](const Simulation& run) {
-          const nav::RequestStatus request = run.navigator().scheduler().StatusOf(0);
-          return request.in_flight && request.expansions > 5 && !request.solved;
-        });
+    ExpectResumesWhen(std::format("{} navigation {{ expansions_per_tick: 1 planner: '{}' }}",
+                                  kClosingDoor, planner),
+                      [](const Simulation& run) {
+                        const nav::RequestStatus request = run.navigator().scheduler().StatusOf(0);
+                        return request.in_flight && request.expansions > 5 && !request.solved;
+                      });
   }
 }
 
