@@ -2,9 +2,11 @@ foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)
 
 foothold_module(sim/oracle PCH standard USES nav)
 foothold_module(sim/engine PCH protobuf USES agent oracle physics scenarios reports)
-foothold_module(sim/experiment PCH protobuf USES engine LIBRARIES Threads::Threads)
+foothold_module(sim/audit PCH protobuf USES engine)
+foothold_module(sim/experiment PCH protobuf USES audit LIBRARIES Threads::Threads)
 foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c absl::strings)
-foothold_module(sim/cli PCH protobuf USES replay LIBRARIES CLI11::CLI11 absl::strings)
+foothold_module(sim/soak PCH protobuf USES experiment LIBRARIES absl::strings)
+foothold_module(sim/cli PCH protobuf USES replay soak LIBRARIES CLI11::CLI11 absl::strings)
 
 set(stamp ${CMAKE_CURRENT_BINARY_DIR}/experiment/build_stamp.h)
 add_custom_target(build_stamp

@@ -154,6 +154,58 @@ void AddExplain(CLI::App& app, Action& chosen) {
   command.footer("Example: foothold explain door.trace --agent a --tick 60");
 }
 
+void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help) {
+  const auto check = [](const std::string& text) -> std::string {
+    double value = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool whole = problem == std::errc() && end == text.data() + text.size();
+    return whole && value > 0 && value <= 1e6
+               ? ""
+               : std::format("expected a number above 0, and up to 1000000, not '{}'", text);
+  };
+  command.add_option("--minutes", minutes, help)->type_name("M")->check(check);
+}
+
+void AddSoak(CLI::App& app, Action& chosen) {
+  CLI::App& command =
+      *app.add_subcommand("soak", "Run generated scenarios, and check invariants on every tick");
+  SoakArguments& arguments = Choose(command, SoakCommand, chosen);
+  command
+      .add_option("--seeds", arguments.seeds, "How many (default: 1000, or as --minutes allows)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, INT64_MAX));
+  command.add_option("--seed", arguments.first_seed, "The first seed (default: 0)")
+      ->type_name("FIRST")
+      ->transform(WholeNumber(0, UINT64_MAX));
+  AddMinutes(command, arguments.minutes, "Begin no seed after this long");
+  command.add_option("--jobs", arguments.jobs, "Runs at once (default: all cores)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 1024));
+  command.add_option("--shard", arguments.shard, "Take every Nth seed. I is from 0 to N - 1")
+      ->type_name("I/N");
+  command
+      .add_option("--out", arguments.out,
+                  "Where to write the report and failing scenarios (default: these alone, in "
+                  "results/soak)")
+      ->type_name("DIR");
+  command.add_flag("--json", arguments.json, "Print the whole report as JSON");
+  command.footer("Example: foothold soak --seeds 10000");
+}
+
+void AddShrink(CLI::App& app, Action& chosen) {
+  CLI::App& command =
+      *app.add_subcommand("shrink", "Make a failing scenario small, and keep it failing");
+  ShrinkArguments& arguments = Choose(command, ShrinkCommand, chosen);
+  AddScenarioOptions(command, arguments.scenario, "The run's seed or, without SCENARIO, a soak's");
+  command.get_option("SCENARIO")->required(false);
+  AddMinutes(command, arguments.minutes, "Settle for what it has after this long");
+  command
+      .add_option("--out", arguments.out,
+                  "Where to write it (default: NAME.shrunk.txtpb, beside it)")
+      ->type_name("FILE");
+  command.footer("Example: foothold shrink --seed 4711");
+}
+
 void AddPlan(CLI::App& app, Action& chosen) {
   CLI::App& command =
       *app.add_subcommand("plan", "Solve a pathfinding benchmark, and check its lengths");
@@ -238,8 +290,8 @@ Result<ExitStatus> ParseAndRun(std::span<const std::string> arguments, const Con
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(1);
   Action chosen;
-  for (const auto add :
-       {AddCompare, AddRun, AddReplay, AddDiff, AddExplain, AddPlan, AddCheck, AddBake, AddList})
+  for (const auto add : {AddCompare, AddRun, AddReplay, AddDiff, AddExplain, AddSoak, AddShrink,
+                         AddPlan, AddCheck, AddBake, AddList})
     add(app, chosen);
   app.footer(
       "Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete or not "

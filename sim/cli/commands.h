@@ -63,6 +63,24 @@ struct CompareArguments {
 };
 Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console);
 
+struct SoakArguments {
+  std::optional<uint64_t> seeds;
+  uint64_t first_seed = 0;
+  std::optional<double> minutes;
+  std::optional<int> jobs;
+  std::optional<std::string> shard;
+  std::optional<std::string> out;
+  bool json = false;
+};
+Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& console);
+
+struct ShrinkArguments {
+  ScenarioArguments scenario;  // Without a file, the seed is a soak's.
+  std::optional<double> minutes;
+  std::optional<std::string> out;
+};
+Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console& console);
+
 struct PlanArguments {
   std::string file;
   std::optional<std::string> map;

@@ -115,6 +115,8 @@ Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& conso
                  "is a trace, not a checkpoint; 'foothold replay' takes a trace"};
   }
   FOOTHOLD_RETURN_IF_ERROR(CheckAgreement(*checkpoint, arguments));
+  if (checkpoint->setup.scenario.spec.has_audit())
+    console.err << "foothold: a resumed run is not audited\n";
   if (!HasReadableState(*checkpoint)) {
     console.err << "foothold: "
                 << reports::Printable(*arguments.resume + " is from another build, " +

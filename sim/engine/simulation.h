@@ -62,7 +62,6 @@ class Simulation {
   const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
   const Cast& cast() const { return *cast_; }
-  const Timeline& timeline() const { return *timeline_; }
   const Rigging& rigging() const { return *rigging_; }
   const Climbers& climbers() const { return *climbers_; }
   Climbers& climbers() { return *climbers_; }

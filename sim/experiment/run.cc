@@ -1,9 +1,11 @@
 #include "sim/experiment/run.h"
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "reports/expectation.h"
+#include "sim/audit/auditor.h"
 
 namespace foothold::sim {
 namespace {
@@ -25,11 +27,15 @@ Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Simulation::Create(scenario, options));
-  while (!simulation->finished()) {
-    simulation->Step();
+  std::optional<Auditor> auditor;
+  if (scenario.spec.has_audit()) auditor.emplace(scenario, options, *simulation);
+  while (!simulation->finished() && !(auditor && auditor->findings().violation)) {
+    auditor ? auditor->Step() : simulation->Step();
     if (progress) progress(simulation->ticks(), scenario.spec.max_ticks());
   }
-  return ResultOf(*simulation, scenario.spec);
+  reports::RunResult result = ResultOf(*simulation, scenario.spec);
+  if (auditor) auditor->Conclude(result);
+  return result;
 }
 
 reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec) {

@@ -17,8 +17,8 @@ using Progress = std::function<void(int64_t done, int64_t total)>;
 // Of a finished run, with the scenario's expectations checked.
 reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec);
 
-// Runs a scenario to its end, and checks its expectations. An error is bad input: a run that fails
-// is a result.
+// Runs a scenario to its end, and checks its expectations and any audit. An error is bad input: a
+// run that fails is a result.
 Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress = {});
 

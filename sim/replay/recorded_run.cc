@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "reports/text.h"
+#include "sim/audit/auditor.h"
 #include "sim/replay/recorder.h"
 
 namespace foothold::sim {
@@ -44,6 +45,10 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
   std::optional<TraceRecorder> trace;
   if (trace_file) trace.emplace(std::move(trace_file), setup, simulation, plan.resumed);
 
+  std::optional<Auditor> auditor;
+  if (setup.scenario.spec.has_audit() && !plan.resumed)
+    auditor.emplace(setup.scenario, setup.options, simulation);
+
   RecordedRun run;
   const auto note = [&](const Status& written) {
     if (!written.ok()) run.unwritten.push_back(written.error());
@@ -52,7 +57,7 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
     if (checkpoint && simulation.ticks() == plan.save_at)
       note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, simulation));
     if (simulation.finished()) break;
-    simulation.Step();
+    auditor ? auditor->Step() : simulation.Step();
     if (trace) trace->AddTick();
     if (progress) progress(simulation.ticks(), setup.scenario.spec.max_ticks());
   }
@@ -63,6 +68,7 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
                            reports::Counted(simulation.ticks(), "tick"), plan.save_at)});
   }
   run.result = ResultOf(simulation, setup.scenario.spec);
+  if (auditor) auditor->Conclude(run.result);
   return run;
 }
 

@@ -1,0 +1,108 @@
+#include "sim/audit/auditor.h"
+
+#include <algorithm>
+#include <string>
+
+namespace foothold::sim {
+
+class Auditor::Panel final : public Inspector {
+ public:
+  explicit Panel(AuditedRun& run) : Inspector(run) {
+    for (const auto make : {InspectBodies, InspectMap, InspectPaths, InspectSearches,
+                            InspectClimbing, InspectRestoring, InspectArrival}) {
+      inspectors_.push_back(make(run));
+    }
+  }
+
+  void BeforeTick() override { Tell(&Inspector::BeforeTick); }
+  void AfterTick() override { Tell(&Inspector::AfterTick); }
+  void Conclude() override { Tell(&Inspector::Conclude); }
+  bool satisfied() const override {
+    return std::ranges::all_of(inspectors_, &Inspector::satisfied);
+  }
+
+  void OnApplied(nav::AgentId agent, const nav::Path& path) override {
+    Tell(&Inspector::OnApplied, agent, path);
+  }
+  void OnBegun(const nav::Job& job) override { Tell(&Inspector::OnBegun, job); }
+  void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
+    Tell(&Inspector::OnFinished, job, outcome, expansions);
+  }
+  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override {
+    Tell(&Inspector::OnDelivered, job, disposal);
+  }
+  void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override {
+    Tell(&Inspector::OnDetected, changes, flags);
+  }
+  void OnResponded() override { Tell(&Inspector::OnResponded); }
+  void OnRuntimeReplaced(nav::AgentId agent) override {
+    Tell(&Inspector::OnRuntimeReplaced, agent);
+  }
+  void OnCall(nav::AgentId agent, const v1::Script::Step* step) override {
+    Tell(&Inspector::OnCall, agent, step);
+  }
+  void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
+                std::string_view refusal) override {
+    Tell(&Inspector::OnAnswer, agent, step, refusal);
+  }
+  void OnEvent(nav::AgentId agent, const climbing::Event& event) override {
+    Tell(&Inspector::OnEvent, agent, event);
+  }
+
+ private:
+  // After a violation, what follows from it would only mislead.
+  template <typename Method, typename... Arguments>
+  void Tell(Method method, const Arguments&... arguments) {
+    for (const std::unique_ptr<Inspector>& inspector : inspectors_) {
+      if (!run().findings.violation) (*inspector.*method)(arguments...);
+    }
+  }
+
+  std::vector<std::unique_ptr<Inspector>> inspectors_;
+};
+
+Auditor::Auditor(const scenarios::Scenario& scenario, const RunOptions& options,
+                 Simulation& simulation)
+    : simulation_(simulation),
+      run_{scenario, options, simulation,
+           Scenery(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
+      panel_(std::make_unique<Panel>(run_)) {
+  FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
+  simulation.Watch(*panel_);
+  simulation.WatchClimbers(*panel_);
+}
+
+Auditor::~Auditor() = default;
+
+void Auditor::Step() {
+  run_.now = simulation_.ticks();
+  panel_->BeforeTick();
+  simulation_.Step();
+  if (simulation_.failure()) return;
+  run_.scenery.Update();
+  panel_->AfterTick();
+}
+
+bool Auditor::calm() const { return panel_->satisfied(); }
+
+Inspector& Auditor::panel() { return *panel_; }
+
+void Auditor::Conclude(reports::RunResult& result) {
+  if (!simulation_.failure()) panel_->Conclude();
+  constexpr std::string_view kMetric = "metric.";
+  for (const auto& [name, meaning] : Catalogue()) {
+    if (!name.starts_with(kMetric)) continue;
+    if (result.metrics.Get(reports::Metric::Find(name.substr(kMetric.size())).value()) > 0)
+      run_.findings.situations.insert(name);
+  }
+  if (!run_.findings.violation) return;
+  result = {.scenario = result.scenario,
+            .strategy = result.strategy,
+            .seed = result.seed,
+            .status = reports::RunStatus::kFailed,
+            .failures = {run_.findings.violation->ToString()},
+            .ticks = result.ticks,
+            .state_hash = result.state_hash};
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,45 @@
+// Checks the invariants of docs/soak.md on every tick of a run, and notes rare situations.
+//
+//   Auditor auditor(scenario, options, *simulation);
+//   while (!simulation->finished() && !auditor.findings().violation) auditor.Step();
+//   auditor.Conclude(result);
+#ifndef FOOTHOLD_SIM_AUDIT_AUDITOR_H_
+#define FOOTHOLD_SIM_AUDIT_AUDITOR_H_
+
+#include <memory>
+#include <vector>
+
+#include "reports/records.h"
+#include "sim/audit/inspector.h"
+
+namespace foothold::sim {
+
+class Auditor {
+ public:
+  // Becomes the watcher of `simulation`, which must be refereed, must not have stepped, and was
+  // made from the other two. It and the scenario must outlive the auditor.
+  Auditor(const scenarios::Scenario& scenario, const RunOptions& options, Simulation& simulation);
+  ~Auditor();
+
+  // Runs one tick of the simulation, and checks it unless an invariant has broken already.
+  void Step();
+  // The scenario has nothing more to come, the world is still, and nobody is left to wait for.
+  bool calm() const;
+  // Makes the last checks. If an invariant has broken, `result` becomes that of a failed run.
+  void Conclude(reports::RunResult& result);
+
+  const Findings& findings() const { return run_.findings; }
+  // Passes on what it hears to every inspector.
+  Inspector& panel();
+
+ private:
+  class Panel;
+
+  Simulation& simulation_;
+  AuditedRun run_;
+  std::unique_ptr<Panel> panel_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_AUDIT_AUDITOR_H_

@@ -1,0 +1,86 @@
+// One part of an audit. It hears of all that happens in a run, and changes nothing.
+#ifndef FOOTHOLD_SIM_AUDIT_INSPECTOR_H_
+#define FOOTHOLD_SIM_AUDIT_INSPECTOR_H_
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "runtime/climbing/runtime.h"
+#include "sim/audit/findings.h"
+#include "sim/audit/scenery.h"
+#include "sim/engine/simulation.h"
+
+namespace foothold::sim {
+
+// What the inspectors of one run share.
+struct AuditedRun {
+  const scenarios::Scenario& scenario;
+  RunOptions options;
+  const Simulation& simulation;
+  Scenery scenery;
+  Findings findings;
+  Tick now = 0;  // The tick that is being run, or has just been.
+};
+
+class Inspector : public TickWatcher, public ClimbWatcher {
+ public:
+  // `run` must outlive the inspector.
+  explicit Inspector(AuditedRun& run) : run_(run) {}
+
+  virtual void BeforeTick() {}
+  virtual void AfterTick() {}
+  virtual void Conclude() {}
+  // False while it waits to see something happen.
+  virtual bool satisfied() const { return true; }
+
+  void OnApplied(nav::AgentId /*agent*/, const nav::Path& /*path*/) override {}
+  void OnDropped(nav::AgentId /*agent*/) override {}
+  void OnBegun(const nav::Job& /*job*/) override {}
+  void OnFinished(const nav::Job& /*job*/, nav::JobOutcome /*outcome*/,
+                  int64_t /*expansions*/) override {}
+  void OnDelivered(const nav::Job& /*job*/, nav::Disposal /*disposal*/) override {}
+  void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
+  void OnDetected(std::span<const nav::CellChange> /*changes*/,
+                  const nav::Flags& /*flags*/) override {}
+  void OnResponded() override {}
+  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
+  void OnCall(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/) override {}
+  void OnAnswer(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/,
+                std::string_view /*refusal*/) override {}
+  void OnEvent(nav::AgentId /*agent*/, const climbing::Event& /*event*/) override {}
+
+ protected:
+  void Fail(Invariant invariant, std::string detail);
+  // The same, with the agent's name and place before `detail`.
+  void Fail(Invariant invariant, nav::AgentId agent, std::string_view detail);
+  // Requires a name from the catalogue.
+  void NoteIf(bool reached, std::string_view situation);
+
+  AuditedRun& run() const { return run_; }
+  Tick now() const { return run_.now; }
+  const v1::Scenario& spec() const { return run_.scenario.spec; }
+  const Simulation& simulation() const { return run_.simulation; }
+  const Scenery& scenery() const { return run_.scenery; }
+  const nav::NavMap& map() const { return simulation().world().map(); }
+  const nav::Roster& roster() const { return simulation().navigator().roster(); }
+  const nav::Scheduler& scheduler() const { return simulation().navigator().scheduler(); }
+  // Null unless the agent has a climbing runtime that was not released.
+  const climbing::Runtime* RuntimeOf(nav::AgentId agent) const;
+
+ private:
+  AuditedRun& run_;
+};
+
+std::unique_ptr<Inspector> InspectBodies(AuditedRun& run);
+std::unique_ptr<Inspector> InspectMap(AuditedRun& run);
+std::unique_ptr<Inspector> InspectPaths(AuditedRun& run);
+std::unique_ptr<Inspector> InspectSearches(AuditedRun& run);
+std::unique_ptr<Inspector> InspectClimbing(AuditedRun& run);
+std::unique_ptr<Inspector> InspectRestoring(AuditedRun& run);
+std::unique_ptr<Inspector> InspectArrival(AuditedRun& run);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_AUDIT_INSPECTOR_H_

@@ -1,0 +1,86 @@
+// Whether the map, which is kept up change by change, still shows the world.
+#include <algorithm>
+#include <format>
+#include <variant>
+
+#include "runtime/nav/map/surveyor.h"
+#include "sim/audit/inspector.h"
+
+namespace foothold::sim {
+namespace {
+
+class MapInspector final : public Inspector {
+ public:
+  using Inspector::Inspector;
+
+  // A survey takes as long as hundreds of ticks.
+  void AfterTick() override {
+    constexpr Tick kPeriod = 200;
+    changed_ = changed_ || scenery().changed() || map().version() != version_;
+    if (now() % kPeriod == kPeriod - 1) Conclude();
+  }
+
+  void Conclude() override {
+    if (!changed_) return;
+    changed_ = false;
+    version_ = map().version();
+    map().grid().all().ForEach([&](nav::Cell cell) { CheckAgainstShapes(cell); });
+    if (version_ > 0) CheckAgainstSurvey();
+  }
+
+ private:
+  void FailAt(nav::Cell cell, std::string_view complaint) {
+    Fail(Invariant::kMapFollowsWorld, std::format("cell ({}, {}) {}", cell.x, cell.y, complaint));
+  }
+
+  void CheckAgainstShapes(nav::Cell cell) {
+    constexpr double kSky = 1000;
+    constexpr double kMargin = 0.005;
+    const Vec2 centre = map().grid().Centre(cell);
+    const double radius = 0.71 * map().grid().cell_size;
+    const nav::Column column = map().column(cell);
+    bool bare = true;
+    for (const Scenery::Piece& piece : scenery().pieces()) {
+      if (std::holds_alternative<GroundShape>(piece.shape.shape) &&
+          piece.shape.pose.position.z == 0)
+        continue;
+      if (piece.GapTo({WithZ(centre, -radius), radius, kSky}, kMargin) >= kMargin) continue;
+      bare = false;
+      for (const nav::Surface& surface : column.surfaces()) {
+        const double low = nav::Metres(surface.floor_mm + surface.tilt_mm()) + kMargin;
+        const double high = std::min(nav::Metres(surface.ceiling_mm), kSky) - kMargin;
+        if (low < high && piece.GapTo({WithZ(centre, low), 0, high - low}, 0) < -kMargin)
+          FailAt(cell, "has free space where a shape is");
+      }
+    }
+    if (bare && column != nav::Column::Plain()) FailAt(cell, "is not bare ground, but should be");
+  }
+
+  void CheckAgainstSurvey() {
+    nav::NavMap fresh(map().grid(), {map().profiles().begin(), map().profiles().end()});
+    nav::MapEditor editor(fresh);
+    nav::Surveyor(simulation().world().collision(), editor).SurveyAll();
+    editor.Begin();
+    map().grid().all().ForEach([&](nav::Cell cell) {
+      if (fresh.column(cell) != map().column(cell))
+        return FailAt(cell, "has other floors than a new survey finds");
+      for (nav::ProfileId profile = 0; profile < map().profiles().size(); ++profile) {
+        for (int layer = 0; layer < map().layers(); ++layer) {
+          if (fresh.node(profile, {cell, layer}) != map().node(profile, {cell, layer}))
+            FailAt(cell, "has other moves than a new survey finds");
+        }
+      }
+    });
+  }
+
+  bool changed_ = true;  // Since the last check.
+  uint64_t version_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Inspector> InspectMap(AuditedRun& run) {
+  return std::make_unique<MapInspector>(run);
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,84 @@
+// Slow, obvious geometry, which shares nothing with the routines that it checks.
+#ifndef FOOTHOLD_SIM_AUDIT_PLAIN_DISTANCE_H_
+#define FOOTHOLD_SIM_AUDIT_PLAIN_DISTANCE_H_
+
+#include <algorithm>
+#include <variant>
+
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/convex_hull.h"
+#include "runtime/geometry/pose.h"
+#include "runtime/geometry/shape.h"
+
+namespace foothold::reference {
+
+// The least value of a convex function, by ternary search.
+template <typename Function>
+double Least(double low, double high, const Function& function, int rounds = 60) {
+  for (int round = 0; round < rounds; ++round) {
+    const double third = (high - low) / 3;
+    if (function(low + third) < function(high - third)) {
+      high -= third;
+    } else {
+      low += third;
+    }
+  }
+  return function((low + high) / 2);
+}
+
+inline double ToSegment(const Vec3& p, const Vec3& a, const Vec3& b) {
+  if (a == b) return Distance(p, a);
+  return Distance(p, Lerp(a, b, std::clamp(Dot(p - a, b - a) / LengthSquared(b - a), 0.0, 1.0)));
+}
+
+// Signed distances from a point, in the shape's frame.
+inline double ToShape(const Vec3& p, const GroundShape& /*ground*/) { return p.z; }
+inline double ToShape(const Vec3& p, const SphereShape& sphere) {
+  return Length(p) - sphere.radius;
+}
+inline double ToShape(const Vec3& p, const CapsuleShape& capsule) {
+  return ToSegment(p, {0, 0, -capsule.half_length}, {0, 0, capsule.half_length}) - capsule.radius;
+}
+inline double ToShape(const Vec3& p, const BoxShape& box) {
+  const Vec3 out = Max(p, -p) - box.half_extents;
+  return Length(Max(out, {})) + std::min(0.0, std::max({out.x, out.y, out.z}));
+}
+inline double ToShape(const Vec3& p, const CylinderShape& cylinder) {
+  return ToShape({Length(p.xy()), 0, p.z}, BoxShape{{cylinder.radius, 1e9, cylinder.half_height}});
+}
+inline double ToShape(const Vec3& p, const HullShape& shape) {
+  double highest = -kInfinity;
+  double nearest = kInfinity;
+  for (const ConvexHull::Face& face : shape.hull->faces) {
+    const Vec3& a = shape.hull->vertices[face.corners[0]];
+    const Vec3& b = shape.hull->vertices[face.corners[1]];
+    const Vec3& c = shape.hull->vertices[face.corners[2]];
+    const Vec3 normal = Normalized(Cross(b - a, c - a));
+    const double height = Dot(p - a, normal);
+    highest = std::max(highest, height);
+    if (height <= 0) continue;
+    const bool over = Dot(Cross(b - a, p - a), normal) >= 0 &&
+                      Dot(Cross(c - b, p - b), normal) >= 0 &&
+                      Dot(Cross(a - c, p - c), normal) >= 0;
+    nearest = std::min(
+        nearest,
+        over ? height : std::min({ToSegment(p, a, b), ToSegment(p, b, c), ToSegment(p, c, a)}));
+  }
+  return highest <= 0 ? highest : nearest;
+}
+
+inline double PointDistance(const PosedShape& posed, const Vec3& point) {
+  return std::visit([&](const auto& shape) { return ToShape(ToLocal(posed.pose, point), shape); },
+                    posed.shape);
+}
+
+// The true signed distance until the capsule's axis is inside the shape. It stays negative after.
+inline double CapsuleDistance(const PosedShape& shape, const Capsule& capsule) {
+  const auto at = [&](double z) { return PointDistance(shape, capsule.feet + Vec3{0, 0, z}); };
+  return Least(capsule.radius, capsule.height - capsule.radius, at) - capsule.radius;
+}
+
+}  // namespace foothold::reference
+
+#endif  // FOOTHOLD_SIM_AUDIT_PLAIN_DISTANCE_H_

@@ -1,0 +1,110 @@
+#include <charconv>
+#include <chrono>
+#include <format>
+#include <functional>
+
+#include "reports/output_folder.h"
+#include "reports/text.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/progress_bar.h"
+#include "sim/experiment/parallel.h"
+#include "sim/soak/shrink.h"
+#include "sim/soak/soak.h"
+
+namespace foothold::sim {
+namespace {
+
+constexpr const char* kSoakFolder = "results/soak";
+
+std::function<bool()> Deadline(std::optional<double> minutes) {
+  if (!minutes) return {};
+  return [minutes, began = std::chrono::steady_clock::now()] {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count() >=
+           60 * *minutes;
+  };
+}
+
+Status ReadShard(std::string_view text, SoakOptions& options) {
+  const auto read = [](std::string_view digits, uint64_t& number) {
+    const auto [end, problem] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    return problem == std::errc() && end == digits.data() + digits.size();
+  };
+  const size_t slash = text.find('/');
+  if (slash != std::string_view::npos && read(text.substr(0, slash), options.shard) &&
+      read(text.substr(slash + 1), options.shards) && options.shard < options.shards)
+    return {};
+  return Error{"usage", "--shard",
+               std::format("expected I/N, with I from 0 to N - 1, not '{}'", text)};
+}
+
+// Writes the seed's scenario, since the small one may still need its documents.
+Result<std::filesystem::path> FileToShrink(const ShrinkArguments& arguments) {
+  const auto& [file, overrides, seed] = arguments.scenario;
+  if (!file.empty()) return std::filesystem::path(file);
+  if (!seed) return Error{"usage", "", "give SCENARIO or --seed (see 'foothold shrink --help')"};
+  const std::filesystem::path folder =
+      arguments.out ? std::filesystem::path(*arguments.out).parent_path() : kSoakFolder;
+  return Write(RunSeed(*seed).specimen, FolderOfSeed(folder, *seed));
+}
+
+}  // namespace
+
+Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& console) {
+  SoakOptions options = {.first_seed = arguments.first_seed,
+                         .jobs = arguments.jobs.value_or(AvailableCores()),
+                         .out = arguments.out.value_or(kSoakFolder),
+                         .out_of_time = Deadline(arguments.minutes)};
+  const uint64_t later_seeds = UINT64_MAX - options.first_seed;
+  if (arguments.seeds && *arguments.seeds - 1 > later_seeds)
+    return Error{"usage", "--seeds", "would run past the largest seed"};
+  options.seeds = arguments.seeds.value_or(
+      std::min<uint64_t>(arguments.minutes ? INT64_MAX : 999, later_seeds) + 1);
+  if (arguments.shard) FOOTHOLD_RETURN_IF_ERROR(ReadShard(*arguments.shard, options));
+  std::vector<reports::OutputFile> summary = {
+      {arguments.shard ? std::format("soak_{}_of_{}.json", options.shard, options.shards)
+                       : "soak.json",
+       ""}};
+  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(options.out, summary));
+
+  const bool endless = arguments.minutes && !arguments.seeds;
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const SoakReport report,
+      Soak(options, endless ? Progress() : ProgressBar(console, "seeds").listener()));
+  summary.front().content = SoakJson(report);
+  console.out << (arguments.json ? *summary.front().content : SoakText(report));
+  if (arguments.out) FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(options.out, summary));
+  return report.failures.empty() ? ExitStatus::kFine : ExitStatus::kCheckFailed;
+}
+
+Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console& console) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::filesystem::path file, FileToShrink(arguments));
+  FOOTHOLD_ASSIGN_OR_RETURN(scenarios::Scenario scenario,
+                            scenarios::LoadScenario(file, arguments.scenario.overrides));
+  scenario.spec.set_seed(arguments.scenario.seed.value_or(scenario.spec.seed()));
+  const std::filesystem::path out =
+      arguments.out.value_or(std::filesystem::path(file).replace_extension(".shrunk.txtpb"));
+  std::error_code ignored;
+  if (std::filesystem::equivalent(out, file, ignored))
+    return Error{"usage", "--out", "names the scenario's file"};
+  if (scenarios::FormatOf(out) != scenarios::Format::kText)
+    return Error{"usage", "--out", "must end in .txtpb"};
+  const std::filesystem::path folder = out.has_parent_path() ? out.parent_path() : ".";
+  std::vector<reports::OutputFile> output = {{out.filename(), ""}};
+  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(folder, output));
+
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<Shrunk> shrunk,
+                            Shrink(scenario, Deadline(arguments.minutes)));
+  if (!shrunk)
+    return Error{"shrink.passes", file.string(), "does not fail, so there is nothing to shrink"};
+  const std::string message = reports::Printable(shrunk->failure.message);
+  output.front().content = std::format("# {}\n{}", message, ScenarioText(shrunk->spec, folder));
+  FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(folder, output));
+  console.out << *output.front().content << "\n"
+              << (shrunk->complete ? "Shrunk in " : "Time ran out after ")
+              << reports::Counted(shrunk->runs, "run") << ". To see it fail:\n  "
+              << reports::Printable(CommandFor("run", out)) << "\n";
+  return ExitStatus::kFine;
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,29 @@
+// Makes a failing scenario small. docs/soak.md is the guide.
+#ifndef FOOTHOLD_SIM_SOAK_SHRINK_H_
+#define FOOTHOLD_SIM_SOAK_SHRINK_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+#include "sim/soak/trial.h"
+
+namespace foothold::sim {
+
+struct Shrunk {
+  v1::Scenario spec;  // Without defaults. File names work from the current directory.
+  Failure failure;    // Of the same kind as the original's.
+  int64_t runs = 0;
+  bool complete = true;  // No step could make it smaller. Otherwise time ran out.
+};
+
+// Nothing if the scenario does not fail. An error is bad input. Given the time, the result depends
+// on the scenario alone.
+Result<std::optional<Shrunk>> Shrink(const scenarios::Scenario& scenario,
+                                     const std::function<bool()>& out_of_time = {});
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SOAK_SHRINK_H_

@@ -1,0 +1,90 @@
+#include "sim/soak/soak.h"
+
+#include <algorithm>
+#include <format>
+#include <mutex>
+#include <utility>
+
+#include "runtime/core/hash.h"
+#include "sim/audit/findings.h"
+#include "sim/experiment/parallel.h"
+
+namespace foothold::sim {
+namespace {
+
+void Count(uint64_t seed, SoakReport::Tally& tally) {
+  ++tally.seeds;
+  tally.first_seed = std::min(tally.first_seed.value_or(seed), seed);
+}
+
+// The order in which seeds are added makes no difference.
+void Add(uint64_t seed, const SeedRun& run, SoakReport& report) {
+  ++report.seeds;
+  report.first_seed = std::min(report.first_seed.value_or(seed), seed);
+  report.last_seed = std::max(report.last_seed.value_or(seed), seed);
+  report.ticks += run.trial.ticks;
+  report.digest += Hasher().Add(seed, run.trial.hash).value();
+  for (const std::string& feature : run.specimen.features) Count(seed, report.features[feature]);
+  for (const std::string& situation : run.trial.situations)
+    Count(seed, report.situations[situation]);
+}
+
+}  // namespace
+
+SeedRun RunSeed(uint64_t seed, const Generator& generate) {
+  constexpr int kMostAttempts = 1000;
+  for (int attempt = 0;; ++attempt) {
+    Specimen specimen = generate(seed, attempt);
+    Result<Trial> trial = Try(specimen);
+    if (trial.ok()) return {std::move(specimen), *std::move(trial)};
+    if (trial.error().code == "scenario.does_not_fit" && attempt + 1 < kMostAttempts) continue;
+    return {std::move(specimen), {.failure = Failure{"refused", trial.error().ToString()}}};
+  }
+}
+
+std::filesystem::path FolderOfSeed(const std::filesystem::path& out, uint64_t seed) {
+  return out / std::format("seed_{}", seed);
+}
+
+std::vector<std::string> SoakReport::NeverReached() const {
+  std::vector<std::string> names;
+  for (const auto& [name, tally] : situations) {
+    if (tally.seeds == 0) names.push_back(name);
+  }
+  return names;
+}
+
+Result<SoakReport> Soak(const SoakOptions& options, const Progress& progress) {
+  SoakReport report;
+  for (const std::string_view feature : FeatureNames()) report.features[std::string(feature)];
+  for (const Situation& situation : Catalogue()) report.situations[situation.name];
+  const uint64_t count =
+      options.seeds > options.shard ? (options.seeds - options.shard - 1) / options.shards + 1 : 0;
+
+  std::mutex mutex;
+  uint64_t begun = 0;
+  bool stopped = false;
+  const auto work = [&](size_t /*job*/) -> Status {
+    std::unique_lock lock(mutex);
+    while (begun < count && !stopped && !(options.out_of_time && options.out_of_time())) {
+      const uint64_t seed = options.first_seed + options.shard + options.shards * begun++;
+      lock.unlock();
+      const SeedRun run = RunSeed(seed, options.generate);
+      lock.lock();
+      Add(seed, run, report);
+      if (progress) progress(static_cast<int64_t>(report.seeds), static_cast<int64_t>(count));
+      if (!run.trial.failure) continue;
+      const Result<std::filesystem::path> file =
+          Write(run.specimen, FolderOfSeed(options.out, seed));
+      stopped = !file.ok();
+      if (stopped) return file.error();
+      report.failures.push_back({seed, *run.trial.failure, *file});
+    }
+    return {};
+  };
+  FOOTHOLD_RETURN_IF_ERROR(RunInParallel(options.jobs, options.jobs, work, {}));
+  std::ranges::sort(report.failures, {}, &SoakReport::FailedSeed::seed);
+  return report;
+}
+
+}  // namespace foothold::sim

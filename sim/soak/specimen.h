@@ -1,0 +1,41 @@
+// A scenario that a seed stands for.
+#ifndef FOOTHOLD_SIM_SOAK_SPECIMEN_H_
+#define FOOTHOLD_SIM_SOAK_SPECIMEN_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.pb.h"
+
+namespace foothold::sim {
+
+struct Specimen {
+  v1::Scenario spec;
+  std::map<std::string, std::string> files;  // What it names, by name. They lie beside it.
+  std::vector<std::string> features;         // Those that were switched on.
+};
+
+// Agents and bodies are placed by rough rules, so the engine may find that one does not fit. The
+// next `attempt` then has the same features, and other places.
+Specimen Generate(uint64_t seed, int attempt);
+
+std::vector<std::string_view> FeatureNames();
+
+// Text format for people: short messages take one line. File names are made relative to `folder`.
+std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& folder = {});
+
+// Writes it into `folder`, and returns the scenario's file.
+Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder);
+
+// "foothold run FILE", quoted for a shell if need be.
+std::string CommandFor(std::string_view verb, const std::filesystem::path& file);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SOAK_SPECIMEN_H_
