@@ -43,6 +43,7 @@ bool ClimbingDriver::HasRoomOn(const Recipe& recipe) const {
 }
 
 nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, MoverState& body) {
+  FOOTHOLD_CHECK(rides_.contains(agent), "an agent on a link has begun it");
   Ride& ride = rides_.at(agent);
   const climbing::Context context = troupe_.ContextOf(agent, now);
   Progress progress =

@@ -17,7 +17,10 @@ struct Front {
   auto operator<=>(const Front&) const = default;
   void Persist(Archive& archive) {
     archive.Field("square", square).Field("direction", direction);
-    archive.Require(direction >= 0 && direction < nav::kDirections, "a direction is unknown");
+    const nav::CellRect possible = {{0, 0}, {1 << 20, 1 << 20}};
+    archive.Require(
+        possible.Meets({square, square}) && direction >= 0 && direction < nav::kDirections,
+        "a front is on no map");
   }
 };
 

@@ -55,7 +55,7 @@ struct Failure {
 struct Transit {
   Vec3 end;
   ProfileId profile = 0;  // The body keeps this shape, whatever profile the agent is given.
-  bool fallen = false;    // The driver has failed, and the body has yet to land.
+  bool fallen = false;    // The driver has failed, and the body has yet to find its footing.
 
   void Persist(Archive& archive) {
     archive.Field("end", end).Field("profile", profile).Field("fallen", fallen);

@@ -55,14 +55,20 @@ std::vector<agent::Abilities> LinkCrew::ListAbilities() const {
   return all;
 }
 
+Climber& LinkCrew::ClimberOf(nav::AgentId id) {
+  Climber* climber = climbers_.Of(id);
+  FOOTHOLD_CHECK(climber != nullptr, "only a profile that climbs has links");
+  return *climber;
+}
+
 climbing::Context LinkCrew::ContextOf(nav::AgentId id, Tick now) {
-  return climbers_.Of(id)->ContextOf(world_.collision(), now);
+  return ClimberOf(id).ContextOf(world_.collision(), now);
 }
 
 void LinkCrew::Animate(nav::AgentId id, const climbing::Context& context) {
   climbing::Frame frame;
   // It steps even if the clip is refused.
-  static_cast<void>(climbers_.Of(id)->Step(context, tick_seconds_, frame));
+  static_cast<void>(ClimberOf(id).Step(context, tick_seconds_, frame));
 }
 
 }  // namespace foothold::sim

@@ -26,9 +26,11 @@ class LinkCrew final : private agent::Troupe {
 
  private:
   agent::Graphs graphs() const override { return rigging_.graphs(); }
-  climbing::Runtime& RuntimeOf(nav::AgentId id) override { return climbers_.Of(id)->runtime(); }
+  climbing::Runtime& RuntimeOf(nav::AgentId id) override { return ClimberOf(id).runtime(); }
   climbing::Context ContextOf(nav::AgentId id, Tick now) override;
   void Animate(nav::AgentId id, const climbing::Context& context) override;
+
+  Climber& ClimberOf(nav::AgentId id);
 
   const v1::Scenario& spec_;
   const World& world_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/nav/following/guard.h"
+#include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
 namespace {
@@ -70,8 +71,7 @@ Follower::Outcome Follower::Cross(AgentId id) {
   using enum LinkDriver::Progress;
   Agent& agent = roster_[id];
   if (agent.transit->fallen) {
-    Stand(id);
-    if (agent.body.grounded) agent.transit.reset();
+    if (Recover(id)) agent.transit.reset();
     return Outcome::kFalling;
   }
   const Vec3 before = agent.body.feet;
@@ -85,6 +85,24 @@ Follower::Outcome Follower::Cross(AgentId id) {
   }
   agent.transit.reset();
   return Outcome::kCrossed;
+}
+
+bool Follower::Recover(AgentId id) {
+  Agent& agent = roster_[id];
+  const ProfileId profile = agent.transit->profile;
+  const Vec3 feet = agent.body.feet;
+  const bool landed = agent.body.grounded;
+  const std::optional<Location> safe = landed && !FindEntry(map_, world_, profile, feet, sweeper_)
+                                           ? FindSafeGround(map_, world_, profile, feet)
+                                           : std::nullopt;
+  if (!safe) {
+    Stand(id);
+    return landed;
+  }
+  const Vec2 way = map_.Centre(*safe).xy() - feet.xy();
+  const double step = std::min(Length(way), roster_.profile(id).speed * settings_.tick_seconds);
+  agent.stride = {};
+  return Length(Move(id, Normalized(way) * step, settings_.tick_seconds).moved.xy()) <= step / 2;
 }
 
 void Follower::LeaveLink(AgentId id) {

@@ -25,7 +25,7 @@ class Follower {
     kQueued,   // It waits for its turn at a link.
     kCrossed,  // It has just come to the end of a link.
     kFailed,   // Its link has just failed it.
-    kFalling,  // After that, up to the tick on which it lands.
+    kFalling,  // After that, up to the tick on which it has its footing again.
   };
 
   // All must outlive the follower.
@@ -51,6 +51,9 @@ class Follower {
   const Path::Segment* LinkToEnter(AgentId id, double room) const;
   Outcome Enter(AgentId id, const Path::Segment& segment);
   Outcome Cross(AgentId id);
+  // One tick after a failure. Returns true once the agent is where it can plan from, or never will
+  // be.
+  bool Recover(AgentId id);
 
   // How far along its path it may go, before the guard has looked.
   double Limit(AgentId id);

@@ -58,6 +58,14 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
   });
 }
 
+std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
+                                       ProfileId profile, const Vec3& feet) {
+  return NearestNode(map, profile, feet, [&](Location at) {
+    const Clearance way = Guard(world, map.profile(profile)).Look(feet, map.Centre(at).xy());
+    return !way.blocked && map.Locate(profile, way.feet) == at;
+  });
+}
+
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper) {
   const std::optional<Vec3> end = FittingPlace(map, profile, goal, tolerance, sweeper);

@@ -14,6 +14,11 @@ namespace foothold::nav {
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper);
 
+// For feet that have no entry, as on the very edge of a floor: the nearest standable centre that
+// the real body can walk straight to, whatever the map says of the way.
+std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
+                                       ProfileId profile, const Vec3& feet);
+
 struct Exit {
   Location node;
   Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, a place near it.

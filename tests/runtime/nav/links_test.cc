@@ -217,6 +217,19 @@ TEST(Links, LetAFallingAgentDownPastOneThatRestsBelow) {
   EXPECT_TRUE(terrace.RunUntil([&] { return !terrace.agent(id).transit; }, 120));
 }
 
+TEST(Links, ThatDropAnAgentOnTheVeryEdgeDoNotStrandIt) {
+  Terrace terrace;
+  Link link = terrace.Ladder(10, true);
+  const Vec3 over_the_corner = {9.89, 9.65, 2.5};
+  link.course.insert(link.course.begin() + 2, over_the_corner);
+  terrace.editor.SetLink(link);
+  const AgentId id = terrace.Send(kBelow, kAbove);
+  ASSERT_TRUE(terrace.RunUntil([&] { return terrace.agent(id).body.feet == over_the_corner; }));
+  terrace.driver.Shake(id);
+  RunToGoal(terrace, id);
+  EXPECT_EQ(terrace.navigator.link_counts().crossed, 0);
+}
+
 TEST(Links, TakeAChaserAfterItsQuarry) {
   Terrace terrace;
   terrace.AddLadder(10);
