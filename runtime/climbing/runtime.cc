@@ -159,6 +159,9 @@ Inspection Runtime::Inspect() const {
   Inspection inspection = {.phase = phase(),
                            .terminal_code = terminal_code(),
                            .generation = generation_,
+                           .body = own_.body,
+                           .compact = own_.compact,
+                           .anchor_node_id = claim_ ? anchor().node().id : "",
                            .query_budget = character_.query_budget,
                            .counters = counters_};
   if (const Execution* running = execution()) {
@@ -166,6 +169,7 @@ Inspection Runtime::Inspect() const {
     inspection.action_id = running->action->id;
     inspection.normalized_time = running->time();
     inspection.warp_used = running->warp;
+    if (IsHolding(phase())) inspection.hang = running->move.hang;
   }
   if (capture_) inspection.capture = *capture_;
   return inspection;

@@ -45,6 +45,10 @@ struct Inspection {
   std::string action_id;
   double normalized_time = 0;
   WarpUse warp_used;
+  MoverState body;
+  bool compact = false;
+  Hang hang = Hang::kNone;
+  std::string anchor_node_id;
   int query_budget = 0;
   Counters counters;
   std::optional<Capture> capture;

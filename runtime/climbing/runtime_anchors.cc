@@ -135,7 +135,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
   claim_ = std::move(next);
   running.move = move;
   running.last_pose = move.support.pose;
-  own_.body.feet = body.feet;
+  own_.body = body;
   own_.latest = context.tick;
   if (IsHolding(phase()) && move.measured.height <= profile_->skin + kRangeTolerance) return {};
   running = {.id = running.id,

@@ -17,6 +17,8 @@ MoverState Runtime::PresentBody(const CollisionWorld& world) const {
   } else if (const std::optional<BodyState> support =
                  world.StateOf(activity_.execution->move.support.body)) {
     body.feet = Carried(body.feet, activity_.execution->last_pose, support->pose);
+    body.heading_radians =
+        CarriedHeading(body.heading_radians, activity_.execution->last_pose, support->pose);
   }
   return body;
 }

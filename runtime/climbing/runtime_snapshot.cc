@@ -95,12 +95,12 @@ Status Runtime::Restore(Snapshot snapshot, const RestoreTarget& target) {
   if (target.resume_at) ShiftTicks(*target.resume_at, own, snapshot.activity.events);
 
   // This changes the graph, so it is the last thing that can be refused.
-  Claim claim;
   if (snapshot.anchor) {
-    const Answer answer = RedeemClaim(*snapshot.anchor, target, running->move.support.body, claim);
+    const Answer answer = RedeemClaim(*snapshot.anchor, target, running->move.support.body, claim_);
     if (!answer.ok()) return ErrorOf(answer, "execution.anchor");
+  } else {
+    claim_ = {};
   }
-  claim_ = std::move(claim);
   profile_ = snapshot.profile.value_or(profile_);
   generation_ = snapshot.generation.value_or(generation_);
   next_execution_id_ = snapshot.next_execution_id.value_or(

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/probing/scout.h"
 #include "runtime/climbing/refusals.h"
 #include "runtime/core/math.h"
 #include "scenarios/climbing_inputs.h"
@@ -72,10 +71,8 @@ climbing::AnimationInput Climber::Animate(const CollisionWorld& world, double se
   if (!animation.root.keys.empty()) {
     // The clip's own frame turns with the support.
     const climbing::Support& support = running->move.support;
-    const Quat turn = world.StateOf(support.body).value_or(BodyState{support.pose}).pose.rotation *
-                      Inverse(support.pose.rotation);
-    const double heading = climbing::HeadingOf(
-        Rotate(turn, WithZ(climbing::DirectionOf(running->move.start_heading), 0)).xy());
+    const Pose now = world.StateOf(support.body).value_or(BodyState{support.pose}).pose;
+    const double heading = climbing::CarriedHeading(running->move.start_heading, support.pose, now);
     input = animation.root.Sample(running->time(), running->TimeAfter(seconds), heading,
                                   running->action->animation.mirrored);
   }

@@ -1,3 +1,4 @@
+#include <array>
 #include <nlohmann/json.hpp>
 #include <string>
 
@@ -65,6 +66,12 @@ std::string Encode(const Inspection& inspection) {
                {"execution_id", inspection.execution_id},
                {"action", inspection.action_id},
                {"normalized_time", inspection.normalized_time},
+               {"position", PointJson(inspection.body.feet)},
+               {"velocity", PointJson(inspection.body.velocity)},
+               {"grounded", inspection.body.grounded},
+               {"compact", inspection.compact},
+               {"hang", std::array{"", "braced", "free"}.at(static_cast<size_t>(inspection.hang))},
+               {"anchor", inspection.anchor_node_id},
                {"warp_used",
                 {{"horizontal", warp.horizontal},
                  {"vertical", warp.vertical},

@@ -66,14 +66,13 @@ double Performer::PlannedHeading() const {
   const Move& move = execution_.move;
   const double heading = move.start_heading + Wrapped(move.end_heading - move.start_heading) *
                                                   SmoothStep(execution_.time());
-  if (support_.pose.rotation == move.support.pose.rotation) return Wrapped(heading);
-  return HeadingOf(Rotate(support_.pose.rotation * Inverse(move.support.pose.rotation),
-                          WithZ(DirectionOf(heading), 0))
-                       .xy());
+  return CarriedHeading(Wrapped(heading), move.support.pose, support_.pose);
 }
 
 Vec3 Performer::Ride(const MoverSettings& settings, Frame& frame) {
   const Vec3 carry = Carried(body_.feet, execution_.last_pose, support_.pose) - body_.feet;
+  body_.heading_radians =
+      CarriedHeading(body_.heading_radians, execution_.last_pose, support_.pose);
   execution_.last_pose = support_.pose;
   MoverSettings among_others = settings;
   among_others.filter.also_ignored_body = execution_.move.support.body;
