@@ -4,6 +4,8 @@
 #include "reports/metric_listing.h"
 #include "reports/text.h"
 #include "reports/text_table.h"
+#include "runtime/climbing/codec/documents.h"
+#include "runtime/climbing/definitions/built_in.h"
 #include "runtime/core/spelling.h"
 #include "runtime/nav/search/planner.h"
 #include "sim/cli/commands.h"
@@ -32,22 +34,25 @@ std::string PlannersText() {
   return table.ToString();
 }
 
+std::string ClimbingText() { return climbing::Encode(climbing::BuiltInProfile()); }
+
 struct Topic {
   std::string_view name;
   std::string (*text)();
+  bool by_default = true;
 };
 constexpr auto kTopics = std::to_array<Topic>({{"strategies", StrategiesText},
                                                {"planners", PlannersText},
-                                               {"metrics", reports::MetricsText}});
+                                               {"metrics", reports::MetricsText}, {"climbing", ClimbingText, false}});
 
 }  // namespace
 
 Result<ExitStatus> ListCommand(const ListArguments& arguments, const Console& console) {
   std::vector<std::string> names;
   std::vector<std::string> texts;
-  for (const auto& [name, text] : kTopics) {
+  for (const auto& [name, text, by_default] : kTopics) {
     names.emplace_back(name);
-    if (!arguments.topic || *arguments.topic == name) texts.push_back(text());
+    if (arguments.topic ? *arguments.topic == name : by_default) texts.push_back(text());
   }
   if (texts.empty()) {
     return Error{"usage", "list",

@@ -26,14 +26,17 @@ std::optional<Vec3> FindRoomAt(const Scout& scout, const AnchorApproach& approac
   constexpr int kMostPushes = 3;
   const bool compact = approach.compact.ever();
   const double slack = SlackOf(scout.standing());
-  if (!scout.Overlap(wanted, compact)) return wanted;
+  const std::optional<Contact> intrusion = scout.Overlap(wanted, compact);
+  if (!intrusion) return wanted;
+  const bool may_be_floor = std::abs(intrusion->normal.z) > Length(intrusion->normal.xy()) ||
+                            approach.kind == NodeKind::kLadderRung;
 
   Vec3 feet = wanted;
   const double rise =
       std::max(approach.grip.position.z - wanted.z, 0.0) + scout.standing().step_height;
   if (const std::optional<Hit> floor =
           scout.Sweep(scout.Body(feet + kUp * rise, compact), kUp * -rise);
-      floor && floor->fraction > 0 && scout.IsUsable(floor->normal)) {
+      may_be_floor && floor && floor->fraction > 0 && scout.IsUsable(floor->normal)) {
     feet.z += rise * (1 - floor->fraction) + slack;
     // A beam is stood on at its node, and nobody hangs with the feet above the hands.
     if (feet.z > std::max(wanted.z, approach.grip.position.z) + scout.standing().skin + 2 * slack)
@@ -130,11 +133,26 @@ Trajectory UsualWay(const Scout& scout, const Action& action, const AnchorApproa
   }
 }
 
-// These lead between a hold and the floor above it, so the edge is often in the straight way.
-bool MayGoOverEdge(const Action& action) {
-  return action.trajectory < PathShape::kSurfaceFollow &&
-         (action.kind == Kind::kClimbDown || action.kind == Kind::kLadderMount ||
-          action.kind == Kind::kLadderDismount || action.kind == Kind::kBeamBalance);
+// The way to try if the usual one is blocked.
+std::optional<Trajectory> OtherWay(const Scout& scout, const Action& action,
+                                   const Trajectory& usual) {
+  const Vec3& start = usual.start();
+  if (action.trajectory >= PathShape::kSurfaceFollow) return std::nullopt;
+  switch (action.kind) {
+    // Between a hold and the floor above it, the edge is in the straight way.
+    case Kind::kClimbDown:
+    case Kind::kLadderMount:
+    case Kind::kLadderDismount:
+    case Kind::kBeamBalance:
+      return Trajectory::Lift(start, usual.end(),
+                              std::max(start.z, usual.end().z) + scout.standing().skin);
+    // The normal of a node in a corner need not be that of either wall.
+    case Kind::kShimmy:
+    case Kind::kCornerInner:
+      return Trajectory::Ease(start, usual.end());
+    default:
+      return std::nullopt;
+  }
 }
 
 Answer PlaceEnd(const Scout& scout, const Action& action, const AnchorApproach& approach,
@@ -188,15 +206,10 @@ Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& appr
                                            : scout.profile().capsule_height};
   move.trajectory = UsualWay(scout, action, approach, end);
   if (scout.IsClear(move.trajectory, approach.compact)) return {};
-  // Where an inner corner's node faces between its walls, the mitre lies in one of them.
-  const bool sideways = action.kind == Kind::kShimmy || action.kind == Kind::kCornerInner ||
-                        action.kind == Kind::kCornerOuter;
-  if (!sideways && !MayGoOverEdge(action)) return refusals::kAnchorPathBlocked;
-  move.trajectory =
-      sideways ? Trajectory::Ease(approach.feet, end)
-               : Trajectory::Lift(approach.feet, end,
-                                  std::max(approach.feet.z, end.z) + scout.standing().skin);
-  return scout.IsClear(move.trajectory, approach.compact) ? Answer{} : refusals::kAnchorPathBlocked;
+  const std::optional<Trajectory> other = OtherWay(scout, action, move.trajectory);
+  if (!other || !scout.IsClear(*other, approach.compact)) return refusals::kAnchorPathBlocked;
+  move.trajectory = *other;
+  return {};
 }
 
 }  // namespace

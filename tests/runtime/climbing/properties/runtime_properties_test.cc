@@ -40,7 +40,6 @@ RC_GTEST_PROP(ClimbingProperty, AnActionAcceptedInAStillWorldCompletesOnRealSupp
       Stage stage(course.profile);
       course.Build(stage);
       if (!stage.Begin(id).empty()) continue;
-      RC_TAG(id);
       RC_LOG() << "seed " << seed << " " << id << "\n";
       Vec3 end = stage.runtime.execution()->move.trajectory.end();
       stage.Finish();
