@@ -252,7 +252,10 @@ void AddBake(CLI::App& app, Action& chosen) {
 void AddList(CLI::App& app, Action& chosen) {
   CLI::App& command = *app.add_subcommand("list", "List the strategies, planners and metrics");
   ListArguments& arguments = Choose(command, ListCommand, chosen);
-  command.add_option("TOPIC", arguments.topic, "strategies, planners or metrics (default: all)")
+  command
+      .add_option(
+          "TOPIC", arguments.topic,
+          "strategies, planners or metrics (default: all three); or climbing, the built-in profile")
       ->type_name("");
 }
 

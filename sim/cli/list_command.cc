@@ -43,7 +43,8 @@ struct Topic {
 };
 constexpr auto kTopics = std::to_array<Topic>({{"strategies", StrategiesText},
                                                {"planners", PlannersText},
-                                               {"metrics", reports::MetricsText}, {"climbing", ClimbingText, false}});
+                                               {"metrics", reports::MetricsText},
+                                               {"climbing", ClimbingText, false}});
 
 }  // namespace
 

@@ -26,6 +26,14 @@ std::string EditedCopy(const ScratchFolder& folder, const std::string& file,
   return folder.Write("copy.json", text.replace(text.find(old_part), old_part.size(), new_part));
 }
 
+TEST(CheckClimbing, TakesASnapshotAndTheBuiltInProfileAsListed) {
+  const ScratchFolder folder;
+  const std::string listed = Foothold({"list", "climbing"}).out;
+  EXPECT_EQ(Foothold({"check", folder.Write("built_in.json", listed), "--canonical"}).out, listed);
+  EXPECT_THAT(Foothold({"check", "tests/runtime/climbing/saving/version_4.json"}).out,
+              testing::HasSubstr("climbing snapshot: climbing in 'mantle'"));
+}
+
 TEST(CheckClimbing, SummarisesEachKindAndItsCanonicalFormIsAFixedPoint) {
   const ScratchFolder folder;
   for (const auto& [file, summary] :

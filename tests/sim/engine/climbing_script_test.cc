@@ -37,7 +37,7 @@ nlohmann::json Inspected(const reports::AgentResult& agent, const std::string& n
   return nlohmann::json::parse(agent.inspections.at(name));
 }
 
-// The acceptance profile with one value changed, as `climbing { }` names it.
+// The quoted name of a file with the acceptance profile, or one part of it, after some changes.
 std::string ChangedProfile(const ScratchFolder& folder,
                            const std::map<std::string, nlohmann::json>& changes,
                            const std::string& part = "") {
@@ -66,10 +66,10 @@ TEST(ClimbingScript, ReloadsWithoutDisturbingTheRunningAction) {
   const std::string action =
       ChangedProfile(folder, {{"/actions/1/landingForward", 1.5}}, "/actions/1");
   const std::string reload = "reload: " + action;
-  const reports::AgentResult during =
-      Played(Scripted("steps { press: CLIMB } steps { tick: 5 set_" +
-                      std::string("profile: \"tests/acceptance/parkour.json\" }") +
-                      "steps { tick: 6 " + reload + " } steps { tick: 7 inspect: \"i\" }"));
+  const reports::AgentResult during = Played(Scripted(std::format(
+      R"(steps {{ press: CLIMB }} steps {{ tick: 5 set_profile: "tests/acceptance/parkour.json" }}
+      steps {{ tick: 6 {} }} steps {{ tick: 7 inspect: "i" }})",
+      reload)));
   EXPECT_THAT(during.refusals, ElementsAre("climbing.execution.busy"));
   EXPECT_EQ(Inspected(during, "i")["generation"], 2);
   EXPECT_NEAR(during.position.x, 1.83, 1e-3);
@@ -145,9 +145,10 @@ TEST(ClimbingScript, ARestoreTakesTheClimberBack) {
 TEST(ClimbingScript, AStoredSnapshotGoesOnInARebuiltWorld) {
   const std::string more =
       R"(bodies { name: "first" sphere_radius: 1 position { y: 9 } })" + kBlock;
-  const reports::AgentResult agent = Played(
-      Scripted(R"(steps { restore_file: "tests/runtime/climbing/saving/version_4.json" })", "", more));
-  EXPECT_THAT(agent.refusals, IsEmpty());
+  const reports::AgentResult agent = Played(Scripted(
+      R"(steps { restore_file: "tests/runtime/climbing/saving/version_4.json" })", "", more));
+  EXPECT_THAT(agent.refusals, ElementsAre("climbing.execution.busy"))
+      << "its buffered jump runs out";
   EXPECT_EQ(agent.terminal_code, "climbing.completed");
   EXPECT_NEAR(Distance(agent.position, {1.83, 0, 1.4}), 0, 1e-6);
 }
