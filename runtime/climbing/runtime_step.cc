@@ -232,11 +232,10 @@ void Runtime::Complete(const Context& context, Frame& frame) {
   const bool lands = static_cast<bool>(running.move.landing.body);
   frame.exit_velocity = velocity;
   body.velocity = {};
-  if (lands) {
+  MoveBy(context.world, mover_settings(), {}, 0, body);
+  // Root motion may end a little above the floor.
+  if (lands && !body.grounded)
     body = PlaceMover(context.world, mover_settings(), body.feet, body.heading_radians);
-  } else {
-    MoveBy(context.world, mover_settings(), {}, 0, body);
-  }
   if (lands && body.grounded) Emit(EventKind::kLanded, context.tick);
   if (!body.grounded || velocity.z > 0) {
     body = {.feet = body.feet, .heading_radians = body.heading_radians};

@@ -33,30 +33,37 @@ bool StandsFirm(Stage& stage) {
   return stage.frame.grounded && Distance(stage.feet(), landed) < 1e-3;
 }
 
-RC_GTEST_PROP(ClimbingProperty, AnActionAcceptedInAStillWorldCompletesOnRealSupport, ()) {
-  for (uint64_t seed = DrawSeed(), tries = 0; tries < 4; ++seed, ++tries) {
-    const Course course(seed);
-    for (const char* id : {"vault", "mantle", "ledge_grab", "slide", "wall_run"}) {
-      Stage stage(course.profile);
-      course.Build(stage);
-      if (!stage.Begin(id).empty()) continue;
-      RC_LOG() << "seed " << seed << " " << id << "\n";
-      Vec3 end = stage.runtime.execution()->move.trajectory.end();
-      stage.Finish();
-      if (stage.frame.action->kind == Kind::kLedgeGrab) {
-        stage.Run(3);
-        RC_ASSERT(stage.phase() == "hanging");
-        RC_ASSERT(Distance(stage.feet(), end) < 1e-3);
-        if (!stage.runtime.ClimbUp(stage.context()).ok()) continue;
-        end = stage.runtime.execution()->move.trajectory.end();
-        stage.Finish();
-      }
-      RC_ASSERT(stage.code() == "climbing.completed");
+void CheckThatEachActionCompletes(uint64_t seed) {
+  const Course course(seed);
+  for (const char* id : {"vault", "mantle", "ledge_grab", "slide", "wall_run"}) {
+    Stage stage(course.profile);
+    course.Build(stage);
+    if (!stage.Begin(id).empty()) continue;
+    RC_LOG() << "seed " << seed << " " << id << "\n";
+    Vec3 end = stage.runtime.execution()->move.trajectory.end();
+    stage.Finish();
+    if (stage.frame.action->kind == Kind::kLedgeGrab) {
+      stage.Run(3);
+      RC_ASSERT(stage.phase() == "hanging");
       RC_ASSERT(Distance(stage.feet(), end) < 1e-3);
-      RC_ASSERT(stage.frame.action->kind == Kind::kWallRun ||
-                (stage.events.ends_with("landed completed ") && StandsFirm(stage)));
+      if (!stage.runtime.ClimbUp(stage.context()).ok()) continue;
+      end = stage.runtime.execution()->move.trajectory.end();
+      stage.Finish();
     }
+    RC_ASSERT(stage.code() == "climbing.completed");
+    RC_ASSERT(Distance(stage.feet(), end) < 1e-3);
+    RC_ASSERT(stage.frame.action->kind == Kind::kWallRun ||
+              (stage.events.ends_with("landed completed ") && StandsFirm(stage)));
   }
+}
+
+RC_GTEST_PROP(ClimbingProperty, AnActionAcceptedInAStillWorldCompletesOnRealSupport, ()) {
+  for (uint64_t seed = DrawSeed(), tries = 0; tries < 8; ++seed, ++tries)
+    CheckThatEachActionCompletes(seed);
+}
+
+RC_GTEST_PROP(ClimbingProperty, ALandingBesideAStepIsNotPutOntoIt, ()) {
+  CheckThatEachActionCompletes(5103848730356491350);
 }
 
 RC_GTEST_PROP(ClimbingProperty, TheCapsuleIsNeverInsideAShape, ()) {
