@@ -26,7 +26,7 @@ struct Kit {
   };
 
   // Requires a profile that climbs.
-  Kit(const scenarios::Scenario& scenario, const v1::Profile& spec);
+  Kit(const scenarios::Scenario& scenario, const v1::Profile& named);
 
   const v1::Profile::Climbing& spec;
   climbing::SharedProfile profile;

@@ -15,7 +15,7 @@ namespace {
 using climbing::Answer;
 using Step = v1::Script::Step;
 
-constexpr const char* kDoesNotClimb = "climbing.profile.missing";
+constexpr std::string_view kDoesNotClimb = "climbing.profile.missing";
 
 std::string CodeOf(const Answer& answer) { return std::string(answer.code); }
 std::string CodeOf(const Status& status) { return status.ok() ? "" : status.error().code; }
@@ -100,7 +100,10 @@ void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tic
   Climber* climber = Of(id);
   if (step.press() == v1::Script::JUMP && (climber == nullptr || climber->runtime().stale()))
     return;
-  if (climber == nullptr) return records_[id].refusals.push_back(kDoesNotClimb);
+  if (climber == nullptr) {
+    records_[id].refusals.emplace_back(kDoesNotClimb);
+    return;
+  }
   // These empty the queue.
   if (step.has_restore() || step.has_restore_file() || step.has_release()) TakeEvents(id);
   std::string refusal = Watched(
