@@ -4,21 +4,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 
+#include "fuzz/choices.h"
 #include "fuzz/playground.h"
 
 namespace foothold::climbing {
 namespace {
 
-class CallSequence {
+class CallSequence : Choices {
  public:
-  explicit CallSequence(std::span<const uint8_t> bytes) : bytes_(bytes) {}
+  using Choices::Choices;
 
   void Run() {
     constexpr int kMostCalls = 48;
-    for (int call = 0; call < kMostCalls && !bytes_.empty(); ++call) {
+    for (int call = 0; call < kMostCalls && !empty(); ++call) {
       const int choice = Take(32);
       Runtime& runtime = runtimes_[choice % 2];
       const std::string before = ground_.StateOf(runtime);
@@ -31,14 +31,6 @@ class CallSequence {
   }
 
  private:
-  int Take(int choices) {
-    if (bytes_.empty()) return 0;
-    const int value = bytes_[0] % choices;
-    bytes_ = bytes_.subspan(1);
-    return value;
-  }
-  double TakeSigned(double most) { return (Take(255) - 127) * most / 127; }
-
   bool Step(Runtime& runtime, const AnimationInput& animation) {
     Frame frame;
     if (!runtime.Step({ground_.world, tick_, wanted_}, 0.05, animation, frame).ok()) return false;
@@ -110,7 +102,6 @@ class CallSequence {
     }
   }
 
-  std::span<const uint8_t> bytes_;
   Playground ground_;
   std::array<Runtime, 2> runtimes_ = {Runtime(Playground::Actions()),
                                       Runtime(Playground::Actions())};

@@ -1,0 +1,141 @@
+// Any sequence of orders, map changes and ticks on a navigator with a small budget. Nothing stale
+// is applied, no budget is exceeded, and once the orders stop every permit and snapshot is given
+// back.
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+
+#include "fuzz/choices.h"
+#include "runtime/geometry/shape_world.h"
+#include "runtime/nav/invalidation/registry.h"
+#include "runtime/nav/map/surveyor.h"
+#include "runtime/nav/navigator.h"
+
+namespace foothold::nav {
+namespace {
+
+constexpr Grid kGrid = {10, 8};
+constexpr int kAgents = 3;
+
+Settings ChooseSettings(Choices& choices) {
+  return {.tick_seconds = 0.05,
+          .budget = {.workers = 1 + choices.Take(3),
+                     .expansions_per_tick = 4 + choices.Take(60),
+                     .starts_per_tick = 1 + choices.Take(3),
+                     .queue_length = 1 + choices.Take(3),
+                     .expansions_per_search = choices.Take(20),
+                     .min_latency_ticks = choices.Take(6),
+                     .cooldown_ticks = choices.Take(6),
+                     .latency_jitter_ticks = choices.Take(6)},
+          .checks_per_tick = 10 + choices.Take(100),
+          .response = static_cast<Response>(choices.Take(3)),
+          .waiting = static_cast<Waiting>(choices.Take(2)),
+          .merge_radius = static_cast<double>(choices.Take(3)),
+          .solid_agents = false};
+}
+
+std::unique_ptr<Strategy> ChooseStrategy(Choices& choices, const NavMap& map, double tick_seconds) {
+  static const StrategyRegistry kRegistry;
+  return kRegistry.all()[choices.Take(static_cast<int>(kRegistry.all().size()))].Make(map,
+                                                                                      tick_seconds);
+}
+
+class OrderSequence : PathObserver {
+ public:
+  explicit OrderSequence(Choices choices)
+      : choices_(choices),
+        settings_(ChooseSettings(choices_)),
+        map_(kGrid, {{.body = {.radius = 0.3}, .speed = 6}, {.body = {.radius = 0.4}, .speed = 4}}),
+        planner_(Planners()[choices_.Take(static_cast<int>(Planners().size()))].name),
+        navigator_(map_, world_, settings_, ChooseStrategy(choices_, map_, settings_.tick_seconds),
+                   *MakePlanner(planner_)) {
+    world_.AddBody(GroundShape{});
+    world_.ClearChanges();
+    editor_.Begin();
+    navigator_.AddObserver(*this);
+    for (int row = 0; row < kAgents; ++row)
+      navigator_.AddAgent(0, WithZ(kGrid.Centre({0, 2 * row}), 0));
+  }
+
+  void Run() {
+    constexpr int kMostCalls = 64;
+    for (int call = 0; call < kMostCalls && !choices_.empty(); ++call) Call();
+    for (AgentId id = 0; id < kAgents; ++id) navigator_.Remove(id);
+    // A cancelled search notices within 256 expansions.
+    const Budget& budget = settings_.budget;
+    Advance(256 * budget.workers / budget.expansions_per_tick + budget.min_latency_ticks +
+            budget.latency_jitter_ticks + 2);
+    FOOTHOLD_CHECK(navigator_.scheduler().permits() == 0 && navigator_.scheduler().snapshots() == 0,
+                   "every permit and snapshot is given back");
+  }
+
+ private:
+  Cell TakeCell() { return {choices_.Take(kGrid.columns), choices_.Take(kGrid.rows)}; }
+
+  void Call() {
+    const int choice = choices_.Take(4);
+    const AgentId id = choices_.Take(kAgents);
+    if (choice == 0) navigator_.SetGoal(id, goals_[id] = WithZ(kGrid.Centre(TakeCell()), 0));
+    if (choice == 1) navigator_.SetProfile(id, profiles_[id] = choices_.Take(2));
+    if (choice == 2) ToggleBox(TakeCell());
+    if (choice == 3) Advance(1 + choices_.Take(12));
+  }
+
+  void ToggleBox(Cell cell) {
+    if (const auto box = boxes_.extract(cell)) {
+      world_.RemoveBody(box.mapped());
+      return;
+    }
+    for (AgentId id = 0; id < kAgents; ++id) {
+      if (Distance(navigator_.roster()[id].body.feet.xy(), kGrid.Centre(cell)) < 1.2) return;
+    }
+    const Rect area = kGrid.Area({cell, cell});
+    boxes_[cell] = world_.AddBox({WithZ(area.min, 0), WithZ(area.max, 3)});
+  }
+
+  void Advance(int64_t ticks) {
+    for (const Tick end = tick_ + ticks; tick_ < end; ++tick_) {
+      const int64_t expansions = navigator_.scheduler().counts().expansions;
+      Surveyor(world_, editor_).SurveyChanges();
+      world_.ClearChanges();
+      navigator_.Update(tick_, editor_.Commit());
+      FOOTHOLD_CHECK(navigator_.scheduler().counts().expansions - expansions <=
+                         settings_.budget.expansions_per_tick,
+                     "no tick exceeds its budget");
+    }
+  }
+
+  void OnApplied(AgentId id, const Path& path) override {
+    FOOTHOLD_CHECK(path.profile() == profiles_[id] && path.segments().back().leg.to == goals_[id],
+                   "a path is for the latest order");
+    for (const Path::Segment& segment : path.segments()) {
+      const Capsule body = {segment.leg.from + Vec3{0, 0, 0.01},
+                            map_.profile(path.profile()).body.radius - 0.01, 1.8};
+      FOOTHOLD_CHECK(!world_.Sweep(body, segment.leg.to - segment.leg.from, {}),
+                     "a path is clear in the world as it is now");
+    }
+  }
+  void OnDropped(AgentId /*id*/) override {}
+
+  Choices choices_;
+  Settings settings_;
+  ShapeWorld world_;
+  NavMap map_;
+  MapEditor editor_{map_};
+  std::string_view planner_;
+  Navigator navigator_;
+  std::array<Vec3, kAgents> goals_;
+  std::array<ProfileId, kAgents> profiles_{};
+  std::map<Cell, BodyHandle> boxes_;
+  Tick tick_ = 0;
+};
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  OrderSequence(Choices({data, size})).Run();
+  return 0;
+}
+
+}  // namespace foothold::nav
