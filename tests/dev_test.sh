@@ -177,4 +177,11 @@ expect "the corpus is in the cache" called "$here/cache/foothold/corpus/a " 1
 run_fuzz d
 expect "an unknown target is refused" said "any of: a b c; not 'd'"
 
+# `./dev mutants` takes too long to run here, but its patches must keep up with the code.
+begin mutants
+touch "$here/stderr"
+for mutant in "$root"/tests/mutants/*.patch; do
+  expect "$(basename "$mutant") applies" patch --directory="$root" --strip=1 --quiet --dry-run --forward --input="$mutant"
+done
+
 [[ $failures == 0 ]]

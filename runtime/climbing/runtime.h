@@ -82,6 +82,9 @@ class Runtime {
   Answer Place(const CollisionWorld& world, const Vec3& feet, double heading_radians = 0);
   // For a game that moves the character itself between actions.
   Answer SetBody(const MoverState& body);
+  // Makes the capsule compact until a step finds room to stand, as for a character that is put into
+  // a low place.
+  void Crouch() { own_.compact = true; }
   Answer SetMode(Mode mode);
   // The press can be used through `inputBufferTicks` later ticks.
   Answer Press(Command command, Tick tick);
@@ -136,6 +139,7 @@ class Runtime {
     return activity_.execution ? &*activity_.execution : nullptr;
   }
   const MoverState& body() const { return own_.body; }
+  bool compact() const { return own_.compact; }
   // As the capsule now is.
   MoverSettings mover_settings() const {
     return MoverSettingsOf(*profile_, character_, own_.compact);

@@ -108,7 +108,11 @@ Answer Runtime::ClimbUp(const Context& context) {
   const Rules rules(*this, context);
   const MoverState body = PresentBody(context.world);
   Approach approach = ApproachOf(context, body, rules);
+  const Move& hold = activity_.execution->move;
+  const Vec3 to_edge = hold.grip.position - hold.trajectory.end();
   approach.from_hang = true;
+  approach.edge = {Length(to_edge.xy()), to_edge.z};
+  if (!activity_.execution->anchored) approach.grabbed_height = hold.measured.height;
   Answer refusal = refusals::kNoCandidate;
   for (const Action& action : profile_->actions) {
     if (action.kind != Kind::kClimbUp && action.kind != Kind::kMantle) continue;
@@ -191,13 +195,13 @@ void Runtime::StartMove(const Context& context, const MoverState& body, const Mo
 void Runtime::LetGo(const CollisionWorld& world) {
   Execution& running = *activity_.execution;
   MoverState& body = own_.body;
-  const Vec3 inherited =
+  Vec3 inherited =
       world.StateOf(running.move.support.body).value_or(BodyState{}).VelocityAt(body.feet);
-  body.velocity.z = std::min(body.velocity.z, 0.0);
-  if (Length(inherited) <= kFastestMove) {
-    body.velocity.z += inherited.z;
-    body.drift = inherited.xy();
-  }
+  // A support that is too fast to hold has not taken the character along.
+  if (!Within(Length(inherited), 0, std::min<double>(profile_->max_platform_speed, kFastestMove)))
+    inherited = {};
+  body.velocity.z = std::min(body.velocity.z, 0.0) + inherited.z;
+  body.drift = inherited.xy();
   running.anchored = false;
   running.wants_compact = false;
   claim_ = {};

@@ -35,6 +35,12 @@ Vec3 ExitVelocity(const Action& action, Vec3 velocity) {
   return velocity;
 }
 
+// Whether the landing may have gone from under the end of the trajectory. Requires valid supports.
+bool HasMoved(const CollisionWorld& world, const Move& move) {
+  return world.StateOf(move.landing.body)->pose != move.landing.pose ||
+         world.StateOf(move.support.body)->pose != move.support.pose;
+}
+
 void Describe(const Execution& execution, Frame& frame) {
   frame.pose_owner = PoseOwner::kAction;
   frame.action = execution.action;
@@ -236,6 +242,11 @@ void Runtime::Complete(const Context& context, Frame& frame) {
   // Root motion may end a little above the floor.
   if (lands && !body.grounded)
     body = PlaceMover(context.world, mover_settings(), body.feet, body.heading_radians);
+  if (lands && !body.grounded && HasMoved(context.world, running.move)) {
+    frame.exit_velocity.reset();
+    LetGo(context.world);
+    return End(Phase::kCancelled, TerminalCode::kAnchorStale, context.tick);
+  }
   if (lands && body.grounded) Emit(EventKind::kLanded, context.tick);
   if (!body.grounded || velocity.z > 0) {
     body = {.feet = body.feet, .heading_radians = body.heading_radians};

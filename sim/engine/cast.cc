@@ -169,6 +169,13 @@ void Cast::SetGoal(AgentId id, const Vec3& goal, Tick now) {
   member.trip_since = member.trip_since.value_or(now);
 }
 
+void Cast::SetProfile(AgentId id, nav::ProfileId profile, Tick now) {
+  const nav::Agent& agent = navigator_.roster()[id];
+  if (agent.intent == nav::Intent::kSteered && agent.profile != profile)
+    climbers_.Interrupt(id, now);
+  navigator_.SetProfile(id, profile);
+}
+
 void Cast::PlayScripts(Tick now) {
   for (int id = 0; id < scenario_.spec.agents_size(); ++id) {
     if (navigator_.roster()[id].intent != nav::Intent::kSteered) continue;

@@ -54,6 +54,7 @@ class Cast {
   std::vector<Trip> SampleTrips(size_t count) const;
 
   void SetGoal(nav::AgentId id, const Vec3& goal, Tick now);
+  void SetProfile(nav::AgentId id, nav::ProfileId profile, Tick now);
   // Moves the agents that follow a script.
   void PlayScripts(Tick now);
   // After all have moved: counts what they did, and sends on or removes those that have arrived.

@@ -56,11 +56,13 @@ Climber* Climbers::Of(nav::AgentId id) {
     return record.climber.get();
   if (record.climber) TakeEvents(id);
   if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
+  const bool compact = record.climber && record.climber->runtime().compact();
   record.profile = profile;
   record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
   if (kit == nullptr) return nullptr;
   FOOTHOLD_CHECK(record.climber->runtime().SetBody(navigator_.roster()[id].body).ok(),
                  "an agent's place and speed are in range");
+  if (compact && !agent.self_driven()) record.climber->runtime().Crouch();
   if (const Answer answer = record.climber->ValidateClips(); !answer.ok())
     record.refusals.push_back(CodeOf(answer));
   return record.climber.get();

@@ -51,8 +51,8 @@ void Timeline::Apply(const Entry& entry, Tick now) {
       return cast_.SetGoal(cast_.IdOf(event.set_goal().agent()), ToVec3(event.set_goal().goal()),
                            now);
     case v1::Event::kSetProfile:
-      return navigator_.SetProfile(cast_.IdOf(event.set_profile().agent()),
-                                   world_.profiles().IdOf(event.set_profile().profile()));
+      return cast_.SetProfile(cast_.IdOf(event.set_profile().agent()),
+                              world_.profiles().IdOf(event.set_profile().profile()), now);
     case v1::Event::kReloadGraph:
       return rigging_.Reload(event.reload_graph().graph(), event.reload_graph().file(),
                              event.reload_graph().damage());

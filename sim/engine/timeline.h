@@ -19,11 +19,10 @@ class Timeline {
  public:
   // All must outlive the timeline.
   Timeline(const scenarios::Scenario& scenario, World& world, Rigging& rigging,
-           nav::Navigator& navigator, Cast& cast)
+           const nav::Navigator& navigator, Cast& cast)
       : scenario_(scenario),
         world_(world),
         rigging_(rigging),
-        navigator_(navigator),
         cast_(cast),
         spawner_(world.physics(), navigator.roster()) {}
 
@@ -49,7 +48,6 @@ class Timeline {
   const scenarios::Scenario& scenario_;
   World& world_;
   Rigging& rigging_;
-  nav::Navigator& navigator_;
   Cast& cast_;
   Spawner spawner_;
   std::vector<Entry> entries_;  // In the order that they happen.

@@ -87,7 +87,9 @@ void Specialise(Action& action, float scale) {
     case Kind::kWallRun:
       action.required_command = Command::kSprint;
       action.min_speed = 1.5F;
-      return MakeFlowing(action);
+      MakeFlowing(action);
+      // One run after another, each from high on the last one's arc, would climb any wall.
+      return action.branch_windows.clear();
     case Kind::kSlide:
       action.required_command = Command::kCrouch;
       action.min_speed = 1.5F;

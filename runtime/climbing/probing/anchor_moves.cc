@@ -195,6 +195,10 @@ Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& appr
       distance > kLongestMove)
     return refusals::kOutOfReach;
 
+  const bool rises = end.z > approach.feet.z + kRangeTolerance;
+  if (action.kind == Kind::kClimbDown && rises && !approach.held && !approach.resumes)
+    return refusals::kOutOfReach;
+
   move.action = &action;
   move.support = Support::Of(scout.world(), approach.body);
   move.grip = approach.grip;

@@ -18,7 +18,7 @@ constexpr int kMostDescents = 4;
 
 // The highest top that counts, with room to find it from above.
 double CeilingOfProbe(const Scout& scout, const Vec3& feet) {
-  return feet.z + scout.profile().max_obstacle_height + kInset;
+  return feet.z + scout.reach().height + kInset;
 }
 
 // Lowers a ball as wide as the body onto the shape. Where a ray would meet the flank of a round
@@ -36,6 +36,17 @@ std::optional<Hit> FindTop(const Scout& scout, const Vec3& feet, const Hit& cont
     if (scout.IsUsable(hit->normal)) break;
   }
   return top;
+}
+
+// Whether fingers could get from the body to the top. They cannot at the seam between two stacked
+// shapes, nor through a wall.
+bool IsExposed(const Scout& scout, const Vec3& feet, const Hit& top) {
+  constexpr double kFinger = 0.015;
+  const Vec3 above =
+      top.point + kUp * (kFinger / std::max(top.normal.z, kLeastSquareness) - kFinger + kInset);
+  const std::optional<Hit> hit = scout.Sweep({WithZ(feet.xy(), above.z), kFinger, 2 * kFinger},
+                                             WithZ(above.xy() - feet.xy(), 0));
+  return !hit || hit->shape == top.shape;
 }
 
 double RestingHeight(const Scout& scout, const Hit& top) {
@@ -57,8 +68,7 @@ Vec3 FarEdge(const Scout& scout, const Hit& top, Vec2 facing) {
 std::span<const NearShape> ShapesAhead(Scout& scout, const Vec3& feet, Vec2 facing,
                                        std::span<NearShape> nearest) {
   const double radius = scout.standing().radius;
-  const Vec3 far =
-      feet + WithZ(facing, 0) * std::max(0.0, scout.profile().max_probe_distance - radius);
+  const Vec3 far = feet + WithZ(facing, 0) * std::max(0.0, scout.reach().distance - radius);
   const Aabb box = {Min(feet, far) + Vec3{-radius, -radius, kLowestObstacle},
                     WithZ(Max(feet, far).xy() + Vec2{radius, radius}, CeilingOfProbe(scout, feet))};
   const size_t found = scout.world().ShapesNear(feet, box, scout.standing().filter, nearest);
@@ -72,7 +82,7 @@ std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 faci
   const double radius = scout.standing().radius - SlackOf(scout.standing());
   const Capsule outline = {feet - kUp * radius, radius,
                            CeilingOfProbe(scout, feet) - feet.z + 2 * radius};
-  const double travel = scout.profile().max_probe_distance - radius + kRangeTolerance;
+  const double travel = scout.reach().distance - radius + kRangeTolerance;
   if (travel <= 0) return std::nullopt;
   const std::optional<Hit> contact = scout.Sweep(outline, WithZ(facing * travel, 0), shape);
   if (!contact || scout.IsUsable(contact->normal)) return std::nullopt;
@@ -81,7 +91,7 @@ std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 faci
   if (squareness < kLeastSquareness) return std::nullopt;
 
   const std::optional<Hit> top = FindTop(scout, feet, *contact, inward);
-  if (!top) return std::nullopt;
+  if (!top || !IsExposed(scout, feet, *top)) return std::nullopt;
   Obstacle obstacle = {.body = contact->body,
                        .shape = shape,
                        .edge = top->point - WithZ(inward * kInset, 0),
@@ -110,24 +120,28 @@ std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 faci
   return obstacle;
 }
 
-void MeasureTop(const Scout& scout, Vec2 facing, Obstacle& obstacle) {
+void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstacle) {
   // Two shapes are one top across a gap and a step of this much, in metres.
   constexpr double kSeam = 0.05;
-  constexpr int kMostSamples = 4;
+  constexpr int kSamplesPerSector = 4;
   Measurements& measured = obstacle.measured;
   Hit top = {.point = obstacle.edge + WithZ(obstacle.inward * kInset, 0),
              .normal = obstacle.top_normal,
              .shape = obstacle.shape};
-  const int samples = std::min(kMostSamples, scout.profile().probe_sectors);
+  const int samples = kSamplesPerSector * scout.profile().probe_sectors;
   for (int sample = 1;; ++sample) {
     const Vec3 far = FarEdge(scout, top, facing);
     measured.depth =
         std::clamp(Dot(far.xy() - obstacle.edge.xy(), facing), measured.depth, kDeepest);
-    if (sample == samples) return;
+    if (measured.depth > enough) return;
 
     const std::optional<Hit> next =
         scout.Ray(far + WithZ(facing * kSeam, kSeam), kUp * (-2 * kSeam));
     if (!next || next->fraction == 0 || !scout.IsUsable(next->normal)) return;
+    if (sample == samples) {
+      measured.depth = kDeepest;
+      return;
+    }
     measured.curvature = std::max(measured.curvature, AngleBetween(top.normal, next->normal) /
                                                           Distance(top.point, next->point));
     // On a round top, the samples lie close together and find its crest.

@@ -42,12 +42,13 @@ std::span<const NearShape> ShapesAhead(Scout& scout, const Vec3& feet, Vec2 faci
 
 // Sweeps the body's whole outline at the shape, up to the greatest height that counts, so that it
 // meets a rail, a thin wall or a ledge overhead as it does a block. Nothing if the shape is not in
-// the way, or has no top within that height.
+// the way, or has no top within that height which can be reached.
 std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 facing,
                                  ShapeHandle shape);
 
-// Follows the top along the approach, on over shapes that abut it: depth and curvature.
-void MeasureTop(const Scout& scout, Vec2 facing, Obstacle& obstacle);
+// Follows the top along the approach for its depth and curvature, on over shapes that abut it until
+// it is deeper than `enough`. One that goes on past the profile's samples counts as endless.
+void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstacle);
 
 }  // namespace foothold::climbing
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <utility>
 
 #include "runtime/climbing/probing/cost.h"
 #include "runtime/climbing/probing/obstacle.h"
@@ -92,15 +91,26 @@ class Selection {
     }
   }
 
+  bool Tries(const Action& action, const Obstacle& obstacle) const {
+    const auto holds = [&](double height) {
+      return Within(height, action.min_height, action.max_height);
+    };
+    const double height = obstacle.measured.height;
+    return MeetsObstacles(action) &&
+           (holds(height) || holds(approach_.grabbed_height.value_or(height))) &&
+           !Exclusion(action);
+  }
+
   void TryObstacle(Obstacle& obstacle) {
-    bool measured = false;
+    std::optional<double> enough;
     for (const Action& action : profile_.actions) {
-      if (!MeetsObstacles(action) ||
-          !Within(obstacle.measured.height, action.min_height, action.max_height) ||
-          Exclusion(action)) {
-        continue;
-      }
-      if (!std::exchange(measured, true)) MeasureTop(scout_, approach_.facing, obstacle);
+      if (Tries(action, obstacle))
+        enough = std::max(enough.value_or(0), DepthThatMatters(action, obstacle));
+    }
+    if (!enough) return;
+    MeasureTop(scout_, approach_.facing, *enough, obstacle);
+    for (const Action& action : profile_.actions) {
+      if (!Tries(action, obstacle)) continue;
       Proposal proposal;
       Consider(action, ProposeAtObstacle(AttemptOf(action), obstacle, proposal), proposal);
     }
@@ -118,8 +128,12 @@ class Selection {
     Answer first_refusal = refusals::kNoCandidate;
     for (size_t rank = 0; rank < best_.size(); ++rank) {
       const Proposal& proposal = best_[rank];
-      const Trajectory trajectory = proposal.Draw(scout_, approach_.feet);
-      const Answer answer = Check(proposal, trajectory);
+      Trajectory trajectory = proposal.Draw(scout_, approach_.feet);
+      Answer answer = Check(proposal, trajectory);
+      if (proposal.lift_instead && answer.code == refusals::kPathBlocked.code) {
+        trajectory = Trajectory::Lift(approach_.feet, proposal.end, *proposal.lift_instead);
+        answer = Check(proposal, trajectory);
+      }
       if (answer.ok()) {
         move = {proposal, trajectory};
         return answer;
@@ -191,6 +205,10 @@ CompactSpan Gate::CompactSpanOf(const Action& action) const {
 }
 
 Answer Probe(Scout& scout, const Approach& approach, Move& move) {
+  // A little more, for a hang that a turning body or root motion has left off its plan.
+  const double spare = scout.standing().radius;
+  if (approach.from_hang)
+    scout.Extend({approach.edge.distance + spare, approach.edge.height + spare});
   const Gate open;
   return Selection(scout, approach, approach.gate != nullptr ? *approach.gate : open).Run(move);
 }

@@ -8,6 +8,7 @@
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_H_
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "runtime/climbing/answer.h"
@@ -50,6 +51,10 @@ struct Approach {
   const Action* only_action = nullptr;  // One of the profile's.
   // It climbs up from a hang, so neither its speed nor the profile's lists of actions count.
   bool from_hang = false;
+  // If that is known: where the edge is, and the height at which it was grabbed. An action fits if
+  // its heights hold that or the present one.
+  Reach edge;
+  std::optional<double> grabbed_height;
   const Gate* gate = nullptr;
 };
 

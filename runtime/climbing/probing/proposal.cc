@@ -143,6 +143,8 @@ void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
   const double modest =
       std::max<double>(action.apex_height, clear - attempt.approach.feet.z + scout.footprint());
   if (apex > (forced ? kLongestMove : modest)) return;
+  if (!forced && !ForcesEase(action) && apex > action.apex_height)
+    proposal.lift_instead = proposal.peak;
   proposal.way = Way::kArc;
   proposal.peak = apex;
 }
@@ -156,6 +158,10 @@ Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal&
       attempt.action.kind == Kind::kVault && along > obstacle.face + obstacle.measured.depth;
   if (beyond) along = std::max(along, far + scout.standing().skin);
   if (along > kLongestMove) return kLandingUnsupported;
+  // Otherwise the lower rails of a fence would crowd its top one out of the candidates.
+  const Vec3 over_edge = WithZ(approach.feet.xy() + approach.facing * obstacle.face,
+                               obstacle.highest + scout.standing().skin);
+  if (scout.Overlap(over_edge, /*compact=*/true)) return kClearanceBlocked;
 
   // On the top it may land a step above or below that top's plane. Beyond, as far down as it could
   // climb up.
@@ -200,6 +206,11 @@ Trajectory Proposal::Draw(const Scout& scout, const Vec3& start) const {
   if (way == Way::kArc)
     return Trajectory::Arc(start, end, peak, scout.profile().path_validation_segments);
   return Trajectory::Ease(start, end);
+}
+
+double DepthThatMatters(const Action& action, const Obstacle& obstacle) {
+  const double limit = action.max_depth < kUnlimited ? action.max_depth : action.min_depth;
+  return std::max(limit, obstacle.reach + action.landing_forward) + 2 * kRangeTolerance;
 }
 
 Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {

@@ -2,6 +2,8 @@
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
 
+#include <optional>
+
 #include "runtime/climbing/inspection.h"
 #include "runtime/climbing/move.h"
 #include "runtime/climbing/probing/obstacle.h"
@@ -20,6 +22,8 @@ struct Proposal : Candidate {
   Vec2 target;  // The way that it wants the character to face.
   Way way = Way::kEase;
   double peak = 0;  // An arc's apex, or a lift's height.
+  // The height of a lift to try, if an arc that had to be raised is blocked.
+  std::optional<double> lift_instead;
 };
 
 // What is asked of a proposal: its action, where from, and whether it may end compact.
@@ -29,6 +33,9 @@ struct Attempt {
   const Action& action;
   bool compact = false;
 };
+
+// Beyond this, the depth of the obstacle's top makes no difference to the action.
+double DepthThatMatters(const Action& action, const Obstacle& obstacle);
 
 // Each fills `proposal`, all but its cost, if it returns kAccepted.
 

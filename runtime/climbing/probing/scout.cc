@@ -18,6 +18,7 @@ Scout::Scout(const CollisionWorld& world, const Profile& profile, const Characte
     : world_(&world, character.query_budget, capture),
       profile_(profile),
       standing_(MoverSettingsOf(profile, character)),
+      reach_{profile.max_probe_distance, profile.max_obstacle_height},
       capture_(capture),
       least_floor_normal_(Cos(character.max_slope_radians)) {
   if (capture != nullptr) capture->BeginProbe();

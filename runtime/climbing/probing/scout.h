@@ -44,6 +44,12 @@ struct CompactSpan {
   bool ever() const { return start <= 1; }
 };
 
+// How far from the capsule's axis, and how high above its feet, obstacles are looked for.
+struct Reach {
+  double distance = 0;
+  double height = 0;
+};
+
 // Somewhere to stand.
 struct Footing {
   Vec3 feet;
@@ -63,6 +69,11 @@ class Scout {
   Capture* capture() const { return capture_; }
   // The radius with its skin.
   double footprint() const { return standing_.radius + standing_.skin; }
+  // The profile's, unless it was extended.
+  const Reach& reach() const { return reach_; }
+  void Extend(const Reach& least) {
+    reach_ = {std::max(reach_.distance, least.distance), std::max(reach_.height, least.height)};
+  }
   ProbeWork& work() { return work_; }
   ProbeWork Work() const;
 
@@ -87,6 +98,7 @@ class Scout {
   MeteredWorld world_;
   const Profile& profile_;
   MoverSettings standing_;
+  Reach reach_;
   Capture* capture_;
   double least_floor_normal_;
   ProbeWork work_;

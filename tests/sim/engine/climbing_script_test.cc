@@ -171,6 +171,22 @@ TEST(ClimbingScript, OtherAgentsAreInTheWayButNotClimbed) {
   EXPECT_NEAR(walker.position.x, 0.398, 1e-3);
 }
 
+TEST(ClimbingScript, ANewProfileEndsTheActionAndStaysCompact) {
+  const std::string change =
+      R"(profiles { name: "q" climbing { } } events { tick: 30 set_profile { agent: "a" profile: "q" } })";
+  EXPECT_THAT(Played(Scripted("steps { press: CLIMB }") + change).events,
+              ElementsAre("started", "cancelled"));
+  const std::string roof =
+      R"(bodies { name: "roof" box { x: 20 y: 20 z: 3 } position { x: 11 z: 2.8 } })";
+  const reports::AgentResult crawler = Played(
+      Scripted(
+          R"(steps { walk { x: 3 } } steps { tick: 8 press: CROUCH } steps { tick: 119 inspect: "i" })",
+          "", roof) +
+      change);
+  EXPECT_GT(crawler.position.x, 5);
+  EXPECT_EQ(Inspected(crawler, "i")["compact"], true);
+}
+
 TEST(ClimbingScript, WhatItNamesMustExist) {
   const std::string graph =
       R"(bodies { name: "wall" box { x: 4 y: 1 z: 3 } position { y: 5 } } anchor_graphs { name: "g" body: "wall" file: "tests/acceptance/ledge.json" })";

@@ -159,6 +159,17 @@ TEST(Hang, KeepsTheActionsDistances) {
   EXPECT_NEAR(stage.frame.limb(Limb::kLeftHand).anchor.y, 0.3, 1e-6);
 }
 
+TEST(Hang, IsClimbedFromEvenBeyondTheProbesReach) {
+  Action grab = Grab();
+  grab.hang_body_offset = 1;
+  grab.hang_feet_below_ledge = 1.9F;
+  Stage stage(ProfileOf({grab, Mantle()}));
+  HangFromWall(stage);
+  ASSERT_TRUE(stage.runtime.ClimbUp(stage.context()).ok());
+  stage.Finish();
+  EXPECT_NEAR(stage.feet().z, 3, 1e-9);
+}
+
 TEST(Hang, IsNotTakenWhileRisingOrWithTheFeetInTheFloor) {
   Stage rising;
   rising.Block(1, 4, 3);
@@ -234,12 +245,24 @@ TEST(MovingSupport, AVaultOverARisingWallStillLandsOnTheGround) {
   EXPECT_EQ(stage.feet().z, 0);
 }
 
+TEST(MovingSupport, ALandingThatHasMovedAwayIsALostSupport) {
+  Stage stage;
+  stage.Block(-1, 1, 1);
+  stage.Block(1, 1.2, 1.8);
+  stage.Drive(stage.Box({{1.2, -0.5, 0.8}, {4, 0.5, 1}}), {0, 3, 0});
+  ASSERT_TRUE(stage.runtime.Place(stage.world, {0, 0, 1}).ok());
+  ASSERT_EQ(stage.Begin(), "");
+  stage.Finish();
+  EXPECT_EQ(stage.events + std::string(stage.code()), "started cancelled climbing.anchor.stale");
+}
+
 TEST(LostSupport, EndsTheActionWithItsCodeAndTheCharacterFalls) {
   const auto outcome = [](const std::function<void(Stage&, BodyHandle)>& disturb) {
     Stage stage;
     disturb(stage, HangFromWall(stage));
     stage.Run(90);
     EXPECT_LT(stage.feet().z, 1);
+    EXPECT_LT(Length(stage.feet()), 2) << "it is not flung away";
     return stage.events + std::string(stage.code());
   };
   EXPECT_EQ(outcome([](Stage& stage, BodyHandle wall) { stage.world.RemoveBody(wall); }),
@@ -309,6 +332,18 @@ TEST(Cancel, RespectsTheWindowAndNamesItsReason) {
   EXPECT_EQ(hanging.runtime.Cancel(hanging.context(), static_cast<CancelReason>(7)).category,
             Category::kInvalidArgument);
   EXPECT_TRUE(hanging.runtime.Cancel(hanging.context(), CancelReason::kPlayerRequest).ok());
+}
+
+TEST(BuiltIn, WallRunsDoNotAddUpToAClimb) {
+  Stage stage(BuiltInProfile());
+  stage.Box({{-1, 0.5, 0}, {99, 1, 9}});
+  stage.wanted = {4, 0};
+  for (int tick = 0; tick < 400; ++tick) {
+    ASSERT_EQ(stage.Press(Command::kSprint), "");
+    stage.Step();
+    ASSERT_LE(stage.feet().z, 0.61);
+  }
+  EXPECT_GT(stage.feet().x, 25);
 }
 
 TEST(BuiltIn, CoversEveryKindAndNeedsNoClip) {

@@ -179,6 +179,7 @@ TEST_P(OnAGraph, RefusesWhatIsFullBlockedOrOutOfReachAndKeepsItsHold) {
   for (const char* to : {"full", "far", "behind", "inside"}) definition.edges.push_back({"a", to});
   definition.edges.push_back({"a", "wet", EdgeKind::kShimmy, false, {"dry"}});
   Build({{{-3, 0, 0}, {6, 3, 3}}, {{-1.05, -1, 0}, {-0.95, 0, 3}}}, definition, {0, -0.6, 0});
+  ASSERT_EQ(Go("a", "climb_down"), "climbing.candidate.out_of_reach") << "it does not go up";
   ASSERT_EQ(Go("a", "node_grab"), "node_grab");
   Claim other;
   ASSERT_TRUE(graph->Reserve(graph->Node("full"), {8, 1}, other).ok());

@@ -157,12 +157,47 @@ TEST(Probe, JudgesTheSlopeAndTheCurveOfATop) {
   }
 }
 
-TEST(Probe, FollowsATopOverAsManyTilesAsItHasSamples) {
-  for (const auto& [sectors, depth] : {std::pair{1, 0.5}, {3, 1.5}, {8, 2.0}}) {
-    Stage stage(With(ProfileOf({Mantle()}), [&](Profile& p) { p.probe_sectors = sectors; }));
-    for (int tile = 0; tile < 6; ++tile) stage.Block(1 + 0.5 * tile, 1.5 + 0.5 * tile, 1.4);
-    EXPECT_NEAR(stage.Chosen().measured.depth, depth, 1e-6);
+TEST(Probe, MeasuresATopOfTilesAsItWouldOneBlock) {
+  for (const auto& [tiles, sectors, verdict] : {std::tuple{20, 8, "support_geometry_rejected"},
+                                                {9, 8, "accepted"},
+                                                {9, 2, "support_geometry_rejected"}}) {
+    Profile profile =
+        ProfileOf({With(Vault(), [](Action& a) { a.min_depth = 0.85F, a.max_depth = 1; })});
+    profile.probe_sectors = sectors;
+    Stage stage(profile);
+    for (int tile = 0; tile < tiles; ++tile) stage.Block(1 + 0.1 * tile, 1.1 + 0.1 * tile, 0.8);
+    EXPECT_EQ(stage.VerdictOf("vault"), verdict) << tiles << " " << sectors;
   }
+}
+
+TEST(Probe, TakesNoSeamForAnEdgeAndReachesThroughNoWall) {
+  Stage stacked;
+  stacked.Block(1, 4, 3);
+  stacked.Leap({0.3, 0, 1.3});
+  EXPECT_EQ(stacked.VerdictOf("grab"), "accepted");
+  stacked.Block(1, 4, 6, 3);
+  EXPECT_EQ(stacked.VerdictOf("grab"), "out_of_height_range");
+
+  Stage screened(ProfileOf({With(Grab(), [](Action& a) { a.hang_body_offset = 0.35F; })}));
+  screened.Block(1, 4, 3);
+  screened.Block(0.8, 0.9, 6);
+  screened.Leap({0.3, 0, 1.3});
+  EXPECT_EQ(screened.VerdictOf("grab"), "out_of_height_range");
+
+  for (const double gap : {0.0, 0.04}) {
+    Stage fence(With(ProfileOf({Vault()}), [](Profile& p) { p.max_candidates = 3; }));
+    for (int plank = 1; plank <= 20; ++plank)
+      fence.Block(1, 1.05, 0.05 * plank, 0.05 * (plank - 1) + gap);
+    EXPECT_NEAR(fence.Chosen().measured.height, 1, 1e-9);
+  }
+}
+
+TEST(Probe, LiftsAVaultWhoseRaisedArcWouldMeetTheCeiling) {
+  Stage stage(ProfileOf({With(Vault(), [](Action& a) { a.apex_height = 0.4F; })}));
+  stage.Block(1.15, 1.55, 0.7);
+  EXPECT_EQ(stage.Chosen().trajectory.knots.size(), 13);
+  stage.Block(-2, 5, 3, 2.57);
+  EXPECT_EQ(stage.Chosen().trajectory.knots.size(), 4);
 }
 
 TEST(Probe, NeverLandsOnTopOfALowCeiling) {
