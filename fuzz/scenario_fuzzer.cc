@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/climbing/codec/documents.h"
 #include "scenarios/check_file.h"
 #include "scenarios/document/decode.h"
 #include "scenarios/document/override.h"
@@ -39,7 +40,12 @@ class Sandbox {
     FOOTHOLD_CHECK(mkdtemp(pattern.data()) != nullptr, "a scratch folder can be made");
     folder_ = pattern;
     Write("model.xml", "<mujoco/>");
-    Write("ledge.json", "{}");
+    Write("ledge.json",
+          climbing::Encode(climbing::GraphDefinition{
+              "ledge",
+              "wall",
+              "none",
+              {{.id = "first", .grip = {.normal = {0, 1, 0}, .tangent = {1, 0, 0}}}}}));
     Write("small.map", "type octile\nheight 2\nwidth 3\nmap\n.T.\n..S\n");
     Write("small.scen", "version 1\n0 small.map 3 2 0 0 2 0 4\n");
     Write("small.patch", "type patch\npatches 1\npatch 0\nheight 2\nwidth 1\nmap\n@\n@\n");

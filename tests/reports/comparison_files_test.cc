@@ -75,7 +75,7 @@ TEST_F(ComparisonFilesTest, RowsHoldEachMetricAndFailedRunsComeFirst) {
   EXPECT_THAT(Split(files["shadow.csv"], '\n'),
               ElementsAre(HasSubstr(",driver,invalidations,"), StartsWith("level,a,2,failed,"),
                           StartsWith("level,b,2,failed,"),
-                          StartsWith("level,a,1,ok,0000000000000001,none,5,0,0,0.1,"),
+                          StartsWith("level,a,1,ok,0000000000000001,none,5,0,0,0,0.1,"),
                           StartsWith("level,b,1,ok,"), ""));
   EXPECT_THAT(files["summary.json"], StartsWith("{\n  \"failures\": [\n"));
 }

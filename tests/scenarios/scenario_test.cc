@@ -115,7 +115,7 @@ TEST(Scenario, RefusesFilesThatAreMissingOrDoNotFit) {
 TEST(Scenario, HasOneCanonicalTextForEveryEncoding) {
   const ScratchFolder folder;
   folder.Write("model.xml", "");
-  folder.Write("ledge.json", "");
+  folder.Write("ledge.json", Contents("tests/acceptance/ledge.json"));
   const auto canonical = [&](const fs::path& name, const std::string& bytes) {
     return CanonicalText(*LoadScenario(folder.Write(name, bytes)));
   };
