@@ -128,6 +128,7 @@ void Navigator::Update(Tick now, std::span<const CellChange> changes) {
 const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
   FOOTHOLD_CHECK(now > now_, "ticks rise");
   now_ = now;
+  roster_.ClearSnags();
   failures_.Hear(changes);
   return strategy_->Detect({now, changes, roster_.journeys()});
 }

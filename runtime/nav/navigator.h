@@ -2,6 +2,7 @@
 //
 // On each tick, once the world has moved:
 //
+//   surveyor.Learn(navigator.snags());
 //   surveyor.SurveyChanges();
 //   navigator.Update(tick, editor.Commit());
 #ifndef FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
@@ -91,6 +92,8 @@ class Navigator {
 
   const Settings& settings() const { return settings_; }
   const Roster& roster() const { return roster_; }
+  // Those of the last tick.
+  std::span<const Snag> snags() const { return roster_.snags(); }
   const Strategy& strategy() const { return *strategy_; }
   const Planner& planner() const { return *planner_; }
   const Scheduler& scheduler() const { return scheduler_; }

@@ -21,6 +21,11 @@ void Agent::Persist(Archive& archive) {
       .Field("profile_version", profile_version)
       .Field("arrived", arrived);
   archive.Field("body", body).Field("speed", speed).Field("transit", transit);
+  archive.Field("radius", stride.radius).Field("height", stride.height);
+  archive.Require(stride.radius ? *stride.radius > 0 && stride.height >= 2 * *stride.radius &&
+                                      stride.height < kInfinity
+                                : !stride.height,
+                  "a capsule has no size");
   archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
   archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
   archive.Field("rerouted", rerouted).Field("turned_away", turned_away);
@@ -78,6 +83,26 @@ void Roster::ReportStop(AgentId id) {
   for (PathObserver* observer : observers_) observer->OnStopped(id);
 }
 
+void Roster::NoteSnag(AgentId id, const Path& path, double progress, double stopped_at) {
+  constexpr double kMargin = 0.05;
+  const Agent& agent = agents_[id];
+  if (!agent.body.grounded || agent.stride.pushed > 0) return;
+  Vec3 place = path.PointAt(stopped_at);
+  bool clear = true;
+  // A part of a segment is not clear if it ends in the blocked cell that the segment leaves.
+  const double end = path.segments()[path.SegmentAt(stopped_at + kMargin)].end;
+  path.ForEachLeg(progress, end, [&](Leg leg, double begin) {
+    if (leg.travel == Travel::kDrop) {
+      // It stands or falls as a whole. The ground is never to blame, but the ledge may be.
+      leg = path.segments()[path.SegmentAt(begin)].leg;
+      place = leg.to.z != 0 ? leg.to : leg.from;
+    }
+    clear = sweeper_.Probe(map_, path.profile(), leg).clear();
+    return clear;
+  });
+  if (clear) snags_.push_back({path.profile(), place, HeadingAt(path, stopped_at)});
+}
+
 void Roster::Hash(Hasher& hasher) const {
   for (AgentId id = 0; id < size(); ++id) {
     const Agent& agent = agents_[id];
@@ -99,7 +124,11 @@ bool Roster::CanHold(const Agent& agent, const Journey& journey) const {
 }
 
 void Roster::Persist(Archive& archive) {
-  archive.Each("agents", agents_).Each("journeys", journeys_);
+  archive.Each("agents", agents_).Each("journeys", journeys_).Field("snags", snags_);
+  for (const Snag& snag : snags_) {
+    archive.Require(snag.profile < map_.profiles().size() && std::isfinite(Length(snag.feet)),
+                    "a snag is nowhere");
+  }
   for (AgentId id = 0; id < size() && archive.ok(); ++id)
     archive.Require(CanHold(agents_[id], journeys_[id]),
                     "an agent refers to something that is not there");

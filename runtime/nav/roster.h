@@ -11,6 +11,7 @@
 #include "runtime/core/hash.h"
 #include "runtime/core/tick.h"
 #include "runtime/motion/mover.h"
+#include "runtime/nav/map/snag.h"
 #include "runtime/nav/path.h"
 
 namespace foothold::nav {
@@ -77,7 +78,7 @@ struct Agent {
   // Its body.
   MoverState body;
   double speed = 0;  // Along its path.
-  Stride stride;     // Not state: every tick writes it anew.
+  Stride stride;     // Every tick writes it anew, so only its capsule is state.
   std::optional<Transit> transit;
 
   // What it knows of its path.
@@ -134,6 +135,12 @@ class Roster {
   void DropPath(AgentId id);
   void ReportStop(AgentId id);
 
+  // The agent was stopped at `stopped_at` on `path`, coming from `progress`. That is a snag unless
+  // the map shows a reason.
+  void NoteSnag(AgentId id, const Path& path, double progress, double stopped_at);
+  std::span<const Snag> snags() const { return snags_; }
+  void ClearSnags() { snags_.clear(); }
+
   void Hash(Hasher& hasher) const;
   // Whether all that a restored agent refers to is there.
   bool CanHold(const Agent& agent, const Journey& journey) const;
@@ -145,6 +152,8 @@ class Roster {
   std::vector<Agent> agents_;
   std::vector<Journey> journeys_;
   std::vector<PathObserver*> observers_;
+  std::vector<Snag> snags_;
+  Sweeper sweeper_;
 };
 
 }  // namespace foothold::nav

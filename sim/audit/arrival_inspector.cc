@@ -52,11 +52,12 @@ class ArrivalInspector final : public Inspector {
 
  private:
   struct Case {
-    uint64_t orders = 0;          // Rises with each new goal or profile.
-    std::set<nav::Cell> visited;  // Since its orders or the world last changed.
-    Tick advanced_at = 0;         // When it last came to a new cell.
-    bool judged = false;          // Since then.
-    bool closed = false;          // It has arrived in the still world, or been excused.
+    uint64_t orders = 0;            // Rises with each new goal or profile.
+    std::set<nav::Cell> visited;    // Since its orders or the world last changed.
+    double least_left = kInfinity;  // Of its path, since it last came to a new cell.
+    Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
+    bool judged = false;            // Since then.
+    bool closed = false;            // It has arrived in the still world, or been excused.
   };
 
   void Follow(nav::AgentId id) {
@@ -72,13 +73,18 @@ class ArrivalInspector final : public Inspector {
       own = {.orders = orders, .closed = !agent.travelling() || done_a_trip};
     }
     if (!agent.travelling()) return;
-    if (own.visited.insert(map().grid().CellAt(agent.body.feet.xy())).second) {
+    const auto& [path, progress] = roster().journeys()[id];
+    const double left = path ? path->length() - progress : kInfinity;
+    if (own.visited.insert(map().grid().CellAt(agent.body.feet.xy())).second ||
+        left < own.least_left - ContactAudit::kTolerance) {
+      own.least_left = left;
       own.advanced_at = now();
       own.judged = false;
     }
-    // One that has given up is judged soon, since it will do no more.
+    // One that has given up, or waits for a flag, is judged soon, since it will do no more.
     const Tick stalled = now() - own.advanced_at;
-    const bool early = agent.failure && stalled == spec().tick_rate_hz() / 2;
+    const bool early =
+        (agent.failure || agent.held_by_guard) && stalled == spec().tick_rate_hz() / 2;
     if (own.judged || !(early || stalled >= Patience(id))) return;
     if (const char* excuse = Excuse(id, early)) {
       NoteIf(true, excuse);
@@ -103,7 +109,7 @@ class ArrivalInspector final : public Inspector {
                                      budget.latency_jitter_ticks() + budget.cooldown_ticks());
     const nav::Profile& profile = roster().profile(id);
     const double walk = 2 * map().grid().cell_size * static_cast<double>(cases_[id].visited.size());
-    const double seconds = 20 + walk / profile.speed + profile.speed / profile.body.acceleration;
+    const double seconds = 10 + walk / profile.speed + profile.speed / profile.body.acceleration;
     return static_cast<Tick>(planning * roster().size() + seconds * spec().tick_rate_hz() +
                              4.0 * budget.wait_timeout_ticks());
   }
@@ -117,12 +123,11 @@ class ArrivalInspector final : public Inspector {
                       chases ? roster()[agent.quarry].body.feet : agent.goal, others);
     };
     if (agent.failure) return has_route({}) ? nullptr : "calm.cut_off";
-    if (early) return nullptr;
     const v1::Navigation& navigation = spec().navigation();
     if (agent.held_by_guard && !sound_driver_ &&
         navigation.guard_policy() != v1::Navigation::STOP_AND_REPLAN)
       return "calm.waits_for_flag";
-    if (navigation.ghost_agents()) return nullptr;
+    if (early || navigation.ghost_agents()) return nullptr;
     std::vector<Capsule> others;
     for (nav::AgentId other = 0; other < roster().size(); ++other) {
       if (other != id && roster()[other].intent != nav::Intent::kGone &&

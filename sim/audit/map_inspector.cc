@@ -56,10 +56,28 @@ class MapInspector final : public Inspector {
     if (bare && column != nav::Column::Plain()) FailAt(cell, "is not bare ground, but should be");
   }
 
+  // No survey finds what the map has learnt from snags.
+  nav::Column WithSnags(const nav::NavMap& fresh, nav::Cell cell) {
+    nav::Column column;
+    for (int layer = 0; const nav::Surface* found = fresh.surface({cell, layer}); ++layer) {
+      nav::Surface surface = *found;
+      const nav::Surface* known = map().surface({cell, layer});
+      if (known != nullptr && known->slope_permille == nav::Surveyor::kSnaggedSlope) {
+        NoteIf(true, "path.snagged");
+        surface.slope_permille = known->slope_permille;
+        surface.relief_mm = known->relief_mm;
+      }
+      column.Add(surface);
+    }
+    return column;
+  }
+
   void CheckAgainstSurvey() {
     nav::NavMap fresh(map().grid(), {map().profiles().begin(), map().profiles().end()});
     nav::MapEditor editor(fresh);
     nav::Surveyor(simulation().world().collision(), editor).SurveyAll();
+    map().grid().all().ForEach(
+        [&](nav::Cell cell) { editor.SetColumn(cell, WithSnags(fresh, cell)); });
     editor.Begin();
     map().grid().all().ForEach([&](nav::Cell cell) {
       if (fresh.column(cell) != map().column(cell))

@@ -1,8 +1,8 @@
 #include "sim/audit/route_finder.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -21,6 +21,17 @@ bool MeetsShape(const Scenery& scenery, const nav::Profile& profile, const Vec3&
     if (scenery.Nearest(body, -ContactAudit::kTolerance) != nullptr) return true;
   }
   return false;
+}
+
+// From the nearest.
+std::vector<nav::Cell> CellsAround(const nav::Grid& grid, Vec2 point) {
+  const nav::Cell own = grid.CellAt(point);
+  std::vector<nav::Cell> cells;
+  nav::CellRect{own, own}.Grown(1).ForEach([&](nav::Cell cell) { cells.push_back(cell); });
+  std::ranges::sort(cells, {}, [&](nav::Cell cell) {
+    return std::tuple(cell != own, Distance(point, grid.Centre(cell)), cell);
+  });
+  return cells;
 }
 
 }  // namespace
@@ -57,15 +68,23 @@ bool HasRoute(const nav::NavMap& map, const Scenery& scenery, nav::ProfileId pro
     }
   };
 
-  const nav::Cell first = grid.CellAt(start.xy());
-  const bool fits = finder.CanStandAt(profile, start);
-  nav::CellRect{first, first}.Grown(1).ForEach([&](nav::Cell cell) { walk(start, cell, !fits); });
+  // Enters the nearest centre that can be walked to from `point`, if there is one.
+  const auto join = [&](const Vec3& point) {
+    const size_t before = open.size();
+    const bool fits = finder.CanStandAt(profile, point);
+    for (const nav::Cell cell : CellsAround(grid, point.xy())) {
+      if (open.size() == before) walk(point, cell, !fits);
+    }
+    return open.size() > before;
+  };
+  if (!join(goal)) return false;
+  const nav::Location last = open.back();
+  open.clear();
+  reached.clear();
+  join(start);
   for (size_t next = 0; next < open.size(); ++next) {
     const nav::Location at = open[next];
-    const nav::Cell away = grid.CellAt(goal.xy()) - at.cell;
-    if (std::max(std::abs(away.x), std::abs(away.y)) <= 1 &&
-        !finder.FirstBlocked(profile, {map.Centre(at), goal}))
-      return true;
+    if (at == last) return true;
     for (int side = 0; side < nav::kDirections; side += 2)
       walk(map.Centre(at), at.cell + nav::kSteps[side], false);
     for (const nav::SharedLink& link : map.LinksFrom(at.cell)) {

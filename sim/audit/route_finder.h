@@ -10,9 +10,10 @@
 
 namespace foothold::sim {
 
-// A route leads from `start` straight to the centre of a cell nearby, on from centre to centre over
-// the sides of cells or over links, and straight to `goal`. It takes no drop, and keeps a cell's
-// width clear of `others`. A start on blocked cells must also be left without meeting a shape.
+// A route leads from `start` straight to the nearest centre that it can, on from centre to centre
+// over the sides of cells or over links, and to `goal` from the centre nearest to that. It takes no
+// drop, and keeps a cell's width clear of `others`. A start on blocked cells must also be left
+// without meeting a shape.
 bool HasRoute(const nav::NavMap& map, const Scenery& scenery, nav::ProfileId profile,
               const Vec3& start, const Vec3& goal, std::span<const Capsule> others = {});
 

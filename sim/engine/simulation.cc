@@ -116,7 +116,8 @@ Status Simulation::RunStages() {
   timeline_->Run(now);
   churn_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
-  const std::span<const nav::CellChange> changes = world_->UpdateMap(rigging_->graphs());
+  const std::span<const nav::CellChange> changes =
+      world_->UpdateMap(rigging_->graphs(), navigator_->snags());
   if (referee_) referee_->JudgePaths(now, changes);
   const nav::Flags& flags = navigator_->Detect(now, changes);
   if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);

@@ -187,7 +187,9 @@ void World::RemoveSurcharge(Cell cell) {
   surcharges_.erase(cell);
 }
 
-std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs) {
+std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs,
+                                                  std::span<const nav::Snag> snags) {
+  surveyor_.Learn(snags);
   surveyor_.SurveyChanges();
   finder_.Update(graphs);
   physics_->ClearChanges();

@@ -56,7 +56,8 @@ class World {
   void RemoveSurcharge(nav::Cell cell);
 
   // Brings the map up to date with the bodies, costs and graphs.
-  std::span<const nav::CellChange> UpdateMap(agent::Graphs graphs);
+  std::span<const nav::CellChange> UpdateMap(agent::Graphs graphs,
+                                             std::span<const nav::Snag> snags);
   int64_t link_checks() const { return finder_.checks(); }
 
   void HashParts(const nav::HasherFor& part) const;

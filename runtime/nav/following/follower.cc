@@ -30,10 +30,18 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
     return Outcome::kOnItsWay;
   }
   if (const Path::Segment* link = LinkToEnter(id, room)) return Enter(id, *link);
+  // The stop hid that it was shoved, and one step would take it all the way back.
+  if (agent.held_by_guard && HasStrayed(agent, journey)) {
+    Stand(id);
+    return Outcome::kOffPath;
+  }
 
   double limit = Limit(id);
   const bool guard_stop = settings_.guard && ConsultGuard(id, limit);
-  if (!Drive(id, journey, std::clamp(limit - journey.progress, 0.0, room))) return Outcome::kBumped;
+  if (!Drive(id, journey, std::clamp(limit - journey.progress, 0.0, room))) {
+    roster_.NoteSnag(id, *journey.path, journey.progress, journey.progress);
+    return Outcome::kBumped;
+  }
 
   if (guard_stop) return Outcome::kGuardStop;
   if (HasStrayed(agent, journey)) return Outcome::kOffPath;
@@ -164,6 +172,7 @@ bool Follower::ConsultGuard(AgentId id, double& limit) {
   const bool newly_blocked = blocked_at && !agent.held_by_guard;
   agent.held_by_guard = blocked_at.has_value();
   if (blocked_at) {
+    roster_.NoteSnag(id, *path, progress, *blocked_at);
     const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
     limit = go_on ? *blocked_at - kMostStray : progress;
   }

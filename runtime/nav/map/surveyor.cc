@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "runtime/core/math.h"
@@ -61,13 +62,17 @@ bool StaysSteep(const CollisionWorld& world, const Rect& area, Vec2 uphill, doub
                 const MoverSettings& body) {
   const double height = base + body.step_height + kInset;
   const double reach = Distance(area.min, area.max) / 2 + body.step_height + body.radius;
-  const std::optional<Hit> hit =
-      world.Raycast(WithZ((area.min + area.max) / 2, height), WithZ(uphill * reach, 0), {});
-  if (!hit || hit->normal.z >= Cos(body.max_slope_radians)) return false;
-  // A shape that is not over the area could change without its being surveyed again.
+  // A shape that is not over the area could change without its being surveyed again, so it neither
+  // counts nor hides one that does.
   std::vector<ShapeHandle> shapes;
   world.ShapesIn({WithZ(area.min, height), WithZ(area.max, height)}, {}, shapes);
-  return std::ranges::find(shapes, hit->shape) != shapes.end();
+  std::optional<Hit> first;
+  for (const ShapeHandle shape : shapes) {
+    const std::optional<Hit> hit = world.Raycast(WithZ((area.min + area.max) / 2, height),
+                                                 WithZ(uphill * reach, 0), {.only_shape = shape});
+    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+  }
+  return first && first->normal.z < Cos(body.max_slope_radians);
 }
 
 // The foot of a high, steep thing is no step, however little of it is over the cell.
@@ -80,6 +85,36 @@ void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect&
       surface.relief_mm = Saturated(Metres(gait.step_mm + 1));
     }
   }
+}
+
+// Of the floors that the footprint touches there, the highest. Of those, the farthest ahead.
+std::optional<Location> Culprit(const NavMap& map, const Snag& snag) {
+  constexpr double kMargin = 0.01;
+  const Grid& grid = map.grid();
+  const Gait& gait = map.gait(snag.profile);
+  const double radius = map.profile(snag.profile).footprint() + kMargin;
+  const Vec2 place = snag.feet.xy();
+  const int32_t waist_mm = Millimetres(snag.feet.z) + gait.height_mm / 2;
+  std::optional<Location> culprit;
+  std::pair<int32_t, double> worst;
+  const Vec2 corner = {radius, radius};
+  grid.Clip({grid.CellAt(place - corner), grid.CellAt(place + corner)}).ForEach([&](Cell cell) {
+    const Rect area = grid.Area({cell, cell});
+    const Vec2 nearest = {std::clamp(place.x, area.min.x, area.max.x),
+                          std::clamp(place.y, area.min.y, area.max.y)};
+    if (Distance(place, nearest) > radius) return;
+    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
+      if (*floor == Surface{} || !gait.CanStand(*floor) || floor->ceiling_mm < waist_mm ||
+          floor->floor_mm - floor->tilt_mm() > waist_mm)
+        continue;
+      const std::pair blame = {floor->floor_mm + floor->tilt_mm(),
+                               Dot(grid.Centre(cell) - place, snag.heading)};
+      if (culprit && blame <= worst) continue;
+      culprit = {cell, layer};
+      worst = blame;
+    }
+  });
+  return culprit;
 }
 
 }  // namespace
@@ -97,6 +132,30 @@ void Surveyor::SurveyChanges() {
     grid.Clip({grid.CellAt(box.min.xy()), grid.CellAt(box.max.xy())}).ForEach([&](Cell cell) {
       editor_.SetColumn(cell, Survey({cell, cell}));
     });
+  }
+}
+
+void Surveyor::Learn(std::span<const Snag> snags) {
+  const NavMap& map = editor_.map();
+  // Agents that met the same snag must blame the same floor, so nothing is edited until all have.
+  std::vector<std::pair<Location, int32_t>> culprits;
+  for (const Snag& snag : snags) {
+    if (const std::optional<Location> at = Culprit(map, snag))
+      culprits.emplace_back(*at, map.gait(snag.profile).step_mm);
+  }
+  for (const auto& [at, step_mm] : culprits) {
+    Column column;
+    for (int layer = 0; const Surface* known = map.surface({at.cell, layer}); ++layer) {
+      Surface surface = *known;
+      if (layer == at.layer) {
+        const int16_t relief_mm =
+            surface.slope_permille == kSnaggedSlope ? surface.relief_mm : int16_t{0};
+        surface.slope_permille = kSnaggedSlope;
+        surface.relief_mm = std::max(relief_mm, Saturated(Metres(step_mm + 1)));
+      }
+      column.Add(surface);
+    }
+    editor_.SetColumn(at.cell, column);
   }
 }
 

@@ -2,10 +2,12 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_MAP_SURVEYOR_H_
 #define FOOTHOLD_RUNTIME_NAV_MAP_SURVEYOR_H_
 
+#include <span>
 #include <vector>
 
 #include "runtime/geometry/collision_world.h"
 #include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/map/snag.h"
 
 namespace foothold::nav {
 
@@ -13,6 +15,9 @@ namespace foothold::nav {
 // the whole cell over the heights that it has there. Gaps too low for any profile are solid.
 class Surveyor {
  public:
+  // The slope of a floor that Learn() has given up. No survey finds one so steep.
+  static constexpr int16_t kSnaggedSlope = INT16_MAX;
+
   // Both must outlive the surveyor.
   Surveyor(const CollisionWorld& world, MapEditor& editor);
 
@@ -20,6 +25,10 @@ class Surveyor {
   void SurveyAll() { SurveyNew(editor_.map().grid().all()); }
   // Edits the cells under the world's change feed. The caller commits, and clears the feed.
   void SurveyChanges();
+  // For each snag, gives up the floor that most likely caused it, so that the same path is not
+  // found again. That holds for every profile that steps no higher, until the world changes over
+  // that cell. Bare ground is never given up. The caller commits.
+  void Learn(std::span<const Snag> snags);
 
  private:
   void SurveyNew(const CellRect& cells);

@@ -169,9 +169,12 @@ bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
   const Profile& profile = map_.profile(path.profile());
   const Guard guard(world_, profile);
   const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
-  const bool stopped = settings_.guard && guard.LookAlong(roster_[id].origin(), path, 0, reach);
-  guard_stops_ += stopped ? 1 : 0;
-  return !stopped;
+  const std::optional<double> stopped_at =
+      settings_.guard ? guard.LookAlong(roster_[id].origin(), path, 0, reach) : std::nullopt;
+  if (!stopped_at) return true;
+  ++guard_stops_;
+  roster_.NoteSnag(id, path, 0, *stopped_at);
+  return false;
 }
 
 void Dispatcher::JoinFromFeet(const Agent& agent) {
