@@ -13,6 +13,8 @@ void Bystanders::Gather(const nav::Roster& roster, nav::AgentId agent, double sk
   constexpr double kGap = 0.002;
   others_.clear();
   const Capsule own = CapsuleOf(roster, agent);
+  radius_ = own.radius;
+  skin_ = skin;
   for (nav::AgentId id = 0; id < roster.size(); ++id) {
     if (id == agent || roster[id].intent == nav::Intent::kGone) continue;
     const Capsule other = CapsuleOf(roster, id);
@@ -24,12 +26,18 @@ void Bystanders::Gather(const nav::Roster& roster, nav::AgentId agent, double sk
   }
 }
 
+Capsule Bystanders::Padded(const Capsule& capsule) const {
+  if (capsule.radius >= radius_ + skin_ / 2) return capsule;
+  const double radius = capsule.radius + skin_;
+  return {capsule.feet, radius, std::max(capsule.height + skin_, 2 * radius)};
+}
+
 std::optional<Hit> Bystanders::Sweep(const Capsule& capsule, const Vec3& motion,
                                      const QueryFilter& filter) const {
   std::optional<Hit> first = ForwardingWorld::Sweep(capsule, motion, filter);
   if (filter.only_shape) return first;
   for (const Solid& other : others_) {
-    const std::optional<Hit> hit = SweepAgainst(other, capsule, motion);
+    const std::optional<Hit> hit = SweepAgainst(other, Padded(capsule), motion);
     if (hit && (!first || hit->fraction < first->fraction)) first = hit;
   }
   return first;
@@ -40,7 +48,7 @@ size_t Bystanders::Overlaps(const Capsule& capsule, const QueryFilter& filter,
   size_t count = ForwardingWorld::Overlaps(capsule, filter, contacts);
   if (filter.only_shape) return count;
   for (const Solid& other : others_) {
-    const Separation gap = Separate(other, capsule);
+    const Separation gap = Separate(other, Padded(capsule));
     if (gap.distance >= -kTouchDepth) continue;
     Contact carried = {-gap.distance, gap.point, gap.normal};
     for (Contact& kept : contacts.first(count)) {

@@ -27,6 +27,11 @@ class Bystanders final : public ForwardingWorld {
                   std::span<Contact> contacts) const override;
 
  private:
+  // A squeezed agent gives up its skin to the world, but the others are slimmer by that skin.
+  Capsule Padded(const Capsule& capsule) const;
+
+  double radius_ = 0;
+  double skin_ = 0;
   std::vector<Solid> others_;
 };
 

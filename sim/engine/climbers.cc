@@ -270,7 +270,7 @@ void Climbers::TakeEvents(nav::AgentId id) {
 void Climbers::Account() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
-    if (!record.holds_events) TakeEvents(id);
+    if (!record.holds_events || navigator_.roster()[id].self_driven()) TakeEvents(id);
     record.climber->Rest(1.0 / scenario_.spec.tick_rate_hz());
   }
 }

@@ -155,7 +155,7 @@ Crowd Drawer::Anywhere(size_t count) {
       std::iter_swap(end, end + 1 != ends.end() ? end + 1 : ends.begin());
     if (*end != *start && CanEndAt(*end)) Add(*start, *end++);
   }
-  if (crowd_.on_arrival != v1::Crowd::NEW_GOAL) return Finish();
+  if (crowd_.on_arrival != v1::Crowd::NEW_GOAL || goals_.empty()) return Finish();
 
   // Under steady load the starts are the goals too, so that churn has few places to spare.
   for (; crowd_.places.size() < kLeastPlaces && start != region_.end(); ++start)

@@ -67,8 +67,9 @@ climbing::Context LinkCrew::ContextOf(nav::AgentId id, Tick now) {
 
 void LinkCrew::Animate(nav::AgentId id, const climbing::Context& context) {
   climbing::Frame frame;
-  // It steps even if the clip is refused.
-  static_cast<void>(ClimberOf(id).Step(context, tick_seconds_, frame));
+  // The link was rehearsed without root motion. A clip that strays would fail it again and again.
+  FOOTHOLD_CHECK(ClimberOf(id).runtime().Step(context, tick_seconds_, {}, frame).ok(),
+                 "a climber can be stepped on each tick of a link");
 }
 
 }  // namespace foothold::sim

@@ -14,11 +14,19 @@ double Depth(const MoverSettings& a, const Vec3& a_feet, const MoverSettings& b,
   return radii - Length(WithZ(a_feet.xy() - b_feet.xy(), between));
 }
 
+// Whoever carries an agent may have given it a larger capsule than its profile's.
+MoverSettings BodyOf(const Roster& roster, AgentId id) {
+  MoverSettings body = roster.profile(id).body;
+  body.radius = std::max(body.radius, roster[id].stride.radius.value_or(0));
+  body.height = std::max(body.height, roster[id].stride.height.value_or(0));
+  return body;
+}
+
 }  // namespace
 
 void Bumpers::Track(AgentId id) {
   const MoverState& body = street_.roster[id].body;
-  Disc disc = Disc::Of(street_.roster.profile(id).body, body.feet);
+  Disc disc = Disc::Of(BodyOf(street_.roster, id), body.feet);
   // Falling onto its path, it holds the place where it will land.
   const auto& [path, progress] = street_.roster.journey(id);
   if (path && !body.grounded && !street_.roster[id].transit)
@@ -36,11 +44,11 @@ template <typename Was, typename Visit>
 void Bumpers::ForEachIntrusion(AgentId id, Was was, Visit visit) const {
   constexpr double kHarmless = 1e-4;
   const Roster& roster = street_.roster;
-  const MoverSettings& body = roster.profile(id).body;
+  const MoverSettings body = BodyOf(roster, id);
   const Vec3 feet = roster[id].body.feet;
   street_.reservations.ForEachNear(feet.xy(), body.radius, [&](AgentId other) {
     if (other == id) return;
-    const MoverSettings& theirs = roster.profile(other).body;
+    const MoverSettings theirs = BodyOf(roster, other);
     const double depth = Depth(body, feet, theirs, roster[other].body.feet);
     if (depth > kHarmless && depth > Depth(body, was(id), theirs, was(other))) visit(other);
   });
@@ -75,6 +83,15 @@ void Bumpers::PutBack(AgentId id, const Vec3& feet) {
   Agent& agent = street_.roster[id];
   agent.body.feet = feet;
   agent.body.velocity = {};
+  // It may have landed, or gone down with a lift, in the move that is undone.
+  constexpr double kFooting = 0.002;
+  const MoverSettings& body = street_.roster.profile(id).body;
+  const Capsule padded = {feet, body.radius + body.skin, body.height + 2 * body.skin};
+  if (!world_.Sweep(padded, {0, 0, -kFooting}, body.filter)) {
+    agent.body.grounded = false;
+    agent.body.support = {};
+    agent.body.support_pose = {};
+  }
   agent.speed = 0;
   agent.stride = {};
   Track(id);
