@@ -1,5 +1,9 @@
+#include <unistd.h>
+
+#include <array>
 #include <charconv>
 #include <chrono>
+#include <csignal>
 #include <format>
 #include <functional>
 
@@ -23,6 +27,41 @@ std::function<bool()> Deadline(std::optional<double> minutes) {
            60 * *minutes;
   };
 }
+
+// While one exists, a crash says which seed its thread was running before it ends the process.
+class CrashNotice {
+ public:
+  CrashNotice() {
+    for (size_t i = 0; i < kSignals.size(); ++i)
+      earlier_.at(i) = std::signal(kSignals.at(i), Report);
+  }
+  ~CrashNotice() {
+    for (size_t i = 0; i < kSignals.size(); ++i)
+      static_cast<void>(std::signal(kSignals.at(i), earlier_.at(i)));
+  }
+  CrashNotice(const CrashNotice&) = delete;
+  CrashNotice& operator=(const CrashNotice&) = delete;
+
+  static void Prepare(uint64_t seed) {
+    Text() =
+        std::format("foothold: seed {0} crashed\n  foothold soak --seed {0} --seeds 1\n", seed);
+  }
+
+ private:
+  static constexpr std::array kSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+
+  static std::string& Text() {
+    thread_local std::string text;
+    return text;
+  }
+  static void Report(int signal) {
+    static_cast<void>(write(STDERR_FILENO, Text().data(), Text().size()));
+    static_cast<void>(std::signal(signal, SIG_DFL));
+    static_cast<void>(std::raise(signal));
+  }
+
+  std::array<void (*)(int), kSignals.size()> earlier_{};
+};
 
 Status ReadShard(std::string_view text, SoakOptions& options) {
   const auto read = [](std::string_view digits, uint64_t& number) {
@@ -54,7 +93,8 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
   SoakOptions options = {.first_seed = arguments.first_seed,
                          .jobs = arguments.jobs.value_or(AvailableCores()),
                          .out = arguments.out.value_or(kSoakFolder),
-                         .out_of_time = Deadline(arguments.minutes)};
+                         .out_of_time = Deadline(arguments.minutes),
+                         .on_seed = CrashNotice::Prepare};
   const uint64_t later_seeds = UINT64_MAX - options.first_seed;
   if (arguments.seeds && *arguments.seeds - 1 > later_seeds)
     return Error{"usage", "--seeds", "would run past the largest seed"};
@@ -67,6 +107,7 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
        ""}};
   FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(options.out, summary));
 
+  const CrashNotice notice;
   const bool endless = arguments.minutes && !arguments.seeds;
   FOOTHOLD_ASSIGN_OR_RETURN(
       const SoakReport report,

@@ -69,6 +69,7 @@ Result<SoakReport> Soak(const SoakOptions& options, const Progress& progress) {
     while (begun < count && !stopped && !(options.out_of_time && options.out_of_time())) {
       const uint64_t seed = options.first_seed + options.shard + options.shards * begun++;
       lock.unlock();
+      if (options.on_seed) options.on_seed(seed);
       const SeedRun run = RunSeed(seed, options.generate);
       lock.lock();
       Add(seed, run, report);

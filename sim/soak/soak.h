@@ -39,6 +39,8 @@ struct SoakOptions {
   // Asked before each seed, from any thread. Every seed before one that was run is run too.
   std::function<bool()> out_of_time;
   Generator generate = Generate;
+  // Told of each seed, on the thread that is about to run it.
+  std::function<void(uint64_t seed)> on_seed;
 };
 
 struct SoakReport {

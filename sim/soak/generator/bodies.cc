@@ -161,6 +161,8 @@ void AddModel(Draft& draft, const Vec3& place) {
   draft.spec().mutable_world()->set_mjcf_file(
       draft.AddFile("model.xml", std::format(kModel, place.x, place.y, height, draft.Yaw())));
   draft.Take(place, 1.5);
+  // On the wedge it may creep for ever.
+  draft.EventAt(draft.Ticks(1.5)).set_remove("post");
 }
 
 // Whatever is there may go, with whoever stands or hangs on it, and may come back in its old slot.

@@ -93,7 +93,7 @@ class ScriptWriter {
       tick = later;
       std::vector<std::string> next;
       for (const climbing::AnchorEdge& edge : graph.edges) {
-        if (edge.from == node) next.insert(next.end(), 4, edge.to);
+        if (edge.from == node) next.insert(next.end(), edge.to.starts_with("rim") ? 3 : 6, edge.to);
         if (edge.to == node && edge.bidirectional) next.push_back(edge.from);
       }
       if (next.empty() || draft_.Chance(0.08)) {

@@ -47,7 +47,7 @@ constexpr Feature kFeatures[] = {
     {"shadows", 1.5},
     {"onlookers", 0.3},
     {"restores"},
-    {"navigating_climbers", 0.4},
+    {"navigating_climbers", 0.25},
     {"scripted_climbers"},
     {"anchor_graphs", 1.2},
     {"moving_props"},
@@ -150,10 +150,12 @@ Specimen Generate(uint64_t seed, int attempt) {
   spec.set_name(std::format("soak_{}", seed));
   spec.set_description(reports::Join(draft.specimen.features, " "));
   spec.set_seed(seed);
-  spec.set_tick_rate_hz(draft.OneOf({20, 30, 30, 60, 60}));
-  draft.calm_tick = draft.Ticks(draft.Number(2, 6));
+  // Links are rehearsed anew on each tick on which something near them moves.
+  const bool costly = draft.Has("navigating_climbers");
+  spec.set_tick_rate_hz(costly ? 20 : draft.OneOf({20, 30, 30, 60}));
+  draft.calm_tick = draft.Ticks(draft.Number(2, costly ? 3 : 6));
   // Only a bound: a soak stops as soon as all is calm.
-  spec.set_max_ticks(draft.calm_tick + draft.Ticks(600));
+  spec.set_max_ticks(draft.calm_tick + draft.Ticks(300));
   if (draft.Chance(0.1)) spec.set_warmup_ticks(draft.AnyTick());
   for (const auto stage :
        {DraftGround, DraftProps, DraftBodies, DraftClimbers, DraftWalkers, DraftNavigation})

@@ -1,4 +1,5 @@
 // The grid, from each source that there is.
+#include <algorithm>
 #include <format>
 #include <string>
 #include <vector>
@@ -74,6 +75,8 @@ void AskForLayout(Draft& draft, v1::Grid& grid) {
     case 0:
       generator.mutable_warehouse()->set_shelf_length(draft.Between(2, 4));
       generator.mutable_warehouse()->set_shelf_depth(1);
+      generator.set_width(std::max(generator.width(), 10.0));
+      generator.set_length(std::max(generator.length(), 10.0));
       generator.mutable_warehouse()->set_aisle_width(gap);
       break;
     case 1:

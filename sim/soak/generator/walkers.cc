@@ -106,7 +106,8 @@ void AddOrders(Draft& draft, const std::vector<std::string>& profiles) {
   for (int count = draft.spec().agents().empty() ? 0 : draft.Between(1, 8); count > 0; --count) {
     tick = draft.Chance(0.5) ? draft.AnyTick() : tick + draft.Between(0, 4);
     const v1::Agent& agent = draft.AnyOf(draft.spec().agents());
-    if (agent.has_script() && draft.Chance(0.7)) continue;
+    // To send a scripted climber somewhere makes it a navigating one.
+    if (agent.profile() == "climber" && !draft.Has("navigating_climbers")) continue;
     if (draft.Has("new_profiles") && draft.Chance(0.5)) {
       v1::Event::SetProfile& order = *draft.EventAt(tick).mutable_set_profile();
       order.set_agent(agent.name());

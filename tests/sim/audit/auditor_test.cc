@@ -1,0 +1,257 @@
+// Each invariant is shown a run that keeps it, and then a fault that is planted in that run.
+#include "sim/audit/auditor.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "runtime/nav/map/map_editor.h"
+#include "sim/audit/route_finder.h"
+#include "sim/engine/climbers.h"
+#include "tests/sim/engine/run_text.h"
+#include "tests/support/files.h"
+
+namespace foothold::sim {
+namespace {
+
+// "a" walks along y = 1.5, and "b" and "c" stand.
+constexpr std::string_view kYard = R"(
+  max_ticks: 4000
+  world {
+    grid { open { columns: 12 rows: 12 } }
+    bodies { name: "pane" box { x: 0.1 y: 2 z: 2 } position { x: 6 y: 6 z: 1 } }
+    bodies { name: "wall" box { x: 4 y: 0.5 z: 3 } position { x: 6 y: 10 z: 1.5 } }
+    bodies { name: "far" box { x: 1 y: 1 z: 1 } position { x: 11.5 y: 11.5 z: 0.5 } absent: true }
+    anchor_graphs { name: "ledge" body: "wall" file: "tests/acceptance/ledge.json" }
+  }
+  profiles { name: "climber" climbing {} }
+  agents { name: "a" start { x: 1.5 y: 1.5 } goal { x: 10.5 y: 1.5 } }
+  agents { name: "b" start { x: 5 y: 6 } }
+  agents {
+    name: "c" profile: "climber" start { x: 6 y: 10.9 } heading_degrees: 270
+    script { steps { tick: 20 anchor { graph: "ledge" node: "first" action: "node_grab" } } }
+  }
+  events { tick: 30 spawn: "far" }
+  audit { restore_at_ticks: 100 })";
+
+template <typename T>
+T& Tamper(const T& value) {
+  return const_cast<T&>(value);  // NOLINT(*-const-cast)
+}
+
+class Yard {
+ public:
+  explicit Yard(const std::vector<std::string>& overrides = {})
+      : scenario_(ScenarioOf(kYard, overrides)) {}
+
+  void RunTo(Tick end) {
+    while (simulation->ticks() < end && !auditor.findings().violation) auditor.Step();
+  }
+  // The name of the invariant that has broken by then, if any.
+  std::string_view VerdictAt(Tick end) {
+    RunTo(end);
+    reports::RunResult result = simulation->Report();
+    auditor.Conclude(result);
+    const std::optional<Violation>& violation = auditor.findings().violation;
+    EXPECT_EQ(result.status == reports::RunStatus::kFailed, violation.has_value());
+    return violation ? NameOf(violation->invariant) : "";
+  }
+
+  nav::Roster& roster() { return Tamper(simulation->navigator().roster()); }
+  MoverState& body(nav::AgentId id) { return roster()[id].body; }
+  climbing::Runtime& runtime() { return Tamper(simulation->climbers().Find(2)->runtime()); }
+  climbing::AnchorGraph& graph() { return *simulation->rigging().graphs()[0]; }
+  // The next tick would put it right, so the auditor looks at once.
+  void Look() { auditor.panel().AfterTick(); }
+  // Nobody is told.
+  void SecretlyWall(nav::Cell cell) {
+    nav::MapEditor editor(Tamper(simulation->world().map()));
+    editor.SetColumn(cell, nav::Column::Wall(3));
+    editor.Begin();
+  }
+  nav::Job JobOf(uint64_t request) {
+    return {.stamp = {request, 0, roster()[1].goal_generation}, .query = {.agent = 1}};
+  }
+
+ private:
+  scenarios::Scenario scenario_;
+
+ public:
+  std::unique_ptr<Simulation> simulation = Start(scenario_);
+  Auditor auditor{scenario_, RunOptions::Of(scenario_.spec), *simulation};
+  climbing::Claim stray_claim;
+};
+
+struct Fault {
+  const char* name;
+  std::string_view invariant;
+  Tick planted_at;
+  std::function<void(Yard&)> plant;
+  Tick seen_by = planted_at + 1;
+  std::vector<std::string> overrides;
+};
+
+void Misplace(Yard& yard, const Vec3& feet) {
+  yard.body(1).feet = feet;
+  yard.Look();
+}
+
+const std::vector<Fault>& Faults() {
+  static const std::vector<Fault> kFaults = {
+      {"nan", "finite_numbers", 10, [](Yard& yard) { Misplace(yard, {5, 6, std::nan("")}); }},
+      {"2 mm in", "outside_shapes", 10, [](Yard& yard) { Misplace(yard, {5.652, 6, 0}); }},
+      {"through", "no_tunnelling", 10,
+       [](Yard& yard) {
+         yard.body(1).grounded = false;
+         Misplace(yard, {7, 6, 0});
+       }},
+      {"hover", "feet_supported", 10, [](Yard& yard) { Misplace(yard, {5, 6, 0.05}); }},
+      {"leap", "speed_limit", 10, [](Yard& yard) { yard.body(1).feet.x -= 0.1; }},
+      {"into another", "agents_apart", 10,
+       [](Yard& yard) {
+         yard.body(1).grounded = false;
+         Misplace(yard, yard.body(0).feet + Vec3{0, 0.598, 0});
+       }},
+      {"phantom wall", "map_follows_world", 10, [](Yard& yard) { yard.SecretlyWall({1, 8}); }},
+      {"unannounced body", "map_follows_world", 10,
+       [](Yard& yard) {
+         PhysicsWorld& physics = Tamper(yard.simulation->world().physics());
+         physics.AddObstacle({{1, 8, 0}, {1.1, 8.1, 1}});
+         physics.ClearChanges();
+       },
+       40},
+      {"old goal's path", "nothing_stale", 10,
+       [](Yard& yard) {
+         ++yard.roster()[0].goal_generation;
+         yard.roster().ApplyPath(0, *yard.roster().journey(0).path);
+       }},
+      {"superseded result", "nothing_stale", 10,
+       [](Yard& yard) {
+         yard.auditor.panel().OnBegun(yard.JobOf(99));
+         yard.auditor.panel().OnFinished(yard.JobOf(99), nav::JobOutcome::kNoPath, 0);
+         yard.auditor.panel().OnDelivered(yard.JobOf(99), nav::Disposal::kUsed);
+       }},
+      {"forgotten path",
+       "sound_detection",
+       10,
+       [](Yard& yard) { Tamper(yard.simulation->navigator().strategy()).OnDropped(0); },
+       31,
+       {"world.bodies[2].position.y=1.5", "world.bodies[2].position.x=7.5"}},
+      {"oracle left out", "checks_agree", 10, [](Yard& yard) { yard.SecretlyWall({8, 1}); }, 31},
+      {"overspent", "budgets_hold", 10,
+       [](Yard& yard) {
+         Tamper(yard.simulation->navigator().scheduler().counts()).expansions += 20001;
+       }},
+      {"no cooldown", "budgets_hold", 10,
+       [](Yard& yard) {
+         yard.auditor.panel().OnBegun(yard.JobOf(98));
+         yard.auditor.panel().OnBegun(yard.JobOf(99));
+       }},
+      {"search without a permit", "permits_balance", 10,
+       [](Yard& yard) { yard.auditor.panel().OnBegun(yard.JobOf(99)); }},
+      {"leaked slot", "slots_balance", 10,
+       [](Yard& yard) {
+         ASSERT_TRUE(
+             yard.graph().Reserve(yard.graph().Node("second"), {9, 9}, yard.stray_claim).ok());
+       }},
+      {"stolen slot", "slots_balance", 60,
+       [](Yard& yard) {
+         climbing::ClaimRecord record =
+             *yard.runtime().Save(yard.simulation->world().collision()).anchor;
+         ASSERT_TRUE(yard.graph().Reload(yard.graph().definition()).ok());
+         ASSERT_TRUE(yard.graph()
+                         .Reserve(yard.graph().Node(record.node_id), {9, 9}, yard.stray_claim)
+                         .ok());
+         yard.Look();
+       }},
+      {"refusal with an effect", "refusal_changes_nothing", 10,
+       [](Yard& yard) {
+         yard.auditor.panel().OnCall(2, nullptr);
+         ASSERT_TRUE(yard.runtime().Press(climbing::Command::kJump, 10).ok());
+         yard.auditor.panel().OnAnswer(2, nullptr, "climbing.execution.busy");
+       }},
+      {"end without a start", "events_in_order", 10,
+       [](Yard& yard) {
+         yard.auditor.panel().OnEvent(2, {climbing::EventKind::kCompleted, 9, 1, nullptr});
+       }},
+      {"lost event", "events_in_order", 60,
+       [](Yard& yard) {
+         ASSERT_TRUE(yard.runtime().Drop({yard.simulation->world().collision(), 60}).ok());
+         yard.runtime().DrainEvents();
+       }},
+      {"state that the twin lacks", "restore_continues", 110,
+       [](Yard& yard) { yard.roster()[0].speed = 1; }},
+      {"stuck", "all_arrive", 10, [](Yard& yard) { yard.roster()[0].hold_at = 1; }, 3000},
+      {"wrongly given up", "all_arrive", 40,
+       [](Yard& yard) {
+         yard.roster().DropPath(0);
+         yard.roster()[0].failure = {yard.simulation->world().map().version(), yard.body(0).feet,
+                                     1};
+       },
+       3000},
+  };
+  return kFaults;
+}
+
+TEST(Auditor, CatchesEachPlantedFault) {
+  std::set<std::string_view> shown;
+  for (const Fault& fault : Faults()) {
+    SCOPED_TRACE(fault.name);
+    EXPECT_EQ(Yard(fault.overrides).VerdictAt(fault.seen_by), "");
+    Yard yard(fault.overrides);
+    yard.RunTo(fault.planted_at);
+    fault.plant(yard);
+    EXPECT_EQ(yard.VerdictAt(fault.seen_by), fault.invariant);
+    shown.insert(fault.invariant);
+  }
+  EXPECT_THAT(shown,
+              testing::UnorderedElementsAreArray(InvariantNames().begin(), InvariantNames().end()));
+}
+
+TEST(Auditor, ChangesNothingAndKnowsWhenAllIsCalm) {
+  Yard yard;
+  yard.RunTo(200);
+  EXPECT_FALSE(yard.auditor.calm());
+  EXPECT_EQ(yard.VerdictAt(400), "");
+  EXPECT_TRUE(yard.auditor.calm());
+  EXPECT_EQ(yard.simulation->hash(), RunText(kYard, {"max_ticks=400"}).state_hash);
+  EXPECT_THAT(yard.auditor.findings().situations,
+              testing::UnorderedElementsAre("action.ledge_grab", "restore.mid_climb",
+                                            "restore.mid_fall", "calm.reached"));
+}
+
+TEST(Auditor, ExcusesOnlyAGoalThatIsCutOff) {
+  Yard yard({"agents[0].goal.x=6", "agents[0].goal.y=6"});
+  EXPECT_EQ(yard.VerdictAt(300), "");
+  EXPECT_THAT(yard.auditor.findings().situations, testing::Contains("calm.cut_off"));
+}
+
+TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
+  const scenarios::Scenario scenario = ScenarioOf(R"(
+    world { grid { rows: [".....#.....", ".....#.....", "...........", ".....#.....", ".....#....."] } }
+    profiles { name: "wide" radius: 0.55 }
+    agents { name: "a" start { x: 1.5 y: 1.5 } }
+    agents { name: "b" profile: "wide" start { x: 1.5 y: 3.5 } })");
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const auto has_route = [&](nav::ProfileId profile, const Vec3& goal,
+                             const std::vector<Capsule>& others = {}) {
+    return HasRoute(simulation->world().map(), scenery, profile, {1.5, 1.5, 0}, goal, others);
+  };
+  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}));
+  EXPECT_FALSE(has_route(0, {5.5, 0.5, 3}));
+  EXPECT_FALSE(has_route(0, {9.5, 1.5, 0}, {{{5.5, 2.5, 0}, 0.3, 1.8}}));
+  EXPECT_TRUE(has_route(1, {3.5, 3.5, 0}));
+  EXPECT_FALSE(has_route(1, {9.5, 1.5, 0}));
+}
+
+TEST(Auditor, TheManualStatesEveryInvariant) {
+  const std::string manual = Contents("docs/soak.md");
+  for (const std::string_view name : InvariantNames())
+    EXPECT_THAT(manual, testing::HasSubstr("| `" + std::string(name) + "` |"));
+}
+
+}  // namespace
+}  // namespace foothold::sim
