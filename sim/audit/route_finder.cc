@@ -82,8 +82,9 @@ bool HasRoute(const nav::NavMap& map, const Scenery& scenery, nav::ProfileId pro
   open.clear();
   reached.clear();
   join(start);
-  for (size_t next = 0; next < open.size(); ++next) {
-    const nav::Location at = open[next];
+  while (!open.empty()) {
+    const nav::Location at = open.back();
+    open.pop_back();
     if (at == last) return true;
     for (int side = 0; side < nav::kDirections; side += 2)
       walk(map.Centre(at), at.cell + nav::kSteps[side], false);

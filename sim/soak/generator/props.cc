@@ -102,8 +102,8 @@ void AddProp(Draft& draft, bool rigged) {
   v1::Body& body = draft.AddBox("prop", size, *place + Vec3{0, 0, size.z / 2}, yaw);
   Draft::Prop& prop =
       draft.props.emplace_back(body.name(), Pose{*place, Quat::FromYaw(Radians(yaw))}, yaw, size);
-  for (double x = -size.x / 2; x <= size.x / 2; x += 0.5)
-    draft.Take(ToWorld(prop.pose, {x, 0, 0}), size.y / 2 + 0.25);
+  for (int i = 0; i <= 2 * size.x; ++i)
+    draft.Take(ToWorld(prop.pose, {(i - size.x) / 2, 0, 0}), size.y / 2 + 0.25);
   if (size.y > 1) draft.tops.push_back(*place + Vec3{0, 0, size.z});
   if (draft.Has("moving_props")) SetMoving(draft, body);
   if (rigged) Rig(draft, prop);
