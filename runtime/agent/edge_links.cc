@@ -39,6 +39,8 @@ EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
   const double footprint = rehearsal.profile().footprint();
   const double cell = map_.grid().cell_size;
   side_ = std::max(1, nav::Floor(kSquareFootprints * footprint / cell + 0.5));
+  // A footprint keeps clear of the cell that the edge runs through, both above and below.
+  fall_cells_ = 2 * (nav::Floor(footprint / cell + 0.5) + 1);
   deepest_fall_ = definitions.max_obstacle_height;
   double landing = 0;
   double depth = 0;
@@ -58,7 +60,8 @@ EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
   // The last walk leads to a centre near the landing, and a footprint must fit there.
   beside_ = 2 * footprint + 3 * cell;
   behind_ = beside_ + run_up;
-  longest_link_ = definitions.max_probe_distance + landing + 3 * footprint + 2 * cell;
+  longest_link_ = std::max(definitions.max_probe_distance + landing + 3 * footprint + 2 * cell,
+                           (fall_cells_ + 0.5) * cell);
   ahead_ = std::max(longest_link_, definitions.max_probe_distance + depth) + beside_;
 }
 
@@ -90,7 +93,8 @@ std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
   CellsOf(front).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       const nav::Node node = map_.node(rehearsal_.abilities().profile, at);
-      if (!node.standable || node.CanMove(front.direction)) continue;
+      if (!node.standable || (node.CanMove(front.direction) && !WalksIntoAir(at, front.direction)))
+        continue;
       for (const std::optional<Brink>& brink : {FindRise(at, step), FindFall(at, step)}) {
         if (brink) brinks.push_back(*brink);
       }
@@ -120,6 +124,13 @@ std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
   return links;
 }
 
+bool EdgeLinks::WalksIntoAir(Location from, int direction) {
+  const nav::ProfileId profile = rehearsal_.abilities().profile;
+  const Location next = map_.Neighbour(profile, from, direction);
+  return !map_.node(profile, next).CanMove(direction) && FindFall(next, nav::kSteps[direction]) &&
+         !rehearsal_.StandAt(next);
+}
+
 std::optional<EdgeLinks::Brink> EdgeLinks::FindRise(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
   const int steps = nav::Floor(rehearsal_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
@@ -136,9 +147,7 @@ std::optional<EdgeLinks::Brink> EdgeLinks::FindRise(Location from, Cell step) co
 
 std::optional<EdgeLinks::Brink> EdgeLinks::FindFall(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
-  const int steps =
-      2 * nav::Floor(rehearsal_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
-  for (int ahead = 1; ahead <= steps; ++ahead) {
+  for (int ahead = 1; ahead <= fall_cells_; ++ahead) {
     // The floor under the open air at the height of the feet.
     Location at = {from.cell + step * ahead, 0};
     while (map_.surface(at) != nullptr && map_.surface(at)->ceiling_mm < feet_mm + gait_.height_mm)
@@ -147,11 +156,24 @@ std::optional<EdgeLinks::Brink> EdgeLinks::FindFall(Location from, Cell step) co
     if (floor == nullptr || floor->floor_mm > feet_mm + gait_.step_mm) break;
     const int32_t fall_mm = feet_mm - floor->floor_mm;
     if (fall_mm <= gait_.step_mm || !rehearsal_.IsStandable(at)) continue;
-    // The lattice has the drops within the profile's own limit.
-    if (fall_mm <= gait_.drop_mm || fall_mm > nav::Millimetres(deepest_fall_)) break;
+    // The lattice has the drops within the profile's own limit, but looks one cell less far.
+    if ((fall_mm <= gait_.drop_mm && ahead < fall_cells_) ||
+        fall_mm > nav::Millimetres(deepest_fall_))
+      break;
     return Brink{from, floor->floor_mm, at};
   }
   return std::nullopt;
+}
+
+Vec2 EdgeLinks::PlaceToStepOff(MoverState body, Vec2 landing) const {
+  const Rehearsal::Stage& stage = rehearsal_.stage();
+  const nav::Profile& profile = rehearsal_.profile();
+  const Vec2 way = landing - body.feet.xy();
+  const int strides = nav::Floor(Length(way) / (profile.speed * stage.tick_seconds)) + 1;
+  for (int stride = 0; stride < strides && body.grounded; ++stride)
+    WalkOn(stage.world, profile, {.place = landing}, stage.tick_seconds, body);
+  // Its round bottom loses its footing before it is clear of the edge.
+  return body.feet.xy() + Normalized(way) * (profile.footprint() / 3);
 }
 
 void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& links) {
@@ -189,7 +211,8 @@ void EdgeLinks::GoDown(const Attempt& start, const Brink& brink, Cell step,
       Offer(std::move(off), links);
     return;
   }
-  if (!rehearsal_.Take({.kind = Step::Kind::kStepOff, .place = landing.xy()}, off)) return;
+  const Vec2 past_edge = PlaceToStepOff(start.body, landing.xy());
+  if (!rehearsal_.Take({.kind = Step::Kind::kStepOff, .place = past_edge}, off)) return;
   for (const Action* action : rehearsal_.abilities().actions) {
     if (!Catches(*action)) continue;
     Attempt attempt = off;
@@ -198,7 +221,7 @@ void EdgeLinks::GoDown(const Attempt& start, const Brink& brink, Cell step,
                          .action = action->id},
                         attempt) &&
         rehearsal_.Take({.kind = Step::Kind::kLetGo}, attempt) &&
-        Offer(std::move(attempt), links)) {
+        rehearsal_.Take({.place = landing.xy()}, attempt) && Offer(std::move(attempt), links)) {
       return;
     }
   }

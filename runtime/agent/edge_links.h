@@ -43,8 +43,13 @@ class EdgeLinks {
     nav::Location landing = {};  // Only below.
   };
 
+  // Whether the map walks on from there to a last cell whose centre lies beyond the edge. A large
+  // cell counts as floor though only a sliver of it is.
+  bool WalksIntoAir(nav::Location from, int direction);
   std::optional<Brink> FindRise(nav::Location from, nav::Cell step) const;
   std::optional<Brink> FindFall(nav::Location from, nav::Cell step) const;
+  // Just past the edge on the way to `landing`, where a falling body is still in reach of it.
+  Vec2 PlaceToStepOff(MoverState body, Vec2 landing) const;
   // Each appends what it finds.
   void GoUp(const Attempt& start, nav::Cell step, std::vector<nav::Link>& links);
   void GoDown(const Attempt& start, const Brink& brink, nav::Cell step,
@@ -54,7 +59,8 @@ class EdgeLinks {
   Rehearsal& rehearsal_;
   const nav::NavMap& map_;
   const nav::Gait& gait_;
-  int side_;  // Of a square, in cells.
+  int side_;        // Of a square, in cells.
+  int fall_cells_;  // How far ahead the landing of a way down may lie.
   double highest_rise_ = 0;
   double deepest_fall_ = 0;
   double longest_link_ = 0;  // Over the ground plan.

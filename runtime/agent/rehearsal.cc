@@ -15,6 +15,8 @@ using climbing::Phase;
 // No walk of a link takes longer than its length needs and this, in seconds.
 constexpr double kLongestFall = 3;
 constexpr double kSameSpot = 0.001;
+// A walk that slides farther than this from its line gets a bend in its course.
+constexpr double kMostSlide = 0.01;
 
 void Extend(std::vector<Vec3>& course, const Vec3& point) {
   if (Distance(course.back(), point) < kSameSpot) return;
@@ -79,8 +81,16 @@ bool Rehearsal::Walk(const Step& step, Attempt& attempt) {
                           kLongestFall;
   Stride stride = Stride::kOnItsWay;
   for (; stride == Stride::kOnItsWay && attempt.seconds < deadline;
-       attempt.seconds += stage_.tick_seconds)
+       attempt.seconds += stage_.tick_seconds) {
+    const Vec3 before = attempt.body.feet;
     stride = WalkOn(stage_.world, profile_, step, stage_.tick_seconds, attempt.body);
+    const Vec2 bend = attempt.course.back().xy();
+    if (std::abs(Cross(attempt.body.feet.xy() - bend, Normalized(step.place - bend))) >
+        kMostSlide) {
+      Extend(attempt.course, before);
+      Extend(attempt.course, attempt.body.feet);
+    }
+  }
   Extend(attempt.course, attempt.body.feet);
   return stride == Stride::kThere && IsAtRest(attempt.body.support);
 }

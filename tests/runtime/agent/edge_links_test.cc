@@ -54,6 +54,23 @@ TEST(EdgeLinks, LeadOverWallsAndOnAndOffPlatforms) {
   }
 }
 
+TEST(EdgeLinks, LeadDownWhereverTheEdgeLiesInItsCell) {
+  for (const double cell_size : {0.2, 0.25, 0.5, 1.0}) {
+    for (const double share : {0.0, 0.02, 0.2, 0.35, 0.5, 0.8, 0.98}) {
+      for (const double height : {1.0, 2.2}) {
+        SCOPED_TRACE(testing::Message() << cell_size << " " << share << " " << height);
+        Gym gym({.cell_size = cell_size});
+        const double offset = share * cell_size;
+        gym.AddBox({{4 + offset, 0, 0}, {8 + offset, 2, height}});
+        gym.AddBox({{0, 2, 0}, {12, 3, 9}});
+        for (const double x : {1.5, 10.5})
+          EXPECT_EQ(gym.Trip({6.5, 1, height}, {x, 1, 0}), height > 2 ? "ledge_grab" : "") << x;
+        gym.ExpectEveryLinkToWork();
+      }
+    }
+  }
+}
+
 TEST(EdgeLinks, AreAboutAMetreApartAndMissNoNarrowOpening) {
   Gym gym;
   gym.AddBox(Platform(1.5));
