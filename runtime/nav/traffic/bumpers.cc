@@ -82,6 +82,7 @@ std::span<const AgentId> Bumpers::PutBackIntruders() {
 void Bumpers::PutBack(AgentId id, const Vec3& feet) {
   Agent& agent = street_.roster[id];
   agent.body.feet = feet;
+  agent.body.drift = {};  // It would carry a falling body into the other again on every tick.
   agent.body.velocity = {};
   // It may have landed, or gone down with a lift, in the move that is undone.
   constexpr double kFooting = 0.002;
