@@ -11,6 +11,13 @@ namespace {
 constexpr double kGateFootprints = 4;  // From a gate to its link.
 constexpr double kFallAhead = 0.3;     // In metres.
 
+double GateOf(const Path& path, const Path::Segment& link, const Profile& profile) {
+  const double gate = link.begin - kGateFootprints * profile.footprint();
+  // Nobody can wait in the middle of a drop.
+  const Path::Segment& there = path.segments()[path.SegmentAt(gate)];
+  return there.leg.travel == Travel::kDrop ? there.begin : gate;
+}
+
 }  // namespace
 
 void Conduct::DropDetour() {
@@ -69,7 +76,8 @@ void Street::TraceWay(AgentId id, double length, Way& way) const {
   if (!path) return;
   const double from = own.rejoin_at.value_or(progress);
   const Path::Segment* link = LinkToBook(id);
-  TracePath(id, from, std::max(from + length - way.length(), link != nullptr ? link->end : 0), way);
+  const double booked = link != nullptr ? EndOfBooking(id, *link) : 0;
+  TracePath(id, from, std::max(from + length - way.length(), booked), way);
 }
 
 void Street::TracePath(AgentId id, double begin, double end, Way& way) const {
@@ -95,10 +103,7 @@ double Street::Gate(AgentId id) const {
   const auto& [path, progress] = roster.journeys()[id];
   const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
   if (link == nullptr || map.FindLink(link->leg.from, link->leg.link) == nullptr) return kInfinity;
-  const double gate = link->begin - kGateFootprints * roster.profile(id).footprint();
-  // Nobody can wait in the middle of a drop.
-  const Path::Segment& there = path->segments()[path->SegmentAt(gate)];
-  return there.leg.travel == Travel::kDrop ? there.begin : gate;
+  return GateOf(*path, *link, roster.profile(id));
 }
 
 const Path::Segment* Street::LinkToBook(AgentId id) const {
@@ -114,6 +119,16 @@ const Path::Segment* Street::LinkToBook(AgentId id) const {
   const double lead =
       profile.speed * settings.tick_seconds + BrakingDistance(profile.body, profile.speed);
   return Gate(id) - progress <= lead ? link : nullptr;
+}
+
+double Street::EndOfBooking(AgentId id, const Path::Segment& link) const {
+  const Path& path = *roster.journeys()[id].path;
+  double end = link.end;
+  while (const Path::Segment* next = path.NextLink(end)) {
+    if (GateOf(path, *next, roster.profile(id)) > end) break;
+    end = next->end;
+  }
+  return end;
 }
 
 }  // namespace foothold::nav

@@ -79,6 +79,9 @@ struct Street {
   double Gate(AgentId id) const;
   // The link that it is about to wait for, or past the gate of; null if it is not free to go on.
   const Path::Segment* LinkToBook(AgentId id) const;
+  // The end of that link, or of the last of those that follow it with no room to wait in between.
+  // Two who met on such a landing could not pass.
+  double EndOfBooking(AgentId id, const Path::Segment& link) const;
 
   const NavMap& map;
   const Settings& settings;

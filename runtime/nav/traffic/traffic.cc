@@ -176,7 +176,8 @@ void Traffic::BookLinks(bool turned_away) {
   std::ranges::sort(at_gates_);
   for (const auto& [ordered_at, id] : at_gates_) {
     way_.Clear();
-    street_.TracePath(id, street_.roster.journey(id).progress, street_.LinkToBook(id)->end, way_);
+    const double end = street_.EndOfBooking(id, *street_.LinkToBook(id));
+    street_.TracePath(id, street_.roster.journey(id).progress, end, way_);
     street_.reservations.Book(id, way_);
   }
 }
