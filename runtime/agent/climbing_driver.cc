@@ -27,7 +27,7 @@ bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) 
   const bool tires = stamina != nullptr && troupe_.RuntimeOf(agent).profile()->stamina_policy !=
                                                climbing::StaminaPolicy::kOff;
   if ((tires && !stamina->CanAfford(recipe->stamina)) || !HasRoomOn(*recipe)) return false;
-  rides_[agent] = {link.profile, *std::move(recipe), link.course.back()};
+  rides_[agent] = {link.profile, *std::move(recipe), link.course.front(), link.course.back()};
   return true;
 }
 
@@ -46,6 +46,10 @@ nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, Mov
   FOOTHOLD_CHECK(rides_.contains(agent), "an agent on a link has begun it");
   Ride& ride = rides_.at(agent);
   const climbing::Context context = troupe_.ContextOf(agent, now);
+  // A walk may end a hair short, and an action at the limit of its reach begins only where it was
+  // rehearsed.
+  if (const std::optional<Vec3> start = std::exchange(ride.start, std::nullopt))
+    body = PlaceMover(context.world, map_.profile(ride.profile).body, *start, body.heading_radians);
   Progress progress =
       ride.step().walks() ? Walk(ride, context, body) : Act(agent, ride, context, body);
   if (progress == Progress::kCrossed && ride.next + 1 < ride.recipe.steps.size()) {
@@ -137,9 +141,10 @@ void ClimbingDriver::Hash(Hasher& hasher) const {
 }
 
 void ClimbingDriver::Ride::Persist(Archive& archive) {
-  archive.Field("profile", profile).Field("recipe", recipe).Field("end", end);
+  archive.Field("profile", profile).Field("recipe", recipe).Field("start", start).Field("end", end);
   archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
   archive.Require(next < recipe.steps.size(), "a link has no such step");
+  archive.Require(!start || std::isfinite(Length(*start)), "a link starts nowhere");
 }
 
 void ClimbingDriver::Persist(Archive& archive) {

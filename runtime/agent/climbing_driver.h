@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 
 #include "runtime/agent/abilities.h"
 #include "runtime/agent/recipe.h"
@@ -48,6 +49,7 @@ class ClimbingDriver : public nav::LinkDriver {
   struct Ride {
     nav::ProfileId profile = 0;
     Recipe recipe;
+    std::optional<Vec3> start;  // Until the body has been put there.
     Vec3 end;
     uint64_t next = 0;   // The step under way.
     bool begun = false;  // The runtime has taken that on.
