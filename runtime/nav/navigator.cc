@@ -8,6 +8,14 @@
 #include "runtime/nav/traffic/traffic.h"
 
 namespace foothold::nav {
+namespace {
+
+void ForgetLinks(Agent& agent) {
+  agent.tired_of.clear();
+  agent.setbacks.clear();
+}
+
+}  // namespace
 
 Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
                      std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner)
@@ -58,6 +66,7 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
   Agent& agent = roster_[id];
   if (agent.profile == profile) return;
   Abandon(id);
+  ForgetLinks(agent);
   agent.profile = profile;
   ++agent.profile_version;
   if (traffic_) traffic_->OnNewProfile(id);
@@ -101,6 +110,7 @@ void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
   Agent& agent = roster_[id];
   FOOTHOLD_CHECK(agent.intent != Intent::kGone, "a removed agent takes no orders");
   Abandon(id);
+  ForgetLinks(agent);
   agent.intent = intent;
   agent.goal = goal;
   ++agent.goal_generation;
@@ -174,6 +184,9 @@ void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
 void Navigator::Plan() {
   for (AgentId id = 0; id < roster_.size(); ++id) {
     if (!roster_[id].travelling()) continue;
+    std::erase_if(roster_[id].setbacks, [&](const Setback& setback) {
+      return setback.map_version != map_.version() && now_ >= setback.retry_at;
+    });
     if (roster_[id].intent == Intent::kChase) pursuit_.Update(id, now_);
     if (failures_.Reconsider(id)) scheduler_.Ask(id, now_, /*danger=*/false);
   }
@@ -230,9 +243,15 @@ void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
 
 void Navigator::WaitForLink(AgentId id) {
   ++link_counts_.waiting_ticks;
-  if (++roster_[id].queued_ticks % settings_.wait_timeout_ticks != 0) return;
+  Agent& agent = roster_[id];
+  if (++agent.queued_ticks % settings_.wait_timeout_ticks != 0) return;
   ++link_counts_.timeouts;
-  roster_[id].shuns_link = true;
+  const auto& [path, progress] = roster_.journey(id);
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  const std::optional<Location> start =
+      link != nullptr ? map_.Locate(agent.profile, link->leg.from) : std::nullopt;
+  if (start && std::ranges::count(agent.tired_of, *start) == 0) agent.tired_of.push_back(*start);
+  agent.shuns_link = true;
   scheduler_.Ask(id, now_, /*danger=*/false);
 }
 

@@ -30,6 +30,7 @@ void Agent::Persist(Archive& archive) {
   archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
   archive.Field("rerouted", rerouted).Field("turned_away", turned_away);
   archive.Field("queued_ticks", queued_ticks).Field("shuns_link", shuns_link);
+  archive.Field("tired_of", tired_of).Field("setbacks", setbacks);
   archive.Field("latest_request", latest_request)
       .Field("search_cap", search_cap)
       .Field("failure", failure);
@@ -112,6 +113,9 @@ void Roster::Hash(Hasher& hasher) const {
     if (journeys_[id].path) hasher.Add(journeys_[id].path->length());
     if (agent.transit) hasher.Add(agent.transit->end, agent.transit->fallen);
     if (agent.queued_ticks > 0) hasher.Add(agent.queued_ticks, agent.shuns_link);
+    for (const Location& start : agent.tired_of)
+      hasher.Add(start.cell.x, start.cell.y, start.layer);
+    for (const Setback& setback : agent.setbacks) hasher.Add(setback.retry_at, setback.avoided);
   }
 }
 

@@ -57,9 +57,26 @@ struct Transit {
   Vec3 end;
   ProfileId profile = 0;  // The body keeps this shape, whatever profile the agent is given.
   bool fallen = false;    // The driver has failed, and the body has yet to find its footing.
+  Vec3 start;
+  LinkRef link;
 
   void Persist(Archive& archive) {
     archive.Field("end", end).Field("profile", profile).Field("fallen", fallen);
+    archive.Field("start", start).Field("link", link);
+  }
+};
+
+// A link failed an agent although the map still had it, so it may well do so again. The agent
+// remembers that until `retry_at`, and for as long after as the map stays the same.
+struct Setback {
+  Location start;
+  uint64_t map_version = 0;
+  Tick retry_at = 0;    // It does not enter a link there before.
+  bool avoided = true;  // By its searches, until one finds no other way.
+
+  void Persist(Archive& archive) {
+    archive.Field("start", start).Field("map_version", map_version);
+    archive.Field("retry_at", retry_at).Field("avoided", avoided);
   }
 };
 
@@ -90,7 +107,12 @@ struct Agent {
   bool turned_away =
       false;                // By the driver of the link at whose start it stands, on the last tick.
   Tick queued_ticks = 0;    // Spent waiting for its next link.
-  bool shuns_link = false;  // It has waited so long that its next search leaves that link out.
+  bool shuns_link = false;  // It has waited so long that its next search leaves `tired_of` out.
+
+  // What it has learnt of links on the way to its goal.
+  std::vector<Location>
+      tired_of;  // The starts of those it has timed out at since it last entered one.
+  std::vector<Setback> setbacks;
 
   // Its searches.
   uint64_t latest_request = 0;

@@ -62,12 +62,20 @@ const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
 Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
   Agent& agent = roster_[id];
   const Link* link = map_.FindLink(segment.leg.from, segment.leg.link);
-  if (link == nullptr || driver_ == nullptr || !driver_->Begin(id, now_, *link)) {
+  const auto is_too_soon = [&](const Setback& setback) {
+    return setback.start == link->from && now_ < setback.retry_at;
+  };
+  if (link == nullptr || driver_ == nullptr || std::ranges::any_of(agent.setbacks, is_too_soon) ||
+      !driver_->Begin(id, now_, *link)) {
     Stand(id);
     agent.turned_away = link != nullptr;
     return agent.turned_away ? Outcome::kQueued : Outcome::kBarred;
   }
-  agent.transit = {segment.leg.to, agent.profile};
+  agent.transit = {.end = segment.leg.to,
+                   .profile = agent.profile,
+                   .start = segment.leg.from,
+                   .link = link->ref};
+  agent.tired_of.clear();
   agent.speed = 0;
   agent.queued_ticks = 0;
   agent.shuns_link = agent.held_by_guard = false;
@@ -89,10 +97,18 @@ Follower::Outcome Follower::Cross(AgentId id) {
   if (progress == kUnderWay) return Outcome::kOnItsWay;
   if (progress == kFailed) {
     agent.transit->fallen = true;
+    NoteSetback(agent);
     return Outcome::kFailed;
   }
   agent.transit.reset();
   return Outcome::kCrossed;
+}
+
+void Follower::NoteSetback(Agent& agent) const {
+  const Link* link = map_.FindLink(agent.transit->start, agent.transit->link);
+  if (link == nullptr) return;
+  std::erase_if(agent.setbacks, [&](const Setback& old) { return old.start == link->from; });
+  agent.setbacks.push_back({link->from, map_.version(), now_ + settings_.wait_timeout_ticks});
 }
 
 bool Follower::Recover(AgentId id) {

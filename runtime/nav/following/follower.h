@@ -51,6 +51,8 @@ class Follower {
   const Path::Segment* LinkToEnter(AgentId id, double room) const;
   Outcome Enter(AgentId id, const Path::Segment& segment);
   Outcome Cross(AgentId id);
+  // Remembers the link that has just failed it, unless the map shows why.
+  void NoteSetback(Agent& agent) const;
   // One tick after a failure. Returns true once the agent is where it can plan from, or never will
   // be.
   bool Recover(AgentId id);

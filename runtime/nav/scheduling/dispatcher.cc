@@ -74,9 +74,13 @@ Disposal Dispatcher::Deliver(const Job& job, JobOutcome outcome, const Route& fo
     agent.repair_failed = true;
   } else if (outcome == JobOutcome::kOutOfBudget) {
     agent.search_cap = 2 * job.cap;
-    agent.shuns_link = job.query.shunned.has_value();
-  } else if (job.query.shunned) {
-    return Disposal::kNotNeeded;  // There is nothing for it but to wait.
+    agent.shuns_link = job.round_queue;
+  } else if (job.round_queue) {
+    // There is nothing for it but to wait. After that, the other queues are worth another try.
+    agent.tired_of.clear();
+    return Disposal::kNotNeeded;
+  } else if (!job.query.shunned.empty()) {
+    for (Setback& setback : agent.setbacks) setback.avoided = false;
   } else {
     return DeliverNoPath(job);
   }
@@ -89,7 +93,7 @@ Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
   route_ = job.lead_in;
   route_.insert(route_.end(), found.begin(), found.end());
   route_.insert(route_.end(), job.lead_out.begin(), job.lead_out.end());
-  const Disposal offer = OfferRoute(id, job.stamp, job.query.shunned.has_value());
+  const Disposal offer = OfferRoute(id, job.stamp, job.round_queue);
   if (offer == Disposal::kRefused) {
     Agent& agent = roster_[id];
     agent.repair_failed = job.kind == Job::Kind::kRepair;
@@ -102,7 +106,7 @@ Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
   if (offer == Disposal::kUsed && HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
     scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && !job.query.shunned)
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && job.query.shunned.empty())
     MergeNeighbours(job, found);
   return offer;
 }
@@ -128,6 +132,7 @@ void Dispatcher::MergeNeighbours(const Job& job, const Route& found) {
   for (const AgentId id : scheduler_.queue()) {
     const Agent& agent = roster_[id];
     if (!scheduler_.waiting(id) || agent.profile != job.query.profile || agent.shuns_link ||
+        !agent.setbacks.empty() ||
         Distance(agent.origin(), job.lead_in.front().position) > settings_.merge_radius ||
         Distance(agent.goal, job.lead_out.back().position) > settings_.merge_radius) {
       continue;

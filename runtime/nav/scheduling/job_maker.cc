@@ -1,6 +1,7 @@
 #include "runtime/nav/scheduling/job_maker.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "runtime/nav/search/endpoints.h"
 
@@ -13,6 +14,15 @@ using Segment = Path::Segment;
 double OutsideLinks(const Path& path, double along, double Segment::* end) {
   const Segment* link = path.NextLink(along);
   return link != nullptr && link->begin < along ? link->*end : along;
+}
+
+std::vector<Location> ShunnedStarts(const Agent& agent, bool round_queue) {
+  std::vector<Location> starts;
+  if (round_queue) starts = agent.tired_of;
+  for (const Setback& setback : agent.setbacks) {
+    if (setback.avoided) starts.push_back(setback.start);
+  }
+  return starts;
 }
 
 }  // namespace
@@ -42,16 +52,9 @@ void JobMaker::Fill(Job& job) {
   }
   job.query.start = *entry;
   job.query.goal = exit->node;
-  job.query.shunned = ShunnedStart(id);
+  job.round_queue = agent.shuns_link && !agent.path_broken && !agent.tired_of.empty();
+  job.query.shunned = ShunnedStarts(agent, job.round_queue);
   job.lead_out = {{exit->end}};
-}
-
-std::optional<Location> JobMaker::ShunnedStart(AgentId id) const {
-  const Agent& agent = roster_[id];
-  if (!agent.shuns_link || agent.path_broken) return std::nullopt;
-  const auto& [path, progress] = roster_.journeys()[id];
-  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
-  return link != nullptr ? map_.Locate(agent.profile, link->leg.from) : std::nullopt;
 }
 
 bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
@@ -101,6 +104,7 @@ bool JobMaker::FillRepair(Job& job) {
   job.cap = static_cast<int64_t>(16 * cells * cells);
   job.query.start = *entry;
   job.query.goal = exit->node;
+  job.query.shunned = ShunnedStarts(agent, /*round_queue=*/false);
   job.lead_in = path->Between(progress, leave);
   job.lead_out = path->Between(rejoin, kInfinity);
   return true;

@@ -30,8 +30,6 @@ class JobMaker {
   void Persist(Archive& archive) { archive.Field("checked_cells", checked_cells_); }
 
  private:
-  // Of the link that the agent is tired of waiting for.
-  std::optional<Location> ShunnedStart(AgentId id) const;
   std::optional<Hazard> HazardAfter(const Path& path, double begin);
   // A search from before the first hazard on the agent's path to after the last, if there is one.
   bool FillRepair(Job& job);

@@ -266,6 +266,7 @@ void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
   archive.Field("expansions", worker.expansions).Field("cancelled_until", worker.cancelled_until);
   archive.Field("kind", job.kind).Field("stamp", job.stamp).Field("cap", job.cap);
   archive.Field("lead_in", job.lead_in).Field("lead_out", job.lead_out);
+  archive.Field("round_queue", job.round_queue);
   archive.Field("agent", query.agent).Field("profile", query.profile);
   archive.Field("start", query.start).Field("goal", query.goal).Field("shunned", query.shunned);
 

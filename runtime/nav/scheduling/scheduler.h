@@ -27,9 +27,11 @@ struct Job {
 
   Kind kind = Kind::kSearch;
   Stamp stamp;
-  Query query;      // A job that expands nothing has no start or goal.
-  Route lead_in;    // From where the agent stood to just before the query's start.
-  Route lead_out;   // From just after the query's goal to the path's end.
+  Query query;     // A job that expands nothing has no start or goal.
+  Route lead_in;   // From where the agent stood to just before the query's start.
+  Route lead_out;  // From just after the query's goal to the path's end.
+  bool round_queue =
+      false;        // It looks for a way past links that the agent is tired of waiting for.
   int64_t cap = 0;  // On its expansions, or 0 for none.
 
   bool searches() const { return kind == Kind::kSearch || kind == Kind::kRepair; }

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "runtime/nav/map/nav_map.h"
 #include "runtime/nav/map/sweeper.h"
@@ -20,11 +22,11 @@ class Lattice {
  public:
   // Both must outlive the lattice. It leaves out the links that begin at `shunned`.
   Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
-          std::optional<Location> shunned = std::nullopt)
+          std::span<const Location> shunned = {})
       : map_(map),
         profile_(profile),
         sweeper_(sweeper),
-        shunned_(shunned),
+        shunned_(shunned.begin(), shunned.end()),
         least_cost_(map.least_cost(profile)),
         cells_(map.grid().size()),
         slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
@@ -116,7 +118,9 @@ class Lattice {
     double cost = 0;
   };
 
-  bool Admits(const Link& link) const { return link.profile == profile_ && link.from != shunned_; }
+  bool Admits(const Link& link) const {
+    return link.profile == profile_ && std::ranges::find(shunned_, link.from) == shunned_.end();
+  }
   // The step that points most nearly from its start to its end.
   static int DirectionOf(const Link& link);
 
@@ -155,7 +159,7 @@ class Lattice {
   const NavMap& map_;
   ProfileId profile_;
   Sweeper& sweeper_;
-  std::optional<Location> shunned_;
+  std::vector<Location> shunned_;
   double least_cost_;
   uint32_t cells_;
   double slope_cost_per_mm_;

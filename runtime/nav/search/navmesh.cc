@@ -168,7 +168,8 @@ void NavMeshSearch::Open(uint32_t visit) {
 }
 
 void NavMeshSearch::Follow(const Passage& passage) {
-  if (passage.kind == Passage::Kind::kLink && passage.from == query_->shunned) return;
+  if (passage.kind == Passage::Kind::kLink && std::ranges::count(query_->shunned, passage.from) > 0)
+    return;
   const Cell sideways = passage.sideways();
   const Visit& here = visits_[expanding_];
   // Turning straight back through a portal gains nothing, and the funnel could not follow it.

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/result.h"
@@ -21,7 +21,7 @@ struct Query {
   Location start;  // Both are standable.
   Location goal;
   AgentId agent = 0;
-  std::optional<Location> shunned;  // No link that begins here is used.
+  std::vector<Location> shunned;  // No link that begins at one of these is used.
 };
 
 enum class SearchState : uint8_t {
