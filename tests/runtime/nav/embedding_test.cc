@@ -30,6 +30,7 @@ TEST(Embedding, TheManualsExampleGoesRoundTheBox) {
 
   for (Tick tick = 0; tick < 1000; ++tick) {
     if (tick == 60) world.AddBox({{9, 3, 0}, {10, 7, 2}});
+    surveyor.Learn(navigator.snags());
     surveyor.SurveyChanges();
     world.ClearChanges();
     navigator.Update(tick, editor.Commit());

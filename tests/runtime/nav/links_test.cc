@@ -202,7 +202,8 @@ TEST(Links, ThatFailLetTheAgentFallAndPlanFromWhereItLands) {
   RunToGoal(terrace, id);
   EXPECT_EQ(terrace.navigator.link_counts().failed, 1);
   EXPECT_EQ(terrace.navigator.link_counts().crossed, 1);
-  EXPECT_EQ(terrace.navigator.scheduler().counts().searches, 2);
+  // After the fall, it first looks for a way without the ladder.
+  EXPECT_EQ(terrace.navigator.scheduler().counts().searches, 3);
 }
 
 TEST(Links, LetAFallingAgentDownPastOneThatRestsBelow) {
