@@ -201,17 +201,17 @@ TEST(Probe, LiftsAVaultWhoseRaisedArcWouldMeetTheCeiling) {
 }
 
 TEST(Probe, NeverLandsOnTopOfALowCeiling) {
-  for (double headroom = 0.1; headroom < 2.2; headroom += 0.05) {
+  // A lower slab is within reach, and a top of its own. The lift passes a skin above the block.
+  for (int centimetres = 40; centimetres < 220; centimetres += 5) {
+    const double headroom = centimetres / 100.0;
     Stage stage;
     stage.Block(1, 4, 1.4);
     stage.Block(1, 4, 1.45 + headroom, 1.4 + headroom);
     Move move;
     const bool found = stage.runtime.Probe(stage.context(), move).ok();
-    // The lift passes a skin above the top, and a slab within reach is a top of its own.
-    if (headroom < 0.36) continue;
     EXPECT_EQ(found, headroom > 1.86) << headroom;
     if (found) EXPECT_NEAR(move.trajectory.end().z, 1.4, 1e-9);
-    if (headroom < 1.8) EXPECT_EQ(stage.VerdictOf("mantle"), "clearance_blocked") << headroom;
+    if (centimetres < 180) EXPECT_EQ(stage.VerdictOf("mantle"), "clearance_blocked") << headroom;
   }
 }
 
