@@ -21,16 +21,29 @@ class CallSequence : Choices {
     for (int call = 0; call < kMostCalls && !empty(); ++call) {
       const int choice = Take(32);
       Runtime& runtime = runtimes_[choice % 2];
-      const std::string before = ground_.StateOf(runtime);
-      FOOTHOLD_CHECK(DecodeSnapshot(before).ok(), "every state can be saved and read");
-      if (!Call(runtime, choice / 2))
-        FOOTHOLD_CHECK(ground_.StateOf(runtime) == before, "a refused call changes nothing");
+      const uint64_t before = DigestOf(runtime);
+      FOOTHOLD_CHECK(Call(runtime, choice / 2) || DigestOf(runtime) == before,
+                     "a refused call changes nothing");
       const size_t anchored = (runtimes_[0].anchor() ? 1 : 0) + (runtimes_[1].anchor() ? 1 : 0);
       FOOTHOLD_CHECK(ground_.graphs[0]->reservation_count() <= anchored, "no slot leaks");
     }
+    FOOTHOLD_CHECK(DecodeSnapshot(ground_.StateOf(runtimes_[0])).ok(),
+                   "every state can be saved and read");
   }
 
  private:
+  // JSON on every call would leave time for few inputs.
+  uint64_t DigestOf(const Runtime& runtime) const {
+    const Snapshot snapshot = runtime.Save(ground_.world);
+    FOOTHOLD_CHECK(Validate(snapshot).ok(), "every state is a valid snapshot");
+    Hasher hasher;
+    runtime.Hash(hasher);
+    return hasher
+        .Add(snapshot.locomotion->latest, snapshot.locomotion->next_step,
+             snapshot.anchor ? snapshot.anchor->ticket : 0)
+        .value();
+  }
+
   bool Step(Runtime& runtime, const AnimationInput& animation) {
     Frame frame;
     if (!runtime.Step({ground_.world, tick_, wanted_}, 0.05, animation, frame).ok()) return false;

@@ -1,5 +1,6 @@
 #include "scenarios/maps/scen_file.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 
 #include <algorithm>
@@ -23,9 +24,10 @@ using Words = std::span<const std::string_view>;
 
 constexpr int kLargestInt = std::numeric_limits<int>::max();
 
-// Files name their companions by paths on their authors' machines.
+// Files name their companions by paths on their authors' machines. A name cannot begin with a
+// blank, which would be lost if it were written without its path.
 std::string LastComponent(std::string_view path) {
-  return std::string(path.substr(path.find_last_of("/\\") + 1));
+  return std::string(absl::StripLeadingAsciiWhitespace(path.substr(path.find_last_of("/\\") + 1)));
 }
 
 Result<GridCell> ReadCell(const LineReader& lines, Words words, MapSize size) {
