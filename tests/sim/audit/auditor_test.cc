@@ -59,19 +59,19 @@ class Yard {
     return violation ? NameOf(violation->invariant) : "";
   }
 
-  nav::Roster& roster() { return Tamper(simulation->navigator().roster()); }
-  MoverState& body(nav::AgentId id) { return roster()[id].body; }
-  climbing::Runtime& runtime() { return Tamper(simulation->climbers().Find(2)->runtime()); }
-  climbing::AnchorGraph& graph() { return *simulation->rigging().graphs()[0]; }
+  nav::Roster& roster() const { return Tamper(simulation->navigator().roster()); }
+  MoverState& body(nav::AgentId id) const { return roster()[id].body; }
+  climbing::Runtime& runtime() const { return Tamper(simulation->climbers().Find(2)->runtime()); }
+  climbing::AnchorGraph& graph() const { return *simulation->rigging().graphs()[0]; }
   // The next tick would put it right, so the auditor looks at once.
   void Look() { auditor.panel().AfterTick(); }
   // Nobody is told.
-  void SecretlyWall(nav::Cell cell) {
+  void SecretlyWall(nav::Cell cell) const {
     nav::MapEditor editor(Tamper(simulation->world().map()));
     editor.SetColumn(cell, nav::Column::Wall(3));
     editor.Begin();
   }
-  nav::Job JobOf(uint64_t request) {
+  nav::Job JobOf(uint64_t request) const {
     return {.stamp = {request, 0, roster()[1].goal_generation}, .query = {.agent = 1}};
   }
 
@@ -98,8 +98,8 @@ void Misplace(Yard& yard, const Vec3& feet) {
   yard.Look();
 }
 
-const std::vector<Fault>& Faults() {
-  static const std::vector<Fault> kFaults = {
+std::vector<Fault> FaultsOfWalking() {
+  return {
       {"nan", "finite_numbers", 10, [](Yard& yard) { Misplace(yard, {5, 6, std::nan("")}); }},
       {"2 mm in", "outside_shapes", 10, [](Yard& yard) { Misplace(yard, {5.652, 6, 0}); }},
       {"through", "no_tunnelling", 10,
@@ -151,6 +151,11 @@ const std::vector<Fault>& Faults() {
        }},
       {"search without a permit", "permits_balance", 10,
        [](Yard& yard) { yard.auditor.panel().OnBegun(yard.JobOf(99)); }},
+  };
+}
+
+std::vector<Fault> FaultsOfClimbingSavingAndArriving() {
+  return {
       {"leaked slot", "slots_balance", 10,
        [](Yard& yard) {
          ASSERT_TRUE(
@@ -192,7 +197,12 @@ const std::vector<Fault>& Faults() {
        },
        3000},
   };
-  return kFaults;
+}
+
+std::vector<Fault> Faults() {
+  std::vector<Fault> faults = FaultsOfWalking();
+  for (Fault& fault : FaultsOfClimbingSavingAndArriving()) faults.push_back(std::move(fault));
+  return faults;
 }
 
 TEST(Auditor, CatchesEachPlantedFault) {
