@@ -26,6 +26,21 @@ const std::array<std::string, 3> kModes = {"trinary", "scale", "raw"};
 const std::array<std::string, 6> kRequiredKeys = {"image",  "resolution",      "origin",
                                                   "negate", "occupied_thresh", "free_thresh"};
 
+// When the library quotes a name, it replaces the bytes that are not UTF-8, which a file's name may
+// have.
+std::string NameAsScalar(const std::string& name) {
+  YAML::Emitter plain;
+  plain << name;
+  if (plain.c_str() == name) return name;
+  std::string quoted = "\"";
+  for (const char byte : name) {
+    const auto code = static_cast<unsigned char>(byte);
+    quoted += code < ' ' || byte == '"' || byte == '\\' ? std::format("\\x{:02x}", code)
+                                                        : std::string(1, byte);
+  }
+  return quoted + '"';
+}
+
 class MetadataReader {
  public:
   explicit MetadataReader(std::string file_name) : file_name_(std::move(file_name)) {}
@@ -163,14 +178,12 @@ Result<RosMetadata> ReadRosMetadata(const std::filesystem::path& file) {
 }
 
 std::string RosMetadataText(const RosMetadata& metadata) {
-  YAML::Emitter image;
-  image << metadata.image;
   return std::format(
       "image: {}\nmode: {}\nresolution: {}\norigin: [{}, {}, 0]\nnegate: {:d}\n"
       "occupied_thresh: {}\nfree_thresh: {}\n",
-      image.c_str(), kModes[static_cast<size_t>(metadata.mode)], Decimal(metadata.resolution),
-      Decimal(metadata.origin.x), Decimal(metadata.origin.y), metadata.negate,
-      Decimal(metadata.occupied_threshold), Decimal(metadata.free_threshold));
+      NameAsScalar(metadata.image), kModes[static_cast<size_t>(metadata.mode)],
+      Decimal(metadata.resolution), Decimal(metadata.origin.x), Decimal(metadata.origin.y),
+      metadata.negate, Decimal(metadata.occupied_threshold), Decimal(metadata.free_threshold));
 }
 
 }  // namespace foothold::scenarios
