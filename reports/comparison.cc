@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -24,7 +25,7 @@ void CheckShape(const ComparisonRuns& runs) {
                  "all runs are timed, or none");
   for (const RunResult& run : runs.shadow_runs) {
     for (const std::string& strategy : runs.strategies) {
-      FOOTHOLD_CHECK(run.status == RunStatus::kFailed || run.shadow.contains(strategy),
+      FOOTHOLD_CHECK(!HasMetrics(run.status) || run.shadow.contains(strategy),
                      "a shadow run has every strategy");
     }
   }
@@ -35,7 +36,7 @@ Sample SampleOf(const ComparisonRuns& runs, size_t strategy, Metric metric) {
   Sample sample;
   for (const RunResult& run : shadow ? runs.shadow_runs : runs.closed_loop[strategy]) {
     std::optional<double> value;
-    if (run.status != RunStatus::kFailed) {
+    if (HasMetrics(run.status)) {
       value = (shadow ? run.shadow.at(runs.strategies[strategy]) : run.metrics).Get(metric);
     }
     sample.push_back(value && std::isfinite(*value) ? value : std::nullopt);
@@ -57,7 +58,7 @@ Estimate BoundedMean(const Sample& sample, bool is_share) {
 Estimate MeanCpuSeconds(const ComparisonRuns& runs, size_t strategy) {
   Sample sample;
   for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
-    if (runs.closed_loop[strategy][seed].status == RunStatus::kFailed) continue;
+    if (!HasMetrics(runs.closed_loop[strategy][seed].status)) continue;
     sample.emplace_back(runs.cpu_seconds[strategy][seed]);
   }
   return BoundedMean(sample, /*is_share=*/false);
@@ -107,8 +108,8 @@ Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by) {
   Comparison comparison{std::move(runs)};
   const ComparisonRuns& all = comparison.runs;
   for (size_t strategy = 0; strategy < all.strategies.size(); ++strategy) {
-    comparison.failed_runs.push_back(static_cast<int>(
-        std::ranges::count(all.closed_loop[strategy], RunStatus::kFailed, &RunResult::status)));
+    comparison.failed_runs.push_back(static_cast<int>(std::ranges::count_if(
+        all.closed_loop[strategy], std::not_fn(HasMetrics), &RunResult::status)));
     std::vector<Estimate>& means = comparison.means.emplace_back();
     for (const Metric metric : AllMetrics()) {
       means.push_back(BoundedMean(SampleOf(all, strategy, metric), metric.info().unit == "share"));

@@ -46,8 +46,8 @@ template <typename Results, typename CellsAt>
 std::string Table(const ComparisonRuns& runs, const Results& results, const std::string& headings,
                   const CellsAt& cells_at) {
   std::string table = "scenario,strategy,seed,status,state_hash" + headings + '\n';
-  for (const RunStatus status :
-       {RunStatus::kFailed, RunStatus::kExpectationFailed, RunStatus::kOk}) {
+  for (const RunStatus status : {RunStatus::kCrashed, RunStatus::kTimedOut, RunStatus::kFailed,
+                                 RunStatus::kExpectationFailed, RunStatus::kOk}) {
     for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
       for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
         const RunResult& run = results[strategy][seed];
@@ -66,10 +66,10 @@ std::string Table(const ComparisonRuns& runs, const Results& results, const std:
 
 std::string RunsCsv(const ComparisonRuns& runs) {
   const std::vector<Metric> metrics = AllMetrics();
-  return Table(
-      runs, runs.closed_loop, MetricHeadings(metrics), [&](const RunResult& run, size_t, size_t) {
-        return MetricCells(run.status == RunStatus::kFailed ? nullptr : &run.metrics, metrics);
-      });
+  return Table(runs, runs.closed_loop, MetricHeadings(metrics),
+               [&](const RunResult& run, size_t, size_t) {
+                 return MetricCells(!HasMetrics(run.status) ? nullptr : &run.metrics, metrics);
+               });
 }
 
 std::string ShadowCsv(const ComparisonRuns& runs) {
@@ -77,7 +77,7 @@ std::string ShadowCsv(const ComparisonRuns& runs) {
   const std::vector<std::span<const RunResult>> rows(runs.strategies.size(), runs.shadow_runs);
   return Table(runs, rows, ",driver" + MetricHeadings(metrics),
                [&](const RunResult& run, size_t strategy, size_t) {
-                 const bool failed = run.status == RunStatus::kFailed;
+                 const bool failed = !HasMetrics(run.status);
                  return "," + TextCell(runs.driver) +
                         MetricCells(failed ? nullptr : &run.shadow.at(runs.strategies[strategy]),
                                     metrics);
@@ -85,12 +85,11 @@ std::string ShadowCsv(const ComparisonRuns& runs) {
 }
 
 std::string TimingsCsv(const ComparisonRuns& runs) {
-  return Table(runs, runs.closed_loop, ",cpu_seconds",
-               [&](const RunResult& run, size_t strategy, size_t seed) {
-                 return run.status == RunStatus::kFailed
-                            ? ","
-                            : "," + ExactNumber(runs.cpu_seconds[strategy][seed]);
-               });
+  return Table(
+      runs, runs.closed_loop, ",cpu_seconds",
+      [&](const RunResult& run, size_t strategy, size_t seed) {
+        return !HasMetrics(run.status) ? "," : "," + ExactNumber(runs.cpu_seconds[strategy][seed]);
+      });
 }
 
 }  // namespace foothold::reports

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -68,7 +69,7 @@ std::optional<std::string> RunnersUp(const Comparison& comparison) {
 bool SeedsAreAlike(const ComparisonRuns& runs) {
   const auto alike = [](const std::vector<RunResult>& seeds) {
     return std::ranges::all_of(seeds, [&](const RunResult& run) {
-      return run.status != RunStatus::kFailed && run.state_hash == seeds.front().state_hash &&
+      return HasMetrics(run.status) && run.state_hash == seeds.front().state_hash &&
              run.metrics == seeds.front().metrics;
     });
   };
@@ -91,7 +92,8 @@ std::vector<std::string> Finding(const Comparison& comparison) {
   std::vector<std::string> sentences = {Headline(comparison)};
   if (const auto next = RunnersUp(comparison)) sentences.push_back(*next);
   const std::vector<Failure> failures = Failures(comparison);
-  if (const auto failed = std::ranges::count(failures, RunStatus::kFailed, &Failure::status);
+  if (const auto failed =
+          std::ranges::count_if(failures, std::not_fn(HasMetrics), &Failure::status);
       failed > 0) {
     sentences.push_back(std::format("{} of {} runs failed and {} left out of the statistics.",
                                     failed, CountRuns(comparison.runs),
@@ -123,8 +125,7 @@ std::vector<Failure> Failures(const Comparison& comparison) {
   for (size_t i = 0; i < runs.strategies.size(); ++i)
     collect(runs.closed_loop[i], runs.strategies[i], false);
   collect(runs.shadow_runs, runs.driver, true);
-  std::ranges::stable_partition(failures,
-                                [](const Failure& f) { return f.status == RunStatus::kFailed; });
+  std::ranges::stable_partition(failures, [](const Failure& f) { return !HasMetrics(f.status); });
   return failures;
 }
 

@@ -17,7 +17,14 @@ enum class RunStatus {
   kOk,
   kExpectationFailed,  // It ran to its end, and its metrics count.
   kFailed,             // An invariant broke, or MuJoCo complained. It has no metrics.
+  kCrashed,            // Its process died.
+  kTimedOut,           // It was ended at the study's time limit.
+  kMissing,            // It is planned, and no folder holds it. It is never written as a row.
 };
+
+constexpr bool HasMetrics(RunStatus status) {
+  return status == RunStatus::kOk || status == RunStatus::kExpectationFailed;
+}
 
 struct AgentResult {
   bool arrived = false;
@@ -84,7 +91,7 @@ struct ComparisonRuns {
   std::vector<RunResult> shadow_runs;               // [seed], with every strategy in `shadow`.
   // [strategy][seed]: CPU seconds of the same run without the oracle. Empty unless asked for.
   std::vector<std::vector<double>> cpu_seconds;
-  Scene scene;  // Of the first seed's shadow run.
+  Scene scene;  // Of the first seed's shadow run. It may have no cells.
   Manifest manifest;
 };
 

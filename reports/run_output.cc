@@ -81,7 +81,7 @@ std::string RunText(const RunResult& run) {
                                 StatusName(run.status), run.strategy, run.seed,
                                 Counted(static_cast<size_t>(run.ticks), "tick"),
                                 HashText(run.state_hash)));
-  if (run.status == RunStatus::kFailed) return text;
+  if (!HasMetrics(run.status)) return text;
   text += '\n' + MainMetrics(run.metrics);
   if (!run.shadow.empty()) text += '\n' + Shadows(run);
   if (!run.agents.empty() && run.agents.size() <= kMostAgentsListed) text += '\n' + Agents(run);
@@ -94,6 +94,12 @@ std::string_view StatusName(RunStatus status) {
       return "ok";
     case RunStatus::kExpectationFailed:
       return "expectation_failed";
+    case RunStatus::kCrashed:
+      return "crashed";
+    case RunStatus::kTimedOut:
+      return "timed_out";
+    case RunStatus::kMissing:
+      return "missing";
     case RunStatus::kFailed:
       return "failed";
   }

@@ -1,0 +1,23 @@
+// What people read of a study.
+#ifndef FOOTHOLD_REPORTS_STUDY_REPORT_H_
+#define FOOTHOLD_REPORTS_STUDY_REPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/output_folder.h"
+#include "reports/study_runs.h"
+
+namespace foothold::reports {
+
+struct Report {
+  std::string text;               // For the terminal.
+  std::vector<OutputFile> files;  // report.html, summary.json, and those in figures/ and tables/.
+};
+
+// Failed and missing runs are said first. The same runs give the same bytes.
+Report MakeReport(const StudyRuns& study);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STUDY_REPORT_H_

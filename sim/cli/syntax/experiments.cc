@@ -1,0 +1,72 @@
+#include "scenarios/limits.h"
+#include "sim/cli/syntax/options.h"
+
+namespace foothold::sim {
+namespace {
+
+void AddCompare(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("compare", "Rank invalidation strategies on a scenario");
+  CompareArguments& arguments = Choose(command, CompareCommand, chosen);
+  AddScenarioOptions(command, arguments.scenario, "The first seed (default: the scenario's)");
+  command
+      .add_option("--strategies", arguments.strategies,
+                  "Which to compare (default: all that are practical)")
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  command.add_option("--seeds", arguments.seeds, "How many seeds (default: 10)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 100000));
+  command
+      .add_option("--driver", arguments.driver,
+                  "Drives the runs that score detection (default: none)")
+      ->type_name("S");
+  command.add_option("--rank-by", arguments.rank_by, "Rank by this metric first")
+      ->type_name("METRIC");
+  AddJobs(command, arguments.jobs);
+  command.add_option("--out", arguments.out, "Where to write the report (default: results/NAME)")
+      ->type_name("DIR");
+  command.add_flag("--time", arguments.time,
+                   "Also measure CPU time, in extra runs without the oracle");
+  command.footer("Example: foothold compare warehouse.txtpb --strategies chunk:size=8,corridor");
+}
+
+void AddRun(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scenario once, and check its expectations");
+  RunArguments& arguments = Choose(command, RunCommand, chosen);
+  AddScenarioOptions(command, arguments.scenario, "The seed (default: the scenario's)");
+  command
+      .add_option("--strategy", arguments.strategy, "Drives the agents (default: the scenario's)")
+      ->type_name("S");
+  command
+      .add_option("--shadow", arguments.shadows,
+                  "Strategies to score as well as the scenario's shadows")
+      ->type_name("A,B")
+      ->allow_extra_args(false);
+  command.add_flag("--json", arguments.json, "Print the whole result as JSON");
+  command.add_option("--trace", arguments.trace, "Write a trace, for replay, diff and explain")
+      ->type_name("FILE");
+  CLI::Option* save_at = command
+                             .add_option("--save-at", arguments.save_at,
+                                         "Take a checkpoint just before this tick, and go on")
+                             ->type_name("TICK")
+                             ->transform(WholeNumber(0, scenarios::kMostTicks));
+  command.add_option("--save", arguments.save, "Where to write the checkpoint")
+      ->type_name("FILE")
+      ->needs(save_at);
+  save_at->needs("--save");
+  command
+      .add_option("--resume", arguments.resume,
+                  "Go on from a checkpoint. SCENARIO may then be left out")
+      ->type_name("FILE");
+  command.get_option("SCENARIO")->required(false);
+  command.footer("Example: foothold run door.txtpb --strategy none --shadow world,cell");
+}
+
+}  // namespace
+
+void AddExperimentCommands(CLI::App& app, Action& chosen) {
+  AddCompare(app, chosen);
+  AddRun(app, chosen);
+}
+
+}  // namespace foothold::sim

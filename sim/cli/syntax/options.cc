@@ -1,0 +1,55 @@
+#include "sim/cli/syntax/options.h"
+
+#include <charconv>
+#include <format>
+
+namespace foothold::sim {
+
+CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
+  const auto check = [=](std::string& text) -> std::string {
+    uint64_t value = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (problem != std::errc() || end != text.data() + text.size() || value < least ||
+        value > most) {
+      return std::format("expected a whole number from {} to {}, not '{}'", least, most, text);
+    }
+    text = std::to_string(value);
+    return "";
+  };
+  return {check, ""};
+}
+
+void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
+                        const std::string& seed_help) {
+  command.add_option("SCENARIO", arguments.file, "A .txtpb, .json or .binpb file")
+      ->required()
+      ->type_name("");
+  command.add_option("--seed", arguments.seed, seed_help)
+      ->type_name("N")
+      ->transform(WholeNumber(0, UINT64_MAX));
+  command
+      .add_option("--set", arguments.overrides,
+                  "Change a field: --set 'crowds[0].count=50'. May be repeated")
+      ->type_name("FIELD=VALUE")
+      ->allow_extra_args(false);
+}
+
+void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help) {
+  const auto check = [](const std::string& text) -> std::string {
+    double value = 0;
+    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const bool whole = problem == std::errc() && end == text.data() + text.size();
+    return whole && value > 0 && value <= 1e6
+               ? ""
+               : std::format("expected a number above 0, and up to 1000000, not '{}'", text);
+  };
+  command.add_option("--minutes", minutes, help)->type_name("M")->check(check);
+}
+
+void AddJobs(CLI::App& command, std::optional<int>& jobs) {
+  command.add_option("--jobs", jobs, "Runs at once (default: all cores)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 1024));
+}
+
+}  // namespace foothold::sim

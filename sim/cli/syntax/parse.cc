@@ -1,0 +1,72 @@
+#include "sim/cli/syntax/parse.h"
+
+#include <format>
+#include <sstream>
+#include <vector>
+
+#include "runtime/core/spelling.h"
+#include "sim/cli/syntax/options.h"
+#include "sim/experiment/build_info.h"
+
+namespace foothold::sim {
+namespace {
+
+std::string VersionText() {
+  const reports::Manifest build = ThisBuild();
+  return std::format("foothold {} (commit {}, MuJoCo {}, {}, {})", build.version, build.commit,
+                     build.mujoco_version, build.compiler, build.platform);
+}
+
+// CLI11's message, unless a misspelt command or option explains the failure better.
+Error UsageError(CLI::App& app, const CLI::ParseError& error) {
+  CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+  const std::string name = &command == &app ? "foothold" : "foothold " + command.get_name();
+  std::string message = error.what();
+  if (const std::vector<std::string> unknown = app.remaining(true); !unknown.empty()) {
+    std::vector<std::string> known;
+    for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+    for (const CLI::App* other : command.get_subcommands({})) known.push_back(other->get_name());
+    const std::string word = unknown.front().substr(0, unknown.front().find('='));
+    const char* kind = word.starts_with('-') ? "unknown option"
+                       : &command == &app    ? "unknown command"
+                                             : "unexpected argument";
+    message = std::format("{} '{}'{}", kind, word, DidYouMean(word, known));
+  }
+  return {"usage", "", std::format("{} (see '{} --help')", message, name)};
+}
+
+}  // namespace
+
+Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
+  CLI::App app("Foothold compares strategies for noticing that a path has gone stale.", "foothold");
+  app.set_version_flag("--version", VersionText);
+  app.require_subcommand(1);
+  Action chosen;
+  AddExperimentCommands(app, chosen);
+  AddDebuggingCommands(app, chosen);
+  AddFileCommands(app, chosen);
+  app.footer(
+      "Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete or not "
+      "comparable.");
+  if (arguments.empty()) {
+    return Action([help = app.help()](const Console& console) {
+      console.err << help;
+      return ExitStatus::kBadInput;
+    });
+  }
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    app.exit(request, answer, answer);
+    return Action([text = answer.str()](const Console& console) {
+      console.out << text;
+      return ExitStatus::kFine;
+    });
+  } catch (const CLI::ParseError& error) {
+    return UsageError(app, error);
+  }
+  return chosen;
+}
+
+}  // namespace foothold::sim
