@@ -2,11 +2,13 @@ cmake_minimum_required(VERSION 4.4)
 project(foothold VERSION 0.1.0 LANGUAGES CXX)
 
 option(FOOTHOLD_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
+option(FOOTHOLD_COVERAGE "Count the lines of runtime/ that run" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/precompiled_headers.cmake)
 include(cmake/bundles.cmake)
 include(cmake/modules.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(runtime)
 

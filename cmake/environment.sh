@@ -42,7 +42,7 @@ download_micromamba() {
 create_environment() {
   local installer
   installer=$(command -v micromamba || command -v mamba || command -v conda || download_micromamba) || exit
-  echo "dev: installing the toolchain into $2 (about 2 GB, once)" >&2
+  echo "dev: installing $(basename "$1") into $2 (once)" >&2
   rm -rf "$2"
   if [[ $(basename "$installer") == micromamba ]]; then
     MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$(cache_folder)/mamba} \
@@ -53,18 +53,25 @@ create_environment() {
   touch "$2/.complete"
 }
 
-# enter_environment ROOT
-enter_environment() {
+# environment_for FILE: prints the folder that holds its packages, and installs them if need be.
+environment_for() {
   local key prefix
-  key=$(sha256sum <"$1/environment.yml")
+  key=$(sha256sum <"$1")
   prefix=$(cache_folder)/env-${key:0:12}
   if [[ ! -f $prefix/.complete ]]; then
     mkdir -p "$(cache_folder)"
     (
       flock 9  # Another checkout may be installing the same environment.
-      [[ -f $prefix/.complete ]] || create_environment "$1/environment.yml" "$prefix"
+      [[ -f $prefix/.complete ]] || create_environment "$1" "$prefix"
     ) 9>"$prefix.lock" || exit
   fi
+  echo "$prefix"
+}
+
+# enter_environment ROOT
+enter_environment() {
+  local prefix
+  prefix=$(environment_for "$1/environment.yml") || exit
   export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
   export CCACHE_DIR=${CCACHE_DIR:-$(cache_folder)/ccache} CCACHE_BASEDIR=$1
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime

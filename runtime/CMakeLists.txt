@@ -1,5 +1,9 @@
 foothold_precompiled_header(runtime HEADERS ${FOOTHOLD_STANDARD_HEADERS})
 
+if(FOOTHOLD_COVERAGE)
+  add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
+endif()
+
 foothold_module(runtime/core PCH runtime)
 foothold_module(runtime/geometry PCH runtime USES core)
 foothold_module(runtime/motion PCH runtime USES geometry)
@@ -14,4 +18,8 @@ find_package(nlohmann_json CONFIG QUIET)
 if(nlohmann_json_FOUND)
   foothold_module(runtime/climbing/codec PCH runtime USES climbing)
   target_link_libraries(foothold_codec PRIVATE nlohmann_json::nlohmann_json)
+endif()
+
+if(FOOTHOLD_COVERAGE)
+  target_link_options(foothold_core INTERFACE -fprofile-instr-generate)
 endif()

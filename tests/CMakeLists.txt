@@ -13,6 +13,14 @@ add_library(test_support OBJECT ${support})
 target_link_libraries(test_support PUBLIC foothold_core ${frameworks})
 foothold_use_precompiled_header(test_support test)
 
+add_library(test_browser STATIC support/browser/browser.cc)
+target_link_libraries(test_browser PUBLIC foothold_core nlohmann_json::nlohmann_json ${frameworks})
+foothold_use_precompiled_header(test_browser test)
+add_executable(browser_test support/browser/browser_test.cc)
+target_link_libraries(browser_test PRIVATE test_support test_browser)
+foothold_use_precompiled_header(browser_test test)
+gtest_discover_tests(browser_test DISCOVERY_MODE PRE_TEST)
+
 # Builds every .cc below tests/FOLDER as <the folder's last name>_test, linked with that module and
 # with any others that are named. Tests run in the project's root.
 function(foothold_tests folder)
