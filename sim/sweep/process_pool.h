@@ -1,0 +1,42 @@
+// Runs tasks in child processes, so that one that crashes or hangs costs only itself.
+#ifndef FOOTHOLD_SIM_SWEEP_PROCESS_POOL_H_
+#define FOOTHOLD_SIM_SWEEP_PROCESS_POOL_H_
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+struct TaskEnd {
+  enum class Kind { kFinished, kCrashed, kTimedOut };
+
+  Kind kind = Kind::kFinished;
+  // What the task returned, or else what became of it: "its process died of signal 11 (...)".
+  std::string text;
+};
+
+struct PoolOptions {
+  int jobs = 1;
+  // Of wall-clock time for each task, not counting while the program is suspended. 0 for none.
+  double time_limit_seconds = 0;
+};
+
+// Runs task(0) to task(count - 1), starting them in order, in up to `jobs` forks of this process.
+// A fork serves one task after another, and is replaced if it dies. None outlives the call, or this
+// process, however that ends. A task that is killed from outside, as by a scheduler that is
+// clearing a node, gets a second try; one that throws has crashed.
+//
+// `on_end` is called in this process, once for each task, in the order that they end. An error from
+// it ends all tasks and is returned. So is "pool.failed", if no process can be started.
+//
+// Requires that this process has no other threads.
+Status RunInProcesses(size_t count, const PoolOptions& options,
+                      const std::function<std::string(size_t task)>& task,
+                      const std::function<Status(size_t task, TaskEnd end)>& on_end);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_PROCESS_POOL_H_
