@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/figures/scatter_plot.h"
 #include "reports/findings.h"
 #include "reports/html/map_picture.h"
 #include "reports/html/page.h"
-#include "reports/html/scatter_plot.h"
 #include "reports/metric_listing.h"
 #include "reports/run_output.h"
 #include "reports/text.h"
@@ -19,15 +19,6 @@
 
 namespace foothold::reports {
 namespace {
-
-std::string Section(std::string_view title, const std::string& html,
-                    std::string_view css_class = "") {
-  return html.empty() ? "" : Enclose("section", Element("h2", title) + html, css_class) + '\n';
-}
-
-std::string Folded(std::string_view title, const std::string& html) {
-  return Enclose("details", Element("summary", title) + html) + '\n';
-}
 
 std::string Lead(const Comparison& comparison) {
   const std::vector<std::string> finding = Finding(comparison);
@@ -106,16 +97,16 @@ std::string RankingTable(const Comparison& comparison) {
 }
 
 std::string DetectionPlot(const Comparison& comparison) {
-  std::vector<PlotPoint> points;
+  std::vector<ScatterPlot::Point> points;
   for (const Place& place : comparison.ranking) {
-    const PlotPoint point{comparison.runs.strategies[place.strategy],
-                          comparison.Mean(place.strategy, "false_alarms"),
-                          comparison.Mean(place.strategy, "missed"), place.rank == 1};
+    const ScatterPlot::Point point{comparison.runs.strategies[place.strategy], place.strategy,
+                                   comparison.Mean(place.strategy, "false_alarms"),
+                                   comparison.Mean(place.strategy, "missed"), place.rank == 1};
     if (point.x.mean && point.y.mean) points.push_back(point);
   }
   if (points.empty()) return "";
   return Enclose("figure",
-                 ScatterPlot(points, "false alarms per run", "misses per run") +
+                 Draw(ScatterPlot{"false alarms per run", "misses per run", points}).Inline() +
                      Element("figcaption",
                              "The lower left corner is best. Filled points rank first, and bars "
                              "are 95% intervals. Both scales are logarithmic away from 0."));

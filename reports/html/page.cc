@@ -51,14 +51,14 @@ figure svg { display: block; width: 100%; }
 .key i { display: inline-block; width: .8em; height: .8em; margin-right: .35em; }
 .key .route { height: 2px; vertical-align: middle; background: var(--blue); }
 .key .agent { width: .5em; height: .5em; border-radius: 50%; background: var(--blue); }
-.plot text { fill: var(--faint); font-size: 13px; }
-.plot .label { fill: var(--ink); font: 12px ui-monospace, monospace; paint-order: stroke;
-  stroke: var(--paper); stroke-width: 3; }
-.plot .grid { stroke: var(--rule); }
-.plot .pointer { stroke: var(--faint); stroke-width: .7; stroke-dasharray: 2 2; }
-.plot .bar { stroke: var(--blue); stroke-width: 1.5; }
-.plot circle { stroke: var(--blue); stroke-width: 1.5; fill: var(--paper); }
-.plot circle.first { fill: var(--blue); }
+.plot .strong { color: var(--ink); }
+.plot .faint { color: var(--faint); }
+.plot .grid { color: var(--rule); }
+.plot .hollow { fill: var(--paper); }
+.marker { width: .8em; height: .8em; margin-right: .4em; }
+@media (prefers-color-scheme: dark) { .s0 { color: #4da6f0; } .s1 { color: #ff8a4d; }
+  .s2 { color: #3ed0a3; } .s3 { color: #e79ac6; } .s4 { color: #f0c04a; } .s5 { color: #a8e0ff; }
+  .s6 { color: #e8eaed; } .s7 { color: #b79cff; } .s8 { color: #b4bb55; } }
 .pair { display: grid; grid-template-columns: 9rem 11.5rem 1fr 12rem; gap: 0 .8rem; padding: .25rem 0;
   align-items: center; border-bottom: 1px solid var(--rule); font-size: .9rem; }
 .pair > * { min-width: 0; }
@@ -107,6 +107,15 @@ std::string ScrollingTable(std::string_view heading_cells_html, std::string_view
       heading_cells_html.empty() ? "" : Enclose("thead", Enclose("tr", heading_cells_html));
   return Enclose("div", Enclose("table", head + Enclose("tbody", rows_html), css_class), "scroll") +
          '\n';
+}
+
+std::string Section(std::string_view title, std::string_view html, std::string_view css_class) {
+  return html.empty() ? ""
+                      : Enclose("section", Element("h2", title).append(html), css_class) + '\n';
+}
+
+std::string Folded(std::string_view title, std::string_view html) {
+  return Enclose("details", Element("summary", title).append(html)) + '\n';
 }
 
 std::string Page(std::string_view title, std::string_view body_html) {

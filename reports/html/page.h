@@ -21,6 +21,12 @@ std::string Enclose(std::string_view tag, std::string_view html, std::string_vie
 std::string ScrollingTable(std::string_view heading_cells_html, std::string_view rows_html,
                            std::string_view css_class = "");
 
+// A part of the page under a heading. Empty if `html` is. The class "alert" marks bad news.
+std::string Section(std::string_view title, std::string_view html, std::string_view css_class = "");
+
+// Shows `html` only once the reader opens it.
+std::string Folded(std::string_view title, std::string_view html);
+
 // A whole document with its style sheet. Its policy forbids scripts and any use of the network.
 std::string Page(std::string_view title, std::string_view body_html);
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "reports/figures/label_layout.h"
+#include "reports/figures/scatter_plot.h"
 #include "reports/html/comparison_page.h"
-#include "reports/html/label_layout.h"
 #include "reports/html/map_picture.h"
-#include "reports/html/scatter_plot.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"
 
@@ -89,11 +89,12 @@ TEST(LabelLayoutTest, CrowdedLabelsOverlapNothing) {
 }
 
 TEST(ScatterPlotTest, ZeroAndMillionsBothLieOnTheAxes) {
-  const std::vector<PlotPoint> points = {{"exact", {1, 0.0}, {1, 0.0}},
-                                         {"wild", {1, 1e6}, {1, 20.0}}};
-  const std::string svg = ScatterPlot(points, "x", "y");
-  EXPECT_THAT(svg, HasSubstr(R"(cx="70.0" cy="290.0")"));
-  EXPECT_THAT(svg, HasSubstr(R"(cx="400.0" cy="20.0")"));
+  const std::string svg =
+      Draw(ScatterPlot{
+               "x", "y", {{"exact", 0, {1, 0.0}, {1, 0.0}}, {"wild", 1, {1, 1e6}, {1, 20.0}}}})
+          .Inline();
+  EXPECT_THAT(svg, HasSubstr("M72.0 264.0m"));
+  EXPECT_THAT(svg, HasSubstr("M400.0 20.0m"));
   for (const char* text : {">1M<", ">20<", ">exact<", ">wild<"}) EXPECT_THAT(svg, HasSubstr(text));
 }
 

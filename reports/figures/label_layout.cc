@@ -1,4 +1,4 @@
-#include "reports/html/label_layout.h"
+#include "reports/figures/label_layout.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Finds room for the labels of a plot.
-#ifndef FOOTHOLD_REPORTS_HTML_LABEL_LAYOUT_H_
-#define FOOTHOLD_REPORTS_HTML_LABEL_LAYOUT_H_
+#ifndef FOOTHOLD_REPORTS_FIGURES_LABEL_LAYOUT_H_
+#define FOOTHOLD_REPORTS_FIGURES_LABEL_LAYOUT_H_
 
 #include <optional>
 #include <span>
@@ -25,4 +25,4 @@ Vec2 NearestPoint(const Rect& box, Vec2 point);
 
 }  // namespace foothold::reports
 
-#endif  // FOOTHOLD_REPORTS_HTML_LABEL_LAYOUT_H_
+#endif  // FOOTHOLD_REPORTS_FIGURES_LABEL_LAYOUT_H_

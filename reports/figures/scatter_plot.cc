@@ -1,0 +1,164 @@
+#include "reports/figures/scatter_plot.h"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <span>
+#include <utility>
+
+#include "reports/figures/axis.h"
+#include "reports/figures/label_layout.h"
+#include "reports/text.h"
+
+namespace foothold::reports {
+namespace {
+
+using Point = ScatterPlot::Point;
+
+constexpr double kHeight = 330;
+constexpr Rect kFrame = {{56, 4}, {418, 288}};  // Labels may use all of it.
+constexpr Rect kData = {{72, 20}, {400, 264}};
+constexpr double kRadius = 5;
+constexpr double kLineHeight = 14;
+constexpr double kKeyWidth = 13;  // Of the marker before a name in a shared label.
+constexpr size_t kMostLines = 9;
+
+struct Axes {
+  Axis x;
+  Axis y;
+
+  Vec2 At(const Point& point) const { return {x.At(*point.x.mean), y.At(*point.y.mean)}; }
+};
+
+Extent ExtentAlong(std::span<const Point> points, Estimate Point::* member) {
+  Extent extent{{0}};
+  for (const Point& point : points) {
+    extent.Cover(point.*member);
+    extent.sizes.push_back(*(point.*member).mean);
+  }
+  return extent;
+}
+
+std::string Grid(const ScatterPlot& plot, const Axes& axes) {
+  std::string svg;
+  for (const auto& [x, text] : axes.x.Ticks(40)) {
+    svg += SvgLine({x, kFrame.min.y}, {x, kFrame.max.y}, Ink::kGrid, 0.8) +
+           SvgText({x, kFrame.max.y + 15}, text, {Anchor::kMiddle});
+  }
+  for (const auto& [y, text] : axes.y.Ticks(28)) {
+    svg += SvgLine({kFrame.min.x, y}, {kFrame.max.x, y}, Ink::kGrid, 0.8) +
+           SvgText({kFrame.min.x - 4, y + 4}, text, {Anchor::kEnd});
+  }
+  const Vec2 centre = Lerp(kData.min, kData.max, 0.5);
+  return svg +
+         SvgText({centre.x, kHeight - 8}, axes.x.Title(plot.x_title),
+                 {Anchor::kMiddle, Ink::kStrong}) +
+         SvgUprightText({12, centre.y}, axes.y.Title(plot.y_title));
+}
+
+// Nothing lies below or to the left of these steps.
+std::string FrontSteps(std::span<const Point> points, const Axes& axes) {
+  std::vector<Vec2> front;
+  for (const Point& point : points) {
+    if (point.on_front) front.push_back(axes.At(point));
+  }
+  std::ranges::sort(front, {}, [](Vec2 at) { return std::pair(at.x, at.y); });
+  std::string svg;
+  for (size_t i = 1; i < front.size(); ++i) {
+    const Vec2 corner = {front[i].x, front[i - 1].y};
+    svg += SvgLine(front[i - 1], corner, Ink::kFaint, 1.2) +
+           SvgLine(corner, front[i], Ink::kFaint, 1.2);
+  }
+  return svg;
+}
+
+// Each as a box without thickness.
+std::vector<Rect> IntervalBars(const Point& point, const Axes& axes) {
+  const Vec2 at = axes.At(point);
+  std::vector<Rect> bars;
+  if (const auto& x = point.x.interval)
+    bars.push_back({{axes.x.At(x->low), at.y}, {axes.x.At(x->high), at.y}});
+  if (const auto& y = point.y.interval)
+    bars.push_back({{at.x, axes.y.At(y->high)}, {at.x, axes.y.At(y->low)}});
+  return bars;
+}
+
+struct Cluster {
+  Vec2 at;
+  std::vector<const Point*> points;
+
+  size_t Lines() const { return std::min(points.size(), kMostLines); }
+  bool IsCutAt(size_t line) const { return line + 1 == kMostLines && points.size() > kMostLines; }
+  std::string Line(size_t line) const {
+    return IsCutAt(line) ? std::format("and {} more", points.size() - line)
+                         : FittedText(points[line]->name, 160);
+  }
+  double Indent() const { return points.size() > 1 ? kKeyWidth : 0; }
+};
+
+std::vector<Cluster> Clusters(std::span<const Point> points, const Axes& axes) {
+  std::vector<Cluster> clusters;
+  for (const Point& point : points) {
+    const Vec2 at = axes.At(point);
+    const auto near = std::ranges::find_if(
+        clusters, [&](const Cluster& c) { return Distance(c.at, at) < kRadius; });
+    (near != clusters.end() ? *near : clusters.emplace_back(Cluster{at})).points.push_back(&point);
+  }
+  return clusters;
+}
+
+std::string DrawLabel(const Cluster& cluster, const Rect& box) {
+  std::string svg = SvgLine(cluster.at, NearestPoint(box, cluster.at), Ink::kFaint, 0.5);
+  Vec2 baseline = box.min + Vec2{0, -3};
+  for (size_t line = 0; line < cluster.Lines(); ++line) {
+    baseline.y += kLineHeight;
+    const Point& point = *cluster.points[line];
+    if (cluster.Indent() > 0 && !cluster.IsCutAt(line))
+      svg += InStyle(point.style, SvgMarker(point.style, baseline + Vec2{5, -4}, point.on_front));
+    svg += SvgText(baseline + Vec2{cluster.Indent(), 0}, cluster.Line(line), {.ink = Ink::kStrong});
+  }
+  return svg;
+}
+
+std::string Labels(std::span<const Cluster> clusters, std::vector<Rect> marks) {
+  std::vector<Label> labels;
+  for (const Cluster& cluster : clusters) {
+    double width = 0;
+    for (size_t line = 0; line < cluster.Lines(); ++line)
+      width = std::max(width, TextWidth(cluster.Line(line)));
+    labels.push_back(
+        {cluster.at,
+         {cluster.Indent() + width, kLineHeight * static_cast<double>(cluster.Lines())}});
+    marks.push_back({cluster.at - Vec2{kRadius, kRadius}, cluster.at + Vec2{kRadius, kRadius}});
+  }
+  const std::vector<std::optional<Rect>> boxes = PlaceLabels(labels, marks, kFrame);
+  std::string svg;
+  for (size_t i = 0; i < clusters.size(); ++i) {
+    if (boxes[i]) svg += DrawLabel(clusters[i], *boxes[i]);
+  }
+  return svg;
+}
+
+}  // namespace
+
+Svg Draw(const ScatterPlot& plot) {
+  const Axes axes{Axis(ExtentAlong(plot.points, &Point::x), kData.min.x, kData.max.x),
+                  Axis(ExtentAlong(plot.points, &Point::y), kData.max.y, kData.min.y)};
+  std::string svg = Grid(plot, axes) + FrontSteps(plot.points, axes);
+  std::vector<Rect> bars;
+  for (const Point& point : plot.points) {
+    for (const Rect& bar : IntervalBars(point, axes)) {
+      svg += InStyle(point.style, SvgLine(bar.min, bar.max, Ink::kSeries, 1.2));
+      bars.push_back(bar);
+    }
+  }
+  svg += Labels(Clusters(plot.points, axes), bars);
+  for (const Point& point : std::views::reverse(plot.points)) {  // The first is on top.
+    const std::string tip = std::format("{}: {} {}, {} {}", point.name, ShortNumber(point.x.mean),
+                                        plot.x_title, ShortNumber(point.y.mean), plot.y_title);
+    svg += InStyle(point.style, SvgMarker(point.style, axes.At(point), point.on_front, tip));
+  }
+  return {kHeight, plot.y_title + " against " + plot.x_title, svg};
+}
+
+}  // namespace foothold::reports

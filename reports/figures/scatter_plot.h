@@ -1,0 +1,34 @@
+// Named points with intervals, and the front that the best of them form.
+#ifndef FOOTHOLD_REPORTS_FIGURES_SCATTER_PLOT_H_
+#define FOOTHOLD_REPORTS_FIGURES_SCATTER_PLOT_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "reports/figures/svg.h"
+#include "reports/statistics.h"
+
+namespace foothold::reports {
+
+// Any text is safe in it.
+struct ScatterPlot {
+  struct Point {
+    std::string name;
+    size_t style = 0;
+    Estimate x;
+    Estimate y;
+    bool on_front = false;  // Those are filled, and joined by steps.
+  };
+
+  std::string x_title;
+  std::string y_title;
+  std::vector<Point> points;
+};
+
+// Both axes take in 0. Points that coincide share a label, and no labels overlap. Requires means.
+Svg Draw(const ScatterPlot& plot);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_FIGURES_SCATTER_PLOT_H_

@@ -1,0 +1,61 @@
+// The parts of a figure. They carry their colours for paper as attributes, which any SVG program
+// understands, and a page's style sheet overrides those in the dark. All text is escaped here.
+#ifndef FOOTHOLD_REPORTS_FIGURES_SVG_H_
+#define FOOTHOLD_REPORTS_FIGURES_SVG_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "runtime/core/vec.h"
+
+namespace foothold::reports {
+
+// About a phone's width in pixels, so that text never shrinks much. It suits a paper's column too.
+inline constexpr double kFigureWidth = 420;
+
+struct Svg {
+  double height = 0;
+  std::string title;  // For those who cannot see it.
+  std::string markup;
+
+  // For a Page.
+  std::string Inline() const;
+  // A file of its own, on white.
+  std::string File() const;
+};
+
+enum class Ink { kStrong, kFaint, kGrid, kSeries };
+enum class Anchor { kStart, kMiddle, kEnd };
+
+struct Font {
+  Anchor anchor = Anchor::kStart;
+  Ink ink = Ink::kFaint;
+  double size = 12;
+  bool bold = false;
+};
+
+std::string SvgLine(Vec2 from, Vec2 to, Ink ink, double width = 1);
+// `at` is on the baseline.
+std::string SvgText(Vec2 at, std::string_view text, const Font& font = {});
+// Reads upwards, and is centred on `at`.
+std::string SvgUprightText(Vec2 at, std::string_view text);
+// About what Printable text takes at the usual size, and seldom less.
+double TextWidth(std::string_view text);
+// `text` made Printable, and cut to `width`.
+std::string FittedText(std::string_view text, double width);
+
+// A style is any number, and stands for a colour, a marker's shape and a pattern of dashes. The
+// first ten have a shape each, so nothing rests on colour. The first ninety all differ.
+
+// Gives the style's colour to the markers, curves and Ink::kSeries in `markup`.
+std::string InStyle(size_t style, std::string_view markup);
+std::string SvgMarker(size_t style, Vec2 at, bool filled, std::string_view tip = "");
+// `path` is SVG path data.
+std::string SvgCurve(size_t style, std::string_view path);
+// The marker alone, to stand before a name in a page's text.
+std::string InlineMarker(size_t style);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_FIGURES_SVG_H_
