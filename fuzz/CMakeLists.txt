@@ -33,6 +33,7 @@ foreach(source ${sources})
   add_test(NAME ${target}_corpus COMMAND ${target} ${seeds})
 endforeach()
 target_link_libraries(checkpoint_fuzzer PRIVATE foothold_replay)
+target_link_libraries(results_fuzzer PRIVATE foothold_reports)
 target_link_libraries(scheduler_calls_fuzzer PRIVATE foothold_nav)
 target_link_libraries(trace_fuzzer PRIVATE foothold_replay)
 # Its mutants would be other ones after every change to the saved state.

@@ -64,16 +64,6 @@ Estimate MeanCpuSeconds(const ComparisonRuns& runs, size_t strategy) {
   return BoundedMean(sample, /*is_share=*/false);
 }
 
-std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by) {
-  std::vector<Metric> metrics = {"trips", "collisions", "missed", "false_alarms"};
-  if (rank_by) {
-    FOOTHOLD_CHECK(rank_by->info().better != Better::kNeither, "a ranking metric has a direction");
-    std::erase(metrics, *rank_by);
-    metrics.insert(metrics.begin(), *rank_by);
-  }
-  return metrics;
-}
-
 Criterion Measure(const Comparison& comparison, Metric metric) {
   Criterion criterion{metric};
   std::vector<Sample> samples;
@@ -102,6 +92,16 @@ std::vector<size_t> ListingOrder(const Comparison& comparison) {
 }
 
 }  // namespace
+
+std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by) {
+  std::vector<Metric> metrics = {"trips", "collisions", "missed", "false_alarms"};
+  if (rank_by) {
+    FOOTHOLD_CHECK(rank_by->info().better != Better::kNeither, "a ranking metric has a direction");
+    std::erase(metrics, *rank_by);
+    metrics.insert(metrics.begin(), *rank_by);
+  }
+  return metrics;
+}
 
 Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by) {
   CheckShape(runs);

@@ -29,7 +29,10 @@ struct Comparison {
   size_t leader() const { return ranking.front().strategy; }
 };
 
-// Ranks by `rank_by`, then trips, collisions, misses and false alarms. Requires a strategy, a seed,
+// `rank_by`, then trips, collisions, misses and false alarms.
+std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by);
+
+// Ranks by RankingMetrics. Requires a strategy, a seed,
 // a run (failed or not) in every slot, and a `rank_by` that has a better direction.
 Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
 

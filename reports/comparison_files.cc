@@ -1,50 +1,37 @@
 #include "reports/comparison_files.h"
 
-#include <array>
-#include <optional>
-#include <string>
+#include <utility>
 #include <vector>
 
-#include "reports/csv.h"
-#include "reports/html/comparison_page.h"
 #include "reports/output_folder.h"
-#include "reports/summary.h"
+#include "reports/store/result_folder.h"
 
 namespace foothold::reports {
-namespace {
 
-using Content = std::optional<std::string>;
-
-struct Recipe {
-  const char* name;
-  Content (*make)(const Comparison&);
-};
-
-constexpr auto kRecipes = std::to_array<Recipe>({
-    {"timings.csv",
-     [](const Comparison& c) { return c.cpu_seconds.empty() ? Content() : TimingsCsv(c.runs); }},
-    {"runs.csv", [](const Comparison& c) -> Content { return RunsCsv(c.runs); }},
-    {"shadow.csv", [](const Comparison& c) -> Content { return ShadowCsv(c.runs); }},
-    {"summary.json", [](const Comparison& c) -> Content { return SummaryJson(c); }},
-    {"manifest.json", [](const Comparison& c) -> Content { return ManifestJson(c); }},
-    {"report.html", [](const Comparison& c) -> Content { return ComparisonPage(c); }},
-});
-
-}  // namespace
-
-Status CheckComparisonFolder(const std::filesystem::path& folder) {
+Status CheckResultFolder(const std::filesystem::path& folder) {
   std::vector<OutputFile> files;
-  files.reserve(kRecipes.size());
   // Not empty, so that a full disk shows.
-  for (const Recipe& recipe : kRecipes) files.push_back({recipe.name, "\n"});
+  for (const char* name :
+       {"runs.csv", "driver.csv", "shadow.csv", "timings.csv", "scenes.json", "manifest.json",
+        "summary.json", "report.html", "replay.html", "figures/figure.svg", "tables/table.md"}) {
+    files.push_back({name, "\n"});
+  }
   return RehearseWriting(folder, files);
 }
 
-Status WriteComparison(const Comparison& comparison, const std::filesystem::path& folder) {
-  std::vector<OutputFile> files;
-  files.reserve(kRecipes.size());
-  for (const Recipe& recipe : kRecipes) files.push_back({recipe.name, recipe.make(comparison)});
-  return WriteFiles(folder, files);
+StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by) {
+  StudyRuns study = {.kind = StudyRuns::Kind::kCompare,
+                     .name = runs.scenario,
+                     .description = runs.description,
+                     .primary_metric = rank_by};
+  study.conditions.push_back({.runs = std::move(runs)});
+  return study;
+}
+
+Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
+                         const std::filesystem::path& folder) {
+  for (OutputFile& file : ResultFiles(study)) report.push_back(std::move(file));
+  return WriteFiles(folder, report);
 }
 
 }  // namespace foothold::reports

@@ -1,22 +1,28 @@
-// A comparison's result folder.
+// Writing a result folder. Errors have the code "output.unwritable".
 #ifndef FOOTHOLD_REPORTS_COMPARISON_FILES_H_
 #define FOOTHOLD_REPORTS_COMPARISON_FILES_H_
 
 #include <filesystem>
+#include <optional>
+#include <vector>
 
-#include "reports/comparison.h"
+#include "reports/output_folder.h"
+#include "reports/study_runs.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {
 
-// Says whether WriteComparison could write to `folder`, so that no run is wasted. Leaves nothing
+// Says whether WriteResultFolder could write to `folder`, so that no run is wasted. Leaves nothing
 // behind, not even the folder.
-Status CheckComparisonFolder(const std::filesystem::path& folder);
+Status CheckResultFolder(const std::filesystem::path& folder);
 
-// Creates `folder` and writes runs.csv, shadow.csv, summary.json, manifest.json and report.html.
-// Writes timings.csv if the runs were timed, and removes an old one if not. No file is replaced
-// until all are written in full. Errors have the code "output.unwritable".
-Status WriteComparison(const Comparison& comparison, const std::filesystem::path& folder);
+// A `compare` as a study of one condition.
+StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
+
+// Creates `folder`, and writes the study's runs with the files of its report. Removes those that an
+// earlier result had and this one has not. No file is replaced until all are written in full.
+Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
+                         const std::filesystem::path& folder);
 
 }  // namespace foothold::reports
 

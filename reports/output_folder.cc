@@ -2,10 +2,15 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <format>
+#include <fstream>
+#include <functional>
+#include <map>
 #include <ranges>
+#include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
@@ -32,11 +37,51 @@ std::error_code WriteToDisk(const fs::path& path, std::string_view content) {
   return {cause, std::generic_category()};
 }
 
+// What a subfolder's list says was written to it.
+std::set<std::string> WrittenBefore(const fs::path& list) {
+  std::set<std::string> names;
+  std::ifstream lines(list);
+  for (std::string name; std::getline(lines, name);) {
+    if (!name.empty() && !name.starts_with('.') && name.find('/') == name.npos) names.insert(name);
+  }
+  return names;
+}
+
+// Removals of what is stale in the subfolders that `files` write to, and their new lists.
+std::vector<OutputFile> Housekeeping(const fs::path& folder, std::span<const OutputFile> files) {
+  std::map<fs::path, std::set<std::string>> subfolders;
+  for (const OutputFile& file : files) {
+    const fs::path name = file.name;
+    FOOTHOLD_CHECK(name.is_relative() && std::ranges::count(name, "..") == 0,
+                   "an output file is inside its folder");
+    if (!name.has_parent_path()) continue;
+    std::set<std::string>& written = subfolders[name.parent_path()];
+    if (file.content) written.insert(name.filename());
+  }
+  std::vector<OutputFile> chores;
+  for (const auto& [subfolder, written] : subfolders) {
+    const std::set<std::string> before = WrittenBefore(folder / subfolder / ".written");
+    if (before.empty() && written.empty()) continue;
+    for (const std::string& name : before) {
+      if (!written.contains(name)) chores.push_back({subfolder / name});
+    }
+    std::string list;
+    for (const std::string& name : written) list += name + '\n';
+    chores.push_back({subfolder / ".written", list.empty() ? std::nullopt : std::optional(list)});
+  }
+  return chores;
+}
+
 // Drafts beside the files that they will replace. Whatever is not published goes with the object.
 class Drafts {
  public:
   Drafts(fs::path folder, std::span<const OutputFile> files)
-      : folder_(std::move(folder)), files_(files) {}
+      : folder_(std::move(folder)), chores_(Housekeeping(folder_, files)) {
+    for (const OutputFile& chore : chores_) files_.emplace_back(chore);
+    for (const OutputFile& file : files) {
+      if (!file.name.ends_with('/')) files_.emplace_back(file);
+    }
+  }
   Drafts(const Drafts&) = delete;
   Drafts& operator=(const Drafts&) = delete;
   ~Drafts() {
@@ -45,7 +90,8 @@ class Drafts {
   }
 
   Status Write() {
-    FOOTHOLD_RETURN_IF_ERROR(CreateFolder());
+    if (folder_.empty()) return Error{"output.unwritable", "", "the output folder's name is empty"};
+    FOOTHOLD_RETURN_IF_ERROR(CreateFolder(folder_));
     for (const OutputFile& file : files_) {
       const fs::path target = folder_ / file.name;
       std::error_code cause;
@@ -54,6 +100,7 @@ class Drafts {
                           std::make_error_code(std::errc::is_a_directory));
       }
       if (!file.content) continue;
+      FOOTHOLD_RETURN_IF_ERROR(CreateFolder(target.parent_path()));
       created_.push_back(DraftOf(file));
       cause = WriteToDisk(DraftOf(file), *file.content);
       if (cause) return Unwritable(target, "write the file", cause);
@@ -77,10 +124,9 @@ class Drafts {
   }
 
  private:
-  Status CreateFolder() {
-    if (folder_.empty()) return Error{"output.unwritable", "", "the output folder's name is empty"};
+  Status CreateFolder(const fs::path& folder) {
     fs::path path;
-    for (const fs::path& part : folder_) {
+    for (const fs::path& part : folder) {
       path /= part;
       std::error_code cause;
       if (fs::is_directory(path, cause)) continue;
@@ -91,11 +137,13 @@ class Drafts {
   }
 
   fs::path DraftOf(const OutputFile& file) const {
-    return folder_ / std::format(".{}.{}.part", file.name, getpid());
+    fs::path path = folder_ / file.name;
+    return path.replace_filename(std::format(".{}.{}.part", path.filename().string(), getpid()));
   }
 
   fs::path folder_;
-  std::span<const OutputFile> files_;
+  std::vector<OutputFile> chores_;
+  std::vector<std::reference_wrapper<const OutputFile>> files_;
   std::vector<fs::path> created_;
 };
 

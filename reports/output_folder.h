@@ -11,7 +11,10 @@
 
 namespace foothold::reports {
 
+// A subfolder lists the files that were written to it in its file ".written". Writing to it again
+// removes those that are not written anew, and never a file that someone else put there.
 struct OutputFile {
+  // "runs.csv" or "figures/front.svg". "figures/" writes to that subfolder, but no file.
   std::string name;
   std::optional<std::string> content;  // Without one, an old file of that name is removed.
 };

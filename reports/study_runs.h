@@ -45,6 +45,10 @@ struct StudyRuns {
   // At least one. No two have the same scenario name and levels.
   std::vector<Condition> conditions;
   std::string replay_page;  // HTML, or empty.
+  // Tells apart two builds of one commit. Empty if unknown.
+  std::string source_digest;
+  // ThisMachine() where the runs were timed. Empty if they were not, or on several machines.
+  std::string machine;
 };
 
 }  // namespace foothold::reports

@@ -69,7 +69,6 @@ Json PairToJson(const Comparison& comparison, const Criterion& criterion, size_t
           {"better", difference.clear ? Json(names[better]) : Json()}};
 }
 
-// The keys that both files have.
 Json Setup(const Comparison& comparison) {
   Json object = {{"scenario", comparison.runs.scenario}, {"shadow_driver", comparison.runs.driver}};
   for (const uint64_t seed : comparison.runs.seeds) object["seeds"].push_back(std::to_string(seed));
@@ -97,19 +96,6 @@ std::string SummaryJson(const Comparison& comparison) {
     }
   }
   return JsonText(summary);
-}
-
-std::string ManifestJson(const Comparison& comparison) {
-  const Manifest& manifest = comparison.runs.manifest;
-  Json object = Setup(comparison);
-  object.update({{"version", manifest.version},
-                 {"commit", manifest.commit},
-                 {"compiler", manifest.compiler},
-                 {"mujoco_version", manifest.mujoco_version},
-                 {"platform", manifest.platform},
-                 {"resolved_scenario", manifest.resolved_scenario},
-                 {"strategies", comparison.runs.strategies}});
-  return JsonText(object);
 }
 
 }  // namespace foothold::reports

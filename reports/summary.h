@@ -1,4 +1,4 @@
-// A comparison for programs. docs/metrics.md lists the keys. Neither text holds a timing.
+// A comparison for programs. docs/metrics.md lists the keys. It holds no timing.
 #ifndef FOOTHOLD_REPORTS_SUMMARY_H_
 #define FOOTHOLD_REPORTS_SUMMARY_H_
 
@@ -10,9 +10,6 @@ namespace foothold::reports {
 
 // Failures, the finding, the ranking with every mean, and every pair on every criterion.
 std::string SummaryJson(const Comparison& comparison);
-
-// What is needed to get the same numbers again.
-std::string ManifestJson(const Comparison& comparison);
 
 }  // namespace foothold::reports
 

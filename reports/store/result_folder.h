@@ -2,8 +2,10 @@
 #ifndef FOOTHOLD_REPORTS_STORE_RESULT_FOLDER_H_
 #define FOOTHOLD_REPORTS_STORE_RESULT_FOLDER_H_
 
+#include <cstddef>
 #include <filesystem>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "reports/output_folder.h"
@@ -12,14 +14,25 @@
 
 namespace foothold::reports {
 
-// manifest.json with the whole plan, the CSV files with a row for each run that is not missing, and
-// replay.html. Only timings.csv holds a time. ReadResults gives the same study back.
+// Closed-loop runs in one study, those for tuning included. Each takes about 3 kB of memory.
+inline constexpr size_t kMostStoredRuns = 2'000'000;
+
+// Whether the CSV files have a column of this name already, so that no factor can take it.
+bool IsResultColumn(std::string_view name);
+
+// manifest.json with the whole plan, the CSV files with a row for each run that is not missing,
+// scenes.json and replay.html. Entries without content clear away what an earlier result left. Only
+// timings.csv and tuning_timings.csv hold a time or name a machine. ReadResults gives the same
+// study back, but for RunResult::agents and the metrics of a run that failed.
 std::vector<OutputFile> ResultFiles(const StudyRuns& study);
 
 // Merges these folders, and their subfolders shard_I_of_N. A run that several hold counts once.
 // Folders of different studies or builds, or that disagree on a run, give the code
 // "not_comparable". Any other error is bad input.
 Result<StudyRuns> ReadResults(std::span<const std::filesystem::path> folders);
+
+// The same for one folder that is in memory.
+Result<StudyRuns> DecodeResults(std::span<const OutputFile> files);
 
 }  // namespace foothold::reports
 

@@ -3,9 +3,9 @@
 #include <limits>
 #include <utility>
 
-#include "reports/comparison.h"
 #include "reports/comparison_files.h"
-#include "reports/comparison_table.h"
+#include "reports/store/machine.h"
+#include "reports/study/report.h"
 #include "reports/text.h"
 #include "runtime/core/spelling.h"
 #include "sim/cli/commands.h"
@@ -14,6 +14,7 @@
 #include "sim/engine/strategies.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
+#include "sim/replay/build_identity.h"
 
 namespace foothold::sim {
 namespace {
@@ -71,18 +72,22 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   // Named after the file: a scenario's own name is free text, and could be any path.
   const std::filesystem::path folder =
       arguments.out.value_or(std::filesystem::path("results") / file.stem());
-  FOOTHOLD_RETURN_IF_ERROR(reports::CheckComparisonFolder(folder));
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckResultFolder(folder));
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));
-  const reports::Comparison comparison = reports::Analyse(std::move(runs), rank_by);
-  console.out << reports::ComparisonTable(comparison);
-  if (const Status written = reports::WriteComparison(comparison, folder); !written.ok()) {
+  reports::StudyRuns study = reports::StudyOfComparison(std::move(runs), rank_by);
+  study.source_digest = SourceDigest();
+  if (options.timed) study.machine = reports::ThisMachine();
+  reports::Report report = reports::MakeReport(study);
+  console.out << report.text;
+  const Status written = reports::WriteResultFolder(study, std::move(report.files), folder);
+  if (!written.ok()) {
     console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
     return ExitStatus::kIncomplete;
   }
   console.err << "\nReport: " << reports::Printable((folder / "report.html").string()) << '\n';
-  return AnyFailed(comparison.runs) ? ExitStatus::kCheckFailed : ExitStatus::kFine;
+  return AnyFailed(study.conditions.front().runs) ? ExitStatus::kCheckFailed : ExitStatus::kFine;
 }
 
 }  // namespace foothold::sim

@@ -4,12 +4,14 @@
 
 #include <string_view>
 
+#include "reports/store/errors.h"
+
 namespace foothold::sim {
 
 // A rerun does not do what its trace says.
 inline constexpr std::string_view kDiverged = "replay.diverged";
 // Nothing can be said: the hashes come from another platform, or from other behaviour.
-inline constexpr std::string_view kNotComparable = "replay.not_comparable";
+using reports::kNotComparable;
 
 }  // namespace foothold::sim
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "reports/json.h"
+#include "reports/study/report.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"
 
@@ -21,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Key;
 using testing::Not;
 using testing::StartsWith;
 
@@ -33,13 +33,15 @@ class ComparisonFilesTest : public testing::Test {
  protected:
   std::map<std::string, std::string> Files() const {
     std::map<std::string, std::string> files;
-    for (const fs::path& file : fs::directory_iterator(out_))
-      files[file.filename()] = Contents(file);
+    for (const fs::path& file : fs::recursive_directory_iterator(out_)) {
+      if (!fs::is_directory(file)) files[file.lexically_relative(out_)] = Contents(file);
+    }
     return files;
   }
 
   std::map<std::string, std::string> Write(const ComparisonRuns& runs) const {
-    EXPECT_TRUE(WriteComparison(Analyse(runs), out_).ok());
+    const StudyRuns study = StudyOfComparison(runs);
+    EXPECT_TRUE(WriteResultFolder(study, MakeReport(study).files, out_).ok());
     return Files();
   }
 
@@ -52,10 +54,9 @@ TEST_F(ComparisonFilesTest, TimingsStayApartAndAStaleFileGoes) {
   ComparisonRuns timed = runs_;
   timed.cpu_seconds = {{0.25, 0.5}, {1, 2}};
   auto with_time = Write(timed);
-  EXPECT_THAT(with_time["timings.csv"], HasSubstr("\nlevel,a,2,ok,0000000000000002,0.5\n"));
+  EXPECT_THAT(with_time["timings.csv"], HasSubstr("\nlevel,a,2,ok,0000000000000002,0.5,\n"));
   const auto files = Write(runs_);
-  EXPECT_THAT(files, ElementsAre(Key("manifest.json"), Key("report.html"), Key("runs.csv"),
-                                 Key("shadow.csv"), Key("summary.json")));
+  EXPECT_FALSE(files.contains("timings.csv"));
   for (const char* name : {"manifest.json", "runs.csv", "shadow.csv", "summary.json"})
     EXPECT_EQ(files.at(name), with_time[name]);
 }
@@ -68,7 +69,8 @@ TEST_F(ComparisonFilesTest, RowsHoldEachMetricAndFailedRunsComeFirst) {
   const std::vector<std::string> rows = Split(files["runs.csv"], '\n');
   ASSERT_EQ(rows.size(), 6);
   EXPECT_THAT(rows[0], StartsWith("scenario,strategy,seed,status,state_hash,agents,"));
-  EXPECT_EQ(rows[1], "level,b,2,failed,0000000000000002" + std::string(kMetrics.size(), ','));
+  EXPECT_EQ(rows[1],
+            "level,b,2,failed,0000000000000002" + std::string(kMetrics.size(), ',') + ",0,");
   const size_t column = 5 + Metric("missed").index();
   EXPECT_EQ(Split(rows[0], ',')[column], "missed");
   EXPECT_EQ(Split(rows[2], ',')[column], "0.1");
@@ -102,33 +104,49 @@ TEST_F(ComparisonFilesTest, NamesStayText) {
   SetValues(runs, 2, "missed", {1, 2, 3});
   auto files = Write(runs);
   EXPECT_THAT(files["runs.csv"], HasSubstr("\n'=1+1,\"a,b\",1,"));
-  EXPECT_THAT(files["runs.csv"], HasSubstr(",\"<script>\"\"'\ufffd\","));
+  EXPECT_THAT(files["runs.csv"], HasSubstr(",\"<script>\"\"'\\xff\","));
   EXPECT_THAT(files["report.html"], Not(HasSubstr("<script")));
   EXPECT_THAT(files["report.html"], HasSubstr("&#60;script&#62;&#34;&#39;\ufffd"));
   EXPECT_EQ(Json::parse(files["manifest.json"])["scenario"], "=1+1");
 }
 
 TEST_F(ComparisonFilesTest, CheckingLeavesNothingAndNamesTheObstacle) {
-  EXPECT_TRUE(CheckComparisonFolder(out_).ok());
+  EXPECT_TRUE(CheckResultFolder(out_).ok());
   EXPECT_TRUE(fs::is_empty(scratch_.path()));
   const fs::path file = scratch_.Write("file", "keep");
-  EXPECT_EQ(CheckComparisonFolder(file / "out").error().where, file);
+  EXPECT_EQ(CheckResultFolder(file / "out").error().where, file);
   EXPECT_EQ(Contents(file), "keep");
   fs::create_directories(out_ / "report.html");
-  EXPECT_THAT(CheckComparisonFolder(out_).error().ToString(),
+  EXPECT_THAT(CheckResultFolder(out_).error().ToString(),
               HasSubstr("report.html: cannot write the file: is a directory"));
-  EXPECT_FALSE(CheckComparisonFolder("").ok());
+  EXPECT_FALSE(CheckResultFolder("").ok());
+}
+
+TEST_F(ComparisonFilesTest, StaleFiguresGoAndAUsersOwnStay) {
+  const StudyRuns study = StudyOfComparison(runs_);
+  const std::vector<OutputFile> first = {
+      {"figures/a.svg", "a"}, {"figures/b.svg", "b"}, {"tables/t.md", "t"}};
+  ASSERT_TRUE(WriteResultFolder(study, first, out_).ok());
+  scratch_.Write(out_ / "figures/mine.svg", "mine");
+  ASSERT_TRUE(WriteResultFolder(study, {{"figures/b.svg", "new"}}, out_).ok());
+  auto files = Files();
+  EXPECT_FALSE(files.contains("figures/a.svg"));
+  EXPECT_EQ(files["figures/b.svg"], "new");
+  EXPECT_EQ(files["figures/mine.svg"], "mine");
+  EXPECT_TRUE(fs::is_empty(out_ / "tables"));
 }
 
 TEST_F(ComparisonFilesTest, RunningOutOfRoomLeavesTheOldFilesAlone) {
   const auto before = Write(runs_);
-  const Comparison larger = Analyse(LevelRuns({"a", "b", "c"}, 2));
+  const StudyRuns larger = StudyOfComparison(LevelRuns({"a", "b", "c"}, 2));
+  const std::vector<OutputFile> report = {{"figures/small.svg", "<svg/>"},
+                                          {"summary.json", std::string(5000, ' ')}};
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
   const rlimit tight = {4096, usual.rlim_max};  // Room for the rows, and not for the summary.
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   setrlimit(RLIMIT_FSIZE, &tight);
-  const Status status = WriteComparison(larger, out_);
+  const Status status = WriteResultFolder(larger, report, out_);
   setrlimit(RLIMIT_FSIZE, &usual);
   std::signal(SIGXFSZ, handler);
   EXPECT_THAT(status.error().where, HasSubstr("summary.json"));

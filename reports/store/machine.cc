@@ -1,0 +1,42 @@
+#include "reports/store/machine.h"
+
+#include <absl/strings/ascii.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <format>
+#include <fstream>
+#include <string_view>
+
+#include "reports/text.h"
+#include "runtime/core/hash.h"
+
+namespace foothold::reports {
+namespace {
+
+std::string ProcessorName() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name"))
+      return std::string(absl::StripAsciiWhitespace(line.substr(line.find(':') + 1)));
+  }
+  return "unknown processor";
+}
+
+std::string HostLabel() {
+  const char* const given = std::getenv("FOOTHOLD_MACHINE");
+  if (given != nullptr && *given != '\0') return given;
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return HashText(Hasher().Add(std::string_view(name.data())).value()).substr(0, 8);
+}
+
+}  // namespace
+
+std::string ThisMachine() {
+  return std::format("{}, {}, host {}", ProcessorName(),
+                     Counted(sysconf(_SC_NPROCESSORS_ONLN), "core"), HostLabel());
+}
+
+}  // namespace foothold::reports

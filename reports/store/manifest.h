@@ -1,0 +1,27 @@
+// manifest.json: a study's plan, and the build that ran it. Every shard has the same one.
+#ifndef FOOTHOLD_REPORTS_STORE_MANIFEST_H_
+#define FOOTHOLD_REPORTS_STORE_MANIFEST_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/study_runs.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports {
+
+// Rises when a release that reads this format would misread the new one. A new metric is no reason.
+inline constexpr int kResultFormat = 1;
+
+std::string ManifestText(const StudyRuns& study);
+
+// The study without its slots: `closed_loop` and `shadow_runs` are empty. `file` is for errors.
+Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file);
+
+// The keys on which the manifests of these two differ.
+std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STORE_MANIFEST_H_

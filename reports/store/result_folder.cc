@@ -1,0 +1,284 @@
+#include "reports/store/result_folder.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <absl/strings/strip.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "reports/store/errors.h"
+#include "reports/store/manifest.h"
+#include "reports/store/rows.h"
+#include "reports/store/scenes.h"
+#include "reports/store/stored_text.h"
+#include "reports/text.h"
+
+namespace foothold::reports {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kManifestFile = "manifest.json";
+constexpr const char* kScenesFile = "scenes.json";
+constexpr const char* kReplayFile = "replay.html";
+constexpr double kNotTimed = -1;
+
+// A folder on the disk or in memory.
+struct StoredFolder {
+  fs::path path;
+  std::function<Result<std::optional<std::string>>(const std::string& name)> read;
+
+  std::string PathOf(const std::string& name) const { return (path / name).string(); }
+};
+
+RunResult MissingRun(const ComparisonRuns& runs, const std::string& strategy, uint64_t seed) {
+  return {
+      .scenario = runs.scenario, .strategy = strategy, .seed = seed, .status = RunStatus::kMissing};
+}
+
+void MakeSlots(ComparisonRuns& runs) {
+  runs.shadow_runs.reserve(runs.seeds.size());
+  for (const uint64_t seed : runs.seeds)
+    runs.shadow_runs.push_back(MissingRun(runs, runs.driver, seed));
+  for (const std::string& strategy : runs.strategies) {
+    std::vector<RunResult>& row = runs.closed_loop.emplace_back();
+    row.reserve(runs.seeds.size());
+    for (const uint64_t seed : runs.seeds) row.push_back(MissingRun(runs, strategy, seed));
+  }
+}
+
+// A time of 0 would be a wrong number, so in a timed study a run without one is missing.
+void DropUntimedRuns(ComparisonRuns& runs) {
+  for (size_t strategy = 0; strategy < runs.cpu_seconds.size(); ++strategy) {
+    for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
+      RunResult& run = runs.closed_loop[strategy][seed];
+      double& seconds = runs.cpu_seconds[strategy][seed];
+      if (HasMetrics(run.status) && seconds == kNotTimed)
+        run = MissingRun(runs, run.strategy, run.seed);
+      if (!HasMetrics(run.status)) seconds = 0;
+    }
+  }
+}
+
+Status FillSlot(RunResult& slot, RunResult& run, const std::string& file, size_t line) {
+  if (slot.status == RunStatus::kMissing) {
+    slot = std::move(run);
+  } else if (slot.status != run.status || slot.state_hash != run.state_hash ||
+             slot.ticks != run.ticks || slot.failures != run.failures ||
+             slot.metrics != run.metrics || slot.shadow != run.shadow) {
+    return Error{std::string(kNotComparable), std::format("{}:{}", file, line),
+                 std::format("another folder has a different result for '{}' with '{}' on seed {}",
+                             run.scenario, run.strategy, run.seed)};
+  }
+  return {};
+}
+
+class FolderMerger {
+ public:
+  Status Add(const StoredFolder& folder) {
+    FOOTHOLD_RETURN_IF_ERROR(AddManifest(folder));
+    for (const bool tuning : {false, true}) {
+      FOOTHOLD_RETURN_IF_ERROR(AddRuns(folder, tuning));
+      FOOTHOLD_RETURN_IF_ERROR(AddShadowRuns(folder, tuning));
+      FOOTHOLD_RETURN_IF_ERROR(AddTimings(folder, tuning));
+    }
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> scenes, folder.read(kScenesFile));
+    if (scenes) FOOTHOLD_RETURN_IF_ERROR(ReadScenes(*scenes, folder.PathOf(kScenesFile), study_));
+    if (!study_.replay_page.empty()) return {};
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> page, folder.read(kReplayFile));
+    study_.replay_page = page.value_or("");
+    return {};
+  }
+
+  StudyRuns Finish() && {
+    for (Condition& condition : study_.conditions) {
+      DropUntimedRuns(condition.runs);
+      DropUntimedRuns(condition.tuning);
+    }
+    study_.machine = machine_.value_or("");
+    return std::move(study_);
+  }
+
+ private:
+  Status AddManifest(const StoredFolder& folder) {
+    const std::string path = folder.PathOf(kManifestFile);
+    FOOTHOLD_ASSIGN_OR_RETURN(std::optional<std::string> text, folder.read(kManifestFile));
+    if (!text) return Error{std::string(kBadResults), path, "there is no such file"};
+    const bool first = study_.conditions.empty();
+    if (!first && *text == first_manifest_) return {};
+    FOOTHOLD_ASSIGN_OR_RETURN(StudyRuns plan, ReadManifest(*text, path));
+    if (!first) {
+      const std::vector<std::string> keys = ManifestDifferences(study_, plan);
+      if (keys.empty()) return {};
+      return Error{std::string(kNotComparable), path,
+                   std::format("another study or build than {}: they differ in {}", first_path_,
+                               ListInWords(keys))};
+    }
+    study_ = std::move(plan);
+    for (Condition& condition : study_.conditions) {
+      MakeSlots(condition.runs);
+      MakeSlots(condition.tuning);
+    }
+    first_manifest_ = std::move(*text);
+    first_path_ = path;
+    return {};
+  }
+
+  // A file that is not there has no rows.
+  Status EachRow(const StoredFolder& folder, RowFile file,
+                 const std::function<Status(StoredRow&)>& take) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, folder.read(file.name()));
+    if (!text) return {};
+    if (file.kind == RowKind::kTiming) {
+      for (Condition& condition : study_.conditions) {
+        ComparisonRuns& runs = file.of(condition);
+        if (!runs.cpu_seconds.empty()) break;
+        runs.cpu_seconds.assign(runs.strategies.size(), std::vector(runs.seeds.size(), kNotTimed));
+      }
+    }
+    return ReadRows(*text, folder.PathOf(file.name()), study_, file, take);
+  }
+
+  Status AddRuns(const StoredFolder& folder, bool tuning) {
+    const RowFile file = {RowKind::kRun, tuning};
+    const std::string path = folder.PathOf(file.name());
+    return EachRow(folder, file, [&](StoredRow& row) {
+      ComparisonRuns& runs = file.of(study_.conditions[row.condition]);
+      return FillSlot(runs.closed_loop[row.strategy][row.seed], row.run, path, row.line);
+    });
+  }
+
+  // A shadow run is a row of one file and several of another. Without all of them it is missing.
+  Status AddShadowRuns(const StoredFolder& folder, bool tuning) {
+    const RowFile drivers = {RowKind::kDriver, tuning};
+    const RowFile shadows = {RowKind::kShadow, tuning};
+    std::map<std::pair<size_t, size_t>, StoredRow> found;
+    FOOTHOLD_RETURN_IF_ERROR(EachRow(folder, drivers, [&](StoredRow& row) {
+      found[{row.condition, row.seed}] = std::move(row);
+      return Status();
+    }));
+    FOOTHOLD_RETURN_IF_ERROR(EachRow(folder, shadows, [&](StoredRow& row) -> Status {
+      const auto driver = found.find({row.condition, row.seed});
+      if (driver == found.end()) return {};
+      RunResult& run = driver->second.run;
+      run.shadow[row.run.strategy] = row.run.metrics;
+      if (run.status == row.run.status && run.state_hash == row.run.state_hash) return {};
+      return Error{std::string(kBadResults),
+                   std::format("{}:{}", folder.PathOf(shadows.name()), row.line),
+                   std::format("the status or hash is not that of the same run at {}:{}",
+                               drivers.name(), driver->second.line)};
+    }));
+    const std::string path = folder.PathOf(drivers.name());
+    for (auto& [place, row] : found) {
+      ComparisonRuns& runs = drivers.of(study_.conditions[row.condition]);
+      if (row.run.shadow.size() != runs.strategies.size()) continue;
+      if (!HasMetrics(row.run.status)) row.run.shadow.clear();
+      FOOTHOLD_RETURN_IF_ERROR(FillSlot(runs.shadow_runs[row.seed], row.run, path, row.line));
+    }
+    return {};
+  }
+
+  Status AddTimings(const StoredFolder& folder, bool tuning) {
+    const RowFile file = {RowKind::kTiming, tuning};
+    return EachRow(folder, file, [&](StoredRow& row) {
+      double& seconds =
+          file.of(study_.conditions[row.condition]).cpu_seconds[row.strategy][row.seed];
+      if (seconds != kNotTimed) return Status();
+      if (HasMetrics(row.run.status)) seconds = row.cpu_seconds;
+      machine_ = machine_.value_or(row.machine) == row.machine ? row.machine : "";
+      return Status();
+    });
+  }
+
+  StudyRuns study_;
+  std::string first_manifest_;
+  std::string first_path_;
+  std::optional<std::string> machine_;
+};
+
+bool IsShardName(std::string_view name) {
+  if (!absl::ConsumePrefix(&name, "shard_")) return false;
+  const std::vector<std::string_view> numbers = absl::StrSplit(name, "_of_");
+  return numbers.size() == 2 && std::ranges::all_of(numbers, [](std::string_view number) {
+           return !number.empty() && number.find_first_not_of("0123456789") == number.npos;
+         });
+}
+
+// A shard that has not finished has no manifest, and its runs are missing.
+Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
+  std::vector<fs::path> found = {folder};
+  std::error_code cause;
+  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
+       entry.increment(cause)) {
+    if (IsShardName(entry->path().filename().string())) found.push_back(entry->path());
+  }
+  if (cause) {
+    return Error{std::string(kBadResults), folder.string(),
+                 "cannot read the folder: " + absl::AsciiStrToLower(cause.message())};
+  }
+  std::erase_if(found, [&](const fs::path& path) {
+    return fs::status(path / kManifestFile, cause).type() == fs::file_type::not_found;
+  });
+  std::ranges::sort(found);
+  if (!found.empty()) return found;
+  return Error{std::string(kBadResults), folder.string(),
+               "holds no results: neither it nor a shard in it has a manifest.json"};
+}
+
+}  // namespace
+
+bool IsResultColumn(std::string_view name) {
+  constexpr auto kColumns = std::to_array<std::string_view>(
+      {"scenario", "strategy", "seed", "status", "state_hash", "family", "driver", "ticks",
+       "failures", "cpu_seconds", "machine"});
+  return Metric::Find(name) || std::ranges::find(kColumns, name) != kColumns.end();
+}
+
+std::vector<OutputFile> ResultFiles(const StudyRuns& study) {
+  using enum RowKind;
+  std::vector<OutputFile> files = {{"figures/"}, {"tables/"}};
+  for (const bool tuning : {false, true}) {
+    for (const RowKind kind : {kRun, kDriver, kShadow, kTiming}) {
+      const RowFile file = {kind, tuning};
+      files.push_back({file.name(), WriteRows(study, file)});
+    }
+  }
+  files.push_back({kScenesFile, ScenesText(study)});
+  files.push_back(
+      {kReplayFile, study.replay_page.empty() ? std::nullopt : std::optional(study.replay_page)});
+  // Last, since it marks a new folder as one that holds results.
+  files.push_back({kManifestFile, ManifestText(study)});
+  return files;
+}
+
+Result<StudyRuns> ReadResults(std::span<const fs::path> folders) {
+  if (folders.empty()) return Error{std::string(kBadResults), "", "no result folder is named"};
+  FolderMerger merger;
+  for (const fs::path& folder : folders) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<fs::path> found, FoldersWithResults(folder));
+    for (const fs::path& path : found) {
+      FOOTHOLD_RETURN_IF_ERROR(
+          merger.Add({path, [&](const std::string& name) { return ReadIfPresent(path / name); }}));
+    }
+  }
+  return std::move(merger).Finish();
+}
+
+Result<StudyRuns> DecodeResults(std::span<const OutputFile> files) {
+  const auto read = [&](const std::string& name) -> Result<std::optional<std::string>> {
+    const auto file = std::ranges::find(files, name, &OutputFile::name);
+    return file == files.end() ? std::nullopt : file->content;
+  };
+  FolderMerger merger;
+  FOOTHOLD_RETURN_IF_ERROR(merger.Add({"", read}));
+  return std::move(merger).Finish();
+}
+
+}  // namespace foothold::reports

@@ -1,0 +1,22 @@
+// scenes.json: what the report draws its maps from.
+#ifndef FOOTHOLD_REPORTS_STORE_SCENES_H_
+#define FOOTHOLD_REPORTS_STORE_SCENES_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "reports/study_runs.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports {
+
+// Nothing if no scene has a cell.
+std::optional<std::string> ScenesText(const StudyRuns& study);
+
+// Gives these scenes to the conditions that have none yet. `file` is for errors.
+Status ReadScenes(std::string_view text, const std::string& file, StudyRuns& study);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STORE_SCENES_H_

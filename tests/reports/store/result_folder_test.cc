@@ -1,0 +1,377 @@
+#include "reports/store/result_folder.h"
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <format>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "reports/comparison_files.h"
+#include "reports/metric_listing.h"
+#include "reports/store/csv.h"
+#include "reports/store/errors.h"
+#include "reports/store/stored_text.h"
+#include "reports/text.h"
+#include "runtime/core/random.h"
+#include "tests/reports/sample_runs.h"
+#include "tests/support/files.h"
+
+namespace foothold::reports {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Texts = std::vector<std::string>;
+
+ComparisonRuns InventedRuns(const std::string& scenario, const Texts& strategies,
+                            const std::vector<uint64_t>& seeds, RandomStream& random) {
+  const auto values = [&](const std::vector<Metric>& metrics) {
+    MetricValues drawn;
+    for (const Metric metric : metrics) {
+      if (random.Chance(0.9))
+        drawn.Set(metric, random.Chance(0.8) ? random.Below(1000) : random.Uniform(-1, 1) / 3);
+    }
+    return drawn;
+  };
+  const auto run = [&](const std::string& strategy, uint64_t seed) {
+    return RunResult{.scenario = scenario,
+                     .strategy = strategy,
+                     .seed = seed,
+                     .ticks = 600,
+                     .state_hash = random.Next(),
+                     .metrics = values(AllMetrics())};
+  };
+  ComparisonRuns runs = {scenario, "About " + scenario, strategies, seeds, {}, "none"};
+  runs.manifest = {"0.1.0", "0123abc", "Clang", "3.12.0", "Linux x86_64", "name: " + scenario};
+  runs.closed_loop.resize(strategies.size());
+  runs.cpu_seconds.resize(strategies.size());
+  for (const uint64_t seed : seeds) {
+    runs.shadow_runs.push_back(run("none", seed));
+    for (size_t i = 0; i < strategies.size(); ++i) {
+      runs.closed_loop[i].push_back(run(strategies[i], seed));
+      runs.cpu_seconds[i].push_back(random.Uniform(0, 1));
+      runs.shadow_runs.back().shadow[strategies[i]] = values(ShadowMetrics());
+    }
+  }
+  return runs;
+}
+
+// With one of everything that a folder can hold. `name` is part of every text.
+StudyRuns InventedStudy(const std::string& name = "x") {
+  RandomStream random(1, "study");
+  StudyRuns study = {.name = name,
+                     .description = name,
+                     .resolved_study = name,
+                     .factors = {{name + "_factor", {"-1", name + "_level"}, true}},
+                     .baseline = 1,
+                     .primary_metric = Metric("missed"),
+                     .replay_page = "<p>" + name,
+                     .source_digest = name,
+                     .machine = name};
+  for (const size_t level : {0, 1}) {
+    study.conditions.push_back({name,
+                                {level},
+                                InventedRuns(name, {"cell", name + "2"}, {7, UINT64_MAX}, random),
+                                InventedRuns(name, {"cell", name + "2"}, {100}, random)});
+  }
+  ComparisonRuns& runs = study.conditions[1].runs;
+  runs.scene = WarehouseScene(16, 8, 1);
+  runs.closed_loop[0][0].status = RunStatus::kExpectationFailed;
+  runs.closed_loop[0][0].failures = {name, "a | b", ""};
+  runs.closed_loop[1][1] = {name, name + "2", UINT64_MAX, RunStatus::kTimedOut, {"too slow"}};
+  runs.cpu_seconds[1][1] = 0;
+  runs.shadow_runs[1] = {name, "none", UINT64_MAX, RunStatus::kCrashed, {"signal 11"}};
+  return study;
+}
+
+void EachRun(StudyRuns& study, const std::function<void(RunResult&)>& visit) {
+  for (Condition& condition : study.conditions) {
+    for (ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
+      std::ranges::for_each(runs->shadow_runs, visit);
+      for (std::vector<RunResult>& row : runs->closed_loop) std::ranges::for_each(row, visit);
+    }
+  }
+}
+
+// Everything in a study, by other means than the writer's.
+std::string Dump(StudyRuns study) {
+  std::string text;
+  const auto add = [&](const auto&... values) { ((text += std::format("{}\n", values)), ...); };
+  const auto add_all = [&](const auto& values) { std::ranges::for_each(values, add); };
+  const auto add_metrics = [&](const MetricValues& values) {
+    for (const Metric metric : AllMetrics()) add(values.Get(metric).value_or(-99));
+  };
+  add(static_cast<int>(study.kind), study.name, study.description, study.resolved_study,
+      study.baseline, study.primary_metric ? study.primary_metric->index() : 0, study.replay_page,
+      study.source_digest, study.machine);
+  for (const Factor& factor : study.factors)
+    add(factor.name, factor.tuned, Join(factor.levels, "/"));
+  for (const Condition& condition : study.conditions) {
+    add(condition.family, absl::StrJoin(condition.levels, "/"));
+    for (const ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
+      if (runs->seeds.empty()) continue;
+      const auto& [version, commit, compiler, mujoco, platform, scenario] = runs->manifest;
+      add(runs->scenario, runs->description, runs->driver, Join(runs->strategies, "/"), version,
+          commit, compiler, mujoco, platform, scenario);
+      add_all(runs->seeds);
+      std::ranges::for_each(runs->cpu_seconds, add_all);
+      const Scene& s = runs->scene;
+      add(s.columns, s.rows, s.cell_size, s.origin.x, s.origin.y, s.y_up, s.tick);
+      for (const Scene::Cell cell : s.cells) add(static_cast<int>(cell));
+      for (const std::vector<Vec2>& path : s.paths) {
+        for (const Vec2 point : path) add(path.size(), point.x, point.y);
+      }
+    }
+  }
+  EachRun(study, [&](const RunResult& run) {
+    add(run.scenario, run.strategy, run.seed, static_cast<int>(run.status), run.ticks,
+        run.state_hash);
+    add_all(run.failures);
+    add_metrics(run.metrics);
+    for (const auto& [name, values] : run.shadow) {
+      add(name);
+      add_metrics(values);
+    }
+  });
+  return text;
+}
+
+int MissingRuns(StudyRuns study) {
+  int count = 0;
+  EachRun(study, [&](const RunResult& run) { count += run.status == RunStatus::kMissing ? 1 : 0; });
+  return count;
+}
+
+StudyRuns ShardOf(StudyRuns study, int shard, int shards) {
+  int index = 0;
+  EachRun(study, [&](RunResult& run) {
+    if (index++ % shards != shard) run = {.status = RunStatus::kMissing};
+  });
+  if (shard != 0) study.replay_page.clear();
+  if (shard != 1) study.conditions[1].runs.scene = {};
+  return study;
+}
+
+class ResultFolderTest : public testing::Test {
+ protected:
+  using Edit = std::function<std::string(std::string)>;
+
+  Result<StudyRuns> Edited(const std::string& name, const Edit& edit) const {
+    std::vector<OutputFile> files = ResultFiles(study_);
+    OutputFile& file = *std::ranges::find(files, name, &OutputFile::name);
+    file.content = edit(*file.content);
+    return DecodeResults(files);
+  }
+  static Edit Replacing(const std::string& from, const std::string& to) {
+    return [=](std::string text) { return text.replace(text.find(from), from.size(), to); };
+  }
+  // For files whose cells hold no comma.
+  static Edit OnEachRow(const std::function<void(Texts&)>& edit) {
+    return [=](const std::string& text) {
+      std::string edited;
+      for (const std::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
+        Texts cells = absl::StrSplit(line, ',');
+        edit(cells);
+        edited += Join(cells, ",") + '\n';
+      }
+      return edited;
+    };
+  }
+  std::string Refusal(const std::string& name, const Edit& edit) const {
+    const Result<StudyRuns> read = Edited(name, edit);
+    return read.ok() || read.error().code != kBadResults ? "not refused" : read.error().ToString();
+  }
+  fs::path Store(const std::string& name, const StudyRuns& study) const {
+    EXPECT_TRUE(WriteResultFolder(study, {}, scratch_.path() / name).ok());
+    return scratch_.path() / name;
+  }
+
+  ScratchFolder scratch_;
+  StudyRuns study_ = InventedStudy();
+};
+
+TEST_F(ResultFolderTest, AStudyComesBackExactlyWhateverItsNames) {
+  for (const std::string& name : Texts{"",
+                                       "<script>",
+                                       "=1+1",
+                                       "'=1",
+                                       " -x",
+                                       "a,\"b\"",
+                                       "50%_\\",
+                                       "\\x41",
+                                       "../x",
+                                       "a\r\nb",
+                                       "\xff\xc3",
+                                       "é\u202e",
+                                       {'\0'}}) {
+    const StudyRuns study = InventedStudy(name);
+    EXPECT_EQ(Dump(*DecodeResults(ResultFiles(study))), Dump(study)) << name;
+  }
+  RandomStream random(1, "compare");
+  StudyRuns compare = StudyOfComparison(InventedRuns("s", {"a"}, {1}, random));
+  compare.conditions[0].runs.cpu_seconds.clear();
+  EXPECT_EQ(Dump(*ReadResults(std::vector{Store("compare", compare)})), Dump(compare));
+}
+
+RC_GTEST_PROP(CsvTest, AnyBytesComeBackAndNoCellIsAFormula, ()) {
+  const auto piece = rc::gen::oneOf(
+      rc::gen::arbitrary<std::string>(),
+      rc::gen::container<std::string>(rc::gen::elementOf(std::string("\\x4'= |\",\n\xc3\xa9"))));
+  const Texts texts = *rc::gen::container<Texts>(piece);
+  std::string row = "first," + CsvListCell(texts);
+  for (const std::string& text : texts) row += ',' + CsvCell(text);
+  RC_ASSERT(Printable(row) == row);
+  CsvReader reader(row, "");
+  RC_ASSERT(*reader.Next());
+  RC_ASSERT(ListOfCell(reader.cells().at(1)) == texts);
+  for (size_t i = 0; i < texts.size(); ++i) {
+    RC_ASSERT(TextOfCell(reader.cells().at(i + 2)) == texts[i]);
+    RC_ASSERT(!reader.cells()[i + 2].starts_with('='));
+    RC_ASSERT(UnescapeBytes(ValidUtf8(EscapeBytes(texts[i]))) == texts[i]);
+  }
+}
+
+TEST(CsvTest, OrdinaryTextAndNegativeNumbersAreLeftAlone) {
+  for (const char* text : {"-1.5", "50%_\\", "C:\\new", "it's", "é"})
+    EXPECT_EQ(CsvCell(text), text);
+  for (const char* text : {"-1+1", "+1", "@a", " =1", "-inf"})
+    EXPECT_EQ(CsvCell(text), std::string("'") + text);
+}
+
+TEST_F(ResultFolderTest, ShardsMergeToTheWholeAndARunCountsOnce) {
+  for (const int i : {0, 2}) Store(std::format("all/shard_{}_of_3", i), ShardOf(study_, i, 3));
+  scratch_.Write("all/shard_1_of_3/journal", "under way");
+  const fs::path all = scratch_.path() / "all";
+  EXPECT_EQ(MissingRuns(*ReadResults(std::vector{all})), 6);
+  const fs::path late = Store("late", ShardOf(study_, 1, 3));
+  EXPECT_EQ(Dump(*ReadResults(std::vector{late, all, late})), Dump(study_));
+
+  StudyRuns elsewhere = ShardOf(study_, 1, 3);
+  elsewhere.machine = "another";
+  EXPECT_EQ(ReadResults(std::vector{all, Store("elsewhere", elsewhere)})->machine, "");
+}
+
+TEST_F(ResultFolderTest, OtherStudiesBuildsAndResultsAreNotComparable) {
+  const auto conflict = [&](const std::function<void(StudyRuns&)>& change) {
+    StudyRuns other = study_;
+    change(other);
+    const Error error = ReadResults(std::vector{Store("a", study_), Store("b", other)}).error();
+    EXPECT_EQ(error.code, kNotComparable);
+    return error.ToString();
+  };
+  EXPECT_THAT(conflict([](StudyRuns& s) { s.source_digest = "new"; }), HasSubstr("source_digest"));
+  EXPECT_THAT(conflict([](StudyRuns& s) { s.conditions[1].runs.manifest.resolved_scenario = ""; }),
+              HasSubstr("differ in conditions"));
+  EXPECT_THAT(conflict([](StudyRuns& s) { s.conditions[0].runs.closed_loop[0][0].state_hash = 1; }),
+              AllOf(HasSubstr("b/runs.csv:4: "), HasSubstr("'cell' on seed 7")));
+  EXPECT_THAT(ReadResults(std::vector{scratch_.path()}).error().message, HasSubstr("no results"));
+}
+
+TEST_F(ResultFolderTest, ADeletedRowIsAMissingRun) {
+  const auto without_last_row = [](std::string text) {
+    return text.erase(text.rfind('\n', text.size() - 2) + 1);
+  };
+  for (const char* name :
+       {"runs.csv", "driver.csv", "shadow.csv", "timings.csv", "tuning_runs.csv"})
+    EXPECT_EQ(MissingRuns(*Edited(name, without_last_row)), 1) << name;
+}
+
+TEST_F(ResultFolderTest, ACutFileIsRefusedOrHasMissingRuns) {
+  study_.conditions.erase(study_.conditions.begin());
+  std::vector<OutputFile> files = ResultFiles(study_);
+  for (OutputFile& file : files) {
+    if (!file.content || file.name == "replay.html" || file.name.starts_with("tuning")) continue;
+    const std::string whole = *file.content;
+    for (size_t cut = 2; cut <= whole.size(); cut += cut < 25 ? 1 : 97) {
+      file.content = whole.substr(0, whole.size() - cut);
+      const Result<StudyRuns> read = DecodeResults(files);
+      EXPECT_TRUE(read.ok() ? MissingRuns(*read) > 0 : read.error().where.starts_with(file.name))
+          << file.name << " less " << cut;
+    }
+    file.content = whole;
+  }
+}
+
+TEST_F(ResultFolderTest, FilesThatWereSavedAgainReadTheSame) {
+  const std::vector<Edit> edits = {
+      [](const std::string& t) { return "\ufeff" + absl::StrReplaceAll(t, {{"\n", "\r\n"}}); },
+      [](const std::string& t) { return absl::StrReplaceAll(t, {{"\n", "\r"}}); },
+      [](const std::string& t) { return t + ",,,\n\n"; },
+      [](const std::string& t) { return t.substr(0, t.size() - 1); },
+      OnEachRow([](Texts& cells) { std::ranges::reverse(cells); }),
+      OnEachRow([](Texts& cells) { cells.insert(cells.end(), {"my note", "", ""}); }),
+      OnEachRow([](Texts& cells) {
+        for (std::string& cell : cells) cell = std::format("\"{}\"", cell);
+      })};
+  for (const Edit& edit : edits) EXPECT_EQ(Dump(*Edited("runs.csv", edit)), Dump(study_));
+  EXPECT_EQ(Dump(*Edited("manifest.json", edits[0])), Dump(study_));
+}
+
+TEST_F(ResultFolderTest, AMetricWithoutAColumnIsUndefined) {
+  const StudyRuns read = *Edited("runs.csv", OnEachRow([](Texts& c) { c.erase(c.begin() + 7); }));
+  const MetricValues& values = read.conditions[0].runs.closed_loop[0][0].metrics;
+  EXPECT_EQ(values.Get("agents"), std::nullopt);
+  EXPECT_EQ(values.Get("trips"), study_.conditions[0].runs.closed_loop[0][0].metrics.Get("trips"));
+}
+
+TEST_F(ResultFolderTest, DamagedRowsAreRefusedWithTheirLine) {
+  const auto cell = [&](size_t column, const std::string& text) {
+    return Refusal("runs.csv", OnEachRow([&](Texts& cells) {
+                     if (cells[3] == "expectation_failed") cells[column] = text;
+                   }));
+  };
+  const Texts written = {"y", "best", "8", "missing", "2", "x", "5", "nan"};
+  const Texts said = {
+      "have 'y' with", "strategy 'best'", "seed 8", "status is 'missing'", "spreadsheet", "",
+      "with '5'",      "agents is 'nan'"};
+  for (const size_t i : {0, 1, 2, 3, 4, 6, 7})
+    EXPECT_THAT(cell(i, written[i]), AllOf(HasSubstr("runs.csv:3: "), HasSubstr(said[i])));
+  EXPECT_THAT(cell(7, "1.23457E+11"), HasSubstr("rounded"));
+  EXPECT_THAT(cell(7, "0,5"), HasSubstr("cells under"));
+  EXPECT_EQ(cell(6, "-1"), "runs.csv:4: this run is also on line 3");
+  EXPECT_THAT(Refusal("runs.csv", Replacing("collisions", "colisions")),
+              HasSubstr("runs.csv:1: the column 'colisions' is unknown; did you mean"));
+  EXPECT_THAT(Refusal("runs.csv", Replacing("scenario,", "scenario;")), HasSubstr("with commas"));
+  EXPECT_THAT(Refusal("shadow.csv", Replacing(",ok,", ",failed,")), HasSubstr("driver.csv:"));
+}
+
+TEST_F(ResultFolderTest, ADamagedOrNewerManifestIsRefused) {
+  const auto refusal = [&](const std::string& from, const std::string& to) {
+    return Refusal("manifest.json", Replacing(from, to));
+  };
+  EXPECT_THAT(refusal("\"format\": 1", "\"format\": 2"), HasSubstr("format 2, from a later"));
+  EXPECT_EQ(refusal("\"commit\":", "\"commit\""), "manifest.json:3: the JSON is damaged");
+  EXPECT_EQ(refusal("\"family\"", "\"kin\""), "manifest.json: conditions[0].family: is missing");
+  EXPECT_THAT(refusal("\"compiler\"", "\"commit\""), HasSubstr("'commit' is there twice"));
+  EXPECT_THAT(refusal("\"x_level\"", "\"-1\""), HasSubstr("an earlier condition"));
+  EXPECT_THAT(refusal("\"7\"", "\"18446744073709551615\""), HasSubstr("seeds: holds the same"));
+}
+
+// Never write this folder again: it is what users have on their disks.
+TEST(StoredFormatTest, Format1StillOpens) {
+  const StudyRuns study = *ReadResults(std::vector<fs::path>{"tests/reports/store/formats/1"});
+  EXPECT_EQ(MissingRuns(study), 0);
+  EXPECT_EQ(study.name, "=a,\"\xff");
+  EXPECT_EQ(study.machine, study.name);
+  EXPECT_TRUE(study.factors.at(0).tuned);
+  const Condition& condition = study.conditions.at(1);
+  EXPECT_THAT(condition.runs.seeds, ElementsAre(7, UINT64_MAX));
+  EXPECT_THAT(condition.runs.closed_loop[0][0].failures, ElementsAre(study.name, "a | b", ""));
+  EXPECT_EQ(condition.runs.shadow_runs[1].status, RunStatus::kCrashed);
+  EXPECT_EQ(condition.runs.scene.columns, 16);
+  EXPECT_EQ(condition.tuning.closed_loop[0][0].state_hash, 0x162bf36d1474df9e);
+  EXPECT_EQ(condition.tuning.closed_loop[0][0].metrics.Get("agents"), 382);
+}
+
+}  // namespace
+}  // namespace foothold::reports
