@@ -30,7 +30,7 @@ fuzz_one() {
   local root=$1 corpus=$2/$4 seconds=$3 name=$4
   local program=$root/build/sanitize/bin/${name}_fuzzer log=$root/build/fuzz/$name.log
   mkdir -p "$corpus" "$root/build/fuzz"
-  if "$program" -max_total_time="$seconds" -timeout=25 -print_final_stats=1 -dict="$root/fuzz/$name.dict" \
+  if "$program" -max_total_time="$seconds" -timeout=25 -print_funcs=0 -print_final_stats=1 -dict="$root/fuzz/$name.dict" \
     -artifact_prefix="$root/build/fuzz/$name-" "$corpus" "$root/fuzz/corpus/$name" >"$log" 2>&1; then
     echo "$name: clean after $(sed -n 's/^stat::number_of_executed_units: *//p' "$log") inputs in $seconds s"
   else

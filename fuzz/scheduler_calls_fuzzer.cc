@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "fuzz/choices.h"
 #include "runtime/geometry/shape_world.h"
@@ -41,7 +42,7 @@ std::unique_ptr<Strategy> ChooseStrategy(Choices& choices, const NavMap& map, do
                                                                                       tick_seconds);
 }
 
-class OrderSequence : PathObserver {
+class OrderSequence : PathObserver, SearchObserver {
  public:
   explicit OrderSequence(Choices choices)
       : choices_(choices),
@@ -54,6 +55,7 @@ class OrderSequence : PathObserver {
     world_.ClearChanges();
     editor_.Begin();
     navigator_.AddObserver(*this);
+    navigator_.WatchSearches(*this);
     for (int row = 0; row < kAgents; ++row)
       navigator_.AddAgent(0, WithZ(kGrid.Centre({0, 2 * row}), 0));
   }
@@ -103,8 +105,30 @@ class OrderSequence : PathObserver {
       FOOTHOLD_CHECK(navigator_.scheduler().counts().expansions - expansions <=
                          settings_.budget.expansions_per_tick,
                      "no tick exceeds its budget");
+      FOOTHOLD_CHECK(std::exchange(starts_, 0) <= settings_.budget.starts_per_tick,
+                     "no tick starts too many searches");
+      FOOTHOLD_CHECK(navigator_.scheduler().permits() == std::ssize(begun_at_),
+                     "each search in flight has one permit");
     }
   }
+
+  static std::pair<AgentId, uint64_t> KeyOf(const Job& job) {
+    return {job.query.agent, job.stamp.request};
+  }
+
+  void OnBegun(const Job& job) override {
+    ++starts_;
+    FOOTHOLD_CHECK(begun_at_.emplace(KeyOf(job), tick_).second, "a request has one search");
+    FOOTHOLD_CHECK(std::ssize(begun_at_) <= settings_.budget.workers, "each search has a worker");
+  }
+  void OnFinished(const Job& job, JobOutcome outcome, int64_t /*expansions*/) override {
+    const Tick waited = tick_ - begun_at_.at(KeyOf(job));
+    FOOTHOLD_CHECK(
+        outcome == JobOutcome::kCancelled || waited >= settings_.budget.min_latency_ticks,
+        "no result comes before its latency has passed");
+    begun_at_.erase(KeyOf(job));
+  }
+  void OnDelivered(const Job& /*job*/, Disposal /*disposal*/) override {}
 
   void OnApplied(AgentId id, const Path& path) override {
     FOOTHOLD_CHECK(path.profile() == profiles_[id] && path.segments().back().leg.to == goals_[id],
@@ -128,6 +152,8 @@ class OrderSequence : PathObserver {
   std::array<Vec3, kAgents> goals_;
   std::array<ProfileId, kAgents> profiles_{};
   std::map<Cell, BodyHandle> boxes_;
+  std::map<std::pair<AgentId, uint64_t>, Tick> begun_at_;  // Of the searches in flight.
+  int starts_ = 0;                                         // On this tick.
   Tick tick_ = 0;
 };
 

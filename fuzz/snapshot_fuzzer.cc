@@ -12,12 +12,21 @@
 namespace foothold::climbing {
 namespace {
 
-void RestoreAndStep(const Snapshot& snapshot, Relink relink) {
+// It then has a slot to lose.
+void Hang(Runtime& runtime, Playground& ground) {
+  runtime.Place(ground.world, {0, 0.5, 0}, 0);
+  FOOTHOLD_CHECK(runtime.BeginAtAnchor({ground.world, 0}, ground.graphs[0]->NodeAt(1), 1).ok(),
+                 "the ledge can be taken");
+}
+
+void RestoreAndStep(const Snapshot& snapshot, Relink relink, bool hanging) {
   Playground ground;
   Runtime runtime(Playground::Actions());
+  if (hanging) Hang(runtime, ground);
   const std::string before = ground.StateOf(runtime);
   if (!runtime.Restore(snapshot, {ground.world, ground.graphs, relink, 0}).ok()) {
-    FOOTHOLD_CHECK(ground.StateOf(runtime) == before && ground.graphs[0]->reservation_count() == 0,
+    FOOTHOLD_CHECK(ground.StateOf(runtime) == before &&
+                       ground.graphs[0]->reservation_count() == (hanging ? 1 : 0),
                    "a refused restore changes nothing");
     return;
   }
@@ -44,8 +53,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string canonical = Encode(*snapshot);
   FOOTHOLD_CHECK(Encode(*DecodeSnapshot(canonical)) == canonical,
                  "the canonical form is a fixed point");
-  for (const Relink relink : {Relink::kSameWorld, Relink::kRebuiltWorld})
-    RestoreAndStep(*snapshot, relink);
+  for (const Relink relink : {Relink::kSameWorld, Relink::kRebuiltWorld}) {
+    for (const bool hanging : {false, true}) RestoreAndStep(*snapshot, relink, hanging);
+  }
   return 0;
 }
 

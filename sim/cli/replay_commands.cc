@@ -25,9 +25,13 @@ Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console
   std::string line =
       std::format("{}: the rerun matches on all {}, and ", arguments.file,
                   reports::Counted(end.ticks() - trace->header.first_ticks(), "tick"));
-  line += end.has_failure()
-              ? std::format("fails in the same way at tick {}: {}", end.ticks(), end.failure())
-              : "in its result; state hash " + reports::HashText(end.hash());
+  if (end.has_failure()) {
+    line += std::format("fails in the same way at tick {}: {}", end.ticks(), end.failure());
+  } else if (end.has_audit_failure()) {
+    line += "fails its audit in the same way: " + end.audit_failure();
+  } else {
+    line += "in its result; state hash " + reports::HashText(end.hash());
+  }
   console.out << reports::Printable(line) << '\n';
   return ExitStatus::kFine;
 }

@@ -71,6 +71,14 @@ Status CheckOutputNames(const RunArguments& arguments) {
     return Error{"usage", "--trace", "names the scenario's file"};
   if (clash(arguments.save, arguments.scenario.file))
     return Error{"usage", "--save", "names the scenario's file"};
+  // A checkpoint does not know its scenario's file.
+  for (const std::optional<std::string>& output : {arguments.trace, arguments.save}) {
+    std::error_code absent;
+    if (arguments.resume && output && std::filesystem::file_size(*output, absent) > 0 && !absent &&
+        !LooksLikeRecords(*output)) {
+      return Error{"usage", *output, "is no trace or checkpoint, and would be lost"};
+    }
+  }
   return {};
 }
 

@@ -21,10 +21,12 @@ using StateListing = std::vector<Archive::Entry>;
 // A recording's rows, from the earliest that can be known.
 class KnownRows {
  public:
-  static Result<KnownRows> Open(const Recording& recording) {
+  // With `look_back`, those before a resumed trace too. They cost a rerun.
+  static Result<KnownRows> Open(const Recording& recording, bool look_back) {
     FOOTHOLD_ASSIGN_OR_RETURN(RecordedRows recorded, RecordedRows::Open(recording));
     KnownRows rows(recording, std::move(recorded));
-    if (recording.is_checkpoint() && RerunToBeginning(recording).ok()) {
+    if ((recording.is_checkpoint() || (look_back && recording.state)) &&
+        RerunToBeginning(recording).ok()) {
       FOOTHOLD_ASSIGN_OR_RETURN(rows.live_, StartRun(recording.setup));
     }
     return rows;
@@ -35,6 +37,7 @@ class KnownRows {
   Tick last_ticks() const { return last_ticks_; }
 
   Status AdvanceTo(Tick wanted) {
+    if (wanted >= recorded_.row().ticks) live_.reset();
     while (live_ && ticks() < wanted) live_->Step();
     while (ticks() < wanted) FOOTHOLD_RETURN_IF_ERROR(recorded_.Advance());
     return {};
@@ -46,7 +49,7 @@ class KnownRows {
 
   RecordedRows recorded_;
   Tick last_ticks_;
-  std::unique_ptr<Simulation> live_;  // On its way to a checkpoint.
+  std::unique_ptr<Simulation> live_;  // On its way to the first recorded row.
 };
 
 StateListing ListState(Simulation& simulation) {
@@ -58,7 +61,7 @@ StateListing ListState(Simulation& simulation) {
 
 // Requires a moment that KnownRows has.
 Result<StateListing> StateAfter(const Recording& recording, Tick ticks) {
-  if (!recording.is_checkpoint()) {
+  if (!recording.is_checkpoint() && ticks >= recording.header.first_ticks()) {
     FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Begin(recording));
     FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(ticks));
     return ListState(rerun.simulation());
@@ -110,9 +113,9 @@ Error Incomparable(const Recording& a, const Recording& b, const std::string& ca
           "not comparable: " + cause};
 }
 
-Result<Difference> CompareHashes(const Recording& a, const Recording& b) {
-  FOOTHOLD_ASSIGN_OR_RETURN(KnownRows rows_a, KnownRows::Open(a));
-  FOOTHOLD_ASSIGN_OR_RETURN(KnownRows rows_b, KnownRows::Open(b));
+Result<Difference> CompareHashes(const Recording& a, const Recording& b, bool look_back) {
+  FOOTHOLD_ASSIGN_OR_RETURN(KnownRows rows_a, KnownRows::Open(a, look_back));
+  FOOTHOLD_ASSIGN_OR_RETURN(KnownRows rows_b, KnownRows::Open(b, look_back));
   Difference difference = {.first_ticks = std::max(rows_a.ticks(), rows_b.ticks())};
   const Tick last = std::min(rows_a.last_ticks(), rows_b.last_ticks());
   if (difference.first_ticks > last) return Incomparable(a, b, "they have no tick in common");
@@ -127,6 +130,12 @@ Result<Difference> CompareHashes(const Recording& a, const Recording& b) {
   return difference;
 }
 
+// They may then have parted earlier.
+bool DiffersAtOnce(const Difference& difference) {
+  return difference.kind == Difference::Kind::kHashes && difference.first_ticks > 0 &&
+         difference.ticks == difference.first_ticks;
+}
+
 std::string Headline(const Difference& difference) {
   const std::string when = WhenReached(difference.ticks);
   const std::string compared =
@@ -137,7 +146,8 @@ std::string Headline(const Difference& difference) {
     case Difference::Kind::kNone:
       return "A and B are the same, up to the state " + when + compared;
     case Difference::Kind::kHashes:
-      return std::format("A and B first differ {}, in {}{}", when,
+      return std::format("A and B {} differ {}, in {}{}",
+                         DiffersAtOnce(difference) ? "already" : "first", when,
                          reports::ListInWords(difference.subsystems), compared);
     case Difference::Kind::kState:
       return "A and B have the same hashes, but their states differ " + when;
@@ -157,7 +167,10 @@ Result<Difference> Diff(const Recording& a, const Recording& b) {
     return Incomparable(a, b,
                         std::format("they were written on {} and on {}", platform_a, platform_b));
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(Difference difference, CompareHashes(a, b));
+  FOOTHOLD_ASSIGN_OR_RETURN(Difference difference, CompareHashes(a, b, /*look_back=*/false));
+  if (DiffersAtOnce(difference)) {
+    FOOTHOLD_ASSIGN_OR_RETURN(difference, CompareHashes(a, b, /*look_back=*/true));
+  }
   difference.setup = Disagreement(a.setup, b.setup);
   if (difference.kind == Difference::Kind::kHashes || a.is_checkpoint() || b.is_checkpoint()) {
     if (const Status found = FindFields(a, b, difference); !found.ok()) {
@@ -170,10 +183,9 @@ Result<Difference> Diff(const Recording& a, const Recording& b) {
     difference.kind = Difference::Kind::kState;
     return difference;
   }
-  // A checkpoint may lie anywhere within a trace, but not beyond it.
-  const Recording& longer = a.end.ticks() > b.end.ticks() ? a : b;
-  const bool within =
-      a.kind() != b.kind() && (!longer.is_checkpoint() || a.end.ticks() == b.end.ticks());
+  // A checkpoint is no end, so the other may go on after it.
+  const bool within = (a.is_checkpoint() && a.end.ticks() <= b.end.ticks()) ||
+                      (b.is_checkpoint() && b.end.ticks() <= a.end.ticks());
   if (!within) difference.fields = EndDifferences(a.end, b.end);
   if (!difference.fields.empty()) difference.kind = Difference::Kind::kEnd;
   return difference;

@@ -1,6 +1,7 @@
 #include "sim/replay/record_stream.h"
 
 #include <absl/strings/ascii.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,6 +37,22 @@ bool IsNearSignature(std::string_view bytes) {
   size_t same = 0;
   for (size_t i = 0; i < bytes.size(); ++i) same += bytes[i] == kSignature[i] ? 1 : 0;
   return 2 * same > bytes.size();
+}
+
+constexpr std::string_view kOpenFiles = "/proc/self/fd";
+
+// A file that goes with the process, however that ends. Null where the system has none.
+std::FILE* OpenNameless(const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::exists(kOpenFiles, ignored)) return nullptr;
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+}
+
+bool GiveName(std::FILE* nameless, const fs::path& name) {
+  const std::string source = std::format("{}/{}", kOpenFiles, fileno(nameless));
+  unlink(name.c_str());
+  return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 Error CannotWrite(const fs::path& file, const std::error_code& cause) {
@@ -75,7 +92,9 @@ Result<std::unique_ptr<RecordWriter>> RecordWriter::Open(const fs::path& file) {
   if (cause) return CannotWrite(file, cause);
   writer->draft_ = writer->target_.parent_path() /
                    std::format(".{}.{}.part", writer->target_.filename().string(), getpid());
-  writer->stream_ = std::fopen(writer->draft_.c_str(), "wb");
+  writer->stream_ = OpenNameless(writer->target_.parent_path());
+  writer->nameless_ = writer->stream_ != nullptr;
+  if (!writer->nameless_) writer->stream_ = std::fopen(writer->draft_.c_str(), "wb");
   if (writer->stream_ == nullptr) return CannotWrite(file, {errno, std::generic_category()});
   return writer;
 }
@@ -97,6 +116,7 @@ void RecordWriter::Write(const replay::v1::Record& record) {
 
 Status RecordWriter::Publish() {
   Note(std::fflush(stream_) == 0 && fsync(fileno(stream_)) == 0);
+  if (nameless_) Note(GiveName(stream_, draft_));
   Note(std::fclose(std::exchange(stream_, nullptr)) == 0);
   if (first_errno_ == 0) Note(std::rename(draft_.c_str(), target_.c_str()) == 0);
   if (first_errno_ != 0) return CannotWrite(name_, {first_errno_, std::generic_category()});

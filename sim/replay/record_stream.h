@@ -55,6 +55,7 @@ class RecordWriter {
   std::filesystem::path target_;
   std::filesystem::path draft_;
   std::FILE* stream_ = nullptr;
+  bool nameless_ = false;  // The draft gets its name only to be published.
   int first_errno_ = 0;
   RecordFramer framer_;
 };

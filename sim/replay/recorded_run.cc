@@ -56,19 +56,19 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
   while (true) {
     if (checkpoint && simulation.ticks() == plan.save_at)
       note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, simulation));
-    if (simulation.finished()) break;
+    if (simulation.finished() || (auditor && auditor->findings().violation)) break;
     auditor ? auditor->Step() : simulation.Step();
     if (trace) trace->AddTick();
     if (progress) progress(simulation.ticks(), setup.scenario.spec.max_ticks());
   }
-  if (trace) note(trace->Publish());
+  run.result = ResultOf(simulation, setup.scenario.spec);
+  if (auditor) auditor->Conclude(run.result);
+  if (trace) note(trace->Publish(auditor ? auditor->findings().violation : std::nullopt));
   if (checkpoint) {
     note(Error{"replay.not_saved", plan.checkpoint->string(),
                std::format("was not written: the run ended after {}, before tick {}",
                            reports::Counted(simulation.ticks(), "tick"), plan.save_at)});
   }
-  run.result = ResultOf(simulation, setup.scenario.spec);
-  if (auditor) auditor->Conclude(run.result);
   return run;
 }
 

@@ -94,9 +94,10 @@ void TraceRecorder::AddTick() {
   AddRow(simulation_, block_);
 }
 
-Status TraceRecorder::Publish() {
+Status TraceRecorder::Publish(const std::optional<Violation>& violation) {
   file_->Write(block_);
   *block_.mutable_end() = EndOf(simulation_);
+  if (violation) block_.mutable_end()->set_audit_failure(violation->ToString());
   file_->Write(block_);
   return file_->Publish();
 }

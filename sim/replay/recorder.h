@@ -4,8 +4,10 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "runtime/core/result.h"
+#include "sim/audit/findings.h"
 #include "sim/engine/simulation.h"
 #include "sim/replay/record_stream.h"
 #include "sim/replay/replay.pb.h"
@@ -24,7 +26,7 @@ class TraceRecorder {
   // After each Step().
   void AddTick();
   // Once the run is finished.
-  Status Publish();
+  Status Publish(const std::optional<Violation>& violation = {});
 
  private:
   std::unique_ptr<RecordWriter> file_;

@@ -114,7 +114,7 @@ std::string Summary(const Recording& recording) {
   if (!recording.is_checkpoint()) {
     span = reports::Counted(recording.end.ticks() - first, "tick");
     if (first > 0) span += std::format(" from tick {}", first);
-    if (recording.end.has_failure()) span += " and a failure";
+    if (recording.end.has_failure() || recording.end.has_audit_failure()) span += " and a failure";
   }
   return std::format("{} of scenario {}, seed {}, strategy {}: {}; written by {} on {}",
                      recording.kind(), scenarios::Quoted(setup.scenario.spec.name()),

@@ -16,7 +16,7 @@ namespace {
 // A broken invariant names its line of code, which any edit moves.
 std::string FailureWithoutLine(const replay::v1::End& end) {
   const std::string& text = end.failure();
-  if (!end.has_failure()) return "none";
+  if (!end.has_failure()) return end.has_audit_failure() ? end.audit_failure() : "none";
   return text.starts_with("broken invariant") ? text.substr(0, text.rfind(" (")) : text;
 }
 
@@ -33,11 +33,17 @@ Result<Rerun> Rerun::Begin(const Recording& trace) {
   return rerun;
 }
 
+void Rerun::Audit() {
+  const RunSetup& setup = trace_->setup;
+  if (setup.scenario.spec.has_audit() && !trace_->state)
+    auditor_ = std::make_unique<Auditor>(setup.scenario, setup.options, *simulation_);
+}
+
 Status Rerun::Step() {
   const Tick now = simulation_->ticks();
   if (simulation_->finished())
     return Diverged(std::format("at tick {}, before which the rerun ends", now));
-  simulation_->Step();
+  auditor_ ? auditor_->Step() : simulation_->Step();
   if (const auto& failure = simulation_->failure())
     return Diverged(std::format("at tick {}, where only the rerun fails: {}", now, *failure));
   FOOTHOLD_RETURN_IF_ERROR(rows_.Advance());
@@ -54,17 +60,31 @@ Status Rerun::RunTo(Tick ticks, const Progress& progress) {
 
 Status Rerun::Finish() {
   const Tick now = simulation_->ticks();
-  if (trace_->end.has_failure() && !simulation_->finished()) simulation_->Step();
+  if (trace_->end.has_failure() && !simulation_->finished())
+    auditor_ ? auditor_->Step() : simulation_->Step();
   if (trace_->end.has_failure() && !simulation_->failure()) {
     return Diverged(
         std::format("at tick {}, where only the trace fails: {}", now, trace_->end.failure()));
   }
-  if (!simulation_->finished())
+  if (!simulation_->finished() && !trace_->end.has_audit_failure())
     return Diverged(std::format("at tick {}, before which the trace ends", now));
-  const std::vector<FieldDifference> fields = EndDifferences(trace_->end, EndOf(*simulation_));
+  const std::vector<FieldDifference> fields = EndDifferences(trace_->end, Conclude());
   if (fields.empty()) return {};
   return Diverged(std::format("in its result: {} is {} in the trace, and {} in the rerun",
                               fields[0].path, fields[0].a, fields[0].b));
+}
+
+replay::v1::End Rerun::Conclude() {
+  replay::v1::End end = EndOf(*simulation_);
+  if (auditor_) {
+    reports::RunResult result = simulation_->Report();
+    auditor_->Conclude(result);
+    if (const auto& violation = auditor_->findings().violation)
+      end.set_audit_failure(violation->ToString());
+  } else if (trace_->end.has_audit_failure()) {
+    end.set_audit_failure(trace_->end.audit_failure());
+  }
+  return end;
 }
 
 Status Rerun::CheckRow() const {
@@ -82,6 +102,7 @@ Error Rerun::Diverged(std::string_view how) const {
 
 Status Replay(const Recording& trace, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Begin(trace));
+  rerun.Audit();
   FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(trace.end.ticks(), progress));
   return rerun.Finish();
 }

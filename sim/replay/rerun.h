@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
+#include "sim/audit/auditor.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/recording.h"
@@ -27,6 +28,9 @@ class Rerun {
   // It has run every tick that the trace has hashes for.
   bool at_end() const { return rows_.at_last(); }
 
+  // Audits the rerun if the run was audited. Call it first, and not for a watched simulation.
+  void Audit();
+
   // Requires a rerun that is not at its end.
   Status Step();
   // Steps until that many ticks have been run, or to the end.
@@ -39,11 +43,13 @@ class Rerun {
       : trace_(&trace), rows_(std::move(rows)), simulation_(std::move(simulation)) {}
 
   Status CheckRow() const;
+  replay::v1::End Conclude();
   Error Diverged(std::string_view how) const;
 
   const Recording* trace_;
   RecordedRows rows_;
   std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Auditor> auditor_;
 };
 
 // The whole of it. A run that failed passes if it fails in the same way.

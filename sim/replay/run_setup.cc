@@ -2,6 +2,7 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include <algorithm>
 #include <format>
 #include <set>
 #include <utility>
@@ -34,8 +35,10 @@ std::optional<std::string> ScenarioDisagreement(const RunSetup& a, const RunSetu
     differencer.ReportDifferencesToString(&report);
     if (differencer.Compare(WithContentsForNames(a), WithContentsForNames(b))) return std::nullopt;
   }
-  return "the scenario differs (" +
-         reports::Abridged(report.substr(0, report.find('\n')), kWidest) + ")";
+  const auto others = std::ranges::count(report, '\n') - 1;
+  return std::format("the scenario differs ({}{})",
+                     reports::Abridged(report.substr(0, report.find('\n')), kWidest),
+                     others > 0 ? ", and " + reports::Counted(others, "more field") : "");
 }
 
 // For the files that other files name.
@@ -97,17 +100,23 @@ std::string SaveState(Simulation& simulation) {
 }
 
 std::optional<std::string> Disagreement(const RunSetup& a, const RunSetup& b) {
-  if (auto found = ScenarioDisagreement(a, b)) return found;
-  if (auto found = FileDisagreement(a, b)) return found;
-  if (a.options.seed != b.options.seed)
-    return std::format("the seed is {}, not {}", b.options.seed, a.options.seed);
-  if (a.options.strategy != b.options.strategy)
-    return std::format("the strategy is '{}', not '{}'", b.options.strategy, a.options.strategy);
-  if (ShadowsInWords(a.options) != ShadowsInWords(b.options)) {
-    return std::format("the shadows are {}, not {}", ShadowsInWords(b.options),
-                       ShadowsInWords(a.options));
+  std::vector<std::string> found;
+  if (const auto scenario = ScenarioDisagreement(a, b)) {
+    found.push_back(*scenario);
+  } else if (const auto file = FileDisagreement(a, b)) {
+    found.push_back(*file);
   }
-  return std::nullopt;
+  if (a.options.seed != b.options.seed)
+    found.push_back(std::format("the seed is {}, not {}", b.options.seed, a.options.seed));
+  if (a.options.strategy != b.options.strategy) {
+    found.push_back(
+        std::format("the strategy is '{}', not '{}'", b.options.strategy, a.options.strategy));
+  }
+  if (ShadowsInWords(a.options) != ShadowsInWords(b.options)) {
+    found.push_back(std::format("the shadows are {}, not {}", ShadowsInWords(b.options),
+                                ShadowsInWords(a.options)));
+  }
+  return found.empty() ? std::nullopt : std::optional(reports::Join(found, "; "));
 }
 
 }  // namespace foothold::sim

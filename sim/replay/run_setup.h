@@ -37,7 +37,7 @@ Result<std::unique_ptr<Simulation>> RestoreRun(const RunSetup& setup, std::strin
 // Requires a run that has not failed.
 std::string SaveState(Simulation& simulation);
 
-// The first way in which `b` is another run than `a`: "the seed is 2, not 1". Files are compared by
+// The ways in which `b` is another run than `a`: "the seed is 2, not 1". Files are compared by
 // their contents, wherever they were found.
 std::optional<std::string> Disagreement(const RunSetup& a, const RunSetup& b);
 

@@ -204,6 +204,20 @@ TEST_F(Diffing, TellsTheSameRunFromALongerOne) {
   ExpectRefusal("diff short c", 1, "ticks: 200 in A, 300 in B");
 }
 
+TEST_F(Diffing, FindsTwoCheckpointsOfOneRunTheSame) {
+  Fine("run door.txtpb --save-at 30 --save early");
+  Fine("run door.txtpb --save-at 100 --save late");
+  EXPECT_THAT(Fine("diff early late"), HasSubstr("the same, up to the state at tick 29"));
+}
+
+TEST_F(Diffing, LooksBackBeforeAResumedTraceAndListsEveryOptionThatDiffers) {
+  Fine("run door.txtpb --trace a");
+  Fine("run door.txtpb --strategy none --seed 3 --save-at 80 --save c");
+  Fine("run --resume c --trace b");
+  ExpectRefusal("diff a b", 1, "first differ at tick 60");
+  ExpectRefusal("diff a b", 1, "the seed is 3, not 0; the strategy is 'none'");
+}
+
 TEST_F(Diffing, NamesTheTickWhereItCannotRerun) {
   Fine("run door.txtpb --trace a");
   Fine("run door.txtpb --trace b --strategy none");

@@ -108,6 +108,28 @@ TEST_F(Trace, OfAFailedRunReplaysToTheSameFailure) {
   ExpectRefusal("replay t", 1, "failure is something else in the trace");
 }
 
+TEST_F(Trace, OfARunThatFailsItsAuditReplaysToTheSameFailure) {
+  const std::string run =
+      "run door.txtpb --json --set audit.patience_ticks=1 --set navigation.min_latency_ticks=30";
+  EXPECT_EQ(Foothold(run + " --trace t").out, Foothold(run).out);
+  EXPECT_THAT(Fine("replay t"),
+              HasSubstr("fails its audit in the same way: tick 1: broken invariant 'all_arrive'"));
+  EXPECT_THAT(Fine("check t"), HasSubstr("and a failure"));
+  Rewrite("t", [](Record& record) {
+    if (record.has_end()) record.mutable_end()->set_audit_failure("something else");
+  });
+  ExpectRefusal("replay t", 1, "failure is something else in the trace");
+}
+
+TEST_F(Trace, OfAKilledRunLeavesNoDraft) {
+  const std::string command = std::format(
+      "cd '{}' && timeout -s KILL 0.3 '{}' run door.txtpb --set max_ticks=100000000 "
+      "--set 'events[0].tick=99999999' --trace t",
+      folder.path().string(), FOOTHOLD_PROGRAM);
+  EXPECT_NE(std::system(command.c_str()), 0);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
 TEST_F(Trace, ReplayNamesTheFirstTickAndSubsystemThatDiffer) {
   Fine("run door.txtpb --trace t");
   const auto names = (*DecodeRecording(folder.path() / "t"))->header.subsystems();
@@ -186,9 +208,11 @@ TEST_F(Trace, ReplacesNoInputAndLeavesNoDraft) {
   ExpectRefusal("run door.txtpb --save-at 1 --save old --trace .", 2, "is a folder");
   ExpectRefusal("run door.txtpb --save-at 3000 --save old", 3, "was not written: the run ended");
   ExpectRefusal("run door.txtpb --save-at 3601 --save old", 2, "from 0 to 3600");
+  Fine("run door.txtpb --save-at 1 --save c");
+  ExpectRefusal("run --resume c --trace door.txtpb", 2, "would be lost");
   EXPECT_EQ(Read("old"), "kept");
   EXPECT_EQ(Read("door.txtpb"), kClosingDoor);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 3);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
 }
 
 // Never regenerate these: they stand for the files that users hold. Behaviour may have changed
