@@ -14,8 +14,8 @@ namespace {
 
 // It then has a slot to lose.
 void Hang(Runtime& runtime, Playground& ground) {
-  runtime.Place(ground.world, {0, 0.5, 0}, 0);
-  FOOTHOLD_CHECK(runtime.BeginAtAnchor({ground.world, 0}, ground.graphs[0]->NodeAt(1), 1).ok(),
+  FOOTHOLD_CHECK(runtime.Place(ground.world, {0, 0.5, 0}).ok() &&
+                     runtime.BeginAtAnchor({ground.world, 0}, ground.graphs[0]->NodeAt(1), 1).ok(),
                  "the ledge can be taken");
 }
 

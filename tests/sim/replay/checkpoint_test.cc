@@ -164,7 +164,7 @@ TEST_F(Diffing, LocatesOneBitPlantedInARunningState) {
   for (const char* pair : {"a b", "c planted", "a planted"}) {
     const Outcome diff = Foothold(std::string("diff ") + pair);
     EXPECT_EQ(diff.status, 1);
-    EXPECT_THAT(diff.out, testing::StartsWith("A and B first differ at tick 99, in agents"));
+    EXPECT_THAT(diff.out, testing::StartsWith("A and B already differ at tick 99, in agents"));
     EXPECT_THAT(
         diff.out,
         testing::EndsWith(
