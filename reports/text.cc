@@ -69,6 +69,8 @@ std::string ValidUtf8(std::string_view text) {
 }
 
 std::string Printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(text);
   std::string printable;
   while (!text.empty()) {
     const auto [code, bytes] = TakeCharacter(text);

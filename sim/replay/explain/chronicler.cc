@@ -9,13 +9,15 @@ namespace foothold::sim {
 
 using Kind = Happening::Kind;
 
-Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent, std::vector<std::string> judges)
+Chronicler::Chronicler(Simulation& simulation, const RunOptions& options, nav::AgentId agent)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
       id_(agent),
-      judges_(std::move(judges)) {
-  simulation.Watch(*this);
-  simulation.WatchClimbers(*this);
+      judges_({options.strategy}) {
+  for (const std::string& shadow : options.shadows) {
+    if (std::find(judges_.begin() + 1, judges_.end(), shadow) == judges_.end())
+      judges_.push_back(shadow);
+  }
   // The first orders are news. Those that a resumed run was saved with are not.
   if (simulation.ticks() == 0) return;
   goal_generation_ = this->agent().goal_generation;
@@ -58,7 +60,7 @@ void Chronicler::JudgeEpisode(bool met) {
   }
 }
 
-void Chronicler::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
+void Chronicler::OnDetected(std::span<const nav::CellChange> /*changes*/, const nav::Flags& flags) {
   const Tick now = simulation_.ticks();
   attempts_.clear();
   NoteOrders(now);
@@ -83,7 +85,6 @@ void Chronicler::OnDetected(std::span<const nav::CellChange> changes, const nav:
   if (revalidates)
     revalidation_ = agent().path_broken ? Revalidation::kKnownBroken : Revalidation::kPending;
   if (navigator().rechecks().pending(id_)) revalidation_ = Revalidation::kPending;
-  if (listener_) std::exchange(listener_, {})(changes, flags);
 }
 
 void Chronicler::OnResponded() {

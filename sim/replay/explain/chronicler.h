@@ -3,11 +3,11 @@
 #define FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "sim/engine/climb_watcher.h"
@@ -19,19 +19,15 @@ namespace foothold::sim {
 
 class Chronicler : public TickWatcher, public ClimbWatcher {
  public:
-  using DetectionListener =
-      std::function<void(std::span<const nav::CellChange>, const nav::Flags&)>;
+  // `simulation` must have an oracle, and must have been made with `options`. The caller sees to it
+  // that the chronicler hears what its watchers do.
+  Chronicler(Simulation& simulation, const RunOptions& options, nav::AgentId agent);
 
-  // Begins to watch `simulation`, which must have an oracle and must not be stepped once the
-  // chronicler is gone. `judges` are the driver and the shadows, without repeats among those.
-  Chronicler(Simulation& simulation, nav::AgentId agent, std::vector<std::string> judges);
-
-  // Hears of the next detection only.
-  void ListenOnce(DetectionListener listener) { listener_ = std::move(listener); }
   // After each tick.
   void OnTickEnded();
 
-  const std::vector<Happening>& happenings() const { return happenings_; }
+  // Between ticks: all since they were last taken.
+  std::vector<Happening> TakeHappenings() { return std::exchange(happenings_, {}); }
   // Of the latest tick.
   Revalidation revalidation() const { return revalidation_; }
   // Of the latest tick too. Absent for an agent without a climbing runtime.
@@ -68,8 +64,7 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
   Simulation& simulation_;
   const Oracle& oracle_;
   nav::AgentId id_;
-  std::vector<std::string> judges_;
-  DetectionListener listener_;
+  std::vector<std::string> judges_;  // The driver and the shadows, without repeats among those.
   std::vector<Happening> happenings_;
   std::vector<Episode> episodes_;
   Revalidation revalidation_ = Revalidation::kNone;

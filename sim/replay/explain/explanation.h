@@ -98,7 +98,8 @@ struct PathView {
   Tick applied_at = 0;
   double length = 0;
   double progress = 0;
-  nav::Route waypoints;  // From its start.
+  nav::Route waypoints;    // From its start.
+  size_t legs_behind = 0;  // Fewer than it has. A link that is being crossed is behind.
 };
 
 struct Episode {

@@ -372,8 +372,12 @@ Lines OracleLines(const Explanation& why) {
 }
 
 void AddSection(std::string_view title, const Lines& lines, std::string& text) {
-  for (const std::string& line : lines)
-    text += std::format("{:<10}{}\n", std::exchange(title, ""), reports::Printable(line));
+  constexpr size_t kTitleWidth = 10;
+  for (const std::string& line : lines) {
+    text.append(title).append(kTitleWidth - std::min(kTitleWidth, title.size()), ' ');
+    text.append(reports::Printable(line)) += '\n';
+    title = "";
+  }
 }
 
 }  // namespace

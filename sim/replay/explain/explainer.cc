@@ -1,0 +1,203 @@
+#include "sim/replay/explain/explainer.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "runtime/core/spelling.h"
+#include "sim/engine/strategies.h"
+#include "sim/replay/explain/map_changes.h"
+
+namespace foothold::sim {
+namespace {
+
+PathView ViewOf(const nav::Journey& journey) {
+  const nav::Path& path = *journey.path;
+  return {path.stamp(),     path.applied_at(),          path.length(),
+          journey.progress, path.Between(0, kInfinity), path.SegmentAt(journey.progress)};
+}
+
+bool DependsOn(const nav::Dependency& dependency, nav::Cell cell) {
+  return dependency.scope == nav::Dependency::Scope::kWholeMap ||
+         std::ranges::any_of(dependency.cells,
+                             [&](const nav::CellRect& cells) { return cells.Meets({cell, cell}); });
+}
+
+void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav::Flags& flags,
+                       Explanation& explanation) {
+  const nav::Navigator& navigator = simulation.navigator();
+  const nav::Agent& agent = navigator.roster()[id];
+  explanation.position = agent.body.feet;
+  explanation.intent = agent.intent;
+  explanation.on_link = agent.transit.has_value();
+  if (agent.travelling()) explanation.goal = agent.goal;
+  explanation.map_version = simulation.world().map().version();
+  explanation.goal_generation = agent.goal_generation;
+  explanation.profile_version = agent.profile_version;
+  explanation.flagged = std::ranges::binary_search(flags.suspect, id);
+  explanation.flagged_improvable = std::ranges::binary_search(flags.improvable, id);
+
+  const nav::Journey& journey = navigator.roster().journeys()[id];
+  if (!journey.path) return;
+  explanation.path = ViewOf(journey);
+  explanation.dependency = navigator.strategy().DependencyOf(id, journey);
+  for (MapChange& change : explanation.changes) {
+    change.cells_in_region = std::ranges::count_if(
+        change.cells, [&](nav::Cell cell) { return DependsOn(explanation.dependency, cell); });
+    explanation.change_in_region = explanation.change_in_region || change.cells_in_region > 0;
+  }
+  explanation.hazard = simulation.oracle()->hazard(id);
+  if (explanation.hazard) explanation.hazard_place = journey.path->PointAt(explanation.hazard->at);
+}
+
+RequestState StateOf(const nav::RequestStatus& request, const nav::Agent& agent, Tick now) {
+  if (request.in_flight) return RequestState::kInFlight;
+  if (!request.asked_at) return agent.failure ? RequestState::kNoPath : RequestState::kNone;
+  return request.may_start_at > now ? RequestState::kCoolingDown : RequestState::kQueued;
+}
+
+bool LeadsToSearch(Happening::Kind kind, nav::Response response) {
+  using enum Happening::Kind;
+  if (kind == kFlagged || kind == kFalseAlarm) return response == nav::Response::kReplan;
+  return kind == kNewGoal || kind == kNewProfile || kind == kFlaggedImprovable ||
+         kind == kFoundBroken || kind == kSearchEnded || kind == kPathDropped || kind == kStopped;
+}
+
+void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
+                       const Chronicler& chronicler, Explanation& explanation) {
+  const nav::Agent& agent = navigator.roster()[id];
+  explanation.revalidation = chronicler.revalidation();
+  explanation.request = navigator.scheduler().StatusOf(id);
+  explanation.request_state = StateOf(explanation.request, agent, explanation.tick);
+  const nav::Journey& journey = navigator.roster().journeys()[id];
+  if (journey.path && journey.path->applied_at() == explanation.tick)
+    explanation.new_path = ViewOf(journey);
+  explanation.queued_ticks = agent.queued_ticks;
+  explanation.climbing = chronicler.Climbing();
+  explanation.guard_enabled = navigator.settings().guard;
+  explanation.held_by_guard = agent.held_by_guard;
+  if (agent.hold_at < kInfinity) explanation.holds_at = agent.hold_at;
+}
+
+// Whether the latest episode so far has to do with the tick that was just explained.
+bool ConcernsTick(const std::vector<Episode>& episodes, const Explanation& explanation) {
+  if (episodes.empty()) return false;
+  return episodes.back().ended_at.value_or(explanation.tick) == explanation.tick ||
+         (explanation.hazard && episodes.back().since > explanation.path->applied_at);
+}
+
+}  // namespace
+
+Status RequireOracle(const Simulation& simulation) {
+  if (simulation.oracle()) return {};
+  return Error{"replay.wrong_kind", "", "the run had no oracle to explain it"};
+}
+
+Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& name) {
+  constexpr size_t kMostListed = 12;
+  std::vector<std::string> names;
+  for (nav::AgentId id = 0; id < simulation.navigator().roster().size(); ++id) {
+    if (names.emplace_back(simulation.cast().NameOf(id)) == name) return id;
+  }
+  return Error{"usage", "--agent",
+               std::format("the run has no agent '{}' {}", name,
+                           names.size() <= kMostListed
+                               ? Alternatives(name, names)
+                               : std::format("(there are {} to {}){}", names.front(), names.back(),
+                                             DidYouMean(name, names)))};
+}
+
+Explainer::Explainer(Simulation& simulation, const v1::Scenario& spec, const RunOptions& options,
+                     std::span<const nav::AgentId> agents)
+    : simulation_(simulation),
+      spec_(spec),
+      blank_({.grid = simulation.world().map().grid(),
+              .strategy = options.strategy,
+              .flags_when = KnownStrategies().Find(options.strategy)->flags_when,
+              .response = simulation.navigator().settings().response}) {
+  for (const nav::AgentId id : agents)
+    subjects_.try_emplace(id, Subject{.chronicler = {simulation, options, id}});
+  simulation.Watch(*this);
+  simulation.WatchClimbers(*this);
+}
+
+void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
+  for (auto& [id, subject] : subjects_)
+    static_cast<TickWatcher&>(subject.chronicler).OnDetected(changes, flags);
+  if (before_ == nullptr) return;
+  changed_cells_.clear();
+  for (const nav::CellChange& change : changes) changed_cells_.push_back(change.cell);
+  blank_.tick = simulation_.ticks();
+  blank_.changes = TraceChangesToCauses(changes, *before_, simulation_.world(), spec_, blank_.tick);
+  for (auto& [id, subject] : subjects_) {
+    subject.draft = blank_;
+    subject.draft.agent = simulation_.cast().NameOf(id);
+    DescribeDetection(simulation_, id, flags, subject.draft);
+  }
+}
+
+void Explainer::OnResponded() {
+  for (auto& [id, subject] : subjects_) static_cast<TickWatcher&>(subject.chronicler).OnResponded();
+}
+
+void Explainer::OnTickEnded() {
+  const bool explains = std::exchange(before_, nullptr) != nullptr;
+  for (auto& [id, subject] : subjects_) {
+    subject.chronicler.OnTickEnded();
+    std::vector<Happening> happenings = subject.chronicler.TakeHappenings();
+    std::optional<Happening> search_cause = FollowSearches(happenings, subject);
+    // Only the latest episodes can have changed.
+    const std::vector<Episode>& episodes = subject.chronicler.episodes();
+    subject.episodes.resize(std::max<size_t>(subject.episodes.size(), 1) - 1);
+    subject.episodes.insert(subject.episodes.end(), episodes.begin() + std::ssize(subject.episodes),
+                            episodes.end());
+    if (!explains) continue;
+
+    Explanation& explanation = subject.draft;
+    explanation.happenings = std::move(happenings);
+    explanation.search_cause = std::move(search_cause);
+    explanation.last_search = subject.last_search;
+    DescribeAftermath(simulation_.navigator(), id, subject.chronicler, explanation);
+    std::optional<size_t> episode;
+    if (ConcernsTick(episodes, explanation)) {
+      episode = episodes.size() - 1;
+      explanation.episode = episodes.back();
+    }
+    subject.held.push_back({std::move(explanation), episode});
+  }
+}
+
+std::optional<Happening> Explainer::FollowSearches(std::span<const Happening> happenings,
+                                                   Subject& subject) const {
+  const Happening* latest = nullptr;
+  std::optional<Happening> cause;
+  bool begun = false;
+  for (const Happening& it : happenings) {
+    if (LeadsToSearch(it.kind, blank_.response)) latest = &it;
+    if (it.kind == Happening::Kind::kAskedForSearch)
+      subject.cause_of_asking = latest != nullptr ? *latest : it;
+    if (it.kind == Happening::Kind::kSearchBegun && !std::exchange(begun, true))
+      cause = subject.cause_of_asking;
+    if (it.kind == Happening::Kind::kSearchEnded) subject.last_search = it;
+  }
+  return cause;
+}
+
+std::optional<Explanation> Explainer::Take(nav::AgentId agent, bool run_is_over) {
+  Subject& subject = subjects_.at(agent);
+  if (subject.held.empty()) return std::nullopt;
+  Held& first = subject.held.front();
+  if (first.episode) {
+    if (!run_is_over && !subject.episodes[*first.episode].ended_at) return std::nullopt;
+    first.explanation.episode = subject.episodes[*first.episode];
+  }
+  Explanation explanation = std::move(first.explanation);
+  subject.held.pop_front();
+  return explanation;
+}
+
+bool Explainer::holds_any() const {
+  return std::ranges::any_of(subjects_, [](const auto& it) { return !it.second.held.empty(); });
+}
+
+}  // namespace foothold::sim
