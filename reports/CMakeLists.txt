@@ -1,2 +1,11 @@
 foothold_module(reports PCH json USES core
   LIBRARIES nlohmann_json::nlohmann_json absl::strings PNG::PNG)
+
+find_package(ZLIB REQUIRED)
+target_link_libraries(foothold_reports PRIVATE ZLIB::ZLIB)
+set(scripts tape text_track agent_track film events player drawing symbols legend ground map_view
+            climb_view explanation_view timeline controls main)
+list(TRANSFORM scripts REPLACE ".+" "reports/player/assets/\\0.js")
+foothold_embed(foothold_reports reports/player/player_script.h kPlayerScript ${scripts})
+foothold_embed(foothold_reports reports/player/player_style.h kPlayerStyle reports/player/assets/style.css)
+foothold_embed(foothold_reports reports/player/player_body.h kPlayerBody reports/player/assets/body.html)

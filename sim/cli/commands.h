@@ -34,6 +34,13 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
 
 struct ReplayArguments {
   std::string file;
+  std::optional<std::string> other;
+  std::optional<std::string> html;  // Empty for the usual name.
+  std::optional<std::string> against;
+  bool alone = false;
+  std::optional<int64_t> from;
+  std::optional<int64_t> to;
+  std::vector<std::string> agents;
 };
 Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console& console);
 

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "reports/comparison.h"
 #include "reports/comparison_files.h"
 #include "reports/store/machine.h"
 #include "reports/study/report.h"
@@ -15,6 +16,7 @@
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
 #include "sim/replay/build_identity.h"
+#include "sim/replay/page/replay_page.h"
 
 namespace foothold::sim {
 namespace {
@@ -76,7 +78,15 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));
+  Result<std::string> replay = ReplayPageOf(scenario, options.first_seed,
+                                            StrategiesToReplay(reports::Analyse(runs, rank_by)));
   reports::StudyRuns study = reports::StudyOfComparison(std::move(runs), rank_by);
+  if (replay.ok()) {
+    study.replay_page = *std::move(replay);
+  } else {
+    console.err << "foothold: no replay page: " << reports::Printable(replay.error().ToString())
+                << '\n';
+  }
   study.source_digest = SourceDigest();
   if (options.timed) study.machine = reports::ThisMachine();
   reports::Report report = reports::MakeReport(study);

@@ -1,30 +1,39 @@
 // The commands that read traces and checkpoints.
+#include <filesystem>
 #include <format>
 #include <memory>
+#include <string>
+#include <system_error>
+#include <utility>
 
+#include "reports/output_folder.h"
 #include "reports/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/progress_bar.h"
+#include "sim/cli/strategy_list.h"
 #include "sim/replay/diff.h"
 #include "sim/replay/errors.h"
 #include "sim/replay/explain/explain.h"
 #include "sim/replay/explain/explanation_output.h"
+#include "sim/replay/page/replay_page.h"
 #include "sim/replay/rerun.h"
 
 namespace foothold::sim {
 
-Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console& console) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> trace, OpenRecording(arguments.file));
-  const Status verdict = Replay(*trace, ProgressBar(console, "ticks").listener());
+namespace {
+
+// Prints the verdict.
+Result<ExitStatus> VerifyTrace(const Recording& trace, const Console& console) {
+  const Status verdict = Replay(trace, ProgressBar(console, "ticks").listener());
   if (!verdict.ok() && verdict.error().code != kDiverged) return verdict.error();
   if (!verdict.ok()) {
     console.out << reports::Printable(verdict.error().ToString()) << '\n';
     return ExitStatus::kCheckFailed;
   }
-  const replay::v1::End& end = trace->end;
+  const replay::v1::End& end = trace.end;
   std::string line =
-      std::format("{}: the rerun matches on all {}, and ", arguments.file,
-                  reports::Counted(end.ticks() - trace->header.first_ticks(), "tick"));
+      std::format("{}: the rerun matches on all {}, and ", trace.file.string(),
+                  reports::Counted(end.ticks() - trace.header.first_ticks(), "tick"));
   if (end.has_failure()) {
     line += std::format("fails in the same way at tick {}: {}", end.ticks(), end.failure());
   } else if (end.has_audit_failure()) {
@@ -34,6 +43,63 @@ Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console
   }
   console.out << reports::Printable(line) << '\n';
   return ExitStatus::kFine;
+}
+
+Status WritePageFile(const std::filesystem::path& file, std::string html, bool rehearsal) {
+  const reports::OutputFile page = {file.filename().string(), std::move(html)};
+  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  return (rehearsal ? reports::RehearseWriting : reports::WriteFiles)(folder, {&page, 1});
+}
+
+// In `replay a.trace --html b.trace`, the second trace would be taken for the page's name.
+Result<std::filesystem::path> PageFile(const ReplayArguments& arguments) {
+  std::filesystem::path file = *arguments.html;
+  if (file.empty()) file = std::filesystem::path(arguments.file).replace_extension(".html");
+  std::error_code ignored;
+  if (file.extension() == ".trace" ||
+      (std::filesystem::is_regular_file(file, ignored) && DecodeRecording(file).ok())) {
+    return Error{"usage", "--html",
+                 std::format("the page would replace the recording {}; a second trace goes before "
+                             "--html",
+                             file.string())};
+  }
+  FOOTHOLD_RETURN_IF_ERROR(WritePageFile(file, "", /*rehearsal=*/true));
+  return file;
+}
+
+Result<ExitStatus> ReplayToPage(const Recording& trace, const ReplayArguments& arguments,
+                                const Console& console) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::filesystem::path file, PageFile(arguments));
+  std::unique_ptr<Recording> other;
+  if (arguments.other) {
+    FOOTHOLD_ASSIGN_OR_RETURN(other, OpenRecording(*arguments.other));
+  }
+  if (arguments.against) FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.against, "--against"));
+  TracePageRequest request = {other.get(), arguments.against, arguments.from, arguments.to,
+                              arguments.agents};
+  if (!other && !arguments.against && !arguments.alone) request.against = UsualRival(trace.setup);
+
+  for (const Recording* side : {&trace, request.other}) {
+    if (side == nullptr) continue;
+    FOOTHOLD_ASSIGN_OR_RETURN(const ExitStatus verdict, VerifyTrace(*side, console));
+    if (verdict != ExitStatus::kFine) return verdict;
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(std::string html,
+                            TracePage(trace, request, ProgressBar(console, "ticks").listener()));
+  if (const Status written = WritePageFile(file, std::move(html), /*rehearsal=*/false);
+      !written.ok()) {
+    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
+    return ExitStatus::kIncomplete;
+  }
+  console.err << "Page: " << reports::Printable(file.string()) << '\n';
+  return ExitStatus::kFine;
+}
+
+}  // namespace
+
+Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console& console) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> trace, OpenRecording(arguments.file));
+  return arguments.html ? ReplayToPage(*trace, arguments, console) : VerifyTrace(*trace, console);
 }
 
 Result<ExitStatus> DiffCommand(const DiffArguments& arguments, const Console& console) {

@@ -62,10 +62,18 @@ Climber* Climbers::Of(nav::AgentId id) {
   if (kit == nullptr) return nullptr;
   FOOTHOLD_CHECK(record.climber->runtime().SetBody(navigator_.roster()[id].body).ok(),
                  "an agent's place and speed are in range");
+  record.climber->runtime().SetCapture(captures_);
   if (compact && !agent.self_driven()) record.climber->runtime().Crouch();
   if (const Answer answer = record.climber->ValidateClips(); !answer.ok())
     record.refusals.push_back(CodeOf(answer));
   return record.climber.get();
+}
+
+void Climbers::CaptureAll() {
+  captures_ = true;
+  for (auto& [id, record] : records_) {
+    if (record.climber) record.climber->runtime().SetCapture(true);
+  }
 }
 
 const Climber* Climbers::Find(nav::AgentId id) const {

@@ -26,6 +26,8 @@ class Climbers {
            nav::Navigator& navigator);
 
   void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
+  // Switches capture on in every runtime, and in those still to be made. That changes no hash.
+  void CaptureAll();
 
   // Null if the profile does not climb.
   const Kit* KitOf(nav::ProfileId profile) const { return kits_.at(profile).get(); }
@@ -93,6 +95,7 @@ class Climbers {
   std::map<nav::AgentId, Record> records_;
   Bystanders bystanders_;
   ClimbWatcher* watcher_ = nullptr;
+  bool captures_ = false;
 };
 
 }  // namespace foothold::sim

@@ -10,6 +10,39 @@ void AddReplay(CLI::App& app, Action& chosen) {
   command.add_option("TRACE", arguments.file, "From 'foothold run --trace'")
       ->required()
       ->type_name("");
+  CLI::Option* other =
+      command.add_option("OTHER", arguments.other, "A trace for the page's other side")
+          ->type_name("");
+  CLI::Option* html = command
+                          .add_option_function<std::string>(
+                              "--html", [&](const std::string& file) { arguments.html = file; },
+                              "Also write a page that plays it (default: TRACE, ending in .html)")
+                          ->type_name("[FILE]")
+                          ->expected(0, 1);
+  other->needs(html);
+  CLI::Option* against =
+      command
+          .add_option("--against", arguments.against,
+                      "The strategy on the other side (default: corridor, or none beside that)")
+          ->type_name("S")
+          ->needs(html)
+          ->excludes(other);
+  command.add_flag("--alone", arguments.alone, "Leave out the other side")
+      ->needs(html)
+      ->excludes(other, against);
+  command.add_option("--from", arguments.from, "The page's first tick")
+      ->type_name("T")
+      ->transform(WholeNumber(0, scenarios::kMostTicks))
+      ->needs(html);
+  command.add_option("--to", arguments.to, "Its last tick")
+      ->type_name("T")
+      ->transform(WholeNumber(0, scenarios::kMostTicks))
+      ->needs(html);
+  command.add_option("--agent", arguments.agents, "Show this agent, and not all. May be repeated")
+      ->type_name("A")
+      ->allow_extra_args(false)
+      ->needs(html);
+  command.footer("Example: foothold replay door.trace --html --against centerline");
 }
 
 void AddDiff(CLI::App& app, Action& chosen) {

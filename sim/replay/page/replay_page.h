@@ -1,20 +1,50 @@
+// The replay page: one HTML file that plays one or two runs, and needs no network. It is
+// deterministic, and bounded in size and time. Of a long or crowded run it shows a part, and says
+// so.
 #ifndef FOOTHOLD_SIM_REPLAY_PAGE_REPLAY_PAGE_H_
 #define FOOTHOLD_SIM_REPLAY_PAGE_REPLAY_PAGE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
+#include "reports/comparison.h"
 #include "runtime/core/result.h"
+#include "runtime/core/tick.h"
 #include "scenarios/scenario.h"
+#include "sim/experiment/run.h"
+#include "sim/replay/recording.h"
 
 namespace foothold::sim {
 
-// The replay page of one or two strategies on a scenario and a seed: one HTML file that needs no
-// network. It is deterministic, and bounded in size and time for any scenario: of a long or crowded
-// run it shows the start, and says so. Fails if a strategy is unknown or a run cannot begin.
+// For a report, and so with tighter limits. Requires one or two strategies. Fails if one is
+// unknown, or a run cannot begin.
 Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t seed,
                                  std::span<const std::string> strategies);
+
+// The leader and, if there is another strategy, the one that shows best how they differ on the
+// first seed: the best that misses more, else the best with more false alarms, else the next.
+std::vector<std::string> StrategiesToReplay(const reports::Comparison& comparison);
+
+struct TracePageRequest {
+  // The other side is a trace, or the same run with another strategy, or nothing.
+  const Recording* other = nullptr;
+  std::optional<std::string> against;
+
+  std::optional<Tick> first_tick;
+  std::optional<Tick> last_tick;
+  std::vector<std::string> agents;  // Without any: all, up to the limit.
+};
+
+// Requires traces that Replay() has passed.
+Result<std::string> TracePage(const Recording& trace, const TracePageRequest& request,
+                              const Progress& progress = {});
+
+// What shows best what a run's strategy does: `none` for `corridor`, and `corridor` for the others.
+// Nothing if all the agents follow scripts, and so have no paths.
+std::optional<std::string> UsualRival(const RunSetup& setup);
 
 }  // namespace foothold::sim
 

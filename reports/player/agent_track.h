@@ -1,0 +1,63 @@
+// One agent as it is seen from above, tick by tick. Places are in cells of the map, but for their
+// heights, which are in metres.
+#ifndef FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
+#define FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "reports/player/tape.h"
+#include "runtime/core/vec.h"
+
+namespace foothold::reports {
+
+struct AgentFrame {
+  // assets/agent_track.js has the same.
+  enum Mark : uint8_t {
+    kDetected = 1,
+    kMissed = 2,
+    kFalseAlarm = 4,
+    kDependsOnWholeMap = 8,
+    kGone = 16,
+  };
+  struct Stop {
+    Vec3 place;
+    bool walked_to = true;  // And not reached by a link or a drop.
+
+    bool operator==(const Stop&) const = default;
+  };
+  // The first column and row, then how many of each.
+  using Area = std::array<int, 4>;
+
+  Vec3 position;
+  double radius = 0;
+  uint8_t marks = 0;
+  std::optional<Vec3> hazard;
+  std::vector<Stop> ahead;   // What is left of its path.
+  std::vector<Area> region;  // That its strategy depends on, in any order.
+};
+
+class AgentTrack {
+ public:
+  void Add(AgentFrame frame);
+
+  // For each frame: the marks, the changes in position and radius, and any hazard. Then how many
+  // stops were passed, or else a new path. Then the areas that entered or left the region.
+  const Tape& tape() const { return tape_; }
+
+ private:
+  void AddPlace(const Vec3& place);
+  void AddPath(const std::vector<AgentFrame::Stop>& ahead);
+  void AddRegion(std::vector<AgentFrame::Area>& region);
+
+  Tape tape_;
+  AgentFrame last_;
+  std::array<int64_t, 4> body_{};
+  std::array<int64_t, 4> area_{};
+};
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_

@@ -1,0 +1,92 @@
+// A film's map as an image with a pixel for each block, which is kept up with the tick.
+class Ground {
+  image = element('canvas');
+  #map;
+  #blocks;
+  #undo = [];  // For each change that has been made: the look before it.
+  #ceiling = Infinity;
+  #colours = [];  // By look.
+  #tinted = '';   // What they were chosen for.
+
+  constructor(map) {
+    this.#map = map;
+    this.#blocks = Int32Array.from(map.blocks);
+    this.image.width = Math.ceil(map.columns / map.blockSide);
+    this.image.height = Math.ceil(map.rows / map.blockSide);
+    this.pen = this.image.getContext('2d');
+  }
+
+  show(tick, ceiling) {
+    const {changes} = this.#map;
+    this.#ceiling = ceiling;
+    if (this.#tinted !== colour.floor + ceiling) this.#repaint();
+    while (changes[this.#undo.length]?.tick <= tick) {
+      const {block, look} = changes[this.#undo.length];
+      this.#undo.push(this.#blocks[block]);
+      this.#set(block, look);
+    }
+    while (changes[this.#undo.length - 1]?.tick > tick)
+      this.#set(changes[this.#undo.length - 1].block, this.#undo.pop());
+  }
+
+  // The areas that changed from `since` to the tick that is shown.
+  changedSince(since) {
+    const {changes, blockSide: side} = this.#map;
+    const areas = [];
+    for (let i = this.#undo.length - 1; changes[i]?.tick >= since; --i) {
+      const [column, row] = this.#placeOf(changes[i].block);
+      areas.push([column * side, row * side, side, side]);
+    }
+    return areas;
+  }
+
+  // Whether a floor that is shown lies over a place.
+  covers({x, y, z}) {
+    const [column, row] = [x, y].map(cells => Math.floor(cells / this.#map.blockSide));
+    const look = this.#map.looks[this.#blocks[row * this.image.width + column]];
+    return look?.floors.length > 1 && this.#floorOf(look) > z + 1;
+  }
+
+  #floorOf(look) { return look.floors.findLast(floor => floor <= this.#ceiling); }
+  #placeOf(block) { return [block % this.image.width, Math.floor(block / this.image.width)]; }
+
+  #set(block, look) {
+    this.#blocks[block] = look;
+    this.pen.fillStyle = `rgb(${this.#colours[look]})`;
+    this.pen.fillRect(...this.#placeOf(block), 1, 1);
+  }
+
+  #repaint() {
+    const {looks} = this.#map;
+    const highest = looks.reduce((most, look) => Math.max(most, ...look.floors), 2);
+    this.#colours = looks.map(look => this.#colourOf(look, highest));
+    this.#tinted = colour.floor + this.#ceiling;
+    const pixels = this.pen.createImageData(this.image.width, this.image.height);
+    pixels.data.fill(255);
+    this.#blocks.forEach((look, block) => pixels.data.set(this.#colours[look], 4 * block));
+    this.pen.putImageData(pixels, 0, 0);
+  }
+
+  #colourOf(look, highest) {
+    const channels = name => colour[name].match(/\w\w/g).map(digits => parseInt(digits, 16));
+    const floor = this.#floorOf(look);
+    if (look.obstacle && !look.wall) return channels('obstacle');
+    if (look.wall || floor === undefined) return channels('wall');
+    const share = floor > 0 ? 0.15 + 0.85 * floor / highest : 0;
+    const high = channels('raised');
+    return channels(look.costly ? 'costly' : 'floor')
+        .map((low, i) => Math.round(low + (high[i] - low) * share));
+  }
+}
+
+// The heights of the floors that cover a fair part of a map, if it has any above another.
+function storeysOf(map) {
+  if (!map.looks.some(look => look.floors.length > 1)) return [];
+  const areas = new Map();
+  for (const block of map.blocks) {
+    if (map.looks[block].wall) continue;
+    for (const floor of map.looks[block].floors) areas.set(floor, (areas.get(floor) ?? 0) + 1);
+  }
+  return [...areas.keys()].filter(floor => areas.get(floor) >= map.blocks.length / 50);
+}
+

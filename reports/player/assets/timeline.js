@@ -1,0 +1,93 @@
+// One kind of event in one film: when they happened, and how many there have been.
+class Lane {
+  constructor(film, kind, parent) {
+    this.film = film;
+    this.kind = kind;
+    this.counts = countEvents(film, kind);
+    let sum = 0;
+    this.sums = this.counts.map(count => sum += count);
+    this.row = parent.appendChild(find('#lane').content.firstElementChild.cloneNode(true));
+    this.row.dataset.kind = kind.key;
+    find('.name', this.row).append(new Swatch({symbol: kind.key}).canvas, kind.label);
+    find('.total', this.row).textContent = sum;
+  }
+
+  showCount(tick) {
+    setText(find('.so-far', this.row), String(this.sums[this.film.indexAt(tick)] ?? 0));
+  }
+}
+
+// The lanes of all films. Dragging along any of them scrubs.
+class Timeline {
+  static #BAR_WIDTH = 2;
+  #player;
+  #lanes = [];
+  #drawnFor;  // The chosen agent.
+
+  constructor(parent, player, kinds) {
+    this.#player = player;
+    for (const film of player.films) {
+      const group = parent.appendChild(element('div', 'lanes'));
+      group.append(element('h3', '', film.strategy));
+      this.#lanes.push(...kinds.map(kind => new Lane(film, kind, group)));
+    }
+    for (const lane of this.#lanes) this.#scrubWith(find('.track', lane.row));
+  }
+
+  draw(afresh) {
+    const {tick, agent} = this.#player;
+    find('#timeline').style.setProperty('--at', `${100 * this.#shareOf(tick)}%`);
+    for (const lane of this.#lanes) lane.showCount(tick);
+    if (afresh || agent !== this.#drawnFor) this.#lanes.forEach(lane => this.#drawLane(lane));
+    this.#drawnFor = agent;
+  }
+
+  #shareOf(tick) {
+    const {firstTick, lastTick} = this.#player;
+    return (tick - firstTick) / Math.max(1, lastTick - firstTick);
+  }
+
+  #bars(counts, width) {
+    const bars = Array(Math.max(1, Math.floor(width / Timeline.#BAR_WIDTH))).fill(0);
+    counts.forEach((count, index) => {
+      bars[Math.round(this.#shareOf(this.#player.firstTick + index) * (bars.length - 1))] += count;
+    });
+    return bars;
+  }
+
+  // Lanes of one kind share a scale. The chosen agent's events stand out from the others'.
+  #drawLane({film, kind, counts, row}) {
+    const {pen, width, height} = penFor(find('.track canvas', row));
+    const tallest = Math.max(1, ...this.#lanes.filter(lane => lane.kind === kind)
+                                    .flatMap(lane => this.#bars(lane.counts, width)));
+    const drawBars = (of, alpha) => paint(pen, {fill: colour[kind.key], alpha}, () => {
+      this.#bars(of, width).forEach((count, i, bars) => {
+        const size = count && height * (0.4 + 0.6 * count / tallest);
+        pen.rect(i * width / bars.length, height - size, width / bars.length, size);
+      });
+    });
+    const shade = (from, to) => paint(pen, {fill: colour.rule}, () => pen.rect(
+        this.#shareOf(from) * width, 0, (this.#shareOf(to) - this.#shareOf(from)) * width, height));
+    if (kind.scored && film.warmupTicks > film.firstTick) shade(film.firstTick, film.warmupTicks);
+    shade(film.lastTick, this.#player.lastTick);
+    const agent = kind.key !== 'change' && film.agentNamed(this.#player.agent);
+    drawBars(counts, agent ? 0.3 : 1);
+    if (agent) drawBars(countEvents(film, kind, agent), 1);
+  }
+
+  #scrubWith(track) {
+    const seek = event => {
+      const {left, width} = track.getBoundingClientRect();
+      const {firstTick, lastTick} = this.#player;
+      this.#player.seek(firstTick + (event.clientX - left) / width * (lastTick - firstTick));
+    };
+    track.addEventListener('pointerdown', event => {
+      track.setPointerCapture(event.pointerId);
+      seek(event);
+    });
+    track.addEventListener('pointermove', event => {
+      if (track.hasPointerCapture(event.pointerId)) seek(event);
+    });
+  }
+}
+

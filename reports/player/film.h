@@ -1,0 +1,138 @@
+// What the replay page shows of one run.
+#ifndef FOOTHOLD_REPORTS_PLAYER_FILM_H_
+#define FOOTHOLD_REPORTS_PLAYER_FILM_H_
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/player/agent_track.h"
+#include "reports/player/text_track.h"
+#include "runtime/core/vec.h"
+
+namespace foothold::reports {
+
+// The map in square blocks of cells. A block looks like the cell at its middle.
+struct MapFilm {
+  struct Look {
+    bool wall = false;
+    bool costly = false;
+    bool obstacle = false;           // It has a floor that it had not when the run began.
+    std::vector<int32_t> floors_cm;  // From the lowest.
+
+    auto operator<=>(const Look&) const = default;
+  };
+  // Something changed in the block, which may look the same for all that.
+  struct Change {
+    int64_t tick = 0;
+    int32_t block = 0;
+    int32_t look = 0;
+  };
+
+  int columns = 0;  // Of cells.
+  int rows = 0;
+  double cell_size = 1;
+  bool y_up = false;
+  int block_side = 1;
+  std::vector<Look> looks;
+  std::vector<int32_t> blocks;  // Row by row: the look before the first tick.
+  std::vector<Change> changes;
+};
+
+// Some moves or attempts that lie in one upright plane. A point is a distance along that plane and
+// a height, in metres.
+struct ClimbFilm {
+  struct Slab {
+    Rect area;
+    bool in_plane = false;  // Or else beside it.
+
+    bool operator==(const Slab& other) const {
+      return area.min == other.area.min && area.max == other.area.max && in_plane == other.in_plane;
+    }
+  };
+  struct Scenery {
+    int64_t tick = 0;  // From which it holds.
+    std::vector<Slab> slabs;
+  };
+  struct Query {
+    Vec2 from;  // Of a ray, or else the feet of a capsule.
+    Vec2 to;
+    double radius = 0;
+    double height = 0;
+    std::optional<Vec2> hit;
+  };
+  struct Candidate {
+    Vec2 end;
+    std::string action;
+    int64_t cost = 0;
+    std::string refusal;
+  };
+  struct Probe {
+    int64_t tick = 0;
+    std::string chosen;
+    std::string refusal;
+    std::vector<Query> queries;
+    std::vector<Candidate> candidates;  // The best first.
+  };
+  // Once a tick is over.
+  struct Frame {
+    Vec2 actual;
+    std::optional<Vec2> planned;
+    double off_plan = 0;  // The distance between them, in all three dimensions.
+    double radius = 0;
+    double height = 0;
+    std::string action;
+    std::string phase;
+  };
+
+  int64_t first_tick = 0;
+  std::vector<Frame> frames;
+  std::vector<Probe> probes;
+  std::vector<Scenery> sceneries;
+};
+
+struct AgentFilm {
+  std::string name;
+  AgentTrack frames;
+  TextTrack explanations;  // It may lack the last ones.
+  std::vector<ClimbFilm> climbs;
+};
+
+// What the oracle scored on one tick, for all agents.
+struct TickScore {
+  int64_t detected = 0;
+  int64_t missed = 0;
+  int64_t false_alarms = 0;
+};
+
+struct Film {
+  enum class Ending : uint8_t { kRunEnded, kRunFailed, kRunGoesOn };
+
+  std::string scenario;
+  std::string strategy;
+  std::string flags_when;
+  uint64_t seed = 0;
+  double tick_rate_hz = 0;
+  int64_t warmup_ticks = 0;
+  Ending ending = Ending::kRunEnded;
+
+  std::vector<TickScore> scores;  // For each tick of the film.
+  std::vector<AgentFilm> agents;
+  Patterns patterns;  // Of the explanations.
+  MapFilm map;
+};
+
+// One or two films that begin on the same tick.
+struct Screening {
+  std::string description;
+  int64_t first_tick = 0;
+  std::vector<Film> films;
+  std::vector<std::string> notes;  // Sentences on what is left out, or failed.
+};
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_PLAYER_FILM_H_

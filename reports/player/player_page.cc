@@ -1,0 +1,135 @@
+// The page holds one tape, deflated and in base 64, so no name in it can be taken for markup.
+// assets/film.js reads what is written here, in the same order.
+#include "reports/player/player_page.h"
+
+#include <absl/strings/escaping.h>
+#include <zlib.h>
+
+#include <cmath>
+#include <concepts>
+#include <format>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "reports/html/page.h"
+#include "reports/player/player_body.h"
+#include "reports/player/player_script.h"
+#include "reports/player/player_style.h"
+#include "reports/player/tape.h"
+#include "reports/text.h"
+#include "runtime/core/check.h"
+
+namespace foothold::reports {
+namespace {
+
+class FilmWriter {
+ public:
+  // Each argument in turn.
+  template <typename... Values>
+  void Write(const Values&... values) {
+    (Put(values), ...);
+  }
+  const std::string& bytes() const { return tape_.bytes(); }
+
+ private:
+  void Put(std::integral auto number) { tape_.Number(static_cast<int64_t>(number)); }
+  void Put(double length) { tape_.Number(std::llround(length * 1000)); }
+  void Put(const std::string& text) { tape_.Bytes(Printable(text)); }
+  void Put(const Tape& tape) { tape_.Bytes(tape.bytes()); }
+  void Put(Vec2 point) { Write(point.x, point.y); }
+  template <typename T>
+  void Put(const std::optional<T>& value) {
+    Put(value.has_value());
+    if (value) Put(*value);
+  }
+  template <typename T>
+  void Put(const std::vector<T>& list) {
+    Put(list.size());
+    for (const T& item : list) Put(item);
+  }
+
+  void Put(const MapFilm::Look& it) { Write(it.wall, it.costly, it.obstacle, it.floors_cm); }
+  void Put(const MapFilm::Change& it) { Write(it.tick, it.block, it.look); }
+  void Put(const MapFilm& it) {
+    Write(it.columns, it.rows, ExactNumber(it.cell_size), it.y_up, it.block_side);
+    Write(it.looks, it.blocks, it.changes);
+  }
+
+  void Put(const ClimbFilm::Slab& it) { Write(it.area.min, it.area.max, it.in_plane); }
+  void Put(const ClimbFilm::Scenery& it) { Write(it.tick, it.slabs); }
+  void Put(const ClimbFilm::Query& it) { Write(it.from, it.to, it.radius, it.height, it.hit); }
+  void Put(const ClimbFilm::Candidate& it) {
+    Write(it.end, it.action, std::to_string(it.cost), it.refusal);
+  }
+  void Put(const ClimbFilm::Probe& it) {
+    Write(it.tick, it.chosen, it.refusal, it.queries, it.candidates);
+  }
+  void Put(const ClimbFilm::Frame& it) {
+    Write(it.actual, it.planned, it.off_plan, it.radius, it.height, it.action, it.phase);
+  }
+  void Put(const ClimbFilm& it) { Write(it.first_tick, it.frames, it.probes, it.sceneries); }
+
+  void Put(const AgentFilm& it) {
+    Write(it.name, it.frames.tape(), it.explanations.tape(), it.climbs);
+  }
+  void Put(const TickScore& it) { Write(it.detected, it.missed, it.false_alarms); }
+  void Put(const Film& it) {
+    Write(it.scenario, it.strategy, it.flags_when, std::to_string(it.seed), it.tick_rate_hz);
+    Write(it.warmup_ticks, static_cast<int>(it.ending), it.scores, it.patterns.tape());
+    Write(it.agents, it.map);
+  }
+
+  Tape tape_;
+};
+
+std::string Deflated(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string deflated(size, '\0');
+  FOOTHOLD_CHECK(compress(reinterpret_cast<Bytef*>(deflated.data()), &size,
+                          reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) == Z_OK,
+                 "there is room to deflate a page");
+  deflated.resize(size);
+  return deflated;
+}
+
+std::string PlayerHeader(const Screening& screening, std::string_view title) {
+  std::string html = Element("h1", title);
+  if (!screening.description.empty()) html += Element("p", screening.description, "faint");
+  for (const std::string& note : screening.notes) html += Element("p", note, "note");
+  return Enclose("header", html);
+}
+
+}  // namespace
+
+std::string PlayerPage(const Screening& screening) {
+  FilmWriter writer;
+  writer.Write(screening.first_tick, screening.films);
+  const Film& first = screening.films.front();
+  std::string title = "Replay of " + first.scenario + ": " + first.strategy;
+  if (screening.films.size() > 1) title += " beside " + screening.films.back().strategy;
+  return std::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>{}</title>
+<style>
+{}</style>
+</head>
+<body>
+{}
+{}<script id="tape" type="application/octet-stream">{}</script>
+<script>
+'use strict';
+{}</script>
+</body>
+</html>
+)",
+                     Escaped(title), embedded::kPlayerStyle, PlayerHeader(screening, title),
+                     embedded::kPlayerBody, absl::Base64Escape(Deflated(writer.bytes())),
+                     embedded::kPlayerScript);
+}
+
+}  // namespace foothold::reports

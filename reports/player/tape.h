@@ -1,0 +1,41 @@
+#ifndef FOOTHOLD_REPORTS_PLAYER_TAPE_H_
+#define FOOTHOLD_REPORTS_PLAYER_TAPE_H_
+
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace foothold::reports {
+
+// Whole numbers and texts, one after another. Small numbers take one byte. assets/tape.js reads it.
+class Tape {
+ public:
+  // Requires a magnitude below 2^52, which JavaScript can hold.
+  Tape& Number(int64_t value) {
+    uint64_t rest = value < 0 ? -2 * value - 1 : 2 * value;
+    for (; rest >= 0x80; rest >>= 7) bytes_ += static_cast<char>(rest | 0x80);
+    bytes_ += static_cast<char>(rest);
+    return *this;
+  }
+  // How `value` differs from `last`, which then becomes it.
+  Tape& Change(int64_t value, int64_t& last) {
+    Number(value - last);
+    last = value;
+    return *this;
+  }
+  Tape& Hundredths(double value) { return Number(std::llround(value * 100)); }
+  Tape& Bytes(std::string_view bytes) {
+    Number(std::ssize(bytes)).bytes_ += bytes;
+    return *this;
+  }
+
+  const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_PLAYER_TAPE_H_

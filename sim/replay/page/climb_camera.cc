@@ -1,0 +1,152 @@
+#include "sim/replay/page/climb_camera.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "runtime/climbing/probing/scout.h"
+
+namespace foothold::sim {
+namespace {
+
+using reports::ClimbFilm;
+
+// In metres: what a section shows of its plane, and of the world beside that.
+constexpr double kSectionReach = 12;
+constexpr double kSectionStep = 0.025;
+constexpr double kSectionBeside = 0.6;
+
+// Adds a thin upright slice, by widening a slab of the same heights that ends where it begins.
+void AddSlice(const ClimbFilm::Slab& slice, std::vector<ClimbFilm::Slab>& slabs) {
+  const auto before = std::find_if(slabs.rbegin(), slabs.rend(), [&](const ClimbFilm::Slab& it) {
+    return it.in_plane == slice.in_plane && it.area.max.x >= slice.area.min.x &&
+           it.area.min.y == slice.area.min.y && it.area.max.y == slice.area.max.y;
+  });
+  if (before == slabs.rend()) {
+    slabs.push_back(slice);
+  } else {
+    before->area.max.x = slice.area.max.x;
+  }
+}
+
+}  // namespace
+
+bool ClimbCamera::Plane::Shows(const Vec3& point) const {
+  const Vec2 offset = point.xy() - origin.xy();
+  const double along = Dot(offset, direction);
+  return std::abs(along) < kSectionReach / 2 && Length(offset - direction * along) < 0.3;
+}
+
+std::vector<ClimbFilm::Slab> ClimbCamera::Plane::Section(const CollisionWorld& world) const {
+  constexpr int kSteps = static_cast<int>(kSectionReach / kSectionStep);
+  constexpr double kTallest = 100;
+  constexpr Vec2 kHair = {0.001, 0.001};
+  const Vec2 across = {-direction.y, direction.x};
+  const auto height = [&](double z) {
+    return std::round(std::clamp(z, origin.z - kTallest, origin.z + kTallest) * 100) / 100;
+  };
+  std::vector<ClimbFilm::Slab> slabs;
+  std::vector<SolidSpan> spans;
+  for (int step = -kSteps; step < kSteps; ++step) {
+    for (const double aside : {-kSectionBeside, kSectionBeside, 0.0}) {
+      const Vec2 at = origin.xy() + direction * ((step + 0.5) * kSectionStep) + across * aside;
+      world.SpansOver({at - kHair, at + kHair}, spans);
+      std::ranges::sort(spans, {},
+                        [](const SolidSpan& it) { return std::pair(it.bottom, it.top); });
+      for (const SolidSpan& span : spans) {
+        AddSlice({{{step * kSectionStep, height(span.bottom)},
+                   {(step + 1) * kSectionStep, height(span.top)}},
+                  aside == 0},
+                 slabs);
+      }
+    }
+  }
+  return slabs;
+}
+
+// A climber is seen in profile, unless it moves sideways, as along a ledge.
+ClimbCamera::Plane ClimbCamera::PlaneOf(const climbing::Runtime& runtime) {
+  const climbing::Execution* running = runtime.execution();
+  if (running == nullptr || runtime.phase() == climbing::Phase::kDropping)
+    return {runtime.body().feet, climbing::DirectionOf(runtime.body().heading_radians)};
+  const climbing::Trajectory& trajectory = running->move.trajectory;
+  const Vec2 facing = climbing::DirectionOf(running->move.end_heading);
+  const Vec2 way = (trajectory.end() - trajectory.start()).xy();
+  const double forward = Dot(way, facing);
+  const bool sideways = Length(way - facing * forward) > std::max(0.25, std::abs(forward));
+  return {runtime.body().feet, sideways ? way / Length(way) : facing};
+}
+
+ClimbFilm::Probe ClimbCamera::ProbeOf(const climbing::Capture& capture, Tick now) const {
+  ClimbFilm::Probe probe = {now, capture.chosen, capture.refusal};
+  for (const auto& [capsule, motion, hit] : capture.queries) {
+    probe.queries.push_back({plane_->Project(capsule.feet), plane_->Project(capsule.feet + motion),
+                             capsule.radius, capsule.height,
+                             hit ? std::optional(plane_->Project(*hit)) : std::nullopt});
+  }
+  for (const climbing::Capture::Option& it : capture.candidates)
+    probe.candidates.push_back({plane_->Project(it.end), it.action_id, it.cost.total, it.refusal});
+  return probe;
+}
+
+bool ClimbCamera::IsNearChange(const Explanation& explanation) const {
+  const nav::Grid& grid = explanation.grid;
+  return std::ranges::any_of(explanation.changes, [&](const MapChange& change) {
+    return std::ranges::any_of(change.cells, [&](nav::Cell cell) {
+      return Distance(grid.Centre(cell), plane_->origin.xy()) < kSectionReach + grid.cell_size;
+    });
+  });
+}
+
+int64_t ClimbCamera::Shoot(const climbing::Runtime& runtime, const CollisionWorld& world,
+                           const Explanation& explanation, std::vector<ClimbFilm>& films) {
+  constexpr int64_t kBytesPerItem = 24;
+  const Tick now = explanation.tick;
+  const climbing::Inspection seen = runtime.Inspect();
+  // A new runtime counts from 0.
+  const bool probed = seen.capture && seen.counters.probes != probes_ && seen.counters.probes > 0;
+  probes_ = seen.counters.probes;
+  const bool moved =
+      seen.capture && !seen.capture->motion.empty() && seen.capture->motion.back().tick == now;
+  if (!probed && !moved && !IsRunning(seen.phase)) {
+    plane_.reset();
+    return 0;
+  }
+
+  const Plane best = PlaneOf(runtime);
+  const bool turns = plane_ && probed && std::abs(Dot(best.direction, plane_->direction)) < 0.9;
+  const bool begins = !plane_ || turns || !plane_->Shows(seen.body.feet);
+  if (begins) {
+    plane_ = best;
+    films.push_back({now});
+  }
+  ClimbFilm& film = films.back();
+  size_t items = 1;
+  if (begins || IsNearChange(explanation)) {
+    std::vector<ClimbFilm::Slab> slabs = plane_->Section(world);
+    if (begins || slabs != film.sceneries.back().slabs)
+      items += film.sceneries.emplace_back(now, std::move(slabs)).slabs.size();
+  }
+  if (probed) {
+    const ClimbFilm::Probe& probe = film.probes.emplace_back(ProbeOf(*seen.capture, now));
+    items += probe.queries.size() + probe.candidates.size();
+  }
+  const MoverSettings body = runtime.mover_settings();
+  ClimbFilm::Frame frame = {.actual = plane_->Project(seen.body.feet),
+                            .radius = body.radius,
+                            .height = body.height,
+                            .action = seen.action_id,
+                            .phase = std::string(NameOf(seen.phase))};
+  if (moved) {
+    const Vec3& planned = seen.capture->motion.back().planned;
+    frame.planned = plane_->Project(planned);
+    frame.off_plan = Distance(planned, seen.body.feet);
+    // On the tick on which an action ends, the runtime no longer names it.
+    if (frame.action.empty() && !begins) frame.action = film.frames.back().action;
+  }
+  film.frames.push_back(std::move(frame));
+  return kBytesPerItem * static_cast<int64_t>(items);
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,50 @@
+#ifndef FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_
+#define FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "reports/player/film.h"
+#include "runtime/climbing/runtime.h"
+#include "runtime/core/vec.h"
+#include "runtime/geometry/collision_world.h"
+#include "sim/replay/explain/explanation.h"
+
+namespace foothold::sim {
+
+// Films one agent from the side, on the ticks on which it probes or runs an action.
+class ClimbCamera {
+ public:
+  // `probes` is how many the agent's runtime has made so far.
+  explicit ClimbCamera(int64_t probes) : probes_(probes) {}
+
+  // Once the explained tick is over. `runtime` is the agent's, and should be capturing. Returns
+  // about how many bytes that adds to a page.
+  int64_t Shoot(const climbing::Runtime& runtime, const CollisionWorld& world,
+                const Explanation& explanation, std::vector<reports::ClimbFilm>& films);
+
+ private:
+  // An upright plane, of which some metres on either side of the origin are shown.
+  struct Plane {
+    Vec3 origin;
+    Vec2 direction;
+
+    Vec2 Project(const Vec3& point) const {
+      return {Dot(point.xy() - origin.xy(), direction), point.z};
+    }
+    bool Shows(const Vec3& point) const;
+    std::vector<reports::ClimbFilm::Slab> Section(const CollisionWorld& world) const;
+  };
+
+  static Plane PlaneOf(const climbing::Runtime& runtime);
+  reports::ClimbFilm::Probe ProbeOf(const climbing::Capture& capture, Tick now) const;
+  bool IsNearChange(const Explanation& explanation) const;
+
+  std::optional<Plane> plane_;  // Of the film that is being made.
+  int64_t probes_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_

@@ -1,0 +1,228 @@
+#include "sim/replay/page/filming.h"
+
+#include <algorithm>
+#include <format>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "sim/engine/climbers.h"
+#include "sim/engine/strategies.h"
+#include "sim/replay/errors.h"
+#include "sim/replay/explain/explainer.h"
+#include "sim/replay/explain/explanation_output.h"
+#include "sim/replay/page/climb_camera.h"
+#include "sim/replay/page/map_camera.h"
+
+namespace foothold::sim {
+namespace {
+
+using reports::AgentFrame;
+using reports::Film;
+
+Result<std::vector<nav::AgentId>> AgentsToFilm(const Simulation& simulation, const FilmPlan& plan) {
+  std::vector<nav::AgentId> ids;
+  for (const std::string& name : plan.agents) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, name));
+    if (std::ranges::count(ids, id) == 0) ids.push_back(id);
+  }
+  if (plan.agents.empty()) {
+    ids.resize(simulation.navigator().roster().size());
+    std::iota(ids.begin(), ids.end(), 0);
+  }
+  ids.resize(std::min<size_t>(ids.size(), plan.limits.agents));
+  return ids;
+}
+
+uint8_t MarksOf(const Explanation& why, bool scored) {
+  uint8_t marks = 0;
+  if (why.episode && why.episode->flagged_at == why.tick) marks |= AgentFrame::kDetected;
+  if (std::ranges::count(why.happenings, EpisodeOutcome::kMissed, &Happening::outcome) > 0)
+    marks |= AgentFrame::kMissed;
+  if (scored && why.flagged && !why.hazard) marks |= AgentFrame::kFalseAlarm;
+  if (why.dependency.scope == nav::Dependency::Scope::kWholeMap)
+    marks |= AgentFrame::kDependsOnWholeMap;
+  if (why.intent == nav::Intent::kGone) marks |= AgentFrame::kGone;
+  return marks;
+}
+
+// The moment at which the strategy judged, which is the one that the explanation describes.
+AgentFrame FrameOf(const Explanation& why, double radius, bool scored) {
+  const auto in_cells = [&](const Vec3& point) {
+    return WithZ(why.grid.ToCells(point.xy()), point.z);
+  };
+  AgentFrame frame = {in_cells(why.position), radius / why.grid.cell_size, MarksOf(why, scored)};
+  if (why.hazard_place) frame.hazard = in_cells(*why.hazard_place);
+  for (const auto& [min, max] : why.dependency.cells)
+    frame.region.push_back({min.x, min.y, max.x - min.x + 1, max.y - min.y + 1});
+  if (!why.path) return frame;
+  // The end of a link that it is crossing is still ahead of its body.
+  const bool has_link_ahead = why.on_link && why.path->progress < why.path->length;
+  const size_t next = why.path->legs_behind + (has_link_ahead ? 0 : 1);
+  for (const nav::Waypoint& stop : std::span(why.path->waypoints).subspan(next))
+    frame.ahead.push_back({in_cells(stop.position), stop.travel == nav::Travel::kWalk});
+  if (why.on_link) frame.ahead.front().walked_to = false;
+  return frame;
+}
+
+// What an explanation takes to make and to hold.
+int64_t CellsIn(const Explanation& why) {
+  size_t cells = why.dependency.cells.size() + (why.path ? why.path->waypoints.size() : 0);
+  for (const MapChange& change : why.changes) cells += change.cells.size();
+  return static_cast<int64_t>(cells);
+}
+
+class FilmCrew {
+ public:
+  FilmCrew(const RunToFilm& run, Simulation& watched, Simulation& twin,
+           std::vector<nav::AgentId> agents)
+      : watched_(watched),
+        twin_(twin),
+        agents_(std::move(agents)),
+        explainer_(watched, run.scenario.spec, run.options, agents_),
+        film_({.scenario = run.scenario.spec.name(),
+               .strategy = run.options.strategy,
+               .flags_when = KnownStrategies().Find(run.options.strategy)->flags_when,
+               .seed = run.options.seed,
+               .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
+               .warmup_ticks = run.scenario.spec.warmup_ticks()}) {
+    film_.map.y_up = run.scenario.is_ros_map || !run.scenario.spec.world().has_grid();
+    watched.climbers().CaptureAll();
+  }
+
+  // Runs a tick before the film.
+  void Skip() {
+    Step();
+    twin_.Step();
+  }
+
+  void SetUp() {
+    map_camera_.emplace(watched_.world(), film_.map);
+    for (const nav::AgentId id : agents_) {
+      film_.agents.push_back({watched_.cast().NameOf(id)});
+      const Climber* climber = watched_.climbers().Find(id);
+      climb_cameras_.emplace_back(climber ? climber->runtime().Inspect().counters.probes : 0);
+    }
+  }
+
+  Status Shoot() {
+    const Tick now = watched_.ticks();
+    const DetectionScore before = watched_.oracle()->score(0);
+    explainer_.ExplainNextTick(twin_.world());
+    Skip();
+    if (watched_.hash() != twin_.hash() || watched_.ticks() != twin_.ticks())
+      return Error{std::string(kDiverged), "", std::format("watching changed tick {}", now)};
+    if (watched_.failure()) return {};
+
+    const DetectionScore& after = watched_.oracle()->score(0);
+    film_.scores.push_back({after.detected - before.detected, after.missed - before.missed,
+                            after.false_alarms - before.false_alarms});
+    map_camera_->Shoot(now, explainer_.changed_cells());
+    for (size_t i = 0; i < agents_.size(); ++i) ShootAgent(i);
+    TakeExplanations();
+    return {};
+  }
+
+  bool IsFull(const FilmLimits& limits) const {
+    constexpr int64_t kCellsPerAgentTick = 250;
+    constexpr size_t kBytesPerChange = 8;
+    size_t bytes =
+        film_.patterns.tape().bytes().size() + kBytesPerChange * film_.map.changes.size();
+    for (const reports::AgentFilm& agent : film_.agents)
+      bytes += agent.frames.tape().bytes().size() + agent.explanations.tape().bytes().size();
+    const Tick ticks = std::ssize(film_.scores);
+    return ticks >= limits.ticks || ticks * std::ssize(agents_) >= limits.agent_ticks ||
+           climb_bytes_ + static_cast<int64_t>(bytes) >= limits.bytes ||
+           cells_ >= kCellsPerAgentTick * limits.agent_ticks;
+  }
+
+  // Runs on until the explanations are complete, but for no more than `most_ticks`.
+  Film Wrap(Tick most_ticks) {
+    film_.ending = watched_.failure()    ? Film::Ending::kRunFailed
+                   : watched_.finished() ? Film::Ending::kRunEnded
+                                         : Film::Ending::kRunGoesOn;
+    TakeExplanations();
+    for (Tick tick = 0; tick < most_ticks && explainer_.holds_any(); ++tick) {
+      Step();
+      TakeExplanations();
+    }
+    return std::move(film_);
+  }
+
+ private:
+  void Step() {
+    watched_.Step();
+    if (!watched_.failure()) explainer_.OnTickEnded();
+  }
+
+  void ShootAgent(size_t index) {
+    const nav::AgentId id = agents_[index];
+    const Explanation& why = explainer_.latest(id);
+    reports::AgentFilm& agent = film_.agents[index];
+    const double radius = watched_.navigator().roster().profile(id).body.radius;
+    agent.frames.Add(FrameOf(why, radius, why.tick >= film_.warmup_ticks));
+    cells_ += CellsIn(why);
+    if (const Climber* climber = watched_.climbers().Find(id)) {
+      climb_bytes_ += climb_cameras_[index].Shoot(climber->runtime(), watched_.world().collision(),
+                                                  why, agent.climbs);
+    }
+  }
+
+  void TakeExplanations() {
+    const bool over = watched_.finished();
+    for (size_t i = 0; i < agents_.size(); ++i) {
+      while (const std::optional<Explanation> why = explainer_.Take(agents_[i], over))
+        film_.agents[i].explanations.Add(ExplanationText(*why), film_.patterns);
+    }
+  }
+
+  Simulation& watched_;
+  Simulation& twin_;  // While the other runs a tick, it has the world as that was before.
+  std::vector<nav::AgentId> agents_;
+  Explainer explainer_;
+  Film film_;
+  std::optional<MapCamera> map_camera_;
+  std::vector<ClimbCamera> climb_cameras_;
+  int64_t climb_bytes_ = 0;
+  int64_t cells_ = 0;
+};
+
+}  // namespace
+
+Result<Film> MakeFilm(const RunToFilm& run, const FilmPlan& plan, std::vector<std::string>& notes,
+                      const Progress& progress) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> watched, run.start());
+  FOOTHOLD_RETURN_IF_ERROR(RequireOracle(*watched));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<nav::AgentId> agents, AgentsToFilm(*watched, plan));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> twin, run.start());
+  const Tick end = std::min<Tick>(plan.last_tick + 1, run.scenario.spec.max_ticks());
+  const auto goes_on = [&](Tick until) {
+    if (progress) progress(watched->ticks(), end);
+    return !watched->finished() && watched->ticks() < until;
+  };
+
+  FilmCrew crew(run, *watched, *twin, std::move(agents));
+  while (goes_on(plan.first_tick)) crew.Skip();
+  crew.SetUp();
+  while (goes_on(end) && !crew.IsFull(plan.limits)) FOOTHOLD_RETURN_IF_ERROR(crew.Shoot());
+  if (watched->failure()) {
+    notes.push_back(std::format("The run with {} failed at tick {}: {}.", run.options.strategy,
+                                watched->ticks(), *watched->failure()));
+  }
+  Film film = crew.Wrap(plan.limits.ticks);
+
+  if (const size_t all = watched->navigator().roster().size(); film.agents.size() < all) {
+    notes.push_back(
+        std::format("The page shows {} of the {} agents, and its timeline counts them all. "
+                    "'foothold replay --html --agent NAME' chooses whom it shows.",
+                    film.agents.size(), all));
+  }
+  if (film.map.block_side > 1) {
+    notes.push_back(std::format("The map is drawn from one cell in each square of {0} by {0}.",
+                                film.map.block_side));
+  }
+  return film;
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,35 @@
+#ifndef FOOTHOLD_SIM_REPLAY_PAGE_MAP_CAMERA_H_
+#define FOOTHOLD_SIM_REPLAY_PAGE_MAP_CAMERA_H_
+
+#include <cstdint>
+#include <map>
+#include <span>
+
+#include "reports/player/film.h"
+#include "runtime/core/tick.h"
+#include "runtime/nav/map/grid.h"
+#include "sim/engine/world.h"
+
+namespace foothold::sim {
+
+// Films a world's map from above, in at most about a million blocks.
+class MapCamera {
+ public:
+  // Takes the first picture. Both must outlive the camera.
+  MapCamera(const World& world, reports::MapFilm& film);
+
+  // Once these cells have changed.
+  void Shoot(Tick now, std::span<const nav::Cell> changed);
+
+ private:
+  int32_t LookOf(int32_t block);
+
+  const World& world_;
+  reports::MapFilm& film_;
+  nav::Grid blocks_;
+  std::map<reports::MapFilm::Look, int32_t> looks_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_REPLAY_PAGE_MAP_CAMERA_H_
