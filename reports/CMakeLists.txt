@@ -1,5 +1,6 @@
 foothold_module(reports PCH json USES core
   LIBRARIES nlohmann_json::nlohmann_json absl::strings PNG::PNG)
+foothold_embed(foothold_reports reports/html/page_style.h kPageStyle reports/html/page.css)
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(foothold_reports PRIVATE ZLIB::ZLIB)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -32,36 +31,23 @@ void CheckShape(const ComparisonRuns& runs) {
 }
 
 Sample SampleOf(const ComparisonRuns& runs, size_t strategy, Metric metric) {
-  const bool shadow = IsShadowMetric(metric);
-  Sample sample;
-  for (const RunResult& run : shadow ? runs.shadow_runs : runs.closed_loop[strategy]) {
-    std::optional<double> value;
-    if (HasMetrics(run.status)) {
-      value = (shadow ? run.shadow.at(runs.strategies[strategy]) : run.metrics).Get(metric);
-    }
-    sample.push_back(value && std::isfinite(*value) ? value : std::nullopt);
-  }
+  Sample sample(runs.seeds.size());
+  for (size_t seed = 0; seed < sample.size(); ++seed)
+    sample[seed] = ValueOf(runs, strategy, seed, metric);
   return sample;
 }
 
-// The interval keeps to what is possible: no count is negative, and no share is over 1.
-Estimate BoundedMean(const Sample& sample, bool is_share) {
-  Estimate estimate = EstimateMean(sample);
-  if (!estimate.interval) return estimate;
-  if (std::ranges::all_of(sample, [](const auto& value) { return value.value_or(0) >= 0; })) {
-    estimate.interval->low = std::max(estimate.interval->low, 0.0);
-  }
-  if (is_share) estimate.interval->high = std::min(estimate.interval->high, 1.0);
-  return estimate;
+Estimate BoundedMean(const Sample& sample, IntervalMethod method, bool is_share) {
+  const bool never_negative =
+      std::ranges::all_of(sample, [](const auto& value) { return value.value_or(0) >= 0; });
+  return Bounded(EstimateMean(sample, method), never_negative, is_share);
 }
 
-Estimate MeanCpuSeconds(const ComparisonRuns& runs, size_t strategy) {
-  Sample sample;
-  for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
-    if (!HasMetrics(runs.closed_loop[strategy][seed].status)) continue;
-    sample.emplace_back(runs.cpu_seconds[strategy][seed]);
-  }
-  return BoundedMean(sample, /*is_share=*/false);
+Estimate MeanCpuSeconds(const ComparisonRuns& runs, size_t strategy, IntervalMethod method) {
+  Sample sample(runs.seeds.size());
+  for (size_t seed = 0; seed < sample.size(); ++seed)
+    sample[seed] = CpuSecondsOf(runs, strategy, seed);
+  return BoundedMean(sample, method, /*is_share=*/false);
 }
 
 Criterion Measure(const Comparison& comparison, Metric metric) {
@@ -71,7 +57,7 @@ Criterion Measure(const Comparison& comparison, Metric metric) {
     samples.push_back(SampleOf(comparison.runs, strategy, metric));
     criterion.means.push_back(comparison.Mean(strategy, metric).mean);
   }
-  criterion.differences = PairedDifferences(samples);
+  criterion.differences = PairedDifferences(samples, comparison.method);
   return criterion;
 }
 
@@ -83,8 +69,7 @@ std::vector<size_t> ListingOrder(const Comparison& comparison) {
     std::vector<double> badness;
     for (const Criterion& criterion : comparison.criteria) {
       const std::optional<double> mean = criterion.means[strategy];
-      const double sign = criterion.metric.info().better == Better::kHigher ? -1 : 1;
-      badness.push_back(mean ? sign * *mean : kInfinity);
+      badness.push_back(Badness(criterion.metric, mean));
     }
     return std::pair(badness, comparison.runs.strategies[strategy]);
   });
@@ -92,6 +77,23 @@ std::vector<size_t> ListingOrder(const Comparison& comparison) {
 }
 
 }  // namespace
+
+std::optional<double> ValueOf(const ComparisonRuns& runs, size_t strategy, size_t seed,
+                              Metric metric) {
+  const bool shadow = IsShadowMetric(metric);
+  const RunResult& run = shadow ? runs.shadow_runs[seed] : runs.closed_loop[strategy][seed];
+  if (!HasMetrics(run.status)) return std::nullopt;
+  const std::optional<double> value =
+      (shadow ? run.shadow.at(runs.strategies[strategy]) : run.metrics).Get(metric);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+std::optional<double> CpuSecondsOf(const ComparisonRuns& runs, size_t strategy, size_t seed) {
+  if (runs.cpu_seconds.empty() || !HasMetrics(runs.closed_loop[strategy][seed].status))
+    return std::nullopt;
+  const double seconds = runs.cpu_seconds[strategy][seed];
+  return std::isfinite(seconds) ? std::optional(seconds) : std::nullopt;
+}
 
 std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by) {
   std::vector<Metric> metrics = {"trips", "collisions", "missed", "false_alarms"};
@@ -107,16 +109,22 @@ Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by) {
   CheckShape(runs);
   Comparison comparison{std::move(runs)};
   const ComparisonRuns& all = comparison.runs;
+  const std::vector<Metric> criteria = RankingMetrics(rank_by);
+  const size_t count = all.strategies.size();
+  comparison.method =
+      AffordableMethod(count * (kMetrics.size() + criteria.size() * count), all.seeds.size());
   for (size_t strategy = 0; strategy < all.strategies.size(); ++strategy) {
-    comparison.failed_runs.push_back(static_cast<int>(std::ranges::count_if(
-        all.closed_loop[strategy], std::not_fn(HasMetrics), &RunResult::status)));
+    comparison.failed_runs.push_back(static_cast<int>(
+        std::ranges::count_if(all.closed_loop[strategy], HasFailed, &RunResult::status)));
     std::vector<Estimate>& means = comparison.means.emplace_back();
     for (const Metric metric : AllMetrics()) {
-      means.push_back(BoundedMean(SampleOf(all, strategy, metric), metric.info().unit == "share"));
+      means.push_back(
+          BoundedMean(SampleOf(all, strategy, metric), comparison.method, IsShare(metric)));
     }
-    if (!all.cpu_seconds.empty()) comparison.cpu_seconds.push_back(MeanCpuSeconds(all, strategy));
+    if (!all.cpu_seconds.empty())
+      comparison.cpu_seconds.push_back(MeanCpuSeconds(all, strategy, comparison.method));
   }
-  for (const Metric metric : RankingMetrics(rank_by)) {
+  for (const Metric metric : criteria) {
     comparison.criteria.push_back(Measure(comparison, metric));
   }
   comparison.ranking = Rank(ListingOrder(comparison), comparison.failed_runs, comparison.criteria);

@@ -17,17 +17,6 @@ namespace {
 
 constexpr size_t kMostFailuresListed = 10;
 
-std::string FailureTable(std::span<const Failure> failures) {
-  TextTable table({{"run"}, {"seed", Align::kRight}, {"status"}, {"reason"}});
-  for (const Failure& failure : failures.first(std::min(failures.size(), kMostFailuresListed))) {
-    table.AddRow({failure.RunName(), std::to_string(failure.seed),
-                  std::string(StatusName(failure.status)), Join(failure.reasons, "; ")});
-  }
-  if (failures.size() <= kMostFailuresListed) return table.ToString();
-  return table.ToString() + std::format("and {} more, listed in summary.json and report.html\n",
-                                        failures.size() - kMostFailuresListed);
-}
-
 std::vector<TextTable::Column> Columns(std::span<const Metric> metrics) {
   std::vector<TextTable::Column> columns = {{"rank", Align::kRight}, {"strategy"}};
   for (const Metric metric : metrics) columns.push_back({MetricLabel(metric), Align::kRight});
@@ -84,8 +73,8 @@ void AddDifferences(const Comparison& comparison, const Criterion& criterion, Te
       continue;
     }
     table.AddRow({std::exchange(label, ""), name, SignedNumber(difference.estimate.mean),
-                  DifferenceInterval(difference),
-                  VerdictOn(criterion, place.strategy, comparison.leader()).text});
+                  IntervalText(difference.estimate.interval),
+                  VerdictOn(criterion.metric, difference).text});
   }
   if (equal.empty()) return;
   const std::string names = equal.size() == 1 ? equal[0] : label.empty() ? "the rest" : "all";
@@ -104,10 +93,21 @@ std::string DifferenceTable(const Comparison& comparison) {
 
 }  // namespace
 
+std::string FailureTable(std::span<const Failure> failures) {
+  TextTable table({{"run"}, {"seed", Align::kRight}, {"status"}, {"reason"}});
+  for (const Failure& failure : failures.first(std::min(failures.size(), kMostFailuresListed))) {
+    table.AddRow({failure.RunName(), std::to_string(failure.seed),
+                  std::string(StatusName(failure.status)), Join(failure.reasons, "; ")});
+  }
+  if (failures.size() <= kMostFailuresListed) return table.ToString();
+  return table.ToString() + std::format("and {} more, listed in summary.json\n",
+                                        failures.size() - kMostFailuresListed);
+}
+
 std::string ComparisonTable(const Comparison& comparison) {
   std::vector<std::string> sections = {
       Paragraph(comparison.runs.scenario + ": " + Join(Finding(comparison), " "))};
-  if (const std::vector<Failure> failures = Failures(comparison); !failures.empty()) {
+  if (const std::vector<Failure> failures = Failures(comparison.runs); !failures.empty()) {
     sections.push_back(FailureTable(failures));
   }
   sections.push_back(OutcomeTable(comparison));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <format>
-#include <functional>
 #include <set>
 #include <utility>
 
@@ -29,15 +28,11 @@ std::vector<std::string> NamesAtRank(const Comparison& comparison, size_t rank) 
   return names;
 }
 
-size_t CountRuns(const ComparisonRuns& runs) {
-  return (runs.strategies.size() + 1) * runs.seeds.size();
-}
-
 std::string Headline(const Comparison& comparison) {
   const size_t strategies = comparison.ranking.size();
   const size_t seeds = comparison.runs.seeds.size();
   const std::vector<std::string> first = NamesAtRank(comparison, 1);
-  if (std::cmp_equal(comparison.failed_runs[comparison.leader()], seeds)) {
+  if (comparison.Mean(comparison.leader(), "trips").count == 0) {
     return "No strategy finished a run of its own, so there is no winner.";
   }
   if (strategies == 1)
@@ -66,21 +61,10 @@ std::optional<std::string> RunnersUp(const Comparison& comparison) {
                      setbacks.empty() ? "" : ", behind on " + SetbackLabel(setbacks.front()));
 }
 
-bool SeedsAreAlike(const ComparisonRuns& runs) {
-  const auto alike = [](const std::vector<RunResult>& seeds) {
-    return std::ranges::all_of(seeds, [&](const RunResult& run) {
-      return HasMetrics(run.status) && run.state_hash == seeds.front().state_hash &&
-             run.metrics == seeds.front().metrics;
-    });
-  };
-  return runs.seeds.size() > 1 && alike(runs.shadow_runs) &&
-         std::ranges::all_of(runs.closed_loop, alike);
-}
-
 }  // namespace
 
 std::vector<Metric> WorkColumns(const Comparison& comparison) {
-  std::vector<Metric> metrics = {"revalidations", "expansions", "checks"};
+  std::vector<Metric> metrics(kWorkColumns.begin(), kWorkColumns.end());
   const Metric first = comparison.criteria.front().metric;
   if (std::ranges::count(kOutcomeColumns, first) + std::ranges::count(metrics, first) == 0) {
     metrics.push_back(first);
@@ -91,14 +75,9 @@ std::vector<Metric> WorkColumns(const Comparison& comparison) {
 std::vector<std::string> Finding(const Comparison& comparison) {
   std::vector<std::string> sentences = {Headline(comparison)};
   if (const auto next = RunnersUp(comparison)) sentences.push_back(*next);
-  const std::vector<Failure> failures = Failures(comparison);
-  if (const auto failed =
-          std::ranges::count_if(failures, std::not_fn(HasMetrics), &Failure::status);
-      failed > 0) {
-    sentences.push_back(std::format("{} of {} runs failed and {} left out of the statistics.",
-                                    failed, CountRuns(comparison.runs),
-                                    failed == 1 ? "is" : "are"));
-  }
+  for (std::string& sentence :
+       AbsenceSentences(Failures(comparison.runs), CountRuns(comparison.runs)))
+    sentences.push_back(std::move(sentence));
   const auto all_zero = [&](Metric metric) {
     return std::ranges::all_of(comparison.ranking, [&](const Place& place) {
       return comparison.Mean(place.strategy, metric).mean == 0.0;
@@ -112,8 +91,14 @@ std::vector<std::string> Finding(const Comparison& comparison) {
   return sentences;
 }
 
-std::vector<Failure> Failures(const Comparison& comparison) {
-  const ComparisonRuns& runs = comparison.runs;
+std::string Failure::RunName() const {
+  const char* kind = shadow   ? (tuning ? " (shadow run, tuning)" : " (shadow run)")
+                     : tuning ? " (tuning)"
+                              : "";
+  return strategy + kind + (condition.empty() ? "" : " in " + condition);
+}
+
+std::vector<Failure> Failures(const ComparisonRuns& runs) {
   std::vector<Failure> failures;
   const auto collect = [&](const std::vector<RunResult>& row, const std::string& strategy,
                            bool shadow) {
@@ -122,11 +107,54 @@ std::vector<Failure> Failures(const Comparison& comparison) {
       failures.push_back({strategy, shadow, runs.seeds[i], row[i].status, row[i].failures});
     }
   };
-  for (size_t i = 0; i < runs.strategies.size(); ++i)
+  for (size_t i = 0; i < runs.closed_loop.size(); ++i)
     collect(runs.closed_loop[i], runs.strategies[i], false);
   collect(runs.shadow_runs, runs.driver, true);
-  std::ranges::stable_partition(failures, [](const Failure& f) { return !HasMetrics(f.status); });
+  SortFailures(failures);
   return failures;
+}
+
+void SortFailures(std::vector<Failure>& failures) {
+  std::ranges::stable_sort(failures, {}, [](const Failure& failure) {
+    return std::pair(HasMetrics(failure.status), !HasFailed(failure.status));
+  });
+}
+
+size_t CountRuns(const ComparisonRuns& runs) {
+  return (runs.strategies.size() + 1) * runs.seeds.size();
+}
+
+bool SeedsAreAlike(const ComparisonRuns& runs) {
+  const auto alike = [](const std::vector<RunResult>& seeds) {
+    return std::ranges::all_of(seeds, [&](const RunResult& run) {
+      return HasMetrics(run.status) && run.state_hash == seeds.front().state_hash &&
+             run.metrics == seeds.front().metrics;
+    });
+  };
+  return runs.seeds.size() > 1 && alike(runs.shadow_runs) &&
+         std::ranges::all_of(runs.closed_loop, alike);
+}
+
+std::vector<std::string> AbsenceSentences(std::span<const Failure> failures, size_t planned_runs) {
+  std::vector<std::string> sentences;
+  if (const auto failed = std::ranges::count_if(failures, HasFailed, &Failure::status);
+      failed > 0) {
+    sentences.push_back(std::format("{} of {} runs failed and {} left out of the statistics.",
+                                    failed, planned_runs, failed == 1 ? "is" : "are"));
+  }
+  if (const auto missing = std::ranges::count(failures, RunStatus::kMissing, &Failure::status);
+      missing > 0) {
+    sentences.push_back(std::format("{} of {} runs {} missing.", missing, planned_runs,
+                                    missing == 1 ? "is" : "are"));
+  }
+  return sentences;
+}
+
+std::string ZeroCountNote(int count, std::string_view unit) {
+  return std::format(
+      "A count of 0 is not a rate of 0: what {} never showed may still happen in up "
+      "to {} of {}s (95% confidence).",
+      Counted(static_cast<size_t>(count), unit), Percent(ZeroEventBound(count)), unit);
 }
 
 std::string Method(const Comparison& comparison) {
@@ -143,8 +171,7 @@ std::string SetbackLabel(const Setback& setback) {
          (setback.cause == Setback::Cause::kUndefined ? " (undefined)" : "");
 }
 
-Verdict VerdictOn(const Criterion& criterion, size_t strategy, size_t leader) {
-  const Difference& difference = criterion.differences[strategy][leader];
+Verdict VerdictOn(Metric metric, const Difference& difference) {
   const std::optional<Interval>& interval = difference.estimate.interval;
   if (difference.estimate.count == 0) return {"no seed to compare on"};
   if (!interval) return {"no clear difference: one seed"};
@@ -155,7 +182,8 @@ Verdict VerdictOn(const Criterion& criterion, size_t strategy, size_t leader) {
         "* The interval leaves out 0, but it is for this pair alone. Allowing for the number of "
         "pairs and seeds, chance could still explain the difference."};
   }
-  const std::string text = criterion.Favours(strategy, leader) ? "clearly better" : "clearly worse";
+  const std::string text =
+      Badness(metric, difference.estimate.mean) < 0 ? "clearly better" : "clearly worse";
   if (!interval->Holds(0)) return {text};
   return {text + "**",
           "** The same strategy is ahead on every seed. The interval takes in 0 only because the "
@@ -167,7 +195,9 @@ std::vector<std::string> Footnotes(const Comparison& comparison) {
   std::set<int> runs_without_event;
   for (const Place& place : comparison.ranking) {
     for (const Criterion& criterion : comparison.criteria) {
-      marks.insert(VerdictOn(criterion, place.strategy, comparison.leader()).footnote);
+      marks.insert(
+          VerdictOn(criterion.metric, criterion.differences[place.strategy][comparison.leader()])
+              .footnote);
     }
     for (const Metric metric : {Metric("collisions"), Metric("missed")}) {
       const Estimate& estimate = comparison.Mean(place.strategy, metric);
@@ -177,16 +207,9 @@ std::vector<std::string> Footnotes(const Comparison& comparison) {
   marks.erase("");
   std::vector<std::string> notes(marks.begin(), marks.end());
   if (SeedsAreAlike(comparison.runs)) {
-    notes.emplace_back(
-        "Every seed gave the very same runs: nothing in this scenario is drawn at random. The "
-        "verdicts describe this one case, and more seeds are no more evidence.");
+    notes.emplace_back(kAlikeSeedsNote);
   } else if (!runs_without_event.empty()) {
-    const int runs = *runs_without_event.rbegin();
-    notes.push_back(
-        std::format("A count of 0 is not a rate of 0: what {} never showed may still happen in up "
-                    "to {} of runs "
-                    "(95% confidence).",
-                    Counted(static_cast<size_t>(runs), "run"), Percent(ZeroEventBound(runs))));
+    notes.push_back(ZeroCountNote(*runs_without_event.rbegin(), "run"));
   }
   return notes;
 }
@@ -199,8 +222,7 @@ std::string SignedNumber(std::optional<double> value) {
   return (value > 0.0 ? "+" : "") + ShortNumber(value);
 }
 
-std::string DifferenceInterval(const Difference& difference) {
-  const std::optional<Interval>& interval = difference.estimate.interval;
+std::string IntervalText(const std::optional<Interval>& interval) {
   if (!interval) return "";
   return std::format("[{}, {}]", SignedNumber(interval->low), SignedNumber(interval->high));
 }

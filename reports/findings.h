@@ -7,7 +7,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reports/comparison.h"
@@ -17,6 +19,8 @@ namespace foothold::reports {
 // What a ranking shows: how the agents fared, and the work that it took.
 inline constexpr auto kOutcomeColumns = std::to_array<Metric>(
     {"arrival_rate", "trips", "collisions", "guard_stops", "missed", "false_alarms"});
+inline constexpr auto kWorkColumns =
+    std::to_array<Metric>({"revalidations", "expansions", "checks"});
 // Work ends with the metric ranked by, if no column has it yet.
 std::vector<Metric> WorkColumns(const Comparison& comparison);
 
@@ -29,13 +33,33 @@ struct Failure {
   uint64_t seed = 0;
   RunStatus status = RunStatus::kFailed;
   std::vector<std::string> reasons;
+  std::string condition;  // Of a sweep.
+  bool tuning = false;
 
-  // "chunk", or "none (shadow run)".
-  std::string RunName() const { return shadow ? strategy + " (shadow run)" : strategy; }
+  // "chunk", "none (shadow run)", or "chunk (tuning) in maze, rate=2".
+  std::string RunName() const;
 };
 
-// The runs whose status is not kOk, those without metrics first.
-std::vector<Failure> Failures(const Comparison& comparison);
+// The runs whose status is not kOk, as ordered by SortFailures.
+std::vector<Failure> Failures(const ComparisonRuns& runs);
+
+// Those that failed, then the missing ones, then those that only disappointed an expectation.
+void SortFailures(std::vector<Failure>& failures);
+
+// The closed-loop and the shadow runs.
+size_t CountRuns(const ComparisonRuns& runs);
+
+// A sentence for the runs that failed and one for those that are missing, if there are any.
+std::vector<std::string> AbsenceSentences(std::span<const Failure> failures, size_t planned_runs);
+
+// Whether there are several seeds, and all gave the very same runs.
+bool SeedsAreAlike(const ComparisonRuns& runs);
+inline constexpr const char* kAlikeSeedsNote =
+    "Every seed gave the very same runs: nothing in this scenario is drawn at random. The "
+    "verdicts describe this one case, and more seeds are no more evidence.";
+
+// What it proves that none of so many runs, or seeds, showed an event.
+std::string ZeroCountNote(int count, std::string_view unit);
 
 // Which runs the means come from, and how they are ranked.
 std::string Method(const Comparison& comparison);
@@ -43,12 +67,12 @@ std::string Method(const Comparison& comparison);
 // "false alarms", or "failed runs".
 std::string SetbackLabel(const Setback& setback);
 
-// How `strategy` did against the leader.
+// How a strategy did against the one that was taken from it.
 struct Verdict {
   std::string text;      // "clearly worse", "no clear difference*".
   std::string footnote;  // Set where the interval alone would suggest another verdict.
 };
-Verdict VerdictOn(const Criterion& criterion, size_t strategy, size_t leader);
+Verdict VerdictOn(Metric metric, const Difference& difference);
 
 // What a mean of 0 collisions or misses proves, and the verdicts' footnotes.
 std::vector<std::string> Footnotes(const Comparison& comparison);
@@ -60,7 +84,7 @@ bool EqualOnEverySeed(const Difference& difference);
 std::string SignedNumber(std::optional<double> value);
 
 // "[-4.1, +29]". Empty for an absent interval.
-std::string DifferenceInterval(const Difference& difference);
+std::string IntervalText(const std::optional<Interval>& interval);
 
 }  // namespace foothold::reports
 

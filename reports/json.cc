@@ -10,12 +10,10 @@
 namespace foothold::reports {
 namespace {
 
-std::string Quoted(const std::string& text) { return Json(ValidUtf8(text)).dump(); }
-
 // The library's own printer writes counts as "3.0", and does not always find the shortest digits.
 void Append(const Json& value, size_t depth, std::string& text) {
   if (value.is_string()) {
-    text += Quoted(value.get_ref<const std::string&>());
+    text += JsonString(value.get_ref<const std::string&>());
   } else if (value.is_number_float() && std::isfinite(value.get<double>())) {
     text += ExactNumber(value.get<double>());
   } else if (value.is_primitive() || value.empty()) {
@@ -25,7 +23,7 @@ void Append(const Json& value, size_t depth, std::string& text) {
     for (auto item = value.begin(); item != value.end(); ++item) {
       text += item == value.begin() ? "\n" : ",\n";
       text.append(2 * (depth + 1), ' ');
-      if (value.is_object()) text += Quoted(item.key()) + ": ";
+      if (value.is_object()) text += JsonString(item.key()) + ": ";
       Append(*item, depth + 1, text);
     }
     text += '\n' + std::string(2 * depth, ' ') + (value.is_object() ? '}' : ']');
@@ -57,6 +55,8 @@ Json AgentToJson(const AgentResult& agent) {
 }
 
 }  // namespace
+
+std::string JsonString(std::string_view text) { return Json(ValidUtf8(text)).dump(); }
 
 std::string JsonText(const Json& value) {
   std::string text;

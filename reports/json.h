@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "reports/records.h"
 
@@ -14,6 +15,9 @@ using Json = nlohmann::json;
 
 // Indented, with sorted keys and a final newline. Numbers are ExactNumbers, or null if not finite.
 std::string JsonText(const Json& value);
+
+// Quoted. Bytes that are not UTF-8 become U+FFFD.
+std::string JsonString(std::string_view text);
 
 inline Json NumberOrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
 

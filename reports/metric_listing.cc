@@ -74,7 +74,7 @@ std::string MetricLabel(Metric metric) {
 }
 
 std::string MetricText(Metric metric, std::optional<double> value) {
-  return metric.info().unit == "share" ? Percent(value) : ShortNumber(value);
+  return IsShare(metric) ? Percent(value) : ShortNumber(value);
 }
 
 std::string_view GroupTitle(MetricGroup group) {

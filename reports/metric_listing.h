@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_REPORTS_METRIC_LISTING_H_
 #define FOOTHOLD_REPORTS_METRIC_LISTING_H_
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,15 @@ std::vector<std::vector<Metric>> MetricsByGroup();
 constexpr bool IsShadowMetric(Metric metric) {
   return metric.info().group == MetricGroup::kDetection ||
          metric.info().group == MetricGroup::kStrategyCost;
+}
+
+constexpr bool IsShare(Metric metric) { return metric.info().unit == "share"; }
+
+// Less is better, whichever way the metric points. No value is worst of all, and a difference of
+// two values is to the good if this is negative.
+constexpr double Badness(Metric metric, std::optional<double> value) {
+  if (!value) return std::numeric_limits<double>::infinity();
+  return metric.info().better == Better::kHigher ? -*value : *value;
 }
 
 // The metrics that shadows have, in order.

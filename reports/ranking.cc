@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "reports/metric_listing.h"
+
 namespace foothold::reports {
 namespace {
 
@@ -58,8 +60,7 @@ std::optional<Setback> SetbackOn(const Criterion& criterion, size_t strategy, si
 }  // namespace
 
 bool Criterion::Favours(size_t a, size_t b) const {
-  const double difference = differences[a][b].estimate.mean.value_or(0);
-  return metric.info().better == Better::kHigher ? difference > 0 : difference < 0;
+  return Badness(metric, differences[a][b].estimate.mean) < 0;
 }
 
 std::vector<Place> Rank(std::span<const size_t> order, std::span<const int> failed_runs,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "runtime/core/check.h"
 #include "runtime/core/math.h"
@@ -16,9 +17,13 @@ constexpr size_t kResamples = 1999;
 constexpr double kRelativeRounding = 1e-9;
 constexpr double kAbsoluteRounding = 1e-12;
 
-bool EqualButForRounding(double a, double b) {
-  return std::abs(a - b) <=
-         kAbsoluteRounding + kRelativeRounding * std::max(std::abs(a), std::abs(b));
+std::vector<double> Present(const Sample& sample) {
+  std::vector<double> values;
+  values.reserve(sample.size());
+  for (const std::optional<double>& value : sample) {
+    if (value) values.push_back(*value);
+  }
+  return values;
 }
 
 bool IsConstant(std::span<const double> values) {
@@ -50,6 +55,30 @@ double SolveForAlpha(double high, const Function& falling) {
   return high;
 }
 
+// How many standard errors Student's interval reaches from the mean of `count` values.
+double StudentReach(size_t count) {
+  thread_local std::map<size_t, double> known;
+  const auto [entry, is_new] = known.try_emplace(count);
+  const int freedom = static_cast<int>(count) - 1;
+  if (is_new) entry->second = SolveForAlpha(100, [&](double x) { return StudentTail(x, freedom); });
+  return entry->second;
+}
+
+// The first term of the Cornish-Fisher expansion of the studentised mean.
+Interval SkewnessInterval(std::span<const double> values, const Moments& sample) {
+  const auto count = static_cast<double>(values.size());
+  const double deviation = sample.standard_error * std::sqrt(count - 1);
+  double skewness = 0;
+  for (const double value : values) {
+    const double z = (value - sample.mean) / deviation;
+    skewness += z * z * z / count;
+  }
+  const double student = StudentReach(values.size());
+  const double shift = skewness / std::sqrt(count) * (2 * student * student + 1) / 6;
+  return {sample.mean - (student + std::max(-shift, 0.0)) * sample.standard_error,
+          sample.mean + (student + std::max(shift, 0.0)) * sample.standard_error};
+}
+
 // Student's interval is exact for normal data, and the bootstrap stretches it towards a long tail.
 Interval BootstrapInterval(std::span<const double> values, const Moments& sample) {
   // Sparse data has resamples without any spread, whose t would make the interval endless.
@@ -64,28 +93,9 @@ Interval BootstrapInterval(std::span<const double> values, const Moments& sample
   }
   std::ranges::sort(t);
   constexpr auto kTail = static_cast<size_t>((kResamples + 1) * kAlpha / 2);
-  const int freedom = static_cast<int>(values.size()) - 1;
-  const double student = SolveForAlpha(100, [&](double x) { return StudentTail(x, freedom); });
+  const double student = StudentReach(values.size());
   return {sample.mean - std::max(student, t[kResamples - kTail]) * sample.standard_error,
           sample.mean + std::max(student, -t[kTail - 1]) * sample.standard_error};
-}
-
-Estimate EstimateOf(std::span<const double> values) {
-  const int count = static_cast<int>(values.size());
-  if (count == 0) return {};
-  if (count == 1) return {count, values[0]};
-  if (IsConstant(values)) return {count, values[0], Interval{values[0], values[0]}};
-  const Moments moments = MomentsOf(values);
-  return {count, moments.mean, BootstrapInterval(values, moments)};
-}
-
-std::vector<double> Subtract(const Sample& a, const Sample& b) {
-  FOOTHOLD_CHECK(a.size() == b.size(), "paired samples have one length");
-  std::vector<double> differences;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (a[i] && b[i]) differences.push_back(EqualButForRounding(*a[i], *b[i]) ? 0 : *a[i] - *b[i]);
-  }
-  return differences;
 }
 
 // Whether one side wins on each of many seeds, and never by a hair. The t-test misses this when a
@@ -129,52 +139,131 @@ std::optional<std::vector<double>> TestKey(std::vector<double> differences) {
   return differences;
 }
 
+Difference Judged(const Sample& differences, const Significance& test, IntervalMethod method) {
+  const Estimate estimate = EstimateMean(differences, method);
+  const bool clear =
+      test.holm_p <= kAlpha && (!estimate.interval->Holds(0) || IsSweep(Present(differences)));
+  return {estimate, test, clear};
+}
+
 }  // namespace
 
-Estimate EstimateMean(const Sample& sample) {
-  std::vector<double> values;
-  for (const std::optional<double>& value : sample) {
-    if (value) values.push_back(*value);
+IntervalMethod AffordableMethod(size_t intervals, size_t seeds) {
+  constexpr double kMostDraws = 4e8;
+  constexpr size_t kSortingCost = 12;  // In draws a resample.
+  const double draws =
+      static_cast<double>(intervals) * static_cast<double>((seeds + kSortingCost) * kResamples);
+  return draws <= kMostDraws ? IntervalMethod::kBootstrap : IntervalMethod::kSkewness;
+}
+
+Estimate EstimateMean(const Sample& sample, IntervalMethod method) {
+  const std::vector<double> values = Present(sample);
+  const int count = static_cast<int>(values.size());
+  if (count == 0) return {};
+  if (count == 1) return {count, values[0]};
+  if (IsConstant(values)) return {count, values[0], Interval{values[0], values[0]}};
+  const Moments moments = MomentsOf(values);
+  return {count, moments.mean,
+          method == IntervalMethod::kBootstrap ? BootstrapInterval(values, moments)
+                                               : SkewnessInterval(values, moments)};
+}
+
+std::optional<double> MeanOf(const Sample& sample) {
+  const std::vector<double> values = Present(sample);
+  if (values.empty()) return std::nullopt;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+Estimate Bounded(Estimate estimate, bool never_negative, bool is_share) {
+  if (!estimate.interval) return estimate;
+  if (never_negative) estimate.interval->low = std::max(estimate.interval->low, 0.0);
+  if (is_share) estimate.interval->high = std::min(estimate.interval->high, 1.0);
+  return estimate;
+}
+
+bool EqualButForRounding(double a, double b) {
+  return std::abs(a - b) <=
+         kAbsoluteRounding + kRelativeRounding * std::max(std::abs(a), std::abs(b));
+}
+
+Sample Minus(const Sample& a, const Sample& b) {
+  FOOTHOLD_CHECK(a.size() == b.size(), "paired samples have one length");
+  Sample differences(a.size());
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i] && b[i]) differences[i] = EqualButForRounding(*a[i], *b[i]) ? 0 : *a[i] - *b[i];
   }
-  return EstimateOf(values);
+  return differences;
+}
+
+double PValueOf(const Sample& differences) {
+  const std::optional<std::vector<double>> key = TestKey(Present(differences));
+  return key ? PValue(*key) : 1;
 }
 
 std::vector<std::vector<Significance>> PairedTests(std::span<const Sample> samples) {
-  // Pairs with the very same differences are one test, so a strategy's twin costs no power.
-  std::map<std::vector<double>, size_t> tests;
-  std::vector<double> p_values;
-  for (const Sample& a : samples) {
-    for (const Sample& b : samples) {
-      const auto key = TestKey(Subtract(a, b));
-      if (key && tests.emplace(*key, p_values.size()).second) p_values.push_back(PValue(*key));
+  std::vector<Hypothesis> family;
+  for (size_t a = 0; a < samples.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      Sample differences = Minus(samples[a], samples[b]);
+      family.push_back({PValueOf(differences), std::move(differences)});
     }
   }
-  const std::vector<double> corrected = HolmCorrected(p_values);
+  const std::vector<double> corrected = HolmCorrected(family);
 
   std::vector table(samples.size(), std::vector<Significance>(samples.size()));
+  size_t test = 0;
   for (size_t a = 0; a < samples.size(); ++a) {
-    for (size_t b = 0; b < samples.size(); ++b) {
-      if (const auto key = TestKey(Subtract(samples[a], samples[b]))) {
-        table[a][b] = {p_values[tests.at(*key)], corrected[tests.at(*key)]};
-      }
-    }
+    for (size_t b = 0; b < a; ++b, ++test)
+      table[a][b] = table[b][a] = {family[test].p, corrected[test]};
   }
   return table;
 }
 
-std::vector<std::vector<Difference>> PairedDifferences(std::span<const Sample> samples) {
+std::vector<std::vector<Difference>> PairedDifferences(std::span<const Sample> samples,
+                                                       IntervalMethod method) {
   const std::vector<std::vector<Significance>> tests = PairedTests(samples);
   std::vector<std::vector<Difference>> table(samples.size());
   for (size_t a = 0; a < samples.size(); ++a) {
-    for (size_t b = 0; b < samples.size(); ++b) {
-      const std::vector<double> differences = Subtract(samples[a], samples[b]);
-      const Estimate estimate = EstimateOf(differences);
-      const bool clear =
-          tests[a][b].holm_p <= kAlpha && (!estimate.interval->Holds(0) || IsSweep(differences));
-      table[a].push_back({estimate, tests[a][b], clear});
-    }
+    for (size_t b = 0; b < samples.size(); ++b)
+      table[a].push_back(Judged(Minus(samples[a], samples[b]), tests[a][b], method));
   }
   return table;
+}
+
+std::vector<Difference> TestDifferences(std::span<const Sample> family, IntervalMethod method) {
+  std::vector<Hypothesis> tests;
+  tests.reserve(family.size());
+  for (const Sample& differences : family) tests.push_back({PValueOf(differences), differences});
+  const std::vector<double> corrected = HolmCorrected(tests);
+  std::vector<Difference> judged;
+  judged.reserve(family.size());
+  for (size_t i = 0; i < family.size(); ++i)
+    judged.push_back(Judged(family[i], {tests[i].p, corrected[i]}, method));
+  return judged;
+}
+
+bool IsClearAlone(const Sample& differences, IntervalMethod method) {
+  const double p = PValueOf(differences);
+  return Judged(differences, {p, p}, method).clear;
+}
+
+std::vector<double> HolmCorrected(std::span<const Hypothesis> family) {
+  std::map<std::pair<double, std::vector<double>>, size_t> distinct;
+  std::vector<double> p_values;
+  std::vector<std::optional<size_t>> places(family.size());
+  for (size_t i = 0; i < family.size(); ++i) {
+    std::optional<std::vector<double>> key = TestKey(Present(family[i].differences));
+    if (!key) continue;
+    const auto [entry, is_new] =
+        distinct.try_emplace({family[i].p, *std::move(key)}, p_values.size());
+    if (is_new) p_values.push_back(family[i].p);
+    places[i] = entry->second;
+  }
+  const std::vector<double> corrected = HolmCorrected(p_values);
+  std::vector<double> result;
+  result.reserve(family.size());
+  for (const std::optional<size_t>& place : places) result.push_back(place ? corrected[*place] : 1);
+  return result;
 }
 
 std::vector<double> HolmCorrected(std::span<const double> p_values) {

@@ -3,6 +3,7 @@
 #ifndef FOOTHOLD_REPORTS_STATISTICS_H_
 #define FOOTHOLD_REPORTS_STATISTICS_H_
 
+#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,8 +32,31 @@ struct Estimate {
   bool operator==(const Estimate&) const = default;
 };
 
-// The mean, with a studentised bootstrap interval that is never narrower than Student's.
-Estimate EstimateMean(const Sample& sample);
+// Both stretch Student's interval towards a long tail, and are never narrower than it.
+enum class IntervalMethod {
+  kBootstrap,  // Studentised.
+  kSkewness,   // What the bootstrap tends to, by formula. It takes a thousandth of the time.
+};
+
+// The bootstrap, unless so many intervals of so many seeds would take more than a few seconds.
+IntervalMethod AffordableMethod(size_t intervals, size_t seeds);
+
+Estimate EstimateMean(const Sample& sample, IntervalMethod method = IntervalMethod::kBootstrap);
+
+// The mean alone.
+std::optional<double> MeanOf(const Sample& sample);
+
+// Cuts the interval to what is possible: no share is over 1, and what never was negative is not.
+Estimate Bounded(Estimate estimate, bool never_negative, bool is_share);
+
+bool EqualButForRounding(double a, double b);
+
+// Seed by seed, where both have a value. Values that differ only by rounding give exactly 0.
+// Requires samples of one length.
+Sample Minus(const Sample& a, const Sample& b);
+
+// Two-sided, for a mean of 0. It is 1 if there are not two values, or all are 0.
+double PValueOf(const Sample& differences);
 
 struct Significance {
   double p = 1;       // Two-sided, for this pair alone.
@@ -55,10 +79,26 @@ struct Difference {
 };
 
 // [a][b] is samples[a] minus samples[b], paired and tested as by PairedTests.
-std::vector<std::vector<Difference>> PairedDifferences(std::span<const Sample> samples);
+std::vector<std::vector<Difference>> PairedDifferences(
+    std::span<const Sample> samples, IntervalMethod method = IntervalMethod::kBootstrap);
+
+// Tests each of these samples of differences against 0, as one family.
+std::vector<Difference> TestDifferences(std::span<const Sample> family, IntervalMethod method);
+
+// Whether it is clear in a family of its own.
+bool IsClearAlone(const Sample& differences, IntervalMethod method);
 
 // Holm's step-down correction, in the order given.
 std::vector<double> HolmCorrected(std::span<const double> p_values);
+
+struct Hypothesis {
+  double p = 1;
+  Sample differences;  // All that `p` rests on.
+};
+
+// The same, but tests of the very same differences count once, so that a strategy's twin costs no
+// power. Those with nothing but 0 do not count.
+std::vector<double> HolmCorrected(std::span<const Hypothesis> family);
 
 // The chance that Student's t lies further from 0 than `t`. Requires degrees_of_freedom >= 1.
 double StudentTail(double t, int degrees_of_freedom);

@@ -79,12 +79,13 @@ Json Setup(const Comparison& comparison) {
 
 }  // namespace
 
-std::string SummaryJson(const Comparison& comparison) {
+Json ComparisonToJson(const Comparison& comparison) {
   const std::vector<Place>& ranking = comparison.ranking;
   Json summary = Setup(comparison);
   summary["finding"] = Join(Finding(comparison), " ");
   Json& failures = summary["failures"] = Json::array();
-  for (const Failure& failure : Failures(comparison)) failures.push_back(FailureToJson(failure));
+  for (const Failure& failure : Failures(comparison.runs))
+    failures.push_back(FailureToJson(failure));
   for (const Place& place : ranking) summary["ranking"].push_back(PlaceToJson(comparison, place));
   Json& pairs = summary["pairs"] = Json::array();
   for (const Criterion& criterion : comparison.criteria) {
@@ -95,7 +96,7 @@ std::string SummaryJson(const Comparison& comparison) {
       }
     }
   }
-  return JsonText(summary);
+  return summary;
 }
 
 }  // namespace foothold::reports

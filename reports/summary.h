@@ -5,11 +5,12 @@
 #include <string>
 
 #include "reports/comparison.h"
+#include "reports/json.h"
 
 namespace foothold::reports {
 
 // Failures, the finding, the ranking with every mean, and every pair on every criterion.
-std::string SummaryJson(const Comparison& comparison);
+Json ComparisonToJson(const Comparison& comparison);
 
 }  // namespace foothold::reports
 

@@ -1,6 +1,8 @@
 #include "reports/figures/forest_plot.h"
 
 #include <algorithm>
+#include <cmath>
+#include <string_view>
 
 #include "reports/figures/axis.h"
 
@@ -9,7 +11,12 @@ namespace {
 
 constexpr double kRowHeight = 30;
 constexpr double kWidestName = 125;
-constexpr double kVerdictsLeft = 284;
+constexpr double kVerdictsLeft = 280;
+
+// Small enough for the last column.
+double SizeFor(std::string_view text) {
+  return std::min(11.0, std::floor(Font().size * (kFigureWidth - kVerdictsLeft) / TextWidth(text)));
+}
 
 std::string ForestRow(const ForestPlot::Row& row, const Axis& x, double y) {
   std::string marks;
@@ -19,7 +26,8 @@ std::string ForestRow(const ForestPlot::Row& row, const Axis& x, double y) {
     marks += SvgMarker(row.style, {x.At(*row.difference.mean), y}, row.clear);
   return SvgText({2, y + 4}, FittedText(row.name, kWidestName), {.ink = Ink::kStrong}) +
          InStyle(row.style, marks) +
-         SvgText({kVerdictsLeft, y - 2}, row.numbers, {.ink = Ink::kStrong, .size = 11}) +
+         SvgText({kVerdictsLeft, y - 2}, row.numbers,
+                 {.ink = Ink::kStrong, .size = SizeFor(row.numbers)}) +
          SvgText({kVerdictsLeft, y + 10}, row.verdict,
                  {.ink = row.clear ? Ink::kStrong : Ink::kFaint, .size = 11, .bold = row.clear});
 }
@@ -42,7 +50,7 @@ Svg Draw(const ForestPlot& plot) {
                   SvgText({at, bottom + 14}, text, {.anchor = Anchor::kMiddle, .size = 11});
   }
   svg.markup += SvgLine({x.At(0), 2}, {x.At(0), bottom}, Ink::kFaint) +
-                SvgText({kFigureWidth / 2, bottom + 33}, x.Title(FittedText(plot.x_title, 400)),
+                SvgText({kFigureWidth / 2, bottom + 33}, x.Title(FittedText(plot.x_title, 345)),
                         {Anchor::kMiddle, Ink::kStrong});
   double y = 2 + kRowHeight / 2;
   for (const ForestPlot::Row& row : plot.rows) {

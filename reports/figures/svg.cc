@@ -80,10 +80,27 @@ std::string SvgUprightText(Vec2 at, std::string_view text) {
          SvgText({-at.y, at.x}, text, {Anchor::kMiddle, Ink::kStrong}) + "</g>";
 }
 
-double TextWidth(std::string_view text) { return 6.6 * static_cast<double>(DisplayWidth(text)); }
+double TextWidth(std::string_view text) {
+  constexpr std::string_view kNarrow = " !'(),-./:;I[]fijlrt|";
+  constexpr std::string_view kWide = "#%&+<=>@MWmw~";
+  double width = 7.4 * static_cast<double>(DisplayWidth(text));
+  for (const char c : text) {
+    if (kNarrow.find(c) != std::string_view::npos) {
+      width -= 3;
+    } else if (kWide.find(c) != std::string_view::npos) {
+      width += 4.5;
+    } else if (c >= 'A' && c <= 'Z') {
+      width += 1.4;
+    }
+  }
+  return width;
+}
 
 std::string FittedText(std::string_view text, double width) {
-  return Abridged(Printable(text), static_cast<size_t>(width / TextWidth("x") + 0.5));
+  auto columns = static_cast<size_t>(width / TextWidth("i")) + 1;
+  std::string fitted = Abridged(Printable(text), columns);
+  while (TextWidth(fitted) > width && columns > 1) fitted = Abridged(fitted, --columns);
+  return fitted;
 }
 
 std::string InStyle(size_t style, std::string_view markup) {

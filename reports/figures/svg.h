@@ -40,7 +40,7 @@ std::string SvgLine(Vec2 from, Vec2 to, Ink ink, double width = 1);
 std::string SvgText(Vec2 at, std::string_view text, const Font& font = {});
 // Reads upwards, and is centred on `at`.
 std::string SvgUprightText(Vec2 at, std::string_view text);
-// About what Printable text takes at the usual size, and seldom less.
+// About what Printable text takes at the usual size, in the widest typeface that a reader may have.
 double TextWidth(std::string_view text);
 // `text` made Printable, and cut to `width`.
 std::string FittedText(std::string_view text, double width);

@@ -122,10 +122,10 @@ TEST(RankingTest, RanksNeverContradictThePairs) {
 
 TEST(ComparisonTest, TheOrderOfStrategiesChangesNothing) {
   ComparisonRuns runs = WarehouseRuns();
-  const std::string summary = SummaryJson(Analyse(runs));
+  const Json summary = ComparisonToJson(Analyse(runs));
   std::ranges::reverse(runs.strategies);
   std::ranges::reverse(runs.closed_loop);
-  EXPECT_EQ(SummaryJson(Analyse(runs)), summary);
+  EXPECT_EQ(ComparisonToJson(Analyse(runs)), summary);
 }
 
 TEST(FindingTest, ClaimsNoWinnerWithoutEvidence) {

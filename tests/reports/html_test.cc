@@ -8,7 +8,6 @@
 
 #include "reports/figures/label_layout.h"
 #include "reports/figures/scatter_plot.h"
-#include "reports/html/comparison_page.h"
 #include "reports/html/map_picture.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"
@@ -96,22 +95,6 @@ TEST(ScatterPlotTest, ZeroAndMillionsBothLieOnTheAxes) {
   EXPECT_THAT(svg, HasSubstr("M72.0 264.0m"));
   EXPECT_THAT(svg, HasSubstr("M400.0 20.0m"));
   for (const char* text : {">1M<", ">20<", ">exact<", ">wild<"}) EXPECT_THAT(svg, HasSubstr(text));
-}
-
-TEST(ComparisonPageTest, LeadsWithTheFindingAndNeedsNothingFromOutside) {
-  ComparisonRuns runs = WarehouseRuns();
-  runs.closed_loop[1][2].status = RunStatus::kFailed;
-  const std::string page = ComparisonPage(Analyse(runs));
-  size_t at = 0;
-  for (const char* part : {"<h1>", "Failures", "Ranking", "The map", "Misses against",
-                           "Paired differences", "All metrics", "Manifest", "Clang 22.1.0"}) {
-    at = page.find(part, at);
-    ASSERT_NE(at, std::string::npos) << part;
-  }
-  for (const MetricInfo& info : kMetrics)
-    EXPECT_THAT(page, HasSubstr("<th>" + std::string(info.name) + "<small>"));
-  for (const char* outside : {"://", "src=", "url(", "<link", "<script"})
-    EXPECT_THAT(page, Not(HasSubstr(outside))) << outside;
 }
 
 }  // namespace

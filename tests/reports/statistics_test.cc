@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/math.h"
 #include "runtime/core/random.h"
+#include "tests/reports/study/sample_study.h"
 
 namespace foothold::reports {
 namespace {
@@ -19,11 +19,6 @@ namespace {
 using testing::DoubleNear;
 using testing::Pointwise;
 using Draw = std::function<double(RandomStream&)>;
-
-double Normal(RandomStream& random) {
-  const double radius = std::sqrt(2 * random.Exponential(1));
-  return radius * Cos(random.Uniform(0, 2 * kPi));
-}
 
 Sample DrawSample(RandomStream& random, const Draw& draw, size_t seeds = 10) {
   Sample sample(seeds);
@@ -35,12 +30,13 @@ Difference AgainstZero(const Sample& sample) {
   return PairedDifferences(std::vector{sample, Sample(sample.size(), 0.0)})[0][1];
 }
 
-double Coverage(const char* name, double mean, const Draw& draw) {
+double Coverage(const char* name, double mean, const Draw& draw,
+                IntervalMethod method = IntervalMethod::kBootstrap, size_t seeds = 10) {
   constexpr int kTrials = 1500;
   RandomStream random(1, name);
   double covered = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    covered += EstimateMean(DrawSample(random, draw)).interval->Holds(mean) ? 1 : 0;
+    covered += EstimateMean(DrawSample(random, draw, seeds), method).interval->Holds(mean) ? 1 : 0;
   }
   testing::Test::RecordProperty(name, std::to_string(covered / kTrials));
   return covered / kTrials;
@@ -116,8 +112,9 @@ TEST(StatisticsTest, PairsOnlyTheSeedsThatBothHave) {
 
 TEST(StatisticsTest, NeitherOrderNorATwinChangesADifference) {
   RandomStream random(1, "order");
-  const std::vector<Sample> samples = {DrawSample(random, Normal), DrawSample(random, Normal),
-                                       DrawSample(random, Normal)};
+  const std::vector<Sample> samples = {DrawSample(random, DrawNormal),
+                                       DrawSample(random, DrawNormal),
+                                       DrawSample(random, DrawNormal)};
   const auto table = PairedDifferences(samples);
   const auto other = PairedDifferences(std::vector{samples[2], samples[1], samples[0], samples[1]});
   for (size_t a = 0; a < 3; ++a) {
@@ -129,10 +126,24 @@ TEST(StatisticsTest, NeitherOrderNorATwinChangesADifference) {
 }
 
 TEST(StatisticsTest, IntervalsCoverAbout95PercentAtTenSeeds) {
-  EXPECT_NEAR(Coverage("normal", 0, Normal), 0.955, 0.025);
+  EXPECT_NEAR(Coverage("normal", 0, DrawNormal), 0.955, 0.025);
   EXPECT_NEAR(Coverage("exponential", 1, [](RandomStream& r) { return r.Exponential(1); }), 0.955,
               0.025);
   EXPECT_NEAR(Coverage("counts", 2, [](RandomStream& r) { return r.Poisson(2); }), 0.955, 0.025);
+}
+
+TEST(StatisticsTest, TheFormulaCoversAsWellAsTheBootstrap) {
+  constexpr IntervalMethod kFormula = IntervalMethod::kSkewness;
+  const Draw skewed = [](RandomStream& r) { return r.Exponential(1); };
+  EXPECT_NEAR(Coverage("normal", 0, DrawNormal, kFormula), 0.955, 0.025);
+  EXPECT_NEAR(Coverage("exponential", 1, skewed, kFormula), 0.95, 0.025);
+  EXPECT_NEAR(
+      Coverage("counts", 2, [](RandomStream& r) { return r.Poisson(2); }, kFormula), 0.955, 0.025);
+  EXPECT_NEAR(Coverage("many seeds", 1, skewed, kFormula, 300), 0.955, 0.02);
+  // 0, 0, 0, 4 has the mean 1, the standard error 1 and the skewness 2 / sqrt(3).
+  const Interval worked = *EstimateMean({0, 0, 0, 4}, kFormula).interval;
+  EXPECT_NEAR(worked.low, 1 - 3.18245, 1e-4);
+  EXPECT_NEAR(worked.high, 1 + 3.18245 + (2 * 3.18245 * 3.18245 + 1) / 6 / std::sqrt(3), 1e-4);
 }
 
 // A handful of events has too few outcomes for any interval to cover exactly 95%.
@@ -147,7 +158,7 @@ TEST(StatisticsTest, NoiseIsClearAboutOnceInTwentyHoweverManyThePairs) {
     double errors = 0;
     for (int trial = 0; trial < kTrials; ++trial) {
       std::vector<Sample> samples(strategies);
-      for (Sample& sample : samples) sample = DrawSample(random, Normal);
+      for (Sample& sample : samples) sample = DrawSample(random, DrawNormal);
       double least = 1;
       for (const auto& row : PairedTests(samples)) {
         for (const Significance& test : row) least = std::min(least, test.holm_p);
@@ -163,7 +174,7 @@ TEST(StatisticsTest, AnUnevenLossOnEverySeedIsClearAmongNineStrategies) {
   const std::vector<double> losses = {30, 200, 50, 80, 40, 3500, 60, 45, 120, 70};
   RandomStream random(1, "power");
   std::vector<Sample> samples(9);
-  for (Sample& sample : samples) sample = DrawSample(random, Normal);
+  for (Sample& sample : samples) sample = DrawSample(random, DrawNormal);
   for (size_t seed = 0; seed < losses.size(); ++seed) *samples[0][seed] -= losses[seed];
   const auto table = PairedDifferences(samples);
   for (size_t other = 1; other < samples.size(); ++other) EXPECT_TRUE(table[0][other].clear);

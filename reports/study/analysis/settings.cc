@@ -1,0 +1,155 @@
+#include "reports/study/analysis/settings.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <format>
+#include <map>
+#include <set>
+
+#include "reports/comparison.h"
+
+namespace foothold::reports {
+namespace {
+
+using SettingsByKey = std::map<SettingKey, Setting>;
+
+// Levels of the `free` factors neither tell settings apart nor have to be the chosen ones.
+void Enter(const StudyRuns& study, const Condition& condition, std::span<const Levels> chosen,
+           std::span<const size_t> free, SettingsByKey& settings) {
+  SettingKey key = KeyOf(study, condition);
+  for (const size_t factor : free) key.second[factor] = 0;
+  const auto is_chosen_by = [&](size_t strategy) {
+    for (size_t factor = 0; factor < study.factors.size(); ++factor) {
+      if (study.factors[factor].tuned && std::ranges::count(free, factor) == 0 &&
+          condition.levels[factor] != chosen[strategy][factor]) {
+        return false;
+      }
+    }
+    return true;
+  };
+  Setting& setting = settings[key];
+  if (setting.example == nullptr)
+    setting = {&condition, std::vector<const ComparisonRuns*>(chosen.size())};
+  for (size_t strategy = 0; strategy < chosen.size(); ++strategy) {
+    if (is_chosen_by(strategy)) setting.runs[strategy] = &condition.runs;
+  }
+}
+
+// Whether `other` varies, and the level of `factor` always tells its level.
+bool MovesWith(const StudyRuns& study, size_t other, size_t factor) {
+  if (other == factor || (study.factors[other].tuned && !study.factors[factor].tuned)) return false;
+  std::map<size_t, size_t> partners;
+  std::set<size_t> seen;
+  for (const Condition& condition : study.conditions) {
+    const size_t level = condition.levels[other];
+    if (partners.emplace(condition.levels[factor], level).first->second != level) return false;
+    seen.insert(level);
+  }
+  return seen.size() > 1;
+}
+
+std::optional<double> NumberIn(const std::string& label) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), number);
+  const bool whole_label = error == std::errc() && end == label.data() + label.size();
+  return whole_label && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+void OrderByNumber(const Factor& factor, Ladder& ladder) {
+  const auto number = [&](size_t level) { return NumberIn(factor.levels[level]); };
+  if (!std::ranges::all_of(ladder.levels, [&](size_t level) { return number(level).has_value(); }))
+    return;
+  std::ranges::stable_sort(ladder.levels, {}, number);
+  for (const size_t level : ladder.levels) ladder.numbers.push_back(*number(level));
+}
+
+}  // namespace
+
+SettingKey KeyOf(const StudyRuns& study, const Condition& condition) {
+  SettingKey key = {condition.runs.scenario, condition.levels};
+  for (size_t factor = 0; factor < study.factors.size(); ++factor) {
+    if (study.factors[factor].tuned) key.second[factor] = 0;
+  }
+  return key;
+}
+
+std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels> chosen) {
+  SettingsByKey by_key;
+  for (const Condition& condition : study.conditions) Enter(study, condition, chosen, {}, by_key);
+  std::vector<Setting> settings;
+  settings.reserve(by_key.size());
+  for (auto& [key, setting] : by_key) settings.push_back(std::move(setting));
+  std::ranges::sort(settings, {}, &Setting::example);  // They lie in one vector: the study's order.
+  return settings;
+}
+
+Ladder LadderOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor) {
+  Ladder ladder{factor};
+  for (size_t other = 0; other < study.factors.size(); ++other) {
+    if (MovesWith(study, other, factor)) ladder.linked.push_back(other);
+  }
+  std::vector<size_t> free = ladder.linked;
+  free.push_back(factor);
+  std::map<size_t, SettingsByKey> by_level;
+  for (const Condition& condition : study.conditions)
+    Enter(study, condition, chosen, free, by_level[condition.levels[factor]]);
+
+  std::map<SettingKey, size_t> levels_with;
+  for (const auto& [level, settings] : by_level) {
+    ladder.levels.push_back(level);
+    for (const auto& [key, setting] : settings) ++levels_with[key];
+  }
+  OrderByNumber(study.factors[factor], ladder);
+  const auto partial = static_cast<size_t>(std::ranges::count_if(
+      levels_with, [&](const auto& entry) { return entry.second < by_level.size(); }));
+  ladder.aligned = partial < levels_with.size();
+  ladder.left_out = ladder.aligned ? partial : 0;
+  for (const size_t level : ladder.levels) {
+    std::vector<Setting>& rung = ladder.rungs.emplace_back();
+    for (auto& [key, setting] : by_level[level]) {
+      if (!ladder.aligned || levels_with[key] == by_level.size())
+        rung.push_back(std::move(setting));
+    }
+  }
+  return ladder;
+}
+
+Quantity QuantityOf(Metric metric) {
+  return [metric](const ComparisonRuns& runs, size_t strategy, size_t seed) {
+    return ValueOf(runs, strategy, seed, metric);
+  };
+}
+
+Sample SampleOf(const ComparisonRuns* runs, size_t strategy, size_t seeds,
+                const Quantity& quantity) {
+  Sample sample(seeds);
+  for (size_t seed = 0; runs != nullptr && seed < seeds; ++seed)
+    sample[seed] = quantity(*runs, strategy, seed);
+  return sample;
+}
+
+Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& quantity) {
+  Grid grid;
+  grid.reserve(settings.size());
+  for (const Setting& setting : settings)
+    grid.push_back(
+        SampleOf(setting.runs[strategy], strategy, setting.example->runs.seeds.size(), quantity));
+  return grid;
+}
+
+std::string ConditionName(const StudyRuns& study, const Condition& condition) {
+  std::string name = condition.runs.scenario;
+  for (size_t i = 0; i < study.factors.size(); ++i)
+    name +=
+        std::format(", {}={}", study.factors[i].name, study.factors[i].levels[condition.levels[i]]);
+  return name;
+}
+
+std::vector<size_t> EvenlySpread(size_t count, size_t most) {
+  std::vector<size_t> indices(std::min(count, most));
+  for (size_t i = 1; i < indices.size(); ++i) indices[i] = i * (count - 1) / (indices.size() - 1);
+  return indices;
+}
+
+}  // namespace foothold::reports

@@ -1,0 +1,67 @@
+// A setting is where strategies meet: one scenario at one level of each factor that is not tuned.
+// Each strategy brings its own levels of the tuned ones. Readers are told of "conditions".
+#ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_SETTINGS_H_
+#define FOOTHOLD_REPORTS_STUDY_ANALYSIS_SETTINGS_H_
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/study/analysis/pooling.h"
+#include "reports/study_runs.h"
+
+namespace foothold::reports {
+
+// [factor]
+using Levels = std::vector<size_t>;
+
+// Points into a StudyRuns.
+struct Setting {
+  const Condition* example = nullptr;
+  std::vector<const ComparisonRuns*> runs;  // [strategy]. Null where the study excludes it.
+};
+
+// The scenario's name and the levels that are not tuned, the others being 0.
+using SettingKey = std::pair<std::string, Levels>;
+SettingKey KeyOf(const StudyRuns& study, const Condition& condition);
+
+// `chosen` is [strategy], and only its tuned levels count.
+std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels> chosen);
+
+// The settings along one factor, which varies even if it is tuned.
+struct Ladder {
+  size_t factor = 0;
+  // Its levels that were run: by rising value if all are numbers, or else as the study lists them.
+  std::vector<size_t> levels;
+  std::vector<double> numbers;              // Those values, or empty.
+  std::vector<std::vector<Setting>> rungs;  // For each of `levels`.
+  // Whether the rungs' settings correspond one to one. Those that exclusions removed from any level
+  // are left out of all, unless that would leave nothing.
+  bool aligned = false;
+  size_t left_out = 0;
+  std::vector<size_t> linked;  // Other factors, which move in step with this one.
+};
+Ladder LadderOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor);
+
+// Takes a strategy and a seed, both by index.
+using Quantity = std::function<std::optional<double>(const ComparisonRuns&, size_t, size_t)>;
+Quantity QuantityOf(Metric metric);
+
+// All absent if `runs` is null.
+Sample SampleOf(const ComparisonRuns* runs, size_t strategy, size_t seeds,
+                const Quantity& quantity);
+Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& quantity);
+
+// "maze, rate=2, crowd=50".
+std::string ConditionName(const StudyRuns& study, const Condition& condition);
+
+// Up to `most` of the indices below `count`, evenly spread from the first to the last.
+std::vector<size_t> EvenlySpread(size_t count, size_t most);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STUDY_ANALYSIS_SETTINGS_H_

@@ -1,0 +1,154 @@
+#include "reports/study/analysis/tuning.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "reports/comparison.h"
+#include "reports/findings.h"
+#include "reports/metric_listing.h"
+
+namespace foothold::reports {
+namespace {
+
+// One combination of tuned levels.
+struct Candidate {
+  Levels levels;
+  std::vector<const ComparisonRuns*> runs;  // [setting]: its tuning runs, or null if excluded.
+};
+
+std::vector<Candidate> CandidatesOf(const StudyRuns& study) {
+  std::map<SettingKey, size_t> settings;
+  for (const Condition& condition : study.conditions)
+    settings.emplace(KeyOf(study, condition), settings.size());
+  std::map<Levels, std::vector<const ComparisonRuns*>> by_levels;
+  for (const Condition& condition : study.conditions) {
+    Levels tuned = condition.levels;
+    for (size_t factor = 0; factor < tuned.size(); ++factor) {
+      if (!study.factors[factor].tuned) tuned[factor] = 0;
+    }
+    std::vector<const ComparisonRuns*>& runs = by_levels[tuned];
+    runs.resize(settings.size());
+    runs[settings[KeyOf(study, condition)]] = &condition.tuning;
+  }
+  std::vector<Candidate> candidates;
+  candidates.reserve(by_levels.size());
+  for (auto& [levels, runs] : by_levels) candidates.push_back({levels, std::move(runs)});
+  return candidates;
+}
+
+// Narrows down the candidates for one strategy.
+class Contest {
+ public:
+  Contest(std::span<const Candidate> candidates, size_t strategy, size_t seeds)
+      : strategy_(strategy), seeds_(seeds) {
+    for (const Candidate& candidate : candidates) left_.push_back(&candidate);
+  }
+
+  void DropFailing() {
+    std::vector<double> shares;
+    for (const Candidate* candidate : left_) {
+      double failed = 0;
+      double run = 0;
+      for (const ComparisonRuns* runs : candidate->runs) {
+        for (size_t seed = 0; runs != nullptr && seed < seeds_; ++seed) {
+          const RunStatus status = runs->closed_loop[strategy_][seed].status;
+          failed += HasFailed(status) ? 1 : 0;
+          run += status == RunStatus::kMissing ? 0 : 1;
+        }
+      }
+      shares.push_back(run > 0 ? failed / run : kInfinity);
+    }
+    any_run_ = std::ranges::min(shares) < kInfinity;
+    KeepLeast(shares, "the others failed more often, or were not run");
+  }
+
+  // An agent that never moves never collides, and never misses.
+  void DropSeldomArriving() {
+    const std::vector<Sample> samples = SamplesOf("arrival_rate");
+    const std::vector<double> badness = BadnessOf("arrival_rate", samples);
+    const Sample& best =
+        samples[static_cast<size_t>(std::ranges::min_element(badness) - badness.begin())];
+    std::vector<Sample> losses;
+    losses.reserve(samples.size());
+    for (const Sample& sample : samples) losses.push_back(Minus(sample, best));
+    std::vector<double> clearly_worse;
+    for (const Difference& loss : TestDifferences(losses, IntervalMethod::kSkewness))
+      clearly_worse.push_back(loss.clear ? 1 : 0);
+    KeepLeast(clearly_worse, "agents arrived clearly less often at the others");
+  }
+
+  void KeepBestOn(Metric metric, bool breaks_tie) {
+    if (left_.size() == 1) return;
+    KeepLeast(BadnessOf(metric, SamplesOf(metric)),
+              (breaks_tie ? "a tie, broken by " : "best on ") + MetricLabel(metric));
+  }
+
+  const Levels& winner() const { return left_.front()->levels; }
+  std::string Reason() const {
+    if (!any_run_) return "not tuned: no tuning run is to hand";
+    return left_.size() == 1 ? reason_ : "a tie on everything: listed first";
+  }
+
+ private:
+  std::vector<Sample> SamplesOf(Metric metric) const {
+    const Quantity quantity = QuantityOf(metric);
+    std::vector<Grid> grids;
+    for (const Candidate* candidate : left_) {
+      Grid& grid = grids.emplace_back();
+      for (const ComparisonRuns* runs : candidate->runs)
+        grid.push_back(SampleOf(runs, strategy_, seeds_, quantity));
+    }
+    KeepComparable(grids);
+    std::vector<Sample> samples;
+    samples.reserve(grids.size());
+    for (const Grid& grid : grids) samples.push_back(Pool(grid).by_seed);
+    return samples;
+  }
+
+  static std::vector<double> BadnessOf(Metric metric, std::span<const Sample> samples) {
+    std::vector<double> badness;
+    badness.reserve(samples.size());
+    for (const Sample& sample : samples) badness.push_back(Badness(metric, MeanOf(sample)));
+    return badness;
+  }
+
+  void KeepLeast(std::span<const double> scores, const std::string& reason) {
+    const double least = std::ranges::min(scores);
+    if (least == kInfinity) return;
+    std::vector<const Candidate*> kept;
+    for (size_t i = 0; i < left_.size(); ++i) {
+      if (scores[i] < kInfinity && EqualButForRounding(scores[i], least)) kept.push_back(left_[i]);
+    }
+    if (kept.size() < left_.size()) reason_ = reason;
+    left_ = std::move(kept);
+  }
+
+  size_t strategy_;
+  size_t seeds_;
+  std::vector<const Candidate*> left_;
+  bool any_run_ = false;
+  std::string reason_ = "the only level";
+};
+
+}  // namespace
+
+Tuning Tune(const StudyRuns& study, Metric primary) {
+  const Condition& first = study.conditions.front();
+  Tuning tuning{std::vector(first.runs.strategies.size(), Levels(study.factors.size()))};
+  if (std::ranges::none_of(study.factors, &Factor::tuned)) return tuning;
+  const std::vector<Candidate> candidates = CandidatesOf(study);
+  std::vector<Metric> criteria = RankingMetrics(primary);
+  criteria.insert(criteria.end(), kWorkColumns.begin(), kWorkColumns.end());
+  for (size_t strategy = 0; strategy < tuning.chosen.size(); ++strategy) {
+    Contest contest(candidates, strategy, first.tuning.seeds.size());
+    contest.DropFailing();
+    contest.DropSeldomArriving();
+    for (const Metric metric : criteria) contest.KeepBestOn(metric, metric != primary);
+    tuning.chosen[strategy] = contest.winner();
+    tuning.reasons.push_back(contest.Reason());
+  }
+  return tuning;
+}
+
+}  // namespace foothold::reports

@@ -1,0 +1,25 @@
+// Chooses each strategy's levels of the tuned factors, from the tuning seeds alone.
+#ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_TUNING_H_
+#define FOOTHOLD_REPORTS_STUDY_ANALYSIS_TUNING_H_
+
+#include <string>
+#include <vector>
+
+#include "reports/study/analysis/settings.h"
+#include "reports/study_runs.h"
+
+namespace foothold::reports {
+
+struct Tuning {
+  std::vector<Levels> chosen;        // [strategy]. Levels of factors that are not tuned are 0.
+  std::vector<std::string> reasons;  // [strategy]: "best on misses". Empty if nothing is tuned.
+};
+
+// Keeps the levels that fail least often, and of those the ones whose agents do not clearly arrive
+// less often. The best mean on `primary` then decides, over the runs that they all have. Ties go to
+// the other ranking metrics, then to work, and last to the level that is listed first.
+Tuning Tune(const StudyRuns& study, Metric primary);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STUDY_ANALYSIS_TUNING_H_

@@ -1,0 +1,17 @@
+// report.html.
+#ifndef FOOTHOLD_REPORTS_STUDY_STUDY_PAGE_H_
+#define FOOTHOLD_REPORTS_STUDY_STUDY_PAGE_H_
+
+#include <string>
+
+#include "reports/study/analysis/analysis.h"
+#include "reports/study/exhibits.h"
+
+namespace foothold::reports {
+
+// One file that needs no network and runs no script. Its figures and tables go to `exhibits` too.
+std::string StudyPage(const StudyAnalysis& analysis, Exhibits& exhibits);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STUDY_STUDY_PAGE_H_

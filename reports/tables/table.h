@@ -1,0 +1,42 @@
+// A table for people, in each of the forms in which they want it. Any text is safe in it.
+#ifndef FOOTHOLD_REPORTS_TABLES_TABLE_H_
+#define FOOTHOLD_REPORTS_TABLES_TABLE_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/text_table.h"
+
+namespace foothold::reports {
+
+struct Table {
+  struct Cell {
+    std::string text;
+    std::string detail;  // In small print: an interval, say.
+  };
+  struct Row {
+    std::vector<Cell> cells;      // One for each column. The first names the row.
+    std::optional<size_t> style;  // Of a marker before that name, on a page.
+    bool shaded = false;
+  };
+
+  std::string caption;
+  std::vector<TextTable::Column> columns;  // Those aligned right hold numbers.
+  std::vector<Row> rows;
+};
+
+// These two leave out the caption, and the terminal's also the details.
+std::string TableHtml(const Table& table, std::string_view css_class = "");
+std::string TableText(const Table& table);
+
+std::string TableMarkdown(const Table& table);
+
+// A `tabular` with the rules of the package booktabs, below its caption as a comment.
+std::string TableLatex(const Table& table);
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_TABLES_TABLE_H_
