@@ -3,6 +3,7 @@
 #include <absl/strings/escaping.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "scenarios/climbing_inputs.h"
 #include "scenarios/document/decode.h"
@@ -14,50 +15,58 @@
 #include "scenarios/text/words.h"
 
 namespace foothold::scenarios {
-namespace {
 
-// A file's name may be in any encoding, but a scenario's is UTF-8.
 std::string DefaultName(const std::filesystem::path& file) {
   const std::string stem = file.stem().string();
   return IsUtf8(stem) ? stem : absl::CHexEscape(stem);
 }
 
-}  // namespace
+Error UnknownFormat(std::string where, const std::string& noun) {
+  return {"file.unknown_format", std::move(where),
+          "a " + noun + "'s name ends in .txtpb, .textproto, .pbtxt, .json or .binpb"};
+}
 
 Result<Scenario> LoadScenario(const std::filesystem::path& file,
                               std::span<const std::string> overrides) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(file));
   const std::optional<Format> format = FormatOf(file);
-  if (!format) {
-    return Error{"file.unknown_format", file.string(),
-                 "a scenario's name ends in .txtpb, .textproto, .pbtxt, .json or .binpb"};
-  }
+  if (!format) return UnknownFormat(file.string(), "scenario");
   return ParseScenario(bytes, *format, file.string(), file.parent_path(), overrides);
 }
 
 Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::string_view name,
                                const std::filesystem::path& folder,
                                std::span<const std::string> overrides) {
-  Scenario scenario{.folder = folder, .places = Places(std::string(name))};
+  FOOTHOLD_ASSIGN_OR_RETURN(Scenario scenario, DecodeScenario(bytes, format, name, folder));
   const Document document{ScenarioSchema(), scenario.spec, scenario.places};
-
-  FOOTHOLD_RETURN_IF_ERROR(Decode(bytes, format, document));
   RenameFiles(document.schema, scenario.spec,
               [&](const std::string& file) { return (folder / file).string(); });
   for (const std::string& assignment : overrides) {
     FOOTHOLD_RETURN_IF_ERROR(ApplyOverride(assignment, document));
   }
-  FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
-
   if (scenario.spec.name().empty()) scenario.spec.set_name(DefaultName(name));
+  FOOTHOLD_RETURN_IF_ERROR(CompleteScenario(scenario));
+  return scenario;
+}
+
+Result<Scenario> DecodeScenario(std::string_view bytes, Format format, std::string_view name,
+                                const std::filesystem::path& folder) {
+  Scenario scenario{.folder = folder, .places = Places(std::string(name))};
+  FOOTHOLD_RETURN_IF_ERROR(
+      Decode(bytes, format, {ScenarioSchema(), scenario.spec, scenario.places}));
+  return scenario;
+}
+
+Status CompleteScenario(Scenario& scenario) {
+  const Document document{ScenarioSchema(), scenario.spec, scenario.places};
+  FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
   FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));
   FOOTHOLD_ASSIGN_OR_RETURN(ClimbingInputs climbing, LoadClimbing(scenario.spec, document));
   scenario.climbing = std::make_shared<const ClimbingInputs>(std::move(climbing));
   FillScenarioDefaults(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckConsistency(scenario.spec, document));
   FOOTHOLD_RETURN_IF_ERROR(CheckClimbingReferences(scenario.spec, *scenario.climbing, document));
-  FOOTHOLD_RETURN_IF_ERROR(LoadMaps(scenario, document));
-  return scenario;
+  return LoadMaps(scenario, document);
 }
 
 std::optional<GridMap> BuildGrid(const Scenario& scenario, uint64_t run_seed) {

@@ -2,6 +2,10 @@
 #ifndef FOOTHOLD_SCENARIOS_LOADING_STAGES_H_
 #define FOOTHOLD_SCENARIOS_LOADING_STAGES_H_
 
+#include <filesystem>
+#include <string>
+#include <string_view>
+
 #include "runtime/core/result.h"
 #include "scenarios/document/schema.h"
 #include "scenarios/scenario.h"
@@ -14,6 +18,17 @@ inline constexpr double kFastest = 1000;   // Metres per second.
 inline constexpr Range kAccelerations{0.001, 1e6};
 
 const Schema& ScenarioSchema();
+
+// The file's name without its extension, in UTF-8 whatever its own encoding.
+std::string DefaultName(const std::filesystem::path& file);
+// A `noun`, such as a scenario, has an extension for which FormatOf() has no format.
+Error UnknownFormat(std::string where, const std::string& noun);
+
+// What comes before the overrides. File names stay as they were written.
+Result<Scenario> DecodeScenario(std::string_view bytes, Format format, std::string_view name,
+                                const std::filesystem::path& folder);
+// What comes after them: the stages below. File names must work from the current directory.
+Status CompleteScenario(Scenario& scenario);
 
 // The schema's defaults, and those that depend on other fields.
 void FillScenarioDefaults(v1::Scenario& spec);
