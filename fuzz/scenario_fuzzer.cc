@@ -14,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/accepted.h"
 #include "runtime/climbing/codec/documents.h"
 #include "scenarios/check_file.h"
 #include "scenarios/document/decode.h"
@@ -69,14 +70,6 @@ class Sandbox {
  private:
   fs::path folder_;
 };
-
-template <typename Outcome>
-bool Accepted(const Outcome& outcome) {
-  FOOTHOLD_CHECK(
-      outcome.ok() || (!outcome.error().code.empty() && !outcome.error().message.empty()),
-      "a refusal has a code and a cause");
-  return outcome.ok();
-}
 
 std::vector<std::string> OverridesIn(std::string_view text) {
   std::vector<std::string> overrides;

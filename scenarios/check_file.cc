@@ -163,10 +163,11 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   if (extension == ".scen") return CheckScen(file);
   if (extension == ".patch") return CheckPatches(file);
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
-  return Error{"file.unknown_format", file.string(),
-               "expected a scenario (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-               "ROS map's .yaml), a benchmark (.scen, .patch), a climbing document (.json), a "
-               "trace or a checkpoint"};
+  return Error{
+      "file.unknown_format", file.string(),
+      "expected a scenario or study (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
+      "ROS map's .yaml), a benchmark (.scen, .patch), a climbing document (.json), a "
+      "trace or a checkpoint"};
 }
 
 }  // namespace foothold::scenarios

@@ -55,6 +55,8 @@ foothold_tests(sim/cli)
 # Scenario files are listed before any test runs, wherever the program was started.
 target_compile_definitions(cli_test PRIVATE FOOTHOLD_ROOT="${PROJECT_SOURCE_DIR}")
 foothold_tests(sim/sweep)
+target_compile_definitions(sweep_test PRIVATE FOOTHOLD_PROGRAM="$<TARGET_FILE:foothold>")
+add_dependencies(sweep_test foothold)
 foothold_tests(sim/replay)
 target_compile_definitions(replay_test PRIVATE FOOTHOLD_PROGRAM="$<TARGET_FILE:foothold>")
 add_dependencies(replay_test foothold)

@@ -11,8 +11,11 @@
 #include "scenarios/text/files.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/drawing/overlay_drawing.h"
+#include "sim/cli/studies/plan_text.h"
 #include "sim/engine/simulation.h"
+#include "sim/experiment/parallel.h"
 #include "sim/replay/resume.h"
+#include "sim/sweep/job.h"
 
 namespace foothold::sim {
 namespace {
@@ -23,6 +26,18 @@ Result<scenarios::CheckedFile> CheckRecording(const std::string& file) {
                                                         : StartRun(recording->setup));
   return scenarios::CheckedFile{.summary = Summary(*recording),
                                 .canonical = recording->scenario_text};
+}
+
+Result<scenarios::CheckedFile> CheckStudy(const std::filesystem::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(file));
+  FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, AvailableCores()));
+  return scenarios::CheckedFile{.summary = PlanSummary(plan),
+                                .canonical = CanonicalText(plan.study)};
+}
+
+Result<scenarios::CheckedFile> CheckAnyFile(const std::string& file) {
+  if (LooksLikeRecords(file)) return CheckRecording(file);
+  return scenarios::IsStudyFile(file) ? CheckStudy(file) : scenarios::CheckFile(file);
 }
 
 Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesystem::path& file) {
@@ -42,10 +57,7 @@ void PrintWarnings(std::span<const Error> warnings, const Console& console) {
 }
 
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::CheckedFile checked,
-                            LooksLikeRecords(arguments.file)
-                                ? CheckRecording(arguments.file)
-                                : scenarios::CheckFile(arguments.file));
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::CheckedFile checked, CheckAnyFile(arguments.file));
   if ((arguments.overlay || arguments.draw) && !checked.graph)
     return Error{"usage", arguments.file,
                  "--overlay and --draw need an anchor graph or a bake request"};

@@ -70,6 +70,26 @@ struct CompareArguments {
 };
 Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console);
 
+struct SweepArguments {
+  std::string file;
+  std::optional<std::string> out;
+  std::optional<int> jobs;
+  std::optional<std::string> shard;
+  std::vector<std::string> reuse;
+  bool retry = false;
+  bool dry_run = false;
+  bool slurm = false;
+  std::optional<int> tasks;
+  std::vector<std::string> sbatch;
+};
+Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& console);
+
+struct ReportArguments {
+  std::vector<std::string> folders;
+  std::optional<std::string> out;
+};
+Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console& console);
+
 struct SoakArguments {
   std::optional<uint64_t> seeds;
   uint64_t first_seed = 0;

@@ -8,7 +8,6 @@
 #include "reports/store/machine.h"
 #include "reports/study/report.h"
 #include "reports/text.h"
-#include "runtime/core/spelling.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
@@ -22,15 +21,10 @@ namespace foothold::sim {
 namespace {
 
 Result<std::optional<reports::Metric>> ReadRankBy(const std::optional<std::string>& name) {
-  const std::optional<reports::Metric> metric = name ? reports::Metric::Find(*name) : std::nullopt;
-  if (!name || (metric && metric->info().better != reports::Better::kNeither)) return metric;
-  if (metric)
-    return Error{"usage", "--rank-by", "neither more nor less of '" + *name + "' is better"};
-  std::vector<std::string> names(reports::kMetrics.size());
-  std::ranges::transform(reports::kMetrics, names.begin(), &reports::MetricInfo::name);
-  return Error{
-      "usage", "--rank-by",
-      "unknown metric '" + *name + "' (see 'foothold list metrics')" + DidYouMean(*name, names)};
+  if (!name) return std::optional<reports::Metric>();
+  const Result<reports::Metric> metric = MetricToRankBy(*name);
+  if (!metric.ok()) return Error{metric.error().code, "--rank-by", metric.error().message};
+  return std::optional(*metric);
 }
 
 Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::Scenario& spec) {

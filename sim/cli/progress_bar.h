@@ -21,6 +21,11 @@ class ProgressBar {
 
   // Valid while the bar is.
   Progress listener();
+  // The same, but on a console that shows no progress it writes a line a minute, for a log.
+  Progress logging_listener();
+
+  // Writes a line in the bar's place.
+  void Say(std::string_view line);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <csignal>
 #include <format>
@@ -11,6 +10,7 @@
 #include "reports/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/progress_bar.h"
+#include "sim/cli/shard_option.h"
 #include "sim/experiment/parallel.h"
 #include "sim/soak/shrink.h"
 #include "sim/soak/soak.h"
@@ -63,20 +63,6 @@ class CrashNotice {
   std::array<void (*)(int), kSignals.size()> earlier_{};
 };
 
-Status ReadShard(std::string_view text, SoakOptions& options) {
-  const auto read = [](std::string_view digits, uint64_t& number) {
-    const auto [end, problem] =
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return problem == std::errc() && end == digits.data() + digits.size();
-  };
-  const size_t slash = text.find('/');
-  if (slash != std::string_view::npos && read(text.substr(0, slash), options.shard) &&
-      read(text.substr(slash + 1), options.shards) && options.shard < options.shards)
-    return {};
-  return Error{"usage", "--shard",
-               std::format("expected I/N, with I from 0 to N - 1, not '{}'", text)};
-}
-
 // Writes the seed's scenario, since the small one may still need its documents.
 Result<std::filesystem::path> FileToShrink(const ShrinkArguments& arguments) {
   const auto& [file, overrides, seed] = arguments.scenario;
@@ -100,7 +86,9 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
     return Error{"usage", "--seeds", "would run past the largest seed"};
   options.seeds = arguments.seeds.value_or(
       std::min<uint64_t>(arguments.minutes ? INT64_MAX : 999, later_seeds) + 1);
-  if (arguments.shard) FOOTHOLD_RETURN_IF_ERROR(ReadShard(*arguments.shard, options));
+  FOOTHOLD_ASSIGN_OR_RETURN(const Shard shard, ReadShard(arguments.shard.value_or("0/1")));
+  options.shard = shard.index;
+  options.shards = shard.count;
   std::vector<reports::OutputFile> summary = {
       {arguments.shard ? std::format("soak_{}_of_{}.json", options.shard, options.shards)
                        : "soak.json",

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/core/spelling.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/parallel.h"
 
@@ -19,36 +20,6 @@ double ThreadCpuSeconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
-
-// With `scene`, also pictures the run: late, but while it is still busy.
-Status Play(const Scenario& scenario, const RunOptions& options, RunResult& result,
-            reports::Scene* scene) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
-                            Simulation::Create(scenario, options));
-  int64_t most_paths = -1;
-  for (Tick next_look = 1; !simulation->finished();) {
-    simulation->Step();
-    if (scene == nullptr || simulation->ticks() != next_look) continue;
-    next_look *= 2;
-    const int64_t paths =
-        std::ranges::count_if(simulation->navigator().roster().journeys(),
-                              [](const nav::Journey& journey) { return journey.path.has_value(); });
-    if (2 * paths > most_paths) *scene = simulation->Picture();
-    most_paths = std::max(most_paths, paths);
-  }
-  result = simulation->Report();
-  result.agents.clear();  // The unit of a comparison is the run.
-  return {};
-}
-
-Status Time(const Scenario& scenario, const RunOptions& options, double& cpu_seconds) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
-                            Simulation::Create(scenario, options));
-  const double start = ThreadCpuSeconds();
-  while (!simulation->finished()) simulation->Step();
-  cpu_seconds = ThreadCpuSeconds() - start;
-  return {};
 }
 
 ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options) {
@@ -68,25 +39,64 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
 
 }  // namespace
 
+Status PlayRun(const Scenario& scenario, const RunOptions& options, RunResult& result,
+               reports::Scene* scene) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Simulation::Create(scenario, options));
+  int64_t most_paths = -1;
+  for (Tick next_look = 1; !simulation->finished();) {
+    simulation->Step();
+    if (scene == nullptr || simulation->ticks() != next_look) continue;
+    next_look *= 2;
+    const int64_t paths =
+        std::ranges::count_if(simulation->navigator().roster().journeys(),
+                              [](const nav::Journey& journey) { return journey.path.has_value(); });
+    if (2 * paths > most_paths) *scene = simulation->Picture();
+    most_paths = std::max(most_paths, paths);
+  }
+  result = simulation->Report();
+  result.agents.clear();  // The unit of a comparison is the run.
+  return {};
+}
+
+Status TimeRun(const Scenario& scenario, const RunOptions& options, double& cpu_seconds) {
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Simulation> simulation,
+      Simulation::Create(scenario, {options.seed, options.strategy, {}, /*refereed=*/false}));
+  const double start = ThreadCpuSeconds();
+  while (!simulation->finished()) simulation->Step();
+  cpu_seconds = ThreadCpuSeconds() - start;
+  return {};
+}
+
+Result<reports::Metric> MetricToRankBy(const std::string& name) {
+  const std::optional<reports::Metric> metric = reports::Metric::Find(name);
+  if (metric && metric->info().better != reports::Better::kNeither) return *metric;
+  if (metric) return Error{"usage", "", "neither more nor less of '" + name + "' is better"};
+  std::vector<std::string> names(reports::kMetrics.size());
+  std::ranges::transform(reports::kMetrics, names.begin(), &reports::MetricInfo::name);
+  return Error{
+      "usage", "",
+      "unknown metric '" + name + "' (see 'foothold list metrics')" + DidYouMean(name, names)};
+}
+
 Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& options,
                                const Progress& progress) {
   ComparisonRuns runs = EmptyRuns(scenario, options);
   std::vector<std::function<Status()>> tasks;
   for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
     tasks.emplace_back([&, seed] {
-      return Play(scenario, {runs.seeds[seed], options.driver, options.strategies},
-                  runs.shadow_runs[seed], seed == 0 ? &runs.scene : nullptr);
+      return PlayRun(scenario, {runs.seeds[seed], options.driver, options.strategies},
+                     runs.shadow_runs[seed], seed == 0 ? &runs.scene : nullptr);
     });
     for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
       const RunOptions driven = {runs.seeds[seed], runs.strategies[strategy]};
       RunResult& result = runs.closed_loop[strategy][seed];
       if (driven.strategy != options.driver)
-        tasks.emplace_back([&, driven] { return Play(scenario, driven, result, nullptr); });
+        tasks.emplace_back([&, driven] { return PlayRun(scenario, driven, result); });
       if (!options.timed) continue;
       double& seconds = runs.cpu_seconds[strategy][seed];
-      tasks.emplace_back([&, driven] {
-        return Time(scenario, {driven.seed, driven.strategy, {}, /*refereed=*/false}, seconds);
-      });
+      tasks.emplace_back([&, driven] { return TimeRun(scenario, driven, seconds); });
     }
   }
   FOOTHOLD_RETURN_IF_ERROR(RunInParallel(

@@ -29,6 +29,15 @@ Result<reports::ComparisonRuns> Compare(const scenarios::Scenario& scenario,
                                         const CompareOptions& options,
                                         const Progress& progress = {});
 
+// One run of a comparison. With `scene`, also pictures it: late, but while it is still busy.
+Status PlayRun(const scenarios::Scenario& scenario, const RunOptions& options,
+               reports::RunResult& result, reports::Scene* scene = nullptr);
+// The same run without its shadows and its referee, for the CPU time that it takes.
+Status TimeRun(const scenarios::Scenario& scenario, const RunOptions& options, double& cpu_seconds);
+
+// A metric of which either more or less is better. An error has no place.
+Result<reports::Metric> MetricToRankBy(const std::string& name);
+
 }  // namespace foothold::sim
 
 #endif  // FOOTHOLD_SIM_EXPERIMENT_COMPARE_H_

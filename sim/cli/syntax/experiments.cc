@@ -62,11 +62,63 @@ void AddRun(CLI::App& app, Action& chosen) {
   command.footer("Example: foothold run door.txtpb --strategy none --shadow world,cell");
 }
 
+void AddSweep(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("sweep", "Run a study: scenarios x factors x seeds");
+  SweepArguments& arguments = Choose(command, SweepCommand, chosen);
+  command.add_option("STUDY", arguments.file, "A .txtpb, .json or .binpb file")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", arguments.out, "Where to work and report (default: results/NAME)")
+      ->type_name("DIR");
+  AddJobs(command, arguments.jobs);
+  command.add_flag("--dry-run", arguments.dry_run, "Check every condition, and print the plan");
+  command.add_flag("--retry", arguments.retry, "Run again what crashed or timed out before");
+  command
+      .add_option("--reuse", arguments.reuse, "Take the runs that another study's folder has too")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("--shard", arguments.shard, "Run part I of N, from 0, in DIR/shard_I_of_N")
+      ->type_name("I/N");
+  CLI::Option* slurm =
+      command
+          .add_flag("--slurm", arguments.slurm, "Submit the shards as a job array, wait, and merge")
+          ->excludes("--shard");
+  command.add_option("--tasks", arguments.tasks, "The size of the array (default: 16)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 100000))
+      ->needs(slurm);
+  command
+      .add_option("--sbatch", arguments.sbatch,
+                  "For sbatch: --sbatch=--time=2:00:00. May be repeated")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  command.footer(
+      "The same command goes on from where it was stopped.\n"
+      "Example: foothold sweep scenarios/studies/tiny.txtpb");
+}
+
+void AddReport(CLI::App& app, Action& chosen) {
+  CLI::App& command =
+      *app.add_subcommand("report", "Merge result folders, and make their tables and pages again");
+  ReportArguments& arguments = Choose(command, ReportCommand, chosen);
+  command.add_option("DIR", arguments.folders, "Of a compare, a sweep or a shard")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("--out", arguments.out,
+                  "Where to write (default: DIR, or the folder that holds the shards)")
+      ->type_name("DIR");
+  command.footer("Example: foothold report results/tiny");
+}
+
 }  // namespace
 
 void AddExperimentCommands(CLI::App& app, Action& chosen) {
   AddCompare(app, chosen);
   AddRun(app, chosen);
+  AddSweep(app, chosen);
+  AddReport(app, chosen);
 }
 
 }  // namespace foothold::sim

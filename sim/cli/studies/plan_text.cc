@@ -1,0 +1,62 @@
+#include "sim/cli/studies/plan_text.h"
+
+#include <absl/strings/str_join.h>
+
+#include <format>
+#include <vector>
+
+#include "reports/text_table.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::sim {
+namespace {
+
+std::string SeedRange(uint64_t first, uint32_t count) {
+  return count == 1 ? std::to_string(first) : std::format("{} to {}", first, first + (count - 1));
+}
+
+template <typename Items, typename Name>
+std::string NameList(const Items& items, Name name) {
+  return absl::StrJoin(
+      items, ", ", [&](std::string* text, const auto& item) { *text += std::invoke(name, item); });
+}
+
+}  // namespace
+
+std::string PlanSummary(const SweepPlan& plan) {
+  using scenarios::Counted;
+  const v1::Study& spec = plan.study.spec;
+  return std::format("study {}: {}, {}, {}, {}", scenarios::Quoted(spec.name()),
+                     Counted(std::ssize(plan.conditions), "condition", "conditions"),
+                     Counted(spec.strategies_size(), "strategy", "strategies"),
+                     Counted(std::ssize(plan.seeds), "seed", "seeds"),
+                     Counted(static_cast<int64_t>(plan.runs()), "run", "runs"));
+}
+
+std::string PlanText(const SweepPlan& plan) {
+  const v1::Study& spec = plan.study.spec;
+  reports::TextTable table({{}, {}});
+  table.AddRow({"scenarios", NameList(spec.scenarios(), &v1::Study::Source::name)});
+  int64_t crossed = spec.scenarios_size();
+  for (int i = 0; i < spec.factors_size(); ++i) {
+    table.AddRow({spec.factors(i).name() + (spec.factors(i).tuned() ? " (tuned)" : ""),
+                  NameList(plan.study.levels[i], &scenarios::Study::Level::name)});
+    crossed *= std::ssize(plan.study.levels[i]);
+  }
+  if (!spec.exclude().empty()) {
+    table.AddRow({"excluded", std::format("{} of {} conditions",
+                                          crossed - std::ssize(plan.conditions), crossed)});
+  }
+  table.AddRow({"strategies", absl::StrJoin(spec.strategies(), ", ")});
+  table.AddRow({"seeds", SeedRange(spec.first_seed(), spec.seeds())});
+  if (spec.tuning_seeds() > 0)
+    table.AddRow({"tuning seeds", SeedRange(spec.first_tuning_seed(), spec.tuning_seeds())});
+  table.AddRow({"baseline", spec.baseline()});
+  table.AddRow({"primary metric", spec.primary_metric()});
+  table.AddRow({"shadow driver", spec.driver()});
+  table.AddRow({"time limit", std::format("{} s a run{}", spec.time_limit_seconds(),
+                                          spec.timed() ? ", with its timed repeat" : "")});
+  return reports::Paragraph(PlanSummary(plan)) + "\n" + table.ToString();
+}
+
+}  // namespace foothold::sim

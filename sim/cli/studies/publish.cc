@@ -1,0 +1,57 @@
+#include "sim/cli/studies/publish.h"
+
+#include <algorithm>
+#include <format>
+#include <set>
+#include <utility>
+
+#include "reports/comparison_files.h"
+#include "reports/study/report.h"
+#include "reports/text.h"
+
+namespace foothold::sim {
+namespace {
+
+using reports::RunStatus;
+
+std::set<RunStatus> StatusesIn(const reports::StudyRuns& study) {
+  std::set<RunStatus> statuses;
+  const auto add = [&](const std::vector<reports::RunResult>& runs) {
+    for (const reports::RunResult& run : runs) statuses.insert(run.status);
+  };
+  for (const reports::Condition& condition : study.conditions) {
+    for (const reports::ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
+      add(runs->shadow_runs);
+      std::ranges::for_each(runs->closed_loop, add);
+    }
+  }
+  return statuses;
+}
+
+}  // namespace
+
+ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,
+                   const Console& console, bool is_shard) {
+  std::set<RunStatus> troubles = StatusesIn(study);
+  troubles.erase(RunStatus::kOk);
+  const bool lacks_runs = troubles.erase(RunStatus::kMissing) > 0;
+
+  reports::Report report = reports::MakeReport(study);
+  if (!is_shard) console.out << report.text;
+  const Status written = reports::WriteResultFolder(study, std::move(report.files), folder);
+  if (!written.ok()) {
+    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
+    return ExitStatus::kIncomplete;
+  }
+  if (is_shard) {
+    console.out << std::format("{} is complete{}. 'foothold report' merges the shards.\n",
+                               reports::Printable(folder.string()),
+                               troubles.empty() ? "" : ", but some of its runs failed");
+  } else {
+    console.err << "\nReport: " << reports::Printable((folder / "report.html").string()) << '\n';
+    if (lacks_runs) return ExitStatus::kIncomplete;
+  }
+  return troubles.empty() ? ExitStatus::kFine : ExitStatus::kCheckFailed;
+}
+
+}  // namespace foothold::sim

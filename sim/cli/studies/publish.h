@@ -1,0 +1,20 @@
+// The end that `sweep` and `report` share.
+#ifndef FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
+#define FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
+
+#include <cstddef>
+#include <filesystem>
+
+#include "reports/study_runs.h"
+#include "sim/cli/command_line.h"
+
+namespace foothold::sim {
+
+// Prints the report, and writes it with the rows. Runs that are missing outweigh those that failed.
+// A shard lacks most runs, so for one neither the report nor what is missing is mentioned.
+ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,
+                   const Console& console, bool is_shard = false);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_

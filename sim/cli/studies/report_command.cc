@@ -1,0 +1,41 @@
+#include <filesystem>
+#include <set>
+#include <vector>
+
+#include "reports/store/result_folder.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/studies/publish.h"
+#include "sim/sweep/ownership.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The one folder, or the one that holds all these shards.
+Result<fs::path> ObviousFolder(const std::vector<fs::path>& folders) {
+  if (folders.size() == 1) return folders.front();
+  std::set<fs::path> parents;
+  bool all_shards = true;
+  for (const fs::path& folder : folders) {
+    const fs::path plain = (folder / "").lexically_normal().parent_path();
+    all_shards = all_shards && plain.filename().string().starts_with("shard_");
+    parents.insert(plain.has_parent_path() ? plain.parent_path() : ".");
+  }
+  if (all_shards && parents.size() == 1) return *parents.begin();
+  return Error{"usage", "--out", "is needed to merge these folders"};
+}
+
+}  // namespace
+
+Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console& console) {
+  const std::vector<fs::path> folders(arguments.folders.begin(), arguments.folders.end());
+  FOOTHOLD_ASSIGN_OR_RETURN(const fs::path out,
+                            arguments.out ? fs::path(*arguments.out) : ObviousFolder(folders));
+  if (out.empty()) return Error{"usage", "", "a folder's name is empty"};
+  FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, reports::ReadResults(folders));
+  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherResults(study, out));
+  return Publish(study, out, console);
+}
+
+}  // namespace foothold::sim

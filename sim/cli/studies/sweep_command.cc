@@ -1,0 +1,114 @@
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <format>
+
+#include "reports/text.h"
+#include "scenarios/text/words.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/progress_bar.h"
+#include "sim/cli/shard_option.h"
+#include "sim/cli/studies/plan_text.h"
+#include "sim/cli/studies/publish.h"
+#include "sim/experiment/parallel.h"
+#include "sim/sweep/slurm/cluster.h"
+#include "sim/sweep/sweep.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kDefaultTasks = 16;
+
+Result<SweepOptions> ReadSweepOptions(const SweepArguments& arguments) {
+  // Named after the file: a study's own name is free text, and could be any path.
+  SweepOptions options = {
+      .folder = arguments.out.value_or("results" / fs::path(arguments.file).stem()),
+      .jobs = arguments.jobs.value_or(AvailableCores()),
+      .retry = arguments.retry,
+      .reuse = {arguments.reuse.begin(), arguments.reuse.end()}};
+  if (options.folder.empty()) return Error{"usage", "--out", "the folder's name is empty"};
+  if (arguments.shard) {
+    FOOTHOLD_ASSIGN_OR_RETURN(options.shard, ReadShard(*arguments.shard));
+  }
+  FOOTHOLD_RETURN_IF_ERROR(CheckSbatchOptions(arguments.sbatch));
+  return options;
+}
+
+JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
+  return {.program = fs::read_symlink("/proc/self/exe"),
+          .working_folder = fs::current_path(),
+          .study = arguments.file,
+          .folder = sweep.options().folder,
+          .tasks = std::min<uint64_t>(arguments.tasks.value_or(kDefaultTasks), sweep.plan().runs()),
+          .cores = arguments.jobs,
+          .retry = arguments.retry,
+          .sbatch_options = arguments.sbatch};
+}
+
+// "results/churn: 120 of 840 runs done, 720 to do".
+std::string Standing(const Sweep& sweep) {
+  const std::vector<size_t> pending = sweep.Pending();
+  const int64_t left = std::ssize(pending) - std::ranges::count(pending, sweep.plan().replay_job());
+  const auto share = static_cast<int64_t>(sweep.ShareOfRuns());
+  return std::format("{}: {} of {} done, {} to do\n",
+                     reports::Printable(sweep.options().own_folder().string()),
+                     scenarios::Grouped(share - left), scenarios::Counted(share, "run", "runs"),
+                     scenarios::Grouped(left));
+}
+
+void PrintSubmission(const JobArray& array, const Sweep& sweep, const Console& console) {
+  const std::set<uint64_t> tasks = TasksWithWork(sweep, array.tasks);
+  if (tasks.empty()) return;
+  std::vector<std::string> words = array.SubmitCommand(tasks);
+  std::ranges::transform(words, words.begin(), ShellWord);
+  console.out << '\n' << absl::StrJoin(words, " ") << "\n\n" << array.Script();
+}
+
+Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
+  console.err << Standing(sweep) << std::flush;
+  if (sweep.Pending().empty()) return {};
+  ProgressBar bar(console, "runs");
+  if (!arguments.slurm) return sweep.Run(bar.logging_listener());
+  const auto tell = [&](const std::string& line) { bar.Say(reports::Printable(line)); };
+  return RunOnSlurm(sweep, ArrayFor(arguments, sweep), tell, bar.logging_listener());
+}
+
+// The machine's trouble, and not the user's mistake.
+bool IsInterruption(const Error& error) {
+  return error.code == kJournalUnwritable || error.code == kQueueLost ||
+         error.code == "pool.failed";
+}
+
+}  // namespace
+
+Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& console) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const SweepOptions options, ReadSweepOptions(arguments));
+  FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(fs::path(arguments.file)));
+  if (arguments.dry_run) console.out << PlanText(plan) << '\n';
+  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, Sweep::Prepare(plan, options));
+  if (arguments.dry_run) {
+    console.out << Standing(sweep);
+    if (arguments.slurm) PrintSubmission(ArrayFor(arguments, sweep), sweep, console);
+    return ExitStatus::kFine;
+  }
+
+  const Status worked = DoWork(arguments, sweep, console);
+  if (!worked.ok() && !IsInterruption(worked.error())) return worked.error();
+  ExitStatus status = ExitStatus::kIncomplete;
+  if (worked.ok()) {
+    if (const std::optional<std::string> cause = sweep.ReplayFailure())
+      PrintWarnings(std::vector<Error>{{"", "there is no replay page", *cause}}, console);
+    status = Publish(sweep.Results(), options.own_folder(), console, options.shard.has_value());
+  } else {
+    console.err << "foothold: " << reports::Printable(worked.error().ToString()) << '\n';
+  }
+  if (status == ExitStatus::kIncomplete)
+    console.err << "The runs that ended are safe. The same command goes on from there.\n";
+  return status;
+}
+
+}  // namespace foothold::sim

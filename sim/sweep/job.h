@@ -1,0 +1,52 @@
+// Doing one job of a plan, and what it leaves behind.
+#ifndef FOOTHOLD_SIM_SWEEP_JOB_H_
+#define FOOTHOLD_SIM_SWEEP_JOB_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/records.h"
+#include "runtime/core/archive.h"
+#include "runtime/core/result.h"
+#include "sim/sweep/sweep_plan.h"
+
+namespace foothold::sim {
+
+struct JobOutcome {
+  // Without its scenario, strategy, seed and agents. Shadows are named as in the recipe.
+  reports::RunResult run;
+  double cpu_seconds = 0;  // If the recipe is timed,
+  std::string machine;     // and where.
+  std::string page;        // Of the replay job.
+
+  void Persist(Archive& archive);
+};
+
+// Bytes that only the program that wrote them can read.
+std::string Encoded(JobOutcome outcome);
+std::optional<JobOutcome> DecodeOutcome(std::string_view bytes);
+
+// A digest of all that makes this program's runs, and its encoded outcomes, what they are.
+uint64_t ProgramDigest();
+
+// [job]: a digest of all that decides its outcome, the program included. A job of another study has
+// the same key only if it is the same job.
+std::vector<uint64_t> JobKeys(const SweepPlan& plan);
+
+// Builds the world of each condition, for the first seed, in child processes. An error is bad
+// input. A crash or a hang is left for the runs to report.
+Status CheckWorlds(const SweepPlan& plan, int processes);
+
+// Does these jobs in child processes, each within the study's time limit, and hands each encoded
+// outcome to `take` in this process. An error from it ends them all.
+Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,
+              const std::function<Status(size_t job, std::string outcome)>& take);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_JOB_H_

@@ -1,0 +1,56 @@
+// A file of records that is only ever added to. Each is a line with a checksum of its own, so one
+// that is cut short or damaged costs only itself.
+#ifndef FOOTHOLD_SIM_SWEEP_JOURNAL_H_
+#define FOOTHOLD_SIM_SWEEP_JOURNAL_H_
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+// Another process is writing the journal.
+inline constexpr std::string_view kJournalBusy = "journal.busy";
+// What was written before is safe, and more can be added once there is room.
+inline constexpr std::string_view kJournalUnwritable = "journal.unwritable";
+
+// An error ends the reading, and is returned.
+using RecordVisitor = std::function<Status(uint64_t key, std::string_view value)>;
+
+// Visits the intact records in order. A file that is not there has none, and one that is being
+// written can be read. Not for one that this process has open: closing any copy drops the lock.
+Status ReadJournal(const std::filesystem::path& file, const RecordVisitor& visit);
+
+class Journal {
+ public:
+  // Creates the file if need be, locks it, and reads it. The lock goes with the object or the
+  // process, and forks do not hold it.
+  static Result<std::unique_ptr<Journal>> Open(const std::filesystem::path& file,
+                                               const RecordVisitor& visit);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  // The record then survives this process. It survives the machine after Sync(), which this calls
+  // at most once a second.
+  Status Append(uint64_t key, std::string_view value);
+  Status Sync();
+
+ private:
+  Journal(std::filesystem::path file, int descriptor)
+      : file_(std::move(file)), descriptor_(descriptor) {}
+
+  std::filesystem::path file_;
+  int descriptor_;
+  bool line_ended_ = false;  // As far as is known.
+  std::chrono::steady_clock::time_point synced_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_JOURNAL_H_

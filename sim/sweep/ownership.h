@@ -1,0 +1,31 @@
+// Keeps the results of different studies out of each other's folders. The errors that say so have
+// the code "not_comparable".
+#ifndef FOOTHOLD_SIM_SWEEP_OWNERSHIP_H_
+#define FOOTHOLD_SIM_SWEEP_OWNERSHIP_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "reports/study_runs.h"
+#include "runtime/core/result.h"
+#include "sim/sweep/sweep_plan.h"
+
+namespace foothold::sim {
+
+// What a journal begins with: digests of the study, of its scenarios with their files, and of the
+// program.
+std::string IdentityOf(const SweepPlan& plan);
+
+// `found` is in a journal of the study in `folder`.
+Status CheckSameIdentity(std::string_view ours, std::string_view found,
+                         const std::filesystem::path& folder);
+
+// Whether writing `study` to `folder` would replace no results but its own. Another commit of the
+// same sources counts as the same program.
+Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
+                                const std::filesystem::path& folder);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_OWNERSHIP_H_

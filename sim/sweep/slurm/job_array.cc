@@ -1,0 +1,111 @@
+#include "sim/sweep/slurm/job_array.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <system_error>
+
+#include "runtime/core/hash.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+// "0-2,5".
+std::string IndexRanges(const std::set<uint64_t>& indices) {
+  std::string text;
+  for (const uint64_t index : indices) {
+    if (index == 0 || !indices.contains(index - 1)) {
+      text += std::format("{}{}", text.empty() ? "" : ",", index);
+    } else if (!indices.contains(index + 1)) {
+      text += std::format("-{}", index);
+    }
+  }
+  return text;
+}
+
+// Slurm's own messages, as of a time limit, go to the file that this pattern names. A backslash
+// switches a pattern off, so with one they are lost, and the log has only what the script sends.
+std::string LogPattern(const JobArray& array) {
+  const fs::path log = array.LogFile("%a");
+  const std::string folder = log.parent_path().string();
+  if (folder.find('\\') != std::string::npos) return "/dev/null";
+  return fs::path(absl::StrReplaceAll(folder, {{"%", "%%"}})) / log.filename();
+}
+
+}  // namespace
+
+std::string JobArray::Name() const {
+  std::error_code ignored;
+  const std::string place = fs::weakly_canonical(ScriptFile(), ignored).string();
+  return std::format("foothold-{:016x}", Hasher().Add(place).value());
+}
+
+fs::path JobArray::ScriptFile() const { return working_folder / folder / "slurm" / "job.sh"; }
+
+fs::path JobArray::LogFile(std::string_view task) const {
+  return ScriptFile().replace_filename(std::format("task_{}.log", task));
+}
+
+std::string JobArray::Script() const {
+  return std::format(
+      "#!/bin/bash\n"
+      "# One task of the job array of `foothold sweep --slurm`.\n"
+      "exec >>{0}/task_\"$SLURM_ARRAY_TASK_ID\".log 2>&1\n"
+      "cd {1} || exit 2\n"
+      "exec {2} sweep --out {3} --shard \"$SLURM_ARRAY_TASK_ID/{4}\" \\\n"
+      "  --jobs \"${{SLURM_CPUS_PER_TASK:-1}}\"{5} -- {6}\n",
+      ShellWord(ScriptFile().parent_path().string()), ShellWord(working_folder.string()),
+      ShellWord(program.string()), ShellWord(("." / folder).string()), tasks,
+      retry ? " --retry" : "", ShellWord(study.string()));
+}
+
+std::vector<std::string> JobArray::SubmitCommand(const std::set<uint64_t>& wanted_tasks) const {
+  std::vector<std::string> words = {"sbatch"};
+  if (cores) words.push_back(std::format("--cpus-per-task={}", *cores));
+  words.insert(words.end(), sbatch_options.begin(), sbatch_options.end());
+  words.insert(words.end(), {"--open-mode=append", "--parsable", "--job-name=" + Name(),
+                             "--array=" + IndexRanges(wanted_tasks),
+                             "--output=" + LogPattern(*this), ScriptFile().string()});
+  return words;
+}
+
+Status CheckSbatchOptions(std::span<const std::string> options) {
+  constexpr auto kOurs = std::to_array<std::string_view>(
+      {"--array", "--job-name", "--open-mode", "--output", "--test-only", "--wait", "--wrap"});
+  for (const std::string& option : options) {
+    const std::string name = option.substr(0, option.find('='));
+    const auto refuse = [&](std::string_view cause) {
+      return Error{"usage", "--sbatch", std::format("{} {}", scenarios::Quoted(option), cause)};
+    };
+    if (!name.starts_with("--") || name == "--" || name.find(' ') != std::string::npos)
+      return refuse("is not one long option, as in --sbatch=--time=2:00:00");
+    if (name == "--clusters" || name == "--cluster")
+      return refuse("would hide the job from squeue; set SLURM_CLUSTERS instead");
+    if (std::ranges::count(kOurs, name) > 0) return refuse("would clash with the sweep's own");
+  }
+  return {};
+}
+
+std::string ShellWord(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return absl::ascii_isalnum(letter) ||
+           std::string_view("/._-=:,").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  if (std::ranges::all_of(text, absl::ascii_isprint))
+    return "'" + absl::StrReplaceAll(text, {{"'", "'\\''"}}) + "'";
+  // sbatch reads the script too, and would obey a line that looked like a directive.
+  std::string word = "$'";
+  for (const char letter : text)
+    word += is_plain(letter) ? std::string(1, letter)
+                             : std::format("\\x{:02x}", static_cast<uint8_t>(letter));
+  return word + "'";
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,48 @@
+// The script and the command that put a study's shards on a Slurm cluster. Whatever a path holds,
+// it stays one word of text in both.
+#ifndef FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_
+#define FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+// Task I runs shard I of `tasks`. The nodes must see the same files at the same paths.
+struct JobArray {
+  std::filesystem::path program;         // Absolute.
+  std::filesystem::path working_folder;  // Absolute. The next two may be relative to it.
+  std::filesystem::path study;
+  std::filesystem::path folder;
+  uint64_t tasks = 1;
+  std::optional<int> cores;  // For each task. Default: what Slurm gives.
+  bool retry = false;
+  std::vector<std::string> sbatch_options;  // The user's.
+
+  // The same for every array that works in this folder, so that the queue can be asked for them.
+  std::string Name() const;
+  std::filesystem::path ScriptFile() const;
+  std::filesystem::path LogFile(std::string_view task) const;
+
+  std::string Script() const;
+  // Requires at least one task.
+  std::vector<std::string> SubmitCommand(const std::set<uint64_t>& wanted_tasks) const;
+};
+
+// Refuses what is not one long option, and those that the sweep must set itself.
+Status CheckSbatchOptions(std::span<const std::string> options);
+
+// For Bash, on one line of printable ASCII.
+std::string ShellWord(std::string_view text);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_

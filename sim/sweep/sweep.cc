@@ -1,0 +1,188 @@
+#include "sim/sweep/sweep.h"
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "sim/sweep/assembly.h"
+#include "sim/sweep/job.h"
+#include "sim/sweep/ownership.h"
+#include "sim/sweep/system_error.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kJournalName = "journal";
+constexpr uint64_t kIdentityKey = 0;
+
+// That of a folder, and those of its shards.
+std::vector<fs::path> JournalsIn(const fs::path& folder) {
+  std::vector<fs::path> files = {folder / kJournalName};
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (entry->path().filename().string().starts_with("shard_"))
+      files.push_back(entry->path() / kJournalName);
+  }
+  std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });
+  std::ranges::sort(files);
+  return files;
+}
+
+// Unlike any other outcome, these may be the machine's doing.
+bool WasCutShort(reports::RunStatus status) {
+  return status == reports::RunStatus::kCrashed || status == reports::RunStatus::kTimedOut;
+}
+
+}  // namespace
+
+Sweep::Sweep(const SweepPlan& plan, SweepOptions options)
+    : plan_(&plan),
+      options_(std::move(options)),
+      identity_(IdentityOf(plan)),
+      keys_(JobKeys(plan)),
+      entries_(plan.jobs()) {
+  for (size_t job = 0; job < keys_.size(); ++job) {
+    FOOTHOLD_CHECK(keys_[job] != kIdentityKey && job_of_key_.emplace(keys_[job], job).second,
+                   "each job has a key of its own");
+  }
+}
+
+Result<Sweep> Sweep::Prepare(const SweepPlan& plan, SweepOptions options) {
+  Sweep sweep(plan, std::move(options));
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Refresh());
+  if (!sweep.options_.folder.empty())
+    FOOTHOLD_RETURN_IF_ERROR(
+        CheckHoldsNoOtherResults(OutlineOf(plan), sweep.options_.own_folder()));
+  for (const fs::path& folder : sweep.options_.reuse) FOOTHOLD_RETURN_IF_ERROR(sweep.Reuse(folder));
+  if (!sweep.begun_before_) FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, sweep.options_.jobs));
+  return sweep;
+}
+
+Status Sweep::Claim() {
+  if (options_.folder.empty()) return {};
+  const fs::path folder = options_.own_folder();
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error)
+    return Error{"output.unwritable", folder.string(), Cannot("create the folder", error.value())};
+  // It is read again under the lock, since another sweep may have come and gone.
+  begun_before_ = false;
+  FOOTHOLD_ASSIGN_OR_RETURN(journal_, Journal::Open(folder / kJournalName, Reader()));
+  if (!begun_before_) FOOTHOLD_RETURN_IF_ERROR(journal_->Append(kIdentityKey, identity_));
+  for (size_t job = 0; job < entries_.size(); ++job) {
+    if (!std::exchange(entries_[job].reused, false)) continue;
+    FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], entries_[job].outcome));
+  }
+  return journal_->Sync();
+}
+
+Status Sweep::Run(const Progress& progress) {
+  FOOTHOLD_CHECK(journal_ != nullptr || options_.folder.empty(), "a sweep runs in its own folder");
+  const std::vector<size_t> pending = Pending();
+  const int64_t runs = std::ssize(pending) - std::ranges::count(pending, plan_->replay_job());
+  int64_t done = 0;
+  FOOTHOLD_RETURN_IF_ERROR(
+      DoJobs(*plan_, pending, options_.jobs, [&](size_t job, const std::string& outcome) -> Status {
+        if (journal_) FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], outcome));
+        Learn(keys_[job], outcome, /*reused=*/false);
+        if (progress && job != plan_->replay_job()) progress(++done, runs);
+        return {};
+      }));
+  return journal_ ? journal_->Sync() : Status();
+}
+
+Status Sweep::Refresh() {
+  if (options_.folder.empty()) return {};
+  for (const fs::path& file : JournalsIn(options_.folder)) {
+    std::error_code ignored;
+    if (journal_ && fs::equivalent(file, options_.own_folder() / kJournalName, ignored)) continue;
+    FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, Reader()));
+  }
+  return {};
+}
+
+std::vector<size_t> Sweep::Missing() const {
+  std::vector<size_t> jobs = Pending();
+  std::erase_if(jobs, [&](size_t job) { return WasCutShort(entries_[job].status); });
+  return jobs;
+}
+
+std::vector<size_t> Sweep::Pending() const {
+  std::vector<size_t> jobs;
+  for (size_t job = 0; job < entries_.size(); ++job) {
+    const reports::RunStatus status = entries_[job].status;
+    const bool wanted =
+        status == reports::RunStatus::kMissing || (options_.retry && WasCutShort(status));
+    if (wanted && IsMine(job)) jobs.push_back(job);
+  }
+  return jobs;
+}
+
+size_t Sweep::ShareOfRuns() const {
+  size_t runs = 0;
+  for (size_t job = 0; job < plan_->runs(); ++job) runs += IsMine(job) ? 1 : 0;
+  return runs;
+}
+
+reports::StudyRuns Sweep::Results() const {
+  return Assemble(*plan_, [&](size_t job) { return DecodeOutcome(entries_[job].outcome); });
+}
+
+std::optional<std::string> Sweep::ReplayFailure() const {
+  const std::optional<JobOutcome> outcome = DecodeOutcome(entries_[plan_->replay_job()].outcome);
+  if (!outcome || outcome->run.failures.empty()) return std::nullopt;
+  return outcome->run.failures.front();
+}
+
+bool Sweep::IsMine(size_t job) const {
+  return !options_.shard || plan_->ShardOf(job, options_.shard->count) == options_.shard->index;
+}
+
+RecordVisitor Sweep::Reader() {
+  return [this](uint64_t key, std::string_view value) -> Status {
+    if (key == kIdentityKey) {
+      begun_before_ = true;
+      return CheckSameIdentity(identity_, value, options_.folder);
+    }
+    Learn(key, value, /*reused=*/false);
+    return {};
+  };
+}
+
+Status Sweep::Reuse(const fs::path& folder) {
+  const std::vector<fs::path> files = JournalsIn(folder);
+  if (files.empty()) return Error{"usage", folder.string(), "holds no sweep's journal to reuse"};
+  for (const fs::path& file : files) {
+    FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, [&](uint64_t key, std::string_view value) {
+      Learn(key, value, /*reused=*/true);
+      return Status();
+    }));
+  }
+  return {};
+}
+
+// The first outcome that ran to its end stands, however often a job was recorded.
+void Sweep::Learn(uint64_t key, std::string_view outcome, bool reused) {
+  const auto found = job_of_key_.find(key);
+  if (found == job_of_key_.end() || !IsMine(found->second)) return;
+  Entry& entry = entries_[found->second];
+  if (entry.status != reports::RunStatus::kMissing && !WasCutShort(entry.status)) return;
+  const std::optional<JobOutcome> decoded = DecodeOutcome(outcome);
+  // Another study may have had another time limit.
+  if (!decoded || (reused && WasCutShort(decoded->run.status))) return;
+  entry = {decoded->run.status, reused, std::string(outcome)};
+}
+
+Result<reports::StudyRuns> RunStudy(const fs::path& file, SweepOptions options,
+                                    const Progress& progress) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, Sweep::Prepare(plan, std::move(options)));
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Run(progress));
+  return sweep.Results();
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,98 @@
+// Runs a study, or what is left of it. docs/studies.md is the guide.
+#ifndef FOOTHOLD_SIM_SWEEP_SWEEP_H_
+#define FOOTHOLD_SIM_SWEEP_SWEEP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "reports/study_runs.h"
+#include "runtime/core/result.h"
+#include "sim/experiment/run.h"
+#include "sim/sweep/journal.h"
+#include "sim/sweep/shard.h"
+#include "sim/sweep/sweep_plan.h"
+
+namespace foothold::sim {
+
+struct SweepOptions {
+  // Of the whole study. If it is empty, nothing is read or written, and nothing can be resumed.
+  std::filesystem::path folder;
+  std::optional<Shard> shard;  // Works in a subfolder, on its share of the jobs.
+  int jobs = 1;
+  bool retry = false;  // Runs again what crashed or timed out before.
+  // Folders of other studies, from which to take the runs that this one has too.
+  std::vector<std::filesystem::path> reuse;
+
+  std::filesystem::path own_folder() const { return shard ? folder / shard->FolderName() : folder; }
+};
+
+// A plan, and the outcomes that the journals of a folder and of its shards hold for it.
+class Sweep {
+ public:
+  // Reads the folders, and builds every world unless that was done before. Writes nothing. A folder
+  // with the results of another study or program is "not_comparable". `plan` must outlive the
+  // sweep.
+  static Result<Sweep> Prepare(const SweepPlan& plan, SweepOptions options);
+
+  // Creates its own folder, and keeps other sweeps out of it until this one is destroyed.
+  Status Claim();
+  // Does its pending jobs. Requires Claim(). After an error, all that was done is in the journal.
+  Status Run(const Progress& progress = {});
+  // Reads what other processes have added to the other journals.
+  Status Refresh();
+
+  // Its share of the jobs that have no outcome, in order.
+  std::vector<size_t> Missing() const;
+  // The same with those that are to be tried again.
+  std::vector<size_t> Pending() const;
+  // How many of the plan's runs are its share.
+  size_t ShareOfRuns() const;
+
+  // Runs that are not its share are missing.
+  reports::StudyRuns Results() const;
+  // Why there is no replay page, if making it failed.
+  std::optional<std::string> ReplayFailure() const;
+
+  const SweepPlan& plan() const { return *plan_; }
+  const SweepOptions& options() const { return options_; }
+
+ private:
+  // What is known of a job. Nothing is, of one that is not its share.
+  struct Entry {
+    reports::RunStatus status = reports::RunStatus::kMissing;
+    bool reused = false;  // From another study's journal, and not yet in this one's.
+    std::string outcome;
+  };
+
+  Sweep(const SweepPlan& plan, SweepOptions options);
+
+  bool IsMine(size_t job) const;
+  // For a journal that must be this study's.
+  RecordVisitor Reader();
+  Status Reuse(const std::filesystem::path& folder);
+  void Learn(uint64_t key, std::string_view outcome, bool reused);
+
+  const SweepPlan* plan_;
+  SweepOptions options_;
+  std::string identity_;
+  std::vector<uint64_t> keys_;                       // [job]
+  std::unordered_map<uint64_t, size_t> job_of_key_;  // Only for looking up.
+  std::vector<Entry> entries_;                       // [job]
+  bool begun_before_ = false;
+  std::unique_ptr<Journal> journal_;
+};
+
+// Loads, plans and runs a study. Writes only the journal.
+Result<reports::StudyRuns> RunStudy(const std::filesystem::path& file, SweepOptions options,
+                                    const Progress& progress = {});
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_SWEEP_H_

@@ -1,0 +1,202 @@
+#include "sim/sweep/sweep_plan.h"
+
+#include <algorithm>
+#include <format>
+#include <map>
+#include <utility>
+
+#include "reports/store/result_folder.h"
+#include "runtime/core/hash.h"
+#include "scenarios/document/rules.h"
+#include "scenarios/limits.h"
+#include "scenarios/loading/stages.h"
+#include "scenarios/text/words.h"
+#include "sim/engine/simulation.h"
+#include "sim/experiment/compare.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+using scenarios::BundleScope;
+using scenarios::Study;
+
+Status CheckFactorNames(const Study& study) {
+  for (int i = 0; i < study.spec.factors_size(); ++i) {
+    const std::string& name = study.spec.factors(i).name();
+    if (!reports::IsResultColumn(name)) continue;
+    return study.Fail("duplicate_name", scenarios::ItemPath("factors", i),
+                      std::format("the results have a column {} already; give the factor another "
+                                  "'name'",
+                                  scenarios::Quoted(name)));
+  }
+  return {};
+}
+
+Status CheckSize(const Study& study) {
+  const v1::Study& spec = study.spec;
+  const uint64_t rows = study.conditions.size() * spec.strategies_size() *
+                        (uint64_t{spec.seeds()} + spec.tuning_seeds());
+  if (rows <= reports::kMostStoredRuns) return {};
+  return scenarios::LimitExceeded(study.places.Of(""), reports::kMostStoredRuns,
+                                  "runs (conditions x strategies x seeds)");
+}
+
+// By their places as seen from the scenario, so that it can be moved with them.
+uint64_t DigestOfFiles(const scenarios::FileBundle& bundle, const fs::path& folder) {
+  const fs::path base = (bundle.working_folder / folder / "").lexically_normal();
+  std::set<uint64_t> digests;
+  for (const auto& [name, bytes] : bundle.files) {
+    const fs::path way = fs::path(name).lexically_normal().lexically_relative(base);
+    digests.insert(Hasher().Add(way.string(), bytes).value());
+  }
+  uint64_t sum = 0;
+  for (const uint64_t digest : digests) sum += digest;
+  return sum;
+}
+
+// Without what `compare` ignores, and what only labels a run.
+std::string BehaviourText(scenarios::Scenario scenario) {
+  v1::Scenario& spec = scenario.spec;
+  spec.clear_name();
+  spec.clear_description();
+  spec.clear_seed();
+  spec.clear_expect();
+  spec.mutable_navigation()->clear_strategy();
+  spec.mutable_navigation()->clear_shadow();
+  return CanonicalText(scenario);
+}
+
+Result<SweepPlan::Setup> MakeSetup(size_t number, SweepPlan& plan) {
+  const Study::Condition& condition = plan.study.conditions[number];
+  scenarios::FileBundle files = {plan.files.working_folder};
+  const BundleScope scope = BundleScope::Gathering(files);
+  FOOTHOLD_ASSIGN_OR_RETURN(scenarios::Scenario scenario, ResolveScenario(plan.study, condition));
+  // Only building the world finds the files that a model names.
+  if (!scenario.spec.world().mjcf_file().empty()) {
+    const auto built = Simulation::Create(scenario, {plan.seeds.front(), "none"});
+    if (!built.ok()) return InCondition(plan.study, condition, built.error());
+  }
+  SweepPlan::Setup setup = {number, scenario.spec.description(), CanonicalText(scenario),
+                            DigestOfFiles(files, scenario.folder)};
+  setup.behaviour = Hasher().Add(BehaviourText(std::move(scenario)), setup.files).value();
+  plan.files.files.merge(files.files);
+  return setup;
+}
+
+// Plans each condition in turn, and finds what the earlier ones have planned for it already.
+class ConditionPlanner {
+ public:
+  explicit ConditionPlanner(SweepPlan& plan) : plan_(plan) {}
+
+  Status Add(size_t number) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const size_t setup, SetupFor(number));
+    SweepPlan::Condition condition = {setup, LineupOf(plan_.study, plan_.study.conditions[number])};
+    // Shadows change nothing. So one run can carry those of several conditions, and be the
+    // driver's closed-loop run too.
+    condition.shadow_recipe = RecipeFor(setup, condition.lineup.driver);
+    for (const std::string& strategy : condition.lineup.strategies) {
+      plan_.recipes[condition.shadow_recipe].shadows.insert(strategy);
+      condition.driven_recipes.push_back(RecipeFor(setup, strategy));
+      plan_.recipes[condition.driven_recipes.back()].timed = plan_.study.spec.timed();
+    }
+    plan_.conditions.push_back(std::move(condition));
+    return {};
+  }
+
+ private:
+  Result<size_t> SetupFor(size_t number) {
+    const Study::Condition& condition = plan_.study.conditions[number];
+    std::vector<const scenarios::Setting*> settings = SettingsOf(plan_.study, condition);
+    std::erase_if(settings, [](const auto* setting) { return !setting->strategy.empty(); });
+    std::vector<std::string> assignments(settings.size());
+    std::ranges::transform(settings, assignments.begin(), &scenarios::Setting::Assignment);
+    const auto [entry, is_new] =
+        setups_.try_emplace({condition.scenario, std::move(assignments)}, plan_.setups.size());
+    if (!is_new) return entry->second;
+    FOOTHOLD_ASSIGN_OR_RETURN(SweepPlan::Setup setup, MakeSetup(number, plan_));
+    plan_.setups.push_back(std::move(setup));
+    return entry->second;
+  }
+
+  size_t RecipeFor(size_t setup, const std::string& driver) {
+    const auto [entry, is_new] =
+        recipes_.try_emplace({plan_.setups[setup].behaviour, driver}, plan_.recipes.size());
+    if (is_new) plan_.recipes.push_back({setup, driver});
+    return entry->second;
+  }
+
+  SweepPlan& plan_;
+  std::map<std::pair<size_t, std::vector<std::string>>, size_t> setups_;
+  std::map<std::pair<uint64_t, std::string>, size_t> recipes_;
+};
+
+// Whether conditions that differ in this factor alone exist, and always have the same runs.
+bool HasNoEffect(size_t factor, const SweepPlan& plan) {
+  std::map<std::vector<size_t>, const SweepPlan::Condition*> firsts;
+  for (size_t i = 0; i < plan.conditions.size(); ++i) {
+    std::vector<size_t> others = plan.study.conditions[i].levels;
+    others[factor] = plan.study.conditions[i].scenario;
+    const SweepPlan::Condition& condition = plan.conditions[i];
+    const SweepPlan::Condition& first = *firsts.try_emplace(others, &condition).first->second;
+    if (first.shadow_recipe != condition.shadow_recipe ||
+        first.driven_recipes != condition.driven_recipes)
+      return false;
+  }
+  return firsts.size() < plan.conditions.size();
+}
+
+}  // namespace
+
+uint64_t SweepPlan::ShardOf(size_t job, uint64_t shards) const {
+  if (job == replay_job()) return 0;
+  // Each round of the deal begins at another shard, or one could get all the dear runs.
+  return (job + Scramble(job / shards) % shards) % shards;
+}
+
+size_t SweepPlan::IndexOf(const std::string& strategy) const {
+  const auto& strategies = study.spec.strategies();
+  return std::ranges::find(strategies, strategy) - strategies.begin();
+}
+
+std::vector<std::string> SweepPlan::ReplayStrategies() const {
+  const std::vector<std::string>& strategies = conditions.front().lineup.strategies;
+  const std::string& baseline = strategies[IndexOf(study.spec.baseline())];
+  const std::string& other = strategies[IndexOf(study.spec.replay_strategy())];
+  return baseline == other ? std::vector{baseline} : std::vector{baseline, other};
+}
+
+scenarios::Scenario SweepPlan::ScenarioOf(size_t setup) const {
+  const BundleScope scope = BundleScope::Sealed(files);
+  return *ResolveScenario(study, study.conditions[setups[setup].condition]);
+}
+
+Result<SweepPlan> PlanSweep(Study study) {
+  FOOTHOLD_RETURN_IF_ERROR(CompleteStrategies(study));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFactorNames(study));
+  FOOTHOLD_RETURN_IF_ERROR(CheckSize(study));
+  const Result<reports::Metric> metric = MetricToRankBy(study.spec.primary_metric());
+  if (!metric.ok()) return study.Fail("invalid_value", "primary_metric", metric.error().message);
+
+  SweepPlan plan = {std::move(study), {fs::current_path()}, *metric};
+  const v1::Study& spec = plan.study.spec;
+  for (uint32_t i = 0; i < spec.seeds(); ++i) plan.seeds.push_back(spec.first_seed() + i);
+  for (uint32_t i = 0; i < spec.tuning_seeds(); ++i)
+    plan.seeds.push_back(spec.first_tuning_seed() + i);
+  ConditionPlanner planner(plan);
+  for (size_t i = 0; i < plan.study.conditions.size(); ++i)
+    FOOTHOLD_RETURN_IF_ERROR(planner.Add(i));
+  for (int i = 0; i < spec.factors_size(); ++i) {
+    if (!HasNoEffect(i, plan)) continue;
+    return plan.study.Fail("conflict", scenarios::ItemPath("factors", i),
+                           "has no effect: all its levels give the same runs");
+  }
+  return plan;
+}
+
+Result<SweepPlan> PlanSweep(const fs::path& study_file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Study study, scenarios::LoadStudy(study_file));
+  return PlanSweep(std::move(study));
+}
+
+}  // namespace foothold::sim

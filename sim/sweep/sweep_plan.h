@@ -1,0 +1,80 @@
+// What a study needs to have run. A run that several of its rows share is planned once.
+#ifndef FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
+#define FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reports/metrics.h"
+#include "runtime/core/result.h"
+#include "scenarios/study/study.h"
+#include "scenarios/text/files.h"
+#include "sim/sweep/lineup.h"
+#include "sim/sweep/shard.h"
+
+namespace foothold::sim {
+
+// The same study and program give the same plan, wherever they are.
+struct SweepPlan {
+  // A scenario with its settings. It is resolved again when it is needed, since maps are large.
+  struct Setup {
+    size_t condition = 0;  // The first that has it.
+    std::string description;
+    std::string resolved_scenario;
+    uint64_t files = 0;      // A digest of those that it reads, or 0 if there are none.
+    uint64_t behaviour = 0;  // A digest of all that can affect a run, the files included.
+  };
+  // A run, but for its seed.
+  struct Recipe {
+    size_t setup = 0;
+    std::string driver;
+    std::set<std::string> shadows;  // For all the conditions that take their detection from it.
+    bool timed = false;
+  };
+  struct Condition {
+    size_t setup = 0;
+    Lineup lineup;
+    size_t shadow_recipe = 0;
+    std::vector<size_t> driven_recipes;  // [strategy]
+  };
+
+  scenarios::Study study;       // With every default filled in.
+  scenarios::FileBundle files;  // As they were when the plan was made.
+  reports::Metric primary_metric = reports::Metric::At(0);
+  std::vector<uint64_t> seeds;  // Those reported, and then those for tuning.
+  std::vector<Setup> setups;
+  std::vector<Recipe> recipes;
+  std::vector<Condition> conditions;  // As the study has them.
+
+  // A job is a run, or the making of the replay page, which comes last. Runs go seed by seed, so
+  // that a sweep that is under way has a fair sample of its conditions.
+  size_t runs() const { return recipes.size() * seeds.size(); }
+  size_t jobs() const { return runs() + 1; }
+  size_t replay_job() const { return runs(); }
+  size_t JobOf(size_t recipe, size_t seed_index) const {
+    return seed_index * recipes.size() + recipe;
+  }
+  const Recipe& RecipeOf(size_t job) const { return recipes[job % recipes.size()]; }
+  uint64_t SeedOf(size_t job) const { return seeds[job / recipes.size()]; }
+
+  // Which of `shards` has a job. Their shares of the runs differ by one at most.
+  uint64_t ShardOf(size_t job, uint64_t shards) const;
+  // Requires one of the study's strategies.
+  size_t IndexOf(const std::string& strategy) const;
+  // The baseline and the study's replay strategy, as the first condition has them.
+  std::vector<std::string> ReplayStrategies() const;
+  // From `files`, and not from the disk.
+  scenarios::Scenario ScenarioOf(size_t setup) const;
+};
+
+// Checks all that can be told without building a world, for every condition. An error is bad input.
+Result<SweepPlan> PlanSweep(scenarios::Study study);
+Result<SweepPlan> PlanSweep(const std::filesystem::path& study_file);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
