@@ -4,7 +4,7 @@ const EVENT_KINDS = [
   {key: 'detected', label: 'Detected', scored: true},
   {key: 'missed', label: 'Missed', scored: true},
   {key: 'falseAlarm', label: 'False alarms', scored: true},
-  {key: 'climb', label: 'Climbs'},
+  {key: 'climb', label: 'Climbs tried'},
 ];
 
 // Scores stay, even at 0, unless the films have only climbs to show.

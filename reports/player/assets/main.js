@@ -11,6 +11,7 @@ class Side {
     this.#player = player;
     parent.append(this.#section);
     part('h2').textContent = film.strategy;
+    part('.climb').dataset.strategy = part('.explanation').dataset.strategy = film.strategy;
     if (film.hasPaths) part('.rule').textContent = `Flags a path when: ${film.flagsWhen}.`;
     this.#views = [new MapView(part('.map'), film, player),
                    new ExplanationView(part('.explanation'), film, player)];

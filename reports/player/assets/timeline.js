@@ -71,7 +71,7 @@ class Timeline {
     if (kind.scored && film.warmupTicks > film.firstTick) shade(film.firstTick, film.warmupTicks);
     shade(film.lastTick, this.#player.lastTick);
     const agent = kind.key !== 'change' && film.agentNamed(this.#player.agent);
-    drawBars(counts, agent ? 0.3 : 1);
+    drawBars(counts, agent ? 0.4 : 1);
     if (agent) drawBars(countEvents(film, kind, agent), 1);
   }
 

@@ -1,6 +1,7 @@
 // The replay page, as a user meets it in a browser.
 #include <gmock/gmock.h>
 
+#include <array>
 #include <filesystem>
 #include <format>
 #include <optional>
