@@ -20,7 +20,7 @@ class ClimbView {
     const {name, climb} = this.#latestClimb();
     if (!climb) {
       label(pen, 'A climb shows here, from the side', {x: width / 2, y: height / 2});
-      return this.#describe(chosen === null ? 'No climb so far.' : `${chosen}: no climb so far.`);
+      return this.#describe(chosen === null ? 'No climb so far.' : `Agent ${chosen}: no climb so far.`);
     }
     const index = Math.min(tick - climb.firstTick, climb.frames.length - 1);
     const probe = climb.probes.findLast(it => it.tick <= tick);
@@ -116,7 +116,7 @@ class ClimbView {
     const {action, phase, planned, offPlan} = climb.frames[index];
     const then = climb.firstTick + index;
     const off = planned && `${offPlan.toFixed(2)} m off its plan`;
-    return `${name}${then < tick ? `, back at tick ${then}` : ''}: ` +
+    return `Agent ${name}${then < tick ? `, back at tick ${then}` : ''}: ` +
         [action, phase, off].filter(Boolean).join(', ') + '.';
   }
 

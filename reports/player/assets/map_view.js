@@ -27,6 +27,7 @@ class MapView {
     this.#frame(width, height, chosen?.track.frames[index]);
     this.#ground.show(tick, ceiling);
     this.#drawGround(pen, agents, chosen, index);
+    drawScale(pen, this.#scale / this.#film.map.cellSize, {x: 10, y: height - 9});
     for (const agent of agents) {
       pen.globalAlpha = agent === chosen ? 1 : chosen ? 0.3 : 0.75;
       this.#drawPath(pen, agent.track.frames[index], agent === chosen);
@@ -35,7 +36,6 @@ class MapView {
     for (const agent of agents) this.#drawBody(pen, agent.track.frames[index]);
     for (const agent of agents) this.#drawMarks(pen, agent, index);
     if (chosen) this.#drawName(pen, chosen.name, chosen.track.frames[index], width);
-    drawScale(pen, this.#scale / this.#film.map.cellSize, {x: 10, y: height - 9});
   }
 
   // Marks and changes stay in view for this many ticks.

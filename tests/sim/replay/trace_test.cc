@@ -102,6 +102,8 @@ TEST_F(Trace, OfAFailedRunReplaysToTheSameFailure) {
   ExpectRefusal("run door.txtpb --set world.mjcf_file=model.xml --trace t", 1, "tick 66: MuJoCo");
   EXPECT_THAT(Fine("replay t"), HasSubstr("fails in the same way at tick 66: MuJoCo"));
   ExpectRefusal("explain t --agent a --tick 66", 2, "tick 66 failed");
+  Fine("replay t --html");
+  EXPECT_THAT(Read("t.html"), HasSubstr("The run with corridor failed at tick 66: MuJoCo"));
   Rewrite("t", [](Record& record) {
     if (record.has_end()) record.mutable_end()->set_failure("something else");
   });

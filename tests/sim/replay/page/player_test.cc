@@ -130,6 +130,11 @@ TEST_F(Playing, ScrubsStepsJumpsAndPlays) {
   EXPECT_EQ(Of("#link", "hash"), "#tick=60&agent=a");
   ScrubTo(10);
   EXPECT_FALSE(Shows(".map", "obstacle", door));
+  // Zoomed in on the agent, the map leaves the door out of sight.
+  ScrubTo(61);
+  Enter("#zoom", "4");
+  EXPECT_FALSE(Shows(".map", "obstacle"));
+  Enter("#zoom", "1");
 
   const int last = rival["ticks"].get<int>() - 1;
   ClickIn(".track", 0.5, 0.5);
@@ -204,14 +209,14 @@ TEST_F(Playing, ShowsClimbsFromTheSide) {
   Fine(std::format("run '{}' --trace t", (library / "parkour_course.txtpb").string()));
   Fine("replay t --html");
   Open("t.html");
-  EXPECT_EQ(Text(".motion"), "a: no climb so far.");
+  EXPECT_EQ(Text(".motion"), "Agent a: no climb so far.");
   EXPECT_FALSE(Shows(".climb > canvas", "raised"));
   browser->Press("n");
   browser->Press("n");
   EXPECT_EQ(TickShown(), 125);
   EXPECT_EQ(ExplanationShown(0), Explained("t", "a", 125));
   ScrubTo(140);
-  EXPECT_EQ(Text(".motion"), "a: vault, climbing, 0.00 m off its plan.");
+  EXPECT_EQ(Text(".motion"), "Agent a: vault, climbing, 0.00 m off its plan.");
   EXPECT_THAT(Text(".probe"), HasSubstr("The probe of tick 125 chose vault. (1) vault costs"));
   // The scenery, the actual capsule, the planned one, a probe's hit and a candidate.
   for (const char* colour : {"raised", "path", "missed", "falseAlarm", "detected"})
@@ -221,6 +226,10 @@ TEST_F(Playing, ShowsClimbsFromTheSide) {
   Fine(std::format("run '{}' --trace t", (library / "ledge_breaks.txtpb").string()));
   Fine("replay t --html --alone");
   Open("t.html");
+  // The towers lie above the lowest floor, and a cut there makes them solid.
+  EXPECT_FALSE(Shows(".map", "wall"));
+  Enter("#floor", "1.5");
+  EXPECT_TRUE(Shows(".map", "wall"));
   Enter("#kind", "climb");
   browser->Press("n");
   EXPECT_THAT(Text(".probe"), HasSubstr(std::format("The probe of tick {} chose", TickShown())));
