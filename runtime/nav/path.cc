@@ -18,6 +18,21 @@ std::optional<double> FirstCostlier(const NavMap& map, const Path& path, const L
   return first;
 }
 
+// A body that walks where the path's floor has gone is on the floor below. In the path's first cell
+// it may stand on the very edge of the next.
+Leg OnPresentFloor(const NavMap& map, const Path& path, Leg leg) {
+  const Cell cell = map.grid().CellAt(leg.from.xy());
+  if (leg.travel != Travel::kWalk || map.Locate(path.profile(), leg.from) ||
+      cell == map.grid().CellAt(path.PointAt(0).xy()))
+    return leg;
+  const int32_t feet_mm = Millimetres(leg.from.z);
+  for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
+    if (floor->floor_mm + floor->tilt_mm() < feet_mm && feet_mm < floor->ceiling_mm)
+      leg.from.z = Metres(floor->floor_mm);
+  }
+  return leg;
+}
+
 }  // namespace
 
 std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route& route,
@@ -136,7 +151,8 @@ Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Swe
   if (last.leg.travel == Travel::kDrop) end = last.end;
   Verdict verdict;
   path.ForEachLeg(progress, end, [&](const Leg& leg, double begin) {
-    const Sweep sweep = sweeper.Check(map, path.profile(), leg);
+    const Sweep sweep = sweeper.Check(map, path.profile(),
+                                      begin == progress ? OnPresentFloor(map, path, leg) : leg);
     verdict.cells += sweep.cells;
     const std::optional<double> costlier = FirstCostlier(map, path, leg, begin);
     if (costlier && *costlier < sweep.blocked_at.value_or(kInfinity)) {

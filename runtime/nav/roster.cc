@@ -12,6 +12,14 @@ Vec2 HeadingAt(const Path& path, double along) {
   return Normalized(leg.to.xy() - leg.from.xy());
 }
 
+// Whether a body that is in the air there has met a floor that ends sooner than the map says.
+bool HasFallenOff(const NavMap& map, const Path& path, double progress) {
+  const size_t segment = path.SegmentAt(progress);
+  const auto walks = [&](size_t i) { return path.segments()[i].leg.travel == Travel::kWalk; };
+  return progress > 0 && path.stamp().map_version == map.version() && walks(segment) &&
+         (segment == 0 || walks(segment - 1));
+}
+
 }  // namespace
 
 void Agent::Persist(Archive& archive) {
@@ -87,7 +95,8 @@ void Roster::ReportStop(AgentId id) {
 void Roster::NoteSnag(AgentId id, const Path& path, double progress, double stopped_at) {
   constexpr double kMargin = 0.05;
   const Agent& agent = agents_[id];
-  if (!agent.body.grounded || agent.stride.pushed > 0) return;
+  if (agent.stride.pushed > 0 || !(agent.body.grounded || HasFallenOff(map_, path, progress)))
+    return;
   Vec3 place = path.PointAt(stopped_at);
   bool clear = true;
   // A part of a segment is not clear if it ends in the blocked cell that the segment leaves.

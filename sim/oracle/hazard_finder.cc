@@ -193,6 +193,10 @@ bool HazardFinder::CanDrop(nav::ProfileId profile, const nav::Leg& leg) {
   const int32_t ledge_mm = nav::Millimetres(leg.from.z);
   if (!CanStandAt(profile, leg.to) || ledge_mm - nav::Millimetres(leg.to.z) > gait.drop_mm)
     return false;
+  // It cannot fall through a roof.
+  for (const Spot& spot : spots_) {
+    if (spot.floor->ceiling_mm < ledge_mm + gait.height_mm) return false;
+  }
 
   Cover(profile, leg);
   return std::ranges::all_of(spots_, [&](const Spot& spot) {

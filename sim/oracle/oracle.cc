@@ -8,6 +8,24 @@ namespace foothold::sim {
 using nav::AgentId;
 using nav::Hazard;
 
+namespace {
+
+// Where the rest of a walk begins: on the floor below, if the path's own has gone from under it.
+Vec3 Footing(const nav::NavMap& map, const nav::Path& path, const Vec3& point) {
+  const nav::Cell cell = map.grid().CellAt(point.xy());
+  if (cell == map.grid().CellAt(path.segments().front().leg.from.xy())) return point;
+  const int32_t feet_mm = nav::Millimetres(point.z);
+  Vec3 footing = point;
+  for (int layer = 0; const nav::Surface* floor = map.surface({cell, layer}); ++layer) {
+    if (map.gait(path.profile()).IsOn(*floor, feet_mm)) return point;
+    if (floor->floor_mm + floor->tilt_mm() < feet_mm && feet_mm < floor->ceiling_mm)
+      footing.z = nav::Metres(floor->floor_mm);
+  }
+  return footing;
+}
+
+}  // namespace
+
 Oracle::Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges,
                Tick first_scored_tick)
     : map_(map),
@@ -65,7 +83,9 @@ bool Oracle::IsNearChange(const nav::Leg& leg, double radius) const {
 std::optional<Hazard> Oracle::FindHazard(AgentId agent, bool only_near_changes) {
   const auto& [path, progress] = roster_.journeys()[agent];
   std::optional<Hazard> hazard;
-  path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double begin) {
+  path->ForEachLeg(progress, kInfinity, [&](nav::Leg leg, double begin) {
+    if (begin == progress && leg.travel == nav::Travel::kWalk)
+      leg.from = Footing(map_, *path, leg.from);
     if (only_near_changes && !IsNearChange(leg, map_.profile(path->profile()).footprint()))
       return true;
     if (const std::optional<double> at = finder_.FirstBlocked(path->profile(), leg)) {

@@ -44,9 +44,19 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
   }
 
   if (guard_stop) return Outcome::kGuardStop;
-  if (HasStrayed(agent, journey)) return Outcome::kOffPath;
-  const bool at_end = journey.progress >= journey.path->length() - kStepTolerance;
-  return at_end && agent.body.grounded ? Outcome::kPathUsedUp : Outcome::kOnItsWay;
+  const Path& path = *journey.path;
+  if (HasStrayed(agent, journey)) {
+    if (!agent.body.grounded) roster_.NoteSnag(id, path, journey.progress, journey.progress);
+    return Outcome::kOffPath;
+  }
+  if (journey.progress < path.length() - kStepTolerance || !agent.body.grounded)
+    return Outcome::kOnItsWay;
+  // It is under the end of its path, so the floor there is not all that the map shows.
+  const Path::Segment& last = path.segments().back();
+  if (last.leg.to.z - agent.body.feet.z >= roster_.profile(id).body.height / 2 &&
+      path.stamp().map_version == map_.version())
+    roster_.NoteSnag(id, path, last.begin, last.end);
+  return Outcome::kPathUsedUp;
 }
 
 const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
@@ -213,7 +223,8 @@ bool Follower::Step(AgentId id, Journey& journey, double distance) {
     if (shortfall <= kStepTolerance) {
       journey.progress =
           std::min(end, journey.path->segments()[journey.path->SegmentAt(begin)].end);
-      return true;
+      // It comes down before it goes on, which may be back under the ledge.
+      return leg.travel != Travel::kDrop || agent.body.grounded;
     }
     journey.progress = begin + std::max(0.0, length - shortfall);
     // Sliding past a corner is no collision.

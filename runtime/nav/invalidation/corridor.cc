@@ -67,7 +67,7 @@ class Corridor : public TileIndexStrategy {
     }
   }
 
-  bool Threatens(const CellChange& change, const Journey& journey, uint64_t segments) const {
+  bool Threatens(const CellChange& change, const Journey& journey, uint64_t segments) {
     const Path& path = *journey.path;
     const double radius = map().profile(path.profile()).footprint();
     for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
@@ -78,12 +78,24 @@ class Corridor : public TileIndexStrategy {
           return true;
       } else if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius)
                      .Touches(change.cell) &&
-                 IsForTheWorse(map(), change, path.profile(), path.segments()[i])) {
+                 (IsForTheWorse(map(), change, path.profile(), path.segments()[i]) ||
+                  BreaksOtherwise(change, journey, path.segments()[i].end))) {
         return true;
       }
     }
     return false;
   }
+
+  // A path may have come to rely on a floor at another height than it was planned at, or on the
+  // leave that it has to walk out of a blocked cell. Only a sweep can tell.
+  bool BreaksOtherwise(const CellChange& change, const Journey& journey, double end) {
+    if (change.before == map().column(change.cell)) return false;
+    const Verdict verdict = CheckRemainder(map(), *journey.path, journey.progress, sweeper_, end);
+    CountChecks(verdict.cells);
+    return verdict.hazard.has_value();
+  }
+
+  Sweeper sweeper_;
 };
 
 }  // namespace

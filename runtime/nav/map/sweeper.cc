@@ -115,7 +115,11 @@ Sweep Sweeper::Drop(const NavMap& map, ProfileId profile, const Leg& leg) {
   const Gait& gait = map.gait(profile);
   const int32_t ledge_mm = Millimetres(leg.from.z);
   Sweep sweep = Stand(map, profile, leg.to);
-  bool clear = sweep.clear() && ledge_mm - Millimetres(leg.to.z) <= gait.drop_mm;
+  const auto is_open_above = [&](const Mark& mark) {
+    return mark.surface->ceiling_mm >= ledge_mm + gait.height_mm;
+  };
+  bool clear = sweep.clear() && ledge_mm - Millimetres(leg.to.z) <= gait.drop_mm &&
+               std::ranges::all_of(marks_, is_open_above);
 
   marks_.clear();
   stand_in_.floor_mm = ledge_mm;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/nav/following/guard.h"
+#include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
 namespace {
@@ -114,7 +115,10 @@ Disposal Dispatcher::DeliverRoute(const Job& job, const Route& found) {
 Disposal Dispatcher::DeliverNoPath(const Job& job) {
   const AgentId id = job.query.agent;
   // A straight line can pass where no centre of a cell lies.
-  route_ = {{roster_[id].origin()}, {roster_[id].goal}};
+  const Agent& agent = roster_[id];
+  const std::optional<Vec3> end =
+      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  route_ = {{agent.origin()}, {end.value_or(agent.goal)}};
   if (const Disposal offer = OfferRoute(id, job.stamp); offer != Disposal::kRefused) return offer;
   if (CostOfOldPath(id)) {
     roster_[id].hold_at = kInfinity;

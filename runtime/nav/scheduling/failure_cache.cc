@@ -31,9 +31,11 @@ bool FailureCache::Reconsider(AgentId id) {
 
 bool FailureCache::HasRoute(AgentId id) {
   const Agent& agent = roster_[id];
-  if (sweeper_.Probe(map_, agent.profile, {agent.origin(), agent.goal}).clear()) return true;
-  const std::optional<Exit> exit =
-      FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  const Vec3 end =
+      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_)
+          .value_or(agent.goal);
+  if (sweeper_.Probe(map_, agent.profile, {agent.origin(), end}).clear()) return true;
+  const std::optional<Exit> exit = FindExit(map_, agent.profile, end, 0, sweeper_);
   if (!exit) return false;
   const std::optional<Location> entry =
       FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);

@@ -32,7 +32,8 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
   return std::nullopt;
 }
 
-// `point`, or the nearest of a few places within `tolerance` of it where the footprint fits.
+}  // namespace
+
 std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
                                  double tolerance, Sweeper& sweeper) {
   if (sweeper.Stand(map, profile, point).clear()) return point;
@@ -45,8 +46,6 @@ std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper) {

@@ -19,6 +19,10 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
 std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
                                        ProfileId profile, const Vec3& feet);
 
+// `point`, or the nearest of a few places within `tolerance` of it where the footprint fits.
+std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
+                                 double tolerance, Sweeper& sweeper);
+
 struct Exit {
   Location node;
   Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, a place near it.

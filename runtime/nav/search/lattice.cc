@@ -1,16 +1,43 @@
 #include "runtime/nav/search/lattice.h"
 
 namespace foothold::nav {
+namespace {
+
+double FootprintInCells(const NavMap& map, ProfileId profile) {
+  return map.profile(profile).footprint() / map.grid().cell_size;
+}
+
+// How many cells a footprint touches beyond its own, along an axis.
+int CellsTouched(const NavMap& map, ProfileId profile) {
+  return Floor(FootprintInCells(map, profile) + 0.5);
+}
+
+// Whether the floor under a drop's centre line breaks off once, and so has no gap or ledge in it
+// on which the body would come down instead.
+bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, int steps) {
+  const int32_t ledge_mm = map.surface(from)->floor_mm;
+  int32_t last_mm = ledge_mm;
+  int edges = 0;
+  for (Cell cell = from.cell + step; steps > 0; --steps, cell = cell + step) {
+    int32_t floor_mm = -Surface::kSky;
+    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
+      if (floor->floor_mm <= ledge_mm) floor_mm = floor->floor_mm;
+    }
+    edges += std::abs(floor_mm - last_mm) > map.gait(profile).step_mm ? 1 : 0;
+    last_mm = floor_mm;
+  }
+  return edges == 1;
+}
+
+}  // namespace
 
 int Lattice::longest_move() const {
-  if (!drops_) return 1;
-  // The footprint is clear of the edge at both ends.
-  return 2 * Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) + 1;
+  if (!drops_ || CellsTouched(map_, profile_) == 0) return 1;
+  // The footprint is clear of the edge at both ends. That takes most room at 45 degrees.
+  return 2 * (Floor(kDiagonal * FootprintInCells(map_, profile_)) + 1) + 1;
 }
 
-int Lattice::influence() const {
-  return Floor(map_.profile(profile_).footprint() / map_.grid().cell_size + 0.5) + longest_move();
-}
+int Lattice::influence() const { return CellsTouched(map_, profile_) + longest_move(); }
 
 Waypoint Lattice::Arrival(Location from, Location to) const {
   Waypoint arrival = {map_.Centre(to)};
@@ -42,11 +69,14 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
   if (!node.standable || node.CanMove(direction)) return std::nullopt;
   const int32_t below_mm = map_.surface(from)->floor_mm - map_.gait(profile_).step_mm;
   Cell cell = from.cell;
-  for (int steps = longest_move(); steps > 0; --steps) {
+  const int over_square_edge = 2 * CellsTouched(map_, profile_) + 1;
+  for (int steps = 1, longest = longest_move(); steps <= longest; ++steps) {
     cell = cell + kSteps[direction];
     for (int layer = 0; const Surface* floor = map_.surface({cell, layer}); ++layer) {
       const Location to = {cell, layer};
       if (floor->floor_mm >= below_mm || !map_.node(profile_, to).standable) continue;
+      if (steps > over_square_edge && !HasOneEdge(map_, profile_, from, kSteps[direction], steps))
+        continue;
       if (const auto cost =
               sweeper_.Price(map_, profile_, {map_.Centre(from), map_.Centre(to), Travel::kDrop})) {
         return Drop{to, *cost / map_.grid().cell_size};

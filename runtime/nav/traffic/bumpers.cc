@@ -56,6 +56,13 @@ void Bumpers::ForEachIntrusion(AgentId id, Was was, Visit visit) const {
 
 std::span<const AgentId> Bumpers::PutBackIntruders() {
   const auto has_moved = [&](AgentId id) { return street_.roster[id].body.feet != marks_[id]; };
+  const auto closes_in = [&](AgentId id, AgentId other) {
+    const auto depth_at = [&](const Vec3& feet) {
+      return Depth(BodyOf(street_.roster, id), feet, BodyOf(street_.roster, other),
+                   street_.roster[other].body.feet);
+    };
+    return depth_at(street_.roster[id].body.feet) > depth_at(marks_[id]);
+  };
   put_back_.clear();
   suspects_.clear();
   for (AgentId id = 0; id < street_.roster.size(); ++id) {
@@ -67,7 +74,13 @@ std::span<const AgentId> Bumpers::PutBackIntruders() {
     for (const AgentId id : suspects_) {
       ForEachIntrusion(
           id, [&](AgentId agent) { return marks_[agent]; },
-          [&](AgentId other) { intruders_.insert(intruders_.end(), {id, other}); });
+          [&](AgentId other) {
+            // One that is backing off must get away, or a shoved neighbour would pin it for ever.
+            const bool ours = closes_in(id, other);
+            const bool theirs = closes_in(other, id);
+            if (ours || !theirs) intruders_.push_back(id);
+            if (theirs || !ours) intruders_.push_back(other);
+          });
     }
     std::erase_if(intruders_, [&](AgentId id) {
       if (!has_moved(id)) return true;

@@ -122,7 +122,11 @@ bool Detours::GoHome(AgentId id) {
 
 Route Detours::FindOtherRoute(AgentId id) {
   const auto& [path, progress] = street_.roster.journey(id);
-  const double end = NextDropOrLink(*path, progress);
+  double end = NextDropOrLink(*path, progress);
+  // At a ledge whose landing is taken, it may be able to walk the whole way instead.
+  if (end - progress < kSampleStep &&
+      path->segments()[path->SegmentAt(end)].leg.travel == Travel::kDrop)
+    end = path->length();
   if (end <= progress) return {};
   Errand errand = NewErrand(id);
   errand.target = path->PointAt(end);

@@ -43,7 +43,11 @@ void RightOfWay::LookAhead(AgentId id) {
   outlook.idle = way_.empty() ||
                  ((agent.held_by_guard || agent.turned_away) && !street_.conduct[id].detour.path);
   outlook.blocker.reset();
-  if (!outlook.idle) outlook.blocker = street_.reservations.FirstOn(way_, id, street_.QuarryOf(id));
+  if (outlook.idle) return;
+  // A chaser walks up to its quarry, but cannot drop or climb onto it.
+  const bool walks = std::ranges::all_of(
+      way_.stretches(), [](const Stretch& stretch) { return stretch.travel == Travel::kWalk; });
+  outlook.blocker = street_.reservations.FirstOn(way_, id, walks ? street_.QuarryOf(id) : id);
 }
 
 Rank RightOfWay::RankOf(AgentId id) const {
