@@ -9,6 +9,7 @@
 #include "sim/audit/route_finder.h"
 #include "sim/engine/strategies.h"
 #include "sim/oracle/contact_audit.h"
+#include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {
 namespace {
@@ -38,6 +39,8 @@ class ArrivalInspector final : public Inspector {
   void AfterTick() override {
     if (scenery().changed() || map().version() != map_version_) still_since_ = now();
     map_version_ = map().version();
+    planning_ = false;
+    for (nav::AgentId id = 0; id < roster().size(); ++id) planning_ |= AwaitsPlanning(id);
     for (nav::AgentId id = 0; id < roster().size(); ++id) Follow(id);
   }
 
@@ -56,8 +59,12 @@ class ArrivalInspector final : public Inspector {
     std::set<nav::Cell> visited;    // Since its orders or the world last changed.
     double least_left = kInfinity;  // Of its path, since it last came to a new cell.
     Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
-    bool judged = false;            // Since then.
-    bool closed = false;            // It has arrived in the still world, or been excused.
+    Tick planning_ticks = 0;        // Since then, on which anyone waited for a path or a check.
+    Tick hopeless_ticks = 0;        // For which it has held that there is no path.
+    bool excused = false;           // Since it last advanced.
+    bool arrived = false;           // In the still world.
+
+    bool closed() const { return arrived || excused; }
   };
 
   void Follow(nav::AgentId id) {
@@ -69,8 +76,8 @@ class ArrivalInspector final : public Inspector {
     if (orders != own.orders || disturbed || !agent.travelling()) {
       // Only arriving brings a crowd's agent new orders, and it may never stop travelling.
       const bool done_a_trip = static_cast<int>(id) >= spec().agents_size() && own.orders != 0 &&
-                               (orders != own.orders || own.closed) && !disturbed;
-      own = {.orders = orders, .closed = !agent.travelling() || done_a_trip};
+                               (orders != own.orders || own.arrived) && !disturbed;
+      own = {.orders = orders, .arrived = !agent.travelling() || done_a_trip};
     }
     if (!agent.travelling()) return;
     const auto& [path, progress] = roster().journeys()[id];
@@ -79,25 +86,43 @@ class ArrivalInspector final : public Inspector {
         left < own.least_left - ContactAudit::kTolerance) {
       own.least_left = left;
       own.advanced_at = now();
-      own.judged = false;
+      own.planning_ticks = 0;
+      own.excused = false;
+      if (!own.arrived) someone_advanced_at_ = now();
     }
-    // One that has given up, or waits for a flag, is judged soon, since it will do no more.
-    const Tick stalled = now() - own.advanced_at;
-    const bool early =
-        (agent.failure || agent.held_by_guard) && stalled == spec().tick_rate_hz() / 2;
-    if (own.judged || !(early || stalled >= Patience(id))) return;
-    if (const char* excuse = Excuse(id, early)) {
-      NoteIf(true, excuse);
-      own.judged = own.closed = true;
-    } else if (!early) {
-      Fail(Invariant::kAllArrive, id,
-           std::format("has got nowhere for {} ticks in a still world{}", stalled,
-                       agent.failure ? ", and finds no path although there is one" : ""));
-    }
+    own.planning_ticks += planning_ ? 1 : 0;
+    own.hopeless_ticks = agent.failure ? own.hopeless_ticks + 1 : 0;
+    if (!own.excused) Judge(id);
   }
 
-  // Time for every agent to search the whole map a few times, to wait for the others, and for this
-  // one to walk back over all the cells that it has been in.
+  void Judge(nav::AgentId id) {
+    Case& own = cases_[id];
+    const bool gave_up = roster()[id].failure.has_value();
+    // A solid agent may have to wait for one that is slow, but no trip is endless.
+    const bool solid = !spec().navigation().ghost_agents();
+    const Tick since = std::max(own.advanced_at, solid ? someone_advanced_at_ : 0);
+    // One that has given up will do no more, once the map has had a tick to learn of its snags.
+    const bool is_done = own.hopeless_ticks > 2 + spec().tick_rate_hz() / 2;
+    if (!is_done && now() - since < Patience(id)) return;
+    if (const char* excuse = Excuse(id)) {
+      NoteIf(true, excuse);
+      own.excused = true;
+      return;
+    }
+    Fail(Invariant::kAllArrive, id,
+         std::format("has got nowhere for {} ticks in a still world{}", now() - own.advanced_at,
+                     gave_up ? ", and finds no path although there is one" : ""));
+  }
+
+  bool AwaitsPlanning(nav::AgentId id) const {
+    const nav::Agent& agent = roster()[id];
+    return agent.travelling() && !agent.failure &&
+           (!roster().journeys()[id].path || agent.hold_at < kInfinity || agent.held_by_guard ||
+            agent.queued_ticks > 0);
+  }
+
+  // Time to wait for the others, and to walk back over all the cells that it has been in. Planning
+  // adds the time that it takes, up to a few searches of the whole map by every agent.
   Tick Patience(nav::AgentId id) const {
     if (spec().audit().has_patience_ticks()) return spec().audit().patience_ticks();
     const v1::Navigation& budget = spec().navigation();
@@ -110,31 +135,51 @@ class ArrivalInspector final : public Inspector {
     const nav::Profile& profile = roster().profile(id);
     const double walk = 2 * map().grid().cell_size * static_cast<double>(cases_[id].visited.size());
     const double seconds = 10 + walk / profile.speed + profile.speed / profile.body.acceleration;
-    return static_cast<Tick>(planning * roster().size() + seconds * spec().tick_rate_hz() +
-                             4.0 * budget.wait_timeout_ticks());
+    return std::min(cases_[id].planning_ticks, static_cast<Tick>(planning * roster().size())) +
+           static_cast<Tick>(seconds * spec().tick_rate_hz() + 4.0 * budget.wait_timeout_ticks());
   }
 
   // The name of a situation, or null.
-  const char* Excuse(nav::AgentId id, bool early) const {
+  const char* Excuse(nav::AgentId id) const {
     const nav::Agent& agent = roster()[id];
     const bool chases = agent.intent == nav::Intent::kChase;
-    const auto has_route = [&](std::span<const Capsule> others) {
-      return HasRoute(map(), scenery(), agent.profile, agent.body.feet,
-                      chases ? roster()[agent.quarry].body.feet : agent.goal, others);
+    // A chaser takes no notice of its quarry's smallest moves.
+    const Vec3& aim = chases ? roster()[agent.quarry].body.feet : agent.goal;
+    const Passage passage = {agent.profile, agent.origin(),
+                             Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
+                             roster().ArrivalDistance(id)};
+    if (agent.failure) return HasRoute(map(), scenery(), passage) ? nullptr : "calm.cut_off";
+    if (!roster().journeys()[id].path) return nullptr;
+    if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
+      return sound_driver_ ? nullptr : "calm.waits_for_flag";
+    if (spec().navigation().ghost_agents()) return nullptr;
+
+    const auto is_barred_by = [&](bool scripted_only) {
+      std::vector<Capsule> others;
+      for (nav::AgentId other = 0; other < roster().size(); ++other) {
+        if (other != id && roster()[other].intent != nav::Intent::kGone &&
+            !(scripted_only && roster()[other].self_driven()))
+          others.push_back(CapsuleOf(roster(), other));
+      }
+      return std::ranges::any_of(others,
+                                 [&](const Capsule& other) { return IsInTheWay(id, other); }) &&
+             !HasRoute(map(), scenery(), passage, others);
     };
-    if (agent.failure) return has_route({}) ? nullptr : "calm.cut_off";
-    const v1::Navigation& navigation = spec().navigation();
-    if (agent.held_by_guard && !sound_driver_ &&
-        navigation.guard_policy() != v1::Navigation::STOP_AND_REPLAN)
-      return "calm.waits_for_flag";
-    if (early || navigation.ghost_agents()) return nullptr;
-    std::vector<Capsule> others;
-    for (nav::AgentId other = 0; other < roster().size(); ++other) {
-      if (other != id && roster()[other].intent != nav::Intent::kGone &&
-          !(chases && other == agent.quarry))
-        others.push_back(CapsuleOf(roster(), other));
-    }
-    return !has_route(others) && has_route({}) ? "calm.jammed" : nullptr;
+    if (is_barred_by(/*scripted_only=*/true)) return "calm.barred";
+    return is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
+  }
+
+  // Beside the agent or the rest of its path, on the ground plan.
+  bool IsInTheWay(nav::AgentId id, const Capsule& other) const {
+    constexpr double kMargin = 0.5;  // A climb may swing out.
+    const auto& [path, progress] = roster().journeys()[id];
+    const Rect place = {other.feet.xy(), other.feet.xy()};
+    double gap = Distance(roster()[id].body.feet.xy(), other.feet.xy());
+    path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
+      gap = std::min(gap, GapBetween(leg.from.xy(), leg.to.xy(), place));
+      return true;
+    });
+    return gap < roster().profile(id).body.radius + other.radius + kMargin;
   }
 
   Tick last_scheduled_;
@@ -142,6 +187,8 @@ class ArrivalInspector final : public Inspector {
   std::vector<Case> cases_;  // By agent.
   uint64_t map_version_ = 0;
   Tick still_since_ = 0;
+  Tick someone_advanced_at_ = 0;  // Of those whose case is open.
+  bool planning_ = false;         // On this tick.
 };
 
 }  // namespace

@@ -57,7 +57,8 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
     {"restore.mid_fall", "a twin was restored with an agent in the air"},
     {"calm.reached", "a run ended with nothing left to wait for"},
     {"calm.cut_off", "an agent was excused: no route leads to its goal"},
-    {"calm.jammed", "an agent was excused: other agents bar every route"},
+    {"calm.barred", "an agent was excused: scripted agents stand on every route"},
+    {"calm.jammed", "an agent was excused: it and others block each other"},
     {"calm.waits_for_flag", "an agent was excused: it waits for a flag that may never come"},
 };
 

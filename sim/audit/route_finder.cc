@@ -1,6 +1,9 @@
 #include "sim/audit/route_finder.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <numbers>
+#include <optional>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -12,88 +15,186 @@
 namespace foothold::sim {
 namespace {
 
-bool MeetsShape(const Scenery& scenery, const nav::Profile& profile, const Vec3& from,
-                const Vec3& to) {
-  constexpr int kSamples = 32;
-  for (int sample = 1; sample <= kSamples; ++sample) {
-    const Vec3 feet = Lerp(from, to, 1.0 * sample / kSamples);
-    const Capsule body = {feet, profile.footprint(), profile.body.height + profile.body.skin};
-    if (scenery.Nearest(body, -ContactAudit::kTolerance) != nullptr) return true;
-  }
-  return false;
-}
+class Flood {
+ public:
+  Flood(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+        std::span<const Capsule> others)
+      : map_(map),
+        scenery_(scenery),
+        passage_(passage),
+        others_(others),
+        profile_(map.profile(passage.profile)),
+        finder_(map) {}
 
-// From the nearest.
-std::vector<nav::Cell> CellsAround(const nav::Grid& grid, Vec2 point) {
-  const nav::Cell own = grid.CellAt(point);
-  std::vector<nav::Cell> cells;
-  nav::CellRect{own, own}.Grown(1).ForEach([&](nav::Cell cell) { cells.push_back(cell); });
-  std::ranges::sort(cells, {}, [&](nav::Cell cell) {
-    return std::tuple(cell != own, Distance(point, grid.Centre(cell)), cell);
-  });
-  return cells;
-}
+  // The goal, or else the places near it where the footprint fits.
+  std::vector<Vec3> Ends() {
+    if (Fits(passage_.goal)) return {passage_.goal};
+    std::vector<Vec3> ends;
+    for (const double share : {0.3, 0.6, 0.95}) {
+      for (const nav::Cell step : nav::kSteps) {
+        const Vec3 heading = Normalized(Vec3{1.0 * step.x, 1.0 * step.y, 0});
+        const Vec3 place = passage_.goal + heading * (share * passage_.tolerance);
+        if (Fits(place)) ends.push_back(place);
+      }
+    }
+    return ends;
+  }
+
+  bool Reaches(const Vec3& end) {
+    if (CanSetOut(passage_.start, end) && !MeetsOthers(passage_.start, end)) return true;
+    const std::optional<nav::Location> last = NearestCentre(end);
+    if (!last || MeetsOthers(map_.Centre(*last), end)) return false;
+    if (const auto first = reached_.empty() ? NearestCentre(passage_.start) : std::nullopt)
+      Enter(passage_.start, *first);
+    while (!open_.empty() && !HasReached(*last)) {
+      const nav::Location at = open_.back();
+      open_.pop_back();
+      Spread(at);
+    }
+    return HasReached(*last);
+  }
+
+ private:
+  bool Fits(const Vec3& feet) {
+    return map_.grid().Contains(map_.grid().CellAt(feet.xy())) &&
+           finder_.CanStandAt(passage_.profile, feet);
+  }
+  bool IsClear(const nav::Leg& leg) {
+    return Fits(leg.to) && !finder_.FirstBlocked(passage_.profile, leg);
+  }
+  bool CanSetOut(const Vec3& from, const Vec3& to) {
+    return IsClear({from, to}) && (Fits(from) || !MeetsShape(from, to));
+  }
+
+  // Whether test(body) holds anywhere on the way.
+  template <typename Test>
+  bool Anywhere(const Vec3& from, const Vec3& to, Test test) const {
+    constexpr double kSampleStep = 0.02;
+    const int samples = nav::Floor(Distance(from, to) / kSampleStep) + 1;
+    for (int sample = 1; sample <= samples; ++sample) {
+      if (test(Capsule{Lerp(from, to, 1.0 * sample / samples), profile_.footprint(),
+                       profile_.body.height + profile_.body.skin}))
+        return true;
+    }
+    return false;
+  }
+
+  bool MeetsShape(const Vec3& from, const Vec3& to) const {
+    return Anywhere(from, to, [&](const Capsule& body) {
+      return scenery_.Nearest(body, -ContactAudit::kTolerance) != nullptr;
+    });
+  }
+
+  // Agents give each other the room of upright cylinders. It may leave one that it starts beside.
+  bool MeetsOthers(const Vec3& from, const Vec3& to) const {
+    constexpr double kElbowRoom = 0.05;
+    return std::ranges::any_of(others_, [&](const Capsule& other) {
+      const double least = std::min(profile_.body.radius + other.radius + kElbowRoom,
+                                    Distance(from.xy(), other.feet.xy()));
+      return Anywhere(from, to, [&](const Capsule& body) {
+        return body.feet.z < other.feet.z + other.height &&
+               other.feet.z < body.feet.z + body.height &&
+               Distance(body.feet.xy(), other.feet.xy()) < least;
+      });
+    });
+  }
+
+  // Of those that can be walked to, that of its own cell or else the nearest.
+  std::optional<nav::Location> NearestCentre(const Vec3& point) {
+    const nav::Cell own = map_.grid().CellAt(point.xy());
+    const int reach = nav::Floor(profile_.footprint() / map_.grid().cell_size) + 2;
+    std::vector<std::tuple<bool, double, nav::Cell, int>> nearby;
+    map_.grid().Clip(nav::CellRect{own, own}.Grown(reach)).ForEach([&](nav::Cell cell) {
+      for (int layer = 0; map_.surface({cell, layer}) != nullptr; ++layer)
+        nearby.emplace_back(cell != own, Distance(point, map_.Centre({cell, layer})), cell, layer);
+    });
+    std::ranges::sort(nearby);
+    for (const auto& [other_cell, distance, cell, layer] : nearby) {
+      if (CanSetOut(point, map_.Centre({cell, layer}))) return nav::Location{cell, layer};
+    }
+    return std::nullopt;
+  }
+
+  bool HasReached(nav::Location at) const { return reached_.contains({at.cell, at.layer}); }
+  void Enter(const Vec3& from, nav::Location at) {
+    if (!MeetsOthers(from, map_.Centre(at)) && reached_.emplace(at.cell, at.layer).second)
+      open_.push_back(at);
+  }
+
+  void Spread(nav::Location at) {
+    const Vec3 centre = map_.Centre(at);
+    for (int side = 0; side < nav::kDirections; side += 2) {
+      const nav::Cell step = nav::kSteps[side];
+      for (nav::Location next = {at.cell + step}; map_.surface(next) != nullptr; ++next.layer) {
+        if (!HasReached(next) && IsClear({centre, map_.Centre(next)})) Enter(centre, next);
+      }
+      // Those who go round others take no drop and no link.
+      if (const auto landing = others_.empty() ? Landing(at, step) : std::nullopt)
+        Enter(centre, *landing);
+    }
+    for (const nav::SharedLink& link : map_.LinksFrom(at.cell)) {
+      if (others_.empty() && link->profile == passage_.profile && link->from == at)
+        Enter(centre, link->to);
+    }
+  }
+
+  // Where no walk leads on: the nearest lower centre ahead, if a single edge lies between, and no
+  // more ground than keeps the footprint clear of an edge at 45 degrees.
+  std::optional<nav::Location> Landing(nav::Location at, nav::Cell step) {
+    const nav::Gait& gait = map_.gait(passage_.profile);
+    if (gait.drop_mm <= gait.step_mm) return std::nullopt;
+    const double radius = profile_.footprint() / map_.grid().cell_size;
+    const int margin = radius < 0.5 ? 0 : nav::Floor(std::numbers::sqrt2 * radius) + 1;
+    const Vec3 ledge = map_.Centre(at);
+    const int32_t ledge_mm = map_.surface(at)->floor_mm;
+    int32_t last_mm = ledge_mm;
+    nav::Cell cell = at.cell;
+    for (int steps = 0, edges = 0; steps <= 2 * margin; ++steps) {
+      cell = cell + step;
+      nav::Location under = {cell, -1};
+      while (const nav::Surface* floor = map_.surface({cell, under.layer + 1})) {
+        if (floor->floor_mm > ledge_mm) break;
+        ++under.layer;
+      }
+      if (under.layer < 0) break;
+      const int32_t floor_mm = map_.surface(under)->floor_mm;
+      if (std::abs(floor_mm - std::exchange(last_mm, floor_mm)) > gait.step_mm && ++edges > 1)
+        break;
+      if (floor_mm >= ledge_mm - gait.step_mm ||
+          !IsClear({ledge, map_.Centre(under), nav::Travel::kDrop}))
+        continue;
+      if (edges == 1 && !CanWalk(ledge, at.cell + step)) return under;
+      break;
+    }
+    return std::nullopt;
+  }
+
+  bool CanWalk(const Vec3& from, nav::Cell cell) {
+    for (nav::Location to = {cell}; map_.surface(to) != nullptr; ++to.layer) {
+      if (IsClear({from, map_.Centre(to)})) return true;
+    }
+    return false;
+  }
+
+  const nav::NavMap& map_;
+  const Scenery& scenery_;
+  Passage passage_;
+  std::span<const Capsule> others_;
+  const nav::Profile& profile_;
+  HazardFinder finder_;
+  std::set<std::pair<nav::Cell, int>> reached_;
+  std::vector<nav::Location> open_;
+};
 
 }  // namespace
 
-bool HasRoute(const nav::NavMap& map, const Scenery& scenery, nav::ProfileId profile,
-              const Vec3& start, const Vec3& goal, std::span<const Capsule> others) {
-  const nav::Grid& grid = map.grid();
-  const nav::Profile& body = map.profile(profile);
-  HazardFinder finder(map);
-  const auto is_crowded = [&](const Vec3& feet) {
-    return std::ranges::any_of(others, [&](const Capsule& other) {
-      return OverlapDepth({feet, body.footprint(), body.body.height}, other) > -grid.cell_size;
-    });
-  };
-  if (!grid.Contains(grid.CellAt(start.xy())) || !grid.Contains(grid.CellAt(goal.xy())) ||
-      !finder.CanStandAt(profile, goal) || is_crowded(goal))
-    return false;
-
-  std::set<std::pair<nav::Cell, int>> reached;
-  std::vector<nav::Location> open;
-  const auto enter = [&](nav::Location at, const auto& is_clear) {
-    if (reached.contains({at.cell, at.layer})) return;
-    const Vec3 centre = map.Centre(at);
-    if (!finder.CanStandAt(profile, centre) || is_crowded(centre) || !is_clear(centre)) return;
-    reached.emplace(at.cell, at.layer);
-    open.push_back(at);
-  };
-  const auto walk = [&](const Vec3& from, nav::Cell cell, bool from_blocked_cells) {
-    for (int layer = 0; map.surface({cell, layer}) != nullptr; ++layer) {
-      enter({cell, layer}, [&](const Vec3& to) {
-        return !finder.FirstBlocked(profile, {from, to}) &&
-               !(from_blocked_cells && MeetsShape(scenery, body, from, to));
-      });
-    }
-  };
-
-  // Enters the nearest centre that can be walked to from `point`, if there is one.
-  const auto join = [&](const Vec3& point) {
-    const size_t before = open.size();
-    const bool fits = finder.CanStandAt(profile, point);
-    for (const nav::Cell cell : CellsAround(grid, point.xy())) {
-      if (open.size() == before) walk(point, cell, !fits);
-    }
-    return open.size() > before;
-  };
-  if (!join(goal)) return false;
-  const nav::Location last = open.back();
-  open.clear();
-  reached.clear();
-  join(start);
-  while (!open.empty()) {
-    const nav::Location at = open.back();
-    open.pop_back();
-    if (at == last) return true;
-    for (int side = 0; side < nav::kDirections; side += 2)
-      walk(map.Centre(at), at.cell + nav::kSteps[side], false);
-    for (const nav::SharedLink& link : map.LinksFrom(at.cell)) {
-      if (link->profile == profile && link->from == at)
-        enter(link->to, [](const Vec3&) { return true; });
-    }
-  }
-  return false;
+bool HasRoute(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+              std::span<const Capsule> others) {
+  if (!map.grid().Contains(map.grid().CellAt(passage.start.xy()))) return false;
+  Flood flood(map, scenery, passage, others);
+  const std::vector<Vec3> ends = flood.Ends();
+  return !ends.empty() &&
+         std::ranges::all_of(ends, [&](const Vec3& end) { return flood.Reaches(end); });
 }
 
 }  // namespace foothold::sim

@@ -10,12 +10,20 @@
 
 namespace foothold::sim {
 
-// A route leads from `start` straight to the nearest centre that it can, on from centre to centre
-// over the sides of cells or over links, and to `goal` from the centre nearest to that. It takes no
-// drop, and keeps a cell's width clear of `others`. A start on blocked cells must also be left
-// without meeting a shape.
-bool HasRoute(const nav::NavMap& map, const Scenery& scenery, nav::ProfileId profile,
-              const Vec3& start, const Vec3& goal, std::span<const Capsule> others = {});
+struct Passage {
+  nav::ProfileId profile = 0;
+  Vec3 start;
+  Vec3 goal;
+  double tolerance = 0;  // How near to the goal it must end.
+};
+
+// A route is a straight walk, or leads from the start straight to the nearest centre that it can,
+// on over the sides of cells, drops and links, and to the goal from the centre nearest to that. It
+// keeps clear of `others`. A start on blocked cells must also be left without meeting a shape.
+// Where the footprint fits only near the goal, an agent may make for any such place, so there must
+// be a route to each.
+bool HasRoute(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+              std::span<const Capsule> others = {});
 
 }  // namespace foothold::sim
 

@@ -60,6 +60,11 @@ std::string SoakText(const SoakReport& report) {
       std::format("Reached {} of {} rare situations.{}", report.situations.size() - never.size(),
                   report.situations.size(),
                   never.empty() ? "" : " Never reached: " + reports::Join(never, ", ") + "."));
+  const uint64_t judged = report.failures.size() + report.situations.at("calm.reached").seeds;
+  if (report.seeds > judged) {
+    text +=
+        reports::Counted(report.seeds - judged, "seed") + " ran out of time before all was calm.\n";
+  }
   text += reports::Counted(report.seeds, "seed");
   if (report.first_seed)
     text += std::format(" from {} to {}", *report.first_seed, *report.last_seed);

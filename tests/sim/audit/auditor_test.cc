@@ -195,7 +195,7 @@ std::vector<Fault> FaultsOfClimbingSavingAndArriving() {
          yard.roster()[0].failure = {yard.simulation->world().map().version(), yard.body(0).feet,
                                      1};
        },
-       3000},
+       80},
   };
 }
 
@@ -238,6 +238,40 @@ TEST(Auditor, ExcusesOnlyAGoalThatIsCutOff) {
   EXPECT_THAT(yard.auditor.findings().situations, testing::Contains("calm.cut_off"));
 }
 
+// The audit's findings for "a", which sets out along a corridor that "b" stands in.
+Findings InACorridor(
+    const std::vector<std::string>& overrides,
+    const std::function<void(nav::Agent&)>& tamper = [](nav::Agent&) {}) {
+  const scenarios::Scenario scenario = ScenarioOf(R"(
+    tick_rate_hz: 10 max_ticks: 400 navigation { wait_timeout_ticks: 5 }
+    world { grid { rows: "........." } }
+    agents { name: "a" start { x: 0.5 y: 0.5 } goal { x: 8.5 y: 0.5 } }
+    agents { name: "b" start { x: 6.5 y: 0.5 } })",
+                                                  overrides);
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  Auditor auditor(scenario, RunOptions::Of(scenario.spec), *simulation);
+  while (!simulation->finished() && !auditor.findings().violation) {
+    auditor.Step();
+    tamper(Tamper(simulation->navigator().roster())[0]);
+  }
+  return auditor.findings();
+}
+
+TEST(Auditor, ExcusesASolidAgentOnlyIfAnotherIsInItsWay) {
+  const Findings jammed = InACorridor({});
+  EXPECT_FALSE(jammed.violation);
+  EXPECT_THAT(jammed.situations, testing::Contains("calm.jammed"));
+  const Findings barred = InACorridor({"agents[1].script={ steps { walk {} } }"});
+  EXPECT_FALSE(barred.violation);
+  EXPECT_THAT(barred.situations, testing::Contains("calm.barred"));
+
+  // "b" stands just behind the goal, and "a" is stuck for another reason.
+  const Findings stuck =
+      InACorridor({"agents[0].goal.x=5.5"}, [](nav::Agent& agent) { agent.hold_at = 1; });
+  ASSERT_TRUE(stuck.violation);
+  EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
+}
+
 TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
   const scenarios::Scenario scenario = ScenarioOf(R"(
     world { grid { rows: [".....#.....", ".....#.....", "...........", ".....#.....", ".....#....."] } }
@@ -248,13 +282,37 @@ TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
   const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
   const auto has_route = [&](nav::ProfileId profile, const Vec3& goal,
                              const std::vector<Capsule>& others = {}) {
-    return HasRoute(simulation->world().map(), scenery, profile, {1.5, 1.5, 0}, goal, others);
+    return HasRoute(simulation->world().map(), scenery, {profile, {1.5, 1.5, 0}, goal, 0.1},
+                    others);
   };
   EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}));
   EXPECT_FALSE(has_route(0, {5.5, 0.5, 3}));
   EXPECT_FALSE(has_route(0, {9.5, 1.5, 0}, {{{5.5, 2.5, 0}, 0.3, 1.8}}));
   EXPECT_TRUE(has_route(1, {3.5, 3.5, 0}));
   EXPECT_FALSE(has_route(1, {9.5, 1.5, 0}));
+  // The footprint has a radius of 0.32, and must come within 0.1 of the goal.
+  EXPECT_TRUE(has_route(0, {6.25, 0.5, 0}));
+  EXPECT_FALSE(has_route(0, {6.2, 0.5, 0}));
+  // Someone beside the way is no bar.
+  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}, {{{4.5, 3.2, 0}, 0.3, 1.8}}));
+}
+
+TEST(RouteFinder, TakesTheDropsThatTheProfileAllows) {
+  const scenarios::Scenario scenario = ScenarioOf(R"(
+    world { grid { wall_height: 1 rows: "##..." } }
+    profiles { name: "bold" max_drop: 1 }
+    profiles { name: "shy" max_drop: 0.9 }
+    agents { name: "a" profile: "bold" start { x: 3.5 y: 0.5 } }
+    agents { name: "b" profile: "shy" start { x: 4.5 y: 0.5 } })");
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const auto has_route = [&](nav::AgentId agent, const Vec3& start, const Vec3& goal) {
+    return HasRoute(simulation->world().map(), scenery,
+                    {simulation->navigator().roster()[agent].profile, start, goal});
+  };
+  EXPECT_TRUE(has_route(0, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
+  EXPECT_FALSE(has_route(0, {4.5, 0.5, 0}, {0.5, 0.5, 1}));
+  EXPECT_FALSE(has_route(1, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
 }
 
 TEST(Auditor, TheManualStatesEveryInvariant) {

@@ -100,6 +100,16 @@ TEST(Soak, AFailureComesWithTheCommandThatRepeatsIt) {
   EXPECT_EQ(json["never_reached"].size(), Catalogue().size() - 1);
 }
 
+TEST(Soak, SaysHowManySeedsNeverCameToRest) {
+  const auto short_at_four = [](uint64_t seed, int attempt) {
+    Specimen specimen = ImpatientAtTwo(seed, attempt);
+    if (seed == 4) specimen.spec.set_max_ticks(5);
+    return specimen;
+  };
+  EXPECT_THAT(SoakText(*Soak({.first_seed = 3, .seeds = 3, .generate = short_at_four})),
+              HasSubstr("\n1 seed ran out of time before all was calm.\n"));
+}
+
 TEST(Soak, StopsWhenTimeRunsOut) {
   int asked = 0;
   const SoakReport report = *Soak({.first_seed = 3,
