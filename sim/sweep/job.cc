@@ -106,6 +106,7 @@ void JobOutcome::Persist(Archive& archive) {
   archive.Require(run.status >= RunStatus::kOk && run.status < RunStatus::kMissing, "no status");
   PersistMetrics(archive, run.metrics);
   std::vector<std::string> shadows;
+  shadows.reserve(run.shadow.size());
   for (const auto& [name, metrics] : run.shadow) shadows.push_back(name);
   archive.Field("shadows", shadows);
   for (const std::string& name : shadows) PersistMetrics(archive, run.shadow[name]);

@@ -48,6 +48,7 @@ TEST_F(StudyFile, CrossesFactorsAndLeavesOutExclusions) {
       exclude { level: ['n=1', 'n=2', 'r=REPAIR'] }
       exclude { scenario: 'b' level: 'n=3' })");
   std::vector<std::string> conditions;
+  conditions.reserve(study.conditions.size());
   for (const auto& condition : study.conditions)
     conditions.push_back(ConditionInWords(study, condition));
   EXPECT_THAT(conditions, ElementsAre("a, n=1, r=REPLAN", "a, n=2, r=REPLAN", "a, n=3, r=REPLAN",

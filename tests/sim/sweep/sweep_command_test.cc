@@ -113,16 +113,21 @@ TEST_F(SweepCommand, ResumesAfterKillAndKeepsASecondSweepOut) {
 
 TEST_F(SweepCommand, ResumesAfterAFullDisk) {
   RunReference(kSmallStudy);
-  for (const rlim_t bytes : {3000, 9000}) {
-    const Outcome outcome = Running(lab_.path(), kSweepToOut, [&] {
-                              const rlimit limit = {bytes, bytes};
-                              setrlimit(RLIMIT_FSIZE, &limit);
-                            }).Wait();
+  const auto sweep_within = [&](rlim_t bytes) {
+    const rlimit limit = {bytes, bytes};
+    const Outcome outcome =
+        Running(lab_.path(), kSweepToOut, [&] { setrlimit(RLIMIT_FSIZE, &limit); }).Wait();
     EXPECT_EQ(outcome.status, 3);
-    EXPECT_THAT(outcome.err, HasSubstr("journal: cannot write the file: file too large"));
+    return outcome.err;
+  };
+  for (const rlim_t bytes : {3000, 9000}) {
+    EXPECT_THAT(sweep_within(bytes), HasSubstr("journal: cannot write the file: file too large"));
     EXPECT_EQ(fs::file_size(lab_.path() / "out/journal"), bytes);
   }
   ExpectToResume();
+  // With all the runs done, it is the results that do not fit. The old ones stay.
+  EXPECT_THAT(sweep_within(9000), HasSubstr("file too large"));
+  EXPECT_THAT(lab_.Differences("whole", "out"), IsEmpty());
 }
 
 TEST_F(SweepCommand, ResumesFromAJournalThatWasCut) {

@@ -85,8 +85,8 @@ TEST(SweepPlanning, RunsOnceWhatAFactorDoesNotAffect) {
   const SweepPlan plan = *PlanSweep(lab.WriteStudy(R"(
       strategies: ['world', 'chunk', 'chunk:size=16', 'none']
       factors { field: 'chunk:size' numbers: [4, 8, 16] })"));
-  std::vector<std::string> drivers;
-  for (const SweepPlan::Recipe& recipe : plan.recipes) drivers.push_back(recipe.driver);
+  std::vector<std::string> drivers(plan.recipes.size());
+  std::ranges::transform(plan.recipes, drivers.begin(), &SweepPlan::Recipe::driver);
   EXPECT_THAT(drivers, ElementsAre("none", "world", "chunk:size=4", "chunk", "chunk:size=8"));
   EXPECT_EQ(plan.runs(), 50);
 }
