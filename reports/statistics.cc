@@ -30,6 +30,17 @@ bool IsConstant(std::span<const double> values) {
   return std::ranges::all_of(values, [&](double v) { return EqualButForRounding(v, values[0]); });
 }
 
+// Values that cancel give exactly 0, and not what rounding leaves of them. Requires a value.
+double Average(std::span<const double> values) {
+  double sum = 0;
+  double size = 0;
+  for (const double value : values) {
+    sum += value;
+    size += std::abs(value);
+  }
+  return WithoutResidue(sum, size) / static_cast<double>(values.size());
+}
+
 struct Moments {
   double mean;
   double standard_error;
@@ -38,7 +49,7 @@ struct Moments {
 // Requires two values.
 Moments MomentsOf(std::span<const double> values) {
   const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+  const double mean = Average(values);
   double squares = 0;
   for (const double value : values) squares += (value - mean) * (value - mean);
   return {mean, std::sqrt(squares / (count - 1) / count)};
@@ -149,7 +160,7 @@ Difference Judged(const Sample& differences, const Significance& test, IntervalM
 }  // namespace
 
 IntervalMethod AffordableMethod(size_t intervals, size_t seeds) {
-  constexpr double kMostDraws = 4e8;
+  constexpr double kMostDraws = 2.5e8;
   constexpr size_t kSortingCost = 12;  // In draws a resample.
   const double draws =
       static_cast<double>(intervals) * static_cast<double>((seeds + kSortingCost) * kResamples);
@@ -171,7 +182,7 @@ Estimate EstimateMean(const Sample& sample, IntervalMethod method) {
 std::optional<double> MeanOf(const Sample& sample) {
   const std::vector<double> values = Present(sample);
   if (values.empty()) return std::nullopt;
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return Average(values);
 }
 
 Estimate Bounded(Estimate estimate, bool never_negative, bool is_share) {
@@ -185,6 +196,8 @@ bool EqualButForRounding(double a, double b) {
   return std::abs(a - b) <=
          kAbsoluteRounding + kRelativeRounding * std::max(std::abs(a), std::abs(b));
 }
+
+double WithoutResidue(double sum, double size) { return std::abs(sum) <= 1e-12 * size ? 0 : sum; }
 
 Sample Minus(const Sample& a, const Sample& b) {
   FOOTHOLD_CHECK(a.size() == b.size(), "paired samples have one length");

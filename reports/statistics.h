@@ -51,6 +51,9 @@ Estimate Bounded(Estimate estimate, bool never_negative, bool is_share);
 
 bool EqualButForRounding(double a, double b);
 
+// `sum`, or 0 if it is only what rounding leaves of terms whose sizes add up to `size`.
+double WithoutResidue(double sum, double size);
+
 // Seed by seed, where both have a value. Values that differ only by rounding give exactly 0.
 // Requires samples of one length.
 Sample Minus(const Sample& a, const Sample& b);

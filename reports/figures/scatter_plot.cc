@@ -56,20 +56,19 @@ std::string Grid(const ScatterPlot& plot, const Axes& axes) {
          SvgUprightText({12, centre.y}, axes.y.Title(plot.y_title));
 }
 
-// Nothing lies below or to the left of these steps.
-std::string FrontSteps(std::span<const Point> points, const Axes& axes) {
+// Nothing lies below or to the left of these steps, which are boxes without thickness.
+std::vector<Rect> FrontSteps(std::span<const Point> points, const Axes& axes) {
   std::vector<Vec2> front;
   for (const Point& point : points) {
     if (point.on_front) front.push_back(axes.At(point));
   }
   std::ranges::sort(front, {}, [](Vec2 at) { return std::pair(at.x, at.y); });
-  std::string svg;
+  std::vector<Rect> steps;
   for (size_t i = 1; i < front.size(); ++i) {
     const Vec2 corner = {front[i].x, front[i - 1].y};
-    svg += SvgLine(front[i - 1], corner, Ink::kFaint, 1.2) +
-           SvgLine(corner, front[i], Ink::kFaint, 1.2);
+    steps.insert(steps.end(), {Rect{front[i - 1], corner}, Rect{corner, front[i]}});
   }
-  return svg;
+  return steps;
 }
 
 // Each as a box without thickness.
@@ -144,8 +143,9 @@ std::string Labels(std::span<const Cluster> clusters, std::vector<Rect> marks) {
 Svg Draw(const ScatterPlot& plot) {
   const Axes axes{Axis(ExtentAlong(plot.points, &Point::x), kData.min.x, kData.max.x),
                   Axis(ExtentAlong(plot.points, &Point::y), kData.max.y, kData.min.y)};
-  std::string svg = Grid(plot, axes) + FrontSteps(plot.points, axes);
-  std::vector<Rect> bars;
+  std::string svg = Grid(plot, axes);
+  std::vector<Rect> bars = FrontSteps(plot.points, axes);
+  for (const Rect& step : bars) svg += SvgLine(step.min, step.max, Ink::kFaint, 1.2);
   for (const Point& point : plot.points) {
     for (const Rect& bar : IntervalBars(point, axes)) {
       svg += InStyle(point.style, SvgLine(bar.min, bar.max, Ink::kSeries, 1.2));

@@ -14,6 +14,8 @@
 namespace foothold::reports {
 namespace {
 
+constexpr size_t kMostInHeadline = 3;
+
 enum class Standing { kBetter, kWorse, kUnclear, kNotCompared };
 
 Standing StandingOf(const StudyAnalysis& analysis, size_t strategy, Metric metric) {
@@ -61,8 +63,11 @@ std::string MainClause(const StudyAnalysis& analysis) {
     const bool at_a_price = std::ranges::any_of(better, [&](size_t strategy) {
       return StandingOf(analysis, strategy, "arrival_rate") == Standing::kWorse;
     });
-    return std::format("on {}, {} clearly better than the baseline {}{}", metric,
-                       NamesAre(analysis, better), baseline,
+    const std::string who = better.size() <= kMostInHeadline
+                                ? NamesAre(analysis, better)
+                                : std::format("{} strategies, led by {}, are", better.size(),
+                                              analysis.Name(better.front()));
+    return std::format("on {}, {} clearly better than the baseline {}{}", metric, who, baseline,
                        at_a_price ? ", but not without fewer arrivals" : "");
   }
   if (those(Standing::kWorse).empty())
@@ -82,6 +87,25 @@ std::string SweepHeadline(const StudyAnalysis& analysis) {
   return text;
 }
 
+// A strategy that flags nothing has no false alarms, so a win is told with what it costs.
+void AddPrices(const StudyAnalysis& analysis, std::span<const size_t> winners,
+               std::vector<std::string>& sentences) {
+  std::map<std::vector<size_t>, std::vector<std::string>> metrics_by_losers;
+  for (const Metric metric : kOutcomeColumns) {
+    std::vector<size_t> losers(winners.begin(), winners.end());
+    std::erase_if(losers,
+                  [&](size_t s) { return StandingOf(analysis, s, metric) != Standing::kWorse; });
+    if (!losers.empty() && metric != Metric("arrival_rate"))
+      metrics_by_losers[losers].push_back(MetricLabel(metric));
+  }
+  std::vector<std::string> clauses;
+  clauses.reserve(metrics_by_losers.size());
+  for (const auto& [losers, labels] : metrics_by_losers)
+    clauses.push_back(
+        std::format("{} clearly worse on {}", NamesAre(analysis, losers), ListInWords(labels)));
+  if (!clauses.empty()) sentences.push_back("But " + Join(clauses, "; ") + ".");
+}
+
 void AddStandings(const StudyAnalysis& analysis, std::vector<std::string>& sentences) {
   const Metric metric = analysis.primary;
   const auto those = [&](Standing standing) { return ThoseWith(analysis, metric, standing); };
@@ -96,6 +120,10 @@ void AddStandings(const StudyAnalysis& analysis, std::vector<std::string>& sente
         "With {} the difference is {} {}, from the baseline's {}.", analysis.Name(better.front()),
         DifferenceText(metric, lead.mean), DifferenceIntervalText(metric, lead),
         MetricText(metric, analysis.overall.Mean(analysis.reference, metric).mean)));
+    if (better.size() > kMostInHeadline)
+      sentences.push_back(
+          std::format("Also better: {}.", NamesOf(analysis, std::span(better).subspan(1))));
+    AddPrices(analysis, better, sentences);
   }
   if (!worse.empty())
     sentences.push_back(

@@ -187,6 +187,22 @@ void AnalyseComparison(const StudyRuns& study, StudyAnalysis& analysis) {
   }
 }
 
+// On the primary metric, and in a tie on the other tested ones.
+std::vector<size_t> OrderByMeans(const StudyAnalysis& analysis, size_t strategies) {
+  std::vector<std::vector<double>> badness(strategies);
+  for (size_t strategy = 0; strategy < strategies; ++strategy) {
+    const auto add = [&](Metric metric) {
+      badness[strategy].push_back(Badness(metric, analysis.overall.Mean(strategy, metric).mean));
+    };
+    add(analysis.primary);
+    std::ranges::for_each(analysis.tested, add);
+  }
+  std::vector<size_t> order(strategies);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, [&](size_t a, size_t b) { return badness[a] < badness[b]; });
+  return order;
+}
+
 void AnalyseSweep(std::span<const Setting> settings, std::span<const Ladder> ladders,
                   StudyAnalysis& analysis) {
   const size_t strategies = analysis.first_runs().strategies.size();
@@ -207,11 +223,7 @@ void AnalyseSweep(std::span<const Setting> settings, std::span<const Ladder> lad
 
   analysis.overall = Overall(analysis, settings, metrics);
   analysis.cpu_seconds = CpuSeconds(settings, analysis.method);
-  analysis.order.resize(strategies);
-  std::iota(analysis.order.begin(), analysis.order.end(), 0);
-  const std::vector<Estimate> means = MeansOf(analysis.overall, analysis.primary);
-  std::ranges::stable_sort(analysis.order, {},
-                           [&](size_t s) { return Badness(analysis.primary, means[s].mean); });
+  analysis.order = OrderByMeans(analysis, strategies);
   analysis.drawn = analysis.Best(kMostDrawn);
   analysis.families = FamilySlices(analysis, families);
   for (const Ladder& ladder : ladders) analysis.curves.push_back(CurveAlong(analysis, ladder));

@@ -47,7 +47,7 @@ void KeepCommonTo(std::span<Grid* const> grids) {
 // Adds a setting to the seeds that `sums` has. A gap counts as the setting's mean, and the other
 // values are spread out to make up for that, so that the standard error stays that of its own
 // seeds.
-void AddSetting(const Sample& setting, Sample& sums) {
+void AddSetting(const Sample& setting, Sample& sums, std::vector<double>& sizes) {
   const auto own = static_cast<double>(CountValues(setting));
   const auto all = static_cast<double>(CountValues(sums));
   double mean = 0;
@@ -56,8 +56,10 @@ void AddSetting(const Sample& setting, Sample& sums) {
   const double spread = own < 2 ? 0 : std::sqrt(all * (all - 1) / (own * (own - 1)));
   for (size_t seed = 0; seed < sums.size(); ++seed) {
     if (!sums[seed]) continue;
-    *sums[seed] +=
+    const double value =
         own == all ? *setting[seed] : mean + spread * (setting[seed].value_or(mean) - mean);
+    *sums[seed] += value;
+    sizes[seed] += std::abs(value);
   }
 }
 
@@ -81,9 +83,11 @@ Pooled Pool(const Grid& grid) {
     }
   }
   coverage.settings = used.size();
-  for (const Sample* setting : used) AddSetting(*setting, pooled.by_seed);
-  for (std::optional<double>& sum : pooled.by_seed) {
-    if (sum) *sum /= static_cast<double>(used.size());
+  std::vector<double> sizes(pooled.by_seed.size());
+  for (const Sample* setting : used) AddSetting(*setting, pooled.by_seed, sizes);
+  for (size_t seed = 0; seed < sizes.size(); ++seed) {
+    std::optional<double>& sum = pooled.by_seed[seed];
+    if (sum) sum = WithoutResidue(*sum, sizes[seed]) / static_cast<double>(used.size());
   }
   return pooled;
 }

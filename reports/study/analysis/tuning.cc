@@ -87,7 +87,7 @@ class Contest {
   const Levels& winner() const { return left_.front()->levels; }
   std::string Reason() const {
     if (!any_run_) return "not tuned: no tuning run is to hand";
-    return left_.size() == 1 ? reason_ : "a tie on everything: listed first";
+    return left_.size() == 1 ? reason_ : "a tie: the first is taken";
   }
 
  private:

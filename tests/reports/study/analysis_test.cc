@@ -51,6 +51,18 @@ TEST(StudyFindingTest, AWinnerThatArrivesLessIsNotPraisedPlainly) {
       HasSubstr("but not without fewer arrivals. Agents arrive clearly less often with other."));
 }
 
+TEST(StudyFindingTest, AWinIsToldWithItsPrice) {
+  StudyRuns study = LevelStudy({.strategies = {"base", "blind", "a", "b", "c"}});
+  study.primary_metric = Metric("false_alarms");
+  Plant(study, "false_alarms", [](const RunPlace& at) { return at.strategy == 0 ? 50 : 0; });
+  Plant(study, "missed", [](const RunPlace& at) { return at.strategy == 1 ? 9 : 0; });
+  EXPECT_THAT(FindingOf(study),
+              testing::StartsWith("On false alarms, 4 strategies, led by a, are clearly better"));
+  EXPECT_THAT(
+      FindingOf(study),
+      testing::EndsWith("Also better: b, c and blind. But blind is clearly worse on misses."));
+}
+
 TEST(StudyFindingTest, ClaimsNothingWithoutEvidence) {
   EXPECT_THAT(FindingOf(LevelStudy({.seeds = 1})), HasSubstr("One seed cannot"));
   EXPECT_THAT(FindingOf(LevelStudy({.strategies = {"a"}})), HasSubstr("nothing to compare"));
@@ -240,7 +252,7 @@ TEST_F(TuningTest, BreaksATieOnWorkAndSaysWhenItHasNoRuns) {
         [](const RunPlace& at) { return at.strategy == 0 ? 9 - at.Level(0) : 5; });
   EXPECT_THAT(Chosen(), ElementsAre(2, 0));
   EXPECT_THAT(Tune(study_, "missed").reasons,
-              ElementsAre("a tie, broken by checks", HasSubstr("listed first")));
+              ElementsAre("a tie, broken by checks", HasSubstr("the first is taken")));
   for (Condition& condition : study_.conditions) condition.tuning = {};
   EXPECT_THAT(Tune(study_, "missed").reasons, testing::Each(HasSubstr("not tuned")));
 }

@@ -38,6 +38,11 @@ TEST(PoolingTest, AveragesWithinEachSeed) {
   EXPECT_EQ(pooled.coverage.values, 6);
 }
 
+TEST(PoolingTest, DifferencesThatCancelAreExactlyZero) {
+  EXPECT_EQ(Pool({Sample(10, 0.1), Sample(10, 0.2), Sample(10, -0.3)}).by_seed, Sample(10, 0.0));
+  EXPECT_EQ(EstimateMean({0.1, 0.2, -0.3}).mean, 0);
+}
+
 TEST(PoolingTest, ARepeatedRunIsNoMoreEvidence) {
   const Sample run = {1, 5, 2, 8};
   EXPECT_EQ(Pool(Grid(50, run)).by_seed, run);
