@@ -127,7 +127,7 @@ void AddStandings(const StudyAnalysis& analysis, std::vector<std::string>& sente
   }
   if (!worse.empty())
     sentences.push_back(
-        std::format("Clearly worse on {}: {}.", MetricLabel(metric), NamesOf(analysis, worse)));
+        std::format("On {}, {} clearly worse.", MetricLabel(metric), NamesAre(analysis, worse)));
   if (const auto level = those(Standing::kUnclear);
       !level.empty() && !(better.empty() && worse.empty()))
     sentences.push_back(std::format("No clear difference: {}.", NamesOf(analysis, level)));
@@ -215,7 +215,7 @@ std::vector<std::string> StudyMethod(const StudyAnalysis& analysis) {
                   analysis.comparison
                       ? "all pairs of strategies"
                       : "the strategies, and for the families or levels in its table")};
-  if (analysis.detailed.size() < analysis.tested.size()) {
+  if (!analysis.comparison && analysis.detailed.size() < analysis.tested.size()) {
     paragraphs.emplace_back(
         "The study is so large that levels and families are summarised on the arrival rate "
         "and the primary metric alone. runs.csv and shadow.csv have every value.");
@@ -294,6 +294,7 @@ std::string CrossoverSentence(const StudyAnalysis& analysis, const Curve& curve,
 
 std::string DiagnosisSentence(const Diagnosis& diagnosis) {
   std::vector<std::string> subjects;
+  subjects.reserve(diagnosis.cases.size());
   for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject);
   return std::format("{} ({}): the likely cause is {}.", diagnosis.symptom, SomeOf(subjects),
                      diagnosis.cause);

@@ -154,12 +154,14 @@ std::optional<std::string> FlatValue(const LinePlot& plot, Metric metric) {
 
 std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve) {
   std::vector<std::string> sentences;
+  sentences.reserve(curve.crossovers.size());
   for (const Crossover& crossover : curve.crossovers)
     sentences.push_back(Enclose(
         "p", Element("b", "Crossover. ") + Escaped(CrossoverSentence(analysis, curve, crossover))));
-  std::string note = sentences.empty() && analysis.order.size() > 1
-                         ? "No two strategies clearly change places. "
-                         : "";
+  std::string note =
+      sentences.empty() && analysis.order.size() > 1
+          ? "No two strategies clearly change places. Curves that cross may need more seeds. "
+          : "";
   if (analysis.FactorOf(curve).tuned)
     note += "Rings mark the levels that tuning chose, on other seeds than these. ";
   for (const size_t factor : curve.ladder.linked)

@@ -38,7 +38,7 @@ TEST(StudyFindingTest, NamesWhoIsBetterWorseAndLevel) {
   EXPECT_EQ(FindingOf(study),
             "On misses, good is clearly better than the baseline base. With good the difference is "
             "-6 [-6, -6], "
-            "from the baseline's 10. Clearly worse on misses: bad. No clear difference: same.");
+            "from the baseline's 10. On misses, bad is clearly worse. No clear difference: same.");
   EXPECT_THAT(StudyNotes(AnalyseStudy(study)), ElementsAre(HasSubstr("up to 25.9% of seeds")));
 }
 

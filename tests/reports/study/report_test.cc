@@ -119,7 +119,8 @@ TEST(StudyReportTest, AComparisonKeepsItsTableAndKeysAndGainsTheRest) {
                            "tables/results.tex", "tables/work.md"})
     EXPECT_TRUE(files.contains(name)) << name;
   ExpectInOrder(files["report.html"], {"<h1>", "<h2>Ranking", "<h2>The map", "Clang 22.1.0"});
-  EXPECT_THAT(files["report.html"], Not(HasSubstr("replay.html")));
+  for (const char* absent : {"replay.html", "so large"})
+    EXPECT_THAT(files["report.html"], Not(HasSubstr(absent)));
   for (const MetricInfo& info : kMetrics)
     EXPECT_THAT(files["report.html"], HasSubstr("<th>" + std::string(info.name) + "<small>"));
 }
