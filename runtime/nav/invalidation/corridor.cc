@@ -11,6 +11,10 @@ bool SameFloor(const Surface& a, const Surface& b) {
   return a.floor_mm == b.floor_mm && a.rise_x_mm == b.rise_x_mm && a.rise_y_mm == b.rise_y_mm;
 }
 
+bool IsAtHeightOf(const Path::Segment& segment, const Gait& gait, const Surface& floor) {
+  return gait.IsOn(floor, std::clamp(floor.floor_mm, segment.lowest_mm, segment.highest_mm));
+}
+
 // Whether a change could harm a segment that passes over its cell.
 bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profile,
                    const Path::Segment& segment) {
@@ -20,8 +24,7 @@ bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profil
 
   const Gait& gait = map.gait(profile);
   const auto is_lost = [&](const Surface& was) {
-    const bool near =
-        gait.IsOn(was, std::clamp(was.floor_mm, segment.lowest_mm, segment.highest_mm));
+    const bool near = IsAtHeightOf(segment, gait, was);
     // Headroom counts up to a body's height over a neighbouring step.
     const int32_t ceiling_needed_mm =
         std::min(was.ceiling_mm, segment.highest_mm + gait.step_mm + gait.height_mm);
@@ -79,18 +82,24 @@ class Corridor : public TileIndexStrategy {
       } else if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius)
                      .Touches(change.cell) &&
                  (IsForTheWorse(map(), change, path.profile(), path.segments()[i]) ||
-                  BreaksOtherwise(change, journey, path.segments()[i].end))) {
+                  BreaksOtherwise(change, journey, path.segments()[i]))) {
         return true;
       }
     }
     return false;
   }
 
-  // A path may have come to rely on a floor at another height than it was planned at, or on the
-  // leave that it has to walk out of a blocked cell. Only a sweep can tell.
-  bool BreaksOtherwise(const CellChange& change, const Journey& journey, double end) {
-    if (change.before == map().column(change.cell)) return false;
-    const Verdict verdict = CheckRemainder(map(), *journey.path, journey.progress, sweeper_, end);
+  // Where a cell had no floor at the path's height, the path may have come to rely on another, or
+  // on its leave to walk out of a blocked cell. Only a sweep can tell.
+  bool BreaksOtherwise(const CellChange& change, const Journey& journey,
+                       const Path::Segment& segment) {
+    const Gait& gait = map().gait(journey.path->profile());
+    const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, gait, was); };
+    if (std::ranges::any_of(change.before.surfaces(), is_near) ||
+        change.before == map().column(change.cell))
+      return false;
+    const Verdict verdict =
+        CheckRemainder(map(), *journey.path, journey.progress, sweeper_, segment.end);
     CountChecks(verdict.cells);
     return verdict.hazard.has_value();
   }
