@@ -150,7 +150,8 @@ class ArrivalInspector final : public Inspector {
                              roster().ArrivalDistance(id)};
     if (agent.failure) return HasRoute(map(), scenery(), passage) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
-    if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
+    if (agent.held_by_guard && !agent.path_broken &&
+        spec().navigation().guard_policy() != v1::Navigation::STOP_AND_REPLAN)
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
     if (spec().navigation().ghost_agents()) return nullptr;
 
