@@ -137,7 +137,10 @@ void Oracle::NoteProgress() {
 }
 
 bool Oracle::HasPassedHazard(AgentId agent) const {
-  return truths_[agent].hazard && roster_.journeys()[agent].progress > truths_[agent].hazard->at;
+  const auto& [path, progress] = roster_.journeys()[agent];
+  // A hazard may lie at the very end, which nobody goes beyond.
+  return truths_[agent].hazard &&
+         (progress > truths_[agent].hazard->at || (path && progress >= path->length()));
 }
 
 bool Oracle::HasMetHazard(AgentId agent) const {

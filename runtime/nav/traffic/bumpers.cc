@@ -22,6 +22,14 @@ MoverSettings BodyOf(const Roster& roster, AgentId id) {
   return body;
 }
 
+// It may be smaller too, and so have got in under another.
+MoverSettings PresentBodyOf(const Roster& roster, AgentId id) {
+  MoverSettings body = roster.profile(id).body;
+  body.radius = roster[id].stride.radius.value_or(body.radius);
+  body.height = roster[id].stride.height.value_or(body.height);
+  return body;
+}
+
 }  // namespace
 
 void Bumpers::Track(AgentId id) {
@@ -48,9 +56,13 @@ void Bumpers::ForEachIntrusion(AgentId id, Was was, Visit visit) const {
   const Vec3 feet = roster[id].body.feet;
   street_.reservations.ForEachNear(feet.xy(), body.radius, [&](AgentId other) {
     if (other == id) return;
-    const MoverSettings theirs = BodyOf(roster, other);
-    const double depth = Depth(body, feet, theirs, roster[other].body.feet);
-    if (depth > kHarmless && depth > Depth(body, was(id), theirs, was(other))) visit(other);
+    const auto deepens = [&](const MoverSettings& own, const MoverSettings& theirs) {
+      const double depth = Depth(own, feet, theirs, roster[other].body.feet);
+      return depth > kHarmless && depth > Depth(own, was(id), theirs, was(other));
+    };
+    if (deepens(body, BodyOf(roster, other)) ||
+        deepens(PresentBodyOf(roster, id), PresentBodyOf(roster, other)))
+      visit(other);
   });
 }
 
