@@ -115,14 +115,23 @@ climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Ride& rid
                                              const MoverState& body) {
   climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
   const agent::Step& step = ride.step();
-  if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
-  if (step.kind == StepKind::kLetGo) return runtime.Drop(context);
-  const climbing::NodeRef node = ride.recipe.NodeOf(step, troupe_.graphs());
-  if (step.kind == StepKind::kCross) return runtime.Transition(context, node, step.action);
-  FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(ride.profile), step)));
-  if (step.kind == StepKind::kGrab)
-    return runtime.BeginAtAnchor(context, node, uint64_t{agent} + 1, step.action);
-  return runtime.Begin(context, step.action);
+  const bool holds_on = step.kind == StepKind::kClimbUp || step.kind == StepKind::kLetGo ||
+                        step.kind == StepKind::kCross;
+  if (!holds_on)
+    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(ride.profile), step)));
+  const auto begin = [&] {
+    if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
+    if (step.kind == StepKind::kLetGo) return runtime.Drop(context);
+    const climbing::NodeRef node = ride.recipe.NodeOf(step, troupe_.graphs());
+    if (step.kind == StepKind::kCross) return runtime.Transition(context, node, step.action);
+    if (step.kind == StepKind::kGrab)
+      return runtime.BeginAtAnchor(context, node, uint64_t{agent} + 1, step.action);
+    return runtime.Begin(context, step.action);
+  };
+  troupe_.OnAttempt(agent);
+  const climbing::Answer answer = begin();
+  troupe_.OnAnswer(agent, answer);
+  return answer;
 }
 
 void ClimbingDriver::Abort(nav::AgentId agent, Tick now) {

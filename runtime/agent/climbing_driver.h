@@ -27,6 +27,10 @@ class Troupe {
   virtual climbing::Context ContextOf(nav::AgentId agent, Tick now) = 0;
   // Steps that runtime for one tick, with whatever animation the game has.
   virtual void Animate(nav::AgentId agent, const climbing::Context& context) = 0;
+
+  // Just before and just after that runtime is asked to begin a step of a link.
+  virtual void OnAttempt(nav::AgentId /*agent*/) {}
+  virtual void OnAnswer(nav::AgentId /*agent*/, const climbing::Answer& /*answer*/) {}
 };
 
 // An agent counts against the slots of every node of its link, from start to end. So a ladder whose

@@ -16,7 +16,7 @@ class ClimbWatcher {
 
   // The agent has a new runtime, or none any more.
   virtual void OnRuntimeReplaced(nav::AgentId agent) = 0;
-  // Just before and just after a call. `step` is null for the use of a buffered press, and
+  // Just before and just after a call. `step` is null for a buffered press or a link, and
   // `refusal` is a code, or empty.
   virtual void OnCall(nav::AgentId agent, const v1::Script::Step* step) = 0;
   virtual void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,

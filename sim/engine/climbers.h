@@ -26,6 +26,7 @@ class Climbers {
            nav::Navigator& navigator);
 
   void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
+  ClimbWatcher* watcher() const { return watcher_; }
   // Switches capture on in every runtime, and in those still to be made. That changes no hash.
   void CaptureAll();
 

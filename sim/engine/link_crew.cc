@@ -65,6 +65,14 @@ climbing::Context LinkCrew::ContextOf(nav::AgentId id, Tick now) {
   return ClimberOf(id).ContextOf(world_.collision(), now);
 }
 
+void LinkCrew::OnAttempt(nav::AgentId id) {
+  if (ClimbWatcher* watcher = climbers_.watcher()) watcher->OnCall(id, nullptr);
+}
+
+void LinkCrew::OnAnswer(nav::AgentId id, const climbing::Answer& answer) {
+  if (ClimbWatcher* watcher = climbers_.watcher()) watcher->OnAnswer(id, nullptr, answer.code);
+}
+
 void LinkCrew::Animate(nav::AgentId id, const climbing::Context& context) {
   climbing::Frame frame;
   // The link was rehearsed without root motion. A clip that strays would fail it again and again.

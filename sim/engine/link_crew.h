@@ -29,6 +29,8 @@ class LinkCrew final : private agent::Troupe {
   climbing::Runtime& RuntimeOf(nav::AgentId id) override { return ClimberOf(id).runtime(); }
   climbing::Context ContextOf(nav::AgentId id, Tick now) override;
   void Animate(nav::AgentId id, const climbing::Context& context) override;
+  void OnAttempt(nav::AgentId id) override;
+  void OnAnswer(nav::AgentId id, const climbing::Answer& answer) override;
 
   Climber& ClimberOf(nav::AgentId id);
 

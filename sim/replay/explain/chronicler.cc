@@ -9,6 +9,12 @@ namespace foothold::sim {
 
 using Kind = Happening::Kind;
 
+namespace {
+
+bool HasFallen(const nav::Agent& agent) { return agent.transit && agent.transit->fallen; }
+
+}  // namespace
+
 Chronicler::Chronicler(Simulation& simulation, const RunOptions& options, nav::AgentId agent)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
@@ -24,6 +30,8 @@ Chronicler::Chronicler(Simulation& simulation, const RunOptions& options, nav::A
   profile_version_ = this->agent().profile_version;
   arrived_ = this->agent().arrived;
   waiting_ = navigator().scheduler().waiting(id_);
+  fallen_ = HasFallen(this->agent());
+  queued_ticks_ = this->agent().queued_ticks;
   if (oracle_.episode_since(id_)) OpenEpisode();
 }
 
@@ -42,6 +50,15 @@ void Chronicler::NoteOrders(Tick now) {
 void Chronicler::NoteRequest(Tick now) {
   if (!std::exchange(waiting_, navigator().scheduler().waiting(id_)) && waiting_)
     happenings_.push_back({now, Kind::kAskedForSearch});
+}
+
+void Chronicler::NoteLinks(Tick now) {
+  if (std::exchange(fallen_, HasFallen(agent())) != fallen_)
+    happenings_.push_back({now, fallen_ ? Kind::kLinkFailed : Kind::kRecovered});
+  if (std::exchange(queued_ticks_, agent().queued_ticks) < queued_ticks_ &&
+      queued_ticks_ % navigator().settings().wait_timeout_ticks == 0) {
+    happenings_.push_back({now, Kind::kWaitedTooLong});
+  }
 }
 
 void Chronicler::OpenEpisode() {
@@ -191,6 +208,7 @@ void Chronicler::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
   ClimbAttempt attempt = {.refusal = std::string(refusal)};
   if (step != nullptr && step->input_case() != v1::Script::Step::INPUT_NOT_SET)
     attempt.step = v1::Script::Step::descriptor()->FindFieldByNumber(step->input_case())->name();
+  if (step == nullptr && this->agent().transit) attempt.step = "link";
   if (inspection.counters.probes > probes_) attempt.probe = std::move(inspection.capture);
   // A script's `probe` is never refused itself.
   if (attempt.probe && refusal.empty()) attempt.refusal = attempt.probe->refusal;
@@ -209,13 +227,15 @@ std::optional<ClimbingView> Chronicler::Climbing() const {
   const Climber* climber = simulation_.climbers().Find(id_);
   if (climber == nullptr) return std::nullopt;
   const climbing::Inspection inspection = climber->runtime().Inspect();
-  return ClimbingView{attempts_, inspection.phase, inspection.action_id};
+  return ClimbingView{attempts_, inspection.phase, inspection.action_id,
+                      std::string(NameOf(climber->runtime().terminal_code()))};
 }
 
 void Chronicler::OnTickEnded() {
   const Tick now = simulation_.ticks() - 1;
   if (!std::exchange(arrived_, agent().arrived) && arrived_)
     happenings_.push_back({now, Kind::kArrived});
+  NoteLinks(now);
   NoteOrders(now);
   NoteRequest(now);
 }

@@ -54,6 +54,7 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
   Happening& Note(Happening::Kind kind);
   void NoteOrders(Tick now);
   void NoteRequest(Tick now);
+  void NoteLinks(Tick now);
   void OpenEpisode();
   void JudgeEpisode(bool met);
   // Why a result would be refused, if it is.
@@ -75,6 +76,8 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
   uint64_t profile_version_ = 0;
   bool arrived_ = false;
   bool waiting_ = false;
+  bool fallen_ = false;
+  Tick queued_ticks_ = 0;
   int64_t probes_ = 0;
   // During a delivery.
   size_t delivery_ = 0;  // In happenings_.

@@ -19,11 +19,25 @@ std::string CandidateText(const climbing::Capture::Option& option) {
                      option.refusal.empty() ? "" : ", and was refused: " + option.refusal);
 }
 
+std::string Asker(const ClimbAttempt& attempt) {
+  if (attempt.step.empty()) return "A buffered press";
+  return attempt.step == "link" ? "The link's next step" : "The step '" + attempt.step + "'";
+}
+
+// A probe alone begins nothing.
+std::string Choice(const ClimbAttempt& attempt) {
+  return (attempt.step == "probe" ? "would choose " : "chose ") + attempt.probe->chosen;
+}
+
+bool AsksToClimb(const ClimbAttempt& attempt) {
+  return attempt.probe || attempt.step.empty() || attempt.step == "begin" ||
+         attempt.step == "anchor";
+}
+
 void AddAttemptLines(const ClimbAttempt& attempt, std::vector<std::string>& lines) {
-  lines.push_back(std::format(
-      "{} {}.", attempt.step.empty() ? "A buffered press" : "The step '" + attempt.step + "'",
-      attempt.refusal.empty() ? "chose " + attempt.probe->chosen
-                              : "was refused: " + attempt.refusal));
+  lines.push_back(
+      std::format("{} {}.", Asker(attempt),
+                  attempt.refusal.empty() ? Choice(attempt) : "was refused: " + attempt.refusal));
   if (!attempt.probe) return;
   std::map<climbing::Verdict, std::vector<std::string>> actions;
   for (const auto& [action, verdict] : attempt.probe->verdicts) actions[verdict].push_back(action);
@@ -42,17 +56,20 @@ std::string ClimbingConclusion(const Explanation& explanation) {
     return std::format("Agent {} did not try to climb at tick {}.", explanation.agent,
                        explanation.tick);
   const ClimbAttempt& last = attempts.back();
-  return last.refusal.empty() ? std::format("Agent {} chose {} at tick {}.", explanation.agent,
-                                            last.probe->chosen, explanation.tick)
-                              : std::format("Agent {} was refused a climb at tick {}: {}.",
-                                            explanation.agent, explanation.tick, last.refusal);
+  if (last.refusal.empty())
+    return std::format("Agent {} {} at tick {}.", explanation.agent, Choice(last),
+                       explanation.tick);
+  return std::format("Agent {} was refused {} at tick {}: {}.", explanation.agent,
+                     AsksToClimb(last) ? "a climb" : "the step '" + last.step + "'",
+                     explanation.tick, last.refusal);
 }
 
 std::vector<std::string> ClimbingLines(const ClimbingView& view) {
   std::vector<std::string> lines;
   for (const ClimbAttempt& attempt : view.attempts) AddAttemptLines(attempt, lines);
-  lines.push_back(std::format("Its phase is now {}{}.", NameOf(view.phase),
-                              view.action.empty() ? "" : ", in " + view.action));
+  lines.push_back(std::format("Its phase is now {}{}{}.", NameOf(view.phase),
+                              view.action.empty() ? "" : ", in " + view.action,
+                              view.terminal_code.empty() ? "" : " (" + view.terminal_code + ")"));
   return lines;
 }
 

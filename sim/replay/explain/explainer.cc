@@ -60,7 +60,8 @@ bool LeadsToSearch(Happening::Kind kind, nav::Response response) {
   using enum Happening::Kind;
   if (kind == kFlagged || kind == kFalseAlarm) return response == nav::Response::kReplan;
   return kind == kNewGoal || kind == kNewProfile || kind == kFlaggedImprovable ||
-         kind == kFoundBroken || kind == kSearchEnded || kind == kPathDropped || kind == kStopped;
+         kind == kFoundBroken || kind == kSearchEnded || kind == kPathDropped || kind == kStopped ||
+         kind == kRecovered || kind == kWaitedTooLong;
 }
 
 void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
@@ -174,7 +175,8 @@ std::optional<Happening> Explainer::FollowSearches(std::span<const Happening> ha
   bool begun = false;
   for (const Happening& it : happenings) {
     if (LeadsToSearch(it.kind, blank_.response)) latest = &it;
-    if (it.kind == Happening::Kind::kAskedForSearch)
+    // A new goal takes the place of whatever was asked for.
+    if (it.kind == Happening::Kind::kAskedForSearch || it.kind == Happening::Kind::kNewGoal)
       subject.cause_of_asking = latest != nullptr ? *latest : it;
     if (it.kind == Happening::Kind::kSearchBegun && !std::exchange(begun, true))
       cause = subject.cause_of_asking;

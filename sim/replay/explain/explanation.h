@@ -59,6 +59,9 @@ struct Happening {
     kClimbRefused,  // `code`
     kClimbEvent,    // `code`, `action`
     kArrived,
+    kLinkFailed,
+    kRecovered,      // From that.
+    kWaitedTooLong,  // For a link.
   };
 
   Tick tick = 0;
@@ -116,7 +119,8 @@ struct Episode {
 
 // Something that was asked of an agent's climbing runtime.
 struct ClimbAttempt {
-  std::string step;     // The script's field, such as "begin". Empty for a buffered press.
+  std::string
+      step;  // The script's field, such as "begin". Else "link", or empty for a buffered press.
   std::string refusal;  // Its code, or empty.
   // If it got as far as a probe: each action's verdict, the candidates' costs and the queries.
   std::optional<climbing::Capture> probe;
@@ -126,7 +130,8 @@ struct ClimbingView {
   std::vector<ClimbAttempt> attempts;
   // Once the tick is over.
   climbing::Phase phase = climbing::Phase::kIdle;
-  std::string action;  // That is running, if any.
+  std::string action;         // That is running, if any.
+  std::string terminal_code;  // Why the last one ended, if it has.
 };
 
 enum class Revalidation : uint8_t { kNone, kPending, kValid, kBroken, kKnownBroken };

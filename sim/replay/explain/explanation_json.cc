@@ -20,11 +20,11 @@ Json KeyOf(decltype(kLast) value, Keys... keys) {
 }
 
 Json ToJson(Happening::Kind it) {
-  return KeyOf<Happening::Kind::kArrived>(
+  return KeyOf<Happening::Kind::kWaitedTooLong>(
       it, "new_goal", "new_profile", "became_invalid", "flagged", "false_alarm",
       "flagged_improvable", "revalidated", "found_broken", "asked_for_search", "search_begun",
       "search_ended", "path_applied", "path_dropped", "stopped", "episode_ended", "climb_refused",
-      "climb_event", "arrived");
+      "climb_event", "arrived", "link_failed", "recovered", "waited_too_long");
 }
 Json ToJson(SearchFate it) {
   return KeyOf<SearchFate::kStoppedByGuard>(it, "applied", "no_path", "kept_old_path",
@@ -170,8 +170,10 @@ Json ToJson(const ClimbAttempt& attempt) {
 }
 
 Json ToJson(const ClimbingView& view) {
-  return {
-      {"attempts", ToJson(view.attempts)}, {"phase", NameOf(view.phase)}, {"action", view.action}};
+  return {{"attempts", ToJson(view.attempts)},
+          {"terminal_code", view.terminal_code},
+          {"phase", NameOf(view.phase)},
+          {"action", view.action}};
 }
 
 Json RequestJson(const Explanation& why) {

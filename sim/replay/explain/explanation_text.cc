@@ -111,6 +111,12 @@ std::string HappeningText(const Happening& it) {
       return *it.action + ": " + *it.code;
     case kArrived:
       return "arrived";
+    case kLinkFailed:
+      return "the link failed";
+    case kRecovered:
+      return "found its footing";
+    case kWaitedTooLong:
+      return "has waited too long for a link";
   }
   return "";
 }
@@ -137,7 +143,11 @@ std::string CauseOfAsking(const Happening& cause, const Explanation& why) {
     case kSearchEnded:
       return "an earlier search " + std::string(FateText(*cause.fate));
     case kPathDropped:
-      return "it left its path, failed on a link or came to the path's end";
+      return "it left its path, or came to the path's end";
+    case kRecovered:
+      return "it found its footing, after a link had failed";
+    case kWaitedTooLong:
+      return "it had waited too long for a link, and wanted another way";
     case kStopped:
       return "it was stopped at an obstacle";
     default:
@@ -164,6 +174,10 @@ std::string WhyNotFlagged(const Explanation& why) {
 
 std::string WhyItDidNotSearch(const Explanation& why) {
   if (!why.goal) return "it has no goal to travel to";
+  if (Happened(why, Happening::Kind::kLinkFailed))
+    return "its link failed, and it must find its footing first";
+  if (why.on_link && !why.path && why.request_state == RequestState::kNone)
+    return "it is still on a link, or falling from one";
   if (why.request_state == RequestState::kInFlight) return "its search is still in flight";
   if (why.request_state == RequestState::kCoolingDown) return "its request waits for the cooldown";
   if (why.request_state == RequestState::kQueued) return "its request waits for its turn";
@@ -174,7 +188,7 @@ std::string WhyItDidNotSearch(const Explanation& why) {
   if (why.revalidation == Revalidation::kPending)
     return "its path was flagged, and waits for revalidation";
   if (Happened(why, Happening::Kind::kSearchEnded)) return "its search has only now ended";
-  return WhyNotFlagged(why);
+  return why.path ? WhyNotFlagged(why) : "it has no path to judge";
 }
 
 std::string Conclusion(const Explanation& why) {
@@ -351,6 +365,7 @@ Lines OracleLines(const Explanation& why) {
   Lines lines = {!why.path     ? "There was no path to judge."
                  : why.flagged ? "The path is valid, so the flag is a false alarm."
                                : "The path is valid."};
+  if (why.on_link && why.path) lines.emplace_back("The link that it is on counts as behind it.");
   if (why.hazard) {
     lines = {std::format("The path is invalid: {}, at {}, {:.2f} m ahead.", HazardText(*why.hazard),
                          PointText(*why.hazard_place), why.hazard->at - why.path->progress)};

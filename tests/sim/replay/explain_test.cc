@@ -178,6 +178,54 @@ TEST_F(Explaining, WhyAClimbWasRefusedOrChosen) {
   EXPECT_THAT(Fine("explain t --agent control"), HasSubstr("mantle: completed"));
 }
 
+TEST_F(Explaining, AFallFromALinkAndTheSearchAfterIt) {
+  const std::string scenario = std::filesystem::absolute("scenarios/library/ledge_breaks.txtpb");
+  Fine("run '" + scenario + "' --trace t");
+  std::map<std::string, Tick> first;
+  const json history = FineJson("explain t --agent hanging");
+  for (const json& it : history["happenings"]) first.emplace(it["kind"], it["tick"]);
+  const auto words = [&](Tick tick) {
+    return Fine(std::format("explain t --agent hanging --tick {}", tick));
+  };
+  EXPECT_EQ(first["link_failed"], 120);  // When the ledge is removed.
+  EXPECT_THAT(words(120), HasSubstr("its link failed"));
+  EXPECT_THAT(words(120), HasSubstr("(climbing."));
+  EXPECT_THAT(words(130), HasSubstr("falling from one"));
+  EXPECT_THAT(words(first["recovered"] + 1),
+              HasSubstr("it found its footing, after a link had failed"));
+}
+
+TEST_F(Explaining, TheProbeOfALinkAndASearchAfterALongWait) {
+  Record(R"(max_ticks: 400
+      world { grid { open { columns: 9 rows: 1 } }
+              bodies { name: "block" box { x: 3 y: 1 z: 1.4 } position { x: 7.5 y: 0.5 z: 0.7 } } }
+      profiles { name: "climber" climbing {} }
+      agents { name: "a" profile: "climber" start { x: 3.5 y: 0.5 } goal { x: 7.5 y: 0.5 z: 1.4 } })");
+  EXPECT_THAT(WordsAt(Find("code", "started")["tick"]),
+              HasSubstr("The link's next step chose mantle"));
+
+  const std::string queue = std::filesystem::absolute("scenarios/library/ladder_queue.txtpb");
+  Foothold("run '" + queue + "' --set max_ticks=300 --trace t");
+  const json history = FineJson("explain t --agent up1")["happenings"];
+  const auto timeout = std::ranges::find(history, json("waited_too_long"),
+                                         [](const json& it) { return it["kind"]; });
+  ASSERT_NE(timeout, history.end());
+  EXPECT_THAT(
+      Fine(std::format("explain t --agent up1 --tick {}", timeout->at("tick").get<Tick>() + 1)),
+      HasSubstr("it had waited too long for a link"));
+}
+
+TEST_F(Explaining, TheLatestGoalIsTheCauseOfASearchThatWaited) {
+  Record(
+      R"(world { grid { open { columns: 9 rows: 3 } } } navigation { min_latency_ticks: 20 workers: 1 }
+      agents { name: "b" start { x: 0.5 y: 2.5 } goal { x: 8.5 y: 2.5 } }
+      agents { name: "a" start { x: 0.5 y: 0.5 } }
+      events { tick: 2 set_goal { agent: "a" goal { x: 5.5 y: 0.5 } } }
+      events { tick: 8 set_goal { agent: "a" goal { x: 7.5 y: 0.5 } } })");
+  EXPECT_THAT(WordsAt(Find("kind", "search_begun")["tick"]),
+              HasSubstr("at tick 8 it got a new goal"));
+}
+
 TEST_F(Explaining, RefusesAnAgentOrATickThatIsNotThere) {
   Record(kClosingDoor, "--set max_ticks=10 --set 'agents[0].name=walker'");
   ExpectRefusal("explain t --agent wlaker", 2, "did you mean 'walker'?");
