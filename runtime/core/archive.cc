@@ -8,6 +8,10 @@ namespace foothold {
 
 static_assert(std::endian::native == std::endian::little, "saved numbers are little-endian");
 
+// No run comes near these, and below them sums of ticks and counts, and squares, cannot overflow.
+constexpr int64_t kLargestCount = int64_t{1} << 60;
+constexpr double kLargestMeasure = 1e30;
+
 bool Archive::Require(bool condition, std::string_view complaint) {
   if (condition || !ok()) return ok();
   FOOTHOLD_CHECK(restoring_, "only sound state is saved");
@@ -38,13 +42,14 @@ void Archive::TransferBytes(void* data, size_t size) {
 }
 
 void Archive::TransferInteger(void* data, size_t size, bool is_signed) {
-  TransferBytes(data, size);
-  if (listing_ == nullptr) return;
   uint64_t bits = 0;
   std::memcpy(&bits, data, size);
+  TransferBytes(&bits, size);
   const size_t unused = 64 - 8 * size;
-  Note(is_signed ? std::to_string(static_cast<int64_t>(bits << unused) >> unused)
-                 : std::to_string(bits));
+  const int64_t number = static_cast<int64_t>(bits << unused) >> unused;
+  const bool fits = !is_signed || (-kLargestCount < number && number < kLargestCount);
+  if (restoring_ && Require(fits, "a number is out of range")) std::memcpy(data, &bits, size);
+  if (listing_ != nullptr) Note(is_signed ? std::to_string(number) : std::to_string(bits));
 }
 
 size_t Archive::TransferSize(size_t size) {
@@ -65,7 +70,9 @@ void Archive::Transfer(bool& value) {
 void Archive::Transfer(double& value) {
   double stored = value;
   TransferBytes(&stored, sizeof stored);
-  if (Require(!std::isnan(stored), "a number is NaN")) value = stored;
+  const bool fits = !restoring_ || std::abs(stored) < kLargestMeasure || std::isinf(stored);
+  if (Require(!std::isnan(stored), "a number is NaN") && Require(fits, "a number is out of range"))
+    value = stored;
   if (listing_ != nullptr) Note(std::format("{}", value));
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/geometry/shape_world.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -214,6 +215,8 @@ void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
     if (body.alive) body_slots.push_back(slot);
     shape_slots.insert(shape_slots.end(), body.shapes.begin(), body.shapes.end());
     sound &= body.alive ? IsRigid(body.state.pose) : body.shapes.empty();
+    sound &=
+        std::isfinite(Length(body.state.linear_velocity) + Length(body.state.angular_velocity));
   }
   for (uint32_t slot = 0; slot < shapes_.size(); ++slot) sound &= shapes_[slot].handle.slot == slot;
   sound &=

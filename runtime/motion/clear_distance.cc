@@ -36,6 +36,7 @@ Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settin
   const double ground = world.ground_height();
   Vec3 here = feet;
   Vec2 left = displacement;
+  double walked = 0;
   for (int ducks = 0; left != Vec2{};) {
     // The ground has no holes, so all that matters there is what stands on it.
     if (here.z <= ground + kNegligible) {
@@ -45,6 +46,8 @@ Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settin
       left = left * (1 - hit->fraction);
     }
     const Vec2 piece = walker.FirstPiece(left);
+    walked += Length(piece);
+    FOOTHOLD_CHECK(walked <= kLongestWalk, "one look ahead walks at most 10 km");
     const Walker::Stride stride = walker.Advance(here, piece, /*on_foot=*/true);
     const bool advanced = Distance(here.xy(), stride.feet.xy()) > kNegligible;
     here = Dropped(walker, stride.feet);

@@ -39,6 +39,7 @@ class Move {
 
   // Returns the first obstacle, if it met one.
   BodyHandle Travel(Vec2 displacement) {
+    FOOTHOLD_CHECK(Length(displacement) <= kLongestWalk, "one move is at most 10 km long");
     BodyHandle blocker;
     do {
       const Vec2 piece = walker_.FirstPiece(displacement);
@@ -189,7 +190,7 @@ void MoverState::Persist(Archive& archive) {
   archive.Field("feet", feet).Field("velocity", velocity).Field("heading_radians", heading_radians);
   archive.Field("grounded", grounded).Field("support", support).Field("support_pose", support_pose);
   archive.Field("drift", drift);
-  // Far beyond any run. A step takes time in proportion to its length.
+  // Far beyond any run.
   constexpr double kFarthest = 1e12;
   constexpr double kFastest = 1e6;
   if (archive.restoring()) {

@@ -11,6 +11,8 @@ namespace foothold {
 
 // Lengths below this, in metres, are rounding.
 inline constexpr double kNegligible = 1e-6;
+// In metres. A walk takes time in proportion to its length, so an absurd one must not go on.
+inline constexpr double kLongestWalk = 10'000;
 
 // The elementary moves of one capsule through one world. It holds no position, and lives for a
 // call.

@@ -131,6 +131,9 @@ void Path::Segment::Persist(Archive& archive) {
   archive.Field("lowest_mm", lowest_mm).Field("highest_mm", highest_mm);
   archive.Require(begin < end && (is_link() || end == begin + leg.length()),
                   "a segment's length is wrong");
+  archive.Require(
+      -Surface::kSky <= lowest_mm && lowest_mm <= highest_mm && highest_mm <= Surface::kSky,
+      "a segment's floor is out of range");
 }
 
 void Path::Ground::Persist(Archive& archive) {

@@ -7,6 +7,13 @@
 namespace foothold::nav {
 namespace {
 
+bool LiesOn(const Grid& grid, const Path& path) {
+  return std::ranges::all_of(path.segments(), [&](const Path::Segment& segment) {
+    return grid.Contains(grid.CellAt(segment.leg.from.xy())) &&
+           grid.Contains(grid.CellAt(segment.leg.to.xy()));
+  });
+}
+
 Vec2 HeadingAt(const Path& path, double along) {
   const Leg& leg = path.segments()[path.SegmentAt(along)].leg;
   return Normalized(leg.to.xy() - leg.from.xy());
@@ -130,7 +137,12 @@ void Roster::Hash(Hasher& hasher) const {
 
 bool Roster::CanHold(const Agent& agent, const Journey& journey) const {
   const size_t profiles = map_.profiles().size();
-  return agent.quarry < size() && agent.profile < profiles &&
+  const auto is_finite = [](const Vec3& place) { return std::isfinite(Length(place)); };
+  const bool in_range = is_finite(agent.goal) && is_finite(agent.origin()) &&
+                        std::ranges::all_of(agent.trail, is_finite, &Waypoint::position) &&
+                        agent.speed >= 0 && std::isfinite(agent.speed) &&
+                        (!journey.path || LiesOn(map_.grid(), *journey.path));
+  return in_range && agent.quarry < size() && agent.profile < profiles &&
          (!agent.transit || agent.transit->profile < profiles) &&
          (journey.path ? journey.path->profile() == agent.profile
                        : agent.hold_at == kInfinity || agent.hold_at <= journey.progress);

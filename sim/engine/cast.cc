@@ -267,7 +267,8 @@ void Cast::Report(Tick ticks, reports::RunResult& result) const {
   metrics.Set("arrived", arrived);
   metrics.SetRatio("arrival_rate", arrived, with_goal);
   metrics.Set("trips", trips);
-  metrics.SetRatio("trips_per_agent_minute", scored_trips_ * 60 * scenario_.spec.tick_rate_hz(),
+  metrics.SetRatio("trips_per_agent_minute",
+                   static_cast<double>(scored_trips_) * 60 * scenario_.spec.tick_rate_hz(),
                    scored_travel_ticks_);
   metrics.SetRatio("mean_ticks_to_arrive", trip_ticks, trips + unfinished);
   metrics.Set("unfinished_trips", unfinished);

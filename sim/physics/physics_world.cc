@@ -368,7 +368,9 @@ void PhysicsWorld::Persist(Archive& archive) {
       return body->ShapesOf(body->parts[owner.part]);
     }
     lone = owner.body == Owner::kObstacle ? BoxFilling(owner.box) : PosedShape{GroundShape{}};
-    if (!archive.Require(IsRigid(lone.pose), "an obstacle is not finite")) return {};
+    const Vec3 size = owner.box.max - owner.box.min;
+    const bool sound = IsRigid(lone.pose) && std::min({size.x, size.y, size.z}) >= 0;
+    if (!archive.Require(sound, "an obstacle is not a finite box")) return {};
     return {&lone, 1};
   });
   if (archive.restoring() && archive.ok())

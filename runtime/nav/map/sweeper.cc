@@ -224,9 +224,12 @@ std::optional<double> Sweeper::Price(const NavMap& map, ProfileId profile, const
 
 double TerrainCost(const NavMap& map, Vec2 from, Vec2 to) {
   double cost = Distance(from, to);
-  if (map.uniform_cost()) return cost;
   // Ground beyond the grid costs 1.
-  ForEachCrossing(map.grid(), from, to, [&](Cell cell, double begin, double end) {
+  const Grid& grid = map.grid();
+  if (map.uniform_cost() ||
+      !CellRect().With(grid.CellAt(from)).With(grid.CellAt(to)).Meets(grid.all()))
+    return cost;
+  ForEachCrossing(grid, from, to, [&](Cell cell, double begin, double end) {
     cost += (map.cost(cell) - 1) * (end - begin);
   });
   return cost;

@@ -63,6 +63,12 @@ class Reservations {
   template <typename Visit>
   void ForEachNear(Vec2 point, double reach, Visit visit) const {
     const Vec2 corner = Vec2{1, 1} * (reach + widest_ + kGap);
+    if (!(corner.x < kMostBucketsOut * kBuckets.cell_size)) {
+      for (AgentId id = 0; id < held_.size(); ++id) {
+        if (!held_[id].empty()) visit(id);
+      }
+      return;
+    }
     CellRect{kBuckets.CellAt(point - corner), kBuckets.CellAt(point + corner)}.ForEach(
         [&](Cell cell) {
           const auto bucket = buckets_.find(Key(cell));
@@ -88,6 +94,7 @@ class Reservations {
   };
 
   static constexpr Grid kBuckets = {.cell_size = 3};
+  static constexpr int kMostBucketsOut = 50;  // Farther, and it is quicker to visit every agent.
 
   static uint64_t Key(Cell cell) {
     return uint64_t{static_cast<uint32_t>(cell.x)} << 32 | static_cast<uint32_t>(cell.y);

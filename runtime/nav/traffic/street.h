@@ -4,7 +4,6 @@
 
 #include <compare>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <vector>
 
@@ -19,7 +18,7 @@ namespace foothold::nav {
 
 // The lesser goes first. The default comes after every traveller's.
 struct Rank {
-  Tick since = std::numeric_limits<Tick>::max();  // The oldest order goes first, so none starves.
+  Tick since = Tick{1} << 50;  // The oldest order goes first, so none starves.
   AgentId agent = 0;
   int64_t escapes = 0;  // Falls for an agent that must come out before this one can go in.
 
