@@ -22,6 +22,13 @@ struct Factor {
   bool operator==(const Factor&) const = default;
 };
 
+// What `foothold run` must be given to repeat a condition's runs. Any of it may be unknown.
+struct Rerun {
+  std::vector<std::string> scenario;    // Its file and each --set, as words of a command.
+  std::vector<std::string> strategies;  // With what a factor set on them. Empty if that is nothing.
+  std::string driver;                   // The same, if there are `strategies`.
+};
+
 // One scenario at one level of each factor. All conditions have the same strategies, seeds and
 // driver. A strategy keeps the name that the study gave it, whatever a factor sets on it.
 struct Condition {
@@ -29,6 +36,7 @@ struct Condition {
   std::vector<size_t> levels;  // [factor]
   ComparisonRuns runs;
   ComparisonRuns tuning;  // The same on the tuning seeds, of which there may be none.
+  Rerun rerun;
 };
 
 // Every planned run has a slot. One that is not to hand has the status kMissing.

@@ -7,7 +7,8 @@ foothold_module(sim/experiment PCH protobuf USES audit LIBRARIES Threads::Thread
 foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c absl::strings)
 foothold_module(sim/soak PCH protobuf USES experiment LIBRARIES absl::strings)
 foothold_module(sim/sweep PCH protobuf USES replay LIBRARIES absl::crc32c absl::strings)
-foothold_module(sim/cli PCH protobuf USES replay soak sweep LIBRARIES CLI11::CLI11 absl::strings)
+foothold_module(sim/nightly PCH protobuf USES soak sweep)
+foothold_module(sim/cli PCH protobuf USES nightly replay soak sweep LIBRARIES CLI11::CLI11 absl::strings)
 
 set(stamp ${CMAKE_CURRENT_BINARY_DIR}/experiment/build_stamp.h)
 add_custom_target(build_stamp

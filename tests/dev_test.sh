@@ -177,6 +177,69 @@ expect "the corpus is in the cache" called "$here/cache/foothold/corpus/a " 1
 run_fuzz d
 expect "an unknown target is refused" said "any of: a b c; not 'd'"
 
+# Stand-ins for ./dev and for the program, which record their calls. "gcc" fails, "tsan" hangs, and
+# the program answers with the status in $HOME/verdict.
+begin nightly
+mkdir -p "$here/build/release/bin"
+cat >"$here/dev" <<'DEV'
+#!/usr/bin/env bash
+echo "dev $*" >>"$HOME/calls"
+echo "the log of $1"
+[[ $1 != gcc && ! -e $HOME/$1_fails ]] || exit 7
+[[ $1 != tsan ]] || sleep 60
+DEV
+cat >"$here/build/release/bin/foothold" <<'PROGRAM'
+#!/usr/bin/env bash
+echo "foothold $*" >>"$HOME/calls"
+[[ -e $HOME/night_fails ]] || { touch "$3/night.json" && exit "$(cat "$HOME/verdict")"; }
+exit 2
+PROGRAM
+chmod +x "$here/dev" "$here/build/release/bin/foothold"
+echo 1 >"$here/verdict"
+night="$here/results/nightly/latest"
+
+# run_night SETUP ARGS...: SETUP is shell code that may change the limits. Sets `status`.
+run_night() {
+  status=0
+  : >"$here/calls"
+  # shellcheck disable=SC2016
+  HOME=$here bash -euo pipefail -c '
+    source "$0/cmake/environment.sh" && source "$0/cmake/nightly.sh"
+    nightly_limits[tsan]=1 && eval "$1" && run_nightly "$HOME" "${@:2}"' "$root" "$@" >"$here/stderr" 2>&1 || status=$?
+}
+ended_as() { [[ $(grep "^$1," "$night/checks/checks.csv" | tail -n 1 | cut -d , -f 2) == "$2" ]]; }
+
+run_night : --fresh-seeds 5 --time-tolerance 30
+expect "the status is the program's verdict" test "$status" = 1
+expect "a pass is recorded" ended_as sanitize 0
+expect "a failure is recorded" ended_as gcc 7
+expect "a hang is ended" ended_as tsan timed_out
+expect "the checks after it run" ended_as mutants 0
+expect "each has its log" grep -q "the log of gcc" "$night/checks/gcc.log"
+expect "benchmarks are repeated" called "--benchmark_repetitions=9" 1
+expect "the night runs once" test "$(grep '^foothold' "$here/calls" | grep -vc -- --judge-only)" = 1
+expect "it is judged again after each check" called "--time-tolerance 30 --judge-only" 8
+
+run_night nightly_seconds=0
+expect "without time, a check is not run" ended_as sanitize not_run
+expect "and that is not green" test "$status" != 0
+
+echo 0 >"$here/verdict"
+for broken in build night; do
+  touch "$here/${broken}_fails" "$night/night.json" "$night/report.html"
+  run_night :
+  expect "a $broken that fails is not green" test "$status" = 1
+  expect "the last night's results are gone" test ! -e "$night/night.json"
+  expect "the report says so" grep -q "^# Red" "$night/report.md"
+  expect "so does JUnit" grep -q "<failure" "$night/junit.xml"
+  rm "$here/${broken}_fails"
+done
+
+touch "$night/night.json"
+run_night : --baseline "$night/."
+expect "the baseline cannot be the output" said "is the baseline"
+expect "it is left alone" test -e "$night/night.json"
+
 # `./dev mutants` takes too long to run here, but its patches must keep up with the code.
 begin mutants
 touch "$here/stderr"

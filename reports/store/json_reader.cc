@@ -88,6 +88,13 @@ std::vector<JsonField> JsonField::Items() const {
   return items;
 }
 
+std::vector<std::string> JsonField::Keys() const {
+  std::vector<std::string> keys;
+  if (!Expect(value_->is_object(), "an object")) return keys;
+  for (auto item = value_->begin(); item != value_->end(); ++item) keys.push_back(item.key());
+  return keys;
+}
+
 std::string JsonField::Text() const {
   return Expect(value_->is_string(), "text") ? UnescapeBytes(value_->get_ref<const std::string&>())
                                              : "";

@@ -29,6 +29,7 @@ class JsonField {
   bool Has(std::string_view key) const { return value_->contains(key) && !(*this)[key].IsNull(); }
   bool IsNull() const { return value_->is_null(); }
   std::vector<JsonField> Items() const;
+  std::vector<std::string> Keys() const;
 
   std::string Text() const;
   std::vector<std::string> Texts() const;

@@ -23,6 +23,10 @@ Json ConditionToJson(const StudyRuns& study, const Condition& condition) {
   for (size_t factor = 0; factor < study.factors.size(); ++factor)
     levels.push_back(StoredText(study.factors[factor].levels[condition.levels[factor]]));
   return {{"scenario", StoredText(condition.runs.scenario)},
+          {"rerun",
+           {{"scenario", StoredTexts(condition.rerun.scenario)},
+            {"strategies", StoredTexts(condition.rerun.strategies)},
+            {"driver", StoredText(condition.rerun.driver)}}},
           {"scenario_description", StoredText(condition.runs.description)},
           {"family", StoredText(condition.family)},
           {"levels", levels},
@@ -114,6 +118,13 @@ Condition ReadCondition(const JsonField& field, const std::vector<Factor>& facto
     runs->description = field["scenario_description"].Text();
     runs->manifest.resolved_scenario = field["resolved_scenario"].Text();
   }
+  if (field.Has("rerun")) {
+    const JsonField rerun = field["rerun"];
+    blank.rerun = {rerun["scenario"].Texts(), rerun["strategies"].Texts(), rerun["driver"].Text()};
+    const size_t strategies = blank.rerun.strategies.size();
+    if (strategies != 0 && strategies != blank.runs.strategies.size())
+      rerun["strategies"].Refuse("must have one for each strategy, or none");
+  }
   const std::vector<JsonField> levels = field["levels"].Items();
   if (levels.size() != factors.size()) field["levels"].Refuse("must have one for each factor");
   for (size_t i = 0; i < std::min(levels.size(), factors.size()); ++i)
@@ -173,7 +184,8 @@ Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file) {
 }
 
 std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b) {
-  const Json ours = ManifestToJson(a);
+  Json ours = ManifestToJson(a);
+  ours.erase("rerun");  // A compare is the same one by whatever path its scenario was named.
   const Json theirs = ManifestToJson(b);
   std::vector<std::string> keys;
   for (auto item = ours.begin(); item != ours.end(); ++item) {

@@ -220,7 +220,8 @@ Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
     if (IsShardName(entry->path().filename().string())) found.push_back(entry->path());
   }
   if (cause) {
-    return Error{std::string(kBadResults), folder.string(),
+    const bool absent = cause == std::errc::no_such_file_or_directory;
+    return Error{std::string(absent ? kNoResults : kBadResults), folder.string(),
                  "cannot read the folder: " + absl::AsciiStrToLower(cause.message())};
   }
   std::erase_if(found, [&](const fs::path& path) {
@@ -228,7 +229,7 @@ Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
   });
   std::ranges::sort(found);
   if (!found.empty()) return found;
-  return Error{std::string(kBadResults), folder.string(),
+  return Error{std::string(kNoResults), folder.string(),
                "holds no results: neither it nor a shard in it has a manifest.json"};
 }
 

@@ -12,16 +12,6 @@
 namespace foothold::reports {
 namespace {
 
-std::string MarkdownText(std::string_view text) {
-  constexpr std::string_view kSpecial = "\\`*_[]<>|&$~#!@";
-  std::string escaped;
-  for (const char c : Printable(text)) {
-    if (kSpecial.find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
 std::string LatexText(std::string_view text, Align align) {
   // Braces keep a row from reading as an option of the line break above it, and break ligatures.
   return absl::StrReplaceAll(Printable(text), {{"\\", "\\textbackslash{}"},
@@ -83,6 +73,16 @@ std::string TableText(const Table& table) {
     text.AddRow(cells);
   }
   return text.ToString();
+}
+
+std::string MarkdownText(std::string_view text) {
+  constexpr std::string_view kSpecial = "\\`*_[]<>|&$~#!@";
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    if (kSpecial.find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
 }
 
 std::string TableMarkdown(const Table& table) {

@@ -37,6 +37,9 @@ std::string TableMarkdown(const Table& table);
 // A `tabular` with the rules of the package booktabs, below its caption as a comment.
 std::string TableLatex(const Table& table);
 
+// Printable text that Markdown takes for nothing else.
+std::string MarkdownText(std::string_view text);
+
 }  // namespace foothold::reports
 
 #endif  // FOOTHOLD_REPORTS_TABLES_TABLE_H_

@@ -5,6 +5,7 @@
 
 #include "reports/comparison.h"
 #include "reports/comparison_files.h"
+#include "reports/shell.h"
 #include "reports/store/machine.h"
 #include "reports/study/report.h"
 #include "reports/text.h"
@@ -39,11 +40,7 @@ Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::
   FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(options.driver, "--driver"));
   FOOTHOLD_ASSIGN_OR_RETURN(options.strategies,
                             ReadStrategies(arguments.strategies, "--strategies"));
-  const nav::StrategyRegistry known = KnownStrategies();
-  for (const nav::StrategyInfo& strategy : known.all()) {
-    if (arguments.strategies.empty() && strategy.practical)
-      options.strategies.push_back(strategy.name);
-  }
+  if (arguments.strategies.empty()) options.strategies = PracticalStrategies();
   return options;
 }
 
@@ -82,6 +79,10 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
                 << '\n';
   }
   study.source_digest = SourceDigest();
+  std::vector<std::string>& words = study.conditions.front().rerun.scenario;
+  words = {reports::FileArgument(arguments.scenario.file)};
+  for (const std::string& setting : arguments.scenario.overrides)
+    words.insert(words.end(), {"--set", setting});
   if (options.timed) study.machine = reports::ThisMachine();
   reports::Report report = reports::MakeReport(study);
   console.out << report.text;

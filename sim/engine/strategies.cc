@@ -37,4 +37,13 @@ nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
   return registry;
 }
 
+std::vector<std::string> PracticalStrategies() {
+  std::vector<std::string> names;
+  const nav::StrategyRegistry known = KnownStrategies();
+  for (const nav::StrategyInfo& strategy : known.all()) {
+    if (strategy.practical) names.push_back(strategy.name);
+  }
+  return names;
+}
+
 }  // namespace foothold::sim

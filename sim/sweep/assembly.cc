@@ -1,11 +1,13 @@
 #include "sim/sweep/assembly.h"
 
+#include <filesystem>
 #include <format>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "reports/shell.h"
 #include "runtime/core/hash.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"
@@ -30,6 +32,22 @@ std::vector<reports::Factor> FactorsOfStudy(const scenarios::Study& study) {
     for (const auto& level : study.levels[i]) factors.back().levels.push_back(level.name);
   }
   return factors;
+}
+
+// From the study's folder, so that the manifest is the same wherever the sweep was started.
+reports::Rerun RerunOf(const SweepPlan& plan, size_t condition) {
+  const scenarios::Study& study = plan.study;
+  const scenarios::Study::Condition& written = study.conditions[condition];
+  std::filesystem::path file = study.spec.scenarios(static_cast<int>(written.scenario)).file();
+  std::error_code ignored;
+  file = std::filesystem::proximate(file, study.folder.empty() ? "." : study.folder, ignored);
+  const Lineup& lineup = plan.conditions[condition].lineup;
+  reports::Rerun rerun = {{reports::FileArgument(file)}, lineup.strategies, lineup.driver};
+  for (const scenarios::Setting* setting : SettingsOf(study, written)) {
+    if (setting->strategy.empty())
+      rerun.scenario.insert(rerun.scenario.end(), {"--set", setting->Assignment()});
+  }
+  return rerun;
 }
 
 class SlotFiller {
@@ -106,7 +124,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
     blank.scenario = source.name();
     blank.description = setup.description;
     blank.manifest.resolved_scenario = setup.resolved_scenario;
-    study.conditions.push_back({source.family(), written.levels, blank, blank});
+    study.conditions.push_back({source.family(), written.levels, blank, blank, RerunOf(plan, i)});
     study.conditions.back().runs.seeds.assign(plan.seeds.begin(), tuning_seeds);
     study.conditions.back().tuning.seeds.assign(tuning_seeds, plan.seeds.end());
   }

@@ -79,9 +79,7 @@ std::string WithSettings(const std::string& written, std::span<const Setting* co
 
 void FillStrategyDefaults(v1::Study& spec) {
   if (spec.strategies().empty()) {
-    for (const nav::StrategyInfo& strategy : Registry().all()) {
-      if (strategy.practical) spec.add_strategies(strategy.name);
-    }
+    for (const std::string& strategy : PracticalStrategies()) spec.add_strategies(strategy);
   }
   if (spec.baseline().empty()) spec.set_baseline(spec.strategies(0));
   for (const std::string& strategy : spec.strategies()) {

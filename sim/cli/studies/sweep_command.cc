@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <format>
 
+#include "reports/shell.h"
 #include "reports/text.h"
 #include "scenarios/text/words.h"
 #include "sim/cli/commands.h"
@@ -63,7 +64,7 @@ void PrintSubmission(const JobArray& array, const Sweep& sweep, const Console& c
   const std::set<uint64_t> tasks = TasksWithWork(sweep, array.tasks);
   if (tasks.empty()) return;
   std::vector<std::string> words = array.SubmitCommand(tasks);
-  std::ranges::transform(words, words.begin(), ShellWord);
+  std::ranges::transform(words, words.begin(), reports::ShellWord);
   console.out << '\n' << absl::StrJoin(words, " ") << "\n\n" << array.Script();
 }
 

@@ -15,6 +15,7 @@ namespace foothold::sim {
 
 // Each declares some commands. The one that is given sets `chosen`.
 void AddExperimentCommands(CLI::App& app, Action& chosen);
+void AddNightlyCommands(CLI::App& app, Action& chosen);
 void AddDebuggingCommands(CLI::App& app, Action& chosen);
 void AddFileCommands(CLI::App& app, Action& chosen);
 

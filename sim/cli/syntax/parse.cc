@@ -43,6 +43,7 @@ Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
   app.require_subcommand(1);
   Action chosen;
   AddExperimentCommands(app, chosen);
+  AddNightlyCommands(app, chosen);
   AddDebuggingCommands(app, chosen);
   AddFileCommands(app, chosen);
   app.footer(

@@ -8,11 +8,14 @@
 #include <format>
 #include <system_error>
 
+#include "reports/shell.h"
 #include "runtime/core/hash.h"
 #include "scenarios/text/words.h"
 
 namespace foothold::sim {
 namespace {
+
+using reports::ShellWord;
 
 namespace fs = std::filesystem;
 
@@ -90,22 +93,6 @@ Status CheckSbatchOptions(std::span<const std::string> options) {
     if (std::ranges::count(kOurs, name) > 0) return refuse("would clash with the sweep's own");
   }
   return {};
-}
-
-std::string ShellWord(std::string_view text) {
-  const auto is_plain = [](char letter) {
-    return absl::ascii_isalnum(letter) ||
-           std::string_view("/._-=:,").find(letter) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  if (std::ranges::all_of(text, absl::ascii_isprint))
-    return "'" + absl::StrReplaceAll(text, {{"'", "'\\''"}}) + "'";
-  // sbatch reads the script too, and would obey a line that looked like a directive.
-  std::string word = "$'";
-  for (const char letter : text)
-    word += is_plain(letter) ? std::string(1, letter)
-                             : std::format("\\x{:02x}", static_cast<uint8_t>(letter));
-  return word + "'";
 }
 
 }  // namespace foothold::sim

@@ -40,9 +40,6 @@ struct JobArray {
 // Refuses what is not one long option, and those that the sweep must set itself.
 Status CheckSbatchOptions(std::span<const std::string> options);
 
-// For Bash, on one line of printable ASCII.
-std::string ShellWord(std::string_view text);
-
 }  // namespace foothold::sim
 
 #endif  // FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_

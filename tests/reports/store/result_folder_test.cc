@@ -84,6 +84,7 @@ StudyRuns InventedStudy(const std::string& name = "x") {
                                 InventedRuns(name, {"cell", name + "2"}, {7, UINT64_MAX}, random),
                                 InventedRuns(name, {"cell", name + "2"}, {100}, random)});
   }
+  study.conditions[1].rerun = {{name, "--set", "a=1"}, {"cell", name + ":size=2"}, "none"};
   ComparisonRuns& runs = study.conditions[1].runs;
   runs.scene = WarehouseScene(16, 8, 1);
   runs.closed_loop[0][0].status = RunStatus::kExpectationFailed;
@@ -117,7 +118,8 @@ std::string Dump(StudyRuns study) {
   for (const Factor& factor : study.factors)
     add(factor.name, factor.tuned, Join(factor.levels, "/"));
   for (const Condition& condition : study.conditions) {
-    add(condition.family, absl::StrJoin(condition.levels, "/"));
+    add(condition.family, absl::StrJoin(condition.levels, "/"), Join(condition.rerun.scenario, "/"),
+        Join(condition.rerun.strategies, "/"), condition.rerun.driver);
     for (const ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
       if (runs->seeds.empty()) continue;
       const auto& [version, commit, compiler, mujoco, platform, scenario] = runs->manifest;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/shell.h"
 #include "sim/sweep/slurm/job_array.h"
 #include "sim/sweep/slurm/subprocess.h"
 #include "tests/sim/sweep/laboratory.h"
@@ -25,7 +26,7 @@ TEST(SlurmScript, AnyTextIsOneWordOnOneLine) {
   for (int byte = 1; byte < 256; ++byte) every_byte += static_cast<char>(byte);
   for (const std::string& text :
        {every_byte, kAwkwardName, std::string("it's $HOME *"), std::string()}) {
-    const std::string word = ShellWord(text);
+    const std::string word = reports::ShellWord(text);
     EXPECT_EQ(word.find_first_of("\r\n"), std::string::npos);
     EXPECT_EQ(RunProgram(std::vector<std::string>{"bash", "-c", "printf '[%s]' " + word})->out,
               "[" + text + "]");

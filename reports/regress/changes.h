@@ -1,0 +1,38 @@
+// How one run differs from the same run of a baseline.
+#ifndef FOOTHOLD_REPORTS_REGRESS_CHANGES_H_
+#define FOOTHOLD_REPORTS_REGRESS_CHANGES_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/metrics.h"
+#include "reports/regress/evidence.h"
+
+namespace foothold::reports::regress {
+
+// Whether it counts effort, and not what came of it.
+bool IsWork(Metric metric);
+
+struct Change {
+  double size = 0;  // The largest is the one to show.
+  std::string words;
+};
+
+// "12 → 15 (+25%)".
+std::string FromTo(std::optional<double> before, std::optional<double> now);
+
+// Each requires runs that have metrics, and looks only at `metrics`.
+// The hash, the ticks, and the metrics that are not work.
+std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
+                                      const std::vector<Metric>& metrics);
+// Work that rose by more than the share `budget`.
+std::optional<Change> WorkRise(const Exhibit& before, const Exhibit& now,
+                               const std::vector<Metric>& metrics, double budget);
+// Work that is not what it was, either way.
+std::optional<Change> WorkChange(const Exhibit& before, const Exhibit& now,
+                                 const std::vector<Metric>& metrics);
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_CHANGES_H_

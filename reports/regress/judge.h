@@ -1,0 +1,23 @@
+#ifndef FOOTHOLD_REPORTS_REGRESS_JUDGE_H_
+#define FOOTHOLD_REPORTS_REGRESS_JUDGE_H_
+
+#include "reports/regress/evidence.h"
+#include "reports/regress/verdict.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports::regress {
+
+// Each is a share of the baseline's value.
+struct Tolerances {
+  double work = 0;  // For each count of work in each run.
+  double time = 0.2;
+};
+
+// The verdicts "completeness", "invariants", "behaviour", "work" and "time". A night also gets
+// "situations" and "checks". An error in place of the baseline says why there is none.
+Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
+                const Tolerances& tolerances = {});
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_JUDGE_H_

@@ -1,0 +1,36 @@
+// The files that hold a night: night.json, history.json, and a result folder for each comparison.
+#ifndef FOOTHOLD_REPORTS_REGRESS_NIGHT_FOLDER_H_
+#define FOOTHOLD_REPORTS_REGRESS_NIGHT_FOLDER_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/output_folder.h"
+#include "reports/regress/night.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports::regress {
+
+bool HoldsNight(const std::filesystem::path& folder);
+
+// Below the night's folder.
+std::filesystem::path FolderOfComparison(const std::string& name);
+
+// night.json and history.json.
+std::vector<OutputFile> NightFiles(const Night& night);
+
+// A comparison whose folder has gone is a missing case.
+Result<Night> ReadNight(const std::filesystem::path& folder);
+
+// Empty if the folder has none.
+Result<History> ReadHistory(const std::filesystem::path& folder);
+
+// For passing a case between processes.
+std::string CaseText(const Case& item);
+Result<Case> ReadCase(std::string_view text);
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_NIGHT_FOLDER_H_

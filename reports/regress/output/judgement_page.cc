@@ -1,0 +1,207 @@
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <map>
+#include <ranges>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/figures/line_plot.h"
+#include "reports/html/page.h"
+#include "reports/regress/night_folder.h"
+#include "reports/regress/output/outputs.h"
+#include "reports/text.h"
+
+namespace foothold::reports::regress {
+namespace {
+
+constexpr size_t kNightsInTable = 14;
+constexpr size_t kNightsInPlots = 60;
+
+// Each answer also has its word and its sign, so nothing rests on colour.
+constexpr std::string_view kVerdictStyle = R"css(<style>
+:root { --green: #0b7540; --amber: #8a5a00; --red: #c01c28; }
+@media (prefers-color-scheme: dark) { :root { --green: #57d68d; --amber: #f0c04a; --red: #ff8080; } }
+.green { color: var(--green); } .amber { color: var(--amber); } .red { color: var(--red); }
+.answer { font-weight: 600; white-space: nowrap; } .answer.quiet { color: var(--faint); }
+.verdicts td, .nights td, .nights th { text-align: left; }
+.verdicts tbody th { min-width: 0; overflow-wrap: normal; }
+.verdicts td:last-child { width: 100%; white-space: normal; }
+@media (max-width: 40rem) {
+  .verdicts tr { display: flex; flex-wrap: wrap; padding: .3rem 0; border-bottom: 1px solid var(--rule); }
+  .verdicts tr > * { border: 0; padding-block: 0; } }
+.finding { margin: .9rem 0; } .finding p, .finding pre { margin: .25rem 0; }
+.finding pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+.finding .command { user-select: all; }
+</style>
+)css";
+
+std::string AnswerBadge(Answer answer, bool with_word = true) {
+  constexpr std::array kSigns = {"–", "✓", "?", "?", "✗"};
+  const std::string word = AnswerInWords(answer);
+  return std::format(R"(<span class="answer {}" title="{}">{}{}</span>)",
+                     answer == Answer::kNotMeasured ? "quiet" : ColourOf(answer), word,
+                     kSigns[static_cast<size_t>(answer)], with_word ? ' ' + word : "");
+}
+
+std::string VerdictTable(const Judgement& judgement) {
+  std::string rows;
+  for (const Verdict& verdict : judgement.verdicts) {
+    rows +=
+        Enclose("tr", Element("th", verdict.title) + Enclose("td", AnswerBadge(verdict.answer)) +
+                          Element("td", verdict.summary));
+  }
+  return ScrollingTable("", rows, "verdicts");
+}
+
+std::string FindingHtml(const Finding& finding, bool with_command) {
+  std::string html =
+      Enclose("p", AnswerBadge(finding.answer, /*with_word=*/false) + ' ' +
+                       Element("b", finding.subject) + ": " + Escaped(finding.detail));
+  if (with_command && !finding.command.empty()) html += Element("pre", finding.command, "command");
+  std::string log;
+  for (const std::string& line : LinesOfLog(finding)) log += Escaped(line) + '\n';
+  if (!log.empty()) html += Folded("The end of its log", Enclose("pre", log));
+  return Enclose("div", html, "finding") + '\n';
+}
+
+std::string FindingsSection(const Verdict& verdict) {
+  constexpr size_t kMostUnfolded = 8;
+  std::string shown;
+  std::string others;
+  std::string notes;
+  std::string last_command;
+  size_t count = 0;
+  for (const Finding& finding : FirstFindings(verdict, 300)) {
+    (finding.answer == Answer::kPassed ? notes
+     : ++count <= kMostUnfolded        ? shown
+                                       : others) +=
+        FindingHtml(finding, /*with_command=*/finding.command != last_command);
+    last_command = finding.command;
+  }
+  if (!others.empty()) shown += Folded("More of the same kind", others);
+  if (!notes.empty()) shown += Folded("What passed", notes);
+  return Section(verdict.title, shown, verdict.answer > Answer::kPassed ? "alert" : "");
+}
+
+// "2026-12-25 02:00".
+std::string WhenText(std::string started) {
+  std::ranges::replace(started, 'T', ' ');
+  return started.substr(0, 16);
+}
+
+std::string NightsTable(const Judgement& judgement, const History& history) {
+  std::string headings = Element("th", "Night (UTC)");
+  for (const Verdict& verdict : judgement.verdicts) headings += Element("th", verdict.title);
+  std::string rows;
+  for (const auto& [started, past] :
+       history | std::views::reverse | std::views::take(kNightsInTable)) {
+    std::string cells = Enclose("th", Escaped(WhenText(started)) + Element("small", past.commit));
+    for (const Verdict& verdict : judgement.verdicts) {
+      const auto answer = past.answers.find(verdict.id);
+      cells += Enclose("td", answer == past.answers.end() ? "" : AnswerBadge(answer->second));
+    }
+    rows += Enclose("tr", cells);
+  }
+  return ScrollingTable(headings, rows, "nights");
+}
+
+// Times from other machines are gaps.
+std::string TrendFigure(const Night& night, const std::string& name, bool is_time) {
+  LinePlot plot = {
+      .x_title = "night", .y_title = is_time ? "CPU time (ms)" : "count", .series = {{}}};
+  const size_t skipped = night.history.size() - std::min(night.history.size(), kNightsInPlots);
+  for (const auto& [started, past] : night.history | std::views::drop(skipped)) {
+    const std::map<std::string, double>& values = is_time ? past.seconds : past.counts;
+    const bool known = values.contains(name) && (!is_time || past.machine == night.machine);
+    plot.labels.push_back(started.substr(std::min<size_t>(5, started.size()), 5));
+    plot.series[0].points.push_back(
+        known ? Estimate{1, std::clamp(values.at(name), 0.0, 1e18) * (is_time ? 1e3 : 1)}
+              : Estimate());
+  }
+  std::string caption = name;
+  if (!caption.empty()) caption[0] = absl::ascii_toupper(caption[0]);
+  return Enclose("figure", Element("h3", caption) + Draw(plot).Inline()) + '\n';
+}
+
+std::string TrendsSection(const Judgement& judgement, const Night& night) {
+  const auto tonight = night.history.find(night.started);
+  if (tonight == night.history.end()) return "";
+  std::string html = NightsTable(judgement, night.history);
+  if (night.history.size() < 2)
+    return Section("Trends", html + Element("p", "Curves begin with the second night.", "note"));
+  std::string counts;
+  for (const auto& [name, count] : tonight->second.counts)
+    counts += TrendFigure(night, name, false);
+  html += Enclose("div", counts, "figures");
+  std::string times;
+  for (const auto& [name, time] : tonight->second.seconds) times += TrendFigure(night, name, true);
+  if (!times.empty()) html += Folded("Times on this machine", Enclose("div", times, "figures"));
+  return Section("Trends", html);
+}
+
+std::string UrlOfPath(const std::string& path) {
+  std::string url;
+  for (const char c : path) {
+    url += absl::ascii_isalnum(c) || c == '/' || c == '.' || c == '_'
+               ? std::string(1, c)
+               : std::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return url;
+}
+
+std::string SeedsText(const Night& night, Part part) {
+  const auto first = std::ranges::find(night.cases, part, &Case::part);
+  if (first == night.cases.end()) return "none";
+  return std::format("{} from {}", std::ranges::count(night.cases, part, &Case::part), first->name);
+}
+
+std::string PlanSection(const Night& night) {
+  std::vector<std::string> links;
+  for (const auto& [name, study] : night.comparisons) {
+    links.push_back(std::format(R"(<a href="{}">{}</a>)",
+                                UrlOfPath(FolderOfComparison(name) / "report.html"),
+                                Escaped(name)));
+  }
+  const std::vector<std::pair<std::string, std::string>> facts = {
+      {"Library",
+       Counted(std::ranges::count(night.cases, Part::kLibrary, &Case::part), "scenario")},
+      {"Fixed seeds", Escaped(SeedsText(night, Part::kFixedSeeds))},
+      {"Fresh seeds", Escaped(SeedsText(night, Part::kFreshSeeds))},
+      {"Comparisons", links.empty() ? "none" : Join(links, ", ")},
+      {"Build", Escaped("foothold " + night.build.version + ", " + night.build.compiler)},
+      {"Machine", Escaped(night.machine)}};
+  std::string rows;
+  for (const auto& [name, html] : facts)
+    rows += Enclose("tr", Element("th", name) + Enclose("td", html));
+  std::string reached;
+  for (const auto& [name, seeds] : night.situations)
+    reached += Enclose("tr", Element("th", name) + Element("td", std::to_string(seeds)));
+  return Section("What was run",
+                 ScrollingTable("", rows, "verdicts") +
+                     (reached.empty() ? ""
+                                      : Folded("Seeds that reached each rare situation",
+                                               ScrollingTable("", reached, "verdicts"))));
+}
+
+}  // namespace
+
+std::string JudgementPage(const Judgement& judgement, const Night* night) {
+  std::string body = std::string(kVerdictStyle) +
+                     Element("h1", Headline(judgement), ColourOf(judgement.answer())) +
+                     Enclose("p",
+                             Escaped("Current: " + judgement.current) + "<br>Baseline: " +
+                                 Escaped(judgement.baseline.empty() ? "none" : judgement.baseline),
+                             "note") +
+                     VerdictTable(judgement);
+  std::vector<Verdict> verdicts = judgement.verdicts;
+  std::ranges::stable_sort(verdicts, std::greater(), &Verdict::answer);
+  for (const Verdict& verdict : verdicts) body += FindingsSection(verdict);
+  if (night != nullptr) body += TrendsSection(judgement, *night) + PlanSection(*night);
+  return Page(Headline(judgement), body);
+}
+
+}  // namespace foothold::reports::regress

@@ -1,0 +1,122 @@
+#include "reports/regress/outside_results.h"
+
+#include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <span>
+#include <string>
+
+#include "reports/shell.h"
+#include "reports/store/csv.h"
+#include "reports/store/errors.h"
+#include "reports/store/json_reader.h"
+#include "reports/store/stored_text.h"
+
+namespace foothold::reports::regress {
+namespace {
+
+Result<std::string> ReadRequired(const std::filesystem::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(std::optional<std::string> text, ReadIfPresent(file));
+  if (!text) return Error{std::string(kNoResults), file.string(), "there is no such file"};
+  return std::move(*text);
+}
+
+template <typename Item>
+Item& Named(std::vector<Item>& items, const std::string& name) {
+  const auto found = std::ranges::find(items, name, &Item::name);
+  return found != items.end() ? *found : items.emplace_back(Item{name});
+}
+
+std::string EndOfLog(const std::filesystem::path& file, size_t most_lines) {
+  constexpr size_t kLongestLine = 400;
+  const Result<std::string> log = ReadRequired(file);
+  if (!log.ok()) return "";
+  std::vector<std::string_view> lines =
+      absl::StrSplit(*log, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
+  for (std::string_view& line : lines) line = line.substr(0, kLongestLine);
+  return absl::StrJoin(std::span(lines).last(std::min(lines.size(), most_lines)), "\n");
+}
+
+Result<Check> CheckOfRow(const CsvReader& csv, const std::filesystem::path& folder) {
+  if (csv.cells().size() != 4 || !csv.row_ended()) return csv.Refuse("the row is not whole");
+  const std::string& name = csv.cells()[0];
+  const std::string& status = csv.cells()[1];
+  const std::string& seconds = csv.cells()[2];
+  if (name.empty() || name.find('/') != std::string::npos)
+    return csv.Refuse("a check's name must be fit for a file");
+  Check check = {name, csv.cells()[3], Answer::kIncomplete, "it did not run to its end"};
+  if (status == "timed_out") {
+    check.detail = std::format("it was ended at its time limit, after {} s", seconds);
+  } else if (status == "0") {
+    check.answer = Answer::kPassed;
+    check.detail = std::format("it passed in {} s", seconds);
+  } else if (!status.empty() && status.find_first_not_of("0123456789") == std::string::npos) {
+    check.answer = Answer::kFailed;
+    check.detail = std::format("it failed with exit status {}, after {} s", status, seconds);
+  } else if (status != "not_run") {
+    return csv.Refuse("'" + status + "' is not an exit status, timed_out or not_run");
+  }
+  check.log = EndOfLog(folder / (name + ".log"), check.answer == Answer::kPassed ? 20 : 80);
+  return check;
+}
+
+Status AddChecks(const std::filesystem::path& file, std::vector<Check>& checks) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::string text, ReadRequired(file));
+  CsvReader csv(text, file.string());
+  FOOTHOLD_RETURN_IF_ERROR(csv.Next());
+  if (absl::StrJoin(csv.cells(), ",") != "name,status,seconds,command")
+    return csv.Refuse("the headings must be name,status,seconds,command");
+  while (true) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const bool more, csv.Next());
+    if (!more) return checks.empty() ? csv.Refuse("there is no check") : Status();
+    FOOTHOLD_ASSIGN_OR_RETURN(const Check check, CheckOfRow(csv, file.parent_path()));
+    Named(checks, check.name) = check;
+  }
+}
+
+Status AddBenchmarks(const std::filesystem::path& file, std::vector<Timing>& timings) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::string text, ReadRequired(file));
+  // It writes these for the spread of a counter that is always 0, though JSON has no such words.
+  JsonDocument document(absl::StrReplaceAll(text, {{": NaN", ": null"},
+                                                   {": -NaN", ": null"},
+                                                   {": Infinity", ": null"},
+                                                   {": -Infinity", ": null"}}),
+                        file.string());
+  const std::vector<std::string> units = {"s", "ms", "us", "ns"};
+  constexpr std::array kSeconds = {1.0, 1e-3, 1e-6, 1e-9};
+  for (const JsonField& row : document.root()["benchmarks"].Items()) {
+    if (row["run_type"].Text() != "iteration") continue;
+    const std::string name = row["run_name"].Text();
+    Timing& timing = Named(timings, "benchmark " + name);
+    timing.command = "./dev bench " + ShellWord("--benchmark_filter=^" + name + '$');
+    if (row.Has("error_message") || row.Has("skip_message")) {
+      timing.problem = row[row.Has("error_message") ? "error_message" : "skip_message"].Text();
+    } else {
+      timing.seconds.push_back(row["cpu_time"].Number() * kSeconds[row["time_unit"].OneOf(units)]);
+    }
+  }
+  if (timings.empty()) document.root().Refuse("there is no benchmark");
+  return document.status();
+}
+
+}  // namespace
+
+std::vector<Check> ReadChecks(const std::filesystem::path& file) {
+  std::vector<Check> checks;
+  if (const Status read = AddChecks(file, checks); !read.ok())
+    checks.push_back({.name = "the list of checks", .detail = read.error().ToString()});
+  return checks;
+}
+
+std::vector<Timing> ReadBenchmarks(const std::filesystem::path& file) {
+  std::vector<Timing> timings;
+  if (const Status read = AddBenchmarks(file, timings); !read.ok())
+    return {{.name = "benchmarks", .command = "./dev bench", .problem = read.error().ToString()}};
+  return timings;
+}
+
+}  // namespace foothold::reports::regress

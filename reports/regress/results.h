@@ -1,0 +1,34 @@
+// A folder of `compare`, `sweep` or `nightly`, and what is done with one as a whole.
+#ifndef FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
+#define FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
+
+#include <filesystem>
+#include <variant>
+
+#include "reports/regress/judge.h"
+#include "reports/regress/night.h"
+#include "reports/study_runs.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports::regress {
+
+using Results = std::variant<StudyRuns, Night>;
+
+// The code is kNoResults if the folder is not there, or holds none.
+Result<Results> ReadAnyResults(const std::filesystem::path& folder);
+
+// An error in place of the baseline says why there is none.
+Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
+                       const Tolerances& tolerances = {});
+
+// Judges a night, enters it in its own history, and writes it to `folder` with its reports.
+Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
+                               const Tolerances& tolerances, const std::filesystem::path& folder);
+
+// Judges `results` against themselves, which leaves what is broken or incomplete. Only if that is
+// green are they written to `folder`, where they replace an earlier baseline.
+Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder);
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_RESULTS_H_

@@ -1,0 +1,117 @@
+#include "reports/regress/time_verdict.h"
+
+#include <format>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/regress/slowdown.h"
+#include "reports/text.h"
+
+namespace foothold::reports::regress {
+namespace {
+
+std::string SecondsText(double seconds) {
+  if (seconds >= 1) return ShortNumber(seconds) + " s";
+  if (seconds >= 1e-3) return ShortNumber(seconds * 1e3) + " ms";
+  return seconds >= 1e-6 ? ShortNumber(seconds * 1e6) + " µs" : ShortNumber(seconds * 1e9) + " ns";
+}
+
+class Timekeeper {
+ public:
+  Timekeeper(const Evidence* baseline, const Evidence& current, double tolerance)
+      : baseline_(baseline), current_(current), tolerance_(tolerance) {}
+
+  Verdict Time() const {
+    Verdict verdict = {"time", "Time", Answer::kNotMeasured};
+    std::map<std::string, const Timing*> befores;
+    if (baseline_ != nullptr) {
+      for (const Timing& timing : baseline_->timings) befores.emplace(timing.name, &timing);
+    }
+    if (current_.night != nullptr) FindMissingTimings(befores, verdict);
+    if (baseline_ == nullptr) {
+      verdict.summary = "there is no baseline";
+    } else if (befores.empty() || current_.timings.empty()) {
+      verdict.summary = "not timed on both sides";
+    } else if (current_.machine.empty() || baseline_->machine.empty()) {
+      verdict.summary = "not timed on one known machine";
+    } else if (current_.machine != baseline_->machine) {
+      verdict.summary =
+          std::format("timed on {}, but the baseline on {}", current_.machine, baseline_->machine);
+    } else {
+      CompareTimings(befores, verdict);
+    }
+    return Concluded(std::move(verdict));
+  }
+
+ private:
+  void FindMissingTimings(std::map<std::string, const Timing*> befores, Verdict& verdict) const {
+    const auto lacks = [&](const Timing& timing, const std::string& why) {
+      verdict.findings.push_back({Answer::kIncomplete, timing.name, why, timing.command});
+    };
+    for (const Timing& timing : current_.timings) {
+      const auto before = befores.extract(timing.name);
+      if (!timing.problem.empty()) {
+        lacks(timing, timing.problem);
+      } else if (timing.seconds.size() < kLeastTimings) {
+        lacks(timing, std::format("it takes {} repeats to measure noise", kLeastTimings));
+      } else if (baseline_ != nullptr &&
+                 (!before || before.mapped()->seconds.size() < kLeastTimings)) {
+        lacks(timing, "the baseline did not time it");
+      }
+    }
+    for (const auto& [name, timing] : befores) lacks(*timing, "only the baseline timed it");
+  }
+
+  std::vector<double> EarlierTimes(const std::string& name) const {
+    std::vector<double> times;
+    if (current_.night == nullptr) return times;
+    for (const auto& [started, past] : current_.night->history) {
+      if (started < current_.night->started && past.machine == current_.machine &&
+          past.seconds.contains(name))
+        times.push_back(past.seconds.at(name));
+    }
+    return times;
+  }
+
+  void CompareTimings(const std::map<std::string, const Timing*>& befores, Verdict& verdict) const {
+    size_t compared = 0;
+    size_t slower = 0;
+    for (const Timing& timing : current_.timings) {
+      if (!befores.contains(timing.name)) continue;
+      const std::vector<double> earlier = EarlierTimes(timing.name);
+      const std::optional<Slowdown> slowdown = MeasureSlowdown(
+          *befores.at(timing.name), timing, {tolerance_, current_.timings.size(), earlier});
+      if (!slowdown) continue;
+      ++compared;
+      const double rise = slowdown->now / slowdown->before - 1;
+      if (rise <= tolerance_) continue;
+      slower += slowdown->clear ? 1 : 0;
+      verdict.findings.push_back({slowdown->clear ? Answer::kFailed : Answer::kPassed, timing.name,
+                                  std::format("{} → {} (+{}%){}", SecondsText(slowdown->before),
+                                              SecondsText(slowdown->now), ShortNumber(100 * rise),
+                                              slowdown->clear ? "" : ", which may be noise"),
+                                  timing.command});
+    }
+    if (compared != 0) verdict.answer = Answer::kPassed;
+    verdict.summary =
+        compared == 0
+            ? std::format("it takes {} times on each side to measure noise", kLeastTimings)
+            : std::format("{} of {} clearly more than {}% slower", slower,
+                          Counted(compared, "timing"), ShortNumber(100 * tolerance_));
+  }
+
+  const Evidence* baseline_;
+  const Evidence& current_;
+  double tolerance_;
+};
+
+}  // namespace
+
+Verdict TimeVerdict(const Evidence* baseline, const Evidence& current, double tolerance) {
+  return Timekeeper(baseline, current, tolerance).Time();
+}
+
+}  // namespace foothold::reports::regress

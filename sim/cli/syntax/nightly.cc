@@ -1,0 +1,120 @@
+#include <charconv>
+#include <format>
+
+#include "sim/cli/nightly/commands.h"
+#include "sim/cli/syntax/options.h"
+
+namespace foothold::sim {
+namespace {
+
+std::string CheckPercentage(const std::string& text) {
+  double value = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole = problem == std::errc() && end == text.data() + text.size();
+  return whole && value >= 0 && value <= 1e6
+             ? ""
+             : std::format("expected a number from 0 to 1000000, not '{}'", text);
+}
+
+void AddJudging(CLI::App& command, JudgingArguments& arguments) {
+  command
+      .add_option("--work-budget", arguments.work_percent,
+                  "How far a run's counts of work may rise (default: 0)")
+      ->type_name("PERCENT")
+      ->check(CheckPercentage);
+  command
+      .add_option("--time-tolerance", arguments.time_percent,
+                  "How far a time may rise, beyond its noise (default: 20)")
+      ->type_name("PERCENT")
+      ->check(CheckPercentage);
+  command.add_flag("--json", arguments.json, "Print the verdicts as JSON");
+}
+
+template <typename Number>
+void AddCount(CLI::App& command, const std::string& name, Number& number, uint64_t most,
+              const std::string& help) {
+  command.add_option(name, number, std::format("{} (default: {}; 0 for none)", help, number))
+      ->type_name("N")
+      ->transform(WholeNumber(0, most));
+}
+
+void AddNightsParts(CLI::App& command, NightlyArguments& arguments) {
+  command.add_option("--library", arguments.library, "The scenarios (default: scenarios/library)")
+      ->type_name("DIR");
+  command
+      .add_option("--compare", arguments.comparisons,
+                  "Compare the strategies on this. May be repeated (default: four of the library)")
+      ->type_name("SCENARIO")
+      ->allow_extra_args(false);
+  AddCount(command, "--compare-seeds", arguments.comparison_seeds, 1000, "Seeds of a comparison");
+  AddCount(command, "--fixed-seeds", arguments.fixed_seeds, 50000, "Soak seeds, from 0");
+  AddCount(command, "--fresh-seeds", arguments.fresh_seeds, 50000, "Soak seeds that are new");
+  command
+      .add_option("--fresh-seed", arguments.first_fresh_seed,
+                  "The first of those (default: random)")
+      ->type_name("FIRST")
+      ->transform(WholeNumber(0, UINT64_MAX));
+  AddCount(command, "--repeats", arguments.repeats, 1000, "Timings of each scenario");
+  AddCount(command, "--time-limit", arguments.time_limit_seconds, 1000000,
+           "Seconds for a run, or a whole comparison");
+}
+
+void AddNightly(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("nightly", "Run the regression suite, and judge it");
+  NightlyArguments& arguments = Choose(command, NightlyCommand, chosen);
+  command.add_option("--out", arguments.out, "Where to write the night and its reports")
+      ->required()
+      ->type_name("DIR");
+  command
+      .add_option("--baseline", arguments.baseline, "An accepted night. Without one, none is green")
+      ->type_name("DIR");
+  command.add_option("--history", arguments.history, "Another night, whose trends to carry on")
+      ->type_name("DIR")
+      ->check(CLI::ExistingDirectory);
+  AddNightsParts(command, arguments);
+  AddJobs(command, arguments.jobs);
+  command.add_option("--checks", arguments.checks, "Fold in what other programs found")
+      ->type_name("CSV");
+  command.add_option("--benchmarks", arguments.benchmarks, "Fold in Google Benchmark's output")
+      ->type_name("JSON");
+  command.add_flag("--judge-only", arguments.judge_only,
+                   "Run nothing: judge the night in --out again");
+  AddJudging(command, arguments.judging);
+  command.footer("Example: foothold nightly --out results/tonight --baseline results/baseline");
+}
+
+void AddRegress(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand("regress", "Judge results against a baseline");
+  RegressArguments& arguments = Choose(command, RegressCommand, chosen);
+  command.add_option("BASELINE", arguments.baseline, "A folder of compare, sweep or nightly")
+      ->required()
+      ->type_name("");
+  command.add_option("CURRENT", arguments.current, "A later one of the same")
+      ->required()
+      ->type_name("");
+  command.add_option("--out", arguments.out, "Also write HTML, Markdown, JSON and JUnit there")
+      ->type_name("DIR");
+  AddJudging(command, arguments.judging);
+}
+
+void AddAccept(CLI::App& app, Action& chosen) {
+  CLI::App& command = *app.add_subcommand(
+      "accept", "Make results the baseline, unless they are broken or incomplete");
+  AcceptArguments& arguments = Choose(command, AcceptCommand, chosen);
+  command.add_option("RESULTS", arguments.results, "A folder of compare, sweep or nightly")
+      ->required()
+      ->type_name("");
+  command.add_option("--baseline", arguments.baseline, "Where to copy them. It is replaced")
+      ->required()
+      ->type_name("DIR");
+}
+
+}  // namespace
+
+void AddNightlyCommands(CLI::App& app, Action& chosen) {
+  AddNightly(app, chosen);
+  AddRegress(app, chosen);
+  AddAccept(app, chosen);
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,240 @@
+#include "sim/nightly/nightly.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <format>
+#include <string>
+#include <utility>
+
+#include "reports/comparison_files.h"
+#include "reports/regress/night_folder.h"
+#include "reports/shell.h"
+#include "reports/store/machine.h"
+#include "reports/store/result_folder.h"
+#include "reports/study/report.h"
+#include "reports/text.h"
+#include "runtime/core/hash.h"
+#include "sim/audit/findings.h"
+#include "sim/engine/strategies.h"
+#include "sim/experiment/build_info.h"
+#include "sim/experiment/compare.h"
+#include "sim/replay/build_identity.h"
+#include "sim/sweep/process_pool.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+using reports::RunStatus;
+using reports::regress::Case;
+using reports::regress::Night;
+using reports::regress::Part;
+
+// A fault that makes every run hang would otherwise take all night.
+constexpr int kMostHangsInAPart = 3;
+
+std::string FileWord(const fs::path& file) {
+  return reports::ShellWord(reports::FileArgument(file.string()));
+}
+
+Status RunLibraryCase(const fs::path& file, Case& item) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::LoadScenario(file));
+  item.input = Hasher().Add(scenarios::CanonicalText(scenario)).value();
+  FOOTHOLD_ASSIGN_OR_RETURN(item.run, RunScenario(scenario, RunOptions::Of(scenario.spec)));
+  return {};
+}
+
+Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case& item) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::LoadScenario(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
+                            Compare(scenario, {.strategies = PracticalStrategies(),
+                                               .first_seed = scenario.spec.seed(),
+                                               .seeds = options.comparison_seeds}));
+  reports::StudyRuns study = reports::StudyOfComparison(std::move(runs));
+  study.source_digest = SourceDigest();
+  study.conditions.front().rerun.scenario = {reports::FileArgument(file.string())};
+  item.run.status = RunStatus::kOk;
+  return reports::WriteResultFolder(study, reports::MakeReport(study).files,
+                                    options.out / reports::regress::FolderOfComparison(item.name));
+}
+
+Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
+  const auto [specimen, trial] = RunSeed(seed, options.generate);
+  item.input = Hasher().Add(ScenarioText(specimen.spec)).value();
+  item.run = {.ticks = trial.ticks, .state_hash = trial.hash};
+  item.situations.assign(trial.situations.begin(), trial.situations.end());
+  if (!trial.failure) return {};
+  item.run.status = RunStatus::kFailed;
+  item.run.failures = {trial.failure->message};
+  // The seed stands for this scenario only as long as the generator stays the same.
+  FOOTHOLD_ASSIGN_OR_RETURN(const fs::path file,
+                            Write(specimen, FolderOfSeed(options.out / "soak", seed)));
+  item.run.failures.push_back("its scenario is kept as " + file.string());
+  return {};
+}
+
+// A short run is repeated, since the clock and the caches blur a single one.
+Result<double> TimeScenario(const fs::path& file) {
+  constexpr double kEnoughSeconds = 0.05;
+  constexpr int kMostRuns = 25;
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::LoadScenario(file));
+  double total = 0;
+  int runs = 0;
+  for (; total < kEnoughSeconds && runs < kMostRuns; ++runs) {
+    double seconds = 0;
+    FOOTHOLD_RETURN_IF_ERROR(TimeRun(scenario, RunOptions::Of(scenario.spec), seconds));
+    total += seconds;
+  }
+  return total / runs;
+}
+
+class NightShift {
+ public:
+  NightShift(const NightOptions& options, const NightListener& listener)
+      : options_(options), listener_(listener) {
+    const auto now =
+        std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
+    night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), reports::ThisMachine()};
+    PlanScenarios();
+    PlanSeeds(Part::kFixedSeeds, 0, options.fixed_seeds);
+    PlanSeeds(Part::kFreshSeeds, options.first_fresh_seed, options.fresh_seeds);
+  }
+
+  Result<Night> Run() && {
+    FOOTHOLD_RETURN_IF_ERROR(listener_.save(night_));
+    FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kLibrary, "library"));
+    FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kComparisons, "comparisons"));
+    FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kFixedSeeds, "fixed seeds"));
+    FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kFreshSeeds, "fresh seeds"));
+    FOOTHOLD_RETURN_IF_ERROR(RunTimings());
+    return std::move(night_);
+  }
+
+ private:
+  void Plan(Part part, std::string name, std::string command, std::function<Status(Case&)> work) {
+    night_.cases.push_back({part, std::move(name), std::move(command)});
+    work_.push_back(std::move(work));
+  }
+
+  // The library comes first, so a scenario has one index among the files, cases and timings.
+  void PlanScenarios() {
+    for (const fs::path& file : options_.library) {
+      Plan(Part::kLibrary, file.stem(), "foothold run " + FileWord(file) + " --json",
+           [&](Case& item) { return RunLibraryCase(file, item); });
+      if (options_.repeats != 0)
+        night_.timings.push_back(
+            {.name = "scenario " + file.stem().string(), .problem = "it was not timed"});
+    }
+    for (const fs::path& file : options_.comparisons) {
+      Plan(Part::kComparisons, file.stem(),
+           std::format("foothold compare {} --seeds {}", FileWord(file), options_.comparison_seeds),
+           [&](Case& item) { return RunComparisonCase(options_, file, item); });
+    }
+  }
+
+  void PlanSeeds(Part part, uint64_t first, uint64_t count) {
+    if (count == 0) return;
+    for (const Situation& situation : Catalogue()) night_.situations[situation.name] = 0;
+    for (uint64_t seed = first; seed - first < count; ++seed) {
+      Plan(part, std::to_string(seed), std::format("foothold soak --seed {} --seeds 1", seed),
+           [this, seed](Case& item) { return RunSoakCase(options_, seed, item); });
+    }
+  }
+
+  Status RunPart(std::string_view title, size_t count, int jobs,
+                 const std::function<std::string(size_t)>& task,
+                 const std::function<Status(size_t, const TaskEnd&)>& take) {
+    if (count == 0) return {};
+    const Progress progress = listener_.begin(title);
+    int64_t done = 0;
+    int hangs = 0;
+    const auto on_end = [&](size_t index, const TaskEnd& end) -> Status {
+      FOOTHOLD_RETURN_IF_ERROR(take(index, end));
+      if (progress) progress(++done, static_cast<int64_t>(count));
+      hangs += end.kind == TaskEnd::Kind::kTimedOut ? 1 : 0;
+      return hangs < kMostHangsInAPart ? Status() : Error{"given_up"};
+    };
+    const Status ran = RunInProcesses(count, {jobs, options_.time_limit_seconds}, task, on_end);
+    return ran.ok() || hangs == kMostHangsInAPart ? listener_.save(night_) : ran;
+  }
+
+  Status RunCases(Part part, std::string_view title) {
+    std::vector<Case>& cases = night_.cases;
+    const size_t first = std::ranges::find(cases, part, &Case::part) - cases.begin();
+    const auto task = [&](size_t index) {
+      Case item = cases[first + index];
+      if (const Status done = work_[first + index](item); !done.ok()) {
+        item.run.status = RunStatus::kFailed;
+        item.run.failures.push_back(done.error().ToString());
+      }
+      return CaseText(item);
+    };
+    return RunPart(
+        title, std::ranges::count(cases, part, &Case::part), options_.jobs, task,
+        [&](size_t index, const TaskEnd& end) { return Take(end, cases[first + index]); });
+  }
+
+  Status Take(const TaskEnd& end, Case& item) {
+    if (end.kind != TaskEnd::Kind::kFinished) {
+      item.run.status =
+          end.kind == TaskEnd::Kind::kCrashed ? RunStatus::kCrashed : RunStatus::kTimedOut;
+      item.run.failures = {end.text};
+      return {};
+    }
+    FOOTHOLD_ASSIGN_OR_RETURN(item, reports::regress::ReadCase(end.text));
+    for (const std::string& situation : std::exchange(item.situations, {}))
+      ++night_.situations[situation];
+    if (item.part != Part::kComparisons || item.run.status != RunStatus::kOk) return {};
+    const fs::path folder = options_.out / reports::regress::FolderOfComparison(item.name);
+    FOOTHOLD_ASSIGN_OR_RETURN(night_.comparisons[item.name],
+                              reports::ReadResults(std::array{folder}));
+    return {};
+  }
+
+  // One at a time, and in rounds, so that a slow spell of the machine falls on all alike.
+  Status RunTimings() {
+    std::vector<size_t> timed;
+    for (size_t i = 0; i < night_.timings.size(); ++i) {
+      const reports::RunResult& run = night_.cases[i].run;
+      if (!HasMetrics(run.status)) continue;
+      timed.push_back(i);
+      night_.timings[i].problem.clear();
+      night_.timings[i].command =
+          std::format("foothold compare {} --seeds 1 --time --strategies {}",
+                      FileWord(options_.library[i]), reports::ShellWord(run.strategy));
+    }
+    const auto task = [&](size_t index) {
+      const Result<double> seconds = TimeScenario(options_.library[timed[index % timed.size()]]);
+      return seconds.ok() ? reports::ExactNumber(*seconds)
+                          : "refused: " + seconds.error().ToString();
+    };
+    const auto take = [&](size_t index, const TaskEnd& end) {
+      reports::regress::Timing& timing = night_.timings[timed[index % timed.size()]];
+      double seconds = 0;
+      const auto read =
+          std::from_chars(end.text.data(), end.text.data() + end.text.size(), seconds);
+      if (end.kind == TaskEnd::Kind::kFinished && read.ec == std::errc()) {
+        timing.seconds.push_back(seconds);
+      } else {
+        timing.problem = end.text;
+      }
+      return Status();
+    };
+    return RunPart("timings", timed.size() * options_.repeats, /*jobs=*/1, task, take);
+  }
+
+  const NightOptions& options_;
+  const NightListener& listener_;
+  Night night_;
+  std::vector<std::function<Status(Case&)>> work_;  // [case]
+};
+
+}  // namespace
+
+Result<Night> RunNight(const NightOptions& options, const NightListener& listener) {
+  return NightShift(options, listener).Run();
+}
+
+}  // namespace foothold::sim

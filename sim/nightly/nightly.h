@@ -1,0 +1,48 @@
+// Runs a night. docs/nightly.md is the guide.
+#ifndef FOOTHOLD_SIM_NIGHTLY_NIGHTLY_H_
+#define FOOTHOLD_SIM_NIGHTLY_NIGHTLY_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "reports/regress/night.h"
+#include "runtime/core/result.h"
+#include "sim/experiment/run.h"
+#include "sim/soak/soak.h"
+
+namespace foothold::sim {
+
+struct NightOptions {
+  std::filesystem::path out;
+  // Scenario files. In each list, no two have the same stem.
+  std::vector<std::filesystem::path> library;
+  std::vector<std::filesystem::path> comparisons;
+  int comparison_seeds = 10;
+  uint64_t fixed_seeds = 0;  // From 0 on.
+  uint64_t fresh_seeds = 0;
+  uint64_t first_fresh_seed = 0;
+  int repeats = 0;  // Of each timing.
+  int jobs = 1;
+  double time_limit_seconds = 0;  // For each run, or each whole comparison. 0 for none.
+  Generator generate = Generate;
+};
+
+struct NightListener {
+  // Gets the night as it stands: at the start, and after each part. An error ends the night.
+  std::function<Status(const reports::regress::Night&)> save;
+  // Told of each part as it begins.
+  std::function<Progress(std::string_view part)> begin;
+};
+
+// Runs the library, the comparisons, the soak and the timings, all in child processes. A run that
+// crashes or hangs is a case that failed. A part in which several hang is given up, and the rest of
+// it is missing. Writes comparisons and failed seeds below `out`. Requires no other threads.
+Result<reports::regress::Night> RunNight(const NightOptions& options,
+                                         const NightListener& listener);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_NIGHTLY_NIGHTLY_H_
