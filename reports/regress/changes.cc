@@ -62,7 +62,7 @@ std::string FromTo(std::optional<double> before, std::optional<double> now) {
     if (!value) return "undefined";
     return IsCount(*value) ? ExactNumber(*value) : std::format("{:.6g}", *value);
   };
-  const std::string both = number(before) + " → " + number(now);
+  std::string both = number(before) + " → " + number(now);
   if (!before || !now || *before == 0) return both;
   const double percent = 100 * (*now - *before) / std::abs(*before);
   return std::format("{} ({}{}%)", both, percent > 0 ? "+" : "", ShortNumber(percent));

@@ -161,6 +161,7 @@ std::string SeedsText(const Night& night, Part part) {
 
 std::string PlanSection(const Night& night) {
   std::vector<std::string> links;
+  links.reserve(night.comparisons.size());
   for (const auto& [name, study] : night.comparisons) {
     links.push_back(std::format(R"(<a href="{}">{}</a>)",
                                 UrlOfPath(FolderOfComparison(name) / "report.html"),

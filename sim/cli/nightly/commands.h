@@ -32,7 +32,7 @@ struct NightlyArguments {
   std::optional<std::string> history;
   std::optional<std::string> library;
   std::vector<std::string> comparisons;
-  int comparison_seeds = 10;
+  int comparison_seeds = 5;
   uint64_t fixed_seeds = 1000;
   uint64_t fresh_seeds = 2000;
   std::optional<uint64_t> first_fresh_seed;

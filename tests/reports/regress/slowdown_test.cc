@@ -23,7 +23,7 @@ class NoisyMachine {
   // Paired times are those of seeds, which differ far more than repeats do.
   Timing Measure(double seconds, bool paired) {
     Timing timing;
-    for (uint64_t i = 0; i < 9; ++i) {
+    for (int i = 0; i < 9; ++i) {
       const double disturbance = random_.Chance(0.1) ? random_.Uniform(1, 1.5) : 1;
       timing.seconds.push_back(seconds * (paired ? 1.0 + i : 1.0) * std::exp(0.04 * Bell()) *
                                disturbance);

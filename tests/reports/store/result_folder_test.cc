@@ -39,7 +39,8 @@ ComparisonRuns InventedRuns(const std::string& scenario, const Texts& strategies
     MetricValues drawn;
     for (const Metric metric : metrics) {
       if (random.Chance(0.9))
-        drawn.Set(metric, random.Chance(0.8) ? random.Below(1000) : random.Uniform(-1, 1) / 3);
+        drawn.Set(metric, random.Chance(0.8) ? static_cast<double>(random.Below(1000))
+                                             : random.Uniform(-1, 1) / 3);
     }
     return drawn;
   };

@@ -177,7 +177,7 @@ TEST_F(NightlyTest, TheSoakRecordsItsSeedsAndFailsForWhatItNeverReached) {
 TEST_F(NightlyTest, ACrashOrAHangCostsOnlyItsOwnCase) {
   const auto generate = [](uint64_t seed, int /*attempt*/) {
     if (seed == 0) _exit(9);
-    while (seed >= 100) pause();
+    if (seed >= 100) sleep(3600);
     return Specimen();
   };
   std::vector<regress::Night> saved;
