@@ -147,16 +147,11 @@ Result<CheckedFile> CheckClimbing(const fs::path& path) {
   return accept(file.Decode(climbing::DecodeSnapshot, &checked.warnings));
 }
 
-bool IsClimbingDocument(const fs::path& file) {
-  const Result<std::string> text = ReadText(file);
-  return text.ok() && climbing::HasEnvelope(*text);
-}
-
 }  // namespace
 
 Result<CheckedFile> CheckFile(const fs::path& file) {
   const std::string extension = LowerCaseExtension(file);
-  if (extension == ".json" && IsClimbingDocument(file)) return CheckClimbing(file);
+  if (IsClimbingDocument(file)) return CheckClimbing(file);
   if (FormatOf(file)) return CheckScenario(file);
   if (IsRosMapFile(file)) return CheckRosMap(file);
   if (extension == ".map") return CheckMap(file);

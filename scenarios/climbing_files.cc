@@ -85,4 +85,10 @@ Result<climbing::BakedGraph> BakeFile(const std::filesystem::path& file,
   return read.Bake(warnings);
 }
 
+bool IsClimbingDocument(const std::filesystem::path& file) {
+  if (LowerCaseExtension(file) != ".json") return false;
+  const Result<std::string> text = ReadText(file);
+  return text.ok() && climbing::HasEnvelope(*text);
+}
+
 }  // namespace foothold::scenarios

@@ -56,6 +56,9 @@ struct ClimbingFile {
   Result<climbing::BakedGraph> Bake(std::vector<Error>* warnings) const;
 };
 
+// Whether a file is meant as one, valid or not. Scenarios and studies can be JSON too.
+bool IsClimbingDocument(const std::filesystem::path& file);
+
 }  // namespace foothold::scenarios
 
 #endif  // FOOTHOLD_SCENARIOS_CLIMBING_FILES_H_

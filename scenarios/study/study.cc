@@ -5,6 +5,7 @@
 #include <format>
 #include <utility>
 
+#include "scenarios/climbing_files.h"
 #include "scenarios/document/decode.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/document/values.h"
@@ -97,7 +98,7 @@ Error Study::Fail(std::string_view kind, std::string_view path, std::string mess
 
 bool IsStudyFile(const std::filesystem::path& file) {
   const std::optional<Format> format = FormatOf(file);
-  if (!format) return false;
+  if (!format || IsClimbingDocument(file)) return false;
   const Result<std::string> bytes = ReadBytes(file);
   if (!bytes.ok()) return false;
   v1::Study study;
