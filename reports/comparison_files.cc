@@ -30,6 +30,10 @@ StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by) 
 
 Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
                          const std::filesystem::path& folder) {
+  std::error_code ignored;
+  FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
+      folder, report,
+      /*trust_unlisted=*/std::filesystem::exists(folder / "manifest.json", ignored)));
   for (OutputFile& file : ResultFiles(study)) report.push_back(std::move(file));
   return WriteFiles(folder, report);
 }

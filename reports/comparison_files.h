@@ -20,7 +20,8 @@ Status CheckResultFolder(const std::filesystem::path& folder);
 StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
 
 // Creates `folder`, and writes the study's runs with the files of its report. Removes those that an
-// earlier result had and this one has not. No file is replaced until all are written in full.
+// earlier result had and this one has not. No file is replaced until all are written in full,
+// and none at all if a figure or table would take the place of a user's file.
 Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
                          const std::filesystem::path& folder);
 

@@ -72,8 +72,9 @@ void AddDifferences(const Comparison& comparison, const Criterion& criterion, Te
       equal.push_back(name);
       continue;
     }
-    table.AddRow({std::exchange(label, ""), name, SignedNumber(difference.estimate.mean),
-                  IntervalText(difference.estimate.interval),
+    table.AddRow({std::exchange(label, ""), name,
+                  DifferenceText(criterion.metric, difference.estimate.mean),
+                  DifferenceIntervalText(criterion.metric, difference.estimate),
                   VerdictOn(criterion.metric, difference).text});
   }
   if (equal.empty()) return;
@@ -87,7 +88,7 @@ std::string DifferenceTable(const Comparison& comparison) {
   for (const Criterion& criterion : comparison.criteria)
     AddDifferences(comparison, criterion, table);
   return Paragraph(std::format("Each strategy minus {}, paired by seed:",
-                               comparison.runs.strategies[comparison.leader()])) +
+                               QuotedName(comparison.runs.strategies[comparison.leader()]))) +
          table.ToString();
 }
 

@@ -23,7 +23,7 @@ std::vector<std::string> NamesAtRank(const Comparison& comparison, size_t rank) 
   std::vector<std::string> names;
   for (const Place& place : comparison.ranking) {
     if (std::cmp_equal(place.rank, rank))
-      names.push_back(comparison.runs.strategies[place.strategy]);
+      names.push_back(QuotedName(comparison.runs.strategies[place.strategy]));
   }
   return names;
 }
@@ -72,6 +72,8 @@ std::vector<Metric> WorkColumns(const Comparison& comparison) {
   return metrics;
 }
 
+std::string QuotedName(std::string_view strategy) { return std::format("'{}'", strategy); }
+
 std::vector<std::string> Finding(const Comparison& comparison) {
   std::vector<std::string> sentences = {Headline(comparison)};
   if (const auto next = RunnersUp(comparison)) sentences.push_back(*next);
@@ -95,7 +97,7 @@ std::string Failure::RunName() const {
   const char* kind = shadow   ? (tuning ? " (shadow run, tuning)" : " (shadow run)")
                      : tuning ? " (tuning)"
                               : "";
-  return strategy + kind + (condition.empty() ? "" : " in " + condition);
+  return QuotedName(strategy) + kind + (condition.empty() ? "" : " in " + condition);
 }
 
 std::vector<Failure> Failures(const ComparisonRuns& runs) {
@@ -162,7 +164,7 @@ std::string Method(const Comparison& comparison) {
       "Means per run over {}, ranked by {}. Misses, false alarms and checks are from shadow runs "
       "driven by {}, in which all strategies judge the same paths.",
       Counted(comparison.runs.seeds.size(), "seed"), Join(CriterionLabels(comparison), ", then "),
-      comparison.runs.driver);
+      QuotedName(comparison.runs.driver));
 }
 
 std::string SetbackLabel(const Setback& setback) {
@@ -225,6 +227,22 @@ std::string SignedNumber(std::optional<double> value) {
 std::string IntervalText(const std::optional<Interval>& interval) {
   if (!interval) return "";
   return std::format("[{}, {}]", SignedNumber(interval->low), SignedNumber(interval->high));
+}
+
+Estimate ShownDifference(Metric metric, Estimate difference) {
+  if (!IsShare(metric)) return difference;
+  if (difference.mean) *difference.mean *= 100;
+  if (auto& interval = difference.interval) interval = {interval->low * 100, interval->high * 100};
+  return difference;
+}
+
+std::string DifferenceText(Metric metric, std::optional<double> value) {
+  return SignedNumber(ShownDifference(metric, {.mean = value}).mean) +
+         (value && IsShare(metric) ? " points" : "");
+}
+
+std::string DifferenceIntervalText(Metric metric, const Estimate& difference) {
+  return IntervalText(ShownDifference(metric, difference).interval);
 }
 
 }  // namespace foothold::reports

@@ -24,6 +24,9 @@ inline constexpr auto kWorkColumns =
 // Work ends with the metric ranked by, if no column has it yet.
 std::vector<Metric> WorkColumns(const Comparison& comparison);
 
+// A strategy's name within a sentence. Bare, "none" or "always" would be read as the English word.
+std::string QuotedName(std::string_view strategy);
+
 // Who ranks first, or why nobody does; then whatever limits that finding. At least one sentence.
 std::vector<std::string> Finding(const Comparison& comparison);
 
@@ -36,7 +39,7 @@ struct Failure {
   std::string condition;  // Of a sweep.
   bool tuning = false;
 
-  // "chunk", "none (shadow run)", or "chunk (tuning) in maze, rate=2".
+  // "'chunk'", "'none' (shadow run)", or "'chunk' (tuning) in maze, rate=2".
   std::string RunName() const;
 };
 
@@ -85,6 +88,13 @@ std::string SignedNumber(std::optional<double> value);
 
 // "[-4.1, +29]". Empty for an absent interval.
 std::string IntervalText(const std::optional<Interval>& interval);
+
+// A difference in the unit in which it is shown: for a share, percentage points.
+Estimate ShownDifference(Metric metric, Estimate difference);
+// "+12.5", and for a share "+1.2 points".
+std::string DifferenceText(Metric metric, std::optional<double> value);
+// "[-4.1, +29]", in that unit.
+std::string DifferenceIntervalText(Metric metric, const Estimate& difference);
 
 }  // namespace foothold::reports
 

@@ -155,6 +155,22 @@ Status WriteFiles(const fs::path& folder, std::span<const OutputFile> files) {
   return drafts.Publish();
 }
 
+Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFile> files,
+                                bool trust_unlisted) {
+  for (const OutputFile& file : files) {
+    const fs::path target = folder / file.name;
+    std::error_code ignored;
+    if (!file.content || !fs::path(file.name).has_parent_path() || !fs::exists(target, ignored))
+      continue;
+    const std::set<std::string> before = WrittenBefore(target.parent_path() / ".written");
+    if (before.empty() ? trust_unlisted : before.contains(target.filename())) continue;
+    return Error{
+        "output.unwritable", target.string(),
+        "would be replaced, and is not from an earlier report; move it, or give another --out"};
+  }
+  return {};
+}
+
 Status RehearseWriting(const fs::path& folder, std::span<const OutputFile> files) {
   return Drafts(folder, files).Write();
 }

@@ -22,6 +22,11 @@ struct OutputFile {
 // Creates `folder` if need be. Replaces no file until all are on the disk in full.
 Status WriteFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);
 
+// Whether, in the subfolders, `files` would replace nothing but what was written there before.
+// With `trust_unlisted`, a subfolder that has lost its list, as copies do, is taken as written.
+Status CheckReplacesOnlyWritten(const std::filesystem::path& folder,
+                                std::span<const OutputFile> files, bool trust_unlisted);
+
 // Does all that WriteFiles does short of replacing the files, and then undoes it.
 Status RehearseWriting(const std::filesystem::path& folder, std::span<const OutputFile> files);
 

@@ -26,6 +26,11 @@ std::vector<double> Present(const Sample& sample) {
   return values;
 }
 
+// Of a sample with `count` values.
+size_t MeasuredSeeds(const Sample& sample, size_t count) {
+  return std::min(count, sample.measured_seeds.value_or(count));
+}
+
 bool IsConstant(std::span<const double> values) {
   return std::ranges::all_of(values, [&](double v) { return EqualButForRounding(v, values[0]); });
 }
@@ -76,7 +81,7 @@ double StudentReach(size_t count) {
 }
 
 // The first term of the Cornish-Fisher expansion of the studentised mean.
-Interval SkewnessInterval(std::span<const double> values, const Moments& sample) {
+Interval SkewnessInterval(std::span<const double> values, const Moments& sample, double student) {
   const auto count = static_cast<double>(values.size());
   const double deviation = sample.standard_error * std::sqrt(count - 1);
   double skewness = 0;
@@ -84,14 +89,13 @@ Interval SkewnessInterval(std::span<const double> values, const Moments& sample)
     const double z = (value - sample.mean) / deviation;
     skewness += z * z * z / count;
   }
-  const double student = StudentReach(values.size());
   const double shift = skewness / std::sqrt(count) * (2 * student * student + 1) / 6;
   return {sample.mean - (student + std::max(-shift, 0.0)) * sample.standard_error,
           sample.mean + (student + std::max(shift, 0.0)) * sample.standard_error};
 }
 
 // Student's interval is exact for normal data, and the bootstrap stretches it towards a long tail.
-Interval BootstrapInterval(std::span<const double> values, const Moments& sample) {
+Interval BootstrapInterval(std::span<const double> values, const Moments& sample, double student) {
   // Sparse data has resamples without any spread, whose t would make the interval endless.
   const double least_error = sample.standard_error / 4;
   RandomStream random(0, "bootstrap");
@@ -104,26 +108,26 @@ Interval BootstrapInterval(std::span<const double> values, const Moments& sample
   }
   std::ranges::sort(t);
   constexpr auto kTail = static_cast<size_t>((kResamples + 1) * kAlpha / 2);
-  const double student = StudentReach(values.size());
   return {sample.mean - std::max(student, t[kResamples - kTail]) * sample.standard_error,
           sample.mean + std::max(student, -t[kTail - 1]) * sample.standard_error};
 }
 
 // Whether one side wins on each of many seeds, and never by a hair. The t-test misses this when a
 // few of the wins are huge.
-bool IsSweep(std::vector<double> differences) {
+bool IsSweep(const Sample& sample) {
   constexpr size_t kFewestSeeds = 8;
   constexpr double kHair = 0.2;  // Of the median.
-  if (differences.size() < kFewestSeeds) return false;
+  std::vector<double> differences = Present(sample);
+  if (sample.measured_seeds || differences.size() < kFewestSeeds) return false;
   const double sign = differences[0] < 0 ? -1 : 1;
   for (double& difference : differences) difference *= sign;
   std::ranges::sort(differences);
   return differences[0] > 0 && differences[0] >= kHair * differences[(differences.size() - 1) / 2];
 }
 
-// Requires two differences, not all 0.
-double PValue(const std::vector<double>& differences) {
-  const int count = static_cast<int>(differences.size());
+// `differences` is the sample's TestKey.
+double PValue(const Sample& sample, const std::vector<double>& differences) {
+  const int count = static_cast<int>(MeasuredSeeds(sample, differences.size()));
   const Moments moments = MomentsOf(differences);
   double p = 0;
   if (std::ranges::all_of(differences, [](double d) { return d == std::floor(d); })) {
@@ -136,7 +140,7 @@ double PValue(const std::vector<double>& differences) {
     p = StudentTail(moments.mean / moments.standard_error, count - 1);
   }
   // Half the sign test's p: where chance wins every seed, under half of those wins are sweeps.
-  return IsSweep(differences) ? std::min(p, std::ldexp(1.0, -count)) : p;
+  return IsSweep(sample) ? std::min(p, std::ldexp(1.0, -count)) : p;
 }
 
 // What a test of these differences is known by: the same for a - b and b - a. Absent if there is
@@ -153,7 +157,7 @@ std::optional<std::vector<double>> TestKey(std::vector<double> differences) {
 Difference Judged(const Sample& differences, const Significance& test, IntervalMethod method) {
   const Estimate estimate = EstimateMean(differences, method);
   const bool clear =
-      test.holm_p <= kAlpha && (!estimate.interval->Holds(0) || IsSweep(Present(differences)));
+      test.holm_p <= kAlpha && (!estimate.interval->Holds(0) || IsSweep(differences));
   return {estimate, test, clear};
 }
 
@@ -171,12 +175,13 @@ Estimate EstimateMean(const Sample& sample, IntervalMethod method) {
   const std::vector<double> values = Present(sample);
   const int count = static_cast<int>(values.size());
   if (count == 0) return {};
-  if (count == 1) return {count, values[0]};
+  if (MeasuredSeeds(sample, values.size()) == 1) return {count, Average(values)};
   if (IsConstant(values)) return {count, values[0], Interval{values[0], values[0]}};
   const Moments moments = MomentsOf(values);
+  const double student = StudentReach(MeasuredSeeds(sample, values.size()));
   return {count, moments.mean,
-          method == IntervalMethod::kBootstrap ? BootstrapInterval(values, moments)
-                                               : SkewnessInterval(values, moments)};
+          method == IntervalMethod::kBootstrap ? BootstrapInterval(values, moments, student)
+                                               : SkewnessInterval(values, moments, student)};
 }
 
 std::optional<double> MeanOf(const Sample& sample) {
@@ -202,6 +207,8 @@ double WithoutResidue(double sum, double size) { return std::abs(sum) <= 1e-12 *
 Sample Minus(const Sample& a, const Sample& b) {
   FOOTHOLD_CHECK(a.size() == b.size(), "paired samples have one length");
   Sample differences(a.size());
+  if (a.measured_seeds || b.measured_seeds)
+    differences.measured_seeds = MeasuredSeeds(a, MeasuredSeeds(b, b.size()));
   for (size_t i = 0; i < a.size(); ++i) {
     if (a[i] && b[i]) differences[i] = EqualButForRounding(*a[i], *b[i]) ? 0 : *a[i] - *b[i];
   }
@@ -210,7 +217,7 @@ Sample Minus(const Sample& a, const Sample& b) {
 
 double PValueOf(const Sample& differences) {
   const std::optional<std::vector<double>> key = TestKey(Present(differences));
-  return key ? PValue(*key) : 1;
+  return key && MeasuredSeeds(differences, key->size()) > 1 ? PValue(differences, *key) : 1;
 }
 
 std::vector<std::vector<Significance>> PairedTests(std::span<const Sample> samples) {

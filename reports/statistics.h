@@ -14,7 +14,13 @@ namespace foothold::reports {
 inline constexpr double kAlpha = 0.05;
 
 // A value for each seed. It is absent where the run failed or the metric is undefined.
-using Sample = std::vector<std::optional<double>>;
+struct Sample : std::vector<std::optional<double>> {
+  using vector::vector;
+
+  // Set if the values are partly filled in: the fewest seeds that any part of them really had.
+  // Tests and intervals then take their degrees of freedom from it, and find no sweep.
+  std::optional<size_t> measured_seeds;
+};
 
 struct Interval {
   double low = 0;

@@ -42,7 +42,7 @@ Svg Draw(const ForestPlot& plot) {
     if (row.clear) extent.sizes.push_back(*row.difference.mean);
     names = std::max(names, TextWidth(FittedText(row.name, kWidestName)));
   }
-  const Axis x(extent, names + 14, kVerdictsLeft - 16, plot.shares);
+  const Axis x(extent, names + 14, kVerdictsLeft - 16);
   const double bottom = 4 + kRowHeight * static_cast<double>(plot.rows.size());
   Svg svg{bottom + 40, plot.x_title};
   for (const auto& [at, text] : x.Ticks(38)) {

@@ -24,7 +24,6 @@ struct ForestPlot {
 
   std::string x_title;
   std::vector<Row> rows;
-  bool shares = false;  // The values are shown as percentages.
 };
 
 // The axis is linear, unless a clear difference would then seem to sit on 0.

@@ -11,6 +11,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "reports/store/errors.h"
@@ -37,6 +38,10 @@ struct StoredFolder {
 
   std::string PathOf(const std::string& name) const { return (path / name).string(); }
 };
+
+StoredFolder OnDisk(const fs::path& path) {
+  return {path, [path](const std::string& name) { return ReadIfPresent(path / name); }};
+}
 
 RunResult MissingRun(const ComparisonRuns& runs, const std::string& strategy, uint64_t seed) {
   return {
@@ -68,7 +73,12 @@ void DropUntimedRuns(ComparisonRuns& runs) {
 }
 
 Status FillSlot(RunResult& slot, RunResult& run, const std::string& file, size_t line) {
-  if (slot.status == RunStatus::kMissing) {
+  if (WasCutShort(run.status) && slot.status != RunStatus::kMissing) {
+    // Of two attempts that were both cut short, the same one stands in either order.
+    if (WasCutShort(slot.status) &&
+        std::tie(run.status, run.failures) < std::tie(slot.status, slot.failures))
+      slot = std::move(run);
+  } else if (slot.status == RunStatus::kMissing || WasCutShort(slot.status)) {
     slot = std::move(run);
   } else if (slot.status != run.status || slot.state_hash != run.state_hash ||
              slot.ticks != run.ticks || slot.failures != run.failures ||
@@ -82,8 +92,21 @@ Status FillSlot(RunResult& slot, RunResult& run, const std::string& file, size_t
 
 class FolderMerger {
  public:
+  FolderMerger() = default;
+  // Begins with these runs, to which AddContents adds.
+  explicit FolderMerger(StudyRuns study) : study_(std::move(study)) {
+    for (Condition& condition : study_.conditions) {
+      ReopenTimings(condition.runs);
+      ReopenTimings(condition.tuning);
+    }
+  }
+
   Status Add(const StoredFolder& folder) {
     FOOTHOLD_RETURN_IF_ERROR(AddManifest(folder));
+    return AddContents(folder);
+  }
+
+  Status AddContents(const StoredFolder& folder) {
     for (const bool tuning : {false, true}) {
       FOOTHOLD_RETURN_IF_ERROR(AddRuns(folder, tuning));
       FOOTHOLD_RETURN_IF_ERROR(AddShadowRuns(folder, tuning));
@@ -107,6 +130,18 @@ class FolderMerger {
   }
 
  private:
+  void ReopenTimings(ComparisonRuns& runs) {
+    for (size_t strategy = 0; strategy < runs.cpu_seconds.size(); ++strategy) {
+      for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
+        if (HasMetrics(runs.closed_loop[strategy][seed].status)) {
+          machine_ = study_.machine;
+        } else {
+          runs.cpu_seconds[strategy][seed] = kNotTimed;
+        }
+      }
+    }
+  }
+
   Status AddManifest(const StoredFolder& folder) {
     const std::string path = folder.PathOf(kManifestFile);
     FOOTHOLD_ASSIGN_OR_RETURN(std::optional<std::string> text, folder.read(kManifestFile));
@@ -190,7 +225,7 @@ class FolderMerger {
     return EachRow(folder, file, [&](StoredRow& row) {
       double& seconds =
           file.of(study_.conditions[row.condition]).cpu_seconds[row.strategy][row.seed];
-      if (seconds != kNotTimed) return Status();
+      if (seconds != kNotTimed || WasCutShort(row.run.status)) return Status();
       if (HasMetrics(row.run.status)) seconds = row.cpu_seconds;
       machine_ = machine_.value_or(row.machine) == row.machine ? row.machine : "";
       return Status();
@@ -265,11 +300,27 @@ Result<StudyRuns> ReadResults(std::span<const fs::path> folders) {
   for (const fs::path& folder : folders) {
     FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<fs::path> found, FoldersWithResults(folder));
     for (const fs::path& path : found) {
-      FOOTHOLD_RETURN_IF_ERROR(
-          merger.Add({path, [&](const std::string& name) { return ReadIfPresent(path / name); }}));
+      FOOTHOLD_RETURN_IF_ERROR(merger.Add(OnDisk(path)));
     }
   }
   return std::move(merger).Finish();
+}
+
+Result<StudyRuns> WithStoredRuns(StudyRuns study, const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::exists(folder / kManifestFile, ignored)) return study;
+  FolderMerger merger(std::move(study));
+  FOOTHOLD_RETURN_IF_ERROR(merger.AddContents(OnDisk(folder)));
+  return std::move(merger).Finish();
+}
+
+bool IsResultFile(std::string_view name) {
+  using enum RowKind;
+  for (const RowKind kind : {kRun, kDriver, kShadow, kTiming}) {
+    if (name == RowFile{kind, false}.name() || name == RowFile{kind, true}.name()) return true;
+  }
+  return name == kManifestFile || name == kScenesFile || name == kReplayFile ||
+         name == "report.html" || name == "summary.json";
 }
 
 Result<StudyRuns> DecodeResults(std::span<const OutputFile> files) {

@@ -26,12 +26,25 @@ bool IsResultColumn(std::string_view name);
 // study back, but for RunResult::agents and the metrics of a run that failed.
 std::vector<OutputFile> ResultFiles(const StudyRuns& study);
 
-// Merges these folders, and their subfolders shard_I_of_N. A run that several hold counts once.
+// Merges these folders, and their subfolders shard_I_of_N. A run that several hold counts once,
+// and one that finished takes the place of one that was cut short.
 // Folders of different studies or builds, or that disagree on a run, give the code
 // "not_comparable". Any other error is bad input.
 Result<StudyRuns> ReadResults(std::span<const std::filesystem::path> folders);
 
-// The same for one folder that is in memory.
+// Adds the runs in `folder` itself, so that writing the result there loses none. Requires a folder
+// with no manifest, or with that of this study. Errors are as for ReadResults.
+Result<StudyRuns> WithStoredRuns(StudyRuns study, const std::filesystem::path& folder);
+
+// Whether ResultFiles or a report would replace or remove a file of this name in the folder itself.
+bool IsResultFile(std::string_view name);
+
+// Unlike any other outcome, these may be the machine's doing, and a retry may end otherwise.
+inline bool WasCutShort(RunStatus status) {
+  return status == RunStatus::kCrashed || status == RunStatus::kTimedOut;
+}
+
+// As ReadResults, for one folder that is in memory.
 Result<StudyRuns> DecodeResults(std::span<const OutputFile> files);
 
 }  // namespace foothold::reports

@@ -37,7 +37,7 @@ std::vector<size_t> ThoseWith(const StudyAnalysis& analysis, Metric metric, Stan
 std::string NamesOf(const StudyAnalysis& analysis, std::span<const size_t> strategies) {
   std::vector<std::string> names;
   names.reserve(strategies.size());
-  for (const size_t strategy : strategies) names.push_back(analysis.Name(strategy));
+  for (const size_t strategy : strategies) names.push_back(analysis.Quoted(strategy));
   return SomeOf(names);
 }
 
@@ -49,7 +49,7 @@ std::string NamesAre(const StudyAnalysis& analysis, std::span<const size_t> stra
 // Begins with a word of ours, in lower case.
 std::string MainClause(const StudyAnalysis& analysis) {
   const std::string metric = MetricLabel(analysis.primary);
-  const std::string& baseline = analysis.Name(analysis.reference);
+  const std::string baseline = analysis.Quoted(analysis.reference);
   const auto those = [&](Standing standing) {
     return ThoseWith(analysis, analysis.primary, standing);
   };
@@ -66,7 +66,7 @@ std::string MainClause(const StudyAnalysis& analysis) {
     const std::string who = better.size() <= kMostInHeadline
                                 ? NamesAre(analysis, better)
                                 : std::format("{} strategies, led by {}, are", better.size(),
-                                              analysis.Name(better.front()));
+                                              analysis.Quoted(better.front()));
     return std::format("on {}, {} clearly better than the baseline {}{}", metric, who, baseline,
                        at_a_price ? ", but not without fewer arrivals" : "");
   }
@@ -106,6 +106,32 @@ void AddPrices(const StudyAnalysis& analysis, std::span<const size_t> winners,
   if (!clauses.empty()) sentences.push_back("But " + Join(clauses, "; ") + ".");
 }
 
+std::string SizeOfLead(const StudyAnalysis& analysis, size_t strategy) {
+  const Metric metric = analysis.primary;
+  const auto& [lead, coverage] = analysis.overall.Find(metric)->differences[strategy];
+  const bool all_runs = coverage.values == analysis.overall.settings * analysis.seeds();
+  return std::format("With {} the difference is {} {}, from the baseline's {}{}.",
+                     analysis.Quoted(strategy), DifferenceText(metric, lead.estimate.mean),
+                     DifferenceIntervalText(metric, lead.estimate),
+                     MetricText(metric, analysis.paired_reference_means[strategy]),
+                     all_runs ? "" : " in the same pairs of runs");
+}
+
+void AddLimitsOfTuning(const StudyAnalysis& analysis, std::vector<std::string>& sentences) {
+  if (!analysis.dropped.empty()) {
+    std::vector<std::string> names;
+    names.reserve(analysis.dropped.size());
+    for (const std::string& name : analysis.dropped) names.push_back("(" + name + ")");
+    sentences.push_back(
+        std::format("This leaves out {} where a level that tuning chose is excluded: {}.",
+                    Counted(names.size(), "condition"), SomeOf(names)));
+  }
+  if (!analysis.same_paths)
+    sentences.emplace_back(
+        "Tuning chose levels with different shadow runs, so the strategies did not all judge the "
+        "same paths.");
+}
+
 void AddStandings(const StudyAnalysis& analysis, std::vector<std::string>& sentences) {
   const Metric metric = analysis.primary;
   const auto those = [&](Standing standing) { return ThoseWith(analysis, metric, standing); };
@@ -115,11 +141,7 @@ void AddStandings(const StudyAnalysis& analysis, std::vector<std::string>& sente
   const std::vector<size_t> better = those(Standing::kBetter);
   const std::vector<size_t> worse = those(Standing::kWorse);
   if (!better.empty()) {
-    const Estimate& lead = analysis.overall.Lead(better.front(), metric).estimate;
-    sentences.push_back(std::format(
-        "With {} the difference is {} {}, from the baseline's {}.", analysis.Name(better.front()),
-        DifferenceText(metric, lead.mean), DifferenceIntervalText(metric, lead),
-        MetricText(metric, analysis.overall.Mean(analysis.reference, metric).mean)));
+    sentences.push_back(SizeOfLead(analysis, better.front()));
     if (better.size() > kMostInHeadline)
       sentences.push_back(
           std::format("Also better: {}.", NamesOf(analysis, std::span(better).subspan(1))));
@@ -142,12 +164,51 @@ bool IsZeroForAll(const Slice& slice, Metric metric) {
          });
 }
 
+std::string DesignParagraph(const StudyAnalysis& analysis) {
+  return std::format(
+      "The unit is the seed.{} Detection and checks are from shadow runs driven by {}{}. All else "
+      "is from runs that each strategy drove itself.{}",
+      analysis.comparison ? ""
+                          : " Values are averaged over the conditions within each seed, and every "
+                            "condition has the same weight.",
+      QuotedName(analysis.first_runs().driver),
+      analysis.same_paths ? ", in which all strategies judge the same paths"
+                          : " at each strategy's tuned levels, so the paths that they judge differ",
+      analysis.comparison ? ""
+                          : " Counts of runs are counts of rows: a run that serves several "
+                            "conditions, or both modes, is made once and counted for each.");
+}
+
+std::string TestsParagraph(const StudyAnalysis& analysis) {
+  return std::format(
+      "Intervals are 95% {} intervals, never narrower than Student's. Differences are paired by "
+      "{}seed and given the two-sided t-test, "
+      "with a standard deviation of at least 0.5 if all are whole numbers, or the sign test if "
+      "they are one constant fraction. "
+      "A lead on all of n ≥ 8 seeds, never under a fifth of its median, is unbroken and has p ≤ "
+      "2^-n. "
+      "A difference is clear if p ≤ 0.05 after Holm's correction for {}, and its interval leaves "
+      "out 0 or the lead is unbroken. "
+      "The correction counts identical sets of differences once, skips those that are all 0, and "
+      "does not span metrics.{} "
+      "\"No clear difference\" does not show that two strategies are equal.",
+      analysis.method == IntervalMethod::kBootstrap ? "studentised bootstrap"
+                                                    : "skewness-corrected",
+      analysis.comparison ? "" : "condition and ",
+      analysis.comparison ? "all pairs of strategies"
+                          : "the strategies (and a table's families or levels)",
+      analysis.comparison ? ""
+                          : " Where a condition lacks seeds, the one with the fewest sets the "
+                            "degrees of freedom, and no lead is unbroken.");
+}
+
 }  // namespace
 
 std::vector<std::string> StudyFinding(const StudyAnalysis& analysis) {
   if (analysis.comparison) return Finding(*analysis.comparison);
   std::vector<std::string> sentences = AbsenceSentences(analysis.failures, analysis.planned_runs);
   sentences.insert(sentences.begin(), SweepHeadline(analysis));
+  AddLimitsOfTuning(analysis, sentences);
   AddStandings(analysis, sentences);
   std::vector<std::string> crossed;
   for (const Curve& curve : analysis.curves) {
@@ -195,26 +256,7 @@ std::vector<std::string> StudyNotes(const StudyAnalysis& analysis) {
 }
 
 std::vector<std::string> StudyMethod(const StudyAnalysis& analysis) {
-  std::vector<std::string> paragraphs = {
-      std::format(
-          "The unit is the seed.{} Detection and checks are from shadow runs driven by {}, in "
-          "which all "
-          "strategies judge the same paths. All else is from runs that each strategy drove itself.",
-          analysis.comparison ? ""
-                              : " Values are averaged over the conditions within each seed, and "
-                                "every condition has the same weight.",
-          analysis.first_runs().driver),
-      std::format("Intervals are 95% {} intervals, never narrower than Student's. A difference is "
-                  "paired by "
-                  "condition and seed, and is clear if it passes the paired t-test at 5% after "
-                  "Holm's correction "
-                  "for {}. There is no correction across metrics. \"No clear difference\" "
-                  "does not show that two strategies are equal.",
-                  analysis.method == IntervalMethod::kBootstrap ? "studentised bootstrap"
-                                                                : "skewness-corrected",
-                  analysis.comparison
-                      ? "all pairs of strategies"
-                      : "the strategies, and for the families or levels in its table")};
+  std::vector<std::string> paragraphs = {DesignParagraph(analysis), TestsParagraph(analysis)};
   if (!analysis.comparison && analysis.detailed.size() < analysis.tested.size()) {
     paragraphs.emplace_back(
         "The study is so large that levels and families are summarised on the arrival rate "
@@ -257,7 +299,7 @@ std::string GapsInPairs(const StudyAnalysis& analysis, Metric metric) {
   for (const size_t strategy : analysis.order) {
     const size_t used = analysis.overall.Find(metric)->differences[strategy].coverage.values;
     if (strategy != analysis.reference && used < planned)
-      pairs.push_back(std::format("{} for {}", used, analysis.Name(strategy)));
+      pairs.push_back(std::format("{} for {}", used, analysis.Quoted(strategy)));
   }
   if (pairs.empty()) return "";
   return std::format(" Of {} pairs of runs, only those with both values count: {}.", planned,
@@ -283,32 +325,34 @@ std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metri
   return text;
 }
 
+std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve) {
+  std::string text;
+  for (const size_t factor : curve.ladder.linked)
+    text += std::format(" The factor {} changes with {}.", analysis.study->factors[factor].name,
+                        analysis.FactorOf(curve).name);
+  if (curve.ladder.left_out > 0) {
+    text += std::format(
+        " To compare like with like, this leaves out {} that the study excludes at some level.",
+        Counted(curve.ladder.left_out, "condition"));
+  }
+  return text;
+}
+
 std::string CrossoverSentence(const StudyAnalysis& analysis, const Curve& curve,
                               const Crossover& crossover) {
   return std::format(
       "On {0}, {1} is clearly better than {2} at {3}={4}, and clearly worse at {3}={5}.",
-      MetricLabel(crossover.metric), analysis.Name(crossover.first),
-      analysis.Name(crossover.second), analysis.FactorOf(curve).name,
+      MetricLabel(crossover.metric), analysis.Quoted(crossover.first),
+      analysis.Quoted(crossover.second), analysis.FactorOf(curve).name,
       curve.slices[crossover.from].label, curve.slices[crossover.to].label);
 }
 
 std::string DiagnosisSentence(const Diagnosis& diagnosis) {
   std::vector<std::string> subjects;
   subjects.reserve(diagnosis.cases.size());
-  for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject);
+  for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject_in_words);
   return std::format("{} ({}): the likely cause is {}.", diagnosis.symptom, SomeOf(subjects),
                      diagnosis.cause);
-}
-
-std::string DifferenceText(Metric metric, std::optional<double> value) {
-  return value && IsShare(metric) ? SignedNumber(*value * 100) + "%" : SignedNumber(value);
-}
-
-std::string DifferenceIntervalText(Metric metric, const Estimate& difference) {
-  if (!difference.interval) return "";
-  const double scale = IsShare(metric) ? 100 : 1;
-  return IntervalText(
-      Interval{difference.interval->low * scale, difference.interval->high * scale});
 }
 
 std::string SomeOf(std::vector<std::string> names) {

@@ -4,7 +4,6 @@
 #define FOOTHOLD_REPORTS_STUDY_PROSE_H_
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,17 +27,14 @@ std::string GapsInMeans(const StudyAnalysis& analysis, const Slice& slice,
                         std::span<const Metric> metrics);
 std::string GapsInPairs(const StudyAnalysis& analysis, Metric metric);
 std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metric metric);
+// The same for the conditions that a curve leaves out, and the factors that move with it.
+std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve);
 
 std::string CrossoverSentence(const StudyAnalysis& analysis, const Curve& curve,
                               const Crossover& crossover);
 
-// "Running into closed doors (centerline and periodic): the likely cause is ...".
+// "Running into closed doors ('centerline' and 'periodic'): the likely cause is ...".
 std::string DiagnosisSentence(const Diagnosis& diagnosis);
-
-// "+12.5", and for a share "+1.2%".
-std::string DifferenceText(Metric metric, std::optional<double> value);
-// "[-4.1, +29]". Empty for an absent interval.
-std::string DifferenceIntervalText(Metric metric, const Estimate& difference);
 
 // "a, b and c", or for a long list "a, b, c and 12 more".
 std::string SomeOf(std::vector<std::string> names);

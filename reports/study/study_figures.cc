@@ -45,15 +45,16 @@ LinePlot PlotAlong(const StudyAnalysis& analysis, const Curve& curve, Metric met
 }  // namespace
 
 ForestPlot DifferencesPlot(const StudyAnalysis& analysis, Metric metric) {
-  ForestPlot plot{.x_title = std::format("{}: difference from {}", MetricLabel(metric),
-                                         FittedText(analysis.Name(analysis.reference), 130)),
-                  .shares = IsShare(metric)};
+  ForestPlot plot{.x_title =
+                      std::format("{}: {} from {}", MetricLabel(metric),
+                                  IsShare(metric) ? "points" : "difference",
+                                  QuotedName(FittedText(analysis.Name(analysis.reference), 130)))};
   for (const size_t strategy : analysis.Best(kMostInForest)) {
     if (strategy == analysis.reference) continue;
     const Difference& lead = analysis.overall.Lead(strategy, metric);
-    plot.rows.push_back({analysis.Name(strategy), strategy, lead.estimate, lead.clear,
-                         DifferenceText(metric, lead.estimate.mean) + " " +
-                             DifferenceIntervalText(metric, lead.estimate),
+    const Estimate shown = ShownDifference(metric, lead.estimate);
+    plot.rows.push_back({analysis.Name(strategy), strategy, shown, lead.clear,
+                         SignedNumber(shown.mean) + " " + IntervalText(shown.interval),
                          EqualOnEverySeed(lead)     ? "equal on every seed"
                          : lead.estimate.count == 1 ? "only one seed"
                                                     : VerdictOn(metric, lead).text});
@@ -87,11 +88,12 @@ LinePlot MeansPlot(const StudyAnalysis& analysis, const Curve& curve, Metric met
 LinePlot LeadsPlot(const StudyAnalysis& analysis, const Curve& curve) {
   LinePlot plot =
       PlotAlong(analysis, curve, analysis.primary, [&](const Slice& slice, size_t strategy) {
-        return slice.Lead(strategy, analysis.primary).estimate;
+        return ShownDifference(analysis.primary, slice.Lead(strategy, analysis.primary).estimate);
       });
   std::erase_if(plot.series,
                 [&](const Series& series) { return series.style == analysis.reference; });
-  plot.y_title += " minus baseline";
+  plot.y_title += plot.shares ? " minus baseline, in points" : " minus baseline";
+  plot.shares = false;
   plot.from_zero = true;
   return plot;
 }

@@ -1,5 +1,7 @@
 #include "reports/study/study_page.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <format>
 #include <span>
@@ -74,7 +76,7 @@ std::string FailuresPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
 
 std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   if (analysis.order.size() < 2) return "";
-  const std::string& reference = analysis.Name(analysis.reference);
+  const std::string reference = analysis.Quoted(analysis.reference);
   std::string figures;
   std::string work;
   std::vector<std::string> equal;
@@ -114,7 +116,7 @@ std::string FrontFigure(const StudyAnalysis& analysis, const std::string& name,
   const ScatterPlot plot = FrontPlot(analysis, title, costs);
   std::vector<std::string> front;
   for (const ScatterPlot::Point& point : plot.points) {
-    if (point.on_front) front.push_back(point.name);
+    if (point.on_front) front.push_back(QuotedName(point.name));
   }
   if (front.empty()) return "";
   return exhibits.AddFigure("front_" + name, Draw(plot),
@@ -164,17 +166,10 @@ std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve)
           : "";
   if (analysis.FactorOf(curve).tuned)
     note += "Rings mark the levels that tuning chose, on other seeds than these. ";
-  for (const size_t factor : curve.ladder.linked)
-    note += std::format("The factor {} changes with it. ", analysis.study->factors[factor].name);
-  if (curve.ladder.left_out > 0) {
-    note += std::format(
-        "To compare like with like, it leaves out {} that the study excludes at some level. ",
-        Counted(curve.ladder.left_out, "condition"));
-  }
   if (curve.slices.size() > kMostLevelsDrawn)
     note += std::format("Only {} of {} levels are drawn. ", kMostLevelsDrawn, curve.slices.size());
   return Element("h3", analysis.FactorOf(curve).name) + FewThenMore(sentences, sentences.size()) +
-         Note(note);
+         Note(absl::StripAsciiWhitespace(note + LimitsOfCurve(analysis, curve)));
 }
 
 std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibits& exhibits) {
@@ -196,10 +191,10 @@ std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibit
     if (metric != analysis.primary || analysis.order.size() == 1) continue;
     shown += exhibits.AddFigure(stem + "_difference", Draw(LeadsPlot(analysis, curve)),
                                 std::format("Each strategy minus {}, seed by seed. {}",
-                                            analysis.Name(analysis.reference), caption));
+                                            analysis.Quoted(analysis.reference), caption));
   }
   Table table = PrimaryBySlice(analysis, factor.name, curve.slices);
-  table.caption += GapsInCurve(analysis, curve, analysis.primary);
+  table.caption += LimitsOfCurve(analysis, curve) + GapsInCurve(analysis, curve, analysis.primary);
   return CurveIntroduction(analysis, curve) + SideBySide(shown) +
          Note(flat.empty()
                   ? ""

@@ -98,7 +98,8 @@ void AddRanks(const Comparison& comparison, Table& table) {
     std::vector<std::string> setbacks;
     setbacks.reserve(place.setbacks.size());
     for (const Setback& setback : place.setbacks)
-      setbacks.push_back(std::format("{} on {}", comparison.runs.strategies[setback.rival],
+      setbacks.push_back(std::format("{} on {}",
+                                     QuotedName(comparison.runs.strategies[setback.rival]),
                                      SetbackLabel(setback)));
     if (!setbacks.empty()) row.cells[0].detail = "behind " + Join(setbacks, ", and ");
     row.cells.insert(row.cells.begin() + 1, Table::Cell{std::to_string(place.rank)});
@@ -192,7 +193,7 @@ Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family) {
   builder.AddMeans(family, others);
   return builder.Finish(std::format("Family {}. {} The difference is in {}, from {}.", family.label,
                                     MeansCaption(analysis, family), MetricLabel(primary),
-                                    analysis.Name(analysis.reference)));
+                                    analysis.Quoted(analysis.reference)));
 }
 
 Table PrimaryResults(const StudyAnalysis& analysis) {
@@ -241,7 +242,7 @@ Table AllDifferences(const StudyAnalysis& analysis) {
   }
   table.caption =
       std::format("Each strategy minus {}, over the pairs of runs that have both values.",
-                  analysis.Name(analysis.reference)) +
+                  analysis.Quoted(analysis.reference)) +
       CutNote(strategies.size(), analysis.order.size(), "strategies");
   return table;
 }
@@ -266,7 +267,7 @@ Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
   table.caption = std::format(
                       "Mean {} by {}, with 95% intervals. (b) is clearly better than {}, and (w) "
                       "clearly worse.",
-                      MetricLabel(primary), heading, analysis.Name(analysis.reference)) +
+                      MetricLabel(primary), heading, analysis.Quoted(analysis.reference)) +
                   CutNote(table.rows.size(), slices.size(), "rows") +
                   CutNote(strategies.size(), analysis.order.size(), "strategies");
   return table;
@@ -322,7 +323,8 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
     for (const Evidence& evidence : found.evidence) {
       const bool first = &evidence == &found.evidence.front();
       table.rows.push_back(
-          {{first ? Table::Cell{found.subject, "against " + found.reference} : Table::Cell{},
+          {{first ? Table::Cell{found.subject_in_words, "against " + found.reference_in_words}
+                  : Table::Cell{},
             {std::string(evidence.quantity)},
             {ShortNumber(evidence.subject)},
             {ShortNumber(evidence.reference)},

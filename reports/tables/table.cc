@@ -3,6 +3,8 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <format>
 
 #include "reports/figures/svg.h"
@@ -12,27 +14,55 @@
 namespace foothold::reports {
 namespace {
 
+// Whether pdfLaTeX sets this character beyond ASCII with no package loaded.
+bool IsInLatexFonts(char32_t code) {
+  constexpr std::u32string_view kLacking = U"«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
+  constexpr std::u32string_view kPunctuation = U"–—‘’“”…€";
+  return code < 0x180 ? kLacking.find(code) == kLacking.npos
+                      : kPunctuation.find(code) != kPunctuation.npos;
+}
+
+// Any other character would stop pdfLaTeX, which gets its number instead. Requires valid UTF-8.
+std::string WithLatexFallbacks(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const std::string_view bytes = text.substr(0, std::max(std::countl_one(lead), 1));
+    uint32_t code = lead & (0x7f >> std::countl_one(lead));
+    for (const char byte : bytes.substr(1)) code = code << 6 | (byte & 0x3f);
+    if (IsInLatexFonts(code)) {
+      safe += bytes;
+    } else {
+      safe += std::format(R"({{\ifdefined\Umathcode{{}}{}\else(U+{:04X})\fi}})", bytes, code);
+    }
+    text.remove_prefix(bytes.size());
+  }
+  return safe;
+}
+
 std::string LatexText(std::string_view text, Align align) {
   // Braces keep a row from reading as an option of the line break above it, and break ligatures.
-  return absl::StrReplaceAll(Printable(text), {{"\\", "\\textbackslash{}"},
-                                               {"{", "\\{"},
-                                               {"}", "\\}"},
-                                               {"$", "\\$"},
-                                               {"&", "\\&"},
-                                               {"#", "\\#"},
-                                               {"%", "\\%"},
-                                               {"_", "\\_"},
-                                               {"^", "\\textasciicircum{}"},
-                                               {"~", "\\textasciitilde{}"},
-                                               {"<", "\\textless{}"},
-                                               {">", "\\textgreater{}"},
-                                               {"|", "\\textbar{}"},
-                                               {"\"", "\\texttt{\\char34}"},
-                                               {"`", "\\textasciigrave{}"},
-                                               {"[", "{[}"},
-                                               {"]", "{]}"},
-                                               {"*", "{*}"},
-                                               {"-", align == Align::kRight ? "$-$" : "-{}"}});
+  return WithLatexFallbacks(
+      absl::StrReplaceAll(Printable(text), {{"\\", "\\textbackslash{}"},
+                                            {"{", "\\{"},
+                                            {"}", "\\}"},
+                                            {"$", "\\$"},
+                                            {"&", "\\&"},
+                                            {"#", "\\#"},
+                                            {"%", "\\%"},
+                                            {"_", "\\_"},
+                                            {"^", "\\textasciicircum{}"},
+                                            {"~", "\\textasciitilde{}"},
+                                            {"<", "\\textless{}"},
+                                            {">", "\\textgreater{}"},
+                                            {"|", "\\textbar{}"},
+                                            {"\"", "\\texttt{\\char34}"},
+                                            {"`", "\\textasciigrave{}"},
+                                            {"'", "\\textquotesingle{}"},
+                                            {"[", "{[}"},
+                                            {"]", "{]}"},
+                                            {"*", "{*}"},
+                                            {"-", align == Align::kRight ? "$-$" : "-{}"}}));
 }
 
 template <typename CellText>

@@ -2,6 +2,7 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <map>
 #include <set>
@@ -73,6 +74,32 @@ Result<Levels> ReadLevels(const FactorSpec& factor, const std::string& path,
                            "has the level " + Quoted(level.name) + " twice");
   }
   return levels;
+}
+
+// How agents plan and respond is a strategy's to choose. The world, the workload, and what is
+// measured are not.
+constexpr auto kTunableFields = std::to_array<std::string_view>(
+    {"navigation.planner", "navigation.planner_pool_size", "navigation.workers",
+     "navigation.expansions_per_tick", "navigation.expansions_per_search",
+     "navigation.local_expansions_per_tick", "navigation.checks_per_tick",
+     "navigation.starts_per_tick", "navigation.queue_length", "navigation.cooldown_ticks",
+     "navigation.response", "navigation.guard_policy", "navigation.stop_while_waiting",
+     "navigation.merge_radius", "navigation.wait_timeout_ticks"});
+
+Status CheckTunable(const Levels& levels, const Document& document) {
+  for (const Study::Level& level : levels) {
+    for (const Setting& setting : level.settings) {
+      if (!setting.strategy.empty() || std::ranges::count(kTunableFields, setting.field) > 0)
+        continue;
+      return document.Fail(
+          "conflict", setting.path,
+          std::format(
+              "{} cannot be tuned, since strategies at different levels would not face the same "
+              "task; tune a STRATEGY:PARAMETER, or navigation's planner, budgets or responses",
+              Quoted(setting.field)));
+    }
+  }
+  return {};
 }
 
 // Whether setting `whole` replaces `part`.
@@ -173,6 +200,7 @@ Status ReadFactors(Study& study, const Document& document) {
     FactorSpec& factor = *study.spec.mutable_factors(i);
     const std::string path = ItemPath("factors", i);
     FOOTHOLD_ASSIGN_OR_RETURN(study.levels.emplace_back(), ReadLevels(factor, path, document));
+    if (factor.tuned()) FOOTHOLD_RETURN_IF_ERROR(CheckTunable(study.levels.back(), document));
     if (factor.name().empty()) factor.set_name(factor.field(0));
     if (!names.insert(factor.name()).second) {
       return document.Fail("duplicate_name", path,

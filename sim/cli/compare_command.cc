@@ -17,6 +17,7 @@
 #include "sim/experiment/parallel.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/page/replay_page.h"
+#include "sim/sweep/ownership.h"
 
 namespace foothold::sim {
 namespace {
@@ -66,6 +67,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   const std::filesystem::path folder =
       arguments.out.value_or(std::filesystem::path("results") / file.stem());
   FOOTHOLD_RETURN_IF_ERROR(reports::CheckResultFolder(folder));
+  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsAtMostAComparison(folder));
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));

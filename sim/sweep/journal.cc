@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <format>
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,23 @@ Status ReadJournal(const std::filesystem::path& file, const RecordVisitor& visit
   if (descriptor < 0) return Error{"file.unreadable", file.string(), Cannot("read the file")};
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
   return VisitLines(descriptor, file, visit);
+}
+
+bool IsJournal(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return false;
+  std::string start(1 + kChecksumDigits + kKeyDigits, '\0');
+  start.resize(std::ifstream(file).read(start.data(), std::ssize(start)).gcount());
+  // A first record that was cut short, or the zeros that a power cut can leave.
+  if (start.starts_with('\n') && start.find_first_not_of("0123456789abcdef", 1) == start.npos)
+    return true;
+  if (start.find_first_not_of('\0') == start.npos) return true;
+  bool has_record = false;
+  const Status read = ReadJournal(file, [&](uint64_t, std::string_view) {
+    has_record = true;
+    return Status();
+  });
+  return read.ok() && has_record;
 }
 
 Result<std::unique_ptr<Journal>> Journal::Open(const std::filesystem::path& file,

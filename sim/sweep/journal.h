@@ -14,6 +14,8 @@
 
 namespace foothold::sim {
 
+inline constexpr const char* kJournalName = "journal";
+
 // Another process is writing the journal.
 inline constexpr std::string_view kJournalBusy = "journal.busy";
 // What was written before is safe, and more can be added once there is room.
@@ -25,6 +27,10 @@ using RecordVisitor = std::function<Status(uint64_t key, std::string_view value)
 // Visits the intact records in order. A file that is not there has none, and one that is being
 // written can be read. Not for one that this process has open: closing any copy drops the lock.
 Status ReadJournal(const std::filesystem::path& file, const RecordVisitor& visit);
+
+// Whether there is such a file, and a sweep began it, however little of it is left. The same
+// caution holds as for ReadJournal.
+bool IsJournal(const std::filesystem::path& file);
 
 class Journal {
  public:

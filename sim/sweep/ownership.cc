@@ -1,16 +1,22 @@
 #include "sim/sweep/ownership.h"
 
+#include <algorithm>
 #include <array>
 #include <format>
+#include <iterator>
 #include <optional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "reports/store/errors.h"
 #include "reports/store/manifest.h"
+#include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
 #include "reports/text.h"
 #include "runtime/core/hash.h"
 #include "sim/sweep/job.h"
+#include "sim/sweep/journal.h"
 
 namespace foothold::sim {
 namespace {
@@ -18,6 +24,41 @@ namespace {
 constexpr size_t kDigestDigits = 16;
 constexpr std::array kIdentityParts = {"the study", "a scenario or one of its files",
                                        "the program"};
+
+Error FolderIsTaken(const std::filesystem::path& folder, std::string_view why) {
+  return {std::string(reports::kNotComparable), folder.string(),
+          std::format("{}; give another --out", why)};
+}
+
+std::set<std::string> NamesIn(const std::filesystem::path& folder) {
+  std::set<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error))
+    names.insert(entry->path().filename());
+  return names;
+}
+
+// The study in the folder's manifest. Without one, files with the names of results are the user's.
+Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& folder) {
+  const std::set<std::string> names = NamesIn(folder);
+  if (names.contains("manifest.json")) {
+    const std::filesystem::path file = folder / "manifest.json";
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, reports::ReadIfPresent(file));
+    FOOTHOLD_ASSIGN_OR_RETURN(reports::StudyRuns found,
+                              reports::ReadManifest(text.value_or(""), file.string()));
+    return std::optional(std::move(found));
+  }
+  // The manifest is put in place last, so a writer that was killed on the way has left its draft.
+  const bool half_written = std::ranges::any_of(names, [](const std::string& name) {
+    return name.starts_with(".manifest.json.") && name.ends_with(".part");
+  });
+  std::vector<std::string> taken;
+  std::ranges::copy_if(names, std::back_inserter(taken), reports::IsResultFile);
+  if (taken.empty() || half_written) return std::optional<reports::StudyRuns>();
+  return FolderIsTaken(folder, std::format("is no result folder, and its {} would be lost",
+                                           reports::ListInWords(taken)));
+}
 
 }  // namespace
 
@@ -48,18 +89,35 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
 
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
                                 const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / "manifest.json";
-  std::error_code ignored;
-  if (!std::filesystem::exists(file, ignored)) return {};
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, reports::ReadIfPresent(file));
-  FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns found,
-                            reports::ReadManifest(text.value_or(""), file.string()));
-  std::vector<std::string> keys = reports::ManifestDifferences(study, found);
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::StudyRuns> found, OwnerOf(folder));
+  if (!found) return {};
+  std::vector<std::string> keys = reports::ManifestDifferences(study, *found);
   std::erase(keys, "commit");
   if (keys.empty()) return {};
-  return Error{std::string(reports::kNotComparable), folder.string(),
-               std::format("holds other results, which differ in {}; give another --out",
-                           reports::ListInWords(keys))};
+  return FolderIsTaken(folder,
+                       "holds other results, which differ in " + reports::ListInWords(keys));
+}
+
+Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::StudyRuns> found, OwnerOf(folder));
+  const auto is_of_sweep = [&](const std::string& name) {
+    std::error_code ignored;
+    if (name == kJournalName) return IsJournal(folder / name);
+    return name.starts_with("shard_") &&
+           (IsJournal(folder / name / kJournalName) ||
+            std::filesystem::exists(folder / name / "manifest.json", ignored));
+  };
+  if ((found && found->kind == reports::StudyRuns::Kind::kSweep) ||
+      std::ranges::any_of(NamesIn(folder), is_of_sweep))
+    return FolderIsTaken(folder, "holds a sweep");
+  return {};
+}
+
+Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(folder / kJournalName, ignored) || IsJournal(folder / kJournalName))
+    return {};
+  return FolderIsTaken(folder, "holds a file 'journal' that no sweep wrote");
 }
 
 }  // namespace foothold::sim

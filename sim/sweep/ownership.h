@@ -21,10 +21,16 @@ std::string IdentityOf(const SweepPlan& plan);
 Status CheckSameIdentity(std::string_view ours, std::string_view found,
                          const std::filesystem::path& folder);
 
-// Whether writing `study` to `folder` would replace no results but its own. Another commit of the
-// same sources counts as the same program.
+// Whether writing `study` to `folder` would replace no results but its own, and no file of the
+// user's. Another commit of the same sources counts as the same program.
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
                                 const std::filesystem::path& folder);
+
+// The same for a `compare`, which may replace any earlier one, but nothing of a sweep.
+Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder);
+
+// Whether a sweep would not append to a file of the user's that has the journal's name.
+Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder);
 
 }  // namespace foothold::sim
 

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "reports/store/result_folder.h"
 #include "sim/sweep/assembly.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
@@ -13,8 +14,8 @@ namespace foothold::sim {
 namespace {
 
 namespace fs = std::filesystem;
+using reports::WasCutShort;
 
-constexpr const char* kJournalName = "journal";
 constexpr uint64_t kIdentityKey = 0;
 
 // That of a folder, and those of its shards.
@@ -29,11 +30,6 @@ std::vector<fs::path> JournalsIn(const fs::path& folder) {
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });
   std::ranges::sort(files);
   return files;
-}
-
-// Unlike any other outcome, these may be the machine's doing.
-bool WasCutShort(reports::RunStatus status) {
-  return status == reports::RunStatus::kCrashed || status == reports::RunStatus::kTimedOut;
 }
 
 }  // namespace
@@ -53,9 +49,11 @@ Sweep::Sweep(const SweepPlan& plan, SweepOptions options)
 Result<Sweep> Sweep::Prepare(const SweepPlan& plan, SweepOptions options) {
   Sweep sweep(plan, std::move(options));
   FOOTHOLD_RETURN_IF_ERROR(sweep.Refresh());
-  if (!sweep.options_.folder.empty())
+  if (!sweep.options_.folder.empty()) {
     FOOTHOLD_RETURN_IF_ERROR(
         CheckHoldsNoOtherResults(OutlineOf(plan), sweep.options_.own_folder()));
+    FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherJournal(sweep.options_.own_folder()));
+  }
   for (const fs::path& folder : sweep.options_.reuse) FOOTHOLD_RETURN_IF_ERROR(sweep.Reuse(folder));
   if (!sweep.begun_before_) FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, sweep.options_.jobs));
   return sweep;

@@ -136,6 +136,17 @@ TEST_F(ComparisonFilesTest, StaleFiguresGoAndAUsersOwnStay) {
   EXPECT_TRUE(fs::is_empty(out_ / "tables"));
 }
 
+TEST_F(ComparisonFilesTest, NoFigureTakesThePlaceOfAUsersOwn) {
+  const StudyRuns study = StudyOfComparison(runs_);
+  scratch_.Write(out_ / "figures/b.svg", "mine");
+  EXPECT_FALSE(WriteResultFolder(study, {{"figures/b.svg", "b"}}, out_).ok());
+  ASSERT_TRUE(WriteResultFolder(study, {{"figures/a.svg", "a"}}, out_).ok());
+  EXPECT_FALSE(WriteResultFolder(study, {{"figures/b.svg", "b"}}, out_).ok());
+  EXPECT_EQ(Files()["figures/b.svg"], "mine");
+  fs::remove(out_ / "figures/.written");  // As in a copy that leaves out hidden files.
+  EXPECT_TRUE(WriteResultFolder(study, {{"figures/a.svg", "new"}}, out_).ok());
+}
+
 TEST_F(ComparisonFilesTest, RunningOutOfRoomLeavesTheOldFilesAlone) {
   const auto before = Write(runs_);
   const StudyRuns larger = StudyOfComparison(LevelRuns({"a", "b", "c"}, 2));

@@ -49,9 +49,9 @@ TEST(RankingTest, EachCriterionDecidesOnlyWhatEarlierOnesLeaveLevel) {
             "1 fine, 1 good, 3 blind (misses), 4 crashes (collisions), 5 slow (trips), 6 jumpy "
             "(false alarms)");
   EXPECT_THAT(Finding(Analyse(runs)),
-              ElementsAre("fine and good share first place of 6 strategies, with no clear "
+              ElementsAre("'fine' and 'good' share first place of 6 strategies, with no clear "
                           "difference between them over 10 seeds.",
-                          "Next is jumpy, behind on false alarms."));
+                          "Next is 'jumpy', behind on false alarms."));
 }
 
 TEST(RankingTest, DetectionComesFromTheShadowRunsAndOutcomesFromTheClosedLoop) {

@@ -1,6 +1,7 @@
 #include "reports/study/analysis/analysis.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -80,6 +81,19 @@ Slice Overall(const StudyAnalysis& analysis, std::span<const Setting> settings,
     summariser.Test();
   }
   return slice;
+}
+
+std::vector<std::optional<double>> PairedReferenceMeans(const StudyAnalysis& analysis,
+                                                        std::span<const Setting> settings) {
+  const std::vector<Grid> grids = GridsOf(settings, QuantityOf(analysis.primary));
+  std::vector<std::optional<double>> means;
+  means.reserve(grids.size());
+  for (const Grid& grid : grids) {
+    std::array<Grid, 2> pair = {grids[analysis.reference], grid};
+    KeepCommon(pair);
+    means.push_back(MeanOf(Pool(pair[0]).by_seed));
+  }
+  return means;
 }
 
 using FamilySettings = std::vector<std::vector<Setting>>;
@@ -222,6 +236,12 @@ void AnalyseSweep(std::span<const Setting> settings, std::span<const Ladder> lad
                                      analysis.seeds());
 
   analysis.overall = Overall(analysis, settings, metrics);
+  analysis.paired_reference_means = PairedReferenceMeans(analysis, settings);
+  analysis.same_paths = std::ranges::all_of(settings, SharesShadowRuns);
+  for (const Setting& setting : settings) {
+    if (std::ranges::count(setting.runs, nullptr) > 0)
+      analysis.dropped.push_back(SettingName(*analysis.study, setting));
+  }
   analysis.cpu_seconds = CpuSeconds(settings, analysis.method);
   analysis.order = OrderByMeans(analysis, strategies);
   analysis.drawn = analysis.Best(kMostDrawn);

@@ -80,7 +80,13 @@ struct StudyAnalysis {
   size_t planned_runs = 0;
   std::vector<Failure> failures;
   Tuning tuning;
+  // Settings in which the study excludes a level that tuning chose: "maze, rate=2".
+  std::vector<std::string> dropped;
+  // False if the levels that tuning chose put the strategies in different shadow runs.
+  bool same_paths = true;
   Slice overall;
+  // [strategy], in a sweep: the reference's mean on `primary`, over the runs of that difference.
+  std::vector<std::optional<double>> paired_reference_means;
   std::vector<Estimate> cpu_seconds;  // [strategy]. Empty unless the runs were timed.
   std::vector<Slice> families;        // Empty for a `compare`.
   std::vector<Curve> curves;          // For each factor that has several levels.
@@ -88,6 +94,7 @@ struct StudyAnalysis {
 
   const ComparisonRuns& first_runs() const { return study->conditions.front().runs; }
   const std::string& Name(size_t strategy) const { return first_runs().strategies[strategy]; }
+  std::string Quoted(size_t strategy) const { return QuotedName(Name(strategy)); }
   size_t seeds() const { return first_runs().seeds.size(); }
   const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.ladder.factor]; }
   // The first `most` of `order`, of which the last gives way to the reference if need be.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "reports/comparison.h"
+#include "reports/findings.h"
 
 namespace foothold::reports {
 namespace {
@@ -92,7 +93,9 @@ struct Side {
   std::span<const Setting> settings;
   size_t strategy = 0;
   std::string name;
+  std::string level;  // " at crowd=200", or empty.
 
+  std::string InWords() const { return QuotedName(name) + level; }
   Grid Of(const Signal& signal) const { return GridOf(settings, strategy, signal.quantity); }
 };
 
@@ -136,8 +139,8 @@ std::vector<Contrast> BetweenLevels(const StudyRuns& study, std::span<const Ladd
     for (const size_t strategy : strategies) {
       const auto side = [&](size_t rung) {
         return Side{ladder.rungs[rung], strategy,
-                    std::format("{} at {}={}", study.conditions.front().runs.strategies[strategy],
-                                factor.name, factor.levels[ladder.levels[rung]])};
+                    study.conditions.front().runs.strategies[strategy],
+                    std::format(" at {}={}", factor.name, factor.levels[ladder.levels[rung]])};
       };
       for (const size_t rung : EvenlySpread(ladder.rungs.size(), kMostLevels)) {
         if (rung > 0) contrasts.push_back({side(rung), side(0), ladder.factor});
@@ -197,7 +200,10 @@ void AddConfirmed(std::span<const Rule> rules, std::span<const Contrast> contras
 DiagnosedCase CaseOf(const Suspicion& suspicion, IntervalMethod method) {
   const Side& subject = suspicion.contrast.subject;
   const Side& reference = suspicion.contrast.reference;
-  DiagnosedCase found{subject.strategy, subject.name, reference.name, suspicion.holm_p};
+  DiagnosedCase found{subject.strategy, subject.name + subject.level,
+                      reference.name + reference.level, suspicion.holm_p};
+  found.subject_in_words = subject.InWords();
+  found.reference_in_words = reference.InWords();
   const auto add = [&](const Signal& signal, bool tested) {
     std::array<Grid, 2> grids = {subject.Of(signal), reference.Of(signal)};
     KeepCommon(grids);

@@ -30,6 +30,8 @@ struct DiagnosedCase {
   std::string reference;  // "corridor", or "world at crowd=20".
   double holm_p = 1;
   std::vector<Evidence> evidence;
+  std::string subject_in_words;  // The same two for a sentence: "'world' at crowd=200".
+  std::string reference_in_words;
 };
 
 struct Diagnosis {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 namespace foothold::reports {
 namespace {
@@ -83,6 +84,8 @@ Pooled Pool(const Grid& grid) {
     }
   }
   coverage.settings = used.size();
+  if (std::cmp_less(coverage.fewest_seeds, CountValues(pooled.by_seed)))
+    pooled.by_seed.measured_seeds = coverage.fewest_seeds;
   std::vector<double> sizes(pooled.by_seed.size());
   for (const Sample* setting : used) AddSetting(*setting, pooled.by_seed, sizes);
   for (size_t seed = 0; seed < sizes.size(); ++seed) {

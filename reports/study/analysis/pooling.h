@@ -23,7 +23,8 @@ struct Coverage {
 
 struct Pooled {
   // Its mean gives each setting the same weight, however many seeds that has lost. Its spread is
-  // that between seeds. Without gaps, it is each seed's mean over the settings.
+  // that between seeds. Without gaps, it is each seed's mean over the settings. With
+  // gaps, it has `measured_seeds`.
   Sample by_seed;
   Coverage coverage;
   bool never_negative = true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <format>
 #include <map>
 #include <set>
@@ -62,6 +63,16 @@ void OrderByNumber(const Factor& factor, Ladder& ladder) {
     return;
   std::ranges::stable_sort(ladder.levels, {}, number);
   for (const size_t level : ladder.levels) ladder.numbers.push_back(*number(level));
+}
+
+std::string NameWithLevels(const StudyRuns& study, const Condition& condition, bool with_tuned) {
+  std::string name = condition.runs.scenario;
+  for (size_t i = 0; i < study.factors.size(); ++i) {
+    const Factor& factor = study.factors[i];
+    if (with_tuned || !factor.tuned)
+      name += std::format(", {}={}", factor.name, factor.levels[condition.levels[i]]);
+  }
+  return name;
 }
 
 }  // namespace
@@ -139,11 +150,23 @@ Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& 
 }
 
 std::string ConditionName(const StudyRuns& study, const Condition& condition) {
-  std::string name = condition.runs.scenario;
-  for (size_t i = 0; i < study.factors.size(); ++i)
-    name +=
-        std::format(", {}={}", study.factors[i].name, study.factors[i].levels[condition.levels[i]]);
-  return name;
+  return NameWithLevels(study, condition, /*with_tuned=*/true);
+}
+
+std::string SettingName(const StudyRuns& study, const Setting& setting) {
+  return NameWithLevels(study, *setting.example, /*with_tuned=*/false);
+}
+
+bool SharesShadowRuns(const Setting& setting) {
+  for (size_t seed = 0; seed < setting.example->runs.seeds.size(); ++seed) {
+    std::set<uint64_t> hashes;
+    for (const ComparisonRuns* runs : setting.runs) {
+      if (runs != nullptr && HasMetrics(runs->shadow_runs[seed].status))
+        hashes.insert(runs->shadow_runs[seed].state_hash);
+    }
+    if (hashes.size() > 1) return false;
+  }
+  return true;
 }
 
 std::vector<size_t> EvenlySpread(size_t count, size_t most) {

@@ -59,6 +59,12 @@ Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& 
 // "maze, rate=2, crowd=50".
 std::string ConditionName(const StudyRuns& study, const Condition& condition);
 
+// The same without the tuned factors.
+std::string SettingName(const StudyRuns& study, const Setting& setting);
+
+// Whether, on each seed, all the strategies were scored in one and the same shadow run.
+bool SharesShadowRuns(const Setting& setting);
+
 // Up to `most` of the indices below `count`, evenly spread from the first to the last.
 std::vector<size_t> EvenlySpread(size_t count, size_t most);
 

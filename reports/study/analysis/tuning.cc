@@ -45,6 +45,15 @@ class Contest {
     for (const Candidate& candidate : candidates) left_.push_back(&candidate);
   }
 
+  // A setting that lacks the chosen levels would drop out of the results.
+  void DropExcluded() {
+    std::vector<double> gaps;
+    gaps.reserve(left_.size());
+    for (const Candidate* candidate : left_)
+      gaps.push_back(static_cast<double>(std::ranges::count(candidate->runs, nullptr)));
+    KeepLeast(gaps, "the others are excluded in more conditions");
+  }
+
   void DropFailing() {
     std::vector<double> shares;
     for (const Candidate* candidate : left_) {
@@ -142,6 +151,7 @@ Tuning Tune(const StudyRuns& study, Metric primary) {
   criteria.insert(criteria.end(), kWorkColumns.begin(), kWorkColumns.end());
   for (size_t strategy = 0; strategy < tuning.chosen.size(); ++strategy) {
     Contest contest(candidates, strategy, first.tuning.seeds.size());
+    contest.DropExcluded();
     contest.DropFailing();
     contest.DropSeldomArriving();
     for (const Metric metric : criteria) contest.KeepBestOn(metric, metric != primary);

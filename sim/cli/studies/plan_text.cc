@@ -51,11 +51,17 @@ std::string PlanText(const SweepPlan& plan) {
   table.AddRow({"seeds", SeedRange(spec.first_seed(), spec.seeds())});
   if (spec.tuning_seeds() > 0)
     table.AddRow({"tuning seeds", SeedRange(spec.first_tuning_seed(), spec.tuning_seeds())});
-  table.AddRow({"baseline", spec.baseline()});
+  table.AddRow({"baseline", scenarios::Quoted(spec.baseline())});
   table.AddRow({"primary metric", spec.primary_metric()});
-  table.AddRow({"shadow driver", spec.driver()});
+  table.AddRow({"shadow driver", scenarios::Quoted(spec.driver())});
   table.AddRow({"time limit", std::format("{} s a run{}", spec.time_limit_seconds(),
                                           spec.timed() ? ", with its timed repeat" : "")});
+  const size_t rows = plan.conditions.size() * (spec.strategies_size() + 1) * plan.seeds.size();
+  if (rows != plan.runs()) {
+    table.AddRow(
+        {"rows", std::format("{}, which the report counts as runs; a shared run fills several",
+                             scenarios::Grouped(static_cast<int64_t>(rows)))});
+  }
   return reports::Paragraph(PlanSummary(plan)) + "\n" + table.ToString();
 }
 

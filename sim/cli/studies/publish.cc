@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "reports/comparison_files.h"
+#include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "reports/text.h"
 
@@ -29,6 +30,12 @@ std::set<RunStatus> StatusesIn(const reports::StudyRuns& study) {
 }
 
 }  // namespace
+
+bool AllRunsFinished(const reports::StudyRuns& study) {
+  const std::set<RunStatus> statuses = StatusesIn(study);
+  return !statuses.contains(RunStatus::kMissing) &&
+         std::ranges::none_of(statuses, reports::WasCutShort);
+}
 
 ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,
                    const Console& console, bool is_shard) {

@@ -10,6 +10,9 @@
 
 namespace foothold::sim {
 
+// Whether no run is missing or was cut short, so that no other copy could add to it.
+bool AllRunsFinished(const reports::StudyRuns& study);
+
 // Prints the report, and writes it with the rows. Runs that are missing outweigh those that failed.
 // A shard lacks most runs, so for one neither the report nor what is missing is mentioned.
 ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "reports/store/result_folder.h"
@@ -33,8 +35,15 @@ Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console
   FOOTHOLD_ASSIGN_OR_RETURN(const fs::path out,
                             arguments.out ? fs::path(*arguments.out) : ObviousFolder(folders));
   if (out.empty()) return Error{"usage", "", "a folder's name is empty"};
-  FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, reports::ReadResults(folders));
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::StudyRuns study, reports::ReadResults(folders));
   FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherResults(study, out));
+  const auto is_out = [&](const fs::path& folder) {
+    std::error_code ignored;
+    return fs::equivalent(folder, out, ignored);
+  };
+  if (std::ranges::none_of(folders, is_out)) {
+    FOOTHOLD_ASSIGN_OR_RETURN(study, reports::WithStoredRuns(std::move(study), out));
+  }
   return Publish(study, out, console);
 }
 

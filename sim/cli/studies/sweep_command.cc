@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <format>
+#include <utility>
 
 #include "reports/shell.h"
+#include "reports/store/result_folder.h"
 #include "reports/text.h"
 #include "scenarios/text/words.h"
 #include "sim/cli/commands.h"
@@ -78,6 +80,13 @@ Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& cons
   return RunOnSlurm(sweep, ArrayFor(arguments, sweep), tell, bar.logging_listener());
 }
 
+// `report` may have merged runs into the folder that no journal here holds.
+Result<reports::StudyRuns> ResultsToPublish(const Sweep& sweep) {
+  reports::StudyRuns study = sweep.Results();
+  if (AllRunsFinished(study)) return study;
+  return reports::WithStoredRuns(std::move(study), sweep.options().own_folder());
+}
+
 // The machine's trouble, and not the user's mistake.
 bool IsInterruption(const Error& error) {
   return error.code == kJournalUnwritable || error.code == kQueueLost ||
@@ -103,7 +112,8 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
   if (worked.ok()) {
     if (const std::optional<std::string> cause = sweep.ReplayFailure())
       PrintWarnings(std::vector<Error>{{"", "there is no replay page", *cause}}, console);
-    status = Publish(sweep.Results(), options.own_folder(), console, options.shard.has_value());
+    FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, ResultsToPublish(sweep));
+    status = Publish(study, options.own_folder(), console, options.shard.has_value());
   } else {
     console.err << "foothold: " << reports::Printable(worked.error().ToString()) << '\n';
   }

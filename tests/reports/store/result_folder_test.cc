@@ -264,6 +264,27 @@ TEST_F(ResultFolderTest, ShardsMergeToTheWholeAndARunCountsOnce) {
   EXPECT_EQ(ReadResults(std::vector{all, Store("elsewhere", elsewhere)})->machine, "");
 }
 
+TEST_F(ResultFolderTest, ARunThatFinishedReplacesOneThatWasCutShort) {
+  StudyRuns retried = study_;
+  ComparisonRuns& runs = retried.conditions[1].runs;
+  runs.closed_loop[1][1] = study_.conditions[0].runs.closed_loop[1][1];
+  runs.cpu_seconds[1][1] = 0.5;
+  runs.shadow_runs[1] = study_.conditions[0].runs.shadow_runs[1];
+  const fs::path before = Store("before", study_);
+  const fs::path after = Store("after", retried);
+  EXPECT_EQ(Dump(*ReadResults(std::vector{before, after})), Dump(retried));
+  EXPECT_EQ(Dump(*ReadResults(std::vector{after, before})), Dump(retried));
+  EXPECT_EQ(Dump(*WithStoredRuns(study_, after)), Dump(retried));
+  EXPECT_EQ(Dump(*WithStoredRuns(retried, before)), Dump(retried));
+  EXPECT_EQ(Dump(*ReadResults(std::vector{before})), Dump(study_));
+
+  StudyRuns crashed = study_;
+  crashed.conditions[1].runs.closed_loop[1][1].status = RunStatus::kCrashed;
+  const fs::path again = Store("again", crashed);
+  EXPECT_EQ(Dump(*ReadResults(std::vector{before, again})), Dump(crashed));
+  EXPECT_EQ(Dump(*ReadResults(std::vector{again, before})), Dump(crashed));
+}
+
 TEST_F(ResultFolderTest, OtherStudiesBuildsAndResultsAreNotComparable) {
   const auto conflict = [&](const std::function<void(StudyRuns&)>& change) {
     StudyRuns other = study_;

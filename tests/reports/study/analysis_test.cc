@@ -32,13 +32,14 @@ std::string FindingOf(const StudyRuns& study) {
 TEST(StudyFindingTest, NamesWhoIsBetterWorseAndLevel) {
   StudyRuns study =
       LevelStudy({.strategies = {"base", "same", "bad", "good"}, .scenarios = {"a", "b"}});
-  EXPECT_EQ(FindingOf(study), "On misses, there is no clear difference from the baseline base.");
+  EXPECT_EQ(FindingOf(study), "On misses, there is no clear difference from the baseline 'base'.");
   Plant(study, "missed",
         [](const RunPlace& at) { return std::vector{10, 10, 30, 4}[at.strategy]; });
-  EXPECT_EQ(FindingOf(study),
-            "On misses, good is clearly better than the baseline base. With good the difference is "
-            "-6 [-6, -6], "
-            "from the baseline's 10. On misses, bad is clearly worse. No clear difference: same.");
+  EXPECT_EQ(
+      FindingOf(study),
+      "On misses, 'good' is clearly better than the baseline 'base'. With 'good' the difference is "
+      "-6 [-6, -6], "
+      "from the baseline's 10. On misses, 'bad' is clearly worse. No clear difference: 'same'.");
   EXPECT_THAT(StudyNotes(AnalyseStudy(study)), ElementsAre(HasSubstr("up to 25.9% of seeds")));
 }
 
@@ -48,7 +49,7 @@ TEST(StudyFindingTest, AWinnerThatArrivesLessIsNotPraisedPlainly) {
   Plant(study, "arrival_rate", [](const RunPlace& at) { return at.strategy == 0 ? 1 : 0.1; });
   EXPECT_THAT(
       FindingOf(study),
-      HasSubstr("but not without fewer arrivals. Agents arrive clearly less often with other."));
+      HasSubstr("but not without fewer arrivals. Agents arrive clearly less often with 'other'."));
 }
 
 TEST(StudyFindingTest, AWinIsToldWithItsPrice) {
@@ -57,10 +58,10 @@ TEST(StudyFindingTest, AWinIsToldWithItsPrice) {
   Plant(study, "false_alarms", [](const RunPlace& at) { return at.strategy == 0 ? 50 : 0; });
   Plant(study, "missed", [](const RunPlace& at) { return at.strategy == 1 ? 9 : 0; });
   EXPECT_THAT(FindingOf(study),
-              testing::StartsWith("On false alarms, 4 strategies, led by a, are clearly better"));
-  EXPECT_THAT(
-      FindingOf(study),
-      testing::EndsWith("Also better: b, c and blind. But blind is clearly worse on misses."));
+              testing::StartsWith("On false alarms, 4 strategies, led by 'a', are clearly better"));
+  EXPECT_THAT(FindingOf(study),
+              testing::EndsWith(
+                  "Also better: 'b', 'c' and 'blind'. But 'blind' is clearly worse on misses."));
 }
 
 TEST(StudyFindingTest, ClaimsNothingWithoutEvidence) {
@@ -73,7 +74,7 @@ TEST(StudyFindingTest, ClaimsNothingWithoutEvidence) {
       FindingOf(study),
       testing::StartsWith(
           "With 3 of 6 runs failed or missing: no strategy can be compared with the baseline "
-          "base on misses. 1 of 6 runs failed and is left out of the statistics. 2 of 6 runs are "
+          "'base' on misses. 1 of 6 runs failed and is left out of the statistics. 2 of 6 runs are "
           "missing."));
 }
 
@@ -91,11 +92,11 @@ TEST(StudyAnalysisTest, CrashingInTheHardConditionDoesNotPay) {
   EXPECT_TRUE(EqualOnEverySeed(analysis.overall.Lead(1, "guard_stops")));
   EXPECT_EQ(analysis.overall.Lead(2, "guard_stops").estimate.mean, -100);
   EXPECT_THAT(GapsInMeans(analysis, analysis.overall, analysis.tested), HasSubstr("20 of 30 runs"));
-  EXPECT_THAT(GapsInPairs(analysis, "guard_stops"), HasSubstr("20 for fragile."));
+  EXPECT_THAT(GapsInPairs(analysis, "guard_stops"), HasSubstr("20 for 'fragile'."));
   EXPECT_EQ(GapsInPairs(analysis, "missed"), "");
   EXPECT_EQ(analysis.families[2].Mean(0, "guard_stops").mean, 1000);
   EXPECT_THAT(GapsInMeans(analysis, analysis.families[2], analysis.tested),
-              HasSubstr("fragile is left out"));
+              HasSubstr("'fragile' is left out"));
 }
 
 TEST(StudyAnalysisTest, OneConditionGivesTheNumbersOfAComparison) {
@@ -187,7 +188,7 @@ TEST(CrossoverTest, IsNamedBetweenTheNearestClearLevels) {
   ASSERT_EQ(analysis.curves[0].crossovers.size(), 1);
   EXPECT_EQ(
       CrossoverSentence(analysis, analysis.curves[0], analysis.curves[0].crossovers[0]),
-      "On misses, rising is clearly better than flat at rate=2, and clearly worse at rate=4.");
+      "On misses, 'rising' is clearly better than 'flat' at rate=2, and clearly worse at rate=4.");
   EXPECT_EQ(StudyFinding(analysis).back(), "Which strategy is better depends on rate.");
 }
 
@@ -255,6 +256,50 @@ TEST_F(TuningTest, BreaksATieOnWorkAndSaysWhenItHasNoRuns) {
               ElementsAre("a tie, broken by checks", HasSubstr("the first is taken")));
   for (Condition& condition : study_.conditions) condition.tuning = {};
   EXPECT_THAT(Tune(study_, "missed").reasons, testing::Each(HasSubstr("not tuned")));
+}
+
+TEST_F(TuningTest, PrefersALevelThatEveryConditionHas) {
+  study_.conditions.erase(study_.conditions.begin() + 1);  // The size 4 at the rate 2.
+  EXPECT_THAT(Chosen(), ElementsAre(1, 1));
+  EXPECT_EQ(AnalyseStudy(study_).overall.Find("missed")->differences[1].coverage.settings, 2);
+  EXPECT_THAT(FindingOf(study_), testing::Not(HasSubstr("leaves out")));
+}
+
+TEST_F(TuningTest, NamesTheConditionsThatNoChoiceCovers) {
+  std::erase_if(study_.conditions, [](const Condition& condition) {
+    return (condition.levels[0] == 2) != (condition.levels[1] == 1);
+  });
+  Plant(study_, "missed", [](const RunPlace&) { return 1; });
+  EXPECT_THAT(FindingOf(study_), HasSubstr("This leaves out 1 condition where a level that tuning "
+                                           "chose is excluded: (maze, rate=2)."));
+}
+
+TEST_F(TuningTest, SaysWhenTheChosenLevelsHaveDifferentShadowRuns) {
+  EXPECT_THAT(StudyMethod(AnalyseStudy(study_))[0], HasSubstr("judge the same paths"));
+  study_.conditions[4].runs.shadow_runs[3].state_hash ^= 1;  // Nobody chose the size 16.
+  EXPECT_TRUE(AnalyseStudy(study_).same_paths);
+  study_.conditions[0].runs.shadow_runs[3].state_hash ^= 1;
+  EXPECT_THAT(StudyMethod(AnalyseStudy(study_))[0], testing::Not(HasSubstr("the same paths")));
+  EXPECT_THAT(FindingOf(study_), HasSubstr("did not all judge the same paths"));
+}
+
+TEST(StudyFindingTest, QuotesTheBaselineOverThePairsOfTheDifference) {
+  StudyRuns study = LevelStudy({.strategies = {"base", "good", "patchy"}, .scenarios = {"a", "b"}});
+  Plant(study, "missed", [](const RunPlace& at) -> std::optional<double> {
+    const bool in_a = at.condition.family == "a";
+    if (at.strategy == 0) return in_a ? 10 : 100;
+    if (in_a != (at.strategy == 1)) return std::nullopt;
+    return in_a ? 4 : 100;
+  });
+  EXPECT_THAT(FindingOf(study),
+              HasSubstr("-6 [-6, -6], from the baseline's 10 in the same pairs of runs."));
+}
+
+TEST(StudyFindingTest, ADifferenceInAShareIsInPoints) {
+  StudyRuns study = LevelStudy({});
+  study.primary_metric = Metric("arrival_rate");
+  Plant(study, "arrival_rate", [](const RunPlace& at) { return at.strategy == 0 ? 0.5 : 0.75; });
+  EXPECT_THAT(FindingOf(study), HasSubstr("+25 points [+25, +25], from the baseline's 50.0%."));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -52,9 +53,10 @@ TEST(PoolingTest, ASettingKeepsItsWeightAndItsErrorWhenItLosesSeeds) {
   const Pooled pooled = Pool({{0, 0, 0, 0}, {998, 1002, kGap, kGap}});
   EXPECT_NEAR(*MeanOf(pooled.by_seed), 500, 1e-9);
   EXPECT_EQ(pooled.coverage.fewest_seeds, 2);
-  // The second setting's mean has a standard error of 2, so the pooled one's is 1.
+  // The second setting's mean has a standard error of 2, so the pooled one's is 1. Its
+  // two seeds leave one degree of freedom.
   const Interval interval = *EstimateMean(pooled.by_seed, IntervalMethod::kSkewness).interval;
-  EXPECT_NEAR(interval.high - 500, 3.18245, 1e-4);
+  EXPECT_NEAR(interval.high - 500, 12.7062, 1e-4);
 }
 
 TEST(PoolingTest, LeavesOutThinSettingsAndSaysSo) {
@@ -82,14 +84,14 @@ TEST(PoolingTest, IntervalsCoverAbout95PercentWithSharedSeedsAndGaps) {
         covered += EstimateMean(pooled.by_seed, method).interval->Holds(250) ? 1 : 0;
         ++trial;
       }
-      EXPECT_NEAR(covered / kTrials, 0.955, 0.03) << loss << skewed;
+      EXPECT_NEAR(covered / kTrials, 0.965, 0.03) << loss << skewed;
       RecordProperty(testing::PrintToString(std::tuple(static_cast<int>(method), loss, skewed)),
                      std::to_string(covered / kTrials));
     }
   }
 }
 
-TEST(PoolingTest, NoiseIsClearAboutOnceInTwentyAmongStrategiesWithGaps) {
+TEST(PoolingTest, NoiseIsClearAtMostOnceInTwentyAmongStrategiesWithGaps) {
   constexpr int kTrials = 2000;
   RandomStream random(1, "pooled noise");
   double errors = 0;
@@ -103,8 +105,43 @@ TEST(PoolingTest, NoiseIsClearAboutOnceInTwentyAmongStrategiesWithGaps) {
             ? 1
             : 0;
   }
-  EXPECT_NEAR(errors / kTrials, 0.045, 0.015);
+  EXPECT_LE(errors / kTrials, kAlpha);
   RecordProperty("errors", std::to_string(errors / kTrials));
+}
+
+TEST(PoolingTest, FiveWinsAreNoSweepOfTen) {
+  const auto p_of = [](Sample wins) {
+    wins.resize(10);
+    return PValueOf(Pool({Sample(10, 0.0), wins}).by_seed);
+  };
+  EXPECT_EQ(p_of(Sample(5, 0.5)), 0.0625);  // The sign test, on five seeds.
+  // As for the five alone: their mean is 5.4 and its standard error is 0.4.
+  EXPECT_NEAR(p_of({5, 5, 5, 5, 7}), StudentTail(13.5, 4), 1e-9);
+  EXPECT_NEAR(p_of({3, 4, 5, 6, 7}), StudentTail(5 / std::sqrt(0.5), 4), 1e-9);
+  const Sample single_seeds = Pool({{1, kGap}, {kGap, 5}}).by_seed;
+  EXPECT_EQ(EstimateMean(single_seeds), (Estimate{2, 3}));
+  EXPECT_EQ(PValueOf(single_seeds), 1);
+}
+
+// The worst case: all the noise is in the setting that lacks seeds.
+TEST(PoolingTest, TestsAndIntervalsHoldTheirRateWhenASettingHasHalfTheSeeds) {
+  constexpr int kTrials = 4000;
+  for (const auto& [own, all] : {std::pair<size_t, size_t>(5, 10), {2, 4}}) {
+    RandomStream random(1, "half");
+    double clear = 0;
+    double covered = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      Grid grid = {Sample(all, 0.0), Sample(all)};
+      for (size_t seed = 0; seed < own; ++seed) grid[1][seed] = DrawNormal(random);
+      const Sample differences = Minus(Pool(grid).by_seed, Sample(all, 0.0));
+      clear += PValueOf(differences) <= kAlpha ? 1 : 0;
+      covered += EstimateMean(differences, IntervalMethod::kSkewness).interval->Holds(0) ? 1 : 0;
+    }
+    EXPECT_NEAR(clear / kTrials, kAlpha, 0.01) << own;
+    EXPECT_NEAR(covered / kTrials, 0.955, 0.015) << own;
+    RecordProperty("of_" + std::to_string(all),
+                   testing::PrintToString(std::pair(clear / kTrials, covered / kTrials)));
+  }
 }
 
 }  // namespace

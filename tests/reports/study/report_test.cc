@@ -110,7 +110,7 @@ TEST(StudyReportTest, AComparisonKeepsItsTableAndKeysAndGainsTheRest) {
   const Comparison comparison = Analyse(WarehouseRuns());
   const Report report = MakeReport(StudyOfComparison(comparison.runs, std::nullopt));
   EXPECT_THAT(report.text, testing::StartsWith(ComparisonTable(comparison)));
-  EXPECT_THAT(report.text, HasSubstr("Running into closed doors (none, centerline and periodic)"));
+  EXPECT_THAT(report.text, HasSubstr("Running into closed doors ('none', 'centerline' and"));
   auto files = FilesOf(report);
   Json summary = Json::parse(files["summary.json"]);
   for (const char* added : {"diagnoses", "fronts", "intervals"}) EXPECT_EQ(summary.erase(added), 1);
@@ -219,6 +219,45 @@ TEST(StudyReportTest, PagesAndFiguresWorkInABrowser) {
   EXPECT_THAT(browser.Evaluate("document.documentElement.textContent").get<std::string>(),
               HasSubstr(kHostileNames[0]));
   EXPECT_THAT(browser.Problems(), IsEmpty());
+}
+
+TEST(StudyReportTest, ExportedFactorTablesSayWhatTheyLeaveOutAndWhatIsLinked) {
+  StudyRuns study = LevelStudy(
+      {.scenarios = {"a", "b"}, .factors = {{"rate", {"1", "2"}}, {"life", {"1", "2"}}}});
+  std::erase_if(study.conditions, [](const Condition& c) {
+    return c.levels[0] != c.levels[1] || (c.family == "b" && c.levels[0] == 1);
+  });
+  auto files = FilesOf(MakeReport(study));
+  for (const char* name : {"tables/factor_1_rate.md", "tables/factor_1_rate.tex"}) {
+    EXPECT_THAT(files[name], HasSubstr("The factor life changes with rate."));
+    EXPECT_THAT(files[name], HasSubstr("leaves out 1 condition"));
+  }
+}
+
+TEST(StudyReportTest, NoSentenceOrCaptionHasABareStrategy) {
+  StudyRuns study = EventfulStudy({"a", "b", "c"});
+  for (Condition& condition : study.conditions) {
+    for (ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
+      runs->driver = "zz";
+      for (std::string& name : runs->strategies) {
+        for (RunResult& run : runs->shadow_runs) run.shadow["zz" + name] = run.shadow[name];
+        name.insert(0, "zz");
+      }
+    }
+  }
+  for (const StudyRuns& shown : {study, StudyOfComparison(study.conditions[0].runs)}) {
+    // Only a cell or a label that is nothing but the name has it straight after a tag.
+    const std::string page = FilesOf(MakeReport(shown))["report.html"];
+    EXPECT_THAT(page, HasSubstr("&#39;zzc&#39;"));
+    for (const char* bare : {" zz", "(zz", "<h1>zz", "<p>zz", "<b>zz"})
+      EXPECT_EQ(page.substr(std::min(page.find(bare), page.size()), 60), "");
+  }
+}
+
+TEST(StudyReportTest, LatexGetsNoCharacterThatWouldStopIt) {
+  auto files = FilesOf(MakeReport(LevelStudy({.strategies = {"é漢", "b"}})));
+  EXPECT_THAT(files["tables/results.tex"],
+              HasSubstr(R"(é{\ifdefined\Umathcode{}漢\else(U+6F22)\fi})"));
 }
 
 }  // namespace

@@ -112,6 +112,7 @@ TEST_F(StudyFile, IsToldFromAScenario) {
 }
 
 TEST_F(StudyFile, NamesThePlaceAndCauseOfAMistake) {
+  const std::string workers = "factors { field: 'navigation.workers' numbers: [1, 2] ";
   const std::string ticks = "factors { field: 'max_ticks' numbers: [1, 2] ";
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"factros {}", "s.txtpb:2: unknown field 'factros'; did you mean 'factors'?"},
@@ -140,12 +141,17 @@ TEST_F(StudyFile, NamesThePlaceAndCauseOfAMistake) {
       {ticks + "} exclude { level: 'max_tick=1' }", "did you mean 'max_ticks=1'?"},
       {"exclude { scenario: 'a' }", "leaves nothing to run"},
       {"exclude {}", "needs a 'scenario' or a 'level'"},
-      {ticks + "tuned: true }", "a tuned factor needs some"},
+      {workers + "tuned: true }", "a tuned factor needs some"},
+      {"factors { field: 'crowds[0].count' numbers: [8, 2] tuned: true } tuning_seeds: 2",
+       "factors[0].field[0]: 'crowds[0].count' cannot be tuned"},
+      {"factors { name: 'x' levels { name: 'a' set: 'navigation.ghost_agents=true' } tuned: true } "
+       "tuning_seeds: 2",
+       "'navigation.ghost_agents' cannot be tuned"},
       {"tuning_seeds: 2", "no factor has 'tuned: true'"},
-      {ticks + "tuned: true } tuning_seeds: 2 first_tuning_seed: 10",
+      {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 10",
        "the tuning seeds, 10 to 11, overlap those reported, 1 to 10"},
-      {ticks + "tuned: true } tuning_seeds: 2 first_tuning_seed: 0", "overlap"},
-      {ticks + "tuned: true } tuning_seeds: 2 first_tuning_seed: 11", "none"},
+      {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 0", "overlap"},
+      {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 11", "none"},
   };
   for (const auto& [text, complaint] : cases)
     EXPECT_THAT(Complaint(text), HasSubstr(complaint)) << text;

@@ -126,7 +126,7 @@ TEST(Compare, RanksTrulyAndTheSameWithAnyNumberOfJobs) {
   };
   const Outcome alone = compare("1");
   ASSERT_EQ(alone.status, 0) << alone.err;
-  EXPECT_THAT(alone.out, HasSubstr("corridor ranks first"));
+  EXPECT_THAT(alone.out, HasSubstr("'corridor' ranks first"));
   EXPECT_EQ(compare("3").out, alone.out);
   for (const char* name :
        {"runs.csv", "shadow.csv", "summary.json", "manifest.json", "report.html"}) {

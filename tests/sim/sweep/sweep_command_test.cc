@@ -159,9 +159,15 @@ TEST_F(SweepCommand, ACrashAndAHangCostARowEachUntilTheyAreRetried) {
   EXPECT_THAT(lab_.Run(kSweepToOut).err, HasSubstr("90 of 90 runs done"));
   EXPECT_EQ(lab_.Run({"report", "out", "--out", "again"}).status, 1);
   EXPECT_THAT(lab_.Differences("out", "again"), IsEmpty());
+  fs::copy(lab_.path() / "out", lab_.path() / "stale", fs::copy_options::recursive);
   const Outcome retried = lab_.Run({"sweep", "s.txtpb", "--out", "out", "--retry"});
   EXPECT_EQ(retried.status, 0);
   EXPECT_THAT(retried.err, HasSubstr("88 of 90 runs done"));
+  // Neither the old rows nor the old journal undo the retry.
+  EXPECT_EQ(lab_.Run({"report", "again", "--out", "out"}).status, 0);
+  EXPECT_EQ(lab_.Run({"report", "out", "--out", "stale"}).status, 0);
+  EXPECT_EQ(lab_.Run({"sweep", "s.txtpb", "--out", "stale"}).status, 0);
+  EXPECT_THAT(lab_.Differences("whole", "stale"), IsEmpty());
   EXPECT_THAT(lab_.Differences("whole", "out"), IsEmpty());
 }
 
@@ -217,6 +223,50 @@ TEST_F(SweepCommand, ReplacesNoResultsOfACompare) {
   EXPECT_EQ(lab_.Run({"report", "whole", "out", "--out", "both"}).status, 3);
   EXPECT_EQ(lab_.Run({"report", "out"}).status, 0);
   EXPECT_TRUE(lab_.Results("out") == results);
+}
+
+TEST_F(SweepCommand, ACompareReplacesOnlyAnotherCompare) {
+  RunReference(kSmallStudy);
+  const auto compare_into = [&](const char* folder) {
+    return lab_.Run({"compare", "yard.txtpb", "--seeds=1", "--strategies=none", "--out", folder})
+        .status;
+  };
+  const auto results = lab_.Results("whole");
+  lab_.Write("begun/journal", Contents(lab_.path() / "whole/journal"));
+  lab_.Write("parts/shard_0_of_2/journal", Contents(lab_.path() / "whole/journal"));
+  for (const char* folder : {"whole", "begun", "parts"})
+    EXPECT_EQ(compare_into(folder), 3) << folder;
+  EXPECT_TRUE(lab_.Results("whole") == results);
+  EXPECT_EQ(compare_into("out"), 0);
+  EXPECT_EQ(compare_into("out"), 0);
+}
+
+TEST_F(SweepCommand, LosesNoFileOfTheUsers) {
+  RunReference(kSmallStudy);
+  for (const std::string name :
+       {"runs.csv", "report.html", "timings.csv", "scenes.json", "manifest.json", "journal"}) {
+    const fs::path file = lab_.Write("out/" + name, "mine\n");
+    EXPECT_THAT(lab_.Run(kSweepToOut).err, HasSubstr(name));
+    if (name != "journal") {
+      EXPECT_NE(lab_.Run({"report", "whole", "--out", "out"}).status, 0);
+      EXPECT_NE(lab_.Run({"compare", "yard.txtpb", "--out", "out"}).status, 0);
+    }
+    EXPECT_EQ(Contents(file), "mine\n");
+    fs::remove(file);
+    EXPECT_TRUE(fs::is_empty(lab_.path() / "out"));
+  }
+  // What a sweep leaves if it is killed while it puts its files in place.
+  lab_.Write("out/runs.csv", "");
+  lab_.Write("out/.manifest.json.1.part", "");
+  EXPECT_EQ(lab_.Run(kSweepToOut).status, 0);
+}
+
+TEST_F(SweepCommand, AReportOfOneShardKeepsTheRowsThatItsFolderHas) {
+  RunReference(kSmallStudy);
+  const auto results = lab_.Results("whole");
+  ASSERT_EQ(lab_.Run({"sweep", "s.txtpb", "--out", "out", "--shard", "0/3"}).status, 0);
+  EXPECT_EQ(lab_.Run({"report", "out/shard_0_of_3", "--out", "whole"}).status, 0);
+  EXPECT_TRUE(lab_.Results("whole") == results);
 }
 
 TEST_F(SweepCommand, ReusesOnlyTheRunsThatAreTheSame) {
@@ -275,6 +325,7 @@ TEST_F(SweepCommand, DryRunAndCheckWriteNothing) {
   const Outcome dry = lab_.Run({"sweep", "s.txtpb", "--dry-run"});
   EXPECT_EQ(dry.status, 0);
   EXPECT_THAT(dry.out, testing::StartsWith(summary));
+  EXPECT_THAT(dry.out, HasSubstr("48, which the report counts as runs"));
   EXPECT_THAT(dry.out, testing::EndsWith("results/s: 0 of 24 runs done, 24 to do\n"));
   EXPECT_EQ(lab_.Run({"check", "s.txtpb"}).out, "s.txtpb: " + summary);
   const std::string canonical = lab_.Run({"check", "s.txtpb", "--canonical"}).out;
