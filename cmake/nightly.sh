@@ -5,26 +5,53 @@
 # In this order. No step outlasts its own limit, nor the night's.
 nightly_checks=(bench sanitize fuzz gcc tsan coverage mutants)
 nightly_seconds=$((115 * 60))
+nightly_reports=(report.html report.md junit.xml verdict.json)
 declare -A nightly_limits=(
   [build]=$((20 * 60)) [night]=$((20 * 60)) [bench]=$((8 * 60)) [sanitize]=$((35 * 60)) [fuzz]=$((20 * 60))
   [gcc]=$((14 * 60)) [tsan]=$((12 * 60)) [coverage]=$((12 * 60)) [mutants]=$((35 * 60))
 )
 
-# read_nightly_arguments ROOT ARGS...: sets `night`, and `nightly_arguments` for the program.
+# has_keys FILE KEY KEY
+has_keys() { grep -qsF "\"$2\":" "$1" && grep -qsF "\"$3\":" "$1"; }
+
+# The rules of reports/regress/folders.h. A build that fails leaves no program to ask.
+check_night_folder() {
+  local above=$night name
+  while [[ -n $above ]]; do
+    [[ ! -e $above/.foothold-baseline ]] || fail "$above is an accepted baseline, which only 'foothold accept' may replace"
+    above=${above%/*}
+  done
+  [[ ! -e $night || -d $night ]] || fail "--out is not a folder"
+  for name in "$night"/manifest.json "$night"/shard_*_of_*; do
+    [[ ! -e $name ]] || fail "--out holds the results of compare or sweep"
+  done
+  if has_keys "$night/verdict.json" colour verdicts || has_keys "$night/night.json" started mujoco_version; then return; fi
+  for name in "${nightly_reports[@]}" night.json; do
+    [[ ! -e $night/$name && ! -L $night/$name ]] || fail "--out is no folder of nightly, and its $name would be lost"
+  done
+}
+
+# read_nightly_arguments ROOT ARGS...: sets `night`, `runs_a_night`, and `nightly_arguments` for the
+# program.
 read_nightly_arguments() {
   local baseline=$1/results/nightly/baseline others=()
   night=$1/results/nightly/latest
+  runs_a_night=true
   shift
   while [[ $# != 0 ]]; do
     [[ ! $1 =~ ^(--out|--baseline|--minutes)=(.*) ]] || set -- "${BASH_REMATCH[@]:1}" "${@:2}"
     case $1 in
-      --out) night=${2:?--out takes a folder} && shift ;;
-      --baseline) baseline=${2:?--baseline takes a folder} && shift ;;
+      --out | --baseline)
+        [[ -n ${2:-} && $2 != --* ]] || fail "$1 takes a folder"
+        if [[ $1 == --out ]]; then night=$2; else baseline=$2; fi
+        shift
+        ;;
       --minutes)
         [[ ${2:-} =~ ^[1-9][0-9]{0,4}$ ]] || fail "--minutes takes a positive whole number"
         nightly_seconds=$(($2 * 60))
         shift
         ;;
+      --judge-only* | --dry-run*) others+=("$1") && runs_a_night=false ;;
       -h | --help) usage && exit ;;
       *) others+=("$1") ;;
     esac
@@ -32,9 +59,12 @@ read_nightly_arguments() {
   done
   night=$(realpath -m -- "$night")
   [[ $night != "$(realpath -m -- "$baseline")" ]] || fail "--out is the baseline, which only 'foothold accept' may change"
-  [[ ! -e $night/manifest.json ]] || fail "--out holds the results of compare or sweep"
-  nightly_arguments=(nightly --out "$night" --baseline "$baseline" --checks "$night/checks/checks.csv"
-    --benchmarks "$night/checks/benchmarks.json" "${others[@]}")
+  check_night_folder
+  nightly_arguments=(nightly --out "$night" --baseline "$baseline")
+  if $runs_a_night || [[ -e $night/checks/checks.csv ]]; then
+    nightly_arguments+=(--checks "$night/checks/checks.csv" --benchmarks "$night/checks/benchmarks.json")
+  fi
+  nightly_arguments+=("${others[@]}")
 }
 
 # within_limit STEP COMMAND...: logs to checks/STEP.log. Sets `outcome` to the exit status, to
@@ -86,20 +116,33 @@ report_no_night() {
     "$1" "$words" >"$night/junit.xml"
 }
 
-# run_nightly ROOT ARGS...: its status is that of the last verdict.
+# Nothing of the last night may pass for this one's. Its history stays, and so does the build's log.
+forget_last_night() {
+  local name
+  rm -f "$night"/{night.json,checks/benchmarks.json}
+  for name in night "${nightly_checks[@]}"; do rm -f "$night/checks/$name.log"; done
+  echo "name,status,seconds,command" >"$night/checks/checks.csv"
+  for name in "${nightly_checks[@]}"; do record_check "$name" not_run 0; done
+}
+
+# run_nightly ROOT ARGS...: its status is that of the last verdict, or 2 for a usage error.
 run_nightly() {
   local root=$1 program=$1/build/release/bin/foothold name
   SECONDS=0
   read_nightly_arguments "$@"
-  # Nothing of the last night may pass for this one's. Its history stays.
-  mkdir -p "$night/checks"
-  rm -f "$night"/{night.json,report.html,report.md,verdict.json,junit.xml,checks/benchmarks.json}
-  for name in "${!nightly_limits[@]}"; do rm -f "$night/checks/$name.log"; done
-  echo "name,status,seconds,command" >"$night/checks/checks.csv"
-  for name in "${nightly_checks[@]}"; do record_check "$name" not_run 0; done
-
   unset FOOTHOLD_PRESET
+  if ! $runs_a_night; then
+    "$root/dev" build foothold || return 1
+    "$program" "${nightly_arguments[@]}"
+    return
+  fi
+
+  mkdir -p "$night/checks" || fail "cannot write to --out"
+  for name in "${nightly_reports[@]}" checks/build.log; do rm -f "$night/$name"; done
   within_limit build "$root/dev" build
+  # Only the program knows its options, and a slip in one must not cost the last night.
+  [[ $outcome != 0 ]] || "$program" "${nightly_arguments[@]}" --dry-run || [[ $? != 2 ]] || return 2
+  forget_last_night
   [[ $outcome == 0 ]] || { report_no_night build && return 1; }
   within_limit night "$program" "${nightly_arguments[@]}"
   [[ -e $night/night.json ]] || { report_no_night night && return 1; }

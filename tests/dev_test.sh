@@ -191,11 +191,15 @@ DEV
 cat >"$here/build/release/bin/foothold" <<'PROGRAM'
 #!/usr/bin/env bash
 echo "foothold $*" >>"$HOME/calls"
-[[ -e $HOME/night_fails ]] || { touch "$3/night.json" && exit "$(cat "$HOME/verdict")"; }
-exit 2
+[[ $* != *--misspelt* ]] || exit 2
+[[ $* != *--dry-run* ]] || exit 0
+[[ ! -e $HOME/night_fails ]] || exit 2
+[[ $* == *--judge-only* ]] || cp "$HOME/a_night" "$3/night.json"
+exit "$(cat "$HOME/verdict")"
 PROGRAM
 chmod +x "$here/dev" "$here/build/release/bin/foothold"
 echo 1 >"$here/verdict"
+echo '{"started": "", "mujoco_version": ""}' >"$here/a_night"
 night="$here/results/nightly/latest"
 
 # run_night SETUP ARGS...: SETUP is shell code that may change the limits. Sets `status`.
@@ -217,8 +221,23 @@ expect "a hang is ended" ended_as tsan timed_out
 expect "the checks after it run" ended_as mutants 0
 expect "each has its log" grep -q "the log of gcc" "$night/checks/gcc.log"
 expect "benchmarks are repeated" called "--benchmark_repetitions=9" 1
-expect "the night runs once" test "$(grep '^foothold' "$here/calls" | grep -vc -- --judge-only)" = 1
+expect "the night runs once" test "$(grep '^foothold' "$here/calls" | grep -vcE -- '--judge-only|--dry-run')" = 1
 expect "it is judged again after each check" called "--time-tolerance 30 --judge-only" 8
+
+for slip in --judge-only:1 --dry-run:0 --misspelt:2 --out:2 --baseline=:2; do
+  run_night : "${slip%:*}"
+  expect "${slip%:*} has its status" test "$status" = "${slip#*:}"
+  expect "it keeps the last night" test -e "$night/night.json"
+  expect "and that night's checks" ended_as gcc 7
+  expect "it runs no check" called "dev sanitize" 0
+done
+
+for file in .foothold-baseline report.md junit.xml night.json; do
+  mkdir "$here/has$file" && echo mine >"$here/has$file/$file"
+  run_night : --out "$here/has$file"
+  expect "a folder with $file is refused" test "$status" = 2
+  expect "and is left alone" test "$(ls -A "$here/has$file") $(cat "$here/has$file/$file")" = "$file mine"
+done
 
 run_night nightly_seconds=0
 expect "without time, a check is not run" ended_as sanitize not_run
@@ -226,7 +245,8 @@ expect "and that is not green" test "$status" != 0
 
 echo 0 >"$here/verdict"
 for broken in build night; do
-  touch "$here/${broken}_fails" "$night/night.json" "$night/report.html"
+  touch "$here/${broken}_fails" "$night/report.html"
+  cp "$here/a_night" "$night/night.json"
   run_night :
   expect "a $broken that fails is not green" test "$status" = 1
   expect "the last night's results are gone" test ! -e "$night/night.json"

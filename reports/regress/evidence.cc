@@ -11,9 +11,11 @@
 namespace foothold::reports::regress {
 namespace {
 
-Evidence BlankEvidence(const Manifest& build, const std::string& machine) {
+Evidence BlankEvidence(const Manifest& build, const std::string& source_digest,
+                       const std::string& machine) {
   const std::string platform = build.platform + ", MuJoCo " + build.mujoco_version;
-  return {std::format("commit {} on {}", build.commit, platform), platform, machine};
+  return {std::format("commit {} on {}", build.commit, platform), platform, machine, build.commit,
+          source_digest};
 }
 
 Exhibit ShadowExhibit(Exhibit exhibit, const std::string& shadow, const MetricValues& metrics) {
@@ -134,14 +136,15 @@ Exhibit CaseExhibit(const Case& item) {
 }  // namespace
 
 Evidence EvidenceOf(const StudyRuns& study) {
-  Evidence evidence = BlankEvidence(study.conditions.front().runs.manifest, study.machine);
+  Evidence evidence =
+      BlankEvidence(study.conditions.front().runs.manifest, study.source_digest, study.machine);
   evidence.title = study.name + ", " + evidence.title;
   AddStudy(study, "", evidence);
   return evidence;
 }
 
 Evidence EvidenceOf(const Night& night) {
-  Evidence evidence = BlankEvidence(night.build, night.machine);
+  Evidence evidence = BlankEvidence(night.build, night.source_digest, night.machine);
   evidence.title = std::format("the night of {}, {}", night.started, evidence.title);
   evidence.night = &night;
   for (const Case& item : night.cases) {

@@ -34,6 +34,8 @@ struct Evidence {
   std::string title;
   std::string platform;  // Hashes and counts repeat only where this is the same.
   std::string machine;
+  std::string commit;
+  std::string source_digest;  // Empty if unknown.
   std::vector<Exhibit> exhibits;
   std::vector<Timing> timings;
   const Night* night = nullptr;  // Null for a study.

@@ -89,6 +89,13 @@ bool IsWorkExpectation(const RunResult& run, std::string_view failure) {
          failure.find("expected at most") != std::string_view::npos;
 }
 
+bool OfOneBuild(const Evidence& a, const Evidence& b) {
+  if (!a.source_digest.empty() && !b.source_digest.empty())
+    return a.source_digest == b.source_digest;
+  return a.commit == b.commit && !a.commit.empty() && a.commit != "unknown" &&
+         !a.commit.ends_with("-dirty");
+}
+
 class Hearing {
  public:
   Hearing(const Result<Evidence>& baseline, const Evidence& current, const Tolerances& tolerances)
@@ -99,15 +106,20 @@ class Hearing {
         before_(baseline_),
         now_(&current) {
     if (baseline_ == nullptr) return;
-    // A metric that the baseline has nowhere is one that its release did not measure.
-    for (const Metric metric : AllMetrics()) {
-      const auto has_it = [&](const Exhibit& e) { return e.metrics->Get(metric).has_value(); };
-      if (std::ranges::any_of(baseline_->exhibits, has_it)) metrics_.push_back(metric);
-    }
     for (const Exhibit& now : current.exhibits) {
       const Exhibit* before = before_.Find(now);
       if (before != nullptr && now.role != Exhibit::Role::kFreshRun && HasMetrics(now.run->status))
         pairs_.emplace_back(before, &now);
+    }
+    // A metric that the baseline has nowhere may be one that its release did not measure.
+    for (const Metric metric : AllMetrics()) {
+      const auto has_it = [&](const Exhibit& e) { return e.metrics->Get(metric).has_value(); };
+      if (std::ranges::any_of(baseline_->exhibits, has_it)) {
+        metrics_.push_back(metric);
+      } else if (std::ranges::any_of(pairs_,
+                                     [&](const auto& pair) { return has_it(*pair.second); })) {
+        skipped_.emplace_back(metric.info().name);
+      }
     }
   }
 
@@ -139,6 +151,7 @@ class Hearing {
     if (baseline_ == nullptr) verdict.summary += ", and no baseline";
     if (unmatched.count() != 0)
       verdict.summary += std::format(", {} without a baseline", unmatched.count());
+    ReportSkippedMetrics(verdict);
     return Concluded(std::move(verdict));
   }
 
@@ -215,6 +228,18 @@ class Hearing {
   }
 
  private:
+  void ReportSkippedMetrics(Verdict& verdict) const {
+    if (skipped_.empty()) return;
+    const bool same_build = OfOneBuild(*baseline_, current_);
+    verdict.summary += ", " + Counted(skipped_.size(), "metric") + " not compared";
+    verdict.findings.push_back(
+        {.answer = same_build ? Answer::kIncomplete : Answer::kPassed,
+         .subject = ListInWords(skipped_),
+         .detail = std::format("not compared: blank in every run of the baseline, {}",
+                               same_build ? "though the same build made it" : "which may be older"),
+         .is_warning = !same_build});
+  }
+
   bool CanCompareCounts(Verdict& verdict) const {
     if (baseline_ == nullptr || pairs_.empty()) {
       verdict.answer = Answer::kIncomplete;
@@ -240,6 +265,7 @@ class Hearing {
   RunIndex before_;
   RunIndex now_;
   std::vector<Metric> metrics_;
+  std::vector<std::string> skipped_;  // Metrics that only the current side has.
   std::vector<std::pair<const Exhibit*, const Exhibit*>> pairs_;  // The second has metrics.
 };
 
@@ -300,6 +326,15 @@ Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
   judgement.verdicts.push_back(SituationsVerdict(*current.night));
   judgement.verdicts.push_back(
       ChecksVerdict(baseline.ok() ? baseline->night : nullptr, *current.night));
+  return judgement;
+}
+
+Judgement JudgeAbsence(const Result<Evidence>& baseline, const Error& why) {
+  Judgement judgement = Judge(baseline, {.title = "none"});
+  Verdict& completeness = judgement.verdicts.front();
+  completeness.answer = Answer::kIncomplete;
+  completeness.summary = "there are no current results";
+  completeness.findings = {{Answer::kIncomplete, "the current results", why.ToString()}};
   return judgement;
 }
 

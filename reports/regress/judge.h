@@ -18,6 +18,9 @@ struct Tolerances {
 Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
                 const Tolerances& tolerances = {});
 
+// For when there are no results to judge. It is amber.
+Judgement JudgeAbsence(const Result<Evidence>& baseline, const Error& why);
+
 }  // namespace foothold::reports::regress
 
 #endif  // FOOTHOLD_REPORTS_REGRESS_JUDGE_H_

@@ -63,6 +63,9 @@ struct Night {
   std::vector<Check> checks;
   std::map<std::string, StudyRuns> comparisons;  // By Case::name, for those that finished.
   History history;
+  // Older nights have neither.
+  std::string source_digest;
+  std::vector<double> calibration;  // CPU seconds of a fixed loop, run before each timing.
 };
 
 }  // namespace foothold::reports::regress

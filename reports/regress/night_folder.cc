@@ -2,6 +2,7 @@
 
 #include <array>
 #include <charconv>
+#include <format>
 #include <functional>
 #include <limits>
 #include <set>
@@ -183,6 +184,8 @@ Night NightFromJson(const JsonField& root) {
       .timings = ReadList(root["timings"], TimingFromJson),
       .benchmarks = ReadList(root["benchmarks"], TimingFromJson),
       .checks = ReadList(root["checks"], CheckFromJson)};
+  if (root.Has("source_digest")) night.source_digest = root["source_digest"].Text();
+  if (root.Has("calibration")) night.calibration = root["calibration"].Numbers();
   std::set<std::pair<Part, std::string>> seen;
   for (const Case& item : night.cases) {
     if (!seen.emplace(item.part, item.name).second)
@@ -208,10 +211,12 @@ std::vector<OutputFile> NightFiles(const Night& night) {
                        {"compiler", StoredText(night.build.compiler)},
                        {"mujoco_version", StoredText(night.build.mujoco_version)},
                        {"platform", StoredText(night.build.platform)},
+                       {"source_digest", StoredText(night.source_digest)},
                        {"machine", StoredText(night.machine)},
                        {"cases", ListOf(night.cases, CaseToJson)},
                        {"situations", ObjectOf(night.situations, std::identity())},
                        {"timings", ListOf(night.timings, TimingToJson)},
+                       {"calibration", night.calibration},
                        {"benchmarks", ListOf(night.benchmarks, TimingToJson)},
                        {"checks", ListOf(night.checks, CheckToJson)}};
   const Json history = {{"format", kNightFormat},
@@ -251,6 +256,16 @@ Result<History> ReadHistory(const fs::path& folder) {
   History history = ReadObject(document.root()["nights"], PastNightFromJson);
   FOOTHOLD_RETURN_IF_ERROR(document.status());
   return history;
+}
+
+Result<fs::path> SetHistoryAside(const fs::path& folder) {
+  std::error_code cause;
+  fs::path aside = folder / "history.damaged.json";
+  for (int i = 2; fs::exists(aside, cause); ++i)
+    aside = folder / std::format("history.damaged.{}.json", i);
+  fs::rename(folder / kHistoryFile, aside, cause);
+  if (cause) return Error{"output.unwritable", aside.string(), "cannot move the history there"};
+  return aside;
 }
 
 std::string CaseText(const Case& item) { return CaseToJson(item).dump(); }

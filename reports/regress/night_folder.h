@@ -27,6 +27,9 @@ Result<Night> ReadNight(const std::filesystem::path& folder);
 // Empty if the folder has none.
 Result<History> ReadHistory(const std::filesystem::path& folder);
 
+// Gives history.json a name that no file has, and returns it.
+Result<std::filesystem::path> SetHistoryAside(const std::filesystem::path& folder);
+
 // For passing a case between processes.
 std::string CaseText(const Case& item);
 Result<Case> ReadCase(std::string_view text);

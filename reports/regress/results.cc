@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/comparison_files.h"
+#include "reports/regress/folders.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/slowdown.h"
@@ -18,6 +18,10 @@ constexpr size_t kMostNightsKept = 365;
 
 Evidence EvidenceOfResults(const Results& results) {
   return std::visit([](const auto& either) { return EvidenceOf(either); }, results);
+}
+
+Result<Evidence> EvidenceOfBaseline(const Result<Results>& baseline) {
+  return baseline.ok() ? Result(EvidenceOfResults(*baseline)) : baseline.error();
 }
 
 // A total over part of the library would look like a fall, so it takes all of it.
@@ -51,22 +55,27 @@ PastNight Remembered(const Night& night, const Judgement& judgement) {
 }
 
 // night.json comes last, once all that it speaks of is in place.
-Status WriteNight(const Night& night, const Judgement& judgement, std::vector<OutputFile> files,
-                  const std::filesystem::path& folder) {
-  for (OutputFile& file : JudgementFiles(judgement, &night)) files.push_back(std::move(file));
+std::vector<OutputFile> FilesOfNight(const Night& night, const Judgement& judgement) {
+  std::vector<OutputFile> files = JudgementFiles(judgement, &night);
   for (OutputFile& file : NightFiles(night)) files.push_back(std::move(file));
-  return WriteFiles(folder, files);
+  return files;
 }
 
-std::vector<OutputFile> FilesOfComparisons(const Night& night) {
-  std::vector<OutputFile> all;
-  for (const auto& [name, study] : night.comparisons) {
-    for (const std::vector<OutputFile>& files : {MakeReport(study).files, ResultFiles(study)}) {
-      for (const OutputFile& file : files)
-        all.push_back({FolderOfComparison(name) / file.name, file.content});
-    }
+std::vector<OutputFile> FilesOfStudy(const StudyRuns& study) {
+  std::vector<OutputFile> files = MakeReport(study).files;
+  for (OutputFile& file : ResultFiles(study)) files.push_back(std::move(file));
+  return files;
+}
+
+std::vector<OutputFile> FilesOfBaseline(const Results& results, const Judgement& judgement) {
+  const Night* const night = std::get_if<Night>(&results);
+  if (night == nullptr) return FilesOfStudy(std::get<StudyRuns>(results));
+  std::vector<OutputFile> files = FilesOfNight(*night, judgement);
+  for (const auto& [name, study] : night->comparisons) {
+    for (const OutputFile& file : FilesOfStudy(study))
+      files.push_back({FolderOfComparison(name) / file.name, file.content});
   }
-  return all;
+  return files;
 }
 
 }  // namespace
@@ -82,8 +91,11 @@ Result<Results> ReadAnyResults(const std::filesystem::path& folder) {
 
 Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
                        const Tolerances& tolerances) {
-  return Judge(baseline.ok() ? Result(EvidenceOfResults(*baseline)) : baseline.error(),
-               EvidenceOfResults(current), tolerances);
+  return Judge(EvidenceOfBaseline(baseline), EvidenceOfResults(current), tolerances);
+}
+
+Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why) {
+  return JudgeAbsence(EvidenceOfBaseline(baseline), why);
 }
 
 Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
@@ -93,25 +105,16 @@ Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
   Night& judged = std::get<Night>(results);
   judged.history[judged.started] = Remembered(judged, judgement);
   while (judged.history.size() > kMostNightsKept) judged.history.erase(judged.history.begin());
-  FOOTHOLD_RETURN_IF_ERROR(WriteNight(judged, judgement, {}, folder));
+  FOOTHOLD_RETURN_IF_ERROR(WriteFiles(folder, FilesOfNight(judged, judgement)));
   return judgement;
 }
 
 Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder) {
-  const Night* const night = std::get_if<Night>(&results);
-  std::error_code ignored;
-  if (night != nullptr ? std::filesystem::exists(folder / "manifest.json", ignored)
-                       : HoldsNight(folder))
-    return Error{"usage", folder.string(), "holds another kind of result; choose another folder"};
+  FOOTHOLD_RETURN_IF_ERROR(CheckFolderForBaseline(folder));
   const Evidence evidence = EvidenceOfResults(results);
   Judgement judgement = Judge(evidence, evidence);
   if (judgement.answer() != Answer::kPassed) return judgement;
-  if (night != nullptr) {
-    FOOTHOLD_RETURN_IF_ERROR(WriteNight(*night, judgement, FilesOfComparisons(*night), folder));
-  } else {
-    const auto& study = std::get<StudyRuns>(results);
-    FOOTHOLD_RETURN_IF_ERROR(WriteResultFolder(study, MakeReport(study).files, folder));
-  }
+  FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(folder, FilesOfBaseline(results, judgement)));
   return judgement;
 }
 

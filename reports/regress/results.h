@@ -21,12 +21,16 @@ Result<Results> ReadAnyResults(const std::filesystem::path& folder);
 Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
                        const Tolerances& tolerances = {});
 
+// For when there are no current results. It is amber.
+Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why);
+
 // Judges a night, enters it in its own history, and writes it to `folder` with its reports.
 Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
                                const Tolerances& tolerances, const std::filesystem::path& folder);
 
 // Judges `results` against themselves, which leaves what is broken or incomplete. Only if that is
-// green are they written to `folder`, where they replace an earlier baseline.
+// green are they written to `folder`, where they replace an earlier baseline whole. A folder
+// that holds anything else is an error.
 Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder);
 
 }  // namespace foothold::reports::regress

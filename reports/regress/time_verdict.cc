@@ -1,5 +1,6 @@
 #include "reports/regress/time_verdict.h"
 
+#include <algorithm>
 #include <format>
 #include <map>
 #include <optional>
@@ -43,6 +44,8 @@ class Timekeeper {
     } else {
       CompareTimings(befores, verdict);
     }
+    if (baseline_ != nullptr && !current_.timings.empty() && verdict.answer == Answer::kNotMeasured)
+      verdict.caveat = "time was not compared";
     return Concluded(std::move(verdict));
   }
 
@@ -76,31 +79,62 @@ class Timekeeper {
     return times;
   }
 
+  // How many times as long the calibration took as in the baseline. At least 1, so that it can
+  // excuse a rise but never make one.
+  double MachineSlowness() const {
+    const Night* const before = baseline_->night;
+    const Night* const now = current_.night;
+    if (before == nullptr || now == nullptr ||
+        std::min(before->calibration.size(), now->calibration.size()) < kLeastTimings)
+      return 1;
+    return std::max(1.0, TypicalTime(now->calibration) / TypicalTime(before->calibration));
+  }
+
+  Finding FindingOfRise(const Timing& timing, const Slowdown& slowdown, double slowness) const {
+    const double ratio = slowdown.now / slowdown.before;
+    const char* const excuse = ratio / slowness - 1 <= tolerance_
+                                   ? ", which the slower machine explains"
+                                   : ", which may be noise";
+    return {.answer = slowdown.clear ? Answer::kFailed : Answer::kPassed,
+            .subject = timing.name,
+            .detail = std::format("{} → {} (+{}%){}", SecondsText(slowdown.before),
+                                  SecondsText(slowdown.now), ShortNumber(100 * (ratio - 1)),
+                                  slowdown.clear ? "" : excuse),
+            .command = timing.command,
+            .is_warning = !slowdown.clear};
+  }
+
   void CompareTimings(const std::map<std::string, const Timing*>& befores, Verdict& verdict) const {
+    const double slowness = MachineSlowness();
+    const double allowed = (1 + tolerance_) * slowness - 1;
     size_t compared = 0;
+    size_t risen = 0;
     size_t slower = 0;
     for (const Timing& timing : current_.timings) {
       if (!befores.contains(timing.name)) continue;
       const std::vector<double> earlier = EarlierTimes(timing.name);
       const std::optional<Slowdown> slowdown = MeasureSlowdown(
-          *befores.at(timing.name), timing, {tolerance_, current_.timings.size(), earlier});
+          *befores.at(timing.name), timing, {allowed, current_.timings.size(), earlier});
       if (!slowdown) continue;
       ++compared;
-      const double rise = slowdown->now / slowdown->before - 1;
-      if (rise <= tolerance_) continue;
+      if (slowdown->now / slowdown->before - 1 <= tolerance_) continue;
+      ++risen;
       slower += slowdown->clear ? 1 : 0;
-      verdict.findings.push_back({slowdown->clear ? Answer::kFailed : Answer::kPassed, timing.name,
-                                  std::format("{} → {} (+{}%){}", SecondsText(slowdown->before),
-                                              SecondsText(slowdown->now), ShortNumber(100 * rise),
-                                              slowdown->clear ? "" : ", which may be noise"),
-                                  timing.command});
+      verdict.findings.push_back(FindingOfRise(timing, *slowdown, slowness));
     }
-    if (compared != 0) verdict.answer = Answer::kPassed;
-    verdict.summary =
-        compared == 0
-            ? std::format("it takes {} times on each side to measure noise", kLeastTimings)
-            : std::format("{} of {} clearly more than {}% slower", slower,
-                          Counted(compared, "timing"), ShortNumber(100 * tolerance_));
+    if (compared == 0) {
+      verdict.summary =
+          std::format("it takes {} times on each side to measure noise", kLeastTimings);
+      return;
+    }
+    verdict.answer = Answer::kPassed;
+    verdict.summary = std::format("{} of {} clearly more than {}% slower", slower,
+                                  Counted(compared, "timing"), ShortNumber(100 * tolerance_));
+    if (risen != 0 && slowness > 1) {
+      verdict.summary += std::format(", allowing for a machine that was {}% slower at calibration",
+                                     ShortNumber(100 * (slowness - 1)));
+    }
+    if (risen != slower) verdict.summary += ", with " + Counted(risen - slower, "rise") + " noted";
   }
 
   const Evidence* baseline_;

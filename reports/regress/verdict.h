@@ -23,9 +23,10 @@ constexpr std::string_view AnswerName(Answer answer) {
 struct Finding {
   Answer answer = Answer::kFailed;  // kPassed for what is only worth knowing.
   std::string subject;
-  std::string detail;   // What changed, and by how much.
-  std::string command;  // Reproduces it. May be empty.
-  std::string log;      // Lines, or empty.
+  std::string detail;       // What changed, and by how much.
+  std::string command;      // Reproduces it. May be empty.
+  std::string log;          // Lines, or empty.
+  bool is_warning = false;  // It passed, but a reader must not miss it.
 };
 
 // The answer to one question.
@@ -35,6 +36,7 @@ struct Verdict {
   Answer answer = Answer::kPassed;  // No better than any finding's.
   std::string summary;
   std::vector<Finding> findings;  // The worst first.
+  std::string caveat;             // For the headline, which would otherwise promise too much.
 };
 
 // Puts the findings in order, and lets the worst of them lower the answer.

@@ -20,6 +20,7 @@
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
+#include "sim/nightly/calibration.h"
 #include "sim/replay/build_identity.h"
 #include "sim/sweep/process_pool.h"
 
@@ -97,6 +98,7 @@ class NightShift {
     const auto now =
         std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
     night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), reports::ThisMachine()};
+    night_.source_digest = SourceDigest();
     PlanScenarios();
     PlanSeeds(Part::kFixedSeeds, 0, options.fixed_seeds);
     PlanSeeds(Part::kFreshSeeds, options.first_fresh_seed, options.fresh_seeds);
@@ -193,7 +195,8 @@ class NightShift {
     return {};
   }
 
-  // One at a time, and in rounds, so that a slow spell of the machine falls on all alike.
+  // One at a time, and in rounds, so that a slow spell of the machine falls on all alike. The
+  // calibration comes before each, so that it gets the same share.
   Status RunTimings() {
     std::vector<size_t> timed;
     for (size_t i = 0; i < night_.timings.size(); ++i) {
@@ -205,24 +208,27 @@ class NightShift {
           std::format("foothold compare {} --seeds 1 --time --strategies {}",
                       FileWord(options_.library[i]), reports::ShellWord(run.strategy));
     }
+    const auto calibrates = [](size_t index) { return index % 2 == 0; };
+    const auto scenario = [&](size_t index) { return timed[index / 2 % timed.size()]; };
     const auto task = [&](size_t index) {
-      const Result<double> seconds = TimeScenario(options_.library[timed[index % timed.size()]]);
+      if (calibrates(index)) return reports::ExactNumber(TimeCalibration());
+      const Result<double> seconds = TimeScenario(options_.library[scenario(index)]);
       return seconds.ok() ? reports::ExactNumber(*seconds)
                           : "refused: " + seconds.error().ToString();
     };
     const auto take = [&](size_t index, const TaskEnd& end) {
-      reports::regress::Timing& timing = night_.timings[timed[index % timed.size()]];
+      reports::regress::Timing& timing = night_.timings[scenario(index)];
       double seconds = 0;
       const auto read =
           std::from_chars(end.text.data(), end.text.data() + end.text.size(), seconds);
       if (end.kind == TaskEnd::Kind::kFinished && read.ec == std::errc()) {
-        timing.seconds.push_back(seconds);
+        (calibrates(index) ? night_.calibration : timing.seconds).push_back(seconds);
       } else {
         timing.problem = end.text;
       }
       return Status();
     };
-    return RunPart("timings", timed.size() * options_.repeats, /*jobs=*/1, task, take);
+    return RunPart("timings", 2 * timed.size() * options_.repeats, /*jobs=*/1, task, take);
   }
 
   const NightOptions& options_;

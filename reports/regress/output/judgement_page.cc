@@ -58,9 +58,10 @@ std::string VerdictTable(const Judgement& judgement) {
 }
 
 std::string FindingHtml(const Finding& finding, bool with_command) {
+  const std::string badge = finding.is_warning ? Element("span", "Note", "answer amber")
+                                               : AnswerBadge(finding.answer, /*with_word=*/false);
   std::string html =
-      Enclose("p", AnswerBadge(finding.answer, /*with_word=*/false) + ' ' +
-                       Element("b", finding.subject) + ": " + Escaped(finding.detail));
+      Enclose("p", badge + ' ' + Element("b", finding.subject) + ": " + Escaped(finding.detail));
   if (with_command && !finding.command.empty()) html += Element("pre", finding.command, "command");
   std::string log;
   for (const std::string& line : LinesOfLog(finding)) log += Escaped(line) + '\n';
@@ -76,9 +77,9 @@ std::string FindingsSection(const Verdict& verdict) {
   std::string last_command;
   size_t count = 0;
   for (const Finding& finding : FirstFindings(verdict, 300)) {
-    (finding.answer == Answer::kPassed ? notes
-     : ++count <= kMostUnfolded        ? shown
-                                       : others) +=
+    (finding.answer == Answer::kPassed && !finding.is_warning ? notes
+     : ++count <= kMostUnfolded                               ? shown
+                                                              : others) +=
         FindingHtml(finding, /*with_command=*/finding.command != last_command);
     last_command = finding.command;
   }
@@ -93,13 +94,21 @@ std::string WhenText(std::string started) {
   return started.substr(0, 16);
 }
 
+// A phone shows little more than this cell, so it has the night's colour.
+std::string NightHeading(const std::string& started, const PastNight& past) {
+  Answer worst = Answer::kPassed;
+  for (const auto& [id, answer] : past.answers) worst = std::max(worst, answer);
+  return Enclose("th", Escaped(WhenText(started)) + "<br>" + AnswerBadge(worst) +
+                           Element("small", past.commit));
+}
+
 std::string NightsTable(const Judgement& judgement, const History& history) {
   std::string headings = Element("th", "Night (UTC)");
   for (const Verdict& verdict : judgement.verdicts) headings += Element("th", verdict.title);
   std::string rows;
   for (const auto& [started, past] :
        history | std::views::reverse | std::views::take(kNightsInTable)) {
-    std::string cells = Enclose("th", Escaped(WhenText(started)) + Element("small", past.commit));
+    std::string cells = NightHeading(started, past);
     for (const Verdict& verdict : judgement.verdicts) {
       const auto answer = past.answers.find(verdict.id);
       cells += Enclose("td", answer == past.answers.end() ? "" : AnswerBadge(answer->second));

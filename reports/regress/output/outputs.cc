@@ -69,6 +69,19 @@ std::string JunitSuite(const Verdict& verdict) {
   return suite + "  </testsuite>\n";
 }
 
+std::string OutcomeInWords(const Judgement& judgement) {
+  const Answer worst = judgement.answer();
+  if (worst == Answer::kPassed) return "Green: nothing is broken, changed or missing";
+  if (worst == Answer::kNotComparable) return "Amber: not comparable with the baseline";
+  if (worst == Answer::kIncomplete)
+    return judgement.baseline.empty() ? "Amber: there is no baseline" : "Amber: incomplete";
+  std::vector<std::string> titles;
+  for (const Verdict& verdict : judgement.verdicts) {
+    if (verdict.answer == worst) titles.push_back(absl::AsciiStrToLower(verdict.title));
+  }
+  return "Red: failed on " + ListInWords(titles);
+}
+
 }  // namespace
 
 std::string ColourOf(Answer answer) {
@@ -80,16 +93,11 @@ std::string AnswerInWords(Answer answer) {
 }
 
 std::string Headline(const Judgement& judgement) {
-  const Answer worst = judgement.answer();
-  if (worst == Answer::kPassed) return "Green: nothing is broken, changed or missing.";
-  if (worst == Answer::kNotComparable) return "Amber: not comparable with the baseline.";
-  if (worst == Answer::kIncomplete)
-    return judgement.baseline.empty() ? "Amber: there is no baseline." : "Amber: incomplete.";
-  std::vector<std::string> titles;
+  std::string headline = OutcomeInWords(judgement);
   for (const Verdict& verdict : judgement.verdicts) {
-    if (verdict.answer == worst) titles.push_back(absl::AsciiStrToLower(verdict.title));
+    if (!verdict.caveat.empty()) headline += "; " + verdict.caveat;
   }
-  return "Red: failed on " + ListInWords(titles) + '.';
+  return headline + '.';
 }
 
 std::vector<Finding> FirstFindings(const Verdict& verdict, size_t most) {
@@ -98,6 +106,7 @@ std::vector<Finding> FirstFindings(const Verdict& verdict, size_t most) {
   std::vector<Finding> first(verdict.findings.begin(), rest);
   first.push_back({rest->answer, std::format("{} more", verdict.findings.size() - most),
                    "the JSON has them all"});
+  first.back().is_warning = rest->is_warning;
   return first;
 }
 
@@ -112,7 +121,8 @@ std::string JudgementText(const Judgement& judgement) {
   std::string findings;
   for (Verdict verdict : judgement.verdicts) {
     table.AddRow({verdict.title, AnswerInWords(verdict.answer), verdict.summary});
-    std::erase_if(verdict.findings, [](const Finding& f) { return f.answer == Answer::kPassed; });
+    std::erase_if(verdict.findings,
+                  [](const Finding& f) { return f.answer == Answer::kPassed && !f.is_warning; });
     if (!verdict.findings.empty()) findings += '\n' + verdict.title + '\n';
     for (const Finding& finding : FirstFindings(verdict, 8)) {
       findings += "  " + Printable(finding.subject + ": " + finding.detail) + '\n';
@@ -165,9 +175,10 @@ std::string JudgementJunit(const Judgement& judgement) {
 }
 
 std::vector<OutputFile> JudgementFiles(const Judgement& judgement, const Night* night) {
-  return {{"report.html", JudgementPage(judgement, night)},
+  // verdict.json is put in place first, since it shows whose the others are.
+  return {{"verdict.json", JudgementJson(judgement)},
+          {"report.html", JudgementPage(judgement, night)},
           {"report.md", JudgementMarkdown(judgement)},
-          {"verdict.json", JudgementJson(judgement)},
           {"junit.xml", JudgementJunit(judgement)}};
 }
 

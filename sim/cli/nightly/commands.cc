@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "reports/regress/folders.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/outside_results.h"
@@ -55,9 +56,13 @@ bool SameFolder(const fs::path& a, const fs::path& b) {
          fs::weakly_canonical(fs::absolute(b / "x", ignored), ignored);
 }
 
-bool HoldsStudy(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / "manifest.json", ignored);
+// Prints it, and writes its reports if there is a folder for them. `night` may be null.
+ExitStatus Deliver(const regress::Judgement& judgement, const regress::Night* night,
+                   const std::optional<std::string>& out, bool json, const Console& console) {
+  const ExitStatus status = Pronounce(judgement, json, console);
+  if (!out) return status;
+  const Status written = reports::WriteFiles(*out, JudgementFiles(judgement, night));
+  return written.ok() ? status : LeftIncomplete(written.error(), console);
 }
 
 // That of the current directory, or else that of the checkout which the program was built in.
@@ -137,6 +142,11 @@ Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
   return options;
 }
 
+void WarnOfHistory(const Error& error, const std::string& remedy, const Console& console) {
+  console.err << "foothold: warning: " << reports::Printable(error.ToString() + "; " + remedy)
+              << '\n';
+}
+
 // Adds what came from outside to a night, and writes it with its reports.
 class NightEditor {
  public:
@@ -146,13 +156,16 @@ class NightEditor {
                                      : Error{std::string(reports::kNoResults), "",
                                              "none was given with --baseline"}) {}
 
-  // Before the first night is written over it.
-  Status GatherHistory() {
-    FOOTHOLD_ASSIGN_OR_RETURN(history_, regress::ReadHistory(arguments_.out));
-    if (arguments_.history) {
-      FOOTHOLD_ASSIGN_OR_RETURN(regress::History more, regress::ReadHistory(*arguments_.history));
-      history_.merge(more);
+  // Before the first night is written over it. Trends are not worth a night, so a history that
+  // cannot be read is left out.
+  Status GatherHistory(const Console& console) {
+    if (const Status own = AddHistory(arguments_.out); !own.ok()) {
+      FOOTHOLD_ASSIGN_OR_RETURN(const fs::path aside, regress::SetHistoryAside(arguments_.out));
+      WarnOfHistory(own.error(), "it is set aside as " + aside.string(), console);
     }
+    if (const Status other = arguments_.history ? AddHistory(*arguments_.history) : Status();
+        !other.ok())
+      WarnOfHistory(other.error(), "its nights are left out", console);
     const auto* const night = baseline_.ok() ? std::get_if<regress::Night>(&*baseline_) : nullptr;
     if (night != nullptr) history_.insert(night->history.begin(), night->history.end());
     return {};
@@ -166,7 +179,17 @@ class NightEditor {
                         arguments_.out);
   }
 
+  regress::Judgement JudgeNoNight(const Error& why) const {
+    return regress::JudgeAbsentResults(baseline_, why);
+  }
+
  private:
+  Status AddHistory(const fs::path& folder) {
+    FOOTHOLD_ASSIGN_OR_RETURN(regress::History more, regress::ReadHistory(folder));
+    history_.merge(more);
+    return {};
+  }
+
   const NightlyArguments& arguments_;
   Result<regress::Results> baseline_;
   regress::History history_;
@@ -190,40 +213,46 @@ Result<regress::Night> RunWithProgress(const NightOptions& options, const NightE
 }  // namespace
 
 Result<ExitStatus> RegressCommand(const RegressArguments& arguments, const Console& console) {
-  if (arguments.out && (regress::HoldsNight(*arguments.out) || HoldsStudy(*arguments.out)))
-    return Error{"usage", "--out", "that folder holds results, whose report would be lost"};
+  if (arguments.out) {
+    FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForReports(*arguments.out));
+    if (regress::HoldsNight(*arguments.out))
+      return Error{"usage", *arguments.out, "holds a night, whose report would be lost"};
+    FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(*arguments.out));
+  }
   const Result<regress::Results> baseline = regress::ReadAnyResults(arguments.baseline);
   if (!baseline.ok() && baseline.error().code != reports::kNoResults) return baseline.error();
   const Result<regress::Results> current = regress::ReadAnyResults(arguments.current);
-  if (!current.ok() && current.error().code == reports::kNoResults)
-    return LeftIncomplete(current.error(), console);
-  FOOTHOLD_RETURN_IF_ERROR(current);
+  if (!current.ok() && current.error().code != reports::kNoResults) return current.error();
 
   const regress::Judgement judgement =
-      JudgeResults(baseline, *current, TolerancesOf(arguments.judging));
-  const ExitStatus status = Pronounce(judgement, arguments.judging.json, console);
-  if (!arguments.out) return status;
-  const Status written = reports::WriteFiles(
-      *arguments.out, JudgementFiles(judgement, std::get_if<regress::Night>(&*current)));
-  return written.ok() ? status : LeftIncomplete(written.error(), console);
+      current.ok() ? JudgeResults(baseline, *current, TolerancesOf(arguments.judging))
+                   : regress::JudgeAbsentResults(baseline, current.error());
+  return Deliver(judgement, current.ok() ? std::get_if<regress::Night>(&*current) : nullptr,
+                 arguments.out, arguments.judging.json, console);
 }
 
 Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Console& console) {
   const fs::path out = arguments.out;
   if (arguments.baseline && SameFolder(out, *arguments.baseline))
     return Error{"usage", "--out", "is the baseline, which only 'foothold accept' may change"};
-  if (HoldsStudy(out)) return Error{"usage", "--out", "holds the results of compare or sweep"};
+  FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForReports(out));
+  if (!arguments.dry_run) FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(out));
   NightOptions options;
   if (!arguments.judge_only) {
     FOOTHOLD_ASSIGN_OR_RETURN(options, ReadNightOptions(arguments));
   }
   FOOTHOLD_RETURN_IF_ERROR(
       reports::RehearseWriting(out, std::vector<reports::OutputFile>{{"night.json", "\n"}}));
+  if (arguments.dry_run) return ExitStatus::kFine;
   NightEditor editor(arguments);
-  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory());
+  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(console));
 
   Result<regress::Night> night =
       arguments.judge_only ? regress::ReadNight(out) : RunWithProgress(options, editor, console);
+  if (!night.ok() && arguments.judge_only && night.error().code == reports::kNoResults) {
+    return Deliver(editor.JudgeNoNight(night.error()), nullptr, arguments.out,
+                   arguments.judging.json, console);
+  }
   if (!night.ok() && night.error().code == reports::kBadResults) return night.error();
   if (!night.ok()) return LeftIncomplete(night.error(), console);
   const Result<regress::Judgement> judgement = editor.Publish(*std::move(night));

@@ -42,6 +42,7 @@ struct NightlyArguments {
   std::optional<std::string> checks;
   std::optional<std::string> benchmarks;
   bool judge_only = false;
+  bool dry_run = false;
   JudgingArguments judging;
 };
 Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Console& console);

@@ -79,6 +79,7 @@ void AddNightly(CLI::App& app, Action& chosen) {
       ->type_name("JSON");
   command.add_flag("--judge-only", arguments.judge_only,
                    "Run nothing: judge the night in --out again");
+  command.add_flag("--dry-run", arguments.dry_run, "Check the arguments, and change nothing");
   AddJudging(command, arguments.judging);
   command.footer("Example: foothold nightly --out results/tonight --baseline results/baseline");
 }
@@ -104,7 +105,9 @@ void AddAccept(CLI::App& app, Action& chosen) {
   command.add_option("RESULTS", arguments.results, "A folder of compare, sweep or nightly")
       ->required()
       ->type_name("");
-  command.add_option("--baseline", arguments.baseline, "Where to copy them. It is replaced")
+  command
+      .add_option("--baseline", arguments.baseline,
+                  "A new or empty folder, or a baseline to replace")
       ->required()
       ->type_name("DIR");
 }

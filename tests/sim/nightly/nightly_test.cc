@@ -7,11 +7,13 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "reports/json.h"
 #include "reports/regress/night_folder.h"
+#include "reports/regress/output/outputs.h"
 #include "reports/regress/results.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/browser/browser.h"
@@ -26,6 +28,7 @@ using reports::Json;
 using reports::RunStatus;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 using Words = std::vector<std::string>;
 
 constexpr const char* kWalk = R"(
@@ -71,6 +74,22 @@ class NightlyTest : public testing::Test {
     EXPECT_EQ(Accept(), 0);
   }
 
+  Outcome NightInto(const std::string& out) const {
+    return Foothold({"nightly", "--out", At(out), "--library", At("library"), "--repeats=0",
+                     "--fixed-seeds=0", "--fresh-seeds=0"});
+  }
+  std::map<fs::path, std::string> FilesIn(const std::string& folder) const {
+    std::map<fs::path, std::string> files;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(At(folder))) {
+      if (entry.is_regular_file()) files[entry.path()] = Contents(entry.path());
+    }
+    return files;
+  }
+  bool HasReports(const std::string& out) const {
+    return fs::exists(At(out + "/report.html")) || fs::exists(At(out + "/report.md")) ||
+           fs::exists(At(out + "/junit.xml")) || fs::exists(At(out + "/verdict.json"));
+  }
+
   ScratchFolder scratch_;
   std::string walk_ = scratch_.Write("library/walk.txtpb", kWalk);
 };
@@ -96,8 +115,9 @@ TEST_F(NightlyTest, RegressGivesZeroOneAndThree) {
   const std::string rows = Contents(At("a/runs.csv"));
   scratch_.Write("c/runs.csv", rows.substr(0, rows.rfind('\n', rows.size() - 2) + 1));
   EXPECT_EQ(Foothold({"regress", At("a"), At("c")}).status, 3);
-  EXPECT_EQ(Foothold({"accept", At("c"), "--baseline", At("a")}).status, 3);
-  EXPECT_EQ(Contents(At("a/runs.csv")), rows);
+  EXPECT_EQ(Foothold({"accept", At("a"), "--baseline", At("kept")}).status, 0);
+  EXPECT_EQ(Foothold({"accept", At("c"), "--baseline", At("kept")}).status, 3);
+  EXPECT_EQ(Contents(At("kept/runs.csv")), rows);
   EXPECT_EQ(Foothold({"regress", At("nowhere"), At("a")}).status, 3);
   EXPECT_EQ(Foothold({"regress", At("a"), At("nowhere")}).status, 3);
   EXPECT_EQ(Foothold({"regress", At("a"), At("b"), "--out", At("b")}).status, 2);
@@ -114,6 +134,8 @@ TEST_F(NightlyTest, ASweepNeedsEveryShardAndItsFindingsCanBeRepeated) {
   EXPECT_EQ(Foothold({"regress", At("whole"), At("parts")}).status, 3);
   ASSERT_EQ(Foothold({"sweep", study, "--out", At("parts"), "--shard=1/2"}).status, 0);
   EXPECT_EQ(Foothold({"regress", At("whole"), At("parts")}).status, 0);
+  EXPECT_EQ(Foothold({"accept", At("whole"), "--baseline", At("parts")}).status, 2);
+  EXPECT_EQ(Foothold({"regress", At("whole"), At("whole"), "--out", At("parts")}).status, 2);
 
   const Json run = Json::parse(
       Foothold({"run", walk_, "--set=tick_rate_hz=6", "--seed=1", "--json", "--strategy=cell"})
@@ -159,6 +181,162 @@ TEST_F(NightlyTest, ABrokenNightIsRedAndCannotBeAccepted) {
   EXPECT_THAT(broken.out, HasSubstr("did you mean 'max_ticks'"));
   EXPECT_EQ(Accept(), 1);
   EXPECT_EQ(Contents(At("baseline/night.json")), accepted);
+}
+
+TEST_F(NightlyTest, ABaselineIsNeverAnOutput) {
+  Establish();
+  fs::create_directory_symlink(At("baseline"), At("link"));
+  const auto accepted = FilesIn("baseline");
+  for (const char* out : {"baseline", "link/", "baseline/new"}) {
+    EXPECT_THAT(NightInto(out).err, HasSubstr("an accepted baseline")) << out;
+    EXPECT_THAT(Foothold({"regress", At("night"), At("night"), "--out", At(out)}).err,
+                HasSubstr("an accepted baseline"));
+  }
+  EXPECT_EQ(Foothold({"accept", At("night"), "--baseline", At("baseline/new")}).status, 2);
+  EXPECT_EQ(FilesIn("baseline"), accepted);
+}
+
+TEST_F(NightlyTest, ABaselineIsReplacedWholeOrNotAtAll) {
+  fs::create_directory(At("baseline"));
+  Establish();
+  const Words accept_study = {"accept", At("night/comparisons/walk"), "--baseline", At("link/")};
+  fs::create_directory_symlink(At("baseline"), At("link"));
+  const std::string notes = scratch_.Write("baseline/comparisons/notes.txt", "mine");
+  const auto before = FilesIn("baseline");
+  EXPECT_THAT(Foothold(accept_study).err, HasSubstr("such as comparisons/notes.txt"));
+  EXPECT_EQ(FilesIn("baseline"), before);
+
+  fs::remove(notes);
+  EXPECT_EQ(Foothold(accept_study).status, 0);
+  EXPECT_FALSE(fs::exists(At("baseline/night.json")) || fs::exists(At("baseline/comparisons")));
+  EXPECT_EQ(Foothold({"regress", At("baseline"), At("night/comparisons/walk")}).status, 0);
+  EXPECT_EQ(Accept(), 0);
+  EXPECT_FALSE(fs::exists(At("baseline/manifest.json")));
+  // The library, the night, the baseline and the link: no draft is left.
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch_.path()), {}), 4);
+}
+
+TEST_F(NightlyTest, NoFileOfTheUsersIsOverwritten) {
+  EXPECT_EQ(NightInto("night").status, 3);
+  for (const char* name : {"report.md", "report.html", "junit.xml", "verdict.json", "night.json"}) {
+    const std::string file = scratch_.Write(std::string("mine/") + name, "{}");
+    const auto before = FilesIn("mine");
+    EXPECT_EQ(NightInto("mine").status, 2) << name;
+    EXPECT_EQ(Foothold({"regress", At("night"), At("night"), "--out", At("mine")}).status, 2);
+    EXPECT_EQ(Foothold({"accept", At("night"), "--baseline", At("mine")}).status, 2);
+    EXPECT_EQ(FilesIn("mine"), before);
+    fs::remove(file);
+  }
+  scratch_.Write("mine/notes.txt", "in nobody's way");
+  EXPECT_EQ(NightInto("mine").status, 3);
+}
+
+TEST_F(NightlyTest, NoReportOutlivesACommandThatStopsEarly) {
+  Establish();
+  const auto before = FilesIn("night");
+  EXPECT_EQ(Night({"--dry-run"}).status, 0);
+  EXPECT_EQ(Night({"--dry-run", "--compare", At("nope")}).status, 2);
+  EXPECT_EQ(FilesIn("night"), before);
+  EXPECT_EQ(Night({"--compare", At("nope")}).status, 2);
+  EXPECT_FALSE(HasReports("night"));
+  EXPECT_EQ(Night({"--judge-only"}).status, 0);
+
+  const auto judge = [&](const std::string& current) {
+    return Foothold({"regress", At("baseline"), At(current), "--out", At("out"), "--json"});
+  };
+  EXPECT_EQ(judge("night").status, 0);
+  const Outcome absent = judge("nothing");
+  EXPECT_EQ(absent.status, 3);
+  EXPECT_EQ(Json::parse(absent.out)["colour"], "amber");
+  EXPECT_EQ(Contents(At("out/verdict.json")), absent.out);
+  scratch_.Write("night/night.json", "damaged");
+  EXPECT_EQ(judge("night").status, 2);
+  EXPECT_FALSE(HasReports("out"));
+}
+
+TEST_F(NightlyTest, ADamagedHistoryIsSetAside) {
+  Establish();
+  scratch_.Write("night/history.json", "first");
+  scratch_.Write("other/history.json", "other");
+  const Outcome night = Night({"--history", At("other")});
+  EXPECT_EQ(night.status, 0);
+  EXPECT_THAT(night.err, HasSubstr("set aside as " + At("night/history.damaged.json")));
+  EXPECT_EQ(Contents(At("other/history.json")), "other");
+  scratch_.Write("night/history.json", "second");
+  EXPECT_EQ(Night({"--judge-only"}).status, 0);
+  EXPECT_EQ(Contents(At("night/history.damaged.json")), "first");
+  EXPECT_EQ(Contents(At("night/history.damaged.2.json")), "second");
+}
+
+TEST_F(NightlyTest, EachTimingIsCalibratedAndAnOlderNightStillOpens) {
+  Establish();
+  const regress::Night night = *regress::ReadNight(At("night"));
+  EXPECT_EQ(night.calibration.size(), 3);
+  EXPECT_EQ(night.timings.at(0).seconds.size(), 3);
+  Json older = Json::parse(Contents(At("baseline/night.json")));
+  ASSERT_EQ(older.erase("calibration") + older.erase("source_digest"), 2);
+  scratch_.Write("baseline/night.json", older.dump());
+  EXPECT_EQ(Night({"--judge-only"}).status, 0);
+}
+
+// Its code and its calibration take these multiples of their usual times.
+regress::Night TimedNight(double code, double calibration) {
+  return {.machine = "here",
+          .cases = {{.name = "walk", .run = {}}},
+          .timings = {{.name = "walk", .seconds = {code, 1.001 * code, 0.999 * code}}},
+          .calibration = {calibration, 1.001 * calibration, 0.999 * calibration}};
+}
+
+regress::Judgement JudgeNights(const regress::Night& before, const regress::Night& now) {
+  return JudgeResults(regress::Results(before), now);
+}
+
+TEST(NightVerdictTest, ASlowMachineExcusesOnlyItsOwnShareOfARise) {
+  using enum regress::Answer;
+  const regress::Night usual = TimedNight(1, 1);
+  EXPECT_EQ(JudgeNights(usual, TimedNight(1.5, 1)).answer(), kFailed);
+  EXPECT_EQ(JudgeNights(usual, TimedNight(1.75, 1.5)).answer(), kPassed);  // 1.5 * 1.2 = 1.8
+  EXPECT_EQ(JudgeNights(usual, TimedNight(1.85, 1.5)).answer(), kFailed);
+  EXPECT_EQ(JudgeNights(usual, TimedNight(1, 0.5)).answer(), kPassed);
+  regress::Night older = usual;
+  older.calibration.clear();
+  EXPECT_EQ(JudgeNights(older, TimedNight(1.5, 1.5)).answer(), kFailed);
+
+  const regress::Judgement slow = JudgeNights(usual, TimedNight(1.5, 1.5));
+  EXPECT_THAT(JudgementMarkdown(slow), HasSubstr("a machine that was 50% slower"));
+  EXPECT_THAT(JudgementText(slow), HasSubstr("(+50%), which the slower machine explains"));
+}
+
+TEST(NightVerdictTest, ARiseThatMayBeNoiseIsNotFoldedAway) {
+  regress::Night noisy = TimedNight(1, 1);
+  noisy.timings[0].seconds = {1, 1, 8};
+  const std::string page = JudgementPage(JudgeNights(TimedNight(1, 1), noisy), nullptr);
+  EXPECT_THAT(page, HasSubstr("which may be noise"));
+  EXPECT_THAT(page, Not(HasSubstr("What passed")));
+}
+
+TEST(NightVerdictTest, TheHeadlineSaysWhenTimeWasNotCompared) {
+  regress::Night elsewhere = TimedNight(2, 1);
+  EXPECT_EQ(Headline(JudgeNights(elsewhere, elsewhere)),
+            "Green: nothing is broken, changed or missing.");
+  elsewhere.machine = "there";
+  EXPECT_EQ(Headline(JudgeNights(TimedNight(1, 1), elsewhere)),
+            "Green: nothing is broken, changed or missing; time was not compared.");
+}
+
+TEST(NightVerdictTest, AMetricThatTheBaselineLacksIsListedAndIsAmberWithinOneBuild) {
+  using enum regress::Answer;
+  regress::Night before = TimedNight(1, 1);
+  before.build.commit = "abc";
+  regress::Night now = before;
+  now.cases[0].run.metrics.Set("trips", 1);
+  EXPECT_EQ(JudgeNights(before, now).answer(), kIncomplete);
+  before.source_digest = now.source_digest = "1";
+  now.build.commit = "def";
+  EXPECT_EQ(JudgeNights(before, now).answer(), kIncomplete);
+  now.source_digest = "2";
+  EXPECT_EQ(JudgeNights(before, now).answer(), kPassed);
+  EXPECT_THAT(JudgementText(JudgeNights(before, now)), HasSubstr("trips: not compared"));
 }
 
 TEST_F(NightlyTest, TheSoakRecordsItsSeedsAndFailsForWhatItNeverReached) {
@@ -216,6 +394,10 @@ TEST_F(NightlyTest, ThePageShowsTheColourAndTheTrendsOnAPhone) {
   EXPECT_EQ(browser.Evaluate("document.querySelector('h1').textContent"),
             "Red: failed on invariants.");
   EXPECT_EQ(browser.Evaluate("document.querySelectorAll('.nights tbody tr').length"), 2);
+  EXPECT_EQ(browser.Evaluate(
+                "[...document.querySelectorAll('.nights th .answer')].filter(a => "
+                "a.getBoundingClientRect().right < innerWidth).map(a => a.className).join()"),
+            "answer red,answer amber");
   EXPECT_EQ(browser.Evaluate("document.querySelectorAll('figure svg').length"), 1);
   EXPECT_EQ(browser.Evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
   EXPECT_EQ(browser.Evaluate("document.body.innerText.includes('<script>alert(1)')"), true);

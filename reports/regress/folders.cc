@@ -1,0 +1,183 @@
+#include "reports/regress/folders.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "reports/store/stored_text.h"
+#include "reports/text.h"
+
+namespace foothold::reports::regress {
+namespace {
+
+namespace fs = std::filesystem;
+
+// It lists the files of the baseline.
+constexpr const char* kBaselineMark = ".foothold-baseline";
+// verdict.json shows whose the others are, so it is the last to be removed.
+constexpr std::array kReportNames = {"report.html", "report.md", "junit.xml", "verdict.json"};
+
+bool NameIsTaken(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+// Absolute, without links, and without a final slash. Empty if the name is.
+fs::path RealFolder(const fs::path& folder) {
+  std::error_code ignored;
+  if (folder.empty()) return folder;
+  const fs::path real = fs::weakly_canonical(fs::absolute(folder, ignored), ignored);
+  return real.has_filename() ? real : real.parent_path();
+}
+
+Status CheckOutsideBaselines(const fs::path& real, const fs::path& named) {
+  for (fs::path above = real; above.has_relative_path(); above = above.parent_path()) {
+    if (!NameIsTaken(above / kBaselineMark)) continue;
+    return Error{"usage", named.string(),
+                 std::format("is {}an accepted baseline, which only 'foothold accept' may replace",
+                             above == RealFolder(named) ? "" : "inside ")};
+  }
+  return {};
+}
+
+std::string TextOrNothing(const fs::path& file) {
+  const Result<std::optional<std::string>> text = ReadIfPresent(file);
+  return text.ok() ? text->value_or("") : "";
+}
+
+// By two of its keys, so that a file that was cut short is still known.
+bool HasBothKeys(const fs::path& file, std::string_view first, std::string_view second) {
+  const std::string text = TextOrNothing(file);
+  return std::ranges::all_of(std::array{first, second}, [&](std::string_view key) {
+    return text.find(std::format("\"{}\":", key)) != std::string::npos;
+  });
+}
+
+bool HoldsStudyOrShards(const fs::path& folder) {
+  std::error_code cause;
+  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
+       entry.increment(cause)) {
+    const std::string name = entry->path().filename();
+    if (name == "manifest.json" || (name.starts_with("shard_") && name.find("_of_") != name.npos))
+      return true;
+  }
+  return false;
+}
+
+Error FolderError(const fs::path& folder, std::string_view attempt, std::error_code cause) {
+  return {"output.unwritable", folder.string(),
+          std::format("cannot {} the folder: {}", attempt, absl::AsciiStrToLower(cause.message()))};
+}
+
+// All but the mark, at any depth. Each is Printable, and so fits on a line.
+Result<std::set<std::string>> FilesBelow(const fs::path& folder) {
+  std::set<std::string> names;
+  std::error_code cause;
+  for (fs::recursive_directory_iterator entry(folder, cause), end; !cause && entry != end;
+       entry.increment(cause)) {
+    std::error_code ignored;
+    if (!fs::is_directory(entry->symlink_status(ignored)))
+      names.insert(Printable(entry->path().lexically_relative(folder).string()));
+  }
+  if (cause) return FolderError(folder, "read", cause);
+  names.erase(kBaselineMark);
+  return names;
+}
+
+Status WriteMarked(const fs::path& folder, const std::vector<OutputFile>& files) {
+  FOOTHOLD_RETURN_IF_ERROR(WriteFiles(folder, files));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::set<std::string> names, FilesBelow(folder));
+  std::string list;
+  for (const std::string& name : names) list += name + '\n';
+  return WriteFiles(folder, std::vector<OutputFile>{{kBaselineMark, list}});
+}
+
+fs::path HiddenBeside(const fs::path& folder, std::string_view ending) {
+  return folder.parent_path() /
+         std::format(".{}.{}.{}", folder.filename().string(), getpid(), ending);
+}
+
+// A process that is killed between the two steps leaves no baseline, and never a mixture.
+Status MoveOver(const fs::path& draft, const fs::path& folder) {
+  const fs::path old = HiddenBeside(folder, "old");
+  std::error_code cause;
+  std::error_code ignored;
+  if (NameIsTaken(folder)) fs::rename(folder, old, cause);
+  if (cause) return FolderError(folder, "replace", cause);
+  fs::rename(draft, folder, cause);
+  if (cause) {
+    fs::rename(old, folder, ignored);
+    return FolderError(folder, "replace", cause);
+  }
+  fs::remove_all(old, ignored);
+  return {};
+}
+
+}  // namespace
+
+Status CheckFolderForReports(const fs::path& folder) {
+  if (folder.empty()) return Error{"usage", "--out", "the folder's name is empty"};
+  FOOTHOLD_RETURN_IF_ERROR(CheckOutsideBaselines(RealFolder(folder), folder));
+  if (HoldsStudyOrShards(folder))
+    return Error{"usage", folder.string(), "holds the results of compare or sweep"};
+  if (HasBothKeys(folder / "verdict.json", "colour", "verdicts") ||
+      HasBothKeys(folder / "night.json", "started", "mujoco_version"))
+    return {};
+  std::vector<std::string> taken(kReportNames.begin(), kReportNames.end());
+  taken.emplace_back("night.json");
+  std::erase_if(taken, [&](const std::string& name) { return !NameIsTaken(folder / name); });
+  if (taken.empty()) return {};
+  return Error{"usage", folder.string(),
+               std::format("is no folder of nightly or regress, and its {} would be lost",
+                           ListInWords(taken))};
+}
+
+Status RemoveReports(const fs::path& folder) {
+  std::vector<OutputFile> removals;
+  for (const char* const name : kReportNames) {
+    if (NameIsTaken(folder / name)) removals.push_back({name});
+  }
+  return removals.empty() ? Status() : WriteFiles(folder, removals);
+}
+
+Status CheckFolderForBaseline(const fs::path& folder) {
+  const fs::path real = RealFolder(folder);
+  if (real.empty()) return Error{"usage", "--baseline", "is not the name of a folder"};
+  FOOTHOLD_RETURN_IF_ERROR(CheckOutsideBaselines(real.parent_path(), folder));
+  std::error_code ignored;
+  if (!NameIsTaken(real) || (fs::is_directory(real, ignored) && fs::is_empty(real, ignored)))
+    return {};
+  if (!NameIsTaken(real / kBaselineMark)) {
+    return Error{"usage", folder.string(),
+                 "is neither empty nor an accepted baseline; choose another folder, or remove it"};
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(std::set<std::string> others, FilesBelow(real));
+  const std::string list = TextOrNothing(real / kBaselineMark);
+  for (const auto name : absl::StrSplit(list, '\n')) others.erase(std::string(name));
+  if (others.empty()) return {};
+  return Error{"usage", folder.string(),
+               std::format("is replaced whole, so {} that 'foothold accept' did not write would be "
+                           "lost, such as {}",
+                           Counted(others.size(), "file"), *others.begin())};
+}
+
+Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files) {
+  const fs::path real = RealFolder(folder);
+  const fs::path draft = HiddenBeside(real, "part");
+  std::error_code ignored;
+  fs::remove_all(draft, ignored);
+  Status done = WriteMarked(draft, files);
+  if (done.ok()) done = MoveOver(draft, real);
+  fs::remove_all(draft, ignored);
+  return done;
+}
+
+}  // namespace foothold::reports::regress

@@ -1,0 +1,30 @@
+// Which folders may be written to. Only `accept` changes a baseline, and nothing overwrites a file
+// of the user's. cmake/nightly.sh keeps the same rules, for when there is no program to ask.
+#ifndef FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
+#define FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
+
+#include <filesystem>
+#include <vector>
+
+#include "reports/output_folder.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports::regress {
+
+// Refuses a baseline or a folder in one, the results of `compare` or `sweep`, and a folder in which
+// somebody else's file has the name of a report.
+Status CheckFolderForReports(const std::filesystem::path& folder);
+
+// So that they cannot pass for those of a command that stops early. Requires the check above.
+Status RemoveReports(const std::filesystem::path& folder);
+
+// Passes a folder that is absent or empty, or that holds only what ReplaceBaseline put there.
+Status CheckFolderForBaseline(const std::filesystem::path& folder);
+
+// Leaves `folder` with these files and the mark of a baseline, and nothing else; or as it was.
+// Requires the check above.
+Status ReplaceBaseline(const std::filesystem::path& folder, const std::vector<OutputFile>& files);
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
