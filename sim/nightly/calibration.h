@@ -4,7 +4,7 @@
 
 namespace foothold::sim {
 
-// The CPU seconds that a fixed piece of work takes now: about 0.01. It is all done in the C
+// The CPU seconds that a fixed piece of work takes now: about 0.02. It is all done in the C
 // library, so neither our code nor our compiler's options can slow it. Stored nights hold its
 // times, so the work must never change.
 double TimeCalibration();
