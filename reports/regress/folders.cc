@@ -123,6 +123,10 @@ Status MoveOver(const fs::path& draft, const fs::path& folder) {
 
 }  // namespace
 
+Status CheckIsNoBaseline(const fs::path& folder) {
+  return CheckOutsideBaselines(RealFolder(folder), folder);
+}
+
 Status CheckFolderForReports(const fs::path& folder) {
   if (folder.empty()) return Error{"usage", "--out", "the folder's name is empty"};
   FOOTHOLD_RETURN_IF_ERROR(CheckOutsideBaselines(RealFolder(folder), folder));

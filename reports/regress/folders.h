@@ -11,7 +11,10 @@
 
 namespace foothold::reports::regress {
 
-// Refuses a baseline or a folder in one, the results of `compare` or `sweep`, and a folder in which
+// Refuses a baseline, or a folder in one.
+Status CheckIsNoBaseline(const std::filesystem::path& folder);
+
+// Refuses those too, the results of `compare` or `sweep`, and a folder in which
 // somebody else's file has the name of a report.
 Status CheckFolderForReports(const std::filesystem::path& folder);
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "reports/regress/folders.h"
 #include "reports/store/errors.h"
 #include "reports/store/manifest.h"
 #include "reports/store/result_folder.h"
@@ -89,6 +90,7 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
 
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
                                 const std::filesystem::path& folder) {
+  FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(folder));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::StudyRuns> found, OwnerOf(folder));
   if (!found) return {};
   std::vector<std::string> keys = reports::ManifestDifferences(study, *found);
@@ -99,6 +101,7 @@ Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
 }
 
 Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
+  FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(folder));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::StudyRuns> found, OwnerOf(folder));
   const auto is_of_sweep = [&](const std::string& name) {
     std::error_code ignored;

@@ -192,6 +192,10 @@ TEST_F(NightlyTest, ABaselineIsNeverAnOutput) {
     EXPECT_THAT(Foothold({"regress", At("night"), At("night"), "--out", At(out)}).err,
                 HasSubstr("an accepted baseline"));
   }
+  const std::string stored = At("baseline/comparisons/walk");
+  EXPECT_THAT(Foothold({"report", stored}).err, HasSubstr("an accepted baseline"));
+  EXPECT_THAT(Foothold({"compare", "scenarios/library/control.txtpb", "--out", stored}).err,
+              HasSubstr("an accepted baseline"));
   EXPECT_EQ(Foothold({"accept", At("night"), "--baseline", At("baseline/new")}).status, 2);
   EXPECT_EQ(FilesIn("baseline"), accepted);
 }
