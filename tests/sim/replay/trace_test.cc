@@ -128,7 +128,7 @@ TEST_F(Trace, OfAKilledRunLeavesNoDraft) {
       "cd '{}' && timeout -s KILL 0.3 '{}' run door.txtpb --set max_ticks=100000000 "
       "--set 'events[0].tick=99999999' --trace t",
       folder.path().string(), FOOTHOLD_PROGRAM);
-  EXPECT_NE(std::system(command.c_str()), 0);
+  EXPECT_NE(std::system(command.c_str()), 0);  // NOLINT(bugprone-command-processor)
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 

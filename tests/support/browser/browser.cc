@@ -76,7 +76,7 @@ std::optional<std::filesystem::path> FindChromium() {
        {"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"}) {
     std::istringstream folders(path == nullptr ? "" : path);
     for (std::string folder; std::getline(folders, folder, ':');) {
-      const std::filesystem::path program = std::filesystem::path(folder) / name;
+      std::filesystem::path program = std::filesystem::path(folder) / name;
       if (access(program.c_str(), X_OK) == 0) return program;
     }
   }
