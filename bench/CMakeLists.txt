@@ -1,9 +1,30 @@
 find_package(benchmark CONFIG REQUIRED)
 
-file(GLOB files CONFIGURE_DEPENDS *.cc)
-add_executable(foothold_bench ${files})
-target_link_libraries(foothold_bench PRIVATE benchmark::benchmark_main foothold_motion foothold_nav foothold_physics)
-foothold_use_precompiled_header(foothold_bench standard)
+add_library(bench_support OBJECT support/main.cc support/measure.cc)
+target_link_libraries(bench_support PUBLIC benchmark::benchmark foothold_core)
 
-# One iteration of each, so that they keep working.
-add_test(NAME Benchmarks.RunOnce COMMAND foothold_bench --benchmark_dry_run)
+add_executable(foothold_bench)
+target_link_libraries(foothold_bench PRIVATE bench_support counted_heap)
+
+# foothold_suite(FOLDER PCH module...)
+# Adds the folder's benchmarks to foothold_bench. FOLDER_bench has them alone, and builds sooner.
+function(foothold_suite folder pch)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cc)
+  list(TRANSFORM ARGN PREPEND foothold_)
+  add_library(${folder}_suite OBJECT ${files})
+  target_link_libraries(${folder}_suite PUBLIC benchmark::benchmark ${ARGN})
+  foothold_use_precompiled_header(${folder}_suite ${pch})
+  target_link_libraries(foothold_bench PRIVATE ${folder}_suite)
+  add_executable(${folder}_bench EXCLUDE_FROM_ALL)
+  target_link_libraries(${folder}_bench PRIVATE ${folder}_suite bench_support counted_heap)
+endfunction()
+
+foothold_suite(character standard motion)
+
+foothold_suite(planning standard nav)
+
+foothold_suite(simulation standard motion physics)
+
+# One tiny iteration of each, so that they keep working.
+add_test(NAME Benchmarks.RunOnce COMMAND foothold_bench --benchmark_dry_run
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

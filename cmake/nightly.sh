@@ -96,7 +96,7 @@ run_check() {
   case $2 in
     bench)
       arguments=(--benchmark_repetitions=9 --benchmark_min_time=0.1s --benchmark_enable_random_interleaving=true
-        --benchmark_out_format=json --benchmark_out="$night/checks/benchmarks.json")
+        --benchmark_filter=-^Versus --benchmark_out_format=json --benchmark_out="$night/checks/benchmarks.json")
       ;;
     fuzz) arguments=(--minutes 10) ;;
   esac
