@@ -227,7 +227,7 @@ void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
     Abandon(id);
     roster_[id].arrived = true;
-  } else if (must_replan ||
+  } else if (must_replan || outcome == kSnagged ||
              (outcome == kGuardStop && settings_.guard_policy == GuardPolicy::kStopAndReplan)) {
     Doubt(id, roster_.journey(id).progress, /*broken=*/true);
   } else if (outcome == kOffPath || outcome == kPathUsedUp) {

@@ -99,11 +99,11 @@ void Roster::ReportStop(AgentId id) {
   for (PathObserver* observer : observers_) observer->OnStopped(id);
 }
 
-void Roster::NoteSnag(AgentId id, const Path& path, double progress, double stopped_at) {
+bool Roster::NoteSnag(AgentId id, const Path& path, double progress, double stopped_at) {
   constexpr double kMargin = 0.05;
   const Agent& agent = agents_[id];
   if (agent.stride.pushed > 0 || !(agent.body.grounded || HasFallenOff(map_, path, progress)))
-    return;
+    return false;
   Vec3 place = path.PointAt(stopped_at);
   bool clear = true;
   // A part of a segment is not clear if it ends in the blocked cell that the segment leaves.
@@ -118,6 +118,7 @@ void Roster::NoteSnag(AgentId id, const Path& path, double progress, double stop
     return clear;
   });
   if (clear) snags_.push_back({path.profile(), place, HeadingAt(path, stopped_at)});
+  return clear;
 }
 
 void Roster::Hash(Hasher& hasher) const {

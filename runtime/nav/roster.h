@@ -158,8 +158,8 @@ class Roster {
   void ReportStop(AgentId id);
 
   // The agent was stopped at `stopped_at` on `path`, coming from `progress`. That is a snag unless
-  // the map shows a reason.
-  void NoteSnag(AgentId id, const Path& path, double progress, double stopped_at);
+  // the map shows a reason. Returns whether it is one.
+  bool NoteSnag(AgentId id, const Path& path, double progress, double stopped_at);
   std::span<const Snag> snags() const { return snags_; }
   void ClearSnags() { snags_.clear(); }
 

@@ -81,7 +81,9 @@ class ArrivalInspector final : public Inspector {
     }
     if (!agent.travelling()) return;
     const auto& [path, progress] = roster().journeys()[id];
-    const double left = path ? path->length() - progress : kInfinity;
+    // A path that is blocked says nothing of how far there is to go.
+    const bool measurable = path && !simulation().oracle()->hazard(id);
+    const double left = measurable ? path->length() - progress : kInfinity;
     if (own.visited.insert(map().grid().CellAt(agent.body.feet.xy())).second ||
         left < own.least_left - ContactAudit::kTolerance) {
       own.least_left = left;
@@ -150,8 +152,7 @@ class ArrivalInspector final : public Inspector {
                              roster().ArrivalDistance(id)};
     if (agent.failure) return HasRoute(map(), scenery(), passage) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
-    if (agent.held_by_guard && !agent.path_broken &&
-        spec().navigation().guard_policy() != v1::Navigation::STOP_AND_REPLAN)
+    if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
     if (spec().navigation().ghost_agents()) return nullptr;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/search/endpoints.h"
@@ -37,13 +38,13 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
   }
 
   double limit = Limit(id);
-  const bool guard_stop = settings_.guard && ConsultGuard(id, limit);
+  const Outcome guarded = settings_.guard ? ConsultGuard(id, limit) : Outcome::kOnItsWay;
   if (!Drive(id, journey, std::clamp(limit - journey.progress, 0.0, room))) {
     roster_.NoteSnag(id, *journey.path, journey.progress, journey.progress);
     return Outcome::kBumped;
   }
 
-  if (guard_stop) return Outcome::kGuardStop;
+  if (guarded != Outcome::kOnItsWay) return guarded;
   const Path& path = *journey.path;
   if (HasStrayed(agent, journey)) {
     if (!agent.body.grounded) roster_.NoteSnag(id, path, journey.progress, journey.progress);
@@ -187,7 +188,7 @@ double Follower::Limit(AgentId id) {
   return landing ? progress : std::min(agent.hold_at, path->EndOfWalk(progress));
 }
 
-bool Follower::ConsultGuard(AgentId id, double& limit) {
+Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
   Agent& agent = roster_[id];
   const auto& [path, progress] = roster_.journey(id);
   const Profile& profile = roster_.profile(id);
@@ -195,14 +196,13 @@ bool Follower::ConsultGuard(AgentId id, double& limit) {
   const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
   const std::optional<double> blocked_at =
       guard.LookAlong(agent.body.feet, *path, progress, std::min(limit, progress + reach));
-  const bool newly_blocked = blocked_at && !agent.held_by_guard;
-  agent.held_by_guard = blocked_at.has_value();
-  if (blocked_at) {
-    roster_.NoteSnag(id, *path, progress, *blocked_at);
-    const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
-    limit = go_on ? *blocked_at - kMostStray : progress;
-  }
-  return newly_blocked;
+  const bool was_held = std::exchange(agent.held_by_guard, blocked_at.has_value());
+  if (!blocked_at) return Outcome::kOnItsWay;
+  const bool snagged = roster_.NoteSnag(id, *path, progress, *blocked_at);
+  const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
+  limit = go_on ? *blocked_at - kMostStray : progress;
+  if (!was_held) return Outcome::kGuardStop;
+  return snagged ? Outcome::kSnagged : Outcome::kOnItsWay;
 }
 
 bool Follower::Step(AgentId id, Journey& journey, double distance) {

@@ -18,6 +18,7 @@ class Follower {
   enum class Outcome : uint8_t {
     kOnItsWay,   // Also when it stands and waits.
     kGuardStop,  // The guard has just found the way blocked.
+    kSnagged,    // The guard still holds it, and the map has found no reason.
     kBumped,     // The mover stopped it.
     kOffPath,    // Something moved it away from its path.
     kPathUsedUp,
@@ -59,8 +60,8 @@ class Follower {
 
   // How far along its path it may go, before the guard has looked.
   double Limit(AgentId id);
-  // Lowers `limit` to what the guard allows. Returns whether the way has just become blocked.
-  bool ConsultGuard(AgentId id, double& limit);
+  // Lowers `limit` to what the guard allows. Returns kGuardStop, kSnagged or kOnItsWay.
+  Outcome ConsultGuard(AgentId id, double& limit);
   // Sets its speed, and steps. Both return false if the mover stopped it.
   bool Drive(AgentId id, Journey& journey, double room);
   bool Step(AgentId id, Journey& journey, double distance);

@@ -49,8 +49,12 @@ void Pursuit::ExtendTrail(Agent& agent, const Vec3& quarry) const {
 
 bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
   const Agent& agent = roster_[id];
+  const bool has_path = roster_.journeys()[id].path.has_value();
+  // It has come as near as it must to where the quarry was, so any move may be what it lacks.
+  if (!has_path && Distance(agent.origin(), agent.goal) <= roster_.ArrivalDistance(id))
+    return quarry != agent.goal;
   const bool overdue =
-      !roster_.journeys()[id].path || agent.path_broken ||
+      !has_path || agent.path_broken ||
       static_cast<double>(now - agent.goal_set_at) * settings_.tick_seconds >= kMostSeconds;
   const double tolerated =
       std::max(kLeastMove, kShareOfDistance * Distance(agent.origin(), quarry));
