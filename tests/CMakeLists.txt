@@ -25,7 +25,7 @@ foothold_use_precompiled_header(browser_test test)
 gtest_discover_tests(browser_test DISCOVERY_MODE PRE_TEST)
 
 # Builds every .cc below tests/FOLDER as <the folder's last name>_test, linked with that module and
-# with any others that are named. Tests run in the project's root.
+# with any others that are named. Tests run in the project's root, and have FOLDER as their label.
 function(foothold_tests folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*.cc)
@@ -34,7 +34,8 @@ function(foothold_tests folder)
   add_executable(${name}_test ${bundles})
   target_link_libraries(${name}_test PRIVATE test_support counted_heap foothold_${name} ${ARGN})
   foothold_use_precompiled_header(${name}_test test)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       PROPERTIES LABELS ${folder})
 endfunction()
 foothold_tests(runtime/core)
 target_sources(core_test PRIVATE support/heap/allocations_test.cc)
