@@ -23,7 +23,7 @@ foothold_suite(character standard motion)
 
 foothold_suite(planning standard nav)
 
-foothold_suite(simulation standard motion physics)
+foothold_suite(simulation protobuf experiment)
 
 # One tiny iteration of each, so that they keep working.
 add_test(NAME Benchmarks.RunOnce COMMAND foothold_bench --benchmark_dry_run

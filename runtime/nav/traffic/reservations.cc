@@ -16,6 +16,12 @@ void AddDiscs(const Stretch& stretch, double length, std::vector<Disc>& discs) {
 
 }  // namespace
 
+void Reservations::AddAgent() {
+  constexpr size_t kUsualDiscs = 8;  // A body, and a stretch round a corner or two.
+  held_.emplace_back().reserve(kUsualDiscs);
+  around_.AddId();
+}
+
 double Reservations::Reserve(AgentId id, const Way& way, double length) {
   GiveUpStretch(id);
   const std::optional<Encounter> other = FirstOn(way, id, id);
@@ -31,7 +37,7 @@ double Reservations::Reserve(AgentId id, const Way& way, double length) {
     AddDiscs(stretch, taken, held_[id]);
     begin += stretch.length;
   }
-  Widen(id);
+  Encircle(id);
   return free < length ? free : kInfinity;
 }
 
@@ -66,26 +72,22 @@ void Reservations::Shorten(AgentId id) {
 
 void Reservations::MoveBody(AgentId id, const Disc& body) {
   std::vector<Disc>& held = held_[id];
-  if (held.empty()) {
-    BucketOf(held.emplace_back(body)).push_back(id);
-  } else if (kBuckets.CellAt(held.front().centre) != kBuckets.CellAt(body.centre)) {
-    std::erase(BucketOf(held.front()), id);
-    BucketOf(body).push_back(id);
-  }
+  if (held.empty()) held.emplace_back();
   held.front() = body;
-  Widen(id);
+  Encircle(id);
 }
 
 void Reservations::Release(AgentId id) {
   Cancel(id);
-  if (held_[id].empty()) return;
-  std::erase(BucketOf(body(id)), id);
+  around_.Remove(id);
   held_[id].clear();
 }
 
-void Reservations::Widen(AgentId id) {
+void Reservations::Encircle(AgentId id) {
+  double radius = 0;
   for (const Disc& disc : held_[id])
-    widest_ = std::max(widest_, Distance(body(id).centre, disc.centre) + disc.radius);
+    radius = std::max(radius, Distance(body(id).centre, disc.centre) + disc.radius);
+  around_.Put(id, body(id).centre, radius);
 }
 
 std::optional<Encounter> Reservations::FirstOn(const Way& way, AgentId id, AgentId ignored) const {
@@ -101,6 +103,7 @@ std::optional<Encounter> Reservations::FirstOn(const Way& way, AgentId id, Agent
         first = {other, distance};
     };
     ForEachNear(middle.centre, reach, [&](AgentId other) {
+      if (other == id) return;
       for (const Disc& disc : held_[other]) meet(other, disc);
     });
     ForEachBookedNear(middle.centre, reach, meet);
@@ -123,11 +126,9 @@ void Reservations::Persist(Archive& archive) {
       archive.Field("booking", bookings_[id]);
   }
   if (!archive.restoring()) return;
-  buckets_.clear();
   for (AgentId id = 0; id < held_.size(); ++id) {
-    if (held_[id].empty()) continue;
-    BucketOf(body(id)).push_back(id);
-    Widen(id);
+    around_.Remove(id);
+    if (!held_[id].empty()) Encircle(id);
   }
 }
 

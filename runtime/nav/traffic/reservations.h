@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
+#include "runtime/nav/traffic/circle_grid.h"
 #include "runtime/nav/traffic/way.h"
 
 namespace foothold::nav {
@@ -27,7 +27,7 @@ class Reservations {
   // Kept between bodies, in metres.
   static constexpr double kGap = 0.02;
 
-  void AddAgent() { held_.emplace_back(); }
+  void AddAgent();
 
   // Puts the agent's body at a place, and leaves its stretch as it is.
   void MoveBody(AgentId id, const Disc& body);
@@ -62,19 +62,7 @@ class Reservations {
   // Calls visit(id), in no particular order, for at least those that hold room within `reach`.
   template <typename Visit>
   void ForEachNear(Vec2 point, double reach, Visit visit) const {
-    const Vec2 corner = Vec2{1, 1} * (reach + widest_ + kGap);
-    if (!(corner.x < kMostBucketsOut * kBuckets.cell_size)) {
-      for (AgentId id = 0; id < held_.size(); ++id) {
-        if (!held_[id].empty()) visit(id);
-      }
-      return;
-    }
-    CellRect{kBuckets.CellAt(point - corner), kBuckets.CellAt(point + corner)}.ForEach(
-        [&](Cell cell) {
-          const auto bucket = buckets_.find(Key(cell));
-          if (bucket == buckets_.end()) return;
-          for (const AgentId id : bucket->second) visit(id);
-        });
+    around_.ForEachNear(point, reach + kGap + kTouchMargin, visit);  // Rounding must not decide.
   }
 
   void Hash(Hasher& hasher) const;
@@ -82,7 +70,7 @@ class Reservations {
   void Persist(Archive& archive);
 
  private:
-  // Links are long and few are in use, so they are kept out of the buckets.
+  // Links are long and few are in use, so they are kept out of the grid.
   struct Booking {
     std::vector<Disc> discs;  // From the last, so that the next is at the back.
     Vec2 centre;              // Of a circle round them.
@@ -93,21 +81,11 @@ class Reservations {
     }
   };
 
-  static constexpr Grid kBuckets = {.cell_size = 3};
-  static constexpr int kMostBucketsOut = 50;  // Farther, and it is quicker to visit every agent.
-
-  static uint64_t Key(Cell cell) {
-    return uint64_t{static_cast<uint32_t>(cell.x)} << 32 | static_cast<uint32_t>(cell.y);
-  }
-  std::vector<AgentId>& BucketOf(const Disc& body) {
-    return buckets_[Key(kBuckets.CellAt(body.centre))];
-  }
-  void Widen(AgentId id);
+  void Encircle(AgentId id);
 
   std::vector<std::vector<Disc>> held_;  // By agent: its body, and then discs along its stretch.
-  std::unordered_map<uint64_t, std::vector<AgentId>> buckets_;  // By where their bodies are.
+  CircleGrid around_;  // Each agent's circle is centred on its body, and covers all that.
   std::map<AgentId, Booking> bookings_;
-  double widest_ = 0;  // No agent holds room farther than this from its centre.
 };
 
 }  // namespace foothold::nav

@@ -1,5 +1,7 @@
 #include "tests/support/heap/allocations.h"
 
+#include <malloc.h>
+
 #include <cerrno>
 #include <cstddef>
 
@@ -15,8 +17,16 @@ extern "C" {
 
 // A sanitizer owns the heap, and calls this if it is defined.
 void __sanitizer_malloc_hook(const volatile void* /*block*/, size_t /*size*/) { ++allocations; }
+size_t __sanitizer_get_current_allocated_bytes();
+
+static size_t BytesInUse() { return __sanitizer_get_current_allocated_bytes(); }
 
 #else
+
+static size_t BytesInUse() {
+  const struct mallinfo heap = mallinfo();
+  return size_t{static_cast<unsigned>(heap.uordblks)} + static_cast<unsigned>(heap.hblkhd);
+}
 
 // glibc lets a program replace its functions, and keeps its own under these names.
 void* __libc_malloc(size_t size);
@@ -54,3 +64,5 @@ int posix_memalign(void** block, size_t alignment, size_t size) noexcept {
 #endif
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+
+int64_t foothold::HeapBytesInUse() { return static_cast<int64_t>(BytesInUse()); }

@@ -9,6 +9,9 @@ namespace foothold {
 // also sees the prebuilt libraries.
 int64_t AllocationsSoFar();
 
+// What all threads have been given and have not returned, up to 4 GiB.
+int64_t HeapBytesInUse();
+
 template <typename Work>
 int64_t AllocationsOf(Work&& work) {
   const int64_t before = AllocationsSoFar();

@@ -29,5 +29,14 @@ TEST(Allocations, CountsEveryWayToTheHeap) {
   EXPECT_EQ(AllocationsOf([] { See(std::vector<int>().data()); }), 0);
 }
 
+TEST(Allocations, MeasuresWhatIsHeld) {
+  constexpr int64_t kSize = 1 << 20;
+  const int64_t before = HeapBytesInUse();
+  const std::vector<char> block(kSize);
+  See(block.data());
+  EXPECT_GE(HeapBytesInUse() - before, kSize);
+  EXPECT_LT(HeapBytesInUse() - before, kSize + 8192);
+}
+
 }  // namespace
 }  // namespace foothold

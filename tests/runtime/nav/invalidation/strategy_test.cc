@@ -2,6 +2,7 @@
 
 #include "runtime/nav/invalidation/registry.h"
 #include "tests/runtime/nav/test_maps.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold::nav {
 namespace {
@@ -103,6 +104,19 @@ TEST_F(StrategyTest, DistantPathsAddNothingToTheWorkOfAChange) {
   for (const char* name : {"chunk", "cell", "corridor", "centerline"})
     EXPECT_EQ(strategies_[name]->work().checks, 1) << name;
   EXPECT_EQ(strategies_["world"]->work().checks, 81);
+}
+
+TEST_F(StrategyTest, OnceWarmNeitherAChangeNorItsFlagsAllocate) {
+  const auto wall_comes_and_goes = [&](Cell cell) {
+    for (const Column& column : {Column::Wall(2), Column::Plain()}) {
+      made_.editor.SetColumn(cell, column);
+      const Observation observation = {++tick_, made_.editor.Commit(), journeys_};
+      for (const auto& [name, strategy] : strategies_) strategy->Detect(observation);
+    }
+  };
+  wall_comes_and_goes({16, 8});
+  EXPECT_EQ(AllocationsOf([&] { wall_comes_and_goes({20, 8}); }), 0);
+  EXPECT_GE(strategies_["corridor"]->work().checks, 4);
 }
 
 TEST(StrategyRegistry, ReadsTypedParametersAndNamesWhatIsWrong) {
