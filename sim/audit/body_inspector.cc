@@ -82,10 +82,17 @@ class BodyInspector final : public Inspector {
     if (agent.body.grounded && !track.forced) CheckSupport(id);
 
     NoteIf(agent.stride.pushed > kTolerance, "body.pushed");
-    const std::optional<BodyState> floor =
-        simulation().world().collision().StateOf(track.body.support);
-    NoteIf(track.body.support && !floor, "body.floor_destroyed");
-    NoteIf(floor && floor->pose != track.body.support_pose, "body.carried");
+    NoteIf(track.body.support && !OldFloor(id), "body.floor_destroyed");
+    NoteIf(WasCarried(id), "body.carried");
+  }
+
+  std::optional<BodyState> OldFloor(AgentId id) const {
+    return simulation().world().collision().StateOf(tracks_[id].body.support);
+  }
+
+  bool WasCarried(AgentId id) const {
+    const std::optional<BodyState> floor = OldFloor(id);
+    return floor && floor->pose != tracks_[id].body.support_pose;
   }
 
   // A moving shape is upon it, or it was given another body or place.
@@ -138,7 +145,8 @@ class BodyInspector final : public Inspector {
     const double way = Distance(track.body.feet.xy(), agent.body.feet.xy());
     const double most = roster().profile(id).speed / spec().tick_rate_hz();
     const bool walked = agent.self_driven() && !agent.transit && !track.on_link &&
-                        track.body.grounded && agent.body.grounded && agent.stride.pushed == 0;
+                        track.body.grounded && agent.body.grounded && agent.stride.pushed == 0 &&
+                        !WasCarried(id);
     // It may also steer back onto its path.
     constexpr double kSteering = 0.05;
     if (walked && way > most + kSteering + kTolerance)

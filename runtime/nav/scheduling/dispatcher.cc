@@ -120,7 +120,9 @@ Disposal Dispatcher::DeliverNoPath(const Job& job) {
       FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
   route_ = {{agent.origin()}, {end.value_or(agent.goal)}};
   if (const Disposal offer = OfferRoute(id, job.stamp); offer != Disposal::kRefused) return offer;
-  if (CostOfOldPath(id)) {
+  // The old path may still do, unless the world bars what the map allows.
+  const auto& [path, progress] = roster_.journey(id);
+  if (CostOfOldPath(id) && !(agent.path_broken && GuardStop(id, *path, progress))) {
     roster_[id].hold_at = kInfinity;
     roster_[id].path_broken = false;
     return Disposal::kNotNeeded;
@@ -174,12 +176,16 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue
   return Disposal::kUsed;
 }
 
-bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
+std::optional<double> Dispatcher::GuardStop(AgentId id, const Path& path, double begin) const {
+  if (!settings_.guard) return std::nullopt;
   const Profile& profile = map_.profile(path.profile());
   const Guard guard(world_, profile);
   const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
-  const std::optional<double> stopped_at =
-      settings_.guard ? guard.LookAlong(roster_[id].origin(), path, 0, reach) : std::nullopt;
+  return guard.LookAlong(roster_[id].origin(), path, begin, begin + reach);
+}
+
+bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
+  const std::optional<double> stopped_at = GuardStop(id, path, 0);
   if (!stopped_at) return true;
   ++guard_stops_;
   roster_.NoteSnag(id, path, 0, *stopped_at);

@@ -63,6 +63,8 @@ class Dispatcher : private Scheduler::Client {
   // replaces, by as much as the agent could have walked while it waited.
   Disposal OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
   bool PassesGuard(AgentId id, const Path& path);
+  // Where the guard would stop an agent that went on from `begin`.
+  std::optional<double> GuardStop(AgentId id, const Path& path, double begin) const;
   // Makes route_ begin where the agent now stands, or where its link ends.
   void JoinFromFeet(const Agent& agent);
   // The cost of what is left of the agent's path, if that is valid and leads to its present goal.
