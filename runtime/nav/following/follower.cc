@@ -31,8 +31,8 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
     return Outcome::kOnItsWay;
   }
   if (const Path::Segment* link = LinkToEnter(id, room)) return Enter(id, *link);
-  // The stop hid that it was shoved, and one step would take it all the way back.
-  if (agent.held_by_guard && HasStrayed(agent, journey)) {
+  // It was shoved or carried while it stood, and one step would take it all the way back.
+  if (HasStrayed(agent, journey)) {
     Stand(id);
     return Outcome::kOffPath;
   }

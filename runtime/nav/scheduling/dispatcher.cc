@@ -177,7 +177,6 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue
 }
 
 std::optional<double> Dispatcher::GuardStop(AgentId id, const Path& path, double begin) const {
-  if (!settings_.guard) return std::nullopt;
   const Profile& profile = map_.profile(path.profile());
   const Guard guard(world_, profile);
   const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
@@ -185,7 +184,7 @@ std::optional<double> Dispatcher::GuardStop(AgentId id, const Path& path, double
 }
 
 bool Dispatcher::PassesGuard(AgentId id, const Path& path) {
-  const std::optional<double> stopped_at = GuardStop(id, path, 0);
+  const std::optional<double> stopped_at = settings_.guard ? GuardStop(id, path, 0) : std::nullopt;
   if (!stopped_at) return true;
   ++guard_stops_;
   roster_.NoteSnag(id, path, 0, *stopped_at);

@@ -63,7 +63,7 @@ class Dispatcher : private Scheduler::Client {
   // replaces, by as much as the agent could have walked while it waited.
   Disposal OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
   bool PassesGuard(AgentId id, const Path& path);
-  // Where the guard would stop an agent that went on from `begin`.
+  // Where the guard, or else the mover, would stop an agent that went on from `begin`.
   std::optional<double> GuardStop(AgentId id, const Path& path, double begin) const;
   // Makes route_ begin where the agent now stands, or where its link ends.
   void JoinFromFeet(const Agent& agent);
