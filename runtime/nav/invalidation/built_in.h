@@ -6,6 +6,7 @@
 
 namespace foothold::nav {
 
+StrategyInfo AdaptiveStrategy();
 StrategyInfo AlwaysStrategy();
 StrategyInfo CellStrategy();
 StrategyInfo CenterlineStrategy();

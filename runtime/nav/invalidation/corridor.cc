@@ -1,8 +1,9 @@
+#include "runtime/nav/invalidation/corridor.h"
+
 #include <algorithm>
 #include <memory>
 
 #include "runtime/nav/invalidation/built_in.h"
-#include "runtime/nav/invalidation/tile_index.h"
 
 namespace foothold::nav {
 namespace {
@@ -42,72 +43,64 @@ bool BreaksLink(const NavMap& map, const CellChange& change, const Leg& leg) {
          map.FindLink(leg.from, leg.link) == nullptr;
 }
 
-// An entry's bits name the segments that pass over the tile, modulo 64.
-class Corridor : public TileIndexStrategy {
- public:
-  explicit Corridor(const NavMap& map) : TileIndexStrategy(map, /*side=*/8) {}
-
-  void OnApplied(AgentId agent, const Path& path) override {
-    const double radius = map().profile(path.profile()).footprint();
-    for (size_t i = 0; i < path.segments().size(); ++i) {
-      ForEachCellUnder(tiles(), path.segments()[i].leg, radius,
-                       [&](Cell tile) { Record(agent, tile, Bit(i)); });
-    }
-  }
-
-  Dependency DependencyOf(AgentId /*agent*/, const Journey& journey) const override {
-    return SquaresUnder(map(), 1, *journey.path, journey.progress, kInfinity);
-  }
-
- private:
-  static uint64_t Bit(size_t segment) { return uint64_t{1} << (segment % 64); }
-
-  void Judge(const Observation& observation) override {
-    for (const CellChange& change : observation.changes) {
-      for (const Entry& entry : Examine(TileOf(change.cell))) {
-        if (Threatens(change, observation.journeys[entry.agent], entry.bits)) Flag(entry.agent);
-      }
-    }
-  }
-
-  bool Threatens(const CellChange& change, const Journey& journey, uint64_t segments) {
-    const Path& path = *journey.path;
-    const double radius = map().profile(path.profile()).footprint();
-    for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
-      if ((segments & Bit(i)) == 0) continue;
-      const Leg left = path.Part(i, journey.progress, kInfinity);
-      if (left.travel == Travel::kLink) {
-        if (journey.progress < path.segments()[i].end && BreaksLink(map(), change, left))
-          return true;
-      } else if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius)
-                     .Touches(change.cell) &&
-                 (IsForTheWorse(map(), change, path.profile(), path.segments()[i]) ||
-                  BreaksOtherwise(change, journey, path.segments()[i]))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  // Where a cell had no floor at the path's height, the path may have come to rely on another, or
-  // on its leave to walk out of a blocked cell. Only a sweep can tell.
-  bool BreaksOtherwise(const CellChange& change, const Journey& journey,
-                       const Path::Segment& segment) {
-    const Gait& gait = map().gait(journey.path->profile());
-    const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, gait, was); };
-    if (std::ranges::any_of(change.before.surfaces(), is_near) ||
-        change.before == map().column(change.cell))
-      return false;
-    const Verdict verdict =
-        CheckRemainder(map(), *journey.path, journey.progress, sweeper_, segment.end);
-    CountChecks(verdict.cells);
-    return verdict.hazard.has_value();
-  }
-
-  Sweeper sweeper_;
-};
+uint64_t SegmentBit(size_t segment) { return uint64_t{1} << (segment % 64); }
 
 }  // namespace
+
+void Corridor::OnApplied(AgentId agent, const Path& path) {
+  const double radius = map().profile(path.profile()).footprint();
+  for (size_t i = 0; i < path.segments().size(); ++i) {
+    ForEachCellUnder(tiles(), path.segments()[i].leg, radius,
+                     [&](Cell tile) { Record(agent, tile, SegmentBit(i)); });
+  }
+}
+
+Dependency Corridor::DependencyOf(AgentId /*agent*/, const Journey& journey) const {
+  return SquaresUnder(map(), 1, *journey.path, journey.progress, kInfinity);
+}
+
+void Corridor::Judge(const Observation& observation) {
+  for (const CellChange& change : observation.changes) {
+    for (const Entry& entry : Examine(TileOf(change.cell))) {
+      if (Threatens(change, observation.journeys[entry.agent], entry.bits)) OnThreat(entry.agent);
+    }
+  }
+}
+
+bool Corridor::Threatens(const CellChange& change, const Journey& journey, uint64_t segments) {
+  const Path& path = *journey.path;
+  const double radius = map().profile(path.profile()).footprint();
+  for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
+    if ((segments & SegmentBit(i)) == 0) continue;
+    const Leg left = path.Part(i, journey.progress, kInfinity);
+    if (left.travel == Travel::kLink) {
+      if (journey.progress < path.segments()[i].end && BreaksLink(map(), change, left)) return true;
+    } else if (Footprint(map().grid(), left.from.xy(), left.to.xy(), radius).Touches(change.cell) &&
+               (IsForTheWorse(map(), change, path.profile(), path.segments()[i]) ||
+                BreaksOtherwise(change, journey, path.segments()[i]))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Where a cell had no floor at the path's height, the path may have come to rely on another, or
+// on its leave to walk out of a blocked cell. Only a sweep can tell.
+bool Corridor::BreaksOtherwise(const CellChange& change, const Journey& journey,
+                               const Path::Segment& segment) {
+  const Gait& gait = map().gait(journey.path->profile());
+  const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, gait, was); };
+  if (std::ranges::any_of(change.before.surfaces(), is_near) ||
+      change.before == map().column(change.cell))
+    return false;
+  return HasHazard(journey, segment.end);
+}
+
+bool Corridor::HasHazard(const Journey& journey, double end) {
+  const Verdict verdict = CheckRemainder(map(), *journey.path, journey.progress, sweeper_, end);
+  CountChecks(verdict.cells);
+  return verdict.hazard.has_value();
+}
 
 StrategyInfo CorridorStrategy() {
   return {.name = "corridor",

@@ -61,9 +61,9 @@ double StrategyContext::Real(std::string_view name) const {
 }
 
 StrategyRegistry::StrategyRegistry()
-    : strategies_{WorldStrategy(),    ChunkStrategy(),    CenterlineStrategy(),
-                  CellStrategy(),     CorridorStrategy(), LookaheadStrategy(),
-                  PeriodicStrategy(), AlwaysStrategy(),   NoneStrategy()} {}
+    : strategies_{WorldStrategy(),    ChunkStrategy(),    CenterlineStrategy(), CellStrategy(),
+                  CorridorStrategy(), AdaptiveStrategy(), LookaheadStrategy(),  PeriodicStrategy(),
+                  AlwaysStrategy(),   NoneStrategy()} {}
 
 void StrategyRegistry::Add(StrategyInfo info) {
   FOOTHOLD_CHECK(

@@ -25,6 +25,24 @@ std::optional<double> StepCost(const NavMap& map, ProfileId profile, const Route
   return *price + TurnCost(map.profile(profile), route[to - 1], route[to], route[to + 1]);
 }
 
+// The last that it finds good, from `good` up to `bad`. Doubling and then halving takes a
+// logarithmic number of tries.
+template <typename Index, typename IsGood>
+Index FarthestGood(Index good, Index bad, IsGood is_good) {
+  for (Index stride = 1; good + stride < bad; stride *= 2) {
+    if (is_good(good + stride)) {
+      good += stride;
+    } else {
+      bad = good + stride;
+    }
+  }
+  while (good + 1 < bad) {
+    const Index middle = (good + bad) / 2;
+    (is_good(middle) ? good : bad) = middle;
+  }
+  return good;
+}
+
 }  // namespace
 
 std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Route& route,
@@ -58,27 +76,49 @@ bool Smoother::Smooth(const NavMap& map, ProfileId profile, Route& route) {
     from = Reach(route, from, last);
     smoothed_.push_back(route[from]);
   }
+  for (size_t corner = smoothed_.size() - 2; corner > 0; --corner) PullBack(corner);
   route.swap(smoothed_);
   return true;
 }
 
+void Smoother::PullBack(size_t corner) {
+  const Leg in = LegTo(smoothed_, corner);
+  if (in.travel != Travel::kWalk || smoothed_[corner + 1].travel != Travel::kWalk ||
+      in.from.z != in.to.z)
+    return;
+  const double stride = map_->grid().cell_size / 2;
+  const auto back_by = [&](int strides) {
+    return WithZ(Lerp(in.to.xy(), in.from.xy(), strides * stride / in.length()), in.to.z);
+  };
+  std::optional<double> least;
+  const int strides = FarthestGood(0, Floor(in.length() / stride), [&](int tried) {
+    const std::optional<double> cost = CostWithCornerAt(corner, back_by(tried));
+    if (cost && !least) least = CostWithCornerAt(corner, in.to);
+    if (!cost || !least || *cost >= *least - kTouchMargin) return false;
+    least = cost;
+    return true;
+  });
+  if (strides == 0) return;
+  // Only on level ground is the new corner at the height of the old one.
+  ++sweeps_;
+  const Sweep sweep = sweeper_.Probe(*map_, profile_, in);
+  if (sweep.level && !sweep.starts_overlapping) smoothed_[corner].position = back_by(strides);
+}
+
+std::optional<double> Smoother::CostWithCornerAt(size_t corner, const Vec3& place) {
+  const Waypoint& before = smoothed_[corner - 1];
+  const Waypoint& after = smoothed_[corner + 1];
+  const std::optional<double> onward = Price({place, after.position});
+  if (!onward) return std::nullopt;
+  const Profile& profile = map_->profile(profile_);
+  double turns = TurnCost(profile, before, {place}, after);
+  if (corner + 2 < smoothed_.size()) turns += TurnCost(profile, {place}, after, smoothed_[corner + 2]);
+  return TerrainCost(*map_, before.position.xy(), place.xy()) + *onward + turns;
+}
+
 size_t Smoother::Reach(const Route& route, size_t from, size_t last) {
-  size_t good = from + 1;
-  if (last <= good || IsGoodShortcut(route, from, last)) return std::max(good, last);
-  // Doubling and then halving takes a logarithmic number of sweeps for each corner.
-  size_t bad = last;
-  for (size_t stride = 1; good + stride < bad; stride *= 2) {
-    if (IsGoodShortcut(route, from, good + stride)) {
-      good += stride;
-    } else {
-      bad = good + stride;
-    }
-  }
-  while (good + 1 < bad) {
-    const size_t middle = (good + bad) / 2;
-    (IsGoodShortcut(route, from, middle) ? good : bad) = middle;
-  }
-  return good;
+  if (last <= from + 1 || IsGoodShortcut(route, from, last)) return std::max(from + 1, last);
+  return FarthestGood(from + 1, last, [&](size_t to) { return IsGoodShortcut(route, from, to); });
 }
 
 bool Smoother::IsGoodShortcut(const Route& route, size_t from, size_t to) {

@@ -19,9 +19,9 @@ std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Rout
 
 class Smoother {
  public:
-  // Removes waypoints, and keeps the ends and every drop and link. Returns false, and leaves the
-  // route as it was, if one of its legs is not clear. The maps of all calls must be versions of one
-  // map.
+  // Removes and moves waypoints, but keeps the ends and every drop and link. Returns false, and
+  // leaves the route as it was, if one of its legs is not clear. The maps of all calls must be
+  // versions of one map.
   bool Smooth(const NavMap& map, ProfileId profile, Route& route);
 
   // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.
@@ -34,6 +34,12 @@ class Smoother {
   // next.
   size_t Reach(const Route& route, size_t from, size_t last);
   bool IsGoodShortcut(const Route& route, size_t from, size_t to);
+  // A shortcut goes as far as it can see, and so past the place where it could have turned. This
+  // moves a corner of smoothed_ back along its leg, for as long as that is cheaper. Without it,
+  // merely replanning often would shorten paths in a still world, and flatter a noisy strategy.
+  void PullBack(size_t corner);
+  // Of the two legs and the turns that depend on it. Requires a place on the level leg before it.
+  std::optional<double> CostWithCornerAt(size_t corner, const Vec3& place);
   std::optional<double> Price(const Leg& leg);
 
   // During a call.

@@ -27,6 +27,16 @@ TEST(Smoother, TakesANearerShortcutWhenTheFarthestIsBlocked) {
   EXPECT_EQ(route[1].position, (Vec3{4.5, 1.5}));
 }
 
+TEST(Smoother, TurnsAtTheCornerAndNotAsFarAsItCanSee) {
+  const TestMap made({"............", "###.........", "###........."});
+  Route route = {{{0.5, 0.5}}, {{9.5, 0.5}}, {{11.5, 2.5}}};
+  ASSERT_TRUE(Smoother().Smooth(made.map, 0, route));
+  // The disc of 0.33 m passes the wall's corner (3, 1) by 0.39 m from x = 2.5, and 0.29 m from 2.
+  ASSERT_EQ(route.size(), 3);
+  EXPECT_NEAR(route[1].position.x, 2.5, 1e-9);
+  EXPECT_EQ(route[1].position.y, 0.5);
+}
+
 TEST(Smoother, RemembersABlockedShortcutUntilTheMapChanges) {
   TestMap made({"...", "##.", "..."});
   const Route corner = {{{0.5, 0.5}}, {{2.5, 0.5}}, {{2.5, 2.5}}};

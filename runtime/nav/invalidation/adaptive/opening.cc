@@ -1,0 +1,100 @@
+#include "runtime/nav/invalidation/adaptive/opening.h"
+
+#include <algorithm>
+#include <optional>
+
+namespace foothold::nav {
+namespace {
+
+bool HasNewLink(const NavMap& map, ProfileId profile, const CellChange& change) {
+  return std::ranges::any_of(map.LinksFrom(change.cell), [&](const SharedLink& link) {
+    const auto is_it = [&](const SharedLink& old) { return old->ref == link->ref; };
+    return link->profile == profile && std::ranges::none_of(change.links_before, is_it);
+  });
+}
+
+bool IsNewFloor(const Gait& gait, const Column& before, const Surface& floor) {
+  return std::ranges::none_of(before.surfaces(), [&](const Surface& old) {
+    return gait.CanStand(old) && old.floor_mm == floor.floor_mm && old.level() == floor.level() &&
+           old.ceiling_mm >= floor.ceiling_mm;
+  });
+}
+
+// Floors that only lead to one another, as on top of a new box, lead nowhere.
+bool JoinsOldFloor(const NavMap& map, ProfileId profile, std::span<const CellChange> changes,
+                   Cell cell, const Surface& floor) {
+  for (int direction = 0; direction < kDirections; direction += 2) {
+    const Cell step = kSteps[direction];
+    if (map.StepFrom(profile, floor, cell, step) &&
+        !std::ranges::binary_search(changes, cell + step, {}, &CellChange::cell))
+      return true;
+  }
+  return false;
+}
+
+Opening& OpeningAt(Cell cell, std::vector<Opening>& openings) {
+  auto near = std::ranges::find_if(
+      openings, [&](const Opening& other) { return other.cells.Grown(1).Meets({cell, cell}); });
+  Opening& opening = near != openings.end() ? *near : openings.emplace_back();
+  opening.cells = opening.cells.With(cell);
+  return opening;
+}
+
+}  // namespace
+
+void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChange> changes,
+                  std::vector<Opening>& openings) {
+  const Gait& gait = map.gait(profile);
+  openings.clear();
+  for (const CellChange& change : changes) {
+    const bool cheaper = map.cost(change.cell) < change.cost_before;
+    const bool linked = HasNewLink(map, profile, change);
+    for (int layer = 0; const Surface* floor = map.surface({change.cell, layer}); ++layer) {
+      if (!gait.CanStand(*floor)) continue;
+      const bool uncovered = IsNewFloor(gait, change.before, *floor) &&
+                             JoinsOldFloor(map, profile, changes, change.cell, *floor);
+      if (!cheaper && !linked && !uncovered) continue;
+      const bool is_top = std::ranges::all_of(change.before.surfaces(), [&](const Surface& old) {
+        return old.floor_mm + gait.step_mm < floor->floor_mm;
+      });
+      Opening& opening = OpeningAt(change.cell, openings);
+      opening.lowest_mm = std::min(opening.lowest_mm, floor->floor_mm);
+      opening.highest_mm = std::max(opening.highest_mm, floor->floor_mm);
+      opening.only_tops = opening.only_tops && is_top && !linked;
+      opening.has_link = opening.has_link || linked;
+    }
+  }
+}
+
+CellRect Surroundings(const NavMap& map, ProfileId profile, const Opening& opening) {
+  return opening.cells.Grown(Floor(map.profile(profile).footprint() / map.grid().cell_size + 1.5));
+}
+
+bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening) {
+  if (opening.has_link || opening.lowest_mm != opening.highest_mm) return false;
+  const auto node_at = [&](Cell cell) {
+    const std::optional<Location> at =
+        map.Locate(profile, WithZ(map.grid().Centre(cell), Metres(opening.lowest_mm)));
+    return at ? map.node(profile, *at) : Node{};
+  };
+  const CellRect around = Surroundings(map, profile, opening);
+  bool level = true;
+  around.Grown(-1).ForEach([&](Cell cell) {
+    const Node node = node_at(cell);
+    level = level && (!node.standable || node.simple);
+  });
+
+  // Each piece of the rim has one end, unless it goes all the way round.
+  int ends = 0;
+  Cell cell = around.min;
+  for (int direction = 0; direction < kDirections; direction += 2) {
+    for (; around.Meets({cell + kSteps[direction], cell + kSteps[direction]});
+         cell = cell + kSteps[direction]) {
+      const Node node = node_at(cell);
+      ends += node.standable && !node.CanMove(direction) ? 1 : 0;
+    }
+  }
+  return level && ends <= 1;
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,55 @@
+#include "runtime/nav/invalidation/adaptive/ripple.h"
+
+namespace foothold::nav {
+
+void Ripple::Begin(const NavMap& map, ProfileId profile, const Opening& opening) {
+  lattice_.emplace(map, profile, sweeper_);
+  cell_size_ = map.grid().cell_size;
+  records_.Reset(lattice_->size());
+  open_.Clear();
+  const int32_t step_mm = map.gait(profile).step_mm;
+  Surroundings(map, profile, opening).ForEach([&](Cell cell) {
+    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
+      const int32_t slack_mm = step_mm + floor->tilt_mm();
+      if (map.node(profile, {cell, layer}).standable &&
+          floor->floor_mm >= opening.lowest_mm - slack_mm &&
+          floor->floor_mm <= opening.highest_mm + slack_mm)
+        Offer({cell, layer}, 0);
+    }
+  });
+}
+
+int64_t Ripple::Spread(int64_t count) {
+  int64_t settled = 0;
+  while (settled < count && !open_.empty()) {
+    const Location at = lattice_->At(open_.top().state);
+    open_.Pop();
+    Record& record = RecordOf(at);
+    if (record.settled) continue;
+    record.settled = true;
+    ++settled;
+    lattice_->ForEachWalk(at,
+                          [&](Location to, int, double cost) { Offer(to, record.cost + cost); });
+  }
+  return settled;
+}
+
+double Ripple::LeastCost(Location at) {
+  if (HasSettled(at)) return RecordOf(at).cost * cell_size_;
+  return open_.empty() ? kInfinity : open_.top().total * cell_size_;
+}
+
+Ripple::Record& Ripple::RecordOf(Location at) {
+  Record& record = records_[lattice_->Id(at)];
+  if (record.search != records_.search()) record = {.search = records_.search()};
+  return record;
+}
+
+void Ripple::Offer(Location at, double cost) {
+  Record& record = RecordOf(at);
+  if (cost >= record.cost) return;
+  record.cost = cost;
+  open_.Push(cost, 0, lattice_->Id(at));
+}
+
+}  // namespace foothold::nav
