@@ -112,7 +112,8 @@ std::optional<double> Smoother::CostWithCornerAt(size_t corner, const Vec3& plac
   if (!onward) return std::nullopt;
   const Profile& profile = map_->profile(profile_);
   double turns = TurnCost(profile, before, {place}, after);
-  if (corner + 2 < smoothed_.size()) turns += TurnCost(profile, {place}, after, smoothed_[corner + 2]);
+  if (corner + 2 < smoothed_.size())
+    turns += TurnCost(profile, {place}, after, smoothed_[corner + 2]);
   return TerrainCost(*map_, before.position.xy(), place.xy()) + *onward + turns;
 }
 

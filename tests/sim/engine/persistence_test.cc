@@ -20,7 +20,7 @@ constexpr std::string_view kBusy = R"(
   events { tick: 90 set_cost { min { x: 8 y: 8 } max { x: 16 y: 16 } cost: 2 } }
   churn { obstacles_per_second: 12 mean_lifetime_seconds: 1.5 mix { block: 3 open: 1 raise_cost: 1 } keep_connected: true }
   navigation {
-    strategy: "lookahead" shadow: ["corridor", "cell", "chunk", "periodic", "lookahead:metres=2", "oracle"]
+    strategy: "lookahead" shadow: ["corridor", "adaptive", "cell", "chunk", "periodic", "lookahead:metres=2", "oracle"]
     ghost_agents: true workers: 3 expansions_per_tick: 60 min_latency_ticks: 4 checks_per_tick: 25
     regret_every_ticks: 100 client {}
   })";

@@ -137,7 +137,7 @@ std::string RandomWorld(uint64_t seed, std::string_view planner) {
     churn {{ obstacles_per_second: 5 mean_lifetime_seconds: 2 size_m: 0.8 mix {{ block: 4 open: 1 raise_cost: 2 }} }}
     navigation {{
       strategy: "{}" planner: "{}" response: {} min_latency_ticks: {} ghost_agents: true
-      shadow: ["world", "chunk", "chunk:size=3", "cell", "corridor", "always", "oracle", "centerline"]
+      shadow: ["world", "chunk", "chunk:size=3", "cell", "corridor", "adaptive", "always", "oracle", "centerline"]
     }})",
                      seed, cell_size, step_x, radius, driver, planner, response, latency);
 }

@@ -15,8 +15,10 @@ TEST(Smoother, KeepsADetourThatIsCheaperThanTheStraightLine) {
   Route detour = {{{1, 1.5}}, {{1, 3.5}}, {{7, 3.5}}, {{7, 1.5}}};
   Sweeper sweeper;
   EXPECT_DOUBLE_EQ(*RouteCost(made.map, 0, straight, sweeper), 14);
-  ASSERT_TRUE(Smoother().Smooth(made.map, 0, detour));
   EXPECT_DOUBLE_EQ(*RouteCost(made.map, 0, detour, sweeper), 10);
+  ASSERT_TRUE(Smoother().Smooth(made.map, 0, detour));
+  // Its corners are drawn in to (1, 3) and (5.5, 3.5). Sampling that line finely gives this.
+  EXPECT_NEAR(*RouteCost(made.map, 0, detour, sweeper), 8.9444, 1e-4);
 }
 
 TEST(Smoother, TakesANearerShortcutWhenTheFarthestIsBlocked) {
@@ -47,8 +49,9 @@ TEST(Smoother, RemembersABlockedShortcutUntilTheMapChanges) {
     return route.size();
   };
   EXPECT_EQ(smoothed_size(), 3);
+  EXPECT_EQ(smoother.sweeps(), 2) << "the diagonal, and the corner drawn in";
   EXPECT_EQ(smoothed_size(), 3);
-  EXPECT_EQ(smoother.sweeps(), 1);
+  EXPECT_EQ(smoother.sweeps(), 2);
   for (const int x : {0, 1}) made.editor.SetColumn({x, 1}, Column::Plain());
   made.editor.Commit();
   EXPECT_EQ(smoothed_size(), 2);
