@@ -5,6 +5,7 @@
 
 #include "runtime/core/check.h"
 #include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/map/plane.h"
 
 namespace foothold::nav {
 
@@ -24,7 +25,9 @@ NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
   open_ground->nodes.assign(
       profile_count_ * kChunkCells,
       {.moves = 0xff, .standable = true, .level = true, .simple = true, .even = true});
-  for (auto& lines : open_ground->runs.emplace_back()) lines.fill({.through = ~uint32_t{0}});
+  Runs& runs = open_ground->runs.emplace_back();
+  for (auto& lines : runs.straight) lines.fill({.through = ~uint32_t{0}});
+  for (auto& lines : runs.diagonal) lines.fill(~uint32_t{0});
   open_ground->runs.resize(profile_count_, open_ground->runs.front());
   chunks_.assign(chunk_columns_ * ((grid.rows + kChunkSide - 1) / kChunkSide), open_ground);
   MapEditor(*this).CloseBorder();
@@ -80,8 +83,8 @@ int NavMap::SharedChunks(const NavMap& other) const {
   return shared;
 }
 
-std::vector<Cell> NavMap::CellsThatDiffer(const NavMap& other) const {
-  std::vector<Cell> cells;
+void NavMap::ListCellsThatDiffer(const NavMap& other, std::vector<Cell>& cells) const {
+  cells.clear();
   for (size_t i = 0; i < chunks_.size(); ++i) {
     if (chunks_[i] == other.chunks_.at(i)) continue;
     const Chunk& ours = *chunks_[i];
@@ -98,7 +101,6 @@ std::vector<Cell> NavMap::CellsThatDiffer(const NavMap& other) const {
       if (!same) cells.push_back(cell);
     });
   }
-  return cells;
 }
 
 CellRect NavMap::ChunkCells(size_t index) const {
@@ -152,16 +154,16 @@ void NavMap::SetNode(ProfileId profile, Location at, Node node) {
 void NavMap::UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const {
   const Node node = chunk.nodes[NodeSlot(profile, at)];
   const bool uniform = node.even && chunk.costs[Slot(at.cell)] == 1;
-  const Cell inside = {at.cell.x & (kChunkSide - 1), at.cell.y & (kChunkSide - 1)};
   Runs& runs = chunk.runs[at.layer * profile_count_ + profile];
   for (int direction = 0; direction < kDirections; direction += 2) {
-    const bool along_x = kSteps[direction].x != 0;
-    Line& line = runs[direction / 2][along_x ? inside.y : inside.x];
-    const uint32_t bit = uint32_t{1} << (along_x ? inside.x : inside.y);
-    line.through &= ~bit;
-    line.dead_ends &= ~bit;
-    if (uniform && !node.OpensBeside(direction))
-      (node.CanMove(direction) ? line.through : line.dead_ends) |= bit;
+    const uint32_t bit = uint32_t{1} << Runs::Position(at.cell, direction);
+    const auto set = [bit](uint32_t& word, bool on) { word = on ? word | bit : word & ~bit; };
+    const bool unforced = uniform && !node.OpensBeside(direction);
+    Runs::Line& line = runs.straight[direction / 2][Runs::LineOf(at.cell, direction)];
+    set(line.through, unforced && node.CanMove(direction));
+    set(line.dead_ends, unforced && !node.CanMove(direction));
+    set(runs.diagonal[direction / 2][Runs::LineOf(at.cell, direction + 1)],
+        uniform && node.CanMove(direction + 1));
   }
 }
 

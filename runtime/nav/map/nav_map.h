@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -39,6 +38,8 @@ struct Node {
 
   bool operator==(const Node&) const = default;
 };
+
+struct Runs;
 
 bool AreSameLinks(std::span<const SharedLink> a, std::span<const SharedLink> b);
 
@@ -108,19 +109,11 @@ class NavMap {
   // Whether a link is well formed, and its profile can stand at both ends. All of a map's links do.
   bool Fits(const Link& link) const;
 
-  struct Run {
-    int length = 0;
-    bool dead_end = false;  // It ended only for want of a move onward.
-  };
-  // Goes straight on from an even node that has the move, a word of cells at a time, to the first
-  // node that is not even, does not cost 1, opens beside or has no move onward.
-  template <int kDirection>
-  Run RunFrom(ProfileId profile, Location from) const;
-
   // How many chunks this map shares with another of the same grid.
   int SharedChunks(const NavMap& other) const;
-  // The cells whose floors, cost or links differ in another version. Reads only unshared chunks.
-  std::vector<Cell> CellsThatDiffer(const NavMap& other) const;
+  // Lists the cells whose floors, cost or links differ in another version. Reads only unshared
+  // chunks.
+  void ListCellsThatDiffer(const NavMap& other, std::vector<Cell>& cells) const;
 
   size_t chunk_count() const { return chunks_.size(); }
   size_t ChunkIndex(Cell cell) const {
@@ -138,15 +131,9 @@ class NavMap {
 
  private:
   friend class MapEditor;
+  friend class Plane;
 
   static constexpr Surface kNoSurface = {.ceiling_mm = 0};
-
-  // A row or column, for runs in one direction: a bit for each node.
-  struct Line {
-    uint32_t through = 0;
-    uint32_t dead_ends = 0;
-  };
-  using Runs = std::array<std::array<Line, kChunkSide>, kDirections / 2>;
 
   struct Chunk {
     uint64_t version = 0;  // Of the map, when a floor, cost or departure here last changed.
@@ -196,31 +183,6 @@ class NavMap {
   double least_cost_ = 1;
   double greatest_cost_ = 1;
 };
-
-template <int kDirection>
-NavMap::Run NavMap::RunFrom(ProfileId profile, Location from) const {
-  constexpr Cell kStep = kSteps[kDirection];
-  constexpr int kSign = kStep.x + kStep.y;
-  constexpr int kLast = kChunkSide - 1;
-  const Cell next = from.cell + kStep;
-  const int line = (kStep.x != 0 ? next.y : next.x) & kLast;
-  const int along = (kStep.x != 0 ? next.x : next.y) & kLast;
-  const size_t plane = from.layer * profile_count_ + profile;
-  const size_t stride = kStep.x != 0 ? 1 : chunk_columns_;
-  size_t chunk = ChunkIndex(next);
-  // A run never leaves the grid or its layer, since it goes only through nodes with a move onward.
-  for (int length = 1, behind = kSign > 0 ? along : kLast - along;; behind = 0) {
-    const Line& bits = chunks_[chunk]->runs[plane][kDirection / 2][line];
-    const uint32_t stops = kSign > 0 ? ~bits.through >> behind : ~bits.through << behind;
-    if (stops != 0) {
-      const int passed = kSign > 0 ? std::countr_zero(stops) : std::countl_zero(stops);
-      const int end = kSign > 0 ? behind + passed : kLast - behind - passed;
-      return {length + passed, (bits.dead_ends >> end & 1) != 0};
-    }
-    length += kChunkSide - behind;
-    chunk = kSign > 0 ? chunk + stride : chunk - stride;
-  }
-}
 
 }  // namespace foothold::nav
 

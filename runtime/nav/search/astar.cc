@@ -1,11 +1,37 @@
 #include "runtime/nav/search/astar.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
+#include <utility>
 
+#include "runtime/core/check.h"
 #include "runtime/core/math.h"
+#include "runtime/nav/map/plane.h"
 
 namespace foothold::nav {
+namespace {
+
+constexpr double kClosed = -1;
+
+// An entry of the open list has the state's place in its low bits. Above them are its location and
+// heading, which break ties.
+constexpr int kPlaceBits = 29;
+uint32_t PlaceIn(uint64_t entry) { return entry & ((uint32_t{1} << kPlaceBits) - 1); }
+
+// In the cheapest cells. On even ground a move raises the estimated total by less than 3.
+constexpr double kAStarReach = 8;
+
+constexpr int SlotOffset(int direction) {
+  return kSteps[direction].y * NavMap::kChunkSide + kSteps[direction].x;
+}
+
+bool IsOnChunkBorder(Cell cell) {
+  constexpr int kLast = NavMap::kChunkSide - 1;
+  return ((cell.x + 1) & kLast) < 2 || ((cell.y + 1) & kLast) < 2;
+}
+
+}  // namespace
 
 void AStar::Begin(const Query& query) {
   const NavMap& map = *query.map;
@@ -13,65 +39,123 @@ void AStar::Begin(const Query& query) {
   lattice_.emplace(map, query.profile, sweeper_, query.shunned);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
-  records_.Reset(State(lattice_->size(), 0));
+  page_numbers_.Clear();
+  open_.Reset(kAStarReach * map.least_cost());
 
-  const uint32_t start = lattice_->Id(query.start);
-  records_[State(start, 0)] = {.cost = 0, .parent = start, .search = records_.search()};
-  open_.Clear();
-  open_.Push(0, 0, State(start, 0));
+  start_ = PlaceOf(query.start, 0);
+  CostAt(start_) = 0;
+  open_.Push(0, 0, start_);
   state_ = SearchState::kRunning;
 }
 
 int64_t AStar::Advance(int64_t budget) {
+  const auto is_closed = [this](uint64_t entry) { return CostAt(PlaceIn(entry)) < 0; };
   int64_t expanded = 0;
   for (; expanded < budget && state_ == SearchState::kRunning; ++expanded) {
-    const uint64_t state = open_.top().state;
-    open_.Pop();
-    Expand(state, records_[state]);
-    while (!open_.empty() && records_[open_.top().state].closed) open_.Pop();
-    if (open_.empty() && state_ == SearchState::kRunning) state_ = SearchState::kNoPath;
+    Expand(PlaceIn(open_.Pop()));
+    if (state_ == SearchState::kRunning && !open_.Seek(is_closed)) state_ = SearchState::kNoPath;
   }
   return expanded;
 }
 
-void AStar::Expand(uint64_t state, Record& record) {
-  record.closed = 1;
-  const auto id = static_cast<uint32_t>(turning_ ? state / kDirections : state);
-  const int heading = turning_ ? static_cast<int>(state % kDirections) : 0;
-  const Location here = lattice_->At(id);
+Location AStar::LocationOf(Place place) const {
+  const Location corner = PageOf(place).corner;
+  const Cell inside = {static_cast<int>(place % NavMap::kChunkSide),
+                       static_cast<int>(place % NavMap::kChunkCells / NavMap::kChunkSide)};
+  return {corner.cell + inside, corner.layer};
+}
+
+inline AStar::Place AStar::PlaceOf(Location at, int heading) {
+  const uint64_t floor = query_->map->ChunkIndex(at.cell) * Column::kMaxLayers + at.layer;
+  const auto [number, is_new] = page_numbers_.Enter(floor * kDirections + heading);
+  if (is_new) DealPage(number, at, heading);
+  return number * NavMap::kChunkCells + NavMap::Slot(at.cell);
+}
+
+void AStar::DealPage(uint32_t number, Location at, int heading) {
+  FOOTHOLD_CHECK(number < (1 << kPlaceBits) / NavMap::kChunkCells, "a search takes under 6 GB");
+  if (number == pages_.size()) pages_.push_back(std::make_unique<Page>());
+  const Plane plane(*query_->map, query_->profile, at.layer);
+  const size_t chunk = query_->map->ChunkIndex(at.cell);
+  Page& page = *pages_[number];
+  page.corner = {{at.cell.x & -NavMap::kChunkSide, at.cell.y & -NavMap::kChunkSide}, at.layer};
+  page.heading = heading;
+  page.nodes = plane.nodes(chunk);
+  page.ground_costs = plane.costs(chunk);
+  page.costs.fill(kInfinity);
+}
+
+inline void AStar::Queue(Place place, Location at, int heading, double cost) {
+  const uint64_t rank = uint64_t{lattice_->Id(at)} * kDirections + heading;
+  open_.Push(cost, lattice_->Estimate(at.cell, query_->goal.cell), rank << kPlaceBits | place);
+}
+
+template <bool kUniformCost>
+void AStar::WalkWithinPage(Place from, Location here, double cost) {
+  Page& page = PageOf(from);
+  const int slot = static_cast<int>(from % NavMap::kChunkCells);
+  const auto cost_by = [&](int direction) {
+    static constexpr std::array kLengths = {1.0, kDiagonal};
+    if (kUniformCost) return cost + kLengths[direction & 1];
+    const double* ground = page.ground_costs + slot;
+    return cost + kLengths[direction & 1] * ((ground[0] + ground[SlotOffset(direction)]) / 2);
+  };
+  // Which neighbours gain is hard to predict, so all are compared without a branch.
+  unsigned gains = 0;
+#pragma GCC unroll 8
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const bool cheaper = cost_by(direction) < page.costs[slot + SlotOffset(direction)];
+    gains |= static_cast<unsigned>(cheaper) << direction;
+  }
+  for (gains &= page.nodes[slot].moves; gains != 0; gains &= gains - 1) {
+    const int direction = std::countr_zero(gains);
+    const int next = slot + SlotOffset(direction);
+    page.costs[next] = cost_by(direction);
+    page.parents[next] = from;
+    Queue(from - slot + next, {here.cell + kSteps[direction], here.layer}, 0, page.costs[next]);
+  }
+}
+
+void AStar::Expand(Place place) {
+  const Page& page = PageOf(place);
+  const double so_far = std::exchange(CostAt(place), kClosed);
+  const Location here = LocationOf(place);
   if (here == query_->goal) {
-    reached_ = state;
+    reached_ = place;
     state_ = SearchState::kFound;
     return;
   }
-  const bool pays_to_turn = turning_ && record.parent != id;  // The first move is free.
-  lattice_->ForEachMove(here, [&](Location to, int direction, double step) {
-    double cost = record.cost + step;
-    if (pays_to_turn) {
-      const int eighths = std::abs(direction - heading);
+  const auto offer = [&](Location to, int direction, double step) {
+    double cost = so_far + step;
+    if (turning_ && place != start_) {  // The first move is free.
+      const int eighths = std::abs(direction - page.heading);
       cost += eighth_turn_cost_ * std::min(eighths, kDirections - eighths);
     }
-    const uint64_t next = State(lattice_->Id(to), direction);
-    Record& known = records_[next];
-    if (known.search == records_.search() && (known.cost <= cost || known.closed)) return;
-    known = {.cost = cost,
-             .parent = id,
-             .parent_heading = static_cast<uint32_t>(heading),
-             .search = records_.search()};
-    open_.Push(cost, lattice_->Estimate(to.cell, query_->goal.cell), next);
-  });
+    const int heading = turning_ ? direction : 0;
+    const Place next = PlaceOf(to, heading);
+    if (cost >= CostAt(next)) return;
+    CostAt(next) = cost;
+    PageOf(next).parents[next % NavMap::kChunkCells] = place;
+    Queue(next, to, heading, cost);
+  };
+  if (turning_ || !page.nodes[place % NavMap::kChunkCells].simple || IsOnChunkBorder(here.cell)) {
+    lattice_->ForEachWalk(here, offer);
+  } else if (query_->map->uniform_cost()) {
+    WalkWithinPage<true>(place, here, so_far);
+  } else {
+    WalkWithinPage<false>(place, here, so_far);
+  }
+  lattice_->ForEachDropAndLink(here, offer);
 }
 
 void AStar::AppendRoute(Route& route) {
   const auto first = static_cast<ptrdiff_t>(route.size());
-  Location here = query_->goal;
-  for (const Record* record = &records_[reached_]; here != query_->start;
-       record = &records_[State(record->parent, record->parent_heading)]) {
-    const Location before = lattice_->At(record->parent);
-    route.push_back(lattice_->Arrival(before, here));
-    here = before;
+  for (Place place = reached_; place != start_;) {
+    const Place parent = PageOf(place).parents[place % NavMap::kChunkCells];
+    route.push_back(lattice_->Arrival(LocationOf(parent), LocationOf(place)));
+    place = parent;
   }
-  route.push_back({query_->map->Centre(here)});
+  route.push_back({query_->map->Centre(query_->start)});
   std::reverse(route.begin() + first, route.end());
 }
 

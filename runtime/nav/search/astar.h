@@ -1,13 +1,16 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_ASTAR_H_
 #define FOOTHOLD_RUNTIME_NAV_SEARCH_ASTAR_H_
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <vector>
 
+#include "runtime/nav/search/bucket_list.h"
 #include "runtime/nav/search/lattice.h"
-#include "runtime/nav/search/open_list.h"
+#include "runtime/nav/search/numbering.h"
 #include "runtime/nav/search/planner.h"
-#include "runtime/nav/search/record_table.h"
 
 namespace foothold::nav {
 
@@ -21,18 +24,31 @@ class AStar : public Search {
   void AppendRoute(Route& route) override;
 
  private:
-  struct Record {
-    double cost;
-    uint32_t parent;  // A location's id.
-    uint32_t parent_heading : 3;
-    uint32_t closed : 1;
-    uint32_t search : 28;
+  // Where a state is recorded: its page's number, and then its NavMap::Slot().
+  using Place = uint32_t;
+
+  // The states of one chunk, layer and heading. Pages are dealt out as a search first comes to
+  // each, and used again by the next search.
+  struct Page {
+    Location corner;
+    int heading;
+    const Node* nodes;
+    const double* ground_costs;
+    std::array<double, NavMap::kChunkCells> costs;  // Infinite until reached, negative once closed.
+    std::array<Place, NavMap::kChunkCells> parents;
   };
 
-  uint64_t State(uint32_t id, int heading) const {
-    return turning_ ? uint64_t{id} * kDirections + heading : id;
-  }
-  void Expand(uint64_t state, Record& record);
+  Page& PageOf(Place place) const { return *pages_[place / NavMap::kChunkCells]; }
+  double& CostAt(Place place) const { return PageOf(place).costs[place % NavMap::kChunkCells]; }
+  Location LocationOf(Place place) const;
+  Place PlaceOf(Location at, int heading);
+  void DealPage(uint32_t number, Location at, int heading);
+
+  void Expand(Place place);
+  // Does for a simple node, whose neighbours are all in its page, what offering each walk would.
+  template <bool kUniformCost>
+  void WalkWithinPage(Place from, Location here, double cost);
+  void Queue(Place place, Location at, int heading, double cost);
 
   const Query* query_ = nullptr;
   Sweeper sweeper_;
@@ -40,9 +56,11 @@ class AStar : public Search {
   bool turning_ = false;
   double eighth_turn_cost_ = 0;
   SearchState state_ = SearchState::kNoPath;
-  uint64_t reached_ = 0;  // The goal's state, once found.
-  RecordTable<Record> records_;
-  OpenList open_;
+  Place start_ = 0;
+  Place reached_ = 0;  // The goal's, once found.
+  Numbering page_numbers_;
+  std::vector<std::unique_ptr<Page>> pages_;
+  BucketList open_;
 };
 
 }  // namespace foothold::nav

@@ -17,34 +17,46 @@ namespace foothold::nav {
 // Its regions are rectangles of level nodes with one floor and cost. The footprint fits anywhere
 // between their centres, so they are convex, and already shrunk for the profile. A node that is not
 // level, as on a ramp or astride a step, is a region by itself.
+//
+// A ragged wall is lined with nooks: regions whose neighbours are joined to each other as well, a
+// little farther from the wall. A route that only passes through the chunk can leave them out.
 class ChunkMesh {
  public:
-  // A way out of a region.
+  static constexpr uint16_t kNoRegion = 0xffff;
+
+  // A way out of a region: a portal, or any other single move of the lattice. A portal is a row of
+  // moves side by side onto the same floor and cost, and may be crossed at any angle.
   struct Passage {
-    enum class Kind : uint8_t {
-      kPortal,  // A row of moves side by side onto the same floor and cost, crossed at any angle.
-      kWalk,    // Any other single move of the lattice.
-      kDrop,
-      kLink,
-    };
+    static constexpr uint32_t kPortal = 0xffffffff;
 
-    Kind kind = Kind::kPortal;
-    Location from;  // Of a portal, the move with the lowest coordinates.
-    Location to;
-    int width = 1;    // In moves.
-    double cost = 0;  // Of one move, in cells.
-    LinkRef link;
+    Cell to;                  // Of a portal, by the move with the lowest coordinates.
+    uint32_t move = kPortal;  // For MoveOf().
+    // That it leads into. Unknown if that is in another chunk, where a portal may meet several.
+    uint16_t region = kNoRegion;
+    uint8_t layer : 4 = 0;
+    uint8_t direction : 4 = 0;  // Of a portal's moves.
+    uint8_t width = 1;          // In moves.
 
+    bool is_portal() const { return move == kPortal; }
     // From one of a portal's moves to the next.
-    Cell sideways() const { return from.cell.x != to.cell.x ? Cell{0, 1} : Cell{1, 0}; }
+    Cell sideways() const { return {direction >> 1 & 1, ~direction >> 1 & 1}; }
+  };
+  static_assert(Column::kMaxLayers <= 16);
+
+  struct Move {
+    Location from;
+    double cost = 0;  // In cells.
+    Travel travel = Travel::kWalk;
+    LinkRef link;
   };
 
   struct Region {
     CellRect cells;
-    int layer = 0;
     double cost = 1;
     uint32_t first_passage = 0;
     uint32_t passage_count = 0;
+    uint32_t onward_count = 0;
+    int layer = 0;
   };
 
   ChunkMesh(const NavMap& map, ProfileId profile, size_t chunk, Sweeper& sweeper);
@@ -53,24 +65,35 @@ class ChunkMesh {
   bool IsCurrent(const NavMap& map) const;
 
   // Requires a standable location in the chunk.
-  const Region& RegionAt(Location at) const { return regions_[labels_[Slot(at)]]; }
+  uint16_t RegionAt(Location at) const { return labels_[Slot(at)]; }
+  const Move& MoveOf(const Passage& passage) const { return moves_[passage.move]; }
+  std::span<const Region> regions() const { return regions_; }
   std::span<const Passage> PassagesOf(const Region& region) const {
     return std::span(passages_).subspan(region.first_passage, region.passage_count);
   }
+  // Those that lead no deeper into a nook. They are enough to leave the chunk by any way there is.
+  std::span<const Passage> OnwardPassagesOf(const Region& region) const {
+    return std::span(passages_).subspan(region.first_passage, region.onward_count);
+  }
 
  private:
-  static constexpr uint16_t kNoRegion = 0xffff;
-
   static size_t Slot(Location at) { return at.layer * NavMap::kChunkCells + NavMap::Slot(at.cell); }
 
-  void AddRegion(const NavMap& map, ProfileId profile, const CellRect& bounds, Location seed);
   void AddPassages(const NavMap& map, ProfileId profile, const Lattice& lattice, Region& region);
-  void AddPortal(const Region& region, const Passage& move);
+  Passage PassageTo(Location to) const;
+  void AddMove(const Move& move, Location to);
+  void AddPortal(const Region& region, Location to, int direction);
+  void SetNooksAside();
+  bool IsNook(const Region& region, std::span<const int> depths, int round) const;
+  // Whether portals among these regions alone join them all. Reorders them. Requires at least one.
+  bool AreJoined(std::span<uint16_t> regions) const;
 
+  CellRect bounds_;
   std::vector<std::pair<size_t, std::shared_ptr<const void>>> sources_;  // Chunks and their tokens.
   std::vector<uint16_t> labels_;                                         // By layer, then cell.
   std::vector<Region> regions_;
   std::vector<Passage> passages_;
+  std::vector<Move> moves_;
 };
 
 }  // namespace foothold::nav

@@ -4,11 +4,14 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <unordered_map>
+#include <memory>
+#include <optional>
+#include <vector>
 
 #include "runtime/core/archive.h"
 #include "runtime/core/vec.h"
 #include "runtime/nav/map/grid.h"
+#include "runtime/nav/search/numbering.h"
 
 namespace foothold::nav {
 
@@ -24,15 +27,24 @@ struct Distances {
 // Distances for every location, held in small tiles over only the ground that has been written to.
 class DistanceField {
  public:
+  static constexpr int kTileSide = 8;
+  using Tile = std::array<Distances, size_t{kTileSide} * kTileSide>;
+  using Tiles = std::vector<std::unique_ptr<Tile>>;
+
+  // It takes its tiles from `spares` while there are any. That must outlive its use.
+  explicit DistanceField(Tiles& spares) : spares_(spares) {}
+
   Distances Get(Location at) const {
-    const auto found = tiles_.find(Key(at));
-    return found != tiles_.end() ? found->second[Slot(at.cell)] : Distances{};
+    const std::optional<uint32_t> number = numbers_.Find(Key(at));
+    return number ? (*tiles_[*number])[Slot(at.cell)] : Distances{};
   }
-  // The reference holds as long as the field.
+  // The reference holds until Clear().
   Distances& operator[](Location at) {
     layers_ = std::max(layers_, at.layer + 1);
-    return tiles_[Key(at)][Slot(at.cell)];
+    return TileOf(Key(at))[Slot(at.cell)];
   }
+  // Its tiles become spares.
+  void Clear();
 
   // Nothing has been written to this layer or above.
   int layers() const { return layers_; }
@@ -42,9 +54,6 @@ class DistanceField {
   void Persist(Archive& archive);
 
  private:
-  static constexpr int kTileSide = 8;
-  using Tile = std::array<Distances, size_t{kTileSide} * kTileSide>;
-
   static uint64_t Key(Location at) {
     return static_cast<uint64_t>(at.layer) << 48 |
            static_cast<uint64_t>(at.cell.y) / kTileSide << 24 |
@@ -54,7 +63,16 @@ class DistanceField {
     return (cell.y & (kTileSide - 1)) * kTileSide + (cell.x & (kTileSide - 1));
   }
 
-  std::unordered_map<uint64_t, Tile> tiles_;
+  Tile& TileOf(uint64_t key) {
+    const auto [number, is_new] = numbers_.Enter(key);
+    if (is_new) AddTile();
+    return *tiles_[number];
+  }
+  void AddTile();
+
+  Tiles& spares_;
+  Numbering numbers_;
+  Tiles tiles_;
   int layers_ = 0;
 };
 

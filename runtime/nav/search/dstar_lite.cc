@@ -22,6 +22,9 @@ class DStarLitePlanner : public Planner {
   // A tree that is aimed at the query: a kept one, if any will serve.
   std::unique_ptr<GoalTree> Lend(const Query& query);
   void Keep(std::unique_ptr<GoalTree> tree);
+  // These two pass memory from one tree to the next. Discard takes null too.
+  std::unique_ptr<GoalTree> EmptyTree();
+  void Discard(std::unique_ptr<GoalTree> tree);
 
  private:
   // Takes out the tree for the query's agent, goal and profile, if there is one.
@@ -29,6 +32,8 @@ class DStarLitePlanner : public Planner {
 
   int pool_size_;
   std::vector<std::unique_ptr<GoalTree>> pool_;  // From the least recently used.
+  std::vector<std::unique_ptr<GoalTree>> spare_trees_;
+  DistanceField::Tiles spare_tiles_;
 };
 
 class DStarLite : public Search {
@@ -48,11 +53,14 @@ class DStarLite : public Search {
   SearchState state() const override { return tree_ ? tree_->state() : SearchState::kUnsuited; }
   void AppendRoute(Route& route) override { tree_->AppendRoute(route); }
   void End() override {
-    if (state() != SearchState::kUnsuited) planner_.Keep(std::move(tree_));
-    tree_.reset();
+    if (state() == SearchState::kUnsuited) {
+      planner_.Discard(std::move(tree_));
+    } else {
+      planner_.Keep(std::move(tree_));
+    }
   }
   void Persist(Archive& archive, const Query& query, int64_t /*expansions*/) override {
-    if (archive.restoring()) tree_ = std::make_unique<GoalTree>();
+    if (archive.restoring()) tree_ = planner_.EmptyTree();
     tree_->Persist(archive, *query.map);
   }
 
@@ -70,7 +78,10 @@ std::unique_ptr<GoalTree> DStarLitePlanner::Lend(const Query& query) {
   // A tree's costs and estimates are in units of the least cost.
   if (tree == nullptr || tree->query().shunned != query.shunned ||
       tree->query().map->least_cost(query.profile) != query.map->least_cost(query.profile)) {
-    return std::make_unique<GoalTree>(query);
+    Discard(std::move(tree));
+    tree = EmptyTree();
+    tree->Plant(query);
+    return tree;
   }
   ++mutable_counts().reuses;
   tree->Aim(query);
@@ -78,11 +89,25 @@ std::unique_ptr<GoalTree> DStarLitePlanner::Lend(const Query& query) {
 }
 
 void DStarLitePlanner::Keep(std::unique_ptr<GoalTree> tree) {
-  Withdraw(tree->query());  // Another search for the same may have ended meanwhile.
+  Discard(Withdraw(tree->query()));  // Another search for the same may have ended meanwhile.
   pool_.push_back(std::move(tree));
   if (std::ssize(pool_) <= pool_size_) return;
+  Discard(std::move(pool_.front()));
   pool_.erase(pool_.begin());
   ++mutable_counts().evictions;
+}
+
+std::unique_ptr<GoalTree> DStarLitePlanner::EmptyTree() {
+  if (spare_trees_.empty()) return std::make_unique<GoalTree>(spare_tiles_);
+  std::unique_ptr<GoalTree> tree = std::move(spare_trees_.back());
+  spare_trees_.pop_back();
+  return tree;
+}
+
+void DStarLitePlanner::Discard(std::unique_ptr<GoalTree> tree) {
+  if (tree == nullptr) return;
+  tree->Fell();
+  spare_trees_.push_back(std::move(tree));
 }
 
 std::unique_ptr<GoalTree> DStarLitePlanner::Withdraw(const Query& query) {
@@ -105,7 +130,7 @@ void DStarLitePlanner::Persist(Archive& archive, const NavMap& map) {
   // Each snapshot is most like the next newer one.
   const NavMap* base = &map;
   for (auto tree = pool_.rbegin(); tree != pool_.rend() && archive.ok(); ++tree) {
-    if (archive.restoring()) *tree = std::make_unique<GoalTree>();
+    if (archive.restoring()) *tree = EmptyTree();
     (*tree)->Persist(archive, *base);
     base = (*tree)->query().map.get();
   }

@@ -21,25 +21,37 @@ void SortAndDeduplicate(std::vector<T>& items) {
 
 }  // namespace
 
-GoalTree::GoalTree(const Query& query) : query_(query) {
+void GoalTree::Plant(const Query& query) {
+  query_ = query;
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   field_[query_.goal].offered = 0;
-  Requeue({lattice_->Id(query_.goal)});
+  queued_.assign(1, lattice_->Id(query_.goal));
+  Requeue();
+}
+
+void GoalTree::Fell() {
+  query_.map.reset();
+  field_.Clear();
+  stale_.clear();
+  open_.Clear();
 }
 
 void GoalTree::Aim(const Query& query) {
-  const Query before = std::exchange(query_, query);
+  const std::shared_ptr<const NavMap> before = query_.map;
+  query_ = query;
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
-  MarkStale(*before.map);
+  MarkStale(*before);
   // The frontier is small, so it is keyed afresh for the new start.
-  Requeue(QueuedIds());
+  ListQueued();
+  Requeue();
 }
 
 void GoalTree::MarkStale(const NavMap& before) {
   const Grid& grid = query_.map->grid();
   const int influence = lattice_->influence();
   const int longest_move = lattice_->longest_move();
-  for (const Cell changed : query_.map->CellsThatDiffer(before)) {
+  query_.map->ListCellsThatDiffer(before, changed_);
+  for (const Cell changed : changed_) {
     const CellRect around = grid.Clip(CellRect{changed, changed}.Grown(influence));
     if (field_.MayCover(grid.Clip(around.Grown(longest_move))))
       around.ForEach([&](Cell cell) { stale_.push_back(cell); });
@@ -49,19 +61,18 @@ void GoalTree::MarkStale(const NavMap& before) {
   SortAndDeduplicate(stale_);
 }
 
-std::vector<uint32_t> GoalTree::QueuedIds() const {
-  std::vector<uint32_t> ids;
+void GoalTree::ListQueued() {
+  queued_.clear();
   for (const OpenList::Entry& entry : open_.entries()) {
     const auto id = static_cast<uint32_t>(entry.state);
-    if (!field_.Get(lattice_->At(id)).consistent()) ids.push_back(id);
+    if (!field_.Get(lattice_->At(id)).consistent()) queued_.push_back(id);
   }
-  SortAndDeduplicate(ids);
-  return ids;
+  SortAndDeduplicate(queued_);
 }
 
-void GoalTree::Requeue(const std::vector<uint32_t>& ids) {
+void GoalTree::Requeue() {
   open_.Clear();
-  for (const uint32_t id : ids) Queue(lattice_->At(id), field_.Get(lattice_->At(id)));
+  for (const uint32_t id : queued_) Queue(lattice_->At(id), field_.Get(lattice_->At(id)));
   UpdateState();
 }
 
@@ -167,10 +178,10 @@ void GoalTree::AppendRoute(Route& route) const {
 void GoalTree::Persist(Archive& archive, const NavMap& base) {
   auto snapshot = std::make_shared<NavMap>(archive.restoring() ? base : *query_.map);
   MapEditor::PersistDifference(archive, *snapshot, base);
-  std::vector<uint32_t> queued = QueuedIds();
+  ListQueued();
   archive.Field("agent", query_.agent).Field("profile", query_.profile);
   archive.Field("start", query_.start).Field("goal", query_.goal).Field("shunned", query_.shunned);
-  archive.Field("field", field_).Field("stale", stale_).Field("queued", queued);
+  archive.Field("field", field_).Field("stale", stale_).Field("queued", queued_);
   if (!archive.restoring()) return;
 
   query_.map = snapshot;
@@ -184,10 +195,10 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
       std::ranges::all_of(
           stale_, [&](Cell cell) { return grid.Contains(cell); }) &&
       std::ranges::all_of(
-          queued, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
+          queued_, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
   if (!archive.Require(sound, "a kept search is not on the map")) return;
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
-  Requeue(queued);
+  Requeue();
 }
 
 }  // namespace foothold::nav

@@ -20,15 +20,18 @@ namespace foothold::nav {
 // is unsuited to routes so costly that they would not be.
 class GoalTree {
  public:
-  // An empty tree, to be restored.
-  GoalTree() = default;
-  explicit GoalTree(const Query& query);
+  // An empty tree, to be planted or restored. `spares` must outlive its use.
+  explicit GoalTree(DistanceField::Tiles& spares) : field_(spares) {}
   GoalTree(const GoalTree&) = delete;
   GoalTree& operator=(const GoalTree&) = delete;
 
   const Query& query() const { return query_; }
   SearchState state() const { return state_; }
 
+  // Requires an empty tree.
+  void Plant(const Query& query);
+  // Empties it, and lets go of its snapshot and its tiles.
+  void Fell();
   // Takes on another start and snapshot. Requires that the rest, and the least cost, are the same.
   void Aim(const Query& query);
   // One expansion. Requires a running search.
@@ -40,8 +43,9 @@ class GoalTree {
 
  private:
   void MarkStale(const NavMap& before);
-  std::vector<uint32_t> QueuedIds() const;
-  void Requeue(const std::vector<uint32_t>& ids);
+  // Fills queued_, from which Requeue() makes the open list afresh.
+  void ListQueued();
+  void Requeue();
   void Queue(Location at, const Distances& distances);
   OpenList::Entry KeyOf(Location at, const Distances& distances) const;
 
@@ -59,6 +63,9 @@ class GoalTree {
   DistanceField field_;
   std::vector<Cell> stale_;  // Their moves may have changed. They come before the open list.
   OpenList open_;            // Every inconsistent location, among entries that no longer hold.
+  // Scratch.
+  std::vector<uint32_t> queued_;
+  std::vector<Cell> changed_;
 };
 
 }  // namespace foothold::nav

@@ -5,20 +5,25 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
-#include <optional>
+#include <vector>
 
+#include "runtime/nav/map/plane.h"
+#include "runtime/nav/search/bucket_list.h"
 #include "runtime/nav/search/fallback_search.h"
 #include "runtime/nav/search/lattice.h"
-#include "runtime/nav/search/open_list.h"
-#include "runtime/nav/search/record_table.h"
+#include "runtime/nav/search/numbering.h"
 
 namespace foothold::nav {
 namespace {
 
 // A longer diagonal is queued and taken up later, which bounds the work of one expansion.
-constexpr int kDiagonalStepsPerExpansion = 8;
+constexpr int kDiagonalStepsPerExpansion = 32;
+
+// In cells. Few jumps raise the estimated total by more.
+constexpr double kJpsReach = 256;
 
 int Sign(int value) { return std::clamp(value, -1, 1); }
 
@@ -30,75 +35,96 @@ class Jps : public Search {
   void AppendRoute(Route& route) override;
 
  private:
-  struct Record {
+  // The search never leaves the start's layer, so a state is a cell.
+  struct JumpPoint {
+    Cell cell;
     double cost;
     uint32_t parent;  // From which it lies diagonally and then straight on.
-    uint32_t heading : 3;
-    uint32_t closed : 1;
-    uint32_t search : 28;
+    uint8_t heading;
+    bool closed;
   };
+  static constexpr uint32_t kStart = 0;
 
-  // The search never leaves the start's layer, so a state is a cell.
-  uint32_t Id(Cell cell) const { return map_->grid().Index(cell); }
-  Node NodeAt(Cell cell) const { return map_->node(query_->profile, {cell, query_->start.layer}); }
-  bool IsUniform(Cell cell, Node node) const {
-    return node.even && (map_->uniform_cost() || map_->cost(cell) == 1);
+  bool IsUniform(size_t chunk, Cell cell, Node node) const {
+    return node.even && (uniform_cost_ || plane_.costs(chunk)[NavMap::Slot(cell)] == 1);
   }
 
-  void Expand(uint32_t id);
-  void Jump(Cell from, int direction, double cost);
+  void Expand(uint32_t number);
+  // Jumps from `count` cells, which begin at `from` and follow the diagonal kAlong. All of them
+  // must lie in `chunk`, and have the move.
+  template <int kDirection, int kAlong = kDirection + 1>
+  void JumpStraight(size_t chunk, Cell from, double cost, int count = 1);
+  // How many cells a diagonal goes through, from this one on, before it stops or leaves the chunk.
   template <int kDirection>
-  void JumpStraight(Cell from, double cost);
+  int DiagonalRun(size_t chunk, Cell from) const;
   template <int kDirection>
   void JumpDiagonally(Cell from, double cost);
   void Offer(Cell cell, int heading, double cost);
 
   const Query* query_ = nullptr;
   const NavMap* map_ = nullptr;
+  Plane plane_;
+  Cell goal_;
+  bool uniform_cost_ = true;
   Sweeper sweeper_;
-  std::optional<Lattice> lattice_;
   SearchState state_ = SearchState::kNoPath;
-  uint32_t expanding_ = 0;
-  RecordTable<Record> records_;
-  OpenList open_;
+  uint32_t expanding_ = kStart;
+  Numbering numbers_;  // Of cells, in points_.
+  std::vector<JumpPoint> points_;
+  BucketList open_;  // A state is a cell's index, which breaks ties, and then its number.
 };
 
 void Jps::Begin(const Query& query) {
   query_ = &query;
   map_ = query.map.get();
-  lattice_.emplace(*map_, query.profile, sweeper_);
   if (map_->profile(query.profile).turn_cost > 0 || map_->least_cost() < 1 ||
       map_->has_links(query.profile) ||
-      lattice_->MayDropFrom(map_->surface(query.start)->floor_mm)) {
+      Lattice(*map_, query.profile, sweeper_).MayDropFrom(map_->surface(query.start)->floor_mm)) {
     state_ = SearchState::kUnsuited;
     return;
   }
-  records_.Reset(map_->grid().size());
-  open_.Clear();
-  expanding_ = Id(query.start.cell);
+  plane_ = Plane(*map_, query.profile, query.start.layer);
+  goal_ = query.goal.cell;
+  uniform_cost_ = map_->uniform_cost();
+  numbers_.Clear();
+  points_.clear();
+  open_.Reset(kJpsReach);
+  expanding_ = kStart;
   Offer(query.start.cell, 0, 0);
+  open_.Seek([](uint64_t) { return false; });
   state_ = SearchState::kRunning;
 }
 
 int64_t Jps::Advance(int64_t budget) {
+  const auto is_closed = [this](uint64_t state) {
+    return points_[static_cast<uint32_t>(state)].closed;
+  };
   int64_t expanded = 0;
   for (; expanded < budget && state_ == SearchState::kRunning; ++expanded) {
-    const auto id = static_cast<uint32_t>(open_.top().state);
-    open_.Pop();
-    Expand(id);
-    while (!open_.empty() && records_[open_.top().state].closed) open_.Pop();
-    if (open_.empty() && state_ == SearchState::kRunning) state_ = SearchState::kNoPath;
+    Expand(static_cast<uint32_t>(open_.Pop()));
+    if (state_ == SearchState::kRunning && !open_.Seek(is_closed)) state_ = SearchState::kNoPath;
   }
   return expanded;
 }
 
-void Jps::Expand(uint32_t id) {
-  Record& record = records_[id];
-  record.closed = 1;
-  expanding_ = id;
-  const Cell here = lattice_->At(id).cell;
-  const Node node = NodeAt(here);
-  if (!IsUniform(here, node)) {
+// A bit for each direction in which a route may leave a node that it came to along `heading`.
+unsigned WaysOn(Node node, int heading) {
+  const auto ahead = std::rotr(node.moves, heading);
+  if (heading % 2 == 1) return std::rotl<uint8_t>(ahead & 0b1000'0011, heading);
+  const Node turned = {.moves = ahead};
+  const int left = turned.OpensBeside(0, 1) ? 0b0000'0110 : 0;
+  const int right = turned.OpensBeside(0, -1) ? 0b1100'0000 : 0;
+  return std::rotl<uint8_t>(ahead & (1 | left | right), heading);
+}
+
+void Jps::Expand(uint32_t number) {
+  points_[number].closed = true;
+  expanding_ = number;
+  const Cell here = points_[number].cell;
+  const double cost = points_[number].cost;
+  const size_t chunk = map_->ChunkIndex(here);
+  const Node node = plane_.nodes(chunk)[NavMap::Slot(here)];
+  if (!IsUniform(chunk, here, node)) {
     state_ = SearchState::kUnsuited;
     return;
   }
@@ -106,75 +132,106 @@ void Jps::Expand(uint32_t id) {
     state_ = SearchState::kFound;
     return;
   }
-  const auto heading = static_cast<int>(record.heading);
-  // How many eighths of a turn a route may make here, to one side.
-  const auto widest_turn = [&](int side) {
-    if (record.parent == id) return side > 0 ? 4 : 3;
-    if (heading % 2 == 1) return 1;
-    return node.OpensBeside(heading, side) ? 2 : 0;
-  };
-  for (int turn = -widest_turn(-1), last = widest_turn(1); turn <= last; ++turn) {
-    if (node.CanMove(heading + turn)) Jump(here, (heading + turn) & 7, record.cost);
-  }
+  const unsigned ways = number == kStart ? node.moves : WaysOn(node, points_[number].heading);
+  if ((ways & 1 << 0) != 0) JumpStraight<0>(chunk, here, cost);
+  if ((ways & 1 << 1) != 0) JumpDiagonally<1>(here, cost);
+  if ((ways & 1 << 2) != 0) JumpStraight<2>(chunk, here, cost);
+  if ((ways & 1 << 3) != 0) JumpDiagonally<3>(here, cost);
+  if ((ways & 1 << 4) != 0) JumpStraight<4>(chunk, here, cost);
+  if ((ways & 1 << 5) != 0) JumpDiagonally<5>(here, cost);
+  if ((ways & 1 << 6) != 0) JumpStraight<6>(chunk, here, cost);
+  if ((ways & 1 << 7) != 0) JumpDiagonally<7>(here, cost);
 }
 
-void Jps::Jump(Cell from, int direction, double cost) {
-  static constexpr std::array kJumps = {&Jps::JumpStraight<0>, &Jps::JumpDiagonally<1>,
-                                        &Jps::JumpStraight<2>, &Jps::JumpDiagonally<3>,
-                                        &Jps::JumpStraight<4>, &Jps::JumpDiagonally<5>,
-                                        &Jps::JumpStraight<6>, &Jps::JumpDiagonally<7>};
-  (this->*kJumps[direction])(from, cost);
+template <int kDirection, int kAlong>
+void Jps::JumpStraight(size_t chunk, Cell from, double cost, int count) {
+  constexpr Cell kStep = kSteps[kDirection];
+  constexpr int kNextLine = kStep.x != 0 ? kSteps[kAlong].y : kSteps[kAlong].x;
+  const Plane plane = plane_;
+  const Runs& runs = plane.runs(chunk);
+  const Cell to_goal = goal_ - from;
+  const int level_with_goal = (kStep.x != 0 ? to_goal.y : to_goal.x) * kNextLine;
+  const int position = Runs::Position(from, kDirection);
+  int across = Runs::LineOf(from, kDirection);
+  uint32_t ahead = ~uint32_t{1} << position;
+  for (int i = 0; i < count; ++i, across += kNextLine, ahead <<= 1) {
+    Runs::Line line = runs.straight[kDirection / 2][across];
+    uint32_t stops = ~line.through & ahead;
+    int passed = -position;
+    // A run never leaves the grid or its layer: it goes only through nodes with a move onward.
+    for (size_t beyond = chunk; stops == 0; passed += NavMap::kChunkSide) {
+      beyond += plane.Stride(kStep);
+      line = plane.runs(beyond).straight[kDirection / 2][across];
+      stops = ~line.through;
+    }
+    const bool dead_end = (stops & -stops & line.dead_ends) != 0;
+    if (dead_end && i != level_with_goal) continue;
+
+    const int length = passed + std::countr_zero(stops) - i;
+    const int goal_ahead = to_goal.x * kStep.x + to_goal.y * kStep.y - i;
+    if (i == level_with_goal && goal_ahead > 0 && goal_ahead <= length) {
+      Offer(goal_, kDirection, cost + i * kDiagonal + goal_ahead);
+    } else if (!dead_end) {
+      Offer(from + kSteps[kAlong] * i + kStep * length, kDirection, cost + i * kDiagonal + length);
+    }
+  }
 }
 
 template <int kDirection>
-void Jps::JumpStraight(Cell from, double cost) {
+int Jps::DiagonalRun(size_t chunk, Cell from) const {
   constexpr Cell kStep = kSteps[kDirection];
-  const auto [length, dead_end] =
-      map_->RunFrom<kDirection>(query_->profile, {from, query_->start.layer});
-  const Cell to_goal = query_->goal.cell - from;
-  const int ahead = to_goal.x * kStep.x + to_goal.y * kStep.y;
-  if ((kStep.x != 0 ? to_goal.y : to_goal.x) == 0 && ahead > 0 && ahead <= length) {
-    Offer(query_->goal.cell, kDirection, cost + ahead);
-  } else if (!dead_end) {
-    Offer(from + kStep * length, kDirection, cost + length);
-  }
+  const int position = Runs::Position(from, kDirection - 1);
+  const int room =
+      NavMap::kChunkSide - std::max(position, Runs::Position(from, (kDirection + 1) % kDirections));
+  const uint32_t line = plane_.runs(chunk).diagonal[kDirection / 2][Runs::LineOf(from, kDirection)];
+  const int run = std::min(room, std::countr_one(line >> position));
+  const int to_goal = (goal_.x - from.x) * kStep.x;
+  const bool meets_goal = to_goal == (goal_.y - from.y) * kStep.y && to_goal >= 0;
+  return meets_goal ? std::min(run, to_goal) : run;
 }
 
 template <int kDirection>
 void Jps::JumpDiagonally(Cell from, double cost) {
   constexpr int kRight = kDirection - 1;
   constexpr int kLeft = (kDirection + 1) % kDirections;
-  for (int steps = 1;; ++steps) {
-    from = from + kSteps[kDirection];
-    cost += kDiagonal;
-    const Node node = NodeAt(from);
-    if (steps == kDiagonalStepsPerExpansion || from == query_->goal.cell ||
-        !IsUniform(from, node)) {
-      Offer(from, kDirection, cost);
-      return;
-    }
-    if (node.CanMove(kRight)) JumpStraight<kRight>(from, cost);
-    if (node.CanMove(kLeft)) JumpStraight<kLeft>(from, cost);
-    if (!node.CanMove(kDirection)) return;
+  Cell here = from + kSteps[kDirection];
+  cost += kDiagonal;
+  size_t chunk = map_->ChunkIndex(here);
+  int steps_left = kDiagonalStepsPerExpansion - 1;
+  while (const int run = std::min(steps_left, DiagonalRun<kDirection>(chunk, here))) {
+    // A node with a diagonal move has the straight ones beside it.
+    JumpStraight<kRight, kDirection>(chunk, here, cost, run);
+    JumpStraight<kLeft, kDirection>(chunk, here, cost, run);
+    here = here + kSteps[kDirection] * run;
+    cost += run * kDiagonal;
+    chunk = map_->ChunkIndex(here);
+    steps_left -= run;
   }
+  const Node node = plane_.nodes(chunk)[NavMap::Slot(here)];
+  if (steps_left == 0 || here == goal_ || !IsUniform(chunk, here, node))
+    return Offer(here, kDirection, cost);
+  if (node.CanMove(kRight)) JumpStraight<kRight>(chunk, here, cost);
+  if (node.CanMove(kLeft)) JumpStraight<kLeft>(chunk, here, cost);
 }
 
 void Jps::Offer(Cell cell, int heading, double cost) {
-  Record& known = records_[Id(cell)];
-  if (known.search == records_.search() && (known.cost <= cost || known.closed)) return;
-  known = {.cost = cost,
-           .parent = expanding_,
-           .heading = static_cast<uint32_t>(heading),
-           .search = records_.search()};
-  open_.Push(cost, Span(cell, query_->goal.cell), Id(cell));
+  const uint64_t index = map_->grid().Index(cell);
+  const auto [number, is_new] = numbers_.Enter(index);
+  if (is_new) {
+    points_.emplace_back();
+  } else if (points_[number].cost <= cost || points_[number].closed) {
+    return;
+  }
+  points_[number] = {cell, cost, expanding_, static_cast<uint8_t>(heading), false};
+  open_.Push(cost, Span(cell, goal_), index << 32 | number);
 }
 
 void Jps::AppendRoute(Route& route) {
   const auto first = static_cast<ptrdiff_t>(route.size());
   const double height = map_->Centre(query_->start).z;
-  for (Cell here = query_->goal.cell; here != query_->start.cell;) {
-    const Cell parent = lattice_->At(records_[Id(here)].parent).cell;
-    while (here != parent) {
+  for (uint32_t number = expanding_; number != kStart; number = points_[number].parent) {
+    const Cell parent = points_[points_[number].parent].cell;
+    for (Cell here = points_[number].cell; here != parent;) {
       route.push_back({WithZ(map_->grid().Centre(here), height)});
       // Backward, the straight part comes first.
       const Cell gap = parent - here;

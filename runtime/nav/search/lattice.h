@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "runtime/nav/map/nav_map.h"
 #include "runtime/nav/map/sweeper.h"
@@ -20,13 +19,13 @@ namespace foothold::nav {
 // Costs are in cells, not metres.
 class Lattice {
  public:
-  // Both must outlive the lattice. It leaves out the links that begin at `shunned`.
+  // All three must outlive the lattice. It leaves out the links that begin at `shunned`.
   Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
           std::span<const Location> shunned = {})
       : map_(map),
         profile_(profile),
         sweeper_(sweeper),
-        shunned_(shunned.begin(), shunned.end()),
+        shunned_(shunned),
         least_cost_(map.least_cost(profile)),
         cells_(map.grid().size()),
         slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
@@ -50,6 +49,11 @@ class Lattice {
   template <typename Visit>
   void ForEachMove(Location from, Visit visit) const {
     ForEachWalk(from, visit);
+    ForEachDropAndLink(from, visit);
+  }
+
+  template <typename Visit>
+  void ForEachDropAndLink(Location from, Visit visit) const {
     ForEachDrop(from, visit);
     ForEachLink(from, [&](const Link& link) { visit(link.to, DirectionOf(link), CostOf(link)); });
   }
@@ -159,7 +163,7 @@ class Lattice {
   const NavMap& map_;
   ProfileId profile_;
   Sweeper& sweeper_;
-  std::vector<Location> shunned_;
+  std::span<const Location> shunned_;
   double least_cost_;
   uint32_t cells_;
   double slope_cost_per_mm_;

@@ -4,17 +4,19 @@
 #include "runtime/nav/search/navmesh.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
-#include <optional>
+#include <limits>
 #include <span>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "runtime/nav/search/bucket_list.h"
 #include "runtime/nav/search/chunk_mesh.h"
 #include "runtime/nav/search/funnel.h"
-#include "runtime/nav/search/lattice.h"
-#include "runtime/nav/search/open_list.h"
-#include "runtime/nav/search/record_table.h"
+#include "runtime/nav/search/numbering.h"
 
 namespace foothold::nav {
 namespace {
@@ -25,12 +27,33 @@ using Region = ChunkMesh::Region;
 // A region with more takes several expansions.
 constexpr size_t kPassagesPerExpansion = 8;
 
-double Gap(Cell a, Cell b) { return Length(Vec2{a.x - b.x + 0.0, a.y - b.y + 0.0}); }
-int Along(Cell cell, Cell axis) { return cell.x * axis.x + cell.y * axis.y; }
+// In the cheapest cells. Few passages raise the estimated total by more.
+constexpr double kMeshReach = 128;
 
-Travel TravelOf(Passage::Kind kind) {
-  if (kind == Passage::Kind::kLink) return Travel::kLink;
-  return kind == Passage::Kind::kDrop ? Travel::kDrop : Travel::kWalk;
+// A way into a region is given up for one that is cheaper by this share of the cost of going from
+// the one to the other. At 1 nothing would be lost, but far more ways would be followed.
+constexpr double kRivalShare = 0.5;
+
+int Along(Cell cell, Cell axis) { return cell.x * axis.x + cell.y * axis.y; }
+double SquaredGap(Cell a, Cell b) {
+  const int64_t dx = a.x - b.x;
+  const int64_t dy = a.y - b.y;
+  return static_cast<double>(dx * dx + dy * dy);
+}
+double Gap(Cell a, Cell b) { return std::sqrt(SquaredGap(a, b)); }
+
+// The cell beyond a portal that lies nearest the straight line from `from` to `goal`.
+inline Cell BestCrossing(const Passage& portal, Cell from, Cell goal) {
+  const Cell sideways = portal.sideways();
+  const Cell across = {sideways.y, sideways.x};
+  from = from - portal.to;
+  goal = goal - portal.to;
+  // A goal on the near side is mirrored. `from` is within a chunk, so the products are small.
+  const int before = std::abs(Along(from, across));
+  const int after = std::abs(Along(goal, across));
+  const int moment = Along(from, sideways) * after + Along(goal, sideways) * before;
+  const int crossing = (2 * moment + before + after) / (2 * (before + after));
+  return portal.to + sideways * std::min(std::max(crossing, 0), portal.width - 1);
 }
 
 // Holds the mesh that was last built for each profile and chunk. A mesh depends on the map alone,
@@ -40,7 +63,6 @@ class NavMeshPlanner : public Planner {
   std::unique_ptr<Search> NewSearch() override;
 
   std::shared_ptr<const ChunkMesh> MeshOf(const NavMap& map, ProfileId profile, size_t chunk) {
-    meshes_.resize(map.profiles().size() * map.chunk_count());
     std::shared_ptr<const ChunkMesh>& mesh = meshes_[profile * map.chunk_count() + chunk];
     if (mesh == nullptr || !mesh->IsCurrent(map))
       mesh = std::make_shared<const ChunkMesh>(map, profile, chunk, sweeper_);
@@ -49,7 +71,7 @@ class NavMeshPlanner : public Planner {
 
  private:
   Sweeper sweeper_;
-  std::vector<std::shared_ptr<const ChunkMesh>> meshes_;
+  std::unordered_map<size_t, std::shared_ptr<const ChunkMesh>> meshes_;
 };
 
 class NavMeshSearch : public Search {
@@ -63,87 +85,118 @@ class NavMeshSearch : public Search {
   void End() override;
 
  private:
-  struct Visit {
-    Passage passage;  // By which the region is entered. A portal is cut down to that region.
-    const Region* region = nullptr;
-    Cell point;  // Where it is entered.
-    double cost = 0;
-    double total = 0;
-    uint32_t parent = 0;
-    bool closed = false;
-  };
-  struct Record {
-    uint32_t visit;
-    uint32_t search;
-  };
   // Places in visits_.
   static constexpr uint32_t kStart = 0;
   static constexpr uint32_t kGoal = 1;
+  static constexpr uint32_t kNone = std::numeric_limits<uint32_t>::max();
 
-  const ChunkMesh& MeshAt(Cell cell);
+  // A mesh is held, since a search on another snapshot may replace the planner's.
+  struct Held {
+    std::shared_ptr<const ChunkMesh> mesh;
+    uint32_t first_room = 0;  // A room is a region, as this search numbers it.
+    std::array<uint32_t, kDirections / 2> beside = {kNone, kNone, kNone, kNone};  // Once known.
+  };
+  struct Visit {
+    Passage passage;  // By which the region is entered, cut down to that region.
+    Cell point;       // Where it is entered.
+    double cost = 0;
+    double to_go = 0;
+    uint32_t held = 0;
+    uint32_t room = 0;
+    uint32_t parent = 0;
+    uint32_t rival = kNone;  // The visit before this one to the same room.
+    bool closed = false;
+  };
+
+  uint32_t Hold(Cell cell);
+  Visit VisitAt(Location at);
+  const Region& RegionOf(const Visit& visit) const {
+    return held_[visit.held].mesh->regions()[visit.passage.region];
+  }
+  const ChunkMesh::Move& MoveOf(const Passage& passage, const Visit& from) const {
+    return held_[from.held].mesh->MoveOf(passage);
+  }
+
   void Open(uint32_t visit);
-  void Follow(const Passage& passage);
-  // Which of a portal's moves lies nearest the straight line to the goal.
-  int BestCrossing(const Passage& portal) const;
-  void Offer(const Passage& passage, const Region& region, int crossing);
+  // Pricing a way is slow and judging it unpredictable, so all are priced before any is judged.
+  void Follow(std::span<const Passage> passages);
+  // These add to offers_.
+  void TakeMove(Passage passage, const Visit& here);
+  void CrossOutOfChunk(const Passage& portal, const Visit& here);
+  void Cross(const Passage& portal, uint32_t held, const Visit& here);
+  // Queues a way into a room unless a rival is better, and closes the rivals that are worse.
+  void Judge(const Visit& offer);
 
   NavMeshPlanner& planner_;
   const Query* query_ = nullptr;
-  Sweeper sweeper_;
-  std::optional<Lattice> lattice_;
+  Cell goal_;
+  double least_cost_ = 1;
   SearchState state_ = SearchState::kNoPath;
-  // By chunk. They are held, since a search on another snapshot may replace the planner's.
-  std::vector<std::shared_ptr<const ChunkMesh>> meshes_;
-  std::vector<size_t> held_;
+  Numbering chunks_;  // In held_.
+  std::vector<Held> held_;
+  std::vector<uint32_t> last_visits_;  // By room.
   std::vector<Visit> visits_;
-  RecordTable<Record> records_;  // By the location that a passage leads to.
-  OpenList open_;
+  BucketList open_;
   uint32_t expanding_ = kStart;
+  double rate_ = 1;          // The cost of its region.
+  uint32_t behind_ = kNone;  // The room that it came from, if by a portal.
   std::span<const Passage> passages_left_;
+  // A portal may meet a region at each of its moves.
+  std::array<Visit, kPassagesPerExpansion * NavMap::kChunkSide> offers_;
+  size_t offer_count_ = 0;
   std::vector<uint32_t> corridor_;
   Funnel funnel_;
 };
 
-const ChunkMesh& NavMeshSearch::MeshAt(Cell cell) {
+uint32_t NavMeshSearch::Hold(Cell cell) {
   const size_t chunk = query_->map->ChunkIndex(cell);
-  if (meshes_[chunk] == nullptr) {
-    meshes_[chunk] = planner_.MeshOf(*query_->map, query_->profile, chunk);
-    held_.push_back(chunk);
+  const auto [number, is_new] = chunks_.Enter(chunk);
+  if (is_new) {
+    held_.push_back({planner_.MeshOf(*query_->map, query_->profile, chunk),
+                     static_cast<uint32_t>(last_visits_.size())});
+    last_visits_.resize(last_visits_.size() + held_.back().mesh->regions().size(), kNone);
   }
-  return *meshes_[chunk];
+  return number;
+}
+
+NavMeshSearch::Visit NavMeshSearch::VisitAt(Location at) {
+  const uint32_t held = Hold(at.cell);
+  const uint16_t region = held_[held].mesh->RegionAt(at);
+  return {.passage = {.region = region},
+          .point = at.cell,
+          .held = held,
+          .room = held_[held].first_room + region};
 }
 
 void NavMeshSearch::Begin(const Query& query) {
+  End();
   query_ = &query;
-  lattice_.emplace(*query.map, query.profile, sweeper_);
-  meshes_.resize(query.map->chunk_count());
-  records_.Reset(lattice_->size());
-  visits_ = {{.region = &MeshAt(query.start.cell).RegionAt(query.start), .point = query.start.cell},
-             {.region = &MeshAt(query.goal.cell).RegionAt(query.goal), .cost = kInfinity}};
+  goal_ = query.goal.cell;
+  least_cost_ = query.map->least_cost(query.profile);
+  visits_ = {VisitAt(query.start), VisitAt(query.goal)};
+  last_visits_[visits_[kStart].room] = kStart;
+  visits_[kGoal].cost = kInfinity;
   passages_left_ = {};
-  open_.Clear();
+  open_.Reset(kMeshReach * query.map->least_cost());
   open_.Push(0, 0, kStart);
   state_ = SearchState::kRunning;
 }
 
 void NavMeshSearch::End() {
-  for (const size_t chunk : held_) meshes_[chunk].reset();
+  chunks_.Clear();
   held_.clear();
+  last_visits_.clear();
 }
 
 int64_t NavMeshSearch::Advance(int64_t budget) {
+  const auto is_closed = [this](uint64_t visit) { return visits_[visit].closed; };
   int64_t expanded = 0;
   for (; expanded < budget && state_ == SearchState::kRunning; ++expanded) {
-    if (passages_left_.empty()) {
-      const auto visit = static_cast<uint32_t>(open_.top().state);
-      open_.Pop();
-      Open(visit);
-    }
+    if (passages_left_.empty()) Open(static_cast<uint32_t>(open_.Pop()));
     const size_t count = std::min(passages_left_.size(), kPassagesPerExpansion);
-    for (const Passage& passage : passages_left_.first(count)) Follow(passage);
+    Follow(passages_left_.first(count));
     passages_left_ = passages_left_.subspan(count);
-    while (!open_.empty() && visits_[open_.top().state].closed) open_.Pop();
-    if (open_.empty() && passages_left_.empty() && state_ == SearchState::kRunning)
+    if (state_ == SearchState::kRunning && passages_left_.empty() && !open_.Seek(is_closed))
       state_ = SearchState::kNoPath;
   }
   return expanded;
@@ -156,69 +209,100 @@ void NavMeshSearch::Open(uint32_t visit) {
   }
   expanding_ = visit;
   Visit& here = visits_[visit];
-  here.closed = true;
-  passages_left_ = MeshAt(here.point).PassagesOf(*here.region);
   Visit& goal = visits_[kGoal];
-  if (here.region != goal.region) return;
-  const double cost = here.cost + here.region->cost * Gap(here.point, query_->goal.cell);
+  here.closed = true;
+  const ChunkMesh& mesh = *held_[here.held].mesh;
+  const Region& region = RegionOf(here);
+  behind_ = here.passage.is_portal() ? visits_[here.parent].room : kNone;
+  rate_ = region.cost;
+  // Only the goal is a reason to go into a nook.
+  passages_left_ = here.held == goal.held ? mesh.PassagesOf(region) : mesh.OnwardPassagesOf(region);
+  if (here.room != goal.room) return;
+  const double cost = here.cost + rate_ * Gap(here.point, goal_);
   if (cost >= goal.cost) return;
   goal.cost = cost;
   goal.parent = visit;
   open_.Push(cost, 0, kGoal);
 }
 
-void NavMeshSearch::Follow(const Passage& passage) {
-  if (passage.kind == Passage::Kind::kLink && std::ranges::count(query_->shunned, passage.from) > 0)
-    return;
-  const Cell sideways = passage.sideways();
+void NavMeshSearch::Follow(std::span<const Passage> passages) {
   const Visit& here = visits_[expanding_];
+  offer_count_ = 0;
+  for (const Passage& passage : passages) {
+    if (!passage.is_portal()) {
+      TakeMove(passage, here);
+    } else if (passage.region == ChunkMesh::kNoRegion) {
+      CrossOutOfChunk(passage, here);
+    } else {
+      Cross(passage, here.held, here);
+    }
+  }
+  for (const Visit& offer : std::span(offers_).first(offer_count_)) Judge(offer);
+}
+
+void NavMeshSearch::TakeMove(Passage passage, const Visit& here) {
+  const ChunkMesh::Move& move = MoveOf(passage, here);
+  if (move.travel == Travel::kLink && std::ranges::count(query_->shunned, move.from) > 0) return;
+  Visit& offer = offers_[offer_count_++] = VisitAt({passage.to, passage.layer});
+  passage.region = offer.passage.region;
+  offer.passage = passage;
+  offer.cost = here.cost + rate_ * Gap(here.point, move.from.cell) + move.cost;
+  offer.to_go = least_cost_ * Gap(passage.to, goal_);
+}
+
+void NavMeshSearch::CrossOutOfChunk(const Passage& portal, const Visit& here) {
+  // A portal runs along one side of a region, so all of it leads into one chunk.
+  uint32_t held = held_[here.held].beside[portal.direction / 2];
+  if (held == kNone) {
+    held = Hold(portal.to);
+    held_[here.held].beside[portal.direction / 2] = held;
+  }
+  const ChunkMesh& mesh = *held_[held].mesh;
+  const Cell sideways = portal.sideways();
+  Passage part = portal;
+  for (int left = portal.width; left > 0; left -= part.width) {
+    part.region = mesh.RegionAt({part.to, part.layer});
+    part.width =
+        std::min(left, Along(mesh.regions()[part.region].cells.max - part.to, sideways) + 1);
+    Cross(part, held, here);
+    part.to = part.to + sideways * part.width;
+  }
+}
+
+[[gnu::always_inline]] inline void NavMeshSearch::Cross(const Passage& portal, uint32_t held,
+                                                        const Visit& here) {
+  const uint32_t room = held_[held].first_room + portal.region;
+  const Cell point = BestCrossing(portal, here.point, goal_);
+  Visit& offer = offers_[offer_count_];
   // Turning straight back through a portal gains nothing, and the funnel could not follow it.
-  const bool by_portal = expanding_ != kStart && here.passage.kind == Passage::Kind::kPortal;
-  const Region* behind = by_portal ? visits_[here.parent].region : nullptr;
-  // A portal may open onto several regions.
-  for (Passage rest = passage; rest.width > 0;) {
-    const Region& region = MeshAt(rest.to.cell).RegionAt(rest.to);
-    Passage part = rest;
-    part.width = std::min(rest.width, Along(region.cells.max - rest.to.cell, sideways) + 1);
-    if (&region != behind) Offer(part, region, part.width > 1 ? BestCrossing(part) : 0);
-    rest.from.cell = rest.from.cell + sideways * part.width;
-    rest.to.cell = rest.to.cell + sideways * part.width;
-    rest.width -= part.width;
-  }
+  offer_count_ += room != behind_ ? 1 : 0;
+  offer.passage = portal;
+  offer.point = point;
+  offer.cost = here.cost + rate_ * Gap(here.point, point);
+  offer.to_go = least_cost_ * Gap(point, goal_);
+  offer.held = held;
+  offer.room = room;
 }
 
-int NavMeshSearch::BestCrossing(const Passage& portal) const {
-  const Cell step = portal.to.cell - portal.from.cell;
-  const Cell from = visits_[expanding_].point - portal.to.cell;
-  const Cell goal = query_->goal.cell - portal.to.cell;
-  // A goal on the near side is mirrored.
-  const double before = -Along(from, step);
-  const double after = std::abs(Along(goal, step));
-  const double crossing =
-      (Along(from, portal.sideways()) * after + Along(goal, portal.sideways()) * before) /
-      (before + after);
-  return std::clamp(Floor(crossing + 0.5), 0, portal.width - 1);
-}
-
-void NavMeshSearch::Offer(const Passage& passage, const Region& region, int crossing) {
-  Record& record = records_[lattice_->Id(passage.to)];
-  const bool known = record.search == records_.search();
-  if (known && visits_[record.visit].closed) return;
-  const Visit& here = visits_[expanding_];
-  const Cell point = passage.to.cell + passage.sideways() * crossing;
-  const double cost =
-      passage.kind == Passage::Kind::kPortal
-          ? here.cost + here.region->cost * Gap(here.point, point)
-          : here.cost + here.region->cost * Gap(here.point, passage.from.cell) + passage.cost;
-  const double to_go = query_->map->least_cost(query_->profile) * Gap(point, query_->goal.cell);
-  if (!known) {
-    record = {static_cast<uint32_t>(visits_.size()), records_.search()};
-    visits_.emplace_back();
-  } else if (visits_[record.visit].total <= cost + to_go) {
-    return;
+void NavMeshSearch::Judge(const Visit& offer) {
+  uint32_t& last = last_visits_[offer.room];
+  const bool by_portal = offer.passage.is_portal();
+  const double rate = by_portal ? rate_ : RegionOf(offer).cost;
+  for (uint32_t visit = last; visit != kNone; visit = visits_[visit].rival) {
+    Visit& rival = visits_[visit];
+    // The funnel can shift where a portal is crossed, but not where a move ends.
+    const double share = by_portal && rival.passage.is_portal() ? kRivalShare * rate : rate;
+    // Squares are compared, with their signs.
+    const double margin = share * share * SquaredGap(rival.point, offer.point);
+    const double excess = (offer.cost - rival.cost) * std::abs(offer.cost - rival.cost);
+    if (excess >= margin) return;
+    rival.closed |= -excess >= margin;
   }
-  visits_[record.visit] = {passage, &region, point, cost, cost + to_go, expanding_};
-  open_.Push(cost, to_go, record.visit);
+  const auto number = static_cast<uint32_t>(visits_.size());
+  Visit& visit = visits_.emplace_back(offer);
+  visit.parent = expanding_;
+  visit.rival = std::exchange(last, number);
+  open_.Push(offer.cost, offer.to_go, number);
 }
 
 void NavMeshSearch::AppendRoute(Route& route) {
@@ -240,12 +324,14 @@ void NavMeshSearch::AppendRoute(Route& route) {
   begin_stretch(query_->start, Travel::kWalk);
   for (const uint32_t visit : corridor_) {
     const Passage& passage = visits_[visit].passage;
-    const Cell from = passage.from.cell;
-    if (passage.kind == Passage::Kind::kPortal) {
-      funnel_.Cross(from, from + passage.sideways() * (passage.width - 1), passage.to.cell - from);
+    if (passage.is_portal()) {
+      const Cell step = kSteps[passage.direction];
+      const Cell first = passage.to - step;
+      funnel_.Cross(first, first + passage.sideways() * (passage.width - 1), step);
     } else {
-      end_stretch(from);
-      begin_stretch(passage.to, TravelOf(passage.kind), passage.link);
+      const ChunkMesh::Move& move = MoveOf(passage, visits_[visits_[visit].parent]);
+      end_stretch(move.from.cell);
+      begin_stretch({passage.to, passage.layer}, move.travel, move.link);
     }
   }
   end_stretch(query_->goal.cell);

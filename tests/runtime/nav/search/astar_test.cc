@@ -9,6 +9,7 @@
 #include "runtime/core/math.h"
 #include "runtime/nav/search/reachability.h"
 #include "runtime/nav/smoothing/smoother.h"
+#include "tests/runtime/nav/search/proving_ground.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {
@@ -91,6 +92,44 @@ TEST(AStar, FindsTheCheapestRouteWhenTurningCosts) {
     const std::vector<Location> places = StandableLocations(made.map);
     EXPECT_NEAR(CostOfSearch(made, places.front(), places.back()).value_or(-1),
                 SlowCheapest(made.map, places.front(), places.back()).value_or(-1), 1e-6);
+  }
+}
+
+// How many locations a textbook A* expands, with the same order among equals.
+int64_t SlowExpansions(const Query& query) {
+  Sweeper sweeper;
+  const Lattice lattice(*query.map, 0, sweeper);
+  std::map<uint32_t, double> costs = {{lattice.Id(query.start), 0}};
+  std::set<std::tuple<double, double, uint32_t>> open = {{0, 0, lattice.Id(query.start)}};
+  std::set<uint32_t> closed;
+  while (!open.empty() && !closed.contains(lattice.Id(query.goal))) {
+    const uint32_t id = std::get<2>(open.extract(open.begin()).value());
+    if (!closed.insert(id).second) continue;
+    lattice.ForEachMove(lattice.At(id), [&](Location to, int, double step) {
+      double& known = costs.try_emplace(lattice.Id(to), kInfinity).first->second;
+      if (costs[id] + step >= known) return;
+      known = costs[id] + step;
+      const double to_go = lattice.Estimate(to.cell, query.goal.cell);
+      open.emplace(known + to_go, to_go, lattice.Id(to));
+    });
+  }
+  return std::ssize(closed);
+}
+
+TEST(AStar, ExpandsWhatATextbookOneDoesAndMatchesDijkstraAcrossChunks) {
+  AStar search;
+  for (uint64_t seed = 0; seed < 120; ++seed) {
+    ProvingGround ground(seed,
+                         {.costs = seed % 2 == 1, .floors = seed % 4 >= 2, .links = seed % 3 == 2});
+    for (int round = 0; round < 3; ++round) {
+      const std::optional<Query> query = ground.AskAtRandom();
+      if (!query) continue;
+      const Answer answer = AnswerOf(search, *query);
+      ASSERT_EQ(answer.expansions, SlowExpansions(*query)) << seed;
+      ASSERT_NEAR(std::min(CostByMoves(*query, answer.route), 1e6),
+                  std::min(CheapestCost(*query), 1e6), 1e-7)
+          << seed;
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "runtime/nav/map/plane.h"
 #include "runtime/nav/search/astar.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 
@@ -45,6 +46,52 @@ TEST_F(JpsTest, MatchesAStarAmongWallsWithFarFewerExpansionsAndNoFallback) {
   }
   EXPECT_EQ(planner->counts().fallbacks, 0);
   EXPECT_LT(5 * ours, theirs);
+}
+
+TEST_F(JpsTest, MatchesDijkstraWhereJumpsCrossManyChunks) {
+  for (uint64_t seed = 0; seed < 6; ++seed) {
+    ProvingGround ground({150, 110}, {});
+    RandomStream random(seed, "clutter");
+    const auto any_cell = [&] { return Cell{random.Between(0, 149), random.Between(0, 109)}; };
+    for (int walls = 0; walls < 4 << seed; ++walls) {
+      const Cell corner = any_cell();
+      const Cell size = random.Chance(0.5) ? Cell{random.Between(0, 30), 0} : Cell{1, 9};
+      ground.Fill(ground.map().grid().Clip({corner, corner + size}), Column::Wall(2));
+    }
+    for (int round = 0; round < 10; ++round) {
+      const Cell start = any_cell();
+      const Cell goal = any_cell();
+      if (ground.map().column(start) == Column::Plain() &&
+          ground.map().column(goal) == Column::Plain())
+        EXPECT_FALSE(FallsBack(ground, start, goal));
+    }
+  }
+}
+
+void ExpectRunsMatchTheNode(const NavMap& map, Cell cell) {
+  const Runs& runs = Plane(map, 0, 0).runs(map.ChunkIndex(cell));
+  const Node node = map.node(0, {cell});
+  const bool uniform = node.even && map.cost(cell) == 1;
+  for (int straight = 0; straight < kDirections; straight += 2) {
+    const auto bit = [&](uint32_t word) {
+      return (word >> Runs::Position(cell, straight) & 1) != 0;
+    };
+    const Runs::Line line = runs.straight[straight / 2][Runs::LineOf(cell, straight)];
+    const bool unforced = uniform && !node.OpensBeside(straight);
+    ASSERT_EQ(bit(line.through), unforced && node.CanMove(straight));
+    ASSERT_EQ(bit(line.dead_ends), unforced && !node.CanMove(straight));
+    ASSERT_EQ(bit(runs.diagonal[straight / 2][Runs::LineOf(cell, straight + 1)]),
+              uniform && node.CanMove(straight + 1));
+  }
+}
+
+TEST(Runs, FollowEveryChangeOfTheMap) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    ProvingGround ground(seed, {.costs = true, .floors = seed % 2 == 1});
+    for (int round = 0; round < 10; ++round) ground.Change();
+    ground.map().grid().all().ForEach(
+        [&](Cell cell) { ExpectRunsMatchTheNode(ground.map(), cell); });
+  }
 }
 
 TEST_F(JpsTest, FallsBackOnlyWhileACostCouldMatter) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "runtime/nav/search/astar.h"
@@ -130,6 +131,75 @@ TEST_F(NavMeshTest, ClimbsStairsToTheBridgeOverItsOwnHead) {
   EXPECT_TRUE(std::ranges::is_sorted(corners, {}, &Vec3::z));
   EXPECT_NE(std::ranges::find(corners, Vec3{10.5, 1.5, 0.3}), corners.end());
   EXPECT_EQ(corners.back(), (Vec3{0.5, 0.5, 2.1}));
+}
+
+TEST_F(NavMeshTest, LosesNoWayThroughChunksFullOfNooks) {
+  AStar astar;
+  int found = 0;
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    ProvingGround ground({130, 100}, {});
+    Renew();
+    RandomStream random(seed, "ragged");
+    const auto any_cell = [&] { return Cell{random.Between(0, 129), random.Between(0, 99)}; };
+    for (int rocks = 0; rocks < 90; ++rocks) {
+      const Cell middle = any_cell();
+      const int radius = random.Between(1, 9);
+      ground.map().grid().Clip(CellRect{middle, middle}.Grown(radius)).ForEach([&](Cell cell) {
+        if (Span(cell, middle) < radius) ground.editor().SetColumn(cell, Column());
+      });
+    }
+    ground.editor().Commit();
+    for (int round = 0; round < 60; ++round) {
+      const Query query = ground.Ask({any_cell()}, {any_cell()});
+      if (!ground.map().surface(query.start) || !ground.map().surface(query.goal)) continue;
+      const Route route = Solve(*search, query);
+      const Route expected = Solve(astar, query);
+      ASSERT_EQ(route.empty(), expected.empty()) << seed << ", " << round;
+      if (route.empty()) continue;
+      ++found;
+      ASSERT_NO_FATAL_FAILURE(ExpectWalkable(query, route));
+      EXPECT_LE(SmoothedCost(ground.map(), route), 1.3 * SmoothedCost(ground.map(), expected));
+    }
+  }
+  EXPECT_GT(found, 100);
+}
+
+int AreaOf(const CellRect& cells) {
+  return (cells.max.x - cells.min.x + 1) * (cells.max.y - cells.min.y + 1);
+}
+
+// The area of the largest rectangle within `cells`, by trying each.
+int LargestAreaWithin(const std::set<Cell>& cells) {
+  int largest = 0;
+  for (const Cell low : cells) {
+    for (const Cell high : cells) {
+      bool whole = high.x >= low.x && AreaOf({low, high}) > largest;
+      if (whole)
+        CellRect{low, high}.ForEach([&](Cell cell) { whole = whole && cells.contains(cell); });
+      if (whole) largest = AreaOf({low, high});
+    }
+  }
+  return largest;
+}
+
+TEST(ChunkMeshTest, CoversTheFloorOnceWithTheLargestRectangleFirst) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    ProvingGround ground({11, 9}, {});
+    RandomStream random(seed, "tiles");
+    std::set<Cell> left;
+    ground.map().grid().all().ForEach([&](Cell cell) {
+      if (random.Chance(0.15)) return ground.editor().SetColumn(cell, Column());
+      left.insert(cell);
+    });
+    ground.editor().Commit();
+    Sweeper sweeper;
+    const ChunkMesh mesh(ground.map(), 0, 0, sweeper);
+    for (const ChunkMesh::Region& region : mesh.regions()) {
+      ASSERT_EQ(AreaOf(region.cells), LargestAreaWithin(left)) << seed;
+      region.cells.ForEach([&](Cell cell) { EXPECT_EQ(left.erase(cell), 1); });
+    }
+    EXPECT_TRUE(left.empty());
+  }
 }
 
 TEST(ChunkMeshTest, IsOutdatedOnlyByAChangeInOrBesideItsChunk) {

@@ -6,9 +6,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/search/proving_ground.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold::nav {
 namespace {
@@ -192,6 +195,60 @@ TEST_P(EveryPlanner, RefusesASaveThatIsCutShort) {
     Rig(GetParam()).Persist(loaded, query, 1);
     EXPECT_FALSE(loaded.Finish().ok()) << size;
   }
+}
+
+TEST_P(EveryPlanner, AllocatesNothingOnceWarm) {
+  for (uint64_t seed = 0; seed < 12; ++seed) {
+    ProvingGround ground(seed, FeaturesOf(seed));
+    std::vector<Query> queries;
+    for (AgentId agent = 0; agent < 3; ++agent) {
+      const std::optional<Query> query = ground.AskAtRandom();
+      if (!query) continue;
+      // The second finds a kept search, and the next agent's evicts one.
+      queries.insert(queries.end(), 2, ground.Ask(query->start, query->goal, agent));
+      queries.back().shunned = queries[queries.size() - 2].shunned = {query->start};
+    }
+    const Rig rig(GetParam());
+    Route route;
+    const auto search_all = [&] {
+      for (const Query& query : queries) {
+        for (rig.search->Begin(query); rig.search->state() == SearchState::kRunning;)
+          rig.search->Advance(50);
+        route.clear();
+        if (rig.search->state() == SearchState::kFound) rig.search->AppendRoute(route);
+        rig.search->End();
+      }
+    };
+    ASSERT_GT(AllocationsOf(search_all), 0);
+    for (int pass = 0; pass < 3; ++pass) search_all();
+    EXPECT_EQ(AllocationsOf(search_all), 0) << seed;
+  }
+}
+
+// The heap that a new planner holds after one search, and that search's expansions.
+std::pair<int64_t, int64_t> PriceOfFirstSearch(const std::string& name, const Query& query) {
+  const int64_t before = HeapBytesInUse();
+  const Rig rig(name);
+  const int64_t expansions = AnswerOf(*rig.search, query).expansions;
+  return {HeapBytesInUse() - before, expansions};
+}
+
+TEST_P(EveryPlanner, TakesNoMoreForAShortSearchOnAHugeMap) {
+  const auto price_on = [&](int side) {
+    const ProvingGround ground({side, side}, {});
+    return PriceOfFirstSearch(GetParam(), ground.Ask({{120, 121}}, {{140, 133}}));
+  };
+  const auto [bytes, expansions] = price_on(8192);
+  EXPECT_LT(bytes, 128 * 1024);  // Two bytes for each chunk would be too many.
+  EXPECT_EQ(expansions, price_on(256).second);
+}
+
+TEST_P(EveryPlanner, TakesUnder32BytesForEachCellThatItFloods) {
+  ProvingGround ground({512, 256}, {});
+  ground.Fill({{256, 0}, {256, 255}}, Column::Wall(2));
+  ground.editor().Commit();
+  EXPECT_LT(PriceOfFirstSearch(GetParam(), ground.Ask({{9, 9}}, {{500, 200}})).first,
+            32 * 256 * 256);
 }
 
 std::string NameOf(const testing::TestParamInfo<std::string>& info) { return info.param; }
