@@ -21,7 +21,13 @@ endfunction()
 
 foothold_suite(character standard motion)
 
+add_library(bench_maps STATIC maps/public_map.cc)
+target_link_libraries(bench_maps PUBLIC benchmark::benchmark foothold_core PRIVATE foothold_scenarios)
+foothold_use_precompiled_header(bench_maps standard)
+include(peers/detour.cmake)
+
 foothold_suite(planning standard nav)
+target_link_libraries(planning_suite PUBLIC bench_maps peer_detour)
 
 foothold_suite(simulation protobuf experiment)
 

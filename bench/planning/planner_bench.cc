@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/support/measure.h"
 #include "runtime/core/random.h"
 #include "runtime/nav/map/map_editor.h"
 #include "runtime/nav/search/planner.h"
@@ -63,7 +64,9 @@ int64_t Run(Search& search, const Query& query, Route& route) {
   return expansions;
 }
 
-void ReportExpansions(benchmark::State& state, int64_t expansions) {
+void ReportWork(benchmark::State& state, int64_t expansions, int64_t allocations) {
+  state.counters["allocations"] = {static_cast<double>(allocations),
+                                   benchmark::Counter::kAvgIterations};
   state.counters["expansions"] = {static_cast<double>(expansions),
                                   benchmark::Counter::kAvgIterations};
 }
@@ -74,18 +77,21 @@ void PlanAfresh(benchmark::State& state, std::string_view name) {
   const std::unique_ptr<Planner> planner = *MakePlanner(name, {.pool_size = 0});
   const std::unique_ptr<Search> search = planner->NewSearch();
   const std::shared_ptr<const NavMap> snapshot = rooms.Snapshot();
-  std::vector<Query> queries(256);
+  std::vector<Query> queries(bench::Sized(256, 2));
   for (Query& query : queries) query = {snapshot, 0, rooms.OnTheFloor(), rooms.OnTheFloor()};
   Route route;
+  for (const Query& query : queries) Run(*search, query, route);
   int64_t expansions = 0;
+  int64_t allocations = 0;
   while (state.KeepRunningBatch(std::ssize(queries))) {
-    for (const Query& query : queries) expansions += Run(*search, query, route);
+    for (const Query& query : queries)
+      allocations += AllocationsOf([&] { expansions += Run(*search, query, route); });
   }
-  ReportExpansions(state, expansions);
+  ReportWork(state, expansions, allocations);
 }
 
 // From corner to corner. Before each search, a crate is moved onto the last route. The time
-// includes that change to the map, and the snapshot.
+// includes that change to the map, and the snapshot. The allocations are the search's alone.
 void PlanAgain(benchmark::State& state, std::string_view name) {
   Rooms rooms;
   const std::unique_ptr<Planner> planner = *MakePlanner(name);
@@ -95,6 +101,7 @@ void PlanAgain(benchmark::State& state, std::string_view name) {
   Run(*search, query, route);
   Cell crate = {2, 2};
   int64_t expansions = 0;
+  int64_t allocations = 0;
   for (auto _ : state) {
     rooms.editor.SetColumn(crate, Column::Plain());
     const Waypoint& on_route = route[1 + rooms.random.Below(route.size() - 2)];
@@ -102,9 +109,9 @@ void PlanAgain(benchmark::State& state, std::string_view name) {
     rooms.editor.SetColumn(crate, Column::Wall(1));
     rooms.editor.Commit();
     query.map = rooms.Snapshot();
-    expansions += Run(*search, query, route);
+    allocations += AllocationsOf([&] { expansions += Run(*search, query, route); });
   }
-  ReportExpansions(state, expansions);
+  ReportWork(state, expansions, allocations);
 }
 
 BENCHMARK_CAPTURE(PlanAfresh, astar, "astar")->Unit(benchmark::kMicrosecond);

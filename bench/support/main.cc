@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   const bool any_matched = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
+  if (foothold::bench::AnyFailed()) return 1;
   return any_matched ? 0 : 2;
 }

@@ -8,6 +8,7 @@ namespace foothold::bench {
 namespace {
 
 bool is_tiny = false;
+bool any_failed = false;
 
 double SecondsOf(const std::function<void()>& work) {
   const double began = CpuSeconds();
@@ -24,6 +25,12 @@ double Median(std::vector<double> values) {
 
 bool IsTiny() { return is_tiny; }
 void SetTiny(bool tiny) { is_tiny = tiny; }
+
+void Fail(benchmark::State& state, const std::string& message) {
+  state.SkipWithError(message);
+  any_failed = true;
+}
+bool AnyFailed() { return any_failed; }
 
 double CpuSeconds() {
   timespec now = {};

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string>
 
 #include "tests/support/heap/allocations.h"
 
@@ -16,6 +17,10 @@ void SetTiny(bool tiny);
 
 // `full`, or `tiny` in the dry run.
 inline int64_t Sized(int64_t full, int64_t tiny) { return IsTiny() ? tiny : full; }
+
+// Ends a benchmark with an error, for which the program then exits with 1.
+void Fail(benchmark::State& state, const std::string& message);
+bool AnyFailed();
 
 // Of this thread, so that other programs on the machine count for little.
 double CpuSeconds();

@@ -1,0 +1,203 @@
+#include "bench/peers/detour.h"
+
+#ifdef FOOTHOLD_HAS_DETOUR
+
+#include <DetourCrowd.h>
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+#include <DetourNavMeshQuery.h>
+#include <Recast.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "runtime/core/check.h"
+
+namespace foothold::bench {
+namespace {
+
+// The settings are those of Recast's demo, except that long edges are not split. That makes fewer
+// polygons, and so a faster search.
+constexpr int kVoxelsPerCell = 4;
+constexpr float kVoxelHeight = 0.2F;
+constexpr int kHeightInVoxels = 9;
+constexpr int kClimbInVoxels = 2;
+constexpr int kMergeRegionArea = 20 * 20;
+constexpr float kEdgeErrorInVoxels = 1.3F;
+constexpr unsigned short kWalkable = 1;
+
+template <typename T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+// Recast's Y is up.
+using Point = std::array<float, 3>;
+Point ToDetour(const Vec3& v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.z), static_cast<float>(v.y)};
+}
+Vec3 FromDetour(const float* point) { return {point[0], point[2], point[1]}; }
+
+void Require(bool done) { FOOTHOLD_CHECK(done, "Recast and Detour do as they are asked"); }
+
+Owned<rcCompactHeightfield> Voxelize(rcContext& context, const scenarios::GridMap& map) {
+  const Point low = ToDetour(WithZ(map.origin, 0));
+  const Point high =
+      ToDetour(WithZ(map.origin + Vec2{map.columns + 0.0, map.rows + 0.0} * map.cell_size, 4));
+  const Owned<rcHeightfield> field(rcAllocHeightfield(), rcFreeHeightField);
+  Require(rcCreateHeightfield(&context, *field, map.columns * kVoxelsPerCell,
+                              map.rows * kVoxelsPerCell, low.data(), high.data(),
+                              static_cast<float>(map.cell_size / kVoxelsPerCell), kVoxelHeight));
+  for (int y = 0; y < field->height; ++y) {
+    for (int x = 0; x < field->width; ++x) {
+      if (map.IsFloor(x / kVoxelsPerCell, y / kVoxelsPerCell))
+        Require(rcAddSpan(&context, *field, x, y, 0, 1, RC_WALKABLE_AREA, kClimbInVoxels));
+    }
+  }
+  Owned<rcCompactHeightfield> floor(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+  Require(rcBuildCompactHeightfield(&context, kHeightInVoxels, kClimbInVoxels, *field, *floor));
+  return floor;
+}
+
+Owned<rcPolyMesh> BuildPolygons(const scenarios::GridMap& map, double radius) {
+  rcContext context(false);
+  const Owned<rcCompactHeightfield> floor = Voxelize(context, map);
+  Require(rcErodeWalkableArea(&context, static_cast<int>(std::lround(radius / floor->cs)), *floor));
+  Require(rcBuildDistanceField(&context, *floor));
+  Require(rcBuildRegions(&context, *floor, 0, 0, kMergeRegionArea));
+  const Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+  Require(rcBuildContours(&context, *floor, kEdgeErrorInVoxels, 0, *contours));
+  Owned<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
+  Require(rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons));
+  std::fill_n(polygons->flags, polygons->npolys, kWalkable);
+  return polygons;
+}
+
+// The floor is flat, so it needs no detail mesh.
+void Load(const rcPolyMesh& polygons, double radius, dtNavMesh& mesh) {
+  dtNavMeshCreateParams tile = {};
+  tile.verts = polygons.verts;
+  tile.vertCount = polygons.nverts;
+  tile.polys = polygons.polys;
+  tile.polyFlags = polygons.flags;
+  tile.polyAreas = polygons.areas;
+  tile.polyCount = polygons.npolys;
+  tile.nvp = polygons.nvp;
+  std::copy_n(polygons.bmin, 3, tile.bmin);
+  std::copy_n(polygons.bmax, 3, tile.bmax);
+  tile.walkableHeight = kHeightInVoxels * kVoxelHeight;
+  tile.walkableRadius = static_cast<float>(radius);
+  tile.walkableClimb = kClimbInVoxels * kVoxelHeight;
+  tile.cs = polygons.cs;
+  tile.ch = polygons.ch;
+  tile.buildBvTree = true;
+  unsigned char* data = nullptr;
+  int size = 0;
+  Require(dtCreateNavMeshData(&tile, &data, &size));
+  Require(dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA)));
+}
+
+}  // namespace
+
+struct DetourMesh::Parts {
+  float radius = 0;
+  float cell_size = 0;
+  Owned<dtNavMesh> mesh{dtAllocNavMesh(), dtFreeNavMesh};
+  Owned<dtNavMeshQuery> query{dtAllocNavMeshQuery(), dtFreeNavMeshQuery};
+  dtQueryFilter filter;
+  std::vector<dtPolyRef> corridor;  // With room for every polygon.
+  std::vector<float> corners;
+  int corner_count = 0;
+};
+
+DetourMesh::DetourMesh(const scenarios::GridMap& map, double radius)
+    : parts_(
+          std::make_unique<Parts>(static_cast<float>(radius), static_cast<float>(map.cell_size))) {
+  const Owned<rcPolyMesh> built = BuildPolygons(map, radius);
+  Load(*built, radius, *parts_->mesh);
+  Require(dtStatusSucceed(parts_->query->init(parts_->mesh.get(), built->npolys + 4)));
+  parts_->corridor.resize(built->npolys);
+  parts_->corners.resize(3 * (parts_->corridor.size() + 2));
+}
+
+DetourMesh::~DetourMesh() = default;
+
+int DetourMesh::polygons() const { return static_cast<int>(parts_->corridor.size()); }
+
+DetourMesh::Place DetourMesh::Locate(Vec2 point) const {
+  const Point reach = {parts_->cell_size, 2, parts_->cell_size};
+  dtPolyRef polygon = 0;
+  Point nearest = {};
+  parts_->query->findNearestPoly(ToDetour(WithZ(point, 0)).data(), reach.data(), &parts_->filter,
+                                 &polygon, nearest.data());
+  return {polygon, FromDetour(nearest.data())};
+}
+
+bool DetourMesh::FindPath(const Place& start, const Place& goal) {
+  Parts& parts = *parts_;
+  const Point from = ToDetour(start.point);
+  const Point to = ToDetour(goal.point);
+  int count = 0;
+  parts.corner_count = 0;
+  parts.query->findPath(start.polygon, goal.polygon, from.data(), to.data(), &parts.filter,
+                        parts.corridor.data(), &count, polygons());
+  if (count == 0 || parts.corridor[count - 1] != goal.polygon) return false;
+  return dtStatusSucceed(parts.query->findStraightPath(
+      from.data(), to.data(), parts.corridor.data(), count, parts.corners.data(), nullptr, nullptr,
+      &parts.corner_count, polygons() + 2));
+}
+
+double DetourMesh::PathLength() const {
+  double length = 0;
+  const float* corner = parts_->corners.data();
+  for (int leg = 1; leg < parts_->corner_count; ++leg, corner += 3)
+    length += Length(FromDetour(corner + 3).xy() - FromDetour(corner).xy());
+  return length;
+}
+
+struct DetourCrowd::Parts {
+  Owned<dtCrowd> crowd{dtAllocCrowd(), dtFreeCrowd};
+};
+
+DetourCrowd::DetourCrowd(DetourMesh& mesh, int capacity)
+    : mesh_(mesh), parts_(std::make_unique<Parts>()) {
+  Require(parts_->crowd->init(capacity, mesh.parts_->radius, mesh.parts_->mesh.get()));
+}
+
+DetourCrowd::~DetourCrowd() = default;
+
+int DetourCrowd::Add(Vec2 position, double speed) {
+  dtCrowdAgentParams agent = {};
+  agent.radius = mesh_.parts_->radius;
+  agent.height = kHeightInVoxels * kVoxelHeight;
+  agent.maxAcceleration = 8;
+  agent.maxSpeed = static_cast<float>(speed);
+  agent.collisionQueryRange = 12 * agent.radius;
+  agent.pathOptimizationRange = 30 * agent.radius;
+  agent.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE |
+                      DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+  const int number = parts_->crowd->addAgent(ToDetour(mesh_.Locate(position).point).data(), &agent);
+  Require(number >= 0);
+  return number;
+}
+
+bool DetourCrowd::SetTarget(int agent, Vec2 target) {
+  const DetourMesh::Place place = mesh_.Locate(target);
+  return parts_->crowd->requestMoveTarget(agent, place.polygon, ToDetour(place.point).data());
+}
+
+void DetourCrowd::Update(double seconds) {
+  parts_->crowd->update(static_cast<float>(seconds), nullptr);
+}
+
+Vec2 DetourCrowd::Position(int agent) const {
+  return FromDetour(parts_->crowd->getAgent(agent)->npos).xy();
+}
+
+bool DetourCrowd::HasPath(int agent) const {
+  return parts_->crowd->getAgent(agent)->targetState == DT_CROWDAGENT_TARGET_VALID;
+}
+
+}  // namespace foothold::bench
+
+#endif  // FOOTHOLD_HAS_DETOUR

@@ -1,0 +1,66 @@
+// Recast, Detour and DetourCrowd, as peers for benchmarks. Use these only where
+// FOOTHOLD_HAS_DETOUR is defined. Positions are on the ground plan, in metres.
+#ifndef FOOTHOLD_BENCH_PEERS_DETOUR_H_
+#define FOOTHOLD_BENCH_PEERS_DETOUR_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "runtime/core/vec.h"
+#include "scenarios/grid_map.h"
+
+namespace foothold::bench {
+
+// A Recast mesh of a map's floor, in one tile, and Detour's queries on it.
+class DetourMesh {
+ public:
+  struct Place {
+    uint64_t polygon = 0;  // 0 if it is off the mesh.
+    Vec3 point;
+  };
+
+  // Voxels are a quarter of a cell, and the radius is rounded to them.
+  DetourMesh(const scenarios::GridMap& map, double radius);
+  ~DetourMesh();
+
+  int polygons() const;
+  // The nearest place on the mesh, within a cell.
+  Place Locate(Vec2 point) const;
+  // Runs findPath and findStraightPath. Returns whether the path gets all the way.
+  bool FindPath(const Place& start, const Place& goal);
+  // Of the path last found.
+  double PathLength() const;
+
+ private:
+  friend class DetourCrowd;
+  struct Parts;
+
+  std::unique_ptr<Parts> parts_;
+};
+
+// Agents as in Recast's demo: they anticipate turns, avoid each other and optimise their corridors.
+class DetourCrowd {
+ public:
+  // `mesh` must outlive the crowd, whose agents have its radius.
+  DetourCrowd(DetourMesh& mesh, int capacity);
+  ~DetourCrowd();
+
+  // Returns its number. Requires room for it. `speed` is in metres a second.
+  int Add(Vec2 position, double speed);
+  // Returns false if the target is off the mesh.
+  bool SetTarget(int agent, Vec2 target);
+  void Update(double seconds);
+  Vec2 Position(int agent) const;
+  // Whether it has a target and no longer waits for its path.
+  bool HasPath(int agent) const;
+
+ private:
+  struct Parts;
+
+  const DetourMesh& mesh_;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace foothold::bench
+
+#endif  // FOOTHOLD_BENCH_PEERS_DETOUR_H_
