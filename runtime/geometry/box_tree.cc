@@ -13,18 +13,16 @@
 namespace foothold {
 namespace {
 
-using Floats = std::array<float, 6>;
-
 // Room around a box that has moved, in metres, so that most moves leave the tree alone.
 constexpr Vec3 kSlack = {0.1, 0.1, 0.1};
 
-Floats Merged(Floats a, const Floats& b) {
+Sides Merged(Sides a, const Sides& b) {
   for (size_t side = 0; side < a.size(); ++side) a[side] = std::min(a[side], b[side]);
   return a;
 }
 
 // Width, depth and height together. Unlike a volume, it tells flat boxes apart.
-float Girth(const Floats& sides) {
+float Girth(const Sides& sides) {
   return -(sides[0] + sides[3]) - (sides[1] + sides[4]) - (sides[2] + sides[5]);
 }
 
@@ -45,24 +43,10 @@ uint32_t BoxTree::Node::LaneOf(uint32_t child) const {
   return static_cast<uint32_t>(std::ranges::find(children, child) - children.begin());
 }
 
-BoxTree::Sides BoxTree::Node::Cover() const {
+Sides BoxTree::Node::Cover() const {
   Sides cover = At(0).sides;
   for (uint32_t lane = 1; lane < count; ++lane) cover = Merged(cover, At(lane).sides);
   return cover;
-}
-
-uint32_t BoxTree::LanesMeeting(const Node& node, const Sides& box) {
-  // Free of branches, so that the compiler compares all the lanes at once.
-  static constexpr std::array<uint32_t, kWidth> kBits = {1, 2, 4, 8, 16, 32, 64, 128};
-  uint32_t lanes = 0;
-  for (uint32_t lane = 0; lane < kWidth; ++lane) {
-    uint32_t bit = kBits[lane];
-    for (size_t side = 0; side < 6; ++side) {
-      bit &= node.sides[side][lane] <= -box[(side + 3) % 6] ? UINT32_MAX : 0;
-    }
-    lanes |= bit;
-  }
-  return lanes & ((1U << node.count) - 1);
 }
 
 void BoxTree::Insert(std::span<const Item> items) {
@@ -74,7 +58,7 @@ void BoxTree::Insert(std::span<const Item> items) {
   } else {
     for (const Item& item : items) {
       if (root_ == kNone) root_ = NewNode(true);
-      const Sides sides = Rounded(item.box);
+      const Sides sides = SidesOf(item.box);
       AppendOrSplit(BestLeaf(sides), {sides, item.id});
     }
   }
@@ -94,7 +78,7 @@ void BoxTree::Remove(uint32_t id) {
 void BoxTree::Move(const Item& item) {
   const Node& leaf = nodes_[leaf_of_[item.id]];
   const Sides held = leaf.At(leaf.LaneOf(item.id)).sides;
-  if (Merged(held, Rounded(item.box)) == held) return;
+  if (Merged(held, SidesOf(item.box)) == held) return;
   Remove(item.id);
   const Item roomy = {item.id, {item.box.min - kSlack, item.box.max + kSlack}};
   Insert({&roomy, 1});
@@ -127,7 +111,7 @@ void BoxTree::Rebuild(std::span<const Item> added) {
     const Node& leaf = nodes_[leaf_of_[id]];
     entries.push_back(leaf.At(leaf.LaneOf(id)));
   }
-  for (const Item& item : added) entries.push_back({Rounded(item.box), item.id});
+  for (const Item& item : added) entries.push_back({SidesOf(item.box), item.id});
 
   nodes_.clear();
   free_nodes_.clear();

@@ -1,13 +1,16 @@
 #ifndef FOOTHOLD_RUNTIME_GEOMETRY_BOX_TREE_H_
 #define FOOTHOLD_RUNTIME_GEOMETRY_BOX_TREE_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "runtime/core/vec.h"
+#include "runtime/geometry/eight_boxes.h"
 
 namespace foothold {
 
@@ -24,58 +27,46 @@ class BoxTree {
   void Remove(uint32_t id);
   void Move(const Item& item);
 
-  // Calls visit(id) once for each item that meets `box`, and perhaps for others close by. Callers
-  // must depend neither on those nor on the order.
-  template <typename Visit>
-  void Query(const Aabb& box, const Visit& visit) const {
-    if (root_ != kNone) QueryBelow(nodes_[root_], Rounded(box), visit);
-  }
+  // Calls visit(id) once for each item that meets `region`, a BoxRegion or a LineRegion, and
+  // perhaps for others close by. Callers must depend neither on those nor on the order.
+  template <typename Region, typename Visit>
+  void Query(const Region& region, const Visit& visit) const;
 
  private:
   static constexpr uint32_t kWidth = 8;
   static constexpr uint32_t kNone = UINT32_MAX;
-
-  // The lower corner and the negated upper one, so that all six sides compare the same way.
-  // Rounding keeps order, so boxes that meet still meet as floats.
-  using Sides = std::array<float, 6>;
 
   struct Entry {
     Sides sides;
     uint32_t child;  // An item in a leaf, and otherwise a node.
   };
 
-  struct Node {
+  struct alignas(64) Node {
     Entry At(uint32_t lane) const;
     void Set(uint32_t lane, const Entry& entry);
     uint32_t LaneOf(uint32_t child) const;
     Sides Cover() const;
+    uint32_t InUse(uint32_t lanes) const { return lanes & ((1U << count) - 1); }
+    // Writes the children in `lanes` from `out` on, and returns their end. It may spoil that place,
+    // since up to two are written without a branch.
+    uint32_t* List(uint32_t lanes, uint32_t* out) const {
+      lanes = InUse(lanes);
+      do {
+        for (int twice = 0; twice < 2; ++twice, lanes &= lanes - 1) {
+          *out = children[std::countr_zero(lanes | 1U << (kWidth - 1))];
+          out += static_cast<int>(lanes != 0);
+        }
+      } while (lanes != 0);
+      return out;
+    }
 
-    std::array<std::array<float, kWidth>, 6> sides = {};
+    EightBoxes sides = {};
     std::array<uint32_t, kWidth> children = {};
     uint32_t count = 0;
     uint32_t parent = kNone;
     bool leaf = true;
   };
 
-  static Sides Rounded(const Aabb& box) {
-    return {static_cast<float>(box.min.x),  static_cast<float>(box.min.y),
-            static_cast<float>(box.min.z),  static_cast<float>(-box.max.x),
-            static_cast<float>(-box.max.y), static_cast<float>(-box.max.z)};
-  }
-
-  template <typename Visit>
-  void QueryBelow(const Node& node, const Sides& box, const Visit& visit) const {
-    for (uint32_t lanes = LanesMeeting(node, box); lanes != 0; lanes &= lanes - 1) {
-      const uint32_t child = node.children[std::countr_zero(lanes)];
-      if (node.leaf) {
-        visit(child);
-      } else {
-        QueryBelow(nodes_[child], box, visit);
-      }
-    }
-  }
-
-  static uint32_t LanesMeeting(const Node& node, const Sides& box);
   // Puts the `count` entries that come first along the longest axis before the others.
   static void Partition(std::span<Entry> entries, size_t count);
 
@@ -95,6 +86,41 @@ class BoxTree {
   uint32_t root_ = kNone;
   size_t size_ = 0;
 };
+
+// Most of the time goes on waiting for one node's answer before the next can be read. So nodes are
+// searched level by level, which lets the processor work on several at once, and depth first only
+// when that would take too much room.
+template <typename Region, typename Visit>
+void BoxTree::Query(const Region& region, const Visit& visit) const {
+  constexpr size_t kRoom = 64;
+  constexpr size_t kMostLevels = 32;  // Each takes four times the insertions of the one below.
+  if (root_ == kNone) return;
+  std::array<uint32_t, kRoom + kWidth * kMostLevels> waiting;
+  uint32_t* first = waiting.data();
+  uint32_t* last = first;
+  // To search a few children is quicker than to wait for their root.
+  if (const Node& root = nodes_[root_]; !root.leaf && root.count < kWidth / 2) {
+    std::copy_n(root.children.begin(), kWidth / 2, last);
+    last += root.count;
+  } else {
+    *last++ = root_;
+  }
+  do {
+    const uint32_t* next = first;
+    if (last > &waiting[kRoom]) [[unlikely]] {
+      next = --last;
+    } else {
+      ++first;
+    }
+    const Node& node = nodes_[*next];
+    if (!node.leaf) {
+      last = node.List(region.bounds().Meeting(node.sides), last);
+      continue;
+    }
+    for (uint32_t met = node.InUse(region.Meeting(node.sides)); met != 0; met &= met - 1)
+      visit(node.children[std::countr_zero(met)]);
+  } while (first < last);
+}
 
 }  // namespace foothold
 

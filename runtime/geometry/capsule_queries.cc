@@ -13,8 +13,9 @@ namespace {
 
 // An upright box or cylinder is a flat figure with a height. This adds the height to the answer for
 // the figure. Against a parallel segment, it is as tall as the two together.
-Separation Extruded(double flat_distance, Vec2 flat_normal, Vec2 flat_point, double half_height,
-                    const Segment& axis) {
+[[gnu::always_inline]] inline Separation Extruded(double flat_distance, Vec2 flat_normal,
+                                                  Vec2 flat_point, double half_height,
+                                                  const Segment& axis) {
   const Vec3& middle = axis.middle;
   const double above = std::abs(middle.z) - half_height - axis.half_length;
   const double up = std::copysign(1.0, middle.z);
@@ -27,7 +28,7 @@ Separation Extruded(double flat_distance, Vec2 flat_normal, Vec2 flat_point, dou
   return {above, {0, 0, up}, WithZ(middle.xy(), half_height * up)};
 }
 
-Separation FromUprightBox(const Vec3& half, const Segment& axis) {
+[[gnu::always_inline]] inline Separation FromUprightBox(const Vec3& half, const Segment& axis) {
   const Vec2 p = axis.middle.xy();
   const Vec2 beyond = {std::abs(p.x) - half.x, std::abs(p.y) - half.y};
   const Vec2 corner = {std::copysign(half.x, p.x), std::copysign(half.y, p.y)};
@@ -66,7 +67,6 @@ Separation FromCapsule(const Vec3& half, const Segment& axis) {
 }
 
 Separation FromAxis(const Solid& solid, const Segment& axis) {
-  if (solid.kind == Solid::Kind::kBox && solid.upright) return FromUprightBox(solid.half, axis);
   if (solid.kind == Solid::Kind::kCapsule) return FromCapsule(solid.half, axis);
   if (solid.kind == Solid::Kind::kCylinder && solid.upright) {
     return FromUprightCylinder(solid.half, axis);
@@ -75,18 +75,25 @@ Separation FromAxis(const Solid& solid, const Segment& axis) {
   return gap ? *gap : ShortestExit(solid, axis);
 }
 
-}  // namespace
-
-Separation Separate(const Solid& solid, const Capsule& capsule) {
+// Inlined, so that a sweep's steps keep their numbers in registers.
+[[gnu::always_inline]] inline Separation SeparationOf(const Solid& solid, const Capsule& capsule) {
   if (solid.kind == Solid::Kind::kGround) {
     return {capsule.feet.z - solid.centre.z, {0, 0, 1}, WithZ(capsule.feet.xy(), solid.centre.z)};
   }
   const Segment axis = {solid.PointToLocal(capsule.feet + Vec3{0, 0, capsule.height / 2}),
                         {solid.x_axis.z, solid.y_axis.z, solid.z_axis.z},
                         std::max(0.0, capsule.height / 2 - capsule.radius)};
-  const Separation local = FromAxis(solid, axis);
+  const Separation local = solid.kind == Solid::Kind::kBox && solid.upright
+                               ? FromUprightBox(solid.half, axis)
+                               : FromAxis(solid, axis);
   return {local.distance - capsule.radius, solid.DirectionToWorld(local.normal),
           solid.PointToWorld(local.point)};
+}
+
+}  // namespace
+
+Separation Separate(const Solid& solid, const Capsule& capsule) {
+  return SeparationOf(solid, capsule);
 }
 
 // The distance is a convex function of the fraction, so Newton's method never steps past its first
@@ -97,7 +104,7 @@ std::optional<Hit> SweepAgainst(const Solid& solid, const Capsule& capsule, cons
   bool touching = false;
   for (;;) {
     const Separation gap =
-        Separate(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
+        SeparationOf(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
     const double closing = -Dot(gap.normal, motion);
     if (closing <= 0 || closing * closing <= noise_squared) return std::nullopt;
     if (fraction == 0) touching = gap.distance <= kTouchDepth / 2;

@@ -67,11 +67,6 @@ Stretch InCylinder(const Vec3& half, const Vec3& origin, const Vec3& motion) {
 
 Stretch InBounded(const Solid& solid, const Vec3& origin, const Vec3& motion) {
   const Vec3& half = solid.half;
-  if (solid.kind == Solid::Kind::kBox) {
-    return Common(
-        InSlab(&Vec3::z, half, origin, motion),
-        Common(InSlab(&Vec3::x, half, origin, motion), InSlab(&Vec3::y, half, origin, motion)));
-  }
   if (solid.kind == Solid::Kind::kCylinder) return InCylinder(half, origin, motion);
   if (solid.kind == Solid::Kind::kCapsule) {
     const Vec3 cap = {0, 0, half.z};
@@ -87,9 +82,38 @@ Stretch InBounded(const Solid& solid, const Vec3& origin, const Vec3& motion) {
   return inside;
 }
 
+// Three slabs, without their branches. A ray along a side divides 0 by 0, which narrows nothing.
+std::optional<Hit> RaycastBox(const Solid& solid, const Vec3& origin, const Vec3& motion) {
+  const Vec3 from = solid.PointToLocal(origin);
+  const Vec3 way = solid.DirectionToLocal(motion);
+  double enter = -kInfinity;
+  double exit = kInfinity;
+  const auto cross = [&](double Vec3::* axis) {
+    const double far_side = std::copysign(solid.half.*axis, way.*axis);
+    const double in = (-far_side - from.*axis) / way.*axis;
+    enter = std::max(enter, in);
+    exit = std::min(exit, (far_side - from.*axis) / way.*axis);
+    return in;
+  };
+  const double z = cross(&Vec3::z);
+  const double x = cross(&Vec3::x);
+  cross(&Vec3::y);
+  if (enter > std::min(exit, 1.0) || exit <= 0 || motion == Vec3{}) return std::nullopt;
+  if (enter < 0) return Hit{0, origin, -Normalized(motion)};
+
+  const auto by_z = static_cast<int>(z == enter);
+  const int by_x = static_cast<int>(x == enter) & ~by_z;
+  const auto against = [](double part, int used) {
+    return std::copysign(static_cast<double>(used), -part) + 0.0;
+  };
+  const Vec3 normal = {against(way.x, by_x), against(way.y, 1 - by_x - by_z), against(way.z, by_z)};
+  return Hit{enter, origin + motion * enter, solid.DirectionToWorld(normal)};
+}
+
 }  // namespace
 
 std::optional<Hit> RaycastAgainst(const Solid& solid, const Vec3& origin, const Vec3& motion) {
+  if (solid.kind == Solid::Kind::kBox) return RaycastBox(solid, origin, motion);
   const bool ground = solid.kind == Solid::Kind::kGround;
   const Stretch inside =
       ground ? BehindPlane({0, 0, 1}, solid.centre.z, origin, motion)

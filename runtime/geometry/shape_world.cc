@@ -38,6 +38,10 @@ bool AccountsForAll(std::vector<uint32_t> slots, size_t count) {
          (slots.empty() || slots.back() < count);
 }
 
+bool HasNegativeId(const ShapeTraits& traits) {
+  return std::min(traits.body_id, traits.shape_id) < kNoId;
+}
+
 }  // namespace
 
 BodyHandle ShapeWorld::AddBody(std::span<const PosedShape> shapes, const Pose& pose) {
@@ -71,10 +75,14 @@ BodyHandle ShapeWorld::AddBox(const Aabb& box) {
 
 void ShapeWorld::Install(BodyHandle body, std::span<const PosedShape> shapes) {
   const BodySlot& owner = bodies_[body.slot];
+  local_shapes_.reserve(shapes_.capacity());
+  local_shapes_.resize(shapes_.size());
   batch_.clear();
   for (uint32_t i = 0; i < shapes.size(); ++i) {
     ShapeSlot& shape = shapes_[owner.shapes[i]];
-    shape = {shape.handle, shape.traits, body, Solid(owner.state.pose * shapes[i]), i, shapes[i]};
+    shape = {shape.handle, shape.traits, body, Solid(owner.state.pose * shapes[i]), i};
+    local_shapes_[shape.handle.slot] = shapes[i];
+    has_negative_ids_ |= HasNegativeId(shape.traits);
     if (shape.solid.kind == Solid::Kind::kGround) {
       grounds_.push_back(shape.handle.slot);
     } else {
@@ -92,6 +100,7 @@ bool ShapeWorld::RemoveBody(BodyHandle body) {
     changes_.push_back(shape.solid.Bounds());
     if (std::erase(grounds_, slot) == 0) tree_.Remove(slot);
     shape = {shape.handle};
+    local_shapes_[slot] = {};
   }
   free_shapes_.insert(free_shapes_.end(), removed.shapes.rbegin(), removed.shapes.rend());
   removed.shapes.clear();
@@ -108,7 +117,7 @@ bool ShapeWorld::SetPose(BodyHandle body, const Pose& pose) {
   for (const uint32_t slot : moved.shapes) {
     ShapeSlot& shape = shapes_[slot];
     const Aabb before = shape.solid.Bounds();
-    shape.solid = Solid(pose * shape.local);
+    shape.solid = Solid(pose * local_shapes_[slot]);
     const Aabb after = shape.solid.Bounds();
     if (shape.solid.kind != Solid::Kind::kGround) tree_.Move({slot, after});
     if (BoxesMeet(before, after)) {
@@ -129,6 +138,7 @@ bool ShapeWorld::SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& an
 
 bool ShapeWorld::SetTraits(BodyHandle body, const ShapeTraits& traits) {
   if (!Holds(body)) return false;
+  has_negative_ids_ |= HasNegativeId(traits);
   for (const uint32_t slot : bodies_[body.slot].shapes) {
     ShapeSlot& shape = shapes_[slot];
     shape.traits = traits;
@@ -183,7 +193,7 @@ std::optional<ShapeWorld::ShapeInfo> ShapeWorld::Describe(ShapeHandle shape) con
   const BodyHandle body = BodyOf(shape);
   if (!body) return std::nullopt;
   const ShapeSlot& slot = shapes_[shape.slot];
-  return ShapeInfo{body, slot.index, bodies_[body.slot].state.pose * slot.local};
+  return ShapeInfo{body, slot.index, bodies_[body.slot].state.pose * local_shapes_[shape.slot]};
 }
 
 void ShapeWorld::BodySlot::Persist(Archive& archive) {

@@ -85,39 +85,46 @@ class ShapeWorld final : public CollisionWorld {
     std::vector<uint32_t> shapes;
   };
 
-  struct ShapeSlot {
+  // What queries read, in three cache lines.
+  struct alignas(64) ShapeSlot {
     void Persist(Archive& archive) { archive.Field("handle", handle).Field("traits", traits); }
+    bool Passes(const QueryFilter& filter) const { return filter.Admits(body, handle, traits); }
 
     ShapeHandle handle;
     ShapeTraits traits;
     BodyHandle body;  // Null while the slot is free.
     Solid solid;
-    uint32_t index = 0;
-    PosedShape local;
+    uint32_t index = 0;  // Among its body's shapes.
   };
 
   bool Holds(BodyHandle body) const;
   // Whether `a` wins a tie with `b`. Requires valid handles.
   bool Precedes(ShapeHandle a, ShapeHandle b) const;
+  // Whether it is known to precede every other shape, as the ground does if it is added first.
+  bool WinsEveryTie(ShapeHandle shape) const;
   // Fills the slots that `body` lists, and indexes them.
   void Install(BodyHandle body, std::span<const PosedShape> shapes);
   void Reinstall(Archive& archive, const ShapeSource& shapes_of);
 
+  // Calls visit(slot) for each ground that is at least as high as `lowest`.
+  template <typename Visit>
+  void ForGroundsFrom(double lowest, const Visit& visit) const;
   // Calls visit(slot) for each shape that passes `filter` and may meet `box`.
   template <typename Visit>
-  void ForShapesNear(const Aabb& box, const QueryFilter& filter, const Visit& visit) const;
-  // The earliest of cast(solid) over the shapes that `start` may meet when moved by `motion`.
+  void ForShapesIn(const Aabb& box, const QueryFilter& filter, const Visit& visit) const;
+  // The earliest hit of `cast`, which is a capsule or a ray.
   template <typename Cast>
-  std::optional<Hit> FirstHit(const Aabb& start, const Vec3& motion, const QueryFilter& filter,
-                              const Cast& cast) const;
+  std::optional<Hit> FirstHit(const Cast& cast, const QueryFilter& filter) const;
 
   uint32_t id_;
   std::vector<BodySlot> bodies_;
   std::vector<ShapeSlot> shapes_;
+  std::vector<PosedShape> local_shapes_;  // By slot, in their bodies' frames.
   std::vector<uint32_t> free_bodies_;
   std::vector<uint32_t> free_shapes_;
   std::vector<Aabb> changes_;
 
+  bool has_negative_ids_ = false;  // Whether a shape has ever had an id below kNoId.
   BoxTree tree_;
   std::vector<uint32_t> grounds_;     // Unbounded, and so not in the tree.
   std::vector<BoxTree::Item> batch_;  // Scratch.

@@ -12,6 +12,7 @@
 
 #include "runtime/core/vec.h"
 #include "runtime/geometry/collision_world.h"
+#include "runtime/geometry/eight_boxes.h"
 #include "runtime/geometry/shape.h"
 #include "runtime/geometry/shape_world.h"
 #include "runtime/geometry/solid.h"
@@ -19,13 +20,18 @@
 namespace foothold {
 namespace {
 
-// Covers the rounding of a query's bounds.
-constexpr Vec3 kMargin = {1e-6, 1e-6, 1e-6};
+// Covers the rounding of a query's bounds, in metres.
+constexpr double kMargin = 1e-6;
 
 // The box around a long motion is mostly empty, so it is searched in legs of about this many
 // metres.
 constexpr double kLegLength = 6;
 constexpr double kMostLegs = 256;
+
+BoxRegion RegionAround(const Aabb& box) {
+  constexpr Vec3 kAllRound = {kMargin, kMargin, kMargin};
+  return BoxRegion({box.min - kAllRound, box.max + kAllRound});
+}
 
 Aabb BoundsOf(const Capsule& capsule) {
   const double radius = capsule.radius;
@@ -42,6 +48,63 @@ void InsertSorted(T carried, std::span<T> sorted, size_t& count, const Less& les
   if (count < sorted.size()) sorted[count++] = carried;
 }
 
+// False only if the capsule stays well clear of the solid. For a box it looks for a plane between
+// them: that of a face, or an upright one along the motion.
+bool MayMeet(const Solid& solid, const Capsule& capsule, const Vec3& motion) {
+  if (solid.kind != Solid::Kind::kBox) return true;
+  const double half_length = std::max(0.0, capsule.height / 2 - capsule.radius);
+  const Vec3 half_motion = motion * 0.5;
+  const Vec3 offset = capsule.feet + Vec3{0, 0, capsule.height / 2} + half_motion - solid.centre;
+  const Vec2 aside = {-motion.y, motion.x};
+  double gap = -kInfinity;
+  double breadth = 0;
+  const auto try_face = [&](const Vec3& normal, double half) {
+    gap = std::max(gap, std::abs(Dot(offset, normal)) - std::abs(Dot(half_motion, normal)) -
+                            (half + half_length * std::abs(normal.z)));
+    breadth += half * std::abs(Dot(aside, normal.xy()));
+  };
+  try_face(solid.x_axis, solid.half.x);
+  try_face(solid.y_axis, solid.half.y);
+  try_face(solid.z_axis, solid.half.z);
+  const double reach = capsule.radius + kMargin;
+  const double beside = std::abs(Dot(offset.xy(), aside)) - breadth;
+  return std::max(gap - reach, beside * std::abs(beside) - reach * reach * LengthSquared(aside)) <=
+         0;
+}
+
+struct CapsuleCast {
+  BoxRegion RegionBetween(const Vec3& from, const Vec3& to) const {
+    const Aabb start = BoundsOf(capsule);
+    return RegionAround({start.min + Min(from, to), start.max + Max(from, to)});
+  }
+  // Only a capsule that sinks can hit a ground.
+  double Lowest() const { return motion.z < 0 ? capsule.feet.z + motion.z : kInfinity; }
+  bool MayHit(const Solid& solid, double until) const {
+    return MayMeet(solid, capsule, motion * until);
+  }
+  std::optional<Hit> Against(const Solid& solid) const {
+    return SweepAgainst(solid, capsule, motion);
+  }
+
+  const Capsule& capsule;
+  const Vec3& motion;
+};
+
+struct RayCast {
+  LineRegion RegionBetween(const Vec3& from, const Vec3& to) const {
+    return {origin + from, to - from,
+            RegionAround({origin + Min(from, to), origin + Max(from, to)})};
+  }
+  double Lowest() const { return origin.z + std::min(motion.z, 0.0); }
+  static bool MayHit(const Solid& /*solid*/, double /*until*/) { return true; }
+  std::optional<Hit> Against(const Solid& solid) const {
+    return RaycastAgainst(solid, origin, motion);
+  }
+
+  const Vec3& origin;
+  const Vec3& motion;
+};
+
 }  // namespace
 
 bool ShapeWorld::Precedes(ShapeHandle a, ShapeHandle b) const {
@@ -50,29 +113,41 @@ bool ShapeWorld::Precedes(ShapeHandle a, ShapeHandle b) const {
   return std::tie(first.body_id, first.shape_id, a) < std::tie(second.body_id, second.shape_id, b);
 }
 
+bool ShapeWorld::WinsEveryTie(ShapeHandle shape) const {
+  const ShapeTraits& traits = shapes_[shape.slot].traits;
+  return shape.slot == 0 && traits.body_id == kNoId && traits.shape_id == kNoId &&
+         !has_negative_ids_;
+}
+
 template <typename Visit>
-void ShapeWorld::ForShapesNear(const Aabb& box, const QueryFilter& filter,
-                               const Visit& visit) const {
+void ShapeWorld::ForGroundsFrom(double lowest, const Visit& visit) const {
+  for (const uint32_t slot : grounds_) {
+    if (lowest - kMargin <= shapes_[slot].solid.centre.z) visit(slot);
+  }
+}
+
+template <typename Visit>
+void ShapeWorld::ForShapesIn(const Aabb& box, const QueryFilter& filter, const Visit& visit) const {
   const auto offer = [&](uint32_t slot) {
-    const ShapeSlot& shape = shapes_[slot];
-    if (filter.Admits(shape.body, shape.handle, shape.traits)) visit(shape);
+    if (shapes_[slot].Passes(filter)) visit(shapes_[slot]);
   };
   if (filter.only_shape) {
     if (BodyOf(filter.only_shape)) offer(filter.only_shape.slot);
     return;
   }
-  for (const uint32_t slot : grounds_) {
-    if (box.min.z - kMargin.z <= shapes_[slot].solid.centre.z) offer(slot);
-  }
-  tree_.Query({box.min - kMargin, box.max + kMargin}, offer);
+  ForGroundsFrom(box.min.z, offer);
+  tree_.Query(RegionAround(box), offer);
 }
 
 template <typename Cast>
-std::optional<Hit> ShapeWorld::FirstHit(const Aabb& start, const Vec3& motion,
-                                        const QueryFilter& filter, const Cast& cast) const {
+std::optional<Hit> ShapeWorld::FirstHit(const Cast& cast, const QueryFilter& filter) const {
+  const Vec3& motion = cast.motion;
   std::optional<Hit> first;
-  const auto try_shape = [&](const ShapeSlot& shape) {
-    const std::optional<Hit> hit = cast(shape.solid);
+  if (motion == Vec3{}) return first;
+  const auto try_shape = [&](uint32_t slot) {
+    const ShapeSlot& shape = shapes_[slot];
+    if (!cast.MayHit(shape.solid, first ? first->fraction : 1) || !shape.Passes(filter)) return;
+    const std::optional<Hit> hit = cast.Against(shape.solid);
     if (!hit) return;
     if (first && (first->fraction == hit->fraction ? !Precedes(shape.handle, first->shape)
                                                    : first->fraction < hit->fraction)) {
@@ -80,29 +155,40 @@ std::optional<Hit> ShapeWorld::FirstHit(const Aabb& start, const Vec3& motion,
     }
     first = Hit{hit->fraction, hit->point, hit->normal, shape.body, shape.handle};
   };
-  const double reach = std::max(std::abs(motion.x), std::abs(motion.y));
-  const int legs = 1 + static_cast<int>(std::min(kMostLegs, reach / kLegLength));
-  Vec3 from;
-  for (int leg = 1; leg <= legs; ++leg) {
-    const double fraction = static_cast<double>(leg) / legs;
-    const Vec3 to = motion * fraction;
-    ForShapesNear({start.min + Min(from, to), start.max + Max(from, to)}, filter, try_shape);
-    if (first && first->fraction < fraction) break;
-    from = to;
+  if (filter.only_shape) {
+    if (BodyOf(filter.only_shape)) try_shape(filter.only_shape.slot);
+    return first;
   }
-  return first;
+  ForGroundsFrom(cast.Lowest(), try_shape);
+  // So ends a character's look at the ground under its feet.
+  if (first && first->fraction == 0 && WinsEveryTie(first->shape)) return first;
+
+  const double reach = std::max(std::abs(motion.x), std::abs(motion.y));
+  int legs = 1;
+  double fraction = 1;
+  Vec3 from;
+  Vec3 to = motion;
+  if (reach >= kLegLength) [[unlikely]] {
+    legs += static_cast<int>(std::min(kMostLegs, reach / kLegLength));
+    fraction /= legs;
+    to = motion * fraction;
+  }
+  for (int leg = 1;; ++leg) {
+    tree_.Query(cast.RegionBetween(from, to), try_shape);
+    if (leg == legs || (first && first->fraction < fraction)) return first;
+    fraction = (leg + 1.0) / legs;
+    from = std::exchange(to, motion * fraction);
+  }
 }
 
 std::optional<Hit> ShapeWorld::Sweep(const Capsule& capsule, const Vec3& motion,
                                      const QueryFilter& filter) const {
-  return FirstHit(BoundsOf(capsule), motion, filter,
-                  [&](const Solid& solid) { return SweepAgainst(solid, capsule, motion); });
+  return FirstHit(CapsuleCast{capsule, motion}, filter);
 }
 
 std::optional<Hit> ShapeWorld::Raycast(const Vec3& origin, const Vec3& motion,
                                        const QueryFilter& filter) const {
-  return FirstHit({origin, origin}, motion, filter,
-                  [&](const Solid& solid) { return RaycastAgainst(solid, origin, motion); });
+  return FirstHit(RayCast{origin, motion}, filter);
 }
 
 size_t ShapeWorld::Overlaps(const Capsule& capsule, const QueryFilter& filter,
@@ -111,7 +197,7 @@ size_t ShapeWorld::Overlaps(const Capsule& capsule, const QueryFilter& filter,
     return a.depth == b.depth ? Precedes(a.shape, b.shape) : a.depth > b.depth;
   };
   size_t count = 0;
-  ForShapesNear(BoundsOf(capsule), filter, [&](const ShapeSlot& shape) {
+  ForShapesIn(BoundsOf(capsule), filter, [&](const ShapeSlot& shape) {
     const Separation gap = Separate(shape.solid, capsule);
     if (gap.distance >= -kTouchDepth) return;
     InsertSorted(Contact{-gap.distance, gap.point, gap.normal, shape.body, shape.handle}, contacts,
@@ -123,7 +209,7 @@ size_t ShapeWorld::Overlaps(const Capsule& capsule, const QueryFilter& filter,
 void ShapeWorld::ShapesIn(const Aabb& box, const QueryFilter& filter,
                           std::vector<ShapeHandle>& shapes) const {
   shapes.clear();
-  ForShapesNear(box, filter, [&](const ShapeSlot& shape) {
+  ForShapesIn(box, filter, [&](const ShapeSlot& shape) {
     if (BoxesMeet(shape.solid.Bounds(), box)) shapes.push_back(shape.handle);
   });
   std::ranges::sort(shapes);
@@ -136,7 +222,7 @@ size_t ShapeWorld::ShapesNear(const Vec3& point, const Aabb& box, const QueryFil
   };
   size_t found = 0;
   size_t count = 0;
-  ForShapesNear(box, filter, [&](const ShapeSlot& shape) {
+  ForShapesIn(box, filter, [&](const ShapeSlot& shape) {
     const Aabb bounds = shape.solid.Bounds();
     if (!BoxesMeet(bounds, box)) return;
     ++found;
@@ -148,11 +234,11 @@ size_t ShapeWorld::ShapesNear(const Vec3& point, const Aabb& box, const QueryFil
 
 void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const {
   spans.clear();
-  ForShapesNear({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
-                [&](const ShapeSlot& shape) {
-                  if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area))
-                    spans.push_back(*span);
-                });
+  ForShapesIn({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
+              [&](const ShapeSlot& shape) {
+                if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area))
+                  spans.push_back(*span);
+              });
 }
 
 double ShapeWorld::ground_height() const {

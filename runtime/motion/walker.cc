@@ -27,12 +27,22 @@ constexpr double kLeastSteepness = 0.25;
 
 }  // namespace
 
+double SlopeCosine(double radians) {
+  thread_local double last_radians = 0;
+  thread_local double last_cosine = 1;
+  if (radians != last_radians) {
+    last_cosine = Cos(radians);
+    last_radians = radians;
+  }
+  return last_cosine;
+}
+
 Walker::Walker(const CollisionWorld& world, const MoverSettings& settings, double skin)
     : world_(&world),
       settings_(&settings),
       radius_(settings.radius + skin),
       height_(std::max(settings.height + skin, 2 * radius_)),
-      least_normal_z_(Cos(settings.max_slope_radians) - 1e-9) {}
+      least_normal_z_(SlopeCosine(settings.max_slope_radians) - 1e-9) {}
 
 Vec2 Walker::FirstPiece(Vec2 displacement) const {
   const double length = Length(displacement);

@@ -14,6 +14,9 @@ inline constexpr double kNegligible = 1e-6;
 // In metres. A walk takes time in proportion to its length, so an absurd one must not go on.
 inline constexpr double kLongestWalk = 10'000;
 
+// Cos(), which remembers its last answer: every move asks for that of its slope limit.
+double SlopeCosine(double radians);
+
 // The elementary moves of one capsule through one world. It holds no position, and lives for a
 // call.
 class Walker {

@@ -135,13 +135,22 @@ class Selection {
         answer = Check(proposal, trajectory);
       }
       if (answer.ok()) {
-        move = {proposal, trajectory};
+        Adopt(proposal, trajectory, move);
         return answer;
       }
       if (rank == 0) first_refusal = answer;
       Strike(rank, answer);
     }
     return scout_.world().over_budget() ? refusals::kOverBudget : first_refusal;
+  }
+
+  void Adopt(const Proposal& winner, const Trajectory& trajectory, Move& move) const {
+    static_cast<Candidate&>(move) = winner;
+    move.trajectory = trajectory;
+    const Kind kind = winner.action->kind;
+    const bool turns = kind == Kind::kLedgeGrab || kind == Kind::kWallRun;
+    move.start_heading = HeadingOf(approach_.facing);
+    move.end_heading = turns ? HeadingOf(winner.target) : move.start_heading;
   }
 
   Answer Check(const Proposal& proposal, const Trajectory& trajectory) const {

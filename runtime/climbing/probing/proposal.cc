@@ -79,10 +79,6 @@ Verdict Complete(const Attempt& attempt, const Vec3& face_normal, Proposal& prop
   proposal.action = &attempt.action;
   proposal.measured.clearance_height =
       attempt.compact ? scout.profile().compact_capsule_height : scout.profile().capsule_height;
-  proposal.start_heading = HeadingOf(attempt.approach.facing);
-  const bool turns =
-      attempt.action.kind == Kind::kLedgeGrab || attempt.action.kind == Kind::kWallRun;
-  proposal.end_heading = turns ? HeadingOf(proposal.target) : proposal.start_heading;
   if (ForcesEase(attempt.action)) proposal.way = Way::kEase;
   return kAccepted;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/climbing/move.h"
+#include "runtime/motion/walker.h"
 
 namespace foothold::climbing {
 
@@ -20,7 +21,7 @@ Scout::Scout(const CollisionWorld& world, const Profile& profile, const Characte
       standing_(MoverSettingsOf(profile, character)),
       reach_{profile.max_probe_distance, profile.max_obstacle_height},
       capture_(capture),
-      least_floor_normal_(Cos(character.max_slope_radians)) {
+      least_floor_normal_(SlopeCosine(character.max_slope_radians)) {
   if (capture != nullptr) capture->BeginProbe();
 }
 

@@ -25,7 +25,9 @@ inline double HeadingOf(Vec2 direction) { return Atan2(direction.y, direction.x)
 inline Vec2 DirectionOf(double heading) { return {Cos(heading), Sin(heading)}; }
 constexpr Vec2 LeftOf(Vec2 direction) { return {-direction.y, direction.x}; }
 inline double AngleBetween(const Vec3& a, const Vec3& b) {
-  return Atan2(Length(Cross(a, b)), Dot(a, b));
+  const double across = Length(Cross(a, b));
+  // Most tops are level.
+  return across == 0 && Dot(a, b) > 0 ? 0 : Atan2(across, Dot(a, b));
 }
 
 // A body that rests against something touches it, and rounding would make that a hit. So the checks

@@ -12,7 +12,9 @@
 #include "runtime/core/random.h"
 #include "runtime/core/vec.h"
 #include "runtime/geometry/shape_world.h"
+#include "runtime/motion/walker.h"
 #include "tests/runtime/geometry/reference.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold {
 namespace {
@@ -415,6 +417,28 @@ TEST_F(Mover, IsNeverInsideAShapeAndRestoresExactly) {
       ASSERT_EQ(ours.value(), theirs.value());
     }
   }
+}
+
+TEST_F(Mover, NeitherItNorTheGuardAllocates) {
+  world.AddBox({{1, -5, 0}, {9, 5, 0.2}});
+  world.AddBox({{4, -5, 0}, {5, 5, 3}});
+  int blocked = 0;
+  int warned = 0;
+  EXPECT_EQ(AllocationsOf([&] {
+              for (int tick = 0; tick < 200; ++tick) {
+                warned += ClearDistance(world, settings, state.feet, {1, 0}).blocked;
+                blocked += Walk(world, settings, {2, 0.5}, tick == 60, kDt, state).blocked;
+              }
+            }),
+            0);
+  EXPECT_EQ(state.feet.z, 0.2);
+  EXPECT_GT(blocked, 0);
+  EXPECT_GT(warned, blocked);
+}
+
+TEST(SlopeCosine, IsTheCosineWhateverWasAskedBefore) {
+  for (const double radians : {0.0, 0.7, 0.7, 0.3, 0.0, 0.7})
+    EXPECT_EQ(SlopeCosine(radians), Cos(radians));
 }
 
 }  // namespace

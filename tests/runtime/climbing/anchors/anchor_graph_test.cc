@@ -6,8 +6,8 @@
 #include <numbers>
 
 #include "runtime/climbing/anchors/overlay.h"
-#include "tests/runtime/climbing/allocations.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold::climbing {
 namespace {
@@ -212,9 +212,9 @@ TEST(AnchorGraph, ACheckpointLeavesNoMark) {
 }
 
 TEST(AnchorGraph, TheTickPathAllocatesNothing) {
-  const size_t at_first = AllocationCount();
+  const int64_t at_first = AllocationsSoFar();
   const BoundGraph wall;
-  const size_t warm = AllocationCount();
+  const int64_t warm = AllocationsSoFar();
   ASSERT_GT(warm, at_first);
 
   Claim claim;
@@ -227,7 +227,7 @@ TEST(AnchorGraph, TheTickPathAllocatesNothing) {
       wall->Reserve(node, {1, 1}, claim).ok() && !wall->Reserve(node, {2, 1}, other).ok() &&
       wall->Reserve(next, {1, 1}, claim).ok() && claim.good() &&
       wall->Resolve(wall.world, claim.node(), resolved).ok() && wall->Release(claim).ok();
-  EXPECT_EQ(AllocationCount(), warm);
+  EXPECT_EQ(AllocationsSoFar(), warm);
   EXPECT_TRUE(as_expected);
 }
 

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "tests/runtime/climbing/allocations.h"
 #include "tests/runtime/climbing/stage.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold::climbing {
 namespace {
@@ -291,7 +291,7 @@ TEST(Allocation, NoneInAProbeAWalkOrAnAction) {
   int failed = 0;
   int acting = 0;
   size_t events = 0;
-  const size_t before = AllocationCount();
+  const int64_t before = AllocationsSoFar();
   for (stage.tick = 0; stage.tick < 900; ++stage.tick) {
     const Answer answer = stage.runtime.Probe(stage.context(), move);
     found += answer.ok() ? 1 : 0;
@@ -303,12 +303,12 @@ TEST(Allocation, NoneInAProbeAWalkOrAnAction) {
                   : 0;
     events += stage.runtime.DrainEvents().size();
   }
-  EXPECT_EQ(AllocationCount() - before, 0);
+  EXPECT_EQ(AllocationsSoFar() - before, 0);
   EXPECT_GT(std::min({found, failed, acting}), 100);
   EXPECT_GT(events, 30);
 
   stage.runtime.SetCapture(true);
-  EXPECT_GT(AllocationCount() - before, 0) << "the count can fail";
+  EXPECT_GT(AllocationsSoFar() - before, 0) << "the count can fail";
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "runtime/climbing/probing/obstacle.h"
 #include "tests/runtime/climbing/stage.h"
+#include "tests/support/heap/allocations.h"
 
 namespace foothold::climbing {
 namespace {
@@ -342,6 +343,26 @@ TEST(Selection, TiesGoToTheActionIdThenTheBodyIdAndRepeatingCosts) {
   stage.Finish();
   ASSERT_TRUE(stage.runtime.Place(stage.world, {}).ok());
   EXPECT_EQ(stage.Chosen().action->id, "b");
+}
+
+// The built-in actions, at a wall of 16 blocks that the probe must each examine.
+TEST(Probe, AllocatesNothingAndAsksLittleWithOrWithoutACandidate) {
+  for (const auto& [height, climbable] : {std::pair(1.4, true), {2.8, false}}) {
+    Stage stage(BuiltInProfile());
+    for (const double x : {0.6, 1.0}) {
+      for (const double y : {-1.0, 0.1}) {
+        for (int layer = 0; layer < 4; ++layer)
+          stage.Box({{x, y, height * layer / 4}, {x + 0.4, y + 1.1, height * (layer + 1) / 4}});
+      }
+    }
+    Move move;
+    Answer answer;
+    EXPECT_EQ(AllocationsOf([&] { answer = stage.runtime.Probe(stage.context(), move); }), 0);
+    EXPECT_EQ(answer.ok(), climbable) << answer.code;
+    const ProbeWork work = stage.runtime.Inspect().counters.last_probe;
+    EXPECT_GE(work.broad_phase_hits, climbable ? 16 : 12);
+    EXPECT_LE(work.queries, climbable ? 128 : 64);
+  }
 }
 
 }  // namespace
