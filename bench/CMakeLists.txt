@@ -19,7 +19,9 @@ function(foothold_suite folder pch)
   target_link_libraries(${folder}_bench PRIVATE ${folder}_suite bench_support counted_heap)
 endfunction()
 
-foothold_suite(character standard motion)
+add_subdirectory(peers/jolt)
+foothold_suite(character standard climbing)
+target_link_libraries(character_suite PUBLIC jolt_peer)
 
 add_library(bench_maps STATIC maps/public_map.cc)
 target_link_libraries(bench_maps PUBLIC benchmark::benchmark foothold_core PRIVATE foothold_scenarios)
