@@ -36,3 +36,5 @@ foothold_suite(simulation protobuf experiment)
 # One tiny iteration of each, so that they keep working.
 add_test(NAME Benchmarks.RunOnce COMMAND foothold_bench --benchmark_dry_run
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# Google Benchmark's exit status does not tell of a benchmark that failed.
+set_tests_properties(Benchmarks.RunOnce PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
