@@ -26,7 +26,7 @@ constexpr int kHeightInVoxels = 9;
 constexpr int kClimbInVoxels = 2;
 constexpr int kMergeRegionArea = 20 * 20;
 constexpr float kEdgeErrorInVoxels = 1.3F;
-constexpr unsigned short kWalkable = 1;
+constexpr uint16_t kWalkable = 1;
 
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
