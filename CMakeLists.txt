@@ -1,6 +1,7 @@
-cmake_minimum_required(VERSION 4.4)
+cmake_minimum_required(VERSION 3.25...4.4)
 project(foothold VERSION 0.1.0 LANGUAGES CXX)
 
+option(FOOTHOLD_HARNESS "Build the program and its tests too, and not only the runtime" ${PROJECT_IS_TOP_LEVEL})
 option(FOOTHOLD_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
 option(FOOTHOLD_COVERAGE "Count the lines of runtime/ that run" OFF)
 
@@ -8,14 +9,20 @@ include(cmake/compiler.cmake)
 include(cmake/precompiled_headers.cmake)
 include(cmake/bundles.cmake)
 include(cmake/modules.cmake)
+include(cmake/digest.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(runtime)
+include(cmake/package/runtime.cmake)
+if(NOT FOOTHOLD_HARNESS)
+  return()
+endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(scenarios)
 add_subdirectory(reports)
 add_subdirectory(sim)
+include(cmake/package/program.cmake)
 
 enable_testing()
 add_subdirectory(tests)

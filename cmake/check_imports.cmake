@@ -1,6 +1,6 @@
 # Fails when a file below ROOT/FOLDER includes something out of its reach.
 #   cmake -DROOT=. -DFOLDER=runtime/nav "-DREACH=runtime/nav;runtime/core" -P check_imports.cmake
-cmake_minimum_required(VERSION 4.4)
+cmake_minimum_required(VERSION 3.25...4.4)
 
 # A game embeds the runtime, and owns the files, clocks and threads. Distributions of <random>
 # differ between standard libraries.

@@ -20,6 +20,23 @@ if(nlohmann_json_FOUND)
   target_link_libraries(foothold_codec PRIVATE nlohmann_json::nlohmann_json)
 endif()
 
+# All of them in one library, with the headers of public/. Programs outside the project link this.
+foothold_digest(runtime_digest RuntimeDigest runtime/*.cc runtime/*.h)
+add_library(foothold_runtime STATIC $<TARGET_OBJECTS:runtime_digest>)
+add_library(foothold::runtime ALIAS foothold_runtime)
+foreach(module core geometry motion nav climbing agent codec)
+  if(TARGET foothold_${module})
+    target_sources(foothold_runtime PRIVATE $<TARGET_OBJECTS:foothold_${module}>)
+  endif()
+endforeach()
+set_target_properties(foothold_runtime PROPERTIES
+  EXPORT_NAME runtime OUTPUT_NAME foothold LINKER_LANGUAGE CXX)
+target_include_directories(foothold_runtime INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${CMAKE_CURRENT_SOURCE_DIR}/public>")
+target_compile_features(foothold_runtime INTERFACE cxx_std_20)
+target_compile_options(foothold_runtime INTERFACE -ffp-contract=off)
+
 if(FOOTHOLD_COVERAGE)
   target_link_options(foothold_core INTERFACE -fprofile-instr-generate)
+  target_link_options(foothold_runtime INTERFACE -fprofile-instr-generate)
 endif()

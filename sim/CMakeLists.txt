@@ -8,7 +8,8 @@ foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c a
 foothold_module(sim/soak PCH protobuf USES experiment LIBRARIES absl::strings)
 foothold_module(sim/sweep PCH protobuf USES replay LIBRARIES absl::crc32c absl::strings)
 foothold_module(sim/nightly PCH protobuf USES soak sweep)
-foothold_module(sim/cli PCH protobuf USES nightly replay soak sweep LIBRARIES CLI11::CLI11 absl::strings)
+foothold_module(sim/plugins PCH protobuf USES soak LIBRARIES runtime_digest ${CMAKE_DL_LIBS})
+foothold_module(sim/cli PCH protobuf USES nightly plugins replay soak sweep LIBRARIES CLI11::CLI11 absl::strings)
 
 set(stamp ${CMAKE_CURRENT_BINARY_DIR}/experiment/build_stamp.h)
 add_custom_target(build_stamp
@@ -21,22 +22,10 @@ add_custom_target(build_stamp
   VERBATIM)
 add_dependencies(foothold_experiment build_stamp)
 
-file(GLOB_RECURSE digested CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  ../runtime/*.cc ../runtime/*.h ../scenarios/*.cc ../scenarios/*.h ../scenarios/*.proto *.cc *.h)
-list(APPEND digested cmake/compiler.cmake)
-list(JOIN digested "\n" lines)
-set(listing ${CMAKE_CURRENT_BINARY_DIR}/digested_sources.txt)
-file(CONFIGURE OUTPUT ${listing} CONTENT "${lines}\n" @ONLY)
-list(TRANSFORM digested PREPEND ${PROJECT_SOURCE_DIR}/)
-set(digester ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
-add_custom_command(OUTPUT source_digest.cc
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST=${listing} -DOUTPUT=source_digest.cc
-          -P ${digester}
-  DEPENDS ${digested} ${listing} ${digester}
-  COMMENT "Digesting the sources"
-  VERBATIM)
-add_library(source_digest STATIC source_digest.cc)
-target_link_libraries(foothold_replay PRIVATE source_digest)
+foothold_digest(program_digest ProgramSourceDigest
+  runtime/*.cc runtime/*.h scenarios/*.cc scenarios/*.h scenarios/*.proto sim/*.cc sim/*.h cmake/compiler.cmake)
+target_link_libraries(foothold_replay PRIVATE program_digest)
 
 add_executable(foothold main.cc)
 target_link_libraries(foothold PRIVATE foothold_cli)
+set_target_properties(foothold PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")

@@ -57,6 +57,9 @@ void PrintWarnings(std::span<const Error> warnings, const Console& console) {
 }
 
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console) {
+  if (arguments.strategy) return CheckStrategyCommand(arguments, console);
+  if (arguments.file.empty())
+    return Error{"usage", "", "give FILE or --strategy (see 'foothold check --help')"};
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::CheckedFile checked, CheckAnyFile(arguments.file));
   if ((arguments.overlay || arguments.draw) && !checked.graph)
     return Error{"usage", arguments.file,

@@ -121,8 +121,15 @@ struct CheckArguments {
   bool canonical = false;
   bool overlay = false;
   std::optional<std::string> draw;
+
+  std::optional<std::string> strategy;  // To test. `file` is then a scenario, or empty.
+  std::optional<int> seeds;
+  uint64_t first_seed = 0;
+  bool allow_misses = false;
+  std::optional<int> jobs;
 };
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console);
+Result<ExitStatus> CheckStrategyCommand(const CheckArguments& arguments, const Console& console);
 
 void PrintWarnings(std::span<const Error> warnings, const Console& console);
 

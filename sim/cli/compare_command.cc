@@ -85,6 +85,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   words = {reports::FileArgument(arguments.scenario.file)};
   for (const std::string& setting : arguments.scenario.overrides)
     words.insert(words.end(), {"--set", setting});
+  for (const std::string& word : PluginArguments()) words.push_back(word);
   if (options.timed) study.machine = reports::ThisMachine();
   reports::Report report = reports::MakeReport(study);
   console.out << report.text;

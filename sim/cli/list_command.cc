@@ -8,8 +8,10 @@
 #include "runtime/climbing/definitions/built_in.h"
 #include "runtime/core/spelling.h"
 #include "runtime/nav/search/planner.h"
+#include "scenarios/scenario.h"
 #include "sim/cli/commands.h"
 #include "sim/engine/strategies.h"
+#include "sim/experiment/shipped.h"
 
 namespace foothold::sim {
 namespace {
@@ -34,6 +36,16 @@ std::string PlannersText() {
   return table.ToString();
 }
 
+std::string ScenariosText() {
+  reports::TextTable table({{"scenario"}, {"shows"}});
+  for (const std::filesystem::path& file : ShippedFiles(ShippedScenarios() / "library")) {
+    const Result<scenarios::Scenario> scenario = scenarios::LoadScenario(file);
+    table.AddRow({file.stem().string(),
+                  scenario.ok() ? scenario->spec.description() : scenario.error().ToString()});
+  }
+  return table.ToString();
+}
+
 std::string ClimbingText() { return climbing::Encode(climbing::BuiltInProfile()); }
 
 struct Topic {
@@ -44,6 +56,7 @@ struct Topic {
 constexpr auto kTopics = std::to_array<Topic>({{"strategies", StrategiesText},
                                                {"planners", PlannersText},
                                                {"metrics", reports::MetricsText},
+                                               {"scenarios", ScenariosText, false},
                                                {"climbing", ClimbingText, false}});
 
 }  // namespace

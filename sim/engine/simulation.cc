@@ -97,6 +97,11 @@ void Simulation::Step() {
     if (const Status status = RunStages(); !status.ok()) failure_ = status.error().ToString();
   } catch (const InvariantViolation& violation) {
     failure_ = violation.what();
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    // A strategy of the user's may throw anything.
+    failure_ = std::format("tick {}: an exception was thrown: {}", ticks_, error.what());
   }
   if (!failure_) ++ticks_;
 }

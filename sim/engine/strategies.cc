@@ -1,6 +1,11 @@
 #include "sim/engine/strategies.h"
 
+#include <algorithm>
 #include <memory>
+#include <mutex>
+#include <utility>
+
+#include "runtime/core/hash.h"
 
 namespace foothold::sim {
 namespace {
@@ -18,14 +23,22 @@ class OracleStrategy : public nav::StatelessStrategy {
   const std::optional<Oracle>& oracle_;
 };
 
-}  // namespace
+struct GuestBook {
+  std::mutex mutex;
+  std::vector<const GuestStrategy*> guests;  // In the order in which they came.
+};
 
-nav::StrategyRegistry KnownStrategies() {
-  static const std::optional<Oracle> kNone;
-  return StrategiesWith(kNone);
+GuestBook& Guests() {
+  static auto* const kBook = new GuestBook;  // Guests may outlive every static object.
+  return *kBook;
 }
 
-nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
+const std::optional<Oracle>& NoOracle() {
+  static const std::optional<Oracle> kNone;
+  return kNone;
+}
+
+nav::StrategyRegistry OwnStrategiesWith(const std::optional<Oracle>& oracle) {
   nav::StrategyRegistry registry;
   registry.Add({.name = "oracle",
                 .flags_when = "the oracle says so; a reference that no game could use",
@@ -34,6 +47,73 @@ nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
                 .make = [&oracle](const nav::StrategyContext&) {
                   return std::make_unique<OracleStrategy>(oracle);
                 }});
+  return registry;
+}
+
+bool IsWord(std::string_view name) {
+  return !name.empty() && name.find_first_not_of(
+                              "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") ==
+                              std::string_view::npos;
+}
+
+std::optional<std::string> FaultOf(const nav::StrategyInfo& info) {
+  if (!IsWord(info.name)) return "a name is made of letters, digits and '_'";
+  if (KnownStrategies().Find(info.name).ok()) return "another has that name";
+  if (!info.make) return "it has no function `make`";
+  for (const nav::Parameter& parameter : info.parameters) {
+    const std::string subject = "its parameter '" + parameter.name + "' ";
+    if (!IsWord(parameter.name)) return subject + "needs a name of letters, digits and '_'";
+    if (std::ranges::count(info.parameters, parameter.name, &nav::Parameter::name) > 1)
+      return subject + "is declared twice";
+    const bool in_range = parameter.min <= parameter.value && parameter.value <= parameter.max;
+    if (!in_range) return subject + "has a default outside its range";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::unique_ptr<GuestStrategy>> GuestStrategy::Admit(nav::StrategyInfo info, Origin origin) {
+  if (const std::optional<std::string> fault = FaultOf(info))
+    return Error{"plugin.bad_strategy", origin.plugin, "strategy '" + info.name + "': " + *fault};
+  std::unique_ptr<GuestStrategy> guest(new GuestStrategy(std::move(info), std::move(origin)));
+  const std::scoped_lock lock(Guests().mutex);
+  Guests().guests.push_back(guest.get());
+  return guest;
+}
+
+GuestStrategy::~GuestStrategy() {
+  const std::scoped_lock lock(Guests().mutex);
+  std::erase(Guests().guests, this);
+}
+
+std::vector<std::string> PluginArguments() {
+  const std::scoped_lock lock(Guests().mutex);
+  std::vector<std::string> words;
+  for (const GuestStrategy* guest : Guests().guests) {
+    const std::string& plugin = guest->origin().plugin;
+    if (!plugin.empty() && (words.empty() || words.back() != plugin))
+      words.insert(words.end(), {"--plugin", plugin});
+  }
+  return words;
+}
+
+uint64_t GuestDigest() {
+  const std::scoped_lock lock(Guests().mutex);
+  uint64_t sum = 0;
+  for (const GuestStrategy* guest : Guests().guests)
+    sum += Hasher().Add(guest->info().name, guest->origin().digest).value();
+  return sum;
+}
+
+nav::StrategyRegistry OwnStrategies() { return OwnStrategiesWith(NoOracle()); }
+
+nav::StrategyRegistry KnownStrategies() { return StrategiesWith(NoOracle()); }
+
+nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
+  nav::StrategyRegistry registry = OwnStrategiesWith(oracle);
+  const std::scoped_lock lock(Guests().mutex);
+  for (const GuestStrategy* guest : Guests().guests) registry.Add(guest->info());
   return registry;
 }
 

@@ -1,7 +1,9 @@
-// The strategies that a run can name: the runtime's, and the oracle as a reference.
+// The strategies that a run can name: the runtime's, the oracle as a reference, and guests.
 #ifndef FOOTHOLD_SIM_ENGINE_STRATEGIES_H_
 #define FOOTHOLD_SIM_ENGINE_STRATEGIES_H_
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,7 +13,40 @@
 
 namespace foothold::sim {
 
-// For names and parameters. Its `oracle` cannot be made.
+// A strategy from outside the program. Every thread knows it for as long as the object lives.
+class GuestStrategy {
+ public:
+  struct Origin {
+    std::string plugin;   // Its file, as the user named it. Empty if it is no plugin's.
+    uint64_t digest = 0;  // Of its code.
+  };
+
+  // Refuses a name that is taken or could not be written, and parameters that make no sense.
+  static Result<std::unique_ptr<GuestStrategy>> Admit(nav::StrategyInfo info, Origin origin);
+  ~GuestStrategy();
+  GuestStrategy(const GuestStrategy&) = delete;
+  GuestStrategy& operator=(const GuestStrategy&) = delete;
+
+  const nav::StrategyInfo& info() const { return info_; }
+  const Origin& origin() const { return origin_; }
+
+ private:
+  GuestStrategy(nav::StrategyInfo info, Origin origin)
+      : info_(std::move(info)), origin_(std::move(origin)) {}
+
+  nav::StrategyInfo info_;
+  Origin origin_;
+};
+
+// The words "--plugin FILE" for each, which a command needs to repeat a run.
+std::vector<std::string> PluginArguments();
+// Of the code of all guests. 0 if there are none.
+uint64_t GuestDigest();
+
+// Without guests. Its `oracle` cannot be made.
+nav::StrategyRegistry OwnStrategies();
+
+// The same with them, for names and parameters.
 nav::StrategyRegistry KnownStrategies();
 
 // The names of those that a game could use, which are compared unless others are asked for.

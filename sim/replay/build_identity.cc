@@ -2,9 +2,21 @@
 
 #include <format>
 
+#include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 
+namespace foothold {
+
+const char* ProgramSourceDigest();  // The build writes this function.
+
+}  // namespace foothold
+
 namespace foothold::sim {
+
+std::string SourceDigest() {
+  const uint64_t guests = GuestDigest();
+  return ProgramSourceDigest() + (guests != 0 ? std::format("+{:016x}", guests) : "");
+}
 
 replay::v1::Build ThisBuildIdentity() {
   const reports::Manifest manifest = ThisBuild();

@@ -32,12 +32,11 @@ void Add(uint64_t seed, const SeedRun& run, SoakReport& report) {
 }  // namespace
 
 SeedRun RunSeed(uint64_t seed, const Generator& generate) {
-  constexpr int kMostAttempts = 1000;
   for (int attempt = 0;; ++attempt) {
     Specimen specimen = generate(seed, attempt);
     Result<Trial> trial = Try(specimen);
     if (trial.ok()) return {std::move(specimen), *std::move(trial)};
-    if (trial.error().code == "scenario.does_not_fit" && attempt + 1 < kMostAttempts) continue;
+    if (DeservesAnotherAttempt(trial.error(), attempt)) continue;
     return {std::move(specimen), {.failure = Failure{"refused", trial.error().ToString()}}};
   }
 }

@@ -1,18 +1,28 @@
 #include "sim/soak/specimen.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <format>
 
 #include "reports/output_folder.h"
+#include "reports/shell.h"
 #include "reports/text_table.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
 
 namespace foothold::sim {
+namespace {
+
+scenarios::FileBundle BundleOf(const Specimen& specimen) {
+  scenarios::FileBundle bundle = {"/specimen"};
+  for (const auto& [name, content] : specimen.files)
+    bundle.files.emplace(bundle.working_folder / name, content);
+  return bundle;
+}
+
+}  // namespace
 
 std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& folder) {
   const std::string tall = scenarios::ToCanonicalText(scenarios::ScenarioSchema(), spec, folder);
@@ -45,14 +55,19 @@ Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesys
   return folder / files.front().name;
 }
 
+bool DeservesAnotherAttempt(const Error& refusal, int attempt) {
+  constexpr int kMostAttempts = 1000;
+  return refusal.code == "scenario.does_not_fit" && attempt + 1 < kMostAttempts;
+}
+
+LoadedSpecimen::LoadedSpecimen(const Specimen& specimen)
+    : bundle_(BundleOf(specimen)),
+      scope_(scenarios::BundleScope::Sealed(bundle_)),
+      scenario_(scenarios::ParseScenario(ScenarioText(specimen.spec), scenarios::Format::kText,
+                                         "scenario.txtpb")) {}
+
 std::string CommandFor(std::string_view verb, const std::filesystem::path& file) {
-  const std::string name = (file.string().starts_with('-') ? "./" : "") + file.string();
-  const bool plain = std::ranges::all_of(name, [](char letter) {
-    return absl::ascii_isalnum(letter) ||
-           std::string_view("/._-").find(letter) != std::string_view::npos;
-  });
-  return std::format("foothold {} {}", verb,
-                     plain ? name : "'" + absl::StrReplaceAll(name, {{"'", "'\\''"}}) + "'");
+  return std::format("foothold {} {}", verb, reports::ShellWord(reports::FileArgument(file)));
 }
 
 }  // namespace foothold::sim

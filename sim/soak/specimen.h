@@ -11,7 +11,8 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/scenario.pb.h"
+#include "scenarios/scenario.h"
+#include "scenarios/text/files.h"
 
 namespace foothold::sim {
 
@@ -25,6 +26,9 @@ struct Specimen {
 // next `attempt` then has the same features, and other places.
 Specimen Generate(uint64_t seed, int attempt);
 
+// Whether that is why the engine refused it, and there is still hope.
+bool DeservesAnotherAttempt(const Error& refusal, int attempt);
+
 std::vector<std::string_view> FeatureNames();
 
 // Text format for people: short messages take one line. File names are made relative to `folder`.
@@ -32,6 +36,19 @@ std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& 
 
 // Writes it into `folder`, and returns the scenario's file.
 Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder);
+
+// A specimen as `run` would load it. Its files are found, on this thread, for as long as it lives.
+class LoadedSpecimen {
+ public:
+  explicit LoadedSpecimen(const Specimen& specimen);
+
+  const Result<scenarios::Scenario>& scenario() const { return scenario_; }
+
+ private:
+  scenarios::FileBundle bundle_;
+  scenarios::BundleScope scope_;
+  Result<scenarios::Scenario> scenario_;
+};
 
 // "foothold run FILE", quoted for a shell if need be.
 std::string CommandFor(std::string_view verb, const std::filesystem::path& file);

@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include "scenarios/text/files.h"
 #include "sim/audit/auditor.h"
 #include "sim/experiment/run.h"
 
@@ -62,14 +61,9 @@ Result<Trial> Try(const scenarios::Scenario& scenario) {
 }
 
 Result<Trial> Try(const Specimen& specimen) {
-  scenarios::FileBundle bundle = {"/specimen"};
-  for (const auto& [name, content] : specimen.files)
-    bundle.files.emplace(bundle.working_folder / name, content);
-  const auto scope = scenarios::BundleScope::Sealed(bundle);
-  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
-                            scenarios::ParseScenario(ScenarioText(specimen.spec),
-                                                     scenarios::Format::kText, "scenario.txtpb"));
-  return Try(scenario);
+  const LoadedSpecimen loaded(specimen);
+  FOOTHOLD_RETURN_IF_ERROR(loaded.scenario());
+  return Try(*loaded.scenario());
 }
 
 }  // namespace foothold::sim

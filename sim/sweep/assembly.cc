@@ -9,6 +9,7 @@
 
 #include "reports/shell.h"
 #include "runtime/core/hash.h"
+#include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"
 
@@ -47,6 +48,7 @@ reports::Rerun RerunOf(const SweepPlan& plan, size_t condition) {
     if (setting->strategy.empty())
       rerun.scenario.insert(rerun.scenario.end(), {"--set", setting->Assignment()});
   }
+  for (const std::string& word : PluginArguments()) rerun.scenario.push_back(word);
   return rerun;
 }
 

@@ -123,8 +123,7 @@ std::optional<JobOutcome> DecodeOutcome(std::string_view bytes) {
 uint64_t ProgramDigest() {
   const reports::Manifest build = ThisBuild();
   Hasher hasher;
-  hasher.Add(std::string_view(SourceDigest()), build.compiler, build.mujoco_version,
-             build.platform);
+  hasher.Add(SourceDigest(), build.compiler, build.mujoco_version, build.platform);
   for (const reports::MetricInfo& metric : reports::kMetrics) hasher.Add(metric.name);
   return hasher.value();
 }

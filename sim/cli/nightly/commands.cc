@@ -19,6 +19,7 @@
 #include "reports/text.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
+#include "sim/experiment/shipped.h"
 #include "sim/nightly/nightly.h"
 
 namespace foothold::sim {
@@ -65,13 +66,11 @@ ExitStatus Deliver(const regress::Judgement& judgement, const regress::Night* ni
   return written.ok() ? status : LeftIncomplete(written.error(), console);
 }
 
-// That of the current directory, or else that of the checkout which the program was built in.
+// That of the current directory, or else the program's own.
 fs::path DefaultLibrary() {
   const fs::path library = "scenarios/library";
   std::error_code ignored;
-  const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
-  const fs::path built = (program.parent_path() / "../../.." / library).lexically_normal();
-  return !fs::is_directory(library, ignored) && fs::is_directory(built, ignored) ? built : library;
+  return fs::is_directory(library, ignored) ? library : ShippedScenarios() / "library";
 }
 
 Result<std::vector<fs::path>> ScenariosOfLibrary(const fs::path& folder) {

@@ -14,6 +14,7 @@
 #include "sim/cli/shard_option.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/cli/studies/publish.h"
+#include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
@@ -48,7 +49,8 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
           .tasks = std::min<uint64_t>(arguments.tasks.value_or(kDefaultTasks), sweep.plan().runs()),
           .cores = arguments.jobs,
           .retry = arguments.retry,
-          .sbatch_options = arguments.sbatch};
+          .sbatch_options = arguments.sbatch,
+          .plugin_arguments = PluginArguments()};
 }
 
 // "results/churn: 120 of 840 runs done, 720 to do".

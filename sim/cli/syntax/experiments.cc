@@ -27,7 +27,7 @@ void AddCompare(CLI::App& app, Action& chosen) {
       ->type_name("DIR");
   command.add_flag("--time", arguments.time,
                    "Also measure CPU time, in extra runs without the oracle");
-  command.footer("Example: foothold compare warehouse.txtpb --strategies chunk:size=8,corridor");
+  command.footer("Example: foothold compare warehouse --strategies chunk:size=8,corridor");
 }
 
 void AddRun(CLI::App& app, Action& chosen) {
@@ -65,7 +65,10 @@ void AddRun(CLI::App& app, Action& chosen) {
 void AddSweep(CLI::App& app, Action& chosen) {
   CLI::App& command = *app.add_subcommand("sweep", "Run a study: scenarios x factors x seeds");
   SweepArguments& arguments = Choose(command, SweepCommand, chosen);
-  command.add_option("STUDY", arguments.file, "A .txtpb, .json or .binpb file")
+  command
+      .add_option("STUDY", arguments.file,
+                  "A .txtpb, .json or .binpb file, or the name of one that is shipped")
+      ->transform(ShippedName("studies"))
       ->required()
       ->type_name("");
   command.add_option("--out", arguments.out, "Where to work and report (default: results/NAME)")

@@ -20,12 +20,12 @@ void AddPlan(CLI::App& app, Action& chosen) {
 
 void AddCheck(CLI::App& app, Action& chosen) {
   CLI::App& command =
-      *app.add_subcommand("check", "Validate a scenario, or any other file that Foothold reads");
+      *app.add_subcommand("check", "Validate any file that Foothold reads, or test a strategy");
   CheckArguments& arguments = Choose(command, CheckCommand, chosen);
   command
       .add_option("FILE", arguments.file,
                   "A scenario, .map, .scen, .patch, ROS .yaml, climbing .json, trace or checkpoint")
-      ->required()
+      ->transform(ShippedName("library"))
       ->type_name("");
   command.add_flag("--canonical", arguments.canonical,
                    "Print its canonical form, with every default");
@@ -33,6 +33,25 @@ void AddCheck(CLI::App& app, Action& chosen) {
       ->excludes("--canonical");
   command.add_option("--draw", arguments.draw, "Draw an anchor graph from the front, side and top")
       ->type_name("FILE.svg");
+  CLI::Option* strategy =
+      command
+          .add_option(
+              "--strategy", arguments.strategy,
+              "Test it for determinism, restoring and misses, on FILE or generated scenarios")
+          ->type_name("S")
+          ->excludes("--canonical", "--overlay", "--draw");
+  command.add_option("--seeds", arguments.seeds, "How many (default: 100, or 3 of FILE)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 1000000))
+      ->needs(strategy);
+  command.add_option("--seed", arguments.first_seed, "The first seed (default: 0)")
+      ->type_name("FIRST")
+      ->transform(WholeNumber(0, INT64_MAX))
+      ->needs(strategy);
+  command.add_flag("--allow-misses", arguments.allow_misses, "Report misses, but do not fail")
+      ->needs(strategy);
+  AddJobs(command, arguments.jobs);
+  command.footer("Example: foothold check --plugin build/horizon.so --strategy horizon");
 }
 
 void AddBake(CLI::App& app, Action& chosen) {
@@ -47,12 +66,13 @@ void AddBake(CLI::App& app, Action& chosen) {
 }
 
 void AddList(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("list", "List the strategies, planners and metrics");
+  CLI::App& command =
+      *app.add_subcommand("list", "List the strategies, planners, metrics or scenarios");
   ListArguments& arguments = Choose(command, ListCommand, chosen);
   command
-      .add_option(
-          "TOPIC", arguments.topic,
-          "strategies, planners or metrics (default: all three); or climbing, the built-in profile")
+      .add_option("TOPIC", arguments.topic,
+                  "strategies, planners or metrics (default: all three); scenarios; or climbing, "
+                  "the built-in profile")
       ->type_name("");
 }
 

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <format>
 
+#include "sim/experiment/shipped.h"
+
 namespace foothold::sim {
 
 CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
@@ -19,9 +21,22 @@ CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
   return {check, ""};
 }
 
+CLI::Validator ShippedName(const std::string& folder) {
+  const auto find = [=](std::string& text) -> std::string {
+    const Result<std::filesystem::path> file = FileOrShipped(text, ShippedScenarios() / folder);
+    if (!file.ok()) return file.error().message;
+    text = file->string();
+    return "";
+  };
+  return {find, ""};
+}
+
 void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
                         const std::string& seed_help) {
-  command.add_option("SCENARIO", arguments.file, "A .txtpb, .json or .binpb file")
+  command
+      .add_option("SCENARIO", arguments.file,
+                  "A .txtpb, .json or .binpb file, or a name from 'foothold list scenarios'")
+      ->transform(ShippedName("library"))
       ->required()
       ->type_name("");
   command.add_option("--seed", arguments.seed, seed_help)

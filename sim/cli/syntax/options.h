@@ -32,6 +32,9 @@ Arguments& Choose(CLI::App& command, Result<ExitStatus> (*run)(const Arguments&,
 // CLI11 alone would read 010 as 8.
 CLI::Validator WholeNumber(uint64_t least, uint64_t most);
 
+// Turns the name of one of the files that come with the program, in that folder, into its path.
+CLI::Validator ShippedName(const std::string& folder);
+
 void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
                         const std::string& seed_help);
 void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help);

@@ -7,6 +7,7 @@
 #include "runtime/core/spelling.h"
 #include "sim/cli/syntax/options.h"
 #include "sim/experiment/build_info.h"
+#include "sim/plugins/plugin.h"
 
 namespace foothold::sim {
 namespace {
@@ -35,6 +36,20 @@ Error UsageError(CLI::App& app, const CLI::ParseError& error) {
   return {"usage", "", std::format("{} (see '{} --help')", message, name)};
 }
 
+// Before the command or after it, for those that name or run strategies.
+void AddPluginOption(CLI::App& app, std::vector<std::string>& plugins) {
+  const auto add_to = [&](CLI::App& command) {
+    command.add_option("--plugin", "Load strategies of your own. May be repeated")
+        ->type_name("FILE.so")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->each([&](const std::string& file) { plugins.push_back(file); });
+  };
+  add_to(app);
+  for (CLI::App* command : app.get_subcommands({})) {
+    if (command->get_name() != "plan" && command->get_name() != "bake") add_to(*command);
+  }
+}
+
 }  // namespace
 
 Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
@@ -46,6 +61,8 @@ Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
   AddNightlyCommands(app, chosen);
   AddDebuggingCommands(app, chosen);
   AddFileCommands(app, chosen);
+  std::vector<std::string> plugins;
+  AddPluginOption(app, plugins);
   app.footer(
       "Exit status: 0 fine, 1 a check failed, 2 bad input or usage, 3 incomplete or not "
       "comparable.");
@@ -67,7 +84,10 @@ Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
   } catch (const CLI::ParseError& error) {
     return UsageError(app, error);
   }
-  return chosen;
+  return Action([plugins, chosen](const Console& console) -> Result<ExitStatus> {
+    FOOTHOLD_ASSIGN_OR_RETURN(const Guests guests, LoadPlugins(plugins));
+    return chosen(console);
+  });
 }
 
 }  // namespace foothold::sim

@@ -145,9 +145,10 @@ void AddChurn(Draft& draft) {
     churn.mutable_mix()->set_open(draft.Between(0, 1));
 }
 
-// Each that is registered, and sometimes with other parameters.
+// Each of our own, so that a seed means the same beside a plugin, and sometimes with other
+// parameters.
 std::string AnyStrategy(Draft& draft) {
-  static const nav::StrategyRegistry kRegistry = KnownStrategies();
+  static const nav::StrategyRegistry kRegistry = OwnStrategies();
   const std::span<const nav::StrategyInfo> all = kRegistry.all();
   const nav::StrategyInfo& info = draft.AnyOf(all);
   std::string text = info.name;

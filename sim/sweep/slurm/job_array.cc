@@ -56,6 +56,8 @@ fs::path JobArray::LogFile(std::string_view task) const {
 }
 
 std::string JobArray::Script() const {
+  std::string options = retry ? " --retry" : "";
+  for (const std::string& word : plugin_arguments) options += " " + ShellWord(word);
   return std::format(
       "#!/bin/bash\n"
       "# One task of the job array of `foothold sweep --slurm`.\n"
@@ -64,8 +66,8 @@ std::string JobArray::Script() const {
       "exec {2} sweep --out {3} --shard \"$SLURM_ARRAY_TASK_ID/{4}\" \\\n"
       "  --jobs \"${{SLURM_CPUS_PER_TASK:-1}}\"{5} -- {6}\n",
       ShellWord(ScriptFile().parent_path().string()), ShellWord(working_folder.string()),
-      ShellWord(program.string()), ShellWord(("." / folder).string()), tasks,
-      retry ? " --retry" : "", ShellWord(study.string()));
+      ShellWord(program.string()), ShellWord(("." / folder).string()), tasks, options,
+      ShellWord(study.string()));
 }
 
 std::vector<std::string> JobArray::SubmitCommand(const std::set<uint64_t>& wanted_tasks) const {

@@ -26,6 +26,7 @@ struct JobArray {
   std::optional<int> cores;  // For each task. Default: what Slurm gives.
   bool retry = false;
   std::vector<std::string> sbatch_options;  // The user's.
+  std::vector<std::string> plugin_arguments;
 
   // The same for every array that works in this folder, so that the queue can be asked for them.
   std::string Name() const;

@@ -1,0 +1,32 @@
+// For writing an invalidation strategy, and a plugin that holds it. docs/plugins.md is the guide.
+//
+// Promised: Strategy, StatelessStrategy, TileIndexStrategy, CellSetStrategy, Observation,
+// CellChange, Dependency, StrategyInfo, Parameter, StrategyContext, StrategyRegistry, Journey,
+// Path, Leg, CheckRemainder, Sweeper, ForEachCellUnder, Footprint, Grid, Cell, Profile, Archive,
+// and of NavMap its grid, version, profiles, costs, columns and links.
+#ifndef FOOTHOLD_STRATEGY_H_
+#define FOOTHOLD_STRATEGY_H_
+
+#include "runtime/nav/invalidation/registry.h"
+#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/invalidation/tile_index.h"
+
+namespace foothold {
+
+// Of the runtime's sources. A plugin shares objects with the program, so theirs must be the same.
+const char* RuntimeDigest();
+
+}  // namespace foothold
+
+// Begins the one function of a plugin, which adds its strategies:
+//   FOOTHOLD_PLUGIN(registry) { registry.Add({.name = "mine", ...}); }
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOOTHOLD_PLUGIN(registry)                                                 \
+  extern "C" [[gnu::visibility("default")]] const char* FootholdPluginRuntime() { \
+    return ::foothold::RuntimeDigest();                                           \
+  }                                                                               \
+  extern "C" [[gnu::visibility("default")]] void FootholdPluginStrategies(        \
+      ::foothold::nav::StrategyRegistry& registry)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif  // FOOTHOLD_STRATEGY_H_

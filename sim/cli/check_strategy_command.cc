@@ -1,0 +1,90 @@
+#include <format>
+#include <string>
+
+#include "reports/shell.h"
+#include "reports/text_table.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/progress_bar.h"
+#include "sim/cli/strategy_list.h"
+#include "sim/engine/strategies.h"
+#include "sim/experiment/parallel.h"
+#include "sim/plugins/strategy_check.h"
+
+namespace foothold::sim {
+namespace {
+
+class CheckList {
+ public:
+  using Fault = std::optional<StrategyFindings::Fault>;
+
+  // A fault that is `tolerated` is shown, and fails nothing.
+  void Add(const std::string& name, const Fault& fault, const std::string& evidence,
+           bool tolerated = false) {
+    const char* verdict = !fault ? "passed" : tolerated ? "noted" : "FAILED";
+    table_.AddRow({name, verdict,
+                   fault ? std::format("seed {}: {}", fault->seed, fault->message) : evidence});
+    if (fault && !tolerated && !failed_seed_) failed_seed_ = fault->seed;
+  }
+
+  std::string text() const { return table_.ToString(); }
+  const std::optional<uint64_t>& failed_seed() const { return failed_seed_; }
+
+ private:
+  reports::TextTable table_{{{"check"}, {"verdict"}, {"why"}}};
+  std::optional<uint64_t> failed_seed_;
+};
+
+CheckList ListChecks(const StrategyFindings& found, const CheckArguments& arguments) {
+  CheckList list;
+  list.Add("runs", found.failed_run, std::format("{} ran to their end", found.runs));
+  list.Add("determinism", found.not_deterministic, "each had a twin that did the same");
+  // A twin that differs anyway says nothing about restoring.
+  if (!found.not_deterministic) {
+    list.Add("save and restore", found.not_restored,
+             std::format("{} restores changed nothing", found.restores));
+  }
+  list.Add("misses", found.miss, "none", arguments.allow_misses);
+  if (KnownStrategies().Find(*arguments.strategy)->sound)
+    list.Add("sound", found.late, "it flagged every invalid path at once");
+  return list;
+}
+
+std::string CommandToRepeat(const CheckArguments& arguments, uint64_t seed) {
+  std::vector<std::string> words = PluginArguments();
+  if (!arguments.file.empty()) words.push_back(reports::FileArgument(arguments.file));
+  words.insert(words.end(), {"--strategy", *arguments.strategy, "--seed", std::to_string(seed)});
+  return "foothold check " + reports::ShellWords(words) + " --seeds 1";
+}
+
+}  // namespace
+
+Result<ExitStatus> CheckStrategyCommand(const CheckArguments& arguments, const Console& console) {
+  FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.strategy, "--strategy"));
+  std::optional<scenarios::Scenario> scenario;
+  if (!arguments.file.empty()) {
+    FOOTHOLD_ASSIGN_OR_RETURN(scenario, scenarios::LoadScenario(arguments.file));
+  }
+  const StrategyCheckOptions options = {.strategy = *arguments.strategy,
+                                        .scenario = scenario ? &*scenario : nullptr,
+                                        .first_seed = arguments.first_seed,
+                                        .seeds = arguments.seeds.value_or(scenario ? 3 : 100),
+                                        .jobs = arguments.jobs.value_or(AvailableCores())};
+  FOOTHOLD_ASSIGN_OR_RETURN(const StrategyFindings found,
+                            ExamineStrategy(options, ProgressBar(console, "seeds").listener()));
+  const CheckList list = ListChecks(found, arguments);
+  console.out << list.text()
+              << std::format(
+                     "\nOf {} invalid paths it flagged {} at once and missed {}. It raised {} "
+                     "false alarms.\n",
+                     found.invalidations, found.detected_at_once, found.missed, found.false_alarms);
+  if (list.failed_seed()) {
+    console.out << "To repeat the first failure:\n  "
+                << CommandToRepeat(arguments, *list.failed_seed()) << '\n';
+    return ExitStatus::kCheckFailed;
+  }
+  if (found.invalidations > 0) return ExitStatus::kFine;
+  console.err << "foothold: no path became invalid, so these runs say nothing about misses\n";
+  return ExitStatus::kIncomplete;
+}
+
+}  // namespace foothold::sim

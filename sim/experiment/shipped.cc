@@ -1,0 +1,66 @@
+#include "sim/experiment/shipped.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+
+#include "runtime/core/spelling.h"
+
+namespace foothold::sim {
+namespace {
+
+// The program, or the Python module.
+std::filesystem::path FileOfThisCode() {
+  Dl_info symbol = {};
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<const void*>(&FileOfThisCode), &symbol,
+          reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  const bool is_library = object != nullptr && *object->l_name != '\0';
+  std::error_code ignored;
+  return std::filesystem::canonical(is_library ? object->l_name : "/proc/self/exe", ignored);
+}
+
+}  // namespace
+
+std::filesystem::path ShippedScenarios() {
+  constexpr int kDeepest = 4;  // As in build/release/python/foothold.
+  std::filesystem::path above = FileOfThisCode().parent_path();
+  for (int level = 0; level < kDeepest; ++level) {
+    above = above.parent_path();
+    for (const char* folder : {"share/foothold/scenarios", "scenarios"}) {
+      std::error_code ignored;
+      if (std::filesystem::exists(above / folder / "scenario.proto", ignored))
+        return above / folder;
+    }
+  }
+  return "scenarios";
+}
+
+std::vector<std::filesystem::path> ShippedFiles(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == ".txtpb") files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Result<std::filesystem::path> FileOrShipped(const std::string& name,
+                                            const std::filesystem::path& folder) {
+  std::error_code ignored;
+  if (name.empty() || name.find_first_of("./") != std::string::npos ||
+      std::filesystem::is_regular_file(name, ignored))
+    return std::filesystem::path(name);
+  std::vector<std::string> stems;
+  for (const std::filesystem::path& file : ShippedFiles(folder)) {
+    if (file.stem() == name) return file;
+    stems.push_back(file.stem().string());
+  }
+  return Error{"file.not_found", "",
+               "'" + name + "' is no file, and none of those in " + folder.string() +
+                   DidYouMean(name, stems)};
+}
+
+}  // namespace foothold::sim

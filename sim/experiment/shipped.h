@@ -1,0 +1,26 @@
+#ifndef FOOTHOLD_SIM_EXPERIMENT_SHIPPED_H_
+#define FOOTHOLD_SIM_EXPERIMENT_SHIPPED_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+// The folder with library/ and studies/ that came with this code: that of its installation, or of
+// the checkout that it was built in. It need not exist.
+std::filesystem::path ShippedScenarios();
+
+// The .txtpb files of one of those, in order.
+std::vector<std::filesystem::path> ShippedFiles(const std::filesystem::path& folder);
+
+// `name` itself, unless it has no folder and no extension and is no file. It must then be the stem
+// of one of `folder`'s.
+Result<std::filesystem::path> FileOrShipped(const std::string& name,
+                                            const std::filesystem::path& folder);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_EXPERIMENT_SHIPPED_H_

@@ -1,0 +1,151 @@
+#include "sim/plugins/strategy_check.h"
+
+#include <algorithm>
+#include <format>
+#include <memory>
+#include <vector>
+
+#include "reports/run_output.h"
+#include "sim/experiment/parallel.h"
+#include "sim/soak/specimen.h"
+
+namespace foothold::sim {
+namespace {
+
+using Fault = StrategyFindings::Fault;
+
+// The soak's scenarios are disturbed for up to 6 seconds.
+constexpr int kGeneratedSeconds = 8;
+constexpr Tick kRestores = 5;
+
+class Triplets {
+ public:
+  Triplets(const scenarios::Scenario& scenario, RunOptions options, StrategyFindings& findings)
+      : scenario_(scenario), options_(std::move(options)), findings_(findings) {}
+
+  // Returns the first one's result.
+  Result<reports::RunResult> Run(Tick ticks) {
+    for (std::unique_ptr<Simulation>* run : {&first_, &plain_, &restored_}) {
+      FOOTHOLD_ASSIGN_OR_RETURN(*run, Simulation::Create(scenario_, options_));
+    }
+    ++findings_.runs;
+    const Tick period = ticks / (2 * kRestores) + 1;
+    while (!first_->finished() && first_->ticks() < ticks) {
+      if (first_->ticks() % period == period / 2) FOOTHOLD_RETURN_IF_ERROR(Restore());
+      first_->Step();
+      Follow(plain_, findings_.not_deterministic);
+      Follow(restored_, findings_.not_restored);
+    }
+    if (first_->failure()) Note(findings_.failed_run, *first_->failure());
+    const reports::RunResult result = first_->Report();
+    CompareResult(result, plain_, findings_.not_deterministic);
+    CompareResult(result, restored_, findings_.not_restored);
+    return result;
+  }
+
+ private:
+  Status Restore() {
+    if (restored_ == nullptr) return {};
+    Archive saved;
+    restored_->Persist(saved);
+    FOOTHOLD_ASSIGN_OR_RETURN(restored_, Simulation::Create(scenario_, options_));
+    Archive reading(saved.bytes());
+    restored_->Persist(reading);
+    ++findings_.restores;
+    if (const Status status = reading.Finish(); !status.ok()) {
+      Note(findings_.not_restored, "what it saved is refused: " + status.error().ToString());
+      restored_.reset();
+    }
+    return {};
+  }
+
+  // A twin that has gone astray is dropped.
+  void Follow(std::unique_ptr<Simulation>& twin, std::optional<Fault>& fault) {
+    if (twin == nullptr) return;
+    if (!twin->finished()) twin->Step();
+    if (twin->hash() == first_->hash()) return;
+    Note(fault, std::format("its twin went another way on tick {}", first_->ticks() - 1));
+    twin.reset();
+  }
+
+  // The hash leaves out a shadow's flags, and all counts of work.
+  void CompareResult(const reports::RunResult& result, const std::unique_ptr<Simulation>& twin,
+                     std::optional<Fault>& fault) {
+    if (twin != nullptr && reports::RunJson(twin->Report()) != reports::RunJson(result))
+      Note(fault, "its twin ended with other scores, or other counts of work");
+  }
+
+  void Note(std::optional<Fault>& fault, const std::string& message) const {
+    const char* role = options_.shadows.empty() ? "as the driver" : "as a shadow";
+    if (!fault) fault = {options_.seed, std::format("{}, {}", role, message)};
+  }
+
+  const scenarios::Scenario& scenario_;
+  const RunOptions options_;
+  StrategyFindings& findings_;
+  std::unique_ptr<Simulation> first_;
+  std::unique_ptr<Simulation> plain_;
+  std::unique_ptr<Simulation> restored_;
+};
+
+Status CheckOnScenario(const scenarios::Scenario& scenario, const std::string& strategy,
+                       uint64_t seed, Tick ticks, StrategyFindings& findings) {
+  FOOTHOLD_RETURN_IF_ERROR(Triplets(scenario, {seed, strategy}, findings).Run(ticks));
+  FOOTHOLD_ASSIGN_OR_RETURN(const reports::RunResult run,
+                            Triplets(scenario, {seed, "none", {strategy}}, findings).Run(ticks));
+  if (!reports::HasMetrics(run.status)) return {};
+  const auto count = [&](const reports::Metric& metric) {
+    return static_cast<int64_t>(run.shadow.at(strategy).Get(metric).value_or(0));
+  };
+  findings.invalidations = count("invalidations");
+  findings.detected_at_once = count("detected_at_once");
+  findings.missed = count("missed");
+  findings.false_alarms = count("false_alarms");
+  if (findings.missed > 0) findings.miss = {seed, "an agent met a hazard that it had not flagged"};
+  if (findings.detected_at_once < findings.invalidations)
+    findings.late = {seed, "a path became invalid, and it did not flag it on that tick"};
+  return {};
+}
+
+Status CheckOnSeed(const StrategyCheckOptions& options, uint64_t seed, StrategyFindings& findings) {
+  if (options.scenario != nullptr) {
+    return CheckOnScenario(*options.scenario, options.strategy, seed,
+                           options.scenario->spec.max_ticks(), findings);
+  }
+  for (int attempt = 0;; ++attempt) {
+    const LoadedSpecimen loaded(Generate(seed, attempt));
+    FOOTHOLD_RETURN_IF_ERROR(loaded.scenario());
+    const scenarios::Scenario& scenario = *loaded.scenario();
+    const Status status =
+        CheckOnScenario(scenario, options.strategy, seed,
+                        Tick{kGeneratedSeconds} * scenario.spec.tick_rate_hz(), findings);
+    if (status.ok() || !DeservesAnotherAttempt(status.error(), attempt)) return status;
+  }
+}
+
+void Merge(const StrategyFindings& later, StrategyFindings& all) {
+  using Findings = StrategyFindings;
+  for (const auto fault : {&Findings::failed_run, &Findings::not_deterministic,
+                           &Findings::not_restored, &Findings::miss, &Findings::late}) {
+    if (!(all.*fault)) all.*fault = later.*fault;
+  }
+  for (const auto count : {&Findings::runs, &Findings::restores, &Findings::invalidations,
+                           &Findings::detected_at_once, &Findings::missed, &Findings::false_alarms})
+    all.*count += later.*count;
+}
+
+}  // namespace
+
+Result<StrategyFindings> ExamineStrategy(const StrategyCheckOptions& options,
+                                         const Progress& progress) {
+  std::vector<StrategyFindings> by_seed(options.seeds);
+  const auto check = [&](size_t i) {
+    return CheckOnSeed(options, options.first_seed + i, by_seed[i]);
+  };
+  FOOTHOLD_RETURN_IF_ERROR(RunInParallel(by_seed.size(), options.jobs, check, progress));
+  StrategyFindings all;
+  for (const StrategyFindings& findings : by_seed) Merge(findings, all);
+  return all;
+}
+
+}  // namespace foothold::sim

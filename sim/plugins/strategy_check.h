@@ -1,0 +1,51 @@
+#ifndef FOOTHOLD_SIM_PLUGINS_STRATEGY_CHECK_H_
+#define FOOTHOLD_SIM_PLUGINS_STRATEGY_CHECK_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+#include "sim/experiment/run.h"
+
+namespace foothold::sim {
+
+struct StrategyCheckOptions {
+  std::string strategy;                           // One that is known.
+  const scenarios::Scenario* scenario = nullptr;  // Null for the soak's, one for each seed.
+  uint64_t first_seed = 0;
+  int seeds = 1;
+  int jobs = 1;
+};
+
+// Of each kind of fault, the one at the lowest seed.
+struct StrategyFindings {
+  struct Fault {
+    uint64_t seed = 0;
+    std::string message;
+  };
+
+  std::optional<Fault> failed_run;  // It threw, or broke one of the engine's checks.
+  std::optional<Fault> not_deterministic;
+  std::optional<Fault> not_restored;
+  std::optional<Fault> miss;
+  std::optional<Fault> late;  // A path was not flagged on the tick that it became invalid.
+
+  int64_t runs = 0;
+  int64_t restores = 0;
+  // As a shadow of `none`.
+  int64_t invalidations = 0;
+  int64_t detected_at_once = 0;
+  int64_t missed = 0;
+  int64_t false_alarms = 0;
+};
+
+// On each seed, runs the strategy as the driver and as a shadow. Each run has two twins beside it:
+// a plain one, and one that is saved and restored again and again. An error is bad input.
+Result<StrategyFindings> ExamineStrategy(const StrategyCheckOptions& options,
+                                         const Progress& progress = {});
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_PLUGINS_STRATEGY_CHECK_H_

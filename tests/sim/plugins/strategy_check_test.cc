@@ -1,0 +1,84 @@
+#include <gmock/gmock.h>
+
+#include <stdexcept>
+
+#include "sim/engine/strategies.h"
+#include "tests/sim/cli/program.h"
+
+namespace foothold::sim {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+// Flags everything on a change, and also whenever `also` says so of a counter that it never saves.
+class Planted : public nav::StatelessStrategy {
+ public:
+  explicit Planted(bool (*also)(int ticks)) : also_(also) {}
+
+ private:
+  void Judge(const nav::Observation& observation) override {
+    if (also_(++ticks_) || !observation.changes.empty()) FlagAll(observation);
+  }
+
+  bool (*also_)(int ticks);
+  int ticks_ = 0;
+};
+
+Outcome CheckOnTheDoor(const std::string& strategy) {
+  return Foothold({"check", "door_closes", "--strategy", strategy, "--seeds", "1"});
+}
+
+Outcome CheckPlanted(bool (*also)(int ticks)) {
+  const auto make = [=](const nav::StrategyContext&) { return std::make_unique<Planted>(also); };
+  const auto guest = *GuestStrategy::Admit({.name = "planted", .sound = true, .make = make}, {});
+  return CheckOnTheDoor("planted");
+}
+
+TEST(CheckStrategy, PassesOneWithoutAFault) {
+  const Outcome outcome = CheckPlanted([](int) { return false; });
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_THAT(outcome.out, HasSubstr("Of 1 invalid paths it flagged 1 at once and missed 0."));
+}
+
+TEST(CheckStrategy, FindsStateThatRunsShare) {
+  const Outcome outcome = CheckPlanted([](int) {
+    static int calls = 0;
+    return ++calls % 3 == 0;
+  });
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, ContainsRegex("determinism +FAILED"));
+  EXPECT_THAT(outcome.out, HasSubstr("door_closes.txtpb --strategy planted --seed 0 --seeds 1"));
+}
+
+TEST(CheckStrategy, FindsStateThatIsNotSaved) {
+  const Outcome outcome = CheckPlanted([](int ticks) { return ticks > 200; });
+  EXPECT_THAT(outcome.out, ContainsRegex("determinism +passed"));
+  EXPECT_THAT(outcome.out, ContainsRegex("save and restore +FAILED"));
+}
+
+TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
+  const Outcome outcome = CheckPlanted([](int) -> bool { throw std::runtime_error("oh no"); });
+  EXPECT_THAT(outcome.out, ContainsRegex("runs +FAILED"));
+  EXPECT_THAT(outcome.out, HasSubstr("oh no"));
+}
+
+TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
+  EXPECT_THAT(CheckOnTheDoor("none").out, ContainsRegex("misses +FAILED"));
+  EXPECT_EQ(Foothold({"check", "door_closes", "--strategy", "none", "--allow-misses"}).status, 0);
+
+  nav::StrategyInfo boastful = *OwnStrategies().Find("lookahead:metres=2:size=1");
+  boastful.name = "boastful";
+  boastful.sound = true;
+  const auto guest = *GuestStrategy::Admit(boastful, {});
+  const Outcome outcome = CheckOnTheDoor("boastful");
+  EXPECT_THAT(outcome.out, ContainsRegex("misses +passed"));
+  EXPECT_THAT(outcome.out, ContainsRegex("sound +FAILED"));
+}
+
+TEST(CheckStrategy, RunsInWhichNothingBecomesInvalidPassNothing) {
+  EXPECT_EQ(Foothold({"check", "narrow_corners", "--strategy", "none", "--seeds", "1"}).status, 3);
+}
+
+}  // namespace
+}  // namespace foothold::sim
