@@ -29,3 +29,7 @@ target_link_libraries(foothold_replay PRIVATE program_digest)
 add_executable(foothold main.cc)
 target_link_libraries(foothold PRIVATE foothold_cli)
 set_target_properties(foothold PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+
+if(FOOTHOLD_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -85,3 +85,9 @@ target_link_libraries(walk PRIVATE foothold::runtime)
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES sanitize AND NOT FOOTHOLD_COVERAGE)
   add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR})
 endif()
+
+if(FOOTHOLD_PYTHON)
+  add_test(NAME Python COMMAND ${FOOTHOLD_PYTHON}/bin/python -B -m pytest -q tests/python
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(Python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

@@ -1,0 +1,134 @@
+"""The program's own `compare` and `check`, so that both give the same numbers."""
+
+import csv
+import dataclasses
+import json
+import os
+import pathlib
+import tempfile
+from collections.abc import Iterable
+from typing import Any
+
+from foothold import _native
+from foothold.errors import InputError, RunError
+from foothold.running import Row
+from foothold.scenario import FileName, Scenario
+from foothold.strategy import AnyStrategy, admitted, listed
+
+_BAD_INPUT = 2
+_INCOMPLETE = 3
+_TEXT_COLUMNS = {"strategy", "driver", "status", "state_hash"}
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Comparison:
+    table: str
+    """The ranking, as the program prints it."""
+    rows: list[Row]
+    """Of runs.csv: one for each strategy and seed, with that strategy driving."""
+    shadow_rows: list[Row]
+    """Of shadow.csv: one for each strategy and seed, with all of them judging the same paths."""
+    summary: dict[str, Any]
+    """summary.json, with the intervals."""
+
+    def __repr__(self) -> str:
+        return self.table
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Check:
+    passed: bool
+    table: str
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.table
+
+
+def compare(
+    scenario: Scenario,
+    strategies: AnyStrategy | Iterable[AnyStrategy] = (),
+    *,
+    seeds: int = 10,
+    first_seed: int | None = None,
+    driver: AnyStrategy = "none",
+    rank_by: str | None = None,
+    jobs: int | None = None,
+    out: FileName | None = None,
+) -> Comparison:
+    """Ranks the strategies, by default all that are practical. `out` keeps the report."""
+    with (
+        admitted([driver, *listed(strategies)]) as (driver_name, *names),
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        folder = pathlib.Path(os.path.abspath(out or scratch))
+        file = pathlib.Path(scratch, "scenario.txtpb")
+        scenario.save(file)
+        options = _options(
+            strategies=",".join(names) or None, seeds=seeds, seed=first_seed, driver=driver_name,
+            rank_by=rank_by, jobs=jobs, out=folder,
+        )
+        status, table, messages = _command(["compare", str(file), *options])
+        if status == _INCOMPLETE:
+            raise RunError(messages)
+        return Comparison(
+            table,
+            _rows(folder / "runs.csv", scenario.name),
+            _rows(folder / "shadow.csv", scenario.name),
+            json.loads((folder / "summary.json").read_bytes()),
+        )
+
+
+def check(
+    strategy: AnyStrategy,
+    scenario: Scenario | None = None,
+    *,
+    seeds: int | None = None,
+    first_seed: int | None = None,
+    allow_misses: bool = False,
+) -> Check:
+    """Tests it for determinism, save and restore, and misses. docs/plugins.md says how."""
+    with admitted([strategy]) as (name,), tempfile.TemporaryDirectory() as scratch:
+        # One job, since Python runs one thread at a time.
+        words = ["check", *_options(strategy=name, seeds=seeds, seed=first_seed, jobs=1)]
+        if allow_misses:
+            words.append("--allow-misses")
+        if scenario is not None:
+            words.append(os.path.join(scratch, "scenario.txtpb"))
+            scenario.save(words[-1])
+        status, table, messages = _command(words)
+    # The program's command could not repeat a Python class.
+    return Check(status == 0, table.partition("To repeat")[0] + messages)
+
+
+def _options(**values: object) -> list[str]:
+    given = {name: value for name, value in values.items() if value is not None}
+    return [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
+
+
+def _command(words: list[str]) -> tuple[int, str, str]:
+    status, out, err = _native.command(words)
+    messages = err.removeprefix("foothold: ").strip()
+    if status == _BAD_INPUT:
+        raise InputError("usage", messages)
+    if not out:
+        raise RunError(messages)
+    return status, out, messages
+
+
+def _rows(file: pathlib.Path, scenario_name: str) -> list[Row]:
+    def value(column: str, text: str) -> str | float | None:
+        if column == "scenario":
+            return scenario_name  # The file guards it against spreadsheets.
+        if column in _TEXT_COLUMNS:
+            return text
+        number: float | None = json.loads(text) if text else None
+        return number
+
+    with file.open(encoding="utf-8", newline="") as lines:
+        return [
+            {column: value(column, text) for column, text in row.items()}
+            for row in csv.DictReader(lines)
+        ]

@@ -1,0 +1,115 @@
+import contextlib
+import dataclasses
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from foothold import _native
+from foothold.errors import RunError
+from foothold.scenario import Scenario
+from foothold.strategy import AnyStrategy, admitted, listed
+
+type Point = tuple[float, float, float]
+type Metrics = dict[str, float | None]
+type Row = dict[str, str | float | None]
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    """What `foothold run --json` prints. docs/metrics.md defines the metrics."""
+
+    scenario: str
+    strategy: str
+    seed: int
+    status: str
+    """Either ok or expectation_failed."""
+    failures: list[str]
+    ticks: int
+    state_hash: str
+    metrics: Metrics
+    shadow: dict[str, Metrics]
+    agents: dict[str, dict[str, Any]]
+
+    @property
+    def row(self) -> Row:
+        """With the columns of runs.csv."""
+        keys = ("scenario", "strategy", "seed", "status", "state_hash")
+        return {key: getattr(self, key) for key in keys} | self.metrics
+
+
+@dataclasses.dataclass(frozen=True)
+class Agent:
+    position: Point
+    arrived: bool
+    path: list[Point]
+    """What is left of it. Empty if it has none."""
+
+
+def run(
+    scenario: Scenario,
+    *,
+    strategy: AnyStrategy | None = None,
+    shadows: AnyStrategy | Iterable[AnyStrategy] = (),
+    seed: int | None = None,
+) -> Result:
+    """Runs it to its end. The defaults are the scenario's, whose own shadows are scored too."""
+    with _judges(strategy, shadows) as (driver, others):
+        return _result(_native.run(scenario._native, seed, driver, others))
+
+
+class Simulation:
+    """A run that is stepped by hand. It takes the arguments of run(), and makes no audit."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        *,
+        strategy: AnyStrategy | None = None,
+        shadows: AnyStrategy | Iterable[AnyStrategy] = (),
+        seed: int | None = None,
+    ) -> None:
+        with _judges(strategy, shadows) as (driver, others):
+            self._native = _native.Stepper(scenario._native, seed, driver, others)
+
+    def step(self, ticks: int = 1) -> None:
+        """Stops early if the run finishes."""
+        self._native.step(ticks)
+
+    @property
+    def finished(self) -> bool:
+        return self._native.finished()
+
+    @property
+    def ticks(self) -> int:
+        return self._native.ticks()
+
+    @property
+    def state_hash(self) -> str:
+        return f"{self._native.hash():016x}"
+
+    def agents(self) -> dict[str, Agent]:
+        return {
+            name: Agent(position, arrived, path)
+            for name, position, arrived, path in self._native.agents()
+        }
+
+    def result(self) -> Result:
+        """As the run stands. Expectations are checked only once it has finished."""
+        return _result(self._native.result())
+
+
+@contextlib.contextmanager
+def _judges(
+    strategy: AnyStrategy | None, shadows: AnyStrategy | Iterable[AnyStrategy]
+) -> Iterator[tuple[str | None, list[str]]]:
+    drivers = [] if strategy is None else [strategy]
+    with admitted(drivers + listed(shadows)) as names:
+        yield (names[0] if drivers else None), names[len(drivers) :]
+
+
+def _result(text: str) -> Result:
+    fields = json.loads(text)
+    if fields["status"] == "failed":
+        raise RunError("; ".join(fields["failures"]))
+    fields["seed"] = int(fields["seed"])
+    return Result(**{field.name: fields[field.name] for field in dataclasses.fields(Result)})

@@ -1,0 +1,65 @@
+import json
+import os
+import pathlib
+from collections.abc import Mapping
+from typing import Any
+
+from foothold import _native
+
+type FileName = str | os.PathLike[str]
+
+
+class Scenario:
+    """A valid scenario, with every default filled in. It never changes: edits give a new one."""
+
+    def __init__(self, native: _native.Scenario) -> None:
+        self._native = native
+
+    @staticmethod
+    def from_text(text: str, folder: FileName = ".") -> "Scenario":
+        """From Protobuf's text format. The files that it names are relative to `folder`."""
+        return Scenario(_native.Scenario.parse(text, False, os.path.abspath(folder), []))
+
+    @staticmethod
+    def from_dict(fields: Mapping[str, Any], folder: FileName = ".") -> "Scenario":
+        """From what to_dict() gives, or any part of that."""
+        text = json.dumps(fields)
+        return Scenario(_native.Scenario.parse(text, True, os.path.abspath(folder), []))
+
+    @property
+    def name(self) -> str:
+        return str(self.to_dict()["name"])
+
+    def edit(self, changes: Mapping[str, object]) -> "Scenario":
+        """Sets fields as --set does: edit({"crowds[0].count": 50})."""
+        settings = [f"{field}={_written(value)}" for field, value in changes.items()]
+        here = os.getcwd()
+        return Scenario(_native.Scenario.parse(self._native.text(here), False, here, settings))
+
+    def to_dict(self) -> dict[str, Any]:
+        """As Protobuf's JSON has it, so 64-bit numbers are strings and most zeros are left out."""
+        return dict(json.loads(self._native.json()))
+
+    def save(self, file: FileName) -> None:
+        """Writes the text format, whole or not at all. File names become relative to its folder."""
+        path = pathlib.Path(file).absolute()
+        draft = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            draft.write_text(self._native.text(path.parent), encoding="utf-8")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}>"
+
+
+def load(file: FileName) -> Scenario:
+    """Reads a scenario's file, or one of the library's by name: load("warehouse")."""
+    is_name = isinstance(file, str) and not {".", "/"} & set(file)
+    # So that the maps that it names are still found after a change of directory.
+    return Scenario(_native.Scenario.load(file if is_name else os.path.abspath(file)))
+
+
+def _written(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

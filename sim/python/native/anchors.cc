@@ -1,0 +1,115 @@
+#include "runtime/climbing/anchors/bake.h"
+#include "runtime/climbing/codec/documents.h"
+#include "sim/python/native/climbing.h"
+
+namespace foothold::python {
+namespace {
+
+using climbing::AnchorGraph;
+
+struct Reservation {
+  void Release() { claim = {}; }
+  bool stale() const { return !claim.good(); }
+
+  climbing::Claim claim;
+};
+
+AnchorGraph& Live(const Graph& self) {
+  if (self.graph->stale()) RaiseStale("the graph was released");
+  return *self.graph;
+}
+
+std::shared_ptr<AnchorGraph> GraphOf(const Node& node) {
+  std::shared_ptr<AnchorGraph> graph = node.ref.graph();
+  if (graph == nullptr) RaiseStale("the node's graph was released or reloaded");
+  return graph;
+}
+
+void BindToBody(Graph* self, const Body& body, std::string_view json, const std::string& name) {
+  new (self) Graph{body.world, Require(AnchorGraph::Bind(Require(climbing::DecodeGraph(json)),
+                                                         body.world->shapes, body.handle, name))};
+}
+
+Node NodeNamed(const Graph& self, const std::string& id) {
+  const climbing::NodeRef node = Live(self).Node(id);
+  if (!node) throw nb::key_error(id.c_str());
+  return {self.world, node};
+}
+
+std::vector<Node> NodesOf(const Graph& self) {
+  std::vector<Node> nodes;
+  for (size_t i = 0; i < Live(self).definition().nodes.size(); ++i)
+    nodes.push_back({self.world, self.graph->NodeAt(i)});
+  return nodes;
+}
+
+std::vector<Node> RouteOf(const Graph& self, const Node& from, const Node& to, climbing::Tags tags,
+                          bool avoid_full) {
+  std::ranges::sort(tags);
+  climbing::AnchorRoute route;
+  Require(Live(self).FindRoute({from.ref, to.ref, std::move(tags), avoid_full}, route));
+  std::vector<Node> nodes;
+  nodes.reserve(route.nodes.size());
+  for (const climbing::NodeRef& node : route.nodes) nodes.push_back({self.world, node});
+  return nodes;
+}
+
+std::vector<uint64_t> ReloadGraph(const Graph& self, std::string_view json) {
+  std::vector<uint64_t> agents;
+  for (const climbing::Occupant& evicted :
+       Require(Live(self).Reload(Require(climbing::DecodeGraph(json)))))
+    agents.push_back(evicted.agent);
+  return agents;
+}
+
+climbing::Grip GripOf(const Node& node) {
+  climbing::ResolvedNode resolved;
+  Require(GraphOf(node)->Resolve(node.world->shapes, node.ref, resolved));
+  return resolved.grip;
+}
+
+Reservation Reserve(const Node& node, uint64_t agent, uint64_t execution) {
+  Reservation reservation;
+  Require(GraphOf(node)->Reserve(node.ref, {agent, execution}, reservation.claim));
+  return reservation;
+}
+
+}  // namespace
+
+void BindAnchors(nb::module_& module) {
+  nb::class_<Reservation> reservation(module, "Reservation",
+                                      "A slot, held until this is released or dropped.");
+  MakeReleasable(reservation, [](Reservation& self) -> Reservation& { return self; });
+
+  nb::class_<Node>(module, "Node", "One node of one generation of a graph.")
+      .def_prop_ro("id", [](const Node& self) { return self.ref.node().id; })
+      .def_prop_ro("stale", [](const Node& self) { return self.ref.graph() == nullptr; })
+      .def_prop_ro(
+          "position", [](const Node& self) { return ToPoint(GripOf(self).position); },
+          "Of the grip, in the world.")
+      .def_prop_ro("feet", [](const Node& self) { return ToPoint(GripOf(self).feet); })
+      .def_prop_ro("free_slots",
+                   [](const Node& self) { return GraphOf(self)->FreeSlots(self.ref); })
+      .def("reserve", Reserve, "agent"_a, "execution"_a = 1);
+
+  nb::class_<Graph> graph(module, "AnchorGraph",
+                          "A graph's JSON, bound to a body. Dropping it releases it.");
+  graph.def("__init__", BindToBody, "body"_a, "json"_a, "name"_a = "")
+      .def_prop_ro("generation", [](const Graph& self) { return Live(self).generation(); })
+      .def_prop_ro("nodes", NodesOf)
+      .def("node", NodeNamed, "id"_a)
+      .def("route", RouteOf, "start"_a, "goal"_a, "tags"_a.sig("()") = climbing::Tags(),
+           "avoid_full"_a = false)
+      .def("reload", ReloadGraph, "json"_a,
+           "Makes every node and reservation stale. Returns the agents that held a slot.");
+  MakeReleasable(graph, [](Graph& self) -> AnchorGraph& { return *self.graph; });
+
+  module.def(
+      "bake",
+      [](std::string_view json) {
+        return Encode(Require(Bake(Require(climbing::DecodeBakeRequest(json)))).graph);
+      },
+      "json"_a, "Turns a bake request's JSON into an anchor graph's.");
+}
+
+}  // namespace foothold::python

@@ -1,0 +1,56 @@
+#ifndef FOOTHOLD_SIM_PYTHON_NATIVE_CLIMBING_H_
+#define FOOTHOLD_SIM_PYTHON_NATIVE_CLIMBING_H_
+
+#include <memory>
+
+#include "runtime/climbing/anchors/anchor_graph.h"
+#include "runtime/climbing/answer.h"
+#include "runtime/geometry/shape_world.h"
+#include "sim/python/native/binding.h"
+
+namespace foothold::python {
+
+// Whatever is made in a world shares it, so that the order of destruction cannot matter.
+struct ClimbingWorld {
+  ClimbingWorld();
+
+  ShapeWorld shapes;
+  int32_t next_body_id = 0;
+};
+
+struct Body {
+  std::shared_ptr<ClimbingWorld> world;
+  BodyHandle handle;
+};
+
+struct Graph {
+  std::shared_ptr<ClimbingWorld> world;
+  std::shared_ptr<climbing::AnchorGraph> graph;
+};
+
+struct Node {
+  std::shared_ptr<ClimbingWorld> world;
+  climbing::NodeRef ref;  // Never null.
+};
+
+inline void Require(const climbing::Answer& answer) {
+  if (!answer.ok()) RaiseRefusal(NameOf(answer.category), answer.code, answer.reason);
+}
+
+// Gives a class `release()`, `stale` and the `with` statement. `owned` finds what is released.
+template <typename T, typename Owned>
+void MakeReleasable(nb::class_<T>& type, Owned owned) {
+  type.def(
+          "release", [owned](T& self) { owned(self).Release(); },
+          "Every later call raises StaleError.")
+      .def_prop_ro("stale", [owned](T& self) { return owned(self).stale(); })
+      .def(
+          "__enter__", [](T& self) -> T& { return self; }, nb::rv_policy::none)
+      .def(
+          "__exit__", [owned](T& self, const nb::args&) { owned(self).Release(); },
+          nb::sig("def __exit__(self, *exception: object) -> None"));
+}
+
+}  // namespace foothold::python
+
+#endif  // FOOTHOLD_SIM_PYTHON_NATIVE_CLIMBING_H_

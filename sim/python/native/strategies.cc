@@ -1,0 +1,275 @@
+// Lets a Python object be a strategy. strategy.py has the class that users derive from.
+#include "sim/engine/strategies.h"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <stdexcept>
+
+#include "runtime/nav/invalidation/tile_index.h"
+#include "sim/python/native/binding.h"
+
+namespace foothold::python {
+namespace {
+
+using CellPair = std::pair<int, int>;
+
+// Guarded by the GIL. Never destroyed, since that would need the interpreter.
+std::optional<nb::python_error>& FirstThrown() {
+  static auto* const kThrown = new std::optional<nb::python_error>;
+  return *kThrown;
+}
+
+// From any thread. The engine sees a plain exception, and fails the run.
+template <typename Call>
+auto InPython(const Call& call) {
+  const nb::gil_scoped_acquire gil;
+  if (FirstThrown()) throw std::runtime_error("a strategy has raised an exception");
+  try {
+    return call();
+  } catch (nb::python_error& error) {
+    FirstThrown().emplace(std::move(error));
+    throw std::runtime_error("the strategy raised an exception");
+  }
+}
+
+// May be copied and dropped on any thread.
+std::shared_ptr<nb::object> Shared(nb::object object) {
+  return {new nb::object(std::move(object)), [](nb::object* held) {
+            const nb::gil_scoped_acquire gil;
+            delete held;
+          }};
+}
+
+// A copy, so that a strategy may keep it.
+struct PathCopy {
+  std::vector<CellPair> Cells(double begin, double end) const {
+    if (std::isnan(begin + end)) throw nb::value_error("begin and end must be numbers");
+    std::vector<CellPair> cells;
+    path.ForEachLeg(begin, end, [&](const nav::Leg& leg, double) {
+      nav::ForEachCellUnder(grid, leg, radius,
+                            [&](nav::Cell cell) { cells.emplace_back(cell.x, cell.y); });
+      return true;
+    });
+    std::ranges::sort(cells);
+    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    return cells;
+  }
+
+  nav::Path path;
+  nav::Grid grid;
+  double radius;
+};
+
+class PythonStrategy;
+
+// Good during one call of `judge`.
+class TickView {
+ public:
+  TickView(PythonStrategy& strategy, const nav::Observation& observation)
+      : strategy_(&strategy), observation_(observation) {}
+
+  void Expire() { strategy_ = nullptr; }
+  PythonStrategy& strategy() const {
+    if (strategy_ == nullptr) RaiseStale("an observation is good only during its call of judge()");
+    return *strategy_;
+  }
+  const nav::Observation& observation() const {
+    strategy();
+    return observation_;
+  }
+  const nav::Journey& journey(nav::AgentId agent) const {
+    if (agent >= observation().journeys.size() || !observation_.journeys[agent].path)
+      throw nb::value_error("that agent has no path");
+    return observation_.journeys[agent];
+  }
+
+ private:
+  PythonStrategy* strategy_;
+  nav::Observation observation_;
+};
+
+class PythonStrategy : public nav::Strategy {
+ public:
+  using Strategy::CountChecks;
+  using Strategy::Flag;
+  using Strategy::FlagImprovable;
+
+  PythonStrategy(const nav::NavMap& map, std::shared_ptr<nb::object> object)
+      : map_(map), object_(std::move(object)) {}
+
+  void OnApplied(nav::AgentId agent, const nav::Path& path) override {
+    InPython([&] { object_->attr("on_applied")(agent, CopyOf(path)); });
+  }
+  void OnDropped(nav::AgentId agent) override {
+    InPython([&] { object_->attr("on_dropped")(agent); });
+  }
+
+  const nav::NavMap& map() const { return map_; }
+  PathCopy CopyOf(const nav::Path& path) const {
+    return {path, map_.grid(), map_.profile(path.profile()).footprint()};
+  }
+  std::optional<double> DistanceToHazard(const nav::Journey& journey, double within) {
+    if (std::isnan(within)) throw nb::value_error("within must be a number");
+    const nav::Verdict verdict = nav::CheckRemainder(map_, *journey.path, journey.progress,
+                                                     sweeper_, journey.progress + within);
+    CountChecks(verdict.cells);
+    return verdict.hazard ? std::optional(verdict.hazard->at - journey.progress) : std::nullopt;
+  }
+
+ private:
+  void Judge(const nav::Observation& observation) override {
+    InPython([&] {
+      const auto view = std::make_shared<TickView>(*this, observation);
+      const auto expire = [](TickView* used) { used->Expire(); };
+      const std::unique_ptr<TickView, decltype(expire)> however_it_ends(view.get());
+      object_->attr("judge")(view);
+    });
+  }
+
+  void PersistOwn(Archive& archive) override {
+    InPython([&] {
+      std::string state;
+      if (!archive.restoring()) {
+        const nb::bytes saved(object_->attr("save")());
+        state.assign(saved.c_str(), saved.size());
+      }
+      archive.Field("state", state);
+      if (archive.restoring() && archive.ok())
+        object_->attr("restore")(nb::bytes(state.data(), state.size()));
+    });
+  }
+
+  const nav::NavMap& map_;
+  std::shared_ptr<nb::object> object_;
+  nav::Sweeper sweeper_;
+};
+
+// The engine knows the strategy until it is dismissed.
+struct Admission {
+  Admission(const std::string& name, bool sound, nb::callable factory) {
+    const auto make = [held = Shared(std::move(factory))](const nav::StrategyContext& context) {
+      return std::make_unique<PythonStrategy>(context.map,
+                                              InPython([&] { return Shared((*held)()); }));
+    };
+    guest = Require(sim::GuestStrategy::Admit(
+        {.name = name, .flags_when = "its Python class says so", .sound = sound, .make = make},
+        {}));
+  }
+
+  std::unique_ptr<sim::GuestStrategy> guest;
+};
+
+void BindPath(nb::module_& module) {
+  nb::class_<PathCopy>(module, "Path",
+                       "A path as it was applied. Places on it are metres from its start.")
+      .def_prop_ro("length", [](const PathCopy& self) { return self.path.length(); })
+      .def_prop_ro("waypoints",
+                   [](const PathCopy& self) {
+                     std::vector<Point> points;
+                     for (const nav::Waypoint& waypoint : self.path.Between(0, kInfinity))
+                       points.push_back(ToPoint(waypoint.position));
+                     return points;
+                   })
+      .def("cells", &PathCopy::Cells, "begin"_a = 0.0, "end"_a.sig("float('inf')") = kInfinity,
+           "The (column, row) of each cell under the body, between two places.");
+}
+
+std::vector<CellPair> ChangesOf(const TickView& view) {
+  std::vector<CellPair> cells;
+  for (const nav::CellChange& change : view.observation().changes)
+    cells.emplace_back(change.cell.x, change.cell.y);
+  return cells;
+}
+
+std::vector<nav::AgentId> AgentsWithPaths(const TickView& view) {
+  std::vector<nav::AgentId> agents;
+  for (nav::AgentId agent = 0; agent < view.observation().journeys.size(); ++agent) {
+    if (view.observation().journeys[agent].path) agents.push_back(agent);
+  }
+  return agents;
+}
+
+nav::Cell CellOf(const TickView& view, CellPair pair) {
+  const nav::Cell cell = {pair.first, pair.second};
+  if (!view.strategy().map().grid().Contains(cell))
+    throw nb::value_error("that cell is not on the map");
+  return cell;
+}
+
+std::vector<double> FloorsOf(const TickView& view, CellPair cell) {
+  const nav::Column column = view.strategy().map().column(CellOf(view, cell));
+  std::vector<double> heights;
+  for (const nav::Surface& floor : column.surfaces())
+    heights.push_back(nav::Metres(floor.floor_mm));
+  return heights;
+}
+
+void BindObservation(nb::module_& module) {
+  using Self = const TickView&;
+  using nav::AgentId;
+  nb::class_<TickView>(module, "Observation",
+                       "One tick, as judge() sees it. It is stale afterwards.")
+      .def_prop_ro("tick", [](Self self) { return self.observation().tick; })
+      .def_prop_ro("changes", ChangesOf, "The (column, row) of each cell that has just changed.")
+      .def_prop_ro("agents", AgentsWithPaths, "Those that have a path.")
+      .def(
+          "path",
+          [](Self self, AgentId agent) {
+            return self.strategy().CopyOf(*self.journey(agent).path);
+          },
+          "agent"_a)
+      .def(
+          "progress", [](Self self, AgentId agent) { return self.journey(agent).progress; },
+          "agent"_a, "Its place on its path.")
+      .def(
+          "cost",
+          [](Self self, CellPair cell) { return self.strategy().map().cost(CellOf(self, cell)); },
+          "cell"_a)
+      .def("floors", FloorsOf, "cell"_a, "Their heights, from the lowest. A wall's is its top.")
+      .def(
+          "distance_to_hazard",
+          [](Self self, AgentId agent, double within) {
+            return self.strategy().DistanceToHazard(self.journey(agent), within);
+          },
+          "agent"_a, "within"_a.sig("float('inf')") = kInfinity,
+          "Sweeps its path exactly, and counts that as checks. None if it is clear.")
+      .def(
+          "count_checks", [](Self self, uint32_t count) { self.strategy().CountChecks(count); },
+          "count"_a)
+      .def(
+          "flag",
+          [](Self self, AgentId agent) {
+            self.journey(agent);
+            self.strategy().Flag(agent);
+          },
+          "agent"_a, "Its path may be invalid.")
+      .def(
+          "flag_improvable",
+          [](Self self, AgentId agent) {
+            self.journey(agent);
+            self.strategy().FlagImprovable(agent);
+          },
+          "agent"_a, "There may be a better path. Never a false alarm.");
+}
+
+}  // namespace
+
+void RaiseWhatAStrategyThrew() {
+  if (!FirstThrown()) return;
+  FirstThrown()->restore();
+  FirstThrown().reset();
+  throw nb::python_error();
+}
+
+void BindStrategies(nb::module_& module) {
+  BindPath(module);
+  BindObservation(module);
+  nb::class_<Admission>(module, "Admission")
+      .def(nb::init<const std::string&, bool, nb::callable>(),
+           nb::sig("def __init__(self, name: str, sound: bool, factory: "
+                   "collections.abc.Callable[[], object], /) -> None"))
+      .def("dismiss", [](Admission& self) { self.guest.reset(); });
+}
+
+}  // namespace foothold::python

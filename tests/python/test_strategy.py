@@ -1,0 +1,103 @@
+import foothold
+import pytest
+
+BUSY = foothold.load("warehouse").edit({"crowds[0].count": 5, "max_ticks": 300})
+DOOR = foothold.load("door_closes")
+
+
+class Cells(foothold.Strategy):
+    sound = True
+
+    def __init__(self):
+        self.cells = {}
+
+    def on_applied(self, agent, path):
+        self.cells[agent] = set(path.cells())
+
+    def on_dropped(self, agent):
+        del self.cells[agent]
+
+    def judge(self, now):
+        for agent, cells in self.cells.items():
+            if cells.intersection(now.changes):
+                now.flag(agent)
+
+
+def calling(function):
+    class Calling(foothold.Strategy):
+        def judge(self, now):
+            function(now)
+
+    return Calling
+
+
+def test_a_twin_of_cell_scores_and_drives_as_cell_does():
+    rows = foothold.compare(BUSY, [Cells, "cell"], seeds=2, jobs=2)
+    for found, column in ((rows.rows, "state_hash"), (rows.shadow_rows, "false_alarms")):
+        ours, theirs = (
+            [row[column] for row in found if row["strategy"] == name] for name in ("Cells", "cell")
+        )
+        assert ours == theirs
+        assert all(ours)
+
+
+def test_the_sweep_finds_the_door_where_it_is():
+    distances = []
+    foothold.run(
+        DOOR,
+        strategy="none",
+        shadows=calling(
+            lambda now: distances.extend(
+                now.progress(agent) + ahead
+                for agent in now.agents
+                if (ahead := now.distance_to_hazard(agent)) is not None
+            )
+        ),
+    )
+    # From x = 1.5 to the cell at x = 12, less the footprint of 0.33 m.
+    assert distances[0] == pytest.approx(10.17, abs=1e-3)
+
+
+def test_check_passes_a_good_one_and_finds_a_forgetful_one():
+    class Forgetful(Cells):
+        def restore(self, state):
+            self.cells.clear()
+
+        def on_dropped(self, agent):
+            self.cells.pop(agent, None)
+
+    assert foothold.check(Cells, DOOR, seeds=1)
+    verdict = foothold.check(Forgetful, DOOR, seeds=1)
+    assert not verdict
+    assert "save and restore  FAILED" in verdict.table
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda strategy: foothold.run(DOOR, strategy=strategy),
+        lambda strategy: foothold.Simulation(DOOR, shadows=[strategy]).step(5),
+        lambda strategy: foothold.compare(DOOR, strategy, seeds=3, jobs=2),
+    ],
+)
+def test_its_exception_reaches_the_caller_once(use):
+    with pytest.raises(ZeroDivisionError):
+        use(calling(lambda now: 1 / 0))
+    use(calling(lambda now: None))
+
+
+def test_misuse_raises_and_crashes_nothing():
+    kept = []
+    foothold.Simulation(DOOR, strategy=calling(kept.append)).step()
+    with pytest.raises(foothold.StaleError):
+        kept[0].flag(0)
+    with pytest.raises(ValueError, match="no path"):
+        foothold.run(DOOR, strategy=calling(lambda now: now.flag(99)))
+    with pytest.raises(ValueError, match="not on the map"):
+        foothold.run(DOOR, strategy=calling(lambda now: now.cost((-1, 0))))
+
+    simulation = foothold.Simulation(DOOR, strategy=calling(lambda now: simulation.step()))
+    with pytest.raises(foothold.RefusedError, match="middle of a tick"):
+        simulation.step()
+    with pytest.raises(foothold.RunError):
+        simulation.result()
