@@ -9,6 +9,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # A fused multiply-add rounds differently, so results would depend on the optimiser.
 add_compile_options(-ffp-contract=off -fno-math-errno)
+# Plugins and the Python module are shared libraries. One setting for all suits the precompiled headers.
+add_compile_options(-fPIC -fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 # Lets ccache reuse precompiled headers.
 add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")

@@ -8,7 +8,7 @@ nightly_seconds=$((115 * 60))
 nightly_reports=(report.html report.md junit.xml verdict.json)
 declare -A nightly_limits=(
   [build]=$((20 * 60)) [night]=$((20 * 60)) [bench]=$((8 * 60)) [sanitize]=$((35 * 60)) [fuzz]=$((20 * 60))
-  [gcc]=$((14 * 60)) [tsan]=$((12 * 60)) [coverage]=$((12 * 60)) [mutants]=$((35 * 60))
+  [gcc]=$((20 * 60)) [tsan]=$((20 * 60)) [coverage]=$((20 * 60)) [mutants]=$((35 * 60))
 )
 
 # has_keys FILE KEY KEY

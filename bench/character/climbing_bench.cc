@@ -5,9 +5,9 @@
 #include <memory>
 #include <vector>
 
-#include "bench/character/agreement.h"
 #include "bench/character/scenes.h"
 #include "bench/peers/jolt.h"
+#include "bench/support/agreement.h"
 #include "bench/support/measure.h"
 #include "runtime/climbing/runtime.h"
 #include "runtime/core/check.h"

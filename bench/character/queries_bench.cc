@@ -6,9 +6,9 @@
 #include <memory>
 #include <optional>
 
-#include "bench/character/agreement.h"
 #include "bench/character/scenes.h"
 #include "bench/peers/jolt.h"
+#include "bench/support/agreement.h"
 #include "bench/support/measure.h"
 
 namespace foothold::bench {

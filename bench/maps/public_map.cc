@@ -24,7 +24,7 @@ std::optional<PublicMap> ReadPublicMap(benchmark::State& state, std::string_view
     Fail(state, loaded.error().ToString());
     return std::nullopt;
   }
-  PublicMap map = {loaded->map};
+  PublicMap map = {file.parent_path() / file.stem(), loaded->map};
   for (const scenarios::BenchmarkCommand& command : loaded->commands) {
     if (const auto* query = std::get_if<scenarios::Query>(&command)) map.queries.push_back(*query);
   }

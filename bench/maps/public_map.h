@@ -3,6 +3,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@ namespace foothold::bench {
 
 // A Moving AI map, with cells of 1 m, and its whole file of queries.
 struct PublicMap {
+  std::filesystem::path file;  // Of the map.
   scenarios::GridMap grid;
   std::vector<scenarios::Query> queries;
 };

@@ -4,33 +4,132 @@
 #include <chrono>
 #include <cstdint>
 #include <format>
+#include <optional>
+#include <vector>
 
+#include "bench/maps/public_map.h"
+#include "bench/peers/detour.h"
+#include "bench/peers/jolt.h"
 #include "bench/simulation/busy_run.h"
+#include "bench/support/agreement.h"
 #include "bench/support/measure.h"
 #include "runtime/core/check.h"
+#include "sim/engine/walls.h"
 #include "sim/experiment/compare.h"
 
 namespace foothold::bench {
 namespace {
 
-Workload CrowdOnDen() { return {"file: '../shared/maps/den520d.map'", Sized(1000, 10), 10}; }
+constexpr double kSeconds = 1.0 / 60;  // Of a tick.
 
-void ReportAgentTicks(benchmark::State& state, const Workload& workload) {
+Workload CrowdOn(const PublicMap& map, double obstacles_per_second = 10) {
+  return {"open { columns: 1 rows: 1 }",
+          Sized(1000, 10),
+          obstacles_per_second,
+          {"world.grid.file=" + map.file.string()}};
+}
+
+template <typename Read>
+auto OfEachAgent(const BusyRun& run, Read read) {
+  const nav::Roster& roster = run.simulation().navigator().roster();
+  std::vector<std::invoke_result_t<Read, const nav::Agent&>> values;
+  values.reserve(roster.size());
+  for (nav::AgentId id = 0; id < roster.size(); ++id) values.push_back(read(roster[id]));
+  return values;
+}
+
+std::vector<Vec3> FeetOf(const BusyRun& run) {
+  return OfEachAgent(run, [](const nav::Agent& agent) { return agent.body.feet; });
+}
+
+void CrowdTick(benchmark::State& state, bool ghosts) {
+  const std::optional<PublicMap> map = ReadPublicMap(state, "den520d");
+  if (!map) return;
+  Workload workload = CrowdOn(*map);
+  workload.overrides.push_back(std::format("navigation.ghost_agents={}", ghosts));
+  BusyRun run(workload);
+  run.WarmUp();
+  Measure(state, [&] { run.Step(); });
   state.counters["agent_ticks"] = {static_cast<double>(workload.agents),
                                    benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void CrowdTick(benchmark::State& state) {
-  const Workload workload = CrowdOnDen();
+// Jolt's characters make the very steps that our agents make, among the same walls.
+void VersusJoltsMoverAlone(benchmark::State& state) {
+  if (const auto reason = WhyNoJolt()) return state.SkipWithMessage(*reason);
+  std::optional<PublicMap> map = ReadPublicMap(state, "den520d");
+  if (!map) return;
+  const Workload workload = CrowdOn(*map);
+  const int64_t ticks = Sized(60, 2);
+  BusyRun run(workload);
+  BusyRun rehearsal(workload);
+  run.WarmUp();
+  rehearsal.WarmUp();
+  std::vector<std::vector<Vec3>> places = {FeetOf(rehearsal)};
+  while (std::ssize(places) <= ticks * state.max_iterations) {
+    rehearsal.Step();
+    places.push_back(FeetOf(rehearsal));
+  }
+
+  const auto jolt = MakeJoltWorld(sim::TakeWalls(map->grid, sim::GridOf(map->grid).all(), 3));
+  const auto crowd = jolt->MakeCrowd({}, places.front());
+  size_t tick = 0;
+  const auto theirs = [&] {
+    for (const size_t end = tick + ticks; tick < end; ++tick) {
+      for (size_t i = 0; i < places[tick].size(); ++i)
+        crowd->Move(i, (places[tick + 1][i] - places[tick][i]).xy() / kSeconds, kSeconds);
+    }
+  };
+  Duel(state, workload.agents * ticks, [&] { run.Step(ticks); }, theirs);
+  Agreement agreement;
+  const std::vector<Vec3> feet = FeetOf(run);
+  for (size_t i = 0; i < feet.size(); ++i)
+    agreement.Add(Distance(feet[i], crowd->FeetOf(i)) < 0.05);
+  agreement.Require(0.9, state);
+}
+
+// From the same places to the same goals, in a still world, since Detour's mesh cannot change.
+void VersusDetourCrowd(benchmark::State& state) {
+#ifdef FOOTHOLD_HAS_DETOUR
+  const std::optional<PublicMap> map = ReadPublicMap(state, "den520d");
+  if (!map) return;
+  const Workload workload = CrowdOn(*map, 0);
+  const int64_t ticks = 30;
   BusyRun run(workload);
   run.WarmUp();
-  Measure(state, [&] { run.Step(); });
-  ReportAgentTicks(state, workload);
+  const nav::Profile profile;
+  DetourMesh mesh(map->grid, profile.footprint());
+  DetourCrowd crowd(mesh, static_cast<int>(workload.agents));
+  const std::vector<Vec3> starts = FeetOf(run);
+  const auto goals = OfEachAgent(run, [](const nav::Agent& agent) { return agent.goal.xy(); });
+  for (size_t i = 0; i < starts.size(); ++i)
+    crowd.SetTarget(crowd.Add(starts[i].xy(), profile.speed), goals[i]);
+
+  Duel(
+      state, workload.agents * ticks, [&] { run.Step(ticks); },
+      [&] {
+        for (int64_t tick = 0; tick < ticks; ++tick) crowd.Update(kSeconds);
+      });
+  double ours = 0;
+  double theirs = 0;
+  const std::vector<Vec3> ends = FeetOf(run);
+  for (size_t i = 0; i < starts.size(); ++i) {
+    ours += Distance(starts[i].xy(), ends[i].xy());
+    theirs += Distance(starts[i].xy(), crowd.Position(static_cast<int>(i)));
+  }
+  state.counters["way_ratio"] = ours / theirs;
+  if (ours < 0.9 * theirs || theirs < 0.25 * ours)
+    Fail(state, "one crowd got much farther than the other");
+#else
+  state.SkipWithMessage("librecast-dev was not installed when the build was configured");
+#endif
 }
 
 // `speedup` is how many times as long the run takes with them.
 void VersusOracleAndShadows(benchmark::State& state) {
-  const Workload workload = CrowdOnDen();
+  const std::optional<PublicMap> map = ReadPublicMap(state, "den520d");
+  if (!map) return;
+  const Workload workload = CrowdOn(*map);
   const int64_t ticks = Sized(60, 2);
   BusyRun bare(workload);
   BusyRun watched(workload, {"world", "chunk", "centerline", "cell"});
@@ -62,7 +161,10 @@ void VersusOneJob(benchmark::State& state) {
   state.counters["speedup"] = one / two;
 }
 
-BENCHMARK(CrowdTick)->Iterations(1200)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(CrowdTick, solid, false)->Iterations(1200)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(CrowdTick, ghosts, true)->Iterations(1200)->Unit(benchmark::kMicrosecond);
+BENCHMARK(VersusJoltsMoverAlone)->Iterations(15)->Unit(benchmark::kMillisecond);
+BENCHMARK(VersusDetourCrowd)->Iterations(15)->Unit(benchmark::kMillisecond);
 BENCHMARK(VersusOracleAndShadows)->Iterations(15)->Unit(benchmark::kMillisecond);
 BENCHMARK(VersusOneJob)->Iterations(3)->Unit(benchmark::kMillisecond);
 

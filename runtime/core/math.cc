@@ -1,5 +1,6 @@
 #include "runtime/core/math.h"
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -23,17 +24,30 @@ double SinAfterQuarterTurns(double radians, int extra_quarters) {
   return quadrant < 2 ? value : 0 - value;
 }
 
-// x + x * ratio / 3 + x * ratio^2 / 5 + ..., for |ratio| < 0.05.
+// x + x * ratio / 3 + x * ratio^2 / 5 + ..., up to the term that is divided by kLast.
+template <int kLast>
 double OddSeries(double x, double ratio) {
   double sum = 0;
-  for (int n = 25; n > 0; n -= 2) sum = 1.0 / n + sum * ratio;
+  for (int n = kLast; n > 0; n -= 2) sum = 1.0 / n + sum * ratio;
   return x * sum;
 }
 
-// For x in [0, 1]. Halving the angle twice brings it within the series' quick range.
+// For x in [0, 1]. What is left after the nearest eighth is within the series' quick range.
 double Atan(double x) {
-  for (int i = 0; i < 2; ++i) x /= 1 + std::sqrt(1 + x * x);
-  return 4 * OddSeries(x, -x * x);
+  static constexpr std::array<double, 9> kOfEighths = {0,
+                                                       0.12435499454676144,
+                                                       0.24497866312686414,
+                                                       0.35877067027057225,
+                                                       0.4636476090008061,
+                                                       0.5585993153435624,
+                                                       0.6435011087932844,
+                                                       0.7188299996216245,
+                                                       kPi / 4};
+  if (std::isnan(x)) return x;
+  const size_t eighths = (static_cast<size_t>(x * 16) + 1) / 2;
+  const double nearest = static_cast<double>(eighths) / 8;
+  const double rest = (x - nearest) / (1 + x * nearest);
+  return kOfEighths[eighths] + OddSeries<13>(rest, -rest * rest);
 }
 
 }  // namespace
@@ -58,7 +72,7 @@ double Log(double x) {
     --exponent;
   }
   const double z = (mantissa - 1) / (mantissa + 1);
-  return 2 * OddSeries(z, z * z) + exponent * std::numbers::ln2;
+  return 2 * OddSeries<25>(z, z * z) + exponent * std::numbers::ln2;
 }
 
 }  // namespace foothold

@@ -52,20 +52,27 @@ std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route
     }
   }
   if (path.ground_.empty()) return std::nullopt;
+  path.Summarise();
   return path;
 }
 
+void Path::Summarise() {
+  length_ = segments_.back().end;
+  has_links_ = std::ranges::any_of(segments_, &Segment::is_link);
+  only_floor_ = ground_.size() == 1 ? std::optional(Metres(ground_[0].floor_mm)) : std::nullopt;
+  latest_ = 0;
+}
+
 void Path::AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep) {
-  const double begin = segments_.empty() ? 0 : length();
+  const double begin = segments_.empty() ? 0 : segments_.back().end;
   const double end = begin + map.FindLink(leg.from, leg.link)->length();
   segments_.push_back({leg, begin, end, sweep.lowest_mm, sweep.highest_mm});
   ground_.push_back({begin, Millimetres(leg.from.z)});
-  has_links_ = true;
 }
 
 void Path::AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep,
                       const Sweeper& sweeper) {
-  const double begin = segments_.empty() ? 0 : length();
+  const double begin = segments_.empty() ? 0 : segments_.back().end;
   segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
   ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
     const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
@@ -76,10 +83,10 @@ void Path::AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep,
   });
 }
 
-size_t Path::SegmentAt(double along) const {
+size_t Path::FindSegment(double along) const {
   const size_t passed =
       std::ranges::upper_bound(segments_, along, {}, &Segment::end) - segments_.begin();
-  return std::min(passed, segments_.size() - 1);
+  return latest_ = std::min(passed, segments_.size() - 1);
 }
 
 const Path::Ground& Path::GroundAt(double along) const {
@@ -93,19 +100,14 @@ Vec3 Path::PointAt(double along) const {
   if (along >= segment.end) return segment.leg.to;
   const double share = (along - segment.begin) / (segment.end - segment.begin);
   return WithZ(Lerp(segment.leg.from.xy(), segment.leg.to.xy(), share),
-               Metres(GroundAt(along).floor_mm));
+               only_floor_ ? *only_floor_ : Metres(GroundAt(along).floor_mm));
 }
 
-const Path::Segment* Path::NextLink(double along) const {
-  if (!has_links_ || along >= length()) return nullptr;
+const Path::Segment* Path::FindLink(double along) const {
+  if (along >= length()) return nullptr;
   const std::span<const Segment> ahead = segments().subspan(SegmentAt(along));
   const auto link = std::ranges::find_if(ahead, &Segment::is_link);
   return link != ahead.end() ? &*link : nullptr;
-}
-
-double Path::EndOfWalk(double along) const {
-  const Segment* link = NextLink(along);
-  return link != nullptr ? link->begin : length();
 }
 
 Leg Path::Part(size_t segment, double begin, double end) const {
@@ -143,8 +145,7 @@ void Path::Ground::Persist(Archive& archive) {
 void Path::Persist(Archive& archive) {
   archive.Field("profile", profile_).Field("stamp", stamp_).Field("applied_at", applied_at_);
   archive.Field("segments", segments_).Field("ground", ground_);
-  archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty");
-  has_links_ = std::ranges::any_of(segments_, &Segment::is_link);
+  if (archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty")) Summarise();
 }
 
 Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper,

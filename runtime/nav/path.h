@@ -55,7 +55,8 @@ struct Hazard {
 };
 
 // Places along a path are distances from its start, over the ground plan. A link counts with the
-// length of its course, and nobody is ever at a place inside one.
+// length of its course, and nobody is ever at a place inside one. One thread at a time may read a
+// path.
 class Path {
  public:
   struct Segment {
@@ -86,16 +87,22 @@ class Path {
   const Stamp& stamp() const { return stamp_; }
   Tick applied_at() const { return applied_at_; }
   std::span<const Segment> segments() const { return segments_; }
-  double length() const { return segments_.back().end; }
+  double length() const { return length_; }
 
   // At a waypoint, the segment that begins there.
-  size_t SegmentAt(double along) const;
+  size_t SegmentAt(double along) const {
+    const Segment& latest = segments_[latest_];
+    return latest.begin <= along && along < latest.end ? latest_ : FindSegment(along);
+  }
   const Ground& GroundAt(double along) const;
   Vec3 PointAt(double along) const;
   // The first link that ends after `along`, or null.
-  const Segment* NextLink(double along) const;
+  const Segment* NextLink(double along) const { return has_links_ ? FindLink(along) : nullptr; }
   // Where that begins, or else the path's end.
-  double EndOfWalk(double along) const;
+  double EndOfWalk(double along) const {
+    const Segment* link = NextLink(along);
+    return link != nullptr ? link->begin : length();
+  }
 
   // The part of a segment between two places, or the whole of a link. Requires that it has one.
   Leg Part(size_t segment, double begin, double end) const;
@@ -112,6 +119,9 @@ class Path {
   void Persist(Archive& archive);
 
  private:
+  size_t FindSegment(double along) const;
+  const Segment* FindLink(double along) const;
+  void Summarise();
   // Each requires that `sweeper` has just found the leg clear.
   void AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep);
   void AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep, const Sweeper& sweeper);
@@ -121,7 +131,12 @@ class Path {
   Tick applied_at_ = 0;
   std::vector<Segment> segments_;
   std::vector<Ground> ground_;
+
+  // What a tick asks for again and again, without a trip to memory that has gone cold.
+  double length_ = 0;
   bool has_links_ = false;
+  std::optional<double> only_floor_;  // In metres, if the ground is the same all the way.
+  mutable size_t latest_ = 0;         // The segment found last.
 };
 
 struct Verdict {

@@ -124,15 +124,16 @@ bool Roster::NoteSnag(AgentId id, const Path& path, double progress, double stop
 void Roster::Hash(Hasher& hasher) const {
   for (AgentId id = 0; id < size(); ++id) {
     const Agent& agent = agents_[id];
-    agent.body.Hash(hasher);
-    hasher.Add(agent.intent, agent.goal, agent.goal_generation, agent.profile, agent.arrived,
-               agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
-    if (journeys_[id].path) hasher.Add(journeys_[id].path->length());
-    if (agent.transit) hasher.Add(agent.transit->end, agent.transit->fallen);
-    if (agent.queued_ticks > 0) hasher.Add(agent.queued_ticks, agent.shuns_link);
-    for (const Location& start : agent.tired_of)
-      hasher.Add(start.cell.x, start.cell.y, start.layer);
-    for (const Setback& setback : agent.setbacks) hasher.Add(setback.retry_at, setback.avoided);
+    Hasher own;  // So that the processor can work on several agents at once.
+    agent.body.Hash(own);
+    own.Add(agent.intent, agent.goal, agent.goal_generation, agent.profile, agent.arrived,
+            agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
+    if (journeys_[id].path) own.Add(journeys_[id].path->length());
+    if (agent.transit) own.Add(agent.transit->end, agent.transit->fallen);
+    if (agent.queued_ticks > 0) own.Add(agent.queued_ticks, agent.shuns_link);
+    for (const Location& start : agent.tired_of) own.Add(start.cell.x, start.cell.y, start.layer);
+    for (const Setback& setback : agent.setbacks) own.Add(setback.retry_at, setback.avoided);
+    hasher.Add(own.value());
   }
 }
 

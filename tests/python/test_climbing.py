@@ -98,17 +98,36 @@ def test_any_calls_in_any_order_raise_only_the_documented_errors():
         del worlds
         gc.collect()
         for _ in range(40):
-            wall, graph, runtime, node, text = map(draw.choice, (walls, graphs, runtimes, nodes, texts))
+            wall, graph, runtime, node, text = map(
+                draw.choice, (walls, graphs, runtimes, nodes, texts)
+            )
             point = tuple(draw.choices(numbers, k=3))
-            call, *arguments = draw.choice([
-                (wall.move, point, draw.choice(numbers)), (wall.remove,), (graph.release,),
-                (graph.reload, text), (graph.route, node, nodes[0]), (node.reserve, draw.randrange(2)),
-                (AnchorGraph, wall, text), (runtime.step, 3, draw.choice(numbers)), (runtime.step, 9),
-                (runtime.walk, *point[:2]), (runtime.begin_at, node), (runtime.transition, node),
-                (runtime.migrate, node), (runtime.restore, text, graphs, draw.random() < 0.5),
-                (runtime.reload, text), (runtime.upsert, text), (runtime.probe,), (runtime.drop,),
-                (runtime.climb_up,), (runtime.cancel,), (runtime.inspect,), (runtime.release,),
-            ])
+            call, *arguments = draw.choice(
+                [
+                    (wall.move, point, draw.choice(numbers)),
+                    (wall.remove,),
+                    (graph.release,),
+                    (graph.reload, text),
+                    (graph.route, node, nodes[0]),
+                    (node.reserve, draw.randrange(2)),
+                    (AnchorGraph, wall, text),
+                    (runtime.step, 3, draw.choice(numbers)),
+                    (runtime.step, 9),
+                    (runtime.walk, *point[:2]),
+                    (runtime.begin_at, node),
+                    (runtime.transition, node),
+                    (runtime.migrate, node),
+                    (runtime.restore, text, graphs, draw.random() < 0.5),
+                    (runtime.reload, text),
+                    (runtime.upsert, text),
+                    (runtime.probe,),
+                    (runtime.drop,),
+                    (runtime.climb_up,),
+                    (runtime.cancel,),
+                    (runtime.inspect,),
+                    (runtime.release,),
+                ]
+            )
             with contextlib.suppress(foothold.Error, ValueError):
                 call(*arguments)
                 accepted += 1

@@ -63,7 +63,9 @@ def test_a_comparison_has_the_rows_of_single_runs_and_suits_pandas(tmp_path):
         for strategy in ("none", "chunk:size=4")
         for seed in (0, 1)
     ]
-    assert sorted(comparison.rows, key=lambda row: (row["strategy"] != "none", row["seed"])) == singles
+    assert (
+        sorted(comparison.rows, key=lambda row: (row["strategy"] != "none", row["seed"])) == singles
+    )
     misses = pandas.DataFrame(comparison.shadow_rows).groupby("strategy")["missed"].sum()
     assert misses.to_dict() == {"chunk:size=4": 0, "none": 2}
     assert json.loads((tmp_path / "out/summary.json").read_text()) == comparison.summary

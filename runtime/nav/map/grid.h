@@ -76,8 +76,11 @@ struct CellRect {
   }
 };
 
+// On baseline x86-64, std::floor is a call into the C library.
 inline int Floor(double value) {
-  return static_cast<int>(std::floor(std::clamp(value, -1e9, 1e9)));
+  const double bounded = std::clamp(value, -1e9, 1e9);
+  const int toward_zero = static_cast<int>(bounded);
+  return toward_zero - (bounded < toward_zero ? 1 : 0);
 }
 
 struct Grid {

@@ -9,7 +9,23 @@ from foothold.scenario import Scenario, load
 from foothold.strategy import Strategy
 
 __all__ = [
-    "Agent", "Check", "Comparison", "Error", "InputError", "Observation", "Path", "RefusedError",
-    "Result", "RunError", "Scenario", "Simulation", "StaleError", "Strategy", "check", "climbing",
-    "compare", "load", "run",
+    "Agent",
+    "Check",
+    "Comparison",
+    "Error",
+    "InputError",
+    "Observation",
+    "Path",
+    "RefusedError",
+    "Result",
+    "RunError",
+    "Scenario",
+    "Simulation",
+    "StaleError",
+    "Strategy",
+    "check",
+    "climbing",
+    "compare",
+    "load",
+    "run",
 ]

@@ -67,8 +67,13 @@ def compare(
         file = pathlib.Path(scratch, "scenario.txtpb")
         scenario.save(file)
         options = _options(
-            strategies=",".join(names) or None, seeds=seeds, seed=first_seed, driver=driver_name,
-            rank_by=rank_by, jobs=jobs, out=folder,
+            strategies=",".join(names) or None,
+            seeds=seeds,
+            seed=first_seed,
+            driver=driver_name,
+            rank_by=rank_by,
+            jobs=jobs,
+            out=folder,
         )
         status, table, messages = _command(["compare", str(file), *options])
         if status == _INCOMPLETE:

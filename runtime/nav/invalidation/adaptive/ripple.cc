@@ -5,7 +5,8 @@ namespace foothold::nav {
 void Ripple::Begin(const NavMap& map, ProfileId profile, const Opening& opening) {
   lattice_.emplace(map, profile, sweeper_);
   cell_size_ = map.grid().cell_size;
-  records_.Reset(lattice_->size());
+  numbers_.Clear();
+  records_.clear();
   open_.Clear();
   const int32_t step_mm = map.gait(profile).step_mm;
   Surroundings(map, profile, opening).ForEach([&](Cell cell) {
@@ -28,8 +29,8 @@ int64_t Ripple::Spread(int64_t count) {
     if (record.settled) continue;
     record.settled = true;
     ++settled;
-    lattice_->ForEachWalk(at,
-                          [&](Location to, int, double cost) { Offer(to, record.cost + cost); });
+    const double so_far = record.cost;
+    lattice_->ForEachWalk(at, [&](Location to, int, double cost) { Offer(to, so_far + cost); });
   }
   return settled;
 }
@@ -40,9 +41,8 @@ double Ripple::LeastCost(Location at) {
 }
 
 Ripple::Record& Ripple::RecordOf(Location at) {
-  Record& record = records_[lattice_->Id(at)];
-  if (record.search != records_.search()) record = {.search = records_.search()};
-  return record;
+  const auto [number, is_new] = numbers_.Enter(lattice_->Id(at));
+  return is_new ? records_.emplace_back() : records_[number];
 }
 
 void Ripple::Offer(Location at, double cost) {

@@ -3,11 +3,12 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "runtime/nav/invalidation/adaptive/opening.h"
 #include "runtime/nav/search/lattice.h"
+#include "runtime/nav/search/numbering.h"
 #include "runtime/nav/search/open_list.h"
-#include "runtime/nav/search/record_table.h"
 
 namespace foothold::nav {
 
@@ -28,17 +29,18 @@ class Ripple {
  private:
   struct Record {
     double cost = kInfinity;  // In cells.
-    uint32_t search = 0;
     bool settled = false;
   };
 
+  // Good until the next call.
   Record& RecordOf(Location at);
   void Offer(Location at, double cost);
 
   Sweeper sweeper_;
   std::optional<Lattice> lattice_;
   double cell_size_ = 1;
-  RecordTable<Record> records_;
+  Numbering numbers_;  // Of locations, in records_.
+  std::vector<Record> records_;
   OpenList open_;
 };
 

@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_BENCH_CHARACTER_AGREEMENT_H_
-#define FOOTHOLD_BENCH_CHARACTER_AGREEMENT_H_
+#ifndef FOOTHOLD_BENCH_SUPPORT_AGREEMENT_H_
+#define FOOTHOLD_BENCH_SUPPORT_AGREEMENT_H_
 
 #include <benchmark/benchmark.h>
 
@@ -31,4 +31,4 @@ class Agreement {
 
 }  // namespace foothold::bench
 
-#endif  // FOOTHOLD_BENCH_CHARACTER_AGREEMENT_H_
+#endif  // FOOTHOLD_BENCH_SUPPORT_AGREEMENT_H_
