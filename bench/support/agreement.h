@@ -5,6 +5,8 @@
 
 #include <format>
 
+#include "bench/support/measure.h"
+
 namespace foothold::bench {
 
 // How many of a peer's answers are the same as ours.
@@ -20,7 +22,7 @@ class Agreement {
     const double share = same_ / all_;
     state.counters["agreement"] = share;
     if (share >= least) return true;
-    state.SkipWithError(std::format("only {} of the peer's {} answers agree", same_, all_));
+    Fail(state, std::format("only {} of the peer's {} answers agree", same_, all_));
     return false;
   }
 

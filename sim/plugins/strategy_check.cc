@@ -16,7 +16,6 @@ using Fault = StrategyFindings::Fault;
 
 // The soak's scenarios are disturbed for up to 6 seconds.
 constexpr int kGeneratedSeconds = 8;
-constexpr Tick kRestores = 5;
 
 class Triplets {
  public:
@@ -29,9 +28,12 @@ class Triplets {
       FOOTHOLD_ASSIGN_OR_RETURN(*run, Simulation::Create(scenario_, options_));
     }
     ++findings_.runs;
-    const Tick period = ticks / (2 * kRestores) + 1;
+    Tick next_restore = 2;  // Ever rarer, since a run may end long before `ticks`.
     while (!first_->finished() && first_->ticks() < ticks) {
-      if (first_->ticks() % period == period / 2) FOOTHOLD_RETURN_IF_ERROR(Restore());
+      if (first_->ticks() == next_restore) {
+        FOOTHOLD_RETURN_IF_ERROR(Restore());
+        next_restore *= 2;
+      }
       first_->Step();
       Follow(plain_, findings_.not_deterministic);
       Follow(restored_, findings_.not_restored);

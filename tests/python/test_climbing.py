@@ -8,7 +8,7 @@ import foothold
 import pytest
 from foothold.climbing import AnchorGraph, Runtime, World, bake
 
-LEDGE = pathlib.Path("scenarios/library/climbing/ledge.json").read_text()
+LEDGE = pathlib.Path("tests/acceptance/ledge.json").read_text()
 
 
 def wall_with_ledge(world):

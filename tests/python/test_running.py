@@ -56,10 +56,12 @@ def test_files_are_still_found_from_elsewhere(tmp_path, monkeypatch):
 
 
 def test_a_comparison_has_the_rows_of_single_runs_and_suits_pandas(tmp_path):
-    door = foothold.load("door_closes").edit({"name": "=1+1"})
+    door = foothold.Scenario.from_dict(
+        foothold.load("door_closes").to_dict() | {"name": "=1+1", "expect": []}
+    )
     comparison = foothold.compare(door, ["none", "chunk:size=4"], seeds=2, out=tmp_path / "out")
     singles = [
-        foothold.run(door, strategy=strategy, seed=seed).row | {"status": "ok"}
+        foothold.run(door, strategy=strategy, seed=seed).row
         for strategy in ("none", "chunk:size=4")
         for seed in (0, 1)
     ]

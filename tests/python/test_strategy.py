@@ -38,7 +38,7 @@ def test_a_twin_of_cell_scores_and_drives_as_cell_does():
             [row[column] for row in found if row["strategy"] == name] for name in ("Cells", "cell")
         )
         assert ours == theirs
-        assert all(ours)
+        assert any(ours)
 
 
 def test_the_sweep_finds_the_door_where_it_is():

@@ -17,7 +17,7 @@ from foothold.strategy import AnyStrategy, admitted, listed
 
 _BAD_INPUT = 2
 _INCOMPLETE = 3
-_TEXT_COLUMNS = {"strategy", "driver", "status", "state_hash"}
+_TEXT_COLUMNS = {"strategy", "driver", "status", "state_hash", "failures"}
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
