@@ -18,6 +18,24 @@ double GateOf(const Path& path, const Path::Segment& link, const Profile& profil
   return there.leg.travel == Travel::kDrop ? there.begin : gate;
 }
 
+// The next link on its path, if nothing but other agents keeps it from going there.
+const Path::Segment* NextOpenLink(const Street& street, AgentId id) {
+  const Conduct& own = street.conduct[id];
+  const auto& [path, progress] = street.roster.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  if (link == nullptr || link->end > street.roster[id].hold_at || street.roster[id].transit)
+    return nullptr;
+  return own.aside || own.detour.path || own.role != Role::kOwnWay ? nullptr : link;
+}
+
+// It stands at the start of a link that has gone, and so has no way, but will find that out on this
+// tick. If it could be sent aside first, it might never.
+bool IsAboutToMissItsLink(const Street& street, AgentId id) {
+  const Path::Segment* link = NextOpenLink(street, id);
+  return link != nullptr && link->begin - street.roster.journeys()[id].progress < kTouchMargin &&
+         street.Gate(id) == kInfinity;
+}
+
 }  // namespace
 
 void Conduct::DropDetour() {
@@ -55,7 +73,7 @@ AgentId Street::QuarryOf(AgentId id) const {
 
 bool Street::IsMovable(AgentId id) const {
   return roster[id].self_driven() && roster[id].body.grounded && !roster[id].transit &&
-         !reservations.HasBooked(id);
+         !reservations.HasBooked(id) && !IsAboutToMissItsLink(*this, id);
 }
 
 void Street::TraceWay(AgentId id, double length, Way& way) const {
@@ -107,18 +125,13 @@ double Street::Gate(AgentId id) const {
 }
 
 const Path::Segment* Street::LinkToBook(AgentId id) const {
-  const Conduct& own = conduct[id];
-  const auto& [path, progress] = roster.journeys()[id];
-  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
-  if (link == nullptr || link->end > roster[id].hold_at || roster[id].transit || own.aside ||
-      own.detour.path || own.role != Role::kOwnWay) {
-    return nullptr;
-  }
+  const Path::Segment* link = NextOpenLink(*this, id);
+  if (link == nullptr) return nullptr;
   // It books before it has to brake.
   const Profile& profile = roster.profile(id);
   const double lead =
       profile.speed * settings.tick_seconds + BrakingDistance(profile.body, profile.speed);
-  return Gate(id) - progress <= lead ? link : nullptr;
+  return Gate(id) - roster.journeys()[id].progress <= lead ? link : nullptr;
 }
 
 double Street::EndOfBooking(AgentId id, const Path::Segment& link) const {

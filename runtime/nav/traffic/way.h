@@ -49,6 +49,9 @@ struct Stretch {
 // Stretches that follow one another.
 class Way {
  public:
+  // With room for a few corners, so that walking round them allocates nothing.
+  Way() { stretches_.reserve(8); }
+
   const std::vector<Stretch>& stretches() const { return stretches_; }
   double length() const { return length_; }
   bool empty() const { return stretches_.empty(); }

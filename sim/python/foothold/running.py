@@ -34,7 +34,7 @@ class Result:
     def row(self) -> Row:
         """With the columns of runs.csv."""
         keys = ("scenario", "strategy", "seed", "status", "state_hash")
-        ending: Row = {"ticks": self.ticks, "failures": "; ".join(self.failures)}
+        ending: Row = {"ticks": self.ticks, "failures": " | ".join(self.failures)}
         return {key: getattr(self, key) for key in keys} | self.metrics | ending
 
 

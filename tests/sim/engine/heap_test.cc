@@ -33,7 +33,7 @@ TEST(Heap, ASteadyTickAllocatesNothing) {
     const scenarios::Scenario scenario = ScenarioOf(kSteadyWalk, {ghosts});
     const std::unique_ptr<Simulation> simulation = Start(scenario);
     StepFor(*simulation, 60);
-    EXPECT_EQ(AllocationsOf([&] { StepFor(*simulation, 900); }), 0) << ghosts;
+    EXPECT_EQ(AllocationsOf([&] { StepFor(*simulation, 1000); }), 0) << ghosts;
     EXPECT_GT(simulation->navigator().roster()[0].body.feet.x, 35) << "past the step";
   }
 }

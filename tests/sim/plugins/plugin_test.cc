@@ -48,7 +48,7 @@ TEST(Plugin, ASweepDoesNotMixTheRowsOfTwoBuilds) {
   EXPECT_EQ(Foothold(sweep).status, 0);
   sweep[3] = folder.Write("rebuilt.so", Contents(kHorizon) + "other bytes");
   const Outcome mixed = Foothold(sweep);
-  EXPECT_EQ(mixed.status, 2);
+  EXPECT_EQ(mixed.status, 3);
   EXPECT_THAT(mixed.err, HasSubstr("program"));
 }
 

@@ -77,7 +77,7 @@ TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
 }
 
 TEST(CheckStrategy, RunsInWhichNothingBecomesInvalidPassNothing) {
-  EXPECT_EQ(Foothold({"check", "narrow_corners", "--strategy", "none", "--seeds", "1"}).status, 3);
+  EXPECT_EQ(Foothold({"check", "door_opens", "--strategy", "none", "--seeds", "1"}).status, 3);
 }
 
 }  // namespace

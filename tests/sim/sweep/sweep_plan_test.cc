@@ -47,7 +47,7 @@ TEST(SweepPlanning, OneConditionHasTheNumbersOfCompare) {
   const reports::StudyRuns study = *RunStudy(lab.WriteStudy("seeds: 2 first_seed: 7"), {.jobs = 2});
   ASSERT_EQ(study.conditions.size(), 1);
   const reports::ComparisonRuns& swept = study.conditions[0].runs;
-  EXPECT_EQ(swept.strategies.size(), 9);
+  EXPECT_EQ(swept.strategies.size(), 10);
   EXPECT_GT(swept.shadow_runs[0].shadow.at("world").Get("false_alarms"), 0);
   const scenarios::Scenario scenario = *scenarios::LoadScenario(lab.path() / "yard.txtpb");
   ExpectSameNumbers(swept, *Compare(scenario, {swept.strategies, "none", 7, 2}));
