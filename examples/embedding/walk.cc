@@ -2,10 +2,11 @@
 #include <foothold/navigation.h>
 
 #include <cstdio>
+#include <exception>
 
 namespace nav = foothold::nav;
 
-int main() {
+int main() try {
   foothold::ShapeWorld world;  // Or your own CollisionWorld.
   world.AddBody(foothold::GroundShape{});
 
@@ -34,4 +35,7 @@ int main() {
     walked += navigator.roster()[agent].stride.distance;
   }
   std::printf("%s after %.1f m\n", navigator.roster()[agent].arrived ? "Arrived" : "Stuck", walked);
+} catch (const std::exception& error) {
+  std::puts(error.what());  // A broken invariant.
+  return 1;
 }

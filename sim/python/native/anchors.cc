@@ -37,9 +37,8 @@ Node NodeNamed(const Graph& self, const std::string& id) {
 }
 
 std::vector<Node> NodesOf(const Graph& self) {
-  std::vector<Node> nodes;
-  for (size_t i = 0; i < Live(self).definition().nodes.size(); ++i)
-    nodes.push_back({self.world, self.graph->NodeAt(i)});
+  std::vector<Node> nodes(Live(self).definition().nodes.size());
+  for (size_t i = 0; i < nodes.size(); ++i) nodes[i] = {self.world, self.graph->NodeAt(i)};
   return nodes;
 }
 
