@@ -43,7 +43,10 @@ void Dispatcher::Reroute(AgentId id, const Route& route, Tick now) {
   agent.latest_request = ++last_request_;
   scheduler_.Withdraw(id);
   scheduler_.Cancel(id);
+  // It leads to the same link, so the wait for that goes on.
+  const Tick queued_ticks = agent.queued_ticks;
   roster_.ApplyPath(id, *std::move(path));
+  agent.queued_ticks = queued_ticks;
   agent.rerouted = true;
 }
 

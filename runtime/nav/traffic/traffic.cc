@@ -84,6 +84,9 @@ void Traffic::Move(Tick now) {
     Journey& detour = street_.conduct[id].detour;
     if (detour.path) detour.progress = steps_[id].detour_progress;
     steps_[id].held = true;
+    // The shove that took it off its path is undone too.
+    if (steps_[id].outcome == Follower::Outcome::kOffPath && !street_.conduct[id].aside)
+      steps_[id].outcome = Follower::Outcome::kOnItsWay;
   }
   for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
 }
@@ -205,11 +208,15 @@ void Traffic::Advance(AgentId id) {
   const double room = ReserveRoom(id);
   step.held = room < kInfinity;
   if (own.detour.path) {
-    own.aside = true;
+    const bool was_aside = std::exchange(own.aside, true);
     const double ahead = std::min(room, way_.length());
     if (!follower_.AdvanceAside(id, own.detour, ahead)) {
-      // One that was clear on the map a moment ago meets something that the map does not show.
-      if (own.rejoin_at && own.detour.path->applied_at() == street_.now) GiveUpPath(id);
+      // One that was clear on the map a moment ago meets something that the map does not show. An
+      // agent that has yet to leave its path keeps that, or the next would meet the same.
+      if (own.rejoin_at && own.detour.path->applied_at() == street_.now) {
+        own.aside = was_aside;
+        if (was_aside) GiveUpPath(id);
+      }
       own.DropDetour();
     }
   } else if (own.aside || own.role != Role::kOwnWay) {
