@@ -163,8 +163,7 @@ void Navigator::Respond(const Flags& flags) {
 void Navigator::WatchStep(AgentId id) {
   const auto& [path, progress] = roster_.journey(id);
   if (roster_[id].hold_at <= progress) return;
-  const Profile& profile = roster_.profile(id);
-  const double reach = Guard(world_, profile).Reach(profile.speed, settings_.tick_seconds);
+  const double reach = Guard::Reach(roster_.profile(id), settings_.tick_seconds);
   const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_,
                                          std::min(progress + reach, roster_[id].hold_at));
   watched_cells_ += verdict.cells;

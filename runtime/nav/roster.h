@@ -104,14 +104,13 @@ struct Agent {
   bool repair_failed = false;
   bool held_by_guard = false;
   bool rerouted = false;  // It avoids another agent, which a search would not know to do.
-  bool turned_away =
-      false;                // By the driver of the link at whose start it stands, on the last tick.
+  // By the driver of the link at whose start it stands, on the last tick.
+  bool turned_away = false;
   Tick queued_ticks = 0;    // Spent waiting for its next link.
   bool shuns_link = false;  // It has waited so long that its next search leaves `tired_of` out.
 
   // What it has learnt of links on the way to its goal.
-  std::vector<Location>
-      tired_of;  // The starts of those it has timed out at since it last entered one.
+  std::vector<Location> tired_of;  // Their starts, where it has timed out since it entered one.
   std::vector<Setback> setbacks;
 
   // Its searches.

@@ -150,7 +150,7 @@ bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
   const Agent& agent = roster_[id];
   const Profile& profile = roster_.profile(id);
   const Guard guard(world_, profile);
-  const double end = detour.progress + guard.Reach(profile.speed, settings_.tick_seconds);
+  const double end = detour.progress + Guard::Reach(profile, settings_.tick_seconds);
   bool clear = true;
   detour.path->ForEachLeg(detour.progress, end, [&](const Leg& leg, double) {
     clear = sweeper_.Probe(map_, agent.profile, leg).clear();
@@ -193,7 +193,7 @@ Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
   const auto& [path, progress] = roster_.journey(id);
   const Profile& profile = roster_.profile(id);
   const Guard guard(world_, profile);
-  const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
+  const double reach = Guard::Reach(profile, settings_.tick_seconds);
   const std::optional<double> blocked_at =
       guard.LookAlong(agent.body.feet, *path, progress, std::min(limit, progress + reach));
   const bool was_held = std::exchange(agent.held_by_guard, blocked_at.has_value());

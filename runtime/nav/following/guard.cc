@@ -14,8 +14,8 @@ Guard::Guard(const CollisionWorld& world, const Profile& profile)
   body_.skin = 0;
 }
 
-double Guard::Reach(double speed, double seconds) const {
-  return std::max(kLeastReach, speed * seconds + BrakingDistance(body_, speed));
+double Guard::Reach(const Profile& profile, double seconds) {
+  return std::max(kLeastReach, StoppingDistance(profile, seconds));
 }
 
 std::optional<double> Guard::LookAlong(const Vec3& feet, const Path& path, double begin,

@@ -18,8 +18,8 @@ class Guard {
   // `world` must outlive the guard.
   Guard(const CollisionWorld& world, const Profile& profile);
 
-  // How far ahead it looks for an agent that is about to move at `speed` for `seconds`.
-  double Reach(double speed, double seconds) const;
+  // How far ahead it looks for an agent that is about to move at full speed for `seconds`.
+  static double Reach(const Profile& profile, double seconds);
 
   Clearance Look(const Vec3& feet, Vec2 to) const {
     return ClearDistance(world_, body_, feet, to - feet.xy());
@@ -36,6 +36,11 @@ class Guard {
 
 inline double BrakingDistance(const MoverSettings& body, double speed) {
   return speed * speed / (2 * body.braking);
+}
+
+// From full speed, if it begins to brake after `seconds`.
+inline double StoppingDistance(const Profile& profile, double seconds) {
+  return profile.speed * seconds + BrakingDistance(profile.body, profile.speed);
 }
 
 }  // namespace foothold::nav

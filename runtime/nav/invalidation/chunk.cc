@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <memory>
 #include <vector>
 
+#include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/built_in.h"
 #include "runtime/nav/invalidation/tile_index.h"
 
@@ -24,8 +24,7 @@ class Chunk : public TileIndexStrategy {
   void Judge(const Observation& observation) override {
     changed_.clear();
     for (const CellChange& change : observation.changes) changed_.push_back(TileOf(change.cell));
-    std::ranges::sort(changed_);
-    changed_.erase(std::unique(changed_.begin(), changed_.end()), changed_.end());
+    SortAndDeduplicate(changed_);
     for (const Cell chunk : changed_) {
       for (const Entry& entry : Examine(chunk)) Flag(entry.agent);
     }

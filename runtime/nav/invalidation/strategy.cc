@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/core/check.h"
+#include "runtime/core/sorting.h"
 
 namespace foothold::nav {
 
@@ -11,8 +12,7 @@ const Flags& Strategy::Detect(const Observation& observation) {
   flags_.improvable.clear();
   Judge(observation);
   for (std::vector<AgentId>* agents : {&flags_.suspect, &flags_.improvable}) {
-    std::ranges::sort(*agents);
-    agents->erase(std::unique(agents->begin(), agents->end()), agents->end());
+    SortAndDeduplicate(*agents);
     for (const AgentId agent : *agents) {
       FOOTHOLD_CHECK(agent < observation.journeys.size() && observation.journeys[agent].path,
                      "a strategy flags only paths that are being followed");

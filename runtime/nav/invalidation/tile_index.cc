@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/core/sorting.h"
+
 namespace foothold::nav {
 namespace {
 
@@ -23,8 +25,7 @@ Dependency SquaresUnder(const NavMap& map, int side, const Path& path, double be
                      [&](Cell square) { squares.push_back(square); });
     return true;
   });
-  std::ranges::sort(squares);
-  squares.erase(std::unique(squares.begin(), squares.end()), squares.end());
+  SortAndDeduplicate(squares);
   Dependency dependency = {Dependency::Scope::kCells};
   for (const Cell square : squares)
     dependency.cells.push_back(CellsOfSquare(map.grid(), side, square));

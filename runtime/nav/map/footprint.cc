@@ -13,8 +13,7 @@ std::array<Vec2, 4> Corners(const Rect& rect) {
 }
 
 double DistanceToRect(Vec2 point, const Rect& rect) {
-  return Distance(point, Vec2{std::clamp(point.x, rect.min.x, rect.max.x),
-                              std::clamp(point.y, rect.min.y, rect.max.y)});
+  return Distance(point, NearestIn(rect, point));
 }
 
 // How far a ray goes before it is inside; infinity if it never is.

@@ -57,6 +57,9 @@ struct CellRect {
   Cell max{-1, -1};
 
   bool empty() const { return max.x < min.x || max.y < min.y; }
+  bool Contains(Cell cell) const {
+    return min.x <= cell.x && cell.x <= max.x && min.y <= cell.y && cell.y <= max.y;
+  }
   bool Meets(const CellRect& other) const {
     return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
            other.min.y <= max.y;
@@ -75,6 +78,10 @@ struct CellRect {
     }
   }
 };
+
+inline Vec2 NearestIn(const Rect& rect, Vec2 point) {
+  return {std::clamp(point.x, rect.min.x, rect.max.x), std::clamp(point.y, rect.min.y, rect.max.y)};
+}
 
 // On baseline x86-64, std::floor is a call into the C library.
 inline int Floor(double value) {

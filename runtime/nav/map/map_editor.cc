@@ -19,11 +19,6 @@ void ForEachLocation(const NavMap& map, std::span<const CellRect> rects, int mar
   }
 }
 
-// How far from a centre a footprint touches cells.
-int ReachInCells(const NavMap& map, ProfileId profile) {
-  return Floor(map.profile(profile).footprint() / map.grid().cell_size + 0.5);
-}
-
 }  // namespace
 
 MapEditor::MapEditor(NavMap& map) : map_(map), dirty_slot_(map.chunks_.size()) {}
@@ -71,7 +66,7 @@ void MapEditor::RemoveLinksThatDoNotFit(const CellRect& changed) {
   std::vector<SharedLink> misfits;
   for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
     if (!map_.has_links(profile)) continue;
-    map_.grid().Clip(changed.Grown(ReachInCells(map_, profile))).ForEach([&](Cell cell) {
+    map_.grid().Clip(changed.Grown(map_.CellsTouched(profile))).ForEach([&](Cell cell) {
       for (const std::span<const SharedLink> links : {map_.LinksFrom(cell), map_.LinksInto(cell)}) {
         for (const SharedLink& link : links) {
           if (link->profile == profile && !map_.Fits(*link)) misfits.push_back(link);
@@ -146,7 +141,7 @@ void MapEditor::Settle() {
 
 void MapEditor::UpdateNodes(std::span<const CellRect> changed) {
   for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
-    const int reach = ReachInCells(map_, profile);
+    const int reach = map_.CellsTouched(profile);
     ForEachLocation(map_, changed, reach,
                     [&](Location at) { map_.SetNode(profile, at, Footing(profile, at)); });
     // A move depends on the footing at both its ends.

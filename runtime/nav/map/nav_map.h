@@ -60,6 +60,9 @@ class NavMap {
   std::span<const Profile> profiles() const { return profiles_; }
   const Profile& profile(ProfileId id) const { return profiles_[id]; }
   const Gait& gait(ProfileId id) const { return gaits_[id]; }
+  double FootprintInCells(ProfileId id) const { return profile(id).footprint() / grid_.cell_size; }
+  // How many cells a footprint at a centre touches beyond its own, along an axis.
+  int CellsTouched(ProfileId id) const { return Floor(FootprintInCells(id) + 0.5); }
 
   // Bounds on every cell that there has been.
   int layers() const { return layers_; }

@@ -99,10 +99,7 @@ std::optional<Location> Culprit(const NavMap& map, const Snag& snag) {
   std::pair<int32_t, double> worst;
   const Vec2 corner = {radius, radius};
   grid.Clip({grid.CellAt(place - corner), grid.CellAt(place + corner)}).ForEach([&](Cell cell) {
-    const Rect area = grid.Area({cell, cell});
-    const Vec2 nearest = {std::clamp(place.x, area.min.x, area.max.x),
-                          std::clamp(place.y, area.min.y, area.max.y)};
-    if (Distance(place, nearest) > radius) return;
+    if (Distance(place, NearestIn(grid.Area({cell, cell}), place)) > radius) return;
     for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
       if (*floor == Surface{} || !gait.CanStand(*floor) || floor->ceiling_mm < waist_mm ||
           floor->floor_mm - floor->tilt_mm() > waist_mm)

@@ -182,7 +182,7 @@ Disposal Dispatcher::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue
 std::optional<double> Dispatcher::GuardStop(AgentId id, const Path& path, double begin) const {
   const Profile& profile = map_.profile(path.profile());
   const Guard guard(world_, profile);
-  const double reach = guard.Reach(profile.speed, settings_.tick_seconds);
+  const double reach = Guard::Reach(profile, settings_.tick_seconds);
   return guard.LookAlong(roster_[id].origin(), path, begin, begin + reach);
 }
 

@@ -30,8 +30,8 @@ struct Job {
   Query query;     // A job that expands nothing has no start or goal.
   Route lead_in;   // From where the agent stood to just before the query's start.
   Route lead_out;  // From just after the query's goal to the path's end.
-  bool round_queue =
-      false;        // It looks for a way past links that the agent is tired of waiting for.
+  // It looks for a way past links that the agent is tired of waiting for.
+  bool round_queue = false;
   int64_t cap = 0;  // On its expansions, or 0 for none.
 
   bool searches() const { return kind == Kind::kSearch || kind == Kind::kRepair; }

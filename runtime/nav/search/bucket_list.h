@@ -71,11 +71,6 @@ class BucketList {
     uint32_t next;
   };
 
-  static bool IsLater(const Entry& a, const Entry& b) {
-    if (a.total != b.total) return a.total > b.total;
-    return a.to_go != b.to_go ? a.to_go > b.to_go : a.state > b.state;
-  }
-
   int64_t BucketOf(const Entry& entry) const {
     return static_cast<int64_t>(std::min(entry.total * buckets_per_cost_, 0x1p62));
   }
@@ -83,7 +78,7 @@ class BucketList {
   void MakeDue(const Entry& entry) {
     due_.emplace_back();
     Entry* place = &due_.back();
-    for (; place != due_.data() && IsLater(entry, place[-1]); --place) *place = place[-1];
+    for (; place != due_.data() && entry.IsAfter(place[-1]); --place) *place = place[-1];
     *place = entry;
   }
 
@@ -129,7 +124,7 @@ class BucketList {
     }
     occupied_[shelf / 64] &= ~(uint64_t{1} << shelf % 64);
     if (due_.size() > 1)
-      std::sort(due_.begin(), due_.end(), [](auto& a, auto& b) { return IsLater(a, b); });
+      std::sort(due_.begin(), due_.end(), [](auto& a, auto& b) { return a.IsAfter(b); });
     return true;
   }
 

@@ -128,9 +128,9 @@ void ChunkMesh::AddPassages(const NavMap& map, ProfileId profile, const Lattice&
     lattice.ForEachLink(from, [&](const Link& link) {
       AddMove({from, lattice.CostOf(link), Travel::kLink, link.ref}, link.to);
     });
-    if (!inner.empty() && inner.Meets({cell, cell})) return;
+    if (inner.Contains(cell)) return;
     lattice.ForEachWalk(from, [&](Location to, int direction, double cost) {
-      if (region.cells.Meets({to.cell, to.cell})) return;
+      if (region.cells.Contains(to.cell)) return;
       if (direction % 2 == 0 && AreAlike(map, profile, from, to)) {
         AddPortal(region, to, direction);
       } else if (direction % 2 == 0 || !IsImplied(map, profile, from, to.cell)) {
@@ -145,7 +145,7 @@ void ChunkMesh::AddPassages(const NavMap& map, ProfileId profile, const Lattice&
 
 ChunkMesh::Passage ChunkMesh::PassageTo(Location to) const {
   return {.to = to.cell,
-          .region = bounds_.Meets({to.cell, to.cell}) ? RegionAt(to) : kNoRegion,
+          .region = bounds_.Contains(to.cell) ? RegionAt(to) : kNoRegion,
           .layer = static_cast<uint8_t>(to.layer)};
 }
 

@@ -17,7 +17,7 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
   if (own && standable(*own) && accept(*own)) return own;
 
   const Cell middle = map.grid().CellAt(point.xy());
-  const int reach = Floor(map.profile(profile).footprint() / map.grid().cell_size) + 2;
+  const int reach = Floor(map.FootprintInCells(profile)) + 2;
   std::vector<std::tuple<double, Cell, int>> nearby;
   map.grid().Clip(CellRect{middle, middle}.Grown(reach)).ForEach([&](Cell cell) {
     for (int layer = 0; map.surface({cell, layer}) != nullptr; ++layer) {

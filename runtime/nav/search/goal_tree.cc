@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "runtime/core/check.h"
+#include "runtime/core/sorting.h"
 #include "runtime/nav/map/map_editor.h"
 
 namespace foothold::nav {
@@ -12,12 +13,6 @@ namespace {
 
 // Multiples of 2^-30 are exact up to twice this.
 constexpr double kGreatestExactCost = 0x1p22;
-
-template <typename T>
-void SortAndDeduplicate(std::vector<T>& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 }  // namespace
 

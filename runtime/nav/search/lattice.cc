@@ -3,15 +3,6 @@
 namespace foothold::nav {
 namespace {
 
-double FootprintInCells(const NavMap& map, ProfileId profile) {
-  return map.profile(profile).footprint() / map.grid().cell_size;
-}
-
-// How many cells a footprint touches beyond its own, along an axis.
-int CellsTouched(const NavMap& map, ProfileId profile) {
-  return Floor(FootprintInCells(map, profile) + 0.5);
-}
-
 // Whether the floor under a drop's centre line breaks off once, and so has no gap or ledge in it
 // on which the body would come down instead.
 bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, int steps) {
@@ -32,12 +23,12 @@ bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, 
 }  // namespace
 
 int Lattice::longest_move() const {
-  if (!drops_ || CellsTouched(map_, profile_) == 0) return 1;
+  if (!drops_ || map_.CellsTouched(profile_) == 0) return 1;
   // The footprint is clear of the edge at both ends. That takes most room at 45 degrees.
-  return 2 * (Floor(kDiagonal * FootprintInCells(map_, profile_)) + 1) + 1;
+  return 2 * (Floor(kDiagonal * map_.FootprintInCells(profile_)) + 1) + 1;
 }
 
-int Lattice::influence() const { return CellsTouched(map_, profile_) + longest_move(); }
+int Lattice::influence() const { return map_.CellsTouched(profile_) + longest_move(); }
 
 Waypoint Lattice::Arrival(Location from, Location to) const {
   Waypoint arrival = {map_.Centre(to)};
@@ -69,7 +60,7 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
   if (!node.standable || node.CanMove(direction)) return std::nullopt;
   const int32_t below_mm = map_.surface(from)->floor_mm - map_.gait(profile_).step_mm;
   Cell cell = from.cell;
-  const int over_square_edge = 2 * CellsTouched(map_, profile_) + 1;
+  const int over_square_edge = 2 * map_.CellsTouched(profile_) + 1;
   for (int steps = 1, longest = longest_move(); steps <= longest; ++steps) {
     cell = cell + kSteps[direction];
     for (int layer = 0; const Surface* floor = map_.surface({cell, layer}); ++layer) {

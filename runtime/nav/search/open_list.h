@@ -18,6 +18,10 @@ class OpenList {
     uint64_t state;
 
     bool operator==(const Entry&) const = default;
+    bool IsAfter(const Entry& other) const {
+      if (total != other.total) return total > other.total;
+      return to_go != other.to_go ? to_go > other.to_go : state > other.state;
+    }
   };
 
   bool empty() const { return heap_.empty(); }
@@ -38,10 +42,7 @@ class OpenList {
 
  private:
   struct Later {
-    bool operator()(const Entry& a, const Entry& b) const {
-      if (a.total != b.total) return a.total > b.total;
-      return a.to_go != b.to_go ? a.to_go > b.to_go : a.state > b.state;
-    }
+    bool operator()(const Entry& a, const Entry& b) const { return a.IsAfter(b); }
   };
 
   std::vector<Entry> heap_;

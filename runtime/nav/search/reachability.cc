@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/core/sorting.h"
+
 namespace foothold::nav {
 
 void Reachability::Hear(std::span<const CellChange> changes) {
@@ -11,7 +13,7 @@ void Reachability::Hear(std::span<const CellChange> changes) {
   // Changes come in order, so those of one obstacle gather into one rectangle.
   CellRect gathered;
   for (const CellChange& change : changes) {
-    if (!gathered.empty() && !gathered.Grown(margin).Meets({change.cell, change.cell})) {
+    if (!gathered.empty() && !gathered.Grown(margin).Contains(change.cell)) {
       Join(gathered.Grown(margin));
       gathered = {};
     }
@@ -56,8 +58,7 @@ void Reachability::Join(const CellRect& cells) {
     from = Region(from);
     to = Region(to);
   }
-  std::ranges::sort(one_ways_);
-  one_ways_.erase(std::unique(one_ways_.begin(), one_ways_.end()), one_ways_.end());
+  SortAndDeduplicate(one_ways_);
 }
 
 uint32_t Reachability::Region(uint32_t id) {

@@ -228,8 +228,7 @@ bool Detours::IsJunction(ProfileId profile, Location at) const {
   int branches = 0;
   for (int direction = 0; direction < kDirections; direction += 2) {
     int gone = 0;
-    for (Location here = at; gone < steps && (map.node(profile, here).moves >> direction & 1) != 0;
-         ++gone) {
+    for (Location here = at; gone < steps && map.node(profile, here).CanMove(direction); ++gone) {
       here = map.Neighbour(profile, here, direction);
     }
     branches += gone == steps ? 1 : 0;

@@ -128,9 +128,7 @@ const Path::Segment* Street::LinkToBook(AgentId id) const {
   const Path::Segment* link = NextOpenLink(*this, id);
   if (link == nullptr) return nullptr;
   // It books before it has to brake.
-  const Profile& profile = roster.profile(id);
-  const double lead =
-      profile.speed * settings.tick_seconds + BrakingDistance(profile.body, profile.speed);
+  const double lead = StoppingDistance(roster.profile(id), settings.tick_seconds);
   return Gate(id) - roster.journeys()[id].progress <= lead ? link : nullptr;
 }
 

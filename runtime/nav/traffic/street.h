@@ -18,7 +18,9 @@ namespace foothold::nav {
 
 // The lesser goes first. The default comes after every traveller's.
 struct Rank {
-  Tick since = Tick{1} << 50;  // The oldest order goes first, so none starves.
+  static constexpr Tick kAfterAnyOrder = Tick{1} << 50;
+
+  Tick since = kAfterAnyOrder;  // The oldest order goes first, so none starves.
   AgentId agent = 0;
   int64_t escapes = 0;  // Falls for an agent that must come out before this one can go in.
 

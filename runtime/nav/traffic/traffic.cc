@@ -20,8 +20,7 @@ constexpr double kSamePlace = 0.002;
 
 Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings,
                  Roster& roster, Follower& follower, Dispatcher& dispatcher)
-    : world_(world),
-      follower_(follower),
+    : follower_(follower),
       dispatcher_(dispatcher),
       street_{map, settings, roster},
       detours_(street_),
@@ -79,15 +78,7 @@ void Traffic::Move(Tick now) {
   BookLinks(/*turned_away=*/true);
   bumpers_.Mark();
   for_each_driven(&Traffic::Advance);
-  for (const AgentId id : bumpers_.PutBackIntruders()) {
-    if (!roster[id].transit) roster.journey(id).progress = steps_[id].progress;
-    Journey& detour = street_.conduct[id].detour;
-    if (detour.path) detour.progress = steps_[id].detour_progress;
-    steps_[id].held = true;
-    // The shove that took it off its path is undone too.
-    if (steps_[id].outcome == Follower::Outcome::kOffPath && !street_.conduct[id].aside)
-      steps_[id].outcome = Follower::Outcome::kOnItsWay;
-  }
+  for (const AgentId id : bumpers_.PutBackIntruders()) UndoStep(id);
   for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
 }
 
@@ -187,8 +178,7 @@ void Traffic::BookLinks(bool turned_away) {
 
 double Traffic::ReserveRoom(AgentId id) {
   if (street_.roster[id].transit || street_.reservations.HasBooked(id)) return kInfinity;
-  const Profile& profile = street_.roster.profile(id);
-  const double reach = Guard(world_, profile).Reach(profile.speed, street_.settings.tick_seconds);
+  const double reach = Guard::Reach(street_.roster.profile(id), street_.settings.tick_seconds);
   street_.TraceWay(id, reach, way_);
   // A detour ends no later than the gate.
   const double to_gate =
@@ -226,6 +216,17 @@ void Traffic::Advance(AgentId id) {
     step.outcome = follower_.Advance(id, room);
   }
   bumpers_.Track(id);
+}
+
+void Traffic::UndoStep(AgentId id) {
+  Conduct& own = street_.conduct[id];
+  Step& step = steps_[id];
+  if (!street_.roster[id].transit) street_.roster.journey(id).progress = step.progress;
+  if (own.detour.path) own.detour.progress = step.detour_progress;
+  step.held = true;
+  // The shove that took it off its path is undone too.
+  if (step.outcome == Follower::Outcome::kOffPath && !own.aside)
+    step.outcome = Follower::Outcome::kOnItsWay;
 }
 
 void Traffic::TakeStock(AgentId id) {

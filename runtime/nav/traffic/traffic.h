@@ -72,11 +72,12 @@ class Traffic : private PathObserver {
   // How far it may go, or infinity if nobody holds it back.
   double ReserveRoom(AgentId id);
   void Advance(AgentId id);
+  // For an agent whose body has been put back.
+  void UndoStep(AgentId id);
   // Keeps an agent's booking for as long as it is getting on with its link.
   void UpdateBooking(AgentId id, bool still);
   void TakeStock(AgentId id);
 
-  const CollisionWorld& world_;
   Follower& follower_;
   Dispatcher& dispatcher_;
   Street street_;

@@ -1,11 +1,11 @@
 // Lets a Python object be a strategy. strategy.py has the class that users derive from.
 #include "sim/engine/strategies.h"
 
-#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <stdexcept>
 
+#include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/tile_index.h"
 #include "sim/python/native/binding.h"
 
@@ -51,8 +51,7 @@ struct PathCopy {
                             [&](nav::Cell cell) { cells.emplace_back(cell.x, cell.y); });
       return true;
     });
-    std::ranges::sort(cells);
-    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    SortAndDeduplicate(cells);
     return cells;
   }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/adaptive/opening.h"
 #include "runtime/nav/invalidation/adaptive/ripple.h"
 #include "runtime/nav/invalidation/built_in.h"
@@ -20,11 +21,7 @@ double StepLength(Vec2 offset) {
   return std::max(dx, dy) + (kDiagonal - 1) * std::min(dx, dy);
 }
 
-Vec2 OffsetTo(Vec2 point, const Rect& rect) {
-  return Vec2{std::clamp(point.x, rect.min.x, rect.max.x),
-              std::clamp(point.y, rect.min.y, rect.max.y)} -
-         point;
-}
+double StepsTo(const Rect& rect, Vec2 point) { return StepLength(NearestIn(rect, point) - point); }
 
 class Adaptive : public Corridor {
  public:
@@ -48,8 +45,7 @@ class Adaptive : public Corridor {
     journeys_ = observation.journeys;
     threatened_.clear();
     Corridor::Judge(observation);
-    std::ranges::sort(threatened_);
-    threatened_.erase(std::unique(threatened_.begin(), threatened_.end()), threatened_.end());
+    SortAndDeduplicate(threatened_);
     for (const AgentId agent : threatened_) {
       if (HasHazard(journeys_[agent], kInfinity)) Flag(agent);
     }
@@ -120,8 +116,8 @@ class Adaptive : public Corridor {
       const auto& [path, progress] = journeys_[agent];
       const Vec3 start = path->PointAt(progress);
       const Vec3 goal = path->PointAt(path->length());
-      const double least = map().least_cost(profile) * (StepLength(OffsetTo(start.xy(), area)) +
-                                                        StepLength(OffsetTo(goal.xy(), area)));
+      const double least =
+          map().least_cost(profile) * (StepsTo(area, start.xy()) + StepsTo(area, goal.xy()));
       const double cost = CostLeft(journeys_[agent]);
       if (least >= cost) continue;
       const std::optional<Location> from = NodeNear(profile, start);

@@ -34,7 +34,7 @@ bool JoinsOldFloor(const NavMap& map, ProfileId profile, std::span<const CellCha
 
 Opening& OpeningAt(Cell cell, std::vector<Opening>& openings) {
   auto near = std::ranges::find_if(
-      openings, [&](const Opening& other) { return other.cells.Grown(1).Meets({cell, cell}); });
+      openings, [&](const Opening& other) { return other.cells.Grown(1).Contains(cell); });
   Opening& opening = near != openings.end() ? *near : openings.emplace_back();
   opening.cells = opening.cells.With(cell);
   return opening;
@@ -67,7 +67,7 @@ void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChan
 }
 
 CellRect Surroundings(const NavMap& map, ProfileId profile, const Opening& opening) {
-  return opening.cells.Grown(Floor(map.profile(profile).footprint() / map.grid().cell_size + 1.5));
+  return opening.cells.Grown(map.CellsTouched(profile) + 1);
 }
 
 bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening) {
@@ -88,8 +88,7 @@ bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening
   int ends = 0;
   Cell cell = around.min;
   for (int direction = 0; direction < kDirections; direction += 2) {
-    for (; around.Meets({cell + kSteps[direction], cell + kSteps[direction]});
-         cell = cell + kSteps[direction]) {
+    for (; around.Contains(cell + kSteps[direction]); cell = cell + kSteps[direction]) {
       const Node node = node_at(cell);
       ends += node.standable && !node.CanMove(direction) ? 1 : 0;
     }
