@@ -25,13 +25,14 @@ target_link_libraries(character_suite PUBLIC jolt_peer)
 
 add_library(bench_maps STATIC maps/public_map.cc)
 target_link_libraries(bench_maps PUBLIC benchmark::benchmark foothold_core PRIVATE foothold_scenarios)
+target_compile_definitions(bench_maps PRIVATE FOOTHOLD_TINY_QUERIES="${CMAKE_CURRENT_SOURCE_DIR}/maps/tiny.map.scen")
 foothold_use_precompiled_header(bench_maps standard)
 include(peers/detour.cmake)
 
 foothold_suite(planning standard nav)
 target_link_libraries(planning_suite PUBLIC bench_maps peer_detour)
 
-foothold_suite(simulation protobuf experiment)
+foothold_suite(simulation protobuf cli)
 target_link_libraries(simulation_suite PUBLIC bench_maps jolt_peer peer_detour)
 
 # One tiny iteration of each, so that they keep working.

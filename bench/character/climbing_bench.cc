@@ -63,8 +63,7 @@ void ActionTick(benchmark::State& state) {
     next = 0;
     ++context.tick;
   }
-  state.counters["allocations"] = {static_cast<double>(allocations),
-                                   benchmark::Counter::kAvgIterations};
+  state.counters["allocations"] = PerIteration(allocations);
 }
 
 void VersusJoltProbe(benchmark::State& state, ClimbingSites::Layout layout) {

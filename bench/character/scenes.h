@@ -14,8 +14,6 @@
 
 namespace foothold::bench {
 
-inline constexpr double kTickSeconds = 1.0 / 60;
-
 // One box for each 9 square metres. A third are turned, and another third also tilted.
 struct BoxField {
   struct Query {

@@ -9,12 +9,18 @@
 #include "scenarios/benchmark.h"
 
 namespace foothold::bench {
+namespace {
+
+std::filesystem::path QueriesOf(std::string_view map) {
+  const char* folder = std::getenv("FOOTHOLD_MAPS");
+  return std::filesystem::absolute(folder != nullptr ? folder : "../shared/maps") /
+         (std::string(map) + ".map.scen");
+}
+
+}  // namespace
 
 std::optional<PublicMap> ReadPublicMap(benchmark::State& state, std::string_view name) {
-  const char* folder = std::getenv("FOOTHOLD_MAPS");
-  const std::filesystem::path file =
-      std::filesystem::absolute(folder != nullptr ? folder : "../shared/maps") /
-      (std::string(IsTiny() ? "arena" : name) + ".map.scen");
+  const std::filesystem::path file = IsTiny() ? FOOTHOLD_TINY_QUERIES : QueriesOf(name);
   if (!std::filesystem::exists(file)) {
     state.SkipWithMessage("there is no " + file.string() + "; set FOOTHOLD_MAPS");
     return std::nullopt;

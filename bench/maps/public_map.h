@@ -20,7 +20,7 @@ struct PublicMap {
   std::vector<scenarios::Query> queries;
 };
 
-// Reads NAME.map.scen from $FOOTHOLD_MAPS or ../shared/maps. The dry run gets the small `arena`
+// Reads NAME.map.scen from $FOOTHOLD_MAPS or ../shared/maps. The dry run gets our own tiny.map
 // instead. Without the file it skips the benchmark, and with a bad one it fails it.
 std::optional<PublicMap> ReadPublicMap(benchmark::State& state, std::string_view name);
 

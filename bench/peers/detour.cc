@@ -97,6 +97,36 @@ void Load(const rcPolyMesh& polygons, double radius, dtNavMesh& mesh) {
   Require(dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA)));
 }
 
+void AvoidCheaply(dtCrowd& crowd) {
+  dtObstacleAvoidanceParams sampling = *crowd.getObstacleAvoidanceParams(0);
+  sampling.adaptiveDivs = 5;
+  sampling.adaptiveRings = 2;
+  sampling.adaptiveDepth = 1;
+  crowd.setObstacleAvoidanceParams(0, &sampling);
+}
+
+dtCrowdAgentParams WalkerOf(const nav::Profile& profile) {
+  const auto radius = static_cast<float>(profile.footprint());
+  return {.radius = radius,
+          .height = kHeightInVoxels * kVoxelHeight,
+          .maxAcceleration = static_cast<float>(profile.body.acceleration),
+          .maxSpeed = static_cast<float>(profile.speed),
+          .collisionQueryRange = 12 * radius,
+          .pathOptimizationRange = 30 * radius,
+          .updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE |
+                         DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO};
+}
+
+// The crowd's queue searches only a little on each update.
+void AwaitPaths(dtCrowd& crowd, int count) {
+  for (int agent = 0; agent < count; ++agent) {
+    while (crowd.getAgent(agent)->targetState != DT_CROWDAGENT_TARGET_VALID) {
+      Require(crowd.getAgent(agent)->targetState != DT_CROWDAGENT_TARGET_FAILED);
+      crowd.update(1e-6F, nullptr);
+    }
+  }
+}
+
 }  // namespace
 
 struct DetourMesh::Parts {
@@ -159,32 +189,26 @@ struct DetourCrowd::Parts {
   Owned<dtCrowd> crowd{dtAllocCrowd(), dtFreeCrowd};
 };
 
-DetourCrowd::DetourCrowd(DetourMesh& mesh, int capacity)
-    : mesh_(mesh), parts_(std::make_unique<Parts>()) {
-  Require(parts_->crowd->init(capacity, mesh.parts_->radius, mesh.parts_->mesh.get()));
+DetourCrowd::DetourCrowd(DetourMesh& mesh, const nav::Profile& profile,
+                         std::span<const Vec3> starts, std::span<const Vec3> goals)
+    : parts_(std::make_unique<Parts>()) {
+  dtCrowd& crowd = *parts_->crowd;
+  const int count = static_cast<int>(starts.size());
+  Require(crowd.init(count, mesh.parts_->radius, mesh.parts_->mesh.get()));
+  AvoidCheaply(crowd);
+  const dtCrowdAgentParams waiting = {.radius = mesh.parts_->radius};
+  for (int agent = 0; agent < count; ++agent) {
+    const DetourMesh::Place start = mesh.Locate(starts[agent].xy());
+    const DetourMesh::Place goal = mesh.Locate(goals[agent].xy());
+    Require(crowd.addAgent(ToDetour(start.point).data(), &waiting) == agent);
+    Require(crowd.requestMoveTarget(agent, goal.polygon, ToDetour(goal.point).data()));
+  }
+  AwaitPaths(crowd, count);
+  const dtCrowdAgentParams walking = WalkerOf(profile);
+  for (int agent = 0; agent < count; ++agent) crowd.updateAgentParameters(agent, &walking);
 }
 
 DetourCrowd::~DetourCrowd() = default;
-
-int DetourCrowd::Add(Vec2 position, double speed) {
-  dtCrowdAgentParams agent = {};
-  agent.radius = mesh_.parts_->radius;
-  agent.height = kHeightInVoxels * kVoxelHeight;
-  agent.maxAcceleration = 8;
-  agent.maxSpeed = static_cast<float>(speed);
-  agent.collisionQueryRange = 12 * agent.radius;
-  agent.pathOptimizationRange = 30 * agent.radius;
-  agent.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE |
-                      DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
-  const int number = parts_->crowd->addAgent(ToDetour(mesh_.Locate(position).point).data(), &agent);
-  Require(number >= 0);
-  return number;
-}
-
-bool DetourCrowd::SetTarget(int agent, Vec2 target) {
-  const DetourMesh::Place place = mesh_.Locate(target);
-  return parts_->crowd->requestMoveTarget(agent, place.polygon, ToDetour(place.point).data());
-}
 
 void DetourCrowd::Update(double seconds) {
   parts_->crowd->update(static_cast<float>(seconds), nullptr);
@@ -192,10 +216,6 @@ void DetourCrowd::Update(double seconds) {
 
 Vec2 DetourCrowd::Position(int agent) const {
   return FromDetour(parts_->crowd->getAgent(agent)->npos).xy();
-}
-
-bool DetourCrowd::HasPath(int agent) const {
-  return parts_->crowd->getAgent(agent)->targetState == DT_CROWDAGENT_TARGET_VALID;
 }
 
 }  // namespace foothold::bench

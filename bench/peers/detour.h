@@ -5,8 +5,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 
 #include "runtime/core/vec.h"
+#include "runtime/nav/map/profile.h"
 #include "scenarios/grid_map.h"
 
 namespace foothold::bench {
@@ -38,26 +40,22 @@ class DetourMesh {
   std::unique_ptr<Parts> parts_;
 };
 
-// Agents as in Recast's demo: they anticipate turns, avoid each other and optimise their corridors.
+// Its agents anticipate turns, optimise their corridors, and avoid each other with a single round
+// of samples, which is the cheapest that DetourCrowd can.
 class DetourCrowd {
  public:
-  // `mesh` must outlive the crowd, whose agents have its radius.
-  DetourCrowd(DetourMesh& mesh, int capacity);
+  // Returns once every agent has its path, and none has moved. `mesh` must outlive the crowd, whose
+  // agents have its radius.
+  DetourCrowd(DetourMesh& mesh, const nav::Profile& profile, std::span<const Vec3> starts,
+              std::span<const Vec3> goals);
   ~DetourCrowd();
 
-  // Returns its number. Requires room for it. `speed` is in metres a second.
-  int Add(Vec2 position, double speed);
-  // Returns false if the target is off the mesh.
-  bool SetTarget(int agent, Vec2 target);
   void Update(double seconds);
   Vec2 Position(int agent) const;
-  // Whether it has a target and no longer waits for its path.
-  bool HasPath(int agent) const;
 
  private:
   struct Parts;
 
-  const DetourMesh& mesh_;
   std::unique_ptr<Parts> parts_;
 };
 

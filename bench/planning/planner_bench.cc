@@ -65,10 +65,8 @@ int64_t Run(Search& search, const Query& query, Route& route) {
 }
 
 void ReportWork(benchmark::State& state, int64_t expansions, int64_t allocations) {
-  state.counters["allocations"] = {static_cast<double>(allocations),
-                                   benchmark::Counter::kAvgIterations};
-  state.counters["expansions"] = {static_cast<double>(expansions),
-                                  benchmark::Counter::kAvgIterations};
+  state.counters["allocations"] = bench::PerIteration(allocations);
+  state.counters["expansions"] = bench::PerIteration(expansions);
 }
 
 // Between random places, with nothing kept from one search for the next.

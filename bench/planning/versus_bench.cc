@@ -142,6 +142,7 @@ void VersusDetour(benchmark::State& state, [[maybe_unused]] std::string_view nam
   ours.Face(state, true, [&](size_t i) { mesh.FindPath(starts[i], goals[i]); });
   state.counters["length_ratio"] = our_total / their_total;
   state.counters["polygons"] = mesh.polygons();
+  if (std::abs(our_total / their_total - 1) > 0.03) Fail(state, "the routes' lengths differ by 3%");
 #else
   state.SkipWithMessage("librecast-dev was not installed when the build was configured");
 #endif

@@ -21,7 +21,7 @@ class LivePaths {
  public:
   // The walls and `near` paths lie in one half of the map, and `distant` paths in the other.
   LivePaths(std::string_view strategy, int64_t near, int64_t distant)
-      : strategy_(nav::StrategyRegistry().Find(strategy)->Make(map_, 1.0 / 60)) {
+      : strategy_(nav::StrategyRegistry().Find(strategy)->Make(map_, kTickSeconds)) {
     editor_.Begin();
     for (int64_t i = 0; i < near + distant; ++i) AddPath(i < near ? 0 : side_);
   }
@@ -42,6 +42,12 @@ class LivePaths {
     broken_.clear();
     for (AgentId id = 0; id < journeys_.size(); ++id) Check(id);
     return broken_;
+  }
+  void WarmUp() {
+    for (int64_t left = Sized(5000, 2); left > 0; --left) {
+      Change();
+      RevalidateFlagged();
+    }
   }
 
  private:
@@ -78,18 +84,19 @@ class LivePaths {
 // The edit, the flags and the revalidation of what was flagged. The argument counts distant paths.
 void MapChange(benchmark::State& state, std::string_view strategy) {
   LivePaths paths(strategy, Sized(10'000, 50), Sized(state.range(0), 0));
-  const auto change = [&] {
+  paths.WarmUp();
+  Measure(state, [&] {
     paths.Change();
     paths.RevalidateFlagged();
-  };
-  for (int64_t warming = Sized(5000, 2); warming > 0; --warming) change();
-  Measure(state, change);
+  });
 }
 
 void VersusRevalidatingAll(benchmark::State& state, std::string_view strategy) {
   constexpr int kChanges = 8;
   LivePaths ours(strategy, Sized(10'000, 50), 0);
   LivePaths peer(strategy, Sized(10'000, 50), 0);
+  ours.WarmUp();
+  peer.WarmUp();
   std::vector<AgentId> our_finds;
   std::vector<AgentId> peer_finds;
   our_finds.reserve(10'000);
@@ -108,8 +115,8 @@ void VersusRevalidatingAll(benchmark::State& state, std::string_view strategy) {
 
 BENCHMARK_CAPTURE(MapChange, cell, "cell")->Arg(0)->Arg(90'000);
 BENCHMARK_CAPTURE(MapChange, corridor, "corridor")->Arg(0)->Arg(90'000);
-BENCHMARK_CAPTURE(VersusRevalidatingAll, cell, "cell")->Iterations(5);
-BENCHMARK_CAPTURE(VersusRevalidatingAll, corridor, "corridor")->Iterations(5);
+BENCHMARK_CAPTURE(VersusRevalidatingAll, cell, "cell")->Iterations(25);
+BENCHMARK_CAPTURE(VersusRevalidatingAll, corridor, "corridor")->Iterations(25);
 
 }  // namespace
 }  // namespace foothold::bench

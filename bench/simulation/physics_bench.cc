@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "bench/support/measure.h"
 #include "runtime/core/check.h"
 #include "runtime/core/random.h"
 #include "runtime/core/vec.h"
@@ -39,27 +40,27 @@ void CreateWorld(benchmark::State& state) {
 void StepRestingWorld(benchmark::State& state) {
   const auto world = *PhysicsWorld::Create(ScatteredMap(state.range(0)));
   for (int tick = 0; tick < 180; ++tick) FOOTHOLD_CHECK(world->Step().ok(), "the world settles");
-  for (auto _ : state) FOOTHOLD_CHECK(world->Step().ok(), "the world steps");
+  bench::Measure(state, [&] { FOOTHOLD_CHECK(world->Step().ok(), "the world steps"); });
 }
 
 // To spawn one crate anew keeps them all awake.
 void StepBusyWorld(benchmark::State& state) {
   const auto world = *PhysicsWorld::Create(ScatteredMap(state.range(0)));
-  for (auto _ : state) {
+  bench::Measure(state, [&] {
     world->Spawn(1);
     FOOTHOLD_CHECK(world->Step().ok(), "the world steps");
     world->ClearChanges();
-  }
+  });
 }
 
 void ChurnObstacle(benchmark::State& state) {
   const auto world = *PhysicsWorld::Create(ScatteredMap(0));
   RandomStream random(1, "churn");
-  for (auto _ : state) {
+  bench::Measure(state, [&] {
     const Vec3 corner = {random.Uniform(0, kSide), random.Uniform(0, kSide), 0};
     world->RemoveObstacle(world->AddObstacle({corner, corner + Vec3{1, 1, 2}}));
     world->ClearChanges();
-  }
+  });
 }
 
 void SpansOfEveryCell(benchmark::State& state) {

@@ -58,7 +58,7 @@ void TenfoldTicks(benchmark::State& state) {
     ReportGrowth(state, CostOf(workload, Sized(2000, 2)), CostOf(workload, Sized(20'000, 20)));
 }
 
-// The cells cost time when the world is built, and none on a tick.
+// Of building the world. On a tick, the cells add only a pointer for each chunk to a snapshot.
 void TenfoldCells(benchmark::State& state) {
   const auto cost_at = [](int64_t side) { return CostOf({RoomsOfSide(side), 1}, std::nullopt); };
   for (auto _ : state) ReportGrowth(state, cost_at(Sized(648, 20)), cost_at(Sized(2048, 63)));

@@ -36,10 +36,8 @@ void ReplanStorm(benchmark::State& state, std::string_view planner) {
   state.counters["median_us"] = microseconds[microseconds.size() / 2];
   state.counters["p99_us"] = microseconds[microseconds.size() * 99 / 100];
   state.counters["worst_us"] = microseconds.back();
-  state.counters["expansions"] = {static_cast<double>(counts.expansions - before.expansions),
-                                  benchmark::Counter::kAvgIterations};
-  state.counters["searches"] = {static_cast<double>(counts.searches - before.searches),
-                                benchmark::Counter::kAvgIterations};
+  state.counters["expansions"] = PerIteration(counts.expansions - before.expansions);
+  state.counters["searches"] = PerIteration(counts.searches - before.searches);
 }
 
 BENCHMARK_CAPTURE(ReplanStorm, astar, "astar")

@@ -1,10 +1,15 @@
 // Whole ticks of a crowd, searches included.
 #include <benchmark/benchmark.h>
+#include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <format>
 #include <optional>
+#include <sstream>
+#include <string>
 #include <vector>
 
 #include "bench/maps/public_map.h"
@@ -14,13 +19,11 @@
 #include "bench/support/agreement.h"
 #include "bench/support/measure.h"
 #include "runtime/core/check.h"
+#include "sim/cli/command_line.h"
 #include "sim/engine/walls.h"
-#include "sim/experiment/compare.h"
 
 namespace foothold::bench {
 namespace {
-
-constexpr double kSeconds = 1.0 / 60;  // Of a tick.
 
 Workload CrowdOn(const PublicMap& map, double obstacles_per_second = 10) {
   return {"open { columns: 1 rows: 1 }",
@@ -77,7 +80,7 @@ void VersusJoltsMoverAlone(benchmark::State& state) {
   const auto theirs = [&] {
     for (const size_t end = tick + ticks; tick < end; ++tick) {
       for (size_t i = 0; i < places[tick].size(); ++i)
-        crowd->Move(i, (places[tick + 1][i] - places[tick][i]).xy() / kSeconds, kSeconds);
+        crowd->Move(i, (places[tick + 1][i] - places[tick][i]).xy() / kTickSeconds, kTickSeconds);
     }
   };
   Duel(state, workload.agents * ticks, [&] { run.Step(ticks); }, theirs);
@@ -99,16 +102,14 @@ void VersusDetourCrowd(benchmark::State& state) {
   run.WarmUp();
   const nav::Profile profile;
   DetourMesh mesh(map->grid, profile.footprint());
-  DetourCrowd crowd(mesh, static_cast<int>(workload.agents));
   const std::vector<Vec3> starts = FeetOf(run);
-  const auto goals = OfEachAgent(run, [](const nav::Agent& agent) { return agent.goal.xy(); });
-  for (size_t i = 0; i < starts.size(); ++i)
-    crowd.SetTarget(crowd.Add(starts[i].xy(), profile.speed), goals[i]);
+  DetourCrowd crowd(mesh, profile, starts,
+                    OfEachAgent(run, [](const nav::Agent& agent) { return agent.goal; }));
 
   Duel(
       state, workload.agents * ticks, [&] { run.Step(ticks); },
       [&] {
-        for (int64_t tick = 0; tick < ticks; ++tick) crowd.Update(kSeconds);
+        for (int64_t tick = 0; tick < ticks; ++tick) crowd.Update(kTickSeconds);
       });
   double ours = 0;
   double theirs = 0;
@@ -118,7 +119,7 @@ void VersusDetourCrowd(benchmark::State& state) {
     theirs += Distance(starts[i].xy(), crowd.Position(static_cast<int>(i)));
   }
   state.counters["way_ratio"] = ours / theirs;
-  if (ours < 0.9 * theirs || theirs < 0.25 * ours)
+  if (ours < 0.9 * theirs || theirs < 0.8 * ours)
     Fail(state, "one crowd got much farther than the other");
 #else
   state.SkipWithMessage("librecast-dev was not installed when the build was configured");
@@ -140,25 +141,32 @@ void VersusOracleAndShadows(benchmark::State& state) {
                  "watching changes nothing");
 }
 
-// By the wall clock, so it needs two idle cores.
+// The whole command with its report, by the wall clock, so it needs two idle cores.
 void VersusOneJob(benchmark::State& state) {
-  const scenarios::Scenario scenario =
-      Workload{RoomsOfSide(64), 30, 4, {std::format("max_ticks={}", Sized(1800, 2))}}.Load();
-  const auto seconds_with = [&](int jobs) {
+  const std::filesystem::path folder =
+      std::filesystem::temp_directory_path() / std::format("foothold_bench_{}", getpid());
+  std::vector<std::string> command = {"compare", "warehouse", "--out", folder};
+  if (IsTiny())
+    command.insert(command.end(), {"--seeds=2", "--strategies=world,cell", "--set=max_ticks=2"});
+  const auto seconds_with = [&](const char* jobs, std::ostream& table) {
+    std::vector<std::string> words = command;
+    words.emplace_back(jobs);
+    std::ostringstream messages;
     const auto began = std::chrono::steady_clock::now();
-    const sim::CompareOptions options = {.strategies = {"world", "chunk", "cell", "corridor"},
-                                         .seeds = static_cast<int>(Sized(10, 1)),
-                                         .jobs = jobs};
-    FOOTHOLD_CHECK(sim::Compare(scenario, options).ok(), "the comparison runs");
+    FOOTHOLD_CHECK(sim::RunCommandLine(words, {table, messages}) == sim::ExitStatus::kFine,
+                   "the comparison runs");
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
   };
   double one = 0;
   double two = 0;
+  std::array<std::ostringstream, 2> tables;
   for (auto _ : state) {
-    one += seconds_with(1);
-    two += seconds_with(2);
+    one += seconds_with("--jobs=1", tables[0]);
+    two += seconds_with("--jobs=2", tables[1]);
   }
+  std::filesystem::remove_all(folder);
   state.counters["speedup"] = one / two;
+  if (tables[0].view() != tables[1].view()) Fail(state, "the two print different tables");
 }
 
 BENCHMARK_CAPTURE(CrowdTick, solid, false)->Iterations(1200)->Unit(benchmark::kMicrosecond);

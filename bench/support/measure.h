@@ -11,6 +11,8 @@
 
 namespace foothold::bench {
 
+inline constexpr double kTickSeconds = 1.0 / 60;
+
 // Whether this is the tests' dry run, for which every workload shrinks to a few milliseconds.
 bool IsTiny();
 void SetTiny(bool tiny);
@@ -25,13 +27,16 @@ bool AnyFailed();
 // Of this thread, so that other programs on the machine count for little.
 double CpuSeconds();
 
+inline benchmark::Counter PerIteration(int64_t total) {
+  return {static_cast<double>(total), benchmark::Counter::kAvgIterations};
+}
+
 // Runs the benchmark's loop over `step`, and reports its `allocations` per iteration.
 template <typename Step>
 void Measure(benchmark::State& state, Step&& step) {
   int64_t allocations = 0;
   for (auto _ : state) allocations += AllocationsOf(step);
-  state.counters["allocations"] = {static_cast<double>(allocations),
-                                   benchmark::Counter::kAvgIterations};
+  state.counters["allocations"] = PerIteration(allocations);
 }
 
 // Times two ways to do the same `items` of work. Each iteration is a round in which both run, in

@@ -53,17 +53,33 @@ JPH::Mat44 Upright(const Capsule& capsule) {
           ToJolt(capsule.feet + Vec3{0, 0, capsule.height / 2})};
 }
 
-// Calls use(shape) with a shape on the stack.
-template <typename Use>
-void WithShapeOf(const Capsule& capsule, const Use& use) {
-  const auto radius = static_cast<float>(capsule.radius);
-  const auto half_length = static_cast<float>(capsule.height / 2 - capsule.radius);
-  const auto lend = [&](const JPH::Shape& shape) {
-    shape.SetEmbedded();
-    use(&shape);
+// The few shapes that queries use, made once as a game would.
+class QueryShapes {
+ public:
+  const JPH::Shape* Of(const Capsule& capsule) {
+    for (const Known& known : known_) {
+      if (known.radius == capsule.radius && known.height == capsule.height) return known.shape;
+    }
+    const auto radius = static_cast<float>(capsule.radius);
+    const auto half_length = static_cast<float>(capsule.height / 2 - capsule.radius);
+    Known& made = known_.emplace_back(capsule.radius, capsule.height);
+    if (half_length > 0) {
+      made.shape = new JPH::CapsuleShape(half_length, radius);
+    } else {
+      made.shape = new JPH::SphereShape(radius);
+    }
+    return made.shape;
+  }
+
+ private:
+  struct Known {
+    double radius;
+    double height;
+    JPH::ShapeRefC shape;
   };
-  half_length > 0 ? lend(JPH::CapsuleShape(half_length, radius)) : lend(JPH::SphereShape(radius));
-}
+
+  std::vector<Known> known_;
+};
 
 // Keeps `sorted` in order, and drops what no longer fits.
 template <typename T, typename Key>
@@ -189,15 +205,13 @@ class World final : public JoltWorld {
       first = Hit{hit.mFraction, FromJolt(hit.mContactPointOn2), FromJolt(-inward),
                   BodyHandleOf(hit.mBodyID2), ShapeHandleOf(hit.mBodyID2)};
     });
-    WithShapeOf(capsule, [&](const JPH::Shape* shape) {
-      const JPH::RShapeCast cast(shape, JPH::Vec3::sOne(), Upright(capsule), way);
-      if (filter.only_shape) {
-        Only(filter).CastShape(cast, cast_settings_, JPH::RVec3::sZero(), collector);
-      } else {
-        query().CastShape(cast, cast_settings_, JPH::RVec3::sZero(), collector, {}, {},
-                          Admitted(filter));
-      }
-    });
+    const JPH::RShapeCast cast(query_shapes_.Of(capsule), JPH::Vec3::sOne(), Upright(capsule), way);
+    if (filter.only_shape) {
+      Only(filter).CastShape(cast, cast_settings_, JPH::RVec3::sZero(), collector);
+    } else {
+      query().CastShape(cast, cast_settings_, JPH::RVec3::sZero(), collector, {}, {},
+                        Admitted(filter));
+    }
     return first;
   }
 
@@ -229,10 +243,9 @@ class World final : public JoltWorld {
            contacts, count, [](const Contact& contact) { return -contact.depth; });
       if (contacts.size() == 1) self.UpdateEarlyOutFraction(-static_cast<float>(contacts[0].depth));
     });
-    WithShapeOf(capsule, [&](const JPH::Shape* shape) {
-      query().CollideShape(shape, JPH::Vec3::sOne(), Upright(capsule), collide_settings_,
-                           JPH::RVec3::sZero(), collector, {}, {}, Admitted(filter));
-    });
+    query().CollideShape(query_shapes_.Of(capsule), JPH::Vec3::sOne(), Upright(capsule),
+                         collide_settings_, JPH::RVec3::sZero(), collector, {}, {},
+                         Admitted(filter));
     return count;
   }
 
@@ -298,6 +311,7 @@ class World final : public JoltWorld {
   JPH::ObjectVsBroadPhaseLayerFilter any_layer_;
   JPH::ObjectLayerPairFilter any_pair_;
   JPH::PhysicsSystem system_;
+  mutable QueryShapes query_shapes_;
   JPH::ShapeCastSettings cast_settings_;
   JPH::CollideShapeSettings collide_settings_;
   std::vector<const JPH::Body*> bodies_;  // By the index of their ids.
