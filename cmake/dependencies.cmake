@@ -1,6 +1,6 @@
 # The libraries of the harness. The runtime uses none of them, but for JSON in the climbing codec.
 
-foreach(package absl CLI11 mujoco nlohmann_json protobuf yaml-cpp)
+foreach(package absl CLI11 mujoco nlohmann_json protobuf tinyxml2 yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_package(PNG REQUIRED)

@@ -1,6 +1,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -84,6 +85,8 @@ class MetadataReader {
     try {
       // Text pasted from a web page brings no-break spaces.
       root = YAML::Load(absl::StrReplaceAll(text, {{":\u00A0", ": "}}));
+    } catch (const YAML::DeepRecursion&) {
+      return LimitExceeded(file_name_, kMostNesting, "levels of nesting");
     } catch (const YAML::Exception& error) {
       return Error{"map.invalid", std::format("{}:{}", file_name_, error.mark.line + 1),
                    "not valid YAML: " + error.msg};
