@@ -68,19 +68,21 @@ class [[nodiscard]] Result {
 }  // namespace foothold
 
 // Returns the error of a Status or Result, if it has one.
-#define FOOTHOLD_RETURN_IF_ERROR(expression)                               \
-  do {                                                                     \
-    if (const auto& outcome_of_call = (expression); !outcome_of_call.ok()) \
-      return outcome_of_call.error();                                      \
-  } while (false)
+#define FOOTHOLD_RETURN_IF_ERROR(expression) \
+  FOOTHOLD_INTERNAL_RETURN(FOOTHOLD_INTERNAL_NAME(__LINE__), expression)
 
 // FOOTHOLD_ASSIGN_OR_RETURN(const Grid grid, ReadGrid(text));
 #define FOOTHOLD_ASSIGN_OR_RETURN(target, expression) \
   FOOTHOLD_INTERNAL_ASSIGN(FOOTHOLD_INTERNAL_NAME(__LINE__), target, expression)
 
+// A name for each line, since `expression` may hold a lambda that uses these macros too.
 #define FOOTHOLD_INTERNAL_JOIN(prefix, line) prefix##line
 #define FOOTHOLD_INTERNAL_NAME(line) FOOTHOLD_INTERNAL_JOIN(result_on_line_, line)
-// NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
+// NOLINTBEGIN(bugprone-macro-parentheses): `result` is a name, and `target` may be a declaration.
+#define FOOTHOLD_INTERNAL_RETURN(result, expression)                            \
+  do {                                                                          \
+    if (const auto& result = (expression); !result.ok()) return result.error(); \
+  } while (false)
 #define FOOTHOLD_INTERNAL_ASSIGN(result, target, expression) \
   auto result = (expression);                                \
   if (!result.ok()) return result.error();                   \
