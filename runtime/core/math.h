@@ -12,7 +12,6 @@ namespace foothold {
 inline constexpr double kPi = std::numbers::pi;
 
 constexpr double Radians(double degrees) { return degrees * (kPi / 180); }
-constexpr double Degrees(double radians) { return radians * (180 / kPi); }
 
 // Whole quarter turns give exactly 0 and ±1, so a box turned by 90° stays on its grid.
 double Sin(double radians);

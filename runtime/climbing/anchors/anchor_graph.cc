@@ -19,13 +19,6 @@ constexpr Answer StaleAnchor(std::string_view reason) {
 constexpr Answer kStaleNodeRef =
     StaleAnchor("the node belongs to another graph, or to one that was reloaded or released");
 
-Error ReleasedGraphError() {
-  return DocumentError(Category::kStaleHandle, "", "the graph has been released");
-}
-Error MissingBodyError() {
-  return DocumentError(Category::kStaleHandle, "", "the graph's body is not in the world");
-}
-
 bool IsSomebody(const Occupant& occupant) { return occupant.agent != 0 && occupant.execution != 0; }
 
 std::vector<std::vector<Arc>> ArcsOf(const GraphDefinition& graph) {
@@ -110,7 +103,8 @@ Result<std::shared_ptr<AnchorGraph>> AnchorGraph::Bind(GraphDefinition definitio
                                                        const CollisionWorld& world, BodyHandle body,
                                                        std::string name) {
   FOOTHOLD_ASSIGN_OR_RETURN(definition, Canonical(std::move(definition)));
-  if (!world.IsValid(body)) return MissingBodyError();
+  if (!world.IsValid(body))
+    return DocumentError(Category::kStaleHandle, "", "the graph's body is not in the world");
   if (name.empty()) name = definition.id;
   std::shared_ptr<AnchorGraph> graph(new AnchorGraph);
   graph->Publish({std::move(name), body, 1, std::move(definition)});
@@ -132,15 +126,9 @@ std::vector<Occupant> AnchorGraph::Publish(GraphEdition edition) {
 }
 
 Result<std::vector<Occupant>> AnchorGraph::Reload(GraphDefinition definition) {
-  if (released_) return ReleasedGraphError();
+  if (released_) return DocumentError(Category::kStaleHandle, "", "the graph has been released");
   FOOTHOLD_ASSIGN_OR_RETURN(definition, Canonical(std::move(definition)));
   return Publish({name(), body(), generation() + 1, std::move(definition)});
-}
-
-Result<std::vector<Occupant>> AnchorGraph::Rebind(const CollisionWorld& world, BodyHandle body) {
-  if (released_) return ReleasedGraphError();
-  if (!world.IsValid(body)) return MissingBodyError();
-  return Publish({name(), body, generation() + 1, definition()});
 }
 
 void AnchorGraph::Release() {

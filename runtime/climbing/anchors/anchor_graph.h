@@ -181,8 +181,6 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   // Validates, and then publishes a new generation: every reference and claim goes stale. Returns
   // those who held a slot, sorted.
   Result<std::vector<Occupant>> Reload(GraphDefinition definition);
-  // The same, for a body that was made anew.
-  Result<std::vector<Occupant>> Rebind(const CollisionWorld& world, BodyHandle body);
 
   // Gives the graph up. Every later call is refused as stale.
   void Release();

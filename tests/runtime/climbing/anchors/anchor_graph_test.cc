@@ -106,7 +106,6 @@ TEST(AnchorGraph, AReleasedGraphRefusesEverything) {
   EXPECT_EQ(wall->Redeem(claim.Record(), Relink::kSameWorld, claim).category,
             Category::kStaleHandle);
   EXPECT_EQ(wall->Reload(TwoLedges()).error().code, "stale_handle");
-  EXPECT_EQ(wall->Rebind(wall.world, wall.body).error().code, "stale_handle");
   EXPECT_EQ(OverlayOf(*wall.graph, wall.world).error().code, "stale_handle");
 }
 
