@@ -177,6 +177,7 @@ class Runtime {
   Answer RunProbe(const Context& context, const Approach& approach, Move& move);
   Answer Prepare(const Context& context, std::string_view action_id, bool from_input,
                  MoverState& body, Move& move);
+  Answer ProbeAndStart(const Context& context, std::string_view action_id, bool from_input);
   Answer PrepareAnchorMove(const Context& context, const Action& action, const NodeRef& node,
                            const MoverState& body, Move& move);
   // Tries the named action, or else each one that `suits`, until one's move is prepared.

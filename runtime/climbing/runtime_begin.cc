@@ -71,13 +71,18 @@ Answer Runtime::Probe(const Context& context, Move& move, std::string_view actio
   return Prepare(context, action_id, /*from_input=*/false, body, move);
 }
 
-Answer Runtime::Begin(const Context& context, std::string_view action_id) {
+Answer Runtime::ProbeAndStart(const Context& context, std::string_view action_id, bool from_input) {
+  // A branch first ends the action that is running.
   FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, activity_.execution ? 2 : 1));
   MoverState body;
   Move move;
-  FOOTHOLD_RETURN_IF_ERROR(Prepare(context, action_id, /*from_input=*/false, body, move));
+  FOOTHOLD_RETURN_IF_ERROR(Prepare(context, action_id, from_input, body, move));
   StartExecution(context, body, move);
   return {};
+}
+
+Answer Runtime::Begin(const Context& context, std::string_view action_id) {
+  return ProbeAndStart(context, action_id, /*from_input=*/false);
 }
 
 Answer Runtime::BeginFromInput(const Context& context) {
@@ -88,12 +93,8 @@ Answer Runtime::BeginFromInput(const Context& context) {
   if (IsHolding(phase())) {
     FOOTHOLD_RETURN_IF_ERROR(Drop(context));
   } else {
-    FOOTHOLD_RETURN_IF_ERROR(CheckCall(context, activity_.execution ? 2 : 1));
-    MoverState body;
-    Move move;
-    FOOTHOLD_RETURN_IF_ERROR(Prepare(context, {}, /*from_input=*/true, body, move));
-    press = FindPress(move.action->required_command, context.tick);
-    StartExecution(context, body, move);
+    FOOTHOLD_RETURN_IF_ERROR(ProbeAndStart(context, {}, /*from_input=*/true));
+    press = FindPress(execution()->action->required_command, context.tick);
   }
   own_.presses.EraseAt(*press);
   return {};
