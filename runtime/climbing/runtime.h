@@ -164,7 +164,7 @@ class Runtime {
   bool stale() const { return released_; }
 
  private:
-  class Rules;
+  class StartGate;
 
   Answer CheckCall(const Context& context, size_t events_needed) const;
   Answer CheckStep(const Context& context, double seconds, const AnimationInput& animation) const;
@@ -173,7 +173,7 @@ class Runtime {
 
   // The body, taken along with what it stands on or holds, which has moved since the last step.
   MoverState PresentBody(const CollisionWorld& world) const;
-  Approach ApproachOf(const Context& context, const MoverState& body, const Rules& rules) const;
+  Approach ApproachOf(const Context& context, const MoverState& body, const StartGate& gate) const;
   Answer RunProbe(const Context& context, const Approach& approach, Move& move);
   Answer Prepare(const Context& context, std::string_view action_id, bool from_input,
                  MoverState& body, Move& move);

@@ -4,8 +4,8 @@
 
 #include "runtime/climbing/probing/anchor_moves.h"
 #include "runtime/climbing/refusals.h"
-#include "runtime/climbing/rules.h"
 #include "runtime/climbing/runtime.h"
+#include "runtime/climbing/runtime_gate.h"
 
 namespace foothold::climbing {
 namespace {
@@ -41,7 +41,7 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
                              .body = graph->body(),
                              .kind = node.node().kind,
                              .grip = resolved.grip,
-                             .compact = Rules(*this, context).CompactSpanOf(action)};
+                             .compact = StartGate(*this, context).CompactSpanOf(action)};
   // A claim that is not good is being migrated.
   approach.resumes = claim_ && !claim_.good();
   if (claim_.good() && graph->Resolve(context.world, claim_.node(), resolved).ok())
@@ -69,7 +69,7 @@ Answer Runtime::ChooseAnchorMove(const Context& context, std::string_view action
       continue;
     }
     answer = PrepareAnchorMove(context, action, node, body, move);
-    if (answer.ok()) answer = Rules(*this, context).Approve(action);
+    if (answer.ok()) answer = StartGate(*this, context).Approve(action);
     if (answer.ok()) return answer;
     failure = failure.value_or(answer);
   }

@@ -5,8 +5,8 @@
 
 #include "runtime/climbing/probing/scout.h"
 #include "runtime/climbing/refusals.h"
-#include "runtime/climbing/rules.h"
 #include "runtime/climbing/runtime.h"
+#include "runtime/climbing/runtime_gate.h"
 
 namespace foothold::climbing {
 
@@ -24,7 +24,7 @@ MoverState Runtime::PresentBody(const CollisionWorld& world) const {
 }
 
 Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
-                             const Rules& rules) const {
+                             const StartGate& gate) const {
   uint8_t modes = body.grounded ? kGrounded : kAirborne;
   if (InCoyoteTime(context.tick)) modes |= kGrounded;
   return {.feet = body.feet,
@@ -37,7 +37,7 @@ Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
           .mode = own_.mode,
           .previous_action_id =
               activity_.previous_action ? activity_.previous_action->id : std::string_view(),
-          .gate = &rules};
+          .gate = &gate};
 }
 
 Answer Runtime::RunProbe(const Context& context, const Approach& approach, Move& move) {
@@ -55,9 +55,9 @@ Answer Runtime::Prepare(const Context& context, std::string_view action_id, bool
       branch = activity_.execution->OpenBranch();
     if (!branch) return refusals::kBusy;
   }
-  const Rules rules(*this, context, from_input, branch);
+  const StartGate gate(*this, context, from_input, branch);
   body = PresentBody(context.world);
-  Approach approach = ApproachOf(context, body, rules);
+  Approach approach = ApproachOf(context, body, gate);
   if (!action_id.empty()) {
     approach.only_action = profile_->FindAction(action_id);
     if (approach.only_action == nullptr) return refusals::kUnknownAction;
@@ -106,9 +106,9 @@ Answer Runtime::ClimbUp(const Context& context) {
   if (activity_.execution->anchored && !claim_.good()) return refusals::kStaleAnchor;
   if (!context.world.IsValid(activity_.execution->move.support.body)) return refusals::kStaleLink;
 
-  const Rules rules(*this, context);
+  const StartGate gate(*this, context);
   const MoverState body = PresentBody(context.world);
-  Approach approach = ApproachOf(context, body, rules);
+  Approach approach = ApproachOf(context, body, gate);
   const Move& hold = activity_.execution->move;
   const Vec3 to_edge = hold.grip.position - hold.trajectory.end();
   approach.from_hang = true;
@@ -171,12 +171,12 @@ void Runtime::StartExecution(const Context& context, const MoverState& body, con
 void Runtime::StartMove(const Context& context, const MoverState& body, const Move& move,
                         EventKind event) {
   const Action& action = *move.action;
-  const Rules rules(*this, context);
-  if (rules.stamina() != nullptr) rules.stamina()->Charge(action.stamina_cost);
+  const StartGate gate(*this, context);
+  if (gate.stamina() != nullptr) gate.stamina()->Charge(action.stamina_cost);
   Execution& running = *activity_.execution;
   running = {.id = running.id,
              .action = profile_.Pin(action),
-             .clip = rules.ClipOf(action),
+             .clip = gate.ClipOf(action),
              .move = move,
              .anchored = static_cast<bool>(claim_),
              .last_pose = move.support.pose,

@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_RUNTIME_CLIMBING_RULES_H_
-#define FOOTHOLD_RUNTIME_CLIMBING_RULES_H_
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_GATE_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_GATE_H_
 
 #include <memory>
 #include <optional>
@@ -11,11 +11,11 @@
 namespace foothold::climbing {
 
 // What the runtime's own state and the game's providers say about beginning an action now.
-class Runtime::Rules final : public Gate {
+class Runtime::StartGate final : public Gate {
  public:
   // With a `branch`, only actions that have that combo tag are offered.
-  Rules(const Runtime& runtime, const Context& context, bool from_input = false,
-        std::optional<std::string_view> branch = std::nullopt)
+  StartGate(const Runtime& runtime, const Context& context, bool from_input = false,
+            std::optional<std::string_view> branch = std::nullopt)
       : runtime_(runtime), context_(context), from_input_(from_input), branch_(branch) {}
 
   bool Offers(const Action& action) const override;
@@ -39,4 +39,4 @@ class Runtime::Rules final : public Gate {
 
 }  // namespace foothold::climbing
 
-#endif  // FOOTHOLD_RUNTIME_CLIMBING_RULES_H_
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_RUNTIME_GATE_H_

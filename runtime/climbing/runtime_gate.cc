@@ -1,4 +1,4 @@
-#include "runtime/climbing/rules.h"
+#include "runtime/climbing/runtime_gate.h"
 
 #include <algorithm>
 
@@ -6,13 +6,13 @@
 
 namespace foothold::climbing {
 
-bool Runtime::Rules::Offers(const Action& action) const {
+bool Runtime::StartGate::Offers(const Action& action) const {
   return (!from_input_ || runtime_.FindPress(action.required_command, context_.tick)) &&
          (!branch_ || Contains(action.combo_tags, *branch_));
 }
 
 // A combo goes on in a branch window, and for as long after its action as a press is buffered.
-bool Runtime::Rules::ContinuesCombo(const Action& action) const {
+bool Runtime::StartGate::ContinuesCombo(const Action& action) const {
   if (branch_) return true;
   const Profile& profile = *runtime_.profile_;
   const std::optional<Tick> completed_at = runtime_.own_.completed_at;
@@ -26,7 +26,7 @@ bool Runtime::Rules::ContinuesCombo(const Action& action) const {
          });
 }
 
-CompactSpan Runtime::Rules::CompactSpanOf(const Action& action) const {
+CompactSpan Runtime::StartGate::CompactSpanOf(const Action& action) const {
   CompactSpan span = Gate::CompactSpanOf(action);
   if (runtime_.own_.compact) span.start = 0;
   if (const std::shared_ptr<const Clip> clip = ClipOf(action)) {
@@ -36,18 +36,18 @@ CompactSpan Runtime::Rules::CompactSpanOf(const Action& action) const {
   return span;
 }
 
-std::shared_ptr<const Clip> Runtime::Rules::ClipOf(const Action& action) const {
+std::shared_ptr<const Clip> Runtime::StartGate::ClipOf(const Action& action) const {
   for (const std::shared_ptr<const Clip>& clip : runtime_.own_.clips) {
     if (clip->action_id == action.id && CheckClip(*clip, action).ok()) return clip;
   }
   return nullptr;
 }
 
-StaminaProvider* Runtime::Rules::stamina() const {
+StaminaProvider* Runtime::StartGate::stamina() const {
   return runtime_.profile_->stamina_policy == StaminaPolicy::kOff ? nullptr : context_.stamina;
 }
 
-Answer Runtime::Rules::ApproveStamina(const Action& action) const {
+Answer Runtime::StartGate::ApproveStamina(const Action& action) const {
   const Profile& profile = *runtime_.profile_;
   if (stamina() == nullptr)
     return profile.stamina_policy == StaminaPolicy::kRequireProvider ? refusals::kNoStaminaProvider
@@ -57,7 +57,7 @@ Answer Runtime::Rules::ApproveStamina(const Action& action) const {
   return stamina()->CanAfford(action.stamina_cost) ? Answer{} : refusals::kTooTired;
 }
 
-Answer Runtime::Rules::Approve(const Action& action) const {
+Answer Runtime::StartGate::Approve(const Action& action) const {
   if (!action.required_notifies.empty() && !ClipOf(action)) return refusals::kNotifyMissing;
   for (const std::string& tag : action.required_condition_tags) {
     if (context_.conditions == nullptr) return refusals::kNoConditionProvider;
@@ -67,7 +67,7 @@ Answer Runtime::Rules::Approve(const Action& action) const {
 }
 
 Answer Runtime::Permits(const Context& context, const Action& action) const {
-  return Rules(*this, context).Approve(action);
+  return StartGate(*this, context).Approve(action);
 }
 
 }  // namespace foothold::climbing
