@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/directions.h"
 
 namespace foothold::agent {
 

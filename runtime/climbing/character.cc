@@ -25,4 +25,10 @@ MoverSettings MoverSettingsOf(const Profile& profile, const Character& character
                      .mask_bits = filter.mask_bits}};
 }
 
+Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack) {
+  const double radius = settings.radius + settings.skin - slack;
+  return {feet + kUp * slack, radius,
+          std::max(settings.height + settings.skin - 2 * slack, 2 * radius)};
+}
+
 }  // namespace foothold::climbing

@@ -1,6 +1,8 @@
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_CHARACTER_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_CHARACTER_H_
 
+#include <algorithm>
+
 #include "runtime/climbing/definitions/profile.h"
 #include "runtime/geometry/collision_world.h"
 #include "runtime/motion/mover.h"
@@ -19,6 +21,14 @@ struct Character {
 
 MoverSettings MoverSettingsOf(const Profile& profile, const Character& character,
                               bool compact = false);
+
+// A body that rests against something touches it, and rounding would make that a hit. So the checks
+// use a capsule that is thinner all round by this much, and the execution by twice as much.
+inline double SlackOf(const MoverSettings& settings) {
+  return std::min(1e-4, settings.radius / 100);
+}
+// The mover's capsule, skin included, less `slack` all round.
+Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack);
 
 }  // namespace foothold::climbing
 

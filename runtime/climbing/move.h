@@ -15,6 +15,11 @@
 
 namespace foothold::climbing {
 
+// A move that is longer than this, in metres, is refused.
+inline constexpr double kLongestMove = 1000;
+// No more speed than this, in metres a second, is asked for or handed on.
+inline constexpr double kFastestMove = 1000;
+
 // The ends of ranges and windows belong to them, give or take this.
 inline constexpr double kRangeTolerance = 1e-5;
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "runtime/climbing/directions.h"
 #include "runtime/climbing/probing/scout.h"
 #include "runtime/climbing/refusals.h"
 #include "runtime/climbing/runtime.h"

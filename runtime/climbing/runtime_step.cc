@@ -3,9 +3,9 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/climbing/directions.h"
 #include "runtime/climbing/execution/performer.h"
 #include "runtime/climbing/probing/metered_world.h"
-#include "runtime/climbing/probing/scout.h"
 #include "runtime/climbing/refusals.h"
 #include "runtime/climbing/runtime.h"
 

@@ -9,11 +9,11 @@
 
 #include "runtime/climbing/anchors/y_up.h"
 #include "runtime/climbing/definitions/rules.h"
+#include "runtime/climbing/directions.h"
 
 namespace foothold::climbing {
 namespace {
 
-constexpr Vec3 kBodyUp = {0, 0, 1};
 constexpr double kLeastLength = 0.0001;    // Of a direction, or of a step between two points.
 constexpr double kLeastCornerTurn = 0.05;  // A sine: about 3 degrees.
 constexpr int64_t kMostRungs = 1024;
@@ -98,7 +98,7 @@ class LedgeLine {
     Vec3 travel;
     if (i < segment_count()) travel += Normalized(Segment(i));
     if (i > 0 || ledge_.closed) travel += Normalized(Segment(Before(i)));
-    return Dot(travel, Cross(kBodyUp, Normal(i)));
+    return Dot(travel, Cross(kUp, Normal(i)));
   }
 
   // At an outer corner, the line turns away from the side that the normal is on. Reversing the
@@ -238,7 +238,7 @@ class Baker {
 
   Grip Hang(const Vec3& position, const Vec3& normal, const Vec3& tangent) const {
     return GripAt(position, normal, tangent, settings_.hand_spacing,
-                  position - kBodyUp * settings_.hanging_feet_drop);
+                  position - kUp * settings_.hanging_feet_drop);
   }
 
   void AddNode(Rules& rules, std::string id, NodeKind kind, const Grip& grip, Tags tags) {

@@ -4,8 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "runtime/climbing/character.h"
+#include "runtime/climbing/directions.h"
 #include "runtime/climbing/execution/warp.h"
-#include "runtime/climbing/probing/scout.h"
 #include "runtime/motion/depenetration.h"
 #include "runtime/motion/walker.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/climbing/directions.h"
 #include "runtime/climbing/move.h"
-#include "runtime/core/math.h"
 
 namespace foothold::climbing {
 namespace {
@@ -15,8 +15,6 @@ double ShareWithin(double amount, double limit) {
 }
 
 }  // namespace
-
-double Wrapped(double radians) { return std::remainder(radians, 2 * kPi); }
 
 Warp::Warp(const Action& action, double total_budget, double from_time, double to_time,
            WarpUse& used)

@@ -8,9 +8,6 @@
 
 namespace foothold::climbing {
 
-// The same angle, from -pi to pi.
-double Wrapped(double radians);
-
 // The corrections of one tick. Each is charged to `used`.
 class Warp {
  public:

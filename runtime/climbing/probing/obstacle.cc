@@ -72,7 +72,7 @@ std::span<const NearShape> ShapesAhead(Scout& scout, const Vec3& feet, Vec2 faci
   const Aabb box = {Min(feet, far) + Vec3{-radius, -radius, kLowestObstacle},
                     WithZ(Max(feet, far).xy() + Vec2{radius, radius}, CeilingOfProbe(scout, feet))};
   const size_t found = scout.world().ShapesNear(feet, box, scout.standing().filter, nearest);
-  scout.work().broad_phase_hits += static_cast<int64_t>(found);
+  scout.tally().broad_phase_hits += static_cast<int64_t>(found);
   return nearest.first(std::min(found, nearest.size()));
 }
 

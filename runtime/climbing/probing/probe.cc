@@ -46,7 +46,7 @@ class Selection {
     }
     if (wants_obstacles) TryObstacles();
     best_.Truncate(profile_.max_candidates);
-    scout_.work().candidates = static_cast<int64_t>(best_.size());
+    scout_.tally().candidates = static_cast<int64_t>(best_.size());
     return Choose(move);
   }
 

@@ -8,12 +8,6 @@
 
 namespace foothold::climbing {
 
-Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack) {
-  const double radius = settings.radius + settings.skin - slack;
-  return {feet + kUp * slack, radius,
-          std::max(settings.height + settings.skin - 2 * slack, 2 * radius)};
-}
-
 Scout::Scout(const CollisionWorld& world, const Profile& profile, const Character& character,
              Capture* capture)
     : world_(&world, character.query_budget, capture),
@@ -26,7 +20,7 @@ Scout::Scout(const CollisionWorld& world, const Profile& profile, const Characte
 }
 
 ProbeWork Scout::Work() const {
-  ProbeWork work = work_;
+  ProbeWork work = tally_;
   work.queries = world_.used();
   work.over_budget = world_.over_budget();
   return work;

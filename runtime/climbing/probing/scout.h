@@ -6,37 +6,14 @@
 
 #include "runtime/climbing/character.h"
 #include "runtime/climbing/definitions/profile.h"
+#include "runtime/climbing/directions.h"
 #include "runtime/climbing/inspection.h"
 #include "runtime/climbing/probing/metered_world.h"
 #include "runtime/climbing/trajectory.h"
-#include "runtime/core/math.h"
 #include "runtime/core/vec.h"
 #include "runtime/motion/mover.h"
 
 namespace foothold::climbing {
-
-inline constexpr Vec3 kUp = {0, 0, 1};
-// A move that is longer than this, in metres, is refused.
-inline constexpr double kLongestMove = 1000;
-// No more speed than this, in metres a second, is asked for or handed on.
-inline constexpr double kFastestMove = 1000;
-
-inline double HeadingOf(Vec2 direction) { return Atan2(direction.y, direction.x); }
-inline Vec2 DirectionOf(double heading) { return {Cos(heading), Sin(heading)}; }
-constexpr Vec2 LeftOf(Vec2 direction) { return {-direction.y, direction.x}; }
-inline double AngleBetween(const Vec3& a, const Vec3& b) {
-  const double across = Length(Cross(a, b));
-  // Most tops are level.
-  return across == 0 && Dot(a, b) > 0 ? 0 : Atan2(across, Dot(a, b));
-}
-
-// A body that rests against something touches it, and rounding would make that a hit. So the checks
-// use a capsule that is thinner all round by this much, and the execution by twice as much.
-inline double SlackOf(const MoverSettings& settings) {
-  return std::min(1e-4, settings.radius / 100);
-}
-// The mover's capsule, skin included, less `slack` all round.
-Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack);
 
 // The part of an action's time in which the capsule is compact.
 struct CompactSpan {
@@ -76,7 +53,8 @@ class Scout {
   void Extend(const Reach& least) {
     reach_ = {std::max(reach_.distance, least.distance), std::max(reach_.height, least.height)};
   }
-  ProbeWork& work() { return work_; }
+  // For the probe to count its shapes and candidates in. Work() adds the queries to those.
+  ProbeWork& tally() { return tally_; }
   ProbeWork Work() const;
 
   // Of one shape if `only` is set, and otherwise of the world.
@@ -103,7 +81,7 @@ class Scout {
   Reach reach_;
   Capture* capture_;
   double least_floor_normal_;
-  ProbeWork work_;
+  ProbeWork tally_;
 };
 
 }  // namespace foothold::climbing
