@@ -14,12 +14,9 @@ using nav::Cell;
 using nav::Location;
 
 constexpr double kSquareFootprints = 3;
-// An action's greatest depth is no limit from here on.
-constexpr float kAnyDepth = 999;
 
 bool GoesUp(const Action& action) {
-  return (action.kind == Kind::kVault || action.kind == Kind::kMantle ||
-          action.kind == Kind::kClimbUp) &&
+  return (action.kind == Kind::kVault || ClimbsUp(action.kind)) &&
          (action.source_modes & climbing::kGrounded) != 0;
 }
 
@@ -52,8 +49,7 @@ EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
     highest_rise_ = std::max<double>(highest_rise_,
                                      std::min(action->max_height, definitions.max_obstacle_height));
     landing = std::max<double>(landing, action->landing_forward);
-    depth = std::max<double>(depth,
-                             action->max_depth < kAnyDepth ? action->max_depth : action->min_depth);
+    depth = std::max<double>(depth, action->deciding_depth());
     run_up =
         std::max<double>(run_up, std::min(action->min_distance, definitions.max_probe_distance));
   }

@@ -246,12 +246,10 @@ std::optional<Rect> AreaOfGraph(const Rehearsal& rehearsal, size_t graph) {
   // A way off may hang back from its node, climb over an edge, and then walk to a centre.
   double way_off = 0;
   for (const climbing::Action* action : rehearsal.abilities().actions) {
-    const bool climbs_up =
-        action->kind == climbing::Kind::kClimbUp || action->kind == climbing::Kind::kMantle;
     way_off = std::max<double>(
-        way_off,
-        climbs_up ? rehearsal.abilities().definitions->max_probe_distance + action->landing_forward
-                  : action->hang_body_offset);
+        way_off, ClimbsUp(action->kind) ? rehearsal.abilities().definitions->max_probe_distance +
+                                              action->landing_forward
+                                        : action->hang_body_offset);
   }
   const double margin =
       std::max(way_off, EntryReach(rehearsal)) +

@@ -144,14 +144,11 @@ bool Rehearsal::MoveToNode(const Step& step, Attempt& attempt) {
       return false;
     approach.heading = step.heading;
   } else {
-    const auto carried_by = [](const climbing::Tags& tags) {
-      return [&tags](const std::string& tag) { return climbing::Contains(tags, tag); };
-    };
     const auto leads_there = [&](const climbing::Arc& arc) {
       return arc.to == node.index() &&
              Crosses(action->kind, arc.edge->kind, attempt.held.node().kind, approach.kind) &&
-             std::ranges::all_of(arc.edge->required_tags, carried_by(node.node().tags)) &&
-             std::ranges::all_of(arc.edge->required_tags, carried_by(abilities_.tags));
+             climbing::ContainsAll(node.node().tags, arc.edge->required_tags) &&
+             climbing::ContainsAll(abilities_.tags, arc.edge->required_tags);
     };
     if (!graph->Resolve(stage_.world, attempt.held, resolved).ok() ||
         std::ranges::none_of(graph->ArcsFrom(attempt.held.index()), leads_there)) {
@@ -170,8 +167,7 @@ bool Rehearsal::MoveToNode(const Step& step, Attempt& attempt) {
 bool Rehearsal::ClimbUp(Attempt& attempt) {
   if (attempt.phase != Phase::kHanging) return false;
   for (const climbing::Action* action : abilities_.actions) {
-    if (action->kind != climbing::Kind::kClimbUp && action->kind != climbing::Kind::kMantle)
-      continue;
+    if (!ClimbsUp(action->kind)) continue;
     const climbing::Approach approach = {
         .feet = attempt.body.feet,
         .facing = climbing::DirectionOf(attempt.body.heading_radians),

@@ -5,7 +5,7 @@
 namespace foothold::climbing {
 
 MoverSettings MoverSettingsOf(const Profile& profile, const Character& character, bool compact) {
-  const double height = compact ? profile.compact_capsule_height : profile.capsule_height;
+  const double height = profile.height(compact);
   const CollisionFilter& filter = profile.query_filter;
   return {.radius = profile.capsule_radius,
           .height = height,

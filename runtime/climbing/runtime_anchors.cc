@@ -1,5 +1,5 @@
 // How a runtime moves on anchor graphs.
-#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "runtime/climbing/probing/anchor_moves.h"
@@ -18,9 +18,7 @@ Answer CheckEdges(const AnchorGraph& graph, const NodeRef& from, const NodeRef& 
     if (arc.to != to.index()) continue;
     if (!Crosses(action.kind, arc.edge->kind, from.node().kind, to.node().kind)) {
       if (refusal.category == Category::kNotFound) refusal = refusals::kWrongKind;
-    } else if (std::ranges::all_of(arc.edge->required_tags, [&](const std::string& tag) {
-                 return Contains(to.node().tags, tag);
-               })) {
+    } else if (ContainsAll(to.node().tags, arc.edge->required_tags)) {
       return {};
     } else {
       refusal = refusals::kEdgeTagsMissing;

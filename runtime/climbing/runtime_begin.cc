@@ -117,7 +117,7 @@ Answer Runtime::ClimbUp(const Context& context) {
   if (!activity_.execution->anchored) approach.grabbed_height = hold.measured.height;
   Answer refusal = refusals::kNoCandidate;
   for (const Action& action : profile_->actions) {
-    if (action.kind != Kind::kClimbUp && action.kind != Kind::kMantle) continue;
+    if (!ClimbsUp(action.kind)) continue;
     approach.only_action = &action;
     Move move;
     const Answer answer = RunProbe(context, approach, move);

@@ -166,11 +166,10 @@ Answer AnchorGraph::Resolve(const CollisionWorld& world, const NodeRef& node,
 }
 
 bool AnchorGraph::MayEnter(const Arc& arc, const RouteRequest& request) const {
-  const auto asker_has = [&](const std::string& tag) { return Contains(request.tags, tag); };
   const auto open_to_asker = [&](const Tenancy& slot) {
     return slot.ticket == 0 || slot.occupant == request.asker;
   };
-  return std::ranges::all_of(arc.edge->required_tags, asker_has) &&
+  return ContainsAll(request.tags, arc.edge->required_tags) &&
          (!request.avoid_full || std::ranges::any_of(slots_[arc.to], open_to_asker));
 }
 

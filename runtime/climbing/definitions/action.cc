@@ -119,6 +119,10 @@ bool Contains(const Tags& tags, std::string_view tag) {
   return std::ranges::find(tags, tag) != tags.end();
 }
 
+bool ContainsAll(const Tags& tags, const Tags& required) {
+  return std::ranges::all_of(required, [&](const std::string& tag) { return Contains(tags, tag); });
+}
+
 std::string_view NameOf(Kind kind) {
   constexpr auto kNames = std::to_array<std::string_view>(
       {"vault", "mantle", "ledge_grab", "climb_up", "shimmy", "corner_inner", "corner_outer",

@@ -21,6 +21,10 @@ using UnknownKeys = std::map<std::string, std::string>;
 using Tags = std::vector<std::string>;
 
 bool Contains(const Tags& tags, std::string_view tag);
+bool ContainsAll(const Tags& tags, const Tags& required);
+
+// From here on, a greatest depth or curvature is no limit.
+inline constexpr float kUnlimited = 999;
 
 // The enums of this file have the numbers that the documents give them.
 enum class Kind : uint8_t {
@@ -55,6 +59,8 @@ enum class TerminalVelocityPolicy : uint8_t { kKeep, kRemoveUpward, kZeroVertica
 
 // The recipe that suits a kind.
 Recipe RecipeOf(Kind kind);
+// Whether it can take a character from a hang onto the top.
+constexpr bool ClimbsUp(Kind kind) { return kind == Kind::kClimbUp || kind == Kind::kMantle; }
 
 struct WarpWindow {
   float start = 0;
@@ -101,12 +107,12 @@ struct Action {
   float max_height = 1;
   float min_speed = 0;
   float min_depth = 0;
-  float max_depth = 1000;  // From 999 on, there is no limit.
+  float max_depth = 1000;  // No limit from kUnlimited on.
   float min_distance = 0;
   float max_distance = 1000;
   float min_surface_normal_up = -1;
   float max_slope_radians = 3.1415927F;
-  float max_curvature = 1000;  // From 999 on, there is no limit.
+  float max_curvature = 1000;  // No limit from kUnlimited on.
   uint8_t source_modes = kGrounded | kAirborne | kClimbing;
   Command required_command = Command::kAny;
   Recipe probe_recipe = Recipe::kAutomatic;
@@ -154,6 +160,8 @@ struct Action {
   UnknownKeys unknown_keys;
 
   double duration_seconds() const { return static_cast<double>(duration_ns) * 1e-9; }
+  // How deep a top must be known to be, to tell whether it is within the two depths.
+  float deciding_depth() const { return max_depth < kUnlimited ? max_depth : min_depth; }
   bool operator==(const Action&) const = default;
 };
 

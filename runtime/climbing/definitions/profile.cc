@@ -5,6 +5,7 @@
 #include <set>
 
 #include "runtime/climbing/definitions/rules.h"
+#include "runtime/climbing/trajectory.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::climbing {
@@ -55,9 +56,10 @@ void CheckChoosing(Rules& rules, const Profile& profile) {
   rules.Positive("maxProbeDistance", profile.max_probe_distance);
   rules.Positive("maxObstacleHeight", profile.max_obstacle_height);
   rules.Between("minTopNormalY", profile.min_top_normal_up, 0, 1);
-  rules.WholeBetween("pathValidationSegments", profile.path_validation_segments, 2, 64);
+  rules.WholeBetween("pathValidationSegments", profile.path_validation_segments, 2,
+                     Trajectory::kMostLegs);
   rules.WholeBetween("probeSectors", profile.probe_sectors, 1, 64);
-  rules.WholeBetween("maxCandidates", profile.max_candidates, 1, 8);
+  rules.WholeBetween("maxCandidates", profile.max_candidates, 1, kMostCandidates);
   rules.Between("autoAssistStrength", profile.auto_assist_strength, 0, 1);
   CheckWeights(rules, profile.score_weights);
   rules.Set("defaultActionIds", profile.default_action_ids);

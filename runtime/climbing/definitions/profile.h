@@ -13,6 +13,9 @@
 
 namespace foothold::climbing {
 
+// The most that a profile may ask a probe to keep.
+inline constexpr int32_t kMostCandidates = 8;
+
 enum class StaminaPolicy : uint8_t { kOff, kRequireProvider, kUseIfPresent };
 
 struct ScoreWeights {
@@ -80,6 +83,7 @@ struct Profile {
   std::vector<Action> actions;
   UnknownKeys unknown_keys;
 
+  float height(bool compact) const { return compact ? compact_capsule_height : capsule_height; }
   // Null if there is none.
   const Action* FindAction(std::string_view id) const;
   bool operator==(const Profile&) const = default;

@@ -205,9 +205,7 @@ Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& appr
   move.start_heading = approach.heading;
   move.measured = {.height = distance,
                    .distance = Distance(approach.feet.xy(), approach.grip.position.xy()),
-                   .clearance_height = approach.compact.ever()
-                                           ? scout.profile().compact_capsule_height
-                                           : scout.profile().capsule_height};
+                   .clearance_height = scout.profile().height(approach.compact.ever())};
   move.trajectory = UsualWay(scout, action, approach, end);
   if (scout.IsClear(move.trajectory, approach.compact)) return {};
   const std::optional<Trajectory> other = OtherWay(scout, action, move.trajectory);

@@ -13,8 +13,6 @@
 namespace foothold::climbing {
 namespace {
 
-constexpr size_t kMostCandidates = 8;
-
 bool PassesLists(const Profile& profile, const Action& action) {
   const auto carries = [&](const std::string& tag) { return Contains(action.tags, tag); };
   return (profile.default_action_ids.empty() || Contains(profile.default_action_ids, action.id)) &&

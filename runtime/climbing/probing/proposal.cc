@@ -13,8 +13,6 @@ namespace {
 using enum Verdict;
 using Way = Proposal::Way;
 
-// From here on, a greatest depth or curvature is no limit.
-constexpr float kUnlimited = 999;
 // A wall bears the feet, or a runner, at this share of the capsule's height.
 constexpr double kBracingHeight = 0.45;
 
@@ -77,8 +75,7 @@ Verdict Complete(const Attempt& attempt, const Vec3& face_normal, Proposal& prop
   if (!FaceFits(attempt.action, proposal.measured.distance, face_normal))
     return kGeometryPolicyRejected;
   proposal.action = &attempt.action;
-  proposal.measured.clearance_height =
-      attempt.compact ? scout.profile().compact_capsule_height : scout.profile().capsule_height;
+  proposal.measured.clearance_height = scout.profile().height(attempt.compact);
   if (ForcesEase(attempt.action)) proposal.way = Way::kEase;
   return kAccepted;
 }
@@ -205,7 +202,7 @@ Trajectory Proposal::Draw(const Scout& scout, const Vec3& start) const {
 }
 
 double DepthThatMatters(const Action& action, const Obstacle& obstacle) {
-  const double limit = action.max_depth < kUnlimited ? action.max_depth : action.min_depth;
+  const double limit = action.deciding_depth();
   return std::max(limit, obstacle.reach + action.landing_forward) + 2 * kRangeTolerance;
 }
 
