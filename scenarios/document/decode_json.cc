@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "runtime/climbing/codec/reporting_iterator.h"
 #include "scenarios/document/decode.h"
 
 namespace foothold::scenarios {
@@ -19,35 +19,18 @@ struct LineCount {
   int of_last_token = 1;  // The parser reads one character past a number, which may be a newline.
 };
 
-// Feeds the parser, and keeps count of the lines that it has read.
-struct CountingIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  std::string_view::const_iterator at;
-  LineCount* lines;
-
-  reference operator*() const { return *at; }
-  bool operator==(const CountingIterator&) const = default;
-  CountingIterator& operator++() {
-    if (*at == '\n') ++lines->reached;
-    if (!absl::ascii_isspace(*at)) lines->of_last_token = lines->reached;
-    ++at;
-    return *this;
-  }
-};
-
 // Protobuf's mapping from JSON, as a handler of the parser's events.
 class JsonDecoder : public nlohmann::json::json_sax_t {
  public:
   explicit JsonDecoder(const Document& document) : document_(document) {}
 
   Status Read(std::string_view text) {
-    nlohmann::json::sax_parse(CountingIterator{text.begin(), &lines_},
-                              CountingIterator{text.end(), &lines_}, this,
+    const auto count = [this](char byte) {
+      if (byte == '\n') ++lines_.reached;
+      if (!absl::ascii_isspace(byte)) lines_.of_last_token = lines_.reached;
+    };
+    nlohmann::json::sax_parse(climbing::ReportingIterator(text.begin(), &count),
+                              climbing::ReportingIterator(text.end(), &count), this,
                               nlohmann::json::input_format_t::json, /*strict=*/true,
                               /*ignore_comments=*/true);
     return status_;

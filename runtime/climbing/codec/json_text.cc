@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <format>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
@@ -12,30 +11,11 @@
 
 #include "runtime/climbing/answer.h"
 #include "runtime/climbing/codec/documents.h"
+#include "runtime/climbing/codec/reporting_iterator.h"
 #include "runtime/climbing/definitions/rules.h"
 
 namespace foothold::climbing {
 namespace {
-
-// Feeds the parser, and tells how far that has read.
-struct ReportingIterator {
-  using iterator_category = std::input_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-
-  std::string_view::const_iterator at;
-  size_t* bytes_read;
-
-  reference operator*() const { return *at; }
-  bool operator==(const ReportingIterator&) const = default;
-  ReportingIterator& operator++() {
-    ++at;
-    ++*bytes_read;
-    return *this;
-  }
-};
 
 // Builds a tree from the parser's events. Neither it nor the parser recurses.
 class TreeBuilder final : public Json::json_sax_t {
@@ -51,8 +31,9 @@ class TreeBuilder final : public Json::json_sax_t {
 
   // After a failure, the root holds what came before it.
   Status Build() {
-    const bool whole = Json::sax_parse(ReportingIterator{text_.begin(), &bytes_read_},
-                                       ReportingIterator{text_.end(), &bytes_read_}, this);
+    const auto count = [this](char /*byte*/) { ++bytes_read_; };
+    const bool whole = Json::sax_parse(ReportingIterator(text_.begin(), &count),
+                                       ReportingIterator(text_.end(), &count), this);
     // The parser takes a NUL for the end of the text.
     if (const size_t nul = text_.find('\0'); whole && nul != std::string_view::npos)
       FailAt(nul, "not valid JSON: unexpected NUL byte");
