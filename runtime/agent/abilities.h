@@ -24,8 +24,8 @@ struct Abilities {
   nav::ProfileId profile;  // Whose capsule must be that of `definitions`.
   climbing::SharedProfile definitions;
   climbing::Character character;
-  std::vector<const climbing::Action*>
-      actions;                 // Those that it may begin, in the order of their ids.
+  // Those that it may begin, in the order of their ids.
+  std::vector<const climbing::Action*> actions;
   double stamina = kInfinity;  // The most that one link may take.
   climbing::Tags tags;         // An edge is used only if it requires none but these.
   double cost_factor = 1;      // A link costs what could be walked in its time, times this.

@@ -92,6 +92,7 @@ Answer Runtime::Step(const Context& context, double seconds, const AnimationInpu
   own_.latest = context.tick;
   own_.next_step = context.tick + 1;
   if (own_.body.grounded) own_.grounded_at = context.tick;
+  // Forgets the oldest press for as long as that is too old for the next step.
   while (!own_.presses.empty() && FindPress(Command::kAny, own_.next_step) != 0)
     own_.presses.EraseAt(0);
   counters_.last_step_queries = world.used();

@@ -1,4 +1,4 @@
-// All that a runtime needs to go on, as plain data. codec/snapshot.h turns it into JSON and back.
+// All that a runtime needs to go on, as plain data. codec/state_documents.h has it as JSON.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_SNAPSHOT_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_SNAPSHOT_H_
 

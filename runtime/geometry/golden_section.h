@@ -7,11 +7,12 @@ namespace foothold {
 template <typename Function>
 double ArgMin(double low, double high, const Function& function) {
   constexpr double kShare = 0.6180339887498949;
+  constexpr int kRounds = 58;  // Each keeps that share of the range.
   double left = high - (high - low) * kShare;
   double right = low + (high - low) * kShare;
   double at_left = function(left);
   double at_right = function(right);
-  for (int round = 0; round < 58; ++round) {
+  for (int round = 0; round < kRounds; ++round) {
     if (at_left < at_right) {
       high = right;
       right = left;

@@ -54,7 +54,8 @@ double NearestOffset(const Solid& solid, const Segment& segment) {
       narrow((-(solid.half.*axis) - segment.middle.*axis) / segment.direction.*axis);
     }
   } else {
-    for (int round = 0; round < 36; ++round) narrow((low + high) / 2);
+    constexpr int kHalvings = 36;
+    for (int round = 0; round < kHalvings; ++round) narrow((low + high) / 2);
   }
   return low + (high - low) * (at_low / (at_low - at_high));
 }
@@ -128,6 +129,11 @@ std::optional<Separation> GapToHull(const Solid& solid, const Segment& segment) 
     }
     simplex = next;
   }
+}
+
+// A unit vector at right angles to `v`, which must not be zero.
+Vec3 Perpendicular(const Vec3& v) {
+  return Normalized(Cross(v, std::abs(v.x) < std::abs(v.z) ? Vec3{1, 0, 0} : Vec3{0, 0, 1}));
 }
 
 // Finds the best of the directions in which a segment might leave a solid.

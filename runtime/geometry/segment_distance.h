@@ -2,7 +2,6 @@
 #ifndef FOOTHOLD_RUNTIME_GEOMETRY_SEGMENT_DISTANCE_H_
 #define FOOTHOLD_RUNTIME_GEOMETRY_SEGMENT_DISTANCE_H_
 
-#include <cmath>
 #include <optional>
 
 #include "runtime/core/vec.h"
@@ -23,11 +22,6 @@ std::optional<Separation> GapBetween(const Solid& solid, const Segment& segment)
 
 // The shortest way out for a segment that reaches a box, cylinder or hull.
 Separation ShortestExit(const Solid& solid, const Segment& segment);
-
-// A unit vector at right angles to `v`, which must not be zero.
-inline Vec3 Perpendicular(const Vec3& v) {
-  return Normalized(Cross(v, std::abs(v.x) < std::abs(v.z) ? Vec3{1, 0, 0} : Vec3{0, 0, 1}));
-}
 
 }  // namespace foothold
 

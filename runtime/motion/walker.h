@@ -62,8 +62,9 @@ class Walker {
   // Moves along whatever it meets, until it is wedged or `stops_at(feet, hit)`.
   template <typename StopsAt>
   Glide Slide(Vec3 feet, Vec3 motion, const QueryFilter& filter, const StopsAt& stops_at) const {
+    constexpr int kMostTurns = 4;
     std::optional<Hit> previous;
-    for (int turn = 0; turn < 4; ++turn) {
+    for (int turn = 0; turn < kMostTurns; ++turn) {
       const std::optional<Hit> hit = world_->Sweep(At(feet), motion, filter);
       if (!hit) return {feet + motion};
       feet += motion * hit->fraction;

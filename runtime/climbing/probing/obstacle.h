@@ -23,8 +23,8 @@ struct Obstacle {
   Vec3 face_normal;
   Vec2 inward;      // Into the face.
   Vec3 top_normal;  // At the edge.
-  double highest =
-      0;  // Of the feet of a capsule that rests on the part of the top that is crossed.
+  // Of the feet of a capsule that rests on the part of the top that is crossed.
+  double highest = 0;
 
   // Along the approach: where the capsule would touch it, and where its axis would meet the face.
   double touch = 0;
