@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/climbing/directions.h"
+
 namespace foothold::climbing {
 
 MoverSettings MoverSettingsOf(const Profile& profile, const Character& character, bool compact) {
