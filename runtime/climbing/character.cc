@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "runtime/climbing/directions.h"
+
 namespace foothold::climbing {
 
 MoverSettings MoverSettingsOf(const Profile& profile, const Character& character, bool compact) {
-  const double height = compact ? profile.compact_capsule_height : profile.capsule_height;
+  const double height = profile.height(compact);
   const CollisionFilter& filter = profile.query_filter;
   return {.radius = profile.capsule_radius,
           .height = height,
@@ -23,6 +25,12 @@ MoverSettings MoverSettingsOf(const Profile& profile, const Character& character
                      .ignored_shape_id = filter.ignored_shape_id,
                      .category_bits = filter.category_bits,
                      .mask_bits = filter.mask_bits}};
+}
+
+Capsule Slimmed(const MoverSettings& settings, const Vec3& feet, double slack) {
+  const double radius = settings.radius + settings.skin - slack;
+  return {feet + kUp * slack, radius,
+          std::max(settings.height + settings.skin - 2 * slack, 2 * radius)};
 }
 
 }  // namespace foothold::climbing

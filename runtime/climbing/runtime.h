@@ -164,7 +164,7 @@ class Runtime {
   bool stale() const { return released_; }
 
  private:
-  class Rules;
+  class StartGate;
 
   Answer CheckCall(const Context& context, size_t events_needed) const;
   Answer CheckStep(const Context& context, double seconds, const AnimationInput& animation) const;
@@ -173,10 +173,11 @@ class Runtime {
 
   // The body, taken along with what it stands on or holds, which has moved since the last step.
   MoverState PresentBody(const CollisionWorld& world) const;
-  Approach ApproachOf(const Context& context, const MoverState& body, const Rules& rules) const;
+  Approach ApproachOf(const Context& context, const MoverState& body, const StartGate& gate) const;
   Answer RunProbe(const Context& context, const Approach& approach, Move& move);
   Answer Prepare(const Context& context, std::string_view action_id, bool from_input,
                  MoverState& body, Move& move);
+  Answer ProbeAndStart(const Context& context, std::string_view action_id, bool from_input);
   Answer PrepareAnchorMove(const Context& context, const Action& action, const NodeRef& node,
                            const MoverState& body, Move& move);
   // Tries the named action, or else each one that `suits`, until one's move is prepared.

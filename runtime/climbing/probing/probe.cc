@@ -13,8 +13,6 @@
 namespace foothold::climbing {
 namespace {
 
-constexpr size_t kMostCandidates = 8;
-
 bool PassesLists(const Profile& profile, const Action& action) {
   const auto carries = [&](const std::string& tag) { return Contains(action.tags, tag); };
   return (profile.default_action_ids.empty() || Contains(profile.default_action_ids, action.id)) &&
@@ -46,7 +44,7 @@ class Selection {
     }
     if (wants_obstacles) TryObstacles();
     best_.Truncate(profile_.max_candidates);
-    scout_.work().candidates = static_cast<int64_t>(best_.size());
+    scout_.tally().candidates = static_cast<int64_t>(best_.size());
     return Choose(move);
   }
 
