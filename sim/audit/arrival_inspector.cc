@@ -33,7 +33,7 @@ class ArrivalInspector final : public Inspector {
   explicit ArrivalInspector(AuditedRun& run)
       : Inspector(run),
         last_scheduled_(LastScheduledTick(spec())),
-        sound_driver_(KnownStrategies().Find(run.options.strategy)->sound),
+        sound_driver_(KnownStrategies().Find(simulation().options().strategy)->sound),
         cases_(roster().size()) {}
 
   void AfterTick() override {

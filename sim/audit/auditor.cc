@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <vector>
 
 namespace foothold::sim {
 
@@ -61,11 +62,9 @@ class Auditor::Panel final : public Inspector {
   std::vector<std::unique_ptr<Inspector>> inspectors_;
 };
 
-Auditor::Auditor(const scenarios::Scenario& scenario, const RunOptions& options,
-                 Simulation& simulation)
+Auditor::Auditor(Simulation& simulation)
     : simulation_(simulation),
-      run_{scenario, options, simulation,
-           Scenery(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
+      run_{simulation, Scenery(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
       panel_(std::make_unique<Panel>(run_)) {
   FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
   simulation.Watch(*panel_);

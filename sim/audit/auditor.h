@@ -1,13 +1,12 @@
 // Checks the invariants of docs/soak.md on every tick of a run, and notes rare situations.
 //
-//   Auditor auditor(scenario, options, *simulation);
+//   Auditor auditor(*simulation);
 //   while (!simulation->finished() && !auditor.findings().violation) auditor.Step();
 //   auditor.Conclude(result);
 #ifndef FOOTHOLD_SIM_AUDIT_AUDITOR_H_
 #define FOOTHOLD_SIM_AUDIT_AUDITOR_H_
 
 #include <memory>
-#include <vector>
 
 #include "reports/records.h"
 #include "sim/audit/inspector.h"
@@ -16,9 +15,9 @@ namespace foothold::sim {
 
 class Auditor {
  public:
-  // Becomes the watcher of `simulation`, which must be refereed, must not have stepped, and was
-  // made from the other two. It and the scenario must outlive the auditor.
-  Auditor(const scenarios::Scenario& scenario, const RunOptions& options, Simulation& simulation);
+  // Becomes the watcher of `simulation`, which must be refereed, must not have stepped, and must
+  // outlive the auditor.
+  explicit Auditor(Simulation& simulation);
   ~Auditor();
 
   // Runs one tick of the simulation, and checks it unless an invariant has broken already.
@@ -29,7 +28,7 @@ class Auditor {
   void Conclude(reports::RunResult& result);
 
   const Findings& findings() const { return run_.findings; }
-  // Passes on what it hears to every inspector.
+  // Passes on what it hears to every inspector. Tests plant faults through it.
   Inspector& panel();
 
  private:

@@ -16,8 +16,6 @@ namespace foothold::sim {
 
 // What the inspectors of one run share.
 struct AuditedRun {
-  const scenarios::Scenario& scenario;
-  RunOptions options;
   const Simulation& simulation;
   Scenery scenery;
   Findings findings;
@@ -60,7 +58,7 @@ class Inspector : public TickWatcher, public ClimbWatcher {
 
   AuditedRun& run() const { return run_; }
   Tick now() const { return run_.now; }
-  const v1::Scenario& spec() const { return run_.scenario.spec; }
+  const v1::Scenario& spec() const { return simulation().scenario().spec; }
   const Simulation& simulation() const { return run_.simulation; }
   const Scenery& scenery() const { return run_.scenery; }
   const nav::NavMap& map() const { return simulation().world().map(); }

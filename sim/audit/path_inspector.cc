@@ -12,11 +12,8 @@ namespace {
 
 class PathInspector final : public Inspector {
  public:
-  explicit PathInspector(AuditedRun& run) : Inspector(run), judges_{run.options.strategy} {
-    for (const std::string& shadow : run.options.shadows) {
-      if (std::find(judges_.begin() + 1, judges_.end(), shadow) == judges_.end())
-        judges_.push_back(shadow);
-    }
+  explicit PathInspector(AuditedRun& run)
+      : Inspector(run), judges_(simulation().options().Judges()) {
     const nav::StrategyRegistry strategies = KnownStrategies();
     for (const std::string& judge : judges_) sound_.push_back(strategies.Find(judge)->sound);
   }
@@ -65,8 +62,8 @@ class PathInspector final : public Inspector {
                      invalid ? "revalidation" : "the oracle"));
   }
 
-  std::vector<std::string> judges_;  // In the oracle's order: the driver, then the shadows.
-  std::vector<bool> sound_;
+  std::vector<std::string> judges_;
+  std::vector<bool> sound_;  // By judge.
   nav::Sweeper sweeper_;
 };
 

@@ -11,18 +11,9 @@
 namespace foothold::sim {
 namespace {
 
-// Saving changes nothing, but shares its function with restoring.
-Archive Saved(const Simulation& simulation, std::vector<Archive::Entry>* listing = nullptr) {
-  Archive archive(listing);
-  const_cast<Simulation&>(simulation).Persist(archive);  // NOLINT(*-const-cast)
-  return archive;
-}
-
 std::string FirstDifference(const Simulation& original, const Simulation& twin) {
-  std::vector<Archive::Entry> ours;
-  std::vector<Archive::Entry> theirs;
-  Saved(original, &ours);
-  Saved(twin, &theirs);
+  const std::vector<Archive::Entry> ours = ListState(original);
+  const std::vector<Archive::Entry> theirs = ListState(twin);
   for (size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
     if (ours[i].value == theirs[i].value || ours[i].path == "hash") continue;
     return std::format("{} is {:.60}, not {:.60}", ours[i].path, theirs[i].value, ours[i].value);
@@ -37,13 +28,14 @@ class RestoreInspector final : public Inspector {
   void BeforeTick() override {
     const auto& ticks = spec().audit().restore_at_ticks();
     if (std::find(ticks.begin(), ticks.end(), now()) == ticks.end()) return;
-    const std::string bytes = Saved(simulation()).bytes();
-    Twin& twin = twins_.emplace_back(now(), *Simulation::Create(run().scenario, run().options));
+    const std::string bytes = SaveState(simulation());
+    Twin& twin = twins_.emplace_back(
+        now(), *Simulation::Create(simulation().scenario(), simulation().options()));
     Archive archive(bytes);
     twin.simulation->Persist(archive);
     if (const Status status = archive.Finish(); !status.ok())
       return FailFor(twin, "is refused: " + status.error().ToString());
-    if (Saved(*twin.simulation).bytes() != bytes)
+    if (SaveState(*twin.simulation) != bytes)
       FailFor(twin, "saves another state: " + FirstDifference(simulation(), *twin.simulation));
 
     NoteIf(scheduler().permits() > 0, "restore.mid_search");

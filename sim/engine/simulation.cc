@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <span>
 #include <utility>
 
 #include "sim/engine/climbers.h"
@@ -32,12 +33,26 @@ Status CheckNames(const Scenario& scenario) {
   return Located(nav::MakePlanner(navigation.planner()), scenario, "navigation.planner");
 }
 
+// Saving changes nothing, but shares its function with restoring.
+void SaveInto(Archive& archive, const Simulation& simulation) {
+  const_cast<Simulation&>(simulation).Persist(archive);  // NOLINT(*-const-cast)
+}
+
 }  // namespace
 
 RunOptions RunOptions::Of(const v1::Scenario& spec) {
   const v1::Navigation& navigation = spec.navigation();
   return {
       spec.seed(), navigation.strategy(), {navigation.shadow().begin(), navigation.shadow().end()}};
+}
+
+std::vector<std::string> RunOptions::Judges() const {
+  std::vector<std::string> judges = {strategy};
+  for (const std::string& shadow : shadows) {
+    if (std::find(judges.begin() + 1, judges.end(), shadow) == judges.end())
+      judges.push_back(shadow);
+  }
+  return judges;
 }
 
 Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
@@ -74,10 +89,10 @@ Status Simulation::Bind() {
   FOOTHOLD_RETURN_IF_ERROR(
       churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster()).Bind(*cast_));
 
+  const std::vector<std::string> judges = options_.Judges();
   std::vector<Shadow> shadows;
-  for (const std::string& name : options_.shadows) {
+  for (const std::string& name : std::span(judges).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
-    if (std::ranges::find(shadows, name, &Shadow::name) != shadows.end()) continue;
     shadows.push_back({name, shadow.Make(map, settings.tick_seconds)});
   }
   // A driver that is not practical needs the oracle.
@@ -167,6 +182,19 @@ void Simulation::Persist(Archive& archive) {
       .Field("link_driver", crew_->driver());
   archive.Field("cast", *cast_).Field("timeline", *timeline_).Field("churn", *churn_);
   if (referee_) archive.Field("referee", *referee_);
+}
+
+std::string SaveState(const Simulation& simulation) {
+  Archive archive;
+  SaveInto(archive, simulation);
+  return archive.bytes();
+}
+
+std::vector<Archive::Entry> ListState(const Simulation& simulation) {
+  std::vector<Archive::Entry> listing;
+  Archive archive(&listing);
+  SaveInto(archive, simulation);
+  return listing;
 }
 
 }  // namespace foothold::sim

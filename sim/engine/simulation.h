@@ -35,6 +35,8 @@ struct RunOptions {
 
   // As the scenario has them.
   static RunOptions Of(const v1::Scenario& spec);
+  // The strategies that the oracle scores, in its order: the driver, and then each shadow once.
+  std::vector<std::string> Judges() const;
 };
 
 // Separate simulations may run on separate threads, and share a scenario.
@@ -54,6 +56,8 @@ class Simulation {
   void Watch(TickWatcher& watcher);
   void WatchClimbers(ClimbWatcher& watcher);
 
+  const scenarios::Scenario& scenario() const { return scenario_; }
+  const RunOptions& options() const { return options_; }
   Tick ticks() const { return ticks_; }
   // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
   uint64_t hash() const { return hash_; }
@@ -100,6 +104,11 @@ class Simulation {
   uint64_t hash_ = 0;
   std::optional<std::string> failure_;
 };
+
+// What Persist() saves: as bytes, and value by value for people. Each requires a run that has not
+// failed.
+std::string SaveState(const Simulation& simulation);
+std::vector<Archive::Entry> ListState(const Simulation& simulation);
 
 }  // namespace foothold::sim
 

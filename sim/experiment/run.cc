@@ -1,11 +1,10 @@
 #include "sim/experiment/run.h"
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "reports/expectation.h"
-#include "sim/audit/auditor.h"
+#include "sim/experiment/runner.h"
 
 namespace foothold::sim {
 namespace {
@@ -27,15 +26,13 @@ Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Simulation::Create(scenario, options));
-  std::optional<Auditor> auditor;
-  if (scenario.spec.has_audit()) auditor.emplace(scenario, options, *simulation);
-  while (!simulation->finished() && !(auditor && auditor->findings().violation)) {
-    auditor ? auditor->Step() : simulation->Step();
+  Runner runner(*simulation);
+  runner.AuditIfAsked();
+  while (!runner.over()) {
+    runner.Step();
     if (progress) progress(simulation->ticks(), scenario.spec.max_ticks());
   }
-  reports::RunResult result = ResultOf(*simulation, scenario.spec);
-  if (auditor) auditor->Conclude(result);
-  return result;
+  return runner.Conclude();
 }
 
 reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec) {

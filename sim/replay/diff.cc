@@ -52,13 +52,6 @@ class KnownRows {
   std::unique_ptr<Simulation> live_;  // On its way to the first recorded row.
 };
 
-StateListing ListState(Simulation& simulation) {
-  StateListing listing;
-  Archive archive(&listing);
-  simulation.Persist(archive);
-  return listing;
-}
-
 // Requires a moment that KnownRows has.
 Result<StateListing> StateAfter(const Recording& recording, Tick ticks) {
   if (!recording.is_checkpoint() && ticks >= recording.header.first_ticks()) {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reports/text.h"
-#include "sim/audit/auditor.h"
+#include "sim/experiment/runner.h"
 #include "sim/replay/recorder.h"
 
 namespace foothold::sim {
@@ -45,9 +45,8 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
   std::optional<TraceRecorder> trace;
   if (trace_file) trace.emplace(std::move(trace_file), setup, simulation, plan.resumed);
 
-  std::optional<Auditor> auditor;
-  if (setup.scenario.spec.has_audit() && !plan.resumed)
-    auditor.emplace(setup.scenario, setup.options, simulation);
+  Runner runner(simulation);
+  if (!plan.resumed) runner.AuditIfAsked();
 
   RecordedRun run;
   const auto note = [&](const Status& written) {
@@ -56,14 +55,13 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
   while (true) {
     if (checkpoint && simulation.ticks() == plan.save_at)
       note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, simulation));
-    if (simulation.finished() || (auditor && auditor->findings().violation)) break;
-    auditor ? auditor->Step() : simulation.Step();
+    if (runner.over()) break;
+    runner.Step();
     if (trace) trace->AddTick();
     if (progress) progress(simulation.ticks(), setup.scenario.spec.max_ticks());
   }
-  run.result = ResultOf(simulation, setup.scenario.spec);
-  if (auditor) auditor->Conclude(run.result);
-  if (trace) note(trace->Publish(auditor ? auditor->findings().violation : std::nullopt));
+  run.result = runner.Conclude();
+  if (trace) note(trace->Publish(runner.findings().violation));
   if (checkpoint) {
     note(Error{"replay.not_saved", plan.checkpoint->string(),
                std::format("was not written: the run ended after {}, before tick {}",

@@ -36,7 +36,7 @@ void WritePieces(RecordWriter& file, Piece::Kind kind, std::string_view name,
 
 // Everything up to the first row of hashes.
 void WriteBeginning(RecordWriter& file, Header::Kind kind, const RunSetup& setup,
-                    Simulation& simulation, bool with_state) {
+                    const Simulation& simulation, bool with_state) {
   // Names are kept as the loader resolved them, unless the folder's cannot stand in a scenario.
   const std::string folder = setup.scenario.folder.string();
   Record record;
@@ -80,7 +80,7 @@ void AddResults(const std::string& prefix, const reports::MetricValues& values,
 }  // namespace
 
 TraceRecorder::TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
-                             Simulation& simulation, bool resumed)
+                             const Simulation& simulation, bool resumed)
     : file_(std::move(file)), simulation_(simulation) {
   FOOTHOLD_CHECK(resumed || simulation.ticks() == 0,
                  "a trace begins with the run, or with a state");
@@ -102,7 +102,7 @@ Status TraceRecorder::Publish(const std::optional<Violation>& violation) {
   return file_->Publish();
 }
 
-Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, Simulation& simulation) {
+Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const Simulation& simulation) {
   WriteBeginning(file, Header::CHECKPOINT, setup, simulation, /*with_state=*/true);
   Record record;
   AddRow(simulation, record);

@@ -20,13 +20,13 @@ class TraceRecorder {
  public:
   // `setup` must be complete, and `simulation` outlive the recorder. With `resumed`, the trace
   // begins with the run's state as it is now. Otherwise the run must not have stepped.
-  TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup, Simulation& simulation,
-                bool resumed);
+  TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
+                const Simulation& simulation, bool resumed);
 
   // After each Step().
   void AddTick();
   // Once the run is finished.
-  Status Publish(const std::optional<Violation>& violation = {});
+  Status Publish(const std::optional<Violation>& violation);
 
  private:
   std::unique_ptr<RecordWriter> file_;
@@ -35,7 +35,7 @@ class TraceRecorder {
 };
 
 // Requires a complete setup, and a run that has not failed.
-Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, Simulation& simulation);
+Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const Simulation& simulation);
 
 // How a finished run ended, with its metrics and its shadows'.
 replay::v1::End EndOf(const Simulation& simulation);

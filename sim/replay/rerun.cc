@@ -34,16 +34,14 @@ Result<Rerun> Rerun::Begin(const Recording& trace) {
 }
 
 void Rerun::Audit() {
-  const RunSetup& setup = trace_->setup;
-  if (setup.scenario.spec.has_audit() && !trace_->state)
-    auditor_ = std::make_unique<Auditor>(setup.scenario, setup.options, *simulation_);
+  if (!trace_->state) runner_.AuditIfAsked();
 }
 
 Status Rerun::Step() {
   const Tick now = simulation_->ticks();
   if (simulation_->finished())
     return Diverged(std::format("at tick {}, before which the rerun ends", now));
-  auditor_ ? auditor_->Step() : simulation_->Step();
+  runner_.Step();
   if (const auto& failure = simulation_->failure())
     return Diverged(std::format("at tick {}, where only the rerun fails: {}", now, *failure));
   FOOTHOLD_RETURN_IF_ERROR(rows_.Advance());
@@ -60,8 +58,7 @@ Status Rerun::RunTo(Tick ticks, const Progress& progress) {
 
 Status Rerun::Finish() {
   const Tick now = simulation_->ticks();
-  if (trace_->end.has_failure() && !simulation_->finished())
-    auditor_ ? auditor_->Step() : simulation_->Step();
+  if (trace_->end.has_failure() && !simulation_->finished()) runner_.Step();
   if (trace_->end.has_failure() && !simulation_->failure()) {
     return Diverged(
         std::format("at tick {}, where only the trace fails: {}", now, trace_->end.failure()));
@@ -76,10 +73,9 @@ Status Rerun::Finish() {
 
 replay::v1::End Rerun::Conclude() {
   replay::v1::End end = EndOf(*simulation_);
-  if (auditor_) {
-    reports::RunResult result = simulation_->Report();
-    auditor_->Conclude(result);
-    if (const auto& violation = auditor_->findings().violation)
+  if (runner_.audited()) {
+    runner_.Conclude();
+    if (const auto& violation = runner_.findings().violation)
       end.set_audit_failure(violation->ToString());
   } else if (trace_->end.has_audit_failure()) {
     end.set_audit_failure(trace_->end.audit_failure());

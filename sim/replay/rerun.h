@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "sim/audit/auditor.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
+#include "sim/experiment/runner.h"
 #include "sim/replay/recording.h"
 
 namespace foothold::sim {
@@ -40,7 +40,10 @@ class Rerun {
 
  private:
   Rerun(const Recording& trace, RecordedRows rows, std::unique_ptr<Simulation> simulation)
-      : trace_(&trace), rows_(std::move(rows)), simulation_(std::move(simulation)) {}
+      : trace_(&trace),
+        rows_(std::move(rows)),
+        simulation_(std::move(simulation)),
+        runner_(*simulation_) {}
 
   Status CheckRow() const;
   replay::v1::End Conclude();
@@ -49,7 +52,7 @@ class Rerun {
   const Recording* trace_;
   RecordedRows rows_;
   std::unique_ptr<Simulation> simulation_;
-  std::unique_ptr<Auditor> auditor_;
+  Runner runner_;
 };
 
 // The whole of it. A run that failed passes if it fails in the same way.

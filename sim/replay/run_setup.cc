@@ -93,12 +93,6 @@ Result<std::unique_ptr<Simulation>> RestoreRun(const RunSetup& setup, std::strin
   return simulation;
 }
 
-std::string SaveState(Simulation& simulation) {
-  Archive archive;
-  simulation.Persist(archive);
-  return archive.bytes();
-}
-
 std::optional<std::string> Disagreement(const RunSetup& a, const RunSetup& b) {
   std::vector<std::string> found;
   if (const auto scenario = ScenarioDisagreement(a, b)) {

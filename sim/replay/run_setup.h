@@ -34,9 +34,6 @@ Result<std::unique_ptr<Simulation>> StartRun(const RunSetup& setup);
 // `state` must have been saved by this program.
 Result<std::unique_ptr<Simulation>> RestoreRun(const RunSetup& setup, std::string_view state);
 
-// Requires a run that has not failed.
-std::string SaveState(Simulation& simulation);
-
 // The ways in which `b` is another run than `a`: "the seed is 2, not 1". Files are compared by
 // their contents, wherever they were found.
 std::optional<std::string> Disagreement(const RunSetup& a, const RunSetup& b);

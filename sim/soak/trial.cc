@@ -1,10 +1,10 @@
 #include "sim/soak/trial.h"
 
+#include <algorithm>
 #include <memory>
-#include <utility>
+#include <stdexcept>
 
-#include "sim/audit/auditor.h"
-#include "sim/experiment/run.h"
+#include "sim/experiment/runner.h"
 
 namespace foothold::sim {
 namespace {
@@ -20,32 +20,29 @@ std::string KindOfMiss(const std::string& message) {
   return (wrong ? "expected " : "no value for ") + message.substr(0, message.find(' '));
 }
 
+// Of a run whose first failure has that message.
+std::string KindOfFailure(const Simulation& simulation, const Findings& findings,
+                          const std::string& message) {
+  if (findings.violation) return std::string(NameOf(findings.violation->invariant));
+  return simulation.failure() ? KindOfStop(*simulation.failure()) : KindOfMiss(message);
+}
+
 Result<Trial> RunTrial(const scenarios::Scenario& scenario) {
-  const RunOptions options = RunOptions::Of(scenario.spec);
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
-                            Simulation::Create(scenario, options));
-  std::optional<Auditor> auditor;
-  if (scenario.spec.has_audit()) auditor.emplace(scenario, options, *simulation);
-  while (!simulation->finished()) {
-    auditor ? auditor->Step() : simulation->Step();
-    if (auditor &&
-        (auditor->findings().violation || (scenario.spec.expect().empty() && auditor->calm())))
-      break;
+                            Simulation::Create(scenario, RunOptions::Of(scenario.spec)));
+  Runner runner(*simulation);
+  runner.AuditIfAsked();
+  while (!runner.over()) {
+    runner.Step();
+    if (scenario.spec.expect().empty() && runner.calm()) break;
   }
-  reports::RunResult result = ResultOf(*simulation, scenario.spec);
-  Trial trial = {.ticks = simulation->ticks(), .hash = simulation->hash()};
-  if (auditor) {
-    auditor->Conclude(result);
-    trial.situations = auditor->findings().situations;
-  }
+  const reports::RunResult result = runner.Conclude();
+  Trial trial = {.ticks = simulation->ticks(),
+                 .hash = simulation->hash(),
+                 .situations = runner.findings().situations};
   if (result.failures.empty()) return trial;
   const std::string& message = result.failures.front();
-  if (auditor && auditor->findings().violation) {
-    trial.failure = {std::string(NameOf(auditor->findings().violation->invariant)), message};
-  } else {
-    trial.failure = {
-        simulation->failure() ? KindOfStop(*simulation->failure()) : KindOfMiss(message), message};
-  }
+  trial.failure = {KindOfFailure(*simulation, runner.findings(), message), message};
   return trial;
 }
 

@@ -15,15 +15,11 @@ bool HasFallen(const nav::Agent& agent) { return agent.transit && agent.transit-
 
 }  // namespace
 
-Chronicler::Chronicler(Simulation& simulation, const RunOptions& options, nav::AgentId agent)
+Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
       id_(agent),
-      judges_({options.strategy}) {
-  for (const std::string& shadow : options.shadows) {
-    if (std::find(judges_.begin() + 1, judges_.end(), shadow) == judges_.end())
-      judges_.push_back(shadow);
-  }
+      judges_(simulation.options().Judges()) {
   // The first orders are news. Those that a resumed run was saved with are not.
   if (simulation.ticks() == 0) return;
   goal_generation_ = this->agent().goal_generation;
@@ -193,7 +189,8 @@ void Chronicler::OnEpisodeEnded(nav::AgentId agent, bool met) {
   Note(Kind::kEpisodeEnded).outcome = episodes_.back().judgements[0].outcome;
 }
 
-// Capture changes no result of a probe, and no hash.
+// Capture changes no result of a probe, and no hash. It is switched on for each call, since a
+// script may have switched it off.
 void Chronicler::OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) {
   if (agent != id_) return;
   climbing::Runtime& runtime = simulation_.climbers().Of(id_)->runtime();

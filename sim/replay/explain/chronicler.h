@@ -19,9 +19,9 @@ namespace foothold::sim {
 
 class Chronicler : public TickWatcher, public ClimbWatcher {
  public:
-  // `simulation` must have an oracle, and must have been made with `options`. The caller sees to it
-  // that the chronicler hears what its watchers do.
-  Chronicler(Simulation& simulation, const RunOptions& options, nav::AgentId agent);
+  // `simulation` must have an oracle. The caller sees to it that the chronicler hears what its
+  // watchers do.
+  Chronicler(Simulation& simulation, nav::AgentId agent);
 
   // After each tick.
   void OnTickEnded();
@@ -65,7 +65,7 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
   Simulation& simulation_;
   const Oracle& oracle_;
   nav::AgentId id_;
-  std::vector<std::string> judges_;  // The driver and the shadows, without repeats among those.
+  std::vector<std::string> judges_;
   std::vector<Happening> happenings_;
   std::vector<Episode> episodes_;
   Revalidation revalidation_ = Revalidation::kNone;

@@ -43,7 +43,7 @@ Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
   Simulation& simulation = rerun.simulation();
   FOOTHOLD_RETURN_IF_ERROR(RequireOracle(simulation));
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
-  Chronicler chronicler(simulation, trace.setup.options, id);
+  Chronicler chronicler(simulation, id);
   simulation.Watch(chronicler);
   simulation.WatchClimbers(chronicler);
   FOOTHOLD_RETURN_IF_ERROR(WatchUntil(rerun, chronicler, trace.end.ticks(), progress));
@@ -57,12 +57,11 @@ Result<Explanation> Explain(const Recording& trace, const std::string& agent, Ti
   FOOTHOLD_RETURN_IF_ERROR(RequireOracle(simulation));
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
   FOOTHOLD_RETURN_IF_ERROR(CheckTick(trace, tick));
-  const RunSetup& setup = trace.setup;
-  Explainer explainer(simulation, setup.scenario.spec, setup.options, {&id, 1});
+  Explainer explainer(simulation, {&id, 1});
   FOOTHOLD_RETURN_IF_ERROR(WatchUntil(rerun, explainer, tick, progress));
 
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> before,
-                            RestoreRun(setup, SaveState(simulation)));
+                            RestoreRun(trace.setup, SaveState(simulation)));
   explainer.ExplainNextTick(before->world());
   std::optional<Explanation> explanation;
   while (!explanation) {

@@ -108,16 +108,14 @@ Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& 
                                              DidYouMean(name, names)))};
 }
 
-Explainer::Explainer(Simulation& simulation, const v1::Scenario& spec, const RunOptions& options,
-                     std::span<const nav::AgentId> agents)
+Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agents)
     : simulation_(simulation),
-      spec_(spec),
       blank_({.grid = simulation.world().map().grid(),
-              .strategy = options.strategy,
-              .flags_when = KnownStrategies().Find(options.strategy)->flags_when,
+              .strategy = simulation.options().strategy,
+              .flags_when = KnownStrategies().Find(simulation.options().strategy)->flags_when,
               .response = simulation.navigator().settings().response}) {
   for (const nav::AgentId id : agents)
-    subjects_.try_emplace(id, Subject{.chronicler = {simulation, options, id}});
+    subjects_.try_emplace(id, Subject{.chronicler = {simulation, id}});
   simulation.Watch(*this);
   simulation.WatchClimbers(*this);
 }
@@ -129,7 +127,8 @@ void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::
   changed_cells_.clear();
   for (const nav::CellChange& change : changes) changed_cells_.push_back(change.cell);
   blank_.tick = simulation_.ticks();
-  blank_.changes = TraceChangesToCauses(changes, *before_, simulation_.world(), spec_, blank_.tick);
+  blank_.changes = TraceChangesToCauses(changes, *before_, simulation_.world(),
+                                        simulation_.scenario().spec, blank_.tick);
   for (auto& [id, subject] : subjects_) {
     subject.draft = blank_;
     subject.draft.agent = simulation_.cast().NameOf(id);

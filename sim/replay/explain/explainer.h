@@ -25,10 +25,9 @@ Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& 
 // An explanation tells how its episode ends, so it is held until that is known.
 class Explainer final : private TickWatcher, private ClimbWatcher {
  public:
-  // Begins to watch `simulation`, which must have an oracle, must have been made from `spec` and
-  // `options`, and must not be stepped once the explainer is gone.
-  Explainer(Simulation& simulation, const v1::Scenario& spec, const RunOptions& options,
-            std::span<const nav::AgentId> agents);
+  // Begins to watch `simulation`, which must have an oracle, and must not be stepped once the
+  // explainer is gone.
+  Explainer(Simulation& simulation, std::span<const nav::AgentId> agents);
   Explainer(const Explainer&) = delete;
   Explainer& operator=(const Explainer&) = delete;
 
@@ -105,7 +104,6 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   }
 
   const Simulation& simulation_;
-  const v1::Scenario& spec_;
   Explanation blank_;  // What is the same for all agents.
   std::map<nav::AgentId, Subject> subjects_;
   const World* before_ = nullptr;

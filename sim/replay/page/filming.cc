@@ -80,7 +80,7 @@ class FilmCrew {
       : watched_(watched),
         twin_(twin),
         agents_(std::move(agents)),
-        explainer_(watched, run.scenario.spec, run.options, agents_),
+        explainer_(watched, agents_),
         film_({.scenario = run.scenario.spec.name(),
                .strategy = run.options.strategy,
                .flags_when = KnownStrategies().Find(run.options.strategy)->flags_when,
@@ -88,6 +88,7 @@ class FilmCrew {
                .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
                .warmup_ticks = run.scenario.spec.warmup_ticks()}) {
     film_.map.y_up = run.scenario.is_ros_map || !run.scenario.spec.world().has_grid();
+    // The chroniclers switch capture on only at a call, and a resumed run may begin in mid-action.
     watched.climbers().CaptureAll();
   }
 

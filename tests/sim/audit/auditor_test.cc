@@ -80,7 +80,7 @@ class Yard {
 
  public:
   std::unique_ptr<Simulation> simulation = Start(scenario_);
-  Auditor auditor{scenario_, RunOptions::Of(scenario_.spec), *simulation};
+  Auditor auditor{*simulation};
   climbing::Claim stray_claim;
 };
 
@@ -249,7 +249,7 @@ Findings InACorridor(
     agents { name: "b" start { x: 6.5 y: 0.5 } })",
                                                   overrides);
   const std::unique_ptr<Simulation> simulation = Start(scenario);
-  Auditor auditor(scenario, RunOptions::Of(scenario.spec), *simulation);
+  Auditor auditor(*simulation);
   while (!simulation->finished() && !auditor.findings().violation) {
     auditor.Step();
     tamper(Tamper(simulation->navigator().roster())[0]);
