@@ -26,6 +26,13 @@ std::string OutsideGrid(const nav::Grid& grid, const Vec3& point) {
                      Describe(point), area.min.x, area.max.x, area.min.y, area.max.y);
 }
 
+// In words, for a message.
+std::string WhatHolds(const PhysicsWorld& physics, const Contact& contact, const Capsule& body) {
+  if (const std::optional<size_t> named = physics.FindBody(physics.NameOf(contact.body)))
+    return "'" + physics.body(*named).name + "'";
+  return body.feet.z < -ContactAudit::kTolerance ? "the ground" : "a wall";
+}
+
 std::vector<const v1::Script::Step*> InOrder(const v1::Script& script) {
   std::vector<const v1::Script::Step*> steps(script.steps().pointer_begin(),
                                              script.steps().pointer_end());
@@ -61,35 +68,7 @@ Status Cast::BindAgent(int index, TakenPlaces& taken) {
   const nav::ProfileId profile = world_.profiles().IdOf(spec.profile());
   const Vec3 start = ToVec3(spec.start());
   const AgentId id = navigator_.AddAgent(profile, start, Radians(spec.heading_degrees()));
-  const auto refuse_start = [&](const std::string& cause) {
-    return BindingError(scenario_, std::format("agents[{}].start", index), cause);
-  };
-  const nav::Grid& grid = world_.map().grid();
-  if ((spec.has_goal() || spec.has_chase()) && !grid.Contains(grid.CellAt(start.xy()))) {
-    return refuse_start(OutsideGrid(grid, start));
-  }
-  // Being placed may rest it on a slope or a step, but must not hide that it was in something.
-  Capsule body = CapsuleOf(navigator_.roster(), id);
-  const bool settled =
-      std::abs(body.feet.z - start.z) <= navigator_.roster().profile(id).body.step_height;
-  body.feet = WithZ(start.xy(), settled ? body.feet.z : start.z);
-  const std::optional<Contact> contact =
-      world_.collision().DeepestOverlap(body, navigator_.roster().profile(id).body.filter);
-  if (contact && contact->depth > ContactAudit::kTolerance) {
-    const std::optional<size_t> named =
-        world_.physics().FindBody(world_.physics().NameOf(contact->body));
-    const bool underground = body.feet.z < -ContactAudit::kTolerance;
-    return refuse_start(std::format("at {}, a body of radius {} is {:.3g} m inside {}",
-                                    Describe(start), body.radius, contact->depth,
-                                    named         ? "'" + world_.physics().body(*named).name + "'"
-                                    : underground ? "the ground"
-                                                  : "a wall"));
-  }
-  if (!scenario_.spec.navigation().ghost_agents() && !taken.starts.IsFree(body)) {
-    return refuse_start(
-        Describe(start) +
-        " overlaps an earlier agent's start; move it, or set navigation.ghost_agents");
-  }
+  FOOTHOLD_ASSIGN_OR_RETURN(Capsule body, CheckStart(index, id, taken.starts));
   taken.starts.Take(body);
 
   ids_.emplace(spec.name(), id);
@@ -104,6 +83,34 @@ Status Cast::BindAgent(int index, TakenPlaces& taken) {
   places_.push_back({body.feet, profile});
   SetGoal(id, body.feet, 0);
   return {};
+}
+
+Result<Capsule> Cast::CheckStart(int index, AgentId id, const StandingRoom& starts) const {
+  const v1::Agent& spec = scenario_.spec.agents(index);
+  const Vec3 start = ToVec3(spec.start());
+  const auto refuse = [&](const std::string& cause) {
+    return BindingError(scenario_, std::format("agents[{}].start", index), cause);
+  };
+  const nav::Grid& grid = world_.map().grid();
+  if ((spec.has_goal() || spec.has_chase()) && !grid.Contains(grid.CellAt(start.xy())))
+    return refuse(OutsideGrid(grid, start));
+
+  // Being placed may rest it on a slope or a step, but must not hide that it was in something.
+  const MoverSettings& settings = navigator_.roster().profile(id).body;
+  Capsule body = CapsuleOf(navigator_.roster(), id);
+  const bool settled = std::abs(body.feet.z - start.z) <= settings.step_height;
+  body.feet = WithZ(start.xy(), settled ? body.feet.z : start.z);
+  const std::optional<Contact> contact = world_.collision().DeepestOverlap(body, settings.filter);
+  if (contact && contact->depth > ContactAudit::kTolerance) {
+    return refuse(std::format("at {}, a body of radius {} is {:.3g} m inside {}", Describe(start),
+                              body.radius, contact->depth,
+                              WhatHolds(world_.physics(), *contact, body)));
+  }
+  if (!scenario_.spec.navigation().ghost_agents() && !starts.IsFree(body)) {
+    return refuse(Describe(start) +
+                  " overlaps an earlier agent's start; move it, or set navigation.ghost_agents");
+  }
+  return body;
 }
 
 Status Cast::CheckGoal(const Vec3& goal, std::string_view field) const {

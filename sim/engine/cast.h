@@ -86,6 +86,8 @@ class Cast {
 
   Status BindAgent(int index, TakenPlaces& taken);
   Status BindCrowd(int index, TakenPlaces& taken);
+  // The agent's body at its start, if it has room there.
+  Result<Capsule> CheckStart(int index, nav::AgentId id, const StandingRoom& starts) const;
   Status CheckGoal(const Vec3& goal, std::string_view field) const;
   void Arrive(nav::AgentId id, Tick now);
   bool is_scored(Tick now) const { return now >= scenario_.spec.warmup_ticks(); }

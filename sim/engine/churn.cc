@@ -42,14 +42,13 @@ Status Churn::Bind(const Cast& cast) {
   if (sites_.doors.empty() && spec_.mix().open() > 0) {
     return BindingError(
         scenario_, "churn.mix.open",
-        std::format("with seed {}, no wall of the grid can be opened: it must be at most 3 m "
+        std::format("with seed {}, no wall of the grid can be opened: it must be at most {} m "
                     "thick, with floor on both sides for {} cells",
-                    seed_, sites_.side));
+                    seed_, kThickestDoorway, sites_.side));
   }
-  for (nav::ProfileId profile = 0;
-       spec_.keep_connected() && profile < world_.map().profiles().size(); ++profile) {
+  if (!spec_.keep_connected()) return {};
+  for (nav::ProfileId profile = 0; profile < world_.map().profiles().size(); ++profile)
     connectivity_.emplace_back(world_.first_map(), profile);
-  }
   return {};
 }
 

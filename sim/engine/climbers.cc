@@ -251,7 +251,7 @@ bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
   if (!record.holds_events) TakeEvents(id);
 
   climbing::Frame frame;
-  const double seconds = 1.0 / scenario_.spec.tick_rate_hz();
+  const double seconds = TickSeconds(scenario_.spec);
   const Answer answer = climber->Step(context, seconds, frame);
   if (answer.code == climbing::refusals::kQueueFull.code) {
     TakeEvents(id);
@@ -279,7 +279,7 @@ void Climbers::Account() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
     if (!record.holds_events || navigator_.roster()[id].self_driven()) TakeEvents(id);
-    record.climber->Rest(1.0 / scenario_.spec.tick_rate_hz());
+    record.climber->Rest(TickSeconds(scenario_.spec));
   }
 }
 

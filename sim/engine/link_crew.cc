@@ -34,7 +34,7 @@ LinkCrew::LinkCrew(const scenarios::Scenario& scenario, const World& world, cons
       world_(world),
       rigging_(rigging),
       climbers_(climbers),
-      tick_seconds_(1.0 / spec_.tick_rate_hz()),
+      tick_seconds_(TickSeconds(spec_)),
       driver_(world.map(), *this, tick_seconds_) {}
 
 std::vector<agent::Abilities> LinkCrew::ListAbilities() const {

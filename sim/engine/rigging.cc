@@ -10,22 +10,17 @@
 namespace foothold::sim {
 
 Status Rigging::Bind() {
-  // The order of these must not depend on where the scenario's folder is.
-  const auto add_file = [&](const std::string& file) {
-    file_names_.push_back(file);
-    definitions_.push_back(&scenario_.climbing->graphs.at(file));
-  };
   for (const v1::AnchorGraph& graph : scenario_.spec.world().anchor_graphs()) {
     FOOTHOLD_ASSIGN_OR_RETURN(
         const size_t body,
         FindNamedBody(scenario_, physics_, graph.body(),
                       std::format("world.anchor_graphs[{}].body", bodies_.size())));
     bodies_.push_back(body);
-    files_.push_back(definitions_.size());
-    add_file(graph.file());
+    files_.push_back(file_names_.size());
+    file_names_.push_back(graph.file());
   }
   for (const v1::Event& event : scenario_.spec.events()) {
-    if (event.has_reload_graph()) add_file(event.reload_graph().file());
+    if (event.has_reload_graph()) file_names_.push_back(event.reload_graph().file());
   }
   graphs_.resize(bodies_.size());
   FollowBodies();
@@ -38,9 +33,9 @@ void Rigging::FollowBodies() {
     if (body == (graphs_[i] ? graphs_[i]->body() : BodyHandle{})) continue;
     if (graphs_[i]) graphs_[i]->Release();
     const std::string& name = scenario_.spec.world().anchor_graphs(static_cast<int>(i)).name();
-    graphs_[i] = body ? *climbing::AnchorGraph::Bind(*definitions_[files_[i]], physics_.collision(),
-                                                     body, name)
-                      : nullptr;
+    graphs_[i] =
+        body ? *climbing::AnchorGraph::Bind(DefinitionOf(i), physics_.collision(), body, name)
+             : nullptr;
   }
 }
 
@@ -49,6 +44,10 @@ size_t Rigging::IndexOf(const std::string& name) const {
   return std::find_if(graphs.begin(), graphs.end(),
                       [&](const v1::AnchorGraph& graph) { return graph.name() == name; }) -
          graphs.begin();
+}
+
+const climbing::GraphDefinition& Rigging::DefinitionOf(size_t graph) const {
+  return scenario_.climbing->graphs.at(file_names_.at(files_[graph]));
 }
 
 void Rigging::Reload(const std::string& name, const std::string& file, uint32_t damage) {
@@ -61,7 +60,7 @@ void Rigging::Reload(const std::string& name, const std::string& file, uint32_t 
   }
   files_.at(index) = std::ranges::find(file_names_, file) - file_names_.begin();
   if (!graphs_[index]) return;
-  FOOTHOLD_CHECK(graphs_[index]->Reload(*definitions_.at(files_[index])).ok(),
+  FOOTHOLD_CHECK(graphs_[index]->Reload(DefinitionOf(index)).ok(),
                  "a graph that was loaded is valid");
 }
 
@@ -79,7 +78,7 @@ void Rigging::Hash(Hasher& hasher) const {
 void Rigging::Persist(Archive& archive) {
   archive.Each("files", files_);
   if (!archive.Require(
-          std::ranges::all_of(files_, [&](uint64_t file) { return file < definitions_.size(); }),
+          std::ranges::all_of(files_, [&](uint64_t file) { return file < file_names_.size(); }),
           "a graph has no such file"))
     return;
   if (archive.restoring()) {

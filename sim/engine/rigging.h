@@ -41,15 +41,17 @@ class Rigging {
 
  private:
   size_t IndexOf(const std::string& name) const;
+  const climbing::GraphDefinition& DefinitionOf(size_t graph) const;
 
   const scenarios::Scenario& scenario_;
   const PhysicsWorld& physics_;
-  std::vector<size_t> bodies_;
-  std::vector<uint64_t>
-      files_;  // Each one's present definition, by its place among the scenario's.
-  std::vector<std::shared_ptr<climbing::AnchorGraph>> graphs_;
-  std::vector<const climbing::GraphDefinition*> definitions_;
+  // All that a graph may have. Their order does not depend on where the scenario's folder is.
   std::vector<std::string> file_names_;
+
+  // By graph.
+  std::vector<size_t> bodies_;
+  std::vector<uint64_t> files_;  // The present one, in file_names_.
+  std::vector<std::shared_ptr<climbing::AnchorGraph>> graphs_;
 };
 
 }  // namespace foothold::sim

@@ -85,7 +85,7 @@ Status Simulation::Bind() {
   FOOTHOLD_RETURN_IF_ERROR(
       cast_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
-      timeline_.emplace(scenario_, *world_, *rigging_, *navigator_, *cast_).Bind());
+      timeline_.emplace(scenario_, *world_, *rigging_, navigator_->roster(), *cast_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
       churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster()).Bind(*cast_));
 

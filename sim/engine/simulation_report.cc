@@ -97,12 +97,8 @@ reports::RunResult Simulation::Report() const {
 
 reports::Scene Simulation::Picture() const {
   const nav::Grid& grid = world_->map().grid();
-  reports::Scene scene = {grid.columns,
-                          grid.rows,
-                          grid.cell_size,
-                          grid.origin,
-                          scenario_.is_ros_map || !scenario_.spec.world().has_grid(),
-                          ticks_};
+  reports::Scene scene = {grid.columns,          grid.rows, grid.cell_size, grid.origin,
+                          IsDrawnYUp(scenario_), ticks_};
   grid.all().ForEach([&](nav::Cell cell) { scene.cells.push_back(Appearance(*world_, cell)); });
   const nav::Roster& roster = navigator_->roster();
   for (nav::AgentId id = 0; id < roster.size(); ++id) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/nav/navigator.h"
+#include "runtime/nav/roster.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/cast.h"
 #include "sim/engine/rigging.h"
@@ -19,12 +19,12 @@ class Timeline {
  public:
   // All must outlive the timeline.
   Timeline(const scenarios::Scenario& scenario, World& world, Rigging& rigging,
-           const nav::Navigator& navigator, Cast& cast)
+           const nav::Roster& roster, Cast& cast)
       : scenario_(scenario),
         world_(world),
         rigging_(rigging),
         cast_(cast),
-        spawner_(world.physics(), navigator.roster()) {}
+        spawner_(world.physics(), roster) {}
 
   // Finds the bodies that events name.
   Status Bind();

@@ -5,6 +5,7 @@
 
 #include "runtime/core/math.h"
 #include "runtime/core/spelling.h"
+#include "runtime/nav/map/grid.h"
 #include "scenarios/climbing_inputs.h"
 
 namespace foothold::sim {
@@ -76,7 +77,7 @@ climbing::Character ToCharacter(const v1::Profile& profile) {
 
 nav::Settings ToSettings(const v1::Scenario& spec) {
   const v1::Navigation& navigation = spec.navigation();
-  return {.tick_seconds = 1.0 / spec.tick_rate_hz(),
+  return {.tick_seconds = TickSeconds(spec),
           .budget = {.workers = static_cast<int>(navigation.workers()),
                      .expansions_per_tick = navigation.expansions_per_tick(),
                      .starts_per_tick = static_cast<int>(navigation.starts_per_tick()),
@@ -101,6 +102,15 @@ nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec) {
   return {.pool_size = static_cast<int>(spec.navigation().planner_pool_size())};
 }
 
+int ChurnSide(const v1::Churn& churn, double cell_size) {
+  return std::max(
+      1, nav::Floor(churn.has_size_m() ? churn.size_m() / cell_size + 0.5 : churn.size_cells()));
+}
+
+bool IsDrawnYUp(const scenarios::Scenario& scenario) {
+  return scenario.is_ros_map || !scenario.spec.world().has_grid();
+}
+
 ProfileList::ProfileList(const scenarios::Scenario& scenario) {
   const auto use = [&](const std::string& name) {
     if (std::ranges::find(names_, name) != names_.end()) return;
@@ -123,7 +133,7 @@ nav::ProfileId ProfileList::IdOf(std::string_view name) const {
 
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message) {
-  return {"scenario.does_not_fit", scenario.Place(field), std::move(message)};
+  return {std::string(kDoesNotFit), scenario.Place(field), std::move(message)};
 }
 
 Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,

@@ -1,4 +1,4 @@
-// A scenario's messages, in the runtime's terms.
+// A scenario's messages in the runtime's terms, and the errors of binding them to a world.
 #ifndef FOOTHOLD_SIM_ENGINE_TRANSLATION_H_
 #define FOOTHOLD_SIM_ENGINE_TRANSLATION_H_
 
@@ -17,11 +17,17 @@
 namespace foothold::sim {
 
 inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
+inline double TickSeconds(const v1::Scenario& spec) { return 1.0 / spec.tick_rate_hz(); }
 
 BodyDefinition ToBody(const v1::Body& body);
 climbing::Character ToCharacter(const v1::Profile& profile);
 nav::Settings ToSettings(const v1::Scenario& spec);
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);
+
+// The side of churn's obstacles, in cells.
+int ChurnSide(const v1::Churn& churn, double cell_size);
+// Whether pictures of its world have +Y up. Otherwise row 0 is on top.
+bool IsDrawnYUp(const scenarios::Scenario& scenario);
 
 // The profiles that agents have or are given, each once. Every one costs a layer of the map.
 class ProfileList {
@@ -39,6 +45,7 @@ class ProfileList {
 };
 
 // For what is wrong with a scenario that only the built world shows.
+inline constexpr std::string_view kDoesNotFit = "scenario.does_not_fit";
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message);
 

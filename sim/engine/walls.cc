@@ -13,7 +13,6 @@ using nav::Cell;
 using nav::CellRect;
 
 constexpr size_t kMostDoorways = 1024;
-constexpr double kThickestDoorway = 3;  // In metres.
 
 int CountFloor(const scenarios::GridMap& map, const CellRect& cells) {
   int count = 0;

@@ -22,6 +22,8 @@ Aabb Block(const nav::Grid& grid, const nav::CellRect& cells, double height);
 std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const nav::CellRect& cells,
                                   double height);
 
+inline constexpr double kThickestDoorway = 3;  // In metres.
+
 // Places, `width` cells wide and apart from each other, where taking out a piece of wall would join
 // the floors on its two sides.
 std::vector<nav::CellRect> FindDoorways(const scenarios::GridMap& map, int width, uint64_t seed);

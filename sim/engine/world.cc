@@ -46,6 +46,7 @@ std::optional<FileSource> BundledFiles() {
 Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physics,
                              const ProfileList& profiles) {
   constexpr double kCellSize = 0.25;
+  constexpr double kSpareMetres = 4;  // On each side, beyond the width of a footprint.
   std::optional<Aabb> bounds = physics.Bounds();
   const auto cover = [&](const v1::Vec3& point) {
     const Aabb box = {ToVec3(point), ToVec3(point)};
@@ -62,7 +63,7 @@ Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physi
   }
   double margin = 0;
   for (const nav::Profile& profile : profiles.profiles())
-    margin = std::max(margin, 4 + 2 * profile.footprint());
+    margin = std::max(margin, kSpareMetres + 2 * profile.footprint());
 
   const nav::Grid lattice = {.cell_size = kCellSize};
   const Aabb box = bounds.value_or(Aabb{});
@@ -94,16 +95,11 @@ Status CheckFootprints(const Scenario& scenario, const nav::Grid& grid,
 
 }  // namespace
 
-int ChurnSide(const v1::Churn& churn, double cell_size) {
-  return std::max(
-      1, nav::Floor(churn.has_size_m() ? churn.size_m() / cell_size + 0.5 : churn.size_cells()));
-}
-
 Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t seed) {
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
   WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
-                                .tick_seconds = 1.0 / spec.tick_rate_hz(),
+                                .tick_seconds = TickSeconds(spec),
                                 .file_source = BundledFiles()};
   for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
   std::vector<Door> doors;
@@ -116,7 +112,7 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
                             drawn ? GridOf(*drawn) : GridAround(scenario, *physics, profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
   std::unique_ptr<World> world(
-      new World(std::move(physics), grid, std::move(profiles), 1.0 / spec.tick_rate_hz()));
+      new World(std::move(physics), grid, std::move(profiles), TickSeconds(spec)));
   world->doors_ = std::move(doors);
   if (drawn) {
     world->wall_height_ = spec.world().grid().wall_height();
@@ -158,9 +154,10 @@ double World::GroundArea() const {
 }
 
 bool World::IsInWall(const Vec3& point) const {
+  constexpr double kOnTop = 0.001;  // A point this far below a wall's top still lies on it.
   const Cell cell = map_.grid().CellAt(point.xy());
   return !walls_.empty() && map_.grid().Contains(cell) && walls_[map_.grid().Index(cell)] &&
-         point.z < wall_height_ - 0.001;
+         point.z < wall_height_ - kOnTop;
 }
 
 void World::SetCost(Cell cell, double cost) {

@@ -19,9 +19,6 @@
 
 namespace foothold::sim {
 
-// The side of churn's obstacles, in cells.
-int ChurnSide(const v1::Churn& churn, double cell_size);
-
 class World {
  public:
   // A piece of wall that is a body of its own, so that churn can take it out.
@@ -30,6 +27,7 @@ class World {
     size_t body = 0;
   };
 
+  // With the bodies, walls and floors, but no links yet. Every error is bad input.
   static Result<std::unique_ptr<World>> Create(const scenarios::Scenario& scenario, uint64_t seed);
   // Finds the links, and so ends the building of the first map. Call it once, before any tick.
   void Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs);
@@ -38,6 +36,7 @@ class World {
   const PhysicsWorld& physics() const { return *physics_; }
   const CollisionWorld& collision() const { return physics_->collision(); }
   const nav::NavMap& map() const { return map_; }
+  // As Begin() left it.
   const nav::NavMap& first_map() const { return first_map_; }
   const ProfileList& profiles() const { return profiles_; }
   std::span<const Door> doors() const { return doors_; }

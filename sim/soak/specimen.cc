@@ -11,6 +11,7 @@
 #include "reports/text_table.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
+#include "sim/engine/translation.h"
 
 namespace foothold::sim {
 namespace {
@@ -57,7 +58,7 @@ Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesys
 
 bool DeservesAnotherAttempt(const Error& refusal, int attempt) {
   constexpr int kMostAttempts = 1000;
-  return refusal.code == "scenario.does_not_fit" && attempt + 1 < kMostAttempts;
+  return refusal.code == kDoesNotFit && attempt + 1 < kMostAttempts;
 }
 
 LoadedSpecimen::LoadedSpecimen(const Specimen& specimen)

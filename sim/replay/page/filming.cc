@@ -87,7 +87,7 @@ class FilmCrew {
                .seed = run.options.seed,
                .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
                .warmup_ticks = run.scenario.spec.warmup_ticks()}) {
-    film_.map.y_up = run.scenario.is_ros_map || !run.scenario.spec.world().has_grid();
+    film_.map.y_up = IsDrawnYUp(run.scenario);
     // The chroniclers switch capture on only at a call, and a resumed run may begin in mid-action.
     watched.climbers().CaptureAll();
   }
