@@ -107,7 +107,7 @@ class ArrivalInspector final : public Inspector {
     const bool is_done = own.hopeless_ticks > 2 + spec().tick_rate_hz() / 2;
     if (!is_done && now() - since < Patience(id)) return;
     if (const char* excuse = Excuse(id)) {
-      NoteIf(true, excuse);
+      Note(excuse);
       own.excused = true;
       return;
     }

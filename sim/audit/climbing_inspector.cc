@@ -94,7 +94,7 @@ class ClimbingInspector final : public Inspector {
   }
 
   void OnCall(nav::AgentId id, const v1::Script::Step* step) override {
-    before_ = Fingerprint(id, /*whole=*/step != nullptr);
+    fingerprint_before_ = Fingerprint(id, /*whole=*/step != nullptr);
     const climbing::Runtime* runtime = RuntimeOf(id);
     execution_before_ =
         runtime != nullptr && runtime->execution() != nullptr ? runtime->execution()->id : 0;
@@ -107,12 +107,12 @@ class ClimbingInspector final : public Inspector {
     const bool clip_refused = (asked.has_reload() || asked.has_set_profile()) &&
                               refusal.starts_with("climbing.animation.");
     if (refusal.empty() || clip_refused) return OnAccepted(id, asked);
-    if (Fingerprint(id, /*whole=*/step != nullptr) != before_) {
+    if (Fingerprint(id, /*whole=*/step != nullptr) != fingerprint_before_) {
       Fail(Invariant::kRefusalChangesNothing, id,
            std::format("was changed by a call that was refused as {}", refusal));
     }
     if (const std::string name = std::format("refused.{}", refusal); IsInCatalogue(name))
-      NoteIf(true, name);
+      Note(name);
     NoteIf(refusal == "climbing.anchor.occupied", "climb.node_full");
     NoteIf(asked.damage() != 0,
            asked.has_reload() ? "climb.reload_refused" : "climb.damage_refused");
@@ -178,9 +178,9 @@ class ClimbingInspector final : public Inspector {
   void Inspect(nav::AgentId id, const climbing::Runtime& runtime, Claims& claims) {
     const climbing::Snapshot snapshot = Save(runtime);
     const climbing::Execution* running = runtime.execution();
-    if (running != nullptr) NoteIf(true, std::format("action.{}", NameOf(running->action->kind)));
+    if (running != nullptr) Note(std::format("action.{}", NameOf(running->action->kind)));
     if (runtime.terminal_code() != climbing::TerminalCode::kNone)
-      NoteIf(true, std::format("ended.{}", NameOf(runtime.terminal_code())));
+      Note(std::format("ended.{}", NameOf(runtime.terminal_code())));
     NoteIf(snapshot.locomotion->compact, "climb.compact");
 
     Story& story = stories_[id];
@@ -244,7 +244,7 @@ class ClimbingInspector final : public Inspector {
   std::optional<Tick> restored_at_;
 
   // Before the call that is being made.
-  uint64_t before_ = 0;
+  uint64_t fingerprint_before_ = 0;
   uint64_t execution_before_ = 0;
   size_t reservations_before_ = 0;
 };

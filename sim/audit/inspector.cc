@@ -17,8 +17,8 @@ void Inspector::Fail(Invariant invariant, nav::AgentId agent, std::string_view d
                               simulation().cast().NameOf(agent), feet.x, feet.y, feet.z, detail));
 }
 
-void Inspector::NoteIf(bool reached, std::string_view situation) {
-  if (!reached || run_.findings.situations.contains(situation)) return;
+void Inspector::Note(std::string_view situation) {
+  if (run_.findings.situations.contains(situation)) return;
   FOOTHOLD_CHECK(IsInCatalogue(situation), "a situation is in the catalogue");
   run_.findings.situations.emplace(situation);
 }

@@ -54,7 +54,10 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   // The same, with the agent's name and place before `detail`.
   void Fail(Invariant invariant, nav::AgentId agent, std::string_view detail);
   // Requires a name from the catalogue.
-  void NoteIf(bool reached, std::string_view situation);
+  void Note(std::string_view situation);
+  void NoteIf(bool reached, std::string_view situation) {
+    if (reached) Note(situation);
+  }
 
   AuditedRun& run() const { return run_; }
   Tick now() const { return run_.now; }

@@ -17,10 +17,13 @@ class MapInspector final : public Inspector {
   void AfterTick() override {
     constexpr Tick kPeriod = 200;
     changed_ = changed_ || scenery().changed() || map().version() != version_;
-    if (now() % kPeriod == kPeriod - 1) Conclude();
+    if (now() % kPeriod == kPeriod - 1) Check();
   }
 
-  void Conclude() override {
+  void Conclude() override { Check(); }
+
+ private:
+  void Check() {
     if (!changed_) return;
     changed_ = false;
     version_ = map().version();
@@ -28,7 +31,6 @@ class MapInspector final : public Inspector {
     if (version_ > 0) CheckAgainstSurvey();
   }
 
- private:
   void FailAt(nav::Cell cell, std::string_view complaint) {
     Fail(Invariant::kMapFollowsWorld, std::format("cell ({}, {}) {}", cell.x, cell.y, complaint));
   }
@@ -36,8 +38,9 @@ class MapInspector final : public Inspector {
   void CheckAgainstShapes(nav::Cell cell) {
     constexpr double kSky = 1000;
     constexpr double kMargin = 0.005;
+    constexpr double kHalfDiagonal = 0.71;  // Rounded up.
     const Vec2 centre = map().grid().Centre(cell);
-    const double radius = 0.71 * map().grid().cell_size;
+    const double radius = kHalfDiagonal * map().grid().cell_size;
     const nav::Column column = map().column(cell);
     bool bare = true;
     for (const Scenery::Piece& piece : scenery().pieces()) {
@@ -63,7 +66,7 @@ class MapInspector final : public Inspector {
       nav::Surface surface = *found;
       const nav::Surface* known = map().surface({cell, layer});
       if (known != nullptr && known->slope_permille == nav::Surveyor::kSnaggedSlope) {
-        NoteIf(true, "path.snagged");
+        Note("path.snagged");
         surface.slope_permille = known->slope_permille;
         surface.relief_mm = known->relief_mm;
       }

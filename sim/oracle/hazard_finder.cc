@@ -12,6 +12,9 @@ using nav::Cell;
 constexpr double kTouch = 1e-6;
 constexpr double kHair = 1e-9;
 
+// Of a leg, to find where it first touches a cell.
+constexpr int kHalvings = 40;
+
 Rect Square(Cell cell) { return {{cell.x * 1.0, cell.y * 1.0}, {cell.x + 1.0, cell.y + 1.0}}; }
 
 double PointGap(Vec2 point, const Rect& rect) {
@@ -157,7 +160,7 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
     double touching = first_share.value_or(1);
     if (GapBetween(a_, Lerp(a_, b_, touching), Square(spot.cell)) >= tolerated) continue;
     double clear = 0;
-    for (int halving = 0; halving < 40; ++halving) {
+    for (int halving = 0; halving < kHalvings; ++halving) {
       const double middle = (clear + touching) / 2;
       (GapBetween(a_, Lerp(a_, b_, middle), Square(spot.cell)) < radius_ ? touching : clear) =
           middle;

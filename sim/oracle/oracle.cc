@@ -174,8 +174,13 @@ void Oracle::EndEpisode(AgentId agent, bool met) {
 
 void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
   Truth& truth = truths_[agent];
+  if (!map_.uniform_cost()) NoteCosts(path, truth);
+  truth.hazard = FindHazard(agent, /*only_near_changes=*/false);
+  if (truth.hazard || !AnswersRequest(agent, path)) ++stale_paths_;
+}
+
+void Oracle::NoteCosts(const nav::Path& path, Truth& truth) {
   for (const nav::Path::Segment& segment : path.segments()) {
-    if (map_.uniform_cost()) break;
     ListCrossings(map_.grid(), segment.leg, crossings_);
     for (const Crossing& crossing : crossings_) {
       if (map_.cost(crossing.cell) != 1)
@@ -183,18 +188,20 @@ void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
     }
   }
   std::ranges::sort(truth.costs, {}, &CellCost::cell);
-  truth.hazard = FindHazard(agent, /*only_near_changes=*/false);
+}
 
-  // The path's own ends are checked too, in case its stamp is wrong.
+bool Oracle::AnswersRequest(AgentId agent, const nav::Path& path) const {
+  constexpr double kSamePlace = 0.001;  // In metres.
   const nav::Agent& now = roster_[agent];
   const bool current = now.travelling() && path.stamp().request == now.latest_request &&
                        path.stamp().goal_generation == now.goal_generation &&
                        path.stamp().profile_version == now.profile_version &&
                        path.profile() == now.profile;
+  // The path's own ends are checked too, in case its stamp is wrong.
   const bool ends_match =
-      Distance(path.segments().front().leg.from.xy(), now.origin().xy()) < 0.001 &&
+      Distance(path.segments().front().leg.from.xy(), now.origin().xy()) < kSamePlace &&
       Distance(path.segments().back().leg.to.xy(), now.goal.xy()) <= roster_.ArrivalDistance(agent);
-  if (truth.hazard || !current || !ends_match) ++stale_paths_;
+  return current && ends_match;
 }
 
 void Oracle::OnDropped(AgentId agent) {

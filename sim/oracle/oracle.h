@@ -98,6 +98,9 @@ class Oracle : public nav::PathObserver {
     void Persist(Archive& archive) { archive.Field("score", score).Each("flagged", flagged); }
   };
 
+  void NoteCosts(const nav::Path& path, Truth& truth);
+  // It is for the agent's latest request, from where it stands to its goal.
+  bool AnswersRequest(nav::AgentId agent, const nav::Path& path) const;
   void GatherChanges(std::span<const nav::CellChange> changes);
   bool IsNearChange(const nav::Leg& leg, double radius) const;
   // With `only_near_changes`, legs that no change has come near are taken to be still valid.

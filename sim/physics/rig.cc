@@ -28,6 +28,10 @@ constexpr double kProxyInertia = 1e10;
 // would otherwise be shot across the map.
 constexpr double kPushOutSpeed = 1;
 
+// What a free joint adds to qpos, and to qvel.
+constexpr int kFreePositions = 7;
+constexpr int kFreeDofs = 6;
+
 struct Form {
   mjtGeom type;
   Vec3 size;
@@ -161,7 +165,7 @@ void Rig::Prepare(const Mjcf& mjcf) {
   mj_setConst(&model, data_.get());
   mj_resetData(&model, data_.get());
   // The solver's tolerance scales with the mean inertia, in which proxies must not count.
-  const auto real_dofs = static_cast<int>(model.nv - 6 * counts_.moving);
+  const auto real_dofs = static_cast<int>(model.nv - kFreeDofs * counts_.moving);
   model.stat.meaninertia = std::accumulate(model.dof_M0, model.dof_M0 + real_dofs, 0.0) / real_dofs;
 
   for (int geom = 0; geom < model.ngeom; ++geom) {
@@ -181,8 +185,8 @@ void Rig::Prepare(const Mjcf& mjcf) {
 
 std::array<std::span<mjtNum>, 7> Rig::State() const {
   const mjModel& model = *model_;
-  const size_t positions = model.nq - 7 * counts_.moving;
-  const size_t dofs = model.nv - 6 * counts_.moving;
+  const size_t positions = model.nq - kFreePositions * counts_.moving;
+  const size_t dofs = model.nv - kFreeDofs * counts_.moving;
   return {{{&data_->time, 1},
            {data_->qpos, positions},
            {data_->qvel, dofs},
@@ -208,7 +212,7 @@ void Rig::Place(int body, const BodyState& state) {
     const int dof = model_->body_dofadr[body];
     WriteVec(state.linear_velocity, data_->qvel + dof);
     WriteVec(Rotate(Inverse(state.pose.rotation), state.angular_velocity), data_->qvel + dof + 3);
-    std::fill_n(data_->qacc_warmstart + dof, 6, 0);
+    std::fill_n(data_->qacc_warmstart + dof, kFreeDofs, 0);
   }
 }
 

@@ -18,6 +18,10 @@ std::string SourceDigest() {
   return ProgramSourceDigest() + (guests != 0 ? std::format("+{:016x}", guests) : "");
 }
 
+bool HasThisSource(const replay::v1::Build& build) {
+  return build.source_digest() == SourceDigest();
+}
+
 replay::v1::Build ThisBuildIdentity() {
   const reports::Manifest manifest = ThisBuild();
   replay::v1::Build build;

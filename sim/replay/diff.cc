@@ -167,7 +167,7 @@ Result<Difference> Diff(const Recording& a, const Recording& b) {
   difference.setup = Disagreement(a.setup, b.setup);
   if (difference.kind == Difference::Kind::kHashes || a.is_checkpoint() || b.is_checkpoint()) {
     if (const Status found = FindFields(a, b, difference); !found.ok()) {
-      if (found.error().code == "replay.damaged") return found.error();
+      if (found.error().code == kDamaged) return found.error();
       difference.no_fields = found.error();
     }
   }

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "scenarios/text/files.h"
+#include "sim/replay/errors.h"
 
 namespace foothold::sim {
 namespace {
@@ -167,7 +168,7 @@ Result<replay::v1::Record> RecordReader::Next() {
 }
 
 Error RecordReader::Damaged(std::string_view cause) const {
-  return {"replay.damaged", file_.string(),
+  return {std::string(kDamaged), file_.string(),
           std::format("is damaged: {}, at byte {}", cause, record_offset_)};
 }
 

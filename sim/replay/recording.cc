@@ -96,8 +96,7 @@ Result<scenarios::Scenario> ScenarioIn(const Recording& recording,
   Result<scenarios::Scenario> scenario = scenarios::ParseScenario(
       recording.scenario_text, scenarios::Format::kText,
       "the scenario in " + recording.file.string(), recording.header.scenario_folder(), overrides);
-  if (scenario.ok() || !overrides.empty() ||
-      recording.header.build().source_digest() == SourceDigest()) {
+  if (scenario.ok() || !overrides.empty() || HasThisSource(recording.header.build())) {
     return scenario;
   }
   // A later version's scenario may have fields that this one lacks.

@@ -26,8 +26,7 @@ Result<Rerun> Rerun::Begin(const Recording& trace) {
   FOOTHOLD_RETURN_IF_ERROR(RequireTrace(trace));
   FOOTHOLD_RETURN_IF_ERROR(CheckPlatform(trace));
   FOOTHOLD_ASSIGN_OR_RETURN(RecordedRows rows, RecordedRows::Open(trace));
-  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation,
-                            trace.state ? Resume(trace) : StartRun(trace.setup));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation, StartTrace(trace));
   Rerun rerun(trace, std::move(rows), std::move(simulation));
   FOOTHOLD_RETURN_IF_ERROR(rerun.CheckRow());
   return rerun;
@@ -91,7 +90,7 @@ Status Rerun::CheckRow() const {
 
 Error Rerun::Diverged(std::string_view how) const {
   std::string message = std::format("the rerun first differs {}", how);
-  if (trace_->header.build().source_digest() != SourceDigest())
+  if (!HasThisSource(trace_->header.build()))
     message += "; the trace is from other source code, " + BuildInWords(trace_->header.build());
   return {std::string(kDiverged), trace_->file.string(), std::move(message)};
 }

@@ -25,7 +25,7 @@ Result<std::string> WhatIsAmiss(const Recording& recording, const Simulation& si
 
 Result<std::unique_ptr<Simulation>> RestoreStored(const Recording& recording) {
   const auto damaged = [&](const std::string& cause) {
-    return Error{"replay.damaged", recording.file.string(),
+    return Error{std::string(kDamaged), recording.file.string(),
                  "is damaged: its state does not fit its scenario and hashes: " + cause};
   };
   Result<std::unique_ptr<Simulation>> simulation = RestoreRun(recording.setup, *recording.state);
@@ -38,13 +38,17 @@ Result<std::unique_ptr<Simulation>> RestoreStored(const Recording& recording) {
 }  // namespace
 
 bool HasReadableState(const Recording& recording) {
-  return recording.state && recording.header.build().source_digest() == SourceDigest() &&
+  return recording.state && HasThisSource(recording.header.build()) &&
          CheckPlatform(recording).ok();
 }
 
 Result<std::unique_ptr<Simulation>> Resume(const Recording& recording, const Progress& progress) {
   return HasReadableState(recording) ? RestoreStored(recording)
                                      : RerunToBeginning(recording, progress);
+}
+
+Result<std::unique_ptr<Simulation>> StartTrace(const Recording& trace) {
+  return trace.state ? Resume(trace) : StartRun(trace.setup);
 }
 
 Result<std::unique_ptr<Simulation>> RerunToBeginning(const Recording& recording,

@@ -20,6 +20,9 @@ bool HasReadableState(const Recording& recording);
 Result<std::unique_ptr<Simulation>> Resume(const Recording& recording,
                                            const Progress& progress = {});
 
+// The run where a trace begins: new, or resumed if the trace is that of a resumed run.
+Result<std::unique_ptr<Simulation>> StartTrace(const Recording& trace);
+
 // Runs the embedded scenario up to that moment. Fails with kNotComparable if it arrives elsewhere.
 Result<std::unique_ptr<Simulation>> RerunToBeginning(const Recording& recording,
                                                      const Progress& progress = {});

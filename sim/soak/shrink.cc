@@ -51,7 +51,7 @@ void ChangeTicks(v1::Scenario& spec, const Change& change) {
   for (uint32_t& tick : *spec.mutable_audit()->mutable_restore_at_ticks()) tick = change(tick);
 }
 
-// False if the costs are too many, or the origin cannot be written as rows.
+// False if the costs are too many. Rows have no origin, so the caller must shift the world.
 bool DrawAsRows(const scenarios::GridMap& map, v1::Grid& grid) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
   std::map<double, char> letters = {{scenarios::GridMap::kWall, '#'}, {1, '.'}};
@@ -244,7 +244,7 @@ class Shrinker {
       for (int count = extent(side) / 2; count > 0; count /= 2)
         reduced |= count < extent(side) && Attempt([&] { Crop(side, count, spec()); });
     }
-    // No finer than a twelfth of the side, or a large map would take for ever.
+    // Squares stay wider than a 24th of the side, or a large map would take for ever.
     const int side = std::max(extent(0), extent(1));
     for (int size = side; size > side / 24; size /= 2) {
       for (int y = 0; y < extent(1); y += size) {

@@ -119,8 +119,8 @@ struct Episode {
 
 // Something that was asked of an agent's climbing runtime.
 struct ClimbAttempt {
-  std::string
-      step;  // The script's field, such as "begin". Else "link", or empty for a buffered press.
+  // The script's field, such as "begin". Else "link", or empty for a buffered press.
+  std::string step;
   std::string refusal;  // Its code, or empty.
   // If it got as far as a probe: each action's verdict, the candidates' costs and the queries.
   std::optional<climbing::Capture> probe;

@@ -17,6 +17,11 @@ constexpr double kSectionReach = 12;
 constexpr double kSectionStep = 0.025;
 constexpr double kSectionBeside = 0.6;
 
+// A new film begins when the climber is this many metres off the plane, or probes in a direction
+// whose cosine with the plane's is less than this.
+constexpr double kFarthestOffPlane = 0.3;
+constexpr double kLeastAlignment = 0.9;
+
 // Adds a thin upright slice, by widening a slab of the same heights that ends where it begins.
 void AddSlice(const ClimbFilm::Slab& slice, std::vector<ClimbFilm::Slab>& slabs) {
   const auto before = std::find_if(slabs.rbegin(), slabs.rend(), [&](const ClimbFilm::Slab& it) {
@@ -35,7 +40,8 @@ void AddSlice(const ClimbFilm::Slab& slice, std::vector<ClimbFilm::Slab>& slabs)
 bool ClimbCamera::Plane::Shows(const Vec3& point) const {
   const Vec2 offset = point.xy() - origin.xy();
   const double along = Dot(offset, direction);
-  return std::abs(along) < kSectionReach / 2 && Length(offset - direction * along) < 0.3;
+  return std::abs(along) < kSectionReach / 2 &&
+         Length(offset - direction * along) < kFarthestOffPlane;
 }
 
 std::vector<ClimbFilm::Slab> ClimbCamera::Plane::Section(const CollisionWorld& world) const {
@@ -115,7 +121,8 @@ int64_t ClimbCamera::Shoot(const climbing::Runtime& runtime, const CollisionWorl
   }
 
   const Plane best = PlaneOf(runtime);
-  const bool turns = plane_ && probed && std::abs(Dot(best.direction, plane_->direction)) < 0.9;
+  const bool turns =
+      plane_ && probed && std::abs(Dot(best.direction, plane_->direction)) < kLeastAlignment;
   const bool begins = !plane_ || turns || !plane_->Shows(seen.body.feet);
   if (begins) {
     plane_ = best;

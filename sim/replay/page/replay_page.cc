@@ -43,8 +43,7 @@ Result<reports::Screening> Screen(std::span<const RunToFilm> runs, FilmPlan plan
 }
 
 RunToFilm RunOfTrace(const Recording& trace) {
-  return {trace.setup.scenario, trace.setup.options,
-          [&trace] { return trace.state ? Resume(trace) : StartRun(trace.setup); }};
+  return {trace.setup.scenario, trace.setup.options, [&trace] { return StartTrace(trace); }};
 }
 
 Status CheckRange(const Recording& trace, const FilmPlan& plan, bool must_overlap) {

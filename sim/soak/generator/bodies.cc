@@ -185,14 +185,15 @@ void DraftBodies(Draft& draft) {
     const char* feature;
     void (*add)(Draft&, const Vec3&);
     int most;
+    double clearance = 0;
   };
-  for (const auto& [feature, add, most] :
-       {Kind{"ramps", AddRamp, 1}, Kind{"stairs", AddStairs, 1}, Kind{"bridges", AddBridge, 1},
-        Kind{"lifts", AddLift, 1}, Kind{"mjcf", AddModel, 1}, Kind{"clutter", AddClutter, 6},
-        Kind{"blocks", AddBlock, 3}, Kind{"movers", AddMover, 2}, Kind{"crates", AddCrate, 2},
-        Kind{"doors", AddDoor, 3}}) {
+  for (const auto& [feature, add, most, clearance] :
+       {Kind{"ramps", AddRamp, 1, 1}, Kind{"stairs", AddStairs, 1, 1},
+        Kind{"bridges", AddBridge, 1, 1}, Kind{"lifts", AddLift, 1, 1},
+        Kind{"mjcf", AddModel, 1, 1}, Kind{"clutter", AddClutter, 6}, Kind{"blocks", AddBlock, 3},
+        Kind{"movers", AddMover, 2}, Kind{"crates", AddCrate, 2}, Kind{"doors", AddDoor, 3}}) {
     for (int count = draft.Has(feature) ? draft.Between(1, most) : 0; count > 0; --count) {
-      if (const std::optional<Vec3> place = draft.FreePlace(most == 1 ? 1 : 0)) add(draft, *place);
+      if (const std::optional<Vec3> place = draft.FreePlace(clearance)) add(draft, *place);
     }
   }
   if (draft.Has("destruction")) Destroy(draft);

@@ -11,7 +11,7 @@
 namespace foothold::sim {
 namespace {
 
-// Enough for the widest profile.
+// In metres. It is enough for all but the widest profiles, which may need another attempt.
 constexpr double kRoom = 0.5;
 
 void VaryProfile(Draft& draft, v1::Profile& profile) {
