@@ -33,7 +33,7 @@ class ArrivalInspector final : public Inspector {
   explicit ArrivalInspector(AuditedRun& run)
       : Inspector(run),
         last_scheduled_(LastScheduledTick(spec())),
-        sound_driver_(KnownStrategies().Find(run.options.strategy)->sound),
+        sound_driver_(KnownStrategies().Find(simulation().options().strategy)->sound),
         cases_(roster().size()) {}
 
   void AfterTick() override {
@@ -107,7 +107,7 @@ class ArrivalInspector final : public Inspector {
     const bool is_done = own.hopeless_ticks > 2 + spec().tick_rate_hz() / 2;
     if (!is_done && now() - since < Patience(id)) return;
     if (const char* excuse = Excuse(id)) {
-      NoteIf(true, excuse);
+      Note(excuse);
       own.excused = true;
       return;
     }

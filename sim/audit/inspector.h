@@ -16,8 +16,6 @@ namespace foothold::sim {
 
 // What the inspectors of one run share.
 struct AuditedRun {
-  const scenarios::Scenario& scenario;
-  RunOptions options;
   const Simulation& simulation;
   Scenery scenery;
   Findings findings;
@@ -56,11 +54,14 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   // The same, with the agent's name and place before `detail`.
   void Fail(Invariant invariant, nav::AgentId agent, std::string_view detail);
   // Requires a name from the catalogue.
-  void NoteIf(bool reached, std::string_view situation);
+  void Note(std::string_view situation);
+  void NoteIf(bool reached, std::string_view situation) {
+    if (reached) Note(situation);
+  }
 
   AuditedRun& run() const { return run_; }
   Tick now() const { return run_.now; }
-  const v1::Scenario& spec() const { return run_.scenario.spec; }
+  const v1::Scenario& spec() const { return simulation().scenario().spec; }
   const Simulation& simulation() const { return run_.simulation; }
   const Scenery& scenery() const { return run_.scenery; }
   const nav::NavMap& map() const { return simulation().world().map(); }

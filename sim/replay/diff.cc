@@ -52,13 +52,6 @@ class KnownRows {
   std::unique_ptr<Simulation> live_;  // On its way to the first recorded row.
 };
 
-StateListing ListState(Simulation& simulation) {
-  StateListing listing;
-  Archive archive(&listing);
-  simulation.Persist(archive);
-  return listing;
-}
-
 // Requires a moment that KnownRows has.
 Result<StateListing> StateAfter(const Recording& recording, Tick ticks) {
   if (!recording.is_checkpoint() && ticks >= recording.header.first_ticks()) {
@@ -174,7 +167,7 @@ Result<Difference> Diff(const Recording& a, const Recording& b) {
   difference.setup = Disagreement(a.setup, b.setup);
   if (difference.kind == Difference::Kind::kHashes || a.is_checkpoint() || b.is_checkpoint()) {
     if (const Status found = FindFields(a, b, difference); !found.ok()) {
-      if (found.error().code == "replay.damaged") return found.error();
+      if (found.error().code == kDamaged) return found.error();
       difference.no_fields = found.error();
     }
   }

@@ -26,24 +26,21 @@ Result<Rerun> Rerun::Begin(const Recording& trace) {
   FOOTHOLD_RETURN_IF_ERROR(RequireTrace(trace));
   FOOTHOLD_RETURN_IF_ERROR(CheckPlatform(trace));
   FOOTHOLD_ASSIGN_OR_RETURN(RecordedRows rows, RecordedRows::Open(trace));
-  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation,
-                            trace.state ? Resume(trace) : StartRun(trace.setup));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation, StartTrace(trace));
   Rerun rerun(trace, std::move(rows), std::move(simulation));
   FOOTHOLD_RETURN_IF_ERROR(rerun.CheckRow());
   return rerun;
 }
 
 void Rerun::Audit() {
-  const RunSetup& setup = trace_->setup;
-  if (setup.scenario.spec.has_audit() && !trace_->state)
-    auditor_ = std::make_unique<Auditor>(setup.scenario, setup.options, *simulation_);
+  if (!trace_->state) runner_.AuditIfAsked();
 }
 
 Status Rerun::Step() {
   const Tick now = simulation_->ticks();
   if (simulation_->finished())
     return Diverged(std::format("at tick {}, before which the rerun ends", now));
-  auditor_ ? auditor_->Step() : simulation_->Step();
+  runner_.Step();
   if (const auto& failure = simulation_->failure())
     return Diverged(std::format("at tick {}, where only the rerun fails: {}", now, *failure));
   FOOTHOLD_RETURN_IF_ERROR(rows_.Advance());
@@ -60,8 +57,7 @@ Status Rerun::RunTo(Tick ticks, const Progress& progress) {
 
 Status Rerun::Finish() {
   const Tick now = simulation_->ticks();
-  if (trace_->end.has_failure() && !simulation_->finished())
-    auditor_ ? auditor_->Step() : simulation_->Step();
+  if (trace_->end.has_failure() && !simulation_->finished()) runner_.Step();
   if (trace_->end.has_failure() && !simulation_->failure()) {
     return Diverged(
         std::format("at tick {}, where only the trace fails: {}", now, trace_->end.failure()));
@@ -76,10 +72,9 @@ Status Rerun::Finish() {
 
 replay::v1::End Rerun::Conclude() {
   replay::v1::End end = EndOf(*simulation_);
-  if (auditor_) {
-    reports::RunResult result = simulation_->Report();
-    auditor_->Conclude(result);
-    if (const auto& violation = auditor_->findings().violation)
+  if (runner_.audited()) {
+    runner_.Conclude();
+    if (const auto& violation = runner_.findings().violation)
       end.set_audit_failure(violation->ToString());
   } else if (trace_->end.has_audit_failure()) {
     end.set_audit_failure(trace_->end.audit_failure());
@@ -95,7 +90,7 @@ Status Rerun::CheckRow() const {
 
 Error Rerun::Diverged(std::string_view how) const {
   std::string message = std::format("the rerun first differs {}", how);
-  if (trace_->header.build().source_digest() != SourceDigest())
+  if (!HasThisSource(trace_->header.build()))
     message += "; the trace is from other source code, " + BuildInWords(trace_->header.build());
   return {std::string(kDiverged), trace_->file.string(), std::move(message)};
 }
