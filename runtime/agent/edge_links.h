@@ -18,9 +18,8 @@ struct Front {
   void Persist(Archive& archive) {
     archive.Field("square", square).Field("direction", direction);
     const nav::CellRect possible = {{0, 0}, {1 << 20, 1 << 20}};
-    archive.Require(
-        possible.Meets({square, square}) && direction >= 0 && direction < nav::kDirections,
-        "a front is on no map");
+    archive.Require(possible.Contains(square) && direction >= 0 && direction < nav::kDirections,
+                    "a front is on no map");
   }
 };
 

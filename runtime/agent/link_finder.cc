@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/agent/graph_links.h"
+#include "runtime/core/sorting.h"
 
 namespace foothold::agent {
 namespace {
@@ -69,8 +70,7 @@ void LinkFinder::UpdateEdges(Rehearsal& rehearsal, Climber& climber) {
   std::vector<Front> fronts = std::exchange(climber.restless, {});
   if (!climber.surveyed) edges.ListFronts(map.grid().Area(map.grid().all()), fronts);
   for (const Aabb& box : world_.changes()) edges.ListFronts({box.min.xy(), box.max.xy()}, fronts);
-  std::ranges::sort(fronts);
-  fronts.erase(std::unique(fronts.begin(), fronts.end()), fronts.end());
+  SortAndDeduplicate(fronts);
 
   for (const Front& front : fronts) {
     const auto source = static_cast<uint64_t>(front.direction);

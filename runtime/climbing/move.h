@@ -45,9 +45,6 @@ inline Vec3 Carried(const Vec3& point, const Pose& from, const Pose& to) {
   return from == to ? point : ToWorld(to, ToLocal(from, point));
 }
 
-// The same for a heading.
-double CarriedHeading(double heading, const Pose& from, const Pose& to);
-
 // What a probe found.
 struct Measurements {
   double height = 0;    // Of the top above the feet. On a graph, the distance that the feet travel.

@@ -21,4 +21,10 @@ bool IsRigid(const Pose& pose) {
   return std::isfinite(LengthSquared(pose.position)) && std::abs((q * Inverse(q)).w - 1) < 1e-6;
 }
 
+double CarriedHeading(double heading, const Pose& from, const Pose& to) {
+  if (from.rotation == to.rotation) return heading;
+  const Vec3 facing = Rotate(to.rotation * Inverse(from.rotation), {Cos(heading), Sin(heading), 0});
+  return Atan2(facing.y, facing.x);
+}
+
 }  // namespace foothold

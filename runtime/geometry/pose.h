@@ -65,6 +65,9 @@ constexpr Pose operator*(const Pose& parent, const Pose& child) {
 }
 constexpr Pose Inverse(const Pose& pose) { return {ToLocal(pose, {}), Inverse(pose.rotation)}; }
 
+// The heading, in radians, of what rides on a body that has moved from one pose to another.
+double CarriedHeading(double heading, const Pose& from, const Pose& to);
+
 }  // namespace foothold
 
 #endif  // FOOTHOLD_RUNTIME_GEOMETRY_POSE_H_

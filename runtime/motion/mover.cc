@@ -142,11 +142,7 @@ void Ride(const CollisionWorld& world, const MoverSettings& settings, MoverState
   state.feet =
       walker.Slide(state.feet, carry, others, [](const Vec3&, const Hit&) { return false; }).feet;
 
-  if (support->pose.rotation != state.support_pose.rotation) {
-    const Vec3 facing = Rotate(support->pose.rotation * Inverse(state.support_pose.rotation),
-                               {Cos(state.heading_radians), Sin(state.heading_radians), 0});
-    state.heading_radians = Atan2(facing.y, facing.x);
-  }
+  state.heading_radians = CarriedHeading(state.heading_radians, state.support_pose, support->pose);
   state.support_pose = support->pose;
 }
 

@@ -121,6 +121,8 @@ struct Agent {
   bool travelling() const {
     return (intent == Intent::kGoal || intent == Intent::kChase) && !arrived;
   }
+  // Its body keeps the shape with which it entered a link.
+  ProfileId body_profile() const { return transit ? transit->profile : profile; }
   // Where its next path will begin.
   const Vec3& origin() const { return transit && !transit->fallen ? transit->end : body.feet; }
   // The navigator moves its body.
@@ -142,10 +144,7 @@ class Roster {
   Journey& journey(AgentId id) { return journeys_.at(id); }
   std::span<const Journey> journeys() const { return journeys_; }
   // Of its body, as that is now.
-  const Profile& profile(AgentId id) const {
-    const Agent& agent = agents_[id];
-    return map_.profile(agent.transit ? agent.transit->profile : agent.profile);
-  }
+  const Profile& profile(AgentId id) const { return map_.profile(agents_[id].body_profile()); }
 
   // How near to its goal an agent must come.
   double ArrivalDistance(AgentId id) const;

@@ -62,7 +62,7 @@ class BodyInspector final : public Inspector {
     const nav::Agent& agent = roster()[id];
     tracks_[id] = {.capsule = CapsuleOf(roster(), id),
                    .body = agent.body,
-                   .profile = agent.transit ? agent.transit->profile : agent.profile,
+                   .profile = agent.body_profile(),
                    .definitions = DefinitionsOf(id),
                    .on_link = agent.transit.has_value(),
                    .inside = tracks_[id].inside};

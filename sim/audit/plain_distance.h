@@ -73,12 +73,6 @@ inline double PointDistance(const PosedShape& posed, const Vec3& point) {
                     posed.shape);
 }
 
-// The true signed distance until the capsule's axis is inside the shape. It stays negative after.
-inline double CapsuleDistance(const PosedShape& shape, const Capsule& capsule) {
-  const auto at = [&](double z) { return PointDistance(shape, capsule.feet + Vec3{0, 0, z}); };
-  return Least(capsule.radius, capsule.height - capsule.radius, at) - capsule.radius;
-}
-
 }  // namespace foothold::reference
 
 #endif  // FOOTHOLD_SIM_AUDIT_PLAIN_DISTANCE_H_

@@ -123,13 +123,14 @@ Status Cast::CheckGoal(const Vec3& goal, std::string_view field) const {
 }
 
 Status Cast::BindCrowd(int index, TakenPlaces& taken) {
-  FOOTHOLD_ASSIGN_OR_RETURN(Crowd crowd, DrawCrowd(scenario_, index, world_, seed_, taken));
   const std::string field = std::format("crowds[{}]", index);
-  if (members_.size() + crowd.size() > kMostAgents) {
+  const size_t count = SizeOfCrowd(scenario_.spec.crowds(index), world_);
+  if (members_.size() + count > kMostAgents) {
     return BindingError(
         scenario_, field,
-        std::format("its {} agents are past the limit of {} in a run", crowd.size(), kMostAgents));
+        std::format("its {} agents are past the limit of {} in a run", count, kMostAgents));
   }
+  FOOTHOLD_ASSIGN_OR_RETURN(Crowd crowd, DrawCrowd(scenario_, index, world_, seed_, taken));
   for (size_t member = 0; member < crowd.size(); ++member) {
     const AgentId id = navigator_.AddAgent(crowd.profile, crowd.places[member]);
     members_.push_back({.name = std::format("crowd{}_{}", index, member),

@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 
+#include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/tile_index.h"
 #include "runtime/nav/search/astar.h"
 #include "runtime/nav/search/endpoints.h"
@@ -80,8 +81,7 @@ void KeepNarrowest(const World& world, std::vector<Cell>& cells) {
   std::ranges::sort(widths);
   const int widest =
       widths[static_cast<size_t>(kNarrowestShare * static_cast<double>(widths.size()))];
-  std::ranges::sort(cells);
-  cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+  SortAndDeduplicate(cells);
   std::erase_if(cells, [&](Cell cell) { return PassageWidth(world, cell) > widest; });
 }
 

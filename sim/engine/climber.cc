@@ -72,7 +72,7 @@ climbing::AnimationInput Climber::Animate(const CollisionWorld& world, double se
     // The clip's own frame turns with the support.
     const climbing::Support& support = running->move.support;
     const Pose now = world.StateOf(support.body).value_or(BodyState{support.pose}).pose;
-    const double heading = climbing::CarriedHeading(running->move.start_heading, support.pose, now);
+    const double heading = CarriedHeading(running->move.start_heading, support.pose, now);
     input = animation.root.Sample(running->time(), running->TimeAfter(seconds), heading,
                                   running->action->animation.mirrored);
   }

@@ -43,7 +43,7 @@ Climbers::Climbers(const scenarios::Scenario& scenario, const World& world, cons
 
 Climber* Climbers::Of(nav::AgentId id) {
   const nav::Agent& agent = navigator_.roster()[id];
-  const nav::ProfileId profile = agent.transit ? agent.transit->profile : agent.profile;
+  const nav::ProfileId profile = agent.body_profile();
   const Kit* kit = KitOf(profile);
   if (kit == nullptr && !records_.contains(id)) return nullptr;
   Record& record = records_[id];

@@ -190,13 +190,16 @@ size_t Crowd::NextGoal(uint64_t seed, uint64_t agent, uint64_t trips, size_t at)
   return next;
 }
 
+size_t SizeOfCrowd(const v1::Crowd& spec, const World& world) {
+  if (spec.agents_per_100_m2() == 0) return spec.count();
+  return std::max(1, nav::Floor(spec.agents_per_100_m2() * world.GroundArea() / 100 + 0.5));
+}
+
 Result<Crowd> DrawCrowd(const scenarios::Scenario& scenario, int index, const World& world,
                         uint64_t seed, TakenPlaces& taken) {
   const v1::Crowd& spec = scenario.spec.crowds(index);
   const bool by_area = spec.agents_per_100_m2() > 0;
-  const size_t count =
-      by_area ? std::max(1, nav::Floor(spec.agents_per_100_m2() * world.GroundArea() / 100 + 0.5))
-              : spec.count();
+  const size_t count = SizeOfCrowd(spec, world);
   Drawer drawer(scenario.spec, spec, world, RandomStream(seed, "crowd", index), taken);
   Crowd crowd = spec.scen_file().empty() ? drawer.Anywhere(count)
                                          : drawer.FromQueries(scenario.crowd_queries[index], count);

@@ -116,7 +116,7 @@ void Simulation::Step() {
     throw;
   } catch (const std::exception& error) {
     // A strategy of the user's may throw anything.
-    failure_ = std::format("tick {}: an exception was thrown: {}", ticks_, error.what());
+    failure_ = std::format("an exception was thrown: {}", error.what());
   }
   if (!failure_) ++ticks_;
 }

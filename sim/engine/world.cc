@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "scenarios/limits.h"
+#include "scenarios/maps/model_file.h"
 #include "scenarios/text/files.h"
 #include "sim/engine/walls.h"
 
@@ -34,12 +35,12 @@ std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64
   return doors;
 }
 
-// MuJoCo must read its files from where the loader did.
-std::optional<FileSource> BundledFiles() {
+// MuJoCo reads its files as the loader does, and from where that did.
+FileSource ModelSource() {
   const scenarios::FileBundle* bundle = scenarios::BundleScope::current();
-  if (bundle == nullptr) return std::nullopt;
+  if (bundle == nullptr) return {std::filesystem::current_path(), {}, scenarios::ReadModelFile};
   const auto names = std::views::keys(bundle->files);
-  return FileSource{bundle->working_folder, {names.begin(), names.end()}, scenarios::ReadBytes};
+  return {bundle->working_folder, {names.begin(), names.end()}, scenarios::ReadModelFile};
 }
 
 // The grid of a scenario that gives none.
@@ -100,7 +101,7 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
   const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
   WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
                                 .tick_seconds = TickSeconds(spec),
-                                .file_source = BundledFiles()};
+                                .file_source = ModelSource()};
   for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
   std::vector<Door> doors;
   if (drawn) doors = AddWalls(spec, *drawn, seed, definition);

@@ -64,7 +64,7 @@ void Oracle::GatherChanges(std::span<const nav::CellChange> changes) {
   changed_.clear();
   for (const nav::CellChange& change : changes) {
     const nav::Cell cell = change.cell;
-    if (changed_.empty() || !changed_.back().Grown(1).Meets({cell, cell})) changed_.emplace_back();
+    if (changed_.empty() || !changed_.back().Grown(1).Contains(cell)) changed_.emplace_back();
     changed_.back() = changed_.back().With(cell);
   }
 }

@@ -17,6 +17,7 @@
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
 #include "runtime/core/result.h"
+#include "runtime/core/sorting.h"
 #include "runtime/core/vec.h"
 #include "runtime/geometry/pose.h"
 #include "runtime/geometry/shape.h"
@@ -189,8 +190,7 @@ void Dynamics::FindNearShapes(double speed) {
       if (needs_proxy) near_.push_back(shape);
     }
   }
-  std::ranges::sort(near_);
-  near_.erase(std::ranges::unique(near_).begin(), near_.end());
+  SortAndDeduplicate(near_);
 }
 
 void Dynamics::UpdateRest() {

@@ -191,8 +191,9 @@ Result<Mjcf> LoadMjcf(const std::filesystem::path& file, const std::optional<Fil
     FOOTHOLD_ASSIGN_OR_RETURN(mjcf.bodies, BodyReader(*mjcf.model).Read());
     return {};
   });
-  if (!status.ok()) return Error{status.error().code, file.string(), status.error().message};
-  return mjcf;
+  if (status.ok()) return mjcf;
+  if (mjcf.files) FOOTHOLD_RETURN_IF_ERROR(mjcf.files->refusal());
+  return Error{status.error().code, file.string(), status.error().message};
 }
 
 Result<Mjcf> EmptyMjcf() {

@@ -43,7 +43,10 @@ int ModelFiles::Open(mjResource* resource) {
   auto held = self.contents_.find(resource->name);
   if (held == self.contents_.end()) {
     Result<std::string> bytes = self.source_.read(resource->name);
-    if (!bytes.ok()) return 0;
+    if (!bytes.ok()) {
+      if (bytes.error().code != "file.missing") self.refusal_ = bytes.error();
+      return 0;
+    }
     held = self.contents_.emplace(resource->name, *std::move(bytes)).first;
   }
   resource->data = &held->second;

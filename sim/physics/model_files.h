@@ -20,12 +20,15 @@ class ModelFiles {
   ~ModelFiles() { mj_deleteVFS(&vfs_); }
 
   const mjVFS* vfs() const { return &vfs_; }
+  // Why the source last refused a file that it has. MuJoCo knows only that it could not be opened.
+  const Status& refusal() const { return refusal_; }
 
  private:
   static int Open(mjResource* resource);
 
   FileSource source_;
   std::map<std::string, std::string> contents_;
+  Status refusal_;
   mjpResourceProvider provider_ = {};
   mjVFS vfs_ = {};
 };

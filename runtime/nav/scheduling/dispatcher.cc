@@ -50,6 +50,11 @@ void Dispatcher::Reroute(AgentId id, const Route& route, Tick now) {
   agent.rerouted = true;
 }
 
+bool Dispatcher::SeeksWayRoundQueue(AgentId id) const {
+  const Job* job = scheduler_.JobOf(id);
+  return (roster_[id].shuns_link && scheduler_.waiting(id)) || (job != nullptr && job->round_queue);
+}
+
 void Dispatcher::Prepare(Job& job) {
   job.stamp = NewStamp(job.query.agent, map_.version());
   job_maker_.Fill(job);

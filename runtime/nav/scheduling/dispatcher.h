@@ -39,6 +39,8 @@ class Dispatcher : private Scheduler::Client {
   // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
   // supersedes the agent's requests, and no later result replaces it while it is valid.
   void Reroute(AgentId id, const Route& route, Tick now);
+  // It has tired of waiting for a link, and has yet to hear whether there is another way.
+  bool SeeksWayRoundQueue(AgentId id) const;
 
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.
   int64_t checked_cells() const { return checked_cells_ + job_maker_.checked_cells(); }

@@ -188,6 +188,18 @@ JobOutcome Scheduler::Worker::Outcome() const {
   return cancelled_until ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
 }
 
+const Scheduler::Worker* Scheduler::WorkerOf(AgentId agent) const {
+  const auto found = std::ranges::find_if(workers_, [&](const Worker& worker) {
+    return worker.busy && worker.job.query.agent == agent && !worker.cancelled_until;
+  });
+  return found != workers_.end() ? &*found : nullptr;
+}
+
+const Job* Scheduler::JobOf(AgentId agent) const {
+  const Worker* worker = WorkerOf(agent);
+  return worker != nullptr ? &worker->job : nullptr;
+}
+
 RequestStatus Scheduler::StatusOf(AgentId agent) const {
   RequestStatus status;
   if (const Slot& slot = slots_[agent]; slot.request) {
@@ -195,12 +207,11 @@ RequestStatus Scheduler::StatusOf(AgentId agent) const {
     if (slot.last_start && !status.danger)
       status.may_start_at = *slot.last_start + budget_.cooldown_ticks;
   }
-  for (const Worker& worker : workers_) {
-    if (!worker.busy || worker.job.query.agent != agent || worker.cancelled_until) continue;
-    status.in_flight = worker.job.stamp;
-    status.begun_at = worker.begun_at;
-    status.expansions = worker.expansions;
-    status.solved = worker.Allowance() == 0;
+  if (const Worker* worker = WorkerOf(agent)) {
+    status.in_flight = worker->job.stamp;
+    status.begun_at = worker->begun_at;
+    status.expansions = worker->expansions;
+    status.solved = worker->Allowance() == 0;
   }
   return status;
 }

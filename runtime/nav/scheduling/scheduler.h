@@ -123,6 +123,8 @@ class Scheduler {
   bool waiting(AgentId agent) const { return slots_[agent].request.has_value(); }
   Tick asked_at(AgentId agent) const { return slots_[agent].request.value().asked_at; }
   bool searching(AgentId agent) const { return slots_[agent].searching; }
+  // Of its live search, or null.
+  const Job* JobOf(AgentId agent) const;
   RequestStatus StatusOf(AgentId agent) const;
   // During Run(): those that are in line. Some may have stopped waiting.
   std::span<const AgentId> queue() const { return std::span(queue_).subspan(next_in_queue_); }
@@ -168,6 +170,7 @@ class Scheduler {
     JobOutcome Outcome() const;
   };
 
+  const Worker* WorkerOf(AgentId agent) const;
   void FormQueue(Tick now);
   void StartJobs(Tick now, Client& client, int& starts_left);
   // One round, in equal shares. Returns the expansions spent.

@@ -88,6 +88,8 @@ void Traffic::TimeOut(AgentId id) {
       !street_.roster.journey(id).path || !street_.IsMovable(id) || !detours_.can_search_far()) {
     return;
   }
+  // Both waits run out together, so another route would call that search off every time.
+  if (dispatcher_.SeeksWayRoundQueue(id)) return;
   own.waited_ticks = 0;
   // In a queue it looks for another link instead, unless the trouble is on the way to this one.
   if (own.queued && !detours_.IsBarred(id)) return;

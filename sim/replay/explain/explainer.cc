@@ -20,7 +20,7 @@ PathView ViewOf(const nav::Journey& journey) {
 bool DependsOn(const nav::Dependency& dependency, nav::Cell cell) {
   return dependency.scope == nav::Dependency::Scope::kWholeMap ||
          std::ranges::any_of(dependency.cells,
-                             [&](const nav::CellRect& cells) { return cells.Meets({cell, cell}); });
+                             [&](const nav::CellRect& cells) { return cells.Contains(cell); });
 }
 
 void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav::Flags& flags,

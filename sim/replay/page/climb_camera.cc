@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/directions.h"
 
 namespace foothold::sim {
 namespace {

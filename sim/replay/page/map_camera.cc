@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/core/sorting.h"
+
 namespace foothold::sim {
 
 MapCamera::MapCamera(const World& world, reports::MapFilm& film) : world_(world), film_(film) {
@@ -24,8 +26,7 @@ void MapCamera::Shoot(Tick now, std::span<const nav::Cell> changed) {
   std::vector<int32_t> blocks;
   for (const nav::Cell cell : changed)
     blocks.push_back(static_cast<int32_t>(blocks_.Index({cell.x / side, cell.y / side})));
-  std::ranges::sort(blocks);
-  blocks.erase(std::unique(blocks.begin(), blocks.end()), blocks.end());
+  SortAndDeduplicate(blocks);
   for (const int32_t block : blocks) film_.changes.push_back({now, block, LookOf(block)});
 }
 

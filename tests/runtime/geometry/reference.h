@@ -15,6 +15,12 @@
 
 namespace foothold::reference {
 
+// The true signed distance until the capsule's axis is inside the shape. It stays negative after.
+inline double CapsuleDistance(const PosedShape& shape, const Capsule& capsule) {
+  const auto at = [&](double z) { return PointDistance(shape, capsule.feet + Vec3{0, 0, z}); };
+  return Least(capsule.radius, capsule.height - capsule.radius, at) - capsule.radius;
+}
+
 inline Vec3 RandomPoint(RandomStream& random, double reach) {
   return {random.Uniform(-reach, reach), random.Uniform(-reach, reach),
           random.Uniform(-reach, reach)};
