@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/output_folder.h"
+#include "reports/store/file_names.h"
 #include "reports/store/result_folder.h"
 
 namespace foothold::reports {
@@ -12,7 +13,7 @@ Status CheckResultFolder(const std::filesystem::path& folder) {
   std::vector<OutputFile> files;
   // Not empty, so that a full disk shows.
   for (const char* name :
-       {"runs.csv", "driver.csv", "shadow.csv", "timings.csv", "scenes.json", "manifest.json",
+       {"runs.csv", "driver.csv", "shadow.csv", "timings.csv", "scenes.json", kManifestFile,
         "summary.json", "report.html", "replay.html", "figures/figure.svg", "tables/table.md"}) {
     files.push_back({name, "\n"});
   }
@@ -33,7 +34,7 @@ Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
   std::error_code ignored;
   FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
       folder, report,
-      /*trust_unlisted=*/std::filesystem::exists(folder / "manifest.json", ignored)));
+      /*trust_unlisted=*/std::filesystem::exists(folder / kManifestFile, ignored)));
   for (OutputFile& file : ResultFiles(study)) report.push_back(std::move(file));
   return WriteFiles(folder, report);
 }

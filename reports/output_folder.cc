@@ -21,6 +21,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kListFile = ".written";
+
 Error Unwritable(const fs::path& path, std::string_view attempt, std::error_code cause) {
   std::string reason = cause.message();
   if (!reason.empty() && reason[0] >= 'A' && reason[0] <= 'Z') reason[0] += 'a' - 'A';
@@ -60,14 +62,14 @@ std::vector<OutputFile> Housekeeping(const fs::path& folder, std::span<const Out
   }
   std::vector<OutputFile> chores;
   for (const auto& [subfolder, written] : subfolders) {
-    const std::set<std::string> before = WrittenBefore(folder / subfolder / ".written");
+    const std::set<std::string> before = WrittenBefore(folder / subfolder / kListFile);
     if (before.empty() && written.empty()) continue;
     for (const std::string& name : before) {
       if (!written.contains(name)) chores.push_back({subfolder / name});
     }
     std::string list;
     for (const std::string& name : written) list += name + '\n';
-    chores.push_back({subfolder / ".written", list.empty() ? std::nullopt : std::optional(list)});
+    chores.push_back({subfolder / kListFile, list.empty() ? std::nullopt : std::optional(list)});
   }
   return chores;
 }
@@ -101,8 +103,8 @@ class Drafts {
       }
       if (!file.content) continue;
       FOOTHOLD_RETURN_IF_ERROR(CreateFolder(target.parent_path()));
-      created_.push_back(DraftOf(file));
-      cause = WriteToDisk(DraftOf(file), *file.content);
+      created_.push_back(DraftOf(target));
+      cause = WriteToDisk(DraftOf(target), *file.content);
       if (cause) return Unwritable(target, "write the file", cause);
     }
     return {};
@@ -113,7 +115,7 @@ class Drafts {
       const fs::path target = folder_ / file.name;
       std::error_code cause;
       if (file.content) {
-        fs::rename(DraftOf(file), target, cause);
+        fs::rename(DraftOf(target), target, cause);
       } else {
         fs::remove(target, cause);
       }
@@ -136,11 +138,6 @@ class Drafts {
     return {};
   }
 
-  fs::path DraftOf(const OutputFile& file) const {
-    fs::path path = folder_ / file.name;
-    return path.replace_filename(std::format(".{}.{}.part", path.filename().string(), getpid()));
-  }
-
   fs::path folder_;
   std::vector<OutputFile> chores_;
   std::vector<std::reference_wrapper<const OutputFile>> files_;
@@ -148,6 +145,14 @@ class Drafts {
 };
 
 }  // namespace
+
+fs::path DraftOf(fs::path target) {
+  return target.replace_filename(std::format(".{}.{}.part", target.filename().string(), getpid()));
+}
+
+bool IsDraftOf(std::string_view name, std::string_view target_name) {
+  return name.starts_with(std::format(".{}.", target_name)) && name.ends_with(".part");
+}
 
 Status WriteFiles(const fs::path& folder, std::span<const OutputFile> files) {
   Drafts drafts(folder, files);
@@ -162,7 +167,7 @@ Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFi
     std::error_code ignored;
     if (!file.content || !fs::path(file.name).has_parent_path() || !fs::exists(target, ignored))
       continue;
-    const std::set<std::string> before = WrittenBefore(target.parent_path() / ".written");
+    const std::set<std::string> before = WrittenBefore(target.parent_path() / kListFile);
     if (before.empty() ? trust_unlisted : before.contains(target.filename())) continue;
     return Error{
         "output.unwritable", target.string(),

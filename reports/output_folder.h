@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "runtime/core/result.h"
 
@@ -18,6 +19,11 @@ struct OutputFile {
   std::string name;
   std::optional<std::string> content;  // Without one, an old file of that name is removed.
 };
+
+// The hidden name beside `target` under which this process writes it: ".runs.csv.4711.part".
+std::filesystem::path DraftOf(std::filesystem::path target);
+// Whether `name` is such a draft, of any process.
+bool IsDraftOf(std::string_view name, std::string_view target_name);
 
 // Creates `folder` if need be. Replaces no file until all are on the disk in full.
 Status WriteFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);

@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,8 @@
 #include <string>
 #include <string_view>
 
+#include "reports/regress/night_folder.h"
+#include "reports/store/file_names.h"
 #include "reports/store/stored_text.h"
 #include "reports/text.h"
 
@@ -66,7 +67,7 @@ bool HoldsStudyOrShards(const fs::path& folder) {
   for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
        entry.increment(cause)) {
     const std::string name = entry->path().filename();
-    if (name == "manifest.json" || (name.starts_with("shard_") && name.find("_of_") != name.npos))
+    if (name == kManifestFile || (BeginsLikeShardName(name) && name.find(kShardInfix) != name.npos))
       return true;
   }
   return false;
@@ -100,14 +101,9 @@ Status WriteMarked(const fs::path& folder, const std::vector<OutputFile>& files)
   return WriteFiles(folder, std::vector<OutputFile>{{kBaselineMark, list}});
 }
 
-fs::path HiddenBeside(const fs::path& folder, std::string_view ending) {
-  return folder.parent_path() /
-         std::format(".{}.{}.{}", folder.filename().string(), getpid(), ending);
-}
-
 // A process that is killed between the two steps leaves no baseline, and never a mixture.
 Status MoveOver(const fs::path& draft, const fs::path& folder) {
-  const fs::path old = HiddenBeside(folder, "old");
+  const fs::path old = DraftOf(folder).replace_extension(".old");
   std::error_code cause;
   std::error_code ignored;
   if (NameIsTaken(folder)) fs::rename(folder, old, cause);
@@ -129,14 +125,14 @@ Status CheckIsNoBaseline(const fs::path& folder) {
 
 Status CheckFolderForReports(const fs::path& folder) {
   if (folder.empty()) return Error{"usage", "--out", "the folder's name is empty"};
-  FOOTHOLD_RETURN_IF_ERROR(CheckOutsideBaselines(RealFolder(folder), folder));
+  FOOTHOLD_RETURN_IF_ERROR(CheckIsNoBaseline(folder));
   if (HoldsStudyOrShards(folder))
     return Error{"usage", folder.string(), "holds the results of compare or sweep"};
   if (HasBothKeys(folder / "verdict.json", "colour", "verdicts") ||
-      HasBothKeys(folder / "night.json", "started", "mujoco_version"))
+      HasBothKeys(folder / kNightFile, "started", "mujoco_version"))
     return {};
   std::vector<std::string> taken(kReportNames.begin(), kReportNames.end());
-  taken.emplace_back("night.json");
+  taken.emplace_back(kNightFile);
   std::erase_if(taken, [&](const std::string& name) { return !NameIsTaken(folder / name); });
   if (taken.empty()) return {};
   return Error{"usage", folder.string(),
@@ -175,7 +171,7 @@ Status CheckFolderForBaseline(const fs::path& folder) {
 
 Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files) {
   const fs::path real = RealFolder(folder);
-  const fs::path draft = HiddenBeside(real, "part");
+  const fs::path draft = DraftOf(real);
   std::error_code ignored;
   fs::remove_all(draft, ignored);
   Status done = WriteMarked(draft, files);

@@ -22,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kNightFormat = 1;
-constexpr const char* kNightFile = "night.json";
 constexpr const char* kHistoryFile = "history.json";
 constexpr int64_t kLargestCount = std::numeric_limits<int64_t>::max();
 

@@ -13,6 +13,8 @@
 
 namespace foothold::reports::regress {
 
+inline constexpr const char* kNightFile = "night.json";
+
 bool HoldsNight(const std::filesystem::path& folder);
 
 // Below the night's folder.

@@ -1,8 +1,6 @@
 #include "reports/store/result_folder.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_split.h>
-#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <array>
@@ -15,6 +13,7 @@
 #include <utility>
 
 #include "reports/store/errors.h"
+#include "reports/store/file_names.h"
 #include "reports/store/manifest.h"
 #include "reports/store/rows.h"
 #include "reports/store/scenes.h"
@@ -26,7 +25,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kManifestFile = "manifest.json";
 constexpr const char* kScenesFile = "scenes.json";
 constexpr const char* kReplayFile = "replay.html";
 constexpr double kNotTimed = -1;
@@ -237,14 +235,6 @@ class FolderMerger {
   std::string first_path_;
   std::optional<std::string> machine_;
 };
-
-bool IsShardName(std::string_view name) {
-  if (!absl::ConsumePrefix(&name, "shard_")) return false;
-  const std::vector<std::string_view> numbers = absl::StrSplit(name, "_of_");
-  return numbers.size() == 2 && std::ranges::all_of(numbers, [](std::string_view number) {
-           return !number.empty() && number.find_first_not_of("0123456789") == number.npos;
-         });
-}
 
 // A shard that has not finished has no manifest, and its runs are missing.
 Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {

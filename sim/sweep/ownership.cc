@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "reports/output_folder.h"
 #include "reports/regress/folders.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_names.h"
 #include "reports/store/manifest.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
@@ -43,8 +45,8 @@ std::set<std::string> NamesIn(const std::filesystem::path& folder) {
 // The study in the folder's manifest. Without one, files with the names of results are the user's.
 Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& folder) {
   const std::set<std::string> names = NamesIn(folder);
-  if (names.contains("manifest.json")) {
-    const std::filesystem::path file = folder / "manifest.json";
+  if (names.contains(reports::kManifestFile)) {
+    const std::filesystem::path file = folder / reports::kManifestFile;
     FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, reports::ReadIfPresent(file));
     FOOTHOLD_ASSIGN_OR_RETURN(reports::StudyRuns found,
                               reports::ReadManifest(text.value_or(""), file.string()));
@@ -52,7 +54,7 @@ Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& f
   }
   // The manifest is put in place last, so a writer that was killed on the way has left its draft.
   const bool half_written = std::ranges::any_of(names, [](const std::string& name) {
-    return name.starts_with(".manifest.json.") && name.ends_with(".part");
+    return reports::IsDraftOf(name, reports::kManifestFile);
   });
   std::vector<std::string> taken;
   std::ranges::copy_if(names, std::back_inserter(taken), reports::IsResultFile);
@@ -106,9 +108,9 @@ Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
   const auto is_of_sweep = [&](const std::string& name) {
     std::error_code ignored;
     if (name == kJournalName) return IsJournal(folder / name);
-    return name.starts_with("shard_") &&
+    return reports::BeginsLikeShardName(name) &&
            (IsJournal(folder / name / kJournalName) ||
-            std::filesystem::exists(folder / name / "manifest.json", ignored));
+            std::filesystem::exists(folder / name / reports::kManifestFile, ignored));
   };
   if ((found && found->kind == reports::StudyRuns::Kind::kSweep) ||
       std::ranges::any_of(NamesIn(folder), is_of_sweep))

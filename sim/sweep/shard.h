@@ -2,8 +2,9 @@
 #define FOOTHOLD_SIM_SWEEP_SHARD_H_
 
 #include <cstdint>
-#include <format>
 #include <string>
+
+#include "reports/store/file_names.h"
 
 namespace foothold::sim {
 
@@ -12,7 +13,7 @@ struct Shard {
   uint64_t index = 0;
   uint64_t count = 1;
 
-  std::string FolderName() const { return std::format("shard_{}_of_{}", index, count); }
+  std::string FolderName() const { return reports::ShardName(index, count); }
 };
 
 }  // namespace foothold::sim

@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "reports/store/file_names.h"
 #include "reports/store/result_folder.h"
 #include "sim/sweep/assembly.h"
 #include "sim/sweep/job.h"
@@ -24,7 +25,7 @@ std::vector<fs::path> JournalsIn(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    if (entry->path().filename().string().starts_with("shard_"))
+    if (reports::BeginsLikeShardName(entry->path().filename().string()))
       files.push_back(entry->path() / kJournalName);
   }
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });

@@ -14,7 +14,6 @@
 #include "scenarios/study/study.h"
 #include "scenarios/text/files.h"
 #include "sim/sweep/lineup.h"
-#include "sim/sweep/shard.h"
 
 namespace foothold::sim {
 

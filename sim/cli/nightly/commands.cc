@@ -241,7 +241,7 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
     FOOTHOLD_ASSIGN_OR_RETURN(options, ReadNightOptions(arguments));
   }
   FOOTHOLD_RETURN_IF_ERROR(
-      reports::RehearseWriting(out, std::vector<reports::OutputFile>{{"night.json", "\n"}}));
+      reports::RehearseWriting(out, std::vector<reports::OutputFile>{{regress::kNightFile, "\n"}}));
   if (arguments.dry_run) return ExitStatus::kFine;
   NightEditor editor(arguments);
   FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(console));

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "reports/store/file_names.h"
 #include "reports/store/result_folder.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/studies/publish.h"
@@ -21,7 +22,7 @@ Result<fs::path> ObviousFolder(const std::vector<fs::path>& folders) {
   bool all_shards = true;
   for (const fs::path& folder : folders) {
     const fs::path plain = (folder / "").lexically_normal().parent_path();
-    all_shards = all_shards && plain.filename().string().starts_with("shard_");
+    all_shards = all_shards && reports::BeginsLikeShardName(plain.filename().string());
     parents.insert(plain.has_parent_path() ? plain.parent_path() : ".");
   }
   if (all_shards && parents.size() == 1) return *parents.begin();
