@@ -46,12 +46,17 @@ std::string Folded(std::string_view title, std::string_view html) {
 }
 
 std::string Page(std::string_view title, std::string_view body_html) {
+  return StyledPage(title, embedded::kPageStyle, "img-src data:", body_html);
+}
+
+std::string StyledPage(std::string_view title, std::string_view css, std::string_view also_allowed,
+                       std::string_view body_html) {
   return std::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; {}">
 <title>{}</title>
 <style>{}</style>
 </head>
@@ -59,7 +64,7 @@ std::string Page(std::string_view title, std::string_view body_html) {
 {}</body>
 </html>
 )",
-                     Escaped(title), embedded::kPageStyle, body_html);
+                     also_allowed, Escaped(title), css, body_html);
 }
 
 }  // namespace foothold::reports

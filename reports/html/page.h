@@ -29,6 +29,10 @@ std::string Folded(std::string_view title, std::string_view html);
 
 // A whole document with its style sheet. Its policy forbids scripts and any use of the network.
 std::string Page(std::string_view title, std::string_view body_html);
+// The same with another style sheet. Its policy allows only that and `also_allowed`, a directive
+// such as "img-src data:". Neither of the two is escaped.
+std::string StyledPage(std::string_view title, std::string_view css, std::string_view also_allowed,
+                       std::string_view body_html);
 
 }  // namespace foothold::reports
 

@@ -108,28 +108,17 @@ std::string PlayerPage(const Screening& screening) {
   const Film& first = screening.films.front();
   std::string title = "Replay of " + first.scenario + ": " + first.strategy;
   if (screening.films.size() > 1) title += " beside " + screening.films.back().strategy;
-  return std::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{}</title>
-<style>
-{}</style>
-</head>
-<body>
-{}
+  const std::string body =
+      std::format(R"({}
 {}<script id="tape" type="application/octet-stream">{}</script>
 <script>
 'use strict';
 {}</script>
-</body>
-</html>
 )",
-                     Escaped(title), embedded::kPlayerStyle, PlayerHeader(screening, title),
-                     embedded::kPlayerBody, absl::Base64Escape(Deflated(writer.bytes())),
-                     embedded::kPlayerScript);
+                  PlayerHeader(screening, title), embedded::kPlayerBody,
+                  absl::Base64Escape(Deflated(writer.bytes())), embedded::kPlayerScript);
+  return StyledPage(title, std::format("\n{}", embedded::kPlayerStyle),
+                    "script-src 'unsafe-inline'", body);
 }
 
 }  // namespace foothold::reports

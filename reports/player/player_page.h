@@ -7,7 +7,7 @@
 
 namespace foothold::reports {
 
-// One HTML file that plays the films side by side, and uses no network.
+// One HTML file that plays the films side by side, and uses no network. Requires a film.
 std::string PlayerPage(const Screening& screening);
 
 }  // namespace foothold::reports
