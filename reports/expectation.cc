@@ -77,10 +77,7 @@ std::string PlainText(const Json& value) {
 
 bool Equals(const Json& value, const std::string& expected) {
   if (!value.is_number()) return PlainText(value) == expected;
-  double number = 0;
-  const char* const end = expected.data() + expected.size();
-  const auto parsed = std::from_chars(expected.data(), end, number);
-  return parsed.ec == std::errc() && parsed.ptr == end && number == value.get<double>();
+  return NumberIn<double>(expected) == value.get<double>();
 }
 
 bool InRange(double number, const Expectation& expectation) {

@@ -1,5 +1,7 @@
 #include "reports/text.h"
 
+#include <absl/strings/str_join.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,32 +10,6 @@
 
 namespace foothold::reports {
 namespace {
-
-struct Character {
-  char32_t code;
-  std::string_view bytes;
-};
-
-// Takes the first character off `text`, which is not empty.
-Character TakeCharacter(std::string_view& text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  const size_t length = byte(0) < 0x80 ? 1 : byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
-  bool valid = (length == 1 || (byte(0) >= 0xc0 && byte(0) < 0xf8)) && length <= text.size();
-  char32_t code = length == 1 ? byte(0) : byte(0) & (0x7f >> length);
-  for (size_t i = 1; valid && i < length; ++i) {
-    valid = (byte(i) & 0xc0) == 0x80;
-    code = code << 6 | (byte(i) & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (!valid || code < kLeastOfLength[length] || code > 0x10ffff || surrogate) {
-    text.remove_prefix(1);
-    return {0xfffd, "\ufffd"};
-  }
-  const Character character{code, text.substr(0, length)};
-  text.remove_prefix(length);
-  return character;
-}
 
 using CodeRange = std::pair<char32_t, char32_t>;
 
@@ -61,6 +37,26 @@ constexpr auto kDoubleWidth = std::to_array<CodeRange>({{0x1100, 0x115f},
                                                         {0x20000, 0x3fffd}});
 
 }  // namespace
+
+Utf8Character TakeCharacter(std::string_view& text) {
+  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
+  const size_t length = byte(0) < 0x80 ? 1 : byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
+  bool valid = (length == 1 || (byte(0) >= 0xc0 && byte(0) < 0xf8)) && length <= text.size();
+  char32_t code = length == 1 ? byte(0) : byte(0) & (0x7f >> length);
+  for (size_t i = 1; valid && i < length; ++i) {
+    valid = (byte(i) & 0xc0) == 0x80;
+    code = code << 6 | (byte(i) & 0x3f);
+  }
+  constexpr std::array<char32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  if (!valid || code < kLeastOfLength[length] || code > 0x10ffff || surrogate) {
+    text.remove_prefix(1);
+    return {0xfffd, "\ufffd"};
+  }
+  const Utf8Character character{code, text.substr(0, length)};
+  text.remove_prefix(length);
+  return character;
+}
 
 std::string ValidUtf8(std::string_view text) {
   std::string valid;
@@ -140,12 +136,7 @@ std::string Counted(size_t count, std::string_view noun) {
 }
 
 std::string Join(std::span<const std::string> items, std::string_view separator) {
-  std::string joined;
-  for (size_t i = 0; i < items.size(); ++i) {
-    if (i > 0) joined += separator;
-    joined += items[i];
-  }
-  return joined;
+  return absl::StrJoin(items, separator);
 }
 
 std::string ListInWords(std::span<const std::string> items) {

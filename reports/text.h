@@ -2,14 +2,24 @@
 #ifndef FOOTHOLD_REPORTS_TEXT_H_
 #define FOOTHOLD_REPORTS_TEXT_H_
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 namespace foothold::reports {
+
+struct Utf8Character {
+  char32_t code;
+  std::string_view bytes;
+};
+
+// Takes the first character off `text`, which is not empty. A byte that is not UTF-8 gives U+FFFD.
+Utf8Character TakeCharacter(std::string_view& text);
 
 // `text` with each byte that is not UTF-8 replaced by U+FFFD.
 std::string ValidUtf8(std::string_view text);
@@ -23,6 +33,15 @@ size_t DisplayWidth(std::string_view text);
 
 // Printable text within `columns`, ending in "…" if it was cut.
 std::string Abridged(std::string_view text, size_t columns);
+
+// The number that is all of `text`, as std::from_chars reads it: no space or plus sign, but "nan"
+// and "inf" are doubles. An integer may be given a base.
+template <typename Number, typename... Base>
+std::optional<Number> NumberIn(std::string_view text, Base... base) {
+  Number number = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number, base...);
+  return problem == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 // The shortest text that reads back as `value`. A whole number has no point or exponent.
 std::string ExactNumber(double value);

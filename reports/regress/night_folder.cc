@@ -1,7 +1,6 @@
 #include "reports/regress/night_folder.h"
 
 #include <array>
-#include <charconv>
 #include <format>
 #include <functional>
 #include <limits>
@@ -43,8 +42,7 @@ Answer ReadAnswer(const JsonField& field) { return ReadNamed(field, AnswerName, 
 
 uint64_t ReadHash(const JsonField& field) {
   const std::string text = field.Text();
-  uint64_t hash = 0;
-  std::from_chars(text.data(), text.data() + text.size(), hash, 16);
+  const uint64_t hash = NumberIn<uint64_t>(text, 16).value_or(0);
   if (HashText(hash) != text) field.Refuse("must be 16 hexadecimal digits");
   return hash;
 }

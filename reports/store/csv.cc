@@ -4,12 +4,12 @@
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <utility>
 
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
+#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {
@@ -20,9 +20,7 @@ constexpr std::string_view kListSeparator = " | ";
 bool LooksLikeFormula(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" '"), text.size()));
   if (text.find_first_of("=+-@") != 0) return false;
-  double number = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-  return problem != std::errc() || end != text.end() || text.find_first_of("nN") != text.npos;
+  return !NumberIn<double>(text) || text.find_first_of("nN") != text.npos;
 }
 
 std::string Guarded(std::string text) {

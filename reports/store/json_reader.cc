@@ -1,7 +1,6 @@
 #include "reports/store/json_reader.h"
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <limits>
 #include <set>
@@ -9,6 +8,7 @@
 
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
+#include "reports/text.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {
@@ -126,11 +126,9 @@ int64_t JsonField::Whole(int64_t least, int64_t most) const {
 }
 
 uint64_t JsonField::Seed() const {
-  const std::string text = Text();
-  uint64_t seed = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  Expect(problem == std::errc() && end == text.data() + text.size(), "a seed");
-  return seed;
+  const std::optional<uint64_t> seed = NumberIn<uint64_t>(Text());
+  Expect(seed.has_value(), "a seed");
+  return seed.value_or(0);
 }
 
 bool JsonField::Flag() const {

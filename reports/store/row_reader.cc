@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <format>
 #include <map>
@@ -18,13 +17,6 @@
 
 namespace foothold::reports {
 namespace {
-
-template <typename Number, typename... Base>
-std::optional<Number> ParseCell(std::string_view cell, Base... base) {
-  Number number = 0;
-  const auto [end, problem] = std::from_chars(cell.begin(), cell.end(), number, base...);
-  return problem == std::errc() && end == cell.end() ? std::optional(number) : std::nullopt;
-}
 
 class RowReader {
  public:
@@ -68,10 +60,8 @@ class RowReader {
 
   Status ReadHeadings() {
     FOOTHOLD_ASSIGN_OR_RETURN(const bool any, csv_.Next());
-    if (!any || !csv_.row_ended()) {
-      if (!any || csv_.cells().back() != "failures")
-        return csv_.Refuse("the file ends within its headings; it may be cut short");
-    }
+    if (!any || (!csv_.row_ended() && csv_.cells().back() != "failures"))
+      return csv_.Refuse("the file ends within its headings; it may be cut short");
     width_ = csv_.cells().size();
     for (size_t i = 0; i < width_; ++i) {
       const std::string name = TextOfCell(csv_.cells()[i]);
@@ -140,7 +130,7 @@ class RowReader {
     const auto strategy = std::ranges::find(names, name);
     if (strategy == names.end()) return unplanned("the strategy '" + name + "'");
 
-    const std::optional<uint64_t> seed = ParseCell<uint64_t>(Cell("seed"));
+    const std::optional<uint64_t> seed = NumberIn<uint64_t>(Cell("seed"));
     if (!seed) return BadCell("seed", Cell("seed"), "a whole number");
     if (!seeds_.contains(*seed)) return unplanned("the seed " + Cell("seed"));
 
@@ -163,14 +153,14 @@ class RowReader {
       if (Cell("status") == StatusName(status)) run.status = status;
     }
     if (run.status == kMissing) return BadCell("status", Cell("status"), "the status of a run");
-    const std::optional<uint64_t> hash = ParseCell<uint64_t>(Cell("state_hash"), 16);
+    const std::optional<uint64_t> hash = NumberIn<uint64_t>(Cell("state_hash"), 16);
     if (!hash || Cell("state_hash").size() != 16) {
       return BadCell("state_hash", Cell("state_hash"),
                      "16 hexadecimal digits; a spreadsheet may have taken it for a number");
     }
     run.state_hash = *hash;
     if (!has_failures()) return {};
-    const std::optional<int64_t> ticks = ParseCell<int64_t>(Cell("ticks"));
+    const std::optional<int64_t> ticks = NumberIn<int64_t>(Cell("ticks"));
     if (!ticks || *ticks < 0) return BadCell("ticks", Cell("ticks"), "a count");
     run.ticks = *ticks;
     run.failures = ListOfCell(Cell("failures"));
@@ -178,7 +168,7 @@ class RowReader {
   }
 
   Result<double> ReadNumber(std::string_view column, const std::string& cell) const {
-    const std::optional<double> number = ParseCell<double>(cell);
+    const std::optional<double> number = NumberIn<double>(cell);
     if (!number || !std::isfinite(*number)) return BadCell(column, cell, "a number");
     // We never write a capital E. A spreadsheet does, for a count that it shows with a few digits.
     if (cell.find("E+") != std::string::npos)

@@ -3,7 +3,6 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <format>
 
@@ -22,20 +21,17 @@ bool IsInLatexFonts(char32_t code) {
                       : kPunctuation.find(code) != kPunctuation.npos;
 }
 
-// Any other character would stop pdfLaTeX, which gets its number instead. Requires valid UTF-8.
+// Any other character would stop pdfLaTeX, which gets its number instead.
 std::string WithLatexFallbacks(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const std::string_view bytes = text.substr(0, std::max(std::countl_one(lead), 1));
-    uint32_t code = lead & (0x7f >> std::countl_one(lead));
-    for (const char byte : bytes.substr(1)) code = code << 6 | (byte & 0x3f);
+    const auto [code, bytes] = TakeCharacter(text);
     if (IsInLatexFonts(code)) {
       safe += bytes;
     } else {
-      safe += std::format(R"({{\ifdefined\Umathcode{{}}{}\else(U+{:04X})\fi}})", bytes, code);
+      safe +=
+          std::format(R"({{\ifdefined\Umathcode{{}}{}\else(U+{:04X})\fi}})", bytes, uint32_t{code});
     }
-    text.remove_prefix(bytes.size());
   }
   return safe;
 }

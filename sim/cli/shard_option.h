@@ -1,11 +1,12 @@
 #ifndef FOOTHOLD_SIM_CLI_SHARD_OPTION_H_
 #define FOOTHOLD_SIM_CLI_SHARD_OPTION_H_
 
-#include <charconv>
 #include <cstdint>
 #include <format>
+#include <optional>
 #include <string_view>
 
+#include "reports/text.h"
 #include "runtime/core/result.h"
 #include "sim/sweep/shard.h"
 
@@ -13,16 +14,11 @@ namespace foothold::sim {
 
 // Reads the "I/N" of --shard.
 inline Result<Shard> ReadShard(std::string_view text) {
-  const auto read = [](std::string_view digits, uint64_t& number) {
-    const auto [end, problem] =
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-    return problem == std::errc() && end == digits.data() + digits.size();
-  };
-  Shard shard;
-  const size_t slash = text.find('/');
-  if (slash != std::string_view::npos && read(text.substr(0, slash), shard.index) &&
-      read(text.substr(slash + 1), shard.count) && shard.index < shard.count)
-    return shard;
+  if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const std::optional<uint64_t> index = reports::NumberIn<uint64_t>(text.substr(0, slash));
+    const std::optional<uint64_t> count = reports::NumberIn<uint64_t>(text.substr(slash + 1));
+    if (index && count && *index < *count) return Shard{*index, *count};
+  }
   return Error{"usage", "--shard",
                std::format("expected I/N, with I from 0 to N - 1, not '{}'", text)};
 }

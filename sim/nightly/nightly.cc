@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <chrono>
 #include <format>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -218,11 +218,9 @@ class NightShift {
     };
     const auto take = [&](size_t index, const TaskEnd& end) {
       reports::regress::Timing& timing = night_.timings[scenario(index)];
-      double seconds = 0;
-      const auto read =
-          std::from_chars(end.text.data(), end.text.data() + end.text.size(), seconds);
-      if (end.kind == TaskEnd::Kind::kFinished && read.ec == std::errc()) {
-        (calibrates(index) ? night_.calibration : timing.seconds).push_back(seconds);
+      const std::optional<double> seconds = reports::NumberIn<double>(end.text);
+      if (end.kind == TaskEnd::Kind::kFinished && seconds) {
+        (calibrates(index) ? night_.calibration : timing.seconds).push_back(*seconds);
       } else {
         timing.problem = end.text;
       }

@@ -1,7 +1,6 @@
 #include "reports/study/analysis/settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <format>
@@ -9,6 +8,7 @@
 #include <set>
 
 #include "reports/comparison.h"
+#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {
@@ -50,15 +50,13 @@ bool MovesWith(const StudyRuns& study, size_t other, size_t factor) {
   return seen.size() > 1;
 }
 
-std::optional<double> NumberIn(const std::string& label) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), number);
-  const bool whole_label = error == std::errc() && end == label.data() + label.size();
-  return whole_label && std::isfinite(number) ? std::optional(number) : std::nullopt;
+std::optional<double> FiniteNumberIn(const std::string& label) {
+  const std::optional<double> number = NumberIn<double>(label);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 void OrderByNumber(const Factor& factor, Ladder& ladder) {
-  const auto number = [&](size_t level) { return NumberIn(factor.levels[level]); };
+  const auto number = [&](size_t level) { return FiniteNumberIn(factor.levels[level]); };
   if (!std::ranges::all_of(ladder.levels, [&](size_t level) { return number(level).has_value(); }))
     return;
   std::ranges::stable_sort(ladder.levels, {}, number);

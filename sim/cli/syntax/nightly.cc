@@ -1,6 +1,6 @@
-#include <charconv>
 #include <format>
 
+#include "reports/text.h"
 #include "sim/cli/nightly/commands.h"
 #include "sim/cli/syntax/options.h"
 
@@ -8,10 +8,8 @@ namespace foothold::sim {
 namespace {
 
 std::string CheckPercentage(const std::string& text) {
-  double value = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool whole = problem == std::errc() && end == text.data() + text.size();
-  return whole && value >= 0 && value <= 1e6
+  const std::optional<double> value = reports::NumberIn<double>(text);
+  return value && *value >= 0 && *value <= 1e6
              ? ""
              : std::format("expected a number from 0 to 1000000, not '{}'", text);
 }

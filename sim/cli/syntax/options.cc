@@ -1,21 +1,19 @@
 #include "sim/cli/syntax/options.h"
 
-#include <charconv>
 #include <format>
 
+#include "reports/text.h"
 #include "sim/experiment/shipped.h"
 
 namespace foothold::sim {
 
 CLI::Validator WholeNumber(uint64_t least, uint64_t most) {
   const auto check = [=](std::string& text) -> std::string {
-    uint64_t value = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (problem != std::errc() || end != text.data() + text.size() || value < least ||
-        value > most) {
+    const std::optional<uint64_t> value = reports::NumberIn<uint64_t>(text);
+    if (!value || *value < least || *value > most) {
       return std::format("expected a whole number from {} to {}, not '{}'", least, most, text);
     }
-    text = std::to_string(value);
+    text = std::to_string(*value);
     return "";
   };
   return {check, ""};
@@ -51,10 +49,8 @@ void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
 
 void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help) {
   const auto check = [](const std::string& text) -> std::string {
-    double value = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-    const bool whole = problem == std::errc() && end == text.data() + text.size();
-    return whole && value > 0 && value <= 1e6
+    const std::optional<double> value = reports::NumberIn<double>(text);
+    return value && *value > 0 && *value <= 1e6
                ? ""
                : std::format("expected a number above 0, and up to 1000000, not '{}'", text);
   };
