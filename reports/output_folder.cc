@@ -39,6 +39,10 @@ std::error_code WriteToDisk(const fs::path& path, std::string_view content) {
   return {cause, std::generic_category()};
 }
 
+fs::path FolderAround(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 // What a subfolder's list says was written to it.
 std::set<std::string> WrittenBefore(const fs::path& list) {
   std::set<std::string> names;
@@ -178,6 +182,16 @@ Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFi
 
 Status RehearseWriting(const fs::path& folder, std::span<const OutputFile> files) {
   return Drafts(folder, files).Write();
+}
+
+Status WriteFile(const fs::path& file, std::string content) {
+  const OutputFile output = {file.filename().string(), std::move(content)};
+  return WriteFiles(FolderAround(file), {&output, 1});
+}
+
+Status RehearseWritingFile(const fs::path& file) {
+  const OutputFile output = {file.filename().string(), ""};
+  return RehearseWriting(FolderAround(file), {&output, 1});
 }
 
 }  // namespace foothold::reports

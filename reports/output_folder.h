@@ -36,6 +36,10 @@ Status CheckReplacesOnlyWritten(const std::filesystem::path& folder,
 // Does all that WriteFiles does short of replacing the files, and then undoes it.
 Status RehearseWriting(const std::filesystem::path& folder, std::span<const OutputFile> files);
 
+// WriteFiles and RehearseWriting for a single file, which may be anywhere.
+Status WriteFile(const std::filesystem::path& file, std::string content);
+Status RehearseWritingFile(const std::filesystem::path& file);
+
 }  // namespace foothold::reports
 
 #endif  // FOOTHOLD_REPORTS_OUTPUT_FOLDER_H_

@@ -2,7 +2,7 @@
 
 #include <new>
 
-#include "reports/text.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/syntax/parse.h"
 #include "sim/replay/errors.h"
 
@@ -23,7 +23,7 @@ Result<ExitStatus> ParseAndRun(std::span<const std::string> arguments, const Con
 
 ExitStatus RunCommandLine(std::span<const std::string> arguments, const Console& console) {
   const auto fail = [&](ExitStatus status, const std::string& message) {
-    console.err << "foothold: " << reports::Printable(message) << '\n';
+    PrintMessage(message, console);
     return status;
   };
   try {

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <filesystem>
 #include <limits>
 #include <utility>
@@ -7,11 +6,11 @@
 #include "reports/comparison_files.h"
 #include "reports/shell.h"
 #include "reports/store/machine.h"
-#include "reports/study/report.h"
-#include "reports/text.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
+#include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
@@ -45,13 +44,13 @@ Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::
   return options;
 }
 
-bool AnyFailed(const reports::ComparisonRuns& runs) {
-  const auto any_of = [](const std::vector<reports::RunResult>& results) {
-    return std::ranges::any_of(results, [](const reports::RunResult& run) {
-      return run.status != reports::RunStatus::kOk;
-    });
-  };
-  return any_of(runs.shadow_runs) || std::ranges::any_of(runs.closed_loop, any_of);
+// What `foothold run` must be given to load the same scenario.
+std::vector<std::string> RerunWords(const ScenarioArguments& arguments) {
+  std::vector<std::string> words = {reports::FileArgument(arguments.file)};
+  for (const std::string& setting : arguments.overrides)
+    words.insert(words.end(), {"--set", setting});
+  for (const std::string& word : PluginArguments()) words.push_back(word);
+  return words;
 }
 
 }  // namespace
@@ -77,25 +76,12 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   if (replay.ok()) {
     study.replay_page = *std::move(replay);
   } else {
-    console.err << "foothold: no replay page: " << reports::Printable(replay.error().ToString())
-                << '\n';
+    PrintMessage("no replay page: " + replay.error().ToString(), console);
   }
   study.source_digest = SourceDigest();
-  std::vector<std::string>& words = study.conditions.front().rerun.scenario;
-  words = {reports::FileArgument(arguments.scenario.file)};
-  for (const std::string& setting : arguments.scenario.overrides)
-    words.insert(words.end(), {"--set", setting});
-  for (const std::string& word : PluginArguments()) words.push_back(word);
+  study.conditions.front().rerun.scenario = RerunWords(arguments.scenario);
   if (options.timed) study.machine = reports::ThisMachine();
-  reports::Report report = reports::MakeReport(study);
-  console.out << report.text;
-  const Status written = reports::WriteResultFolder(study, std::move(report.files), folder);
-  if (!written.ok()) {
-    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
-    return ExitStatus::kIncomplete;
-  }
-  console.err << "\nReport: " << reports::Printable((folder / "report.html").string()) << '\n';
-  return AnyFailed(study.conditions.front().runs) ? ExitStatus::kCheckFailed : ExitStatus::kFine;
+  return Publish(study, folder, console);
 }
 
 }  // namespace foothold::sim

@@ -9,6 +9,7 @@
 #include "reports/output_folder.h"
 #include "reports/text.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/replay/diff.h"
@@ -45,12 +46,6 @@ Result<ExitStatus> VerifyTrace(const Recording& trace, const Console& console) {
   return ExitStatus::kFine;
 }
 
-Status WritePageFile(const std::filesystem::path& file, std::string html, bool rehearsal) {
-  const reports::OutputFile page = {file.filename().string(), std::move(html)};
-  const std::filesystem::path folder = file.has_parent_path() ? file.parent_path() : ".";
-  return (rehearsal ? reports::RehearseWriting : reports::WriteFiles)(folder, {&page, 1});
-}
-
 // In `replay a.trace --html b.trace`, the second trace would be taken for the page's name.
 Result<std::filesystem::path> PageFile(const ReplayArguments& arguments) {
   std::filesystem::path file = *arguments.html;
@@ -63,7 +58,7 @@ Result<std::filesystem::path> PageFile(const ReplayArguments& arguments) {
                              "--html",
                              file.string())};
   }
-  FOOTHOLD_RETURN_IF_ERROR(WritePageFile(file, "", /*rehearsal=*/true));
+  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(file));
   return file;
 }
 
@@ -86,11 +81,8 @@ Result<ExitStatus> ReplayToPage(const Recording& trace, const ReplayArguments& a
   }
   FOOTHOLD_ASSIGN_OR_RETURN(std::string html,
                             TracePage(trace, request, ProgressBar(console, "ticks").listener()));
-  if (const Status written = WritePageFile(file, std::move(html), /*rehearsal=*/false);
-      !written.ok()) {
-    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
-    return ExitStatus::kIncomplete;
-  }
+  const Status written = reports::WriteFile(file, std::move(html));
+  if (!written.ok()) return LeftIncomplete(written.error(), console);
   console.err << "Page: " << reports::Printable(file.string()) << '\n';
   return ExitStatus::kFine;
 }

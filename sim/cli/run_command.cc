@@ -1,5 +1,6 @@
 #include <cmath>
 #include <filesystem>
+#include <format>
 #include <memory>
 #include <system_error>
 
@@ -7,6 +8,7 @@
 #include "reports/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/fallback_notice.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/experiment/run.h"
@@ -27,15 +29,14 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
                                   std::llround(*result.metrics.Get("searches")));
   }
   if (const double stranded = result.metrics.Get("stranded").value_or(0); stranded > 0) {
-    console.err << "foothold: " << reports::Counted(std::llround(stranded), "agent")
-                << " ended with no path: the goal is cut off, or the body does not fit there on "
-                   "the map's cells\n";
+    PrintMessage(reports::Counted(std::llround(stranded), "agent") +
+                     " ended with no path: the goal is cut off, or the body does not fit there on "
+                     "the map's cells",
+                 console);
   }
   const std::string place = arguments.resume.value_or(arguments.scenario.file) + ": ";
-  for (const std::string& failure : result.failures)
-    console.err << "foothold: " << reports::Printable(place + failure) << '\n';
-  for (const Error& error : run.unwritten)
-    console.err << "foothold: " << reports::Printable(error.ToString()) << '\n';
+  for (const std::string& failure : result.failures) PrintMessage(place + failure, console);
+  for (const Error& error : run.unwritten) PrintMessage(error.ToString(), console);
   if (result.status != reports::RunStatus::kOk) return ExitStatus::kCheckFailed;
   return run.unwritten.empty() ? ExitStatus::kFine : ExitStatus::kIncomplete;
 }
@@ -124,12 +125,12 @@ Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& conso
   }
   FOOTHOLD_RETURN_IF_ERROR(CheckAgreement(*checkpoint, arguments));
   if (checkpoint->setup.scenario.spec.has_audit())
-    console.err << "foothold: a resumed run is not audited\n";
+    PrintMessage("a resumed run is not audited", console);
   if (!HasReadableState(*checkpoint)) {
-    console.err << "foothold: "
-                << reports::Printable(*arguments.resume + " is from another build, " +
-                                      BuildInWords(checkpoint->header.build()))
-                << ", so its ticks are run again and verified\n";
+    PrintMessage(
+        std::format("{} is from another build, {}, so its ticks are run again and verified",
+                    *arguments.resume, BuildInWords(checkpoint->header.build())),
+        console);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Resume(*checkpoint, ProgressBar(console, "ticks").listener()));

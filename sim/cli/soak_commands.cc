@@ -19,6 +19,7 @@ namespace foothold::sim {
 namespace {
 
 constexpr const char* kSoakFolder = "results/soak";
+constexpr int64_t kDefaultSoakSeeds = 1000;
 
 std::function<bool()> Deadline(std::optional<double> minutes) {
   if (!minutes) return {};
@@ -85,7 +86,7 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
   if (arguments.seeds && *arguments.seeds - 1 > later_seeds)
     return Error{"usage", "--seeds", "would run past the largest seed"};
   options.seeds = arguments.seeds.value_or(
-      std::min<uint64_t>(arguments.minutes ? INT64_MAX : 999, later_seeds) + 1);
+      std::min<uint64_t>(arguments.minutes ? INT64_MAX : kDefaultSoakSeeds - 1, later_seeds) + 1);
   FOOTHOLD_ASSIGN_OR_RETURN(const Shard shard, ReadShard(arguments.shard.value_or("0/1")));
   options.shard = shard.index;
   options.shards = shard.count;
@@ -118,18 +119,17 @@ Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console
     return Error{"usage", "--out", "names the scenario's file"};
   if (scenarios::FormatOf(out) != scenarios::Format::kText)
     return Error{"usage", "--out", "must end in .txtpb"};
-  const std::filesystem::path folder = out.has_parent_path() ? out.parent_path() : ".";
-  std::vector<reports::OutputFile> output = {{out.filename(), ""}};
-  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(folder, output));
+  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(out));
 
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<Shrunk> shrunk,
                             Shrink(scenario, Deadline(arguments.minutes)));
   if (!shrunk)
     return Error{"shrink.passes", file.string(), "does not fail, so there is nothing to shrink"};
   const std::string message = reports::Printable(shrunk->failure.message);
-  output.front().content = std::format("# {}\n{}", message, ScenarioText(shrunk->spec, folder));
-  FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(folder, output));
-  console.out << *output.front().content << "\n"
+  const std::filesystem::path folder = out.has_parent_path() ? out.parent_path() : ".";
+  const std::string text = std::format("# {}\n{}", message, ScenarioText(shrunk->spec, folder));
+  FOOTHOLD_RETURN_IF_ERROR(reports::WriteFile(out, text));
+  console.out << text << "\n"
               << (shrunk->complete ? "Shrunk in " : "Time ran out after ")
               << reports::Counted(shrunk->runs, "run") << ". To see it fail:\n  "
               << reports::Printable(CommandFor("run", out)) << "\n";

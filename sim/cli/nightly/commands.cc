@@ -17,6 +17,7 @@
 #include "reports/shell.h"
 #include "reports/store/errors.h"
 #include "reports/text.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
 #include "sim/experiment/shipped.h"
@@ -44,11 +45,6 @@ ExitStatus Pronounce(const regress::Judgement& judgement, bool json, const Conso
   if (judgement.answer() == regress::Answer::kPassed) return ExitStatus::kFine;
   return judgement.answer() == regress::Answer::kFailed ? ExitStatus::kCheckFailed
                                                         : ExitStatus::kIncomplete;
-}
-
-ExitStatus LeftIncomplete(const Error& error, const Console& console) {
-  console.err << "foothold: " << reports::Printable(error.ToString()) << '\n';
-  return ExitStatus::kIncomplete;
 }
 
 bool SameFolder(const fs::path& a, const fs::path& b) {
@@ -142,8 +138,7 @@ Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
 }
 
 void WarnOfHistory(const Error& error, const std::string& remedy, const Console& console) {
-  console.err << "foothold: warning: " << reports::Printable(error.ToString() + "; " + remedy)
-              << '\n';
+  PrintMessage("warning: " + error.ToString() + "; " + remedy, console);
 }
 
 // Adds what came from outside to a night, and writes it with its reports.
@@ -257,7 +252,7 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   const Result<regress::Judgement> judgement = editor.Publish(*std::move(night));
   if (!judgement.ok()) return LeftIncomplete(judgement.error(), console);
   const ExitStatus status = Pronounce(*judgement, arguments.judging.json, console);
-  console.err << "\nReport: " << reports::Printable((out / "report.html").string()) << '\n';
+  PointToReport(out, console);
   if (status == ExitStatus::kFine) return status;
   const std::vector<std::string> accept = {"foothold", "accept",
                                            reports::FileArgument(arguments.out), "--baseline",
@@ -281,8 +276,8 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
     return ExitStatus::kFine;
   }
   const ExitStatus status = Pronounce(judgement, /*json=*/false, console);
-  console.err
-      << "foothold: results that are broken or incomplete cannot be a baseline; it is unchanged\n";
+  PrintMessage("results that are broken or incomplete cannot be a baseline; it is unchanged",
+               console);
   return status;
 }
 

@@ -9,6 +9,7 @@
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "reports/text.h"
+#include "sim/cli/messages.h"
 
 namespace foothold::sim {
 namespace {
@@ -46,16 +47,13 @@ ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path&
   reports::Report report = reports::MakeReport(study);
   if (!is_shard) console.out << report.text;
   const Status written = reports::WriteResultFolder(study, std::move(report.files), folder);
-  if (!written.ok()) {
-    console.err << "foothold: " << reports::Printable(written.error().ToString()) << '\n';
-    return ExitStatus::kIncomplete;
-  }
+  if (!written.ok()) return LeftIncomplete(written.error(), console);
   if (is_shard) {
     console.out << std::format("{} is complete{}. 'foothold report' merges the shards.\n",
                                reports::Printable(folder.string()),
                                troubles.empty() ? "" : ", but some of its runs failed");
   } else {
-    console.err << "\nReport: " << reports::Printable((folder / "report.html").string()) << '\n';
+    PointToReport(folder, console);
     if (lacks_runs) return ExitStatus::kIncomplete;
   }
   return troubles.empty() ? ExitStatus::kFine : ExitStatus::kCheckFailed;

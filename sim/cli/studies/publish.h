@@ -1,4 +1,4 @@
-// The end that `sweep` and `report` share.
+// The end that `compare`, `sweep` and `report` share.
 #ifndef FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
 #define FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
 

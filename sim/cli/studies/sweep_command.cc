@@ -1,5 +1,3 @@
-#include <absl/strings/str_join.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <format>
@@ -10,6 +8,7 @@
 #include "reports/text.h"
 #include "scenarios/text/words.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/shard_option.h"
 #include "sim/cli/studies/plan_text.h"
@@ -67,9 +66,9 @@ std::string Standing(const Sweep& sweep) {
 void PrintSubmission(const JobArray& array, const Sweep& sweep, const Console& console) {
   const std::set<uint64_t> tasks = TasksWithWork(sweep, array.tasks);
   if (tasks.empty()) return;
-  std::vector<std::string> words = array.SubmitCommand(tasks);
-  std::ranges::transform(words, words.begin(), reports::ShellWord);
-  console.out << '\n' << absl::StrJoin(words, " ") << "\n\n" << array.Script();
+  console.out << '\n'
+              << reports::ShellWords(array.SubmitCommand(tasks)) << "\n\n"
+              << array.Script();
 }
 
 Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
@@ -117,7 +116,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
     FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, ResultsToPublish(sweep));
     status = Publish(study, options.own_folder(), console, options.shard.has_value());
   } else {
-    console.err << "foothold: " << reports::Printable(worked.error().ToString()) << '\n';
+    PrintMessage(worked.error().ToString(), console);
   }
   if (status == ExitStatus::kIncomplete)
     console.err << "The runs that ended are safe. The same command goes on from there.\n";
