@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "runtime/core/result.h"
 
 namespace foothold::sim {
+
+inline constexpr std::string_view kPoolFailed = "pool.failed";
 
 struct TaskEnd {
   enum class Kind { kFinished, kCrashed, kTimedOut };
@@ -30,7 +33,7 @@ struct PoolOptions {
 // clearing a node, gets a second try; one that throws has crashed.
 //
 // `on_end` is called in this process, once for each task, in the order that they end. An error from
-// it ends all tasks and is returned. So is "pool.failed", if no process can be started.
+// it ends all tasks and is returned. So is kPoolFailed, if no process can be started.
 //
 // Requires that this process has no other threads.
 Status RunInProcesses(size_t count, const PoolOptions& options,

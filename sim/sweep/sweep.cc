@@ -50,18 +50,14 @@ Sweep::Sweep(const SweepPlan& plan, SweepOptions options)
 Result<Sweep> Sweep::Prepare(const SweepPlan& plan, SweepOptions options) {
   Sweep sweep(plan, std::move(options));
   FOOTHOLD_RETURN_IF_ERROR(sweep.Refresh());
-  if (!sweep.options_.folder.empty()) {
-    FOOTHOLD_RETURN_IF_ERROR(
-        CheckHoldsNoOtherResults(OutlineOf(plan), sweep.options_.own_folder()));
-    FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherJournal(sweep.options_.own_folder()));
-  }
+  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherResults(OutlineOf(plan), sweep.options_.own_folder()));
+  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherJournal(sweep.options_.own_folder()));
   for (const fs::path& folder : sweep.options_.reuse) FOOTHOLD_RETURN_IF_ERROR(sweep.Reuse(folder));
   if (!sweep.begun_before_) FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, sweep.options_.jobs));
   return sweep;
 }
 
 Status Sweep::Claim() {
-  if (options_.folder.empty()) return {};
   const fs::path folder = options_.own_folder();
   std::error_code error;
   fs::create_directories(folder, error);
@@ -79,22 +75,21 @@ Status Sweep::Claim() {
 }
 
 Status Sweep::Run(const Progress& progress) {
-  FOOTHOLD_CHECK(journal_ != nullptr || options_.folder.empty(), "a sweep runs in its own folder");
+  FOOTHOLD_CHECK(journal_ != nullptr, "a sweep runs in its own folder");
   const std::vector<size_t> pending = Pending();
-  const int64_t runs = std::ssize(pending) - std::ranges::count(pending, plan_->replay_job());
+  const auto runs = static_cast<int64_t>(PendingRuns());
   int64_t done = 0;
   FOOTHOLD_RETURN_IF_ERROR(
       DoJobs(*plan_, pending, options_.jobs, [&](size_t job, const std::string& outcome) -> Status {
-        if (journal_) FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], outcome));
+        FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], outcome));
         Learn(keys_[job], outcome, /*reused=*/false);
         if (progress && job != plan_->replay_job()) progress(++done, runs);
         return {};
       }));
-  return journal_ ? journal_->Sync() : Status();
+  return journal_->Sync();
 }
 
 Status Sweep::Refresh() {
-  if (options_.folder.empty()) return {};
   for (const fs::path& file : JournalsIn(options_.folder)) {
     std::error_code ignored;
     if (journal_ && fs::equivalent(file, options_.own_folder() / kJournalName, ignored)) continue;
@@ -118,6 +113,10 @@ std::vector<size_t> Sweep::Pending() const {
     if (wanted && IsMine(job)) jobs.push_back(job);
   }
   return jobs;
+}
+
+size_t Sweep::PendingRuns() const {
+  return std::ranges::count_if(Pending(), [&](size_t job) { return job != plan_->replay_job(); });
 }
 
 size_t Sweep::ShareOfRuns() const {
@@ -173,15 +172,6 @@ void Sweep::Learn(uint64_t key, std::string_view outcome, bool reused) {
   // Another study may have had another time limit.
   if (!decoded || (reused && WasCutShort(decoded->run.status))) return;
   entry = {decoded->run.status, reused, std::string(outcome)};
-}
-
-Result<reports::StudyRuns> RunStudy(const fs::path& file, SweepOptions options,
-                                    const Progress& progress) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(file));
-  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, Sweep::Prepare(plan, std::move(options)));
-  FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
-  FOOTHOLD_RETURN_IF_ERROR(sweep.Run(progress));
-  return sweep.Results();
 }
 
 }  // namespace foothold::sim

@@ -22,9 +22,8 @@
 namespace foothold::sim {
 
 struct SweepOptions {
-  // Of the whole study. If it is empty, nothing is read or written, and nothing can be resumed.
-  std::filesystem::path folder;
-  std::optional<Shard> shard;  // Works in a subfolder, on its share of the jobs.
+  std::filesystem::path folder;  // Of the whole study. Not empty.
+  std::optional<Shard> shard;    // Works in a subfolder, on its share of the jobs.
   int jobs = 1;
   bool retry = false;  // Runs again what crashed or timed out before.
   // Folders of other studies, from which to take the runs that this one has too.
@@ -52,6 +51,8 @@ class Sweep {
   std::vector<size_t> Missing() const;
   // The same with those that are to be tried again.
   std::vector<size_t> Pending() const;
+  // How many of those are runs.
+  size_t PendingRuns() const;
   // How many of the plan's runs are its share.
   size_t ShareOfRuns() const;
 
@@ -88,10 +89,6 @@ class Sweep {
   bool begun_before_ = false;
   std::unique_ptr<Journal> journal_;
 };
-
-// Loads, plans and runs a study. Writes only the journal.
-Result<reports::StudyRuns> RunStudy(const std::filesystem::path& file, SweepOptions options,
-                                    const Progress& progress = {});
 
 }  // namespace foothold::sim
 

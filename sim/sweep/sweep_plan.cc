@@ -7,9 +7,7 @@
 
 #include "reports/store/result_folder.h"
 #include "runtime/core/hash.h"
-#include "scenarios/document/rules.h"
 #include "scenarios/limits.h"
-#include "scenarios/loading/stages.h"
 #include "scenarios/text/words.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/compare.h"

@@ -15,6 +15,7 @@
 #include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
+#include "sim/sweep/process_pool.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
 
@@ -54,8 +55,7 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
 
 // "results/churn: 120 of 840 runs done, 720 to do".
 std::string Standing(const Sweep& sweep) {
-  const std::vector<size_t> pending = sweep.Pending();
-  const int64_t left = std::ssize(pending) - std::ranges::count(pending, sweep.plan().replay_job());
+  const auto left = static_cast<int64_t>(sweep.PendingRuns());
   const auto share = static_cast<int64_t>(sweep.ShareOfRuns());
   return std::format("{}: {} of {} done, {} to do\n",
                      reports::Printable(sweep.options().own_folder().string()),
@@ -90,8 +90,7 @@ Result<reports::StudyRuns> ResultsToPublish(const Sweep& sweep) {
 
 // The machine's trouble, and not the user's mistake.
 bool IsInterruption(const Error& error) {
-  return error.code == kJournalUnwritable || error.code == kQueueLost ||
-         error.code == "pool.failed";
+  return error.code == kJournalUnwritable || error.code == kQueueLost || error.code == kPoolFailed;
 }
 
 }  // namespace

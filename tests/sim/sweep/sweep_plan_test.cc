@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -17,6 +18,15 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+Result<reports::StudyRuns> RunStudy(const std::filesystem::path& file,
+                                    const SweepOptions& options) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, Sweep::Prepare(plan, options));
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
+  FOOTHOLD_RETURN_IF_ERROR(sweep.Run());
+  return sweep.Results();
+}
 
 // `compared` names its strategies as they were run, and `swept` as the study does.
 void ExpectSameNumbers(const reports::ComparisonRuns& swept,
@@ -44,7 +54,8 @@ void ExpectSameNumbers(const reports::ComparisonRuns& swept,
 
 TEST(SweepPlanning, OneConditionHasTheNumbersOfCompare) {
   const Laboratory lab;
-  const reports::StudyRuns study = *RunStudy(lab.WriteStudy("seeds: 2 first_seed: 7"), {.jobs = 2});
+  const reports::StudyRuns study = *RunStudy(lab.WriteStudy("seeds: 2 first_seed: 7"),
+                                             {.folder = lab.path() / "out", .jobs = 2});
   ASSERT_EQ(study.conditions.size(), 1);
   const reports::ComparisonRuns& swept = study.conditions[0].runs;
   EXPECT_EQ(swept.strategies.size(), 10);
@@ -61,7 +72,7 @@ TEST(SweepPlanning, EveryConditionHasTheNumbersOfItsOwnCompare) {
         factors { name: 'crowd' field: 'crowds[0].count' numbers: [2, 4] }
         factors { name: 'size' field: ['chunk:size', 'lookahead:size'] numbers: [2, 16] tuned: true }
         seeds: 1 tuning_seeds: 1 first_tuning_seed: 50)"),
-                                               {});
+                                               {.folder = lab.path() / driver});
     ASSERT_EQ(study.conditions.size(), 4);
     for (const reports::Condition& condition : study.conditions) {
       const std::string size = ":size=" + study.factors[1].levels[condition.levels[1]];
@@ -94,7 +105,8 @@ TEST(SweepPlanning, RunsOnceWhatAFactorDoesNotAffect) {
 TEST(SweepPlanning, TimesEachClosedLoopRunIfAsked) {
   const Laboratory lab;
   const reports::StudyRuns study =
-      *RunStudy(lab.WriteStudy("strategies: ['cell', 'none'] seeds: 1 timed: true"), {});
+      *RunStudy(lab.WriteStudy("strategies: ['cell', 'none'] seeds: 1 timed: true"),
+                {.folder = lab.path() / "out"});
   EXPECT_THAT(study.conditions[0].runs.cpu_seconds,
               ElementsAre(ElementsAre(testing::Gt(0)), ElementsAre(testing::Gt(0))));
   EXPECT_NE(study.machine, "");
@@ -154,7 +166,8 @@ TEST(SweepPlanning, UsesTheFilesAsTheyWereWhenItWasPlanned) {
       *PlanSweep(lab.WriteStudy("set: ['world.mjcf_file=model.xml', 'churn='] seeds: 1"));
   for (const char* name : {"yard.txtpb", "yard.map", "model.xml", "part.xml"})
     lab.Write(name, "broken");
-  Sweep sweep = *Sweep::Prepare(plan, {});
+  Sweep sweep = *Sweep::Prepare(plan, {.folder = lab.path() / "out"});
+  ASSERT_TRUE(sweep.Claim().ok());
   ASSERT_TRUE(sweep.Run().ok());
   EXPECT_EQ(sweep.Results().conditions[0].runs.closed_loop[0][0].status, reports::RunStatus::kOk);
 }
