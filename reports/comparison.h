@@ -44,8 +44,8 @@ std::optional<double> CpuSecondsOf(const ComparisonRuns& runs, size_t strategy, 
 // `rank_by`, then trips, collisions, misses and false alarms.
 std::vector<Metric> RankingMetrics(std::optional<Metric> rank_by);
 
-// Ranks by the RankingMetrics. Requires a strategy, a seed,
-// a run (failed or not) in every slot, and a `rank_by` that has a better direction.
+// Ranks by the RankingMetrics. Requires a strategy, a seed, a run (failed or not) in every slot,
+// and a `rank_by` that has a better direction.
 Comparison Analyse(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
 
 }  // namespace foothold::reports

@@ -185,7 +185,7 @@ Verdict VerdictOn(Metric metric, const Difference& difference) {
         "pairs and seeds, chance could still explain the difference."};
   }
   const std::string text =
-      Badness(metric, difference.estimate.mean) < 0 ? "clearly better" : "clearly worse";
+      IsGain(metric, difference.estimate.mean) ? "clearly better" : "clearly worse";
   if (!interval->Holds(0)) return {text};
   return {text + "**",
           "** The same strategy is ahead on every seed. The interval takes in 0 only because the "

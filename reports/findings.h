@@ -3,6 +3,7 @@
 #ifndef FOOTHOLD_REPORTS_FINDINGS_H_
 #define FOOTHOLD_REPORTS_FINDINGS_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -21,6 +22,7 @@ inline constexpr auto kOutcomeColumns = std::to_array<Metric>(
     {"arrival_rate", "trips", "collisions", "guard_stops", "missed", "false_alarms"});
 inline constexpr auto kWorkColumns =
     std::to_array<Metric>({"revalidations", "expansions", "checks"});
+inline bool IsWorkColumn(Metric metric) { return std::ranges::count(kWorkColumns, metric) > 0; }
 // Work ends with the metric ranked by, if no column has it yet.
 std::vector<Metric> WorkColumns(const Comparison& comparison);
 

@@ -64,6 +64,12 @@ std::string JsonText(const Json& value) {
   return text + '\n';
 }
 
+Json SeedsToJson(std::span<const uint64_t> seeds) {
+  Json list = Json::array();
+  for (const uint64_t seed : seeds) list.push_back(std::to_string(seed));
+  return list;
+}
+
 Json RunToJson(const RunResult& run) {
   Json object = {{"scenario", run.scenario},
                  {"strategy", run.strategy},

@@ -2,8 +2,10 @@
 #ifndef FOOTHOLD_REPORTS_JSON_H_
 #define FOOTHOLD_REPORTS_JSON_H_
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,6 +22,9 @@ std::string JsonText(const Json& value);
 std::string JsonString(std::string_view text);
 
 inline Json NumberOrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+// As strings, since JavaScript would round them.
+Json SeedsToJson(std::span<const uint64_t> seeds);
 
 Json RunToJson(const RunResult& run);
 

@@ -33,11 +33,15 @@ constexpr bool IsShadowMetric(Metric metric) {
 
 constexpr bool IsShare(Metric metric) { return metric.info().unit == "share"; }
 
-// Less is better, whichever way the metric points. No value is worst of all, and a difference of
-// two values is to the good if this is negative.
+// Less is better, whichever way the metric points. No value is worst of all.
 constexpr double Badness(Metric metric, std::optional<double> value) {
   if (!value) return std::numeric_limits<double>::infinity();
   return metric.info().better == Better::kHigher ? -*value : *value;
+}
+
+// Whether a difference of two values is to the good. An absent one is not.
+constexpr bool IsGain(Metric metric, std::optional<double> difference) {
+  return Badness(metric, difference) < 0;
 }
 
 // The metrics that shadows have, in order.

@@ -60,7 +60,7 @@ std::optional<Setback> SetbackOn(const Criterion& criterion, size_t strategy, si
 }  // namespace
 
 bool Criterion::Favours(size_t a, size_t b) const {
-  return Badness(metric, differences[a][b].estimate.mean) < 0;
+  return IsGain(metric, differences[a][b].estimate.mean);
 }
 
 std::vector<Place> Rank(std::span<const size_t> order, std::span<const int> failed_runs,

@@ -35,8 +35,8 @@ struct AgentResult {
   std::string terminal_code;
   std::vector<std::string> actions;
   std::vector<std::string> events;
-  std::vector<std::string>
-      refusals;  // The codes of the script's steps that were refused, in order.
+  // The codes of the script's steps that were refused, in order.
+  std::vector<std::string> refusals;
   // JSON documents that the script asked for, by the names that it gave.
   std::map<std::string, std::string> inspections;
   std::map<std::string, std::string> snapshots;

@@ -18,11 +18,11 @@ constexpr size_t kMostAgentsListed = 10;
 // A single run's counts are exact, so they are shown in full.
 std::string ValueText(const MetricValues& values, Metric metric) {
   const std::optional<double> value = values.Get(metric);
-  const bool count = value && *value == std::floor(*value) && metric.info().unit != "share";
+  const bool count = value && *value == std::floor(*value) && !IsShare(metric);
   return count ? ExactNumber(*value) : MetricText(metric, value);
 }
 
-std::string MainMetrics(const MetricValues& values) {
+std::string MainMetricsTable(const MetricValues& values) {
   // Columns of outcomes, detection and planning.
   constexpr auto kRows = std::to_array<std::array<Metric, 3>>({
       {"agents", "invalidations", "searches"},
@@ -82,7 +82,7 @@ std::string RunText(const RunResult& run) {
                                 Counted(static_cast<size_t>(run.ticks), "tick"),
                                 HashText(run.state_hash)));
   if (!HasMetrics(run.status)) return text;
-  text += '\n' + MainMetrics(run.metrics);
+  text += '\n' + MainMetricsTable(run.metrics);
   if (!run.shadow.empty()) text += '\n' + Shadows(run);
   if (!run.agents.empty() && run.agents.size() <= kMostAgentsListed) text += '\n' + Agents(run);
   return text;

@@ -16,7 +16,7 @@ std::string RunJson(const RunResult& run);
 // Failures, the main metrics, the shadows, and the agents if they are few.
 std::string RunText(const RunResult& run);
 
-// "ok", "expectation_failed" or "failed".
+// As results spell it: "ok", "expectation_failed", "timed_out".
 std::string_view StatusName(RunStatus status);
 
 }  // namespace foothold::reports

@@ -6,6 +6,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <format>
 #include <span>
 #include <string>

@@ -71,7 +71,7 @@ Json PairToJson(const Comparison& comparison, const Criterion& criterion, size_t
 
 Json Setup(const Comparison& comparison) {
   Json object = {{"scenario", comparison.runs.scenario}, {"shadow_driver", comparison.runs.driver}};
-  for (const uint64_t seed : comparison.runs.seeds) object["seeds"].push_back(std::to_string(seed));
+  object["seeds"] = SeedsToJson(comparison.runs.seeds);
   for (const Criterion& criterion : comparison.criteria)
     object["ranked_by"].push_back(criterion.metric.info().name);
   return object;

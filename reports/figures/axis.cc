@@ -4,7 +4,6 @@
 #include <cmath>
 #include <format>
 
-#include "reports/text.h"
 #include "runtime/core/math.h"
 
 namespace foothold::reports {

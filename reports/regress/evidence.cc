@@ -120,7 +120,7 @@ void AddStudy(const StudyRuns& study, const std::string& scope, Evidence& eviden
 }
 
 Exhibit CaseExhibit(const Case& item) {
-  const bool soaked = item.part == Part::kFixedSeeds || item.part == Part::kFreshSeeds;
+  const bool soaked = IsSoak(item.part);
   constexpr std::array kSubjects = {"library scenario ", "soak, fixed seeds", "soak, fresh seeds",
                                     "comparison "};
   return {.role = item.part == Part::kFreshSeeds ? Exhibit::Role::kFreshRun : Exhibit::Role::kRun,

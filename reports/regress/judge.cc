@@ -274,7 +274,7 @@ Verdict SituationsVerdict(const Night& night) {
   size_t planned = 0;
   size_t soaked = 0;
   for (const Case& item : night.cases) {
-    if (item.part != Part::kFixedSeeds && item.part != Part::kFreshSeeds) continue;
+    if (!IsSoak(item.part)) continue;
     ++planned;
     soaked += item.run.status == RunStatus::kMissing ? 0 : 1;
   }

@@ -15,6 +15,8 @@ namespace foothold::reports::regress {
 
 enum class Part { kLibrary, kFixedSeeds, kFreshSeeds, kComparisons };
 
+constexpr bool IsSoak(Part part) { return part == Part::kFixedSeeds || part == Part::kFreshSeeds; }
+
 // A scenario of the library, a seed of the soak, or a whole comparison.
 struct Case {
   Part part = Part::kLibrary;

@@ -31,8 +31,9 @@ Item& Named(std::vector<Item>& items, const std::string& name) {
   return found != items.end() ? *found : items.emplace_back(Item{name});
 }
 
-std::string EndOfLog(const std::filesystem::path& file, size_t most_lines) {
+std::string EndOfLog(const std::filesystem::path& file, Answer answer) {
   constexpr size_t kLongestLine = 400;
+  const size_t most_lines = answer == Answer::kPassed ? 20 : 80;
   const Result<std::string> log = ReadRequired(file);
   if (!log.ok()) return "";
   std::vector<std::string_view> lines =
@@ -60,7 +61,7 @@ Result<Check> CheckOfRow(const CsvReader& csv, const std::filesystem::path& fold
   } else if (status != "not_run") {
     return csv.Refuse("'" + status + "' is not an exit status, timed_out or not_run");
   }
-  check.log = EndOfLog(folder / (name + ".log"), check.answer == Answer::kPassed ? 20 : 80);
+  check.log = EndOfLog(folder / (name + ".log"), check.answer);
   return check;
 }
 

@@ -42,8 +42,7 @@ PastNight Remembered(const Night& night, const Judgement& judgement) {
   for (const Verdict& verdict : judgement.verdicts) past.answers[verdict.id] = verdict.answer;
   AddLibraryTotals(night, past);
   for (const Case& item : night.cases) {
-    const bool soaked = item.part == Part::kFixedSeeds || item.part == Part::kFreshSeeds;
-    if (soaked && item.run.status != RunStatus::kMissing)
+    if (IsSoak(item.part) && item.run.status != RunStatus::kMissing)
       past.counts["failed seeds of the soak"] += item.run.status == RunStatus::kOk ? 0 : 1;
   }
   for (const std::vector<Timing>* timings : {&night.timings, &night.benchmarks}) {

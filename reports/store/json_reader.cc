@@ -14,6 +14,8 @@
 namespace foothold::reports {
 namespace {
 
+constexpr size_t kDeepestNesting = 64;
+
 // Finds what the library's parser would let pass or report without a place.
 class JsonProofreader : public Json::json_sax_t {
  public:
@@ -48,7 +50,8 @@ class JsonProofreader : public Json::json_sax_t {
  private:
   bool Open() {
     keys_.emplace_back();
-    if (keys_.size() > 64) problem_ = "the nesting is past the limit of 64";
+    if (keys_.size() > kDeepestNesting)
+      problem_ = std::format("the nesting is past the limit of {}", kDeepestNesting);
     return problem_.empty();
   }
   bool Close() {

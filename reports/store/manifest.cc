@@ -12,12 +12,6 @@
 namespace foothold::reports {
 namespace {
 
-Json SeedsToJson(const std::vector<uint64_t>& seeds) {
-  Json list = Json::array();
-  for (const uint64_t seed : seeds) list.push_back(std::to_string(seed));
-  return list;
-}
-
 Json ConditionToJson(const StudyRuns& study, const Condition& condition) {
   Json levels = Json::array();
   for (size_t factor = 0; factor < study.factors.size(); ++factor)

@@ -22,7 +22,7 @@ Standing StandingOf(const StudyAnalysis& analysis, size_t strategy, Metric metri
   const Difference& lead = analysis.overall.Lead(strategy, metric);
   if (lead.estimate.count == 0) return Standing::kNotCompared;
   if (!lead.clear) return Standing::kUnclear;
-  return Badness(metric, lead.estimate.mean) < 0 ? Standing::kBetter : Standing::kWorse;
+  return IsGain(metric, lead.estimate.mean) ? Standing::kBetter : Standing::kWorse;
 }
 
 // The best first, and never the baseline.
@@ -109,7 +109,7 @@ void AddPrices(const StudyAnalysis& analysis, std::span<const size_t> winners,
 std::string SizeOfLead(const StudyAnalysis& analysis, size_t strategy) {
   const Metric metric = analysis.primary;
   const auto& [lead, coverage] = analysis.overall.Find(metric)->differences[strategy];
-  const bool all_runs = coverage.values == analysis.overall.settings * analysis.seeds();
+  const bool all_runs = coverage.values == analysis.PlannedRunsIn(analysis.overall);
   return std::format("With {} the difference is {} {}, from the baseline's {}{}.",
                      analysis.Quoted(strategy), DifferenceText(metric, lead.estimate.mean),
                      DifferenceIntervalText(metric, lead.estimate),
@@ -268,7 +268,7 @@ std::vector<std::string> StudyMethod(const StudyAnalysis& analysis) {
 std::string GapsInMeans(const StudyAnalysis& analysis, const Slice& slice,
                         std::span<const Metric> metrics) {
   if (analysis.comparison) return "";
-  const size_t planned = slice.settings * analysis.seeds();
+  const size_t planned = analysis.PlannedRunsIn(slice);
   std::map<std::string, std::vector<std::string>> metrics_by_gap;
   for (const Metric metric : metrics) {
     const Coverage coverage = slice.Find(metric)->Common();
@@ -294,7 +294,7 @@ std::string GapsInMeans(const StudyAnalysis& analysis, const Slice& slice,
 }
 
 std::string GapsInPairs(const StudyAnalysis& analysis, Metric metric) {
-  const size_t planned = analysis.overall.settings * analysis.seeds();
+  const size_t planned = analysis.PlannedRunsIn(analysis.overall);
   std::vector<std::string> pairs;
   for (const size_t strategy : analysis.order) {
     const size_t used = analysis.overall.Find(metric)->differences[strategy].coverage.values;
@@ -310,7 +310,7 @@ std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metri
   size_t planned = 0;
   size_t used = 0;
   for (const Slice& slice : curve.slices) {
-    planned += slice.settings * analysis.seeds();
+    planned += analysis.PlannedRunsIn(slice);
     used += slice.Find(metric)->Common().values;
   }
   std::string text;

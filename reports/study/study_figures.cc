@@ -4,8 +4,6 @@
 #include <format>
 
 #include "reports/metric_listing.h"
-#include "reports/study/prose.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

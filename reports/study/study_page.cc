@@ -89,7 +89,7 @@ std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
       continue;
     }
     const ForestPlot plot = DifferencesPlot(analysis, metric);
-    const bool aside = metric != analysis.primary && std::ranges::count(kWorkColumns, metric) > 0;
+    const bool aside = metric != analysis.primary && IsWorkColumn(metric);
     (aside ? work : figures) += exhibits.AddFigure(
         std::format("difference_{}", metric.info().name), Draw(plot),
         (metric == analysis.primary && !analysis.comparison ? "The primary metric. " : "") +
@@ -129,11 +129,10 @@ std::string FrontPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
     figures += FrontFigure(analysis, std::string(cost.info().name), MetricLabel(cost),
                            MeansOf(analysis.overall, cost), exhibits);
   std::string html = Note(
-                         "The lower left corner is best. Filled markers form the Pareto front: no "
-                         "other strategy has as low a mean "
-                         "on both axes and a lower one on either. Where the 95% bars overlap, more "
-                         "seeds may change it.") +
-                     SideBySide(figures) + exhibits.AddTable("work", WorkMeans(analysis));
+      "The lower left corner is best. Filled markers form the Pareto front: no other strategy has "
+      "as low a mean on both axes and a lower one on either. Where the 95% bars overlap, more "
+      "seeds may change it.");
+  html += SideBySide(figures) + exhibits.AddTable("work", WorkMeans(analysis));
   if (analysis.cpu_seconds.empty()) return html;
   const std::string figure =
       FrontFigure(analysis, "time", "CPU seconds", analysis.cpu_seconds, exhibits);
@@ -207,8 +206,7 @@ std::string CurvesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   if (analysis.curves.empty()) return "";
   std::string html = Note(
       "Means per run over the other factors and the scenarios, with 95% intervals. Markers are set "
-      "slightly "
-      "apart sideways, so that equal values show." +
+      "slightly apart sideways, so that equal values show." +
       std::string(analysis.drawn.size() < analysis.order.size()
                       ? " Only the baseline and the best strategies are drawn."
                       : ""));
@@ -233,10 +231,10 @@ std::string FamiliesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
 
 std::string DiagnosesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   if (analysis.diagnoses.empty()) {
-    return Element("p",
-                   "No symptom shows clearly. The report looks for shorter but costlier paths, for "
-                   "running into "
-                   "closed doors, and for completions that fall while the queue grows.");
+    return Element(
+        "p",
+        "No symptom shows clearly. The report looks for shorter but costlier paths, for "
+        "running into closed doors, and for completions that fall while the queue grows.");
   }
   std::string html;
   for (const Diagnosis& diagnosis : analysis.diagnoses) {

@@ -55,7 +55,7 @@ TidyRows MeanRows(const StudyAnalysis& analysis) {
         rows.Add({scope, factor, slice.label, analysis.Name(strategy), summary.metric.info().name,
                   estimate.mean, Low(estimate), High(estimate), Count(estimate.count),
                   Count(coverage.settings), Count(coverage.values),
-                  Count(slice.settings * analysis.seeds()), bound_of(summary.means[strategy])});
+                  Count(analysis.PlannedRunsIn(slice)), bound_of(summary.means[strategy])});
       }
     }
   });
@@ -72,13 +72,13 @@ TidyRows DifferenceRows(const StudyAnalysis& analysis) {
         if (summary.differences.empty() || strategy == analysis.reference) continue;
         const auto& [lead, coverage] = summary.differences[strategy];
         const Estimate& estimate = lead.estimate;
-        const std::string_view verdict = !lead.clear                                  ? "unclear"
-                                         : Badness(summary.metric, estimate.mean) < 0 ? "better"
-                                                                                      : "worse";
+        const std::string_view verdict = !lead.clear                             ? "unclear"
+                                         : IsGain(summary.metric, estimate.mean) ? "better"
+                                                                                 : "worse";
         rows.Add({scope, factor, slice.label, analysis.Name(strategy),
                   analysis.Name(analysis.reference), summary.metric.info().name, estimate.mean,
                   Low(estimate), High(estimate), Count(estimate.count), Count(coverage.settings),
-                  Count(coverage.values), Count(slice.settings * analysis.seeds()),
+                  Count(coverage.values), Count(analysis.PlannedRunsIn(slice)),
                   Number(lead.significance.p), Number(lead.significance.holm_p), lead.clear,
                   verdict});
       }
@@ -165,12 +165,6 @@ Json FrontsToJson(const StudyAnalysis& analysis) {
   return fronts;
 }
 
-Json SeedsToJson(const ComparisonRuns& runs) {
-  Json seeds = Json::array();
-  for (const uint64_t seed : runs.seeds) seeds.push_back(std::to_string(seed));
-  return seeds;
-}
-
 Json SweepToJson(const StudyAnalysis& analysis) {
   const StudyRuns& study = *analysis.study;
   Json factors = Json::array();
@@ -189,8 +183,8 @@ Json SweepToJson(const StudyAnalysis& analysis) {
           {"primary_metric", analysis.primary.info().name},
           {"strategies", analysis.first_runs().strategies},
           {"shadow_driver", analysis.first_runs().driver},
-          {"seeds", SeedsToJson(analysis.first_runs())},
-          {"tuning_seeds", SeedsToJson(study.conditions.front().tuning)},
+          {"seeds", SeedsToJson(analysis.first_runs().seeds)},
+          {"tuning_seeds", SeedsToJson(study.conditions.front().tuning.seeds)},
           {"factors", factors},
           {"planned_runs", analysis.planned_runs}};
 }

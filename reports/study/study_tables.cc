@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kMostRows = 60;
 constexpr size_t kMostColumns = 24;
+constexpr size_t kMostCases = 8;
 
 std::string CutNote(size_t shown, size_t all, std::string_view what) {
   return shown == all ? "" : std::format(" Only {} of {} {} are shown.", shown, all, what);
@@ -89,7 +90,8 @@ std::string MeansCaption(const StudyAnalysis& analysis, const Slice& slice) {
                      Counted(analysis.seeds(), "seed"));
 }
 
-bool IsWork(Metric metric) { return std::ranges::count(kWorkColumns, metric) > 0; }
+// The arrival rate and the primary metric, which MainMetrics puts first. They may be the same.
+size_t CountLeadingMetrics(Metric primary) { return primary == Metric("arrival_rate") ? 1 : 2; }
 
 void AddRanks(const Comparison& comparison, Table& table) {
   table.columns.insert(table.columns.begin() + 1, {"rank", Align::kRight});
@@ -148,7 +150,7 @@ Table FailureCounts(const StudyAnalysis& analysis) {
 Table OutcomeMeans(const StudyAnalysis& analysis) {
   std::vector<Metric> metrics = MainMetrics(analysis.primary);
   std::erase_if(metrics,
-                [&](Metric metric) { return metric != analysis.primary && IsWork(metric); });
+                [&](Metric metric) { return metric != analysis.primary && IsWorkColumn(metric); });
   StrategyTable builder(analysis);
   builder.AddMeans(analysis.overall, metrics);
   if (!analysis.comparison) return builder.Finish(MeansCaption(analysis, analysis.overall));
@@ -178,7 +180,7 @@ Table TimeMeans(const StudyAnalysis& analysis) {
 Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family) {
   const Metric primary = analysis.primary;
   const std::span<const Metric> metrics = analysis.detailed;
-  const size_t first = primary == Metric("arrival_rate") ? 1 : 2;
+  const size_t first = CountLeadingMetrics(primary);
   StrategyTable builder(analysis);
   builder.AddMeans(family, metrics.first(first));
   builder.AddLeads(family, {"difference", Align::kRight}, [&](const Difference& lead) {
@@ -189,7 +191,7 @@ Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family) {
     return Table::Cell{VerdictOn(primary, lead).text};
   });
   std::vector<Metric> others(metrics.begin() + static_cast<ptrdiff_t>(first), metrics.end());
-  std::erase_if(others, IsWork);
+  std::erase_if(others, IsWorkColumn);
   builder.AddMeans(family, others);
   return builder.Finish(std::format("Family {}. {} The difference is in {}, from {}.", family.label,
                                     MeansCaption(analysis, family), MetricLabel(primary),
@@ -200,8 +202,7 @@ Table PrimaryResults(const StudyAnalysis& analysis) {
   const Metric primary = analysis.primary;
   const Slice& slice = analysis.overall;
   StrategyTable builder(analysis);
-  builder.AddMeans(slice,
-                   std::span(analysis.tested).first(primary == Metric("arrival_rate") ? 1 : 2));
+  builder.AddMeans(slice, std::span(analysis.tested).first(CountLeadingMetrics(primary)));
   builder.AddLeads(slice, {"difference", Align::kRight}, [&](const Difference& lead) {
     return Table::Cell{DifferenceText(primary, lead.estimate.mean)};
   });
@@ -254,14 +255,14 @@ Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
   const std::vector<size_t> strategies = analysis.Best(kMostColumns);
   for (const size_t index : EvenlySpread(slices.size(), kMostRows)) {
     const Slice& slice = slices[index];
-    const size_t planned = slice.settings * analysis.seeds();
+    const size_t planned = analysis.PlannedRunsIn(slice);
     const size_t used = slice.Find(primary)->Common().values;
     Table::Row& row = table.rows.emplace_back(Table::Row{
         {{slice.label, used == planned ? "" : std::format("{} of {} runs", used, planned)}}});
     for (const size_t strategy : strategies) {
       const Difference& lead = slice.Lead(strategy, primary);
       Table::Cell& cell = row.cells.emplace_back(MeanCell(slice, strategy, primary));
-      if (lead.clear) cell.text += Badness(primary, lead.estimate.mean) < 0 ? " (b)" : " (w)";
+      if (lead.clear) cell.text += IsGain(primary, lead.estimate.mean) ? " (b)" : " (w)";
     }
   }
   table.caption = std::format(
@@ -275,7 +276,7 @@ Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
 
 Table MetricMeans(const StudyAnalysis& analysis, std::span<const Metric> metrics) {
   Table table{.columns = StrategyColumns(analysis, "metric")};
-  const size_t planned = analysis.overall.settings * analysis.seeds();
+  const size_t planned = analysis.PlannedRunsIn(analysis.overall);
   for (const Metric metric : metrics) {
     const MetricSummary* summary = analysis.overall.Find(metric);
     if (summary == nullptr) continue;
@@ -305,8 +306,7 @@ Table TunedLevels(const StudyAnalysis& analysis) {
   builder.Add({"why"}, [&](size_t s) { return Table::Cell{analysis.tuning.reasons[s]}; });
   return builder.Finish(
       std::format("Chosen for each strategy on {}, which count for nothing else. All other results "
-                  "are at these "
-                  "levels, but for a tuned factor's own curves.",
+                  "are at these levels, but for a tuned factor's own curves.",
                   Counted(study.conditions.front().tuning.seeds.size(), "tuning seed")));
 }
 
@@ -318,7 +318,7 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
                           {"difference", Align::kRight},
                           {"95% interval", Align::kRight},
                           {"Holm's p", Align::kRight}}};
-  const size_t shown = std::min<size_t>(diagnosis.cases.size(), 8);
+  const size_t shown = std::min(diagnosis.cases.size(), kMostCases);
   for (const DiagnosedCase& found : std::span(diagnosis.cases).first(shown)) {
     for (const Evidence& evidence : found.evidence) {
       const bool first = &evidence == &found.evidence.front();

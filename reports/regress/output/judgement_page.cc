@@ -70,13 +70,14 @@ std::string FindingHtml(const Finding& finding, bool with_command) {
 }
 
 std::string FindingsSection(const Verdict& verdict) {
+  constexpr size_t kMostListed = 300;
   constexpr size_t kMostUnfolded = 8;
   std::string shown;
   std::string others;
   std::string notes;
   std::string last_command;
   size_t count = 0;
-  for (const Finding& finding : FirstFindings(verdict, 300)) {
+  for (const Finding& finding : FirstFindings(verdict, kMostListed)) {
     (finding.answer == Answer::kPassed && !finding.is_warning ? notes
      : ++count <= kMostUnfolded                               ? shown
                                                               : others) +=

@@ -16,6 +16,11 @@
 namespace foothold::reports::regress {
 namespace {
 
+// Of each verdict.
+constexpr size_t kMostFindingsInText = 8;
+constexpr size_t kMostFindingsInMarkdown = 25;
+constexpr size_t kMostFindingsInJunit = 1000;
+
 // An indented block needs no fence that its text could close.
 std::string MarkdownBlock(const std::vector<std::string>& lines) {
   return lines.empty() ? "" : "    " + Join(lines, "\n    ") + "\n\n";
@@ -56,7 +61,7 @@ std::string JunitCase(const std::string& suite, const Finding& finding) {
 
 // The verdict is a test of its own, so that a tool can follow it from night to night.
 std::string JunitSuite(const Verdict& verdict) {
-  std::vector<Finding> tests = FirstFindings(verdict, 1000);
+  std::vector<Finding> tests = FirstFindings(verdict, kMostFindingsInJunit);
   tests.insert(tests.begin(), {verdict.answer, verdict.title, verdict.summary});
   const auto count = [&](Answer answer) {
     return std::ranges::count(tests, answer, &Finding::answer);
@@ -124,7 +129,7 @@ std::string JudgementText(const Judgement& judgement) {
     std::erase_if(verdict.findings,
                   [](const Finding& f) { return f.answer == Answer::kPassed && !f.is_warning; });
     if (!verdict.findings.empty()) findings += '\n' + verdict.title + '\n';
-    for (const Finding& finding : FirstFindings(verdict, 8)) {
+    for (const Finding& finding : FirstFindings(verdict, kMostFindingsInText)) {
       findings += "  " + Printable(finding.subject + ": " + finding.detail) + '\n';
       if (!finding.command.empty()) findings += "    " + Printable(finding.command) + '\n';
     }
@@ -155,7 +160,7 @@ std::string JudgementMarkdown(const Judgement& judgement) {
   text += '\n';
   for (const Verdict& verdict : judgement.verdicts) {
     if (!verdict.findings.empty()) text += "## " + verdict.title + "\n\n";
-    for (const Finding& finding : FirstFindings(verdict, 25)) {
+    for (const Finding& finding : FirstFindings(verdict, kMostFindingsInMarkdown)) {
       const bool passed = finding.answer == Answer::kPassed;
       text += std::format("**{}** {}: {}\n\n", passed ? "note" : AnswerInWords(finding.answer),
                           MarkdownText(finding.subject), MarkdownText(finding.detail));

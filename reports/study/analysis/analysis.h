@@ -96,6 +96,8 @@ struct StudyAnalysis {
   const std::string& Name(size_t strategy) const { return first_runs().strategies[strategy]; }
   std::string Quoted(size_t strategy) const { return QuotedName(Name(strategy)); }
   size_t seeds() const { return first_runs().seeds.size(); }
+  // For each strategy.
+  size_t PlannedRunsIn(const Slice& slice) const { return slice.settings * seeds(); }
   const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.ladder.factor]; }
   // The first `most` of `order`, of which the last gives way to the reference if need be.
   std::vector<size_t> Best(size_t most) const;

@@ -56,7 +56,7 @@ std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector
       double behind_p = 1;
       for (const std::vector<Sample>& rung : samples) {
         const Sample differences = Minus(rung[rivalry.a], rung[rivalry.b]);
-        const Lead lead = {PValueOf(differences), Badness(metric, MeanOf(differences)) < 0};
+        const Lead lead = {PValueOf(differences), IsGain(metric, MeanOf(differences))};
         double& least = lead.ahead ? ahead_p : behind_p;
         least = std::min(least, lead.p);
         rivalry.leads.push_back(lead);
