@@ -1,7 +1,6 @@
 #include "reports/store/json_reader.h"
 
 #include <algorithm>
-#include <charconv>
 #include <format>
 #include <limits>
 #include <set>
@@ -9,10 +8,13 @@
 
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
+#include "reports/text.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {
 namespace {
+
+constexpr size_t kDeepestNesting = 64;
 
 // Finds what the library's parser would let pass or report without a place.
 class JsonProofreader : public Json::json_sax_t {
@@ -48,7 +50,8 @@ class JsonProofreader : public Json::json_sax_t {
  private:
   bool Open() {
     keys_.emplace_back();
-    if (keys_.size() > 64) problem_ = "the nesting is past the limit of 64";
+    if (keys_.size() > kDeepestNesting)
+      problem_ = std::format("the nesting is past the limit of {}", kDeepestNesting);
     return problem_.empty();
   }
   bool Close() {
@@ -126,11 +129,9 @@ int64_t JsonField::Whole(int64_t least, int64_t most) const {
 }
 
 uint64_t JsonField::Seed() const {
-  const std::string text = Text();
-  uint64_t seed = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  Expect(problem == std::errc() && end == text.data() + text.size(), "a seed");
-  return seed;
+  const std::optional<uint64_t> seed = NumberIn<uint64_t>(Text());
+  Expect(seed.has_value(), "a seed");
+  return seed.value_or(0);
 }
 
 bool JsonField::Flag() const {

@@ -1,5 +1,3 @@
-#include <absl/strings/str_join.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <format>
@@ -10,12 +8,14 @@
 #include "reports/text.h"
 #include "scenarios/text/words.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/shard_option.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
+#include "sim/sweep/process_pool.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
 
@@ -55,8 +55,7 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
 
 // "results/churn: 120 of 840 runs done, 720 to do".
 std::string Standing(const Sweep& sweep) {
-  const std::vector<size_t> pending = sweep.Pending();
-  const int64_t left = std::ssize(pending) - std::ranges::count(pending, sweep.plan().replay_job());
+  const auto left = static_cast<int64_t>(sweep.PendingRuns());
   const auto share = static_cast<int64_t>(sweep.ShareOfRuns());
   return std::format("{}: {} of {} done, {} to do\n",
                      reports::Printable(sweep.options().own_folder().string()),
@@ -67,9 +66,9 @@ std::string Standing(const Sweep& sweep) {
 void PrintSubmission(const JobArray& array, const Sweep& sweep, const Console& console) {
   const std::set<uint64_t> tasks = TasksWithWork(sweep, array.tasks);
   if (tasks.empty()) return;
-  std::vector<std::string> words = array.SubmitCommand(tasks);
-  std::ranges::transform(words, words.begin(), reports::ShellWord);
-  console.out << '\n' << absl::StrJoin(words, " ") << "\n\n" << array.Script();
+  console.out << '\n'
+              << reports::ShellWords(array.SubmitCommand(tasks)) << "\n\n"
+              << array.Script();
 }
 
 Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
@@ -91,8 +90,7 @@ Result<reports::StudyRuns> ResultsToPublish(const Sweep& sweep) {
 
 // The machine's trouble, and not the user's mistake.
 bool IsInterruption(const Error& error) {
-  return error.code == kJournalUnwritable || error.code == kQueueLost ||
-         error.code == "pool.failed";
+  return error.code == kJournalUnwritable || error.code == kQueueLost || error.code == kPoolFailed;
 }
 
 }  // namespace
@@ -117,7 +115,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
     FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, ResultsToPublish(sweep));
     status = Publish(study, options.own_folder(), console, options.shard.has_value());
   } else {
-    console.err << "foothold: " << reports::Printable(worked.error().ToString()) << '\n';
+    PrintMessage(worked.error().ToString(), console);
   }
   if (status == ExitStatus::kIncomplete)
     console.err << "The runs that ended are safe. The same command goes on from there.\n";
