@@ -211,7 +211,7 @@ std::vector<std::string> Footnotes(const Comparison& comparison) {
   if (SeedsAreAlike(comparison.runs)) {
     notes.emplace_back(kAlikeSeedsNote);
   } else if (!runs_without_event.empty()) {
-    notes.push_back(ZeroCountNote(*runs_without_event.rbegin(), "run"));
+    notes.push_back(ZeroCountNote(*runs_without_event.begin(), "run"));
   }
   return notes;
 }

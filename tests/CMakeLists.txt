@@ -81,9 +81,10 @@ endforeach()
 
 add_executable(walk ../examples/embedding/walk.cc)
 target_link_libraries(walk PRIVATE foothold::runtime)
-# Sanitizers and coverage would need their flags in the user's build too.
+# Sanitizers and coverage would need their flags in the user's build too, and more than a memory cap.
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES sanitize AND NOT FOOTHOLD_COVERAGE)
   add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR})
+  add_test(NAME Inputs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/inputs_test.sh $<TARGET_FILE:foothold>)
 endif()
 
 if(FOOTHOLD_PYTHON)

@@ -67,8 +67,7 @@ bool HoldsStudyOrShards(const fs::path& folder) {
   for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
        entry.increment(cause)) {
     const std::string name = entry->path().filename();
-    if (name == kManifestFile || (BeginsLikeShardName(name) && name.find(kShardInfix) != name.npos))
-      return true;
+    if (name == kManifestFile || IsShardName(name)) return true;
   }
   return false;
 }

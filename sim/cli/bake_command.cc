@@ -3,6 +3,7 @@
 #include "runtime/climbing/codec/documents.h"
 #include "scenarios/climbing_files.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
 
 namespace foothold::sim {
 

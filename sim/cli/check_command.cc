@@ -1,4 +1,3 @@
-#include <array>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -11,6 +10,7 @@
 #include "scenarios/text/files.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/drawing/overlay_drawing.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/parallel.h"
@@ -44,17 +44,10 @@ Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesyste
   // This also keeps a slip of the hand from replacing the input.
   if (scenarios::LowerCaseExtension(file) != ".svg")
     return Error{"usage", file.string(), "--draw needs a name that ends in .svg"};
-  const std::array files = {
-      reports::OutputFile{file.filename().string(), DrawOverlay(climbing::OverlayOf(graph))}};
-  return reports::WriteFiles(file.has_parent_path() ? file.parent_path() : ".", files);
+  return reports::WriteFile(file, DrawOverlay(climbing::OverlayOf(graph)));
 }
 
 }  // namespace
-
-void PrintWarnings(std::span<const Error> warnings, const Console& console) {
-  for (const Error& warning : warnings)
-    console.err << "foothold: warning: " << reports::Printable(warning.ToString()) << '\n';
-}
 
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console) {
   if (arguments.strategy) return CheckStrategyCommand(arguments, console);

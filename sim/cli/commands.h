@@ -131,8 +131,6 @@ struct CheckArguments {
 Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& console);
 Result<ExitStatus> CheckStrategyCommand(const CheckArguments& arguments, const Console& console);
 
-void PrintWarnings(std::span<const Error> warnings, const Console& console);
-
 struct BakeArguments {
   std::string file;
   bool json = false;

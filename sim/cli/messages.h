@@ -2,7 +2,10 @@
 #ifndef FOOTHOLD_SIM_CLI_MESSAGES_H_
 #define FOOTHOLD_SIM_CLI_MESSAGES_H_
 
+#include <cstdint>
 #include <filesystem>
+#include <format>
+#include <span>
 #include <string_view>
 
 #include "reports/text.h"
@@ -14,6 +17,18 @@ namespace foothold::sim {
 // One line, after the program's name.
 inline void PrintMessage(std::string_view message, const Console& console) {
   console.err << "foothold: " << reports::Printable(message) << '\n';
+}
+
+inline void PrintWarnings(std::span<const Error> warnings, const Console& console) {
+  for (const Error& warning : warnings) PrintMessage("warning: " + warning.ToString(), console);
+}
+
+// Lest A*'s work be taken for another planner's.
+inline void PrintFallbacks(std::string_view planner, int64_t fallbacks, int64_t searches,
+                           const Console& console) {
+  PrintMessage(std::format("{} fell back to astar in {} of {} searches (see docs/planners.md)",
+                           planner, fallbacks, searches),
+               console);
 }
 
 // For an error that is no bad input, such as a full disk. Prints it, and gives the exit status.

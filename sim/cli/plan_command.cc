@@ -3,7 +3,7 @@
 #include "reports/text.h"
 #include "scenarios/benchmark.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/fallback_notice.h"
+#include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/plan.h"
 
@@ -31,8 +31,7 @@ Result<ExitStatus> PlanCommand(const PlanArguments& arguments, const Console& co
                                                             answer.query.length, answer.cost));
   }
   if (solved->fallbacks > 0)
-    console.err << FallbackNotice(arguments.planner, solved->fallbacks,
-                                  std::ssize(costs) - blocked);
+    PrintFallbacks(arguments.planner, solved->fallbacks, std::ssize(costs) - blocked, console);
   if (!solved->lengths_compared) {
     console.err << std::format(
         "foothold: {} gives any-angle lengths, so it is judged only by whether a path exists\n",

@@ -7,7 +7,6 @@
 #include "reports/run_output.h"
 #include "reports/text.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/fallback_notice.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
@@ -25,8 +24,8 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
   const reports::RunResult& result = run.result;
   console.out << (arguments.json ? reports::RunJson(result) : reports::RunText(result));
   if (const double fallbacks = result.metrics.Get("planner_fallbacks").value_or(0); fallbacks > 0) {
-    console.err << FallbackNotice(spec.navigation().planner(), std::llround(fallbacks),
-                                  std::llround(*result.metrics.Get("searches")));
+    PrintFallbacks(spec.navigation().planner(), std::llround(fallbacks),
+                   std::llround(*result.metrics.Get("searches")), console);
   }
   if (const double stranded = result.metrics.Get("stranded").value_or(0); stranded > 0) {
     PrintMessage(reports::Counted(std::llround(stranded), "agent") +

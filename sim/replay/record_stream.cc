@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "reports/output_folder.h"
 #include "scenarios/text/files.h"
 #include "sim/replay/errors.h"
 
@@ -91,8 +92,7 @@ Result<std::unique_ptr<RecordWriter>> RecordWriter::Open(const fs::path& file) {
   writer->target_ = fs::weakly_canonical(fs::absolute(file, cause), cause);
   if (!cause) fs::create_directories(writer->target_.parent_path(), cause);
   if (cause) return CannotWrite(file, cause);
-  writer->draft_ = writer->target_.parent_path() /
-                   std::format(".{}.{}.part", writer->target_.filename().string(), getpid());
+  writer->draft_ = reports::DraftOf(writer->target_);
   writer->stream_ = OpenNameless(writer->target_.parent_path());
   writer->nameless_ = writer->stream_ != nullptr;
   if (!writer->nameless_) writer->stream_ = std::fopen(writer->draft_.c_str(), "wb");

@@ -25,7 +25,7 @@ std::vector<fs::path> JournalsIn(const fs::path& folder) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    if (reports::BeginsLikeShardName(entry->path().filename().string()))
+    if (reports::IsShardName(entry->path().filename().string()))
       files.push_back(entry->path() / kJournalName);
   }
   std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });

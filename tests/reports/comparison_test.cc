@@ -159,6 +159,13 @@ TEST(ComparisonTableTest, ExplainsEachVerdictThatItsIntervalSeemsToContradict) {
       ContainsRegex(R"(\[\+1, \+1\] +no clear difference\*.*\* The interval leaves out 0)"));
 }
 
+TEST(ComparisonTableTest, BoundsACountOfZeroByTheStrategyWithFewestRuns) {
+  ComparisonRuns runs = LevelRuns({"a", "b"}, 10);
+  for (int seed = 0; seed < 7; ++seed) runs.closed_loop[1][seed].status = RunStatus::kFailed;
+  // 1 - 0.05^(1/3).
+  EXPECT_THAT(ComparisonTable(Analyse(runs)), HasSubstr("63.2%"));
+}
+
 TEST(ComparisonTableTest, FitsTheTerminalAndShowsTimeOnlyWhenMeasured) {
   ComparisonRuns runs = WarehouseRuns();
   EXPECT_THAT(ComparisonTable(Analyse(runs)), Not(HasSubstr("CPU")));

@@ -38,6 +38,17 @@ TEST(Heap, ASteadyTickAllocatesNothing) {
   }
 }
 
+TEST(Heap, ATickThatChangesTheMapAndBreaksNoPathAllocatesNothing) {
+  const scenarios::Scenario scenario = ScenarioOf(kSteadyWalk, {R"(world.bodies[4]={
+    name: "turnstile" box { x: 5 y: 0.5 z: 2 } position { x: 80 y: 30 z: 1 }
+    motion: KINEMATIC yaw_degrees_per_second: 180 })"});
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  StepFor(*simulation, 240);
+  const uint64_t version = simulation->world().map().version();
+  EXPECT_EQ(AllocationsOf([&] { StepFor(*simulation, 480); }), 0);
+  EXPECT_GT(simulation->world().map().version(), version + 50);
+}
+
 TEST(Heap, MemoryIsFlatOverTime) {
   const scenarios::Scenario scenario = ScenarioOf(R"(
     max_ticks: 20000 tick_rate_hz: 10

@@ -60,7 +60,8 @@ TEST(CheckStrategy, FindsStateThatIsNotSaved) {
 TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
   const Outcome outcome = CheckPlanted([](int) -> bool { throw std::runtime_error("oh no"); });
   EXPECT_THAT(outcome.out, ContainsRegex("runs +FAILED"));
-  EXPECT_THAT(outcome.out, HasSubstr("oh no"));
+  EXPECT_THAT(outcome.out,
+              ContainsRegex("seed [0-9]+: tick [0-9]+: an exception was thrown: oh no"));
 }
 
 TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
