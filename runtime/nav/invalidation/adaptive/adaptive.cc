@@ -3,8 +3,10 @@
 #include <cmath>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "runtime/core/math.h"
 #include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/adaptive/opening.h"
 #include "runtime/nav/invalidation/adaptive/ripple.h"
@@ -28,6 +30,11 @@ class Adaptive : public Corridor {
   explicit Adaptive(const StrategyContext& context)
       : Corridor(context.map), small_(context.Real("small")), effort_(context.Real("effort")) {}
 
+  void OnApplied(AgentId agent, const Path& path) override {
+    Corridor::OnApplied(agent, path);
+    if (path.stamp().map_version < latest_door_) planned_too_soon_.push_back(agent);
+  }
+
   Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
     return {Dependency::Scope::kWholeMap};
   }
@@ -49,6 +56,10 @@ class Adaptive : public Corridor {
     for (const AgentId agent : threatened_) {
       if (HasHazard(journeys_[agent], kInfinity)) Flag(agent);
     }
+    for (const AgentId agent : planned_too_soon_) {
+      if (agent < journeys_.size() && journeys_[agent].path) FlagImprovable(agent);
+    }
+    planned_too_soon_.clear();
     for (ProfileId profile = 0; profile < map().profiles().size(); ++profile) {
       FindOpenings(map(), profile, observation.changes, openings_);
       for (const Opening& opening : openings_) Weigh(profile, opening);
@@ -57,12 +68,17 @@ class Adaptive : public Corridor {
 
   void OnThreat(AgentId agent) override { threatened_.push_back(agent); }
 
+  void PersistOwn(Archive& archive) override {
+    archive.Field("latest_door", latest_door_).Field("planned_too_soon", planned_too_soon_);
+  }
+
   void Weigh(ProfileId profile, const Opening& opening) {
     const Rect area = map().grid().Area(opening.cells);
     const bool is_small = std::max(area.max.x - area.min.x, area.max.y - area.min.y) <= small_;
     if (is_small && IsEasilyPassed(map(), profile, opening)) {
       FlagThoseThatSkirt(profile, opening);
     } else {
+      if (!opening.only_tops) latest_door_ = map().version();
       ListCandidates(profile, opening);
       SiftCandidates(profile, opening);
     }
@@ -158,16 +174,20 @@ class Adaptive : public Corridor {
 
   // As a planner would measure it.
   double CostLeft(const Journey& journey) const {
-    const double slope_cost = map().profile(journey.path->profile()).slope_cost;
+    const Profile& profile = map().profile(journey.path->profile());
     double cost = 0;
+    Vec2 heading;
     journey.path->ForEachLeg(journey.progress, kInfinity, [&](const Leg& leg, double) {
+      const Vec2 before = std::exchange(heading, leg.to.xy() - leg.from.xy());
+      if (profile.turn_cost > 0 && before != Vec2{})
+        cost += profile.turn_cost * std::abs(Atan2(Cross(before, heading), Dot(before, heading)));
       if (leg.travel == Travel::kLink) {
         const Link* link = map().FindLink(leg.from, leg.link);
         cost += link != nullptr ? link->cost : 0;
       } else if (leg.length() > 0) {
-        cost += TerrainCost(map(), leg.from.xy(), leg.to.xy()) / leg.length() *
-                    StepLength(leg.to.xy() - leg.from.xy()) +
-                slope_cost * std::abs(leg.to.z - leg.from.z);
+        cost +=
+            TerrainCost(map(), leg.from.xy(), leg.to.xy()) / leg.length() * StepLength(heading) +
+            profile.slope_cost * std::abs(leg.to.z - leg.from.z);
       }
       return true;
     });
@@ -187,6 +207,10 @@ class Adaptive : public Corridor {
 
   const double small_;
   const double effort_;
+  // The map's version at the last opening that was not small, and those whose new paths were
+  // searched for before it.
+  uint64_t latest_door_ = 0;
+  std::vector<AgentId> planned_too_soon_;
 
   // During a tick.
   std::span<const Journey> journeys_;

@@ -25,8 +25,11 @@ bool JoinsOldFloor(const NavMap& map, ProfileId profile, std::span<const CellCha
                    Cell cell, const Surface& floor) {
   for (int direction = 0; direction < kDirections; direction += 2) {
     const Cell step = kSteps[direction];
-    if (map.StepFrom(profile, floor, cell, step) &&
-        !std::ranges::binary_search(changes, cell + step, {}, &CellChange::cell))
+    const std::optional<Location> beside = map.StepFrom(profile, floor, cell, step);
+    if (!beside) continue;
+    const auto change = std::ranges::lower_bound(changes, beside->cell, {}, &CellChange::cell);
+    if (change == changes.end() || change->cell != beside->cell ||
+        !IsNewFloor(map.gait(profile), change->before, *map.surface(*beside)))
       return true;
   }
   return false;
@@ -84,6 +87,10 @@ bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening
     level = level && (!node.standable || node.simple);
   });
 
+  // Between dearer ground, it may be a ford or a causeway.
+  bool one_cost = true;
+  map.grid().Clip(around).ForEach(
+      [&](Cell cell) { one_cost = one_cost && map.cost(cell) == map.cost(opening.cells.min); });
   // Each piece of the rim has one end, unless it goes all the way round.
   int ends = 0;
   Cell cell = around.min;
@@ -93,7 +100,7 @@ bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening
       ends += node.standable && !node.CanMove(direction) ? 1 : 0;
     }
   }
-  return level && ends <= 1;
+  return level && one_cost && ends <= 1;
 }
 
 }  // namespace foothold::nav

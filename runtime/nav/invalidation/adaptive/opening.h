@@ -26,8 +26,8 @@ void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChan
 // The cells where the profile may have gained a move, and one more all round.
 CellRect Surroundings(const NavMap& map, ProfileId profile, const Opening& opening);
 
-// Whether the level ground at the rim of its surroundings is all of one piece. Any way through the
-// opening could then have gone round it, so it is no door.
+// Whether its surroundings are level and of one cost, and their rim is all of one piece. Any way
+// through the opening could then have gone round it, so it is no door.
 bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening);
 
 }  // namespace foothold::nav

@@ -21,11 +21,12 @@ class Watched {
     const std::unique_ptr<Planner> planner = *MakePlanner("astar");
     return Solve(*planner->NewSearch(), {made_.Snapshot(), 0, from, to});
   }
-  bool Add(Location from, Location to) {
-    Route route = Search(from, to);
+  bool Add(Location from, Location to) { return Apply(Search(from, to), made_.map.version()); }
+  bool Apply(Route route, uint64_t searched_version) {
     if (route.size() < 2 || !Smoother().Smooth(made_.map, 0, route)) return false;
     Sweeper sweeper;
-    journeys_.push_back({Path::Make(made_.map, 0, route, {}, 0, sweeper)});
+    journeys_.push_back(
+        {Path::Make(made_.map, 0, route, {.map_version = searched_version}, 0, sweeper)});
     strategy_->OnApplied(journeys_.size() - 1, journeys_.back().path.value());
     return true;
   }
@@ -61,6 +62,35 @@ TEST(Adaptive, NoticesADoorOnlyForThoseWhoWouldGainByIt) {
   const Flags& flags = watched.Set({4, 3}, Column::Plain());
   EXPECT_THAT(flags.improvable, ElementsAre(0));
   EXPECT_THAT(flags.suspect, IsEmpty());
+}
+
+TEST(Adaptive, NoticesADoorThatOpenedDuringTheSearch) {
+  TestMap made = ThreeHalls();
+  Watched watched(made, "adaptive");
+  const Route late = watched.Search({{0, 3}}, {{9, 3}});
+  EXPECT_THAT(watched.Set({4, 3}, Column::Plain()).improvable, IsEmpty());
+  ASSERT_TRUE(watched.Apply(late, /*searched_version=*/0));
+  ASSERT_TRUE(watched.Add({{0, 3}}, {{9, 3}}));
+  EXPECT_THAT(watched.Commit().improvable, ElementsAre(0));
+  EXPECT_THAT(watched.Commit().improvable, IsEmpty());
+}
+
+TEST(Adaptive, NoticesADoorWhoseThresholdsChangeWithIt) {
+  TestMap made = ThreeHalls();
+  Watched watched(made, "adaptive");
+  ASSERT_TRUE(watched.Add({{0, 3}}, {{9, 3}}));
+  for (const int x : {3, 5}) made.editor.SetCost({x, 3}, 1.1);
+  EXPECT_THAT(watched.Set({4, 3}, Column::Plain()).improvable, ElementsAre(0));
+}
+
+TEST(Adaptive, NoticesAFord) {
+  TestMap made(std::vector<std::string>(12, "..........."));
+  for (int y = 0; y < 11; ++y) made.editor.SetCost({5, y}, 100);
+  made.editor.Commit();
+  Watched watched(made, "adaptive");
+  ASSERT_TRUE(watched.Add({{0, 3}}, {{10, 3}}));
+  made.editor.SetCost({5, 3}, 1);
+  EXPECT_THAT(watched.Commit().improvable, ElementsAre(0));
 }
 
 TEST(Adaptive, ARippleRulesOutADoorThatIsNearOnlyAsTheCrowFlies) {
