@@ -45,6 +45,7 @@ Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::strin
     FOOTHOLD_RETURN_IF_ERROR(ApplyOverride(assignment, document));
   }
   if (scenario.spec.name().empty()) scenario.spec.set_name(DefaultName(name));
+  scenario.as_written = std::make_shared<const v1::Scenario>(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CompleteScenario(scenario));
   return scenario;
 }

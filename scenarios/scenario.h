@@ -28,6 +28,9 @@ struct Scenario {
   // unless given: `world.grid`, `churn`, a profile's `climbing`, the generator's `seed`, an
   // expectation's bounds, and `churn.size_cells` beside `size_m`.
   v1::Scenario spec;
+  // The same before any default, on which more overrides give what they would have with the first.
+  // Null for a study's.
+  std::shared_ptr<const v1::Scenario> as_written;
   std::filesystem::path folder;  // What the file names were relative to.
 
   std::optional<GridMap> drawn_grid;  // From `file` or `rows`. BuildGrid() covers every source.

@@ -47,6 +47,7 @@ def test_a_climber_loses_a_graph_that_ends(ending):
     runtime = hanging_from(world, graph)
     node = runtime.anchor
     assert node.free_slots == 0
+    assert node == graph.nodes[0] != graph.nodes[1]
     match ending:
         case "release":
             graph.release()
@@ -58,6 +59,7 @@ def test_a_climber_loses_a_graph_that_ends(ending):
             del graph
     runtime.step()
     assert runtime.terminal_code == "climbing.anchor.stale"
+    assert node.stale
     with pytest.raises(foothold.StaleError):
         _ = node.position
 

@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 
 import foothold
@@ -40,6 +41,21 @@ def test_an_edit_leaves_the_original_and_a_bad_one_names_its_place():
         foothold.load("warehous")
 
 
+def test_a_default_follows_the_edited_field_that_it_depends_on():
+    scenario = foothold.Scenario.from_text('profiles { name: "p" }').edit({"max_ticks": 5})
+    for copy in (scenario, pickle.loads(pickle.dumps(scenario))):
+        profile = copy.edit({"profiles[0].height": 0.9}).to_dict()["profiles"][0]
+        assert profile["step_height"] == pytest.approx(0.3)
+
+
+def test_an_edit_takes_pythons_own_values():
+    agents = [{"name": 'é "b"', "start": {"x": 2.5, "y": 2.5}}]
+    changes = {"agents": agents, "churn": None, "navigation.shadow": ["cell", "world"]}
+    fields = foothold.load("warehouse").edit(changes).to_dict()
+    assert (fields["agents"], fields["navigation"]["shadow"]) == (agents, ["cell", "world"])
+    assert "churn" not in fields
+
+
 def test_files_are_still_found_from_elsewhere(tmp_path, monkeypatch):
     shutil.copytree("scenarios/library", tmp_path / "café")
     monkeypatch.chdir(tmp_path)
@@ -49,6 +65,8 @@ def test_files_are_still_found_from_elsewhere(tmp_path, monkeypatch):
     scenario.save(tmp_path / "saved.txtpb")
     for copy in (
         scenario.edit({}),
+        pickle.loads(pickle.dumps(scenario)),
+        tmp_path / "saved.txtpb",
         foothold.Scenario.from_dict(scenario.to_dict()),
         foothold.load(tmp_path / "saved.txtpb"),
     ):
@@ -71,6 +89,8 @@ def test_a_comparison_has_the_rows_of_single_runs_and_suits_pandas(tmp_path):
     misses = pandas.DataFrame(comparison.shadow_rows).groupby("strategy")["missed"].sum()
     assert misses.to_dict() == {"chunk:size=4": 0, "none": 2}
     assert json.loads((tmp_path / "out/summary.json").read_text()) == comparison.summary
+    (saved,) = (tmp_path / "out").glob("scenario_*.txtpb")
+    assert str(saved) in (tmp_path / "out/manifest.json").read_text()
     with pytest.raises(foothold.InputError, match="did you mean 'cell'"):
         foothold.compare(door, "cel")
 

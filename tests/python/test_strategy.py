@@ -1,3 +1,6 @@
+import concurrent.futures
+import threading
+
 import foothold
 import pytest
 
@@ -84,6 +87,36 @@ def test_its_exception_reaches_the_caller_once(use):
     with pytest.raises(ZeroDivisionError):
         use(calling(lambda now: 1 / 0))
     use(calling(lambda now: None))
+
+
+def test_one_that_cannot_be_copied_troubles_no_later_call():
+    locked = Cells()
+    locked.lock = threading.Lock()
+    with pytest.raises(TypeError, match="pickle"):
+        foothold.run(DOOR, strategy=locked)
+    assert foothold.run(DOOR, strategy=Cells).metrics["arrived"] == 1
+
+
+def test_threads_share_a_class_and_keep_their_own_exceptions():
+    with concurrent.futures.ThreadPoolExecutor(4) as pool:
+        broken = pool.submit(foothold.compare, DOOR, calling(lambda now: 1 / 0), seeds=3)
+        runs = [pool.submit(foothold.run, DOOR, strategy=Cells) for _ in range(6)]
+    assert isinstance(broken.exception(), ZeroDivisionError)
+    assert {run.result().state_hash for run in runs} == {
+        foothold.run(DOOR, strategy="cell").state_hash
+    }
+
+
+def test_a_kept_path_is_saved_with_its_strategy():
+    class Keeper(foothold.Strategy):
+        def on_applied(self, agent, path):
+            self.path = path
+
+        def judge(self, now):
+            if now.agents and set(self.path.cells()).intersection(now.changes):
+                now.flag(0)
+
+    assert foothold.check(Keeper, DOOR, seeds=1)
 
 
 def test_misuse_raises_and_crashes_nothing():

@@ -4,20 +4,24 @@ from foothold import climbing
 from foothold._native import Observation, Path
 from foothold.comparing import Check, Comparison, check, compare
 from foothold.errors import Error, InputError, RefusedError, RunError, StaleError
-from foothold.running import Agent, Result, Simulation, run
-from foothold.scenario import Scenario, load
-from foothold.strategy import Strategy
+from foothold.running import Agent, Metrics, Result, Row, Simulation, run
+from foothold.scenario import AnyScenario, Scenario, load
+from foothold.strategy import AnyStrategy, Strategy
 
 __all__ = [
     "Agent",
+    "AnyScenario",
+    "AnyStrategy",
     "Check",
     "Comparison",
     "Error",
     "InputError",
+    "Metrics",
     "Observation",
     "Path",
     "RefusedError",
     "Result",
+    "Row",
     "RunError",
     "Scenario",
     "Simulation",

@@ -1,19 +1,21 @@
 """The program's own `compare` and `check`, so that both give the same numbers."""
 
+import contextlib
 import csv
 import dataclasses
+import hashlib
 import json
 import os
 import pathlib
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from foothold import _native
 from foothold.errors import InputError, RunError
 from foothold.running import Row
-from foothold.scenario import FileName, Scenario
-from foothold.strategy import AnyStrategy, admitted, listed
+from foothold.scenario import AnyScenario, FileName, Scenario, loaded
+from foothold.strategy import AnyStrategy, Lineup, listed
 
 _BAD_INPUT = 2
 _INCOMPLETE = 3
@@ -48,7 +50,7 @@ class Check:
 
 
 def compare(
-    scenario: Scenario,
+    scenario: AnyScenario,
     strategies: AnyStrategy | Iterable[AnyStrategy] = (),
     *,
     seeds: int = 10,
@@ -59,13 +61,11 @@ def compare(
     out: FileName | None = None,
 ) -> Comparison:
     """Ranks the strategies, by default all that are practical. `out` keeps the report."""
-    with (
-        admitted([driver, *listed(strategies)]) as (driver_name, *names),
-        tempfile.TemporaryDirectory() as scratch,
-    ):
+    scenario = loaded(scenario)
+    lineup = Lineup([driver, *listed(strategies)])
+    driver_name, *names = lineup.names
+    with lineup, tempfile.TemporaryDirectory() as scratch:
         folder = pathlib.Path(os.path.abspath(out or scratch))
-        file = pathlib.Path(scratch, "scenario.txtpb")
-        scenario.save(file)
         options = _options(
             strategies=",".join(names) or None,
             seeds=seeds,
@@ -75,9 +75,10 @@ def compare(
             jobs=jobs,
             out=folder,
         )
-        status, table, messages = _command(["compare", str(file), *options])
-        if status == _INCOMPLETE:
-            raise RunError(messages)
+        with _saved_in(folder, scenario) as file:
+            status, table, messages = _command(["compare", str(file), *options])
+            if status == _INCOMPLETE:
+                raise RunError(messages)
         return Comparison(
             table,
             _rows(folder / "runs.csv", scenario.name),
@@ -88,24 +89,41 @@ def compare(
 
 def check(
     strategy: AnyStrategy,
-    scenario: Scenario | None = None,
+    scenario: AnyScenario | None = None,
     *,
     seeds: int | None = None,
     first_seed: int | None = None,
     allow_misses: bool = False,
 ) -> Check:
     """Tests it for determinism, save and restore, and misses. docs/plugins.md says how."""
-    with admitted([strategy]) as (name,), tempfile.TemporaryDirectory() as scratch:
+    with Lineup([strategy]) as lineup, tempfile.TemporaryDirectory() as scratch:
+        (name,) = lineup.names
         # One job, since Python runs one thread at a time.
         words = ["check", *_options(strategy=name, seeds=seeds, seed=first_seed, jobs=1)]
         if allow_misses:
             words.append("--allow-misses")
         if scenario is not None:
             words.append(os.path.join(scratch, "scenario.txtpb"))
-            scenario.save(words[-1])
+            loaded(scenario).save(words[-1])
         status, table, messages = _command(words)
     # The program's command could not repeat a Python class.
     return Check(status == 0, table.partition("To repeat")[0] + messages)
+
+
+@contextlib.contextmanager
+def _saved_in(folder: pathlib.Path, scenario: Scenario) -> Iterator[pathlib.Path]:
+    """For the report's commands to name. It is named by its contents, and so replaces no other."""
+    digest = hashlib.sha256(scenario._native.text(folder).encode()).hexdigest()
+    file = folder / f"scenario_{digest[:8]}.txtpb"
+    is_new = not file.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    scenario.save(file)
+    try:
+        yield file
+    except BaseException:
+        if is_new:
+            file.unlink()
+        raise
 
 
 def _options(**values: object) -> list[str]:

@@ -1,13 +1,12 @@
-import contextlib
 import dataclasses
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from foothold import _native
 from foothold.errors import RunError
-from foothold.scenario import Scenario
-from foothold.strategy import AnyStrategy, admitted, listed
+from foothold.scenario import AnyScenario, loaded
+from foothold.strategy import AnyStrategy, Lineup, listed
 
 type Point = tuple[float, float, float]
 type Metrics = dict[str, float | None]
@@ -47,15 +46,17 @@ class Agent:
 
 
 def run(
-    scenario: Scenario,
+    scenario: AnyScenario,
     *,
     strategy: AnyStrategy | None = None,
     shadows: AnyStrategy | Iterable[AnyStrategy] = (),
     seed: int | None = None,
 ) -> Result:
     """Runs it to its end. The defaults are the scenario's, whose own shadows are scored too."""
-    with _judges(strategy, shadows) as (driver, others):
-        return _result(_native.run(scenario._native, seed, driver, others))
+    lineup, driver, others = _judges(strategy, shadows)
+    with lineup:
+        text = _native.run(loaded(scenario)._native, seed, driver, others)
+    return _result(text)
 
 
 class Simulation:
@@ -63,18 +64,22 @@ class Simulation:
 
     def __init__(
         self,
-        scenario: Scenario,
+        scenario: AnyScenario,
         *,
         strategy: AnyStrategy | None = None,
         shadows: AnyStrategy | Iterable[AnyStrategy] = (),
         seed: int | None = None,
     ) -> None:
-        with _judges(strategy, shadows) as (driver, others):
-            self._native = _native.Stepper(scenario._native, seed, driver, others)
+        self._lineup, driver, others = _judges(strategy, shadows)
+        with self._lineup:
+            self._native = _native.Stepper(loaded(scenario)._native, seed, driver, others)
 
     def step(self, ticks: int = 1) -> None:
-        """Stops early if the run finishes."""
+        """Stops early if the run finishes, and raises RunError if it has failed."""
         self._native.step(ticks)
+        self._lineup.raise_what_was_thrown()
+        if self._native.failed():
+            self.result()
 
     @property
     def finished(self) -> bool:
@@ -99,13 +104,13 @@ class Simulation:
         return _result(self._native.result())
 
 
-@contextlib.contextmanager
 def _judges(
     strategy: AnyStrategy | None, shadows: AnyStrategy | Iterable[AnyStrategy]
-) -> Iterator[tuple[str | None, list[str]]]:
+) -> tuple[Lineup, str | None, list[str]]:
+    """With the names of the driver and of the shadows."""
     drivers = [] if strategy is None else [strategy]
-    with admitted(drivers + listed(shadows)) as names:
-        yield (names[0] if drivers else None), names[len(drivers) :]
+    lineup = Lineup(drivers + listed(shadows))
+    return lineup, (lineup.names[0] if drivers else None), lineup.names[len(drivers) :]
 
 
 def _result(text: str) -> Result:

@@ -7,6 +7,7 @@ from typing import Any
 from foothold import _native
 
 type FileName = str | os.PathLike[str]
+type AnyScenario = Scenario | FileName
 
 
 class Scenario:
@@ -31,10 +32,11 @@ class Scenario:
         return str(self.to_dict()["name"])
 
     def edit(self, changes: Mapping[str, object]) -> "Scenario":
-        """Sets fields as --set does: edit({"crowds[0].count": 50})."""
+        """Sets fields as --set does: edit({"crowds[0].count": 50}). None takes a part away."""
         settings = [f"{field}={_written(value)}" for field, value in changes.items()]
         here = os.getcwd()
-        return Scenario(_native.Scenario.parse(self._native.text(here), False, here, settings))
+        text = self._native.as_written(here)
+        return Scenario(_native.Scenario.parse(text, False, here, settings))
 
     def to_dict(self) -> dict[str, Any]:
         """As Protobuf's JSON has it, so 64-bit numbers are strings and most zeros are left out."""
@@ -50,6 +52,9 @@ class Scenario:
         finally:
             draft.unlink(missing_ok=True)
 
+    def __reduce__(self) -> tuple[object, tuple[str, str]]:
+        return Scenario.from_text, (self._native.as_written("/"), "/")
+
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
 
@@ -61,5 +66,22 @@ def load(file: FileName) -> Scenario:
     return Scenario(_native.Scenario.load(file if is_name else os.path.abspath(file)))
 
 
-def _written(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def loaded(scenario: AnyScenario) -> Scenario:
+    return scenario if isinstance(scenario, Scenario) else load(scenario)
+
+
+def _written(value: object, *, nested: bool = False) -> str:
+    """As --set takes it, which within braces and brackets is the text format."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case Mapping():
+            fields = (f"{name}: {_written(part, nested=True)}" for name, part in value.items())
+            return f"{{{' '.join(fields)}}}"
+        case list() | tuple():
+            return f"[{', '.join(_written(item, nested=True) for item in value)}]"
+        case str() | os.PathLike() if nested:
+            return json.dumps(os.fspath(value), ensure_ascii=False)
+    return str(value)

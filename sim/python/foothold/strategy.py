@@ -3,7 +3,9 @@ import contextlib
 import copy
 import functools
 import pickle
-from collections.abc import Iterable, Iterator
+import threading
+from collections.abc import Iterable
+from typing import Self
 
 from foothold import _native
 
@@ -38,28 +40,50 @@ class Strategy(abc.ABC):
 type AnyStrategy = str | Strategy | type[Strategy]
 
 
-@contextlib.contextmanager
-def admitted(strategies: Iterable[AnyStrategy]) -> Iterator[list[str]]:
-    """Makes the engine know these for a while, and gives the name of each."""
-    with contextlib.ExitStack() as stack:
-        names: dict[int, str] = {}
+# The engine knows strategies by name, so threads that use the same name take turns.
+_TURNS: dict[str, threading.RLock] = {}
+
+
+class Lineup:
+    """Strategies that the engine knows within a `with`, whose end raises what they have thrown."""
+
+    def __init__(self, strategies: Iterable[AnyStrategy]) -> None:
         given = list(strategies)
-        for strategy in given:
-            if id(strategy) not in names:
-                names[id(strategy)] = _admit(strategy, stack)
-        yield [names[id(strategy)] for strategy in given]
+        self._models = {id(one): _model_of(one) for one in given if not isinstance(one, str)}
+        self._admissions: list[_native.Admission] = []
+        self.names = [
+            one if isinstance(one, str) else _name_of(self._models[id(one)]) for one in given
+        ]
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            for model in sorted(self._models.values(), key=_name_of):
+                name = _name_of(model)
+                stack.enter_context(_TURNS.setdefault(name, threading.RLock()))
+                factory = functools.partial(copy.deepcopy, model)
+                self._admissions.append(_native.Admission(name, model.sound, factory))
+                stack.callback(self._admissions[-1].dismiss)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+        self.raise_what_was_thrown()
+
+    def raise_what_was_thrown(self) -> None:
+        for admission in self._admissions:
+            admission.raise_what_was_thrown()
 
 
-def _admit(strategy: AnyStrategy, stack: contextlib.ExitStack) -> str:
-    if isinstance(strategy, str):
-        return strategy
+def _model_of(strategy: Strategy | type[Strategy]) -> Strategy:
     model = strategy() if isinstance(strategy, type) else strategy
     if not isinstance(model, Strategy):
         raise TypeError(f"{strategy!r} is neither a strategy's name nor a foothold.Strategy")
-    name = model.name or type(model).__name__
-    admission = _native.Admission(name, model.sound, functools.partial(copy.deepcopy, model))
-    stack.callback(admission.dismiss)
-    return name
+    return model
+
+
+def _name_of(model: Strategy) -> str:
+    return model.name or type(model).__name__
 
 
 def listed(strategies: AnyStrategy | Iterable[AnyStrategy]) -> list[AnyStrategy]:

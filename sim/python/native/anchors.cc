@@ -19,11 +19,18 @@ AnchorGraph& Live(const Graph& self) {
   return *self.graph;
 }
 
-std::shared_ptr<AnchorGraph> GraphOf(const Node& node) {
-  std::shared_ptr<AnchorGraph> graph = node.ref.graph();
-  if (graph == nullptr) RaiseStale("the node's graph was released or reloaded");
-  return graph;
+bool IsStale(const Node& node) {
+  const std::shared_ptr<AnchorGraph> graph = node.ref.graph();
+  return graph == nullptr || !node.world->shapes.StateOf(graph->body());
 }
+
+std::shared_ptr<AnchorGraph> GraphOf(const Node& node) {
+  if (IsStale(node)) RaiseStale("the node's graph was released or reloaded, or its body removed");
+  return node.ref.graph();
+}
+
+// Each generation of each graph has its own definitions, which its nodes keep alive.
+uintptr_t IdentityOf(const Node& node) { return reinterpret_cast<uintptr_t>(&node.ref.node()); }
 
 void BindToBody(Graph* self, const Body& body, std::string_view json, const std::string& name) {
   new (self) Graph{body.world, Require(AnchorGraph::Bind(Require(climbing::DecodeGraph(json)),
@@ -82,7 +89,12 @@ void BindAnchors(nb::module_& module) {
 
   nb::class_<Node>(module, "Node", "One node of one generation of a graph.")
       .def_prop_ro("id", [](const Node& self) { return self.ref.node().id; })
-      .def_prop_ro("stale", [](const Node& self) { return self.ref.graph() == nullptr; })
+      .def_prop_ro("stale", IsStale)
+      .def(
+          "__eq__", [](const Node& a, const Node& b) { return IdentityOf(a) == IdentityOf(b); },
+          nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"))
+      .def("__hash__", IdentityOf)
+      .def("__repr__", [](const Node& self) { return "<Node " + self.ref.node().id + ">"; })
       .def_prop_ro(
           "position", [](const Node& self) { return ToPoint(GripOf(self).position); },
           "Of the grip, in the world.")

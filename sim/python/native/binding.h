@@ -18,6 +18,7 @@
 #include <tuple>
 #include <utility>
 
+#include "runtime/core/math.h"
 #include "runtime/core/result.h"
 #include "runtime/core/vec.h"
 
@@ -53,9 +54,9 @@ using Point = std::tuple<double, double, double>;
 inline Point ToPoint(const Vec3& v) { return {v.x, v.y, v.z}; }
 // Raises ValueError, with `name`, unless each part is a number within 1,000 km of zero.
 Vec3 ToVec3(const Point& point, const char* name);
-
-// Raises, here and once, the first exception that a strategy has thrown on any thread.
-void RaiseWhatAStrategyThrew();
+inline double ToRadians(double degrees, const char* name) {
+  return ToVec3({0, 0, degrees}, name).z * kPi / 180;
+}
 
 }  // namespace foothold::python
 

@@ -42,7 +42,7 @@ template <typename T, typename Owned>
 void MakeReleasable(nb::class_<T>& type, Owned owned) {
   type.def(
           "release", [owned](T& self) { owned(self).Release(); },
-          "Every later call raises StaleError.")
+          "What it is asked to do afterwards raises StaleError.")
       .def_prop_ro("stale", [owned](T& self) { return owned(self).stale(); })
       .def(
           "__enter__", [](T& self) -> T& { return self; }, nb::rv_policy::none)

@@ -22,7 +22,8 @@ struct Climber {
   Climber(std::shared_ptr<ClimbingWorld> its_world, const Point& feet, double heading_degrees,
           std::optional<std::string_view> profile)
       : world(std::move(its_world)), runtime(ProfileOf(profile)) {
-    Require(runtime.Place(world->shapes, ToVec3(feet, "feet"), heading_degrees * kPi / 180));
+    Require(runtime.Place(world->shapes, ToVec3(feet, "feet"),
+                          ToRadians(heading_degrees, "heading_degrees")));
   }
 
   Runtime& live() {

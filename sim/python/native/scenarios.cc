@@ -47,7 +47,6 @@ std::string Run(const Scenario& scenario, std::optional<uint64_t> seed,
                 const std::optional<std::string>& strategy, const Words& shadows) {
   const Result<reports::RunResult> result = sim::RunScenario(
       scenario, OptionsFor(scenario, seed, strategy, shadows), [](int64_t, int64_t) { Pause(); });
-  RaiseWhatAStrategyThrew();
   return reports::RunJson(Require(result));
 }
 
@@ -55,19 +54,15 @@ class Stepper {
  public:
   Stepper(Scenario scenario, std::optional<uint64_t> seed,
           const std::optional<std::string>& strategy, const Words& shadows)
-      : scenario_(std::move(scenario)) {
-    auto created =
-        sim::Simulation::Create(scenario_, OptionsFor(scenario_, seed, strategy, shadows));
-    RaiseWhatAStrategyThrew();
-    simulation_ = Require(std::move(created));
-  }
+      : scenario_(std::move(scenario)),
+        simulation_(Require(
+            sim::Simulation::Create(scenario_, OptionsFor(scenario_, seed, strategy, shadows)))) {}
 
   void Step(int64_t ticks) {
     for (; ticks > 0 && !Idle().finished(); --ticks) {
       stepping_ = true;
       simulation_->Step();
       stepping_ = false;
-      RaiseWhatAStrategyThrew();
       Pause();
     }
   }
@@ -111,7 +106,6 @@ std::tuple<int, std::string, std::string> Command(const Words& arguments) {
     const nb::gil_scoped_release for_its_threads;
     status = sim::RunCommandLine(arguments, {out, err});
   }
-  RaiseWhatAStrategyThrew();
   return {static_cast<int>(status), out.str(), err.str()};
 }
 
@@ -130,6 +124,11 @@ void BindScenario(nb::module_& module) {
             return Require(scenarios::ParseScenario(text, format, "scenario", folder, overrides));
           })
       .def("json", JsonOf)
+      .def("as_written",
+           [](const Scenario& scenario, const std::filesystem::path& folder) {
+             return scenarios::ToCanonicalText(scenarios::ScenarioSchema(), *scenario.as_written,
+                                               folder);
+           })
       .def("text", [](const Scenario& scenario, const std::filesystem::path& folder) {
         return scenarios::ToCanonicalText(scenarios::ScenarioSchema(), scenario.spec, folder);
       });
@@ -144,6 +143,7 @@ void BindScenarios(nb::module_& module) {
            "scenario"_a, "seed"_a.none(), "strategy"_a.none(), "shadows"_a)
       .def("step", &Stepper::Step)
       .def("finished", [](const Stepper& self) { return self.Idle().finished(); })
+      .def("failed", [](const Stepper& self) { return self.Idle().failure().has_value(); })
       .def("ticks", [](const Stepper& self) { return self.Idle().ticks(); })
       .def("hash", [](const Stepper& self) { return self.Idle().hash(); })
       .def("agents", AgentsOf)

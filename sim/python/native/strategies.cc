@@ -14,24 +14,32 @@ namespace {
 
 using CellPair = std::pair<int, int>;
 
-// Guarded by the GIL. Never destroyed, since that would need the interpreter.
-std::optional<nb::python_error>& FirstThrown() {
-  static auto* const kThrown = new std::optional<nb::python_error>;
-  return *kThrown;
-}
-
-// From any thread. The engine sees a plain exception, and fails the run.
-template <typename Call>
-auto InPython(const Call& call) {
-  const nb::gil_scoped_acquire gil;
-  if (FirstThrown()) throw std::runtime_error("a strategy has raised an exception");
-  try {
-    return call();
-  } catch (nb::python_error& error) {
-    FirstThrown().emplace(std::move(error));
-    throw std::runtime_error("the strategy raised an exception");
+// Calls one strategy's Python code, and keeps the first exception for its user. Guarded by the GIL.
+class Caller {
+ public:
+  // From any thread. The engine sees a plain exception, and fails the run.
+  template <typename Call>
+  auto InPython(const Call& call) {
+    const nb::gil_scoped_acquire gil;
+    if (thrown_) throw std::runtime_error("the strategy has raised an exception");
+    try {
+      return call();
+    } catch (nb::python_error& error) {
+      thrown_.emplace(std::move(error));
+      throw std::runtime_error("the strategy raised an exception");
+    }
   }
-}
+
+  void RaiseWhatWasThrown() {
+    if (!thrown_) return;
+    thrown_->restore();
+    thrown_.reset();
+    throw nb::python_error();
+  }
+
+ private:
+  std::optional<nb::python_error> thrown_;
+};
 
 // May be copied and dropped on any thread.
 std::shared_ptr<nb::object> Shared(nb::object object) {
@@ -44,7 +52,8 @@ std::shared_ptr<nb::object> Shared(nb::object object) {
 // A copy, so that a strategy may keep it.
 struct PathCopy {
   std::vector<CellPair> Cells(double begin, double end) const {
-    if (std::isnan(begin + end)) throw nb::value_error("begin and end must be numbers");
+    if (std::isnan(begin) || std::isnan(end))
+      throw nb::value_error("begin and end must be numbers");
     std::vector<CellPair> cells;
     path.ForEachLeg(begin, end, [&](const nav::Leg& leg, double) {
       nav::ForEachCellUnder(grid, leg, radius,
@@ -55,9 +64,14 @@ struct PathCopy {
     return cells;
   }
 
+  void Persist(Archive& archive) {
+    archive.Field("path", path).Field("radius", radius).Field("origin", grid.origin);
+    archive.Field("columns", grid.columns).Field("rows", grid.rows).Field("cell", grid.cell_size);
+  }
+
   nav::Path path;
   nav::Grid grid;
-  double radius;
+  double radius = 0;
 };
 
 class PythonStrategy;
@@ -94,14 +108,15 @@ class PythonStrategy : public nav::Strategy {
   using Strategy::Flag;
   using Strategy::FlagImprovable;
 
-  PythonStrategy(const nav::NavMap& map, std::shared_ptr<nb::object> object)
-      : map_(map), object_(std::move(object)) {}
+  PythonStrategy(const nav::NavMap& map, std::shared_ptr<Caller> caller,
+                 std::shared_ptr<nb::object> object)
+      : map_(map), caller_(std::move(caller)), object_(std::move(object)) {}
 
   void OnApplied(nav::AgentId agent, const nav::Path& path) override {
-    InPython([&] { object_->attr("on_applied")(agent, CopyOf(path)); });
+    caller_->InPython([&] { object_->attr("on_applied")(agent, CopyOf(path)); });
   }
   void OnDropped(nav::AgentId agent) override {
-    InPython([&] { object_->attr("on_dropped")(agent); });
+    caller_->InPython([&] { object_->attr("on_dropped")(agent); });
   }
 
   const nav::NavMap& map() const { return map_; }
@@ -118,7 +133,7 @@ class PythonStrategy : public nav::Strategy {
 
  private:
   void Judge(const nav::Observation& observation) override {
-    InPython([&] {
+    caller_->InPython([&] {
       const auto view = std::make_shared<TickView>(*this, observation);
       const auto expire = [](TickView* used) { used->Expire(); };
       const std::unique_ptr<TickView, decltype(expire)> however_it_ends(view.get());
@@ -127,7 +142,7 @@ class PythonStrategy : public nav::Strategy {
   }
 
   void PersistOwn(Archive& archive) override {
-    InPython([&] {
+    caller_->InPython([&] {
       std::string state;
       if (!archive.restoring()) {
         const nb::bytes saved(object_->attr("save")());
@@ -140,6 +155,7 @@ class PythonStrategy : public nav::Strategy {
   }
 
   const nav::NavMap& map_;
+  std::shared_ptr<Caller> caller_;
   std::shared_ptr<nb::object> object_;
   nav::Sweeper sweeper_;
 };
@@ -147,21 +163,39 @@ class PythonStrategy : public nav::Strategy {
 // The engine knows the strategy until it is dismissed.
 struct Admission {
   Admission(const std::string& name, bool sound, nb::callable factory) {
-    const auto make = [held = Shared(std::move(factory))](const nav::StrategyContext& context) {
-      return std::make_unique<PythonStrategy>(context.map,
-                                              InPython([&] { return Shared((*held)()); }));
+    const auto make = [calls = caller,
+                       held = Shared(std::move(factory))](const nav::StrategyContext& context) {
+      return std::make_unique<PythonStrategy>(context.map, calls,
+                                              calls->InPython([&] { return Shared((*held)()); }));
     };
     guest = Require(sim::GuestStrategy::Admit(
         {.name = name, .flags_when = "its Python class says so", .sound = sound, .make = make},
         {}));
   }
 
+  std::shared_ptr<Caller> caller = std::make_shared<Caller>();
   std::unique_ptr<sim::GuestStrategy> guest;
 };
+
+nb::bytes Pickled(PathCopy& path) {
+  Archive archive;
+  path.Persist(archive);
+  return nb::bytes(archive.bytes().data(), archive.bytes().size());
+}
+
+void Unpickle(PathCopy& self, const nb::bytes& state) {
+  PathCopy path;
+  Archive archive(std::string_view(state.c_str(), state.size()));
+  path.Persist(archive);
+  Require(archive.Finish());
+  new (&self) PathCopy(std::move(path));
+}
 
 void BindPath(nb::module_& module) {
   nb::class_<PathCopy>(module, "Path",
                        "A path as it was applied. Places on it are metres from its start.")
+      .def("__getstate__", Pickled)
+      .def("__setstate__", Unpickle)
       .def_prop_ro("length", [](const PathCopy& self) { return self.path.length(); })
       .def_prop_ro("waypoints",
                    [](const PathCopy& self) {
@@ -254,13 +288,6 @@ void BindObservation(nb::module_& module) {
 
 }  // namespace
 
-void RaiseWhatAStrategyThrew() {
-  if (!FirstThrown()) return;
-  FirstThrown()->restore();
-  FirstThrown().reset();
-  throw nb::python_error();
-}
-
 void BindStrategies(nb::module_& module) {
   BindPath(module);
   BindObservation(module);
@@ -268,6 +295,7 @@ void BindStrategies(nb::module_& module) {
       .def(nb::init<const std::string&, bool, nb::callable>(),
            nb::sig("def __init__(self, name: str, sound: bool, factory: "
                    "collections.abc.Callable[[], object], /) -> None"))
+      .def("raise_what_was_thrown", [](Admission& self) { self.caller->RaiseWhatWasThrown(); })
       .def("dismiss", [](Admission& self) { self.guest.reset(); });
 }
 

@@ -19,8 +19,7 @@ BodyHandle AddTo(ClimbingWorld& world, const Shape& shape, const Pose& pose) {
 }
 
 Pose PoseOf(const Point& position, double yaw_degrees) {
-  const double yaw = ToVec3({0, 0, yaw_degrees}, "yaw_degrees").z * kPi / 180;
-  return {ToVec3(position, "position"), Quat::FromYaw(yaw)};
+  return {ToVec3(position, "position"), Quat::FromYaw(ToRadians(yaw_degrees, "yaw_degrees"))};
 }
 
 Body AddBox(const std::shared_ptr<ClimbingWorld>& world, const Point& size, const Point& position,
