@@ -5,6 +5,7 @@ install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib DIRECTORIES $ENV{CONDA_
         PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so")
 # The environment's compiler adds its own folder to every search path, and that must not travel.
 install(CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/foothold" NEW_RPATH "$ORIGIN/../lib")]])
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 
 install(DIRECTORY scenarios/library scenarios/studies DESTINATION share/foothold/scenarios)
 install(FILES scenarios/scenario.proto scenarios/study.proto DESTINATION share/foothold/scenarios)

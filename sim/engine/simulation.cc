@@ -75,7 +75,8 @@ Status Simulation::Bind() {
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(options_.strategy));
   FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(scenario_, options_.seed));
   const nav::NavMap& map = world_->map();
-  navigator_.emplace(map, world_->collision(), settings, driver.Make(map, settings.tick_seconds),
+  FOOTHOLD_ASSIGN_OR_RETURN(auto driving, MakeStrategy(driver, map, settings.tick_seconds));
+  navigator_.emplace(map, world_->collision(), settings, std::move(driving),
                      *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
   FOOTHOLD_RETURN_IF_ERROR(rigging_.emplace(scenario_, world_->physics()).Bind());
   climbers_ = std::make_unique<Climbers>(scenario_, *world_, *rigging_, *navigator_);
@@ -93,7 +94,8 @@ Status Simulation::Bind() {
   std::vector<Shadow> shadows;
   for (const std::string& name : std::span(judges).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
-    shadows.push_back({name, shadow.Make(map, settings.tick_seconds)});
+    FOOTHOLD_ASSIGN_OR_RETURN(auto watching, MakeStrategy(shadow, map, settings.tick_seconds));
+    shadows.push_back({name, std::move(watching)});
   }
   // A driver that is not practical needs the oracle.
   if (options_.refereed || !driver.practical)
@@ -108,16 +110,9 @@ bool Simulation::finished() const {
 
 void Simulation::Step() {
   FOOTHOLD_CHECK(!finished(), "a finished run is not stepped");
-  try {
-    if (const Status status = RunStages(); !status.ok()) failure_ = status.error().ToString();
-  } catch (const InvariantViolation& violation) {
-    failure_ = violation.what();
-  } catch (const std::bad_alloc&) {
-    throw;
-  } catch (const std::exception& error) {
-    // A strategy of the user's may throw anything.
-    failure_ = std::format("an exception was thrown: {}", error.what());
-  }
+  Status status;
+  failure_ = ThrownBy([&] { status = RunStages(); });
+  if (!status.ok()) failure_ = status.error().ToString();
   if (!failure_) ++ticks_;
 }
 

@@ -106,6 +106,15 @@ uint64_t GuestDigest() {
   return sum;
 }
 
+Result<std::unique_ptr<nav::Strategy>> MakeStrategy(const nav::StrategyInfo& info,
+                                                    const nav::NavMap& map, double tick_seconds) {
+  std::unique_ptr<nav::Strategy> made;
+  const std::optional<std::string> thrown = ThrownBy([&] { made = info.Make(map, tick_seconds); });
+  if (made != nullptr) return made;
+  return Error{"plugin.bad_strategy", "",
+               "strategy '" + info.name + "' was not made: " + thrown.value_or("`make` gave null")};
+}
+
 nav::StrategyRegistry OwnStrategies() { return OwnStrategiesWith(NoOracle()); }
 
 nav::StrategyRegistry KnownStrategies() { return StrategiesWith(NoOracle()); }
@@ -119,9 +128,15 @@ nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
 
 std::vector<std::string> PracticalStrategies() {
   std::vector<std::string> names;
-  const nav::StrategyRegistry known = KnownStrategies();
-  for (const nav::StrategyInfo& strategy : known.all()) {
+  const nav::StrategyRegistry own = OwnStrategies();
+  for (const nav::StrategyInfo& strategy : own.all()) {
     if (strategy.practical) names.push_back(strategy.name);
+  }
+  // A guest that is no plugin's belongs to one call, which names it.
+  const std::scoped_lock lock(Guests().mutex);
+  for (const GuestStrategy* guest : Guests().guests) {
+    if (guest->info().practical && !guest->origin().plugin.empty())
+      names.push_back(guest->info().name);
   }
   return names;
 }

@@ -3,11 +3,14 @@
 #define FOOTHOLD_SIM_ENGINE_STRATEGIES_H_
 
 #include <cstdint>
+#include <exception>
 #include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "runtime/core/check.h"
 #include "runtime/nav/invalidation/registry.h"
 #include "sim/oracle/oracle.h"
 
@@ -42,6 +45,28 @@ class GuestStrategy {
 std::vector<std::string> PluginArguments();
 // Of the code of all guests. 0 if there are none.
 uint64_t GuestDigest();
+
+// Runs what may call a guest's code, which may throw anything. Returns what was thrown, in words.
+template <typename Work>
+std::optional<std::string> ThrownBy(const Work& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const InvariantViolation& violation) {
+    return violation.what();
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return std::string("an exception was thrown: ") + error.what();
+  } catch (...) {
+    if (!std::current_exception()) throw;  // The thread is being ended.
+    return "something was thrown that is no std::exception";
+  }
+}
+
+// Fails, naming the strategy, if its `make` throws or gives nothing.
+Result<std::unique_ptr<nav::Strategy>> MakeStrategy(const nav::StrategyInfo& info,
+                                                    const nav::NavMap& map, double tick_seconds);
 
 // Without guests. Its `oracle` cannot be made.
 nav::StrategyRegistry OwnStrategies();

@@ -36,14 +36,14 @@ Result<std::vector<nav::StrategyInfo>> StrategiesOf(const std::string& file) {
   if (runtime == nullptr || add == nullptr) return refuse("has no FOOTHOLD_PLUGIN");
   if (std::string_view(runtime()) != RuntimeDigest())
     return refuse("was built against another version of Foothold; build it again against this one");
+  auto* const layout = FunctionOf<size_t()>(library, "FootholdPluginLayout");
+  if (layout == nullptr || layout() != sizeof(nav::StrategyInfo))
+    return refuse("lays the standard library out otherwise, as _GLIBCXX_DEBUG does");
 
   nav::StrategyRegistry registry;
   const size_t built_in = registry.all().size();
-  try {
-    add(registry);
-  } catch (const std::exception& error) {
-    return refuse(std::string("could not add its strategies: ") + error.what());
-  }
+  if (const auto thrown = ThrownBy([&] { add(registry); }))
+    return refuse("could not add its strategies: " + *thrown);
   if (registry.all().size() <= built_in) return refuse("adds no strategy");
   return std::vector(registry.all().begin() + static_cast<ptrdiff_t>(built_in),
                      registry.all().end());

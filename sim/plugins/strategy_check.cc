@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/run_output.h"
+#include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
 #include "sim/soak/specimen.h"
 
@@ -49,13 +50,15 @@ class Triplets {
   Status Restore() {
     if (restored_ == nullptr) return {};
     Archive saved;
-    restored_->Persist(saved);
+    std::optional<std::string> fault = ThrownBy([&] { restored_->Persist(saved); });
     FOOTHOLD_ASSIGN_OR_RETURN(restored_, Simulation::Create(scenario_, options_));
     Archive reading(saved.bytes());
-    restored_->Persist(reading);
+    if (!fault) fault = ThrownBy([&] { restored_->Persist(reading); });
     ++findings_.restores;
-    if (const Status status = reading.Finish(); !status.ok()) {
-      Note(findings_.not_restored, "what it saved is refused: " + status.error().ToString());
+    if (const Status status = reading.Finish(); !fault && !status.ok())
+      fault = "what it saved is refused: " + status.error().ToString();
+    if (fault) {
+      Note(findings_.not_restored, *fault);
       restored_.reset();
     }
     return {};

@@ -2,7 +2,7 @@
 //
 // Promised: CollisionWorld, ShapeWorld and its shapes, the mover, Profile, NavMap, MapEditor,
 // Surveyor, Settings, StrategyRegistry, MakePlanner, and of Navigator its orders, its stages, its
-// snags and each agent's body, journey and arrival.
+// snags and each agent's body, stride, journey and arrival.
 #ifndef FOOTHOLD_NAVIGATION_H_
 #define FOOTHOLD_NAVIGATION_H_
 

@@ -2,8 +2,8 @@
 //
 // Promised: Strategy, StatelessStrategy, TileIndexStrategy, CellSetStrategy, Observation,
 // CellChange, Dependency, StrategyInfo, Parameter, StrategyContext, StrategyRegistry, Journey,
-// Path, Leg, CheckRemainder, Sweeper, ForEachCellUnder, Footprint, Grid, Cell, Profile, Archive,
-// and of NavMap its grid, version, profiles, costs, columns and links.
+// AgentId, Path, Leg, CheckRemainder, Verdict, Hazard, Sweeper, ForEachCellUnder, Footprint, Grid,
+// Cell, Profile, Archive, and of NavMap its grid, version, profiles, costs, columns and links.
 #ifndef FOOTHOLD_STRATEGY_H_
 #define FOOTHOLD_STRATEGY_H_
 
@@ -24,6 +24,9 @@ const char* RuntimeDigest();
 #define FOOTHOLD_PLUGIN(registry)                                                 \
   extern "C" [[gnu::visibility("default")]] const char* FootholdPluginRuntime() { \
     return ::foothold::RuntimeDigest();                                           \
+  }                                                                               \
+  extern "C" [[gnu::visibility("default")]] size_t FootholdPluginLayout() {       \
+    return sizeof(::foothold::nav::StrategyInfo);                                 \
   }                                                                               \
   extern "C" [[gnu::visibility("default")]] void FootholdPluginStrategies(        \
       ::foothold::nav::StrategyRegistry& registry)

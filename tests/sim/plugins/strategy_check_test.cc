@@ -64,6 +64,24 @@ TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
               ContainsRegex("seed [0-9]+: tick [0-9]+: an exception was thrown: oh no"));
 }
 
+TEST(CheckStrategy, SoDoesAnythingElseThatIsThrown) {
+  EXPECT_THAT(CheckPlanted([](int) -> bool { throw 7; }).out,
+              ContainsRegex("runs +FAILED.*no std::exception"));
+}
+
+TEST(CheckStrategy, OneThatCannotBeMadeIsBadInput) {
+  using Made = std::unique_ptr<nav::Strategy>;
+  const std::vector<nav::StrategyInfo> broken = {
+      {.name = "void", .make = [](const auto&) { return Made(); }},
+      {.name = "typo", .make = [](const auto&) -> Made { throw std::runtime_error("boom"); }}};
+  for (const nav::StrategyInfo& info : broken) {
+    const auto guest = *GuestStrategy::Admit(info, {});
+    const Outcome outcome = Foothold({"check", "door_closes", "--strategy", info.name});
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("strategy '" + info.name + "' was not made"));
+  }
+}
+
 TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
   EXPECT_THAT(CheckOnTheDoor("none").out, ContainsRegex("misses +FAILED"));
   EXPECT_EQ(Foothold({"check", "door_closes", "--strategy", "none", "--allow-misses"}).status, 0);
