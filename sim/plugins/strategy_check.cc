@@ -39,7 +39,8 @@ class Triplets {
       Follow(plain_, findings_.not_deterministic);
       Follow(restored_, findings_.not_restored);
     }
-    if (first_->failure()) Note(findings_.failed_run, *first_->failure());
+    if (first_->failure())
+      Note(findings_.failed_run, std::format("tick {}: {}", first_->ticks(), *first_->failure()));
     const reports::RunResult result = first_->Report();
     CompareResult(result, plain_, findings_.not_deterministic);
     CompareResult(result, restored_, findings_.not_restored);

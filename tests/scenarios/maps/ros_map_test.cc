@@ -131,7 +131,7 @@ TEST(RosMap, RefusesBrokenMetadata) {
   EXPECT_THAT(fault("0.196", "0.7"), HasSubstr("must not be above occupied_thresh"));
   EXPECT_THAT(fault("a b.img", "b.img"), HasSubstr("[file.missing]"));
   EXPECT_THAT(fault("0.0]", "0.0"), HasSubstr("not valid YAML"));
-  EXPECT_THAT(fault("[", std::string(100'000, '[')), HasSubstr("not valid YAML"));
+  EXPECT_THAT(fault("[", std::string(100'000, '[')), HasSubstr("levels of nesting"));
 }
 
 TEST(RosMap, ReadsThePublicMaps) {

@@ -60,8 +60,7 @@ TEST(CheckStrategy, FindsStateThatIsNotSaved) {
 TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
   const Outcome outcome = CheckPlanted([](int) -> bool { throw std::runtime_error("oh no"); });
   EXPECT_THAT(outcome.out, ContainsRegex("runs +FAILED"));
-  EXPECT_THAT(outcome.out,
-              ContainsRegex("seed [0-9]+: tick [0-9]+: an exception was thrown: oh no"));
+  EXPECT_THAT(outcome.out, ContainsRegex("as the driver, tick 0: an exception was thrown: oh no"));
 }
 
 TEST(CheckStrategy, SoDoesAnythingElseThatIsThrown) {
