@@ -77,7 +77,7 @@ Snapshot Runtime::Save(const CollisionWorld& world) const {
 
 Status Runtime::Restore(Snapshot snapshot, const RestoreTarget& target) {
   if (released_) return ErrorOf(refusals::kReleased, "");
-  if (target.relink > Relink::kRebuiltWorld || target.resume_at.value_or(0) < 0 ||
+  if (target.relink > Relink::kCheckpoint || target.resume_at.value_or(0) < 0 ||
       target.resume_at >= kLastTick)
     return ErrorOf(refusals::kBadInput, "");
   FOOTHOLD_RETURN_IF_ERROR(Validate(snapshot));

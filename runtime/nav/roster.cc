@@ -22,9 +22,9 @@ Vec2 HeadingAt(const Path& path, double along) {
 // Whether a body that is in the air there has met a floor that ends sooner than the map says.
 bool HasFallenOff(const NavMap& map, const Path& path, double progress) {
   const size_t segment = path.SegmentAt(progress);
-  const auto walks = [&](size_t i) { return path.segments()[i].leg.travel == Travel::kWalk; };
-  return progress > 0 && path.stamp().map_version == map.version() && walks(segment) &&
-         (segment == 0 || walks(segment - 1));
+  const auto travel = [&](size_t i) { return path.segments()[i].leg.travel; };
+  return progress > 0 && path.stamp().map_version == map.version() &&
+         travel(segment) == Travel::kWalk && (segment == 0 || travel(segment - 1) != Travel::kDrop);
 }
 
 }  // namespace

@@ -93,7 +93,9 @@ class ArrivalInspector final : public Inspector {
       if (!own.arrived) someone_advanced_at_ = now();
     }
     own.planning_ticks += planning_ ? 1 : 0;
-    own.hopeless_ticks = agent.failure ? own.hopeless_ticks + 1 : 0;
+    // From the air, or from where it has only just come, a way may yet be found.
+    const bool settled = agent.body.grounded && own.advanced_at < now();
+    own.hopeless_ticks = agent.failure && settled ? own.hopeless_ticks + 1 : 0;
     if (!own.excused) Judge(id);
   }
 
@@ -150,11 +152,14 @@ class ArrivalInspector final : public Inspector {
     const Passage passage = {agent.profile, agent.origin(),
                              Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
                              roster().ArrivalDistance(id)};
+    if (LiesOnScriptedAgent(id)) return "calm.barred";
     if (agent.failure) return HasRoute(map(), scenery(), passage) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
     if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
-    if (spec().navigation().ghost_agents()) return nullptr;
+    // A ghost passes through the others, but cannot take a hold that one of them has.
+    const bool ghost = spec().navigation().ghost_agents();
+    if (ghost && !agent.turned_away) return nullptr;
 
     const auto is_barred_by = [&](bool scripted_only) {
       std::vector<Capsule> others;
@@ -168,7 +173,21 @@ class ArrivalInspector final : public Inspector {
              !HasRoute(map(), scenery(), passage, others);
     };
     if (is_barred_by(/*scripted_only=*/true)) return "calm.barred";
-    return is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
+    return !ghost && is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
+  }
+
+  // It has fallen onto one that cannot be asked to move.
+  bool LiesOnScriptedAgent(nav::AgentId id) const {
+    constexpr double kLongestFallOfATick = 0.5;
+    if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return false;
+    Capsule lower = CapsuleOf(roster(), id);
+    lower.feet.z -= kLongestFallOfATick;
+    for (nav::AgentId other = 0; other < roster().size(); ++other) {
+      if (roster()[other].intent == nav::Intent::kSteered &&
+          OverlapDepth(lower, CapsuleOf(roster(), other)) > 0)
+        return true;
+    }
+    return false;
   }
 
   // Beside the agent or the rest of its path, on the ground plan.

@@ -154,13 +154,20 @@ class BodyInspector final : public Inspector {
 
     if (Distance(track.body.feet, agent.body.feet) < track.capsule.radius) return;
     const Vec3 lift = {0, 0, std::min(track.capsule.height, CapsuleOf(roster(), id).height) / 2};
+    const Vec3 from = track.body.feet + lift;
+    const Vec3 to = agent.body.feet + lift;
+    // A whole climb can fit into a tick, and it goes round the edge.
+    const bool climbed = agent.transit || track.on_link;
+    const Vec3 corner = from.z < to.z ? WithZ(from.xy(), to.z) : WithZ(to.xy(), from.z);
     for (const Scenery::Piece& piece : scenery().pieces()) {
       if (piece.moved || !FilterOf(id).Admits(piece.body, piece.handle, piece.traits)) continue;
-      const double nearest = reference::Least(0, 1, [&](double share) {
-        return reference::PointDistance(piece.shape,
-                                        Lerp(track.body.feet, agent.body.feet, share) + lift);
-      });
-      if (nearest >= 0) continue;
+      const auto is_clear = [&](const Vec3& a, const Vec3& b) {
+        return reference::Least(0, 1, [&](double share) {
+                 return reference::PointDistance(piece.shape, Lerp(a, b, share));
+               }) >= 0;
+      };
+      if (is_clear(from, to) || (climbed && is_clear(from, corner) && is_clear(corner, to)))
+        continue;
       return Fail(
           Invariant::kNoTunnelling, id,
           std::format("came through '{}'", simulation().world().physics().NameOf(piece.body)));

@@ -332,7 +332,8 @@ void Climbers::Persist(Archive& archive) {
       return;
     if (!climbs) continue;
     if (archive.restoring()) record.climber = std::make_unique<Climber>(*kits_[record.profile]);
-    record.climber->Persist(archive, {world_.collision(), rigging_.graphs()});
+    record.climber->Persist(archive,
+                            {world_.collision(), rigging_.graphs(), climbing::Relink::kCheckpoint});
   }
 }
 

@@ -219,14 +219,17 @@ bool AnchorGraph::Honours(const Claim& claim) const {
                                   Tenancy{claim.ticket_, claim.occupant_};
 }
 
+Claim AnchorGraph::ClaimOf(const NodeRef& node, int32_t slot, const Tenancy& tenancy) {
+  Claim claim;
+  claim.node_ = node;
+  claim.slot_ = slot;
+  claim.occupant_ = tenancy.occupant;
+  claim.ticket_ = tenancy.ticket;
+  return claim;
+}
+
 void AnchorGraph::Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim) {
-  // `node` may be a part of `claim`, so it is copied before that changes.
-  Claim granted;
-  granted.node_ = node;
-  granted.slot_ = slot;
-  granted.occupant_ = tenancy.occupant;
-  granted.ticket_ = tenancy.ticket;
-  claim = std::move(granted);
+  claim = ClaimOf(node, slot, tenancy);  // `node` may have been a part of the old one.
   SlotAt(claim.node_.index(), slot) = tenancy;
 }
 
@@ -280,6 +283,10 @@ Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& clai
     return StaleAnchor("the claim's slot is gone");
 
   const Tenancy saved{record.ticket, record.occupant};
+  if (relink == Relink::kCheckpoint && redeemed_.contains(saved)) {
+    claim = ClaimOf(node, record.slot, saved);
+    return {};
+  }
   if (redeemed_.contains(saved))
     return {Category::kConflict, "climbing.anchor.already_restored",
             "the claim has been restored before"};

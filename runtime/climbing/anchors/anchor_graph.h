@@ -135,6 +135,9 @@ struct AnchorRoute {
 enum class Relink : uint8_t {
   kSameWorld,     // They must still be good.
   kRebuiltWorld,  // They are ignored, and persistent ids and names stand in for them.
+  // As kSameWorld, just after the graphs' own Persist(). A claim that a restore had moved comes
+  // back stale.
+  kCheckpoint,
 };
 
 // It holds handles only. A call that takes a reference or a claim refuses one that is stale or
@@ -213,6 +216,7 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   bool Owns(const NodeRef& node) const { return !released_ && node.edition_ == edition_; }
   bool Honours(const Claim& claim) const;
   Tenancy& SlotAt(size_t node, int32_t slot);
+  static Claim ClaimOf(const NodeRef& node, int32_t slot, const Tenancy& tenancy);
   void Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim);
   bool MayEnter(const Arc& arc, const RouteRequest& request) const;
 

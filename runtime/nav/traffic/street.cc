@@ -80,7 +80,9 @@ void Street::TraceWay(AgentId id, double length, Way& way) const {
   way.Clear();
   const Conduct& own = conduct[id];
   const MoverSettings& body = roster.profile(id).body;
-  if (const Agent& agent = roster[id]; agent.transit && agent.transit->fallen) {
+  const Agent& agent = roster[id];
+  // It may come down on another, who is then asked to make room.
+  if (agent.transit ? agent.transit->fallen : !agent.body.grounded && agent.failure) {
     return way.AppendCourse(body,
                             std::array{agent.body.feet, agent.body.feet - Vec3{0, 0, kFallAhead}});
   }
