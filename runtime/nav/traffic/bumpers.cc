@@ -39,6 +39,8 @@ void Bumpers::Track(AgentId id) {
   const auto& [path, progress] = street_.roster.journey(id);
   if (path && !body.grounded && !street_.roster[id].transit)
     disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
+  // Falling with none, it holds the room below, lest another wait there for it to land.
+  if (!body.grounded && street_.roster[id].failure) disc.bottom -= disc.top - disc.bottom;
   street_.reservations.MoveBody(id, disc);
 }
 
