@@ -6,6 +6,7 @@
 
 #include "fuzz/json_mutator.h"
 #include "fuzz/round_trip.h"
+#include "fuzz/text_of.h"
 
 namespace foothold::climbing {
 

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include "fuzz/text_mutator.h"
+#include "fuzz/text_of.h"
 #include "scenarios/text/words.h"
 #include "sim/replay/run_setup.h"
 
@@ -145,7 +146,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string_view input = TextOf(data, size);
   const SavedRun& saved = SavedRunFor(input);
   std::string state = saved.state;
   for (const std::string_view line : absl::StrSplit(input, '\n')) ApplyEdit(saved, line, state);

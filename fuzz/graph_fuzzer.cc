@@ -4,6 +4,7 @@
 
 #include "fuzz/json_mutator.h"
 #include "fuzz/round_trip.h"
+#include "fuzz/text_of.h"
 #include "runtime/climbing/anchors/anchor_graph.h"
 #include "runtime/geometry/shape_world.h"
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "fuzz/text_of.h"
 #include "runtime/climbing/codec/json_text.h"
 #include "runtime/core/random.h"
 
@@ -105,8 +106,7 @@ void MutateOneValue(Json& root, RandomStream& random) {
 size_t MutateJson(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
   RandomStream random(seed, "mutate");
   Json root;
-  if (random.Chance(0.15) ||
-      !climbing::ParseJson({reinterpret_cast<const char*>(data), size}, root).ok())
+  if (random.Chance(0.15) || !climbing::ParseJson(TextOf(data, size), root).ok())
     return LLVMFuzzerMutate(data, size, capacity);
 
   MutateOneValue(root, random);

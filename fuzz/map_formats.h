@@ -15,7 +15,9 @@
 #include <utility>
 #include <vector>
 
+#include "fuzz/accepted.h"
 #include "fuzz/text_mutator.h"
+#include "fuzz/text_of.h"
 #include "runtime/core/result.h"
 #include "scenarios/maps/image.h"
 #include "scenarios/text/files.h"
@@ -34,13 +36,9 @@ auto ReadFromMemory(std::string_view bytes, Read read) {
 // is written in the same way. Returns both readings.
 template <typename Read, typename Write>
 auto CheckFixedPoint(const uint8_t* data, size_t size, Read read, Write write) {
-  const auto first = ReadFromMemory({reinterpret_cast<const char*>(data), size}, read);
+  const auto first = ReadFromMemory(TextOf(data, size), read);
   std::optional<decltype(std::pair(*first, *first))> both;
-  if (!first.ok()) {
-    FOOTHOLD_CHECK(!first.error().code.empty() && !first.error().message.empty(),
-                   "a refusal has a code and a cause");
-    return both;
-  }
+  if (!Accepted(first)) return both;
   const std::string canonical = write(*first);
   both.emplace(*first, *ReadFromMemory(canonical, read));
   FOOTHOLD_CHECK(write(both->second) == canonical, "a round trip is a fixed point");

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "fuzz/map_formats.h"
+#include "fuzz/text_of.h"
 #include "scenarios/limits.h"
 
 namespace foothold::scenarios {
@@ -126,7 +127,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr uint64_t kMostPixels = 1 << 18;
-  const std::string_view png(reinterpret_cast<const char*>(data), size);
+  const std::string_view png = TextOf(data, size);
   if (!png.starts_with(kPngSignature)) return 0;
   // The largest images that are allowed take seconds and a gigabyte.
   const bool slow = size >= 24 && uint64_t{WordAt(png, 16)} * WordAt(png, 20) > kMostPixels &&

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "fuzz/text_mutator.h"
+#include "fuzz/text_of.h"
 #include "reports/store/result_folder.h"
 
 namespace foothold::reports {
@@ -33,8 +34,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const Result<StudyRuns> study =
-      DecodeResults(FilesIn({reinterpret_cast<const char*>(data), size}));
+  const Result<StudyRuns> study = DecodeResults(FilesIn(TextOf(data, size)));
   if (!study.ok()) {
     FOOTHOLD_CHECK(!study.error().where.empty() && !study.error().message.empty(),
                    "a refusal has a place and a cause");

@@ -2,14 +2,13 @@
 #ifndef FOOTHOLD_FUZZ_ROUND_TRIP_H_
 #define FOOTHOLD_FUZZ_ROUND_TRIP_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "fuzz/accepted.h"
 #include "runtime/climbing/codec/documents.h"
 #include "runtime/core/check.h"
 #include "runtime/core/result.h"
@@ -22,11 +21,8 @@ std::optional<T> CheckRoundTrip(Result<T> (*decode)(std::string_view, std::vecto
                                 std::string_view json) {
   std::vector<Error> warnings;
   Result<T> decoded = decode(json, &warnings);
-  if (!decoded.ok()) {
-    const Error& error = decoded.error();
-    FOOTHOLD_CHECK(!error.code.empty() && !error.message.empty(),
-                   "a refusal has a code and a cause");
-    FOOTHOLD_CHECK(LineOfField(json, error.where).value_or(1) >= 1, "lines count from 1");
+  if (!Accepted(decoded)) {
+    FOOTHOLD_CHECK(LineOfField(json, decoded.error().where).value_or(1) >= 1, "lines count from 1");
     return std::nullopt;
   }
   const std::string canonical = Encode(*decoded);
@@ -34,10 +30,6 @@ std::optional<T> CheckRoundTrip(Result<T> (*decode)(std::string_view, std::vecto
   FOOTHOLD_CHECK(again == *decoded, "a round trip loses nothing");
   FOOTHOLD_CHECK(Encode(again) == canonical, "the canonical form is a fixed point");
   return *std::move(decoded);
-}
-
-inline std::string_view TextOf(const uint8_t* data, size_t size) {
-  return {reinterpret_cast<const char*>(data), size};
 }
 
 }  // namespace foothold::climbing

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "fuzz/accepted.h"
+#include "fuzz/text_of.h"
 #include "runtime/climbing/codec/documents.h"
 #include "scenarios/check_file.h"
 #include "scenarios/document/decode.h"
@@ -179,7 +180,7 @@ void FuzzMaps(std::string_view bytes, const Sandbox& sandbox) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using foothold::scenarios::Format;
   static const foothold::scenarios::Sandbox kSandbox;
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  const std::string_view bytes = foothold::TextOf(data, size);
   for (const Format format : {Format::kText, Format::kJson, Format::kBinary}) {
     FuzzScenario(bytes, format, kSandbox);
   }

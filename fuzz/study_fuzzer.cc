@@ -7,6 +7,7 @@
 
 #include "fuzz/accepted.h"
 #include "fuzz/text_mutator.h"
+#include "fuzz/text_of.h"
 #include "scenarios/study/study.h"
 #include "scenarios/text/files.h"
 #include "sim/sweep/job.h"
@@ -67,6 +68,6 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using foothold::scenarios::Format;
   for (const Format format : {Format::kText, Format::kJson, Format::kBinary})
-    foothold::scenarios::FuzzStudy({reinterpret_cast<const char*>(data), size}, format);
+    foothold::scenarios::FuzzStudy(foothold::TextOf(data, size), format);
   return 0;
 }

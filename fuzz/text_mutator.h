@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "fuzz/text_of.h"
 #include "runtime/core/random.h"
 
 namespace foothold {
@@ -22,7 +23,7 @@ std::string MutateBytes(std::string_view bytes);
 template <typename Mutate>
 size_t MutateInPlace(uint8_t* data, size_t size, size_t capacity, unsigned seed, Mutate mutate) {
   RandomStream random(seed, "mutation");
-  const std::string mutant = mutate(std::string_view(reinterpret_cast<char*>(data), size), random);
+  const std::string mutant = mutate(TextOf(data, size), random);
   return mutant.size() > capacity ? size : mutant.copy(reinterpret_cast<char*>(data), capacity);
 }
 

@@ -14,7 +14,9 @@
 #include <string>
 #include <string_view>
 
+#include "fuzz/accepted.h"
 #include "fuzz/text_mutator.h"
+#include "fuzz/text_of.h"
 #include "sim/replay/recording.h"
 
 namespace foothold::sim {
@@ -68,11 +70,7 @@ void CheckSpoilingIsNoticed(std::string bytes) {
 
 void CheckRecordingBytes(const std::string& bytes) {
   const auto recording = DecodeRecording(FileWith(bytes));
-  if (!recording.ok()) {
-    FOOTHOLD_CHECK(!recording.error().code.empty() && !recording.error().message.empty(),
-                   "a refusal has a code and a cause");
-    return;
-  }
+  if (!Accepted(recording)) return;
   CheckAccepted(**recording);
   CheckSpoilingIsNoticed(bytes);
 }
@@ -85,7 +83,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  const std::string bytes(reinterpret_cast<const char*>(data), size);
+  const std::string bytes(TextOf(data, size));
   CheckRecordingBytes(bytes);
   CheckRecordingBytes(Framed(bytes));
   return 0;
