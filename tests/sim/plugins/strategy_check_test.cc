@@ -65,7 +65,7 @@ TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
 
 TEST(CheckStrategy, SoDoesAnythingElseThatIsThrown) {
   EXPECT_THAT(CheckPlanted([](int) -> bool { throw 7; }).out,
-              ContainsRegex("runs +FAILED.*no std::exception"));
+              ContainsRegex("runs +FAILED.*no\\s+std::exception"));
 }
 
 TEST(CheckStrategy, OneThatCannotBeMadeIsBadInput) {
