@@ -9,11 +9,13 @@
 #include <utility>
 #include <vector>
 
-#include "sim/oracle/contact_audit.h"
+#include "runtime/motion/mover.h"
 #include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {
 namespace {
+
+constexpr double kSampleStep = 0.02;
 
 class Flood {
  public:
@@ -63,13 +65,25 @@ class Flood {
     return Fits(leg.to) && !finder_.FirstBlocked(passage_.profile, leg);
   }
   bool CanSetOut(const Vec3& from, const Vec3& to) {
-    return IsClear({from, to}) && (Fits(from) || !MeetsShape(from, to));
+    return IsClear({from, to}) && (Fits(from) || MoverGetsThere(from, to));
+  }
+
+  // Among blocked cells the map is no guide, and a straight line would float over gaps and rims.
+  bool MoverGetsThere(const Vec3& from, const Vec3& to) const {
+    const int steps = nav::Floor(Distance(from, to) / kSampleStep) + 1;
+    const Vec2 step = (to - from).xy() / steps;
+    MoverState mover = PlaceMover(scenery_.world(), profile_.body, from);
+    for (int i = 0; i < steps; ++i) {
+      if (MoveBy(scenery_.world(), profile_.body, step, kSampleStep / profile_.speed, mover)
+              .blocked)
+        return false;
+    }
+    return mover.grounded && std::abs(mover.feet.z - to.z) <= profile_.body.step_height;
   }
 
   // Whether test(body) holds anywhere on the way.
   template <typename Test>
   bool Anywhere(const Vec3& from, const Vec3& to, Test test) const {
-    constexpr double kSampleStep = 0.02;
     const int samples = nav::Floor(Distance(from, to) / kSampleStep) + 1;
     for (int sample = 1; sample <= samples; ++sample) {
       if (test(Capsule{Lerp(from, to, 1.0 * sample / samples), profile_.footprint(),
@@ -77,12 +91,6 @@ class Flood {
         return true;
     }
     return false;
-  }
-
-  bool MeetsShape(const Vec3& from, const Vec3& to) const {
-    return Anywhere(from, to, [&](const Capsule& body) {
-      return scenery_.Nearest(body, -ContactAudit::kTolerance) != nullptr;
-    });
   }
 
   // Agents give each other the room of upright cylinders. It may leave one that it starts beside.

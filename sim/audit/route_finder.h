@@ -19,9 +19,9 @@ struct Passage {
 
 // A route is a straight walk, or leads from the start straight to the nearest centre that it can,
 // on over the sides of cells, drops and links, and to the goal from the centre nearest to that. It
-// keeps clear of `others`. A start on blocked cells must also be left without meeting a shape.
-// Where the footprint fits only near the goal, an agent may make for any such place, so there must
-// be a route to each.
+// keeps clear of `others`. From a start on blocked cells, the mover must really make that first
+// walk. Where the footprint fits only near the goal, an agent may make for any such place, so there
+// must be a route to each.
 bool HasRoute(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
               std::span<const Capsule> others = {});
 

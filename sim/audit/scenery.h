@@ -29,6 +29,7 @@ class Scenery {
   // Call it after each tick.
   void Update();
 
+  const ShapeWorld& world() const { return world_; }
   // In the order of their handles.
   std::span<const Piece> pieces() const { return pieces_; }
   // Whether any shape moved, appeared or vanished on the last tick.

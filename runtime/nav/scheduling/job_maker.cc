@@ -38,8 +38,10 @@ void JobMaker::Fill(Job& job) {
   job.cap = std::max(settings_.budget.expansions_per_search, agent.search_cap);
   job.lead_in = {{agent.origin()}};
   job.lead_out = {{agent.goal}};
+  const bool round_queue = agent.shuns_link && !agent.path_broken && !agent.tired_of.empty();
   if (IsStraightBest(id, agent.goal)) {
     job.kind = Job::Kind::kStraight;
+    job.round_queue = round_queue;
     return;
   }
   const std::optional<Exit> exit =
@@ -52,8 +54,8 @@ void JobMaker::Fill(Job& job) {
   }
   job.query.start = *entry;
   job.query.goal = exit->node;
-  job.round_queue = agent.shuns_link && !agent.path_broken && !agent.tired_of.empty();
-  job.query.shunned = ShunnedStarts(agent, job.round_queue);
+  job.round_queue = round_queue;
+  job.query.shunned = ShunnedStarts(agent, round_queue);
   job.lead_out = {{exit->end}};
 }
 

@@ -315,6 +315,22 @@ TEST(RouteFinder, TakesTheDropsThatTheProfileAllows) {
   EXPECT_FALSE(has_route(1, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
 }
 
+TEST(RouteFinder, LeavesBlockedCellsOnlyWhereTheBodyCanWalk) {
+  const scenarios::Scenario scenario = ScenarioOf(R"(
+    world {
+      grid { open { columns: 5 rows: 1 } }
+      bodies { name: "post" box { x: 0.1 y: 1 z: 2 } position { x: 2.9 y: 0.5 z: 1 } }
+    }
+    agents { name: "a" start { x: 0.5 y: 0.5 } })");
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const auto has_route = [&](const Vec3& goal) {
+    return HasRoute(simulation->world().map(), scenery, {0, {2.4, 0.5, 0}, goal});
+  };
+  EXPECT_TRUE(has_route({0.5, 0.5, 0}));
+  EXPECT_FALSE(has_route({4.5, 0.5, 0}));
+}
+
 TEST(Auditor, TheManualStatesEveryInvariant) {
   const std::string manual = Contents("docs/soak.md");
   for (const std::string_view name : InvariantNames())
