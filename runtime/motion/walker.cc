@@ -18,6 +18,9 @@ constexpr double kBeside = 1e-4;
 // How much the height of a walkable face can change over that distance.
 constexpr double kBesideRise = 2e-3;
 
+// A capsule that is a little thinner than the one that stands there is this far above its support.
+constexpr double kMostHover = 0.01;
+
 // The surfaces that one stride may climb.
 constexpr int kMostTreads = 8;
 // The rays that look for the top of a steep face.
@@ -67,7 +70,8 @@ Walker::Stride Walker::Advance(const Vec3& feet, Vec2 displacement, bool on_foot
     stride.away = Normalized(hit->normal.xy() + gradient * hit->normal.z);
 
     if (climbed == kMostTreads || !(on_foot || IsWalkable(hit->normal))) return stride;
-    const std::optional<Tread> tread = TreadBeyond(stride.feet, *hit);
+    std::optional<Tread> tread = TreadBeyond(stride.feet, *hit);
+    if (!tread && on_foot) tread = TreadAcrossCrack(feet, *hit);
     if (!tread) return stride;
 
     // A convex shape lies under the plane of its face, so resting on that plane clears all of it.
@@ -121,6 +125,16 @@ std::optional<Walker::Tread> Walker::TreadBeyond(const Vec3& feet, const Hit& co
   }
   if (!top) top = TopBehind(contact, from_z);
   return top && HasFloorWithinStep(contact, *top) ? top : std::nullopt;
+}
+
+// Over a crack there is no floor to measure from, so the rim that bears the capsule stands for one.
+std::optional<Walker::Tread> Walker::TreadAcrossCrack(const Vec3& feet, const Hit& contact) const {
+  if (contact.normal.z <= kNegligible || contact.point.z - feet.z > settings_->step_height) {
+    return std::nullopt;
+  }
+  const std::optional<Hit> rim = FindSupport(feet, kMostHover);
+  if (!rim || IsWalkable(rim->normal)) return std::nullopt;
+  return FaceAt(contact, feet.z + settings_->step_height + kBesideRise);
 }
 
 std::optional<Walker::Tread> Walker::FaceAt(const Hit& contact, double from_z) const {

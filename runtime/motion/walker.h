@@ -91,6 +91,8 @@ class Walker {
 
   // The face onto which the contact leads, if the capsule may climb to it.
   std::optional<Tread> TreadBeyond(const Vec3& feet, const Hit& contact) const;
+  // The same for a capsule that hangs on the rim of a step, and meets another rim.
+  std::optional<Tread> TreadAcrossCrack(const Vec3& feet, const Hit& contact) const;
   // The walkable face of the touched shape that begins at the contact, below `from_z`. Another
   // shape's face will not do: its plane may pass under the contact.
   std::optional<Tread> FaceAt(const Hit& contact, double from_z) const;

@@ -174,6 +174,24 @@ TEST_F(Mover, WalksUpAndDownStairs) {
   }
 }
 
+// The shelf lets the near rim bear the capsule, and is more than a step below the far one.
+TEST_F(Mover, StepsFromTheRimThatItHangsOnAcrossACrack) {
+  for (const double far_top : {1.07, 1.3}) {
+    SCOPED_TRACE(far_top);
+    Reset();
+    world.AddBox({{-1, -1, 0}, {1, 1, 1}});
+    world.AddBox({{1, -1, 0}, {1.1, 1, 0.7}});
+    world.AddBox({{1.6, -1, 0}, {4, 1, far_top}});
+    Place({1.26, 0, 0.8});
+    ASSERT_TRUE(state.grounded);
+    ASSERT_NEAR(state.feet.z, 1 + std::sqrt(0.33 * 0.33 - 0.26 * 0.26) - 0.33, 1e-6);
+    const bool too_high = far_top - state.feet.z > settings.step_height;
+    EXPECT_EQ(Step({0.3, 0}).blocked, too_high);
+    Push({0.04, 0}, 20);
+    EXPECT_EQ(std::abs(state.feet.z - far_top) > 1e-9, too_high);
+  }
+}
+
 TEST_F(Mover, ClimbsALowLogAndAThresholdUnderALintel) {
   world.AddBody(CylinderShape{0.15, 2}, {{1, 0, 0.15}, Quat::FromYawPitchRoll(0, 0, kPi / 2)});
   world.AddBox({{3, -1, 0}, {3.2, 1, 0.05}});
