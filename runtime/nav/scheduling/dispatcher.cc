@@ -87,6 +87,8 @@ Disposal Dispatcher::Deliver(const Job& job, JobOutcome outcome, const Route& fo
   } else if (job.round_queue) {
     // There is nothing for it but to wait. After that, the other queues are worth another try.
     agent.tired_of.clear();
+    // A flag that shared this search still needs its own answer.
+    if (agent.hold_at < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
     return Disposal::kNotNeeded;
   } else if (!job.query.shunned.empty()) {
     for (Setback& setback : agent.setbacks) setback.avoided = false;
