@@ -70,6 +70,7 @@ void Bumpers::ForEachIntrusion(AgentId id, Was was, Visit visit) const {
 
 std::span<const AgentId> Bumpers::PutBackIntruders() {
   const auto has_moved = [&](AgentId id) { return street_.roster[id].body.feet != marks_[id]; };
+  const auto moved = [&](AgentId id) { return Distance(street_.roster[id].body.feet, marks_[id]); };
   const auto closes_in = [&](AgentId id, AgentId other) {
     const auto depth_at = [&](const Vec3& feet) {
       return Depth(BodyOf(street_.roster, id), feet, BodyOf(street_.roster, other),
@@ -90,8 +91,13 @@ std::span<const AgentId> Bumpers::PutBackIntruders() {
           id, [&](AgentId agent) { return marks_[agent]; },
           [&](AgentId other) {
             // One that is backing off must get away, or a shoved neighbour would pin it for ever.
-            const bool ours = closes_in(id, other);
-            const bool theirs = closes_in(other, id);
+            bool ours = closes_in(id, other);
+            bool theirs = closes_in(other, id);
+            // If both close in, undoing the longer move may be enough. The next round will tell.
+            if (ours && theirs) {
+              ours = moved(id) >= moved(other);
+              theirs = moved(other) >= moved(id);
+            }
             if (ours || !theirs) intruders_.push_back(id);
             if (theirs || !ours) intruders_.push_back(other);
           });

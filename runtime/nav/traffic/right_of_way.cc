@@ -53,7 +53,8 @@ void RightOfWay::LookAhead(AgentId id) {
 Rank RightOfWay::RankOf(AgentId id) const {
   const Conduct& conduct = street_.conduct[id];
   if (conduct.role != Role::kOwnWay) return conduct.borrowed;
-  if (outlooks_[id].idle || !street_.roster[id].travelling()) return {};
+  // Two who pause by turns would otherwise give way to each other for ever.
+  if ((outlooks_[id].idle && !street_.HasPaused(id)) || !street_.roster[id].travelling()) return {};
   return {street_.HasPrecedence(id) ? -1 : conduct.ordered_at, id};
 }
 

@@ -76,6 +76,11 @@ bool Street::IsMovable(AgentId id) const {
          !reservations.HasBooked(id) && !IsAboutToMissItsLink(*this, id);
 }
 
+bool Street::HasPaused(AgentId id) const {
+  const auto& [path, progress] = roster.journeys()[id];
+  return path && !roster[id].path_broken && roster[id].hold_at <= progress + kTouchMargin;
+}
+
 void Street::TraceWay(AgentId id, double length, Way& way) const {
   way.Clear();
   const Conduct& own = conduct[id];

@@ -67,6 +67,8 @@ struct Street {
   AgentId QuarryOf(AgentId id) const;
   // Whether it can be asked to step aside.
   bool IsMovable(AgentId id) const;
+  // Whether it has stopped only to hear if a path that is not known to be broken will still do.
+  bool HasPaused(AgentId id) const;
   // The next `length` of where the agent means to go: its detour, and then its path. A link is
   // never cut short.
   void TraceWay(AgentId id, double length, Way& way) const;

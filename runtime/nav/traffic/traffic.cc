@@ -78,6 +78,7 @@ void Traffic::Move(Tick now) {
   BookLinks(/*turned_away=*/true);
   bumpers_.Mark();
   for_each_driven(&Traffic::Advance);
+  for_each_driven(&Traffic::TrackShove);
   for (const AgentId id : bumpers_.PutBackIntruders()) UndoStep(id);
   for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
 }
@@ -122,13 +123,13 @@ bool Traffic::HasGivenWay(AgentId id) {
            own.still_ticks > 0;
   }
   return std::ranges::none_of(own.betters, [&](AgentId better) {
-    // The leader has no way to show while it is between two detours, or lets this agent out.
+    // The leader has no way to show while it pauses, is between two detours, or lets this one out.
     const Conduct& theirs = street_.conduct[better];
-    const bool will_resume = theirs.role == Role::kOwnWay
-                                 ? theirs.aside && !theirs.detour.path
-                                 : theirs.borrowed.agent == own.borrowed.agent &&
-                                       theirs.borrowed.escapes < own.borrowed.escapes &&
-                                       theirs.role == Role::kGivingWay;
+    const bool will_resume =
+        theirs.role == Role::kOwnWay
+            ? (theirs.aside || street_.HasPaused(better)) && !theirs.detour.path
+            : theirs.borrowed.agent == own.borrowed.agent &&
+                  theirs.borrowed.escapes < own.borrowed.escapes && theirs.role == Role::kGivingWay;
     if (better == own.betters.front() && will_resume && street_.roster.journey(better).path)
       return true;
     street_.TraceWay(better, kWatchedWay, way_);
@@ -217,7 +218,12 @@ void Traffic::Advance(AgentId id) {
   } else {
     step.outcome = follower_.Advance(id, room);
   }
-  bumpers_.Track(id);
+  // A shove may be undone, so until all have moved it must not bar anyone's way.
+  if (street_.roster[id].stride.pushed == 0) bumpers_.Track(id);
+}
+
+void Traffic::TrackShove(AgentId id) {
+  if (street_.roster[id].stride.pushed > 0) bumpers_.Track(id);
 }
 
 void Traffic::UndoStep(AgentId id) {

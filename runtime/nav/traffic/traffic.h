@@ -72,6 +72,7 @@ class Traffic : private PathObserver {
   // How far it may go, or infinity if nobody holds it back.
   double ReserveRoom(AgentId id);
   void Advance(AgentId id);
+  void TrackShove(AgentId id);
   // For an agent whose body has been put back.
   void UndoStep(AgentId id);
   // Keeps an agent's booking for as long as it is getting on with its link.
