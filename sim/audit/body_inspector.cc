@@ -48,6 +48,7 @@ class BodyInspector final : public Inspector {
     nav::ProfileId profile = 0;
     uint64_t definitions = 0;  // Its climbing runtime's generation, if it has one.
     bool on_link = false;
+    bool self_driven = false;
 
     bool restored = false;  // From a snapshot, on this tick.
     bool forced = false;    // On this tick, or ever since it was last outside all shapes.
@@ -65,6 +66,7 @@ class BodyInspector final : public Inspector {
                    .profile = agent.body_profile(),
                    .definitions = DefinitionsOf(id),
                    .on_link = agent.transit.has_value(),
+                   .self_driven = agent.self_driven(),
                    .inside = tracks_[id].inside};
   }
 
@@ -103,7 +105,10 @@ class BodyInspector final : public Inspector {
         capsule.radius != track.capsule.radius || capsule.height != track.capsule.height;
     const bool redefined =
         roster()[id].profile != track.profile || DefinitionsOf(id) != track.definitions;
-    if (track.restored || (resized && redefined)) return true;
+    // A script keeps the width that it began with, so a new profile may take effect only now.
+    const bool handed_back =
+        roster()[id].self_driven() && !track.self_driven && capsule.radius != track.capsule.radius;
+    if (track.restored || (resized && redefined) || handed_back) return true;
     const double near = roster().profile(id).body.skin + 0.01;
     return scenery().changed() &&
            std::ranges::any_of(scenery().pieces(), [&](const Scenery::Piece& piece) {

@@ -112,10 +112,9 @@ bool RightOfWay::Confront(AgentId blocker) {
   const Tick standing = street_.Ticks(kStandingSeconds);
   const bool in_chain = IsInChain(blocker);
   const bool movable = street_.IsMovable(blocker);
-  if (own.role == Role::kOwnWay && (street_.conduct[blocker].still_ticks >= standing || !movable) &&
-      TryGoingRound(id)) {
-    return false;
-  }
+  const bool stands =
+      street_.conduct[blocker].still_ticks >= standing || street_.HasPaused(blocker);
+  if (own.role == Role::kOwnWay && (stands || !movable) && TryGoingRound(id)) return false;
   if (in_chain || !movable || theirs.settled || RankOf(blocker) < rank_) {
     if (own.role == Role::kGivingWay && chain_.size() > 1 &&
         (in_chain || own.still_ticks >= standing)) {

@@ -48,7 +48,7 @@ struct Conduct {
   bool queued = false;              // It stood in a line for a link on the last tick.
   std::optional<Vec3> home;         // Where it rested before it stepped aside.
 
-  Tick still_ticks = 0;   // Since it last moved, or took on a detour.
+  Tick still_ticks = 0;   // Since it last moved, less its pauses on its own way.
   Tick waited_ticks = 0;  // For others, since it last got on along its path.
   Tick cornered_until = 0;
   Tick next_search_at = 0;  // Of those that it makes for its own sake.

@@ -251,7 +251,8 @@ void Traffic::TakeStock(AgentId id) {
   }
 
   const bool still = agent.stride.distance < kTouchMargin && !agent.transit;
-  own.still_ticks = still ? own.still_ticks + 1 : 0;
+  if (!still) own.still_ticks = 0;
+  if (still && (own.role != Role::kOwnWay || !street_.HasPaused(id))) ++own.still_ticks;
   if (still || !agent.self_driven()) street_.reservations.GiveUpStretch(id);
   if (journey.progress > step.progress + kTouchMargin) own.waited_ticks = 0;
   if (still && step.held) {
