@@ -79,6 +79,8 @@ std::string MetricText(Metric metric, std::optional<double> value) {
 
 std::string_view GroupTitle(MetricGroup group) {
   switch (group) {
+    case MetricGroup::kScore:
+      return "Score";
     case MetricGroup::kOutcome:
       return "Outcome";
     case MetricGroup::kDetection:

@@ -9,7 +9,7 @@
 
 namespace foothold::reports {
 
-enum class MetricGroup { kOutcome, kDetection, kStrategyCost, kPlanning, kWorld };
+enum class MetricGroup { kScore, kOutcome, kDetection, kStrategyCost, kPlanning, kWorld };
 enum class Better { kHigher, kLower, kNeither };
 
 struct MetricInfo {
@@ -25,6 +25,14 @@ inline constexpr auto kMetrics = [] {
   using enum MetricGroup;
   using enum Better;
   return std::to_array<MetricInfo>({
+    {"score", kScore, "ratio", kHigher, "`safe_progress` over `time_spent` plus `scoring.work_price` times the seconds of `work`. Contenders are ranked by its mean."},
+    {"efficiency", kScore, "ratio", kHigher, "`progress` over `time_spent`. It is 1 for agents that take the cheapest route at full speed, and a way that opens can lift it higher."},
+    {"progress", kScore, "s", kHigher, "The reference time of the finished trips, plus what each unfinished trip has made good."},
+    {"safe_progress", kScore, "s", kHigher, "The `progress` of the trips in which the agent had no collision and was not struck."},
+    {"time_spent", kScore, "s", kLower, "The time for which agents had an unfinished trip, weighted by the cost of the floor."},
+    {"work", kScore, "µs", kLower, "All that the contender made the machine do, in nominal microseconds: counts of operations, times their weights."},
+    {"max_tick_work", kScore, "µs", kLower, "The most `work` on one tick."},
+
     {"agents", kOutcome, "agents", kNeither, "Agents in the run."},
     {"arrived", kOutcome, "agents", kHigher, "Agents that have arrived. Under steady load, those that finished at least one trip."},
     {"arrival_rate", kOutcome, "share", kHigher, "`arrived` over the agents that have a goal."},
@@ -34,6 +42,7 @@ inline constexpr auto kMetrics = [] {
     {"unfinished_trips", kOutcome, "trips", kNeither, "Trips still under way when the run ended."},
     {"stranded", kOutcome, "agents", kLower, "Agents for which the map had no path when the run ended."},
     {"collisions", kOutcome, "events", kLower, "Contacts begun, audited against the physical shapes."},
+    {"struck", kOutcome, "events", kLower, "Times that a moving body began to shove an agent that was not standing on it."},
     {"guard_stops", kOutcome, "events", kLower, "Times that the guard found the way ahead blocked."},
     {"distance", kOutcome, "m", kNeither, "Distance travelled over the ground plan, by all agents."},
     {"cost", kOutcome, "m", kNeither, "The same, weighted by the cost of the cells at the time."},
@@ -72,6 +81,7 @@ inline constexpr auto kMetrics = [] {
     {"unbudgeted_cells", kPlanning, "cells", kLower, "Cells of paths checked outside that budget: ahead of a waiting agent, for a repair, or to decide whether to keep an old path."},
     {"searches", kPlanning, "searches", kLower, "Searches begun."},
     {"replans", kPlanning, "searches", kLower, "Searches after an agent's first."},
+    {"needless_searches", kPlanning, "searches", kLower, "Searches that changed nothing: the agent kept its path, or still had none."},
     {"requests_merged", kPlanning, "requests", kNeither, "Requests answered with a neighbour's route, without a search."},
     {"expansions",  kPlanning, "nodes", kLower, "Nodes expanded by all searches."},
     {"max_tick_expansions", kPlanning, "nodes", kLower, "The most nodes expanded in one tick."},

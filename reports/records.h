@@ -80,6 +80,16 @@ struct Manifest {
   std::string resolved_scenario;  // Protobuf text, with every default filled in.
 };
 
+// What a report must say of a contender wherever it is ranked.
+struct ContenderNotes {
+  // How its guard or budgets differ from the scenario's, each as "no_guard=true".
+  std::vector<std::string> differences;
+  // Its strategy is written in Python, and nothing checks the work that it declares.
+  bool work_is_lower_bound = false;
+
+  bool operator==(const ContenderNotes&) const = default;
+};
+
 // The runs of one `compare`.
 struct ComparisonRuns {
   std::string scenario;
@@ -91,6 +101,12 @@ struct ComparisonRuns {
   std::vector<RunResult> shadow_runs;               // [seed], with every strategy in `shadow`.
   // [strategy][seed]: CPU seconds of the same run without the oracle. Empty unless asked for.
   std::vector<std::vector<double>> cpu_seconds;
+  // [strategy][seed]: the part of `cpu_seconds` spent in the strategy's own code. Empty if unknown.
+  std::vector<std::vector<double>> strategy_cpu_seconds;
+  std::vector<ContenderNotes> notes;  // [strategy]. Empty if there is nothing to say of any.
+  // The scenario's. Both are absent for a folder from a release that had no score.
+  std::optional<double> work_price;
+  std::optional<double> tick_rate_hz;
   Scene scene;  // Of the first seed's shadow run. It may have no cells.
   Manifest manifest;
 };

@@ -18,6 +18,7 @@ struct Factor {
   std::vector<std::string> levels;  // Distinct labels. If all are numbers, it has an axis.
   // Each strategy is reported at the level that served it best on the tuning seeds.
   bool tuned = false;
+  std::string unit;  // Of numeric levels: "obstacles/s". Empty if there is none, or it is unknown.
 
   bool operator==(const Factor&) const = default;
 };

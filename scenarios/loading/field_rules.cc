@@ -29,6 +29,8 @@ constexpr std::initializer_list<FieldRule> kRules = {
     {.field = "Scenario.warmup_ticks", .range = kTicks, .limit_unit = "ticks"},
     {.field = "Scenario.agents", .limit_unit = "agents", .most_items = kMostAgents},
 
+    {.field = "Scoring.work_price", .range = Range{0, 1e9}, .fallback = "100"},
+
     {.field = "Vec3.x", .range = kCoordinates},
     {.field = "Vec3.y", .range = kCoordinates},
     {.field = "Vec3.z", .range = kCoordinates},
@@ -164,6 +166,7 @@ void FillProfileDefaults(v1::Profile& profile) {
 
 void FillScenarioDefaults(v1::Scenario& spec) {
   spec.mutable_navigation();
+  spec.mutable_scoring();
   FillDefaults(ScenarioSchema(), spec);
   for (v1::Profile& profile : *spec.mutable_profiles()) FillProfileDefaults(profile);
   if (spec.has_churn() && !spec.churn().has_mix())
