@@ -89,6 +89,8 @@ std::string_view GroupTitle(MetricGroup group) {
       return "Cost of the strategy";
     case MetricGroup::kPlanning:
       return "Planning";
+    case MetricGroup::kClimbing:
+      return "Climbing";
     case MetricGroup::kWorld:
       return "World";
   }

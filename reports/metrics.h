@@ -9,7 +9,7 @@
 
 namespace foothold::reports {
 
-enum class MetricGroup { kScore, kOutcome, kDetection, kStrategyCost, kPlanning, kWorld };
+enum class MetricGroup { kScore, kOutcome, kDetection, kStrategyCost, kPlanning, kClimbing, kWorld };
 enum class Better { kHigher, kLower, kNeither };
 
 struct MetricInfo {
@@ -102,6 +102,16 @@ inline constexpr auto kMetrics = [] {
     {"max_permits_held", kPlanning, "permits", kNeither, "The most workers busy at once."},
     {"local_expansions", kPlanning, "nodes", kLower, "Nodes expanded in searches for ways round other agents, and for refuges. Not part of `expansions`."},
     {"max_tick_local_expansions", kPlanning, "nodes", kLower, "The most of those on one tick."},
+
+    {"actions_begun", kClimbing, "actions", kNeither, "Climbing actions that agents began. A move from one anchor to the next is one. This group is absent unless a profile climbs."},
+    {"actions_completed", kClimbing, "actions", kNeither, "Those that ran to their end, or into the next action."},
+    {"actions_cancelled", kClimbing, "actions", kLower, "Those that a script or the navigator broke off."},
+    {"actions_failed", kClimbing, "actions", kLower, "Those that the world ended, as when the way was blocked or the hold went."},
+    {"refusals", kClimbing, "calls", kLower, "Calls that a climbing runtime refused, to a script or to an agent on a link."},
+    {"warp_used", kClimbing, "m", kLower, "How far root motion was corrected to fit the world, horizontally plus vertically, over all actions."},
+    {"max_warp_residual", kClimbing, "m", kLower, "The farthest that the world kept an action from where it wanted the feet."},
+    {"probes", kClimbing, "probes", kLower, "Times that an agent looked for an action to begin. Those that find links are `link_checks`."},
+    {"queries_per_probe", kClimbing, "queries", kLower, "Collision queries that those probes made, over `probes`."},
 
     {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
     {"link_checks", kWorld, "moves", kLower, "Walks and climbing moves that were tried out to find links and keep them up to date, those of the first map included. They draw on no budget."},
