@@ -1,13 +1,27 @@
 #include "reports/comparison_files.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "reports/output_folder.h"
+#include "reports/store/added_columns.h"
 #include "reports/store/file_names.h"
 #include "reports/store/result_folder.h"
 
 namespace foothold::reports {
+namespace {
+
+// Each of `replacements` takes the place of the file with its name, and is left with that file.
+void SwapContents(std::vector<OutputFile>& files, std::vector<OutputFile>& replacements) {
+  for (OutputFile& replacement : replacements) {
+    const auto file = std::ranges::find(files, replacement.name, &OutputFile::name);
+    FOOTHOLD_CHECK(file != files.end(), "columns are added only to a file of the results");
+    file->content.swap(replacement.content);
+  }
+}
+
+}  // namespace
 
 Status CheckResultFolder(const std::filesystem::path& folder) {
   std::vector<OutputFile> files;
@@ -30,13 +44,25 @@ StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by) 
 }
 
 Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
-                         const std::filesystem::path& folder) {
-  std::error_code ignored;
-  FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
-      folder, report,
-      /*trust_unlisted=*/std::filesystem::exists(folder / kManifestFile, ignored)));
-  for (OutputFile& file : ResultFiles(study)) report.push_back(std::move(file));
-  return WriteFiles(folder, report);
+                         const std::filesystem::path& folder, const EarlierResults& earlier) {
+  using enum EarlierResults::Policy;
+  if (earlier.policy != kForce) {
+    std::error_code ignored;
+    FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
+        folder, report,
+        /*trust_unlisted=*/std::filesystem::exists(folder / kManifestFile, ignored)));
+  }
+  std::vector<OutputFile> files = std::move(report);
+  for (OutputFile& file : ResultFiles(study)) files.push_back(std::move(file));
+  if (earlier.policy == kReplace || earlier.policy == kForce) return WriteFiles(folder, files);
+
+  RowsWithAddedColumns rows = KeepAddedColumns(study, folder, earlier.merged_folders);
+  SwapContents(files, rows.files);
+  if (rows.keeps_all && (earlier.policy == kUpdate || !WouldChangeFiles(folder, files)))
+    return WriteFiles(folder, files);
+  // The user's columns describe the earlier runs, and go with them.
+  if (earlier.policy == kMoveAside) SwapContents(files, rows.files);
+  return WriteFilesKeepingEarlier(folder, files, earlier.on_moved);
 }
 
 }  // namespace foothold::reports

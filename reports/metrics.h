@@ -9,7 +9,15 @@
 
 namespace foothold::reports {
 
-enum class MetricGroup { kScore, kOutcome, kDetection, kStrategyCost, kPlanning, kClimbing, kWorld };
+enum class MetricGroup {
+  kScore,
+  kOutcome,
+  kDetection,
+  kStrategyCost,
+  kPlanning,
+  kClimbing,
+  kWorld
+};
 enum class Better { kHigher, kLower, kNeither };
 
 struct MetricInfo {

@@ -1,20 +1,19 @@
 #include "reports/output_folder.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <format>
 #include <fstream>
 #include <functional>
 #include <map>
+#include <memory>
 #include <ranges>
 #include <set>
 #include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
+
+#include "reports/store/stored_text.h"
 
 namespace foothold::reports {
 namespace {
@@ -23,20 +22,16 @@ namespace fs = std::filesystem;
 
 constexpr const char* kListFile = ".written";
 
-Error Unwritable(const fs::path& path, std::string_view attempt, std::error_code cause) {
-  std::string reason = cause.message();
-  if (!reason.empty() && reason[0] >= 'A' && reason[0] <= 'Z') reason[0] += 'a' - 'A';
-  return {"output.unwritable", path.string(), std::format("cannot {}: {}", attempt, reason)};
+bool IsPresent(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
 }
 
-std::error_code WriteToDisk(const fs::path& path, std::string_view content) {
-  std::FILE* const file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return {errno, std::generic_category()};
-  const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
-                       std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-  int cause = written ? 0 : errno;
-  if (std::fclose(file) != 0 && written) cause = errno;
-  return {cause, std::generic_category()};
+// `prefix` and the first number from 1 that makes a name which is not taken.
+fs::path FirstFreeName(const std::string& prefix) {
+  int number = 1;
+  while (IsPresent(prefix + std::to_string(number))) ++number;
+  return prefix + std::to_string(number);
 }
 
 fs::path FolderAround(const fs::path& file) {
@@ -78,54 +73,82 @@ std::vector<OutputFile> Housekeeping(const fs::path& folder, std::span<const Out
   return chores;
 }
 
-// Drafts beside the files that they will replace. Whatever is not published goes with the object.
-class Drafts {
+// The steps of writing several files together. Whatever is not published goes with the object.
+class FolderWriter {
  public:
-  Drafts(fs::path folder, std::span<const OutputFile> files)
+  FolderWriter(fs::path folder, std::span<const OutputFile> files)
       : folder_(std::move(folder)), chores_(Housekeeping(folder_, files)) {
     for (const OutputFile& chore : chores_) files_.emplace_back(chore);
     for (const OutputFile& file : files) {
       if (!file.name.ends_with('/')) files_.emplace_back(file);
     }
   }
-  Drafts(const Drafts&) = delete;
-  Drafts& operator=(const Drafts&) = delete;
-  ~Drafts() {
+  FolderWriter(const FolderWriter&) = delete;
+  FolderWriter& operator=(const FolderWriter&) = delete;
+  ~FolderWriter() {
+    drafts_.clear();
     std::error_code ignored;
-    for (const fs::path& path : std::views::reverse(created_)) fs::remove(path, ignored);
+    for (const fs::path& path : std::views::reverse(created_folders_)) fs::remove(path, ignored);
   }
 
-  Status Write() {
+  bool WouldChangeFiles() const {
+    return std::ranges::any_of(files_, [&](const OutputFile& file) {
+      const Result<std::optional<std::string>> old = ReadIfPresent(folder_ / file.name);
+      return !old.ok() || (*old && *old != file.content);
+    });
+  }
+
+  // The drafts of a rehearsal get no names, so that a killed one leaves no sign of results.
+  Status WriteDrafts(bool rehearsal = false) {
     if (folder_.empty()) return Error{"output.unwritable", "", "the output folder's name is empty"};
     FOOTHOLD_RETURN_IF_ERROR(CreateFolder(folder_));
     for (const OutputFile& file : files_) {
       const fs::path target = folder_ / file.name;
-      std::error_code cause;
-      if (fs::is_directory(fs::symlink_status(target, cause))) {
+      std::error_code ignored;
+      if (fs::is_directory(fs::symlink_status(target, ignored))) {
         return Unwritable(target, "write the file",
                           std::make_error_code(std::errc::is_a_directory));
       }
+      std::unique_ptr<Draft>& draft = drafts_.emplace_back();
       if (!file.content) continue;
       FOOTHOLD_RETURN_IF_ERROR(CreateFolder(target.parent_path()));
-      created_.push_back(DraftOf(target));
-      cause = WriteToDisk(DraftOf(target), *file.content);
-      if (cause) return Unwritable(target, "write the file", cause);
+      FOOTHOLD_ASSIGN_OR_RETURN(draft, Draft::Open(target));
+      draft->Write(*file.content);
+      FOOTHOLD_RETURN_IF_ERROR(rehearsal ? draft->Sync() : draft->Close());
+    }
+    return {};
+  }
+
+  // Moves the files that Publish() would replace or remove.
+  Status MoveOldFiles(const fs::path& aside) {
+    for (const OutputFile& file : files_) {
+      if (!IsPresent(folder_ / file.name)) continue;
+      FOOTHOLD_RETURN_IF_ERROR(CreateFolder((aside / file.name).parent_path()));
+      std::error_code cause;
+      fs::rename(folder_ / file.name, aside / file.name, cause);
+      if (cause)
+        return Unwritable(folder_ / file.name, "move the file to " + aside.string(), cause);
     }
     return {};
   }
 
   Status Publish() {
-    for (const OutputFile& file : files_) {
-      const fs::path target = folder_ / file.name;
-      std::error_code cause;
-      if (file.content) {
-        fs::rename(DraftOf(target), target, cause);
-      } else {
-        fs::remove(target, cause);
+    FOOTHOLD_CHECK(drafts_.size() == files_.size(),
+                   "all drafts are written before any is published");
+    std::map<fs::path, std::set<std::string>> written;
+    for (size_t i = 0; i < files_.size(); ++i) {
+      const fs::path target = folder_ / files_[i].get().name;
+      written[target.parent_path()].insert(target.filename());
+      if (drafts_[i]) {
+        FOOTHOLD_RETURN_IF_ERROR(drafts_[i]->Publish());
+        continue;
       }
-      if (cause) return Unwritable(target, "replace the file", cause);
+      std::error_code cause;
+      fs::remove(target, cause);
+      if (cause) return Unwritable(target, "remove the file", cause);
     }
-    created_.clear();
+    created_folders_.clear();
+    for (const auto& [folder, names] : written) RemoveAbandonedDrafts(folder, names);
     return {};
   }
 
@@ -136,32 +159,54 @@ class Drafts {
       path /= part;
       std::error_code cause;
       if (fs::is_directory(path, cause)) continue;
-      if (fs::create_directory(path, cause)) created_.push_back(path);
+      if (fs::create_directory(path, cause)) created_folders_.push_back(path);
       if (cause) return Unwritable(path, "create the folder", cause);
     }
     return {};
   }
 
+  DeferredInterrupts deferred_;
   fs::path folder_;
   std::vector<OutputFile> chores_;
   std::vector<std::reference_wrapper<const OutputFile>> files_;
-  std::vector<fs::path> created_;
+  std::vector<std::unique_ptr<Draft>> drafts_;  // [file]. Null for one that is to be removed.
+  std::vector<fs::path> created_folders_;
 };
 
 }  // namespace
 
-fs::path DraftOf(fs::path target) {
-  return target.replace_filename(std::format(".{}.{}.part", target.filename().string(), getpid()));
-}
-
-bool IsDraftOf(std::string_view name, std::string_view target_name) {
-  return name.starts_with(std::format(".{}.", target_name)) && name.ends_with(".part");
-}
-
 Status WriteFiles(const fs::path& folder, std::span<const OutputFile> files) {
-  Drafts drafts(folder, files);
-  FOOTHOLD_RETURN_IF_ERROR(drafts.Write());
-  return drafts.Publish();
+  FolderWriter writer(folder, files);
+  FOOTHOLD_RETURN_IF_ERROR(writer.WriteDrafts());
+  return writer.Publish();
+}
+
+Status WriteFilesKeepingEarlier(const fs::path& folder, std::span<const OutputFile> files,
+                                const OnMovedAside& on_moved) {
+  FolderWriter writer(folder, files);
+  FOOTHOLD_RETURN_IF_ERROR(writer.WriteDrafts());
+  if (writer.WouldChangeFiles()) {
+    const fs::path aside = FirstFreeName(folder / "earlier-");
+    FOOTHOLD_RETURN_IF_ERROR(writer.MoveOldFiles(aside));
+    on_moved(aside);
+  }
+  return writer.Publish();
+}
+
+bool WouldChangeFiles(const fs::path& folder, std::span<const OutputFile> files) {
+  return FolderWriter(folder, files).WouldChangeFiles();
+}
+
+Result<fs::path> MoveAside(const fs::path& folder) {
+  std::error_code cause;
+  fs::path named = folder.has_filename() ? folder : folder.parent_path();
+  // Renaming a link would not move the folder, and "." cannot be renamed.
+  if (fs::is_symlink(named, cause) || named.filename() == "." || named.filename() == "..")
+    named = fs::weakly_canonical(named, cause);
+  const fs::path aside = FirstFreeName(named.string() + ".earlier-");
+  fs::rename(named, aside, cause);
+  if (cause) return Unwritable(folder, "move the folder to " + aside.string(), cause);
+  return aside;
 }
 
 Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFile> files,
@@ -181,7 +226,7 @@ Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFi
 }
 
 Status RehearseWriting(const fs::path& folder, std::span<const OutputFile> files) {
-  return Drafts(folder, files).Write();
+  return FolderWriter(folder, files).WriteDrafts(/*rehearsal=*/true);
 }
 
 Status WriteFile(const fs::path& file, std::string content) {

@@ -3,11 +3,12 @@
 #define FOOTHOLD_REPORTS_OUTPUT_FOLDER_H_
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 
+#include "reports/draft.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {
@@ -20,13 +21,24 @@ struct OutputFile {
   std::optional<std::string> content;  // Without one, an old file of that name is removed.
 };
 
-// The hidden name beside `target` under which this process writes it: ".runs.csv.4711.part".
-std::filesystem::path DraftOf(std::filesystem::path target);
-// Whether `name` is such a draft, of any process.
-bool IsDraftOf(std::string_view name, std::string_view target_name);
-
-// Creates `folder` if need be. Replaces no file until all are on the disk in full.
+// Creates `folder` if need be. Replaces no file until all are on the disk in full. Also removes the
+// drafts that killed processes left there.
 Status WriteFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);
+
+// Is told the folder to which earlier files were moved.
+using OnMovedAside = std::function<void(const std::filesystem::path& aside)>;
+
+// As WriteFiles, but no byte is lost. If it would change or remove any file, all the files that it
+// would replace are first moved to a new subfolder: "earlier-1", "earlier-2" and so on.
+Status WriteFilesKeepingEarlier(const std::filesystem::path& folder,
+                                std::span<const OutputFile> files, const OnMovedAside& on_moved);
+
+// Whether WriteFiles would change or remove a file that is there.
+bool WouldChangeFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);
+
+// Renames a whole folder to the first free name of "NAME.earlier-1", "NAME.earlier-2" and so on,
+// beside it. Returns that name. The folder must exist.
+Result<std::filesystem::path> MoveAside(const std::filesystem::path& folder);
 
 // Whether, in the subfolders, `files` would replace nothing but what was written there before.
 // With `trust_unlisted`, a subfolder that has lost its list, as copies do, is taken as written.

@@ -1,5 +1,6 @@
 #include "reports/store/csv.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
@@ -25,10 +26,14 @@ bool LooksLikeFormula(std::string_view text) {
 
 std::string Guarded(std::string text) {
   if (LooksLikeFormula(text)) text.insert(0, "'");
-  // Spreadsheets in some locales split at semicolons.
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
-  return '"' + absl::StrReplaceAll(text, {{"\"", "\"\""}}) + '"';
+  return VerbatimCell(text);
 }
+
+std::string_view AfterBlanks(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+}
+
+bool IsBlankCell(const std::string& cell) { return absl::StripAsciiWhitespace(cell).empty(); }
 
 std::string_view Unguarded(std::string_view cell) {
   return cell.starts_with('\'') && LooksLikeFormula(cell) ? cell.substr(1) : cell;
@@ -48,6 +53,12 @@ std::string CsvListCell(std::span<const std::string> items) {
   return Guarded(std::move(text));
 }
 
+std::string VerbatimCell(std::string_view cell) {
+  // Spreadsheets in some locales split at semicolons.
+  if (cell.find_first_of(",;\"\r\n") == std::string::npos) return std::string(cell);
+  return '"' + absl::StrReplaceAll(cell, {{"\"", "\"\""}}) + '"';
+}
+
 std::string TextOfCell(std::string_view cell) { return UnescapeBytes(Unguarded(cell)); }
 
 std::vector<std::string> ListOfCell(std::string_view cell) {
@@ -65,7 +76,7 @@ CsvReader::CsvReader(std::string_view text, std::string file)
 Result<bool> CsvReader::Next() {
   while (!rest_.empty()) {
     FOOTHOLD_RETURN_IF_ERROR(ReadRow());
-    if (!std::ranges::all_of(cells_, &std::string::empty)) return true;
+    if (!std::ranges::all_of(cells_, IsBlankCell)) return true;
   }
   return false;
 }
@@ -79,8 +90,10 @@ Status CsvReader::ReadRow() {
   cells_.clear();
   while (true) {
     std::string& cell = cells_.emplace_back();
-    if (rest_.starts_with('"')) {
+    if (AfterBlanks(rest_).starts_with('"')) {
+      rest_ = AfterBlanks(rest_);
       FOOTHOLD_RETURN_IF_ERROR(ReadQuoted(cell));
+      rest_ = AfterBlanks(rest_);
     } else {
       cell.assign(rest_.begin(), std::ranges::find_if(rest_, [](char c) {
                     return c == ',' || c == '\n' || c == '\r';

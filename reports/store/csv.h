@@ -17,12 +17,15 @@ namespace foothold::reports {
 std::string CsvCell(std::string_view raw);
 // The same for several texts, with " | " between them.
 std::string CsvListCell(std::span<const std::string> items);
+// A cell that CsvReader gives back exactly: a user's own, which may well be a formula.
+std::string VerbatimCell(std::string_view cell);
 
-// These undo the two above, given a cell as CsvReader has it.
+// These undo CsvCell and CsvListCell, given a cell as CsvReader has it.
 std::string TextOfCell(std::string_view cell);
 std::vector<std::string> ListOfCell(std::string_view cell);
 
-// Takes a byte order mark, any kind of line end, blank rows and needless quotes in its stride.
+// Accepts a byte order mark, any kind of line end, blank rows, needless quotes, and blanks around a
+// quoted cell. Blanks in a cell without quotes are part of it.
 class CsvReader {
  public:
   // `text` must outlive the reader. `file` is for errors.

@@ -1,6 +1,7 @@
 #include "reports/store/result_folder.h"
 
 #include <absl/strings/ascii.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -70,6 +71,29 @@ void DropUntimedRuns(ComparisonRuns& runs) {
   }
 }
 
+// The strategies' own times are known for all the finished runs, or for none.
+void DropPartialStrategyTimes(ComparisonRuns& runs) {
+  bool any_known = false;
+  bool all_known = true;
+  for (size_t strategy = 0; strategy < runs.strategy_cpu_seconds.size(); ++strategy) {
+    for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
+      double& seconds = runs.strategy_cpu_seconds[strategy][seed];
+      if (!HasMetrics(runs.closed_loop[strategy][seed].status)) {
+        seconds = 0;
+      } else if (seconds == kNotTimed) {
+        all_known = false;
+      } else {
+        any_known = true;
+      }
+    }
+  }
+  if (!any_known || !all_known) runs.strategy_cpu_seconds.clear();
+}
+
+std::vector<std::vector<double>> NoTimes(const ComparisonRuns& runs) {
+  return {runs.strategies.size(), std::vector(runs.seeds.size(), kNotTimed)};
+}
+
 Status FillSlot(RunResult& slot, RunResult& run, const std::string& file, size_t line) {
   if (WasCutShort(run.status) && slot.status != RunStatus::kMissing) {
     // Of two attempts that were both cut short, the same one stands in either order.
@@ -120,8 +144,10 @@ class FolderMerger {
 
   StudyRuns Finish() && {
     for (Condition& condition : study_.conditions) {
-      DropUntimedRuns(condition.runs);
-      DropUntimedRuns(condition.tuning);
+      for (ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
+        DropUntimedRuns(*runs);
+        DropPartialStrategyTimes(*runs);
+      }
     }
     study_.machine = machine_.value_or("");
     return std::move(study_);
@@ -129,6 +155,8 @@ class FolderMerger {
 
  private:
   void ReopenTimings(ComparisonRuns& runs) {
+    if (!runs.cpu_seconds.empty() && runs.strategy_cpu_seconds.empty())
+      runs.strategy_cpu_seconds = NoTimes(runs);
     for (size_t strategy = 0; strategy < runs.cpu_seconds.size(); ++strategy) {
       for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
         if (HasMetrics(runs.closed_loop[strategy][seed].status)) {
@@ -173,7 +201,7 @@ class FolderMerger {
       for (Condition& condition : study_.conditions) {
         ComparisonRuns& runs = file.of(condition);
         if (!runs.cpu_seconds.empty()) break;
-        runs.cpu_seconds.assign(runs.strategies.size(), std::vector(runs.seeds.size(), kNotTimed));
+        runs.cpu_seconds = runs.strategy_cpu_seconds = NoTimes(runs);
       }
     }
     return ReadRows(*text, folder.PathOf(file.name()), study_, file, take);
@@ -221,10 +249,12 @@ class FolderMerger {
   Status AddTimings(const StoredFolder& folder, bool tuning) {
     const RowFile file = {RowKind::kTiming, tuning};
     return EachRow(folder, file, [&](StoredRow& row) {
-      double& seconds =
-          file.of(study_.conditions[row.condition]).cpu_seconds[row.strategy][row.seed];
+      ComparisonRuns& runs = file.of(study_.conditions[row.condition]);
+      double& seconds = runs.cpu_seconds[row.strategy][row.seed];
       if (seconds != kNotTimed || WasCutShort(row.run.status)) return Status();
       if (HasMetrics(row.run.status)) seconds = row.cpu_seconds;
+      runs.strategy_cpu_seconds[row.strategy][row.seed] =
+          row.strategy_cpu_seconds.value_or(kNotTimed);
       machine_ = machine_.value_or(row.machine) == row.machine ? row.machine : "";
       return Status();
     });
@@ -235,6 +265,13 @@ class FolderMerger {
   std::string first_path_;
   std::optional<std::string> machine_;
 };
+
+std::vector<std::string> ResultFileNames() {
+  std::vector<std::string> names = {"report.html", "summary.json", kScenesFile, kReplayFile};
+  for (const RowFile file : kRowFiles) names.push_back(file.name());
+  names.emplace_back(kManifestFile);
+  return names;
+}
 
 // A shard that has not finished has no manifest, and its runs are missing.
 Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
@@ -263,19 +300,13 @@ Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
 bool IsResultColumn(std::string_view name) {
   constexpr auto kColumns = std::to_array<std::string_view>(
       {"scenario", "strategy", "seed", "status", "state_hash", "family", "driver", "ticks",
-       "failures", "cpu_seconds", "machine"});
+       "failures", "cpu_seconds", "machine", kStrategyCpuColumn});
   return Metric::Find(name) || std::ranges::find(kColumns, name) != kColumns.end();
 }
 
 std::vector<OutputFile> ResultFiles(const StudyRuns& study) {
-  using enum RowKind;
   std::vector<OutputFile> files = {{"figures/"}, {"tables/"}};
-  for (const bool tuning : {false, true}) {
-    for (const RowKind kind : {kRun, kDriver, kShadow, kTiming}) {
-      const RowFile file = {kind, tuning};
-      files.push_back({file.name(), WriteRows(study, file)});
-    }
-  }
+  for (const RowFile file : kRowFiles) files.push_back({file.name(), WriteRows(study, file)});
   files.push_back({kScenesFile, ScenesText(study)});
   files.push_back(
       {kReplayFile, study.replay_page.empty() ? std::nullopt : std::optional(study.replay_page)});
@@ -304,13 +335,14 @@ Result<StudyRuns> WithStoredRuns(StudyRuns study, const fs::path& folder) {
   return std::move(merger).Finish();
 }
 
-bool IsResultFile(std::string_view name) {
-  using enum RowKind;
-  for (const RowKind kind : {kRun, kDriver, kShadow, kTiming}) {
-    if (name == RowFile{kind, false}.name() || name == RowFile{kind, true}.name()) return true;
-  }
-  return name == kManifestFile || name == kScenesFile || name == kReplayFile ||
-         name == "report.html" || name == "summary.json";
+bool IsResultFile(std::string_view name) { return std::ranges::count(ResultFileNames(), name) > 0; }
+
+Status RemoveResults(const fs::path& folder) {
+  std::vector<OutputFile> removals = {{"figures/"}, {"tables/"}};
+  for (std::string& name : ResultFileNames()) removals.push_back({std::move(name)});
+  FOOTHOLD_RETURN_IF_ERROR(WriteFiles(folder, removals));
+  for (const char* name : {"figures", "tables"}) rmdir((folder / name).c_str());  // If it is empty.
+  return {};
 }
 
 Result<StudyRuns> DecodeResults(std::span<const OutputFile> files) {

@@ -39,6 +39,9 @@ Result<StudyRuns> WithStoredRuns(StudyRuns study, const std::filesystem::path& f
 // Whether ResultFiles or a report would replace or remove a file of this name in the folder itself.
 bool IsResultFile(std::string_view name);
 
+// Removes those files, and the figures and tables that a report wrote. Files of other names stay.
+Status RemoveResults(const std::filesystem::path& folder);
+
 // Unlike any other outcome, these may be the machine's doing, and a retry may end otherwise.
 inline bool WasCutShort(RunStatus status) {
   return status == RunStatus::kCrashed || status == RunStatus::kTimedOut;

@@ -13,20 +13,30 @@
 namespace foothold::reports {
 namespace {
 
+std::vector<Metric> MetricsWritten(const StudyRuns& study, RowFile file) {
+  if (file.kind == RowKind::kTiming) return {};
+  std::vector<Metric> metrics = file.kind == RowKind::kShadow ? ShadowMetrics() : AllMetrics();
+  for (const Factor& factor : study.factors)
+    std::erase_if(metrics, [&](Metric metric) { return metric.info().name == factor.name; });
+  return metrics;
+}
+
 class RowWriter {
  public:
-  RowWriter(const StudyRuns& study, RowFile file) : study_(study), file_(file) {
-    if (file.kind != RowKind::kTiming)
-      metrics_ = file.kind == RowKind::kShadow ? ShadowMetrics() : AllMetrics();
-    for (const Factor& factor : study.factors)
-      std::erase_if(metrics_, [&](Metric metric) { return metric.info().name == factor.name; });
-  }
+  RowWriter(const StudyRuns& study, RowFile file, const std::vector<AddedColumn>& added)
+      : study_(study),
+        file_(file),
+        added_(added),
+        metrics_(MetricsWritten(study, file)),
+        has_strategy_cpu_(std::ranges::any_of(study.conditions, [&](const Condition& condition) {
+          return !file.of(condition).strategy_cpu_seconds.empty();
+        })) {}
 
   std::string Write() && {
     using enum RunStatus;
     AddHeadings();
     for (const RunStatus status : {kCrashed, kTimedOut, kFailed, kExpectationFailed, kOk}) {
-      for (const Condition& condition : study_.conditions) AddRows(condition, status);
+      for (size_t i = 0; i < study_.conditions.size(); ++i) AddRows(i, status);
     }
     return std::move(text_);
   }
@@ -37,17 +47,16 @@ class RowWriter {
   void AddCell(std::string_view cell) { text_.append(1, ',').append(cell); }
 
   void AddHeadings() {
-    text_ = "scenario,strategy,seed,status,state_hash";
-    if (has_family()) AddCell("family");
-    for (const Factor& factor : study_.factors) AddCell(CsvCell(factor.name));
-    if (file_.kind == RowKind::kShadow) AddCell("driver");
-    for (const Metric metric : metrics_) AddCell(metric.info().name);
-    text_ += file_.kind == RowKind::kShadow   ? "\n"
-             : file_.kind == RowKind::kTiming ? ",cpu_seconds,machine\n"
-                                              : ",ticks,failures\n";
+    std::vector<std::string> headings = HeadingsOf(study_, file_);
+    if (!has_strategy_cpu_ && file_.kind == RowKind::kTiming) headings.pop_back();
+    for (std::string& heading : headings) heading = CsvCell(heading);
+    text_ = Join(headings, ",");
+    for (const AddedColumn& column : added_) AddCell(VerbatimCell(column.heading));
+    text_ += '\n';
   }
 
-  void AddRows(const Condition& condition, RunStatus status) {
+  void AddRows(size_t condition_index, RunStatus status) {
+    const Condition& condition = study_.conditions[condition_index];
     const ComparisonRuns& runs = file_.of(condition);
     const bool driver = file_.kind == RowKind::kDriver;
     const bool shadowed = driver || file_.kind == RowKind::kShadow;
@@ -62,6 +71,10 @@ class RowWriter {
         for (size_t factor = 0; factor < study_.factors.size(); ++factor)
           AddCell(CsvCell(study_.factors[factor].levels[condition.levels[factor]]));
         AddMeasures(runs, run, strategy, seed);
+        for (const AddedColumn& column : added_) {
+          const auto cell = column.cells.find({condition_index, strategy, seed});
+          AddCell(cell == column.cells.end() ? "" : VerbatimCell(cell->second));
+        }
         text_ += '\n';
       }
     }
@@ -72,6 +85,9 @@ class RowWriter {
     if (file_.kind == RowKind::kTiming) {
       AddCell(measured ? ExactNumber(runs.cpu_seconds[strategy][seed]) : "");
       AddCell(CsvCell(study_.machine));
+      if (!has_strategy_cpu_) return;
+      const bool known = measured && !runs.strategy_cpu_seconds.empty();
+      AddCell(known ? ExactNumber(runs.strategy_cpu_seconds[strategy][seed]) : "");
     } else if (file_.kind == RowKind::kShadow) {
       const auto shadow = run.shadow.find(runs.strategies[strategy]);
       AddCell(CsvCell(runs.driver));
@@ -92,7 +108,9 @@ class RowWriter {
 
   const StudyRuns& study_;
   RowFile file_;
+  const std::vector<AddedColumn>& added_;
   std::vector<Metric> metrics_;
+  bool has_strategy_cpu_;
   std::string text_;
 };
 
@@ -105,11 +123,26 @@ std::string RowFile::name() const {
                                                                             : "timings.csv");
 }
 
-std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file) {
+std::vector<std::string> HeadingsOf(const StudyRuns& study, RowFile file) {
+  std::vector<std::string> headings = {"scenario", "strategy", "seed", "status", "state_hash"};
+  if (study.kind == StudyRuns::Kind::kSweep) headings.emplace_back("family");
+  for (const Factor& factor : study.factors) headings.push_back(factor.name);
+  if (file.kind == RowKind::kShadow) headings.emplace_back("driver");
+  for (const Metric metric : MetricsWritten(study, file)) headings.emplace_back(metric.info().name);
+  if (file.kind == RowKind::kTiming) {
+    headings.insert(headings.end(), {"cpu_seconds", "machine", kStrategyCpuColumn});
+  } else if (file.kind != RowKind::kShadow) {
+    headings.insert(headings.end(), {"ticks", "failures"});
+  }
+  return headings;
+}
+
+std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file,
+                                     const std::vector<AddedColumn>& added) {
   const ComparisonRuns& first = file.of(study.conditions.front());
   if (first.seeds.empty() || (file.kind == RowKind::kTiming && first.cpu_seconds.empty()))
     return std::nullopt;
-  return RowWriter(study, file).Write();
+  return RowWriter(study, file, added).Write();
 }
 
 }  // namespace foothold::reports

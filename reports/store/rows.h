@@ -2,16 +2,23 @@
 #ifndef FOOTHOLD_REPORTS_STORE_ROWS_H_
 #define FOOTHOLD_REPORTS_STORE_ROWS_H_
 
+#include <array>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
 #include "reports/study_runs.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {
+
+// In timings.csv, if any run has a value for it.
+inline constexpr const char* kStrategyCpuColumn = "strategy_cpu_seconds";
 
 enum class RowKind {
   kRun,     // A closed-loop run.
@@ -30,8 +37,33 @@ struct RowFile {
   ComparisonRuns& of(Condition& c) const { return tuning ? c.tuning : c.runs; }
 };
 
-// Nothing if the study has no use for this file.
-std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file);
+inline constexpr auto kRowFiles = [] {
+  using enum RowKind;
+  return std::to_array<RowFile>({{kRun, false},
+                                 {kDriver, false},
+                                 {kShadow, false},
+                                 {kTiming, false},
+                                 {kRun, true},
+                                 {kDriver, true},
+                                 {kShadow, true},
+                                 {kTiming, true}});
+}();
+
+// The indices of a row's condition, strategy and seed.
+using RowKey = std::tuple<size_t, size_t, size_t>;
+
+// A column that this release does not write, such as a user's notes.
+struct AddedColumn {
+  std::string heading;
+  std::map<RowKey, std::string> cells;  // Those that are not empty.
+};
+
+// The headings that this release writes, in order. That of an optional column is among them.
+std::vector<std::string> HeadingsOf(const StudyRuns& study, RowFile file);
+
+// Nothing if the study has no use for this file. The `added` columns come last.
+std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file,
+                                     const std::vector<AddedColumn>& added = {});
 
 struct StoredRow {
   size_t line = 0;
@@ -40,6 +72,7 @@ struct StoredRow {
   size_t seed = 0;      // An index, like the two above.
   RunResult run;        // For kShadow, `metrics` are those of the shadow.
   double cpu_seconds = 0;
+  std::optional<double> strategy_cpu_seconds;
   std::string machine;
 };
 
@@ -47,6 +80,10 @@ struct StoredRow {
 // or that repeat, are errors. `path` is for errors.
 Status ReadRows(std::string_view text, const std::string& path, const StudyRuns& plan, RowFile file,
                 const std::function<Status(StoredRow&)>& take);
+
+// The columns that are not among HeadingsOf(), in order. Errors are as for ReadRows.
+Result<std::vector<AddedColumn>> ReadAddedColumns(std::string_view text, const std::string& path,
+                                                  const StudyRuns& plan, RowFile file);
 
 }  // namespace foothold::reports
 
