@@ -131,6 +131,7 @@ struct Screening {
   int64_t first_tick = 0;
   std::vector<Film> films;
   std::vector<std::string> notes;  // Sentences on what is left out, or failed.
+  bool links_to_report = false;    // It will lie in a result folder, beside report.html.
 };
 
 }  // namespace foothold::reports

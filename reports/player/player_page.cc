@@ -94,7 +94,10 @@ std::string Deflated(std::string_view bytes) {
 }
 
 std::string PlayerHeader(const Screening& screening, std::string_view title) {
-  std::string html = Element("h1", title);
+  std::string html;
+  if (screening.links_to_report)
+    html += R"(<nav><a href="report.html">Back to the report</a></nav>)";
+  html += Element("h1", title);
   if (!screening.description.empty()) html += Element("p", screening.description, "faint");
   for (const std::string& note : screening.notes) html += Element("p", note, "note");
   return Enclose("header", html);

@@ -3,6 +3,7 @@ class Controls {
   #player;
   #kinds;
   #linkTimer = 0;
+  #typing = false;  // From when the tick's box is entered or edited until its number is taken.
 
   constructor(player, kinds) {
     this.#player = player;
@@ -10,6 +11,8 @@ class Controls {
     this.#fillLists();
     this.#listenToInputs();
     addEventListener('keydown', event => this.#press(event));
+    // Some browsers would press the focused button as Space comes up.
+    addEventListener('keyup', event => event.key === ' ' && event.preventDefault());
     addEventListener('hashchange', () => this.#followLink());
     this.#followLink();
   }
@@ -57,8 +60,15 @@ class Controls {
     on('#previous', 'click', () => this.#jump(-1));
     on('#next', 'click', () => this.#jump(1));
     on('#scrubber', 'input', input => player.seek(input.valueAsNumber));
-    on('#tick', 'focus', () => player.set({playing: false}));
-    on('#tick', 'change', input => player.seek(input.value ? input.valueAsNumber : player.tick));
+    on('#tick', 'focus', () => {
+      this.#typing = true;
+      player.set({playing: false});
+    });
+    on('#tick', 'input', () => this.#typing = true);
+    on('#tick', 'change', input => {
+      this.#typing = false;
+      player.seek(input.value ? input.valueAsNumber : player.tick);
+    });
     on('#agent', 'change', list => player.choose(player.agentNames[list.selectedIndex - 1]));
     on('#speed', 'change', list => player.set({speed: Number(list.value)}));
     on('#zoom', 'change', list => player.set({zoom: Number(list.value)}));
@@ -82,6 +92,13 @@ class Controls {
     list.dispatchEvent(new Event('change'));
   }
 
+  // The page's keys work wherever the focus is, since Enter, Up and Down still work the buttons
+  // and lists. The exception is a tick that is being typed, which needs the keys for its caret.
+  #isTyping(event) {
+    return event.target === find('#tick') && this.#typing &&
+        ['ArrowLeft', 'ArrowRight', 'Home', 'End'].includes(event.key);
+  }
+
   #press(event) {
     const player = this.#player;
     const stride = event.shiftKey ? Math.round(player.tickRate) : 1;
@@ -101,10 +118,7 @@ class Controls {
       '-': () => this.#turn('#zoom', -1),
       '+': () => this.#turn('#zoom', 1),
     }[event.key];
-    // A control keeps the keys that work it.
-    const keepers = event.key === ' ' ? 'select, #tick, button, summary' : 'select, #tick';
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.(keepers))
-      return;
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || this.#isTyping(event)) return;
     event.preventDefault();
     action();
   }

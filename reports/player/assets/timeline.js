@@ -17,9 +17,10 @@ class Lane {
   }
 }
 
-// The lanes of all films. Dragging along any of them scrubs.
+// The lanes of all films. A click on a mark goes to its event, and dragging along a lane scrubs.
 class Timeline {
   static #BAR_WIDTH = 2;
+  static #REACH = 5;  // In pixels: how near a click must be to a mark, and how far a drag goes.
   #player;
   #lanes = [];
   #drawnFor;  // The chosen agent.
@@ -31,7 +32,7 @@ class Timeline {
       group.append(element('h3', '', film.strategy));
       this.#lanes.push(...kinds.map(kind => new Lane(film, kind, group)));
     }
-    for (const lane of this.#lanes) this.#scrubWith(find('.track', lane.row));
+    for (const lane of this.#lanes) this.#scrubWith(lane);
   }
 
   draw(afresh) {
@@ -47,10 +48,14 @@ class Timeline {
     return (tick - firstTick) / Math.max(1, lastTick - firstTick);
   }
 
+  static #barCount(width) { return Math.max(1, Math.floor(width / Timeline.#BAR_WIDTH)); }
+
+  #barOf(tick, bars) { return Math.round(this.#shareOf(tick) * (bars - 1)); }
+
   #bars(counts, width) {
-    const bars = Array(Math.max(1, Math.floor(width / Timeline.#BAR_WIDTH))).fill(0);
+    const bars = Array(Timeline.#barCount(width)).fill(0);
     counts.forEach((count, index) => {
-      bars[Math.round(this.#shareOf(this.#player.firstTick + index) * (bars.length - 1))] += count;
+      bars[this.#barOf(this.#player.firstTick + index, bars.length)] += count;
     });
     return bars;
   }
@@ -75,18 +80,45 @@ class Timeline {
     if (agent) drawBars(countEvents(film, kind, agent), 1);
   }
 
-  #scrubWith(track) {
-    const seek = event => {
+  // The tick of the lane's event whose mark is nearest to `x`, or null if none is within reach.
+  // The chosen agent's events stand out, and so come first.
+  #eventNear({film, kind, counts}, x, width) {
+    const agent = kind.key !== 'change' && film.agentNamed(this.#player.agent);
+    const bars = Timeline.#barCount(width);
+    for (const candidates of agent ? [countEvents(film, kind, agent), counts] : [counts]) {
+      let nearest = null;
+      candidates.forEach((count, index) => {
+        const tick = film.firstTick + index;
+        const distance = Math.abs((this.#barOf(tick, bars) + 0.5) * width / bars - x);
+        if (count > 0 && distance <= Timeline.#REACH && !(nearest?.distance <= distance))
+          nearest = {tick, distance};
+      });
+      if (nearest) return nearest.tick;
+    }
+    return null;
+  }
+
+  #scrubWith(lane) {
+    const track = find('.track', lane.row);
+    let pressedAt = null;  // Until the press becomes a drag.
+    const seek = (event, snap) => {
       const {left, width} = track.getBoundingClientRect();
       const {firstTick, lastTick} = this.#player;
-      this.#player.seek(firstTick + (event.clientX - left) / width * (lastTick - firstTick));
+      const x = event.clientX - left;
+      this.#player.seek((snap ? this.#eventNear(lane, x, width) : null) ??
+                        firstTick + x / width * (lastTick - firstTick));
     };
     track.addEventListener('pointerdown', event => {
       track.setPointerCapture(event.pointerId);
-      seek(event);
+      pressedAt = event.clientX;
+      seek(event, true);
     });
     track.addEventListener('pointermove', event => {
-      if (track.hasPointerCapture(event.pointerId)) seek(event);
+      if (!track.hasPointerCapture(event.pointerId)) return;
+      // A hand trembles in a click.
+      if (pressedAt !== null && Math.abs(event.clientX - pressedAt) <= Timeline.#REACH) return;
+      pressedAt = null;
+      seek(event, false);
     });
   }
 }

@@ -191,7 +191,25 @@ std::string WhyItDidNotSearch(const Explanation& why) {
   return why.path ? WhyNotFlagged(why) : "it has no path to judge";
 }
 
+// What became of a request on the tick of a miss is no cause of the miss, so it comes second.
+std::string MissConclusion(const Explanation& why) {
+  std::string text = std::format(
+      "Missed: agent {} {} at tick {}, and the strategy had not flagged its path", why.agent,
+      Happened(why, Happening::Kind::kStopped)
+          ? (why.guard_enabled ? "was stopped at an obstacle" : "ran into an obstacle")
+          : "came to a hazard",
+      why.tick);
+  if (why.episode)
+    text += std::format(", which had been invalid since tick {}", why.episode->since);
+  text += '.';
+  if (Happened(why, Happening::Kind::kAskedForSearch))
+    text += " Only now has it asked for a search.";
+  return text;
+}
+
 std::string Conclusion(const Explanation& why) {
+  if (std::ranges::count(why.happenings, EpisodeOutcome::kMissed, &Happening::outcome) > 0)
+    return MissConclusion(why);
   std::string text = std::format("Agent {} ", why.agent);
   if (Happened(why, Happening::Kind::kSearchBegun)) {
     text += std::format("{} at tick {}: {}.", why.path ? "replanned" : "planned", why.tick,
