@@ -32,6 +32,8 @@ struct Scenario {
   // Null for a study's.
   std::shared_ptr<const v1::Scenario> as_written;
   std::filesystem::path folder;  // What the file names were relative to.
+  // What a file name in a contender's settings is relative to: the current directory, or a study's.
+  std::filesystem::path contender_folder;
 
   std::optional<GridMap> drawn_grid;  // From `file` or `rows`. BuildGrid() covers every source.
   bool is_ros_map = false;            // Draw it with +Y up. Other grids have row 0 on top.

@@ -21,6 +21,7 @@ namespace {
 struct Step {
   std::string_view name;
   std::optional<std::string_view> subscript;
+  std::string_view onward;  // The path from this step to its end, as it was written.
 };
 
 struct Assignment {
@@ -54,9 +55,11 @@ std::string_view Inside(std::string_view text, char opener, char closer) {
 std::optional<Assignment> Split(std::string_view text) {
   Assignment assignment;
   do {
+    const std::string_view onward = text;
     const size_t end = text.find_first_of(".[=");
     if (end == std::string_view::npos || assignment.steps.size() == kMostNesting) return {};
     Step& step = assignment.steps.emplace_back(absl::StripAsciiWhitespace(text.substr(0, end)));
+    step.onward = onward;
     text.remove_prefix(end);
     if (absl::ConsumePrefix(&text, "[")) {
       const size_t close = text.find(']', text.starts_with('"') ? text.find('"', 1) : 0);
@@ -65,6 +68,7 @@ std::optional<Assignment> Split(std::string_view text) {
       text = absl::StripLeadingAsciiWhitespace(text.substr(close + 1));
     }
   } while (absl::ConsumePrefix(&text, "."));
+  for (Step& step : assignment.steps) step.onward.remove_suffix(text.size());
   if (!absl::ConsumePrefix(&text, "=")) return {};
   assignment.value = absl::StripAsciiWhitespace(text);
   return assignment;
@@ -127,6 +131,10 @@ Result<Target> Follow(const Step& step, Message& message, const std::string& pat
 Result<Target> FindTarget(const std::vector<Step>& steps, const Document& document) {
   FOOTHOLD_ASSIGN_OR_RETURN(Target target, Follow(steps[0], document.root, "", document));
   for (size_t i = 1; i < steps.size(); ++i) {
+    // The keys of a map of strings are paths themselves.
+    if (target.field->is_map() &&
+        target.field->message_type()->map_value()->cpp_type() == Field::CPPTYPE_STRING)
+      return FindEntry(target, absl::StripAsciiWhitespace(steps[i].onward), document);
     if (target.field->is_repeated() && !target.index) {
       return document.Fail("invalid_value", "",
                            std::format("'{0}' is a list; name an item, as in {0}[0]", target.path));
@@ -188,7 +196,7 @@ Status Assign(const Target& target, std::string_view value, const Document& docu
 
 }  // namespace
 
-Status ApplyOverride(std::string_view assignment, const Document& document) {
+Status ApplyOverride(std::string_view assignment, const Document& document, std::string* path) {
   // A fault in the override lies in the option, not in the file.
   Places option(std::format("--set {}", assignment));
   const Document editing{document.schema, document.root, option};
@@ -198,6 +206,7 @@ Status ApplyOverride(std::string_view assignment, const Document& document) {
   FOOTHOLD_ASSIGN_OR_RETURN(const Target target, FindTarget(parts->steps, editing));
   FOOTHOLD_RETURN_IF_ERROR(Assign(target, parts->value, editing));
   document.places.RecordOverride(target.path, assignment);
+  if (path != nullptr) *path = target.path;
   return {};
 }
 

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_SCENARIOS_DOCUMENT_OVERRIDE_H_
 #define FOOTHOLD_SCENARIOS_DOCUMENT_OVERRIDE_H_
 
+#include <string>
 #include <string_view>
 
 #include "runtime/core/result.h"
@@ -11,7 +12,9 @@ namespace foothold::scenarios {
 
 // Applies "PATH=VALUE", as docs/scenarios.md describes it. The value replaces what was there, and
 // each field along the path clears its rivals. On failure the document may be partly changed.
-Status ApplyOverride(std::string_view assignment, const Document& document);
+// `path` receives the field's path, in the schema's own spelling.
+Status ApplyOverride(std::string_view assignment, const Document& document,
+                     std::string* path = nullptr);
 
 }  // namespace foothold::scenarios
 

@@ -31,9 +31,12 @@ Result<SharedProfile> Share(climbing::Profile profile, const std::string& file) 
   return Error{shared.error().code, file + ": " + shared.error().where, shared.error().message};
 }
 
-Result<SharedProfile> ReadAndAdopt(v1::Profile& spec) {
+Result<SharedProfile> ReadAndAdopt(v1::Profile& spec, const std::string& path,
+                                   const Document& document) {
   const std::string& file = spec.climbing().file();
   FOOTHOLD_ASSIGN_OR_RETURN(climbing::Profile read, ReadClimbingProfile(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      read, EditClimbingProfile(std::move(read), spec.climbing(), path + ".climbing", document));
   FOOTHOLD_ASSIGN_OR_RETURN(SharedProfile profile, Share(std::move(read), file));
   spec.set_radius(AsWritten(profile->capsule_radius));
   spec.set_height(AsWritten(profile->capsule_height));
@@ -54,9 +57,13 @@ Result<SharedProfile> MakeBuiltIn(v1::Profile& spec, const std::string& path,
   profile.ground_acceleration = static_cast<float>(spec.acceleration());
   profile.ground_braking = static_cast<float>(spec.braking());
   Result<SharedProfile> shared = SharedProfile::Make(std::move(profile));
-  if (shared.ok()) return shared;
-  return document.Fail("invalid_value", path + ".height",
-                       "a body that climbs must be taller than twice its radius");
+  if (!shared.ok()) {
+    return document.Fail("invalid_value", path + ".height",
+                         "a body that climbs must be taller than twice its radius");
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      profile, EditClimbingProfile(**shared, spec.climbing(), path + ".climbing", document));
+  return Share(std::move(profile), document.places.Of(path + ".climbing"));
 }
 
 Status AddGraph(const std::string& file, ClimbingInputs& inputs) {
@@ -96,7 +103,7 @@ Result<ClimbingInputs> LoadClimbing(v1::Scenario& spec, const Document& document
     FOOTHOLD_ASSIGN_OR_RETURN(SharedProfile shared,
                               profile.climbing().file().empty()
                                   ? MakeBuiltIn(profile, ItemPath("profiles", i), document)
-                                  : ReadAndAdopt(profile));
+                                  : ReadAndAdopt(profile, ItemPath("profiles", i), document));
     inputs.profiles.emplace(profile.name(), std::move(shared));
   }
   for (const v1::AnchorGraph& graph : spec.world().anchor_graphs())

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/climbing/definitions/profile.h"
 #include "runtime/core/result.h"
 #include "scenarios/document/schema.h"
 #include "scenarios/scenario.h"
@@ -16,6 +17,10 @@ namespace foothold::scenarios {
 inline constexpr Range kSizes{1e-6, 1e5};  // Metres.
 inline constexpr double kFastest = 1000;   // Metres per second.
 inline constexpr Range kAccelerations{0.001, 1e6};
+
+// While settings are applied, it begins the file names that a scenario has of its own, to tell them
+// from those that a setting gives.
+inline constexpr char kOwnFileMark = '\0';
 
 const Schema& ScenarioSchema();
 
@@ -40,6 +45,10 @@ Status CheckConsistency(const v1::Scenario& spec, const Document& document);
 // Reads the climbing documents, and gives each profile with a file that file's capsule. It comes
 // before the defaults are filled in, since some follow from the capsule.
 Result<ClimbingInputs> LoadClimbing(v1::Scenario& spec, const Document& document);
+// `profile` with the changes in the `document` of the `climbing` at `path`.
+Result<climbing::Profile> EditClimbingProfile(climbing::Profile profile,
+                                              const v1::Profile::Climbing& spec,
+                                              const std::string& path, const Document& document);
 // Checks the actions, nodes and snapshots that are named. Requires a consistent scenario.
 Status CheckClimbingReferences(const v1::Scenario& spec, const ClimbingInputs& inputs,
                                const Document& document);

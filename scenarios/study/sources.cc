@@ -17,10 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Begins the file names that a scenario has of its own, to tell them from those that a setting
-// gave.
-constexpr char kOwnFileMark = '\0';
-
 fs::path WayBetween(const fs::path& from, const fs::path& to) {
   std::error_code error;
   const fs::path way = fs::relative(to.empty() ? "." : to, from.empty() ? "." : from, error);
@@ -102,6 +98,7 @@ Result<Scenario> ResolveScenario(const Study& study, const Study::Condition& con
     const Status applied = ApplyOverride(setting->Assignment(), document);
     if (!applied.ok()) return InCondition(study, condition, applied.error());
   }
+  scenario.contender_folder = scenario.folder / source.way_back;
   // By way of the scenario's folder, so that its canonical text is the same from anywhere.
   RenameFiles(document.schema, scenario.spec, [&](const std::string& name) {
     const fs::path file =

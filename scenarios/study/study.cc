@@ -22,6 +22,7 @@ constexpr int kMostLevels = 10'000;
 constexpr std::initializer_list<FieldRule> kStudyRules = {
     {.field = "Study.scenarios", .limit_unit = "scenarios", .most_items = kMostLevels},
     {.field = "Study.strategies", .limit_unit = "strategies", .most_items = 256},
+    {.field = "Study.contenders", .limit_unit = "contenders", .most_items = 256},
     {.field = "Study.factors", .limit_unit = "factors", .most_items = kMostFactors},
     {.field = "Study.exclude", .limit_unit = "exclusions", .most_items = 1000},
     {.field = "Study.set", .limit_unit = "settings", .most_items = 1000},
@@ -37,6 +38,8 @@ constexpr std::initializer_list<FieldRule> kStudyRules = {
     {.field = "Study.time_limit_seconds", .range = Range{0.001, 1e7}, .fallback = "3600"},
 
     {.field = "Study.Source.file", .is_file = true},
+    {.field = "Study.Contender.strategy", .fallback = "corridor"},
+    {.field = "Study.Contender.set", .limit_unit = "settings", .most_items = 1000},
     {.field = "Study.Factor.field", .limit_unit = "fields", .most_items = 64},
     {.field = "Study.Factor.numbers",
      .limit_unit = "levels",

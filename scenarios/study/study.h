@@ -19,7 +19,7 @@ inline constexpr int kMostFactors = 32;
 inline constexpr int kMostConditions = 100'000;  // Before exclusions.
 
 // A study whose own text is valid. Left to the caller: ResolveScenario() for each condition, and
-// the names of strategies, their parameters and the metric.
+// the contenders, the parameters of strategies and the metric.
 struct Study {
   struct Source {
     Scenario decoded;                // As its file has it: not checked, and without defaults.
@@ -63,6 +63,9 @@ std::string CanonicalText(const Study& study);
 
 // In the order in which they apply. They point into the study.
 std::vector<const Setting*> SettingsOf(const Study& study, const Study::Condition& condition);
+
+// The factor's own `unit`, or else the one that all its fields share. May be empty.
+std::string UnitOfFactor(const Study& study, int factor);
 
 // "warehouse, crowd=30, response=REPLAN".
 std::string ConditionInWords(const Study& study, const Study::Condition& condition);

@@ -7,7 +7,7 @@
 
 #include "sim/audit/inspector.h"
 #include "sim/audit/route_finder.h"
-#include "sim/engine/strategies.h"
+#include "sim/engine/contender.h"
 #include "sim/oracle/contact_audit.h"
 #include "sim/oracle/hazard_finder.h"
 
@@ -33,7 +33,7 @@ class ArrivalInspector final : public Inspector {
   explicit ArrivalInspector(AuditedRun& run)
       : Inspector(run),
         last_scheduled_(LastScheduledTick(spec())),
-        sound_driver_(KnownStrategies().Find(simulation().options().strategy)->sound),
+        sound_driver_(StrategyOf(simulation().options().strategy).sound),
         cases_(roster().size()) {}
 
   void AfterTick() override {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/audit/inspector.h"
-#include "sim/engine/strategies.h"
+#include "sim/engine/contender.h"
 
 namespace foothold::sim {
 namespace {
@@ -14,8 +14,7 @@ class PathInspector final : public Inspector {
  public:
   explicit PathInspector(AuditedRun& run)
       : Inspector(run), judges_(simulation().options().Judges()) {
-    const nav::StrategyRegistry strategies = KnownStrategies();
-    for (const std::string& judge : judges_) sound_.push_back(strategies.Find(judge)->sound);
+    for (const std::string& judge : judges_) sound_.push_back(StrategyOf(judge).sound);
   }
 
   // The oracle has heard of the path first.

@@ -30,7 +30,7 @@ class RestoreInspector final : public Inspector {
     if (std::find(ticks.begin(), ticks.end(), now()) == ticks.end()) return;
     const std::string bytes = SaveState(simulation());
     Twin& twin = twins_.emplace_back(
-        now(), *Simulation::Create(simulation().scenario(), simulation().options()));
+        now(), *Simulation::Create(simulation().task(), simulation().options()));
     Archive archive(bytes);
     twin.simulation->Persist(archive);
     if (const Status status = archive.Finish(); !status.ok())

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "reports/output_folder.h"
 #include "reports/text.h"
@@ -12,6 +13,7 @@
 #include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/studies/plan_text.h"
+#include "sim/engine/crowd_region.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/parallel.h"
 #include "sim/replay/resume.h"
@@ -30,9 +32,10 @@ Result<scenarios::CheckedFile> CheckRecording(const std::string& file) {
 
 Result<scenarios::CheckedFile> CheckStudy(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(file));
-  FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, AvailableCores()));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<Error> confined, CheckWorlds(plan, AvailableCores()));
   return scenarios::CheckedFile{.summary = PlanSummary(plan),
-                                .canonical = CanonicalText(plan.study)};
+                                .canonical = CanonicalText(plan.study),
+                                .warnings = std::move(confined)};
 }
 
 Result<scenarios::CheckedFile> CheckAnyFile(const std::string& file) {
@@ -57,9 +60,12 @@ Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& 
   if ((arguments.overlay || arguments.draw) && !checked.graph)
     return Error{"usage", arguments.file,
                  "--overlay and --draw need an anchor graph or a bake request"};
-  if (checked.scenario)
-    FOOTHOLD_RETURN_IF_ERROR(
+  if (checked.scenario) {
+    FOOTHOLD_ASSIGN_OR_RETURN(
+        const std::unique_ptr<Simulation> simulation,
         Simulation::Create(*checked.scenario, RunOptions::Of(checked.scenario->spec)));
+    PrintWarnings(ConfinedCrowds(*checked.scenario, simulation->world()), console);
+  }
   PrintWarnings(checked.warnings, console);
   if (arguments.draw) FOOTHOLD_RETURN_IF_ERROR(WriteDrawing(*checked.graph, *arguments.draw));
 

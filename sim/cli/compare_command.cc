@@ -28,9 +28,10 @@ Result<std::optional<reports::Metric>> ReadRankBy(const std::optional<std::strin
   return std::optional(*metric);
 }
 
-Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::Scenario& spec) {
+Result<CompareOptions> ReadOptions(const CompareArguments& arguments,
+                                   const scenarios::Scenario& scenario) {
   CompareOptions options = {.driver = arguments.driver,
-                            .first_seed = arguments.scenario.seed.value_or(spec.seed()),
+                            .first_seed = arguments.scenario.seed.value_or(scenario.spec.seed()),
                             .seeds = arguments.seeds,
                             .jobs = arguments.jobs.value_or(AvailableCores()),
                             .timed = arguments.time};
@@ -39,7 +40,7 @@ Result<CompareOptions> ReadOptions(const CompareArguments& arguments, const v1::
   }
   FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(options.driver, "--driver"));
   FOOTHOLD_ASSIGN_OR_RETURN(options.strategies,
-                            ReadStrategies(arguments.strategies, "--strategies"));
+                            ReadContenders(arguments.strategies, scenario, "--strategies"));
   if (arguments.strategies.empty()) options.strategies = PracticalStrategies();
   return options;
 }
@@ -59,7 +60,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   const std::filesystem::path file = arguments.scenario.file;
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
                             scenarios::LoadScenario(file, arguments.scenario.overrides));
-  FOOTHOLD_ASSIGN_OR_RETURN(const CompareOptions options, ReadOptions(arguments, scenario.spec));
+  FOOTHOLD_ASSIGN_OR_RETURN(const CompareOptions options, ReadOptions(arguments, scenario));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::Metric> rank_by,
                             ReadRankBy(arguments.rank_by));
   // Named after the file: a scenario's own name is free text, and could be any path.

@@ -69,7 +69,11 @@ Result<ExitStatus> ReplayToPage(const Recording& trace, const ReplayArguments& a
   if (arguments.other) {
     FOOTHOLD_ASSIGN_OR_RETURN(other, OpenRecording(*arguments.other));
   }
-  if (arguments.against) FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.against, "--against"));
+  if (arguments.against) {
+    scenarios::FileBundle files = trace.setup.files;
+    const auto scope = scenarios::BundleScope::Gathering(files);
+    FOOTHOLD_RETURN_IF_ERROR(CheckContender(*arguments.against, trace.setup.scenario, "--against"));
+  }
   TracePageRequest request = {other.get(), arguments.against, arguments.from, arguments.to,
                               arguments.agents};
   if (!other && !arguments.against && !arguments.alone) request.against = UsualRival(trace.setup);

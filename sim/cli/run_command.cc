@@ -10,6 +10,7 @@
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
+#include "sim/engine/crowd_region.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/recorded_run.h"
@@ -43,8 +44,6 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
 // What the arguments leave open is taken from `options`.
 Result<RunOptions> ChosenOptions(const RunArguments& arguments, const v1::Scenario& spec,
                                  RunOptions options) {
-  if (arguments.strategy)
-    FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(*arguments.strategy, "--strategy"));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<std::string> shadows,
                             ReadStrategies(arguments.shadows, "--shadow"));
   options.seed = arguments.scenario.seed.value_or(options.seed);
@@ -53,6 +52,14 @@ Result<RunOptions> ChosenOptions(const RunArguments& arguments, const v1::Scenar
   options.shadows = RunOptions::Of(spec).shadows;
   options.shadows.insert(options.shadows.end(), shadows.begin(), shadows.end());
   return options;
+}
+
+// For a run that begins. One that is resumed need only agree with its checkpoint.
+Result<RunOptions> OptionsOfNewRun(const RunArguments& arguments,
+                                   const scenarios::Scenario& scenario) {
+  if (arguments.strategy)
+    FOOTHOLD_RETURN_IF_ERROR(CheckContender(*arguments.strategy, scenario, "--strategy"));
+  return ChosenOptions(arguments, scenario.spec, RunOptions::Of(scenario.spec));
 }
 
 // A checkpoint may replace the one that is resumed. No other file may be lost.
@@ -89,7 +96,7 @@ Result<ExitStatus> RecordAndPrint(const RunSetup& setup, Simulation& simulation,
   FOOTHOLD_ASSIGN_OR_RETURN(
       const RecordedRun run,
       RunAndRecord(setup, simulation, plan, ProgressBar(console, "ticks").listener()));
-  return PrintRun(run, setup.scenario.spec, arguments, console);
+  return PrintRun(run, simulation.scenario().spec, arguments, console);
 }
 
 Status CheckAgreement(const Recording& checkpoint, const RunArguments& arguments) {
@@ -149,20 +156,20 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
   }
   if (arguments.trace || arguments.save) {
     FOOTHOLD_ASSIGN_OR_RETURN(RunSetup setup, LoadSetup(file, overrides));
-    FOOTHOLD_ASSIGN_OR_RETURN(setup.options,
-                              ChosenOptions(arguments, setup.scenario.spec, setup.options));
+    FOOTHOLD_ASSIGN_OR_RETURN(setup.options, OptionsOfNewRun(arguments, setup.scenario));
     FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                               StartAndComplete(setup));
+    PrintWarnings(ConfinedCrowds(setup.scenario, simulation->world()), console);
     return RecordAndPrint(setup, *simulation, arguments, console);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
                             scenarios::LoadScenario(file, overrides));
-  FOOTHOLD_ASSIGN_OR_RETURN(const RunOptions options,
-                            ChosenOptions(arguments, scenario.spec, RunOptions::Of(scenario.spec)));
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      const reports::RunResult result,
-      RunScenario(scenario, options, ProgressBar(console, "ticks").listener()));
-  return PrintRun({result}, scenario.spec, arguments, console);
+  FOOTHOLD_ASSIGN_OR_RETURN(const RunOptions options, OptionsOfNewRun(arguments, scenario));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Simulation::Create(scenario, options));
+  PrintWarnings(ConfinedCrowds(scenario, simulation->world()), console);
+  const reports::RunResult result = RunToEnd(*simulation, ProgressBar(console, "ticks").listener());
+  return PrintRun({result}, simulation->scenario().spec, arguments, console);
 }
 
 }  // namespace foothold::sim

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
+#include "scenarios/scenario.h"
 
 namespace foothold::sim {
 
@@ -16,6 +17,13 @@ Status CheckStrategy(std::string_view strategy, std::string_view option);
 // Splits lists such as "world,lookahead:metres=3,size=8,cell", in which a parameter after a comma
 // belongs to the strategy before it, and checks each strategy. One that is repeated is an error.
 Result<std::vector<std::string>> ReadStrategies(std::span<const std::string> lists,
+                                                std::string_view option);
+
+// The same two for contenders, whose settings are checked against `scenario`.
+Status CheckContender(std::string_view contender, const scenarios::Scenario& scenario,
+                      std::string_view option);
+Result<std::vector<std::string>> ReadContenders(std::span<const std::string> lists,
+                                                const scenarios::Scenario& scenario,
                                                 std::string_view option);
 
 }  // namespace foothold::sim

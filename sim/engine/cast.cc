@@ -45,7 +45,7 @@ std::vector<const v1::Script::Step*> InOrder(const v1::Script& script) {
 Status Cast::Bind() {
   const v1::Scenario& spec = scenario_.spec;
   double widest = 0;
-  for (const nav::Profile& profile : world_.map().profiles())
+  for (const nav::Profile& profile : world_.task_map().profiles())
     widest = std::max(widest, profile.footprint());
   TakenPlaces taken = {StandingRoom(widest), StandingRoom(widest)};
   for (int i = 0; i < spec.agents_size(); ++i) FOOTHOLD_RETURN_IF_ERROR(BindAgent(i, taken));
@@ -72,7 +72,8 @@ Status Cast::BindAgent(int index, TakenPlaces& taken) {
   taken.starts.Take(body);
 
   ids_.emplace(spec.name(), id);
-  members_.push_back({.name = spec.name(), .script = InOrder(spec.script())});
+  members_.push_back(
+      {.name = spec.name(), .script = InOrder(spec.script()), .start = TaskBodyOf(id, start).feet});
   places_.push_back({start, profile});
   if (spec.has_script()) navigator_.SetSteered(id);
   if (spec.has_chase()) members_.back().trip_since = 0;
@@ -97,20 +98,32 @@ Result<Capsule> Cast::CheckStart(int index, AgentId id, const StandingRoom& star
 
   // Being placed may rest it on a slope or a step, but must not hide that it was in something.
   const MoverSettings& settings = navigator_.roster().profile(id).body;
-  Capsule body = CapsuleOf(navigator_.roster(), id);
-  const bool settled = std::abs(body.feet.z - start.z) <= settings.step_height;
-  body.feet = WithZ(start.xy(), settled ? body.feet.z : start.z);
+  const auto at_start = [&](Capsule placed, double step_height) {
+    const bool settled = std::abs(placed.feet.z - start.z) <= step_height;
+    placed.feet = WithZ(start.xy(), settled ? placed.feet.z : start.z);
+    return placed;
+  };
+  Capsule body = at_start(CapsuleOf(navigator_.roster(), id), settings.step_height);
   const std::optional<Contact> contact = world_.collision().DeepestOverlap(body, settings.filter);
   if (contact && contact->depth > ContactAudit::kTolerance) {
     return refuse(std::format("at {}, a body of radius {} is {:.3g} m inside {}", Describe(start),
                               body.radius, contact->depth,
                               WhatHolds(world_.physics(), *contact, body)));
   }
+  // The places that are left for crowds must not depend on the contender.
+  body = at_start(TaskBodyOf(id, start),
+                  world_.task_map().profile(navigator_.roster()[id].profile).body.step_height);
   if (!scenario_.spec.navigation().ghost_agents() && !starts.IsFree(body)) {
     return refuse(Describe(start) +
                   " overlaps an earlier agent's start; move it, or set navigation.ghost_agents");
   }
   return body;
+}
+
+Capsule Cast::TaskBodyOf(AgentId id, const Vec3& point) const {
+  if (!world_.contender_changes_profiles()) return CapsuleOf(navigator_.roster(), id);
+  const MoverSettings& body = world_.task_map().profile(navigator_.roster()[id].profile).body;
+  return {PlaceMover(world_.collision(), body, point, 0).feet, body.radius, body.height};
 }
 
 Status Cast::CheckGoal(const Vec3& goal, std::string_view field) const {
@@ -135,6 +148,7 @@ Status Cast::BindCrowd(int index, TakenPlaces& taken) {
     const AgentId id = navigator_.AddAgent(crowd.profile, crowd.places[member]);
     members_.push_back({.name = std::format("crowd{}_{}", index, member),
                         .crowd = crowds_.size(),
+                        .start = TaskBodyOf(id, crowd.places[member]).feet,
                         .place = crowd.first_goal[member]});
     if (ids_.contains(members_.back().name)) {
       return BindingError(
@@ -155,7 +169,7 @@ std::vector<Trip> Cast::SampleTrips(size_t count) const {
   for (size_t id = 0; id < members_.size(); id += stride) {
     const nav::Agent& agent = navigator_.roster()[id];
     if (!agent.travelling()) continue;
-    trips.push_back({agent.body.feet, agent.goal, agent.profile});
+    trips.push_back({members_[id].start, agent.goal, agent.profile});
     const Member& member = members_[id];
     if (!member.crowd || crowds_[*member.crowd].on_arrival != v1::Crowd::NEW_GOAL) continue;
     const Crowd& crowd = crowds_[*member.crowd];

@@ -71,6 +71,7 @@ class Cast {
     std::string name;
     std::vector<const v1::Script::Step*> script;  // In the order that they happen.
     std::optional<size_t> crowd;
+    Vec3 start;  // Where the scenario's own profile comes to stand.
 
     uint64_t next_step = 0;
     Vec2 wanted_velocity;
@@ -88,6 +89,8 @@ class Cast {
   Status BindCrowd(int index, TakenPlaces& taken);
   // The agent's body at its start, if it has room there.
   Result<Capsule> CheckStart(int index, nav::AgentId id, const StandingRoom& starts) const;
+  // For an agent that was just added at `point`: its body with the scenario's own profile.
+  Capsule TaskBodyOf(nav::AgentId id, const Vec3& point) const;
   Status CheckGoal(const Vec3& goal, std::string_view field) const;
   void Arrive(nav::AgentId id, Tick now);
   bool is_scored(Tick now) const { return now >= scenario_.spec.warmup_ticks(); }

@@ -48,7 +48,7 @@ Status Churn::Bind(const Cast& cast) {
   }
   if (!spec_.keep_connected()) return {};
   for (nav::ProfileId profile = 0; profile < world_.map().profiles().size(); ++profile)
-    connectivity_.emplace_back(world_.first_map(), profile);
+    connectivity_.emplace_back(world_.first_task_map(), profile);
   return {};
 }
 

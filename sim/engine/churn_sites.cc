@@ -27,7 +27,7 @@ std::vector<bool> FittingCorners(const World& world, const Cast& cast, int side)
     // With the step to the centre of its cell, by which paths reach it.
     const nav::Leg approach = {point, WithZ(grid.Centre(grid.CellAt(point.xy())), point.z)};
     if (point.z >= world.wall_height() || !grid.Contains(grid.CellAt(point.xy()))) continue;
-    nav::ForEachCellUnder(grid, approach, world.map().profile(profile).footprint(),
+    nav::ForEachCellUnder(grid, approach, world.task_map().profile(profile).footprint(),
                           [&](Cell cell) { free[grid.Index(cell)] = false; });
   }
   // The largest free square with each corner, from those of its three neighbours farther on.
@@ -46,7 +46,7 @@ std::vector<bool> FittingCorners(const World& world, const Cast& cast, int side)
 
 // The cells of the cheapest routes of some trips, once for each route that passes.
 std::vector<Cell> RouteCells(const World& world, const Cast& cast) {
-  const auto map = std::make_shared<const nav::NavMap>(world.first_map());
+  const auto map = std::make_shared<const nav::NavMap>(world.first_task_map());
   nav::Sweeper sweeper;
   nav::AStar search;
   std::vector<Cell> cells;

@@ -7,81 +7,25 @@
 
 #include "runtime/core/random.h"
 #include "runtime/nav/search/lattice.h"
+#include "sim/engine/crowd_region.h"
 #include "sim/oracle/contact_audit.h"
 
 namespace foothold::sim {
 namespace {
 
-using nav::Location;
-
 // A small crowd under steady load still has this many places to go to.
 constexpr size_t kLeastPlaces = 32;
-
-// The ids of the largest set of locations that touches the ground and that walking joins, sorted.
-std::vector<uint32_t> LargestRegion(const World& world, nav::ProfileId profile,
-                                    const nav::Lattice& lattice) {
-  std::vector<bool> seen(lattice.size());
-  std::vector<uint32_t> largest;
-  std::vector<uint32_t> region;
-  world.map().grid().all().ForEach([&](nav::Cell cell) {
-    const uint32_t first = lattice.Id({cell, 0});
-    if (seen[first] || !world.IsGround(cell) || !world.map().node(profile, {cell, 0}).standable)
-      return;
-    seen[first] = true;
-    region.assign(1, first);
-    for (size_t next = 0; next < region.size(); ++next) {
-      lattice.ForEachWalk(lattice.At(region[next]), [&](Location to, int, double) {
-        if (seen[lattice.Id(to)]) return;
-        seen[lattice.Id(to)] = true;
-        region.push_back(lattice.Id(to));
-      });
-    }
-    if (region.size() > largest.size()) largest.swap(region);
-  });
-  std::ranges::sort(largest);
-  return largest;
-}
-
-// By id: whether a route leads there from `root` or, `backward`, from there to `root`.
-std::vector<bool> Flood(const nav::Lattice& lattice, uint32_t root, bool backward) {
-  std::vector<bool> reached(lattice.size());
-  std::vector<Location> open;
-  const auto reach = [&](Location at, auto... /*direction and cost*/) {
-    if (!reached[lattice.Id(at)]) open.push_back(at);
-    reached[lattice.Id(at)] = true;
-  };
-  for (reach(lattice.At(root)); !open.empty();) {
-    const Location at = open.back();
-    open.pop_back();
-    backward ? lattice.ForEachMoveInto(at, reach) : lattice.ForEachMove(at, reach);
-  }
-  return reached;
-}
-
-// That region, and all that links join to it in both directions.
-std::vector<uint32_t> CrowdsRegion(const World& world, nav::ProfileId profile,
-                                   const nav::Lattice& lattice) {
-  std::vector<uint32_t> region = LargestRegion(world, profile, lattice);
-  if (region.empty() || !world.map().has_links(profile)) return region;
-  const std::vector<bool> there = Flood(lattice, region.front(), /*backward=*/false);
-  const std::vector<bool> back = Flood(lattice, region.front(), /*backward=*/true);
-  region.clear();
-  for (uint32_t id = 0; id < lattice.size(); ++id) {
-    if (there[id] && back[id]) region.push_back(id);
-  }
-  return region;
-}
 
 // Draws one crowd.
 class Drawer {
  public:
-  Drawer(const v1::Scenario& spec, const v1::Crowd& crowd, const World& world, RandomStream random,
-         TakenPlaces& taken)
-      : map_(world.map()),
+  Drawer(const v1::Scenario& spec, const v1::Crowd& crowd, const World& world,
+         std::vector<uint32_t> region, RandomStream random, TakenPlaces& taken)
+      : map_(world.first_task_map()),
         crowd_{crowd.on_arrival(), world.profiles().IdOf(crowd.profile())},
         solid_(!spec.navigation().ghost_agents()),
         lattice_(map_, crowd_.profile, sweeper_),
-        region_(CrowdsRegion(world, crowd_.profile, lattice_)),
+        region_(std::move(region)),
         random_(random),
         taken_(taken) {}
 
@@ -200,16 +144,19 @@ Result<Crowd> DrawCrowd(const scenarios::Scenario& scenario, int index, const Wo
   const v1::Crowd& spec = scenario.spec.crowds(index);
   const bool by_area = spec.agents_per_100_m2() > 0;
   const size_t count = SizeOfCrowd(spec, world);
-  Drawer drawer(scenario.spec, spec, world, RandomStream(seed, "crowd", index), taken);
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<uint32_t> region, CrowdRegion(scenario, index, world));
+  Drawer drawer(scenario.spec, spec, world, std::move(region), RandomStream(seed, "crowd", index),
+                taken);
   Crowd crowd = spec.scen_file().empty() ? drawer.Anywhere(count)
                                          : drawer.FromQueries(scenario.crowd_queries[index], count);
   if (crowd.size() == count) return crowd;
-  return BindingError(scenario,
-                      std::format("crowds[{}].{}", index, by_area ? "agents_per_100_m2" : "count"),
-                      std::format("{} agents do not fit: with seed {}, {} room for {}", count, seed,
-                                  spec.scen_file().empty() ? "the connected floor has"
-                                                           : "the file's usable queries have",
-                                  crowd.size()));
+  const std::optional<Error> confinement = ConfinementOf(scenario, index, world);
+  return BindingError(
+      scenario, std::format("crowds[{}].{}", index, by_area ? "agents_per_100_m2" : "count"),
+      std::format(
+          "{} agents do not fit: with seed {}, {} room for {}{}", count, seed,
+          spec.scen_file().empty() ? "the connected floor has" : "the file's usable queries have",
+          crowd.size(), confinement ? "; " + confinement->message : ""));
 }
 
 }  // namespace foothold::sim

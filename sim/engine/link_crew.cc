@@ -30,27 +30,27 @@ std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
 
 LinkCrew::LinkCrew(const scenarios::Scenario& scenario, const World& world, const Rigging& rigging,
                    Climbers& climbers)
-    : spec_(scenario.spec),
-      world_(world),
+    : world_(world),
       rigging_(rigging),
       climbers_(climbers),
-      tick_seconds_(TickSeconds(spec_)),
+      tick_seconds_(TickSeconds(scenario.spec)),
       driver_(world.map(), *this, tick_seconds_) {}
 
-std::vector<agent::Abilities> LinkCrew::ListAbilities() const {
+std::vector<agent::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+                                            const World& world) {
   std::vector<agent::Abilities> all;
-  for (const std::string& name : NavigatingProfiles(spec_)) {
-    const nav::ProfileId profile = world_.profiles().IdOf(name);
-    const Kit* kit = climbers_.KitOf(profile);
-    if (kit == nullptr) continue;
-    Climber rested(*kit);
-    agent::Abilities& abilities =
-        all.emplace_back(profile, rested.runtime(), rested.ContextOf(world_.collision(), 0));
-    abilities.cost_factor = kit->spec.cost_factor();
-    abilities.tags = {kit->spec.conditions().approved().begin(),
-                      kit->spec.conditions().approved().end()};
-    if (kit->spec.has_stamina() && kit->profile->stamina_policy != climbing::StaminaPolicy::kOff)
-      abilities.stamina = kit->spec.stamina().capacity();
+  for (const std::string& name : NavigatingProfiles(scenario.spec)) {
+    const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
+    if (!profile.has_climbing()) continue;
+    const Kit kit(scenario, profile);
+    Climber rested(kit);
+    agent::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
+                                                   rested.ContextOf(world.collision(), 0));
+    abilities.cost_factor = kit.spec.cost_factor();
+    abilities.tags = {kit.spec.conditions().approved().begin(),
+                      kit.spec.conditions().approved().end()};
+    if (kit.spec.has_stamina() && kit.profile->stamina_policy != climbing::StaminaPolicy::kOff)
+      abilities.stamina = kit.spec.stamina().capacity();
   }
   return all;
 }

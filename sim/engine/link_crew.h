@@ -12,6 +12,10 @@
 
 namespace foothold::sim {
 
+// Of each of the scenario's profiles that climbs, and that some agent may follow a path with.
+std::vector<agent::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+                                            const World& world);
+
 class LinkCrew final : private agent::Troupe {
  public:
   // All must outlive it.
@@ -20,8 +24,6 @@ class LinkCrew final : private agent::Troupe {
   LinkCrew(const LinkCrew&) = delete;
   LinkCrew& operator=(const LinkCrew&) = delete;
 
-  // Of each profile that climbs, and that some agent may follow a path with.
-  std::vector<agent::Abilities> ListAbilities() const;
   agent::ClimbingDriver& driver() { return driver_; }
 
  private:
@@ -34,7 +36,6 @@ class LinkCrew final : private agent::Troupe {
 
   Climber& ClimberOf(nav::AgentId id);
 
-  const v1::Scenario& spec_;
   const World& world_;
   const Rigging& rigging_;
   Climbers& climbers_;

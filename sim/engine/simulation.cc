@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/engine/climbers.h"
+#include "sim/engine/contender.h"
 #include "sim/engine/link_crew.h"
 #include "sim/engine/strategies.h"
 
@@ -58,22 +59,28 @@ std::vector<std::string> RunOptions::Judges() const {
 Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
                                                        RunOptions options) {
   FOOTHOLD_RETURN_IF_ERROR(CheckNames(scenario));
-  std::unique_ptr<Simulation> simulation(new Simulation(scenario, std::move(options)));
-  FOOTHOLD_RETURN_IF_ERROR(simulation->Bind());
+  FOOTHOLD_ASSIGN_OR_RETURN(const Contender contender, Contender::Read(options.strategy));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::optional<Scenario> changed, contender.ApplyTo(scenario));
+  std::unique_ptr<Simulation> simulation(
+      new Simulation(scenario, std::move(changed), std::move(options)));
+  FOOTHOLD_RETURN_IF_ERROR(simulation->Bind(contender.strategy));
   return simulation;
 }
 
-Simulation::Simulation(const Scenario& scenario, RunOptions options)
-    : scenario_(scenario), options_(std::move(options)) {}
+Simulation::Simulation(const Scenario& task, std::optional<Scenario> changed, RunOptions options)
+    : task_(task),
+      changed_(std::move(changed)),
+      scenario_(changed_ ? *changed_ : task),
+      options_(std::move(options)) {}
 
 Simulation::~Simulation() = default;
 
-Status Simulation::Bind() {
+Status Simulation::Bind(const std::string& strategy) {
   const v1::Scenario& spec = scenario_.spec;
   const nav::Settings settings = ToSettings(spec);
   const nav::StrategyRegistry strategies = StrategiesWith(oracle_);
-  FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(options_.strategy));
-  FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(scenario_, options_.seed));
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(strategy));
+  FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(task_, scenario_, options_.seed));
   const nav::NavMap& map = world_->map();
   FOOTHOLD_ASSIGN_OR_RETURN(auto driving, MakeStrategy(driver, map, settings.tick_seconds));
   navigator_.emplace(map, world_->collision(), settings, std::move(driving),
@@ -82,7 +89,8 @@ Status Simulation::Bind() {
   climbers_ = std::make_unique<Climbers>(scenario_, *world_, *rigging_, *navigator_);
   crew_ = std::make_unique<LinkCrew>(scenario_, *world_, *rigging_, *climbers_);
   navigator_->SetLinkDriver(crew_->driver());
-  world_->Begin(crew_->ListAbilities(), rigging_->graphs());
+  world_->Begin(ListAbilities(scenario_, *world_), ListAbilities(task_, *world_),
+                rigging_->graphs());
   FOOTHOLD_RETURN_IF_ERROR(
       cast_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(

@@ -27,7 +27,7 @@ class LinkCrew;
 
 struct RunOptions {
   uint64_t seed = 0;
-  std::string strategy;
+  std::string strategy;  // Or any contender: see contender.h.
   std::vector<std::string> shadows;
   // Without a referee nothing is scored or audited and there are no shadows. The agents do the
   // same, so this is for timing them.
@@ -56,6 +56,9 @@ class Simulation {
   void Watch(TickWatcher& watcher);
   void WatchClimbers(ClimbWatcher& watcher);
 
+  // As it was given, and as the contender has changed it. They differ only in `navigation` and
+  // `profiles`.
+  const scenarios::Scenario& task() const { return task_; }
   const scenarios::Scenario& scenario() const { return scenario_; }
   const RunOptions& options() const { return options_; }
   Tick ticks() const { return ticks_; }
@@ -81,13 +84,16 @@ class Simulation {
   void Persist(Archive& archive);
 
  private:
-  Simulation(const scenarios::Scenario& scenario, RunOptions options);
+  Simulation(const scenarios::Scenario& task, std::optional<scenarios::Scenario> changed,
+             RunOptions options);
 
-  Status Bind();
+  Status Bind(const std::string& strategy);
   Status RunStages();
   void UpdateHash();
 
-  const scenarios::Scenario& scenario_;
+  const scenarios::Scenario& task_;
+  const std::optional<scenarios::Scenario> changed_;
+  const scenarios::Scenario& scenario_;  // One of those two.
   RunOptions options_;
   std::unique_ptr<World> world_;
   std::optional<Oracle> oracle_;

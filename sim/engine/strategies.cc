@@ -106,6 +106,13 @@ uint64_t GuestDigest() {
   return sum;
 }
 
+bool IsWrittenInPython(std::string_view strategy) {
+  const std::scoped_lock lock(Guests().mutex);
+  return std::ranges::any_of(Guests().guests, [&](const GuestStrategy* guest) {
+    return guest->origin().python && guest->info().name == strategy.substr(0, strategy.find(':'));
+  });
+}
+
 Result<std::unique_ptr<nav::Strategy>> MakeStrategy(const nav::StrategyInfo& info,
                                                     const nav::NavMap& map, double tick_seconds) {
   std::unique_ptr<nav::Strategy> made;

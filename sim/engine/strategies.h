@@ -8,6 +8,7 @@
 #include <new>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/core/check.h"
@@ -22,6 +23,7 @@ class GuestStrategy {
   struct Origin {
     std::string plugin;   // Its file, as the user named it. Empty if it is no plugin's.
     uint64_t digest = 0;  // Of its code.
+    bool python = false;
   };
 
   // Refuses a name that is taken or could not be written, and parameters that make no sense.
@@ -45,6 +47,9 @@ class GuestStrategy {
 std::vector<std::string> PluginArguments();
 // Of the code of all guests. 0 if there are none.
 uint64_t GuestDigest();
+
+// `strategy` may have parameters.
+bool IsWrittenInPython(std::string_view strategy);
 
 // Runs what may call a guest's code, which may throw anything. Returns what was thrown, in words.
 template <typename Work>

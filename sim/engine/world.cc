@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "scenarios/contender_settings.h"
 #include "scenarios/limits.h"
 #include "scenarios/maps/model_file.h"
 #include "scenarios/text/files.h"
@@ -62,6 +63,9 @@ Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physi
     if (event.has_set_goal()) cover(event.set_goal().goal());
     if (event.has_move()) cover(event.move().to());
   }
+  for (const v1::Crowd& crowd : scenario.spec.crowds()) {
+    if (crowd.has_near()) cover(crowd.near());
+  }
   double margin = 0;
   for (const nav::Profile& profile : profiles.profiles())
     margin = std::max(margin, kSpareMetres + 2 * profile.footprint());
@@ -96,7 +100,8 @@ Status CheckFootprints(const Scenario& scenario, const nav::Grid& grid,
 
 }  // namespace
 
-Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t seed) {
+Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenario& scenario,
+                                             uint64_t seed) {
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
   WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
@@ -109,55 +114,81 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& scenario, uint64_t 
                             PhysicsWorld::Create(std::move(definition)));
 
   ProfileList profiles(scenario);
+  const ProfileList task_profiles(task);
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::Grid grid,
-                            drawn ? GridOf(*drawn) : GridAround(scenario, *physics, profiles));
+                            drawn ? GridOf(*drawn) : GridAround(task, *physics, task_profiles));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(task, grid, task_profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
   std::unique_ptr<World> world(
       new World(std::move(physics), grid, std::move(profiles), TickSeconds(spec)));
+  if (!scenarios::HaveSameProfiles(task, scenario))
+    world->task_.emplace(world->collision(), grid, task_profiles, TickSeconds(spec));
   world->doors_ = std::move(doors);
   if (drawn) {
     world->wall_height_ = spec.world().grid().wall_height();
     grid.all().ForEach([&](Cell cell) {
       world->walls_.push_back(!drawn->IsFloor(cell.x, cell.y));
-      if (!world->walls_.back()) world->editor_.SetCost(cell, drawn->At(cell.x, cell.y));
+      if (!world->walls_.back()) world->WriteCost(cell, drawn->At(cell.x, cell.y));
     });
   }
-  world->surveyor_.SurveyAll();
+  world->own_.surveyor.SurveyAll();
+  if (world->task_) world->task_->surveyor.SurveyAll();
   return world;
 }
 
-void World::Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs) {
-  for (agent::Abilities& each : abilities) finder_.SetAbilities(std::move(each));
-  finder_.Update(graphs);
-  editor_.Begin();
-  first_map_ = map_;
+void World::Begin(std::vector<agent::Abilities> abilities,
+                  std::vector<agent::Abilities> task_abilities, agent::Graphs graphs) {
+  own_.Begin(std::move(abilities), graphs);
+  if (task_) task_->Begin(std::move(task_abilities), graphs);
 }
 
 World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
              double tick_seconds)
     : physics_(std::move(physics)),
       profiles_(std::move(profiles)),
-      map_(grid, profiles_.profiles()),
-      first_map_(map_),
-      editor_(map_),
-      surveyor_(physics_->collision(), editor_),
-      finder_(physics_->collision(), editor_, tick_seconds) {}
+      own_(physics_->collision(), grid, profiles_, tick_seconds) {}
+
+World::TrackedMap::TrackedMap(const CollisionWorld& world, const nav::Grid& grid,
+                              const ProfileList& profiles, double tick_seconds)
+    : map(grid, profiles.profiles()),
+      first_map(map),
+      editor(map),
+      surveyor(world, editor),
+      finder(world, editor, tick_seconds) {}
+
+void World::TrackedMap::Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs) {
+  for (agent::Abilities& each : abilities) finder.SetAbilities(std::move(each));
+  finder.Update(graphs);
+  editor.Begin();
+  first_map = map;
+}
+
+std::span<const nav::CellChange> World::TrackedMap::Update(agent::Graphs graphs) {
+  surveyor.SurveyChanges();
+  finder.Update(graphs);
+  return editor.Commit();
+}
+
+void World::WriteCost(Cell cell, double cost) {
+  own_.editor.SetCost(cell, cost);
+  if (task_) task_->editor.SetCost(cell, cost);
+}
 
 bool World::IsGround(Cell cell) const {
-  const nav::Surface* lowest = first_map_.surface({cell, 0});
+  const nav::Surface* lowest = first_task_map().surface({cell, 0});
   return lowest != nullptr && lowest->floor_mm == 0;
 }
 
 double World::GroundArea() const {
   int64_t cells = 0;
-  map_.grid().all().ForEach([&](Cell cell) { cells += IsGround(cell) ? 1 : 0; });
-  return static_cast<double>(cells) * map_.grid().cell_size * map_.grid().cell_size;
+  map().grid().all().ForEach([&](Cell cell) { cells += IsGround(cell) ? 1 : 0; });
+  return static_cast<double>(cells) * map().grid().cell_size * map().grid().cell_size;
 }
 
 bool World::IsInWall(const Vec3& point) const {
   constexpr double kOnTop = 0.001;  // A point this far below a wall's top still lies on it.
-  const Cell cell = map_.grid().CellAt(point.xy());
-  return !walls_.empty() && map_.grid().Contains(cell) && walls_[map_.grid().Index(cell)] &&
+  const Cell cell = map().grid().CellAt(point.xy());
+  return !walls_.empty() && map().grid().Contains(cell) && walls_[map().grid().Index(cell)] &&
          point.z < wall_height_ - kOnTop;
 }
 
@@ -167,12 +198,12 @@ void World::SetCost(Cell cell, double cost) {
     surcharge->second.cost = cost;
     cost *= surcharge->second.factor;
   }
-  editor_.SetCost(cell, cost);
+  WriteCost(cell, cost);
 }
 
 void World::AddSurcharge(Cell cell, double factor) {
   Surcharge& surcharge =
-      surcharges_.try_emplace(cell, Surcharge{map_.cost(cell), factor}).first->second;
+      surcharges_.try_emplace(cell, Surcharge{map().cost(cell), factor}).first->second;
   ++surcharge.count;
   SetCost(cell, surcharge.cost);
 }
@@ -181,27 +212,29 @@ void World::RemoveSurcharge(Cell cell) {
   FOOTHOLD_CHECK(surcharges_.contains(cell), "only a surcharge that was added is removed");
   Surcharge& surcharge = surcharges_.at(cell);
   if (--surcharge.count > 0) return;
-  editor_.SetCost(cell, surcharge.cost);
+  WriteCost(cell, surcharge.cost);
   surcharges_.erase(cell);
 }
 
 std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs,
                                                   std::span<const nav::Snag> snags) {
-  surveyor_.Learn(snags);
-  surveyor_.SurveyChanges();
-  finder_.Update(graphs);
+  // Snags are what the contender's own bodies have met, and say nothing of the task.
+  own_.surveyor.Learn(snags);
+  const std::span<const nav::CellChange> changes = own_.Update(graphs);
+  if (task_) task_->Update(graphs);
   physics_->ClearChanges();
-  return editor_.Commit();
+  return changes;
 }
 
 void World::HashParts(const nav::HasherFor& part) const {
   physics_->Hash(part("physics"));
-  editor_.Hash(part("map"));
-  finder_.Hash(part("map"));
+  own_.editor.Hash(part("map"));
+  own_.finder.Hash(part("map"));
 }
 
 void World::Persist(Archive& archive) {
-  archive.Field("physics", *physics_).Field("map", editor_).Field("link_finder", finder_);
+  archive.Field("physics", *physics_).Field("map", own_.editor).Field("link_finder", own_.finder);
+  if (task_) archive.Field("task_map", task_->editor).Field("task_link_finder", task_->finder);
   const auto keys = std::views::keys(surcharges_);
   std::vector<Cell> cells(keys.begin(), keys.end());
   archive.Field("surcharged", cells);
@@ -210,7 +243,7 @@ void World::Persist(Archive& archive) {
     archive.Field("cost", surcharge.cost)
         .Field("factor", surcharge.factor)
         .Field("count", surcharge.count);
-    archive.Require(map_.grid().Contains(cell) && surcharge.count > 0,
+    archive.Require(map().grid().Contains(cell) && surcharge.count > 0,
                     "a surcharge is not on the map");
   }
 }

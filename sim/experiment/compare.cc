@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <ctime>
+#include <format>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "runtime/core/spelling.h"
+#include "sim/engine/contender.h"
+#include "sim/engine/crowd_region.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/parallel.h"
 
@@ -29,6 +33,8 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
                          .driver = options.driver,
                          .manifest = ThisBuild()};
   runs.manifest.resolved_scenario = scenarios::CanonicalText(scenario);
+  runs.work_price = scenario.spec.scoring().work_price();
+  runs.tick_rate_hz = scenario.spec.tick_rate_hz();
   for (int i = 0; i < options.seeds; ++i) runs.seeds.push_back(options.first_seed + i);
   runs.shadow_runs.resize(options.seeds);
   runs.closed_loop.assign(options.strategies.size(), runs.shadow_runs);
@@ -37,7 +43,41 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
   return runs;
 }
 
+Status RefuseConfinedCrowds(const Scenario& scenario, const CompareOptions& options) {
+  if (scenario.spec.crowds().empty()) return {};
+  const auto check = [&](size_t seed) -> Status {
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<Error> confined,
+                              FindConfinedCrowds(scenario, options.first_seed + seed));
+    return confined.empty() ? Status() : confined.front();
+  };
+  return RunInParallel(MapDependsOnSeed(scenario.spec) ? options.seeds : 1, options.jobs, check,
+                       {});
+}
+
+// Contenders that have the same strategy share its shadow. `shadows` is by contender.
+void NameShadowsAfterContenders(const std::vector<std::string>& shadows, ComparisonRuns& runs) {
+  for (RunResult& run : runs.shadow_runs) {
+    const auto by_strategy = std::exchange(run.shadow, {});
+    for (size_t i = 0; i < shadows.size() && !by_strategy.empty(); ++i)
+      run.shadow[runs.strategies[i]] = by_strategy.at(shadows[i]);
+  }
+}
+
 }  // namespace
+
+bool MapDependsOnSeed(const v1::Scenario& spec) {
+  return spec.world().grid().has_generate() && !spec.world().grid().generate().has_seed();
+}
+
+Result<std::vector<Error>> FindConfinedCrowds(const Scenario& scenario, uint64_t seed) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
+                            Simulation::Create(scenario, {seed, "none", {}, /*refereed=*/false}));
+  std::vector<Error> confined = ConfinedCrowds(scenario, simulation->world());
+  if (!MapDependsOnSeed(scenario.spec)) return confined;
+  for (Error& error : confined)
+    error.message = std::format("with seed {}, {}", seed, error.message);
+  return confined;
+}
 
 Status PlayRun(const Scenario& scenario, const RunOptions& options, RunResult& result,
                reports::Scene* scene) {
@@ -83,11 +123,20 @@ Result<reports::Metric> MetricToRankBy(const std::string& name) {
 Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& options,
                                const Progress& progress) {
   ComparisonRuns runs = EmptyRuns(scenario, options);
+  std::vector<std::string> shadows;
+  for (const std::string& text : options.strategies) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const Contender contender, Contender::Read(text));
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<Scenario> changed, contender.ApplyTo(scenario));
+    shadows.push_back(contender.strategy);
+    runs.notes.push_back(contender.Notes(scenario, changed));
+  }
+  FOOTHOLD_RETURN_IF_ERROR(RefuseConfinedCrowds(scenario, options));
+
   std::vector<std::function<Status()>> tasks;
   for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
     tasks.emplace_back([&, seed] {
-      return PlayRun(scenario, {runs.seeds[seed], options.driver, options.strategies},
-                     runs.shadow_runs[seed], seed == 0 ? &runs.scene : nullptr);
+      return PlayRun(scenario, {runs.seeds[seed], options.driver, shadows}, runs.shadow_runs[seed],
+                     seed == 0 ? &runs.scene : nullptr);
     });
     for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
       const RunOptions driven = {runs.seeds[seed], runs.strategies[strategy]};
@@ -101,6 +150,7 @@ Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& o
   }
   FOOTHOLD_RETURN_IF_ERROR(RunInParallel(
       tasks.size(), options.jobs, [&](size_t task) { return tasks[task](); }, progress));
+  NameShadowsAfterContenders(shadows, runs);
 
   // Shadows change nothing, so the shadow runs are the driver's closed-loop runs too.
   for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {

@@ -14,7 +14,7 @@
 namespace foothold::sim {
 
 struct CompareOptions {
-  std::vector<std::string> strategies;  // At least one, without repeats.
+  std::vector<std::string> strategies;  // Contenders: at least one, without repeats.
   std::string driver = "none";          // Of the shadow runs.
   uint64_t first_seed = 0;
   int seeds = 10;
@@ -22,12 +22,18 @@ struct CompareOptions {
   bool timed = false;  // Repeat the closed-loop runs without a referee, and time them.
 };
 
-// For each seed: one run in which all the strategies are shadows, and one that each drives. The
-// scenario's own strategy, shadows and expectations play no part. Timings aside, the result does
-// not depend on `jobs`. An error is bad input.
+// For each seed: one run in which the strategies of all the contenders are shadows, and one that
+// each contender drives. The scenario's own strategy, shadows and expectations play no part.
+// Timings aside, the result does not depend on `jobs`. An error is bad input, as a confined crowd
+// is.
 Result<reports::ComparisonRuns> Compare(const scenarios::Scenario& scenario,
                                         const CompareOptions& options,
                                         const Progress& progress = {});
+
+// Whether each seed has another map.
+bool MapDependsOnSeed(const v1::Scenario& spec);
+// Builds the world of one seed, and gives its ConfinedCrowds().
+Result<std::vector<Error>> FindConfinedCrowds(const scenarios::Scenario& scenario, uint64_t seed);
 
 // One run of a comparison. With `scene`, also pictures it: late, but while it is still busy.
 Status PlayRun(const scenarios::Scenario& scenario, const RunOptions& options,

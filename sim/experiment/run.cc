@@ -26,11 +26,15 @@ Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Simulation::Create(scenario, options));
-  Runner runner(*simulation);
+  return RunToEnd(*simulation, progress);
+}
+
+reports::RunResult RunToEnd(Simulation& simulation, const Progress& progress) {
+  Runner runner(simulation);
   runner.AuditIfAsked();
   while (!runner.over()) {
     runner.Step();
-    if (progress) progress(simulation->ticks(), scenario.spec.max_ticks());
+    if (progress) progress(simulation.ticks(), simulation.scenario().spec.max_ticks());
   }
   return runner.Conclude();
 }

@@ -22,6 +22,9 @@ reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& sp
 Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress = {});
 
+// The same for a simulation that has not stepped.
+reports::RunResult RunToEnd(Simulation& simulation, const Progress& progress = {});
+
 }  // namespace foothold::sim
 
 #endif  // FOOTHOLD_SIM_EXPERIMENT_RUN_H_

@@ -36,11 +36,17 @@ void Rerun::Audit() {
   if (!trace_->state) runner_.AuditIfAsked();
 }
 
+// An audit builds twins of the run, from the trace's files.
+void Rerun::StepRunner() {
+  const scenarios::BundleScope scope = scenarios::BundleScope::Sealed(trace_->setup.files);
+  runner_.Step();
+}
+
 Status Rerun::Step() {
   const Tick now = simulation_->ticks();
   if (simulation_->finished())
     return Diverged(std::format("at tick {}, before which the rerun ends", now));
-  runner_.Step();
+  StepRunner();
   if (const auto& failure = simulation_->failure())
     return Diverged(std::format("at tick {}, where only the rerun fails: {}", now, *failure));
   FOOTHOLD_RETURN_IF_ERROR(rows_.Advance());
@@ -57,7 +63,7 @@ Status Rerun::RunTo(Tick ticks, const Progress& progress) {
 
 Status Rerun::Finish() {
   const Tick now = simulation_->ticks();
-  if (trace_->end.has_failure() && !simulation_->finished()) runner_.Step();
+  if (trace_->end.has_failure() && !simulation_->finished()) StepRunner();
   if (trace_->end.has_failure() && !simulation_->failure()) {
     return Diverged(
         std::format("at tick {}, where only the trace fails: {}", now, trace_->end.failure()));

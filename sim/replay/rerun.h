@@ -45,6 +45,7 @@ class Rerun {
         simulation_(std::move(simulation)),
         runner_(*simulation_) {}
 
+  void StepRunner();
   Status CheckRow() const;
   replay::v1::End Conclude();
   Error Diverged(std::string_view how) const;

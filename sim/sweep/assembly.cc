@@ -29,7 +29,8 @@ std::string FilesComment(const SweepPlan& plan) {
 std::vector<reports::Factor> FactorsOfStudy(const scenarios::Study& study) {
   std::vector<reports::Factor> factors;
   for (int i = 0; i < study.spec.factors_size(); ++i) {
-    factors.push_back({study.spec.factors(i).name(), {}, study.spec.factors(i).tuned()});
+    factors.push_back(
+        {study.spec.factors(i).name(), {}, study.spec.factors(i).tuned(), UnitOfFactor(study, i)});
     for (const auto& level : study.levels[i]) factors.back().levels.push_back(level.name);
   }
   return factors;
@@ -43,7 +44,8 @@ reports::Rerun RerunOf(const SweepPlan& plan, size_t condition) {
   std::error_code ignored;
   file = std::filesystem::proximate(file, study.folder.empty() ? "." : study.folder, ignored);
   const Lineup& lineup = plan.conditions[condition].lineup;
-  reports::Rerun rerun = {{reports::FileArgument(file)}, lineup.strategies, lineup.driver};
+  reports::Rerun rerun = {{reports::FileArgument(file)}, {}, lineup.driver};
+  for (const Contender& contender : lineup.contenders) rerun.strategies.push_back(contender.Text());
   for (const scenarios::Setting* setting : SettingsOf(study, written)) {
     if (setting->strategy.empty())
       rerun.scenario.insert(rerun.scenario.end(), {"--set", setting->Assignment()});
@@ -74,7 +76,7 @@ class SlotFiller {
       const auto shadows = std::exchange(watched.shadow, {});
       for (size_t i = 0; i < runs.strategies.size(); ++i) {
         if (HasMetrics(watched.status))
-          watched.shadow[runs.strategies[i]] = shadows.at(condition.lineup.strategies[i]);
+          watched.shadow[runs.strategies[i]] = shadows.at(condition.lineup.contenders[i].strategy);
         JobOutcome driven = outcome(condition.driven_recipes[i], runs.strategies[i]);
         driven.run.shadow.clear();
         runs.closed_loop[i][seed] = std::move(driven.run);
@@ -114,10 +116,9 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
                               .baseline = plan.IndexOf(spec.baseline()),
                               .primary_metric = plan.primary_metric,
                               .source_digest = SourceDigest()};
-  reports::ComparisonRuns blank = {
-      .strategies = {spec.strategies().begin(), spec.strategies().end()},
-      .driver = spec.driver(),
-      .manifest = ThisBuild()};
+  reports::ComparisonRuns blank = {.driver = spec.driver(), .manifest = ThisBuild()};
+  for (const NamedContender& contender : plan.contenders)
+    blank.strategies.push_back(contender.name);
   const auto tuning_seeds = plan.seeds.begin() + spec.seeds();
   for (size_t i = 0; i < plan.conditions.size(); ++i) {
     const scenarios::Study::Condition& written = plan.study.conditions[i];
@@ -126,6 +127,10 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
     blank.scenario = source.name();
     blank.description = setup.description;
     blank.manifest.resolved_scenario = setup.resolved_scenario;
+    blank.work_price = setup.work_price;
+    blank.tick_rate_hz = setup.tick_rate_hz;
+    blank.notes.clear();
+    for (const SweepPlan::Variant& variant : setup.variants) blank.notes.push_back(variant.notes);
     study.conditions.push_back({source.family(), written.levels, blank, blank, RerunOf(plan, i)});
     study.conditions.back().runs.seeds.assign(plan.seeds.begin(), tuning_seeds);
     study.conditions.back().tuning.seeds.assign(tuning_seeds, plan.seeds.end());

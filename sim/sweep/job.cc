@@ -1,5 +1,7 @@
 #include "sim/sweep/job.h"
 
+#include <map>
+#include <set>
 #include <utility>
 
 #include "reports/store/machine.h"
@@ -35,6 +37,17 @@ void PersistMetrics(Archive& archive, reports::MetricValues& metrics) {
 
 JobOutcome Failure(RunStatus status, std::string cause) {
   return {{.status = status, .failures = {std::move(cause)}}};
+}
+
+// The contenders on the replay page, as the first condition has them.
+std::pair<std::vector<std::string>, ReplayLabels> ReplayOf(const SweepPlan& plan) {
+  std::vector<std::string> contenders;
+  ReplayLabels labels = {ConditionInWords(plan.study, plan.study.conditions.front())};
+  for (const size_t i : plan.ReplayContenders()) {
+    contenders.push_back(plan.conditions.front().lineup.contenders[i].Text());
+    labels.contenders.push_back(plan.contenders[i].name);
+  }
+  return {contenders, labels};
 }
 
 // Lives in a child process, whose next job is likely to have the same scenario.
@@ -73,8 +86,9 @@ class JobDoer {
 
   Result<JobOutcome> MakePage() {
     JobOutcome outcome;
-    FOOTHOLD_ASSIGN_OR_RETURN(
-        outcome.page, ReplayPageOf(ScenarioOf(0), plan_.seeds.front(), plan_.ReplayStrategies()));
+    const auto [contenders, labels] = ReplayOf(plan_);
+    FOOTHOLD_ASSIGN_OR_RETURN(outcome.page,
+                              ReplayPageOf(ScenarioOf(0), plan_.seeds.front(), contenders, labels));
     return outcome;
   }
 
@@ -83,18 +97,56 @@ class JobDoer {
   scenarios::Scenario scenario_;
 };
 
-// The three parts of an Error, or none.
-std::string EncodedComplaint(const SweepPlan& plan, size_t setup) {
+// One world to build before a sweep begins.
+struct WorldCheck {
+  size_t setup = 0;
+  uint64_t seed = 0;
+  std::optional<size_t> contender;
+};
+
+std::vector<WorldCheck> ListWorldChecks(const SweepPlan& plan) {
+  std::vector<WorldCheck> checks;
+  std::set<uint64_t> floors;
+  for (size_t i = 0; i < plan.setups.size(); ++i) {
+    const SweepPlan::Setup& setup = plan.setups[i];
+    const bool every_seed = setup.map_depends_on_seed && floors.insert(setup.floor).second;
+    for (size_t seed = 0; seed < (every_seed ? plan.seeds.size() : 1); ++seed)
+      checks.push_back({i, plan.seeds[seed]});
+    for (size_t contender = 0; contender < setup.variants.size(); ++contender) {
+      if (setup.variants[contender].changes_profiles)
+        checks.push_back({i, plan.seeds.front(), contender});
+    }
+  }
+  return checks;
+}
+
+struct WorldComplaint {
+  bool is_confinement = false;  // Or else the world cannot be built.
+  Error error;
+
+  void Persist(Archive& archive) {
+    archive.Field("is_confinement", is_confinement).Field("code", error.code);
+    archive.Field("where", error.where).Field("message", error.message);
+  }
+};
+
+std::optional<WorldComplaint> ComplaintAbout(const WorldCheck& check, const SweepPlan& plan) {
   const scenarios::BundleScope scope = scenarios::BundleScope::Sealed(plan.files);
-  const scenarios::Scenario scenario = plan.ScenarioOf(setup);
-  const auto built = Simulation::Create(scenario, {plan.seeds.front(), "none"});
-  if (built.ok()) return "";
-  Error error = built.error();
-  return Archive()
-      .Field("code", error.code)
-      .Field("where", error.where)
-      .Field("message", error.message)
-      .bytes();
+  const scenarios::Scenario scenario = plan.ScenarioOf(check.setup);
+  const size_t number = plan.setups[check.setup].condition;
+  if (check.contender) {
+    // Its strategy has no part in the world, and one that cannot be made fails its own runs.
+    const Contender contender = {"none", plan.contenders[*check.contender].contender.settings};
+    const auto built = Simulation::Create(scenario, {check.seed, contender.Text()});
+    if (built.ok()) return std::nullopt;
+    return WorldComplaint{false, plan.OfContender(*check.contender, number, built.error())};
+  }
+  const Result<std::vector<Error>> confined = FindConfinedCrowds(scenario, check.seed);
+  // A world that cannot be built for a later seed becomes failed rows.
+  if (confined.ok() ? confined->empty() : check.seed != plan.seeds.front()) return std::nullopt;
+  return WorldComplaint{confined.ok(),
+                        InCondition(plan.study, plan.study.conditions[number],
+                                    confined.ok() ? confined->front() : confined.error())};
 }
 
 }  // namespace
@@ -134,31 +186,43 @@ std::vector<uint64_t> JobKeys(const SweepPlan& plan) {
   for (size_t i = 0; i < plan.recipes.size(); ++i) {
     const SweepPlan::Recipe& recipe = plan.recipes[i];
     Hasher hasher = program;
-    hasher.Add(plan.setups[recipe.setup].behaviour, recipe.driver, recipe.timed);
+    hasher.Add(recipe.identity, recipe.timed);
     for (const std::string& shadow : recipe.shadows) hasher.Add(shadow);
     for (size_t seed = 0; seed < plan.seeds.size(); ++seed)
       keys[plan.JobOf(i, seed)] = Hasher().Add(hasher.value(), Scramble(plan.seeds[seed])).value();
   }
   Hasher page = program;
   page.Add(plan.setups[0].resolved_scenario, plan.setups[0].files, plan.seeds.front());
-  for (const std::string& strategy : plan.ReplayStrategies()) page.Add(strategy);
+  const auto [contenders, labels] = ReplayOf(plan);
+  page.Add(labels.condition);
+  for (size_t i = 0; i < contenders.size(); ++i) page.Add(contenders[i], labels.contenders[i]);
   keys[plan.replay_job()] = page.value();
   return keys;
 }
 
-Status CheckWorlds(const SweepPlan& plan, int processes) {
-  return RunInProcesses(
-      plan.setups.size(), {processes, plan.study.spec.time_limit_seconds()},
-      [&](size_t setup) { return EncodedComplaint(plan, setup); },
-      [&](size_t setup, const TaskEnd& end) -> Status {
-        if (end.kind != TaskEnd::Kind::kFinished || end.text.empty()) return {};
-        Error error;
-        Archive(end.text)
-            .Field("code", error.code)
-            .Field("where", error.where)
-            .Field("message", error.message);
-        return InCondition(plan.study, plan.study.conditions[plan.setups[setup].condition], error);
-      });
+Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes) {
+  const std::vector<WorldCheck> checks = ListWorldChecks(plan);
+  std::map<size_t, Error> confined;  // By check, so that the order does not depend on `processes`.
+  const auto build = [&](size_t check) {
+    std::optional<WorldComplaint> complaint = ComplaintAbout(checks[check], plan);
+    return complaint ? Archive().Field("complaint", *complaint).bytes() : std::string();
+  };
+  const auto take = [&](size_t check, const TaskEnd& end) -> Status {
+    if (end.kind != TaskEnd::Kind::kFinished || end.text.empty()) return {};
+    WorldComplaint complaint;
+    Archive(end.text).Field("complaint", complaint);
+    if (!complaint.is_confinement) return complaint.error;
+    confined[check] = complaint.error;
+    return {};
+  };
+  FOOTHOLD_RETURN_IF_ERROR(RunInProcesses(
+      checks.size(), {processes, plan.study.spec.time_limit_seconds()}, build, take));
+  std::vector<Error> first_of_each_setup;
+  std::set<size_t> setups;
+  for (const auto& [check, error] : confined) {
+    if (setups.insert(checks[check].setup).second) first_of_each_setup.push_back(error);
+  }
+  return first_of_each_setup;
 }
 
 Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,

@@ -38,9 +38,10 @@ uint64_t ProgramDigest();
 // the same key only if it is the same job.
 std::vector<uint64_t> JobKeys(const SweepPlan& plan);
 
-// Builds the world of each condition, for the first seed, in child processes. An error is bad
-// input. A crash or a hang is left for the runs to report.
-Status CheckWorlds(const SweepPlan& plan, int processes);
+// Builds the world of each condition for the first seed, in child processes, and again for each
+// contender that changes a profile. An error is bad input. A crash or a hang is left for the runs
+// to report. Gives the conditions' ConfinedCrowds(), on the map of any seed.
+Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes);
 
 // Does these jobs in child processes, each within the study's time limit, and hands each encoded
 // outcome to `take` in this process. An error from it ends them all.

@@ -1,9 +1,13 @@
 #include "sim/sweep/lineup.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
+
 #include <algorithm>
 #include <format>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "runtime/core/spelling.h"
 #include "scenarios/text/words.h"
@@ -38,12 +42,15 @@ bool Takes(std::string_view strategy, const Setting& setting) {
          !has(":") && !has(",");
 }
 
-Status CheckParameters(std::span<const Setting> settings, const Study& study) {
+Status CheckParameters(std::span<const Setting> settings,
+                       std::span<const NamedContender> contenders, const Study& study) {
   for (const Setting& setting : settings) {
     if (setting.strategy.empty()) continue;
     FOOTHOLD_RETURN_IF_ERROR(CheckSpelling(AsStrategy(setting), setting.path, study));
-    const auto takes = [&](const std::string& strategy) { return Takes(strategy, setting); };
-    if (takes(study.spec.driver()) || std::ranges::any_of(study.spec.strategies(), takes)) continue;
+    const auto takes = [&](const NamedContender& it) {
+      return Takes(it.contender.strategy, setting);
+    };
+    if (Takes(study.spec.driver(), setting) || std::ranges::any_of(contenders, takes)) continue;
     return study.Fail("conflict", setting.path,
                       std::format("the study has no strategy {} that leaves {} open",
                                   Quoted(setting.strategy), Quoted(setting.field)));
@@ -51,9 +58,8 @@ Status CheckParameters(std::span<const Setting> settings, const Study& study) {
   return {};
 }
 
-Status CheckIsListed(const std::string& strategy, std::string_view path, const Study& study) {
-  const std::vector<std::string> listed(study.spec.strategies().begin(),
-                                        study.spec.strategies().end());
+Status CheckIsListed(const std::string& strategy, std::string_view path,
+                     const std::vector<std::string>& listed, const Study& study) {
   if (std::ranges::count(listed, strategy) > 0) return {};
   return study.Fail("unknown_name", path,
                     std::format("{} is not among the study's strategies {}", Quoted(strategy),
@@ -77,46 +83,96 @@ std::string WithSettings(const std::string& written, std::span<const Setting* co
   return text;
 }
 
-void FillStrategyDefaults(v1::Study& spec) {
-  if (spec.strategies().empty()) {
-    for (const std::string& strategy : PracticalStrategies()) spec.add_strategies(strategy);
+// As the command line would have it.
+Result<std::string> TextOfContender(const v1::Study::Contender& spec, const std::string& path,
+                                    const Study& study) {
+  if (spec.name().empty()) return study.Fail("missing_field", path, "needs a 'name'");
+  const std::string own_prefix = spec.strategy().substr(0, spec.strategy().find(':')) + ":";
+  std::string text = spec.strategy();
+  for (int i = 0; i < spec.set_size(); ++i) {
+    std::string_view setting = absl::StripAsciiWhitespace(spec.set(i));
+    absl::ConsumePrefix(&setting, own_prefix);
+    const size_t equals = setting.find('=');
+    const std::string pair =
+        std::format("{}={}", absl::StripAsciiWhitespace(setting.substr(0, equals)),
+                    absl::StripAsciiWhitespace(setting.substr(equals + 1)));
+    // A bracket or a quote that is left open would swallow the next setting.
+    if (equals == std::string_view::npos || SplitContenderText(pair + ":", ":,").size() != 2) {
+      return study.Fail("syntax", scenarios::ItemPath(path + ".set", i),
+                        "expected one FIELD=VALUE, with quotes or brackets around a value that "
+                        "holds ':' or ',', not " +
+                            Quoted(spec.set(i)));
+    }
+    text += ":" + pair;
   }
-  if (spec.baseline().empty()) spec.set_baseline(spec.strategies(0));
-  for (const std::string& strategy : spec.strategies()) {
-    if (spec.replay_strategy().empty() && strategy != spec.baseline())
-      spec.set_replay_strategy(strategy);
+  return text;
+}
+
+Result<std::vector<NamedContender>> ReadStudyContenders(const Study& study) {
+  std::vector<NamedContender> all;
+  const auto add = [&](const std::string& name, const std::string& text,
+                       const std::string& path) -> Status {
+    Result<Contender> read = Contender::Read(text);
+    if (!read.ok()) return Error{read.error().code, study.places.Of(path), read.error().message};
+    const auto earlier = std::ranges::find(all, name, &NamedContender::name);
+    if (earlier != all.end())
+      return study.Fail("duplicate_name", earlier->path, Quoted(name) + " is named twice");
+    all.push_back({name, path, *std::move(read)});
+    return {};
+  };
+  const v1::Study& spec = study.spec;
+  for (int i = 0; i < spec.strategies_size(); ++i) {
+    FOOTHOLD_RETURN_IF_ERROR(
+        add(spec.strategies(i), spec.strategies(i), scenarios::ItemPath("strategies", i)));
+  }
+  for (int i = 0; i < spec.contenders_size(); ++i) {
+    const std::string path = scenarios::ItemPath("contenders", i);
+    FOOTHOLD_ASSIGN_OR_RETURN(const std::string text,
+                              TextOfContender(spec.contenders(i), path, study));
+    FOOTHOLD_RETURN_IF_ERROR(add(spec.contenders(i).name(), text, path));
+  }
+  return all;
+}
+
+void FillBaselineAndRival(const std::vector<std::string>& names, v1::Study& spec) {
+  if (spec.baseline().empty()) spec.set_baseline(names.front());
+  for (const std::string& name : names) {
+    if (spec.replay_strategy().empty() && name != spec.baseline()) spec.set_replay_strategy(name);
   }
   if (spec.replay_strategy().empty()) spec.set_replay_strategy(spec.baseline());
 }
 
 }  // namespace
 
-Status CompleteStrategies(Study& study) {
-  FillStrategyDefaults(study.spec);
-  const v1::Study& spec = study.spec;
-  for (int i = 0; i < spec.strategies_size(); ++i) {
-    const std::string path = scenarios::ItemPath("strategies", i);
-    FOOTHOLD_RETURN_IF_ERROR(CheckSpelling(spec.strategies(i), path, study));
-    if (std::ranges::count(spec.strategies(), spec.strategies(i)) > 1)
-      return study.Fail("duplicate_name", path, Quoted(spec.strategies(i)) + " is named twice");
+Result<std::vector<NamedContender>> CompleteContenders(Study& study) {
+  v1::Study& spec = study.spec;
+  if (spec.strategies().empty() && spec.contenders().empty()) {
+    for (const std::string& strategy : PracticalStrategies()) spec.add_strategies(strategy);
   }
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<NamedContender> contenders, ReadStudyContenders(study));
+  std::vector<std::string> names(contenders.size());
+  std::ranges::transform(contenders, names.begin(), &NamedContender::name);
+  FillBaselineAndRival(names, spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckSpelling(spec.driver(), "driver", study));
-  FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.baseline(), "baseline", study));
-  FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.replay_strategy(), "replay_strategy", study));
+  FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.baseline(), "baseline", names, study));
+  FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.replay_strategy(), "replay_strategy", names, study));
   for (const Study::Source& source : study.sources)
-    FOOTHOLD_RETURN_IF_ERROR(CheckParameters(source.settings, study));
+    FOOTHOLD_RETURN_IF_ERROR(CheckParameters(source.settings, contenders, study));
   for (const std::vector<Study::Level>& levels : study.levels) {
     for (const Study::Level& level : levels)
-      FOOTHOLD_RETURN_IF_ERROR(CheckParameters(level.settings, study));
+      FOOTHOLD_RETURN_IF_ERROR(CheckParameters(level.settings, contenders, study));
   }
-  return {};
+  return contenders;
 }
 
-Lineup LineupOf(const Study& study, const Study::Condition& condition) {
+Lineup LineupOf(const Study& study, std::span<const NamedContender> contenders,
+                const Study::Condition& condition) {
   const std::vector<const Setting*> settings = SettingsOf(study, condition);
   Lineup lineup = {.driver = WithSettings(study.spec.driver(), settings)};
-  for (const std::string& strategy : study.spec.strategies())
-    lineup.strategies.push_back(WithSettings(strategy, settings));
+  for (const NamedContender& named : contenders) {
+    lineup.contenders.push_back(
+        {WithSettings(named.contender.strategy, settings), named.contender.settings});
+  }
   return lineup;
 }
 

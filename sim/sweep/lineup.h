@@ -1,28 +1,38 @@
-// A study's strategies, and what its settings make of them.
+// A study's contenders, and what its settings make of them.
 #ifndef FOOTHOLD_SIM_SWEEP_LINEUP_H_
 #define FOOTHOLD_SIM_SWEEP_LINEUP_H_
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/core/result.h"
 #include "scenarios/study/study.h"
+#include "sim/engine/contender.h"
 
 namespace foothold::sim {
 
-// Fills in the study's strategies, baseline and replay strategy where it leaves them out. Checks
-// them, the driver, and every setting of a parameter.
-Status CompleteStrategies(scenarios::Study& study);
+// One of a study's `strategies`, whose name is its text, or of its `contenders`.
+struct NamedContender {
+  std::string name;
+  std::string path;  // Of the study's field.
+  Contender contender;
+};
 
-// The strategies of one condition, with its parameters. Each is spelt in one way, whatever the way
-// that it was written: "chunk:size=8", and "chunk" for the default size.
+// Fills in the study's strategies, baseline and replay strategy where it leaves them out. Checks
+// them, the driver, and every setting of a parameter. The contenders' other settings are left to
+// be checked against each scenario.
+Result<std::vector<NamedContender>> CompleteContenders(scenarios::Study& study);
+
+// The contenders of one condition, with its parameters. Each strategy is spelt in one way, whatever
+// the way that it was written: "chunk:size=8", and "chunk" for the default size.
 struct Lineup {
-  std::vector<std::string> strategies;  // As many as the study has. Two may be the same.
+  std::vector<Contender> contenders;  // As many as the study has. Two may be the same.
   std::string driver;
 };
 
-// Requires that CompleteStrategies() passed.
-Lineup LineupOf(const scenarios::Study& study, const scenarios::Study::Condition& condition);
+Lineup LineupOf(const scenarios::Study& study, std::span<const NamedContender> contenders,
+                const scenarios::Study::Condition& condition);
 
 }  // namespace foothold::sim
 

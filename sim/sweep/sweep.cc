@@ -53,7 +53,10 @@ Result<Sweep> Sweep::Prepare(const SweepPlan& plan, SweepOptions options) {
   FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherResults(OutlineOf(plan), sweep.options_.own_folder()));
   FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherJournal(sweep.options_.own_folder()));
   for (const fs::path& folder : sweep.options_.reuse) FOOTHOLD_RETURN_IF_ERROR(sweep.Reuse(folder));
-  if (!sweep.begun_before_) FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, sweep.options_.jobs));
+  if (sweep.begun_before_) return sweep;
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<Error> confined,
+                            CheckWorlds(plan, sweep.options_.jobs));
+  if (!confined.empty()) return confined.front();
   return sweep;
 }
 

@@ -7,6 +7,7 @@
 
 #include "reports/store/result_folder.h"
 #include "runtime/core/hash.h"
+#include "scenarios/contender_settings.h"
 #include "scenarios/limits.h"
 #include "scenarios/text/words.h"
 #include "sim/engine/simulation.h"
@@ -31,10 +32,10 @@ Status CheckFactorNames(const Study& study) {
   return {};
 }
 
-Status CheckSize(const Study& study) {
+Status CheckSize(const Study& study, size_t contenders) {
   const v1::Study& spec = study.spec;
-  const uint64_t rows = study.conditions.size() * spec.strategies_size() *
-                        (uint64_t{spec.seeds()} + spec.tuning_seeds());
+  const uint64_t rows =
+      study.conditions.size() * contenders * (uint64_t{spec.seeds()} + spec.tuning_seeds());
   if (rows <= reports::kMostStoredRuns) return {};
   return scenarios::LimitExceeded(study.places.Of(""), reports::kMostStoredRuns,
                                   "runs (conditions x strategies x seeds)");
@@ -65,20 +66,63 @@ std::string BehaviourText(scenarios::Scenario scenario) {
   return CanonicalText(scenario);
 }
 
+std::string FloorText(scenarios::Scenario scenario) {
+  v1::Scenario floor;
+  *floor.mutable_world() = scenario.spec.world();
+  *floor.mutable_profiles() = scenario.spec.profiles();
+  *floor.mutable_crowds() = scenario.spec.crowds();
+  *floor.mutable_agents() = scenario.spec.agents();
+  scenario.spec = std::move(floor);
+  return CanonicalText(scenario);
+}
+
+// `files` are the scenario's. Those that the contender reads join `all_files`.
+Result<SweepPlan::Variant> MakeVariant(const Contender& contender, const scenarios::Scenario& task,
+                                       uint64_t task_behaviour, const scenarios::FileBundle& files,
+                                       scenarios::FileBundle& all_files) {
+  if (contender.settings.empty())
+    return SweepPlan::Variant{.behaviour = task_behaviour, .notes = contender.Notes(task, {})};
+  scenarios::FileBundle own_files = files;
+  const BundleScope scope = BundleScope::Gathering(own_files);
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<scenarios::Scenario> changed,
+                            contender.ApplyTo(task));
+  // With the same profiles, its runs are those of a scenario that has its settings.
+  Hasher hasher = Hasher().Add(BehaviourText(*changed), DigestOfFiles(own_files, task.folder));
+  const bool changes_profiles = !scenarios::HaveSameProfiles(task, *changed);
+  if (changes_profiles) hasher.Add(task_behaviour);
+  all_files.files.merge(own_files.files);
+  return SweepPlan::Variant{hasher.value(), changes_profiles, contender.Notes(task, changed)};
+}
+
 Result<SweepPlan::Setup> MakeSetup(size_t number, SweepPlan& plan) {
   const Study::Condition& condition = plan.study.conditions[number];
   scenarios::FileBundle files = {plan.files.working_folder};
   const BundleScope scope = BundleScope::Gathering(files);
-  FOOTHOLD_ASSIGN_OR_RETURN(scenarios::Scenario scenario, ResolveScenario(plan.study, condition));
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
+                            ResolveScenario(plan.study, condition));
   // Only building the world finds the files that a model names.
   if (!scenario.spec.world().mjcf_file().empty()) {
     const auto built = Simulation::Create(scenario, {plan.seeds.front(), "none"});
     if (!built.ok()) return InCondition(plan.study, condition, built.error());
   }
-  SweepPlan::Setup setup = {number, scenario.spec.description(), CanonicalText(scenario),
-                            DigestOfFiles(files, scenario.folder)};
-  setup.behaviour = Hasher().Add(BehaviourText(std::move(scenario)), setup.files).value();
-  plan.files.files.merge(files.files);
+  const uint64_t own_files = DigestOfFiles(files, scenario.folder);
+  SweepPlan::Setup setup = {.condition = number,
+                            .description = scenario.spec.description(),
+                            .resolved_scenario = CanonicalText(scenario),
+                            .behaviour = Hasher().Add(BehaviourText(scenario), own_files).value(),
+                            .floor = Hasher().Add(FloorText(scenario), own_files).value(),
+                            .map_depends_on_seed = MapDependsOnSeed(scenario.spec),
+                            .work_price = scenario.spec.scoring().work_price(),
+                            .tick_rate_hz = static_cast<double>(scenario.spec.tick_rate_hz())};
+  scenarios::FileBundle all_files = files;
+  for (size_t i = 0; i < plan.contenders.size(); ++i) {
+    Result<SweepPlan::Variant> variant =
+        MakeVariant(plan.contenders[i].contender, scenario, setup.behaviour, files, all_files);
+    if (!variant.ok()) return plan.OfContender(i, number, variant.error());
+    setup.variants.push_back(*std::move(variant));
+  }
+  setup.files = DigestOfFiles(all_files, scenario.folder);
+  plan.files.files.merge(all_files.files);
   return setup;
 }
 
@@ -89,13 +133,17 @@ class ConditionPlanner {
 
   Status Add(size_t number) {
     FOOTHOLD_ASSIGN_OR_RETURN(const size_t setup, SetupFor(number));
-    SweepPlan::Condition condition = {setup, LineupOf(plan_.study, plan_.study.conditions[number])};
+    SweepPlan::Condition condition = {
+        setup, LineupOf(plan_.study, plan_.contenders, plan_.study.conditions[number])};
     // Shadows change nothing. So one run can carry those of several conditions, and be the
     // driver's closed-loop run too.
-    condition.shadow_recipe = RecipeFor(setup, condition.lineup.driver);
-    for (const std::string& strategy : condition.lineup.strategies) {
-      plan_.recipes[condition.shadow_recipe].shadows.insert(strategy);
-      condition.driven_recipes.push_back(RecipeFor(setup, strategy));
+    condition.shadow_recipe =
+        RecipeFor(setup, plan_.setups[setup].behaviour, {condition.lineup.driver});
+    for (size_t i = 0; i < plan_.contenders.size(); ++i) {
+      const Contender& contender = condition.lineup.contenders[i];
+      plan_.recipes[condition.shadow_recipe].shadows.insert(contender.strategy);
+      condition.driven_recipes.push_back(
+          RecipeFor(setup, plan_.setups[setup].variants[i].behaviour, contender));
       plan_.recipes[condition.driven_recipes.back()].timed = plan_.study.spec.timed();
     }
     plan_.conditions.push_back(std::move(condition));
@@ -117,16 +165,16 @@ class ConditionPlanner {
     return entry->second;
   }
 
-  size_t RecipeFor(size_t setup, const std::string& driver) {
-    const auto [entry, is_new] =
-        recipes_.try_emplace({plan_.setups[setup].behaviour, driver}, plan_.recipes.size());
-    if (is_new) plan_.recipes.push_back({setup, driver});
+  size_t RecipeFor(size_t setup, uint64_t behaviour, const Contender& driver) {
+    const uint64_t identity = Hasher().Add(behaviour, driver.strategy).value();
+    const auto [entry, is_new] = recipes_.try_emplace(identity, plan_.recipes.size());
+    if (is_new) plan_.recipes.push_back({setup, driver.Text(), identity});
     return entry->second;
   }
 
   SweepPlan& plan_;
   std::map<std::pair<size_t, std::vector<std::string>>, size_t> setups_;
-  std::map<std::pair<uint64_t, std::string>, size_t> recipes_;
+  std::map<uint64_t, size_t> recipes_;
 };
 
 // Whether conditions that differ in this factor alone exist, and always have the same runs.
@@ -152,16 +200,21 @@ uint64_t SweepPlan::ShardOf(size_t job, uint64_t shards) const {
   return (job + Scramble(job / shards) % shards) % shards;
 }
 
-size_t SweepPlan::IndexOf(const std::string& strategy) const {
-  const auto& strategies = study.spec.strategies();
-  return std::ranges::find(strategies, strategy) - strategies.begin();
+size_t SweepPlan::IndexOf(const std::string& name) const {
+  return std::ranges::find(contenders, name, &NamedContender::name) - contenders.begin();
 }
 
-std::vector<std::string> SweepPlan::ReplayStrategies() const {
-  const std::vector<std::string>& strategies = conditions.front().lineup.strategies;
-  const std::string& baseline = strategies[IndexOf(study.spec.baseline())];
-  const std::string& other = strategies[IndexOf(study.spec.replay_strategy())];
-  return baseline == other ? std::vector{baseline} : std::vector{baseline, other};
+std::vector<size_t> SweepPlan::ReplayContenders() const {
+  const std::vector<size_t>& driven = conditions.front().driven_recipes;
+  const size_t baseline = IndexOf(study.spec.baseline());
+  const size_t other = IndexOf(study.spec.replay_strategy());
+  return driven[baseline] == driven[other] ? std::vector{baseline} : std::vector{baseline, other};
+}
+
+Error SweepPlan::OfContender(size_t contender, size_t condition, const Error& error) const {
+  return {error.code, study.places.Of(contenders[contender].path),
+          std::format("contender {} in {}: {}", scenarios::Quoted(contenders[contender].name),
+                      ConditionInWords(study, study.conditions[condition]), error.ToString())};
 }
 
 scenarios::Scenario SweepPlan::ScenarioOf(size_t setup) const {
@@ -170,13 +223,13 @@ scenarios::Scenario SweepPlan::ScenarioOf(size_t setup) const {
 }
 
 Result<SweepPlan> PlanSweep(Study study) {
-  FOOTHOLD_RETURN_IF_ERROR(CompleteStrategies(study));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<NamedContender> contenders, CompleteContenders(study));
   FOOTHOLD_RETURN_IF_ERROR(CheckFactorNames(study));
-  FOOTHOLD_RETURN_IF_ERROR(CheckSize(study));
+  FOOTHOLD_RETURN_IF_ERROR(CheckSize(study, contenders.size()));
   const Result<reports::Metric> metric = MetricToRankBy(study.spec.primary_metric());
   if (!metric.ok()) return study.Fail("invalid_value", "primary_metric", metric.error().message);
 
-  SweepPlan plan = {std::move(study), {fs::current_path()}, *metric};
+  SweepPlan plan = {std::move(study), {fs::current_path()}, *metric, std::move(contenders)};
   const v1::Study& spec = plan.study.spec;
   for (uint32_t i = 0; i < spec.seeds(); ++i) plan.seeds.push_back(spec.first_seed() + i);
   for (uint32_t i = 0; i < spec.tuning_seeds(); ++i)

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reports/metrics.h"
+#include "reports/records.h"
 #include "runtime/core/result.h"
 #include "scenarios/study/study.h"
 #include "scenarios/text/files.h"
@@ -19,18 +20,30 @@ namespace foothold::sim {
 
 // The same study and program give the same plan, wherever they are.
 struct SweepPlan {
+  // What one contender's settings make of a setup.
+  struct Variant {
+    uint64_t behaviour = 0;  // As a setup's.
+    bool changes_profiles = false;
+    reports::ContenderNotes notes;
+  };
   // A scenario with its settings. It is resolved again when it is needed, since maps are large.
   struct Setup {
     size_t condition = 0;  // The first that has it.
     std::string description;
     std::string resolved_scenario;
-    uint64_t files = 0;      // A digest of those that it reads, or 0 if there are none.
-    uint64_t behaviour = 0;  // A digest of all that can affect a run, the files included.
+    uint64_t files = 0;      // A digest of those that it and the contenders read, or 0 for none.
+    uint64_t behaviour = 0;  // A digest of all that can affect a run, its own files included.
+    uint64_t floor = 0;      // A digest of all that decides whether a crowd is confined.
+    bool map_depends_on_seed = false;
+    double work_price = 0;
+    double tick_rate_hz = 0;
+    std::vector<Variant> variants;  // [contender]
   };
   // A run, but for its seed.
   struct Recipe {
     size_t setup = 0;
-    std::string driver;
+    std::string driver;             // A contender.
+    uint64_t identity = 0;          // A digest of its behaviour and its driver's strategy.
     std::set<std::string> shadows;  // For all the conditions that take their detection from it.
     bool timed = false;
   };
@@ -38,12 +51,13 @@ struct SweepPlan {
     size_t setup = 0;
     Lineup lineup;
     size_t shadow_recipe = 0;
-    std::vector<size_t> driven_recipes;  // [strategy]
+    std::vector<size_t> driven_recipes;  // [contender]
   };
 
   scenarios::Study study;       // With every default filled in.
   scenarios::FileBundle files;  // As they were when the plan was made.
   reports::Metric primary_metric = reports::Metric::At(0);
+  std::vector<NamedContender> contenders;
   std::vector<uint64_t> seeds;  // Those reported, and then those for tuning.
   std::vector<Setup> setups;
   std::vector<Recipe> recipes;
@@ -62,10 +76,12 @@ struct SweepPlan {
 
   // Which of `shards` has a job. Their shares of the runs differ by one at most.
   uint64_t ShardOf(size_t job, uint64_t shards) const;
-  // Requires one of the study's strategies.
-  size_t IndexOf(const std::string& strategy) const;
-  // The baseline and the study's replay strategy, as the first condition has them.
-  std::vector<std::string> ReplayStrategies() const;
+  // Requires the name of one of the contenders.
+  size_t IndexOf(const std::string& name) const;
+  // The baseline and, unless the first condition runs it in the same way, the replay strategy.
+  std::vector<size_t> ReplayContenders() const;
+  // Names the contender and the condition in an error about the contender's settings.
+  Error OfContender(size_t contender, size_t condition, const Error& error) const;
   // From `files`, and not from the disk.
   scenarios::Scenario ScenarioOf(size_t setup) const;
 };

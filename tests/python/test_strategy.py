@@ -44,6 +44,17 @@ def test_a_twin_of_cell_scores_and_drives_as_cell_does():
         assert any(ours)
 
 
+def test_a_class_can_be_a_contender_with_settings():
+    ours = foothold.Contender(Cells, {"planner": "jps", "no_guard": True})
+    theirs = "cell:planner=jps:no_guard=true"
+    rows = foothold.compare(BUSY, [ours, theirs, Cells], seeds=1).rows
+    hashes = {row["strategy"]: row["state_hash"] for row in rows}
+    assert hashes["Cells:planner=jps:no_guard=true"] == hashes[theirs] != hashes["Cells"]
+    assert foothold.run(BUSY, strategy=ours).state_hash == hashes[theirs]
+    with pytest.raises(foothold.InputError, match="belongs in a factor"):
+        foothold.run(BUSY, strategy="cell:max_ticks=5")
+
+
 def test_the_sweep_finds_the_door_where_it_is():
     distances = []
     foothold.run(

@@ -30,10 +30,11 @@ void CollectReals(const google::protobuf::Descriptor& type, const std::string& p
     const Field& field = *type.field(i);
     std::string place = FieldPath(path, field.name());
     if (field.is_repeated()) place += field.is_map() ? "[\"~\"]" : "[0]";
-    if (field.is_map() || field.type() == Field::TYPE_DOUBLE) {
+    const Field& value = field.is_map() ? *field.message_type()->map_value() : field;
+    if (value.type() == Field::TYPE_DOUBLE) {
       paths.insert(place);
-    } else if (field.message_type() != nullptr) {
-      CollectReals(*field.message_type(), place, paths);
+    } else if (value.message_type() != nullptr) {
+      CollectReals(*value.message_type(), place, paths);
     }
   }
 }

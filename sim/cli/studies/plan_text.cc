@@ -28,7 +28,7 @@ std::string PlanSummary(const SweepPlan& plan) {
   const v1::Study& spec = plan.study.spec;
   return std::format("study {}: {}, {}, {}, {}", scenarios::Quoted(spec.name()),
                      Counted(std::ssize(plan.conditions), "condition", "conditions"),
-                     Counted(spec.strategies_size(), "strategy", "strategies"),
+                     Counted(std::ssize(plan.contenders), "strategy", "strategies"),
                      Counted(std::ssize(plan.seeds), "seed", "seeds"),
                      Counted(static_cast<int64_t>(plan.runs()), "run", "runs"));
 }
@@ -47,7 +47,7 @@ std::string PlanText(const SweepPlan& plan) {
     table.AddRow({"excluded", std::format("{} of {} conditions",
                                           crossed - std::ssize(plan.conditions), crossed)});
   }
-  table.AddRow({"strategies", absl::StrJoin(spec.strategies(), ", ")});
+  table.AddRow({"strategies", NameList(plan.contenders, &NamedContender::name)});
   table.AddRow({"seeds", SeedRange(spec.first_seed(), spec.seeds())});
   if (spec.tuning_seeds() > 0)
     table.AddRow({"tuning seeds", SeedRange(spec.first_tuning_seed(), spec.tuning_seeds())});
@@ -56,7 +56,7 @@ std::string PlanText(const SweepPlan& plan) {
   table.AddRow({"shadow driver", scenarios::Quoted(spec.driver())});
   table.AddRow({"time limit", std::format("{} s a run{}", spec.time_limit_seconds(),
                                           spec.timed() ? ", with its timed repeat" : "")});
-  const size_t rows = plan.conditions.size() * (spec.strategies_size() + 1) * plan.seeds.size();
+  const size_t rows = plan.conditions.size() * (plan.contenders.size() + 1) * plan.seeds.size();
   if (rows != plan.runs()) {
     table.AddRow(
         {"rows", std::format("{}, which the report counts as runs; a shared run fills several",

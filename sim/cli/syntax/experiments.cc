@@ -10,7 +10,8 @@ void AddCompare(CLI::App& app, Action& chosen) {
   AddScenarioOptions(command, arguments.scenario, "The first seed (default: the scenario's)");
   command
       .add_option("--strategies", arguments.strategies,
-                  "Which to compare (default: all that are practical)")
+                  "The contenders: strategies, each with any parameters and fields of navigation "
+                  "(default: all strategies that are practical)")
       ->type_name("A,B")
       ->allow_extra_args(false);
   command.add_option("--seeds", arguments.seeds, "How many seeds (default: 10)")
@@ -27,7 +28,8 @@ void AddCompare(CLI::App& app, Action& chosen) {
       ->type_name("DIR");
   command.add_flag("--time", arguments.time,
                    "Also measure CPU time, in extra runs without the oracle");
-  command.footer("Example: foothold compare warehouse --strategies chunk:size=8,corridor");
+  command.footer(
+      "Example: foothold compare warehouse --strategies chunk:size=8,corridor:planner=jps");
 }
 
 void AddRun(CLI::App& app, Action& chosen) {
@@ -35,7 +37,8 @@ void AddRun(CLI::App& app, Action& chosen) {
   RunArguments& arguments = Choose(command, RunCommand, chosen);
   AddScenarioOptions(command, arguments.scenario, "The seed (default: the scenario's)");
   command
-      .add_option("--strategy", arguments.strategy, "Drives the agents (default: the scenario's)")
+      .add_option("--strategy", arguments.strategy,
+                  "The strategy or contender that drives the agents (default: the scenario's)")
       ->type_name("S");
   command
       .add_option("--shadow", arguments.shadows,

@@ -6,7 +6,7 @@ from foothold.comparing import Check, Comparison, check, compare
 from foothold.errors import Error, InputError, RefusedError, RunError, StaleError
 from foothold.running import Agent, Metrics, Result, Row, Simulation, run
 from foothold.scenario import AnyScenario, Scenario, load
-from foothold.strategy import AnyStrategy, Strategy
+from foothold.strategy import AnyStrategy, Contender, Strategy
 
 __all__ = [
     "Agent",
@@ -14,6 +14,7 @@ __all__ = [
     "AnyStrategy",
     "Check",
     "Comparison",
+    "Contender",
     "Error",
     "InputError",
     "Metrics",

@@ -1,10 +1,11 @@
 import abc
 import contextlib
 import copy
+import dataclasses
 import functools
 import pickle
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 from foothold import _native
@@ -37,7 +38,16 @@ class Strategy(abc.ABC):
         vars(self).update(pickle.loads(state))
 
 
-type AnyStrategy = str | Strategy | type[Strategy]
+@dataclasses.dataclass(frozen=True)
+class Contender:
+    """A strategy with settings. For a strategy's name, "corridor:planner=jps" says the same."""
+
+    strategy: str | Strategy | type[Strategy]
+    settings: Mapping[str, str | float | bool]
+    """Such as {"planner": "jps"}: parameters, and fields of `navigation` and of `profiles`."""
+
+
+type AnyStrategy = str | Strategy | type[Strategy] | Contender
 
 
 # The engine knows strategies by name, so threads that use the same name take turns.
@@ -48,11 +58,16 @@ class Lineup:
     """Strategies that the engine knows within a `with`, whose end raises what they have thrown."""
 
     def __init__(self, strategies: Iterable[AnyStrategy]) -> None:
-        given = list(strategies)
+        contenders = [
+            one if isinstance(one, Contender) else Contender(one, {}) for one in strategies
+        ]
+        given = [contender.strategy for contender in contenders]
         self._models = {id(one): _model_of(one) for one in given if not isinstance(one, str)}
         self._admissions: list[_native.Admission] = []
         self.names = [
-            one if isinstance(one, str) else _name_of(self._models[id(one)]) for one in given
+            (one if isinstance(one, str) else _name_of(self._models[id(one)]))
+            + "".join(f":{key}={_text_of(value)}" for key, value in contender.settings.items())
+            for one, contender in zip(given, contenders, strict=True)
         ]
 
     def __enter__(self) -> Self:
@@ -86,6 +101,16 @@ def _name_of(model: Strategy) -> str:
     return model.name or type(model).__name__
 
 
+def _text_of(value: str | float | bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = str(value)
+    needs_quotes = not text.startswith(("[", "{")) and (":" in text or "," in text)
+    return f'"{text}"' if needs_quotes else text
+
+
 def listed(strategies: AnyStrategy | Iterable[AnyStrategy]) -> list[AnyStrategy]:
     """One strategy stands for a list of one, and not for a list of letters."""
-    return [strategies] if isinstance(strategies, str | Strategy | type) else list(strategies)
+    if isinstance(strategies, str | Strategy | type | Contender):
+        return [strategies]
+    return list(strategies)

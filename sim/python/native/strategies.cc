@@ -170,7 +170,7 @@ struct Admission {
     };
     guest = Require(sim::GuestStrategy::Admit(
         {.name = name, .flags_when = "its Python class says so", .sound = sound, .make = make},
-        {}));
+        {.python = true}));
   }
 
   std::shared_ptr<Caller> caller = std::make_shared<Caller>();

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "runtime/core/spelling.h"
-#include "sim/engine/strategies.h"
+#include "sim/engine/contender.h"
 #include "sim/replay/explain/map_changes.h"
 
 namespace foothold::sim {
@@ -112,7 +112,7 @@ Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agent
     : simulation_(simulation),
       blank_({.grid = simulation.world().map().grid(),
               .strategy = simulation.options().strategy,
-              .flags_when = KnownStrategies().Find(simulation.options().strategy)->flags_when,
+              .flags_when = StrategyOf(simulation.options().strategy).flags_when,
               .response = simulation.navigator().settings().response}) {
   for (const nav::AgentId id : agents)
     subjects_.try_emplace(id, Subject{.chronicler = {simulation, id}});

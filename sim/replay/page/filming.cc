@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "sim/engine/climbers.h"
-#include "sim/engine/strategies.h"
+#include "sim/engine/contender.h"
 #include "sim/replay/errors.h"
 #include "sim/replay/explain/explainer.h"
 #include "sim/replay/explain/explanation_output.h"
@@ -83,7 +83,7 @@ class FilmCrew {
         explainer_(watched, agents_),
         film_({.scenario = run.scenario.spec.name(),
                .strategy = run.options.strategy,
-               .flags_when = KnownStrategies().Find(run.options.strategy)->flags_when,
+               .flags_when = StrategyOf(run.options.strategy).flags_when,
                .seed = run.options.seed,
                .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
                .warmup_ticks = run.scenario.spec.warmup_ticks()}) {

@@ -59,18 +59,24 @@ Status CheckRange(const Recording& trace, const FilmPlan& plan, bool must_overla
 }  // namespace
 
 Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t seed,
-                                 std::span<const std::string> strategies) {
-  FOOTHOLD_CHECK(strategies.size() == 1 || strategies.size() == 2, "a page has one or two sides");
+                                 std::span<const std::string> contenders,
+                                 const ReplayLabels& labels) {
+  FOOTHOLD_CHECK(contenders.size() == 1 || contenders.size() == 2, "a page has one or two sides");
   std::vector<RunToFilm> runs;
-  for (const std::string& strategy : strategies) {
+  for (const std::string& contender : contenders) {
     RunOptions options = RunOptions::Of(scenario.spec);
     options.seed = seed;
-    options.strategy = strategy;
+    options.strategy = contender;
     runs.push_back({scenario, options,
                     [&scenario, options] { return Simulation::Create(scenario, options); }});
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(const reports::Screening screening,
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::Screening screening,
                             Screen(runs, {.limits = kLimitsInReport}, {}));
+  screening.links_to_report = true;
+  for (size_t side = 0; side < screening.films.size(); ++side) {
+    if (!labels.condition.empty()) screening.films[side].scenario = labels.condition;
+    if (!labels.contenders.empty()) screening.films[side].strategy = labels.contenders[side];
+  }
   return reports::PlayerPage(screening);
 }
 
@@ -101,7 +107,7 @@ Result<std::string> TracePage(const Recording& trace, const TracePageRequest& re
   } else if (request.against) {
     rival = trace.setup;
     rival->options.strategy = *request.against;
-    runs.push_back({rival->scenario, rival->options, [&] { return StartRun(*rival); }});
+    runs.push_back({rival->scenario, rival->options, [&] { return StartAndComplete(*rival); }});
   }
   plan.first_tick = request.first_tick.value_or(plan.first_tick);
   plan.last_tick = request.last_tick.value_or(plan.last_tick);

@@ -19,10 +19,17 @@
 
 namespace foothold::sim {
 
-// For a report, and so with tighter limits. Requires one or two strategies. Fails if one is
-// unknown, or a run cannot begin.
+// What a study calls the runs on its page.
+struct ReplayLabels {
+  std::string condition;                // "warehouse, crowd=30". Default: the scenario's name.
+  std::vector<std::string> contenders;  // Default: their texts.
+};
+
+// For a result folder, and so with tighter limits and a link to the report. Requires one or two
+// contenders. Fails if one is unknown, or a run cannot begin.
 Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t seed,
-                                 std::span<const std::string> strategies);
+                                 std::span<const std::string> contenders,
+                                 const ReplayLabels& labels = {});
 
 // The leader and, if there is another strategy, the one that shows best how they differ on the
 // first seed: the best that misses more, else the best with more false alarms, else the next.

@@ -204,6 +204,79 @@ TEST_F(Playing, CountsAndExplainsAsTheRunsDo) {
   EXPECT_THAT(all, HasSubstr("For periodic: missed"));
 }
 
+TEST_F(Playing, AClickOnAMissGoesToItAndSaysSo) {
+  // Several ticks to each pixel of a phone's timeline.
+  folder.Write("s.txtpb", kClosingDoor);
+  Fine("run s.txtpb --strategy none --set tick_rate_hz=120 --trace t");
+  Fine("replay t --html --alone");
+  for (const Screen& screen : {Screen(), kPhone}) {
+    Open("t.html", "", screen);
+    const int miss = browser->Evaluate(
+        "ready.then(player => player.films[0].scores.findIndex(score => score.missed))");
+    const std::string track = "[data-kind=missed] .track";
+    const double width = Of(track, "clientWidth");
+    // Where the mark is drawn.
+    const double mark = browser->Evaluate(R"({
+        const canvas = document.querySelector('[data-kind=missed] .track canvas');
+        const row = canvas.getContext('2d').getImageData(0, canvas.height - 2, canvas.width, 1).data;
+        (new Uint32Array(row.buffer).findIndex(pixel => pixel != 0) + 1) / canvas.width })");
+    for (const double off : {-3, 0, 3}) {
+      ScrubTo(0);
+      ClickIn(track, mark + off / width, 0.5);
+      EXPECT_EQ(TickShown(), miss) << off;
+    }
+    EXPECT_EQ(Text(".conclusion"),
+              std::format("Missed: agent a was stopped at an obstacle at tick {}, and the strategy "
+                          "had not flagged its path, which had been invalid since tick 60. Only "
+                          "now has it asked for a search.",
+                          miss));
+    ClickIn(track, mark + 20 / width, 0.5);
+    EXPECT_GT(TickShown(), miss);
+  }
+}
+
+TEST_F(Playing, KeysWorkWhateverWasUsedLast) {
+  folder.Write("s.txtpb", kClosingDoor);
+  Fine("run s.txtpb --trace t");
+  Fine("replay t --html --alone");
+  Open("t.html");
+  EXPECT_EQ(browser->Evaluate("document.querySelectorAll('nav a').length"), 0);
+  for (const char* control : {"#agent", "#speed", "#kind", "#regions", "#zoom", "#forward", "#next",
+                              "#play", "#scrubber", "#link", "#tick"}) {
+    Of(control, "focus()");
+    Enter("#tick", "10");
+    browser->Press("ArrowRight");
+    EXPECT_EQ(TickShown(), 11) << control;
+    browser->Press("n");
+    EXPECT_EQ(TickShown(), 60) << control;
+    browser->Press(" ");
+    EXPECT_EQ(Of("#play", "className"), "playing") << control;
+    browser->Press("Home");
+    EXPECT_EQ(TickShown(), 0) << control;
+  }
+  EXPECT_EQ(browser->Evaluate("[...document.querySelectorAll('select')].map(list => list.value)"),
+            json({"a", "1", "", "all", "1", "Infinity"}));
+}
+
+TEST_F(Playing, AStudysReplayNamesItsConditionAndLinksBack) {
+  folder.Write("door.txtpb", kClosingDoor);
+  folder.Write("s.txtpb", R"(scenarios { file: "door.txtpb" } seeds: 1 strategies: "none"
+      contenders { name: "<b>quick</b>" set: "planner=jps" }
+      factors { name: "workers" field: "navigation.workers" numbers: [2, 1] })");
+  Fine("sweep s.txtpb --out study");
+  Fine("compare door.txtpb --seeds 1 --strategies corridor:planner=jps --out one");
+  for (const auto& [out, title] :
+       {std::pair("study", "Replay of door, workers=2: none beside <b>quick</b>"),
+        {"one", "Replay of door: corridor:planner=jps"}}) {
+    Open(std::format("{}/replay.html", out));
+    EXPECT_EQ(Text("h1"), title);
+    const std::filesystem::path report = folder.path() / out / "report.html";
+    EXPECT_EQ(browser->Evaluate("decodeURIComponent(document.querySelector('nav a').pathname)"),
+              report.string());
+    EXPECT_TRUE(std::filesystem::exists(report));
+  }
+}
+
 TEST_F(Playing, ShowsClimbsFromTheSide) {
   const std::filesystem::path library = std::filesystem::absolute("scenarios/library");
   Fine(std::format("run '{}' --trace t", (library / "parkour_course.txtpb").string()));

@@ -87,7 +87,10 @@ TEST_F(WritingThePage, GivesTheSameBytesForTheSameRuns) {
   Fine("replay t --html again/page.html --against none");
   EXPECT_EQ(Read("t.html"), Read("again/page.html"));
   const std::vector<std::string> strategies = {"corridor", "none"};
-  EXPECT_EQ(Read("t.html"), *ReplayPageOf(ScenarioOfText(kClosingDoor), 0, strategies));
+  // A result folder's page differs only in its link.
+  std::string page = *ReplayPageOf(ScenarioOfText(kClosingDoor), 0, strategies);
+  const std::string link = R"(<nav><a href="report.html">Back to the report</a></nav>)";
+  EXPECT_EQ(Read("t.html"), page.erase(page.find(link), link.size()));
   EXPECT_THAT(Read("t.html"), Not(HasSubstr("class=\"note\"")));
 }
 
