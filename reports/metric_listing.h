@@ -24,8 +24,13 @@ std::vector<Metric> AllMetrics();
 // The same, with a list for each group that has any.
 std::vector<std::vector<Metric>> MetricsByGroup();
 
-// Whether shadows have this metric. A comparison takes those from the shadow runs, where all
-// strategies judge the same paths, and the others from the closed loop.
+// A report takes these from the shadow runs, where all strategies judge the same paths, and every
+// other metric from the closed-loop runs.
+constexpr bool IsDetectionMetric(Metric metric) {
+  return metric.info().group == MetricGroup::kDetection;
+}
+
+// Whether shadows have this metric.
 constexpr bool IsShadowMetric(Metric metric) {
   return metric.info().group == MetricGroup::kDetection ||
          metric.info().group == MetricGroup::kStrategyCost;

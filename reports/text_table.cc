@@ -48,17 +48,42 @@ void TextTable::AddRow(std::vector<std::string> cells) {
   rows_.push_back(std::move(cells));
 }
 
-std::string TextTable::ToString() const {
+std::vector<size_t> TextTable::ColumnWidths() const {
+  constexpr size_t kEnoughToWrapIn = 30;
   std::vector<size_t> widths(columns_.size());
   for (const auto& row : rows_) {
     for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], DisplayWidth(row[i]));
   }
+  const auto column = std::ranges::find_if(columns_, &Column::overflows);
+  if (column == columns_.end()) return widths;
+  const auto index = static_cast<size_t>(column - columns_.begin());
+  size_t others = 0;
+  for (size_t i = 0; i < widths.size(); ++i) {
+    const bool wraps = i + 1 == widths.size() && columns_[i].align == Align::kLeft;
+    if (i != index) others += kGap + (wraps ? std::min(widths[i], kEnoughToWrapIn) : widths[i]);
+  }
+  widths[index] = DisplayWidth(column->heading);
+  for (const auto& row : rows_) {
+    if (others + DisplayWidth(row[index]) <= kTerminalColumns)
+      widths[index] = std::max(widths[index], DisplayWidth(row[index]));
+  }
+  return widths;
+}
+
+std::string TextTable::ToString() const {
+  const std::vector<size_t> widths = ColumnWidths();
   std::string text;
   for (const auto& row : rows_) {
     std::string line;
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - DisplayWidth(row[i]), ' ');
       if (i > 0) line.append(kGap, ' ');
+      if (DisplayWidth(row[i]) > widths[i]) {
+        const size_t used = DisplayWidth(line);
+        text += line + Wrapped(row[i], kTerminalColumns - used, used) + '\n';
+        line.assign(used + widths[i], ' ');
+        continue;
+      }
+      const std::string padding(widths[i] - DisplayWidth(row[i]), ' ');
       if (columns_[i].align == Align::kRight) {
         line += padding + row[i];
       } else if (i + 1 < row.size()) {

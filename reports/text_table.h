@@ -22,6 +22,9 @@ class TextTable {
   struct Column {
     std::string heading;  // If all are empty, the table has no line of headings.
     Align align = Align::kLeft;
+    // If the table is too wide, this column's long cells end their line, and the row goes on below.
+    // At most one column, aligned left.
+    bool overflows = false;
   };
 
   explicit TextTable(std::vector<Column> columns);
@@ -34,6 +37,8 @@ class TextTable {
   std::string ToString() const;
 
  private:
+  std::vector<size_t> ColumnWidths() const;
+
   std::vector<Column> columns_;
   std::vector<std::vector<std::string>> rows_;
 };

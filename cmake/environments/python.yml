@@ -4,10 +4,11 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.13
+  - python=3.12
   - nanobind=2.12.0
   - libstdcxx=16.2.0  # As in environment.yml: whichever is loaded first serves both.
   - pandas=3.0.6
+  - scipy=1.18.1  # The tests check the statistics against it.
   - pytest=9.1.1
   - mypy=1.20.0
   - ruff=0.16.9

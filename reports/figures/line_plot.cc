@@ -65,9 +65,9 @@ Extent ExtentOf(const LinePlot& plot) {
   return extent;
 }
 
-std::string CurveFrame(const LinePlot& plot, const Columns& columns, const Axis& y) {
+void AddCurveFrame(const LinePlot& plot, const Columns& columns, const Axis& y, Svg& figure) {
   const auto [top_left, bottom_right] = kCurveFrame;
-  std::string svg;
+  std::string& svg = figure.markup;
   for (const auto& [at, text] : y.Ticks(26)) {
     const bool zero = text == "0" || text == "0%";
     svg += SvgLine({top_left.x, at}, {bottom_right.x, at}, zero ? Ink::kFaint : Ink::kGrid, 0.8) +
@@ -77,20 +77,18 @@ std::string CurveFrame(const LinePlot& plot, const Columns& columns, const Axis&
   double taken = 0;
   for (size_t i = 0; i < columns.x.size(); ++i) {
     const double x = columns.x[i];
-    const std::string label = FittedText(plot.labels[i], std::max(columns.LeastGap() - 6, 68.0));
-    const double half = TextWidth(label) / 2;
+    const std::vector<std::string> label =
+        FittedLines(plot.labels[i], std::max(columns.LeastGap() - 6, 80.0));
+    const double half = WidestOf(label) / 2;
     const double centre = std::min(x, kFigureWidth - half);
     if (centre - half < taken) continue;
     taken = centre + half + 4;
     svg += SvgLine({x, bottom_right.y}, {x, bottom_right.y + 4}, Ink::kFaint) +
-           SvgText({centre, bottom_right.y + 17}, label, {Anchor::kMiddle});
+           SvgLines({centre, bottom_right.y + 17}, label, {Anchor::kMiddle});
+    figure.height = std::max(figure.height,
+                             bottom_right.y + 8 + kLineHeight * static_cast<double>(label.size()));
   }
-  const Vec2 middle = Lerp(top_left, bottom_right, 0.5);
-  return svg +
-         SvgText({middle.x, bottom_right.y + 35},
-                 FittedText(plot.x_title, 270) + (columns.logarithmic ? " (log scale)" : ""),
-                 {Anchor::kMiddle, Ink::kStrong}) +
-         SvgUprightText({12, middle.y + 14}, y.Title(FittedText(plot.y_title, 210)));
+  figure.AddXTitle(plot.x_title + (columns.logarithmic ? " (log scale)" : ""));
 }
 
 std::string PointTip(const LinePlot& plot, const Series& series, size_t index) {
@@ -130,28 +128,28 @@ std::string DrawSeries(const LinePlot& plot, const Series& series, const Columns
   return InStyle(series.style, (plot.joined ? SvgCurve(series.style, path) : "") + marks);
 }
 
-// Adds rows of names below the figure.
-void AddLegend(const LinePlot& plot, Svg& svg) {
+}  // namespace
+
+void AddLegend(std::span<const Series> all_series, bool joined, Svg& svg) {
   constexpr double kLeft = 20;
   constexpr double kSample = 26;
   double x = kFigureWidth;
-  for (const Series& series : plot.series) {
+  double y = 0;
+  for (const Series& series : all_series) {
     if (series.name.empty()) continue;
-    const std::string name = FittedText(series.name, 340);
-    if (x + kSample + TextWidth(name) > kFigureWidth) {
+    const std::vector<std::string> name = FittedLines(series.name, 360);
+    if (x + kSample + WidestOf(name) > kFigureWidth || name.size() > 1) {
       x = kLeft;
-      svg.height += 18;
+      y = svg.height + 9;
+      svg.height += 4 + kLineHeight * static_cast<double>(name.size());
     }
-    const double y = svg.height - 9;
     const std::string line = SvgCurve(series.style, std::format("M{:.1f} {:.1f}h22", x, y));
-    svg.markup += InStyle(series.style,
-                          (plot.joined ? line : "") + SvgMarker(series.style, {x + 11, y}, true)) +
-                  SvgText({x + kSample, y + 4}, name, {.ink = Ink::kStrong});
-    x += kSample + TextWidth(name) + 8;
+    svg.markup +=
+        InStyle(series.style, (joined ? line : "") + SvgMarker(series.style, {x + 11, y}, true)) +
+        SvgLines({x + kSample, y + 4}, name, {.ink = Ink::kStrong});
+    x += kSample + WidestOf(name) + 8;
   }
 }
-
-}  // namespace
 
 Svg Draw(const LinePlot& plot) {
   FOOTHOLD_CHECK(plot.positions.empty() || plot.positions.size() == plot.labels.size(),
@@ -159,8 +157,8 @@ Svg Draw(const LinePlot& plot) {
   const Columns columns = ColumnsOf(plot);
   const Axis y(ExtentOf(plot), kCurveFrame.max.y - kCurveMargin, kCurveFrame.min.y + kCurveMargin,
                plot.shares);
-  Svg svg{kCurveFrame.max.y + 44, plot.y_title + " over " + plot.x_title,
-          CurveFrame(plot, columns, y)};
+  Svg svg{kCurveFrame.max.y + 8, plot.y_title + " over " + plot.x_title};
+  AddCurveFrame(plot, columns, y, svg);
   const auto count = static_cast<double>(plot.series.size());
   const double step = plot.joined ? std::min(3.0, 0.3 * columns.LeastGap() / count)
                                   : std::min(11.0, 0.75 * columns.LeastGap() / count);
@@ -171,7 +169,8 @@ Svg Draw(const LinePlot& plot) {
     svg.markup += DrawSeries(plot, series, columns, y, shift);
     shift += step;
   }
-  AddLegend(plot, svg);
+  AddLegend(plot.series, plot.joined, svg);
+  svg.AddYTitle(y.Title(plot.y_title));
   return svg;
 }
 

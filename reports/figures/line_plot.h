@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,9 @@ struct LinePlot {
 // Either axis is logarithmic where that reads better, and then says so. Series are set slightly
 // apart sideways, so that equal values do not hide one another. Requires finite values.
 Svg Draw(const LinePlot& plot);
+
+// Adds rows of names below a figure.
+void AddLegend(std::span<const Series> all_series, bool joined, Svg& svg);
 
 }  // namespace foothold::reports
 

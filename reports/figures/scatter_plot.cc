@@ -15,12 +15,11 @@ namespace {
 
 using Point = ScatterPlot::Point;
 
-constexpr double kHeight = 330;
 constexpr Rect kFrame = {{56, 4}, {418, 288}};  // Labels may use all of it.
 constexpr Rect kData = {{72, 20}, {400, 264}};
 constexpr double kRadius = 5;
-constexpr double kLineHeight = 14;
-constexpr double kKeyWidth = 13;  // Of the marker before a name in a shared label.
+constexpr double kWidestLabel = 150;
+constexpr double kLabelPadding = 3;
 constexpr size_t kMostLines = 9;
 
 struct Axes {
@@ -39,7 +38,7 @@ Extent ExtentAlong(std::span<const Point> points, Estimate Point::* member) {
   return extent;
 }
 
-std::string Grid(const ScatterPlot& plot, const Axes& axes) {
+std::string GridLines(const Axes& axes) {
   std::string svg;
   for (const auto& [x, text] : axes.x.Ticks(40)) {
     svg += SvgLine({x, kFrame.min.y}, {x, kFrame.max.y}, Ink::kGrid, 0.8) +
@@ -49,11 +48,7 @@ std::string Grid(const ScatterPlot& plot, const Axes& axes) {
     svg += SvgLine({kFrame.min.x, y}, {kFrame.max.x, y}, Ink::kGrid, 0.8) +
            SvgText({kFrame.min.x - 4, y + 4}, text, {Anchor::kEnd});
   }
-  const Vec2 centre = Lerp(kData.min, kData.max, 0.5);
-  return svg +
-         SvgText({centre.x, kHeight - 8}, axes.x.Title(plot.x_title),
-                 {Anchor::kMiddle, Ink::kStrong}) +
-         SvgUprightText({12, centre.y}, axes.y.Title(plot.y_title));
+  return svg;
 }
 
 // Nothing lies below or to the left of these steps, which are boxes without thickness.
@@ -86,13 +81,13 @@ struct Cluster {
   Vec2 at;
   std::vector<const Point*> points;
 
-  size_t Lines() const { return std::min(points.size(), kMostLines); }
-  bool IsCutAt(size_t line) const { return line + 1 == kMostLines && points.size() > kMostLines; }
-  std::string Line(size_t line) const {
-    return IsCutAt(line) ? std::format("and {} more", points.size() - line)
-                         : FittedText(points[line]->name, 160);
+  // The names run on as one phrase. One to a line, they would seem to lie at different heights.
+  std::vector<std::string> Lines() const {
+    std::vector<std::string> names;
+    names.reserve(points.size());
+    for (const Point* point : points) names.push_back(point->name);
+    return FittedLines(Join(names, ", "), kWidestLabel, kMostLines);
   }
-  double Indent() const { return points.size() > 1 ? kKeyWidth : 0; }
 };
 
 std::vector<Cluster> Clusters(std::span<const Point> points, const Axes& axes) {
@@ -106,28 +101,25 @@ std::vector<Cluster> Clusters(std::span<const Point> points, const Axes& axes) {
   return clusters;
 }
 
+// In a frame, with a line to the point that it names.
 std::string DrawLabel(const Cluster& cluster, const Rect& box) {
-  std::string svg = SvgLine(cluster.at, NearestPoint(box, cluster.at), Ink::kFaint, 0.5);
-  Vec2 baseline = box.min + Vec2{0, -3};
-  for (size_t line = 0; line < cluster.Lines(); ++line) {
-    baseline.y += kLineHeight;
-    const Point& point = *cluster.points[line];
-    if (cluster.Indent() > 0 && !cluster.IsCutAt(line))
-      svg += InStyle(point.style, SvgMarker(point.style, baseline + Vec2{5, -4}, point.on_front));
-    svg += SvgText(baseline + Vec2{cluster.Indent(), 0}, cluster.Line(line), {.ink = Ink::kStrong});
-  }
-  return svg;
+  const Vec2 size = box.max - box.min;
+  return SvgLine(cluster.at, NearestPoint(box, cluster.at), Ink::kFaint, 0.8) +
+         std::format(
+             R"(<rect class="hollow faint" color="#59626d" fill="#fff" stroke="currentColor" )"
+             R"(stroke-width=".5" rx="3" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"/>)",
+             box.min.x, box.min.y, size.x, size.y) +
+         SvgLines({box.min.x + size.x / 2, box.min.y + kLineHeight - 2}, cluster.Lines(),
+                  {Anchor::kMiddle, Ink::kStrong});
 }
 
 std::string Labels(std::span<const Cluster> clusters, std::vector<Rect> marks) {
   std::vector<Label> labels;
   for (const Cluster& cluster : clusters) {
-    double width = 0;
-    for (size_t line = 0; line < cluster.Lines(); ++line)
-      width = std::max(width, TextWidth(cluster.Line(line)));
-    labels.push_back(
-        {cluster.at,
-         {cluster.Indent() + width, kLineHeight * static_cast<double>(cluster.Lines())}});
+    const std::vector<std::string> lines = cluster.Lines();
+    labels.push_back({cluster.at,
+                      {WidestOf(lines) + 2 * kLabelPadding,
+                       kLineHeight * static_cast<double>(lines.size()) + kLabelPadding}});
     marks.push_back({cluster.at - Vec2{kRadius, kRadius}, cluster.at + Vec2{kRadius, kRadius}});
   }
   const std::vector<std::optional<Rect>> boxes = PlaceLabels(labels, marks, kFrame);
@@ -143,7 +135,7 @@ std::string Labels(std::span<const Cluster> clusters, std::vector<Rect> marks) {
 Svg Draw(const ScatterPlot& plot) {
   const Axes axes{Axis(ExtentAlong(plot.points, &Point::x), kData.min.x, kData.max.x),
                   Axis(ExtentAlong(plot.points, &Point::y), kData.max.y, kData.min.y)};
-  std::string svg = Grid(plot, axes);
+  std::string svg = GridLines(axes);
   std::vector<Rect> bars = FrontSteps(plot.points, axes);
   for (const Rect& step : bars) svg += SvgLine(step.min, step.max, Ink::kFaint, 1.2);
   for (const Point& point : plot.points) {
@@ -158,7 +150,10 @@ Svg Draw(const ScatterPlot& plot) {
                                         plot.x_title, ShortNumber(point.y.mean), plot.y_title);
     svg += InStyle(point.style, SvgMarker(point.style, axes.At(point), point.on_front, tip));
   }
-  return {kHeight, plot.y_title + " against " + plot.x_title, svg};
+  Svg figure{kFrame.max.y + 20, plot.y_title + " against " + plot.x_title, svg};
+  figure.AddXTitle(axes.x.Title(plot.x_title));
+  figure.AddYTitle(axes.y.Title(plot.y_title));
+  return figure;
 }
 
 }  // namespace foothold::reports

@@ -26,7 +26,8 @@ struct ScatterPlot {
   std::vector<Point> points;
 };
 
-// Both axes take in 0. Points that coincide share a label, and no labels overlap. Requires means.
+// Both axes take in 0. Points that coincide share a label, and no labels overlap. A label has no
+// marker, which would read as a point. Requires means.
 Svg Draw(const ScatterPlot& plot);
 
 }  // namespace foothold::reports

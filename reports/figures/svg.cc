@@ -1,8 +1,10 @@
 #include "reports/figures/svg.h"
 
+#include <algorithm>
 #include <array>
 #include <format>
 
+#include "reports/format/line_breaks.h"
 #include "reports/html/page.h"
 #include "reports/text.h"
 
@@ -46,6 +48,28 @@ std::string_view InkAttributes(Ink ink) {
 
 }  // namespace
 
+void Svg::AddLines(std::string_view text, double x, const Font& font) {
+  const double room =
+      font.anchor == Anchor::kMiddle ? 2 * std::min(x, kFigureWidth - x) : kFigureWidth - x;
+  const std::vector<std::string> lines = FittedLines(text, room);
+  markup += SvgLines({x, height + kLineHeight - 2}, lines, font);
+  height += kLineHeight * static_cast<double>(lines.size());
+}
+
+void Svg::AddXTitle(std::string_view text) {
+  AddLines(text, kFigureWidth / 2, {Anchor::kMiddle, Ink::kStrong});
+  height += 6;
+}
+
+void Svg::AddYTitle(std::string_view text) {
+  Svg above;
+  above.AddLines(text, 2, {.ink = Ink::kStrong});
+  above.height += 4;
+  markup = std::format(R"svg({}<g transform="translate(0 {})">{}</g>)svg", above.markup,
+                       above.height, markup);
+  height += above.height;
+}
+
 std::string Svg::Inline() const {
   return std::format(
       R"(<svg class="plot" viewBox="0 0 {} {:.0f}" {} role="img" aria-label="{}">{}</svg>)",
@@ -75,9 +99,13 @@ std::string SvgText(Vec2 at, std::string_view text, const Font& font) {
       font.bold ? R"( font-weight="bold")" : "", Escaped(text));
 }
 
-std::string SvgUprightText(Vec2 at, std::string_view text) {
-  return R"svg(<g transform="rotate(-90)">)svg" +
-         SvgText({-at.y, at.x}, text, {Anchor::kMiddle, Ink::kStrong}) + "</g>";
+std::string SvgLines(Vec2 at, const std::vector<std::string>& lines, const Font& font) {
+  std::string svg;
+  for (const std::string& line : lines) {
+    svg += SvgText(at, line, font);
+    at.y += kLineHeight;
+  }
+  return svg;
 }
 
 double TextWidth(std::string_view text) {
@@ -101,6 +129,21 @@ std::string FittedText(std::string_view text, double width) {
   std::string fitted = Abridged(Printable(text), columns);
   while (TextWidth(fitted) > width && columns > 1) fitted = Abridged(fitted, --columns);
   return fitted;
+}
+
+std::vector<std::string> FittedLines(std::string_view text, double width, size_t most_lines) {
+  std::vector<std::string> lines = BreakLines(text, width, TextWidth);
+  if (lines.size() > most_lines) {
+    lines.resize(most_lines);
+    lines.back() = FittedText(lines.back() + "…", width);
+  }
+  return lines;
+}
+
+double WidestOf(const std::vector<std::string>& lines) {
+  double width = 0;
+  for (const std::string& line : lines) width = std::max(width, TextWidth(line));
+  return width;
 }
 
 std::string InStyle(size_t style, std::string_view markup) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "runtime/core/vec.h"
 
@@ -13,17 +14,7 @@ namespace foothold::reports {
 
 // About a phone's width in pixels, so that text never shrinks much. It suits a paper's column too.
 inline constexpr double kFigureWidth = 420;
-
-struct Svg {
-  double height = 0;
-  std::string title;  // For those who cannot see it.
-  std::string markup;
-
-  // For a Page.
-  std::string Inline() const;
-  // A file of its own, on white.
-  std::string File() const;
-};
+inline constexpr double kLineHeight = 14;
 
 enum class Ink { kStrong, kFaint, kGrid, kSeries };
 enum class Anchor { kStart, kMiddle, kEnd };
@@ -35,15 +26,35 @@ struct Font {
   bool bold = false;
 };
 
+struct Svg {
+  double height = 0;
+  std::string title;  // For those who cannot see it.
+  std::string markup;
+
+  // These add text below what it has, in as many lines as that needs.
+  void AddLines(std::string_view text, double x, const Font& font);
+  void AddXTitle(std::string_view text);
+  // This adds it above, and moves the rest down. Unlike an upright title, it has room to wrap.
+  void AddYTitle(std::string_view text);
+
+  // For a Page.
+  std::string Inline() const;
+  // A file of its own, on white.
+  std::string File() const;
+};
+
 std::string SvgLine(Vec2 from, Vec2 to, Ink ink, double width = 1);
 // `at` is on the baseline.
 std::string SvgText(Vec2 at, std::string_view text, const Font& font = {});
-// Reads upwards, and is centred on `at`.
-std::string SvgUprightText(Vec2 at, std::string_view text);
+// `at` is on the first line's baseline.
+std::string SvgLines(Vec2 at, const std::vector<std::string>& lines, const Font& font = {});
 // About what Printable text takes at the usual size, in the widest typeface that a reader may have.
 double TextWidth(std::string_view text);
 // `text` made Printable, and cut to `width`.
 std::string FittedText(std::string_view text, double width);
+// The same in lines. Only text that needs more than `most_lines` is cut.
+std::vector<std::string> FittedLines(std::string_view text, double width, size_t most_lines = 6);
+double WidestOf(const std::vector<std::string>& lines);
 
 // A style is any number, and stands for a colour, a marker's shape and a pattern of dashes. The
 // first ten have a shape each, so nothing rests on colour. The first ninety all differ.

@@ -5,9 +5,9 @@
 #include <set>
 #include <utility>
 
-#include "reports/comparison.h"
 #include "reports/store/json_reader.h"
 #include "reports/store/result_folder.h"
+#include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
 namespace {
@@ -16,15 +16,22 @@ Json ConditionToJson(const StudyRuns& study, const Condition& condition) {
   Json levels = Json::array();
   for (size_t factor = 0; factor < study.factors.size(); ++factor)
     levels.push_back(StoredText(study.factors[factor].levels[condition.levels[factor]]));
-  return {{"scenario", StoredText(condition.runs.scenario)},
-          {"rerun",
-           {{"scenario", StoredTexts(condition.rerun.scenario)},
-            {"strategies", StoredTexts(condition.rerun.strategies)},
-            {"driver", StoredText(condition.rerun.driver)}}},
-          {"scenario_description", StoredText(condition.runs.description)},
-          {"family", StoredText(condition.family)},
-          {"levels", levels},
-          {"resolved_scenario", StoredText(condition.runs.manifest.resolved_scenario)}};
+  Json object = {{"scenario", StoredText(condition.runs.scenario)},
+                 {"rerun",
+                  {{"scenario", StoredTexts(condition.rerun.scenario)},
+                   {"strategies", StoredTexts(condition.rerun.strategies)},
+                   {"driver", StoredText(condition.rerun.driver)}}},
+                 {"scenario_description", StoredText(condition.runs.description)},
+                 {"family", StoredText(condition.family)},
+                 {"levels", levels},
+                 {"resolved_scenario", StoredText(condition.runs.manifest.resolved_scenario)}};
+  if (condition.runs.work_price) object["work_price"] = *condition.runs.work_price;
+  if (condition.runs.tick_rate_hz) object["tick_rate_hz"] = *condition.runs.tick_rate_hz;
+  for (const ContenderNotes& notes : condition.runs.notes) {
+    object["notes"].push_back({{"differences", StoredTexts(notes.differences)},
+                               {"work_is_lower_bound", notes.work_is_lower_bound}});
+  }
+  return object;
 }
 
 Json ManifestToJson(const StudyRuns& study) {
@@ -54,11 +61,11 @@ Json ManifestToJson(const StudyRuns& study) {
     object["factors"].push_back({{"name", StoredText(factor.name)},
                                  {"levels", StoredTexts(factor.levels)},
                                  {"tuned", factor.tuned}});
+    if (!factor.unit.empty()) object["factors"].back()["unit"] = StoredText(factor.unit);
   }
   if (compare) {
     object.update(ConditionToJson(study, first));
-    for (const Metric metric : RankingMetrics(study.primary_metric))
-      object["ranked_by"].push_back(metric.info().name);
+    object["ranked_by"].push_back(RankedMetric(study).info().name);
     return object;
   }
   for (const Condition& condition : study.conditions)
@@ -89,7 +96,7 @@ std::vector<Factor> ReadFactors(const JsonField& field) {
     if (IsResultColumn(names.back()) && !Metric::Find(names.back()))
       item["name"].Refuse("is the name of another column");
     factors.push_back({names.back(), Distinct(item["levels"].Texts(), item["levels"], false),
-                       item["tuned"].Flag()});
+                       item["tuned"].Flag(), item.Has("unit") ? item["unit"].Text() : ""});
   }
   Distinct(std::move(names), field, true);
   return factors;
@@ -103,6 +110,19 @@ std::optional<Metric> ReadPrimaryMetric(const JsonField& field, StudyRuns::Kind 
   return std::nullopt;
 }
 
+// A folder from a release that had no score has none of these.
+void ReadScoring(const JsonField& field, ComparisonRuns& runs) {
+  if (field.Has("work_price")) runs.work_price = field["work_price"].Number();
+  if (runs.work_price.value_or(0) < 0) field["work_price"].Refuse("must not be negative");
+  if (field.Has("tick_rate_hz")) runs.tick_rate_hz = field["tick_rate_hz"].Number();
+  if (runs.tick_rate_hz.value_or(1) < 1) field["tick_rate_hz"].Refuse("must be at least 1");
+  if (!field.Has("notes")) return;
+  for (const JsonField& item : field["notes"].Items())
+    runs.notes.push_back({item["differences"].Texts(), item["work_is_lower_bound"].Flag()});
+  if (runs.notes.size() != runs.strategies.size())
+    field["notes"].Refuse("must have one for each strategy");
+}
+
 // `blank` has what all conditions share.
 Condition ReadCondition(const JsonField& field, const std::vector<Factor>& factors,
                         Condition blank) {
@@ -111,6 +131,7 @@ Condition ReadCondition(const JsonField& field, const std::vector<Factor>& facto
     runs->scenario = field["scenario"].Text();
     runs->description = field["scenario_description"].Text();
     runs->manifest.resolved_scenario = field["resolved_scenario"].Text();
+    ReadScoring(field, *runs);
   }
   if (field.Has("rerun")) {
     const JsonField rerun = field["rerun"];
@@ -179,7 +200,8 @@ Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file) {
 
 std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b) {
   Json ours = ManifestToJson(a);
-  ours.erase("rerun");  // A compare is the same one by whatever path its scenario was named.
+  ours.erase("rerun");      // A compare is the same one by whatever path its scenario was named.
+  ours.erase("ranked_by");  // It follows from the runs, which a plan lacks.
   const Json theirs = ManifestToJson(b);
   std::vector<std::string> keys;
   for (auto item = ours.begin(); item != ours.end(); ++item) {

@@ -34,7 +34,7 @@ std::string DesignRows(const StudyRuns& study) {
   for (const Condition& condition : study.conditions) scenarios.insert(condition.runs.scenario);
   std::string rows = FactRow("scenarios", SomeOf({scenarios.begin(), scenarios.end()}));
   for (const Factor& factor : study.factors)
-    rows += FactRow(factor.name + (factor.tuned ? " (tuned)" : ""), SomeOf(factor.levels));
+    rows += FactRow(FactorTitle(factor) + (factor.tuned ? " (tuned)" : ""), SomeOf(factor.levels));
   return rows;
 }
 
@@ -62,8 +62,8 @@ std::string MethodAndManifest(const StudyAnalysis& analysis) {
           FactRow("compiler", manifest.compiler) + FactRow("MuJoCo", manifest.mujoco_version) +
           FactRow("platform", manifest.platform),
       "plain");
-  return html + (analysis.comparison ? Listing("The resolved scenario", manifest.resolved_scenario)
-                                     : Listing("The resolved study", study.resolved_study));
+  return html + (!analysis.is_sweep() ? Listing("The resolved scenario", manifest.resolved_scenario)
+                                      : Listing("The resolved study", study.resolved_study));
 }
 
 }  // namespace foothold::reports

@@ -1,4 +1,4 @@
-// A study in words, the same for the terminal, the page and the summary.
+// The captions, notes and method of a report, the same for the terminal, the page and the summary.
 // Users' text is in these strings as it was written: escape them where they are shown.
 #ifndef FOOTHOLD_REPORTS_STUDY_PROSE_H_
 #define FOOTHOLD_REPORTS_STUDY_PROSE_H_
@@ -6,16 +6,26 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reports/study/analysis/analysis.h"
 
 namespace foothold::reports {
 
-// The finding in one sentence, then whatever limits it or adds to it.
-std::vector<std::string> StudyFinding(const StudyAnalysis& analysis);
+// "clearly worse", "no clear difference". A star marks an interval that leaves out 0 in a
+// difference that is not clear, and a table that shows one needs kStarNote.
+std::string VerdictOn(Metric metric, const Difference& difference);
+inline constexpr std::string_view kStarredVerdict = "no clear difference*";
+inline constexpr std::string_view kStarNote =
+    "* The interval leaves out 0, but it is for this pair alone. Allowing for the number of pairs "
+    "and seeds, chance could still explain the difference.";
 
-// What a mean of 0 proves, the verdicts' footnotes, and the like.
+// Whether the two had the same value on each of their common seeds, of which there are several.
+bool EqualOnEverySeed(const Difference& difference);
+bool IsZeroForAll(const Slice& slice, Metric metric);
+
+// What a mean of 0 proves, and the like.
 std::vector<std::string> StudyNotes(const StudyAnalysis& analysis);
 
 // How the numbers were made, in paragraphs.
@@ -30,11 +40,19 @@ std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metri
 // The same for the conditions that a curve leaves out, and the factors that move with it.
 std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve);
 
-std::string CrossoverSentence(const StudyAnalysis& analysis, const Curve& curve,
-                              const Crossover& crossover);
-
-// "Running into closed doors ('centerline' and 'periodic'): the likely cause is ...".
+// "Shorter but costlier paths ('a' and 'b'): the likely cause is the weights."
 std::string DiagnosisSentence(const Diagnosis& diagnosis);
+
+// "'reckless' (no_guard=true)".
+std::string NameWithRemarks(const StudyAnalysis& analysis, size_t strategy);
+// The same without the quotes, for a cell or a label.
+std::string LabelWithRemarks(const StudyAnalysis& analysis, size_t strategy);
+
+// "change rate (obstacles/s)".
+std::string FactorTitle(const Factor& factor);
+
+// "850 to 10,000".
+std::string PriceRangeText(const PriceRange& range);
 
 // "a, b and c", or for a long list "a, b, c and 12 more".
 std::string SomeOf(std::vector<std::string> names);

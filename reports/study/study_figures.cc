@@ -4,6 +4,7 @@
 #include <format>
 
 #include "reports/metric_listing.h"
+#include "reports/study/prose.h"
 
 namespace foothold::reports {
 namespace {
@@ -17,8 +18,8 @@ LinePlot PlotAlong(const StudyAnalysis& analysis, const Curve& curve, Metric met
                    const EstimateOf& estimate_of) {
   const Ladder& ladder = curve.ladder;
   const Factor& factor = analysis.FactorOf(curve);
-  LinePlot plot{.x_title = factor.name,
-                .y_title = MetricLabel(metric),
+  LinePlot plot{.x_title = FactorTitle(factor),
+                .y_title = analysis.Display(metric).TitleWithMode(),
                 .joined = !ladder.numbers.empty(),
                 .shares = IsShare(metric),
                 .from_zero = false};
@@ -30,7 +31,8 @@ LinePlot PlotAlong(const StudyAnalysis& analysis, const Curve& curve, Metric met
   std::vector<size_t> strategies = analysis.drawn;
   std::ranges::sort(strategies);
   for (const size_t strategy : strategies) {
-    Series& series = plot.series.emplace_back(Series{analysis.Name(strategy), strategy});
+    Series& series =
+        plot.series.emplace_back(Series{LabelWithRemarks(analysis, strategy), strategy});
     for (const size_t rung : rungs) {
       if (factor.tuned && ladder.levels[rung] == analysis.tuning.chosen[strategy][ladder.factor])
         series.ringed = series.points.size();
@@ -43,24 +45,21 @@ LinePlot PlotAlong(const StudyAnalysis& analysis, const Curve& curve, Metric met
 }  // namespace
 
 ForestPlot DifferencesPlot(const StudyAnalysis& analysis, Metric metric) {
-  ForestPlot plot{.x_title =
-                      std::format("{}: {} from {}", MetricLabel(metric),
-                                  IsShare(metric) ? "points" : "difference",
-                                  QuotedName(FittedText(analysis.Name(analysis.reference), 130)))};
+  const MetricDisplay display = analysis.Display(metric);
+  ForestPlot plot{.x_title = std::format("{}: difference from {}", display.DifferenceTitle(),
+                                         analysis.Quoted(analysis.reference))};
   for (const size_t strategy : analysis.Best(kMostInForest)) {
     if (strategy == analysis.reference) continue;
     const Difference& lead = analysis.overall.Lead(strategy, metric);
-    const Estimate shown = ShownDifference(metric, lead.estimate);
-    plot.rows.push_back({analysis.Name(strategy), strategy, shown, lead.clear,
+    const Estimate shown = display.Difference(lead.estimate);
+    plot.rows.push_back({LabelWithRemarks(analysis, strategy), strategy, shown, lead.clear(),
                          SignedNumber(shown.mean) + " " + IntervalText(shown.interval),
-                         EqualOnEverySeed(lead)     ? "equal on every seed"
-                         : lead.estimate.count == 1 ? "only one seed"
-                                                    : VerdictOn(metric, lead).text});
+                         VerdictOn(metric, lead)});
   }
   return plot;
 }
 
-ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& title,
+ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& x_title,
                       std::span<const Estimate> costs) {
   const std::vector<Estimate> misses = MeansOf(analysis.overall, "missed");
   const std::vector<bool> on_front = ParetoFront(costs, misses);
@@ -69,7 +68,7 @@ ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& title,
     return !on_front[s] && std::ranges::count(analysis.drawn, s) == 0;
   });
   std::ranges::stable_partition(strategies, [&](size_t s) { return on_front[s]; });
-  ScatterPlot plot{title + " per run", "misses per run"};
+  ScatterPlot plot{x_title, "misses per shadow run"};
   for (const size_t s : strategies) {
     if (costs[s].mean && misses[s].mean && plot.points.size() < kMostInScatter)
       plot.points.push_back({analysis.Name(s), s, costs[s], misses[s], on_front[s]});
@@ -77,20 +76,49 @@ ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& title,
   return plot;
 }
 
+PricePlot WinnersByPricePlot(const StudyAnalysis& analysis) {
+  const PriceAnalysis& prices = analysis.prices;
+  PricePlot plot{.prices = prices.prices};
+  if (analysis.work_prices.size() == 1) plot.ranked_price = analysis.work_prices.front();
+  std::vector<size_t> strategies = analysis.drawn;
+  for (const PriceRange& range : prices.ranges) {
+    std::vector<std::string> names;
+    names.reserve(range.winners.size());
+    for (const size_t winner : range.winners) names.push_back(LabelWithRemarks(analysis, winner));
+    const size_t winner = range.winners.front();
+    plot.winners.push_back(
+        {SomeOf(names) + ": " + PriceRangeText(range), winner, range.from, range.to});
+    if (std::ranges::count(strategies, winner) == 0) strategies.push_back(winner);
+  }
+  for (const size_t strategy : strategies) {
+    Series& series =
+        plot.series.emplace_back(Series{LabelWithRemarks(analysis, strategy), strategy});
+    for (const std::vector<std::optional<double>>& scores : prices.scores) {
+      const std::optional<double> own = scores[strategy];
+      const double best = std::ranges::max(scores).value_or(0);
+      series.points.push_back(own ? Estimate{1, best > 0 ? 100 * (*own / best - 1) : 0}
+                                  : Estimate{});
+    }
+  }
+  return plot;
+}
+
 LinePlot MeansPlot(const StudyAnalysis& analysis, const Curve& curve, Metric metric) {
   return PlotAlong(analysis, curve, metric, [&](const Slice& slice, size_t strategy) {
-    return slice.Mean(strategy, metric);
+    return analysis.Display(metric).Mean(slice.Mean(strategy, metric));
   });
 }
 
 LinePlot LeadsPlot(const StudyAnalysis& analysis, const Curve& curve) {
+  const MetricDisplay display = analysis.Display(analysis.primary);
   LinePlot plot =
       PlotAlong(analysis, curve, analysis.primary, [&](const Slice& slice, size_t strategy) {
-        return ShownDifference(analysis.primary, slice.Lead(strategy, analysis.primary).estimate);
+        return display.Difference(slice.Lead(strategy, analysis.primary).estimate);
       });
   std::erase_if(plot.series,
                 [&](const Series& series) { return series.style == analysis.reference; });
-  plot.y_title += plot.shares ? " minus baseline, in points" : " minus baseline";
+  plot.y_title = std::format("{}: difference from {}", display.DifferenceTitle(),
+                             analysis.Quoted(analysis.reference));
   plot.shares = false;
   plot.from_zero = true;
   return plot;

@@ -7,6 +7,7 @@
 
 #include "reports/figures/forest_plot.h"
 #include "reports/figures/line_plot.h"
+#include "reports/figures/price_plot.h"
 #include "reports/figures/scatter_plot.h"
 #include "reports/study/analysis/analysis.h"
 
@@ -15,9 +16,13 @@ namespace foothold::reports {
 // Each strategy minus the reference. Requires a tested metric.
 ForestPlot DifferencesPlot(const StudyAnalysis& analysis, Metric metric);
 
-// Misses against a cost, which is [strategy]. It has no points if no strategy has both.
-ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& title,
+// Misses in shadow runs against a cost, which is [strategy]. It has no points if no strategy has
+// both.
+ScatterPlot FrontPlot(const StudyAnalysis& analysis, const std::string& x_title,
                       std::span<const Estimate> costs);
+
+// Requires an analysis with prices.
+PricePlot WinnersByPricePlot(const StudyAnalysis& analysis);
 
 // A curve with more levels is drawn at this many of them.
 inline constexpr size_t kMostLevelsDrawn = 40;

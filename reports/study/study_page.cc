@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <span>
 #include <utility>
@@ -12,6 +13,8 @@
 #include "reports/html/page.h"
 #include "reports/metric_listing.h"
 #include "reports/run_output.h"
+#include "reports/study/csv_tables.h"
+#include "reports/study/finding.h"
 #include "reports/study/method_section.h"
 #include "reports/study/prose.h"
 #include "reports/study/study_figures.h"
@@ -44,17 +47,18 @@ std::string Lead(const StudyAnalysis& analysis) {
   const StudyRuns& study = *analysis.study;
   const std::vector<std::string> finding = StudyFinding(analysis);
   std::string html =
-      Note(analysis.comparison ? "Foothold comparison: " + study.name
-                               : std::format("Foothold study: {}, with {} and {}", study.name,
-                                             Counted(analysis.overall.settings, "condition"),
-                                             Counted(analysis.seeds(), "seed"))) +
+      Note(!analysis.is_sweep() ? std::format("Foothold comparison: {}, with {}", study.name,
+                                              Counted(analysis.seeds(), "seed"))
+                                : std::format("Foothold study: {}, with {} and {}", study.name,
+                                              Counted(analysis.overall.settings, "condition"),
+                                              Counted(analysis.seeds(), "seed"))) +
       Element("h1", finding[0]);
   if (finding.size() > 1) html += Element("p", Join(std::span(finding).subspan(1), " "), "lead");
   std::string description = study.description;
   std::ranges::replace(description, '\n', ' ');
   html += Note(description);
   if (!study.replay_page.empty())
-    html += R"(<p><a href="replay.html">Watch two strategies side by side</a></p>)";
+    html += R"(<p><a href="replay.html">Watch two contenders side by side</a></p>)";
   return html;
 }
 
@@ -74,49 +78,82 @@ std::string FailuresPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
          FewThenMore(items, analysis.failures.size());
 }
 
+std::string PricesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+  const std::string sentence = PriceSentence(analysis);
+  if (sentence.empty()) return "";
+  const PricePlot plot = WinnersByPricePlot(analysis);
+  return Element("p", sentence) +
+         exhibits.AddFigure(
+             "price", Draw(plot),
+             std::format("Closed-loop runs, scored again at each price.{} These are means: near a "
+                         "change of winner, the lead is not clear.",
+                         plot.ranked_price ? " The upright line is the scenario's price." : ""));
+}
+
+std::string DifferenceFigure(const StudyAnalysis& analysis, Metric metric, Exhibits& exhibits) {
+  const ForestPlot plot = DifferencesPlot(analysis, metric);
+  const bool starred =
+      std::ranges::count(plot.rows, kStarredVerdict, &ForestPlot::Row::verdict) > 0;
+  return exhibits.AddFigure(
+      std::format("difference_{}", metric.info().name), Draw(plot),
+      Direction(metric) + GapsInPairs(analysis, metric) +
+          (plot.rows.size() + 1 < analysis.order.size() ? " Only the best contenders are drawn."
+                                                        : "") +
+          (starred ? std::format(" {}", kStarNote) : ""));
+}
+
+bool IsPartOfScore(Metric metric) { return metric.info().group == MetricGroup::kScore; }
+
 std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   if (analysis.order.size() < 2) return "";
-  const std::string reference = analysis.Quoted(analysis.reference);
   std::string figures;
-  std::string work;
+  std::string others;
+  std::string tables =
+      exhibits.AddTable("differences", DifferenceTable(analysis, analysis.primary));
   std::vector<std::string> equal;
   for (const Metric metric : analysis.tested) {
     const auto is_equal = [&](size_t s) {
       return EqualOnEverySeed(analysis.overall.Lead(s, metric));
     };
     if (std::ranges::all_of(analysis.order, is_equal)) {
-      equal.push_back(MetricLabel(metric));
+      equal.push_back(analysis.Display(metric).Label());
       continue;
     }
-    const ForestPlot plot = DifferencesPlot(analysis, metric);
-    const bool aside = metric != analysis.primary && IsWorkColumn(metric);
-    (aside ? work : figures) += exhibits.AddFigure(
-        std::format("difference_{}", metric.info().name), Draw(plot),
-        (metric == analysis.primary && !analysis.comparison ? "The primary metric. " : "") +
-            Direction(metric) + GapsInPairs(analysis, metric) +
-            (plot.rows.size() + 1 < analysis.order.size() ? " Only the best strategies are drawn."
-                                                          : ""));
+    const bool leads = metric == analysis.primary || IsPartOfScore(metric) ||
+                       metric == Metric("arrival_rate") || metric == Metric("collisions");
+    (leads ? figures : others) += DifferenceFigure(analysis, metric, exhibits);
+    if (metric != analysis.primary)
+      tables += exhibits.AddTable(std::format("differences_{}", metric.info().name),
+                                  DifferenceTable(analysis, metric));
   }
   std::string html = Note(std::format(
-      "Each strategy minus {}, seed by seed, with 95% intervals. A filled marker is a clear "
-      "difference, after Holm's correction for all the pairs that were tested.",
-      reference));
+      "Each contender minus {}, seed by seed, with 95% intervals. A filled marker is a clear "
+      "difference, after Holm's correction for {} of contenders. tables/pairs.csv has them all.",
+      analysis.Quoted(analysis.reference), Counted(analysis.pairs.size(), "pair")));
   if (!equal.empty())
     html += Element(
-        "p", std::format("No clear difference in {}: all strategies are equal on every seed.",
-                         ListInWords(equal)));
+        "p", std::format("All contenders are equal on every seed in {}.", ListInWords(equal)));
   html += SideBySide(figures);
-  if (!work.empty()) html += Folded("Differences in work", SideBySide(work));
-  return html + Folded("As a table", exhibits.AddTable("differences", AllDifferences(analysis)));
+  if (!others.empty()) html += Folded("Other metrics", SideBySide(others));
+  return html + Folded("As tables", tables);
+}
+
+std::string WorkPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+  constexpr auto kCounts =
+      std::to_array<Metric>({"index_updates", "checks", "revalidations", "revalidated_cells",
+                             "unbudgeted_cells", "searches", "expansions", "shortcut_sweeps"});
+  std::string html = exhibits.AddTable("work", WorkTable(analysis, kCounts));
+  if (analysis.cpu_seconds.empty()) return html;
+  return html + Element("h3", "Measured time") + exhibits.AddTable("time", TimeTable(analysis));
 }
 
 std::string FrontFigure(const StudyAnalysis& analysis, const std::string& name,
-                        const std::string& title, std::span<const Estimate> costs,
+                        const std::string& x_title, std::span<const Estimate> costs,
                         Exhibits& exhibits) {
-  const ScatterPlot plot = FrontPlot(analysis, title, costs);
+  const ScatterPlot plot = FrontPlot(analysis, x_title, costs);
   std::vector<std::string> front;
   for (const ScatterPlot::Point& point : plot.points) {
-    if (point.on_front) front.push_back(QuotedName(point.name));
+    if (point.on_front) front.push_back(NameWithRemarks(analysis, point.style));
   }
   if (front.empty()) return "";
   return exhibits.AddFigure("front_" + name, Draw(plot),
@@ -124,24 +161,34 @@ std::string FrontFigure(const StudyAnalysis& analysis, const std::string& name,
 }
 
 std::string FrontPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
-  std::string figures;
-  for (const Metric cost : kFrontCosts)
-    figures += FrontFigure(analysis, std::string(cost.info().name), MetricLabel(cost),
-                           MeansOf(analysis.overall, cost), exhibits);
-  std::string html = Note(
-      "The lower left corner is best. Filled markers form the Pareto front: no other strategy has "
-      "as low a mean on both axes and a lower one on either. Where the 95% bars overlap, more "
-      "seeds may change it.");
-  html += SideBySide(figures) + exhibits.AddTable("work", WorkMeans(analysis));
-  if (analysis.cpu_seconds.empty()) return html;
-  const std::string figure =
-      FrontFigure(analysis, "time", "CPU seconds", analysis.cpu_seconds, exhibits);
-  return html + Element("h3", "Time") +
-         SideBySide(figure + Enclose("div", exhibits.AddTable("time", TimeMeans(analysis))));
+  constexpr size_t kMostUnfolded = 2;
+  std::vector<std::string> figures;
+  for (const Metric cost : kFrontCosts) {
+    const MetricDisplay display = analysis.Display(cost);
+    std::vector<Estimate> means = MeansOf(analysis.overall, cost);
+    for (Estimate& mean : means) mean = display.Mean(mean);
+    figures.push_back(FrontFigure(
+        analysis, std::string(cost.info().name),
+        display.Title() + (IsDetectionMetric(cost) ? " per shadow run" : " per closed-loop run"),
+        means, exhibits));
+  }
+  if (!analysis.cpu_seconds.empty())
+    figures.push_back(FrontFigure(analysis, "time", "CPU seconds per closed-loop run",
+                                  analysis.cpu_seconds, exhibits));
+  std::erase(figures, "");
+  if (figures.empty()) return "";
+  const size_t shown = std::min(figures.size(), kMostUnfolded);
+  const std::string rest = SideBySide(Join(std::span(figures).subspan(shown), ""));
+  return Note(
+             "The lower left corner is best. Filled markers form the Pareto front: no other "
+             "contender has as low a mean on both axes and a lower one on either. Where the 95% "
+             "bars overlap, more seeds may change it. Contenders in one frame lie on one point.") +
+         SideBySide(Join(std::span(figures).first(shown), "")) +
+         (rest.empty() ? "" : Folded("Other costs", rest));
 }
 
 // The one value of all the points that the plot has, or absent if they differ.
-std::optional<std::string> FlatValue(const LinePlot& plot, Metric metric) {
+std::optional<std::string> FlatValue(const LinePlot& plot) {
   std::optional<double> value;
   for (const Series& series : plot.series) {
     for (const Estimate& point : series.points) {
@@ -150,7 +197,8 @@ std::optional<std::string> FlatValue(const LinePlot& plot, Metric metric) {
       value = point.mean;
     }
   }
-  return value ? MetricText(metric, value) : "undefined";
+  if (!value) return "undefined";
+  return plot.shares ? Percent(value) : ShortNumber(value);
 }
 
 std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve) {
@@ -161,13 +209,14 @@ std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve)
         "p", Element("b", "Crossover. ") + Escaped(CrossoverSentence(analysis, curve, crossover))));
   std::string note =
       sentences.empty() && analysis.order.size() > 1
-          ? "No two strategies clearly change places. Curves that cross may need more seeds. "
+          ? "No two contenders clearly change places. Curves that cross may need more seeds. "
           : "";
   if (analysis.FactorOf(curve).tuned)
     note += "Rings mark the levels that tuning chose, on other seeds than these. ";
   if (curve.slices.size() > kMostLevelsDrawn)
     note += std::format("Only {} of {} levels are drawn. ", kMostLevelsDrawn, curve.slices.size());
-  return Element("h3", analysis.FactorOf(curve).name) + FewThenMore(sentences, sentences.size()) +
+  return Element("h3", FactorTitle(analysis.FactorOf(curve))) +
+         FewThenMore(sentences, sentences.size()) +
          Note(absl::StripAsciiWhitespace(note + LimitsOfCurve(analysis, curve)));
 }
 
@@ -179,8 +228,8 @@ std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibit
   std::vector<std::string> flat;
   for (const Metric metric : analysis.detailed) {
     const LinePlot plot = MeansPlot(analysis, curve, metric);
-    if (const std::optional<std::string> value = FlatValue(plot, metric)) {
-      flat.push_back(std::format("{} ({})", MetricLabel(metric), *value));
+    if (const std::optional<std::string> value = FlatValue(plot)) {
+      flat.push_back(std::format("{} is {}", plot.y_title, *value));
       continue;
     }
     const bool leads = metric == analysis.primary || metric == Metric("arrival_rate");
@@ -189,17 +238,19 @@ std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibit
         exhibits.AddFigure(std::format("{}_{}", stem, metric.info().name), Draw(plot), caption);
     if (metric != analysis.primary || analysis.order.size() == 1) continue;
     shown += exhibits.AddFigure(stem + "_difference", Draw(LeadsPlot(analysis, curve)),
-                                std::format("Each strategy minus {}, seed by seed. {}",
+                                std::format("Each contender minus {}, seed by seed. {}",
                                             analysis.Quoted(analysis.reference), caption));
   }
-  Table table = PrimaryBySlice(analysis, factor.name, curve.slices);
+  Table table = PrimaryBySlice(analysis, FactorTitle(factor), curve.slices);
   table.caption += LimitsOfCurve(analysis, curve) + GapsInCurve(analysis, curve, analysis.primary);
-  return CurveIntroduction(analysis, curve) + SideBySide(shown) +
-         Note(flat.empty()
-                  ? ""
-                  : "The same for all strategies at every level: " + ListInWords(flat) + ".") +
+  const std::string levels =
+      curve.level_differences.empty()
+          ? ""
+          : exhibits.AddTable(stem + "_levels", LevelDifferences(analysis, curve));
+  return CurveIntroduction(analysis, curve) + SideBySide(shown) + levels +
+         Note(flat.empty() ? "" : "For all contenders at every level, " + ListInWords(flat) + ".") +
          (folded.empty() ? "" : Folded("Other metrics", SideBySide(folded))) +
-         Folded("As a table", exhibits.AddTable(stem, table));
+         Folded("The means as a table", exhibits.AddTable(stem, table));
 }
 
 std::string CurvesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
@@ -208,10 +259,25 @@ std::string CurvesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
       "Means per run over the other factors and the scenarios, with 95% intervals. Markers are set "
       "slightly apart sideways, so that equal values show." +
       std::string(analysis.drawn.size() < analysis.order.size()
-                      ? " Only the baseline and the best strategies are drawn."
+                      ? " Only the baseline and the best contenders are drawn."
                       : ""));
   for (const Curve& curve : analysis.curves) html += CurvePart(analysis, curve, exhibits);
   return html;
+}
+
+std::string CombinationsPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+  if (analysis.local_winners.empty()) return "";
+  const std::string leader = analysis.Quoted(analysis.leader());
+  const Table table = OtherWinners(analysis);
+  if (table.rows.empty())
+    return Element("p", std::format("{} ranks first at every combination of factors.", leader));
+  const std::vector<const LocalWinner*> upsets = ClearUpsets(analysis);
+  return Element("p", upsets.empty()
+                          ? std::format("Others rank first at some combinations of factors, but "
+                                        "none is clearly better than {} there.",
+                                        leader)
+                          : UpsetSentence(analysis, *upsets.front())) +
+         exhibits.AddTable("winners", table);
 }
 
 std::string FamiliesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
@@ -233,8 +299,9 @@ std::string DiagnosesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   if (analysis.diagnoses.empty()) {
     return Element(
         "p",
-        "No symptom shows clearly. The report looks for shorter but costlier paths, for "
-        "running into closed doors, and for completions that fall while the queue grows.");
+        "No symptom shows clearly. The report looks for shorter but costlier paths, for hazards "
+        "missed by a strategy that flags others, and for completions that fall while the queue "
+        "grows.");
   }
   std::string html;
   for (const Diagnosis& diagnosis : analysis.diagnoses) {
@@ -250,9 +317,8 @@ std::string MetricsPart(const StudyAnalysis& analysis) {
   std::string html;
   for (const std::vector<Metric>& group : MetricsByGroup()) {
     const Table table = MetricMeans(analysis, group);
-    if (table.rows.empty()) continue;
     html += Folded(std::format("{}, from the {} runs", GroupTitle(group[0].info().group),
-                               IsShadowMetric(group[0]) ? "shadow" : "closed-loop"),
+                               IsDetectionMetric(group[0]) ? "shadow" : "closed-loop"),
                    TableHtml(table, "metrics"));
   }
   return html;
@@ -262,6 +328,22 @@ std::string NotesPart(const StudyAnalysis& analysis) {
   std::string html;
   for (const std::string& note : StudyNotes(analysis)) html += Note(note);
   return html;
+}
+
+std::string DataPart(const StudyAnalysis& analysis) {
+  const auto row = [](std::string_view file, std::string_view contents) {
+    return Enclose("tr", Enclose("th", std::format(R"(<a href="{0}">{0}</a>)", file)) +
+                             Element("td", contents));
+  };
+  std::string rows = row("runs.csv", "Every closed-loop run") +
+                     row("shadow.csv", "Every strategy in every shadow run");
+  if (!analysis.first_runs().cpu_seconds.empty()) rows += row("timings.csv", "Measured times");
+  for (const CsvTable& table : CsvTablesOf(analysis))
+    rows += row(std::format("tables/{}.csv", table.name), table.contents);
+  rows += row("summary.json", "The ranking and the statistics, for programs") +
+          row("manifest.json", "What is needed to make the runs again");
+  return Note("These files keep each metric's own unit: ticks, microseconds and fractions.") +
+         ScrollingTable("", rows, "plain");
 }
 
 }  // namespace
@@ -276,21 +358,27 @@ std::string StudyPage(const StudyAnalysis& analysis, Exhibits& exhibits) {
                         Section(title, html, id == "failures" ? "alert" : ""));
   };
   add("failures", "Failures and missing runs", FailuresPart(analysis, exhibits));
-  add("results", analysis.comparison ? "Ranking" : "Results",
-      exhibits.AddTable("results", OutcomeMeans(analysis)));
+  add("results", "Ranking",
+      exhibits.AddTable("results", RankingTable(analysis, Intervals::kShown)) +
+          NotesPart(analysis));
+  add("price", "The price of work", PricesPart(analysis, exhibits));
   add("differences", "Paired differences", DifferencesPart(analysis, exhibits));
-  body += NotesPart(analysis);
-  add("front", "Misses against work", FrontPart(analysis, exhibits));
+  add("work", "Work, in closed-loop runs", WorkPart(analysis, exhibits));
+  add("detection", "Detection, in shadow runs",
+      exhibits.AddTable("detection", DetectionTable(analysis, Intervals::kShown)));
+  add("front", "Shadow misses against closed-loop work", FrontPart(analysis, exhibits));
   add("factors", "Factors", CurvesPart(analysis, exhibits));
+  add("combinations", "Combinations of factors", CombinationsPart(analysis, exhibits));
   add("families", "Families", FamiliesPart(analysis, exhibits));
   if (!analysis.tuning.reasons.empty())
     add("tuning", "Tuning", exhibits.AddTable("tuning", TunedLevels(analysis)));
   add("diagnoses", "Diagnoses", DiagnosesPart(analysis, exhibits));
-  if (analysis.comparison) add("map", "The map", MapPicture(analysis.first_runs().scene));
+  if (!analysis.is_sweep()) add("map", "The map", MapPicture(analysis.first_runs().scene));
   add("metrics", "All metrics", MetricsPart(analysis));
+  add("data", "Data files", DataPart(analysis));
   add("method", "Method and manifest", MethodAndManifest(analysis));
   return Page(
-      analysis.study->name + (analysis.comparison ? ": Foothold comparison" : ": Foothold study"),
+      analysis.study->name + (analysis.is_sweep() ? ": Foothold study" : ": Foothold comparison"),
       Enclose("header", Lead(analysis) + Enclose("nav", contents)) + '\n' + body);
 }
 

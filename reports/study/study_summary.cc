@@ -10,118 +10,98 @@
 #include "reports/json.h"
 #include "reports/metric_listing.h"
 #include "reports/run_output.h"
+#include "reports/study/csv_tables.h"
+#include "reports/study/finding.h"
 #include "reports/study/prose.h"
-#include "reports/summary.h"
-#include "reports/tables/tidy.h"
 #include "reports/text.h"
 
 namespace foothold::reports {
 namespace {
 
-using Number = std::optional<double>;
+const char* ModeName(bool shadow) { return shadow ? "shadow" : "closed_loop"; }
 
-Number Low(const Estimate& e) { return e.interval ? Number(e.interval->low) : std::nullopt; }
-Number High(const Estimate& e) { return e.interval ? Number(e.interval->high) : std::nullopt; }
-template <typename Integer>
-Number Count(Integer count) {
-  return static_cast<double>(count);
-}
-
-// `visit` takes what the slice is of, the factor's name if any, and the slice.
-template <typename Visit>
-void ForEachSlice(const StudyAnalysis& analysis, const Visit& visit) {
-  visit("all", "", analysis.overall);
-  for (const Slice& family : analysis.families) visit("family", "", family);
-  for (const Curve& curve : analysis.curves) {
-    for (const Slice& slice : curve.slices) visit("factor", analysis.FactorOf(curve).name, slice);
-  }
-}
-
-TidyRows MeanRows(const StudyAnalysis& analysis) {
-  TidyRows rows = {
-      "scope", "factor",     "level", "strategy",     "metric",          "mean", "low", "high",
-      "seeds", "conditions", "runs",  "planned_runs", "zero_event_bound"};
-  std::map<int, double> bounds;
-  const auto bound_of = [&](const PooledMean& mean) -> Number {
-    if (mean.estimate.mean != 0.0) return std::nullopt;
-    const auto [entry, is_new] = bounds.try_emplace(mean.coverage.fewest_seeds);
-    if (is_new) entry->second = ZeroEventBound(entry->first);
-    return entry->second;
-  };
-  ForEachSlice(analysis, [&](std::string_view scope, std::string_view factor, const Slice& slice) {
-    for (const MetricSummary& summary : slice.metrics) {
-      for (const size_t strategy : analysis.order) {
-        const auto& [estimate, coverage] = summary.means[strategy];
-        rows.Add({scope, factor, slice.label, analysis.Name(strategy), summary.metric.info().name,
-                  estimate.mean, Low(estimate), High(estimate), Count(estimate.count),
-                  Count(coverage.settings), Count(coverage.values),
-                  Count(analysis.PlannedRunsIn(slice)), bound_of(summary.means[strategy])});
-      }
-    }
-  });
-  return rows;
-}
-
-TidyRows DifferenceRows(const StudyAnalysis& analysis) {
-  TidyRows rows = {"scope",        "factor", "level",  "strategy", "baseline",   "metric",
-                   "difference",   "low",    "high",   "seeds",    "conditions", "runs",
-                   "planned_runs", "p",      "holm_p", "clear",    "verdict"};
-  ForEachSlice(analysis, [&](std::string_view scope, std::string_view factor, const Slice& slice) {
-    for (const MetricSummary& summary : slice.metrics) {
-      for (const size_t strategy : analysis.order) {
-        if (summary.differences.empty() || strategy == analysis.reference) continue;
-        const auto& [lead, coverage] = summary.differences[strategy];
-        const Estimate& estimate = lead.estimate;
-        const std::string_view verdict = !lead.clear                             ? "unclear"
-                                         : IsGain(summary.metric, estimate.mean) ? "better"
-                                                                                 : "worse";
-        rows.Add({scope, factor, slice.label, analysis.Name(strategy),
-                  analysis.Name(analysis.reference), summary.metric.info().name, estimate.mean,
-                  Low(estimate), High(estimate), Count(estimate.count), Count(coverage.settings),
-                  Count(coverage.values), Count(analysis.PlannedRunsIn(slice)),
-                  Number(lead.significance.p), Number(lead.significance.holm_p), lead.clear,
-                  verdict});
-      }
-    }
-  });
-  return rows;
-}
-
-TidyRows CrossoverRows(const StudyAnalysis& analysis) {
-  TidyRows rows = {"factor", "metric", "strategy", "rival", "better_at", "worse_at", "holm_p"};
-  for (const Curve& curve : analysis.curves) {
-    for (const Crossover& found : curve.crossovers) {
-      rows.Add({analysis.FactorOf(curve).name, found.metric.info().name, analysis.Name(found.first),
-                analysis.Name(found.second), curve.slices[found.from].label,
-                curve.slices[found.to].label, Number(found.holm_p)});
-    }
-  }
-  return rows;
-}
-
-TidyRows TuningRows(const StudyAnalysis& analysis) {
-  TidyRows rows = {"strategy", "factor", "level", "reason"};
-  const std::vector<Factor>& factors = analysis.study->factors;
-  for (const size_t strategy : analysis.order) {
-    for (size_t i = 0; i < factors.size(); ++i) {
-      if (!factors[i].tuned) continue;
-      rows.Add({analysis.Name(strategy), factors[i].name,
-                factors[i].levels[analysis.tuning.chosen[strategy][i]],
-                analysis.tuning.reasons[strategy]});
-    }
-  }
-  return rows;
-}
-
-TidyRows FailureRows(const StudyAnalysis& analysis) {
-  TidyRows rows = {"condition", "strategy", "mode", "tuning", "seed", "status", "reason"};
+Json FailuresToJson(const StudyAnalysis& analysis) {
+  Json list = Json::array();
   for (const Failure& failure : analysis.failures) {
-    rows.Add({failure.condition, failure.strategy,
-              std::string_view(failure.shadow ? "shadow" : "closed_loop"), failure.tuning,
-              std::to_string(failure.seed), StatusName(failure.status),
-              Join(failure.reasons, "; ")});
+    list.push_back({{"strategy", failure.strategy},
+                    {"mode", ModeName(failure.shadow)},
+                    {"seed", std::to_string(failure.seed)},
+                    {"status", StatusName(failure.status)},
+                    {"reasons", failure.reasons}});
   }
-  return rows;
+  return list;
+}
+
+Json EstimateToJson(const Estimate& estimate, const Coverage& coverage) {
+  const std::optional<Interval>& interval = estimate.interval;
+  return {{"runs", coverage.values},
+          {"mean", NumberOrNull(estimate.mean)},
+          {"low", interval ? Json(interval->low) : Json()},
+          {"high", interval ? Json(interval->high) : Json()}};
+}
+
+// Why a contender is behind the nearest one of a better rank. Empty for the first rank.
+Json BehindToJson(const StudyAnalysis& analysis, const Place& place) {
+  const auto first_of_rank = static_cast<size_t>(place.rank - 1);
+  if (first_of_rank == 0) return Json::array();
+  const Gap gap = analysis.GapAbove(first_of_rank);
+  const Json setback = {
+      {"cause", gap == Gap::kFailedRuns  ? "failed_runs"
+                : gap == Gap::kUndefined ? "undefined"
+                : gap == Gap::kClear     ? "clearly_worse"
+                                         : "unclear"},
+      {"metric", gap == Gap::kFailedRuns ? Json() : Json(analysis.primary.info().name)},
+      {"rival", analysis.Name(analysis.order[first_of_rank - 1])}};
+  return Json::array({setback});
+}
+
+Json PlaceToJson(const StudyAnalysis& analysis, const Place& place) {
+  Json object = {{"rank", place.rank},
+                 {"strategy", analysis.Name(place.strategy)},
+                 {"failed_runs", place.failed_runs},
+                 {"notes", analysis.remarks[place.strategy]},
+                 {"behind", BehindToJson(analysis, place)}};
+  for (const Metric metric : {Metric("score"), Metric("efficiency"), Metric("work")})
+    object[metric.info().name] = NumberOrNull(analysis.overall.Mean(place.strategy, metric).mean);
+  for (const MetricSummary& summary : analysis.overall.metrics) {
+    const auto& [estimate, coverage] = summary.means[place.strategy];
+    Json& entry = object["metrics"][summary.metric.info().name] =
+        EstimateToJson(estimate, coverage);
+    entry["mode"] = ModeName(IsDetectionMetric(summary.metric));
+    if (estimate.mean == 0.0) entry["zero_event_bound"] = ZeroEventBound(coverage.fewest_seeds);
+  }
+  return object;
+}
+
+Json PairsToJson(const StudyAnalysis& analysis) {
+  Json list = Json::array();
+  for (size_t i = 0; i < analysis.tested.size(); ++i) {
+    for (const auto& [places, differences] : analysis.pairs) {
+      const std::string& ahead = analysis.Name(analysis.order[places.first]);
+      const std::string& behind = analysis.Name(analysis.order[places.second]);
+      const auto& [lead, coverage] = differences[i];
+      const bool gain = IsGain(analysis.tested[i], lead.estimate.mean);
+      list.push_back({{"metric", analysis.tested[i].info().name},
+                      {"strategy", behind},
+                      {"baseline", ahead},
+                      {"difference", EstimateToJson(lead.estimate, coverage)},
+                      {"p", lead.p},
+                      {"holm_p", lead.holm_p},
+                      {"clear", lead.clear()},
+                      {"better", lead.clear() ? Json(gain ? behind : ahead) : Json()}});
+    }
+  }
+  return list;
+}
+
+Json PriceRangesToJson(const StudyAnalysis& analysis) {
+  Json list = Json::array();
+  for (const PriceRange& range : analysis.prices.ranges) {
+    Json entry = {{"from", range.from}, {"to", range.to}};
+    for (const size_t winner : range.winners) entry["strategies"].push_back(analysis.Name(winner));
+    list.push_back(std::move(entry));
+  }
+  return list;
 }
 
 Json DiagnosesToJson(const StudyAnalysis& analysis) {
@@ -137,13 +117,14 @@ Json DiagnosesToJson(const StudyAnalysis& analysis) {
                     {"reference", found.reference},
                     {"holm_p", found.holm_p}};
       for (const Evidence& evidence : found.evidence) {
+        const Json difference = EstimateToJson(evidence.difference, {});
         entry["evidence"].push_back({{"quantity", evidence.quantity},
                                      {"tested", evidence.tested},
                                      {"subject", evidence.subject},
                                      {"reference", evidence.reference},
-                                     {"difference", NumberOrNull(evidence.difference.mean)},
-                                     {"low", NumberOrNull(Low(evidence.difference))},
-                                     {"high", NumberOrNull(High(evidence.difference))}});
+                                     {"difference", difference["mean"]},
+                                     {"low", difference["low"]},
+                                     {"high", difference["high"]}});
       }
       object["cases"].push_back(std::move(entry));
     }
@@ -169,7 +150,10 @@ Json SweepToJson(const StudyAnalysis& analysis) {
   const StudyRuns& study = *analysis.study;
   Json factors = Json::array();
   for (const Factor& factor : study.factors)
-    factors.push_back({{"name", factor.name}, {"levels", factor.levels}, {"tuned", factor.tuned}});
+    factors.push_back({{"name", factor.name},
+                       {"levels", factor.levels},
+                       {"tuned", factor.tuned},
+                       {"unit", factor.unit}});
   for (const Curve& curve : analysis.curves) {
     Json& factor = factors[curve.ladder.factor];
     factor["conditions_left_out"] = curve.ladder.left_out;
@@ -177,16 +161,33 @@ Json SweepToJson(const StudyAnalysis& analysis) {
     for (const Metric metric : curve.unbalanced) unbalanced.push_back(metric.info().name);
   }
   return {{"study", study.name},
-          {"finding", Join(StudyFinding(analysis), " ")},
-          {"notes", StudyNotes(analysis)},
           {"baseline", analysis.Name(analysis.reference)},
           {"primary_metric", analysis.primary.info().name},
           {"strategies", analysis.first_runs().strategies},
-          {"shadow_driver", analysis.first_runs().driver},
-          {"seeds", SeedsToJson(analysis.first_runs().seeds)},
           {"tuning_seeds", SeedsToJson(study.conditions.front().tuning.seeds)},
           {"factors", factors},
           {"planned_runs", analysis.planned_runs}};
+}
+
+Json SummaryToJson(const StudyAnalysis& analysis) {
+  const std::vector<double>& prices = analysis.work_prices;
+  Json summary = {{"finding", Join(StudyFinding(analysis), " ")},
+                  {"notes", StudyNotes(analysis)},
+                  {"ranked_by", Json::array({analysis.primary.info().name})},
+                  {"work_price", prices.size() == 1 ? Json(prices.front()) : Json()},
+                  {"winners_by_price", PriceRangesToJson(analysis)},
+                  {"pairs", PairsToJson(analysis)},
+                  {"shadow_driver", analysis.first_runs().driver},
+                  {"seeds", SeedsToJson(analysis.first_runs().seeds)},
+                  {"diagnoses", DiagnosesToJson(analysis)},
+                  {"fronts", FrontsToJson(analysis)},
+                  {"intervals", "student"}};
+  for (const Place& place : analysis.ranking)
+    summary["ranking"].push_back(PlaceToJson(analysis, place));
+  summary.update(analysis.is_sweep() ? SweepToJson(analysis)
+                                     : Json{{"scenario", analysis.first_runs().scenario},
+                                            {"failures", FailuresToJson(analysis)}});
+  return summary;
 }
 
 // As JsonText gives it, but with the failures first. The `members` are text already.
@@ -209,23 +210,13 @@ std::string DocumentOf(const Json& object, std::map<std::string, std::string> me
 std::vector<OutputFile> SummaryFiles(const StudyAnalysis& analysis) {
   std::vector<OutputFile> files;
   std::map<std::string, std::string> members;
-  const auto add = [&](const std::string& name, const TidyRows& rows) {
+  for (const CsvTable& table : CsvTablesOf(analysis)) {
+    const std::string name(table.name);
+    const TidyRows rows = table.rows(analysis);
     files.push_back({"tables/" + name + ".csv", rows.csv()});
-    if (!analysis.comparison) members[name] = rows.JsonArray();  // A comparison has its own keys.
-  };
-  add("means", MeanRows(analysis));
-  add("differences", DifferenceRows(analysis));
-  if (!analysis.comparison) {
-    add("crossovers", CrossoverRows(analysis));
-    add("tuning", TuningRows(analysis));
-    add("failures", FailureRows(analysis));
+    if (table.in_summary) members[name] = rows.JsonArray();
   }
-  Json summary =
-      analysis.comparison ? ComparisonToJson(*analysis.comparison) : SweepToJson(analysis);
-  summary["diagnoses"] = DiagnosesToJson(analysis);
-  summary["fronts"] = FrontsToJson(analysis);
-  summary["intervals"] = analysis.method == IntervalMethod::kBootstrap ? "bootstrap" : "skewness";
-  files.push_back({"summary.json", DocumentOf(summary, std::move(members))});
+  files.push_back({"summary.json", DocumentOf(SummaryToJson(analysis), std::move(members))});
   return files;
 }
 

@@ -1,6 +1,7 @@
 #include "reports/study/study_tables.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <map>
 #include <set>
@@ -30,93 +31,137 @@ Table::Cell EstimateCell(const Estimate& estimate, const Format& format) {
           std::format("[{}, {}]", format(interval->low), format(interval->high))};
 }
 
-Table::Cell MeanCell(const Slice& slice, size_t strategy, Metric metric) {
-  return EstimateCell(slice.Mean(strategy, metric),
-                      [&](std::optional<double> value) { return MetricText(metric, value); });
+Table::Cell MeanCell(const StudyAnalysis& analysis, const Slice& slice, size_t strategy,
+                     Metric metric) {
+  return EstimateCell(slice.Mean(strategy, metric), [&](std::optional<double> value) {
+    return analysis.Display(metric).MeanText(value);
+  });
 }
 
-// A row for each strategy, to which columns are added.
-class StrategyTable {
+Table::Cell DifferenceCell(const MetricDisplay& display, const Difference& difference) {
+  const Estimate shown = display.Difference(difference.estimate);
+  return {SignedNumber(shown.mean), IntervalText(shown.interval)};
+}
+
+constexpr std::string_view kMarksNote = "(b) is clearly better, and (w) clearly worse.";
+
+Table::Cell Marked(Table::Cell cell, Metric metric, const Difference& difference) {
+  if (difference.clear()) cell.text += IsGain(metric, difference.estimate.mean) ? " (b)" : " (w)";
+  return cell;
+}
+
+std::string PText(double p) { return p < 0.001 ? "<0.001" : std::format("{:.3f}", p); }
+
+// Adds the footnote of the verdicts, if one of them needs it.
+Table WithFootnote(Table table) {
+  if (std::ranges::any_of(table.rows, [](const Table::Row& row) {
+        return std::ranges::count(row.cells, kStarredVerdict, &Table::Cell::text) > 0;
+      }))
+    table.caption += std::format(" {}", kStarNote);
+  return table;
+}
+
+// A row for each contender, to which columns are added.
+class ContenderTable {
  public:
-  explicit StrategyTable(const StudyAnalysis& analysis)
-      : analysis_(analysis),
-        strategies_(analysis.Best(kMostRows)),
-        table_{.columns = {{"strategy"}}} {
-    for (const size_t strategy : strategies_) {
-      const bool baseline = !analysis.comparison && strategy == analysis.reference;
-      table_.rows.push_back(
-          {{{analysis.Name(strategy), baseline ? "baseline" : ""}}, strategy, baseline});
+  explicit ContenderTable(const StudyAnalysis& analysis)
+      : analysis_(analysis), table_{.columns = {{.heading = "contender", .overflows = true}}} {
+    for (const size_t strategy : analysis.Best(kMostRows)) {
+      std::vector<std::string> remarks = analysis.remarks[strategy];
+      if (analysis.is_sweep() && strategy == analysis.reference) remarks.emplace_back("baseline");
+      table_.rows.push_back({{{analysis.Name(strategy), Join(remarks, ", ")}},
+                             strategy,
+                             analysis.ranking[analysis.PlaceOf(strategy)].rank == 1});
     }
   }
 
+  // `cell_of` takes a strategy.
   template <typename CellOf>
   void Add(TextTable::Column column, const CellOf& cell_of) {
     table_.columns.push_back(std::move(column));
-    for (size_t i = 0; i < strategies_.size(); ++i)
-      table_.rows[i].cells.push_back(cell_of(strategies_[i]));
+    for (Table::Row& row : table_.rows) row.cells.push_back(cell_of(*row.style));
   }
 
-  void AddMeans(const Slice& slice, std::span<const Metric> metrics) {
-    for (const Metric metric : metrics)
-      Add({MetricLabel(metric), Align::kRight},
-          [&](size_t s) { return MeanCell(slice, s, metric); });
+  // Leaves out the metrics that no contender has. If all are of detection, the caption must say so.
+  void AddMeans(const Slice& slice, std::span<const Metric> metrics, Intervals intervals) {
+    const bool all_shadow = metrics.size() > 1 && std::ranges::all_of(metrics, IsDetectionMetric);
+    for (const Metric metric : metrics) {
+      if (!HasMeans(slice, metric)) continue;
+      const MetricDisplay display = analysis_.Display(metric);
+      Add({all_shadow ? display.Title() : display.TitleWithMode(), Align::kRight}, [&](size_t s) {
+        const Table::Cell cell = MeanCell(analysis_, slice, s, metric);
+        return intervals == Intervals::kShown ? cell : Table::Cell{cell.text};
+      });
+    }
     gaps_ += GapsInMeans(analysis_, slice, metrics);
   }
 
-  // A column that is blank for the reference.
+  // A column that is blank for the reference. `cell_of` takes a Difference.
   template <typename CellOf>
-  void AddLeads(const Slice& slice, TextTable::Column column, const CellOf& cell_of) {
+  void AddLeads(const Slice& slice, Metric metric, TextTable::Column column,
+                const CellOf& cell_of) {
     Add(std::move(column), [&](size_t s) {
-      return s == analysis_.reference ? Table::Cell{} : cell_of(slice.Lead(s, analysis_.primary));
+      return s == analysis_.reference ? Table::Cell{} : cell_of(slice.Lead(s, metric));
     });
   }
 
   Table Finish(const std::string& caption) {
     table_.caption =
-        caption + gaps_ + CutNote(strategies_.size(), analysis_.order.size(), "strategies");
-    return table_;
+        caption + gaps_ + CutNote(table_.rows.size(), analysis_.order.size(), "contenders");
+    return WithFootnote(table_);
   }
 
  private:
   const StudyAnalysis& analysis_;
-  std::vector<size_t> strategies_;
   Table table_;
   std::string gaps_;
 };
 
-std::string MeansCaption(const StudyAnalysis& analysis, const Slice& slice) {
-  return std::format("Means per run over {}{}, with 95% intervals.",
-                     analysis.comparison ? "" : Counted(slice.settings, "condition") + " and ",
-                     Counted(analysis.seeds(), "seed"));
+// "means over 4 conditions and 10 seeds, with 95% intervals".
+std::string MeansOver(const StudyAnalysis& analysis, const Slice& slice, Intervals intervals) {
+  return std::format("means over {}{}{}",
+                     analysis.is_sweep() ? Counted(slice.settings, "condition") + " and " : "",
+                     Counted(analysis.seeds(), "seed"),
+                     intervals == Intervals::kShown ? ", with 95% intervals" : "");
 }
 
-// The arrival rate and the primary metric, which MainMetrics puts first. They may be the same.
-size_t CountLeadingMetrics(Metric primary) { return primary == Metric("arrival_rate") ? 1 : 2; }
+std::string ModeOfRuns(Metric metric) {
+  return IsDetectionMetric(metric) ? "shadow runs" : "closed-loop runs";
+}
 
-void AddRanks(const Comparison& comparison, Table& table) {
-  table.columns.insert(table.columns.begin() + 1, {"rank", Align::kRight});
-  for (Table::Row& row : table.rows) {
-    const Place& place = *std::ranges::find(comparison.ranking, *row.style, &Place::strategy);
-    std::vector<std::string> setbacks;
-    setbacks.reserve(place.setbacks.size());
-    for (const Setback& setback : place.setbacks)
-      setbacks.push_back(std::format("{} on {}",
-                                     QuotedName(comparison.runs.strategies[setback.rival]),
-                                     SetbackLabel(setback)));
-    if (!setbacks.empty()) row.cells[0].detail = "behind " + Join(setbacks, ", and ");
-    row.cells.insert(row.cells.begin() + 1, Table::Cell{std::to_string(place.rank)});
-    row.shaded = place.rank == 1;
+// The primary metric, the parts of the score, and how the agents fared.
+std::vector<Metric> RankingColumns(const StudyAnalysis& analysis) {
+  constexpr size_t kMostMetrics = 7;  // That fit a terminal.
+  constexpr auto kUsual = std::to_array<Metric>(
+      {"score", "efficiency", "work", "arrival_rate", "collisions", "struck", "trips"});
+  std::vector<Metric> metrics = {analysis.primary};
+  for (const Metric metric : kUsual) {
+    if (metric == Metric("struck") && IsZeroForAll(analysis.overall, metric)) continue;
+    if (metric != analysis.primary && HasMeans(analysis.overall, metric)) metrics.push_back(metric);
   }
+  // Any other primary metric may have a long heading.
+  const size_t most = analysis.primary == Metric("score") ? kMostMetrics : kMostMetrics - 2;
+  if (metrics.size() > most) {
+    std::erase_if(metrics, [&](Metric metric) {
+      return metric != analysis.primary &&
+             (metric == Metric("efficiency") || metric == Metric("trips"));
+    });
+  }
+  return metrics;
 }
 
-std::string PText(double p) { return p < 0.001 ? "<0.001" : std::format("{:.3f}", p); }
+std::string GapText(Gap gap) {
+  constexpr auto kTexts =
+      std::to_array<std::string_view>({"", "tie", "clear", "unclear", "failures", "no value"});
+  return std::string(kTexts[static_cast<size_t>(gap)]);
+}
 
-// A column for each of the best strategies, after one with this heading.
-std::vector<TextTable::Column> StrategyColumns(const StudyAnalysis& analysis,
-                                               const std::string& heading) {
+// A column for each of the best contenders, after one with this heading.
+std::vector<TextTable::Column> ContenderColumns(const StudyAnalysis& analysis,
+                                                const std::string& heading) {
   std::vector<TextTable::Column> columns = {{heading}};
   for (const size_t strategy : analysis.Best(kMostColumns))
-    columns.push_back({analysis.Name(strategy), Align::kRight});
+    columns.push_back({LabelWithRemarks(analysis, strategy), Align::kRight});
   return columns;
 }
 
@@ -143,171 +188,203 @@ Table FailureCounts(const StudyAnalysis& analysis) {
                   (statuses.contains(RunStatus::kExpectationFailed)
                        ? " One that only failed an expectation still counts."
                        : "") +
-                  CutNote(table.rows.size(), counts.size(), "strategies");
+                  CutNote(table.rows.size(), counts.size(), "contenders");
   return table;
 }
 
-Table OutcomeMeans(const StudyAnalysis& analysis) {
-  std::vector<Metric> metrics = MainMetrics(analysis.primary);
-  std::erase_if(metrics,
-                [&](Metric metric) { return metric != analysis.primary && IsWorkColumn(metric); });
-  StrategyTable builder(analysis);
-  builder.AddMeans(analysis.overall, metrics);
-  if (!analysis.comparison) return builder.Finish(MeansCaption(analysis, analysis.overall));
-  Table table =
-      builder.Finish(Method(*analysis.comparison) +
-                     " Strategies that share a rank show no clear difference. Intervals are 95%.");
-  AddRanks(*analysis.comparison, table);
+Table RankingTable(const StudyAnalysis& analysis, Intervals intervals) {
+  ContenderTable builder(analysis);
+  builder.Add({"rank", Align::kRight}, [&](size_t s) {
+    return Table::Cell{std::to_string(analysis.ranking[analysis.PlaceOf(s)].rank)};
+  });
+  builder.AddMeans(analysis.overall, RankingColumns(analysis), intervals);
+  const bool has_rivals = analysis.order.size() > 1;
+  if (has_rivals) {
+    builder.Add({"gap"}, [&](size_t s) {
+      return Table::Cell{GapText(analysis.GapAbove(analysis.PlaceOf(s)))};
+    });
+  }
+  return builder.Finish(std::format(
+      "Closed-loop runs{}: {}, ranked by {}.{}",
+      IsDetectionMetric(analysis.primary) ? ", and shadow runs where marked" : "",
+      MeansOver(analysis, analysis.overall, intervals), analysis.Display(analysis.primary).Label(),
+      has_rivals ? " The gap is to the row above. An unclear gap could be chance." : ""));
+}
+
+Table DifferenceTable(const StudyAnalysis& analysis, Metric metric) {
+  const MetricDisplay display = analysis.Display(metric);
+  const Slice& slice = analysis.overall;
+  ContenderTable builder(analysis);
+  builder.AddLeads(
+      slice, metric, {display.DifferenceTitle(), Align::kRight},
+      [&](const Difference& d) { return Table::Cell{DifferenceCell(display, d).text}; });
+  builder.AddLeads(slice, metric, {"95% interval", Align::kRight}, [&](const Difference& d) {
+    return Table::Cell{DifferenceCell(display, d).detail};
+  });
+  builder.AddLeads(slice, metric, {"Holm's p", Align::kRight},
+                   [&](const Difference& d) { return Table::Cell{PText(d.holm_p)}; });
+  builder.AddLeads(slice, metric, {"verdict"},
+                   [&](const Difference& d) { return Table::Cell{VerdictOn(metric, d)}; });
+  Table table = builder.Finish(std::format("Each contender minus {}, paired by seed, in {}.{}",
+                                           analysis.Quoted(analysis.reference), ModeOfRuns(metric),
+                                           GapsInPairs(analysis, metric)));
+  std::erase_if(table.rows, [&](const Table::Row& row) { return row.style == analysis.reference; });
   return table;
 }
 
-Table WorkMeans(const StudyAnalysis& analysis) {
-  StrategyTable builder(analysis);
-  builder.AddMeans(analysis.overall, kWorkColumns);
-  return builder.Finish(MeansCaption(analysis, analysis.overall) +
-                        " The counts are of different things, and do not add up.");
+Table WorkTable(const StudyAnalysis& analysis, std::span<const Metric> counts) {
+  std::vector<Metric> metrics = {"work"};
+  metrics.insert(metrics.end(), counts.begin(), counts.end());
+  ContenderTable builder(analysis);
+  builder.AddMeans(analysis.overall, metrics, Intervals::kLeftOut);
+  return builder.Finish(std::format("Work and its counts in closed-loop runs: {}.",
+                                    MeansOver(analysis, analysis.overall, Intervals::kLeftOut)));
 }
 
-Table TimeMeans(const StudyAnalysis& analysis) {
-  StrategyTable builder(analysis);
-  builder.Add({"CPU s", Align::kRight},
+Table TimeTable(const StudyAnalysis& analysis) {
+  ContenderTable builder(analysis);
+  builder.Add({"whole run (CPU s)", Align::kRight},
               [&](size_t s) { return EstimateCell(analysis.cpu_seconds[s], ShortNumber); });
+  if (!analysis.strategy_cpu_seconds.empty()) {
+    builder.Add({"strategy's own (CPU s)", Align::kRight}, [&](size_t s) {
+      return EstimateCell(analysis.strategy_cpu_seconds[s], ShortNumber);
+    });
+  }
   return builder.Finish(
-      "CPU seconds per run without the oracle. Unlike the counts, they depend on the machine and "
-      "do not repeat.");
+      "Measured time of a closed-loop run without the oracle. Unlike work, it depends on the "
+      "machine and does not repeat.");
+}
+
+Table DetectionTable(const StudyAnalysis& analysis, Intervals intervals) {
+  constexpr auto kDetection = std::to_array<Metric>(
+      {"invalidations", "detected", "missed", "false_alarms", "mean_delay_ticks"});
+  ContenderTable builder(analysis);
+  builder.AddMeans(analysis.overall, kDetection, intervals);
+  return builder.Finish(std::format("Detection in shadow runs driven by {}: {}.",
+                                    QuotedName(analysis.first_runs().driver),
+                                    MeansOver(analysis, analysis.overall, intervals)));
 }
 
 Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family) {
   const Metric primary = analysis.primary;
-  const std::span<const Metric> metrics = analysis.detailed;
-  const size_t first = CountLeadingMetrics(primary);
-  StrategyTable builder(analysis);
-  builder.AddMeans(family, metrics.first(first));
-  builder.AddLeads(family, {"difference", Align::kRight}, [&](const Difference& lead) {
-    return Table::Cell{DifferenceText(primary, lead.estimate.mean),
-                       DifferenceIntervalText(primary, lead.estimate)};
-  });
-  builder.AddLeads(family, {"verdict"}, [&](const Difference& lead) {
-    return Table::Cell{VerdictOn(primary, lead).text};
-  });
-  std::vector<Metric> others(metrics.begin() + static_cast<ptrdiff_t>(first), metrics.end());
-  std::erase_if(others, IsWorkColumn);
-  builder.AddMeans(family, others);
-  return builder.Finish(std::format("Family {}. {} The difference is in {}, from {}.", family.label,
-                                    MeansCaption(analysis, family), MetricLabel(primary),
+  const MetricDisplay display = analysis.Display(primary);
+  ContenderTable builder(analysis);
+  builder.AddMeans(family, std::array{primary}, Intervals::kShown);
+  builder.AddLeads(family, primary, {"difference", Align::kRight},
+                   [&](const Difference& d) { return DifferenceCell(display, d); });
+  builder.AddLeads(family, primary, {"verdict"},
+                   [&](const Difference& d) { return Table::Cell{VerdictOn(primary, d)}; });
+  std::vector<Metric> others = RankingColumns(analysis);
+  std::erase_if(others, [&](Metric m) { return m == primary || family.Find(m) == nullptr; });
+  builder.AddMeans(family, others, Intervals::kShown);
+  return builder.Finish(std::format("Family {}: {}. The difference is in {}, from {}.",
+                                    family.label, MeansOver(analysis, family, Intervals::kShown),
+                                    display.DifferenceTitle(),
                                     analysis.Quoted(analysis.reference)));
 }
 
-Table PrimaryResults(const StudyAnalysis& analysis) {
-  const Metric primary = analysis.primary;
-  const Slice& slice = analysis.overall;
-  StrategyTable builder(analysis);
-  builder.AddMeans(slice, std::span(analysis.tested).first(CountLeadingMetrics(primary)));
-  builder.AddLeads(slice, {"difference", Align::kRight}, [&](const Difference& lead) {
-    return Table::Cell{DifferenceText(primary, lead.estimate.mean)};
-  });
-  builder.AddLeads(slice, {"95% interval"}, [&](const Difference& lead) {
-    return Table::Cell{DifferenceIntervalText(primary, lead.estimate)};
-  });
-  builder.Add({"verdict"}, [&](size_t s) {
-    return Table::Cell{s == analysis.reference ? "baseline"
-                                               : VerdictOn(primary, slice.Lead(s, primary)).text};
-  });
-  return builder.Finish(std::format("Means per run over {} and {}.",
-                                    Counted(slice.settings, "condition"),
-                                    Counted(analysis.seeds(), "seed")));
-}
-
-Table AllDifferences(const StudyAnalysis& analysis) {
-  Table table{.columns = {{"strategy"},
-                          {"metric"},
-                          {"difference", Align::kRight},
-                          {"95% interval", Align::kRight},
-                          {"runs", Align::kRight},
-                          {"Holm's p", Align::kRight},
-                          {"verdict"}}};
-  const std::vector<size_t> strategies = analysis.Best(kMostRows);
-  for (const Metric metric : analysis.tested) {
-    for (const size_t strategy : strategies) {
-      if (strategy == analysis.reference) continue;
-      const auto& [lead, coverage] = analysis.overall.Find(metric)->differences[strategy];
-      table.rows.push_back({{{analysis.Name(strategy)},
-                             {MetricLabel(metric)},
-                             {DifferenceText(metric, lead.estimate.mean)},
-                             {DifferenceIntervalText(metric, lead.estimate)},
-                             {std::to_string(coverage.values)},
-                             {PText(lead.significance.holm_p)},
-                             {VerdictOn(metric, lead).text}},
-                            strategy});
-    }
+Table LevelDifferences(const StudyAnalysis& analysis, const Curve& curve) {
+  constexpr size_t kMostLevels = 9;
+  const MetricDisplay display = analysis.Display(analysis.primary);
+  const std::vector<size_t> rungs = EvenlySpread(curve.slices.size(), kMostLevels);
+  ContenderTable builder(analysis);
+  for (const size_t rung : std::span(rungs).subspan(1)) {
+    const std::string heading = curve.slices[rung].label + " minus " + curve.slices[0].label;
+    builder.Add({heading, Align::kRight}, [&](size_t s) {
+      const Difference& difference =
+          std::ranges::find_if(curve.level_differences, [&](const LevelDifference& d) {
+            return d.metric == analysis.primary && d.strategy == s && d.from == 0 && d.to == rung;
+          })->paired.difference;
+      return Marked(DifferenceCell(display, difference), analysis.primary, difference);
+    });
   }
-  table.caption =
-      std::format("Each strategy minus {}, over the pairs of runs that have both values.",
-                  analysis.Quoted(analysis.reference)) +
-      CutNote(strategies.size(), analysis.order.size(), "strategies");
-  return table;
+  return builder.Finish(std::format(
+      "Differences in {} between levels of {}, paired by seed, with 95% intervals. {}{}",
+      display.DifferenceTitle(), FactorTitle(analysis.FactorOf(curve)), kMarksNote,
+      CutNote(rungs.size(), curve.slices.size(), "levels")));
 }
 
 Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
                      std::span<const Slice> slices) {
   const Metric primary = analysis.primary;
-  Table table{.columns = StrategyColumns(analysis, heading)};
+  Table table{.columns = ContenderColumns(analysis, heading)};
   const std::vector<size_t> strategies = analysis.Best(kMostColumns);
   for (const size_t index : EvenlySpread(slices.size(), kMostRows)) {
     const Slice& slice = slices[index];
     const size_t planned = analysis.PlannedRunsIn(slice);
-    const size_t used = slice.Find(primary)->Common().values;
-    Table::Row& row = table.rows.emplace_back(Table::Row{
-        {{slice.label, used == planned ? "" : std::format("{} of {} runs", used, planned)}}});
+    Table::Row& row = table.rows.emplace_back(Table::Row{{{slice.label}}});
     for (const size_t strategy : strategies) {
-      const Difference& lead = slice.Lead(strategy, primary);
-      Table::Cell& cell = row.cells.emplace_back(MeanCell(slice, strategy, primary));
-      if (lead.clear) cell.text += IsGain(primary, lead.estimate.mean) ? " (b)" : " (w)";
+      Table::Cell& cell = row.cells.emplace_back(Marked(
+          MeanCell(analysis, slice, strategy, primary), primary, slice.Lead(strategy, primary)));
+      if (const size_t used = slice.Find(primary)->means[strategy].coverage.values; used < planned)
+        cell.detail +=
+            std::format("{}{} of {} runs", cell.detail.empty() ? "" : ", ", used, planned);
     }
   }
-  table.caption = std::format(
-                      "Mean {} by {}, with 95% intervals. (b) is clearly better than {}, and (w) "
-                      "clearly worse.",
-                      MetricLabel(primary), heading, analysis.Quoted(analysis.reference)) +
+  table.caption = std::format("Mean {} by {}, with 95% intervals. Against {}, {}",
+                              analysis.Display(primary).TitleWithMode(), heading,
+                              analysis.Quoted(analysis.reference), kMarksNote) +
                   CutNote(table.rows.size(), slices.size(), "rows") +
-                  CutNote(strategies.size(), analysis.order.size(), "strategies");
+                  CutNote(strategies.size(), analysis.order.size(), "contenders");
   return table;
 }
 
 Table MetricMeans(const StudyAnalysis& analysis, std::span<const Metric> metrics) {
-  Table table{.columns = StrategyColumns(analysis, "metric")};
-  const size_t planned = analysis.PlannedRunsIn(analysis.overall);
+  Table table{.columns = ContenderColumns(analysis, "metric")};
   for (const Metric metric : metrics) {
-    const MetricSummary* summary = analysis.overall.Find(metric);
-    if (summary == nullptr) continue;
-    const MetricInfo& info = metric.info();
-    std::string meaning = std::format("{} ({})", info.meaning, info.unit);
+    std::string meaning = std::format("{}: {}", metric.info().name, metric.info().meaning);
     std::erase(meaning, '`');
-    if (const size_t used = summary->Common().values;
-        used > 0 && used < planned && !analysis.comparison)
-      meaning += std::format(". Over {} of {} runs.", used, planned);
-    Table::Row& row = table.rows.emplace_back(Table::Row{{{std::string(info.name), meaning}}});
+    Table::Row& row =
+        table.rows.emplace_back(Table::Row{{{analysis.Display(metric).Title(), meaning}}});
     for (const size_t strategy : analysis.Best(kMostColumns))
-      row.cells.push_back(MeanCell(analysis.overall, strategy, metric));
+      row.cells.push_back(MeanCell(analysis, analysis.overall, strategy, metric));
   }
   return table;
 }
 
+Table OtherWinners(const StudyAnalysis& analysis) {
+  constexpr size_t kMostCombinations = 20;
+  const MetricDisplay display = analysis.Display(analysis.primary);
+  std::vector<const LocalWinner*> winners;
+  for (const LocalWinner& winner : analysis.local_winners) {
+    if (winner.strategy != analysis.leader()) winners.push_back(&winner);
+  }
+  std::ranges::stable_sort(winners, {}, [](const LocalWinner* winner) {
+    return std::pair(!winner->lead.difference.clear(), winner->factors);
+  });
+  Table table{.columns = {{"combination"},
+                          {"ranks first"},
+                          {display.DifferenceTitle(), Align::kRight},
+                          {"verdict"}}};
+  for (const LocalWinner* winner :
+       std::span(winners).first(std::min(winners.size(), kMostCombinations))) {
+    table.rows.push_back({{{winner->combination},
+                           {LabelWithRemarks(analysis, winner->strategy)},
+                           DifferenceCell(display, winner->lead.difference),
+                           {VerdictOn(analysis.primary, winner->lead.difference)}}});
+  }
+  table.caption =
+      std::format("Where {0} does not rank first: the winner minus {0}, with 95% intervals.{1}",
+                  analysis.Quoted(analysis.leader()),
+                  CutNote(table.rows.size(), winners.size(), "combinations"));
+  return WithFootnote(table);
+}
+
 Table TunedLevels(const StudyAnalysis& analysis) {
   const StudyRuns& study = *analysis.study;
-  StrategyTable builder(analysis);
+  ContenderTable builder(analysis);
   for (size_t i = 0; i < study.factors.size(); ++i) {
     const Factor& factor = study.factors[i];
     if (factor.tuned)
-      builder.Add({factor.name}, [&](size_t s) {
+      builder.Add({FactorTitle(factor)}, [&](size_t s) {
         return Table::Cell{factor.levels[analysis.tuning.chosen[s][i]]};
       });
   }
   builder.Add({"why"}, [&](size_t s) { return Table::Cell{analysis.tuning.reasons[s]}; });
-  return builder.Finish(
-      std::format("Chosen for each strategy on {}, which count for nothing else. All other results "
-                  "are at these levels, but for a tuned factor's own curves.",
-                  Counted(study.conditions.front().tuning.seeds.size(), "tuning seed")));
+  return builder.Finish(std::format(
+      "Chosen for each contender on {}, which count for nothing else. All other results "
+      "are at these levels, but for a tuned factor's own curves.",
+      Counted(study.conditions.front().tuning.seeds.size(), "tuning seed")));
 }
 
 Table EvidenceFor(const Diagnosis& diagnosis) {
@@ -334,7 +411,8 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
            first ? std::optional(found.strategy) : std::nullopt});
     }
   }
-  table.caption = std::format("{}: means per run.", diagnosis.symptom) +
+  table.caption = std::format("{}: means of closed-loop runs, and of shadow runs where marked.",
+                              diagnosis.symptom) +
                   CutNote(shown, diagnosis.cases.size(), "cases");
   return table;
 }

@@ -1,38 +1,48 @@
-// A report's tables. Each holds only as many strategies, levels or families as people can read, and
+// A report's tables. Each holds only as many contenders, levels or families as people can read, and
 // its caption says if there are more. The CSV files have all.
 #ifndef FOOTHOLD_REPORTS_STUDY_STUDY_TABLES_H_
 #define FOOTHOLD_REPORTS_STUDY_STUDY_TABLES_H_
 
 #include <span>
+#include <string>
 
 #include "reports/study/analysis/analysis.h"
 #include "reports/tables/table.h"
 
 namespace foothold::reports {
 
-// How many runs of each strategy ended in each way, for those that have any but good ones.
+enum class Intervals { kShown, kLeftOut };
+
+// How many runs of each contender ended in each way, for those that have any but good ones.
 Table FailureCounts(const StudyAnalysis& analysis);
 
-// A row for each strategy. A comparison's has the ranks.
-Table OutcomeMeans(const StudyAnalysis& analysis);
-Table WorkMeans(const StudyAnalysis& analysis);
-Table TimeMeans(const StudyAnalysis& analysis);
+// These have a row for each contender, the best first. Its first cell is the name, with the remarks
+// in small print.
+
+// The second column is the rank.
+Table RankingTable(const StudyAnalysis& analysis, Intervals intervals);
+// Each contender minus the reference. Requires a tested metric.
+Table DifferenceTable(const StudyAnalysis& analysis, Metric metric);
+// Work, and those of `counts` that the runs have.
+Table WorkTable(const StudyAnalysis& analysis, std::span<const Metric> counts);
+// Requires timed runs.
+Table TimeTable(const StudyAnalysis& analysis);
+Table DetectionTable(const StudyAnalysis& analysis, Intervals intervals);
 Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family);
+// Each level minus the first, on the primary metric.
+Table LevelDifferences(const StudyAnalysis& analysis, const Curve& curve);
+Table TunedLevels(const StudyAnalysis& analysis);
 
-// The arrival rate, and the primary metric against the baseline. It fits a terminal.
-Table PrimaryResults(const StudyAnalysis& analysis);
-
-// Each strategy minus the reference, on each tested metric.
-Table AllDifferences(const StudyAnalysis& analysis);
-
-// The primary metric, with a row for each slice and a column for each strategy.
+// The primary metric, with a row for each slice and a column for each contender.
 Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
                      std::span<const Slice> slices);
 
-// A row for each of these metrics, and a column for each strategy.
+// A row for each of these metrics, and a column for each contender.
 Table MetricMeans(const StudyAnalysis& analysis, std::span<const Metric> metrics);
 
-Table TunedLevels(const StudyAnalysis& analysis);
+// The combinations of factors at which the leader does not rank first.
+Table OtherWinners(const StudyAnalysis& analysis);
+
 Table EvidenceFor(const Diagnosis& diagnosis);
 
 }  // namespace foothold::reports

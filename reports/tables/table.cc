@@ -1,9 +1,6 @@
 #include "reports/tables/table.h"
 
-#include <absl/strings/str_replace.h>
-
 #include <algorithm>
-#include <cstdint>
 #include <format>
 
 #include "reports/figures/svg.h"
@@ -12,54 +9,6 @@
 
 namespace foothold::reports {
 namespace {
-
-// Whether pdfLaTeX sets this character beyond ASCII with no package loaded.
-bool IsInLatexFonts(char32_t code) {
-  constexpr std::u32string_view kLacking = U"«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ";
-  constexpr std::u32string_view kPunctuation = U"–—‘’“”…€";
-  return code < 0x180 ? kLacking.find(code) == kLacking.npos
-                      : kPunctuation.find(code) != kPunctuation.npos;
-}
-
-// Any other character would stop pdfLaTeX, which gets its number instead.
-std::string WithLatexFallbacks(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const auto [code, bytes] = TakeCharacter(text);
-    if (IsInLatexFonts(code)) {
-      safe += bytes;
-    } else {
-      safe +=
-          std::format(R"({{\ifdefined\Umathcode{{}}{}\else(U+{:04X})\fi}})", bytes, uint32_t{code});
-    }
-  }
-  return safe;
-}
-
-std::string LatexText(std::string_view text, Align align) {
-  // Braces keep a row from reading as an option of the line break above it, and break ligatures.
-  return WithLatexFallbacks(
-      absl::StrReplaceAll(Printable(text), {{"\\", "\\textbackslash{}"},
-                                            {"{", "\\{"},
-                                            {"}", "\\}"},
-                                            {"$", "\\$"},
-                                            {"&", "\\&"},
-                                            {"#", "\\#"},
-                                            {"%", "\\%"},
-                                            {"_", "\\_"},
-                                            {"^", "\\textasciicircum{}"},
-                                            {"~", "\\textasciitilde{}"},
-                                            {"<", "\\textless{}"},
-                                            {">", "\\textgreater{}"},
-                                            {"|", "\\textbar{}"},
-                                            {"\"", "\\texttt{\\char34}"},
-                                            {"`", "\\textasciigrave{}"},
-                                            {"'", "\\textquotesingle{}"},
-                                            {"[", "{[}"},
-                                            {"]", "{]}"},
-                                            {"*", "{*}"},
-                                            {"-", align == Align::kRight ? "$-$" : "-{}"}}));
-}
 
 template <typename CellText>
 std::string JoinColumns(const Table& table, std::string_view separator, const CellText& text_of) {
@@ -78,17 +27,19 @@ std::string TableHtml(const Table& table, std::string_view css_class) {
   for (const Table::Row& row : table.rows) {
     const std::string cells = JoinColumns(table, "", [&](size_t i) {
       const auto& [text, detail] = row.cells[i];
-      return Enclose(i == 0 ? "th" : "td",
-                     (i == 0 && row.style ? InlineMarker(*row.style) : "") + Escaped(text) +
-                         (detail.empty() ? "" : Element("small", detail)),
-                     class_of(i));
+      const std::string content = Escaped(text) + (detail.empty() ? "" : Element("small", detail));
+      if (i == 0) return Enclose("th", (row.style ? InlineMarker(*row.style) : "") + content);
+      // On a narrow screen each row is a card, in which a cell shows its own heading.
+      return std::format(R"(<td{} data-heading="{}">{}</td>)",
+                         table.columns[i].align == Align::kLeft ? R"( class="words")" : "",
+                         Escaped(table.columns[i].heading), content);
     });
     rows += Enclose("tr", cells, row.shaded ? "first" : "") + '\n';
   }
   return ScrollingTable(
       JoinColumns(table, "",
                   [&](size_t i) { return Element("th", table.columns[i].heading, class_of(i)); }),
-      rows, css_class);
+      rows, std::format("cards {}", css_class));
 }
 
 std::string TableText(const Table& table) {
@@ -127,28 +78,6 @@ std::string TableMarkdown(const Table& table) {
     });
   }
   return text + "\nTable: " + MarkdownText(table.caption) + '\n';
-}
-
-std::string TableLatex(const Table& table) {
-  const auto line = [&](const auto& text_of) {
-    return JoinColumns(table, " & ", text_of) + " \\\\\n";
-  };
-  std::string text = std::format(
-      "% {}\n\\begin{{tabular}}{{{}}}\n\\toprule\n{}\\midrule\n",
-      LatexText(table.caption, Align::kLeft),
-      JoinColumns(table, "",
-                  [&](size_t i) { return table.columns[i].align == Align::kLeft ? "l" : "r"; }),
-      line([&](size_t i) { return LatexText(table.columns[i].heading, Align::kLeft); }));
-  for (const Table::Row& row : table.rows) {
-    text += line([&](size_t i) { return LatexText(row.cells[i].text, table.columns[i].align); });
-    if (std::ranges::all_of(row.cells, [](const Table::Cell& cell) { return cell.detail.empty(); }))
-      continue;
-    text += line([&](size_t i) {
-      const std::string detail = LatexText(row.cells[i].detail, table.columns[i].align);
-      return detail.empty() ? "" : "{\\scriptsize " + detail + "}";
-    });
-  }
-  return text + "\\bottomrule\n\\end{tabular}\n";
 }
 
 }  // namespace foothold::reports

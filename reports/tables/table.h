@@ -34,7 +34,8 @@ std::string TableText(const Table& table);
 
 std::string TableMarkdown(const Table& table);
 
-// A `tabular` with the rules of the package booktabs, below its caption as a comment.
+// The caption as a comment, then a `tabular` with the rules of the package booktabs. A table too
+// wide or too long for a default `article` is split into several, one below another.
 std::string TableLatex(const Table& table);
 
 // Printable text that Markdown takes for nothing else.

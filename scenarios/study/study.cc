@@ -33,7 +33,7 @@ constexpr std::initializer_list<FieldRule> kStudyRules = {
     {.field = "Study.first_seed", .fallback = "1"},
     {.field = "Study.tuning_seeds", .range = Range{0, kMostSeeds}, .limit_unit = "seeds"},
     {.field = "Study.first_tuning_seed", .fallback = "1000001"},
-    {.field = "Study.primary_metric", .fallback = "mean_ticks_to_arrive"},
+    {.field = "Study.primary_metric", .fallback = "score"},
     {.field = "Study.driver", .fallback = "none"},
     {.field = "Study.time_limit_seconds", .range = Range{0.001, 1e7}, .fallback = "3600"},
 

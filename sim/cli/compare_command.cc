@@ -2,10 +2,10 @@
 #include <limits>
 #include <utility>
 
-#include "reports/comparison.h"
 #include "reports/comparison_files.h"
 #include "reports/shell.h"
 #include "reports/store/machine.h"
+#include "reports/study/analysis/ranking.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
@@ -71,8 +71,8 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));
-  Result<std::string> replay = ReplayPageOf(scenario, options.first_seed,
-                                            StrategiesToReplay(reports::Analyse(runs, rank_by)));
+  Result<std::string> replay = ReplayPageOf(
+      scenario, options.first_seed, StrategiesToReplay(runs, reports::RankOrder(runs, rank_by)));
   reports::StudyRuns study = reports::StudyOfComparison(std::move(runs), rank_by);
   if (replay.ok()) {
     study.replay_page = *std::move(replay);

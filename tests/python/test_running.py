@@ -88,6 +88,7 @@ def test_a_comparison_has_the_rows_of_single_runs_and_suits_pandas(tmp_path):
     )
     misses = pandas.DataFrame(comparison.shadow_rows).groupby("strategy")["missed"].sum()
     assert misses.to_dict() == {"chunk:size=4": 0, "none": 2}
+    assert {row["strategy"]: row["missed"] for row in comparison.ranking} == (misses / 2).to_dict()
     assert json.loads((tmp_path / "out/summary.json").read_text()) == comparison.summary
     (saved,) = (tmp_path / "out").glob("scenario_*.txtpb")
     assert str(saved) in (tmp_path / "out/manifest.json").read_text()

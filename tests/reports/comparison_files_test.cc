@@ -83,14 +83,17 @@ TEST_F(ComparisonFilesTest, RowsHoldEachMetricAndFailedRunsComeFirst) {
 }
 
 TEST_F(ComparisonFilesTest, TheSummaryHoldsRanksMeansAndPairs) {
+  SetValues(runs_, 0, "score", {0.25, 0.26});
+  SetValues(runs_, 1, "score", {1, 1});
   SetValues(runs_, 0, "trips", {10, 11});
   const Json summary = Json::parse(Write(runs_)["summary.json"]);
   EXPECT_EQ(summary["ranking"][1]["strategy"], "a");
   EXPECT_EQ(summary["ranking"][1]["behind"][0]["rival"], "b");
   EXPECT_EQ(summary["ranking"][1]["metrics"]["trips"]["mean"], 10.5);
-  ASSERT_EQ(summary["pairs"].size(), 4);
-  EXPECT_EQ(summary["pairs"][0]["difference"]["mean"], -89.5);
-  EXPECT_NEAR(summary["pairs"][0]["difference"]["high"].get<double>(), -89.5 + 12.7062 / 2, 1e-4);
+  EXPECT_EQ(summary["ranking"][1]["behind"][0]["cause"], "clearly_worse");
+  EXPECT_EQ(summary["ranking"][1]["score"], 0.255);
+  EXPECT_EQ(summary["ranked_by"], Json::array({"score"}));
+  EXPECT_NEAR(summary["pairs"][0]["difference"]["high"].get<double>(), -0.745 + 0.127062 / 2, 1e-6);
   EXPECT_EQ(summary["pairs"][0]["better"], "b");
 }
 

@@ -12,7 +12,8 @@ ComparisonRuns LevelRuns(const std::vector<std::string>& strategies, size_t seed
   for (const Metric metric : AllMetrics()) level.Set(metric, 0);
   level.Set("trips", 100);
   level.Set("invalidations", 5);
-  ComparisonRuns runs{.scenario = "level", .strategies = strategies, .driver = "none"};
+  ComparisonRuns runs{
+      .scenario = "level", .strategies = strategies, .driver = "none", .work_price = 100};
   runs.closed_loop.resize(strategies.size());
   for (uint64_t seed = 1; seed <= seeds; ++seed) {
     runs.seeds.push_back(seed);
@@ -32,6 +33,15 @@ void SetValues(ComparisonRuns& runs, size_t strategy, Metric metric,
     runs.closed_loop[strategy][seed].metrics.Set(metric, values[seed]);
     runs.shadow_runs[seed].shadow[runs.strategies[strategy]].Set(metric, values[seed]);
   }
+}
+
+void SetScore(RunResult& run, double progress, double time_spent, double work) {
+  run.metrics.Set("progress", progress);
+  run.metrics.Set("safe_progress", progress);
+  run.metrics.Set("time_spent", time_spent);
+  run.metrics.Set("work", work);
+  run.metrics.Set("efficiency", progress / time_spent);
+  run.metrics.Set("score", progress / (time_spent + 100 * work * 1e-6));
 }
 
 ComparisonRuns WarehouseRuns() {
@@ -57,14 +67,19 @@ ComparisonRuns WarehouseRuns() {
   };
   fill("trips", 0.02, {371, 409, 410, 398, 411, 411, 405, 409, 352});
   fill("guard_stops", 0.5, {96, 0, 0, 21, 0, 0, 0, 7, 3});
+  fill("detected", 0, {0, 120, 120, 90, 120, 120, 110, 105, 120});
+  fill("detected_at_once", 0, {0, 120, 120, 80, 120, 120, 40, 10, 120});
   fill("missed", 0.7, {96, 0, 0, 21, 0, 0, 0, 7, 0});
   fill("false_alarms", 0.2, {0, 48200, 3150, 0, 212, 0, 0, 0, 2160000});
   fill("revalidations", 0.1, {96, 48500, 3400, 260, 520, 310, 180, 240, 1730000});
   fill("expansions", 0.1, {4.1e5, 5.2e5, 5.2e5, 4.9e5, 5.2e5, 5.2e5, 4.6e5, 4.8e5, 4.4e5});
   fill("checks", 0.1, {0, 48500, 9100, 830, 1900, 26400, 1.1e6, 7.4e5, 2.2e6});
   for (auto& row : runs.closed_loop) {
-    for (RunResult& run : row)
-      run.metrics.Set("arrival_rate", *run.metrics.Get("trips") > 340 ? 1 : 0.95);
+    for (RunResult& run : row) {
+      const MetricValues own = run.metrics;
+      run.metrics.Set("arrival_rate", *own.Get("trips") > 340 ? 1 : 0.95);
+      SetScore(run, 6 * *own.Get("trips"), 3000, *own.Get("expansions") + *own.Get("checks"));
+    }
   }
   return runs;
 }

@@ -17,6 +17,9 @@ ComparisonRuns LevelRuns(const std::vector<std::string>& strategies, size_t seed
 void SetValues(ComparisonRuns& runs, size_t strategy, Metric metric,
                const std::vector<double>& values);
 
+// Sets the score of a run without collisions, and its parts, at a work price of 100.
+void SetScore(RunResult& run, double progress, double time_spent, double work);
+
 // The nine built-in strategies on ten seeds of a busy warehouse.
 ComparisonRuns WarehouseRuns();
 

@@ -2,21 +2,109 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
-#include <numeric>
+#include <set>
 #include <tuple>
-#include <utility>
 
 #include "reports/metric_listing.h"
+#include "reports/study/analysis/values.h"
 #include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {
 
 constexpr size_t kMostDrawn = 12;
+// Up to so many contenders, or levels of a factor, every pair is tested.
+constexpr size_t kMostPairedContenders = 50;
+constexpr size_t kMostPairedLevels = 8;
 // Past this many means, only the main metrics are summarised. runs.csv has the others.
 constexpr size_t kMostMeans = 150'000;
 
+void CheckShape(const ComparisonRuns& runs) {
+  const auto is_full = [&](const auto& table) {
+    return table.size() == runs.strategies.size() &&
+           std::ranges::all_of(table,
+                               [&](const auto& row) { return row.size() == runs.seeds.size(); });
+  };
+  FOOTHOLD_CHECK(!runs.strategies.empty() && !runs.seeds.empty(),
+                 "a condition has a strategy and a seed");
+  FOOTHOLD_CHECK(is_full(runs.closed_loop) && runs.shadow_runs.size() == runs.seeds.size(),
+                 "every planned run has a slot");
+  FOOTHOLD_CHECK((runs.cpu_seconds.empty() || is_full(runs.cpu_seconds)) &&
+                     (runs.strategy_cpu_seconds.empty() || is_full(runs.strategy_cpu_seconds)),
+                 "all runs are timed, or none");
+  FOOTHOLD_CHECK(runs.notes.empty() || runs.notes.size() == runs.strategies.size(),
+                 "all strategies have notes, or none");
+}
+
+// Whether there are several seeds, and all gave the very same runs.
+bool SeedsAreAlike(const ComparisonRuns& runs) {
+  const auto alike = [](const std::vector<RunResult>& seeds) {
+    return std::ranges::all_of(seeds, [&](const RunResult& run) {
+      return HasMetrics(run.status) && run.state_hash == seeds.front().state_hash &&
+             run.metrics == seeds.front().metrics;
+    });
+  };
+  return runs.seeds.size() > 1 && alike(runs.shadow_runs) &&
+         std::ranges::all_of(runs.closed_loop, alike);
+}
+
+std::vector<std::string> RemarksOn(std::span<const Setting> settings, size_t strategy) {
+  std::set<std::string> remarks;
+  for (const Setting& setting : settings) {
+    const ComparisonRuns* runs = setting.runs[strategy];
+    if (runs == nullptr || runs->notes.empty()) continue;
+    const ContenderNotes& notes = runs->notes[strategy];
+    remarks.insert(notes.differences.begin(), notes.differences.end());
+    if (notes.work_is_lower_bound) remarks.insert("work is a lower bound");
+  }
+  return {remarks.begin(), remarks.end()};
+}
+
+void DescribeConditions(std::span<const Setting> settings, StudyAnalysis& analysis) {
+  const StudyRuns& study = *analysis.study;
+  std::set<double> prices;
+  analysis.tick_rate_hz = analysis.first_runs().tick_rate_hz;
+  for (const Condition& condition : study.conditions) {
+    if (condition.runs.work_price) prices.insert(*condition.runs.work_price);
+    if (condition.runs.tick_rate_hz != analysis.tick_rate_hz) analysis.tick_rate_hz.reset();
+  }
+  analysis.work_prices.assign(prices.begin(), prices.end());
+  if (std::ranges::all_of(study.conditions, SeedsAreAlike, &Condition::runs))
+    analysis.sampling = Sampling::kDeterministic;
+  analysis.same_paths = std::ranges::all_of(settings, SharesShadowRuns);
+  for (const Setting& setting : settings) {
+    if (std::ranges::count(setting.runs, nullptr) > 0)
+      analysis.dropped.push_back(SettingName(study, setting));
+  }
+  for (size_t strategy = 0; strategy < analysis.first_runs().strategies.size(); ++strategy)
+    analysis.remarks.push_back(RemarksOn(settings, strategy));
+}
+
+std::vector<Metric> TestedMetrics(const StudyRuns& study, Metric primary) {
+  constexpr auto kMain = std::to_array<Metric>(
+      {"score", "efficiency", "work", "arrival_rate", "trips", "collisions", "guard_stops",
+       "missed", "false_alarms", "revalidations", "expansions", "checks"});
+  std::vector<Metric> metrics = {primary};
+  for (const Metric metric : kMain) {
+    const bool lacking = metric.info().group == MetricGroup::kScore && !AnyRunHas(study, metric);
+    if (metric != primary && !lacking) metrics.push_back(metric);
+  }
+  return metrics;
+}
+
+// Pairs of indices below `count`, the lower first: all those below `most`, and each index with the
+// first, with `special` and with the next.
+std::set<std::pair<size_t, size_t>> PairsToTest(size_t count, size_t most, size_t special = 0) {
+  std::set<std::pair<size_t, size_t>> pairs;
+  for (size_t b = 1; b < count; ++b) {
+    for (size_t a = 0; a < (b < most ? b : 1); ++a) pairs.emplace(a, b);
+    pairs.emplace(b - 1, b);
+    if (b != special) pairs.emplace(std::min(b, special), std::max(b, special));
+  }
+  return pairs;
+}
+
+// [strategy]
 std::vector<Grid> GridsOf(std::span<const Setting> settings, const Quantity& quantity) {
   std::vector<Grid> grids(settings.front().runs.size());
   for (size_t strategy = 0; strategy < grids.size(); ++strategy)
@@ -24,83 +112,79 @@ std::vector<Grid> GridsOf(std::span<const Setting> settings, const Quantity& qua
   return grids;
 }
 
-PooledMean Averaged(const Pooled& pooled, bool is_share, IntervalMethod method) {
-  return {Bounded(EstimateMean(pooled.by_seed, method), pooled.never_negative, is_share),
-          pooled.coverage};
+PooledMean Averaged(const Grid& grid, const Interval& range) {
+  const Pooled pooled = Pool(grid);
+  return {Within(EstimateMean(pooled.by_seed), range), pooled.coverage};
 }
 
-// Adds one metric to some slices. Their differences are one family of tests.
-class Summariser {
- public:
-  Summariser(const StudyAnalysis& analysis, Metric metric, bool tested)
-      : analysis_(analysis), metric_(metric), tested_(tested) {}
-
-  // `grids` is [strategy]. Returns what the means are taken from.
-  std::vector<Sample> Add(std::vector<Grid> grids, Slice& slice) {
-    MetricSummary& summary = slice.metrics.emplace_back(MetricSummary{metric_});
-    // A pair needs only its own two runs, so it keeps some that the means cannot use.
-    for (size_t strategy = 0; tested_ && strategy < grids.size(); ++strategy) {
-      Pooled pooled = Pool(Minus(grids[strategy], grids[analysis_.reference]));
-      summary.differences.push_back({.coverage = pooled.coverage});
-      family_.push_back(std::move(pooled.by_seed));
-    }
-    slices_.push_back(&slice);
-    KeepComparable(grids);
-    std::vector<Sample> samples;
-    for (const Grid& grid : grids) {
-      Pooled pooled = Pool(grid);
-      summary.means.push_back(Averaged(pooled, IsShare(metric_), analysis_.method));
-      samples.push_back(std::move(pooled.by_seed));
-    }
-    return samples;
-  }
-
-  void Test() const {
-    const std::vector<Difference> results = TestDifferences(family_, analysis_.method);
-    auto result = results.begin();
-    for (Slice* slice : slices_) {
-      for (PooledDifference& pooled : slice->metrics.back().differences)
-        pooled.difference = *result++;
-    }
-  }
-
- private:
-  const StudyAnalysis& analysis_;
-  Metric metric_;
-  bool tested_;
-  std::vector<Slice*> slices_;
-  std::vector<Sample> family_;
-};
-
-Slice Overall(const StudyAnalysis& analysis, std::span<const Setting> settings,
-              std::span<const Metric> metrics) {
-  Slice slice{.settings = settings.size()};
-  for (const Metric metric : metrics) {
-    Summariser summariser(analysis, metric, std::ranges::count(analysis.tested, metric) > 0);
-    summariser.Add(GridsOf(settings, QuantityOf(metric)), slice);
-    summariser.Test();
-  }
-  return slice;
+void TestPairs(Metric metric, std::span<const Grid> grids, StudyAnalysis& analysis) {
+  std::vector<Pooled> family;
+  family.reserve(analysis.pairs.size());
+  for (const auto& [places, unused] : analysis.pairs)
+    family.push_back(
+        Pool(Minus(grids[analysis.order[places.second]], grids[analysis.order[places.first]])));
+  auto pair = analysis.pairs.begin();
+  for (const PooledDifference& tested :
+       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+    (pair++)->second.push_back(tested);
 }
 
-std::vector<std::optional<double>> PairedReferenceMeans(const StudyAnalysis& analysis,
-                                                        std::span<const Setting> settings) {
-  const std::vector<Grid> grids = GridsOf(settings, QuantityOf(analysis.primary));
-  std::vector<std::optional<double>> means;
-  means.reserve(grids.size());
-  for (const Grid& grid : grids) {
-    std::array<Grid, 2> pair = {grids[analysis.reference], grid};
-    KeepCommon(pair);
-    means.push_back(MeanOf(Pool(pair[0]).by_seed));
+void SummariseOverall(std::span<const Setting> settings, StudyAnalysis& analysis) {
+  const size_t strategies = analysis.order.size();
+  for (const auto& places :
+       PairsToTest(strategies, kMostPairedContenders, analysis.PlaceOf(analysis.reference)))
+    analysis.pairs.try_emplace(places);
+  for (const Metric metric : analysis.tested)
+    TestPairs(metric, GridsOf(settings, QuantityOf(metric)), analysis);
+  analysis.overall.settings = settings.size();
+  for (const Metric metric : AllMetrics()) {
+    MetricSummary& summary = analysis.overall.metrics.emplace_back(MetricSummary{metric});
+    for (const Grid& grid : GridsOf(settings, QuantityOf(metric)))
+      summary.means.push_back(Averaged(grid, RangeOf(metric)));
+    if (std::ranges::count(analysis.tested, metric) == 0) continue;
+    for (size_t strategy = 0; strategy < strategies; ++strategy)
+      summary.differences.push_back(analysis.Between(strategy, analysis.reference, metric));
   }
-  return means;
 }
 
-using FamilySettings = std::vector<std::vector<Setting>>;
+// [strategy][slice]
+using SlicedGrids = std::vector<std::vector<Grid>>;
 
-FamilySettings ByFamily(std::span<const Setting> settings) {
+SlicedGrids GridsBySlice(std::span<const std::vector<Setting>> slices, Metric metric) {
+  SlicedGrids grids(slices.front().front().runs.size());
+  for (size_t strategy = 0; strategy < grids.size(); ++strategy) {
+    for (const std::vector<Setting>& settings : slices)
+      grids[strategy].push_back(GridOf(settings, strategy, QuantityOf(metric)));
+  }
+  return grids;
+}
+
+// Adds one metric to the slices. Their differences on the primary metric are one family of tests.
+void Summarise(const StudyAnalysis& analysis, Metric metric, const SlicedGrids& grids,
+               std::span<Slice> slices) {
+  std::vector<Pooled> family;
+  for (size_t i = 0; i < slices.size(); ++i) {
+    MetricSummary& summary = slices[i].metrics.emplace_back(MetricSummary{metric});
+    for (size_t strategy = 0; strategy < grids.size(); ++strategy) {
+      summary.means.push_back(Averaged(grids[strategy][i], RangeOf(metric)));
+      if (metric == analysis.primary && strategy != analysis.reference)
+        family.push_back(Pool(Minus(grids[strategy][i], grids[analysis.reference][i])));
+    }
+  }
+  if (metric != analysis.primary) return;
+  const std::vector<PooledDifference> tested =
+      TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling);
+  auto next = tested.begin();
+  for (Slice& slice : slices) {
+    for (size_t strategy = 0; strategy < grids.size(); ++strategy)
+      slice.metrics.back().differences.push_back(strategy == analysis.reference ? PooledDifference{}
+                                                                                : *next++);
+  }
+}
+
+std::vector<std::vector<Setting>> ByFamily(std::span<const Setting> settings) {
   std::map<std::string, size_t> places;
-  FamilySettings families;
+  std::vector<std::vector<Setting>> families;
   for (const Setting& setting : settings) {
     const size_t place = places.emplace(setting.example->family, places.size()).first->second;
     families.resize(places.size());
@@ -109,18 +193,32 @@ FamilySettings ByFamily(std::span<const Setting> settings) {
   return families;
 }
 
-std::vector<Slice> FamilySlices(const StudyAnalysis& analysis, const FamilySettings& families) {
+std::vector<Slice> FamilySlices(const StudyAnalysis& analysis,
+                                std::span<const std::vector<Setting>> families) {
   std::vector<Slice> slices;
   slices.reserve(families.size());
   for (const std::vector<Setting>& family : families)
     slices.push_back({family.front().example->family, family.size()});
-  for (const Metric metric : analysis.detailed) {
-    Summariser summariser(analysis, metric, metric == analysis.primary);
-    for (size_t i = 0; i < families.size(); ++i)
-      summariser.Add(GridsOf(families[i], QuantityOf(metric)), slices[i]);
-    summariser.Test();
-  }
+  for (const Metric metric : analysis.detailed)
+    Summarise(analysis, metric, GridsBySlice(families, metric), slices);
   return slices;
+}
+
+// All strategies' differences between the levels are one family of tests.
+void AddLevelDifferences(const StudyAnalysis& analysis, Metric metric, const SlicedGrids& grids,
+                         Curve& curve) {
+  const auto pairs = PairsToTest(curve.slices.size(), kMostPairedLevels);
+  size_t next = curve.level_differences.size();
+  std::vector<Pooled> family;
+  for (const size_t strategy : analysis.order) {
+    for (const auto& [from, to] : pairs) {
+      curve.level_differences.push_back({metric, strategy, from, to});
+      family.push_back(Pool(Minus(grids[strategy][to], grids[strategy][from])));
+    }
+  }
+  for (const PooledDifference& tested :
+       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+    curve.level_differences[next++].paired = tested;
 }
 
 Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
@@ -130,142 +228,47 @@ Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
     curve.slices.push_back(
         {analysis.FactorOf(curve).levels[curve.ladder.levels[i]], rungs[i].size()});
   for (const Metric metric : analysis.detailed) {
-    std::vector<std::vector<Grid>> grids;
-    grids.reserve(rungs.size());
-    for (const std::vector<Setting>& rung : rungs)
-      KeepComparable(grids.emplace_back(GridsOf(rung, QuantityOf(metric))));
-    if (!curve.ladder.aligned || !KeepSharedSettings(grids)) curve.unbalanced.push_back(metric);
-    Summariser summariser(analysis, metric, metric == analysis.primary);
-    std::vector<std::vector<Sample>> samples(rungs.size());
-    for (size_t i = 0; i < rungs.size(); ++i)
-      samples[i] = summariser.Add(std::move(grids[i]), curve.slices[i]);
-    summariser.Test();
-    for (const Crossover& crossover :
-         FindCrossovers(metric, samples, analysis.drawn, analysis.method))
-      curve.crossovers.push_back(crossover);
+    SlicedGrids grids = GridsBySlice(rungs, metric);
+    const bool pairs_levels =
+        metric == analysis.primary || metric == Metric("efficiency") || metric == Metric("work");
+    if (curve.ladder.aligned && pairs_levels) AddLevelDifferences(analysis, metric, grids, curve);
+    bool balanced = curve.ladder.aligned;
+    for (std::vector<Grid>& own : grids) {
+      if (curve.ladder.aligned && !KeepSharedSettings(own)) balanced = false;
+    }
+    if (!balanced) curve.unbalanced.push_back(metric);
+    Summarise(analysis, metric, grids, curve.slices);
+    for (const Crossover& found : FindCrossovers(metric, grids, analysis.drawn, analysis.sampling))
+      curve.crossovers.push_back(found);
   }
   return curve;
 }
 
-std::vector<Estimate> CpuSeconds(std::span<const Setting> settings, IntervalMethod method) {
-  std::vector<Grid> grids = GridsOf(settings, CpuSecondsOf);
-  KeepComparable(grids);
+void SummariseParts(std::span<const Setting> settings, std::span<const Ladder> ladders,
+                    StudyAnalysis& analysis) {
+  const std::vector<std::vector<Setting>> families = ByFamily(settings);
+  size_t slices = families.size();
+  for (const Ladder& ladder : ladders) slices += ladder.rungs.size();
+  analysis.detailed = analysis.tested;
+  if (slices * analysis.order.size() * analysis.detailed.size() > kMostMeans) {
+    std::erase_if(analysis.detailed,
+                  [&](Metric m) { return m != analysis.primary && m != Metric("arrival_rate"); });
+  }
+  if (analysis.is_sweep()) analysis.families = FamilySlices(analysis, families);
+  for (const Ladder& ladder : ladders) analysis.curves.push_back(CurveAlong(analysis, ladder));
+  analysis.local_winners = FindLocalWinners(*analysis.study, settings, analysis.primary,
+                                            analysis.leader(), analysis.sampling);
+}
+
+std::vector<Estimate> MeanSeconds(std::span<const Setting> settings, const Quantity& seconds) {
   std::vector<Estimate> means;
-  means.reserve(grids.size());
-  for (const Grid& grid : grids) means.push_back(Averaged(Pool(grid), false, method).estimate);
+  for (const Grid& grid : GridsOf(settings, seconds))
+    means.push_back(Averaged(grid, {0, kInfinity}).estimate);
   if (std::ranges::count(means, Estimate{}) == std::ssize(means)) means.clear();
   return means;
 }
 
-void CollectFailures(const StudyRuns& study, StudyAnalysis& analysis) {
-  for (const Condition& condition : study.conditions) {
-    const std::string name =
-        study.kind == StudyRuns::Kind::kSweep ? ConditionName(study, condition) : "";
-    for (const ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
-      analysis.planned_runs += CountRuns(*runs);
-      for (Failure& failure : Failures(*runs)) {
-        failure.condition = name;
-        failure.tuning = runs == &condition.tuning;
-        analysis.failures.push_back(std::move(failure));
-      }
-    }
-  }
-  SortFailures(analysis.failures);
-}
-
-void AnalyseComparison(const StudyRuns& study, StudyAnalysis& analysis) {
-  const Comparison& comparison =
-      analysis.comparison.emplace(Analyse(analysis.first_runs(), study.primary_metric));
-  const auto coverage = [](const Estimate& estimate) {
-    return Coverage{estimate.count > 0 ? 1U : 0U, static_cast<size_t>(estimate.count),
-                    estimate.count};
-  };
-  analysis.method = comparison.method;
-  analysis.reference = comparison.leader();
-  analysis.cpu_seconds = comparison.cpu_seconds;
-  for (const Place& place : comparison.ranking) analysis.order.push_back(place.strategy);
-  analysis.drawn = analysis.Best(kMostDrawn);
-  analysis.overall.settings = 1;
-  for (const Metric metric : AllMetrics()) {
-    MetricSummary& summary = analysis.overall.metrics.emplace_back(MetricSummary{metric});
-    for (const std::vector<Estimate>& means : comparison.means)
-      summary.means.push_back({means[metric.index()], coverage(means[metric.index()])});
-  }
-  for (const Criterion& criterion : comparison.criteria) {
-    analysis.tested.push_back(criterion.metric);
-    for (const std::vector<Difference>& row : criterion.differences) {
-      const Difference& difference = row[analysis.reference];
-      analysis.overall.metrics[criterion.metric.index()].differences.push_back(
-          {difference, coverage(difference.estimate)});
-    }
-  }
-}
-
-// On the primary metric, and in a tie on the other tested ones.
-std::vector<size_t> OrderByMeans(const StudyAnalysis& analysis, size_t strategies) {
-  std::vector<std::vector<double>> badness(strategies);
-  for (size_t strategy = 0; strategy < strategies; ++strategy) {
-    const auto add = [&](Metric metric) {
-      badness[strategy].push_back(Badness(metric, analysis.overall.Mean(strategy, metric).mean));
-    };
-    add(analysis.primary);
-    std::ranges::for_each(analysis.tested, add);
-  }
-  std::vector<size_t> order(strategies);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, [&](size_t a, size_t b) { return badness[a] < badness[b]; });
-  return order;
-}
-
-void AnalyseSweep(std::span<const Setting> settings, std::span<const Ladder> ladders,
-                  StudyAnalysis& analysis) {
-  const size_t strategies = analysis.first_runs().strategies.size();
-  const FamilySettings families = ByFamily(settings);
-  size_t slices = families.size();
-  for (const Ladder& ladder : ladders) slices += ladder.rungs.size();
-  analysis.reference = analysis.study->baseline;
-  analysis.detailed = analysis.tested = MainMetrics(analysis.primary);
-  if (slices * strategies * analysis.detailed.size() > kMostMeans) {
-    std::erase_if(analysis.detailed,
-                  [&](Metric m) { return m != analysis.primary && m != Metric("arrival_rate"); });
-  }
-  const std::vector<Metric> metrics =
-      strategies * kMetrics.size() > kMostMeans ? analysis.tested : AllMetrics();
-  analysis.method = AffordableMethod(strategies * (metrics.size() + analysis.tested.size() +
-                                                   slices * (analysis.detailed.size() + 1)),
-                                     analysis.seeds());
-
-  analysis.overall = Overall(analysis, settings, metrics);
-  analysis.paired_reference_means = PairedReferenceMeans(analysis, settings);
-  analysis.same_paths = std::ranges::all_of(settings, SharesShadowRuns);
-  for (const Setting& setting : settings) {
-    if (std::ranges::count(setting.runs, nullptr) > 0)
-      analysis.dropped.push_back(SettingName(*analysis.study, setting));
-  }
-  analysis.cpu_seconds = CpuSeconds(settings, analysis.method);
-  analysis.order = OrderByMeans(analysis, strategies);
-  analysis.drawn = analysis.Best(kMostDrawn);
-  analysis.families = FamilySlices(analysis, families);
-  for (const Ladder& ladder : ladders) analysis.curves.push_back(CurveAlong(analysis, ladder));
-}
-
 }  // namespace
-
-std::vector<Metric> MainMetrics(Metric primary) {
-  std::vector<Metric> metrics = {"arrival_rate"};
-  const auto add = [&](Metric metric) {
-    if (std::ranges::count(metrics, metric) == 0) metrics.push_back(metric);
-  };
-  add(primary);
-  std::ranges::for_each(kOutcomeColumns, add);
-  std::ranges::for_each(kWorkColumns, add);
-  return metrics;
-}
-
-Coverage MetricSummary::Common() const {
-  return std::ranges::max(means, {}, [](const PooledMean& mean) { return mean.coverage.values; })
-      .coverage;
-}
 
 const MetricSummary* Slice::Find(Metric metric) const {
   const auto found = std::ranges::find(metrics, metric, &MetricSummary::metric);
@@ -279,13 +282,43 @@ std::vector<size_t> StudyAnalysis::Best(size_t most) const {
   return best;
 }
 
+size_t StudyAnalysis::PlaceOf(size_t strategy) const {
+  return static_cast<size_t>(std::ranges::find(order, strategy) - order.begin());
+}
+
+PooledDifference StudyAnalysis::Between(size_t a, size_t b, Metric metric) const {
+  if (a == b) {
+    const PooledMean& own = overall.Find(metric)->means[a];
+    return {{Scaled(own.estimate, 0)}, own.coverage};
+  }
+  const size_t place_a = PlaceOf(a);
+  const size_t place_b = PlaceOf(b);
+  const auto index = static_cast<size_t>(std::ranges::find(tested, metric) - tested.begin());
+  PooledDifference pair = pairs.at(std::minmax(place_a, place_b)).at(index);
+  if (place_a < place_b) pair.difference.estimate = Scaled(pair.difference.estimate, -1);
+  return pair;
+}
+
+Gap StudyAnalysis::GapAbove(size_t place) const {
+  if (place == 0) return Gap::kNone;
+  const Place& own = ranking[place];
+  const Place& above = ranking[place - 1];
+  if (own.rank == above.rank) return Gap::kTie;
+  if (RanksByFailuresFirst(primary) && own.failed_runs > above.failed_runs) return Gap::kFailedRuns;
+  if (!overall.Mean(own.strategy, primary).mean) return Gap::kUndefined;
+  const Difference lead = Between(above.strategy, own.strategy, primary).difference;
+  return lead.clear() && IsGain(primary, lead.estimate.mean) ? Gap::kClear : Gap::kUnclear;
+}
+
 StudyAnalysis AnalyseStudy(const StudyRuns& study) {
   FOOTHOLD_CHECK(
       !study.conditions.empty() && study.baseline < study.conditions.front().runs.strategies.size(),
       "a study has a condition and a baseline");
+  for (const Condition& condition : study.conditions) CheckShape(condition.runs);
   StudyAnalysis analysis{.study = &study,
-                         .primary = study.primary_metric.value_or(Metric("trips"))};
-  CollectFailures(study, analysis);
+                         .primary = RankedMetric(study),
+                         .planned_runs = CountPlannedRuns(study),
+                         .failures = Failures(study)};
   analysis.tuning = Tune(study, analysis.primary);
   const std::vector<Setting> settings = AllSettings(study, analysis.tuning.chosen);
   std::vector<Ladder> ladders;
@@ -293,13 +326,21 @@ StudyAnalysis AnalyseStudy(const StudyRuns& study) {
     Ladder ladder = LadderOf(study, analysis.tuning.chosen, factor);
     if (ladder.rungs.size() > 1) ladders.push_back(std::move(ladder));
   }
-  if (study.kind == StudyRuns::Kind::kCompare) {
-    AnalyseComparison(study, analysis);
-  } else {
-    AnalyseSweep(settings, ladders, analysis);
-  }
+  DescribeConditions(settings, analysis);
+
+  analysis.ranking = Rank(settings, analysis.primary);
+  for (const Place& place : analysis.ranking) analysis.order.push_back(place.strategy);
+  analysis.reference = analysis.is_sweep() ? study.baseline : analysis.leader();
+  analysis.drawn = analysis.Best(kMostDrawn);
+
+  analysis.tested = TestedMetrics(study, analysis.primary);
+  SummariseOverall(settings, analysis);
+  SummariseParts(settings, ladders, analysis);
+  analysis.cpu_seconds = MeanSeconds(settings, CpuSecondsOf);
+  analysis.strategy_cpu_seconds = MeanSeconds(settings, StrategyCpuSecondsOf);
+  if (AnyRunHas(study, "score")) analysis.prices = AnalysePrices(settings);
   analysis.diagnoses =
-      Diagnose(study, settings, ladders, analysis.drawn, analysis.reference, analysis.method);
+      Diagnose(study, settings, ladders, analysis.drawn, analysis.reference, analysis.sampling);
   return analysis;
 }
 
@@ -323,6 +364,11 @@ std::vector<Estimate> MeansOf(const Slice& slice, Metric metric) {
   std::vector<Estimate> means;
   for (const PooledMean& mean : slice.Find(metric)->means) means.push_back(mean.estimate);
   return means;
+}
+
+bool HasMeans(const Slice& slice, Metric metric) {
+  return std::ranges::any_of(slice.Find(metric)->means,
+                             [](const PooledMean& mean) { return mean.estimate.count > 0; });
 }
 
 }  // namespace foothold::reports

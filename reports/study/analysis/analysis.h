@@ -1,44 +1,42 @@
-// A study's runs as statistics, in one shape for a `compare` and a sweep. docs/reports.md gives the
-// method. A strategy is named by its index throughout.
+// A study's runs as a ranking with its statistics. A `compare` is a study of one condition.
+// docs/reports.md gives the method. A strategy, or contender, is named by its index throughout.
 #ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_ANALYSIS_H_
 #define FOOTHOLD_REPORTS_STUDY_ANALYSIS_ANALYSIS_H_
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "reports/comparison.h"
-#include "reports/findings.h"
+#include "reports/format/metric_display.h"
 #include "reports/study/analysis/crossovers.h"
 #include "reports/study/analysis/diagnoses.h"
+#include "reports/study/analysis/failures.h"
 #include "reports/study/analysis/pooling.h"
+#include "reports/study/analysis/prices.h"
+#include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/settings.h"
 #include "reports/study/analysis/tuning.h"
+#include "reports/study/analysis/winners.h"
 #include "reports/study_runs.h"
 
 namespace foothold::reports {
 
+// From one strategy's runs alone.
 struct PooledMean {
   Estimate estimate;
   Coverage coverage;
 };
 
-// A strategy minus the reference.
-struct PooledDifference {
-  Difference difference;
-  Coverage coverage;
-};
-
 struct MetricSummary {
   Metric metric;
-  std::vector<PooledMean> means;              // [strategy]
-  std::vector<PooledDifference> differences;  // [strategy]. Empty unless the metric was tested.
-
-  // In a sweep, all the strategies that have a mean have this coverage.
-  Coverage Common() const;
+  std::vector<PooledMean> means;  // [strategy]
+  // [strategy] minus the reference. Empty unless the metric was tested.
+  std::vector<PooledDifference> differences;
 };
 
 // The whole study, a family, or a level of a factor.
@@ -58,24 +56,53 @@ struct Slice {
   }
 };
 
+// One strategy on the rung `to`, minus itself on the earlier rung `from`.
+struct LevelDifference {
+  Metric metric;
+  size_t strategy = 0;
+  size_t from = 0;
+  size_t to = 0;
+  PooledDifference paired;
+};
+
 struct Curve {
   Ladder ladder;
   std::vector<Slice> slices;  // For each rung.
   std::vector<Crossover> crossovers;
-  std::vector<Metric> unbalanced;  // On these, the levels had no setting in common.
+  std::vector<Metric> unbalanced;  // On these, some strategy's levels had no setting in common.
+  // On the primary metric, efficiency and work. Empty unless the ladder is aligned.
+  std::vector<LevelDifference> level_differences;
+};
+
+// What parts a contender from the one listed above it.
+enum class Gap {
+  kNone,  // It is listed first.
+  kTie,
+  kClear,
+  kUnclear,
+  kFailedRuns,  // It has more.
+  kUndefined,   // It has no value.
 };
 
 // Points into its study.
 struct StudyAnalysis {
   const StudyRuns* study = nullptr;
-  std::optional<Comparison> comparison;  // Of a `compare`.
-  IntervalMethod method = IntervalMethod::kBootstrap;
-  size_t reference = 0;  // A sweep's baseline, or a comparison's leader.
-  Metric primary = "trips";
-  std::vector<Metric> tested;    // Those with differences in `overall`.
+  Metric primary = "score";  // What is ranked.
+  Sampling sampling = Sampling::kRandom;
+  std::vector<Place> ranking;  // The best first.
+  std::vector<size_t> order;   // The strategies of `ranking`.
+  size_t reference = 0;        // A sweep's baseline, or a comparison's leader.
+  std::vector<size_t> drawn;   // As many of the best as a figure holds, with the reference.
+  // [strategy]: what to say beside its rank, such as "no_guard=true".
+  std::vector<std::vector<std::string>> remarks;
+  std::vector<double> work_prices;     // Of the conditions, distinct and rising. Empty if unknown.
+  std::optional<double> tick_rate_hz;  // Absent unless all conditions have the same.
+
+  std::vector<Metric> tested;    // Those with differences in `overall`, the primary one first.
   std::vector<Metric> detailed;  // Those in the other slices, where only `primary` is tested.
-  std::vector<size_t> order;     // Every strategy, the best first.
-  std::vector<size_t> drawn;     // As many of those as a figure holds, with the reference.
+  // By places in `order`, the better one first: the worse minus the better, for each of `tested`.
+  // Has all pairs of the best 50, and each contender with the leader, the reference and the next.
+  std::map<std::pair<size_t, size_t>, std::vector<PooledDifference>> pairs;
 
   size_t planned_runs = 0;
   std::vector<Failure> failures;
@@ -85,39 +112,48 @@ struct StudyAnalysis {
   // False if the levels that tuning chose put the strategies in different shadow runs.
   bool same_paths = true;
   Slice overall;
-  // [strategy], in a sweep: the reference's mean on `primary`, over the runs of that difference.
-  std::vector<std::optional<double>> paired_reference_means;
-  std::vector<Estimate> cpu_seconds;  // [strategy]. Empty unless the runs were timed.
-  std::vector<Slice> families;        // Empty for a `compare`.
-  std::vector<Curve> curves;          // For each factor that has several levels.
+  // [strategy]. Each is empty unless it was measured.
+  std::vector<Estimate> cpu_seconds;
+  std::vector<Estimate> strategy_cpu_seconds;
+  PriceAnalysis prices;
+  std::vector<Slice> families;  // Empty for a `compare`.
+  std::vector<Curve> curves;    // For each factor that has several levels.
+  std::vector<LocalWinner> local_winners;
   std::vector<Diagnosis> diagnoses;
 
+  bool is_sweep() const { return study->kind == StudyRuns::Kind::kSweep; }
+  size_t leader() const { return order.front(); }
   const ComparisonRuns& first_runs() const { return study->conditions.front().runs; }
   const std::string& Name(size_t strategy) const { return first_runs().strategies[strategy]; }
   std::string Quoted(size_t strategy) const { return QuotedName(Name(strategy)); }
+  MetricDisplay Display(Metric metric) const { return MetricDisplay(metric, tick_rate_hz); }
   size_t seeds() const { return first_runs().seeds.size(); }
   // For each strategy.
   size_t PlannedRunsIn(const Slice& slice) const { return slice.settings * seeds(); }
   const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.ladder.factor]; }
   // The first `most` of `order`, of which the last gives way to the reference if need be.
   std::vector<size_t> Best(size_t most) const;
+  size_t PlaceOf(size_t strategy) const;
+  // Strategy `a` minus `b`. Requires a tested metric, and one of `pairs` or a strategy and itself.
+  PooledDifference Between(size_t a, size_t b, Metric metric) const;
+  Gap GapAbove(size_t place) const;
 };
 
+// Requires a condition, a strategy, a seed, and a run (failed or not) in every slot.
 StudyAnalysis AnalyseStudy(const StudyRuns& study);
-
-// The arrival rate, since an agent that never moves does well on much else. Then `primary`, the
-// outcomes of a ranking, and work.
-std::vector<Metric> MainMetrics(Metric primary);
 
 // What misses are set against.
 inline constexpr auto kFrontCosts =
-    std::to_array<Metric>({"revalidations", "expansions", "checks", "false_alarms"});
+    std::to_array<Metric>({"work", "false_alarms", "revalidations", "expansions", "checks"});
 
 // [strategy]: whether it has both means, and no other is as low on both and lower on one.
 std::vector<bool> ParetoFront(std::span<const Estimate> x, std::span<const Estimate> y);
 
 // [strategy]
 std::vector<Estimate> MeansOf(const Slice& slice, Metric metric);
+
+// Whether any strategy has a mean.
+bool HasMeans(const Slice& slice, Metric metric);
 
 }  // namespace foothold::reports
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/metrics.h"
-#include "reports/statistics.h"
+#include "reports/study/analysis/pooling.h"
 
 namespace foothold::reports {
 
@@ -19,13 +19,13 @@ struct Crossover {
   size_t second = 0;
   size_t from = 0;
   size_t to = 0;
-  double holm_p = 1;  // Corrected for the rungs and for the pairs.
+  double holm_p = 1;  // The larger of the two.
 };
 
-// `samples` is [rung][strategy]. Looks at each pair of `strategies`, and gives for each the nearest
-// two rungs on which it clearly differs in opposite ways.
-std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector<Sample>> samples,
-                                      std::span<const size_t> strategies, IntervalMethod method);
+// `grids` is [strategy][rung]. Tests each pair of `strategies` on each rung, as one family, and
+// gives for each pair the nearest two rungs on which it clearly differs in opposite ways.
+std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector<Grid>> grids,
+                                      std::span<const size_t> strategies, Sampling sampling);
 
 }  // namespace foothold::reports
 

@@ -9,13 +9,12 @@
 #include <tuple>
 #include <utility>
 
-#include "reports/comparison.h"
-#include "reports/findings.h"
+#include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
 namespace {
 
-enum Cause : size_t { kWeights, kRegion, kBudget };
+enum Cause : size_t { kWeights, kRegion, kLateness, kBudget };
 
 Diagnosis Described(Cause cause) {
   switch (cause) {
@@ -24,11 +23,15 @@ Diagnosis Described(Cause cause) {
               "These paths save distance by crossing dear ground. Check that the search and the "
               "shortcuts use the terrain's weights, and that a rise in cost flags a path."};
     case kRegion:
-      return {
-          "dependency_region", "Running into closed doors",
-          "the footprint or the dependency region",
-          "Agents meet obstacles of which the strategy never warned them. Check that it watches "
-          "every cell that the whole body sweeps, far enough ahead and often enough."};
+      return {"dependency_region", "Hazards missed by a strategy that flags others at once",
+              "the footprint or the dependency region",
+              "Most of its flags come on the tick of the change, so it is not slow. Check that it "
+              "watches every cell and link that the whole body uses, to the end of the path."};
+    case kLateness:
+      return {"late_detection", "Hazards missed by a strategy that flags others late",
+              "checks that are too seldom, or look too short a way ahead",
+              "Most of its flags come after the tick of the change, so an agent can reach a hazard "
+              "first. Check more often, or further ahead."};
     case kBudget:
       break;
   }
@@ -54,41 +57,6 @@ Quantity Combined(Metric left, Metric right, Operation operation) {
   };
 }
 
-// The subject is clearly higher than the reference in `rising`, and clearly differs in `second`.
-struct Rule {
-  Cause cause;
-  Signal rising;
-  Signal second;
-  bool second_rises = false;
-  bool along_factors = true;
-  std::vector<Signal> context;
-};
-
-std::vector<Rule> Rules() {
-  const Signal queue = {"max queue depth", QuantityOf("max_queue_depth")};
-  const std::vector<Signal> load = {{"mean latency ticks", QuantityOf("mean_latency_ticks")},
-                                    {"results discarded", QuantityOf("results_discarded")}};
-  return {
-      {.cause = kWeights,
-       .rising = {"cost per trip", Combined("cost", "trips", std::divides())},
-       .second = {"distance per trip", Combined("distance", "trips", std::divides())}},
-      // A busier world brings more of both with any strategy, which is no symptom.
-      {.cause = kRegion,
-       .rising = {"guard stops and collisions", Combined("guard_stops", "collisions", std::plus())},
-       .second = {"misses", QuantityOf("missed")},
-       .second_rises = true,
-       .along_factors = false},
-      {.cause = kBudget,
-       .rising = queue,
-       .second = {"trips", QuantityOf("trips")},
-       .context = load},
-      {.cause = kBudget,
-       .rising = queue,
-       .second = {"searches not discarded",
-                  Combined("searches", "results_discarded", std::minus())},
-       .context = load}};
-}
-
 struct Side {
   std::span<const Setting> settings;
   size_t strategy = 0;
@@ -97,7 +65,68 @@ struct Side {
 
   std::string InWords() const { return QuotedName(name) + level; }
   Grid Of(const Signal& signal) const { return GridOf(settings, strategy, signal.quantity); }
+  double Mean(Metric metric) const {
+    return MeanOf(Pool(GridOf(settings, strategy, QuantityOf(metric))).by_seed).value_or(0);
+  }
 };
+
+// Whether the runs fit the cause. A strategy that flags nothing, such as `none`, has no region and
+// no timing to blame for its misses.
+bool Fits(Cause cause, const Side& subject, const Side& reference) {
+  switch (cause) {
+    case kWeights:
+      return subject.Mean("cost") > subject.Mean("distance");
+    case kRegion:
+      return 2 * subject.Mean("detected_at_once") > subject.Mean("detected");
+    case kLateness:
+      return subject.Mean("detected") > 0 && !Fits(kRegion, subject, reference);
+    case kBudget:
+      break;
+  }
+  return subject.Mean("mean_latency_ticks") > reference.Mean("mean_latency_ticks");
+}
+
+// The subject is clearly higher than the reference in `rising`, and clearly differs in `second`.
+struct Rule {
+  std::vector<Cause> causes;  // At most one of them fits.
+  Signal rising;
+  Signal second;
+  bool second_rises = false;
+  bool along_factors = true;
+  std::vector<Signal> context;
+};
+
+std::optional<double> LatencySeconds(const ComparisonRuns& runs, size_t strategy, size_t seed) {
+  const std::optional<double> ticks = ValueOf(runs, strategy, seed, "mean_latency_ticks");
+  return ticks && runs.tick_rate_hz ? std::optional(*ticks / *runs.tick_rate_hz) : std::nullopt;
+}
+
+std::vector<Rule> Rules() {
+  const Signal queue = {"max queue depth", QuantityOf("max_queue_depth")};
+  const std::vector<Signal> load = {{"latency (s)", LatencySeconds},
+                                    {"results discarded", QuantityOf("results_discarded")}};
+  return {
+      {.causes = {kWeights},
+       .rising = {"cost per trip", Combined("cost", "trips", std::divides())},
+       .second = {"distance per trip", Combined("distance", "trips", std::divides())}},
+      // A busier world brings more of both with any strategy, which is no symptom.
+      {.causes = {kRegion, kLateness},
+       .rising = {"guard stops and collisions", Combined("guard_stops", "collisions", std::plus())},
+       .second = {"misses (shadow)", QuantityOf("missed")},
+       .second_rises = true,
+       .along_factors = false,
+       .context = {{"detected (shadow)", QuantityOf("detected")},
+                   {"detected at once (shadow)", QuantityOf("detected_at_once")}}},
+      {.causes = {kBudget},
+       .rising = queue,
+       .second = {"trips", QuantityOf("trips")},
+       .context = load},
+      {.causes = {kBudget},
+       .rising = queue,
+       .second = {"searches not discarded",
+                  Combined("searches", "results_discarded", std::minus())},
+       .context = load}};
+}
 
 // Either side may turn out to be the subject.
 struct Contrast {
@@ -153,51 +182,48 @@ std::vector<Contrast> BetweenLevels(const StudyRuns& study, std::span<const Ladd
 struct Suspicion {
   const Rule* rule = nullptr;
   Contrast contrast;
+  Cause cause = kWeights;
   double rise = 0;
   double holm_p = 1;
 };
 
-// Both differences must be clear, so the larger p-value is that of the symptom.
-Hypothesis Examine(Suspicion& suspicion) {
+// The p-value of an intersection-union test: both differences must be clear, so the larger counts.
+double Examine(Suspicion& suspicion, Sampling sampling) {
+  const Rule& rule = *suspicion.rule;
   Contrast& contrast = suspicion.contrast;
-  Sample rising = contrast.On(suspicion.rule->rising);
-  const Sample second = contrast.On(suspicion.rule->second);
-  const double rising_p = PValueOf(rising);
-  const double second_p = PValueOf(second);
-  if (rising_p == 1 || second_p == 1) return {};
+  const Sample rising = contrast.On(rule.rising);
+  const Sample second = contrast.On(rule.second);
+  const double p = std::max(PValueOf(rising, sampling), PValueOf(second, sampling));
+  if (p > kAlpha) return 1;
   const bool reversed = *MeanOf(rising) < 0;
   if (reversed) std::swap(contrast.subject, contrast.reference);
+  if (((*MeanOf(second) > 0) != reversed) != rule.second_rises) return 1;
+  const auto cause = std::ranges::find_if(
+      rule.causes, [&](Cause c) { return Fits(c, contrast.subject, contrast.reference); });
+  if (cause == rule.causes.end()) return 1;
+  suspicion.cause = *cause;
   suspicion.rise = std::abs(*MeanOf(rising));
-  const bool fits = ((*MeanOf(second) > 0) != reversed) == suspicion.rule->second_rises;
-  rising.insert(rising.end(), second.begin(), second.end());
-  return {fits ? std::max(rising_p, second_p) : 1, std::move(rising)};
+  return p;
 }
 
-// Tests these as one family, which is given one of `families` equal parts of kAlpha.
-void AddConfirmed(std::span<const Rule> rules, std::span<const Contrast> contrasts, int families,
-                  IntervalMethod method, std::vector<Suspicion>& confirmed) {
+// Tests every rule on every contrast, as one family.
+std::vector<Suspicion> Confirmed(std::span<const Rule> rules, std::span<const Contrast> contrasts,
+                                 Sampling sampling) {
   std::vector<Suspicion> suspicions;
-  std::vector<Hypothesis> family;
+  std::vector<double> p_values;
   for (const Rule& rule : rules) {
     for (const Contrast& contrast : contrasts) {
       if (contrast.factor && !rule.along_factors) continue;
-      family.push_back(Examine(suspicions.emplace_back(Suspicion{&rule, contrast})));
+      p_values.push_back(Examine(suspicions.emplace_back(Suspicion{&rule, contrast}), sampling));
     }
   }
-  const std::vector<double> corrected = HolmCorrected(family);
-  for (size_t i = 0; i < suspicions.size(); ++i) {
-    Suspicion& suspicion = suspicions[i];
-    suspicion.holm_p = corrected[i] * families;
-    const auto is_clear = [&](const Signal& signal) {
-      return IsClearAlone(suspicion.contrast.On(signal), method);
-    };
-    if (suspicion.holm_p <= kAlpha && is_clear(suspicion.rule->rising) &&
-        is_clear(suspicion.rule->second))
-      confirmed.push_back(std::move(suspicion));
-  }
+  const std::vector<double> corrected = HolmCorrected(p_values);
+  for (size_t i = 0; i < suspicions.size(); ++i) suspicions[i].holm_p = corrected[i];
+  std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.holm_p > kAlpha; });
+  return suspicions;
 }
 
-DiagnosedCase CaseOf(const Suspicion& suspicion, IntervalMethod method) {
+DiagnosedCase CaseOf(const Suspicion& suspicion) {
   const Side& subject = suspicion.contrast.subject;
   const Side& reference = suspicion.contrast.reference;
   DiagnosedCase found{subject.strategy, subject.name + subject.level,
@@ -207,7 +233,7 @@ DiagnosedCase CaseOf(const Suspicion& suspicion, IntervalMethod method) {
   const auto add = [&](const Signal& signal, bool tested) {
     std::array<Grid, 2> grids = {subject.Of(signal), reference.Of(signal)};
     KeepCommon(grids);
-    const Estimate difference = EstimateMean(Pool(Minus(grids[0], grids[1])).by_seed, method);
+    const Estimate difference = EstimateMean(Pool(Minus(grids[0], grids[1])).by_seed);
     if (!difference.mean) return;
     found.evidence.push_back({signal.name, tested, *MeanOf(Pool(grids[0]).by_seed),
                               *MeanOf(Pool(grids[1]).by_seed), difference});
@@ -222,30 +248,26 @@ DiagnosedCase CaseOf(const Suspicion& suspicion, IntervalMethod method) {
 
 std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
                                 std::span<const Ladder> ladders, std::span<const size_t> rivals,
-                                size_t baseline, IntervalMethod method) {
+                                size_t baseline, Sampling sampling) {
   const std::vector<Rule> rules = Rules();
-  const std::vector<Contrast> levels = BetweenLevels(study, ladders, rivals);
-  const int families = levels.empty() ? 1 : 2;
-  std::vector<Suspicion> confirmed;
-  AddConfirmed(
-      rules,
-      BetweenStrategies(study.conditions.front().runs.strategies, settings, rivals, baseline),
-      families, method, confirmed);
-  AddConfirmed(rules, levels, families, method, confirmed);
+  std::vector<Contrast> contrasts =
+      BetweenStrategies(study.conditions.front().runs.strategies, settings, rivals, baseline);
+  for (Contrast& contrast : BetweenLevels(study, ladders, rivals))
+    contrasts.push_back(std::move(contrast));
+  std::vector<Suspicion> confirmed = Confirmed(rules, contrasts, sampling);
 
   // The starkest first, and only one for each strategy and factor.
-  std::ranges::stable_sort(confirmed, {}, [](const Suspicion& s) {
-    return std::tuple(s.rule->cause, -s.rise, s.holm_p);
-  });
+  std::ranges::stable_sort(
+      confirmed, {}, [](const Suspicion& s) { return std::tuple(s.cause, -s.rise, s.holm_p); });
   std::set<std::tuple<Cause, size_t, std::optional<size_t>>> told;
   std::vector<Diagnosis> diagnoses;
   for (const Suspicion& suspicion : confirmed) {
-    const Cause cause = suspicion.rule->cause;
+    const Cause cause = suspicion.cause;
     if (!told.emplace(cause, suspicion.contrast.subject.strategy, suspicion.contrast.factor).second)
       continue;
     if (diagnoses.empty() || diagnoses.back().code != Described(cause).code)
       diagnoses.push_back(Described(cause));
-    diagnoses.back().cases.push_back(CaseOf(suspicion, method));
+    diagnoses.back().cases.push_back(CaseOf(suspicion));
   }
   return diagnoses;
 }

@@ -1,5 +1,6 @@
 // Names the likely cause of a symptom. A symptom is two clear differences at once, between two
-// strategies or between two levels of a factor. Noise raises any in at most kAlpha of all reports.
+// strategies or between two levels of a factor. A cause is named only if the strategy's own runs
+// fit it. Noise raises any diagnosis in at most kAlpha of all reports.
 #ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 #define FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 
@@ -35,7 +36,7 @@ struct DiagnosedCase {
 };
 
 struct Diagnosis {
-  std::string_view code;  // "weights", "dependency_region" or "budget".
+  std::string_view code;  // "weights", "dependency_region", "late_detection" or "budget".
   std::string_view symptom;
   std::string_view cause;
   std::string_view advice;
@@ -46,7 +47,7 @@ struct Diagnosis {
 // with the `baseline`.
 std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
                                 std::span<const Ladder> ladders, std::span<const size_t> rivals,
-                                size_t baseline, IntervalMethod method);
+                                size_t baseline, Sampling sampling);
 
 }  // namespace foothold::reports
 

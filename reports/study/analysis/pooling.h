@@ -22,32 +22,33 @@ struct Coverage {
 };
 
 struct Pooled {
-  // Its mean gives each setting the same weight, however many seeds that has lost. Its spread is
-  // that between seeds. Without gaps, it is each seed's mean over the settings. With
-  // gaps, it has `measured_seeds`.
+  // The jackknife's pseudo-values, leaving out a seed at a time, of the mean of the settings'
+  // means. Without gaps they are each seed's mean over the settings. With gaps, every setting that
+  // has a value keeps its weight, and the sample has `measured_seeds`.
   Sample by_seed;
   Coverage coverage;
-  bool never_negative = true;
 };
 
-// Leaves out thin settings: those with under half the seeds of the fullest one, or with a single
-// seed where another has more. Nothing tells how much their mean varies.
 Pooled Pool(const Grid& grid);
 
 // Cell by cell.
 Grid Minus(const Grid& a, const Grid& b);
 
-// Leaves values only where all the grids have one, and in no thin setting.
+// Leaves values only where all the grids have one.
 void KeepCommon(std::span<Grid> grids);
 
-// The same, but a grid with under half the values of the fullest is emptied instead, so that one
-// strategy that mostly fails does not take the others' results with it.
-void KeepComparable(std::span<Grid> grids);
+// `levels` are one strategy's grids at the levels of a factor. Leaves only the settings that have
+// values at every level that has any. If there is none such, changes nothing and returns false.
+bool KeepSharedSettings(std::span<Grid> levels);
 
-// `levels` is [level][strategy], each level after KeepComparable. Leaves only the settings that
-// have values at every level that has any. If there is none such, changes nothing and returns
-// false.
-bool KeepSharedSettings(std::span<std::vector<Grid>> levels);
+struct PooledDifference {
+  Difference difference;
+  Coverage coverage;
+};
+
+// Tests pooled differences as one family, and keeps their intervals within `range`.
+std::vector<PooledDifference> TestPooled(std::vector<Pooled> family, const Interval& range,
+                                         Sampling sampling);
 
 }  // namespace foothold::reports
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "reports/comparison.h"
+#include "reports/study/analysis/values.h"
 #include "reports/text.h"
 
 namespace foothold::reports {
@@ -146,6 +146,8 @@ Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& 
         SampleOf(setting.runs[strategy], strategy, setting.example->runs.seeds.size(), quantity));
   return grid;
 }
+
+std::string QuotedName(std::string_view strategy) { return std::format("'{}'", strategy); }
 
 std::string ConditionName(const StudyRuns& study, const Condition& condition) {
   return NameWithLevels(study, condition, /*with_tuned=*/true);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -55,6 +56,9 @@ Quantity QuantityOf(Metric metric);
 Sample SampleOf(const ComparisonRuns* runs, size_t strategy, size_t seeds,
                 const Quantity& quantity);
 Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& quantity);
+
+// A strategy's name within a sentence. Bare, "none" or "always" would be read as the English word.
+std::string QuotedName(std::string_view strategy);
 
 // "maze, rate=2, crowd=50".
 std::string ConditionName(const StudyRuns& study, const Condition& condition);

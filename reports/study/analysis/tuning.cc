@@ -1,12 +1,14 @@
 #include "reports/study/analysis/tuning.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
-#include "reports/comparison.h"
-#include "reports/findings.h"
+#include "reports/format/metric_display.h"
 #include "reports/metric_listing.h"
+#include "reports/study/analysis/ranking.h"
+#include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
 namespace {
@@ -54,7 +56,8 @@ class Contest {
     KeepLeast(gaps, "the others are excluded in more conditions");
   }
 
-  void DropFailing() {
+  // Drops those that were not run, and with `by_failures` all but those that failed least often.
+  void DropFailing(bool by_failures) {
     std::vector<double> shares;
     for (const Candidate* candidate : left_) {
       double failed = 0;
@@ -62,7 +65,7 @@ class Contest {
       for (const ComparisonRuns* runs : candidate->runs) {
         for (size_t seed = 0; runs != nullptr && seed < seeds_; ++seed) {
           const RunStatus status = runs->closed_loop[strategy_][seed].status;
-          failed += HasFailed(status) ? 1 : 0;
+          failed += by_failures && HasFailed(status) ? 1 : 0;
           run += status == RunStatus::kMissing ? 0 : 1;
         }
       }
@@ -72,25 +75,10 @@ class Contest {
     KeepLeast(shares, "the others failed more often, or were not run");
   }
 
-  // An agent that never moves never collides, and never misses.
-  void DropSeldomArriving() {
-    const std::vector<Sample> samples = SamplesOf("arrival_rate");
-    const std::vector<double> badness = BadnessOf("arrival_rate", samples);
-    const Sample& best =
-        samples[static_cast<size_t>(std::ranges::min_element(badness) - badness.begin())];
-    std::vector<Sample> losses;
-    losses.reserve(samples.size());
-    for (const Sample& sample : samples) losses.push_back(Minus(sample, best));
-    std::vector<double> clearly_worse;
-    for (const Difference& loss : TestDifferences(losses, IntervalMethod::kSkewness))
-      clearly_worse.push_back(loss.clear ? 1 : 0);
-    KeepLeast(clearly_worse, "agents arrived clearly less often at the others");
-  }
-
   void KeepBestOn(Metric metric, bool breaks_tie) {
     if (left_.size() == 1) return;
     KeepLeast(BadnessOf(metric, SamplesOf(metric)),
-              (breaks_tie ? "a tie, broken by " : "best on ") + MetricLabel(metric));
+              (breaks_tie ? "a tie, broken by " : "best on ") + MetricDisplay(metric).Label());
   }
 
   const Levels& winner() const { return left_.front()->levels; }
@@ -108,7 +96,7 @@ class Contest {
       for (const ComparisonRuns* runs : candidate->runs)
         grid.push_back(SampleOf(runs, strategy_, seeds_, quantity));
     }
-    KeepComparable(grids);
+    KeepSharedSettings(grids);
     std::vector<Sample> samples;
     samples.reserve(grids.size());
     for (const Grid& grid : grids) samples.push_back(Pool(grid).by_seed);
@@ -147,14 +135,15 @@ Tuning Tune(const StudyRuns& study, Metric primary) {
   Tuning tuning{std::vector(first.runs.strategies.size(), Levels(study.factors.size()))};
   if (std::ranges::none_of(study.factors, &Factor::tuned)) return tuning;
   const std::vector<Candidate> candidates = CandidatesOf(study);
-  std::vector<Metric> criteria = RankingMetrics(primary);
-  criteria.insert(criteria.end(), kWorkColumns.begin(), kWorkColumns.end());
+  constexpr auto kTieBreakers =
+      std::to_array<Metric>({"score", "trips", "collisions", "missed", "false_alarms",
+                             "revalidations", "expansions", "checks"});
   for (size_t strategy = 0; strategy < tuning.chosen.size(); ++strategy) {
     Contest contest(candidates, strategy, first.tuning.seeds.size());
     contest.DropExcluded();
-    contest.DropFailing();
-    contest.DropSeldomArriving();
-    for (const Metric metric : criteria) contest.KeepBestOn(metric, metric != primary);
+    contest.DropFailing(RanksByFailuresFirst(primary));
+    contest.KeepBestOn(primary, /*breaks_tie=*/false);
+    for (const Metric metric : kTieBreakers) contest.KeepBestOn(metric, /*breaks_tie=*/true);
     tuning.chosen[strategy] = contest.winner();
     tuning.reasons.push_back(contest.Reason());
   }

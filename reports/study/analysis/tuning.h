@@ -15,10 +15,9 @@ struct Tuning {
   std::vector<std::string> reasons;  // [strategy]: "best on misses". Empty if nothing is tuned.
 };
 
-// Keeps the levels that the fewest settings exclude, then those that fail least often, and of those
-// the ones whose agents do not clearly arrive less often. The best mean on `primary` then decides,
-// over the runs that they all have. Ties go to the other ranking metrics, then to work, and last to
-// the level that is listed first.
+// Keeps the levels that the fewest settings exclude, and ranks those as contenders are ranked. Ties
+// go to the score and other main metrics, and last to the level that is listed first. No strategy's
+// choice depends on another's runs.
 Tuning Tune(const StudyRuns& study, Metric primary);
 
 }  // namespace foothold::reports

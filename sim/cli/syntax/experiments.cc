@@ -21,7 +21,7 @@ void AddCompare(CLI::App& app, Action& chosen) {
       .add_option("--driver", arguments.driver,
                   "Drives the runs that score detection (default: none)")
       ->type_name("S");
-  command.add_option("--rank-by", arguments.rank_by, "Rank by this metric first")
+  command.add_option("--rank-by", arguments.rank_by, "Rank by this metric, in place of the score")
       ->type_name("METRIC");
   AddJobs(command, arguments.jobs);
   command.add_option("--out", arguments.out, "Where to write the report (default: results/NAME)")

@@ -33,6 +33,16 @@ class Comparison:
     summary: dict[str, Any]
     """summary.json, with the intervals."""
 
+    @property
+    def ranking(self) -> list[Row]:
+        """A row for each contender, the best first: its rank, notes and the mean of each metric."""
+        return [
+            {key: place[key] for key in ("rank", "strategy", "failed_runs")}
+            | {"notes": "; ".join(place["notes"])}
+            | {metric: estimate["mean"] for metric, estimate in place["metrics"].items()}
+            for place in self.summary["ranking"]
+        ]
+
     def __repr__(self) -> str:
         return self.table
 
@@ -60,7 +70,7 @@ def compare(
     jobs: int | None = None,
     out: FileName | None = None,
 ) -> Comparison:
-    """Ranks the strategies, by default all that are practical. `out` keeps the report."""
+    """Ranks the strategies, by default all practical ones by score. `out` keeps the report."""
     scenario = loaded(scenario)
     lineup = Lineup([driver, *listed(strategies)])
     driver_name, *names = lineup.names

@@ -80,20 +80,19 @@ Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t s
   return reports::PlayerPage(screening);
 }
 
-std::vector<std::string> StrategiesToReplay(const reports::Comparison& comparison) {
-  const reports::ComparisonRuns& runs = comparison.runs;
-  const size_t leader = comparison.leader();
-  if (comparison.ranking.size() == 1) return {runs.strategies[leader]};
+std::vector<std::string> StrategiesToReplay(const reports::ComparisonRuns& runs,
+                                            std::span<const size_t> order) {
+  const size_t leader = order.front();
+  if (order.size() == 1) return {runs.strategies[leader]};
   for (const reports::Metric fault : {reports::Metric("missed"), reports::Metric("false_alarms")}) {
     const auto count = [&](size_t strategy) {
       return runs.closed_loop[strategy].front().metrics.Get(fault).value_or(0);
     };
-    for (const reports::Place& place : comparison.ranking) {
-      if (count(place.strategy) > count(leader))
-        return {runs.strategies[leader], runs.strategies[place.strategy]};
+    for (const size_t rival : order) {
+      if (count(rival) > count(leader)) return {runs.strategies[leader], runs.strategies[rival]};
     }
   }
-  return {runs.strategies[leader], runs.strategies[comparison.ranking[1].strategy]};
+  return {runs.strategies[leader], runs.strategies[order[1]]};
 }
 
 Result<std::string> TracePage(const Recording& trace, const TracePageRequest& request,

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison.h"
+#include "reports/records.h"
 #include "runtime/core/result.h"
 #include "runtime/core/tick.h"
 #include "scenarios/scenario.h"
@@ -33,7 +33,9 @@ Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t s
 
 // The leader and, if there is another strategy, the one that shows best how they differ on the
 // first seed: the best that misses more, else the best with more false alarms, else the next.
-std::vector<std::string> StrategiesToReplay(const reports::Comparison& comparison);
+// `order` lists the strategies, the best first.
+std::vector<std::string> StrategiesToReplay(const reports::ComparisonRuns& runs,
+                                            std::span<const size_t> order);
 
 struct TracePageRequest {
   // The other side is a trace, or the same run with another strategy, or nothing.

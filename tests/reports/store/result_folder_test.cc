@@ -86,6 +86,12 @@ StudyRuns InventedStudy(const std::string& name = "x") {
                                 InventedRuns(name, {"cell", name + "2"}, {100}, random)});
   }
   study.conditions[1].rerun = {{name, "--set", "a=1"}, {"cell", name + ":size=2"}, "none"};
+  study.factors[0].unit = name;
+  for (ComparisonRuns* runs : {&study.conditions[1].runs, &study.conditions[1].tuning}) {
+    runs->notes = {{{name, "no_guard=true"}, false}, {{}, true}};
+    runs->work_price = 0.25;
+    runs->tick_rate_hz = 30;
+  }
   ComparisonRuns& runs = study.conditions[1].runs;
   runs.scene = WarehouseScene(16, 8, 1);
   runs.closed_loop[0][0].status = RunStatus::kExpectationFailed;
@@ -117,7 +123,7 @@ std::string Dump(StudyRuns study) {
       study.baseline, study.primary_metric ? study.primary_metric->index() : 0, study.replay_page,
       study.source_digest, study.machine);
   for (const Factor& factor : study.factors)
-    add(factor.name, factor.tuned, Join(factor.levels, "/"));
+    add(factor.name, factor.tuned, factor.unit, Join(factor.levels, "/"));
   for (const Condition& condition : study.conditions) {
     add(condition.family, absl::StrJoin(condition.levels, "/"), Join(condition.rerun.scenario, "/"),
         Join(condition.rerun.strategies, "/"), condition.rerun.driver);
@@ -127,6 +133,9 @@ std::string Dump(StudyRuns study) {
       add(runs->scenario, runs->description, runs->driver, Join(runs->strategies, "/"), version,
           commit, compiler, mujoco, platform, scenario);
       add_all(runs->seeds);
+      add(runs->work_price.value_or(-1), runs->tick_rate_hz.value_or(-1));
+      for (const ContenderNotes& notes : runs->notes)
+        add(Join(notes.differences, "/"), notes.work_is_lower_bound);
       std::ranges::for_each(runs->cpu_seconds, add_all);
       const Scene& s = runs->scene;
       add(s.columns, s.rows, s.cell_size, s.origin.x, s.origin.y, s.y_up, s.tick);

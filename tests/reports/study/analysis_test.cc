@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "reports/comparison_files.h"
+#include "reports/study/finding.h"
 #include "reports/study/prose.h"
 #include "reports/text.h"
 #include "tests/reports/study/sample_study.h"
@@ -29,56 +31,51 @@ std::string FindingOf(const StudyRuns& study) {
   return Join(StudyFinding(AnalyseStudy(study)), " ");
 }
 
-TEST(StudyFindingTest, NamesWhoIsBetterWorseAndLevel) {
+TEST(StudyFindingTest, NamesTheWinnerItsDrawbacksAndWhoBeatsTheBaseline) {
   StudyRuns study =
       LevelStudy({.strategies = {"base", "same", "bad", "good"}, .scenarios = {"a", "b"}});
-  EXPECT_EQ(FindingOf(study), "On misses, there is no clear difference from the baseline 'base'.");
   Plant(study, "missed",
         [](const RunPlace& at) { return std::vector{10, 10, 30, 4}[at.strategy]; });
-  EXPECT_EQ(
-      FindingOf(study),
-      "On misses, 'good' is clearly better than the baseline 'base'. With 'good' the difference is "
-      "-6 [-6, -6], "
-      "from the baseline's 10. On misses, 'bad' is clearly worse. No clear difference: 'same'.");
+  Plant(study, "arrival_rate", [](const RunPlace& at) { return at.strategy == 3 ? 0.1 : 1; });
+  EXPECT_EQ(FindingOf(study),
+            "'good' ranks first of 4 contenders on misses, with 4, ahead of 'base' by 6 (95% "
+            "interval 6 to 6). 'good' is clearly worse than 'base' on arrival rate. Against the "
+            "baseline 'base', 'good' is clearly better, and 'bad' is clearly worse.");
   EXPECT_THAT(StudyNotes(AnalyseStudy(study)), ElementsAre(HasSubstr("up to 25.9% of seeds")));
 }
 
-TEST(StudyFindingTest, AWinnerThatArrivesLessIsNotPraisedPlainly) {
-  StudyRuns study = LevelStudy({});
-  Plant(study, "missed", [](const RunPlace& at) { return at.strategy == 0 ? 10 : 0; });
-  Plant(study, "arrival_rate", [](const RunPlace& at) { return at.strategy == 0 ? 1 : 0.1; });
-  EXPECT_THAT(
-      FindingOf(study),
-      HasSubstr("but not without fewer arrivals. Agents arrive clearly less often with 'other'."));
-}
-
-TEST(StudyFindingTest, AWinIsToldWithItsPrice) {
-  StudyRuns study = LevelStudy({.strategies = {"base", "blind", "a", "b", "c"}});
-  study.primary_metric = Metric("false_alarms");
-  Plant(study, "false_alarms", [](const RunPlace& at) { return at.strategy == 0 ? 50 : 0; });
-  Plant(study, "missed", [](const RunPlace& at) { return at.strategy == 1 ? 9 : 0; });
+TEST(StudyFindingTest, WithOneContenderTheLevelsAreCompared) {
+  StudyRuns study = LevelStudy({.strategies = {"corridor"},
+                                .scenarios = {"a", "b"},
+                                .factors = {{"planner", {"astar", "jps"}}},
+                                .seeds = 3});
+  // The seeds and the scenarios differ far more than the levels, which only pairing can see past.
+  Plant(study, "missed", [](const RunPlace& at) {
+    const auto seed = static_cast<double>(at.seed);
+    return 500 * seed + (at.condition.family == "a" ? 100 : 900) - at.Level(0) * (9 + seed);
+  });
+  // The differences are 9, 10 and 11, and Student's quantile is 4.303.
   EXPECT_THAT(FindingOf(study),
-              testing::StartsWith("On false alarms, 4 strategies, led by 'a', are clearly better"));
+              testing::EndsWith("It is better at planner=jps than at planner=astar, by 10 (95% "
+                                "interval 7.52 to 12.5)."));
+}
+
+TEST(StudyFindingTest, SaysWhereOnlyACombinationOfFactorsChangesTheWinner) {
+  StudyRuns study = LevelStudy({.strategies = {"base", "niche", "poor"},
+                                .factors = {{"rate", {"1", "8"}}, {"crowd", {"10", "40"}}}});
+  Plant(study, "missed", [](const RunPlace& at) {
+    if (at.strategy != 1) return at.strategy == 0 ? 10 : 99;
+    return at.condition.levels == Levels{1, 1} ? 7 : 30;
+  });
+  const StudyAnalysis analysis = AnalyseStudy(study);
+  for (const Curve& curve : analysis.curves) EXPECT_THAT(curve.crossovers, IsEmpty());
+  EXPECT_EQ(analysis.local_winners.size(), 4);
+  ASSERT_EQ(ClearUpsets(analysis).size(), 1);
   EXPECT_THAT(FindingOf(study),
-              testing::EndsWith(
-                  "Also better: 'b', 'c' and 'blind'. But 'blind' is clearly worse on misses."));
+              HasSubstr("At rate=8, crowd=40, 'niche' ranks first, ahead of 'base' by 3 ("));
 }
 
-TEST(StudyFindingTest, ClaimsNothingWithoutEvidence) {
-  EXPECT_THAT(FindingOf(LevelStudy({.seeds = 1})), HasSubstr("One seed cannot"));
-  EXPECT_THAT(FindingOf(LevelStudy({.strategies = {"a"}})), HasSubstr("nothing to compare"));
-  StudyRuns study = LevelStudy({.seeds = 2});
-  for (RunResult& run : study.conditions[0].runs.shadow_runs) run = {.status = RunStatus::kMissing};
-  study.conditions[0].runs.closed_loop[0][0].status = RunStatus::kCrashed;
-  EXPECT_THAT(
-      FindingOf(study),
-      testing::StartsWith(
-          "With 3 of 6 runs failed or missing: no strategy can be compared with the baseline "
-          "'base' on misses. 1 of 6 runs failed and is left out of the statistics. 2 of 6 runs are "
-          "missing."));
-}
-
-TEST(StudyAnalysisTest, CrashingInTheHardConditionDoesNotPay) {
+TEST(StudyAnalysisTest, CrashingInTheHardConditionDoesNotPayOrChangeTheOthersMeans) {
   StudyRuns study = LevelStudy(
       {.strategies = {"base", "fragile", "sturdy"}, .scenarios = {"easy", "fair", "hard"}});
   study.primary_metric = Metric("guard_stops");
@@ -87,34 +84,38 @@ TEST(StudyAnalysisTest, CrashingInTheHardConditionDoesNotPay) {
   });
   for (RunResult& run : study.conditions[2].runs.closed_loop[1]) run.status = RunStatus::kTimedOut;
   const StudyAnalysis analysis = AnalyseStudy(study);
-  for (const size_t strategy : {0, 1, 2})
-    EXPECT_EQ(analysis.overall.Mean(strategy, "guard_stops").mean, 10);
+  EXPECT_THAT(analysis.order, ElementsAre(2, 0, 1));
+  EXPECT_EQ(analysis.GapAbove(2), Gap::kFailedRuns);
+  EXPECT_EQ(analysis.overall.Mean(0, "guard_stops").mean, 340);
   EXPECT_TRUE(EqualOnEverySeed(analysis.overall.Lead(1, "guard_stops")));
   EXPECT_EQ(analysis.overall.Lead(2, "guard_stops").estimate.mean, -100);
-  EXPECT_THAT(GapsInMeans(analysis, analysis.overall, analysis.tested), HasSubstr("20 of 30 runs"));
+  EXPECT_THAT(GapsInMeans(analysis, analysis.overall, analysis.tested),
+              HasSubstr("of 30 runs only those with a value count: 20 for 'fragile'"));
   EXPECT_THAT(GapsInPairs(analysis, "guard_stops"), HasSubstr("20 for 'fragile'."));
   EXPECT_EQ(GapsInPairs(analysis, "missed"), "");
-  EXPECT_EQ(analysis.families[2].Mean(0, "guard_stops").mean, 1000);
-  EXPECT_THAT(GapsInMeans(analysis, analysis.families[2], analysis.tested),
-              HasSubstr("'fragile' is left out"));
 }
 
-TEST(StudyAnalysisTest, OneConditionGivesTheNumbersOfAComparison) {
-  StudyRuns study = LevelStudy({});
+TEST(StudyAnalysisTest, ASweepOfOneConditionGivesTheNumbersOfAComparison) {
+  StudyRuns study = LevelStudy({.strategies = {"a", "b", "c"}});
   RandomStream random(1, "one");
   PlantNoise(study, random);
-  const Comparison comparison = Analyse(study.conditions[0].runs);
-  const StudyAnalysis analysis = AnalyseStudy(study);
-  EXPECT_EQ(analysis.overall.Mean(1, "missed"), comparison.Mean(1, "missed"));
-  EXPECT_EQ(analysis.overall.Lead(1, "trips"), comparison.criteria[0].differences[1][0]);
+  const StudyRuns comparison = StudyOfComparison(study.conditions[0].runs, study.primary_metric);
+  const StudyAnalysis compared = AnalyseStudy(comparison);
+  const StudyAnalysis swept = AnalyseStudy(study);
+  EXPECT_EQ(swept.order, compared.order);
+  EXPECT_EQ(swept.Between(1, 2, "trips").difference, compared.Between(1, 2, "trips").difference);
 }
 
-TEST(StudyAnalysisTest, AMissingRunIsNoDefeatInAComparison) {
-  StudyRuns study = LevelStudy({});
-  study.conditions[0].runs.closed_loop[0][3].status = RunStatus::kMissing;
-  const Comparison comparison = Analyse(study.conditions[0].runs);
-  EXPECT_EQ(comparison.ranking[1].rank, 1);
-  EXPECT_THAT(Finding(comparison), testing::Contains("1 of 30 runs is missing."));
+TEST(StudyAnalysisTest, AmongVeryManyContendersEachIsStillPairedWithItsNeighbourAndTheBaseline) {
+  StudyShape shape{.strategies = {}, .seeds = 2};
+  for (int i = 0; i < 60; ++i) shape.strategies.push_back(std::to_string(i));
+  StudyRuns study = LevelStudy(shape);
+  study.baseline = 55;
+  Plant(study, "missed", [](const RunPlace& at) { return at.strategy; });
+  const StudyAnalysis analysis = AnalyseStudy(study);
+  EXPECT_EQ(analysis.Between(59, 58, "missed").difference.estimate.mean, 1);
+  EXPECT_EQ(analysis.Between(0, 59, "missed").difference.estimate.mean, -59);
+  EXPECT_EQ(analysis.overall.Lead(7, "missed").estimate.mean, -48);
 }
 
 TEST(StudyAnalysisTest, TheFrontKeepsTiesAndDropsWhatIsBeaten) {
@@ -159,8 +160,7 @@ TEST_F(CurveTest, FailuresAtOneLevelDoNotBendIt) {
   for (RunResult& run : study_.conditions[2].runs.shadow_runs) run.status = RunStatus::kCrashed;
   const StudyAnalysis analysis = AnalyseStudy(study_);
   EXPECT_THAT(MeansAlong(analysis.curves[0], 0), ElementsAre(52, 51, 50));
-  EXPECT_THAT(GapsInCurve(analysis, analysis.curves[0], "missed"),
-              HasSubstr("60 of each strategy's 90 runs"));
+  EXPECT_THAT(GapsInCurve(analysis, analysis.curves[0], "missed"), HasSubstr("120 of 180 runs"));
 }
 
 TEST_F(CurveTest, SaysWhenItCannotBeBalanced) {
@@ -189,7 +189,7 @@ TEST(CrossoverTest, IsNamedBetweenTheNearestClearLevels) {
   EXPECT_EQ(
       CrossoverSentence(analysis, analysis.curves[0], analysis.curves[0].crossovers[0]),
       "On misses, 'rising' is clearly better than 'flat' at rate=2, and clearly worse at rate=4.");
-  EXPECT_EQ(StudyFinding(analysis).back(), "Which strategy is better depends on rate.");
+  EXPECT_EQ(StudyFinding(analysis).back(), "Some contenders change places with rate.");
 }
 
 // The hardest case: one strategy truly leads at one level, so a single false lead would do.
@@ -198,13 +198,12 @@ TEST(CrossoverTest, CurvesThatOnlyMeetSeldomGiveOne) {
   RandomStream random(1, "meeting");
   double errors = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
-    std::vector samples(6, std::vector(2, Sample(10)));
-    for (std::vector<Sample>& rung : samples) {
-      for (Sample& sample : rung) std::ranges::generate(sample, [&] { return DrawNormal(random); });
+    std::vector grids(2, std::vector(6, Grid{Sample(10)}));
+    for (std::vector<Grid>& rungs : grids) {
+      for (Grid& grid : rungs) std::ranges::generate(grid[0], [&] { return DrawNormal(random); });
     }
-    for (std::optional<double>& value : samples[0][0]) *value += 50;
-    errors +=
-        FindCrossovers("missed", samples, Levels{0, 1}, IntervalMethod::kSkewness).empty() ? 0 : 1;
+    for (std::optional<double>& value : grids[0][0][0]) *value += 50;
+    errors += FindCrossovers("missed", grids, Levels{0, 1}, Sampling::kRandom).empty() ? 0 : 1;
   }
   EXPECT_LE(errors / kTrials, kAlpha);
   RecordProperty("errors", std::to_string(errors / kTrials));
@@ -240,11 +239,13 @@ TEST_F(TuningTest, ChoosesOnSomeSeedsAndReportsOnTheOthers) {
   EXPECT_THAT(MeansAlong(analysis.curves[1], 1), ElementsAre(20, 20));
 }
 
-TEST_F(TuningTest, PassesOverALevelThatFailsOrNeverArrives) {
+TEST_F(TuningTest, AFailureRulesALevelOutUnlessItIsPartOfTheScore) {
   study_.conditions[0].tuning.closed_loop[0][0].status = RunStatus::kCrashed;
-  Plant(study_, "arrival_rate",
-        [](const RunPlace& at) { return at.strategy == 1 && at.Level(0) == 1 ? 0.3 : 1; });
-  EXPECT_THAT(Chosen(), ElementsAre(1, 0));
+  EXPECT_THAT(Chosen(), ElementsAre(1, 1));
+  Plant(study_, "score", [](const RunPlace& at) { return at.Level(0) == 0 ? 1 : 0.9; });
+  EXPECT_EQ(Tune(study_, "score").chosen[0][0], 0);  // 15 / 16 is still the best.
+  study_.conditions[0].tuning.closed_loop[0][1].status = RunStatus::kCrashed;
+  EXPECT_EQ(Tune(study_, "score").chosen[0][0], 1);
 }
 
 TEST_F(TuningTest, BreaksATieOnWorkAndSaysWhenItHasNoRuns) {
@@ -262,7 +263,7 @@ TEST_F(TuningTest, PrefersALevelThatEveryConditionHas) {
   study_.conditions.erase(study_.conditions.begin() + 1);  // The size 4 at the rate 2.
   EXPECT_THAT(Chosen(), ElementsAre(1, 1));
   EXPECT_EQ(AnalyseStudy(study_).overall.Find("missed")->differences[1].coverage.settings, 2);
-  EXPECT_THAT(FindingOf(study_), testing::Not(HasSubstr("leaves out")));
+  EXPECT_THAT(FindingOf(study_), testing::Not(HasSubstr("leave out")));
 }
 
 TEST_F(TuningTest, NamesTheConditionsThatNoChoiceCovers) {
@@ -270,8 +271,7 @@ TEST_F(TuningTest, NamesTheConditionsThatNoChoiceCovers) {
     return (condition.levels[0] == 2) != (condition.levels[1] == 1);
   });
   Plant(study_, "missed", [](const RunPlace&) { return 1; });
-  EXPECT_THAT(FindingOf(study_), HasSubstr("This leaves out 1 condition where a level that tuning "
-                                           "chose is excluded: (maze, rate=2)."));
+  EXPECT_THAT(FindingOf(study_), HasSubstr("its tuned level is excluded: (maze, rate=2)."));
 }
 
 TEST_F(TuningTest, SaysWhenTheChosenLevelsHaveDifferentShadowRuns) {
@@ -283,23 +283,12 @@ TEST_F(TuningTest, SaysWhenTheChosenLevelsHaveDifferentShadowRuns) {
   EXPECT_THAT(FindingOf(study_), HasSubstr("did not all judge the same paths"));
 }
 
-TEST(StudyFindingTest, QuotesTheBaselineOverThePairsOfTheDifference) {
-  StudyRuns study = LevelStudy({.strategies = {"base", "good", "patchy"}, .scenarios = {"a", "b"}});
-  Plant(study, "missed", [](const RunPlace& at) -> std::optional<double> {
-    const bool in_a = at.condition.family == "a";
-    if (at.strategy == 0) return in_a ? 10 : 100;
-    if (in_a != (at.strategy == 1)) return std::nullopt;
-    return in_a ? 4 : 100;
-  });
-  EXPECT_THAT(FindingOf(study),
-              HasSubstr("-6 [-6, -6], from the baseline's 10 in the same pairs of runs."));
-}
-
 TEST(StudyFindingTest, ADifferenceInAShareIsInPoints) {
   StudyRuns study = LevelStudy({});
   study.primary_metric = Metric("arrival_rate");
   Plant(study, "arrival_rate", [](const RunPlace& at) { return at.strategy == 0 ? 0.5 : 0.75; });
-  EXPECT_THAT(FindingOf(study), HasSubstr("+25 points [+25, +25], from the baseline's 50.0%."));
+  EXPECT_THAT(FindingOf(study),
+              HasSubstr("with 75.0%, ahead of 'base' by 25 points (95% interval 25 to 25)"));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ class DiagnosesTest : public testing::Test {
   std::vector<Diagnosis> Diagnoses() const {
     const std::vector<Levels> chosen(3, Levels{0});
     return Diagnose(study_, AllSettings(study_, chosen), std::vector{LadderOf(study_, chosen, 0)},
-                    Levels{0, 1, 2}, 0, IntervalMethod::kSkewness);
+                    Levels{0, 1, 2}, 0, Sampling::kRandom);
   }
 
   // "weights: b".
@@ -59,10 +59,14 @@ TEST_F(DiagnosesTest, ShorterButCostlierPathsPointAtTheWeights) {
   EXPECT_THAT(Raised(), testing::IsEmpty());
 }
 
-TEST_F(DiagnosesTest, UnflaggedStopsPointAtTheRegionEvenOfTheBaseline) {
+TEST_F(DiagnosesTest, UnflaggedStopsPointAtWhatTheStrategysOtherFlagsShow) {
   Shift("guard_stops", 0, 0, 20);
   EXPECT_THAT(Raised(), testing::IsEmpty());
   Shift("missed", 0, 0, 20);
+  EXPECT_THAT(Raised(), testing::IsEmpty());  // Like `none`, it flags nothing.
+  Shift("detected", 0, 50, 50);
+  EXPECT_THAT(Raised(), testing::ElementsAre("late_detection: a"));
+  Shift("detected_at_once", 0, 40, 40);
   EXPECT_THAT(Raised(), testing::ElementsAre("dependency_region: a"));
 }
 
@@ -79,12 +83,15 @@ TEST_F(DiagnosesTest, FewerCompletionsWithALongerQueuePointAtTheBudget) {
   Shift("max_queue_depth", 2, 10, 80);
   EXPECT_THAT(Raised(), testing::IsEmpty());
   Shift("results_discarded", 2, 0, 60);
+  EXPECT_THAT(Raised(), testing::IsEmpty());  // No request waits longer.
+  Shift("mean_latency_ticks", 2, 1, 30);
   EXPECT_THAT(Raised(), testing::ElementsAre("budget: c"));
   EXPECT_THAT(Diagnoses()[0].advice,
               testing::ContainsRegex("expansions_per_tick.*discarded.*cooldown"));
 }
 
 TEST_F(DiagnosesTest, ACollapseAlongAFactorIsFound) {
+  Plant(study_, "mean_latency_ticks", [](const RunPlace& at) { return at.Level(0); });
   Plant(study_, "max_queue_depth",
         [&](const RunPlace& at) { return 10 + 90 * at.Level(0) + random_.Uniform(); });
   Plant(study_, "trips", [&](const RunPlace& at) {
@@ -99,7 +106,8 @@ TEST_F(DiagnosesTest, NoiseRaisesOneInAtMostOneReportInTwenty) {
   double errors = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
     PlantNoise(study_, random_);
-    for (const Metric metric : {Metric("cost"), Metric("guard_stops"), Metric("max_queue_depth")}) {
+    for (const Metric metric : std::to_array<Metric>(
+             {"cost", "guard_stops", "max_queue_depth", "detected", "mean_latency_ticks"})) {
       Plant(study_, metric, [&](const RunPlace& at) {
         return 1000 * (static_cast<double>(at.strategy) + at.Level(0)) + random_.Uniform();
       });

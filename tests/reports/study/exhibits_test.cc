@@ -10,6 +10,9 @@
 #include "reports/figures/axis.h"
 #include "reports/figures/forest_plot.h"
 #include "reports/figures/line_plot.h"
+#include "reports/format/line_breaks.h"
+#include "reports/format/metric_display.h"
+#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {
@@ -30,7 +33,8 @@ const Table kAwkwardTable = {
 
 TEST(TableTest, LatexEscapesEverySpecialCharacter) {
   EXPECT_EQ(TableLatex(kAwkwardTable), R"(% 50\% \& more\textbackslash{}n
-\begin{tabular}{lr}
+\begingroup\footnotesize\setlength{\tabcolsep}{3pt}
+\noindent\begin{tabular}{@{}lr@{}}
 \toprule
 a\textbar{}b & mean \\
 \midrule
@@ -38,7 +42,8 @@ a\textbar{}b & mean \\
  & {\scriptsize {[}$-$2, $-$1{]}} \\
 {[}\textless{}b\textgreater{}{]}{*} & 3 \\
 \bottomrule
-\end{tabular}
+\end{tabular}\par
+\endgroup
 )");
 }
 
@@ -87,6 +92,23 @@ TEST(FigureTest, ALineBreaksAtAGapAndDoublingLevelsAreEvenlySpaced) {
                               .Inline();
   EXPECT_THAT(svg, HasSubstr(R"(d="M104.5 216.0L193.5 115.0M371.5 14.0")"));
   EXPECT_THAT(svg, HasSubstr("(log scale)"));
+}
+
+TEST(FigureTest, LongTextBreaksAtASeparatorAndLosesNothing) {
+  const TextMeasure characters = [](std::string_view text) {
+    return static_cast<double>(DisplayWidth(text));
+  };
+  EXPECT_THAT(BreakLines("periodic:response=REPLAN", 16, characters),
+              ElementsAre("periodic:", "response=REPLAN"));
+  EXPECT_THAT(BreakLines("time to arrive", 7, characters), ElementsAre("time to", "arrive"));
+  EXPECT_THAT(BreakLines("ééééé", 2, characters), ElementsAre("éé", "éé", "é"));
+}
+
+TEST(MetricDisplayTest, TimesAreInSecondsIfTheTickRateIsKnown) {
+  EXPECT_EQ(MetricDisplay("mean_ticks_to_arrive", 30).Title(), "time to arrive (s)");
+  EXPECT_EQ(MetricDisplay("mean_ticks_to_arrive", 30).MeanText(45), "1.5");
+  EXPECT_EQ(MetricDisplay("mean_delay_ticks").TitleWithMode(), "delay (ticks, shadow)");
+  EXPECT_EQ(MetricDisplay("work").MeanText(2500), "2.5");
 }
 
 TEST(FigureTest, OnlyAClearDifferenceIsFilled) {

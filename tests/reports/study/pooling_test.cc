@@ -49,45 +49,35 @@ TEST(PoolingTest, ARepeatedRunIsNoMoreEvidence) {
   EXPECT_EQ(Pool(Grid(50, run)).by_seed, run);
 }
 
-TEST(PoolingTest, ASettingKeepsItsWeightAndItsErrorWhenItLosesSeeds) {
-  const Pooled pooled = Pool({{0, 0, 0, 0}, {998, 1002, kGap, kGap}});
-  EXPECT_NEAR(*MeanOf(pooled.by_seed), 500, 1e-9);
-  EXPECT_EQ(pooled.coverage.fewest_seeds, 2);
-  // The second setting's mean has a standard error of 2, so the pooled one's is 1. Its
-  // two seeds leave one degree of freedom.
-  const Interval interval = *EstimateMean(pooled.by_seed, IntervalMethod::kSkewness).interval;
-  EXPECT_NEAR(interval.high - 500, 12.7062, 1e-4);
-}
-
-TEST(PoolingTest, LeavesOutThinSettingsAndSaysSo) {
-  const Pooled pooled = Pool({{1, 2, 3, 4, 5}, {99, 99, kGap, kGap, kGap}, Sample(5)});
-  EXPECT_EQ(pooled.by_seed, (Sample{1, 2, 3, 4, 5}));
-  EXPECT_EQ(pooled.coverage.settings, 1);
+TEST(PoolingTest, GapsGiveThePseudoValuesOfTheJackknife) {
+  const Grid grid = {{1, 5, 2, 8}, {998, 1002, 970, kGap}, {kGap, 3, kGap, 40}};
+  const auto mean_without = [&](size_t seed) {
+    double sum = 0;
+    for (Sample setting : grid) {
+      if (seed < setting.size()) setting[seed].reset();
+      sum += *MeanOf(setting);
+    }
+    return sum / 3;
+  };
+  const Pooled pooled = Pool(grid);
+  for (size_t seed = 0; seed < 4; ++seed)
+    EXPECT_NEAR(*pooled.by_seed[seed], 4 * mean_without(4) - 3 * mean_without(seed), 1e-9);
+  EXPECT_NEAR(*MeanOf(pooled.by_seed), mean_without(4), 1e-9);
+  EXPECT_EQ(pooled.by_seed.measured_seeds, 2);
   EXPECT_EQ(Pool({Sample(3)}).by_seed, Sample(3));
 }
 
-TEST(PoolingTest, AStrategyThatMostlyFailsDoesNotEmptyTheOthers) {
-  std::vector<Grid> grids = {{{1, 2, 3, 4}}, {{5, kGap, 7, 8}}, {{kGap, kGap, kGap, 9}}};
-  KeepComparable(grids);
-  EXPECT_EQ(grids, (std::vector<Grid>{{{1, kGap, 3, 4}}, {{5, kGap, 7, 8}}, {Sample(4)}}));
-}
-
 TEST(PoolingTest, IntervalsCoverAbout95PercentWithSharedSeedsAndGaps) {
-  constexpr int kTrials = 600;
-  for (const IntervalMethod method : {IntervalMethod::kBootstrap, IntervalMethod::kSkewness}) {
-    for (const auto& [loss, skewed] : {std::pair(0.0, false), {0.2, false}, {0.2, true}}) {
-      RandomStream random(1, "pooled");
-      double covered = 0;
-      for (int trial = 0; trial < kTrials;) {
-        const Pooled pooled = Pool(DrawGrid(random, loss, skewed));
-        if (pooled.coverage.settings < 6) continue;  // It then says that it is of other settings.
-        covered += EstimateMean(pooled.by_seed, method).interval->Holds(250) ? 1 : 0;
-        ++trial;
-      }
-      EXPECT_NEAR(covered / kTrials, 0.965, 0.03) << loss << skewed;
-      RecordProperty(testing::PrintToString(std::tuple(static_cast<int>(method), loss, skewed)),
-                     std::to_string(covered / kTrials));
-    }
+  constexpr int kTrials = 1000;
+  for (const auto& [loss, skewed] : {std::pair(0.0, false), {0.2, false}, {0.2, true}}) {
+    RandomStream random(1, "pooled");
+    double covered = 0;
+    for (int trial = 0; trial < kTrials; ++trial)
+      covered +=
+          EstimateMean(Pool(DrawGrid(random, loss, skewed)).by_seed).interval->Holds(250) ? 1 : 0;
+    EXPECT_NEAR(covered / kTrials, 0.955, 0.03) << loss << skewed;
+    RecordProperty(testing::PrintToString(std::pair(loss, skewed)),
+                   std::to_string(covered / kTrials));
   }
 }
 
@@ -100,31 +90,25 @@ TEST(PoolingTest, NoiseIsClearAtMostOnceInTwentyAmongStrategiesWithGaps) {
     std::vector<Sample> family(8);
     for (Sample& sample : family)
       sample = Pool(Minus(DrawGrid(random, 0.1, false), baseline)).by_seed;
-    errors +=
-        std::ranges::any_of(TestDifferences(family, IntervalMethod::kSkewness), &Difference::clear)
-            ? 1
-            : 0;
+    errors += std::ranges::any_of(TestDifferences(family), &Difference::clear) ? 1 : 0;
   }
   EXPECT_LE(errors / kTrials, kAlpha);
   RecordProperty("errors", std::to_string(errors / kTrials));
 }
 
-TEST(PoolingTest, FiveWinsAreNoSweepOfTen) {
+TEST(PoolingTest, FiveSeedsOfTenCountAsFive) {
   const auto p_of = [](Sample wins) {
     wins.resize(10);
     return PValueOf(Pool({Sample(10, 0.0), wins}).by_seed);
   };
   EXPECT_EQ(p_of(Sample(5, 0.5)), 0.0625);  // The sign test, on five seeds.
-  // As for the five alone: their mean is 5.4 and its standard error is 0.4.
-  EXPECT_NEAR(p_of({5, 5, 5, 5, 7}), StudentTail(13.5, 4), 1e-9);
-  EXPECT_NEAR(p_of({3, 4, 5, 6, 7}), StudentTail(5 / std::sqrt(0.5), 4), 1e-9);
   const Sample single_seeds = Pool({{1, kGap}, {kGap, 5}}).by_seed;
   EXPECT_EQ(EstimateMean(single_seeds), (Estimate{2, 3}));
   EXPECT_EQ(PValueOf(single_seeds), 1);
 }
 
 // The worst case: all the noise is in the setting that lacks seeds.
-TEST(PoolingTest, TestsAndIntervalsHoldTheirRateWhenASettingHasHalfTheSeeds) {
+TEST(PoolingTest, TestsAndIntervalsErrOnTheSafeSideWhenASettingHasHalfTheSeeds) {
   constexpr int kTrials = 4000;
   for (const auto& [own, all] : {std::pair<size_t, size_t>(5, 10), {2, 4}}) {
     RandomStream random(1, "half");
@@ -135,10 +119,10 @@ TEST(PoolingTest, TestsAndIntervalsHoldTheirRateWhenASettingHasHalfTheSeeds) {
       for (size_t seed = 0; seed < own; ++seed) grid[1][seed] = DrawNormal(random);
       const Sample differences = Minus(Pool(grid).by_seed, Sample(all, 0.0));
       clear += PValueOf(differences) <= kAlpha ? 1 : 0;
-      covered += EstimateMean(differences, IntervalMethod::kSkewness).interval->Holds(0) ? 1 : 0;
+      covered += EstimateMean(differences).interval->Holds(0) ? 1 : 0;
     }
-    EXPECT_NEAR(clear / kTrials, kAlpha, 0.01) << own;
-    EXPECT_NEAR(covered / kTrials, 0.955, 0.015) << own;
+    EXPECT_LE(clear / kTrials, kAlpha) << own;
+    EXPECT_NEAR(covered / kTrials, 0.965, 0.015) << own;
     RecordProperty("of_" + std::to_string(all),
                    testing::PrintToString(std::pair(clear / kTrials, covered / kTrials)));
   }

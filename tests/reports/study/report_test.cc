@@ -1,18 +1,21 @@
 #include "reports/study/report.h"
 
+#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <filesystem>
+#include <format>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "reports/comparison_files.h"
-#include "reports/comparison_table.h"
 #include "reports/json.h"
-#include "reports/summary.h"
+#include "reports/shell.h"
+#include "reports/store/result_folder.h"
 #include "reports/text.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/reports/study/sample_study.h"
@@ -44,17 +47,19 @@ void ExpectInOrder(const std::string& text, const std::vector<std::string>& part
 
 // It has a failure, a crossover, a diagnosis and a tuned factor.
 StudyRuns EventfulStudy(const std::vector<std::string>& names) {
-  StudyRuns study = LevelStudy(
-      {.strategies = names,
-       .scenarios = {names[0], names[1]},
-       .factors = {{names[0], {"1", "10", "100"}}, {names[1], {names[1], names[2]}, true}},
-       .seeds = 8,
-       .tuning_seeds = 2});
+  StudyRuns study = LevelStudy({.strategies = names,
+                                .scenarios = {names[0], names[1]},
+                                .factors = {{names[0], {"1", "10", "100"}, false, "obstacles/s"},
+                                            {names[1], {names[1], names[2]}, true}},
+                                .seeds = 8,
+                                .tuning_seeds = 2});
   RandomStream random(1, "eventful");
   Plant(study, "missed", [&](const RunPlace& at) {
     return (at.strategy == 1 ? 20 * at.Level(0) : at.strategy == 2 ? 90 : 20) + random.Uniform();
   });
-  Plant(study, "guard_stops", [](const RunPlace& at) { return at.strategy == 2 ? 50 : 0; });
+  Plant(study, "guard_stops",
+        [&](const RunPlace& at) { return at.strategy == 2 ? 50 + random.Uniform() : 0; });
+  Plant(study, "detected", [](const RunPlace&) { return 1; });
   Plant(study, "checks", [](const RunPlace& at) { return 1000 * at.strategy; });
   study.conditions[0].runs.closed_loop[1][0] = {.status = RunStatus::kCrashed,
                                                 .failures = {names[0]}};
@@ -71,15 +76,32 @@ TEST(StudyReportTest, ThePageLeadsWithTheFindingAndNeedsNothingFromOutside) {
   const StudyRuns study = EventfulStudy({"a", "b", "c"});
   const Report report = MakeReport(study);
   auto files = FilesOf(report);
-  ExpectInOrder(files["report.html"],
-                {"<h1>With 1 of 480 runs", "replay.html", "<h2>Failures", "<h2>Results",
-                 "<h2>Paired differences", "<h2>Misses against work", "<h2>Factors", "Crossover",
-                 "<h2>Families", "<h2>Tuning", "<h2>Diagnoses", "closed doors", "<h2>All metrics",
-                 "<h2>Method", "1001 to 1002"});
+  ExpectInOrder(files["report.html"], {"<h1>With 1 of 480 runs",
+                                       "replay.html",
+                                       "<h2>Failures",
+                                       "<h2>Ranking",
+                                       "<h2>Paired differences",
+                                       "<h2>Work",
+                                       "<h2>Detection",
+                                       "<h2>Shadow misses",
+                                       "<h2>Factors",
+                                       "a (obstacles/s)",
+                                       "Crossover",
+                                       "100 minus 1",
+                                       "<h2>Combinations",
+                                       "<h2>Families",
+                                       "<h2>Tuning",
+                                       "<h2>Diagnoses",
+                                       "flags others late",
+                                       "<h2>All metrics",
+                                       "href=\"runs.csv",
+                                       "href=\"tables/means.csv",
+                                       "<h2>Method",
+                                       "1001 to 1002"});
   for (const char* outside : {"://", "src=", "url(", "<link", "<script", "CPU"})
     EXPECT_THAT(files["report.html"], Not(HasSubstr(outside))) << outside;
   ExpectInOrder(report.text, {"With 1 of 480", "crashed", "arrival rate", "Tuning chose",
-                              "clearly worse at a=100", "closed doors"});
+                              "clearly worse at a=100", "flags others late"});
   for (const std::string_view line : absl::StrSplit(report.text, '\n'))
     EXPECT_LE(DisplayWidth(line), 100) << line;
   EXPECT_EQ(FilesOf(MakeReport(study)), files);
@@ -96,7 +118,8 @@ TEST(StudyReportTest, TheSummaryAndTheCsvFilesHoldTheSameRows) {
   EXPECT_THAT(files["tables/differences.csv"],
               HasSubstr("\nfactor,rate,2,other,base,missed,-6,-6,-6,10,1,10,10,"));
   const Json summary = Json::parse(files["summary.json"]);
-  for (const std::string name : {"means", "differences", "crossovers", "tuning", "failures"})
+  for (const std::string name :
+       {"means", "differences", "level_differences", "winners", "crossovers", "tuning", "failures"})
     EXPECT_EQ(summary[name].size() + 1, std::ranges::count(files["tables/" + name + ".csv"], '\n'))
         << name;
   const Json row = *std::ranges::find_if(summary["differences"],
@@ -106,23 +129,41 @@ TEST(StudyReportTest, TheSummaryAndTheCsvFilesHoldTheSameRows) {
   EXPECT_EQ(summary["fronts"]["checks"], Json::array({"other"}));
 }
 
-TEST(StudyReportTest, AComparisonKeepsItsTableAndKeysAndGainsTheRest) {
-  const Comparison comparison = Analyse(WarehouseRuns());
-  const Report report = MakeReport(StudyOfComparison(comparison.runs, std::nullopt));
-  EXPECT_THAT(report.text, testing::StartsWith(ComparisonTable(comparison)));
-  EXPECT_THAT(report.text, HasSubstr("Running into closed doors ('none', 'centerline' and"));
+TEST(StudyReportTest, AComparisonHasItsKeysFilesAndRemarks) {
+  ComparisonRuns runs = WarehouseRuns();
+  runs.notes.resize(runs.strategies.size());
+  runs.notes[0].differences = {"no_guard=true"};
+  const Report report = MakeReport(StudyOfComparison(runs, std::nullopt));
+  ExpectInOrder(report.text, {"at once ('centerline')", "late ('periodic')"});
   auto files = FilesOf(report);
-  Json summary = Json::parse(files["summary.json"]);
-  for (const char* added : {"diagnoses", "fronts", "intervals"}) EXPECT_EQ(summary.erase(added), 1);
-  EXPECT_EQ(summary, ComparisonToJson(comparison));
+  const Json summary = Json::parse(files["summary.json"]);
+  for (const char* key :
+       {"failures", "diagnoses", "finding", "fronts", "intervals", "pairs", "ranked_by", "ranking",
+        "scenario", "seeds", "shadow_driver", "work_price", "winners_by_price"})
+    EXPECT_TRUE(summary.contains(key)) << key;
   for (const char* name : {"figures/difference_missed.svg", "figures/front_checks.svg",
                            "tables/results.tex", "tables/work.md"})
     EXPECT_TRUE(files.contains(name)) << name;
+  for (const char* name : {"summary.json", "report.html", "tables/ranking.csv", "tables/results.md",
+                           "tables/results.tex", "figures/price.svg"})
+    EXPECT_THAT(files[name], HasSubstr("guard=true")) << name;
   ExpectInOrder(files["report.html"], {"<h1>", "<h2>Ranking", "<h2>The map", "Clang 22.1.0"});
   for (const char* absent : {"replay.html", "so large"})
     EXPECT_THAT(files["report.html"], Not(HasSubstr(absent)));
   for (const MetricInfo& info : kMetrics)
-    EXPECT_THAT(files["report.html"], HasSubstr("<th>" + std::string(info.name) + "<small>"));
+    EXPECT_THAT(files["report.html"], HasSubstr("<small>" + std::string(info.name) + ": "));
+}
+
+TEST(StudyReportTest, AFolderOfTheLastReleaseKeepsItsMetricOrIsRankedByTrips) {
+  StudyRuns study =
+      *ReadResults(std::vector<std::filesystem::path>{"tests/reports/store/formats/1"});
+  const auto ranked_by = [&] {
+    return Json::parse(FilesOf(MakeReport(study))["summary.json"])["ranked_by"];
+  };
+  EXPECT_EQ(ranked_by(), Json::array({"missed"}));
+  study = *ReadResults(std::vector<std::filesystem::path>{"tests/reports/store/formats/1_compare"});
+  EXPECT_EQ(ranked_by(), Json::array({"trips"}));
+  EXPECT_THAT(MakeReport(study).text, HasSubstr("a release that had no score"));
 }
 
 TEST(StudyReportTest, TimeStaysInItsOwnFiles) {
@@ -188,6 +229,68 @@ constexpr const char* kClippedText =
          inner.bottom > outer.bottom + 2;
 }).map(text => text.textContent))js";
 
+// The cells that reach past the window, or that their own box cuts.
+constexpr const char* kCutCells = R"js([...document.querySelectorAll('td, th')].filter(cell =>
+  cell.getBoundingClientRect().right > innerWidth || cell.scrollWidth > cell.clientWidth + 1
+).map(cell => cell.textContent))js";
+
+TEST(StudyReportTest, APhoneShowsEveryDigitAndLabelAndAFrontOneMarkerEach) {
+  SKIP_WITHOUT_CHROMIUM();
+  const ScratchFolder scratch;
+  Browser browser;
+  StudyRuns sweep = EventfulStudy({"mean lifetime of the obstacles that churn puts in the aisles",
+                                   "periodic:response=REPLAN", "corridor:planner=dstar_lite"});
+  sweep.primary_metric = Metric("mean_ticks_to_arrive");
+  Plant(sweep, "mean_ticks_to_arrive", [](const RunPlace& at) { return at.strategy * at.seed; });
+  for (const StudyRuns& study : {sweep, StudyOfComparison(WarehouseRuns())}) {
+    ASSERT_TRUE(WriteResultFolder(study, MakeReport(study).files, scratch.path()).ok());
+    browser.Open(scratch.path() / "report.html", {.width = 390});
+    browser.Evaluate("document.querySelectorAll('details').forEach(d => d.open = true)");
+    EXPECT_EQ(browser.Evaluate(kCutCells), Json::array());
+    EXPECT_EQ(browser.Evaluate(kClippedText), Json::array());
+    EXPECT_THAT(browser
+                    .Evaluate("[...document.querySelectorAll('svg text, p')]"
+                              ".map(e => e.textContent).join()")
+                    .get<std::string>(),
+                Not(testing::ContainsRegex("…|[Mm]ean mean")));
+  }
+  EXPECT_EQ(browser.Evaluate("getComputedStyle(document.querySelectorAll('#results td')[1], "
+                             "'::before').content"),
+            "\"score\"");
+  // Six of the nine contenders have no misses, and several of those coincide.
+  EXPECT_EQ(browser.Evaluate(R"js([...document.querySelectorAll('#front svg')].map(
+                svg => svg.querySelectorAll('path[d$="z"]').length))js"),
+            Json(std::vector(5, 9)));
+}
+
+TEST(StudyReportTest, EveryLatexTableCompilesAndFitsADefaultArticle) {
+  if (std::system("kpsewhich booktabs.sty >/dev/null 2>&1") != 0)
+    GTEST_SKIP() << "pdflatex with the package booktabs is not on PATH";
+  const ScratchFolder scratch;
+  std::string body;
+  std::vector<std::string> names = kHostileNames;
+  names.insert(names.end(), {"é漢 mmm www MMM @@@ %%% ---", "periodic:response=REPLAN"});
+  for (const StudyRuns& study : {StudyOfComparison(WarehouseRuns()), EventfulStudy(names)}) {
+    for (const auto& [name, content] : FilesOf(MakeReport(study))) {
+      if (!name.ends_with(".tex")) continue;
+      // A table of an ordinary comparison also fits the height of a float.
+      body += study.kind == StudyRuns::Kind::kSweep ? content
+                                                    : "\\begin{table}\\centering\n" + content +
+                                                          "\\caption{A}\\end{table}\\clearpage\n";
+    }
+  }
+  scratch.Write("all.tex", "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n" +
+                               body + "\\end{document}\n");
+  const int status = std::system(
+      std::format(
+          "cd {} && pdflatex -draftmode -interaction=batchmode -no-shell-escape all >/dev/null",
+          ShellWord(scratch.path().string()))
+          .c_str());
+  const std::string log = Contents(scratch.path() / "all.log");
+  EXPECT_EQ(status, 0) << log;
+  EXPECT_THAT(log, Not(testing::ContainsRegex("Overfull|too large")));
+}
+
 TEST(StudyReportTest, PagesAndFiguresWorkInABrowser) {
   SKIP_WITHOUT_CHROMIUM();
   const ScratchFolder scratch;
@@ -247,8 +350,11 @@ TEST(StudyReportTest, NoSentenceOrCaptionHasABareStrategy) {
   }
   for (const StudyRuns& shown : {study, StudyOfComparison(study.conditions[0].runs)}) {
     // Only a cell or a label that is nothing but the name has it straight after a tag.
-    const std::string page = FilesOf(MakeReport(shown))["report.html"];
-    EXPECT_THAT(page, HasSubstr("&#39;zzc&#39;"));
+    // A label of points that coincide lists several.
+    const std::string page = absl::StrReplaceAll(
+        FilesOf(MakeReport(shown))["report.html"],
+        {{", zzb</text>", ""}, {", zzc</text>", ""}, {", zzb, zzc</text>", ""}});
+    EXPECT_THAT(page, HasSubstr("&#39;zza&#39;"));
     for (const char* bare : {" zz", "(zz", "<h1>zz", "<p>zz", "<b>zz"})
       EXPECT_EQ(page.substr(std::min(page.find(bare), page.size()), 60), "");
   }
