@@ -75,7 +75,14 @@ json ValueLike(const json& old, const std::string& text) {
   const std::optional<absl::int128> whole = ParseInteger(text);
   if (old.is_number_integer() && whole && *whole >= INT64_MIN && *whole <= INT64_MAX)
     return static_cast<int64_t>(*whole);
-  return json::parse(text, nullptr, /*allow_exceptions=*/false);
+  // Writing the document out again recurses.
+  bool too_deep = false;
+  const auto is_kept = [&](int depth, json::parse_event_t, const json&) {
+    too_deep = too_deep || depth > kMostNesting;
+    return !too_deep;
+  };
+  const json value = json::parse(text, is_kept, /*allow_exceptions=*/false);
+  return too_deep ? json(json::value_t::discarded) : value;
 }
 
 }  // namespace

@@ -81,21 +81,26 @@ class Timeline {
   }
 
   // The tick of the lane's event whose mark is nearest to `x`, or null if none is within reach.
-  // The chosen agent's events stand out, and so come first.
+  // A mark may stand for several ticks, of which the chosen agent's comes first.
   #eventNear({film, kind, counts}, x, width) {
-    const agent = kind.key !== 'change' && film.agentNamed(this.#player.agent);
+    const agent = film.agentNamed(this.#player.agent);
+    const own = agent ? countEvents(film, kind, agent) : counts;
     const bars = Timeline.#barCount(width);
-    for (const candidates of agent ? [countEvents(film, kind, agent), counts] : [counts]) {
-      let nearest = null;
-      candidates.forEach((count, index) => {
-        const tick = film.firstTick + index;
-        const distance = Math.abs((this.#barOf(tick, bars) + 0.5) * width / bars - x);
-        if (count > 0 && distance <= Timeline.#REACH && !(nearest?.distance <= distance))
-          nearest = {tick, distance};
-      });
-      if (nearest) return nearest.tick;
-    }
-    return null;
+    const events = counts.flatMap((count, index) => {
+      const tick = film.firstTick + index;
+      const distance = Math.abs((this.#barOf(tick, bars) + 0.5) * width / bars - x);
+      return count > 0 && distance <= Timeline.#REACH ? [{tick, distance, own: own[index]}] : [];
+    });
+    return events.sort((a, b) => a.distance - b.distance || b.own - a.own)[0]?.tick ?? null;
+  }
+
+  // Also chooses an agent to whom it happened, so that the explanation is about the event.
+  #showEvent({film, kind}, tick) {
+    const had = agent => agent && countEvents(film, kind, agent)[tick - film.firstTick] > 0;
+    this.#player.seek(tick);
+    if (kind.key === 'change' || had(film.agentNamed(this.#player.agent))) return;
+    const agent = film.agents.find(had);
+    if (agent) this.#player.choose(agent.name);
   }
 
   #scrubWith(lane) {
@@ -105,8 +110,9 @@ class Timeline {
       const {left, width} = track.getBoundingClientRect();
       const {firstTick, lastTick} = this.#player;
       const x = event.clientX - left;
-      this.#player.seek((snap ? this.#eventNear(lane, x, width) : null) ??
-                        firstTick + x / width * (lastTick - firstTick));
+      const tick = snap ? this.#eventNear(lane, x, width) : null;
+      if (tick !== null) return this.#showEvent(lane, tick);
+      this.#player.seek(firstTick + x / width * (lastTick - firstTick));
     };
     track.addEventListener('pointerdown', event => {
       track.setPointerCapture(event.pointerId);

@@ -1,6 +1,7 @@
 #include "sim/cli/studies/publish.h"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <set>
 #include <utility>
@@ -30,6 +31,24 @@ std::set<RunStatus> StatusesIn(const reports::StudyRuns& study) {
   return statuses;
 }
 
+// A contender that is named after a planner may owe its numbers to A*.
+void WarnOfFallbacks(const reports::StudyRuns& study, const Console& console) {
+  const std::vector<std::string>& contenders = study.conditions.front().runs.strategies;
+  for (size_t i = 0; i < contenders.size(); ++i) {
+    double fallbacks = 0;
+    double searches = 0;
+    for (const reports::Condition& condition : study.conditions) {
+      for (const reports::RunResult& run : condition.runs.closed_loop[i]) {
+        fallbacks += run.metrics.Get("planner_fallbacks").value_or(0);
+        searches += run.metrics.Get("searches").value_or(0);
+      }
+    }
+    if (fallbacks == 0) continue;
+    PrintFallbacks(std::format("the planner of '{}'", contenders[i]), std::llround(fallbacks),
+                   std::llround(searches), console);
+  }
+}
+
 }  // namespace
 
 bool AllRunsFinished(const reports::StudyRuns& study) {
@@ -53,6 +72,7 @@ ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path&
                                reports::Printable(folder.string()),
                                troubles.empty() ? "" : ", but some of its runs failed");
   } else {
+    WarnOfFallbacks(study, console);
     PointToReport(folder, console);
     if (lacks_runs) return ExitStatus::kIncomplete;
   }

@@ -92,6 +92,7 @@ TEST(ContenderSettings, AMistakeIsNamed) {
       {document + "gravity.x=1", "has no fields"},
       {document + "gravity[0]=1", "is no list"},
       {document + "gravity=strong", "must be JSON"},
+      {document + "gravity=" + std::string(50'000, '[') + std::string(50'000, ']'), "must be JSON"},
       {document + "capsuleRadius=0.2", "set the profile's `radius`"},
   };
   for (const auto& [setting, complaint] : cases)

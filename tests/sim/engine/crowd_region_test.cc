@@ -107,7 +107,8 @@ TEST(CrowdNear, MustBeWhereTheBodyCanStand) {
       {"near { x: nan }", "must be a finite number"},
   };
   for (const auto& [fields, complaint] : cases)
-    EXPECT_THAT(Refusal(rooms + " crowds { count: 1 " + fields + " }"), HasSubstr(complaint));
+    EXPECT_THAT(Refusal(std::format("{} crowds {{ count: 1 {} }}", rooms, fields)),
+                HasSubstr(complaint));
 }
 
 TEST(CrowdConfinement, NoScenarioOfTheLibraryHasIt) {

@@ -157,6 +157,15 @@ TEST(ComparedContenders, ShareTheirStrategysShadow) {
   EXPECT_EQ(runs.work_price, 100);
 }
 
+TEST(ComparedContenders, APlannerThatFallsBackIsNamed) {
+  const Laboratory lab;
+  const Outcome outcome =
+      lab.Run({"compare", "yard.txtpb", "--seeds", "1", "--strategies", "cell,cell:planner=jps",
+               "--set", "events=[{set_cost {max {x: 2 y: 2} cost: 3}}]"});
+  EXPECT_THAT(outcome.err, HasSubstr("the planner of 'cell:planner=jps' fell back to astar in"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("the planner of 'cell' ")));
+}
+
 TEST(ConfinedCrowd, IsBadInputToAnExperimentAndAWarningElsewhere) {
   const Laboratory lab;
   const auto write_yard = [&](const std::string& near) {

@@ -206,8 +206,8 @@ TEST_F(Playing, CountsAndExplainsAsTheRunsDo) {
 
 TEST_F(Playing, AClickOnAMissGoesToItAndSaysSo) {
   // Several ticks to each pixel of a phone's timeline.
-  folder.Write("s.txtpb", kClosingDoor);
-  Fine("run s.txtpb --strategy none --set tick_rate_hz=120 --trace t");
+  folder.Write("s.txtpb", kClosingDoor + "agents { name: 'idle' start { x: 1.5 y: 4.5 } }");
+  Fine("run s.txtpb --strategy none --set max_ticks=900 --set tick_rate_hz=120 --trace t");
   Fine("replay t --html --alone");
   for (const Screen& screen : {Screen(), kPhone}) {
     Open("t.html", "", screen);
