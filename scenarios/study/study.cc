@@ -89,8 +89,10 @@ int Likeness(std::string_view bytes, Format format, const Schema& schema, Messag
     if (IsGiven(root, *field) && field->name() != "name" && field->name() != "description")
       return 2;
   }
-  // The first field of its own may be the misspelt one.
-  return !decoded.ok() && decoded.error().message.find("did you mean") != std::string::npos ? 1 : 0;
+  if (decoded.ok()) return 0;
+  // The first field of its own may have a bad value, or be the misspelt one.
+  if (!decoded.error().code.ends_with(".unknown_field")) return 2;
+  return decoded.error().message.find("did you mean") != std::string::npos ? 1 : 0;
 }
 
 }  // namespace

@@ -106,6 +106,9 @@ TEST_F(StudyFile, ReadsTheSameFromTextJsonAndBinary) {
 TEST_F(StudyFile, IsToldFromAScenario) {
   EXPECT_TRUE(IsStudyFile(folder_.Write("x.txtpb", "name: 'x' scenarois { file: 'a.txtpb' }")));
   EXPECT_FALSE(IsStudyFile(folder_.Write("x.txtpb", "seed: 3")));
+  EXPECT_FALSE(IsStudyFile(folder_.Write("x.txtpb", "seed: -3")));
+  EXPECT_FALSE(IsStudyFile(folder_.Write("x.json", R"({"seed": "three"})")));
+  EXPECT_TRUE(IsStudyFile(folder_.Write("x.txtpb", "seeds: -3")));
   EXPECT_FALSE(IsStudyFile(folder_.Write("x.txtpb", "name: 'x' wrold {}")));
   EXPECT_FALSE(IsStudyFile(folder_.Write("x.txtpb", "nmae: 'x'")));
   EXPECT_EQ(LoadStudy(folder_.path() / "a.txtpb").error().code, "study.is_a_scenario");
