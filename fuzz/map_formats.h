@@ -52,10 +52,11 @@ void CheckImage(const uint8_t* data, size_t size, Write write) {
   const auto& [image, again] = *both;
   FOOTHOLD_CHECK(std::ssize(image.pixels) == image.columns * image.rows,
                  "an image has all its pixels");
-  FOOTHOLD_CHECK(std::ranges::min(image.pixels) >= Image::kTransparent &&
-                     std::ranges::max(image.pixels) <= image.white,
-                 "a pixel is no brighter than white");
-  FOOTHOLD_CHECK(again.pixels == image.pixels && again.white == image.white,
+  FOOTHOLD_CHECK(
+      std::ranges::min(image.pixels) >= 0 && std::ranges::max(image.pixels) <= image.white,
+      "a pixel is no brighter than white");
+  FOOTHOLD_CHECK(again.pixels == image.pixels && again.white == image.white &&
+                     again.transparent == image.transparent,
                  "a round trip keeps every pixel");
 }
 

@@ -37,8 +37,8 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t cap
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  // A PNG is another target's.
-  if (size == 0 || data[0] != 0x89) CheckImage(data, size, PlainPgm);
+  // PNG and BMP have their own targets.
+  if (size == 0 || (data[0] != 0x89 && data[0] != 'B')) CheckImage(data, size, PlainPgm);
   return 0;
 }
 

@@ -75,19 +75,17 @@ Chunk HeaderChunk(int columns, int rows, int depth, int colour_type, bool interl
                       BigEndian(colour_type, 1) + BigEndian(interlaced ? 1 : 0, 3)};
 }
 
-// As grey or colour with alpha, whichever has the image's white.
+// As grey, with alpha if the image has it.
 std::string EncodePng(const Image& image) {
-  const int bytes = image.white >= 65535 ? 2 : 1;
-  const int32_t full = bytes == 2 ? 65535 : 255;
-  const int colours = image.white / full;
+  const int bytes = image.white == 65535 ? 2 : 1;
+  const bool has_alpha = !image.transparent.empty();
   std::string samples;
   for (size_t i = 0; i < image.pixels.size(); ++i) {
     if (i % image.columns == 0) samples += '\0';
-    for (int colour = 0; colour < colours; ++colour)
-      samples += BigEndian(std::clamp(image.pixels[i] - colour * full, 0, full), bytes);
-    samples += BigEndian(image.pixels[i] == Image::kTransparent ? 0 : full, bytes);
+    samples += BigEndian(image.pixels[i], bytes);
+    if (has_alpha) samples += BigEndian(image.IsTransparent(i) ? 0 : image.white, bytes);
   }
-  return PngOf({HeaderChunk(image.columns, image.rows, 8 * bytes, colours == 3 ? 6 : 4, false),
+  return PngOf({HeaderChunk(image.columns, image.rows, 8 * bytes, has_alpha ? 4 : 0, false),
                 {"IDAT", samples},
                 {"IEND", ""}});
 }

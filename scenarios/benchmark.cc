@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<fs::path> FindCompanion(const fs::path& scen_file, const ScenFile& scen) {
-  const fs::path file = scen_file.parent_path() / scen.companion;
+  const fs::path file = PlaceOfCompanion(scen_file, scen);
   const std::string role = scen.is_dynamic ? ": its patch file" : ": its map";
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile(scen_file.string() + role, file));
   return file;
@@ -31,9 +31,9 @@ Result<GridMap> LoadMap(const fs::path& scen_file, const ScenFile& scen,
   }
   FOOTHOLD_ASSIGN_OR_RETURN(const MapRows drawing, ReadMapFile(*map_file));
   GridMap map = Legend().Draw(drawing);
-  if (map.columns == columns && map.rows == rows) return map;
+  if (scen.Suits({map.columns, map.rows})) return map;
   return Error{"map.mismatch", scen_file.string(),
-               std::format("is for a map of {} x {} cells, but {} has {} x {}", columns, rows,
+               std::format("is for a map of {}, but {} has {} x {}", scen.SizeInWords(),
                            map_file->string(), map.columns, map.rows)};
 }
 

@@ -53,16 +53,14 @@ Result<CheckedFile> CheckScen(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ScenFile scen, ReadScenFile(file));
   // Moving AI publishes queries and maps in separate archives.
   std::error_code ignored;
-  const bool stands_alone =
-      !scen.is_dynamic && !fs::exists(file.parent_path() / scen.companion, ignored);
+  const bool stands_alone = !scen.is_dynamic && !fs::exists(PlaceOfCompanion(file, scen), ignored);
   if (!stands_alone) FOOTHOLD_RETURN_IF_ERROR(LoadBenchmark(file));
 
   const auto queries = std::ranges::count_if(scen.commands, [](const BenchmarkCommand& command) {
     return std::holds_alternative<Query>(command);
   });
   const std::string contents =
-      std::format("{} on {} x {} cells", Counted(queries, "query", "queries"), scen.size.columns,
-                  scen.size.rows);
+      std::format("{} on {}", Counted(queries, "query", "queries"), scen.SizeInWords());
   if (scen.is_dynamic) {
     const auto placements = std::ssize(scen.commands) - queries;
     return CheckedFile{FileKind::kGppcScen,
@@ -72,7 +70,8 @@ Result<CheckedFile> CheckScen(const fs::path& file) {
   }
   return CheckedFile{
       FileKind::kMovingAiScen,
-      std::format("Moving AI benchmark: {} of {}{}", contents, Quoted(scen.companion),
+      std::format("Moving AI benchmark: {} of {}{}", contents,
+                  Quoted(fs::path(scen.companion).filename().string()),
                   stands_alone ? ", which is not beside it and was not checked" : ""),
       ScenFileText(scen)};
 }
@@ -86,8 +85,15 @@ Result<CheckedFile> CheckPatches(const fs::path& file) {
 
 Result<CheckedFile> CheckRosMap(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const RosMap map, ReadRosMap(file));
-  return CheckedFile{FileKind::kRosMap, "ROS map: " + Describe(map.grid),
-                     RosMetadataText(map.metadata)};
+  CheckedFile checked{FileKind::kRosMap, "ROS map: " + Describe(map.grid),
+                      RosMetadataText(map.metadata)};
+  if (map.metadata.yaw != 0) {
+    checked.warnings.push_back(
+        {"map.yaw_ignored", file.string() + ": origin",
+         std::format("the yaw of {} is ignored, as Nav2's costmaps ignore it",
+                     Decimal(map.metadata.yaw))});
+  }
+  return checked;
 }
 
 std::string Describe(const climbing::Profile& profile) {

@@ -40,16 +40,20 @@ Result<const Field*> MessageWriter::Select(std::string_view name, int line) {
     if (earlier == field) {
       return document_->Fail("conflict", FieldPath(path_, field->name()), "is given twice", line);
     }
-    if (field->real_containing_oneof() != nullptr &&
-        document_->schema.AreRivals(*field, *earlier)) {
-      return document_->Conflict(path_, *earlier, *field, line);
-    }
   }
   selected_.push_back(field);
   return field;
 }
 
 Result<std::string> MessageWriter::Admit(const Field& field, int line) {
+  // Checked here and not in Select(), since a member that JSON sets to null has no value.
+  if (field.real_containing_oneof() != nullptr) {
+    for (const Field* earlier : oneof_members_) {
+      if (document_->schema.AreRivals(field, *earlier))
+        return document_->Conflict(path_, *earlier, field, line);
+    }
+    oneof_members_.push_back(&field);
+  }
   // Leaving out what stands on its parent's line saves most of the memory of a large file.
   const auto record = [&](const std::string& path) {
     if (line != line_) document_->places.RecordLine(path, line);

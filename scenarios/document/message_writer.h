@@ -25,11 +25,10 @@ class MessageWriter {
   explicit MessageWriter(const Document& document) : MessageWriter(document, document.root, "") {}
   MessageWriter(const Document& document, Message& message, std::string path);
 
-  // Finds a field by its name or its JSON name. Refuses a second value for a singular field, and a
-  // second member of a oneof.
+  // Finds a field by its name or its JSON name. Refuses a second value for a singular field.
   Result<const Field*> Select(std::string_view name, int line);
 
-  // Sets a field, or appends to a list.
+  // Sets a field, or appends to a list. This and Open() refuse a second member of a oneof.
   Status Write(const Field& field, const Literal& value, int line);
   // Begins a message in a field, or at the end of a list or map. Close() it when it is whole.
   Result<MessageWriter> Open(const Field& field, int line);
@@ -50,6 +49,7 @@ class MessageWriter {
   int line_ = 0;
   int depth_ = 1;
   std::vector<const Field*> selected_;
+  std::vector<const Field*> oneof_members_;  // Those that have a value.
   std::set<std::string> entry_paths_;
 };
 

@@ -106,10 +106,10 @@ Result<std::vector<Query>> LoadQueries(const Scenario& scenario, int crowd,
     return document.Fail("invalid_value", path,
                          "must be a Moving AI .scen, not a GPPC dynamic one");
   }
-  if (scen.size != *size) {
+  if (!scen.Suits(*size)) {
     return Error{"map.mismatch", document.places.Of(path),
-                 std::format("{} is for a map of {} x {} cells, but the grid has {} x {}", file,
-                             scen.size.columns, scen.size.rows, size->columns, size->rows)};
+                 std::format("{} is for a map of {}, but the grid has {} x {}", file,
+                             scen.SizeInWords(), size->columns, size->rows)};
   }
   for (const BenchmarkCommand& command : scen.commands) {
     Query& query = queries.emplace_back(std::get<Query>(command));

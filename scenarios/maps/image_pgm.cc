@@ -15,6 +15,7 @@
 namespace foothold::scenarios {
 namespace {
 
+// Reads the first image. The format lets more follow, so any bytes after its pixels are ignored.
 class PgmReader {
  public:
   PgmReader(std::string_view content, std::string file_name)
@@ -22,7 +23,7 @@ class PgmReader {
 
   Result<Image> Read() {
     const std::string magic = absl::AsciiStrToUpper(NextWord());
-    if (magic != "P2" && magic != "P5") return Fail("is neither a PGM (P2 or P5) nor a PNG image");
+    if (magic != "P2" && magic != "P5") return Fail("is not a PGM (P2 or P5), PNG or BMP image");
     constexpr int kLargestInt = std::numeric_limits<int>::max();
     Image image;
     FOOTHOLD_ASSIGN_OR_RETURN(image.columns, NextInteger("the width", 1, kLargestInt));
@@ -36,9 +37,9 @@ class PgmReader {
  private:
   Error Fail(std::string message) const { return {"map.invalid", file_name_, std::move(message)}; }
 
-  Error WrongSize(const Image& image, std::string_view comparison) const {
-    return Fail(std::format("holds {} pixels than the {} x {} of its header", comparison,
-                            image.columns, image.rows));
+  Error TooFewPixels(const Image& image) const {
+    return Fail(std::format("holds fewer pixels than the {} x {} of its header", image.columns,
+                            image.rows));
   }
 
   void SkipTo(std::string_view stops) {
@@ -70,11 +71,10 @@ class PgmReader {
 
   Status ReadPlainPixels(Image& image) {
     while (std::ssize(image.pixels) < image.columns * image.rows) {
-      if (!FindWord()) return WrongSize(image, "fewer");
+      if (!FindWord()) return TooFewPixels(image);
       FOOTHOLD_ASSIGN_OR_RETURN(image.pixels.emplace_back(),
                                 NextInteger("a pixel", 0, image.white));
     }
-    if (FindWord()) return WrongSize(image, "more");
     return {};
   }
 
@@ -86,10 +86,7 @@ class PgmReader {
         rest_.starts_with('#') ? rest_.find('\n') : rest_.find_first_not_of(" \t\r");
     const bool ends_line = line_end < rest_.size() && rest_[line_end] == '\n';
     const size_t start = ends_line && rest_.size() - line_end > size ? line_end + 1 : 1;
-    if (rest_.size() < start + size) return WrongSize(image, "fewer");
-    if (!absl::StripAsciiWhitespace(rest_.substr(start + size)).empty()) {
-      return WrongSize(image, "more");
-    }
+    if (rest_.size() < start + size) return TooFewPixels(image);
     image.pixels.reserve(size / depth);
     for (size_t at = start; at < start + size; at += depth) {
       int32_t pixel = static_cast<uint8_t>(rest_[at]);

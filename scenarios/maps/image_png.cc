@@ -42,7 +42,7 @@ class PngReader {
     const bool wide = png_get_bit_depth(png_, info_) == 16;
     const int32_t full = wide ? 65535 : 255;
 
-    Image image{static_cast<int>(columns()), static_cast<int>(rows()), colours * full};
+    Image image{static_cast<int>(columns()), static_cast<int>(rows()), full};
     image.pixels.reserve(static_cast<size_t>(image.columns) * image.rows);
     for (int row = 0; row < image.rows; ++row) {
       const png_byte* at = png_get_rows(png_, info_)[row];
@@ -51,10 +51,13 @@ class PngReader {
         return wide ? first * 256 + *at++ : first;
       };
       for (int column = 0; column < image.columns; ++column) {
-        int32_t sum = 0;
-        for (int colour = 0; colour < colours; ++colour) sum += next_sample();
-        const bool opaque = channels == colours || next_sample() == full;
-        image.pixels.push_back(opaque ? sum : Image::kTransparent);
+        int32_t shade = next_sample();
+        if (colours == 3) {
+          const int32_t green = next_sample();
+          shade = Luma(shade, green, next_sample(), full);
+        }
+        image.pixels.push_back(shade);
+        if (channels > colours) image.transparent.push_back(next_sample() != full);
       }
     }
     return image;

@@ -42,6 +42,16 @@ void Legend::SetCost(std::string_view key, double cost) {
   costs_[static_cast<uint8_t>(key[0])] = cost;
 }
 
+std::string Legend::WithCapitalTerrain(std::string_view row) const {
+  constexpr std::string_view kSmallTerrain = "gostw";
+  std::string capitals(row);
+  for (char& cell : capitals) {
+    if (!costs_[static_cast<uint8_t>(cell)] && kSmallTerrain.find(cell) != std::string_view::npos)
+      cell = absl::ascii_toupper(cell);
+  }
+  return capitals;
+}
+
 std::optional<std::string> Legend::FaultInRow(std::string_view row, size_t columns) const {
   for (size_t at = 0; at < row.size(); ++at) {
     if (costs_[static_cast<uint8_t>(row[at])]) continue;

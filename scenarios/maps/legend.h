@@ -23,6 +23,10 @@ class Legend {
   // Makes the character floor. Requires a key without a fault.
   void SetCost(std::string_view key, double cost);
 
+  // Puts in capitals the small letters that have no cost of their own, and whose capitals are
+  // Moving AI's terrain. Its own reader ignores their case.
+  std::string WithCapitalTerrain(std::string_view row) const;
+
   // What is wrong with a row that should have `columns` cells, if anything.
   std::optional<std::string> FaultInRow(std::string_view row, size_t columns) const;
   // Requires at least one row, and none with a fault.

@@ -44,8 +44,8 @@ Result<MapRows> ReadRectangle(LineReader& lines, const Legend& legend) {
       return lines.Fail(std::format("the map ends after {}, but its height is {}",
                                     Counted(std::ssize(rows), "row", "rows"), size.rows));
     }
-    if (auto fault = legend.FaultInRow(lines.line(), size.columns)) return lines.Fail(*fault);
-    rows.emplace_back(lines.line());
+    rows.push_back(legend.WithCapitalTerrain(lines.line()));
+    if (auto fault = legend.FaultInRow(rows.back(), size.columns)) return lines.Fail(*fault);
   }
   return rows;
 }

@@ -12,13 +12,15 @@ namespace {
 
 constexpr double kOccupied = 100;
 
-// The value that map_server would publish, with unknown as kOccupied or more.
-double PercentOccupied(int32_t pixel, int32_t white, const RosMetadata& metadata) {
-  if (pixel == Image::kTransparent) return kOccupied;
+// The value that Nav2's map_server would publish, with unknown as kOccupied or more.
+double PercentOccupied(const Image& image, size_t index, const RosMetadata& metadata) {
+  const int32_t pixel = image.pixels[index];
+  const int32_t white = image.white;
   if (metadata.mode == RosMetadata::Mode::kRaw) return std::round(255.0 * pixel / white);
+  if (image.IsTransparent(index)) return kOccupied;
 
   const double occupancy = static_cast<double>(metadata.negate ? pixel : white - pixel) / white;
-  if (occupancy < metadata.free_threshold) return 0;
+  if (occupancy <= metadata.free_threshold) return 0;
   if (metadata.mode == RosMetadata::Mode::kTrinary || occupancy >= metadata.occupied_threshold) {
     return kOccupied;
   }
@@ -29,10 +31,10 @@ double PercentOccupied(int32_t pixel, int32_t white, const RosMetadata& metadata
 GridMap ToGrid(const Image& image, const RosMetadata& metadata) {
   GridMap grid{image.columns, image.rows, metadata.resolution, metadata.origin};
   grid.cells.resize(image.pixels.size());
-  auto pixel = image.pixels.begin();
+  size_t pixel = 0;
   for (int row = grid.rows - 1; row >= 0; --row) {
     for (int column = 0; column < grid.columns; ++column) {
-      const double percent = PercentOccupied(*pixel++, image.white, metadata);
+      const double percent = PercentOccupied(image, pixel++, metadata);
       grid.At(column, row) =
           percent < kOccupied ? kOccupied / (kOccupied - percent) : GridMap::kWall;
     }

@@ -18,6 +18,7 @@ struct RosMetadata {
   Mode mode = Mode::kTrinary;
   double resolution = 0;
   Vec2 origin;
+  double yaw = 0;  // Of the origin, in radians. Like Nav2's costmaps, the grid ignores it.
   bool negate = false;
   double occupied_threshold = 0;
   double free_threshold = 0;

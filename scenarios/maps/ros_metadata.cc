@@ -55,7 +55,7 @@ class MetadataReader {
     FOOTHOLD_ASSIGN_OR_RETURN(map.mode, Mode());
     FOOTHOLD_ASSIGN_OR_RETURN(
         map.resolution, Number("resolution", Word("resolution"), kSmallestCell, kLargestCell));
-    FOOTHOLD_ASSIGN_OR_RETURN(map.origin, Origin());
+    FOOTHOLD_RETURN_IF_ERROR(ReadOrigin(map));
     FOOTHOLD_ASSIGN_OR_RETURN(map.negate, Negate());
     FOOTHOLD_ASSIGN_OR_RETURN(map.occupied_threshold,
                               Number("occupied_thresh", Word("occupied_thresh"), 0, 1));
@@ -145,7 +145,7 @@ class MetadataReader {
                                     DidYouMean(word, kModes)));
   }
 
-  Result<Vec2> Origin() const {
+  Status ReadOrigin(RosMetadata& map) const {
     const YAML::Node& list = entries_.at("origin").value;
     if (!list.IsSequence() || list.size() != 3) return Fail("origin", "must be [x, y, yaw]");
     std::array<double, 3> pose{};
@@ -153,11 +153,9 @@ class MetadataReader {
       FOOTHOLD_ASSIGN_OR_RETURN(
           pose[i], Number("origin", list[i].Scalar(), -kFarthestCoordinate, kFarthestCoordinate));
     }
-    if (pose[2] != 0) {
-      return Fail("origin", std::format("a turned map is not supported: the yaw must be 0, not {}",
-                                        Decimal(pose[2])));
-    }
-    return Vec2{pose[0], pose[1]};
+    map.origin = {pose[0], pose[1]};
+    map.yaw = pose[2];
+    return {};
   }
 
   Result<bool> Negate() const {
@@ -182,11 +180,12 @@ Result<RosMetadata> ReadRosMetadata(const std::filesystem::path& file) {
 
 std::string RosMetadataText(const RosMetadata& metadata) {
   return std::format(
-      "image: {}\nmode: {}\nresolution: {}\norigin: [{}, {}, 0]\nnegate: {:d}\n"
+      "image: {}\nmode: {}\nresolution: {}\norigin: [{}, {}, {}]\nnegate: {:d}\n"
       "occupied_thresh: {}\nfree_thresh: {}\n",
       NameAsScalar(metadata.image), kModes[static_cast<size_t>(metadata.mode)],
       Decimal(metadata.resolution), Decimal(metadata.origin.x), Decimal(metadata.origin.y),
-      metadata.negate, Decimal(metadata.occupied_threshold), Decimal(metadata.free_threshold));
+      Decimal(metadata.yaw), metadata.negate, Decimal(metadata.occupied_threshold),
+      Decimal(metadata.free_threshold));
 }
 
 }  // namespace foothold::scenarios

@@ -60,6 +60,41 @@ TEST_F(BenchmarkFiles, TakesAnotherMapOfTheRightSize) {
   EXPECT_THAT(Fault(Load("version 1\n0 my arena.map 2 3 0 0 1 1 2")), HasSubstr("[map.mismatch]"));
 }
 
+TEST_F(BenchmarkFiles, ReadsQueriesWithoutAVersionOrASize) {
+  for (const char* scen : {"0 my arena.map 3 2 0 1 2 1 2", "0 my arena.map 0 1 2 1 2",
+                           "version 0\n0 maps/my arena.map 0 1 2 1 2"}) {
+    const Benchmark benchmark = *Load(scen);
+    EXPECT_EQ(benchmark.map.columns, 3);
+    const auto& query = std::get<Query>(benchmark.commands.at(0));
+    EXPECT_EQ(query.start, (GridCell{0, 1})) << scen;
+    EXPECT_EQ(query.goal, (GridCell{2, 1})) << scen;
+  }
+  EXPECT_THAT(Fault(Load("0 my arena.map 0 1 3 1 2")), HasSubstr("of at least 4 x 2 cells, but"));
+}
+
+TEST_F(BenchmarkFiles, FindsAPatchFileOrMapInTheFolderThatIsNamed) {
+  folder_.Write("sub/p.patch", "type patch\npatches 1\npatch 0\nheight 1\nwidth 2\nmap\n.@\n");
+  const auto patch = [&](const std::string& name) {
+    return Picture(Load("version 2\nheight 2\nwidth 3\ncost 1 octile\npatch " + name + "\ncommands")
+                       ->patches.at(0));
+  };
+  EXPECT_THAT(patch("sub/p.patch"), ElementsAre(".#"));
+  EXPECT_THAT(patch("sub\\p.patch"), ElementsAre(".#"));
+  EXPECT_THAT(patch("on/the/authors/machine/p.patch"), ElementsAre("#."));
+  folder_.Write("maps/far.map", "type octile\nheight 1\nwidth 1\nmap\n.\n");
+  EXPECT_EQ(Fault(Load("version 1\n0 maps/far.map 1 1 0 0 0 0 0")), "ok");
+}
+
+TEST_F(BenchmarkFiles, ReadsSmallLettersAsTerrainUnlessTheyHaveACost) {
+  const std::string map = folder_.Write("a.map", "type octile\nheight 1\nwidth 5\nmap\ngsotw\n");
+  const auto picture = [&](const std::string& costs) {
+    return Picture(*FromText("world { grid { file: '" + map + "' " + costs + " } }")->drawn_grid);
+  };
+  EXPECT_THAT(picture(""), ElementsAre("..###"));
+  EXPECT_THAT(picture("costs { key: 't' value: 2 } costs { key: 'W' value: 3 }"),
+              ElementsAre("..#~~"));
+}
+
 TEST_F(BenchmarkFiles, RefusesBrokenQueries) {
   const auto fault = [&](const std::string& line) { return Fault(Load("version 1\n" + line)); };
   EXPECT_THAT(fault("0 m 3 2 0 2 1 1 2"),

@@ -122,6 +122,14 @@ TEST(Decode, RefusesBrokenJson) {
   EXPECT_THAT(Json(R"({"world": {"grid": {"costs": {"~": {}}}}})"), HasSubstr("must be a number"));
 }
 
+TEST(Decode, ANullIsNoMemberOfAOneof) {
+  const std::string goal_alone = Json(R"({"agents": [{"goal": {"x": 1}}]})");
+  EXPECT_EQ(Json(R"({"agents": [{"goal": {"x": 1}, "chase": null}]})"), goal_alone);
+  EXPECT_EQ(Json(R"({"agents": [{"chase": null, "goal": {"x": 1}}]})"), goal_alone);
+  EXPECT_THAT(Json(R"({"agents": [{"chase": "b", "goal": {}}]})"),
+              HasSubstr("[scenario.conflict]"));
+}
+
 TEST(Decode, NeverDropsOneOfTwoValues) {
   EXPECT_EQ(Text("seed: 0\nseed: 1"), "[scenario.conflict] s:2: seed: is given twice");
   EXPECT_THAT(Json(R"({"maxTicks": 1, "max_ticks": 2})"), HasSubstr("is given twice"));

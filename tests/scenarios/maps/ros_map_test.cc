@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "scenarios/check_file.h"
+#include "scenarios/maps/image.h"
 #include "tests/scenarios/helpers.h"
 #include "tests/support/files.h"
 
@@ -81,6 +83,7 @@ TEST(RosMap, ReadsOnePictureFromEveryEncoding) {
            "P5\n# made by hand\n3 2\n255\n" + pixels,
            "P5\r\n3 2\r\n255\r\n" + pixels,
            "P5 3 2 255 " + pixels + "\n",
+           "P5 3 2 255\n" + pixels + "P5 1 1 255\nx",
            "P5 3 2 65535\n\xfe\x00\x00\x00\xcd\x00\xff\xff\xff\xff\x64\x00"s,
            "\uFEFFP2\r\n3 # wide\r\n2\r\n1\r\n1 0 0\r\n1 1.0 0\r\n"s,
            Png(PNG_FORMAT_GRAY, grey),
@@ -95,6 +98,74 @@ TEST(RosMap, ReadsOnePictureFromEveryEncoding) {
   }
 }
 
+TEST(RosMap, ReadsTheCornerCasesAsNav2Does) {
+  const auto check = [](const std::string& name) {
+    return *CheckFile("tests/scenarios/maps/ros/" + name + ".yaml");
+  };
+  EXPECT_THAT(check("pink").summary, HasSubstr("2 x 1 cells of 0.5 m, 0 of them floor"));
+  for (const char* name : {"bmp", "raw_alpha", "trail", "yaw", "yellow", "zero"})
+    EXPECT_THAT(check(name).summary, HasSubstr("2 x 1 cells of 0.5 m, 2 of them floor")) << name;
+  EXPECT_THAT(check("yaw").warnings.at(0).message, HasSubstr("yaw of 0.0001 is ignored"));
+  EXPECT_THAT(check("yaw").canonical, HasSubstr("origin: [0, 0, 0.0001]"));
+  // An occupancy of 51 / 255 is just 0.2.
+  EXPECT_THAT(Picture(Read("P2 2 1 255  204 203", {{"0.196", "0.2"}})->grid), ElementsAre(".#"));
+}
+
+// GraphicsMagick wrote these files, and gave these greys for their colours.
+TEST(BmpImage, ReadsWhatAnotherProgramWrote) {
+  const auto read = [](const std::string& name) {
+    return *ReadImage("fuzz/corpus/bmp/" + name + ".bmp");
+  };
+  for (const char* name : {"rgb24", "pal4", "core4", "alpha"})
+    EXPECT_THAT(read(name).pixels, ElementsAre(255, 255, 255, 0, 180, 0, 225, 255, 149, 255))
+        << name;
+  EXPECT_THAT(read("mono").pixels, ElementsAre(255, 255, 255, 0, 0, 0, 255, 255, 0, 255));
+  const Image alpha = read("alpha");
+  for (size_t i = 0; i < alpha.pixels.size(); ++i) EXPECT_EQ(alpha.IsTransparent(i), i == 6) << i;
+  const Image runs = read("runs8");
+  ASSERT_EQ(runs.pixels.size(), 2 * 41);
+  for (int column = 0; column < 41; ++column) {
+    EXPECT_EQ(runs.pixels[column], 6 * column);
+    EXPECT_EQ(runs.pixels[41 + column], column < 30 ? 254 : 0);
+  }
+}
+
+// With a header of 40 bytes. `table` is the palette or the masks.
+std::string Bmp(int columns, int rows, int bits, int compression, std::vector<int> table,
+                const std::string& pixels) {
+  const int entries = static_cast<int>(table.size());
+  table.insert(table.begin(), {0, 0, 54 + 4 * entries, 40, columns, rows, bits << 16 | 1,
+                               compression, 0, 0, 0, bits <= 8 ? entries : 0, 0});
+  std::string bytes = "BM";
+  for (const int word : table) {
+    for (int byte = 0; byte < 4; ++byte) bytes += static_cast<char>(word >> 8 * byte);
+  }
+  return bytes + pixels;
+}
+
+TEST(BmpImage, ReadsRunsMasksAndRowsFromTheTop) {
+  // A run of three, a skip up one row, and three pixels as they are.
+  const std::string runs = "\x03\x12\x00\x02\x00\x01\x00\x03\x21\x20\x00\x01"s;
+  EXPECT_THAT(DecodeBmp(Bmp(6, 2, 4, 2, {0, 0x0A0A0A, 0x141414}, runs), "")->pixels,
+              ElementsAre(0, 0, 0, 20, 10, 20, 10, 20, 10, 0, 0, 0));
+  // Green above red, in 5, 6 and 5 bits.
+  EXPECT_THAT(
+      DecodeBmp(Bmp(1, -2, 16, 3, {0xF800, 0x07E0, 0x1F}, "\xE0\x07..\x00\xF8.."s), "")->pixels,
+      ElementsAre(149, 76));
+}
+
+TEST(BmpImage, RefusesWhatIsBrokenOrCutAnywhere) {
+  EXPECT_THAT(Fault(Read(Bmp(1, 1, 8, 0, {0}, "\x01..."))), HasSubstr("not in the palette"));
+  EXPECT_THAT(Fault(Read(Bmp(1, 1, 24, 4, {}, "...."))), HasSubstr("compression 4 is not"));
+  EXPECT_THAT(Fault(Read(Bmp(9000, 1, 24, 0, {}, ""))), HasSubstr("[limit.exceeded]"));
+  for (const std::string name : {"alpha", "core4", "runs8"}) {
+    const std::string whole = Contents("fuzz/corpus/bmp/" + name + ".bmp");
+    // The last bytes are padding, or mark the end.
+    for (size_t size = 0; size + 2 < whole.size(); ++size)
+      EXPECT_THAT(Fault(DecodeBmp(whole.substr(0, size), name)), HasSubstr("cut short")) << size;
+  }
+}
+
 TEST(RosMap, KeepsBinaryPixelsThatLookLikeBlanks) {
   const Edits raw = {{"negate: 0", "negate: 0\nmode: raw"}};
   EXPECT_THAT(Read("P5 2 1 255\n\n\x32", raw)->grid.cells, ElementsAre(100.0 / 90, 2));
@@ -103,11 +174,10 @@ TEST(RosMap, KeepsBinaryPixelsThatLookLikeBlanks) {
 
 TEST(RosMap, RefusesBrokenImages) {
   EXPECT_THAT(Fault(Read("P5 3 2 255\nabcde")), HasSubstr("fewer pixels than the 3 x 2"));
-  EXPECT_THAT(Fault(Read("P5 3 2 255\nabcdefg")), HasSubstr("more pixels"));
   EXPECT_THAT(Fault(Read("P5 1 1 15\na")), HasSubstr("above its maximum of 15"));
   EXPECT_THAT(Fault(Read("P2 1 2 15\n3\n16")), HasSubstr("img:3: a pixel must be"));
   EXPECT_THAT(Fault(Read("P5 9000 9000 255\n")), HasSubstr("[limit.exceeded]"));
-  EXPECT_THAT(Fault(Read("GIF89a")), HasSubstr("neither a PGM"));
+  EXPECT_THAT(Fault(Read("GIF89a")), HasSubstr("is not a PGM"));
   const std::string wide = Png(PNG_FORMAT_GRAY, std::vector<uint8_t>(size_t{2} * 8193));
   EXPECT_THAT(Fault(Read(wide)), HasSubstr("a size of 8193 x 2 exceeds"));
   const std::string png = Png<uint8_t>(PNG_FORMAT_GRAY, {0, 0});
@@ -118,8 +188,6 @@ TEST(RosMap, RefusesBrokenMetadata) {
   const auto fault = [](std::string_view from, std::string_view to) {
     return Fault(Read(kPlain, {{from, to}}));
   };
-  EXPECT_THAT(fault("0.0]", "1.57]"),
-              HasSubstr("map.yaml:3: origin: a turned map is not supported"));
   EXPECT_THAT(fault(", 0.0]", "]"), HasSubstr("must be [x, y, yaw]"));
   EXPECT_THAT(fault("0.05", "0,05"), HasSubstr("map.yaml:2: resolution: must be a number"));
   EXPECT_THAT(fault("0.05", "nan"), HasSubstr("resolution: must be a number"));
