@@ -125,8 +125,27 @@ std::optional<std::string> ToUtf8(std::string_view bytes) {
 
 }  // namespace
 
-BundleScope::BundleScope(const FileBundle& bundle, FileBundle* growing)
-    : bundle_(bundle), growing_(growing), outer_(std::exchange(innermost_scope, this)) {}
+const std::string* FileBundle::Find(const fs::path& file) const {
+  const fs::path name = working_folder / file;
+  if (const auto held = files.find(name); held != files.end()) return &held->second;
+  const fs::path normal = name.lexically_normal();
+  for (const auto& [other, bytes] : files) {
+    if (fs::path(other).lexically_normal() == normal) return &bytes;
+  }
+  return nullptr;
+}
+
+BundleScope BundleScope::Gathering(FileBundle& bundle) { return Gathering(bundle, ReadFromDisk); }
+
+BundleScope BundleScope::Gathering(FileBundle& bundle, Reader read) {
+  return {bundle, &bundle, std::move(read)};
+}
+
+BundleScope::BundleScope(const FileBundle& bundle, FileBundle* growing, Reader read)
+    : bundle_(bundle),
+      growing_(growing),
+      read_(std::move(read)),
+      outer_(std::exchange(innermost_scope, this)) {}
 
 BundleScope::~BundleScope() { innermost_scope = outer_; }
 
@@ -135,10 +154,13 @@ const FileBundle* BundleScope::current() {
 }
 
 Result<const std::string*> BundleScope::Find(const fs::path& file) const {
+  if (growing_ == nullptr) {
+    if (const std::string* bytes = bundle_.Find(file)) return bytes;
+    return Error{"file.missing", file.string(), "was not recorded"};
+  }
   const std::string key = (bundle_.working_folder / file).string();
   if (const auto held = bundle_.files.find(key); held != bundle_.files.end()) return &held->second;
-  if (growing_ == nullptr) return Error{"file.missing", file.string(), "was not recorded"};
-  FOOTHOLD_ASSIGN_OR_RETURN(std::string bytes, ReadFromDisk(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::string bytes, read_(file));
   return &growing_->files.emplace(key, std::move(bytes)).first->second;
 }
 

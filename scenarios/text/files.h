@@ -3,6 +3,7 @@
 #define FOOTHOLD_SCENARIOS_TEXT_FILES_H_
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -15,15 +16,21 @@ namespace foothold::scenarios {
 struct FileBundle {
   std::filesystem::path working_folder;      // What relative names are relative to.
   std::map<std::string, std::string> files;  // By absolute name, which is only ever a key.
+
+  // Null if it is not held. A name that is not held as it is spelled is compared without its "..".
+  const std::string* Find(const std::filesystem::path& file) const;
 };
 
 // While one exists, its thread's files are found in the bundle by the functions below.
 class BundleScope {
  public:
-  // A file that is not in the bundle is read from the disk, and joins it.
-  static BundleScope Gathering(FileBundle& bundle) { return {bundle, &bundle}; }
+  using Reader = std::function<Result<std::string>(const std::filesystem::path&)>;
+
+  // A file that is not in the bundle is read from the disk, or else by `read`, and joins it.
+  static BundleScope Gathering(FileBundle& bundle);
+  static BundleScope Gathering(FileBundle& bundle, Reader read);
   // A file that is not in the bundle is missing.
-  static BundleScope Sealed(const FileBundle& bundle) { return {bundle, nullptr}; }
+  static BundleScope Sealed(const FileBundle& bundle) { return {bundle, nullptr, nullptr}; }
 
   BundleScope(const BundleScope&) = delete;
   BundleScope& operator=(const BundleScope&) = delete;
@@ -34,10 +41,11 @@ class BundleScope {
   Result<const std::string*> Find(const std::filesystem::path& file) const;
 
  private:
-  BundleScope(const FileBundle& bundle, FileBundle* growing);
+  BundleScope(const FileBundle& bundle, FileBundle* growing, Reader read);
 
   const FileBundle& bundle_;
   FileBundle* growing_;
+  Reader read_;
   const BundleScope* outer_;
 };
 

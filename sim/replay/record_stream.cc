@@ -1,17 +1,11 @@
 #include "sim/replay/record_stream.h"
 
-#include <absl/strings/ascii.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 #include <format>
 #include <system_error>
 #include <utility>
 
-#include "reports/output_folder.h"
 #include "scenarios/text/files.h"
 #include "sim/replay/errors.h"
 
@@ -39,27 +33,6 @@ bool IsNearSignature(std::string_view bytes) {
   size_t same = 0;
   for (size_t i = 0; i < bytes.size(); ++i) same += bytes[i] == kSignature[i] ? 1 : 0;
   return 2 * same > bytes.size();
-}
-
-constexpr std::string_view kOpenFiles = "/proc/self/fd";
-
-// A file that goes with the process, however that ends. Null where the system has none.
-std::FILE* OpenNameless(const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::exists(kOpenFiles, ignored)) return nullptr;
-  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-  return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
-}
-
-bool GiveName(std::FILE* nameless, const fs::path& name) {
-  const std::string source = std::format("{}/{}", kOpenFiles, fileno(nameless));
-  unlink(name.c_str());
-  return linkat(AT_FDCWD, source.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
-}
-
-Error CannotWrite(const fs::path& file, const std::error_code& cause) {
-  return {"output.unwritable", file.string(),
-          "cannot write the file: " + absl::AsciiStrToLower(cause.message())};
 }
 
 }  // namespace
@@ -91,36 +64,22 @@ Result<std::unique_ptr<RecordWriter>> RecordWriter::Open(const fs::path& file) {
   writer->name_ = file;
   writer->target_ = fs::weakly_canonical(fs::absolute(file, cause), cause);
   if (!cause) fs::create_directories(writer->target_.parent_path(), cause);
-  if (cause) return CannotWrite(file, cause);
-  writer->draft_ = reports::DraftOf(writer->target_);
-  writer->stream_ = OpenNameless(writer->target_.parent_path());
-  writer->nameless_ = writer->stream_ != nullptr;
-  if (!writer->nameless_) writer->stream_ = std::fopen(writer->draft_.c_str(), "wb");
-  if (writer->stream_ == nullptr) return CannotWrite(file, {errno, std::generic_category()});
+  if (cause) return reports::Unwritable(file, "write the file", cause);
+  Result<std::unique_ptr<reports::Draft>> draft = reports::Draft::Open(writer->target_);
+  if (!draft.ok()) return Error{draft.error().code, file.string(), draft.error().message};
+  writer->draft_ = *std::move(draft);
   return writer;
 }
 
-RecordWriter::~RecordWriter() {
-  if (stream_ != nullptr) std::fclose(stream_);
-  std::error_code ignored;
-  fs::remove(draft_, ignored);
-}
-
-void RecordWriter::Note(bool succeeded) {
-  if (!succeeded && first_errno_ == 0) first_errno_ = errno != 0 ? errno : EIO;
-}
-
 void RecordWriter::Write(const replay::v1::Record& record) {
-  const std::string bytes = framer_.Frame(record.SerializeAsString());
-  Note(std::fwrite(bytes.data(), 1, bytes.size(), stream_) == bytes.size());
+  draft_->Write(framer_.Frame(record.SerializeAsString()));
 }
 
 Status RecordWriter::Publish() {
-  Note(std::fflush(stream_) == 0 && fsync(fileno(stream_)) == 0);
-  if (nameless_) Note(GiveName(stream_, draft_));
-  Note(std::fclose(std::exchange(stream_, nullptr)) == 0);
-  if (first_errno_ == 0) Note(std::rename(draft_.c_str(), target_.c_str()) == 0);
-  if (first_errno_ != 0) return CannotWrite(name_, {first_errno_, std::generic_category()});
+  const Status published = draft_->Publish();
+  if (!published.ok())
+    return Error{published.error().code, name_.string(), published.error().message};
+  reports::RemoveAbandonedDrafts(target_.parent_path(), {target_.filename()});
   return {};
 }
 

@@ -5,7 +5,6 @@
 #include <absl/crc/crc32c.h>
 
 #include <cstdint>
-#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <memory>
@@ -13,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+#include "reports/draft.h"
 #include "runtime/core/result.h"
 #include "sim/replay/replay.pb.h"
 
@@ -38,9 +38,6 @@ class RecordWriter {
  public:
   // Creates the file's folder if need be.
   static Result<std::unique_ptr<RecordWriter>> Open(const std::filesystem::path& file);
-  RecordWriter(const RecordWriter&) = delete;
-  RecordWriter& operator=(const RecordWriter&) = delete;
-  ~RecordWriter();
 
   // A failure is reported by Publish().
   void Write(const replay::v1::Record& record);
@@ -49,14 +46,10 @@ class RecordWriter {
 
  private:
   RecordWriter() = default;
-  void Note(bool succeeded);
 
   std::filesystem::path name_;  // As it was given.
   std::filesystem::path target_;
-  std::filesystem::path draft_;
-  std::FILE* stream_ = nullptr;
-  bool nameless_ = false;  // The draft gets its name only to be published.
-  int first_errno_ = 0;
+  std::unique_ptr<reports::Draft> draft_;
   RecordFramer framer_;
 };
 

@@ -42,8 +42,12 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
                             OpenOutput(plan.checkpoint, setup));
   FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<RecordWriter> trace_file,
                             OpenOutput(plan.trace, setup));
+  EmbeddedFiles embedded;
+  if (checkpoint || trace_file) {
+    FOOTHOLD_ASSIGN_OR_RETURN(embedded, EmbedFiles(setup));
+  }
   std::optional<TraceRecorder> trace;
-  if (trace_file) trace.emplace(std::move(trace_file), setup, simulation, plan.resumed);
+  if (trace_file) trace.emplace(std::move(trace_file), setup, embedded, simulation, plan.resumed);
 
   Runner runner(simulation);
   if (!plan.resumed) runner.AuditIfAsked();
@@ -54,7 +58,7 @@ Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
   };
   while (true) {
     if (checkpoint && simulation.ticks() == plan.save_at)
-      note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, simulation));
+      note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, embedded, simulation));
     if (runner.over()) break;
     runner.Step();
     if (trace) trace->AddTick();

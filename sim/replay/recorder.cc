@@ -6,9 +6,6 @@
 #include <utility>
 
 #include "reports/metric_listing.h"
-#include "scenarios/document/rules.h"
-#include "scenarios/loading/stages.h"
-#include "scenarios/text/words.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/hash_row.h"
 #include "sim/replay/recording.h"
@@ -36,9 +33,7 @@ void WritePieces(RecordWriter& file, Piece::Kind kind, std::string_view name,
 
 // Everything up to the first row of hashes.
 void WriteBeginning(RecordWriter& file, Header::Kind kind, const RunSetup& setup,
-                    const Simulation& simulation, bool with_state) {
-  // Names are kept as the loader resolved them, unless the folder's cannot stand in a scenario.
-  const std::string folder = setup.scenario.folder.string();
+                    const EmbeddedFiles& embedded, const Simulation& simulation, bool with_state) {
   Record record;
   Header& header = *record.mutable_header();
   header.set_format_version(kRecordingFormat);
@@ -49,17 +44,13 @@ void WriteBeginning(RecordWriter& file, Header::Kind kind, const RunSetup& setup
   options.set_strategy(setup.options.strategy);
   for (const std::string& shadow : setup.options.shadows) options.add_shadows(shadow);
   options.set_unrefereed(!setup.options.refereed);
-  header.set_working_folder(setup.files.working_folder.string());
-  header.set_scenario_folder(scenarios::IsUtf8(folder) ? "" : folder);
   for (const std::string& name : HashRowOf(simulation).subsystems) header.add_subsystems(name);
   header.set_first_ticks(simulation.ticks());
   header.set_first_hash(simulation.hash());
   file.Write(record);
 
-  WritePieces(file, Piece::SCENARIO, "",
-              scenarios::ToCanonicalText(scenarios::ScenarioSchema(), setup.scenario.spec,
-                                         header.scenario_folder()));
-  for (const auto& [name, bytes] : setup.files.files) WritePieces(file, Piece::FILE, name, bytes);
+  WritePieces(file, Piece::SCENARIO, "", embedded.scenario_text);
+  for (const auto& [name, bytes] : embedded.files) WritePieces(file, Piece::FILE, name, bytes);
   if (with_state) WritePieces(file, Piece::STATE, "", SaveState(simulation));
 }
 
@@ -80,11 +71,12 @@ void AddResults(const std::string& prefix, const reports::MetricValues& values,
 }  // namespace
 
 TraceRecorder::TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
-                             const Simulation& simulation, bool resumed)
+                             const EmbeddedFiles& embedded, const Simulation& simulation,
+                             bool resumed)
     : file_(std::move(file)), simulation_(simulation) {
   FOOTHOLD_CHECK(resumed || simulation.ticks() == 0,
                  "a trace begins with the run, or with a state");
-  WriteBeginning(*file_, Header::TRACE, setup, simulation, resumed);
+  WriteBeginning(*file_, Header::TRACE, setup, embedded, simulation, resumed);
   AddRow(simulation, block_);
 }
 
@@ -102,8 +94,9 @@ Status TraceRecorder::Publish(const std::optional<Violation>& violation) {
   return file_->Publish();
 }
 
-Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const Simulation& simulation) {
-  WriteBeginning(file, Header::CHECKPOINT, setup, simulation, /*with_state=*/true);
+Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const EmbeddedFiles& embedded,
+                       const Simulation& simulation) {
+  WriteBeginning(file, Header::CHECKPOINT, setup, embedded, simulation, /*with_state=*/true);
   Record record;
   AddRow(simulation, record);
   file.Write(record);

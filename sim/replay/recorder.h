@@ -9,6 +9,7 @@
 #include "runtime/core/result.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/simulation.h"
+#include "sim/replay/embedded_files.h"
 #include "sim/replay/record_stream.h"
 #include "sim/replay/replay.pb.h"
 #include "sim/replay/run_setup.h"
@@ -18,10 +19,10 @@ namespace foothold::sim {
 // Records a run, and does not change it.
 class TraceRecorder {
  public:
-  // `setup` must be complete, and `simulation` outlive the recorder. With `resumed`, the trace
+  // `embedded` must be of `setup`, and `simulation` outlive the recorder. With `resumed`, the trace
   // begins with the run's state as it is now. Otherwise the run must not have stepped.
   TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
-                const Simulation& simulation, bool resumed);
+                const EmbeddedFiles& embedded, const Simulation& simulation, bool resumed);
 
   // After each Step().
   void AddTick();
@@ -34,8 +35,9 @@ class TraceRecorder {
   replay::v1::Record block_;
 };
 
-// Requires a complete setup, and a run that has not failed.
-Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const Simulation& simulation);
+// Requires the embedded files of `setup`, and a run that has not failed.
+Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const EmbeddedFiles& embedded,
+                       const Simulation& simulation);
 
 // How a finished run ended, with its metrics and its shadows'.
 replay::v1::End EndOf(const Simulation& simulation);

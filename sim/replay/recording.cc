@@ -7,6 +7,7 @@
 #include "scenarios/limits.h"
 #include "scenarios/text/words.h"
 #include "sim/replay/build_identity.h"
+#include "sim/replay/embedded_files.h"
 
 namespace foothold::sim {
 namespace {
@@ -33,7 +34,8 @@ Status ReadHeader(RecordReader& reader, Recording& recording) {
     return reader.Damaged("it has no sound header");
   }
   const replay::v1::Options& options = header.options();
-  recording.setup.files.working_folder = header.working_folder();
+  recording.setup.files.working_folder =
+      header.working_folder().empty() ? EmbeddedFolder().string() : header.working_folder();
   recording.setup.options = {options.seed(),
                              options.strategy(),
                              {options.shadows().begin(), options.shadows().end()},
@@ -44,7 +46,9 @@ Status ReadHeader(RecordReader& reader, Recording& recording) {
 // A kind that we do not know was added later, and may be left out.
 void AddPiece(const Piece& piece, Recording& recording) {
   if (piece.kind() == Piece::SCENARIO) recording.scenario_text += piece.data();
-  if (piece.kind() == Piece::FILE) recording.setup.files.files[piece.name()] += piece.data();
+  scenarios::FileBundle& bundle = recording.setup.files;
+  if (piece.kind() == Piece::FILE)
+    bundle.files[bundle.working_folder / piece.name()] += piece.data();
   if (piece.kind() != Piece::STATE) return;
   if (!recording.state) recording.state.emplace();
   *recording.state += piece.data();
@@ -59,6 +63,13 @@ std::optional<std::string> FaultInWhole(const Recording& recording, int64_t rows
   if (recording.is_checkpoint() && rows != 1) return "a checkpoint spans several ticks";
   if ((recording.is_checkpoint() || first > 0) && !recording.state) return "it has no state";
   return std::nullopt;
+}
+
+Result<scenarios::Scenario> ParseRecordedScenario(const Recording& recording,
+                                                  std::span<const std::string> overrides) {
+  return scenarios::ParseScenario(recording.scenario_text, scenarios::Format::kText,
+                                  "the scenario in " + recording.file.string(),
+                                  recording.header.scenario_folder(), overrides);
 }
 
 }  // namespace
@@ -90,15 +101,18 @@ Result<std::unique_ptr<Recording>> OpenRecording(const std::filesystem::path& fi
   return recording;
 }
 
-Result<scenarios::Scenario> ScenarioIn(const Recording& recording,
-                                       std::span<const std::string> overrides) {
+Result<RunSetup> SetupWithOverrides(const Recording& recording,
+                                    std::span<const std::string> overrides) {
+  RunSetup setup = {.files = recording.setup.files, .options = recording.setup.options};
+  const auto scope = scenarios::BundleScope::Gathering(setup.files);
+  FOOTHOLD_ASSIGN_OR_RETURN(setup.scenario, ParseRecordedScenario(recording, overrides));
+  return setup;
+}
+
+Result<scenarios::Scenario> ScenarioIn(const Recording& recording) {
   const auto scope = scenarios::BundleScope::Sealed(recording.setup.files);
-  Result<scenarios::Scenario> scenario = scenarios::ParseScenario(
-      recording.scenario_text, scenarios::Format::kText,
-      "the scenario in " + recording.file.string(), recording.header.scenario_folder(), overrides);
-  if (scenario.ok() || !overrides.empty() || HasThisSource(recording.header.build())) {
-    return scenario;
-  }
+  Result<scenarios::Scenario> scenario = ParseRecordedScenario(recording, {});
+  if (scenario.ok() || HasThisSource(recording.header.build())) return scenario;
   // A later version's scenario may have fields that this one lacks.
   Error error = scenario.error();
   error.message += std::format(" (it was written by {}, which may be newer than this program)",

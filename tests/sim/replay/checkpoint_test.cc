@@ -51,6 +51,7 @@ class Checkpoint : public Workspace {
     std::string state = archive.bytes();
     state[std::prev(entry)->end] ^= 1;
     ASSERT_TRUE(WriteCheckpoint(**RecordWriter::Open(folder.path() / to), checkpoint->setup,
+                                *EmbedFiles(checkpoint->setup),
                                 **RestoreRun(checkpoint->setup, state))
                     .ok());
   }

@@ -1,0 +1,62 @@
+#include "scenarios/portable_names.h"
+
+#include <algorithm>
+#include <format>
+#include <iterator>
+#include <optional>
+
+#include "scenarios/document/rules.h"
+#include "scenarios/loading/stages.h"
+#include "scenarios/text/words.h"
+
+namespace foothold::scenarios {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The way from the scenario's folder to a file, if it is fit to be shared.
+std::optional<std::string> WayFromScenario(const std::string& name, const fs::path& folder,
+                                           const fs::path& working_folder) {
+  const fs::path base = (working_folder / folder).lexically_normal();
+  const fs::path file = (working_folder / name).lexically_normal();
+  const int shared = SharedDepth(base, file);
+  if (shared == 0) return std::nullopt;
+  const std::string prefix = (folder / "").string();
+  if (name.starts_with(prefix) && !name.substr(prefix.size()).starts_with('/'))
+    return name.substr(prefix.size());  // As the scenario has it.
+  // A way that climbs to "/home" comes down through a user's name.
+  const fs::path way = file.lexically_relative(base);
+  if ((shared < 2 && *way.begin() == "..") || !IsUtf8(way.string())) return std::nullopt;
+  return way.string();
+}
+
+}  // namespace
+
+PortableScenario MakePortable(const Scenario& scenario, const fs::path& working_folder) {
+  PortableScenario portable;
+  std::map<fs::path, size_t> outside_folders;
+  v1::Scenario spec = scenario.spec;
+  RenameFiles(ScenarioSchema(), spec, [&](const std::string& name) {
+    std::optional<std::string> way = WayFromScenario(name, scenario.folder, working_folder);
+    if (!way) {
+      const fs::path file = working_folder / name;
+      const size_t number =
+          outside_folders.emplace(file.parent_path(), outside_folders.size() + 1).first->second;
+      way = std::format("outside/{}/{}", number, file.filename().string());
+    }
+    portable.original_names.emplace(*way, name);
+    return *way;
+  });
+  portable.text = ToCanonicalText(ScenarioSchema(), spec, "");
+  return portable;
+}
+
+int SharedDepth(const fs::path& a, const fs::path& b) {
+  const fs::path below_root = a.relative_path();
+  const fs::path other = b.relative_path();
+  const auto parted =
+      std::mismatch(below_root.begin(), below_root.end(), other.begin(), other.end());
+  return static_cast<int>(std::distance(below_root.begin(), parted.first));
+}
+
+}  // namespace foothold::scenarios
