@@ -46,7 +46,7 @@ StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by) 
 Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
                          const std::filesystem::path& folder, const EarlierResults& earlier) {
   using enum EarlierResults::Policy;
-  if (earlier.policy != kForce) {
+  if (!earlier.replaces_users_figures) {
     std::error_code ignored;
     FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
         folder, report,
@@ -54,7 +54,7 @@ Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
   }
   std::vector<OutputFile> files = std::move(report);
   for (OutputFile& file : ResultFiles(study)) files.push_back(std::move(file));
-  if (earlier.policy == kReplace || earlier.policy == kForce) return WriteFiles(folder, files);
+  if (earlier.policy == kReplace) return WriteFiles(folder, files);
 
   RowsWithAddedColumns rows = KeepAddedColumns(study, folder, earlier.merged_folders);
   SwapContents(files, rows.files);

@@ -28,14 +28,14 @@ struct EarlierResults {
     kUpdate,
     // They are moved aside, unless the new results are the same but for the user's columns.
     kMoveAside,
-    // They are replaced, and so is a user's file that has the name of a figure or table.
-    kForce,
   };
 
   Policy policy = Policy::kReplace;
   OnMovedAside on_moved;  // Required for kUpdate and kMoveAside.
   // For kUpdate: other folders of this study, whose added columns are taken over too.
   std::vector<std::filesystem::path> merged_folders;
+  // Whether a figure or table may take the place of a user's file of its name.
+  bool replaces_users_figures = false;
 };
 
 // Creates `folder`, and writes the study's runs with the files of its report. Removes those that an

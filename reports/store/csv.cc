@@ -62,7 +62,9 @@ std::string VerbatimCell(std::string_view cell) {
 std::string TextOfCell(std::string_view cell) { return UnescapeBytes(Unguarded(cell)); }
 
 std::vector<std::string> ListOfCell(std::string_view cell) {
-  std::vector<std::string> items = absl::StrSplit(Unguarded(cell), kListSeparator);
+  std::string text(Unguarded(cell));
+  if (text.ends_with(" |")) text += ' ';  // The last blank went with a cell's padding.
+  std::vector<std::string> items = absl::StrSplit(text, kListSeparator);
   if (!items.empty() && items.back().empty()) items.pop_back();
   for (std::string& item : items) item = UnescapeBytes(item);
   return items;

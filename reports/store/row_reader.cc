@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/strip.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,6 +23,12 @@ namespace foothold::reports {
 namespace {
 
 std::string_view Unpadded(std::string_view cell) { return absl::StripAsciiWhitespace(cell); }
+
+// pandas writes "8.0" once a column of whole numbers has passed through floats.
+template <typename Number>
+std::optional<Number> WholeNumberIn(std::string_view cell) {
+  return NumberIn<Number>(absl::StripSuffix(cell, ".0"));
+}
 
 // The index of the name that a cell holds. A name may itself begin or end with a blank, so padding
 // is ignored only if no name matches exactly.
@@ -97,12 +104,27 @@ class RowReader {
         std::format("{} is '{}', which is not {}", column, Abridged(Printable(cell), 40), wanted));
   }
 
+  bool IsFactor(const std::string& name) const {
+    return std::ranges::find(plan_.factors, name, &Factor::name) != plan_.factors.end();
+  }
+
+  bool PredatesScore() const {
+    return has_failures() && !runs_.work_price &&
+           std::ranges::none_of(headings_, [](const std::string& heading) {
+             return absl::EqualsIgnoreCase(Unpadded(heading), "safe_progress");
+           });
+  }
+
   Status ReadHeadings() {
     FOOTHOLD_ASSIGN_OR_RETURN(const bool any, csv_.Next());
     if (!any || (!csv_.row_ended() && csv_.cells().back() != "failures"))
       return csv_.Refuse("the file ends within its headings; it may be cut short");
     headings_ = csv_.cells();
-    const std::vector<std::string> ours = HeadingsOf(plan_, file_);
+    std::vector<std::string> ours = HeadingsOf(plan_, file_);
+    if (PredatesScore()) {
+      std::erase_if(
+          ours, [&](const std::string& name) { return IsScoreHeading(name) && !IsFactor(name); });
+    }
     for (size_t i = 0; i < headings_.size(); ++i) {
       const std::optional<size_t> known = FindName(ours, headings_[i]);
       if (!known) {
@@ -137,15 +159,12 @@ class RowReader {
   // Another release has other metrics, and users add columns of their own. Neither is an error.
   Status FindMetrics() {
     if (file_.kind == RowKind::kTiming) return {};
-    const auto is_factor = [&](const std::string& name) {
-      return std::ranges::find(plan_.factors, name, &Factor::name) != plan_.factors.end();
-    };
     std::vector<std::string> absent;
     for (const Metric metric : has_failures() ? AllMetrics() : ShadowMetrics()) {
       const std::string name(metric.info().name);
       if (!columns_.contains(name)) {
-        absent.push_back(name);
-      } else if (!is_factor(name)) {
+        if (!IsScoreHeading(name) || !PredatesScore()) absent.push_back(name);
+      } else if (!IsFactor(name)) {
         metrics_.emplace_back(metric, columns_.at(name));
       }
     }
@@ -194,7 +213,7 @@ class RowReader {
     const std::optional<size_t> strategy = FindName(names, PaddedCell("strategy"));
     if (!strategy) return unplanned("the strategy '" + TextOfCell(Cell("strategy")) + "'");
 
-    const std::optional<uint64_t> seed = NumberIn<uint64_t>(Cell("seed"));
+    const std::optional<uint64_t> seed = WholeNumberIn<uint64_t>(Cell("seed"));
     if (!seed) return BadCell("seed", Cell("seed"), "a whole number");
     if (!seeds_.contains(*seed)) return unplanned(std::format("the seed {}", Cell("seed")));
 
@@ -224,7 +243,7 @@ class RowReader {
     }
     run.state_hash = *hash;
     if (!has_failures()) return {};
-    const std::optional<int64_t> ticks = NumberIn<int64_t>(Cell("ticks"));
+    const std::optional<int64_t> ticks = WholeNumberIn<int64_t>(Cell("ticks"));
     if (!ticks || *ticks < 0) return BadCell("ticks", Cell("ticks"), "a count");
     run.ticks = *ticks;
     run.failures = ListOfCell(TextCell("failures"));

@@ -1,3 +1,5 @@
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -21,6 +23,21 @@ std::vector<Metric> MetricsWritten(const StudyRuns& study, RowFile file) {
   return metrics;
 }
 
+std::vector<std::string> HeadingsWith(const std::vector<Metric>& metrics, const StudyRuns& study,
+                                      RowFile file) {
+  std::vector<std::string> headings = {"scenario", "strategy", "seed", "status", "state_hash"};
+  if (study.kind == StudyRuns::Kind::kSweep) headings.emplace_back("family");
+  for (const Factor& factor : study.factors) headings.push_back(factor.name);
+  if (file.kind == RowKind::kShadow) headings.emplace_back("driver");
+  for (const Metric metric : metrics) headings.emplace_back(metric.info().name);
+  if (file.kind == RowKind::kTiming) {
+    headings.insert(headings.end(), {"cpu_seconds", "machine", kStrategyCpuColumn});
+  } else if (file.kind != RowKind::kShadow) {
+    headings.insert(headings.end(), {"ticks", "failures"});
+  }
+  return headings;
+}
+
 class RowWriter {
  public:
   RowWriter(const StudyRuns& study, RowFile file, const std::vector<AddedColumn>& added)
@@ -30,7 +47,15 @@ class RowWriter {
         metrics_(MetricsWritten(study, file)),
         has_strategy_cpu_(std::ranges::any_of(study.conditions, [&](const Condition& condition) {
           return !file.of(condition).strategy_cpu_seconds.empty();
-        })) {}
+        })) {
+    const auto takes_score_name = [](const AddedColumn& column) {
+      return IsScoreHeading(column.heading);
+    };
+    // The file must then still read as one from before the score.
+    if (!file.of(study.conditions.front()).work_price &&
+        std::ranges::any_of(added, takes_score_name))
+      std::erase_if(metrics_, [](Metric metric) { return IsScoreHeading(metric.info().name); });
+  }
 
   std::string Write() && {
     using enum RunStatus;
@@ -47,7 +72,7 @@ class RowWriter {
   void AddCell(std::string_view cell) { text_.append(1, ',').append(cell); }
 
   void AddHeadings() {
-    std::vector<std::string> headings = HeadingsOf(study_, file_);
+    std::vector<std::string> headings = HeadingsWith(metrics_, study_, file_);
     if (!has_strategy_cpu_ && file_.kind == RowKind::kTiming) headings.pop_back();
     for (std::string& heading : headings) heading = CsvCell(heading);
     text_ = Join(headings, ",");
@@ -124,17 +149,13 @@ std::string RowFile::name() const {
 }
 
 std::vector<std::string> HeadingsOf(const StudyRuns& study, RowFile file) {
-  std::vector<std::string> headings = {"scenario", "strategy", "seed", "status", "state_hash"};
-  if (study.kind == StudyRuns::Kind::kSweep) headings.emplace_back("family");
-  for (const Factor& factor : study.factors) headings.push_back(factor.name);
-  if (file.kind == RowKind::kShadow) headings.emplace_back("driver");
-  for (const Metric metric : MetricsWritten(study, file)) headings.emplace_back(metric.info().name);
-  if (file.kind == RowKind::kTiming) {
-    headings.insert(headings.end(), {"cpu_seconds", "machine", kStrategyCpuColumn});
-  } else if (file.kind != RowKind::kShadow) {
-    headings.insert(headings.end(), {"ticks", "failures"});
-  }
-  return headings;
+  return HeadingsWith(MetricsWritten(study, file), study, file);
+}
+
+bool IsScoreHeading(std::string_view heading) {
+  const std::optional<Metric> metric =
+      Metric::Find(absl::AsciiStrToLower(absl::StripAsciiWhitespace(heading)));
+  return metric && metric->info().group == MetricGroup::kScore;
 }
 
 std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file,

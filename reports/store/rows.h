@@ -61,6 +61,10 @@ struct AddedColumn {
 // The headings that this release writes, in order. That of an optional column is among them.
 std::vector<std::string> HeadingsOf(const StudyRuns& study, RowFile file);
 
+// Whether it names a metric that came with the score. In a file from an earlier release, a column
+// with such a name is the user's.
+bool IsScoreHeading(std::string_view heading);
+
 // Nothing if the study has no use for this file. The `added` columns come last.
 std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file,
                                      const std::vector<AddedColumn>& added = {});

@@ -12,6 +12,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/cli/messages.h"
+#include "sim/cli/output_file.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/engine/crowd_region.h"
 #include "sim/engine/simulation.h"
@@ -43,10 +44,12 @@ Result<scenarios::CheckedFile> CheckAnyFile(const std::string& file) {
   return scenarios::IsStudyFile(file) ? CheckStudy(file) : scenarios::CheckFile(file);
 }
 
-Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesystem::path& file) {
+Status WriteDrawing(const climbing::GraphDefinition& graph, const std::filesystem::path& file,
+                    bool force) {
   // This also keeps a slip of the hand from replacing the input.
   if (scenarios::LowerCaseExtension(file) != ".svg")
     return Error{"usage", file.string(), "--draw needs a name that ends in .svg"};
+  FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(file, OutputKind::kOverlayDrawing, force));
   return reports::WriteFile(file, DrawOverlay(climbing::OverlayOf(graph)));
 }
 
@@ -67,7 +70,8 @@ Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& 
     PrintWarnings(ConfinedCrowds(*checked.scenario, simulation->world()), console);
   }
   PrintWarnings(checked.warnings, console);
-  if (arguments.draw) FOOTHOLD_RETURN_IF_ERROR(WriteDrawing(*checked.graph, *arguments.draw));
+  if (arguments.draw)
+    FOOTHOLD_RETURN_IF_ERROR(WriteDrawing(*checked.graph, *arguments.draw, arguments.force));
 
   if (arguments.overlay) {
     console.out << climbing::Encode(climbing::OverlayOf(*checked.graph));

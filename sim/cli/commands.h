@@ -28,6 +28,7 @@ struct RunArguments {
   std::optional<std::string> save;
   int64_t save_at = 0;
   std::optional<std::string> resume;  // The scenario's file may then be empty.
+  bool force = false;
   bool json = false;
 };
 Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& console);
@@ -41,6 +42,7 @@ struct ReplayArguments {
   std::optional<int64_t> from;
   std::optional<int64_t> to;
   std::vector<std::string> agents;
+  bool force = false;
 };
 Result<ExitStatus> ReplayCommand(const ReplayArguments& arguments, const Console& console);
 
@@ -67,6 +69,7 @@ struct CompareArguments {
   std::optional<int> jobs;
   std::optional<std::string> out;
   bool time = false;
+  bool force = false;
 };
 Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console);
 
@@ -78,8 +81,10 @@ struct SweepArguments {
   std::vector<std::string> reuse;
   bool retry = false;
   bool dry_run = false;
+  bool force = false;
   bool slurm = false;
   std::optional<int> tasks;
+  std::optional<int> throttle;
   std::vector<std::string> sbatch;
 };
 Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& console);
@@ -87,6 +92,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
 struct ReportArguments {
   std::vector<std::string> folders;
   std::optional<std::string> out;
+  bool force = false;
 };
 Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console& console);
 
@@ -97,6 +103,7 @@ struct SoakArguments {
   std::optional<int> jobs;
   std::optional<std::string> shard;
   std::optional<std::string> out;
+  bool force = false;
   bool json = false;
 };
 Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& console);
@@ -105,6 +112,7 @@ struct ShrinkArguments {
   ScenarioArguments scenario;  // Without a file, the seed is a soak's.
   std::optional<double> minutes;
   std::optional<std::string> out;
+  bool force = false;
 };
 Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console& console);
 
@@ -121,6 +129,7 @@ struct CheckArguments {
   bool canonical = false;
   bool overlay = false;
   std::optional<std::string> draw;
+  bool force = false;
 
   std::optional<std::string> strategy;  // To test. `file` is then a scenario, or empty.
   std::optional<int> seeds;

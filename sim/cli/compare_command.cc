@@ -6,6 +6,7 @@
 #include "reports/shell.h"
 #include "reports/store/machine.h"
 #include "reports/study/analysis/ranking.h"
+#include "scenarios/portable_names.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
@@ -14,9 +15,9 @@
 #include "sim/engine/strategies.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
+#include "sim/experiment/shipped.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/page/replay_page.h"
-#include "sim/sweep/ownership.h"
 
 namespace foothold::sim {
 namespace {
@@ -47,7 +48,7 @@ Result<CompareOptions> ReadOptions(const CompareArguments& arguments,
 
 // What `foothold run` must be given to load the same scenario.
 std::vector<std::string> RerunWords(const ScenarioArguments& arguments) {
-  std::vector<std::string> words = {reports::FileArgument(arguments.file)};
+  std::vector<std::string> words = {reports::FileArgument(NameToShare(arguments.file))};
   for (const std::string& setting : arguments.overrides)
     words.insert(words.end(), {"--set", setting});
   for (const std::string& word : PluginArguments()) words.push_back(word);
@@ -66,8 +67,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   // Named after the file: a scenario's own name is free text, and could be any path.
   const std::filesystem::path folder =
       arguments.out.value_or(std::filesystem::path("results") / file.stem());
-  FOOTHOLD_RETURN_IF_ERROR(reports::CheckResultFolder(folder));
-  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsAtMostAComparison(folder));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFolderForComparison(folder, arguments.force));
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));
@@ -82,7 +82,9 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   study.source_digest = SourceDigest();
   study.conditions.front().rerun.scenario = RerunWords(arguments.scenario);
   if (options.timed) study.machine = reports::ThisMachine();
-  return Publish(study, folder, console);
+  study.conditions.front().runs.manifest.resolved_scenario =
+      scenarios::MakePortable(scenario, std::filesystem::current_path()).text;
+  return PublishComparison(study, folder, arguments.force, console);
 }
 
 }  // namespace foothold::sim

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "reports/output_folder.h"
 #include "reports/text.h"
 #include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
@@ -35,6 +36,12 @@ inline void PrintFallbacks(std::string_view planner, int64_t fallbacks, int64_t 
 inline ExitStatus LeftIncomplete(const Error& error, const Console& console) {
   PrintMessage(error.ToString(), console);
   return ExitStatus::kIncomplete;
+}
+
+inline reports::OnMovedAside PrintWhereMoved(const Console& console) {
+  return [&console](const std::filesystem::path& aside) {
+    PrintMessage("the earlier results were moved to " + aside.string(), console);
+  };
 }
 
 inline void PointToReport(const std::filesystem::path& folder, const Console& console) {

@@ -10,6 +10,7 @@
 #include "reports/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
+#include "sim/cli/output_file.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/replay/diff.h"
@@ -58,6 +59,7 @@ Result<std::filesystem::path> PageFile(const ReplayArguments& arguments) {
                              "--html",
                              file.string())};
   }
+  FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(file, OutputKind::kReplayPage, arguments.force));
   FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(file));
   return file;
 }

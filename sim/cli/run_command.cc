@@ -8,6 +8,7 @@
 #include "reports/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
+#include "sim/cli/output_file.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/engine/crowd_region.h"
@@ -62,7 +63,7 @@ Result<RunOptions> OptionsOfNewRun(const RunArguments& arguments,
   return ChosenOptions(arguments, scenario.spec, RunOptions::Of(scenario.spec));
 }
 
-// A checkpoint may replace the one that is resumed. No other file may be lost.
+// A checkpoint may replace the one that is resumed. No other input is replaced, even with --force.
 Status CheckOutputNames(const RunArguments& arguments) {
   const auto clash = [](const std::optional<std::string>& output,
                         const std::optional<std::string>& other) {
@@ -78,14 +79,11 @@ Status CheckOutputNames(const RunArguments& arguments) {
     return Error{"usage", "--trace", "names the scenario's file"};
   if (clash(arguments.save, arguments.scenario.file))
     return Error{"usage", "--save", "names the scenario's file"};
-  // A checkpoint does not know its scenario's file.
-  for (const std::optional<std::string>& output : {arguments.trace, arguments.save}) {
-    std::error_code absent;
-    if (arguments.resume && output && std::filesystem::file_size(*output, absent) > 0 && !absent &&
-        !LooksLikeRecords(*output)) {
-      return Error{"usage", *output, "is no trace or checkpoint, and would be lost"};
-    }
-  }
+  if (arguments.trace)
+    FOOTHOLD_RETURN_IF_ERROR(
+        CheckMayReplace(*arguments.trace, OutputKind::kTrace, arguments.force));
+  if (arguments.save)
+    return CheckMayReplace(*arguments.save, OutputKind::kCheckpoint, arguments.force);
   return {};
 }
 
@@ -103,8 +101,7 @@ Status CheckAgreement(const Recording& checkpoint, const RunArguments& arguments
   const auto& [file, overrides, seed] = arguments.scenario;
   RunSetup asked;
   if (file.empty()) {
-    asked.files = checkpoint.setup.files;
-    FOOTHOLD_ASSIGN_OR_RETURN(asked.scenario, ScenarioIn(checkpoint, overrides));
+    FOOTHOLD_ASSIGN_OR_RETURN(asked, SetupWithOverrides(checkpoint, overrides));
   } else {
     FOOTHOLD_ASSIGN_OR_RETURN(asked, LoadSetup(file, overrides));
   }

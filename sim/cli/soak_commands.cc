@@ -7,8 +7,11 @@
 #include <functional>
 
 #include "reports/output_folder.h"
+#include "reports/regress/folders.h"
 #include "reports/text.h"
 #include "sim/cli/commands.h"
+#include "sim/cli/messages.h"
+#include "sim/cli/output_file.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/shard_option.h"
 #include "sim/experiment/parallel.h"
@@ -65,13 +68,15 @@ class CrashNotice {
 };
 
 // Writes the seed's scenario, since the small one may still need its documents.
-Result<std::filesystem::path> FileToShrink(const ShrinkArguments& arguments) {
+Result<std::filesystem::path> FileToShrink(const ShrinkArguments& arguments,
+                                           const Console& console) {
   const auto& [file, overrides, seed] = arguments.scenario;
   if (!file.empty()) return std::filesystem::path(file);
   if (!seed) return Error{"usage", "", "give SCENARIO or --seed (see 'foothold shrink --help')"};
   const std::filesystem::path folder =
       arguments.out ? std::filesystem::path(*arguments.out).parent_path() : kSoakFolder;
-  return Write(RunSeed(*seed).specimen, FolderOfSeed(folder, *seed));
+  return Write(RunSeed(*seed).specimen, FolderOfSeed(folder, *seed),
+               arguments.force ? nullptr : PrintWhereMoved(console));
 }
 
 }  // namespace
@@ -81,7 +86,8 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
                          .jobs = arguments.jobs.value_or(AvailableCores()),
                          .out = arguments.out.value_or(kSoakFolder),
                          .out_of_time = Deadline(arguments.minutes),
-                         .on_seed = CrashNotice::Prepare};
+                         .on_seed = CrashNotice::Prepare,
+                         .on_moved = arguments.force ? nullptr : PrintWhereMoved(console)};
   const uint64_t later_seeds = UINT64_MAX - options.first_seed;
   if (arguments.seeds && *arguments.seeds - 1 > later_seeds)
     return Error{"usage", "--seeds", "would run past the largest seed"};
@@ -94,6 +100,7 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
       {arguments.shard ? std::format("soak_{}_of_{}.json", options.shard, options.shards)
                        : "soak.json",
        ""}};
+  FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(options.out));
   FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(options.out, summary));
 
   const CrashNotice notice;
@@ -103,12 +110,17 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
       Soak(options, endless ? Progress() : ProgressBar(console, "seeds").listener()));
   summary.front().content = SoakJson(report);
   console.out << (arguments.json ? *summary.front().content : SoakText(report));
-  if (arguments.out) FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(options.out, summary));
+  if (arguments.out) {
+    const Status written =
+        arguments.force ? reports::WriteFiles(options.out, summary)
+                        : reports::WriteFilesKeepingEarlier(options.out, summary, options.on_moved);
+    if (!written.ok()) return LeftIncomplete(written.error(), console);
+  }
   return report.failures.empty() ? ExitStatus::kFine : ExitStatus::kCheckFailed;
 }
 
 Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console& console) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::filesystem::path file, FileToShrink(arguments));
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::filesystem::path file, FileToShrink(arguments, console));
   FOOTHOLD_ASSIGN_OR_RETURN(scenarios::Scenario scenario,
                             scenarios::LoadScenario(file, arguments.scenario.overrides));
   scenario.spec.set_seed(arguments.scenario.seed.value_or(scenario.spec.seed()));
@@ -119,6 +131,7 @@ Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console
     return Error{"usage", "--out", "names the scenario's file"};
   if (scenarios::FormatOf(out) != scenarios::Format::kText)
     return Error{"usage", "--out", "must end in .txtpb"};
+  FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(out, OutputKind::kShrunkScenario, arguments.force));
   FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(out));
 
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<Shrunk> shrunk,
@@ -127,7 +140,8 @@ Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console
     return Error{"shrink.passes", file.string(), "does not fail, so there is nothing to shrink"};
   const std::string message = reports::Printable(shrunk->failure.message);
   const std::filesystem::path folder = out.has_parent_path() ? out.parent_path() : ".";
-  const std::string text = std::format("# {}\n{}", message, ScenarioText(shrunk->spec, folder));
+  const std::string text =
+      std::format("# {}\n{}{}", message, kShrunkScenarioMark, ScenarioText(shrunk->spec, folder));
   FOOTHOLD_RETURN_IF_ERROR(reports::WriteFile(out, text));
   console.out << text << "\n"
               << (shrunk->complete ? "Shrunk in " : "Time ran out after ")

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/core/spelling.h"
+#include "scenarios/portable_names.h"
 
 namespace foothold::sim {
 namespace {
@@ -61,6 +62,20 @@ Result<std::filesystem::path> FileOrShipped(const std::string& name,
   return Error{"file.not_found", "",
                "'" + name + "' is no file, and none of those in " + folder.string() +
                    DidYouMean(name, stems)};
+}
+
+std::string NameToShare(const std::filesystem::path& file) {
+  if (file.is_relative()) return file;
+  const Result<std::filesystem::path> named =
+      FileOrShipped(file.stem(), ShippedScenarios() / "library");
+  if (named.ok() && *named == file) return file.stem();
+  std::error_code ignored;
+  const std::filesystem::path here = std::filesystem::current_path(ignored);
+  // The file itself may be a link, beside which its maps lie.
+  const std::filesystem::path folder =
+      std::filesystem::weakly_canonical(file.parent_path(), ignored);
+  if (scenarios::SharedDepth(here, folder) == 0) return file;
+  return (folder / file.filename()).lexically_relative(here);
 }
 
 }  // namespace foothold::sim

@@ -21,6 +21,11 @@ std::vector<std::filesystem::path> ShippedFiles(const std::filesystem::path& fol
 Result<std::filesystem::path> FileOrShipped(const std::string& name,
                                             const std::filesystem::path& folder);
 
+// How a command that is stored with results names a scenario's file, so that it works from the
+// current directory and hides where that is: by its stem if it is in the shipped library, and else
+// by a relative name. An absolute name stays only if the way to it would spell it out anyway.
+std::string NameToShare(const std::filesystem::path& file);
+
 }  // namespace foothold::sim
 
 #endif  // FOOTHOLD_SIM_EXPERIMENT_SHIPPED_H_

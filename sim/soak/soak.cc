@@ -75,7 +75,7 @@ Result<SoakReport> Soak(const SoakOptions& options, const Progress& progress) {
       if (progress) progress(static_cast<int64_t>(report.seeds), static_cast<int64_t>(count));
       if (!run.trial.failure) continue;
       const Result<std::filesystem::path> file =
-          Write(run.specimen, FolderOfSeed(options.out, seed));
+          Write(run.specimen, FolderOfSeed(options.out, seed), options.on_moved);
       stopped = !file.ok();
       if (stopped) return file.error();
       report.failures.push_back({seed, *run.trial.failure, *file});

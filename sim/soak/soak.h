@@ -41,6 +41,7 @@ struct SoakOptions {
   Generator generate = Generate;
   // Told of each seed, on the thread that is about to run it.
   std::function<void(uint64_t seed)> on_seed;
+  reports::OnMovedAside on_moved;  // For writing a failing scenario. One thread calls it at a time.
 };
 
 struct SoakReport {

@@ -49,10 +49,12 @@ std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& 
   return text;
 }
 
-Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder) {
+Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder,
+                                    const reports::OnMovedAside& on_moved) {
   std::vector<reports::OutputFile> files = {{"scenario.txtpb", ScenarioText(specimen.spec)}};
   for (const auto& [name, content] : specimen.files) files.push_back({name, content});
-  FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(folder, files));
+  FOOTHOLD_RETURN_IF_ERROR(on_moved ? reports::WriteFilesKeepingEarlier(folder, files, on_moved)
+                                    : reports::WriteFiles(folder, files));
   return folder / files.front().name;
 }
 

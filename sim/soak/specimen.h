@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/output_folder.h"
 #include "runtime/core/result.h"
 #include "scenarios/scenario.h"
 #include "scenarios/text/files.h"
@@ -34,8 +35,10 @@ std::vector<std::string_view> FeatureNames();
 // Text format for people: short messages take one line. File names are made relative to `folder`.
 std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& folder = {});
 
-// Writes it into `folder`, and returns the scenario's file.
-Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder);
+// Writes it into `folder`, and returns the scenario's file. With `on_moved`, files there that it
+// would change are moved aside. Without, they are replaced.
+Result<std::filesystem::path> Write(const Specimen& specimen, const std::filesystem::path& folder,
+                                    const reports::OnMovedAside& on_moved = {});
 
 // A specimen as `run` would load it. Its files are found, on this thread, for as long as it lives.
 class LoadedSpecimen {

@@ -1,9 +1,13 @@
 #include "sim/sweep/ownership.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <format>
 #include <iterator>
+#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <utility>
@@ -30,7 +34,7 @@ constexpr std::array kIdentityParts = {"the study", "a scenario or one of its fi
 
 Error FolderIsTaken(const std::filesystem::path& folder, std::string_view why) {
   return {std::string(reports::kNotComparable), folder.string(),
-          std::format("{}; give another --out", why)};
+          std::format("{}; give another --out, or --force to replace it", why)};
 }
 
 std::set<std::string> NamesIn(const std::filesystem::path& folder) {
@@ -61,6 +65,12 @@ Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& f
   if (taken.empty() || half_written) return std::optional<reports::StudyRuns>();
   return FolderIsTaken(folder, std::format("is no result folder, and its {} would be lost",
                                            reports::ListInWords(taken)));
+}
+
+bool HoldsJournalOrResults(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return IsJournal(folder / kJournalName) ||
+         std::filesystem::exists(folder / reports::kManifestFile, ignored);
 }
 
 }  // namespace
@@ -106,11 +116,8 @@ Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
   FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(folder));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<reports::StudyRuns> found, OwnerOf(folder));
   const auto is_of_sweep = [&](const std::string& name) {
-    std::error_code ignored;
     if (name == kJournalName) return IsJournal(folder / name);
-    return reports::BeginsLikeShardName(name) &&
-           (IsJournal(folder / name / kJournalName) ||
-            std::filesystem::exists(folder / name / reports::kManifestFile, ignored));
+    return reports::BeginsLikeShardName(name) && HoldsJournalOrResults(folder / name);
   };
   if ((found && found->kind == reports::StudyRuns::Kind::kSweep) ||
       std::ranges::any_of(NamesIn(folder), is_of_sweep))
@@ -122,7 +129,36 @@ Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder) {
   std::error_code ignored;
   if (!std::filesystem::exists(folder / kJournalName, ignored) || IsJournal(folder / kJournalName))
     return {};
-  return FolderIsTaken(folder, "holds a file 'journal' that no sweep wrote");
+  return Error{std::string(reports::kNotComparable), folder.string(),
+               "holds a file 'journal' that no sweep wrote; move it, or give another --out"};
+}
+
+Status ClearForOtherResults(const std::filesystem::path& folder) {
+  FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(folder));
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored)) return {};
+  std::vector<std::filesystem::path> places = {folder};
+  for (const std::string& name : NamesIn(folder)) {
+    if (reports::IsShardName(name) && HoldsJournalOrResults(folder / name))
+      places.push_back(folder / name);
+  }
+  // Every journal is locked first, so that nothing is removed while a sweep is at work.
+  std::map<std::filesystem::path, std::unique_ptr<Journal>> journals;
+  for (const std::filesystem::path& place : places) {
+    if (!IsJournal(place / kJournalName)) continue;
+    FOOTHOLD_ASSIGN_OR_RETURN(
+        journals[place],
+        Journal::Open(place / kJournalName, [](uint64_t, std::string_view) { return Status(); }));
+  }
+  for (const std::filesystem::path& place : places) {
+    FOOTHOLD_RETURN_IF_ERROR(reports::RemoveResults(place));
+    if (journals.contains(place)) {
+      FOOTHOLD_RETURN_IF_ERROR(
+          reports::WriteFiles(place, std::vector<reports::OutputFile>{{kJournalName}}));
+    }
+    if (place != folder) rmdir(place.c_str());  // Unless files of the user's are left in it.
+  }
+  return {};
 }
 
 }  // namespace foothold::sim

@@ -26,11 +26,15 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
                                 const std::filesystem::path& folder);
 
-// The same for a `compare`, which may replace any earlier one, but nothing of a sweep.
+// The same for a `compare`, which may follow any earlier one, but nothing of a sweep.
 Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder);
 
 // Whether a sweep would not append to a file of the user's that has the journal's name.
 Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder);
+
+// For --force: removes the results, journal and shards that the checks above would keep. Files of
+// other names stay. Refuses a baseline, and a folder in which a sweep is at work.
+Status ClearForOtherResults(const std::filesystem::path& folder);
 
 }  // namespace foothold::sim
 

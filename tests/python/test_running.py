@@ -91,9 +91,19 @@ def test_a_comparison_has_the_rows_of_single_runs_and_suits_pandas(tmp_path):
     assert {row["strategy"]: row["missed"] for row in comparison.ranking} == (misses / 2).to_dict()
     assert json.loads((tmp_path / "out/summary.json").read_text()) == comparison.summary
     (saved,) = (tmp_path / "out").glob("scenario_*.txtpb")
-    assert str(saved) in (tmp_path / "out/manifest.json").read_text()
+    assert saved.name in (tmp_path / "out/manifest.json").read_text()
     with pytest.raises(foothold.InputError, match="did you mean 'cell'"):
         foothold.compare(door, "cel")
+
+
+def test_a_second_comparison_keeps_the_first(tmp_path, capsys):
+    foothold.compare("door_closes", "none", seeds=2, out=tmp_path)
+    first = (tmp_path / "runs.csv").read_bytes()
+    foothold.compare("door_closes", "none", seeds=1, out=tmp_path)
+    assert str(tmp_path / "earlier-1") in capsys.readouterr().err
+    assert (tmp_path / "earlier-1/runs.csv").read_bytes() == first
+    foothold.compare("door_closes", "cell", seeds=1, out=tmp_path, force=True)
+    assert not (tmp_path / "earlier-2").exists()
 
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):

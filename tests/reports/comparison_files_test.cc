@@ -68,7 +68,7 @@ TEST_F(ComparisonFilesTest, RowsHoldEachMetricAndFailedRunsComeFirst) {
   auto files = Write(runs_);
   const std::vector<std::string> rows = Split(files["runs.csv"], '\n');
   ASSERT_EQ(rows.size(), 6);
-  EXPECT_THAT(rows[0], StartsWith("scenario,strategy,seed,status,state_hash,agents,"));
+  EXPECT_THAT(rows[0], StartsWith("scenario,strategy,seed,status,state_hash,score,"));
   EXPECT_EQ(rows[1],
             "level,b,2,failed,0000000000000002" + std::string(kMetrics.size(), ',') + ",0,");
   const size_t column = 5 + Metric("missed").index();

@@ -357,4 +357,6 @@ std::string DrawOverlay(const Overlay& overlay) {
       width, height, reports::Element("title", title), kOverlayStyle, svg);
 }
 
+std::string_view OverlayStyle() { return kOverlayStyle; }
+
 }  // namespace foothold::sim

@@ -2,6 +2,7 @@
 #define FOOTHOLD_SIM_CLI_DRAWING_OVERLAY_DRAWING_H_
 
 #include <string>
+#include <string_view>
 
 #include "runtime/climbing/anchors/overlay.h"
 
@@ -11,6 +12,9 @@ namespace foothold::sim {
 // the side that most nodes face. Its axes are named as in the graph's document, with +Y up.
 // Requires at least one node.
 std::string DrawOverlay(const climbing::Overlay& overlay);
+
+// The style sheet that every such drawing holds, by which one can be told from other SVG files.
+std::string_view OverlayStyle();
 
 }  // namespace foothold::sim
 

@@ -7,10 +7,12 @@
 #include <utility>
 
 #include "reports/comparison_files.h"
+#include "reports/regress/folders.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "reports/text.h"
 #include "sim/cli/messages.h"
+#include "sim/sweep/ownership.h"
 
 namespace foothold::sim {
 namespace {
@@ -58,14 +60,16 @@ bool AllRunsFinished(const reports::StudyRuns& study) {
 }
 
 ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,
-                   const Console& console, bool is_shard) {
+                   const Console& console, reports::EarlierResults earlier, bool is_shard) {
   std::set<RunStatus> troubles = StatusesIn(study);
   troubles.erase(RunStatus::kOk);
   const bool lacks_runs = troubles.erase(RunStatus::kMissing) > 0;
 
   reports::Report report = reports::MakeReport(study);
   if (!is_shard) console.out << report.text;
-  const Status written = reports::WriteResultFolder(study, std::move(report.files), folder);
+  earlier.on_moved = PrintWhereMoved(console);
+  const Status written =
+      reports::WriteResultFolder(study, std::move(report.files), folder, earlier);
   if (!written.ok()) return LeftIncomplete(written.error(), console);
   if (is_shard) {
     console.out << std::format("{} is complete{}. 'foothold report' merges the shards.\n",
@@ -77,6 +81,22 @@ ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path&
     if (lacks_runs) return ExitStatus::kIncomplete;
   }
   return troubles.empty() ? ExitStatus::kFine : ExitStatus::kCheckFailed;
+}
+
+Status CheckFolderForComparison(const std::filesystem::path& folder, bool force) {
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckResultFolder(folder));
+  return force ? reports::regress::CheckIsNoBaseline(folder) : CheckHoldsAtMostAComparison(folder);
+}
+
+Result<ExitStatus> PublishComparison(const reports::StudyRuns& study,
+                                     const std::filesystem::path& folder, bool force,
+                                     const Console& console) {
+  using enum reports::EarlierResults::Policy;
+  // A sweep's journal and shards would not be replaced, and would be taken for this result's.
+  if (force && !CheckHoldsAtMostAComparison(folder).ok())
+    FOOTHOLD_RETURN_IF_ERROR(ClearForOtherResults(folder));
+  return Publish(study, folder, console,
+                 {.policy = force ? kReplace : kMoveAside, .replaces_users_figures = force});
 }
 
 }  // namespace foothold::sim

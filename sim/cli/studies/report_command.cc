@@ -37,15 +37,26 @@ Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console
                             arguments.out ? fs::path(*arguments.out) : ObviousFolder(folders));
   if (out.empty()) return Error{"usage", "", "a folder's name is empty"};
   FOOTHOLD_ASSIGN_OR_RETURN(reports::StudyRuns study, reports::ReadResults(folders));
-  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherResults(study, out));
   const auto is_out = [&](const fs::path& folder) {
     std::error_code ignored;
     return fs::equivalent(folder, out, ignored);
   };
-  if (std::ranges::none_of(folders, is_out)) {
+  if (const Status usable = CheckHoldsNoOtherResults(study, out); !usable.ok()) {
+    if (!arguments.force) return usable.error();
+    const auto is_in_out = [&](const fs::path& folder) {
+      return is_out(folder) || is_out(folder / "..");
+    };
+    if (std::ranges::any_of(folders, is_in_out))
+      return Error{"usage", "--force",
+                   "would remove results that it is to merge; give another --out"};
+    FOOTHOLD_RETURN_IF_ERROR(ClearForOtherResults(out));
+  } else if (std::ranges::none_of(folders, is_out)) {
     FOOTHOLD_ASSIGN_OR_RETURN(study, reports::WithStoredRuns(std::move(study), out));
   }
-  return Publish(study, out, console);
+  return Publish(study, out, console,
+                 {.policy = reports::EarlierResults::Policy::kUpdate,
+                  .merged_folders = folders,
+                  .replaces_users_figures = arguments.force});
 }
 
 }  // namespace foothold::sim

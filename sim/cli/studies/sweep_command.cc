@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "reports/shell.h"
+#include "reports/store/errors.h"
 #include "reports/store/result_folder.h"
 #include "reports/text.h"
 #include "scenarios/text/words.h"
@@ -15,6 +16,8 @@
 #include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
+#include "sim/sweep/job.h"
+#include "sim/sweep/ownership.h"
 #include "sim/sweep/process_pool.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
@@ -48,6 +51,7 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
           .folder = sweep.options().folder,
           .tasks = std::min<uint64_t>(arguments.tasks.value_or(kDefaultTasks), sweep.plan().runs()),
           .cores = arguments.jobs,
+          .throttle = arguments.throttle,
           .retry = arguments.retry,
           .sbatch_options = arguments.sbatch,
           .plugin_arguments = PluginArguments()};
@@ -69,6 +73,19 @@ void PrintSubmission(const JobArray& array, const Sweep& sweep, const Console& c
   console.out << '\n'
               << reports::ShellWords(array.SubmitCommand(tasks)) << "\n\n"
               << array.Script();
+}
+
+// With `force`, a folder that holds other results is cleared. The same sweep's is still resumed.
+Result<Sweep> PrepareSweep(const SweepPlan& plan, const SweepOptions& options, bool force) {
+  Result<Sweep> sweep = Sweep::Prepare(plan, options);
+  if (sweep.ok() || !force ||
+      (sweep.error().code != reports::kNotComparable && sweep.error().code != reports::kBadResults))
+    return sweep;
+  // A sweep that cannot begin must not cost the earlier results.
+  FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherJournal(options.folder));
+  FOOTHOLD_RETURN_IF_ERROR(CheckWorlds(plan, options.jobs));
+  FOOTHOLD_RETURN_IF_ERROR(ClearForOtherResults(options.folder));
+  return Sweep::Prepare(plan, options);
 }
 
 Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
@@ -99,7 +116,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
   FOOTHOLD_ASSIGN_OR_RETURN(const SweepOptions options, ReadSweepOptions(arguments));
   FOOTHOLD_ASSIGN_OR_RETURN(const SweepPlan plan, PlanSweep(fs::path(arguments.file)));
   if (arguments.dry_run) console.out << PlanText(plan) << '\n';
-  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, Sweep::Prepare(plan, options));
+  FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, PrepareSweep(plan, options, arguments.force));
   if (arguments.dry_run) {
     console.out << Standing(sweep);
     if (arguments.slurm) PrintSubmission(ArrayFor(arguments, sweep), sweep, console);
@@ -113,7 +130,10 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
     if (const std::optional<std::string> cause = sweep.ReplayFailure())
       PrintWarnings(std::vector<Error>{{"", "there is no replay page", *cause}}, console);
     FOOTHOLD_ASSIGN_OR_RETURN(const reports::StudyRuns study, ResultsToPublish(sweep));
-    status = Publish(study, options.own_folder(), console, options.shard.has_value());
+    status = Publish(study, options.own_folder(), console,
+                     {.policy = reports::EarlierResults::Policy::kUpdate,
+                      .replaces_users_figures = arguments.force},
+                     options.shard.has_value());
   } else {
     PrintMessage(worked.error().ToString(), console);
   }

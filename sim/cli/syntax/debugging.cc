@@ -42,6 +42,7 @@ void AddReplay(CLI::App& app, Action& chosen) {
       ->type_name("A")
       ->allow_extra_args(false)
       ->needs(html);
+  AddForce(command, arguments.force, "a file that is no replay page")->needs(html);
   command.footer("Example: foothold replay door.trace --html --against centerline");
 }
 
@@ -94,6 +95,7 @@ void AddSoak(CLI::App& app, Action& chosen) {
                   "results/soak)")
       ->type_name("DIR");
   command.add_flag("--json", arguments.json, "Print the whole report as JSON");
+  AddForce(command, arguments.force, "earlier results, instead of moving them aside");
   command.footer("Example: foothold soak --seeds 10000");
 }
 
@@ -108,6 +110,7 @@ void AddShrink(CLI::App& app, Action& chosen) {
       .add_option("--out", arguments.out,
                   "Where to write it (default: NAME.shrunk.txtpb, beside it)")
       ->type_name("FILE");
+  AddForce(command, arguments.force, "a file that shrink did not write");
   command.footer("Example: foothold shrink --seed 4711");
 }
 

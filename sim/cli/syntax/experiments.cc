@@ -26,6 +26,7 @@ void AddCompare(CLI::App& app, Action& chosen) {
   AddJobs(command, arguments.jobs);
   command.add_option("--out", arguments.out, "Where to write the report (default: results/NAME)")
       ->type_name("DIR");
+  AddForce(command, arguments.force, "earlier results, instead of moving them aside");
   command.add_flag("--time", arguments.time,
                    "Also measure CPU time, in extra runs without the oracle");
   command.footer(
@@ -61,6 +62,7 @@ void AddRun(CLI::App& app, Action& chosen) {
       .add_option("--resume", arguments.resume,
                   "Go on from a checkpoint. SCENARIO may then be left out")
       ->type_name("FILE");
+  AddForce(command, arguments.force, "a file of another kind with the trace or checkpoint");
   command.get_option("SCENARIO")->required(false);
   command.footer("Example: foothold run door.txtpb --strategy none --shadow world,cell");
 }
@@ -85,11 +87,18 @@ void AddSweep(CLI::App& app, Action& chosen) {
       ->allow_extra_args(false);
   command.add_option("--shard", arguments.shard, "Run part I of N, from 0, in DIR/shard_I_of_N")
       ->type_name("I/N");
+  AddForce(command, arguments.force, "the results of another study or program in DIR")
+      ->excludes("--shard", "--dry-run", "--reuse");
   CLI::Option* slurm =
       command
           .add_flag("--slurm", arguments.slurm, "Submit the shards as a job array, wait, and merge")
           ->excludes("--shard");
   command.add_option("--tasks", arguments.tasks, "The size of the array (default: 16)")
+      ->type_name("N")
+      ->transform(WholeNumber(1, 100000))
+      ->needs(slurm);
+  command
+      .add_option("--throttle", arguments.throttle, "The most tasks at once (default: no limit)")
       ->type_name("N")
       ->transform(WholeNumber(1, 100000))
       ->needs(slurm);
@@ -115,6 +124,7 @@ void AddReport(CLI::App& app, Action& chosen) {
       .add_option("--out", arguments.out,
                   "Where to write (default: DIR, or the folder that holds the shards)")
       ->type_name("DIR");
+  AddForce(command, arguments.force, "the results of another study in --out")->needs("--out");
   command.footer("Example: foothold report results/tiny");
 }
 

@@ -33,6 +33,7 @@ void AddCheck(CLI::App& app, Action& chosen) {
       ->excludes("--canonical");
   command.add_option("--draw", arguments.draw, "Draw an anchor graph from the front, side and top")
       ->type_name("FILE.svg");
+  AddForce(command, arguments.force, "a file that is no such drawing")->needs("--draw");
   CLI::Option* strategy =
       command
           .add_option(

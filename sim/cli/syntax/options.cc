@@ -63,4 +63,8 @@ void AddJobs(CLI::App& command, std::optional<int>& jobs) {
       ->transform(WholeNumber(1, 1024));
 }
 
+CLI::Option* AddForce(CLI::App& command, bool& force, const std::string& what) {
+  return command.add_flag("--force", force, "Replace " + what);
+}
+
 }  // namespace foothold::sim

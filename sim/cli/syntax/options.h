@@ -39,6 +39,8 @@ void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
                         const std::string& seed_help);
 void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help);
 void AddJobs(CLI::App& command, std::optional<int>& jobs);
+// For every command that writes. `what` completes "Replace ...".
+CLI::Option* AddForce(CLI::App& command, bool& force, const std::string& what);
 
 }  // namespace foothold::sim
 

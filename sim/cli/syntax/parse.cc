@@ -50,17 +50,37 @@ void AddPluginOption(CLI::App& app, std::vector<std::string>& plugins) {
   }
 }
 
+void AddCommands(CLI::App& app, Action& chosen) {
+  AddExperimentCommands(app, chosen);
+  AddNightlyCommands(app, chosen);
+  AddDebuggingCommands(app, chosen);
+  AddFileCommands(app, chosen);
+}
+
 }  // namespace
+
+std::vector<OptionListing> ListOptions() {
+  CLI::App app;
+  Action chosen;
+  AddCommands(app, chosen);
+  std::vector<OptionListing> listings;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    for (const CLI::Option* option : command->get_options()) {
+      if (!option->nonpositional() || option->get_items_expected_max() == 0) continue;
+      const std::string value = option->get_type_name();  // A validator adds ":" and its own name.
+      listings.push_back(
+          {command->get_name(), option->get_name(), value.substr(0, value.find(':'))});
+    }
+  }
+  return listings;
+}
 
 Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
   CLI::App app("Foothold compares strategies for noticing that a path has gone stale.", "foothold");
   app.set_version_flag("--version", VersionText);
   app.require_subcommand(1);
   Action chosen;
-  AddExperimentCommands(app, chosen);
-  AddNightlyCommands(app, chosen);
-  AddDebuggingCommands(app, chosen);
-  AddFileCommands(app, chosen);
+  AddCommands(app, chosen);
   std::vector<std::string> plugins;
   AddPluginOption(app, plugins);
   app.footer(

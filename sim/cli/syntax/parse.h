@@ -5,6 +5,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
@@ -15,6 +16,15 @@ using Action = std::function<Result<ExitStatus>(const Console&)>;
 
 // Asking for help or the version is an action too. An error is bad usage.
 Result<Action> ParseCommandLine(std::span<const std::string> arguments);
+
+struct OptionListing {
+  std::string command;
+  std::string name;        // "--out".
+  std::string value_name;  // As the help shows it: "DIR".
+};
+
+// Each command's options that take a value, so that a test can cover them all.
+std::vector<OptionListing> ListOptions();
 
 }  // namespace foothold::sim
 

@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import pathlib
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -19,6 +20,7 @@ from foothold.strategy import AnyStrategy, Lineup, listed
 
 _BAD_INPUT = 2
 _INCOMPLETE = 3
+_MOVED_ASIDE = "the earlier results were moved to"
 _TEXT_COLUMNS = {"strategy", "driver", "status", "state_hash", "failures"}
 
 
@@ -69,8 +71,12 @@ def compare(
     rank_by: str | None = None,
     jobs: int | None = None,
     out: FileName | None = None,
+    force: bool = False,
 ) -> Comparison:
-    """Ranks the strategies, by default all practical ones by score. `out` keeps the report."""
+    """Ranks the strategies, by default all practical ones by score. `out` keeps the report.
+
+    Earlier results in `out` are moved aside, with a line on stderr, unless `force` replaces them.
+    """
     scenario = loaded(scenario)
     lineup = Lineup([driver, *listed(strategies)])
     driver_name, *names = lineup.names
@@ -85,10 +91,15 @@ def compare(
             jobs=jobs,
             out=folder,
         )
+        if force:
+            options.append("--force")
         with _saved_in(folder, scenario) as file:
             status, table, messages = _command(["compare", str(file), *options])
             if status == _INCOMPLETE:
                 raise RunError(messages)
+        for line in messages.splitlines():
+            if _MOVED_ASIDE in line:
+                print(line, file=sys.stderr)
         return Comparison(
             table,
             _rows(folder / "runs.csv", scenario.name),
@@ -157,7 +168,10 @@ def _rows(file: pathlib.Path, scenario_name: str) -> list[Row]:
             return scenario_name  # The file guards it against spreadsheets.
         if column in _TEXT_COLUMNS:
             return text
-        number: float | None = json.loads(text) if text else None
+        try:
+            number: float | None = json.loads(text) if text else None
+        except ValueError:
+            return text  # In a column that the user added.
         return number
 
     with file.open(encoding="utf-8", newline="") as lines:

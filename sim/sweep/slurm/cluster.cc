@@ -8,15 +8,18 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdlib>
 #include <deque>
 #include <format>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "reports/output_folder.h"
+#include "reports/store/stored_text.h"
 #include "reports/text.h"
 #include "sim/sweep/slurm/subprocess.h"
 
@@ -50,7 +53,10 @@ std::string OnOneLine(std::string_view text) {
 
 // What the program printed. Its complaints are the error's message.
 Result<ProgramOutput> AskSlurm(const std::vector<std::string>& words) {
-  const Result<ProgramOutput> output = RunProgram(words);
+  // A user's defaults for squeue, such as SQUEUE_PARTITION, would hide our tasks. sbatch hands its
+  // environment on to the tasks, and gets all of it.
+  const Result<ProgramOutput> output =
+      RunProgram(words, words.front() == "squeue" ? "SQUEUE_" : "");
   if (!output.ok()) return Error{output.error().code, "--slurm", output.error().message};
   if (output->succeeded) return *output;
   return Error{"slurm.refused", "--slurm",
@@ -59,16 +65,70 @@ Result<ProgramOutput> AskSlurm(const std::vector<std::string>& words) {
 
 // Those that have just ended are listed too.
 Result<std::vector<QueuedTask>> ListTasks(const JobArray& array) {
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      const ProgramOutput output,
-      AskSlurm({"squeue", "--noheader", "--all", "--array", "--states=all", "--format=%F|%K|%T|%r",
-                std::format("--user={}", getuid()), "--name=" + array.Name()}));
+  std::vector<std::string> words = {"squeue",
+                                    "--noheader",
+                                    "--all",
+                                    "--array",
+                                    "--states=all",
+                                    "--format=%F|%K|%T|%r",
+                                    std::format("--user={}", getuid()),
+                                    "--name=" + array.Name()};
+  // Both programs obey SLURM_CLUSTERS, but only sbatch obeys this.
+  if (const char* clusters = std::getenv("SBATCH_CLUSTERS");
+      clusters != nullptr && *clusters != '\0' && std::getenv("SLURM_CLUSTERS") == nullptr)
+    words.push_back(std::format("--clusters={}", clusters));
+  FOOTHOLD_ASSIGN_OR_RETURN(const ProgramOutput output, AskSlurm(words));
   std::vector<QueuedTask> tasks;
   for (const std::string_view line : absl::StrSplit(output.out, '\n')) {
     const std::vector<std::string> cells = absl::StrSplit(line, absl::MaxSplits('|', 3));
     if (cells.size() == 4) tasks.push_back({cells[0], cells[1], cells[2], cells[3]});
   }
   return tasks;
+}
+
+// The number on a line "4711" or "4711;cluster". A site's wrapper may print other lines too.
+std::optional<std::string> JobInReply(std::string_view reply) {
+  for (const std::string_view line : absl::StrSplit(reply, '\n')) {
+    const std::string_view number = line.substr(0, line.find(';'));
+    if (reports::NumberIn<uint64_t>(number)) return std::string(number);
+  }
+  return std::nullopt;
+}
+
+// The most tasks that the cluster takes in an array, if it says. Either of two settings limits it.
+std::optional<uint64_t> LargestArray() {
+  const Result<ProgramOutput> config = AskSlurm({"scontrol", "show", "config"});
+  if (!config.ok()) return std::nullopt;
+  const std::vector<std::string_view> words =
+      absl::StrSplit(config->out, absl::ByAnyChar(" =,\n"), absl::SkipEmpty());
+  std::optional<uint64_t> largest;
+  for (size_t i = 0; i + 1 < words.size(); ++i) {
+    if (words[i] != "MaxArraySize" && words[i] != "max_array_tasks") continue;
+    const std::optional<uint64_t> limit = reports::NumberIn<uint64_t>(words[i + 1]);
+    if (limit && (!largest || *limit < *largest)) largest = limit;
+  }
+  return largest;
+}
+
+// sbatch says only "Invalid job array specification" of an array that is too large.
+Error ExplainRefusal(const Error& refusal, uint64_t tasks) {
+  if (refusal.message.find("job array") == std::string::npos) return refusal;
+  const std::optional<uint64_t> largest = LargestArray();
+  if (!largest || tasks <= *largest) return refusal;
+  if (*largest == 0)
+    return {refusal.code, "--slurm", "this cluster allows no job arrays: its MaxArraySize is 0"};
+  return {refusal.code, "--tasks",
+          std::format("this cluster allows at most {0} tasks in an array (see MaxArraySize), not "
+                      "{1}; give --tasks {0} or fewer, and each does more of the runs",
+                      *largest, tasks)};
+}
+
+Status CheckHoldsNoOtherScript(const JobArray& array) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> script,
+                            reports::ReadIfPresent(array.ScriptFile()));
+  if (!script || script->starts_with(kScriptBeginning)) return {};
+  return Error{"usage", array.ScriptFile().string(),
+               "is no script of a sweep, and would be lost; move it, or give another --out"};
 }
 
 // "2 running, 14 pending (Resources)". Empty if none is alive.
@@ -119,19 +179,32 @@ class ClusterSweep {
 
  private:
   Status Submit(const std::set<uint64_t>& wanted) {
+    FOOTHOLD_RETURN_IF_ERROR(CheckHoldsNoOtherScript(array_));
     std::vector<reports::OutputFile> files = {{array_.ScriptFile().filename(), array_.Script()}};
     // An old log would explain an old failure.
     for (const uint64_t task : wanted)
       files.push_back({array_.LogFile(std::to_string(task)).filename()});
     FOOTHOLD_RETURN_IF_ERROR(reports::WriteFiles(array_.ScriptFile().parent_path(), files));
-    FOOTHOLD_ASSIGN_OR_RETURN(const ProgramOutput reply, AskSlurm(array_.SubmitCommand(wanted)));
-    if (!reply.err.empty()) tell_(OnOneLine(reply.err));
-    job_ = reply.out.substr(0, reply.out.find_first_of(";\n"));
+    const Result<ProgramOutput> reply = AskSlurm(array_.SubmitCommand(wanted));
+    if (!reply.ok()) return ExplainRefusal(reply.error(), array_.tasks);
+    if (!reply->err.empty()) tell_(OnOneLine(reply->err));
+    const std::optional<std::string> job = JobInReply(reply->out);
+    FOOTHOLD_ASSIGN_OR_RETURN(job_, job ? *job : NewJobInQueue());
     tell_(
         std::format("Submitted job {0}, an array of {1}. It goes on if you stop this command, and "
                     "the same command then waits for it again. `scancel {0}` ends it.",
                     job_, reports::Counted(wanted.size(), "task")));
     return {};
+  }
+
+  // With --quiet, sbatch does not print the job's number.
+  Result<std::string> NewJobInQueue() const {
+    const Result<std::vector<QueuedTask>> tasks = ListTasks(array_);
+    if (!tasks.ok()) return Error{std::string(kQueueLost), "--slurm", tasks.error().message};
+    for (const QueuedTask& task : *tasks) {
+      if (std::ranges::count(tasks_, task.job, &QueuedTask::job) == 0) return task.job;
+    }
+    return Error{"slurm.refused", "--slurm", "sbatch succeeded, but the queue has no new job"};
   }
 
   // Asks less and less often, to spare the controller.

@@ -59,30 +59,30 @@ std::string JobArray::Script() const {
   std::string options = retry ? " --retry" : "";
   for (const std::string& word : plugin_arguments) options += " " + ShellWord(word);
   return std::format(
-      "#!/bin/bash\n"
-      "# One task of the job array of `foothold sweep --slurm`.\n"
+      "{7}"
       "exec >>{0}/task_\"$SLURM_ARRAY_TASK_ID\".log 2>&1\n"
       "cd {1} || exit 2\n"
       "exec {2} sweep --out {3} --shard \"$SLURM_ARRAY_TASK_ID/{4}\" \\\n"
       "  --jobs \"${{SLURM_CPUS_PER_TASK:-1}}\"{5} -- {6}\n",
       ShellWord(ScriptFile().parent_path().string()), ShellWord(working_folder.string()),
       ShellWord(program.string()), ShellWord(("." / folder).string()), tasks, options,
-      ShellWord(study.string()));
+      ShellWord(study.string()), kScriptBeginning);
 }
 
 std::vector<std::string> JobArray::SubmitCommand(const std::set<uint64_t>& wanted_tasks) const {
   std::vector<std::string> words = {"sbatch"};
   if (cores) words.push_back(std::format("--cpus-per-task={}", *cores));
   words.insert(words.end(), sbatch_options.begin(), sbatch_options.end());
+  const std::string limit = throttle ? std::format("%{}", *throttle) : "";
   words.insert(words.end(), {"--open-mode=append", "--parsable", "--job-name=" + Name(),
-                             "--array=" + IndexRanges(wanted_tasks),
+                             "--array=" + IndexRanges(wanted_tasks) + limit,
                              "--output=" + LogPattern(*this), ScriptFile().string()});
   return words;
 }
 
 Status CheckSbatchOptions(std::span<const std::string> options) {
   constexpr auto kOurs = std::to_array<std::string_view>(
-      {"--array", "--job-name", "--open-mode", "--output", "--test-only", "--wait", "--wrap"});
+      {"--job-name", "--open-mode", "--output", "--test-only", "--wait", "--wrap"});
   for (const std::string& option : options) {
     const std::string name = option.substr(0, option.find('='));
     const auto refuse = [&](std::string_view cause) {
@@ -92,7 +92,11 @@ Status CheckSbatchOptions(std::span<const std::string> options) {
       return refuse("is not one long option, as in --sbatch=--time=2:00:00");
     if (name == "--clusters" || name == "--cluster")
       return refuse("would hide the job from squeue; set SLURM_CLUSTERS instead");
-    if (std::ranges::count(kOurs, name) > 0) return refuse("would clash with the sweep's own");
+    // sbatch takes any beginning of an option's name for the option.
+    const auto is_meant = [&](std::string_view ours) { return ours.starts_with(name); };
+    if (is_meant("--array"))
+      return refuse("would clash with the sweep's own; see --tasks and --throttle");
+    if (std::ranges::any_of(kOurs, is_meant)) return refuse("would clash with the sweep's own");
   }
   return {};
 }

@@ -16,6 +16,9 @@
 
 namespace foothold::sim {
 
+inline constexpr std::string_view kScriptBeginning =
+    "#!/bin/bash\n# One task of the job array of `foothold sweep --slurm`.\n";
+
 // Task I runs shard I of `tasks`. The nodes must see the same files at the same paths.
 struct JobArray {
   std::filesystem::path program;         // Absolute.
@@ -23,7 +26,8 @@ struct JobArray {
   std::filesystem::path study;
   std::filesystem::path folder;
   uint64_t tasks = 1;
-  std::optional<int> cores;  // For each task. Default: what Slurm gives.
+  std::optional<int> cores;     // For each task. Default: what Slurm gives.
+  std::optional<int> throttle;  // The most tasks that run at once. Default: no limit.
   bool retry = false;
   std::vector<std::string> sbatch_options;  // The user's.
   std::vector<std::string> plugin_arguments;

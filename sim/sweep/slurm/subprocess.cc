@@ -22,9 +22,21 @@ std::string WrittenTo(int descriptor) {
   return text;
 }
 
+// Ends with a null.
+std::vector<char*> EnvironmentWithout(std::string_view prefix) {
+  std::vector<char*> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (prefix.empty() || !std::string_view(*variable).starts_with(prefix))
+      variables.push_back(*variable);
+  }
+  variables.push_back(nullptr);
+  return variables;
+}
+
 }  // namespace
 
-Result<ProgramOutput> RunProgram(std::span<const std::string> words) {
+Result<ProgramOutput> RunProgram(std::span<const std::string> words,
+                                 std::string_view hidden_prefix) {
   const auto failure = [&](int cause) {
     return Error{"program.not_started", "", Cannot("run " + words.front(), cause)};
   };
@@ -47,8 +59,8 @@ Result<ProgramOutput> RunProgram(std::span<const std::string> words) {
   std::vector<char*> arguments(copies.size() + 1);
   std::ranges::transform(copies, arguments.begin(), [](std::string& word) { return word.data(); });
   pid_t child = 0;
-  const int cause =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int cause = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(),
+                                 EnvironmentWithout(hidden_prefix).data());
   if (cause != 0) return failure(cause);
   int wait_status = 0;
   while (waitpid(child, &wait_status, 0) < 0 && errno == EINTR) continue;

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "runtime/core/result.h"
 
@@ -15,8 +16,10 @@ struct ProgramOutput {
 };
 
 // Runs a program from PATH with these words, without a shell or any input, and waits for it. An
-// error means that it could not be started.
-Result<ProgramOutput> RunProgram(std::span<const std::string> words);
+// error means that it could not be started. It gets our environment, but for the variables whose
+// names begin with `hidden_prefix`, if that is not empty.
+Result<ProgramOutput> RunProgram(std::span<const std::string> words,
+                                 std::string_view hidden_prefix = {});
 
 }  // namespace foothold::sim
 

@@ -1,5 +1,6 @@
 #include "reports/store/result_folder.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
@@ -137,6 +138,7 @@ std::string Dump(StudyRuns study) {
       for (const ContenderNotes& notes : runs->notes)
         add(Join(notes.differences, "/"), notes.work_is_lower_bound);
       std::ranges::for_each(runs->cpu_seconds, add_all);
+      std::ranges::for_each(runs->strategy_cpu_seconds, add_all);
       const Scene& s = runs->scene;
       add(s.columns, s.rows, s.cell_size, s.origin.x, s.origin.y, s.y_up, s.tick);
       for (const Scene::Cell cell : s.cells) add(static_cast<int>(cell));
@@ -341,7 +343,23 @@ TEST_F(ResultFolderTest, FilesThatWereSavedAgainReadTheSame) {
       [](const std::string& t) { return absl::StrReplaceAll(t, {{"\n", "\r"}}); },
       [](const std::string& t) { return t + ",,,\n\n"; },
       [](const std::string& t) { return t.substr(0, t.size() - 1); },
+      [](const std::string& t) { return " \t\n" + t + "  \n"; },
+      [](const std::string& t) {
+        return absl::StrReplaceAll(t, {{",7,", ",7.0,"}, {",600,", ",600.0,"}});
+      },
       OnEachRow([](Texts& cells) { std::ranges::reverse(cells); }),
+      OnEachRow([](Texts& cells) {
+        for (std::string& cell : cells)
+          cell = cell.ends_with(' ') ? " \"" + cell + "\" " : " " + cell + "\t";
+      }),
+      [](std::string t) {
+        std::transform(t.begin(), t.begin() + std::ssize(t.substr(0, t.find('\n'))), t.begin(),
+                       absl::ascii_toupper);
+        return t;
+      },
+      OnEachRow([](Texts& cells) {
+        cells.insert(cells.begin(), cells[0] == "scenario" ? "Seed" : "mine");
+      }),
       OnEachRow([](Texts& cells) { cells.insert(cells.end(), {"my note", "", ""}); }),
       OnEachRow([](Texts& cells) {
         for (std::string& cell : cells) cell = std::format("\"{}\"", cell);
@@ -350,8 +368,71 @@ TEST_F(ResultFolderTest, FilesThatWereSavedAgainReadTheSame) {
   EXPECT_EQ(Dump(*Edited("manifest.json", edits[0])), Dump(study_));
 }
 
+TEST_F(ResultFolderTest, AStrategysOwnTimeIsKnownForAllRunsOrNone) {
+  ComparisonRuns& runs = study_.conditions[1].runs;
+  runs.strategy_cpu_seconds = {{0.125, 0.25}, {0.375, 0}};
+  EXPECT_EQ(Dump(*DecodeResults(ResultFiles(study_))), Dump(study_));
+  const std::vector shards = {Store("a", ShardOf(study_, 0, 2)), Store("b", ShardOf(study_, 1, 2))};
+  EXPECT_EQ(ReadResults(shards)->conditions[1].runs.strategy_cpu_seconds,
+            runs.strategy_cpu_seconds);
+  EXPECT_THAT(
+      Edited("timings.csv", Replacing(",0.375\n", ",\n"))->conditions[1].runs.strategy_cpu_seconds,
+      testing::IsEmpty());
+  EXPECT_THAT(Refusal("timings.csv", Replacing(",0.375\n", ",-1\n")), HasSubstr("a duration"));
+}
+
+TEST_F(ResultFolderTest, AddedColumnsFollowTheirRuns) {
+  const fs::path folder = Store("out", study_);
+  int moves = 0;
+  const auto update = [&](const StudyRuns& study) {
+    ASSERT_TRUE(
+        WriteResultFolder(study, {}, folder,
+                          {EarlierResults::Policy::kUpdate, [&](const fs::path&) { ++moves; }})
+            .ok());
+  };
+  // The user's cells name their run, and come first. One has no heading, and one is a formula.
+  const auto users_cells = [](const Texts& cells) -> std::string {
+    if (cells[0] == "scenario") return "machine,,\"a, b\"";
+    return cells[1] + cells[2] + cells[6] + ",=A1+1,\"two\n\"\"lines\"\"\"";
+  };
+  const auto prepend =
+      OnEachRow([&](Texts& cells) { cells.insert(cells.begin(), users_cells(cells)); });
+  const auto append = OnEachRow([&](Texts& cells) { cells.push_back(users_cells(cells)); });
+  for (const char* name : {"runs.csv", "tuning_shadow.csv"})
+    scratch_.Write(folder / name, prepend(Contents(folder / name)));
+
+  // A run that is tried again moves down the file.
+  study_.conditions[1].runs.closed_loop[1][1] = study_.conditions[0].runs.closed_loop[1][1];
+  update(study_);
+  for (const char* name : {"runs.csv", "tuning_shadow.csv"})
+    EXPECT_EQ(Contents(folder / name), append(Contents(Store("plain", study_) / name))) << name;
+  EXPECT_EQ(moves, 0);
+
+  const std::string before = Contents(folder / "runs.csv");
+  update(ShardOf(study_, 0, 2));
+  EXPECT_EQ(moves, 1);
+  EXPECT_EQ(Contents(folder / "earlier-1/runs.csv"), before);
+}
+
+TEST_F(ResultFolderTest, AUsersScoreInAFolderFromBeforeTheScoreStaysTheUsers) {
+  const fs::path folder = scratch_.path() / "old";
+  fs::copy("tests/reports/store/formats/1", folder);
+  const std::string rows = absl::StrReplaceAll(Contents(folder / "runs.csv"), {{"\n", ",7\n"}});
+  scratch_.Write(folder / "runs.csv", Replacing(",7\n", ",Score\n")(rows));
+  for (int pass = 0; pass < 2; ++pass) {
+    const StudyRuns study = *ReadResults(std::vector{folder});
+    EXPECT_EQ(study.conditions[0].runs.closed_loop[0][0].metrics.Get("score"), std::nullopt);
+    ASSERT_TRUE(WriteResultFolder(study, {}, folder, {EarlierResults::Policy::kUpdate}).ok());
+    EXPECT_THAT(Contents(folder / "runs.csv"),
+                AllOf(HasSubstr(",failures,Score\n"), HasSubstr(",7\n")));
+  }
+}
+
 TEST_F(ResultFolderTest, AMetricWithoutAColumnIsUndefined) {
-  const StudyRuns read = *Edited("runs.csv", OnEachRow([](Texts& c) { c.erase(c.begin() + 7); }));
+  const StudyRuns read =
+      *Edited("runs.csv", OnEachRow([](Texts& c) {
+                c.erase(c.begin() + 7 + static_cast<int>(Metric("agents").index()));
+              }));
   const MetricValues& values = read.conditions[0].runs.closed_loop[0][0].metrics;
   EXPECT_EQ(values.Get("agents"), std::nullopt);
   EXPECT_EQ(values.Get("trips"), study_.conditions[0].runs.closed_loop[0][0].metrics.Get("trips"));
@@ -366,7 +447,7 @@ TEST_F(ResultFolderTest, DamagedRowsAreRefusedWithTheirLine) {
   const Texts written = {"y", "best", "8", "missing", "2", "x", "5", "nan"};
   const Texts said = {
       "have 'y' with", "strategy 'best'", "seed 8", "status is 'missing'", "spreadsheet", "",
-      "with '5'",      "agents is 'nan'"};
+      "with '5'",      "score is 'nan'"};
   for (const size_t i : {0, 1, 2, 3, 4, 6, 7})
     EXPECT_THAT(cell(i, written[i]), AllOf(HasSubstr("runs.csv:3: "), HasSubstr(said[i])));
   EXPECT_THAT(cell(7, "1.23457E+11"), HasSubstr("rounded"));

@@ -81,6 +81,40 @@ TEST_F(Trace, NeedsNoneOfTheScenariosFiles) {
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "in"));
 }
 
+TEST_F(Trace, SaysNothingOfWhereItsFilesWere) {
+  for (const std::string home : {"alice", "deep/down/bob"}) {
+    folder.Write(home + "/parts/floor.xml", "<mujoco><worldbody/></mujoco>");
+    folder.Write(home + "/s/m.xml", R"(<mujoco><include file="../parts/floor.xml"/></mujoco>)");
+    folder.Write(home + "/pictures/m.pgm", "P2 3 1 1  1 1 1");
+    folder.Write(home + "/maps/m.yaml",
+                 "{image: ../pictures/m.pgm, resolution: 1, origin: [0, 0, 0], negate: 0, "
+                 "occupied_thresh: 0.65, free_thresh: 0.2}");
+    const std::filesystem::path file = folder.Write(
+        home + "/s/run.txtpb",
+        R"(max_ticks: 9 agents { name: "a" start { x: 0.5 y: 0.5 } goal { x: 2.5 y: 0.5 } }
+        world { grid { file: "../maps/m.yaml" } mjcf_file: "m.xml" })");
+    Fine(std::format("run '{0}' --trace {1}/t --save-at 3 --save {1}/c", file.string(), home));
+    Fine(std::format("run --resume {0}/c --trace {0}/late", home));
+  }
+  // A scenario from far away, with the user's files.
+  const std::string far = std::filesystem::absolute("scenarios/library/graph_reloaded.txtpb");
+  Foothold(
+      "run '" + far +
+      "' --set world.mjcf_file=alice/s/m.xml --set max_ticks=9 --set expect= --trace alice/far "
+      "--save-at 3 --save alice/far_c");
+  for (const std::string name : {"t", "c", "late"})
+    EXPECT_TRUE(Read("alice/" + name) == Read("deep/down/bob/" + name)) << name;
+  for (const std::string name : {"t", "c", "late", "far", "far_c"}) {
+    for (const std::string& secret :
+         {folder.path().string(), std::filesystem::current_path().string()})
+      EXPECT_EQ(Read("alice/" + name).find(secret), std::string::npos) << name << " has " << secret;
+    Rewrite("alice/" + name, [](Record& record) {
+      EXPECT_FALSE(record.piece().name().starts_with('/')) << record.piece().name();
+    });
+    Fine((name.ends_with('c') ? "run --resume alice/" : "replay alice/") + name);
+  }
+}
+
 TEST_F(Trace, AFileThatItLacksIsNotLookedForOnTheDisk) {
   folder.Write("part.xml", "<mujoco><worldbody/></mujoco>");
   folder.Write("model.xml", R"(<mujoco><include file="part.xml"/></mujoco>)");
@@ -203,16 +237,19 @@ TEST_F(Trace, EveryCommandSaysWhatIsWrongWithAFile) {
 
 TEST_F(Trace, ReplacesNoInputAndLeavesNoDraft) {
   folder.Write("m.xml", "<mujoco/>");
-  folder.Write("old", "kept");
+  Fine("run door.txtpb --save-at 2 --save old");
+  const std::string old = Read("old");
   ExpectRefusal("run door.txtpb --trace ./door.txtpb", 2, "the scenario's file");
-  ExpectRefusal("run door.txtpb --set world.mjcf_file=m.xml --trace m.xml", 2, "would be lost");
+  ExpectRefusal("run door.txtpb --set world.mjcf_file=m.xml --trace m.xml --force", 2,
+                "would be lost");
+  ExpectRefusal("run door.txtpb --trace old", 2, "old: is no trace");
   ExpectRefusal("run door.txtpb --trace x --save-at 1 --save x", 2, "the checkpoint's file");
   ExpectRefusal("run door.txtpb --save-at 1 --save old --trace .", 2, "is a folder");
   ExpectRefusal("run door.txtpb --save-at 3000 --save old", 3, "was not written: the run ended");
   ExpectRefusal("run door.txtpb --save-at 3601 --save old", 2, "from 0 to 3600");
   Fine("run door.txtpb --save-at 1 --save c");
   ExpectRefusal("run --resume c --trace door.txtpb", 2, "would be lost");
-  EXPECT_EQ(Read("old"), "kept");
+  EXPECT_EQ(Read("old"), old);
   EXPECT_EQ(Read("door.txtpb"), kClosingDoor);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 4);
 }

@@ -38,11 +38,13 @@ TEST(SlurmScript, AsksForTheTasksThatHaveWork) {
                           .folder = "out",
                           .tasks = 9,
                           .cores = 2,
+                          .throttle = 3,
                           .sbatch_options = {"--comment=a b"}};
   EXPECT_THAT(array.SubmitCommand({0, 1, 2, 4, 6, 7}),
-              testing::IsSupersetOf({"--array=0-2,4,6-7", "--cpus-per-task=2", "--comment=a b",
+              testing::IsSupersetOf({"--array=0-2,4,6-7%3", "--cpus-per-task=2", "--comment=a b",
                                      "--output=/50%%j/out/slurm/task_%a.log"}));
-  for (const char* option : {"-p short", "--time 5", "other.sh", "--array=1-2", "--wrap=x", "--"})
+  for (const char* option :
+       {"-p short", "--time 5", "other.sh", "--array=1-2", "--wrap=x", "--wra=x", "--"})
     EXPECT_FALSE(CheckSbatchOptions(std::vector<std::string>{option}).ok()) << option;
 }
 
@@ -54,6 +56,24 @@ TEST(SlurmScript, SaysSoIfThereIsNoSlurm) {
                           }).Wait();
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(outcome.err, HasSubstr("--slurm: cannot run squeue: no such file"));
+}
+
+// Scripts stand in for Slurm's programs here: a second cluster needs an accounting database.
+TEST(SlurmScript, AsksTheClusterThatItSubmittedToAndSkipsAWrappersBanner) {
+  const Laboratory lab;
+  lab.WriteStudy("strategies: 'none' seeds: 1");
+  for (const fs::path& program :
+       {lab.Write("bin/sbatch", "#!/bin/sh\necho 'Welcome to the cluster'; echo '42;far'\n"),
+        lab.Write("bin/squeue", "#!/bin/sh\necho \"$* [$SQUEUE_QOS]\" >asked\n")})
+    fs::permissions(program, fs::perms::owner_all);
+  const Outcome outcome = Running(lab.path(), {"sweep", "s.txtpb", "--slurm"}, [&] {
+                            setenv("PATH", (lab.path() / "bin").c_str(), /*overwrite=*/1);
+                            setenv("SBATCH_CLUSTERS", "far", /*overwrite=*/1);
+                            setenv("SQUEUE_QOS", "another", /*overwrite=*/1);
+                            unsetenv("SLURM_CLUSTERS");
+                          }).Wait();
+  EXPECT_THAT(outcome.err, HasSubstr("Submitted job 42,"));
+  EXPECT_THAT(Contents(lab.path() / "asked"), HasSubstr(" --clusters=far []"));
 }
 
 // Only on the Slurm that tests/slurm.sh started, and never on a user's own.
@@ -112,15 +132,34 @@ TEST_F(OnSlurm, SaysWhatFailedAndSubmitsOnlyThatAgain) {
   EXPECT_THAT(lab_.Differences("whole", "out"), IsEmpty());
 }
 
+TEST_F(OnSlurm, NamesTheLargestArrayAndKeepsAUsersScript) {
+  lab_.WriteStudy("strategies: 'none' seeds: 1100");
+  const Outcome refused = lab_.Run({"sweep", "s.txtpb", "--slurm", "--tasks=1002"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("--tasks: this cluster allows at most 1001 tasks"));
+
+  const fs::path script = lab_.Write("mine/slurm/job.sh", "#!/bin/bash\nmy own\n");
+  EXPECT_EQ(lab_.Run({"sweep", "s.txtpb", "--slurm", "--out=mine"}).status, 2);
+  EXPECT_THAT(Contents(script), HasSubstr("my own"));
+}
+
 TEST_F(OnSlurm, WaitsAgainForTheJobOfAKilledCommand) {
-  const std::vector<std::string> command = {"sweep",   "s.txtpb",   "--out=out",
-                                            "--slurm", "--tasks=2", "--sbatch=--hold"};
-  Running first(lab_.path(), command);
+  const std::vector<std::string> command = {
+      "sweep",     "s.txtpb",         "--out=out",        "--slurm",
+      "--tasks=2", "--sbatch=--hold", "--sbatch=--quiet", "--throttle=1"};
+  // Each of these alone would hide the job from squeue.
+  const auto set_squeue_defaults = [] {
+    for (const char* name : {"SQUEUE_PARTITION", "SQUEUE_ACCOUNT", "SQUEUE_LICENSES"})
+      setenv(name, "another", /*overwrite=*/1);
+  };
+  Running first(lab_.path(), command, set_squeue_defaults);
   WaitUntil([&] { return first.ErrorsSoFar().find("2 pending (JobHeld") != std::string::npos; });
   const std::string job = JobIn(first.ErrorsSoFar());
   first.Kill();
+  EXPECT_THAT(RunProgram(std::vector<std::string>{"scontrol", "show", "job", job})->out,
+              HasSubstr("ArrayTaskThrottle=1"));
 
-  Running second(lab_.path(), command);
+  Running second(lab_.path(), command, set_squeue_defaults);
   WaitUntil(
       [&] { return second.ErrorsSoFar().find("Job " + job + " is at work") != std::string::npos; });
   ASSERT_TRUE(RunProgram(std::vector<std::string>{"scontrol", "release", job})->succeeded);

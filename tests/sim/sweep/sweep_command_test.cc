@@ -1,4 +1,6 @@
 // The real program, with real signals and limits.
+#include <absl/strings/str_replace.h>
+#include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
@@ -225,7 +227,7 @@ TEST_F(SweepCommand, ReplacesNoResultsOfACompare) {
   EXPECT_TRUE(lab_.Results("out") == results);
 }
 
-TEST_F(SweepCommand, ACompareReplacesOnlyAnotherCompare) {
+TEST_F(SweepCommand, ACompareFollowsOnlyAnotherCompare) {
   RunReference(kSmallStudy);
   const auto compare_into = [&](const char* folder) {
     return lab_.Run({"compare", "yard.txtpb", "--seeds=1", "--strategies=none", "--out", folder})
@@ -259,6 +261,48 @@ TEST_F(SweepCommand, LosesNoFileOfTheUsers) {
   lab_.Write("out/runs.csv", "");
   lab_.Write("out/.manifest.json.1.part", "");
   EXPECT_EQ(lab_.Run(kSweepToOut).status, 0);
+}
+
+TEST_F(SweepCommand, AResumedSweepAndAReportKeepTheUsersColumn) {
+  RunReference("strategies: 'none' seeds: 3");
+  std::string annotated;
+  int line = 0;
+  const std::string rows = Contents(lab_.path() / "whole/runs.csv");
+  for (const auto row : absl::StrSplit(rows, '\n', absl::SkipEmpty()))
+    annotated += std::format("{},note {}\n", row, line++);
+  lab_.Write("whole/runs.csv", annotated);
+  EXPECT_EQ(lab_.Run({"sweep", "s.txtpb", "--out", "whole"}).status, 0);
+  EXPECT_EQ(lab_.Run({"report", "whole"}).status, 0);
+  EXPECT_EQ(lab_.Run({"report", "whole", "--out", "copy"}).status, 0);
+  EXPECT_EQ(Contents(lab_.path() / "whole/runs.csv"), annotated);
+  EXPECT_EQ(Contents(lab_.path() / "copy/runs.csv"), annotated);
+
+  // As a spreadsheet saves it in some locales. It cannot be read, and must not be lost.
+  const std::string foreign = absl::StrReplaceAll(annotated, {{",", ";"}});
+  lab_.Write("whole/runs.csv", foreign);
+  EXPECT_THAT(lab_.Run({"sweep", "s.txtpb", "--out", "whole"}).err,
+              HasSubstr("moved to whole/earlier-1"));
+  EXPECT_EQ(Contents(lab_.path() / "whole/earlier-1/runs.csv"), foreign);
+}
+
+TEST_F(SweepCommand, ResultsHoldNoAbsoluteName) {
+  const std::string study = lab_.WriteStudy("strategies: 'none' seeds: 1");
+  const std::vector<std::vector<std::string>> commands = {
+      {"sweep", study},
+      {"compare", lab_.path() / "yard.txtpb", "--seeds=1", "--strategies=none"},
+      {"compare", "warehouse", "--seeds=1", "--strategies=none", "--set=max_ticks=5",
+       "--set=crowds[0].count=1", "--set=world.grid.file=yard.map",
+       "--set=world.grid.cell_size=1"}};
+  for (const std::vector<std::string>& command : commands) {
+    const Outcome outcome = lab_.Run(command);
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  }
+  for (const fs::path& file : fs::recursive_directory_iterator(lab_.path() / "results")) {
+    if (fs::is_directory(file)) continue;
+    for (const fs::path& secret : {lab_.path(), fs::current_path()})
+      EXPECT_EQ(Contents(file).find(secret.string()), std::string::npos)
+          << file << " has " << secret;
+  }
 }
 
 TEST_F(SweepCommand, AReportOfOneShardKeepsTheRowsThatItsFolderHas) {
