@@ -1,6 +1,7 @@
 #include "sim/replay/embedded_files.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -17,9 +18,9 @@ constexpr std::string_view kEmbeddedRoot = "/foothold-recording";
 class OriginalFiles {
  public:
   OriginalFiles(const scenarios::FileBundle& bundle, const scenarios::PortableScenario& portable)
-      : bundle_(bundle) {
+      : bundle_(bundle), folders_{{EmbeddedFolder(), bundle.working_folder}} {
     for (const auto& [name, original] : portable.original_names) {
-      folders_.emplace((EmbeddedFolder() / name).parent_path(),
+      folders_.emplace((EmbeddedFolder() / kEmbeddedScenarioFolder / name).parent_path(),
                        (bundle.working_folder / original).parent_path());
     }
   }
@@ -27,8 +28,8 @@ class OriginalFiles {
   // Null if there is none.
   const std::string* Find(const fs::path& file) const {
     if (!file.native().starts_with(kEmbeddedRoot)) return bundle_.Find(file);
-    // A file is named by the scenario, or from the folder of one that is. The nearest is tried
-    // first.
+    // A name starts from the working folder, or from the folder of a file that the scenario names.
+    // The nearest is tried first.
     std::vector<std::pair<fs::path, fs::path>> ways;
     for (const auto& [imaginary, original] : folders_) {
       const std::string prefix = (imaginary / "").string();
@@ -70,21 +71,24 @@ Result<EmbeddedFiles> EmbedFiles(const RunSetup& setup) {
   if (setup.files.files.empty()) return embedded;
 
   const OriginalFiles originals(setup.files, portable);
+  std::set<const std::string*> found;
   scenarios::FileBundle gathered = {EmbeddedFolder()};
   const auto scope =
       scenarios::BundleScope::Gathering(gathered, [&](const fs::path& name) -> Result<std::string> {
         const fs::path file = gathered.working_folder / name;
         const std::string* bytes = originals.Find(file);
         if (bytes == nullptr) return Error{"file.missing", name.string(), "was not recorded"};
+        found.insert(bytes);
         embedded.files.emplace(StoredName(file), *bytes);
         return *bytes;
       });
   FOOTHOLD_ASSIGN_OR_RETURN(
       const scenarios::Scenario scenario,
-      scenarios::ParseScenario(portable.text, scenarios::Format::kText, "the recorded scenario"));
-  // Only building the world finds the files that a model names.
-  if (!scenario.spec.world().mjcf_file().empty())
-    FOOTHOLD_RETURN_IF_ERROR(Simulation::Create(scenario, {setup.options.seed, "none"}));
+      scenarios::ParseScenario(portable.text, scenarios::Format::kText, "the recorded scenario",
+                               kEmbeddedScenarioFolder));
+  // Only starting the run finds the files that a model or a contender names.
+  if (found.size() < setup.files.files.size())
+    FOOTHOLD_RETURN_IF_ERROR(Simulation::Create(scenario, setup.options));
   return embedded;
 }
 

@@ -13,17 +13,21 @@
 
 namespace foothold::sim {
 
+// Stands for the scenario's folder. It is not the working folder, from which a contender names
+// files.
+inline constexpr const char* kEmbeddedScenarioFolder = "scenario-folder";
+
 struct EmbeddedFiles {
-  std::string scenario_text;
-  // By their names from the scenario's folder. A name is absolute only where one of the files
-  // itself spells it so, as a ROS map or an MJCF model may.
+  std::string scenario_text;  // Its names start from kEmbeddedScenarioFolder.
+  // By their names from the working folder. A name is absolute only where a contender or one of the
+  // files spells it so, as a ROS map or an MJCF model may.
   std::map<std::string, std::string_view> files;
 };
 
 // Requires a complete setup, whose contents the result points into. Does not read the disk.
 Result<EmbeddedFiles> EmbedFiles(const RunSetup& setup);
 
-// The imaginary folder that those names start from when they are read. MuJoCo needs an absolute
+// The imaginary working folder of a recording that is read. MuJoCo needs an absolute
 // one, and deep enough for any "../" in a model.
 std::filesystem::path EmbeddedFolder();
 

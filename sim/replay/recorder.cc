@@ -44,6 +44,7 @@ void WriteBeginning(RecordWriter& file, Header::Kind kind, const RunSetup& setup
   options.set_strategy(setup.options.strategy);
   for (const std::string& shadow : setup.options.shadows) options.add_shadows(shadow);
   options.set_unrefereed(!setup.options.refereed);
+  header.set_scenario_folder(kEmbeddedScenarioFolder);
   for (const std::string& name : HashRowOf(simulation).subsystems) header.add_subsystems(name);
   header.set_first_ticks(simulation.ticks());
   header.set_first_hash(simulation.hash());

@@ -115,6 +115,20 @@ TEST_F(Trace, SaysNothingOfWhereItsFilesWere) {
   }
 }
 
+TEST_F(Trace, KeepsAContendersFileApartFromTheScenariosOfTheSameName) {
+  nlohmann::json profile = nlohmann::json::parse(Fine("list climbing"));
+  folder.Write("s/body.json", profile.dump());
+  profile["groundAcceleration"] = 1;
+  folder.Write("body.json", profile.dump());
+  folder.Write("s/run.txtpb", R"(max_ticks: 20 profiles { name: "p" climbing { file: "body.json" } }
+      world { grid { open { columns: 9 rows: 3 } } }
+      agents { name: "a" profile: "p" start { x: 1.5 y: 1.5 } goal { x: 7.5 y: 1.5 } })");
+  const std::string run = "run s/run.txtpb --strategy 'cell:profiles[0].climbing.file=body.json'";
+  ASSERT_NE(FineJson(run + " --trace t")["state_hash"], FineJson("run s/run.txtpb")["state_hash"]);
+  std::filesystem::remove(folder.path() / "body.json");
+  Fine("replay t");
+}
+
 TEST_F(Trace, AFileThatItLacksIsNotLookedForOnTheDisk) {
   folder.Write("part.xml", "<mujoco><worldbody/></mujoco>");
   folder.Write("model.xml", R"(<mujoco><include file="part.xml"/></mujoco>)");
