@@ -130,7 +130,7 @@ void LinkFinder::Hash(Hasher& hasher) const {
 }
 
 void LinkFinder::Survey::Persist(Archive& archive) {
-  archive.Field("state", state).Field("restless", restless).Field("links", links);
+  archive.Unbounded("state", state).Field("restless", restless).Field("links", links);
   archive.Field("min", area.min).Field("max", area.max);
 }
 

@@ -48,7 +48,7 @@ class LinkFinder {
     nav::Cell from;
     uint64_t id = 0;
 
-    void Persist(Archive& archive) { archive.Field("from", from).Field("id", id); }
+    void Persist(Archive& archive) { archive.Field("from", from).Unbounded("id", id); }
   };
   // What was last seen of a graph.
   struct Survey {

@@ -8,8 +8,7 @@ namespace foothold {
 
 static_assert(std::endian::native == std::endian::little, "saved numbers are little-endian");
 
-// No run comes near these, and below them sums of ticks and counts, and squares, cannot overflow.
-constexpr int64_t kLargestCount = int64_t{1} << 60;
+// No run comes near this, and below it squares cannot overflow.
 constexpr double kLargestMeasure = 1e30;
 
 bool Archive::Require(bool condition, std::string_view complaint) {
@@ -47,7 +46,8 @@ void Archive::TransferInteger(void* data, size_t size, bool is_signed) {
   TransferBytes(&bits, size);
   const size_t unused = 64 - 8 * size;
   const int64_t number = static_cast<int64_t>(bits << unused) >> unused;
-  const bool fits = !is_signed || (-kLargestCount < number && number < kLargestCount);
+  const uint64_t magnitude = is_signed && number < 0 ? -static_cast<uint64_t>(number) : bits;
+  const bool fits = !bounded_ || magnitude < kLargestCount;
   if (restoring_ && Require(fits, "a number is out of range")) std::memcpy(data, &bits, size);
   if (listing_ != nullptr) Note(is_signed ? std::to_string(number) : std::to_string(bits));
 }

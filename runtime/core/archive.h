@@ -26,6 +26,8 @@ namespace foothold {
 
 class Archive {
  public:
+  static constexpr int64_t kLargestCount = int64_t{1} << 46;
+
   // One saved value, for people: {"roster.agents[3].body.feet.x", "1.5"}. Numbers are exact.
   struct Entry {
     std::string path;
@@ -46,11 +48,23 @@ class Archive {
 
   // Takes numbers, enums, strings, Vec2, Vec3, types with Persist(Archive&), and vectors, arrays
   // and optionals of these. `name` must outlive the archive.
+  //
+  // A 64-bit integer is taken for a count or a tick, and a restore refuses one whose magnitude is
+  // kLargestCount or more. Sums of such numbers over all agents therefore cannot overflow.
   template <typename T>
   Archive& Field(std::string_view name, T& value) {
     path_.push_back({name});
     Transfer(value);
     path_.pop_back();
+    return *this;
+  }
+
+  // The same for a value whose integers may use all 64 bits, such as a hash or an id.
+  template <typename T>
+  Archive& Unbounded(std::string_view name, T& value) {
+    const bool was_bounded = std::exchange(bounded_, false);
+    Field(name, value);
+    bounded_ = was_bounded;
     return *this;
   }
 
@@ -133,6 +147,7 @@ class Archive {
   }
 
   bool restoring_ = false;
+  bool bounded_ = true;
   std::string written_;
   std::string_view unread_;
   std::vector<Step> path_;

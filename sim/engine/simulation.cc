@@ -176,7 +176,7 @@ void Simulation::HashParts(const nav::HasherFor& part) const {
 
 void Simulation::Persist(Archive& archive) {
   archive.Field("ticks", ticks_)
-      .Field("hash", hash_)
+      .Unbounded("hash", hash_)
       .Field("world", *world_)
       .Field("navigator", *navigator_);
   if (!archive.ok()) return;

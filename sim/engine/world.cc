@@ -235,6 +235,7 @@ void World::HashParts(const nav::HasherFor& part) const {
 void World::Persist(Archive& archive) {
   archive.Field("physics", *physics_).Field("map", own_.editor).Field("link_finder", own_.finder);
   if (task_) archive.Field("task_map", task_->editor).Field("task_link_finder", task_->finder);
+  constexpr int kMostSurcharges = 1 << 30;  // On one cell.
   const auto keys = std::views::keys(surcharges_);
   std::vector<Cell> cells(keys.begin(), keys.end());
   archive.Field("surcharged", cells);
@@ -243,8 +244,9 @@ void World::Persist(Archive& archive) {
     archive.Field("cost", surcharge.cost)
         .Field("factor", surcharge.factor)
         .Field("count", surcharge.count);
-    archive.Require(map().grid().Contains(cell) && surcharge.count > 0,
-                    "a surcharge is not on the map");
+    archive.Require(
+        map().grid().Contains(cell) && surcharge.count > 0 && surcharge.count < kMostSurcharges,
+        "a surcharge is not on the map");
   }
 }
 

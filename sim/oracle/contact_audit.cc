@@ -59,7 +59,7 @@ void ContactAudit::InspectPairs() {
 }
 
 void ContactAudit::Persist(Archive& archive) {
-  archive.Field("collisions", collisions_).Each("touching", touching_).Field("pairs", pairs_);
+  archive.Field("collisions", collisions_).Each("touching", touching_).Unbounded("pairs", pairs_);
 }
 
 }  // namespace foothold::sim

@@ -355,7 +355,7 @@ void PhysicsWorld::Persist(Archive& archive) {
   State& state = *state_;
   Scene& scene = state.scene;
   archive.Field("tick", state.tick)
-      .Field("history", state.history)
+      .Unbounded("history", state.history)
       .Field("scripted", state.scripted);
   archive.Each("bodies", scene.bodies).Field("owners", scene.owners);
 

@@ -153,7 +153,7 @@ std::optional<WorldComplaint> ComplaintAbout(const WorldCheck& check, const Swee
 
 void JobOutcome::Persist(Archive& archive) {
   archive.Field("status", run.status).Field("failures", run.failures).Field("ticks", run.ticks);
-  archive.Field("hash", run.state_hash).Field("cpu_seconds", cpu_seconds);
+  archive.Unbounded("hash", run.state_hash).Field("cpu_seconds", cpu_seconds);
   archive.Field("machine", machine).Field("page", page);
   archive.Require(run.status >= RunStatus::kOk && run.status < RunStatus::kMissing, "no status");
   PersistMetrics(archive, run.metrics);

@@ -307,8 +307,8 @@ Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& clai
 }
 
 void AnchorGraph::Tenancy::Persist(Archive& archive) {
-  archive.Field("ticket", ticket).Field("agent", occupant.agent);
-  archive.Field("execution", occupant.execution);
+  archive.Unbounded("ticket", ticket).Unbounded("agent", occupant.agent);
+  archive.Unbounded("execution", occupant.execution);
 }
 
 void AnchorGraph::Persist(Archive& archive) {
@@ -318,8 +318,8 @@ void AnchorGraph::Persist(Archive& archive) {
   for (const std::vector<Tenancy>& slots : slots_) held.insert(slots.begin(), slots.end());
   held.erase(Tenancy{});
 
-  archive.Field("body", saved_body).Field("generation", saved_generation);
-  archive.Field("released", released_).Field("last_ticket", last_ticket_);
+  archive.Field("body", saved_body).Unbounded("generation", saved_generation);
+  archive.Field("released", released_).Unbounded("last_ticket", last_ticket_);
   PersistSet(archive, "redeemed", redeemed_);
   PersistSet(archive, "held", held);
   if (!archive.restoring()) return;

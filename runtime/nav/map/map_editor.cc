@@ -201,7 +201,7 @@ Node MapEditor::WithMoves(ProfileId profile, Location at) {
 }
 
 void MapEditor::Persist(Archive& archive) {
-  archive.Field("history", history_);
+  archive.Unbounded("history", history_);
   PersistChunks(archive, nullptr);
 }
 

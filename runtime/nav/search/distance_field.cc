@@ -40,7 +40,7 @@ bool DistanceField::MayCover(const CellRect& cells) const {
 void DistanceField::Persist(Archive& archive) {
   std::vector<uint64_t> keys(numbers_.keys().begin(), numbers_.keys().end());
   std::ranges::sort(keys);
-  archive.Field("layers", layers_).Field("keys", keys);
+  archive.Field("layers", layers_).Unbounded("keys", keys);
   archive.Require(layers_ <= Column::kMaxLayers, "a search has too many floors");
   for (const uint64_t key : keys) {
     if (archive.ok()) archive.Field("tile", TileOf(key));

@@ -27,7 +27,7 @@ class Smoother {
   // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.
   int64_t sweeps() const { return sweeps_; }
 
-  void Persist(Archive& archive) { archive.Field("sweeps", sweeps_).Field("blocked", blocked_); }
+  void Persist(Archive& archive) { archive.Field("sweeps", sweeps_).Unbounded("blocked", blocked_); }
 
  private:
   // The farthest waypoint, up to `last`, that a shortcut from `from` was found to; at least the

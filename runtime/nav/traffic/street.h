@@ -26,7 +26,7 @@ struct Rank {
 
   auto operator<=>(const Rank&) const = default;
   void Persist(Archive& archive) {
-    archive.Field("since", since).Field("agent", agent).Field("escapes", escapes);
+    archive.Unbounded("since", since).Field("agent", agent).Field("escapes", escapes);
   }
 };
 

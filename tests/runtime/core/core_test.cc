@@ -94,6 +94,28 @@ TEST(Archive, RestoresExactlyAndRefusesEveryTruncation) {
   EXPECT_EQ(status.error().ToString(), "sample.points[0].y: the saved state is cut short");
 }
 
+template <typename Number>
+bool IsRestoredAsACount(Number number) {
+  return Archive(Archive().Field("n", number).bytes()).Field("n", number).Finish().ok();
+}
+
+TEST(Archive, RefusesACountThatCouldOverflowASum) {
+  constexpr int64_t kLimit = Archive::kLargestCount;
+  EXPECT_TRUE(IsRestoredAsACount(kLimit - 1));
+  EXPECT_TRUE(IsRestoredAsACount(1 - kLimit));
+  EXPECT_TRUE(IsRestoredAsACount(INT32_MIN));
+  EXPECT_FALSE(IsRestoredAsACount(kLimit));
+  EXPECT_FALSE(IsRestoredAsACount(INT64_MIN));
+  EXPECT_FALSE(IsRestoredAsACount(uint64_t{INT64_MAX}));
+  EXPECT_FALSE(IsRestoredAsACount(UINT64_MAX));
+
+  std::vector<uint64_t> hashes = {UINT64_MAX};
+  const std::string bytes = Archive().Unbounded("hashes", hashes).bytes();
+  std::vector<uint64_t> restored;
+  EXPECT_TRUE(Archive(bytes).Unbounded("hashes", restored).Finish().ok());
+  EXPECT_EQ(restored, hashes);
+}
+
 TEST(Archive, ListsEachValueUnderItsPath) {
   Sample saved{"crate", {{0.1, 2, 3}}, -7, true};
   std::vector<Archive::Entry> listing;
