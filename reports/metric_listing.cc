@@ -91,6 +91,8 @@ std::string_view GroupTitle(MetricGroup group) {
       return "Planning";
     case MetricGroup::kClimbing:
       return "Climbing";
+    case MetricGroup::kWork:
+      return "The counts behind work";
     case MetricGroup::kWorld:
       return "World";
   }

@@ -16,6 +16,7 @@ enum class MetricGroup {
   kStrategyCost,
   kPlanning,
   kClimbing,
+  kWork,
   kWorld
 };
 enum class Better { kHigher, kLower, kNeither };
@@ -81,7 +82,7 @@ inline constexpr auto kMetrics = [] {
     {"recall", kDetection, "share", kHigher, "`detected` over `detected` plus `missed`."},
 
     {"index_updates", kStrategyCost, "entries", kLower, "Entries that the strategy added to or took from its records."},
-    {"checks", kStrategyCost, "tests", kLower, "Records that the strategy examined."},
+    {"checks", kStrategyCost, "tests", kLower, "Records that the strategy examined, and cells that it swept."},
     {"metadata_bytes", kStrategyCost, "bytes", kLower, "The peak size of the strategy's records."},
 
     {"revalidations", kPlanning, "paths", kLower, "Flagged paths that were checked against the map."},
@@ -89,7 +90,7 @@ inline constexpr auto kMetrics = [] {
     {"unbudgeted_cells", kPlanning, "cells", kLower, "Cells of paths checked outside that budget: ahead of a waiting agent, for a repair, or to decide whether to keep an old path."},
     {"searches", kPlanning, "searches", kLower, "Searches begun."},
     {"replans", kPlanning, "searches", kLower, "Searches after an agent's first."},
-    {"needless_searches", kPlanning, "searches", kLower, "Searches that changed nothing: the agent kept its path, or still had none."},
+    {"needless_searches", kPlanning, "searches", kLower, "Searches that finished and changed nothing, because the agent kept the path that it had."},
     {"requests_merged", kPlanning, "requests", kNeither, "Requests answered with a neighbour's route, without a search."},
     {"expansions",  kPlanning, "nodes", kLower, "Nodes expanded by all searches."},
     {"max_tick_expansions", kPlanning, "nodes", kLower, "The most nodes expanded in one tick."},
@@ -120,6 +121,25 @@ inline constexpr auto kMetrics = [] {
     {"max_warp_residual", kClimbing, "m", kLower, "The farthest that the world kept an action from where it wanted the feet."},
     {"probes", kClimbing, "probes", kLower, "Times that an agent looked for an action to begin. Those that find links are `link_checks`."},
     {"queries_per_probe", kClimbing, "queries", kLower, "Collision queries that those probes made, over `probes`."},
+
+    {"work_checks", kWork, "tests", kLower, "Checks that the strategy made or declared, other than the cells that it swept."},
+    {"work_index_updates", kWork, "entries", kLower, "Entries that the strategy added to or took from its records."},
+    {"work_footprints", kWork, "legs", kLower, "Legs of paths that the strategy tested against a few cells or tiles."},
+    {"work_flood_nodes", kWork, "nodes", kLower, "Nodes that the strategy settled in searches of its own."},
+    {"work_sweeps", kWork, "legs", kLower, "Legs that were swept, by the strategy, rechecks, searches or smoothing."},
+    {"work_swept_rows", kWork, "rows", kLower, "Rows of cells under those legs."},
+    {"work_swept_cells", kWork, "cells", kLower, "Cells under those legs."},
+    {"work_uneven_cells", kWork, "cells", kLower, "Cells that were read one by one, because the ground under a leg was not all plain."},
+    {"work_cost_lookups", kWork, "cells", kLower, "Cells on a centre line whose cost or floor was read."},
+    {"work_searches", kWork, "searches", kLower, "Searches begun."},
+    {"work_astar_expansions", kWork, "nodes", kLower, "Nodes that `astar` expanded, also when another planner fell back on it."},
+    {"work_jps_expansions", kWork, "nodes", kLower, "Nodes that `jps` expanded."},
+    {"work_dstar_expansions", kWork, "nodes", kLower, "Nodes that `dstar_lite` expanded or repaired."},
+    {"work_mesh_expansions", kWork, "nodes", kLower, "Nodes that `navmesh` expanded."},
+    {"work_mesh_builds", kWork, "chunks", kLower, "Chunks whose mesh `navmesh` built."},
+    {"work_chunk_comparisons", kWork, "chunks", kLower, "Changed chunks that `dstar_lite` read, to repair a kept search."},
+    {"work_region_cells", kWork, "cells", kLower, "Cells that were labelled, to learn whether a stranded agent has a route again."},
+    {"work_link_checks", kWork, "moves", kLower, "The `link_checks` of a contender that changes a profile. Others get their links with the map."},
 
     {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
     {"link_checks", kWorld, "moves", kLower, "Walks and climbing moves that were tried out to find links and keep them up to date, those of the first map included. They draw on no budget."},

@@ -50,6 +50,8 @@ target_link_libraries(reports_test PRIVATE test_browser)
 add_test(NAME DevScripts COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dev_test.sh ${CMAKE_COMMAND})
 foothold_tests(sim/physics)
 foothold_tests(sim/engine)
+target_sources(engine_test PRIVATE runtime/nav/search/proving_ground.cc runtime/nav/test_links.cc
+                                   runtime/nav/test_maps.cc)
 foothold_tests(sim/oracle)
 target_sources(oracle_test PRIVATE runtime/nav/test_links.cc runtime/nav/test_maps.cc)
 foothold_tests(sim/audit)

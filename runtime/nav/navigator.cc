@@ -22,16 +22,17 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
     : map_(map),
       world_(world),
       settings_(settings),
-      strategy_(std::move(strategy)),
+      strategy_(map, std::move(strategy)),
       planner_(std::move(planner)),
       roster_(map),
-      scheduler_(map, settings_.budget, *planner_),
-      rechecks_(map),
-      failures_(map, world, roster_),
-      dispatcher_(map, world, settings_, roster_, scheduler_),
+      scheduler_(map, settings_.budget, *planner_, &operations_),
+      rechecks_(map, operations_),
+      failures_(map, world, roster_, operations_),
+      dispatcher_(map, world, settings_, roster_, scheduler_, operations_),
       pursuit_(map, settings_, roster_, scheduler_, dispatcher_),
-      follower_(map, world, settings_, roster_) {
-  roster_.AddObserver(*strategy_);
+      follower_(map, world, settings_, roster_),
+      sweeper_(operations_) {
+  roster_.AddObserver(strategy_);
   roster_.AddObserver(rechecks_);
   if (settings_.solid_agents)
     traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, dispatcher_);
@@ -140,21 +141,30 @@ const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
   now_ = now;
   roster_.ClearSnags();
   failures_.Hear(changes);
-  return strategy_->Detect({now, changes, roster_.journeys()});
+  return strategy_.Detect({now, changes, roster_.journeys()});
 }
 
 void Navigator::Respond(const Flags& flags) {
-  for (const AgentId id : flags.improvable) scheduler_.Ask(id, now_, /*danger=*/false);
+  using enum RecheckQueue::Request;
+  rechecks_.SetStrategyCells(strategy().work().operations[Operation::kSweptCell]);
+  for (const AgentId id : flags.improvable) rechecks_.Add(id, kImprovement);
   for (const AgentId id : flags.suspect) {
     if (settings_.response == Response::kReplan) {
-      Doubt(id, kInfinity, /*broken=*/false);
+      rechecks_.Add(id, kReplan);
     } else if (!roster_[id].path_broken) {
-      rechecks_.Add(id);
+      rechecks_.Add(id, kRecheck);
     }
   }
-  for (const auto& [id, hazard] : rechecks_.Run(roster_.journeys(), settings_.checks_per_tick)) {
-    Doubt(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
+  rechecks_.Run(roster_.journeys(), settings_.checks_per_tick);
+  for (const RecheckQueue::Flag& flag : rechecks_.released()) {
+    if (flag.request == kReplan) {
+      Doubt(flag.agent, kInfinity, /*broken=*/false);
+    } else {
+      scheduler_.Ask(flag.agent, now_, /*danger=*/false);
+    }
   }
+  for (const auto& [id, hazard] : rechecks_.broken())
+    Doubt(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
   for (AgentId id = 0; id < roster_.size(); ++id) {
     if (roster_[id].hold_at < kInfinity) WatchStep(id);
   }
@@ -254,6 +264,11 @@ void Navigator::WaitForLink(AgentId id) {
   scheduler_.Ask(id, now_, /*danger=*/false);
 }
 
+OperationCounts Navigator::operations() const {
+  OperationCounts all = operations_;
+  return all += strategy().work().operations;
+}
+
 TrafficCounts Navigator::traffic_counts() const {
   return traffic_ ? traffic_->counts() : TrafficCounts{};
 }
@@ -277,7 +292,9 @@ void Navigator::Persist(Archive& archive) {
   archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);
   if (traffic_) archive.Field("traffic", *traffic_);
   rechecks_.Persist(archive, roster_.journeys());
-  strategy_->Persist(archive, roster_.journeys());
+  strategy_.Persist(archive, roster_.journeys());
+  // The counts come last, because restoring runs the searches that were in flight again.
+  archive.Field("failures", failures_).Field("operations", operations_);
 }
 
 }  // namespace foothold::nav

@@ -19,7 +19,7 @@
 #include "runtime/core/hash.h"
 #include "runtime/geometry/collision_world.h"
 #include "runtime/nav/following/follower.h"
-#include "runtime/nav/invalidation/strategy.h"
+#include "runtime/nav/invalidation/metered_strategy.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/dispatcher.h"
 #include "runtime/nav/scheduling/failure_cache.h"
@@ -61,6 +61,7 @@ class Navigator {
   // `observer` must outlive the navigator.
   void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
   void WatchSearches(SearchObserver& observer) { scheduler_.Watch(observer); }
+  void WatchStrategy(StrategyCallObserver& observer) { strategy_.Watch(observer); }
 
   // A map with links needs one. `driver` must outlive the navigator.
   void SetLinkDriver(LinkDriver& driver) { follower_.set_driver(driver); }
@@ -94,7 +95,7 @@ class Navigator {
   const Roster& roster() const { return roster_; }
   // Those of the last tick.
   std::span<const Snag> snags() const { return roster_.snags(); }
-  const Strategy& strategy() const { return *strategy_; }
+  const Strategy& strategy() const { return strategy_.strategy(); }
   const Planner& planner() const { return *planner_; }
   const Scheduler& scheduler() const { return scheduler_; }
   const RecheckQueue& rechecks() const { return rechecks_; }
@@ -102,6 +103,9 @@ class Navigator {
   // Cells of paths that were checked outside the budget of revalidation.
   int64_t unbudgeted_cells() const { return watched_cells_ + dispatcher_.checked_cells(); }
   int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
+  // All the work of the strategy, the rechecks, the searches and smoothing. Moving, the guard and
+  // getting past other agents are no part of it.
+  OperationCounts operations() const;
   TrafficCounts traffic_counts() const;
   const LinkCounts& link_counts() const { return link_counts_; }
 
@@ -133,7 +137,8 @@ class Navigator {
   const NavMap& map_;
   const CollisionWorld& world_;
   const Settings settings_;
-  std::unique_ptr<Strategy> strategy_;
+  OperationCounts operations_;  // Without the strategy's.
+  MeteredStrategy strategy_;
   std::unique_ptr<Planner> planner_;
   Roster roster_;
   Scheduler scheduler_;

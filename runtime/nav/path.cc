@@ -7,9 +7,10 @@ namespace {
 
 // How far along `leg`, which begins at `begin` on the path, a cell first costs more than it did.
 std::optional<double> FirstCostlier(const NavMap& map, const Path& path, const Leg& leg,
-                                    double begin) {
+                                    double begin, const Sweeper& sweeper) {
   std::optional<double> first;
   if (map.uniform_cost() || leg.travel == Travel::kLink) return first;
+  sweeper.ChargeLookups(map, leg);
   ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(),
                   [&](Cell cell, double enter, double leave) {
                     if (!first && map.cost(cell) > path.GroundAt(begin + (enter + leave) / 2).cost)
@@ -74,6 +75,7 @@ void Path::AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep,
                       const Sweeper& sweeper) {
   const double begin = segments_.empty() ? 0 : segments_.back().end;
   segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
+  sweeper.ChargeLookups(map, leg);
   ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
     const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
     if (ground_.empty() || ground.floor_mm != ground_.back().floor_mm ||
@@ -158,7 +160,7 @@ Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Swe
     const Sweep sweep = sweeper.Check(map, path.profile(),
                                       begin == progress ? OnPresentFloor(map, path, leg) : leg);
     verdict.cells += sweep.cells;
-    const std::optional<double> costlier = FirstCostlier(map, path, leg, begin);
+    const std::optional<double> costlier = FirstCostlier(map, path, leg, begin, sweeper);
     if (costlier && *costlier < sweep.blocked_at.value_or(kInfinity)) {
       verdict.hazard = {Hazard::Kind::kCostlier, begin + *costlier};
     } else if (sweep.blocked_at) {

@@ -32,7 +32,9 @@ enum class Intent : uint8_t {
 struct Stride {
   double distance = 0;  // Over the ground plan.
   double cost = 0;      // The same, weighted by the cells' costs.
+  double climb = 0;     // The height that it gained or lost by its own motion.
   double pushed = 0;    // How far bodies shoved it.
+  Vec3 pushed_from;     // Where its feet were before that. Requires pushed > 0.
   bool bumped = false;  // The mover had to stop it at a body in its path.
   // Its capsule, if whoever moved it says. It may crouch, for instance. Otherwise its profile's.
   std::optional<double> radius;

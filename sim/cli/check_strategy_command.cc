@@ -9,6 +9,7 @@
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
 #include "sim/plugins/strategy_check.h"
+#include "sim/plugins/work_check.h"
 
 namespace foothold::sim {
 namespace {
@@ -33,6 +34,17 @@ class CheckList {
   reports::TextTable table_{{{"check"}, {"verdict"}, {"why"}}};
   std::optional<uint64_t> failed_seed_;
 };
+
+void AddWork(const WorkFinding& work, uint64_t seed, CheckList& list) {
+  const std::string figures = std::format("it used {:.3g} ms, and is charged for {:.3g} ms",
+                                          work.used / 1000, work.charged / 1000);
+  CheckList::Fault fault;
+  if (!work.passed())
+    fault = {
+        seed,
+        figures + "; declare the rest with CountChecks() or Count(), and build with optimisation"};
+  list.Add("declared work", fault, figures);
+}
 
 CheckList ListChecks(const StrategyFindings& found, const CheckArguments& arguments) {
   CheckList list;
@@ -71,7 +83,11 @@ Result<ExitStatus> CheckStrategyCommand(const CheckArguments& arguments, const C
                                         .jobs = arguments.jobs.value_or(AvailableCores())};
   FOOTHOLD_ASSIGN_OR_RETURN(const StrategyFindings found,
                             ExamineStrategy(options, ProgressBar(console, "seeds").listener()));
-  const CheckList list = ListChecks(found, arguments);
+  CheckList list = ListChecks(found, arguments);
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const WorkFinding work,
+      CheckDeclaredWork(options.strategy, options.scenario, options.first_seed));
+  AddWork(work, options.first_seed, list);
   console.out << list.text()
               << std::format(
                      "\nOf {} invalid paths it flagged {} at once and missed {}. It raised {} "

@@ -1,5 +1,5 @@
 // Everything that watches a run and changes nothing in it: the oracle, the shadows, the audit of
-// contact, regret and the remote view.
+// contact, the score, regret and the remote view.
 #ifndef FOOTHOLD_SIM_ENGINE_REFEREE_H_
 #define FOOTHOLD_SIM_ENGINE_REFEREE_H_
 
@@ -10,9 +10,12 @@
 #include <vector>
 
 #include "reports/records.h"
+#include "runtime/nav/invalidation/metered_strategy.h"
 #include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/remote_view.h"
+#include "sim/engine/scoring/trip_scorer.h"
+#include "sim/engine/scoring/work_meter.h"
 #include "sim/engine/world.h"
 #include "sim/oracle/contact_audit.h"
 #include "sim/oracle/oracle.h"
@@ -22,18 +25,20 @@ namespace foothold::sim {
 
 struct Shadow {
   std::string name;  // As it was written.
-  std::unique_ptr<nav::Strategy> strategy;
+  nav::MeteredStrategy strategy;
 };
 
 class Referee {
  public:
   // All must outlive the referee, and the navigator must have all its agents. Sets `oracle`.
-  Referee(const v1::Scenario& spec, const World& world, nav::Navigator& navigator,
-          std::optional<Oracle>& oracle, std::vector<Shadow> shadows);
+  // `task` is the scenario without the contender's settings, and `spec` has them.
+  Referee(const scenarios::Scenario& task, const v1::Scenario& spec, const World& world,
+          nav::Navigator& navigator, std::optional<Oracle>& oracle, std::vector<Shadow> shadows);
 
   // A tick's stages, in this order: before detection, after it, and after the agents have moved.
   void JudgePaths(Tick now, std::span<const nav::CellChange> changes) {
     oracle_.Update(now, changes);
+    trips_.BeginTick(now);
   }
   void ScoreFlags(const nav::Observation& observation, const nav::Flags& drivers_flags);
   void Inspect(Tick now);
@@ -43,11 +48,17 @@ class Referee {
   void Persist(Archive& archive);
 
  private:
+  WorkCounts WorkSoFar() const;
+  void ReportScore(reports::MetricValues& metrics) const;
+
   const v1::Scenario& spec_;
+  const World& world_;
   const nav::Navigator& navigator_;
   Oracle& oracle_;  // Judge 0 is the driver, and judge i + 1 is shadow i.
   std::vector<Shadow> shadows_;
   ContactAudit contacts_;
+  TripScorer trips_;
+  WorkMeter work_;
   RegretSampler regret_;
   std::optional<RemoteView> remote_;
 };

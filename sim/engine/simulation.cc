@@ -103,11 +103,11 @@ Status Simulation::Bind(const std::string& strategy) {
   for (const std::string& name : std::span(judges).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
     FOOTHOLD_ASSIGN_OR_RETURN(auto watching, MakeStrategy(shadow, map, settings.tick_seconds));
-    shadows.push_back({name, std::move(watching)});
+    shadows.push_back({name, {map, std::move(watching)}});
   }
   // A driver that is not practical needs the oracle.
   if (options_.refereed || !driver.practical)
-    referee_.emplace(spec, *world_, *navigator_, oracle_, std::move(shadows));
+    referee_.emplace(task_, spec, *world_, *navigator_, oracle_, std::move(shadows));
   return {};
 }
 
@@ -134,6 +134,10 @@ void Simulation::Watch(TickWatcher& watcher) {
 
 void Simulation::WatchClimbers(ClimbWatcher& watcher) { climbers_->Watch(watcher); }
 
+void Simulation::WatchStrategy(nav::StrategyCallObserver& observer) {
+  navigator_->WatchStrategy(observer);
+}
+
 Status Simulation::RunStages() {
   const Tick now = ticks_;
   timeline_->Run(now);
@@ -142,12 +146,14 @@ Status Simulation::RunStages() {
   const std::span<const nav::CellChange> changes =
       world_->UpdateMap(rigging_->graphs(), navigator_->snags());
   if (referee_) referee_->JudgePaths(now, changes);
+  if (watcher_) watcher_->OnWorldUpdated();
   const nav::Flags& flags = navigator_->Detect(now, changes);
   if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
   if (watcher_) watcher_->OnDetected(changes, flags);
   navigator_->Respond(flags);
   if (watcher_) watcher_->OnResponded();
   navigator_->Plan();
+  if (watcher_) watcher_->OnPlanned();
   cast_->PlayScripts(now);
   navigator_->Move();
   climbers_->Account();

@@ -55,6 +55,7 @@ class Simulation {
   // Each takes one watcher, which must outlive the last Step().
   void Watch(TickWatcher& watcher);
   void WatchClimbers(ClimbWatcher& watcher);
+  void WatchStrategy(nav::StrategyCallObserver& observer);
 
   // As it was given, and as the contender has changed it. They differ only in `navigation` and
   // `profiles`.

@@ -17,6 +17,7 @@ void ReportPlanning(const nav::Navigator& navigator, reports::MetricValues& metr
   metrics.Set("revalidated_cells", navigator.rechecks().cells());
   metrics.Set("searches", counts.searches);
   metrics.Set("replans", counts.replans);
+  metrics.Set("needless_searches", counts.needless);
   metrics.Set("requests_merged", counts.merged);
   metrics.Set("expansions", counts.expansions);
   metrics.Set("max_tick_expansions", counts.max_tick_expansions);

@@ -1,7 +1,6 @@
 #include "sim/experiment/compare.h"
 
 #include <algorithm>
-#include <ctime>
 #include <format>
 #include <functional>
 #include <memory>
@@ -11,6 +10,7 @@
 #include "sim/engine/contender.h"
 #include "sim/engine/crowd_region.h"
 #include "sim/experiment/build_info.h"
+#include "sim/experiment/cpu_timer.h"
 #include "sim/experiment/parallel.h"
 
 namespace foothold::sim {
@@ -19,12 +19,6 @@ namespace {
 using reports::ComparisonRuns;
 using reports::RunResult;
 using scenarios::Scenario;
-
-double ThreadCpuSeconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
 
 ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options) {
   ComparisonRuns runs = {.scenario = scenario.spec.name(),
@@ -40,6 +34,7 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
   runs.closed_loop.assign(options.strategies.size(), runs.shadow_runs);
   if (options.timed)
     runs.cpu_seconds.assign(options.strategies.size(), std::vector<double>(options.seeds));
+  runs.strategy_cpu_seconds = runs.cpu_seconds;
   return runs;
 }
 
@@ -99,14 +94,16 @@ Status PlayRun(const Scenario& scenario, const RunOptions& options, RunResult& r
   return {};
 }
 
-Status TimeRun(const Scenario& scenario, const RunOptions& options, double& cpu_seconds) {
+Result<RunTime> TimeRun(const Scenario& scenario, const RunOptions& options) {
+  StrategyTimer timer;
   FOOTHOLD_ASSIGN_OR_RETURN(
       const std::unique_ptr<Simulation> simulation,
       Simulation::Create(scenario, {options.seed, options.strategy, {}, /*refereed=*/false}));
+  simulation->WatchStrategy(timer);
   const double start = ThreadCpuSeconds();
   while (!simulation->finished()) simulation->Step();
-  cpu_seconds = ThreadCpuSeconds() - start;
-  return {};
+  const double seconds = ThreadCpuSeconds() - start - timer.overhead_seconds();
+  return RunTime{std::max(seconds, timer.seconds()), timer.seconds()};
 }
 
 Result<reports::Metric> MetricToRankBy(const std::string& name) {
@@ -144,8 +141,12 @@ Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& o
       if (driven.strategy != options.driver)
         tasks.emplace_back([&, driven] { return PlayRun(scenario, driven, result); });
       if (!options.timed) continue;
-      double& seconds = runs.cpu_seconds[strategy][seed];
-      tasks.emplace_back([&, driven] { return TimeRun(scenario, driven, seconds); });
+      tasks.emplace_back([&, driven, strategy, seed]() -> Status {
+        FOOTHOLD_ASSIGN_OR_RETURN(const RunTime time, TimeRun(scenario, driven));
+        runs.cpu_seconds[strategy][seed] = time.cpu_seconds;
+        runs.strategy_cpu_seconds[strategy][seed] = time.strategy_cpu_seconds;
+        return {};
+      });
     }
   }
   FOOTHOLD_RETURN_IF_ERROR(RunInParallel(

@@ -38,8 +38,13 @@ Result<std::vector<Error>> FindConfinedCrowds(const scenarios::Scenario& scenari
 // One run of a comparison. With `scene`, also pictures it: late, but while it is still busy.
 Status PlayRun(const scenarios::Scenario& scenario, const RunOptions& options,
                reports::RunResult& result, reports::Scene* scene = nullptr);
-// The same run without its shadows and its referee, for the CPU time that it takes.
-Status TimeRun(const scenarios::Scenario& scenario, const RunOptions& options, double& cpu_seconds);
+
+struct RunTime {
+  double cpu_seconds = 0;           // Of all its ticks.
+  double strategy_cpu_seconds = 0;  // The part spent in calls of the strategy.
+};
+// Makes the same run without its shadows and its referee, for the CPU time that it takes.
+Result<RunTime> TimeRun(const scenarios::Scenario& scenario, const RunOptions& options);
 
 // A metric of which either more or less is better. An error has no place.
 Result<reports::Metric> MetricToRankBy(const std::string& name);

@@ -85,7 +85,8 @@ Result<double> TimeScenario(const fs::path& file) {
   int runs = 0;
   for (; total < kEnoughSeconds && runs < kMostRuns; ++runs) {
     double seconds = 0;
-    FOOTHOLD_RETURN_IF_ERROR(TimeRun(scenario, RunOptions::Of(scenario.spec), seconds));
+    FOOTHOLD_ASSIGN_OR_RETURN(const RunTime time, TimeRun(scenario, RunOptions::Of(scenario.spec)));
+    seconds = time.cpu_seconds;
     total += seconds;
   }
   return total / runs;

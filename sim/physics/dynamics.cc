@@ -311,7 +311,7 @@ void Dynamics::Hash(Hasher& hasher) const {
 
 void Dynamics::Persist(Archive& archive) {
   ProxyCounts counts = rig_->counts();
-  archive.Field("proxies", counts).Field("surroundings", surroundings_);
+  archive.Field("proxies", counts).Unbounded("surroundings", surroundings_);
   archive.Field("rested_seconds", rested_seconds_);
   if (archive.restoring() && archive.ok()) {
     archive.Require(Guarded([&] { return Rebuild(counts); }).ok(),

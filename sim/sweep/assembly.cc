@@ -67,6 +67,7 @@ class SlotFiller {
     runs.closed_loop.assign(runs.strategies.size(), runs.shadow_runs);
     if (plan_.study.spec.timed())
       runs.cpu_seconds.assign(runs.strategies.size(), std::vector<double>(seeds));
+    runs.strategy_cpu_seconds = runs.cpu_seconds;
     for (size_t seed = 0; seed < seeds; ++seed) {
       const auto outcome = [&](size_t recipe, const std::string& strategy) {
         return Labelled(plan_.JobOf(recipe, first_seed + seed), runs.scenario, strategy);
@@ -80,7 +81,10 @@ class SlotFiller {
         JobOutcome driven = outcome(condition.driven_recipes[i], runs.strategies[i]);
         driven.run.shadow.clear();
         runs.closed_loop[i][seed] = std::move(driven.run);
-        if (!runs.cpu_seconds.empty()) runs.cpu_seconds[i][seed] = driven.cpu_seconds;
+        if (!runs.cpu_seconds.empty()) {
+          runs.cpu_seconds[i][seed] = driven.time.cpu_seconds;
+          runs.strategy_cpu_seconds[i][seed] = driven.time.strategy_cpu_seconds;
+        }
         if (!driven.machine.empty()) machines_.insert(driven.machine);
       }
     }

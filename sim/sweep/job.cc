@@ -79,7 +79,7 @@ class JobDoer {
     JobOutcome outcome;
     FOOTHOLD_RETURN_IF_ERROR(PlayRun(scenario, options, outcome.run));
     if (!recipe.timed || !HasMetrics(outcome.run.status)) return outcome;
-    FOOTHOLD_RETURN_IF_ERROR(TimeRun(scenario, options, outcome.cpu_seconds));
+    FOOTHOLD_ASSIGN_OR_RETURN(outcome.time, TimeRun(scenario, options));
     outcome.machine = reports::ThisMachine();
     return outcome;
   }
@@ -153,7 +153,8 @@ std::optional<WorldComplaint> ComplaintAbout(const WorldCheck& check, const Swee
 
 void JobOutcome::Persist(Archive& archive) {
   archive.Field("status", run.status).Field("failures", run.failures).Field("ticks", run.ticks);
-  archive.Unbounded("hash", run.state_hash).Field("cpu_seconds", cpu_seconds);
+  archive.Unbounded("hash", run.state_hash).Field("cpu_seconds", time.cpu_seconds);
+  archive.Field("strategy_cpu_seconds", time.strategy_cpu_seconds);
   archive.Field("machine", machine).Field("page", page);
   archive.Require(run.status >= RunStatus::kOk && run.status < RunStatus::kMissing, "no status");
   PersistMetrics(archive, run.metrics);

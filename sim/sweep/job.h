@@ -13,6 +13,7 @@
 #include "reports/records.h"
 #include "runtime/core/archive.h"
 #include "runtime/core/result.h"
+#include "sim/experiment/compare.h"
 #include "sim/sweep/sweep_plan.h"
 
 namespace foothold::sim {
@@ -20,9 +21,9 @@ namespace foothold::sim {
 struct JobOutcome {
   // Without its scenario, strategy, seed and agents. Shadows are named as in the recipe.
   reports::RunResult run;
-  double cpu_seconds = 0;  // If the recipe is timed,
-  std::string machine;     // and where.
-  std::string page;        // Of the replay job.
+  RunTime time;         // If the recipe is timed,
+  std::string machine;  // and where.
+  std::string page;     // Of the replay job.
 
   void Persist(Archive& archive);
 };

@@ -244,6 +244,9 @@ MoveResult Follower::Move(AgentId id, Vec2 displacement, double seconds) {
 
 void AddToStride(const NavMap& map, const MoveResult& move, Agent& agent) {
   const Vec3& moved = move.moved;
+  if (agent.stride.pushed == 0 && move.pushed != Vec3{})
+    agent.stride.pushed_from = agent.body.feet - moved - move.pushed;
+  agent.stride.climb += std::abs(moved.z);
   agent.stride.pushed += Length(move.pushed);
   agent.stride.distance += Length(moved.xy());
   agent.stride.cost += map.uniform_cost() ? Length(moved.xy())

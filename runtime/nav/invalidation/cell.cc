@@ -12,6 +12,7 @@ class FootprintCells : public CellSetStrategy {
 
   void OnApplied(AgentId agent, const Path& path) override {
     const double radius = map().profile(path.profile()).footprint();
+    Count(Operation::kFootprint, path.segments().size());
     for (const Path::Segment& segment : path.segments()) {
       ForEachCellUnder(map().grid(), segment.leg, radius,
                        [&](Cell cell) { RecordCell(agent, cell); });

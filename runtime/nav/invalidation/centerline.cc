@@ -12,6 +12,7 @@ class Centerline : public CellSetStrategy {
   explicit Centerline(const NavMap& map) : CellSetStrategy(map) {}
 
   void OnApplied(AgentId agent, const Path& path) override {
+    Count(Operation::kFootprint, path.segments().size());
     for (const Path::Segment& segment : path.segments()) {
       // A ladder may cross no cell at all.
       if (segment.is_link()) RecordCell(agent, map().grid().CellAt(segment.leg.from.xy()));

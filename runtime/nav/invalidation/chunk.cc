@@ -15,6 +15,7 @@ class Chunk : public TileIndexStrategy {
 
   void OnApplied(AgentId agent, const Path& path) override {
     const double radius = map().profile(path.profile()).footprint();
+    Count(Operation::kFootprint, path.segments().size());
     for (const Path::Segment& segment : path.segments()) {
       ForEachCellUnder(tiles(), segment.leg, radius, [&](Cell chunk) { Record(agent, chunk, 0); });
     }

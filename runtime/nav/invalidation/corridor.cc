@@ -49,6 +49,7 @@ uint64_t SegmentBit(size_t segment) { return uint64_t{1} << (segment % 64); }
 
 void Corridor::OnApplied(AgentId agent, const Path& path) {
   const double radius = map().profile(path.profile()).footprint();
+  Count(Operation::kFootprint, path.segments().size());
   for (size_t i = 0; i < path.segments().size(); ++i) {
     ForEachCellUnder(tiles(), path.segments()[i].leg, radius,
                      [&](Cell tile) { Record(agent, tile, SegmentBit(i)); });
@@ -72,6 +73,7 @@ bool Corridor::Threatens(const CellChange& change, const Journey& journey, uint6
   const double radius = map().profile(path.profile()).footprint();
   for (size_t i = path.SegmentAt(journey.progress); i < path.segments().size(); ++i) {
     if ((segments & SegmentBit(i)) == 0) continue;
+    Count(Operation::kFootprint);
     const Leg left = path.Part(i, journey.progress, kInfinity);
     if (left.travel == Travel::kLink) {
       if (journey.progress < path.segments()[i].end && BreaksLink(map(), change, left)) return true;

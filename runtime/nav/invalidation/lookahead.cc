@@ -46,6 +46,7 @@ class Lookahead : public Strategy {
       const auto& [path, progress] = observation.journeys[agent];
       if (!path) continue;
       path->ForEachLeg(progress, progress + metres_, [&](const Leg& leg, double) {
+        Count(Operation::kFootprint);
         ForEachCellUnder(chunks_, leg, map_.profile(path->profile()).footprint(),
                          [&](Cell chunk) { Poll(agent, *path, chunks_.Index(chunk)); });
         return true;

@@ -1,11 +1,18 @@
 #include "runtime/nav/invalidation/strategy.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/core/check.h"
 #include "runtime/core/sorting.h"
 
 namespace foothold::nav {
+namespace {
+
+// A count that has wrapped round below zero must not earn a refund.
+int64_t AsCount(size_t count) { return static_cast<int64_t>(std::min<size_t>(count, UINT32_MAX)); }
+
+}  // namespace
 
 const Flags& Strategy::Detect(const Observation& observation) {
   flags_.suspect.clear();
@@ -29,7 +36,42 @@ void Strategy::Persist(Archive& archive, std::span<const Journey> journeys) {
   }
   archive.Field("index_updates", work_.index_updates).Field("checks", work_.checks);
   archive.Field("peak_metadata_bytes", work_.peak_metadata_bytes);
-  PersistOwn(archive);
+  archive.Field("operations", work_.operations);
+  archive.Field("declared_checks", declared_checks_);
+
+  // A plugin may keep a hash or a generator's state in any of its integers.
+  struct {
+    Strategy& strategy;
+    void Persist(Archive& own) { strategy.PersistOwn(own); }
+  } own = {*this};
+  archive.Unbounded("own", own);
+}
+
+void Strategy::CountChecks(size_t count) {
+  work_.checks += AsCount(count);
+  declared_checks_ += AsCount(count);
+}
+
+void Strategy::CountIndexUpdates(size_t count) {
+  work_.index_updates += AsCount(count);
+  Count(Operation::kIndexUpdate, count);
+}
+
+void Strategy::Count(Operation operation, size_t count) {
+  FOOTHOLD_CHECK(static_cast<size_t>(operation) < kOperations, "an operation is a known one");
+  work_.operations.Add(operation, AsCount(count));
+}
+
+void Strategy::ChargeChecks(size_t count) {
+  work_.checks += AsCount(count);
+  Count(Operation::kCheck, count);
+}
+
+void Strategy::Settle(const OperationCounts& swept) {
+  const int64_t beyond = std::exchange(declared_checks_, 0) - swept[Operation::kSweptCell];
+  work_.operations += swept;
+  work_.operations.Add(Operation::kCheck, std::max<int64_t>(0, beyond));
+  work_.checks += std::max<int64_t>(0, -beyond);
 }
 
 void StatelessStrategy::FlagAll(const Observation& observation) {

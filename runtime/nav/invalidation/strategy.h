@@ -9,6 +9,7 @@
 #include "runtime/core/archive.h"
 #include "runtime/core/tick.h"
 #include "runtime/nav/map/map_editor.h"
+#include "runtime/nav/operations.h"
 #include "runtime/nav/path.h"
 
 namespace foothold::nav {
@@ -41,12 +42,16 @@ struct Dependency {
 
 // A strategy flags and does nothing else, so any number can judge the same paths. Flagging does not
 // end its interest in a path: it goes on judging it until it is dropped.
+//
+// A strategy pays for its work. The engine counts its sweeps of the map, and what the index of a
+// TileIndexStrategy does. The strategy must declare the rest, with the Count functions.
 class Strategy : public PathObserver {
  public:
   struct Work {
     int64_t index_updates = 0;
     int64_t checks = 0;
     int64_t peak_metadata_bytes = 0;
+    OperationCounts operations;  // What it is charged for.
   };
 
   // Valid until the next call.
@@ -71,12 +76,26 @@ class Strategy : public PathObserver {
   // For state that does not follow from the paths being followed.
   virtual void PersistOwn(Archive& /*archive*/) {}
 
-  void CountIndexUpdates(size_t count) { work_.index_updates += static_cast<int64_t>(count); }
-  void CountChecks(size_t count) { work_.checks += static_cast<int64_t>(count); }
+  // Checks are charged only beyond the cells that the engine counts in the same call's sweeps. A
+  // call that both sweeps and declares checks of its own must therefore declare the swept cells
+  // too.
+  void CountChecks(size_t count);
+  void CountIndexUpdates(size_t count);
+  // Declares any other operation, such as Operation::kFootprint or Operation::kFloodNode.
+  void Count(Operation operation, size_t count = 1);
 
  private:
+  friend class MeteredStrategy;
+  friend class TileIndexStrategy;
+
+  // For checks that the engine counts, which no sweep offsets.
+  void ChargeChecks(size_t count);
+  // Ends a call, in which the engine counted `swept`.
+  void Settle(const OperationCounts& swept);
+
   Flags flags_;
   Work work_;
+  int64_t declared_checks_ = 0;  // In the call that is under way.
 };
 
 // A strategy that keeps no record of paths.

@@ -61,7 +61,7 @@ void TileIndexStrategy::OnDropped(AgentId agent) {
 
 std::span<const TileIndexStrategy::Entry> TileIndexStrategy::Examine(Cell tile) {
   const std::vector<Entry>& entries = entries_[tiles_.Index(tile)];
-  CountChecks(entries.size());
+  ChargeChecks(entries.size());
   return entries;
 }
 

@@ -20,7 +20,9 @@ struct LinkRef {
   uint64_t generation = 0;  // Differs whenever its course, its cost or what it depends on does.
 
   bool operator==(const LinkRef&) const = default;
-  void Persist(Archive& archive) { archive.Unbounded("id", id).Unbounded("generation", generation); }
+  void Persist(Archive& archive) {
+    archive.Unbounded("id", id).Unbounded("generation", generation);
+  }
 };
 
 // One-way, and for one profile.

@@ -9,12 +9,14 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/nav/map/grid.h"
 #include "runtime/nav/map/link.h"
 #include "runtime/nav/map/profile.h"
 #include "runtime/nav/map/surface.h"
+#include "runtime/nav/operations.h"
 
 namespace foothold::nav {
 
@@ -50,12 +52,30 @@ class NavMap {
   static constexpr int kChunkSide = 32;
   static constexpr int kChunkCells = kChunkSide * kChunkSide;
 
+  // While it lives, every sweep of this very map is charged to `account`, unless its Sweeper has an
+  // account of its own. The engine thus counts the sweeps of a strategy that it did not write.
+  class ChargeScope {
+   public:
+    ChargeScope(const NavMap& map, OperationCounts& account)
+        : slot_(map.payer_.account), outer_(std::exchange(slot_, &account)) {}
+    ~ChargeScope() { slot_ = outer_; }
+    ChargeScope(const ChargeScope&) = delete;
+    ChargeScope& operator=(const ChargeScope&) = delete;
+
+   private:
+    OperationCounts*& slot_;
+    OperationCounts* outer_;
+  };
+
   // Plain ground of cost 1. Requires at least one profile.
   NavMap(const Grid& grid, std::vector<Profile> profiles);
 
   const Grid& grid() const { return grid_; }
   // Rises with every committed change, from 0.
   uint64_t version() const { return version_; }
+
+  // Of the ChargeScope that is in force, or null.
+  OperationCounts* account() const { return payer_.account; }
 
   std::span<const Profile> profiles() const { return profiles_; }
   const Profile& profile(ProfileId id) const { return profiles_[id]; }
@@ -124,6 +144,8 @@ class NavMap {
            static_cast<size_t>(cell.x) / kChunkSide;
   }
   CellRect ChunkCells(size_t index) const;
+  // The map's version when a floor, a cost or a link last changed in the chunk.
+  uint64_t ChunkVersion(size_t index) const { return chunks_[index]->version; }
   // While a token is held, any map whose chunk has that token has the same contents there.
   std::shared_ptr<const void> ChunkToken(size_t index) const { return chunks_[index]; }
   bool HasChunk(size_t index, const void* token) const { return chunks_[index].get() == token; }
@@ -152,6 +174,16 @@ class NavMap {
   struct LinkTally {
     int64_t count = 0;
     double least_cost = kInfinity;  // Per metre of span, of every link that there has been.
+  };
+
+  // A snapshot may be read on another thread, so it never shares the original's account.
+  struct Payer {
+    Payer() = default;
+    Payer(const Payer& /*other*/) {}
+    Payer& operator=(const Payer& /*other*/) { return *this; }  // NOLINT(*-self-assignment)
+    ~Payer() = default;
+
+    OperationCounts* account = nullptr;
   };
 
   size_t NodeSlot(ProfileId profile, Location at) const {
@@ -185,6 +217,7 @@ class NavMap {
   int32_t lowest_mm_ = 0;
   double least_cost_ = 1;
   double greatest_cost_ = 1;
+  mutable Payer payer_;
 };
 
 }  // namespace foothold::nav

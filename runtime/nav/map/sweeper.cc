@@ -68,8 +68,11 @@ Sweep Sweeper::Run(const NavMap& map, ProfileId profile, const Leg& leg, bool gi
       !map.grid().Contains(map.grid().CellAt(leg.to.xy()))) {
     return {.blocked_at = 0};
   }
-  if (leg.travel == Travel::kLink) return SweepOfLink(map, profile, leg);
-  return leg.travel == Travel::kWalk ? Walk(map, profile, leg, give_up) : Drop(map, profile, leg);
+  if (leg.travel == Travel::kWalk) return Walk(map, profile, leg, give_up);
+  if (leg.travel == Travel::kDrop) return Drop(map, profile, leg);
+  Charge(AccountFor(map), Operation::kSweep);
+  Charge(AccountFor(map), Operation::kSweptCell);
+  return SweepOfLink(map, profile, leg);
 }
 
 Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up) {
@@ -96,6 +99,7 @@ Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool g
   marks_[MarkIndex(start)].surface = footing ? map.surface(*footing) : &stand_in_;
   if (!footing) Block(footprint, start, sweep);
   SpreadSheet(map, profile, footprint, give_up, sweep);
+  Charge(AccountFor(map), Operation::kUnevenCell, std::ssize(sheet_));
   if (give_up && !sweep.clear()) return sweep;
 
   for (int row = first_row_; const Row& listed : rows_) {
@@ -150,6 +154,11 @@ bool Sweeper::ListRows(const NavMap& map, const Footprint& footprint, Sweep& swe
     plain = plain && map.IsPlain(row, span.first, span.last);
   }
   sweep.cells = cells;
+  if (OperationCounts* account = AccountFor(map)) {
+    account->Add(Operation::kSweep);
+    account->Add(Operation::kSweptRow, std::ssize(rows_));
+    account->Add(Operation::kSweptCell, cells);
+  }
   return plain;
 }
 
@@ -203,10 +212,18 @@ int32_t Sweeper::FloorMm(Cell cell) const {
   return (surface != nullptr ? *surface : stand_in_).floor_mm;
 }
 
+void Sweeper::ChargeLookups(const NavMap& map, const Leg& leg) const {
+  OperationCounts* account = AccountFor(map);
+  if (account == nullptr) return;
+  const Cell span = map.grid().CellAt(leg.to.xy()) - map.grid().CellAt(leg.from.xy());
+  account->Add(Operation::kCostLookup, 1 + std::abs(span.x) + std::abs(span.y));
+}
+
 std::optional<double> Sweeper::Price(const NavMap& map, ProfileId profile, const Leg& leg) {
   const Sweep sweep = Probe(map, profile, leg);
   if (!sweep.clear()) return std::nullopt;
   if (leg.travel == Travel::kLink) return map.FindLink(leg.from, leg.link)->cost;
+  if (!map.uniform_cost()) ChargeLookups(map, leg);
   const double slope_cost = map.profile(profile).slope_cost;
   int32_t climb_mm = 0;
   if (!sweep.level && slope_cost > 0) {

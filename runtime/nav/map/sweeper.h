@@ -50,6 +50,12 @@ struct Sweep {
 // Holds working memory only. Once warm, it allocates nothing.
 class Sweeper {
  public:
+  Sweeper() = default;
+  // Charges its work to `account`, which must outlive it.
+  explicit Sweeper(OperationCounts& account) : account_(&account) {}
+  // With null, the work is charged to the account of the map that is swept, if that has one.
+  void set_account(OperationCounts* account) { account_ = account; }
+
   // Finds the first hazard.
   Sweep Check(const NavMap& map, ProfileId profile, const Leg& leg) {
     return Run(map, profile, leg, false);
@@ -68,6 +74,9 @@ class Sweeper {
   // The floor that the last leg, which was clear, found over one of its cells.
   int32_t FloorMm(Cell cell) const;
 
+  // Charges for reading the cells on a leg's centre line.
+  void ChargeLookups(const NavMap& map, const Leg& leg) const;
+
  private:
   struct Row {
     RowSpan span;
@@ -78,6 +87,9 @@ class Sweeper {
     bool blocked = false;
   };
 
+  OperationCounts* AccountFor(const NavMap& map) const {
+    return account_ != nullptr ? account_ : map.account();
+  }
   Sweep Run(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
   Sweep Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
   Sweep Drop(const NavMap& map, ProfileId profile, const Leg& leg);
@@ -93,6 +105,7 @@ class Sweeper {
   // A cell's place in marks_, or -1 if it is not under the footprint.
   int MarkIndex(Cell cell) const;
 
+  OperationCounts* account_ = nullptr;
   int first_row_ = 0;
   std::vector<Row> rows_;
   std::vector<Mark> marks_;  // Empty when the last leg had no sheet to spread.

@@ -20,13 +20,15 @@ class Dispatcher : private Scheduler::Client {
  public:
   // All must outlive the dispatcher.
   Dispatcher(const NavMap& map, const CollisionWorld& world, const Settings& settings,
-             Roster& roster, Scheduler& scheduler)
+             Roster& roster, Scheduler& scheduler, OperationCounts& account)
       : map_(map),
         world_(world),
         settings_(settings),
         roster_(roster),
         scheduler_(scheduler),
-        job_maker_(map, world, settings, roster) {}
+        job_maker_(map, world, settings, roster, account),
+        smoother_(account),
+        sweeper_(account) {}
 
   // Runs the scheduler for one tick, and applies what it delivers.
   void Run(Tick now);

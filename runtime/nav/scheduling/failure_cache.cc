@@ -4,10 +4,11 @@
 
 namespace foothold::nav {
 
-FailureCache::FailureCache(const NavMap& map, const CollisionWorld& world, Roster& roster)
-    : map_(map), world_(world), roster_(roster) {
+FailureCache::FailureCache(const NavMap& map, const CollisionWorld& world, Roster& roster,
+                           OperationCounts& account)
+    : map_(map), world_(world), roster_(roster), sweeper_(account) {
   for (ProfileId profile = 0; profile < map.profiles().size(); ++profile)
-    reachability_.emplace_back(map, profile);
+    reachability_.emplace_back(map, profile, &account);
 }
 
 void FailureCache::Hear(std::span<const CellChange> changes) {

@@ -16,12 +16,16 @@ namespace foothold::nav {
 class FailureCache {
  public:
   // All must outlive the cache.
-  FailureCache(const NavMap& map, const CollisionWorld& world, Roster& roster);
+  FailureCache(const NavMap& map, const CollisionWorld& world, Roster& roster,
+               OperationCounts& account);
 
   // Must be told of every commit.
   void Hear(std::span<const CellChange> changes);
   // Clears the agent's failure, and returns true, if a search might now succeed.
   bool Reconsider(AgentId id);
+
+  // The map must be restored first.
+  void Persist(Archive& archive) { archive.Each("reachability", reachability_); }
 
  private:
   bool HasRoute(AgentId id);

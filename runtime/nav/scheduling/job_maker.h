@@ -16,8 +16,8 @@ class JobMaker {
  public:
   // All must outlive it.
   JobMaker(const NavMap& map, const CollisionWorld& world, const Settings& settings,
-           const Roster& roster)
-      : map_(map), world_(world), settings_(settings), roster_(roster) {}
+           const Roster& roster, OperationCounts& account)
+      : map_(map), world_(world), settings_(settings), roster_(roster), sweeper_(account) {}
 
   // Sets all but the stamp, the agent and the snapshot.
   void Fill(Job& job);

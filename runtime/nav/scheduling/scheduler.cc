@@ -22,8 +22,9 @@ Tick LatencyOf(const Job& job, const Budget& budget) {
 
 }  // namespace
 
-Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner)
-    : map_(map), budget_(budget), workers_(budget.workers) {
+Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner,
+                     OperationCounts* account)
+    : map_(map), budget_(budget), account_(account), workers_(budget.workers) {
   FOOTHOLD_CHECK(budget.workers > 0 && budget.expansions_per_tick > 0 &&
                      budget.starts_per_tick > 0 && budget.queue_length > 0,
                  "a budget allows some work");
@@ -100,11 +101,12 @@ void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
     Slot& slot = slots_[agent];
     --starts_left;
     ++counts_.searches;
+    Charge(account_, Operation::kSearch);
     counts_.replans += slot.last_start ? 1 : 0;
 
     if (snapshot_ == nullptr) snapshot_ = std::make_shared<const NavMap>(map_);
     worker.busy = true;
-    worker.job = {.query = {.map = snapshot_, .agent = agent}};
+    worker.job = {.query = {.map = snapshot_, .agent = agent, .account = account_}};
     worker.asked_at = slot.request->asked_at;
     worker.begun_at = now;
     worker.expansions = 0;
@@ -156,6 +158,7 @@ bool Scheduler::Collect(Tick now, Client& client) {
     const Disposal disposal = client.Deliver(worker.job, outcome, found_);
     if (observer_ != nullptr) observer_->OnDelivered(worker.job, disposal);
     if (disposal != Disposal::kUsed) ++counts_.discarded;
+    if (disposal == Disposal::kNotNeeded) ++counts_.needless;
     std::optional<Request>& again = slots_[worker.job.query.agent].request;
     if (disposal != Disposal::kRefused) {
       CountAnswer(now - worker.asked_at);
@@ -257,7 +260,8 @@ void SchedulerCounts::Persist(Archive& archive) {
   archive.Field("max_tick_expansions", max_tick_expansions)
       .Field("no_path_expansions", no_path_expansions);
   archive.Field("discarded", discarded).Field("merged", merged).Field("answers", answers);
-  archive.Field("total_latency_ticks", total_latency_ticks)
+  archive.Field("needless", needless)
+      .Field("total_latency_ticks", total_latency_ticks)
       .Field("max_latency_ticks", max_latency_ticks);
   archive.Field("max_queue_depth", max_queue_depth).Field("overflow_ticks", overflow_ticks);
   archive.Field("max_snapshots", max_snapshots).Field("max_permits", max_permits);
@@ -284,6 +288,7 @@ void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
   auto snapshot = std::make_shared<NavMap>(archive.restoring() ? map_ : *query.map);
   MapEditor::PersistDifference(archive, *snapshot, map_);
   if (archive.restoring()) query.map = snapshot;
+  query.account = account_;
 
   const auto standable = [&](Location at) {
     return at.layer >= 0 && query.map->node(query.profile, at).standable;

@@ -75,6 +75,7 @@ struct SchedulerCounts {
   int64_t max_tick_expansions = 0;
   int64_t no_path_expansions = 0;
   int64_t discarded = 0;
+  int64_t needless = 0;  // Those of `discarded` that left the agent with the path that it had.
   int64_t merged = 0;
   int64_t answers = 0;
   int64_t total_latency_ticks = 0;  // Over the answers.
@@ -102,8 +103,9 @@ class Scheduler {
     virtual Disposal Deliver(const Job& job, JobOutcome outcome, const Route& found) = 0;
   };
 
-  // Both must outlive the scheduler.
-  Scheduler(const NavMap& map, const Budget& budget, Planner& planner);
+  // The map, the planner and any account, which pays for the searches, must outlive the scheduler.
+  Scheduler(const NavMap& map, const Budget& budget, Planner& planner,
+            OperationCounts* account = nullptr);
 
   void AddAgent() { slots_.emplace_back(); }
   // Takes one observer, which must outlive the last Run().
@@ -182,6 +184,7 @@ class Scheduler {
 
   const NavMap& map_;
   Budget budget_;
+  OperationCounts* account_;
   std::vector<Slot> slots_;
   std::vector<Worker> workers_;
   SchedulerCounts counts_;

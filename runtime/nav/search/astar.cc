@@ -36,6 +36,7 @@ bool IsOnChunkBorder(Cell cell) {
 void AStar::Begin(const Query& query) {
   const NavMap& map = *query.map;
   query_ = &query;
+  sweeper_.set_account(query.account);
   lattice_.emplace(map, query.profile, sweeper_, query.shunned);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
@@ -55,6 +56,7 @@ int64_t AStar::Advance(int64_t budget) {
     Expand(PlaceIn(open_.Pop()));
     if (state_ == SearchState::kRunning && !open_.Seek(is_closed)) state_ = SearchState::kNoPath;
   }
+  Charge(query_->account, Operation::kAStarExpansion, expanded);
   return expanded;
 }
 

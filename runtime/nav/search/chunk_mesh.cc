@@ -102,6 +102,7 @@ ChunkMesh::ChunkMesh(const NavMap& map, ProfileId profile, size_t chunk, Sweeper
     for (int x = read.min.x & -NavMap::kChunkSide; x <= read.max.x; x += NavMap::kChunkSide)
       sources_.emplace_back(map.ChunkIndex({x, y}), map.ChunkToken(map.ChunkIndex({x, y})));
   }
+  for (const auto& source : sources_) version_ = std::max(version_, map.ChunkVersion(source.first));
   for (int layer = 0; layer < map.layers(); ++layer) {
     Tiler tiler(map, profile, bounds_, layer);
     while (const std::optional<CellRect> cells = tiler.Next()) {

@@ -64,6 +64,9 @@ class ChunkMesh {
   // Whether `map` shares every chunk that this was built from.
   bool IsCurrent(const NavMap& map) const;
 
+  // The latest ChunkVersion() among those chunks.
+  uint64_t version() const { return version_; }
+
   // Requires a standable location in the chunk.
   uint16_t RegionAt(Location at) const { return labels_[Slot(at)]; }
   const Move& MoveOf(const Passage& passage) const { return moves_[passage.move]; }
@@ -89,6 +92,7 @@ class ChunkMesh {
   bool AreJoined(std::span<uint16_t> regions) const;
 
   CellRect bounds_;
+  uint64_t version_ = 0;
   std::vector<std::pair<size_t, std::shared_ptr<const void>>> sources_;  // Chunks and their tokens.
   std::vector<uint16_t> labels_;                                         // By layer, then cell.
   std::vector<Region> regions_;

@@ -48,6 +48,7 @@ class DStarLite : public Search {
   int64_t Advance(int64_t budget) override {
     int64_t expanded = 0;
     for (; expanded < budget && state() == SearchState::kRunning; ++expanded) tree_->Step();
+    if (tree_) Charge(tree_->query().account, Operation::kDStarExpansion, expanded);
     return expanded;
   }
   SearchState state() const override { return tree_ ? tree_->state() : SearchState::kUnsuited; }
@@ -62,6 +63,7 @@ class DStarLite : public Search {
   void Persist(Archive& archive, const Query& query, int64_t /*expansions*/) override {
     if (archive.restoring()) tree_ = planner_.EmptyTree();
     tree_->Persist(archive, *query.map);
+    tree_->ChargeTo(query.account);
   }
 
  private:

@@ -18,6 +18,7 @@ constexpr double kGreatestExactCost = 0x1p22;
 
 void GoalTree::Plant(const Query& query) {
   query_ = query;
+  ChargeTo(query.account);
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   field_[query_.goal].offered = 0;
   queued_.assign(1, lattice_->Id(query_.goal));
@@ -34,6 +35,7 @@ void GoalTree::Fell() {
 void GoalTree::Aim(const Query& query) {
   const std::shared_ptr<const NavMap> before = query_.map;
   query_ = query;
+  ChargeTo(query.account);
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   MarkStale(*before);
   // The frontier is small, so it is keyed afresh for the new start.
@@ -45,6 +47,10 @@ void GoalTree::MarkStale(const NavMap& before) {
   const Grid& grid = query_.map->grid();
   const int influence = lattice_->influence();
   const int longest_move = lattice_->longest_move();
+  for (size_t chunk = 0; chunk < before.chunk_count(); ++chunk) {
+    if (query_.map->ChunkVersion(chunk) != before.ChunkVersion(chunk))
+      Charge(query_.account, Operation::kChunkComparison);
+  }
   query_.map->ListCellsThatDiffer(before, changed_);
   for (const Cell changed : changed_) {
     const CellRect around = grid.Clip(CellRect{changed, changed}.Grown(influence));

@@ -34,6 +34,11 @@ class GoalTree {
   void Fell();
   // Takes on another start and snapshot. Requires that the rest, and the least cost, are the same.
   void Aim(const Query& query);
+  // Plant() and Aim() take the query's account. A restored tree has none until it is given one.
+  void ChargeTo(OperationCounts* account) {
+    query_.account = account;
+    sweeper_.set_account(account);
+  }
   // One expansion. Requires a running search.
   void Step();
   void AppendRoute(Route& route) const;

@@ -104,6 +104,7 @@ int64_t Jps::Advance(int64_t budget) {
     Expand(static_cast<uint32_t>(open_.Pop()));
     if (state_ == SearchState::kRunning && !open_.Seek(is_closed)) state_ = SearchState::kNoPath;
   }
+  Charge(query_->account, Operation::kJpsExpansion, expanded);
   return expanded;
 }
 

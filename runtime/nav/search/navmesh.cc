@@ -57,21 +57,36 @@ inline Cell BestCrossing(const Passage& portal, Cell from, Cell goal) {
 }
 
 // Holds the mesh that was last built for each profile and chunk. A mesh depends on the map alone,
-// so there is nothing to save.
+// so only the record of which meshes have been paid for is saved.
 class NavMeshPlanner : public Planner {
  public:
   std::unique_ptr<Search> NewSearch() override;
 
-  std::shared_ptr<const ChunkMesh> MeshOf(const NavMap& map, ProfileId profile, size_t chunk) {
-    std::shared_ptr<const ChunkMesh>& mesh = meshes_[profile * map.chunk_count() + chunk];
+  std::shared_ptr<const ChunkMesh> MeshOf(const Query& query, size_t chunk) {
+    const NavMap& map = *query.map;
+    const size_t key = query.profile * map.chunk_count() + chunk;
+    std::shared_ptr<const ChunkMesh>& mesh = meshes_[key];
     if (mesh == nullptr || !mesh->IsCurrent(map))
-      mesh = std::make_shared<const ChunkMesh>(map, profile, chunk, sweeper_);
+      mesh = std::make_shared<const ChunkMesh>(map, query.profile, chunk, sweeper_);
+    if (key >= unpaid_from_.size()) unpaid_from_.resize(key + 1);
+    if (mesh->version() >= unpaid_from_[key]) {
+      Charge(query.account, Operation::kMeshBuild);
+      unpaid_from_[key] = mesh->version() + 1;
+    }
     return mesh;
+  }
+
+  void Persist(Archive& archive, const NavMap& map) override {
+    Planner::Persist(archive, map);
+    archive.Field("unpaid_from", unpaid_from_);
   }
 
  private:
   Sweeper sweeper_;
   std::unordered_map<size_t, std::shared_ptr<const ChunkMesh>> meshes_;
+  // By the same key: the first version of the mesh that has not been paid for. Building one again
+  // after a restore is thus free, and a restored run has the same work.
+  std::vector<uint64_t> unpaid_from_;
 };
 
 class NavMeshSearch : public Search {
@@ -152,8 +167,7 @@ uint32_t NavMeshSearch::Hold(Cell cell) {
   const size_t chunk = query_->map->ChunkIndex(cell);
   const auto [number, is_new] = chunks_.Enter(chunk);
   if (is_new) {
-    held_.push_back({planner_.MeshOf(*query_->map, query_->profile, chunk),
-                     static_cast<uint32_t>(last_visits_.size())});
+    held_.push_back({planner_.MeshOf(*query_, chunk), static_cast<uint32_t>(last_visits_.size())});
     last_visits_.resize(last_visits_.size() + held_.back().mesh->regions().size(), kNone);
   }
   return number;
@@ -199,6 +213,7 @@ int64_t NavMeshSearch::Advance(int64_t budget) {
     if (state_ == SearchState::kRunning && passages_left_.empty() && !open_.Seek(is_closed))
       state_ = SearchState::kNoPath;
   }
+  Charge(query_->account, Operation::kMeshExpansion, expanded);
   return expanded;
 }
 

@@ -21,7 +21,8 @@ struct Query {
   Location start;  // Both are standable.
   Location goal;
   AgentId agent = 0;
-  std::vector<Location> shunned;  // No link that begins at one of these is used.
+  std::vector<Location> shunned;       // No link that begins at one of these is used.
+  OperationCounts* account = nullptr;  // Pays for the search, if anybody does.
 };
 
 enum class SearchState : uint8_t {

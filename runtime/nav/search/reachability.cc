@@ -6,6 +6,20 @@
 #include "runtime/core/sorting.h"
 
 namespace foothold::nav {
+namespace {
+
+// The locations from `first` to `last` belong to `region`. Any location in no run is alone.
+struct RegionRun {
+  uint32_t first = 0;
+  uint32_t last = 0;
+  uint32_t region = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("first", first).Field("last", last).Field("region", region);
+  }
+};
+
+}  // namespace
 
 void Reachability::Hear(std::span<const CellChange> changes) {
   if (!exact_version_) return;
@@ -36,9 +50,10 @@ bool Reachability::Connects(Location from, Location to) {
 void Reachability::Join(const CellRect& cells) {
   const Lattice lattice(map_, profile_, sweeper_);
   const auto known = static_cast<ptrdiff_t>(parents_.size());
-  parents_.resize(lattice.size());
+  parents_.resize(std::max(parents_.size(), lattice.size()));
   std::iota(parents_.begin() + known, parents_.end(), known);
   map_.grid().Clip(cells).ForEach([&](Cell cell) {
+    Charge(account_, Operation::kRegionCell);
     for (int layer = 0; map_.surface({cell, layer}) != nullptr; ++layer) {
       const uint32_t id = lattice.Id({cell, layer});
       lattice.ForEachWalk({cell, layer}, [&](Location to, int, double) {
@@ -47,11 +62,10 @@ void Reachability::Join(const CellRect& cells) {
         parents_[std::max(a, b)] = std::min(a, b);
       });
       lattice.ForEachDrop({cell, layer}, [&](Location to, int, double) {
-        one_ways_.emplace_back(id, lattice.Id(to));
+        one_ways_.push_back({id, lattice.Id(to)});
       });
-      lattice.ForEachLink({cell, layer}, [&](const Link& link) {
-        one_ways_.emplace_back(id, lattice.Id(link.to));
-      });
+      lattice.ForEachLink(
+          {cell, layer}, [&](const Link& link) { one_ways_.push_back({id, lattice.Id(link.to)}); });
     }
   });
   for (auto& [from, to] : one_ways_) {
@@ -76,6 +90,35 @@ bool Reachability::MayConnect(uint32_t from, uint32_t to) {
     }
   }
   return false;
+}
+
+void Reachability::Persist(Archive& archive) {
+  std::vector<RegionRun> runs;
+  for (uint32_t id = 0; id < parents_.size(); ++id) {
+    const uint32_t region = Region(id);
+    if (region == id) continue;
+    if (runs.empty() || runs.back().last + 1 != id || runs.back().region != region)
+      runs.push_back({id, id, region});
+    runs.back().last = id;
+  }
+  // The map may once have had more layers than it has now.
+  uint64_t layers = parents_.size() / map_.grid().size();
+  archive.Field("exact_version", exact_version_).Field("layers", layers);
+  archive.Field("runs", runs).Field("one_ways", one_ways_);
+  if (!archive.Require(layers <= Column::kMaxLayers, "the regions have too many layers") ||
+      !archive.restoring())
+    return;
+
+  if (exact_version_) parents_.resize(std::max<size_t>(layers, map_.layers()) * map_.grid().size());
+  std::iota(parents_.begin(), parents_.end(), 0);
+  for (const auto& [first, last, region] : runs) {
+    if (!archive.Require(region < first && first <= last && last < parents_.size(),
+                         "a region is not on the map"))
+      return;
+    std::fill(parents_.begin() + first, parents_.begin() + last + 1, region);
+  }
+  for (const auto& [from, to] : one_ways_)
+    archive.Require(std::max(from, to) < parents_.size(), "a region is not on the map");
 }
 
 }  // namespace foothold::nav

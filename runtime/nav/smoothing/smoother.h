@@ -19,6 +19,10 @@ std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Rout
 
 class Smoother {
  public:
+  Smoother() = default;
+  // Charges its sweeps to `account`, which must outlive it.
+  explicit Smoother(OperationCounts& account) : sweeper_(account) {}
+
   // Removes and moves waypoints, but keeps the ends and every drop and link. Returns false, and
   // leaves the route as it was, if one of its legs is not clear. The maps of all calls must be
   // versions of one map.
@@ -27,7 +31,9 @@ class Smoother {
   // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.
   int64_t sweeps() const { return sweeps_; }
 
-  void Persist(Archive& archive) { archive.Field("sweeps", sweeps_).Unbounded("blocked", blocked_); }
+  void Persist(Archive& archive) {
+    archive.Field("sweeps", sweeps_).Unbounded("blocked", blocked_);
+  }
 
  private:
   // The farthest waypoint, up to `last`, that a shortcut from `from` was found to; at least the

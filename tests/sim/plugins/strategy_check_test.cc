@@ -94,6 +94,41 @@ TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
   EXPECT_THAT(outcome.out, ContainsRegex("sound +FAILED"));
 }
 
+// Tests every cell of every path by a loop of its own, which the engine cannot see.
+class Toiler : public nav::StatelessStrategy {
+ public:
+  Toiler(const nav::NavMap& map, bool declares) : map_(map), declares_(declares) {}
+
+ private:
+  void Judge(const nav::Observation& observation) override {
+    for (const auto& [path, progress] : observation.journeys) {
+      for (int step = 0; path && step < 100; ++step) {
+        costs_ += map_.cost(map_.grid().CellAt(path->PointAt(path->length() * step / 100).xy()));
+        if (declares_) Count(nav::Operation::kFloodNode, 10);
+      }
+    }
+    FlagAll(observation);
+  }
+
+  const nav::NavMap& map_;
+  bool declares_;
+  double costs_ = 0;
+};
+
+// The margins are a hundredfold, so the machine's speed decides nothing.
+TEST(CheckStrategy, FindsWorkThatIsNotDeclared) {
+  for (const bool declares : {false, true}) {
+    const auto make = [=](const nav::StrategyContext& context) {
+      return std::make_unique<Toiler>(context.map, declares);
+    };
+    const auto guest = *GuestStrategy::Admit({.name = "toiler", .make = make}, {});
+    const Outcome outcome = CheckOnTheDoor("toiler");
+    EXPECT_EQ(outcome.status, declares ? 0 : 1);
+    EXPECT_THAT(outcome.out,
+                ContainsRegex(declares ? "declared work +passed" : "declared work +FAILED"));
+  }
+}
+
 TEST(CheckStrategy, RunsInWhichNothingBecomesInvalidPassNothing) {
   EXPECT_EQ(Foothold({"check", "door_opens", "--strategy", "none", "--seeds", "1"}).status, 3);
 }

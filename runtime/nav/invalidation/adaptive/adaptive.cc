@@ -61,6 +61,8 @@ class Adaptive : public Corridor {
     }
     planned_too_soon_.clear();
     for (ProfileId profile = 0; profile < map().profiles().size(); ++profile) {
+      // Reading a changed cell and its neighbours takes about as long as settling a node.
+      Count(Operation::kFloodNode, observation.changes.size());
       FindOpenings(map(), profile, observation.changes, openings_);
       for (const Opening& opening : openings_) Weigh(profile, opening);
     }
@@ -107,13 +109,14 @@ class Adaptive : public Corridor {
     });
   }
 
-  bool Skirts(const Journey& journey, const Opening& opening) const {
+  bool Skirts(const Journey& journey, const Opening& opening) {
     const Path& path = *journey.path;
     if (path.SegmentAt(journey.progress) + 1 == path.segments().size() && map().uniform_cost())
       return false;
     const double radius = map().profile(path.profile()).footprint() + map().grid().cell_size;
     bool near = false;
     path.ForEachLeg(journey.progress, kInfinity, [&](const Leg& leg, double) {
+      Count(Operation::kFootprint);
       const Footprint footprint(map().grid(), leg.from.xy(), leg.to.xy(), radius);
       opening.cells.ForEach([&](Cell cell) { near = near || footprint.Touches(cell); });
       return !near;
@@ -134,6 +137,7 @@ class Adaptive : public Corridor {
       const Vec3 goal = path->PointAt(path->length());
       const double least =
           map().least_cost(profile) * (StepsTo(area, start.xy()) + StepsTo(area, goal.xy()));
+      Count(Operation::kFootprint);  // Pricing what is left of the path takes about as long.
       const double cost = CostLeft(journeys_[agent]);
       if (least >= cost) continue;
       const std::optional<Location> from = NodeNear(profile, start);
@@ -158,6 +162,7 @@ class Adaptive : public Corridor {
       if (static_cast<double>(spent) >= searching) break;
       const int64_t settled = ripple_.Spread(kStride);
       CountChecks(settled);
+      Count(Operation::kFloodNode, settled);
       spent += settled;
       std::erase_if(candidates_, [&](const Candidate& candidate) {
         if (ripple_.LeastCost(candidate.start) + ripple_.LeastCost(candidate.goal) >=

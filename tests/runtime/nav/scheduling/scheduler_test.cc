@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/nav/scheduling/recheck_queue.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {
@@ -122,27 +121,6 @@ TEST_F(SchedulerTest, ASearchPastItsCapIsOutOfBudget) {
   Make({}).Ask(0, 0, false);
   RunUntil(1);
   EXPECT_THAT(ends_, ElementsAre(Pair(JobOutcome::kOutOfBudget, 0)));
-}
-
-TEST_F(SchedulerTest, RechecksWaitForTheirBudget) {
-  Sweeper sweeper;
-  const std::vector<Journey> journeys(
-      2, {Path::Make(made_.map, 0, {{{0.5, 0.5}}, {{99.5, 0.5}}}, {}, 0, sweeper)});
-  made_.editor.SetColumn({50, 0}, Column::Wall(3));
-  made_.editor.Commit();
-  RecheckQueue queue(made_.map);
-  for (const AgentId agent : {0, 1}) {
-    queue.AddAgent();
-    queue.Add(agent);
-    queue.Add(agent);
-  }
-  std::vector<std::pair<AgentId, Tick>> verdicts;
-  for (Tick tick = 0; tick < 10; ++tick) {
-    for (const RecheckQueue::Broken& broken : queue.Run(journeys, 30))
-      verdicts.emplace_back(broken.agent, tick);
-    EXPECT_EQ(queue.cells(), std::min<Tick>(200, 30 * (tick + 1)));
-  }
-  EXPECT_THAT(verdicts, ElementsAre(Pair(0, 3), Pair(1, 6)));
 }
 
 }  // namespace

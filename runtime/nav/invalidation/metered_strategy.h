@@ -1,0 +1,55 @@
+// Makes every call of a strategy, and charges the strategy for the sweeps in that call.
+#ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_METERED_STRATEGY_H_
+#define FOOTHOLD_RUNTIME_NAV_INVALIDATION_METERED_STRATEGY_H_
+
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "runtime/core/archive.h"
+#include "runtime/nav/invalidation/strategy.h"
+
+namespace foothold::nav {
+
+// Hears when a strategy's own code begins and ends, so that a host with a clock can time it.
+class StrategyCallObserver {
+ public:
+  virtual ~StrategyCallObserver() = default;
+
+  virtual void OnCall() = 0;
+  // Does not come if the strategy throws.
+  virtual void OnReturn() = 0;
+};
+
+class MeteredStrategy : public PathObserver {
+ public:
+  // `map` is the one that the strategy reads, and must outlive it.
+  MeteredStrategy(const NavMap& map, std::unique_ptr<Strategy> strategy)
+      : map_(map), strategy_(std::move(strategy)) {}
+
+  // Takes one observer, which must outlive the last call.
+  void Watch(StrategyCallObserver& observer) { observer_ = &observer; }
+
+  // The flags are valid until the next call of Detect().
+  const Flags& Detect(const Observation& observation);
+  void OnApplied(AgentId agent, const Path& path) override;
+  void OnDropped(AgentId agent) override;
+  void OnStopped(AgentId agent) override;
+
+  const Strategy& strategy() const { return *strategy_; }
+  void Persist(Archive& archive, std::span<const Journey> journeys) {
+    strategy_->Persist(archive, journeys);
+  }
+
+ private:
+  template <typename Call>
+  void Meter(const Call& call);
+
+  const NavMap& map_;
+  std::unique_ptr<Strategy> strategy_;
+  StrategyCallObserver* observer_ = nullptr;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_INVALIDATION_METERED_STRATEGY_H_

@@ -1,0 +1,174 @@
+#include "sim/engine/scoring/reference_router.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/core/math.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/search/endpoints.h"
+
+namespace foothold::sim {
+
+using Edge = VisibilityGraph::Edge;
+using enum VisibilityGraph::Kind;
+
+std::optional<double> ReferenceRouter::Cost(const Vec3& from, const Vec3& goal) {
+  // A goal that hovers, or where the body does not quite fit, is reached from beside it.
+  const std::optional<Vec3> end =
+      nav::FittingPlace(map_, profile_, goal, nav::kArrivalRadius, sweeper_);
+  // A straight line can pass where no centre of a cell lies.
+  const nav::Leg line = {from, end.value_or(goal)};
+  const std::optional<double> straight = sweeper_.Price(map_, profile_, line);
+  if (!end || (straight && *straight <= map_.least_cost(profile_) * line.length())) return straight;
+
+  const std::optional<nav::Location> entry = nav::FindEntry(map_, world_, profile_, from, sweeper_);
+  const std::optional<nav::Exit> exit = nav::FindExit(map_, profile_, *end, 0, sweeper_);
+  nav::Route route = {{from}};
+  if (!entry || !exit || !Search(*entry, exit->node, route)) return straight;
+  route.push_back({*end});
+  // A leg of no length has no direction, and would hide a turn.
+  const auto repeats = std::ranges::unique(route, {}, &nav::Waypoint::position);
+  route.erase(repeats.begin(), repeats.end());
+  MoveBends(route);
+  FOOTHOLD_CHECK(smoother_.Smooth(map_, profile_, route), "a reference route can be walked");
+  return std::min(*nav::RouteCost(map_, profile_, route, sweeper_), straight.value_or(kInfinity));
+}
+
+bool ReferenceRouter::Search(nav::Location start, nav::Location goal, nav::Route& route) {
+  for (const State state : labelled_) labels_[state] = {};
+  labelled_.clear();
+  open_.Clear();
+  start_ = graph_.VertexAt(start);
+  goal_ = graph_.VertexAt(goal);
+  seen_from_goal_.clear();
+  for (const Edge& edge : graph_.EdgesOf(goal_)) {
+    if (edge.kind == kSight) seen_from_goal_.push_back(edge);
+  }
+  std::ranges::sort(seen_from_goal_, {}, &Edge::to);
+
+  const State first = start_ * headings_;
+  labels_.resize(graph_.size() * headings_);
+  labels_[first] = {.cost = 0, .parent = first};
+  labelled_.push_back(first);
+  for (open_.Push(0, 0, first); !open_.empty();) {
+    const auto state = static_cast<State>(open_.top().state);
+    open_.Pop();
+    if (std::exchange(labels_[state].closed, true)) continue;
+    TakeShortcuts(state);
+    if (VertexOf(state) == goal_) {
+      AppendRoute(state, route);
+      return true;
+    }
+    Expand(state);
+  }
+  return false;
+}
+
+void ReferenceRouter::TakeShortcuts(State state) {
+  constexpr double kRounding = 1 + 1e-9;  // A straight run must not lose to the sum of its steps.
+  for (Label& label = labels_[state]; VertexOf(label.parent) != start_;) {
+    const Label& parent = labels_[label.parent];
+    // Two lines of sight in a row are taut already.
+    if (label.kind == kDropOrLink || parent.kind == kDropOrLink ||
+        (label.kind == kSight && parent.kind == kSight))
+      return;
+    const double cost = CostBy(parent.parent, Walk(VertexOf(parent.parent), VertexOf(state)));
+    if (cost > label.cost * kRounding) return;
+    label = {.cost = cost, .parent = parent.parent, .kind = kWalk, .closed = true};
+  }
+}
+
+void ReferenceRouter::Expand(State state) {
+  const Vertex vertex = VertexOf(state);
+  const std::span<const Edge> edges = graph_.EdgesOf(vertex);
+  labels_.resize(graph_.size() * headings_);
+  for (const Edge& edge : edges) Offer(state, edge);
+
+  // The goal need not be a corner, so the vertices that see it have no edge to it. It sees them
+  // instead, unless they are no corners either, as the start and the ends of drops and links.
+  const auto seen = std::ranges::lower_bound(seen_from_goal_, vertex, {}, &Edge::to);
+  if (seen != seen_from_goal_.end() && seen->to == vertex) {
+    Offer(state, {goal_, kSight, seen->cost});
+  } else if (!graph_.IsSeenFromAllSides(vertex) &&
+             (vertex == start_ || labels_[state].kind == kDropOrLink)) {
+    Offer(state, Walk(vertex, goal_));
+  }
+}
+
+Edge ReferenceRouter::Walk(Vertex from, Vertex to) {
+  const nav::Leg leg = {map_.Centre(graph_.LocationOf(from)), map_.Centre(graph_.LocationOf(to))};
+  return {to, kWalk,
+          sweeper_.Price(map_, profile_, leg).value_or(kInfinity) / map_.grid().cell_size};
+}
+
+inline double ReferenceRouter::CostBy(State from, const Edge& edge) const {
+  const double cost = labels_[from].cost + edge.cost;
+  if (headings_ == 1) return cost;
+  const Vec2 before = Offset(VertexOf(labels_[from].parent), VertexOf(from));
+  const Vec2 after = Offset(VertexOf(from), edge.to);
+  if (before == Vec2{}) return cost;
+  return cost + turn_cost_ * std::abs(Atan2(Cross(before, after), Dot(before, after)));
+}
+
+void ReferenceRouter::Offer(State from, const Edge& edge) {
+  State state = edge.to * headings_;
+  if (headings_ > 1) {
+    const Vec2 way = Offset(VertexOf(from), edge.to);
+    state += nav::Floor((Atan2(way.y, way.x) / (2 * kPi) + 1) * headings_ + 0.5) % headings_;
+  }
+  Label& label = labels_[state];
+  if (label.closed) return;
+  const double cost = CostBy(from, edge);
+  if (cost >= label.cost) return;
+  if (label.cost == kInfinity) labelled_.push_back(state);
+  label = {cost, from, edge.kind};
+  // Ties go by place, because the numbers of vertices depend on the earlier searches.
+  const uint64_t place = graph_.lattice().Id(graph_.LocationOf(edge.to));
+  open_.Push(cost, map_.least_cost(profile_) * Length(Offset(edge.to, goal_)), place << 32 | state);
+}
+
+void ReferenceRouter::MoveBends(nav::Route& route) {
+  constexpr double kLeastGain = 1e-6;
+  for (bool moved = true; std::exchange(moved, false);) {
+    for (size_t bend = 1; bend + 1 < route.size(); ++bend) {
+      const std::optional<nav::Location> at = map_.Locate(profile_, route[bend].position);
+      if (!at || route[bend].travel != nav::Travel::kWalk ||
+          route[bend + 1].travel != nav::Travel::kWalk)
+        continue;
+      // The turns at the neighbouring bends depend on this one too.
+      const size_t reach = headings_ > 1 ? 2 : 1;
+      const size_t first = bend - std::min(bend, reach);
+      nav::Route part(
+          route.begin() + static_cast<ptrdiff_t>(first),
+          route.begin() + static_cast<ptrdiff_t>(std::min(route.size(), bend + reach + 1)));
+      double least = *nav::RouteCost(map_, profile_, part, sweeper_);
+      graph_.lattice().ForEachWalk(*at, [&](nav::Location to, int /*direction*/, double /*cost*/) {
+        part[bend - first].position = map_.Centre(to);
+        const std::optional<double> cost = nav::RouteCost(map_, profile_, part, sweeper_);
+        if (!cost || *cost > least - kLeastGain) return;
+        least = *cost;
+        route[bend].position = map_.Centre(to);
+        moved = true;
+      });
+    }
+  }
+}
+
+Vec2 ReferenceRouter::Offset(Vertex from, Vertex to) const {
+  const nav::Cell offset = graph_.LocationOf(to).cell - graph_.LocationOf(from).cell;
+  return {static_cast<double>(offset.x), static_cast<double>(offset.y)};
+}
+
+void ReferenceRouter::AppendRoute(State last, nav::Route& route) const {
+  const auto first = static_cast<ptrdiff_t>(route.size());
+  for (State state = last; VertexOf(state) != start_; state = labels_[state].parent) {
+    const nav::Location here = graph_.LocationOf(VertexOf(state));
+    const nav::Location before = graph_.LocationOf(VertexOf(labels_[state].parent));
+    route.push_back(labels_[state].kind == kDropOrLink ? graph_.lattice().Arrival(before, here)
+                                                       : nav::Waypoint{map_.Centre(here)});
+  }
+  route.push_back({map_.Centre(graph_.LocationOf(start_))});
+  std::reverse(route.begin() + first, route.end());
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,111 @@
+// Measures the progress of trips, and the time spent on them. docs/score.md has the definitions.
+#ifndef FOOTHOLD_SIM_ENGINE_SCORING_TRIP_SCORER_H_
+#define FOOTHOLD_SIM_ENGINE_SCORING_TRIP_SCORER_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/roster.h"
+#include "sim/engine/scoring/reference_router.h"
+#include "sim/oracle/contact_audit.h"
+
+namespace foothold::sim {
+
+// In agent-seconds.
+struct TripTotals {
+  double progress = 0;
+  double safe_progress = 0;
+  double time_spent = 0;
+
+  void Persist(Archive& archive);
+};
+
+// Only looks at the agents, and so cannot change a run.
+class TripScorer {
+ public:
+  // The task as the scenario sets it, whatever a contender has changed.
+  struct Task {
+    const nav::NavMap& first_map;  // Before any event or churn.
+    const nav::NavMap& map;        // The true map, which follows the world.
+    const CollisionWorld& world;
+    std::vector<double> link_cost_factors;  // By profile: what a second on a link counts as.
+    double tick_seconds = 0;
+    Tick warmup_ticks = 0;
+  };
+
+  // The roster must have all its agents. It must outlive the scorer, like all that `task` refers
+  // to.
+  TripScorer(Task task, const nav::Roster& roster);
+
+  // Once the tick's orders are given and the map is up to date: cuts trips off, and begins them.
+  void BeginTick(Tick now);
+  // Once the agents have moved, and `contacts` has inspected them.
+  void EndTick(const ContactAudit& contacts);
+
+  // As if the run ended now. It searches for two routes for each unfinished trip.
+  TripTotals Totals() const;
+
+  void Persist(Archive& archive);
+
+ private:
+  // The reference routers of one version of a map, each made when it is first needed.
+  class Routers {
+   public:
+    Routers(const nav::NavMap& map, const CollisionWorld& world) : map_(map), world_(world) {}
+    std::optional<double> Cost(nav::ProfileId profile, const Vec3& from, const Vec3& goal) {
+      return routers_.try_emplace(profile, map_, world_, profile).first->second.Cost(from, goal);
+    }
+
+   private:
+    const nav::NavMap& map_;
+    const CollisionWorld& world_;
+    std::map<nav::ProfileId, ReferenceRouter> routers_;
+  };
+
+  struct Trip {
+    Vec3 start;
+    Vec3 goal;
+    nav::ProfileId profile = 0;
+    uint64_t goal_generation = 0;
+    uint64_t profile_version = 0;
+    std::optional<double> first_cost;  // Of its cheapest route on the first map, if that has one.
+    double warmup_share = 0;           // What it had made good when the warm-up ended.
+    bool unsafe = false;
+    Vec2 heading;  // Of the agent's last step on it.
+
+    void Persist(Archive& archive);
+  };
+  struct Track {
+    std::optional<Trip> trip;
+    Vec3 feet;     // After the last tick.
+    Vec3 footing;  // Where the agent last stood, which is where a jump or a link began.
+    bool on_link = false;
+    std::optional<Vec3> last_goal;  // If the agent has reached it, and begun no trip since.
+
+    void Persist(Archive& archive);
+  };
+
+  Trip NewTrip(const nav::Agent& agent, const Track& track);
+  // What a tick's time counts as, in seconds.
+  double TimeSpent(const nav::Agent& agent, Track& track) const;
+  double ReferenceSeconds(const Trip& trip) const;
+  // The share of the agent's unfinished trip that it has made good. `present` is of the true map.
+  double ShareMadeGood(nav::AgentId id, Routers& present) const;
+  std::optional<double> CostLeft(nav::AgentId id, Routers& routers) const;
+  void Credit(const Trip& trip, double share, TripTotals& totals) const;
+
+  const Task task_;
+  const nav::Roster& roster_;
+  std::vector<Track> tracks_;  // By agent.
+  TripTotals totals_;          // Without the progress of the trips under way.
+  bool warmed_up_ = false;
+  mutable Routers first_routers_;  // Only a cache.
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_SCORING_TRIP_SCORER_H_

@@ -1,0 +1,91 @@
+#include "sim/engine/scoring/reference_router.h"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <format>
+#include <iostream>
+#include <numeric>
+
+#include "runtime/geometry/shape_world.h"
+#include "tests/runtime/nav/search/proving_ground.h"
+#include "tests/runtime/nav/test_maps.h"
+#include "tests/sim/engine/scoring/cheapest_costs.h"
+
+namespace foothold::sim {
+namespace {
+
+using nav::Location;
+
+// Compares the router with its twin, on 99 trips on each of some small and cluttered random maps.
+// FOOTHOLD_REFERENCE_MAPS=N tries more maps.
+void ExpectNearTheCheapest(nav::Features features) {
+  const char* more = std::getenv("FOOTHOLD_REFERENCE_MAPS");
+  const ShapeWorld world;
+  std::vector<double> ratios;
+  for (int seed = 0, maps = more != nullptr ? std::stoi(more) : 5; maps > 0; ++seed) {
+    nav::ProvingGround ground(seed, features);
+    const nav::NavMap& map = ground.map();
+    std::vector<Location> places = nav::StandableLocations(map);
+    if (places.size() < 100 || places.size() > 700) continue;
+    --maps;
+    ground.random().Shuffle(places);
+    const std::vector<double> cheapest = CheapestCosts(map, places);
+    ReferenceRouter router(map, world, 0);
+    for (size_t i = 1; i < 100; ++i) {
+      if (cheapest[i] == kInfinity) continue;
+      const auto cost = router.Cost(map.Centre(places[0]), map.Centre(places[i]));
+      ASSERT_TRUE(cost) << "seed " << seed << ", trip " << i;
+      ratios.push_back(*cost / cheapest[i]);
+    }
+  }
+  const auto trips = static_cast<double>(ratios.size());
+  const double mean = std::accumulate(ratios.begin(), ratios.end(), 0.0) / trips;
+  const auto near = std::ranges::count_if(ratios, [](double ratio) { return ratio <= 1.01; });
+  std::cout << std::format("{} trips: mean ratio {:.4f}, {:.1f}% at most 1.01, worst {:.3f}\n",
+                           trips, mean, 100.0 * static_cast<double>(near) / trips,
+                           std::ranges::max(ratios));
+  EXPECT_NEAR(mean, 1, 0.005);
+  EXPECT_GT(static_cast<double>(near), 0.95 * trips);
+}
+
+TEST(ReferenceRouter, IsNearTheCheapestAmongWalls) { ExpectNearTheCheapest({}); }
+
+TEST(ReferenceRouter, IsNearTheCheapestWithCosts) { ExpectNearTheCheapest({.costs = true}); }
+
+TEST(ReferenceRouter, IsNearTheCheapestWithFloorsAndLinks) {
+  ExpectNearTheCheapest({.costs = true, .floors = true, .links = true});
+}
+
+TEST(ReferenceRouter, TakesTheWayThatIsShorterAtAnyAngleAndLongerInSteps) {
+  // Below the wall, two legs of 10 by 4 are 21.5 m long, and 23.3 m in steps. Above it, legs at 45
+  // degrees and along the grid are 22.5 m long either way.
+  std::vector<std::string> rows(9, std::string(21, '.'));
+  for (int y = 1; y < 7; ++y) rows[y][10] = '#';
+  for (int x = 4; x < 17; ++x) rows[6][x] = '#';
+  rows[5][3] = rows[5][17] = '#';
+  const nav::TestMap made(rows, nav::ProfileOfRadius(0.3));
+  const ShapeWorld world;
+  const auto cost = ReferenceRouter(made.map, world, 0).Cost({0.5, 4.5}, {20.5, 4.5});
+  EXPECT_NEAR(cost.value(), 2 * std::hypot(10, 4), 0.1);
+}
+
+TEST(ReferenceRouter, AnAnswerDoesNotDependOnTheEarlierOnes) {
+  const ShapeWorld world;
+  for (int seed = 0; seed < 10; ++seed) {
+    nav::ProvingGround ground(seed, {.costs = true, .floors = true, .links = true});
+    const nav::NavMap& map = ground.map();
+    ReferenceRouter used(map, world, 0);
+    for (int trip = 0; trip < 8; ++trip) {
+      const std::optional<nav::Query> query = ground.AskAtRandom();
+      if (!query) continue;
+      const Vec3 from = map.Centre(query->start);
+      const Vec3 goal = map.Centre(query->goal);
+      EXPECT_EQ(used.Cost(from, goal), ReferenceRouter(map, world, 0).Cost(from, goal));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace foothold::sim
