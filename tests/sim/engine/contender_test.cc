@@ -111,6 +111,24 @@ TEST(ContenderSettings, DriveAsTheSameOverridesDo) {
   }
 }
 
+TEST(ContenderSettings, AreScoredAgainstTheScenariosOwnProfile) {
+  const scenarios::Scenario task = ScenarioOf(kDeckYard);
+  const auto with = [&](const std::string& setting) {
+    return Finish(*StartWith(task, "cell:profiles[0]." + setting));
+  };
+  const reports::RunResult usual = Finish(*StartWith(task, "cell"));
+  ASSERT_EQ(Get(usual, "trips"), 1);
+  const reports::RunResult slow = with("climbing.document.actions[mantle].durationNs=1.6e9");
+  EXPECT_EQ(Get(slow, "progress"), Get(usual, "progress"));
+  EXPECT_NEAR(Get(slow, "time_spent") - Get(usual, "time_spent"), 0.8, 0.1);
+
+  // To call a climb dear gains nothing, and the contender pays for finding its links.
+  const reports::RunResult dear = with("climbing.cost_factor=5");
+  EXPECT_EQ(Get(dear, "progress"), Get(usual, "progress"));
+  EXPECT_NEAR(Get(dear, "efficiency"), Get(usual, "efficiency"), 0.03);
+  EXPECT_GT(Get(dear, "work"), Get(usual, "work"));
+}
+
 TEST(ContenderSettings, ChangeOneFieldOfAProfileFromAFile) {
   const ScratchFolder folder;
   climbing::Profile written = climbing::BuiltInProfile(0.25F, 1.6F);
