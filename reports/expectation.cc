@@ -91,37 +91,50 @@ std::string RangeText(std::optional<double> min, std::optional<double> max) {
   return min == max ? ExactNumber(*min) : ExactNumber(*min) + " to " + ExactNumber(*max);
 }
 
-std::optional<std::string> Check(const Json& result, const Expectation& expectation) {
+std::optional<UnmetExpectation> Check(const Json& result, const Expectation& expectation) {
+  constexpr const char* kNoValue = "expectation.no_value";
   const auto& [path, min, max, equals] = expectation;
+  const auto unmet = [&](const char* code, const std::string& message) {
+    return UnmetExpectation{code, expectation.value, Printable(message)};
+  };
   const Lookup lookup = Follow(result, path);
-  if (lookup.rest) return NoSuchValue(path, lookup);
+  if (lookup.rest) return unmet(kNoValue, NoSuchValue(path, lookup));
   const Json& value = *lookup.node;
-  if (value.is_object()) return path + " names a group of values, not one value";
-  if (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>()))) {
-    return path + " is undefined in this run";
-  }
+  if (value.is_object()) return unmet(kNoValue, path + " names a group of values, not one value");
+  if (value.is_null() || (value.is_number() && !std::isfinite(value.get<double>())))
+    return unmet(kNoValue, path + " is undefined in this run");
   const char* quote = value.is_string() || value.is_array() ? "\"" : "";
   const std::string found = std::format("{} is {}{}{}", path, quote, PlainText(value), quote);
   if (equals && !Equals(value, *equals)) {
-    return std::format("{}, expected {}{}{}", found, quote, *equals, quote);
+    return unmet("expectation.not_equal",
+                 std::format("{}, expected {}{}{}", found, quote, *equals, quote));
   }
   if (!min && !max) return std::nullopt;
-  if (!value.is_number()) return found + ", but min and max need a number; use equals";
-  if (!InRange(value.get<double>(), expectation))
-    return found + ", expected " + RangeText(min, max);
-  return std::nullopt;
+  if (!value.is_number())
+    return unmet(kNoValue, found + ", but min and max need a number; use equals");
+  if (InRange(value.get<double>(), expectation)) return std::nullopt;
+  return unmet(max && value.get<double>() > *max ? kAboveMax : "expectation.below_min",
+               found + ", expected " + RangeText(min, max));
 }
 
 }  // namespace
 
-std::vector<std::string> CheckExpectations(const RunResult& run,
-                                           std::span<const Expectation> expectations) {
+std::vector<UnmetExpectation> FindUnmetExpectations(const RunResult& run,
+                                                    std::span<const Expectation> expectations) {
   if (expectations.empty()) return {};
   const Json result = RunToJson(run);
-  std::vector<std::string> failures;
+  std::vector<UnmetExpectation> all;
   for (const Expectation& expectation : expectations) {
-    if (const auto failure = Check(result, expectation)) failures.push_back(Printable(*failure));
+    if (const auto unmet = Check(result, expectation)) all.push_back(*unmet);
   }
+  return all;
+}
+
+std::vector<std::string> CheckExpectations(const RunResult& run,
+                                           std::span<const Expectation> expectations) {
+  std::vector<std::string> failures;
+  for (const UnmetExpectation& unmet : FindUnmetExpectations(run, expectations))
+    failures.push_back(unmet.message);
   return failures;
 }
 

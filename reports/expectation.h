@@ -20,6 +20,19 @@ struct Expectation {
   std::optional<std::string> equals;
 };
 
+struct UnmetExpectation {
+  // "expectation.above_max", "expectation.below_min", "expectation.not_equal", or
+  // "expectation.no_value" if the path names nothing that the expectation can be held against.
+  std::string code;
+  std::string value;  // The expectation's path.
+  std::string message;
+};
+inline constexpr const char* kAboveMax = "expectation.above_max";
+
+// In the order of `expectations`.
+std::vector<UnmetExpectation> FindUnmetExpectations(const RunResult& run,
+                                                    std::span<const Expectation> expectations);
+
 // A message for each expectation that fails, in order: "metrics.replans is 3, expected at most 1".
 // One that names no value, or an undefined one, fails.
 std::vector<std::string> CheckExpectations(const RunResult& run,

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/inputs.h"
 #include "reports/metrics.h"
 #include "runtime/core/vec.h"
 
@@ -54,6 +55,8 @@ struct RunResult {
   // By the strategy as it was written. Only the groups kDetection and kStrategyCost apply.
   std::map<std::string, MetricValues> shadow;
   std::map<std::string, AgentResult> agents;
+  // By a climbing metric's name, its count for each action's id or each code. No row stores it.
+  std::map<std::string, std::map<std::string, int64_t>> breakdown;
 };
 
 // A run seen from above, for a picture. Rows run along +Y.
@@ -78,6 +81,7 @@ struct Manifest {
   std::string mujoco_version;
   std::string platform;
   std::string resolved_scenario;  // Protobuf text, with every default filled in.
+  std::optional<Inputs> inputs;   // Absent for a folder from a release that did not record them.
 };
 
 // What a report must say of a contender wherever it is ranked.

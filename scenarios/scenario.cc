@@ -45,7 +45,6 @@ Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::strin
     FOOTHOLD_RETURN_IF_ERROR(ApplyOverride(assignment, document));
   }
   if (scenario.spec.name().empty()) scenario.spec.set_name(DefaultName(name));
-  scenario.as_written = std::make_shared<const v1::Scenario>(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CompleteScenario(scenario));
   return scenario;
 }
@@ -59,6 +58,7 @@ Result<Scenario> DecodeScenario(std::string_view bytes, Format format, std::stri
 }
 
 Status CompleteScenario(Scenario& scenario) {
+  scenario.as_written = std::make_shared<const v1::Scenario>(scenario.spec);
   const Document document{ScenarioSchema(), scenario.spec, scenario.places};
   FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
   FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));

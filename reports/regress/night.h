@@ -4,9 +4,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "reports/expectation.h"
 #include "reports/records.h"
 #include "reports/regress/verdict.h"
 #include "reports/study_runs.h"
@@ -20,11 +22,22 @@ constexpr bool IsSoak(Part part) { return part == Part::kFixedSeeds || part == P
 // A scenario of the library, a seed of the soak, or a whole comparison.
 struct Case {
   Part part = Part::kLibrary;
-  std::string name;  // The stem of a scenario's file, or a seed.
+  // A seed, or a scenario's file without the extension. In the library it has its subfolders too.
+  std::string name;
   std::string command;
   uint64_t input = 0;  // A digest of the resolved scenario.
+  // Of `agents`, it keeps only whether each named agent with a goal arrived.
   RunResult run = {.status = RunStatus::kMissing};
   std::vector<std::string> situations;  // Those reached. A Night keeps only their counts.
+
+  // Older nights have none of the rest, and only the library has more than `error_code`.
+  std::string error_code;  // Of the error that stopped the case, if one did.
+  std::vector<UnmetExpectation> unmet;
+  std::string file;
+  std::string resolved_scenario;
+  std::optional<Inputs> inputs;
+  // The seeds after the scenario's own. They show how much its outcomes vary.
+  std::vector<RunResult> other_seeds;
 };
 
 struct Timing {
@@ -34,6 +47,9 @@ struct Timing {
   std::vector<uint64_t> seeds;  // One for each of `seconds`, or none if those are repeats.
   std::string problem;          // Why it was not measured in full, or empty.
 };
+
+// The name of the timing of a case of the library.
+inline std::string TimingNameOf(const Case& item) { return "scenario " + item.name; }
 
 // Something that another program did, such as a build with sanitizers.
 struct Check {
@@ -68,6 +84,9 @@ struct Night {
   // Older nights have neither.
   std::string source_digest;
   std::vector<double> calibration;  // CPU seconds of a fixed loop, run before each timing.
+  // Whether the library is Foothold's own, which has a soak and comparisons by default.
+  bool own_library = true;
+  std::vector<std::string> not_scenarios;  // The library's other documents, and what each is.
 };
 
 }  // namespace foothold::reports::regress

@@ -10,6 +10,7 @@
 #include "reports/metric_listing.h"
 #include "reports/run_output.h"
 #include "reports/store/errors.h"
+#include "reports/store/inputs_json.h"
 #include "reports/store/json_reader.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
@@ -21,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kNightFormat = 1;
-constexpr const char* kHistoryFile = "history.json";
 constexpr int64_t kLargestCount = std::numeric_limits<int64_t>::max();
 
 std::string_view PartName(Part part) {
@@ -39,13 +39,6 @@ Enum ReadNamed(const JsonField& field, std::string_view (*name_of)(Enum), Enum l
 }
 
 Answer ReadAnswer(const JsonField& field) { return ReadNamed(field, AnswerName, Answer::kFailed); }
-
-uint64_t ReadHash(const JsonField& field) {
-  const std::string text = field.Text();
-  const uint64_t hash = NumberIn<uint64_t>(text, 16).value_or(0);
-  if (HashText(hash) != text) field.Refuse("must be 16 hexadecimal digits");
-  return hash;
-}
 
 template <typename Value, typename ToJson>
 Json ObjectOf(const std::map<std::string, Value>& values, ToJson to_json) {
@@ -94,37 +87,87 @@ MetricValues ReadMetrics(const JsonField& field) {
 }
 
 // Thousands of seeds have none of the keys that are left out when empty.
-Json CaseToJson(const Case& item) {
-  const RunResult& run = item.run;
-  Json object = {{"part", PartName(item.part)},
-                 {"name", StoredText(item.name)},
-                 {"command", StoredText(item.command)},
-                 {"input", HashText(item.input)},
-                 {"status", StatusName(run.status)},
+Json StoredRun(const RunResult& run) {
+  Json object = {{"status", StatusName(run.status)},
                  {"state_hash", HashText(run.state_hash)},
                  {"ticks", run.ticks}};
+  if (run.seed != 0) object["seed"] = std::to_string(run.seed);
   if (!run.strategy.empty()) object["strategy"] = StoredText(run.strategy);
   if (!run.failures.empty()) object["failures"] = StoredTexts(run.failures);
   if (run.metrics != MetricValues()) object["metrics"] = DefinedMetrics(run.metrics);
   if (!run.shadow.empty()) object["shadow"] = ObjectOf(run.shadow, DefinedMetrics);
+  if (!run.agents.empty())
+    object["arrived"] =
+        ObjectOf(run.agents, [](const AgentResult& agent) { return agent.arrived; });
+  if (!run.breakdown.empty()) {
+    object["breakdown"] = ObjectOf(
+        run.breakdown, [](const auto& counts) { return ObjectOf(counts, std::identity()); });
+  }
+  return object;
+}
+
+std::map<std::string, int64_t> ReadCounts(const JsonField& field) {
+  return ReadObject(field, [](const JsonField& count) { return count.Whole(0, kLargestCount); });
+}
+
+RunResult ReadStoredRun(const JsonField& field) {
+  RunResult run = {.status = ReadNamed(field["status"], StatusName, RunStatus::kMissing),
+                   .ticks = field["ticks"].Whole(0, kLargestCount),
+                   .state_hash = ReadHash(field["state_hash"])};
+  if (field.Has("seed")) run.seed = field["seed"].Seed();
+  if (field.Has("strategy")) run.strategy = field["strategy"].Text();
+  if (field.Has("failures")) run.failures = field["failures"].Texts();
+  if (field.Has("metrics")) run.metrics = ReadMetrics(field["metrics"]);
+  if (field.Has("shadow")) run.shadow = ReadObject(field["shadow"], ReadMetrics);
+  if (field.Has("arrived")) {
+    run.agents = ReadObject(field["arrived"],
+                            [](const JsonField& arrived) { return AgentResult{arrived.Flag()}; });
+  }
+  if (field.Has("breakdown")) run.breakdown = ReadObject(field["breakdown"], ReadCounts);
+  return run;
+}
+
+Json UnmetToJson(const UnmetExpectation& unmet) {
+  return {{"code", StoredText(unmet.code)},
+          {"value", StoredText(unmet.value)},
+          {"message", StoredText(unmet.message)}};
+}
+
+UnmetExpectation UnmetFromJson(const JsonField& field) {
+  return {field["code"].Text(), field["value"].Text(), field["message"].Text()};
+}
+
+Json CaseToJson(const Case& item) {
+  Json object = StoredRun(item.run);
+  object.update({{"part", PartName(item.part)},
+                 {"name", StoredText(item.name)},
+                 {"command", StoredText(item.command)},
+                 {"input", HashText(item.input)}});
   if (!item.situations.empty()) object["situations"] = StoredTexts(item.situations);
+  if (!item.error_code.empty()) object["error_code"] = StoredText(item.error_code);
+  if (!item.unmet.empty()) object["unmet"] = ListOf(item.unmet, UnmetToJson);
+  if (!item.file.empty()) object["file"] = StoredText(item.file);
+  if (!item.resolved_scenario.empty())
+    object["resolved_scenario"] = StoredText(item.resolved_scenario);
+  WriteInputs(item.inputs, object);
+  if (!item.other_seeds.empty()) object["other_seeds"] = ListOf(item.other_seeds, StoredRun);
   return object;
 }
 
 Case CaseFromJson(const JsonField& field) {
   Case item = {ReadNamed(field["part"], PartName, Part::kComparisons), field["name"].Text(),
-               field["command"].Text(), ReadHash(field["input"])};
-  if (item.name.empty() || item.name.find('/') != std::string::npos || item.name.starts_with('.'))
+               field["command"].Text(), ReadHash(field["input"]), ReadStoredRun(field)};
+  // A comparison's name is also that of its folder.
+  if (item.name.empty() || item.name.starts_with('.') ||
+      (item.part != Part::kLibrary && item.name.find('/') != std::string::npos))
     field["name"].Refuse("must be a seed, or the name of a file");
-  RunResult& run = item.run;
-  run.status = ReadNamed(field["status"], StatusName, RunStatus::kMissing);
-  run.state_hash = ReadHash(field["state_hash"]);
-  run.ticks = field["ticks"].Whole(0, kLargestCount);
-  if (field.Has("strategy")) run.strategy = field["strategy"].Text();
-  if (field.Has("failures")) run.failures = field["failures"].Texts();
-  if (field.Has("metrics")) run.metrics = ReadMetrics(field["metrics"]);
-  if (field.Has("shadow")) run.shadow = ReadObject(field["shadow"], ReadMetrics);
   if (field.Has("situations")) item.situations = field["situations"].Texts();
+  if (field.Has("error_code")) item.error_code = field["error_code"].Text();
+  if (field.Has("unmet")) item.unmet = ReadList(field["unmet"], UnmetFromJson);
+  if (field.Has("file")) item.file = field["file"].Text();
+  if (field.Has("resolved_scenario")) item.resolved_scenario = field["resolved_scenario"].Text();
+  item.inputs = ReadInputs(field);
+  if (field.Has("other_seeds")) item.other_seeds = ReadList(field["other_seeds"], ReadStoredRun);
   return item;
 }
 
@@ -170,19 +213,19 @@ PastNight PastNightFromJson(const JsonField& field) {
 }
 
 Night NightFromJson(const JsonField& root) {
-  Night night = {
-      .started = root["started"].Text(),
-      .build = {root["version"].Text(), root["commit"].Text(), root["compiler"].Text(),
-                root["mujoco_version"].Text(), root["platform"].Text()},
-      .machine = root["machine"].Text(),
-      .cases = ReadList(root["cases"], CaseFromJson),
-      .situations = ReadObject(
-          root["situations"], [](const JsonField& seeds) { return seeds.Whole(0, kLargestCount); }),
-      .timings = ReadList(root["timings"], TimingFromJson),
-      .benchmarks = ReadList(root["benchmarks"], TimingFromJson),
-      .checks = ReadList(root["checks"], CheckFromJson)};
+  Night night = {.started = root["started"].Text(),
+                 .build = {root["version"].Text(), root["commit"].Text(), root["compiler"].Text(),
+                           root["mujoco_version"].Text(), root["platform"].Text()},
+                 .machine = root["machine"].Text(),
+                 .cases = ReadList(root["cases"], CaseFromJson),
+                 .situations = ReadCounts(root["situations"]),
+                 .timings = ReadList(root["timings"], TimingFromJson),
+                 .benchmarks = ReadList(root["benchmarks"], TimingFromJson),
+                 .checks = ReadList(root["checks"], CheckFromJson)};
   if (root.Has("source_digest")) night.source_digest = root["source_digest"].Text();
   if (root.Has("calibration")) night.calibration = root["calibration"].Numbers();
+  if (root.Has("own_library")) night.own_library = root["own_library"].Flag();
+  if (root.Has("not_scenarios")) night.not_scenarios = root["not_scenarios"].Texts();
   std::set<std::pair<Part, std::string>> seen;
   for (const Case& item : night.cases) {
     if (!seen.emplace(item.part, item.name).second)
@@ -198,7 +241,7 @@ bool HoldsNight(const fs::path& folder) {
   return fs::exists(folder / kNightFile, ignored);
 }
 
-fs::path FolderOfComparison(const std::string& name) { return fs::path("comparisons") / name; }
+fs::path FolderOfComparison(const std::string& name) { return fs::path(kComparisonsFolder) / name; }
 
 std::vector<OutputFile> NightFiles(const Night& night) {
   const Json object = {{"format", kNightFormat},
@@ -210,6 +253,8 @@ std::vector<OutputFile> NightFiles(const Night& night) {
                        {"platform", StoredText(night.build.platform)},
                        {"source_digest", StoredText(night.source_digest)},
                        {"machine", StoredText(night.machine)},
+                       {"own_library", night.own_library},
+                       {"not_scenarios", StoredTexts(night.not_scenarios)},
                        {"cases", ListOf(night.cases, CaseToJson)},
                        {"situations", ObjectOf(night.situations, std::identity())},
                        {"timings", ListOf(night.timings, TimingToJson)},
@@ -221,7 +266,7 @@ std::vector<OutputFile> NightFiles(const Night& night) {
   return {{kHistoryFile, JsonText(history)}, {kNightFile, JsonText(object)}};
 }
 
-Result<Night> ReadNight(const fs::path& folder) {
+Result<Night> ReadCasesOfNight(const fs::path& folder) {
   const fs::path file = folder / kNightFile;
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, ReadIfPresent(file));
   if (!text) return Error{std::string(kNoResults), folder.string(), "holds no night"};
@@ -229,6 +274,11 @@ Result<Night> ReadNight(const fs::path& folder) {
   document.RequireFormat(kNightFormat);
   Night night = NightFromJson(document.root());
   FOOTHOLD_RETURN_IF_ERROR(document.status());
+  return night;
+}
+
+Result<Night> ReadNight(const fs::path& folder) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Night night, ReadCasesOfNight(folder));
   FOOTHOLD_ASSIGN_OR_RETURN(night.history, ReadHistory(folder));
   for (Case& item : night.cases) {
     if (item.part != Part::kComparisons || item.run.status != RunStatus::kOk) continue;

@@ -14,6 +14,9 @@
 namespace foothold::reports::regress {
 
 inline constexpr const char* kNightFile = "night.json";
+inline constexpr const char* kHistoryFile = "history.json";
+inline constexpr const char* kComparisonsFolder = "comparisons";
+inline constexpr const char* kSoakFolder = "soak";
 
 bool HoldsNight(const std::filesystem::path& folder);
 
@@ -25,6 +28,9 @@ std::vector<OutputFile> NightFiles(const Night& night);
 
 // A comparison whose folder has gone is a missing case.
 Result<Night> ReadNight(const std::filesystem::path& folder);
+
+// Only night.json, without the history and the comparisons.
+Result<Night> ReadCasesOfNight(const std::filesystem::path& folder);
 
 // Empty if the folder has none.
 Result<History> ReadHistory(const std::filesystem::path& folder);

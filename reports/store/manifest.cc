@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "reports/store/inputs_json.h"
 #include "reports/store/json_reader.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/analysis/values.h"
@@ -31,6 +32,7 @@ Json ConditionToJson(const StudyRuns& study, const Condition& condition) {
     object["notes"].push_back({{"differences", StoredTexts(notes.differences)},
                                {"work_is_lower_bound", notes.work_is_lower_bound}});
   }
+  WriteInputs(condition.runs.manifest.inputs, object);
   return object;
 }
 
@@ -132,6 +134,7 @@ Condition ReadCondition(const JsonField& field, const std::vector<Factor>& facto
     runs->description = field["scenario_description"].Text();
     runs->manifest.resolved_scenario = field["resolved_scenario"].Text();
     ReadScoring(field, *runs);
+    runs->manifest.inputs = ReadInputs(field);
   }
   if (field.Has("rerun")) {
     const JsonField rerun = field["rerun"];

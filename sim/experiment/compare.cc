@@ -11,6 +11,7 @@
 #include "sim/engine/crowd_region.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/cpu_timer.h"
+#include "sim/experiment/inputs.h"
 #include "sim/experiment/parallel.h"
 
 namespace foothold::sim {
@@ -29,6 +30,7 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
   runs.manifest.resolved_scenario = scenarios::CanonicalText(scenario);
   runs.work_price = scenario.spec.scoring().work_price();
   runs.tick_rate_hz = scenario.spec.tick_rate_hz();
+  runs.manifest.inputs = GatherInputs(scenario, options.strategies);
   for (int i = 0; i < options.seeds; ++i) runs.seeds.push_back(options.first_seed + i);
   runs.shadow_runs.resize(options.seeds);
   runs.closed_loop.assign(options.strategies.size(), runs.shadow_runs);

@@ -7,7 +7,6 @@
 #include "sim/experiment/runner.h"
 
 namespace foothold::sim {
-namespace {
 
 std::vector<reports::Expectation> ExpectationsOf(const v1::Scenario& spec) {
   std::vector<reports::Expectation> expectations;
@@ -19,8 +18,6 @@ std::vector<reports::Expectation> ExpectationsOf(const v1::Scenario& spec) {
   }
   return expectations;
 }
-
-}  // namespace
 
 Result<reports::RunResult> RunScenario(const scenarios::Scenario& scenario,
                                        const RunOptions& options, const Progress& progress) {

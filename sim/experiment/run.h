@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <vector>
 
+#include "reports/expectation.h"
 #include "reports/records.h"
 #include "runtime/core/result.h"
 #include "scenarios/scenario.h"
@@ -13,6 +15,8 @@ namespace foothold::sim {
 
 // Hears how much of the work is done. Calls never overlap.
 using Progress = std::function<void(int64_t done, int64_t total)>;
+
+std::vector<reports::Expectation> ExpectationsOf(const v1::Scenario& spec);
 
 // Of a finished run, with the scenario's expectations checked.
 reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec);

@@ -135,6 +135,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
     blank.tick_rate_hz = setup.tick_rate_hz;
     blank.notes.clear();
     for (const SweepPlan::Variant& variant : setup.variants) blank.notes.push_back(variant.notes);
+    blank.manifest.inputs = setup.inputs;
     study.conditions.push_back({source.family(), written.levels, blank, blank, RerunOf(plan, i)});
     study.conditions.back().runs.seeds.assign(plan.seeds.begin(), tuning_seeds);
     study.conditions.back().tuning.seeds.assign(tuning_seeds, plan.seeds.end());

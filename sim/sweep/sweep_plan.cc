@@ -12,6 +12,7 @@
 #include "scenarios/text/words.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/compare.h"
+#include "sim/experiment/inputs.h"
 
 namespace foothold::sim {
 namespace {
@@ -122,6 +123,7 @@ Result<SweepPlan::Setup> MakeSetup(size_t number, SweepPlan& plan) {
     setup.variants.push_back(*std::move(variant));
   }
   setup.files = DigestOfFiles(all_files, scenario.folder);
+  setup.inputs = InputsOf(scenario, all_files);
   plan.files.files.merge(all_files.files);
   return setup;
 }

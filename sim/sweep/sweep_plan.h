@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/inputs.h"
 #include "reports/metrics.h"
 #include "reports/records.h"
 #include "runtime/core/result.h"
@@ -38,6 +39,7 @@ struct SweepPlan {
     double work_price = 0;
     double tick_rate_hz = 0;
     std::vector<Variant> variants;  // [contender]
+    reports::Inputs inputs;
   };
   // A run, but for its seed.
   struct Recipe {

@@ -130,7 +130,7 @@ std::string Dump(StudyRuns study) {
         Join(condition.rerun.strategies, "/"), condition.rerun.driver);
     for (const ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
       if (runs->seeds.empty()) continue;
-      const auto& [version, commit, compiler, mujoco, platform, scenario] = runs->manifest;
+      const auto& [version, commit, compiler, mujoco, platform, scenario, inputs] = runs->manifest;
       add(runs->scenario, runs->description, runs->driver, Join(runs->strategies, "/"), version,
           commit, compiler, mujoco, platform, scenario);
       add_all(runs->seeds);
