@@ -85,6 +85,7 @@ Json RunToJson(const RunResult& run) {
     object["shadow"][name] = MetricsToJson(values, ShadowMetrics());
   }
   for (const auto& [name, agent] : run.agents) object["agents"][name] = AgentToJson(agent);
+  if (!run.breakdown.empty()) object["breakdown"] = run.breakdown;
   return object;
 }
 

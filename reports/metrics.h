@@ -113,13 +113,13 @@ inline constexpr auto kMetrics = [] {
     {"max_tick_local_expansions", kPlanning, "nodes", kLower, "The most of those on one tick."},
 
     {"actions_begun", kClimbing, "actions", kNeither, "Climbing actions that agents began. A move from one anchor to the next is one. This group is absent unless a profile climbs."},
-    {"actions_completed", kClimbing, "actions", kNeither, "Those that ran to their end, or into the next action."},
-    {"actions_cancelled", kClimbing, "actions", kLower, "Those that a script or the navigator broke off."},
-    {"actions_failed", kClimbing, "actions", kLower, "Those that the world ended, as when the way was blocked or the hold went."},
+    {"actions_completed", kClimbing, "actions", kNeither, "Actions that ran to their end, or led into the next action."},
+    {"actions_cancelled", kClimbing, "actions", kLower, "Actions that a script or the navigator broke off, or whose hold or landing went away."},
+    {"actions_failed", kClimbing, "actions", kLower, "Actions that were blocked, or that strayed too far from their trajectory."},
     {"refusals", kClimbing, "calls", kLower, "Calls that a climbing runtime refused, to a script or to an agent on a link."},
     {"warp_used", kClimbing, "m", kLower, "How far root motion was corrected to fit the world, horizontally plus vertically, over all actions."},
     {"max_warp_residual", kClimbing, "m", kLower, "The farthest that the world kept an action from where it wanted the feet."},
-    {"probes", kClimbing, "probes", kLower, "Times that an agent looked for an action to begin. Those that find links are `link_checks`."},
+    {"probes", kClimbing, "probes", kLower, "Times that an agent looked for an action to begin. Finding links is counted in `link_checks`."},
     {"queries_per_probe", kClimbing, "queries", kLower, "Collision queries that those probes made, over `probes`."},
 
     {"work_checks", kWork, "tests", kLower, "Checks that the strategy made or declared, other than the cells that it swept."},

@@ -1,5 +1,6 @@
 #include "runtime/climbing/inspection.h"
 
+#include <algorithm>
 #include <array>
 
 namespace foothold::climbing {
@@ -66,6 +67,23 @@ void Capture::Persist(Archive& archive) {
   archive.Field("candidates", candidates).Field("motion", motion);
 }
 
+void ActionCounts::Add(const ActionCounts& other) {
+  begun += other.begun;
+  completed += other.completed;
+  for (size_t code = 0; code < cancelled.size(); ++code) {
+    cancelled[code] += other.cancelled[code];
+    failed[code] += other.failed[code];
+  }
+  warp_used += other.warp_used;
+  max_residual = std::max(max_residual, other.max_residual);
+}
+
+void ActionCounts::Persist(Archive& archive) {
+  archive.Field("begun", begun).Field("completed", completed);
+  archive.Field("cancelled", cancelled).Field("failed", failed);
+  archive.Field("warp_used", warp_used).Field("max_residual", max_residual);
+}
+
 void Counters::Persist(Archive& archive) {
   archive.Field("probes", probes)
       .Field("probe_queries", probe_queries)
@@ -75,6 +93,7 @@ void Counters::Persist(Archive& archive) {
   archive.Field("queries", last_probe.queries)
       .Field("candidates", last_probe.candidates)
       .Field("over_budget", last_probe.over_budget);
+  archive.Field("actions", actions);
 }
 
 }  // namespace foothold::climbing

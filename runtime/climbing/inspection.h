@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_INSPECTION_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_INSPECTION_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "runtime/climbing/move.h"
+#include "runtime/climbing/names.h"
 #include "runtime/core/archive.h"
 #include "runtime/core/tick.h"
 #include "runtime/core/vec.h"
@@ -93,12 +95,29 @@ struct Capture {
   std::vector<Motion> motion;      // The latest ticks of actions, oldest first.
 };
 
+// What became of a runtime's actions. An action that leads into the next one, as a hang does into
+// a climb-up, counts as completed when that one begins.
+struct ActionCounts {
+  using ByCode = std::array<int64_t, kTerminalCodeNames.size()>;  // By TerminalCode.
+
+  int64_t begun = 0;
+  int64_t completed = 0;
+  ByCode cancelled = {};
+  ByCode failed = {};
+  double warp_used = 0;  // Horizontal plus vertical, in metres.
+  double max_residual = 0;
+
+  void Add(const ActionCounts& other);
+  void Persist(Archive& archive);
+};
+
 struct Counters {
   int64_t probes = 0;
   int64_t probe_queries = 0;
   int64_t mover_queries = 0;
   int64_t last_step_queries = 0;
   ProbeWork last_probe;
+  ActionCounts actions;
 
   void Persist(Archive& archive);
 };

@@ -152,6 +152,7 @@ class Runtime {
   void SetCapture(bool enabled);
   bool capturing() const { return capture_ != nullptr; }
   Inspection Inspect() const;
+  const Counters& counters() const { return counters_; }
   // The counters and the capture, which no snapshot holds.
   void PersistEvidence(Archive& archive);
 

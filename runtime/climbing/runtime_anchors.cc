@@ -144,6 +144,9 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
              .last_pose = move.support.pose,
              .wants_compact = own_.compact};
   activity_.phase = Phase::kRequested;
+  // The move to the old node leads into a move to the new one.
+  ++counters_.actions.completed;
+  ++counters_.actions.begun;
   Emit(EventKind::kAnchorTransitionStarted, context.tick);
   return {};
 }

@@ -174,6 +174,8 @@ void Runtime::StartMove(const Context& context, const MoverState& body, const Mo
   const Action& action = *move.action;
   const StartGate gate(*this, context);
   if (gate.stamina() != nullptr) gate.stamina()->Charge(action.stamina_cost);
+  ++counters_.actions.begun;
+  if (IsHolding(phase())) ++counters_.actions.completed;
   Execution& running = *activity_.execution;
   running = {.id = running.id,
              .action = profile_.Pin(action),
@@ -214,6 +216,9 @@ void Runtime::End(Phase phase, TerminalCode code, Tick tick) {
            ? EventKind::kCompleted
            : (phase == Phase::kFailed ? EventKind::kFailed : EventKind::kCancelled),
        tick);
+  ActionCounts& counts = counters_.actions;
+  ActionCounts::ByCode& unfinished = phase == Phase::kFailed ? counts.failed : counts.cancelled;
+  ++(phase == Phase::kCompleted ? counts.completed : unfinished[static_cast<size_t>(code)]);
   activity_.phase = phase;
   activity_.terminal_code = code;
   activity_.execution.reset();

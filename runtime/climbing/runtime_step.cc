@@ -178,8 +178,13 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   const double from_time = running.time();
   running.elapsed_seconds += seconds;
   FireNotifies(phase() == Phase::kRequested ? -1 : from_time, context.tick);
+  const WarpUse warp_before = running.warp;
   const TerminalCode failure =
       performer.Advance(mover_settings(), from_time, seconds, animation, frame);
+  ActionCounts& counts = counters_.actions;
+  counts.warp_used += (running.warp.horizontal - warp_before.horizontal) +
+                      (running.warp.vertical - warp_before.vertical);
+  counts.max_residual = std::max(counts.max_residual, Length(running.residual));
   activity_.phase = PhaseAt(running.time());
   const Phase last = FinalPhase(running.action->kind);
   if (failure != TerminalCode::kNone || running.time() < 1 || last == Phase::kCompleted)

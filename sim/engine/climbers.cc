@@ -54,7 +54,10 @@ Climber* Climbers::Of(nav::AgentId id) {
   if (record.climber && record.profile == profile &&
       (!agent.self_driven() || suits_links(record.climber->runtime())))
     return record.climber.get();
-  if (record.climber) TakeEvents(id);
+  if (record.climber) {
+    TakeEvents(id);
+    tally_.Add(record.climber->runtime().counters());
+  }
   if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
   const bool compact = record.climber && record.climber->runtime().compact();
   record.profile = profile;
@@ -283,6 +286,17 @@ void Climbers::Account() {
   }
 }
 
+void Climbers::ReportMetrics(reports::RunResult& result) const {
+  if (std::ranges::none_of(kits_, [](const auto& kit) { return kit != nullptr; })) return;
+  ClimbTally tally = tally_;
+  for (const auto& [id, record] : records_) {
+    if (record.climber) tally.Add(record.climber->runtime().counters());
+    for (const std::string& code : record.refusals) tally.AddRefusal(code);
+    for (const std::string& action : record.actions) ++result.breakdown["actions_begun"][action];
+  }
+  tally.Report(result);
+}
+
 void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
   const auto found = records_.find(id);
   if (found == records_.end()) return;
@@ -309,7 +323,7 @@ void Climbers::Persist(Archive& archive) {
   std::vector<nav::AgentId> ids;
   ids.reserve(records_.size());
   for (const auto& [id, record] : records_) ids.push_back(id);
-  archive.Field("ids", ids);
+  archive.Field("tally", tally_).Field("ids", ids);
   for (const nav::AgentId id : ids) {
     if (!archive.Require(id < navigator_.roster().size(), "a climber is no agent")) return;
     Record& record = records_[id];

@@ -6,12 +6,14 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "reports/records.h"
 #include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/bystanders.h"
+#include "sim/engine/climb_tally.h"
 #include "sim/engine/climb_watcher.h"
 #include "sim/engine/climber.h"
 #include "sim/engine/rigging.h"
@@ -47,6 +49,11 @@ class Climbers {
   // After all have moved: takes the runtimes' events, and lets them rest.
   void Account();
 
+  // For a call that the link driver made. It is counted, and is not among the agent's `refusals`.
+  void CountLinkRefusal(std::string_view code) { tally_.AddRefusal(code); }
+
+  // Sets the climbing metrics and their breakdown, if any profile climbs.
+  void ReportMetrics(reports::RunResult& result) const;
   void Report(nav::AgentId id, reports::AgentResult& result) const;
   void Hash(Hasher& hasher) const;
   // The world, the graphs and the navigator must be restored first.
@@ -94,6 +101,7 @@ class Climbers {
   nav::Navigator& navigator_;
   std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
   std::map<nav::AgentId, Record> records_;
+  ClimbTally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
   Bystanders bystanders_;
   ClimbWatcher* watcher_ = nullptr;
   bool captures_ = false;

@@ -70,6 +70,7 @@ void LinkCrew::OnAttempt(nav::AgentId id) {
 }
 
 void LinkCrew::OnAnswer(nav::AgentId id, const climbing::Answer& answer) {
+  if (!answer.ok()) climbers_.CountLinkRefusal(answer.code);
   if (ClimbWatcher* watcher = climbers_.watcher()) watcher->OnAnswer(id, nullptr, answer.code);
 }
 

@@ -86,6 +86,7 @@ reports::RunResult Simulation::Report() const {
   cast_->Report(ticks_, result);
   ReportPlanning(*navigator_, result.metrics);
   ReportTraffic(navigator_->traffic_counts(), navigator_->link_counts(), result.metrics);
+  climbers_->ReportMetrics(result);
   ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
   if (referee_) referee_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
