@@ -38,9 +38,18 @@ download_micromamba() {
   echo "$program"
 }
 
+# packages_of FILE: prints the items under `dependencies`, one on each line.
+packages_of() {
+  local line section=
+  while IFS= read -r line; do
+    [[ ! $line =~ ^([a-z]+): ]] || section=${BASH_REMATCH[1]}
+    [[ $section != dependencies || ! $line =~ ^\ *-\ +([^\ #]+) ]] || echo "${BASH_REMATCH[1]}"
+  done <"$1"
+}
+
 # create_environment FILE PREFIX
 create_environment() {
-  local installer
+  local installer packages
   installer=$(command -v micromamba || command -v mamba || command -v conda || download_micromamba) || exit
   echo "dev: installing $(basename "$1") into $2 (once)" >&2
   rm -rf "$2"
@@ -48,7 +57,10 @@ create_environment() {
     MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$(cache_folder)/mamba} \
       "$installer" create --yes --quiet --prefix "$2" --file "$1" >&2
   else
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$installer" env create --prefix "$2" --file "$1" >&2
+    # `env create` leaves the user's channels configured, whatever the file says. Miniconda then stops
+    # until Anaconda's terms for them are accepted, though nothing would come from there.
+    mapfile -t packages < <(packages_of "$1")
+    "$installer" create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "${packages[@]}" >&2
   fi || fail "$installer could not install $1"
   touch "$2/.complete"
 }
@@ -76,6 +88,8 @@ enter_environment() {
   export CCACHE_DIR=${CCACHE_DIR:-$(cache_folder)/ccache} CCACHE_BASEDIR=$1
   export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
   export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+  # CMake would pick the system's compiler, which cannot link with the environment's linker.
+  export CC=clang CXX=clang++
   # Flags from the user's shell could change floating-point results.
   unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
 }

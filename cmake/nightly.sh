@@ -29,6 +29,8 @@ check_night_folder() {
   for name in "${nightly_reports[@]}" night.json; do
     [[ ! -e $night/$name && ! -L $night/$name ]] || fail "--out is no folder of nightly, and its $name would be lost"
   done
+  [[ ! -e $night/checks/checks.csv ]] || grep -qs '^mutants,.*,./dev mutants$' "$night/checks/checks.csv" ||
+    fail "--out is no folder of nightly, and its checks/checks.csv would be lost"
 }
 
 # read_nightly_arguments ROOT ARGS...: sets `night`, `runs_a_night`, and `nightly_arguments` for the
@@ -104,10 +106,23 @@ run_check() {
   record_check "$2" "$outcome" "$((SECONDS - began))"
 }
 
+# The last night must not pass for this one, and no program is there to say whether it may go.
+set_last_night_aside() {
+  local number=1 name
+  [[ -e $night/night.json ]] || return 0
+  while [[ -e $night/earlier-$number ]]; do number=$((number + 1)); done
+  mkdir "$night/earlier-$number"
+  for name in night.json comparisons soak; do
+    [[ ! -e $night/$name ]] || mv "$night/$name" "$night/earlier-$number/"
+  done
+  echo "dev: the last night was moved to $night/earlier-$number" >&2
+}
+
 # report_no_night STEP: there is no program, or no night, to write the usual report from.
 report_no_night() {
   local words="the step '$1' ended with the status $outcome, so nothing was checked"
   touch "$night/checks/$1.log"
+  set_last_night_aside
   { printf '# Red: %s\n\n' "$words" && tail -n 60 "$night/checks/$1.log" | sed 's/^/    /'; } | tee "$night/report.md"
   printf '<!DOCTYPE html><title>Red</title><h1>Red: %s</h1><a href="checks/%s.log">Its log</a>\n' "$words" "$1" \
     >"$night/report.html"
@@ -116,10 +131,10 @@ report_no_night() {
     "$1" "$words" >"$night/junit.xml"
 }
 
-# Nothing of the last night may pass for this one's. Its history stays, and so does the build's log.
-forget_last_night() {
+# The last night's checks must not pass for this one's. Its night.json has their verdicts and logs.
+forget_last_checks() {
   local name
-  rm -f "$night"/{night.json,checks/benchmarks.json}
+  rm -f "$night/checks/benchmarks.json"
   for name in night "${nightly_checks[@]}"; do rm -f "$night/checks/$name.log"; done
   echo "name,status,seconds,command" >"$night/checks/checks.csv"
   for name in "${nightly_checks[@]}"; do record_check "$name" not_run 0; done
@@ -142,10 +157,10 @@ run_nightly() {
   within_limit build "$root/dev" build
   # Only the program knows its options, and a slip in one must not cost the last night.
   [[ $outcome != 0 ]] || "$program" "${nightly_arguments[@]}" --dry-run || [[ $? != 2 ]] || return 2
-  forget_last_night
+  forget_last_checks
   [[ $outcome == 0 ]] || { report_no_night build && return 1; }
   within_limit night "$program" "${nightly_arguments[@]}"
-  [[ -e $night/night.json ]] || { report_no_night night && return 1; }
+  [[ -e $night/verdict.json ]] || { report_no_night night && return 1; }
 
   for name in "${nightly_checks[@]}"; do
     run_check "$root" "$name"

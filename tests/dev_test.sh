@@ -50,12 +50,12 @@ begin() {
   sha256sum <"$release/micromamba-linux-64" | cut -c 1-64 >"$release/micromamba-linux-64.sha256"
 }
 
-# Sets `status`.
+# run_dev [SCRIPT]: sets `status`.
 run_dev() {
   status=0
   env -i PATH="$here/bin" HOME="$here" XDG_CACHE_HOME="$here/cache" \
     FOOTHOLD_MICROMAMBA_URL="file://$release" \
-    "$root/dev" exec bash -c 'echo entered' >"$here/stdout" 2>"$here/stderr" || status=$?
+    "$root/dev" exec bash -c "${1:-echo entered}" >"$here/stdout" 2>"$here/stderr" || status=$?
 }
 
 entered() { [[ $status == 0 && $(<"$here/stdout") == entered ]]; }
@@ -69,6 +69,8 @@ run_dev
 expect "a second run works" entered
 expect "it installs once" installs 1
 expect "a second run is silent" test ! -s "$here/stderr"
+run_dev 'declare -p CC CXX'
+expect "CMake is told the environment's compilers" test "$(grep -cE '^declare -x (CC="clang"|CXX="clang\+\+")$' "$here/stdout")" = 2
 
 begin bad_checksum
 echo "# altered" >>"$release/micromamba-linux-64"
@@ -98,7 +100,8 @@ begin conda_on_path
 write_installer "$here/bin/conda"
 run_dev
 expect "it works" entered
-expect "conda installs" grep -q '^conda env create .*environment.yml$' "$here/calls"
+expect "conda is kept from the user's channels, and gets every package of the file" test "$(sed 's/.*env-[0-9a-f]* //' "$here/calls")" = \
+  "--override-channels --channel conda-forge $(grep -oE '[a-z0-9_-]+=[0-9.]+' "$root/environment.yml" | xargs)"
 expect "nothing is downloaded" test ! -e "$here/cache/foothold/micromamba"
 
 # check_imports FOLDER INCLUDE: FOLDER may reach itself and runtime/core. Sets `status`.
@@ -195,6 +198,7 @@ echo "foothold $*" >>"$HOME/calls"
 [[ $* != *--dry-run* ]] || exit 0
 [[ ! -e $HOME/night_fails ]] || exit 2
 [[ $* == *--judge-only* ]] || cp "$HOME/a_night" "$3/night.json"
+echo '{"colour": "", "verdicts": {}}' >"$3/verdict.json"
 exit "$(cat "$HOME/verdict")"
 PROGRAM
 chmod +x "$here/dev" "$here/build/release/bin/foothold"
@@ -232,6 +236,10 @@ for slip in --judge-only:1 --dry-run:0 --misspelt:2 --out:2 --baseline=:2; do
   expect "it runs no check" called "dev sanitize" 0
 done
 
+mkdir -p "$here/mine/checks" && echo mine >"$here/mine/checks/checks.csv"
+run_night : --out "$here/mine"
+expect "a user's own list of checks is kept" test "$status $(<"$here/mine/checks/checks.csv")" = "2 mine"
+
 for file in .foothold-baseline report.md junit.xml night.json; do
   mkdir "$here/has$file" && echo mine >"$here/has$file/$file"
   run_night : --out "$here/has$file"
@@ -250,6 +258,8 @@ for broken in build night; do
   run_night :
   expect "a $broken that fails is not green" test "$status" = 1
   expect "the last night's results are gone" test ! -e "$night/night.json"
+  expect "but they are kept, and it says where" said "was moved to $night/earlier-"
+  expect "whole" cmp -s "$here/a_night" "$(sed -n 's/.*was moved to //p' "$here/stderr")/night.json"
   expect "the report says so" grep -q "^# Red" "$night/report.md"
   expect "so does JUnit" grep -q "<failure" "$night/junit.xml"
   rm "$here/${broken}_fails"
@@ -259,6 +269,33 @@ touch "$night/night.json"
 run_night : --baseline "$night/."
 expect "the baseline cannot be the output" said "is the baseline"
 expect "it is left alone" test -e "$night/night.json"
+
+# The workflows cannot run here. The script that keeps their baseline can, against a repository on disk.
+begin github
+git init --quiet --bare "$here/remote"
+# state fetch|keep RUNNER [REMOTE]
+state() { HOME=$here "$root/.github/nightly_state.sh" "$1" "file://$scratch/${3:-github home/remote}" state/main "$here/$2" 2>"$here/stderr"; }
+expect "a first night finds no state" state fetch first
+expect "and may have none to keep" state keep first
+mkdir -p "$here/first/"{baseline,latest}
+for file in baseline/{.foothold-baseline,night.json,old.csv} latest/{history.json,report.html}; do echo first >"$here/first/$file"; done
+expect "the state is kept" state keep first
+expect "the next night fetches it" state fetch second
+expect "with the baseline's hidden mark" diff -r "$here/first/baseline" "$here/second/baseline"
+expect "and the history, but no report" test "$(ls "$here/second/latest")" = history.json
+rm "$here/second/baseline/old.csv" && echo second >"$here/second/baseline/night.json"
+state keep second && state fetch third
+expect "an accepted baseline replaces it whole" diff -r "$here/second/baseline" "$here/third/baseline"
+expect "the one before stays in the branch" test "$(git -C "$here/remote" show state/main~:baseline/old.csv)" = first
+status=0
+state fetch fourth nowhere || status=$?
+expect "a remote that does not answer is no first night" test "$status" != 0
+
+expect "no cache is saved only on success" test -z "$(grep -r 'actions/cache@' "$root/.github")"
+for workflow in "$root"/.github/workflows/*.yml; do
+  expect "${workflow##*/} saves the toolchain whatever the verdict" \
+    grep -qzP 'if: always\(\)\n +uses: ./.github/actions/save-toolchain' "$workflow"
+done
 
 # `./dev mutants` takes too long to run here, but its patches must keep up with the code.
 begin mutants

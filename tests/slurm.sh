@@ -86,6 +86,15 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=8
 PartitionName=test Nodes=localhost Default=YES MaxTime=INFINITE State=UP
 EOF
 
+# Left to itself, slurmd picks cgroup v2 where that is mounted, and exits unless it is root and has
+# systemd. Nothing here uses cgroups. Older versions cannot switch them off, but their v1 plugin does
+# nothing until it is used.
+version=$(slurmd -V)
+version=${version##* }
+plugin=cgroup/v1
+((${version%%.*} < 25)) || plugin=disabled
+echo "CgroupPlugin=$plugin" >"$scratch/cgroup.conf"
+
 "${on_loopback[@]}" slurmctld -D >"$scratch/slurmctld.log" 2>&1 &
 daemons+=($!)
 "${on_loopback[@]}" slurmd -D -N localhost >"$scratch/slurmd.log" 2>&1 &

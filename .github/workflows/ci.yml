@@ -30,3 +30,5 @@ jobs:
             build/release/Testing/Temporary/LastTest.log
             build/fuzz
           if-no-files-found: ignore
+      - if: always()
+        uses: ./.github/actions/save-toolchain

@@ -37,3 +37,5 @@ jobs:
         with:
           name: crashes
           path: build/fuzz
+      - if: always()
+        uses: ./.github/actions/save-toolchain

@@ -12,8 +12,7 @@ on:
         default: false
 
 permissions:
-  contents: read
-  actions: read
+  contents: write # For the branch that keeps the baseline.
 
 # With the fuzzing, whose corpus it shares.
 concurrency:
@@ -23,10 +22,15 @@ jobs:
   nightly:
     runs-on: ubuntu-24.04
     timeout-minutes: 135
+    env:
+      STATE_REMOTE: ${{ github.server_url }}/${{ github.repository }}
+      STATE_BRANCH: nightly-state/${{ github.ref_name }}
     steps:
       - name: Allow user namespaces, for tests/slurm.sh and Chromium's sandbox
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false # Only the two steps that need the token get it.
       - uses: ./.github/actions/toolchain
       - uses: actions/cache/restore@v4
         with:
@@ -34,17 +38,13 @@ jobs:
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
 
-      # In an artifact, since a cache can be evicted. Each night passes it on, so it never expires.
       - name: Fetch the baseline and the history
         id: fetch
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          run=$(gh api "repos/$GITHUB_REPOSITORY/actions/artifacts?name=nightly-state&per_page=100" --jq '
-            [.artifacts[] | select(.expired | not) | select(.workflow_run |
-              .head_branch == env.GITHUB_REF_NAME and .head_repository_id == .repository_id)]
-            | max_by(.created_at) | .workflow_run.id // empty')
-          [[ -z $run ]] || gh run download "$run" --name nightly-state --dir results/nightly
+          gh auth setup-git
+          .github/nightly_state.sh fetch "$STATE_REMOTE" "$STATE_BRANCH" results/nightly
 
       - run: ./dev nightly
         continue-on-error: ${{ inputs.accept == true }}
@@ -57,14 +57,9 @@ jobs:
         run: cat results/nightly/latest/report.md >>"$GITHUB_STEP_SUMMARY"
       - name: Keep the baseline and the history
         if: always() && steps.fetch.outcome == 'success'
-        uses: actions/upload-artifact@v4
-        with:
-          name: nightly-state
-          path: |
-            results/nightly/baseline
-            results/nightly/latest/history.json
-          include-hidden-files: true
-          overwrite: true
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: .github/nightly_state.sh keep "$STATE_REMOTE" "$STATE_BRANCH" results/nightly
       - name: Keep the report, with whatever failed
         if: always()
         uses: actions/upload-artifact@v4
@@ -80,3 +75,5 @@ jobs:
         with:
           path: ~/.cache/foothold/corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+      - if: always()
+        uses: ./.github/actions/save-toolchain
