@@ -29,6 +29,7 @@ struct Scenario {
   // expectation's bounds, and `churn.size_cells` beside `size_m`.
   v1::Scenario spec;
   // The same before any default, on which more overrides give what they would have with the first.
+  // Null for one that a contender has changed.
   std::shared_ptr<const v1::Scenario> as_written;
   std::filesystem::path folder;  // What the file names were relative to.
   // What a file name in a contender's settings is relative to: the current directory, or a study's.

@@ -1,9 +1,12 @@
 #include "reports/regress/changes.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <format>
 #include <functional>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "reports/text.h"
@@ -24,66 +27,120 @@ double SizeOfChange(std::optional<double> a, std::optional<double> b) {
   return a && b ? std::abs(*a - *b) / (std::abs(*a) + std::abs(*b)) : 1;
 }
 
-// The metrics that differ and that `matters` picks, the most changed first.
+ValueChange ChangeOfValue(std::string name, std::optional<double> before,
+                          std::optional<double> now) {
+  const auto number = [](std::optional<double> value) -> std::string {
+    if (!value) return "undefined";
+    return IsCount(*value) ? ExactNumber(*value) : std::format("{:.6g}", *value);
+  };
+  ValueChange value = {std::move(name), number(before), number(now)};
+  if (!before || !now || *before == 0) return value;
+  const double percent = 100 * (*now - *before) / std::abs(*before);
+  value.change = std::format("{}{}%", percent > 0 ? "+" : "", ShortNumber(percent));
+  return value;
+}
+
+std::string ArrowText(const ValueChange& value) {
+  return value.before + " → " + value.now + (value.change.empty() ? "" : " (" + value.change + ')');
+}
+
+// The metrics that differ and that `matters` picks. The outcomes that a level's author asks about
+// come first, and then the most changed.
 std::optional<Change> ChangeOfMetrics(const Exhibit& before, const Exhibit& now,
                                       const std::vector<Metric>& metrics,
                                       const std::function<bool(Metric)>& matters) {
-  constexpr size_t kMostShown = 4;
-  std::vector<std::pair<double, size_t>> changed;  // Minus the size, and the metric.
+  constexpr auto kFirst = std::to_array<Metric>(
+      {"arrived", "collisions", "mean_ticks_to_arrive", "actions_completed", "refusals"});
+  std::vector<std::tuple<ptrdiff_t, double, size_t>> changed;  // Rank, minus the size, and metric.
+  Change change;
   for (const Metric metric : metrics) {
     const std::optional<double> a = before.metrics->Get(metric);
     const std::optional<double> b = now.metrics->Get(metric);
-    if (!SameValue(a, b) && matters(metric))
-      changed.emplace_back(-SizeOfChange(a, b), metric.index());
+    if (SameValue(a, b) || !matters(metric)) continue;
+    changed.emplace_back(std::ranges::find(kFirst, metric) - kFirst.begin(), -SizeOfChange(a, b),
+                         metric.index());
+    change.size = std::max(change.size, SizeOfChange(a, b));
   }
   if (changed.empty()) return std::nullopt;
   std::ranges::sort(changed);
-  std::vector<std::string> words;
-  for (const auto& [size, index] : std::span(changed).first(std::min(changed.size(), kMostShown))) {
+  for (const auto& [rank, size, index] : changed) {
     const Metric metric = Metric::At(index);
-    words.push_back(std::format("{} {}", metric.info().name,
-                                FromTo(before.metrics->Get(metric), now.metrics->Get(metric))));
+    change.values.push_back(ChangeOfValue(std::string(metric.info().name),
+                                          before.metrics->Get(metric), now.metrics->Get(metric)));
   }
-  if (changed.size() > kMostShown)
-    words.push_back(Counted(changed.size() - kMostShown, "other metric"));
-  return Change{-changed.front().first, Join(words, ", ")};
+  return change;
+}
+
+// Names the actions that are begun less often, and the codes that are met more often.
+std::string BreakdownInWords(const RunResult& before, const RunResult& now) {
+  if (!before.metrics.Get("actions_begun")) return "";
+  std::map<std::pair<std::string, std::string>, std::pair<int64_t, int64_t>> both;
+  for (const auto& [metric, counts] : before.breakdown)
+    for (const auto& [name, count] : counts) both[{metric, name}].first = count;
+  for (const auto& [metric, counts] : now.breakdown)
+    for (const auto& [name, count] : counts) both[{metric, name}].second = count;
+  std::vector<std::string> lost;
+  std::vector<std::string> clauses;
+  for (const auto& [key, counts] : both) {
+    const auto& [metric, name] = key;
+    const auto& [was, is] = counts;
+    if (metric == "actions_begun" && is < was) {
+      lost.push_back(std::format("{} ({} → {})", name, was, is));
+    } else if (metric != "actions_begun" && is > was) {
+      clauses.push_back(std::format("more {} with {} ({} → {})", metric, name, was, is));
+    }
+  }
+  if (!lost.empty()) {
+    clauses.insert(clauses.begin(), std::format("lost the action{} {}", lost.size() == 1 ? "" : "s",
+                                                ListInWords(lost)));
+  }
+  return Join(clauses, "; ");
 }
 
 }  // namespace
 
 bool IsWork(Metric metric) {
+  constexpr auto kUnits = std::to_array<std::string_view>(
+      {"nodes", "cells", "sweeps", "moves", "probes", "queries", "µs"});
   const MetricInfo& info = metric.info();
-  return info.group == MetricGroup::kStrategyCost || info.unit == "nodes" || info.unit == "cells" ||
-         info.unit == "sweeps" || info.unit == "moves" || metric == Metric("revalidations");
+  return info.group == MetricGroup::kStrategyCost || std::ranges::count(kUnits, info.unit) != 0 ||
+         metric == Metric("revalidations");
 }
 
-std::string FromTo(std::optional<double> before, std::optional<double> now) {
-  const auto number = [](std::optional<double> value) -> std::string {
-    if (!value) return "undefined";
-    return IsCount(*value) ? ExactNumber(*value) : std::format("{:.6g}", *value);
+std::string ValuesInWords(const std::vector<ValueChange>& values) {
+  constexpr size_t kMostMetrics = 4;
+  const auto is_metric = [](const ValueChange& value) {
+    return Metric::Find(value.name).has_value();
   };
-  std::string both = number(before) + " → " + number(now);
-  if (!before || !now || *before == 0) return both;
-  const double percent = 100 * (*now - *before) / std::abs(*before);
-  return std::format("{} ({}{}%)", both, percent > 0 ? "+" : "", ShortNumber(percent));
+  const size_t metrics = std::ranges::count_if(values, is_metric);
+  std::vector<std::string> words;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (i < kMostMetrics || i >= metrics) {
+      words.push_back(values[i].name + ' ' + ArrowText(values[i]));
+    } else if (i == kMostMetrics) {
+      words.push_back(Counted(metrics - kMostMetrics, "other metric"));
+    }
+  }
+  return Join(words, ", ");
 }
 
 std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
                                       const std::vector<Metric>& metrics) {
-  const std::optional<Change> change = ChangeOfMetrics(before, now, metrics, [&](Metric metric) {
-    return !IsWork(metric) || !before.metrics->Get(metric) || !now.metrics->Get(metric);
-  });
-  std::vector<std::string> words;
-  if (change) words.push_back(change->words);
+  // The score falls as work rises. Its other parts are metrics of their own.
+  const auto matters = [&](Metric metric) {
+    return (!IsWork(metric) && metric != Metric("score")) || !before.metrics->Get(metric) ||
+           !now.metrics->Get(metric);
+  };
+  Change change = ChangeOfMetrics(before, now, metrics, matters).value_or(Change());
   if (now.role != Exhibit::Role::kShadow) {
     const RunResult& a = *before.run;
     const RunResult& b = *now.run;
-    if (a.ticks != b.ticks) words.push_back("ticks " + FromTo(a.ticks, b.ticks));
+    if (a.ticks != b.ticks) change.values.push_back(ChangeOfValue("ticks", a.ticks, b.ticks));
     if (a.state_hash != b.state_hash)
-      words.push_back("state_hash " + HashText(a.state_hash) + " → " + HashText(b.state_hash));
+      change.values.push_back({"state_hash", HashText(a.state_hash), HashText(b.state_hash)});
+    change.words = BreakdownInWords(a, b);
   }
-  if (words.empty()) return std::nullopt;
-  return Change{change ? change->size : 0, Join(words, ", ")};
+  return change.values.empty() ? std::nullopt : std::optional(std::move(change));
 }
 
 std::optional<Change> WorkRise(const Exhibit& before, const Exhibit& now,

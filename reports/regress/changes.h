@@ -8,6 +8,7 @@
 
 #include "reports/metrics.h"
 #include "reports/regress/evidence.h"
+#include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
 
@@ -15,15 +16,16 @@ namespace foothold::reports::regress {
 bool IsWork(Metric metric);
 
 struct Change {
-  double size = 0;  // The largest is the one to show.
-  std::string words;
+  double size = 0;    // The largest is the one to show.
+  std::string words;  // What `values` do not say. May be empty.
+  std::vector<ValueChange> values;
 };
 
-// "12 → 15 (+25%)".
-std::string FromTo(std::optional<double> before, std::optional<double> now);
+// "trips 100 → 90 (-10%), 2 other metrics, ticks 717 → 726 (+1.26%)".
+std::string ValuesInWords(const std::vector<ValueChange>& values);
 
 // Each requires runs that have metrics, and looks only at `metrics`.
-// The hash, the ticks, and the metrics that are not work.
+// The hash, the ticks, the actions, and the metrics that do not rest on work.
 std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
                                       const std::vector<Metric>& metrics);
 // Work that rose by more than the share `budget`.

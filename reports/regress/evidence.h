@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,17 @@
 #include "reports/study_runs.h"
 
 namespace foothold::reports::regress {
+
+// A scenario as one side ran it: a case of the library, or a condition of a study.
+struct ScenarioRecord {
+  std::string name;
+  std::string file;         // Empty if unknown.
+  bool overridden = false;  // Some of its fields came from --set, or from a study.
+  bool compared = false;    // A comparison or a sweep ran it.
+  std::string resolved;     // Empty if it did not load, and in the library of an older night...
+  uint64_t digest = 0;      // ...which has only this. 0 if unknown.
+  std::optional<Inputs> inputs;
+};
 
 struct Exhibit {
   enum class Role {
@@ -24,10 +36,14 @@ struct Exhibit {
   uint64_t key = 0;      // The same for the same run of a baseline.
   std::string subject;   // Exhibits of one subject are reported together.
   std::string instance;  // "seed 7", or empty if the subject has only one.
+  // Repeats the run without the checks that would make it fail for another reason.
   std::string command;
-  uint64_t input = 0;
+  uint64_t scenario = 0;   // Its key in Evidence::scenarios, or 0 if it has none there.
+  uint64_t generated = 0;  // For a seed of the soak, a digest of its scenario.
   const RunResult* run = nullptr;
   const MetricValues* metrics = nullptr;
+  const Case* item = nullptr;  // Null for the runs of a study or a comparison.
+  Part part = Part::kComparisons;
 };
 
 struct Evidence {
@@ -37,12 +53,18 @@ struct Evidence {
   std::string commit;
   std::string source_digest;  // Empty if unknown.
   std::vector<Exhibit> exhibits;
+  std::map<uint64_t, ScenarioRecord> scenarios;  // A key is the same in a baseline.
   std::vector<Timing> timings;
+  std::map<std::string, uint64_t> timed_scenarios;  // Their keys, by Timing::name.
+  bool is_sweep = false;
   const Night* night = nullptr;  // Null for a study.
 };
 
 Evidence EvidenceOf(const StudyRuns& study);
 Evidence EvidenceOf(const Night& night);
+
+// The exhibit, and then one for each other seed that a night ran of its scenario.
+std::vector<Exhibit> WithOtherSeeds(const Exhibit& exhibit);
 
 }  // namespace foothold::reports::regress
 

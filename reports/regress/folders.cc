@@ -72,6 +72,11 @@ bool HoldsStudyOrShards(const fs::path& folder) {
   return false;
 }
 
+bool HoldsOurReports(const fs::path& folder) {
+  return HasBothKeys(folder / "verdict.json", "colour", "verdicts") ||
+         HasBothKeys(folder / kNightFile, "started", "mujoco_version");
+}
+
 Error FolderError(const fs::path& folder, std::string_view attempt, std::error_code cause) {
   return {"output.unwritable", folder.string(),
           std::format("cannot {} the folder: {}", attempt, absl::AsciiStrToLower(cause.message()))};
@@ -101,22 +106,36 @@ Status WriteMarked(const fs::path& folder, const std::vector<OutputFile>& files)
 }
 
 // A process that is killed between the two steps leaves no baseline, and never a mixture.
-Status MoveOver(const fs::path& draft, const fs::path& folder) {
-  const fs::path old = DraftOf(folder).replace_extension(".old");
+Status MoveOver(const fs::path& draft, const fs::path& folder, const OnMovedAside& keep_old) {
+  fs::path old = DraftOf(folder).replace_extension(".old");
   std::error_code cause;
   std::error_code ignored;
-  if (NameIsTaken(folder)) fs::rename(folder, old, cause);
+  const bool kept = keep_old && NameIsTaken(folder / kBaselineMark);
+  if (kept) {
+    FOOTHOLD_ASSIGN_OR_RETURN(old, MoveAside(folder));
+  } else if (NameIsTaken(folder)) {
+    fs::rename(folder, old, cause);
+  }
   if (cause) return FolderError(folder, "replace", cause);
   fs::rename(draft, folder, cause);
   if (cause) {
     fs::rename(old, folder, ignored);
     return FolderError(folder, "replace", cause);
   }
-  fs::remove_all(old, ignored);
+  if (kept) {
+    keep_old(old);
+  } else {
+    fs::remove_all(old, ignored);
+  }
   return {};
 }
 
 }  // namespace
+
+bool HoldsOutput(const fs::path& folder) {
+  return NameIsTaken(folder / kBaselineMark) || HoldsOurReports(folder) ||
+         HasBothKeys(folder / kManifestFile, "strategies", "mujoco_version");
+}
 
 Status CheckIsNoBaseline(const fs::path& folder) {
   return CheckOutsideBaselines(RealFolder(folder), folder);
@@ -127,11 +146,12 @@ Status CheckFolderForReports(const fs::path& folder) {
   FOOTHOLD_RETURN_IF_ERROR(CheckIsNoBaseline(folder));
   if (HoldsStudyOrShards(folder))
     return Error{"usage", folder.string(), "holds the results of compare or sweep"};
-  if (HasBothKeys(folder / "verdict.json", "colour", "verdicts") ||
-      HasBothKeys(folder / kNightFile, "started", "mujoco_version"))
-    return {};
+  if (HoldsOurReports(folder)) return {};
   std::vector<std::string> taken(kReportNames.begin(), kReportNames.end());
   taken.emplace_back(kNightFile);
+  // A night's history may be put in place before the night, as the workflow for GitHub does.
+  if (!HasBothKeys(folder / kHistoryFile, "format", "nights"))
+    taken.insert(taken.end(), {kHistoryFile, kComparisonsFolder});
   std::erase_if(taken, [&](const std::string& name) { return !NameIsTaken(folder / name); });
   if (taken.empty()) return {};
   return Error{"usage", folder.string(),
@@ -145,6 +165,22 @@ Status RemoveReports(const fs::path& folder) {
     if (NameIsTaken(folder / name)) removals.push_back({name});
   }
   return removals.empty() ? Status() : WriteFiles(folder, removals);
+}
+
+Result<fs::path> MoveNightAside(const fs::path& folder) {
+  std::vector<OutputFile> removals = {{kNightFile}, {kHistoryFile}};
+  for (const char* const name : kReportNames) removals.push_back({name});
+  fs::path aside;
+  const DeferredInterrupts uninterrupted;
+  FOOTHOLD_RETURN_IF_ERROR(
+      WriteFilesKeepingEarlier(folder, removals, [&](const fs::path& to) { aside = to; }));
+  FOOTHOLD_CHECK(!aside.empty(), "a folder whose night is moved aside holds one");
+  for (const char* const name : {kComparisonsFolder, kSoakFolder}) {
+    std::error_code cause;
+    if (NameIsTaken(folder / name)) fs::rename(folder / name, aside / name, cause);
+    if (cause) return FolderError(folder / name, "move", cause);
+  }
+  return aside;
 }
 
 Status CheckFolderForBaseline(const fs::path& folder) {
@@ -168,13 +204,15 @@ Status CheckFolderForBaseline(const fs::path& folder) {
                            Counted(others.size(), "file"), *others.begin())};
 }
 
-Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files) {
+Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files,
+                       const OnMovedAside& keep_old) {
+  const DeferredInterrupts uninterrupted;
   const fs::path real = RealFolder(folder);
   const fs::path draft = DraftOf(real);
   std::error_code ignored;
   fs::remove_all(draft, ignored);
   Status done = WriteMarked(draft, files);
-  if (done.ok()) done = MoveOver(draft, real);
+  if (done.ok()) done = MoveOver(draft, real, keep_old);
   fs::remove_all(draft, ignored);
   return done;
 }

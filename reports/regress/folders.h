@@ -11,6 +11,9 @@
 
 namespace foothold::reports::regress {
 
+// Whether `nightly`, `regress`, `accept`, `compare` or `sweep` wrote into the folder itself.
+bool HoldsOutput(const std::filesystem::path& folder);
+
 // Refuses a baseline, or a folder in one.
 Status CheckIsNoBaseline(const std::filesystem::path& folder);
 
@@ -21,12 +24,18 @@ Status CheckFolderForReports(const std::filesystem::path& folder);
 // So that they cannot pass for those of a command that stops early. Requires the check above.
 Status RemoveReports(const std::filesystem::path& folder);
 
+// Moves the night in `folder`, and nothing else that is there, to a new subfolder. Returns that
+// subfolder. Requires a folder that holds a night.
+Result<std::filesystem::path> MoveNightAside(const std::filesystem::path& folder);
+
 // Passes a folder that is absent or empty, or that holds only what ReplaceBaseline put there.
 Status CheckFolderForBaseline(const std::filesystem::path& folder);
 
 // Leaves `folder` with these files and the mark of a baseline, and nothing else; or as it was.
-// Requires the check above.
-Status ReplaceBaseline(const std::filesystem::path& folder, const std::vector<OutputFile>& files);
+// With `keep_old`, the old baseline is moved aside, and `keep_old` is told where. Requires the
+// check above.
+Status ReplaceBaseline(const std::filesystem::path& folder, const std::vector<OutputFile>& files,
+                       const OnMovedAside& keep_old);
 
 }  // namespace foothold::reports::regress
 

@@ -2,91 +2,34 @@
 
 #include <algorithm>
 #include <format>
-#include <functional>
-#include <map>
+#include <span>
 #include <utility>
 
 #include "reports/metric_listing.h"
+#include "reports/regress/behaviour_verdict.h"
 #include "reports/regress/changes.h"
+#include "reports/regress/matching.h"
 #include "reports/regress/time_verdict.h"
 #include "reports/run_output.h"
+#include "reports/shell.h"
 #include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {
 
-// Makes one finding of all the exhibits of a subject that have something in common.
-class SubjectTally {
- public:
-  void Add(const Exhibit& exhibit, std::optional<Change> change) {
-    const auto [place, fresh] = places_.emplace(exhibit.subject, subjects_.size());
-    if (fresh) subjects_.emplace_back();
-    Subject& subject = subjects_[place->second];
-    ++subject.runs;
-    if (!change) return;
-    count_ += exhibit.role == Exhibit::Role::kShadow ? 0 : 1;
-    if (subject.hits++ != 0 && change->size <= subject.change.size) return;
-    subject.example = &exhibit;
-    subject.change = std::move(*change);
-  }
-
-  // Of the runs that were hit.
-  size_t count() const { return count_; }
-
-  void Report(Answer answer, Verdict& verdict) const {
-    for (const auto& [runs, hits, example, change] : subjects_) {
-      if (hits == 0) continue;
-      const std::string share =
-          example->instance.empty()
-              ? ""
-              : std::format("{} of {}. On {}: ", hits, Counted(runs, "run"), example->instance);
-      verdict.findings.push_back(
-          {answer, example->subject, share + change.words, example->command});
-    }
-  }
-
- private:
-  struct Subject {
-    size_t runs = 0;
-    size_t hits = 0;
-    const Exhibit* example = nullptr;
-    Change change;
-  };
-
-  std::map<std::string, size_t> places_;
-  std::vector<Subject> subjects_;
-  size_t count_ = 0;
-};
-
-// The runs of one side that are in hand.
-class RunIndex {
- public:
-  explicit RunIndex(const Evidence* evidence) {
-    if (evidence == nullptr) return;
-    for (const Exhibit& exhibit : evidence->exhibits) exhibits_.emplace(exhibit.key, &exhibit);
-  }
-
-  bool Plans(const Exhibit& other) const { return exhibits_.contains(other.key); }
-  const Exhibit* Find(const Exhibit& other) const {
-    const auto found = exhibits_.find(other.key);
-    const bool held = found != exhibits_.end() && found->second->run->status != RunStatus::kMissing;
-    return held ? found->second : nullptr;
-  }
-
- private:
-  std::map<uint64_t, const Exhibit*> exhibits_;
-};
-
 std::optional<Change> SaidIf(bool holds, const char* words) {
   return holds ? std::optional(Change{.words = words}) : std::nullopt;
 }
 
-// A scenario's own limit on a count of work, such as "metrics.expansions is 9, expected at most 5".
-bool IsWorkExpectation(const RunResult& run, std::string_view failure) {
-  const std::string_view path = failure.substr(0, failure.find(' '));
-  const std::optional<Metric> metric = Metric::Find(path.substr(path.rfind('.') + 1));
-  return run.status == RunStatus::kExpectationFailed && metric && IsWork(*metric) &&
-         failure.find("expected at most") != std::string_view::npos;
+// A scenario's own limit on a count of work, such as a `max` on "metrics.expansions".
+bool IsWorkExpectation(const UnmetExpectation& unmet) {
+  const std::optional<Metric> metric = Metric::Find(unmet.value.substr(unmet.value.rfind('.') + 1));
+  return unmet.code == kAboveMax && metric && IsWork(*metric);
+}
+
+std::span<const UnmetExpectation> UnmetOf(const Exhibit& exhibit) {
+  if (exhibit.item == nullptr || exhibit.role == Exhibit::Role::kShadow) return {};
+  return exhibit.item->unmet;
 }
 
 bool OfOneBuild(const Evidence& a, const Evidence& b) {
@@ -96,178 +39,204 @@ bool OfOneBuild(const Evidence& a, const Evidence& b) {
          !a.commit.ends_with("-dirty");
 }
 
-class Hearing {
- public:
-  Hearing(const Result<Evidence>& baseline, const Evidence& current, const Tolerances& tolerances)
-      : baseline_(baseline.ok() ? &*baseline : nullptr),
-        no_baseline_(baseline.ok() ? "" : baseline.error().ToString()),
-        current_(current),
-        tolerances_(tolerances),
-        before_(baseline_),
-        now_(&current) {
-    if (baseline_ == nullptr) return;
-    for (const Exhibit& now : current.exhibits) {
-      const Exhibit* before = before_.Find(now);
-      if (before != nullptr && now.role != Exhibit::Role::kFreshRun && HasMetrics(now.run->status))
-        pairs_.emplace_back(before, &now);
-    }
-    // A metric that the baseline has nowhere may be one that its release did not measure.
-    for (const Metric metric : AllMetrics()) {
-      const auto has_it = [&](const Exhibit& e) { return e.metrics->Get(metric).has_value(); };
-      if (std::ranges::any_of(baseline_->exhibits, has_it)) {
-        metrics_.push_back(metric);
-      } else if (std::ranges::any_of(pairs_,
-                                     [&](const auto& pair) { return has_it(*pair.second); })) {
-        skipped_.emplace_back(metric.info().name);
-      }
+// An edit may define a metric for the first time, as when a level gets its first climber.
+void ReportSkippedMetrics(const Matching& matching, Verdict& verdict) {
+  std::vector<std::string> skipped;
+  for (const Metric metric : AllMetrics()) {
+    const auto has_it = [&](const RunPair& pair) {
+      return pair.now->metrics->Get(metric) && !matching.IsEdited(*pair.now);
+    };
+    if (std::ranges::count(matching.metrics, metric) == 0 &&
+        std::ranges::any_of(matching.pairs, has_it))
+      skipped.emplace_back(metric.info().name);
+  }
+  if (skipped.empty()) return;
+  const bool same_build = OfOneBuild(*matching.baseline, matching.current);
+  verdict.summary += ", " + Counted(skipped.size(), "metric") + " not compared";
+  verdict.findings.push_back(
+      {.answer = same_build ? Answer::kIncomplete : Answer::kPassed,
+       .subject = ListInWords(skipped),
+       .detail = std::format("not compared: blank in every run of the baseline, {}",
+                             same_build ? "though the same build made it" : "which may be older"),
+       .is_warning = !same_build,
+       .code = "baseline.lacks_metric"});
+}
+
+// An older release gave a team's library a soak and comparisons that nobody had asked for.
+bool WasOnlyADefault(const Exhibit& before, const Matching& matching) {
+  const Night* const night = matching.current.night;
+  const Night* const old = matching.baseline->night;
+  return night != nullptr && old != nullptr && !night->own_library && old->own_library &&
+         before.part != Part::kLibrary &&
+         std::ranges::count(night->cases, before.part, &Case::part) == 0;
+}
+
+// Returns the number of runs that only the baseline has, and that the results should have too.
+size_t ReportDroppedRuns(const Matching& matching, Verdict& verdict) {
+  if (matching.baseline == nullptr) return 0;
+  SubjectTally dropped;
+  size_t defaults = 0;
+  for (const Exhibit& before : matching.baseline->exhibits) {
+    if (before.role != Exhibit::Role::kRun) continue;
+    const bool lacking = !matching.now.Plans(before);
+    if (lacking && WasOnlyADefault(before, matching)) {
+      ++defaults;
+    } else {
+      dropped.Add(before, SaidIf(lacking, "only the baseline has this run"));
     }
   }
-
-  Verdict Completeness() const {
-    Verdict verdict = {"completeness", "Completeness"};
-    if (baseline_ == nullptr)
-      verdict.findings.push_back({Answer::kIncomplete, "the baseline", no_baseline_});
-    SubjectTally missing;
-    SubjectTally unmatched;
-    SubjectTally dropped;
-    size_t planned = 0;
-    for (const Exhibit& now : current_.exhibits) {
-      if (now.role == Exhibit::Role::kShadow) continue;
-      ++planned;
-      missing.Add(now, SaidIf(now_.Find(now) == nullptr, "planned, but there is no result"));
-      if (baseline_ != nullptr && now.role == Exhibit::Role::kRun)
-        unmatched.Add(now, SaidIf(before_.Find(now) == nullptr, "the baseline has no such run"));
-    }
-    for (const Exhibit& before :
-         baseline_ ? std::span(baseline_->exhibits) : std::span<const Exhibit>()) {
-      if (before.role == Exhibit::Role::kRun)
-        dropped.Add(before, SaidIf(!now_.Plans(before), "only the baseline has this run"));
-    }
-    for (const SubjectTally* tally : {&missing, &dropped, &unmatched})
-      tally->Report(Answer::kIncomplete, verdict);
-    const size_t all = planned + dropped.count();
-    verdict.summary =
-        std::format("{} of {} in hand", planned - missing.count(), Counted(all, "run"));
-    if (baseline_ == nullptr) verdict.summary += ", and no baseline";
-    if (unmatched.count() != 0)
-      verdict.summary += std::format(", {} without a baseline", unmatched.count());
-    ReportSkippedMetrics(verdict);
-    return Concluded(std::move(verdict));
-  }
-
-  Verdict Invariants() const {
-    Verdict verdict = {"invariants", "Invariants"};
-    size_t runs = 0;
-    for (const Exhibit& now : current_.exhibits) {
-      if (now.role == Exhibit::Role::kShadow || now_.Find(now) == nullptr) continue;
-      ++runs;
-      const RunResult& run = *now.run;
-      std::vector<std::string> reasons = run.failures;
-      const size_t of_work = std::erase_if(
-          reasons, [&](const std::string& reason) { return IsWorkExpectation(run, reason); });
-      if (run.status == RunStatus::kOk || (reasons.empty() && of_work != 0)) continue;
-      const Exhibit* before = before_.Find(now);
-      const bool known = before != nullptr && before->run->status == run.status;
-      verdict.findings.push_back(
-          {Answer::kFailed, now.subject + (now.instance.empty() ? "" : ", ") + now.instance,
-           std::format("{}{}{}{}", StatusName(run.status), known ? ", as in the baseline" : "",
-                       reasons.empty() ? "" : ": ", Join(reasons, "; ")),
-           now.command});
-    }
-    if (runs == 0) verdict.answer = Answer::kIncomplete;
-    verdict.summary = std::format("{} of {} broke an invariant or an expectation, crashed or hung",
-                                  verdict.findings.size(), Counted(runs, "run"));
-    return Concluded(std::move(verdict));
-  }
-
-  Verdict Behaviour() const {
-    Verdict verdict = {"behaviour", "Behaviour"};
-    if (!CanCompareCounts(verdict)) return verdict;
-    SubjectTally changed;
-    for (const auto& [before, now] : pairs_) {
-      std::optional<Change> change =
-          HasMetrics(before->run->status)
-              ? BehaviourChange(*before, *now, metrics_)
-              : Change{1, std::format("status {} → {}", StatusName(before->run->status),
-                                      StatusName(now->run->status))};
-      if (change && before->input != now->input) change->words += ". Its scenario has changed too";
-      changed.Add(*now, std::move(change));
-    }
-    changed.Report(Answer::kFailed, verdict);
-    verdict.summary =
-        verdict.findings.empty()
-            ? std::format("the same hashes and outcomes in {}", ComparedRuns())
-            : std::format("{} changed, in {}", Counted(verdict.findings.size(), "subject"),
-                          ComparedRuns());
-    return Concluded(std::move(verdict));
-  }
-
-  Verdict Work() const {
-    Verdict verdict = {"work", "Work"};
-    for (const Exhibit& now : current_.exhibits) {
-      for (const std::string& reason : now.run->failures) {
-        if (now.role != Exhibit::Role::kShadow && IsWorkExpectation(*now.run, reason))
-          verdict.findings.push_back({Answer::kFailed, now.subject, reason, now.command});
-      }
-    }
-    if (!CanCompareCounts(verdict)) return Concluded(std::move(verdict));
-    SubjectTally risen;
-    SubjectTally within;
-    for (const auto& [before, now] : pairs_) {
-      if (!HasMetrics(before->run->status)) continue;
-      std::optional<Change> rise = WorkRise(*before, *now, metrics_, tolerances_.work);
-      within.Add(*now, rise ? std::nullopt : WorkChange(*before, *now, metrics_));
-      risen.Add(*now, std::move(rise));
-    }
-    risen.Report(Answer::kFailed, verdict);
-    verdict.summary = std::format("{} over budget (the baseline's counts plus {}%), in {}",
-                                  Counted(verdict.findings.size(), "subject"),
-                                  ShortNumber(100 * tolerances_.work), ComparedRuns());
-    within.Report(Answer::kPassed, verdict);
-    return Concluded(std::move(verdict));
-  }
-
- private:
-  void ReportSkippedMetrics(Verdict& verdict) const {
-    if (skipped_.empty()) return;
-    const bool same_build = OfOneBuild(*baseline_, current_);
-    verdict.summary += ", " + Counted(skipped_.size(), "metric") + " not compared";
+  dropped.Report(Answer::kIncomplete, "run.dropped", matching, verdict);
+  if (defaults != 0) {
     verdict.findings.push_back(
-        {.answer = same_build ? Answer::kIncomplete : Answer::kPassed,
-         .subject = ListInWords(skipped_),
-         .detail = std::format("not compared: blank in every run of the baseline, {}",
-                               same_build ? "though the same build made it" : "which may be older"),
-         .is_warning = !same_build});
+        {.answer = Answer::kPassed,
+         .subject = "the baseline's soak and comparisons",
+         .detail = Counted(defaults, "run") + " left out, since this library has none by default",
+         .is_warning = true,
+         .code = "run.not_asked_for"});
   }
+  return dropped.count();
+}
 
-  bool CanCompareCounts(Verdict& verdict) const {
-    if (baseline_ == nullptr || pairs_.empty()) {
-      verdict.answer = Answer::kIncomplete;
-      verdict.summary =
-          baseline_ == nullptr ? "there is no baseline" : "no finished run to compare";
-    } else if (baseline_->platform != current_.platform) {
-      verdict.answer = Answer::kNotComparable;
-      verdict.summary =
-          std::format("run on {}, but the baseline on {}", current_.platform, baseline_->platform);
+Verdict CompletenessVerdict(const Matching& matching, const Result<Evidence>& baseline) {
+  Verdict verdict = {"completeness", "Completeness"};
+  if (!baseline.ok()) {
+    verdict.findings.push_back({.answer = Answer::kIncomplete,
+                                .subject = "the baseline",
+                                .detail = baseline.error().ToString(),
+                                .code = "baseline.missing"});
+  }
+  SubjectTally missing;
+  SubjectTally unmatched;
+  size_t planned = 0;
+  for (const Exhibit& now : matching.current.exhibits) {
+    if (now.role == Exhibit::Role::kShadow) continue;
+    ++planned;
+    const bool lacks_seeds =
+        now.item != nullptr &&
+        std::ranges::count(now.item->other_seeds, RunStatus::kMissing, &RunResult::status) != 0;
+    missing.Add(now, SaidIf(matching.now.Find(now) == nullptr || lacks_seeds,
+                            "planned, but there is no result"));
+    if (baseline.ok() && now.role == Exhibit::Role::kRun)
+      unmatched.Add(now,
+                    SaidIf(matching.before.Find(now) == nullptr, "the baseline has no such run"));
+  }
+  missing.Report(Answer::kIncomplete, "run.missing", matching, verdict);
+  const size_t all = planned + ReportDroppedRuns(matching, verdict);
+  unmatched.Report(Answer::kIncomplete, "run.new", matching, verdict);
+  verdict.summary = std::format("{} of {} in hand", planned - missing.count(), Counted(all, "run"));
+  if (!baseline.ok()) verdict.summary += ", and no baseline";
+  if (unmatched.count() != 0)
+    verdict.summary += std::format(", {} without a baseline", unmatched.count());
+  ReportSkippedMetrics(matching, verdict);
+  return Concluded(std::move(verdict));
+}
+
+// Nothing if the run is sound, or only over its own limits on work.
+std::optional<Finding> FindingOfBrokenRun(const Exhibit& now, const Matching& matching) {
+  const RunResult& run = *now.run;
+  if (run.status == RunStatus::kOk) return std::nullopt;
+  std::vector<std::string> reasons = run.failures;
+  std::string code = now.item != nullptr && !now.item->error_code.empty()
+                         ? now.item->error_code
+                         : std::format("run.{}", StatusName(run.status));
+  if (!UnmetOf(now).empty()) {
+    reasons.clear();
+    for (const UnmetExpectation& unmet : UnmetOf(now)) {
+      if (IsWorkExpectation(unmet)) continue;
+      if (reasons.empty()) code = unmet.code;
+      reasons.push_back(unmet.message);
     }
-    return verdict.answer == Answer::kPassed;
+    if (reasons.empty()) return std::nullopt;
   }
+  const Exhibit* const before = matching.before.Find(now);
+  const bool known = before != nullptr && before->run->status == run.status;
+  return Finding{
+      .subject = now.subject + (now.instance.empty() ? "" : ", ") + now.instance,
+      .detail = std::format("{}{}{}{}", StatusName(run.status), known ? ", as in the baseline" : "",
+                            reasons.empty() ? "" : ": ", Join(reasons, "; ")),
+      .command = now.item != nullptr ? now.item->command : now.command,
+      .code = code,
+      .edits = matching.ChangesOf(now.scenario).edits};
+}
 
-  std::string ComparedRuns() const {
-    const auto is_run = [](const auto& pair) { return pair.second->role == Exhibit::Role::kRun; };
-    return Counted(std::ranges::count_if(pairs_, is_run), "run");
+// A scenario is written for its own seed, and need not even load on another.
+void NoteBrokenSeeds(const Exhibit& now, Verdict& verdict) {
+  for (const Exhibit& seed : WithOtherSeeds(now)) {
+    const RunResult& run = *seed.run;
+    if (seed.run == now.run || HasMetrics(run.status) || run.status == RunStatus::kMissing)
+      continue;
+    verdict.findings.push_back(
+        {.answer = Answer::kPassed,
+         .subject = seed.subject + ", " + seed.instance,
+         .detail = std::format("{}, and is left out of the seeds' noise: {}",
+                               StatusName(run.status), Join(run.failures, "; ")),
+         .command = seed.command,
+         .is_warning = true,
+         .code = "run.other_seed_failed"});
+    return;
   }
+}
 
-  const Evidence* baseline_;
-  std::string no_baseline_;
-  const Evidence& current_;
-  Tolerances tolerances_;
-  RunIndex before_;
-  RunIndex now_;
-  std::vector<Metric> metrics_;
-  std::vector<std::string> skipped_;  // Metrics that only the current side has.
-  std::vector<std::pair<const Exhibit*, const Exhibit*>> pairs_;  // The second has metrics.
-};
+Verdict InvariantsVerdict(const Matching& matching) {
+  Verdict verdict = {"invariants", "Invariants"};
+  size_t runs = 0;
+  size_t broken = 0;
+  for (const Exhibit& now : matching.current.exhibits) {
+    if (now.role == Exhibit::Role::kShadow || matching.now.Find(now) == nullptr) continue;
+    ++runs;
+    NoteBrokenSeeds(now, verdict);
+    std::optional<Finding> finding = FindingOfBrokenRun(now, matching);
+    if (!finding) continue;
+    ++broken;
+    verdict.findings.push_back(*std::move(finding));
+  }
+  if (runs == 0) verdict.answer = Answer::kIncomplete;
+  verdict.summary = std::format("{} of {} broke an invariant or an expectation, crashed or hung",
+                                broken, Counted(runs, "run"));
+  return Concluded(std::move(verdict));
+}
+
+Verdict WorkVerdict(const Matching& matching, double budget) {
+  Verdict verdict = {"work", "Work"};
+  for (const Exhibit& now : matching.current.exhibits) {
+    for (const UnmetExpectation& unmet : UnmetOf(now)) {
+      if (!IsWorkExpectation(unmet)) continue;
+      verdict.findings.push_back({.subject = now.subject,
+                                  .detail = unmet.message,
+                                  .command = now.item->command,
+                                  .code = unmet.code,
+                                  .edits = matching.ChangesOf(now.scenario).edits});
+    }
+  }
+  if (!matching.CanCompareCounts(verdict)) return Concluded(std::move(verdict));
+  SubjectTally risen;
+  SubjectTally noted;
+  size_t runs = 0;
+  size_t edited = 0;
+  for (const auto& [before, now] : matching.pairs) {
+    if (now->role == Exhibit::Role::kRun) ++(matching.IsEdited(*now) ? edited : runs);
+    if (!HasMetrics(before->run->status)) continue;
+    std::optional<Change> rise =
+        matching.IsEdited(*now) ? std::nullopt : WorkRise(*before, *now, matching.metrics, budget);
+    noted.Add(*now, rise ? std::nullopt : WorkChange(*before, *now, matching.metrics));
+    risen.Add(*now, std::move(rise));
+  }
+  risen.Report(Answer::kFailed, "work.over_budget", matching, verdict);
+  verdict.summary = std::format("{} over budget (the baseline's counts plus {}%), in {}",
+                                Counted(verdict.findings.size(), "subject"),
+                                ShortNumber(100 * budget), Counted(runs, "run"));
+  if (edited != 0) verdict.summary += "; only noted in " + Counted(edited, "edited run");
+  noted.Report(Answer::kPassed, "work.changed", matching, verdict);
+  return Concluded(std::move(verdict));
+}
+
+// No seed reached the situation, so the first range of seeds is enough to show it.
+std::string SoakCommandOf(const Night& night) {
+  const auto first =
+      std::ranges::find_if(night.cases, [](const Case& item) { return IsSoak(item.part); });
+  return std::format("foothold soak --seed {} --seeds {}", ShellWord(first->name),
+                     std::ranges::count(night.cases, first->part, &Case::part));
+}
 
 Verdict SituationsVerdict(const Night& night) {
   Verdict verdict = {"situations", "Rare situations"};
@@ -282,9 +251,11 @@ Verdict SituationsVerdict(const Night& night) {
     return {verdict.id, verdict.title, Answer::kNotMeasured, "no soak was asked for"};
   for (const auto& [name, seeds] : night.situations) {
     if (seeds != 0 || soaked == 0) continue;
-    verdict.findings.push_back({soaked == planned ? Answer::kFailed : Answer::kIncomplete, name,
-                                "no seed reached it",
-                                std::format("foothold soak --seeds {}", planned)});
+    verdict.findings.push_back({.answer = soaked == planned ? Answer::kFailed : Answer::kIncomplete,
+                                .subject = name,
+                                .detail = "no seed reached it",
+                                .command = SoakCommandOf(night),
+                                .code = "situation.not_reached"});
   }
   if (soaked == 0) verdict.answer = Answer::kIncomplete;
   verdict.summary = soaked == 0 ? "the soak did not run"
@@ -296,12 +267,15 @@ Verdict SituationsVerdict(const Night& night) {
 
 Verdict ChecksVerdict(const Night* baseline, const Night& night) {
   Verdict verdict = {"checks", "Other checks"};
-  for (const Check& check : night.checks)
+  for (const Check& check : night.checks) {
     verdict.findings.push_back({check.answer, check.name, check.detail, check.command, check.log});
+    verdict.findings.back().code = std::format("check.{}", AnswerName(check.answer));
+  }
   for (const Check& check : baseline ? std::span(baseline->checks) : std::span<const Check>()) {
     if (std::ranges::find(night.checks, check.name, &Check::name) != night.checks.end()) continue;
     verdict.findings.push_back(
         {Answer::kIncomplete, check.name, "only the baseline ran it", check.command});
+    verdict.findings.back().code = "check.dropped";
   }
   if (verdict.findings.empty())
     return {verdict.id, verdict.title, Answer::kNotMeasured,
@@ -316,12 +290,16 @@ Verdict ChecksVerdict(const Night* baseline, const Night& night) {
 
 Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
                 const Tolerances& tolerances) {
-  const Hearing hearing(baseline, current, tolerances);
+  const Matching matching(baseline.ok() ? &*baseline : nullptr, current);
   Judgement judgement = {
       current.title,
       baseline.ok() ? baseline->title : "",
-      {hearing.Completeness(), hearing.Invariants(), hearing.Behaviour(), hearing.Work(),
-       TimeVerdict(baseline.ok() ? &*baseline : nullptr, current, tolerances.time)}};
+      {CompletenessVerdict(matching, baseline), InvariantsVerdict(matching),
+       BehaviourVerdict(matching, tolerances.trips), WorkVerdict(matching, tolerances.work),
+       TimeVerdict(matching, tolerances.time)}};
+  judgement.of_sweep = current.is_sweep;
+  judgement.edited =
+      std::ranges::any_of(matching.changes, [](const auto& entry) { return entry.second.edited; });
   if (current.night == nullptr) return judgement;
   judgement.verdicts.push_back(SituationsVerdict(*current.night));
   judgement.verdicts.push_back(
@@ -335,6 +313,7 @@ Judgement JudgeAbsence(const Result<Evidence>& baseline, const Error& why) {
   completeness.answer = Answer::kIncomplete;
   completeness.summary = "there are no current results";
   completeness.findings = {{Answer::kIncomplete, "the current results", why.ToString()}};
+  completeness.findings.front().code = "results.missing";
   return judgement;
 }
 

@@ -11,6 +11,7 @@ namespace foothold::reports::regress {
 struct Tolerances {
   double work = 0;  // For each count of work in each run.
   double time = 0.2;
+  double trips = 0.05;  // For the time that a trip takes in an edited scenario.
 };
 
 // The verdicts "completeness", "invariants", "behaviour", "work" and "time". A night also gets

@@ -1,6 +1,9 @@
 #include "reports/regress/results.h"
 
+#include <algorithm>
 #include <array>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -8,8 +11,10 @@
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/slowdown.h"
+#include "reports/shell.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
+#include "runtime/core/hash.h"
 
 namespace foothold::reports::regress {
 namespace {
@@ -77,6 +82,22 @@ std::vector<OutputFile> FilesOfBaseline(const Results& results, const Judgement&
   return files;
 }
 
+// Equal keys mean the same run from the same file, with the same overrides.
+std::set<uint64_t> KeysOfPlannedRuns(const Results& results) {
+  std::set<uint64_t> keys;
+  if (const Night* const night = std::get_if<Night>(&results)) {
+    for (const Case& item : night->cases) {
+      if (item.part != Part::kFreshSeeds) keys.insert(Hasher().Add(item.command).value());
+    }
+    return keys;
+  }
+  const auto& study = std::get<StudyRuns>(results);
+  for (const Exhibit& exhibit : EvidenceOf(study).exhibits) keys.insert(exhibit.key);
+  for (const Condition& condition : study.conditions)
+    keys.insert(Hasher().Add(ShellWords(condition.rerun.scenario)).value());
+  return keys;
+}
+
 }  // namespace
 
 Result<Results> ReadAnyResults(const std::filesystem::path& folder) {
@@ -108,12 +129,19 @@ Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
   return judgement;
 }
 
-Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder) {
-  FOOTHOLD_RETURN_IF_ERROR(CheckFolderForBaseline(folder));
+bool Supersedes(const Results& later, const Results& earlier) {
+  return std::ranges::includes(KeysOfPlannedRuns(later), KeysOfPlannedRuns(earlier));
+}
+
+Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder,
+                         const OnMovedAside& on_moved) {
   const Evidence evidence = EvidenceOfResults(results);
   Judgement judgement = Judge(evidence, evidence);
   if (judgement.answer() != Answer::kPassed) return judgement;
-  FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(folder, FilesOfBaseline(results, judgement)));
+  const Result<Results> old = ReadAnyResults(folder);
+  const bool superseded = old.ok() && Supersedes(results, *old);
+  FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(folder, FilesOfBaseline(results, judgement),
+                                           superseded ? OnMovedAside() : on_moved));
   return judgement;
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <variant>
 
+#include "reports/output_folder.h"
 #include "reports/regress/judge.h"
 #include "reports/regress/night.h"
 #include "reports/study_runs.h"
@@ -28,10 +29,15 @@ Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why);
 Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
                                const Tolerances& tolerances, const std::filesystem::path& folder);
 
+// Whether `later` plans every run of `earlier` again, from the same files, so that it is the next
+// of a series and may take its place. Fresh seeds differ on every night, and do not count.
+bool Supersedes(const Results& later, const Results& earlier);
+
 // Judges `results` against themselves, which leaves what is broken or incomplete. Only if that is
-// green are they written to `folder`, where they replace an earlier baseline whole. A folder
-// that holds anything else is an error.
-Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder);
+// green are they written to `folder`, where they replace an earlier baseline whole. A baseline that
+// they do not supersede is moved aside first. Requires CheckFolderForBaseline.
+Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder,
+                         const OnMovedAside& on_moved);
 
 }  // namespace foothold::reports::regress
 

@@ -22,8 +22,11 @@ std::string SecondsText(double seconds) {
 
 class Timekeeper {
  public:
-  Timekeeper(const Evidence* baseline, const Evidence& current, double tolerance)
-      : baseline_(baseline), current_(current), tolerance_(tolerance) {}
+  Timekeeper(const Matching& matching, double tolerance)
+      : matching_(matching),
+        baseline_(matching.baseline),
+        current_(matching.current),
+        tolerance_(tolerance) {}
 
   Verdict Time() const {
     Verdict verdict = {"time", "Time", Answer::kNotMeasured};
@@ -53,6 +56,7 @@ class Timekeeper {
   void FindMissingTimings(std::map<std::string, const Timing*> befores, Verdict& verdict) const {
     const auto lacks = [&](const Timing& timing, const std::string& why) {
       verdict.findings.push_back({Answer::kIncomplete, timing.name, why, timing.command});
+      verdict.findings.back().code = "time.missing";
     };
     for (const Timing& timing : current_.timings) {
       const auto before = befores.extract(timing.name);
@@ -92,16 +96,23 @@ class Timekeeper {
 
   Finding FindingOfRise(const Timing& timing, const Slowdown& slowdown, double slowness) const {
     const double ratio = slowdown.now / slowdown.before;
-    const char* const excuse = ratio / slowness - 1 <= tolerance_
+    const auto scenario = current_.timed_scenarios.find(timing.name);
+    const InputChanges& inputs =
+        matching_.ChangesOf(scenario != current_.timed_scenarios.end() ? scenario->second : 0);
+    const bool failed = slowdown.clear && !inputs.edited;
+    const char* const excuse = inputs.edited ? ", in an edited scenario"
+                               : ratio / slowness - 1 <= tolerance_
                                    ? ", which the slower machine explains"
                                    : ", which may be noise";
-    return {.answer = slowdown.clear ? Answer::kFailed : Answer::kPassed,
+    return {.answer = failed ? Answer::kFailed : Answer::kPassed,
             .subject = timing.name,
             .detail = std::format("{} → {} (+{}%){}", SecondsText(slowdown.before),
                                   SecondsText(slowdown.now), ShortNumber(100 * (ratio - 1)),
-                                  slowdown.clear ? "" : excuse),
+                                  failed ? "" : excuse),
             .command = timing.command,
-            .is_warning = !slowdown.clear};
+            .is_warning = !failed,
+            .code = failed ? "time.slower" : "time.rose",
+            .edits = inputs.edits};
   }
 
   void CompareTimings(const std::map<std::string, const Timing*>& befores, Verdict& verdict) const {
@@ -119,8 +130,8 @@ class Timekeeper {
       ++compared;
       if (slowdown->now / slowdown->before - 1 <= tolerance_) continue;
       ++risen;
-      slower += slowdown->clear ? 1 : 0;
       verdict.findings.push_back(FindingOfRise(timing, *slowdown, slowness));
+      slower += verdict.findings.back().answer == Answer::kFailed ? 1 : 0;
     }
     if (compared == 0) {
       verdict.summary =
@@ -137,6 +148,7 @@ class Timekeeper {
     if (risen != slower) verdict.summary += ", with " + Counted(risen - slower, "rise") + " noted";
   }
 
+  const Matching& matching_;
   const Evidence* baseline_;
   const Evidence& current_;
   double tolerance_;
@@ -144,8 +156,8 @@ class Timekeeper {
 
 }  // namespace
 
-Verdict TimeVerdict(const Evidence* baseline, const Evidence& current, double tolerance) {
-  return Timekeeper(baseline, current, tolerance).Time();
+Verdict TimeVerdict(const Matching& matching, double tolerance) {
+  return Timekeeper(matching, tolerance).Time();
 }
 
 }  // namespace foothold::reports::regress

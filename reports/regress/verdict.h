@@ -20,13 +20,33 @@ constexpr std::string_view AnswerName(Answer answer) {
                     "failed"}[static_cast<size_t>(answer)];
 }
 
+// One difference between the inputs of a run and those of its baseline.
+struct Edit {
+  std::string file;
+  std::string field;   // A path, or "line 7". Empty if only the file is known.
+  std::string before;  // Empty if the field was added.
+  std::string now;     // Empty if it was removed.
+};
+
+// A metric, or another value of a run, that is not the baseline's.
+struct ValueChange {
+  std::string name;
+  std::string before;
+  std::string now;
+  std::string change;  // "+25%", or empty.
+};
+
 struct Finding {
   Answer answer = Answer::kFailed;  // kPassed for what is only worth knowing.
   std::string subject;
-  std::string detail;       // What changed, and by how much.
+  std::string detail;       // What was found, apart from `edits` and `values`.
   std::string command;      // Reproduces it. May be empty.
   std::string log;          // Lines, or empty.
   bool is_warning = false;  // It passed, but a reader must not miss it.
+  std::string code;         // The kind of finding, for programs: "outcome.fewer_arrivals".
+  std::vector<Edit> edits;
+  std::string instance;  // The run that `values` and `command` are of: "seed 7". May be empty.
+  std::vector<ValueChange> values;
 };
 
 // The answer to one question.
@@ -51,6 +71,8 @@ struct Judgement {
   std::string current;   // Each in words: "commit 13a1404c2e0b on Linux x86_64, MuJoCo 3.12.0".
   std::string baseline;  // Empty if there is none.
   std::vector<Verdict> verdicts;
+  bool of_sweep = false;  // Its commands name files from the folder of the study.
+  bool edited = false;    // Some scenario was edited since the baseline.
 
   Answer answer() const {
     Answer worst = Answer::kPassed;

@@ -21,6 +21,7 @@
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/nightly/calibration.h"
+#include "sim/nightly/library_case.h"
 #include "sim/replay/build_identity.h"
 #include "sim/sweep/process_pool.h"
 
@@ -36,15 +37,21 @@ using reports::regress::Part;
 // A fault that makes every run hang would otherwise take all night.
 constexpr int kMostHangsInAPart = 3;
 
-std::string FileWord(const fs::path& file) {
-  return reports::ShellWord(reports::FileArgument(file.string()));
+// What a command must be given to load the scenario as this process does.
+std::vector<std::string> ScenarioWords(const fs::path& file) {
+  std::vector<std::string> words = PluginArguments();
+  words.insert(words.begin(), reports::FileArgument(file.string()));
+  return words;
 }
 
-Status RunLibraryCase(const fs::path& file, Case& item) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::LoadScenario(file));
-  item.input = Hasher().Add(scenarios::CanonicalText(scenario)).value();
-  FOOTHOLD_ASSIGN_OR_RETURN(item.run, RunScenario(scenario, RunOptions::Of(scenario.spec)));
-  return {};
+std::string FileWord(const fs::path& file) { return reports::ShellWords(ScenarioWords(file)); }
+
+// Empty if the child process finished.
+std::optional<reports::RunResult> RunCutShort(const TaskEnd& end) {
+  if (end.kind == TaskEnd::Kind::kFinished) return std::nullopt;
+  return reports::RunResult{
+      .status = end.kind == TaskEnd::Kind::kCrashed ? RunStatus::kCrashed : RunStatus::kTimedOut,
+      .failures = {end.text}};
 }
 
 Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case& item) {
@@ -55,10 +62,12 @@ Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case
                                                .seeds = options.comparison_seeds}));
   reports::StudyRuns study = reports::StudyOfComparison(std::move(runs));
   study.source_digest = SourceDigest();
-  study.conditions.front().rerun.scenario = {reports::FileArgument(file.string())};
+  study.conditions.front().rerun.scenario = ScenarioWords(file);
   item.run.status = RunStatus::kOk;
-  return reports::WriteResultFolder(study, reports::MakeReport(study).files,
-                                    options.out / reports::regress::FolderOfComparison(item.name));
+  return reports::WriteResultFolder(
+      study, reports::MakeReport(study).files,
+      options.out / reports::regress::FolderOfComparison(item.name),
+      {reports::EarlierResults::Policy::kUpdate, [](const fs::path& /*aside*/) {}});
 }
 
 Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
@@ -70,8 +79,9 @@ Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
   item.run.status = RunStatus::kFailed;
   item.run.failures = {trial.failure->message};
   // The seed stands for this scenario only as long as the generator stays the same.
-  FOOTHOLD_ASSIGN_OR_RETURN(const fs::path file,
-                            Write(specimen, FolderOfSeed(options.out / "soak", seed)));
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const fs::path file,
+      Write(specimen, FolderOfSeed(options.out / reports::regress::kSoakFolder, seed)));
   item.run.failures.push_back("its scenario is kept as " + file.string());
   return {};
 }
@@ -94,20 +104,25 @@ Result<double> TimeScenario(const fs::path& file) {
 
 class NightShift {
  public:
-  NightShift(const NightOptions& options, const NightListener& listener)
-      : options_(options), listener_(listener) {
+  explicit NightShift(const NightOptions& options) : options_(options) {
     const auto now =
         std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
     night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), reports::ThisMachine()};
     night_.source_digest = SourceDigest();
+    night_.own_library = options.library.is_own;
+    night_.not_scenarios = options.library.not_scenarios;
     PlanScenarios();
     PlanSeeds(Part::kFixedSeeds, 0, options.fixed_seeds);
     PlanSeeds(Part::kFreshSeeds, options.first_fresh_seed, options.fresh_seeds);
   }
 
-  Result<Night> Run() && {
+  const Night& night() const { return night_; }
+
+  Result<Night> Run(const NightListener& listener) && {
+    listener_ = listener;
     FOOTHOLD_RETURN_IF_ERROR(listener_.save(night_));
     FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kLibrary, "library"));
+    FOOTHOLD_RETURN_IF_ERROR(RunOtherSeeds());
     FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kComparisons, "comparisons"));
     FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kFixedSeeds, "fixed seeds"));
     FOOTHOLD_RETURN_IF_ERROR(RunCases(Part::kFreshSeeds, "fresh seeds"));
@@ -123,12 +138,14 @@ class NightShift {
 
   // The library comes first, so a scenario has one index among the files, cases and timings.
   void PlanScenarios() {
-    for (const fs::path& file : options_.library) {
-      Plan(Part::kLibrary, file.stem(), "foothold run " + FileWord(file) + " --json",
-           [&](Case& item) { return RunLibraryCase(file, item); });
+    for (const Library::Entry& entry : options_.library.scenarios) {
+      Plan(Part::kLibrary, entry.name, "foothold run " + FileWord(entry.file) + " --json",
+           [&](Case& item) { return RunLibraryCase(entry.file, item); });
+      Case& item = night_.cases.back();
+      item.file = entry.file;
+      item.other_seeds.assign(options_.library_seeds - 1, {.status = RunStatus::kMissing});
       if (options_.repeats != 0)
-        night_.timings.push_back(
-            {.name = "scenario " + file.stem().string(), .problem = "it was not timed"});
+        night_.timings.push_back({.name = TimingNameOf(item), .problem = "it was not timed"});
     }
     for (const fs::path& file : options_.comparisons) {
       Plan(Part::kComparisons, file.stem(),
@@ -171,6 +188,7 @@ class NightShift {
       if (const Status done = work_[first + index](item); !done.ok()) {
         item.run.status = RunStatus::kFailed;
         item.run.failures.push_back(done.error().ToString());
+        item.error_code = done.error().code;
       }
       return CaseText(item);
     };
@@ -179,14 +197,44 @@ class NightShift {
         [&](size_t index, const TaskEnd& end) { return Take(end, cases[first + index]); });
   }
 
-  Status Take(const TaskEnd& end, Case& item) {
-    if (end.kind != TaskEnd::Kind::kFinished) {
-      item.run.status =
-          end.kind == TaskEnd::Kind::kCrashed ? RunStatus::kCrashed : RunStatus::kTimedOut;
-      item.run.failures = {end.text};
-      return {};
+  // Seed by seed, so that a scenario that hangs does not end the part for the others at once.
+  Status RunOtherSeeds() {
+    std::vector<std::pair<Case*, reports::RunResult*>> runs;
+    for (int i = 0; i + 1 < options_.library_seeds; ++i) {
+      for (Case& item : night_.cases) {
+        if (item.other_seeds.empty()) continue;
+        item.other_seeds[i].seed = item.run.seed + i + 1;
+        runs.emplace_back(&item, &item.other_seeds[i]);
+      }
     }
-    FOOTHOLD_ASSIGN_OR_RETURN(item, reports::regress::ReadCase(end.text));
+    const auto task = [&](size_t index) {
+      const auto [item, planned] = runs[index];
+      Result<reports::RunResult> run = RunOnOtherSeed(item->file, planned->seed);
+      if (!run.ok())
+        run =
+            reports::RunResult{.status = RunStatus::kFailed, .failures = {run.error().ToString()}};
+      return CaseText(Case{.name = item->name, .run = *run});
+    };
+    const auto take = [&](size_t index, const TaskEnd& end) -> Status {
+      std::optional<reports::RunResult> run = RunCutShort(end);
+      if (!run) {
+        FOOTHOLD_ASSIGN_OR_RETURN(Case done, reports::regress::ReadCase(end.text));
+        run = std::move(done.run);
+      }
+      run->seed = runs[index].second->seed;
+      *runs[index].second = *std::move(run);
+      return {};
+    };
+    return RunPart("library's other seeds", runs.size(), options_.jobs, task, take);
+  }
+
+  Status Take(const TaskEnd& end, Case& item) {
+    if (const std::optional<reports::RunResult> cut_short = RunCutShort(end)) {
+      item.run = *cut_short;
+    } else {
+      FOOTHOLD_ASSIGN_OR_RETURN(item, reports::regress::ReadCase(end.text));
+    }
+    if (!HasMetrics(item.run.status)) item.other_seeds.clear();
     for (const std::string& situation : std::exchange(item.situations, {}))
       ++night_.situations[situation];
     if (item.part != Part::kComparisons || item.run.status != RunStatus::kOk) return {};
@@ -207,13 +255,13 @@ class NightShift {
       night_.timings[i].problem.clear();
       night_.timings[i].command =
           std::format("foothold compare {} --seeds 1 --time --strategies {}",
-                      FileWord(options_.library[i]), reports::ShellWord(run.strategy));
+                      FileWord(night_.cases[i].file), reports::ShellWord(run.strategy));
     }
     const auto calibrates = [](size_t index) { return index % 2 == 0; };
     const auto scenario = [&](size_t index) { return timed[index / 2 % timed.size()]; };
     const auto task = [&](size_t index) {
       if (calibrates(index)) return reports::ExactNumber(TimeCalibration());
-      const Result<double> seconds = TimeScenario(options_.library[scenario(index)]);
+      const Result<double> seconds = TimeScenario(night_.cases[scenario(index)].file);
       return seconds.ok() ? reports::ExactNumber(*seconds)
                           : "refused: " + seconds.error().ToString();
     };
@@ -231,15 +279,17 @@ class NightShift {
   }
 
   const NightOptions& options_;
-  const NightListener& listener_;
+  NightListener listener_;
   Night night_;
   std::vector<std::function<Status(Case&)>> work_;  // [case]
 };
 
 }  // namespace
 
+Night PlanNight(const NightOptions& options) { return NightShift(options).night(); }
+
 Result<Night> RunNight(const NightOptions& options, const NightListener& listener) {
-  return NightShift(options, listener).Run();
+  return NightShift(options).Run(listener);
 }
 
 }  // namespace foothold::sim

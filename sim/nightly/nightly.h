@@ -11,14 +11,16 @@
 #include "reports/regress/night.h"
 #include "runtime/core/result.h"
 #include "sim/experiment/run.h"
+#include "sim/nightly/library.h"
 #include "sim/soak/soak.h"
 
 namespace foothold::sim {
 
 struct NightOptions {
   std::filesystem::path out;
-  // Scenario files. In each list, no two have the same stem.
-  std::vector<std::filesystem::path> library;
+  Library library;
+  int library_seeds = 1;  // Each scenario's own seed, and those after it.
+  // Scenario files. No two have the same stem.
   std::vector<std::filesystem::path> comparisons;
   int comparison_seeds = 10;
   uint64_t fixed_seeds = 0;  // From 0 on.
@@ -36,6 +38,9 @@ struct NightListener {
   // Told of each part as it begins.
   std::function<Progress(std::string_view part)> begin;
 };
+
+// The night before anything has run.
+reports::regress::Night PlanNight(const NightOptions& options);
 
 // Runs the library, the comparisons, the soak and the timings, all in child processes. A run that
 // crashes or hangs is a case that failed. A part in which several hang is given up, and the rest of

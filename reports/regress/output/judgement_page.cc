@@ -11,6 +11,7 @@
 
 #include "reports/figures/line_plot.h"
 #include "reports/html/page.h"
+#include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/text.h"
@@ -35,6 +36,12 @@ constexpr std::string_view kVerdictStyle = R"css(<style>
   .verdicts tr > * { border: 0; padding-block: 0; } }
 .finding { margin: .9rem 0; } .finding p, .finding pre { margin: .25rem 0; }
 .finding pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+.finding { margin-bottom: 1.6rem; } .finding table { width: auto; min-width: min(100%, 36rem); }
+.finding th, .finding td { padding-block: .2rem; } .finding tbody th { font-weight: normal; }
+.finding .edits th, .finding .edits td { text-align: left; } .finding tbody th { min-width: 5rem; }
+.finding td { min-width: 3.5rem; white-space: normal; overflow-wrap: anywhere; }
+@media (max-width: 40rem) { .finding table { font-size: .75rem; } .finding th, .finding td { padding-inline: .25rem; } }
+.finding summary { font-size: .875rem; font-weight: normal; color: var(--faint); }
 .finding .command { user-select: all; }
 </style>
 )css";
@@ -57,11 +64,57 @@ std::string VerdictTable(const Judgement& judgement) {
   return ScrollingTable("", rows, "verdicts");
 }
 
+// The first rows are shown, and the rest are folded away.
+std::string TableOfRows(const std::vector<std::string>& headings,
+                        const std::vector<std::vector<std::string>>& rows, const char* css_class) {
+  constexpr size_t kMostUnfolded = 8;
+  constexpr size_t kMostListed = 100;
+  std::string heading_cells;
+  for (const std::string& heading : headings) heading_cells += Element("th", heading);
+  const auto table = [&](size_t first, size_t end) {
+    std::string html;
+    for (size_t row = first; row < std::min(end, rows.size()); ++row) {
+      std::string cells;
+      for (const std::string& cell : rows[row]) cells += Element(cells.empty() ? "th" : "td", cell);
+      html += Enclose("tr", cells);
+    }
+    return html.empty() ? html : ScrollingTable(heading_cells, html, css_class);
+  };
+  if (rows.size() <= kMostUnfolded + 1) return table(0, rows.size());
+  const char* const rest = rows.size() > kMostListed ? "; verdict.json has them all" : "";
+  return table(0, kMostUnfolded) +
+         Folded(std::format("{} more{}", rows.size() - kMostUnfolded, rest),
+                table(kMostUnfolded, kMostListed));
+}
+
+std::string EditsTable(const Finding& finding) {
+  std::vector<std::vector<std::string>> rows;
+  const auto shown = [](const std::string& value) {
+    return value.empty() ? "absent" : value == kGroup ? "present" : value;
+  };
+  for (const auto& [file, field, before, now] : finding.edits) {
+    rows.push_back(field.empty() ? std::vector<std::string>{file, "its contents", "", "changed"}
+                                 : std::vector{file, field, shown(before), shown(now)});
+  }
+  return TableOfRows({"Changed in", "Setting", "Baseline", "Now"}, rows, "edits");
+}
+
+std::string ValuesTable(const Finding& finding) {
+  std::vector<std::vector<std::string>> rows;
+  rows.reserve(finding.values.size());
+  for (const auto& [name, before, now, change] : finding.values)
+    rows.push_back({name, before, now, change});
+  const std::string title = finding.instance.empty() ? "Metric" : "Metric, on " + finding.instance;
+  return TableOfRows({title, "Baseline", "Now", "Change"}, rows, "values");
+}
+
 std::string FindingHtml(const Finding& finding, bool with_command) {
   const std::string badge = finding.is_warning ? Element("span", "Note", "answer amber")
                                                : AnswerBadge(finding.answer, /*with_word=*/false);
   std::string html =
-      Enclose("p", badge + ' ' + Element("b", finding.subject) + ": " + Escaped(finding.detail));
+      Enclose("p", badge + ' ' + Element("b", finding.subject) +
+                       (finding.detail.empty() ? "" : ": ") + Escaped(finding.detail));
+  html += EditsTable(finding) + ValuesTable(finding);
   if (with_command && !finding.command.empty()) html += Element("pre", finding.command, "command");
   std::string log;
   for (const std::string& line : LinesOfLog(finding)) log += Escaped(line) + '\n';
@@ -180,6 +233,8 @@ std::string PlanSection(const Night& night) {
   const std::vector<std::pair<std::string, std::string>> facts = {
       {"Library",
        Counted(std::ranges::count(night.cases, Part::kLibrary, &Case::part), "scenario")},
+      {"Not scenarios",
+       night.not_scenarios.empty() ? "none" : Escaped(Join(night.not_scenarios, ", "))},
       {"Fixed seeds", Escaped(SeedsText(night, Part::kFixedSeeds))},
       {"Fresh seeds", Escaped(SeedsText(night, Part::kFreshSeeds))},
       {"Comparisons", links.empty() ? "none" : Join(links, ", ")},
@@ -211,6 +266,13 @@ std::string JudgementPage(const Judgement& judgement, const Night* night) {
   std::vector<Verdict> verdicts = judgement.verdicts;
   std::ranges::stable_sort(verdicts, std::greater(), &Verdict::answer);
   for (const Verdict& verdict : verdicts) body += FindingsSection(verdict);
+  if (judgement.answer() > Answer::kPassed || judgement.edited) {
+    body += Element("p",
+                    judgement.of_sweep
+                        ? "Run the commands in the folder of the study."
+                        : "Run the commands in the folder where these runs were started.",
+                    "note");
+  }
   if (night != nullptr) body += TrendsSection(judgement, *night) + PlanSection(*night);
   return Page(Headline(judgement), body);
 }

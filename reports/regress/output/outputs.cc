@@ -9,6 +9,8 @@
 
 #include "reports/html/page.h"
 #include "reports/json.h"
+#include "reports/regress/changes.h"
+#include "reports/regress/edits.h"
 #include "reports/tables/table.h"
 #include "reports/text.h"
 #include "reports/text_table.h"
@@ -26,17 +28,39 @@ std::string MarkdownBlock(const std::vector<std::string>& lines) {
   return lines.empty() ? "" : "    " + Join(lines, "\n    ") + "\n\n";
 }
 
+std::vector<std::string> SentencesOf(const Finding& finding) {
+  std::vector<std::string> sentences;
+  if (!finding.detail.empty()) sentences.push_back(finding.detail);
+  if (!finding.edits.empty()) sentences.push_back("Changed in " + EditsInWords(finding.edits));
+  if (!finding.values.empty()) {
+    sentences.push_back((finding.instance.empty() ? "" : "On " + finding.instance + ": ") +
+                        ValuesInWords(finding.values));
+  }
+  return sentences;
+}
+
+Json FindingToJson(const Finding& finding) {
+  Json object = {{"answer", AnswerName(finding.answer)},
+                 {"code", finding.code},
+                 {"subject", finding.subject},
+                 {"detail", FindingInWords(finding)},
+                 {"command", finding.command},
+                 {"log", finding.log},
+                 {"edits", Json::array()},
+                 {"values", Json::array()}};
+  for (const auto& [file, field, before, now] : finding.edits)
+    object["edits"].push_back({{"file", file}, {"field", field}, {"before", before}, {"now", now}});
+  for (const auto& [name, before, now, change] : finding.values)
+    object["values"].push_back({{"name", name}, {"before", before}, {"now", now}});
+  return object;
+}
+
 Json VerdictToJson(const Verdict& verdict) {
   Json object = {{"answer", AnswerName(verdict.answer)},
                  {"summary", verdict.summary},
                  {"findings", Json::array()}};
-  for (const Finding& finding : verdict.findings) {
-    object["findings"].push_back({{"answer", AnswerName(finding.answer)},
-                                  {"subject", finding.subject},
-                                  {"detail", finding.detail},
-                                  {"command", finding.command},
-                                  {"log", finding.log}});
-  }
+  for (const Finding& finding : verdict.findings)
+    object["findings"].push_back(FindingToJson(finding));
   return object;
 }
 
@@ -49,14 +73,15 @@ const char* JunitElementOf(Answer answer) {
 }
 
 std::string JunitCase(const std::string& suite, const Finding& finding) {
-  std::string body = Escaped(finding.detail) + '\n' + Escaped(finding.command);
+  const std::string words = Escaped(FindingInWords(finding));
+  std::string body = words + '\n' + Escaped(finding.command);
   for (const std::string& line : LinesOfLog(finding)) body += '\n' + Escaped(line);
   const char* const element = JunitElementOf(finding.answer);
   return std::format("    <testcase classname=\"foothold.{}\" name=\"{}\">{}</testcase>\n", suite,
                      Escaped(finding.subject),
-                     element == nullptr ? Enclose("system-out", body)
-                                        : std::format("<{0} message=\"{1}\">{2}</{0}>", element,
-                                                      Escaped(finding.detail), body));
+                     element == nullptr
+                         ? Enclose("system-out", body)
+                         : std::format("<{0} message=\"{1}\">{2}</{0}>", element, words, body));
 }
 
 // The verdict is a test of its own, so that a tool can follow it from night to night.
@@ -76,7 +101,10 @@ std::string JunitSuite(const Verdict& verdict) {
 
 std::string OutcomeInWords(const Judgement& judgement) {
   const Answer worst = judgement.answer();
-  if (worst == Answer::kPassed) return "Green: nothing is broken, changed or missing";
+  if (worst == Answer::kPassed) {
+    return judgement.edited ? "Green: nothing is broken or missing, and no edit made things worse"
+                            : "Green: nothing is broken, changed or missing";
+  }
   if (worst == Answer::kNotComparable) return "Amber: not comparable with the baseline";
   if (worst == Answer::kIncomplete)
     return judgement.baseline.empty() ? "Amber: there is no baseline" : "Amber: incomplete";
@@ -105,6 +133,8 @@ std::string Headline(const Judgement& judgement) {
   return headline + '.';
 }
 
+std::string FindingInWords(const Finding& finding) { return Join(SentencesOf(finding), ". "); }
+
 std::vector<Finding> FirstFindings(const Verdict& verdict, size_t most) {
   if (verdict.findings.size() <= most + 1) return verdict.findings;
   const auto rest = verdict.findings.begin() + static_cast<ptrdiff_t>(most);
@@ -130,7 +160,9 @@ std::string JudgementText(const Judgement& judgement) {
                   [](const Finding& f) { return f.answer == Answer::kPassed && !f.is_warning; });
     if (!verdict.findings.empty()) findings += '\n' + verdict.title + '\n';
     for (const Finding& finding : FirstFindings(verdict, kMostFindingsInText)) {
-      findings += "  " + Printable(finding.subject + ": " + finding.detail) + '\n';
+      std::vector<std::string> lines = SentencesOf(finding);
+      for (std::string& line : lines) line = Printable(line);
+      findings += "  " + Printable(finding.subject) + ": " + Join(lines, "\n    ") + '\n';
       if (!finding.command.empty()) findings += "    " + Printable(finding.command) + '\n';
     }
   }
@@ -163,7 +195,7 @@ std::string JudgementMarkdown(const Judgement& judgement) {
     for (const Finding& finding : FirstFindings(verdict, kMostFindingsInMarkdown)) {
       const bool passed = finding.answer == Answer::kPassed;
       text += std::format("**{}** {}: {}\n\n", passed ? "note" : AnswerInWords(finding.answer),
-                          MarkdownText(finding.subject), MarkdownText(finding.detail));
+                          MarkdownText(finding.subject), MarkdownText(FindingInWords(finding)));
       if (passed) continue;
       std::vector<std::string> lines = LinesOfLog(finding);
       if (!finding.command.empty()) lines.insert(lines.begin(), Printable(finding.command));

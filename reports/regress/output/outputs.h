@@ -29,6 +29,8 @@ std::string ColourOf(Answer answer);
 std::string AnswerInWords(Answer answer);
 // "Red: behaviour and work failed."
 std::string Headline(const Judgement& judgement);
+// Its detail, its edits and its values, on one line.
+std::string FindingInWords(const Finding& finding);
 // The first `most` findings, and then one that counts the rest.
 std::vector<Finding> FirstFindings(const Verdict& verdict, size_t most);
 // Each made Printable.

@@ -37,6 +37,7 @@ regress::Tolerances TolerancesOf(const JudgingArguments& arguments) {
   regress::Tolerances tolerances;
   if (arguments.work_percent) tolerances.work = *arguments.work_percent / 100;
   if (arguments.time_percent) tolerances.time = *arguments.time_percent / 100;
+  if (arguments.trip_percent) tolerances.trips = *arguments.trip_percent / 100;
   return tolerances;
 }
 
@@ -69,24 +70,8 @@ fs::path DefaultLibrary() {
   return fs::is_directory(library, ignored) ? library : ShippedScenarios() / "library";
 }
 
-Result<std::vector<fs::path>> ScenariosOfLibrary(const fs::path& folder) {
-  const std::set<fs::path> extensions = {".txtpb", ".textproto", ".pbtxt", ".json", ".binpb"};
-  std::vector<fs::path> files;
-  std::error_code cause;
-  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
-       entry.increment(cause)) {
-    const fs::path& file = entry->path();
-    if (extensions.contains(file.extension()) && !file.filename().string().starts_with('.'))
-      files.push_back(file);
-  }
-  if (cause || files.empty())
-    return Error{"usage", folder.string(), "is not a folder with scenarios in it (see --library)"};
-  std::ranges::sort(files);
-  return files;
-}
-
-// A case is known by the stem of its file, from night to night.
-Status CheckCaseFiles(const std::vector<fs::path>& files) {
+// A comparison is known by the stem of its file, from night to night.
+Status CheckComparedFiles(const std::vector<fs::path>& files) {
   std::set<fs::path> stems;
   for (const fs::path& file : files) {
     std::error_code ignored;
@@ -106,12 +91,18 @@ uint64_t DrawFreshSeed() {
 }
 
 Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
+  const fs::path folder = arguments.library ? fs::path(*arguments.library) : DefaultLibrary();
+  if (SameFolder(folder, arguments.out))
+    return Error{"usage", "--out", "is the library; choose a subfolder, or another folder"};
+  FOOTHOLD_ASSIGN_OR_RETURN(const Library library, FindLibrary(folder));
   NightOptions options = {
       .out = arguments.out,
+      .library = library,
+      .library_seeds = arguments.library_seeds,
       .comparisons = {arguments.comparisons.begin(), arguments.comparisons.end()},
       .comparison_seeds = arguments.comparison_seeds,
-      .fixed_seeds = arguments.fixed_seeds,
-      .fresh_seeds = arguments.fresh_seeds,
+      .fixed_seeds = arguments.fixed_seeds.value_or(library.is_own ? kOwnFixedSeeds : 0),
+      .fresh_seeds = arguments.fresh_seeds.value_or(library.is_own ? kOwnFreshSeeds : 0),
       .first_fresh_seed = arguments.first_fresh_seed.value_or(DrawFreshSeed()),
       .repeats = arguments.repeats,
       .jobs = arguments.jobs.value_or(AvailableCores()),
@@ -123,18 +114,35 @@ Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
         "usage", "--repeats",
         std::format("it takes {} to measure noise; 0 times nothing", regress::kLeastTimings)};
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      options.library,
-      ScenariosOfLibrary(arguments.library ? fs::path(*arguments.library) : DefaultLibrary()));
-  for (const fs::path& file : options.library) {
-    if (arguments.comparisons.empty() &&
-        std::ranges::count(kComparedByDefault, file.stem().string()) != 0)
+  for (const auto& [name, file] : library.scenarios) {
+    if (library.is_own && arguments.comparisons.empty() &&
+        std::ranges::count(kComparedByDefault, name) != 0)
       options.comparisons.push_back(file);
   }
   if (options.comparison_seeds == 0) options.comparisons.clear();
-  FOOTHOLD_RETURN_IF_ERROR(CheckCaseFiles(options.library));
-  FOOTHOLD_RETURN_IF_ERROR(CheckCaseFiles(options.comparisons));
+  FOOTHOLD_RETURN_IF_ERROR(CheckComparedFiles(options.comparisons));
   return options;
+}
+
+// A night replaces the last one of its series. Any other night is moved aside. Its trends go on
+// only if it ran some of the same scenarios.
+Result<std::optional<fs::path>> KeepOtherNight(const NightOptions& options,
+                                               const Console& console) {
+  if (!regress::HoldsNight(options.out)) return std::optional<fs::path>();
+  const regress::Night plan = PlanNight(options);
+  const Result<regress::Night> earlier = regress::ReadCasesOfNight(options.out);
+  if (earlier.ok() && regress::Supersedes(plan, *earlier)) return std::optional<fs::path>();
+  FOOTHOLD_ASSIGN_OR_RETURN(const fs::path aside, regress::MoveNightAside(options.out));
+  PrintMessage(std::format("the last night in {} {}, so it was moved to {}", options.out.string(),
+                           earlier.ok() ? "has runs that this one does not repeat" : "is damaged",
+                           aside.string()),
+               console);
+  const auto is_shared = [&](const regress::Case& item) {
+    return item.part == regress::Part::kLibrary &&
+           std::ranges::count(plan.cases, item.name, &regress::Case::name) != 0;
+  };
+  const bool goes_on = !earlier.ok() || std::ranges::any_of(earlier->cases, is_shared);
+  return goes_on ? std::optional(aside) : std::nullopt;
 }
 
 void WarnOfHistory(const Error& error, const std::string& remedy, const Console& console) {
@@ -151,15 +159,16 @@ class NightEditor {
                                              "none was given with --baseline"}) {}
 
   // Before the first night is written over it. Trends are not worth a night, so a history that
-  // cannot be read is left out.
-  Status GatherHistory(const Console& console) {
+  // cannot be read is left out. `last_night` is where that night was moved to, if it was.
+  Status GatherHistory(const std::optional<fs::path>& last_night, const Console& console) {
     if (const Status own = AddHistory(arguments_.out); !own.ok()) {
       FOOTHOLD_ASSIGN_OR_RETURN(const fs::path aside, regress::SetHistoryAside(arguments_.out));
       WarnOfHistory(own.error(), "it is set aside as " + aside.string(), console);
     }
-    if (const Status other = arguments_.history ? AddHistory(*arguments_.history) : Status();
-        !other.ok())
-      WarnOfHistory(other.error(), "its nights are left out", console);
+    for (const auto& folder : {last_night, std::optional<fs::path>(arguments_.history)}) {
+      if (const Status other = folder ? AddHistory(*folder) : Status(); !other.ok())
+        WarnOfHistory(other.error(), "its nights are left out", console);
+    }
     const auto* const night = baseline_.ok() ? std::get_if<regress::Night>(&*baseline_) : nullptr;
     if (night != nullptr) history_.insert(night->history.begin(), night->history.end());
     return {};
@@ -230,19 +239,24 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   if (arguments.baseline && SameFolder(out, *arguments.baseline))
     return Error{"usage", "--out", "is the baseline, which only 'foothold accept' may change"};
   FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForReports(out));
-  if (!arguments.dry_run) FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(out));
-  NightOptions options;
-  if (!arguments.judge_only) {
-    FOOTHOLD_ASSIGN_OR_RETURN(options, ReadNightOptions(arguments));
+  const Result<NightOptions> options =
+      arguments.judge_only ? NightOptions() : ReadNightOptions(arguments);
+  const Status ready = options.ok()
+                           ? reports::RehearseWriting(
+                                 out, std::vector<reports::OutputFile>{{regress::kNightFile, "\n"}})
+                           : options.error();
+  if (arguments.dry_run) return ready.ok() ? Result(ExitStatus::kFine) : ready.error();
+  std::optional<fs::path> last_night;
+  if (ready.ok() && !arguments.judge_only) {
+    FOOTHOLD_ASSIGN_OR_RETURN(last_night, KeepOtherNight(*options, console));
   }
-  FOOTHOLD_RETURN_IF_ERROR(
-      reports::RehearseWriting(out, std::vector<reports::OutputFile>{{regress::kNightFile, "\n"}}));
-  if (arguments.dry_run) return ExitStatus::kFine;
+  FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(out));
+  FOOTHOLD_RETURN_IF_ERROR(ready);
   NightEditor editor(arguments);
-  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(console));
+  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(last_night, console));
 
   Result<regress::Night> night =
-      arguments.judge_only ? regress::ReadNight(out) : RunWithProgress(options, editor, console);
+      arguments.judge_only ? regress::ReadNight(out) : RunWithProgress(*options, editor, console);
   if (!night.ok() && arguments.judge_only && night.error().code == reports::kNoResults) {
     return Deliver(editor.JudgeNoNight(night.error()), nullptr, arguments.out,
                    arguments.judging.json, console);
@@ -267,8 +281,18 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
     return Error{"usage", "--baseline", "must be another folder than the results"};
   FOOTHOLD_ASSIGN_OR_RETURN(const regress::Results results,
                             regress::ReadAnyResults(arguments.results));
-  FOOTHOLD_ASSIGN_OR_RETURN(const regress::Judgement judgement,
-                            regress::Accept(results, arguments.baseline));
+  FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForBaseline(arguments.baseline));
+  const auto on_moved = [&](const fs::path& aside) {
+    PrintMessage(
+        "these results do not repeat all the runs of the old baseline, so it was moved to " +
+            aside.string(),
+        console);
+  };
+  // With the folder checked, what can still fail is the writing, as on a full disk.
+  const Result<regress::Judgement> accepted =
+      regress::Accept(results, arguments.baseline, on_moved);
+  if (!accepted.ok()) return LeftIncomplete(accepted.error(), console);
+  const regress::Judgement& judgement = *accepted;
   if (judgement.answer() == regress::Answer::kPassed) {
     console.out << reports::Printable(std::format("The baseline in {} is now {}.",
                                                   arguments.baseline, judgement.current))

@@ -15,6 +15,7 @@ namespace foothold::sim {
 struct JudgingArguments {
   std::optional<double> work_percent;
   std::optional<double> time_percent;
+  std::optional<double> trip_percent;
   bool json = false;
 };
 
@@ -26,15 +27,20 @@ struct RegressArguments {
 };
 Result<ExitStatus> RegressCommand(const RegressArguments& arguments, const Console& console);
 
+// The soak of Foothold's own library. Any other library has none by default.
+inline constexpr uint64_t kOwnFixedSeeds = 1000;
+inline constexpr uint64_t kOwnFreshSeeds = 2000;
+
 struct NightlyArguments {
   std::string out;
   std::optional<std::string> baseline;
   std::optional<std::string> history;
   std::optional<std::string> library;
+  int library_seeds = 10;
   std::vector<std::string> comparisons;
   int comparison_seeds = 5;
-  uint64_t fixed_seeds = 1000;
-  uint64_t fresh_seeds = 2000;
+  std::optional<uint64_t> fixed_seeds;
+  std::optional<uint64_t> fresh_seeds;
   std::optional<uint64_t> first_fresh_seed;
   int repeats = 9;
   int time_limit_seconds = 300;

@@ -25,6 +25,11 @@ void AddJudging(CLI::App& command, JudgingArguments& arguments) {
                   "How far a time may rise, beyond its noise (default: 20)")
       ->type_name("PERCENT")
       ->check(CheckPercentage);
+  command
+      .add_option("--trip-tolerance", arguments.trip_percent,
+                  "How much longer trips may get in an edited scenario (default: 5)")
+      ->type_name("PERCENT")
+      ->check(CheckPercentage);
   command.add_flag("--json", arguments.json, "Print the verdicts as JSON");
 }
 
@@ -36,17 +41,36 @@ void AddCount(CLI::App& command, const std::string& name, Number& number, uint64
       ->transform(WholeNumber(0, most));
 }
 
+void AddSoakCount(CLI::App& command, const std::string& name, std::optional<uint64_t>& count,
+                  uint64_t own_default, const std::string& help) {
+  command
+      .add_option(name, count,
+                  std::format("{} (default: 0, or {} for Foothold's library)", help, own_default))
+      ->type_name("N")
+      ->transform(WholeNumber(0, 50000));
+}
+
 void AddNightsParts(CLI::App& command, NightlyArguments& arguments) {
-  command.add_option("--library", arguments.library, "The scenarios (default: scenarios/library)")
+  command
+      .add_option("--library", arguments.library,
+                  "The scenarios, in any subfolder (default: scenarios/library)")
       ->type_name("DIR");
   command
+      .add_option("--seeds", arguments.library_seeds,
+                  std::format("Seeds of each scenario, to measure its noise (default: {})",
+                              arguments.library_seeds))
+      ->type_name("N")
+      ->transform(WholeNumber(1, 1000));
+  command
       .add_option("--compare", arguments.comparisons,
-                  "Compare the strategies on this. May be repeated (default: four of the library)")
+                  "Compare the strategies on this. May be repeated (default: none, or four of "
+                  "Foothold's library)")
       ->type_name("SCENARIO")
       ->allow_extra_args(false);
   AddCount(command, "--compare-seeds", arguments.comparison_seeds, 1000, "Seeds of a comparison");
-  AddCount(command, "--fixed-seeds", arguments.fixed_seeds, 50000, "Soak seeds, from 0");
-  AddCount(command, "--fresh-seeds", arguments.fresh_seeds, 50000, "Soak seeds that are new");
+  AddSoakCount(command, "--fixed-seeds", arguments.fixed_seeds, kOwnFixedSeeds,
+               "Soak seeds, from 0");
+  AddSoakCount(command, "--fresh-seeds", arguments.fresh_seeds, kOwnFreshSeeds, "New soak seeds");
   command
       .add_option("--fresh-seed", arguments.first_fresh_seed,
                   "The first of those (default: random)")
@@ -79,7 +103,9 @@ void AddNightly(CLI::App& app, Action& chosen) {
                    "Run nothing: judge the night in --out again");
   command.add_flag("--dry-run", arguments.dry_run, "Check the arguments, and change nothing");
   AddJudging(command, arguments.judging);
-  command.footer("Example: foothold nightly --out results/tonight --baseline results/baseline");
+  command.footer(
+      "Example: foothold nightly --library levels --out results/tonight --baseline "
+      "results/baseline");
 }
 
 void AddRegress(CLI::App& app, Action& chosen) {

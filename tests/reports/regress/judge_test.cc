@@ -65,7 +65,7 @@ TEST_F(JudgeStudyTest, AChangeSaysWhatHowMuchAndHowToSeeIt) {
   EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("behaviour", kFailed)));
   const Finding finding = VerdictOn(Judged(), "behaviour").findings.at(0);
   EXPECT_EQ(finding.subject, "level with b");
-  EXPECT_EQ(finding.detail, "2 of 4 runs. On seed 3: trips 100 → 90 (-10%)");
+  EXPECT_EQ(FindingInWords(finding), "2 of 4 runs. On seed 3: trips 100 → 90 (-10%)");
   EXPECT_EQ(finding.command,
             "foothold run 'my level.txtpb' --set 'crowds[0].count=5' --seed 3 --json --strategy b");
 }
@@ -83,9 +83,29 @@ TEST_F(JudgeStudyTest, WorkMayFallAndMayRiseOnlyWithinItsBudget) {
   runs().closed_loop[1][1].metrics.Set("expansions", 210);
   EXPECT_THAT(Troubles(Judged({.work = 0.049})), ElementsAre(Pair("work", kFailed)));
   EXPECT_THAT(Troubles(Judged({.work = 0.05})), IsEmpty());
-  runs().closed_loop[0][0].status = RunStatus::kExpectationFailed;
-  runs().closed_loop[0][0].failures = {"metrics.expansions is 9, expected at most 5"};
-  EXPECT_THAT(Troubles(Judged({.work = 1})), ElementsAre(Pair("work", kFailed)));
+}
+
+TEST_F(JudgeStudyTest, LessWorkMayRaiseTheScore) {
+  for (StudyRuns* study : {&before_, &now_}) {
+    MetricValues& metrics = study->conditions[0].runs.closed_loop[1][0].metrics;
+    metrics.Set("work", study == &now_ ? 10 : 20);
+    metrics.Set("score", study == &now_ ? 0.9 : 0.8);
+  }
+  EXPECT_THAT(Troubles(Judged()), IsEmpty());
+  std::swap(before_, now_);
+  EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("work", kFailed)));
+}
+
+TEST_F(JudgeStudyTest, AnEditedScenarioFailsOnNoHashWorkOrTime) {
+  before_.conditions[0].runs.manifest.resolved_scenario = "max_ticks: 5\n";
+  runs().manifest.resolved_scenario = "max_ticks: 6\n";
+  runs().closed_loop[1][0].state_hash = 99;
+  runs().closed_loop[1][0].metrics.Set("expansions", 900);
+  runs().cpu_seconds[1] = {2.02, 3.98, 6.1, 8};
+  EXPECT_THAT(Troubles(Judged()), IsEmpty());
+  EXPECT_THAT(JudgementText(Judged()), HasSubstr("max_ticks 5 → 6"));
+  runs().manifest.resolved_scenario = "max_ticks: 5\n";
+  EXPECT_EQ(Troubles(Judged()).size(), 3);
 }
 
 TEST_F(JudgeStudyTest, AFailureIsRedEvenIfTheBaselineHasIt) {
@@ -152,6 +172,26 @@ TEST_F(JudgeNightTest, FreshSeedsNeedNoBaselineAndMustReachEverySituation) {
   EXPECT_THAT(Troubles(Judged()), IsEmpty());
   now_.situations["rare"] = 0;
   EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("situations", kFailed)));
+}
+
+TEST_F(JudgeNightTest, AFailureIsClassifiedByItsCodeAndNotByItsWords) {
+  Case& item = now_.cases[0];
+  item.run.status = RunStatus::kExpectationFailed;
+  item.unmet = {{kAboveMax, "metrics.expansions", "too many"}};
+  EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("work", kFailed)));
+  item.unmet = {{"expectation.not_equal", "metrics.expansions", "expansions expected at most 5"}};
+  EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("invariants", kFailed)));
+  EXPECT_EQ(VerdictOn(Judged(), "invariants").findings.at(0).code, "expectation.not_equal");
+}
+
+TEST_F(JudgeNightTest, ATeamNeedNotRepeatTheSoakThatAnOlderReleaseGaveIt) {
+  before_.cases.push_back({.name = "level", .run = {}});
+  now_.cases = {before_.cases.back()};
+  EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("completeness", kIncomplete)));
+  now_.own_library = false;
+  EXPECT_THAT(Troubles(Judged()), IsEmpty());
+  before_.own_library = false;
+  EXPECT_THAT(Troubles(Judged()), ElementsAre(Pair("completeness", kIncomplete)));
 }
 
 TEST_F(JudgeNightTest, WhatTheBaselineRanMustBeRunAgain) {

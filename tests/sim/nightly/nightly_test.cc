@@ -59,8 +59,7 @@ class NightlyTest : public testing::Test {
                    "--compare",
                    walk_,
                    "--compare-seeds=1",
-                   "--fixed-seeds=0",
-                   "--fresh-seeds=0",
+                   "--seeds=2",
                    "--repeats=3",
                    "--time-tolerance=1000000"};
     words.insert(words.end(), more.begin(), more.end());
@@ -75,8 +74,8 @@ class NightlyTest : public testing::Test {
   }
 
   Outcome NightInto(const std::string& out) const {
-    return Foothold({"nightly", "--out", At(out), "--library", At("library"), "--repeats=0",
-                     "--fixed-seeds=0", "--fresh-seeds=0"});
+    return Foothold(
+        {"nightly", "--out", At(out), "--library", At("library"), "--repeats=0", "--seeds=1"});
   }
   std::map<fs::path, std::string> FilesIn(const std::string& folder) const {
     std::map<fs::path, std::string> files;
@@ -102,7 +101,7 @@ TEST_F(NightlyTest, RegressGivesZeroOneAndThree) {
   ASSERT_EQ(compare("a", "crowds[0].count=2").status, 0);
   EXPECT_EQ(Foothold({"regress", At("a"), At("a")}).status, 0);
 
-  ASSERT_EQ(compare("b", "tick_rate_hz=5").status, 0);
+  ASSERT_EQ(compare("b", "max_ticks=1").status, 0);
   const Outcome changed = Foothold({"regress", At("a"), At("b"), "--out", At("verdict")});
   EXPECT_EQ(changed.status, 1);
   // Its command gives the very hash that it reports.
@@ -142,9 +141,10 @@ TEST_F(NightlyTest, ASweepNeedsEveryShardAndItsFindingsCanBeRepeated) {
           .out);
   Replace("whole/runs.csv", "cell,1,ok," + run["state_hash"].get<std::string>(),
           "cell,1,ok,0000000000000000");
-  EXPECT_THAT(Foothold({"regress", At("whole"), At("parts")}).out,
-              HasSubstr("foothold run library/walk.txtpb --set tick_rate_hz=6 --seed 1 --json "
-                        "--strategy cell\n"));
+  EXPECT_THAT(
+      Foothold({"regress", At("whole"), At("parts")}).out,
+      HasSubstr("foothold run library/walk.txtpb --set tick_rate_hz=6 --set expect= --seed 1 "
+                "--json --strategy cell\n"));
 }
 
 TEST_F(NightlyTest, ANightIsGreenOnlyAgainstAnAcceptedBaseline) {
@@ -155,10 +155,11 @@ TEST_F(NightlyTest, ANightIsGreenOnlyAgainstAnAcceptedBaseline) {
   EXPECT_EQ(Foothold({"regress", At("baseline"), At("night"), "--time-tolerance=1000000"}).out,
             again.out);
 
-  Replace("library/walk.txtpb", "count: 2", "count: 3");
+  Replace("library/walk.txtpb", "count: 2 }",
+          R"(count: 2 profile: "slow" } profiles { name: "slow" speed: 0.1 })");
   const Outcome changed = Night();
   EXPECT_EQ(changed.status, 1);
-  EXPECT_THAT(changed.out, HasSubstr("Its scenario has changed too"));
+  EXPECT_THAT(changed.out, HasSubstr("profiles[slow] added"));
   EXPECT_EQ(Accept(), 0);
   EXPECT_EQ(Night({"--judge-only"}).status, 0);
   EXPECT_EQ(regress::ReadHistory(At("night"))->size(), 3);
@@ -216,13 +217,14 @@ TEST_F(NightlyTest, ABaselineIsReplacedWholeOrNotAtAll) {
   EXPECT_EQ(Foothold({"regress", At("baseline"), At("night/comparisons/walk")}).status, 0);
   EXPECT_EQ(Accept(), 0);
   EXPECT_FALSE(fs::exists(At("baseline/manifest.json")));
-  // The library, the night, the baseline and the link: no draft is left.
-  EXPECT_EQ(std::distance(fs::directory_iterator(scratch_.path()), {}), 4);
+  // The library, the night, the link, the baseline and the two before it: no draft is left.
+  EXPECT_EQ(std::distance(fs::directory_iterator(scratch_.path()), {}), 6);
 }
 
 TEST_F(NightlyTest, NoFileOfTheUsersIsOverwritten) {
   EXPECT_EQ(NightInto("night").status, 3);
-  for (const char* name : {"report.md", "report.html", "junit.xml", "verdict.json", "night.json"}) {
+  for (const char* name : {"report.md", "report.html", "junit.xml", "verdict.json", "night.json",
+                           "history.json", "comparisons"}) {
     const std::string file = scratch_.Write(std::string("mine/") + name, "{}");
     const auto before = FilesIn("mine");
     EXPECT_EQ(NightInto("mine").status, 2) << name;
@@ -369,7 +371,8 @@ TEST_F(NightlyTest, ACrashOrAHangCostsOnlyItsOwnCase) {
                                   },
                                   [](std::string_view) { return Progress(); }};
   const regress::Night crashed = *RunNight(
-      {.out = At("night"), .library = {walk_}, .fixed_seeds = 2, .generate = generate}, listener);
+      {.out = At("night"), .library = {{{"walk", walk_}}}, .fixed_seeds = 2, .generate = generate},
+      listener);
   EXPECT_EQ(crashed.cases[0].run.status, RunStatus::kOk);
   EXPECT_EQ(crashed.cases[1].run.status, RunStatus::kCrashed);
   EXPECT_NE(crashed.cases[2].run.status, RunStatus::kMissing);

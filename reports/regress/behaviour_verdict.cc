@@ -1,0 +1,172 @@
+#include "reports/regress/behaviour_verdict.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/regress/outcomes.h"
+#include "reports/run_output.h"
+#include "reports/text.h"
+
+namespace foothold::reports::regress {
+namespace {
+
+// All the seeds of one subject of an edited scenario.
+struct EditedSubject {
+  std::vector<Exhibit> before;
+  std::vector<Exhibit> now;
+
+  SeedRuns runs() const {
+    SeedRuns runs;
+    for (const Exhibit& exhibit : before) runs.before.push_back(exhibit.run);
+    for (const Exhibit& exhibit : now) runs.now.push_back(exhibit.run);
+    return runs;
+  }
+};
+
+// By the scenario's key, and then by the subject's name.
+using EditedScenarios = std::map<uint64_t, std::map<std::string, EditedSubject>>;
+
+EditedScenarios GroupEditedRuns(const Matching& matching) {
+  EditedScenarios scenarios;
+  for (const auto& [before, now] : matching.pairs) {
+    if (!matching.IsEdited(*now) || now->role != Exhibit::Role::kRun ||
+        !HasMetrics(before->run->status))
+      continue;
+    EditedSubject& subject = scenarios[now->scenario][now->subject];
+    for (Exhibit& seed : WithOtherSeeds(*before)) subject.before.push_back(std::move(seed));
+    for (Exhibit& seed : WithOtherSeeds(*now)) subject.now.push_back(std::move(seed));
+  }
+  return scenarios;
+}
+
+// A subject that an edit left alone cannot raise a false alarm, so it costs the others no power.
+size_t SubjectsWithOtherOutcomes(const EditedScenarios& scenarios) {
+  const auto same = [](const Exhibit& a, const Exhibit& b) {
+    return std::ranges::all_of(
+        std::to_array<Metric>({"arrived", "collisions", "mean_ticks_to_arrive"}),
+        [&](Metric metric) { return a.metrics->Get(metric) == b.metrics->Get(metric); });
+  };
+  size_t count = 0;
+  for (const auto& [key, subjects] : scenarios) {
+    for (const auto& [name, subject] : subjects)
+      count += std::ranges::equal(subject.before, subject.now, same) ? 0 : 1;
+  }
+  return std::max<size_t>(count, 1);
+}
+
+Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& test,
+                               const Matching& matching) {
+  const std::vector<Worsening> worse = FindWorsenings(subject.runs(), test);
+  const bool failed = !worse.empty() && worse.front().clear;
+  const size_t example = worse.empty() ? 0 : worse.front().example;
+  const Exhibit& now = subject.now[example];
+  const Change change =
+      BehaviourChange(subject.before[example], now, matching.metrics).value_or(Change());
+  std::vector<std::string> clauses;
+  if (!failed)
+    clauses.emplace_back(worse.empty() ? "no outcome is worse" : "nothing is clearly worse");
+  for (const Worsening& worsening : worse)
+    clauses.push_back(worsening.words + (worsening.clear ? "" : ", which may be noise"));
+  if (!change.words.empty()) clauses.push_back(change.words);
+  const size_t seeds = subject.now.size();
+  return {.answer = failed ? Answer::kFailed : Answer::kPassed,
+          .subject = now.subject,
+          .detail = (seeds > 1 ? std::format("over {} seeds, ", seeds) : "") + Join(clauses, "; "),
+          .command = now.command,
+          .is_warning = !failed,
+          .code = failed          ? worse.front().code
+                  : worse.empty() ? "inputs.edited"
+                                  : "outcome.unclear",
+          .edits = matching.ChangesOf(now.scenario).edits,
+          .instance = now.instance,
+          .values = change.values};
+}
+
+// A comparison has a subject for each strategy. Those with nothing worse share one note.
+void ReportEditedScenario(uint64_t key, const std::map<std::string, EditedSubject>& subjects,
+                          const OutcomeTest& test, const Matching& matching, Verdict& verdict) {
+  std::vector<Finding> findings;
+  findings.reserve(subjects.size());
+  for (const auto& [name, subject] : subjects)
+    findings.push_back(FindingOfEditedSubject(subject, test, matching));
+  if (subjects.size() > 1) {
+    std::erase_if(findings, [](const Finding& f) { return f.code == "inputs.edited"; });
+  }
+  if (findings.empty()) {
+    findings.push_back({.answer = Answer::kPassed,
+                        .subject = matching.current.scenarios.at(key).name,
+                        .detail = "no outcome is worse with any strategy",
+                        .is_warning = true,
+                        .code = "inputs.edited",
+                        .edits = matching.ChangesOf(key).edits});
+  }
+  verdict.findings.insert(verdict.findings.end(), findings.begin(), findings.end());
+}
+
+std::optional<Change> ChangeOfUneditedRun(const RunPair& pair, const Matching& matching) {
+  const auto& [before, now] = pair;
+  std::optional<Change> change =
+      HasMetrics(before->run->status)
+          ? BehaviourChange(*before, *now, matching.metrics)
+          : Change{1, std::format("status {} → {}", StatusName(before->run->status),
+                                  StatusName(now->run->status))};
+  const char* const remark =
+      matching.ChangesOf(now->scenario).files_unknown
+          ? "the baseline does not record the files that it read, so an edit of one cannot be told"
+      : before->generated != now->generated ? "the generator now gives another scenario"
+                                            : nullptr;
+  if (change && remark != nullptr)
+    change->words += (change->words.empty() ? "" : "; ") + std::string(remark);
+  return change;
+}
+
+}  // namespace
+
+Verdict BehaviourVerdict(const Matching& matching, double trip_tolerance) {
+  Verdict verdict = {"behaviour", "Behaviour"};
+  if (!matching.CanCompareCounts(verdict)) return verdict;
+  SubjectTally changed;
+  size_t runs = 0;
+  for (const RunPair& pair : matching.pairs) {
+    if (matching.IsEdited(*pair.now)) continue;
+    changed.Add(*pair.now, ChangeOfUneditedRun(pair, matching));
+    runs += pair.now->role == Exhibit::Role::kRun ? 1 : 0;
+  }
+  changed.Report(Answer::kFailed, "behaviour.changed", matching, verdict);
+  std::vector<std::string> clauses;
+  if (!verdict.findings.empty()) {
+    clauses.push_back(std::format("{} changed without an edit, in {}",
+                                  Counted(verdict.findings.size(), "subject"),
+                                  Counted(runs, "run")));
+  } else if (runs != 0) {
+    clauses.push_back("the same hashes and outcomes in " + Counted(runs, "run"));
+  }
+
+  const EditedScenarios edited = GroupEditedRuns(matching);
+  const size_t tested = SubjectsWithOtherOutcomes(edited);
+  size_t worse = 0;
+  for (const auto& [key, subjects] : edited) {
+    const auto first = std::ssize(verdict.findings);
+    ReportEditedScenario(key, subjects,
+                         {trip_tolerance, matching.ChangesOf(key).tick_length_ratio, tested},
+                         matching, verdict);
+    worse += std::any_of(verdict.findings.begin() + first, verdict.findings.end(),
+                         [](const Finding& f) { return f.answer == Answer::kFailed; })
+                 ? 1
+                 : 0;
+  }
+  if (!edited.empty())
+    clauses.push_back(
+        std::format("{} of {} worse", worse, Counted(edited.size(), "edited scenario")));
+  verdict.summary = clauses.empty() ? "no run finished on both sides" : Join(clauses, "; ");
+  std::ranges::stable_sort(verdict.findings, {}, &Finding::subject);
+  return Concluded(std::move(verdict));
+}
+
+}  // namespace foothold::reports::regress

@@ -1,0 +1,92 @@
+#include "reports/regress/matching.h"
+
+#include <algorithm>
+#include <format>
+#include <utility>
+
+#include "reports/metric_listing.h"
+#include "reports/text.h"
+
+namespace foothold::reports::regress {
+
+RunIndex::RunIndex(const Evidence* evidence) {
+  if (evidence == nullptr) return;
+  for (const Exhibit& exhibit : evidence->exhibits) exhibits_.emplace(exhibit.key, &exhibit);
+}
+
+const Exhibit* RunIndex::Find(const Exhibit& other) const {
+  const auto found = exhibits_.find(other.key);
+  const bool held = found != exhibits_.end() && found->second->run->status != RunStatus::kMissing;
+  return held ? found->second : nullptr;
+}
+
+Matching::Matching(const Evidence* baseline, const Evidence& current)
+    : baseline(baseline), current(current), before(baseline), now(&current) {
+  if (baseline == nullptr) return;
+  for (const Exhibit& exhibit : current.exhibits) {
+    const Exhibit* const old = before.Find(exhibit);
+    if (old != nullptr && exhibit.role != Exhibit::Role::kFreshRun &&
+        HasMetrics(exhibit.run->status))
+      pairs.push_back({old, &exhibit});
+  }
+  // A metric that the baseline has nowhere may be one that its release did not measure.
+  for (const Metric metric : AllMetrics()) {
+    const auto has_it = [&](const Exhibit& old) { return old.metrics->Get(metric).has_value(); };
+    if (std::ranges::any_of(baseline->exhibits, has_it)) metrics.push_back(metric);
+  }
+  for (const auto& [key, scenario] : current.scenarios) {
+    const auto old = baseline->scenarios.find(key);
+    if (old != baseline->scenarios.end()) changes[key] = FindInputChanges(old->second, scenario);
+  }
+}
+
+const InputChanges& Matching::ChangesOf(uint64_t scenario) const {
+  static const InputChanges kNone;
+  const auto found = changes.find(scenario);
+  return found != changes.end() ? found->second : kNone;
+}
+
+bool Matching::CanCompareCounts(Verdict& verdict) const {
+  if (baseline == nullptr || pairs.empty()) {
+    verdict.answer = Answer::kIncomplete;
+    verdict.summary = baseline == nullptr ? "there is no baseline" : "no finished run to compare";
+  } else if (baseline->platform != current.platform) {
+    verdict.answer = Answer::kNotComparable;
+    verdict.summary =
+        std::format("run on {}, but the baseline on {}", current.platform, baseline->platform);
+  }
+  return verdict.answer == Answer::kPassed;
+}
+
+void SubjectTally::Add(const Exhibit& exhibit, std::optional<Change> change) {
+  const auto [place, fresh] = places_.emplace(exhibit.subject, subjects_.size());
+  if (fresh) subjects_.emplace_back();
+  Subject& subject = subjects_[place->second];
+  ++subject.runs;
+  if (!change) return;
+  count_ += exhibit.role == Exhibit::Role::kShadow ? 0 : 1;
+  if (subject.hits++ != 0 && change->size <= subject.change.size) return;
+  subject.example = &exhibit;
+  subject.change = std::move(*change);
+}
+
+void SubjectTally::Report(Answer answer, const char* code, const Matching& matching,
+                          Verdict& verdict) const {
+  for (const auto& [runs, hits, example, change] : subjects_) {
+    if (hits == 0) continue;
+    std::vector<std::string> sentences;
+    if (!example->instance.empty())
+      sentences.push_back(std::format("{} of {}", hits, Counted(runs, "run")));
+    if (!change.words.empty()) sentences.push_back(change.words);
+    verdict.findings.push_back({.answer = answer,
+                                .subject = example->subject,
+                                .detail = Join(sentences, "; "),
+                                .command = example->command,
+                                .code = code,
+                                .edits = matching.ChangesOf(example->scenario).edits,
+                                .instance = example->instance,
+                                .values = change.values});
+  }
+}
+
+}  // namespace foothold::reports::regress

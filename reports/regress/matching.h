@@ -1,0 +1,81 @@
+// The runs of some results, each set beside the same run of the baseline.
+#ifndef FOOTHOLD_REPORTS_REGRESS_MATCHING_H_
+#define FOOTHOLD_REPORTS_REGRESS_MATCHING_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reports/regress/changes.h"
+#include "reports/regress/edits.h"
+#include "reports/regress/evidence.h"
+#include "reports/regress/verdict.h"
+
+namespace foothold::reports::regress {
+
+// The runs of one side, by their keys.
+class RunIndex {
+ public:
+  // `evidence` may be null, and must outlive the index.
+  explicit RunIndex(const Evidence* evidence);
+
+  bool Plans(const Exhibit& other) const { return exhibits_.contains(other.key); }
+  // Null unless the run has a result.
+  const Exhibit* Find(const Exhibit& other) const;
+
+ private:
+  std::map<uint64_t, const Exhibit*> exhibits_;
+};
+
+struct RunPair {
+  const Exhibit* before = nullptr;
+  const Exhibit* now = nullptr;  // It has metrics.
+};
+
+struct Matching {
+  // `baseline` may be null. Both must outlive the matching.
+  Matching(const Evidence* baseline, const Evidence& current);
+
+  // Empty for a scenario that only one side has, and for the soak.
+  const InputChanges& ChangesOf(uint64_t scenario) const;
+  bool IsEdited(const Exhibit& exhibit) const { return ChangesOf(exhibit.scenario).edited; }
+  // If hashes and counts cannot be compared, gives the verdict its answer and says why.
+  bool CanCompareCounts(Verdict& verdict) const;
+
+  const Evidence* baseline;
+  const Evidence& current;
+  RunIndex before;
+  RunIndex now;
+  std::vector<RunPair> pairs;
+  std::vector<Metric> metrics;  // Those that the baseline has in any run.
+  std::map<uint64_t, InputChanges> changes;
+};
+
+// Makes one finding of all the runs of a subject that have something in common.
+class SubjectTally {
+ public:
+  void Add(const Exhibit& exhibit, std::optional<Change> change);
+  // Of the runs that had a change.
+  size_t count() const { return count_; }
+  // Each finding shows the run that changed most, and names the edits of its scenario.
+  void Report(Answer answer, const char* code, const Matching& matching, Verdict& verdict) const;
+
+ private:
+  struct Subject {
+    size_t runs = 0;
+    size_t hits = 0;
+    const Exhibit* example = nullptr;
+    Change change;
+  };
+
+  std::map<std::string, size_t> places_;
+  std::vector<Subject> subjects_;
+  size_t count_ = 0;
+};
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_MATCHING_H_

@@ -1,0 +1,43 @@
+// Whether an edited scenario ends worse than it did, beyond the noise of its seeds.
+#ifndef FOOTHOLD_REPORTS_REGRESS_OUTCOMES_H_
+#define FOOTHOLD_REPORTS_REGRESS_OUTCOMES_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "reports/records.h"
+
+namespace foothold::reports::regress {
+
+// For each outcome, at most this share of judgements take the seeds' noise for a worsening.
+inline constexpr double kFalseWorsenings = 0.01;
+
+// The runs of one subject, paired by their place in the lists. Neither list is empty. A run without
+// metrics is left out, with its partner.
+struct SeedRuns {
+  std::vector<const RunResult*> before;
+  std::vector<const RunResult*> now;
+};
+
+struct OutcomeTest {
+  double trip_tolerance = 0;     // As a share of the baseline's time for a trip.
+  double tick_length_ratio = 1;  // The seconds of a tick, over the baseline's.
+  size_t subjects = 1;           // That are tested together.
+};
+
+struct Worsening {
+  // "outcome.fewer_arrivals", "outcome.new_collision", "outcome.lost_climb" or
+  // "outcome.longer_trips".
+  std::string code;
+  std::string words;   // "fewer arrivals (arrived 8 → 5)".
+  bool clear = false;  // Otherwise the means got worse, but that may be noise.
+  size_t example = 0;  // The pair of runs that shows it best.
+};
+
+// The gravest first. docs/nightly.md gives the rules.
+std::vector<Worsening> FindWorsenings(const SeedRuns& runs, const OutcomeTest& test);
+
+}  // namespace foothold::reports::regress
+
+#endif  // FOOTHOLD_REPORTS_REGRESS_OUTCOMES_H_

@@ -1,0 +1,96 @@
+#include "sim/nightly/library.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <format>
+#include <set>
+#include <system_error>
+
+#include "reports/json.h"
+#include "reports/regress/folders.h"
+#include "scenarios/climbing_files.h"
+#include "scenarios/document/format.h"
+#include "scenarios/scenario.pb.h"
+#include "scenarios/study/study.h"
+#include "scenarios/text/files.h"
+
+namespace foothold::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Other programs' JSON often has a name and a description, so those two prove nothing.
+bool IsAnotherProgramsJson(const fs::path& file) {
+  if (scenarios::FormatOf(file) != scenarios::Format::kJson) return false;
+  const Result<std::string> text = scenarios::ReadText(file);
+  if (!text.ok()) return false;
+  const reports::Json root = reports::Json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  if (root.is_discarded()) return false;
+  const google::protobuf::Descriptor& scenario = *v1::Scenario::descriptor();
+  for (int i = 0; i < scenario.field_count(); ++i) {
+    const std::string name(scenario.field(i)->name());
+    if (name != "name" && name != "description" &&
+        (root.contains(name) || root.contains(std::string(scenario.field(i)->json_name()))))
+      return false;
+  }
+  return true;
+}
+
+// Null for a scenario.
+const char* OtherKindOf(const fs::path& file) {
+  if (scenarios::IsClimbingDocument(file)) return "a climbing document";
+  if (scenarios::IsStudyFile(file)) return "a study";
+  return IsAnotherProgramsJson(file) ? "JSON without a scenario's fields" : nullptr;
+}
+
+// `above` has the real names of the folders that lead here, since a link may lead back to one.
+Status AddLibraryFolder(const fs::path& folder, const fs::path& place, std::set<fs::path> above,
+                        Library& library) {
+  std::error_code cause;
+  if (!above.insert(fs::canonical(folder, cause)).second) return {};
+  std::set<fs::path> names;
+  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
+       entry.increment(cause))
+    names.insert(entry->path().filename());
+  if (cause) {
+    return Error{"usage", folder.string(),
+                 std::format("cannot read the folder: {} (see --library)",
+                             absl::AsciiStrToLower(cause.message()))};
+  }
+  for (const fs::path& name : names) {
+    const fs::path path = folder / name;
+    if (name.string().starts_with('.')) continue;
+    if (fs::is_directory(path, cause)) {
+      if (!reports::regress::HoldsOutput(path))
+        FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(path, place / name, above, library));
+    } else if (!scenarios::FormatOf(path)) {
+      continue;
+    } else if (const char* const kind = OtherKindOf(path)) {
+      library.not_scenarios.push_back(std::format("{} ({})", (place / name).string(), kind));
+    } else {
+      library.scenarios.push_back({place / name.stem(), path});
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Library> FindLibrary(const fs::path& folder) {
+  std::error_code ignored;
+  // Foothold's own library lies beside the schema, in a checkout and in an installation.
+  Library library = {.is_own = fs::exists(folder / ".." / "scenario.proto", ignored) &&
+                               fs::equivalent(folder, folder / ".." / "library", ignored)};
+  FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(folder, "", {}, library));
+  if (library.scenarios.empty())
+    return Error{"usage", folder.string(), "is not a folder with scenarios in it (see --library)"};
+  std::ranges::stable_sort(library.scenarios, {}, &Library::Entry::name);
+  const auto twin = std::ranges::adjacent_find(library.scenarios, {}, &Library::Entry::name);
+  if (twin == library.scenarios.end()) return library;
+  return Error{"usage", twin[1].file.string(),
+               std::format("needs another name: a night knows both it and {} as '{}'",
+                           twin->file.string(), twin->name)};
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,30 @@
+// Finds the scenarios of a library among the other files that a team keeps beside them.
+#ifndef FOOTHOLD_SIM_NIGHTLY_LIBRARY_H_
+#define FOOTHOLD_SIM_NIGHTLY_LIBRARY_H_
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "runtime/core/result.h"
+
+namespace foothold::sim {
+
+struct Library {
+  struct Entry {
+    std::string name;  // Its path in the library, without the extension. No other has it.
+    std::filesystem::path file;
+  };
+
+  std::vector<Entry> scenarios;            // By name.
+  std::vector<std::string> not_scenarios;  // "docks/climber.json (a climbing document)".
+  bool is_own = false;                     // It is the library that comes with Foothold.
+};
+
+// Looks in every subfolder, through links too, but not in hidden ones or in results. A document
+// that is too damaged to show its kind counts as a scenario, so that the night fails on it.
+Result<Library> FindLibrary(const std::filesystem::path& folder);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_NIGHTLY_LIBRARY_H_
