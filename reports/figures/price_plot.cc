@@ -53,7 +53,7 @@ Svg Draw(const PricePlot& plot) {
   Svg svg{.title = "Who has the best mean score at each work price"};
   AddWinnerBars(plot, x, svg);
 
-  Extent extent{{0, -0.1}, {0.1}};
+  Extent extent{{0, -0.1}, {0.3}};  // A gap of 0.3% is to stay visible.
   for (const Series& series : plot.series) {
     for (const Estimate& point : series.points) extent.Cover(point);
   }

@@ -1,5 +1,7 @@
 #include "reports/study/prose.h"
 
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
 #include <format>
 #include <map>
@@ -55,7 +57,7 @@ std::string TestsParagraph(const StudyAnalysis& analysis) {
 }
 
 std::string RemarksInBrackets(const StudyAnalysis& analysis, size_t strategy) {
-  const std::vector<std::string>& remarks = analysis.remarks[strategy];
+  const std::vector<std::string> remarks = RemarksBesideName(analysis, strategy);
   return remarks.empty() ? "" : " (" + Join(remarks, ", ") + ")";
 }
 
@@ -190,6 +192,13 @@ std::string DiagnosisSentence(const Diagnosis& diagnosis) {
   for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject_in_words);
   return std::format("{} ({}): the likely cause is {}.", diagnosis.symptom, SomeOf(subjects),
                      diagnosis.cause);
+}
+
+std::vector<std::string> RemarksBesideName(const StudyAnalysis& analysis, size_t strategy) {
+  const std::vector<std::string> parts = absl::StrSplit(analysis.Name(strategy), ':');
+  std::vector<std::string> remarks = analysis.remarks[strategy];
+  for (const std::string& part : parts) std::erase(remarks, part);
+  return remarks;
 }
 
 std::string NameWithRemarks(const StudyAnalysis& analysis, size_t strategy) {

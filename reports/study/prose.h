@@ -43,6 +43,8 @@ std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve);
 // "Shorter but costlier paths ('a' and 'b'): the likely cause is the weights."
 std::string DiagnosisSentence(const Diagnosis& diagnosis);
 
+// Its remarks, but for those that its name spells out, as "none:no_guard=true" does.
+std::vector<std::string> RemarksBesideName(const StudyAnalysis& analysis, size_t strategy);
 // "'reckless' (no_guard=true)".
 std::string NameWithRemarks(const StudyAnalysis& analysis, size_t strategy);
 // The same without the quotes, for a cell or a label.

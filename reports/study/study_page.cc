@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <array>
 #include <format>
 #include <span>
 #include <utility>
@@ -85,8 +84,8 @@ std::string PricesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   return Element("p", sentence) +
          exhibits.AddFigure(
              "price", Draw(plot),
-             std::format("Closed-loop runs, scored again at each price.{} These are means: near a "
-                         "change of winner, the lead is not clear.",
+             std::format("Closed-loop runs, scored again at each price.{} It compares means, "
+                         "without a test.",
                          plot.ranked_price ? " The upright line is the scenario's price." : ""));
 }
 
@@ -139,10 +138,9 @@ std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
 }
 
 std::string WorkPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
-  constexpr auto kCounts =
-      std::to_array<Metric>({"index_updates", "checks", "revalidations", "revalidated_cells",
-                             "unbudgeted_cells", "searches", "expansions", "shortcut_sweeps"});
-  std::string html = exhibits.AddTable("work", WorkTable(analysis, kCounts));
+  std::string html = exhibits.AddTable("work", WorkTable(analysis));
+  if (HasMeans(analysis.overall, "work"))
+    html += exhibits.AddTable("work_counts", WorkCounts(analysis));
   if (analysis.cpu_seconds.empty()) return html;
   return html + Element("h3", "Measured time") + exhibits.AddTable("time", TimeTable(analysis));
 }

@@ -1,5 +1,7 @@
 #include "reports/study/study_tables.h"
 
+#include <absl/strings/strip.h>
+
 #include <algorithm>
 #include <array>
 #include <format>
@@ -10,6 +12,7 @@
 #include "reports/run_output.h"
 #include "reports/study/prose.h"
 #include "reports/text.h"
+#include "reports/work_weights.h"
 
 namespace foothold::reports {
 namespace {
@@ -67,7 +70,7 @@ class ContenderTable {
   explicit ContenderTable(const StudyAnalysis& analysis)
       : analysis_(analysis), table_{.columns = {{.heading = "contender", .overflows = true}}} {
     for (const size_t strategy : analysis.Best(kMostRows)) {
-      std::vector<std::string> remarks = analysis.remarks[strategy];
+      std::vector<std::string> remarks = RemarksBesideName(analysis, strategy);
       if (analysis.is_sweep() && strategy == analysis.reference) remarks.emplace_back("baseline");
       table_.rows.push_back({{{analysis.Name(strategy), Join(remarks, ", ")}},
                              strategy,
@@ -232,13 +235,30 @@ Table DifferenceTable(const StudyAnalysis& analysis, Metric metric) {
   return table;
 }
 
-Table WorkTable(const StudyAnalysis& analysis, std::span<const Metric> counts) {
-  std::vector<Metric> metrics = {"work"};
-  metrics.insert(metrics.end(), counts.begin(), counts.end());
+Table WorkTable(const StudyAnalysis& analysis) {
+  constexpr auto kMain = std::to_array<Metric>(
+      {"work", "checks", "revalidations", "searches", "needless_searches", "expansions"});
   ContenderTable builder(analysis);
-  builder.AddMeans(analysis.overall, metrics, Intervals::kLeftOut);
-  return builder.Finish(std::format("Work and its counts in closed-loop runs: {}.",
+  builder.AddMeans(analysis.overall, kMain, Intervals::kLeftOut);
+  return builder.Finish(std::format("Work in closed-loop runs: {}.",
                                     MeansOver(analysis, analysis.overall, Intervals::kLeftOut)));
+}
+
+Table WorkCounts(const StudyAnalysis& analysis) {
+  ContenderTable builder(analysis);
+  builder.AddMeans(analysis.overall, std::to_array<Metric>({"work"}), Intervals::kLeftOut);
+  for (const auto& [metric, nanoseconds] : kWorkWeights) {
+    const std::vector<Estimate> means = MeansOf(analysis.overall, metric);
+    if (std::ranges::none_of(means, [](const Estimate& e) { return e.mean > 0.0; })) continue;
+    const std::string label = analysis.Display(metric).Label();
+    builder.Add(
+        {std::format("{} ({} ns)", absl::StripPrefix(label, "work "), nanoseconds), Align::kRight},
+        [&](size_t s) { return Table::Cell{ShortNumber(means[s].mean)}; });
+  }
+  return builder.Finish(std::format(
+      "The operations that make up work in closed-loop runs, each with its weight: {}. Those that "
+      "no contender made are left out.",
+      MeansOver(analysis, analysis.overall, Intervals::kLeftOut)));
 }
 
 Table TimeTable(const StudyAnalysis& analysis) {
@@ -393,7 +413,6 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
                           {"it has", Align::kRight},
                           {"the other", Align::kRight},
                           {"difference", Align::kRight},
-                          {"95% interval", Align::kRight},
                           {"Holm's p", Align::kRight}}};
   const size_t shown = std::min(diagnosis.cases.size(), kMostCases);
   for (const DiagnosedCase& found : std::span(diagnosis.cases).first(shown)) {
@@ -405,15 +424,16 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
             {std::string(evidence.quantity)},
             {ShortNumber(evidence.subject)},
             {ShortNumber(evidence.reference)},
-            {SignedNumber(evidence.difference.mean)},
-            {IntervalText(evidence.difference.interval)},
+            {SignedNumber(evidence.difference.mean), IntervalText(evidence.difference.interval)},
             {evidence.tested ? PText(found.holm_p) : "not tested"}},
            first ? std::optional(found.strategy) : std::nullopt});
     }
   }
-  table.caption = std::format("{}: means of closed-loop runs, and of shadow runs where marked.",
-                              diagnosis.symptom) +
-                  CutNote(shown, diagnosis.cases.size(), "cases");
+  table.caption =
+      std::format(
+          "{}: means of closed-loop runs, and of shadow runs where marked, with 95% intervals.",
+          diagnosis.symptom) +
+      CutNote(shown, diagnosis.cases.size(), "cases");
   return table;
 }
 

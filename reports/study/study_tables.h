@@ -23,8 +23,10 @@ Table FailureCounts(const StudyAnalysis& analysis);
 Table RankingTable(const StudyAnalysis& analysis, Intervals intervals);
 // Each contender minus the reference. Requires a tested metric.
 Table DifferenceTable(const StudyAnalysis& analysis, Metric metric);
-// Work, and those of `counts` that the runs have.
-Table WorkTable(const StudyAnalysis& analysis, std::span<const Metric> counts);
+// Work, with the checks and searches that explain most of it.
+Table WorkTable(const StudyAnalysis& analysis);
+// Work, with each count that kWorkWeights turns into it.
+Table WorkCounts(const StudyAnalysis& analysis);
 // Requires timed runs.
 Table TimeTable(const StudyAnalysis& analysis);
 Table DetectionTable(const StudyAnalysis& analysis, Intervals intervals);

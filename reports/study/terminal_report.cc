@@ -1,7 +1,6 @@
 #include "reports/study/terminal_report.h"
 
 #include <algorithm>
-#include <array>
 #include <format>
 #include <span>
 #include <utility>
@@ -72,14 +71,12 @@ std::string ChangesOfPlace(const StudyAnalysis& analysis) {
 }  // namespace
 
 std::string TerminalReport(const StudyAnalysis& analysis) {
-  constexpr auto kMainCounts = std::to_array<Metric>(
-      {"checks", "revalidations", "searches", "needless_searches", "expansions"});
   std::vector<std::string> sections = {
       Paragraph(analysis.study->name + ": " + Join(StudyFinding(analysis), " ")),
       FailureList(analysis.failures), RankingText(analysis)};
   if (analysis.order.size() > 1)
     sections.push_back(Captioned(DifferenceTable(analysis, analysis.primary)));
-  sections.push_back(Captioned(WorkTable(analysis, kMainCounts)));
+  sections.push_back(Captioned(WorkTable(analysis)));
   if (!analysis.cpu_seconds.empty()) sections.push_back(Captioned(TimeTable(analysis)));
   sections.push_back(Captioned(DetectionTable(analysis, Intervals::kLeftOut)));
   if (!analysis.tuning.reasons.empty())

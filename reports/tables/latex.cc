@@ -19,6 +19,7 @@ namespace {
 constexpr double kPageWidth = 342;
 constexpr double kColumnGap = 6;
 constexpr double kWidestCell = 110;
+constexpr double kWidestCrampedText = 72;
 constexpr double kWidestHeading = 58;
 constexpr size_t kMostLinesInBlock = 48;
 
@@ -104,18 +105,27 @@ struct LatexColumn {
   }
 };
 
-LatexColumn SetColumn(const Table& table, size_t index) {
+LatexColumn SetColumn(const Table& table, size_t index, double widest_text) {
   LatexColumn column{table.columns[index].align};
+  const double most = column.align == Align::kLeft ? widest_text : kWidestCell;
   for (const Table::Row& row : table.rows) {
     column.cells.emplace_back();
-    column.AddLines(row.cells[index].text, kWidestCell, column.align);
-    column.AddLines(row.cells[index].detail, kWidestCell, column.align, "\\scriptsize");
+    column.AddLines(row.cells[index].text, most, column.align);
+    column.AddLines(row.cells[index].detail, most, column.align, "\\scriptsize");
   }
   column.cells.emplace_back();
   column.AddLines(table.columns[index].heading, std::max(column.width, kWidestHeading),
                   Align::kLeft);
   std::ranges::rotate(column.cells, column.cells.end() - 1);
   return column;
+}
+
+std::vector<LatexColumn> SetColumns(const Table& table, double widest_text) {
+  std::vector<LatexColumn> columns;
+  columns.reserve(table.columns.size());
+  for (size_t i = 0; i < table.columns.size(); ++i)
+    columns.push_back(SetColumn(table, i, widest_text));
+  return columns;
 }
 
 using LatexColumns = std::vector<const LatexColumn*>;
@@ -174,9 +184,10 @@ void AddBlocks(const LatexColumns& columns, std::vector<std::string>& blocks) {
 }  // namespace
 
 std::string TableLatex(const Table& table) {
-  std::vector<LatexColumn> columns;
-  columns.reserve(table.columns.size());
-  for (size_t i = 0; i < table.columns.size(); ++i) columns.push_back(SetColumn(table, i));
+  const std::vector<LatexColumn> roomy = SetColumns(table, kWidestCell);
+  const std::vector<LatexColumn> cramped = SetColumns(table, kWidestCrampedText);
+  const std::vector<LatexColumn>& columns =
+      GroupsOfColumns(cramped).size() < GroupsOfColumns(roomy).size() ? cramped : roomy;
   std::vector<std::string> blocks;
   for (const LatexColumns& group : GroupsOfColumns(columns)) AddBlocks(group, blocks);
   return std::format(

@@ -17,6 +17,7 @@
 #include "reports/shell.h"
 #include "reports/store/result_folder.h"
 #include "reports/text.h"
+#include "reports/work_weights.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/reports/study/sample_study.h"
 #include "tests/support/browser/browser.h"
@@ -164,6 +165,17 @@ TEST(StudyReportTest, AFolderOfTheLastReleaseKeepsItsMetricOrIsRankedByTrips) {
   study = *ReadResults(std::vector<std::filesystem::path>{"tests/reports/store/formats/1_compare"});
   EXPECT_EQ(ranked_by(), Json::array({"trips"}));
   EXPECT_THAT(MakeReport(study).text, HasSubstr("a release that had no score"));
+}
+
+TEST(StudyReportTest, TheCountsBehindWorkStandSideBySideWithTheirWeights) {
+  StudyRuns study = LevelStudy({});
+  for (const WorkWeight& weight : kWorkWeights)
+    Plant(study, weight.metric, [](const RunPlace& at) { return 7 * at.strategy; });
+  Plant(study, "work_jps_expansions", [](const RunPlace&) { return 0; });
+  const std::string table = FilesOf(MakeReport(study))["tables/work_counts.md"];
+  EXPECT_EQ(std::ranges::count(table.substr(table.find("| other")), '7'), kWorkWeights.size() - 1);
+  EXPECT_THAT(table, testing::ContainsRegex(R"(astar expansions \([0-9.]+ ns\))"));
+  EXPECT_THAT(table, Not(HasSubstr("jps")));
 }
 
 TEST(StudyReportTest, TimeStaysInItsOwnFiles) {
