@@ -153,6 +153,22 @@ std::vector<Metric> RankingColumns(const StudyAnalysis& analysis) {
   return metrics;
 }
 
+// Contenders that differ only in work have scores that four decimals cannot tell apart.
+void WidenScores(const StudyAnalysis& analysis, size_t column, Table& table) {
+  constexpr int kMostDecimals = 6;
+  int decimals = 4;
+  const auto text = [&](size_t strategy) {
+    const std::optional<double> mean = analysis.overall.Mean(strategy, "score").mean;
+    return mean ? std::format("{:.{}f}", *mean, decimals) : "-";
+  };
+  for (size_t place = 1; place < table.rows.size(); ++place) {
+    while (decimals < kMostDecimals && analysis.GapAbove(place) == Gap::kClear &&
+           text(analysis.order[place]) == text(analysis.order[place - 1]))
+      ++decimals;
+  }
+  for (Table::Row& row : table.rows) row.cells[column].text = text(*row.style);
+}
+
 std::string GapText(Gap gap) {
   constexpr auto kTexts =
       std::to_array<std::string_view>({"", "tie", "clear", "unclear", "failures", "no value"});
@@ -207,11 +223,16 @@ Table RankingTable(const StudyAnalysis& analysis, Intervals intervals) {
       return Table::Cell{GapText(analysis.GapAbove(analysis.PlaceOf(s)))};
     });
   }
-  return builder.Finish(std::format(
+  Table table = builder.Finish(std::format(
       "Closed-loop runs{}: {}, ranked by {}.{}",
       IsDetectionMetric(analysis.primary) ? ", and shadow runs where marked" : "",
       MeansOver(analysis, analysis.overall, intervals), analysis.Display(analysis.primary).Label(),
-      has_rivals ? " The gap is to the row above. An unclear gap could be chance." : ""));
+      has_rivals ? " The gap is to the row above. An unclear gap could be chance, and a clear one "
+                   "can be small."
+                 : ""));
+  if (analysis.primary == Metric("score") && HasMeans(analysis.overall, "score"))
+    WidenScores(analysis, /*column=*/2, table);
+  return table;
 }
 
 Table DifferenceTable(const StudyAnalysis& analysis, Metric metric) {

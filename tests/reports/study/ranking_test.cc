@@ -263,6 +263,13 @@ TEST(FindingTest, ADifferenceInAScenarioWithNothingRandomIsExact) {
   EXPECT_THAT(Printed(runs), ContainsRegex("clearly worse.*nothing in this scenario is drawn"));
 }
 
+TEST(TerminalReportTest, ScoresHaveEnoughDecimalsToShowAClearGap) {
+  ComparisonRuns runs = LevelRuns({"a", "b"}, 10);
+  SetValues(runs, 0, "score", Always(0.86892));
+  SetValues(runs, 1, "score", Always(0.86891));
+  EXPECT_THAT(Printed(runs), ContainsRegex("1  a +0.86892 .*2  b +0.86891 "));
+}
+
 TEST(TerminalReportTest, BoundsACountOfZeroByTheContenderWithFewestRuns) {
   ComparisonRuns runs = LevelRuns({"a", "b"}, 10);
   for (int seed = 0; seed < 7; ++seed) runs.closed_loop[1][seed].status = RunStatus::kFailed;
