@@ -266,20 +266,28 @@ Table WorkTable(const StudyAnalysis& analysis) {
 }
 
 Table WorkCounts(const StudyAnalysis& analysis) {
-  ContenderTable builder(analysis);
-  builder.AddMeans(analysis.overall, std::to_array<Metric>({"work"}), Intervals::kLeftOut);
-  for (const auto& [metric, nanoseconds] : kWorkWeights) {
-    const std::vector<Estimate> means = MeansOf(analysis.overall, metric);
-    if (std::ranges::none_of(means, [](const Estimate& e) { return e.mean > 0.0; })) continue;
-    const std::string label = analysis.Display(metric).Label();
-    builder.Add(
-        {std::format("{} ({} ns)", absl::StripPrefix(label, "work "), nanoseconds), Align::kRight},
-        [&](size_t s) { return Table::Cell{ShortNumber(means[s].mean)}; });
+  Table table{.columns = ContenderColumns(analysis, "operation")};
+  const std::vector<size_t> strategies = analysis.Best(kMostColumns);
+  const auto add = [&](Metric metric, Table::Cell name) {
+    Table::Row& row = table.rows.emplace_back(Table::Row{{std::move(name)}});
+    for (const size_t strategy : strategies)
+      row.cells.push_back({MeanCell(analysis, analysis.overall, strategy, metric).text});
+  };
+  for (const WorkWeight& weight : kWorkWeights) {
+    if (std::ranges::none_of(MeansOf(analysis.overall, weight.metric),
+                             [](const Estimate& count) { return count.mean > 0.0; }))
+      continue;
+    const std::string label = analysis.Display(weight.metric).Label();
+    add(weight.metric,
+        {std::format("{} ({} ns)", absl::StripPrefix(label, "work "), weight.nanoseconds)});
   }
-  return builder.Finish(std::format(
+  add("work", {analysis.Display("work").Title()});
+  table.caption = std::format(
       "The operations that make up work in closed-loop runs, each with its weight: {}. Those that "
-      "no contender made are left out.",
-      MeansOver(analysis, analysis.overall, Intervals::kLeftOut)));
+      "no contender made are left out.{}",
+      MeansOver(analysis, analysis.overall, Intervals::kLeftOut),
+      CutNote(strategies.size(), analysis.order.size(), "contenders"));
+  return table;
 }
 
 Table TimeTable(const StudyAnalysis& analysis) {

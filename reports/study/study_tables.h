@@ -25,8 +25,6 @@ Table RankingTable(const StudyAnalysis& analysis, Intervals intervals);
 Table DifferenceTable(const StudyAnalysis& analysis, Metric metric);
 // Work, with the checks and searches that explain most of it.
 Table WorkTable(const StudyAnalysis& analysis);
-// Work, with each count that kWorkWeights turns into it.
-Table WorkCounts(const StudyAnalysis& analysis);
 // Requires timed runs.
 Table TimeTable(const StudyAnalysis& analysis);
 Table DetectionTable(const StudyAnalysis& analysis, Intervals intervals);
@@ -41,6 +39,9 @@ Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
 
 // A row for each of these metrics, and a column for each contender.
 Table MetricMeans(const StudyAnalysis& analysis, std::span<const Metric> metrics);
+
+// A row for each count that kWorkWeights turns into work, and a column for each contender.
+Table WorkCounts(const StudyAnalysis& analysis);
 
 // The combinations of factors at which the leader does not rank first.
 Table OtherWinners(const StudyAnalysis& analysis);

@@ -173,7 +173,8 @@ TEST(StudyReportTest, TheCountsBehindWorkStandSideBySideWithTheirWeights) {
     Plant(study, weight.metric, [](const RunPlace& at) { return 7 * at.strategy; });
   Plant(study, "work_jps_expansions", [](const RunPlace&) { return 0; });
   const std::string table = FilesOf(MakeReport(study))["tables/work_counts.md"];
-  EXPECT_EQ(std::ranges::count(table.substr(table.find("| other")), '7'), kWorkWeights.size() - 1);
+  const std::vector<std::string> between_rows = absl::StrSplit(table, "ns) | 0 | 7 |\n");
+  EXPECT_EQ(between_rows.size() - 1, kWorkWeights.size() - 1);
   EXPECT_THAT(table, testing::ContainsRegex(R"(astar expansions \([0-9.]+ ns\))"));
   EXPECT_THAT(table, Not(HasSubstr("jps")));
 }
