@@ -277,6 +277,7 @@ TEST(StudyReportTest, APhoneShowsEveryDigitAndLabelAndAFrontOneMarkerEach) {
 }
 
 TEST(StudyReportTest, EveryLatexTableCompilesAndFitsADefaultArticle) {
+  // NOLINTNEXTLINE(bugprone-command-processor)
   if (std::system("kpsewhich booktabs.sty >/dev/null 2>&1") != 0)
     GTEST_SKIP() << "pdflatex with the package booktabs is not on PATH";
   const ScratchFolder scratch;
@@ -294,7 +295,7 @@ TEST(StudyReportTest, EveryLatexTableCompilesAndFitsADefaultArticle) {
   }
   scratch.Write("all.tex", "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n" +
                                body + "\\end{document}\n");
-  const int status = std::system(
+  const int status = std::system(  // NOLINT(bugprone-command-processor)
       std::format(
           "cd {} && pdflatex -draftmode -interaction=batchmode -no-shell-escape all >/dev/null",
           ShellWord(scratch.path().string()))
