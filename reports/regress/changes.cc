@@ -103,8 +103,8 @@ bool IsWork(Metric metric) {
   constexpr auto kUnits = std::to_array<std::string_view>(
       {"nodes", "cells", "sweeps", "moves", "probes", "queries", "µs"});
   const MetricInfo& info = metric.info();
-  return info.group == MetricGroup::kStrategyCost || std::ranges::count(kUnits, info.unit) != 0 ||
-         metric == Metric("revalidations");
+  return info.group == MetricGroup::kStrategyCost || info.group == MetricGroup::kWork ||
+         std::ranges::count(kUnits, info.unit) != 0 || metric == Metric("revalidations");
 }
 
 std::string ValuesInWords(const std::vector<ValueChange>& values) {

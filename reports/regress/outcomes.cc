@@ -67,6 +67,7 @@ struct Rise {
 Rise TestRise(const SeedValues& values, double allowance, size_t subjects) {
   if (values.places.empty()) return {};
   std::vector<double> differences;
+  differences.reserve(values.places.size());
   for (size_t i = 0; i < values.places.size(); ++i)
     differences.push_back(values.now[i] - values.before[i]);
   const double excess = Average(values.now) - Average(values.before) - allowance;

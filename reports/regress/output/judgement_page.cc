@@ -89,6 +89,7 @@ std::string TableOfRows(const std::vector<std::string>& headings,
 
 std::string EditsTable(const Finding& finding) {
   std::vector<std::vector<std::string>> rows;
+  rows.reserve(finding.edits.size());
   const auto shown = [](const std::string& value) {
     return value.empty() ? "absent" : value == kGroup ? "present" : value;
   };

@@ -89,6 +89,7 @@ TEST_F(JudgeStudyTest, LessWorkMayRaiseTheScore) {
   for (StudyRuns* study : {&before_, &now_}) {
     MetricValues& metrics = study->conditions[0].runs.closed_loop[1][0].metrics;
     metrics.Set("work", study == &now_ ? 10 : 20);
+    metrics.Set("work_sweeps", study == &now_ ? 1 : 2);
     metrics.Set("score", study == &now_ ? 0.9 : 0.8);
   }
   EXPECT_THAT(Troubles(Judged()), IsEmpty());

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "reports/json.h"
+#include "sim/engine/climbers.h"
 #include "tests/sim/engine/run_text.h"
 
 namespace foothold::sim {
@@ -70,6 +71,19 @@ TEST(ClimbingMetrics, WarpAndQueriesAreWhatInspectionsShow) {
             late["counters"]["probe_queries"].get<double>() +
                 after["counters"]["probe_queries"].get<double>());
   ExpectSavingChangesNothing(scenario, 31);
+}
+
+// A link is checked again before it is begun, so no small scenario has the driver refused.
+TEST(ClimbingMetrics, ARefusalOnALinkIsSavedAndLeavesTheHashAlone) {
+  const scenarios::Scenario scenario = ScenarioOf(kMixedFortunes);
+  const std::unique_ptr<Simulation> refused = Start(scenario);
+  refused->climbers().CountLinkRefusal("conflict");
+  const std::string state = SaveState(*refused);
+  const std::unique_ptr<Simulation> restored = Start(scenario);
+  ASSERT_TRUE(Archive(state).Field("run", *restored).Finish().ok());
+  const reports::RunResult run = Finish(*restored);
+  EXPECT_EQ(run.breakdown.at("refusals").at("conflict"), 1);
+  EXPECT_EQ(run.state_hash, RunText(kMixedFortunes).state_hash);
 }
 
 TEST(ClimbingMetrics, TheyAreAbsentWhereNobodyClimbs) {
