@@ -4,6 +4,7 @@
 #include <format>
 #include <iterator>
 #include <optional>
+#include <system_error>
 
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
@@ -13,6 +14,15 @@ namespace foothold::scenarios {
 namespace {
 
 namespace fs = std::filesystem;
+
+// How many folders below the root two absolute paths have in common.
+int SharedDepth(const fs::path& a, const fs::path& b) {
+  const fs::path below_root = a.relative_path();
+  const fs::path other = b.relative_path();
+  const auto parted =
+      std::mismatch(below_root.begin(), below_root.end(), other.begin(), other.end());
+  return static_cast<int>(std::distance(below_root.begin(), parted.first));
+}
 
 // The way from the scenario's folder to a file, if it is fit to be shared.
 std::optional<std::string> WayFromScenario(const std::string& name, const fs::path& folder,
@@ -51,12 +61,20 @@ PortableScenario MakePortable(const Scenario& scenario, const fs::path& working_
   return portable;
 }
 
-int SharedDepth(const fs::path& a, const fs::path& b) {
-  const fs::path below_root = a.relative_path();
-  const fs::path other = b.relative_path();
-  const auto parted =
-      std::mismatch(below_root.begin(), below_root.end(), other.begin(), other.end());
-  return static_cast<int>(std::distance(below_root.begin(), parted.first));
+fs::path NameFrom(const fs::path& base, const fs::path& file) {
+  std::error_code error;
+  const fs::path from = fs::weakly_canonical(base, error);
+  // The file itself may be a link, beside which its maps lie.
+  const fs::path to = fs::weakly_canonical(fs::absolute(file, error).parent_path(), error);
+  if (error || SharedDepth(from, to) == 0) return fs::absolute(file, error);
+  return (to / file.filename()).lexically_relative(from);
+}
+
+std::string TextForFolder(const Scenario& scenario, const fs::path& folder) {
+  v1::Scenario spec = scenario.spec;
+  RenameFiles(ScenarioSchema(), spec,
+              [&](const std::string& name) { return NameFrom(folder, name).string(); });
+  return ToCanonicalText(ScenarioSchema(), spec, "");
 }
 
 }  // namespace foothold::scenarios

@@ -23,8 +23,13 @@ struct PortableScenario {
 PortableScenario MakePortable(const Scenario& scenario,
                               const std::filesystem::path& working_folder);
 
-// How many folders below the root two absolute paths have in common.
-int SharedDepth(const std::filesystem::path& a, const std::filesystem::path& b);
+// A name by which `file` is found from the folder `base`, which is absolute. It is relative, unless
+// the two share no folder, so that the way would spell out the absolute name anyway.
+std::filesystem::path NameFrom(const std::filesystem::path& base,
+                               const std::filesystem::path& file);
+
+// As CanonicalText() gives it, for saving in the absolute `folder`: each name is NameFrom() there.
+std::string TextForFolder(const Scenario& scenario, const std::filesystem::path& folder);
 
 }  // namespace foothold::scenarios
 

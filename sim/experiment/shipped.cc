@@ -69,13 +69,7 @@ std::string NameToShare(const std::filesystem::path& file) {
   const Result<std::filesystem::path> named =
       FileOrShipped(file.stem(), ShippedScenarios() / "library");
   if (named.ok() && *named == file) return file.stem();
-  std::error_code ignored;
-  const std::filesystem::path here = std::filesystem::current_path(ignored);
-  // The file itself may be a link, beside which its maps lie.
-  const std::filesystem::path folder =
-      std::filesystem::weakly_canonical(file.parent_path(), ignored);
-  if (scenarios::SharedDepth(here, folder) == 0) return file;
-  return (folder / file.filename()).lexically_relative(here);
+  return scenarios::NameFrom(std::filesystem::current_path(), file);
 }
 
 }  // namespace foothold::sim

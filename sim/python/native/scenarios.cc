@@ -7,6 +7,7 @@
 #include "reports/run_output.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
+#include "scenarios/portable_names.h"
 #include "sim/cli/command_line.h"
 #include "sim/experiment/run.h"
 #include "sim/experiment/shipped.h"
@@ -130,7 +131,7 @@ void BindScenario(nb::module_& module) {
                                                folder);
            })
       .def("text", [](const Scenario& scenario, const std::filesystem::path& folder) {
-        return scenarios::ToCanonicalText(scenarios::ScenarioSchema(), scenario.spec, folder);
+        return scenarios::TextForFolder(scenario, folder);
       });
 }
 
