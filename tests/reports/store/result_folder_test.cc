@@ -350,7 +350,7 @@ TEST_F(ResultFolderTest, FilesThatWereSavedAgainReadTheSame) {
       OnEachRow([](Texts& cells) { std::ranges::reverse(cells); }),
       OnEachRow([](Texts& cells) {
         for (std::string& cell : cells)
-          cell = cell.ends_with(' ') ? " \"" + cell + "\" " : " " + cell + "\t";
+          cell = cell.ends_with(' ') ? std::format(" \"{}\" ", cell) : std::format(" {}\t", cell);
       }),
       [](std::string t) {
         std::transform(t.begin(), t.begin() + std::ssize(t.substr(0, t.find('\n'))), t.begin(),

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <map>
 #include <set>
 #include <string>
@@ -67,7 +68,7 @@ const std::set<std::string> kOtherValues = {"A",       "A,B",    "FIELD=VALUE", 
 TEST(WritingOptions, AreAllListed) {
   std::set<std::string> in_parser;
   for (const auto& [command, name, value_name] : ListOptions()) {
-    if (!kOtherValues.contains(value_name)) in_parser.insert(command + " " + name);
+    if (!kOtherValues.contains(value_name)) in_parser.insert(std::format("{} {}", command, name));
   }
   std::set<std::string> listed = kReadingOptions;
   for (const WritingOption& row : kWritingOptions) listed.insert(row.command + " " + row.option);
