@@ -214,6 +214,7 @@ Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& fi
   Status done = WriteMarked(draft, files);
   if (done.ok()) done = MoveOver(draft, real, keep_old);
   fs::remove_all(draft, ignored);
+  if (done.ok()) RemoveAbandonedDrafts(real.parent_path(), {real.filename()});
   return done;
 }
 

@@ -28,14 +28,13 @@ struct WritingOption {
   std::string arguments;
   std::string other_arguments;
   std::string file_name;  // Empty for an option that names a folder.
-  // Whether it may replace its own earlier output. One file does, as does a verdict, which can be
-  // made again, and a night, which hands its history to the next.
+  // Whether it may replace its own earlier output. One file may, and so may a verdict of `regress`,
+  // which holds no run.
   bool replaces_own_output = !file_name.empty();
   bool has_force = true;
 };
 
-const std::string kSmallNight =
-    "--library @/library --compare-seeds=0 --fixed-seeds=0 --fresh-seeds=0 --repeats=0";
+const std::string kSmallNight = " --compare-seeds=0 --fixed-seeds=0 --fresh-seeds=0 --repeats=0";
 
 const std::vector<WritingOption> kWritingOptions = {
     {"compare", "--out", "@/library/walk.txtpb --strategies=none --seeds=2",
@@ -43,7 +42,8 @@ const std::vector<WritingOption> kWritingOptions = {
     {"sweep", "--out", "@/study.txtpb", "@/other_study.txtpb"},
     {"report", "--out", "@/compared", "@/other_compared"},
     {"soak", "--out", "--seeds=1 --seed=17", "--seeds=1 --seed=17 --minutes=1e-12"},
-    {"nightly", "--out", kSmallNight, kSmallNight, "", true, false},
+    {"nightly", "--out", "--library @/library" + kSmallNight,
+     "--library @/other_library" + kSmallNight, "", false, false},
     {"regress", "--out", "@/compared @/compared", "@/compared @/other_compared", "", true, false},
     {"accept", "--baseline", "@/compared", "@/other_compared", "", false, false},
     {"run", "--trace", "@/library/walk.txtpb", "@/library/walk.txtpb --seed=5", "a.trace"},
@@ -86,6 +86,7 @@ class Outputs : public testing::Test {
         "max_ticks: 8 tick_rate_hz: 4 world { grid { open { columns: 5 rows: 5 } } } "
         "crowds { count: 1 }\n";
     inputs_.Write("library/walk.txtpb", walk);
+    inputs_.Write("other_library/stroll.txtpb", walk);
     inputs_.Write("fails.txtpb", walk + "expect { value: 'metrics.collisions' min: 1 }");
     const std::string study = "scenarios { file: 'library/walk.txtpb' } strategies: 'none' seeds: ";
     inputs_.Write("study.txtpb", study + "2");
