@@ -42,20 +42,20 @@ std::optional<std::string> WayFromScenario(const std::string& name, const fs::pa
 
 }  // namespace
 
+std::string PortableNames::Of(const std::string& name) {
+  if (std::optional<std::string> way = WayFromScenario(name, folder_, working_folder_)) return *way;
+  const fs::path file = working_folder_ / name;
+  const size_t number =
+      outside_folders_.emplace(file.parent_path(), outside_folders_.size() + 1).first->second;
+  return std::format("outside/{}/{}", number, file.filename().string());
+}
+
 PortableScenario MakePortable(const Scenario& scenario, const fs::path& working_folder) {
   PortableScenario portable;
-  std::map<fs::path, size_t> outside_folders;
+  PortableNames names(scenario.folder, working_folder);
   v1::Scenario spec = scenario.spec;
   RenameFiles(ScenarioSchema(), spec, [&](const std::string& name) {
-    std::optional<std::string> way = WayFromScenario(name, scenario.folder, working_folder);
-    if (!way) {
-      const fs::path file = working_folder / name;
-      const size_t number =
-          outside_folders.emplace(file.parent_path(), outside_folders.size() + 1).first->second;
-      way = std::format("outside/{}/{}", number, file.filename().string());
-    }
-    portable.original_names.emplace(*way, name);
-    return *way;
+    return portable.original_names.emplace(names.Of(name), name).first->first;
   });
   portable.text = ToCanonicalText(ScenarioSchema(), spec, "");
   return portable;

@@ -3,13 +3,32 @@
 #ifndef FOOTHOLD_SCENARIOS_PORTABLE_NAMES_H_
 #define FOOTHOLD_SCENARIOS_PORTABLE_NAMES_H_
 
+#include <cstddef>
 #include <filesystem>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "scenarios/scenario.h"
 
 namespace foothold::scenarios {
+
+// A file's portable name is its way from the scenario's folder. Where that way would spell out most
+// of an absolute name, it is "outside/N/" and the file's own name, with one N for each folder.
+class PortableNames {
+ public:
+  // Relative names, that of the scenario's `folder` included, start from `working_folder`.
+  PortableNames(std::filesystem::path folder, std::filesystem::path working_folder)
+      : folder_(std::move(folder)), working_folder_(std::move(working_folder)) {}
+
+  // Outside folders are numbered in the order in which they are first asked for.
+  std::string Of(const std::string& name);
+
+ private:
+  std::filesystem::path folder_;
+  std::filesystem::path working_folder_;
+  std::map<std::filesystem::path, size_t> outside_folders_;
+};
 
 struct PortableScenario {
   std::string text;  // As CanonicalText() gives it, but with the portable names.
@@ -17,9 +36,6 @@ struct PortableScenario {
   std::map<std::string, std::string> original_names;
 };
 
-// A file's portable name is its way from the scenario's folder. Where that way would spell out most
-// of an absolute name, it is "outside/N/" and the file's own name, with one N for each folder.
-// `working_folder` is what the scenario's relative names start from.
 PortableScenario MakePortable(const Scenario& scenario,
                               const std::filesystem::path& working_folder);
 

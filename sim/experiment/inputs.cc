@@ -8,6 +8,7 @@
 #include "runtime/core/hash.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
+#include "scenarios/portable_names.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/simulation.h"
 
@@ -37,11 +38,10 @@ reports::Inputs InputsOf(const scenarios::Scenario& scenario, const scenarios::F
     if (!written.contains(path)) inputs.defaults.push_back(path);
   }
 
-  const std::filesystem::path base =
-      (files.working_folder / scenario.folder / "").lexically_normal();
+  scenarios::PortableNames names(files.working_folder / scenario.folder, files.working_folder);
   std::map<std::string, const std::string*> by_name;
   for (const auto& [name, bytes] : files.files)
-    by_name[std::filesystem::path(name).lexically_normal().lexically_relative(base)] = &bytes;
+    by_name[std::filesystem::path(names.Of(name)).lexically_normal()] = &bytes;
   for (const auto& [name, bytes] : by_name)
     inputs.files.push_back({name, Hasher().Add(*bytes).value(), TextWorthKeeping(name, *bytes)});
   return inputs;

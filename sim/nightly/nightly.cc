@@ -16,10 +16,12 @@
 #include "reports/study/report.h"
 #include "reports/text.h"
 #include "runtime/core/hash.h"
+#include "scenarios/portable_names.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
+#include "sim/experiment/shipped.h"
 #include "sim/nightly/calibration.h"
 #include "sim/nightly/library_case.h"
 #include "sim/replay/build_identity.h"
@@ -40,7 +42,7 @@ constexpr int kMostHangsInAPart = 3;
 // What a command must be given to load the scenario as this process does.
 std::vector<std::string> ScenarioWords(const fs::path& file) {
   std::vector<std::string> words = PluginArguments();
-  words.insert(words.begin(), reports::FileArgument(file.string()));
+  words.insert(words.begin(), reports::FileArgument(NameToShare(file)));
   return words;
 }
 
@@ -142,7 +144,8 @@ class NightShift {
       Plan(Part::kLibrary, entry.name, "foothold run " + FileWord(entry.file) + " --json",
            [&](Case& item) { return RunLibraryCase(entry.file, item); });
       Case& item = night_.cases.back();
-      item.file = entry.file;
+      item.file = entry.file.is_absolute() ? scenarios::NameFrom(fs::current_path(), entry.file)
+                                           : entry.file;
       item.other_seeds.assign(options_.library_seeds - 1, {.status = RunStatus::kMissing});
       if (options_.repeats != 0)
         night_.timings.push_back({.name = TimingNameOf(item), .problem = "it was not timed"});

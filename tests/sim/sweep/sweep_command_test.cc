@@ -297,6 +297,9 @@ TEST_F(SweepCommand, ResultsHoldNoAbsoluteName) {
     const Outcome outcome = lab_.Run(command);
     EXPECT_EQ(outcome.status, 0) << outcome.err;
   }
+  const fs::path level = lab_.Write("levels/empty.txtpb", "max_ticks: 2");
+  lab_.Run({"nightly", "--library", level.parent_path(), "--repeats=0", "--out=results/night"});
+  EXPECT_THAT(Contents(lab_.path() / "results/night/night.json"), HasSubstr("levels/empty.txtpb"));
   for (const fs::path& file : fs::recursive_directory_iterator(lab_.path() / "results")) {
     if (fs::is_directory(file)) continue;
     for (const fs::path& secret : {lab_.path(), fs::current_path()})
