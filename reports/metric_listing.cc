@@ -6,12 +6,19 @@
 
 #include "reports/text.h"
 #include "reports/text_table.h"
+#include "reports/work_weights.h"
 
 namespace foothold::reports {
 namespace {
 
 std::string BetterName(Better better) {
   return better == Better::kHigher ? "higher" : better == Better::kLower ? "lower" : "-";
+}
+
+std::string MeaningWithWeight(Metric metric) {
+  const auto weight = std::ranges::find(kWorkWeights, metric, &WorkWeight::metric);
+  if (weight == kWorkWeights.end()) return std::string(metric.info().meaning);
+  return std::format("{} Weight: {} ns.", metric.info().meaning, weight->nanoseconds);
 }
 
 }  // namespace
@@ -24,7 +31,7 @@ std::string MetricsText() {
     for (const Metric metric : group) {
       const MetricInfo& info = metric.info();
       table.AddRow({"  " + std::string(info.name), std::string(info.unit), BetterName(info.better),
-                    std::string(info.meaning)});
+                    MeaningWithWeight(metric)});
     }
     sections.push_back(table.ToString());
   }
@@ -38,7 +45,7 @@ std::string MetricsMarkdown() {
     for (const Metric metric : group) {
       const MetricInfo& info = metric.info();
       table += std::format("| `{}` | {} | {} | {} |\n", info.name, info.unit,
-                           BetterName(info.better), info.meaning);
+                           BetterName(info.better), MeaningWithWeight(metric));
     }
   }
   return table;

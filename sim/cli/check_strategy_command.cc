@@ -6,6 +6,7 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
+#include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
 #include "sim/plugins/strategy_check.h"
@@ -84,10 +85,13 @@ Result<ExitStatus> CheckStrategyCommand(const CheckArguments& arguments, const C
   FOOTHOLD_ASSIGN_OR_RETURN(const StrategyFindings found,
                             ExamineStrategy(options, ProgressBar(console, "seeds").listener()));
   CheckList list = ListChecks(found, arguments);
-  FOOTHOLD_ASSIGN_OR_RETURN(
-      const WorkFinding work,
-      CheckDeclaredWork(options.strategy, options.scenario, options.first_seed));
-  AddWork(work, options.first_seed, list);
+  // An interpreter's time says nothing of a strategy's operations.
+  if (!IsWrittenInPython(StrategyOf(options.strategy).name)) {
+    FOOTHOLD_ASSIGN_OR_RETURN(
+        const WorkFinding work,
+        CheckDeclaredWork(options.strategy, options.scenario, options.first_seed));
+    AddWork(work, options.first_seed, list);
+  }
   console.out << list.text()
               << std::format(
                      "\nOf {} invalid paths it flagged {} at once and missed {}. It raised {} "

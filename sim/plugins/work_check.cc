@@ -18,7 +18,7 @@ constexpr std::string_view kBusyWarehouse = R"(
   churn { obstacles_per_second: 8 mean_lifetime_seconds: 3 size_m: 1 keep_connected: true }
   navigation { ghost_agents: true })";
 
-constexpr double kMicrosecondsToCall = 0.2;
+constexpr double kMicrosecondsToCall = 1;
 constexpr double kMicrosecondsToLookAtAnAgent = 0.02;
 
 // The microseconds that one nominal microsecond takes on this machine, in this build.

@@ -36,6 +36,7 @@ TileIndexStrategy::TileIndexStrategy(const NavMap& map, int side)
     : map_(map), side_(side), tiles_(Coarsen(map.grid(), side)), entries_(tiles_.size()) {}
 
 void TileIndexStrategy::Record(AgentId agent, Cell tile, uint64_t bits) {
+  Count(Operation::kCheck);
   std::vector<Entry>& entries = entries_[tiles_.Index(tile)];
   if (entries.empty() || entries.back().agent != agent) {
     entries.push_back({agent, 0});

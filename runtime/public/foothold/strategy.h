@@ -3,7 +3,8 @@
 // Promised: Strategy, StatelessStrategy, TileIndexStrategy, CellSetStrategy, Observation,
 // CellChange, Dependency, StrategyInfo, Parameter, StrategyContext, StrategyRegistry, Journey,
 // AgentId, Path, Leg, CheckRemainder, Verdict, Hazard, Sweeper, ForEachCellUnder, Footprint, Grid,
-// Cell, Profile, Archive, and of NavMap its grid, version, profiles, costs, columns and links.
+// Cell, Profile, Archive, Operation, and of NavMap its grid, version, profiles, costs, columns and
+// links.
 #ifndef FOOTHOLD_STRATEGY_H_
 #define FOOTHOLD_STRATEGY_H_
 

@@ -128,30 +128,45 @@ void ReferenceRouter::Offer(State from, const Edge& edge) {
 }
 
 void ReferenceRouter::MoveBends(nav::Route& route) {
-  constexpr double kLeastGain = 1e-6;
+  // Sweeps are dear, so a smaller gain is not worth testing.
+  constexpr double kLeastShare = 0.001;
+  const double least_gain = kLeastShare * map_.least_cost(profile_) *
+                                Distance(route.front().position, route.back().position) +
+                            nav::kTouchMargin;
   for (bool moved = true; std::exchange(moved, false);) {
     for (size_t bend = 1; bend + 1 < route.size(); ++bend) {
-      const std::optional<nav::Location> at = map_.Locate(profile_, route[bend].position);
-      if (!at || route[bend].travel != nav::Travel::kWalk ||
-          route[bend + 1].travel != nav::Travel::kWalk)
-        continue;
-      // The turns at the neighbouring bends depend on this one too.
-      const size_t reach = headings_ > 1 ? 2 : 1;
-      const size_t first = bend - std::min(bend, reach);
-      nav::Route part(
-          route.begin() + static_cast<ptrdiff_t>(first),
-          route.begin() + static_cast<ptrdiff_t>(std::min(route.size(), bend + reach + 1)));
-      double least = *nav::RouteCost(map_, profile_, part, sweeper_);
-      graph_.lattice().ForEachWalk(*at, [&](nav::Location to, int /*direction*/, double /*cost*/) {
-        part[bend - first].position = map_.Centre(to);
-        const std::optional<double> cost = nav::RouteCost(map_, profile_, part, sweeper_);
-        if (!cost || *cost > least - kLeastGain) return;
-        least = *cost;
-        route[bend].position = map_.Centre(to);
-        moved = true;
-      });
+      if (route[bend].travel == nav::Travel::kWalk && route[bend + 1].travel == nav::Travel::kWalk)
+        moved = MoveBend(route, bend, least_gain) || moved;
     }
   }
+}
+
+bool ReferenceRouter::MoveBend(nav::Route& route, size_t bend, double least_gain) {
+  const auto terrain_cost_by = [&](const Vec3& place) {
+    return nav::TerrainCost(map_, route[bend - 1].position.xy(), place.xy()) +
+           nav::TerrainCost(map_, place.xy(), route[bend + 1].position.xy());
+  };
+  const auto cost_by = [&](const Vec3& place) {
+    // The turns at the neighbouring bends depend on this one too.
+    const size_t reach = headings_ > 1 ? 2 : 1;
+    nav::Route part;
+    for (size_t i = bend - std::min(bend, reach); i < std::min(route.size(), bend + reach + 1); ++i)
+      part.push_back(i == bend ? nav::Waypoint{place} : route[i]);
+    return nav::RouteCost(map_, profile_, part, sweeper_);
+  };
+  const Vec3 before = route[bend].position;
+  const std::optional<nav::Location> at = map_.Locate(profile_, before);
+  if (!at) return false;
+  double to_beat = terrain_cost_by(before) - least_gain;
+  graph_.lattice().ForEachWalk(*at, [&](nav::Location to, int /*direction*/, double /*cost*/) {
+    const Vec3 place = map_.Centre(to);
+    if (terrain_cost_by(place) >= to_beat) return;
+    const std::optional<double> cost = cost_by(place);
+    if (!cost || *cost >= cost_by(route[bend].position)) return;
+    route[bend].position = place;
+    to_beat = terrain_cost_by(place);
+  });
+  return route[bend].position != before;
 }
 
 Vec2 ReferenceRouter::Offset(Vertex from, Vertex to) const {

@@ -53,6 +53,8 @@ class ReferenceRouter {
   void AppendRoute(State last, nav::Route& route) const;
   // Moves each bend of the route to a neighbouring centre, for as long as that is cheaper.
   void MoveBends(nav::Route& route);
+  // One step of that for one bend. Returns whether it moved.
+  bool MoveBend(nav::Route& route, size_t bend, double least_gain);
 
   Vertex VertexOf(State state) const { return state / headings_; }
   Vec2 Offset(Vertex from, Vertex to) const;

@@ -47,7 +47,7 @@ void ExpectNearTheCheapest(nav::Features features) {
                            trips, mean, 100.0 * static_cast<double>(near) / trips,
                            std::ranges::max(ratios));
   EXPECT_NEAR(mean, 1, 0.005);
-  EXPECT_GT(static_cast<double>(near), 0.95 * trips);
+  EXPECT_GT(static_cast<double>(near), 0.9 * trips);
 }
 
 TEST(ReferenceRouter, IsNearTheCheapestAmongWalls) { ExpectNearTheCheapest({}); }

@@ -144,7 +144,7 @@ constexpr std::string_view kStillCrowd = R"(
   max_ticks: 600 tick_rate_hz: 20
   world { grid { generate { width: 40 length: 28 warehouse {} } cell_size: 0.5 } }
   profiles { name: "p" }
-  crowds { count: 12 profile: "p" on_arrival: NEW_GOAL }
+  crowds { count: 30 profile: "p" on_arrival: NEW_GOAL }
   navigation { ghost_agents: true })";
 
 TEST(Score, EfficiencyIsNearOneInAStillWorld) {
@@ -165,11 +165,12 @@ TEST(Score, EfficiencyIsNearOneInAStillWorld) {
   for (std::vector<std::string> overrides : worlds) {
     overrides.emplace_back();
     for (const nav::PlannerInfo& planner : nav::Planners()) {
+      // `navmesh` does not weigh turns, and its efficiency rightly shows that.
+      if (overrides.front().starts_with("profiles[0].turn_cost") && !planner.optimal) continue;
       overrides.back() = std::format("navigation.planner={}", planner.name);
       const reports::RunResult run = RunText(kStillCrowd, overrides);
       EXPECT_THAT(Get(run, "efficiency"), DoubleNear(1, 0.03)) << testing::PrintToString(overrides);
       EXPECT_EQ(Get(run, "links_crossed") > 0, overrides.size() == 5);
-      std::printf("%s %.4f\n", overrides.back().c_str(), Get(run, "efficiency"));
     }
   }
 }

@@ -4,8 +4,8 @@
 #include <format>
 
 #include "reports/work_weights.h"
-#include "sim/engine/strategies.h"
 #include "tests/sim/engine/run_text.h"
+#include "tests/sim/engine/scoring/sweeping_strategy.h"
 
 namespace foothold::sim {
 namespace {
@@ -17,32 +17,6 @@ constexpr std::string_view kBusyAisles = R"(
   churn { obstacles_per_second: 3 mean_lifetime_seconds: 8 size_m: 1 keep_connected: true }
   navigation { ghost_agents: true })";
 
-// Sweeps every path on every tick.
-class SweepsItself : public nav::StatelessStrategy {
- public:
-  explicit SweepsItself(const nav::StrategyContext& context)
-      : map_(context.map),
-        declares_(context.Integer("declares")),
-        searches_(context.Integer("searches") == 1) {}
-
- private:
-  void Judge(const nav::Observation& observation) override {
-    for (nav::AgentId agent = 0; agent < observation.journeys.size(); ++agent) {
-      const auto& [path, progress] = observation.journeys[agent];
-      if (!path) continue;
-      const nav::Verdict verdict = nav::CheckRemainder(map_, *path, progress, sweeper_);
-      CountChecks(declares_ * verdict.cells);
-      if (verdict.hazard) Flag(agent);
-      if (searches_) FlagImprovable(agent);
-    }
-  }
-
-  const nav::NavMap& map_;
-  int64_t declares_;
-  bool searches_;
-  nav::Sweeper sweeper_;
-};
-
 class WorkTest : public testing::Test {
  protected:
   static reports::RunResult Driven(const std::string& strategy,
@@ -52,15 +26,7 @@ class WorkTest : public testing::Test {
   }
 
  private:
-  const std::unique_ptr<GuestStrategy> guest_ =
-      *GuestStrategy::Admit({.name = "sweeps",
-                             .parameters = {{"declares", nav::Parameter::Type::kInteger, 0, 0, 3},
-                                            {"searches", nav::Parameter::Type::kInteger, 0, 0, 1}},
-                             .make =
-                                 [](const nav::StrategyContext& context) {
-                                   return std::make_unique<SweepsItself>(context);
-                                 }},
-                            {});
+  const std::unique_ptr<GuestStrategy> guest_ = AdmitSweeper();
 };
 
 TEST_F(WorkTest, IsTheSumOfTheCountsTimesTheirWeights) {
@@ -91,8 +57,7 @@ TEST_F(WorkTest, WhatIsDeclaredCountsOnlyBeyondWhatTheEngineCounted) {
 
 TEST_F(WorkTest, SearchingOnEveryTickIsWasteful) {
   const reports::RunResult wasteful = Driven("sweeps:searches=1");
-  const reports::RunResult adaptive = Driven("adaptive");
-  EXPECT_GT(Get(wasteful, "work"), 2 * Get(adaptive, "work"));
+  EXPECT_GT(Get(wasteful, "work"), 2 * Get(Driven("corridor"), "work"));
   EXPECT_GT(Get(wasteful, "needless_searches"), Get(wasteful, "searches") / 4);
   EXPECT_EQ(Get(Driven("corridor", {"churn.obstacles_per_second=0"}), "needless_searches"), 0);
 }
