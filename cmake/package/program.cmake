@@ -10,7 +10,7 @@ install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 install(DIRECTORY scenarios/library scenarios/studies DESTINATION share/foothold/scenarios)
 install(FILES scenarios/scenario.proto scenarios/study.proto DESTINATION share/foothold/scenarios)
 install(DIRECTORY docs examples DESTINATION share/foothold)
-install(FILES README.md DESTINATION share/foothold)
+install(FILES README.md CHANGELOG.md DESTINATION share/foothold)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME foothold-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})

@@ -32,6 +32,10 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       pursuit_(map, settings_, roster_, scheduler_, dispatcher_),
       follower_(map, world, settings_, roster_),
       sweeper_(operations_) {
+  FOOTHOLD_CHECK(settings.tick_seconds > 0, "tick_seconds is positive");
+  FOOTHOLD_CHECK(settings.checks_per_tick > 0, "checks_per_tick is positive");
+  FOOTHOLD_CHECK(settings.wait_timeout_ticks > 0, "wait_timeout_ticks is positive");
+  FOOTHOLD_CHECK(settings.local_expansions_per_tick > 0, "local_expansions_per_tick is positive");
   roster_.AddObserver(strategy_);
   roster_.AddObserver(rechecks_);
   if (settings_.solid_agents)
@@ -57,7 +61,8 @@ void Navigator::SetGoal(AgentId id, const Vec3& goal) {
 }
 
 void Navigator::SetChase(AgentId id, AgentId quarry) {
-  if (roster_[id].intent == Intent::kChase && roster_[id].quarry == quarry) return;
+  const Agent& agent = roster_[id];
+  if (agent.intent == Intent::kChase && agent.quarry == quarry && !agent.arrived) return;
   NewOrder(id, Intent::kChase, roster_[quarry].origin());
   roster_[id].quarry = quarry;
 }
@@ -192,6 +197,9 @@ void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
 
 void Navigator::Plan() {
   for (AgentId id = 0; id < roster_.size(); ++id) {
+    if (roster_[id].intent == Intent::kChase &&
+        roster_[roster_[id].quarry].intent == Intent::kGone && !roster_[id].arrived)
+      NewOrder(id, Intent::kRest, {});
     if (!roster_[id].travelling()) continue;
     std::erase_if(roster_[id].setbacks, [&](const Setback& setback) {
       return setback.map_version != map_.version() && now_ >= setback.retry_at;

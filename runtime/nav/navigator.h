@@ -4,6 +4,7 @@
 //
 //   surveyor.Learn(navigator.snags());
 //   surveyor.SurveyChanges();
+//   world.ClearChanges();
 //   navigator.Update(tick, editor.Commit());
 #ifndef FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
 #define FOOTHOLD_RUNTIME_NAV_NAVIGATOR_H_
@@ -51,7 +52,8 @@ struct LinkCounts {
 
 class Navigator {
  public:
-  // `map` and `world` must outlive the navigator. The map must follow the world.
+  // `map` and `world` must outlive the navigator. The map must follow the world. Requires settings
+  // within the ranges that settings.h gives.
   Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
             std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner);
   Navigator(const Navigator&) = delete;
@@ -71,6 +73,8 @@ class Navigator {
   // from there; but one that is removed or steered lets go at once.
   AgentId AddAgent(ProfileId profile, const Vec3& feet, double heading_radians = 0);
   void SetGoal(AgentId id, const Vec3& goal);
+  // A chase ends when the quarry is caught, and the same order then begins another. If the quarry
+  // is removed first, the chaser stops, and has not arrived.
   void SetChase(AgentId id, AgentId quarry);
   void SetProfile(AgentId id, ProfileId profile);
   void Remove(AgentId id);

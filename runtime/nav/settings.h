@@ -40,7 +40,7 @@ struct Budget {
 struct Settings {
   double tick_seconds = 1.0 / 60;
   Budget budget;
-  int64_t checks_per_tick = 20000;  // The budget of revalidation, in cells.
+  int64_t checks_per_tick = 20000;  // The budget of revalidation, in cells. Positive.
   Response response = Response::kRevalidate;
   Waiting waiting = Waiting::kNextSafeSegment;
   bool guard = true;

@@ -159,7 +159,10 @@ void Surveyor::Learn(std::span<const Snag> snags) {
 void Surveyor::SurveyNew(const CellRect& cells) {
   constexpr int kSmallSide = 4;
   const Cell extent = cells.max - cells.min;
-  if (Survey(cells) == Column::Plain() && spans_.size() == 1) return;
+  // A new map is plain ground. Only the endless ground is known to lie under all of the cells: a
+  // slab whose top is as high may end among them.
+  if (Survey(cells) == Column::Plain() && spans_.size() == 1 && spans_[0].bottom == -kInfinity)
+    return;
   if (std::max(extent.x, extent.y) < kSmallSide) {
     cells.ForEach([&](Cell cell) { editor_.SetColumn(cell, Survey({cell, cell})); });
     return;

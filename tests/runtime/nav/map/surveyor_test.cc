@@ -40,6 +40,17 @@ TEST_F(SurveyorTest, ABodyBlocksACellThatItReachesMoreThanAMillimetreInto) {
   EXPECT_FALSE(CanEnterWith({{2.9985, 1, 0}, {4, 2, 2}}));
 }
 
+TEST(Surveyor, AWorldWithoutGroundHasAFloorOnlyOnItsSlab) {
+  ShapeWorld world;
+  world.AddBox({{0, 0, -1}, {5, 16, 0}});
+  TestMap made({16, 16}, {});
+  Surveyor(world, made.editor).SurveyAll();
+  made.editor.Begin();
+  made.map.grid().all().ForEach([&](Cell cell) {
+    EXPECT_EQ(made.map.surface({cell, 0}) != nullptr, cell.x < 5) << cell.x << ", " << cell.y;
+  });
+}
+
 TEST_F(SurveyorTest, ABodyBlocksOnlyAboveAStepAndBelowTheHead) {
   EXPECT_TRUE(CanEnterWith({{2, 1, 0}, {3, 2, 0.35}}));
   EXPECT_FALSE(CanEnterWith({{2, 1, 0}, {3, 2, 0.36}}));
