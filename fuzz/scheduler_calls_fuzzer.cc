@@ -128,7 +128,7 @@ class OrderSequence : PathObserver, SearchObserver {
         "no result comes before its latency has passed");
     begun_at_.erase(KeyOf(job));
   }
-  void OnDelivered(const Job& /*job*/, Disposal /*disposal*/) override {}
+  void OnDelivered(const Job& /*job*/, DeliveryResult /*delivery*/) override {}
 
   void OnApplied(AgentId id, const Path& path) override {
     FOOTHOLD_CHECK(path.profile() == profiles_[id] && path.segments().back().leg.to == goals_[id],

@@ -164,7 +164,7 @@ run_fuzz() {
   : >"$here/calls"
   # shellcheck disable=SC2016
   HOME=$here XDG_CACHE_HOME=$here/cache OMP_NUM_THREADS=2 bash -euo pipefail -c '
-    source "$0/cmake/environment.sh" && source "$0/cmake/fuzzing.sh"
+    source "$0/scripts/environment.sh" && source "$0/scripts/fuzzing.sh"
     read_fuzz_arguments "$HOME" "$@" && run_fuzzers "$HOME"' "$root" "$@" >"$here/stderr" 2>&1 || status=$?
 }
 called() { [[ $(grep -cF -- "$1" "$here/calls") == "$2" ]]; }
@@ -212,7 +212,7 @@ run_night() {
   : >"$here/calls"
   # shellcheck disable=SC2016
   HOME=$here bash -euo pipefail -c '
-    source "$0/cmake/environment.sh" && source "$0/cmake/nightly.sh"
+    source "$0/scripts/environment.sh" && source "$0/scripts/nightly.sh"
     nightly_limits[tsan]=1 && eval "$1" && run_nightly "$HOME" "${@:2}"' "$root" "$@" >"$here/stderr" 2>&1 || status=$?
 }
 ended_as() { [[ $(grep "^$1," "$night/checks/checks.csv" | tail -n 1 | cut -d , -f 2) == "$2" ]]; }

@@ -25,7 +25,7 @@ std::string RoomsOfSide(int64_t side) {
 BusyRun::BusyRun(const Workload& workload, std::vector<std::string> shadows)
     : scenario_(workload.Load()) {
   sim::RunOptions options = sim::RunOptions::Of(scenario_.spec);
-  options.refereed = !shadows.empty();
+  options.scored = !shadows.empty();
   options.shadows = std::move(shadows);
   simulation_ = *sim::Simulation::Create(scenario_, std::move(options));
 }

@@ -20,7 +20,7 @@
 #include "bench/support/measure.h"
 #include "runtime/core/check.h"
 #include "sim/cli/command_line.h"
-#include "sim/engine/walls.h"
+#include "sim/engine/world/walls.h"
 
 namespace foothold::bench {
 namespace {
@@ -65,13 +65,13 @@ void VersusJoltsMoverAlone(benchmark::State& state) {
   const Workload workload = CrowdOn(*map);
   const int64_t ticks = Sized(60, 2);
   BusyRun run(workload);
-  BusyRun rehearsal(workload);
+  BusyRun validator(workload);
   run.WarmUp();
-  rehearsal.WarmUp();
-  std::vector<std::vector<Vec3>> places = {FeetOf(rehearsal)};
+  validator.WarmUp();
+  std::vector<std::vector<Vec3>> places = {FeetOf(validator)};
   while (std::ssize(places) <= ticks * state.max_iterations) {
-    rehearsal.Step();
-    places.push_back(FeetOf(rehearsal));
+    validator.Step();
+    places.push_back(FeetOf(validator));
   }
 
   const auto jolt = MakeJoltWorld(sim::TakeWalls(map->grid, sim::GridOf(map->grid).all(), 3));

@@ -37,7 +37,7 @@ class StageTimer : public sim::TickWatcher, public sim::CpuTimer {
   void OnBegun(const nav::Job& /*job*/) override {}
   void OnFinished(const nav::Job& /*job*/, nav::JobOutcome /*outcome*/,
                   int64_t /*expansions*/) override {}
-  void OnDelivered(const nav::Job& /*job*/, nav::Disposal /*disposal*/) override {}
+  void OnDelivered(const nav::Job& /*job*/, nav::DeliveryResult /*delivery*/) override {}
   void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
 };
 
@@ -52,7 +52,7 @@ Measurement TimeTicks(const scenarios::Scenario& scenario, const std::string& st
   for (int64_t repeat = 0; repeat < Sized(3, 1); ++repeat) {
     StageTimer timer;
     const std::unique_ptr<sim::Simulation> simulation =
-        *sim::Simulation::Create(scenario, {.seed = 1, .strategy = strategy, .refereed = false});
+        *sim::Simulation::Create(scenario, {.seed = 1, .strategy = strategy, .scored = false});
     simulation->Watch(timer);
     for (double& least : measured.tick_seconds) {
       const double before = timer.seconds();

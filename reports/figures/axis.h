@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 
 namespace foothold::reports {
 

@@ -5,7 +5,7 @@
 #include <format>
 
 #include "reports/figures/axis.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "runtime/core/check.h"
 #include "runtime/core/math.h"
 

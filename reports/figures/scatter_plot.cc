@@ -8,7 +8,7 @@
 
 #include "reports/figures/axis.h"
 #include "reports/figures/label_layout.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports {
 namespace {

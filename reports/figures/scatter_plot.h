@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/figures/svg.h"
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 
 namespace foothold::reports {
 

@@ -5,8 +5,8 @@
 #include <format>
 
 #include "reports/format/line_breaks.h"
+#include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <absl/strings/ascii.h>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -5,8 +5,8 @@
 #include <format>
 #include <vector>
 
-#include "reports/metric_listing.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 
 namespace foothold::reports {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "reports/metrics.h"
-#include "reports/statistics.h"
+#include "reports/model/metrics.h"
+#include "reports/stats/statistics.h"
 
 namespace foothold::reports {
 

@@ -9,8 +9,8 @@
 #include <format>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "reports/text.h"
 #include "runtime/core/check.h"
 
 namespace foothold::reports {

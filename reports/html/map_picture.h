@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 
 namespace foothold::reports {
 

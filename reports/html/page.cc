@@ -2,8 +2,8 @@
 
 #include <format>
 
+#include "reports/format/text.h"
 #include "reports/html/page_style.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 std::string Escaped(std::string_view text) {

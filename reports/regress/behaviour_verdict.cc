@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
 #include "reports/regress/outcomes.h"
-#include "reports/run_output.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

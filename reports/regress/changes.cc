@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports::regress {
 namespace {

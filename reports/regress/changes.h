@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/metrics.h"
+#include "reports/model/metrics.h"
 #include "reports/regress/evidence.h"
 #include "reports/regress/verdict.h"
 

@@ -10,8 +10,8 @@
 #include <map>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/regress/fields.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

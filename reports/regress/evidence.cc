@@ -5,9 +5,9 @@
 #include <format>
 #include <utility>
 
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
 #include "reports/regress/fields.h"
-#include "reports/shell.h"
-#include "reports/text.h"
 #include "runtime/core/hash.h"
 
 namespace foothold::reports::regress {

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
+#include "reports/model/study_runs.h"
 #include "reports/regress/night.h"
-#include "reports/study_runs.h"
 
 namespace foothold::reports::regress {
 

@@ -9,7 +9,7 @@
 #include <format>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 
 namespace foothold::reports::regress {
 namespace {

@@ -11,10 +11,10 @@
 #include <string>
 #include <string_view>
 
+#include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
 #include "reports/store/file_names.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

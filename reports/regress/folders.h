@@ -1,12 +1,12 @@
 // Which folders may be written to. Only `accept` changes a baseline, and nothing overwrites a file
-// of the user's. cmake/nightly.sh keeps the same rules, for when there is no program to ask.
+// of the user's. scripts/nightly.sh keeps the same rules, for when there is no program to ask.
 #ifndef FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
 #define FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
 
 #include <filesystem>
 #include <vector>
 
-#include "reports/output_folder.h"
+#include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports::regress {

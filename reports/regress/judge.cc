@@ -5,14 +5,14 @@
 #include <span>
 #include <utility>
 
-#include "reports/metric_listing.h"
+#include "reports/format/run_output.h"
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/regress/behaviour_verdict.h"
 #include "reports/regress/changes.h"
 #include "reports/regress/matching.h"
 #include "reports/regress/time_verdict.h"
-#include "reports/run_output.h"
-#include "reports/shell.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

@@ -4,8 +4,8 @@
 #include <format>
 #include <utility>
 
-#include "reports/metric_listing.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 
 namespace foothold::reports::regress {
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "reports/expectation.h"
-#include "reports/records.h"
+#include "reports/model/expectation.h"
+#include "reports/model/records.h"
+#include "reports/model/study_runs.h"
 #include "reports/regress/verdict.h"
-#include "reports/study_runs.h"
 
 namespace foothold::reports::regress {
 

@@ -7,14 +7,14 @@
 #include <set>
 #include <utility>
 
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/store/errors.h"
 #include "reports/store/inputs_json.h"
 #include "reports/store/json_reader.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

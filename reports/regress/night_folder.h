@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/output_folder.h"
 #include "reports/regress/night.h"
+#include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports::regress {

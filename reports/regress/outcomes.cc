@@ -8,8 +8,8 @@
 #include <optional>
 #include <span>
 
-#include "reports/statistics.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/stats/statistics.h"
 #include "runtime/core/math.h"
 
 namespace foothold::reports::regress {

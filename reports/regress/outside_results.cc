@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-#include "reports/shell.h"
+#include "reports/format/shell.h"
 #include "reports/store/csv.h"
 #include "reports/store/errors.h"
 #include "reports/store/json_reader.h"

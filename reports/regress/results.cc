@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "reports/format/shell.h"
 #include "reports/regress/folders.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/slowdown.h"
-#include "reports/shell.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "runtime/core/hash.h"

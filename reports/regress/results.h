@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <variant>
 
-#include "reports/output_folder.h"
+#include "reports/model/study_runs.h"
 #include "reports/regress/judge.h"
 #include "reports/regress/night.h"
-#include "reports/study_runs.h"
+#include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports::regress {

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 #include "runtime/core/math.h"
 
 namespace foothold::reports::regress {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/regress/slowdown.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

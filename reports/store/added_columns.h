@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "reports/output_folder.h"
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
+#include "reports/store/output_folder.h"
 
 namespace foothold::reports {
 

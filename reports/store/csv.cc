@@ -8,9 +8,9 @@
 #include <format>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

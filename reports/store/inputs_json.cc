@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports {
 

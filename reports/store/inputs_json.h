@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "reports/inputs.h"
+#include "reports/model/inputs.h"
 #include "reports/store/json_reader.h"
 
 namespace foothold::reports {

@@ -6,9 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {

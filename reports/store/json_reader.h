@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {

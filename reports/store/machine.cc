@@ -9,7 +9,7 @@
 #include <fstream>
 #include <string_view>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "runtime/core/hash.h"
 
 namespace foothold::reports {

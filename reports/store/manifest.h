@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {

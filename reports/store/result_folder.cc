@@ -13,13 +13,13 @@
 #include <tuple>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/store/errors.h"
 #include "reports/store/file_names.h"
 #include "reports/store/manifest.h"
 #include "reports/store/rows.h"
 #include "reports/store/scenes.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/output_folder.h"
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
+#include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {

@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/store/csv.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/rows.h"
-#include "reports/text.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/store/csv.h"
 #include "reports/store/rows.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "runtime/core/result.h"
 
 namespace foothold::reports {

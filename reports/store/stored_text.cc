@@ -8,8 +8,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "reports/format/text.h"
 #include "reports/store/errors.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
-#include "reports/text.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 
 namespace foothold::reports {
 namespace {

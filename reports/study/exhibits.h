@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "reports/figures/svg.h"
-#include "reports/output_folder.h"
+#include "reports/store/output_folder.h"
 #include "reports/tables/table.h"
 
 namespace foothold::reports {

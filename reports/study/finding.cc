@@ -9,10 +9,10 @@
 #include <span>
 #include <utility>
 
-#include "reports/metric_listing.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/analysis/values.h"
 #include "reports/study/prose.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/study/prose.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "reports/metric_listing.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 
 namespace foothold::reports {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/prose.h"
 
 namespace foothold::reports {

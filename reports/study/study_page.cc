@@ -8,17 +8,17 @@
 #include <utility>
 #include <vector>
 
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
 #include "reports/html/map_picture.h"
 #include "reports/html/page.h"
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/csv_tables.h"
 #include "reports/study/finding.h"
 #include "reports/study/method_section.h"
 #include "reports/study/prose.h"
 #include "reports/study/study_figures.h"
 #include "reports/study/study_tables.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -7,13 +7,13 @@
 #include <string>
 #include <utility>
 
-#include "reports/json.h"
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/format/json.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/csv_tables.h"
 #include "reports/study/finding.h"
 #include "reports/study/prose.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {
@@ -45,14 +45,14 @@ Json BehindToJson(const StudyAnalysis& analysis, const Place& place) {
   const auto first_of_rank = static_cast<size_t>(place.rank - 1);
   if (first_of_rank == 0) return Json::array();
   const Gap gap = analysis.GapAbove(first_of_rank);
-  const Json setback = {
+  const Json behind = {
       {"cause", gap == Gap::kFailedRuns  ? "failed_runs"
                 : gap == Gap::kUndefined ? "undefined"
                 : gap == Gap::kClear     ? "clearly_worse"
                                          : "unclear"},
       {"metric", gap == Gap::kFailedRuns ? Json() : Json(analysis.primary.info().name)},
       {"rival", analysis.Name(analysis.order[first_of_rank - 1])}};
-  return Json::array({setback});
+  return Json::array({behind});
 }
 
 Json PlaceToJson(const StudyAnalysis& analysis, const Place& place) {

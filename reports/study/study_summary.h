@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "reports/output_folder.h"
+#include "reports/store/output_folder.h"
 #include "reports/study/analysis/analysis.h"
 
 namespace foothold::reports {

@@ -8,11 +8,11 @@
 #include <map>
 #include <set>
 
-#include "reports/metric_listing.h"
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
+#include "reports/model/work_weights.h"
 #include "reports/study/prose.h"
-#include "reports/text.h"
-#include "reports/work_weights.h"
 
 namespace foothold::reports {
 namespace {

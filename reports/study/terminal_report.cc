@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
+#include "reports/format/text_table.h"
 #include "reports/study/finding.h"
 #include "reports/study/prose.h"
 #include "reports/study/study_tables.h"
-#include "reports/text.h"
-#include "reports/text_table.h"
 
 namespace foothold::reports {
 namespace {

@@ -9,8 +9,8 @@
 #include <span>
 
 #include "reports/format/line_breaks.h"
+#include "reports/format/text.h"
 #include "reports/tables/table.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -4,8 +4,8 @@
 #include <format>
 
 #include "reports/figures/svg.h"
+#include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/text_table.h"
+#include "reports/format/text_table.h"
 
 namespace foothold::reports {
 

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
+#include "reports/format/text.h"
 #include "reports/store/csv.h"
-#include "reports/text.h"
 #include "runtime/core/check.h"
 
 namespace foothold::reports {

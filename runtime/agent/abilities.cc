@@ -7,7 +7,7 @@ namespace foothold::agent {
 Abilities::Abilities(nav::ProfileId id, const climbing::Runtime& runtime,
                      const climbing::Context& context)
     : profile(id), definitions(runtime.profile()), character(runtime.character()) {
-  // A rehearsal plays no clip, and one that shrinks the capsule has its path checked in three
+  // Validating a link plays no clip, and one that shrinks the capsule has its path checked in three
   // parts.
   constexpr int kQueriesForClip = 3;
   character.query_budget = std::max(1, character.query_budget - kQueriesForClip);

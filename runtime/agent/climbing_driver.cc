@@ -27,7 +27,7 @@ bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) 
   const bool tires = stamina != nullptr && troupe_.RuntimeOf(agent).profile()->stamina_policy !=
                                                climbing::StaminaPolicy::kOff;
   if ((tires && !stamina->CanAfford(recipe->stamina)) || !HasRoomOn(*recipe)) return false;
-  rides_[agent] = {link.profile, *std::move(recipe), link.course.front(), link.course.back()};
+  crossings_[agent] = {link.profile, *std::move(recipe), link.course.front(), link.course.back()};
   return true;
 }
 
@@ -35,94 +35,96 @@ bool ClimbingDriver::HasRoomOn(const Recipe& recipe) const {
   return std::ranges::all_of(recipe.steps, [&](const agent::Step& step) {
     if (step.node.empty()) return true;
     const climbing::NodeRef node = recipe.NodeOf(step, troupe_.graphs());
-    const auto riders = std::ranges::count_if(std::views::values(rides_), [&](const Ride& ride) {
-      return Visits(ride.recipe, recipe.graph, step.node);
-    });
+    const auto riders = std::ranges::count_if(
+        std::views::values(crossings_),
+        [&](const Crossing& crossing) { return Visits(crossing.recipe, recipe.graph, step.node); });
     return node && riders < node.node().slots && node.graph()->FreeSlots(node) > 0;
   });
 }
 
 nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, MoverState& body) {
-  FOOTHOLD_CHECK(rides_.contains(agent), "an agent on a link has begun it");
-  Ride& ride = rides_.at(agent);
+  FOOTHOLD_CHECK(crossings_.contains(agent), "an agent on a link has begun it");
+  Crossing& crossing = crossings_.at(agent);
   const climbing::Context context = troupe_.ContextOf(agent, now);
   // A walk may end a hair short, and an action at the limit of its reach begins only where it was
-  // rehearsed.
-  if (const std::optional<Vec3> start = std::exchange(ride.start, std::nullopt))
-    body = PlaceMover(context.world, map_.profile(ride.profile).body, *start, body.heading_radians);
+  // validated.
+  if (const std::optional<Vec3> start = std::exchange(crossing.start, std::nullopt))
+    body = PlaceMover(context.world, map_.profile(crossing.profile).body, *start,
+                      body.heading_radians);
   Progress progress =
-      ride.step().walks() ? Walk(ride, context, body) : Act(agent, ride, context, body);
-  if (progress == Progress::kCrossed && ride.next + 1 < ride.recipe.steps.size()) {
-    ++ride.next;
-    ride.begun = false;
-    ride.waited_seconds = 0;
+      crossing.step().walks() ? Walk(crossing, context, body) : Act(agent, crossing, context, body);
+  if (progress == Progress::kCrossed && crossing.next + 1 < crossing.recipe.steps.size()) {
+    ++crossing.next;
+    crossing.begun = false;
+    crossing.waited_seconds = 0;
     return Progress::kUnderWay;
   }
   if (progress != Progress::kUnderWay) EndRide(agent, now, climbing::CancelReason::kMotionBlocked);
   return progress;
 }
 
-nav::LinkDriver::Progress ClimbingDriver::Walk(Ride& ride, const climbing::Context& context,
+nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbing::Context& context,
                                                MoverState& body) const {
-  const nav::Profile& profile = map_.profile(ride.profile);
-  const bool last = ride.next + 1 == ride.recipe.steps.size();
+  const nav::Profile& profile = map_.profile(crossing.profile);
+  const bool last = crossing.next + 1 == crossing.recipe.steps.size();
   // A platform has set off with it, so the place is no longer where the walk should end.
   if (IsMoving(context.world, body.support)) {
     MoveBy(context.world, profile.body, {}, tick_seconds_, body);
-    return last && ride.next > 0 ? Progress::kCrossed : Progress::kFailed;
+    return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
   }
-  const Stride stride = WalkOn(context.world, profile, ride.step(), tick_seconds_, body);
+  const Stride stride = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
   if (stride == Stride::kThere) {
-    const bool astray = last && std::abs(body.feet.z - ride.end.z) >= profile.body.height / 2;
+    const bool astray = last && std::abs(body.feet.z - crossing.end.z) >= profile.body.height / 2;
     return astray ? Progress::kFailed : Progress::kCrossed;
   }
   if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
-    ride.waited_seconds += tick_seconds_;
-  return stride == Stride::kStopped || ride.waited_seconds > kPatienceSeconds ? Progress::kFailed
-                                                                              : Progress::kUnderWay;
+    crossing.waited_seconds += tick_seconds_;
+  return stride == Stride::kStopped || crossing.waited_seconds > kPatienceSeconds
+             ? Progress::kFailed
+             : Progress::kUnderWay;
 }
 
-nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Ride& ride,
+nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Crossing& crossing,
                                               const climbing::Context& context, MoverState& body) {
   const climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
   // The navigator has put it back, out of another agent.
   if (IsRunning(runtime.phase()) && body.feet != runtime.body().feet) return Progress::kFailed;
-  if (!ride.begun) {
-    const climbing::Answer answer = BeginAction(agent, ride, context, body);
-    ride.begun = answer.ok();
-    const bool may_yet = ride.step().kind == StepKind::kCatch
+  if (!crossing.begun) {
+    const climbing::Answer answer = BeginAction(agent, crossing, context, body);
+    crossing.begun = answer.ok();
+    const bool may_yet = crossing.step().kind == StepKind::kCatch
                              ? !body.grounded
                              : answer.category == climbing::Category::kConflict;
-    if (!ride.begun) ride.waited_seconds += tick_seconds_;
+    if (!crossing.begun) crossing.waited_seconds += tick_seconds_;
     // One that holds on is stepped first, so that the runtime can say what became of its hold.
-    if (!ride.begun && !may_yet) ride.waited_seconds = kInfinity;
+    if (!crossing.begun && !may_yet) crossing.waited_seconds = kInfinity;
   }
   if (IsRunning(runtime.phase())) {
     troupe_.Animate(agent, context);
     body = runtime.body();
   } else {
-    MoveBy(context.world, map_.profile(ride.profile).body, {}, tick_seconds_, body);
+    MoveBy(context.world, map_.profile(crossing.profile).body, {}, tick_seconds_, body);
   }
-  if (!ride.begun)
-    return ride.waited_seconds > kPatienceSeconds ? Progress::kFailed : Progress::kUnderWay;
+  if (!crossing.begun)
+    return crossing.waited_seconds > kPatienceSeconds ? Progress::kFailed : Progress::kUnderWay;
   if (IsHolding(runtime.phase()) || runtime.phase() == climbing::Phase::kCompleted)
     return Progress::kCrossed;
   return IsRunning(runtime.phase()) ? Progress::kUnderWay : Progress::kFailed;
 }
 
-climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Ride& ride,
+climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Crossing& crossing,
                                              const climbing::Context& context,
                                              const MoverState& body) {
   climbing::Runtime& runtime = troupe_.RuntimeOf(agent);
-  const agent::Step& step = ride.step();
+  const agent::Step& step = crossing.step();
   const bool holds_on = step.kind == StepKind::kClimbUp || step.kind == StepKind::kLetGo ||
                         step.kind == StepKind::kCross;
   if (!holds_on)
-    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(ride.profile), step)));
+    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(crossing.profile), step)));
   const auto begin = [&] {
     if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
     if (step.kind == StepKind::kLetGo) return runtime.Drop(context);
-    const climbing::NodeRef node = ride.recipe.NodeOf(step, troupe_.graphs());
+    const climbing::NodeRef node = crossing.recipe.NodeOf(step, troupe_.graphs());
     if (step.kind == StepKind::kCross) return runtime.Transition(context, node, step.action);
     if (step.kind == StepKind::kGrab)
       return runtime.BeginAtAnchor(context, node, uint64_t{agent} + 1, step.action);
@@ -141,15 +143,15 @@ void ClimbingDriver::Abort(nav::AgentId agent, Tick now) {
 void ClimbingDriver::EndRide(nav::AgentId agent, Tick now, climbing::CancelReason reason) {
   // An idle runtime refuses, and has nothing to end.
   static_cast<void>(troupe_.RuntimeOf(agent).Interrupt(troupe_.ContextOf(agent, now), reason));
-  rides_.erase(agent);
+  crossings_.erase(agent);
 }
 
 void ClimbingDriver::Hash(Hasher& hasher) const {
-  for (const auto& [agent, ride] : rides_)
-    hasher.Add(agent, ride.next, ride.begun, ride.waited_seconds);
+  for (const auto& [agent, crossing] : crossings_)
+    hasher.Add(agent, crossing.next, crossing.begun, crossing.waited_seconds);
 }
 
-void ClimbingDriver::Ride::Persist(Archive& archive) {
+void ClimbingDriver::Crossing::Persist(Archive& archive) {
   archive.Field("profile", profile).Field("recipe", recipe).Field("start", start).Field("end", end);
   archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
   archive.Require(next < recipe.steps.size(), "a link has no such step");
@@ -157,12 +159,12 @@ void ClimbingDriver::Ride::Persist(Archive& archive) {
 }
 
 void ClimbingDriver::Persist(Archive& archive) {
-  const auto keys = std::views::keys(rides_);
+  const auto keys = std::views::keys(crossings_);
   std::vector<nav::AgentId> agents(keys.begin(), keys.end());
   archive.Field("agents", agents);
   for (const nav::AgentId agent : agents) {
-    archive.Field("ride", rides_[agent]);
-    archive.Require(rides_[agent].profile < map_.profiles().size(), "a link is of no profile");
+    archive.Field("ride", crossings_[agent]);
+    archive.Require(crossings_[agent].profile < map_.profiles().size(), "a link is of no profile");
   }
 }
 

@@ -50,7 +50,7 @@ class ClimbingDriver : public nav::LinkDriver {
   void Persist(Archive& archive);
 
  private:
-  struct Ride {
+  struct Crossing {
     nav::ProfileId profile = 0;
     Recipe recipe;
     std::optional<Vec3> start;  // Until the body has been put there.
@@ -66,15 +66,16 @@ class ClimbingDriver : public nav::LinkDriver {
   bool HasRoomOn(const Recipe& recipe) const;
   void EndRide(nav::AgentId agent, Tick now, climbing::CancelReason reason);
   // Each returns kCrossed for a step that is over.
-  Progress Walk(Ride& ride, const climbing::Context& context, MoverState& body) const;
-  Progress Act(nav::AgentId agent, Ride& ride, const climbing::Context& context, MoverState& body);
-  climbing::Answer BeginAction(nav::AgentId agent, const Ride& ride,
+  Progress Walk(Crossing& crossing, const climbing::Context& context, MoverState& body) const;
+  Progress Act(nav::AgentId agent, Crossing& crossing, const climbing::Context& context,
+               MoverState& body);
+  climbing::Answer BeginAction(nav::AgentId agent, const Crossing& crossing,
                                const climbing::Context& context, const MoverState& body);
 
   const nav::NavMap& map_;
   Troupe& troupe_;
   double tick_seconds_;
-  std::map<nav::AgentId, Ride> rides_;
+  std::map<nav::AgentId, Crossing> crossings_;
 };
 
 }  // namespace foothold::agent

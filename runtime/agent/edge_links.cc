@@ -28,12 +28,12 @@ Vec2 Along(Cell step) { return {step.x * 1.0, step.y * 1.0}; }
 
 }  // namespace
 
-EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
-    : rehearsal_(rehearsal),
-      map_(rehearsal.stage().map),
-      gait_(map_.gait(rehearsal.abilities().profile)) {
-  const climbing::Profile& definitions = *rehearsal.abilities().definitions;
-  const double footprint = rehearsal.profile().footprint();
+EdgeLinks::EdgeLinks(LinkValidator& validator)
+    : validator_(validator),
+      map_(validator.stage().map),
+      limits_(map_.walk_limits(validator.abilities().profile)) {
+  const climbing::Profile& definitions = *validator.abilities().definitions;
+  const double footprint = validator.profile().footprint();
   const double cell = map_.grid().cell_size;
   side_ = std::max(1, nav::Floor(kSquareFootprints * footprint / cell + 0.5));
   // A footprint keeps clear of the cell that the edge runs through, both above and below.
@@ -42,9 +42,9 @@ EdgeLinks::EdgeLinks(Rehearsal& rehearsal)
   double landing = 0;
   double depth = 0;
   double run_up = 0;
-  for (const Action* action : rehearsal.abilities().actions) {
+  for (const Action* action : validator.abilities().actions) {
     if (Catches(*action))
-      deepest_fall_ = std::max(deepest_fall_, action->hang_feet_below_ledge + rehearsal.SafeFall());
+      deepest_fall_ = std::max(deepest_fall_, action->hang_feet_below_ledge + validator.SafeFall());
     if (!GoesUp(*action)) continue;
     highest_rise_ = std::max<double>(highest_rise_,
                                      std::min(action->max_height, definitions.max_obstacle_height));
@@ -85,85 +85,87 @@ nav::CellRect EdgeLinks::CellsOf(const Front& front) const {
 
 std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
   const Cell step = nav::kSteps[front.direction];
-  std::vector<Brink> brinks;
+  std::vector<EdgeCandidate> brinks;
   CellsOf(front).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
-      const nav::Node node = map_.node(rehearsal_.abilities().profile, at);
+      const nav::Node node = map_.node(validator_.abilities().profile, at);
       if (!node.standable || (node.CanMove(front.direction) && !WalksIntoAir(at, front.direction)))
         continue;
-      for (const std::optional<Brink>& brink : {FindRise(at, step), FindFall(at, step)}) {
-        if (brink) brinks.push_back(*brink);
+      for (const std::optional<EdgeCandidate>& candidate :
+           {FindRise(at, step), FindFall(at, step)}) {
+        if (candidate) brinks.push_back(*candidate);
       }
     }
   });
-  std::ranges::sort(brinks, {}, [&](const Brink& brink) {
-    const Cell inside = brink.from.cell - front.square * side_;
+  std::ranges::sort(brinks, {}, [&](const EdgeCandidate& candidate) {
+    const Cell inside = candidate.from.cell - front.square * side_;
     const int off_middle = std::abs(2 * (step.x != 0 ? inside.y : inside.x) - (side_ - 1));
-    return std::tuple(off_middle, brink.from.cell, brink.from.layer, brink.floor_mm);
+    return std::tuple(off_middle, candidate.from.cell, candidate.from.layer, candidate.floor_mm);
   });
 
   std::vector<nav::Link> links;
-  std::vector<Brink> served;
-  for (const Brink& brink : brinks) {
-    const auto is_alike = [&](const Brink& other) {
-      return std::abs(other.floor_mm - brink.floor_mm) <= gait_.step_mm &&
-             rehearsal_.CanWalk(brink.from, other.from);
+  std::vector<EdgeCandidate> served;
+  for (const EdgeCandidate& candidate : brinks) {
+    const auto is_alike = [&](const EdgeCandidate& other) {
+      return std::abs(other.floor_mm - candidate.floor_mm) <= limits_.step_mm &&
+             validator_.CanWalk(candidate.from, other.from);
     };
     if (std::ranges::any_of(served, is_alike)) continue;
-    const auto before = std::pair(links.size(), rehearsal_.unrest());
-    if (const std::optional<Attempt> start = rehearsal_.StandAt(brink.from)) {
-      const bool up = brink.floor_mm > map_.surface(brink.from)->floor_mm;
-      up ? GoUp(*start, step, links) : GoDown(*start, brink, step, links);
+    const auto before = std::pair(links.size(), validator_.unrest());
+    if (const std::optional<Attempt> start = validator_.StandAt(candidate.from)) {
+      const bool up = candidate.floor_mm > map_.surface(candidate.from)->floor_mm;
+      up ? GoUp(*start, step, links) : GoDown(*start, candidate, step, links);
     }
-    if (before != std::pair(links.size(), rehearsal_.unrest())) served.push_back(brink);
+    if (before != std::pair(links.size(), validator_.unrest())) served.push_back(candidate);
   }
   return links;
 }
 
 bool EdgeLinks::WalksIntoAir(Location from, int direction) {
-  const nav::ProfileId profile = rehearsal_.abilities().profile;
+  const nav::ProfileId profile = validator_.abilities().profile;
   const Location next = map_.Neighbour(profile, from, direction);
   return !map_.node(profile, next).CanMove(direction) && FindFall(next, nav::kSteps[direction]) &&
-         !rehearsal_.StandAt(next);
+         !validator_.StandAt(next);
 }
 
-std::optional<EdgeLinks::Brink> EdgeLinks::FindRise(Location from, Cell step) const {
+std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindRise(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
-  const int steps = nav::Floor(rehearsal_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
+  const int steps = nav::Floor(validator_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
   for (int ahead = 1; ahead <= steps; ++ahead) {
     for (Location at = {from.cell + step * ahead, 0}; const nav::Surface* top = map_.surface(at);
          ++at.layer) {
       const int32_t rise_mm = top->floor_mm - feet_mm;
-      if (rise_mm > gait_.step_mm && rise_mm - top->tilt_mm() <= nav::Millimetres(highest_rise_))
-        return Brink{from, top->floor_mm};
+      if (rise_mm > limits_.step_mm && rise_mm - top->tilt_mm() <= nav::Millimetres(highest_rise_))
+        return EdgeCandidate{from, top->floor_mm};
     }
   }
   return std::nullopt;
 }
 
-std::optional<EdgeLinks::Brink> EdgeLinks::FindFall(Location from, Cell step) const {
+std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindFall(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
   for (int ahead = 1; ahead <= fall_cells_; ++ahead) {
     // The floor under the open air at the height of the feet.
     Location at = {from.cell + step * ahead, 0};
-    while (map_.surface(at) != nullptr && map_.surface(at)->ceiling_mm < feet_mm + gait_.height_mm)
+    while (map_.surface(at) != nullptr &&
+           map_.surface(at)->ceiling_mm < feet_mm + limits_.height_mm)
       ++at.layer;
     const nav::Surface* floor = map_.surface(at);
-    if (floor == nullptr || floor->floor_mm > feet_mm + gait_.step_mm) break;
+    if (floor == nullptr || floor->floor_mm > feet_mm + limits_.step_mm) break;
     const int32_t fall_mm = feet_mm - floor->floor_mm;
-    if (fall_mm <= gait_.step_mm || !rehearsal_.IsStandable(at)) continue;
+    if (fall_mm <= limits_.step_mm || !validator_.IsStandable(at)) continue;
     // The lattice has the drops within the profile's own limit, but looks one cell less far.
-    if ((fall_mm <= gait_.drop_mm && ahead < fall_cells_) ||
+    if ((fall_mm <= limits_.drop_mm && ahead < fall_cells_) ||
         fall_mm > nav::Millimetres(deepest_fall_))
       break;
-    return Brink{from, floor->floor_mm, at};
+    return EdgeCandidate{from, floor->floor_mm, at};
   }
   return std::nullopt;
 }
 
 Vec2 EdgeLinks::PlaceToStepOff(MoverState body, Vec2 landing) const {
-  const Rehearsal::Stage& stage = rehearsal_.stage();
-  const nav::Profile& profile = rehearsal_.profile();
+  const LinkValidator::Stage& stage = validator_.stage();
+  const nav::Profile& profile = validator_.profile();
   const Vec2 way = landing - body.feet.xy();
   const int strides = nav::Floor(Length(way) / (profile.speed * stage.tick_seconds)) + 1;
   for (int stride = 0; stride < strides && body.grounded; ++stride)
@@ -174,18 +176,18 @@ Vec2 EdgeLinks::PlaceToStepOff(MoverState body, Vec2 landing) const {
 
 void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& links) {
   const double cell = map_.grid().cell_size;
-  for (const Action* action : rehearsal_.abilities().actions) {
+  for (const Action* action : validator_.abilities().actions) {
     if (!GoesUp(*action)) continue;
     // In a large cell the obstacle may be out of reach, and an action may need more room.
     std::vector<double> advances = {0};
-    if (cell > rehearsal_.profile().footprint()) advances.push_back(cell / 2);
+    if (cell > validator_.profile().footprint()) advances.push_back(cell / 2);
     if (action->min_distance > 0)
-      advances.push_back(rehearsal_.profile().footprint() - action->min_distance);
+      advances.push_back(validator_.profile().footprint() - action->min_distance);
     for (const double advance : advances) {
       Attempt attempt = start;
       if ((advance == 0 ||
-           rehearsal_.Take({.place = start.body.feet.xy() + Along(step) * advance}, attempt)) &&
-          rehearsal_.Take({.kind = Step::Kind::kBegin,
+           validator_.Take({.place = start.body.feet.xy() + Along(step) * advance}, attempt)) &&
+          validator_.Take({.kind = Step::Kind::kBegin,
                            .heading = climbing::HeadingOf(Along(step)),
                            .action = action->id},
                           attempt) &&
@@ -196,37 +198,37 @@ void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& li
   }
 }
 
-void EdgeLinks::GoDown(const Attempt& start, const Brink& brink, Cell step,
+void EdgeLinks::GoDown(const Attempt& start, const EdgeCandidate& candidate, Cell step,
                        std::vector<nav::Link>& links) {
-  const Vec3 landing = map_.Centre(brink.landing);
+  const Vec3 landing = map_.Centre(candidate.landing);
   Attempt off = start;
   if (climbing::Within(start.course.front().z - landing.z, 0,
-                       rehearsal_.abilities().definitions->max_obstacle_height)) {
-    if (rehearsal_.Take({.place = landing.xy()}, off) &&
-        map_.Locate(rehearsal_.abilities().profile, off.body.feet) == brink.landing)
+                       validator_.abilities().definitions->max_obstacle_height)) {
+    if (validator_.Take({.place = landing.xy()}, off) &&
+        map_.Locate(validator_.abilities().profile, off.body.feet) == candidate.landing)
       Offer(std::move(off), links);
     return;
   }
   const Vec2 past_edge = PlaceToStepOff(start.body, landing.xy());
-  if (!rehearsal_.Take({.kind = Step::Kind::kStepOff, .place = past_edge}, off)) return;
-  for (const Action* action : rehearsal_.abilities().actions) {
+  if (!validator_.Take({.kind = Step::Kind::kStepOff, .place = past_edge}, off)) return;
+  for (const Action* action : validator_.abilities().actions) {
     if (!Catches(*action)) continue;
     Attempt attempt = off;
-    if (rehearsal_.Take({.kind = Step::Kind::kCatch,
+    if (validator_.Take({.kind = Step::Kind::kCatch,
                          .heading = climbing::HeadingOf(-Along(step)),
                          .action = action->id},
                         attempt) &&
-        rehearsal_.Take({.kind = Step::Kind::kLetGo}, attempt) &&
-        rehearsal_.Take({.place = landing.xy()}, attempt) && Offer(std::move(attempt), links)) {
+        validator_.Take({.kind = Step::Kind::kLetGo}, attempt) &&
+        validator_.Take({.place = landing.xy()}, attempt) && Offer(std::move(attempt), links)) {
       return;
     }
   }
 }
 
 bool EdgeLinks::Offer(Attempt attempt, std::vector<nav::Link>& links) {
-  std::optional<nav::Link> link = rehearsal_.Finish(std::move(attempt));
+  std::optional<nav::Link> link = validator_.Finish(std::move(attempt));
   if (!link || Distance(link->course.front().xy(), link->course.back().xy()) > longest_link_ ||
-      rehearsal_.CanWalk(link->from, link->to))
+      validator_.CanWalk(link->from, link->to))
     return false;
   links.push_back(*std::move(link));
   return true;

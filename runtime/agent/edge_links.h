@@ -5,7 +5,7 @@
 #include <compare>
 #include <vector>
 
-#include "runtime/agent/rehearsal.h"
+#include "runtime/agent/link_validator.h"
 
 namespace foothold::agent {
 
@@ -25,8 +25,8 @@ struct Front {
 
 class EdgeLinks {
  public:
-  // `rehearsal` must outlive it.
-  explicit EdgeLinks(Rehearsal& rehearsal);
+  // `validator` must outlive it.
+  explicit EdgeLinks(LinkValidator& validator);
 
   // Appends the fronts whose links can depend on anything within `area`.
   void ListFronts(const Rect& area, std::vector<Front>& fronts) const;
@@ -36,7 +36,7 @@ class EdgeLinks {
 
  private:
   // What the map shows ahead of a place where walking ends.
-  struct Brink {
+  struct EdgeCandidate {
     nav::Location from;
     int32_t floor_mm = 0;        // Of the top, or of the floor below.
     nav::Location landing = {};  // Only below.
@@ -45,19 +45,19 @@ class EdgeLinks {
   // Whether the map walks on from there to a last cell whose centre lies beyond the edge. A large
   // cell counts as floor though only a sliver of it is.
   bool WalksIntoAir(nav::Location from, int direction);
-  std::optional<Brink> FindRise(nav::Location from, nav::Cell step) const;
-  std::optional<Brink> FindFall(nav::Location from, nav::Cell step) const;
+  std::optional<EdgeCandidate> FindRise(nav::Location from, nav::Cell step) const;
+  std::optional<EdgeCandidate> FindFall(nav::Location from, nav::Cell step) const;
   // Just past the edge on the way to `landing`, where a falling body is still in reach of it.
   Vec2 PlaceToStepOff(MoverState body, Vec2 landing) const;
   // Each appends what it finds.
   void GoUp(const Attempt& start, nav::Cell step, std::vector<nav::Link>& links);
-  void GoDown(const Attempt& start, const Brink& brink, nav::Cell step,
+  void GoDown(const Attempt& start, const EdgeCandidate& candidate, nav::Cell step,
               std::vector<nav::Link>& links);
   bool Offer(Attempt attempt, std::vector<nav::Link>& links);
 
-  Rehearsal& rehearsal_;
+  LinkValidator& validator_;
   const nav::NavMap& map_;
-  const nav::Gait& gait_;
+  const nav::WalkLimits& limits_;
   int side_;        // Of a square, in cells.
   int fall_cells_;  // How far ahead the landing of a way down may lie.
   double highest_rise_ = 0;

@@ -21,7 +21,7 @@ constexpr double kSpacingFootprints = 9;
 constexpr int kTriesPerFloor = 3;
 
 // Empty if the graph or its body is gone.
-std::vector<climbing::Grip> GripsOf(const Rehearsal::Stage& stage, size_t index) {
+std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t index) {
   std::vector<climbing::Grip> grips;
   const std::shared_ptr<climbing::AnchorGraph>& graph = stage.graphs[index];
   for (size_t node = 0; graph && !graph->stale() && node < graph->definition().nodes.size();
@@ -33,18 +33,18 @@ std::vector<climbing::Grip> GripsOf(const Rehearsal::Stage& stage, size_t index)
   return grips;
 }
 
-double EntryReach(const Rehearsal& rehearsal) {
-  return kEntryFootprints * rehearsal.profile().footprint() +
-         rehearsal.stage().map.grid().cell_size;
+double EntryReach(const LinkValidator& validator) {
+  return kEntryFootprints * validator.profile().footprint() +
+         validator.stage().map.grid().cell_size;
 }
 
 class GraphSurvey {
  public:
-  GraphSurvey(Rehearsal& rehearsal, size_t index, std::vector<climbing::Grip> grips)
-      : rehearsal_(rehearsal),
-        map_(rehearsal.stage().map),
+  GraphSurvey(LinkValidator& validator, size_t index, std::vector<climbing::Grip> grips)
+      : validator_(validator),
+        map_(validator.stage().map),
         index_(index),
-        graph_(*rehearsal.stage().graphs[index]),
+        graph_(*validator.stage().graphs[index]),
         grips_(std::move(grips)) {}
 
   std::vector<nav::Link> Run() {
@@ -53,8 +53,8 @@ class GraphSurvey {
       for (Attempt& entry : EntriesTo(node)) {
         const auto is_near = [&](const std::vector<Attempt>& group) {
           return Distance(group.front().course.front(), entry.course.front()) <=
-                     kSpacingFootprints * rehearsal_.profile().footprint() &&
-                 rehearsal_.CanWalk(group.front().from, entry.from);
+                     kSpacingFootprints * validator_.profile().footprint() &&
+                 validator_.CanWalk(group.front().from, entry.from);
         };
         const auto group = std::ranges::find_if(groups, is_near);
         (group != groups.end() ? *group : groups.emplace_back()).push_back(std::move(entry));
@@ -96,11 +96,11 @@ class GraphSurvey {
   // Where a body could stand to take hold of a node, the best first.
   std::vector<nav::Location> PlacesBy(size_t node) const {
     const climbing::Grip& grip = grips_[node];
-    const nav::Profile& profile = rehearsal_.profile();
-    const double reach = EntryReach(rehearsal_);
+    const nav::Profile& profile = validator_.profile();
+    const double reach = EntryReach(validator_);
     // Nobody leaps past rungs.
     const double lowest = grip.position.z - profile.body.height -
-                          (HasRungBeyond(node, -1) ? 0 : rehearsal_.abilities().jump_height());
+                          (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
     const Vec2 under_hold = grip.position.xy() + grip.normal.xy() * profile.footprint();
     const nav::Grid& grid = map_.grid();
     std::vector<std::tuple<double, nav::Cell, int>> nearby;
@@ -109,7 +109,7 @@ class GraphSurvey {
         .ForEach([&](nav::Cell cell) {
           for (nav::Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
             const Vec3 centre = map_.Centre(at);
-            if (rehearsal_.IsStandable(at) && Distance(centre.xy(), grip.position.xy()) <= reach &&
+            if (validator_.IsStandable(at) && Distance(centre.xy(), grip.position.xy()) <= reach &&
                 centre.z >= lowest && centre.z <= grip.position.z + profile.body.height / 2) {
               nearby.emplace_back(Distance(centre.xy(), under_hold), cell, at.layer);
             }
@@ -127,7 +127,7 @@ class GraphSurvey {
     std::vector<Attempt> entries;
     if (!IsWayOn(node)) return entries;
     const climbing::Grip& grip = grips_[node];
-    const double half_height = rehearsal_.profile().body.height / 2;
+    const double half_height = validator_.profile().body.height / 2;
     std::map<std::pair<int, bool>, int> tries;
     for (const nav::Location at : PlacesBy(node)) {
       const Vec3 offset = map_.Centre(at) - grip.position;
@@ -143,13 +143,13 @@ class GraphSurvey {
   }
 
   std::optional<Attempt> Enter(nav::Location at, size_t node, bool from_above) {
-    std::optional<Attempt> start = rehearsal_.StandAt(at);
+    std::optional<Attempt> start = validator_.StandAt(at);
     if (!start) return std::nullopt;
     start->recipe.graph = index_;
     const Vec2 toward = grips_[node].position.xy() - start->body.feet.xy();
     // A grab is for where no action is made for the node.
     for (const bool grabs : {false, true}) {
-      for (const climbing::Action* action : rehearsal_.abilities().actions) {
+      for (const climbing::Action* action : validator_.abilities().actions) {
         if (!BeginsAt(action->kind, KindOf(node)) ||
             grabs != (action->kind == climbing::Kind::kLedgeGrab) ||
             (action->kind == climbing::Kind::kClimbDown && !from_above)) {
@@ -160,8 +160,8 @@ class GraphSurvey {
                            .heading = climbing::HeadingOf(toward),
                            .action = action->id,
                            .node = graph_.definition().nodes[node].id};
-        if (rehearsal_.Take(step, attempt) &&
-            attempt.body.feet.z - start->body.feet.z <= rehearsal_.abilities().jump_height())
+        if (validator_.Take(step, attempt) &&
+            attempt.body.feet.z - start->body.feet.z <= validator_.abilities().jump_height())
           return attempt;
       }
     }
@@ -178,10 +178,10 @@ class GraphSurvey {
     std::vector<bool> reached(grips_.size());
     std::vector<nav::Link> links;
     const auto go_on = [&](Attempt attempt, const Step& step) {
-      if (!rehearsal_.Take(step, attempt)) return;
+      if (!validator_.Take(step, attempt)) return;
       if (const double seconds = attempt.seconds; attempt.held) {
         frontier.emplace(seconds, std::move(attempt));
-      } else if (std::optional<nav::Link> link = rehearsal_.Finish(std::move(attempt))) {
+      } else if (std::optional<nav::Link> link = validator_.Finish(std::move(attempt))) {
         links.push_back(*std::move(link));
       }
     };
@@ -191,7 +191,7 @@ class GraphSurvey {
       if (reached[node]) continue;
       reached[node] = true;
       for (const climbing::Arc& arc : graph_.ArcsFrom(node)) {
-        for (const climbing::Action* action : rehearsal_.abilities().actions) {
+        for (const climbing::Action* action : validator_.abilities().actions) {
           if (!reached[arc.to] &&
               Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to)))
             go_on(here, {.kind = Step::Kind::kCross,
@@ -213,7 +213,7 @@ class GraphSurvey {
     std::vector<nav::Location> ends;
     for (nav::Link& link : found) {
       const auto leads_there = [&](nav::Location from) {
-        return rehearsal_.CanWalk(from, link.to);
+        return validator_.CanWalk(from, link.to);
       };
       if (leads_there(link.from) || std::ranges::any_of(ends, leads_there)) continue;
       ends.push_back(link.to);
@@ -221,7 +221,7 @@ class GraphSurvey {
     }
   }
 
-  Rehearsal& rehearsal_;
+  LinkValidator& validator_;
   const nav::NavMap& map_;
   size_t index_;
   const climbing::AnchorGraph& graph_;
@@ -230,30 +230,30 @@ class GraphSurvey {
 
 }  // namespace
 
-std::vector<nav::Link> FindGraphLinks(Rehearsal& rehearsal, size_t graph) {
-  std::vector<climbing::Grip> grips = GripsOf(rehearsal.stage(), graph);
+std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph) {
+  std::vector<climbing::Grip> grips = GripsOf(validator.stage(), graph);
   if (grips.empty()) return {};
-  return GraphSurvey(rehearsal, graph, std::move(grips)).Run();
+  return GraphSurvey(validator, graph, std::move(grips)).Run();
 }
 
-std::optional<Rect> AreaOfGraph(const Rehearsal& rehearsal, size_t graph) {
+std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
   std::optional<Aabb> bounds;
-  for (const climbing::Grip& grip : GripsOf(rehearsal.stage(), graph)) {
+  for (const climbing::Grip& grip : GripsOf(validator.stage(), graph)) {
     const Aabb point = {grip.position, grip.position};
     bounds = Union(bounds.value_or(point), point);
   }
   if (!bounds) return std::nullopt;
   // A way off may hang back from its node, climb over an edge, and then walk to a centre.
   double way_off = 0;
-  for (const climbing::Action* action : rehearsal.abilities().actions) {
+  for (const climbing::Action* action : validator.abilities().actions) {
     way_off = std::max<double>(
-        way_off, ClimbsUp(action->kind) ? rehearsal.abilities().definitions->max_probe_distance +
+        way_off, ClimbsUp(action->kind) ? validator.abilities().definitions->max_probe_distance +
                                               action->landing_forward
                                         : action->hang_body_offset);
   }
   const double margin =
-      std::max(way_off, EntryReach(rehearsal)) +
-      3 * (rehearsal.profile().footprint() + rehearsal.stage().map.grid().cell_size);
+      std::max(way_off, EntryReach(validator)) +
+      3 * (validator.profile().footprint() + validator.stage().map.grid().cell_size);
   return Rect{bounds->min.xy() - Vec2{margin, margin}, bounds->max.xy() + Vec2{margin, margin}};
 }
 

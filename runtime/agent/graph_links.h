@@ -6,16 +6,16 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/agent/rehearsal.h"
+#include "runtime/agent/link_validator.h"
 
 namespace foothold::agent {
 
 // Ways on within a few metres' walk of each other count as one. From each there is the quickest
 // link to every floor that is no straight walk from its start, or from where a quicker one ends.
-std::vector<nav::Link> FindGraphLinks(Rehearsal& rehearsal, size_t graph);
+std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph);
 
 // Holds everything that those links can depend on. Unset if the graph or its body is gone.
-std::optional<Rect> AreaOfGraph(const Rehearsal& rehearsal, size_t graph);
+std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph);
 
 }  // namespace foothold::agent
 

@@ -46,10 +46,10 @@ void LinkFinder::SetAbilities(Abilities abilities) {
 void LinkFinder::Update(Graphs graphs) {
   if (climbers_.empty()) return;
   editor_.Settle();
-  const Rehearsal::Stage stage = {world_, editor_.map(), graphs, tick_seconds_};
+  const LinkValidator::Stage stage = {world_, editor_.map(), graphs, tick_seconds_};
   for (Climber& climber : climbers_) {
-    Rehearsal rehearsal(stage, climber.abilities, climber.generation);
-    UpdateEdges(rehearsal, climber);
+    LinkValidator validator(stage, climber.abilities, climber.generation);
+    UpdateEdges(validator, climber);
     climber.graphs.resize(graphs.size());
     for (size_t index = 0; index < graphs.size(); ++index) {
       Survey& survey = climber.graphs[index];
@@ -57,16 +57,16 @@ void LinkFinder::Update(Graphs graphs) {
       if (!climber.surveyed || survey.restless ||
           survey.state != StateOfGraph(world_, graphs[index].get()) ||
           std::ranges::any_of(world_.changes(), is_near))
-        UpdateGraph(rehearsal, index, survey);
+        UpdateGraph(validator, index, survey);
     }
     climber.surveyed = true;
-    checks_ += rehearsal.checks();
+    checks_ += validator.checks();
   }
 }
 
-void LinkFinder::UpdateEdges(Rehearsal& rehearsal, Climber& climber) {
+void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
   const nav::NavMap& map = editor_.map();
-  EdgeLinks edges(rehearsal);
+  EdgeLinks edges(validator);
   std::vector<Front> fronts = std::exchange(climber.restless, {});
   if (!climber.surveyed) edges.ListFronts(map.grid().Area(map.grid().all()), fronts);
   for (const Aabb& box : world_.changes()) edges.ListFronts({box.min.xy(), box.max.xy()}, fronts);
@@ -81,27 +81,27 @@ void LinkFinder::UpdateEdges(Rehearsal& rehearsal, Climber& climber) {
           old.push_back(link);
       }
     });
-    const int64_t unrest = rehearsal.unrest();
-    Replace(rehearsal, old, edges.Find(front), source);
-    if (rehearsal.unrest() != unrest) climber.restless.push_back(front);
+    const int64_t unrest = validator.unrest();
+    Replace(validator, old, edges.Find(front), source);
+    if (validator.unrest() != unrest) climber.restless.push_back(front);
   }
 }
 
-void LinkFinder::UpdateGraph(Rehearsal& rehearsal, size_t index, Survey& survey) {
+void LinkFinder::UpdateGraph(LinkValidator& validator, size_t index, Survey& survey) {
   std::vector<nav::SharedLink> old;
   for (const Listed& listed : survey.links) {
     for (const nav::SharedLink& link : editor_.map().LinksFrom(listed.from)) {
       if (link->ref.id == listed.id) old.push_back(link);
     }
   }
-  const int64_t unrest = rehearsal.unrest();
-  survey = {.state = StateOfGraph(world_, rehearsal.stage().graphs[index].get())};
-  survey.area = AreaOfGraph(rehearsal, index).value_or(survey.area);
-  survey.links = Replace(rehearsal, old, FindGraphLinks(rehearsal, index), kFromGraph);
-  survey.restless = rehearsal.unrest() != unrest;
+  const int64_t unrest = validator.unrest();
+  survey = {.state = StateOfGraph(world_, validator.stage().graphs[index].get())};
+  survey.area = AreaOfGraph(validator, index).value_or(survey.area);
+  survey.links = Replace(validator, old, FindGraphLinks(validator, index), kFromGraph);
+  survey.restless = validator.unrest() != unrest;
 }
 
-std::vector<LinkFinder::Listed> LinkFinder::Replace(Rehearsal& rehearsal,
+std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
                                                     const std::vector<nav::SharedLink>& old,
                                                     std::vector<nav::Link> found, uint64_t source) {
   for (nav::Link& link : found) link.ref.id = (link.ref.id & ~kSourceBits) | source;
@@ -110,7 +110,7 @@ std::vector<LinkFinder::Listed> LinkFinder::Replace(Rehearsal& rehearsal,
     if (std::ranges::any_of(found,
                             [&](const nav::Link& other) { return other.ref.id == link->ref.id; }))
       continue;
-    if (std::optional<nav::Link> again = rehearsal.Repeat(*link)) {
+    if (std::optional<nav::Link> again = validator.Repeat(*link)) {
       found.emplace_back(*std::move(again)).ref.id = link->ref.id;
     } else {
       editor_.RemoveLink(link->from.cell, link->ref.id);

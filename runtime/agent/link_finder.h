@@ -15,7 +15,7 @@
 
 #include "runtime/agent/abilities.h"
 #include "runtime/agent/edge_links.h"
-#include "runtime/agent/rehearsal.h"
+#include "runtime/agent/link_validator.h"
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
 #include "runtime/nav/map/map_editor.h"
@@ -69,10 +69,10 @@ class LinkFinder {
     void Persist(Archive& archive);
   };
 
-  void UpdateEdges(Rehearsal& rehearsal, Climber& climber);
-  void UpdateGraph(Rehearsal& rehearsal, size_t index, Survey& survey);
+  void UpdateEdges(LinkValidator& validator, Climber& climber);
+  void UpdateGraph(LinkValidator& validator, size_t index, Survey& survey);
   // Puts `found` on the map, with those of `old` that still work. Returns them all.
-  std::vector<Listed> Replace(Rehearsal& rehearsal, const std::vector<nav::SharedLink>& old,
+  std::vector<Listed> Replace(LinkValidator& validator, const std::vector<nav::SharedLink>& old,
                               std::vector<nav::Link> found, uint64_t source);
 
   const CollisionWorld& world_;

@@ -1,4 +1,4 @@
-// How a link is crossed. The finder rehearses the very steps that the driver then takes.
+// How a link is crossed. The finder tries out the very steps that the driver then takes.
 #ifndef FOOTHOLD_RUNTIME_AGENT_RECIPE_H_
 #define FOOTHOLD_RUNTIME_AGENT_RECIPE_H_
 

@@ -35,7 +35,7 @@
 
 namespace foothold::climbing {
 
-class Performer;
+class ActionStepper;
 
 struct Inspection {
   Phase phase = Phase::kIdle;
@@ -199,7 +199,7 @@ class Runtime {
   void StepAction(const Context& context, double seconds, const AnimationInput& animation,
                   Frame& frame);
   TerminalCode StepMove(const Context& context, double seconds, const AnimationInput& animation,
-                        Performer& performer, Frame& frame);
+                        ActionStepper& stepper, Frame& frame);
   void FireNotifies(double after, Tick tick);
   void Touch(Limb hand, Tick tick);
   void Complete(const Context& context, Frame& frame);

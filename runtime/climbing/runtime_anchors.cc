@@ -44,9 +44,9 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
   approach.resumes = claim_ && !claim_.good();
   if (claim_.good() && graph->Resolve(context.world, claim_.node(), resolved).ok())
     approach.held = resolved.grip;
-  const Scout scout(context.world, *profile_, character_, capture_.get());
-  const Answer answer = PlanAnchorMove(scout, action, approach, move);
-  Count(scout.Work(), answer, move);
+  const ProbeQueries queries(context.world, *profile_, character_, capture_.get());
+  const Answer answer = PlanAnchorMove(queries, action, approach, move);
+  Count(queries.Work(), answer, move);
   return answer;
 }
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/climbing/directions.h"
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/probing/probe_queries.h"
 #include "runtime/climbing/refusals.h"
 #include "runtime/climbing/runtime.h"
 #include "runtime/climbing/runtime_gate.h"
@@ -42,9 +42,9 @@ Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
 }
 
 Answer Runtime::RunProbe(const Context& context, const Approach& approach, Move& move) {
-  Scout scout(context.world, *profile_, character_, capture_.get());
-  const Answer answer = climbing::Probe(scout, approach, move);
-  Count(scout.Work(), answer, move);
+  ProbeQueries queries(context.world, *profile_, character_, capture_.get());
+  const Answer answer = climbing::Probe(queries, approach, move);
+  Count(queries.Work(), answer, move);
   return answer;
 }
 

@@ -47,7 +47,7 @@ void ShiftTicks(Tick resume_at, Locomotion& own, Events& events) {
 Locomotion LocomotionFor(const Snapshot& snapshot, Locomotion own) {
   const Events& events = snapshot.activity.events;
   own = {.body = own.body, .compact = own.compact, .mode = own.mode, .clips = std::move(own.clips)};
-  if (snapshot.activity.execution) own.body = snapshot.performer;
+  if (snapshot.activity.execution) own.body = snapshot.stepper;
   if (!events.empty()) own.next_step = own.latest = events.back().tick();
   return own;
 }
@@ -68,7 +68,7 @@ Snapshot Runtime::Save(const CollisionWorld& world) const {
                        .generation = generation_,
                        .next_execution_id = next_execution_id_,
                        .activity = activity_,
-                       .performer = own_.body,
+                       .stepper = own_.body,
                        .locomotion = own_,
                        .floor_id = world.IdOf(own_.body.support)};
   if (claim_) snapshot.anchor = claim_.Record();

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "runtime/climbing/directions.h"
-#include "runtime/climbing/execution/performer.h"
+#include "runtime/climbing/execution/action_stepper.h"
 #include "runtime/climbing/probing/metered_world.h"
 #include "runtime/climbing/refusals.h"
 #include "runtime/climbing/runtime.h"
@@ -135,9 +135,9 @@ void Runtime::StepDrop(const Context& context, double seconds, Frame& frame) {
 void Runtime::StepAction(const Context& context, double seconds, const AnimationInput& animation,
                          Frame& frame) {
   Execution& running = *activity_.execution;
-  Performer performer(context.world, *profile_, running, own_.body);
+  ActionStepper stepper(context.world, *profile_, running, own_.body);
   const TerminalCode lost =
-      running.anchored && !claim_.good() ? TerminalCode::kAnchorStale : performer.FindSupports();
+      running.anchored && !claim_.good() ? TerminalCode::kAnchorStale : stepper.FindSupports();
   if (lost != TerminalCode::kNone) {
     Describe(running, frame);
     LetGo(context.world);
@@ -149,14 +149,14 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
 
   frame.pelvis_offset = animation.pelvis_offset;
   const TerminalCode failure = IsHolding(phase())
-                                   ? performer.Hold(mover_settings(), frame)
-                                   : StepMove(context, seconds, animation, performer, frame);
+                                   ? stepper.Hold(mover_settings(), frame)
+                                   : StepMove(context, seconds, animation, stepper, frame);
   if (Length(own_.body.velocity) > kFastestMove)
     own_.body.velocity = Normalized(own_.body.velocity) * kFastestMove;
   if (capture_)
-    Record({context.tick, performer.Planned(), own_.body.feet, running.residual}, *capture_);
+    Record({context.tick, stepper.Planned(), own_.body.feet, running.residual}, *capture_);
   Describe(running, frame);
-  performer.PoseLimbs(mover_settings(), IsHolding(phase()), frame);
+  stepper.PoseLimbs(mover_settings(), IsHolding(phase()), frame);
   if (failure != TerminalCode::kNone) {
     LetGo(context.world);
     End(Phase::kFailed, failure, context.tick);
@@ -172,7 +172,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
 }
 
 TerminalCode Runtime::StepMove(const Context& context, double seconds,
-                               const AnimationInput& animation, Performer& performer,
+                               const AnimationInput& animation, ActionStepper& stepper,
                                Frame& frame) {
   Execution& running = *activity_.execution;
   const double from_time = running.time();
@@ -180,7 +180,7 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   FireNotifies(phase() == Phase::kRequested ? -1 : from_time, context.tick);
   const WarpUse warp_before = running.warp;
   const TerminalCode failure =
-      performer.Advance(mover_settings(), from_time, seconds, animation, frame);
+      stepper.Advance(mover_settings(), from_time, seconds, animation, frame);
   ActionCounts& counts = counters_.actions;
   counts.warp_used += (running.warp.horizontal - warp_before.horizontal) +
                       (running.warp.vertical - warp_before.vertical);
@@ -193,7 +193,7 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   activity_.phase = last;
   own_.body.velocity = {};
   running.wants_compact = false;
-  if (animation.policy == RootMotionPolicy::kPreserveSuppliedDelta) performer.HoldHere();
+  if (animation.policy == RootMotionPolicy::kPreserveSuppliedDelta) stepper.HoldHere();
   if (running.move.hang != Hang::kNone) {
     Touch(Limb::kLeftHand, context.tick);
     Touch(Limb::kRightHand, context.tick);

@@ -78,7 +78,7 @@ Status CheckExecution(const Snapshot& snapshot) {
                   std::min({warp.horizontal, warp.vertical, warp.facing_radians}) >= 0,
               "execution", "a pose, the residual or the warp used is out of range"));
   if (execution.clip) FOOTHOLD_RETURN_IF_ERROR(CheckNotifies(*execution.clip, "execution.clip"));
-  FOOTHOLD_RETURN_IF_ERROR(CheckBody(snapshot.performer, "execution"));
+  FOOTHOLD_RETURN_IF_ERROR(CheckBody(snapshot.stepper, "execution"));
   return CheckMove(execution.move);
 }
 

@@ -59,7 +59,7 @@ struct Snapshot {
   std::optional<uint64_t> next_execution_id;
   Activity activity;
   std::optional<ClaimRecord> anchor;
-  MoverState performer;  // The body during an execution, for a snapshot without `locomotion`.
+  MoverState stepper;  // The body during an execution, for a snapshot without `locomotion`.
   std::optional<Locomotion> locomotion;
   int32_t floor_id = kNoId;  // The lasting id of what `locomotion` stands on.
 };

@@ -11,8 +11,8 @@ namespace foothold::nav {
 namespace {
 
 void ForgetLinks(Agent& agent) {
-  agent.tired_of.clear();
-  agent.setbacks.clear();
+  agent.timed_out_links.clear();
+  agent.link_penalties.clear();
 }
 
 }  // namespace
@@ -28,8 +28,8 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       scheduler_(map, settings_.budget, *planner_, &operations_),
       rechecks_(map, operations_),
       failures_(map, world, roster_, operations_),
-      dispatcher_(map, world, settings_, roster_, scheduler_, operations_),
-      pursuit_(map, settings_, roster_, scheduler_, dispatcher_),
+      acceptor_(map, world, settings_, roster_, scheduler_, operations_),
+      pursuit_(map, settings_, roster_, scheduler_, acceptor_),
       follower_(map, world, settings_, roster_),
       sweeper_(operations_) {
   FOOTHOLD_CHECK(settings.tick_seconds > 0, "tick_seconds is positive");
@@ -39,7 +39,7 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
   roster_.AddObserver(strategy_);
   roster_.AddObserver(rechecks_);
   if (settings_.solid_agents)
-    traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, dispatcher_);
+    traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, acceptor_);
 }
 
 Navigator::~Navigator() = default;
@@ -71,7 +71,7 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
   FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
   Agent& agent = roster_[id];
   if (agent.profile == profile) return;
-  Abandon(id);
+  CancelPath(id);
   ForgetLinks(agent);
   agent.profile = profile;
   ++agent.profile_version;
@@ -81,7 +81,7 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
 
 void Navigator::Remove(AgentId id) {
   follower_.LeaveLink(id);
-  Abandon(id);
+  CancelPath(id);
   roster_[id].intent = Intent::kGone;
   roster_[id].stride = {};
   if (traffic_) traffic_->OnRemoved(id);
@@ -115,7 +115,7 @@ void Navigator::Carry(AgentId id, const MoverState& body, const MoveResult& move
 void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
   Agent& agent = roster_[id];
   FOOTHOLD_CHECK(agent.intent != Intent::kGone, "a removed agent takes no orders");
-  Abandon(id);
+  CancelPath(id);
   ForgetLinks(agent);
   agent.intent = intent;
   agent.goal = goal;
@@ -126,7 +126,7 @@ void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
   if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
 }
 
-void Navigator::Abandon(AgentId id) {
+void Navigator::CancelPath(AgentId id) {
   roster_.DropPath(id);
   scheduler_.Withdraw(id);
   scheduler_.Cancel(id);
@@ -163,13 +163,13 @@ void Navigator::Respond(const Flags& flags) {
   rechecks_.Run(roster_.journeys(), settings_.checks_per_tick);
   for (const RecheckQueue::Flag& flag : rechecks_.released()) {
     if (flag.request == kReplan) {
-      Doubt(flag.agent, kInfinity, /*broken=*/false);
+      RequestReplan(flag.agent, kInfinity, /*broken=*/false);
     } else {
       scheduler_.Ask(flag.agent, now_, /*danger=*/false);
     }
   }
   for (const auto& [id, hazard] : rechecks_.broken())
-    Doubt(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
+    RequestReplan(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
   for (AgentId id = 0; id < roster_.size(); ++id) {
     if (roster_[id].hold_at < kInfinity) WatchStep(id);
   }
@@ -182,10 +182,10 @@ void Navigator::WatchStep(AgentId id) {
   const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_,
                                          std::min(progress + reach, roster_[id].hold_at));
   watched_cells_ += verdict.cells;
-  if (verdict.hazard) Doubt(id, progress, /*broken=*/true);
+  if (verdict.hazard) RequestReplan(id, progress, /*broken=*/true);
 }
 
-void Navigator::Doubt(AgentId id, double safe_until, bool broken) {
+void Navigator::RequestReplan(AgentId id, double safe_until, bool broken) {
   Agent& agent = roster_[id];
   const auto& [path, progress] = roster_.journey(id);
   const double segment_end = path->segments()[path->SegmentAt(progress)].end;
@@ -201,13 +201,13 @@ void Navigator::Plan() {
         roster_[roster_[id].quarry].intent == Intent::kGone && !roster_[id].arrived)
       NewOrder(id, Intent::kRest, {});
     if (!roster_[id].travelling()) continue;
-    std::erase_if(roster_[id].setbacks, [&](const Setback& setback) {
-      return setback.map_version != map_.version() && now_ >= setback.retry_at;
+    std::erase_if(roster_[id].link_penalties, [&](const LinkPenalty& penalty) {
+      return penalty.map_version != map_.version() && now_ >= penalty.retry_at;
     });
     if (roster_[id].intent == Intent::kChase) pursuit_.Update(id, now_);
     if (failures_.Reconsider(id)) scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  dispatcher_.Run(now_);
+  acceptor_.Run(now_);
 }
 
 void Navigator::Move() {
@@ -215,7 +215,7 @@ void Navigator::Move() {
   if (!traffic_) return MoveGhosts();
   traffic_->Move(now_);
   for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].self_driven()) Conclude(id, traffic_->outcome(id));
+    if (roster_[id].self_driven()) HandleStepResult(id, traffic_->outcome(id));
   }
 }
 
@@ -230,10 +230,10 @@ void Navigator::MoveGhosts() {
   for (AgentId id = 0; id < roster_.size(); ++id) {
     if (roster_[id].queued_ticks == 0 && roster_[id].self_driven()) order_.push_back(id);
   }
-  for (const AgentId id : order_) Conclude(id, follower_.Advance(id));
+  for (const AgentId id : order_) HandleStepResult(id, follower_.Advance(id));
 }
 
-void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
+void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
   using enum Follower::Outcome;
   if (outcome == kGuardStop || (outcome == kBarred && settings_.guard)) ++guard_stops_;
   const bool must_replan = outcome == kBumped || outcome == kBarred;
@@ -242,16 +242,16 @@ void Navigator::Conclude(AgentId id, Follower::Outcome outcome) {
   if (outcome == kFailed) ++link_counts_.failed;
 
   if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
-    Abandon(id);
+    CancelPath(id);
     roster_[id].arrived = true;
   } else if (must_replan || outcome == kSnagged ||
              (outcome == kGuardStop && settings_.guard_policy == GuardPolicy::kStopAndReplan)) {
-    Doubt(id, roster_.journey(id).progress, /*broken=*/true);
+    RequestReplan(id, roster_.journey(id).progress, /*broken=*/true);
   } else if (outcome == kOffPath || outcome == kPathUsedUp) {
     roster_.DropPath(id);
     if (!scheduler_.searching(id)) scheduler_.Ask(id, now_, /*danger=*/outcome == kOffPath);
   } else if (outcome == kFailed || outcome == kFalling) {
-    Abandon(id);
+    CancelPath(id);
     if (!roster_[id].transit) scheduler_.Ask(id, now_, /*danger=*/true);
   } else if (outcome == kQueued) {
     WaitForLink(id);
@@ -267,8 +267,9 @@ void Navigator::WaitForLink(AgentId id) {
   const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
   const std::optional<Location> start =
       link != nullptr ? map_.Locate(agent.profile, link->leg.from) : std::nullopt;
-  if (start && std::ranges::count(agent.tired_of, *start) == 0) agent.tired_of.push_back(*start);
-  agent.shuns_link = true;
+  if (start && std::ranges::count(agent.timed_out_links, *start) == 0)
+    agent.timed_out_links.push_back(*start);
+  agent.avoids_timed_out_links = true;
   scheduler_.Ask(id, now_, /*danger=*/false);
 }
 
@@ -297,7 +298,7 @@ void Navigator::Persist(Archive& archive) {
   if (!archive.ok()) return;
   follower_.set_now(now_);
   planner_->Persist(archive, map_);
-  archive.Field("scheduler", scheduler_).Field("dispatcher", dispatcher_);
+  archive.Field("scheduler", scheduler_).Field("dispatcher", acceptor_);
   if (traffic_) archive.Field("traffic", *traffic_);
   rechecks_.Persist(archive, roster_.journeys());
   strategy_.Persist(archive, roster_.journeys());

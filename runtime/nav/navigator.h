@@ -22,8 +22,8 @@
 #include "runtime/nav/following/follower.h"
 #include "runtime/nav/invalidation/metered_strategy.h"
 #include "runtime/nav/roster.h"
-#include "runtime/nav/scheduling/dispatcher.h"
 #include "runtime/nav/scheduling/failure_cache.h"
+#include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/pursuit.h"
 #include "runtime/nav/scheduling/recheck_queue.h"
 #include "runtime/nav/scheduling/scheduler.h"
@@ -103,10 +103,10 @@ class Navigator {
   const Planner& planner() const { return *planner_; }
   const Scheduler& scheduler() const { return scheduler_; }
   const RecheckQueue& rechecks() const { return rechecks_; }
-  int64_t guard_stops() const { return guard_stops_ + dispatcher_.guard_stops(); }
+  int64_t guard_stops() const { return guard_stops_ + acceptor_.guard_stops(); }
   // Cells of paths that were checked outside the budget of revalidation.
-  int64_t unbudgeted_cells() const { return watched_cells_ + dispatcher_.checked_cells(); }
-  int64_t shortcut_sweeps() const { return dispatcher_.shortcut_sweeps(); }
+  int64_t unbudgeted_cells() const { return watched_cells_ + acceptor_.checked_cells(); }
+  int64_t shortcut_sweeps() const { return acceptor_.shortcut_sweeps(); }
   // All the work of the strategy, the rechecks, the searches and smoothing. Moving, the guard and
   // getting past other agents are no part of it.
   OperationCounts operations() const;
@@ -126,16 +126,16 @@ class Navigator {
 
   void NewOrder(AgentId id, Intent intent, const Vec3& goal);
   // Voids the agent's path and searches.
-  void Abandon(AgentId id);
+  void CancelPath(AgentId id);
   // The agent may go on to `safe_until` while it waits for another path.
-  void Doubt(AgentId id, double safe_until, bool broken);
+  void RequestReplan(AgentId id, double safe_until, bool broken);
   // An agent that goes on along a doubted path checks its next steps on the map, which knows of
   // costs and lost floors that the guard cannot see.
   void WatchStep(AgentId id);
 
   void MoveGhosts();
   // Acts on what became of an agent's step.
-  void Conclude(AgentId id, Follower::Outcome outcome);
+  void HandleStepResult(AgentId id, Follower::Outcome outcome);
   void WaitForLink(AgentId id);
 
   const NavMap& map_;
@@ -148,7 +148,7 @@ class Navigator {
   Scheduler scheduler_;
   RecheckQueue rechecks_;
   FailureCache failures_;
-  Dispatcher dispatcher_;
+  PathAcceptor acceptor_;
   Pursuit pursuit_;
   Follower follower_;
   std::unique_ptr<Traffic> traffic_;  // Ghosts have none.

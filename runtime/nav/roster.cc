@@ -44,8 +44,8 @@ void Agent::Persist(Archive& archive) {
   archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
   archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
   archive.Field("rerouted", rerouted).Field("turned_away", turned_away);
-  archive.Field("queued_ticks", queued_ticks).Field("shuns_link", shuns_link);
-  archive.Field("tired_of", tired_of).Field("setbacks", setbacks);
+  archive.Field("queued_ticks", queued_ticks).Field("shuns_link", avoids_timed_out_links);
+  archive.Field("tired_of", timed_out_links).Field("setbacks", link_penalties);
   archive.Field("latest_request", latest_request)
       .Field("search_cap", search_cap)
       .Field("failure", failure);
@@ -91,7 +91,7 @@ void Roster::DropPath(AgentId id) {
   agent.speed = 0;
   agent.hold_at = kInfinity;
   agent.path_broken = agent.repair_failed = agent.held_by_guard = agent.rerouted = false;
-  agent.turned_away = agent.shuns_link = false;
+  agent.turned_away = agent.avoids_timed_out_links = false;
   agent.queued_ticks = 0;
 }
 
@@ -130,9 +130,11 @@ void Roster::Hash(Hasher& hasher) const {
             agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
     if (journeys_[id].path) own.Add(journeys_[id].path->length());
     if (agent.transit) own.Add(agent.transit->end, agent.transit->fallen);
-    if (agent.queued_ticks > 0) own.Add(agent.queued_ticks, agent.shuns_link);
-    for (const Location& start : agent.tired_of) own.Add(start.cell.x, start.cell.y, start.layer);
-    for (const Setback& setback : agent.setbacks) own.Add(setback.retry_at, setback.avoided);
+    if (agent.queued_ticks > 0) own.Add(agent.queued_ticks, agent.avoids_timed_out_links);
+    for (const Location& start : agent.timed_out_links)
+      own.Add(start.cell.x, start.cell.y, start.layer);
+    for (const LinkPenalty& penalty : agent.link_penalties)
+      own.Add(penalty.retry_at, penalty.avoided);
     hasher.Add(own.value());
   }
 }

@@ -70,7 +70,7 @@ struct Transit {
 
 // A link failed an agent although the map still had it, so it may well do so again. The agent
 // remembers that until `retry_at`, and for as long after as the map stays the same.
-struct Setback {
+struct LinkPenalty {
   Location start;
   uint64_t map_version = 0;
   Tick retry_at = 0;    // It does not enter a link there before.
@@ -108,12 +108,14 @@ struct Agent {
   bool rerouted = false;  // It avoids another agent, which a search would not know to do.
   // By the driver of the link at whose start it stands, on the last tick.
   bool turned_away = false;
-  Tick queued_ticks = 0;    // Spent waiting for its next link.
-  bool shuns_link = false;  // It has waited so long that its next search leaves `tired_of` out.
+  Tick queued_ticks = 0;  // Spent waiting for its next link.
+  bool avoids_timed_out_links =
+      false;  // It has waited so long that its next search leaves `timed_out_links` out.
 
   // What it has learnt of links on the way to its goal.
-  std::vector<Location> tired_of;  // Their starts, where it has timed out since it entered one.
-  std::vector<Setback> setbacks;
+  std::vector<Location>
+      timed_out_links;  // Their starts, where it has timed out since it entered one.
+  std::vector<LinkPenalty> link_penalties;
 
   // Its searches.
   uint64_t latest_request = 0;

@@ -37,7 +37,7 @@ class ArrivalInspector final : public Inspector {
         cases_(roster().size()) {}
 
   void AfterTick() override {
-    if (scenery().changed() || map().version() != map_version_) still_since_ = now();
+    if (geometry().changed() || map().version() != map_version_) still_since_ = now();
     map_version_ = map().version();
     planning_ = false;
     for (nav::AgentId id = 0; id < roster().size(); ++id) planning_ |= AwaitsPlanning(id);
@@ -50,7 +50,7 @@ class ArrivalInspector final : public Inspector {
   }
 
   void Conclude() override {
-    NoteIf(satisfied() || simulation().cast().all_arrived(), "calm.reached");
+    NoteIf(satisfied() || simulation().scenario_agents().all_arrived(), "calm.reached");
   }
 
  private:
@@ -153,7 +153,7 @@ class ArrivalInspector final : public Inspector {
                              Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
                              roster().ArrivalDistance(id)};
     if (LiesOnScriptedAgent(id)) return "calm.barred";
-    if (agent.failure) return HasRoute(map(), scenery(), passage) ? nullptr : "calm.cut_off";
+    if (agent.failure) return HasRoute(map(), geometry(), passage) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
     if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
@@ -170,7 +170,7 @@ class ArrivalInspector final : public Inspector {
       }
       return std::ranges::any_of(others,
                                  [&](const Capsule& other) { return IsInTheWay(id, other); }) &&
-             !HasRoute(map(), scenery(), passage, others);
+             !HasRoute(map(), geometry(), passage, others);
     };
     if (is_barred_by(/*scripted_only=*/true)) return "calm.barred";
     return !ghost && is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;

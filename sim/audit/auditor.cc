@@ -29,8 +29,8 @@ class Auditor::Panel final : public Inspector {
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
     Tell(&Inspector::OnFinished, job, outcome, expansions);
   }
-  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override {
-    Tell(&Inspector::OnDelivered, job, disposal);
+  void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override {
+    Tell(&Inspector::OnDelivered, job, delivery);
   }
   void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override {
     Tell(&Inspector::OnDetected, changes, flags);
@@ -64,7 +64,8 @@ class Auditor::Panel final : public Inspector {
 
 Auditor::Auditor(Simulation& simulation)
     : simulation_(simulation),
-      run_{simulation, Scenery(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
+      run_{simulation,
+           ReferenceGeometry(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
       panel_(std::make_unique<Panel>(run_)) {
   FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
   simulation.Watch(*panel_);
@@ -78,7 +79,7 @@ void Auditor::Step() {
   panel_->BeforeTick();
   simulation_.Step();
   if (simulation_.failure()) return;
-  run_.scenery.Update();
+  run_.geometry.Update();
   panel_->AfterTick();
 }
 

@@ -8,14 +8,14 @@
 
 #include <memory>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "sim/audit/inspector.h"
 
 namespace foothold::sim {
 
 class Auditor {
  public:
-  // Becomes the watcher of `simulation`, which must be refereed, must not have stepped, and must
+  // Becomes the watcher of `simulation`, which must be scored, must not have stepped, and must
   // outlive the auditor.
   explicit Auditor(Simulation& simulation);
   ~Auditor();

@@ -6,7 +6,7 @@
 
 #include "sim/audit/inspector.h"
 #include "sim/audit/plain_distance.h"
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 #include "sim/oracle/contact_audit.h"
 
 namespace foothold::sim {
@@ -26,7 +26,7 @@ class BodyInspector final : public Inspector {
   }
 
   void AfterTick() override {
-    for (const Scenery::Piece& piece : scenery().pieces()) {
+    for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (!piece.moved) continue;
       NoteIf(piece.body.generation > 1, "body.slot_reused");
       if (!IsRigid(piece.shape.pose)) return Fail(Invariant::kFiniteNumbers, "a body has no pose");
@@ -110,8 +110,8 @@ class BodyInspector final : public Inspector {
         roster()[id].self_driven() && !track.self_driven && capsule.radius != track.capsule.radius;
     if (track.restored || (resized && redefined) || handed_back) return true;
     const double near = roster().profile(id).body.skin + 0.01;
-    return scenery().changed() &&
-           std::ranges::any_of(scenery().pieces(), [&](const Scenery::Piece& piece) {
+    return geometry().changed() &&
+           std::ranges::any_of(geometry().pieces(), [&](const ReferenceGeometry::Piece& piece) {
              return piece.moved &&
                     (piece.GapTo(track.capsule, near) < near || piece.GapTo(capsule, near) < near);
            });
@@ -135,7 +135,7 @@ class BodyInspector final : public Inspector {
     Track& track = tracks_[id];
     const Capsule capsule = CapsuleOf(roster(), id);
     track.forced = track.forced || MayPassThrough(id);
-    const Scenery::Piece* piece = scenery().Nearest(capsule, -kTolerance, FilterOf(id));
+    const ReferenceGeometry::Piece* piece = geometry().Nearest(capsule, -kTolerance, FilterOf(id));
     track.inside = piece != nullptr;
     NoteIf(track.inside && track.forced, "body.forced_overlap");
     if (!track.inside || track.forced) return;
@@ -164,7 +164,7 @@ class BodyInspector final : public Inspector {
     // A whole climb can fit into a tick, and it goes round the edge.
     const bool climbed = agent.transit || track.on_link;
     const Vec3 corner = from.z < to.z ? WithZ(from.xy(), to.z) : WithZ(to.xy(), from.z);
-    for (const Scenery::Piece& piece : scenery().pieces()) {
+    for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (piece.moved || !FilterOf(id).Admits(piece.body, piece.handle, piece.traits)) continue;
       const auto is_clear = [&](const Vec3& a, const Vec3& b) {
         return reference::Least(0, 1, [&](double share) {
@@ -185,7 +185,7 @@ class BodyInspector final : public Inspector {
     if (!agent.body.support) return;
     const double skin = RuntimeOf(id) != nullptr ? RuntimeOf(id)->profile()->skin : 0;
     const double near = std::max(skin, roster().profile(id).body.skin) + 2 * kTolerance;
-    if (scenery().Nearest(CapsuleOf(roster(), id), near) == nullptr)
+    if (geometry().Nearest(CapsuleOf(roster(), id), near) == nullptr)
       Fail(Invariant::kFeetSupported, id, "stands on nothing");
   }
 
@@ -200,7 +200,8 @@ class BodyInspector final : public Inspector {
             kTolerance + std::max(0.0, OverlapDepth(tracks_[a].capsule, tracks_[b].capsule)))
           continue;
         Fail(Invariant::kAgentsApart, a,
-             std::format("is {:.4f} m inside '{}'", depth, simulation().cast().NameOf(b)));
+             std::format("is {:.4f} m inside '{}'", depth,
+                         simulation().scenario_agents().NameOf(b)));
       }
     }
   }

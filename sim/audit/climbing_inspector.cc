@@ -11,7 +11,7 @@
 #include "runtime/climbing/codec/state_documents.h"
 #include "runtime/climbing/refusals.h"
 #include "sim/audit/inspector.h"
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 
 namespace foothold::sim {
 namespace {
@@ -133,7 +133,7 @@ class ClimbingInspector final : public Inspector {
   using Claims = std::map<Slot, std::vector<std::pair<nav::AgentId, climbing::Occupant>>>;
 
   std::span<const std::shared_ptr<climbing::AnchorGraph>> graphs() const {
-    return simulation().rigging().graphs();
+    return simulation().graph_set().graphs();
   }
   climbing::Snapshot Save(const climbing::Runtime& runtime) const {
     return runtime.Save(simulation().world().collision());
@@ -150,7 +150,7 @@ class ClimbingInspector final : public Inspector {
     const Climber& climber = *simulation().climbers().Find(id);
     Hasher hasher;
     climber.Hash(hasher);
-    simulation().rigging().Hash(hasher);
+    simulation().graph_set().Hash(hasher);
     if (!whole) return hasher.value();
     climbing::Snapshot snapshot = Save(climber.runtime());
     snapshot.profile.reset();  // Its generation stands for it.

@@ -3,7 +3,7 @@
 #include <format>
 #include <utility>
 
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 
 namespace foothold::sim {
 
@@ -13,8 +13,9 @@ void Inspector::Fail(Invariant invariant, std::string detail) {
 
 void Inspector::Fail(Invariant invariant, nav::AgentId agent, std::string_view detail) {
   const Vec3& feet = roster()[agent].body.feet;
-  Fail(invariant, std::format("'{}' at ({:.3f}, {:.3f}, {:.3f}) {}",
-                              simulation().cast().NameOf(agent), feet.x, feet.y, feet.z, detail));
+  Fail(invariant,
+       std::format("'{}' at ({:.3f}, {:.3f}, {:.3f}) {}",
+                   simulation().scenario_agents().NameOf(agent), feet.x, feet.y, feet.z, detail));
 }
 
 void Inspector::Note(std::string_view situation) {

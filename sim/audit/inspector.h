@@ -9,7 +9,7 @@
 
 #include "runtime/climbing/runtime.h"
 #include "sim/audit/findings.h"
-#include "sim/audit/scenery.h"
+#include "sim/audit/reference_geometry.h"
 #include "sim/engine/simulation.h"
 
 namespace foothold::sim {
@@ -17,7 +17,7 @@ namespace foothold::sim {
 // What the inspectors of one run share.
 struct AuditedRun {
   const Simulation& simulation;
-  Scenery scenery;
+  ReferenceGeometry geometry;
   Findings findings;
   Tick now = 0;  // The tick that is being run, or has just been.
 };
@@ -38,7 +38,7 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   void OnBegun(const nav::Job& /*job*/) override {}
   void OnFinished(const nav::Job& /*job*/, nav::JobOutcome /*outcome*/,
                   int64_t /*expansions*/) override {}
-  void OnDelivered(const nav::Job& /*job*/, nav::Disposal /*disposal*/) override {}
+  void OnDelivered(const nav::Job& /*job*/, nav::DeliveryResult /*delivery*/) override {}
   void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
   void OnDetected(std::span<const nav::CellChange> /*changes*/,
                   const nav::Flags& /*flags*/) override {}
@@ -63,7 +63,7 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   Tick now() const { return run_.now; }
   const v1::Scenario& spec() const { return simulation().scenario().spec; }
   const Simulation& simulation() const { return run_.simulation; }
-  const Scenery& scenery() const { return run_.scenery; }
+  const ReferenceGeometry& geometry() const { return run_.geometry; }
   const nav::NavMap& map() const { return simulation().world().map(); }
   const nav::Roster& roster() const { return simulation().navigator().roster(); }
   const nav::Scheduler& scheduler() const { return simulation().navigator().scheduler(); }

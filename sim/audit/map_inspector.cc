@@ -16,7 +16,7 @@ class MapInspector final : public Inspector {
   // A survey takes as long as hundreds of ticks.
   void AfterTick() override {
     constexpr Tick kPeriod = 200;
-    changed_ = changed_ || scenery().changed() || map().version() != version_;
+    changed_ = changed_ || geometry().changed() || map().version() != version_;
     if (now() % kPeriod == kPeriod - 1) Check();
   }
 
@@ -43,7 +43,7 @@ class MapInspector final : public Inspector {
     const double radius = kHalfDiagonal * map().grid().cell_size;
     const nav::Column column = map().column(cell);
     bool bare = true;
-    for (const Scenery::Piece& piece : scenery().pieces()) {
+    for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (std::holds_alternative<GroundShape>(piece.shape.shape) &&
           piece.shape.pose.position.z == 0)
         continue;

@@ -13,7 +13,7 @@ namespace {
 class PathInspector final : public Inspector {
  public:
   explicit PathInspector(AuditedRun& run)
-      : Inspector(run), judges_(simulation().options().Judges()) {
+      : Inspector(run), judges_(simulation().options().ScoredStrategies()) {
     for (const std::string& judge : judges_) sound_.push_back(StrategyOf(judge).sound);
   }
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 #include "sim/audit/inspector.h"
 
 namespace foothold::sim {

@@ -19,10 +19,10 @@ constexpr double kSampleStep = 0.02;
 
 class Flood {
  public:
-  Flood(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+  Flood(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
         std::span<const Capsule> others)
       : map_(map),
-        scenery_(scenery),
+        geometry_(geometry),
         passage_(passage),
         others_(others),
         profile_(map.profile(passage.profile)),
@@ -72,9 +72,9 @@ class Flood {
   bool MoverGetsThere(const Vec3& from, const Vec3& to) const {
     const int steps = nav::Floor(Distance(from, to) / kSampleStep) + 1;
     const Vec2 step = (to - from).xy() / steps;
-    MoverState mover = PlaceMover(scenery_.world(), profile_.body, from);
+    MoverState mover = PlaceMover(geometry_.world(), profile_.body, from);
     for (int i = 0; i < steps; ++i) {
-      if (MoveBy(scenery_.world(), profile_.body, step, kSampleStep / profile_.speed, mover)
+      if (MoveBy(geometry_.world(), profile_.body, step, kSampleStep / profile_.speed, mover)
               .blocked)
         return false;
     }
@@ -149,8 +149,8 @@ class Flood {
   // Where no walk leads on: the nearest lower centre ahead, if a single edge lies between, and no
   // more ground than keeps the footprint clear of an edge at 45 degrees.
   std::optional<nav::Location> Landing(nav::Location at, nav::Cell step) {
-    const nav::Gait& gait = map_.gait(passage_.profile);
-    if (gait.drop_mm <= gait.step_mm) return std::nullopt;
+    const nav::WalkLimits& limits = map_.walk_limits(passage_.profile);
+    if (limits.drop_mm <= limits.step_mm) return std::nullopt;
     const double radius = profile_.footprint() / map_.grid().cell_size;
     const int margin = radius < 0.5 ? 0 : nav::Floor(std::numbers::sqrt2 * radius) + 1;
     const Vec3 ledge = map_.Centre(at);
@@ -166,9 +166,9 @@ class Flood {
       }
       if (under.layer < 0) break;
       const int32_t floor_mm = map_.surface(under)->floor_mm;
-      if (std::abs(floor_mm - std::exchange(last_mm, floor_mm)) > gait.step_mm && ++edges > 1)
+      if (std::abs(floor_mm - std::exchange(last_mm, floor_mm)) > limits.step_mm && ++edges > 1)
         break;
-      if (floor_mm >= ledge_mm - gait.step_mm ||
+      if (floor_mm >= ledge_mm - limits.step_mm ||
           !IsClear({ledge, map_.Centre(under), nav::Travel::kDrop}))
         continue;
       if (edges == 1 && !CanWalk(ledge, at.cell + step)) return under;
@@ -185,7 +185,7 @@ class Flood {
   }
 
   const nav::NavMap& map_;
-  const Scenery& scenery_;
+  const ReferenceGeometry& geometry_;
   Passage passage_;
   std::span<const Capsule> others_;
   const nav::Profile& profile_;
@@ -196,10 +196,10 @@ class Flood {
 
 }  // namespace
 
-bool HasRoute(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
               std::span<const Capsule> others) {
   if (!map.grid().Contains(map.grid().CellAt(passage.start.xy()))) return false;
-  Flood flood(map, scenery, passage, others);
+  Flood flood(map, geometry, passage, others);
   const std::vector<Vec3> ends = flood.Ends();
   return !ends.empty() &&
          std::ranges::all_of(ends, [&](const Vec3& end) { return flood.Reaches(end); });

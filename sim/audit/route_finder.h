@@ -6,7 +6,7 @@
 #include <span>
 
 #include "runtime/nav/map/nav_map.h"
-#include "sim/audit/scenery.h"
+#include "sim/audit/reference_geometry.h"
 
 namespace foothold::sim {
 
@@ -22,7 +22,7 @@ struct Passage {
 // keeps clear of `others`. From a start on blocked cells, the mover must really make that first
 // walk. Where the footprint fits only near the goal, an agent may make for any such place, so there
 // must be a route to each.
-bool HasRoute(const nav::NavMap& map, const Scenery& scenery, const Passage& passage,
+bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
               std::span<const Capsule> others = {});
 
 }  // namespace foothold::sim

@@ -56,14 +56,14 @@ class SearchInspector final : public Inspector {
     NoteIf(found_ && old_profile, "search.stale_profile");
   }
 
-  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override {
-    const bool used = disposal == nav::Disposal::kUsed;
+  void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override {
+    const bool used = delivery == nav::DeliveryResult::kUsed;
     if (stale_ && used) Fail(Invariant::kNothingStale, job.query.agent, "used a stale result");
     if (!found_ || stale_) return;
     NoteIf(used && job.kind == nav::Job::Kind::kRepair, "search.repaired");
     if (job.stamp.map_version == map().version()) return;
     NoteIf(used, "search.old_map_applied");
-    NoteIf(disposal == nav::Disposal::kRefused, "search.old_map_refused");
+    NoteIf(delivery == nav::DeliveryResult::kRefused, "search.old_map_refused");
   }
 
   void AfterTick() override {

@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "reports/output_folder.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/store/output_folder.h"
 #include "runtime/climbing/anchors/overlay.h"
 #include "runtime/climbing/codec/documents.h"
 #include "scenarios/check_file.h"
@@ -14,7 +14,7 @@
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
 #include "sim/cli/studies/plan_text.h"
-#include "sim/engine/crowd_region.h"
+#include "sim/engine/agents/crowd_region.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/parallel.h"
 #include "sim/replay/resume.h"

@@ -1,8 +1,8 @@
 #include <format>
 #include <string>
 
-#include "reports/shell.h"
-#include "reports/text_table.h"
+#include "reports/format/shell.h"
+#include "reports/format/text_table.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"

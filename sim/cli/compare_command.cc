@@ -2,8 +2,8 @@
 #include <limits>
 #include <utility>
 
-#include "reports/comparison_files.h"
-#include "reports/shell.h"
+#include "reports/format/shell.h"
+#include "reports/store/comparison_files.h"
 #include "reports/store/machine.h"
 #include "reports/study/analysis/ranking.h"
 #include "scenarios/portable_names.h"

@@ -1,9 +1,9 @@
 #include <array>
 #include <format>
 
-#include "reports/metric_listing.h"
-#include "reports/text.h"
-#include "reports/text_table.h"
+#include "reports/format/text.h"
+#include "reports/format/text_table.h"
+#include "reports/model/metric_listing.h"
 #include "runtime/climbing/codec/documents.h"
 #include "runtime/climbing/definitions/built_in.h"
 #include "runtime/core/spelling.h"

@@ -8,8 +8,8 @@
 #include <span>
 #include <string_view>
 
-#include "reports/output_folder.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
 

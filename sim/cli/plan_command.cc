@@ -1,6 +1,6 @@
 #include <format>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "scenarios/benchmark.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"

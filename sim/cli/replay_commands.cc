@@ -6,8 +6,8 @@
 #include <system_error>
 #include <utility>
 
-#include "reports/output_folder.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
+#include "reports/store/output_folder.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
@@ -60,7 +60,7 @@ Result<std::filesystem::path> PageFile(const ReplayArguments& arguments) {
                              file.string())};
   }
   FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(file, OutputKind::kReplayPage, arguments.force));
-  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(file));
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckFileWritable(file));
   return file;
 }
 

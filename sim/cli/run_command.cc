@@ -4,14 +4,14 @@
 #include <memory>
 #include <system_error>
 
-#include "reports/run_output.h"
-#include "reports/text.h"
+#include "reports/format/run_output.h"
+#include "reports/format/text.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
-#include "sim/engine/crowd_region.h"
+#include "sim/engine/agents/crowd_region.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/recorded_run.h"

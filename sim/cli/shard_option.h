@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "runtime/core/result.h"
 #include "sim/sweep/shard.h"
 

@@ -6,9 +6,9 @@
 #include <format>
 #include <functional>
 
-#include "reports/output_folder.h"
+#include "reports/format/text.h"
 #include "reports/regress/folders.h"
-#include "reports/text.h"
+#include "reports/store/output_folder.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
@@ -75,7 +75,7 @@ Result<std::filesystem::path> FileToShrink(const ShrinkArguments& arguments,
   if (!seed) return Error{"usage", "", "give SCENARIO or --seed (see 'foothold shrink --help')"};
   const std::filesystem::path folder =
       arguments.out ? std::filesystem::path(*arguments.out).parent_path() : kSoakFolder;
-  return Write(RunSeed(*seed).specimen, FolderOfSeed(folder, *seed),
+  return Write(RunSeed(*seed).generated, FolderOfSeed(folder, *seed),
                arguments.force ? nullptr : PrintWhereMoved(console));
 }
 
@@ -101,7 +101,7 @@ Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& co
                        : "soak.json",
        ""}};
   FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(options.out));
-  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWriting(options.out, summary));
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckWritable(options.out, summary));
 
   const CrashNotice notice;
   const bool endless = arguments.minutes && !arguments.seeds;
@@ -132,7 +132,7 @@ Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console
   if (scenarios::FormatOf(out) != scenarios::Format::kText)
     return Error{"usage", "--out", "must end in .txtpb"};
   FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(out, OutputKind::kShrunkScenario, arguments.force));
-  FOOTHOLD_RETURN_IF_ERROR(reports::RehearseWritingFile(out));
+  FOOTHOLD_RETURN_IF_ERROR(reports::CheckFileWritable(out));
 
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<Shrunk> shrunk,
                             Shrink(scenario, Deadline(arguments.minutes)));

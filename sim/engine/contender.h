@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "runtime/nav/invalidation/registry.h"
 #include "scenarios/scenario.h"

@@ -5,9 +5,9 @@
 #include <span>
 #include <utility>
 
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climber_link_adapter.h"
+#include "sim/engine/agents/climbers.h"
 #include "sim/engine/contender.h"
-#include "sim/engine/link_crew.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {
@@ -47,7 +47,7 @@ RunOptions RunOptions::Of(const v1::Scenario& spec) {
       spec.seed(), navigation.strategy(), {navigation.shadow().begin(), navigation.shadow().end()}};
 }
 
-std::vector<std::string> RunOptions::Judges() const {
+std::vector<std::string> RunOptions::ScoredStrategies() const {
   std::vector<std::string> judges = {strategy};
   for (const std::string& shadow : shadows) {
     if (std::find(judges.begin() + 1, judges.end(), shadow) == judges.end())
@@ -85,20 +85,21 @@ Status Simulation::Bind(const std::string& strategy) {
   FOOTHOLD_ASSIGN_OR_RETURN(auto driving, MakeStrategy(driver, map, settings.tick_seconds));
   navigator_.emplace(map, world_->collision(), settings, std::move(driving),
                      *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
-  FOOTHOLD_RETURN_IF_ERROR(rigging_.emplace(scenario_, world_->physics()).Bind());
-  climbers_ = std::make_unique<Climbers>(scenario_, *world_, *rigging_, *navigator_);
-  crew_ = std::make_unique<LinkCrew>(scenario_, *world_, *rigging_, *climbers_);
-  navigator_->SetLinkDriver(crew_->driver());
+  FOOTHOLD_RETURN_IF_ERROR(graph_set_.emplace(scenario_, world_->physics()).Bind());
+  climbers_ = std::make_unique<Climbers>(scenario_, *world_, *graph_set_, *navigator_);
+  link_adapter_ = std::make_unique<ClimberLinkAdapter>(scenario_, *world_, *graph_set_, *climbers_);
+  navigator_->SetLinkDriver(link_adapter_->driver());
   world_->Begin(ListAbilities(scenario_, *world_), ListAbilities(task_, *world_),
-                rigging_->graphs());
+                graph_set_->graphs());
   FOOTHOLD_RETURN_IF_ERROR(
-      cast_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
+      scenario_agents_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
-      timeline_.emplace(scenario_, *world_, *rigging_, navigator_->roster(), *cast_).Bind());
-  FOOTHOLD_RETURN_IF_ERROR(
-      churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster()).Bind(*cast_));
+      timeline_.emplace(scenario_, *world_, *graph_set_, navigator_->roster(), *scenario_agents_)
+          .Bind());
+  FOOTHOLD_RETURN_IF_ERROR(churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster())
+                               .Bind(*scenario_agents_));
 
-  const std::vector<std::string> judges = options_.Judges();
+  const std::vector<std::string> judges = options_.ScoredStrategies();
   std::vector<Shadow> shadows;
   for (const std::string& name : std::span(judges).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
@@ -106,14 +107,14 @@ Status Simulation::Bind(const std::string& strategy) {
     shadows.push_back({name, {map, std::move(watching)}});
   }
   // A driver that is not practical needs the oracle.
-  if (options_.refereed || !driver.practical)
-    referee_.emplace(task_, spec, *world_, *navigator_, oracle_, std::move(shadows));
+  if (options_.scored || !driver.practical)
+    scorer_.emplace(task_, spec, *world_, *navigator_, oracle_, std::move(shadows));
   return {};
 }
 
 bool Simulation::finished() const {
   return failure_ || ticks_ >= scenario_.spec.max_ticks() ||
-         (ticks_ > 0 && !timeline_->pending() && cast_->all_arrived());
+         (ticks_ > 0 && !timeline_->pending() && scenario_agents_->all_arrived());
 }
 
 void Simulation::Step() {
@@ -144,21 +145,21 @@ Status Simulation::RunStages() {
   churn_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
   const std::span<const nav::CellChange> changes =
-      world_->UpdateMap(rigging_->graphs(), navigator_->snags());
-  if (referee_) referee_->JudgePaths(now, changes);
+      world_->UpdateMap(graph_set_->graphs(), navigator_->snags());
+  if (scorer_) scorer_->JudgePaths(now, changes);
   if (watcher_) watcher_->OnWorldUpdated();
   const nav::Flags& flags = navigator_->Detect(now, changes);
-  if (referee_) referee_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
+  if (scorer_) scorer_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
   if (watcher_) watcher_->OnDetected(changes, flags);
   navigator_->Respond(flags);
   if (watcher_) watcher_->OnResponded();
   navigator_->Plan();
   if (watcher_) watcher_->OnPlanned();
-  cast_->PlayScripts(now);
+  scenario_agents_->PlayScripts(now);
   navigator_->Move();
   climbers_->Account();
-  if (referee_) referee_->Inspect(now);
-  cast_->Account(now);
+  if (scorer_) scorer_->Inspect(now);
+  scenario_agents_->Account(now);
   UpdateHash();
   return {};
 }
@@ -175,9 +176,9 @@ void Simulation::HashParts(const nav::HasherFor& part) const {
   part("churn").Add(churn_->scheduled());
   world_->HashParts(part);
   navigator_->HashParts(part);
-  rigging_->Hash(part("anchor_graphs"));
+  graph_set_->Hash(part("anchor_graphs"));
   climbers_->Hash(part("climbing"));
-  crew_->driver().Hash(part("climbing"));
+  link_adapter_->driver().Hash(part("climbing"));
 }
 
 void Simulation::Persist(Archive& archive) {
@@ -186,11 +187,11 @@ void Simulation::Persist(Archive& archive) {
       .Field("world", *world_)
       .Field("navigator", *navigator_);
   if (!archive.ok()) return;
-  archive.Field("graphs", *rigging_)
+  archive.Field("graphs", *graph_set_)
       .Field("climbers", *climbers_)
-      .Field("link_driver", crew_->driver());
-  archive.Field("cast", *cast_).Field("timeline", *timeline_).Field("churn", *churn_);
-  if (referee_) archive.Field("referee", *referee_);
+      .Field("link_driver", link_adapter_->driver());
+  archive.Field("cast", *scenario_agents_).Field("timeline", *timeline_).Field("churn", *churn_);
+  if (scorer_) archive.Field("referee", *scorer_);
 }
 
 std::string SaveState(const Simulation& simulation) {

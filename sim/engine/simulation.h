@@ -8,35 +8,35 @@
 #include <string>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/archive.h"
 #include "runtime/core/result.h"
 #include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/cast.h"
-#include "sim/engine/churn.h"
-#include "sim/engine/climb_watcher.h"
-#include "sim/engine/referee.h"
+#include "sim/engine/agents/climb_watcher.h"
+#include "sim/engine/agents/scenario_agents.h"
+#include "sim/engine/scoring/scorer.h"
 #include "sim/engine/tick_watcher.h"
-#include "sim/engine/timeline.h"
-#include "sim/engine/world.h"
+#include "sim/engine/world/churn.h"
+#include "sim/engine/world/timeline.h"
+#include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 
-class LinkCrew;
+class ClimberLinkAdapter;
 
 struct RunOptions {
   uint64_t seed = 0;
   std::string strategy;  // Or any contender: see contender.h.
   std::vector<std::string> shadows;
-  // Without a referee nothing is scored or audited and there are no shadows. The agents do the
+  // If false, nothing is scored or audited and there are no shadows. The agents do the
   // same, so this is for timing them.
-  bool refereed = true;
+  bool scored = true;
 
   // As the scenario has them.
   static RunOptions Of(const v1::Scenario& spec);
   // The strategies that the oracle scores, in its order: the driver, and then each shadow once.
-  std::vector<std::string> Judges() const;
+  std::vector<std::string> ScoredStrategies() const;
 };
 
 // Separate simulations may run on separate threads, and share a scenario.
@@ -69,8 +69,8 @@ class Simulation {
   void HashParts(const nav::HasherFor& part) const;
   const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
-  const Cast& cast() const { return *cast_; }
-  const Rigging& rigging() const { return *rigging_; }
+  const ScenarioAgents& scenario_agents() const { return *scenario_agents_; }
+  const AnchorGraphSet& graph_set() const { return *graph_set_; }
   const Climbers& climbers() const { return *climbers_; }
   Climbers& climbers() { return *climbers_; }
   // Absent if nothing is scored.
@@ -99,13 +99,13 @@ class Simulation {
   std::unique_ptr<World> world_;
   std::optional<Oracle> oracle_;
   std::optional<nav::Navigator> navigator_;
-  std::optional<Rigging> rigging_;
+  std::optional<AnchorGraphSet> graph_set_;
   std::unique_ptr<Climbers> climbers_;
-  std::unique_ptr<LinkCrew> crew_;
-  std::optional<Cast> cast_;
+  std::unique_ptr<ClimberLinkAdapter> link_adapter_;
+  std::optional<ScenarioAgents> scenario_agents_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;
-  std::optional<Referee> referee_;
+  std::optional<Scorer> scorer_;
   TickWatcher* watcher_ = nullptr;
   Tick ticks_ = 0;
   uint64_t hash_ = 0;

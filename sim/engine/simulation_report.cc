@@ -65,7 +65,7 @@ void ReportLatency(const nav::Scheduler& scheduler, Tick now, reports::MetricVal
 reports::Scene::Cell Appearance(const World& world, nav::Cell cell) {
   using enum reports::Scene::Cell;
   const nav::Surface* floor = world.map().surface({cell, 0});
-  if (floor == nullptr || floor->floor_mm > world.map().gait(0).step_mm)
+  if (floor == nullptr || floor->floor_mm > world.map().walk_limits(0).step_mm)
     return world.IsGround(cell) ? kObstacle : kWall;
   return world.map().cost(cell) > 1 ? kCostly : kFloor;
 }
@@ -83,12 +83,12 @@ reports::RunResult Simulation::Report() const {
     result.failures = {std::format("tick {}: {}", ticks_, *failure_)};
     return result;
   }
-  cast_->Report(ticks_, result);
+  scenario_agents_->Report(ticks_, result);
   ReportPlanning(*navigator_, result.metrics);
   ReportTraffic(navigator_->traffic_counts(), navigator_->link_counts(), result.metrics);
   climbers_->ReportMetrics(result);
   ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
-  if (referee_) referee_->Report(result);
+  if (scorer_) scorer_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
   result.metrics.Set("link_checks", world_->link_checks());
   result.metrics.Set("obstacles", churn_->scheduled());

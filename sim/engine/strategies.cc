@@ -23,13 +23,13 @@ class OracleStrategy : public nav::StatelessStrategy {
   const std::optional<Oracle>& oracle_;
 };
 
-struct GuestBook {
+struct PluginRegistry {
   std::mutex mutex;
   std::vector<const GuestStrategy*> guests;  // In the order in which they came.
 };
 
-GuestBook& Guests() {
-  static auto* const kBook = new GuestBook;  // Guests may outlive every static object.
+PluginRegistry& Guests() {
+  static auto* const kBook = new PluginRegistry;  // Guests may outlive every static object.
   return *kBook;
 }
 

@@ -1,7 +1,7 @@
 #ifndef FOOTHOLD_SIM_EXPERIMENT_BUILD_INFO_H_
 #define FOOTHOLD_SIM_EXPERIMENT_BUILD_INFO_H_
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 
 namespace foothold::sim {
 

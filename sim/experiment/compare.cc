@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "runtime/core/spelling.h"
+#include "sim/engine/agents/crowd_region.h"
 #include "sim/engine/contender.h"
-#include "sim/engine/crowd_region.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/cpu_timer.h"
 #include "sim/experiment/inputs.h"
@@ -68,7 +68,7 @@ bool MapDependsOnSeed(const v1::Scenario& spec) {
 
 Result<std::vector<Error>> FindConfinedCrowds(const Scenario& scenario, uint64_t seed) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
-                            Simulation::Create(scenario, {seed, "none", {}, /*refereed=*/false}));
+                            Simulation::Create(scenario, {seed, "none", {}, /*scored=*/false}));
   std::vector<Error> confined = ConfinedCrowds(scenario, simulation->world());
   if (!MapDependsOnSeed(scenario.spec)) return confined;
   for (Error& error : confined)
@@ -100,7 +100,7 @@ Result<RunTime> TimeRun(const Scenario& scenario, const RunOptions& options) {
   StrategyTimer timer;
   FOOTHOLD_ASSIGN_OR_RETURN(
       const std::unique_ptr<Simulation> simulation,
-      Simulation::Create(scenario, {options.seed, options.strategy, {}, /*refereed=*/false}));
+      Simulation::Create(scenario, {options.seed, options.strategy, {}, /*scored=*/false}));
   simulation->WatchStrategy(timer);
   const double start = ThreadCpuSeconds();
   while (!simulation->finished()) simulation->Step();

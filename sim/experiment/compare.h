@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/experiment/run.h"
@@ -19,7 +19,7 @@ struct CompareOptions {
   uint64_t first_seed = 0;
   int seeds = 10;
   int jobs = 1;
-  bool timed = false;  // Repeat the closed-loop runs without a referee, and time them.
+  bool timed = false;  // Repeat the closed-loop runs without scoring, and time them.
 };
 
 // For each seed: one run in which the strategies of all the contenders are shadows, and one that
@@ -43,7 +43,7 @@ struct RunTime {
   double cpu_seconds = 0;           // Of all its ticks.
   double strategy_cpu_seconds = 0;  // The part spent in calls of the strategy.
 };
-// Makes the same run without its shadows and its referee, for the CPU time that it takes.
+// Makes the same run without shadows or scoring, for the CPU time that it takes.
 Result<RunTime> TimeRun(const scenarios::Scenario& scenario, const RunOptions& options);
 
 // A metric of which either more or less is better. An error has no place.

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "reports/inputs.h"
+#include "reports/model/inputs.h"
 #include "scenarios/scenario.h"
 #include "scenarios/text/files.h"
 

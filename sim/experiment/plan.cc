@@ -7,7 +7,7 @@
 
 #include "runtime/nav/map/map_editor.h"
 #include "runtime/nav/search/planner.h"
-#include "sim/engine/walls.h"
+#include "sim/engine/world/walls.h"
 
 namespace foothold::sim {
 namespace {

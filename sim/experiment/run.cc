@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "reports/expectation.h"
+#include "reports/model/expectation.h"
 #include "sim/experiment/runner.h"
 
 namespace foothold::sim {

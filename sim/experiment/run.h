@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "reports/expectation.h"
-#include "reports/records.h"
+#include "reports/model/expectation.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/simulation.h"

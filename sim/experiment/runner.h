@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "sim/audit/auditor.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/simulation.h"

@@ -7,7 +7,7 @@
 #include <set>
 #include <system_error>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/regress/folders.h"
 #include "scenarios/climbing_files.h"
 #include "scenarios/document/format.h"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "reports/regress/night.h"
 #include "runtime/core/result.h"
 

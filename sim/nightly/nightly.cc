@@ -8,13 +8,13 @@
 #include <string>
 #include <utility>
 
-#include "reports/comparison_files.h"
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
-#include "reports/shell.h"
+#include "reports/store/comparison_files.h"
 #include "reports/store/machine.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
-#include "reports/text.h"
 #include "runtime/core/hash.h"
 #include "scenarios/portable_names.h"
 #include "sim/audit/findings.h"
@@ -73,8 +73,8 @@ Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case
 }
 
 Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
-  const auto [specimen, trial] = RunSeed(seed, options.generate);
-  item.input = Hasher().Add(ScenarioText(specimen.spec)).value();
+  const auto [generated, trial] = RunSeed(seed, options.generate);
+  item.input = Hasher().Add(ScenarioText(generated.spec)).value();
   item.run = {.ticks = trial.ticks, .state_hash = trial.hash};
   item.situations.assign(trial.situations.begin(), trial.situations.end());
   if (!trial.failure) return {};
@@ -83,7 +83,7 @@ Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
   // The seed stands for this scenario only as long as the generator stays the same.
   FOOTHOLD_ASSIGN_OR_RETURN(
       const fs::path file,
-      Write(specimen, FolderOfSeed(options.out / reports::regress::kSoakFolder, seed)));
+      Write(generated, FolderOfSeed(options.out / reports::regress::kSoakFolder, seed)));
   item.run.failures.push_back("its scenario is kept as " + file.string());
   return {};
 }

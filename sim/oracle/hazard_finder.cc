@@ -115,7 +115,7 @@ HazardFinder::Spot* HazardFinder::Find(Cell cell) {
 }
 
 void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
-  const nav::Gait& gait = map_.gait(profile);
+  const nav::WalkLimits& limits = map_.walk_limits(profile);
   const auto floor_where = [&](Cell cell, auto fits) -> const nav::Surface* {
     for (int layer = 0; const nav::Surface* floor = map_.surface({cell, layer}); ++layer) {
       if (fits(*floor)) return floor;
@@ -125,7 +125,7 @@ void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
   Spot* first = Find(map_.grid().CellAt(start.xy()));
   make_believe_.floor_mm = nav::Millimetres(start.z);
   first->floor = floor_where(first->cell, [&](const nav::Surface& floor) {
-    return gait.IsOn(floor, make_believe_.floor_mm);
+    return limits.IsOn(floor, make_believe_.floor_mm);
   });
   if (first->floor == nullptr) *first = {first->cell, &make_believe_, true};
 
@@ -136,7 +136,7 @@ void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
       Spot* there = Find(here.cell + step);
       if (there == nullptr) continue;
       const auto reachable = [&](const nav::Surface& floor) {
-        return gait.CanStep(*here.floor, step, floor);
+        return limits.CanStep(*here.floor, step, floor);
       };
       if (there->floor == nullptr) {
         there->floor = floor_where(there->cell, reachable);
@@ -171,7 +171,7 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
 
   const nav::Surface* end = Find(map_.grid().CellAt(leg.to.xy()))->floor;
   const bool lands = end != nullptr && end != &make_believe_ &&
-                     map_.gait(profile).IsOn(*end, nav::Millimetres(leg.to.z));
+                     map_.walk_limits(profile).IsOn(*end, nav::Millimetres(leg.to.z));
   return lands ? std::nullopt : std::optional(leg.length());
 }
 
@@ -192,20 +192,20 @@ bool HazardFinder::HasLink(nav::ProfileId profile, const nav::Leg& leg) {
 }
 
 bool HazardFinder::CanDrop(nav::ProfileId profile, const nav::Leg& leg) {
-  const nav::Gait& gait = map_.gait(profile);
+  const nav::WalkLimits& limits = map_.walk_limits(profile);
   const int32_t ledge_mm = nav::Millimetres(leg.from.z);
-  if (!CanStandAt(profile, leg.to) || ledge_mm - nav::Millimetres(leg.to.z) > gait.drop_mm)
+  if (!CanStandAt(profile, leg.to) || ledge_mm - nav::Millimetres(leg.to.z) > limits.drop_mm)
     return false;
   // It cannot fall through a roof.
   for (const Spot& spot : spots_) {
-    if (spot.floor->ceiling_mm < ledge_mm + gait.height_mm) return false;
+    if (spot.floor->ceiling_mm < ledge_mm + limits.height_mm) return false;
   }
 
   Cover(profile, leg);
   return std::ranges::all_of(spots_, [&](const Spot& spot) {
     const nav::Column column = map_.column(spot.cell);
     return std::ranges::any_of(column.surfaces(), [&](const nav::Surface& floor) {
-      return floor.floor_mm <= ledge_mm && ledge_mm + gait.height_mm <= floor.ceiling_mm;
+      return floor.floor_mm <= ledge_mm && ledge_mm + limits.height_mm <= floor.ceiling_mm;
     });
   });
 }

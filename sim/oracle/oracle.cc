@@ -17,7 +17,7 @@ Vec3 Footing(const nav::NavMap& map, const nav::Path& path, const Vec3& point) {
   const int32_t feet_mm = nav::Millimetres(point.z);
   Vec3 footing = point;
   for (int layer = 0; const nav::Surface* floor = map.surface({cell, layer}); ++layer) {
-    if (map.gait(path.profile()).IsOn(*floor, feet_mm)) return point;
+    if (map.walk_limits(path.profile()).IsOn(*floor, feet_mm)) return point;
     if (floor->floor_mm + floor->tilt_mm() < feet_mm && feet_mm < floor->ceiling_mm)
       footing.z = nav::Metres(floor->floor_mm);
   }

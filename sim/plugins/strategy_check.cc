@@ -5,10 +5,10 @@
 #include <memory>
 #include <vector>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
-#include "sim/soak/specimen.h"
+#include "sim/soak/generated_scenario.h"
 
 namespace foothold::sim {
 namespace {
@@ -119,7 +119,7 @@ Status CheckOnSeed(const StrategyCheckOptions& options, uint64_t seed, StrategyF
                            options.scenario->spec.max_ticks(), findings);
   }
   for (int attempt = 0;; ++attempt) {
-    const LoadedSpecimen loaded(Generate(seed, attempt));
+    const LoadedScenario loaded(Generate(seed, attempt));
     FOOTHOLD_RETURN_IF_ERROR(loaded.scenario());
     const scenarios::Scenario& scenario = *loaded.scenario();
     const Status status =

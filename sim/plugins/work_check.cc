@@ -39,7 +39,7 @@ Result<WorkFinding> TimeOnce(const std::string& strategy, const scenarios::Scena
   StrategyTimer timer;
   FOOTHOLD_ASSIGN_OR_RETURN(
       const std::unique_ptr<Simulation> simulation,
-      Simulation::Create(scenario, {.seed = seed, .strategy = strategy, .refereed = false}));
+      Simulation::Create(scenario, {.seed = seed, .strategy = strategy, .scored = false}));
   simulation->WatchStrategy(timer);
   while (!simulation->finished()) simulation->Step();
   const nav::Navigator& navigator = simulation->navigator();

@@ -9,7 +9,7 @@
 #include <memory>
 #include <utility>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/replay/errors.h"
 #include "sim/replay/resume.h"
 

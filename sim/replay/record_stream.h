@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/draft.h"
+#include "reports/store/draft.h"
 #include "runtime/core/result.h"
 #include "sim/replay/replay.pb.h"
 

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/experiment/runner.h"
 #include "sim/replay/recorder.h"
 

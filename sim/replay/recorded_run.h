@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"

@@ -3,7 +3,7 @@
 #include <format>
 #include <utility>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "scenarios/limits.h"
 #include "scenarios/text/words.h"
 #include "sim/replay/build_identity.h"

@@ -4,7 +4,7 @@
 #include <format>
 #include <map>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/errors.h"
 #include "sim/replay/recorder.h"

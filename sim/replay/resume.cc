@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/errors.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
 

@@ -128,7 +128,7 @@ void NameCrowds(const Simulation& simulation, v1::Scenario& spec) {
   };
   for (nav::AgentId id = spec.agents_size(); id < roster.size(); ++id) {
     v1::Agent& agent = *spec.add_agents();
-    agent.set_name(simulation.cast().NameOf(id));
+    agent.set_name(simulation.scenario_agents().NameOf(id));
     agent.set_profile(simulation.world().profiles().names()[roster[id].profile]);
     put(roster[id].body.feet, agent.mutable_start());
     put(roster[id].goal, agent.mutable_goal());

@@ -24,7 +24,7 @@ void Add(uint64_t seed, const SeedRun& run, SoakReport& report) {
   report.last_seed = std::max(report.last_seed.value_or(seed), seed);
   report.ticks += run.trial.ticks;
   report.digest += Hasher().Add(seed, run.trial.hash).value();
-  for (const std::string& feature : run.specimen.features) Count(seed, report.features[feature]);
+  for (const std::string& feature : run.generated.features) Count(seed, report.features[feature]);
   for (const std::string& situation : run.trial.situations)
     Count(seed, report.situations[situation]);
 }
@@ -33,11 +33,11 @@ void Add(uint64_t seed, const SeedRun& run, SoakReport& report) {
 
 SeedRun RunSeed(uint64_t seed, const Generator& generate) {
   for (int attempt = 0;; ++attempt) {
-    Specimen specimen = generate(seed, attempt);
-    Result<Trial> trial = Try(specimen);
-    if (trial.ok()) return {std::move(specimen), *std::move(trial)};
+    GeneratedScenario generated = generate(seed, attempt);
+    Result<Trial> trial = Try(generated);
+    if (trial.ok()) return {std::move(generated), *std::move(trial)};
     if (DeservesAnotherAttempt(trial.error(), attempt)) continue;
-    return {std::move(specimen), {.failure = Failure{"refused", trial.error().ToString()}}};
+    return {std::move(generated), {.failure = Failure{"refused", trial.error().ToString()}}};
   }
 }
 
@@ -75,7 +75,7 @@ Result<SoakReport> Soak(const SoakOptions& options, const Progress& progress) {
       if (progress) progress(static_cast<int64_t>(report.seeds), static_cast<int64_t>(count));
       if (!run.trial.failure) continue;
       const Result<std::filesystem::path> file =
-          Write(run.specimen, FolderOfSeed(options.out, seed), options.on_moved);
+          Write(run.generated, FolderOfSeed(options.out, seed), options.on_moved);
       stopped = !file.ok();
       if (stopped) return file.error();
       report.failures.push_back({seed, *run.trial.failure, *file});

@@ -12,16 +12,16 @@
 
 #include "runtime/core/result.h"
 #include "sim/experiment/run.h"
-#include "sim/soak/specimen.h"
+#include "sim/soak/generated_scenario.h"
 #include "sim/soak/trial.h"
 
 namespace foothold::sim {
 
-using Generator = std::function<Specimen(uint64_t seed, int attempt)>;
+using Generator = std::function<GeneratedScenario(uint64_t seed, int attempt)>;
 
 struct SeedRun {
-  Specimen specimen;  // The first attempt that fits its world.
-  Trial trial;        // To be refused for any other reason is a failure too.
+  GeneratedScenario generated;  // The first attempt that fits its world.
+  Trial trial;                  // To be refused for any other reason is a failure too.
 };
 SeedRun RunSeed(uint64_t seed, const Generator& generate = Generate);
 

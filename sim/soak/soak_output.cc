@@ -1,9 +1,9 @@
 // A soak's report, for people and for programs.
 #include <format>
 
-#include "reports/json.h"
-#include "reports/text.h"
-#include "reports/text_table.h"
+#include "reports/format/json.h"
+#include "reports/format/text.h"
+#include "reports/format/text_table.h"
 #include "sim/audit/findings.h"
 #include "sim/soak/soak.h"
 

@@ -57,8 +57,8 @@ Result<Trial> Try(const scenarios::Scenario& scenario) {
   }
 }
 
-Result<Trial> Try(const Specimen& specimen) {
-  const LoadedSpecimen loaded(specimen);
+Result<Trial> Try(const GeneratedScenario& generated) {
+  const LoadedScenario loaded(generated);
   FOOTHOLD_RETURN_IF_ERROR(loaded.scenario());
   return Try(*loaded.scenario());
 }

@@ -10,7 +10,7 @@
 #include "runtime/core/result.h"
 #include "runtime/core/tick.h"
 #include "scenarios/scenario.h"
-#include "sim/soak/specimen.h"
+#include "sim/soak/generated_scenario.h"
 
 namespace foothold::sim {
 
@@ -33,7 +33,7 @@ struct Trial {
 Result<Trial> Try(const scenarios::Scenario& scenario);
 
 // The same, from the very text and files that Write() gives.
-Result<Trial> Try(const Specimen& specimen);
+Result<Trial> Try(const GeneratedScenario& generated);
 
 }  // namespace foothold::sim
 

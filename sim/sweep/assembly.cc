@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/shell.h"
+#include "reports/format/shell.h"
 #include "runtime/core/hash.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"

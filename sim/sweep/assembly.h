@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/sweep_plan.h"
 

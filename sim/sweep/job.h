@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/archive.h"
 #include "runtime/core/result.h"
 #include "sim/experiment/compare.h"

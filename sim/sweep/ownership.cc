@@ -13,14 +13,14 @@
 #include <utility>
 #include <vector>
 
-#include "reports/output_folder.h"
+#include "reports/format/text.h"
 #include "reports/regress/folders.h"
 #include "reports/store/errors.h"
 #include "reports/store/file_names.h"
 #include "reports/store/manifest.h"
+#include "reports/store/output_folder.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 #include "runtime/core/hash.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/journal.h"

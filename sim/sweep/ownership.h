@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "runtime/core/result.h"
 #include "sim/sweep/sweep_plan.h"
 

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "runtime/core/result.h"
 #include "sim/experiment/run.h"
 #include "sim/sweep/journal.h"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/inputs.h"
-#include "reports/metrics.h"
-#include "reports/records.h"
+#include "reports/model/inputs.h"
+#include "reports/model/metrics.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "scenarios/study/study.h"
 #include "scenarios/text/files.h"

@@ -1,4 +1,4 @@
-#include "reports/comparison_files.h"
+#include "reports/store/comparison_files.h"
 
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/study/report.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"

@@ -1,4 +1,4 @@
-#include "reports/output_folder.h"
+#include "reports/store/output_folder.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/draft.h"
+#include "reports/store/draft.h"
 #include "tests/support/files.h"
 
 namespace foothold::reports {

@@ -1,4 +1,4 @@
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/expectation.h"
-#include "reports/json.h"
-#include "reports/text.h"
+#include "reports/format/json.h"
+#include "reports/format/text.h"
+#include "reports/model/expectation.h"
 
 namespace foothold::reports {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 #include "runtime/core/random.h"
 
 namespace foothold::reports {

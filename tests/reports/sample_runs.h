@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 
 namespace foothold::reports {
 

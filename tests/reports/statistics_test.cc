@@ -1,4 +1,4 @@
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,9 +8,9 @@
 #include <sstream>
 #include <string>
 
-#include "reports/json.h"
-#include "reports/metric_listing.h"
-#include "reports/text_table.h"
+#include "reports/format/json.h"
+#include "reports/format/text_table.h"
+#include "reports/model/metric_listing.h"
 #include "runtime/core/random.h"
 #include "tests/support/files.h"
 

@@ -8,7 +8,7 @@ runs:
         echo "ENVIRONMENT_KEY=$KEY" >>"$GITHUB_ENV"
         echo CCACHE_MAXSIZE=1G >>"$GITHUB_ENV"
       env:
-        KEY: environment-${{ hashFiles('environment.yml', 'cmake/environments/*.yml') }}-${{ github.workflow }}
+        KEY: environment-${{ hashFiles('environment.yml', 'scripts/environments/*.yml') }}-${{ github.workflow }}
       shell: bash
     # A cache cannot be changed once it is saved, so each key ends in something new, and the latest
     # cache with the same beginning is restored.

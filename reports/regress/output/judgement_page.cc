@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "reports/figures/line_plot.h"
+#include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
-#include "reports/text.h"
 
 namespace foothold::reports::regress {
 namespace {

@@ -7,13 +7,13 @@
 #include <algorithm>
 #include <format>
 
+#include "reports/format/json.h"
+#include "reports/format/text.h"
+#include "reports/format/text_table.h"
 #include "reports/html/page.h"
-#include "reports/json.h"
 #include "reports/regress/changes.h"
 #include "reports/regress/edits.h"
 #include "reports/tables/table.h"
-#include "reports/text.h"
-#include "reports/text_table.h"
 
 namespace foothold::reports::regress {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "reports/output_folder.h"
 #include "reports/regress/night.h"
 #include "reports/regress/verdict.h"
+#include "reports/store/output_folder.h"
 
 namespace foothold::reports::regress {
 

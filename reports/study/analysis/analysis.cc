@@ -5,7 +5,7 @@
 #include <set>
 #include <tuple>
 
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/analysis/values.h"
 #include "runtime/core/check.h"
 

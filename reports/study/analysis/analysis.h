@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "reports/format/metric_display.h"
+#include "reports/model/study_runs.h"
 #include "reports/study/analysis/crossovers.h"
 #include "reports/study/analysis/diagnoses.h"
 #include "reports/study/analysis/failures.h"
@@ -22,7 +23,6 @@
 #include "reports/study/analysis/settings.h"
 #include "reports/study/analysis/tuning.h"
 #include "reports/study/analysis/winners.h"
-#include "reports/study_runs.h"
 
 namespace foothold::reports {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 
 namespace foothold::reports {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "reports/metrics.h"
+#include "reports/model/metrics.h"
 #include "reports/study/analysis/pooling.h"
 
 namespace foothold::reports {

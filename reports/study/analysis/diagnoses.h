@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 #include "reports/study/analysis/settings.h"
 
 namespace foothold::reports {

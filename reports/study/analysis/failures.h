@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 
 namespace foothold::reports {
 

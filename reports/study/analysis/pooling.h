@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "reports/statistics.h"
+#include "reports/stats/statistics.h"
 
 namespace foothold::reports {
 

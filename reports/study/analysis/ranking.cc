@@ -5,8 +5,8 @@
 #include <string>
 #include <tuple>
 
-#include "reports/comparison_files.h"
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
+#include "reports/store/comparison_files.h"
 #include "reports/study/analysis/values.h"
 #include "runtime/core/check.h"
 

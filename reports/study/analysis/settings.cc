@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
+#include "reports/format/text.h"
 #include "reports/study/analysis/values.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
+#include "reports/model/study_runs.h"
 #include "reports/study/analysis/pooling.h"
-#include "reports/study_runs.h"
 
 namespace foothold::reports {
 

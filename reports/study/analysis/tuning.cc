@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reports/format/metric_display.h"
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"
 

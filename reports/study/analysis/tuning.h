@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "reports/model/study_runs.h"
 #include "reports/study/analysis/settings.h"
-#include "reports/study_runs.h"
 
 namespace foothold::reports {
 

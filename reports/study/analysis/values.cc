@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "reports/metric_listing.h"
+#include "reports/model/metric_listing.h"
 #include "runtime/core/vec.h"
 
 namespace foothold::reports {

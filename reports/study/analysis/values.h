@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "reports/statistics.h"
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
+#include "reports/stats/statistics.h"
 
 namespace foothold::reports {
 

@@ -5,9 +5,9 @@
 #include <map>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"
-#include "reports/text.h"
 
 namespace foothold::reports {
 namespace {

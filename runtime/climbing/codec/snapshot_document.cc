@@ -123,7 +123,7 @@ void DescribeExecution(Fields& fields, Execution& execution, Snapshot& snapshot,
   if (fields.reading() || execution.clip)
     fields.Optional("clip", [&](Fields& clip) { DescribeClip(clip, execution.clip); });
 
-  MoverState& body = snapshot.performer;
+  MoverState& body = snapshot.stepper;
   fields.Required("feet", body.feet)
       .Required("velocity", body.velocity)
       .Required("heading", body.heading_radians);

@@ -21,47 +21,47 @@ Vec2 OutwardOf(const Grip& grip, double heading) {
                                                 : Normalized(grip.normal.xy());
 }
 
-std::optional<Vec3> FindRoomAt(const Scout& scout, const AnchorApproach& approach,
+std::optional<Vec3> FindRoomAt(const ProbeQueries& queries, const AnchorApproach& approach,
                                const Vec3& wanted) {
   constexpr int kMostPushes = 3;
   const bool compact = approach.compact.ever();
-  const double slack = SlackOf(scout.standing());
-  const std::optional<Contact> intrusion = scout.Overlap(wanted, compact);
+  const double slack = SlackOf(queries.standing());
+  const std::optional<Contact> intrusion = queries.Overlap(wanted, compact);
   if (!intrusion) return wanted;
   const bool may_be_floor = std::abs(intrusion->normal.z) > Length(intrusion->normal.xy()) ||
                             approach.kind == NodeKind::kLadderRung;
 
   Vec3 feet = wanted;
   const double rise =
-      std::max(approach.grip.position.z - wanted.z, 0.0) + scout.standing().step_height;
+      std::max(approach.grip.position.z - wanted.z, 0.0) + queries.standing().step_height;
   if (const std::optional<Hit> floor =
-          scout.Sweep(scout.Body(feet + kUp * rise, compact), kUp * -rise);
-      may_be_floor && floor && floor->fraction > 0 && scout.IsUsable(floor->normal)) {
+          queries.Sweep(queries.Body(feet + kUp * rise, compact), kUp * -rise);
+      may_be_floor && floor && floor->fraction > 0 && queries.IsUsable(floor->normal)) {
     feet.z += rise * (1 - floor->fraction) + slack;
     // A beam is stood on at its node, and nobody hangs with the feet above the hands.
-    if (feet.z > std::max(wanted.z, approach.grip.position.z) + scout.standing().skin + 2 * slack)
+    if (feet.z > std::max(wanted.z, approach.grip.position.z) + queries.standing().skin + 2 * slack)
       return std::nullopt;
   }
   for (int push = 0; push <= kMostPushes; ++push) {
-    const std::optional<Contact> contact = scout.Overlap(feet, compact);
+    const std::optional<Contact> contact = queries.Overlap(feet, compact);
     if (!contact) return feet;
     feet += WithZ(Normalized(contact->normal.xy()) * (contact->depth + slack), 0);
     if (!IsCorner(approach.kind) || !contact->body ||
-        Distance(feet.xy(), wanted.xy()) > 2 * scout.footprint())
+        Distance(feet.xy(), wanted.xy()) > 2 * queries.footprint())
       break;
   }
   return std::nullopt;
 }
 
 // A baked ladder's last node is in the air, in front of the floor that the ladder leads to.
-std::optional<Footing> FindDismount(const Scout& scout, const AnchorApproach& approach) {
+std::optional<Footing> FindDismount(const ProbeQueries& queries, const AnchorApproach& approach) {
   constexpr int kPlaces = 8;
-  const double half_height = scout.standing().height / 2;
+  const double half_height = queries.standing().height / 2;
   const Vec3 inward =
-      WithZ(-OutwardOf(approach.grip, approach.heading) * (scout.footprint() / 2), 0);
+      WithZ(-OutwardOf(approach.grip, approach.heading) * (queries.footprint() / 2), 0);
   const auto footing_at = [&](int place) {
-    return scout.FindFootingAbout(approach.grip.position + inward * place, half_height,
-                                  approach.compact.ever());
+    return queries.FindFootingAbout(approach.grip.position + inward * place, half_height,
+                                    approach.compact.ever());
   };
   if (const std::optional<Footing> at_node = footing_at(0)) return at_node;
   for (int place = 1; place <= kPlaces; ++place) {
@@ -111,8 +111,8 @@ Trajectory RoundCorner(const Vec3& from, Vec2 from_outward, const Grip& held, co
 }
 
 // The way that the action prefers.
-Trajectory UsualWay(const Scout& scout, const Action& action, const AnchorApproach& approach,
-                    const Vec3& end) {
+Trajectory UsualWay(const ProbeQueries& queries, const Action& action,
+                    const AnchorApproach& approach, const Vec3& end) {
   if (action.trajectory >= PathShape::kSurfaceFollow) return Trajectory::Ease(approach.feet, end);
   switch (action.kind) {
     case Kind::kLedgeGrab:
@@ -120,7 +120,7 @@ Trajectory UsualWay(const Scout& scout, const Action& action, const AnchorApproa
     case Kind::kPoleSwing:
     case Kind::kBarSwing:
       return Trajectory::Arc(approach.feet, end, action.apex_height,
-                             scout.profile().path_validation_segments);
+                             queries.profile().path_validation_segments);
     case Kind::kShimmy:
     case Kind::kCornerInner:
     case Kind::kCornerOuter: {
@@ -134,7 +134,7 @@ Trajectory UsualWay(const Scout& scout, const Action& action, const AnchorApproa
 }
 
 // The way to try if the usual one is blocked.
-std::optional<Trajectory> OtherWay(const Scout& scout, const Action& action,
+std::optional<Trajectory> OtherWay(const ProbeQueries& queries, const Action& action,
                                    const Trajectory& usual) {
   const Vec3& start = usual.start();
   if (action.trajectory >= PathShape::kSurfaceFollow) return std::nullopt;
@@ -145,7 +145,7 @@ std::optional<Trajectory> OtherWay(const Scout& scout, const Action& action,
     case Kind::kLadderDismount:
     case Kind::kBeamBalance:
       return Trajectory::Lift(start, usual.end(),
-                              std::max(start.z, usual.end().z) + scout.standing().skin);
+                              std::max(start.z, usual.end().z) + queries.standing().skin);
     // The normal of a node in a corner need not be that of either wall.
     case Kind::kShimmy:
     case Kind::kCornerInner:
@@ -155,16 +155,16 @@ std::optional<Trajectory> OtherWay(const Scout& scout, const Action& action,
   }
 }
 
-Answer PlaceEnd(const Scout& scout, const Action& action, const AnchorApproach& approach,
+Answer PlaceEnd(const ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
                 Move& move, Vec3& end) {
   const Vec2 outward = OutwardOf(approach.grip, approach.heading);
   move.end_heading = HeadingOf(-outward);
   if (action.kind == Kind::kLadderDismount) {
-    const std::optional<Footing> footing = FindDismount(scout, approach);
+    const std::optional<Footing> footing = FindDismount(queries, approach);
     if (!footing) return refusals::kNothingToStandOn;
     end = footing->feet;
-    move.landing = Support::Of(scout.world(), footing->floor.body, footing->floor.shape);
-    return scout.Overlap(end, approach.compact.ever()) ? refusals::kHoldBlocked : Answer{};
+    move.landing = Support::Of(queries.world(), footing->floor.body, footing->floor.shape);
+    return queries.Overlap(end, approach.compact.ever()) ? refusals::kHoldBlocked : Answer{};
   }
 
   end = approach.grip.position;
@@ -172,24 +172,25 @@ Answer PlaceEnd(const Scout& scout, const Action& action, const AnchorApproach& 
     const Vec2 onward = (end - approach.feet).xy();
     move.end_heading = Length(onward) > kRangeTolerance ? HeadingOf(onward) : approach.heading;
   } else {
-    end += WithZ(outward * (scout.footprint() + action.hang_body_offset),
+    end += WithZ(outward * (queries.footprint() + action.hang_body_offset),
                  -action.hang_feet_below_ledge);
     move.hang = approach.kind == NodeKind::kLadderRung ? Hang::kBraced : Hang::kFree;
   }
-  const std::optional<Vec3> room = FindRoomAt(scout, approach, end);
+  const std::optional<Vec3> room = FindRoomAt(queries, approach, end);
   if (!room) return refusals::kHoldBlocked;
   end = *room;
   return {};
 }
 
-Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& approach, Move& move) {
-  const std::optional<BodyState> body = scout.world().StateOf(approach.body);
+Answer Plan(const ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
+            Move& move) {
+  const std::optional<BodyState> body = queries.world().StateOf(approach.body);
   if (!body) return refusals::kStaleAnchor;
   if (!Within(Length(body->VelocityAt(approach.grip.position)), 0,
-              scout.profile().max_platform_speed))
+              queries.profile().max_platform_speed))
     return refusals::kSupportTooFast;
   Vec3 end;
-  FOOTHOLD_RETURN_IF_ERROR(PlaceEnd(scout, action, approach, move, end));
+  FOOTHOLD_RETURN_IF_ERROR(PlaceEnd(queries, action, approach, move, end));
   const double distance = Distance(approach.feet, end);
   if (!Within(distance, approach.resumes ? 0 : action.min_height, action.max_height) ||
       distance > kLongestMove)
@@ -200,16 +201,16 @@ Answer Plan(const Scout& scout, const Action& action, const AnchorApproach& appr
     return refusals::kOutOfReach;
 
   move.action = &action;
-  move.support = Support::Of(scout.world(), approach.body);
+  move.support = Support::Of(queries.world(), approach.body);
   move.grip = approach.grip;
   move.start_heading = approach.heading;
   move.measured = {.height = distance,
                    .distance = Distance(approach.feet.xy(), approach.grip.position.xy()),
-                   .clearance_height = scout.profile().height(approach.compact.ever())};
-  move.trajectory = UsualWay(scout, action, approach, end);
-  if (scout.IsClear(move.trajectory, approach.compact)) return {};
-  const std::optional<Trajectory> other = OtherWay(scout, action, move.trajectory);
-  if (!other || !scout.IsClear(*other, approach.compact)) return refusals::kAnchorPathBlocked;
+                   .clearance_height = queries.profile().height(approach.compact.ever())};
+  move.trajectory = UsualWay(queries, action, approach, end);
+  if (queries.IsClear(move.trajectory, approach.compact)) return {};
+  const std::optional<Trajectory> other = OtherWay(queries, action, move.trajectory);
+  if (!other || !queries.IsClear(*other, approach.compact)) return refusals::kAnchorPathBlocked;
   move.trajectory = *other;
   return {};
 }
@@ -263,11 +264,11 @@ bool Crosses(Kind action, EdgeKind edge, NodeKind from, NodeKind to) {
   return false;
 }
 
-Answer PlanAnchorMove(const Scout& scout, const Action& action, const AnchorApproach& approach,
-                      Move& move) {
+Answer PlanAnchorMove(const ProbeQueries& queries, const Action& action,
+                      const AnchorApproach& approach, Move& move) {
   Move planned;
-  const Answer answer = Plan(scout, action, approach, planned);
-  if (scout.world().over_budget()) return refusals::kOverBudget;
+  const Answer answer = Plan(queries, action, approach, planned);
+  if (queries.world().over_budget()) return refusals::kOverBudget;
   if (answer.ok()) move = planned;
   return answer;
 }

@@ -8,7 +8,7 @@
 #include "runtime/climbing/answer.h"
 #include "runtime/climbing/definitions/action.h"
 #include "runtime/climbing/move.h"
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/probing/probe_queries.h"
 
 namespace foothold::climbing {
 
@@ -33,8 +33,8 @@ struct AnchorApproach {
 //
 // A hold that would put the feet into a floor is raised onto it, and one at a corner is moved clear
 // of its walls. A dismount ends on the nearest footing at the node or behind it.
-Answer PlanAnchorMove(const Scout& scout, const Action& action, const AnchorApproach& approach,
-                      Move& move);
+Answer PlanAnchorMove(const ProbeQueries& queries, const Action& action,
+                      const AnchorApproach& approach, Move& move);
 
 }  // namespace foothold::climbing
 

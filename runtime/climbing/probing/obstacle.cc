@@ -17,101 +17,103 @@ constexpr double kDeepest = 1000;
 constexpr int kMostDescents = 4;
 
 // The highest top that counts, with room to find it from above.
-double CeilingOfProbe(const Scout& scout, const Vec3& feet) {
-  return feet.z + scout.reach().height + kInset;
+double CeilingOfProbe(const ProbeQueries& queries, const Vec3& feet) {
+  return feet.z + queries.reach().height + kInset;
 }
 
 // Lowers a ball as wide as the body onto the shape. Where a ray would meet the flank of a round
 // rail, that comes to rest near its crest.
-std::optional<Hit> FindTop(const Scout& scout, const Vec3& feet, const Hit& contact, Vec2 inward) {
-  const double radius = scout.footprint();
-  const double from_z = CeilingOfProbe(scout, feet);
+std::optional<Hit> FindTop(const ProbeQueries& queries, const Vec3& feet, const Hit& contact,
+                           Vec2 inward) {
+  const double radius = queries.footprint();
+  const double from_z = CeilingOfProbe(queries, feet);
   std::optional<Hit> top;
   for (int descent = 0; descent < kMostDescents; ++descent) {
     const Vec2 place = contact.point.xy() + inward * (kInset + descent * radius);
-    const std::optional<Hit> hit = scout.Sweep({WithZ(place, from_z), radius, 2 * radius},
-                                               kUp * (feet.z - radius - from_z), contact.shape);
+    const std::optional<Hit> hit = queries.Sweep({WithZ(place, from_z), radius, 2 * radius},
+                                                 kUp * (feet.z - radius - from_z), contact.shape);
     if (!hit || hit->fraction == 0) break;
     top = hit;
-    if (scout.IsUsable(hit->normal)) break;
+    if (queries.IsUsable(hit->normal)) break;
   }
   return top;
 }
 
 // Whether fingers could get from the body to the top. They cannot at the seam between two stacked
 // shapes, nor through a wall.
-bool IsExposed(const Scout& scout, const Vec3& feet, const Hit& top) {
+bool IsExposed(const ProbeQueries& queries, const Vec3& feet, const Hit& top) {
   constexpr double kFinger = 0.015;
   const Vec3 above =
       top.point + kUp * (kFinger / std::max(top.normal.z, kLeastSquareness) - kFinger + kInset);
-  const std::optional<Hit> hit = scout.Sweep({WithZ(feet.xy(), above.z), kFinger, 2 * kFinger},
-                                             WithZ(above.xy() - feet.xy(), 0));
+  const std::optional<Hit> hit = queries.Sweep({WithZ(feet.xy(), above.z), kFinger, 2 * kFinger},
+                                               WithZ(above.xy() - feet.xy(), 0));
   return !hit || hit->shape == top.shape;
 }
 
-double RestingHeight(const Scout& scout, const Hit& top) {
-  return top.point.z + scout.footprint() * (1 / std::max(top.normal.z, kLeastSquareness) - 1);
+double RestingHeight(const ProbeQueries& queries, const Hit& top) {
+  return top.point.z + queries.footprint() * (1 / std::max(top.normal.z, kLeastSquareness) - 1);
 }
 
 // Where a line along the face at `top` leaves its shape, which is convex.
-Vec3 FarEdge(const Scout& scout, const Hit& top, Vec2 facing) {
+Vec3 FarEdge(const ProbeQueries& queries, const Hit& top, Vec2 facing) {
   const Vec3 along =
       WithZ(facing, -Dot(facing, top.normal.xy()) / std::max(top.normal.z, kLeastSquareness));
   const Vec3 back = along * -kDeepest;
   const std::optional<Hit> exit =
-      scout.Ray(top.point - top.normal * kInset - back, back, top.shape);
+      queries.Ray(top.point - top.normal * kInset - back, back, top.shape);
   return exit ? exit->point + top.normal * kInset : top.point;
 }
 
 }  // namespace
 
-std::span<const NearShape> ShapesAhead(Scout& scout, const Vec3& feet, Vec2 facing,
+std::span<const NearShape> ShapesAhead(ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                        std::span<NearShape> nearest) {
-  const double radius = scout.standing().radius;
-  const Vec3 far = feet + WithZ(facing, 0) * std::max(0.0, scout.reach().distance - radius);
-  const Aabb box = {Min(feet, far) + Vec3{-radius, -radius, kLowestObstacle},
-                    WithZ(Max(feet, far).xy() + Vec2{radius, radius}, CeilingOfProbe(scout, feet))};
-  const size_t found = scout.world().ShapesNear(feet, box, scout.standing().filter, nearest);
-  scout.tally().broad_phase_hits += static_cast<int64_t>(found);
+  const double radius = queries.standing().radius;
+  const Vec3 far = feet + WithZ(facing, 0) * std::max(0.0, queries.reach().distance - radius);
+  const Aabb box = {
+      Min(feet, far) + Vec3{-radius, -radius, kLowestObstacle},
+      WithZ(Max(feet, far).xy() + Vec2{radius, radius}, CeilingOfProbe(queries, feet))};
+  const size_t found = queries.world().ShapesNear(feet, box, queries.standing().filter, nearest);
+  queries.tally().broad_phase_hits += static_cast<int64_t>(found);
   return nearest.first(std::min(found, nearest.size()));
 }
 
-std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 facing,
+std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                  ShapeHandle shape) {
   // Its round ends lie beyond the heights that count, so its flank is what meets things.
-  const double radius = scout.standing().radius - SlackOf(scout.standing());
+  const double radius = queries.standing().radius - SlackOf(queries.standing());
   const Capsule outline = {feet - kUp * radius, radius,
-                           CeilingOfProbe(scout, feet) - feet.z + 2 * radius};
-  const double travel = scout.reach().distance - radius + kRangeTolerance;
+                           CeilingOfProbe(queries, feet) - feet.z + 2 * radius};
+  const double travel = queries.reach().distance - radius + kRangeTolerance;
   if (travel <= 0) return std::nullopt;
-  const std::optional<Hit> contact = scout.Sweep(outline, WithZ(facing * travel, 0), shape);
-  if (!contact || scout.IsUsable(contact->normal)) return std::nullopt;
+  const std::optional<Hit> contact = queries.Sweep(outline, WithZ(facing * travel, 0), shape);
+  if (!contact || queries.IsUsable(contact->normal)) return std::nullopt;
   const Vec2 inward = -Normalized(contact->normal.xy());
   const double squareness = Dot(inward, facing);
   if (squareness < kLeastSquareness) return std::nullopt;
 
-  const std::optional<Hit> top = FindTop(scout, feet, *contact, inward);
-  if (!top || !IsExposed(scout, feet, *top)) return std::nullopt;
+  const std::optional<Hit> top = FindTop(queries, feet, *contact, inward);
+  if (!top || !IsExposed(queries, feet, *top)) return std::nullopt;
   Obstacle obstacle = {.body = contact->body,
                        .shape = shape,
                        .edge = top->point - WithZ(inward * kInset, 0),
                        .face_normal = contact->normal,
                        .inward = inward,
                        .top_normal = top->normal,
-                       .highest = RestingHeight(scout, *top),
-                       .touch = travel * contact->fraction - scout.standing().skin / squareness,
-                       .reach = scout.footprint() / squareness};
+                       .highest = RestingHeight(queries, *top),
+                       .touch = travel * contact->fraction - queries.standing().skin / squareness,
+                       .reach = queries.footprint() / squareness};
   // A face may lean back from the contact, and only a ray tells its own normal from an edge's.
   const Vec3 before = WithZ(contact->point.xy() - inward * radius, top->point.z - 2 * kInset);
   const double across = radius * (1 + kMostDescents) + kInset;
-  if (const std::optional<Hit> face = scout.Ray(before, WithZ(inward * across, 0), shape);
-      face && !scout.IsUsable(face->normal) && face->fraction > 0) {
+  if (const std::optional<Hit> face = queries.Ray(before, WithZ(inward * across, 0), shape);
+      face && !queries.IsUsable(face->normal) && face->fraction > 0) {
     obstacle.edge = WithZ(face->point.xy(), top->point.z);
     obstacle.face_normal = face->normal;
   }
   obstacle.face = Dot(obstacle.edge.xy() - feet.xy(), inward) / squareness;
 
-  const ShapeTraits traits = scout.world().TraitsOf(shape);
+  const ShapeTraits traits = queries.world().TraitsOf(shape);
   obstacle.measured = {.height = top->point.z - feet.z,
                        .distance = std::max(0.0, Dot(contact->point.xy() - feet.xy(), inward)),
                        .slope_radians = AngleBetween(top->normal, kUp),
@@ -120,7 +122,7 @@ std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 faci
   return obstacle;
 }
 
-void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstacle) {
+void MeasureTop(const ProbeQueries& queries, Vec2 facing, double enough, Obstacle& obstacle) {
   // Two shapes are one top across a gap and a step of this much, in metres.
   constexpr double kSeam = 0.05;
   constexpr int kSamplesPerSector = 4;
@@ -128,16 +130,16 @@ void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstac
   Hit top = {.point = obstacle.edge + WithZ(obstacle.inward * kInset, 0),
              .normal = obstacle.top_normal,
              .shape = obstacle.shape};
-  const int samples = kSamplesPerSector * scout.profile().probe_sectors;
+  const int samples = kSamplesPerSector * queries.profile().probe_sectors;
   for (int sample = 1;; ++sample) {
-    const Vec3 far = FarEdge(scout, top, facing);
+    const Vec3 far = FarEdge(queries, top, facing);
     measured.depth =
         std::clamp(Dot(far.xy() - obstacle.edge.xy(), facing), measured.depth, kDeepest);
     if (measured.depth > enough) return;
 
     const std::optional<Hit> next =
-        scout.Ray(far + WithZ(facing * kSeam, kSeam), kUp * (-2 * kSeam));
-    if (!next || next->fraction == 0 || !scout.IsUsable(next->normal)) return;
+        queries.Ray(far + WithZ(facing * kSeam, kSeam), kUp * (-2 * kSeam));
+    if (!next || next->fraction == 0 || !queries.IsUsable(next->normal)) return;
     if (sample == samples) {
       measured.depth = kDeepest;
       return;
@@ -146,7 +148,7 @@ void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstac
                                                           Distance(top.point, next->point));
     // On a round top, the samples lie close together and find its crest.
     if (next->shape == top.shape)
-      obstacle.highest = std::max(obstacle.highest, RestingHeight(scout, *next));
+      obstacle.highest = std::max(obstacle.highest, RestingHeight(queries, *next));
     top = *next;
   }
 }

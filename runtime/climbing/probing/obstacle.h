@@ -7,7 +7,7 @@
 #include <span>
 
 #include "runtime/climbing/move.h"
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/probing/probe_queries.h"
 #include "runtime/core/vec.h"
 #include "runtime/geometry/collision_world.h"
 
@@ -37,18 +37,18 @@ struct Obstacle {
 };
 
 // The broad phase: fills `nearest` with the shapes that may be ahead, and returns those.
-std::span<const NearShape> ShapesAhead(Scout& scout, const Vec3& feet, Vec2 facing,
+std::span<const NearShape> ShapesAhead(ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                        std::span<NearShape> nearest);
 
 // Sweeps the body's whole outline at the shape, up to the greatest height that counts, so that it
 // meets a rail, a thin wall or a ledge overhead as it does a block. Nothing if the shape is not in
 // the way, or has no top within that height which can be reached.
-std::optional<Obstacle> FindEdge(const Scout& scout, const Vec3& feet, Vec2 facing,
+std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                  ShapeHandle shape);
 
 // Follows the top along the approach for its depth and curvature, on over shapes that abut it until
 // it is deeper than `enough`. One that goes on past the profile's samples counts as endless.
-void MeasureTop(const Scout& scout, Vec2 facing, double enough, Obstacle& obstacle);
+void MeasureTop(const ProbeQueries& queries, Vec2 facing, double enough, Obstacle& obstacle);
 
 }  // namespace foothold::climbing
 

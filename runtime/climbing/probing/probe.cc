@@ -29,8 +29,8 @@ bool MeetsObstacles(const Action& action) {
 // One probe, from the broad phase to the winner.
 class Selection {
  public:
-  Selection(Scout& scout, const Approach& approach, const Gate& gate)
-      : scout_(scout), profile_(scout.profile()), approach_(approach), gate_(gate) {}
+  Selection(ProbeQueries& queries, const Approach& approach, const Gate& gate)
+      : queries_(queries), profile_(queries.profile()), approach_(approach), gate_(gate) {}
 
   Answer Run(Move& move) {
     bool wants_obstacles = false;
@@ -44,7 +44,7 @@ class Selection {
     }
     if (wants_obstacles) TryObstacles();
     best_.Truncate(profile_.max_candidates);
-    scout_.tally().candidates = static_cast<int64_t>(best_.size());
+    queries_.tally().candidates = static_cast<int64_t>(best_.size());
     return Choose(move);
   }
 
@@ -63,7 +63,7 @@ class Selection {
   }
 
   Attempt AttemptOf(const Action& action) const {
-    return {scout_, approach_, action, gate_.CompactSpanOf(action).ever()};
+    return {queries_, approach_, action, gate_.CompactSpanOf(action).ever()};
   }
 
   void TrySlide(const Action& action) {
@@ -80,11 +80,11 @@ class Selection {
 
   void TryObstacles() {
     std::array<NearShape, kBroadPhaseCapacity> nearest;
-    for (const NearShape& near : ShapesAhead(scout_, approach_.feet, approach_.facing, nearest)) {
+    for (const NearShape& near : ShapesAhead(queries_, approach_.feet, approach_.facing, nearest)) {
       // The nearest come first, and half the budget is kept for the paths of those that were found.
-      if (!best_.empty() && scout_.world().used() > scout_.world().left()) return;
+      if (!best_.empty() && queries_.world().used() > queries_.world().left()) return;
       std::optional<Obstacle> obstacle =
-          FindEdge(scout_, approach_.feet, approach_.facing, near.shape);
+          FindEdge(queries_, approach_.feet, approach_.facing, near.shape);
       if (obstacle) TryObstacle(*obstacle);
     }
   }
@@ -106,7 +106,7 @@ class Selection {
         enough = std::max(enough.value_or(0), DepthThatMatters(action, obstacle));
     }
     if (!enough) return;
-    MeasureTop(scout_, approach_.facing, *enough, obstacle);
+    MeasureTop(queries_, approach_.facing, *enough, obstacle);
     for (const Action& action : profile_.actions) {
       if (!Tries(action, obstacle)) continue;
       Proposal proposal;
@@ -126,7 +126,7 @@ class Selection {
     Answer first_refusal = refusals::kNoCandidate;
     for (size_t rank = 0; rank < best_.size(); ++rank) {
       const Proposal& proposal = best_[rank];
-      Trajectory trajectory = proposal.Draw(scout_, approach_.feet);
+      Trajectory trajectory = proposal.Draw(queries_, approach_.feet);
       Answer answer = Check(proposal, trajectory);
       if (proposal.lift_instead && answer.code == refusals::kPathBlocked.code) {
         trajectory = Trajectory::Lift(approach_.feet, proposal.end, *proposal.lift_instead);
@@ -139,7 +139,7 @@ class Selection {
       if (rank == 0) first_refusal = answer;
       Strike(rank, answer);
     }
-    return scout_.world().over_budget() ? refusals::kOverBudget : first_refusal;
+    return queries_.world().over_budget() ? refusals::kOverBudget : first_refusal;
   }
 
   void Adopt(const Proposal& winner, const Trajectory& trajectory, Move& move) const {
@@ -152,10 +152,10 @@ class Selection {
   }
 
   Answer Check(const Proposal& proposal, const Trajectory& trajectory) const {
-    const bool clear = scout_.IsClear(trajectory, gate_.CompactSpanOf(*proposal.action));
-    if (scout_.world().over_budget()) return refusals::kOverBudget;
+    const bool clear = queries_.IsClear(trajectory, gate_.CompactSpanOf(*proposal.action));
+    if (queries_.world().over_budget()) return refusals::kOverBudget;
     if (!clear) return refusals::kPathBlocked;
-    const Vec3 velocity = scout_.world()
+    const Vec3 velocity = queries_.world()
                               .StateOf(proposal.support.body)
                               .value_or(BodyState{})
                               .VelocityAt(proposal.grip.position);
@@ -167,8 +167,8 @@ class Selection {
 
   Capture::Ruling* RulingOf(const Action& action) const {
     const auto index = static_cast<size_t>(&action - profile_.actions.data());
-    if (scout_.capture() == nullptr || index >= Capture::kMostEntries) return nullptr;
-    std::vector<Capture::Ruling>& verdicts = scout_.capture()->verdicts;
+    if (queries_.capture() == nullptr || index >= Capture::kMostEntries) return nullptr;
+    std::vector<Capture::Ruling>& verdicts = queries_.capture()->verdicts;
     if (index == verdicts.size())
       verdicts.push_back({action.id, Verdict::kDefinitionPolicyRejected});
     return &verdicts[index];
@@ -180,15 +180,15 @@ class Selection {
   }
 
   void List(const Proposal& proposal) const {
-    if (scout_.capture() == nullptr) return;
-    scout_.capture()->candidates.push_back({proposal.action->id, proposal.support.body_id,
-                                            proposal.support.shape_id, proposal.end,
-                                            proposal.measured, proposal.cost});
+    if (queries_.capture() == nullptr) return;
+    queries_.capture()->candidates.push_back({proposal.action->id, proposal.support.body_id,
+                                              proposal.support.shape_id, proposal.end,
+                                              proposal.measured, proposal.cost});
   }
 
   void Strike(size_t rank, const Answer& answer) const {
-    if (scout_.capture() == nullptr) return;
-    scout_.capture()->candidates[rank].refusal = answer.code;
+    if (queries_.capture() == nullptr) return;
+    queries_.capture()->candidates[rank].refusal = answer.code;
     const Action* action = best_[rank].action;
     const bool has_another =
         std::any_of(best_.begin() + rank + 1, best_.end(),
@@ -198,7 +198,7 @@ class Selection {
       ruling->verdict = Verdict::kPathBlocked;
   }
 
-  Scout& scout_;
+  ProbeQueries& queries_;
   const Profile& profile_;
   const Approach& approach_;
   const Gate& gate_;
@@ -211,13 +211,13 @@ CompactSpan Gate::CompactSpanOf(const Action& action) const {
   return action.kind == Kind::kSlide ? CompactSpan{.start = 0} : CompactSpan{};
 }
 
-Answer Probe(Scout& scout, const Approach& approach, Move& move) {
+Answer Probe(ProbeQueries& queries, const Approach& approach, Move& move) {
   // A little more, for a hang that a turning body or root motion has left off its plan.
-  const double spare = scout.standing().radius;
+  const double spare = queries.standing().radius;
   if (approach.from_hang)
-    scout.Extend({approach.edge.distance + spare, approach.edge.height + spare});
+    queries.Extend({approach.edge.distance + spare, approach.edge.height + spare});
   const Gate open;
-  return Selection(scout, approach, approach.gate != nullptr ? *approach.gate : open).Run(move);
+  return Selection(queries, approach, approach.gate != nullptr ? *approach.gate : open).Run(move);
 }
 
 }  // namespace foothold::climbing

@@ -1,9 +1,9 @@
 // Finds the action that best fits a character's place and motion. It starts nothing, and needs no
 // runtime:
 //
-//   Scout scout(world, profile, character);
+//   ProbeQueries queries(world, profile, character);
 //   Move move;
-//   if (Probe(scout, {.feet = feet, .facing = facing}, move).ok()) ...
+//   if (Probe(queries, {.feet = feet, .facing = facing}, move).ok()) ...
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_H_
 
@@ -14,7 +14,7 @@
 #include "runtime/climbing/answer.h"
 #include "runtime/climbing/definitions/action.h"
 #include "runtime/climbing/move.h"
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/probing/probe_queries.h"
 #include "runtime/core/vec.h"
 
 namespace foothold::climbing {
@@ -60,7 +60,7 @@ struct Approach {
 
 // Sets `move` to the best candidate that passes every check. If none does, the answer is why the
 // best failed, or that there was none.
-Answer Probe(Scout& scout, const Approach& approach, Move& move);
+Answer Probe(ProbeQueries& queries, const Approach& approach, Move& move);
 
 }  // namespace foothold::climbing
 

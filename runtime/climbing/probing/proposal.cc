@@ -70,25 +70,25 @@ Grip GripAt(const Vec3& point, Vec2 outward, const Action& action, const Vec3& f
 
 // The checks that every proposal ends with, and what they all have in common.
 Verdict Complete(const Attempt& attempt, const Vec3& face_normal, Proposal& proposal) {
-  const Scout& scout = attempt.scout;
-  if (scout.Overlap(proposal.end, attempt.compact)) return kClearanceBlocked;
+  const ProbeQueries& queries = attempt.queries;
+  if (queries.Overlap(proposal.end, attempt.compact)) return kClearanceBlocked;
   if (!FaceFits(attempt.action, proposal.measured.distance, face_normal))
     return kGeometryPolicyRejected;
   proposal.action = &attempt.action;
-  proposal.measured.clearance_height = scout.profile().height(attempt.compact);
+  proposal.measured.clearance_height = queries.profile().height(attempt.compact);
   if (ForcesEase(attempt.action)) proposal.way = Way::kEase;
   return kAccepted;
 }
 
 Verdict PlaceHang(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {
-  const Scout& scout = attempt.scout;
-  const double out = scout.footprint() + attempt.action.hang_body_offset;
+  const ProbeQueries& queries = attempt.queries;
+  const double out = queries.footprint() + attempt.action.hang_body_offset;
   proposal.end = obstacle.edge - WithZ(obstacle.inward * out, attempt.action.hang_feet_below_ledge);
   proposal.way = Way::kArc;
   proposal.peak = attempt.action.apex_height;
   const std::optional<Hit> wall =
-      scout.Ray(proposal.end + kUp * (kBracingHeight * scout.standing().height),
-                WithZ(obstacle.inward * (out + scout.footprint()), 0));
+      queries.Ray(proposal.end + kUp * (kBracingHeight * queries.standing().height),
+                  WithZ(obstacle.inward * (out + queries.footprint()), 0));
   proposal.hang = wall && wall->body == obstacle.body ? Hang::kBraced : Hang::kFree;
   proposal.grip = GripAt(obstacle.edge, -obstacle.inward, attempt.action,
                          WithZ(obstacle.edge.xy(), proposal.end.z));
@@ -102,7 +102,7 @@ double ClearingApex(const Attempt& attempt, const Obstacle& obstacle, const Vec3
   constexpr double kChamfer = 2 - std::numbers::sqrt2;
   const Vec3& start = attempt.approach.feet;
   const double length = Distance(start.xy(), end.xy());
-  const double shoulder = clear - kChamfer * attempt.scout.footprint();
+  const double shoulder = clear - kChamfer * attempt.queries.footprint();
   const double bevel = kChamfer * obstacle.reach;
   double apex = 0;
   for (const auto& [along, z] : {std::pair{obstacle.touch, shoulder},
@@ -113,7 +113,7 @@ double ClearingApex(const Attempt& attempt, const Obstacle& obstacle, const Vec3
     const double lack = z - (start.z + (end.z - start.z) * progress);
     if (progress >= 1 || lack <= 0) continue;
     const double rise =
-        Trajectory::ArcRise(progress, attempt.scout.profile().path_validation_segments);
+        Trajectory::ArcRise(progress, attempt.queries.profile().path_validation_segments);
     apex = std::max(apex, rise > 0 ? lack / rise : kInfinity);
   }
   return apex;
@@ -122,9 +122,9 @@ double ClearingApex(const Attempt& attempt, const Obstacle& obstacle, const Vec3
 // A vault arcs, unless that would take it far higher than it needs to go.
 void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
                    Proposal& proposal) {
-  const Scout& scout = attempt.scout;
+  const ProbeQueries& queries = attempt.queries;
   const Action& action = attempt.action;
-  const double skin = scout.standing().skin;
+  const double skin = queries.standing().skin;
   const double clear = obstacle.highest + skin;
   proposal.way = Way::kLift;
   proposal.peak = std::max(clear, proposal.end.z + skin);
@@ -134,7 +134,7 @@ void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
   const double apex = std::max<double>(action.apex_height,
                                        ClearingApex(attempt, obstacle, proposal.end, clear, far));
   const double modest =
-      std::max<double>(action.apex_height, clear - attempt.approach.feet.z + scout.footprint());
+      std::max<double>(action.apex_height, clear - attempt.approach.feet.z + queries.footprint());
   if (apex > (forced ? kLongestMove : modest)) return;
   if (!forced && !ForcesEase(action) && apex > action.apex_height)
     proposal.lift_instead = proposal.peak;
@@ -143,18 +143,18 @@ void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
 }
 
 Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {
-  const Scout& scout = attempt.scout;
+  const ProbeQueries& queries = attempt.queries;
   const Approach& approach = attempt.approach;
   const double far = obstacle.face + obstacle.measured.depth + obstacle.reach;
   double along = obstacle.face + obstacle.reach + attempt.action.landing_forward;
   const bool beyond =
       attempt.action.kind == Kind::kVault && along > obstacle.face + obstacle.measured.depth;
-  if (beyond) along = std::max(along, far + scout.standing().skin);
+  if (beyond) along = std::max(along, far + queries.standing().skin);
   if (along > kLongestMove) return kLandingUnsupported;
   // Otherwise the lower rails of a fence would crowd its top one out of the candidates.
   const Vec3 over_edge = WithZ(approach.feet.xy() + approach.facing * obstacle.face,
-                               obstacle.highest + scout.standing().skin);
-  if (scout.Overlap(over_edge, /*compact=*/true)) return kClearanceBlocked;
+                               obstacle.highest + queries.standing().skin);
+  if (queries.Overlap(over_edge, /*compact=*/true)) return kClearanceBlocked;
 
   // On the top it may land a step above or below that top's plane. Beyond, as far down as it could
   // climb up.
@@ -162,13 +162,13 @@ Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal&
   const double rise =
       -Dot(place - obstacle.edge.xy(), obstacle.top_normal.xy()) / obstacle.top_normal.z;
   const Vec3 above = WithZ(place, obstacle.highest + (beyond ? 0 : std::max(rise, 0.0)));
-  const double depth = scout.standing().step_height +
-                       (beyond ? scout.profile().max_obstacle_height : std::abs(rise));
-  const std::optional<Footing> footing = scout.FindFootingAbout(above, depth, attempt.compact);
+  const double depth = queries.standing().step_height +
+                       (beyond ? queries.profile().max_obstacle_height : std::abs(rise));
+  const std::optional<Footing> footing = queries.FindFootingAbout(above, depth, attempt.compact);
   if (!footing)
-    return scout.Overlap(above, attempt.compact) ? kClearanceBlocked : kLandingUnsupported;
+    return queries.Overlap(above, attempt.compact) ? kClearanceBlocked : kLandingUnsupported;
   proposal.end = footing->feet;
-  proposal.landing = Support::Of(scout.world(), footing->floor.body, footing->floor.shape);
+  proposal.landing = Support::Of(queries.world(), footing->floor.body, footing->floor.shape);
   proposal.grip = GripAt(obstacle.edge, -obstacle.inward, attempt.action, proposal.end);
   ChooseWayOver(attempt, obstacle, beyond ? far : kInfinity, proposal);
   return kAccepted;
@@ -177,27 +177,27 @@ Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal&
 // Whether `holds(point)` all the way from one point to another, a footprint apart at most if the
 // profile's number of segments allows.
 template <typename Holds>
-bool HoldsAlong(const Scout& scout, const Vec3& from, const Vec3& to, const Holds& holds) {
-  const double wanted = std::ceil(Distance(from, to) / scout.footprint());
+bool HoldsAlong(const ProbeQueries& queries, const Vec3& from, const Vec3& to, const Holds& holds) {
+  const double wanted = std::ceil(Distance(from, to) / queries.footprint());
   const int samples =
-      static_cast<int>(std::min<double>(wanted, scout.profile().path_validation_segments));
+      static_cast<int>(std::min<double>(wanted, queries.profile().path_validation_segments));
   for (int sample = 1; sample <= samples; ++sample) {
     if (!holds(Lerp(from, to, static_cast<double>(sample) / samples))) return false;
   }
   return true;
 }
 
-Measurements MeasureSurface(const Scout& scout, const Hit& surface, double distance) {
-  const ShapeTraits traits = scout.world().TraitsOf(surface.shape);
+Measurements MeasureSurface(const ProbeQueries& queries, const Hit& surface, double distance) {
+  const ShapeTraits traits = queries.world().TraitsOf(surface.shape);
   return {.distance = distance, .tag = traits.tag, .material = traits.material};
 }
 
 }  // namespace
 
-Trajectory Proposal::Draw(const Scout& scout, const Vec3& start) const {
+Trajectory Proposal::Draw(const ProbeQueries& queries, const Vec3& start) const {
   if (way == Way::kLift) return Trajectory::Lift(start, end, peak);
   if (way == Way::kArc)
-    return Trajectory::Arc(start, end, peak, scout.profile().path_validation_segments);
+    return Trajectory::Arc(start, end, peak, queries.profile().path_validation_segments);
   return Trajectory::Ease(start, end);
 }
 
@@ -208,7 +208,7 @@ double DepthThatMatters(const Action& action, const Obstacle& obstacle) {
 
 Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {
   const Action& action = attempt.action;
-  if (!attempt.scout.IsUsable(obstacle.top_normal) || !TopFits(action, obstacle.measured) ||
+  if (!attempt.queries.IsUsable(obstacle.top_normal) || !TopFits(action, obstacle.measured) ||
       !HasSupportTags(action, obstacle.measured)) {
     return kSupportGeometryRejected;
   }
@@ -217,19 +217,19 @@ Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Prop
                              ? PlaceHang(attempt, obstacle, proposal)
                              : PlaceLanding(attempt, obstacle, proposal);
   if (placed != kAccepted) return placed;
-  proposal.support = Support::Of(attempt.scout.world(), obstacle.body, obstacle.shape);
+  proposal.support = Support::Of(attempt.queries.world(), obstacle.body, obstacle.shape);
   proposal.measured = obstacle.measured;
   proposal.target = obstacle.inward;
   return Complete(attempt, obstacle.face_normal, proposal);
 }
 
 Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
-  const Scout& scout = attempt.scout;
+  const ProbeQueries& queries = attempt.queries;
   const Approach& approach = attempt.approach;
-  const double reach = scout.footprint() + scout.standing().step_height;
+  const double reach = queries.footprint() + queries.standing().step_height;
   const auto floor_under = [&](const Vec3& feet) {
-    const std::optional<Hit> floor = scout.Ray(feet + kUp * scout.footprint(), kUp * -reach);
-    return floor && scout.IsUsable(floor->normal) &&
+    const std::optional<Hit> floor = queries.Ray(feet + kUp * queries.footprint(), kUp * -reach);
+    return floor && queries.IsUsable(floor->normal) &&
                    Within(AngleBetween(floor->normal, kUp), 0, attempt.action.max_slope_radians)
                ? floor
                : std::nullopt;
@@ -237,7 +237,7 @@ Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
   const std::optional<Hit> floor = floor_under(approach.feet);
   if (!floor) return kSupportGeometryRejected;
   const double length = attempt.action.landing_forward;
-  proposal.measured = MeasureSurface(scout, *floor, length);
+  proposal.measured = MeasureSurface(queries, *floor, length);
   proposal.measured.slope_radians = AngleBetween(floor->normal, kUp);
   if (!HasSupportTags(attempt.action, proposal.measured)) return kSupportTagRejected;
   if (const Verdict motion = CheckMotion(attempt); motion != kAccepted) return motion;
@@ -246,15 +246,15 @@ Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
   const Vec3 ahead =
       approach.feet +
       WithZ(approach.facing, -Dot(approach.facing, floor->normal.xy()) / floor->normal.z) * length;
-  const std::optional<Footing> footing = scout.FindFootingAbout(
-      ahead, scout.standing().step_height + kRangeTolerance, /*compact=*/true);
+  const std::optional<Footing> footing = queries.FindFootingAbout(
+      ahead, queries.standing().step_height + kRangeTolerance, /*compact=*/true);
   if (!footing)
-    return scout.Overlap(ahead, /*compact=*/true) ? kClearanceBlocked : kLandingUnsupported;
-  if (!HoldsAlong(scout, approach.feet, footing->feet, floor_under)) return kLandingUnsupported;
+    return queries.Overlap(ahead, /*compact=*/true) ? kClearanceBlocked : kLandingUnsupported;
+  if (!HoldsAlong(queries, approach.feet, footing->feet, floor_under)) return kLandingUnsupported;
 
   proposal.end = footing->feet;
-  proposal.support = Support::Of(scout.world(), floor->body, floor->shape);
-  proposal.landing = Support::Of(scout.world(), footing->floor.body, footing->floor.shape);
+  proposal.support = Support::Of(queries.world(), floor->body, floor->shape);
+  proposal.landing = Support::Of(queries.world(), footing->floor.body, footing->floor.shape);
   proposal.grip = GripAt(floor->point, -approach.facing, attempt.action, proposal.end);
   proposal.target = approach.facing;
   return Complete(attempt, floor->normal, proposal);
@@ -262,12 +262,12 @@ Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
 
 Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal) {
   constexpr double kMostLean = 0.35;
-  const Scout& scout = attempt.scout;
+  const ProbeQueries& queries = attempt.queries;
   const Approach& approach = attempt.approach;
   const auto wall_beside = [&](const Vec3& feet, Vec2 toward) {
     const std::optional<Hit> wall =
-        scout.Ray(feet + kUp * (kBracingHeight * scout.standing().height),
-                  WithZ(toward * scout.profile().max_probe_distance, 0));
+        queries.Ray(feet + kUp * (kBracingHeight * queries.standing().height),
+                    WithZ(toward * queries.profile().max_probe_distance, 0));
     return wall && wall->fraction > 0 && Within(wall->normal.z, -kMostLean, kMostLean)
                ? wall
                : std::nullopt;
@@ -276,7 +276,7 @@ Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal) {
   if (!wall) return kSupportGeometryRejected;
   const Vec2 outward = Normalized(wall->normal.xy());
   proposal.measured =
-      MeasureSurface(scout, *wall, Dot(approach.feet.xy() - wall->point.xy(), outward));
+      MeasureSurface(queries, *wall, Dot(approach.feet.xy() - wall->point.xy(), outward));
   if (!HasSupportTags(attempt.action, proposal.measured)) return kSupportGeometryRejected;
   if (const Verdict motion = CheckMotion(attempt); motion != kAccepted) return motion;
 
@@ -284,13 +284,13 @@ Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal) {
   proposal.target = Dot(LeftOf(outward), approach.facing) >= 0 ? LeftOf(outward) : -LeftOf(outward);
   proposal.end = approach.feet + WithZ(proposal.target * length, 0);
   if (length > kLongestMove ||
-      !HoldsAlong(scout, approach.feet, proposal.end,
+      !HoldsAlong(queries, approach.feet, proposal.end,
                   [&](const Vec3& feet) { return wall_beside(feet, -outward); })) {
     return kLandingUnsupported;
   }
   proposal.way = Way::kArc;
   proposal.peak = attempt.action.apex_height;
-  proposal.support = Support::Of(scout.world(), wall->body, wall->shape);
+  proposal.support = Support::Of(queries.world(), wall->body, wall->shape);
   proposal.grip = GripAt(wall->point, outward, attempt.action, proposal.end);
   proposal.cost.side = Dot(side, LeftOf(approach.facing)) > 0 ? 1 : 0;
   return Complete(attempt, wall->normal, proposal);

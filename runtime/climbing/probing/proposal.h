@@ -8,7 +8,7 @@
 #include "runtime/climbing/move.h"
 #include "runtime/climbing/probing/obstacle.h"
 #include "runtime/climbing/probing/probe.h"
-#include "runtime/climbing/probing/scout.h"
+#include "runtime/climbing/probing/probe_queries.h"
 
 namespace foothold::climbing {
 
@@ -16,7 +16,7 @@ namespace foothold::climbing {
 struct Proposal : Candidate {
   enum class Way : uint8_t { kEase, kArc, kLift };
 
-  Trajectory Draw(const Scout& scout, const Vec3& start) const;
+  Trajectory Draw(const ProbeQueries& queries, const Vec3& start) const;
 
   Vec3 end;
   Vec2 target;  // The way that it wants the character to face.
@@ -28,7 +28,7 @@ struct Proposal : Candidate {
 
 // What is asked of a proposal: its action, where from, and whether it may end compact.
 struct Attempt {
-  const Scout& scout;
+  const ProbeQueries& queries;
   const Approach& approach;
   const Action& action;
   bool compact = false;

@@ -73,11 +73,11 @@ const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
 Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
   Agent& agent = roster_[id];
   const Link* link = map_.FindLink(segment.leg.from, segment.leg.link);
-  const auto is_too_soon = [&](const Setback& setback) {
-    return setback.start == link->from && now_ < setback.retry_at;
+  const auto is_too_soon = [&](const LinkPenalty& penalty) {
+    return penalty.start == link->from && now_ < penalty.retry_at;
   };
-  if (link == nullptr || driver_ == nullptr || std::ranges::any_of(agent.setbacks, is_too_soon) ||
-      !driver_->Begin(id, now_, *link)) {
+  if (link == nullptr || driver_ == nullptr ||
+      std::ranges::any_of(agent.link_penalties, is_too_soon) || !driver_->Begin(id, now_, *link)) {
     Stand(id);
     agent.turned_away = link != nullptr;
     return agent.turned_away ? Outcome::kQueued : Outcome::kBarred;
@@ -86,10 +86,10 @@ Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
                    .profile = agent.profile,
                    .start = segment.leg.from,
                    .link = link->ref};
-  agent.tired_of.clear();
+  agent.timed_out_links.clear();
   agent.speed = 0;
   agent.queued_ticks = 0;
-  agent.shuns_link = agent.held_by_guard = false;
+  agent.avoids_timed_out_links = agent.held_by_guard = false;
   roster_.journey(id).progress = segment.end;
   return Cross(id);
 }
@@ -108,18 +108,19 @@ Follower::Outcome Follower::Cross(AgentId id) {
   if (progress == kUnderWay) return Outcome::kOnItsWay;
   if (progress == kFailed) {
     agent.transit->fallen = true;
-    NoteSetback(agent);
+    PenaliseLink(agent);
     return Outcome::kFailed;
   }
   agent.transit.reset();
   return Outcome::kCrossed;
 }
 
-void Follower::NoteSetback(Agent& agent) const {
+void Follower::PenaliseLink(Agent& agent) const {
   const Link* link = map_.FindLink(agent.transit->start, agent.transit->link);
   if (link == nullptr) return;
-  std::erase_if(agent.setbacks, [&](const Setback& old) { return old.start == link->from; });
-  agent.setbacks.push_back({link->from, map_.version(), now_ + settings_.wait_timeout_ticks});
+  std::erase_if(agent.link_penalties,
+                [&](const LinkPenalty& old) { return old.start == link->from; });
+  agent.link_penalties.push_back({link->from, map_.version(), now_ + settings_.wait_timeout_ticks});
 }
 
 bool Follower::Recover(AgentId id) {

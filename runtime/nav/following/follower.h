@@ -53,7 +53,7 @@ class Follower {
   Outcome Enter(AgentId id, const Path::Segment& segment);
   Outcome Cross(AgentId id);
   // Remembers the link that has just failed it, unless the map shows why.
-  void NoteSetback(Agent& agent) const;
+  void PenaliseLink(Agent& agent) const;
   // One tick after a failure. Returns true once the agent is where it can plan from, or never will
   // be.
   bool Recover(AgentId id);

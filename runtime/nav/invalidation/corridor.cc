@@ -12,8 +12,8 @@ bool SameFloor(const Surface& a, const Surface& b) {
   return a.floor_mm == b.floor_mm && a.rise_x_mm == b.rise_x_mm && a.rise_y_mm == b.rise_y_mm;
 }
 
-bool IsAtHeightOf(const Path::Segment& segment, const Gait& gait, const Surface& floor) {
-  return gait.IsOn(floor, std::clamp(floor.floor_mm, segment.lowest_mm, segment.highest_mm));
+bool IsAtHeightOf(const Path::Segment& segment, const WalkLimits& limits, const Surface& floor) {
+  return limits.IsOn(floor, std::clamp(floor.floor_mm, segment.lowest_mm, segment.highest_mm));
 }
 
 // Whether a change could harm a segment that passes over its cell.
@@ -23,14 +23,14 @@ bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profil
   const Column after = map.column(change.cell);
   if (segment.leg.travel != Travel::kWalk) return after != change.before;
 
-  const Gait& gait = map.gait(profile);
+  const WalkLimits& limits = map.walk_limits(profile);
   const auto is_lost = [&](const Surface& was) {
-    const bool near = IsAtHeightOf(segment, gait, was);
+    const bool near = IsAtHeightOf(segment, limits, was);
     // Headroom counts up to a body's height over a neighbouring step.
     const int32_t ceiling_needed_mm =
-        std::min(was.ceiling_mm, segment.highest_mm + gait.step_mm + gait.height_mm);
+        std::min(was.ceiling_mm, segment.highest_mm + limits.step_mm + limits.height_mm);
     return near && std::ranges::none_of(after.surfaces(), [&](const Surface& is) {
-             return SameFloor(was, is) && gait.CanStand(is) && is.ceiling_mm >= ceiling_needed_mm;
+             return SameFloor(was, is) && limits.CanStand(is) && is.ceiling_mm >= ceiling_needed_mm;
            });
   };
   return std::ranges::any_of(change.before.surfaces(), is_lost);
@@ -90,8 +90,8 @@ bool Corridor::Threatens(const CellChange& change, const Journey& journey, uint6
 // on its leave to walk out of a blocked cell. Only a sweep can tell.
 bool Corridor::BreaksOtherwise(const CellChange& change, const Journey& journey,
                                const Path::Segment& segment) {
-  const Gait& gait = map().gait(journey.path->profile());
-  const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, gait, was); };
+  const WalkLimits& limits = map().walk_limits(journey.path->profile());
+  const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, limits, was); };
   if (std::ranges::any_of(change.before.surfaces(), is_near) ||
       change.before == map().column(change.cell))
     return false;

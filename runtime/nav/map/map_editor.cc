@@ -152,7 +152,7 @@ void MapEditor::UpdateNodes(std::span<const CellRect> changed) {
 
 Node MapEditor::Footing(ProfileId profile, Location at) {
   const Surface* surface = map_.surface(at);
-  if (surface == nullptr || !map_.gait(profile).CanStand(*surface)) return {};
+  if (surface == nullptr || !map_.walk_limits(profile).CanStand(*surface)) return {};
   const Sweep sweep = sweeper_.Stand(map_, profile, map_.Centre(at));
   if (!sweep.clear()) return {};
   // Keeping the old moves for now spares a shared chunk from being copied for nothing.
@@ -176,8 +176,9 @@ Node MapEditor::WithMoves(ProfileId profile, Location at) {
     if (!there.standable) return;
     const bool same_height = map_.surface(*end)->floor_mm == here.floor_mm;
     // On one flat floor, a move is clear exactly when the footprint fits at the corners of its box.
-    flat[direction] = flat_sides && node.level && there.level && same_height &&
-                      map_.gait(profile).CanStep(here, kSteps[direction], *map_.surface(*end));
+    flat[direction] =
+        flat_sides && node.level && there.level && same_height &&
+        map_.walk_limits(profile).CanStep(here, kSteps[direction], *map_.surface(*end));
     if (!flat[direction] &&
         !sweeper_.Probe(map_, profile, {map_.Centre(at), map_.Centre(*end)}).clear())
       return;

@@ -12,7 +12,7 @@ namespace foothold::nav {
 NavMap::NavMap(const Grid& grid, std::vector<Profile> profiles)
     : grid_(grid),
       profiles_(std::move(profiles)),
-      gaits_(profiles_.begin(), profiles_.end()),
+      walk_limits_(profiles_.begin(), profiles_.end()),
       profile_count_(profiles_.size()),
       chunk_columns_((grid.columns + kChunkSide - 1) / kChunkSide),
       link_tallies_(profile_count_) {
@@ -53,7 +53,7 @@ bool NavMap::IsPlain(int row, int first, int last) const {
 std::optional<Location> NavMap::Locate(ProfileId profile, const Vec3& point) const {
   const Cell cell = grid_.CellAt(point.xy());
   for (int layer = 0; const Surface* found = surface({cell, layer}); ++layer) {
-    if (gaits_[profile].IsOn(*found, Millimetres(point.z))) return Location{cell, layer};
+    if (walk_limits_[profile].IsOn(*found, Millimetres(point.z))) return Location{cell, layer};
   }
   return std::nullopt;
 }
@@ -61,7 +61,7 @@ std::optional<Location> NavMap::Locate(ProfileId profile, const Vec3& point) con
 std::optional<Location> NavMap::StepFrom(ProfileId profile, const Surface& from, Cell cell,
                                          Cell step) const {
   for (int layer = 0; const Surface* to = surface({cell + step, layer}); ++layer) {
-    if (gaits_[profile].CanStep(from, step, *to)) return Location{cell + step, layer};
+    if (walk_limits_[profile].CanStep(from, step, *to)) return Location{cell + step, layer};
   }
   return std::nullopt;
 }

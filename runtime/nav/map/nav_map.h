@@ -79,7 +79,7 @@ class NavMap {
 
   std::span<const Profile> profiles() const { return profiles_; }
   const Profile& profile(ProfileId id) const { return profiles_[id]; }
-  const Gait& gait(ProfileId id) const { return gaits_[id]; }
+  const WalkLimits& walk_limits(ProfileId id) const { return walk_limits_[id]; }
   double FootprintInCells(ProfileId id) const { return profile(id).footprint() / grid_.cell_size; }
   // How many cells a footprint at a centre touches beyond its own, along an axis.
   int CellsTouched(ProfileId id) const { return Floor(FootprintInCells(id) + 0.5); }
@@ -207,7 +207,7 @@ class NavMap {
 
   Grid grid_;
   std::vector<Profile> profiles_;
-  std::vector<Gait> gaits_;
+  std::vector<WalkLimits> walk_limits_;
   size_t profile_count_;
   size_t chunk_columns_;
   std::vector<std::shared_ptr<Chunk>> chunks_;

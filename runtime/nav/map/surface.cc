@@ -4,7 +4,7 @@
 
 namespace foothold::nav {
 
-Gait::Gait(const Profile& profile)
+WalkLimits::WalkLimits(const Profile& profile)
     // A body may reach 1 mm into the agent's space without blocking it.
     : height_mm(Millimetres(profile.body.height + profile.body.skin) - 1),
       step_mm(Millimetres(profile.body.step_height)),

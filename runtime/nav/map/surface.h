@@ -81,8 +81,8 @@ class Column {
 };
 
 // A profile's limits, in the map's units.
-struct Gait {
-  explicit Gait(const Profile& profile);
+struct WalkLimits {
+  explicit WalkLimits(const Profile& profile);
 
   // A steep thing no higher than a step is walked over.
   bool CanStand(const Surface& surface) const {

@@ -79,10 +79,10 @@ bool StaysSteep(const CollisionWorld& world, const Rect& area, Vec2 uphill, doub
 void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect& area,
                      const SolidSpan& span, double base, Surface& surface) {
   for (ProfileId profile = 0; profile < map.profiles().size(); ++profile) {
-    const Gait& gait = map.gait(profile);
-    if (surface.slope_permille > gait.slope_permille && surface.relief_mm <= gait.step_mm &&
+    const WalkLimits& limits = map.walk_limits(profile);
+    if (surface.slope_permille > limits.slope_permille && surface.relief_mm <= limits.step_mm &&
         StaysSteep(world, area, Normalized(span.top_gradient), base, map.profile(profile).body)) {
-      surface.relief_mm = Saturated(Metres(gait.step_mm + 1));
+      surface.relief_mm = Saturated(Metres(limits.step_mm + 1));
     }
   }
 }
@@ -91,17 +91,17 @@ void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect&
 std::optional<Location> Culprit(const NavMap& map, const Snag& snag) {
   constexpr double kMargin = 0.01;
   const Grid& grid = map.grid();
-  const Gait& gait = map.gait(snag.profile);
+  const WalkLimits& limits = map.walk_limits(snag.profile);
   const double radius = map.profile(snag.profile).footprint() + kMargin;
   const Vec2 place = snag.feet.xy();
-  const int32_t waist_mm = Millimetres(snag.feet.z) + gait.height_mm / 2;
+  const int32_t waist_mm = Millimetres(snag.feet.z) + limits.height_mm / 2;
   std::optional<Location> culprit;
   std::pair<int32_t, double> worst;
   const Vec2 corner = {radius, radius};
   grid.Clip({grid.CellAt(place - corner), grid.CellAt(place + corner)}).ForEach([&](Cell cell) {
     if (Distance(place, NearestIn(grid.Area({cell, cell}), place)) > radius) return;
     for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
-      if (*floor == Surface{} || !gait.CanStand(*floor) || floor->ceiling_mm < waist_mm ||
+      if (*floor == Surface{} || !limits.CanStand(*floor) || floor->ceiling_mm < waist_mm ||
           floor->floor_mm - floor->tilt_mm() > waist_mm)
         continue;
       const std::pair blame = {floor->floor_mm + floor->tilt_mm(),
@@ -119,7 +119,7 @@ std::optional<Location> Culprit(const NavMap& map, const Snag& snag) {
 Surveyor::Surveyor(const CollisionWorld& world, MapEditor& editor)
     : world_(world), editor_(editor) {
   for (ProfileId profile = 0; profile < editor.map().profiles().size(); ++profile) {
-    least_headroom_mm_ = std::min(least_headroom_mm_, editor.map().gait(profile).height_mm);
+    least_headroom_mm_ = std::min(least_headroom_mm_, editor.map().walk_limits(profile).height_mm);
   }
 }
 
@@ -138,7 +138,7 @@ void Surveyor::Learn(std::span<const Snag> snags) {
   std::vector<std::pair<Location, int32_t>> culprits;
   for (const Snag& snag : snags) {
     if (const std::optional<Location> at = Culprit(map, snag))
-      culprits.emplace_back(*at, map.gait(snag.profile).step_mm);
+      culprits.emplace_back(*at, map.walk_limits(snag.profile).step_mm);
   }
   for (const auto& [at, step_mm] : culprits) {
     Column column;

@@ -76,7 +76,7 @@ Sweep Sweeper::Run(const NavMap& map, ProfileId profile, const Leg& leg, bool gi
 }
 
 Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up) {
-  const Gait& gait = map.gait(profile);
+  const WalkLimits& limits = map.walk_limits(profile);
   const Footprint footprint(map.grid(), leg.from.xy(), leg.to.xy(),
                             map.profile(profile).footprint());
   const int32_t from_mm = Millimetres(leg.from.z);
@@ -84,7 +84,7 @@ Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool g
   Sweep sweep;
   marks_.clear();
   stand_in_ = {};
-  if (ListRows(map, footprint, sweep) && gait.IsOn({}, from_mm) && gait.IsOn({}, to_mm))
+  if (ListRows(map, footprint, sweep) && limits.IsOn({}, from_mm) && limits.IsOn({}, to_mm))
     return sweep;
 
   if (give_up &&
@@ -109,20 +109,20 @@ Sweep Sweeper::Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool g
     ++row;
   }
   const Surface* end = marks_[MarkIndex(map.grid().CellAt(leg.to.xy()))].surface;
-  if (sweep.clear() && (end == nullptr || end == &stand_in_ || !gait.IsOn(*end, to_mm))) {
+  if (sweep.clear() && (end == nullptr || end == &stand_in_ || !limits.IsOn(*end, to_mm))) {
     sweep.blocked_at = leg.length();
   }
   return sweep;
 }
 
 Sweep Sweeper::Drop(const NavMap& map, ProfileId profile, const Leg& leg) {
-  const Gait& gait = map.gait(profile);
+  const WalkLimits& limits = map.walk_limits(profile);
   const int32_t ledge_mm = Millimetres(leg.from.z);
   Sweep sweep = Stand(map, profile, leg.to);
   const auto is_open_above = [&](const Mark& mark) {
-    return mark.surface->ceiling_mm >= ledge_mm + gait.height_mm;
+    return mark.surface->ceiling_mm >= ledge_mm + limits.height_mm;
   };
-  bool clear = sweep.clear() && ledge_mm - Millimetres(leg.to.z) <= gait.drop_mm &&
+  bool clear = sweep.clear() && ledge_mm - Millimetres(leg.to.z) <= limits.drop_mm &&
                std::ranges::all_of(marks_, is_open_above);
 
   marks_.clear();
@@ -131,7 +131,7 @@ Sweep Sweeper::Drop(const NavMap& map, ProfileId profile, const Leg& leg) {
            sweep);
   for (int row = first_row_; const Row& listed : rows_) {
     for (int x = listed.span.first; clear && x <= listed.span.last; ++x) {
-      clear = HasOpenAir(map, {x, row}, ledge_mm, gait.height_mm);
+      clear = HasOpenAir(map, {x, row}, ledge_mm, limits.height_mm);
     }
     ++row;
   }
@@ -177,7 +177,8 @@ void Sweeper::SpreadSheet(const NavMap& map, ProfileId profile, const Footprint&
       if (index < 0) continue;
       const Surface*& there = marks_[index].surface;
       if (there != nullptr) {
-        if (!map.gait(profile).CanStep(here, step, *there)) Block(footprint, cell + step, sweep);
+        if (!map.walk_limits(profile).CanStep(here, step, *there))
+          Block(footprint, cell + step, sweep);
       } else if (const std::optional<Location> found = map.StepFrom(profile, here, cell, step)) {
         there = map.surface(*found);
         sheet_.push_back(cell + step);

@@ -18,9 +18,9 @@ double OutsideLinks(const Path& path, double along, double Segment::* end) {
 
 std::vector<Location> ShunnedStarts(const Agent& agent, bool round_queue) {
   std::vector<Location> starts;
-  if (round_queue) starts = agent.tired_of;
-  for (const Setback& setback : agent.setbacks) {
-    if (setback.avoided) starts.push_back(setback.start);
+  if (round_queue) starts = agent.timed_out_links;
+  for (const LinkPenalty& penalty : agent.link_penalties) {
+    if (penalty.avoided) starts.push_back(penalty.start);
   }
   return starts;
 }
@@ -38,7 +38,8 @@ void JobMaker::Fill(Job& job) {
   job.cap = std::max(settings_.budget.expansions_per_search, agent.search_cap);
   job.lead_in = {{agent.origin()}};
   job.lead_out = {{agent.goal}};
-  const bool round_queue = agent.shuns_link && !agent.path_broken && !agent.tired_of.empty();
+  const bool round_queue =
+      agent.avoids_timed_out_links && !agent.path_broken && !agent.timed_out_links.empty();
   if (IsStraightBest(id, agent.goal)) {
     job.kind = Job::Kind::kStraight;
     job.round_queue = round_queue;
@@ -49,7 +50,7 @@ void JobMaker::Fill(Job& job) {
   const std::optional<Location> entry =
       FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);
   if (!entry || !exit) {
-    job.kind = Job::Kind::kHopeless;
+    job.kind = Job::Kind::kNoEndpoint;
     return;
   }
   job.query.start = *entry;

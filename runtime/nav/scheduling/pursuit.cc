@@ -30,7 +30,7 @@ void Pursuit::Update(AgentId id, Tick now) {
   ++agent.goal_generation;
   agent.goal_set_at = now;
   scheduler_.Cancel(id);
-  if (direct && dispatcher_.Offer(id, route_, now)) {
+  if (direct && acceptor_.Offer(id, route_, now)) {
     scheduler_.Withdraw(id);
   } else if (!agent.failure) {
     scheduler_.Ask(id, now, /*danger=*/false);
@@ -63,7 +63,7 @@ bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
 
 bool Pursuit::FindDirectRoute(AgentId id, const Vec3& quarry) {
   const Agent& agent = roster_[id];
-  if (dispatcher_.IsStraightBest(id, quarry)) {
+  if (acceptor_.IsStraightBest(id, quarry)) {
     route_ = {{agent.origin()}, {quarry}};
     return true;
   }
@@ -71,7 +71,7 @@ bool Pursuit::FindDirectRoute(AgentId id, const Vec3& quarry) {
   if (agent.trail.empty() || (path && path->length() - progress > Guard::kLeastReach)) return false;
   route_ = agent.trail;
   route_.push_back({quarry});
-  return dispatcher_.CanJoin(id, route_);
+  return acceptor_.CanJoin(id, route_);
 }
 
 }  // namespace foothold::nav

@@ -3,7 +3,7 @@
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 
 #include "runtime/nav/roster.h"
-#include "runtime/nav/scheduling/dispatcher.h"
+#include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/scheduler.h"
 #include "runtime/nav/settings.h"
 
@@ -16,12 +16,12 @@ class Pursuit {
  public:
   // All must outlive the pursuit.
   Pursuit(const NavMap& map, const Settings& settings, Roster& roster, Scheduler& scheduler,
-          Dispatcher& dispatcher)
+          PathAcceptor& acceptor)
       : map_(map),
         settings_(settings),
         roster_(roster),
         scheduler_(scheduler),
-        dispatcher_(dispatcher) {}
+        acceptor_(acceptor) {}
 
   // Once a tick for each chaser that has not caught its quarry.
   void Update(AgentId id, Tick now);
@@ -36,7 +36,7 @@ class Pursuit {
   const Settings& settings_;
   Roster& roster_;
   Scheduler& scheduler_;
-  Dispatcher& dispatcher_;
+  PathAcceptor& acceptor_;
   Route route_;
 };
 

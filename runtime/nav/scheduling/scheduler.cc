@@ -155,12 +155,12 @@ bool Scheduler::Collect(Tick now, Client& client) {
     if (!worker.cancelled_until) slots_[worker.job.query.agent].searching = false;
     worker.busy = false;
     if (observer_ != nullptr) observer_->OnFinished(worker.job, outcome, worker.expansions);
-    const Disposal disposal = client.Deliver(worker.job, outcome, found_);
-    if (observer_ != nullptr) observer_->OnDelivered(worker.job, disposal);
-    if (disposal != Disposal::kUsed) ++counts_.discarded;
-    if (disposal == Disposal::kNotNeeded) ++counts_.needless;
+    const DeliveryResult delivery = client.Deliver(worker.job, outcome, found_);
+    if (observer_ != nullptr) observer_->OnDelivered(worker.job, delivery);
+    if (delivery != DeliveryResult::kUsed) ++counts_.discarded;
+    if (delivery == DeliveryResult::kNotNeeded) ++counts_.needless;
     std::optional<Request>& again = slots_[worker.job.query.agent].request;
-    if (disposal != Disposal::kRefused) {
+    if (delivery != DeliveryResult::kRefused) {
       CountAnswer(now - worker.asked_at);
     } else if (again && !worker.cancelled_until) {
       again->asked_at = worker.asked_at;  // It still waits for what it first asked for.

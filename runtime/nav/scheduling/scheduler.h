@@ -20,9 +20,9 @@ namespace foothold::nav {
 struct Job {
   enum class Kind : uint8_t {
     kSearch,
-    kRepair,    // A search for part of a path.
-    kStraight,  // The straight line cannot be bettered, so there is nothing to expand.
-    kHopeless,  // An end is not on the lattice, so there is no path.
+    kRepair,      // A search for part of a path.
+    kStraight,    // The straight line cannot be bettered, so there is nothing to expand.
+    kNoEndpoint,  // An end is not on the lattice, so there is no path.
   };
 
   Kind kind = Kind::kSearch;
@@ -40,7 +40,7 @@ struct Job {
 enum class JobOutcome : uint8_t { kFound, kNoPath, kOutOfBudget, kCancelled };
 
 // What became of a job's result.
-enum class Disposal : uint8_t {
+enum class DeliveryResult : uint8_t {
   kUsed,
   kNotNeeded,  // It answered the request, but the agent keeps the path that it has.
   kRefused,
@@ -54,7 +54,7 @@ class SearchObserver {
   virtual void OnBegun(const Job& job) = 0;
   // Just before and just after its result is delivered.
   virtual void OnFinished(const Job& job, JobOutcome outcome, int64_t expansions) = 0;
-  virtual void OnDelivered(const Job& job, Disposal disposal) = 0;
+  virtual void OnDelivered(const Job& job, DeliveryResult delivery) = 0;
 };
 
 // Where an agent's requests stand.
@@ -100,7 +100,7 @@ class Scheduler {
     virtual void Prepare(Job& job) = 0;
     // Takes the result of every job, cancelled or not. `found` runs from the query's start to its
     // goal. May call anything but Run().
-    virtual Disposal Deliver(const Job& job, JobOutcome outcome, const Route& found) = 0;
+    virtual DeliveryResult Deliver(const Job& job, JobOutcome outcome, const Route& found) = 0;
   };
 
   // The map, the planner and any account, which pays for the searches, must outlive the scheduler.

@@ -14,7 +14,7 @@ bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, 
     for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
       if (floor->floor_mm <= ledge_mm) floor_mm = floor->floor_mm;
     }
-    edges += std::abs(floor_mm - last_mm) > map.gait(profile).step_mm ? 1 : 0;
+    edges += std::abs(floor_mm - last_mm) > map.walk_limits(profile).step_mm ? 1 : 0;
     last_mm = floor_mm;
   }
   return edges == 1;
@@ -58,7 +58,7 @@ int Lattice::DirectionOf(const Link& link) {
 std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) const {
   const Node node = map_.node(profile_, from);
   if (!node.standable || node.CanMove(direction)) return std::nullopt;
-  const int32_t below_mm = map_.surface(from)->floor_mm - map_.gait(profile_).step_mm;
+  const int32_t below_mm = map_.surface(from)->floor_mm - map_.walk_limits(profile_).step_mm;
   Cell cell = from.cell;
   const int over_square_edge = 2 * map_.CellsTouched(profile_) + 1;
   for (int steps = 1, longest = longest_move(); steps <= longest; ++steps) {

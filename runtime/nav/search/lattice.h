@@ -29,7 +29,7 @@ class Lattice {
         least_cost_(map.least_cost(profile)),
         cells_(map.grid().size()),
         slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
-        drops_(map.gait(profile).drop_mm > map.gait(profile).step_mm) {}
+        drops_(map.walk_limits(profile).drop_mm > map.walk_limits(profile).step_mm) {}
 
   // Locations are numbered from 0 to size() - 1. A number keeps its meaning as the map changes.
   size_t size() const { return cells_ * map_.layers(); }
@@ -106,7 +106,7 @@ class Lattice {
 
   // Whether the map has any floor that the profile might drop to from this height.
   bool MayDropFrom(int32_t floor_mm) const {
-    return drops_ && map_.lowest_mm() < floor_mm - map_.gait(profile_).step_mm;
+    return drops_ && map_.lowest_mm() < floor_mm - map_.walk_limits(profile_).step_mm;
   }
   // The farthest that a walk or a drop goes along an axis, in cells.
   int longest_move() const;
@@ -142,7 +142,7 @@ class Lattice {
 
   template <typename Visit>
   void ForEachDropInto(Location to, Visit visit) const {
-    const int32_t above_mm = map_.surface(to)->floor_mm + map_.gait(profile_).step_mm;
+    const int32_t above_mm = map_.surface(to)->floor_mm + map_.walk_limits(profile_).step_mm;
     const int longest = longest_move();
     for (int direction = 0; direction < kDirections; direction += 2) {
       Cell cell = to.cell;

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/local_search.h"
-#include "runtime/nav/traffic/street.h"
 
 namespace foothold::nav {
 
@@ -16,8 +16,8 @@ namespace foothold::nav {
 // it as it was. Every search requires can_search().
 class Detours {
  public:
-  // `street` must outlive it.
-  explicit Detours(Street& street) : street_(street), search_(street.map, street.reservations) {}
+  // `crowd` must outlive it.
+  explicit Detours(CrowdState& crowd) : crowd_(crowd), search_(crowd.map, crowd.reservations) {}
 
   void BeginTick() { spent_ = 0; }
   bool can_search() const { return spent_ + Cap() <= budget(); }
@@ -25,10 +25,10 @@ class Detours {
 
   // A short way past whoever stands `distance` ahead, and if it can be, off the ways of `oncoming`.
   bool GoRound(AgentId id, double distance, std::span<const AgentId> oncoming);
-  // To the nearest place off the ways of `betters`, past anyone but them.
-  bool SeekRefuge(AgentId id, std::span<const AgentId> betters);
+  // To the nearest place off the ways of `yielding_to`, past anyone but them.
+  bool SeekRefuge(AgentId id, std::span<const AgentId> yielding_to);
   // To the nearest place where ways part, past anyone who can move.
-  bool Escape(AgentId id, std::span<const AgentId> betters);
+  bool Escape(AgentId id, std::span<const AgentId> yielding_to);
   bool Rejoin(AgentId id);
   // Whether a hazard on its path lies within the stretch that a detour could skip.
   bool IsHazardNear(AgentId id);
@@ -43,27 +43,27 @@ class Detours {
   bool IsBarred(AgentId id);
 
  private:
-  int64_t budget() const { return street_.settings.local_expansions_per_tick; }
+  int64_t budget() const { return crowd_.settings.local_expansions_per_tick; }
   int64_t Cap() const;
   int64_t FarCap() const;
 
   // Lets the agent past the others at a price.
-  Errand NewErrand(AgentId id) const;
+  LocalQuery NewErrand(AgentId id) const;
   double Toll(AgentId id, AgentId other) const;
-  const Route& Search(const Errand& errand);
-  bool Take(AgentId id, const Errand& errand, std::optional<double> rejoin_at);
+  const Route& Search(const LocalQuery& query);
+  bool Take(AgentId id, const LocalQuery& query, std::optional<double> rejoin_at);
 
-  std::span<const Way> TraceWays(std::span<const AgentId> agents, double length);
+  std::span<const SweptPath> TraceWays(std::span<const AgentId> agents, double length);
   // A detour may skip nothing that the agent must face on its path: a hold, a hazard, a drop or a
   // gate.
   double LastPlaceToRejoin(AgentId id);
   bool IsVacant(AgentId id, const Vec3& place) const;
   bool IsJunction(ProfileId profile, Location at) const;
 
-  Street& street_;
+  CrowdState& crowd_;
   LocalSearch search_;
   Sweeper sweeper_;
-  std::vector<Way> ways_;
+  std::vector<SweptPath> ways_;
   int64_t spent_ = 0;  // On this tick.
 };
 

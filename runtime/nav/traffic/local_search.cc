@@ -12,23 +12,23 @@ constexpr size_t kMostSkipped = 24;
 
 }  // namespace
 
-const Route& LocalSearch::Run(const Errand& errand) {
-  errand_ = &errand;
-  lattice_.emplace(map_, errand.profile, sweeper_);
+const Route& LocalSearch::Run(const LocalQuery& query) {
+  query_ = &query;
+  lattice_.emplace(map_, query.profile, sweeper_);
   stride_ = std::max(1, Floor(body().radius / map_.grid().cell_size));
-  visits_.assign({{.point = errand.feet, .cost = 0}, {}});
+  visits_.assign({{.point = query.feet, .cost = 0}, {}});
   visit_of_.clear();
   open_.Clear();
   route_.clear();
   expansions_ = 0;
 
   StepOntoLattice();
-  while (!open_.empty() && expansions_ < errand.cap) {
+  while (!open_.empty() && expansions_ < query.cap) {
     const auto index = static_cast<uint32_t>(open_.top().state);
     open_.Pop();
     if (std::exchange(visits_[index].closed, true)) continue;
     ++expansions_;
-    if (errand.target ? index == kTarget : errand.suits(visits_[index].at)) {
+    if (query.target ? index == kTarget : query.suits(visits_[index].at)) {
       TraceRoute(index);
       break;
     }
@@ -38,14 +38,14 @@ const Route& LocalSearch::Run(const Errand& errand) {
 }
 
 void LocalSearch::StepOntoLattice() {
-  const Vec3 feet = errand_->feet;
+  const Vec3 feet = query_->feet;
   const Cell middle = map_.grid().CellAt(feet.xy());
   const int reach = std::min(stride_, 2);
   GatherTolls(feet, 2 * (reach + 1) * map_.grid().cell_size);
   CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
-      if (!map_.node(errand_->profile, at).standable) continue;
-      if (const auto price = sweeper_.Price(map_, errand_->profile, {feet, map_.Centre(at)}))
+      if (!map_.node(query_->profile, at).standable) continue;
+      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, map_.Centre(at)}))
         Offer(kFeet, VisitFor(at), at, map_.Centre(at), *price);
     }
   });
@@ -59,12 +59,12 @@ void LocalSearch::Expand(uint32_t index) {
   lattice_->ForEachWalk(here.at, [&](Location to, int direction, double cells) {
     int steps = 1;
     for (; steps < stride_ && IsOpenGround(to); ++steps)
-      to = map_.Neighbour(errand_->profile, to, direction);
+      to = map_.Neighbour(query_->profile, to, direction);
     Offer(index, VisitFor(to), to, map_.Centre(to), steps * cells * cell_size);
   });
-  if (!errand_->target || Distance(here.point.xy(), errand_->target->xy()) > reach) return;
-  if (const auto price = sweeper_.Price(map_, errand_->profile, {here.point, *errand_->target}))
-    Offer(index, kTarget, {}, *errand_->target, *price);
+  if (!query_->target || Distance(here.point.xy(), query_->target->xy()) > reach) return;
+  if (const auto price = sweeper_.Price(map_, query_->profile, {here.point, *query_->target}))
+    Offer(index, kTarget, {}, *query_->target, *price);
 }
 
 uint32_t LocalSearch::VisitFor(Location at) {
@@ -81,8 +81,8 @@ void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Vec3& poi
   if (visits_[to].closed || cost >= visits_[to].cost) return;
   cost += Surcharge({visits_[from].point, point});
   const double to_go =
-      errand_->target ? map_.least_cost() * Distance(point.xy(), errand_->target->xy()) : 0;
-  if (cost >= visits_[to].cost || cost + to_go > errand_->cost_limit) return;
+      query_->target ? map_.least_cost() * Distance(point.xy(), query_->target->xy()) : 0;
+  if (cost >= visits_[to].cost || cost + to_go > query_->cost_limit) return;
   visits_[to] = {point, at, cost, from};
   open_.Push(cost, to_go, to);
 }
@@ -92,7 +92,7 @@ void LocalSearch::GatherTolls(const Vec3& point, double length) {
   const double reach = length + body().radius + kGap;
   const auto gather = [&](AgentId other, const Disc& disc) {
     if (Distance(disc.centre, point.xy()) > reach + disc.radius) return;
-    if (const double toll = errand_->toll(other); toll > 0) tolls_.emplace_back(disc, toll);
+    if (const double toll = query_->toll(other); toll > 0) tolls_.emplace_back(disc, toll);
   };
   reservations_.ForEachNear(point.xy(), reach,
                             [&](AgentId other) { gather(other, reservations_.body(other)); });
@@ -100,18 +100,18 @@ void LocalSearch::GatherTolls(const Vec3& point, double length) {
 }
 
 double LocalSearch::Surcharge(const Leg& leg) const {
-  if (tolls_.empty() && errand_->shunned.empty()) return 0;
+  if (tolls_.empty() && query_->shunned.empty()) return 0;
   const Stretch stretch(body(), leg);
   // The greatest and not the sum, which would depend on the order of the list.
   double toll = 0;
   for (const auto& [disc, price] : tolls_) {
     if (stretch.DistanceTo(disc, kGap) < kInfinity) toll = std::max(toll, price);
   }
-  const int pieces = errand_->shunned.empty() ? 0 : Floor(stretch.length / body().radius) + 1;
+  const int pieces = query_->shunned.empty() ? 0 : Floor(stretch.length / body().radius) + 1;
   for (int piece = 1; piece <= pieces; ++piece) {
     const Disc disc = stretch.At(stretch.length * piece / pieces);
-    const auto passes = [&](const Way& way) { return way.PassesWithin(kGap, disc); };
-    if (std::ranges::any_of(errand_->shunned, passes))
+    const auto passes = [&](const SweptPath& way) { return way.PassesWithin(kGap, disc); };
+    if (std::ranges::any_of(query_->shunned, passes))
       toll += kShunnedCost * stretch.length / pieces;
   }
   return toll;
@@ -121,7 +121,7 @@ void LocalSearch::TraceRoute(uint32_t last) {
   trail_.assign(1, last);
   while (trail_.back() != kFeet) trail_.push_back(visits_[trail_.back()].parent);
   std::ranges::reverse(trail_);
-  route_.push_back({errand_->feet});
+  route_.push_back({query_->feet});
   for (size_t from = 0; from + 1 < trail_.size();) {
     size_t to = from + 1;
     while (to + 1 < trail_.size() && to - from < kMostSkipped &&
@@ -135,7 +135,7 @@ void LocalSearch::TraceRoute(uint32_t last) {
 
 bool LocalSearch::IsShortcut(const Visit& from, const Visit& to) {
   const Leg leg = {from.point, to.point};
-  const std::optional<double> price = sweeper_.Price(map_, errand_->profile, leg);
+  const std::optional<double> price = sweeper_.Price(map_, query_->profile, leg);
   if (!price) return false;
   GatherTolls(from.point, leg.length());
   const Stretch stretch(body(), leg);

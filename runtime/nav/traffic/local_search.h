@@ -16,7 +16,7 @@
 namespace foothold::nav {
 
 // Costs are in metres of plain ground.
-struct Errand {
+struct LocalQuery {
   ProfileId profile = 0;
   Vec3 feet;
   // It ends at `target` or, without one, at the cheapest centre that `suits`.
@@ -24,7 +24,7 @@ struct Errand {
   std::function<bool(Location)> suits;
   // For a move that runs into an agent. 0 ignores the agent, and infinity forbids the move.
   std::function<double(AgentId)> toll;
-  std::span<const Way> shunned;  // Ground on these costs more.
+  std::span<const SweptPath> shunned;  // Ground on these costs more.
   double cost_limit = kInfinity;
   int64_t cap = 0;  // On expansions.
 };
@@ -40,8 +40,8 @@ class LocalSearch {
   LocalSearch(const NavMap& map, const Reservations& reservations)
       : map_(map), reservations_(reservations) {}
 
-  // A straightened route from the errand's feet, or an empty one. It lasts until the next call.
-  const Route& Run(const Errand& errand);
+  // A straightened route from the query's feet, or an empty one. It lasts until the next call.
+  const Route& Run(const LocalQuery& query);
   // Of the last call.
   int64_t expansions() const { return expansions_; }
 
@@ -57,8 +57,8 @@ class LocalSearch {
     bool closed = false;
   };
 
-  const MoverSettings& body() const { return map_.profile(errand_->profile).body; }
-  bool IsOpenGround(Location at) const { return map_.node(errand_->profile, at).moves == 0xff; }
+  const MoverSettings& body() const { return map_.profile(query_->profile).body; }
+  bool IsOpenGround(Location at) const { return map_.node(query_->profile, at).moves == 0xff; }
 
   void StepOntoLattice();
   void Expand(uint32_t index);
@@ -77,7 +77,7 @@ class LocalSearch {
   Sweeper sweeper_;
 
   // During a call.
-  const Errand* errand_ = nullptr;
+  const LocalQuery* query_ = nullptr;
   std::optional<Lattice> lattice_;
   int stride_ = 1;  // In cells.
   std::vector<Visit> visits_;

@@ -22,7 +22,7 @@ void Reservations::AddAgent() {
   around_.AddId();
 }
 
-double Reservations::Reserve(AgentId id, const Way& way, double length) {
+double Reservations::Reserve(AgentId id, const SweptPath& way, double length) {
   GiveUpStretch(id);
   const std::optional<Encounter> other = FirstOn(way, id, id);
   double free = other ? other->distance : kInfinity;
@@ -41,7 +41,7 @@ double Reservations::Reserve(AgentId id, const Way& way, double length) {
   return free < length ? free : kInfinity;
 }
 
-bool Reservations::Book(AgentId id, const Way& way) {
+bool Reservations::Book(AgentId id, const SweptPath& way) {
   if (FirstOn(way, id, id)) return false;
   GiveUpStretch(id);
   Booking& booking = bookings_[id] = {};
@@ -90,7 +90,8 @@ void Reservations::Encircle(AgentId id) {
   around_.Put(id, body(id).centre, radius);
 }
 
-std::optional<Encounter> Reservations::FirstOn(const Way& way, AgentId id, AgentId ignored) const {
+std::optional<Encounter> Reservations::FirstOn(const SweptPath& way, AgentId id,
+                                               AgentId ignored) const {
   Encounter first = {.distance = kInfinity};
   double begin = 0;
   for (const Stretch& stretch : way.stretches()) {

@@ -11,7 +11,7 @@
 #include "runtime/core/archive.h"
 #include "runtime/core/hash.h"
 #include "runtime/nav/traffic/circle_grid.h"
-#include "runtime/nav/traffic/way.h"
+#include "runtime/nav/traffic/swept_path.h"
 
 namespace foothold::nav {
 
@@ -33,13 +33,13 @@ class Reservations {
   void MoveBody(AgentId id, const Disc& body);
   // Makes its stretch as much of the first `length` of `way` as nobody else holds, and a drop only
   // as a whole. Returns how much that is, or infinity if it is all.
-  double Reserve(AgentId id, const Way& way, double length);
+  double Reserve(AgentId id, const SweptPath& way, double length);
   void GiveUpStretch(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
   void Release(AgentId id);
 
   // A booking is the whole of a way that leads over a link. It is held until it is cancelled, and
   // takes the place of a stretch. Returns false, and books nothing, if another holds room on it.
-  bool Book(AgentId id, const Way& way);
+  bool Book(AgentId id, const SweptPath& way);
   // Gives up what the agent has passed of its booking.
   void Shorten(AgentId id);
   void Cancel(AgentId id) { bookings_.erase(id); }
@@ -57,7 +57,7 @@ class Reservations {
   const Disc& body(AgentId id) const { return held_[id].front(); }
 
   // The first agent, other than `id` and `ignored`, that holds room on `way`.
-  std::optional<Encounter> FirstOn(const Way& way, AgentId id, AgentId ignored) const;
+  std::optional<Encounter> FirstOn(const SweptPath& way, AgentId id, AgentId ignored) const;
 
   // Calls visit(id), in no particular order, for at least those that hold room within `reach`.
   template <typename Visit>

@@ -21,41 +21,41 @@ constexpr int kLongestQueue = 32;
 }  // namespace
 
 void RightOfWay::Settle() {
-  outlooks_.assign(street_.roster.size(), {});
+  outlooks_.assign(crowd_.roster.size(), {});
   queue_.clear();
-  for (AgentId id = 0; id < street_.roster.size(); ++id) {
-    if (!street_.roster[id].self_driven()) continue;
+  for (AgentId id = 0; id < crowd_.roster.size(); ++id) {
+    if (!crowd_.roster[id].self_driven()) continue;
     LookAhead(id);
     if (outlooks_[id].blocker)
-      queue_.emplace_back(RankOf(id), street_.conduct[id].betters.size(), id);
+      queue_.emplace_back(RankOf(id), crowd_.avoidance[id].yielding_to.size(), id);
   }
   std::ranges::sort(queue_);
-  for (const auto& [rank, betters, id] : queue_) {
+  for (const auto& [rank, yielding_to, id] : queue_) {
     if (!outlooks_[id].settled) FollowChain(id);
   }
 }
 
 void RightOfWay::LookAhead(AgentId id) {
-  const Profile& profile = street_.roster.profile(id);
-  street_.TraceWay(id, profile.speed * kLookSeconds + profile.body.radius, way_);
+  const Profile& profile = crowd_.roster.profile(id);
+  crowd_.TraceWay(id, profile.speed * kLookSeconds + profile.body.radius, way_);
   Outlook& outlook = outlooks_[id];
-  const Agent& agent = street_.roster[id];
+  const Agent& agent = crowd_.roster[id];
   outlook.idle = way_.empty() ||
-                 ((agent.held_by_guard || agent.turned_away) && !street_.conduct[id].detour.path);
+                 ((agent.held_by_guard || agent.turned_away) && !crowd_.avoidance[id].detour.path);
   outlook.blocker.reset();
   if (outlook.idle) return;
   // A chaser walks up to its quarry, but cannot drop or climb onto it.
   const bool walks = std::ranges::all_of(
       way_.stretches(), [](const Stretch& stretch) { return stretch.travel == Travel::kWalk; });
-  outlook.blocker = street_.reservations.FirstOn(way_, id, walks ? street_.QuarryOf(id) : id);
+  outlook.blocker = crowd_.reservations.FirstOn(way_, id, walks ? crowd_.QuarryOf(id) : id);
 }
 
 Rank RightOfWay::RankOf(AgentId id) const {
-  const Conduct& conduct = street_.conduct[id];
-  if (conduct.role != Role::kOwnWay) return conduct.borrowed;
+  const AvoidanceState& avoidance = crowd_.avoidance[id];
+  if (avoidance.role != Role::kOwnWay) return avoidance.borrowed;
   // Two who pause by turns would otherwise give way to each other for ever.
-  if ((outlooks_[id].idle && !street_.HasPaused(id)) || !street_.roster[id].travelling()) return {};
-  return {street_.HasPrecedence(id) ? -1 : conduct.ordered_at, id};
+  if ((outlooks_[id].idle && !crowd_.HasPaused(id)) || !crowd_.roster[id].travelling()) return {};
+  return {crowd_.HasPrecedence(id) ? -1 : avoidance.ordered_at, id};
 }
 
 bool RightOfWay::IsInChain(AgentId id) const {
@@ -73,29 +73,29 @@ bool RightOfWay::WaitsFor(AgentId id, Test test) const {
 }
 
 bool RightOfWay::IsQueued(AgentId id) const {
-  return street_.Gate(id) < kInfinity && WaitsFor(
-                                             id,
-                                             [&](AgentId agent) {
-                                               return street_.LinkToBook(agent) != nullptr ||
-                                                      street_.reservations.HasBooked(agent);
-                                             });
+  return crowd_.Gate(id) < kInfinity && WaitsFor(
+                                            id,
+                                            [&](AgentId agent) {
+                                              return crowd_.LinkToBook(agent) != nullptr ||
+                                                     crowd_.reservations.HasBooked(agent);
+                                            });
 }
 
 bool RightOfWay::IsStalled(AgentId id) const {
   // A queue at a link moves, however slowly.
-  return street_.conduct[id].still_ticks >= street_.settings.wait_timeout_ticks &&
-         !WaitsFor(id, [&](AgentId agent) { return street_.HasPrecedence(agent); });
+  return crowd_.avoidance[id].still_ticks >= crowd_.settings.wait_timeout_ticks &&
+         !WaitsFor(id, [&](AgentId agent) { return crowd_.HasPrecedence(agent); });
 }
 
 void RightOfWay::FollowChain(AgentId first) {
-  Conduct& conduct = street_.conduct[first];
-  if (conduct.role == Role::kOwnWay && !street_.roster[first].travelling()) {
-    conduct.DropDetour();  // On its way home, it troubles nobody.
+  AvoidanceState& avoidance = crowd_.avoidance[first];
+  if (avoidance.role == Role::kOwnWay && !crowd_.roster[first].travelling()) {
+    avoidance.DropDetour();  // On its way home, it troubles nobody.
     return LookAhead(first);
   }
   rank_ = RankOf(first);
   chain_.clear();
-  if (conduct.role == Role::kGivingWay) chain_ = conduct.betters;
+  if (avoidance.role == Role::kGivingWay) chain_ = avoidance.yielding_to;
   for (AgentId id = first;;) {
     outlooks_[id].settled = true;
     chain_.push_back(id);
@@ -107,13 +107,13 @@ void RightOfWay::FollowChain(AgentId first) {
 
 bool RightOfWay::Confront(AgentId blocker) {
   const AgentId id = chain_.back();
-  const Conduct& own = street_.conduct[id];
+  const AvoidanceState& own = crowd_.avoidance[id];
   const Outlook& theirs = outlooks_[blocker];
-  const Tick standing = street_.Ticks(kStandingSeconds);
+  const Tick standing = crowd_.Ticks(kStandingSeconds);
   const bool in_chain = IsInChain(blocker);
-  const bool movable = street_.IsMovable(blocker);
+  const bool movable = crowd_.IsMovable(blocker);
   const bool stands =
-      street_.conduct[blocker].still_ticks >= standing || street_.HasPaused(blocker);
+      crowd_.avoidance[blocker].still_ticks >= standing || crowd_.HasPaused(blocker);
   if (own.role == Role::kOwnWay && (stands || !movable) && TryGoingRound(id)) return false;
   if (in_chain || !movable || theirs.settled || RankOf(blocker) < rank_) {
     if (own.role == Role::kGivingWay && chain_.size() > 1 &&
@@ -132,10 +132,10 @@ bool RightOfWay::Confront(AgentId blocker) {
 }
 
 bool RightOfWay::TryGoingRound(AgentId id) {
-  Conduct& own = street_.conduct[id];
-  if (street_.now < own.next_search_at || !detours_.can_search() || !street_.IsMovable(id))
+  AvoidanceState& own = crowd_.avoidance[id];
+  if (crowd_.now < own.next_search_at || !detours_.can_search() || !crowd_.IsMovable(id))
     return false;
-  own.next_search_at = street_.now + street_.Ticks(kRetrySeconds);
+  own.next_search_at = crowd_.now + crowd_.Ticks(kRetrySeconds);
   const Encounter blocker = *outlooks_[id].blocker;
   const bool oncoming = IsInChain(blocker.agent);
   if (!detours_.GoRound(id, blocker.distance, {&blocker.agent, oncoming ? 1U : 0U})) return false;
@@ -144,12 +144,12 @@ bool RightOfWay::TryGoingRound(AgentId id) {
 }
 
 bool RightOfWay::AskToYield(AgentId id) {
-  Conduct& own = street_.conduct[id];
-  if (street_.now < own.next_yield_at || !street_.IsMovable(id)) return false;
-  own.next_yield_at = street_.now + street_.Ticks(kYieldSeconds);
+  AvoidanceState& own = crowd_.avoidance[id];
+  if (crowd_.now < own.next_yield_at || !crowd_.IsMovable(id)) return false;
+  own.next_yield_at = crowd_.now + crowd_.Ticks(kYieldSeconds);
   // Going round suits those who meet head-on. At a crossing it is quicker to let the other by.
   const auto heading = [&](AgentId agent) {
-    return Normalized(street_.roster[agent].body.velocity.xy());
+    return Normalized(crowd_.roster[agent].body.velocity.xy());
   };
   const bool head_on = own.role == Role::kOwnWay && outlooks_[id].blocker &&
                        Dot(heading(id), heading(chain_.back())) < kHeadOnCosine;
@@ -164,8 +164,8 @@ bool RightOfWay::Yield(AgentId id) {
       Assign(id, Role::kGivingWay);
       return asked;
     }
-    street_.conduct[id].cornered_until = street_.now + street_.Ticks(kCorneredSeconds);
-    if (chain_.size() == 1 || street_.conduct[chain_.back()].role != Role::kGivingWay) {
+    crowd_.avoidance[id].cornered_until = crowd_.now + crowd_.Ticks(kCorneredSeconds);
+    if (chain_.size() == 1 || crowd_.avoidance[chain_.back()].role != Role::kGivingWay) {
       if (detours_.can_search() && detours_.Escape(id, chain_)) Assign(id, Role::kEscaping);
       break;
     }
@@ -176,11 +176,11 @@ bool RightOfWay::Yield(AgentId id) {
 }
 
 void RightOfWay::Assign(AgentId id, Role role) {
-  Conduct& own = street_.conduct[id];
-  street_.counts.ways_given += own.role == Role::kOwnWay ? 1 : 0;
+  AvoidanceState& own = crowd_.avoidance[id];
+  crowd_.counts.ways_given += own.role == Role::kOwnWay ? 1 : 0;
   own.role = role;
   own.borrowed = rank_;
-  own.betters = chain_;
+  own.yielding_to = chain_;
   if (role == Role::kEscaping) --own.borrowed.escapes;
   LookAhead(id);
 }

@@ -7,8 +7,8 @@
 #include <tuple>
 #include <vector>
 
+#include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/detours.h"
-#include "runtime/nav/traffic/street.h"
 
 namespace foothold::nav {
 
@@ -20,7 +20,7 @@ namespace foothold::nav {
 class RightOfWay {
  public:
   // Both must outlive it.
-  RightOfWay(Street& street, Detours& detours) : street_(street), detours_(detours) {}
+  RightOfWay(CrowdState& crowd, Detours& detours) : crowd_(crowd), detours_(detours) {}
 
   // Once a tick, before anyone moves.
   void Settle();
@@ -52,15 +52,15 @@ class RightOfWay {
   bool Yield(AgentId id);
   void Assign(AgentId id, Role role);
 
-  Street& street_;
+  CrowdState& crowd_;
   Detours& detours_;
 
   // During Settle().
   std::vector<Outlook> outlooks_;                         // By agent.
-  std::vector<std::tuple<Rank, size_t, AgentId>> queue_;  // With the count of their betters.
+  std::vector<std::tuple<Rank, size_t, AgentId>> queue_;  // With how many others each yields to.
   std::vector<AgentId> chain_;
   Rank rank_;  // Of the chain.
-  Way way_;
+  SweptPath way_;
 };
 
 }  // namespace foothold::nav

@@ -19,54 +19,54 @@ constexpr double kSamePlace = 0.002;
 }  // namespace
 
 Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings,
-                 Roster& roster, Follower& follower, Dispatcher& dispatcher)
+                 Roster& roster, Follower& follower, PathAcceptor& acceptor)
     : follower_(follower),
-      dispatcher_(dispatcher),
-      street_{map, settings, roster},
-      detours_(street_),
-      right_of_way_(street_, detours_),
-      bumpers_(world, street_) {
+      acceptor_(acceptor),
+      crowd_{map, settings, roster},
+      detours_(crowd_),
+      right_of_way_(crowd_, detours_),
+      overlaps_(world, crowd_) {
   roster.AddObserver(*this);
 }
 
 void Traffic::OnAdded(AgentId id) {
-  street_.conduct.emplace_back();
-  street_.reservations.AddAgent();
-  bumpers_.Track(id);
+  crowd_.avoidance.emplace_back();
+  crowd_.reservations.AddAgent();
+  overlaps_.Track(id);
 }
 
 void Traffic::OnOrder(AgentId id, Tick now) {
-  street_.conduct[id] = {.ordered_at = now, .first_until = street_.conduct[id].first_until};
-  if (!street_.roster[id].transit) street_.reservations.Cancel(id);
+  crowd_.avoidance[id] = {.ordered_at = now, .first_until = crowd_.avoidance[id].first_until};
+  if (!crowd_.roster[id].transit) crowd_.reservations.Cancel(id);
 }
 
 void Traffic::OnNewProfile(AgentId id) {
-  street_.conduct[id].Resume();
-  if (street_.roster[id].intent != Intent::kGone) bumpers_.Track(id);
+  crowd_.avoidance[id].Resume();
+  if (crowd_.roster[id].intent != Intent::kGone) overlaps_.Track(id);
 }
 
 void Traffic::OnRemoved(AgentId id) {
-  street_.conduct[id] = {};
-  street_.reservations.Release(id);
+  crowd_.avoidance[id] = {};
+  crowd_.reservations.Release(id);
 }
 
-void Traffic::OnApplied(AgentId id, const Path& /*path*/) { street_.conduct[id].aside = false; }
+void Traffic::OnApplied(AgentId id, const Path& /*path*/) { crowd_.avoidance[id].aside = false; }
 
 void Traffic::OnDropped(AgentId id) {
-  Conduct& own = street_.conduct[id];
+  AvoidanceState& own = crowd_.avoidance[id];
   if (own.rejoin_at) own.DropDetour();
   own.waited_ticks = 0;
-  if (!street_.roster[id].transit) street_.reservations.Cancel(id);
+  if (!crowd_.roster[id].transit) crowd_.reservations.Cancel(id);
 }
 
 void Traffic::Move(Tick now) {
-  Roster& roster = street_.roster;
+  Roster& roster = crowd_.roster;
   const auto for_each_driven = [&](void (Traffic::*stage)(AgentId)) {
     for (AgentId id = 0; id < roster.size(); ++id) {
       if (roster[id].self_driven()) (this->*stage)(id);
     }
   };
-  street_.now = now;
+  crowd_.now = now;
   steps_.assign(roster.size(), {});
   detours_.BeginTick();
 
@@ -76,126 +76,125 @@ void Traffic::Move(Tick now) {
   right_of_way_.Settle();
   // One that its link will not yet have can first be asked to make way.
   BookLinks(/*turned_away=*/true);
-  bumpers_.Mark();
+  overlaps_.Mark();
   for_each_driven(&Traffic::Advance);
   for_each_driven(&Traffic::TrackShove);
-  for (const AgentId id : bumpers_.PutBackIntruders()) UndoStep(id);
+  for (const AgentId id : overlaps_.PutBackIntruders()) UndoStep(id);
   for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
 }
 
 void Traffic::TimeOut(AgentId id) {
-  Conduct& own = street_.conduct[id];
-  if (own.waited_ticks < street_.settings.wait_timeout_ticks || own.role != Role::kOwnWay ||
-      !street_.roster.journey(id).path || !street_.IsMovable(id) || !detours_.can_search_far()) {
+  AvoidanceState& own = crowd_.avoidance[id];
+  if (own.waited_ticks < crowd_.settings.wait_timeout_ticks || own.role != Role::kOwnWay ||
+      !crowd_.roster.journey(id).path || !crowd_.IsMovable(id) || !detours_.can_search_far()) {
     return;
   }
   // Both waits run out together, so another route would call that search off every time.
-  if (dispatcher_.SeeksWayRoundQueue(id)) return;
+  if (acceptor_.SeeksWayRoundQueue(id)) return;
   own.waited_ticks = 0;
   // In a queue it looks for another link instead, unless the trouble is on the way to this one.
   if (own.queued && !detours_.IsBarred(id)) return;
-  ++street_.counts.timeouts;
-  dispatcher_.Reroute(id, detours_.FindOtherRoute(id), street_.now);
+  ++crowd_.counts.timeouts;
+  acceptor_.Reroute(id, detours_.FindOtherRoute(id), crowd_.now);
 }
 
 void Traffic::Reconsider(AgentId id) {
-  Conduct& own = street_.conduct[id];
+  AvoidanceState& own = crowd_.avoidance[id];
   if (own.role == Role::kEscaping && !own.detour.path) {
     own.role = Role::kGivingWay;
     ++own.borrowed.escapes;
   }
   if (own.role != Role::kOwnWay && HasGivenWay(id)) {
     own.Resume();
-    if (!street_.roster[id].travelling())
-      own.next_search_at = street_.now + street_.Ticks(kPeaceSeconds);
+    if (!crowd_.roster[id].travelling())
+      own.next_search_at = crowd_.now + crowd_.Ticks(kPeaceSeconds);
   }
   if (own.role != Role::kOwnWay || own.detour.path || !detours_.can_search()) return;
-  if (own.aside && street_.roster.journey(id).path) ReturnToPath(id);
-  if (own.home && street_.now >= own.next_search_at) ReturnHome(id);
+  if (own.aside && crowd_.roster.journey(id).path) ReturnToPath(id);
+  if (own.home && crowd_.now >= own.next_search_at) ReturnHome(id);
 }
 
 bool Traffic::HasGivenWay(AgentId id) {
-  const Conduct& own = street_.conduct[id];
-  if (own.still_ticks >= street_.Ticks(kLongestRefugeSeconds) && !own.detour.path) return true;
+  const AvoidanceState& own = crowd_.avoidance[id];
+  if (own.still_ticks >= crowd_.Ticks(kLongestRefugeSeconds) && !own.detour.path) return true;
   if (own.detour.path) {
-    return own.waited_ticks >= street_.settings.wait_timeout_ticks &&
-           street_.now - own.detour.path->applied_at() >= street_.Ticks(kLongestRefugeSeconds) &&
+    return own.waited_ticks >= crowd_.settings.wait_timeout_ticks &&
+           crowd_.now - own.detour.path->applied_at() >= crowd_.Ticks(kLongestRefugeSeconds) &&
            own.still_ticks > 0;
   }
-  return std::ranges::none_of(own.betters, [&](AgentId better) {
+  return std::ranges::none_of(own.yielding_to, [&](AgentId better) {
     // The leader has no way to show while it pauses, is between two detours, or lets this one out.
-    const Conduct& theirs = street_.conduct[better];
-    const bool will_resume =
-        theirs.role == Role::kOwnWay
-            ? (theirs.aside || street_.HasPaused(better)) && !theirs.detour.path
-            : theirs.borrowed.agent == own.borrowed.agent &&
-                  theirs.borrowed.escapes < own.borrowed.escapes && theirs.role == Role::kGivingWay;
-    if (better == own.betters.front() && will_resume && street_.roster.journey(better).path)
+    const AvoidanceState& theirs = crowd_.avoidance[better];
+    const bool will_resume = theirs.role == Role::kOwnWay
+                                 ? (theirs.aside || crowd_.HasPaused(better)) && !theirs.detour.path
+                                 : theirs.borrowed.agent == own.borrowed.agent &&
+                                       theirs.borrowed.escapes < own.borrowed.escapes &&
+                                       theirs.role == Role::kGivingWay;
+    if (better == own.yielding_to.front() && will_resume && crowd_.roster.journey(better).path)
       return true;
-    street_.TraceWay(better, kWatchedWay, way_);
-    return way_.Approaches(street_.roster[id].body.feet.xy());
+    crowd_.TraceWay(better, kWatchedWay, way_);
+    return way_.Approaches(crowd_.roster[id].body.feet.xy());
   });
 }
 
 void Traffic::ReturnToPath(AgentId id) {
-  const Agent& agent = street_.roster[id];
-  const auto& [path, progress] = street_.roster.journey(id);
+  const Agent& agent = crowd_.roster[id];
+  const auto& [path, progress] = crowd_.roster.journey(id);
   if (Distance(agent.body.feet.xy(), path->PointAt(progress).xy()) < kSamePlace) {
-    street_.conduct[id].aside = false;
+    crowd_.avoidance[id].aside = false;
   } else if (!agent.path_broken && agent.body.grounded && !detours_.Rejoin(id)) {
     GiveUpPath(id);
   }
 }
 
 void Traffic::GiveUpPath(AgentId id) {
-  const bool barred = !street_.roster[id].path_broken && detours_.IsHazardNear(id);
+  const bool barred = !crowd_.roster[id].path_broken && detours_.IsHazardNear(id);
   steps_[id].outcome = barred ? Follower::Outcome::kBarred : Follower::Outcome::kOffPath;
 }
 
 void Traffic::ReturnHome(AgentId id) {
-  Conduct& own = street_.conduct[id];
-  own.next_search_at = street_.now + street_.Ticks(kPeaceSeconds);
-  if (Distance(street_.roster[id].body.feet.xy(), own.home->xy()) < kSamePlace) {
+  AvoidanceState& own = crowd_.avoidance[id];
+  own.next_search_at = crowd_.now + crowd_.Ticks(kPeaceSeconds);
+  if (Distance(crowd_.roster[id].body.feet.xy(), own.home->xy()) < kSamePlace) {
     own.home.reset();
-  } else if (street_.IsMovable(id)) {
+  } else if (crowd_.IsMovable(id)) {
     detours_.GoHome(id);
   }
 }
 
 void Traffic::BookLinks(bool turned_away) {
   at_gates_.clear();
-  for (AgentId id = 0; id < street_.roster.size(); ++id) {
-    if (street_.roster[id].turned_away == turned_away && street_.LinkToBook(id) != nullptr &&
-        !street_.reservations.HasBooked(id)) {
-      at_gates_.emplace_back(street_.conduct[id].ordered_at, id);
+  for (AgentId id = 0; id < crowd_.roster.size(); ++id) {
+    if (crowd_.roster[id].turned_away == turned_away && crowd_.LinkToBook(id) != nullptr &&
+        !crowd_.reservations.HasBooked(id)) {
+      at_gates_.emplace_back(crowd_.avoidance[id].ordered_at, id);
     }
   }
   std::ranges::sort(at_gates_);
   for (const auto& [ordered_at, id] : at_gates_) {
     way_.Clear();
-    const double end = street_.EndOfBooking(id, *street_.LinkToBook(id));
-    street_.TracePath(id, street_.roster.journey(id).progress, end, way_);
-    street_.reservations.Book(id, way_);
+    const double end = crowd_.EndOfBooking(id, *crowd_.LinkToBook(id));
+    crowd_.TracePath(id, crowd_.roster.journey(id).progress, end, way_);
+    crowd_.reservations.Book(id, way_);
   }
 }
 
 double Traffic::ReserveRoom(AgentId id) {
-  if (street_.roster[id].transit || street_.reservations.HasBooked(id)) return kInfinity;
-  const double reach = Guard::Reach(street_.roster.profile(id), street_.settings.tick_seconds);
-  street_.TraceWay(id, reach, way_);
+  if (crowd_.roster[id].transit || crowd_.reservations.HasBooked(id)) return kInfinity;
+  const double reach = Guard::Reach(crowd_.roster.profile(id), crowd_.settings.tick_seconds);
+  crowd_.TraceWay(id, reach, way_);
   // A detour ends no later than the gate.
-  const double to_gate =
-      street_.conduct[id].detour.path
-          ? kInfinity
-          : std::max(0.0, street_.Gate(id) - street_.roster.journey(id).progress);
-  const double room = street_.reservations.Reserve(id, way_, std::min(reach, to_gate));
+  const double to_gate = crowd_.avoidance[id].detour.path
+                             ? kInfinity
+                             : std::max(0.0, crowd_.Gate(id) - crowd_.roster.journey(id).progress);
+  const double room = crowd_.reservations.Reserve(id, way_, std::min(reach, to_gate));
   return to_gate < reach ? std::min(room, to_gate) : room;
 }
 
 void Traffic::Advance(AgentId id) {
-  Conduct& own = street_.conduct[id];
+  AvoidanceState& own = crowd_.avoidance[id];
   Step& step = steps_[id];
-  step.progress = street_.roster.journey(id).progress;
+  step.progress = crowd_.roster.journey(id).progress;
   step.detour_progress = own.detour.progress;
 
   const double room = ReserveRoom(id);
@@ -206,7 +205,7 @@ void Traffic::Advance(AgentId id) {
     if (!follower_.AdvanceAside(id, own.detour, ahead)) {
       // One that was clear on the map a moment ago meets something that the map does not show. An
       // agent that has yet to leave its path keeps that, or the next would meet the same.
-      if (own.rejoin_at && own.detour.path->applied_at() == street_.now) {
+      if (own.rejoin_at && own.detour.path->applied_at() == crowd_.now) {
         own.aside = was_aside;
         if (was_aside) GiveUpPath(id);
       }
@@ -219,17 +218,17 @@ void Traffic::Advance(AgentId id) {
     step.outcome = follower_.Advance(id, room);
   }
   // A shove may be undone, so until all have moved it must not bar anyone's way.
-  if (street_.roster[id].stride.pushed == 0) bumpers_.Track(id);
+  if (crowd_.roster[id].stride.pushed == 0) overlaps_.Track(id);
 }
 
 void Traffic::TrackShove(AgentId id) {
-  if (street_.roster[id].stride.pushed > 0) bumpers_.Track(id);
+  if (crowd_.roster[id].stride.pushed > 0) overlaps_.Track(id);
 }
 
 void Traffic::UndoStep(AgentId id) {
-  Conduct& own = street_.conduct[id];
+  AvoidanceState& own = crowd_.avoidance[id];
   Step& step = steps_[id];
-  if (!street_.roster[id].transit) street_.roster.journey(id).progress = step.progress;
+  if (!crowd_.roster[id].transit) crowd_.roster.journey(id).progress = step.progress;
   if (own.detour.path) own.detour.progress = step.detour_progress;
   step.held = true;
   // The shove that took it off its path is undone too.
@@ -238,9 +237,9 @@ void Traffic::UndoStep(AgentId id) {
 }
 
 void Traffic::TakeStock(AgentId id) {
-  Conduct& own = street_.conduct[id];
-  const Agent& agent = street_.roster[id];
-  Journey& journey = street_.roster.journey(id);
+  AvoidanceState& own = crowd_.avoidance[id];
+  const Agent& agent = crowd_.roster[id];
+  Journey& journey = crowd_.roster.journey(id);
   Step& step = steps_[id];
   if (own.detour.path && own.detour.progress >= own.detour.path->length() - kTouchMargin) {
     if (own.rejoin_at) {
@@ -252,12 +251,12 @@ void Traffic::TakeStock(AgentId id) {
 
   const bool still = agent.stride.distance < kTouchMargin && !agent.transit;
   if (!still) own.still_ticks = 0;
-  if (still && (own.role != Role::kOwnWay || !street_.HasPaused(id))) ++own.still_ticks;
-  if (still || !agent.self_driven()) street_.reservations.GiveUpStretch(id);
+  if (still && (own.role != Role::kOwnWay || !crowd_.HasPaused(id))) ++own.still_ticks;
+  if (still || !agent.self_driven()) crowd_.reservations.GiveUpStretch(id);
   if (journey.progress > step.progress + kTouchMargin) own.waited_ticks = 0;
   if (still && step.held) {
     ++own.waited_ticks;
-    street_.counts.waiting_ticks += agent.travelling() ? 1 : 0;
+    crowd_.counts.waiting_ticks += agent.travelling() ? 1 : 0;
   }
   own.queued = still && step.held && step.outcome == Follower::Outcome::kOnItsWay &&
                right_of_way_.IsQueued(id);
@@ -266,32 +265,31 @@ void Traffic::TakeStock(AgentId id) {
 }
 
 void Traffic::UpdateBooking(AgentId id, bool still) {
-  const std::optional<Transit>& transit = street_.roster[id].transit;
-  if (transit)
-    street_.conduct[id].first_until = street_.now + 1 + street_.Ticks(kPrecedenceSeconds);
-  if (!street_.reservations.HasBooked(id)) return;
+  const std::optional<Transit>& transit = crowd_.roster[id].transit;
+  if (transit) crowd_.avoidance[id].first_until = crowd_.now + 1 + crowd_.Ticks(kPrecedenceSeconds);
+  if (!crowd_.reservations.HasBooked(id)) return;
   const bool over =
       steps_[id].outcome == Follower::Outcome::kCrossed || (transit && transit->fallen);
   if (over || still) {
-    street_.reservations.Cancel(id);
+    crowd_.reservations.Cancel(id);
   } else {
-    street_.reservations.Shorten(id);
+    crowd_.reservations.Shorten(id);
   }
 }
 
 void Traffic::Hash(Hasher& hasher) const {
-  street_.reservations.Hash(hasher);
-  for (const Conduct& conduct : street_.conduct) conduct.Hash(hasher);
+  crowd_.reservations.Hash(hasher);
+  for (const AvoidanceState& avoidance : crowd_.avoidance) avoidance.Hash(hasher);
 }
 
 void Traffic::Persist(Archive& archive) {
-  archive.Each("conduct", street_.conduct).Field("reservations", street_.reservations);
-  archive.Field("counts", street_.counts);
-  const Roster& roster = street_.roster;
+  archive.Each("conduct", crowd_.avoidance).Field("reservations", crowd_.reservations);
+  archive.Field("counts", crowd_.counts);
+  const Roster& roster = crowd_.roster;
   for (AgentId id = 0; id < roster.size() && archive.ok(); ++id) {
-    const Conduct& own = street_.conduct[id];
+    const AvoidanceState& own = crowd_.avoidance[id];
     const auto exists = [&](AgentId other) { return other < roster.size(); };
-    archive.Require(std::ranges::all_of(own.betters, exists) &&
+    archive.Require(std::ranges::all_of(own.yielding_to, exists) &&
                         (!own.detour.path || own.detour.path->profile() == roster[id].profile) &&
                         (!own.rejoin_at || roster.journeys()[id].path),
                     "a manoeuvre refers to something that is not there");

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "runtime/nav/following/follower.h"
-#include "runtime/nav/scheduling/dispatcher.h"
-#include "runtime/nav/traffic/bumpers.h"
+#include "runtime/nav/scheduling/path_acceptor.h"
+#include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/detours.h"
+#include "runtime/nav/traffic/overlap_resolver.h"
 #include "runtime/nav/traffic/right_of_way.h"
-#include "runtime/nav/traffic/street.h"
 
 namespace foothold::nav {
 
@@ -20,7 +20,7 @@ class Traffic : private PathObserver {
  public:
   // All must outlive the traffic.
   Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster,
-          Follower& follower, Dispatcher& dispatcher);
+          Follower& follower, PathAcceptor& acceptor);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
 
@@ -29,17 +29,17 @@ class Traffic : private PathObserver {
   void OnOrder(AgentId id, Tick now);
   void OnNewProfile(AgentId id);
   void OnRemoved(AgentId id);
-  void OnCarried(AgentId id) { bumpers_.Track(id); }
+  void OnCarried(AgentId id) { overlaps_.Track(id); }
 
   MoveResult Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
-    return bumpers_.WalkUpToOthers(id, wanted_velocity, jump);
+    return overlaps_.WalkUpToOthers(id, wanted_velocity, jump);
   }
   // One tick for all self-driven agents.
   void Move(Tick now);
   // What became of an agent on its path in that tick.
   Follower::Outcome outcome(AgentId id) const { return steps_[id].outcome; }
 
-  const TrafficCounts& counts() const { return street_.counts; }
+  const TrafficCounts& counts() const { return crowd_.counts; }
 
   void Hash(Hasher& hasher) const;
   // The roster must be restored first.
@@ -80,16 +80,16 @@ class Traffic : private PathObserver {
   void TakeStock(AgentId id);
 
   Follower& follower_;
-  Dispatcher& dispatcher_;
-  Street street_;
+  PathAcceptor& acceptor_;
+  CrowdState crowd_;
   Detours detours_;
   RightOfWay right_of_way_;
-  Bumpers bumpers_;
+  OverlapResolver overlaps_;
 
   // During Move().
   std::vector<Step> steps_;
   std::vector<std::pair<Tick, AgentId>> at_gates_;
-  Way way_;
+  SweptPath way_;
 };
 
 }  // namespace foothold::nav

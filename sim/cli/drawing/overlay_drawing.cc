@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "reports/text.h"
 #include "runtime/climbing/anchors/y_up.h"
 #include "runtime/core/vec.h"
 

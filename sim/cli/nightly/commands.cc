@@ -8,15 +8,15 @@
 #include <set>
 #include <utility>
 
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
 #include "reports/regress/folders.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/outside_results.h"
 #include "reports/regress/results.h"
 #include "reports/regress/slowdown.h"
-#include "reports/shell.h"
 #include "reports/store/errors.h"
-#include "reports/text.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
@@ -242,7 +242,7 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   const Result<NightOptions> options =
       arguments.judge_only ? NightOptions() : ReadNightOptions(arguments);
   const Status ready = options.ok()
-                           ? reports::RehearseWriting(
+                           ? reports::CheckWritable(
                                  out, std::vector<reports::OutputFile>{{regress::kNightFile, "\n"}})
                            : options.error();
   if (arguments.dry_run) return ready.ok() ? Result(ExitStatus::kFine) : ready.error();

@@ -5,7 +5,7 @@
 #include <format>
 #include <vector>
 
-#include "reports/text_table.h"
+#include "reports/format/text_table.h"
 #include "scenarios/text/words.h"
 
 namespace foothold::sim {

@@ -6,11 +6,11 @@
 #include <set>
 #include <utility>
 
-#include "reports/comparison_files.h"
+#include "reports/format/text.h"
 #include "reports/regress/folders.h"
+#include "reports/store/comparison_files.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
-#include "reports/text.h"
 #include "sim/cli/messages.h"
 #include "sim/sweep/ownership.h"
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <filesystem>
 
-#include "reports/comparison_files.h"
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
+#include "reports/store/comparison_files.h"
 #include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
 

@@ -3,10 +3,10 @@
 #include <format>
 #include <utility>
 
-#include "reports/shell.h"
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
 #include "reports/store/errors.h"
 #include "reports/store/result_folder.h"
-#include "reports/text.h"
 #include "scenarios/text/words.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"

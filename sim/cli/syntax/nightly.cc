@@ -1,6 +1,6 @@
 #include <format>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/cli/nightly/commands.h"
 #include "sim/cli/syntax/options.h"
 

@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/experiment/shipped.h"
 
 namespace foothold::sim {

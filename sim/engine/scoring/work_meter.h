@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "reports/metrics.h"
-#include "reports/work_weights.h"
+#include "reports/model/metrics.h"
+#include "reports/model/work_weights.h"
 #include "runtime/core/archive.h"
 #include "runtime/nav/operations.h"
 

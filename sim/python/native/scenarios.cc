@@ -4,7 +4,7 @@
 #include <memory>
 #include <sstream>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 #include "scenarios/document/rules.h"
 #include "scenarios/loading/stages.h"
 #include "scenarios/portable_names.h"
@@ -93,7 +93,7 @@ std::vector<AgentView> AgentsOf(const Stepper& stepper) {
       for (const nav::Waypoint& waypoint : path->Between(progress, kInfinity))
         ahead.push_back(ToPoint(waypoint.position));
     }
-    agents.emplace_back(simulation.cast().NameOf(id), ToPoint(roster[id].body.feet),
+    agents.emplace_back(simulation.scenario_agents().NameOf(id), ToPoint(roster[id].body.feet),
                         roster[id].arrived, ahead);
   }
   return agents;

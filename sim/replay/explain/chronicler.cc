@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 
 namespace foothold::sim {
 
@@ -19,7 +19,7 @@ Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
       id_(agent),
-      judges_(simulation.options().Judges()) {
+      judges_(simulation.options().ScoredStrategies()) {
   // The first orders are news. Those that a resumed run was saved with are not.
   if (simulation.ticks() == 0) return;
   goal_generation_ = this->agent().goal_generation;
@@ -142,12 +142,12 @@ void Chronicler::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_
                          .expansions = expansions});
 }
 
-void Chronicler::OnDelivered(const nav::Job& job, nav::Disposal disposal) {
+void Chronicler::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) {
   if (job.query.agent != id_) return;
   std::optional<SearchFate>& fate = happenings_[delivery_].fate;
-  if (disposal == nav::Disposal::kUsed) {
+  if (delivery == nav::DeliveryResult::kUsed) {
     fate = agent().failure ? SearchFate::kNoPath : SearchFate::kApplied;
-  } else if (disposal == nav::Disposal::kNotNeeded) {
+  } else if (delivery == nav::DeliveryResult::kNotNeeded) {
     fate = SearchFate::kKeptOldPath;
   } else if (navigator().guard_stops() > guard_stops_) {
     fate = SearchFate::kStoppedByGuard;

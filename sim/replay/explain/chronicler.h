@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/engine/climb_watcher.h"
+#include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/simulation.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/replay/explain/explanation.h"
@@ -40,7 +40,7 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
   void OnResponded() override;
   void OnBegun(const nav::Job& job) override;
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override;
-  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override;
+  void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override;
   void OnApplied(nav::AgentId agent, const nav::Path& path) override;
   void OnDropped(nav::AgentId agent) override;
   void OnStopped(nav::AgentId agent) override;

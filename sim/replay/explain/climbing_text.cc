@@ -4,7 +4,7 @@
 #include <map>
 #include <ranges>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::sim {
 namespace {

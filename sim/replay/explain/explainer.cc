@@ -98,7 +98,7 @@ Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& 
   constexpr size_t kMostListed = 12;
   std::vector<std::string> names;
   for (nav::AgentId id = 0; id < simulation.navigator().roster().size(); ++id) {
-    if (names.emplace_back(simulation.cast().NameOf(id)) == name) return id;
+    if (names.emplace_back(simulation.scenario_agents().NameOf(id)) == name) return id;
   }
   return Error{"usage", "--agent",
                std::format("the run has no agent '{}' {}", name,
@@ -131,7 +131,7 @@ void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::
                                         simulation_.scenario().spec, blank_.tick);
   for (auto& [id, subject] : subjects_) {
     subject.draft = blank_;
-    subject.draft.agent = simulation_.cast().NameOf(id);
+    subject.draft.agent = simulation_.scenario_agents().NameOf(id);
     DescribeDetection(simulation_, id, flags, subject.draft);
   }
 }

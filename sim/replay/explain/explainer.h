@@ -78,8 +78,8 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
     Tell(job.query.agent, &TickWatcher::OnFinished, job, outcome, expansions);
   }
-  void OnDelivered(const nav::Job& job, nav::Disposal disposal) override {
-    Tell(job.query.agent, &TickWatcher::OnDelivered, job, disposal);
+  void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override {
+    Tell(job.query.agent, &TickWatcher::OnDelivered, job, delivery);
   }
   void OnApplied(nav::AgentId agent, const nav::Path& path) override {
     Tell(agent, &TickWatcher::OnApplied, agent, path);

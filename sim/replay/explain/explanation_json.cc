@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "sim/replay/explain/climbing_text.h"
 #include "sim/replay/explain/explanation_output.h"
 

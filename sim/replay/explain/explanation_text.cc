@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/replay/explain/climbing_text.h"
 #include "sim/replay/explain/explanation_output.h"
 

@@ -6,7 +6,7 @@
 
 #include "runtime/nav/map/map_editor.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/world.h"
+#include "sim/engine/world/world.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {

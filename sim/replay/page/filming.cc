@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 #include "sim/engine/contender.h"
 #include "sim/replay/errors.h"
 #include "sim/replay/explain/explainer.h"
@@ -101,7 +101,7 @@ class FilmCrew {
   void SetUp() {
     map_camera_.emplace(watched_.world(), film_.map);
     for (const nav::AgentId id : agents_) {
-      film_.agents.push_back({watched_.cast().NameOf(id)});
+      film_.agents.push_back({watched_.scenario_agents().NameOf(id)});
       const Climber* climber = watched_.climbers().Find(id);
       climb_cameras_.emplace_back(climber ? climber->runtime().Inspect().counters.probes : 0);
     }

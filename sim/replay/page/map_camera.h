@@ -8,7 +8,7 @@
 #include "reports/player/film.h"
 #include "runtime/core/tick.h"
 #include "runtime/nav/map/grid.h"
-#include "sim/engine/world.h"
+#include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "runtime/core/result.h"
 #include "runtime/core/tick.h"
 #include "scenarios/scenario.h"

@@ -18,9 +18,9 @@
 #include <utility>
 #include <vector>
 
-#include "reports/output_folder.h"
+#include "reports/format/text.h"
+#include "reports/store/output_folder.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 #include "sim/sweep/slurm/subprocess.h"
 
 namespace foothold::sim {

@@ -8,7 +8,7 @@
 #include <format>
 #include <system_error>
 
-#include "reports/shell.h"
+#include "reports/format/shell.h"
 #include "runtime/core/hash.h"
 #include "scenarios/text/words.h"
 

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison_files.h"
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/outside_results.h"
+#include "reports/store/comparison_files.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"
 

@@ -15,12 +15,12 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison_files.h"
-#include "reports/metric_listing.h"
+#include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
+#include "reports/store/comparison_files.h"
 #include "reports/store/csv.h"
 #include "reports/store/errors.h"
 #include "reports/store/stored_text.h"
-#include "reports/text.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"

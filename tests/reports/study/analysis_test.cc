@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison_files.h"
+#include "reports/format/text.h"
+#include "reports/store/comparison_files.h"
 #include "reports/study/finding.h"
 #include "reports/study/prose.h"
-#include "reports/text.h"
 #include "tests/reports/study/sample_study.h"
 
 namespace foothold::reports {

@@ -12,7 +12,7 @@
 #include "reports/figures/line_plot.h"
 #include "reports/format/line_breaks.h"
 #include "reports/format/metric_display.h"
-#include "reports/text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports {
 namespace {

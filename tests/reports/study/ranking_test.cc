@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison_files.h"
+#include "reports/format/text.h"
+#include "reports/store/comparison_files.h"
 #include "reports/study/analysis/analysis.h"
 #include "reports/study/finding.h"
 #include "reports/study/terminal_report.h"
-#include "reports/text.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/reports/study/sample_study.h"
 

@@ -12,12 +12,12 @@
 #include <string>
 #include <vector>
 
-#include "reports/comparison_files.h"
-#include "reports/json.h"
-#include "reports/shell.h"
+#include "reports/format/json.h"
+#include "reports/format/shell.h"
+#include "reports/format/text.h"
+#include "reports/model/work_weights.h"
+#include "reports/store/comparison_files.h"
 #include "reports/store/result_folder.h"
-#include "reports/text.h"
-#include "reports/work_weights.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/reports/study/sample_study.h"
 #include "tests/support/browser/browser.h"

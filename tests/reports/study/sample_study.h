@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/study_runs.h"
+#include "reports/model/study_runs.h"
 #include "runtime/core/random.h"
 
 namespace foothold::reports {

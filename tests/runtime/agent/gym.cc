@@ -8,7 +8,7 @@
 
 #include "runtime/nav/invalidation/registry.h"
 #include "runtime/nav/map/surveyor.h"
-#include "runtime/nav/traffic/way.h"
+#include "runtime/nav/traffic/swept_path.h"
 
 namespace foothold::agent {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "runtime/nav/map/map_editor.h"
 #include "sim/audit/route_finder.h"
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"
 
@@ -62,7 +62,7 @@ class Yard {
   nav::Roster& roster() const { return Tamper(simulation->navigator().roster()); }
   MoverState& body(nav::AgentId id) const { return roster()[id].body; }
   climbing::Runtime& runtime() const { return Tamper(simulation->climbers().Find(2)->runtime()); }
-  climbing::AnchorGraph& graph() const { return *simulation->rigging().graphs()[0]; }
+  climbing::AnchorGraph& graph() const { return *simulation->graph_set().graphs()[0]; }
   // The next tick would put it right, so the auditor looks at once.
   void Look() { auditor.panel().AfterTick(); }
   // Nobody is told.
@@ -131,7 +131,7 @@ std::vector<Fault> FaultsOfWalking() {
        [](Yard& yard) {
          yard.auditor.panel().OnBegun(yard.JobOf(99));
          yard.auditor.panel().OnFinished(yard.JobOf(99), nav::JobOutcome::kNoPath, 0);
-         yard.auditor.panel().OnDelivered(yard.JobOf(99), nav::Disposal::kUsed);
+         yard.auditor.panel().OnDelivered(yard.JobOf(99), nav::DeliveryResult::kUsed);
        }},
       {"forgotten path",
        "sound_detection",
@@ -279,10 +279,11 @@ TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
     agents { name: "a" start { x: 1.5 y: 1.5 } }
     agents { name: "b" profile: "wide" start { x: 1.5 y: 3.5 } })");
   const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const ReferenceGeometry geometry(
+      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
   const auto has_route = [&](nav::ProfileId profile, const Vec3& goal,
                              const std::vector<Capsule>& others = {}) {
-    return HasRoute(simulation->world().map(), scenery, {profile, {1.5, 1.5, 0}, goal, 0.1},
+    return HasRoute(simulation->world().map(), geometry, {profile, {1.5, 1.5, 0}, goal, 0.1},
                     others);
   };
   EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}));
@@ -305,9 +306,10 @@ TEST(RouteFinder, TakesTheDropsThatTheProfileAllows) {
     agents { name: "a" profile: "bold" start { x: 3.5 y: 0.5 } }
     agents { name: "b" profile: "shy" start { x: 4.5 y: 0.5 } })");
   const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const ReferenceGeometry geometry(
+      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
   const auto has_route = [&](nav::AgentId agent, const Vec3& start, const Vec3& goal) {
-    return HasRoute(simulation->world().map(), scenery,
+    return HasRoute(simulation->world().map(), geometry,
                     {simulation->navigator().roster()[agent].profile, start, goal});
   };
   EXPECT_TRUE(has_route(0, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
@@ -323,9 +325,10 @@ TEST(RouteFinder, LeavesBlockedCellsOnlyWhereTheBodyCanWalk) {
     }
     agents { name: "a" start { x: 0.5 y: 0.5 } })");
   const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const Scenery scenery(dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
+  const ReferenceGeometry geometry(
+      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
   const auto has_route = [&](const Vec3& goal) {
-    return HasRoute(simulation->world().map(), scenery, {0, {2.4, 0.5, 0}, goal});
+    return HasRoute(simulation->world().map(), geometry, {0, {2.4, 0.5, 0}, goal});
   };
   EXPECT_TRUE(has_route({0.5, 0.5, 0}));
   EXPECT_FALSE(has_route({4.5, 0.5, 0}));

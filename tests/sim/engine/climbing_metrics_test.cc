@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "reports/json.h"
-#include "sim/engine/climbers.h"
+#include "reports/format/json.h"
+#include "sim/engine/agents/climbers.h"
 #include "tests/sim/engine/run_text.h"
 
 namespace foothold::sim {

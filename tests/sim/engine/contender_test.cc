@@ -148,7 +148,7 @@ TEST(ContenderSettings, ChangeOneFieldOfAProfileFromAFile) {
 TEST(ContenderSettings, AnotherProfileMeetsTheSameCrowdGridAndChurn) {
   const auto task_of = [](Simulation& run) {
     std::vector<std::tuple<double, double, double>> places;
-    for (const Place& place : run.cast().places())
+    for (const Place& place : run.scenario_agents().places())
       places.emplace_back(place.point.x, place.point.y, place.point.z);
     for (int tick = 0; tick < 60; ++tick) run.Step();
     const reports::RunResult result = run.Report();

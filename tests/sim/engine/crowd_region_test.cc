@@ -1,4 +1,4 @@
-#include "sim/engine/crowd_region.h"
+#include "sim/engine/agents/crowd_region.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -84,8 +84,8 @@ TEST(CrowdNear, ChoosesTheRegionThatHoldsIt) {
         rooms + std::format(" crowds {{ count: 4 on_arrival: NEW_GOAL near {{ x: {} y: 1.1 }} }}",
                             4 * room + 1.1));
     const auto simulation = Start(scenario);
-    EXPECT_EQ(simulation->cast().places().size(), 9);
-    for (const Place& place : simulation->cast().places())
+    EXPECT_EQ(simulation->scenario_agents().places().size(), 9);
+    for (const Place& place : simulation->scenario_agents().places())
       EXPECT_NEAR(place.point.x, 4 * room + 2.5, 1);
   }
 
@@ -94,7 +94,7 @@ TEST(CrowdNear, ChoosesTheRegionThatHoldsIt) {
       world { bodies { name: "house" box { x: 4 y: 4 z: 3 } position { x: 20 z: 1.5 } } }
       crowds { count: 3 near { x: 18.1 y: 1.9 z: 3 } })");
   const auto simulation = Start(roof);
-  for (const Place& place : simulation->cast().places()) EXPECT_EQ(place.point.z, 3);
+  for (const Place& place : simulation->scenario_agents().places()) EXPECT_EQ(place.point.z, 3);
 }
 
 TEST(CrowdNear, MustBeWhereTheBodyCanStand) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/engine/cast.h"
+#include "sim/engine/agents/scenario_agents.h"
 #include "tests/sim/engine/run_text.h"
 
 namespace foothold::sim {
@@ -144,7 +144,8 @@ TEST(ClimbingPaths, JoinACrowdsPlacesOnAllFloorsThatCanBeReachedAndLeft) {
                    overrides);
     const std::unique_ptr<Simulation> simulation = Start(scenario);
     std::set<double> floors;
-    for (const Place& place : simulation->cast().places().subspan(2)) floors.insert(place.point.z);
+    for (const Place& place : simulation->scenario_agents().places().subspan(2))
+      floors.insert(place.point.z);
     return floors;
   };
   EXPECT_THAT(floors_of_crowd({}), ElementsAre(0, 3));

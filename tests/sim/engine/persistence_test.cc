@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 #include "tests/sim/engine/run_text.h"
 
 namespace foothold::sim {
@@ -72,7 +72,7 @@ TEST(Determinism, OnlyWhatActsAffectsTheHash) {
     return simulation->hash();
   };
   EXPECT_EQ(hash_of({3, "lookahead"}), watched.state_hash);
-  EXPECT_EQ(hash_of({3, "lookahead", {}, /*refereed=*/false}), watched.state_hash);
+  EXPECT_EQ(hash_of({3, "lookahead", {}, /*scored=*/false}), watched.state_hash);
   EXPECT_NE(hash_of({4, "lookahead"}), watched.state_hash);
   EXPECT_NE(hash_of({3, "none"}), watched.state_hash);
 }

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "reports/run_output.h"
+#include "reports/format/run_output.h"
 
 namespace foothold::sim {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reports/records.h"
+#include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/simulation.h"
 

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/results.h"
@@ -362,7 +362,7 @@ TEST_F(NightlyTest, ACrashOrAHangCostsOnlyItsOwnCase) {
   const auto generate = [](uint64_t seed, int /*attempt*/) {
     if (seed == 0) _exit(9);
     if (seed >= 100) sleep(3600);
-    return Specimen();
+    return GeneratedScenario();
   };
   std::vector<regress::Night> saved;
   const NightListener listener = {[&](const regress::Night& night) {

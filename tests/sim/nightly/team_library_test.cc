@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
 #include "scenarios/scenario.pb.h"

@@ -6,7 +6,7 @@
 #include <functional>
 #include <memory>
 
-#include "sim/engine/climbers.h"
+#include "sim/engine/agents/climbers.h"
 #include "sim/replay/recorder.h"
 #include "sim/replay/resume.h"
 #include "tests/sim/replay/workspace.h"

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "reports/json.h"
+#include "reports/format/json.h"
 #include "sim/audit/findings.h"
 #include "tests/sim/cli/program.h"
 #include "tests/sim/engine/run_text.h"
@@ -45,9 +45,9 @@ TEST(Soak, EachSeedHasItsOwnFeaturesAndAllAreUsed) {
   std::set<std::vector<std::string>> subsets;
   std::set<std::string> used;
   for (uint64_t seed = 0; seed < 100; ++seed) {
-    const Specimen specimen = Generate(seed, 0);
-    subsets.insert(specimen.features);
-    used.insert(specimen.features.begin(), specimen.features.end());
+    const GeneratedScenario generated = Generate(seed, 0);
+    subsets.insert(generated.features);
+    used.insert(generated.features.begin(), generated.features.end());
   }
   EXPECT_GT(subsets.size(), 95);
   EXPECT_THAT(used, testing::UnorderedElementsAreArray(FeatureNames()));
@@ -57,7 +57,7 @@ TEST(Soak, AWrittenScenarioRunsToTheSameHash) {
   const ScratchFolder folder;
   for (uint64_t seed = 0; seed < 8; ++seed) {
     const SeedRun run = RunSeed(seed);
-    const std::string file = *Write(run.specimen, FolderOfSeed(folder.path(), seed));
+    const std::string file = *Write(run.generated, FolderOfSeed(folder.path(), seed));
     const Outcome outcome =
         Foothold({"run", file, "--json", "--set", std::format("max_ticks={}", run.trial.ticks)});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -66,14 +66,14 @@ TEST(Soak, AWrittenScenarioRunsToTheSameHash) {
 }
 
 // With seed 2 the agent is given less time than its search takes.
-Specimen ImpatientAtTwo(uint64_t seed, int attempt) {
-  Specimen specimen = {ScenarioOf(R"(world { grid { open { columns: 6 rows: 3 } } }
+GeneratedScenario ImpatientAtTwo(uint64_t seed, int attempt) {
+  GeneratedScenario generated = {ScenarioOf(R"(world { grid { open { columns: 6 rows: 3 } } }
                                      agents { name: "a" start { x: 0.5 y: 1.5 } goal { x: 5.5 y: 1.5 } }
                                      navigation { min_latency_ticks: 9 } audit {})")
-                           .spec};
-  if (attempt == 0) specimen.spec.mutable_agents(0)->mutable_goal()->set_x(9);
-  if (seed == 2) specimen.spec.mutable_audit()->set_patience_ticks(5);
-  return specimen;
+                                     .spec};
+  if (attempt == 0) generated.spec.mutable_agents(0)->mutable_goal()->set_x(9);
+  if (seed == 2) generated.spec.mutable_audit()->set_patience_ticks(5);
+  return generated;
 }
 
 TEST(Soak, AFailureComesWithTheCommandThatRepeatsIt) {
@@ -102,9 +102,9 @@ TEST(Soak, AFailureComesWithTheCommandThatRepeatsIt) {
 
 TEST(Soak, SaysHowManySeedsNeverCameToRest) {
   const auto short_at_four = [](uint64_t seed, int attempt) {
-    Specimen specimen = ImpatientAtTwo(seed, attempt);
-    if (seed == 4) specimen.spec.set_max_ticks(5);
-    return specimen;
+    GeneratedScenario generated = ImpatientAtTwo(seed, attempt);
+    if (seed == 4) generated.spec.set_max_ticks(5);
+    return generated;
   };
   EXPECT_THAT(SoakText(*Soak({.first_seed = 3, .seeds = 3, .generate = short_at_four})),
               HasSubstr("\n1 seed ran out of time before all was calm.\n"));

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/text.h"
+#include "reports/format/text.h"
 #include "sim/experiment/compare.h"
 #include "sim/sweep/assembly.h"
 #include "sim/sweep/sweep.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/shell.h"
+#include "reports/format/shell.h"
 #include "sim/sweep/slurm/job_array.h"
 #include "sim/sweep/slurm/subprocess.h"
 #include "tests/sim/sweep/laboratory.h"

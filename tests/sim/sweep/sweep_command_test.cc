@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/store/result_folder.h"
-#include "reports/text.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/journal.h"
 #include "sim/sweep/ownership.h"

@@ -8,8 +8,8 @@
 
 #include "runtime/core/math.h"
 #include "runtime/core/sorting.h"
+#include "runtime/nav/invalidation/adaptive/dijkstra_field.h"
 #include "runtime/nav/invalidation/adaptive/opening.h"
-#include "runtime/nav/invalidation/adaptive/ripple.h"
 #include "runtime/nav/invalidation/built_in.h"
 #include "runtime/nav/invalidation/corridor.h"
 
@@ -89,7 +89,7 @@ class Adaptive : public Corridor {
   bool Concerns(const Opening& opening, ProfileId profile, const Journey& journey) const {
     if (!journey.path || journey.path->profile() != profile) return false;
     // The top of a new box joins the tops of the walls, where few paths have any business.
-    const int32_t step_mm = map().gait(profile).step_mm;
+    const int32_t step_mm = map().walk_limits(profile).step_mm;
     return !opening.only_tops ||
            std::ranges::any_of(journey.path->segments(), [&](const Path::Segment& segment) {
              return segment.end > journey.progress &&
@@ -126,7 +126,7 @@ class Adaptive : public Corridor {
 
   void ListCandidates(ProfileId profile, const Opening& opening) {
     const Rect area = map().grid().Area(Surroundings(map(), profile, opening));
-    // A ripple only walks.
+    // The Dijkstra field follows no drop or link.
     const bool walks = !map().has_links(profile) && map().profile(profile).max_drop == 0;
     candidates_.clear();
     for (AgentId agent = 0; agent < journeys_.size(); ++agent) {
@@ -150,26 +150,25 @@ class Adaptive : public Corridor {
     }
   }
 
-  // Spreads a ripple until each candidate is shown to gain or not, or searches would be cheaper.
+  // Grows a Dijkstra field until each candidate is shown to gain or not, or searches would be
+  // cheaper.
   void SiftCandidates(ProfileId profile, const Opening& opening) {
     constexpr int64_t kStride = 256;
     if (candidates_.empty()) return;
-    ripple_.Begin(map(), profile, opening);
+    field_.Begin(map(), profile, opening);
     for (int64_t spent = 0; !candidates_.empty();) {
       double searching = 0;
       for (const Candidate& candidate : candidates_)
         searching += effort_ * candidate.cost / map().grid().cell_size;
       if (static_cast<double>(spent) >= searching) break;
-      const int64_t settled = ripple_.Spread(kStride);
+      const int64_t settled = field_.Spread(kStride);
       CountChecks(settled);
       Count(Operation::kFloodNode, settled);
       spent += settled;
       std::erase_if(candidates_, [&](const Candidate& candidate) {
-        if (ripple_.LeastCost(candidate.start) + ripple_.LeastCost(candidate.goal) >=
-            candidate.cost)
+        if (field_.LeastCost(candidate.start) + field_.LeastCost(candidate.goal) >= candidate.cost)
           return true;
-        const bool known =
-            ripple_.HasSettled(candidate.start) && ripple_.HasSettled(candidate.goal);
+        const bool known = field_.HasSettled(candidate.start) && field_.HasSettled(candidate.goal);
         if (known) FlagImprovable(candidate.agent);
         return known;
       });
@@ -222,7 +221,7 @@ class Adaptive : public Corridor {
   std::vector<AgentId> threatened_;
   std::vector<Opening> openings_;
   std::vector<Candidate> candidates_;
-  Ripple ripple_;
+  DijkstraField field_;
 };
 
 }  // namespace

@@ -13,9 +13,9 @@ bool HasNewLink(const NavMap& map, ProfileId profile, const CellChange& change) 
   });
 }
 
-bool IsNewFloor(const Gait& gait, const Column& before, const Surface& floor) {
+bool IsNewFloor(const WalkLimits& limits, const Column& before, const Surface& floor) {
   return std::ranges::none_of(before.surfaces(), [&](const Surface& old) {
-    return gait.CanStand(old) && old.floor_mm == floor.floor_mm && old.level() == floor.level() &&
+    return limits.CanStand(old) && old.floor_mm == floor.floor_mm && old.level() == floor.level() &&
            old.ceiling_mm >= floor.ceiling_mm;
   });
 }
@@ -29,7 +29,7 @@ bool JoinsOldFloor(const NavMap& map, ProfileId profile, std::span<const CellCha
     if (!beside) continue;
     const auto change = std::ranges::lower_bound(changes, beside->cell, {}, &CellChange::cell);
     if (change == changes.end() || change->cell != beside->cell ||
-        !IsNewFloor(map.gait(profile), change->before, *map.surface(*beside)))
+        !IsNewFloor(map.walk_limits(profile), change->before, *map.surface(*beside)))
       return true;
   }
   return false;
@@ -47,18 +47,18 @@ Opening& OpeningAt(Cell cell, std::vector<Opening>& openings) {
 
 void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChange> changes,
                   std::vector<Opening>& openings) {
-  const Gait& gait = map.gait(profile);
+  const WalkLimits& limits = map.walk_limits(profile);
   openings.clear();
   for (const CellChange& change : changes) {
     const bool cheaper = map.cost(change.cell) < change.cost_before;
     const bool linked = HasNewLink(map, profile, change);
     for (int layer = 0; const Surface* floor = map.surface({change.cell, layer}); ++layer) {
-      if (!gait.CanStand(*floor)) continue;
-      const bool uncovered = IsNewFloor(gait, change.before, *floor) &&
+      if (!limits.CanStand(*floor)) continue;
+      const bool uncovered = IsNewFloor(limits, change.before, *floor) &&
                              JoinsOldFloor(map, profile, changes, change.cell, *floor);
       if (!cheaper && !linked && !uncovered) continue;
       const bool is_top = std::ranges::all_of(change.before.surfaces(), [&](const Surface& old) {
-        return old.floor_mm + gait.step_mm < floor->floor_mm;
+        return old.floor_mm + limits.step_mm < floor->floor_mm;
       });
       Opening& opening = OpeningAt(change.cell, openings);
       opening.lowest_mm = std::min(opening.lowest_mm, floor->floor_mm);

@@ -29,9 +29,9 @@ class SchedulerTest : public testing::Test, public Scheduler::Client {
     job.cap = cap_;
     starts_.emplace_back(job.query.agent, now_);
   }
-  Disposal Deliver(const Job& /*job*/, JobOutcome outcome, const Route& /*found*/) override {
+  DeliveryResult Deliver(const Job& /*job*/, JobOutcome outcome, const Route& /*found*/) override {
     ends_.emplace_back(outcome, now_);
-    return outcome == JobOutcome::kFound ? Disposal::kUsed : Disposal::kRefused;
+    return outcome == JobOutcome::kFound ? DeliveryResult::kUsed : DeliveryResult::kRefused;
   }
 
   TestMap made_{{1000, 1}, {}};

@@ -3,7 +3,7 @@
 
 #include <format>
 
-#include "reports/work_weights.h"
+#include "reports/model/work_weights.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/sim/engine/scoring/sweeping_strategy.h"
 

@@ -1,0 +1,201 @@
+// Every metric, declared once. Results, tables, CSV columns and docs/metrics.md derive from here.
+#ifndef FOOTHOLD_REPORTS_MODEL_METRICS_H_
+#define FOOTHOLD_REPORTS_MODEL_METRICS_H_
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace foothold::reports {
+
+enum class MetricGroup {
+  kScore,
+  kOutcome,
+  kDetection,
+  kStrategyCost,
+  kPlanning,
+  kClimbing,
+  kWork,
+  kWorld
+};
+enum class Better { kHigher, kLower, kNeither };
+
+struct MetricInfo {
+  std::string_view name;
+  MetricGroup group;
+  std::string_view unit;
+  Better better;
+  std::string_view meaning;
+};
+
+// clang-format off
+inline constexpr auto kMetrics = [] {
+  using enum MetricGroup;
+  using enum Better;
+  return std::to_array<MetricInfo>({
+    {"score", kScore, "ratio", kHigher, "`safe_progress` over `time_spent` plus `scoring.work_price` times the seconds of `work`. Contenders are ranked by its mean."},
+    {"efficiency", kScore, "ratio", kHigher, "`progress` over `time_spent`. It is 1 for agents that take the cheapest route at full speed, and a way that opens can lift it higher."},
+    {"progress", kScore, "s", kHigher, "The reference time of the finished trips, plus what each unfinished trip has made good."},
+    {"safe_progress", kScore, "s", kHigher, "The `progress` of the trips in which the agent had no collision and was not struck."},
+    {"time_spent", kScore, "s", kLower, "The time for which agents had an unfinished trip, weighted by the cost of the floor."},
+    {"work", kScore, "µs", kLower, "All that the contender made the machine do, in nominal microseconds: counts of operations, times their weights."},
+    {"max_tick_work", kScore, "µs", kLower, "The most `work` on one tick."},
+
+    {"agents", kOutcome, "agents", kNeither, "Agents in the run."},
+    {"arrived", kOutcome, "agents", kHigher, "Agents that have arrived. Under steady load, those that finished at least one trip."},
+    {"arrival_rate", kOutcome, "share", kHigher, "`arrived` over the agents that have a goal."},
+    {"trips", kOutcome, "trips", kHigher, "Arrivals at a goal, an agent's later ones included."},
+    {"trips_per_agent_minute", kOutcome, "1/min", kHigher, "Trips after the warm-up, over the time that agents spent travelling or waiting to."},
+    {"mean_ticks_to_arrive", kOutcome, "ticks", kLower, "Ticks from being given a goal to reaching it. An unfinished trip counts with the ticks it has had, so this is a lower bound unless `unfinished_trips` is 0."},
+    {"unfinished_trips", kOutcome, "trips", kNeither, "Trips still under way when the run ended."},
+    {"stranded", kOutcome, "agents", kLower, "Agents for which the map had no path when the run ended."},
+    {"collisions", kOutcome, "events", kLower, "Contacts begun, audited against the physical shapes."},
+    {"struck", kOutcome, "events", kLower, "Times that a moving body began to shove an agent that was not standing on it."},
+    {"guard_stops", kOutcome, "events", kLower, "Times that the guard found the way ahead blocked."},
+    {"distance", kOutcome, "m", kNeither, "Distance travelled over the ground plan, by all agents."},
+    {"cost", kOutcome, "m", kNeither, "The same, weighted by the cost of the cells at the time."},
+    {"pushed_distance", kOutcome, "m", kLower, "How far bodies shoved agents out of their way. That is no collision unless they overlap."},
+    {"waiting_ticks", kOutcome, "ticks", kLower, "Agent-ticks spent standing still short of a goal."},
+    {"traffic_waiting_ticks", kOutcome, "ticks", kLower, "Those of `waiting_ticks` that were spent waiting for other agents."},
+    {"sidesteps", kOutcome, "events", kNeither, "Short detours that solid agents took round others."},
+    {"ways_given", kOutcome, "events", kLower, "Times that a solid agent left its path or its place to let others by."},
+    {"wait_timeouts", kOutcome, "events", kLower, "Times that an agent had waited so long for others, or for a link, that it looked for another route."},
+    {"links_crossed", kOutcome, "links", kNeither, "Links that agents crossed to the end. A step off a ledge within `max_drop` is none."},
+    {"links_failed", kOutcome, "links", kLower, "Links that agents began and did not finish."},
+    {"link_waiting_ticks", kOutcome, "ticks", kLower, "Those of `waiting_ticks` that were spent in a queue for a link."},
+    {"mean_chase_error", kOutcome, "m", kLower, "From a quarry to where its chaser is heading, over the ticks of all chases."},
+    {"mean_regret", kOutcome, "m", kLower, "How much more the rest of a path costs than a fresh plan would. Sampled only with `navigation.regret_every_ticks`."},
+    {"mean_correction", kOutcome, "m", kLower, "How far an update moves the predicting client's idea of a travelling agent. Only with `navigation.client`."},
+    {"max_correction", kOutcome, "m", kLower, "The largest such correction."},
+
+    {"invalidations", kDetection, "episodes", kNeither, "Times that a valid path became invalid."},
+    {"broken_link_episodes", kDetection, "episodes", kNeither, "Those in which the first hazard was a broken link or drop."},
+    {"detected", kDetection, "episodes", kHigher, "Episodes flagged while they lasted."},
+    {"detected_at_once", kDetection, "episodes", kHigher, "Episodes flagged on their first tick."},
+    {"missed", kDetection, "episodes", kLower, "Episodes in which the guard or the agent met the hazard unflagged."},
+    {"lapsed", kDetection, "episodes", kNeither, "Episodes that ended unflagged and harmlessly, or outlasted the run."},
+    {"false_alarms", kDetection, "flags", kLower, "Flags on a valid path, at most one a path and tick."},
+    {"mean_delay_ticks", kDetection, "ticks", kLower, "From an episode's start to its first flag."},
+    {"mean_distance_left", kDetection, "m", kHigher, "Path left before the hazard at the first flag."},
+    {"precision", kDetection, "share", kHigher, "`detected` over `detected` plus `false_alarms`."},
+    {"recall", kDetection, "share", kHigher, "`detected` over `detected` plus `missed`."},
+
+    {"index_updates", kStrategyCost, "entries", kLower, "Entries that the strategy added to or took from its records."},
+    {"checks", kStrategyCost, "tests", kLower, "Records that the strategy examined, and cells that it swept."},
+    {"metadata_bytes", kStrategyCost, "bytes", kLower, "The peak size of the strategy's records."},
+
+    {"revalidations", kPlanning, "paths", kLower, "Flagged paths that were checked against the map."},
+    {"revalidated_cells", kPlanning, "cells", kLower, "Cells that those checks covered."},
+    {"unbudgeted_cells", kPlanning, "cells", kLower, "Cells of paths checked outside that budget: ahead of a waiting agent, for a repair, or to decide whether to keep an old path."},
+    {"searches", kPlanning, "searches", kLower, "Searches begun."},
+    {"replans", kPlanning, "searches", kLower, "Searches after an agent's first."},
+    {"needless_searches", kPlanning, "searches", kLower, "Searches that finished and changed nothing, because the agent kept the path that it had."},
+    {"requests_merged", kPlanning, "requests", kNeither, "Requests answered with a neighbour's route, without a search."},
+    {"expansions",  kPlanning, "nodes", kLower, "Nodes expanded by all searches."},
+    {"max_tick_expansions", kPlanning, "nodes", kLower, "The most nodes expanded in one tick."},
+    {"no_path_expansions", kPlanning, "nodes", kLower, "Nodes expanded by searches that found no path."},
+    {"shortcut_sweeps", kPlanning, "sweeps", kLower, "Shortcuts that smoothing checked. They draw on no budget."},
+    {"planner_fallbacks", kPlanning, "searches", kLower, "Searches that `jps` or `dstar_lite` handed over to `astar`."},
+    {"planner_evictions", kPlanning, "searches", kLower, "Searches that `dstar_lite` dropped from its full pool."},
+    {"planner_reuses", kPlanning, "searches", kHigher, "Searches that `dstar_lite` began from one that it had kept."},
+    {"results_discarded", kPlanning, "searches", kLower, "Searches whose result was thrown away, cancelled ones too."},
+    {"discard_rate", kPlanning, "share", kLower, "`results_discarded` over `searches`."},
+    {"stale_results_applied", kPlanning, "paths", kLower, "Paths applied for an old goal or profile, or invalid on arrival. Audited outside the scheduler; always 0."},
+    {"mean_latency_ticks", kPlanning, "ticks", kLower, "From asking for a path to having the answer. An unanswered request counts with the ticks it has waited."},
+    {"max_latency_ticks", kPlanning, "ticks", kLower, "The longest such wait."},
+    {"unanswered_requests", kPlanning, "requests", kLower, "Requests still waiting or in flight when the run ended."},
+    {"max_queue_depth", kPlanning, "requests", kLower, "The most requests left waiting for a worker after a tick."},
+    {"queue_overflow_ticks", kPlanning, "ticks", kLower, "Request-ticks spent waiting outside a full queue."},
+    {"max_snapshots_held", kPlanning, "snapshots", kLower, "The most map snapshots held by searches at once."},
+    {"max_permits_held", kPlanning, "permits", kNeither, "The most workers busy at once."},
+    {"local_expansions", kPlanning, "nodes", kLower, "Nodes expanded in searches for ways round other agents, and for refuges. Not part of `expansions`."},
+    {"max_tick_local_expansions", kPlanning, "nodes", kLower, "The most of those on one tick."},
+
+    {"actions_begun", kClimbing, "actions", kNeither, "Climbing actions that agents began. A move from one anchor to the next is one. This group is absent unless a profile climbs."},
+    {"actions_completed", kClimbing, "actions", kNeither, "Actions that ran to their end, or led into the next action."},
+    {"actions_cancelled", kClimbing, "actions", kLower, "Actions that a script or the navigator broke off, or whose hold or landing went away."},
+    {"actions_failed", kClimbing, "actions", kLower, "Actions that were blocked, or that strayed too far from their trajectory."},
+    {"refusals", kClimbing, "calls", kLower, "Calls that a climbing runtime refused, to a script or to an agent on a link."},
+    {"warp_used", kClimbing, "m", kLower, "How far root motion was corrected to fit the world, horizontally plus vertically, over all actions."},
+    {"max_warp_residual", kClimbing, "m", kLower, "The farthest that the world kept an action from where it wanted the feet."},
+    {"probes", kClimbing, "probes", kLower, "Times that an agent looked for an action to begin. Finding links is counted in `link_checks`."},
+    {"queries_per_probe", kClimbing, "queries", kLower, "Collision queries that those probes made, over `probes`."},
+
+    {"work_checks", kWork, "tests", kLower, "Checks that the strategy made or declared, other than the cells that it swept."},
+    {"work_index_updates", kWork, "entries", kLower, "Entries that the strategy added to or took from its records."},
+    {"work_footprints", kWork, "legs", kLower, "Legs of paths that the strategy tested against a few cells or tiles."},
+    {"work_flood_nodes", kWork, "nodes", kLower, "Nodes that the strategy settled in searches of its own."},
+    {"work_sweeps", kWork, "legs", kLower, "Legs that were swept, by the strategy, rechecks, searches or smoothing."},
+    {"work_swept_rows", kWork, "rows", kLower, "Rows of cells under those legs."},
+    {"work_swept_cells", kWork, "cells", kLower, "Cells under those legs."},
+    {"work_uneven_cells", kWork, "cells", kLower, "Cells that were read one by one, because the ground under a leg was not all plain."},
+    {"work_cost_lookups", kWork, "cells", kLower, "Cells on a centre line whose cost or floor was read."},
+    {"work_searches", kWork, "searches", kLower, "Searches begun."},
+    {"work_astar_expansions", kWork, "nodes", kLower, "Nodes that `astar` expanded, also when another planner fell back on it."},
+    {"work_jps_expansions", kWork, "nodes", kLower, "Nodes that `jps` expanded."},
+    {"work_dstar_expansions", kWork, "nodes", kLower, "Nodes that `dstar_lite` expanded or repaired."},
+    {"work_mesh_expansions", kWork, "nodes", kLower, "Nodes that `navmesh` expanded."},
+    {"work_mesh_builds", kWork, "chunks", kLower, "Chunks whose mesh `navmesh` built."},
+    {"work_chunk_comparisons", kWork, "chunks", kLower, "Changed chunks that `dstar_lite` read, to repair a kept search."},
+    {"work_region_cells", kWork, "cells", kLower, "Cells that were labelled, to learn whether a stranded agent has a route again."},
+    {"work_link_checks", kWork, "moves", kLower, "The `link_checks` of a contender that changes a profile. Others get their links with the map."},
+
+    {"map_changes", kWorld, "versions", kNeither, "Times that the map's version rose."},
+    {"link_checks", kWorld, "moves", kLower, "Walks and climbing moves that were tried out to find links and keep them up to date, those of the first map included. They draw on no budget."},
+    {"obstacles", kWorld, "obstacles", kNeither, "Obstacles that churn scheduled."},
+    {"obstacles_left_out", kWorld, "obstacles", kNeither, "Obstacles that churn drew and found no place for."},
+    {"spawns_deferred", kWorld, "spawns", kNeither, "Spawns that had to wait for an agent."},
+  });
+}();
+// clang-format on
+
+// Names one of kMetrics. A string literal converts to it, and a misspelt one does not compile.
+class Metric {
+ public:
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  consteval Metric(const char* name) : index_(Find(name).value().index_) {}
+
+  static constexpr std::optional<Metric> Find(std::string_view name) {
+    for (size_t i = 0; i < kMetrics.size(); ++i) {
+      if (kMetrics[i].name == name) return At(i);
+    }
+    return std::nullopt;
+  }
+  // Requires index < kMetrics.size().
+  static constexpr Metric At(size_t index) { return {index, 0}; }
+
+  constexpr size_t index() const { return index_; }
+  constexpr const MetricInfo& info() const { return kMetrics[index_]; }
+  bool operator==(const Metric&) const = default;
+
+ private:
+  constexpr Metric(size_t index, int /*tag*/) : index_(index) {}
+
+  size_t index_;
+};
+
+// A value for each metric. One is absent where it is undefined, as a mean of nothing is.
+class MetricValues {
+ public:
+  std::optional<double> Get(Metric metric) const { return values_[metric.index()]; }
+
+  template <typename Number>
+  void Set(Metric metric, Number value) {
+    values_[metric.index()] = static_cast<double>(value);
+  }
+  template <typename Numerator, typename Denominator>
+  void SetRatio(Metric metric, Numerator numerator, Denominator denominator) {
+    if (denominator != 0)
+      Set(metric, static_cast<double>(numerator) / static_cast<double>(denominator));
+  }
+
+  bool operator==(const MetricValues&) const = default;
+
+ private:
+  std::array<std::optional<double>, kMetrics.size()> values_;
+};
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_MODEL_METRICS_H_

@@ -1,0 +1,49 @@
+// Writing a result folder. Errors have the code "output.unwritable".
+#ifndef FOOTHOLD_REPORTS_STORE_COMPARISON_FILES_H_
+#define FOOTHOLD_REPORTS_STORE_COMPARISON_FILES_H_
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "reports/model/study_runs.h"
+#include "reports/store/output_folder.h"
+#include "runtime/core/result.h"
+
+namespace foothold::reports {
+
+// Says whether WriteResultFolder could write to `folder`, so that no run is wasted. Leaves nothing
+// behind, not even the folder.
+Status CheckResultFolder(const std::filesystem::path& folder);
+
+// A `compare` as a study of one condition.
+StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by = std::nullopt);
+
+// What becomes of the results that a folder holds already.
+struct EarlierResults {
+  enum class Policy {
+    kReplace,
+    // They are of the same study, and are brought up to date. Columns that the user added to the
+    // CSV files stay. If one cannot stay, the earlier results are moved aside.
+    kUpdate,
+    // They are moved aside, unless the new results are the same but for the user's columns.
+    kMoveAside,
+  };
+
+  Policy policy = Policy::kReplace;
+  OnMovedAside on_moved;  // Required for kUpdate and kMoveAside.
+  // For kUpdate: other folders of this study, whose added columns are taken over too.
+  std::vector<std::filesystem::path> merged_folders;
+  // Whether a figure or table may take the place of a user's file of its name.
+  bool replaces_users_figures = false;
+};
+
+// Creates `folder`, and writes the study's runs with the files of its report. Removes those that an
+// earlier result had and this one has not. No file is replaced until all are written in full,
+// and none at all if a figure or table would take the place of a user's file.
+Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
+                         const std::filesystem::path& folder, const EarlierResults& earlier = {});
+
+}  // namespace foothold::reports
+
+#endif  // FOOTHOLD_REPORTS_STORE_COMPARISON_FILES_H_

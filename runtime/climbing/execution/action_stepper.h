@@ -1,0 +1,63 @@
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_ACTION_STEPPER_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_ACTION_STEPPER_H_
+
+#include <optional>
+
+#include "runtime/climbing/animation/clip.h"
+#include "runtime/climbing/definitions/profile.h"
+#include "runtime/climbing/execution/execution.h"
+#include "runtime/climbing/frame.h"
+#include "runtime/climbing/names.h"
+#include "runtime/geometry/collision_world.h"
+#include "runtime/motion/mover.h"
+
+namespace foothold::climbing {
+
+// Moves a character's capsule for one tick of an execution. It lives for that tick.
+class ActionStepper {
+ public:
+  // All must outlive it.
+  ActionStepper(const CollisionWorld& world, const Profile& profile, Execution& execution,
+                MoverState& body)
+      : world_(world), profile_(profile), execution_(execution), body_(body) {}
+
+  // Finds where the supports now are. Call it first, and go on only if it returns kNone.
+  TerminalCode FindSupports();
+
+  // Each returns why the action fails, or kNone, and fills in the frame's motion.
+  TerminalCode Hold(const MoverSettings& settings, Frame& frame);
+  TerminalCode Advance(MoverSettings settings, double from_time, double seconds,
+                       const AnimationInput& animation, Frame& frame);
+
+  // Fills in the frame's limbs.
+  void PoseLimbs(const MoverSettings& settings, bool holding, Frame& frame) const;
+  // Makes the place where the character is the one that it holds.
+  void HoldHere();
+
+  // Where the trajectory now wants the feet.
+  Vec3 Planned() const { return Placed(execution_.move.trajectory.At(execution_.time())); }
+
+ private:
+  // A point of the move, as the supports now stand.
+  Vec3 Placed(const Vec3& point) const;
+  double PlannedHeading() const;
+
+  // Takes the character along with its support, and out of whatever has moved into it.
+  Vec3 Ride(const MoverSettings& settings, Frame& frame);
+  void GlideTo(const MoverSettings& settings, const Vec3& target);
+  TerminalCode FollowRootMotion(const MoverSettings& settings, double from_time,
+                                const AnimationInput& animation, Frame& frame);
+  TerminalCode FollowTrajectory(const MoverSettings& settings, double from_time, Frame& frame);
+  TerminalCode Judge(const Vec3& error) const;
+
+  const CollisionWorld& world_;
+  const Profile& profile_;
+  Execution& execution_;
+  MoverState& body_;
+  BodyState support_;
+  double landing_rise_ = 0;  // How far the landing has risen, more than the support.
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_ACTION_STEPPER_H_

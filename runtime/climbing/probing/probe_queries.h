@@ -1,0 +1,89 @@
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_QUERIES_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_QUERIES_H_
+
+#include <algorithm>
+#include <optional>
+
+#include "runtime/climbing/character.h"
+#include "runtime/climbing/definitions/profile.h"
+#include "runtime/climbing/directions.h"
+#include "runtime/climbing/inspection.h"
+#include "runtime/climbing/probing/metered_world.h"
+#include "runtime/climbing/trajectory.h"
+#include "runtime/core/vec.h"
+#include "runtime/motion/mover.h"
+
+namespace foothold::climbing {
+
+// The part of an action's time in which the capsule is compact.
+struct CompactSpan {
+  double start = kInfinity;
+  double end = kInfinity;
+
+  bool ever() const { return start <= 1; }
+};
+
+// How far from the capsule's axis, and how high above its feet, obstacles are looked for.
+struct Reach {
+  double distance = 0;
+  double height = 0;
+};
+
+// Somewhere to stand.
+struct Footing {
+  Vec3 feet;
+  Hit floor;  // Under the capsule's axis.
+};
+
+// Asks one world about one character, within its budget of queries. It lives for a probe.
+class ProbeQueries {
+ public:
+  // All must outlive it.
+  ProbeQueries(const CollisionWorld& world, const Profile& profile, const Character& character,
+               Capture* capture = nullptr);
+
+  const MeteredWorld& world() const { return world_; }
+  const Profile& profile() const { return profile_; }
+  const MoverSettings& standing() const { return standing_; }
+  Capture* capture() const { return capture_; }
+  // The radius with its skin.
+  double footprint() const { return standing_.radius + standing_.skin; }
+  // The profile's, unless it was extended.
+  const Reach& reach() const { return reach_; }
+  void Extend(const Reach& least) {
+    reach_ = {std::max(reach_.distance, least.distance), std::max(reach_.height, least.height)};
+  }
+  // For the probe to count its shapes and candidates in. Work() adds the queries to those.
+  ProbeWork& tally() { return tally_; }
+  ProbeWork Work() const;
+
+  // Of one shape if `only` is set, and otherwise of the world.
+  std::optional<Hit> Ray(const Vec3& origin, const Vec3& motion, ShapeHandle only = {}) const;
+  std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion, ShapeHandle only = {}) const;
+
+  Capsule Body(const Vec3& feet, bool compact) const;
+  std::optional<Contact> Overlap(const Vec3& feet, bool compact) const;
+  // Whether a face is level enough to be a top.
+  bool IsUsable(const Vec3& normal) const;
+  // Where the capsule rests if it is lowered from `from` by up to `depth`, if there is a floor
+  // under its axis there that it can stand on.
+  std::optional<Footing> FindFooting(const Vec3& from, double depth, bool compact) const;
+  // The same from a step above `expected` to `depth` below it.
+  std::optional<Footing> FindFootingAbout(const Vec3& expected, double depth, bool compact) const;
+  bool IsClear(const Trajectory& trajectory, const CompactSpan& compact) const;
+
+ private:
+  bool IsClear(const Trajectory& trajectory, double from_time, double to_time, bool compact) const;
+
+  MeteredWorld world_;
+  const Profile& profile_;
+  MoverSettings standing_;
+  Reach reach_;
+  Capture* capture_;
+  double least_floor_normal_;
+  ProbeWork tally_;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROBE_QUERIES_H_

@@ -1,0 +1,248 @@
+#include "runtime/nav/scheduling/path_acceptor.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/nav/following/guard.h"
+#include "runtime/nav/search/endpoints.h"
+
+namespace foothold::nav {
+namespace {
+
+// A valid path is given up only for one that is cheaper by this much, so that an agent which
+// replans all the time still commits to one of two equal routes.
+constexpr double kLeastGain = 0.01;
+
+}  // namespace
+
+void PathAcceptor::Run(Tick now) {
+  now_ = now;
+  scheduler_.Run(now, *this);
+}
+
+bool PathAcceptor::CanJoin(AgentId id, const Route& route) {
+  route_ = route;
+  JoinFromFeet(roster_[id]);
+  return RouteCost(map_, roster_[id].profile, route_, sweeper_).has_value();
+}
+
+bool PathAcceptor::Offer(AgentId id, const Route& route, Tick now) {
+  now_ = now;
+  route_ = route;
+  return OfferRoute(id, NewStamp(id, map_.version())) != DeliveryResult::kRefused;
+}
+
+void PathAcceptor::Reroute(AgentId id, const Route& route, Tick now) {
+  Agent& agent = roster_[id];
+  if (roster_.journey(id).path->stamp().goal_generation != agent.goal_generation) return;
+  // The request is made only once the route has passed, so that a failure voids no search.
+  const Stamp stamp = {last_request_ + 1, map_.version(), agent.goal_generation,
+                       agent.profile_version};
+  std::optional<Path> path = Path::Make(map_, agent.profile, route, stamp, now, sweeper_);
+  if (!path || !PassesGuard(id, *path)) return;
+  agent.latest_request = ++last_request_;
+  scheduler_.Withdraw(id);
+  scheduler_.Cancel(id);
+  // It leads to the same link, so the wait for that goes on.
+  const Tick queued_ticks = agent.queued_ticks;
+  roster_.ApplyPath(id, *std::move(path));
+  agent.queued_ticks = queued_ticks;
+  agent.rerouted = true;
+}
+
+bool PathAcceptor::SeeksWayRoundQueue(AgentId id) const {
+  const Job* job = scheduler_.JobOf(id);
+  return (roster_[id].avoids_timed_out_links && scheduler_.waiting(id)) ||
+         (job != nullptr && job->round_queue);
+}
+
+void PathAcceptor::Prepare(Job& job) {
+  job.stamp = NewStamp(job.query.agent, map_.version());
+  job_maker_.Fill(job);
+  roster_[job.query.agent].avoids_timed_out_links = false;
+}
+
+Stamp PathAcceptor::NewStamp(AgentId id, uint64_t map_version) {
+  Agent& agent = roster_[id];
+  agent.latest_request = ++last_request_;
+  return {agent.latest_request, map_version, agent.goal_generation, agent.profile_version};
+}
+
+bool PathAcceptor::IsCurrent(AgentId id, const Stamp& stamp) const {
+  const Agent& agent = roster_[id];
+  return agent.travelling() && stamp.request == agent.latest_request &&
+         stamp.goal_generation == agent.goal_generation &&
+         stamp.profile_version == agent.profile_version;
+}
+
+DeliveryResult PathAcceptor::Deliver(const Job& job, JobOutcome outcome, const Route& found) {
+  const AgentId id = job.query.agent;
+  if (outcome == JobOutcome::kCancelled || !IsCurrent(id, job.stamp))
+    return DeliveryResult::kRefused;
+  if (outcome == JobOutcome::kFound) return DeliverRoute(job, found);
+  Agent& agent = roster_[id];
+  if (job.kind == Job::Kind::kRepair) {
+    agent.repair_failed = true;
+  } else if (outcome == JobOutcome::kOutOfBudget) {
+    agent.search_cap = 2 * job.cap;
+    agent.avoids_timed_out_links = job.round_queue;
+  } else if (job.round_queue) {
+    // There is nothing for it but to wait. After that, the other queues are worth another try.
+    agent.timed_out_links.clear();
+    // A flag that shared this search still needs its own answer.
+    if (agent.hold_at < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
+    return DeliveryResult::kNotNeeded;
+  } else if (!job.query.shunned.empty()) {
+    for (LinkPenalty& penalty : agent.link_penalties) penalty.avoided = false;
+  } else {
+    return DeliverNoPath(job);
+  }
+  scheduler_.Ask(id, now_, /*danger=*/agent.path_broken);
+  return DeliveryResult::kRefused;
+}
+
+DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
+  const AgentId id = job.query.agent;
+  route_ = job.lead_in;
+  route_.insert(route_.end(), found.begin(), found.end());
+  route_.insert(route_.end(), job.lead_out.begin(), job.lead_out.end());
+  const DeliveryResult offer = OfferRoute(id, job.stamp, job.round_queue);
+  if (offer == DeliveryResult::kRefused) {
+    Agent& agent = roster_[id];
+    agent.repair_failed = job.kind == Job::Kind::kRepair;
+    // Standing still, it will be where the next route begins. On the same map, haste would only
+    // bring the same answer sooner.
+    if (roster_.journey(id).path) agent.hold_at = roster_.journey(id).progress;
+    scheduler_.Ask(id, now_, /*danger=*/job.stamp.map_version != map_.version());
+    return DeliveryResult::kRefused;
+  }
+  if (offer == DeliveryResult::kUsed &&
+      HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
+    scheduler_.Ask(id, now_, /*danger=*/false);
+  }
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && job.query.shunned.empty())
+    MergeNeighbours(job, found);
+  return offer;
+}
+
+DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
+  const AgentId id = job.query.agent;
+  // A straight line can pass where no centre of a cell lies.
+  const Agent& agent = roster_[id];
+  const std::optional<Vec3> end =
+      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  route_ = {{agent.origin()}, {end.value_or(agent.goal)}};
+  if (const DeliveryResult offer = OfferRoute(id, job.stamp); offer != DeliveryResult::kRefused)
+    return offer;
+  // The old path may still do, unless the world bars what the map allows.
+  const auto& [path, progress] = roster_.journey(id);
+  if (CostOfOldPath(id) && !(agent.path_broken && GuardStop(id, *path, progress))) {
+    roster_[id].hold_at = kInfinity;
+    roster_[id].path_broken = false;
+    return DeliveryResult::kNotNeeded;
+  }
+  roster_.DropPath(id);
+  scheduler_.Withdraw(id);
+  roster_[id].failure = {job.stamp.map_version, job.lead_in.front().position,
+                         job.stamp.goal_generation};
+  return DeliveryResult::kUsed;
+}
+
+void PathAcceptor::MergeNeighbours(const Job& job, const Route& found) {
+  for (const AgentId id : scheduler_.queue()) {
+    const Agent& agent = roster_[id];
+    if (!scheduler_.waiting(id) || agent.profile != job.query.profile ||
+        agent.avoids_timed_out_links || !agent.link_penalties.empty() ||
+        Distance(agent.origin(), job.lead_in.front().position) > settings_.merge_radius ||
+        Distance(agent.goal, job.lead_out.back().position) > settings_.merge_radius) {
+      continue;
+    }
+    route_ = found;
+    route_.push_back({agent.goal});
+    const Tick asked_at = scheduler_.asked_at(id);
+    if (OfferRoute(id, NewStamp(id, job.stamp.map_version)) != DeliveryResult::kRefused)
+      scheduler_.Merge(id, asked_at, now_);
+  }
+}
+
+DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue) {
+  Agent& agent = roster_[id];
+  JoinFromFeet(agent);
+  if (!smoother_.Smooth(map_, agent.profile, route_)) return DeliveryResult::kRefused;
+
+  const std::optional<double> old_cost = agent.path_broken ? std::nullopt : CostOfOldPath(id);
+  const double waited = static_cast<double>(round_queue ? agent.queued_ticks : 0) *
+                        settings_.tick_seconds * map_.profile(agent.profile).speed;
+  if (old_cost &&
+      ((agent.rerouted && !round_queue) ||
+       *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost + waited - kLeastGain)) {
+    agent.hold_at = kInfinity;
+    return DeliveryResult::kNotNeeded;
+  }
+  std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
+  if (!path || !PassesGuard(id, *path)) return DeliveryResult::kRefused;
+  // What was asked for because the old path broke is answered by any valid one.
+  if (agent.path_broken) scheduler_.Withdraw(id);
+  agent.failure.reset();
+  agent.search_cap = 0;
+  roster_.ApplyPath(id, *std::move(path));
+  agent.rerouted = round_queue;
+  return DeliveryResult::kUsed;
+}
+
+std::optional<double> PathAcceptor::GuardStop(AgentId id, const Path& path, double begin) const {
+  const Profile& profile = map_.profile(path.profile());
+  const Guard guard(world_, profile);
+  const double reach = Guard::Reach(profile, settings_.tick_seconds);
+  return guard.LookAlong(roster_[id].origin(), path, begin, begin + reach);
+}
+
+bool PathAcceptor::PassesGuard(AgentId id, const Path& path) {
+  const std::optional<double> stopped_at = settings_.guard ? GuardStop(id, path, 0) : std::nullopt;
+  if (!stopped_at) return true;
+  ++guard_stops_;
+  roster_.NoteSnag(id, path, 0, *stopped_at);
+  return false;
+}
+
+void PathAcceptor::JoinFromFeet(const Agent& agent) {
+  const Vec3 feet = agent.origin();
+  if (Distance(feet, route_.front().position) < kTouchMargin) {
+    route_.front().position = feet;
+    return;
+  }
+  const auto nearest = std::ranges::min_element(
+      route_, {}, [&](const Waypoint& at) { return Distance(feet, at.position); });
+  if (sweeper_.Probe(map_, agent.profile, {feet, nearest->position}).clear())
+    route_.erase(route_.begin(), nearest);
+  route_.front() = {route_.front().position};
+  route_.insert(route_.begin(), {feet});
+}
+
+std::optional<double> PathAcceptor::CostOfOldPath(AgentId id) {
+  const auto& [path, progress] = roster_.journey(id);
+  if (!path || path->stamp().goal_generation != roster_[id].goal_generation) return std::nullopt;
+  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_);
+  checked_cells_ += verdict.cells;
+  if (verdict.hazard) return std::nullopt;
+  return RouteCost(map_, path->profile(), path->Between(progress, kInfinity), sweeper_);
+}
+
+bool PathAcceptor::HasGrownCostlier(const Path& path, const NavMap& before) const {
+  return before.version() != map_.version() &&
+         std::ranges::any_of(path.segments(), [&](const Path::Segment& segment) {
+           const auto cost_on = [&](const NavMap& map) {
+             return TerrainCost(map, segment.leg.from.xy(), segment.leg.to.xy());
+           };
+           return !segment.is_link() && cost_on(map_) > cost_on(before);
+         });
+}
+
+void PathAcceptor::Persist(Archive& archive) {
+  archive.Field("smoother", smoother_)
+      .Field("last_request", last_request_)
+      .Field("guard_stops", guard_stops_);
+  archive.Field("job_maker", job_maker_).Field("checked_cells", checked_cells_);
+}
+
+}  // namespace foothold::nav

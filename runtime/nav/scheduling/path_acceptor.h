@@ -1,0 +1,95 @@
+// Stands between searches and agents: a search that succeeded is no permission to move.
+#ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
+#define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "runtime/geometry/collision_world.h"
+#include "runtime/nav/roster.h"
+#include "runtime/nav/scheduling/job_maker.h"
+#include "runtime/nav/scheduling/scheduler.h"
+#include "runtime/nav/settings.h"
+#include "runtime/nav/smoothing/smoother.h"
+
+namespace foothold::nav {
+
+// A result becomes a path only if it answers the agent's latest request, for its present goal and
+// profile; is clear on the current map from where the agent now stands; and passes the guard.
+class PathAcceptor : private Scheduler::Client {
+ public:
+  // All must outlive the acceptor.
+  PathAcceptor(const NavMap& map, const CollisionWorld& world, const Settings& settings,
+               Roster& roster, Scheduler& scheduler, OperationCounts& account)
+      : map_(map),
+        world_(world),
+        settings_(settings),
+        roster_(roster),
+        scheduler_(scheduler),
+        job_maker_(map, world, settings, roster, account),
+        smoother_(account),
+        sweeper_(account) {}
+
+  // Runs the scheduler for one tick, and applies what it delivers.
+  void Run(Tick now);
+
+  bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
+  // Whether the agent could step onto `route` and follow it to its end, as the map is now.
+  bool CanJoin(AgentId id, const Route& route);
+  // Gives the agent a route to its goal that came from no search, if it passes the same checks.
+  bool Offer(AgentId id, const Route& route, Tick now);
+  // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
+  // supersedes the agent's requests, and no later result replaces it while it is valid.
+  void Reroute(AgentId id, const Route& route, Tick now);
+  // It has tired of waiting for a link, and has yet to hear whether there is another way.
+  bool SeeksWayRoundQueue(AgentId id) const;
+
+  // Cells of old paths that were checked, to repair them or to decide whether to keep them.
+  int64_t checked_cells() const { return checked_cells_ + job_maker_.checked_cells(); }
+  int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
+  // Of paths that were not applied because their first steps were blocked.
+  int64_t guard_stops() const { return guard_stops_; }
+
+  void Persist(Archive& archive);
+
+ private:
+  void Prepare(Job& job) override;
+  DeliveryResult Deliver(const Job& job, JobOutcome outcome, const Route& found) override;
+
+  // Supersedes the agent's earlier requests.
+  Stamp NewStamp(AgentId id, uint64_t map_version);
+  bool IsCurrent(AgentId id, const Stamp& stamp) const;
+  DeliveryResult DeliverRoute(const Job& job, const Route& found);
+  DeliveryResult DeliverNoPath(const Job& job);
+  void MergeNeighbours(const Job& job, const Route& found);
+
+  // Offers route_ to the agent. One that goes round a queue may be dearer than the path that it
+  // replaces, by as much as the agent could have walked while it waited.
+  DeliveryResult OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
+  bool PassesGuard(AgentId id, const Path& path);
+  // Where the guard, or else the mover, would stop an agent that went on from `begin`.
+  std::optional<double> GuardStop(AgentId id, const Path& path, double begin) const;
+  // Makes route_ begin where the agent now stands, or where its link ends.
+  void JoinFromFeet(const Agent& agent);
+  // The cost of what is left of the agent's path, if that is valid and leads to its present goal.
+  std::optional<double> CostOfOldPath(AgentId id);
+  bool HasGrownCostlier(const Path& path, const NavMap& before) const;
+
+  const NavMap& map_;
+  const CollisionWorld& world_;
+  const Settings& settings_;
+  Roster& roster_;
+  Scheduler& scheduler_;
+  JobMaker job_maker_;
+  Smoother smoother_;
+  Sweeper sweeper_;
+  Route route_;
+  Tick now_ = 0;
+  uint64_t last_request_ = 0;
+  int64_t guard_stops_ = 0;
+  int64_t checked_cells_ = 0;
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_

@@ -1,0 +1,152 @@
+#include "runtime/nav/traffic/crowd_state.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/nav/following/guard.h"
+
+namespace foothold::nav {
+namespace {
+
+constexpr double kGateFootprints = 4;  // From a gate to its link.
+constexpr double kFallAhead = 0.3;     // In metres.
+
+double GateOf(const Path& path, const Path::Segment& link, const Profile& profile) {
+  const double gate = link.begin - kGateFootprints * profile.footprint();
+  // Nobody can wait in the middle of a drop.
+  const Path::Segment& there = path.segments()[path.SegmentAt(gate)];
+  return there.leg.travel == Travel::kDrop ? there.begin : gate;
+}
+
+// The next link on its path, if nothing but other agents keeps it from going there.
+const Path::Segment* NextOpenLink(const CrowdState& crowd, AgentId id) {
+  const AvoidanceState& own = crowd.avoidance[id];
+  const auto& [path, progress] = crowd.roster.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  if (link == nullptr || link->end > crowd.roster[id].hold_at || crowd.roster[id].transit)
+    return nullptr;
+  return own.aside || own.detour.path || own.role != Role::kOwnWay ? nullptr : link;
+}
+
+// It stands at the start of a link that has gone, and so has no way, but will find that out on this
+// tick. If it could be sent aside first, it might never.
+bool IsAboutToMissItsLink(const CrowdState& crowd, AgentId id) {
+  const Path::Segment* link = NextOpenLink(crowd, id);
+  return link != nullptr && link->begin - crowd.roster.journeys()[id].progress < kTouchMargin &&
+         crowd.Gate(id) == kInfinity;
+}
+
+}  // namespace
+
+void AvoidanceState::DropDetour() {
+  detour = {};
+  rejoin_at.reset();
+}
+
+void AvoidanceState::Resume() {
+  role = Role::kOwnWay;
+  yielding_to.clear();
+  DropDetour();
+}
+
+void AvoidanceState::Hash(Hasher& hasher) const {
+  hasher.Add(role, aside, detour.progress, detour.path ? detour.path->length() : 0, waited_ticks);
+}
+
+void AvoidanceState::Persist(Archive& archive) {
+  archive.Field("role", role).Field("ordered_at", ordered_at).Field("borrowed", borrowed);
+  archive.Field("betters", yielding_to).Field("detour", detour).Field("rejoin_at", rejoin_at);
+  archive.Field("aside", aside).Field("home", home).Field("queued", queued);
+  archive.Field("still_ticks", still_ticks).Field("waited_ticks", waited_ticks);
+  archive.Field("cornered_until", cornered_until).Field("next_search_at", next_search_at);
+  archive.Field("next_yield_at", next_yield_at).Field("first_until", first_until);
+}
+
+Tick CrowdState::Ticks(double seconds) const {
+  return std::max(1, Floor(seconds / settings.tick_seconds + 0.5));
+}
+
+AgentId CrowdState::QuarryOf(AgentId id) const {
+  const Agent& agent = roster[id];
+  return agent.intent == Intent::kChase && agent.travelling() ? agent.quarry : id;
+}
+
+bool CrowdState::IsMovable(AgentId id) const {
+  return roster[id].self_driven() && roster[id].body.grounded && !roster[id].transit &&
+         !reservations.HasBooked(id) && !IsAboutToMissItsLink(*this, id);
+}
+
+bool CrowdState::HasPaused(AgentId id) const {
+  const auto& [path, progress] = roster.journeys()[id];
+  return path && !roster[id].path_broken && roster[id].hold_at <= progress + kTouchMargin;
+}
+
+void CrowdState::TraceWay(AgentId id, double length, SweptPath& way) const {
+  way.Clear();
+  const AvoidanceState& own = avoidance[id];
+  const MoverSettings& body = roster.profile(id).body;
+  const Agent& agent = roster[id];
+  // It may come down on another, who is then asked to make room.
+  if (agent.transit ? agent.transit->fallen : !agent.body.grounded && agent.failure) {
+    return way.AppendCourse(body,
+                            std::array{agent.body.feet, agent.body.feet - Vec3{0, 0, kFallAhead}});
+  }
+  if (const auto& [detour, gone] = own.detour; detour) {
+    way.Append(body, *detour, gone, gone + length);
+    if (!own.rejoin_at || gone + length <= detour->length()) return;
+  } else if (own.aside || own.role != Role::kOwnWay) {
+    return;
+  }
+  const auto& [path, progress] = roster.journeys()[id];
+  if (!path) return;
+  const double from = own.rejoin_at.value_or(progress);
+  const Path::Segment* link = LinkToBook(id);
+  const double booked = link != nullptr ? EndOfBooking(id, *link) : 0;
+  TracePath(id, from, std::max(from + length - way.length(), booked), way);
+}
+
+void CrowdState::TracePath(AgentId id, double begin, double end, SweptPath& way) const {
+  const Path& path = *roster.journeys()[id].path;
+  const MoverSettings& body = roster.profile(id).body;
+  end = std::min(end, roster[id].hold_at);
+  while (begin < end) {
+    way.Append(body, path, begin, std::min(end, path.EndOfWalk(begin)));
+    const Path::Segment* next = path.NextLink(begin);
+    if (next == nullptr || next->begin >= end || next->end > roster[id].hold_at) return;
+    const Link* link = map.FindLink(next->leg.from, next->leg.link);
+    if (link == nullptr) return;
+    way.AppendCourse(body, link->course);
+    begin = next->end;
+  }
+}
+
+bool CrowdState::HasPrecedence(AgentId id) const {
+  return now < avoidance[id].first_until || reservations.HasBooked(id);
+}
+
+double CrowdState::Gate(AgentId id) const {
+  const auto& [path, progress] = roster.journeys()[id];
+  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
+  if (link == nullptr || map.FindLink(link->leg.from, link->leg.link) == nullptr) return kInfinity;
+  return GateOf(*path, *link, roster.profile(id));
+}
+
+const Path::Segment* CrowdState::LinkToBook(AgentId id) const {
+  const Path::Segment* link = NextOpenLink(*this, id);
+  if (link == nullptr) return nullptr;
+  // It books before it has to brake.
+  const double lead = StoppingDistance(roster.profile(id), settings.tick_seconds);
+  return Gate(id) - roster.journeys()[id].progress <= lead ? link : nullptr;
+}
+
+double CrowdState::EndOfBooking(AgentId id, const Path::Segment& link) const {
+  const Path& path = *roster.journeys()[id].path;
+  double end = link.end;
+  while (const Path::Segment* next = path.NextLink(end)) {
+    if (GateOf(path, *next, roster.profile(id)) > end) break;
+    end = next->end;
+  }
+  return end;
+}
+
+}  // namespace foothold::nav

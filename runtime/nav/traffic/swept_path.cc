@@ -1,0 +1,87 @@
+#include "runtime/nav/traffic/swept_path.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace foothold::nav {
+namespace {
+
+// Uneven ground is taken in pieces, so that a ramp does not claim the floor that passes under it.
+constexpr double kUnevenPiece = 0.5;
+// How far a body may be from its link's course.
+constexpr double kClimbingSway = 0.03;
+
+}  // namespace
+
+Stretch::Stretch(const MoverSettings& body, const Leg& leg)
+    : start{leg.from.xy(), body.radius, std::min(leg.from.z, leg.to.z),
+            std::max(leg.from.z, leg.to.z) + body.height},
+      heading(Normalized(leg.to.xy() - leg.from.xy())),
+      length(leg.length()),
+      travel(leg.travel) {
+  if (travel == Travel::kLink) start.radius += kClimbingSway;
+}
+
+Disc Stretch::At(double along) const {
+  return {start.centre + heading * along, start.radius, start.bottom, start.top};
+}
+
+double Stretch::DistanceTo(const Disc& other, double gap) const {
+  if (travel == Travel::kLink)
+    return At(Nearest(other.centre)).IsWithin(gap, other) ? 0 : kInfinity;
+  const Vec2 offset = other.centre - start.centre;
+  const double ahead = Dot(offset, heading);
+  const double aside = Cross(offset, heading);
+  const double reach = start.radius + other.radius + gap;
+  if (ahead < kTouchMargin || std::abs(aside) >= reach || !start.IsLevelWith(other))
+    return kInfinity;
+  const double distance = std::max(0.0, ahead - std::sqrt(reach * reach - aside * aside));
+  return distance < length ? distance : kInfinity;
+}
+
+double Stretch::Nearest(Vec2 point) const {
+  return std::clamp(Dot(point - start.centre, heading), 0.0, length);
+}
+
+void SweptPath::Clear() {
+  stretches_.clear();
+  length_ = 0;
+}
+
+void SweptPath::Append(const MoverSettings& body, const Path& path, double begin, double end) {
+  end = std::min(end, path.length());
+  while (begin < end) {
+    const size_t index = path.SegmentAt(begin);
+    const Path::Segment& segment = path.segments()[index];
+    double until = segment.end;
+    if (segment.leg.travel == Travel::kWalk) {
+      const bool level = segment.lowest_mm == segment.highest_mm;
+      until = std::min({until, end, level ? kInfinity : begin + kUnevenPiece});
+    }
+    Leg leg = path.Part(index, begin, until);
+    if (leg.travel == Travel::kDrop) leg.from.z = segment.leg.from.z;
+    length_ += stretches_.emplace_back(body, leg).length;
+    begin = until;
+  }
+}
+
+void SweptPath::AppendCourse(const MoverSettings& body, std::span<const Vec3> course) {
+  for (size_t i = 1; i < course.size(); ++i)
+    length_ += stretches_.emplace_back(body, Leg{course[i - 1], course[i], Travel::kLink}).length;
+}
+
+bool SweptPath::PassesWithin(double gap, const Disc& disc) const {
+  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
+    return stretch.At(stretch.Nearest(disc.centre)).IsWithin(gap, disc);
+  });
+}
+
+bool SweptPath::Approaches(Vec2 point) const {
+  constexpr double kNoticeable = 0.01;
+  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
+    return Distance(stretch.At(stretch.Nearest(point)).centre, point) + kNoticeable <
+           Distance(stretches_.front().start.centre, point);
+  });
+}
+
+}  // namespace foothold::nav

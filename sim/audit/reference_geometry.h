@@ -1,0 +1,50 @@
+// The world's shapes as the audit sees them: a plain list, measured with plain geometry.
+#ifndef FOOTHOLD_SIM_AUDIT_REFERENCE_GEOMETRY_H_
+#define FOOTHOLD_SIM_AUDIT_REFERENCE_GEOMETRY_H_
+
+#include <span>
+#include <vector>
+
+#include "runtime/geometry/shape_world.h"
+
+namespace foothold::sim {
+
+class ReferenceGeometry {
+ public:
+  struct Piece {
+    ShapeHandle handle;
+    BodyHandle body;
+    PosedShape shape;
+    ShapeTraits traits;
+    double reach = 0;    // No part of it is farther than this from its pose.
+    bool moved = false;  // Or appeared, on the last tick.
+
+    // The signed distance, if that is below `within`. Otherwise at least `within`.
+    double GapTo(const Capsule& capsule, double within) const;
+  };
+
+  // `world` must outlive this object.
+  explicit ReferenceGeometry(const ShapeWorld& world);
+
+  // Call it after each tick.
+  void Update();
+
+  const ShapeWorld& world() const { return world_; }
+  // In the order of their handles.
+  std::span<const Piece> pieces() const { return pieces_; }
+  // Whether any shape moved, appeared or vanished on the last tick.
+  bool changed() const { return changed_; }
+  // Of those that `filter` admits, the nearest that is within that distance, or null.
+  const Piece* Nearest(const Capsule& capsule, double within, const QueryFilter& filter = {}) const;
+
+ private:
+  const ShapeWorld& world_;
+  std::vector<Piece> pieces_;
+  std::vector<Piece> earlier_;
+  std::vector<ShapeHandle> handles_;
+  bool changed_ = false;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_AUDIT_REFERENCE_GEOMETRY_H_

@@ -1,0 +1,140 @@
+#include "sim/engine/agents/climber.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/climbing/codec/state_documents.h"
+#include "runtime/climbing/refusals.h"
+#include "runtime/core/math.h"
+#include "scenarios/climbing_inputs.h"
+#include "sim/engine/translation.h"
+
+namespace foothold::sim {
+namespace {
+
+// The schema's enums have the runtime's order.
+Kit::Animation ToAnimation(const v1::Clip& spec) {
+  Kit::Animation animation = {
+      .clip = {spec.action(), spec.name()},
+      .policy = static_cast<climbing::RootMotionPolicy>(spec.policy()),
+      .collision = static_cast<climbing::ObstacleCollision>(spec.ignore_traversed_shape())};
+  for (const v1::Clip::Notify& notify : spec.notifies())
+    animation.clip.notifies.push_back({notify.name(), notify.time()});
+  for (const v1::Clip::Key& key : spec.root()) {
+    animation.root.keys.push_back({key.time(), ToVec3(key.position()), Radians(key.yaw_degrees()),
+                                   ToVec3(key.pelvis_offset())});
+  }
+  return animation;
+}
+
+}  // namespace
+
+Kit::Kit(const scenarios::Scenario& scenario, const v1::Profile& named)
+    : spec(named.climbing()),
+      profile(scenario.climbing->profiles.at(named.name())),
+      character(ToCharacter(named)) {
+  for (const v1::Clip& clip : spec.clips()) animations.emplace(clip.action(), ToAnimation(clip));
+}
+
+Climber::Climber(const Kit& kit)
+    : kit_(kit), runtime_(kit.profile, kit.character), stamina_(kit.spec.stamina().capacity()) {
+  FOOTHOLD_CHECK(runtime_.SetMode(static_cast<climbing::Mode>(kit.spec.mode())).ok(),
+                 "a scenario's mode is valid");
+}
+
+climbing::Context Climber::ContextOf(const CollisionWorld& world, Tick tick, Vec2 wanted_velocity,
+                                     Vec2 look) {
+  climbing::Context context = {world, tick, wanted_velocity, look};
+  if (kit_.spec.has_stamina()) context.stamina = this;
+  if (kit_.spec.has_conditions()) context.conditions = this;
+  return context;
+}
+
+climbing::Answer Climber::ValidateClips() {
+  climbing::Answer first;
+  for (const auto& [action_id, animation] : kit_.animations) {
+    if (runtime_.profile()->FindAction(action_id) == nullptr) continue;
+    const climbing::Answer answer = runtime_.ValidateClip(animation.clip);
+    if (first.ok()) first = answer;
+  }
+  return first;
+}
+
+climbing::AnimationInput Climber::Animate(const CollisionWorld& world, double seconds) const {
+  const climbing::Execution* running = runtime_.execution();
+  if (!IsUnderWay(runtime_.phase()) || !running->clip) return {};
+  const auto found = kit_.animations.find(running->action->id);
+  if (found == kit_.animations.end()) return {};
+  const Kit::Animation& animation = found->second;
+
+  climbing::AnimationInput input;
+  if (!animation.root.keys.empty()) {
+    // The clip's own frame turns with the support.
+    const climbing::Support& support = running->move.support;
+    const Pose now = world.StateOf(support.body).value_or(BodyState{support.pose}).pose;
+    const double heading = CarriedHeading(running->move.start_heading, support.pose, now);
+    input = animation.root.Sample(running->time(), running->TimeAfter(seconds), heading,
+                                  running->action->animation.mirrored);
+  }
+  input.policy = animation.policy;
+  input.collision = animation.collision;
+  return input;
+}
+
+climbing::Answer Climber::Step(const climbing::Context& context, double seconds,
+                               climbing::Frame& frame) {
+  climbing::AnimationInput input = Animate(context.world, seconds);
+  const climbing::Answer answer = runtime_.Step(context, seconds, input, frame);
+  if (answer.ok() || answer.code == climbing::refusals::kQueueFull.code) return answer;
+  input.pelvis_offset = {};
+  input.collision = climbing::ObstacleCollision::kCollide;
+  if (!runtime_.Step(context, seconds, input, frame).ok()) {
+    FOOTHOLD_CHECK(runtime_.Step(context, seconds, {}, frame).ok(),
+                   "a climber can be stepped on each tick");
+  }
+  return answer;
+}
+
+void Climber::Rest(double seconds) {
+  if (IsRunning(runtime_.phase())) return;
+  stamina_ = std::min(kit_.spec.stamina().capacity(),
+                      stamina_ + kit_.spec.stamina().regain_per_second() * seconds);
+}
+
+// Costs are float32, and the store is not.
+bool Climber::CanAfford(double cost) const {
+  return climbing::Within(cost * (1 - 1e-7), 0, stamina_);
+}
+void Climber::Charge(double cost) { stamina_ = std::max(stamina_ - cost, 0.0); }
+
+bool Climber::Approves(std::string_view tag) const {
+  const auto& approved = kit_.spec.conditions().approved();
+  return std::find(approved.begin(), approved.end(), tag) != approved.end();
+}
+
+void Climber::Hash(Hasher& hasher) const {
+  runtime_.Hash(hasher);
+  hasher.Add(stamina_);
+}
+
+void Climber::Persist(Archive& archive, const climbing::RestoreTarget& target) {
+  std::string document;
+  if (!archive.restoring()) {
+    climbing::Snapshot snapshot = runtime_.Save(target.world);
+    // Most have the kit's profile, and should go on sharing it.
+    if (&**snapshot.profile == &*kit_.profile) snapshot.profile.reset();
+    document = Encode(snapshot);
+  }
+  bool released = runtime_.stale();
+  archive.Field("stamina", stamina_).Field("snapshot", document).Field("released", released);
+  runtime_.PersistEvidence(archive);
+  if (!archive.restoring() || !archive.ok()) return;
+
+  Result<climbing::Snapshot> snapshot = climbing::DecodeSnapshot(document);
+  const Status status =
+      snapshot.ok() ? runtime_.Restore(*std::move(snapshot), target) : snapshot.error();
+  if (!archive.Require(status.ok(), status.ok() ? "" : status.error().ToString())) return;
+  if (released) runtime_.Release();
+}
+
+}  // namespace foothold::sim

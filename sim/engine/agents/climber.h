@@ -1,0 +1,77 @@
+// One agent's climbing runtime, with what a game would supply: animation, stamina and conditions.
+#ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_H_
+#define FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_H_
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/climbing/runtime.h"
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "scenarios/scenario.h"
+
+namespace foothold::sim {
+
+// What all the climbers of one of a scenario's profiles share.
+struct Kit {
+  struct Animation {
+    climbing::Clip clip;
+    climbing::RootTrack root;
+    climbing::RootMotionPolicy policy = climbing::RootMotionPolicy::kApplyActionWarp;
+    climbing::ObstacleCollision collision = climbing::ObstacleCollision::kCollide;
+  };
+
+  // Requires a profile that climbs.
+  Kit(const scenarios::Scenario& scenario, const v1::Profile& named);
+
+  const v1::Profile::Climbing& spec;
+  climbing::SharedProfile profile;
+  climbing::Character character;
+  std::map<std::string, Animation, std::less<>> animations;  // By action id.
+};
+
+class Climber final : private climbing::StaminaProvider, private climbing::ConditionProvider {
+ public:
+  // `kit` must outlive it.
+  explicit Climber(const Kit& kit);
+
+  const Kit& kit() const { return kit_; }
+  climbing::Runtime& runtime() { return runtime_; }
+  const climbing::Runtime& runtime() const { return runtime_; }
+
+  // With the providers that the scenario gives it.
+  climbing::Context ContextOf(const CollisionWorld& world, Tick tick, Vec2 wanted_velocity = {},
+                              Vec2 look = {});
+  // Offers the runtime each clip for which it has an action now. Returns the first refusal.
+  climbing::Answer ValidateClips();
+  // Steps the runtime with the running action's clip. If the runtime refuses the clip's pelvis
+  // offset or its shape, it steps without them, and returns that refusal. With the event queue full
+  // it does not step.
+  climbing::Answer Step(const climbing::Context& context, double seconds, climbing::Frame& frame);
+  // Stamina comes back while no action runs. Call it on each tick.
+  void Rest(double seconds);
+
+  void Hash(Hasher& hasher) const;
+  // The world and the graphs must be restored first.
+  void Persist(Archive& archive, const climbing::RestoreTarget& target);
+
+ private:
+  std::string_view id() const override { return kit_.spec.stamina().id(); }
+  bool CanAfford(double cost) const override;
+  void Charge(double cost) override;
+  bool Approves(std::string_view tag) const override;
+
+  climbing::AnimationInput Animate(const CollisionWorld& world, double seconds) const;
+
+  const Kit& kit_;
+  climbing::Runtime runtime_;
+  double stamina_;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_H_

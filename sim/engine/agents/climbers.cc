@@ -1,0 +1,354 @@
+#include "sim/engine/agents/climbers.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "runtime/climbing/codec/state_documents.h"
+#include "runtime/climbing/refusals.h"
+#include "scenarios/climbing_inputs.h"
+#include "sim/engine/world/damage.h"
+
+namespace foothold::sim {
+namespace {
+
+using climbing::Answer;
+using Step = v1::Script::Step;
+
+constexpr std::string_view kDoesNotClimb = "climbing.profile.missing";
+
+std::string CodeOf(const Answer& answer) { return std::string(answer.code); }
+std::string CodeOf(const Status& status) { return status.ok() ? "" : status.error().code; }
+
+// Requires a press other than CLIMB_UP.
+climbing::Command CommandOf(v1::Script::Press press) {
+  using enum climbing::Command;
+  return std::array{kAny, kJump, kClimb, kAny, kDrop, kSprint, kCrouch}.at(press);
+}
+
+}  // namespace
+
+Climbers::Climbers(const scenarios::Scenario& scenario, const World& world,
+                   const AnchorGraphSet& graph_set, nav::Navigator& navigator)
+    : scenario_(scenario),
+      world_(world),
+      graph_set_(graph_set),
+      navigator_(navigator),
+      bystanders_(&world.collision()) {
+  for (const std::string& name : world.profiles().names()) {
+    const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
+    kits_.push_back(profile.has_climbing() ? std::make_unique<Kit>(scenario, profile) : nullptr);
+  }
+}
+
+Climber* Climbers::Of(nav::AgentId id) {
+  const nav::Agent& agent = navigator_.roster()[id];
+  const nav::ProfileId profile = agent.body_profile();
+  const Kit* kit = KitOf(profile);
+  if (kit == nullptr && !records_.contains(id)) return nullptr;
+  Record& record = records_[id];
+  // Links are found for the kit's definitions, and not for what a script has made of them.
+  const auto suits_links = [&](const climbing::Runtime& runtime) {
+    return !runtime.stale() && runtime.generation() == 1;
+  };
+  if (record.climber && record.profile == profile &&
+      (!agent.self_driven() || suits_links(record.climber->runtime())))
+    return record.climber.get();
+  if (record.climber) {
+    TakeEvents(id);
+    tally_.Add(record.climber->runtime().counters());
+  }
+  if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
+  const bool compact = record.climber && record.climber->runtime().compact();
+  record.profile = profile;
+  record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
+  if (kit == nullptr) return nullptr;
+  FOOTHOLD_CHECK(record.climber->runtime().SetBody(navigator_.roster()[id].body).ok(),
+                 "an agent's place and speed are in range");
+  record.climber->runtime().SetCapture(captures_);
+  if (compact && !agent.self_driven()) record.climber->runtime().Crouch();
+  if (const Answer answer = record.climber->ValidateClips(); !answer.ok())
+    record.refusals.push_back(CodeOf(answer));
+  return record.climber.get();
+}
+
+void Climbers::CaptureAll() {
+  captures_ = true;
+  for (auto& [id, record] : records_) {
+    if (record.climber) record.climber->runtime().SetCapture(true);
+  }
+}
+
+const Climber* Climbers::Find(nav::AgentId id) const {
+  const auto found = records_.find(id);
+  return found != records_.end() ? found->second.climber.get() : nullptr;
+}
+
+void Climbers::Interrupt(nav::AgentId id, Tick now) {
+  if (Find(id) == nullptr) return;
+  Record& record = records_.at(id);
+  TakeEvents(id);
+  // An idle one refuses, and has nothing to end.
+  static_cast<void>(record.climber->runtime().Interrupt(
+      record.climber->ContextOf(world_.collision(), now), climbing::CancelReason::kPlayerRequest));
+  TakeEvents(id);
+}
+
+climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity,
+                                  Tick now) {
+  if (!scenario_.spec.navigation().ghost_agents())
+    bystanders_.Gather(navigator_.roster(), id, climber.runtime().profile()->skin);
+  return climber.ContextOf(bystanders_, now, wanted_velocity, records_.at(id).look);
+}
+
+template <typename Call>
+std::string Climbers::Watched(nav::AgentId id, const Step* step, const Call& call) {
+  if (watcher_ != nullptr) watcher_->OnCall(id, step);
+  std::string refusal = call();
+  if (watcher_ != nullptr) watcher_->OnAnswer(id, step, refusal);
+  return refusal;
+}
+
+void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tick now) {
+  Climber* climber = Of(id);
+  if (step.press() == v1::Script::JUMP && (climber == nullptr || climber->runtime().stale()))
+    return;
+  if (climber == nullptr) {
+    records_[id].refusals.emplace_back(kDoesNotClimb);
+    return;
+  }
+  // These empty the queue.
+  if (step.has_restore() || step.has_restore_file() || step.has_release()) TakeEvents(id);
+  std::string refusal = Watched(
+      id, &step, [&] { return Perform(id, step, Enter(id, *climber, wanted_velocity, now)); });
+  if (!refusal.empty()) records_[id].refusals.push_back(std::move(refusal));
+}
+
+std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing::Context& context) {
+  Record& record = records_.at(id);
+  climbing::Runtime& runtime = record.climber->runtime();
+  if (runtime.stale()) return CodeOf(climbing::refusals::kReleased);
+  switch (step.input_case()) {
+    case Step::kPress:
+      if (step.press() != v1::Script::CLIMB_UP)
+        return CodeOf(runtime.Press(CommandOf(step.press()), context.tick));
+      record.climb_up_until = context.tick + runtime.profile()->input_buffer_ticks;
+      return {};
+    case Step::kAnchor: {
+      const climbing::NodeRef node = graph_set_.Node(step.anchor().graph(), step.anchor().node());
+      return CodeOf(runtime.anchor() ? runtime.Transition(context, node, step.anchor().action())
+                                     : runtime.BeginAtAnchor(context, node, uint64_t{id} + 1,
+                                                             step.anchor().action()));
+    }
+    case Step::kMigrate:
+      return CodeOf(
+          runtime.Migrate(context, graph_set_.Node(step.migrate().graph(), step.migrate().node())));
+    case Step::kLook:
+      record.look = ToVec3(step.look()).xy();
+      return {};
+    case Step::kMode:
+      return CodeOf(runtime.SetMode(static_cast<climbing::Mode>(step.mode())));
+    case Step::kCancel:
+      return CodeOf(runtime.Cancel(context, static_cast<climbing::CancelReason>(step.cancel())));
+    case Step::kBegin:
+      return CodeOf(runtime.Begin(context, step.begin()));
+    case Step::kReload:
+    case Step::kSetProfile:
+      return Redefine(*record.climber, step);
+    case Step::kCapture:
+      runtime.SetCapture(step.capture());
+      return {};
+    case Step::kProbe: {
+      const bool was_capturing = runtime.capturing();
+      climbing::Move move;
+      runtime.SetCapture(true);
+      static_cast<void>(runtime.Probe(context, move));
+      record.inspections.push_back({step.probe(), Encode(runtime.Inspect())});
+      runtime.SetCapture(was_capturing);
+      return {};
+    }
+    case Step::kInspect:
+      record.inspections.push_back({step.inspect(), Encode(runtime.Inspect())});
+      return {};
+    case Step::kSnapshot:
+      record.snapshots.push_back({step.snapshot(), Encode(runtime.Save(context.world))});
+      return {};
+    case Step::kRestore:
+    case Step::kRestoreFile:
+      return Restore(*record.climber, step, context.tick);
+    case Step::kRelease:
+      if (step.release()) runtime.Release();
+      return {};
+    case Step::kHoldEvents:
+      record.holds_events = step.hold_events();
+      return {};
+    case Step::kWalk:
+    case Step::INPUT_NOT_SET:
+      break;
+  }
+  return {};
+}
+
+std::string Climbers::Redefine(Climber& climber, const Step& step) const {
+  const bool initial = step.has_set_profile();
+  const scenarios::ClimbingInputs::Definition& definition =
+      scenario_.climbing->definitions.at(initial ? step.set_profile() : step.reload());
+  climbing::Runtime& runtime = climber.runtime();
+  const auto* profile = std::get_if<climbing::SharedProfile>(&definition);
+  if (step.damage() != 0 && profile == nullptr)
+    return CodeOf(runtime.Upsert(Damaged(std::get<climbing::Action>(definition), step.damage())));
+  if (step.damage() != 0) {
+    climbing::Profile broken = **profile;
+    broken.actions.push_back(Damaged(climbing::Action{.id = "broken"}, step.damage()));
+    return climbing::SharedProfile::Make(std::move(broken)).error().code;
+  }
+  const std::string refusal =
+      profile == nullptr
+          ? CodeOf(runtime.Upsert(std::get<climbing::Action>(definition)))
+          : CodeOf(initial ? runtime.SetProfile(*profile) : runtime.Reload(*profile));
+  return refusal.empty() ? CodeOf(climber.ValidateClips()) : refusal;
+}
+
+std::string Climbers::Restore(Climber& climber, const Step& step, Tick now) const {
+  climbing::RestoreTarget target = {world_.collision(), graph_set_.graphs(),
+                                    climbing::Relink::kSameWorld, now};
+  if (step.has_restore_file()) {
+    target.relink = climbing::Relink::kRebuiltWorld;
+    return CodeOf(
+        climber.runtime().Restore(scenario_.climbing->snapshots.at(step.restore_file()), target));
+  }
+  for (const auto& [id, record] : records_) {
+    for (const auto& [name, json] : record.snapshots) {
+      if (name != step.restore()) continue;
+      Result<climbing::Snapshot> snapshot =
+          climbing::DecodeSnapshot(step.damage() != 0 ? Damaged(json, step.damage()) : json);
+      return snapshot.ok() ? CodeOf(climber.runtime().Restore(*std::move(snapshot), target))
+                           : snapshot.error().code;
+    }
+  }
+  return std::string(NameOf(climbing::Category::kNotFound));
+}
+
+// A buffered press is tried on each tick, and counts as refused only when it has run out.
+void Climbers::UsePresses(nav::AgentId id, const climbing::Context& context) {
+  Record& record = records_.at(id);
+  climbing::Runtime& runtime = record.climber->runtime();
+  if (record.climb_up_until) {
+    const std::string refusal =
+        Watched(id, nullptr, [&] { return CodeOf(runtime.ClimbUp(context)); });
+    if (refusal.empty() || context.tick >= *record.climb_up_until) record.climb_up_until.reset();
+    if (!refusal.empty() && !record.climb_up_until) record.refusals.push_back(refusal);
+  }
+  if (!runtime.HasPress(context.tick)) return;
+  const std::string refusal =
+      Watched(id, nullptr, [&] { return CodeOf(runtime.BeginFromInput(context)); });
+  if (!refusal.empty() && !runtime.HasPress(context.tick + 1)) record.refusals.push_back(refusal);
+}
+
+bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
+  Climber* climber = Of(id);
+  if (climber == nullptr || climber->runtime().stale()) return false;
+  Record& record = records_.at(id);
+  const climbing::Context context = Enter(id, *climber, wanted_velocity, now);
+  UsePresses(id, context);
+  if (!record.holds_events) TakeEvents(id);
+
+  climbing::Frame frame;
+  const double seconds = TickSeconds(scenario_.spec);
+  const Answer answer = climber->Step(context, seconds, frame);
+  if (answer.code == climbing::refusals::kQueueFull.code) {
+    TakeEvents(id);
+    static_cast<void>(climber->Step(context, seconds, frame));
+  }
+  if (!answer.ok() && (record.refusals.empty() || record.refusals.back() != answer.code))
+    record.refusals.push_back(CodeOf(answer));
+  navigator_.Carry(id, climber->runtime().body(), frame.motion,
+                   climber->runtime().mover_settings());
+  return true;
+}
+
+void Climbers::TakeEvents(nav::AgentId id) {
+  using enum climbing::EventKind;
+  Record& record = records_.at(id);
+  for (const climbing::Event& event : record.climber->runtime().DrainEvents()) {
+    if (watcher_ != nullptr) watcher_->OnEvent(id, event);
+    record.events.push_back(event.kind());
+    if (event.kind() == kStarted || event.kind() == kAnchorTransitionStarted)
+      record.actions.push_back(event.action_id());
+  }
+}
+
+void Climbers::Account() {
+  for (auto& [id, record] : records_) {
+    if (!record.climber) continue;
+    if (!record.holds_events || navigator_.roster()[id].self_driven()) TakeEvents(id);
+    record.climber->Rest(TickSeconds(scenario_.spec));
+  }
+}
+
+void Climbers::ReportMetrics(reports::RunResult& result) const {
+  if (std::ranges::none_of(kits_, [](const auto& kit) { return kit != nullptr; })) return;
+  ClimbTally tally = tally_;
+  for (const auto& [id, record] : records_) {
+    if (record.climber) tally.Add(record.climber->runtime().counters());
+    for (const std::string& code : record.refusals) tally.AddRefusal(code);
+    for (const std::string& action : record.actions) ++result.breakdown["actions_begun"][action];
+  }
+  tally.Report(result);
+}
+
+void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
+  const auto found = records_.find(id);
+  if (found == records_.end()) return;
+  const Record& record = found->second;
+  if (record.climber) {
+    result.phase = NameOf(record.climber->runtime().phase());
+    result.terminal_code = NameOf(record.climber->runtime().terminal_code());
+  }
+  result.actions = record.actions;
+  for (const climbing::EventKind kind : record.events) result.events.emplace_back(NameOf(kind));
+  result.refusals = record.refusals;
+  for (const auto& [name, json] : record.inspections) result.inspections[name] = json;
+  for (const auto& [name, json] : record.snapshots) result.snapshots[name] = json;
+}
+
+void Climbers::Hash(Hasher& hasher) const {
+  for (const auto& [id, record] : records_) {
+    hasher.Add(id, record.events.size(), record.refusals.size());
+    if (record.climber) record.climber->Hash(hasher);
+  }
+}
+
+void Climbers::Persist(Archive& archive) {
+  std::vector<nav::AgentId> ids;
+  ids.reserve(records_.size());
+  for (const auto& [id, record] : records_) ids.push_back(id);
+  archive.Field("tally", tally_).Field("ids", ids);
+  for (const nav::AgentId id : ids) {
+    if (!archive.Require(id < navigator_.roster().size(), "a climber is no agent")) return;
+    Record& record = records_[id];
+    bool climbs = record.climber != nullptr;
+    archive.Field("climbs", climbs)
+        .Field("profile", record.profile)
+        .Field("look", record.look)
+        .Field("climb_up_until", record.climb_up_until)
+        .Field("holds_events", record.holds_events);
+    archive.Field("actions", record.actions)
+        .Field("events", record.events)
+        .Field("refusals", record.refusals);
+    archive.Field("inspections", record.inspections).Field("snapshots", record.snapshots);
+    const bool known = std::ranges::all_of(record.events, [](climbing::EventKind kind) {
+      return kind <= climbing::EventKind::kFailed;
+    });
+    if (!archive.Require(
+            known && (!climbs || (record.profile < kits_.size() && kits_[record.profile])),
+            "a climber's profile or event is unknown"))
+      return;
+    if (!climbs) continue;
+    if (archive.restoring()) record.climber = std::make_unique<Climber>(*kits_[record.profile]);
+    record.climber->Persist(
+        archive, {world_.collision(), graph_set_.graphs(), climbing::Relink::kCheckpoint});
+  }
+}
+
+}  // namespace foothold::sim

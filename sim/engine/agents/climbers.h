@@ -1,0 +1,112 @@
+// The climbing side of a run's agents: their runtimes, their scripts' steps, and what they did.
+#ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBERS_H_
+#define FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBERS_H_
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/model/records.h"
+#include "runtime/nav/navigator.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/agents/climb_tally.h"
+#include "sim/engine/agents/climb_watcher.h"
+#include "sim/engine/agents/climber.h"
+#include "sim/engine/agents/world_with_agents.h"
+#include "sim/engine/world/anchor_graph_set.h"
+#include "sim/engine/world/world.h"
+
+namespace foothold::sim {
+
+class Climbers {
+ public:
+  // All must outlive it.
+  Climbers(const scenarios::Scenario& scenario, const World& world, const AnchorGraphSet& graph_set,
+           nav::Navigator& navigator);
+
+  void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
+  ClimbWatcher* watcher() const { return watcher_; }
+  // Switches capture on in every runtime, and in those still to be made. That changes no hash.
+  void CaptureAll();
+
+  // Null if the profile does not climb.
+  const Kit* KitOf(nav::ProfileId profile) const { return kits_.at(profile).get(); }
+  // The agent's climber, which is made when it is first asked for, and anew once the agent has
+  // another profile and is on no link. Null if that does not climb.
+  Climber* Of(nav::AgentId id);
+  // Null if it has none yet.
+  const Climber* Find(nav::AgentId id) const;
+  // Ends whatever the agent's runtime is doing, whatever the action's cancel window.
+  void Interrupt(nav::AgentId id, Tick now);
+
+  // One step of a script, other than `walk`. A refusal is noted in the result.
+  void Play(nav::AgentId id, const v1::Script::Step& step, Vec2 wanted_velocity, Tick now);
+  // Moves a scripted agent for one tick. False if it has no runtime to do that.
+  bool Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now);
+  // After all have moved: takes the runtimes' events, and lets them rest.
+  void Account();
+
+  // For a call that the link driver made. It is counted, and is not among the agent's `refusals`.
+  void CountLinkRefusal(std::string_view code) { tally_.AddRefusal(code); }
+
+  // Sets the climbing metrics and their breakdown, if any profile climbs.
+  void ReportMetrics(reports::RunResult& result) const;
+  void Report(nav::AgentId id, reports::AgentResult& result) const;
+  void Hash(Hasher& hasher) const;
+  // The world, the graphs and the navigator must be restored first.
+  void Persist(Archive& archive);
+
+ private:
+  struct Document {
+    std::string name;
+    std::string json;
+
+    void Persist(Archive& archive) { archive.Field("name", name).Field("json", json); }
+  };
+
+  struct Record {
+    std::unique_ptr<Climber> climber;
+    nav::ProfileId profile = 0;  // For which that was made.
+
+    Vec2 look;
+    std::optional<Tick> climb_up_until;  // CLIMB_UP is buffered like a press.
+    bool holds_events = false;
+
+    std::vector<std::string> actions;
+    std::vector<climbing::EventKind> events;
+    std::vector<std::string> refusals;
+    std::vector<Document> inspections;
+    std::vector<Document> snapshots;
+  };
+
+  // With the world as the agent meets it.
+  climbing::Context Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity, Tick now);
+  // Each returns the code of a refusal, or nothing.
+  std::string Perform(nav::AgentId id, const v1::Script::Step& step,
+                      const climbing::Context& context);
+  std::string Redefine(Climber& climber, const v1::Script::Step& step) const;
+  std::string Restore(Climber& climber, const v1::Script::Step& step, Tick now) const;
+  void UsePresses(nav::AgentId id, const climbing::Context& context);
+  // Makes a call that returns such a code, before the watcher's eyes.
+  template <typename Call>
+  std::string Watched(nav::AgentId id, const v1::Script::Step* step, const Call& call);
+  void TakeEvents(nav::AgentId id);
+
+  const scenarios::Scenario& scenario_;
+  const World& world_;
+  const AnchorGraphSet& graph_set_;
+  nav::Navigator& navigator_;
+  std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
+  std::map<nav::AgentId, Record> records_;
+  ClimbTally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
+  WorldWithAgents bystanders_;
+  ClimbWatcher* watcher_ = nullptr;
+  bool captures_ = false;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBERS_H_

@@ -1,0 +1,247 @@
+#include "sim/engine/agents/crowd_region.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <format>
+#include <string>
+#include <utility>
+
+#include "runtime/nav/invalidation/tile_index.h"
+#include "runtime/nav/search/lattice.h"
+
+namespace foothold::sim {
+namespace {
+
+using nav::Cell;
+using nav::Location;
+using scenarios::Scenario;
+using Region = std::vector<uint32_t>;
+
+// What walking joins to `root`, which is marked in `seen` too.
+Region WalkFrom(const nav::Lattice& lattice, uint32_t root, std::vector<bool>& seen) {
+  seen[root] = true;
+  Region region = {root};
+  for (size_t next = 0; next < region.size(); ++next) {
+    lattice.ForEachWalk(lattice.At(region[next]), [&](Location to, int, double) {
+      if (seen[lattice.Id(to)]) return;
+      seen[lattice.Id(to)] = true;
+      region.push_back(lattice.Id(to));
+    });
+  }
+  return region;
+}
+
+// Calls visit(region) for each set of locations that touches the ground and that walking joins.
+template <typename Visit>
+void ForEachGroundRegion(const nav::NavMap& map, nav::ProfileId profile,
+                         const nav::Lattice& lattice, Visit visit) {
+  std::vector<bool> seen(lattice.size());
+  map.grid().all().ForEach([&](Cell cell) {
+    const Location at = {cell, 0};
+    if (!seen[lattice.Id(at)] && map.node(profile, at).standable && map.surface(at)->floor_mm == 0)
+      visit(WalkFrom(lattice, lattice.Id(at), seen));
+  });
+}
+
+// By id: whether a route leads there from `root` or, `backward`, from there to `root`.
+std::vector<bool> Flood(const nav::Lattice& lattice, uint32_t root, bool backward) {
+  std::vector<bool> reached(lattice.size());
+  std::vector<Location> open;
+  const auto reach = [&](Location at, auto... /*direction and cost*/) {
+    if (!reached[lattice.Id(at)]) open.push_back(at);
+    reached[lattice.Id(at)] = true;
+  };
+  for (reach(lattice.At(root)); !open.empty();) {
+    const Location at = open.back();
+    open.pop_back();
+    backward ? lattice.ForEachMoveInto(at, reach) : lattice.ForEachMove(at, reach);
+  }
+  return reached;
+}
+
+// The location nearest to `from`, by steps over the floor, at which the whole footprint fits. It
+// looks only as far as a wall could keep the body away.
+std::optional<Location> NearestStandable(const nav::NavMap& map, nav::ProfileId profile,
+                                         Location from) {
+  const nav::CellRect near =
+      nav::CellRect{from.cell, from.cell}.Grown(map.CellsTouched(profile) + 1);
+  std::vector<Location> reached = {from};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const Location at = reached[next];
+    if (map.node(profile, at).standable) return at;
+    for (int direction = 0; direction < nav::kDirections; direction += 2) {
+      const auto to = map.StepFrom(profile, *map.surface(at), at.cell, nav::kSteps[direction]);
+      if (to && near.Contains(to->cell) && std::ranges::find(reached, *to) == reached.end())
+        reached.push_back(*to);
+    }
+  }
+  return std::nullopt;
+}
+
+Result<Location> LocateNear(const Scenario& scenario, int index, const World& world,
+                            nav::ProfileId profile) {
+  const nav::NavMap& map = world.first_task_map();
+  const Vec3 point = ToVec3(scenario.spec.crowds(index).near());
+  const auto refuse = [&](const std::string& cause) {
+    return BindingError(scenario, std::format("crowds[{}].near", index),
+                        std::format("({}, {}, {}) {}", point.x, point.y, point.z, cause));
+  };
+  const Cell cell = map.grid().CellAt(point.xy());
+  if (!map.grid().Contains(cell)) {
+    const Rect area = map.grid().Area(map.grid().all());
+    return refuse(std::format("is outside the grid, which covers x {:g} to {:g} and y {:g} to {:g}",
+                              area.min.x, area.max.x, area.min.y, area.max.y));
+  }
+  if (world.IsInWall(point)) return refuse("is inside a wall");
+  const std::optional<Location> floor = map.Locate(profile, point);
+  if (!floor) {
+    std::string heights;
+    for (int layer = 0; const nav::Surface* surface = map.surface({cell, layer}); ++layer) {
+      if (!map.walk_limits(profile).CanStand(*surface)) continue;
+      heights += std::format("{}{:g}", heights.empty() ? "; there is one at z = " : " and ",
+                             nav::Metres(surface->floor_mm));
+    }
+    return refuse("is on no floor that the crowd's body can stand on" + heights);
+  }
+  if (const std::optional<Location> found = NearestStandable(map, profile, *floor)) return *found;
+  return refuse(std::format("has no room around it for a body of radius {}",
+                            map.profile(profile).body.radius));
+}
+
+// The floors under the footprint anywhere in `region`. Centres alone would leave out the strip
+// along each wall, which is most of a narrow corridor on a fine grid.
+int64_t FloorsCovered(const nav::NavMap& map, nav::ProfileId profile, const Region& region) {
+  constexpr uint8_t kEveryMove = 0xff;
+  nav::Sweeper sweeper;
+  const nav::Lattice lattice(map, profile, sweeper);
+  std::vector<bool> covered(lattice.size());
+  for (const uint32_t id : region) {
+    covered[id] = true;
+    const Location at = lattice.At(id);
+    if (map.node(profile, at).moves == kEveryMove) continue;
+    const Vec3 feet = map.Centre(at);
+    nav::ForEachCellUnder(
+        map.grid(), {feet, feet}, map.profile(profile).footprint(), [&](Cell cell) {
+          if (const auto floor = map.Locate(profile, WithZ(map.grid().Centre(cell), feet.z)))
+            covered[lattice.Id(*floor)] = true;
+        });
+  }
+  return std::ranges::count(covered, true);
+}
+
+// Leaves out the tops of the grid's walls, and crawl spaces.
+bool IsFloorFor(const nav::WalkLimits& limits, const World& world, const nav::NavMap& map,
+                Location at) {
+  return limits.CanStand(*map.surface(at)) && !world.IsInWall(WithZ(map.grid().Centre(at.cell), 0));
+}
+
+int64_t AllFloors(const World& world, nav::ProfileId profile) {
+  const nav::NavMap& map = world.first_task_map();
+  int64_t floors = 0;
+  map.grid().all().ForEach([&](Cell cell) {
+    for (Location at = {cell, 0}; map.surface(at) != nullptr; ++at.layer)
+      floors += IsFloorFor(map.walk_limits(profile), world, map, at) ? 1 : 0;
+  });
+  return floors;
+}
+
+// The floors of the largest region of a body that steps as the profile does, but has no width and
+// the least height that such a step allows.
+int64_t FloorsOfPoint(const World& world, nav::ProfileId profile) {
+  constexpr double kHair = 0.01;
+  const nav::NavMap& task_map = world.first_task_map();
+  nav::Profile point = task_map.profile(profile);
+  point.body.radius = std::min(kHair, task_map.grid().cell_size / 4);
+  point.body.skin = 0;
+  point.body.height = std::min(point.body.height, 2 * (point.body.step_height + kHair));
+  nav::NavMap map(task_map.grid(), {point});
+  nav::MapEditor editor(map);
+  nav::Surveyor(world.collision(), editor).SurveyAll();
+  editor.Begin();
+
+  nav::Sweeper sweeper;
+  const nav::Lattice lattice(map, 0, sweeper);
+  int64_t most = 0;
+  ForEachGroundRegion(map, 0, lattice, [&](const Region& region) {
+    most = std::max<int64_t>(most, std::ranges::count_if(region, [&](uint32_t id) {
+                               return IsFloorFor(task_map.walk_limits(profile), world, map,
+                                                 lattice.At(id));
+                             }));
+  });
+  return most;
+}
+
+}  // namespace
+
+Result<Region> CrowdRegion(const Scenario& scenario, int index, const World& world) {
+  const v1::Crowd& crowd = scenario.spec.crowds(index);
+  const nav::NavMap& map = world.first_task_map();
+  const nav::ProfileId profile = world.profiles().IdOf(crowd.profile());
+  nav::Sweeper sweeper;
+  const nav::Lattice lattice(map, profile, sweeper);
+  Region region;
+  if (crowd.has_near()) {
+    FOOTHOLD_ASSIGN_OR_RETURN(const Location root, LocateNear(scenario, index, world, profile));
+    std::vector<bool> seen(lattice.size());
+    region = WalkFrom(lattice, lattice.Id(root), seen);
+  } else {
+    ForEachGroundRegion(map, profile, lattice, [&](Region found) {
+      if (found.size() > region.size()) region = std::move(found);
+    });
+  }
+  std::ranges::sort(region);
+  if (region.empty() || !map.has_links(profile)) return region;
+  const std::vector<bool> there = Flood(lattice, region.front(), /*backward=*/false);
+  const std::vector<bool> back = Flood(lattice, region.front(), /*backward=*/true);
+  region.clear();
+  for (uint32_t id = 0; id < lattice.size(); ++id) {
+    if (there[id] && back[id]) region.push_back(id);
+  }
+  return region;
+}
+
+std::optional<Error> ConfinementOf(const Scenario& scenario, int index, const World& world) {
+  constexpr int kParts = 4;
+  const v1::Crowd& crowd = scenario.spec.crowds(index);
+  if (crowd.has_near() || (crowd.count() == 0 && crowd.agents_per_100_m2() == 0))
+    return std::nullopt;
+  const nav::NavMap& map = world.first_task_map();
+  const nav::ProfileId profile = world.profiles().IdOf(crowd.profile());
+  const Region region = *CrowdRegion(scenario, index, world);
+  const int64_t covered = FloorsCovered(map, profile, region);
+  // On most maps this spares the second survey.
+  if (kParts * covered >= AllFloors(world, profile)) return std::nullopt;
+  const int64_t reachable = FloorsOfPoint(world, profile);
+  if (kParts * covered >= reachable) return std::nullopt;
+
+  const double cell_size = map.grid().cell_size;
+  const auto area = [&](int64_t floors) {
+    return static_cast<double>(floors) * cell_size * cell_size;
+  };
+  std::string example;
+  if (!region.empty()) {
+    nav::Sweeper sweeper;
+    const Vec3 place = map.Centre(nav::Lattice(map, profile, sweeper).At(region.front()));
+    example = std::format(", as in near {{ x: {:g} y: {:g} z: {:g} }}", place.x, place.y, place.z);
+  }
+  const nav::Profile& body = map.profile(profile);
+  return Error{
+      "scenario.crowd_confined", scenario.Place(std::format("crowds[{}]", index)),
+      std::format("the crowd is shut into {:g} m², less than a quarter of the {:g} m² that a point "
+                  "could reach: its body, {:g} m wide with its skin and {:g} m tall, does not fit "
+                  "the ways out on cells of {:g} m. Use a smaller body or another cell size, or "
+                  "ask for one region with Crowd.near{}",
+                  area(covered), area(reachable), 2 * body.footprint(), body.body.height, cell_size,
+                  example)};
+}
+
+std::vector<Error> ConfinedCrowds(const Scenario& scenario, const World& world) {
+  std::vector<Error> errors;
+  for (int i = 0; i < scenario.spec.crowds_size(); ++i) {
+    if (std::optional<Error> error = ConfinementOf(scenario, i, world))
+      errors.push_back(*std::move(error));
+  }
+  return errors;
+}
+
+}  // namespace foothold::sim

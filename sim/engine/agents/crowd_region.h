@@ -1,0 +1,30 @@
+// The part of the floor that a crowd lives in. It is that of the scenario's own profile.
+#ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CROWD_REGION_H_
+#define FOOTHOLD_SIM_ENGINE_AGENTS_CROWD_REGION_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/world/world.h"
+
+namespace foothold::sim {
+
+// The sorted lattice ids, on the first task map, of the region that holds the crowd's `near` or,
+// without one, of the largest that touches the ground. Walking joins a region, and so do links that
+// lead both ways. Fails if `near` lies in no region.
+Result<std::vector<uint32_t>> CrowdRegion(const scenarios::Scenario& scenario, int index,
+                                          const World& world);
+
+// Says why, if a crowd has no `near` and its body leaves it less than a quarter of the floor that a
+// point could reach. A comparison there would measure next to nothing of the map. These require a
+// world in which no tick has run.
+std::optional<Error> ConfinementOf(const scenarios::Scenario& scenario, int index,
+                                   const World& world);
+std::vector<Error> ConfinedCrowds(const scenarios::Scenario& scenario, const World& world);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_AGENTS_CROWD_REGION_H_

@@ -1,0 +1,119 @@
+// A run's agents as the scenario sees them: their names, scripts and trips.
+#ifndef FOOTHOLD_SIM_ENGINE_AGENTS_SCENARIO_AGENTS_H_
+#define FOOTHOLD_SIM_ENGINE_AGENTS_SCENARIO_AGENTS_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/model/records.h"
+#include "runtime/nav/navigator.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/agents/crowd.h"
+#include "sim/engine/world/world.h"
+
+namespace foothold::sim {
+
+class Climbers;
+
+// Somewhere that an agent starts or may be sent.
+struct Place {
+  Vec3 point;
+  nav::ProfileId profile = 0;
+};
+
+struct Trip {
+  Vec3 start;
+  Vec3 goal;
+  nav::ProfileId profile = 0;
+};
+
+class ScenarioAgents {
+ public:
+  // All must outlive this object.
+  ScenarioAgents(const scenarios::Scenario& scenario, uint64_t seed, const World& world,
+                 nav::Navigator& navigator, Climbers& climbers)
+      : scenario_(scenario),
+        seed_(seed),
+        world_(world),
+        navigator_(navigator),
+        climbers_(climbers) {}
+
+  // Adds the scenario's agents and crowds to the navigator, or says why one does not fit the world.
+  Status Bind();
+
+  // Requires one of the scenario's agents.
+  nav::AgentId IdOf(const std::string& name) const { return ids_.at(name); }
+  const std::string& NameOf(nav::AgentId id) const { return members_[id].name; }
+  std::span<const Place> places() const { return places_; }
+  // The first `count` trips that agents set out on, a crowd's later ones among them if it has few.
+  std::vector<Trip> SampleTrips(size_t count) const;
+
+  void SetGoal(nav::AgentId id, const Vec3& goal, Tick now);
+  void SetProfile(nav::AgentId id, nav::ProfileId profile, Tick now);
+  // Moves the agents that follow a script.
+  void PlayScripts(Tick now);
+  // After all have moved: counts what they did, and sends on or removes those that have arrived.
+  void Account(Tick now);
+
+  bool all_arrived() const;
+  // `ticks` is how many have been run.
+  void Report(Tick ticks, reports::RunResult& result) const;
+
+  void Persist(Archive& archive);
+
+ private:
+  struct Member {
+    std::string name;
+    std::vector<const v1::Script::Step*> script;  // In the order that they happen.
+    std::optional<size_t> crowd;
+    Vec3 start;  // Where the scenario's own profile comes to stand.
+
+    uint64_t next_step = 0;
+    Vec2 wanted_velocity;
+    uint64_t place = 0;  // In a crowd: where it is going.
+    std::optional<Tick> trip_since;
+    bool arrived = false;
+    uint64_t trips = 0;
+    double distance = 0;
+    double cost = 0;
+
+    void Persist(Archive& archive);
+  };
+
+  Status BindAgent(int index, TakenPlaces& taken);
+  Status BindCrowd(int index, TakenPlaces& taken);
+  // The agent's body at its start, if it has room there.
+  Result<Capsule> CheckStart(int index, nav::AgentId id, const StandingRoom& starts) const;
+  // For an agent that was just added at `point`: its body with the scenario's own profile.
+  Capsule TaskBodyOf(nav::AgentId id, const Vec3& point) const;
+  Status CheckGoal(const Vec3& goal, std::string_view field) const;
+  void Arrive(nav::AgentId id, Tick now);
+  bool is_scored(Tick now) const { return now >= scenario_.spec.warmup_ticks(); }
+
+  const scenarios::Scenario& scenario_;
+  uint64_t seed_;
+  const World& world_;
+  nav::Navigator& navigator_;
+  Climbers& climbers_;
+  std::vector<Member> members_;  // By agent.
+  std::map<std::string, nav::AgentId> ids_;
+  std::vector<Crowd> crowds_;
+  std::vector<Place> places_;
+
+  int64_t finished_trip_ticks_ = 0;
+  int64_t scored_trips_ = 0;
+  int64_t scored_travel_ticks_ = 0;
+  int64_t waiting_ticks_ = 0;
+  double pushed_distance_ = 0;
+  int64_t chase_ticks_ = 0;
+  double total_chase_error_ = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_AGENTS_SCENARIO_AGENTS_H_

@@ -1,0 +1,87 @@
+// Obstacles that come and go.
+#ifndef FOOTHOLD_SIM_ENGINE_WORLD_CHURN_H_
+#define FOOTHOLD_SIM_ENGINE_WORLD_CHURN_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/random.h"
+#include "scenarios/scenario.h"
+#include "sim/engine/agents/scenario_agents.h"
+#include "sim/engine/world/churn_sites.h"
+#include "sim/engine/world/connectivity.h"
+#include "sim/engine/world/spawner.h"
+#include "sim/engine/world/world.h"
+
+namespace foothold::sim {
+
+// Arrivals are a Poisson process and lifetimes are exponential. The schedule depends on the seed
+// and the tick alone: a box that has to wait for an agent still ends when it was to.
+class Churn {
+ public:
+  // All must outlive the churn.
+  Churn(const scenarios::Scenario& scenario, uint64_t seed, World& world, const nav::Roster& roster)
+      : scenario_(scenario),
+        spec_(scenario.spec.churn()),
+        seed_(seed),
+        world_(world),
+        spawner_(world.physics(), roster) {}
+
+  // Finds the sites, or says why there is none.
+  Status Bind(const ScenarioAgents& scenario_agents);
+  void Run(Tick now);
+
+  int64_t scheduled() const { return scheduled_; }
+  int64_t left_out() const { return left_out_; }
+  int64_t spawns_deferred() const { return boxes_deferred_ + spawner_.deferred(); }
+
+  void Persist(Archive& archive);
+
+ private:
+  enum class Effect : uint8_t { kBlock, kOpen, kRaiseCost };
+
+  struct Obstacle {
+    Effect effect = Effect::kBlock;
+    uint64_t site = 0;
+    Tick ends_at = 0;
+    BodyHandle box;  // Null while it waits.
+
+    void Persist(Archive& archive) {
+      archive.Field("effect", effect)
+          .Field("site", site)
+          .Field("ends_at", ends_at)
+          .Field("box", box);
+    }
+  };
+
+  std::optional<Obstacle> Draw(RandomStream& random, Tick now);
+  bool IsUsable(const Obstacle& obstacle);
+  void Begin(Obstacle& obstacle);
+  void End(const Obstacle& obstacle);
+  void TryPlace(Obstacle& obstacle);
+  nav::CellRect CellsOf(const Obstacle& obstacle) const {
+    return sites_.Square(sites_.corners[obstacle.site]);
+  }
+  size_t DoorOf(const Obstacle& obstacle) const {
+    return world_.doors()[sites_.doors[obstacle.site]].body;
+  }
+
+  const scenarios::Scenario& scenario_;
+  const v1::Churn& spec_;
+  uint64_t seed_;
+  World& world_;
+  Spawner spawner_;
+  double obstacles_per_tick_ = 0;
+  ChurnSites sites_;
+  std::vector<Connectivity> connectivity_;  // By profile, if the floor must stay connected.
+
+  std::vector<Obstacle> obstacles_;
+  int64_t scheduled_ = 0;
+  int64_t left_out_ = 0;
+  int64_t boxes_deferred_ = 0;
+};
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_WORLD_CHURN_H_

@@ -1,0 +1,23 @@
+// Faults that a scenario asks for. The same `how` always gives the same fault.
+#ifndef FOOTHOLD_SIM_ENGINE_WORLD_DAMAGE_H_
+#define FOOTHOLD_SIM_ENGINE_WORLD_DAMAGE_H_
+
+#include <cstdint>
+#include <string>
+
+#include "runtime/climbing/anchors/graph_definition.h"
+#include "runtime/climbing/definitions/action.h"
+
+namespace foothold::sim {
+
+// A JSON document that is cut short, or has lost a line, or has another value somewhere. It may
+// well be valid still.
+std::string Damaged(std::string json, uint32_t how);
+
+// Each breaks one of the rules of a valid definition.
+climbing::Action Damaged(climbing::Action action, uint32_t how);
+climbing::GraphDefinition Damaged(climbing::GraphDefinition graph, uint32_t how);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_ENGINE_WORLD_DAMAGE_H_

@@ -1,0 +1,253 @@
+#include "sim/engine/world/world.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <ranges>
+#include <utility>
+
+#include "scenarios/contender_settings.h"
+#include "scenarios/limits.h"
+#include "scenarios/maps/model_file.h"
+#include "scenarios/text/files.h"
+#include "sim/engine/world/walls.h"
+
+namespace foothold::sim {
+namespace {
+
+using nav::Cell;
+using scenarios::GridMap;
+using scenarios::Scenario;
+
+// Gives the walls and doors to `definition`, after the scenario's own bodies.
+std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64_t seed,
+                                  WorldDefinition& definition) {
+  const double height = spec.world().grid().wall_height();
+  std::vector<World::Door> doors;
+  if (spec.churn().mix().open() > 0) {
+    for (const nav::CellRect& cells :
+         FindDoorways(grid, ChurnSide(spec.churn(), grid.cell_size), seed)) {
+      doors.push_back({cells, definition.bodies.size()});
+      definition.bodies.push_back({.shapes = TakeWalls(grid, cells, height)});
+    }
+  }
+  std::vector<PosedShape> walls = TakeWalls(grid, GridOf(grid).all(), height);
+  if (!walls.empty()) definition.bodies.push_back({.shapes = std::move(walls)});
+  return doors;
+}
+
+// MuJoCo reads its files as the loader does, and from where that did.
+FileSource ModelSource() {
+  const scenarios::FileBundle* bundle = scenarios::BundleScope::current();
+  if (bundle == nullptr) return {std::filesystem::current_path(), {}, scenarios::ReadModelFile};
+  const auto names = std::views::keys(bundle->files);
+  return {bundle->working_folder, {names.begin(), names.end()}, scenarios::ReadModelFile};
+}
+
+// The grid of a scenario that gives none.
+Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physics,
+                             const ProfileList& profiles) {
+  constexpr double kCellSize = 0.25;
+  constexpr double kSpareMetres = 4;  // On each side, beyond the width of a footprint.
+  std::optional<Aabb> bounds = physics.Bounds();
+  const auto cover = [&](const v1::Vec3& point) {
+    const Aabb box = {ToVec3(point), ToVec3(point)};
+    bounds = Union(bounds.value_or(box), box);
+  };
+
+  for (const v1::Agent& agent : scenario.spec.agents()) {
+    cover(agent.start());
+    if (agent.has_goal()) cover(agent.goal());
+  }
+  for (const v1::Event& event : scenario.spec.events()) {
+    if (event.has_set_goal()) cover(event.set_goal().goal());
+    if (event.has_move()) cover(event.move().to());
+  }
+  for (const v1::Crowd& crowd : scenario.spec.crowds()) {
+    if (crowd.has_near()) cover(crowd.near());
+  }
+  double margin = 0;
+  for (const nav::Profile& profile : profiles.profiles())
+    margin = std::max(margin, kSpareMetres + 2 * profile.footprint());
+
+  const nav::Grid lattice = {.cell_size = kCellSize};
+  const Aabb box = bounds.value_or(Aabb{});
+  const Cell low = lattice.CellAt(box.min.xy() - Vec2{margin, margin});
+  const Cell size = lattice.CellAt(box.max.xy() + Vec2{margin, margin}) - low + Cell{1, 1};
+  if (std::max(size.x, size.y) > scenarios::kMostCellsPerSide) {
+    return BindingError(scenario, "world",
+                        std::format("a map around the bodies, starts and goals would have {} x {} "
+                                    "cells, past the limit of {} "
+                                    "a side; give a grid with larger cells",
+                                    size.x, size.y, scenarios::kMostCellsPerSide));
+  }
+  return nav::Grid{size.x, size.y, kCellSize, lattice.Area({low, low}).min};
+}
+
+// The work of fitting a footprint to each cell grows with the square of its width in cells.
+Status CheckFootprints(const Scenario& scenario, const nav::Grid& grid,
+                       const ProfileList& profiles) {
+  constexpr double kMostCells = 64;
+  for (const nav::Profile& profile : profiles.profiles()) {
+    if (profile.footprint() <= kMostCells * grid.cell_size) continue;
+    return BindingError(
+        scenario, "profiles",
+        std::format("a radius of {} m is past the limit of {} cells of {} m; use larger cells",
+                    profile.body.radius, kMostCells, grid.cell_size));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenario& scenario,
+                                             uint64_t seed) {
+  const v1::Scenario& spec = scenario.spec;
+  const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
+  WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
+                                .tick_seconds = TickSeconds(spec),
+                                .file_source = ModelSource()};
+  for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
+  std::vector<Door> doors;
+  if (drawn) doors = AddWalls(spec, *drawn, seed, definition);
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<PhysicsWorld> physics,
+                            PhysicsWorld::Create(std::move(definition)));
+
+  ProfileList profiles(scenario);
+  const ProfileList task_profiles(task);
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::Grid grid,
+                            drawn ? GridOf(*drawn) : GridAround(task, *physics, task_profiles));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(task, grid, task_profiles));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
+  std::unique_ptr<World> world(
+      new World(std::move(physics), grid, std::move(profiles), TickSeconds(spec)));
+  if (!scenarios::HaveSameProfiles(task, scenario))
+    world->task_.emplace(world->collision(), grid, task_profiles, TickSeconds(spec));
+  world->doors_ = std::move(doors);
+  if (drawn) {
+    world->wall_height_ = spec.world().grid().wall_height();
+    grid.all().ForEach([&](Cell cell) {
+      world->walls_.push_back(!drawn->IsFloor(cell.x, cell.y));
+      if (!world->walls_.back()) world->WriteCost(cell, drawn->At(cell.x, cell.y));
+    });
+  }
+  world->own_.surveyor.SurveyAll();
+  if (world->task_) world->task_->surveyor.SurveyAll();
+  return world;
+}
+
+void World::Begin(std::vector<agent::Abilities> abilities,
+                  std::vector<agent::Abilities> task_abilities, agent::Graphs graphs) {
+  own_.Begin(std::move(abilities), graphs);
+  if (task_) task_->Begin(std::move(task_abilities), graphs);
+}
+
+World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
+             double tick_seconds)
+    : physics_(std::move(physics)),
+      profiles_(std::move(profiles)),
+      own_(physics_->collision(), grid, profiles_, tick_seconds) {}
+
+World::TrackedMap::TrackedMap(const CollisionWorld& world, const nav::Grid& grid,
+                              const ProfileList& profiles, double tick_seconds)
+    : map(grid, profiles.profiles()),
+      first_map(map),
+      editor(map),
+      surveyor(world, editor),
+      finder(world, editor, tick_seconds) {}
+
+void World::TrackedMap::Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs) {
+  for (agent::Abilities& each : abilities) finder.SetAbilities(std::move(each));
+  finder.Update(graphs);
+  editor.Begin();
+  first_map = map;
+}
+
+std::span<const nav::CellChange> World::TrackedMap::Update(agent::Graphs graphs) {
+  surveyor.SurveyChanges();
+  finder.Update(graphs);
+  return editor.Commit();
+}
+
+void World::WriteCost(Cell cell, double cost) {
+  own_.editor.SetCost(cell, cost);
+  if (task_) task_->editor.SetCost(cell, cost);
+}
+
+bool World::IsGround(Cell cell) const {
+  const nav::Surface* lowest = first_task_map().surface({cell, 0});
+  return lowest != nullptr && lowest->floor_mm == 0;
+}
+
+double World::GroundArea() const {
+  int64_t cells = 0;
+  map().grid().all().ForEach([&](Cell cell) { cells += IsGround(cell) ? 1 : 0; });
+  return static_cast<double>(cells) * map().grid().cell_size * map().grid().cell_size;
+}
+
+bool World::IsInWall(const Vec3& point) const {
+  constexpr double kOnTop = 0.001;  // A point this far below a wall's top still lies on it.
+  const Cell cell = map().grid().CellAt(point.xy());
+  return !walls_.empty() && map().grid().Contains(cell) && walls_[map().grid().Index(cell)] &&
+         point.z < wall_height_ - kOnTop;
+}
+
+void World::SetCost(Cell cell, double cost) {
+  const auto surcharge = surcharges_.find(cell);
+  if (surcharge != surcharges_.end()) {
+    surcharge->second.cost = cost;
+    cost *= surcharge->second.factor;
+  }
+  WriteCost(cell, cost);
+}
+
+void World::AddSurcharge(Cell cell, double factor) {
+  Surcharge& surcharge =
+      surcharges_.try_emplace(cell, Surcharge{map().cost(cell), factor}).first->second;
+  ++surcharge.count;
+  SetCost(cell, surcharge.cost);
+}
+
+void World::RemoveSurcharge(Cell cell) {
+  FOOTHOLD_CHECK(surcharges_.contains(cell), "only a surcharge that was added is removed");
+  Surcharge& surcharge = surcharges_.at(cell);
+  if (--surcharge.count > 0) return;
+  WriteCost(cell, surcharge.cost);
+  surcharges_.erase(cell);
+}
+
+std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs,
+                                                  std::span<const nav::Snag> snags) {
+  // Snags are what the contender's own bodies have met, and say nothing of the task.
+  own_.surveyor.Learn(snags);
+  const std::span<const nav::CellChange> changes = own_.Update(graphs);
+  if (task_) task_->Update(graphs);
+  physics_->ClearChanges();
+  return changes;
+}
+
+void World::HashParts(const nav::HasherFor& part) const {
+  physics_->Hash(part("physics"));
+  own_.editor.Hash(part("map"));
+  own_.finder.Hash(part("map"));
+}
+
+void World::Persist(Archive& archive) {
+  archive.Field("physics", *physics_).Field("map", own_.editor).Field("link_finder", own_.finder);
+  if (task_) archive.Field("task_map", task_->editor).Field("task_link_finder", task_->finder);
+  constexpr int kMostSurcharges = 1 << 30;  // On one cell.
+  const auto keys = std::views::keys(surcharges_);
+  std::vector<Cell> cells(keys.begin(), keys.end());
+  archive.Field("surcharged", cells);
+  for (const Cell cell : cells) {
+    Surcharge& surcharge = surcharges_[cell];
+    archive.Field("cost", surcharge.cost)
+        .Field("factor", surcharge.factor)
+        .Field("count", surcharge.count);
+    archive.Require(
+        map().grid().Contains(cell) && surcharge.count > 0 && surcharge.count < kMostSurcharges,
+        "a surcharge is not on the map");
+  }
+}
+
+}  // namespace foothold::sim

@@ -1,0 +1,103 @@
+// A scenario while it is being made up, and the stages that add to it.
+//
+// Never draw twice among the arguments of one call, or on both sides of an operator: compilers
+// differ on the order. Lists in braces are safe.
+#ifndef FOOTHOLD_SIM_SOAK_GENERATOR_SCENARIO_BUILDER_H_
+#define FOOTHOLD_SIM_SOAK_GENERATOR_SCENARIO_BUILDER_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/climbing/anchors/graph_definition.h"
+#include "runtime/core/random.h"
+#include "runtime/geometry/pose.h"
+#include "scenarios/grid_map.h"
+#include "sim/soak/generated_scenario.h"
+
+namespace foothold::sim {
+
+// To the millimetre, so that the file is easy to read.
+void Put(const Vec3& point, v1::Vec3* field);
+
+class ScenarioBuilder {
+ public:
+  // Something to climb. It is approached from its own +Y.
+  struct Prop {
+    std::string body;
+    Pose pose;  // Of the middle of its underside.
+    int yaw_degrees = 0;
+    Vec3 size;
+    std::optional<climbing::GraphDefinition> graph;  // Named like the body.
+  };
+
+  ScenarioBuilder(uint64_t seed, int attempt);
+
+  // Requires the name of a feature.
+  bool Has(std::string_view feature) const;
+  v1::Scenario& spec() { return generated.spec; }
+
+  bool Chance(double probability) { return random_.Chance(probability); }
+  int Between(int low, int high) { return random_.Between(low, high); }
+  // To two decimals.
+  double Number(double low, double high);
+  template <typename T>
+  T OneOf(std::initializer_list<T> choices) {
+    return choices.begin()[random_.Below(choices.size())];
+  }
+  template <typename List>
+  auto& AnyOf(List& list) {
+    return list[static_cast<int>(random_.Below(list.size()))];
+  }
+  // Mostly along an axis.
+  int Yaw() { return Chance(0.6) ? 90 * Between(0, 3) : Between(0, 359); }
+
+  int Ticks(double seconds) const;
+  // Before the calm.
+  int AnyTick() { return Between(0, calm_tick - 1); }
+  v1::Event& EventAt(int tick);
+
+  // A point on the ground that is at least `clearance` from the walls and from all that is taken,
+  // if one can be found.
+  std::optional<Vec3> FreePlace(double clearance);
+  void Take(const Vec3& place, double radius) { taken_.push_back({place.xy(), radius}); }
+  // Named `kind` and a number.
+  v1::Body& AddBody(std::string_view kind, const Vec3& centre, int yaw_degrees = 0);
+  v1::Body& AddBox(std::string_view kind, const Vec3& size, const Vec3& centre,
+                   int yaw_degrees = 0);
+  // Returns `name`.
+  const std::string& AddFile(const std::string& name, std::string content);
+
+  GeneratedScenario generated;
+  int calm_tick = 0;         // From then on nothing is disturbed.
+  scenarios::GridMap floor;  // Without a grid, the area in use.
+  std::vector<Vec3> tops;    // Places to stand above the ground.
+  std::vector<Prop> props;
+
+ private:
+  struct Disc {
+    Vec2 centre;
+    double radius = 0;
+  };
+
+  RandomStream random_;
+  std::vector<Disc> taken_;
+};
+
+// In the order that they run.
+void GenerateGround(ScenarioBuilder& builder);
+void GenerateProps(ScenarioBuilder& builder);
+void GenerateBodies(ScenarioBuilder& builder);
+void GenerateClimbers(ScenarioBuilder& builder);
+void GenerateWalkers(ScenarioBuilder& builder);
+void GenerateNavigation(ScenarioBuilder& builder);
+
+// Adds a profile that climbs, with the documents that it needs.
+v1::Profile& GenerateClimbingProfile(ScenarioBuilder& builder, const std::string& name);
+
+}  // namespace foothold::sim
+
+#endif  // FOOTHOLD_SIM_SOAK_GENERATOR_SCENARIO_BUILDER_H_
