@@ -160,8 +160,12 @@ Result<const std::string*> BundleScope::Find(const fs::path& file) const {
   }
   const std::string key = (bundle_.working_folder / file).string();
   if (const auto held = bundle_.files.find(key); held != bundle_.files.end()) return &held->second;
-  FOOTHOLD_ASSIGN_OR_RETURN(std::string bytes, read_(file));
-  return &growing_->files.emplace(key, std::move(bytes)).first->second;
+  Result<std::string> bytes = read_(file);
+  if (bytes.ok()) return &growing_->files.emplace(key, *std::move(bytes)).first->second;
+  // A recording's files are on no disk, and it may hold this one under another spelling. Reading
+  // comes first, since on a disk "link/../x" need not be "x".
+  if (const std::string* held = bundle_.Find(file)) return held;
+  return bytes.error();
 }
 
 std::string LowerCaseExtension(const fs::path& file) {

@@ -129,6 +129,18 @@ TEST_F(Trace, KeepsAContendersFileApartFromTheScenariosOfTheSameName) {
   Fine("replay t");
 }
 
+TEST_F(Trace, GivesARivalTheFileThatAModelIncludesFromTwoFoldersUp) {
+  folder.Write("assets/part.xml", "<mujoco><worldbody/></mujoco>");
+  folder.Write("levels/docks/m.xml", R"(<mujoco><include file="../../assets/part.xml"/></mujoco>)");
+  folder.Write("levels/docks/run.txtpb", R"(max_ticks: 9
+      world { grid { open { columns: 4 rows: 1 } } mjcf_file: "m.xml" }
+      agents { name: "a" start { x: 0.5 y: 0.5 } goal { x: 2.5 y: 0.5 } })");
+  Fine("run levels/docks/run.txtpb --trace t");
+  std::filesystem::remove_all(folder.path() / "assets");
+  Fine("replay t --html");
+  EXPECT_THAT(Read("t.html"), HasSubstr("corridor"));
+}
+
 TEST_F(Trace, AFileThatItLacksIsNotLookedForOnTheDisk) {
   folder.Write("part.xml", "<mujoco><worldbody/></mujoco>");
   folder.Write("model.xml", R"(<mujoco><include file="part.xml"/></mujoco>)");
