@@ -25,6 +25,8 @@ struct EditedSubject {
     SeedRuns runs;
     for (const Exhibit& exhibit : before) runs.before.push_back(exhibit.run);
     for (const Exhibit& exhibit : now) runs.now.push_back(exhibit.run);
+    if (before.front().item != nullptr) runs.details_before = before.front().item->details;
+    if (now.front().item != nullptr) runs.details_now = now.front().item->details;
     return runs;
   }
 };
@@ -62,25 +64,32 @@ size_t SubjectsWithOtherOutcomes(const EditedScenarios& scenarios) {
 
 Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& test,
                                const Matching& matching) {
-  const std::vector<Worsening> worse = FindWorsenings(subject.runs(), test);
+  const SeedRuns runs = subject.runs();
+  const std::vector<Worsening> worse = FindWorsenings(runs, test);
+  const bool unknown = std::ranges::count(worse, kOutcomeUnknown, &Worsening::code) != 0;
   const bool failed = !worse.empty() && worse.front().clear;
   const size_t example = worse.empty() ? 0 : worse.front().example;
   const Exhibit& now = subject.now[example];
   const Change change =
       BehaviourChange(subject.before[example], now, matching.metrics).value_or(Change());
   std::vector<std::string> clauses;
-  if (!failed)
+  if (!failed && !unknown)
     clauses.emplace_back(worse.empty() ? "no outcome is worse" : "nothing is clearly worse");
-  for (const Worsening& worsening : worse)
-    clauses.push_back(worsening.words + (worsening.clear ? "" : ", which may be noise"));
+  for (const Worsening& worsening : worse) {
+    const bool tested = worsening.code != kOutcomeUnknown;
+    clauses.push_back(worsening.words + (tested && !worsening.clear ? ", which may be noise" : ""));
+  }
   if (!change.words.empty()) clauses.push_back(change.words);
-  const size_t seeds = subject.now.size();
-  return {.answer = failed ? Answer::kFailed : Answer::kPassed,
+  const size_t seeds = SeedsCompared(runs);
+  return {.answer = failed    ? Answer::kFailed
+                    : unknown ? Answer::kNotComparable
+                              : Answer::kPassed,
           .subject = now.subject,
           .detail = (seeds > 1 ? std::format("over {} seeds, ", seeds) : "") + Join(clauses, "; "),
           .command = now.command,
-          .is_warning = !failed,
+          .is_warning = !failed && !unknown,
           .code = failed          ? worse.front().code
+                  : unknown       ? kOutcomeUnknown
                   : worse.empty() ? "inputs.edited"
                                   : "outcome.unclear",
           .edits = matching.ChangesOf(now.scenario).edits,
@@ -107,6 +116,19 @@ void ReportEditedScenario(uint64_t key, const std::map<std::string, EditedSubjec
                         .edits = matching.ChangesOf(key).edits});
   }
   verdict.findings.insert(verdict.findings.end(), findings.begin(), findings.end());
+}
+
+OutcomeTest TestOfScenario(uint64_t key, const Matching& matching, double trip_tolerance,
+                           size_t subjects) {
+  const InputChanges& changes = matching.ChangesOf(key);
+  const auto is_whole_agent = [](const Edit& edit) {
+    return edit.field.starts_with("agents[") && edit.field.find(']') + 1 == edit.field.size();
+  };
+  return {.trip_tolerance = trip_tolerance,
+          .tick_length_ratio = changes.tick_length_ratio,
+          .subjects = subjects,
+          .other_named_agents = std::ranges::any_of(changes.edits, is_whole_agent),
+          .older_baseline = !matching.baseline->scenarios.at(key).inputs};
 }
 
 std::optional<Change> ChangeOfUneditedRun(const RunPair& pair, const Matching& matching) {
@@ -153,8 +175,7 @@ Verdict BehaviourVerdict(const Matching& matching, double trip_tolerance) {
   size_t worse = 0;
   for (const auto& [key, subjects] : edited) {
     const auto first = std::ssize(verdict.findings);
-    ReportEditedScenario(key, subjects,
-                         {trip_tolerance, matching.ChangesOf(key).tick_length_ratio, tested},
+    ReportEditedScenario(key, subjects, TestOfScenario(key, matching, trip_tolerance, tested),
                          matching, verdict);
     worse += std::any_of(verdict.findings.begin() + first, verdict.findings.end(),
                          [](const Finding& f) { return f.answer == Answer::kFailed; })

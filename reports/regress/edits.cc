@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <format>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "reports/format/text.h"
@@ -27,6 +28,14 @@ bool CanChangeRuns(std::string_view path, bool compared) {
          !(compared && (within("seed") || within("navigation.strategy")));
 }
 
+// The names in one order that the other has too, since an item that came or went moves no other.
+std::string OrderOfSharedItems(std::string_view order, std::string_view other) {
+  const std::set<std::string_view> others = absl::StrSplit(other, '\n', absl::SkipEmpty());
+  std::vector<std::string> names = absl::StrSplit(order, '\n', absl::SkipEmpty());
+  std::erase_if(names, [&](const std::string& name) { return !others.contains(name); });
+  return Join(names, ", ");
+}
+
 // A message that was added or removed stands for all its fields.
 std::vector<Edit> DifferingFields(const std::string& file, const Fields& before,
                                   const Fields& now) {
@@ -35,10 +44,15 @@ std::vector<Edit> DifferingFields(const std::string& file, const Fields& before,
   for (const auto& [path, value] : now) both[path].second = value;
   std::vector<Edit> edits;
   for (const auto& [path, values] : both) {
-    if (values.first == values.second || (!edits.empty() && IsWithin(path, edits.back().field)))
-      continue;
-    edits.push_back({file, std::string(path), Abridged(values.first, kWidestValue),
-                     Abridged(values.second, kWidestValue)});
+    const bool is_order =
+        path.ends_with(kOrder) && (values.first.ends_with('\n') || values.second.ends_with('\n'));
+    const std::string was =
+        is_order ? OrderOfSharedItems(values.first, values.second) : std::string(values.first);
+    const std::string is =
+        is_order ? OrderOfSharedItems(values.second, values.first) : std::string(values.second);
+    if (was == is || (!edits.empty() && IsWithin(path, edits.back().field))) continue;
+    edits.push_back(
+        {file, std::string(path), Abridged(was, kWidestValue), Abridged(is, kWidestValue)});
   }
   return edits;
 }
@@ -97,7 +111,6 @@ double TickRateOf(const Fields& fields) {
 }
 
 std::string EditInWords(const Edit& edit) {
-  if (edit.field.empty()) return "changed";
   if (!edit.before.empty() && !edit.now.empty())
     return std::format("{} {} → {}", edit.field, edit.before, edit.now);
   const std::string& value = edit.now.empty() ? edit.before : edit.now;
@@ -138,8 +151,8 @@ std::string EditsInWords(std::span<const Edit> edits) {
   std::string words;
   for (size_t i = 0; i < std::min(edits.size(), kMostNamed); ++i) {
     const bool same_file = i != 0 && edits[i].file == edits[i - 1].file;
-    words += same_file ? ", " : (i == 0 ? "" : "; ") + edits[i].file + ": ";
-    words += EditInWords(edits[i]);
+    if (!same_file) words += (i == 0 ? "" : "; ") + edits[i].file;
+    if (!edits[i].field.empty()) words += (same_file ? ", " : ": ") + EditInWords(edits[i]);
   }
   if (edits.size() > kMostNamed) words += ", and " + Counted(edits.size() - kMostNamed, "other");
   return words;

@@ -49,11 +49,13 @@ std::string PathOfMember(const std::string& parent, std::string_view key) {
   return std::format("{}{}{}", parent, parent.empty() ? "" : ".", key);
 }
 
-// An item goes by its index if it has no name, or if an earlier item has the same one.
-std::string PathOfItem(const std::string& list, std::string_view name, size_t index,
-                       const Fields& fields) {
-  const std::string named = std::format("{}[{}]", list, name);
-  return name.empty() || fields.contains(named) ? std::format("{}[{}]", list, index) : named;
+// Returns the item's path. It goes by its index if it has no name, or if an earlier item has the
+// same one.
+std::string AddItem(const std::string& list, std::string_view name, size_t index, Fields& fields) {
+  std::string named = std::format("{}[{}]", list, name);
+  if (name.empty() || fields.contains(named)) return std::format("{}[{}]", list, index);
+  fields[list + std::string(kOrder)] += std::string(name) + '\n';
+  return named;
 }
 
 std::string_view NameOfTextItem(const TextField& item) {
@@ -72,7 +74,7 @@ void AddTextFields(const TextField& message, const std::string& parent, Fields& 
     // `rows` is also the number of rows of an open grid.
     const bool listed = std::ranges::count(kScenarioLists, field.key) != 0 &&
                         (field.key != "rows" || field.value.starts_with('"'));
-    if (listed || index != 0) path = PathOfItem(path, NameOfTextItem(field), index, fields);
+    if (listed || index != 0) path = AddItem(path, NameOfTextItem(field), index, fields);
     const bool is_map_entry = field.fields.size() == 2 && field.fields.front().key == "key";
     fields[path] = is_map_entry ? field.fields.back().value : field.value;
     if (!is_map_entry) AddTextFields(field, path, fields);
@@ -92,7 +94,7 @@ void AddJsonFields(const Json& value, const std::string& path, Fields& fields) {
     const std::string id = has_id ? item->at("id").get<std::string>() : "";
     AddJsonFields(
         *item,
-        value.is_object() ? PathOfMember(path, item.key()) : PathOfItem(path, id, index, fields),
+        value.is_object() ? PathOfMember(path, item.key()) : AddItem(path, id, index, fields),
         fields);
   }
 }
@@ -111,7 +113,8 @@ std::optional<Fields> FieldsOfJson(std::string_view text) {
     too_deep = too_deep || depth > static_cast<int>(kDeepestField);
     return !too_deep;
   };
-  const Json root = Json::parse(text, watch_depth, /*allow_exceptions=*/false);
+  const Json root =
+      Json::parse(text, watch_depth, /*allow_exceptions=*/false, /*ignore_comments=*/true);
   if (root.is_discarded() || too_deep) return std::nullopt;
   Fields fields;
   AddJsonFields(root, "", fields);

@@ -11,9 +11,11 @@ namespace foothold::reports::regress {
 
 // Values by path: "world.bodies[lamp].position.x" is "4". A message, an object or an array has an
 // entry too, whose value is kGroup. An item of a list goes by its name or id if it has one, so that
-// inserting an item changes no other item's path.
+// inserting an item changes no other item's path. The order of such items is a field of its own:
+// the list's path and kOrder, with a line for each name.
 using Fields = std::map<std::string, std::string>;
 inline constexpr std::string_view kGroup = "{…}";
+inline constexpr std::string_view kOrder = " order";
 
 // Takes a scenario as Protobuf's printer writes it, with one field on each line. Any other text
 // gives fields that mean nothing.

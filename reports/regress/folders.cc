@@ -14,6 +14,7 @@
 #include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
 #include "reports/store/file_names.h"
+#include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
 
 namespace foothold::reports::regress {
@@ -135,6 +136,13 @@ Status MoveOver(const fs::path& draft, const fs::path& folder, const OnMovedAsid
 bool HoldsOutput(const fs::path& folder) {
   return NameIsTaken(folder / kBaselineMark) || HoldsOurReports(folder) ||
          HasBothKeys(folder / kManifestFile, "strategies", "mujoco_version");
+}
+
+bool IsNameOfOutput(const fs::path& folder, const std::string& name) {
+  if (IsResultFile(name) || IsShardName(name) || std::ranges::count(kReportNames, name) != 0)
+    return true;
+  return HoldsNight(folder) && (name == kNightFile || name == kHistoryFile || name == kSoakFolder ||
+                                name.starts_with("history.damaged."));
 }
 
 Status CheckIsNoBaseline(const fs::path& folder) {

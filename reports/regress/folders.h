@@ -4,6 +4,7 @@
 #define FOOTHOLD_REPORTS_REGRESS_FOLDERS_H_
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "reports/store/output_folder.h"
@@ -13,6 +14,10 @@ namespace foothold::reports::regress {
 
 // Whether `nightly`, `regress`, `accept`, `compare` or `sweep` wrote into the folder itself.
 bool HoldsOutput(const std::filesystem::path& folder);
+
+// Whether those commands write a file or subfolder of this name into `folder`, which HoldsOutput.
+// Subfolders that hold output of their own, or no documents, are left out.
+bool IsNameOfOutput(const std::filesystem::path& folder, const std::string& name);
 
 // Refuses a baseline, or a folder in one.
 Status CheckIsNoBaseline(const std::filesystem::path& folder);

@@ -11,6 +11,7 @@
 #include "reports/model/expectation.h"
 #include "reports/model/records.h"
 #include "reports/model/study_runs.h"
+#include "reports/regress/run_details.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
@@ -38,6 +39,7 @@ struct Case {
   std::optional<Inputs> inputs;
   // The seeds after the scenario's own. They show how much its outcomes vary.
   std::vector<RunResult> other_seeds;
+  DetailsBySeed details;  // Of `run` and `other_seeds`.
 };
 
 struct Timing {

@@ -137,6 +137,38 @@ UnmetExpectation UnmetFromJson(const JsonField& field) {
   return {field["code"].Text(), field["value"].Text(), field["message"].Text()};
 }
 
+Json CrowdFloorToJson(const CrowdFloor& floor) {
+  return {{"area", floor.area}, {"level_area", floor.level_area}, {"confined", floor.confined}};
+}
+
+CrowdFloor CrowdFloorFromJson(const JsonField& field) {
+  return {field["area"].Number(), field["level_area"].Number(), field["confined"].Flag()};
+}
+
+Json DetailsToJson(const DetailsBySeed& seeds) {
+  Json list = Json::array();
+  for (const auto& [seed, details] : seeds) {
+    Json object = {{"seed", std::to_string(seed)},
+                   {"named_trip_ticks", ObjectOf(details.named_trip_ticks, std::identity())},
+                   {"crowds", ListOf(details.crowds, CrowdFloorToJson)}};
+    if (details.crowd_trip_ticks) object["crowd_trip_ticks"] = *details.crowd_trip_ticks;
+    list.push_back(std::move(object));
+  }
+  return list;
+}
+
+DetailsBySeed DetailsFromJson(const JsonField& list) {
+  DetailsBySeed seeds;
+  for (const JsonField& field : list.Items()) {
+    RunDetails& details = seeds[field["seed"].Seed()];
+    details.named_trip_ticks = ReadObject(field["named_trip_ticks"], &JsonField::Number);
+    details.crowds = ReadList(field["crowds"], CrowdFloorFromJson);
+    if (field.Has("crowd_trip_ticks"))
+      details.crowd_trip_ticks = field["crowd_trip_ticks"].Number();
+  }
+  return seeds;
+}
+
 Json CaseToJson(const Case& item) {
   Json object = StoredRun(item.run);
   object.update({{"part", PartName(item.part)},
@@ -151,6 +183,7 @@ Json CaseToJson(const Case& item) {
     object["resolved_scenario"] = StoredText(item.resolved_scenario);
   WriteInputs(item.inputs, object);
   if (!item.other_seeds.empty()) object["other_seeds"] = ListOf(item.other_seeds, StoredRun);
+  if (!item.details.empty()) object["details"] = DetailsToJson(item.details);
   return object;
 }
 
@@ -168,6 +201,7 @@ Case CaseFromJson(const JsonField& field) {
   if (field.Has("resolved_scenario")) item.resolved_scenario = field["resolved_scenario"].Text();
   item.inputs = ReadInputs(field);
   if (field.Has("other_seeds")) item.other_seeds = ReadList(field["other_seeds"], ReadStoredRun);
+  if (field.Has("details")) item.details = DetailsFromJson(field["details"]);
   return item;
 }
 

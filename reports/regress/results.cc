@@ -9,9 +9,11 @@
 
 #include "reports/format/shell.h"
 #include "reports/regress/folders.h"
+#include "reports/regress/matching.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/slowdown.h"
+#include "reports/store/added_columns.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "runtime/core/hash.h"
@@ -87,7 +89,9 @@ std::set<uint64_t> KeysOfPlannedRuns(const Results& results) {
   std::set<uint64_t> keys;
   if (const Night* const night = std::get_if<Night>(&results)) {
     for (const Case& item : night->cases) {
-      if (item.part != Part::kFreshSeeds) keys.insert(Hasher().Add(item.command).value());
+      if (item.part == Part::kFreshSeeds) continue;
+      for (uint64_t seed = 0; seed <= item.other_seeds.size(); ++seed)
+        keys.insert(Hasher().Add(item.command, seed).value());
     }
     return keys;
   }
@@ -96,6 +100,42 @@ std::set<uint64_t> KeysOfPlannedRuns(const Results& results) {
   for (const Condition& condition : study.conditions)
     keys.insert(Hasher().Add(ShellWords(condition.rerun.scenario)).value());
   return keys;
+}
+
+// The CSV files of the results in `folder` that have a column of the user's.
+std::vector<OutputFile> FilesWithAddedColumns(const Results& results,
+                                              const std::filesystem::path& folder) {
+  const Night* const night = std::get_if<Night>(&results);
+  if (night == nullptr) return KeepAddedColumns(std::get<StudyRuns>(results), folder, {}).files;
+  std::vector<OutputFile> files;
+  for (const auto& [name, study] : night->comparisons) {
+    const std::filesystem::path subfolder = FolderOfComparison(name);
+    for (const OutputFile& file : KeepAddedColumns(study, folder / subfolder, {}).files)
+      files.push_back({subfolder / file.name, file.content});
+  }
+  return files;
+}
+
+// Results hold no absolute names, so only its contents tell a file from another of the same name. A
+// library is edited daily, and one scenario that is unchanged shows that it is the same library.
+bool HasSameScenarios(const Evidence& later, const Evidence& earlier) {
+  const Matching matching(&earlier, later);
+  const auto unchanged = [](const auto& entry) { return !entry.second.edited; };
+  return later.night != nullptr ? std::ranges::any_of(matching.changes, unchanged)
+                                : std::ranges::all_of(matching.changes, unchanged);
+}
+
+// Whether nothing of the baseline in `folder` is lost that `results`, as `files`, do not repeat.
+bool MayDiscardBaseline(const std::filesystem::path& folder, const Results& results,
+                        const std::vector<OutputFile>& files) {
+  const Result<Results> old = ReadAnyResults(folder);
+  if (!old.ok() || !Supersedes(results, *old) ||
+      !HasSameScenarios(EvidenceOfResults(results), EvidenceOfResults(*old)))
+    return false;
+  return std::ranges::all_of(FilesWithAddedColumns(*old, folder), [&](const OutputFile& rows) {
+    const auto file = std::ranges::find(files, rows.name, &OutputFile::name);
+    return file != files.end() && file->content == rows.content;
+  });
 }
 
 }  // namespace
@@ -133,15 +173,19 @@ bool Supersedes(const Results& later, const Results& earlier) {
   return std::ranges::includes(KeysOfPlannedRuns(later), KeysOfPlannedRuns(earlier));
 }
 
-Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder,
-                         const OnMovedAside& on_moved) {
+Result<Judgement> Accept(const Results& results, const std::filesystem::path& source,
+                         const std::filesystem::path& folder, const OnMovedAside& on_moved) {
   const Evidence evidence = EvidenceOfResults(results);
   Judgement judgement = Judge(evidence, evidence);
   if (judgement.answer() != Answer::kPassed) return judgement;
-  const Result<Results> old = ReadAnyResults(folder);
-  const bool superseded = old.ok() && Supersedes(results, *old);
-  FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(folder, FilesOfBaseline(results, judgement),
-                                           superseded ? OnMovedAside() : on_moved));
+  std::vector<OutputFile> files = FilesOfBaseline(results, judgement);
+  for (OutputFile& rows : FilesWithAddedColumns(results, source)) {
+    const auto file = std::ranges::find(files, rows.name, &OutputFile::name);
+    FOOTHOLD_CHECK(file != files.end(), "columns are added only to a file of the results");
+    *file = std::move(rows);
+  }
+  FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(
+      folder, files, MayDiscardBaseline(folder, results, files) ? OnMovedAside() : on_moved));
   return judgement;
 }
 

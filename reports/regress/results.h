@@ -34,10 +34,12 @@ Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
 bool Supersedes(const Results& later, const Results& earlier);
 
 // Judges `results` against themselves, which leaves what is broken or incomplete. Only if that is
-// green are they written to `folder`, where they replace an earlier baseline whole. A baseline that
-// they do not supersede is moved aside first. Requires CheckFolderForBaseline.
-Result<Judgement> Accept(const Results& results, const std::filesystem::path& folder,
-                         const OnMovedAside& on_moved);
+// green are they written to `folder`, where they replace an earlier baseline whole. The columns
+// that the user added in `source`, from which they were read, go with them. A baseline is moved
+// aside first if they do not supersede it, if its scenarios may be others of the same names, or if
+// it has added columns of its own. Requires CheckFolderForBaseline.
+Result<Judgement> Accept(const Results& results, const std::filesystem::path& source,
+                         const std::filesystem::path& folder, const OnMovedAside& on_moved);
 
 }  // namespace foothold::reports::regress
 

@@ -11,6 +11,7 @@
 #include "reports/regress/folders.h"
 #include "scenarios/climbing_files.h"
 #include "scenarios/document/format.h"
+#include "scenarios/portable_names.h"
 #include "scenarios/scenario.pb.h"
 #include "scenarios/study/study.h"
 #include "scenarios/text/files.h"
@@ -25,7 +26,8 @@ bool IsAnotherProgramsJson(const fs::path& file) {
   if (scenarios::FormatOf(file) != scenarios::Format::kJson) return false;
   const Result<std::string> text = scenarios::ReadText(file);
   if (!text.ok()) return false;
-  const reports::Json root = reports::Json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  const reports::Json root =
+      reports::Json::parse(*text, nullptr, /*allow_exceptions=*/false, /*ignore_comments=*/true);
   if (root.is_discarded()) return false;
   const google::protobuf::Descriptor& scenario = *v1::Scenario::descriptor();
   for (int i = 0; i < scenario.field_count(); ++i) {
@@ -58,12 +60,13 @@ Status AddLibraryFolder(const fs::path& folder, const fs::path& place, std::set<
                  std::format("cannot read the folder: {} (see --library)",
                              absl::AsciiStrToLower(cause.message()))};
   }
+  const bool holds_output = reports::regress::HoldsOutput(folder);
   for (const fs::path& name : names) {
     const fs::path path = folder / name;
     if (name.string().starts_with('.')) continue;
+    if (holds_output && reports::regress::IsNameOfOutput(folder, name)) continue;
     if (fs::is_directory(path, cause)) {
-      if (!reports::regress::HoldsOutput(path))
-        FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(path, place / name, above, library));
+      FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(path, place / name, above, library));
     } else if (!scenarios::FormatOf(path)) {
       continue;
     } else if (const char* const kind = OtherKindOf(path)) {
@@ -76,6 +79,10 @@ Status AddLibraryFolder(const fs::path& folder, const fs::path& place, std::set<
 }
 
 }  // namespace
+
+fs::path FromWorkingFolder(const fs::path& file) {
+  return file.is_absolute() ? scenarios::NameFrom(fs::current_path(), file) : file;
+}
 
 Result<Library> FindLibrary(const fs::path& folder) {
   std::error_code ignored;

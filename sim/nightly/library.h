@@ -21,9 +21,13 @@ struct Library {
   bool is_own = false;                     // It is the library that comes with Foothold.
 };
 
-// Looks in every subfolder, through links too, but not in hidden ones or in results. A document
+// Looks in every subfolder, through links too, but not at hidden files or results. A document
 // that is too damaged to show its kind counts as a scenario, so that the night fails on it.
 Result<Library> FindLibrary(const std::filesystem::path& folder);
+
+// Another name of `file`, which is relative if the file shares a folder with the working one. A
+// night opens files by such names, since its reports are shared, and quote errors that name them.
+std::filesystem::path FromWorkingFolder(const std::filesystem::path& file);
 
 }  // namespace foothold::sim
 

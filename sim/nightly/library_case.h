@@ -15,7 +15,9 @@ namespace foothold::sim {
 Status RunLibraryCase(const std::filesystem::path& file, reports::regress::Case& item);
 
 // Without its expectations, which are written for its own seed, and without its audit and shadows.
-Result<reports::RunResult> RunOnOtherSeed(const std::filesystem::path& file, uint64_t seed);
+// It records only the run and its details in `item`.
+Status RunOnOtherSeed(const std::filesystem::path& file, uint64_t seed,
+                      reports::regress::Case& item);
 
 }  // namespace foothold::sim
 

@@ -16,7 +16,6 @@
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
 #include "runtime/core/hash.h"
-#include "scenarios/portable_names.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
@@ -57,7 +56,8 @@ std::optional<reports::RunResult> RunCutShort(const TaskEnd& end) {
 }
 
 Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case& item) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario, scenarios::LoadScenario(file));
+  FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
+                            scenarios::LoadScenario(FromWorkingFolder(file)));
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, {.strategies = PracticalStrategies(),
                                                .first_seed = scenario.spec.seed(),
@@ -68,7 +68,7 @@ Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case
   item.run.status = RunStatus::kOk;
   return reports::WriteResultFolder(
       study, reports::MakeReport(study).files,
-      options.out / reports::regress::FolderOfComparison(item.name),
+      FromWorkingFolder(options.out) / reports::regress::FolderOfComparison(item.name),
       {reports::EarlierResults::Policy::kUpdate, [](const fs::path& /*aside*/) {}});
 }
 
@@ -83,7 +83,8 @@ Status RunSoakCase(const NightOptions& options, uint64_t seed, Case& item) {
   // The seed stands for this scenario only as long as the generator stays the same.
   FOOTHOLD_ASSIGN_OR_RETURN(
       const fs::path file,
-      Write(generated, FolderOfSeed(options.out / reports::regress::kSoakFolder, seed)));
+      Write(generated,
+            FolderOfSeed(FromWorkingFolder(options.out) / reports::regress::kSoakFolder, seed)));
   item.run.failures.push_back("its scenario is kept as " + file.string());
   return {};
 }
@@ -142,10 +143,9 @@ class NightShift {
   void PlanScenarios() {
     for (const Library::Entry& entry : options_.library.scenarios) {
       Plan(Part::kLibrary, entry.name, "foothold run " + FileWord(entry.file) + " --json",
-           [&](Case& item) { return RunLibraryCase(entry.file, item); });
+           [](Case& item) { return RunLibraryCase(item.file, item); });
       Case& item = night_.cases.back();
-      item.file = entry.file.is_absolute() ? scenarios::NameFrom(fs::current_path(), entry.file)
-                                           : entry.file;
+      item.file = FromWorkingFolder(entry.file);
       item.other_seeds.assign(options_.library_seeds - 1, {.status = RunStatus::kMissing});
       if (options_.repeats != 0)
         night_.timings.push_back({.name = TimingNameOf(item), .problem = "it was not timed"});
@@ -212,17 +212,17 @@ class NightShift {
     }
     const auto task = [&](size_t index) {
       const auto [item, planned] = runs[index];
-      Result<reports::RunResult> run = RunOnOtherSeed(item->file, planned->seed);
-      if (!run.ok())
-        run =
-            reports::RunResult{.status = RunStatus::kFailed, .failures = {run.error().ToString()}};
-      return CaseText(Case{.name = item->name, .run = *run});
+      Case other = {.name = item->name};
+      if (const Status ran = RunOnOtherSeed(item->file, planned->seed, other); !ran.ok())
+        other.run = {.status = RunStatus::kFailed, .failures = {ran.error().ToString()}};
+      return CaseText(other);
     };
     const auto take = [&](size_t index, const TaskEnd& end) -> Status {
       std::optional<reports::RunResult> run = RunCutShort(end);
       if (!run) {
         FOOTHOLD_ASSIGN_OR_RETURN(Case done, reports::regress::ReadCase(end.text));
         run = std::move(done.run);
+        runs[index].first->details.merge(done.details);
       }
       run->seed = runs[index].second->seed;
       *runs[index].second = *std::move(run);

@@ -154,9 +154,10 @@ class NightEditor {
  public:
   explicit NightEditor(const NightlyArguments& arguments)
       : arguments_(arguments),
-        baseline_(arguments.baseline ? regress::ReadAnyResults(*arguments.baseline)
-                                     : Error{std::string(reports::kNoResults), "",
-                                             "none was given with --baseline"}) {}
+        baseline_(
+            arguments.baseline
+                ? regress::ReadAnyResults(FromWorkingFolder(*arguments.baseline))
+                : Error{std::string(reports::kNoResults), "", "none was given with --baseline"}) {}
 
   // Before the first night is written over it. Trends are not worth a night, so a history that
   // cannot be read is left out. `last_night` is where that night was moved to, if it was.
@@ -176,8 +177,10 @@ class NightEditor {
 
   Result<regress::Judgement> Publish(regress::Night night) const {
     night.history = history_;
-    if (arguments_.checks) night.checks = regress::ReadChecks(*arguments_.checks);
-    if (arguments_.benchmarks) night.benchmarks = regress::ReadBenchmarks(*arguments_.benchmarks);
+    if (arguments_.checks)
+      night.checks = regress::ReadChecks(FromWorkingFolder(*arguments_.checks));
+    if (arguments_.benchmarks)
+      night.benchmarks = regress::ReadBenchmarks(FromWorkingFolder(*arguments_.benchmarks));
     return PublishNight(baseline_, std::move(night), TolerancesOf(arguments_.judging),
                         arguments_.out);
   }
@@ -222,9 +225,11 @@ Result<ExitStatus> RegressCommand(const RegressArguments& arguments, const Conso
       return Error{"usage", *arguments.out, "holds a night, whose report would be lost"};
     FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(*arguments.out));
   }
-  const Result<regress::Results> baseline = regress::ReadAnyResults(arguments.baseline);
+  const Result<regress::Results> baseline =
+      regress::ReadAnyResults(FromWorkingFolder(arguments.baseline));
   if (!baseline.ok() && baseline.error().code != reports::kNoResults) return baseline.error();
-  const Result<regress::Results> current = regress::ReadAnyResults(arguments.current);
+  const Result<regress::Results> current =
+      regress::ReadAnyResults(FromWorkingFolder(arguments.current));
   if (!current.ok() && current.error().code != reports::kNoResults) return current.error();
 
   const regress::Judgement judgement =
@@ -255,8 +260,8 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   NightEditor editor(arguments);
   FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(last_night, console));
 
-  Result<regress::Night> night =
-      arguments.judge_only ? regress::ReadNight(out) : RunWithProgress(*options, editor, console);
+  Result<regress::Night> night = arguments.judge_only ? regress::ReadNight(FromWorkingFolder(out))
+                                                      : RunWithProgress(*options, editor, console);
   if (!night.ok() && arguments.judge_only && night.error().code == reports::kNoResults) {
     return Deliver(editor.JudgeNoNight(night.error()), nullptr, arguments.out,
                    arguments.judging.json, console);
@@ -284,13 +289,14 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
   FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForBaseline(arguments.baseline));
   const auto on_moved = [&](const fs::path& aside) {
     PrintMessage(
-        "these results do not repeat all the runs of the old baseline, so it was moved to " +
+        "the old baseline has runs or columns that these results do not repeat, so it was moved "
+        "to " +
             aside.string(),
         console);
   };
   // With the folder checked, what can still fail is the writing, as on a full disk.
   const Result<regress::Judgement> accepted =
-      regress::Accept(results, arguments.baseline, on_moved);
+      regress::Accept(results, arguments.results, arguments.baseline, on_moved);
   if (!accepted.ok()) return LeftIncomplete(accepted.error(), console);
   const regress::Judgement& judgement = *accepted;
   if (judgement.answer() == regress::Answer::kPassed) {

@@ -200,6 +200,15 @@ Result<Region> CrowdRegion(const Scenario& scenario, int index, const World& wor
   return region;
 }
 
+CrowdAreas AreasOfCrowd(const Scenario& scenario, int index, const World& world) {
+  const nav::NavMap& map = world.first_task_map();
+  const nav::ProfileId profile = world.profiles().IdOf(scenario.spec.crowds(index).profile());
+  const int64_t covered = FloorsCovered(map, profile, *CrowdRegion(scenario, index, world));
+  const double cell_area = map.grid().cell_size * map.grid().cell_size;
+  return {static_cast<double>(covered) * cell_area,
+          static_cast<double>(AllFloors(world, profile)) * cell_area};
+}
+
 std::optional<Error> ConfinementOf(const Scenario& scenario, int index, const World& world) {
   constexpr int kParts = 4;
   const v1::Crowd& crowd = scenario.spec.crowds(index);

@@ -18,6 +18,15 @@ namespace foothold::sim {
 Result<std::vector<uint32_t>> CrowdRegion(const scenarios::Scenario& scenario, int index,
                                           const World& world);
 
+// In square metres.
+struct CrowdAreas {
+  double region = 0;  // The floor that the crowd's body covers somewhere in its region.
+  double level = 0;   // All the floor that it could stand on.
+};
+
+// Requires a crowd that has a region, and a world in which no tick has run.
+CrowdAreas AreasOfCrowd(const scenarios::Scenario& scenario, int index, const World& world);
+
 // Says why, if a crowd has no `near` and its body leaves it less than a quarter of the floor that a
 // point could reach. A comparison there would measure next to nothing of the map. These require a
 // world in which no tick has run.

@@ -51,6 +51,46 @@ TEST(EditedOutcomesTest, OneCollisionFailsOnlyWhereThereWasNone) {
   EXPECT_EQ(ClearlyWorse("collisions", {2, 0, 1}, {1, 3, 0}), "");
 }
 
+// The codes of all that is worse, for one seed on which only the crowds' regions differ.
+std::string WorseWithRegions(const std::vector<CrowdFloor>& before,
+                             const std::vector<CrowdFloor>& now, int links_before = 0) {
+  RunResult old_run;
+  RunResult new_run;
+  old_run.metrics.Set("links_crossed", links_before);
+  new_run.metrics.Set("links_crossed", 0);
+  SeedRuns seeds = {{&old_run}, {&new_run}};
+  if (!before.empty()) seeds.details_before[0].crowds = before;
+  seeds.details_now[0].crowds = now;
+  std::string codes;
+  for (const Worsening& worsening : FindWorsenings(seeds, {})) codes += worsening.code;
+  return codes;
+}
+
+TEST(EditedOutcomesTest, ARegionMayLoseATenthOrFourSquareMetres) {
+  constexpr const char* kSmaller = "outcome.smaller_region";
+  EXPECT_EQ(WorseWithRegions({{100}}, {{90}}), "");
+  EXPECT_EQ(WorseWithRegions({{100}}, {{89}}), kSmaller);
+  EXPECT_EQ(WorseWithRegions({{100}}, {{95}}, /*links_before=*/1), kSmaller);
+  EXPECT_EQ(WorseWithRegions({{20}}, {{16}}), "");
+  EXPECT_EQ(WorseWithRegions({{100}}, {{100, 900, /*confined=*/true}}), kSmaller);
+  EXPECT_EQ(WorseWithRegions({{100}, {20}}, {{20}, {100}}), "");
+  EXPECT_EQ(WorseWithRegions({{100}, {20}}, {{20}}), "");
+  EXPECT_EQ(WorseWithRegions({{100}}, {{20}, {100}}), "");
+  EXPECT_EQ(WorseWithRegions({}, {{95, 100}}), "");
+  EXPECT_EQ(WorseWithRegions({}, {{50, 100}}), kOutcomeUnknown);
+}
+
+TEST(EditedOutcomesTest, AMeanOverOtherAgentsProvesNothing) {
+  EXPECT_EQ(ClearlyWorse("mean_ticks_to_arrive", {100}, {200}, {.other_named_agents = true}), "");
+}
+
+TEST(EditedOutcomesTest, SeedsThatFailedAreNotCounted) {
+  const RunResult fine;
+  const RunResult failed = {.status = RunStatus::kFailed};
+  EXPECT_EQ(SeedsCompared({{&fine, &fine, &failed, &fine}, {&fine, &failed, &fine, &fine}}), 2);
+  EXPECT_EQ(SeedsCompared({{&fine}, {&fine, &failed, &fine}}), 2);
+}
+
 // Trips that are longer by exactly the tolerance are the hardest case. The baseline has ten seeds,
 // or one as an older release's has.
 TEST(EditedOutcomesTest, NoiseAloneSeldomFails) {
@@ -84,6 +124,21 @@ TEST(InputChangesTest, AnItemThatIsInsertedMovesNoOther) {
   EXPECT_EQ(EditsInWords(changes.edits), "levels/a.txtpb: bodies[lamp: {] added, seed 1 removed");
 }
 
+TEST(InputChangesTest, AnotherOrderOfItemsIsAnEdit) {
+  const std::string ann = "agents {\n name: \"ann\"\n}\n";
+  const std::string bob = "agents {\n name: \"bob\"\n}\n";
+  const InputChanges changes = FindInputChanges(LevelWith(ann + bob), LevelWith(bob + ann));
+  EXPECT_TRUE(changes.edited);
+  EXPECT_EQ(EditsInWords(changes.edits), "levels/a.txtpb: agents order ann, bob → bob, ann");
+
+  ScenarioRecord before = LevelWith("a: 1\n");
+  ScenarioRecord now = before;
+  before.inputs = Inputs{.files = {{"c.json", 1, R"({"actions": [{"id": "a"}, {"id": "b"}]})"}}};
+  now.inputs = Inputs{.files = {{"c.json", 2, R"({"actions": [{"id": "b"}, {"id": "a"}]})"}}};
+  EXPECT_EQ(EditsInWords(FindInputChanges(before, now).edits),
+            "levels/c.json: actions order a, b → b, a");
+}
+
 TEST(InputChangesTest, ADefaultThatTheProgramChangedIsNamedButIsNoEdit) {
   const InputChanges changes =
       FindInputChanges(LevelWith("a: 1\n", {"a"}), LevelWith("a: 2\nb: 3\n", {"a", "b"}));
@@ -97,7 +152,7 @@ TEST(InputChangesTest, AFileWithoutTextIsNamedByItsDigest) {
   ScenarioRecord now = before;
   before.inputs = Inputs{.files = {{"../maps/a.map", 1}, {"same.map", 5}}};
   now.inputs = Inputs{.files = {{"../maps/a.map", 2}, {"same.map", 5}}};
-  EXPECT_EQ(EditsInWords(FindInputChanges(before, now).edits), "maps/a.map: changed");
+  EXPECT_EQ(EditsInWords(FindInputChanges(before, now).edits), "maps/a.map");
 }
 
 }  // namespace

@@ -88,16 +88,20 @@ TEST_F(TeamLibraryTest, EveryScenarioIsFoundAndNothingElse) {
   fs::create_directory_symlink(At("shared"), At("levels/linked"));
   fs::create_directory_symlink(At("levels"), At("levels/docks/loop"));
   fs::copy(At("release_0.1"), At("levels/results"), fs::copy_options::recursive);
+  scratch_.Write("levels/results/compare/quay.txtpb", "max_ticks: 1");
+  scratch_.Write("levels/results/night/soak/seed_1/scenario.txtpb", "max_ticks: 1");
+  scratch_.Write("levels/tsconfig.json", "{ // A comment.\n\"compilerOptions\": {} }");
   const Library library = *FindLibrary(At("levels"));
   std::vector<std::string> names;
   names.reserve(library.scenarios.size());
   for (const Library::Entry& entry : library.scenarios) names.push_back(entry.name);
   EXPECT_THAT(names, ElementsAre("docks/cut", "docks/north/yard", "linked/arena", "market", "pier",
-                                 "yard"));
-  EXPECT_THAT(library.not_scenarios,
-              ElementsAre("climbing/climber.json (a climbing document)",
-                          "climbing/ladder.json (a climbing document)",
-                          HasSubstr("docks/manifest.json"), "sizes.txtpb (a study)"));
+                                 "results/compare/quay", "yard"));
+  EXPECT_THAT(
+      library.not_scenarios,
+      ElementsAre("climbing/climber.json (a climbing document)",
+                  "climbing/ladder.json (a climbing document)", HasSubstr("docks/manifest.json"),
+                  "sizes.txtpb (a study)", HasSubstr("tsconfig.json")));
   EXPECT_FALSE(library.is_own);
   EXPECT_TRUE(FindLibrary("scenarios/library/")->is_own);
   scratch_.Write("levels/yard.pbtxt", "max_ticks: 1");
@@ -149,6 +153,66 @@ TEST_F(TeamLibraryTest, ACrowdDrawnAnewIsNoiseButASlowerCrowdFails) {
   EXPECT_EQ(Findings("behaviour")[0]["code"], "outcome.longer_trips");
   ExpectCommandRepeats(Findings("behaviour")[0]);
   EXPECT_EQ(Night({"--judge-only", "--trip-tolerance=30"}).status, 0);
+}
+
+TEST_F(TeamLibraryTest, ACrowdThatIsCutOffFromARoomFails) {
+  KeepOnly("");
+  scratch_.Write("levels/rooms.txtpb", R"(max_ticks: 99 tick_rate_hz: 10 crowds { count: 2 }
+    world { grid { rows: "....#..." rows: "........" rows: "....#..." } }
+    navigation { ghost_agents: true })");
+  Establish({"--seeds=2"});
+  Edit("levels/rooms.txtpb", "........", "....#...");
+  EXPECT_EQ(Night({"--seeds=2"}).status, 1);
+  EXPECT_EQ(Findings("behaviour")[0]["code"], "outcome.smaller_region");
+  EXPECT_THAT(Findings("behaviour")[0]["detail"].get<std::string>(), HasSubstr("22 → 12 m²"));
+}
+
+TEST_F(TeamLibraryTest, NamedAgentsTripsAreComparedOneByOne) {
+  KeepOnly("");
+  scratch_.Write("levels/hall.txtpb", R"(max_ticks: 200 tick_rate_hz: 10
+    world { grid { open { columns: 30 rows: 9 } } } navigation { ghost_agents: true }
+    agents { name: "ann" start { x: 1.5 y: 1.5 } goal { x: 5.5 y: 1.5 } } # More.)");
+  Establish({"--seeds=1"});
+  const Json run = Json::parse(Contents(At("night/night.json")))["cases"][0];
+  EXPECT_EQ(run["details"][0]["named_trip_ticks"]["ann"], run["metrics"]["mean_ticks_to_arrive"]);
+  Edit("levels/hall.txtpb", "# More.",
+       R"(agents { name: "bob" start { x: 1.5 y: 7.5 } goal { x: 28.5 y: 7.5 } })");
+  EXPECT_EQ(Night({"--seeds=1"}).status, 0);
+  EXPECT_EQ(Accept().status, 0);
+  // Bob gains more than Ann loses, so the mean of the two falls.
+  Edit("levels/hall.txtpb", "x: 28.5", "x: 9.5");
+  Edit("levels/hall.txtpb", "world {", R"(world {
+    bodies { name: "fence" box { x: 0.2 y: 5 z: 2 } position { x: 3.5 y: 2.5 z: 1 } })");
+  const Outcome detour = Night({"--seeds=1"});
+  EXPECT_EQ(detour.status, 1);
+  EXPECT_THAT(detour.out, HasSubstr("trips over 5% longer (ticks of ann"));
+}
+
+TEST_F(TeamLibraryTest, AClimbThatIsCancelledOrUnfinishedFails) {
+  KeepOnly("pier");
+  Establish({"--seeds=1"});
+  const std::string pier = Contents(At("levels/pier.txtpb"));
+  for (const char* edit :
+       {R"(max_ticks: 90 events { tick: 20 remove: "crate" })", "max_ticks: 20"}) {
+    scratch_.Write("levels/pier.txtpb", absl::StrReplaceAll(pier, {{"max_ticks: 90", edit}}));
+    EXPECT_EQ(Night({"--seeds=1"}).status, 1) << edit;
+    EXPECT_EQ(Findings("behaviour")[0]["code"], "outcome.lost_climb");
+  }
+  EXPECT_EQ(Night({"--seeds=1"}, "release_0.1/night").status, 3);
+  EXPECT_EQ(Findings("behaviour")[0]["code"], "outcome.not_comparable");
+}
+
+TEST_F(TeamLibraryTest, ErrorsInTheReportsHaveNoAbsoluteNames) {
+  KeepOnly("");
+  scratch_.Write("levels/typo.txtpb", "max_tocks: 1");
+  const fs::path usual = fs::current_path();
+  fs::current_path(scratch_.path());
+  const Outcome night = Night({"--seeds=1", "--compare", At("levels/typo.txtpb")});
+  fs::current_path(usual);
+  EXPECT_THAT(night.out, HasSubstr("levels/typo.txtpb:1"));
+  for (const std::string name :
+       {"report.html", "report.md", "verdict.json", "junit.xml", "night.json"})
+    EXPECT_THAT(Contents(At("night/" + name)), Not(HasSubstr(scratch_.path().string()))) << name;
 }
 
 TEST_F(TeamLibraryTest, AnEditThatCannotChangeARunExcusesNoHash) {
@@ -257,6 +321,37 @@ TEST_F(TeamLibraryTest, ANightOrABaselineOfOtherRunsIsMovedAside) {
   EXPECT_THAT(Accept().err, HasSubstr("moved to " + At("baseline.earlier-1")));
   EXPECT_EQ(Contents(At("baseline.earlier-1/night.json")), baseline);
   EXPECT_EQ(Foothold({"regress", At("baseline.earlier-1"), At("night/earlier-1")}).status, 0);
+}
+
+TEST_F(TeamLibraryTest, FewerSeedsReplaceNeitherTheNightNorTheBaseline) {
+  KeepOnly("pier");
+  Establish({"--seeds=2"});
+  EXPECT_THAT(Night({"--seeds=1"}).err, HasSubstr("moved to " + At("night/earlier-1")));
+  EXPECT_THAT(Accept().err, HasSubstr("moved to " + At("baseline.earlier-1")));
+  EXPECT_THAT(Night({"--seeds=2"}).err, Not(HasSubstr("moved")));
+  EXPECT_THAT(Accept().err, IsEmpty());
+}
+
+TEST_F(TeamLibraryTest, AcceptKeepsAnotherFilesRunsAndTheUsersColumns) {
+  const auto compare = [&](const std::string& text, const char* out) {
+    const std::string file = scratch_.Write("level.txtpb", text);
+    return Foothold({"compare", file, "--strategies=corridor", "--seeds=1", "--out", At(out)});
+  };
+  const auto add_column = [&](const std::string& file, const std::string& heading) {
+    const std::vector<std::string> lines = absl::StrSplit(Contents(At(file)), '\n');
+    scratch_.Write(file, lines[0] + ',' + heading + '\n' + lines[1] + ",x\n");
+  };
+  ASSERT_EQ(compare("max_ticks: 1", "a").status, 0);
+  ASSERT_EQ(compare("max_ticks: 2", "b").status, 0);
+  ASSERT_EQ(Accept("a").status, 0);
+  EXPECT_THAT(Accept("b").err, HasSubstr("moved to " + At("baseline.earlier-1")));
+  add_column("baseline/runs.csv", "checked_by");
+  add_column("b/runs.csv", "remark");
+  const std::string rows = Contents(At("baseline/runs.csv"));
+  EXPECT_THAT(Accept("b").err, HasSubstr("moved to " + At("baseline.earlier-2")));
+  EXPECT_EQ(Contents(At("baseline.earlier-2/runs.csv")), rows);
+  EXPECT_EQ(Contents(At("baseline/runs.csv")), Contents(At("b/runs.csv")));
+  EXPECT_THAT(Accept("b").err, IsEmpty());
 }
 
 TEST_F(TeamLibraryTest, AcceptOnAFullDiskIsIncompleteAndKeepsTheBaseline) {
