@@ -45,7 +45,7 @@ std::string PriceClause(const StudyAnalysis& analysis) {
   const std::vector<double>& prices = analysis.work_prices;
   if (analysis.primary != Metric("score") || prices.empty()) return "";
   if (prices.size() == 1) return " at a work price of " + ExactNumber(prices.front());
-  return std::format(" at work prices from {} to {}", ExactNumber(prices.front()),
+  return std::format(" averaged over work prices from {} to {}", ExactNumber(prices.front()),
                      ExactNumber(prices.back()));
 }
 
@@ -98,11 +98,17 @@ std::string Headline(const StudyAnalysis& analysis) {
 
 void AddLimitsOfRanking(const StudyAnalysis& analysis, Sentences& sentences) {
   if (analysis.primary != analysis.study->primary_metric.value_or(Metric("score"))) {
-    sentences.emplace_back(
-        AnyRunHas(*analysis.study, "time_spent")
-            ? "No agent spent time on a trip, so the score is undefined and trips are ranked "
-              "instead."
-            : "These runs are from a release that had no score, so trips are ranked instead.");
+    if (SomeFinishedWithinWarmUp(*analysis.study)) {
+      sentences.emplace_back(
+          "Some contenders finished within the warm-up and have no score, so trips are ranked "
+          "instead. Lower warmup_ticks to rank by score.");
+    } else if (AnyRunHas(*analysis.study, "time_spent")) {
+      sentences.emplace_back(
+          "No agent spent time on a trip, so the score is undefined and trips are ranked instead.");
+    } else {
+      sentences.emplace_back(
+          "These runs are from a release that had no score, so trips are ranked instead.");
+    }
   }
   if (std::ranges::any_of(analysis.failures, HasFailed, &Failure::status)) {
     sentences.emplace_back(

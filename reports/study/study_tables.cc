@@ -279,7 +279,8 @@ Table WorkCounts(const StudyAnalysis& analysis) {
       continue;
     const std::string label = analysis.Display(weight.metric).Label();
     add(weight.metric,
-        {std::format("{} ({} ns)", absl::StripPrefix(label, "work "), weight.nanoseconds)});
+        {std::format("{} ({} ns)", "charged " + std::string(absl::StripPrefix(label, "work ")),
+                     weight.nanoseconds)});
   }
   add("work", {analysis.Display("work").Title()});
   table.caption = std::format(

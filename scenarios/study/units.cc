@@ -15,6 +15,7 @@ constexpr auto kUnitsByEnding = std::to_array<std::pair<std::string_view, std::s
     {"chunk:size", "cells"},
     {"lookahead:size", "cells"},
     {"adaptive:small", "m"},
+    {"work_price", "agent-s per s of work"},
     {"metres", "m"},
     {"seconds", "s"},
     {"ticks", "ticks"},

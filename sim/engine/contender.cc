@@ -83,7 +83,11 @@ Result<std::optional<Scenario>> Contender::ApplyTo(const Scenario& task) const {
 reports::ContenderNotes Contender::Notes(const Scenario& task,
                                          const std::optional<Scenario>& changed) const {
   reports::ContenderNotes notes = {.work_is_lower_bound = IsWrittenInPython(strategy)};
-  if (changed) notes.differences = scenarios::GuardAndBudgetDifferences(task, *changed);
+  if (!changed) return notes;
+  notes.differences = scenarios::GuardAndBudgetDifferences(task, *changed);
+  const bool climbs = std::ranges::any_of(changed->spec.profiles(), &v1::Profile::has_climbing);
+  if (climbs && !scenarios::HaveSameProfiles(task, *changed))
+    notes.differences.emplace_back("pays for its links");
   return notes;
 }
 

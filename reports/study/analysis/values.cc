@@ -82,9 +82,26 @@ bool AnyRunHas(const StudyRuns& study, Metric metric) {
                           [&](const RunResult& run) { return Measured(run, metric).has_value(); });
 }
 
+bool SomeFinishedWithinWarmUp(const StudyRuns& study) {
+  for (const Condition& condition : study.conditions) {
+    for (size_t seed = 0; seed < condition.runs.seeds.size(); ++seed) {
+      bool timed = false;
+      bool untimed = false;
+      for (const std::vector<RunResult>& runs : condition.runs.closed_loop) {
+        if (const std::optional<double> time = Measured(runs[seed], "time_spent"))
+          (*time > 0 ? timed : untimed) = true;
+      }
+      if (timed && untimed) return true;
+    }
+  }
+  return false;
+}
+
 Metric RankedMetric(const StudyRuns& study) {
   const Metric wanted = study.primary_metric.value_or(Metric("score"));
-  if (wanted != Metric("score") || AnyRunHas(study, wanted)) return wanted;
+  if (wanted != Metric("score")) return wanted;
+  if (SomeFinishedWithinWarmUp(study)) return "trips";
+  if (AnyRunHas(study, wanted)) return wanted;
   const bool any_finished =
       AnyClosedLoopRun(study, [](const RunResult& run) { return HasMetrics(run.status); });
   return any_finished ? Metric("trips") : wanted;

@@ -32,8 +32,12 @@ std::optional<double> StrategyCpuSecondsOf(const ComparisonRuns& runs, size_t st
 // Whether any closed-loop run that finished has a value for `metric`. Tuning runs do not count.
 bool AnyRunHas(const StudyRuns& study, Metric metric);
 
-// The study's primary metric, which by default is the score. Trips stand in for the score if runs
-// finished and none has one.
+// Whether one contender spent time on a task after the warm-up, and another had none left to spend.
+// The quicker one then has no score, so the scores that there are would favour the slower.
+bool SomeFinishedWithinWarmUp(const StudyRuns& study);
+
+// The study's primary metric, which by default is the score. Trips stand in for the score in that
+// case, and if runs finished and none has a score.
 Metric RankedMetric(const StudyRuns& study);
 
 // The values that a metric can take, and those that a difference of two can.

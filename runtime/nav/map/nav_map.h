@@ -52,8 +52,9 @@ class NavMap {
   static constexpr int kChunkSide = 32;
   static constexpr int kChunkCells = kChunkSide * kChunkSide;
 
-  // While it lives, every sweep of this very map is charged to `account`, unless its Sweeper has an
-  // account of its own. The engine thus counts the sweeps of a strategy that it did not write.
+  // While it lives, every sweep of this map is charged to `account`, and so is every sweep of a
+  // copy that was made within such a scope. The engine thus counts the sweeps of a strategy that it
+  // did not write.
   class ChargeScope {
    public:
     ChargeScope(const NavMap& map, OperationCounts& account)
@@ -75,7 +76,7 @@ class NavMap {
   uint64_t version() const { return version_; }
 
   // Of the ChargeScope that is in force, or null.
-  OperationCounts* account() const { return payer_.account; }
+  OperationCounts* account() const { return payer_.source->account; }
 
   std::span<const Profile> profiles() const { return profiles_; }
   const Profile& profile(ProfileId id) const { return profiles_[id]; }
@@ -176,14 +177,19 @@ class NavMap {
     double least_cost = kInfinity;  // Per metre of span, of every link that there has been.
   };
 
-  // A snapshot may be read on another thread, so it never shares the original's account.
+  // The engine's snapshots may be read on other threads, so they share nothing of this. A copy that
+  // a strategy makes refers to the original, which outlives the strategy.
   struct Payer {
     Payer() = default;
-    Payer(const Payer& /*other*/) {}
-    Payer& operator=(const Payer& /*other*/) { return *this; }  // NOLINT(*-self-assignment)
+    Payer(const Payer& other) { *this = other; }
+    Payer& operator=(const Payer& other) {  // NOLINT(*-self-assignment)
+      if (other.source->account != nullptr) source = other.source;
+      return *this;
+    }
     ~Payer() = default;
 
     OperationCounts* account = nullptr;
+    const Payer* source = this;
   };
 
   size_t NodeSlot(ProfileId profile, Location at) const {

@@ -53,7 +53,7 @@ class Sweeper {
   Sweeper() = default;
   // Charges its work to `account`, which must outlive it.
   explicit Sweeper(OperationCounts& account) : account_(&account) {}
-  // With null, the work is charged to the account of the map that is swept, if that has one.
+  // Null is nobody. A NavMap::ChargeScope overrides it.
   void set_account(OperationCounts* account) { account_ = account; }
 
   // Finds the first hazard.
@@ -88,7 +88,7 @@ class Sweeper {
   };
 
   OperationCounts* AccountFor(const NavMap& map) const {
-    return account_ != nullptr ? account_ : map.account();
+    return map.account() != nullptr ? map.account() : account_;
   }
   Sweep Run(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
   Sweep Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);

@@ -13,7 +13,7 @@ using Edge = VisibilityGraph::Edge;
 using enum VisibilityGraph::Kind;
 
 std::optional<double> ReferenceRouter::Cost(const Vec3& from, const Vec3& goal) {
-  // A goal that hovers, or where the body does not quite fit, is reached from beside it.
+  // A goal where the body does not quite fit is reached from beside it.
   const std::optional<Vec3> end =
       nav::FittingPlace(map_, profile_, goal, nav::kArrivalRadius, sweeper_);
   // A straight line can pass where no centre of a cell lies.
@@ -29,9 +29,25 @@ std::optional<double> ReferenceRouter::Cost(const Vec3& from, const Vec3& goal) 
   // A leg of no length has no direction, and would hide a turn.
   const auto repeats = std::ranges::unique(route, {}, &nav::Waypoint::position);
   route.erase(repeats.begin(), repeats.end());
+  if (route.size() < 2) return straight;
   MoveBends(route);
   FOOTHOLD_CHECK(smoother_.Smooth(map_, profile_, route), "a reference route can be walked");
-  return std::min(*nav::RouteCost(map_, profile_, route, sweeper_), straight.value_or(kInfinity));
+  const double cost = *nav::RouteCost(map_, profile_, route, sweeper_) + CostOfFalls(route);
+  return std::min(cost, straight.value_or(kInfinity));
+}
+
+double ReferenceRouter::CostOfFalls(const nav::Route& route) const {
+  const nav::Profile& profile = map_.profile(profile_);
+  double cost = 0;
+  for (size_t i = 1; i < route.size(); ++i) {
+    const nav::Leg leg = nav::LegTo(route, i);
+    if (leg.travel != nav::Travel::kDrop) continue;
+    // The body leaves the ledge about halfway, and walks the other half while it falls.
+    const double seconds =
+        std::sqrt(2 * std::max(0.0, leg.from.z - leg.to.z) / profile.body.gravity);
+    cost += std::max(0.0, profile.speed * seconds - leg.length() / 2);
+  }
+  return cost;
 }
 
 bool ReferenceRouter::Search(nav::Location start, nav::Location goal, nav::Route& route) {
@@ -40,10 +56,8 @@ bool ReferenceRouter::Search(nav::Location start, nav::Location goal, nav::Route
   open_.Clear();
   start_ = graph_.VertexAt(start);
   goal_ = graph_.VertexAt(goal);
-  seen_from_goal_.clear();
-  for (const Edge& edge : graph_.EdgesOf(goal_)) {
-    if (edge.kind == kSight) seen_from_goal_.push_back(edge);
-  }
+  const std::span<const Edge> sights = graph_.SightsFrom(goal_);
+  seen_from_goal_.assign(sights.begin(), sights.end());
   std::ranges::sort(seen_from_goal_, {}, &Edge::to);
 
   const State first = start_ * headings_;
@@ -72,7 +86,14 @@ void ReferenceRouter::TakeShortcuts(State state) {
     if (label.kind == kDropOrLink || parent.kind == kDropOrLink ||
         (label.kind == kSight && parent.kind == kSight))
       return;
-    const double cost = CostBy(parent.parent, Walk(VertexOf(parent.parent), VertexOf(state)));
+    // The floor alone often rules a shortcut out, and is much quicker to price than a sweep.
+    const Vertex from = VertexOf(parent.parent);
+    const nav::Grid& grid = map_.grid();
+    const double floor_cost =
+        nav::TerrainCost(map_, grid.Centre(graph_.LocationOf(from).cell),
+                         grid.Centre(graph_.LocationOf(VertexOf(state)).cell));
+    if (labels_[parent.parent].cost + floor_cost / grid.cell_size > label.cost * kRounding) return;
+    const double cost = CostBy(parent.parent, Walk(from, VertexOf(state)));
     if (cost > label.cost * kRounding) return;
     label = {.cost = cost, .parent = parent.parent, .kind = kWalk, .closed = true};
   }
@@ -80,9 +101,12 @@ void ReferenceRouter::TakeShortcuts(State state) {
 
 void ReferenceRouter::Expand(State state) {
   const Vertex vertex = VertexOf(state);
-  const std::span<const Edge> edges = graph_.EdgesOf(vertex);
+  const bool looks = vertex == start_ || labels_[state].kind != kSight || graph_.IsConvex(vertex);
+  const std::span<const Edge> sights = looks ? graph_.SightsFrom(vertex) : std::span<const Edge>();
+  const std::span<const Edge> moves = graph_.MovesFrom(vertex);
   labels_.resize(graph_.size() * headings_);
-  for (const Edge& edge : edges) Offer(state, edge);
+  for (const Edge& edge : sights) Offer(state, edge);
+  for (const Edge& edge : moves) Offer(state, edge);
 
   // The goal need not be a corner, so the vertices that see it have no edge to it. It sees them
   // instead, unless they are no corners either, as the start and the ends of drops and links.

@@ -24,8 +24,8 @@ class ReferenceRouter {
   ReferenceRouter(const nav::NavMap& map, const CollisionWorld& world, nav::ProfileId profile)
       : map_(map), world_(world), profile_(profile), graph_(map, profile) {}
 
-  // In metres of plain ground, with the costs of floors, slopes, turns and links. Absent if the map
-  // has no route.
+  // In metres of plain ground, with the costs of floors, slopes, turns and links, and with what
+  // could be walked in the time of each fall. Absent if the map has no route.
   std::optional<double> Cost(const Vec3& from, const Vec3& goal);
 
  private:
@@ -40,6 +40,8 @@ class ReferenceRouter {
     bool closed = false;
   };
 
+  // What could be walked in the time that the route's drops take.
+  double CostOfFalls(const nav::Route& route) const;
   // Appends the route from the centre of `start` to that of `goal`. Returns whether there is one.
   bool Search(nav::Location start, nav::Location goal, nav::Route& route);
   void Expand(State state);

@@ -26,6 +26,7 @@ void ReportStrategy(const DetectionScore& score, const nav::Strategy::Work& work
 TripScorer::Task TaskOf(const scenarios::Scenario& scenario, const World& world) {
   TripScorer::Task task = {.first_map = world.first_task_map(),
                            .map = world.task_map(),
+                           .own_map = world.map(),
                            .world = world.collision(),
                            .tick_seconds = TickSeconds(scenario.spec),
                            .warmup_ticks = scenario.spec.warmup_ticks()};
@@ -87,7 +88,7 @@ void Scorer::ReportScore(reports::MetricValues& metrics) const {
   metrics.Set("progress", totals.progress);
   metrics.Set("safe_progress", totals.safe_progress);
   metrics.Set("time_spent", totals.time_spent);
-  if (totals.time_spent == 0) return;
+  if (totals.time_spent <= 0) return;
   const double price_of_work = spec_.scoring().work_price() * work_.microseconds() * 1e-6;
   metrics.SetRatio("efficiency", totals.progress, totals.time_spent);
   metrics.SetRatio("score", totals.safe_progress, totals.time_spent + price_of_work);

@@ -24,7 +24,7 @@ TripScorer::TripScorer(Task task, const nav::Roster& roster)
 }
 
 void TripScorer::BeginTick(Tick now) {
-  Routers present(task_.map, task_.world);
+  PresentRouters present(task_);
   const bool warmup_ends = !warmed_up_ && now >= task_.warmup_ticks;
   for (AgentId id = 0; id < roster_.size(); ++id) {
     const Agent& agent = roster_[id];
@@ -41,6 +41,7 @@ void TripScorer::BeginTick(Tick now) {
     if (!trip && HasTrip(agent)) {
       trip = NewTrip(agent, tracks_[id]);
       tracks_[id].last_goal.reset();
+      if (warmed_up_) totals_.time_spent += SecondsSavedAtStart(*trip, tracks_[id].footing);
     }
   }
   warmed_up_ = warmed_up_ || warmup_ends;
@@ -58,7 +59,23 @@ TripScorer::Trip TripScorer::NewTrip(const Agent& agent, const Track& track) {
           .profile = agent.profile,
           .goal_generation = agent.goal_generation,
           .profile_version = agent.profile_version,
-          .first_cost = first_routers_.Cost(agent.profile, start, agent.goal)};
+          .first_cost = first_routers_.For(agent.profile).Cost(start, agent.goal)};
+}
+
+double TripScorer::SecondsSavedAtGoal(const Trip& trip, const Vec3& feet) const {
+  const double beyond_plain = nav::TerrainCost(task_.first_map, feet.xy(), trip.goal.xy()) -
+                              Distance(feet.xy(), trip.goal.xy());
+  return std::max(0.0, beyond_plain) / task_.map.profile(trip.profile).speed;
+}
+
+double TripScorer::SecondsSavedAtStart(const Trip& trip, const Vec3& feet) {
+  const nav::NavMap& map = task_.first_map;
+  const nav::Cell cell = map.grid().CellAt(trip.start.xy());
+  if (!trip.first_cost || Distance(feet.xy(), trip.start.xy()) > nav::kArrivalRadius ||
+      feet == trip.start || !map.grid().Contains(cell) || map.cost(cell) <= 1)
+    return 0;
+  const std::optional<double> cost = first_routers_.For(trip.profile).Cost(feet, trip.goal);
+  return (*trip.first_cost - cost.value_or(*trip.first_cost)) / map.profile(trip.profile).speed;
 }
 
 void TripScorer::EndTick(const ContactAudit& contacts) {
@@ -71,7 +88,10 @@ void TripScorer::EndTick(const ContactAudit& contacts) {
       track.trip->unsafe = track.trip->unsafe || contacts.IsInContact(id);
     }
     if (track.trip && agent.arrived) {
-      if (warmed_up_) Credit(*track.trip, 1, totals_);
+      if (warmed_up_) {
+        Credit(*track.trip, 1, totals_);
+        totals_.time_spent += SecondsSavedAtGoal(*track.trip, agent.body.feet);
+      }
       track.last_goal = track.trip->goal;
       track.trip.reset();
     }
@@ -112,29 +132,36 @@ double TripScorer::ReferenceSeconds(const Trip& trip) const {
   return Length(Vec2{across, trip.goal.z - trip.start.z}) / speed;
 }
 
-double TripScorer::ShareMadeGood(AgentId id, Routers& present) const {
-  const Trip& trip = *tracks_[id].trip;
-  std::optional<double> whole;
-  std::optional<double> left;
-  if (task_.map.version() != task_.first_map.version()) {
-    whole = present.Cost(trip.profile, trip.start, trip.goal);
-    if (whole) left = CostLeft(id, present);
-  }
-  if (!left && trip.first_cost) {
-    whole = trip.first_cost;
-    left = CostLeft(id, first_routers_);
-  }
-  return left && *left < *whole ? 1 - *left / *whole : 0;
+double TripScorer::ShareMadeGood(AgentId id, PresentRouters& present) const {
+  std::optional<double> share;
+  if (task_.map.version() != task_.first_map.version()) share = ShareOn(id, present.shared);
+  if (!share) share = ShareOf(id, tracks_[id].trip->first_cost, first_routers_);
+  // A contender with another profile may stand where the scenario's own has no route.
+  if (!share && &task_.own_map != &task_.map) share = ShareOn(id, present.own);
+  return share.value_or(0);
 }
 
-std::optional<double> TripScorer::CostLeft(AgentId id, Routers& routers) const {
+std::optional<double> TripScorer::ShareOn(AgentId id, Routers& routers) const {
+  const Trip& trip = *tracks_[id].trip;
+  return ShareOf(id, routers.For(trip.profile).Cost(trip.start, trip.goal), routers);
+}
+
+std::optional<double> TripScorer::ShareOf(AgentId id, std::optional<double> whole,
+                                          Routers& routers) const {
+  if (!whole) return std::nullopt;
+  const std::optional<double> left = CostLeft(id, routers.For(tracks_[id].trip->profile));
+  if (!left) return std::nullopt;
+  return *left < *whole ? 1 - *left / *whole : 0;
+}
+
+std::optional<double> TripScorer::CostLeft(AgentId id, ReferenceRouter& router) const {
   const Agent& agent = roster_[id];
   const Trip& trip = *tracks_[id].trip;
-  if (!IsOnLink(agent)) return routers.Cost(trip.profile, tracks_[id].footing, trip.goal);
+  if (!IsOnLink(agent)) return router.Cost(tracks_[id].footing, trip.goal);
   // No route begins within a link, so the cost is interpolated between the link's ends.
   const nav::Transit& link = *agent.transit;
-  const std::optional<double> before = routers.Cost(trip.profile, link.start, trip.goal);
-  const std::optional<double> after = routers.Cost(trip.profile, link.end, trip.goal);
+  const std::optional<double> before = router.Cost(link.start, trip.goal);
+  const std::optional<double> after = router.Cost(link.end, trip.goal);
   if (!before || !after) return after;
   const double behind = Distance(link.start, agent.body.feet);
   const double ahead = Distance(agent.body.feet, link.end);
@@ -149,7 +176,7 @@ void TripScorer::Credit(const Trip& trip, double share, TripTotals& totals) cons
 
 TripTotals TripScorer::Totals() const {
   TripTotals totals = totals_;
-  Routers present(task_.map, task_.world);
+  PresentRouters present(task_);
   for (AgentId id = 0; warmed_up_ && id < roster_.size(); ++id) {
     if (tracks_[id].trip) Credit(*tracks_[id].trip, ShareMadeGood(id, present), totals);
   }

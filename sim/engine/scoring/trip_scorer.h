@@ -31,6 +31,7 @@ class TripScorer {
   struct Task {
     const nav::NavMap& first_map;  // Before any event or churn.
     const nav::NavMap& map;        // The true map, which follows the world.
+    const nav::NavMap& own_map;    // The contender's. It is `map` unless that changes a profile.
     const CollisionWorld& world;
     std::vector<double> link_cost_factors;  // By profile: what a second on a link counts as.
     double tick_seconds = 0;
@@ -56,14 +57,22 @@ class TripScorer {
   class Routers {
    public:
     Routers(const nav::NavMap& map, const CollisionWorld& world) : map_(map), world_(world) {}
-    std::optional<double> Cost(nav::ProfileId profile, const Vec3& from, const Vec3& goal) {
-      return routers_.try_emplace(profile, map_, world_, profile).first->second.Cost(from, goal);
+    ReferenceRouter& For(nav::ProfileId profile) {
+      return routers_.try_emplace(profile, map_, world_, profile).first->second;
     }
 
    private:
     const nav::NavMap& map_;
     const CollisionWorld& world_;
     std::map<nav::ProfileId, ReferenceRouter> routers_;
+  };
+
+  struct PresentRouters {
+    explicit PresentRouters(const Task& task)
+        : shared(task.map, task.world), own(task.own_map, task.world) {}
+
+    Routers shared;
+    Routers own;
   };
 
   struct Trip {
@@ -90,12 +99,21 @@ class TripScorer {
   };
 
   Trip NewTrip(const nav::Agent& agent, const Track& track);
+  // An agent stops short of its goal, but trips are scored from goal to goal. On dear floor that
+  // gap is worth a lot, so the agent is charged as if it had walked it. These give that, in
+  // seconds.
+  double SecondsSavedAtGoal(const Trip& trip, const Vec3& feet) const;
+  double SecondsSavedAtStart(const Trip& trip, const Vec3& feet);
   // What a tick's time counts as, in seconds.
   double TimeSpent(const nav::Agent& agent, Track& track) const;
   double ReferenceSeconds(const Trip& trip) const;
-  // The share of the agent's unfinished trip that it has made good. `present` is of the true map.
-  double ShareMadeGood(nav::AgentId id, Routers& present) const;
-  std::optional<double> CostLeft(nav::AgentId id, Routers& routers) const;
+  // The share of the agent's unfinished trip that it has made good.
+  double ShareMadeGood(nav::AgentId id, PresentRouters& present) const;
+  // The same on one map, if that has routes from the trip's start and from the agent.
+  std::optional<double> ShareOn(nav::AgentId id, Routers& routers) const;
+  std::optional<double> ShareOf(nav::AgentId id, std::optional<double> whole,
+                                Routers& routers) const;
+  std::optional<double> CostLeft(nav::AgentId id, ReferenceRouter& router) const;
   void Credit(const Trip& trip, double share, TripTotals& totals) const;
 
   const Task task_;

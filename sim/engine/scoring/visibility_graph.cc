@@ -15,6 +15,8 @@ using nav::Location;
 // In cells. Far below the least distance between a line through two centres and a third centre.
 constexpr double kRounding = 1e-7;
 
+constexpr double kBorderStrideMetres = 0.4;
+
 // From a location to the lowest corner of the square in each quadrant.
 constexpr std::array<Cell, 4> kSquareOffsets = {{{0, 0}, {-1, 0}, {-1, -1}, {0, -1}}};
 
@@ -23,12 +25,17 @@ constexpr std::array<Cell, 4> kSquareOffsets = {{{0, 0}, {-1, 0}, {-1, -1}, {0, 
 VisibilityGraph::VisibilityGraph(const nav::NavMap& map, nav::ProfileId profile)
     : map_(map),
       profile_(profile),
+      border_stride_(nav::Floor(kBorderStrideMetres / map.grid().cell_size)),
       lattice_(map, profile, sweeper_),
       rows_(static_cast<size_t>(map.layers()) * map.grid().rows) {}
 
 VisibilityGraph::Vertex VisibilityGraph::VertexAt(Location at) {
   const auto [number, is_new] = numbers_.Enter(lattice_.Id(at));
-  if (is_new) vertices_.push_back({at, ShutDiagonalIfCorner(at, OpenSquaresAround(at)) == 0});
+  if (!is_new) return number;
+  const unsigned open = OpenSquaresAround(at);
+  vertices_.push_back({.location = at,
+                       .seen_from_all_sides = ShutDiagonalIfCorner(at, open) == 0,
+                       .convex = std::popcount(open) == 3 || open == 0b0101 || open == 0b1010});
   return number;
 }
 
@@ -62,8 +69,23 @@ unsigned VisibilityGraph::CoveredMoves(unsigned open_squares) {
   return moves;
 }
 
+std::optional<int> VisibilityGraph::DirectionAcrossBorder(Location at,
+                                                          unsigned open_squares) const {
+  // Beside an even node that has every move, only a change of cost shuts a square.
+  const nav::Node node = map_.node(profile_, at);
+  if (border_stride_ < 2 || !node.even || node.moves != 0xff) return std::nullopt;
+  for (int side = 0; side < 4; ++side) {
+    // The two quadrants that lie away from that side.
+    if (open_squares == ((0b0110'0110 << side >> 4) & 0b1111)) return 2 * side;
+  }
+  return std::nullopt;
+}
+
 std::optional<int> VisibilityGraph::ShutDiagonalIfCorner(Location at, unsigned open_squares) const {
   bool leaves = (map_.node(profile_, at).moves & ~CoveredMoves(open_squares)) != 0;
+  if (const std::optional<int> across =
+          leaves ? DirectionAcrossBorder(at, open_squares) : std::nullopt)
+    leaves = (nav::kSteps[*across].x != 0 ? at.cell.y : at.cell.x) % border_stride_ == 0;
   lattice_.ForEachDropAndLink(at, [&](Location, int, double) { leaves = true; });
   if (leaves || open_squares == 0b0101 || open_squares == 0b1010) return 0;
   if (std::popcount(open_squares) != 3) return std::nullopt;
@@ -107,21 +129,30 @@ std::span<const VisibilityGraph::Corner> VisibilityGraph::CornersOf(int layer, i
   return *corners;
 }
 
-std::span<const VisibilityGraph::Edge> VisibilityGraph::EdgesOf(Vertex vertex) {
-  if (vertices_[vertex].edges) return *vertices_[vertex].edges;
+std::span<const VisibilityGraph::Edge> VisibilityGraph::SightsFrom(Vertex vertex) {
+  if (vertices_[vertex].sights) return *vertices_[vertex].sights;
   const Location from = LocationOf(vertex);
   std::vector<Edge> edges;
   LookAlongRow(from, edges);
   LookAcrossRows(from, 1, edges);
   LookAcrossRows(from, -1, edges);
-  const unsigned covered = CoveredMoves(OpenSquaresAround(from));
+  return vertices_[vertex].sights.emplace(std::move(edges));
+}
+
+std::span<const VisibilityGraph::Edge> VisibilityGraph::MovesFrom(Vertex vertex) {
+  if (vertices_[vertex].moves) return *vertices_[vertex].moves;
+  const Location from = LocationOf(vertex);
+  const unsigned open = OpenSquaresAround(from);
+  const std::optional<int> across = DirectionAcrossBorder(from, open);
+  const unsigned wanted = across ? 1U << *across : ~CoveredMoves(open);
+  std::vector<Edge> edges;
   lattice_.ForEachWalk(from, [&](Location to, int direction, double cost) {
-    if ((covered >> direction & 1) == 0) edges.push_back({VertexAt(to), Kind::kWalk, cost});
+    if ((wanted >> direction & 1) != 0) edges.push_back({VertexAt(to), Kind::kWalk, cost});
   });
   lattice_.ForEachDropAndLink(from, [&](Location to, int /*direction*/, double cost) {
     edges.push_back({VertexAt(to), Kind::kDropOrLink, cost});
   });
-  return vertices_[vertex].edges.emplace(std::move(edges));
+  return vertices_[vertex].moves.emplace(std::move(edges));
 }
 
 void VisibilityGraph::LookAlongRow(Location from, std::vector<Edge>& edges) {

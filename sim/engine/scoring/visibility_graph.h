@@ -22,6 +22,10 @@ namespace foothold::sim {
 // narrow passage, a drop or a link. A vertex has an edge to each corner that it sees through open
 // squares, and an edge for each such move.
 //
+// On fine cells, a straight border between two costs would have thousands of corners that all see
+// one another. Such a border has a corner only every few decimetres, and is crossed at a right
+// angle.
+//
 // The graph is built as it is asked for. What it gives depends on the map alone, but for the
 // numbers of its vertices and the order of their edges.
 class VisibilityGraph {
@@ -51,14 +55,19 @@ class VisibilityGraph {
   nav::Location LocationOf(Vertex vertex) const { return vertices_[vertex].location; }
   // Whether other vertices see it from every direction in which it is in sight.
   bool IsSeenFromAllSides(Vertex vertex) const { return vertices_[vertex].seen_from_all_sides; }
-  // Stays valid for as long as the graph does.
-  std::span<const Edge> EdgesOf(Vertex vertex);
+  // Whether a taut route can come to it and leave it, both along lines of sight.
+  bool IsConvex(Vertex vertex) const { return vertices_[vertex].convex; }
+  // Both stay valid for as long as the graph does.
+  std::span<const Edge> SightsFrom(Vertex vertex);
+  std::span<const Edge> MovesFrom(Vertex vertex);
 
  private:
   struct VertexRecord {
     nav::Location location;
     bool seen_from_all_sides = false;
-    std::optional<std::vector<Edge>> edges;
+    bool convex = false;
+    std::optional<std::vector<Edge>> sights;
+    std::optional<std::vector<Edge>> moves;
   };
   // Open squares side by side, from the centre of cell `first` to that of cell `last`.
   struct Run {
@@ -88,6 +97,9 @@ class VisibilityGraph {
   std::span<const Corner> CornersOf(int layer, int y);
   // A bit for each move that stays within open squares.
   static unsigned CoveredMoves(unsigned open_squares);
+  // The direction of the move across a straight border between two costs, if the location is on one
+  // that has fewer corners than cells.
+  std::optional<int> DirectionAcrossBorder(nav::Location at, unsigned open_squares) const;
   // Bit q is set if the square in quadrant q, anticlockwise from +X +Y, is open.
   unsigned OpenSquaresAround(nav::Location at) const;
   std::optional<int> ShutDiagonalIfCorner(nav::Location at, unsigned open_squares) const;
@@ -101,6 +113,7 @@ class VisibilityGraph {
 
   const nav::NavMap& map_;
   nav::ProfileId profile_;
+  int border_stride_;  // In cells, between the corners of a straight border.
   nav::Sweeper sweeper_;
   nav::Lattice lattice_;
   nav::Numbering numbers_;  // Of lattice ids, in vertices_.

@@ -53,6 +53,14 @@ TEST(RankingOfRealRuns, RivalsChangeNeitherAScoreNorAnOrder) {
   EXPECT_EQ(ranked("adaptive,corridor,centerline"), alone);
 }
 
+TEST(RankingOfRealRuns, FinishingWithinTheWarmUpDoesNotPutAContenderLast) {
+  const json ranking = RankingOfComparison({"door_closes", "--set", "warmup_ticks=750",
+                                            "--strategies", "corridor,none", "--seeds", "2"});
+  EXPECT_EQ(ranking[0]["strategy"], "corridor");
+  EXPECT_TRUE(ranking[0]["score"].is_null());
+  EXPECT_EQ(ranking[1]["rank"], 1) << "each made its one trip";
+}
+
 TEST(RankingOfRealRuns, OneTripEachTellsASlowerStrategyApart) {
   const json ranking =
       RankingOfComparison({"door_opens", "--strategies", "corridor,adaptive", "--seeds", "2"});

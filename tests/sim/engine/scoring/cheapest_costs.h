@@ -3,6 +3,7 @@
 #define FOOTHOLD_TESTS_SIM_ENGINE_SCORING_CHEAPEST_COSTS_H_
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <vector>
 
@@ -50,7 +51,11 @@ inline std::vector<double> CheapestCosts(const nav::NavMap& map,
     }
     lattice.ForEachDropAndLink(places[from], [&](nav::Location end, int, double cells) {
       double& cost = costs[std::ranges::find(places, end) - places.begin()];
-      cost = std::min(cost, costs[from] + cells * map.grid().cell_size);
+      const Vec3 way = map.Centre(end) - map.Centre(places[from]);
+      const double walked_in_the_fall = map.profile(0).speed * std::sqrt(2 * std::abs(way.z) / 24);
+      const bool falls = lattice.Arrival(places[from], end).travel == nav::Travel::kDrop;
+      const double fall = falls ? std::max(0.0, walked_in_the_fall - Length(way.xy()) / 2) : 0;
+      cost = std::min(cost, costs[from] + cells * map.grid().cell_size + fall);
     });
   }
   return costs;

@@ -8,6 +8,7 @@
 #include <iostream>
 #include <numeric>
 
+#include "runtime/core/math.h"
 #include "runtime/geometry/shape_world.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 #include "tests/runtime/nav/test_maps.h"
@@ -69,6 +70,21 @@ TEST(ReferenceRouter, TakesTheWayThatIsShorterAtAnyAngleAndLongerInSteps) {
   const ShapeWorld world;
   const auto cost = ReferenceRouter(made.map, world, 0).Cost({0.5, 4.5}, {20.5, 4.5});
   EXPECT_NEAR(cost.value(), 2 * std::hypot(10, 4), 0.1);
+}
+
+TEST(ReferenceRouter, IsRefractedAtABorderOfCostsOnFineCells) {
+  // By Snell's law, sin(a) = 2 sin(b). With a = 60 degrees, each half is 2 m deep.
+  nav::ProvingGround ground({120, 100, 0.05}, nav::ProfileOfRadius(0.1));
+  nav::CellRect{{0, 50}, {119, 99}}.ForEach(
+      [&](nav::Cell cell) { ground.editor().SetCost(cell, 2); });
+  ground.editor().Commit();
+  const double a = kPi / 3;
+  const double b = std::asin(std::sin(a) / 2);
+  const Vec3 goal = {0.5 + 2 * std::tan(a) + 2 * std::tan(b), 4.5};
+  const double cheapest = 2 / std::cos(a) + 2 * 2 / std::cos(b);
+  const ShapeWorld world;
+  EXPECT_NEAR(ReferenceRouter(ground.map(), world, 0).Cost({0.5, 0.5}, goal).value(), cheapest,
+              0.005 * cheapest);
 }
 
 TEST(ReferenceRouter, AnAnswerDoesNotDependOnTheEarlierOnes) {

@@ -9,7 +9,8 @@
 
 namespace foothold::sim {
 
-// Sweeps every path on every tick.
+// Sweeps every path on every tick, and tries to hide that behind a copy of the map and an account
+// of its own.
 class SweepsItself : public nav::StatelessStrategy {
  public:
   explicit SweepsItself(const nav::StrategyContext& context)
@@ -19,10 +20,11 @@ class SweepsItself : public nav::StatelessStrategy {
 
  private:
   void Judge(const nav::Observation& observation) override {
+    const nav::NavMap copy = map_;
     for (nav::AgentId agent = 0; agent < observation.journeys.size(); ++agent) {
       const auto& [path, progress] = observation.journeys[agent];
       if (!path) continue;
-      const nav::Verdict verdict = nav::CheckRemainder(map_, *path, progress, sweeper_);
+      const nav::Verdict verdict = nav::CheckRemainder(copy, *path, progress, sweeper_);
       CountChecks(declares_ * verdict.cells);
       if (verdict.hazard) Flag(agent);
       if (searches_) FlagImprovable(agent);
@@ -32,7 +34,8 @@ class SweepsItself : public nav::StatelessStrategy {
   const nav::NavMap& map_;
   int64_t declares_;
   bool searches_;
-  nav::Sweeper sweeper_;
+  nav::OperationCounts own_account_;
+  nav::Sweeper sweeper_{own_account_};
 };
 
 // As "sweeps". It declares each swept cell `declares` times, and with `searches=1` it also asks for

@@ -140,6 +140,46 @@ TEST(Score, IsUndefinedWithoutATripThoughScriptedAgentsAreStruck) {
   EXPECT_EQ(run.metrics.Get("efficiency"), std::nullopt);
 }
 
+TEST(Score, StoppingShortOfADearGoalGainsNothing) {
+  const reports::RunResult run = RunText(R"(
+    world { grid { rows: "........w" costs { key: "w" value: 100 } } }
+    agents { name: "a" start { x: 0.5 y: 0.5 } goal { x: 8.5 y: 0.5 } }
+    events { tick: 300 set_goal { agent: "a" goal { x: 0.5 y: 0.5 } } })");
+  EXPECT_NEAR(Get(run, "progress"), 2 * (7.5 + 0.5 * 100) / 2, 1e-9);
+  EXPECT_THAT(Get(run, "efficiency"), DoubleNear(1, 0.005));
+}
+
+TEST(Score, AFallIsPartOfTheReferenceTime) {
+  const reports::RunResult run = RunText(R"(
+    world {
+      grid { open { columns: 40 rows: 10 } cell_size: 0.5 }
+      bodies { name: "block" box { x: 5 y: 5 z: 3 } position { x: 2.5 y: 2.5 z: 1.5 } }
+    }
+    profiles { name: "p" max_drop: 4 }
+    agents { name: "a" profile: "p" start { x: 1.25 y: 2.25 z: 3 } goal { x: 11.25 y: 2.25 } })");
+  EXPECT_THAT(Get(run, "efficiency"), DoubleNear(1, 0.03));
+}
+
+TEST(Score, AContenderIsCreditedWhereTheScenariosOwnProfileCannotStand) {
+  // The climber is on top of the block at tick 600.
+  const auto efficiency = [](const std::string& setting) {
+    const scenarios::Scenario scenario = ScenarioOf(R"(
+      world {
+        grid { open { columns: 60 rows: 40 } cell_size: 0.5 }
+        bodies { name: "block" box { x: 16 y: 16 z: 1.2 } position { x: 15 y: 8 z: 0.6 } }
+      }
+      profiles { name: "p" }
+      agents { name: "a" profile: "p" start { x: 2.25 y: 2.25 } goal { x: 27.25 y: 2.25 } })",
+                                                    {setting});
+    return Get(Finish(**Simulation::Create(scenario, {0, "corridor:profiles[0].climbing={}"})),
+               "efficiency");
+  };
+  const double whole = efficiency("max_ticks=3600");
+  EXPECT_GT(whole, 1.5);
+  EXPECT_NEAR(efficiency("max_ticks=600"), whole, 0.1);
+  EXPECT_NEAR(efficiency("warmup_ticks=600"), whole, 0.1);
+}
+
 constexpr std::string_view kStillCrowd = R"(
   max_ticks: 600 tick_rate_hz: 20
   world { grid { generate { width: 40 length: 28 warehouse {} } cell_size: 0.5 } }
