@@ -21,7 +21,7 @@ nav::NavMap GymMap(double cell_size) {
 // Whether a body is within the room that solid agents leave for a link.
 bool IsOnCourse(const nav::Link& link, const MoverSettings& body, const Vec3& feet) {
   constexpr double kSway = 0.03;
-  nav::Way way;
+  nav::SweptPath way;
   way.AppendCourse(body, link.course);
   return std::ranges::any_of(way.stretches(), [&](const nav::Stretch& stretch) {
     const nav::Disc room = stretch.At(stretch.Nearest(feet.xy()));
