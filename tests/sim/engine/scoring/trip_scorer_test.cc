@@ -238,8 +238,8 @@ TEST(Score, AgreesWithACalculationFromTheAgentsPositions) {
   const std::unique_ptr<Simulation> simulation = Start(scenario);
   const nav::Roster& roster = simulation->navigator().roster();
   const World& world = simulation->world();
-  std::vector<std::pair<Vec3, Vec3>> trips;
-  for (nav::AgentId id = 0; id < 4; ++id) trips.emplace_back(roster[id].body.feet, roster[id].goal);
+  std::vector<std::pair<Vec3, Vec3>> trips(4);
+  for (nav::AgentId id = 0; id < 4; ++id) trips[id] = {roster[id].body.feet, roster[id].goal};
   double metres = 0;
   while (!simulation->finished()) {
     simulation->Step();
