@@ -3,8 +3,8 @@
 cmake_minimum_required(VERSION 3.25...4.4)
 
 # A game embeds the runtime, and owns the files, clocks and threads. Distributions of <random>
-# differ between standard libraries.
-set(not_in_runtime "chrono|ctime|filesystem|fstream|iostream|thread|future|mutex|random|.*[/.].*")
+# differ between standard libraries, and GCC 12 has no <format>.
+set(not_in_runtime "chrono|ctime|filesystem|format|fstream|iostream|thread|future|mutex|random|.*[/.].*")
 
 # This folder alone may use a JSON library.
 set(codec runtime/climbing/codec/)

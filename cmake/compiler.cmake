@@ -7,13 +7,6 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-include(CheckIncludeFileCXX)
-check_include_file_cxx(format FOOTHOLD_HAS_FORMAT)
-if(NOT FOOTHOLD_HAS_FORMAT)
-  message(FATAL_ERROR "Foothold needs <format>, which the standard library of ${CMAKE_CXX_COMPILER} lacks. "
-                      "Set CMAKE_CXX_COMPILER to a newer one, such as GCC 13.")
-endif()
-
 # A fused multiply-add rounds differently, so results would depend on the optimiser.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 # Plugins and the Python module are shared libraries. One setting for all suits the precompiled headers.

@@ -1,5 +1,12 @@
 # The libraries of the harness. The runtime uses none of them, but for JSON in the climbing codec.
 
+include(CheckIncludeFileCXX)
+check_include_file_cxx(format FOOTHOLD_HAS_FORMAT)
+if(NOT FOOTHOLD_HAS_FORMAT)
+  message(FATAL_ERROR "The harness needs <format>, which the standard library of ${CMAKE_CXX_COMPILER} lacks. "
+                      "Set CMAKE_CXX_COMPILER to a newer one, such as GCC 13.")
+endif()
+
 foreach(package absl CLI11 mujoco nlohmann_json protobuf tinyxml2 yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()

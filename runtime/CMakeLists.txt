@@ -1,4 +1,6 @@
-foothold_precompiled_header(runtime HEADERS ${FOOTHOLD_STANDARD_HEADERS})
+set(headers ${FOOTHOLD_STANDARD_HEADERS})
+list(REMOVE_ITEM headers <format>)
+foothold_precompiled_header(runtime HEADERS ${headers})
 
 if(FOOTHOLD_COVERAGE)
   add_compile_options(-fprofile-instr-generate -fcoverage-mapping)

@@ -2,11 +2,11 @@
 #include <foothold/navigation.h>
 
 #include <cstdio>
-#include <exception>
 
 namespace nav = foothold::nav;
 
-int main() try {
+// NOLINTNEXTLINE(bugprone-exception-escape): only a broken invariant throws.
+int main() {
   foothold::ShapeWorld world;  // Or your own CollisionWorld.
   world.AddBody(foothold::GroundShape{});
 
@@ -35,7 +35,4 @@ int main() try {
     walked += navigator.roster()[agent].stride.distance;
   }
   std::printf("%s after %.1f m\n", navigator.roster()[agent].arrived ? "Arrived" : "Stuck", walked);
-} catch (const std::exception& error) {
-  std::puts(error.what());  // A broken invariant.
-  return 1;
 }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 #include <string>
+
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -132,7 +133,7 @@ Status Validate(const Snapshot& snapshot) {
     const Tick tick = activity.events[i].tick();
     FOOTHOLD_RETURN_IF_ERROR(
         Require(tick >= (i > 0 ? activity.events[i - 1].tick() : 0) && tick <= latest,
-                std::format("pendingEvents.{}.tick", i),
+                Substitute("pendingEvents.{}.tick", i),
                 "events must be in the order of their ticks, and in the past"));
   }
   if (activity.execution) FOOTHOLD_RETURN_IF_ERROR(CheckExecution(snapshot));

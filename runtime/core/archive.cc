@@ -2,7 +2,8 @@
 
 #include <bit>
 #include <cmath>
-#include <format>
+
+#include "runtime/core/substitute.h"
 
 namespace foothold {
 
@@ -22,7 +23,7 @@ std::string Archive::Path() const {
   std::string path;
   for (const auto& [name, index] : path_) {
     path +=
-        name.empty() ? std::format("[{}]", index) : (path.empty() ? "" : ".") + std::string(name);
+        name.empty() ? Substitute("[{}]", index) : (path.empty() ? "" : ".") + std::string(name);
   }
   return path;
 }
@@ -55,7 +56,7 @@ void Archive::TransferInteger(void* data, size_t size, bool is_signed) {
 size_t Archive::TransferSize(size_t size) {
   uint64_t stored = size;
   TransferBytes(&stored, sizeof stored);
-  if (listing_ != nullptr) Note(std::format("{} long", size));
+  if (listing_ != nullptr) Note(Substitute("{} long", size));
   if (restoring_ && !Require(stored <= unread_.size(), "the saved state is cut short")) return size;
   return stored;
 }
@@ -73,7 +74,7 @@ void Archive::Transfer(double& value) {
   const bool fits = !restoring_ || std::abs(stored) < kLargestMeasure || std::isinf(stored);
   if (Require(!std::isnan(stored), "a number is NaN") && Require(fits, "a number is out of range"))
     value = stored;
-  if (listing_ != nullptr) Note(std::format("{}", value));
+  if (listing_ != nullptr) Note(NumberText(value));
 }
 
 void Archive::Transfer(std::string& text) {

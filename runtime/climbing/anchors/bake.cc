@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -10,6 +9,7 @@
 #include "runtime/climbing/anchors/y_up.h"
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/climbing/directions.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -23,7 +23,9 @@ constexpr size_t kMostBakeWarnings = 20;
 class HashedText {
  public:
   void Word(std::string_view word) { text_ += word; }
-  void Number(double number) { text_ += std::format("{:.9g}|", static_cast<float>(number)); }
+  void Number(double number) {
+    text_ += NumberText(static_cast<float>(number), std::chars_format::general, 9) + "|";
+  }
   void Vector(const Vec3& v) {
     const Vec3 y_up = ToYUp(v);
     for (const double part : {y_up.x, y_up.y, y_up.z}) Number(part);
@@ -37,7 +39,8 @@ class HashedText {
   std::string Hash() const {
     uint64_t hash = 1469598103934665603;
     for (const char byte : text_) hash = (hash ^ static_cast<uint8_t>(byte)) * 1099511628211;
-    return std::format("fnv1a64:{:016x}", hash);
+    const std::string digits = NumberText(hash, 16);
+    return "fnv1a64:" + std::string(16 - digits.size(), '0') + digits;
   }
 
  private:
@@ -136,14 +139,14 @@ void CheckLedge(Rules& rules, const LedgeSource& ledge) {
   for (size_t i = 0; i < line.segment_count(); ++i) {
     if (Length(line.Segment(i)) > kLeastLength) continue;
     const bool wraps = line.After(i) == 0;
-    return rules.Require(false, std::format("points.{}", wraps ? i : i + 1),
+    return rules.Require(false, Substitute("points.{}", wraps ? i : i + 1),
                          wraps
                              ? "repeats the first point, which a closed ledge returns to by itself"
                              : "repeats the point before it");
   }
   for (size_t i = 0; i < ledge.points.size(); ++i) {
     if (line.Tangent(i) != Vec3{}) continue;
-    return rules.Require(false, std::format("points.{}", i),
+    return rules.Require(false, Substitute("points.{}", i),
                          "the ledge runs along its normal here; where it turns, give each point "
                          "its own in localNormals");
   }
@@ -177,7 +180,7 @@ class Baker {
     if (!rules.status().ok()) return;
 
     const LedgeLine line(ledge);
-    const auto id_of = [&](size_t i) { return std::format("{}.{}", ledge.id, i); };
+    const auto id_of = [&](size_t i) { return Substitute("{}.{}", ledge.id, i); };
     for (size_t i = 0; i < ledge.points.size() && rules.status().ok(); ++i)
       AddNode(rules, id_of(i), line.KindAt(i),
               Hang(ledge.points[i], line.Normal(i), line.Tangent(i)), ledge.tags);
@@ -198,7 +201,7 @@ class Baker {
     const Vec3 up = Normalized(ladder.up);
     const Vec3 normal = Normalized(ladder.normal);
     const Vec3 tangent = Normalized(Cross(up, normal));
-    const auto rung_id = [&](int64_t i) { return std::format("{}.rung.{}", ladder.id, i); };
+    const auto rung_id = [&](int64_t i) { return Substitute("{}.rung.{}", ladder.id, i); };
     const auto rung = [&](int64_t i) {
       return ladder.bottom_center + up * (ladder.rung_spacing * static_cast<double>(i));
     };
@@ -231,7 +234,7 @@ class Baker {
   void CheckSource(Rules& rules, const std::string& id, const Tags& tags) {
     rules.NotEmpty("id", id);
     rules.Require(source_ids_.insert(id).second, "id",
-                  std::format("there is already a ledge or ladder '{}'", id),
+                  Substitute("there is already a ledge or ladder '{}'", id),
                   Category::kAlreadyExists);
     rules.Set("tags", tags);
   }
@@ -243,9 +246,9 @@ class Baker {
 
   void AddNode(Rules& rules, std::string id, NodeKind kind, const Grip& grip, Tags tags) {
     if (baked_.graph.nodes.size() == kMostNodes)
-      return rules.Require(false, "", std::format("takes the graph past {} nodes", kMostNodes));
+      return rules.Require(false, "", Substitute("takes the graph past {} nodes", kMostNodes));
     if (!node_ids_.insert(id).second)
-      rules.Require(false, "id", std::format("another source makes a node '{}' too", id),
+      rules.Require(false, "id", Substitute("another source makes a node '{}' too", id),
                     Category::kAlreadyExists);
     for (const Vec3& point : {grip.position, grip.left_hand, grip.right_hand, grip.feet})
       rules.Vector("", point);
@@ -268,7 +271,7 @@ std::vector<Error> CrossedHands(const std::vector<LedgeSource>& ledges) {
   for (size_t i = 0; i < ledges.size() && warnings.size() < kMostBakeWarnings; ++i) {
     const LedgeLine line(ledges[i]);
     if (line.Rightward(0) < 0)
-      warnings.push_back({"crossed_hands", std::format("ledges.{}.points", i),
+      warnings.push_back({"crossed_hands", Substitute("ledges.{}.points", i),
                           "they run from the climber's right to its left, so its hands will "
                           "cross; reverse them"});
   }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 #include <set>
 #include <tuple>
 
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/core/spelling.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -42,7 +42,7 @@ void CheckGrip(Rules& rules, const Grip& grip) {
 void CheckNode(Rules& rules, const AnchorNode& node, NodeIds& ids) {
   rules.Require(!node.id.empty(), "id", "must not be empty", Category::kAlreadyExists);
   if (!ids.insert(node.id).second)
-    rules.Require(false, "id", std::format("there is already a node '{}'", node.id),
+    rules.Require(false, "id", Substitute("there is already a node '{}'", node.id),
                   Category::kAlreadyExists);
   rules.Known("kind", node.kind, NodeKind::kBar);
   CheckGrip(rules, node.grip);
@@ -54,7 +54,7 @@ void CheckEdge(Rules& rules, const AnchorEdge& edge, const NodeIds& ids, std::se
   const auto check_end = [&](std::string_view field, const std::string& id) {
     if (ids.contains(id)) return;
     const Tags known(ids.begin(), ids.end());
-    rules.Require(false, field, std::format("there is no node '{}'{}", id, DidYouMean(id, known)));
+    rules.Require(false, field, Substitute("there is no node '{}'{}", id, DidYouMean(id, known)));
   };
   check_end("from", edge.from);
   check_end("to", edge.to);
@@ -71,9 +71,9 @@ Status CheckGraph(const GraphDefinition& graph) {
   rules.NotEmpty("sourceGeometryContentId", graph.source_geometry_content_id);
   rules.NotEmpty("buildSettingsHash", graph.build_settings_hash);
   rules.Require(!graph.nodes.empty() && graph.nodes.size() <= kMostNodes, "nodes",
-                std::format("must hold from 1 to {} nodes", kMostNodes));
+                Substitute("must hold from 1 to {} nodes", kMostNodes));
   rules.Require(graph.edges.size() <= kMostEdges, "edges",
-                std::format("must hold at most {} edges", kMostEdges));
+                Substitute("must hold at most {} edges", kMostEdges));
 
   NodeIds ids;
   rules.Each("nodes", graph.nodes,

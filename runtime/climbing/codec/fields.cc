@@ -4,13 +4,13 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "runtime/climbing/anchors/y_up.h"
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/core/spelling.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -116,7 +116,7 @@ void Fields::Fail(std::string_view field, std::string message, Category category
 }
 
 bool Fields::Expect(bool holds, std::string_view what) {
-  if (!holds && ok()) Fail("", std::format("expected {}, not {}", what, Mention(json_)));
+  if (!holds && ok()) Fail("", Substitute("expected {}, not {}", what, Mention(json_)));
   return holds;
 }
 
@@ -157,9 +157,9 @@ void Fields::PointOutMisspellings() {
     if (advice.empty()) continue;
     if (has_room())
       visit_.warnings->push_back({"unknown_key", PathTo(key), "unknown key" + advice});
-    if (advice.ends_with(std::format("'{}'?", missing_key_)))
+    if (advice.ends_with(Substitute("'{}'?", missing_key_)))
       visit_.status = DocumentError(Category::kParseError, PathTo(missing_key_),
-                                    std::format("is missing, and '{}' is unknown{}", key, advice));
+                                    Substitute("is missing, and '{}' is unknown{}", key, advice));
   }
 }
 
@@ -168,16 +168,16 @@ int Fields::Envelope(DocumentKind kind) {
   std::string id(schema.id);
   Required("schemaId", id);
   if (id != schema.id)
-    Fail("schemaId", std::format("expected \"{}\", not {}", schema.id, Mention(id)));
+    Fail("schemaId", Substitute("expected \"{}\", not {}", schema.id, Mention(id)));
 
   int64_t version = schema.current;
   Required("schemaVersion", version);
   if (version >= schema.oldest && version <= schema.current) return static_cast<int>(version);
   Fail("schemaVersion",
        schema.oldest == schema.current
-           ? std::format("is {}, and only version {} can be read", version, schema.current)
-           : std::format("is {}, and only versions {} to {} can be read", version, schema.oldest,
-                         schema.current),
+           ? Substitute("is {}, and only version {} can be read", version, schema.current)
+           : Substitute("is {}, and only versions {} to {} can be read", version, schema.oldest,
+                        schema.current),
        version < schema.oldest ? schema.if_older : Category::kUnknownVersion);
   return schema.current;
 }
@@ -263,7 +263,7 @@ void Fields::Integer(int64_t& number, int64_t least, int64_t most) {
   if (number != given && visit_.overflow.ok())
     visit_.overflow =
         DocumentError(Category::kInvalidArgument, PathTo(""),
-                      std::format("must be at {} {}", given < least ? "least" : "most", number));
+                      Substitute("must be at {} {}", given < least ? "least" : "most", number));
 }
 
 void Fields::Number(int64_t& number, int64_t last) {
@@ -272,7 +272,7 @@ void Fields::Number(int64_t& number, int64_t last) {
   if (given >= 0 && given <= last) {
     number = given;
   } else if (reading()) {
-    Fail("", std::format("expected an integer from 0 to {}, not {}", last, given));
+    Fail("", Substitute("expected an integer from 0 to {}, not {}", last, given));
   }
 }
 
@@ -282,7 +282,7 @@ void Fields::Name(size_t& index, const std::vector<std::string>& names) {
   if (const auto found = std::ranges::find(names, name); found != names.end()) {
     index = static_cast<size_t>(found - names.begin());
   } else if (reading()) {
-    Fail("", std::format("{} is unknown {}", Mention(name), Alternatives(name, names)));
+    Fail("", Substitute("{} is unknown {}", Mention(name), Alternatives(name, names)));
   }
 }
 

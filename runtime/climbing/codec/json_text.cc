@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <format>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "runtime/climbing/codec/documents.h"
 #include "runtime/climbing/codec/reporting_iterator.h"
 #include "runtime/climbing/definitions/rules.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -56,7 +56,7 @@ class TreeBuilder final : public Json::json_sax_t {
     Level& level = open_.back();
     level.step = name;
     if (level.value->contains(name))
-      return FailAt(bytes_read_ - 1, std::format("the key {} is given twice", Path()));
+      return FailAt(bytes_read_ - 1, Substitute("the key {} is given twice", Path()));
     NoteIfSought();
     return true;
   }
@@ -69,7 +69,7 @@ class TreeBuilder final : public Json::json_sax_t {
     if (!open_.empty() && !token.empty() &&
         (error.id == kOverflow || rest.starts_with("NaN") || rest.starts_with("Infinity"))) {
       BeginValue();
-      return FailAt(at, std::format("{} must be a finite number", Path()));
+      return FailAt(at, Substitute("{} must be a finite number", Path()));
     }
     // It reads "[json.exception...] ... while parsing value - the cause; last read: '...'".
     std::string_view cause = error.what();
@@ -77,7 +77,7 @@ class TreeBuilder final : public Json::json_sax_t {
       cause.remove_prefix(dash + 3);
     constexpr size_t kLongest = 200;
     cause = cause.substr(0, std::min(cause.find("; last read"), kLongest));
-    return FailAt(at, std::format("not valid JSON: {}", cause));
+    return FailAt(at, Substitute("not valid JSON: {}", cause));
   }
 
  private:
@@ -102,9 +102,9 @@ class TreeBuilder final : public Json::json_sax_t {
     line.remove_prefix(line.rfind('\n') + 1);
     const auto begins_character = [](char byte) { return (byte & 0xc0) != 0x80; };
     const auto column = std::ranges::count_if(line, begins_character) + 1;
-    status_ = DocumentError(Category::kParseError,
-                            std::format("line {}, column {}", LineAt(offset), column),
-                            std::move(message));
+    status_ =
+        DocumentError(Category::kParseError,
+                      Substitute("line {}, column {}", LineAt(offset), column), std::move(message));
     return false;
   }
 
@@ -141,7 +141,7 @@ class TreeBuilder final : public Json::json_sax_t {
 
   bool Open(Json empty) {
     if (open_.size() == deepest_)
-      return FailAt(bytes_read_ - 1, std::format("nested more than {} deep", deepest_));
+      return FailAt(bytes_read_ - 1, Substitute("nested more than {} deep", deepest_));
     open_.push_back({&Add(std::move(empty))});
     return true;
   }
@@ -166,7 +166,7 @@ std::string ScalarText(const Json& value) {
   // The library's own digits are not always the shortest.
   const auto number = value.get<double>();
   if (!std::isfinite(number)) return "null";
-  const std::string digits = std::format("{}", number);
+  const std::string digits = NumberText(number);
   return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
 }
 

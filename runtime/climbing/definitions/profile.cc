@@ -1,12 +1,12 @@
 #include "runtime/climbing/definitions/profile.h"
 
 #include <algorithm>
-#include <format>
 #include <set>
 
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/climbing/trajectory.h"
 #include "runtime/core/spelling.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 namespace {
@@ -18,8 +18,8 @@ void CheckCapsule(Rules& rules, const Profile& profile) {
   const auto check_height = [&](std::string_view field, float height) {
     rules.Positive(field, height);
     rules.Require(height > 2 * profile.capsule_radius, field,
-                  std::format("is {}, but must be above twice capsuleRadius ({})", height,
-                              profile.capsule_radius));
+                  Substitute("is {}, but must be above twice capsuleRadius ({})", height,
+                             profile.capsule_radius));
   };
   rules.Positive("capsuleRadius", profile.capsule_radius);
   check_height("capsuleHeight", profile.capsule_height);
@@ -89,20 +89,19 @@ void CheckActions(Rules& rules, const Profile& profile) {
     };
     entry.Include("", Validate(action));
     entry.Require(ids.insert(action.id).second, "id",
-                  std::format("there is already an action '{}'", action.id),
+                  Substitute("there is already an action '{}'", action.id),
                   Category::kAlreadyExists);
     check_budget("horizontalWarpBudget", action.horizontal_warp_budget);
     check_budget("verticalWarpBudget", action.vertical_warp_budget);
   });
 
-  rules.Each("defaultActionIds", profile.default_action_ids,
-             [&](Rules& entry, const std::string& id) {
-               if (ids.contains(id)) return;
-               const Tags known(ids.begin(), ids.end());
-               entry.Require(false, "",
-                             std::format("there is no action '{}'{}", id, DidYouMean(id, known)),
-                             Category::kNotFound);
-             });
+  rules.Each(
+      "defaultActionIds", profile.default_action_ids, [&](Rules& entry, const std::string& id) {
+        if (ids.contains(id)) return;
+        const Tags known(ids.begin(), ids.end());
+        entry.Require(false, "", Substitute("there is no action '{}'{}", id, DidYouMean(id, known)),
+                      Category::kNotFound);
+      });
 }
 
 }  // namespace

@@ -1,8 +1,9 @@
 #include "runtime/climbing/definitions/rules.h"
 
 #include <cmath>
-#include <format>
 #include <set>
+
+#include "runtime/core/substitute.h"
 
 namespace foothold::climbing {
 
@@ -43,22 +44,22 @@ void Rules::NotNegative(std::string_view field, float value) {
 
 void Rules::Between(std::string_view field, float value, float least, float most) {
   if (Finite(field, value) && (value < least || value > most))
-    Require(false, field, std::format("must be from {} to {}", least, most));
+    Require(false, field, Substitute("must be from {} to {}", least, most));
 }
 
 void Rules::WholeBetween(std::string_view field, int64_t value, int64_t least, int64_t most) {
   if (value < least || value > most)
-    Require(false, field, std::format("must be from {} to {}", least, most));
+    Require(false, field, Substitute("must be from {} to {}", least, most));
 }
 
 void Rules::AtLeast(std::string_view field, float value, std::string_view other, float limit) {
   if (Finite(field, value) && value < limit)
-    Require(false, field, std::format("is {}, but must be at least {} ({})", value, other, limit));
+    Require(false, field, Substitute("is {}, but must be at least {} ({})", value, other, limit));
 }
 
 void Rules::AtMost(std::string_view field, float value, std::string_view other, float limit) {
   if (Finite(field, value) && value > limit)
-    Require(false, field, std::format("is {}, but must be at most {} ({})", value, other, limit));
+    Require(false, field, Substitute("is {}, but must be at most {} ({})", value, other, limit));
 }
 
 void Rules::Vector(std::string_view field, const Vec3& value) {
@@ -74,7 +75,7 @@ void Rules::Set(std::string_view field, const Tags& tags) {
   std::set<std::string_view> seen;
   Each(field, tags, [&](Rules& rules, const std::string& tag) {
     rules.NotEmpty("", tag);
-    if (!seen.insert(tag).second) rules.Require(false, "", std::format("repeats '{}'", tag));
+    if (!seen.insert(tag).second) rules.Require(false, "", Substitute("repeats '{}'", tag));
   });
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "runtime/core/spelling.h"
+#include "runtime/core/substitute.h"
 #include "runtime/nav/invalidation/built_in.h"
 
 namespace foothold::nav {
@@ -43,9 +43,9 @@ Status Assign(StrategyInfo& strategy, std::string_view key, std::string_view tex
   const bool in_range = value >= parameter->min && value <= parameter->max;
   if (problem != std::errc() || end != begin + text.size() || !in_range ||
       (whole && value != std::floor(value))) {
-    return refuse(std::format("{} must be a {} from {} to {}, not '{}'", key,
-                              whole ? "whole number" : "number", parameter->min, parameter->max,
-                              text));
+    return refuse(Substitute("{} must be a {} from {} to {}, not '{}'", key,
+                             whole ? "whole number" : "number", parameter->min, parameter->max,
+                             text));
   }
   parameter->value = value;
   return {};
@@ -87,7 +87,7 @@ Result<StrategyInfo> StrategyRegistry::Find(std::string_view text) const {
     const std::string_view key = TakeUntil(value, "=");
     if (std::ranges::find(given, key) != given.end()) {
       return Error{"nav.bad_parameter", "",
-                   std::format("strategy '{}': {} is given twice", name, key)};
+                   Substitute("strategy '{}': {} is given twice", name, key)};
     }
     given.push_back(key);
     FOOTHOLD_RETURN_IF_ERROR(Assign(strategy, key, value));

@@ -9,6 +9,7 @@
 #include "runtime/core/math.h"
 #include "runtime/core/random.h"
 #include "runtime/core/spelling.h"
+#include "runtime/core/substitute.h"
 
 namespace foothold {
 namespace {
@@ -128,6 +129,18 @@ TEST(Archive, ListsEachValueUnderItsPath) {
             "s.count=true;s.count=-7;s.flag=true;");
   EXPECT_EQ(listing[0].end, 8 + 5);
   EXPECT_EQ(listing[2].end, 8 + 5 + 8 + 8);
+}
+
+TEST(Substitute, WritesWhatStdFormatDoes) {
+  const std::string name = "a {} b";
+  EXPECT_EQ(Substitute("{}: {}, {} and {}.", name, -7, 0.1F, "text"), "a {} b: -7, 0.1 and text.");
+  for (const double number : {0.0, -0.0, 1.5, 1e21, 1e-7, 123456789.125, 1.0 / 3, kInfinity}) {
+    EXPECT_EQ(NumberText(number), std::format("{}", number));
+    const auto single = static_cast<float>(number);
+    EXPECT_EQ(NumberText(single, std::chars_format::general, 9), std::format("{:.9g}", single));
+  }
+  EXPECT_THROW(Substitute("{} {}", 1), InvariantViolation);
+  EXPECT_THROW(Substitute("none", 1), InvariantViolation);
 }
 
 TEST(BoundedVector, KeepsTheLeastInOrderAndTiesAsTheyCame) {
