@@ -1,10 +1,9 @@
 #include "runtime/nav/smoothing/smoother.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "runtime/core/hash.h"
-#include "runtime/core/math.h"
+#include "runtime/nav/turn_angle.h"
 
 namespace foothold::nav {
 namespace {
@@ -14,7 +13,7 @@ double TurnCost(const Profile& profile, const Waypoint& a, const Waypoint& b, co
   if (profile.turn_cost == 0) return 0;
   const Vec2 in = b.position.xy() - a.position.xy();
   const Vec2 out = c.position.xy() - b.position.xy();
-  return profile.turn_cost * std::abs(Atan2(Cross(in, out), Dot(in, out)));
+  return profile.turn_cost * TurnAngle(in, out);
 }
 
 // Of the leg to a waypoint, and the turn that is made there.

@@ -6,6 +6,7 @@
 #include "runtime/core/math.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/search/endpoints.h"
+#include "runtime/nav/turn_angle.h"
 
 namespace foothold::sim {
 
@@ -131,7 +132,7 @@ inline double ReferenceRouter::CostBy(State from, const Edge& edge) const {
   const Vec2 before = Offset(VertexOf(labels_[from].parent), VertexOf(from));
   const Vec2 after = Offset(VertexOf(from), edge.to);
   if (before == Vec2{}) return cost;
-  return cost + turn_cost_ * std::abs(Atan2(Cross(before, after), Dot(before, after)));
+  return cost + turn_cost_ * nav::TurnAngle(before, after);
 }
 
 void ReferenceRouter::Offer(State from, const Edge& edge) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "runtime/nav/turn_angle.h"
 
 namespace foothold::sim {
 namespace {
@@ -119,8 +119,7 @@ double TripScorer::TimeSpent(const Agent& agent, Track& track) const {
   }
   if (profile.turn_cost > 0 && step != Vec2{}) {
     const Vec2 before = std::exchange(track.trip->heading, step);
-    if (before != Vec2{})
-      cost += profile.turn_cost * std::abs(Atan2(Cross(before, step), Dot(before, step)));
+    if (before != Vec2{}) cost += profile.turn_cost * nav::TurnAngle(before, step);
   }
   return seconds + cost / profile.speed;
 }

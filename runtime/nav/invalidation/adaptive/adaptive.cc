@@ -6,12 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/math.h"
 #include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/adaptive/dijkstra_field.h"
 #include "runtime/nav/invalidation/adaptive/opening.h"
 #include "runtime/nav/invalidation/built_in.h"
 #include "runtime/nav/invalidation/corridor.h"
+#include "runtime/nav/turn_angle.h"
 
 namespace foothold::nav {
 namespace {
@@ -184,7 +184,7 @@ class Adaptive : public Corridor {
     journey.path->ForEachLeg(journey.progress, kInfinity, [&](const Leg& leg, double) {
       const Vec2 before = std::exchange(heading, leg.to.xy() - leg.from.xy());
       if (profile.turn_cost > 0 && before != Vec2{})
-        cost += profile.turn_cost * std::abs(Atan2(Cross(before, heading), Dot(before, heading)));
+        cost += profile.turn_cost * TurnAngle(before, heading);
       if (leg.travel == Travel::kLink) {
         const Link* link = map().FindLink(leg.from, leg.link);
         cost += link != nullptr ? link->cost : 0;
