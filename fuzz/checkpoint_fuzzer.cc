@@ -23,7 +23,7 @@
 
 #include "fuzz/text_mutator.h"
 #include "fuzz/text_of.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 #include "sim/replay/run_setup.h"
 
 namespace foothold::sim {

@@ -19,8 +19,8 @@
 #include "fuzz/text_mutator.h"
 #include "fuzz/text_of.h"
 #include "runtime/core/result.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/maps/image.h"
-#include "scenarios/text/files.h"
 
 namespace foothold::scenarios {
 

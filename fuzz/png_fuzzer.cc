@@ -11,7 +11,7 @@
 
 #include "fuzz/map_formats.h"
 #include "fuzz/text_of.h"
-#include "scenarios/limits.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

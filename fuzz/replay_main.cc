@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/core/random.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
 extern "C" [[gnu::weak]] size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity,

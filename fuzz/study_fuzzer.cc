@@ -8,8 +8,8 @@
 #include "fuzz/accepted.h"
 #include "fuzz/text_mutator.h"
 #include "fuzz/text_of.h"
-#include "scenarios/study/study.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/study/study.h"
+#include "scenarios/loading/text/files.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/sweep_plan.h"
 

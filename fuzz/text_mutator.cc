@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 

@@ -12,7 +12,7 @@ foothold_module(runtime/motion PCH runtime USES geometry)
 
 foothold_module(runtime/nav PCH runtime USES motion)
 foothold_module(runtime/climbing PCH runtime EXCEPT codec USES motion)
-foothold_module(runtime/agent PCH runtime USES nav climbing)
+foothold_module(runtime/links PCH runtime USES nav climbing)
 
 # The one part with a library, which is header-only and private. A game without it can still build
 # its definitions in C++.
@@ -26,7 +26,7 @@ endif()
 foothold_digest(runtime_digest RuntimeDigest runtime/*.cc runtime/*.h)
 add_library(foothold_runtime STATIC $<TARGET_OBJECTS:runtime_digest>)
 add_library(foothold::runtime ALIAS foothold_runtime)
-foreach(module core geometry motion nav climbing agent codec)
+foreach(module core geometry motion nav climbing links codec)
   if(TARGET foothold_${module})
     target_sources(foothold_runtime PRIVATE $<TARGET_OBJECTS:foothold_${module}>)
   endif()

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "scenarios/climbing_inputs.h"
-#include "scenarios/document/decode.h"
-#include "scenarios/document/override.h"
-#include "scenarios/document/rules.h"
 #include "scenarios/generators/generate.h"
+#include "scenarios/loading/climbing_inputs.h"
+#include "scenarios/loading/document/decode.h"
+#include "scenarios/loading/document/override.h"
+#include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/text/files.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
 

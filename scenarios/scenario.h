@@ -12,11 +12,11 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/document/format.h"
-#include "scenarios/document/places.h"
-#include "scenarios/grid_map.h"
-#include "scenarios/query.h"
-#include "scenarios/scenario.pb.h"
+#include "scenarios/loading/document/format.h"
+#include "scenarios/loading/document/places.h"
+#include "scenarios/maps/grid_map.h"
+#include "scenarios/maps/query.h"
+#include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::scenarios {
 

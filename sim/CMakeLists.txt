@@ -1,7 +1,7 @@
 foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)
 
 foothold_module(sim/oracle PCH standard USES nav)
-foothold_module(sim/engine PCH protobuf USES agent oracle physics scenarios reports)
+foothold_module(sim/engine PCH protobuf USES links oracle physics scenarios reports)
 foothold_module(sim/audit PCH protobuf USES engine)
 foothold_module(sim/experiment PCH protobuf USES audit LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c absl::strings)

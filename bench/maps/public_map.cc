@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "bench/support/measure.h"
-#include "scenarios/benchmark.h"
+#include "scenarios/maps/benchmark.h"
 
 namespace foothold::bench {
 namespace {

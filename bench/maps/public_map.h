@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "scenarios/grid_map.h"
-#include "scenarios/query.h"
+#include "scenarios/maps/grid_map.h"
+#include "scenarios/maps/query.h"
 
 namespace foothold::bench {
 

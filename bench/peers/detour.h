@@ -9,7 +9,7 @@
 
 #include "runtime/core/vec.h"
 #include "runtime/nav/map/profile.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 
 namespace foothold::bench {
 

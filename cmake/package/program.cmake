@@ -8,7 +8,7 @@ install(CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/foo
 install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
 
 install(DIRECTORY scenarios/library scenarios/studies DESTINATION share/foothold/scenarios)
-install(FILES scenarios/scenario.proto scenarios/study.proto DESTINATION share/foothold/scenarios)
+install(DIRECTORY scenarios/schema DESTINATION share/foothold/scenarios FILES_MATCHING PATTERN *.proto)
 install(DIRECTORY docs examples DESTINATION share/foothold)
 install(FILES README.md CHANGELOG.md DESTINATION share/foothold)
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "scenarios/grid_map.h"
-#include "scenarios/scenario.pb.h"
+#include "scenarios/maps/grid_map.h"
+#include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::scenarios {
 

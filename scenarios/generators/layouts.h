@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runtime/core/random.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 
 namespace foothold::scenarios {
 

@@ -7,8 +7,8 @@
 
 #include "runtime/climbing/codec/state_documents.h"
 #include "runtime/climbing/definitions/built_in.h"
-#include "scenarios/climbing_files.h"
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_files.h"
+#include "scenarios/loading/climbing_inputs.h"
 #include "scenarios/loading/stages.h"
 
 namespace foothold::scenarios {

@@ -13,7 +13,7 @@
 #include "runtime/climbing/codec/documents.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "runtime/core/spelling.h"
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_inputs.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "runtime/core/spelling.h"
 #include "runtime/core/vec.h"
-#include "scenarios/limits.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "scenarios/document/rules.h"
-#include "scenarios/limits.h"
+#include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/stages.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

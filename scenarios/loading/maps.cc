@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "scenarios/generators/generate.h"
-#include "scenarios/limits.h"
 #include "scenarios/loading/stages.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/loading/text/words.h"
 #include "scenarios/maps/legend.h"
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
 #include "scenarios/maps/scen_file.h"
-#include "scenarios/text/files.h"
-#include "scenarios/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "runtime/climbing/definitions/profile.h"
 #include "runtime/core/result.h"
-#include "scenarios/document/schema.h"
+#include "scenarios/loading/document/schema.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::scenarios {

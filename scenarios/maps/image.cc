@@ -1,6 +1,6 @@
 #include "scenarios/maps/image.h"
 
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
 
 namespace foothold::scenarios {
 

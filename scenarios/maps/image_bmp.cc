@@ -5,8 +5,8 @@
 #include <format>
 #include <utility>
 
-#include "scenarios/limits.h"
 #include "scenarios/maps/image.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -7,10 +7,10 @@
 #include <optional>
 #include <utility>
 
-#include "scenarios/limits.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/loading/text/words.h"
 #include "scenarios/maps/image.h"
-#include "scenarios/text/files.h"
-#include "scenarios/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -3,8 +3,8 @@
 #include <csetjmp>
 #include <cstring>
 
-#include "scenarios/limits.h"
 #include "scenarios/maps/image.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <format>
 
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
 namespace {

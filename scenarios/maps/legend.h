@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 
 namespace foothold::scenarios {
 

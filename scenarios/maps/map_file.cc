@@ -7,8 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include "scenarios/limits.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/core/result.h"
+#include "scenarios/loading/text/line_reader.h"
 #include "scenarios/maps/legend.h"
-#include "scenarios/text/line_reader.h"
 
 namespace foothold::scenarios {
 

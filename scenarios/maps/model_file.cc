@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "scenarios/limits.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

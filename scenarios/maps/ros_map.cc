@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "scenarios/loading/text/files.h"
 #include "scenarios/maps/image.h"
-#include "scenarios/text/files.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "runtime/core/result.h"
 #include "runtime/core/vec.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 
 namespace foothold::scenarios {
 

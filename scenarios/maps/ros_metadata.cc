@@ -14,10 +14,10 @@
 #include <vector>
 
 #include "runtime/core/spelling.h"
-#include "scenarios/limits.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/loading/text/words.h"
 #include "scenarios/maps/ros_map.h"
-#include "scenarios/text/files.h"
-#include "scenarios/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

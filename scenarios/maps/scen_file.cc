@@ -14,10 +14,10 @@
 #include <utility>
 #include <variant>
 
-#include "scenarios/limits.h"
-#include "scenarios/text/files.h"
-#include "scenarios/text/line_reader.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/loading/text/line_reader.h"
+#include "scenarios/loading/text/words.h"
+#include "scenarios/schema/limits.h"
 
 namespace foothold::scenarios {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/benchmark.h"
+#include "scenarios/maps/benchmark.h"
 #include "scenarios/maps/map_file.h"
 
 namespace foothold::scenarios {

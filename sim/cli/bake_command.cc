@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "runtime/climbing/codec/documents.h"
-#include "scenarios/climbing_files.h"
+#include "scenarios/loading/climbing_files.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 

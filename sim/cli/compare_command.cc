@@ -6,7 +6,7 @@
 #include "reports/store/comparison_files.h"
 #include "reports/store/machine.h"
 #include "reports/study/analysis/ranking.h"
-#include "scenarios/portable_names.h"
+#include "scenarios/loading/portable_names.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"

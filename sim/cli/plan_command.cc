@@ -1,7 +1,7 @@
 #include <format>
 
 #include "reports/format/text.h"
-#include "scenarios/benchmark.h"
+#include "scenarios/maps/benchmark.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"

@@ -6,7 +6,7 @@
 
 #include "runtime/core/spelling.h"
 #include "runtime/nav/search/planner.h"
-#include "scenarios/contender_settings.h"
+#include "scenarios/loading/contender_settings.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {

@@ -48,12 +48,12 @@ RunOptions RunOptions::Of(const v1::Scenario& spec) {
 }
 
 std::vector<std::string> RunOptions::ScoredStrategies() const {
-  std::vector<std::string> judges = {strategy};
+  std::vector<std::string> names = {strategy};
   for (const std::string& shadow : shadows) {
-    if (std::find(judges.begin() + 1, judges.end(), shadow) == judges.end())
-      judges.push_back(shadow);
+    if (std::find(names.begin() + 1, names.end(), shadow) == names.end())
+      names.push_back(shadow);
   }
-  return judges;
+  return names;
 }
 
 Result<std::unique_ptr<Simulation>> Simulation::Create(const Scenario& scenario,
@@ -99,9 +99,9 @@ Status Simulation::Bind(const std::string& strategy) {
   FOOTHOLD_RETURN_IF_ERROR(churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster())
                                .Bind(*scenario_agents_));
 
-  const std::vector<std::string> judges = options_.ScoredStrategies();
+  const std::vector<std::string> scored = options_.ScoredStrategies();
   std::vector<Shadow> shadows;
-  for (const std::string& name : std::span(judges).subspan(1)) {
+  for (const std::string& name : std::span(scored).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
     FOOTHOLD_ASSIGN_OR_RETURN(auto watching, MakeStrategy(shadow, map, settings.tick_seconds));
     shadows.push_back({name, {map, std::move(watching)}});
@@ -190,8 +190,10 @@ void Simulation::Persist(Archive& archive) {
   archive.Field("graphs", *graph_set_)
       .Field("climbers", *climbers_)
       .Field("link_driver", link_adapter_->driver());
-  archive.Field("cast", *scenario_agents_).Field("timeline", *timeline_).Field("churn", *churn_);
-  if (scorer_) archive.Field("referee", *scorer_);
+  archive.Field("scenario_agents", *scenario_agents_)
+      .Field("timeline", *timeline_)
+      .Field("churn", *churn_);
+  if (scorer_) archive.Field("scorer", *scorer_);
 }
 
 std::string SaveState(const Simulation& simulation) {

@@ -6,7 +6,7 @@
 #include "runtime/core/math.h"
 #include "runtime/core/spelling.h"
 #include "runtime/nav/map/grid.h"
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_inputs.h"
 
 namespace foothold::sim {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "reports/regress/fields.h"
 #include "runtime/core/hash.h"
-#include "scenarios/document/rules.h"
+#include "scenarios/loading/document/rules.h"
+#include "scenarios/loading/portable_names.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/portable_names.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/simulation.h"
 

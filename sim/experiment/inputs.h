@@ -7,8 +7,8 @@
 #include <string>
 
 #include "reports/model/inputs.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
-#include "scenarios/text/files.h"
 
 namespace foothold::sim {
 

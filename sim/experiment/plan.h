@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/benchmark.h"
+#include "scenarios/maps/benchmark.h"
 #include "sim/experiment/run.h"
 
 namespace foothold::sim {

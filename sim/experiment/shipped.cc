@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "runtime/core/spelling.h"
-#include "scenarios/portable_names.h"
+#include "scenarios/loading/portable_names.h"
 
 namespace foothold::sim {
 namespace {
@@ -31,7 +31,7 @@ std::filesystem::path ShippedScenarios() {
     above = above.parent_path();
     for (const char* folder : {"share/foothold/scenarios", "scenarios"}) {
       std::error_code ignored;
-      if (std::filesystem::exists(above / folder / "scenario.proto", ignored))
+      if (std::filesystem::exists(above / folder / "schema" / "scenario.proto", ignored))
         return above / folder;
     }
   }

@@ -9,12 +9,12 @@
 
 #include "reports/format/json.h"
 #include "reports/regress/folders.h"
-#include "scenarios/climbing_files.h"
-#include "scenarios/document/format.h"
-#include "scenarios/portable_names.h"
-#include "scenarios/scenario.pb.h"
-#include "scenarios/study/study.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/climbing_files.h"
+#include "scenarios/loading/document/format.h"
+#include "scenarios/loading/portable_names.h"
+#include "scenarios/loading/study/study.h"
+#include "scenarios/loading/text/files.h"
+#include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::sim {
 namespace {
@@ -87,7 +87,7 @@ fs::path FromWorkingFolder(const fs::path& file) {
 Result<Library> FindLibrary(const fs::path& folder) {
   std::error_code ignored;
   // Foothold's own library lies beside the schema, in a checkout and in an installation.
-  Library library = {.is_own = fs::exists(folder / ".." / "scenario.proto", ignored) &&
+  Library library = {.is_own = fs::exists(folder / ".." / "schema" / "scenario.proto", ignored) &&
                                fs::equivalent(folder, folder / ".." / "library", ignored)};
   FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(folder, "", {}, library));
   if (library.scenarios.empty())

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "runtime/core/hash.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
 
 namespace foothold {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenarios/portable_names.h"
+#include "scenarios/loading/portable_names.h"
 
 namespace foothold::sim {
 namespace {

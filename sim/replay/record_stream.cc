@@ -6,7 +6,7 @@
 #include <system_error>
 #include <utility>
 
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
 #include "sim/replay/errors.h"
 
 namespace foothold::sim {

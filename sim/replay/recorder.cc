@@ -43,7 +43,7 @@ void WriteBeginning(RecordWriter& file, Header::Kind kind, const RunSetup& setup
   options.set_seed(setup.options.seed);
   options.set_strategy(setup.options.strategy);
   for (const std::string& shadow : setup.options.shadows) options.add_shadows(shadow);
-  options.set_unrefereed(!setup.options.scored);
+  options.set_unscored(!setup.options.scored);
   header.set_scenario_folder(kEmbeddedScenarioFolder);
   for (const std::string& name : HashRowOf(simulation).subsystems) header.add_subsystems(name);
   header.set_first_ticks(simulation.ticks());

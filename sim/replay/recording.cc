@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "reports/format/text.h"
-#include "scenarios/limits.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
+#include "scenarios/schema/limits.h"
 #include "sim/replay/build_identity.h"
 #include "sim/replay/embedded_files.h"
 
@@ -39,7 +39,7 @@ Status ReadHeader(RecordReader& reader, Recording& recording) {
   recording.setup.options = {options.seed(),
                              options.strategy(),
                              {options.shadows().begin(), options.shadows().end()},
-                             !options.unrefereed()};
+                             !options.unscored()};
   return {};
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
-#include "scenarios/document/rules.h"
+#include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/stages.h"
 
 namespace foothold::sim {

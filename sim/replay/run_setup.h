@@ -10,8 +10,8 @@
 #include <string_view>
 
 #include "runtime/core/result.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
-#include "scenarios/text/files.h"
 #include "sim/engine/simulation.h"
 
 namespace foothold::sim {

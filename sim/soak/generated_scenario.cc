@@ -9,7 +9,7 @@
 #include "reports/format/shell.h"
 #include "reports/format/text_table.h"
 #include "reports/store/output_folder.h"
-#include "scenarios/document/rules.h"
+#include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/stages.h"
 #include "sim/engine/translation.h"
 

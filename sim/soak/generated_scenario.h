@@ -12,8 +12,8 @@
 
 #include "reports/store/output_folder.h"
 #include "runtime/core/result.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
-#include "scenarios/text/files.h"
 
 namespace foothold::sim {
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "scenarios/text/files.h"
+#include "scenarios/loading/text/files.h"
 #include "sim/engine/simulation.h"
 #include "sim/soak/reduce.h"
 

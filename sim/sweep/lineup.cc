@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "runtime/core/spelling.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/study/study.h"
+#include "scenarios/loading/study/study.h"
 #include "sim/engine/contender.h"
 
 namespace foothold::sim {

@@ -7,9 +7,9 @@
 
 #include "reports/store/result_folder.h"
 #include "runtime/core/hash.h"
-#include "scenarios/contender_settings.h"
-#include "scenarios/limits.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/contender_settings.h"
+#include "scenarios/loading/text/words.h"
+#include "scenarios/schema/limits.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/inputs.h"

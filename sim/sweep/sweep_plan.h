@@ -13,8 +13,8 @@
 #include "reports/model/metrics.h"
 #include "reports/model/records.h"
 #include "runtime/core/result.h"
-#include "scenarios/study/study.h"
-#include "scenarios/text/files.h"
+#include "scenarios/loading/study/study.h"
+#include "scenarios/loading/text/files.h"
 #include "sim/sweep/lineup.h"
 
 namespace foothold::sim {

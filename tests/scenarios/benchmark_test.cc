@@ -1,4 +1,4 @@
-#include "scenarios/benchmark.h"
+#include "scenarios/maps/benchmark.h"
 
 #include <gmock/gmock.h>
 
@@ -7,7 +7,7 @@
 #include <string>
 #include <variant>
 
-#include "scenarios/check_file.h"
+#include "scenarios/loading/check_file.h"
 #include "tests/scenarios/helpers.h"
 #include "tests/support/files.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runtime/core/result.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::scenarios {

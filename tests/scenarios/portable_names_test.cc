@@ -1,4 +1,4 @@
-#include "scenarios/portable_names.h"
+#include "scenarios/loading/portable_names.h"
 
 #include <gmock/gmock.h>
 

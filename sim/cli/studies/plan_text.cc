@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reports/format/text_table.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::sim {
 namespace {

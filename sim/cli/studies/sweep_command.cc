@@ -7,7 +7,7 @@
 #include "reports/format/text.h"
 #include "reports/store/errors.h"
 #include "reports/store/result_folder.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"

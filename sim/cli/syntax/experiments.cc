@@ -1,4 +1,4 @@
-#include "scenarios/limits.h"
+#include "scenarios/schema/limits.h"
 #include "sim/cli/syntax/options.h"
 
 namespace foothold::sim {

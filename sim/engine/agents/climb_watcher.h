@@ -5,7 +5,7 @@
 
 #include "runtime/climbing/event.h"
 #include "runtime/nav/path.h"
-#include "scenarios/scenario.pb.h"
+#include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::sim {
 

@@ -36,15 +36,15 @@ ClimberLinkAdapter::ClimberLinkAdapter(const scenarios::Scenario& scenario, cons
       tick_seconds_(TickSeconds(scenario.spec)),
       driver_(world.map(), *this, tick_seconds_) {}
 
-std::vector<agent::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world) {
-  std::vector<agent::Abilities> all;
+  std::vector<links::Abilities> all;
   for (const std::string& name : NavigatingProfiles(scenario.spec)) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
     if (!profile.has_climbing()) continue;
     const Kit kit(scenario, profile);
     Climber rested(kit);
-    agent::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
+    links::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
                                                    rested.ContextOf(world.collision(), 0));
     abilities.cost_factor = kit.spec.cost_factor();
     abilities.tags = {kit.spec.conditions().approved().begin(),

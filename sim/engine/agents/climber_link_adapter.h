@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "runtime/agent/climbing_driver.h"
+#include "runtime/links/climbing_driver.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/world/anchor_graph_set.h"
@@ -13,10 +13,10 @@
 namespace foothold::sim {
 
 // Of each of the scenario's profiles that climbs, and that some agent may follow a path with.
-std::vector<agent::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world);
 
-class ClimberLinkAdapter final : private agent::Troupe {
+class ClimberLinkAdapter final : private links::ClimberHost {
  public:
   // All must outlive it.
   ClimberLinkAdapter(const scenarios::Scenario& scenario, const World& world,
@@ -24,10 +24,10 @@ class ClimberLinkAdapter final : private agent::Troupe {
   ClimberLinkAdapter(const ClimberLinkAdapter&) = delete;
   ClimberLinkAdapter& operator=(const ClimberLinkAdapter&) = delete;
 
-  agent::ClimbingDriver& driver() { return driver_; }
+  links::ClimbingDriver& driver() { return driver_; }
 
  private:
-  agent::Graphs graphs() const override { return graph_set_.graphs(); }
+  links::Graphs graphs() const override { return graph_set_.graphs(); }
   climbing::Runtime& RuntimeOf(nav::AgentId id) override { return ClimberOf(id).runtime(); }
   climbing::Context ContextOf(nav::AgentId id, Tick now) override;
   void Animate(nav::AgentId id, const climbing::Context& context) override;
@@ -40,7 +40,7 @@ class ClimberLinkAdapter final : private agent::Troupe {
   const AnchorGraphSet& graph_set_;
   Climbers& climbers_;
   double tick_seconds_;
-  agent::ClimbingDriver driver_;
+  links::ClimbingDriver driver_;
 };
 
 }  // namespace foothold::sim

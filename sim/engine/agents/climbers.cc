@@ -6,7 +6,7 @@
 
 #include "runtime/climbing/codec/state_documents.h"
 #include "runtime/climbing/refusals.h"
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/world/damage.h"
 
 namespace foothold::sim {

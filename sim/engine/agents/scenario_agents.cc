@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "runtime/core/math.h"
-#include "scenarios/limits.h"
+#include "scenarios/schema/limits.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/oracle/contact_audit.h"
 

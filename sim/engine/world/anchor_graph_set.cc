@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <format>
 
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/translation.h"
 #include "sim/engine/world/damage.h"
 

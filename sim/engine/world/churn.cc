@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 
-#include "scenarios/limits.h"
+#include "scenarios/schema/limits.h"
 #include "sim/engine/world/walls.h"
 
 namespace foothold::sim {

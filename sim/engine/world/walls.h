@@ -7,7 +7,7 @@
 
 #include "runtime/geometry/shape.h"
 #include "runtime/nav/map/grid.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 
 namespace foothold::sim {
 

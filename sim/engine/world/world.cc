@@ -6,10 +6,10 @@
 #include <ranges>
 #include <utility>
 
-#include "scenarios/contender_settings.h"
-#include "scenarios/limits.h"
+#include "scenarios/loading/contender_settings.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/maps/model_file.h"
-#include "scenarios/text/files.h"
+#include "scenarios/schema/limits.h"
 #include "sim/engine/world/walls.h"
 
 namespace foothold::sim {
@@ -136,8 +136,8 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
   return world;
 }
 
-void World::Begin(std::vector<agent::Abilities> abilities,
-                  std::vector<agent::Abilities> task_abilities, agent::Graphs graphs) {
+void World::Begin(std::vector<links::Abilities> abilities,
+                  std::vector<links::Abilities> task_abilities, links::Graphs graphs) {
   own_.Begin(std::move(abilities), graphs);
   if (task_) task_->Begin(std::move(task_abilities), graphs);
 }
@@ -156,14 +156,14 @@ World::TrackedMap::TrackedMap(const CollisionWorld& world, const nav::Grid& grid
       surveyor(world, editor),
       finder(world, editor, tick_seconds) {}
 
-void World::TrackedMap::Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs) {
-  for (agent::Abilities& each : abilities) finder.SetAbilities(std::move(each));
+void World::TrackedMap::Begin(std::vector<links::Abilities> abilities, links::Graphs graphs) {
+  for (links::Abilities& each : abilities) finder.SetAbilities(std::move(each));
   finder.Update(graphs);
   editor.Begin();
   first_map = map;
 }
 
-std::span<const nav::CellChange> World::TrackedMap::Update(agent::Graphs graphs) {
+std::span<const nav::CellChange> World::TrackedMap::Update(links::Graphs graphs) {
   surveyor.SurveyChanges();
   finder.Update(graphs);
   return editor.Commit();
@@ -216,7 +216,7 @@ void World::RemoveSurcharge(Cell cell) {
   surcharges_.erase(cell);
 }
 
-std::span<const nav::CellChange> World::UpdateMap(agent::Graphs graphs,
+std::span<const nav::CellChange> World::UpdateMap(links::Graphs graphs,
                                                   std::span<const nav::Snag> snags) {
   // Snags are what the contender's own bodies have met, and say nothing of the task.
   own_.surveyor.Learn(snags);

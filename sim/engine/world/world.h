@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/agent/link_finder.h"
+#include "runtime/links/link_finder.h"
 #include "runtime/nav/map/map_editor.h"
 #include "runtime/nav/map/surveyor.h"
 #include "runtime/nav/navigator.h"
@@ -33,8 +33,8 @@ class World {
                                                const scenarios::Scenario& scenario, uint64_t seed);
   // Finds the links, and so ends the building of the first maps. Call it once, before any tick.
   // `task_abilities` matter only if the contender changes profiles.
-  void Begin(std::vector<agent::Abilities> abilities, std::vector<agent::Abilities> task_abilities,
-             agent::Graphs graphs);
+  void Begin(std::vector<links::Abilities> abilities, std::vector<links::Abilities> task_abilities,
+             links::Graphs graphs);
 
   PhysicsWorld& physics() { return *physics_; }
   const PhysicsWorld& physics() const { return *physics_; }
@@ -64,7 +64,7 @@ class World {
   void RemoveSurcharge(nav::Cell cell);
 
   // Brings the map up to date with the bodies, costs and graphs.
-  std::span<const nav::CellChange> UpdateMap(agent::Graphs graphs,
+  std::span<const nav::CellChange> UpdateMap(links::Graphs graphs,
                                              std::span<const nav::Snag> snags);
   int64_t link_checks() const { return own_.finder.checks(); }
 
@@ -85,14 +85,14 @@ class World {
     TrackedMap(const TrackedMap&) = delete;
     TrackedMap& operator=(const TrackedMap&) = delete;
 
-    void Begin(std::vector<agent::Abilities> abilities, agent::Graphs graphs);
-    std::span<const nav::CellChange> Update(agent::Graphs graphs);
+    void Begin(std::vector<links::Abilities> abilities, links::Graphs graphs);
+    std::span<const nav::CellChange> Update(links::Graphs graphs);
 
     nav::NavMap map;
     nav::NavMap first_map;
     nav::MapEditor editor;
     nav::Surveyor surveyor;
-    agent::LinkFinder finder;
+    links::LinkFinder finder;
   };
 
   World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,

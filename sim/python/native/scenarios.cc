@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "reports/format/run_output.h"
-#include "scenarios/document/rules.h"
+#include "scenarios/loading/document/rules.h"
+#include "scenarios/loading/portable_names.h"
 #include "scenarios/loading/stages.h"
-#include "scenarios/portable_names.h"
 #include "sim/cli/command_line.h"
 #include "sim/experiment/run.h"
 #include "sim/experiment/shipped.h"

@@ -11,8 +11,8 @@
 #include "reports/player/film.h"
 #include "runtime/core/result.h"
 #include "runtime/core/tick.h"
-#include "scenarios/limits.h"
 #include "scenarios/scenario.h"
+#include "scenarios/schema/limits.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
 

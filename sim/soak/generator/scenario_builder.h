@@ -15,7 +15,7 @@
 #include "runtime/climbing/anchors/graph_definition.h"
 #include "runtime/core/random.h"
 #include "runtime/geometry/pose.h"
-#include "scenarios/grid_map.h"
+#include "scenarios/maps/grid_map.h"
 #include "sim/soak/generated_scenario.h"
 
 namespace foothold::sim {

@@ -10,7 +10,7 @@
 
 #include "reports/format/shell.h"
 #include "runtime/core/hash.h"
-#include "scenarios/text/words.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::sim {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/check_file.h"
+#include "scenarios/loading/check_file.h"
 #include "scenarios/maps/image.h"
 #include "tests/scenarios/helpers.h"
 #include "tests/support/files.h"

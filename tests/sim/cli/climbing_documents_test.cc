@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "scenarios/climbing_files.h"
+#include "scenarios/loading/climbing_files.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/files.h"
 

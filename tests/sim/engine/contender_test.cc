@@ -12,7 +12,7 @@
 
 #include "runtime/climbing/codec/documents.h"
 #include "runtime/climbing/definitions/built_in.h"
-#include "scenarios/climbing_inputs.h"
+#include "scenarios/loading/climbing_inputs.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"
 

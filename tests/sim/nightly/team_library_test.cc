@@ -13,7 +13,7 @@
 #include "reports/format/json.h"
 #include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
-#include "scenarios/scenario.pb.h"
+#include "scenarios/schema/scenario.pb.h"
 #include "sim/nightly/library.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/browser/browser.h"

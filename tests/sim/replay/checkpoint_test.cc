@@ -175,8 +175,9 @@ TEST_F(Diffing, LocatesOneBitPlantedInARunningState) {
 
 TEST_F(Diffing, LocatesOneBitThatNoHashCovers) {
   Fine("run door.txtpb --save-at 100 --save c");
-  FlipBit("c", "cast.waiting_ticks", "planted");
-  ExpectRefusal("diff c planted", 1, "their states differ at tick 99.\n  cast.waiting_ticks: ");
+  FlipBit("c", "scenario_agents.waiting_ticks", "planted");
+  ExpectRefusal("diff c planted", 1,
+                "their states differ at tick 99.\n  scenario_agents.waiting_ticks: ");
 }
 
 TEST_F(Diffing, LocatesOneBitInAScenario) {

@@ -1,0 +1,24 @@
+#include "runtime/links/abilities.h"
+
+#include <algorithm>
+
+namespace foothold::links {
+
+Abilities::Abilities(nav::ProfileId id, const climbing::Runtime& runtime,
+                     const climbing::Context& context)
+    : profile(id), definitions(runtime.profile()), character(runtime.character()) {
+  // Validating a link plays no clip, and one that shrinks the capsule has its path checked in three
+  // parts.
+  constexpr int kQueriesForClip = 3;
+  character.query_budget = std::max(1, character.query_budget - kQueriesForClip);
+  for (const climbing::Action& action : definitions->actions) {
+    if (runtime.Permits(context, action).ok()) actions.push_back(&action);
+  }
+}
+
+double Abilities::jump_height() const {
+  const double speed = definitions->jump_speed;
+  return speed * speed / (2.0 * definitions->gravity);
+}
+
+}  // namespace foothold::links

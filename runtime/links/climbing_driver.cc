@@ -1,0 +1,172 @@
+#include "runtime/links/climbing_driver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+namespace foothold::links {
+namespace {
+
+using StepKind = Step::Kind;
+
+// It gives up after this long at a full node, or on a walk that should be over.
+constexpr double kPatienceSeconds = 5;
+
+bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
+  return plan.graph == graph &&
+         std::ranges::find(plan.steps, node, &Step::node) != plan.steps.end();
+}
+
+}  // namespace
+
+bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) {
+  std::optional<LinkSteps> plan = LinkSteps::Decode(link.recipe);
+  FOOTHOLD_CHECK(plan.has_value(), "a link has a finder's plan");
+  const climbing::StaminaProvider* stamina = host_.ContextOf(agent, now).stamina;
+  const bool tires = stamina != nullptr && host_.RuntimeOf(agent).profile()->stamina_policy !=
+                                               climbing::StaminaPolicy::kOff;
+  if ((tires && !stamina->CanAfford(plan->stamina)) || !HasRoomOn(*plan)) return false;
+  crossings_[agent] = {link.profile, *std::move(plan), link.course.front(), link.course.back()};
+  return true;
+}
+
+bool ClimbingDriver::HasRoomOn(const LinkSteps& plan) const {
+  return std::ranges::all_of(plan.steps, [&](const links::Step& step) {
+    if (step.node.empty()) return true;
+    const climbing::NodeRef node = plan.NodeOf(step, host_.graphs());
+    const auto riders = std::ranges::count_if(
+        std::views::values(crossings_),
+        [&](const Crossing& crossing) { return Visits(crossing.plan, plan.graph, step.node); });
+    return node && riders < node.node().slots && node.graph()->FreeSlots(node) > 0;
+  });
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, MoverState& body) {
+  FOOTHOLD_CHECK(crossings_.contains(agent), "an agent on a link has begun it");
+  Crossing& crossing = crossings_.at(agent);
+  const climbing::Context context = host_.ContextOf(agent, now);
+  // A walk may end a hair short, and an action at the limit of its reach begins only where it was
+  // validated.
+  if (const std::optional<Vec3> start = std::exchange(crossing.start, std::nullopt))
+    body = PlaceMover(context.world, map_.profile(crossing.profile).body, *start,
+                      body.heading_radians);
+  Progress progress =
+      crossing.step().walks() ? Walk(crossing, context, body) : Act(agent, crossing, context, body);
+  if (progress == Progress::kCrossed && crossing.next + 1 < crossing.plan.steps.size()) {
+    ++crossing.next;
+    crossing.begun = false;
+    crossing.waited_seconds = 0;
+    return Progress::kUnderWay;
+  }
+  if (progress != Progress::kUnderWay)
+    EndCrossing(agent, now, climbing::CancelReason::kMotionBlocked);
+  return progress;
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbing::Context& context,
+                                               MoverState& body) const {
+  const nav::Profile& profile = map_.profile(crossing.profile);
+  const bool last = crossing.next + 1 == crossing.plan.steps.size();
+  // A platform has set off with it, so the place is no longer where the walk should end.
+  if (IsMoving(context.world, body.support)) {
+    MoveBy(context.world, profile.body, {}, tick_seconds_, body);
+    return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
+  }
+  const Stride stride = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
+  if (stride == Stride::kThere) {
+    const bool astray = last && std::abs(body.feet.z - crossing.end.z) >= profile.body.height / 2;
+    return astray ? Progress::kFailed : Progress::kCrossed;
+  }
+  if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
+    crossing.waited_seconds += tick_seconds_;
+  return stride == Stride::kStopped || crossing.waited_seconds > kPatienceSeconds
+             ? Progress::kFailed
+             : Progress::kUnderWay;
+}
+
+nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Crossing& crossing,
+                                              const climbing::Context& context, MoverState& body) {
+  const climbing::Runtime& runtime = host_.RuntimeOf(agent);
+  // The navigator has put it back, out of another agent.
+  if (IsRunning(runtime.phase()) && body.feet != runtime.body().feet) return Progress::kFailed;
+  if (!crossing.begun) {
+    const climbing::Answer answer = BeginAction(agent, crossing, context, body);
+    crossing.begun = answer.ok();
+    const bool may_yet = crossing.step().kind == StepKind::kCatch
+                             ? !body.grounded
+                             : answer.category == climbing::Category::kConflict;
+    if (!crossing.begun) crossing.waited_seconds += tick_seconds_;
+    // One that holds on is stepped first, so that the runtime can say what became of its hold.
+    if (!crossing.begun && !may_yet) crossing.waited_seconds = kInfinity;
+  }
+  if (IsRunning(runtime.phase())) {
+    host_.Animate(agent, context);
+    body = runtime.body();
+  } else {
+    MoveBy(context.world, map_.profile(crossing.profile).body, {}, tick_seconds_, body);
+  }
+  if (!crossing.begun)
+    return crossing.waited_seconds > kPatienceSeconds ? Progress::kFailed : Progress::kUnderWay;
+  if (IsHolding(runtime.phase()) || runtime.phase() == climbing::Phase::kCompleted)
+    return Progress::kCrossed;
+  return IsRunning(runtime.phase()) ? Progress::kUnderWay : Progress::kFailed;
+}
+
+climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Crossing& crossing,
+                                             const climbing::Context& context,
+                                             const MoverState& body) {
+  climbing::Runtime& runtime = host_.RuntimeOf(agent);
+  const links::Step& step = crossing.step();
+  const bool holds_on = step.kind == StepKind::kClimbUp || step.kind == StepKind::kLetGo ||
+                        step.kind == StepKind::kCross;
+  if (!holds_on)
+    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(crossing.profile), step)));
+  const auto begin = [&] {
+    if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
+    if (step.kind == StepKind::kLetGo) return runtime.Drop(context);
+    const climbing::NodeRef node = crossing.plan.NodeOf(step, host_.graphs());
+    if (step.kind == StepKind::kCross) return runtime.Transition(context, node, step.action);
+    if (step.kind == StepKind::kGrab)
+      return runtime.BeginAtAnchor(context, node, uint64_t{agent} + 1, step.action);
+    return runtime.Begin(context, step.action);
+  };
+  host_.OnAttempt(agent);
+  const climbing::Answer answer = begin();
+  host_.OnAnswer(agent, answer);
+  return answer;
+}
+
+void ClimbingDriver::Abort(nav::AgentId agent, Tick now) {
+  EndCrossing(agent, now, climbing::CancelReason::kPlayerRequest);
+}
+
+void ClimbingDriver::EndCrossing(nav::AgentId agent, Tick now, climbing::CancelReason reason) {
+  // An idle runtime refuses, and has nothing to end.
+  static_cast<void>(host_.RuntimeOf(agent).Interrupt(host_.ContextOf(agent, now), reason));
+  crossings_.erase(agent);
+}
+
+void ClimbingDriver::Hash(Hasher& hasher) const {
+  for (const auto& [agent, crossing] : crossings_)
+    hasher.Add(agent, crossing.next, crossing.begun, crossing.waited_seconds);
+}
+
+void ClimbingDriver::Crossing::Persist(Archive& archive) {
+  archive.Field("profile", profile).Field("plan", plan).Field("start", start).Field("end", end);
+  archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
+  archive.Require(next < plan.steps.size(), "a link has no such step");
+  archive.Require(!start || std::isfinite(Length(*start)), "a link starts nowhere");
+}
+
+void ClimbingDriver::Persist(Archive& archive) {
+  const auto keys = std::views::keys(crossings_);
+  std::vector<nav::AgentId> agents(keys.begin(), keys.end());
+  archive.Field("agents", agents);
+  for (const nav::AgentId agent : agents) {
+    archive.Field("crossing", crossings_[agent]);
+    archive.Require(crossings_[agent].profile < map_.profiles().size(), "a link is of no profile");
+  }
+}
+
+}  // namespace foothold::links

@@ -1,0 +1,83 @@
+// Takes agents over a LinkFinder's links, with their climbing runtimes.
+#ifndef FOOTHOLD_RUNTIME_LINKS_CLIMBING_DRIVER_H_
+#define FOOTHOLD_RUNTIME_LINKS_CLIMBING_DRIVER_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/links/abilities.h"
+#include "runtime/links/link_steps.h"
+#include "runtime/nav/following/link_driver.h"
+
+namespace foothold::links {
+
+// What a game supplies for the agents that climb. It also drains their runtimes' events.
+class ClimberHost {
+ public:
+  virtual ~ClimberHost() = default;
+
+  // The list that the finder is given.
+  virtual Graphs graphs() const = 0;
+  // With the definitions of the agent's profile. It stays the same one while the agent is on a
+  // link.
+  virtual climbing::Runtime& RuntimeOf(nav::AgentId agent) = 0;
+  virtual climbing::Context ContextOf(nav::AgentId agent, Tick now) = 0;
+  // Steps that runtime for one tick, with whatever animation the game has.
+  virtual void Animate(nav::AgentId agent, const climbing::Context& context) = 0;
+
+  // Just before and just after that runtime is asked to begin a step of a link.
+  virtual void OnAttempt(nav::AgentId /*agent*/) {}
+  virtual void OnAnswer(nav::AgentId /*agent*/, const climbing::Answer& /*answer*/) {}
+};
+
+// An agent counts against the slots of every node of its link, from start to end. So a ladder whose
+// rungs have one slot takes one climber at a time, and two never meet on it.
+class ClimbingDriver : public nav::LinkDriver {
+ public:
+  // Both must outlive the driver.
+  ClimbingDriver(const nav::NavMap& map, ClimberHost& host, double tick_seconds)
+      : map_(map), host_(host), tick_seconds_(tick_seconds) {}
+
+  // Not while a node is full, or the agent lacks the stamina for the whole link.
+  bool Begin(nav::AgentId agent, Tick now, const nav::Link& link) override;
+  Progress Step(nav::AgentId agent, Tick now, MoverState& body) override;
+  void Abort(nav::AgentId agent, Tick now) override;
+
+  void Hash(Hasher& hasher) const;
+  void Persist(Archive& archive);
+
+ private:
+  struct Crossing {
+    nav::ProfileId profile = 0;
+    LinkSteps plan;
+    std::optional<Vec3> start;  // Until the body has been put there.
+    Vec3 end;
+    uint64_t next = 0;   // The step under way.
+    bool begun = false;  // The runtime has taken that on.
+    double waited_seconds = 0;
+
+    const links::Step& step() const { return plan.steps[next]; }
+    void Persist(Archive& archive);
+  };
+
+  bool HasRoomOn(const LinkSteps& plan) const;
+  void EndCrossing(nav::AgentId agent, Tick now, climbing::CancelReason reason);
+  // Each returns kCrossed for a step that is over.
+  Progress Walk(Crossing& crossing, const climbing::Context& context, MoverState& body) const;
+  Progress Act(nav::AgentId agent, Crossing& crossing, const climbing::Context& context,
+               MoverState& body);
+  climbing::Answer BeginAction(nav::AgentId agent, const Crossing& crossing,
+                               const climbing::Context& context, const MoverState& body);
+
+  const nav::NavMap& map_;
+  ClimberHost& host_;
+  double tick_seconds_;
+  std::map<nav::AgentId, Crossing> crossings_;
+};
+
+}  // namespace foothold::links
+
+#endif  // FOOTHOLD_RUNTIME_LINKS_CLIMBING_DRIVER_H_

@@ -1,0 +1,260 @@
+#include "runtime/links/graph_links.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <utility>
+
+#include "runtime/climbing/probing/anchor_moves.h"
+
+namespace foothold::links {
+namespace {
+
+using climbing::EdgeKind;
+using climbing::NodeKind;
+
+// In footprints: how far from a node a way on may begin, and how far apart two ways on are.
+constexpr double kEntryFootprints = 4.5;
+constexpr double kSpacingFootprints = 9;
+// Places that are tried on each floor, before and behind a node.
+constexpr int kTriesPerFloor = 3;
+
+// Empty if the graph or its body is gone.
+std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t index) {
+  std::vector<climbing::Grip> grips;
+  const std::shared_ptr<climbing::AnchorGraph>& graph = stage.graphs[index];
+  for (size_t node = 0; graph && !graph->stale() && node < graph->definition().nodes.size();
+       ++node) {
+    climbing::ResolvedNode resolved;
+    if (!graph->Resolve(stage.world, graph->NodeAt(node), resolved).ok()) return {};
+    grips.push_back(resolved.grip);
+  }
+  return grips;
+}
+
+double EntryReach(const LinkValidator& validator) {
+  return kEntryFootprints * validator.profile().footprint() +
+         validator.stage().map.grid().cell_size;
+}
+
+class GraphSurvey {
+ public:
+  GraphSurvey(LinkValidator& validator, size_t index, std::vector<climbing::Grip> grips)
+      : validator_(validator),
+        map_(validator.stage().map),
+        index_(index),
+        graph_(*validator.stage().graphs[index]),
+        grips_(std::move(grips)) {}
+
+  std::vector<nav::Link> Run() {
+    std::vector<std::vector<Attempt>> groups;
+    for (size_t node = 0; node < grips_.size(); ++node) {
+      for (Attempt& entry : EntriesTo(node)) {
+        const auto is_near = [&](const std::vector<Attempt>& group) {
+          return Distance(group.front().course.front(), entry.course.front()) <=
+                     kSpacingFootprints * validator_.profile().footprint() &&
+                 validator_.CanWalk(group.front().from, entry.from);
+        };
+        const auto group = std::ranges::find_if(groups, is_near);
+        (group != groups.end() ? *group : groups.emplace_back()).push_back(std::move(entry));
+      }
+    }
+    std::vector<nav::Link> links;
+    for (std::vector<Attempt>& group : groups) KeepUseful(Explore(std::move(group)), links);
+    return links;
+  }
+
+ private:
+  NodeKind KindOf(size_t node) const { return graph_.definition().nodes[node].kind; }
+
+  bool HasEdge(size_t node, EdgeKind kind) const {
+    return std::ranges::any_of(graph_.ArcsFrom(node),
+                               [&](const climbing::Arc& arc) { return arc.edge->kind == kind; });
+  }
+
+  // Whether a ladder goes on from this node, upward (`side` 1) or downward (-1).
+  bool HasRungBeyond(size_t node, double side) const {
+    return std::ranges::any_of(graph_.ArcsFrom(node), [&](const climbing::Arc& arc) {
+      return arc.edge->kind == EdgeKind::kClimb &&
+             (grips_[arc.to].position.z - grips_[node].position.z) * side > 0;
+    });
+  }
+
+  // A ladder is got onto at its ends, and where its edges say.
+  bool IsWayOn(size_t node) const {
+    if (KindOf(node) != NodeKind::kLadderRung)
+      return !HasEdge(node, EdgeKind::kMount) && !graph_.ArcsFrom(node).empty();
+    const auto mounts_here = [&](const climbing::AnchorEdge& edge) {
+      return edge.kind == EdgeKind::kMount && edge.to == graph_.definition().nodes[node].id;
+    };
+    return !HasRungBeyond(node, 1) || !HasRungBeyond(node, -1) ||
+           HasEdge(node, EdgeKind::kDismount) ||
+           std::ranges::any_of(graph_.definition().edges, mounts_here);
+  }
+
+  // Where a body could stand to take hold of a node, the best first.
+  std::vector<nav::Location> PlacesBy(size_t node) const {
+    const climbing::Grip& grip = grips_[node];
+    const nav::Profile& profile = validator_.profile();
+    const double reach = EntryReach(validator_);
+    // Nobody leaps past rungs.
+    const double lowest = grip.position.z - profile.body.height -
+                          (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
+    const Vec2 under_hold = grip.position.xy() + grip.normal.xy() * profile.footprint();
+    const nav::Grid& grid = map_.grid();
+    std::vector<std::tuple<double, nav::Cell, int>> nearby;
+    grid.Clip({grid.CellAt(grip.position.xy() - Vec2{reach, reach}),
+               grid.CellAt(grip.position.xy() + Vec2{reach, reach})})
+        .ForEach([&](nav::Cell cell) {
+          for (nav::Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
+            const Vec3 centre = map_.Centre(at);
+            if (validator_.IsStandable(at) && Distance(centre.xy(), grip.position.xy()) <= reach &&
+                centre.z >= lowest && centre.z <= grip.position.z + profile.body.height / 2) {
+              nearby.emplace_back(Distance(centre.xy(), under_hold), cell, at.layer);
+            }
+          }
+        });
+    std::ranges::sort(nearby);
+    std::vector<nav::Location> places;
+    places.reserve(nearby.size());
+    for (const auto& [distance, cell, layer] : nearby) places.push_back({cell, layer});
+    return places;
+  }
+
+  // At most one from each floor.
+  std::vector<Attempt> EntriesTo(size_t node) {
+    std::vector<Attempt> entries;
+    if (!IsWayOn(node)) return entries;
+    const climbing::Grip& grip = grips_[node];
+    const double half_height = validator_.profile().body.height / 2;
+    std::map<std::pair<int, bool>, int> tries;
+    for (const nav::Location at : PlacesBy(node)) {
+      const Vec3 offset = map_.Centre(at) - grip.position;
+      int& tried =
+          tries[{nav::Floor(offset.z / half_height), Dot(offset.xy(), grip.normal.xy()) > 0}];
+      if (tried++ >= kTriesPerFloor) continue;
+      if (std::optional<Attempt> entry = Enter(at, node, /*from_above=*/offset.z > -half_height)) {
+        entries.push_back(*std::move(entry));
+        tried = kTriesPerFloor;
+      }
+    }
+    return entries;
+  }
+
+  std::optional<Attempt> Enter(nav::Location at, size_t node, bool from_above) {
+    std::optional<Attempt> start = validator_.StandAt(at);
+    if (!start) return std::nullopt;
+    start->plan.graph = index_;
+    const Vec2 toward = grips_[node].position.xy() - start->body.feet.xy();
+    // A grab is for where no action is made for the node.
+    for (const bool grabs : {false, true}) {
+      for (const climbing::Action* action : validator_.abilities().actions) {
+        if (!BeginsAt(action->kind, KindOf(node)) ||
+            grabs != (action->kind == climbing::Kind::kLedgeGrab) ||
+            (action->kind == climbing::Kind::kClimbDown && !from_above)) {
+          continue;
+        }
+        Attempt attempt = *start;
+        const Step step = {.kind = Step::Kind::kGrab,
+                           .heading = climbing::HeadingOf(toward),
+                           .action = action->id,
+                           .node = graph_.definition().nodes[node].id};
+        if (validator_.Take(step, attempt) &&
+            attempt.body.feet.z - start->body.feet.z <= validator_.abilities().jump_height())
+          return attempt;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Every way off, by the quickest route from any of `entries`.
+  std::vector<nav::Link> Explore(std::vector<Attempt> entries) {
+    std::multimap<double, Attempt> frontier;  // Equal times stay in the order of their coming.
+    for (Attempt& entry : entries) {
+      const double seconds = entry.seconds;
+      frontier.emplace(seconds, std::move(entry));
+    }
+    std::vector<bool> reached(grips_.size());
+    std::vector<nav::Link> links;
+    const auto go_on = [&](Attempt attempt, const Step& step) {
+      if (!validator_.Take(step, attempt)) return;
+      if (const double seconds = attempt.seconds; attempt.held) {
+        frontier.emplace(seconds, std::move(attempt));
+      } else if (std::optional<nav::Link> link = validator_.Finish(std::move(attempt))) {
+        links.push_back(*std::move(link));
+      }
+    };
+    while (!frontier.empty()) {
+      const Attempt here = std::move(frontier.extract(frontier.begin()).mapped());
+      const size_t node = here.held.index();
+      if (reached[node]) continue;
+      reached[node] = true;
+      for (const climbing::Arc& arc : graph_.ArcsFrom(node)) {
+        for (const climbing::Action* action : validator_.abilities().actions) {
+          if (!reached[arc.to] &&
+              Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to)))
+            go_on(here, {.kind = Step::Kind::kCross,
+                         .action = action->id,
+                         .node = graph_.definition().nodes[arc.to].id});
+        }
+      }
+      if (!HasRungBeyond(node, 1) && !HasEdge(node, EdgeKind::kDismount))
+        go_on(here, {.kind = Step::Kind::kClimbUp});
+      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = Step::Kind::kLetGo});
+    }
+    return links;
+  }
+
+  void KeepUseful(std::vector<nav::Link> found, std::vector<nav::Link>& links) {
+    std::ranges::sort(found, {}, [](const nav::Link& link) {
+      return std::tuple(link.cost, link.from.cell, link.to.cell, link.ref.id);
+    });
+    std::vector<nav::Location> ends;
+    for (nav::Link& link : found) {
+      const auto leads_there = [&](nav::Location from) {
+        return validator_.CanWalk(from, link.to);
+      };
+      if (leads_there(link.from) || std::ranges::any_of(ends, leads_there)) continue;
+      ends.push_back(link.to);
+      links.push_back(std::move(link));
+    }
+  }
+
+  LinkValidator& validator_;
+  const nav::NavMap& map_;
+  size_t index_;
+  const climbing::AnchorGraph& graph_;
+  std::vector<climbing::Grip> grips_;  // By node, in the world's frame.
+};
+
+}  // namespace
+
+std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph) {
+  std::vector<climbing::Grip> grips = GripsOf(validator.stage(), graph);
+  if (grips.empty()) return {};
+  return GraphSurvey(validator, graph, std::move(grips)).Run();
+}
+
+std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
+  std::optional<Aabb> bounds;
+  for (const climbing::Grip& grip : GripsOf(validator.stage(), graph)) {
+    const Aabb point = {grip.position, grip.position};
+    bounds = Union(bounds.value_or(point), point);
+  }
+  if (!bounds) return std::nullopt;
+  // A way off may hang back from its node, climb over an edge, and then walk to a centre.
+  double way_off = 0;
+  for (const climbing::Action* action : validator.abilities().actions) {
+    way_off = std::max<double>(
+        way_off, ClimbsUp(action->kind) ? validator.abilities().definitions->max_probe_distance +
+                                              action->landing_forward
+                                        : action->hang_body_offset);
+  }
+  const double margin =
+      std::max(way_off, EntryReach(validator)) +
+      3 * (validator.profile().footprint() + validator.stage().map.grid().cell_size);
+  return Rect{bounds->min.xy() - Vec2{margin, margin}, bounds->max.xy() + Vec2{margin, margin}};
+}
+
+}  // namespace foothold::links

@@ -1,0 +1,148 @@
+#include "runtime/links/link_finder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "runtime/core/sorting.h"
+#include "runtime/links/graph_links.h"
+
+namespace foothold::links {
+namespace {
+
+// The low bits of a link's id say what found it: a front's direction, or a graph.
+constexpr uint64_t kSourceBits = 7;
+constexpr uint64_t kFromGraph = 1;
+
+uint64_t StateOfGraph(const CollisionWorld& world, const climbing::AnchorGraph* graph) {
+  const std::optional<BodyState> body =
+      graph != nullptr && !graph->stale() ? world.StateOf(graph->body()) : std::nullopt;
+  if (!body) return 0;
+  const Quat& turn = body->pose.rotation;
+  return Hasher()
+      .Add(graph->generation(), graph->body().slot, graph->body().generation, body->pose.position,
+           turn.w, turn.x, turn.y, turn.z)
+      .value();
+}
+
+bool Reaches(const Aabb& box, const Rect& area) {
+  return box.min.x <= area.max.x && area.min.x <= box.max.x && box.min.y <= area.max.y &&
+         area.min.y <= box.max.y;
+}
+
+}  // namespace
+
+void LinkFinder::SetAbilities(Abilities abilities) {
+  FOOTHOLD_CHECK(abilities.profile < editor_.map().profiles().size() && abilities.cost_factor > 0,
+                 "abilities are a profile's, and climbing costs something");
+  const auto known = std::ranges::find(climbers_, abilities.profile, [](const Climber& climber) {
+    return climber.abilities.profile;
+  });
+  if (known == climbers_.end()) return climbers_.push_back({std::move(abilities)});
+  known->abilities = std::move(abilities);
+  ++known->generation;
+  known->surveyed = false;
+}
+
+void LinkFinder::Update(Graphs graphs) {
+  if (climbers_.empty()) return;
+  editor_.Settle();
+  const LinkValidator::Stage stage = {world_, editor_.map(), graphs, tick_seconds_};
+  for (Climber& climber : climbers_) {
+    LinkValidator validator(stage, climber.abilities, climber.generation);
+    UpdateEdges(validator, climber);
+    climber.graphs.resize(graphs.size());
+    for (size_t index = 0; index < graphs.size(); ++index) {
+      Survey& survey = climber.graphs[index];
+      const auto is_near = [&](const Aabb& box) { return Reaches(box, survey.area); };
+      if (!climber.surveyed || survey.restless ||
+          survey.state != StateOfGraph(world_, graphs[index].get()) ||
+          std::ranges::any_of(world_.changes(), is_near))
+        UpdateGraph(validator, index, survey);
+    }
+    climber.surveyed = true;
+    checks_ += validator.checks();
+  }
+}
+
+void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
+  const nav::NavMap& map = editor_.map();
+  EdgeLinks edges(validator);
+  std::vector<Front> fronts = std::exchange(climber.restless, {});
+  if (!climber.surveyed) edges.ListFronts(map.grid().Area(map.grid().all()), fronts);
+  for (const Aabb& box : world_.changes()) edges.ListFronts({box.min.xy(), box.max.xy()}, fronts);
+  SortAndDeduplicate(fronts);
+
+  for (const Front& front : fronts) {
+    const auto source = static_cast<uint64_t>(front.direction);
+    std::vector<nav::SharedLink> old;
+    edges.CellsOf(front).ForEach([&](nav::Cell cell) {
+      for (const nav::SharedLink& link : map.LinksFrom(cell)) {
+        if (link->profile == climber.abilities.profile && (link->ref.id & kSourceBits) == source)
+          old.push_back(link);
+      }
+    });
+    const int64_t unrest = validator.unrest();
+    Replace(validator, old, edges.Find(front), source);
+    if (validator.unrest() != unrest) climber.restless.push_back(front);
+  }
+}
+
+void LinkFinder::UpdateGraph(LinkValidator& validator, size_t index, Survey& survey) {
+  std::vector<nav::SharedLink> old;
+  for (const Listed& listed : survey.links) {
+    for (const nav::SharedLink& link : editor_.map().LinksFrom(listed.from)) {
+      if (link->ref.id == listed.id) old.push_back(link);
+    }
+  }
+  const int64_t unrest = validator.unrest();
+  survey = {.state = StateOfGraph(world_, validator.stage().graphs[index].get())};
+  survey.area = AreaOfGraph(validator, index).value_or(survey.area);
+  survey.links = Replace(validator, old, FindGraphLinks(validator, index), kFromGraph);
+  survey.restless = validator.unrest() != unrest;
+}
+
+std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
+                                                    const std::vector<nav::SharedLink>& old,
+                                                    std::vector<nav::Link> found, uint64_t source) {
+  for (nav::Link& link : found) link.ref.id = (link.ref.id & ~kSourceBits) | source;
+  // One that is no longer the choice for its place may be on somebody's path, and is not broken.
+  for (const nav::SharedLink& link : old) {
+    if (std::ranges::any_of(found,
+                            [&](const nav::Link& other) { return other.ref.id == link->ref.id; }))
+      continue;
+    if (std::optional<nav::Link> again = validator.Repeat(*link)) {
+      found.emplace_back(*std::move(again)).ref.id = link->ref.id;
+    } else {
+      editor_.RemoveLink(link->from.cell, link->ref.id);
+    }
+  }
+  std::vector<Listed> listed;
+  for (nav::Link& link : found) {
+    listed.push_back({link.from.cell, link.ref.id});
+    editor_.SetLink(std::move(link));
+  }
+  return listed;
+}
+
+void LinkFinder::Hash(Hasher& hasher) const {
+  for (const Climber& climber : climbers_)
+    hasher.Add(climber.generation, climber.restless.size(), checks_);
+}
+
+void LinkFinder::Survey::Persist(Archive& archive) {
+  archive.Unbounded("state", state).Field("restless", restless).Field("links", links);
+  archive.Field("min", area.min).Field("max", area.max);
+}
+
+void LinkFinder::Climber::Persist(Archive& archive) {
+  archive.Field("generation", generation)
+      .Field("surveyed", surveyed)
+      .Field("restless", restless)
+      .Field("graphs", graphs);
+}
+
+void LinkFinder::Persist(Archive& archive) {
+  archive.Each("climbers", climbers_).Field("checks", checks_);
+}
+
+}  // namespace foothold::links

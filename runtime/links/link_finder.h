@@ -1,0 +1,87 @@
+// Keeps a map's links in step with the world and its anchor graphs.
+//
+// On each tick, once the world has moved:
+//
+//   surveyor.SurveyChanges();
+//   finder.Update(graphs);
+//   world.ClearChanges();
+//   navigator.Update(tick, editor.Commit());
+#ifndef FOOTHOLD_RUNTIME_LINKS_LINK_FINDER_H_
+#define FOOTHOLD_RUNTIME_LINKS_LINK_FINDER_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/core/hash.h"
+#include "runtime/links/abilities.h"
+#include "runtime/links/edge_links.h"
+#include "runtime/links/link_validator.h"
+#include "runtime/nav/map/map_editor.h"
+
+namespace foothold::links {
+
+// A link stays, in its generation, for exactly as long as its plan works as it did. No link leads
+// from, over or onto a body that is moving.
+class LinkFinder {
+ public:
+  // Both must outlive the finder, which makes all the links of the profiles that it is given.
+  LinkFinder(const CollisionWorld& world, nav::MapEditor& editor, double tick_seconds)
+      : world_(world), editor_(editor), tick_seconds_(tick_seconds) {}
+
+  // Adds a profile, or gives one new definitions. The next update makes all its links anew.
+  void SetAbilities(Abilities abilities);
+  // Looks again wherever the world's change feed or a graph's generation gives reason to. The
+  // caller commits, and clears the feed.
+  void Update(Graphs graphs);
+
+  // The steps of links that it has tried out: the measure of its work.
+  int64_t checks() const { return checks_; }
+
+  void Hash(Hasher& hasher) const;
+  // Restoring needs the same abilities to have been set.
+  void Persist(Archive& archive);
+
+ private:
+  struct Listed {
+    nav::Cell from;
+    uint64_t id = 0;
+
+    void Persist(Archive& archive) { archive.Field("from", from).Unbounded("id", id); }
+  };
+  // What was last seen of a graph.
+  struct Survey {
+    uint64_t state = 0;  // A digest of its generation, its body and where that is.
+    bool restless = false;
+    Rect area = {{kInfinity, kInfinity}, {-kInfinity, -kInfinity}};
+    std::vector<Listed> links;
+
+    void Persist(Archive& archive);
+  };
+  struct Climber {
+    Abilities abilities;
+    uint64_t generation = 0;
+    bool surveyed = false;
+    std::vector<Front> restless;  // Where a body was moving at the last update.
+    std::vector<Survey> graphs;
+
+    void Persist(Archive& archive);
+  };
+
+  void UpdateEdges(LinkValidator& validator, Climber& climber);
+  void UpdateGraph(LinkValidator& validator, size_t index, Survey& survey);
+  // Puts `found` on the map, with those of `old` that still work. Returns them all.
+  std::vector<Listed> Replace(LinkValidator& validator, const std::vector<nav::SharedLink>& old,
+                              std::vector<nav::Link> found, uint64_t source);
+
+  const CollisionWorld& world_;
+  nav::MapEditor& editor_;
+  double tick_seconds_;
+  std::vector<Climber> climbers_;
+  int64_t checks_ = 0;
+};
+
+}  // namespace foothold::links
+
+#endif  // FOOTHOLD_RUNTIME_LINKS_LINK_FINDER_H_

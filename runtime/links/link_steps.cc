@@ -1,0 +1,62 @@
+#include "runtime/links/link_steps.h"
+
+#include <algorithm>
+
+#include "runtime/climbing/directions.h"
+
+namespace foothold::links {
+
+void Step::Persist(Archive& archive) {
+  archive.Field("kind", kind).Field("place", place).Field("heading", heading);
+  archive.Field("action", action).Field("node", node);
+  archive.Require(kind <= Kind::kLetGo, "a step is of no known kind");
+}
+
+void LinkSteps::Persist(Archive& archive) {
+  archive.Field("graph", graph).Field("steps", steps).Field("stamina", stamina);
+  archive.Require(!steps.empty(), "a plan has no steps");
+}
+
+std::optional<LinkSteps> LinkSteps::Decode(std::string_view bytes) {
+  LinkSteps plan;
+  if (!Archive(bytes).Field("plan", plan).Finish().ok()) return std::nullopt;
+  return plan;
+}
+
+std::string LinkSteps::Encode() const {
+  LinkSteps copy = *this;
+  return Archive().Field("plan", copy).bytes();
+}
+
+climbing::NodeRef LinkSteps::NodeOf(const Step& step, Graphs graphs) const {
+  return graph < graphs.size() && graphs[graph] ? graphs[graph]->Node(step.node)
+                                                : climbing::NodeRef();
+}
+
+bool IsMoving(const CollisionWorld& world, BodyHandle body) {
+  constexpr double kRestingSpeed = 0.01;  // In metres and radians a second.
+  const BodyState state = world.StateOf(body).value_or(BodyState{});
+  return Length(state.linear_velocity) + Length(state.angular_velocity) >= kRestingSpeed;
+}
+
+Stride WalkOn(const CollisionWorld& world, const nav::Profile& profile, const Step& step,
+              double seconds, MoverState& body) {
+  const Vec2 left = step.place - body.feet.xy();
+  const bool last = Length(left) <= profile.speed * seconds;
+  const Vec2 wanted = last ? left : Normalized(left) * (profile.speed * seconds);
+  const MoveResult result = MoveBy(world, profile.body, wanted, seconds, body);
+  if (result.crushed ||
+      (result.blocker && Dot(result.moved.xy(), wanted) < LengthSquared(wanted) / 2))
+    return Stride::kStopped;
+  const bool there =
+      last && !result.blocked && (body.grounded || step.kind == Step::Kind::kStepOff);
+  return there ? Stride::kThere : Stride::kOnItsWay;
+}
+
+MoverState Poised(MoverState body, const nav::Profile& profile, const Step& step) {
+  body.heading_radians = step.heading;
+  body.velocity = WithZ(climbing::DirectionOf(step.heading) * profile.speed, body.velocity.z);
+  return body;
+}
+
+}  // namespace foothold::links

@@ -1,0 +1,66 @@
+// How a link is crossed. The finder tries out the very steps that the driver then takes.
+#ifndef FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
+#define FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/archive.h"
+#include "runtime/links/abilities.h"
+#include "runtime/motion/mover.h"
+
+namespace foothold::links {
+
+struct Step {
+  enum class Kind : uint8_t {
+    kWalk,     // Straight to `place`, and down to the floor there.
+    kStepOff,  // The same, but it ends in the air.
+    kBegin,    // `action`, as a probe toward `heading` finds it.
+    kCatch,    // The same, as soon as it can be begun in a fall.
+    kGrab,     // `action`, from the floor to `node`.
+    kCross,    // `action`, over an edge to `node`.
+    kClimbUp,
+    kLetGo,
+  };
+
+  bool walks() const { return kind == Kind::kWalk || kind == Kind::kStepOff; }
+  void Persist(Archive& archive);
+
+  Kind kind = Kind::kWalk;
+  Vec2 place;
+  double heading = 0;
+  std::string action;
+  std::string node;
+};
+
+struct LinkSteps {
+  // Unset if the bytes are no plan.
+  static std::optional<LinkSteps> Decode(std::string_view bytes);
+  std::string Encode() const;
+
+  // Null if the graph is absent, or has no such node now.
+  climbing::NodeRef NodeOf(const Step& step, Graphs graphs) const;
+  void Persist(Archive& archive);
+
+  uint64_t graph = 0;  // That has the steps' nodes.
+  std::vector<Step> steps;
+  double stamina = 0;  // That they take in all.
+};
+
+// False for the null body.
+bool IsMoving(const CollisionWorld& world, BodyHandle body);
+
+// One tick of a step that walks.
+enum class Stride : uint8_t { kOnItsWay, kThere, kStopped };
+Stride WalkOn(const CollisionWorld& world, const nav::Profile& profile, const Step& step,
+              double seconds, MoverState& body);
+
+// The body as it begins an action: it has turned, and counts as coming at its walking speed.
+MoverState Poised(MoverState body, const nav::Profile& profile, const Step& step);
+
+}  // namespace foothold::links
+
+#endif  // FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_

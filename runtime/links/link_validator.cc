@@ -1,0 +1,272 @@
+#include "runtime/links/link_validator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "runtime/climbing/probing/anchor_moves.h"
+#include "runtime/nav/search/endpoints.h"
+
+namespace foothold::links {
+namespace {
+
+using climbing::Phase;
+
+// No walk of a link takes longer than its length needs and this, in seconds.
+constexpr double kLongestFall = 3;
+constexpr double kSameSpot = 0.001;
+// A walk that slides farther than this from its line gets a bend in its course.
+constexpr double kMostSlide = 0.01;
+
+void Extend(std::vector<Vec3>& course, const Vec3& point) {
+  if (Distance(course.back(), point) < kSameSpot) return;
+  if (course.size() > 1) {
+    const Vec3& before = course[course.size() - 2];
+    const double bend =
+        Distance(before, course.back()) + Distance(course.back(), point) - Distance(before, point);
+    if (bend < 1e-9) course.pop_back();
+  }
+  course.push_back(point);
+}
+
+}  // namespace
+
+bool LinkValidator::CanWalk(nav::Location from, nav::Location to) {
+  return sweeper_
+      .Probe(stage_.map, abilities_.profile, {stage_.map.Centre(from), stage_.map.Centre(to)})
+      .clear();
+}
+
+double LinkValidator::SafeFall() const {
+  return std::max(profile_.max_drop, abilities_.jump_height());
+}
+
+bool LinkValidator::IsAtRest(BodyHandle body) {
+  const bool rests = !IsMoving(stage_.world, body);
+  unrest_ += rests ? 0 : 1;
+  return rests;
+}
+
+std::optional<Attempt> LinkValidator::StandAt(nav::Location at) {
+  if (!IsStandable(at)) return std::nullopt;
+  const Vec3 centre = stage_.map.Centre(at);
+  const MoverState body = PlaceMover(stage_.world, profile_.body, centre);
+  if (!body.grounded || !IsAtRest(body.support)) return std::nullopt;
+  return Attempt{.from = at, .body = body, .course = {centre}};
+}
+
+bool LinkValidator::Take(const Step& step, Attempt& attempt) {
+  ++checks_;
+  attempt.plan.steps.push_back(step);
+  switch (step.kind) {
+    case Step::Kind::kWalk:
+    case Step::Kind::kStepOff:
+      return Walk(step, attempt);
+    case Step::Kind::kBegin:
+      return Begin(step, attempt);
+    case Step::Kind::kCatch:
+      return Catch(step, attempt);
+    case Step::Kind::kGrab:
+    case Step::Kind::kCross:
+      return MoveToNode(step, attempt);
+    case Step::Kind::kClimbUp:
+      return ClimbUp(attempt);
+    case Step::Kind::kLetGo:
+      return LetGo(attempt);
+  }
+  return false;
+}
+
+bool LinkValidator::Walk(const Step& step, Attempt& attempt) {
+  const double deadline = attempt.seconds +
+                          Distance(attempt.body.feet.xy(), step.place) / profile_.speed +
+                          kLongestFall;
+  Stride stride = Stride::kOnItsWay;
+  for (; stride == Stride::kOnItsWay && attempt.seconds < deadline;
+       attempt.seconds += stage_.tick_seconds) {
+    const Vec3 before = attempt.body.feet;
+    stride = WalkOn(stage_.world, profile_, step, stage_.tick_seconds, attempt.body);
+    const Vec2 bend = attempt.course.back().xy();
+    if (std::abs(Cross(attempt.body.feet.xy() - bend, Normalized(step.place - bend))) >
+        kMostSlide) {
+      Extend(attempt.course, before);
+      Extend(attempt.course, attempt.body.feet);
+    }
+  }
+  Extend(attempt.course, attempt.body.feet);
+  return stride == Stride::kThere && IsAtRest(attempt.body.support);
+}
+
+const climbing::Action* LinkValidator::ActionOf(const Step& step) const {
+  const auto found = std::ranges::find(abilities_.actions, step.action, &climbing::Action::id);
+  return found != abilities_.actions.end() ? *found : nullptr;
+}
+
+bool LinkValidator::Begin(const Step& step, Attempt& attempt) {
+  const MoverState body = Poised(attempt.body, profile_, step);
+  const climbing::Approach approach = {
+      .feet = body.feet,
+      .facing = climbing::DirectionOf(body.heading_radians),
+      .speed = Length(body.velocity.xy()),
+      .vertical_speed = body.velocity.z,
+      .modes = body.grounded ? climbing::kGrounded : climbing::kAirborne,
+      .only_action = ActionOf(step)};
+  climbing::ProbeQueries queries = NewScout();
+  climbing::Move move;
+  return approach.only_action != nullptr && Probe(queries, approach, move).ok() &&
+         Perform(move, attempt);
+}
+
+bool LinkValidator::Catch(const Step& step, Attempt& attempt) {
+  const double deadline = attempt.seconds + kLongestFall;
+  for (const int64_t unrest = unrest_;
+       !attempt.body.grounded && attempt.seconds < deadline && unrest == unrest_;
+       attempt.seconds += stage_.tick_seconds) {
+    if (Begin(step, attempt)) return true;
+    MoveBy(stage_.world, profile_.body, {}, stage_.tick_seconds, attempt.body);
+  }
+  return false;
+}
+
+bool LinkValidator::MoveToNode(const Step& step, Attempt& attempt) {
+  const climbing::Action* action = ActionOf(step);
+  const climbing::NodeRef node = attempt.plan.NodeOf(step, stage_.graphs);
+  const std::shared_ptr<climbing::AnchorGraph> graph = node.graph();
+  climbing::ResolvedNode resolved;
+  if (action == nullptr || !graph || !graph->Resolve(stage_.world, node, resolved).ok())
+    return false;
+  climbing::AnchorApproach approach = {.feet = attempt.body.feet,
+                                       .heading = attempt.body.heading_radians,
+                                       .body = graph->body(),
+                                       .kind = node.node().kind,
+                                       .grip = resolved.grip};
+  if (step.kind == Step::Kind::kGrab) {
+    if (!BeginsAt(action->kind, approach.kind) ||
+        !climbing::Within(profile_.speed, action->min_speed, kInfinity))
+      return false;
+    approach.heading = step.heading;
+  } else {
+    const auto leads_there = [&](const climbing::Arc& arc) {
+      return arc.to == node.index() &&
+             Crosses(action->kind, arc.edge->kind, attempt.held.node().kind, approach.kind) &&
+             climbing::ContainsAll(node.node().tags, arc.edge->required_tags) &&
+             climbing::ContainsAll(abilities_.tags, arc.edge->required_tags);
+    };
+    if (!graph->Resolve(stage_.world, attempt.held, resolved).ok() ||
+        std::ranges::none_of(graph->ArcsFrom(attempt.held.index()), leads_there)) {
+      return false;
+    }
+    approach.held = resolved.grip;
+  }
+  climbing::Move move;
+  if (!PlanAnchorMove(NewScout(), *action, approach, move).ok() || !Perform(move, attempt))
+    return false;
+  if (IsHolding(attempt.phase)) attempt.held = node;
+  attempt.supports.Add(graph->generation());
+  return true;
+}
+
+bool LinkValidator::ClimbUp(Attempt& attempt) {
+  if (attempt.phase != Phase::kHanging) return false;
+  for (const climbing::Action* action : abilities_.actions) {
+    if (!ClimbsUp(action->kind)) continue;
+    const climbing::Approach approach = {
+        .feet = attempt.body.feet,
+        .facing = climbing::DirectionOf(attempt.body.heading_radians),
+        .modes = climbing::kClimbing,
+        .only_action = action,
+        .from_hang = true};
+    climbing::ProbeQueries queries = NewScout();
+    climbing::Move move;
+    if (Probe(queries, approach, move).ok()) return Perform(move, attempt);
+  }
+  return false;
+}
+
+bool LinkValidator::LetGo(Attempt& attempt) {
+  if (!IsHolding(attempt.phase)) return false;
+  const Vec3 feet = attempt.body.feet;
+  const std::optional<climbing::Footing> footing =
+      NewScout().FindFooting(feet, SafeFall(), /*compact=*/false);
+  if (!footing || !IsAtRest(footing->floor.body)) return false;
+  const double speed = abilities_.definitions->drop_initial_speed;
+  const double gravity = abilities_.character.world_gravity;
+  const double depth = std::max(0.0, feet.z - footing->feet.z);
+  attempt.seconds += std::max(stage_.tick_seconds,
+                              (std::sqrt(speed * speed + 2 * gravity * depth) - speed) / gravity);
+  attempt.body =
+      PlaceMover(stage_.world, profile_.body, footing->feet, attempt.body.heading_radians);
+  attempt.phase = Phase::kCompleted;
+  attempt.held = {};
+  Extend(attempt.course, attempt.body.feet);
+  return true;
+}
+
+bool LinkValidator::Perform(const climbing::Move& move, Attempt& attempt) {
+  if (!IsAtRest(move.support.body) || !IsAtRest(move.landing.body)) return false;
+  const double stamina = attempt.plan.stamina + move.action->stamina_cost;
+  if (!climbing::Within(stamina, 0, abilities_.stamina)) return false;
+  attempt.plan.stamina = stamina;
+  for (const BodyHandle body : {move.support.body, move.landing.body})
+    attempt.supports.Add(body.slot, body.generation);
+  for (const climbing::Trajectory::Knot& knot : move.trajectory.knots)
+    Extend(attempt.course, knot.point);
+  attempt.seconds += move.action->duration_seconds();
+  attempt.phase = FinalPhase(move.action->kind);
+  attempt.held = {};
+  attempt.body = {.feet = move.trajectory.end(), .heading_radians = move.end_heading};
+  if (!IsHolding(attempt.phase))
+    attempt.body = PlaceMover(stage_.world, profile_.body, attempt.body.feet, move.end_heading);
+  return true;
+}
+
+std::optional<nav::Link> LinkValidator::Finish(Attempt attempt) {
+  if (!attempt.body.grounded) return std::nullopt;
+  const std::optional<nav::Location> to =
+      nav::FindEntry(stage_.map, stage_.world, abilities_.profile, attempt.body.feet, sweeper_);
+  if (!to) return std::nullopt;
+  const Step walk = {.place = stage_.map.Centre(*to).xy()};
+  const Step& last = attempt.plan.steps.back();
+  if ((last.kind != walk.kind || last.place != walk.place) && !Take(walk, attempt))
+    return std::nullopt;
+  return MakeLink(std::move(attempt), *to);
+}
+
+std::optional<nav::Link> LinkValidator::Repeat(const nav::Link& link) {
+  const std::optional<LinkSteps> plan = LinkSteps::Decode(link.recipe);
+  std::optional<Attempt> attempt = StandAt(link.from);
+  if (!plan || !attempt) return std::nullopt;
+  attempt->plan.graph = plan->graph;
+  for (const Step& step : plan->steps) {
+    if (!Take(step, *attempt)) return std::nullopt;
+  }
+  return MakeLink(*std::move(attempt), link.to);
+}
+
+std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location to) const {
+  if (to == attempt.from || !IsStandable(to) ||
+      stage_.map.Locate(abilities_.profile, attempt.body.feet) != to)
+    return std::nullopt;
+  const Vec3 end = stage_.map.Centre(to);
+  if (attempt.course.size() > 1 && Distance(attempt.course.back(), end) < kSameSpot)
+    attempt.course.pop_back();
+  attempt.course.push_back(end);
+  nav::Link link = {.profile = abilities_.profile,
+                    .from = attempt.from,
+                    .to = to,
+                    .cost = attempt.seconds * profile_.speed * abilities_.cost_factor,
+                    .course = std::move(attempt.course),
+                    .recipe = attempt.plan.Encode()};
+  link.ref.id =
+      Hasher().Add(link.profile, link.course.front(), std::string_view(link.recipe)).value();
+  // In whole millimetres, so that a crate which trembles at rest changes nothing.
+  attempt.supports.Add(generation_, nav::Millimetres(link.cost));
+  for (const Vec3& point : link.course)
+    attempt.supports.Add(nav::Millimetres(point.x), nav::Millimetres(point.y),
+                         nav::Millimetres(point.z));
+  link.ref.generation = attempt.supports.value();
+  if (!stage_.map.Fits(link)) return std::nullopt;
+  return link;
+}
+
+}  // namespace foothold::links

@@ -1,0 +1,100 @@
+// Tries out a plan with the climbing runtime's own checks and the mover, and begins nothing.
+#ifndef FOOTHOLD_RUNTIME_LINKS_LINK_VALIDATOR_H_
+#define FOOTHOLD_RUNTIME_LINKS_LINK_VALIDATOR_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "runtime/climbing/probing/probe.h"
+#include "runtime/core/hash.h"
+#include "runtime/links/abilities.h"
+#include "runtime/links/link_steps.h"
+#include "runtime/nav/map/sweeper.h"
+
+namespace foothold::links {
+
+// A crossing, as far as it has come. Copy it to try more than one way on.
+struct Attempt {
+  nav::Location from;
+  LinkSteps plan;
+  MoverState body;
+  climbing::Phase phase = climbing::Phase::kIdle;
+  climbing::NodeRef held;
+  double seconds = 0;
+  std::vector<Vec3> course;
+  Hasher supports;  // The bodies and the generation of the graph that it has relied on.
+};
+
+// It lives while the world and the map stand still.
+class LinkValidator {
+ public:
+  struct Stage {
+    const CollisionWorld& world;
+    const nav::NavMap& map;
+    Graphs graphs;
+    double tick_seconds = 0;
+  };
+
+  // All must outlive it. `generation` is that of the abilities.
+  LinkValidator(const Stage& stage, const Abilities& abilities, uint64_t generation)
+      : stage_(stage),
+        abilities_(abilities),
+        generation_(generation),
+        profile_(stage.map.profile(abilities.profile)) {}
+
+  const Stage& stage() const { return stage_; }
+  const Abilities& abilities() const { return abilities_; }
+  const nav::Profile& profile() const { return profile_; }
+  bool IsStandable(nav::Location at) const {
+    return stage_.map.node(abilities_.profile, at).standable;
+  }
+  // Whether the map has a straight walk between two places.
+  bool CanWalk(nav::Location from, nav::Location to);
+  // How far it will fall from a hold.
+  double SafeFall() const;
+
+  // Unset unless there is a floor at rest there.
+  std::optional<Attempt> StandAt(nav::Location at);
+  // Adds a step. If that cannot be taken, returns false and leaves `attempt` of no use.
+  bool Take(const Step& step, Attempt& attempt);
+  // Walks on to the nearest centre, if the attempt is not at one, and makes the link.
+  std::optional<nav::Link> Finish(Attempt attempt);
+  // The link as it would now be made, if its plan still works.
+  std::optional<nav::Link> Repeat(const nav::Link& link);
+
+  // Steps tried so far.
+  int64_t checks() const { return checks_; }
+  // Steps that failed because a body was moving. They may work once it rests, which no change
+  // tells.
+  int64_t unrest() const { return unrest_; }
+
+ private:
+  bool Walk(const Step& step, Attempt& attempt);
+  bool Catch(const Step& step, Attempt& attempt);
+  bool Begin(const Step& step, Attempt& attempt);
+  bool MoveToNode(const Step& step, Attempt& attempt);
+  bool ClimbUp(Attempt& attempt);
+  bool LetGo(Attempt& attempt);
+
+  // Null unless it is one that may be begun.
+  const climbing::Action* ActionOf(const Step& step) const;
+  climbing::ProbeQueries NewScout() const {
+    return {stage_.world, *abilities_.definitions, abilities_.character};
+  }
+  bool Perform(const climbing::Move& move, Attempt& attempt);
+  bool IsAtRest(BodyHandle body);
+  std::optional<nav::Link> MakeLink(Attempt attempt, nav::Location to) const;
+
+  const Stage& stage_;
+  const Abilities& abilities_;
+  uint64_t generation_;
+  const nav::Profile& profile_;
+  nav::Sweeper sweeper_;
+  int64_t checks_ = 0;
+  int64_t unrest_ = 0;
+};
+
+}  // namespace foothold::links
+
+#endif  // FOOTHOLD_RUNTIME_LINKS_LINK_VALIDATOR_H_

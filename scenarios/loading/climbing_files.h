@@ -1,0 +1,64 @@
+// Reads the climbing documents from files. An error's place is "file:line: field.path".
+#ifndef FOOTHOLD_SCENARIOS_LOADING_CLIMBING_FILES_H_
+#define FOOTHOLD_SCENARIOS_LOADING_CLIMBING_FILES_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "runtime/climbing/anchors/bake.h"
+#include "runtime/climbing/anchors/graph_definition.h"
+#include "runtime/climbing/codec/documents.h"
+#include "runtime/climbing/definitions/action.h"
+#include "runtime/climbing/definitions/profile.h"
+#include "runtime/core/result.h"
+
+namespace foothold::scenarios {
+
+using ClimbingDefinition = std::variant<climbing::Profile, climbing::Action>;
+
+// `warnings` receives what is allowed but probably a mistake, such as a misspelt optional key.
+Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file,
+                                              std::vector<Error>* warnings = nullptr);
+Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file,
+                                                  std::vector<Error>* warnings = nullptr);
+// Takes a graph, or a bake request, which it bakes.
+Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file,
+                                                  std::vector<Error>* warnings = nullptr);
+Result<climbing::BakedGraph> BakeFile(const std::filesystem::path& file,
+                                      std::vector<Error>* warnings = nullptr);
+
+// A climbing document whose kind is known, and which is yet to be decoded.
+struct ClimbingFile {
+  std::string name;
+  std::string text;
+  climbing::DocumentKind kind = climbing::DocumentKind::kProfile;
+
+  static Result<ClimbingFile> Read(const std::filesystem::path& file);
+
+  // Adds the file's name and the line to what the codec or the bake has said.
+  Error Locate(Error error) const;
+
+  // Calls one of the codec's decoders, and locates its error and warnings.
+  template <typename T>
+  Result<T> Decode(Result<T> (*decode)(std::string_view, std::vector<Error>*),
+                   std::vector<Error>* warnings) const {
+    std::vector<Error> found;
+    Result<T> decoded = decode(text, warnings != nullptr ? &found : nullptr);
+    if (!decoded.ok()) return Locate(decoded.error());
+    if (warnings != nullptr)
+      for (const Error& warning : found) warnings->push_back(Locate(warning));
+    return decoded;
+  }
+
+  Result<climbing::BakedGraph> Bake(std::vector<Error>* warnings) const;
+};
+
+// Whether a file is meant as one, valid or not. Scenarios and studies can be JSON too.
+bool IsClimbingDocument(const std::filesystem::path& file);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_LOADING_CLIMBING_FILES_H_

@@ -1,0 +1,27 @@
+// What a contender may change in a scenario. All contenders must face the same task.
+#ifndef FOOTHOLD_SCENARIOS_LOADING_CONTENDER_SETTINGS_H_
+#define FOOTHOLD_SCENARIOS_LOADING_CONTENDER_SETTINGS_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/scenario.h"
+
+namespace foothold::scenarios {
+
+// `task` with overrides of single fields of its `navigation` and of the profiles that it uses.
+// Refuses any field that is part of the task. The overrides apply to the scenario with its defaults
+// filled in, so a trace's copy of the scenario gives the same. Reads files only if a profile is
+// set.
+Result<Scenario> WithContenderSettings(const Scenario& task, std::span<const std::string> settings);
+
+bool HaveSameProfiles(const Scenario& a, const Scenario& b);
+
+// The fields of the guard and the budgets in which `changed` differs, each as "no_guard=true".
+std::vector<std::string> GuardAndBudgetDifferences(const Scenario& task, const Scenario& changed);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_LOADING_CONTENDER_SETTINGS_H_

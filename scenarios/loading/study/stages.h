@@ -1,0 +1,28 @@
+// The stages of ParseStudy(), in their order.
+#ifndef FOOTHOLD_SCENARIOS_LOADING_STUDY_STAGES_H_
+#define FOOTHOLD_SCENARIOS_LOADING_STUDY_STAGES_H_
+
+#include <google/protobuf/repeated_ptr_field.h>
+
+#include <string>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/study/study.h"
+
+namespace foothold::scenarios {
+
+// Appends the settings of the list at `path`.
+Status ReadSettings(const google::protobuf::RepeatedPtrField<std::string>& texts,
+                    const std::string& path, const Document& document,
+                    std::vector<Setting>& settings);
+
+// Each fills its part of the study that `document` is for.
+Status ReadSources(Study& study, const Document& document);
+Status ReadFactors(Study& study, const Document& document);
+Status CrossFactors(Study& study);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_LOADING_STUDY_STAGES_H_

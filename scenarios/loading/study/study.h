@@ -1,0 +1,82 @@
+// Loading a study. docs/studies.md describes the format.
+#ifndef FOOTHOLD_SCENARIOS_LOADING_STUDY_STUDY_H_
+#define FOOTHOLD_SCENARIOS_LOADING_STUDY_STUDY_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/core/result.h"
+#include "scenarios/loading/study/setting.h"
+#include "scenarios/scenario.h"
+#include "scenarios/schema/study.pb.h"
+
+namespace foothold::scenarios {
+
+inline constexpr int kMostFactors = 32;
+inline constexpr int kMostConditions = 100'000;  // Before exclusions.
+
+// A study whose own text is valid. Left to the caller: ResolveScenario() for each condition, and
+// the contenders, the parameters of strategies and the metric.
+struct Study {
+  struct Source {
+    Scenario decoded;                // As its file has it: not checked, and without defaults.
+    std::filesystem::path way_back;  // From its folder to the study's.
+    std::vector<Setting> settings;   // The study's, and then its own.
+  };
+  struct Level {
+    std::string name;
+    std::vector<Setting> settings;
+  };
+  struct Condition {
+    size_t scenario = 0;
+    std::vector<size_t> levels;  // [factor]
+  };
+
+  // Defaults are filled in, but for those that depend on the list of strategies. File names work
+  // from the current directory.
+  v1::Study spec;
+  std::filesystem::path folder;  // What the file names were relative to.
+  Places places;
+
+  std::vector<Source> sources;             // [scenario]
+  std::vector<std::vector<Level>> levels;  // [factor][level]
+  std::vector<Condition> conditions;       // Those not excluded. The last factor varies fastest.
+
+  // `kind` ends the code, as in "study.invalid_value".
+  Error Fail(std::string_view kind, std::string_view path, std::string message) const;
+};
+
+// Whether a file is meant as a study, valid or not, and not as a scenario.
+bool IsStudyFile(const std::filesystem::path& file);
+
+// Reads text, JSON or binary, by the extension, and the files of its scenarios.
+Result<Study> LoadStudy(const std::filesystem::path& file);
+// The same from memory. `name` stands for the file's name, and `folder` for its folder.
+Result<Study> ParseStudy(std::string_view bytes, Format format, std::string_view name,
+                         const std::filesystem::path& folder = {});
+
+// Text format with the defaults written out. Loaded from the same folder, it gives itself again.
+std::string CanonicalText(const Study& study);
+
+// In the order in which they apply. They point into the study.
+std::vector<const Setting*> SettingsOf(const Study& study, const Study::Condition& condition);
+
+// The factor's own `unit`, or else the one that all its fields share. May be empty.
+std::string UnitOfFactor(const Study& study, int factor);
+
+// "warehouse, crowd=30, response=REPLAN".
+std::string ConditionInWords(const Study& study, const Study::Condition& condition);
+
+// Applies a condition's settings, but for the strategies' parameters, and loads the result.
+Result<Scenario> ResolveScenario(const Study& study, const Study::Condition& condition);
+
+// Moves an error about a condition's scenario to the setting that caused it, and names the
+// condition.
+Error InCondition(const Study& study, const Study::Condition& condition, Error error);
+
+}  // namespace foothold::scenarios
+
+#endif  // FOOTHOLD_SCENARIOS_LOADING_STUDY_STUDY_H_

@@ -1,0 +1,185 @@
+// Links that are found from geometry alone.
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/core/random.h"
+#include "tests/runtime/links/gym.h"
+
+namespace foothold::links {
+namespace {
+
+using testing::IsEmpty;
+
+constexpr Vec3 kWest = {2, 6, 0};
+
+Aabb Platform(double height) { return {{6, 0, 0}, {12, 12, height}}; }
+
+climbing::Action& ActionNamed(climbing::Profile& profile, const std::string& id) {
+  return *std::ranges::find(profile.actions, id, &climbing::Action::id);
+}
+
+BodyHandle AddClutter(Gym& gym, RandomStream& random) {
+  const double height = random.Uniform(0.2, 2.6);
+  const Vec3 centre = {random.Uniform(1, 11), random.Uniform(1, 11), height / 2};
+  if (random.Chance(0.15))
+    return gym.world.AddBody(CylinderShape{random.Uniform(0.2, 1.5), height / 2}, {centre});
+  const double yaw = random.Chance(0.5) ? 0 : random.Uniform(0, kPi);
+  const double pitch = random.Chance(0.8) ? 0 : random.Uniform(-0.3, 0.3);
+  return gym.world.AddBody(
+      BoxShape{{random.Uniform(0.05, 1.5), random.Uniform(0.5, 2), height / 2}},
+      {centre, Quat::FromYawPitchRoll(yaw, pitch, 0)});
+}
+
+TEST(EdgeLinks, LeadOverWallsAndOnAndOffPlatforms) {
+  for (const double cell_size : {0.1, 0.25, 0.5, 1.0}) {
+    SCOPED_TRACE(cell_size);
+    Gym gym({.cell_size = cell_size});
+    const BodyHandle wall = gym.AddBox({{6.6, 0, 0}, {6.8, 12, 0.9}});
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 0}), "vault");
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 0}, /*profile=*/1), "no path");
+    gym.world.RemoveBody(wall);
+
+    const BodyHandle low = gym.AddBox(Platform(1.5));
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 1.5}), "mantle");
+    EXPECT_EQ(gym.Trip({10, 6, 1.5}, kWest), "") << "it jumps down";
+    gym.world.RemoveBody(low);
+
+    gym.AddBox(Platform(2.4));
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 2.4}), "no path");
+    EXPECT_EQ(gym.Trip({10, 6, 2.4}, kWest), "ledge_grab") << "it climbs down";
+    gym.AddBox(Platform(3));
+    EXPECT_EQ(gym.Trip({10, 6, 3}, kWest), "no path");
+  }
+}
+
+TEST(EdgeLinks, LeadDownWhereverTheEdgeLiesInItsCell) {
+  for (const double cell_size : {0.2, 0.25, 0.5, 1.0}) {
+    for (const double share : {0.0, 0.02, 0.2, 0.35, 0.5, 0.8, 0.98}) {
+      for (const double height : {1.0, 2.2}) {
+        SCOPED_TRACE(testing::Message() << cell_size << " " << share << " " << height);
+        Gym gym({.cell_size = cell_size});
+        const double offset = share * cell_size;
+        gym.AddBox({{4 + offset, 0, 0}, {8 + offset, 2, height}});
+        gym.AddBox({{0, 2, 0}, {12, 3, 9}});
+        for (const double x : {1.5, 10.5})
+          EXPECT_EQ(gym.Trip({6.5, 1, height}, {x, 1, 0}), height > 2 ? "ledge_grab" : "") << x;
+        gym.ExpectEveryLinkToWork();
+      }
+    }
+  }
+}
+
+TEST(EdgeLinks, AreAboutAMetreApartAndMissNoNarrowOpening) {
+  Gym gym;
+  gym.AddBox(Platform(1.5));
+  gym.UpdateMap();
+  EXPECT_EQ(gym.Links().size(), 2 * 12);
+  for (const double y : {5.0, 5.25, 5.5, 5.75}) {
+    const std::array walls = {gym.AddBox({{6, 0, 0}, {7, y, 5}}),
+                              gym.AddBox({{6, y + 0.75, 0}, {7, 12, 5}})};
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 1.5}), "mantle") << y;
+    for (const BodyHandle wall : walls) gym.world.RemoveBody(wall);
+  }
+}
+
+TEST(EdgeLinks, CostWhatCouldBeWalkedInTheirTime) {
+  for (const double factor : {1.0, 20.0}) {
+    Gym gym({.cost_factor = factor});
+    gym.AddBox({{6, 2, 0}, {6.25, 10, 0.9}});
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 0}), factor == 1 ? "vault" : "");
+    // It lands 1.23 m past the face, and walks 0.105 m back to a centre: 0.6 s and 4 ticks at 2
+    // m/s.
+    const nav::Link& link = *gym.map.LinksFrom({22, 25}).front();
+    EXPECT_NEAR(link.cost, (0.6 + 4.0 / 60) * 2 * factor, 1e-9);
+  }
+}
+
+TEST(EdgeLinks, UseOnlyActionsThatMayBeBegun) {
+  climbing::Profile needs_clip = climbing::BuiltInProfile();
+  ActionNamed(needs_clip, "mantle").required_notifies = {"land"};
+  climbing::Profile needs_gloves = climbing::BuiltInProfile();
+  ActionNamed(needs_gloves, "mantle").required_condition_tags = {"gloves"};
+  climbing::Profile exhausting = climbing::BuiltInProfile();
+  exhausting.stamina_policy = climbing::StaminaPolicy::kUseIfPresent;
+  ActionNamed(exhausting, "mantle").stamina_cost = 101;
+  climbing::Profile denied = climbing::BuiltInProfile();
+  denied.default_action_ids = {"vault"};
+  for (const climbing::Profile& definitions : {needs_clip, needs_gloves, exhausting, denied}) {
+    Gym gym({.definitions = definitions});
+    gym.AddBox(Platform(1.5));
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 1.5}), "no path");
+  }
+}
+
+TEST(EdgeLinks, DependOnTheirBodyAndTheDefinitionsAndOnNothingElse) {
+  Gym gym;
+  const BodyHandle platform = gym.AddBox(Platform(1.5));
+  gym.UpdateMap();
+  const auto survivors = [&, links = gym.Links()] {
+    gym.UpdateMap();
+    return std::ranges::count_if(links, [&](const nav::Link& link) {
+      return gym.map.FindLink(link.course.front(), link.ref) != nullptr;
+    });
+  };
+  gym.AddBox({{4, 2, 0}, {4.5, 8, 3}});
+  EXPECT_EQ(survivors(), 24);
+  // On one landing of a mantle, and beside one place to jump from.
+  const BodyHandle crate = gym.AddBox({{6, 6.3, 1.5}, {6.5, 6.5, 5}});
+  EXPECT_EQ(survivors(), 22);
+  gym.world.RemoveBody(crate);
+  EXPECT_EQ(survivors(), 24);
+
+  gym.world.RemoveBody(platform);
+  gym.AddBox(Platform(1.5));
+  EXPECT_EQ(survivors(), 12) << "a jump down holds on to nothing";
+  gym.Define(climbing::BuiltInProfile());
+  EXPECT_EQ(survivors(), 0);
+}
+
+TEST(EdgeLinks, AreNotOfferedWhileTheirBodyMoves) {
+  Gym gym;
+  const BodyHandle platform = gym.AddBox(Platform(1.5));
+  gym.UpdateMap();
+  gym.world.SetVelocity(platform, {0, 0.5, 0}, {});
+  gym.world.SetPose(platform, {{0, 0.01, 0}});
+  gym.UpdateMap();
+  EXPECT_THAT(gym.Links(), IsEmpty());
+  gym.world.SetVelocity(platform, {}, {});
+  gym.UpdateMap();
+  EXPECT_EQ(gym.Links().size(), 24);
+  const int64_t checks = gym.finder.checks();
+  gym.UpdateMap();
+  EXPECT_EQ(gym.finder.checks(), checks);
+}
+
+TEST(EdgeLinks, ThatAreOfferedWorkAndNoneIsMissingAsTheWorldChanges) {
+  size_t offered = 0;
+  for (uint64_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    RandomStream random(seed, "clutter");
+    Gym gym({.cell_size = seed % 3 == 0 ? 0.5 : 0.25});
+    std::vector<BodyHandle> bodies;
+    for (int change = 0; change < 10; ++change) {
+      if (!bodies.empty() && random.Chance(0.25)) {
+        gym.world.RemoveBody(bodies[random.Below(bodies.size())]);
+      } else {
+        bodies.push_back(AddClutter(gym, random));
+      }
+      gym.UpdateMap();
+    }
+    gym.ExpectEveryLinkToWork();
+    offered += gym.Links().size();
+
+    // A finder that looks at everything afresh has nothing to add, change or take away.
+    LinkFinder fresh(gym.world, gym.editor, Gym::kTickSeconds);
+    fresh.SetAbilities({0, gym.RuntimeOf(0), {gym.world}});
+    fresh.Update({});
+    EXPECT_THAT(gym.editor.Commit(), IsEmpty());
+  }
+  EXPECT_GT(offered, 500);
+}
+
+}  // namespace
+}  // namespace foothold::links
