@@ -1,4 +1,6 @@
 # A module is a folder built as one library, which may include only the modules that it names.
+# The installed headers of runtime/NAME are in runtime/public/foothold/NAME, and belong to that module.
+set(FOOTHOLD_PUBLIC ${PROJECT_SOURCE_DIR}/runtime/public)
 
 # foothold_module(FOLDER PCH name [EXCEPT subfolder] [USES module...] [LIBRARIES target...])
 # Builds every .cc below FOLDER as foothold_<the folder's last name>. A module reaches what it USES,
@@ -9,8 +11,12 @@ function(foothold_module folder)
   set(target foothold_${name})
   set(directory ${PROJECT_SOURCE_DIR}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${directory}/*.cc ${directory}/*.h)
+  if(folder MATCHES "^runtime/(.*)")
+    file(GLOB_RECURSE public CONFIGURE_DEPENDS ${FOOTHOLD_PUBLIC}/foothold/${CMAKE_MATCH_1}/*.h)
+    list(APPEND files ${public})
+  endif()
   if(arg_EXCEPT)
-    list(FILTER files EXCLUDE REGEX "/${folder}/${arg_EXCEPT}/")
+    list(FILTER files EXCLUDE REGEX "/${name}/${arg_EXCEPT}/")
   endif()
 
   set(reach ${folder})
@@ -35,7 +41,7 @@ function(foothold_module folder)
   foothold_bundle(bundles ${files})
   add_library(${target} STATIC ${bundles} ${name}.imports)
   set_target_properties(${target} PROPERTIES FOOTHOLD_REACH "${reach}" LINKER_LANGUAGE CXX)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR} ${FOOTHOLD_PUBLIC})
   file(GLOB_RECURSE schemas CONFIGURE_DEPENDS ${directory}/*.proto)
   if(schemas)
     list(GET schemas 0 first)

@@ -1,7 +1,7 @@
 #ifndef FOOTHOLD_FUZZ_ACCEPTED_H_
 #define FOOTHOLD_FUZZ_ACCEPTED_H_
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold {
 

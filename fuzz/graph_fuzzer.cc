@@ -2,11 +2,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foothold/climbing/anchor_graph.h"
+#include "foothold/geometry/shape_world.h"
 #include "fuzz/json_mutator.h"
 #include "fuzz/round_trip.h"
 #include "fuzz/text_of.h"
-#include "runtime/climbing/anchors/anchor_graph.h"
-#include "runtime/geometry/shape_world.h"
 
 namespace foothold::climbing {
 

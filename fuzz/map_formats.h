@@ -15,10 +15,10 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "fuzz/accepted.h"
 #include "fuzz/text_mutator.h"
 #include "fuzz/text_of.h"
-#include "runtime/core/result.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/maps/image.h"
 

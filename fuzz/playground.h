@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/geometry/shape_world.h"
 
 namespace foothold::climbing {
 

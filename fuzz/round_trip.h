@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/core/check.h"
+#include "foothold/core/result.h"
 #include "fuzz/accepted.h"
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/core/check.h"
-#include "runtime/core/result.h"
 
 namespace foothold::climbing {
 

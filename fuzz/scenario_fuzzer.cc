@@ -14,9 +14,9 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/climbing/codec/documents.h"
 #include "fuzz/accepted.h"
 #include "fuzz/text_of.h"
-#include "runtime/climbing/codec/documents.h"
 #include "scenarios/loading/check_file.h"
 #include "scenarios/loading/document/decode.h"
 #include "scenarios/loading/document/override.h"

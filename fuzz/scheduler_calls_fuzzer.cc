@@ -7,11 +7,11 @@
 #include <map>
 #include <utility>
 
+#include "foothold/geometry/shape_world.h"
+#include "foothold/nav/navigator.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/surveyor.h"
 #include "fuzz/choices.h"
-#include "runtime/geometry/shape_world.h"
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/map/surveyor.h"
-#include "runtime/nav/navigator.h"
 
 namespace foothold::nav {
 namespace {

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <string>
 
+#include "foothold/climbing/codec/state_documents.h"
 #include "fuzz/json_mutator.h"
 #include "fuzz/playground.h"
 #include "fuzz/round_trip.h"
 #include "fuzz/text_of.h"
-#include "runtime/climbing/codec/state_documents.h"
 
 namespace foothold::climbing {
 namespace {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/format.h"
 #include "scenarios/loading/document/places.h"
 #include "scenarios/maps/grid_map.h"

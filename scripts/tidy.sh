@@ -11,6 +11,7 @@ declare -A seen
 for ((i = 0; i < ${#inputs[@]}; i++)); do
   while read -r header; do
     header=${header/%.pb.h/.proto}
+    header=${header/#foothold\//runtime/public/foothold/}
     [[ -n ${seen[$header]:-} || ! -f $header ]] || inputs+=("$header")
     seen[$header]=1
   done < <(sed -n 's/^#include "\(.*\)".*/\1/p' "${inputs[i]}")

@@ -129,6 +129,9 @@ refuses() {
 }
 
 accepts runtime/nav '"runtime/core/vec.h"'
+accepts runtime/nav '"foothold/core/vec.h"'
+refuses runtime/nav '"foothold/climbing/runtime.h"' "may use only"
+refuses runtime/climbing '"foothold/climbing/codec/documents.h"' "without the codec"
 accepts runtime/nav '"runtime/nav/map/grid.h"'
 accepts sim/physics '<mujoco/mujoco.h>'
 accepts reports '<filesystem>'

@@ -9,8 +9,8 @@
 #include "bench/peers/jolt.h"
 #include "bench/support/agreement.h"
 #include "bench/support/measure.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/core/check.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/core/check.h"
 
 namespace foothold::bench {
 namespace {

@@ -11,7 +11,7 @@
 #include "bench/peers/jolt.h"
 #include "bench/support/agreement.h"
 #include "bench/support/measure.h"
-#include "runtime/motion/mover.h"
+#include "foothold/motion/mover.h"
 
 namespace foothold::bench {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "bench/support/measure.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/core/check.h"
-#include "runtime/core/math.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/core/check.h"
+#include "foothold/core/math.h"
 #include "runtime/core/random.h"
 
 namespace foothold::bench {

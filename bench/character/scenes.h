@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/climbing/runtime.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/shape_world.h"
 
 namespace foothold::bench {
 

@@ -13,7 +13,7 @@
 #include <cmath>
 #include <vector>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold::bench {
 namespace {

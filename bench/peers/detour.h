@@ -7,8 +7,8 @@
 #include <memory>
 #include <span>
 
-#include "runtime/core/vec.h"
-#include "runtime/nav/map/profile.h"
+#include "foothold/core/vec.h"
+#include "foothold/nav/profile.h"
 #include "scenarios/maps/grid_map.h"
 
 namespace foothold::bench {

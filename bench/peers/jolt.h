@@ -8,10 +8,10 @@
 #include <span>
 #include <string>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/shape.h"
-#include "runtime/motion/mover.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/shape.h"
+#include "foothold/motion/mover.h"
 
 namespace foothold::bench {
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "bench/support/measure.h"
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/planner.h"
 #include "runtime/core/random.h"
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/search/planner.h"
 
 namespace foothold::nav {
 namespace {

@@ -16,8 +16,8 @@
 #include "bench/peers/detour.h"
 #include "bench/planning/yardstick.h"
 #include "bench/support/measure.h"
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/planner.h"
 
 namespace foothold::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <format>
 #include <utility>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold::bench {
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "bench/support/measure.h"
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
+#include "foothold/nav/registry.h"
 #include "runtime/core/random.h"
-#include "runtime/nav/invalidation/registry.h"
 
 namespace foothold::bench {
 namespace {

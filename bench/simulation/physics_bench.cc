@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "bench/support/measure.h"
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
+#include "foothold/core/vec.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
 #include "sim/physics/physics_world.h"
 
 namespace foothold::sim {

@@ -18,7 +18,7 @@
 #include "bench/simulation/busy_run.h"
 #include "bench/support/agreement.h"
 #include "bench/support/measure.h"
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 #include "sim/cli/command_line.h"
 #include "sim/engine/world/walls.h"
 

@@ -1,7 +1,7 @@
 # Installs the runtime as one library, with its headers and its CMake package.
 include(CMakePackageConfigHelpers)
 
-# foothold_included_headers(RESULT FILE...): those of runtime/ that they need, directly or not.
+# foothold_included_headers(RESULT FILE...): the internal headers that they need, directly or not.
 function(foothold_included_headers result)
   set(pending ${ARGN})
   set(found "")
@@ -20,8 +20,9 @@ function(foothold_included_headers result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
-file(GLOB public CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/public/foothold/*.h)
-install(FILES ${public} DESTINATION include/foothold)
+file(GLOB_RECURSE public CONFIGURE_DEPENDS ${FOOTHOLD_PUBLIC}/foothold/*.h)
+install(DIRECTORY ${FOOTHOLD_PUBLIC}/foothold DESTINATION include)
+# The private members of a few public classes need these.
 foothold_included_headers(internal ${public})
 foreach(header ${internal})
   cmake_path(GET header PARENT_PATH folder)

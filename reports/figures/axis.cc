@@ -4,7 +4,7 @@
 #include <cmath>
 #include <format>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 
 namespace foothold::reports {
 namespace {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::reports {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <format>
 
+#include "foothold/core/check.h"
+#include "foothold/core/math.h"
 #include "reports/figures/axis.h"
 #include "reports/format/text.h"
-#include "runtime/core/check.h"
-#include "runtime/core/math.h"
 
 namespace foothold::reports {
 namespace {

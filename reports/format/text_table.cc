@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "foothold/core/check.h"
 #include "reports/format/text.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {

@@ -9,9 +9,9 @@
 #include <format>
 #include <vector>
 
+#include "foothold/core/check.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {

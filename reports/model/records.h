@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/vec.h"
 #include "reports/model/inputs.h"
 #include "reports/model/metrics.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::reports {
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/core/vec.h"
 #include "reports/player/tape.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::reports {
 

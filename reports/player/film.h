@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/vec.h"
 #include "reports/player/agent_track.h"
 #include "reports/player/text_track.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::reports {
 

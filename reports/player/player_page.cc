@@ -12,13 +12,13 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/check.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/player/player_body.h"
 #include "reports/player/player_script.h"
 #include "reports/player/player_style.h"
 #include "reports/player/tape.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {

@@ -5,10 +5,10 @@
 #include <format>
 #include <utility>
 
+#include "foothold/core/hash.h"
 #include "reports/format/shell.h"
 #include "reports/format/text.h"
 #include "reports/regress/fields.h"
-#include "runtime/core/hash.h"
 
 namespace foothold::reports::regress {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports::regress {
 

@@ -1,9 +1,9 @@
 #ifndef FOOTHOLD_REPORTS_REGRESS_JUDGE_H_
 #define FOOTHOLD_REPORTS_REGRESS_JUDGE_H_
 
+#include "foothold/core/result.h"
 #include "reports/regress/evidence.h"
 #include "reports/regress/verdict.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports::regress {
 

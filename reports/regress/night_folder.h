@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/regress/night.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports::regress {
 

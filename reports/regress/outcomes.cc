@@ -9,9 +9,9 @@
 #include <span>
 #include <utility>
 
+#include "foothold/core/math.h"
 #include "reports/format/text.h"
 #include "reports/stats/statistics.h"
-#include "runtime/core/math.h"
 
 namespace foothold::reports::regress {
 namespace {

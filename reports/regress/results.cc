@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/hash.h"
 #include "reports/format/shell.h"
 #include "reports/regress/folders.h"
 #include "reports/regress/matching.h"
@@ -16,7 +17,6 @@
 #include "reports/store/added_columns.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
-#include "runtime/core/hash.h"
 
 namespace foothold::reports::regress {
 namespace {

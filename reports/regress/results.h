@@ -5,11 +5,11 @@
 #include <filesystem>
 #include <variant>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
 #include "reports/regress/judge.h"
 #include "reports/regress/night.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports::regress {
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "foothold/core/math.h"
 #include "reports/stats/statistics.h"
-#include "runtime/core/math.h"
 
 namespace foothold::reports::regress {
 namespace {

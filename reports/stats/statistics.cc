@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "runtime/core/check.h"
-#include "runtime/core/math.h"
+#include "foothold/core/check.h"
+#include "foothold/core/math.h"
 
 namespace foothold::reports {
 namespace {

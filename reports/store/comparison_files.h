@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports {
 

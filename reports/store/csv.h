@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::reports {
 

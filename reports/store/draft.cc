@@ -13,8 +13,8 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/core/hash.h"
 #include "reports/format/text.h"
-#include "runtime/core/hash.h"
 
 namespace foothold::reports {
 namespace {

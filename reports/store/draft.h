@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::reports {
 

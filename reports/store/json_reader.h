@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/format/json.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports {
 

@@ -9,8 +9,8 @@
 #include <fstream>
 #include <string_view>
 
+#include "foothold/core/hash.h"
 #include "reports/format/text.h"
-#include "runtime/core/hash.h"
 
 namespace foothold::reports {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports {
 

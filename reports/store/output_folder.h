@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
+#include "foothold/core/result.h"
 #include "reports/store/draft.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports {
 

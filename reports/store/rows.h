@@ -12,8 +12,8 @@
 #include <tuple>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
-#include "runtime/core/result.h"
 
 namespace foothold::reports {
 

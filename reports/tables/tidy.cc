@@ -4,10 +4,10 @@
 
 #include <cmath>
 
+#include "foothold/core/check.h"
 #include "reports/format/json.h"
 #include "reports/format/text.h"
 #include "reports/store/csv.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 

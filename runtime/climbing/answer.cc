@@ -1,4 +1,4 @@
-#include "runtime/climbing/answer.h"
+#include "foothold/climbing/answer.h"
 
 #include <array>
 #include <utility>

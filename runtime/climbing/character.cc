@@ -1,4 +1,4 @@
-#include "runtime/climbing/character.h"
+#include "foothold/climbing/character.h"
 
 #include <algorithm>
 

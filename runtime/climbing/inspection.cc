@@ -1,4 +1,4 @@
-#include "runtime/climbing/inspection.h"
+#include "foothold/climbing/inspection.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/move.h"
 
 #include <optional>
 

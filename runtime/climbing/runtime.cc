@@ -1,11 +1,11 @@
 // A runtime's definitions, input and evidence. The files beside it begin, step and save.
-#include "runtime/climbing/runtime.h"
+#include "foothold/climbing/runtime.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "runtime/climbing/refusals.h"
+#include "foothold/climbing/refusals.h"
 
 namespace foothold::climbing {
 

@@ -2,9 +2,9 @@
 #include <optional>
 #include <utility>
 
+#include "foothold/climbing/refusals.h"
+#include "foothold/climbing/runtime.h"
 #include "runtime/climbing/probing/anchor_moves.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/climbing/runtime.h"
 #include "runtime/climbing/runtime_gate.h"
 
 namespace foothold::climbing {

@@ -3,10 +3,10 @@
 #include <array>
 #include <utility>
 
+#include "foothold/climbing/refusals.h"
+#include "foothold/climbing/runtime.h"
 #include "runtime/climbing/directions.h"
 #include "runtime/climbing/probing/probe_queries.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/climbing/runtime.h"
 #include "runtime/climbing/runtime_gate.h"
 
 namespace foothold::climbing {

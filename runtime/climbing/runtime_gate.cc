@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/climbing/refusals.h"
+#include "foothold/climbing/refusals.h"
 
 namespace foothold::climbing {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "foothold/climbing/runtime.h"
 #include "runtime/climbing/probing/probe.h"
-#include "runtime/climbing/runtime.h"
 
 namespace foothold::climbing {
 

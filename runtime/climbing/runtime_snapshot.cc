@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "runtime/climbing/refusals.h"
-#include "runtime/climbing/runtime.h"
+#include "foothold/climbing/refusals.h"
+#include "foothold/climbing/runtime.h"
 
 namespace foothold::climbing {
 namespace {

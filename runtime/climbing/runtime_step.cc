@@ -3,11 +3,11 @@
 #include <cmath>
 #include <utility>
 
+#include "foothold/climbing/refusals.h"
+#include "foothold/climbing/runtime.h"
 #include "runtime/climbing/directions.h"
 #include "runtime/climbing/execution/action_stepper.h"
 #include "runtime/climbing/probing/metered_world.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/climbing/runtime.h"
 
 namespace foothold::climbing {
 namespace {

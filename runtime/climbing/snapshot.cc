@@ -1,4 +1,4 @@
-#include "runtime/climbing/snapshot.h"
+#include "foothold/climbing/snapshot.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "runtime/climbing/trajectory.h"
+#include "foothold/climbing/trajectory.h"
 
 #include <array>
 #include <cmath>

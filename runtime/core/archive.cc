@@ -1,4 +1,4 @@
-#include "runtime/core/archive.h"
+#include "foothold/core/archive.h"
 
 #include <bit>
 #include <cmath>
@@ -12,11 +12,10 @@ static_assert(std::endian::native == std::endian::little, "saved numbers are lit
 // No run comes near this, and below it squares cannot overflow.
 constexpr double kLargestMeasure = 1e30;
 
-bool Archive::Require(bool condition, std::string_view complaint) {
-  if (condition || !ok()) return ok();
-  FOOTHOLD_CHECK(restoring_, "only sound state is saved");
+void Archive::Fail(std::string_view complaint) {
+  if (!ok()) return;
+  if (!restoring_) FailInvariant(std::string(complaint).c_str(), __FILE_NAME__, __LINE__);
   status_ = Error{"state.damaged", Path(), std::string(complaint)};
-  return false;
 }
 
 std::string Archive::Path() const {

@@ -1,4 +1,4 @@
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 #include <cstdio>
 #include <cstdlib>

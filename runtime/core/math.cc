@@ -1,10 +1,10 @@
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 
 #include <array>
 #include <cmath>
 #include <numbers>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold {
 namespace {

@@ -1,8 +1,8 @@
 #include "runtime/core/random.h"
 
-#include "runtime/core/check.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/math.h"
+#include "foothold/core/check.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/math.h"
 
 namespace foothold {
 

@@ -1,6 +1,6 @@
 #include "runtime/core/substitute.h"
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold {
 

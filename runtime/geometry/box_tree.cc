@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 
 namespace foothold {
 namespace {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 #include "runtime/geometry/eight_boxes.h"
 
 namespace foothold {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <optional>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/geometry/segment_distance.h"
 #include "runtime/geometry/solid.h"
 

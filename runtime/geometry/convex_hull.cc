@@ -1,4 +1,4 @@
-#include "runtime/geometry/convex_hull.h"
+#include "foothold/geometry/convex_hull.h"
 
 #include <algorithm>
 #include <array>
@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 
 namespace foothold {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 
 namespace foothold {
 

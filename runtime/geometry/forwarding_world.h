@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/geometry/collision_world.h"
+#include "foothold/geometry/collision_world.h"
 
 namespace foothold {
 

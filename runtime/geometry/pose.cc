@@ -1,9 +1,9 @@
-#include "runtime/geometry/pose.h"
+#include "foothold/geometry/pose.h"
 
 #include <cmath>
 
-#include "runtime/core/math.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
 
 namespace foothold {
 

@@ -3,9 +3,9 @@
 #include <cmath>
 #include <optional>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/convex_hull.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/convex_hull.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {

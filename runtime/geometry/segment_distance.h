@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {

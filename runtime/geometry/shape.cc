@@ -1,7 +1,7 @@
-#include "runtime/geometry/shape.h"
+#include "foothold/geometry/shape.h"
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {

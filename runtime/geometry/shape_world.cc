@@ -1,5 +1,5 @@
 // How a ShapeWorld is edited, saved and restored. Its queries are in shape_world_queries.cc.
-#include "runtime/geometry/shape_world.h"
+#include "foothold/geometry/shape_world.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,12 +9,12 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "runtime/geometry/box_tree.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {

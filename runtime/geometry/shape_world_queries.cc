@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/shape.h"
+#include "foothold/geometry/shape_world.h"
 #include "runtime/geometry/eight_boxes.h"
-#include "runtime/geometry/shape.h"
-#include "runtime/geometry/shape_world.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {

@@ -5,10 +5,10 @@
 #include <utility>
 #include <variant>
 
-#include "runtime/core/check.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/check.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 
 namespace foothold {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/shape.h"
 
 namespace foothold {
 

@@ -7,10 +7,10 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/core/math.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/convex_hull.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/convex_hull.h"
 #include "runtime/geometry/golden_section.h"
 #include "runtime/geometry/solid.h"
 

@@ -1,4 +1,4 @@
-#include "runtime/links/abilities.h"
+#include "foothold/links/abilities.h"
 
 #include <algorithm>
 

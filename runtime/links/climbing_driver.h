@@ -6,11 +6,11 @@
 #include <map>
 #include <optional>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/links/abilities.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/links/abilities.h"
+#include "foothold/nav/link_driver.h"
 #include "runtime/links/link_steps.h"
-#include "runtime/nav/following/link_driver.h"
 
 namespace foothold::links {
 

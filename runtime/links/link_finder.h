@@ -13,12 +13,12 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/links/abilities.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/links/abilities.h"
+#include "foothold/nav/map_editor.h"
 #include "runtime/links/edge_links.h"
 #include "runtime/links/link_validator.h"
-#include "runtime/nav/map/map_editor.h"
 
 namespace foothold::links {
 

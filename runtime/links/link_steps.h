@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/links/abilities.h"
-#include "runtime/motion/mover.h"
+#include "foothold/core/archive.h"
+#include "foothold/links/abilities.h"
+#include "foothold/motion/mover.h"
 
 namespace foothold::links {
 

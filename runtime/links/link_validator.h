@@ -6,11 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/core/hash.h"
+#include "foothold/links/abilities.h"
+#include "foothold/nav/sweeper.h"
 #include "runtime/climbing/probing/probe.h"
-#include "runtime/core/hash.h"
-#include "runtime/links/abilities.h"
 #include "runtime/links/link_steps.h"
-#include "runtime/nav/map/sweeper.h"
 
 namespace foothold::links {
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "runtime/core/math.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/motion/mover.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/motion/mover.h"
 #include "runtime/motion/walker.h"
 
 namespace foothold {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/motion/mover.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/motion/mover.h"
 #include "runtime/motion/walker.h"
 
 namespace foothold {

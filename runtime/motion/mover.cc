@@ -1,16 +1,16 @@
-#include "runtime/motion/mover.h"
+#include "foothold/motion/mover.h"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/check.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/math.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/pose.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/check.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
 #include "runtime/motion/depenetration.h"
 #include "runtime/motion/walker.h"
 

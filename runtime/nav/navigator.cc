@@ -1,9 +1,9 @@
-#include "runtime/nav/navigator.h"
+#include "foothold/nav/navigator.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/traffic/traffic.h"
 

@@ -1,6 +1,6 @@
-#include "runtime/nav/path.h"
+#include "foothold/nav/path.h"
 
-#include "runtime/nav/map/footprint.h"
+#include "foothold/nav/footprint.h"
 
 namespace foothold::nav {
 namespace {

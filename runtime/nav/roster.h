@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/tick.h"
-#include "runtime/motion/mover.h"
-#include "runtime/nav/map/snag.h"
-#include "runtime/nav/path.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/tick.h"
+#include "foothold/motion/mover.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/snag.h"
 
 namespace foothold::nav {
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "runtime/core/math.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::nav {
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <variant>
 
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/codec/state_documents.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/codec/state_documents.h"
 #include "scenarios/loading/climbing_files.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/loading/text/words.h"

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/anchors/graph_definition.h"
-#include "runtime/core/result.h"
+#include "foothold/climbing/graph_definition.h"
+#include "foothold/core/result.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::scenarios {

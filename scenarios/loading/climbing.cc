@@ -5,8 +5,8 @@
 #include <format>
 #include <utility>
 
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/definitions/built_in.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/state_documents.h"
 #include "scenarios/loading/climbing_files.h"
 #include "scenarios/loading/climbing_inputs.h"
 #include "scenarios/loading/stages.h"

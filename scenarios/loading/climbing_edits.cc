@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/stages.h"
 #include "scenarios/loading/text/words.h"

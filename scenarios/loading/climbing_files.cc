@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "runtime/climbing/answer.h"
+#include "foothold/climbing/answer.h"
 #include "scenarios/loading/text/files.h"
 
 namespace foothold::scenarios {

@@ -8,12 +8,12 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/anchors/graph_definition.h"
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/definitions/profile.h"
-#include "runtime/core/result.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/graph_definition.h"
+#include "foothold/climbing/profile.h"
+#include "foothold/core/result.h"
 
 namespace foothold::scenarios {
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <variant>
 
-#include "runtime/climbing/anchors/graph_definition.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/definitions/shared_profile.h"
-#include "runtime/climbing/snapshot.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/graph_definition.h"
+#include "foothold/climbing/shared_profile.h"
+#include "foothold/climbing/snapshot.h"
 
 namespace foothold::scenarios {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/vec.h"
 #include "runtime/core/spelling.h"
-#include "runtime/core/vec.h"
 #include "scenarios/loading/stages.h"
 #include "scenarios/loading/text/words.h"
 #include "scenarios/schema/limits.h"

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/climbing/definitions/profile.h"
-#include "runtime/core/result.h"
+#include "foothold/climbing/profile.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/schema.h"
 #include "scenarios/scenario.h"
 

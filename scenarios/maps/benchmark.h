@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/maps/grid_map.h"
 #include "scenarios/maps/query.h"
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "runtime/core/vec.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::scenarios {
 

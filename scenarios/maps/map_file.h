@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/text/line_reader.h"
 #include "scenarios/maps/legend.h"
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::scenarios {
 

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <string>
 
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 #include "scenarios/maps/grid_map.h"
 
 namespace foothold::scenarios {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/maps/benchmark.h"
 #include "scenarios/maps/map_file.h"
 

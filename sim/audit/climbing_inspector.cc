@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/refusals.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/climbing/refusals.h"
 #include "sim/audit/inspector.h"
 #include "sim/engine/agents/climbers.h"
 

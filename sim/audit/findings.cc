@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/names.h"
-#include "runtime/climbing/refusals.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/names.h"
+#include "foothold/climbing/refusals.h"
 
 namespace foothold::sim {
 namespace {

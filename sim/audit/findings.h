@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/tick.h"
+#include "foothold/core/tick.h"
 
 namespace foothold::sim {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/climbing/runtime.h"
+#include "foothold/climbing/runtime.h"
 #include "sim/audit/findings.h"
 #include "sim/audit/reference_geometry.h"
 #include "sim/engine/simulation.h"

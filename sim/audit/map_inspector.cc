@@ -3,7 +3,7 @@
 #include <format>
 #include <variant>
 
-#include "runtime/nav/map/surveyor.h"
+#include "foothold/nav/surveyor.h"
 #include "sim/audit/inspector.h"
 
 namespace foothold::sim {

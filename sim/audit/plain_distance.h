@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <variant>
 
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/convex_hull.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/convex_hull.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 
 namespace foothold::reference {
 

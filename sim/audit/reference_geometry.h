@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/geometry/shape_world.h"
+#include "foothold/geometry/shape_world.h"
 
 namespace foothold::sim {
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/motion/mover.h"
+#include "foothold/motion/mover.h"
 #include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 #include "sim/audit/reference_geometry.h"
 
 namespace foothold::sim {

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "scenarios/loading/climbing_files.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"

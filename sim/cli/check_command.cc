@@ -3,10 +3,10 @@
 #include <string>
 #include <utility>
 
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/overlay.h"
 #include "reports/format/text.h"
 #include "reports/store/output_folder.h"
-#include "runtime/climbing/anchors/overlay.h"
-#include "runtime/climbing/codec/documents.h"
 #include "scenarios/loading/check_file.h"
 #include "scenarios/loading/text/files.h"
 #include "sim/cli/commands.h"

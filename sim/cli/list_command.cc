@@ -1,13 +1,13 @@
 #include <array>
 #include <format>
 
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/nav/planner.h"
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
 #include "reports/model/metric_listing.h"
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/definitions/built_in.h"
 #include "runtime/core/spelling.h"
-#include "runtime/nav/search/planner.h"
 #include "scenarios/scenario.h"
 #include "sim/cli/commands.h"
 #include "sim/engine/strategies.h"

@@ -8,9 +8,9 @@
 #include <span>
 #include <string_view>
 
+#include "foothold/core/result.h"
 #include "reports/format/text.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
 
 namespace foothold::sim {

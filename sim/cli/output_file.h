@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 

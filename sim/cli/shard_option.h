@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "foothold/core/result.h"
 #include "reports/format/text.h"
-#include "runtime/core/result.h"
 #include "sim/sweep/shard.h"
 
 namespace foothold::sim {

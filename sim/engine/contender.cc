@@ -4,8 +4,8 @@
 #include <format>
 #include <utility>
 
+#include "foothold/nav/planner.h"
 #include "runtime/core/spelling.h"
-#include "runtime/nav/search/planner.h"
 #include "scenarios/loading/contender_settings.h"
 #include "sim/engine/strategies.h"
 

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
+#include "foothold/nav/registry.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
-#include "runtime/nav/invalidation/registry.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::sim {

@@ -50,8 +50,7 @@ RunOptions RunOptions::Of(const v1::Scenario& spec) {
 std::vector<std::string> RunOptions::ScoredStrategies() const {
   std::vector<std::string> names = {strategy};
   for (const std::string& shadow : shadows) {
-    if (std::find(names.begin() + 1, names.end(), shadow) == names.end())
-      names.push_back(shadow);
+    if (std::find(names.begin() + 1, names.end(), shadow) == names.end()) names.push_back(shadow);
   }
   return names;
 }

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/archive.h"
+#include "foothold/core/result.h"
+#include "foothold/nav/navigator.h"
 #include "reports/model/records.h"
-#include "runtime/core/archive.h"
-#include "runtime/core/result.h"
-#include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/agents/scenario_agents.h"

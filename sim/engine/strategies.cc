@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include "runtime/core/hash.h"
+#include "foothold/core/hash.h"
 
 namespace foothold::sim {
 namespace {

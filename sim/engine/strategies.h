@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/check.h"
-#include "runtime/nav/invalidation/registry.h"
+#include "foothold/core/check.h"
+#include "foothold/nav/registry.h"
 #include "sim/oracle/oracle.h"
 
 namespace foothold::sim {

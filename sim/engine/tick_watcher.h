@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "runtime/nav/invalidation/strategy.h"
+#include "foothold/nav/strategy.h"
 #include "runtime/nav/scheduling/scheduler.h"
 #include "sim/oracle/oracle.h"
 

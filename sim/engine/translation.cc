@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
+#include "foothold/nav/grid.h"
 #include "runtime/core/spelling.h"
-#include "runtime/nav/map/grid.h"
 #include "scenarios/loading/climbing_inputs.h"
 
 namespace foothold::sim {

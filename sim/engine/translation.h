@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/climbing/character.h"
-#include "runtime/core/result.h"
-#include "runtime/nav/map/profile.h"
-#include "runtime/nav/search/planner.h"
-#include "runtime/nav/settings.h"
+#include "foothold/climbing/character.h"
+#include "foothold/core/result.h"
+#include "foothold/nav/planner.h"
+#include "foothold/nav/profile.h"
+#include "foothold/nav/settings.h"
 #include "scenarios/scenario.h"
 #include "sim/physics/physics_world.h"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/experiment/run.h"
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
+#include "foothold/core/hash.h"
 #include "reports/regress/fields.h"
-#include "runtime/core/hash.h"
 #include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/portable_names.h"
 #include "scenarios/loading/stages.h"

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/experiment/run.h"
 
 namespace foothold::sim {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <memory>
 
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/planner.h"
 #include "sim/engine/world/walls.h"
 
 namespace foothold::sim {

@@ -5,9 +5,9 @@
 #include <functional>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/expectation.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/simulation.h"
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold::sim {
 

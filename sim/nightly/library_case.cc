@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/hash.h"
+#include "foothold/core/hash.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/crowd.h"
 #include "sim/engine/agents/crowd_region.h"

@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "foothold/core/result.h"
 #include "reports/model/records.h"
 #include "reports/regress/night.h"
-#include "runtime/core/result.h"
 
 namespace foothold::sim {
 

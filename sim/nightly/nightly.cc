@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "foothold/core/hash.h"
 #include "reports/format/shell.h"
 #include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
@@ -15,7 +16,6 @@
 #include "reports/store/machine.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/report.h"
-#include "runtime/core/hash.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"

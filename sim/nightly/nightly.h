@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/regress/night.h"
-#include "runtime/core/result.h"
 #include "sim/experiment/run.h"
 #include "sim/nightly/library.h"
 #include "sim/soak/soak.h"

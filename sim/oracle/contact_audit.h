@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/archive.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/nav/roster.h"
 
 namespace foothold::sim {

@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/nav/map/nav_map.h"
-#include "runtime/nav/map/sweeper.h"
+#include "foothold/nav/nav_map.h"
+#include "foothold/nav/sweeper.h"
 
 namespace foothold::sim {
 

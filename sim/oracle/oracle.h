@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/nav/invalidation/strategy.h"
+#include "foothold/core/archive.h"
+#include "foothold/nav/strategy.h"
 #include "runtime/nav/roster.h"
 #include "sim/oracle/hazard_finder.h"
 

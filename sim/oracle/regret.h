@@ -7,10 +7,10 @@
 #include <string>
 #include <utility>
 
-#include "runtime/core/archive.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/archive.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/planner.h"
 #include "runtime/nav/roster.h"
-#include "runtime/nav/search/planner.h"
 #include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::sim {

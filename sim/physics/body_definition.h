@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 
 namespace foothold::sim {
 

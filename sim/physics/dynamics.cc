@@ -14,13 +14,13 @@
 #include <utility>
 #include <variant>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/result.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "runtime/core/sorting.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/rig.h"
 #include "sim/physics/scene.h"

@@ -8,11 +8,11 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/result.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/pose.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/result.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
 #include "sim/physics/mjcf.h"
 #include "sim/physics/rig.h"
 #include "sim/physics/scene.h"

@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/convex_hull.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/convex_hull.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "sim/physics/body_definition.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/physics/model_files.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"

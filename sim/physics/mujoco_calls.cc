@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 namespace {

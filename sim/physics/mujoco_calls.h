@@ -10,9 +10,9 @@
 #include <memory>
 #include <string_view>
 
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
 
 namespace foothold::sim {
 

@@ -18,13 +18,13 @@
 #include <variant>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/check.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/check.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "sim/physics/body_definition.h"
 #include "sim/physics/dynamics.h"
 #include "sim/physics/mjcf.h"

@@ -9,12 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/result.h"
-#include "runtime/core/tick.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/result.h"
+#include "foothold/core/tick.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
 #include "sim/physics/body_definition.h"
 #include "sim/physics/file_source.h"
 

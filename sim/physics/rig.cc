@@ -9,11 +9,11 @@
 #include <span>
 #include <variant>
 
-#include "runtime/core/check.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/check.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "sim/physics/mjcf.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"

@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/result.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/shape.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/result.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/shape.h"
 #include "sim/physics/mjcf.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"

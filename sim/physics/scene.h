@@ -8,13 +8,13 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/tick.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/tick.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
+#include "foothold/geometry/shape_world.h"
 #include "sim/physics/body_definition.h"
 
 namespace foothold::sim {

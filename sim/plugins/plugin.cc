@@ -6,7 +6,7 @@
 #include <set>
 #include <string_view>
 
-#include "runtime/core/hash.h"
+#include "foothold/core/hash.h"
 #include "scenarios/loading/text/files.h"
 
 namespace foothold {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/engine/strategies.h"
 
 namespace foothold::sim {

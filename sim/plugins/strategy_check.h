@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/experiment/run.h"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::sim {

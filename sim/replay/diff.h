@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
-#include "runtime/core/tick.h"
+#include "foothold/core/result.h"
+#include "foothold/core/tick.h"
 #include "sim/replay/recording.h"
 #include "sim/replay/rerun.h"
 

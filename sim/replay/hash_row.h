@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/tick.h"
+#include "foothold/core/tick.h"
 #include "sim/engine/simulation.h"
 
 namespace foothold::sim {

@@ -12,8 +12,8 @@
 #include <string>
 #include <string_view>
 
+#include "foothold/core/result.h"
 #include "reports/store/draft.h"
-#include "runtime/core/result.h"
 #include "sim/replay/replay.pb.h"
 
 namespace foothold::sim {

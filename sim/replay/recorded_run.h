@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/run_setup.h"

@@ -6,7 +6,7 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/simulation.h"
 #include "sim/replay/embedded_files.h"

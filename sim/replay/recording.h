@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/replay/hash_row.h"
 #include "sim/replay/record_stream.h"
 #include "sim/replay/replay.pb.h"

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
 #include "sim/experiment/runner.h"

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/recording.h"

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/simulation.h"

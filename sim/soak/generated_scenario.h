@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/store/output_folder.h"
-#include "runtime/core/result.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/soak/trial.h"
 

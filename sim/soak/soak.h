@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/experiment/run.h"
 #include "sim/soak/generated_scenario.h"
 #include "sim/soak/trial.h"

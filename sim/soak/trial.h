@@ -7,8 +7,8 @@
 #include <set>
 #include <string>
 
-#include "runtime/core/result.h"
-#include "runtime/core/tick.h"
+#include "foothold/core/result.h"
+#include "foothold/core/tick.h"
 #include "scenarios/scenario.h"
 #include "sim/soak/generated_scenario.h"
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/hash.h"
 #include "reports/format/shell.h"
-#include "runtime/core/hash.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"

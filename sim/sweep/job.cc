@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "foothold/core/hash.h"
 #include "reports/store/machine.h"
-#include "runtime/core/hash.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/replay/build_identity.h"

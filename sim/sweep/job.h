@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/core/archive.h"
+#include "foothold/core/result.h"
 #include "reports/model/records.h"
-#include "runtime/core/archive.h"
-#include "runtime/core/result.h"
 #include "sim/experiment/compare.h"
 #include "sim/sweep/sweep_plan.h"
 

@@ -10,7 +10,7 @@
 #include <memory>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/study/study.h"
 #include "sim/engine/contender.h"
 

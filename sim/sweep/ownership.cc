@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/hash.h"
 #include "reports/format/text.h"
 #include "reports/regress/folders.h"
 #include "reports/store/errors.h"
@@ -21,7 +22,6 @@
 #include "reports/store/output_folder.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
-#include "runtime/core/hash.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/journal.h"
 

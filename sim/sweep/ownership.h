@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
-#include "runtime/core/result.h"
 #include "sim/sweep/sweep_plan.h"
 
 namespace foothold::sim {

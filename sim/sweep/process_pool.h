@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 

@@ -12,8 +12,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
-#include "runtime/core/result.h"
 #include "sim/experiment/run.h"
 #include "sim/sweep/journal.h"
 #include "sim/sweep/shard.h"

@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "foothold/core/hash.h"
 #include "reports/store/result_folder.h"
-#include "runtime/core/hash.h"
 #include "scenarios/loading/contender_settings.h"
 #include "scenarios/loading/text/words.h"
 #include "scenarios/schema/limits.h"

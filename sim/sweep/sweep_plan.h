@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/result.h"
 #include "reports/model/inputs.h"
 #include "reports/model/metrics.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
 #include "scenarios/loading/study/study.h"
 #include "scenarios/loading/text/files.h"
 #include "sim/sweep/lineup.h"

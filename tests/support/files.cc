@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold {
 

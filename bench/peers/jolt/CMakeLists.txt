@@ -16,7 +16,7 @@ endif()
 
 # The definitions that Jolt's CMake package exports do not match its library, so these stand in.
 add_library(jolt_plugin MODULE plugin.cc)
-target_include_directories(jolt_plugin PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(jolt_plugin PRIVATE ${PROJECT_SOURCE_DIR} ${FOOTHOLD_PUBLIC})
 target_include_directories(jolt_plugin SYSTEM PRIVATE ${FOOTHOLD_JOLT}/include)
 target_compile_definitions(jolt_plugin PRIVATE
   JPH_SHARED_LIBRARY JPH_NO_DEBUG JPH_OBJECT_STREAM JPH_CROSS_PLATFORM_DETERMINISTIC JPH_USE_AVX2

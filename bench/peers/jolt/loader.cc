@@ -8,7 +8,7 @@
 #include <string>
 
 #include "bench/peers/jolt.h"
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold::bench {
 

@@ -5,9 +5,9 @@
 #include <set>
 #include <tuple>
 
+#include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
 #include "reports/study/analysis/values.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <tuple>
 
+#include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
 #include "reports/store/comparison_files.h"
 #include "reports/study/analysis/values.h"
-#include "runtime/core/check.h"
 
 namespace foothold::reports {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "foothold/core/vec.h"
 #include "reports/model/metric_listing.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::reports {
 namespace {

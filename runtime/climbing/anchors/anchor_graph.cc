@@ -1,4 +1,4 @@
-#include "runtime/climbing/anchors/anchor_graph.h"
+#include "foothold/climbing/anchor_graph.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "runtime/climbing/anchors/bake.h"
+#include "foothold/climbing/bake.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/climbing/anchors/y_up.h"
+#include "foothold/climbing/y_up.h"
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/climbing/directions.h"
 #include "runtime/core/substitute.h"

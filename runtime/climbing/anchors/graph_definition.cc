@@ -1,4 +1,4 @@
-#include "runtime/climbing/anchors/graph_definition.h"
+#include "foothold/climbing/graph_definition.h"
 
 #include <algorithm>
 #include <array>

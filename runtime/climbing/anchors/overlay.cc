@@ -1,9 +1,9 @@
-#include "runtime/climbing/anchors/overlay.h"
+#include "foothold/climbing/overlay.h"
 
 #include <optional>
 
-#include "runtime/climbing/answer.h"
-#include "runtime/geometry/pose.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/geometry/pose.h"
 
 namespace foothold::climbing {
 namespace {

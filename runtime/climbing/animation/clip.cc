@@ -1,10 +1,10 @@
-#include "runtime/climbing/animation/clip.h"
+#include "foothold/climbing/clip.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/climbing/refusals.h"
-#include "runtime/geometry/pose.h"
+#include "foothold/climbing/refusals.h"
+#include "foothold/geometry/pose.h"
 
 namespace foothold::climbing {
 namespace {

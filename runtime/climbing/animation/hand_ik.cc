@@ -1,9 +1,9 @@
-#include "runtime/climbing/animation/hand_ik.h"
+#include "foothold/climbing/hand_ik.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 
 namespace foothold::climbing {
 namespace {

@@ -1,7 +1,7 @@
 // The fields of an anchor graph, of a bake request, and of what is made from them.
 #include <utility>
 
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "runtime/climbing/codec/fields.h"
 
 namespace foothold::climbing {

@@ -1,5 +1,5 @@
 // The fields of a profile and of an action.
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "runtime/climbing/codec/fields.h"
 
 namespace foothold::climbing {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "runtime/climbing/anchors/y_up.h"
+#include "foothold/climbing/y_up.h"
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/core/spelling.h"
 #include "runtime/core/substitute.h"

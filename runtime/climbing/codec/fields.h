@@ -28,13 +28,13 @@
 #include <type_traits>
 #include <vector>
 
-#include "runtime/climbing/answer.h"
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/profile.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 #include "runtime/climbing/codec/json_text.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/definitions/profile.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::climbing {
 

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "foothold/climbing/codec/state_documents.h"
 #include "runtime/climbing/codec/json_text.h"
-#include "runtime/climbing/codec/state_documents.h"
 
 namespace foothold::climbing {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/answer.h"
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/climbing/codec/documents.h"
 #include "runtime/climbing/codec/reporting_iterator.h"
 #include "runtime/climbing/definitions/rules.h"
 #include "runtime/core/substitute.h"

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/climbing/codec/state_documents.h"
 #include "runtime/climbing/codec/fields.h"
-#include "runtime/climbing/codec/state_documents.h"
 
 namespace foothold::climbing {
 namespace {

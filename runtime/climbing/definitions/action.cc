@@ -1,4 +1,4 @@
-#include "runtime/climbing/definitions/action.h"
+#include "foothold/climbing/action.h"
 
 #include <algorithm>
 #include <array>

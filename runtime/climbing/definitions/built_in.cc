@@ -1,4 +1,4 @@
-#include "runtime/climbing/definitions/built_in.h"
+#include "foothold/climbing/built_in.h"
 
 #include <algorithm>
 #include <cmath>

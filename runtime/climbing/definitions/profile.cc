@@ -1,10 +1,10 @@
-#include "runtime/climbing/definitions/profile.h"
+#include "foothold/climbing/profile.h"
 
 #include <algorithm>
 #include <set>
 
+#include "foothold/climbing/trajectory.h"
 #include "runtime/climbing/definitions/rules.h"
-#include "runtime/climbing/trajectory.h"
 #include "runtime/core/spelling.h"
 #include "runtime/core/substitute.h"
 

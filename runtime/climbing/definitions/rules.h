@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/climbing/answer.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::climbing {
 

@@ -1,9 +1,9 @@
-#include "runtime/climbing/definitions/shared_profile.h"
+#include "foothold/climbing/shared_profile.h"
 
 #include <algorithm>
 #include <string>
 
-#include "runtime/climbing/answer.h"
+#include "foothold/climbing/answer.h"
 
 namespace foothold::climbing {
 

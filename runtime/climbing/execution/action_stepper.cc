@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/climbing/character.h"
+#include "foothold/climbing/character.h"
 #include "runtime/climbing/directions.h"
 #include "runtime/climbing/execution/warp.h"
 #include "runtime/motion/depenetration.h"

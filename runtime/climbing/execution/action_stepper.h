@@ -3,13 +3,13 @@
 
 #include <optional>
 
-#include "runtime/climbing/animation/clip.h"
-#include "runtime/climbing/definitions/profile.h"
-#include "runtime/climbing/execution/execution.h"
-#include "runtime/climbing/frame.h"
-#include "runtime/climbing/names.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/motion/mover.h"
+#include "foothold/climbing/clip.h"
+#include "foothold/climbing/execution.h"
+#include "foothold/climbing/frame.h"
+#include "foothold/climbing/names.h"
+#include "foothold/climbing/profile.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/motion/mover.h"
 
 namespace foothold::climbing {
 

@@ -1,4 +1,4 @@
-#include "runtime/climbing/execution/execution.h"
+#include "foothold/climbing/execution.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "foothold/climbing/move.h"
 #include "runtime/climbing/directions.h"
-#include "runtime/climbing/move.h"
 
 namespace foothold::climbing {
 namespace {

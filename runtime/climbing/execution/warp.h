@@ -2,9 +2,9 @@
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_WARP_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_EXECUTION_WARP_H_
 
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/execution/execution.h"
-#include "runtime/core/vec.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/execution.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::climbing {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/climbing/refusals.h"
-#include "runtime/core/bounded_vector.h"
+#include "foothold/climbing/refusals.h"
+#include "foothold/core/bounded_vector.h"
 
 namespace foothold::climbing {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <optional>
 
-#include "runtime/climbing/anchors/graph_definition.h"
-#include "runtime/climbing/answer.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/climbing/graph_definition.h"
+#include "foothold/climbing/move.h"
 #include "runtime/climbing/probing/probe_queries.h"
 
 namespace foothold::climbing {

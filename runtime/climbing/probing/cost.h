@@ -1,7 +1,7 @@
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_COST_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_COST_H_
 
-#include "runtime/climbing/definitions/profile.h"
+#include "foothold/climbing/profile.h"
 #include "runtime/climbing/probing/probe.h"
 #include "runtime/climbing/probing/proposal.h"
 

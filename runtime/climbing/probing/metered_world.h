@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "runtime/climbing/inspection.h"
+#include "foothold/climbing/inspection.h"
 #include "runtime/geometry/forwarding_world.h"
 
 namespace foothold::climbing {

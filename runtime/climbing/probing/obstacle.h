@@ -6,10 +6,10 @@
 #include <optional>
 #include <span>
 
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/move.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/climbing/probing/probe_queries.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
 
 namespace foothold::climbing {
 

@@ -4,11 +4,11 @@
 #include <array>
 #include <optional>
 
+#include "foothold/climbing/refusals.h"
+#include "foothold/core/bounded_vector.h"
 #include "runtime/climbing/probing/cost.h"
 #include "runtime/climbing/probing/obstacle.h"
 #include "runtime/climbing/probing/proposal.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/core/bounded_vector.h"
 
 namespace foothold::climbing {
 namespace {

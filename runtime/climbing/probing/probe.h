@@ -11,11 +11,11 @@
 #include <optional>
 #include <string_view>
 
-#include "runtime/climbing/answer.h"
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/climbing/move.h"
+#include "foothold/core/vec.h"
 #include "runtime/climbing/probing/probe_queries.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::climbing {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/move.h"
 #include "runtime/motion/walker.h"
 
 namespace foothold::climbing {

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <optional>
 
-#include "runtime/climbing/character.h"
-#include "runtime/climbing/definitions/profile.h"
+#include "foothold/climbing/character.h"
+#include "foothold/climbing/inspection.h"
+#include "foothold/climbing/profile.h"
+#include "foothold/climbing/trajectory.h"
+#include "foothold/core/vec.h"
+#include "foothold/motion/mover.h"
 #include "runtime/climbing/directions.h"
-#include "runtime/climbing/inspection.h"
 #include "runtime/climbing/probing/metered_world.h"
-#include "runtime/climbing/trajectory.h"
-#include "runtime/core/vec.h"
-#include "runtime/motion/mover.h"
 
 namespace foothold::climbing {
 

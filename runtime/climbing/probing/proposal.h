@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "runtime/climbing/inspection.h"
-#include "runtime/climbing/move.h"
+#include "foothold/climbing/inspection.h"
+#include "foothold/climbing/move.h"
 #include "runtime/climbing/probing/obstacle.h"
 #include "runtime/climbing/probing/probe.h"
 #include "runtime/climbing/probing/probe_queries.h"

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 
-#include "runtime/geometry/collision_world.h"
-#include "runtime/nav/following/link_driver.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/link_driver.h"
+#include "foothold/nav/settings.h"
 #include "runtime/nav/roster.h"
-#include "runtime/nav/settings.h"
 
 namespace foothold::nav {
 

@@ -4,10 +4,10 @@
 
 #include <optional>
 
-#include "runtime/geometry/collision_world.h"
-#include "runtime/motion/mover.h"
-#include "runtime/nav/map/profile.h"
-#include "runtime/nav/path.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/motion/mover.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/profile.h"
 
 namespace foothold::nav {
 

@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "runtime/core/archive.h"
+#include "foothold/core/archive.h"
+#include "foothold/nav/settings.h"
 #include "runtime/nav/following/follower.h"
 #include "runtime/nav/roster.h"
-#include "runtime/nav/settings.h"
 
 namespace foothold::nav {
 

@@ -2,7 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
 #define FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
 
-#include "runtime/nav/invalidation/registry.h"
+#include "foothold/nav/registry.h"
 
 namespace foothold::nav {
 

@@ -1,7 +1,7 @@
 #include <memory>
 
+#include "foothold/nav/tile_index.h"
 #include "runtime/nav/invalidation/built_in.h"
-#include "runtime/nav/invalidation/tile_index.h"
 
 namespace foothold::nav {
 namespace {

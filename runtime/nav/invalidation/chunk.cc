@@ -1,9 +1,9 @@
 #include <memory>
 #include <vector>
 
+#include "foothold/nav/tile_index.h"
 #include "runtime/core/sorting.h"
 #include "runtime/nav/invalidation/built_in.h"
-#include "runtime/nav/invalidation/tile_index.h"
 
 namespace foothold::nav {
 namespace {

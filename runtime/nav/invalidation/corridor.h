@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/nav/invalidation/tile_index.h"
+#include "foothold/nav/tile_index.h"
 
 namespace foothold::nav {
 

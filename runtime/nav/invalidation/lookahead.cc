@@ -2,8 +2,8 @@
 #include <memory>
 #include <vector>
 
+#include "foothold/nav/tile_index.h"
 #include "runtime/nav/invalidation/built_in.h"
-#include "runtime/nav/invalidation/tile_index.h"
 
 namespace foothold::nav {
 namespace {

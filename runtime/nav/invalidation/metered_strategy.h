@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
-#include "runtime/core/archive.h"
-#include "runtime/nav/invalidation/strategy.h"
+#include "foothold/core/archive.h"
+#include "foothold/nav/strategy.h"
 
 namespace foothold::nav {
 

@@ -1,4 +1,4 @@
-#include "runtime/nav/invalidation/registry.h"
+#include "foothold/nav/registry.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,9 +1,9 @@
-#include "runtime/nav/invalidation/strategy.h"
+#include "foothold/nav/strategy.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 #include "runtime/core/sorting.h"
 
 namespace foothold::nav {

@@ -1,4 +1,4 @@
-#include "runtime/nav/invalidation/tile_index.h"
+#include "foothold/nav/tile_index.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runtime/nav/map/footprint.h"
+#include "foothold/nav/footprint.h"
 
 #include <array>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "runtime/nav/map/link.h"
+#include "foothold/nav/link.h"
 
 namespace foothold::nav {
 

@@ -1,11 +1,11 @@
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/nav/map_editor.h"
 
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <utility>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
 
 namespace foothold::nav {
 namespace {

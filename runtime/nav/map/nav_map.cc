@@ -1,10 +1,10 @@
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/core/check.h"
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/core/check.h"
+#include "foothold/nav/map_editor.h"
 #include "runtime/nav/map/plane.h"
 
 namespace foothold::nav {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 
 namespace foothold::nav {
 namespace {

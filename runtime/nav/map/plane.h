@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 
 namespace foothold::nav {
 

@@ -1,6 +1,6 @@
-#include "runtime/nav/map/surface.h"
+#include "foothold/nav/surface.h"
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 
 namespace foothold::nav {
 

@@ -1,4 +1,4 @@
-#include "runtime/nav/map/surveyor.h"
+#include "foothold/nav/surveyor.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 
 namespace foothold::nav {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/nav/map/sweeper.h"
+#include "foothold/nav/sweeper.h"
 
 #include <algorithm>
 #include <cstdlib>

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/geometry/collision_world.h"
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/map_editor.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/search/reachability.h"
 

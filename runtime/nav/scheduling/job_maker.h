@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "runtime/geometry/collision_world.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/settings.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/scheduler.h"
-#include "runtime/nav/settings.h"
 
 namespace foothold::nav {
 

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "runtime/geometry/collision_world.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/settings.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/job_maker.h"
 #include "runtime/nav/scheduling/scheduler.h"
-#include "runtime/nav/settings.h"
 #include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::nav {

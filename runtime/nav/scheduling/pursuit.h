@@ -2,10 +2,10 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 
+#include "foothold/nav/settings.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/scheduler.h"
-#include "runtime/nav/settings.h"
 
 namespace foothold::nav {
 

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/nav/path.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/nav/path.h"
 
 namespace foothold::nav {
 

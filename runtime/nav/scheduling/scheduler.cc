@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/core/check.h"
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/core/check.h"
+#include "foothold/nav/map_editor.h"
 
 namespace foothold::nav {
 namespace {

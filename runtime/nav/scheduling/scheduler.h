@@ -8,11 +8,11 @@
 #include <span>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/nav/path.h"
-#include "runtime/nav/search/planner.h"
-#include "runtime/nav/settings.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/planner.h"
+#include "foothold/nav/settings.h"
 
 namespace foothold::nav {
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "runtime/core/check.h"
-#include "runtime/core/math.h"
+#include "foothold/core/check.h"
+#include "foothold/core/math.h"
 #include "runtime/nav/map/plane.h"
 
 namespace foothold::nav {

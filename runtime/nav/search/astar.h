@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/nav/planner.h"
 #include "runtime/nav/search/bucket_list.h"
 #include "runtime/nav/search/lattice.h"
 #include "runtime/nav/search/numbering.h"
-#include "runtime/nav/search/planner.h"
 
 namespace foothold::nav {
 

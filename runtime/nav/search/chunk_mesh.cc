@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/bounded_vector.h"
+#include "foothold/core/bounded_vector.h"
 
 namespace foothold::nav {
 namespace {

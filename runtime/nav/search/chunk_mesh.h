@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 #include "runtime/nav/search/lattice.h"
 
 namespace foothold::nav {

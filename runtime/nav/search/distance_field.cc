@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/nav/map/surface.h"
+#include "foothold/nav/surface.h"
 
 namespace foothold::nav {
 

@@ -8,9 +8,9 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/vec.h"
-#include "runtime/nav/map/grid.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/vec.h"
+#include "foothold/nav/grid.h"
 #include "runtime/nav/search/numbering.h"
 
 namespace foothold::nav {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "runtime/geometry/collision_world.h"
-#include "runtime/nav/map/sweeper.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/sweeper.h"
 
 namespace foothold::nav {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <utility>
 
+#include "foothold/nav/planner.h"
 #include "runtime/nav/search/astar.h"
-#include "runtime/nav/search/planner.h"
 
 namespace foothold::nav {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/map/grid.h"
+#include "foothold/nav/grid.h"
 
 namespace foothold::nav {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <memory>
 
-#include "runtime/core/check.h"
+#include "foothold/core/check.h"
+#include "foothold/nav/map_editor.h"
 #include "runtime/core/sorting.h"
-#include "runtime/nav/map/map_editor.h"
 
 namespace foothold::nav {
 namespace {

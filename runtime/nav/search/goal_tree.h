@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/nav/planner.h"
 #include "runtime/nav/search/distance_field.h"
 #include "runtime/nav/search/lattice.h"
 #include "runtime/nav/search/open_list.h"
-#include "runtime/nav/search/planner.h"
 
 namespace foothold::nav {
 

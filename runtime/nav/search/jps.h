@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 
 namespace foothold::nav {
 

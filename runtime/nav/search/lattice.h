@@ -10,9 +10,9 @@
 #include <optional>
 #include <span>
 
-#include "runtime/nav/map/nav_map.h"
-#include "runtime/nav/map/sweeper.h"
-#include "runtime/nav/path.h"
+#include "foothold/nav/nav_map.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/sweeper.h"
 
 namespace foothold::nav {
 

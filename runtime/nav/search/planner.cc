@@ -1,4 +1,4 @@
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 
 #include <array>
 #include <limits>

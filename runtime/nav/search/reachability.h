@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/nav/map_editor.h"
 #include "runtime/nav/search/lattice.h"
 
 namespace foothold::nav {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/core/hash.h"
+#include "foothold/core/hash.h"
 #include "runtime/nav/turn_angle.h"
 
 namespace foothold::nav {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/nav/map/sweeper.h"
-#include "runtime/nav/path.h"
+#include "foothold/core/archive.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/sweeper.h"
 
 namespace foothold::nav {
 

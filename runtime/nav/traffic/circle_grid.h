@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "runtime/nav/map/grid.h"
+#include "foothold/nav/grid.h"
 
 namespace foothold::nav {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/core/archive.h"
+#include "foothold/core/archive.h"
 
 namespace foothold::nav {
 

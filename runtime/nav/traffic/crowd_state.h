@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/nav/settings.h"
 #include "runtime/nav/roster.h"
-#include "runtime/nav/settings.h"
 #include "runtime/nav/traffic/counts.h"
 #include "runtime/nav/traffic/reservations.h"
 

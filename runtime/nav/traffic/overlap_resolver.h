@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/geometry/collision_world.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/nav/traffic/crowd_state.h"
 
 namespace foothold::nav {

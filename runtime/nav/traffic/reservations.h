@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
 #include "runtime/nav/traffic/circle_grid.h"
 #include "runtime/nav/traffic/swept_path.h"
 

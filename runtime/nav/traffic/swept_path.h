@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/path.h"
+#include "foothold/nav/path.h"
 
 namespace foothold::nav {
 

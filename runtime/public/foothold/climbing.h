@@ -6,13 +6,15 @@
 #ifndef FOOTHOLD_CLIMBING_H_
 #define FOOTHOLD_CLIMBING_H_
 
-#include "runtime/climbing/anchors/anchor_graph.h"
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/anchor_graph.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/climbing/hand_ik.h"
+#include "foothold/climbing/refusals.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/climbing/y_up.h"
+#include "foothold/geometry/shape_world.h"
 
 #endif  // FOOTHOLD_CLIMBING_H_

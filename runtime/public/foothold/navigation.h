@@ -6,9 +6,9 @@
 #ifndef FOOTHOLD_NAVIGATION_H_
 #define FOOTHOLD_NAVIGATION_H_
 
-#include "runtime/geometry/shape_world.h"
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/map/surveyor.h"
-#include "runtime/nav/navigator.h"
+#include "foothold/geometry/shape_world.h"
+#include "foothold/nav/navigator.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/surveyor.h"
 
 #endif  // FOOTHOLD_NAVIGATION_H_

@@ -8,9 +8,9 @@
 #ifndef FOOTHOLD_STRATEGY_H_
 #define FOOTHOLD_STRATEGY_H_
 
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/invalidation/strategy.h"
-#include "runtime/nav/invalidation/tile_index.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/strategy.h"
+#include "foothold/nav/tile_index.h"
 
 namespace foothold {
 

@@ -7,7 +7,7 @@
 
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/format.h"
 #include "scenarios/loading/document/message_writer.h"
 #include "scenarios/loading/document/schema.h"

@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/schema.h"
 
 namespace foothold::scenarios {

@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/places.h"
 #include "scenarios/schema/limits.h"
 

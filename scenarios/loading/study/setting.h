@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/schema.h"
 
 namespace foothold::scenarios {

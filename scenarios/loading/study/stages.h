@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/document/schema.h"
 #include "scenarios/loading/study/study.h"
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/loading/study/setting.h"
 #include "scenarios/scenario.h"
 #include "scenarios/schema/study.pb.h"

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/climbing/y_up.h"
+#include "foothold/core/vec.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
-#include "runtime/climbing/anchors/y_up.h"
-#include "runtime/core/vec.h"
 
 namespace foothold::sim {
 namespace {

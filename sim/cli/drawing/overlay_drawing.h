@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/climbing/anchors/overlay.h"
+#include "foothold/climbing/overlay.h"
 
 namespace foothold::sim {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/cli/command_line.h"
 
 namespace foothold::sim {

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <filesystem>
 
+#include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
 #include "reports/store/comparison_files.h"
-#include "runtime/core/result.h"
 #include "sim/cli/command_line.h"
 
 namespace foothold::sim {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/climbing/inspection.h"
+#include "foothold/core/archive.h"
 #include "reports/model/records.h"
-#include "runtime/climbing/inspection.h"
-#include "runtime/core/archive.h"
 
 namespace foothold::sim {
 

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "runtime/climbing/event.h"
-#include "runtime/nav/path.h"
+#include "foothold/climbing/event.h"
+#include "foothold/nav/path.h"
 #include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::sim {

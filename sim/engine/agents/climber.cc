@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/refusals.h"
-#include "runtime/core/math.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/climbing/refusals.h"
+#include "foothold/core/math.h"
 #include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/translation.h"
 

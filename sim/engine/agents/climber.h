@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/climbing/runtime.h"
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::sim {

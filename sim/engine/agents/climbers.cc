@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/refusals.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/climbing/refusals.h"
 #include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/world/damage.h"
 

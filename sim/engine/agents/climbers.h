@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "foothold/nav/navigator.h"
 #include "reports/model/records.h"
-#include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climb_tally.h"
 #include "sim/engine/agents/climb_watcher.h"

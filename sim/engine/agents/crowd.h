@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "runtime/core/result.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/result.h"
+#include "foothold/geometry/collision_world.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/world/world.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "runtime/nav/invalidation/tile_index.h"
+#include "foothold/nav/tile_index.h"
 #include "runtime/nav/search/lattice.h"
 
 namespace foothold::sim {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/world/world.h"
 

@@ -5,7 +5,7 @@
 #include <format>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "scenarios/schema/limits.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/oracle/contact_audit.h"

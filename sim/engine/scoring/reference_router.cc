@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/search/endpoints.h"
 #include "runtime/nav/turn_angle.h"

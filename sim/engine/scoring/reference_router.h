@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/geometry/collision_world.h"
-#include "runtime/nav/path.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/nav/path.h"
 #include "runtime/nav/search/open_list.h"
 #include "runtime/nav/smoothing/smoother.h"
 #include "sim/engine/scoring/visibility_graph.h"

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "foothold/nav/navigator.h"
 #include "reports/model/records.h"
 #include "runtime/nav/invalidation/metered_strategy.h"
-#include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/scoring/remote_view.h"
 #include "sim/engine/scoring/trip_scorer.h"

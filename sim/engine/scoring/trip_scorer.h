@@ -7,8 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/geometry/collision_world.h"
+#include "foothold/core/archive.h"
+#include "foothold/geometry/collision_world.h"
 #include "runtime/nav/roster.h"
 #include "sim/engine/scoring/reference_router.h"
 #include "sim/oracle/contact_audit.h"

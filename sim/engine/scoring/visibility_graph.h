@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/map/nav_map.h"
-#include "runtime/nav/map/sweeper.h"
+#include "foothold/nav/nav_map.h"
+#include "foothold/nav/sweeper.h"
 #include "runtime/nav/search/lattice.h"
 #include "runtime/nav/search/numbering.h"
 

@@ -5,10 +5,10 @@
 #include <array>
 #include <cstdint>
 
+#include "foothold/core/archive.h"
+#include "foothold/nav/operations.h"
 #include "reports/model/metrics.h"
 #include "reports/model/work_weights.h"
-#include "runtime/core/archive.h"
-#include "runtime/nav/operations.h"
 
 namespace foothold::sim {
 

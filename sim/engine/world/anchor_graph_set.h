@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/anchors/anchor_graph.h"
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
+#include "foothold/climbing/anchor_graph.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
 #include "scenarios/scenario.h"
 #include "sim/physics/physics_world.h"
 

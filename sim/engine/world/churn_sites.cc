@@ -5,8 +5,8 @@
 #include <memory>
 #include <numeric>
 
+#include "foothold/nav/tile_index.h"
 #include "runtime/core/sorting.h"
-#include "runtime/nav/invalidation/tile_index.h"
 #include "runtime/nav/search/astar.h"
 #include "runtime/nav/search/endpoints.h"
 

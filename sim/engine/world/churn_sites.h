@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/nav/map/grid.h"
+#include "foothold/nav/grid.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/world/world.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/nav/map/footprint.h"
+#include "foothold/nav/footprint.h"
 
 namespace foothold::sim {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/nav/map/nav_map.h"
+#include "foothold/nav/nav_map.h"
 
 namespace foothold::sim {
 

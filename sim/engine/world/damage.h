@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
-#include "runtime/climbing/anchors/graph_definition.h"
-#include "runtime/climbing/definitions/action.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/graph_definition.h"
 
 namespace foothold::sim {
 

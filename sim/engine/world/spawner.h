@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/core/archive.h"
+#include "foothold/core/archive.h"
 #include "runtime/nav/roster.h"
 #include "sim/physics/physics_world.h"
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/geometry/shape.h"
-#include "runtime/nav/map/grid.h"
+#include "foothold/geometry/shape.h"
+#include "foothold/nav/grid.h"
 #include "scenarios/maps/grid_map.h"
 
 namespace foothold::sim {

@@ -9,10 +9,10 @@
 #include <span>
 #include <vector>
 
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/navigator.h"
+#include "foothold/nav/surveyor.h"
 #include "runtime/links/link_finder.h"
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/map/surveyor.h"
-#include "runtime/nav/navigator.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/translation.h"
 #include "sim/physics/physics_world.h"

@@ -1,5 +1,5 @@
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/codec/documents.h"
 #include "sim/python/native/climbing.h"
 
 namespace foothold::python {

@@ -18,9 +18,9 @@
 #include <tuple>
 #include <utility>
 
-#include "runtime/core/math.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/math.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 
 namespace foothold::python {
 

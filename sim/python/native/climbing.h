@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "runtime/climbing/anchors/anchor_graph.h"
-#include "runtime/climbing/answer.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/anchor_graph.h"
+#include "foothold/climbing/answer.h"
+#include "foothold/geometry/shape_world.h"
 #include "sim/python/native/binding.h"
 
 namespace foothold::python {

@@ -1,9 +1,9 @@
-#include "runtime/climbing/runtime.h"
+#include "foothold/climbing/runtime.h"
 
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/codec/state_documents.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/core/math.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/climbing/codec/state_documents.h"
+#include "foothold/core/math.h"
 #include "runtime/core/spelling.h"
 #include "sim/python/native/climbing.h"
 

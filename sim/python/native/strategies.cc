@@ -5,8 +5,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "foothold/nav/tile_index.h"
 #include "runtime/core/sorting.h"
-#include "runtime/nav/invalidation/tile_index.h"
 #include "sim/python/native/binding.h"
 
 namespace foothold::python {

@@ -1,5 +1,5 @@
 // A world of boxes for climbing runtimes, which the script moves itself.
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "sim/python/native/climbing.h"
 
 namespace foothold::python {

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/explain/explanation.h"
 #include "sim/replay/recording.h"

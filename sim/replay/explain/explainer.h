@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/replay/explain/chronicler.h"
 #include "sim/replay/explain/explanation.h"

@@ -7,16 +7,16 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/inspection.h"
-#include "runtime/climbing/names.h"
-#include "runtime/core/tick.h"
-#include "runtime/core/vec.h"
-#include "runtime/nav/invalidation/strategy.h"
-#include "runtime/nav/map/grid.h"
-#include "runtime/nav/path.h"
+#include "foothold/climbing/inspection.h"
+#include "foothold/climbing/names.h"
+#include "foothold/core/tick.h"
+#include "foothold/core/vec.h"
+#include "foothold/nav/grid.h"
+#include "foothold/nav/path.h"
+#include "foothold/nav/settings.h"
+#include "foothold/nav/strategy.h"
 #include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/scheduler.h"
-#include "runtime/nav/settings.h"
 
 namespace foothold::sim {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/nav/map_editor.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/world/world.h"
 #include "sim/replay/explain/explanation.h"

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/climbing/runtime.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
 #include "reports/player/film.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {

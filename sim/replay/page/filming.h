@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/result.h"
+#include "foothold/core/tick.h"
 #include "reports/player/film.h"
-#include "runtime/core/result.h"
-#include "runtime/core/tick.h"
 #include "scenarios/scenario.h"
 #include "scenarios/schema/limits.h"
 #include "sim/engine/simulation.h"

@@ -5,9 +5,9 @@
 #include <map>
 #include <span>
 
+#include "foothold/core/tick.h"
+#include "foothold/nav/grid.h"
 #include "reports/player/film.h"
-#include "runtime/core/tick.h"
-#include "runtime/nav/map/grid.h"
 #include "sim/engine/world/world.h"
 
 namespace foothold::sim {

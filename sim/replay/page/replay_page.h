@@ -10,9 +10,9 @@
 #include <string>
 #include <vector>
 
+#include "foothold/core/result.h"
+#include "foothold/core/tick.h"
 #include "reports/model/records.h"
-#include "runtime/core/result.h"
-#include "runtime/core/tick.h"
 #include "scenarios/scenario.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/recording.h"

@@ -3,7 +3,7 @@
 #include <format>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "sim/engine/translation.h"
 #include "sim/soak/generator/scenario_builder.h"
 

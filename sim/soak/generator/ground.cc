@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/nav/map/grid.h"
+#include "foothold/nav/grid.h"
 #include "scenarios/generators/generate.h"
 #include "scenarios/loading/stages.h"
 #include "sim/soak/generator/scenario_builder.h"

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/core/math.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/documents.h"
+#include "foothold/core/math.h"
 #include "sim/soak/generator/scenario_builder.h"
 
 namespace foothold::sim {

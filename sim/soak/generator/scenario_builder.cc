@@ -5,8 +5,8 @@
 #include <format>
 #include <utility>
 
+#include "foothold/nav/grid.h"
 #include "reports/format/text.h"
-#include "runtime/nav/map/grid.h"
 #include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {

@@ -12,9 +12,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/climbing/anchors/graph_definition.h"
+#include "foothold/climbing/graph_definition.h"
+#include "foothold/geometry/pose.h"
 #include "runtime/core/random.h"
-#include "runtime/geometry/pose.h"
 #include "scenarios/maps/grid_map.h"
 #include "sim/soak/generated_scenario.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 #include "sim/engine/strategies.h"
 #include "sim/soak/generator/scenario_builder.h"
 

@@ -8,8 +8,8 @@
 #include <format>
 #include <system_error>
 
+#include "foothold/core/hash.h"
 #include "reports/format/shell.h"
-#include "runtime/core/hash.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::sim {

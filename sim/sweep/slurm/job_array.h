@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "tests/reports/sample_runs.h"
 
 namespace foothold::reports {

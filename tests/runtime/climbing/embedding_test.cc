@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/geometry/shape_world.h"
 #include "tests/support/files.h"
 
 namespace foothold::climbing {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/climbing/codec/state_documents.h"
+#include "foothold/climbing/codec/state_documents.h"
 
 namespace foothold::climbing {
 namespace {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/climbing/runtime.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/runtime.h"
+#include "foothold/geometry/shape_world.h"
 
 namespace foothold::climbing {
 

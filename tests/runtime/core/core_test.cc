@@ -3,10 +3,10 @@
 #include <cmath>
 #include <set>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/bounded_vector.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/math.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/bounded_vector.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/math.h"
 #include "runtime/core/random.h"
 #include "runtime/core/spelling.h"
 #include "runtime/core/substitute.h"

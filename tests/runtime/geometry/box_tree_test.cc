@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/vec.h"
+#include "foothold/geometry/shape_world.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
 #include "runtime/geometry/eight_boxes.h"
-#include "runtime/geometry/shape_world.h"
 #include "runtime/geometry/solid.h"
 #include "tests/runtime/geometry/reference.h"
 

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <vector>
 
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/convex_hull.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/collision_world.h"
-#include "runtime/geometry/convex_hull.h"
-#include "runtime/geometry/pose.h"
-#include "runtime/geometry/shape.h"
 #include "sim/audit/plain_distance.h"
 
 namespace foothold::reference {

@@ -1,4 +1,4 @@
-#include "runtime/geometry/shape_world.h"
+#include "foothold/geometry/shape_world.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/archive.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/vec.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
 #include "runtime/geometry/solid.h"
 #include "tests/runtime/geometry/reference.h"
 

@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/convex_hull.h"
+#include "foothold/geometry/shape.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/convex_hull.h"
-#include "runtime/geometry/shape.h"
 #include "tests/runtime/geometry/reference.h"
 
 namespace foothold {

@@ -6,8 +6,8 @@
 #include <format>
 #include <utility>
 
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/map/surveyor.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/surveyor.h"
 #include "runtime/nav/traffic/swept_path.h"
 
 namespace foothold::links {

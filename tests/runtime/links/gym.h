@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/anchors/bake.h"
-#include "runtime/climbing/definitions/built_in.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/bake.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/geometry/shape_world.h"
+#include "foothold/nav/navigator.h"
 #include "runtime/links/climbing_driver.h"
 #include "runtime/links/link_finder.h"
-#include "runtime/nav/navigator.h"
 
 namespace foothold::links {
 

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
+#include "foothold/geometry/shape_world.h"
+#include "foothold/motion/mover.h"
 #include "runtime/core/random.h"
 #include "runtime/geometry/forwarding_world.h"
-#include "runtime/geometry/shape_world.h"
-#include "runtime/motion/mover.h"
 
 namespace foothold {
 namespace {

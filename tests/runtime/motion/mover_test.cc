@@ -1,4 +1,4 @@
-#include "runtime/motion/mover.h"
+#include "foothold/motion/mover.h"
 
 #include <gtest/gtest.h>
 
@@ -6,12 +6,12 @@
 #include <cmath>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/hash.h"
-#include "runtime/core/math.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/shape_world.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/shape_world.h"
 #include "runtime/motion/walker.h"
 #include "tests/runtime/geometry/reference.h"
 #include "tests/support/heap/allocations.h"

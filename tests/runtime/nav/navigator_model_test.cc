@@ -7,10 +7,10 @@
 #include <array>
 #include <set>
 
-#include "runtime/geometry/shape_world.h"
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/map/surveyor.h"
-#include "runtime/nav/navigator.h"
+#include "foothold/geometry/shape_world.h"
+#include "foothold/nav/navigator.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/surveyor.h"
 #include "tests/runtime/nav/test_links.h"
 
 namespace foothold::nav {

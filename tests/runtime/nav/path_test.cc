@@ -1,11 +1,11 @@
 // What paths and the smoother remember to save time must change no answer.
-#include "runtime/nav/path.h"
+#include "foothold/nav/path.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 #include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/test_maps.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/map/surveyor.h"
+#include "foothold/nav/registry.h"
+#include "foothold/nav/surveyor.h"
 
 namespace foothold::nav {
 

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/geometry/shape_world.h"
-#include "runtime/nav/following/link_driver.h"
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/navigator.h"
+#include "foothold/geometry/shape_world.h"
+#include "foothold/nav/link_driver.h"
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/navigator.h"
 
 namespace foothold::nav {
 

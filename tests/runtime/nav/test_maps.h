@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "foothold/nav/map_editor.h"
 #include "runtime/core/random.h"
-#include "runtime/nav/map/map_editor.h"
 
 namespace foothold::nav {
 

@@ -7,7 +7,7 @@
 #include <functional>
 #include <set>
 
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/nav/map_editor.h"
 #include "sim/audit/route_finder.h"
 #include "sim/engine/agents/climbers.h"
 #include "tests/sim/engine/run_text.h"

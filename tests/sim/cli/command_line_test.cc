@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/files.h"
 

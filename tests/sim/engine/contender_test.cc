@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/codec/documents.h"
-#include "runtime/climbing/definitions/built_in.h"
+#include "foothold/climbing/built_in.h"
+#include "foothold/climbing/codec/documents.h"
 #include "scenarios/loading/climbing_inputs.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"

@@ -6,10 +6,10 @@
 #include <string>
 #include <utility>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
 #include "runtime/core/random.h"
-#include "runtime/core/vec.h"
-#include "runtime/geometry/pose.h"
 #include "tests/sim/engine/run_text.h"
 
 namespace foothold::sim {

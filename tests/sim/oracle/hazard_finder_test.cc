@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "runtime/nav/map/footprint.h"
+#include "foothold/nav/footprint.h"
 #include "sim/oracle/contact_audit.h"
 #include "tests/runtime/nav/test_maps.h"
 

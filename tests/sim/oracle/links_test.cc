@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/nav/registry.h"
 #include "runtime/core/random.h"
-#include "runtime/nav/invalidation/registry.h"
 #include "sim/oracle/contact_audit.h"
 #include "sim/oracle/oracle.h"
 #include "tests/runtime/nav/test_links.h"

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/result.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/result.h"
 #include "sim/physics/physics_world.h"
 #include "tests/sim/physics/worlds.h"
 #include "tests/support/files.h"

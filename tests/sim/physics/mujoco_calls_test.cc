@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "runtime/core/result.h"
+#include "foothold/core/result.h"
 
 namespace foothold::sim {
 namespace {

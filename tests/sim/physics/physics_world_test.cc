@@ -11,8 +11,8 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/core/archive.h"
-#include "runtime/core/math.h"
+#include "foothold/core/archive.h"
+#include "foothold/core/math.h"
 #include "runtime/core/random.h"
 #include "tests/sim/physics/worlds.h"
 

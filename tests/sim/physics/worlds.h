@@ -9,9 +9,9 @@
 #include <string>
 #include <utility>
 
-#include "runtime/core/hash.h"
-#include "runtime/core/result.h"
-#include "runtime/core/vec.h"
+#include "foothold/core/hash.h"
+#include "foothold/core/result.h"
+#include "foothold/core/vec.h"
 #include "sim/physics/physics_world.h"
 
 namespace foothold::sim {

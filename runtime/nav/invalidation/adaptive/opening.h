@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "runtime/nav/map/map_editor.h"
+#include "foothold/nav/map_editor.h"
 
 namespace foothold::nav {
 

@@ -1,11 +1,11 @@
-#include "runtime/climbing/anchors/anchor_graph.h"
+#include "foothold/climbing/anchor_graph.h"
 
 #include <gmock/gmock.h>
 
 #include <limits>
 #include <numbers>
 
-#include "runtime/climbing/anchors/overlay.h"
+#include "foothold/climbing/overlay.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
 #include "tests/support/heap/allocations.h"
 

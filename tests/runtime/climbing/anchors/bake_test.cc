@@ -1,4 +1,4 @@
-#include "runtime/climbing/anchors/bake.h"
+#include "foothold/climbing/bake.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "runtime/core/random.h"
 #include "tests/support/files.h"
 

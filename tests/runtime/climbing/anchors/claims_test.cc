@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/anchors/anchor_graph.h"
+#include "foothold/climbing/anchor_graph.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
 
 namespace foothold::climbing {

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "runtime/climbing/anchors/anchor_graph.h"
+#include "foothold/climbing/anchor_graph.h"
 #include "runtime/core/random.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
 

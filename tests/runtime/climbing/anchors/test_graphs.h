@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/climbing/anchors/anchor_graph.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/climbing/anchor_graph.h"
+#include "foothold/geometry/shape_world.h"
 
 namespace foothold::climbing {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <functional>
 
-#include "runtime/climbing/animation/hand_ik.h"
+#include "foothold/climbing/hand_ik.h"
 #include "runtime/core/random.h"
 #include "tests/runtime/climbing/stage.h"
 

@@ -1,5 +1,5 @@
 // What the four documents mean, and how they are written.
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/climbing/codec/documents.h"
+#include "foothold/climbing/codec/documents.h"
 #include "tests/support/files.h"
 
 namespace foothold::climbing {

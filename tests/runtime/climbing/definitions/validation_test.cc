@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "runtime/climbing/definitions/action.h"
-#include "runtime/climbing/definitions/profile.h"
+#include "foothold/climbing/action.h"
+#include "foothold/climbing/profile.h"
 
 namespace foothold::climbing {
 namespace {

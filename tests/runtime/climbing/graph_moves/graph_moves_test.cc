@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/climbing/anchors/bake.h"
+#include "foothold/climbing/bake.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
 #include "tests/runtime/climbing/stage.h"
 

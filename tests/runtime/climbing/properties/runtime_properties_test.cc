@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/climbing/codec/state_documents.h"
+#include "foothold/climbing/codec/state_documents.h"
 #include "tests/runtime/climbing/properties/random_course.h"
 
 namespace foothold::climbing {

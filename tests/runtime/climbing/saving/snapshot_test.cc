@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "runtime/climbing/codec/state_documents.h"
+#include "foothold/climbing/codec/state_documents.h"
 #include "tests/runtime/climbing/anchors/test_graphs.h"
 #include "tests/runtime/climbing/stage.h"
 

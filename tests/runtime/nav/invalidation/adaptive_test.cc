@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "runtime/nav/invalidation/registry.h"
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
+#include "foothold/nav/registry.h"
 #include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/test_maps.h"
 

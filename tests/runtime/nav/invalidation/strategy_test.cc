@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "runtime/nav/invalidation/registry.h"
+#include "foothold/nav/registry.h"
 #include "tests/runtime/nav/test_maps.h"
 #include "tests/support/heap/allocations.h"
 

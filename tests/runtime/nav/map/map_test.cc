@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "runtime/nav/map/footprint.h"
-#include "runtime/nav/map/sweeper.h"
+#include "foothold/nav/footprint.h"
+#include "foothold/nav/sweeper.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {

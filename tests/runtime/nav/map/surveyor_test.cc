@@ -1,9 +1,9 @@
-#include "runtime/nav/map/surveyor.h"
+#include "foothold/nav/surveyor.h"
 
 #include <gmock/gmock.h>
 
-#include "runtime/core/math.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/core/math.h"
+#include "foothold/geometry/shape_world.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {

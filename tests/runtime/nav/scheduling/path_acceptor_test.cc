@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "runtime/geometry/shape_world.h"
+#include "foothold/geometry/shape_world.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <set>
 
-#include "runtime/core/math.h"
+#include "foothold/core/math.h"
 #include "runtime/nav/search/reachability.h"
 #include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/search/proving_ground.h"

@@ -1,5 +1,5 @@
 // What every planner promises.
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 
 #include <gtest/gtest.h>
 

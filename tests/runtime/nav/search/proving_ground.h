@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "foothold/nav/map_editor.h"
+#include "foothold/nav/planner.h"
 #include "runtime/core/random.h"
-#include "runtime/nav/map/map_editor.h"
-#include "runtime/nav/search/planner.h"
 
 namespace foothold::nav {
 

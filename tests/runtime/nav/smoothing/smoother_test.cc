@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "runtime/nav/search/planner.h"
+#include "foothold/nav/planner.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::nav {

@@ -8,8 +8,8 @@
 #include <iostream>
 #include <numeric>
 
-#include "runtime/core/math.h"
-#include "runtime/geometry/shape_world.h"
+#include "foothold/core/math.h"
+#include "foothold/geometry/shape_world.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 #include "tests/runtime/nav/test_maps.h"
 #include "tests/sim/engine/scoring/cheapest_costs.h"

@@ -1,0 +1,43 @@
+// What a caller lends a runtime for one call. Nothing of it is kept.
+#ifndef FOOTHOLD_CLIMBING_CONTEXT_H_
+#define FOOTHOLD_CLIMBING_CONTEXT_H_
+
+#include <string_view>
+
+#include "foothold/core/tick.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+
+namespace foothold::climbing {
+
+// The game's own store of stamina. The runtime keeps no copy.
+class StaminaProvider {
+ public:
+  virtual ~StaminaProvider() = default;
+
+  virtual std::string_view id() const = 0;
+  virtual bool CanAfford(double cost) const = 0;
+  // Called once, when nothing can refuse the action any more.
+  virtual void Charge(double cost) = 0;
+};
+
+class ConditionProvider {
+ public:
+  virtual ~ConditionProvider() = default;
+
+  virtual bool Approves(std::string_view tag) const = 0;
+};
+
+// The providers are asked only by calls that may begin an action.
+struct Context {
+  const CollisionWorld& world;
+  Tick tick = 0;
+  Vec2 wanted_velocity;  // At most 1,000 m/s.
+  Vec2 look;             // Where the camera points. Zero stands for the facing.
+  StaminaProvider* stamina = nullptr;
+  const ConditionProvider* conditions = nullptr;
+};
+
+}  // namespace foothold::climbing
+
+#endif  // FOOTHOLD_CLIMBING_CONTEXT_H_

@@ -1,0 +1,73 @@
+// A list that holds its items in place, so that the tick path need not allocate.
+#ifndef FOOTHOLD_CORE_BOUNDED_VECTOR_H_
+#define FOOTHOLD_CORE_BOUNDED_VECTOR_H_
+
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "foothold/core/check.h"
+
+namespace foothold {
+
+template <typename T, size_t kMost>
+class BoundedVector {
+ public:
+  static constexpr size_t kCapacity = kMost;
+
+  size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  size_t room() const { return kCapacity - size_; }
+
+  T* begin() { return items_.data(); }
+  T* end() { return items_.data() + size_; }
+  const T* begin() const { return items_.data(); }
+  const T* end() const { return items_.data() + size_; }
+  T& operator[](size_t index) { return items_[Checked(index)]; }
+  const T& operator[](size_t index) const { return items_[Checked(index)]; }
+  T& back() { return (*this)[size_ - 1]; }
+  const T& back() const { return (*this)[size_ - 1]; }
+
+  // Requires room.
+  void push_back(T item) {
+    FOOTHOLD_CHECK(size_ < kCapacity, "a bounded list has room");
+    items_[size_++] = std::move(item);
+  }
+
+  // Puts `item` after all that are not greater. A full list drops its greatest, which may be
+  // `item`.
+  template <typename Less>
+  void InsertSorted(T item, Less less) {
+    size_t place = size_;
+    if (size_ < kCapacity) ++size_;
+    for (; place > 0 && less(item, items_[place - 1]); --place) {
+      if (place < kCapacity) items_[place] = std::move(items_[place - 1]);
+    }
+    if (place < kCapacity) items_[place] = std::move(item);
+  }
+
+  // Keeps the order of the others.
+  void EraseAt(size_t index) {
+    for (size_t i = Checked(index) + 1; i < size_; ++i) items_[i - 1] = std::move(items_[i]);
+    Truncate(size_ - 1);
+  }
+
+  // Keeps at most the first `size`, and lets go of what the others own.
+  void Truncate(size_t size) {
+    while (size_ > size) items_[--size_] = T();
+  }
+  void clear() { Truncate(0); }
+
+ private:
+  size_t Checked(size_t index) const {
+    FOOTHOLD_CHECK(index < size_, "an index is within its list");
+    return index;
+  }
+
+  std::array<T, kCapacity> items_{};
+  size_t size_ = 0;
+};
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_CORE_BOUNDED_VECTOR_H_

@@ -1,0 +1,172 @@
+// What the runtime asks of a physical world. A game can implement it over its own engine.
+#ifndef FOOTHOLD_GEOMETRY_COLLISION_WORLD_H_
+#define FOOTHOLD_GEOMETRY_COLLISION_WORLD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "foothold/core/handle.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/pose.h"
+
+namespace foothold {
+
+using BodyHandle = Handle<struct BodyTag>;
+using ShapeHandle = Handle<struct ShapeTag>;
+
+// A character's body: upright, and standing on `feet`. Requires height >= 2 * radius.
+struct Capsule {
+  Vec3 feet;
+  double radius = 0;
+  double height = 0;
+};
+
+inline constexpr int32_t kNoId = -1;
+
+// What the world's owner says of a shape. Unlike handles, its ids last when a world is rebuilt.
+struct ShapeTraits {
+  int32_t body_id = kNoId;
+  int32_t shape_id = kNoId;
+  uint32_t category_bits = UINT32_MAX;  // The layers that it is on...
+  uint32_t mask_bits = UINT32_MAX;      // ...and those whose queries meet it.
+  int32_t tag = 0;
+  int32_t material = 0;
+
+  void Persist(Archive& archive) {
+    archive.Field("body_id", body_id).Field("shape_id", shape_id);
+    archive.Field("category_bits", category_bits).Field("mask_bits", mask_bits);
+    archive.Field("tag", tag).Field("material", material);
+  }
+};
+
+// What one query leaves out.
+struct QueryFilter {
+  BodyHandle ignored_body;
+  ShapeHandle ignored_shape;
+  BodyHandle also_ignored_body;  // For a query about a second body, such as a platform.
+  ShapeHandle only_shape;        // If set, every other is left out.
+  int32_t ignored_body_id = kNoId;
+  int32_t ignored_shape_id = kNoId;
+  uint32_t category_bits = UINT32_MAX;
+  uint32_t mask_bits = UINT32_MAX;
+
+  bool Admits(BodyHandle body, ShapeHandle shape, const ShapeTraits& traits) const {
+    return body != ignored_body && shape != ignored_shape && body != also_ignored_body &&
+           (!only_shape || shape == only_shape) &&
+           (ignored_body_id == kNoId || traits.body_id != ignored_body_id) &&
+           (ignored_shape_id == kNoId || traits.shape_id != ignored_shape_id) &&
+           (category_bits & traits.mask_bits) != 0 && (mask_bits & traits.category_bits) != 0;
+  }
+};
+
+struct NearShape {
+  double distance = 0;  // To its bounding box.
+  ShapeHandle shape;
+};
+
+struct Hit {
+  double fraction = 0;  // Of the motion, in [0, 1].
+  Vec3 point;
+  Vec3 normal;  // Unit, and out of the shape.
+  BodyHandle body;
+  ShapeHandle shape;
+};
+
+// How a capsule overlaps one shape. Moving it by `normal * depth` is the shortest way out.
+struct Contact {
+  double depth = 0;  // Positive.
+  Vec3 point;        // On the shape. Only an estimate once the capsule's axis is inside it.
+  Vec3 normal;       // Unit, and out of the shape.
+  BodyHandle body;
+  ShapeHandle shape;
+};
+
+struct BodyState {
+  Pose pose;
+  Vec3 linear_velocity;   // Of the pose's position.
+  Vec3 angular_velocity;  // In radians a second, about the world's axes.
+
+  Vec3 VelocityAt(const Vec3& point) const {
+    return linear_velocity + Cross(angular_velocity, point - pose.position);
+  }
+};
+
+// The part of one shape that lies over a rectangle of the ground plan.
+struct SolidSpan {
+  double bottom = 0;  // Its lowest point. Minus infinity for the ground.
+  double top = 0;     // Its highest point.
+  // The upper face at the middle of that part: its rise per metre along X and Y, and a height that
+  // the face does not fall below over the rectangle. A level top has 0 and `top`.
+  Vec2 top_gradient;
+  double top_low = 0;
+};
+
+// Queries change nothing and, once warm, allocate nothing. Ties go to the lower body id, then
+// shape id, then handle.
+class CollisionWorld {
+ public:
+  virtual ~CollisionWorld() = default;
+
+  // The first shape that `capsule` meets when moved by `motion`. One that it already touches or
+  // overlaps is a hit at fraction 0 if the motion leads deeper, and otherwise no hit. To graze a
+  // shape, or to end just touching it, is no hit.
+  virtual std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
+                                   const QueryFilter& filter) const = 0;
+
+  // The first shape on the line from `origin` to `origin + motion`. A ray that starts inside a
+  // shape hits it at fraction 0, with a normal that opposes the motion.
+  virtual std::optional<Hit> Raycast(const Vec3& origin, const Vec3& motion,
+                                     const QueryFilter& filter) const = 0;
+
+  // Fills `contacts` with the deepest overlaps of `capsule`, deepest first, and returns how many it
+  // wrote. To touch a shape, within a nanometre, is not to overlap it.
+  virtual size_t Overlaps(const Capsule& capsule, const QueryFilter& filter,
+                          std::span<Contact> contacts) const = 0;
+
+  std::optional<Contact> DeepestOverlap(const Capsule& capsule, const QueryFilter& filter) const {
+    Contact deepest;
+    if (Overlaps(capsule, filter, {&deepest, 1}) == 0) return std::nullopt;
+    return deepest;
+  }
+
+  // Replaces `shapes` with those whose bounding boxes meet `box`, in the order of their handles.
+  virtual void ShapesIn(const Aabb& box, const QueryFilter& filter,
+                        std::vector<ShapeHandle>& shapes) const = 0;
+
+  // Of the shapes whose bounding boxes meet `box`, fills `nearest` with those nearest to `point`,
+  // nearest first. Returns how many there are, which may be more than it wrote.
+  virtual size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                            std::span<NearShape> nearest) const = 0;
+
+  // Replaces `spans` with one span for each shape that reaches inside `area`, in no stated order.
+  virtual void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const = 0;
+
+  // Nothing for a handle that is null, stale or another world's.
+  virtual std::optional<BodyState> StateOf(BodyHandle body) const = 0;
+  // The null handle for a shape that is null, stale or another world's.
+  virtual BodyHandle BodyOf(ShapeHandle shape) const = 0;
+
+  // A world without ids, layers or tags need not override these. A handle that is not valid has
+  // the default traits, and an id that nothing has gives the null handle.
+  virtual ShapeTraits TraitsOf(ShapeHandle /*shape*/) const { return {}; }
+  virtual int32_t IdOf(BodyHandle /*body*/) const { return kNoId; }
+  virtual BodyHandle FindBody(int32_t /*id*/) const { return {}; }
+  virtual ShapeHandle FindShape(BodyHandle /*body*/, int32_t /*id*/) const { return {}; }
+
+  bool IsValid(BodyHandle body) const { return StateOf(body).has_value(); }
+  bool IsValid(ShapeHandle shape) const { return static_cast<bool>(BodyOf(shape)); }
+
+  // A height below which everything is solid, if there is one. It saves looking for holes.
+  virtual double ground_height() const { return -kInfinity; }
+
+  // Boxes that cover every place where a shape has appeared, vanished or moved since the owner last
+  // cleared the feed. Nothing changes the world unannounced.
+  virtual std::span<const Aabb> changes() const = 0;
+};
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_GEOMETRY_COLLISION_WORLD_H_

@@ -1,0 +1,74 @@
+// The convex solids that a world is made of. Each is centred on the origin of its own frame, and
+// its sizes are positive.
+#ifndef FOOTHOLD_GEOMETRY_SHAPE_H_
+#define FOOTHOLD_GEOMETRY_SHAPE_H_
+
+#include <memory>
+#include <variant>
+
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/convex_hull.h"
+#include "foothold/geometry/pose.h"
+
+namespace foothold {
+
+// Everything below the height of its pose. It is always level.
+struct GroundShape {};
+
+struct BoxShape {
+  Vec3 half_extents;
+};
+
+struct SphereShape {
+  double radius = 0;
+};
+
+// Along Z.
+struct CapsuleShape {
+  double radius = 0;
+  double half_length = 0;  // From the middle to the centre of a cap. May be 0.
+};
+
+// Along Z.
+struct CylinderShape {
+  double radius = 0;
+  double half_height = 0;
+};
+
+struct HullShape {
+  std::shared_ptr<const ConvexHull> hull;
+};
+
+using Shape =
+    std::variant<GroundShape, BoxShape, SphereShape, CapsuleShape, CylinderShape, HullShape>;
+
+struct PosedShape {
+  Shape shape;
+  Pose pose;
+};
+
+inline PosedShape BoxFilling(const Aabb& box) {
+  return {BoxShape{(box.max - box.min) / 2}, {(box.min + box.max) / 2}};
+}
+
+// The same shape, for a body at `body_pose`.
+inline PosedShape operator*(const Pose& body_pose, const PosedShape& local) {
+  return {local.shape, body_pose * local.pose};
+}
+
+// Boxes that only touch do meet.
+constexpr bool BoxesMeet(const Aabb& a, const Aabb& b) {
+  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&
+         b.min.y <= a.max.y && b.min.z <= a.max.z;
+}
+
+// The tightest box. The ground's is infinite in every direction but up.
+Aabb BoundsOf(const PosedShape& shape);
+
+// The gap between the two, or minus the length of the shortest move that parts them.
+double SignedDistance(const PosedShape& shape, const Capsule& capsule);
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_GEOMETRY_SHAPE_H_

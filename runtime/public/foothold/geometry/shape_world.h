@@ -1,0 +1,135 @@
+#ifndef FOOTHOLD_GEOMETRY_SHAPE_WORLD_H_
+#define FOOTHOLD_GEOMETRY_SHAPE_WORLD_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "foothold/core/archive.h"
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/pose.h"
+#include "foothold/geometry/shape.h"
+#include "runtime/geometry/box_tree.h"
+#include "runtime/geometry/solid.h"
+
+namespace foothold {
+
+// A ready CollisionWorld: rigid bodies of convex shapes, which its owner places. It starts empty,
+// without a ground. Several threads may query it while none changes it.
+class ShapeWorld final : public CollisionWorld {
+ public:
+  struct ShapeInfo {
+    BodyHandle body;
+    size_t index = 0;  // Among the shapes that the body was made of.
+    PosedShape shape;  // In the world's frame.
+  };
+
+  // Worlds with different ids refuse each other's handles.
+  explicit ShapeWorld(uint32_t id = 1) : id_(id) {}
+
+  // The shapes are posed in the body's frame. All numbers must be finite.
+  BodyHandle AddBody(std::span<const PosedShape> shapes, const Pose& pose = {});
+  BodyHandle AddBody(const Shape& shape, const Pose& pose = {});
+  BodyHandle AddBox(const Aabb& box);
+
+  // Each returns false, and changes nothing, if the handle is not valid.
+  bool RemoveBody(BodyHandle body);
+  bool SetPose(BodyHandle body, const Pose& pose);
+  // Only what StateOf() reports: the world moves nothing by itself.
+  bool SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular);
+  // For all the body's shapes. If there is a `shape_id`, they are numbered on from it. Nothing
+  // moves, so the change feed does not tell of it.
+  bool SetTraits(BodyHandle body, const ShapeTraits& traits);
+
+  void ClearChanges() { changes_.clear(); }
+
+  std::optional<ShapeInfo> Describe(ShapeHandle shape) const;
+
+  // Handles, poses, velocities, traits and the change feed. Shapes are definitions and are not
+  // saved: a restore asks `shapes_of` for those that each body was made of.
+  using ShapeSource = std::function<std::span<const PosedShape>(BodyHandle)>;
+  void Persist(Archive& archive, const ShapeSource& shapes_of);
+
+  std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
+                           const QueryFilter& filter) const override;
+  std::optional<Hit> Raycast(const Vec3& origin, const Vec3& motion,
+                             const QueryFilter& filter) const override;
+  size_t Overlaps(const Capsule& capsule, const QueryFilter& filter,
+                  std::span<Contact> contacts) const override;
+  void ShapesIn(const Aabb& box, const QueryFilter& filter,
+                std::vector<ShapeHandle>& shapes) const override;
+  size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
+                    std::span<NearShape> nearest) const override;
+  void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const override;
+  std::optional<BodyState> StateOf(BodyHandle body) const override;
+  BodyHandle BodyOf(ShapeHandle shape) const override;
+  ShapeTraits TraitsOf(ShapeHandle shape) const override;
+  int32_t IdOf(BodyHandle body) const override;
+  // These two take time in proportion to the bodies, and to the body's shapes.
+  BodyHandle FindBody(int32_t id) const override;
+  ShapeHandle FindShape(BodyHandle body, int32_t id) const override;
+  double ground_height() const override;
+  std::span<const Aabb> changes() const override { return changes_; }
+
+ private:
+  struct BodySlot {
+    void Persist(Archive& archive);
+
+    uint32_t generation = 0;
+    bool alive = false;
+    BodyState state;
+    std::vector<uint32_t> shapes;
+  };
+
+  // What queries read, in three cache lines.
+  struct alignas(64) ShapeSlot {
+    void Persist(Archive& archive) { archive.Field("handle", handle).Field("traits", traits); }
+    bool Passes(const QueryFilter& filter) const { return filter.Admits(body, handle, traits); }
+
+    ShapeHandle handle;
+    ShapeTraits traits;
+    BodyHandle body;  // Null while the slot is free.
+    Solid solid;
+    uint32_t index = 0;  // Among its body's shapes.
+  };
+
+  bool Holds(BodyHandle body) const;
+  // Whether `a` wins a tie with `b`. Requires valid handles.
+  bool Precedes(ShapeHandle a, ShapeHandle b) const;
+  // Whether it is known to precede every other shape, as the ground does if it is added first.
+  bool WinsEveryTie(ShapeHandle shape) const;
+  // Fills the slots that `body` lists, and indexes them.
+  void Install(BodyHandle body, std::span<const PosedShape> shapes);
+  void Reinstall(Archive& archive, const ShapeSource& shapes_of);
+
+  // Calls visit(slot) for each ground that is at least as high as `lowest`.
+  template <typename Visit>
+  void ForGroundsFrom(double lowest, const Visit& visit) const;
+  // Calls visit(slot) for each shape that passes `filter` and may meet `box`.
+  template <typename Visit>
+  void ForShapesIn(const Aabb& box, const QueryFilter& filter, const Visit& visit) const;
+  // The earliest hit of `cast`, which is a capsule or a ray.
+  template <typename Cast>
+  std::optional<Hit> FirstHit(const Cast& cast, const QueryFilter& filter) const;
+
+  uint32_t id_;
+  std::vector<BodySlot> bodies_;
+  std::vector<ShapeSlot> shapes_;
+  std::vector<PosedShape> local_shapes_;  // By slot, in their bodies' frames.
+  std::vector<uint32_t> free_bodies_;
+  std::vector<uint32_t> free_shapes_;
+  std::vector<Aabb> changes_;
+
+  bool has_negative_ids_ = false;  // Whether a shape has ever had an id below kNoId.
+  BoxTree tree_;
+  std::vector<uint32_t> grounds_;     // Unbounded, and so not in the tree.
+  std::vector<BoxTree::Item> batch_;  // Scratch.
+};
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_GEOMETRY_SHAPE_WORLD_H_

@@ -1,0 +1,27 @@
+#ifndef FOOTHOLD_NAV_PROFILE_H_
+#define FOOTHOLD_NAV_PROFILE_H_
+
+#include <cstdint>
+
+#include "foothold/motion/mover.h"
+
+namespace foothold::nav {
+
+// A profile's place in its map's list.
+using ProfileId = uint32_t;
+
+// A kind of agent: its body, and what it can and would rather do.
+struct Profile {
+  MoverSettings body;     // Requires step_height < height / 2, so that steps are unambiguous.
+  double speed = 2;       // In metres a second.
+  double max_drop = 0;    // The highest ledge that it will step off.
+  double slope_cost = 0;  // Added for each metre gained or lost.
+  double turn_cost = 0;   // Added for each radian turned.
+
+  // The one radius that planners, smoothing, strategies and the oracle use.
+  double footprint() const { return body.radius + body.skin; }
+};
+
+}  // namespace foothold::nav
+
+#endif  // FOOTHOLD_NAV_PROFILE_H_
