@@ -38,18 +38,7 @@ void Capture::Option::Persist(Archive& archive) {
       .Field("shape_id", shape_id)
       .Field("end", end)
       .Field("refusal", refusal);
-  archive.Field("height", measured.height)
-      .Field("distance", measured.distance)
-      .Field("depth", measured.depth);
-  archive.Field("slope", measured.slope_radians)
-      .Field("curvature", measured.curvature)
-      .Field("clearance", measured.clearance_height);
-  archive.Field("tag", measured.tag).Field("material", measured.material);
-  archive.Field("terms", cost.terms)
-      .Field("bias", cost.bias)
-      .Field("repetition", cost.repetition)
-      .Field("combo", cost.combo);
-  archive.Field("side", cost.side).Field("total", cost.total);
+  archive.Field("measured", measured).Field("cost", cost);
 }
 
 void Capture::Motion::Persist(Archive& archive) {

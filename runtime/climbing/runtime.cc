@@ -122,18 +122,6 @@ Events Runtime::DrainEvents() {
   return batch;
 }
 
-void Runtime::Hash(Hasher& hasher) const {
-  hasher.Add(generation_, next_execution_id_, activity_.phase, activity_.terminal_code,
-             activity_.events.size(), own_.compact, own_.mode, released_);
-  own_.body.Hash(hasher);
-  for (const BufferedPress& press : own_.presses) hasher.Add(press.command, press.tick);
-  if (const Execution* running = execution()) {
-    hasher.Add(std::string_view(running->action->id), running->elapsed_seconds, running->residual,
-               running->move.trajectory.end());
-  }
-  if (claim_) hasher.Add(claim_.node().index(), claim_.slot());
-}
-
 void Runtime::SetCapture(bool enabled) {
   if (enabled != capturing())
     capture_ = enabled && !released_ ? std::make_unique<Capture>() : nullptr;

@@ -197,11 +197,7 @@ void MoverState::Persist(Archive& archive) {
   }
 }
 
-void MoverState::Hash(Hasher& hasher) const {
-  const Quat& turn = support_pose.rotation;
-  hasher.Add(feet, velocity, heading_radians, grounded, support.slot, support.generation, drift);
-  hasher.Add(support_pose.position, turn.w, turn.x, turn.y, turn.z);
-}
+void MoverState::Hash(Hasher& hasher) const { HashState(hasher, *this); }
 
 MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings, const Vec3& feet,
                       double heading_radians) {

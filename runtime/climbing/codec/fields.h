@@ -25,7 +25,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
 
 #include "foothold/climbing/action.h"
@@ -35,6 +34,7 @@
 #include "foothold/core/result.h"
 #include "foothold/core/vec.h"
 #include "runtime/climbing/codec/json_text.h"
+#include "runtime/climbing/definitions/field_lists.h"
 
 namespace foothold::climbing {
 
@@ -85,6 +85,8 @@ class Fields {
   bool IsNull() const;
   // Checks or writes schemaId and schemaVersion. Returns the version.
   int Envelope(DocumentKind kind);
+  void Envelope(const Action& /*action*/) { Envelope(DocumentKind::kAction); }
+  void Envelope(const Profile& /*profile*/) { Envelope(DocumentKind::kProfile); }
   // Keeps the members that were not asked for. It comes after all the others.
   void KeepUnknown(UnknownKeys& unknown);
 
@@ -164,39 +166,12 @@ class Fields {
   std::string_view missing_key_;  // Set if its absence is the visit's failure.
 };
 
-// An enum as its number, from 0 to `last`.
-template <typename Enum>
-auto Numbered(Enum& value, std::type_identity_t<Enum> last) {
-  return [&value, last](Fields& field) {
-    auto number = static_cast<int64_t>(value);
-    field.Number(number, static_cast<int64_t>(last));
-    value = static_cast<Enum>(number);
-  };
-}
-
-// An enum as its NameOf(). Its values run from 0 to `last`.
-template <typename Enum>
-auto Named(Enum& value, Enum last) {
-  return [&value, last](Fields& field) {
-    std::vector<std::string> names;
-    for (size_t i = 0; i <= static_cast<size_t>(last); ++i)
-      names.emplace_back(NameOf(static_cast<Enum>(i)));
-    auto index = static_cast<size_t>(value);
-    field.Name(index, names);
-    value = static_cast<Enum>(index);
-  };
-}
-
 inline auto Rounded(Vec3& v) {
   return [&v](Fields& field) { field.RoundedValue(v); };
 }
 inline auto Rounded(std::vector<Vec3>& list) {
   return [&list](Fields& field) { field.List(list, std::mem_fn(&Fields::RoundedValue)); };
 }
-
-// Whole documents with their envelopes, for embedding. They check types: Validate() checks ranges.
-void Describe(Fields& fields, Action& action);
-void Describe(Fields& fields, Profile& profile);
 
 // Writing goes through the same functions as reading, so it works on a copy.
 template <typename T>

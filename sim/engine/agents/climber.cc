@@ -1,9 +1,7 @@
 #include "sim/engine/agents/climber.h"
 
 #include <algorithm>
-#include <utility>
 
-#include "foothold/climbing/codec/state_documents.h"
 #include "foothold/climbing/refusals.h"
 #include "foothold/core/math.h"
 #include "scenarios/loading/climbing_inputs.h"
@@ -37,7 +35,7 @@ Kit::Kit(const scenarios::Scenario& scenario, const v1::Profile& named)
 }
 
 Climber::Climber(const Kit& kit)
-    : kit_(kit), runtime_(kit.profile, kit.character), stamina_(kit.spec.stamina().capacity()) {
+    : kit_(kit), runtime_(kit.profile, kit.character), own_{kit.spec.stamina().capacity()} {
   FOOTHOLD_CHECK(runtime_.SetMode(static_cast<climbing::Mode>(kit.spec.mode())).ok(),
                  "a scenario's mode is valid");
 }
@@ -97,15 +95,15 @@ climbing::Answer Climber::Step(const climbing::Context& context, double seconds,
 
 void Climber::Rest(double seconds) {
   if (IsRunning(runtime_.phase())) return;
-  stamina_ = std::min(kit_.spec.stamina().capacity(),
-                      stamina_ + kit_.spec.stamina().regain_per_second() * seconds);
+  own_.stamina = std::min(kit_.spec.stamina().capacity(),
+                          own_.stamina + kit_.spec.stamina().regain_per_second() * seconds);
 }
 
 // Costs are float32, and the store is not.
 bool Climber::CanAfford(double cost) const {
-  return climbing::Within(cost * (1 - 1e-7), 0, stamina_);
+  return climbing::Within(cost * (1 - 1e-7), 0, own_.stamina);
 }
-void Climber::Charge(double cost) { stamina_ = std::max(stamina_ - cost, 0.0); }
+void Climber::Charge(double cost) { own_.stamina = std::max(own_.stamina - cost, 0.0); }
 
 bool Climber::Approves(std::string_view tag) const {
   const auto& approved = kit_.spec.conditions().approved();
@@ -113,28 +111,13 @@ bool Climber::Approves(std::string_view tag) const {
 }
 
 void Climber::Hash(Hasher& hasher) const {
+  HashState(hasher, own_);
   runtime_.Hash(hasher);
-  hasher.Add(stamina_);
 }
 
 void Climber::Persist(Archive& archive, const climbing::RestoreTarget& target) {
-  std::string document;
-  if (!archive.restoring()) {
-    climbing::Snapshot snapshot = runtime_.Save(target.world);
-    // Most have the kit's profile, and should go on sharing it.
-    if (&**snapshot.profile == &*kit_.profile) snapshot.profile.reset();
-    document = Encode(snapshot);
-  }
-  bool released = runtime_.stale();
-  archive.Field("stamina", stamina_).Field("snapshot", document).Field("released", released);
-  runtime_.PersistEvidence(archive);
-  if (!archive.restoring() || !archive.ok()) return;
-
-  Result<climbing::Snapshot> snapshot = climbing::DecodeSnapshot(document);
-  const Status status =
-      snapshot.ok() ? runtime_.Restore(*std::move(snapshot), target) : snapshot.error();
-  if (!archive.Require(status.ok(), status.ok() ? "" : status.error().ToString())) return;
-  if (released) runtime_.Release();
+  own_.Persist(archive);
+  runtime_.Persist(archive, target);
 }
 
 }  // namespace foothold::sim

@@ -60,6 +60,13 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
   void Persist(Archive& archive, const climbing::RestoreTarget& target);
 
  private:
+  // The state that is not the runtime's.
+  struct OwnState {
+    double stamina = 0;
+
+    void Persist(Archive& archive) { archive.Field("stamina", stamina); }
+  };
+
   std::string_view id() const override { return kit_.spec.stamina().id(); }
   bool CanAfford(double cost) const override;
   void Charge(double cost) override;
@@ -69,7 +76,7 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
 
   const Kit& kit_;
   climbing::Runtime runtime_;
-  double stamina_;
+  OwnState own_;
 };
 
 }  // namespace foothold::sim

@@ -8,6 +8,7 @@
 
 #include "foothold/climbing/action.h"
 #include "foothold/climbing/names.h"
+#include "foothold/core/archive.h"
 #include "foothold/core/bounded_vector.h"
 #include "foothold/core/tick.h"
 
@@ -27,6 +28,7 @@ class Event {
   const Tags& metadata() const { return action_->event_metadata; }
 
   Event At(Tick tick) const { return {kind_, tick, execution_id_, action_}; }
+  void Persist(Archive& archive);
 
  private:
   EventKind kind_ = EventKind::kStarted;

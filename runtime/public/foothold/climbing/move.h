@@ -9,6 +9,7 @@
 #include "foothold/climbing/action.h"
 #include "foothold/climbing/graph_definition.h"
 #include "foothold/climbing/trajectory.h"
+#include "foothold/core/archive.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/pose.h"
@@ -55,6 +56,8 @@ struct Measurements {
   double clearance_height = 0;  // The capsule's height for which the end was found free.
   int32_t tag = 0;
   int32_t material = 0;
+
+  void Persist(Archive& archive);
 };
 
 // The lowest total wins.
@@ -69,6 +72,8 @@ struct Cost {
   int64_t combo = 0;  // A bonus, so not positive.
   int64_t side = 0;   // Breaks the tie between two walls to run on.
   int64_t total = 0;
+
+  void Persist(Archive& archive);
 };
 
 enum class Hang : uint8_t { kNone, kBraced, kFree };

@@ -30,6 +30,7 @@
 #include "foothold/climbing/names.h"
 #include "foothold/climbing/shared_profile.h"
 #include "foothold/climbing/snapshot.h"
+#include "foothold/core/archive.h"
 #include "foothold/core/hash.h"
 #include "foothold/core/result.h"
 
@@ -146,6 +147,8 @@ class Runtime {
   }
   // Whether a press is buffered that can be used on `tick`.
   bool HasPress(Tick tick) const { return FindPress(Command::kAny, tick).has_value(); }
+  // Adds all the state that Persist() saves, except the counters and the capture. The profile is
+  // hashed by its generation, and actions and clips by their ids. Allocates nothing.
   void Hash(Hasher& hasher) const;
 
   // Switching it off frees what was captured.
@@ -159,6 +162,10 @@ class Runtime {
   Snapshot Save(const CollisionWorld& world) const;
   // Whole or not at all. A claim that is still held by another runtime moves to this one.
   Status Restore(Snapshot snapshot, const RestoreTarget& target);
+  // Saves, restores or hashes the whole runtime, with its profile, counters and capture. Restore
+  // the world and the graphs first, and use Relink::kCheckpoint to resume exactly. Damaged bytes,
+  // and any state that Restore() would refuse, fail the archive. Only restoring needs the graphs.
+  void Persist(Archive& archive, const RestoreTarget& target);
 
   // Lets go of its slot. Every later call is refused as stale.
   void Release();
@@ -167,6 +174,7 @@ class Runtime {
  private:
   class StartGate;
 
+  void HashInto(Archive& archive);
   Answer CheckCall(const Context& context, size_t events_needed) const;
   Answer CheckStep(const Context& context, double seconds, const AnimationInput& animation) const;
   std::optional<size_t> FindPress(Command command, Tick tick) const;
