@@ -13,6 +13,8 @@ foothold_module(runtime/motion PCH runtime USES geometry)
 foothold_module(runtime/nav PCH runtime USES motion)
 foothold_module(runtime/climbing PCH runtime EXCEPT codec USES motion)
 foothold_module(runtime/links PCH runtime USES nav climbing)
+foothold_digest(runtime_digest RuntimeDigest runtime/*.cc runtime/*.h)
+foothold_module(runtime/nav_world PCH runtime USES links LIBRARIES runtime_digest)
 
 # The one part with a library, which is header-only and private. A game without it can still build
 # its definitions in C++.
@@ -23,10 +25,9 @@ if(nlohmann_json_FOUND)
 endif()
 
 # All of them in one library, with the headers of public/. Programs outside the project link this.
-foothold_digest(runtime_digest RuntimeDigest runtime/*.cc runtime/*.h)
 add_library(foothold_runtime STATIC $<TARGET_OBJECTS:runtime_digest>)
 add_library(foothold::runtime ALIAS foothold_runtime)
-foreach(module core geometry motion nav climbing links codec)
+foreach(module core geometry motion nav climbing links nav_world codec)
   if(TARGET foothold_${module})
     target_sources(foothold_runtime PRIVATE $<TARGET_OBJECTS:foothold_${module}>)
   endif()

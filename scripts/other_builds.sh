@@ -29,7 +29,7 @@ check_gcc() {
 
 check_threads() {
   local program=$1/build/tsan/bin/foothold out=$1/build/tsan/results scenario
-  build tsan foothold
+  build tsan foothold nav_world_test
   # The prebuilt libraries lock in ways that it cannot see.
   export TSAN_OPTIONS=ignore_noninstrumented_modules=1:halt_on_error=1
   for scenario in warehouse building falling_crates; do
@@ -37,7 +37,8 @@ check_threads() {
       --out "$out/$scenario" >/dev/null
   done
   "$program" soak --seeds 40 --jobs 4 --out "$out/soak" >/dev/null
-  echo "ThreadSanitizer found no race in compare or soak."
+  "$1/build/tsan/bin/nav_world_test" --gtest_filter='SearchTasks.*' --gtest_repeat=10 --gtest_brief=1 >&2
+  echo "ThreadSanitizer found no race in compare, soak or searches on a game's threads."
 }
 
 check_coverage() {

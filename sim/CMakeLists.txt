@@ -1,14 +1,14 @@
 foothold_module(sim/physics PCH standard USES geometry LIBRARIES mujoco::mujoco)
 
 foothold_module(sim/oracle PCH standard USES nav)
-foothold_module(sim/engine PCH protobuf USES links oracle physics scenarios reports)
+foothold_module(sim/engine PCH protobuf USES nav_world oracle physics scenarios reports)
 foothold_module(sim/audit PCH protobuf USES engine)
 foothold_module(sim/experiment PCH protobuf USES audit LIBRARIES Threads::Threads ${CMAKE_DL_LIBS})
 foothold_module(sim/replay PCH protobuf USES experiment LIBRARIES absl::crc32c absl::strings)
 foothold_module(sim/soak PCH protobuf USES experiment LIBRARIES absl::strings)
 foothold_module(sim/sweep PCH protobuf USES replay LIBRARIES absl::crc32c absl::strings)
 foothold_module(sim/nightly PCH protobuf USES soak sweep)
-foothold_module(sim/plugins PCH protobuf USES soak LIBRARIES runtime_digest ${CMAKE_DL_LIBS})
+foothold_module(sim/plugins PCH protobuf USES soak LIBRARIES ${CMAKE_DL_LIBS})
 foothold_module(sim/cli PCH protobuf USES nightly plugins replay soak sweep LIBRARIES CLI11::CLI11 absl::strings)
 
 set(stamp ${CMAKE_CURRENT_BINARY_DIR}/experiment/build_stamp.h)

@@ -44,6 +44,7 @@ foothold_tests(runtime/motion)
 foothold_tests(runtime/nav)
 foothold_tests(runtime/climbing codec)
 foothold_tests(runtime/links)
+foothold_tests(runtime/nav_world)
 foothold_tests(scenarios)
 foothold_tests(reports)
 target_link_libraries(reports_test PRIVATE test_browser)
@@ -81,8 +82,11 @@ foreach(source ../examples/strategy/horizon.cc plugins/outdated.cc plugins/usurp
   add_dependencies(plugins_test ${name})
 endforeach()
 
-add_executable(walk ../examples/embedding/walk.cc)
-target_link_libraries(walk PRIVATE foothold::runtime)
+# Only so that the linter knows how they are compiled. embedding_test.sh builds and runs them.
+file(GLOB examples CONFIGURE_DEPENDS ../examples/embedding/*.cc ../examples/detour/*.cc released/*.cc)
+add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
+target_link_libraries(examples PRIVATE foothold::runtime)
+target_include_directories(examples SYSTEM PRIVATE /usr/include/recastnavigation)
 # Sanitizers and coverage would need their flags in the user's build too, and more than a memory cap.
 if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES sanitize AND NOT FOOTHOLD_COVERAGE)
   add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR})

@@ -31,7 +31,6 @@ class StageTimer : public sim::TickWatcher, public sim::CpuTimer {
 
   void OnDetected(std::span<const nav::CellChange> /*changes*/,
                   const nav::Flags& /*flags*/) override {}
-  void OnResponded() override {}
   void OnApplied(nav::AgentId /*agent*/, const nav::Path& /*path*/) override {}
   void OnDropped(nav::AgentId /*agent*/) override {}
   void OnBegun(const nav::Job& /*job*/) override {}

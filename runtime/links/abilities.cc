@@ -2,7 +2,13 @@
 
 #include <algorithm>
 
+#include "foothold/geometry/shape_world.h"
+
 namespace foothold::links {
+
+Abilities::Abilities(nav::ProfileId id, const climbing::SharedProfile& climbs,
+                     const climbing::Character& who)
+    : Abilities(id, climbing::Runtime(climbs, who), {ShapeWorld()}) {}
 
 Abilities::Abilities(nav::ProfileId id, const climbing::Runtime& runtime,
                      const climbing::Context& context)

@@ -10,7 +10,7 @@ namespace {
 
 using StepKind = Step::Kind;
 
-// It gives up after this long at a full node, or on a walk that should be over.
+// A climber gives up after this long at a full node, or on a walk that should be over.
 constexpr double kPatienceSeconds = 5;
 
 bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
@@ -35,10 +35,10 @@ bool ClimbingDriver::HasRoomOn(const LinkSteps& plan) const {
   return std::ranges::all_of(plan.steps, [&](const links::Step& step) {
     if (step.node.empty()) return true;
     const climbing::NodeRef node = plan.NodeOf(step, host_.graphs());
-    const auto riders = std::ranges::count_if(
+    const auto climbers = std::ranges::count_if(
         std::views::values(crossings_),
         [&](const Crossing& crossing) { return Visits(crossing.plan, plan.graph, step.node); });
-    return node && riders < node.node().slots && node.graph()->FreeSlots(node) > 0;
+    return node && climbers < node.node().slots && node.graph()->FreeSlots(node) > 0;
   });
 }
 
@@ -88,26 +88,29 @@ nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbin
 nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Crossing& crossing,
                                               const climbing::Context& context, MoverState& body) {
   const climbing::Runtime& runtime = host_.RuntimeOf(agent);
-  // The navigator has put it back, out of another agent.
+  // Traffic has undone the last step, which ended inside another agent.
   if (IsRunning(runtime.phase()) && body.feet != runtime.body().feet) return Progress::kFailed;
+  bool may_yet = false;
   if (!crossing.begun) {
     const climbing::Answer answer = BeginAction(agent, crossing, context, body);
     crossing.begun = answer.ok();
-    const bool may_yet = crossing.step().kind == StepKind::kCatch
-                             ? !body.grounded
-                             : answer.category == climbing::Category::kConflict;
+    may_yet = crossing.step().kind == StepKind::kCatch
+                  ? !body.grounded
+                  : answer.category == climbing::Category::kConflict;
     if (!crossing.begun) crossing.waited_seconds += tick_seconds_;
-    // One that holds on is stepped first, so that the runtime can say what became of its hold.
-    if (!crossing.begun && !may_yet) crossing.waited_seconds = kInfinity;
   }
+  // A climber that holds on is stepped even after a refusal, so that the runtime can say what
+  // became of its hold.
   if (IsRunning(runtime.phase())) {
     host_.Animate(agent, context);
     body = runtime.body();
   } else {
     MoveBy(context.world, map_.profile(crossing.profile).body, {}, tick_seconds_, body);
   }
-  if (!crossing.begun)
-    return crossing.waited_seconds > kPatienceSeconds ? Progress::kFailed : Progress::kUnderWay;
+  if (!crossing.begun) {
+    return may_yet && crossing.waited_seconds <= kPatienceSeconds ? Progress::kUnderWay
+                                                                  : Progress::kFailed;
+  }
   if (IsHolding(runtime.phase()) || runtime.phase() == climbing::Phase::kCompleted)
     return Progress::kCrossed;
   return IsRunning(runtime.phase()) ? Progress::kUnderWay : Progress::kFailed;
@@ -147,26 +150,17 @@ void ClimbingDriver::EndCrossing(nav::AgentId agent, Tick now, climbing::CancelR
   crossings_.erase(agent);
 }
 
-void ClimbingDriver::Hash(Hasher& hasher) const {
-  for (const auto& [agent, crossing] : crossings_)
-    hasher.Add(agent, crossing.next, crossing.begun, crossing.waited_seconds);
-}
-
 void ClimbingDriver::Crossing::Persist(Archive& archive) {
-  archive.Field("profile", profile).Field("plan", plan).Field("start", start).Field("end", end);
+  archive.Field("profile", profile).Unhashed("plan", plan).Field("start", start).Field("end", end);
   archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
-  archive.Require(next < plan.steps.size(), "a link has no such step");
-  archive.Require(!start || std::isfinite(Length(*start)), "a link starts nowhere");
+  archive.Require(next < plan.steps.size(), "a crossing is past the last step of its link");
+  archive.Require(!start || std::isfinite(Length(*start)), "a link's start is not finite");
 }
 
 void ClimbingDriver::Persist(Archive& archive) {
-  const auto keys = std::views::keys(crossings_);
-  std::vector<nav::AgentId> agents(keys.begin(), keys.end());
-  archive.Field("agents", agents);
-  for (const nav::AgentId agent : agents) {
-    archive.Field("crossing", crossings_[agent]);
-    archive.Require(crossings_[agent].profile < map_.profiles().size(), "a link is of no profile");
-  }
+  archive.Field("crossings", crossings_);
+  for (const auto& [agent, crossing] : crossings_)
+    archive.Require(crossing.profile < map_.profiles().size(), "a link's profile does not exist");
 }
 
 }  // namespace foothold::links

@@ -7,31 +7,12 @@
 #include <optional>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "foothold/links/abilities.h"
+#include "foothold/links/climber_host.h"
 #include "foothold/nav/link_driver.h"
 #include "runtime/links/link_steps.h"
 
 namespace foothold::links {
-
-// What a game supplies for the agents that climb. It also drains their runtimes' events.
-class ClimberHost {
- public:
-  virtual ~ClimberHost() = default;
-
-  // The list that the finder is given.
-  virtual Graphs graphs() const = 0;
-  // With the definitions of the agent's profile. It stays the same one while the agent is on a
-  // link.
-  virtual climbing::Runtime& RuntimeOf(nav::AgentId agent) = 0;
-  virtual climbing::Context ContextOf(nav::AgentId agent, Tick now) = 0;
-  // Steps that runtime for one tick, with whatever animation the game has.
-  virtual void Animate(nav::AgentId agent, const climbing::Context& context) = 0;
-
-  // Just before and just after that runtime is asked to begin a step of a link.
-  virtual void OnAttempt(nav::AgentId /*agent*/) {}
-  virtual void OnAnswer(nav::AgentId /*agent*/, const climbing::Answer& /*answer*/) {}
-};
 
 // An agent counts against the slots of every node of its link, from start to end. So a ladder whose
 // rungs have one slot takes one climber at a time, and two never meet on it.
@@ -46,7 +27,6 @@ class ClimbingDriver : public nav::LinkDriver {
   Progress Step(nav::AgentId agent, Tick now, MoverState& body) override;
   void Abort(nav::AgentId agent, Tick now) override;
 
-  void Hash(Hasher& hasher) const;
   void Persist(Archive& archive);
 
  private:

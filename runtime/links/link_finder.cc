@@ -124,13 +124,8 @@ std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
   return listed;
 }
 
-void LinkFinder::Hash(Hasher& hasher) const {
-  for (const Climber& climber : climbers_)
-    hasher.Add(climber.generation, climber.restless.size(), checks_);
-}
-
 void LinkFinder::Survey::Persist(Archive& archive) {
-  archive.Unbounded("state", state).Field("restless", restless).Field("links", links);
+  archive.Unbounded("state", state).Field("restless", restless).Unhashed("links", links);
   archive.Field("min", area.min).Field("max", area.max);
 }
 
@@ -142,7 +137,7 @@ void LinkFinder::Climber::Persist(Archive& archive) {
 }
 
 void LinkFinder::Persist(Archive& archive) {
-  archive.Each("climbers", climbers_).Field("checks", checks_);
+  archive.Each("climbers", climbers_).Unhashed("checks", checks_);
 }
 
 }  // namespace foothold::links

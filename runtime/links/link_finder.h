@@ -14,7 +14,6 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "foothold/links/abilities.h"
 #include "foothold/nav/map_editor.h"
 #include "runtime/links/edge_links.h"
@@ -39,7 +38,6 @@ class LinkFinder {
   // The steps of links that it has tried out: the measure of its work.
   int64_t checks() const { return checks_; }
 
-  void Hash(Hasher& hasher) const;
   // Restoring needs the same abilities to have been set.
   void Persist(Archive& archive);
 

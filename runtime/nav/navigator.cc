@@ -4,15 +4,16 @@
 #include <utility>
 
 #include "foothold/core/check.h"
+#include "runtime/nav/following/external_mover.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/traffic/traffic.h"
 
 namespace foothold::nav {
 namespace {
 
-void ForgetLinks(Agent& agent) {
-  agent.timed_out_links.clear();
-  agent.link_penalties.clear();
+void ForgetLinks(SearchMemory& searches) {
+  searches.timed_out_links.clear();
+  searches.link_penalties.clear();
 }
 
 }  // namespace
@@ -31,6 +32,7 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       acceptor_(map, world, settings_, roster_, scheduler_, operations_),
       pursuit_(map, settings_, roster_, scheduler_, acceptor_),
       follower_(map, world, settings_, roster_),
+      link_queue_(map, settings_, roster_),
       sweeper_(operations_) {
   FOOTHOLD_CHECK(settings.tick_seconds > 0, "tick_seconds is positive");
   FOOTHOLD_CHECK(settings.checks_per_tick > 0, "checks_per_tick is positive");
@@ -38,21 +40,48 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
   FOOTHOLD_CHECK(settings.local_expansions_per_tick > 0, "local_expansions_per_tick is positive");
   roster_.AddObserver(strategy_);
   roster_.AddObserver(rechecks_);
-  if (settings_.solid_agents)
-    traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, acceptor_);
+  if (settings_.solid_agents) {
+    traffic_ = std::make_unique<Traffic>(map, world, settings_, roster_, follower_, link_queue_,
+                                         acceptor_);
+  }
 }
 
 Navigator::~Navigator() = default;
 
 AgentId Navigator::AddAgent(ProfileId profile, const Vec3& feet, double heading_radians) {
-  FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
-  scheduler_.AddAgent();
-  rechecks_.AddAgent();
-  const AgentId id =
-      roster_.Add({.profile = profile,
-                   .body = PlaceMover(world_, map_.profile(profile).body, feet, heading_radians)});
-  if (traffic_) traffic_->OnAdded(id);
+  const AgentId id = roster_.size();
+  AddAgentAs({.slot = id, .generation = 1}, profile, feet, heading_radians,
+             /*external_mover=*/false);
   return id;
+}
+
+void Navigator::AddAgentAs(AgentHandle handle, ProfileId profile, const Vec3& feet,
+                           double heading_radians, bool external_mover) {
+  FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
+  FOOTHOLD_CHECK(handle.slot >= roster_.size() || roster_[handle.slot].intent == Intent::kGone,
+                 "a new agent takes a free slot");
+  Agent agent = {{.handle = handle, .intent = Intent::kRest, .profile = profile},
+                 {.body = PlaceMover(world_, map_.profile(profile).body, feet, heading_radians)}};
+  if (external_mover) agent.external = {.feet = feet};
+  roster_.Put(agent);
+  GrowToRoster();
+  if (traffic_) traffic_->OnMoved(handle.slot);
+}
+
+void Navigator::GrowToRoster() {
+  for (; slots_ < roster_.size(); ++slots_) {
+    scheduler_.AddAgent();
+    rechecks_.AddAgent();
+    if (traffic_) traffic_->AddAgent();
+  }
+}
+
+void Navigator::Remove(AgentId id) {
+  follower_.LeaveLink(id);
+  CancelPath(id);
+  roster_.Remove(id);
+  scheduler_.Forget(id);
+  if (traffic_) traffic_->OnRemoved(id);
 }
 
 void Navigator::SetGoal(AgentId id, const Vec3& goal) {
@@ -62,77 +91,95 @@ void Navigator::SetGoal(AgentId id, const Vec3& goal) {
 
 void Navigator::SetChase(AgentId id, AgentId quarry) {
   const Agent& agent = roster_[id];
-  if (agent.intent == Intent::kChase && agent.quarry == quarry && !agent.arrived) return;
-  NewOrder(id, Intent::kChase, roster_[quarry].origin());
-  roster_[id].quarry = quarry;
+  const Agent& prey = roster_[quarry];
+  if (agent.intent != Intent::kChase || agent.quarry != prey.handle || agent.arrived)
+    NewOrder(id, Intent::kChase, prey.origin(), prey.handle);
+}
+
+void Navigator::SetPath(AgentId id, const Route& route) {
+  CancelSearches(id);
+  roster_.SetOrder(id, Intent::kGivenPath, route.back().position, {}, next_tick());
+  // The old path is replaced and not dropped first, so that the agent keeps its speed.
+  acceptor_.Adopt(id, route, next_tick());
+  if (traffic_) traffic_->OnOrder(id);
+}
+
+void Navigator::Stop(AgentId id) {
+  if (roster_[id].intent != Intent::kRest) NewOrder(id, Intent::kRest, {});
 }
 
 void Navigator::SetProfile(AgentId id, ProfileId profile) {
   FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
-  Agent& agent = roster_[id];
-  if (agent.profile == profile) return;
+  if (roster_[id].profile == profile) return;
   CancelPath(id);
-  ForgetLinks(agent);
-  agent.profile = profile;
-  ++agent.profile_version;
+  ForgetLinks(roster_.searches(id));
+  roster_.SetProfile(id, profile);
   if (traffic_) traffic_->OnNewProfile(id);
-  if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
+  if (roster_[id].travelling()) RequestPath(id, next_tick(), /*danger=*/false);
 }
 
-void Navigator::Remove(AgentId id) {
-  follower_.LeaveLink(id);
+void Navigator::Place(AgentId id, const Vec3& feet) {
+  if (roster_[id].external) {
+    if (!roster_[id].on_link()) roster_.motion(id).external->feet = feet;
+    return;
+  }
+  follower_.Teleport(id, feet);
   CancelPath(id);
-  roster_[id].intent = Intent::kGone;
-  roster_[id].stride = {};
-  if (traffic_) traffic_->OnRemoved(id);
+  if (traffic_) {
+    traffic_->OnOrder(id);
+    traffic_->OnMoved(id);
+  }
+  if (roster_[id].travelling()) RequestPath(id, next_tick(), /*danger=*/true);
 }
 
 void Navigator::SetSteered(AgentId id) {
+  FOOTHOLD_CHECK(!roster_[id].external, "an agent with an external mover is not steered");
   follower_.LeaveLink(id);
   NewOrder(id, Intent::kSteered, {});
 }
 
 void Navigator::Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
-  Agent& agent = roster_[id];
-  FOOTHOLD_CHECK(agent.intent == Intent::kSteered, "only a steered agent is steered");
+  FOOTHOLD_CHECK(roster_[id].intent == Intent::kSteered, "only a steered agent is steered");
+  Motion& motion = roster_.motion(id);
   const MoveResult result = traffic_ ? traffic_->Steer(id, wanted_velocity, jump)
                                      : Walk(world_, roster_.profile(id).body, wanted_velocity, jump,
-                                            settings_.tick_seconds, agent.body);
-  agent.stride = {};
-  AddToStride(map_, result, agent);
+                                            settings_.tick_seconds, motion.body);
+  motion.stride = {};
+  AddToStride(map_, result, motion);
 }
 
 void Navigator::Carry(AgentId id, const MoverState& body, const MoveResult& move,
                       const MoverSettings& shape) {
-  Agent& agent = roster_[id];
-  FOOTHOLD_CHECK(agent.intent == Intent::kSteered, "only a steered agent is carried");
-  agent.body = body;
-  agent.stride = {.radius = shape.radius, .height = shape.height};
-  AddToStride(map_, move, agent);
-  if (traffic_) traffic_->OnCarried(id);
+  FOOTHOLD_CHECK(roster_[id].intent == Intent::kSteered, "only a steered agent is carried");
+  Motion& motion = roster_.motion(id);
+  motion.body = body;
+  motion.stride = {.radius = shape.radius, .height = shape.height};
+  AddToStride(map_, move, motion);
+  if (traffic_) traffic_->OnMoved(id);
 }
 
-void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal) {
-  Agent& agent = roster_[id];
-  FOOTHOLD_CHECK(agent.intent != Intent::kGone, "a removed agent takes no orders");
+void Navigator::NewOrder(AgentId id, Intent intent, const Vec3& goal, AgentHandle quarry) {
   CancelPath(id);
-  ForgetLinks(agent);
-  agent.intent = intent;
-  agent.goal = goal;
-  ++agent.goal_generation;
-  agent.goal_set_at = next_tick();
-  agent.arrived = false;
-  if (traffic_) traffic_->OnOrder(id, next_tick());
-  if (agent.travelling()) scheduler_.Ask(id, next_tick(), /*danger=*/false);
+  ForgetLinks(roster_.searches(id));
+  roster_.SetOrder(id, intent, goal, quarry, next_tick());
+  if (traffic_) traffic_->OnOrder(id);
+  if (roster_[id].travelling()) RequestPath(id, next_tick(), /*danger=*/false);
+}
+
+void Navigator::CancelSearches(AgentId id) {
+  scheduler_.Withdraw(id);
+  scheduler_.Cancel(id);
+  roster_.searches(id).cap = 0;
+  roster_.searches(id).trail.clear();
 }
 
 void Navigator::CancelPath(AgentId id) {
   roster_.DropPath(id);
-  scheduler_.Withdraw(id);
-  scheduler_.Cancel(id);
-  roster_[id].failure.reset();
-  roster_[id].search_cap = 0;
-  roster_[id].trail.clear();
+  CancelSearches(id);
+}
+
+void Navigator::RequestPath(AgentId id, Tick now, bool danger) {
+  if (roster_[id].intent != Intent::kGivenPath) scheduler_.Ask(id, now, danger);
 }
 
 void Navigator::Update(Tick now, std::span<const CellChange> changes) {
@@ -145,6 +192,7 @@ const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
   FOOTHOLD_CHECK(now > now_, "ticks rise");
   now_ = now;
   roster_.ClearSnags();
+  PlaceStandIns();
   failures_.Hear(changes);
   return strategy_.Detect({now, changes, roster_.journeys()});
 }
@@ -154,9 +202,9 @@ void Navigator::Respond(const Flags& flags) {
   rechecks_.SetStrategyCells(strategy().work().operations[Operation::kSweptCell]);
   for (const AgentId id : flags.improvable) rechecks_.Add(id, kImprovement);
   for (const AgentId id : flags.suspect) {
-    if (settings_.response == Response::kReplan) {
+    if (settings_.response == Response::kReplan && roster_[id].intent != Intent::kGivenPath) {
       rechecks_.Add(id, kReplan);
-    } else if (!roster_[id].path_broken) {
+    } else if (!roster_[id].path.broken()) {
       rechecks_.Add(id, kRecheck);
     }
   }
@@ -165,112 +213,153 @@ void Navigator::Respond(const Flags& flags) {
     if (flag.request == kReplan) {
       RequestReplan(flag.agent, kInfinity, /*broken=*/false);
     } else {
-      scheduler_.Ask(flag.agent, now_, /*danger=*/false);
+      RequestPath(flag.agent, now_, /*danger=*/false);
     }
   }
   for (const auto& [id, hazard] : rechecks_.broken())
     RequestReplan(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
-  for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].hold_at < kInfinity) WatchStep(id);
+  for (const AgentId id : roster_.ids()) {
+    if (roster_[id].path.state() >= PathState::kInDoubt) CheckNextSteps(id);
   }
 }
 
-void Navigator::WatchStep(AgentId id) {
+void Navigator::CheckNextSteps(AgentId id) {
   const auto& [path, progress] = roster_.journey(id);
-  if (roster_[id].hold_at <= progress) return;
+  const double hold_at = roster_[id].path.hold_at();
+  if (hold_at <= progress) return;
   const double reach = Guard::Reach(roster_.profile(id), settings_.tick_seconds);
-  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_,
-                                         std::min(progress + reach, roster_[id].hold_at));
+  const Verdict verdict =
+      CheckRemainder(map_, *path, progress, sweeper_, std::min(progress + reach, hold_at));
   watched_cells_ += verdict.cells;
   if (verdict.hazard) RequestReplan(id, progress, /*broken=*/true);
 }
 
 void Navigator::RequestReplan(AgentId id, double safe_until, bool broken) {
-  Agent& agent = roster_[id];
   const auto& [path, progress] = roster_.journey(id);
-  const double segment_end = path->segments()[path->SegmentAt(progress)].end;
-  agent.hold_at = std::min(
-      {agent.hold_at, safe_until, settings_.waiting == Waiting::kStop ? progress : segment_end});
-  agent.path_broken = agent.path_broken || broken;
-  scheduler_.Ask(id, now_, /*danger=*/broken);
+  FOOTHOLD_CHECK(path.has_value(), "only an agent with a path replans");
+  const double farthest = settings_.waiting == Waiting::kStop
+                              ? progress
+                              : path->segments()[path->SegmentAt(progress)].end;
+  roster_.DoubtPath(id, std::min(safe_until, farthest), broken);
+  RequestPath(id, now_, /*danger=*/broken);
 }
 
 void Navigator::Plan() {
-  for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].intent == Intent::kChase &&
-        roster_[roster_[id].quarry].intent == Intent::kGone && !roster_[id].arrived)
-      NewOrder(id, Intent::kRest, {});
-    if (!roster_[id].travelling()) continue;
-    std::erase_if(roster_[id].link_penalties, [&](const LinkPenalty& penalty) {
-      return penalty.map_version != map_.version() && now_ >= penalty.retry_at;
-    });
-    if (roster_[id].intent == Intent::kChase) pursuit_.Update(id, now_);
-    if (failures_.Reconsider(id)) scheduler_.Ask(id, now_, /*danger=*/false);
+  for (const AgentId id : roster_.ids()) {
+    if (roster_[id].travelling()) PlanFor(id);
   }
   acceptor_.Run(now_);
 }
 
+void Navigator::PlanFor(AgentId id) {
+  const Agent& agent = roster_[id];
+  if (agent.intent == Intent::kChase && !roster_.Holds(agent.quarry)) {
+    NewOrder(id, Intent::kRest, {});
+    return roster_.Report(id, Event::Kind::kQuarryLost);
+  }
+  if (agent.intent == Intent::kGivenPath) {
+    if (agent.path.state() == PathState::kNone && !agent.on_link() && !roster_.IsAtGoal(id))
+      roster_.FailPath(id, {});
+    return;
+  }
+  std::erase_if(roster_.searches(id).link_penalties, [&](const LinkPenalty& penalty) {
+    return penalty.map_version != map_.version() && now_ >= penalty.retry_at;
+  });
+  if (agent.intent == Intent::kChase) pursuit_.Update(id, now_);
+  if (failures_.Reconsider(id)) RequestPath(id, now_, /*danger=*/false);
+}
+
 void Navigator::Move() {
   follower_.set_now(now_);
-  if (!traffic_) return MoveGhosts();
-  traffic_->Move(now_);
-  for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].self_driven()) HandleStepResult(id, traffic_->outcome(id));
+  if (traffic_) {
+    traffic_->Move(now_);
+    for (const AgentId id : roster_.ids()) {
+      if (roster_[id].self_driven()) HandleStepResult(id, traffic_->outcome(id));
+    }
+  } else {
+    MoveGhosts();
+  }
+  AskExternalMovers();
+}
+
+void Navigator::PlaceStandIns() {
+  stand_ins_.clear();
+  for (const AgentId id : roster_.ids()) {
+    const Agent& agent = roster_[id];
+    if (!agent.external) continue;
+    if (!agent.on_link()) {
+      Journey* detour = traffic_ ? traffic_->DetourOf(id) : nullptr;
+      const std::optional<double> progress =
+          PlaceStandIn(world_, roster_.profile(id),
+                       detour != nullptr ? *detour : roster_.journey(id), roster_.motion(id));
+      if (progress && detour != nullptr) detour->progress = *progress;
+      if (progress && detour == nullptr) roster_.SetProgress(id, *progress);
+      if (traffic_) traffic_->OnMoved(id);
+    }
+    stand_ins_.push_back({id, agent.body.feet, agent.on_link()});
+  }
+}
+
+void Navigator::AskExternalMovers() {
+  for (const auto& [id, start, was_on_link] : stand_ins_) {
+    Motion& motion = roster_.motion(id);
+    if (was_on_link || roster_[id].on_link()) {
+      motion.external = {.feet = motion.body.feet};
+    } else {
+      SetSafeVelocity(world_, roster_.profile(id), start, settings_.tick_seconds, motion);
+    }
   }
 }
 
 void Navigator::MoveGhosts() {
-  // Whoever has waited longest for a link asks for it first.
-  order_.clear();
-  for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].queued_ticks > 0) order_.push_back(id);
+  const std::span<const AgentId> queued = link_queue_.Form();
+  ghost_order_.assign(queued.begin(), queued.end());
+  for (const AgentId id : roster_.ids()) {
+    if (roster_[id].link.queued_ticks() == 0 && roster_[id].self_driven())
+      ghost_order_.push_back(id);
   }
-  std::ranges::sort(order_, {},
-                    [&](AgentId id) { return std::pair(-roster_[id].queued_ticks, id); });
-  for (AgentId id = 0; id < roster_.size(); ++id) {
-    if (roster_[id].queued_ticks == 0 && roster_[id].self_driven()) order_.push_back(id);
-  }
-  for (const AgentId id : order_) HandleStepResult(id, follower_.Advance(id));
+  for (const AgentId id : ghost_order_) HandleStepResult(id, follower_.Advance(id));
 }
 
 void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
   using enum Follower::Outcome;
   if (outcome == kGuardStop || (outcome == kBarred && settings_.guard)) ++guard_stops_;
-  const bool must_replan = outcome == kBumped || outcome == kBarred;
-  if (outcome == kGuardStop || must_replan) roster_.ReportStop(id);
+  if (outcome == kGuardStop || outcome == kBumped || outcome == kBarred) roster_.ReportStop(id);
   if (outcome == kCrossed) ++link_counts_.crossed;
   if (outcome == kFailed) ++link_counts_.failed;
 
-  if (roster_[id].travelling() && roster_.IsAtGoal(id)) {
+  const Agent& agent = roster_[id];
+  if (agent.travelling() && roster_.IsAtGoal(id)) {
     CancelPath(id);
-    roster_[id].arrived = true;
-  } else if (must_replan || outcome == kSnagged ||
-             (outcome == kGuardStop && settings_.guard_policy == GuardPolicy::kStopAndReplan)) {
-    RequestReplan(id, roster_.journey(id).progress, /*broken=*/true);
-  } else if (outcome == kOffPath || outcome == kPathUsedUp) {
-    roster_.DropPath(id);
-    if (!scheduler_.searching(id)) scheduler_.Ask(id, now_, /*danger=*/outcome == kOffPath);
-  } else if (outcome == kFailed || outcome == kFalling) {
-    CancelPath(id);
-    if (!roster_[id].transit) scheduler_.Ask(id, now_, /*danger=*/true);
-  } else if (outcome == kQueued) {
-    WaitForLink(id);
+    return roster_.Arrive(id);
   }
-}
-
-void Navigator::WaitForLink(AgentId id) {
-  ++link_counts_.waiting_ticks;
-  Agent& agent = roster_[id];
-  if (++agent.queued_ticks % settings_.wait_timeout_ticks != 0) return;
-  ++link_counts_.timeouts;
-  const auto& [path, progress] = roster_.journey(id);
-  const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
-  const std::optional<Location> start =
-      link != nullptr ? map_.Locate(agent.profile, link->leg.from) : std::nullopt;
-  if (start && std::ranges::count(agent.timed_out_links, *start) == 0)
-    agent.timed_out_links.push_back(*start);
-  agent.avoids_timed_out_links = true;
-  scheduler_.Ask(id, now_, /*danger=*/false);
+  switch (outcome) {
+    case kOnItsWay:
+    case kCrossed:
+      return;
+    case kGuardStop:
+      if (settings_.guard_policy != GuardPolicy::kStopAndReplan) return;
+      [[fallthrough]];
+    case kSnagged:
+    case kBumped:
+    case kBarred:
+      return RequestReplan(id, roster_.journey(id).progress, /*broken=*/true);
+    case kOffPath:
+    case kPathUsedUp:
+      roster_.DropPath(id);
+      if (!scheduler_.searching(id)) RequestPath(id, now_, /*danger=*/outcome == kOffPath);
+      return;
+    case kFailed:
+    case kFalling:
+      CancelPath(id);
+      if (!agent.on_link()) RequestPath(id, now_, /*danger=*/true);
+      return;
+    case kQueued:
+      ++link_counts_.waiting_ticks;
+      if (!link_queue_.Wait(id)) return;
+      ++link_counts_.timeouts;
+      return RequestPath(id, now_, /*danger=*/false);
+  }
 }
 
 OperationCounts Navigator::operations() const {
@@ -282,28 +371,24 @@ TrafficCounts Navigator::traffic_counts() const {
   return traffic_ ? traffic_->counts() : TrafficCounts{};
 }
 
-void Navigator::HashParts(const HasherFor& part) const {
-  roster_.Hash(part("agents"));
-  scheduler_.Hash(part("scheduler"));
-  rechecks_.Hash(part("rechecks"));
-  if (traffic_) traffic_->Hash(part("traffic"));
-}
-
 void Navigator::Persist(Archive& archive) {
-  archive.Field("now", now_)
-      .Field("guard_stops", guard_stops_)
-      .Field("watched_cells", watched_cells_)
-      .Field("link_counts", link_counts_)
-      .Field("roster", roster_);
+  archive.Subsystem("agents").Field("now", now_).Field("roster", roster_);
+  archive.Unhashed("guard_stops", guard_stops_).Unhashed("watched_cells", watched_cells_);
+  archive.Unhashed("link_counts", link_counts_);
   if (!archive.ok()) return;
+  GrowToRoster();
   follower_.set_now(now_);
-  planner_->Persist(archive, map_);
-  archive.Field("scheduler", scheduler_).Field("dispatcher", acceptor_);
-  if (traffic_) archive.Field("traffic", *traffic_);
-  rechecks_.Persist(archive, roster_.journeys());
-  strategy_.Persist(archive, roster_.journeys());
+
+  // The planner's caches, the strategy's records and the map's regions are large, and show in the
+  // hash as soon as they change a path or a flag.
+  if (!archive.hashing()) planner_->Persist(archive, map_);
+  scheduler_.Persist(archive.Subsystem("scheduler"), roster_.ids());
+  archive.Field("acceptor", acceptor_);
+  rechecks_.Persist(archive.Subsystem("rechecks"), roster_.journeys());
+  if (traffic_) archive.Subsystem("traffic").Field("traffic", *traffic_);
+  if (!archive.hashing()) strategy_.Persist(archive, roster_.journeys());
   // The counts come last, because restoring runs the searches that were in flight again.
-  archive.Field("failures", failures_).Field("operations", operations_);
+  archive.Unhashed("failures", failures_).Unhashed("operations", operations_);
 }
 
 }  // namespace foothold::nav

@@ -49,7 +49,7 @@ std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route
     if (leg.travel == Travel::kLink) {
       path.AddLink(map, leg, sweep);
     } else if (leg.length() >= kTouchMargin) {
-      path.AddStretch(map, leg, sweep, sweeper);
+      path.AddWalk(map, leg, sweep, sweeper);
     }
   }
   if (path.ground_.empty()) return std::nullopt;
@@ -62,6 +62,7 @@ void Path::Summarise() {
   has_links_ = std::ranges::any_of(segments_, &Segment::is_link);
   only_floor_ = ground_.size() == 1 ? std::optional(Metres(ground_[0].floor_mm)) : std::nullopt;
   latest_ = 0;
+  digest_.reset();
 }
 
 void Path::AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep) {
@@ -71,8 +72,7 @@ void Path::AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep) {
   ground_.push_back({begin, Millimetres(leg.from.z)});
 }
 
-void Path::AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep,
-                      const Sweeper& sweeper) {
+void Path::AddWalk(const NavMap& map, const Leg& leg, const Sweep& sweep, const Sweeper& sweeper) {
   const double begin = segments_.empty() ? 0 : segments_.back().end;
   segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
   sweeper.ChargeLookups(map, leg);
@@ -144,10 +144,24 @@ void Path::Ground::Persist(Archive& archive) {
   archive.Field("begin", begin).Field("floor_mm", floor_mm).Field("cost", cost);
 }
 
-void Path::Persist(Archive& archive) {
+void Path::PersistFields(Archive& archive) {
   archive.Field("profile", profile_).Field("stamp", stamp_).Field("applied_at", applied_at_);
   archive.Field("segments", segments_).Field("ground", ground_);
-  if (archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty")) Summarise();
+}
+
+void Path::Persist(Archive& archive) {
+  if (!archive.hashing()) {
+    PersistFields(archive);
+    if (archive.Require(!segments_.empty() && !ground_.empty(), "a path is empty")) Summarise();
+    return;
+  }
+  if (!digest_) {
+    Hasher hasher;
+    Archive fields(hasher);
+    PersistFields(fields);
+    digest_ = hasher.value();
+  }
+  archive.Field("digest", *digest_);
 }
 
 Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Sweeper& sweeper,

@@ -1,8 +1,11 @@
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
+
+#include "foothold/core/check.h"
 
 namespace foothold::nav {
 namespace {
@@ -29,70 +32,162 @@ bool HasFallenOff(const NavMap& map, const Path& path, double progress) {
 
 }  // namespace
 
-void Agent::Persist(Archive& archive) {
-  archive.Field("intent", intent).Field("goal", goal).Field("quarry", quarry).Field("trail", trail);
-  archive.Field("goal_generation", goal_generation).Field("goal_set_at", goal_set_at);
-  archive.Field("profile", profile)
-      .Field("profile_version", profile_version)
-      .Field("arrived", arrived);
-  archive.Field("body", body).Field("speed", speed).Field("transit", transit);
-  archive.Field("radius", stride.radius).Field("height", stride.height);
-  archive.Require(stride.radius ? *stride.radius > 0 && stride.height >= 2 * *stride.radius &&
-                                      stride.height < kInfinity
-                                : !stride.height,
-                  "a capsule has no size");
-  archive.Field("hold_at", hold_at).Field("path_broken", path_broken);
-  archive.Field("repair_failed", repair_failed).Field("held_by_guard", held_by_guard);
-  archive.Field("rerouted", rerouted).Field("turned_away", turned_away);
-  archive.Field("queued_ticks", queued_ticks).Field("shuns_link", avoids_timed_out_links);
-  archive.Field("tired_of", timed_out_links).Field("setbacks", link_penalties);
-  archive.Field("latest_request", latest_request)
-      .Field("search_cap", search_cap)
-      .Field("failure", failure);
-}
-
-AgentId Roster::Add(const Agent& agent) {
-  agents_.push_back(agent);
-  journeys_.emplace_back();
-  return size() - 1;
+bool Roster::Holds(AgentHandle handle) const {
+  return handle.slot < size() && agents_[handle.slot].handle == handle &&
+         agents_[handle.slot].intent != Intent::kGone;
 }
 
 double Roster::ArrivalDistance(AgentId id) const {
   if (agents_[id].intent != Intent::kChase) return kArrivalRadius;
-  return profile(id).body.radius + profile(agents_[id].quarry).body.radius + kCatchGap;
+  return profile(id).body.radius + profile(agents_[id].quarry.slot).body.radius + kCatchGap;
 }
 
 bool Roster::IsAtGoal(AgentId id) const {
   const Agent& agent = agents_[id];
   const Vec3 offset =
-      (agent.intent == Intent::kChase ? agents_[agent.quarry].body.feet : agent.goal) -
-      agent.body.feet;
+      (agent.intent == Intent::kChase ? agents_[agent.quarry.slot].feet() : agent.goal) -
+      agent.feet();
   // Floors that an agent can stand on lie a whole body's height apart.
-  return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.transit &&
+  return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.on_link() &&
          std::abs(offset.z) < profile(id).body.height / 2;
 }
 
-void Roster::ApplyPath(AgentId id, Path path) {
+void Roster::Put(const Agent& agent, const Journey& journey) {
+  const AgentId id = agent.handle.slot;
+  FOOTHOLD_CHECK(id < kMostAgents, "the roster has room for another agent");
+  FOOTHOLD_CHECK(agent.path.has_path() == journey.path.has_value(),
+                 "an agent's path agrees with the path's state");
+  agents_.resize(std::max(size(), id + 1));
+  journeys_.resize(agents_.size());
+  const bool was_present = agents_[id].intent != Intent::kGone;
+  const bool is_present = agent.intent != Intent::kGone;
+  if (is_present && !was_present) ids_.insert(std::ranges::lower_bound(ids_, id), id);
+  if (was_present && !is_present) ids_.erase(std::ranges::lower_bound(ids_, id));
+  agents_[id] = agent;
+  journeys_[id] = journey;
+}
+
+void Roster::Remove(AgentId id) {
+  Agent removed = agents_[id];
+  FOOTHOLD_CHECK(!removed.path.has_path() && !removed.on_link(),
+                 "an agent gives up its path and its link before it is removed");
+  removed.intent = Intent::kGone;
+  removed.stride = {};
+  Put(removed);
+}
+
+void Roster::SetOrder(AgentId id, Intent intent, const Vec3& goal, AgentHandle quarry, Tick now) {
+  Agent& agent = agents_[id];
+  FOOTHOLD_CHECK(agent.intent != Intent::kGone && intent != Intent::kGone,
+                 "a removed agent takes no orders");
+  agent.intent = intent;
+  agent.quarry = quarry;
+  agent.ordered_at = now;
+  agent.arrived = false;
+  MoveGoal(id, goal, now);
+}
+
+void Roster::MoveGoal(AgentId id, const Vec3& goal, Tick now) {
+  agents_[id].goal = goal;
+  ++agents_[id].goal_generation;
+  agents_[id].goal_set_at = now;
+}
+
+void Roster::SetProfile(AgentId id, ProfileId profile) {
+  FOOTHOLD_CHECK(!agents_[id].path.has_path(), "a path is for one profile");
+  agents_[id].profile = profile;
+  ++agents_[id].profile_version;
+}
+
+void Roster::Arrive(AgentId id) {
+  FOOTHOLD_CHECK(agents_[id].travelling() && !agents_[id].path.has_path(),
+                 "an agent arrives once, and gives up its path");
+  agents_[id].arrived = true;
+  Report(id, Event::Kind::kArrived);
+}
+
+void Roster::ApplyPath(AgentId id, Path path, Source source) {
+  Agent& agent = agents_[id];
   Journey& journey = journeys_[id];
+  FOOTHOLD_CHECK(agent.travelling() && path.profile() == agent.profile,
+                 "a path is applied to a travelling agent of the path's profile");
+  const bool replaces = journey.path.has_value();
   const double kept =
-      journey.path ? Dot(HeadingAt(*journey.path, journey.progress), HeadingAt(path, 0)) : 0;
-  const double speed = agents_[id].speed * std::max(0.0, kept);
+      replaces ? Dot(HeadingAt(*journey.path, journey.progress), HeadingAt(path, 0)) : 0;
+  const double speed = agent.speed * std::max(0.0, kept);
+  const LinkStatus place_in_queue = agent.link;
   DropPath(id);
-  agents_[id].speed = speed;
+  if (source == Source::kAroundAgents) {
+    agent.link = place_in_queue;
+    agent.link.TryAgain();
+  }
+  agent.speed = speed;
+  agent.path.Apply(/*rerouted=*/source != Source::kPlanner);
   journey.path = std::move(path);
   for (PathObserver* observer : observers_) observer->OnApplied(id, *journey.path);
+  Report(id, replaces ? Event::Kind::kPathReplaced : Event::Kind::kPathFound);
 }
 
 void Roster::DropPath(AgentId id) {
-  if (!journeys_[id].path) return;
-  for (PathObserver* observer : observers_) observer->OnDropped(id);
-  journeys_[id] = {};
   Agent& agent = agents_[id];
+  if (agent.path.has_path()) {
+    for (PathObserver* observer : observers_) observer->OnDropped(id);
+    journeys_[id] = {};
+    agent.speed = 0;
+    agent.link.LeaveQueue();
+    agent.searches.repair_failed = agent.searches.avoids_timed_out_links = false;
+  }
+  agent.path.Clear();
+}
+
+void Roster::DoubtPath(AgentId id, double hold_at, bool broken) {
+  Agent& agent = agents_[id];
+  if (agent.intent == Intent::kGivenPath && broken && !agent.path.broken())
+    Report(id, Event::Kind::kPathInvalid);
+  agent.path.Doubt(hold_at, broken);
+}
+
+void Roster::FailPath(AgentId id, const Failure& failure) {
+  const bool is_news = agents_[id].path.failure() == nullptr;
+  DropPath(id);
+  agents_[id].path.Fail(failure);
+  const bool given = agents_[id].intent == Intent::kGivenPath;
+  if (is_news) Report(id, given ? Event::Kind::kPathInvalid : Event::Kind::kNoPath);
+}
+
+void Roster::SetProgress(AgentId id, double progress) {
+  Journey& journey = journeys_[id];
+  FOOTHOLD_CHECK(progress >= 0 && progress <= (journey.path ? journey.path->length() : 0),
+                 "an agent's progress lies on its path");
+  journey.progress = progress;
+}
+
+void Roster::EnterLink(AgentId id, const Path::Segment& segment) {
+  Agent& agent = agents_[id];
+  agent.link.Enter({segment.leg.from, segment.leg.to, segment.leg.link, agent.profile});
+  agent.path.SetHeldByGuard(false);
   agent.speed = 0;
-  agent.hold_at = kInfinity;
-  agent.path_broken = agent.repair_failed = agent.held_by_guard = agent.rerouted = false;
-  agent.turned_away = agent.avoids_timed_out_links = false;
-  agent.queued_ticks = 0;
+  agent.searches.timed_out_links.clear();
+  agent.searches.avoids_timed_out_links = false;
+  SetProgress(id, segment.end);
+  Report(id, Event::Kind::kLinkBegun);
+}
+
+void Roster::FallFromLink(AgentId id) {
+  agents_[id].link.Fall();
+  Report(id, Event::Kind::kLinkFailed);
+}
+
+void Roster::LeaveLink(AgentId id, bool crossed) {
+  agents_[id].link.LeaveLink();
+  if (crossed) Report(id, Event::Kind::kLinkCrossed);
+}
+
+void Roster::Report(AgentId id, Event::Kind kind) {
+  if (events_ == nullptr) return;
+  const Agent& agent = agents_[id];
+  events_->push_back({kind, agent.handle, agent.feet()});
+  if (kind == Event::Kind::kNoPath) events_->back().reason = agent.path.failure()->reason;
 }
 
 void Roster::ReportStop(AgentId id) {
@@ -121,46 +216,54 @@ bool Roster::NoteSnag(AgentId id, const Path& path, double progress, double stop
   return clear;
 }
 
-void Roster::Hash(Hasher& hasher) const {
-  for (AgentId id = 0; id < size(); ++id) {
-    const Agent& agent = agents_[id];
-    Hasher own;  // So that the processor can work on several agents at once.
-    agent.body.Hash(own);
-    own.Add(agent.intent, agent.goal, agent.goal_generation, agent.profile, agent.arrived,
-            agent.speed, agent.hold_at, agent.latest_request, journeys_[id].progress);
-    if (journeys_[id].path) own.Add(journeys_[id].path->length());
-    if (agent.transit) own.Add(agent.transit->end, agent.transit->fallen);
-    if (agent.queued_ticks > 0) own.Add(agent.queued_ticks, agent.avoids_timed_out_links);
-    for (const Location& start : agent.timed_out_links)
-      own.Add(start.cell.x, start.cell.y, start.layer);
-    for (const LinkPenalty& penalty : agent.link_penalties)
-      own.Add(penalty.retry_at, penalty.avoided);
-    hasher.Add(own.value());
-  }
-}
-
 bool Roster::CanHold(const Agent& agent, const Journey& journey) const {
   const size_t profiles = map_.profiles().size();
   const auto is_finite = [](const Vec3& place) { return std::isfinite(Length(place)); };
-  const bool in_range = is_finite(agent.goal) && is_finite(agent.origin()) &&
-                        std::ranges::all_of(agent.trail, is_finite, &Waypoint::position) &&
-                        agent.speed >= 0 && std::isfinite(agent.speed) &&
-                        (!journey.path || LiesOn(map_.grid(), *journey.path));
-  return in_range && agent.quarry < size() && agent.profile < profiles &&
-         (!agent.transit || agent.transit->profile < profiles) &&
-         (journey.path ? journey.path->profile() == agent.profile
-                       : agent.hold_at == kInfinity || agent.hold_at <= journey.progress);
+  const bool in_range = agent.intent <= Intent::kGivenPath && is_finite(agent.goal) &&
+                        is_finite(agent.origin()) && is_finite(agent.feet()) && agent.speed >= 0 &&
+                        std::isfinite(agent.speed) &&
+                        std::ranges::all_of(agent.searches.trail, is_finite, &Waypoint::position);
+  return in_range && agent.handle.slot < size() && agent.quarry.slot < size() &&
+         agent.profile < profiles && agent.body_profile() < profiles &&
+         agent.path.has_path() == journey.path.has_value() &&
+         (!journey.path || (agent.travelling() && journey.path->profile() == agent.profile &&
+                            LiesOn(map_.grid(), *journey.path)));
 }
 
 void Roster::Persist(Archive& archive) {
-  archive.Each("agents", agents_).Each("journeys", journeys_).Field("snags", snags_);
+  AgentId slots = size();
+  archive.Field("slots", slots).Field("ids", ids_);
+  if (archive.restoring()) {
+    const bool sound = (agents_.empty() ? slots <= kMostAgents : slots == size()) &&
+                       std::ranges::adjacent_find(ids_, std::greater_equal()) == ids_.end() &&
+                       (ids_.empty() || ids_.back() < slots);
+    if (!archive.Require(sound, "the list of agents does not fit this navigator")) return;
+    agents_.assign(slots, {});
+    journeys_.assign(slots, {});
+  }
+  archive.Some("agents", agents_, ids_).Some("journeys", journeys_, ids_).Field("snags", snags_);
+  if (!archive.restoring()) return;
   for (const Snag& snag : snags_) {
     archive.Require(snag.profile < map_.profiles().size() && std::isfinite(Length(snag.feet)),
-                    "a snag is nowhere");
+                    "a snag's profile does not exist, or its place is not finite");
   }
-  for (AgentId id = 0; id < size() && archive.ok(); ++id)
-    archive.Require(CanHold(agents_[id], journeys_[id]),
-                    "an agent refers to something that is not there");
+  for (const AgentId id : ids_) {
+    const Agent& agent = agents_[id];
+    archive.Require(
+        agent.handle.slot == id && agent.intent != Intent::kGone && CanHold(agent, journeys_[id]),
+        "an agent's numbers are out of range, or its profile, quarry or path does not exist");
+  }
+}
+
+void Roster::PersistRemoved(Archive& archive) {
+  for (AgentId id = 0; id < size(); ++id) {
+    Agent& agent = agents_[id];
+    if (agent.intent != Intent::kGone) continue;
+    archive.Unhashed("removed", agent);
+    archive.Require(!archive.restoring() || (agent.intent == Intent::kGone &&
+                                             agent.handle.slot == id && CanHold(agent, {})),
+                    "a removed agent's numbers are out of range");
+  }
 }
 
 }  // namespace foothold::nav

@@ -71,8 +71,9 @@ class ArrivalInspector final : public Inspector {
     const nav::Agent& agent = roster()[id];
     Case& own = cases_[id];
     const uint64_t orders = agent.goal_generation + agent.profile_version;
-    const bool disturbed = still_since_ == now() || (agent.intent == nav::Intent::kChase &&
-                                                     roster()[agent.quarry].stride.distance > 0);
+    const bool disturbed =
+        still_since_ == now() ||
+        (agent.intent == nav::Intent::kChase && roster()[agent.quarry.slot].stride.distance > 0);
     if (orders != own.orders || disturbed || !agent.travelling()) {
       // Only arriving brings a crowd's agent new orders, and it may never stop travelling.
       const bool done_a_trip = static_cast<int>(id) >= spec().agents_size() && own.orders != 0 &&
@@ -95,13 +96,13 @@ class ArrivalInspector final : public Inspector {
     own.planning_ticks += planning_ ? 1 : 0;
     // From the air, or from where it has only just come, a way may yet be found.
     const bool settled = agent.body.grounded && own.advanced_at < now();
-    own.hopeless_ticks = agent.failure && settled ? own.hopeless_ticks + 1 : 0;
+    own.hopeless_ticks = agent.path.failure() && settled ? own.hopeless_ticks + 1 : 0;
     if (!own.excused) Judge(id);
   }
 
   void Judge(nav::AgentId id) {
     Case& own = cases_[id];
-    const bool gave_up = roster()[id].failure.has_value();
+    const bool gave_up = roster()[id].path.failure() != nullptr;
     // A solid agent may have to wait for one that is slow, but no trip is endless.
     const bool solid = !spec().navigation().ghost_agents();
     const Tick since = std::max(own.advanced_at, solid ? someone_advanced_at_ : 0);
@@ -120,9 +121,9 @@ class ArrivalInspector final : public Inspector {
 
   bool AwaitsPlanning(nav::AgentId id) const {
     const nav::Agent& agent = roster()[id];
-    return agent.travelling() && !agent.failure &&
-           (!roster().journeys()[id].path || agent.hold_at < kInfinity || agent.held_by_guard ||
-            agent.queued_ticks > 0);
+    return agent.travelling() && !agent.path.failure() &&
+           (!roster().journeys()[id].path || agent.path.hold_at() < kInfinity ||
+            agent.path.held_by_guard() || agent.link.queued_ticks() > 0);
   }
 
   // Time to wait for the others, and to walk back over all the cells that it has been in. Planning
@@ -148,18 +149,19 @@ class ArrivalInspector final : public Inspector {
     const nav::Agent& agent = roster()[id];
     const bool chases = agent.intent == nav::Intent::kChase;
     // A chaser takes no notice of its quarry's smallest moves.
-    const Vec3& aim = chases ? roster()[agent.quarry].body.feet : agent.goal;
+    const Vec3& aim = chases ? roster()[agent.quarry.slot].body.feet : agent.goal;
     const Passage passage = {agent.profile, agent.origin(),
                              Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
                              roster().ArrivalDistance(id)};
     if (LiesOnScriptedAgent(id)) return "calm.barred";
-    if (agent.failure) return HasRoute(map(), geometry(), passage) ? nullptr : "calm.cut_off";
+    if (agent.path.failure())
+      return HasRoute(map(), geometry(), passage) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
-    if (simulation().oracle()->hazard(id) && agent.held_by_guard && !agent.path_broken)
+    if (simulation().oracle()->hazard(id) && agent.path.held_by_guard() && !agent.path.broken())
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
     // A ghost passes through the others, but cannot take a hold that one of them has.
     const bool ghost = spec().navigation().ghost_agents();
-    if (ghost && !agent.turned_away) return nullptr;
+    if (ghost && !agent.link.turned_away()) return nullptr;
 
     const auto is_barred_by = [&](bool scripted_only) {
       std::vector<Capsule> others;

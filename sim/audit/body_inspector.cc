@@ -65,7 +65,7 @@ class BodyInspector final : public Inspector {
                    .body = agent.body,
                    .profile = agent.body_profile(),
                    .definitions = DefinitionsOf(id),
-                   .on_link = agent.transit.has_value(),
+                   .on_link = agent.on_link(),
                    .self_driven = agent.self_driven(),
                    .inside = tracks_[id].inside};
   }
@@ -149,7 +149,7 @@ class BodyInspector final : public Inspector {
     const nav::Agent& agent = roster()[id];
     const double way = Distance(track.body.feet.xy(), agent.body.feet.xy());
     const double most = roster().profile(id).speed / spec().tick_rate_hz();
-    const bool walked = agent.self_driven() && !agent.transit && !track.on_link &&
+    const bool walked = agent.self_driven() && !agent.on_link() && !track.on_link &&
                         track.body.grounded && agent.body.grounded && agent.stride.pushed == 0 &&
                         !WasCarried(id);
     // It may also steer back onto its path.
@@ -162,7 +162,7 @@ class BodyInspector final : public Inspector {
     const Vec3 from = track.body.feet + lift;
     const Vec3 to = agent.body.feet + lift;
     // A whole climb can fit into a tick, and it goes round the edge.
-    const bool climbed = agent.transit || track.on_link;
+    const bool climbed = agent.on_link() || track.on_link;
     const Vec3 corner = from.z < to.z ? WithZ(from.xy(), to.z) : WithZ(to.xy(), from.z);
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (piece.moved || !FilterOf(id).Admits(piece.body, piece.handle, piece.traits)) continue;

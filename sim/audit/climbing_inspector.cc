@@ -150,7 +150,8 @@ class ClimbingInspector final : public Inspector {
     const Climber& climber = *simulation().climbers().Find(id);
     Hasher hasher;
     climber.Hash(hasher);
-    simulation().graph_set().Hash(hasher);
+    HashState(hasher, simulation().graph_set());
+    hasher.Add(Reservations());
     if (!whole) return hasher.value();
     climbing::Snapshot snapshot = Save(climber.runtime());
     snapshot.profile.reset();  // Its generation stands for it.

@@ -42,7 +42,6 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
   void OnDetected(std::span<const nav::CellChange> /*changes*/,
                   const nav::Flags& /*flags*/) override {}
-  void OnResponded() override {}
   void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
   void OnCall(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/) override {}
   void OnAnswer(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/,

@@ -41,7 +41,7 @@ class RestoreInspector final : public Inspector {
     NoteIf(scheduler().permits() > 0, "restore.mid_search");
     for (nav::AgentId id = 0; id < roster().size(); ++id) {
       NoteIf(RuntimeOf(id) != nullptr && IsRunning(RuntimeOf(id)->phase()), "restore.mid_climb");
-      NoteIf(roster()[id].transit.has_value(), "restore.mid_link");
+      NoteIf(roster()[id].on_link(), "restore.mid_link");
       NoteIf(!roster()[id].body.grounded, "restore.mid_fall");
     }
   }

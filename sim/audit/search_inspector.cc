@@ -51,7 +51,7 @@ class SearchInspector final : public Inspector {
     found_ = outcome == nav::JobOutcome::kFound;
     const bool old_goal = job.stamp.goal_generation != agent.goal_generation;
     const bool old_profile = job.stamp.profile_version != agent.profile_version;
-    stale_ = old_goal || old_profile || job.stamp.request != agent.latest_request;
+    stale_ = old_goal || old_profile || job.stamp.request != agent.searches.latest_request;
     NoteIf(found_ && old_goal, "search.stale_goal");
     NoteIf(found_ && old_profile, "search.stale_profile");
   }
@@ -104,7 +104,7 @@ class SearchInspector final : public Inspector {
                                                    finished_expansions_, expansions_));
     }
     for (nav::AgentId id = 0; id < roster().size(); ++id) {
-      if (roster()[id].travelling() && !roster()[id].failure) busy_at_ = now();
+      if (roster()[id].travelling() && !roster()[id].path.failure()) busy_at_ = now();
     }
     // A cancelled search runs on for a while.
     constexpr int64_t kMostExpansionsAfterCancel = 256;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "sim/engine/agents/climber_link_adapter.h"
-#include "sim/engine/agents/climbers.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
 
@@ -76,39 +75,53 @@ Simulation::~Simulation() = default;
 
 Status Simulation::Bind(const std::string& strategy) {
   const v1::Scenario& spec = scenario_.spec;
-  const nav::Settings settings = ToSettings(spec);
   const nav::StrategyRegistry strategies = StrategiesWith(oracle_);
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(strategy));
   FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(task_, scenario_, options_.seed));
-  const nav::NavMap& map = world_->map();
-  FOOTHOLD_ASSIGN_OR_RETURN(auto driving, MakeStrategy(driver, map, settings.tick_seconds));
-  navigator_.emplace(map, world_->collision(), settings, std::move(driving),
-                     *nav::MakePlanner(spec.navigation().planner(), ToPlannerSettings(spec)));
   FOOTHOLD_RETURN_IF_ERROR(graph_set_.emplace(scenario_, world_->physics()).Bind());
-  climbers_ = std::make_unique<Climbers>(scenario_, *world_, *graph_set_, *navigator_);
-  link_adapter_ = std::make_unique<ClimberLinkAdapter>(scenario_, *world_, *graph_set_, *climbers_);
-  navigator_->SetLinkDriver(link_adapter_->driver());
-  world_->Begin(ListAbilities(scenario_, *world_), ListAbilities(task_, *world_),
-                graph_set_->graphs());
+  FOOTHOLD_RETURN_IF_ERROR(BindNavigation(driver));
+  const nav::NavMap& map = world_->map();
+  const nav::Roster& roster = navigator().roster();
+  climbers_.emplace(scenario_, *world_, *graph_set_);
   FOOTHOLD_RETURN_IF_ERROR(
-      scenario_agents_.emplace(scenario_, options_.seed, *world_, *navigator_, *climbers_).Bind());
+      scenario_agents_.emplace(scenario_, options_.seed, *world_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
-      timeline_.emplace(scenario_, *world_, *graph_set_, navigator_->roster(), *scenario_agents_)
-          .Bind());
-  FOOTHOLD_RETURN_IF_ERROR(churn_.emplace(scenario_, options_.seed, *world_, navigator_->roster())
-                               .Bind(*scenario_agents_));
+      timeline_.emplace(scenario_, *world_, *graph_set_, roster, *scenario_agents_).Bind());
+  FOOTHOLD_RETURN_IF_ERROR(
+      churn_.emplace(scenario_, options_.seed, *world_, roster).Bind(*scenario_agents_));
 
   const std::vector<std::string> scored = options_.ScoredStrategies();
   std::vector<Shadow> shadows;
   for (const std::string& name : std::span(scored).subspan(1)) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo shadow, strategies.Find(name));
-    FOOTHOLD_ASSIGN_OR_RETURN(auto watching, MakeStrategy(shadow, map, settings.tick_seconds));
+    FOOTHOLD_ASSIGN_OR_RETURN(auto watching, MakeStrategy(shadow, map, TickSeconds(spec)));
     shadows.push_back({name, {map, std::move(watching)}});
   }
   // A driver that is not practical needs the oracle.
   if (options_.scored || !driver.practical)
-    scorer_.emplace(task_, spec, *world_, *navigator_, oracle_, std::move(shadows));
+    scorer_.emplace(task_, spec, *world_, oracle_, std::move(shadows));
   return {};
+}
+
+Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
+  // A plugin's code may throw, and the runtime catches nothing.
+  Status made;
+  nav::StrategyInfo guarded = driver;
+  guarded.make = [&](const nav::StrategyContext& context) -> std::unique_ptr<nav::Strategy> {
+    auto strategy = MakeStrategy(driver, context.map, context.tick_seconds);
+    if (strategy.ok()) return *std::move(strategy);
+    made = strategy.error();
+    return nullptr;
+  };
+  link_adapter_ = std::make_unique<ClimberLinkAdapter>(scenario_, *world_, *graph_set_, climbers_);
+  const Status begun = world_->Begin({.settings = ToSettings(scenario_.spec),
+                                      .custom_strategy = guarded,
+                                      .planner = scenario_.spec.navigation().planner(),
+                                      .planner_settings = ToPlannerSettings(scenario_.spec),
+                                      .climbers = ListAbilities(scenario_, *world_),
+                                      .climber_host = link_adapter_.get()},
+                                     ListAbilities(task_, *world_));
+  return made.ok() ? begun : made;
 }
 
 bool Simulation::finished() const {
@@ -127,15 +140,15 @@ void Simulation::Step() {
 void Simulation::Watch(TickWatcher& watcher) {
   FOOTHOLD_CHECK(watcher_ == nullptr, "a run has one watcher");
   watcher_ = &watcher;
-  navigator_->AddObserver(watcher);
-  navigator_->WatchSearches(watcher);
+  world_->navigation().WatchPaths(watcher);
+  world_->navigation().WatchSearches(watcher);
   if (oracle_) oracle_->Watch(watcher);
 }
 
 void Simulation::WatchClimbers(ClimbWatcher& watcher) { climbers_->Watch(watcher); }
 
 void Simulation::WatchStrategy(nav::StrategyCallObserver& observer) {
-  navigator_->WatchStrategy(observer);
+  world_->navigation().WatchStrategy(observer);
 }
 
 Status Simulation::RunStages() {
@@ -143,19 +156,7 @@ Status Simulation::RunStages() {
   timeline_->Run(now);
   churn_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
-  const std::span<const nav::CellChange> changes =
-      world_->UpdateMap(graph_set_->graphs(), navigator_->snags());
-  if (scorer_) scorer_->JudgePaths(now, changes);
-  if (watcher_) watcher_->OnWorldUpdated();
-  const nav::Flags& flags = navigator_->Detect(now, changes);
-  if (scorer_) scorer_->ScoreFlags({now, changes, navigator_->roster().journeys()}, flags);
-  if (watcher_) watcher_->OnDetected(changes, flags);
-  navigator_->Respond(flags);
-  if (watcher_) watcher_->OnResponded();
-  navigator_->Plan();
-  if (watcher_) watcher_->OnPlanned();
-  scenario_agents_->PlayScripts(now);
-  navigator_->Move();
+  world_->navigation().Step(this);
   climbers_->Account();
   if (scorer_) scorer_->Inspect(now);
   scenario_agents_->Account(now);
@@ -163,36 +164,48 @@ Status Simulation::RunStages() {
   return {};
 }
 
+void Simulation::OnMapUpdated(std::span<const nav::CellChange> changes) {
+  world_->FinishUpdate(graph_set_->graphs());
+  if (scorer_) scorer_->JudgePaths(ticks_, changes);
+  if (watcher_) watcher_->OnWorldUpdated();
+}
+
+void Simulation::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
+  if (scorer_) scorer_->ScoreFlags({ticks_, changes, navigator().roster().journeys()}, flags);
+  if (watcher_) watcher_->OnDetected(changes, flags);
+}
+
+void Simulation::OnResponded() {
+  if (watcher_) watcher_->OnResponded();
+}
+
+void Simulation::OnPlanned() {
+  if (watcher_) watcher_->OnPlanned();
+  scenario_agents_->PlayScripts(ticks_);
+}
+
 void Simulation::UpdateHash() {
   Hasher hasher;
-  hasher.Add(hash_);
-  HashParts([&](std::string_view) -> Hasher& { return hasher; });
+  HashState(hasher.Add(hash_), *this);
   hash_ = hasher.value();
 }
 
-// Traces and `diff` know the subsystems only by this list.
-void Simulation::HashParts(const nav::HasherFor& part) const {
-  part("churn").Add(churn_->scheduled());
-  world_->HashParts(part);
-  navigator_->HashParts(part);
-  graph_set_->Hash(part("anchor_graphs"));
-  climbers_->Hash(part("climbing"));
-  link_adapter_->driver().Hash(part("climbing"));
+void Simulation::HashParts(const HasherFor& part) const {
+  Archive archive(part);
+  SaveInto(archive, *this);
 }
 
+// Traces and `diff` learn the subsystems from this list.
 void Simulation::Persist(Archive& archive) {
-  archive.Field("ticks", ticks_)
-      .Unbounded("hash", hash_)
-      .Field("world", *world_)
-      .Field("navigator", *navigator_);
+  archive.Unhashed("ticks", ticks_);
+  if (!archive.hashing()) archive.Unbounded("hash", hash_);
+  archive.Field("world", *world_).Field("navigation", world_->navigation());
   if (!archive.ok()) return;
-  archive.Field("graphs", *graph_set_)
-      .Field("climbers", *climbers_)
-      .Field("link_driver", link_adapter_->driver());
-  archive.Field("scenario_agents", *scenario_agents_)
-      .Field("timeline", *timeline_)
-      .Field("churn", *churn_);
-  if (scorer_) archive.Field("scorer", *scorer_);
+  archive.Subsystem("anchor_graphs").Field("graphs", *graph_set_);
+  archive.Subsystem("climbing").Field("climbers", *climbers_);
+  archive.Subsystem("agents").Field("scenario_agents", *scenario_agents_);
+  archive.Subsystem("churn").Field("timeline", *timeline_).Field("churn", *churn_);
+  if (scorer_) archive.Unhashed("scorer", *scorer_);
 }
 
 std::string SaveState(const Simulation& simulation) {

@@ -10,10 +10,11 @@
 
 #include "foothold/core/archive.h"
 #include "foothold/core/result.h"
-#include "foothold/nav/navigator.h"
+#include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climb_watcher.h"
+#include "sim/engine/agents/climbers.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/scoring/scorer.h"
 #include "sim/engine/tick_watcher.h"
@@ -40,13 +41,13 @@ struct RunOptions {
 };
 
 // Separate simulations may run on separate threads, and share a scenario.
-class Simulation {
+class Simulation : private nav::StepObserver {
  public:
   // Builds the world and binds the scenario to it. Every error is bad input. `scenario` must
   // outlive the simulation.
   static Result<std::unique_ptr<Simulation>> Create(const scenarios::Scenario& scenario,
                                                     RunOptions options);
-  ~Simulation();
+  ~Simulation() override;
 
   // The run is over, or has failed: an invariant broke, or MuJoCo complained.
   bool finished() const;
@@ -66,7 +67,7 @@ class Simulation {
   // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
   uint64_t hash() const { return hash_; }
   // Feeds each subsystem's present state to a hasher of its own. hash() is made of the same.
-  void HashParts(const nav::HasherFor& part) const;
+  void HashParts(const HasherFor& part) const;
   const std::optional<std::string>& failure() const { return failure_; }
   const World& world() const { return *world_; }
   const ScenarioAgents& scenario_agents() const { return *scenario_agents_; }
@@ -75,7 +76,7 @@ class Simulation {
   Climbers& climbers() { return *climbers_; }
   // Absent if nothing is scored.
   const std::optional<Oracle>& oracle() const { return oracle_; }
-  const nav::Navigator& navigator() const { return *navigator_; }
+  const nav::Navigator& navigator() const { return world_->navigation().navigator(); }
 
   // As the run stands. The scenario's expectations are not checked.
   reports::RunResult Report() const;
@@ -89,7 +90,12 @@ class Simulation {
              RunOptions options);
 
   Status Bind(const std::string& strategy);
+  Status BindNavigation(const nav::StrategyInfo& driver);
   Status RunStages();
+  void OnMapUpdated(std::span<const nav::CellChange> changes) override;
+  void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;
+  void OnResponded() override;
+  void OnPlanned() override;
   void UpdateHash();
 
   const scenarios::Scenario& task_;
@@ -98,9 +104,8 @@ class Simulation {
   RunOptions options_;
   std::unique_ptr<World> world_;
   std::optional<Oracle> oracle_;
-  std::optional<nav::Navigator> navigator_;
   std::optional<AnchorGraphSet> graph_set_;
-  std::unique_ptr<Climbers> climbers_;
+  std::optional<Climbers> climbers_;
   std::unique_ptr<ClimberLinkAdapter> link_adapter_;
   std::optional<ScenarioAgents> scenario_agents_;
   std::optional<Timeline> timeline_;

@@ -84,13 +84,13 @@ reports::RunResult Simulation::Report() const {
     return result;
   }
   scenario_agents_->Report(ticks_, result);
-  ReportPlanning(*navigator_, result.metrics);
-  ReportTraffic(navigator_->traffic_counts(), navigator_->link_counts(), result.metrics);
+  ReportPlanning(navigator(), result.metrics);
+  ReportTraffic(navigator().traffic_counts(), navigator().link_counts(), result.metrics);
   climbers_->ReportMetrics(result);
-  ReportLatency(navigator_->scheduler(), ticks_, result.metrics);
+  ReportLatency(navigator().scheduler(), ticks_, result.metrics);
   if (scorer_) scorer_->Report(result);
   result.metrics.Set("map_changes", world_->map().version());
-  result.metrics.Set("link_checks", world_->link_checks());
+  result.metrics.Set("link_checks", world_->navigation().link_checks());
   result.metrics.Set("obstacles", churn_->scheduled());
   result.metrics.Set("obstacles_left_out", churn_->left_out());
   result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred());
@@ -102,7 +102,7 @@ reports::Scene Simulation::Picture() const {
   reports::Scene scene = {grid.columns,          grid.rows, grid.cell_size, grid.origin,
                           IsDrawnYUp(scenario_), ticks_};
   grid.all().ForEach([&](nav::Cell cell) { scene.cells.push_back(Appearance(*world_, cell)); });
-  const nav::Roster& roster = navigator_->roster();
+  const nav::Roster& roster = navigator().roster();
   for (nav::AgentId id = 0; id < roster.size(); ++id) {
     if (roster[id].intent == nav::Intent::kGone) continue;
     std::vector<Vec2>& line = scene.paths.emplace_back(1, roster[id].body.feet.xy());

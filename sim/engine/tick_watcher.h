@@ -16,7 +16,7 @@ class TickWatcher : public nav::PathObserver, public nav::SearchObserver, public
   virtual void OnWorldUpdated() {}
   // The oracle has judged, and the driver's flags are scored.
   virtual void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) = 0;
-  virtual void OnResponded() = 0;
+  virtual void OnResponded() {}
   // The tick's searches are done, and the agents are about to move.
   virtual void OnPlanned() {}
 };

@@ -53,6 +53,11 @@ Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
 Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,
                              const std::string& name, std::string_view field);
 
+// For a call whose arguments the loader or the engine has already checked. A refusal fails the run.
+inline void Expect(const Status& status) {
+  if (!status.ok()) FailInvariant(status.error().ToString().c_str(), __FILE_NAME__, __LINE__);
+}
+
 }  // namespace foothold::sim
 
 #endif  // FOOTHOLD_SIM_ENGINE_TRANSLATION_H_

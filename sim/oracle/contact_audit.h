@@ -8,7 +8,7 @@
 
 #include "foothold/core/archive.h"
 #include "foothold/geometry/collision_world.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 
 namespace foothold::sim {
 

@@ -193,7 +193,7 @@ void Oracle::NoteCosts(const nav::Path& path, Truth& truth) {
 bool Oracle::AnswersRequest(AgentId agent, const nav::Path& path) const {
   constexpr double kSamePlace = 0.001;  // In metres.
   const nav::Agent& now = roster_[agent];
-  const bool current = now.travelling() && path.stamp().request == now.latest_request &&
+  const bool current = now.travelling() && path.stamp().request == now.searches.latest_request &&
                        path.stamp().goal_generation == now.goal_generation &&
                        path.stamp().profile_version == now.profile_version &&
                        path.profile() == now.profile;

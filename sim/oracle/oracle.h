@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/strategy.h"
-#include "runtime/nav/roster.h"
 #include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {

@@ -10,7 +10,7 @@
 #include "foothold/core/archive.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/planner.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::sim {

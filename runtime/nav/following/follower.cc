@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <vector>
 
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/search/endpoints.h"
@@ -21,25 +21,27 @@ bool HasStrayed(const Agent& agent, const Journey& journey) {
 
 }  // namespace
 
-Follower::Outcome Follower::Advance(AgentId id, double room) {
-  Agent& agent = roster_[id];
-  Journey& journey = roster_.journey(id);
-  agent.turned_away = false;
-  if (agent.transit) return Cross(id);
+Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
+  const Agent& agent = roster_[id];
+  const Journey& journey = roster_.journey(id);
+  roster_.TryLinkAgain(id);
+  if (agent.on_link()) return Cross(id);
   if (!journey.path) {
     Stand(id);
     return Outcome::kOnItsWay;
   }
-  if (const Path::Segment* link = LinkToEnter(id, room)) return Enter(id, *link);
-  // It was shoved or carried while it stood, and one step would take it all the way back.
+  // It was pushed or carried while it stood, and one step would take it all the way back.
   if (HasStrayed(agent, journey)) {
     Stand(id);
     return Outcome::kOffPath;
   }
+  if (const Path::Segment* link = room ? nullptr : LinkToEnter(id)) return Enter(id, *link);
 
   double limit = Limit(id);
   const Outcome guarded = settings_.guard ? ConsultGuard(id, limit) : Outcome::kOnItsWay;
-  if (!Drive(id, journey, std::clamp(limit - journey.progress, 0.0, room))) {
+  const double free = std::clamp(limit - journey.progress, 0.0, room.value_or(kInfinity));
+  roster_.SetProgress(id, Drive(id, *journey.path, journey.progress, free));
+  if (agent.stride.bumped) {
     roster_.NoteSnag(id, *journey.path, journey.progress, journey.progress);
     return Outcome::kBumped;
   }
@@ -60,72 +62,67 @@ Follower::Outcome Follower::Advance(AgentId id, double room) {
   return Outcome::kPathUsedUp;
 }
 
-const Path::Segment* Follower::LinkToEnter(AgentId id, double room) const {
+const Path::Segment* Follower::LinkToEnter(AgentId id) const {
   const Agent& agent = roster_[id];
-  const Journey& journey = roster_.journeys()[id];
-  const Path::Segment* link = journey.path->NextLink(journey.progress);
-  const bool ready = link != nullptr && link->begin - journey.progress <= kStepTolerance &&
-                     link->end <= agent.hold_at && room == kInfinity && agent.body.grounded &&
-                     !HasStrayed(agent, journey);
+  const auto& [path, progress] = roster_.journey(id);
+  const Path::Segment* link = path->NextLink(progress);
+  const bool ready = link != nullptr && link->begin - progress <= kStepTolerance &&
+                     link->end <= agent.path.hold_at() && agent.body.grounded;
   return ready ? link : nullptr;
 }
 
 Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
-  Agent& agent = roster_[id];
   const Link* link = map_.FindLink(segment.leg.from, segment.leg.link);
+  if (link == nullptr) {
+    Stand(id);
+    return Outcome::kBarred;
+  }
   const auto is_too_soon = [&](const LinkPenalty& penalty) {
     return penalty.start == link->from && now_ < penalty.retry_at;
   };
-  if (link == nullptr || driver_ == nullptr ||
-      std::ranges::any_of(agent.link_penalties, is_too_soon) || !driver_->Begin(id, now_, *link)) {
+  if (driver_ == nullptr || std::ranges::any_of(roster_[id].searches.link_penalties, is_too_soon) ||
+      !driver_->Begin(id, now_, *link)) {
     Stand(id);
-    agent.turned_away = link != nullptr;
-    return agent.turned_away ? Outcome::kQueued : Outcome::kBarred;
+    roster_.TurnAwayFromLink(id);
+    return Outcome::kQueued;
   }
-  agent.transit = {.end = segment.leg.to,
-                   .profile = agent.profile,
-                   .start = segment.leg.from,
-                   .link = link->ref};
-  agent.timed_out_links.clear();
-  agent.speed = 0;
-  agent.queued_ticks = 0;
-  agent.avoids_timed_out_links = agent.held_by_guard = false;
-  roster_.journey(id).progress = segment.end;
+  roster_.EnterLink(id, segment);
   return Cross(id);
 }
 
 Follower::Outcome Follower::Cross(AgentId id) {
   using enum LinkDriver::Progress;
-  Agent& agent = roster_[id];
-  if (agent.transit->fallen) {
-    if (Recover(id)) agent.transit.reset();
+  if (roster_[id].link.fallen()) {
+    if (Recover(id)) roster_.LeaveLink(id, /*crossed=*/false);
     return Outcome::kFalling;
   }
-  const Vec3 before = agent.body.feet;
-  const auto progress = driver_ != nullptr ? driver_->Step(id, now_, agent.body) : kUnderWay;
-  agent.stride = {};
-  AddToStride(map_, {.moved = agent.body.feet - before}, agent);
+  Motion& motion = roster_.motion(id);
+  const Vec3 before = motion.body.feet;
+  const auto progress = driver_ != nullptr ? driver_->Step(id, now_, motion.body) : kUnderWay;
+  motion.stride = {};
+  AddToStride(map_, {.moved = motion.body.feet - before}, motion);
   if (progress == kUnderWay) return Outcome::kOnItsWay;
   if (progress == kFailed) {
-    agent.transit->fallen = true;
-    PenaliseLink(agent);
+    roster_.FallFromLink(id);
+    PenaliseLink(id);
     return Outcome::kFailed;
   }
-  agent.transit.reset();
+  roster_.LeaveLink(id, /*crossed=*/true);
   return Outcome::kCrossed;
 }
 
-void Follower::PenaliseLink(Agent& agent) const {
-  const Link* link = map_.FindLink(agent.transit->start, agent.transit->link);
+void Follower::PenaliseLink(AgentId id) {
+  const Transit& transit = *roster_[id].link.transit();
+  const Link* link = map_.FindLink(transit.start, transit.link);
   if (link == nullptr) return;
-  std::erase_if(agent.link_penalties,
-                [&](const LinkPenalty& old) { return old.start == link->from; });
-  agent.link_penalties.push_back({link->from, map_.version(), now_ + settings_.wait_timeout_ticks});
+  std::vector<LinkPenalty>& penalties = roster_.searches(id).link_penalties;
+  std::erase_if(penalties, [&](const LinkPenalty& old) { return old.start == link->from; });
+  penalties.push_back({link->from, map_.version(), now_ + settings_.wait_timeout_ticks});
 }
 
 bool Follower::Recover(AgentId id) {
-  Agent& agent = roster_[id];
-  const ProfileId profile = agent.transit->profile;
+  const ProfileId profile = roster_[id].body_profile();
+  Motion& agent = roster_.motion(id);
   const Vec3 feet = agent.body.feet;
   const bool landed = agent.body.grounded;
   const std::optional<Location> safe = landed && !FindEntry(map_, world_, profile, feet, sweeper_)
@@ -142,9 +139,15 @@ bool Follower::Recover(AgentId id) {
 }
 
 void Follower::LeaveLink(AgentId id) {
-  std::optional<Transit>& transit = roster_[id].transit;
-  if (transit && !transit->fallen && driver_ != nullptr) driver_->Abort(id, now_ + 1);
-  transit.reset();
+  if (!roster_[id].on_link()) return;
+  if (roster_[id].link.crossing() && driver_ != nullptr) driver_->Abort(id, now_ + 1);
+  roster_.LeaveLink(id, /*crossed=*/false);
+}
+
+void Follower::Teleport(AgentId id, const Vec3& feet) {
+  LeaveLink(id);
+  Motion& motion = roster_.motion(id);
+  motion = {PlaceMover(world_, roster_.profile(id).body, feet, motion.body.heading_radians)};
 }
 
 bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
@@ -161,23 +164,24 @@ bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
     Stand(id);
     return false;
   }
-  return Drive(id, detour, room) && !HasStrayed(agent, detour);
+  detour.progress = Drive(id, *detour.path, detour.progress, room);
+  return !agent.stride.bumped && !HasStrayed(agent, detour);
 }
 
 void Follower::Stand(AgentId id) {
-  roster_[id].stride = {};
-  roster_[id].speed = 0;
+  roster_.motion(id).stride = {};
+  roster_.motion(id).speed = 0;
   Move(id, {}, settings_.tick_seconds);
 }
 
-bool Follower::Drive(AgentId id, Journey& journey, double room) {
-  Agent& agent = roster_[id];
+double Follower::Drive(AgentId id, const Path& path, double progress, double room) {
+  Motion& agent = roster_.motion(id);
   const Profile& profile = roster_.profile(id);
   const double seconds = settings_.tick_seconds;
   agent.stride = {};
   agent.speed = std::min({profile.speed, agent.speed + profile.body.acceleration * seconds,
                           std::sqrt(2 * profile.body.braking * room)});
-  return Step(id, journey, std::min(agent.speed * seconds, room));
+  return Step(id, path, progress, std::min(agent.speed * seconds, room));
 }
 
 double Follower::Limit(AgentId id) {
@@ -186,18 +190,19 @@ double Follower::Limit(AgentId id) {
   const size_t segment = path->SegmentAt(progress);
   const bool landing = !agent.body.grounded && segment > 0 &&
                        path->segments()[segment - 1].leg.travel == Travel::kDrop;
-  return landing ? progress : std::min(agent.hold_at, path->EndOfWalk(progress));
+  return landing ? progress : std::min(agent.path.hold_at(), path->EndOfWalk(progress));
 }
 
 Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
-  Agent& agent = roster_[id];
+  const Agent& agent = roster_[id];
   const auto& [path, progress] = roster_.journey(id);
   const Profile& profile = roster_.profile(id);
   const Guard guard(world_, profile);
   const double reach = Guard::Reach(profile, settings_.tick_seconds);
   const std::optional<double> blocked_at =
       guard.LookAlong(agent.body.feet, *path, progress, std::min(limit, progress + reach));
-  const bool was_held = std::exchange(agent.held_by_guard, blocked_at.has_value());
+  const bool was_held = agent.path.held_by_guard();
+  roster_.SetHeldByGuard(id, blocked_at.has_value());
   if (!blocked_at) return Outcome::kOnItsWay;
   const bool snagged = roster_.NoteSnag(id, *path, progress, *blocked_at);
   const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
@@ -206,44 +211,42 @@ Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
   return snagged ? Outcome::kSnagged : Outcome::kOnItsWay;
 }
 
-bool Follower::Step(AgentId id, Journey& journey, double distance) {
-  Agent& agent = roster_[id];
-  const double end =
-      std::min(journey.progress + distance, journey.path->EndOfWalk(journey.progress));
-  if (end <= journey.progress) {
+double Follower::Step(AgentId id, const Path& path, double progress, double distance) {
+  Motion& agent = roster_.motion(id);
+  const double end = std::min(progress + distance, path.EndOfWalk(progress));
+  if (end <= progress) {
     Move(id, {}, settings_.tick_seconds);
-    return true;
+    return progress;
   }
   // A step round a corner is made in parts, so that it cuts nothing off.
-  journey.path->ForEachLeg(journey.progress, end, [&](const Leg& leg, double begin) {
+  path.ForEachLeg(progress, end, [&](const Leg& leg, double begin) {
     const double length = leg.length();
     const MoveResult result =
         Move(id, leg.to.xy() - agent.body.feet.xy(), settings_.tick_seconds * length / distance);
     const double shortfall =
         Dot(leg.to.xy() - agent.body.feet.xy(), Normalized(leg.to.xy() - leg.from.xy()));
     if (shortfall <= kStepTolerance) {
-      journey.progress =
-          std::min(end, journey.path->segments()[journey.path->SegmentAt(begin)].end);
+      progress = std::min(end, path.segments()[path.SegmentAt(begin)].end);
       // It comes down before it goes on, which may be back under the ledge.
       return leg.travel != Travel::kDrop || agent.body.grounded;
     }
-    journey.progress = begin + std::max(0.0, length - shortfall);
+    progress = begin + std::max(0.0, length - shortfall);
     // Sliding past a corner is no collision.
     agent.stride.bumped = result.blocked && shortfall > length / 2;
     return false;
   });
-  return !agent.stride.bumped;
+  return progress;
 }
 
 MoveResult Follower::Move(AgentId id, Vec2 displacement, double seconds) {
-  Agent& agent = roster_[id];
+  Motion& agent = roster_.motion(id);
   const MoveResult result =
       MoveBy(world_, roster_.profile(id).body, displacement, seconds, agent.body);
   AddToStride(map_, result, agent);
   return result;
 }
 
-void AddToStride(const NavMap& map, const MoveResult& move, Agent& agent) {
+void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent) {
   const Vec3& moved = move.moved;
   if (agent.stride.pushed == 0 && move.pushed != Vec3{})
     agent.stride.pushed_from = agent.body.feet - moved - move.pushed;

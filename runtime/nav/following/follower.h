@@ -3,11 +3,12 @@
 #define FOOTHOLD_RUNTIME_NAV_FOLLOWING_FOLLOWER_H_
 
 #include <cstdint>
+#include <optional>
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/link_driver.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
-#include "runtime/nav/roster.h"
 
 namespace foothold::nav {
 
@@ -16,55 +17,58 @@ namespace foothold::nav {
 class Follower {
  public:
   enum class Outcome : uint8_t {
-    kOnItsWay,   // Also when it stands and waits.
-    kGuardStop,  // The guard has just found the way blocked.
-    kSnagged,    // The guard still holds it, and the map has found no reason.
-    kBumped,     // The mover stopped it.
-    kOffPath,    // Something moved it away from its path.
-    kPathUsedUp,
-    kBarred,   // A hazard keeps it from getting back onto its path, or its link is gone.
-    kQueued,   // It waits for its turn at a link.
-    kCrossed,  // It has just come to the end of a link.
-    kFailed,   // Its link has just failed it.
-    kFalling,  // After that, up to the tick on which it has its footing again.
+    kOnItsWay,    // Also when the agent stands and waits.
+    kGuardStop,   // The guard has just found the way blocked.
+    kSnagged,     // The guard still holds the agent, and the map shows no reason.
+    kBumped,      // The mover stopped the agent.
+    kOffPath,     // Something moved the agent away from its path.
+    kPathUsedUp,  // The agent is at the end of its path.
+    kBarred,      // A hazard keeps the agent from getting back to its path, or its link is gone.
+    kQueued,      // The agent waits for its turn at a link.
+    kCrossed,     // The agent has just come to the end of a link.
+    kFailed,      // The agent has just lost its hold on a link.
+    kFalling,     // After kFailed, up to the tick on which the agent can plan again.
   };
 
   // All must outlive the follower.
   Follower(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster)
       : map_(map), world_(world), settings_(settings), roster_(roster) {}
 
-  // `driver` must outlive the follower. Without one, agents stay where they are at and on links.
+  // `driver` must outlive the follower. Without a driver, agents stand still at and on links.
   void set_driver(LinkDriver& driver) { driver_ = &driver; }
   void set_now(Tick now) { now_ = now; }
   // Takes the agent off its link, if it is on one, and leaves its body where it is.
   void LeaveLink(AgentId id);
+  void Teleport(AgentId id, const Vec3& feet);
 
-  // Each is one tick for one agent, which must be able to stop within `room`.
-  // Along its path or its link. Without either it stands.
-  Outcome Advance(AgentId id, double room = kInfinity);
-  // Along a detour, which nobody else watches. Returns false if that is blocked, or it is off it.
+  // Each of these three is one tick for one agent.
+  // Moves the agent along its path or its link. With `room`, other agents hold it back: it must be
+  // able to stop within that distance, and may not enter a link.
+  Outcome Advance(AgentId id, std::optional<double> room = std::nullopt);
+  // Moves it along a detour, which no strategy watches. Returns false if the detour is blocked, or
+  // the agent is off it.
   bool AdvanceAside(AgentId id, Journey& detour, double room);
-  // It only falls, or is carried.
+  // The agent only falls, or rides a platform.
   void Stand(AgentId id);
 
  private:
-  // The link at whose start it stands, if it may go to the other end.
-  const Path::Segment* LinkToEnter(AgentId id, double room) const;
+  // The link at whose start the agent stands, if its path is good to the link's end. Else null.
+  const Path::Segment* LinkToEnter(AgentId id) const;
   Outcome Enter(AgentId id, const Path::Segment& segment);
   Outcome Cross(AgentId id);
-  // Remembers the link that has just failed it, unless the map shows why.
-  void PenaliseLink(Agent& agent) const;
-  // One tick after a failure. Returns true once the agent is where it can plan from, or never will
-  // be.
+  // Remembers the link that has just failed the agent, unless the map has lost that link.
+  void PenaliseLink(AgentId id);
+  // One tick after a fall. Returns true once the agent is where it can plan from, or never will be.
   bool Recover(AgentId id);
 
-  // How far along its path it may go, before the guard has looked.
+  // How far along its path the agent may go, before the guard has looked.
   double Limit(AgentId id);
   // Lowers `limit` to what the guard allows. Returns kGuardStop, kSnagged or kOnItsWay.
   Outcome ConsultGuard(AgentId id, double& limit);
-  // Sets its speed, and steps. Both return false if the mover stopped it.
-  bool Drive(AgentId id, Journey& journey, double room);
-  bool Step(AgentId id, Journey& journey, double distance);
+  // Sets the agent's speed, steps along `path`, and returns the new progress. If the mover stops
+  // the agent, its stride says `bumped`.
+  double Drive(AgentId id, const Path& path, double progress, double room);
+  double Step(AgentId id, const Path& path, double progress, double distance);
   MoveResult Move(AgentId id, Vec2 displacement, double seconds);
 
   const NavMap& map_;
@@ -77,7 +81,7 @@ class Follower {
 };
 
 // Counts a straight move that ended at the agent's feet.
-void AddToStride(const NavMap& map, const MoveResult& move, Agent& agent);
+void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent);
 
 }  // namespace foothold::nav
 

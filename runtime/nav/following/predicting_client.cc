@@ -10,7 +10,7 @@ PredictingClient::PredictingClient(const NavMap& map, const CollisionWorld& worl
       offsets_(authority.size()) {
   settings_.solid_agents = false;
   for (AgentId id = 0; id < authority.size(); ++id)
-    roster_.journey(roster_.Add(authority[id])) = authority.journeys()[id];
+    roster_.Put(authority[id], authority.journey(id));
 }
 
 void PredictingClient::Advance() {
@@ -23,11 +23,16 @@ void PredictingClient::Advance() {
 
 double PredictingClient::Correct(AgentId id, const Agent& agent, const Journey& journey, Tick age) {
   const Vec3 before = predicted(id);
-  roster_[id] = agent;
-  roster_.journey(id) = journey;
+  FOOTHOLD_CHECK(agent.handle.slot == id, "an update is of the agent that it corrects");
+  roster_.Put(agent, journey);
   for (Tick tick = 0; tick < age; ++tick) Predict(id);
   offsets_[id] += before - predicted(id);
   return Distance(before, predicted(id));
+}
+
+void PredictingClient::Persist(Archive& archive) {
+  archive.Field("roster", roster_).Each("offsets", offsets_);
+  roster_.PersistRemoved(archive);
 }
 
 void PredictingClient::Predict(AgentId id) {

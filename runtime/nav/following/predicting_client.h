@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
 #include "runtime/nav/following/follower.h"
-#include "runtime/nav/roster.h"
 
 namespace foothold::nav {
 
@@ -30,7 +30,7 @@ class PredictingClient {
   // Where to draw the agent. A correction is not shown as a jump, but fades in.
   Vec3 shown(AgentId id) const { return predicted(id) + offsets_[id]; }
 
-  void Persist(Archive& archive) { archive.Field("roster", roster_).Each("offsets", offsets_); }
+  void Persist(Archive& archive);
 
  private:
   void Predict(AgentId id);

@@ -203,7 +203,8 @@ Node MapEditor::WithMoves(ProfileId profile, Location at) {
 
 void MapEditor::Persist(Archive& archive) {
   archive.Unbounded("history", history_);
-  PersistChunks(archive, nullptr);
+  // The history is a digest of every change, and so stands for the chunks.
+  if (!archive.hashing()) PersistChunks(archive, nullptr);
 }
 
 void MapEditor::PersistDifference(Archive& archive, NavMap& map, const NavMap& other) {

@@ -18,16 +18,19 @@ void FailureCache::Hear(std::span<const CellChange> changes) {
 
 bool FailureCache::Reconsider(AgentId id) {
   constexpr double kNoticeableMove = 0.01;
-  Agent& agent = roster_[id];
-  if (!agent.failure) return false;
-  if (agent.failure->map_version == map_.version() &&
-      agent.failure->goal_generation == agent.goal_generation &&
-      Distance(agent.failure->feet, agent.origin()) < kNoticeableMove) {
+  const Agent& agent = roster_[id];
+  const Failure* failure = agent.path.failure();
+  if (failure == nullptr) return false;
+  if (failure->map_version == map_.version() && failure->goal_generation == agent.goal_generation &&
+      Distance(failure->feet, agent.origin()) < kNoticeableMove) {
     return false;
   }
-  agent.failure = {map_.version(), agent.origin(), agent.goal_generation};
-  if (HasRoute(id)) agent.failure.reset();
-  return !agent.failure;
+  if (HasRoute(id)) {
+    roster_.DropPath(id);
+    return true;
+  }
+  roster_.FailPath(id, {map_.version(), agent.origin(), agent.goal_generation, failure->reason});
+  return false;
 }
 
 bool FailureCache::HasRoute(AgentId id) {

@@ -7,7 +7,7 @@
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/map_editor.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "runtime/nav/search/reachability.h"
 
 namespace foothold::nav {

@@ -16,10 +16,10 @@ double OutsideLinks(const Path& path, double along, double Segment::* end) {
   return link != nullptr && link->begin < along ? link->*end : along;
 }
 
-std::vector<Location> ShunnedStarts(const Agent& agent, bool round_queue) {
+std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
   std::vector<Location> starts;
-  if (round_queue) starts = agent.timed_out_links;
-  for (const LinkPenalty& penalty : agent.link_penalties) {
+  if (round_queue) starts = agent.searches.timed_out_links;
+  for (const LinkPenalty& penalty : agent.searches.link_penalties) {
     if (penalty.avoided) starts.push_back(penalty.start);
   }
   return starts;
@@ -31,15 +31,15 @@ void JobMaker::Fill(Job& job) {
   const AgentId id = job.query.agent;
   const Agent& agent = roster_[id];
   job.query.profile = agent.profile;
-  if (settings_.response == Response::kRepair && agent.path_broken && !agent.repair_failed &&
-      FillRepair(job))
+  if (settings_.response == Response::kRepair && agent.path.broken() &&
+      !agent.searches.repair_failed && FillRepair(job))
     return;
 
-  job.cap = std::max(settings_.budget.expansions_per_search, agent.search_cap);
+  job.cap = std::max(settings_.budget.expansions_per_search, agent.searches.cap);
   job.lead_in = {{agent.origin()}};
   job.lead_out = {{agent.goal}};
-  const bool round_queue =
-      agent.avoids_timed_out_links && !agent.path_broken && !agent.timed_out_links.empty();
+  const bool round_queue = agent.searches.avoids_timed_out_links && !agent.path.broken() &&
+                           !agent.searches.timed_out_links.empty();
   if (IsStraightBest(id, agent.goal)) {
     job.kind = Job::Kind::kStraight;
     job.round_queue = round_queue;
@@ -51,12 +51,13 @@ void JobMaker::Fill(Job& job) {
       FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);
   if (!entry || !exit) {
     job.kind = Job::Kind::kNoEndpoint;
+    job.no_path_reason = exit ? NoPathReason::kStart : NoPathReason::kGoal;
     return;
   }
   job.query.start = *entry;
   job.query.goal = exit->node;
   job.round_queue = round_queue;
-  job.query.shunned = ShunnedStarts(agent, round_queue);
+  job.query.shunned = LinksToAvoid(agent, round_queue);
   job.lead_out = {{exit->end}};
 }
 
@@ -107,7 +108,7 @@ bool JobMaker::FillRepair(Job& job) {
   job.cap = static_cast<int64_t>(16 * cells * cells);
   job.query.start = *entry;
   job.query.goal = exit->node;
-  job.query.shunned = ShunnedStarts(agent, /*round_queue=*/false);
+  job.query.shunned = LinksToAvoid(agent, /*round_queue=*/false);
   job.lead_in = path->Between(progress, leave);
   job.lead_out = path->Between(rejoin, kInfinity);
   return true;

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "foothold/geometry/collision_world.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/scheduler.h"
 
 namespace foothold::nav {

@@ -17,7 +17,7 @@ constexpr double kLeastGain = 0.01;
 
 void PathAcceptor::Run(Tick now) {
   now_ = now;
-  scheduler_.Run(now, *this);
+  scheduler_.Run(now, roster_.ids(), *this);
 }
 
 bool PathAcceptor::CanJoin(AgentId id, const Route& route) {
@@ -33,44 +33,50 @@ bool PathAcceptor::Offer(AgentId id, const Route& route, Tick now) {
 }
 
 void PathAcceptor::Reroute(AgentId id, const Route& route, Tick now) {
-  Agent& agent = roster_[id];
-  if (roster_.journey(id).path->stamp().goal_generation != agent.goal_generation) return;
+  const Agent& agent = roster_[id];
+  if (agent.intent == Intent::kGivenPath ||
+      roster_.journey(id).path->stamp().goal_generation != agent.goal_generation)
+    return;
   // The request is made only once the route has passed, so that a failure voids no search.
   const Stamp stamp = {last_request_ + 1, map_.version(), agent.goal_generation,
                        agent.profile_version};
   std::optional<Path> path = Path::Make(map_, agent.profile, route, stamp, now, sweeper_);
   if (!path || !PassesGuard(id, *path)) return;
-  agent.latest_request = ++last_request_;
+  roster_.searches(id).latest_request = ++last_request_;
   scheduler_.Withdraw(id);
   scheduler_.Cancel(id);
-  // It leads to the same link, so the wait for that goes on.
-  const Tick queued_ticks = agent.queued_ticks;
+  roster_.ApplyPath(id, *std::move(path), Roster::Source::kAroundAgents);
+}
+
+void PathAcceptor::Adopt(AgentId id, const Route& route, Tick now) {
+  const Stamp stamp = NewStamp(id, map_.version());
+  std::optional<Path> path = Path::Make(map_, roster_[id].profile, route, stamp, now, sweeper_);
+  // A route of no length makes no path, and the agent has arrived already.
+  if (!path) return roster_.DropPath(id);
   roster_.ApplyPath(id, *std::move(path));
-  agent.queued_ticks = queued_ticks;
-  agent.rerouted = true;
 }
 
 bool PathAcceptor::SeeksWayRoundQueue(AgentId id) const {
   const Job* job = scheduler_.JobOf(id);
-  return (roster_[id].avoids_timed_out_links && scheduler_.waiting(id)) ||
+  return (roster_[id].searches.avoids_timed_out_links && scheduler_.waiting(id)) ||
          (job != nullptr && job->round_queue);
 }
 
 void PathAcceptor::Prepare(Job& job) {
   job.stamp = NewStamp(job.query.agent, map_.version());
   job_maker_.Fill(job);
-  roster_[job.query.agent].avoids_timed_out_links = false;
+  roster_.searches(job.query.agent).avoids_timed_out_links = false;
 }
 
 Stamp PathAcceptor::NewStamp(AgentId id, uint64_t map_version) {
-  Agent& agent = roster_[id];
-  agent.latest_request = ++last_request_;
-  return {agent.latest_request, map_version, agent.goal_generation, agent.profile_version};
+  const Agent& agent = roster_[id];
+  roster_.searches(id).latest_request = ++last_request_;
+  return {last_request_, map_version, agent.goal_generation, agent.profile_version};
 }
 
 bool PathAcceptor::IsCurrent(AgentId id, const Stamp& stamp) const {
   const Agent& agent = roster_[id];
-  return agent.travelling() && stamp.request == agent.latest_request &&
+  return agent.travelling() && stamp.request == agent.searches.latest_request &&
          stamp.goal_generation == agent.goal_generation &&
          stamp.profile_version == agent.profile_version;
 }
@@ -80,24 +86,26 @@ DeliveryResult PathAcceptor::Deliver(const Job& job, JobOutcome outcome, const R
   if (outcome == JobOutcome::kCancelled || !IsCurrent(id, job.stamp))
     return DeliveryResult::kRefused;
   if (outcome == JobOutcome::kFound) return DeliverRoute(job, found);
-  Agent& agent = roster_[id];
+  const Agent& agent = roster_[id];
+  SearchMemory& searches = roster_.searches(id);
   if (job.kind == Job::Kind::kRepair) {
-    agent.repair_failed = true;
+    searches.repair_failed = true;
   } else if (outcome == JobOutcome::kOutOfBudget) {
-    agent.search_cap = 2 * job.cap;
-    agent.avoids_timed_out_links = job.round_queue;
+    searches.cap = 2 * job.cap;
+    searches.avoids_timed_out_links = job.round_queue;
   } else if (job.round_queue) {
-    // There is nothing for it but to wait. After that, the other queues are worth another try.
-    agent.timed_out_links.clear();
-    // A flag that shared this search still needs its own answer.
-    if (agent.hold_at < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
+    // There is no other way, so the agent must wait. Its next timeout may try the other queues
+    // again.
+    searches.timed_out_links.clear();
+    // A replan request that was merged into this search still needs its own answer.
+    if (agent.path.hold_at() < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
     return DeliveryResult::kNotNeeded;
   } else if (!job.query.shunned.empty()) {
-    for (LinkPenalty& penalty : agent.link_penalties) penalty.avoided = false;
+    for (LinkPenalty& penalty : searches.link_penalties) penalty.avoided = false;
   } else {
     return DeliverNoPath(job);
   }
-  scheduler_.Ask(id, now_, /*danger=*/agent.path_broken);
+  scheduler_.Ask(id, now_, /*danger=*/agent.path.broken());
   return DeliveryResult::kRefused;
 }
 
@@ -108,11 +116,10 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
   route_.insert(route_.end(), job.lead_out.begin(), job.lead_out.end());
   const DeliveryResult offer = OfferRoute(id, job.stamp, job.round_queue);
   if (offer == DeliveryResult::kRefused) {
-    Agent& agent = roster_[id];
-    agent.repair_failed = job.kind == Job::Kind::kRepair;
-    // Standing still, it will be where the next route begins. On the same map, haste would only
-    // bring the same answer sooner.
-    if (roster_.journey(id).path) agent.hold_at = roster_.journey(id).progress;
+    roster_.searches(id).repair_failed = job.kind == Job::Kind::kRepair;
+    // The agent stops, so that the next route begins where it stands.
+    if (roster_[id].path.has_path()) roster_.HoldHere(id);
+    // If the map is unchanged, an urgent search would only return the same route sooner.
     scheduler_.Ask(id, now_, /*danger=*/job.stamp.map_version != map_.version());
     return DeliveryResult::kRefused;
   }
@@ -136,15 +143,13 @@ DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
     return offer;
   // The old path may still do, unless the world bars what the map allows.
   const auto& [path, progress] = roster_.journey(id);
-  if (CostOfOldPath(id) && !(agent.path_broken && GuardStop(id, *path, progress))) {
-    roster_[id].hold_at = kInfinity;
-    roster_[id].path_broken = false;
+  if (CostOfOldPath(id) && !(agent.path.broken() && GuardStop(id, *path, progress))) {
+    roster_.ConfirmPath(id);
     return DeliveryResult::kNotNeeded;
   }
-  roster_.DropPath(id);
+  roster_.FailPath(id, {job.stamp.map_version, job.lead_in.front().position,
+                        job.stamp.goal_generation, job.no_path_reason});
   scheduler_.Withdraw(id);
-  roster_[id].failure = {job.stamp.map_version, job.lead_in.front().position,
-                         job.stamp.goal_generation};
   return DeliveryResult::kUsed;
 }
 
@@ -152,7 +157,7 @@ void PathAcceptor::MergeNeighbours(const Job& job, const Route& found) {
   for (const AgentId id : scheduler_.queue()) {
     const Agent& agent = roster_[id];
     if (!scheduler_.waiting(id) || agent.profile != job.query.profile ||
-        agent.avoids_timed_out_links || !agent.link_penalties.empty() ||
+        agent.searches.avoids_timed_out_links || !agent.searches.link_penalties.empty() ||
         Distance(agent.origin(), job.lead_in.front().position) > settings_.merge_radius ||
         Distance(agent.goal, job.lead_out.back().position) > settings_.merge_radius) {
       continue;
@@ -166,27 +171,26 @@ void PathAcceptor::MergeNeighbours(const Job& job, const Route& found) {
 }
 
 DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool round_queue) {
-  Agent& agent = roster_[id];
+  const Agent& agent = roster_[id];
   JoinFromFeet(agent);
   if (!smoother_.Smooth(map_, agent.profile, route_)) return DeliveryResult::kRefused;
 
-  const std::optional<double> old_cost = agent.path_broken ? std::nullopt : CostOfOldPath(id);
-  const double waited = static_cast<double>(round_queue ? agent.queued_ticks : 0) *
+  const std::optional<double> old_cost = agent.path.broken() ? std::nullopt : CostOfOldPath(id);
+  const double waited = static_cast<double>(round_queue ? agent.link.queued_ticks() : 0) *
                         settings_.tick_seconds * map_.profile(agent.profile).speed;
   if (old_cost &&
-      ((agent.rerouted && !round_queue) ||
+      ((agent.path.rerouted() && !round_queue) ||
        *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost + waited - kLeastGain)) {
-    agent.hold_at = kInfinity;
+    roster_.ConfirmPath(id);
     return DeliveryResult::kNotNeeded;
   }
   std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
   if (!path || !PassesGuard(id, *path)) return DeliveryResult::kRefused;
   // What was asked for because the old path broke is answered by any valid one.
-  if (agent.path_broken) scheduler_.Withdraw(id);
-  agent.failure.reset();
-  agent.search_cap = 0;
-  roster_.ApplyPath(id, *std::move(path));
-  agent.rerouted = round_queue;
+  if (agent.path.broken()) scheduler_.Withdraw(id);
+  roster_.searches(id).cap = 0;
+  roster_.ApplyPath(id, *std::move(path),
+                    round_queue ? Roster::Source::kAroundQueue : Roster::Source::kPlanner);
   return DeliveryResult::kUsed;
 }
 
@@ -239,10 +243,9 @@ bool PathAcceptor::HasGrownCostlier(const Path& path, const NavMap& before) cons
 }
 
 void PathAcceptor::Persist(Archive& archive) {
-  archive.Field("smoother", smoother_)
-      .Field("last_request", last_request_)
-      .Field("guard_stops", guard_stops_);
-  archive.Field("job_maker", job_maker_).Field("checked_cells", checked_cells_);
+  archive.Field("last_request", last_request_).Unhashed("smoother", smoother_);
+  archive.Unhashed("guard_stops", guard_stops_).Unhashed("checked_cells", checked_cells_);
+  archive.Unhashed("job_maker", job_maker_);
 }
 
 }  // namespace foothold::nav

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "foothold/geometry/collision_world.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/job_maker.h"
 #include "runtime/nav/scheduling/scheduler.h"
 #include "runtime/nav/smoothing/smoother.h"
@@ -41,7 +41,9 @@ class PathAcceptor : private Scheduler::Client {
   // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
   // supersedes the agent's requests, and no later result replaces it while it is valid.
   void Reroute(AgentId id, const Route& route, Tick now);
-  // It has tired of waiting for a link, and has yet to hear whether there is another way.
+  // Makes the caller's own route the agent's path, as it is.
+  void Adopt(AgentId id, const Route& route, Tick now);
+  // Whether the agent's wait for a link has timed out, and its search for another way is not over.
   bool SeeksWayRoundQueue(AgentId id) const;
 
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.

@@ -18,29 +18,28 @@ constexpr ptrdiff_t kLongestTrail = 1024;  // In cells.
 }  // namespace
 
 void Pursuit::Update(AgentId id, Tick now) {
-  Agent& agent = roster_[id];
-  const Vec3 quarry = roster_[agent.quarry].origin();
-  ExtendTrail(agent, quarry);
+  const Agent& agent = roster_[id];
+  const Vec3 quarry = roster_[agent.quarry.slot].origin();
+  ExtendTrail(id, quarry);
   if (!IsOutOfDate(id, quarry, now)) return;
 
   // Voiding a slow search each time that the quarry moves would never let one finish.
   const bool direct = FindDirectRoute(id, quarry);
   if (!direct && scheduler_.searching(id)) return;
-  agent.goal = quarry;
-  ++agent.goal_generation;
-  agent.goal_set_at = now;
+  roster_.MoveGoal(id, quarry, now);
   scheduler_.Cancel(id);
   if (direct && acceptor_.Offer(id, route_, now)) {
     scheduler_.Withdraw(id);
-  } else if (!agent.failure) {
+  } else if (!agent.path.failure()) {
     scheduler_.Ask(id, now, /*danger=*/false);
   }
 }
 
-void Pursuit::ExtendTrail(Agent& agent, const Vec3& quarry) const {
+void Pursuit::ExtendTrail(AgentId id, const Vec3& quarry) {
+  const Agent& agent = roster_[id];
   const std::optional<Location> at = map_.Locate(agent.profile, quarry);
   if (!at || !map_.node(agent.profile, *at).standable) return;
-  Route& trail = agent.trail;
+  Route& trail = roster_.searches(id).trail;
   if (!trail.empty() && trail.back().position == map_.Centre(*at)) return;
   if (std::ssize(trail) == kLongestTrail)
     trail.erase(trail.begin(), trail.begin() + kLongestTrail / 2);
@@ -54,7 +53,7 @@ bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
   if (!has_path && Distance(agent.origin(), agent.goal) <= roster_.ArrivalDistance(id))
     return quarry != agent.goal;
   const bool overdue =
-      !has_path || agent.path_broken ||
+      !has_path || agent.path.broken() ||
       static_cast<double>(now - agent.goal_set_at) * settings_.tick_seconds >= kMostSeconds;
   const double tolerated =
       std::max(kLeastMove, kShareOfDistance * Distance(agent.origin(), quarry));
@@ -68,8 +67,9 @@ bool Pursuit::FindDirectRoute(AgentId id, const Vec3& quarry) {
     return true;
   }
   const auto& [path, progress] = roster_.journey(id);
-  if (agent.trail.empty() || (path && path->length() - progress > Guard::kLeastReach)) return false;
-  route_ = agent.trail;
+  if (agent.searches.trail.empty() || (path && path->length() - progress > Guard::kLeastReach))
+    return false;
+  route_ = agent.searches.trail;
   route_.push_back({quarry});
   return acceptor_.CanJoin(id, route_);
 }

@@ -2,8 +2,8 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/scheduler.h"
 
@@ -27,7 +27,7 @@ class Pursuit {
   void Update(AgentId id, Tick now);
 
  private:
-  void ExtendTrail(Agent& agent, const Vec3& quarry) const;
+  void ExtendTrail(AgentId id, const Vec3& quarry);
   bool IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const;
   // Fills route_, if there is a way to the quarry that needs no search.
   bool FindDirectRoute(AgentId id, const Vec3& quarry);

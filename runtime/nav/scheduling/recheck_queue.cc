@@ -66,17 +66,13 @@ void RecheckQueue::OnDropped(AgentId agent) {
     std::erase_if(*flags, [agent](const Flag& flag) { return flag.agent == agent; });
 }
 
-void RecheckQueue::Hash(Hasher& hasher) const {
-  hasher.Add(revalidations_, cells_, rechecks_.size());
-  if (overdraft() > 0) hasher.Add(overdraft(), searches_.size());
-}
-
 void RecheckQueue::Persist(Archive& archive, std::span<const Journey> journeys) {
   archive.Field("rechecks", rechecks_).Field("searches", searches_);
   archive.Field("cells_owed", cells_owed_).Field("checked", checked_).Field("withheld", withheld_);
   archive.Field("strategy_cells", strategy_cells_)
       .Field("strategy_cells_paid", strategy_cells_paid_);
   archive.Field("revalidations", revalidations_).Field("cells", cells_);
+  if (!archive.restoring()) return;
   const auto has_path = [&](AgentId agent) {
     return agent < journeys.size() && journeys[agent].path;
   };
@@ -84,7 +80,9 @@ void RecheckQueue::Persist(Archive& archive, std::span<const Journey> journeys) 
   for (const std::vector<Flag>* flags : {&rechecks_, &searches_}) {
     for (const Flag& flag : *flags) {
       const bool sound = has_path(flag.agent) && flag.request <= Request::kImprovement;
-      if (!archive.Require(sound, "a waiting flag has no path, or asks for nothing")) return;
+      if (!archive.Require(sound,
+                           "a waiting flag is for an agent with no path, or is of no known kind"))
+        return;
       waiting_[flag.agent] |= BitOf(flag.request);
     }
   }

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "foothold/nav/path.h"
 
 namespace foothold::nav {
@@ -67,7 +66,6 @@ class RecheckQueue : public PathObserver {
   void OnApplied(AgentId /*agent*/, const Path& /*path*/) override {}
   void OnDropped(AgentId agent) override;
 
-  void Hash(Hasher& hasher) const;
   void Persist(Archive& archive, std::span<const Journey> journeys);
 
  private:

@@ -6,12 +6,12 @@
 
 #include "foothold/core/check.h"
 #include "foothold/nav/map_editor.h"
+#include "runtime/nav/scheduling/remote_search.h"
 
 namespace foothold::nav {
 namespace {
 
 constexpr Tick kDangerHeadStart = 600;
-constexpr int64_t kExpansionsToNoticeCancel = 256;
 
 void Raise(int64_t& most, int64_t value) { most = std::max(most, value); }
 
@@ -31,6 +31,23 @@ Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner,
   for (Worker& worker : workers_) worker.search = planner.NewSearch();
 }
 
+Scheduler::~Scheduler() {
+  for (Worker& worker : workers_) {
+    if (worker.remote != nullptr) worker.remote->Cancel();
+  }
+}
+
+void Scheduler::RunSearchesWith(SearchRunner runner, const PlannerMaker& make_planner) {
+  FOOTHOLD_CHECK(runner && !runner_, "a scheduler is given one runner of searches");
+  runner_ = std::move(runner);
+  for (Worker& worker : workers_) worker.remote = std::make_shared<RemoteSearch>(make_planner());
+}
+
+void Scheduler::Forget(AgentId agent) {
+  FOOTHOLD_CHECK(!waiting(agent) && !searching(agent), "a removed agent has no request or search");
+  slots_[agent] = {};
+}
+
 void Scheduler::Ask(AgentId agent, Tick now, bool danger) {
   std::optional<Request>& request = slots_[agent].request;
   if (!request) request = Request{now};
@@ -40,8 +57,9 @@ void Scheduler::Ask(AgentId agent, Tick now, bool danger) {
 void Scheduler::Cancel(AgentId agent) {
   if (!std::exchange(slots_[agent].searching, false)) return;
   for (Worker& worker : workers_) {
-    if (worker.busy && worker.job.query.agent == agent && !worker.cancelled_until) {
-      worker.cancelled_until = worker.expansions + kExpansionsToNoticeCancel;
+    if (worker.busy() && worker.job.query.agent == agent && !worker.cancelled_until) {
+      worker.cancelled_until = worker.expansions + RemoteSearch::kExpansionsToNoticeCancel;
+      if (worker.state == Worker::State::kHandedOut) worker.remote->Cancel();
     }
   }
 }
@@ -53,8 +71,11 @@ void Scheduler::Merge(AgentId agent, Tick asked_at, Tick now) {
   Withdraw(agent);
 }
 
-void Scheduler::Run(Tick now, Client& client) {
-  FormQueue(now);
+void Scheduler::Run(Tick now, std::span<const AgentId> agents, Client& client) {
+  for (Worker& worker : workers_) {
+    if (worker.state == Worker::State::kRestored) BeginSearch(worker);
+  }
+  FormQueue(now, agents);
   int starts_left = budget_.starts_per_tick;
   int64_t spent = 0;
   for (bool working = true; working;) {
@@ -71,10 +92,10 @@ void Scheduler::Run(Tick now, Client& client) {
   snapshot_.reset();
 }
 
-void Scheduler::FormQueue(Tick now) {
+void Scheduler::FormQueue(Tick now, std::span<const AgentId> agents) {
   queue_.clear();
   next_in_queue_ = 0;
-  for (AgentId agent = 0; agent < slots_.size(); ++agent) {
+  for (const AgentId agent : agents) {
     const Slot& slot = slots_[agent];
     if (!slot.request || slot.searching) continue;
     if (slot.request->danger || !slot.last_start ||
@@ -96,7 +117,7 @@ void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
   for (Worker& worker : workers_) {
     while (!queue().empty() && !waiting(queue().front())) ++next_in_queue_;
     if (queue().empty() || starts_left == 0) return;
-    if (worker.busy) continue;
+    if (worker.busy()) continue;
     const AgentId agent = queue_[next_in_queue_++];
     Slot& slot = slots_[agent];
     --starts_left;
@@ -105,7 +126,6 @@ void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
     counts_.replans += slot.last_start ? 1 : 0;
 
     if (snapshot_ == nullptr) snapshot_ = std::make_shared<const NavMap>(map_);
-    worker.busy = true;
     worker.job = {.query = {.map = snapshot_, .agent = agent, .account = account_}};
     worker.asked_at = slot.request->asked_at;
     worker.begun_at = now;
@@ -113,11 +133,24 @@ void Scheduler::StartJobs(Tick now, Client& client, int& starts_left) {
     worker.cancelled_until.reset();
     slot = {.last_start = now, .searching = true};
     client.Prepare(worker.job);
-    if (worker.job.searches()) worker.search->Begin(worker.job.query);
+    BeginSearch(worker);
     if (observer_ != nullptr) observer_->OnBegun(worker.job);
     Raise(counts_.max_permits, permits());
     Raise(counts_.max_snapshots, snapshots());
   }
+}
+
+void Scheduler::BeginSearch(Worker& worker) {
+  const Job& job = worker.job;
+  if (!job.searches() || !runner_) {
+    worker.state = Worker::State::kLocal;
+    if (job.searches()) worker.search->Begin(job.query);
+    return;
+  }
+  worker.state = Worker::State::kHandedOut;
+  SearchTask task = worker.remote->NewTask(job.query, job.cap);
+  if (worker.cancelled_until) worker.remote->Cancel();
+  runner_(std::move(task));
 }
 
 int64_t Scheduler::ShareOut(Tick now, int64_t budget) {
@@ -142,18 +175,14 @@ int64_t Scheduler::ShareOut(Tick now, int64_t budget) {
 bool Scheduler::Collect(Tick now, Client& client) {
   bool freed = false;
   for (Worker& worker : workers_) {
-    if (!worker.busy || worker.Allowance() > 0 ||
-        now - worker.begun_at < LatencyOf(worker.job, budget_))
-      continue;
-    const JobOutcome outcome = worker.Outcome();
-    found_.clear();
-    if (worker.job.searches()) {
-      if (outcome == JobOutcome::kFound) worker.search->AppendRoute(found_);
-      worker.search->End();
-    }
+    if (!worker.HasEnded() || now - worker.begun_at < LatencyOf(worker.job, budget_)) continue;
+    const JobOutcome outcome = EndSearch(worker);
+    // The game dropped the task, but the agent still needs a path.
+    if (outcome == JobOutcome::kCancelled && !worker.cancelled_until)
+      Ask(worker.job.query.agent, now, /*danger=*/false);
     if (outcome == JobOutcome::kNoPath) counts_.no_path_expansions += worker.expansions;
     if (!worker.cancelled_until) slots_[worker.job.query.agent].searching = false;
-    worker.busy = false;
+    worker.state = Worker::State::kIdle;
     if (observer_ != nullptr) observer_->OnFinished(worker.job, outcome, worker.expansions);
     const DeliveryResult delivery = client.Deliver(worker.job, outcome, found_);
     if (observer_ != nullptr) observer_->OnDelivered(worker.job, delivery);
@@ -171,6 +200,30 @@ bool Scheduler::Collect(Tick now, Client& client) {
   return freed;
 }
 
+JobOutcome Scheduler::EndSearch(Worker& worker) {
+  found_.clear();
+  if (!worker.job.searches())
+    return worker.job.kind == Job::Kind::kStraight ? JobOutcome::kFound : JobOutcome::kNoPath;
+  SearchState state = SearchState::kRunning;
+  bool cancelled = worker.cancelled_until.has_value();
+  if (worker.state == Worker::State::kHandedOut) {
+    const RemoteSearch::Answer& answer = worker.remote->TakeAnswer();
+    state = answer.state;
+    cancelled = cancelled || answer.cancelled;
+    found_ = answer.route;
+    worker.expansions = answer.expansions;
+    counts_.expansions += answer.expansions;
+    if (account_ != nullptr) *account_ += answer.operations;
+  } else {
+    state = worker.search->state();
+    if (state == SearchState::kFound) worker.search->AppendRoute(found_);
+    worker.search->End();
+  }
+  if (state == SearchState::kFound) return JobOutcome::kFound;
+  if (state == SearchState::kNoPath) return JobOutcome::kNoPath;
+  return cancelled ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
+}
+
 void Scheduler::CountAnswer(Tick latency) {
   ++counts_.answers;
   counts_.total_latency_ticks += latency;
@@ -178,22 +231,19 @@ void Scheduler::CountAnswer(Tick latency) {
 }
 
 int64_t Scheduler::Worker::Allowance() const {
-  if (!busy || !job.searches() || search->state() != SearchState::kRunning) return 0;
+  if (state != State::kLocal || !job.searches() || search->state() != SearchState::kRunning)
+    return 0;
   const int64_t until = job.cap > 0 ? job.cap : std::numeric_limits<int64_t>::max();
   return std::max<int64_t>(0, std::min(until, cancelled_until.value_or(until)) - expansions);
 }
 
-JobOutcome Scheduler::Worker::Outcome() const {
-  if (!job.searches())
-    return job.kind == Job::Kind::kStraight ? JobOutcome::kFound : JobOutcome::kNoPath;
-  if (search->state() == SearchState::kFound) return JobOutcome::kFound;
-  if (search->state() == SearchState::kNoPath) return JobOutcome::kNoPath;
-  return cancelled_until ? JobOutcome::kCancelled : JobOutcome::kOutOfBudget;
+bool Scheduler::Worker::HasEnded() const {
+  return state == State::kHandedOut ? remote->ended() : state == State::kLocal && Allowance() == 0;
 }
 
 const Scheduler::Worker* Scheduler::WorkerOf(AgentId agent) const {
   const auto found = std::ranges::find_if(workers_, [&](const Worker& worker) {
-    return worker.busy && worker.job.query.agent == agent && !worker.cancelled_until;
+    return worker.busy() && worker.job.query.agent == agent && !worker.cancelled_until;
   });
   return found != workers_.end() ? &*found : nullptr;
 }
@@ -214,7 +264,7 @@ RequestStatus Scheduler::StatusOf(AgentId agent) const {
     status.in_flight = worker->job.stamp;
     status.begun_at = worker->begun_at;
     status.expansions = worker->expansions;
-    status.solved = worker->Allowance() == 0;
+    status.solved = worker->HasEnded();
   }
   return status;
 }
@@ -225,7 +275,7 @@ std::vector<Tick> Scheduler::UnansweredAges(Tick now) const {
     if (slot.request && slot.request->asked_at < now) ages.push_back(now - slot.request->asked_at);
   }
   for (const Worker& worker : workers_) {
-    if (worker.busy && !worker.cancelled_until) ages.push_back(now - worker.asked_at);
+    if (worker.busy() && !worker.cancelled_until) ages.push_back(now - worker.asked_at);
   }
   return ages;
 }
@@ -248,13 +298,6 @@ int Scheduler::snapshots() const {
   return count;
 }
 
-void Scheduler::Hash(Hasher& hasher) const {
-  hasher.Add(counts_.searches, counts_.expansions, counts_.discarded, counts_.total_latency_ticks);
-  for (const Worker& worker : workers_) {
-    if (worker.busy) hasher.Add(worker.job.stamp.request, worker.expansions);
-  }
-}
-
 void SchedulerCounts::Persist(Archive& archive) {
   archive.Field("searches", searches).Field("replans", replans).Field("expansions", expansions);
   archive.Field("max_tick_expansions", max_tick_expansions)
@@ -267,23 +310,31 @@ void SchedulerCounts::Persist(Archive& archive) {
   archive.Field("max_snapshots", max_snapshots).Field("max_permits", max_permits);
 }
 
-void Scheduler::Persist(Archive& archive) {
-  archive.Each("slots", slots_).Field("counts", counts_);
+void Scheduler::Persist(Archive& archive, std::span<const AgentId> agents) {
+  if (archive.restoring()) slots_.assign(slots_.size(), {});
+  archive.Some("slots", slots_, agents).Unhashed("counts", counts_);
   for (Worker& worker : workers_) PersistWorker(archive, worker);
 }
 
 void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
-  archive.Field("busy", worker.busy);
-  if (!worker.busy || !archive.ok()) return;
+  using enum Worker::State;
+  Worker::State state = worker.state == kHandedOut ? kRestored : worker.state;
+  archive.Field("state", state);
+  if (!archive.Require(state <= kRestored && state != kHandedOut, "a worker's state is unknown") ||
+      state == kIdle)
+    return;
+  if (archive.restoring()) worker.state = state;
   Job& job = worker.job;
   Query& query = job.query;
   archive.Field("asked_at", worker.asked_at).Field("begun_at", worker.begun_at);
   archive.Field("expansions", worker.expansions).Field("cancelled_until", worker.cancelled_until);
   archive.Field("kind", job.kind).Field("stamp", job.stamp).Field("cap", job.cap);
   archive.Field("lead_in", job.lead_in).Field("lead_out", job.lead_out);
-  archive.Field("round_queue", job.round_queue);
+  archive.Field("round_queue", job.round_queue).Field("no_path_reason", job.no_path_reason);
   archive.Field("agent", query.agent).Field("profile", query.profile);
   archive.Field("start", query.start).Field("goal", query.goal).Field("shunned", query.shunned);
+  // The stamp names the snapshot, and the query and the expansions determine the search.
+  if (archive.hashing()) return;
 
   auto snapshot = std::make_shared<NavMap>(archive.restoring() ? map_ : *query.map);
   MapEditor::PersistDifference(archive, *snapshot, map_);
@@ -296,7 +347,8 @@ void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
   const bool sound = query.agent < slots_.size() && query.profile < map_.profiles().size() &&
                      !job.lead_in.empty() &&
                      (!job.searches() || (standable(query.start) && standable(query.goal)));
-  if (archive.Require(sound, "a search is not on the map") && job.searches()) {
+  if (archive.Require(sound, "a search's agent, profile, start or goal does not exist") &&
+      job.searches() && state == kLocal) {
     worker.search->Persist(archive, query, worker.expansions);
   }
 }

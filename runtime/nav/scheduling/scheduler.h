@@ -3,18 +3,21 @@
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_SCHEDULER_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
+#include "foothold/nav/event.h"
 #include "foothold/nav/path.h"
 #include "foothold/nav/planner.h"
 #include "foothold/nav/settings.h"
 
 namespace foothold::nav {
+
+class RemoteSearch;
 
 // One request, as it stood when its search began.
 struct Job {
@@ -30,9 +33,10 @@ struct Job {
   Query query;     // A job that expands nothing has no start or goal.
   Route lead_in;   // From where the agent stood to just before the query's start.
   Route lead_out;  // From just after the query's goal to the path's end.
-  // It looks for a way past links that the agent is tired of waiting for.
+  // The search leaves out the links whose queues the agent has timed out in.
   bool round_queue = false;
-  int64_t cap = 0;  // On its expansions, or 0 for none.
+  int64_t cap = 0;                                     // On its expansions, or 0 for none.
+  NoPathReason no_path_reason = NoPathReason::kNoWay;  // If it finds no path.
 
   bool searches() const { return kind == Kind::kSearch || kind == Kind::kRepair; }
 };
@@ -107,7 +111,18 @@ class Scheduler {
   Scheduler(const NavMap& map, const Budget& budget, Planner& planner,
             OperationCounts* account = nullptr);
 
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  // Cancels the tasks that are still out.
+  ~Scheduler();
+
+  // From now on each search is handed to `runner`, and `expansions_per_tick` no longer applies.
+  using PlannerMaker = std::function<std::unique_ptr<Planner>()>;
+  void RunSearchesWith(SearchRunner runner, const PlannerMaker& make_planner);
+
   void AddAgent() { slots_.emplace_back(); }
+  // Makes a removed agent's slot like a new one. Requires that it has no request or live search.
+  void Forget(AgentId agent);
   // Takes one observer, which must outlive the last Run().
   void Watch(SearchObserver& observer) { observer_ = &observer; }
 
@@ -120,7 +135,8 @@ class Scheduler {
   // Withdraws a waiting request that another's search has answered.
   void Merge(AgentId agent, Tick asked_at, Tick now);
 
-  void Run(Tick now, Client& client);
+  // One tick. `agents` are all that exist.
+  void Run(Tick now, std::span<const AgentId> agents, Client& client);
 
   bool waiting(AgentId agent) const { return slots_[agent].request.has_value(); }
   Tick asked_at(AgentId agent) const { return slots_[agent].request.value().asked_at; }
@@ -136,9 +152,8 @@ class Scheduler {
   int snapshots() const;
   const SchedulerCounts& counts() const { return counts_; }
 
-  void Hash(Hasher& hasher) const;
   // The map must be restored first.
-  void Persist(Archive& archive);
+  void Persist(Archive& archive, std::span<const AgentId> agents);
 
  private:
   struct Request {
@@ -159,26 +174,39 @@ class Scheduler {
     }
   };
   struct Worker {
+    enum class State : uint8_t {
+      kIdle,
+      kLocal,      // The job runs within the ticks, or needs no search.
+      kHandedOut,  // The job is a task of the game's.
+      kRestored,   // The job was handed out when it was saved, and must begin again.
+    };
+
     std::unique_ptr<Search> search;
-    bool busy = false;
+    std::shared_ptr<RemoteSearch> remote;  // Null without a SearchRunner.
+    State state = State::kIdle;
     Job job;
     Tick asked_at = 0;
     Tick begun_at = 0;
     int64_t expansions = 0;
     std::optional<int64_t> cancelled_until;  // The count of expansions at which it will notice.
 
-    // How many more it may expand: 0 once it has stopped, for whatever reason.
+    bool busy() const { return state != State::kIdle; }
+    // How many more nodes a local search may expand: 0 once it has stopped, for whatever reason.
     int64_t Allowance() const;
-    JobOutcome Outcome() const;
+    // Whether the search has stopped, wherever it ran.
+    bool HasEnded() const;
   };
 
   const Worker* WorkerOf(AgentId agent) const;
-  void FormQueue(Tick now);
+  void FormQueue(Tick now, std::span<const AgentId> agents);
   void StartJobs(Tick now, Client& client, int& starts_left);
+  void BeginSearch(Worker& worker);
   // One round, in equal shares. Returns the expansions spent.
   int64_t ShareOut(Tick now, int64_t budget);
   // Returns whether a permit came free.
   bool Collect(Tick now, Client& client);
+  // Ends a search that has stopped, and puts any route into found_.
+  JobOutcome EndSearch(Worker& worker);
   void CountAnswer(Tick latency);
   void PersistWorker(Archive& archive, Worker& worker);
 
@@ -189,6 +217,7 @@ class Scheduler {
   std::vector<Worker> workers_;
   SchedulerCounts counts_;
   SearchObserver* observer_ = nullptr;
+  SearchRunner runner_;
 
   // During Run().
   std::vector<AgentId> queue_;

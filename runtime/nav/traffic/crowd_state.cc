@@ -23,7 +23,7 @@ const Path::Segment* NextOpenLink(const CrowdState& crowd, AgentId id) {
   const AvoidanceState& own = crowd.avoidance[id];
   const auto& [path, progress] = crowd.roster.journeys()[id];
   const Path::Segment* link = path ? path->NextLink(progress) : nullptr;
-  if (link == nullptr || link->end > crowd.roster[id].hold_at || crowd.roster[id].transit)
+  if (link == nullptr || link->end > crowd.roster[id].path.hold_at() || crowd.roster[id].on_link())
     return nullptr;
   return own.aside || own.detour.path || own.role != Role::kOwnWay ? nullptr : link;
 }
@@ -49,13 +49,9 @@ void AvoidanceState::Resume() {
   DropDetour();
 }
 
-void AvoidanceState::Hash(Hasher& hasher) const {
-  hasher.Add(role, aside, detour.progress, detour.path ? detour.path->length() : 0, waited_ticks);
-}
-
 void AvoidanceState::Persist(Archive& archive) {
-  archive.Field("role", role).Field("ordered_at", ordered_at).Field("borrowed", borrowed);
-  archive.Field("betters", yielding_to).Field("detour", detour).Field("rejoin_at", rejoin_at);
+  archive.Field("role", role).Field("borrowed", borrowed);
+  archive.Field("yielding_to", yielding_to).Field("detour", detour).Field("rejoin_at", rejoin_at);
   archive.Field("aside", aside).Field("home", home).Field("queued", queued);
   archive.Field("still_ticks", still_ticks).Field("waited_ticks", waited_ticks);
   archive.Field("cornered_until", cornered_until).Field("next_search_at", next_search_at);
@@ -68,17 +64,17 @@ Tick CrowdState::Ticks(double seconds) const {
 
 AgentId CrowdState::QuarryOf(AgentId id) const {
   const Agent& agent = roster[id];
-  return agent.intent == Intent::kChase && agent.travelling() ? agent.quarry : id;
+  return agent.intent == Intent::kChase && agent.travelling() ? agent.quarry.slot : id;
 }
 
 bool CrowdState::IsMovable(AgentId id) const {
-  return roster[id].self_driven() && roster[id].body.grounded && !roster[id].transit &&
+  return roster[id].self_driven() && roster[id].body.grounded && !roster[id].on_link() &&
          !reservations.HasBooked(id) && !IsAboutToMissItsLink(*this, id);
 }
 
 bool CrowdState::HasPaused(AgentId id) const {
   const auto& [path, progress] = roster.journeys()[id];
-  return path && !roster[id].path_broken && roster[id].hold_at <= progress + kTouchMargin;
+  return path && !roster[id].path.broken() && roster[id].path.hold_at() <= progress + kTouchMargin;
 }
 
 void CrowdState::TraceWay(AgentId id, double length, SweptPath& way) const {
@@ -87,7 +83,7 @@ void CrowdState::TraceWay(AgentId id, double length, SweptPath& way) const {
   const MoverSettings& body = roster.profile(id).body;
   const Agent& agent = roster[id];
   // It may come down on another, who is then asked to make room.
-  if (agent.transit ? agent.transit->fallen : !agent.body.grounded && agent.failure) {
+  if (agent.on_link() ? agent.link.fallen() : !agent.body.grounded && agent.path.failure()) {
     return way.AppendCourse(body,
                             std::array{agent.body.feet, agent.body.feet - Vec3{0, 0, kFallAhead}});
   }
@@ -108,11 +104,11 @@ void CrowdState::TraceWay(AgentId id, double length, SweptPath& way) const {
 void CrowdState::TracePath(AgentId id, double begin, double end, SweptPath& way) const {
   const Path& path = *roster.journeys()[id].path;
   const MoverSettings& body = roster.profile(id).body;
-  end = std::min(end, roster[id].hold_at);
+  end = std::min(end, roster[id].path.hold_at());
   while (begin < end) {
     way.Append(body, path, begin, std::min(end, path.EndOfWalk(begin)));
     const Path::Segment* next = path.NextLink(begin);
-    if (next == nullptr || next->begin >= end || next->end > roster[id].hold_at) return;
+    if (next == nullptr || next->begin >= end || next->end > roster[id].path.hold_at()) return;
     const Link* link = map.FindLink(next->leg.from, next->leg.link);
     if (link == nullptr) return;
     way.AppendCourse(body, link->course);

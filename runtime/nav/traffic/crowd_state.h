@@ -8,9 +8,8 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/traffic/counts.h"
 #include "runtime/nav/traffic/reservations.h"
 
@@ -38,7 +37,6 @@ enum class Role : uint8_t {
 
 struct AvoidanceState {
   Role role = Role::kOwnWay;
-  Tick ordered_at = 0;
   Rank borrowed;                     // Its rank in any role but kOwnWay.
   std::vector<AgentId> yielding_to;  // Those that it gives way to, the leader first.
 
@@ -57,7 +55,6 @@ struct AvoidanceState {
 
   void DropDetour();
   void Resume();
-  void Hash(Hasher& hasher) const;
   void Persist(Archive& archive);
 };
 

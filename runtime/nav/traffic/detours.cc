@@ -11,7 +11,8 @@ namespace {
 constexpr int64_t kMostExpansions = 2000;
 
 // In metres.
-constexpr double kWayToClear = 30;   // A refuge lies off this much of a better's way.
+constexpr double kWayToClear =
+    30;  // A refuge lies off this much of the way of each agent that is yielded to.
 constexpr double kWayToShun = 4;     // A sidestep keeps off this much of an oncoming agent's.
 constexpr double kLongestSkip = 12;  // Of the path, by one detour.
 constexpr double kSidestepSlack = 4;
@@ -56,7 +57,7 @@ bool Detours::GoRound(AgentId id, double distance, std::span<const AgentId> onco
   while (rejoin_at <= last && !IsVacant(id, path->PointAt(rejoin_at))) rejoin_at += kSampleStep;
   if (rejoin_at > last || rejoin_at <= std::max(progress, start + distance)) return false;
 
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.target = path->PointAt(rejoin_at);
   query.toll = [&](AgentId other) { return Toll(id, other) > 0 ? kInfinity : 0; };
   query.shunned = TraceWays(oncoming, kWayToShun);
@@ -68,7 +69,7 @@ bool Detours::GoRound(AgentId id, double distance, std::span<const AgentId> onco
 
 bool Detours::SeekRefuge(AgentId id, std::span<const AgentId> yielding_to) {
   const std::span<const SweptPath> ways = TraceWays(yielding_to, kWayToClear);
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.suits = [&](Location at) {
     return IsOff(ways, Disc::Of(crowd_.roster.profile(id).body, crowd_.map.Centre(at)));
   };
@@ -81,12 +82,13 @@ bool Detours::SeekRefuge(AgentId id, std::span<const AgentId> yielding_to) {
 
 bool Detours::Escape(AgentId id, std::span<const AgentId> yielding_to) {
   const MoverSettings& body = crowd_.roster.profile(id).body;
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.suits = [&](Location at) {
     const Vec3 place = crowd_.map.Centre(at);
     // The others' bodies may be wider, and must fit past.
     const auto parts_for = [&](AgentId other) {
-      const ProfileId profile = crowd_.roster[other].profile;
+      const bool gone = crowd_.roster[other].intent == Intent::kGone;
+      const ProfileId profile = crowd_.roster[gone ? id : other].profile;
       const std::optional<Location> there = crowd_.map.Locate(profile, place);
       return there && IsJunction(profile, *there);
     };
@@ -107,13 +109,13 @@ bool Detours::Rejoin(AgentId id) {
       nearest = along;
   }
   const double rejoin_at = std::min(nearest + kRejoinLead, last);
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.target = path->PointAt(rejoin_at);
   return Take(id, query, rejoin_at);
 }
 
 bool Detours::GoHome(AgentId id) {
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.target = crowd_.avoidance[id].home;
   if (!IsVacant(id, *query.target)) return false;
   query.toll = [&](AgentId other) { return other != id ? kInfinity : 0; };
@@ -128,7 +130,7 @@ Route Detours::FindOtherRoute(AgentId id) {
       path->segments()[path->SegmentAt(end)].leg.travel == Travel::kDrop)
     end = path->length();
   if (end <= progress) return {};
-  LocalQuery query = NewErrand(id);
+  LocalQuery query = NewQuery(id);
   query.target = path->PointAt(end);
   query.cap = FarCap();
   query.toll = [&](AgentId other) {
@@ -154,7 +156,7 @@ bool Detours::IsBarred(AgentId id) {
   return barred;
 }
 
-LocalQuery Detours::NewErrand(AgentId id) const {
+LocalQuery Detours::NewQuery(AgentId id) const {
   return {.profile = crowd_.roster[id].profile,
           .feet = crowd_.roster[id].body.feet,
           .toll = [this, id](AgentId other) { return Toll(id, other); },
@@ -204,8 +206,8 @@ bool Detours::IsHazardNear(AgentId id) {
 double Detours::LastPlaceToRejoin(AgentId id) {
   const auto& [path, progress] = crowd_.roster.journey(id);
   const std::optional<Hazard> hazard = CheckRemainder(crowd_.map, *path, progress, sweeper_).hazard;
-  return std::min({crowd_.roster[id].hold_at, NextDropOrLink(*path, progress), crowd_.Gate(id),
-                   hazard ? hazard->at - Guard::kLeastReach : kInfinity});
+  return std::min({crowd_.roster[id].path.hold_at(), NextDropOrLink(*path, progress),
+                   crowd_.Gate(id), hazard ? hazard->at - Guard::kLeastReach : kInfinity});
 }
 
 bool Detours::IsVacant(AgentId id, const Vec3& place) const {

@@ -48,7 +48,7 @@ class Detours {
   int64_t FarCap() const;
 
   // Lets the agent past the others at a price.
-  LocalQuery NewErrand(AgentId id) const;
+  LocalQuery NewQuery(AgentId id) const;
   double Toll(AgentId id, AgentId other) const;
   const Route& Search(const LocalQuery& query);
   bool Take(AgentId id, const LocalQuery& query, std::optional<double> rejoin_at);

@@ -37,17 +37,16 @@ void OverlapResolver::Track(AgentId id) {
   Disc disc = Disc::Of(BodyOf(crowd_.roster, id), body.feet);
   // Falling onto its path, it holds the place where it will land.
   const auto& [path, progress] = crowd_.roster.journey(id);
-  if (path && !body.grounded && !crowd_.roster[id].transit)
+  if (path && !body.grounded && !crowd_.roster[id].on_link())
     disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
   // Falling with none, it holds the room below, lest another wait there for it to land.
-  if (!body.grounded && crowd_.roster[id].failure) disc.bottom -= disc.top - disc.bottom;
+  if (!body.grounded && crowd_.roster[id].path.failure()) disc.bottom -= disc.top - disc.bottom;
   crowd_.reservations.MoveBody(id, disc);
 }
 
 void OverlapResolver::Mark() {
-  marks_.clear();
-  for (AgentId id = 0; id < crowd_.roster.size(); ++id)
-    marks_.push_back(crowd_.roster[id].body.feet);
+  marks_.resize(crowd_.roster.size());
+  for (const AgentId id : crowd_.roster.ids()) marks_[id] = crowd_.roster[id].body.feet;
 }
 
 template <typename Was, typename Visit>
@@ -80,7 +79,7 @@ std::span<const AgentId> OverlapResolver::PutBackIntruders() {
   };
   put_back_.clear();
   suspects_.clear();
-  for (AgentId id = 0; id < crowd_.roster.size(); ++id) {
+  for (const AgentId id : crowd_.roster.ids()) {
     if (has_moved(id)) suspects_.push_back(id);
   }
   // Another may have moved into the place that one is put back to. Nobody is put back twice.
@@ -113,7 +112,7 @@ std::span<const AgentId> OverlapResolver::PutBackIntruders() {
 }
 
 void OverlapResolver::PutBack(AgentId id, const Vec3& feet) {
-  Agent& agent = crowd_.roster[id];
+  Motion& agent = crowd_.roster.motion(id);
   agent.body.feet = feet;
   agent.body.drift = {};  // It would carry a falling body into the other again on every tick.
   agent.body.velocity = {};
@@ -134,7 +133,7 @@ void OverlapResolver::PutBack(AgentId id, const Vec3& feet) {
 MoveResult OverlapResolver::WalkUpToOthers(AgentId id, Vec2 wanted_velocity, bool jump) {
   const MoverSettings& settings = crowd_.roster.profile(id).body;
   const double seconds = crowd_.settings.tick_seconds;
-  MoverState& body = crowd_.roster[id].body;
+  MoverState& body = crowd_.roster.motion(id).body;
   const MoverState before = body;
   MoveResult result = Walk(world_, settings, wanted_velocity, jump, seconds, body);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <tuple>
 
 namespace foothold::nav {
@@ -22,7 +21,7 @@ void Reservations::AddAgent() {
   around_.AddId();
 }
 
-double Reservations::Reserve(AgentId id, const SweptPath& way, double length) {
+std::optional<double> Reservations::Reserve(AgentId id, const SweptPath& way, double length) {
   GiveUpStretch(id);
   const std::optional<Encounter> other = FirstOn(way, id, id);
   double free = other ? other->distance : kInfinity;
@@ -38,7 +37,7 @@ double Reservations::Reserve(AgentId id, const SweptPath& way, double length) {
     begin += stretch.length;
   }
   Encircle(id);
-  return free < length ? free : kInfinity;
+  return free < length ? std::optional(free) : std::nullopt;
 }
 
 bool Reservations::Book(AgentId id, const SweptPath& way) {
@@ -114,23 +113,17 @@ std::optional<Encounter> Reservations::FirstOn(const SweptPath& way, AgentId id,
   return std::nullopt;
 }
 
-void Reservations::Hash(Hasher& hasher) const {
-  for (const auto& [id, booking] : bookings_) hasher.Add(id, booking.discs.size());
-}
-
-void Reservations::Persist(Archive& archive) {
-  const auto keys = std::views::keys(bookings_);
-  std::vector<AgentId> booked(keys.begin(), keys.end());
-  archive.Each("held", held_).Field("booked", booked);
-  for (const AgentId id : booked) {
-    if (archive.Require(id < held_.size() && !held_[id].empty(), "a booking has no agent"))
-      archive.Field("booking", bookings_[id]);
+void Reservations::Persist(Archive& archive, std::span<const AgentId> agents) {
+  if (archive.restoring()) {
+    for (AgentId id = 0; id < held_.size(); ++id) Release(id);
   }
+  archive.Some("held", held_, agents).Field("bookings", bookings_);
   if (!archive.restoring()) return;
-  for (AgentId id = 0; id < held_.size(); ++id) {
-    around_.Remove(id);
-    if (!held_[id].empty()) Encircle(id);
+  for (const AgentId id : agents) {
+    if (archive.Require(!held_[id].empty(), "an agent has no place in traffic")) Encircle(id);
   }
+  for (const auto& [id, booking] : bookings_)
+    archive.Require(id < held_.size() && !held_[id].empty(), "a booking's agent does not exist");
 }
 
 }  // namespace foothold::nav

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "runtime/nav/traffic/circle_grid.h"
 #include "runtime/nav/traffic/swept_path.h"
 
@@ -32,8 +32,8 @@ class Reservations {
   // Puts the agent's body at a place, and leaves its stretch as it is.
   void MoveBody(AgentId id, const Disc& body);
   // Makes its stretch as much of the first `length` of `way` as nobody else holds, and a drop only
-  // as a whole. Returns how much that is, or infinity if it is all.
-  double Reserve(AgentId id, const SweptPath& way, double length);
+  // as a whole. Returns how much that is, or nothing if it is all.
+  std::optional<double> Reserve(AgentId id, const SweptPath& way, double length);
   void GiveUpStretch(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
   void Release(AgentId id);
 
@@ -65,9 +65,8 @@ class Reservations {
     around_.ForEachNear(point, reach + kGap + kTouchMargin, visit);  // Rounding must not decide.
   }
 
-  void Hash(Hasher& hasher) const;
-  // Restoring needs the same agents to have been added.
-  void Persist(Archive& archive);
+  // `agents` are all that exist. Restoring needs AddAgent() to have made room for them.
+  void Persist(Archive& archive, std::span<const AgentId> agents);
 
  private:
   // Links are long and few are in use, so they are kept out of the grid.

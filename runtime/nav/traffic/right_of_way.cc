@@ -14,16 +14,17 @@ constexpr double kStandingSeconds = 0.05;
 constexpr double kCorneredSeconds = 1;
 constexpr double kHeadOnCosine = -0.5;
 // An agent gives way to the leader of a chain and its nearest members.
-constexpr size_t kMostBetters = 12;
+constexpr size_t kMostYieldedTo = 12;
 // Also ends the search along a line that closes on itself.
 constexpr int kLongestQueue = 32;
 
 }  // namespace
 
 void RightOfWay::Settle() {
-  outlooks_.assign(crowd_.roster.size(), {});
+  outlooks_.resize(crowd_.roster.size());
+  for (const AgentId id : crowd_.roster.ids()) outlooks_[id] = {};
   queue_.clear();
-  for (AgentId id = 0; id < crowd_.roster.size(); ++id) {
+  for (const AgentId id : crowd_.roster.ids()) {
     if (!crowd_.roster[id].self_driven()) continue;
     LookAhead(id);
     if (outlooks_[id].blocker)
@@ -40,8 +41,8 @@ void RightOfWay::LookAhead(AgentId id) {
   crowd_.TraceWay(id, profile.speed * kLookSeconds + profile.body.radius, way_);
   Outlook& outlook = outlooks_[id];
   const Agent& agent = crowd_.roster[id];
-  outlook.idle = way_.empty() ||
-                 ((agent.held_by_guard || agent.turned_away) && !crowd_.avoidance[id].detour.path);
+  outlook.idle = way_.empty() || ((agent.path.held_by_guard() || agent.link.turned_away()) &&
+                                  !crowd_.avoidance[id].detour.path);
   outlook.blocker.reset();
   if (outlook.idle) return;
   // A chaser walks up to its quarry, but cannot drop or climb onto it.
@@ -55,7 +56,7 @@ Rank RightOfWay::RankOf(AgentId id) const {
   if (avoidance.role != Role::kOwnWay) return avoidance.borrowed;
   // Two who pause by turns would otherwise give way to each other for ever.
   if ((outlooks_[id].idle && !crowd_.HasPaused(id)) || !crowd_.roster[id].travelling()) return {};
-  return {crowd_.HasPrecedence(id) ? -1 : avoidance.ordered_at, id};
+  return {crowd_.HasPrecedence(id) ? -1 : crowd_.roster[id].ordered_at, id};
 }
 
 bool RightOfWay::IsInChain(AgentId id) const {
@@ -157,8 +158,8 @@ bool RightOfWay::AskToYield(AgentId id) {
 }
 
 bool RightOfWay::Yield(AgentId id) {
-  if (chain_.size() > kMostBetters)
-    chain_.erase(chain_.begin() + 1, chain_.end() - kMostBetters + 1);
+  if (chain_.size() > kMostYieldedTo)
+    chain_.erase(chain_.begin() + 1, chain_.end() - kMostYieldedTo + 1);
   for (bool asked = true; detours_.can_search(); asked = false) {
     if (detours_.SeekRefuge(id, chain_)) {
       Assign(id, Role::kGivingWay);

@@ -19,8 +19,9 @@ constexpr double kSamePlace = 0.002;
 }  // namespace
 
 Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings,
-                 Roster& roster, Follower& follower, PathAcceptor& acceptor)
+                 Roster& roster, Follower& follower, LinkQueue& link_queue, PathAcceptor& acceptor)
     : follower_(follower),
+      link_queue_(link_queue),
       acceptor_(acceptor),
       crowd_{map, settings, roster},
       detours_(crowd_),
@@ -29,15 +30,14 @@ Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings&
   roster.AddObserver(*this);
 }
 
-void Traffic::OnAdded(AgentId id) {
+void Traffic::AddAgent() {
   crowd_.avoidance.emplace_back();
   crowd_.reservations.AddAgent();
-  overlaps_.Track(id);
 }
 
-void Traffic::OnOrder(AgentId id, Tick now) {
-  crowd_.avoidance[id] = {.ordered_at = now, .first_until = crowd_.avoidance[id].first_until};
-  if (!crowd_.roster[id].transit) crowd_.reservations.Cancel(id);
+void Traffic::OnOrder(AgentId id) {
+  crowd_.avoidance[id] = {.first_until = crowd_.avoidance[id].first_until};
+  if (!crowd_.roster[id].on_link()) crowd_.reservations.Cancel(id);
 }
 
 void Traffic::OnNewProfile(AgentId id) {
@@ -50,37 +50,44 @@ void Traffic::OnRemoved(AgentId id) {
   crowd_.reservations.Release(id);
 }
 
+Journey* Traffic::DetourOf(AgentId id) {
+  AvoidanceState& own = crowd_.avoidance[id];
+  return own.detour.path || own.aside ? &own.detour : nullptr;
+}
+
 void Traffic::OnApplied(AgentId id, const Path& /*path*/) { crowd_.avoidance[id].aside = false; }
 
 void Traffic::OnDropped(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   if (own.rejoin_at) own.DropDetour();
   own.waited_ticks = 0;
-  if (!crowd_.roster[id].transit) crowd_.reservations.Cancel(id);
+  if (!crowd_.roster[id].on_link()) crowd_.reservations.Cancel(id);
 }
 
 void Traffic::Move(Tick now) {
   Roster& roster = crowd_.roster;
   const auto for_each_driven = [&](void (Traffic::*stage)(AgentId)) {
-    for (AgentId id = 0; id < roster.size(); ++id) {
+    for (const AgentId id : roster.ids()) {
       if (roster[id].self_driven()) (this->*stage)(id);
     }
   };
   crowd_.now = now;
-  steps_.assign(roster.size(), {});
+  steps_.resize(roster.size());
+  for (const AgentId id : roster.ids()) steps_[id] = {};
   detours_.BeginTick();
 
   for_each_driven(&Traffic::TimeOut);
   for_each_driven(&Traffic::Reconsider);
-  BookLinks(/*turned_away=*/false);
+  const std::span<const AgentId> queue = link_queue_.Form();
+  BookLinks(queue, /*turned_away=*/false);
   right_of_way_.Settle();
-  // One that its link will not yet have can first be asked to make way.
-  BookLinks(/*turned_away=*/true);
+  // An agent that its link has turned away books last, so that it can be asked to step aside.
+  BookLinks(queue, /*turned_away=*/true);
   overlaps_.Mark();
   for_each_driven(&Traffic::Advance);
   for_each_driven(&Traffic::TrackShove);
   for (const AgentId id : overlaps_.PutBackIntruders()) UndoStep(id);
-  for (AgentId id = 0; id < roster.size(); ++id) TakeStock(id);
+  for (const AgentId id : roster.ids()) EndTick(id);
 }
 
 void Traffic::TimeOut(AgentId id) {
@@ -122,17 +129,17 @@ bool Traffic::HasGivenWay(AgentId id) {
            crowd_.now - own.detour.path->applied_at() >= crowd_.Ticks(kLongestRefugeSeconds) &&
            own.still_ticks > 0;
   }
-  return std::ranges::none_of(own.yielding_to, [&](AgentId better) {
+  return std::ranges::none_of(own.yielding_to, [&](AgentId other) {
     // The leader has no way to show while it pauses, is between two detours, or lets this one out.
-    const AvoidanceState& theirs = crowd_.avoidance[better];
+    const AvoidanceState& theirs = crowd_.avoidance[other];
     const bool will_resume = theirs.role == Role::kOwnWay
-                                 ? (theirs.aside || crowd_.HasPaused(better)) && !theirs.detour.path
+                                 ? (theirs.aside || crowd_.HasPaused(other)) && !theirs.detour.path
                                  : theirs.borrowed.agent == own.borrowed.agent &&
                                        theirs.borrowed.escapes < own.borrowed.escapes &&
                                        theirs.role == Role::kGivingWay;
-    if (better == own.yielding_to.front() && will_resume && crowd_.roster.journey(better).path)
+    if (other == own.yielding_to.front() && will_resume && crowd_.roster.journey(other).path)
       return true;
-    crowd_.TraceWay(better, kWatchedWay, way_);
+    crowd_.TraceWay(other, kWatchedWay, way_);
     return way_.Approaches(crowd_.roster[id].body.feet.xy());
   });
 }
@@ -142,13 +149,13 @@ void Traffic::ReturnToPath(AgentId id) {
   const auto& [path, progress] = crowd_.roster.journey(id);
   if (Distance(agent.body.feet.xy(), path->PointAt(progress).xy()) < kSamePlace) {
     crowd_.avoidance[id].aside = false;
-  } else if (!agent.path_broken && agent.body.grounded && !detours_.Rejoin(id)) {
+  } else if (!agent.path.broken() && agent.body.grounded && !detours_.Rejoin(id)) {
     GiveUpPath(id);
   }
 }
 
 void Traffic::GiveUpPath(AgentId id) {
-  const bool barred = !crowd_.roster[id].path_broken && detours_.IsHazardNear(id);
+  const bool barred = !crowd_.roster[id].path.broken() && detours_.IsHazardNear(id);
   steps_[id].outcome = barred ? Follower::Outcome::kBarred : Follower::Outcome::kOffPath;
 }
 
@@ -162,16 +169,11 @@ void Traffic::ReturnHome(AgentId id) {
   }
 }
 
-void Traffic::BookLinks(bool turned_away) {
-  at_gates_.clear();
-  for (AgentId id = 0; id < crowd_.roster.size(); ++id) {
-    if (crowd_.roster[id].turned_away == turned_away && crowd_.LinkToBook(id) != nullptr &&
-        !crowd_.reservations.HasBooked(id)) {
-      at_gates_.emplace_back(crowd_.avoidance[id].ordered_at, id);
-    }
-  }
-  std::ranges::sort(at_gates_);
-  for (const auto& [ordered_at, id] : at_gates_) {
+void Traffic::BookLinks(std::span<const AgentId> queue, bool turned_away) {
+  for (const AgentId id : queue) {
+    if (crowd_.roster[id].link.turned_away() != turned_away || crowd_.LinkToBook(id) == nullptr ||
+        crowd_.reservations.HasBooked(id))
+      continue;
     way_.Clear();
     const double end = crowd_.EndOfBooking(id, *crowd_.LinkToBook(id));
     crowd_.TracePath(id, crowd_.roster.journey(id).progress, end, way_);
@@ -179,16 +181,17 @@ void Traffic::BookLinks(bool turned_away) {
   }
 }
 
-double Traffic::ReserveRoom(AgentId id) {
-  if (crowd_.roster[id].transit || crowd_.reservations.HasBooked(id)) return kInfinity;
+std::optional<double> Traffic::ReserveRoom(AgentId id) {
+  if (crowd_.roster[id].on_link() || crowd_.reservations.HasBooked(id)) return std::nullopt;
   const double reach = Guard::Reach(crowd_.roster.profile(id), crowd_.settings.tick_seconds);
   crowd_.TraceWay(id, reach, way_);
   // A detour ends no later than the gate.
   const double to_gate = crowd_.avoidance[id].detour.path
                              ? kInfinity
                              : std::max(0.0, crowd_.Gate(id) - crowd_.roster.journey(id).progress);
-  const double room = crowd_.reservations.Reserve(id, way_, std::min(reach, to_gate));
-  return to_gate < reach ? std::min(room, to_gate) : room;
+  const std::optional<double> room =
+      crowd_.reservations.Reserve(id, way_, std::min(reach, to_gate));
+  return to_gate < reach ? std::min(room.value_or(to_gate), to_gate) : room;
 }
 
 void Traffic::Advance(AgentId id) {
@@ -197,11 +200,11 @@ void Traffic::Advance(AgentId id) {
   step.progress = crowd_.roster.journey(id).progress;
   step.detour_progress = own.detour.progress;
 
-  const double room = ReserveRoom(id);
-  step.held = room < kInfinity;
+  const std::optional<double> room = ReserveRoom(id);
+  step.held = room.has_value();
   if (own.detour.path) {
     const bool was_aside = std::exchange(own.aside, true);
-    const double ahead = std::min(room, way_.length());
+    const double ahead = std::min(room.value_or(kInfinity), way_.length());
     if (!follower_.AdvanceAside(id, own.detour, ahead)) {
       // One that was clear on the map a moment ago meets something that the map does not show. An
       // agent that has yet to leave its path keeps that, or the next would meet the same.
@@ -228,7 +231,7 @@ void Traffic::TrackShove(AgentId id) {
 void Traffic::UndoStep(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   Step& step = steps_[id];
-  if (!crowd_.roster[id].transit) crowd_.roster.journey(id).progress = step.progress;
+  if (!crowd_.roster[id].on_link()) crowd_.roster.SetProgress(id, step.progress);
   if (own.detour.path) own.detour.progress = step.detour_progress;
   step.held = true;
   // The shove that took it off its path is undone too.
@@ -236,20 +239,20 @@ void Traffic::UndoStep(AgentId id) {
     step.outcome = Follower::Outcome::kOnItsWay;
 }
 
-void Traffic::TakeStock(AgentId id) {
+void Traffic::EndTick(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   const Agent& agent = crowd_.roster[id];
-  Journey& journey = crowd_.roster.journey(id);
+  const Journey& journey = crowd_.roster.journey(id);
   Step& step = steps_[id];
   if (own.detour.path && own.detour.progress >= own.detour.path->length() - kTouchMargin) {
     if (own.rejoin_at) {
-      journey.progress = *own.rejoin_at;
+      crowd_.roster.SetProgress(id, *own.rejoin_at);
       own.aside = false;
     }
     own.DropDetour();
   }
 
-  const bool still = agent.stride.distance < kTouchMargin && !agent.transit;
+  const bool still = agent.stride.distance < kTouchMargin && !agent.on_link();
   if (!still) own.still_ticks = 0;
   if (still && (own.role != Role::kOwnWay || !crowd_.HasPaused(id))) ++own.still_ticks;
   if (still || !agent.self_driven()) crowd_.reservations.GiveUpStretch(id);
@@ -265,11 +268,11 @@ void Traffic::TakeStock(AgentId id) {
 }
 
 void Traffic::UpdateBooking(AgentId id, bool still) {
-  const std::optional<Transit>& transit = crowd_.roster[id].transit;
-  if (transit) crowd_.avoidance[id].first_until = crowd_.now + 1 + crowd_.Ticks(kPrecedenceSeconds);
+  const Agent& agent = crowd_.roster[id];
+  if (agent.on_link())
+    crowd_.avoidance[id].first_until = crowd_.now + 1 + crowd_.Ticks(kPrecedenceSeconds);
   if (!crowd_.reservations.HasBooked(id)) return;
-  const bool over =
-      steps_[id].outcome == Follower::Outcome::kCrossed || (transit && transit->fallen);
+  const bool over = steps_[id].outcome == Follower::Outcome::kCrossed || agent.link.fallen();
   if (over || still) {
     crowd_.reservations.Cancel(id);
   } else {
@@ -277,22 +280,19 @@ void Traffic::UpdateBooking(AgentId id, bool still) {
   }
 }
 
-void Traffic::Hash(Hasher& hasher) const {
-  crowd_.reservations.Hash(hasher);
-  for (const AvoidanceState& avoidance : crowd_.avoidance) avoidance.Hash(hasher);
-}
-
 void Traffic::Persist(Archive& archive) {
-  archive.Each("conduct", crowd_.avoidance).Field("reservations", crowd_.reservations);
-  archive.Field("counts", crowd_.counts);
   const Roster& roster = crowd_.roster;
-  for (AgentId id = 0; id < roster.size() && archive.ok(); ++id) {
+  if (archive.restoring()) crowd_.avoidance.assign(roster.size(), {});
+  archive.Some("avoidance", crowd_.avoidance, roster.ids()).Unhashed("counts", crowd_.counts);
+  crowd_.reservations.Persist(archive, roster.ids());
+  if (!archive.restoring()) return;
+  for (const AgentId id : roster.ids()) {
     const AvoidanceState& own = crowd_.avoidance[id];
     const auto exists = [&](AgentId other) { return other < roster.size(); };
     archive.Require(std::ranges::all_of(own.yielding_to, exists) &&
                         (!own.detour.path || own.detour.path->profile() == roster[id].profile) &&
                         (!own.rejoin_at || roster.journeys()[id].path),
-                    "a manoeuvre refers to something that is not there");
+                    "a detour's profile or path, or an agent that it yields to, does not exist");
   }
 }
 

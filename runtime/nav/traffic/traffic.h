@@ -2,10 +2,12 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_TRAFFIC_H_
 
-#include <utility>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "runtime/nav/following/follower.h"
+#include "runtime/nav/following/link_queue.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/detours.h"
@@ -20,16 +22,18 @@ class Traffic : private PathObserver {
  public:
   // All must outlive the traffic.
   Traffic(const NavMap& map, const CollisionWorld& world, const Settings& settings, Roster& roster,
-          Follower& follower, PathAcceptor& acceptor);
+          Follower& follower, LinkQueue& link_queue, PathAcceptor& acceptor);
   Traffic(const Traffic&) = delete;
   Traffic& operator=(const Traffic&) = delete;
 
+  // Makes room for the next id.
+  void AddAgent();
   // Each is called after the roster has changed.
-  void OnAdded(AgentId id);
-  void OnOrder(AgentId id, Tick now);
+  void OnOrder(AgentId id);
   void OnNewProfile(AgentId id);
   void OnRemoved(AgentId id);
-  void OnCarried(AgentId id) { overlaps_.Track(id); }
+  // For a new agent too.
+  void OnMoved(AgentId id) { overlaps_.Track(id); }
 
   MoveResult Steer(AgentId id, Vec2 wanted_velocity, bool jump) {
     return overlaps_.WalkUpToOthers(id, wanted_velocity, jump);
@@ -39,9 +43,11 @@ class Traffic : private PathObserver {
   // What became of an agent on its path in that tick.
   Follower::Outcome outcome(AgentId id) const { return steps_[id].outcome; }
 
+  // Null while the agent is on its own path. An agent that stands aside has a detour with no path.
+  Journey* DetourOf(AgentId id);
+
   const TrafficCounts& counts() const { return crowd_.counts; }
 
-  void Hash(Hasher& hasher) const;
   // The roster must be restored first.
   void Persist(Archive& archive);
 
@@ -66,20 +72,21 @@ class Traffic : private PathObserver {
   void ReturnHome(AgentId id);
   void TimeOut(AgentId id);
 
-  // Those at a gate book their links, the oldest order first.
-  void BookLinks(bool turned_away);
+  // The agents at a gate book their links, in the order of `queue`.
+  void BookLinks(std::span<const AgentId> queue, bool turned_away);
 
-  // How far it may go, or infinity if nobody holds it back.
-  double ReserveRoom(AgentId id);
+  // How far the agent may go, or nothing if nobody holds it back.
+  std::optional<double> ReserveRoom(AgentId id);
   void Advance(AgentId id);
   void TrackShove(AgentId id);
   // For an agent whose body has been put back.
   void UndoStep(AgentId id);
   // Keeps an agent's booking for as long as it is getting on with its link.
   void UpdateBooking(AgentId id, bool still);
-  void TakeStock(AgentId id);
+  void EndTick(AgentId id);
 
   Follower& follower_;
+  LinkQueue& link_queue_;
   PathAcceptor& acceptor_;
   CrowdState crowd_;
   Detours detours_;
@@ -88,7 +95,6 @@ class Traffic : private PathObserver {
 
   // During Move().
   std::vector<Step> steps_;
-  std::vector<std::pair<Tick, AgentId>> at_gates_;
   SweptPath way_;
 };
 

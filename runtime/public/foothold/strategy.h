@@ -8,16 +8,10 @@
 #ifndef FOOTHOLD_STRATEGY_H_
 #define FOOTHOLD_STRATEGY_H_
 
+#include "foothold/core/digest.h"
 #include "foothold/nav/registry.h"
 #include "foothold/nav/strategy.h"
 #include "foothold/nav/tile_index.h"
-
-namespace foothold {
-
-// Of the runtime's sources. A plugin shares objects with the program, so theirs must be the same.
-const char* RuntimeDigest();
-
-}  // namespace foothold
 
 // Begins the one function of a plugin, which adds its strategies:
 //   FOOTHOLD_PLUGIN(registry) { registry.Add({.name = "mine", ...}); }

@@ -28,14 +28,6 @@ std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
 
 }  // namespace
 
-ClimberLinkAdapter::ClimberLinkAdapter(const scenarios::Scenario& scenario, const World& world,
-                                       const AnchorGraphSet& graph_set, Climbers& climbers)
-    : world_(world),
-      graph_set_(graph_set),
-      climbers_(climbers),
-      tick_seconds_(TickSeconds(scenario.spec)),
-      driver_(world.map(), *this, tick_seconds_) {}
-
 std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world) {
   std::vector<links::Abilities> all;
@@ -56,7 +48,7 @@ std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
 }
 
 Climber& ClimberLinkAdapter::ClimberOf(nav::AgentId id) {
-  Climber* climber = climbers_.Of(id);
+  Climber* climber = climbers_->Of(id);
   FOOTHOLD_CHECK(climber != nullptr, "only a profile that climbs has links");
   return *climber;
 }
@@ -66,12 +58,12 @@ climbing::Context ClimberLinkAdapter::ContextOf(nav::AgentId id, Tick now) {
 }
 
 void ClimberLinkAdapter::OnAttempt(nav::AgentId id) {
-  if (ClimbWatcher* watcher = climbers_.watcher()) watcher->OnCall(id, nullptr);
+  if (ClimbWatcher* watcher = climbers_->watcher()) watcher->OnCall(id, nullptr);
 }
 
 void ClimberLinkAdapter::OnAnswer(nav::AgentId id, const climbing::Answer& answer) {
-  if (!answer.ok()) climbers_.CountLinkRefusal(answer.code);
-  if (ClimbWatcher* watcher = climbers_.watcher()) watcher->OnAnswer(id, nullptr, answer.code);
+  if (!answer.ok()) climbers_->CountLinkRefusal(answer.code);
+  if (ClimbWatcher* watcher = climbers_->watcher()) watcher->OnAnswer(id, nullptr, answer.code);
 }
 
 void ClimberLinkAdapter::Animate(nav::AgentId id, const climbing::Context& context) {

@@ -1,10 +1,11 @@
-// Lends a run's climbers to the navigator, for the links on its agents' paths.
+// Lends a run's climbers to the NavWorld, for the links on its agents' paths.
 #ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_LINK_ADAPTER_H_
 #define FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_LINK_ADAPTER_H_
 
+#include <optional>
 #include <vector>
 
-#include "runtime/links/climbing_driver.h"
+#include "foothold/links/climber_host.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/world/anchor_graph_set.h"
@@ -16,15 +17,15 @@ namespace foothold::sim {
 std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world);
 
-class ClimberLinkAdapter final : private links::ClimberHost {
+class ClimberLinkAdapter final : public links::ClimberHost {
  public:
-  // All must outlive it.
+  // All must outlive the adapter. `climbers` may be filled in later, but before the first tick.
   ClimberLinkAdapter(const scenarios::Scenario& scenario, const World& world,
-                     const AnchorGraphSet& graph_set, Climbers& climbers);
-  ClimberLinkAdapter(const ClimberLinkAdapter&) = delete;
-  ClimberLinkAdapter& operator=(const ClimberLinkAdapter&) = delete;
-
-  links::ClimbingDriver& driver() { return driver_; }
+                     const AnchorGraphSet& graph_set, std::optional<Climbers>& climbers)
+      : world_(world),
+        graph_set_(graph_set),
+        climbers_(climbers),
+        tick_seconds_(TickSeconds(scenario.spec)) {}
 
  private:
   links::Graphs graphs() const override { return graph_set_.graphs(); }
@@ -38,9 +39,8 @@ class ClimberLinkAdapter final : private links::ClimberHost {
 
   const World& world_;
   const AnchorGraphSet& graph_set_;
-  Climbers& climbers_;
+  std::optional<Climbers>& climbers_;
   double tick_seconds_;
-  links::ClimbingDriver driver_;
 };
 
 }  // namespace foothold::sim

@@ -28,13 +28,14 @@ climbing::Command CommandOf(v1::Script::Press press) {
 
 }  // namespace
 
-Climbers::Climbers(const scenarios::Scenario& scenario, const World& world,
-                   const AnchorGraphSet& graph_set, nav::Navigator& navigator)
+Climbers::Climbers(const scenarios::Scenario& scenario, World& world,
+                   const AnchorGraphSet& graph_set)
     : scenario_(scenario),
       world_(world),
       graph_set_(graph_set),
-      navigator_(navigator),
-      bystanders_(&world.collision()) {
+      navigation_(world.navigation()),
+      roster_(navigation_.navigator().roster()),
+      with_agents_(&world.collision()) {
   for (const std::string& name : world.profiles().names()) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
     kits_.push_back(profile.has_climbing() ? std::make_unique<Kit>(scenario, profile) : nullptr);
@@ -42,7 +43,7 @@ Climbers::Climbers(const scenarios::Scenario& scenario, const World& world,
 }
 
 Climber* Climbers::Of(nav::AgentId id) {
-  const nav::Agent& agent = navigator_.roster()[id];
+  const nav::Agent& agent = roster_[id];
   const nav::ProfileId profile = agent.body_profile();
   const Kit* kit = KitOf(profile);
   if (kit == nullptr && !records_.contains(id)) return nullptr;
@@ -63,7 +64,7 @@ Climber* Climbers::Of(nav::AgentId id) {
   record.profile = profile;
   record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
   if (kit == nullptr) return nullptr;
-  FOOTHOLD_CHECK(record.climber->runtime().SetBody(navigator_.roster()[id].body).ok(),
+  FOOTHOLD_CHECK(record.climber->runtime().SetBody(roster_[id].body).ok(),
                  "an agent's place and speed are in range");
   record.climber->runtime().SetCapture(captures_);
   if (compact && !agent.self_driven()) record.climber->runtime().Crouch();
@@ -97,8 +98,8 @@ void Climbers::Interrupt(nav::AgentId id, Tick now) {
 climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity,
                                   Tick now) {
   if (!scenario_.spec.navigation().ghost_agents())
-    bystanders_.Gather(navigator_.roster(), id, climber.runtime().profile()->skin);
-  return climber.ContextOf(bystanders_, now, wanted_velocity, records_.at(id).look);
+    with_agents_.Gather(roster_, id, climber.runtime().profile()->skin);
+  return climber.ContextOf(with_agents_, now, wanted_velocity, records_.at(id).look);
 }
 
 template <typename Call>
@@ -262,8 +263,8 @@ bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
   }
   if (!answer.ok() && (record.refusals.empty() || record.refusals.back() != answer.code))
     record.refusals.push_back(CodeOf(answer));
-  navigator_.Carry(id, climber->runtime().body(), frame.motion,
-                   climber->runtime().mover_settings());
+  Expect(navigation_.Carry(roster_[id].handle, climber->runtime().body(), frame.motion,
+                           climber->runtime().mover_settings()));
   return true;
 }
 
@@ -281,7 +282,7 @@ void Climbers::TakeEvents(nav::AgentId id) {
 void Climbers::Account() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
-    if (!record.holds_events || navigator_.roster()[id].self_driven()) TakeEvents(id);
+    if (!record.holds_events || roster_[id].self_driven()) TakeEvents(id);
     record.climber->Rest(TickSeconds(scenario_.spec));
   }
 }
@@ -312,37 +313,27 @@ void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
   for (const auto& [name, json] : record.snapshots) result.snapshots[name] = json;
 }
 
-void Climbers::Hash(Hasher& hasher) const {
-  for (const auto& [id, record] : records_) {
-    hasher.Add(id, record.events.size(), record.refusals.size());
-    if (record.climber) record.climber->Hash(hasher);
-  }
+void Climbers::Record::Persist(Archive& archive) {
+  archive.Field("profile", profile).Field("look", look).Field("climb_up_until", climb_up_until);
+  archive.Field("holds_events", holds_events);
+  // These lists are only reported, and they grow throughout a run.
+  archive.Unhashed("actions", actions).Unhashed("events", events).Unhashed("refusals", refusals);
+  archive.Unhashed("inspections", inspections).Unhashed("snapshots", snapshots);
+  const auto is_known = [](climbing::EventKind kind) {
+    return kind <= climbing::EventKind::kFailed;
+  };
+  archive.Require(!archive.restoring() || std::ranges::all_of(events, is_known),
+                  "a climber's event is of no known kind");
 }
 
 void Climbers::Persist(Archive& archive) {
-  std::vector<nav::AgentId> ids;
-  ids.reserve(records_.size());
-  for (const auto& [id, record] : records_) ids.push_back(id);
-  archive.Field("tally", tally_).Field("ids", ids);
-  for (const nav::AgentId id : ids) {
-    if (!archive.Require(id < navigator_.roster().size(), "a climber is no agent")) return;
-    Record& record = records_[id];
+  archive.Unhashed("tally", tally_).Field("records", records_);
+  for (auto& [id, record] : records_) {
     bool climbs = record.climber != nullptr;
-    archive.Field("climbs", climbs)
-        .Field("profile", record.profile)
-        .Field("look", record.look)
-        .Field("climb_up_until", record.climb_up_until)
-        .Field("holds_events", record.holds_events);
-    archive.Field("actions", record.actions)
-        .Field("events", record.events)
-        .Field("refusals", record.refusals);
-    archive.Field("inspections", record.inspections).Field("snapshots", record.snapshots);
-    const bool known = std::ranges::all_of(record.events, [](climbing::EventKind kind) {
-      return kind <= climbing::EventKind::kFailed;
-    });
-    if (!archive.Require(
-            known && (!climbs || (record.profile < kits_.size() && kits_[record.profile])),
-            "a climber's profile or event is unknown"))
+    archive.Field("climbs", climbs);
+    const bool has_kit = record.profile < kits_.size() && kits_[record.profile];
+    if (!archive.Require(id < roster_.size() && (!climbs || has_kit),
+                         "a climber's agent or profile does not exist"))
       return;
     if (!climbs) continue;
     if (archive.restoring()) record.climber = std::make_unique<Climber>(*kits_[record.profile]);

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foothold/nav/navigator.h"
+#include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climb_tally.h"
@@ -24,8 +24,7 @@ namespace foothold::sim {
 class Climbers {
  public:
   // All must outlive it.
-  Climbers(const scenarios::Scenario& scenario, const World& world, const AnchorGraphSet& graph_set,
-           nav::Navigator& navigator);
+  Climbers(const scenarios::Scenario& scenario, World& world, const AnchorGraphSet& graph_set);
 
   void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
   ClimbWatcher* watcher() const { return watcher_; }
@@ -55,7 +54,6 @@ class Climbers {
   // Sets the climbing metrics and their breakdown, if any profile climbs.
   void ReportMetrics(reports::RunResult& result) const;
   void Report(nav::AgentId id, reports::AgentResult& result) const;
-  void Hash(Hasher& hasher) const;
   // The world, the graphs and the navigator must be restored first.
   void Persist(Archive& archive);
 
@@ -80,6 +78,9 @@ class Climbers {
     std::vector<std::string> refusals;
     std::vector<Document> inspections;
     std::vector<Document> snapshots;
+
+    // All but the climber.
+    void Persist(Archive& archive);
   };
 
   // With the world as the agent meets it.
@@ -98,11 +99,12 @@ class Climbers {
   const scenarios::Scenario& scenario_;
   const World& world_;
   const AnchorGraphSet& graph_set_;
-  nav::Navigator& navigator_;
+  nav::NavWorld& navigation_;
+  const nav::Roster& roster_;
   std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
   std::map<nav::AgentId, Record> records_;
   ClimbTally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
-  WorldWithAgents bystanders_;
+  WorldWithAgents with_agents_;
   ClimbWatcher* watcher_ = nullptr;
   bool captures_ = false;
 };

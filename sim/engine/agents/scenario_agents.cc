@@ -50,24 +50,31 @@ Status ScenarioAgents::Bind() {
   TakenPlaces taken = {StandingRoom(widest), StandingRoom(widest)};
   for (int i = 0; i < spec.agents_size(); ++i) FOOTHOLD_RETURN_IF_ERROR(BindAgent(i, taken));
   for (int i = 0; i < spec.agents_size(); ++i) {
-    if (spec.agents(i).has_chase()) navigator_.SetChase(i, IdOf(spec.agents(i).chase()));
+    if (spec.agents(i).has_chase())
+      Expect(navigation_.Chase(roster_[i].handle, roster_[IdOf(spec.agents(i).chase())].handle));
   }
   for (int i = 0; i < spec.events_size(); ++i) {
     if (!spec.events(i).has_set_goal()) continue;
     const v1::Event::SetGoal& order = spec.events(i).set_goal();
     FOOTHOLD_RETURN_IF_ERROR(
         CheckGoal(ToVec3(order.goal()), std::format("events[{}].set_goal.goal", i)));
-    places_.push_back({ToVec3(order.goal()), navigator_.roster()[IdOf(order.agent())].profile});
+    places_.push_back({ToVec3(order.goal()), roster_[IdOf(order.agent())].profile});
   }
   for (int i = 0; i < spec.crowds_size(); ++i) FOOTHOLD_RETURN_IF_ERROR(BindCrowd(i, taken));
   return {};
+}
+
+AgentId ScenarioAgents::Add(nav::ProfileId profile, const Vec3& feet, double heading_radians) {
+  const AgentId id = navigation_.AddAgent({profile, feet, heading_radians})->slot;
+  FOOTHOLD_CHECK(id == members_.size(), "an agent's id is its place among the members");
+  return id;
 }
 
 Status ScenarioAgents::BindAgent(int index, TakenPlaces& taken) {
   const v1::Agent& spec = scenario_.spec.agents(index);
   const nav::ProfileId profile = world_.profiles().IdOf(spec.profile());
   const Vec3 start = ToVec3(spec.start());
-  const AgentId id = navigator_.AddAgent(profile, start, Radians(spec.heading_degrees()));
+  const AgentId id = Add(profile, start, Radians(spec.heading_degrees()));
   FOOTHOLD_ASSIGN_OR_RETURN(Capsule body, CheckStart(index, id, taken.starts));
   taken.starts.Take(body);
 
@@ -75,7 +82,7 @@ Status ScenarioAgents::BindAgent(int index, TakenPlaces& taken) {
   members_.push_back(
       {.name = spec.name(), .script = InOrder(spec.script()), .start = TaskBodyOf(id, start).feet});
   places_.push_back({start, profile});
-  if (spec.has_script()) navigator_.SetSteered(id);
+  if (spec.has_script()) Expect(navigation_.SetSteered(roster_[id].handle));
   if (spec.has_chase()) members_.back().trip_since = 0;
   if (!spec.has_goal()) return {};
   body.feet = ToVec3(spec.goal());
@@ -98,13 +105,13 @@ Result<Capsule> ScenarioAgents::CheckStart(int index, AgentId id,
     return refuse(OutsideGrid(grid, start));
 
   // Being placed may rest it on a slope or a step, but must not hide that it was in something.
-  const MoverSettings& settings = navigator_.roster().profile(id).body;
+  const MoverSettings& settings = roster_.profile(id).body;
   const auto at_start = [&](Capsule placed, double step_height) {
     const bool settled = std::abs(placed.feet.z - start.z) <= step_height;
     placed.feet = WithZ(start.xy(), settled ? placed.feet.z : start.z);
     return placed;
   };
-  Capsule body = at_start(CapsuleOf(navigator_.roster(), id), settings.step_height);
+  Capsule body = at_start(CapsuleOf(roster_, id), settings.step_height);
   const std::optional<Contact> contact = world_.collision().DeepestOverlap(body, settings.filter);
   if (contact && contact->depth > ContactAudit::kTolerance) {
     return refuse(std::format("at {}, a body of radius {} is {:.3g} m inside {}", Describe(start),
@@ -113,7 +120,7 @@ Result<Capsule> ScenarioAgents::CheckStart(int index, AgentId id,
   }
   // The places that are left for crowds must not depend on the contender.
   body = at_start(TaskBodyOf(id, start),
-                  world_.task_map().profile(navigator_.roster()[id].profile).body.step_height);
+                  world_.task_map().profile(roster_[id].profile).body.step_height);
   if (!scenario_.spec.navigation().ghost_agents() && !starts.IsFree(body)) {
     return refuse(Describe(start) +
                   " overlaps an earlier agent's start; move it, or set navigation.ghost_agents");
@@ -122,8 +129,8 @@ Result<Capsule> ScenarioAgents::CheckStart(int index, AgentId id,
 }
 
 Capsule ScenarioAgents::TaskBodyOf(AgentId id, const Vec3& point) const {
-  if (!world_.contender_changes_profiles()) return CapsuleOf(navigator_.roster(), id);
-  const MoverSettings& body = world_.task_map().profile(navigator_.roster()[id].profile).body;
+  if (!world_.contender_changes_profiles()) return CapsuleOf(roster_, id);
+  const MoverSettings& body = world_.task_map().profile(roster_[id].profile).body;
   return {PlaceMover(world_.collision(), body, point, 0).feet, body.radius, body.height};
 }
 
@@ -146,7 +153,7 @@ Status ScenarioAgents::BindCrowd(int index, TakenPlaces& taken) {
   }
   FOOTHOLD_ASSIGN_OR_RETURN(Crowd crowd, DrawCrowd(scenario_, index, world_, seed_, taken));
   for (size_t member = 0; member < crowd.size(); ++member) {
-    const AgentId id = navigator_.AddAgent(crowd.profile, crowd.places[member]);
+    const AgentId id = Add(crowd.profile, crowd.places[member]);
     members_.push_back({.name = std::format("crowd{}_{}", index, member),
                         .crowd = crowds_.size(),
                         .start = TaskBodyOf(id, crowd.places[member]).feet,
@@ -168,7 +175,7 @@ std::vector<Trip> ScenarioAgents::SampleTrips(size_t count) const {
   // Spread over the agents, so that every crowd has its share.
   const size_t stride = std::max<size_t>(1, members_.size() / count);
   for (size_t id = 0; id < members_.size(); id += stride) {
-    const nav::Agent& agent = navigator_.roster()[id];
+    const nav::Agent& agent = roster_[id];
     if (!agent.travelling()) continue;
     trips.push_back({members_[id].start, agent.goal, agent.profile});
     const Member& member = members_[id];
@@ -183,25 +190,25 @@ std::vector<Trip> ScenarioAgents::SampleTrips(size_t count) const {
 }
 
 void ScenarioAgents::SetGoal(AgentId id, const Vec3& goal, Tick now) {
-  if (navigator_.roster()[id].intent == nav::Intent::kSteered) climbers_.Interrupt(id, now);
-  navigator_.SetGoal(id, goal);
+  if (roster_[id].intent == nav::Intent::kSteered) climbers_.Interrupt(id, now);
+  Expect(navigation_.GoTo(roster_[id].handle, goal));
   Member& member = members_[id];
-  if (!navigator_.roster()[id].travelling()) return;
+  if (!roster_[id].travelling()) return;
   member.arrived = false;
   // A goal that is changed on the way makes no new trip.
   member.trip_since = member.trip_since.value_or(now);
 }
 
 void ScenarioAgents::SetProfile(AgentId id, nav::ProfileId profile, Tick now) {
-  const nav::Agent& agent = navigator_.roster()[id];
+  const nav::Agent& agent = roster_[id];
   if (agent.intent == nav::Intent::kSteered && agent.profile != profile)
     climbers_.Interrupt(id, now);
-  navigator_.SetProfile(id, profile);
+  Expect(navigation_.SetProfile(agent.handle, profile));
 }
 
 void ScenarioAgents::PlayScripts(Tick now) {
   for (int id = 0; id < scenario_.spec.agents_size(); ++id) {
-    if (navigator_.roster()[id].intent != nav::Intent::kSteered) continue;
+    if (roster_[id].intent != nav::Intent::kSteered) continue;
     Member& member = members_[id];
     bool jump = false;
     for (; member.next_step < member.script.size(); ++member.next_step) {
@@ -215,14 +222,13 @@ void ScenarioAgents::PlayScripts(Tick now) {
       jump = jump || step.press() == v1::Script::JUMP;
     }
     if (!climbers_.Steer(id, member.wanted_velocity, now))
-      navigator_.Steer(id, member.wanted_velocity, jump);
+      Expect(navigation_.Steer(roster_[id].handle, member.wanted_velocity, jump));
   }
 }
 
 void ScenarioAgents::Account(Tick now) {
-  const nav::Roster& roster = navigator_.roster();
-  for (AgentId id = 0; id < roster.size(); ++id) {
-    const nav::Agent& agent = roster[id];
+  for (AgentId id = 0; id < roster_.size(); ++id) {
+    const nav::Agent& agent = roster_[id];
     Member& member = members_[id];
     member.distance += agent.stride.distance;
     member.cost += agent.stride.cost;
@@ -233,10 +239,10 @@ void ScenarioAgents::Account(Tick now) {
       Arrive(id, now);
       continue;
     }
-    waiting_ticks_ += agent.stride.distance < nav::kTouchMargin && !agent.transit ? 1 : 0;
+    waiting_ticks_ += agent.stride.distance < nav::kTouchMargin && !agent.on_link() ? 1 : 0;
     if (agent.intent == nav::Intent::kChase) {
       ++chase_ticks_;
-      total_chase_error_ += Distance(agent.goal, roster[agent.quarry].body.feet);
+      total_chase_error_ += Distance(agent.goal, roster_[agent.quarry.slot].body.feet);
     }
   }
 }
@@ -248,7 +254,7 @@ void ScenarioAgents::Arrive(AgentId id, Tick now) {
   ++member.trips;
   if (member.crowd) {
     const Crowd& crowd = crowds_[*member.crowd];
-    if (crowd.on_arrival == v1::Crowd::LEAVE) navigator_.Remove(id);
+    if (crowd.on_arrival == v1::Crowd::LEAVE) Expect(navigation_.RemoveAgent(roster_[id].handle));
     if (crowd.on_arrival == v1::Crowd::NEW_GOAL) {
       member.place = crowd.NextGoal(seed_, id, member.trips, member.place);
       SetGoal(id, crowd.places[member.place], now + 1);
@@ -273,14 +279,14 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
   double cost = 0;
   for (AgentId id = 0; id < members_.size(); ++id) {
     const Member& member = members_[id];
-    result.agents[member.name] = {member.arrived, navigator_.roster()[id].body.feet,
-                                  member.distance, member.cost};
+    result.agents[member.name] = {member.arrived, roster_[id].body.feet, member.distance,
+                                  member.cost};
     climbers_.Report(id, result.agents[member.name]);
     arrived += member.arrived ? 1 : 0;
     with_goal += member.arrived || member.trip_since ? 1 : 0;
     trips += static_cast<int64_t>(member.trips);
     unfinished += member.trip_since ? 1 : 0;
-    stranded += navigator_.roster()[id].failure ? 1 : 0;
+    stranded += roster_[id].path.failure() ? 1 : 0;
     trip_ticks += ticks - member.trip_since.value_or(ticks);
     distance += member.distance;
     cost += member.cost;
@@ -308,11 +314,13 @@ void ScenarioAgents::Member::Persist(Archive& archive) {
       .Field("wanted_velocity", wanted_velocity)
       .Field("place", place);
   archive.Field("trip_since", trip_since).Field("arrived", arrived).Field("trips", trips);
-  archive.Field("distance", distance).Field("cost", cost);
+  archive.Unhashed("distance", distance).Unhashed("cost", cost);
 }
 
 void ScenarioAgents::Persist(Archive& archive) {
-  archive.Each("members", members_).Field("finished_trip_ticks", finished_trip_ticks_);
+  archive.Each("members", members_);
+  if (archive.hashing()) return;  // The rest are statistics.
+  archive.Field("finished_trip_ticks", finished_trip_ticks_);
   archive.Field("scored_trips", scored_trips_).Field("scored_travel_ticks", scored_travel_ticks_);
   archive.Field("waiting_ticks", waiting_ticks_).Field("chase_ticks", chase_ticks_);
   archive.Field("total_chase_error", total_chase_error_).Field("pushed_distance", pushed_distance_);

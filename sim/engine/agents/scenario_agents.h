@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foothold/nav/navigator.h"
+#include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/crowd.h"
@@ -35,15 +35,17 @@ struct Trip {
 class ScenarioAgents {
  public:
   // All must outlive this object.
-  ScenarioAgents(const scenarios::Scenario& scenario, uint64_t seed, const World& world,
-                 nav::Navigator& navigator, Climbers& climbers)
+  ScenarioAgents(const scenarios::Scenario& scenario, uint64_t seed, World& world,
+                 Climbers& climbers)
       : scenario_(scenario),
         seed_(seed),
         world_(world),
-        navigator_(navigator),
+        navigation_(world.navigation()),
+        roster_(navigation_.navigator().roster()),
         climbers_(climbers) {}
 
-  // Adds the scenario's agents and crowds to the navigator, or says why one does not fit the world.
+  // Adds the scenario's agents and crowds to the NavWorld, or says why an agent does not fit the
+  // world.
   Status Bind();
 
   // Requires one of the scenario's agents.
@@ -85,6 +87,8 @@ class ScenarioAgents {
     void Persist(Archive& archive);
   };
 
+  // No agent is added after another is removed, so ids follow the order of adding.
+  nav::AgentId Add(nav::ProfileId profile, const Vec3& feet, double heading_radians = 0);
   Status BindAgent(int index, TakenPlaces& taken);
   Status BindCrowd(int index, TakenPlaces& taken);
   // The agent's body at its start, if it has room there.
@@ -98,7 +102,8 @@ class ScenarioAgents {
   const scenarios::Scenario& scenario_;
   uint64_t seed_;
   const World& world_;
-  nav::Navigator& navigator_;
+  nav::NavWorld& navigation_;
+  const nav::Roster& roster_;
   Climbers& climbers_;
   std::vector<Member> members_;  // By agent.
   std::map<std::string, nav::AgentId> ids_;

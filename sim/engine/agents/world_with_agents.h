@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "foothold/nav/roster.h"
 #include "runtime/geometry/forwarding_world.h"
 #include "runtime/geometry/solid.h"
-#include "runtime/nav/roster.h"
 
 namespace foothold::sim {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "foothold/core/math.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "runtime/nav/search/endpoints.h"
 #include "runtime/nav/turn_angle.h"
 

@@ -39,24 +39,23 @@ TripScorer::Task TaskOf(const scenarios::Scenario& scenario, const World& world)
 
 }  // namespace
 
-Scorer::Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, const World& world,
-               nav::Navigator& navigator, std::optional<Oracle>& oracle,
-               std::vector<Shadow> shadows)
+Scorer::Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, World& world,
+               std::optional<Oracle>& oracle, std::vector<Shadow> shadows)
     : spec_(spec),
       world_(world),
-      navigator_(navigator),
-      oracle_(
-          oracle.emplace(world.map(), navigator.roster(), 1 + shadows.size(), spec.warmup_ticks())),
+      navigator_(world.navigation().navigator()),
+      oracle_(oracle.emplace(world.map(), navigator_.roster(), 1 + shadows.size(),
+                             spec.warmup_ticks())),
       shadows_(std::move(shadows)),
-      contacts_(world.collision(), navigator.roster(), !spec.navigation().ghost_agents()),
-      trips_(TaskOf(task, world), navigator.roster()),
+      contacts_(world.collision(), navigator_.roster(), !spec.navigation().ghost_agents()),
+      trips_(TaskOf(task, world), navigator_.roster()),
       work_(WorkSoFar()),
-      regret_(world.map(), world.collision(), navigator.roster(), spec.navigation().planner()) {
-  navigator.AddObserver(oracle_);
-  for (Shadow& shadow : shadows_) navigator.AddObserver(shadow.strategy);
+      regret_(world.map(), world.collision(), navigator_.roster(), spec.navigation().planner()) {
+  world.navigation().WatchPaths(oracle_);
+  for (Shadow& shadow : shadows_) world.navigation().WatchPaths(shadow.strategy);
   if (spec.navigation().has_client()) {
     remote_.emplace(spec.navigation().client(), world.map(), world.collision(), ToSettings(spec),
-                    navigator.roster());
+                    navigator_.roster());
   }
 }
 
@@ -79,7 +78,7 @@ void Scorer::Inspect(Tick now) {
 WorkCounts Scorer::WorkSoFar() const {
   // The links of the scenario's own profiles come with the map, which is the same for all.
   return ToWorkCounts(navigator_.operations(),
-                      world_.contender_changes_profiles() ? world_.link_checks() : 0);
+                      world_.contender_changes_profiles() ? world_.navigation().link_checks() : 0);
 }
 
 void Scorer::ReportScore(reports::MetricValues& metrics) const {

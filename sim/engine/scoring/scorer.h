@@ -30,10 +30,10 @@ struct Shadow {
 
 class Scorer {
  public:
-  // All must outlive the scorer, and the navigator must have all its agents. Sets `oracle`.
+  // All must outlive the scorer, and the NavWorld must have all its agents. Sets `oracle`.
   // `task` is the scenario without the contender's settings, and `spec` has them.
-  Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, const World& world,
-         nav::Navigator& navigator, std::optional<Oracle>& oracle, std::vector<Shadow> shadows);
+  Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, World& world,
+         std::optional<Oracle>& oracle, std::vector<Shadow> shadows);
 
   // A tick's stages, in this order: before detection, after it, and after the agents have moved.
   void JudgePaths(Tick now, std::span<const nav::CellChange> changes) {

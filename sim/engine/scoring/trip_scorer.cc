@@ -13,7 +13,7 @@ using nav::Agent;
 using nav::AgentId;
 
 bool HasTrip(const Agent& agent) { return agent.intent == nav::Intent::kGoal && !agent.arrived; }
-bool IsOnLink(const Agent& agent) { return agent.transit && !agent.transit->fallen; }
+bool IsOnLink(const Agent& agent) { return agent.link.crossing(); }
 
 }  // namespace
 
@@ -48,7 +48,7 @@ void TripScorer::BeginTick(Tick now) {
 }
 
 TripScorer::Trip TripScorer::NewTrip(const Agent& agent, const Track& track) {
-  Vec3 start = IsOnLink(agent) ? agent.transit->end : track.footing;
+  Vec3 start = IsOnLink(agent) ? agent.link.transit()->end : track.footing;
   // Contenders stop at slightly different places near one goal, and must get the same next trip.
   const double half_height = task_.map.profile(agent.profile).body.height / 2;
   if (track.last_goal && Distance(start.xy(), track.last_goal->xy()) <= nav::kArrivalRadius &&
@@ -108,7 +108,8 @@ double TripScorer::TimeSpent(const Agent& agent, Track& track) const {
   Vec2 step = agent.stride.distance > kLeastStep ? (agent.body.feet - track.feet).xy() : Vec2{};
   double seconds = task_.tick_seconds;
   if (IsOnLink(agent) || track.on_link) {
-    step = IsOnLink(agent) ? (agent.transit->end - agent.transit->start).xy() : Vec2{};
+    step =
+        IsOnLink(agent) ? (agent.link.transit()->end - agent.link.transit()->start).xy() : Vec2{};
     seconds *= task_.link_cost_factors[track.trip->profile];
   } else {
     // A step at less than full speed counts as walking for part of the tick, and then standing.
@@ -158,7 +159,7 @@ std::optional<double> TripScorer::CostLeft(AgentId id, ReferenceRouter& router) 
   const Trip& trip = *tracks_[id].trip;
   if (!IsOnLink(agent)) return router.Cost(tracks_[id].footing, trip.goal);
   // No route begins within a link, so the cost is interpolated between the link's ends.
-  const nav::Transit& link = *agent.transit;
+  const nav::Transit& link = *agent.link.transit();
   const std::optional<double> before = router.Cost(link.start, trip.goal);
   const std::optional<double> after = router.Cost(link.end, trip.goal);
   if (!before || !after) return after;

@@ -9,7 +9,7 @@
 
 #include "foothold/core/archive.h"
 #include "foothold/geometry/collision_world.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "sim/engine/scoring/reference_router.h"
 #include "sim/oracle/contact_audit.h"
 

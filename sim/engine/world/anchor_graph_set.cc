@@ -69,12 +69,6 @@ climbing::NodeRef AnchorGraphSet::Node(const std::string& graph, const std::stri
   return bound ? bound->Node(node) : climbing::NodeRef();
 }
 
-void AnchorGraphSet::Hash(Hasher& hasher) const {
-  for (const std::shared_ptr<climbing::AnchorGraph>& graph : graphs_) {
-    hasher.Add(graph ? graph->generation() : 0, graph ? graph->reservation_count() : 0);
-  }
-}
-
 void AnchorGraphSet::Persist(Archive& archive) {
   archive.Each("files", files_);
   if (!archive.Require(

@@ -10,7 +10,6 @@
 
 #include "foothold/climbing/anchor_graph.h"
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "scenarios/scenario.h"
 #include "sim/physics/physics_world.h"
 
@@ -35,7 +34,6 @@ class AnchorGraphSet {
   // Null if the graph's body is absent, or it has no such node now.
   climbing::NodeRef Node(const std::string& graph, const std::string& node) const;
 
-  void Hash(Hasher& hasher) const;
   // The physical world must be restored first.
   void Persist(Archive& archive);
 

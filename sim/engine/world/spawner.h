@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "sim/physics/physics_world.h"
 
 namespace foothold::sim {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/nav/roster.h"
+#include "foothold/nav/roster.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/world/anchor_graph_set.h"

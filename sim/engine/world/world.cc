@@ -119,59 +119,40 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
                             drawn ? GridOf(*drawn) : GridAround(task, *physics, task_profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(task, grid, task_profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
-  std::unique_ptr<World> world(
-      new World(std::move(physics), grid, std::move(profiles), TickSeconds(spec)));
-  if (!scenarios::HaveSameProfiles(task, scenario))
-    world->task_.emplace(world->collision(), grid, task_profiles, TickSeconds(spec));
+  std::unique_ptr<World> world(new World(std::move(physics), grid, std::move(profiles)));
+  if (!scenarios::HaveSameProfiles(task, scenario)) world->task_profiles_ = task_profiles;
   world->doors_ = std::move(doors);
   if (drawn) {
     world->wall_height_ = spec.world().grid().wall_height();
     grid.all().ForEach([&](Cell cell) {
       world->walls_.push_back(!drawn->IsFloor(cell.x, cell.y));
-      if (!world->walls_.back()) world->WriteCost(cell, drawn->At(cell.x, cell.y));
+      world->first_costs_.push_back(world->walls_.back() ? 1 : drawn->At(cell.x, cell.y));
     });
   }
-  world->own_.surveyor.SurveyAll();
-  if (world->task_) world->task_->surveyor.SurveyAll();
   return world;
 }
 
-void World::Begin(std::vector<links::Abilities> abilities,
-                  std::vector<links::Abilities> task_abilities, links::Graphs graphs) {
-  own_.Begin(std::move(abilities), graphs);
-  if (task_) task_->Begin(std::move(task_abilities), graphs);
-}
-
-World::World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
-             double tick_seconds)
-    : physics_(std::move(physics)),
-      profiles_(std::move(profiles)),
-      own_(physics_->collision(), grid, profiles_, tick_seconds) {}
-
-World::TrackedMap::TrackedMap(const CollisionWorld& world, const nav::Grid& grid,
-                              const ProfileList& profiles, double tick_seconds)
-    : map(grid, profiles.profiles()),
-      first_map(map),
-      editor(map),
-      surveyor(world, editor),
-      finder(world, editor, tick_seconds) {}
-
-void World::TrackedMap::Begin(std::vector<links::Abilities> abilities, links::Graphs graphs) {
-  for (links::Abilities& each : abilities) finder.SetAbilities(std::move(each));
-  finder.Update(graphs);
-  editor.Begin();
-  first_map = map;
-}
-
-std::span<const nav::CellChange> World::TrackedMap::Update(links::Graphs graphs) {
-  surveyor.SurveyChanges();
-  finder.Update(graphs);
-  return editor.Commit();
+Status World::Begin(nav::NavWorldDefinition definition,
+                    std::vector<links::Abilities> task_climbers) {
+  definition.world = &collision();
+  definition.grid = grid_;
+  definition.profiles = profiles_.profiles();
+  definition.costs = std::move(first_costs_);
+  if (task_profiles_) {
+    nav::NavWorldDefinition task = definition;
+    task.profiles = task_profiles_->profiles();
+    task.climbers = std::move(task_climbers);
+    task_.emplace(task, task.climber_host->graphs());
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(navigation_, nav::NavWorld::Create(std::move(definition)));
+  first_map_ = map();
+  first_task_map_ = task_map();
+  return {};
 }
 
 void World::WriteCost(Cell cell, double cost) {
-  own_.editor.SetCost(cell, cost);
-  if (task_) task_->editor.SetCost(cell, cost);
+  Expect(navigation_->SetCost({cell, cell}, cost));
+  if (task_) task_->SetCost({cell, cell}, cost);
 }
 
 bool World::IsGround(Cell cell) const {
@@ -203,7 +184,7 @@ void World::SetCost(Cell cell, double cost) {
 
 void World::AddSurcharge(Cell cell, double factor) {
   Surcharge& surcharge =
-      surcharges_.try_emplace(cell, Surcharge{map().cost(cell), factor}).first->second;
+      surcharges_.try_emplace(cell, Surcharge{navigation_->cost(cell), factor}).first->second;
   ++surcharge.count;
   SetCost(cell, surcharge.cost);
 }
@@ -216,38 +197,25 @@ void World::RemoveSurcharge(Cell cell) {
   surcharges_.erase(cell);
 }
 
-std::span<const nav::CellChange> World::UpdateMap(links::Graphs graphs,
-                                                  std::span<const nav::Snag> snags) {
+void World::FinishUpdate(links::Graphs graphs) {
   // Snags are what the contender's own bodies have met, and say nothing of the task.
-  own_.surveyor.Learn(snags);
-  const std::span<const nav::CellChange> changes = own_.Update(graphs);
-  if (task_) task_->Update(graphs);
+  if (task_) task_->Update(graphs, /*snags=*/{});
   physics_->ClearChanges();
-  return changes;
 }
 
-void World::HashParts(const nav::HasherFor& part) const {
-  physics_->Hash(part("physics"));
-  own_.editor.Hash(part("map"));
-  own_.finder.Hash(part("map"));
+void World::Surcharge::Persist(Archive& archive) {
+  constexpr int kMostSurcharges = 1 << 30;  // On one cell.
+  archive.Field("cost", cost).Field("factor", factor).Field("count", count);
+  archive.Require(count > 0 && count < kMostSurcharges, "a surcharge's count is out of range");
 }
 
 void World::Persist(Archive& archive) {
-  archive.Field("physics", *physics_).Field("map", own_.editor).Field("link_finder", own_.finder);
-  if (task_) archive.Field("task_map", task_->editor).Field("task_link_finder", task_->finder);
-  constexpr int kMostSurcharges = 1 << 30;  // On one cell.
-  const auto keys = std::views::keys(surcharges_);
-  std::vector<Cell> cells(keys.begin(), keys.end());
-  archive.Field("surcharged", cells);
-  for (const Cell cell : cells) {
-    Surcharge& surcharge = surcharges_[cell];
-    archive.Field("cost", surcharge.cost)
-        .Field("factor", surcharge.factor)
-        .Field("count", surcharge.count);
-    archive.Require(
-        map().grid().Contains(cell) && surcharge.count > 0 && surcharge.count < kMostSurcharges,
-        "a surcharge is not on the map");
-  }
+  archive.Subsystem("physics").Field("physics", *physics_);
+  archive.Subsystem("map").Field("surcharges", surcharges_);
+  for (const auto& [cell, surcharge] : surcharges_)
+    archive.Require(grid_.Contains(cell), "a surcharge is outside the grid");
+  // The task's map affects no agent.
+  if (task_) archive.Unhashed("task_map", *task_);
 }
 
 }  // namespace foothold::sim

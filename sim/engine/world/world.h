@@ -1,4 +1,4 @@
-// A run's physical world, and the map that follows it.
+// A run's physical world, and the NavWorld that follows it.
 #ifndef FOOTHOLD_SIM_ENGINE_WORLD_WORLD_H_
 #define FOOTHOLD_SIM_ENGINE_WORLD_WORLD_H_
 
@@ -9,10 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "foothold/nav/map_editor.h"
-#include "foothold/nav/navigator.h"
-#include "foothold/nav/surveyor.h"
-#include "runtime/links/link_finder.h"
+#include "foothold/navigation.h"
+#include "runtime/nav_world/map_tracker.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/translation.h"
 #include "sim/physics/physics_world.h"
@@ -27,26 +25,28 @@ class World {
     size_t body = 0;
   };
 
-  // With the bodies, walls and floors, but no links yet. `scenario` is `task` as the contender has
-  // changed it. Every error is bad input.
+  // Makes the bodies and walls, but no map yet. `scenario` is `task` with the contender's changes.
+  // Every error is bad input.
   static Result<std::unique_ptr<World>> Create(const scenarios::Scenario& task,
                                                const scenarios::Scenario& scenario, uint64_t seed);
-  // Finds the links, and so ends the building of the first maps. Call it once, before any tick.
-  // `task_abilities` matter only if the contender changes profiles.
-  void Begin(std::vector<links::Abilities> abilities, std::vector<links::Abilities> task_abilities,
-             links::Graphs graphs);
+  // Makes the NavWorld, and so the first maps. Call it once, before anything below that needs a
+  // map. It fills in the definition's world, grid, profiles and costs. `task_climbers` matter only
+  // if the contender changes profiles.
+  Status Begin(nav::NavWorldDefinition definition, std::vector<links::Abilities> task_climbers);
 
   PhysicsWorld& physics() { return *physics_; }
   const PhysicsWorld& physics() const { return *physics_; }
   const CollisionWorld& collision() const { return physics_->collision(); }
-  const nav::NavMap& map() const { return own_.map; }
-  // As Begin() left it.
-  const nav::NavMap& first_map() const { return own_.first_map; }
-  // The same two for the scenario's own profiles, which have the same ids. What all contenders
-  // share is worked out on these. They are the maps above, unless the contender changes profiles.
-  const nav::NavMap& task_map() const { return task_ ? task_->map : own_.map; }
-  const nav::NavMap& first_task_map() const { return task_ ? task_->first_map : own_.first_map; }
-  bool contender_changes_profiles() const { return task_.has_value(); }
+  nav::NavWorld& navigation() { return *navigation_; }
+  const nav::NavWorld& navigation() const { return *navigation_; }
+  const nav::NavMap& map() const { return navigation_->map(); }
+  // The map before the first tick.
+  const nav::NavMap& first_map() const { return *first_map_; }
+  // The same two maps for the scenario's own profiles, which have the same ids. Whatever all
+  // contenders share is worked out on these. They differ only if the contender changes profiles.
+  const nav::NavMap& task_map() const { return task_ ? task_->map() : map(); }
+  const nav::NavMap& first_task_map() const { return *first_task_map_; }
+  bool contender_changes_profiles() const { return task_profiles_.has_value(); }
   const ProfileList& profiles() const { return profiles_; }
   std::span<const Door> doors() const { return doors_; }
   double wall_height() const { return wall_height_; }
@@ -63,12 +63,10 @@ class World {
   void AddSurcharge(nav::Cell cell, double factor);
   void RemoveSurcharge(nav::Cell cell);
 
-  // Brings the map up to date with the bodies, costs and graphs.
-  std::span<const nav::CellChange> UpdateMap(links::Graphs graphs,
-                                             std::span<const nav::Snag> snags);
-  int64_t link_checks() const { return own_.finder.checks(); }
+  // Call it on each tick, once the NavWorld has read the world's changes. It updates the task's map
+  // from the same changes, and clears them.
+  void FinishUpdate(links::Graphs graphs);
 
-  void HashParts(const nav::HasherFor& part) const;
   void Persist(Archive& archive);
 
  private:
@@ -76,34 +74,24 @@ class World {
     double cost = 1;  // Without it.
     double factor = 1;
     int count = 0;
+
+    void Persist(Archive& archive);
   };
 
-  // The map of one list of profiles, with what keeps it in step with the world.
-  struct TrackedMap {
-    TrackedMap(const CollisionWorld& world, const nav::Grid& grid, const ProfileList& profiles,
-               double tick_seconds);
-    TrackedMap(const TrackedMap&) = delete;
-    TrackedMap& operator=(const TrackedMap&) = delete;
-
-    void Begin(std::vector<links::Abilities> abilities, links::Graphs graphs);
-    std::span<const nav::CellChange> Update(links::Graphs graphs);
-
-    nav::NavMap map;
-    nav::NavMap first_map;
-    nav::MapEditor editor;
-    nav::Surveyor surveyor;
-    links::LinkFinder finder;
-  };
-
-  World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles,
-        double tick_seconds);
+  World(std::unique_ptr<PhysicsWorld> physics, const nav::Grid& grid, ProfileList profiles)
+      : physics_(std::move(physics)), grid_(grid), profiles_(std::move(profiles)) {}
 
   void WriteCost(nav::Cell cell, double cost);
 
   std::unique_ptr<PhysicsWorld> physics_;
+  nav::Grid grid_;
   ProfileList profiles_;
-  TrackedMap own_;
-  std::optional<TrackedMap> task_;  // It affects no agent, and so is not hashed.
+  std::optional<ProfileList> task_profiles_;  // If the contender changes them.
+  std::vector<double> first_costs_;           // By cell, until Begin().
+  std::optional<nav::NavWorld> navigation_;
+  std::optional<nav::MapTracker> task_;
+  std::optional<nav::NavMap> first_map_;
+  std::optional<nav::NavMap> first_task_map_;
   std::vector<Door> doors_;
   std::vector<bool> walls_;  // By cell. Empty without a grid.
   double wall_height_ = 3;

@@ -11,7 +11,7 @@ using Kind = Happening::Kind;
 
 namespace {
 
-bool HasFallen(const nav::Agent& agent) { return agent.transit && agent.transit->fallen; }
+bool HasFallen(const nav::Agent& agent) { return agent.link.fallen(); }
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent)
   arrived_ = this->agent().arrived;
   waiting_ = navigator().scheduler().waiting(id_);
   fallen_ = HasFallen(this->agent());
-  queued_ticks_ = this->agent().queued_ticks;
+  queued_ticks_ = this->agent().link.queued_ticks();
   if (oracle_.episode_since(id_)) OpenEpisode();
 }
 
@@ -51,7 +51,7 @@ void Chronicler::NoteRequest(Tick now) {
 void Chronicler::NoteLinks(Tick now) {
   if (std::exchange(fallen_, HasFallen(agent())) != fallen_)
     happenings_.push_back({now, fallen_ ? Kind::kLinkFailed : Kind::kRecovered});
-  if (std::exchange(queued_ticks_, agent().queued_ticks) < queued_ticks_ &&
+  if (std::exchange(queued_ticks_, agent().link.queued_ticks()) < queued_ticks_ &&
       queued_ticks_ % navigator().settings().wait_timeout_ticks == 0) {
     happenings_.push_back({now, Kind::kWaitedTooLong});
   }
@@ -96,7 +96,7 @@ void Chronicler::OnDetected(std::span<const nav::CellChange> /*changes*/, const 
   const bool revalidates = flagged && navigator().settings().response != nav::Response::kReplan;
   revalidation_ = Revalidation::kNone;
   if (revalidates)
-    revalidation_ = agent().path_broken ? Revalidation::kKnownBroken : Revalidation::kPending;
+    revalidation_ = agent().path.broken() ? Revalidation::kKnownBroken : Revalidation::kPending;
   if (navigator().rechecks().pending(id_)) revalidation_ = Revalidation::kPending;
 }
 
@@ -125,7 +125,8 @@ SearchFate Chronicler::ReasonToRefuse(const nav::Job& job, nav::JobOutcome outco
   if (job.stamp.goal_generation != agent().goal_generation) return kGoalChanged;
   if (job.stamp.profile_version != agent().profile_version) return kProfileChanged;
   if (!agent().travelling()) return kNoLongerTravelling;
-  if (job.stamp.request != agent().latest_request || outcome == nav::JobOutcome::kCancelled)
+  if (job.stamp.request != agent().searches.latest_request ||
+      outcome == nav::JobOutcome::kCancelled)
     return kSuperseded;
   if (outcome == nav::JobOutcome::kFound) return kNoLongerClear;
   return job.kind == nav::Job::Kind::kRepair ? kRepairFailed : kOutOfBudget;
@@ -146,7 +147,7 @@ void Chronicler::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) 
   if (job.query.agent != id_) return;
   std::optional<SearchFate>& fate = happenings_[delivery_].fate;
   if (delivery == nav::DeliveryResult::kUsed) {
-    fate = agent().failure ? SearchFate::kNoPath : SearchFate::kApplied;
+    fate = agent().path.failure() ? SearchFate::kNoPath : SearchFate::kApplied;
   } else if (delivery == nav::DeliveryResult::kNotNeeded) {
     fate = SearchFate::kKeptOldPath;
   } else if (navigator().guard_stops() > guard_stops_) {
@@ -205,7 +206,7 @@ void Chronicler::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
   ClimbAttempt attempt = {.refusal = std::string(refusal)};
   if (step != nullptr && step->input_case() != v1::Script::Step::INPUT_NOT_SET)
     attempt.step = v1::Script::Step::descriptor()->FindFieldByNumber(step->input_case())->name();
-  if (step == nullptr && this->agent().transit) attempt.step = "link";
+  if (step == nullptr && this->agent().on_link()) attempt.step = "link";
   if (inspection.counters.probes > probes_) attempt.probe = std::move(inspection.capture);
   // A script's `probe` is never refused itself.
   if (attempt.probe && refusal.empty()) attempt.refusal = attempt.probe->refusal;

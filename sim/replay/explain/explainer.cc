@@ -29,7 +29,7 @@ void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav:
   const nav::Agent& agent = navigator.roster()[id];
   explanation.position = agent.body.feet;
   explanation.intent = agent.intent;
-  explanation.on_link = agent.transit.has_value();
+  explanation.on_link = agent.on_link();
   if (agent.travelling()) explanation.goal = agent.goal;
   explanation.map_version = simulation.world().map().version();
   explanation.goal_generation = agent.goal_generation;
@@ -52,7 +52,7 @@ void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav:
 
 RequestState StateOf(const nav::RequestStatus& request, const nav::Agent& agent, Tick now) {
   if (request.in_flight) return RequestState::kInFlight;
-  if (!request.asked_at) return agent.failure ? RequestState::kNoPath : RequestState::kNone;
+  if (!request.asked_at) return agent.path.failure() ? RequestState::kNoPath : RequestState::kNone;
   return request.may_start_at > now ? RequestState::kCoolingDown : RequestState::kQueued;
 }
 
@@ -73,11 +73,11 @@ void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
   const nav::Journey& journey = navigator.roster().journeys()[id];
   if (journey.path && journey.path->applied_at() == explanation.tick)
     explanation.new_path = ViewOf(journey);
-  explanation.queued_ticks = agent.queued_ticks;
+  explanation.queued_ticks = agent.link.queued_ticks();
   explanation.climbing = chronicler.Climbing();
   explanation.guard_enabled = navigator.settings().guard;
-  explanation.held_by_guard = agent.held_by_guard;
-  if (agent.hold_at < kInfinity) explanation.holds_at = agent.hold_at;
+  explanation.held_by_guard = agent.path.held_by_guard();
+  if (agent.path.hold_at() < kInfinity) explanation.holds_at = agent.path.hold_at();
 }
 
 // Whether the latest episode so far has to do with the tick that was just explained.

@@ -13,9 +13,9 @@
 #include "foothold/core/vec.h"
 #include "foothold/nav/grid.h"
 #include "foothold/nav/path.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
 #include "foothold/nav/strategy.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/scheduler.h"
 
 namespace foothold::sim {

@@ -188,7 +188,7 @@ TEST(ClimbingDriver, AdmitsAsManyAsTheRungsHaveSlots) {
     int most_at_once = 0;
     EXPECT_TRUE(gym.RunUntil([&] {
       int on_it = 0;
-      for (nav::AgentId id = 0; id < 6; ++id) on_it += gym.agent(id).transit ? 1 : 0;
+      for (nav::AgentId id = 0; id < 6; ++id) on_it += gym.agent(id).on_link() ? 1 : 0;
       most_at_once = std::max(most_at_once, on_it);
       return gym.navigator.link_counts().crossed == 6;
     }));
@@ -204,9 +204,7 @@ TEST(ClimbingDriver, WaitsForASlotThatAnotherHoldsAndForStamina) {
   std::ranges::find(tiring.actions, "ladder_climb", &climbing::Action::id)->stamina_cost = 10;
   LadderGym gym({.definitions = tiring});
   const nav::AgentId id = gym.Send(kYard, kRoof);
-  const auto sets_off = [&] {
-    return gym.RunUntil([&] { return gym.agent(id).transit.has_value(); }, 300);
-  };
+  const auto sets_off = [&] { return gym.RunUntil([&] { return gym.agent(id).on_link(); }, 300); };
   {
     climbing::Claim claim;
     ASSERT_TRUE(gym.ladder.Reserve(gym.ladder.Node("ladder.rung.8"), {99, 1}, claim).ok());
@@ -228,7 +226,7 @@ TEST(ClimbingDriver, FinishesAClimbOnABodyThatSetsOff) {
   double moved = 0;
   EXPECT_TRUE(gym.RunUntil([&] {
     gym.world.SetPose(gym.house, {{0, moved += 0.01, 0}});
-    return !gym.agent(id).transit;
+    return !gym.agent(id).on_link();
   }));
   EXPECT_EQ(gym.navigator.link_counts().crossed, 1);
   EXPECT_NEAR(gym.agent(id).body.feet.z, 3, 1e-6);

@@ -85,9 +85,9 @@ nav::AgentId Gym::Send(const Vec3& start, const Vec3& goal, nav::ProfileId profi
 std::string Gym::Trip(const Vec3& start, const Vec3& goal, nav::ProfileId profile) {
   const nav::AgentId id = Send(start, goal, profile);
   const int64_t failed = navigator.link_counts().failed;
-  RunUntil([&] { return agent(id).arrived || agent(id).failure; });
+  RunUntil([&] { return agent(id).arrived || agent(id).path.failure(); });
   EXPECT_EQ(navigator.link_counts().failed, failed);
-  std::string told = agent(id).failure ? "no path" : "stuck";
+  std::string told = agent(id).path.failure() ? "no path" : "stuck";
   if (agent(id).arrived) {
     told.clear();
     std::vector<std::string>& actions = actions_[id];

@@ -91,7 +91,7 @@ TEST(Links, EndAWaitForAPathWhenTheyAppear) {
     SCOPED_TRACE(planner.name);
     Terrace terrace({}, "corridor", planner.name);
     const AgentId id = terrace.Send(kBelow, kAbove);
-    ASSERT_TRUE(terrace.RunUntil([&] { return terrace.agent(id).failure.has_value(); }));
+    ASSERT_TRUE(terrace.RunUntil([&] { return terrace.agent(id).path.failure() != nullptr; }));
     terrace.editor.SetLink(terrace.Ladder(4, /*up=*/false));
     terrace.editor.SetLink(terrace.Ladder(6, /*up=*/true, 1, /*profile=*/1));
     terrace.RunUntil([] { return false; }, 60);
@@ -197,7 +197,7 @@ TEST(Links, ThatFailLetTheAgentFallAndPlanFromWhereItLands) {
   const AgentId id = terrace.Send(kBelow, kAbove);
   RunHalfwayUp(terrace, id);
   terrace.driver.Shake(id);
-  ASSERT_TRUE(terrace.RunUntil([&] { return !terrace.agent(id).transit; }));
+  ASSERT_TRUE(terrace.RunUntil([&] { return !terrace.agent(id).on_link(); }));
   EXPECT_EQ(terrace.agent(id).body.feet, (Vec3{9.25, 5.25, 0}));
   RunToGoal(terrace, id);
   EXPECT_EQ(terrace.navigator.link_counts().failed, 1);
@@ -215,7 +215,7 @@ TEST(Links, LetAFallingAgentDownPastOneThatRestsBelow) {
   const AgentId id = terrace.Send(kBelow, kAbove);
   ASSERT_TRUE(terrace.RunUntil([&] { return terrace.agent(id).body.feet.y > 8.2; }));
   terrace.driver.Shake(id);
-  EXPECT_TRUE(terrace.RunUntil([&] { return !terrace.agent(id).transit; }, 120));
+  EXPECT_TRUE(terrace.RunUntil([&] { return !terrace.agent(id).on_link(); }, 120));
 }
 
 TEST(Links, ThatDropAnAgentOnTheVeryEdgeDoNotStrandIt) {
@@ -238,7 +238,7 @@ TEST(Links, TakeAChaserAfterItsQuarry) {
   const AgentId chaser = terrace.navigator.AddAgent(0, kBelow);
   terrace.navigator.SetChase(chaser, quarry);
   EXPECT_TRUE(terrace.RunUntil([&] {
-    EXPECT_FALSE(terrace.agent(chaser).failure);
+    EXPECT_FALSE(terrace.agent(chaser).path.failure());
     return terrace.AllArrived();
   }));
   EXPECT_EQ(terrace.agent(chaser).body.feet.z, 2);

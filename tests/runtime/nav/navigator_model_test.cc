@@ -101,7 +101,7 @@ class Game : public PathObserver {
       bool quiet = navigator_.scheduler().permits() + navigator_.scheduler().snapshots() == 0;
       for (AgentId id = 0; id < kAgents; ++id)
         quiet = quiet && !navigator_.roster().journeys()[id].path &&
-                !navigator_.scheduler().waiting(id) && !navigator_.roster()[id].transit;
+                !navigator_.scheduler().waiting(id) && !navigator_.roster()[id].on_link();
       return quiet;
     };
     Run(model, 1);

@@ -60,7 +60,7 @@ class Yard {
   }
 
   nav::Roster& roster() const { return Tamper(simulation->navigator().roster()); }
-  MoverState& body(nav::AgentId id) const { return roster()[id].body; }
+  MoverState& body(nav::AgentId id) const { return roster().motion(id).body; }
   climbing::Runtime& runtime() const { return Tamper(simulation->climbers().Find(2)->runtime()); }
   climbing::AnchorGraph& graph() const { return *simulation->graph_set().graphs()[0]; }
   // The next tick would put it right, so the auditor looks at once.
@@ -124,7 +124,7 @@ std::vector<Fault> FaultsOfWalking() {
        40},
       {"old goal's path", "nothing_stale", 10,
        [](Yard& yard) {
-         ++yard.roster()[0].goal_generation;
+         yard.roster().MoveGoal(0, yard.roster()[0].goal, 0);
          yard.roster().ApplyPath(0, *yard.roster().journey(0).path);
        }},
       {"superseded result", "nothing_stale", 10,
@@ -187,13 +187,12 @@ std::vector<Fault> FaultsOfClimbingSavingAndArriving() {
          yard.runtime().DrainEvents();
        }},
       {"state that the twin lacks", "restore_continues", 110,
-       [](Yard& yard) { yard.roster()[0].speed = 1; }},
-      {"stuck", "all_arrive", 10, [](Yard& yard) { yard.roster()[0].hold_at = 1; }, 3000},
+       [](Yard& yard) { yard.roster().motion(0).speed = 1; }},
+      {"stuck", "all_arrive", 10, [](Yard& yard) { yard.roster().DoubtPath(0, 1, false); }, 3000},
       {"wrongly given up", "all_arrive", 40,
        [](Yard& yard) {
-         yard.roster().DropPath(0);
-         yard.roster()[0].failure = {yard.simulation->world().map().version(), yard.body(0).feet,
-                                     1};
+         yard.roster().FailPath(0,
+                                {yard.simulation->world().map().version(), yard.body(0).feet, 1});
        },
        80},
   };
@@ -252,7 +251,7 @@ Findings InACorridor(
   Auditor auditor(*simulation);
   while (!simulation->finished() && !auditor.findings().violation) {
     auditor.Step();
-    tamper(Tamper(simulation->navigator().roster())[0]);
+    tamper(Tamper(simulation->navigator().roster()[0]));
   }
   return auditor.findings();
 }
@@ -267,7 +266,7 @@ TEST(Auditor, ExcusesASolidAgentOnlyIfAnotherIsInItsWay) {
 
   // "b" stands just behind the goal, and "a" is stuck for another reason.
   const Findings stuck =
-      InACorridor({"agents[0].goal.x=5.5"}, [](nav::Agent& agent) { agent.hold_at = 1; });
+      InACorridor({"agents[0].goal.x=5.5"}, [](nav::Agent& agent) { agent.path.Doubt(1, false); });
   ASSERT_TRUE(stuck.violation);
   EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }

@@ -12,7 +12,10 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <functional>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -24,6 +27,9 @@
 #include "foothold/core/vec.h"
 
 namespace foothold {
+
+// Gives the hasher for a named subsystem.
+using HasherFor = std::function<Hasher&(std::string_view subsystem)>;
 
 class Archive {
  public:
@@ -44,14 +50,16 @@ class Archive {
   explicit Archive(std::string_view bytes) : restoring_(true), unread_(bytes) {}
   // For hashing, which allocates nothing. `hasher` must outlive the archive.
   explicit Archive(Hasher& hasher) : hasher_(&hasher) {}
+  // For hashing each subsystem apart. The first call must be Subsystem().
+  explicit Archive(const HasherFor& hasher_for) : hasher_for_(&hasher_for) {}
 
   bool restoring() const { return restoring_; }
-  bool hashing() const { return hasher_ != nullptr; }
+  bool hashing() const { return hasher_ != nullptr || hasher_for_ != nullptr; }
   // False once restoring has failed. Later fields are then left as they were.
   bool ok() const { return status_.ok(); }
 
-  // Takes numbers, enums, strings, Vec2, Vec3, types with Persist(Archive&), and vectors, arrays
-  // and optionals of these. `name` must outlive the archive.
+  // Takes numbers, enums, strings, Vec2, Vec3, types with Persist(Archive&), and vectors, arrays,
+  // maps and optionals of these. `name` must outlive the archive.
   //
   // A 64-bit integer is taken for a count or a tick, and a restore refuses one whose magnitude is
   // kLargestCount or more. Sums of such numbers over all agents therefore cannot overflow.
@@ -99,6 +107,29 @@ class Archive {
     return *this;
   }
 
+  // The same for only the items at `indices`, which must be in range.
+  template <typename List>
+  Archive& Some(std::string_view name, List& items, std::span<const uint32_t> indices) {
+    if (hashing()) {
+      for (const uint32_t index : indices) Hash(items[index]);
+      return *this;
+    }
+    path_.push_back({name});
+    for (const uint32_t index : indices) {
+      path_.push_back({"", index});
+      Transfer(items[index]);
+      path_.pop_back();
+    }
+    path_.pop_back();
+    return *this;
+  }
+
+  // Says which subsystem the following fields belong to. Only hashing by subsystem cares.
+  Archive& Subsystem(std::string_view name) {
+    if (hasher_for_ != nullptr) hasher_ = &(*hasher_for_)(name);
+    return *this;
+  }
+
   // Fails a restore unless `condition` holds, and returns ok(). While saving or hashing, a false
   // condition is a broken invariant.
   bool Require(bool condition, std::string_view complaint) {
@@ -125,6 +156,10 @@ class Archive {
     } else if constexpr (requires { value.has_value(); }) {
       hasher_->Add(value.has_value());
       if (value) Hash(*value);
+    } else if constexpr (requires { value.second; }) {
+      auto key = value.first;
+      Hash(key);
+      Hash(value.second);
     } else if constexpr (requires { value.begin(); }) {
       hasher_->Add(value.size());
       for (auto& item : value) Hash(item);
@@ -177,6 +212,21 @@ class Archive {
     TransferItems(items);
   }
 
+  template <typename Key, typename T>
+  void Transfer(std::map<Key, T>& items) {
+    std::vector<Key> keys;
+    keys.reserve(items.size());
+    for (const auto& [key, item] : items) keys.push_back(key);
+    Field("keys", keys);
+    if (restoring_) items.clear();
+    path_.emplace_back();
+    for (const Key& key : keys) {
+      Transfer(items[key]);
+      ++path_.back().index;
+    }
+    path_.pop_back();
+  }
+
   template <typename T>
   void Transfer(std::optional<T>& value) {
     bool present = value.has_value();
@@ -185,6 +235,7 @@ class Archive {
     Transfer(value ? *value : value.emplace(T{}));
   }
 
+  const HasherFor* hasher_for_ = nullptr;
   Hasher* hasher_ = nullptr;
   bool restoring_ = false;
   bool bounded_ = true;

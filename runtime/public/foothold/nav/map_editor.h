@@ -50,7 +50,7 @@ class MapEditor {
   std::span<const CellChange> Commit();
 
   // Adds a digest of every change since version 0.
-  void Hash(Hasher& hasher) const { hasher.Add(map_.version(), history_); }
+  void Hash(Hasher& hasher) const { HashState(hasher, *this); }
   // Saves what differs from version 0, or restores it into a map at version 0.
   void Persist(Archive& archive);
   // Saves how `map` differs from a version of itself, or restores that into a copy of `other`.

@@ -1,29 +1,32 @@
-// Takes agents to their goals through a changing world. This is what a game embeds.
+// Takes agents to their goals through a changing world.
 //
-// On each tick, once the world has moved:
+// NavWorld, in <foothold/navigation.h>, wraps a navigator with its map and checks every argument.
+// Use a Navigator directly only to edit the map yourself. Then, on each tick, once the world has
+// moved:
 //
 //   surveyor.Learn(navigator.snags());
 //   surveyor.SurveyChanges();
 //   world.ClearChanges();
 //   navigator.Update(tick, editor.Commit());
+//
+// A call that breaks a requirement below is a broken invariant: see core/check.h.
 #ifndef FOOTHOLD_NAV_NAVIGATOR_H_
 #define FOOTHOLD_NAV_NAVIGATOR_H_
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "foothold/core/archive.h"
 #include "foothold/core/hash.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/planner.h"
+#include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
 #include "runtime/nav/following/follower.h"
+#include "runtime/nav/following/link_queue.h"
 #include "runtime/nav/invalidation/metered_strategy.h"
-#include "runtime/nav/roster.h"
 #include "runtime/nav/scheduling/failure_cache.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/pursuit.h"
@@ -35,58 +38,59 @@ namespace foothold::nav {
 
 class Traffic;
 
-// Gives the hasher for a named part of the state.
-using HasherFor = std::function<Hasher&(std::string_view part)>;
-
-struct LinkCounts {
-  int64_t crossed = 0;
-  int64_t failed = 0;
-  int64_t waiting_ticks = 0;
-  int64_t timeouts = 0;
-
-  void Persist(Archive& archive) {
-    archive.Field("crossed", crossed).Field("failed", failed);
-    archive.Field("waiting_ticks", waiting_ticks).Field("timeouts", timeouts);
-  }
-};
-
 class Navigator {
  public:
-  // `map` and `world` must outlive the navigator. The map must follow the world. Requires settings
-  // within the ranges that settings.h gives.
+  // `map` and `world` must outlive the navigator, and the map must be kept in step with the world.
+  // Requires settings within the ranges that settings.h gives.
   Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
             std::unique_ptr<Strategy> strategy, std::unique_ptr<Planner> planner);
   Navigator(const Navigator&) = delete;
   Navigator& operator=(const Navigator&) = delete;
   ~Navigator();
 
-  // `observer` must outlive the navigator.
+  // An observer, driver or list must outlive the navigator.
   void AddObserver(PathObserver& observer) { roster_.AddObserver(observer); }
   void WatchSearches(SearchObserver& observer) { scheduler_.Watch(observer); }
   void WatchStrategy(StrategyCallObserver& observer) { strategy_.Watch(observer); }
-
-  // A map with links needs one. `driver` must outlive the navigator.
+  // Events are appended to `events`, or dropped if it is null.
+  void CollectEvents(std::vector<Event>* events) { roster_.set_events(events); }
+  // A map with links needs a driver.
   void SetLinkDriver(LinkDriver& driver) { follower_.set_driver(driver); }
+  // From now on, searches are handed to `runner`. Each worker gets a planner from `make_planner`.
+  void RunSearchesWith(SearchRunner runner, const Scheduler::PlannerMaker& make_planner) {
+    scheduler_.RunSearchesWith(std::move(runner), make_planner);
+  }
 
-  // Orders are given between ticks. Any path or search for an earlier order is void. Repeating the
-  // order that an agent has already is no change. An agent on a link goes on to its end, and plans
-  // from there; but one that is removed or steered lets go at once.
+  // Returns an id that no agent has had before.
   AgentId AddAgent(ProfileId profile, const Vec3& feet, double heading_radians = 0);
+  // The same with the id `handle.slot`, which no present agent may have.
+  void AddAgentAs(AgentHandle handle, ProfileId profile, const Vec3& feet, double heading_radians,
+                  bool external_mover);
+  void Remove(AgentId id);
+
+  // Orders are given between ticks. An order cancels the path and the searches of the one before,
+  // but repeating the present order changes nothing. An agent on a link goes on to the link's end,
+  // and plans from there. If it is removed, placed or steered, it lets go at once.
   void SetGoal(AgentId id, const Vec3& goal);
   // A chase ends when the quarry is caught, and the same order then begins another. If the quarry
   // is removed first, the chaser stops, and has not arrived.
   void SetChase(AgentId id, AgentId quarry);
+  // The agent follows `route` as it is, and never searches. Requires a route that begins at the
+  // agent's origin, and is clear on the map.
+  void SetPath(AgentId id, const Route& route);
+  void Stop(AgentId id);
   void SetProfile(AgentId id, ProfileId profile);
-  void Remove(AgentId id);
-  // Hands the agent's body to the caller, who then calls Steer() on every tick.
+  // Reports where an external mover has taken the agent. Any other agent is teleported.
+  void Place(AgentId id, const Vec3& feet);
+
+  // Hands the agent's body to the caller, who then calls Steer() or Carry() on every tick.
   void SetSteered(AgentId id);
   void Steer(AgentId id, Vec2 wanted_velocity, bool jump);
-  // Instead of Steer(), for a caller that has moved the body itself, and kept it clear of the
-  // others.
+  // For a caller that has moved the body itself, and has kept it clear of the other agents.
   void Carry(AgentId id, const MoverState& body, const MoveResult& move,
              const MoverSettings& shape);
 
-  // One tick. `changes` are the map's since the last one. Ticks must rise.
+  // One tick. `changes` are the map's changes since the last tick. Ticks must rise.
   void Update(Tick now, std::span<const CellChange> changes);
 
   // The stages of Update(), for a caller that wants to look in between.
@@ -97,7 +101,7 @@ class Navigator {
 
   const Settings& settings() const { return settings_; }
   const Roster& roster() const { return roster_; }
-  // Those of the last tick.
+  // The snags of the last tick.
   std::span<const Snag> snags() const { return roster_.snags(); }
   const Strategy& strategy() const { return strategy_.strategy(); }
   const Planner& planner() const { return *planner_; }
@@ -107,36 +111,41 @@ class Navigator {
   // Cells of paths that were checked outside the budget of revalidation.
   int64_t unbudgeted_cells() const { return watched_cells_ + acceptor_.checked_cells(); }
   int64_t shortcut_sweeps() const { return acceptor_.shortcut_sweeps(); }
-  // All the work of the strategy, the rechecks, the searches and smoothing. Moving, the guard and
-  // getting past other agents are no part of it.
+  // The work of the strategy, the rechecks, the searches and smoothing. It leaves out moving, the
+  // guard and traffic.
   OperationCounts operations() const;
   TrafficCounts traffic_counts() const;
   const LinkCounts& link_counts() const { return link_counts_; }
 
-  void Hash(Hasher& hasher) const {
-    HashParts([&](std::string_view) -> Hasher& { return hasher; });
-  }
-  void HashParts(const HasherFor& part) const;
-  // Restoring needs the same agents to have been added, and the map to have been restored.
+  void Hash(Hasher& hasher) const { HashState(hasher, *this); }
+  // Restores into a navigator with no agents, or with as many as were saved. The map must be
+  // restored first. What is known of removed agents is lost, unless PersistRemoved() follows.
   void Persist(Archive& archive);
+  void PersistRemoved(Archive& archive) { roster_.PersistRemoved(archive); }
 
  private:
   // The tick at which an order given now takes effect.
   Tick next_tick() const { return now_ + 1; }
 
-  void NewOrder(AgentId id, Intent intent, const Vec3& goal);
-  // Voids the agent's path and searches.
+  // Gives every part that keeps a list by agent an entry for each of the roster's slots.
+  void GrowToRoster();
+  void NewOrder(AgentId id, Intent intent, const Vec3& goal, AgentHandle quarry = {});
+  // Cancels the agent's searches, and the request that waits for one.
+  void CancelSearches(AgentId id);
+  // The same, and drops its path.
   void CancelPath(AgentId id);
+  void RequestPath(AgentId id, Tick now, bool danger);
   // The agent may go on to `safe_until` while it waits for another path.
   void RequestReplan(AgentId id, double safe_until, bool broken);
-  // An agent that goes on along a doubted path checks its next steps on the map, which knows of
-  // costs and lost floors that the guard cannot see.
-  void WatchStep(AgentId id);
+  // Checks the next steps of a path in doubt on the map, which knows of costs and lost floors that
+  // the guard cannot see.
+  void CheckNextSteps(AgentId id);
+  void PlanFor(AgentId id);
 
+  void PlaceStandIns();
+  void AskExternalMovers();
   void MoveGhosts();
-  // Acts on what became of an agent's step.
   void HandleStepResult(AgentId id, Follower::Outcome outcome);
-  void WaitForLink(AgentId id);
 
   const NavMap& map_;
   const CollisionWorld& world_;
@@ -151,13 +160,23 @@ class Navigator {
   PathAcceptor acceptor_;
   Pursuit pursuit_;
   Follower follower_;
-  std::unique_ptr<Traffic> traffic_;  // Ghosts have none.
+  LinkQueue link_queue_;
+  std::unique_ptr<Traffic> traffic_;  // Null if the agents are ghosts.
+  AgentId slots_ = 0;                 // How far GrowToRoster() has got.
   Tick now_ = -1;
   int64_t guard_stops_ = 0;
   Sweeper sweeper_;
   int64_t watched_cells_ = 0;
   LinkCounts link_counts_;
-  std::vector<AgentId> order_;  // In which ghosts move.
+
+  // During a tick.
+  struct StandIn {
+    AgentId id;
+    Vec3 start;
+    bool on_link;
+  };
+  std::vector<StandIn> stand_ins_;
+  std::vector<AgentId> ghost_order_;
 };
 
 }  // namespace foothold::nav

@@ -14,7 +14,8 @@
 
 namespace foothold::nav {
 
-// An agent's place in its navigator's list. Never reused.
+// An agent's index in its navigator's lists. A NavWorld gives a removed agent's index to a later
+// agent, after dropping the removed agent's path. A simulation never does.
 using AgentId = uint32_t;
 
 struct Waypoint {
@@ -121,10 +122,11 @@ class Path {
  private:
   size_t FindSegment(double along) const;
   const Segment* FindLink(double along) const;
+  void PersistFields(Archive& archive);
   void Summarise();
   // Each requires that `sweeper` has just found the leg clear.
   void AddLink(const NavMap& map, const Leg& leg, const Sweep& sweep);
-  void AddStretch(const NavMap& map, const Leg& leg, const Sweep& sweep, const Sweeper& sweeper);
+  void AddWalk(const NavMap& map, const Leg& leg, const Sweep& sweep, const Sweeper& sweeper);
 
   ProfileId profile_ = 0;
   Stamp stamp_;
@@ -137,6 +139,7 @@ class Path {
   bool has_links_ = false;
   std::optional<double> only_floor_;  // In metres, if the ground is the same all the way.
   mutable size_t latest_ = 0;         // The segment found last.
+  std::optional<uint64_t> digest_;    // A path never changes, so it is hashed only once.
 };
 
 struct Verdict {

@@ -3,6 +3,7 @@
 #define FOOTHOLD_NAV_PLANNER_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -52,6 +53,13 @@ class Search {
   // query alone is restored by running it again.
   virtual void Persist(Archive& archive, const Query& query, int64_t expansions);
 };
+
+// One search on a snapshot of the map. Call it once, on any thread, at any time. It touches nothing
+// that the game can, and may outlive the world that made it. If every copy is destroyed uncalled,
+// the search counts as cancelled.
+using SearchTask = std::function<void()>;
+// Takes a task, usually into a queue for worker threads. It may also call the task at once.
+using SearchRunner = std::function<void(SearchTask)>;
 
 struct PlannerSettings {
   int pool_size = 256;  // The most searches that `dstar_lite` keeps. May be 0.

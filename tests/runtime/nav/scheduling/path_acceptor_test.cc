@@ -8,8 +8,8 @@
 namespace foothold::nav {
 namespace {
 
-// Whether a search's result becomes the agent's path, when `version` rises while it is in flight.
-bool IsAppliedAfterRaising(uint64_t Agent::* version) {
+// Whether a search's result becomes the agent's path, when a version rises while it is in flight.
+bool IsAppliedAfterRaising(void (*raise)(Agent&)) {
   ShapeWorld world;
   world.AddBody(GroundShape{});
   const TestMap made({"........"});
@@ -19,21 +19,23 @@ bool IsAppliedAfterRaising(uint64_t Agent::* version) {
   Roster roster(made.map);
   Scheduler scheduler(made.map, settings.budget, *planner);
   PathAcceptor acceptor(made.map, world, settings, roster, scheduler, account);
-  const AgentId id = roster.Add(
-      {.intent = Intent::kGoal, .goal = {7.5, 0.5}, .body = PlaceMover(world, {}, {0.5, 0.5})});
+  const AgentId id = 0;
+  roster.Put({{.intent = Intent::kGoal, .goal = {7.5, 0.5}}, {PlaceMover(world, {}, {0.5, 0.5})}});
   scheduler.AddAgent();
   scheduler.Ask(id, 0, /*danger=*/false);
   acceptor.Run(0);
-  if (version != nullptr) ++(roster[id].*version);
+  Agent agent = roster[id];
+  raise(agent);
+  roster.Put(agent);
   acceptor.Run(1);
   return roster.journey(id).path.has_value();
 }
 
 TEST(PathAcceptor, RefusesAResultIfAnyPartOfItsStampIsOld) {
-  EXPECT_TRUE(IsAppliedAfterRaising(nullptr));
-  EXPECT_FALSE(IsAppliedAfterRaising(&Agent::latest_request));
-  EXPECT_FALSE(IsAppliedAfterRaising(&Agent::goal_generation));
-  EXPECT_FALSE(IsAppliedAfterRaising(&Agent::profile_version));
+  EXPECT_TRUE(IsAppliedAfterRaising([](Agent&) {}));
+  EXPECT_FALSE(IsAppliedAfterRaising([](Agent& agent) { ++agent.searches.latest_request; }));
+  EXPECT_FALSE(IsAppliedAfterRaising([](Agent& agent) { ++agent.goal_generation; }));
+  EXPECT_FALSE(IsAppliedAfterRaising([](Agent& agent) { ++agent.profile_version; }));
 }
 
 }  // namespace

@@ -1,0 +1,160 @@
+// NavWorld::Save() and Load().
+#include <utility>
+
+#include "foothold/core/digest.h"
+#include "foothold/navigation.h"
+#include "runtime/core/substitute.h"
+#include "runtime/nav_world/save_document.h"
+#include "runtime/nav_world/state.h"
+#include "runtime/nav_world/validation.h"
+
+namespace foothold::nav {
+namespace {
+
+SavedAgent ToSaved(const Agent& agent, const Journey& journey) {
+  SavedAgent saved = {.handle = agent.handle,
+                      .profile = agent.profile,
+                      .own_mover = agent.external.has_value(),
+                      .feet = agent.link.crossing() ? agent.link.transit()->start : agent.feet(),
+                      .heading_radians = agent.body.heading_radians,
+                      .support = agent.body.support,
+                      .intent = agent.arrived ? Intent::kRest : agent.intent,
+                      .goal = agent.goal,
+                      .quarry = agent.quarry};
+  if (agent.intent == Intent::kGivenPath && journey.path) {
+    for (const Waypoint& waypoint : journey.path->Between(journey.progress, kInfinity))
+      saved.given_path.push_back(waypoint.position);
+  }
+  return saved;
+}
+
+std::vector<CostRun> CostRunsOf(const NavMap& map) {
+  std::vector<CostRun> runs;
+  map.grid().all().ForEach([&](Cell cell) {
+    if (runs.empty() || runs.back().cost != map.cost(cell)) runs.push_back({0, map.cost(cell)});
+    ++runs.back().cells;
+  });
+  return runs;
+}
+
+// A digest of everything that the exact state relies on and does not hold: the build, the
+// definition, the world's floors, and the bodies that the agents stand on.
+uint64_t FingerprintOf(const NavWorldDefinition& definition, const NavMap& map,
+                       links::Graphs graphs, std::span<const SavedAgent> agents) {
+  Hasher hasher;
+  hasher.Add(std::string_view(RuntimeDigest()), DigestOfNumbers(definition),
+             std::string_view(definition.planner), std::string_view(definition.strategy),
+             definition.climber_host != nullptr);
+  if (const std::optional<StrategyInfo>& custom = definition.custom_strategy) {
+    hasher.Add(std::string_view(custom->name));
+    for (const Parameter& parameter : custom->parameters) hasher.Add(parameter.value);
+  }
+  for (const links::Abilities& climber : definition.climbers) {
+    Archive profile;  // A runtime saves its whole profile.
+    climbing::Runtime(climber.definitions).Persist(profile, {*definition.world});
+    hasher.Add(std::string_view(profile.bytes()));
+  }
+  for (const std::shared_ptr<climbing::AnchorGraph>& graph : graphs)
+    hasher.Add(graph != nullptr && !graph->stale() ? graph->generation() : 0);
+  map.grid().all().ForEach([&](Cell cell) {
+    // A snag edits a floor's slope, and a new map has no snags. So slopes are left out.
+    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer)
+      hasher.Add(layer, floor->floor_mm, floor->ceiling_mm, floor->rise_x_mm, floor->rise_y_mm);
+  });
+  for (const SavedAgent& agent : agents)
+    HashState(hasher, definition.world->StateOf(agent.support).value_or(BodyState{}).pose);
+  return hasher.value();
+}
+
+Status CheckFits(const SaveDocument& saved, const NavWorldDefinition& definition) {
+  const auto mismatch = [](const char* where, std::string message) {
+    return Error{"save.mismatch", where, std::move(message)};
+  };
+  const Grid& grid = definition.grid;
+  if (saved.grid.columns != grid.columns || saved.grid.rows != grid.rows ||
+      saved.grid.cell_size != grid.cell_size || saved.grid.origin != grid.origin) {
+    return mismatch("grid", Substitute("the document is for {} x {} cells of {} m from ({}, {})",
+                                       saved.grid.columns, saved.grid.rows, saved.grid.cell_size,
+                                       saved.grid.origin.x, saved.grid.origin.y));
+  }
+  if (saved.id != definition.id)
+    return mismatch("id", Substitute("the document is of the NavWorld with id {}", saved.id));
+  for (const SavedAgent& agent : saved.agents) {
+    if (agent.profile >= definition.profiles.size())
+      return mismatch("profiles", Substitute("a saved agent has profile {}", agent.profile));
+  }
+  return {};
+}
+
+// Gives a navigator with no agents the saved agents and their orders.
+void AddSavedAgents(std::span<const SavedAgent> agents, Navigator& navigator, MapQueries& queries) {
+  for (const SavedAgent& agent : agents) {
+    navigator.AddAgentAs(agent.handle, agent.profile, agent.feet, agent.heading_radians,
+                         agent.own_mover);
+  }
+  const Roster& roster = navigator.roster();
+  for (const SavedAgent& agent : agents) {
+    const AgentId id = agent.handle.slot;
+    if (agent.intent == Intent::kGoal) navigator.SetGoal(id, agent.goal);
+    if (agent.intent == Intent::kSteered) navigator.SetSteered(id);
+    if (agent.intent == Intent::kChase && roster.Holds(agent.quarry))
+      navigator.SetChase(id, agent.quarry.slot);
+    if (agent.intent == Intent::kGivenPath) {
+      // With the goal alone for a route, the agent reports on its next tick that it has no path.
+      const Result<Route> route =
+          queries.RouteThrough(agent.profile, roster[id].feet(), agent.given_path);
+      navigator.SetPath(id, route.ok() && route->size() > 1 ? *route : Route{{agent.goal}});
+    }
+  }
+}
+
+}  // namespace
+
+Result<std::string> NavWorld::Save() const {
+  State& state = *state_;
+  FOOTHOLD_RETURN_IF_ERROR(state.CheckBetweenSteps());
+  SaveDocument document = {.id = state.definition.id,
+                           .grid = map().grid(),
+                           .ticks = state.ticks,
+                           .last_generation = state.last_generation,
+                           .costs = CostRunsOf(map()),
+                           .cost_edits = state.tracker.cost_edits()};
+  for (const AgentId id : state.roster().ids())
+    document.agents.push_back(ToSaved(state.roster()[id], state.roster().journey(id)));
+  document.fingerprint = FingerprintOf(state.definition, map(), state.graphs(), document.agents);
+  document.exact_state = Archive().Field("state", state).bytes();
+  return document.Encode();
+}
+
+Result<NavWorld::Resumption> NavWorld::Load(std::string_view document) {
+  FOOTHOLD_RETURN_IF_ERROR(state_->CheckBetweenSteps());
+  if (!state_->roster().ids().empty())
+    return Error{"nav.not_empty", "", "a document loads only into a NavWorld with no agents"};
+  FOOTHOLD_ASSIGN_OR_RETURN(const SaveDocument saved, SaveDocument::Decode(document));
+  FOOTHOLD_RETURN_IF_ERROR(CheckFits(saved, state_->definition));
+
+  // New parts are built beside the old, which stay as they are until nothing can fail.
+  NavWorldDefinition definition = state_->definition;
+  for (const CostRun& run : saved.costs)
+    definition.costs.insert(definition.costs.end(), run.cells, run.cost);
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<State> state, State::Create(definition));
+  if (saved.fingerprint ==
+      FingerprintOf(definition, state->tracker.map(), state->graphs(), saved.agents)) {
+    if (Archive(std::string_view(saved.exact_state)).Field("state", *state).Finish().ok()) {
+      state_ = std::move(state);
+      return Resumption::kExact;
+    }
+    // For example, a climber's hold is no longer free. The half-restored parts are of no use.
+    state.reset();
+    FOOTHOLD_ASSIGN_OR_RETURN(state, State::Create(std::move(definition)));
+  }
+  for (const auto& [cells, cost] : saved.cost_edits) state->tracker.SetCost(cells, cost);
+  state->ticks = saved.ticks;
+  state->last_generation = saved.last_generation;
+  AddSavedAgents(saved.agents, *state->navigator, *state->queries);
+  state->ListFreeSlots();
+  state_ = std::move(state);
+  return Resumption::kReplanned;
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,97 @@
+#include "runtime/nav_world/state.h"
+
+#include <utility>
+
+#include "runtime/nav_world/validation.h"
+
+namespace foothold::nav {
+namespace {
+
+template <typename T>
+Result<T> Named(Result<T> result, const char* field) {
+  if (result.ok()) return result;
+  return Error{result.error().code, field, result.error().message};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinition definition) {
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      std::unique_ptr<Planner> planner,
+      Named(MakePlanner(definition.planner, definition.planner_settings), "planner"));
+  FOOTHOLD_ASSIGN_OR_RETURN(const StrategyInfo info,
+                            definition.custom_strategy
+                                ? *definition.custom_strategy
+                                : Named(StrategyRegistry().Find(definition.strategy), "strategy"));
+  if (!info.make) return InvalidValue("custom_strategy.make", "must be set");
+
+  auto state = std::make_unique<State>(std::move(definition));
+  const NavWorldDefinition& own = state->definition;
+  const NavMap& map = state->tracker.map();
+  std::unique_ptr<Strategy> strategy = info.Make(map, own.settings.tick_seconds);
+  if (strategy == nullptr) return InvalidValue("custom_strategy.make", "returned null");
+  Navigator& navigator = state->navigator.emplace(map, *own.world, own.settings,
+                                                  std::move(strategy), std::move(planner));
+  links::ClimberHost& host = own.climber_host != nullptr
+                                 ? *own.climber_host
+                                 : state->default_host.emplace(own, navigator.roster());
+  navigator.SetLinkDriver(state->driver.emplace(map, host, own.settings.tick_seconds));
+  // These planners keep no searches: a worker serves any agent, and a question has no agent.
+  const auto make_planner = [&] { return *MakePlanner(own.planner, {.pool_size = 0}); };
+  if (own.run_search) navigator.RunSearchesWith(own.run_search, make_planner);
+  state->queries.emplace(map, *own.world, make_planner());
+  return state;
+}
+
+NavWorld::State::State(NavWorldDefinition valid)
+    : definition(std::move(valid)), tracker(definition, graphs()) {
+  definition.costs = std::vector<double>();
+}
+
+links::Graphs NavWorld::State::graphs() const {
+  return definition.climber_host != nullptr ? definition.climber_host->graphs()
+                                            : definition.anchor_graphs;
+}
+
+Status NavWorld::State::CheckBetweenSteps() const {
+  if (phase == Phase::kBetweenSteps) return {};
+  return Error{"nav.busy", "", "this call is not allowed from a callback within Step()"};
+}
+
+Status NavWorld::State::CheckHandle(AgentHandle agent, std::string_view where) const {
+  if (roster().Holds(agent)) return {};
+  return Error{"nav.stale_handle", std::string(where),
+               "the handle is null, is another NavWorld's, or names an agent that was removed"};
+}
+
+Status NavWorld::State::CheckOrder(AgentHandle agent) const {
+  FOOTHOLD_RETURN_IF_ERROR(CheckBetweenSteps());
+  return CheckHandle(agent);
+}
+
+Status NavWorld::State::CheckPlayerMove(AgentHandle agent) const {
+  if (phase != Phase::kMovingPlayers) FOOTHOLD_RETURN_IF_ERROR(CheckBetweenSteps());
+  FOOTHOLD_RETURN_IF_ERROR(CheckHandle(agent));
+  if (roster()[agent.slot].intent == Intent::kSteered) return {};
+  return Error{"nav.wrong_control", "agent", "the agent is not steered; call SetSteered() first"};
+}
+
+void NavWorld::State::ListFreeSlots() {
+  free_slots = {};
+  for (AgentId slot = 0; slot < roster().size(); ++slot) {
+    if (roster()[slot].intent == Intent::kGone) free_slots.push(slot);
+  }
+}
+
+void NavWorld::State::Persist(Archive& archive) {
+  archive.Subsystem("map").Field("map", tracker);
+  if (!archive.ok()) return;
+  archive.Subsystem("agents").Field("ticks", ticks).Field("last_generation", last_generation);
+  archive.Field("navigator", *navigator);
+  if (!archive.ok()) return;
+  archive.Subsystem("climbing").Field("link_driver", *driver);
+  if (default_host) archive.Field("climbers", *default_host);
+  if (archive.restoring()) ListFreeSlots();
+}
+
+}  // namespace foothold::nav

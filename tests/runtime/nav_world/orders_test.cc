@@ -1,0 +1,307 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "tests/runtime/nav_world/level.h"
+#include "tests/support/heap/allocations.h"
+
+namespace foothold::nav {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(NavWorldCreate, NamesEachBadValue) {
+  using Spoil = void (*)(NavWorldDefinition&);
+  const std::vector<std::pair<std::string, Spoil>> cases = {
+      {"world", [](auto& d) { d.world = nullptr; }},
+      {"grid.rows", [](auto& d) { d.grid.rows = 0; }},
+      {"grid.cell_size", [](auto& d) { d.grid.cell_size = std::nan(""); }},
+      {"profiles.size()", [](auto& d) { d.profiles.clear(); }},
+      {"profiles[0].speed", [](auto& d) { d.profiles[0].speed = 0; }},
+      {"profiles[0].body.height", [](auto& d) { d.profiles[0].body.height = 0.5; }},
+      {"profiles[0].body.step_height", [](auto& d) { d.profiles[0].body.step_height = 0.9; }},
+      {"profiles[0].body.radius + skin", [](auto& d) { d.grid.cell_size = 0.001; }},
+      {"settings.wait_timeout_ticks", [](auto& d) { d.settings.wait_timeout_ticks = 0; }},
+      {"settings.budget.workers", [](auto& d) { d.settings.budget.workers = -1; }},
+      {"costs", [](auto& d) { d.costs = {1, 2}; }},
+      {"costs[0]", [](auto& d) { d.costs.assign(d.grid.size(), 0); }},
+      {"custom_strategy.make", [](auto& d) { d.custom_strategy.emplace(); }},
+      {"climbers[0].profile", [](auto& d) { d.climbers[0].profile = 1; }},
+      {"climbers[0]", [](auto& d) { d.profiles[0].body.radius = 0.2; }},
+      {"climbers[0]", [](auto& d) { d.climbers.push_back(d.climbers[0]); }},
+  };
+  for (const auto& [where, spoil] : cases) {
+    Level level;
+    level.LetClimb();
+    spoil(level.definition);
+    EXPECT_EQ(Told(NavWorld::Create(level.definition)), "nav.invalid_value at " + where);
+  }
+  Level level;
+  level.definition.strategy = "coridor";
+  EXPECT_EQ(Told(NavWorld::Create(level.definition)), "nav.unknown_strategy at strategy");
+  level.definition.planner = "a*";
+  EXPECT_EQ(Told(NavWorld::Create(level.definition)), "nav.unknown_planner at planner");
+}
+
+TEST(NavWorld, ReportsADoorThatClosesAndOpensAgain) {
+  Level level;
+  level.AddWall();
+  level.Start();
+  const AgentHandle agent = level.Send({1, 1, 0}, {19, 1, 0});
+  EXPECT_EQ(level.status(agent).activity, Activity::kWaitingForPath);
+  level.Step(30);
+  EXPECT_EQ(level.status(agent).activity, Activity::kFollowingPath);
+  EXPECT_EQ(level.navigation->PathOf(agent)->back().position, (Vec3{19, 1, 0}));
+  level.world.AddBox({{6, 4, 0}, {7, 6, 3}});
+  level.Step(30);
+  const BodyHandle door = level.AddDoor();
+  level.Step(100);
+  EXPECT_EQ(level.status(agent).activity, Activity::kNoPath);
+  level.world.RemoveBody(door);
+  EXPECT_TRUE(level.StepUntil(agent, Activity::kArrived));
+  EXPECT_THAT(level.KindsOf(agent), ElementsAre(Kind::kPathFound, Kind::kPathReplaced,
+                                                Kind::kNoPath, Kind::kPathFound, Kind::kArrived));
+}
+
+TEST(NavWorld, SaysWhyThereIsNoPath) {
+  Level level;
+  level.AddWall();
+  level.AddDoor();
+  NavWorld& navigation = level.Start();
+  const auto reason = [&](const Vec3& start, const Vec3& goal) {
+    const AgentHandle agent = level.Send(start, goal);
+    EXPECT_TRUE(level.StepUntil(agent, Activity::kNoPath));
+    EXPECT_EQ(level.events.back().reason, level.status(agent).no_path_reason);
+    EXPECT_FALSE(*navigation.Connects(0, start, goal));
+    return std::pair(level.events.back().reason, navigation.FindPath(0, start, goal).error().code);
+  };
+  using Why = std::pair<NoPathReason, std::string>;
+  EXPECT_EQ(reason({1, 1, 0}, {19, 1, 0}), Why(NoPathReason::kNoWay, "nav.no_path_between"));
+  EXPECT_EQ(reason({1, 3, 0}, {10, 3, 0}), Why(NoPathReason::kGoal, "nav.no_path_to_goal"));
+  EXPECT_EQ(reason({1, 5, 0}, {-50, 3, 0}), Why(NoPathReason::kGoal, "nav.no_path_to_goal"));
+  EXPECT_EQ(reason({-50, 3, 0}, {1, 7, 0}), Why(NoPathReason::kStart, "nav.no_path_from_start"));
+}
+
+TEST(NavWorld, AChaserDoesNotGoAfterTheAgentThatTakesItsQuarrysSlot) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  const AgentHandle chaser = *navigation.AddAgent({.feet = {1, 1, 0}});
+  const AgentHandle quarry = *navigation.AddAgent({.feet = {19, 1, 0}});
+  ASSERT_TRUE(navigation.Chase(chaser, quarry).ok());
+  level.Step(10);
+  ASSERT_TRUE(navigation.RemoveAgent(quarry).ok());
+  const AgentHandle heir = *navigation.AddAgent({.feet = {2, 1, 0}});
+  ASSERT_EQ(heir.slot, quarry.slot);
+  EXPECT_EQ(Told(navigation.GoTo(quarry, {5, 5, 0})), "nav.stale_handle at agent");
+  level.Step(10);
+  EXPECT_THAT(level.KindsOf(chaser), ElementsAre(Kind::kPathFound, Kind::kQuarryLost));
+  EXPECT_EQ(level.status(chaser).activity, Activity::kIdle);
+}
+
+TEST(NavWorld, RefusesChangesFromWithinAStep) {
+  struct Meddler : StepObserver {
+    void OnResponded() override { told.push_back(Told(world->Steer(player, {1, 0}))); }
+    void OnPlanned() override {
+      told.push_back(Told(world->Steer(player, {1, 0})));
+      told.push_back(Told(world->RemoveAgent(player)));
+      EXPECT_TRUE(world->Step().empty());
+    }
+    NavWorld* world = nullptr;
+    AgentHandle player;
+    std::vector<std::string> told;
+  } meddler;
+  Level level;
+  meddler.world = &level.Start();
+  meddler.player = *meddler.world->AddAgent({.feet = {1, 1, 0}});
+  ASSERT_TRUE(meddler.world->SetSteered(meddler.player).ok());
+  meddler.world->Step(&meddler);
+  EXPECT_THAT(meddler.told, ElementsAre("nav.busy at ", "ok", "nav.busy at "));
+  EXPECT_EQ(meddler.world->ticks(), 1);
+}
+
+TEST(NavWorld, AnswersQuestionsWithoutAnAgent) {
+  Level level;
+  level.AddWall();
+  NavWorld& navigation = level.Start();
+  const Route route = *navigation.FindPath(0, {1, 1, 0.1}, {19, 1, 0});
+  double length = 0;
+  for (size_t i = 1; i < route.size(); ++i) length += LegTo(route, i).length();
+  // By the corners of the gap, a point would go 2 * hypot(8.5, 6) + 1 = 21.8 m.
+  EXPECT_THAT(length, testing::AllOf(testing::Gt(21.8), testing::Lt(22.6)));
+  EXPECT_EQ(*navigation.NearestStandable(0, {3.3, 4.4, 0.2}, 1), (Vec3{3.3, 4.4, 0}));
+  // The first centre that is 0.33 m or more from the wall's face.
+  EXPECT_EQ(*navigation.NearestStandable(0, {9.6, 3.125, 0}, 1), (Vec3{9.125, 3.125, 0}));
+  EXPECT_EQ(Told(navigation.NearestStandable(0, {9.6, 3.125, 0}, 0.4)),
+            "nav.no_standable_point at point");
+}
+
+TEST(NavWorld, GoesRoundCostlyCells) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  ASSERT_TRUE(navigation.SetCost({{36, -5}, {43, 27}}, 50).ok());
+  const AgentHandle agent = level.Send({1, 1, 0}, {19, 1, 0});
+  level.Step(2);
+  EXPECT_GT(level.status(agent).distance_left, 21);
+}
+
+TEST(SetPath, NamesTheLegAndTheCauseOfARefusal) {
+  Level level;
+  level.AddWall();
+  NavWorld& navigation = level.Start();
+  const AgentHandle agent = level.Send({1, 1, 0}, {5, 5, 0});
+  const auto set = [&](const std::vector<Vec3>& points) {
+    return navigation.SetPath(agent, points);
+  };
+  EXPECT_EQ(Told(set({{5, 1, 0}, {5, -3, 0}})), "nav.leg_off_map at points[1]");
+  EXPECT_EQ(Told(set({{10, 1, 0}})), "nav.leg_without_floor at points[0]");
+  const Status blocked = set({{1, 1, 0}, {5, 1, 0}, {15, 1, 0}});
+  EXPECT_EQ(Told(blocked), "nav.leg_blocked at points[2]");
+  // The wall's face, less the radius and the skin.
+  EXPECT_THAT(blocked.error().message, HasSubstr("is blocked at (9.17, 1.00, 0.00)"));
+  EXPECT_EQ(level.status(agent).goal, (Vec3{5, 5, 0}));
+}
+
+TEST(SetPath, IsFollowedAsItIsAndReportedOnceWhenItBreaks) {
+  for (const Response response : {Response::kRevalidate, Response::kReplan, Response::kRepair}) {
+    Level level;
+    level.definition.settings.response = response;
+    level.definition.strategy = "always";
+    NavWorld& navigation = level.Start();
+    const AgentHandle agent = *navigation.AddAgent({.feet = {1, 1, 0}});
+    ASSERT_TRUE(navigation.SetPath(agent, std::vector<Vec3>{{1, 8, 0.15}, {19, 8, 0.15}}).ok());
+    level.Step(60);
+    EXPECT_NEAR(level.status(agent).feet.x, 1, 1e-9);
+
+    // A new path in the same direction costs no speed.
+    ASSERT_TRUE(navigation.SetPath(agent, std::vector<Vec3>{{1, 8, 0}, {19, 8, 0}}).ok());
+    level.Step();
+    EXPECT_NEAR(level.status(agent).velocity.y, 2, 1e-6);
+
+    level.AddDoor();
+    level.Step(600);
+    EXPECT_THAT(level.KindsOf(agent), ElementsAre(Kind::kPathInvalid));
+    EXPECT_EQ(level.status(agent).activity, Activity::kPathInvalid);
+    ASSERT_TRUE(navigation.SetPath(agent, std::vector<Vec3>{{9, 5, 0}, {19, 5, 0}}).ok());
+    EXPECT_TRUE(level.StepUntil(agent, Activity::kArrived));
+    EXPECT_EQ(navigation.navigator().scheduler().counts().searches, 0);
+  }
+}
+
+// A game's mover, which has inertia.
+struct OwnBody {
+  void Follow(Level& level) {
+    const AgentStatus status = level.status(agent);
+    if (status.feet != body.feet) body = PlaceMover(level.world, settings, status.feet);
+    bumps += Walk(level.world, settings, status.safe_velocity, false, 1.0 / 60, body).blocked;
+    EXPECT_TRUE(level.navigation->SetPosition(agent, body.feet).ok());
+  }
+
+  AgentHandle agent;
+  MoverState body;
+  MoverSettings settings = {.skin = 0, .acceleration = 10, .braking = 10};
+  int bumps = 0;
+};
+
+// Two cross in a doorway. Returns the least distance between them, and counts their bumps.
+double CrossInADoorway(double acceleration, int& bumps) {
+  Level level;
+  level.AddWall();
+  level.Start();
+  std::array<OwnBody, 2> bodies = {
+      {{level.Send({1, 1, 0}, {19, 1, 0}, true)}, {level.Send({19, 2, 0}, {1, 2, 0}, true)}}};
+  for (OwnBody& own : bodies) own.settings.acceleration = own.settings.braking = acceleration;
+  double least_gap = kInfinity;
+  for (int tick = 0; tick < 1000; ++tick) {
+    level.Step();
+    for (OwnBody& own : bodies) own.Follow(level);
+    least_gap = std::min(least_gap, Distance(bodies[0].body.feet, bodies[1].body.feet));
+  }
+  for (const OwnBody& own : bodies) {
+    EXPECT_EQ(level.status(own.agent).activity, Activity::kArrived);
+    EXPECT_LT(Distance(own.body.feet, level.status(own.agent).goal), 0.3);
+    EXPECT_LE(level.KindsOf(own.agent).size(), 4) << "it does not keep replanning";
+    bumps += own.bumps;
+  }
+  return least_gap;
+}
+
+TEST(OwnMover, ThatTakesEachVelocityAtOnceTouchesNothing) {
+  int bumps = 0;
+  EXPECT_GE(CrossInADoorway(1e6, bumps), 0.6);
+  EXPECT_EQ(bumps, 0);
+}
+
+TEST(OwnMover, ThatLagsStillArrives) {
+  int bumps = 0;
+  EXPECT_GT(CrossInADoorway(10, bumps), 0.55);
+}
+
+TEST(OwnMover, DoesNotMoveOrArriveUnlessTheGameMovesIt) {
+  Level level;
+  level.Start();
+  const AgentHandle agent = level.Send({1, 1, 0}, {2, 1, 0}, true);
+  level.Step(300);
+  EXPECT_EQ(level.status(agent).feet, (Vec3{1, 1, 0}));
+  EXPECT_NEAR(level.status(agent).safe_velocity.x, 2, 1e-6);
+  EXPECT_THAT(level.KindsOf(agent), ElementsAre(Kind::kPathFound));
+
+  ASSERT_TRUE(level.navigation->SetPosition(agent, {2, 5, 0}).ok());
+  level.Step(30);
+  EXPECT_NEAR(level.status(agent).safe_velocity.y, -2, 1e-6);
+}
+
+TEST(NavWorld, ClimbsOnPathsWithEitherMover) {
+  for (const bool own_mover : {false, true}) {
+    Level level;
+    level.world.AddBox({{10, 0, 0}, {20, 10, 1.5}});
+    level.LetClimb();
+    level.Start();
+    OwnBody own = {level.Send({5, 5, 0}, {15, 5, 1.5}, own_mover)};
+    int frames = 0;
+    for (int tick = 0; tick < 900; ++tick) {
+      level.Step();
+      frames += level.navigation->ClimbingFrameOf(own.agent) != nullptr ? 1 : 0;
+      if (own_mover && level.status(own.agent).activity != Activity::kOnLink) own.Follow(level);
+    }
+    EXPECT_THAT(level.KindsOf(own.agent), ElementsAre(Kind::kPathFound, Kind::kLinkBegun,
+                                                      Kind::kLinkCrossed, Kind::kArrived));
+    EXPECT_GT(frames, 10);
+  }
+}
+
+// The tick's time is in the benchmarks. Its work follows from the slots that are in use.
+TEST(NavWorld, AgentsThatCameAndWentLeaveNothingBehind) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  for (int i = 0; i < 9; ++i) level.Send({1, 1.0 + i, 0}, {19, 1.0 + i, 0});
+  const auto come_and_go = [&](int count) {
+    for (int i = 0; i < count; ++i) {
+      const AgentHandle visitor = level.Send({10, 0.4, 0}, {12, 0.4, 0});
+      if (i % 10 == 0) navigation.Step();
+      ASSERT_TRUE(navigation.RemoveAgent(visitor).ok());
+    }
+    level.Step(1000);
+  };
+  come_and_go(10'000);
+  const size_t saved = navigation.Save()->size();
+  const int64_t heap = HeapBytesInUse();
+  come_and_go(100'000);
+  EXPECT_EQ(navigation.navigator().roster().size(), 10);
+  EXPECT_EQ(navigation.Save()->size(), saved);
+  EXPECT_LT(HeapBytesInUse() - heap, 1000);
+  EXPECT_EQ(AllocationsOf([&] { navigation.Step(); }), 0);
+}
+
+TEST(NavWorld, ASaveHoldsNothingOfACrowdThatHasLeft) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  const size_t saved = navigation.Save()->size();
+  for (int i = 0; i < 1000; ++i) level.Send({i * 1.0, 20, 0}, {1, 1, 0});
+  for (const AgentHandle agent : navigation.agents())
+    ASSERT_TRUE(navigation.RemoveAgent(agent).ok());
+  EXPECT_EQ(navigation.Save()->size(), saved);
+}
+
+}  // namespace
+}  // namespace foothold::nav
