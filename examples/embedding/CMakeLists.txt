@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.20)
-project(walk LANGUAGES CXX)
+project(embedding LANGUAGES CXX)
 
 find_package(foothold REQUIRED)
-add_executable(walk walk.cc)
-target_link_libraries(walk PRIVATE foothold::runtime)
+find_package(Threads REQUIRED)
+
+foreach(example walk game own_mover)
+  add_executable(${example} ${example}.cc)
+  target_link_libraries(${example} PRIVATE foothold::runtime)
+endforeach()
+target_link_libraries(own_mover PRIVATE Threads::Threads)
