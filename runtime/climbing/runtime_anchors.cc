@@ -1,6 +1,5 @@
 // How a runtime moves on anchor graphs.
 #include <optional>
-#include <utility>
 
 #include "foothold/climbing/refusals.h"
 #include "foothold/climbing/runtime.h"
@@ -109,9 +108,7 @@ Answer Runtime::Transition(const Context& context, const NodeRef& node,
   };
   Move move;
   FOOTHOLD_RETURN_IF_ERROR(ChooseAnchorMove(context, action_id, node, body, suits, move));
-  Claim next;
-  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), next));
-  claim_ = std::move(next);
+  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), claim_));
   StartMove(context, body, move, EventKind::kAnchorTransitionStarted);
   return {};
 }
@@ -128,9 +125,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
   const MoverState body = PresentBody(context.world);
   Move move;
   FOOTHOLD_RETURN_IF_ERROR(PrepareAnchorMove(context, *running.action, node, body, move));
-  Claim next;
-  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), next));
-  claim_ = std::move(next);
+  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), claim_));
   running.move = move;
   running.last_pose = move.support.pose;
   own_.body = body;

@@ -1,177 +1,114 @@
 // The list of a runtime's state, for saving, restoring and hashing through an Archive.
 #include <array>
 #include <bit>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "foothold/climbing/runtime.h"
-#include "runtime/climbing/definitions/field_lists.h"
+#include "runtime/climbing/field_lists.h"
 
 namespace foothold::climbing {
 namespace {
 
-// Puts the fields that `list()` visits under `name`. Their integers may use all 64 bits, since
-// Validate() checks the ranges.
-template <typename List>
-void PersistGroup(Archive& archive, std::string_view name, const List& list) {
-  struct {
-    const List& list;
-    void Persist(Archive& /*archive*/) { list(); }
-  } group = {list};
-  archive.Unbounded(name, group);
-}
-
-// For a std::vector or a BoundedVector. Calls `list_item(item)` for each item.
-template <typename Items, typename ListItem>
-void PersistItems(Archive& archive, std::string_view name, Items& items,
-                  const ListItem& list_item) {
-  size_t size = items.size();
-  archive.Field(name, size);
-  if constexpr (requires { Items::kCapacity; })
-    archive.Require(size <= Items::kCapacity, "a saved list is too long");
-  if (archive.restoring()) items.clear();
-  for (size_t i = 0; i < size && archive.ok(); ++i) {
-    if (archive.restoring()) items.push_back({});
-    PersistGroup(archive, name, [&] { list_item(items[i]); });
-  }
-}
-
-// Passes the fields that field_lists.h names to an Archive.
-struct DefinitionFields {
-  template <typename T>
-  DefinitionFields& Required(std::string_view key, T&& value) {
-    if constexpr (std::is_same_v<T, float&>) {
-      auto bits = std::bit_cast<uint32_t>(value);
-      archive.Field(key, bits);
-      value = std::bit_cast<float>(bits);
-    } else if constexpr (requires { Describe(*this, value[0]); }) {
-      PersistItems(archive, key, value, [&](auto& item) { Describe(*this, item); });
+// Passes the fields that field_lists.h names to an Archive. Integers may use all 64 bits, since
+// Validate() checks their ranges. Hashing writes to no field.
+struct ArchiveFields {
+  ArchiveFields& Required(std::string_view key, auto&& value) {
+    if constexpr (requires { value.last; }) {  // An EnumField.
+      archive.Field(key, value.value);
     } else if constexpr (requires { Describe(*this, value); }) {
-      PersistGroup(archive, key, [&] { Describe(*this, value); });
-    } else if constexpr (std::is_invocable_v<T, DefinitionFields&>) {
-      PersistGroup(archive, key, [&] { value(*this); });
+      Nest(key, [&] { Describe(*this, value); });
+    } else if constexpr (requires { Describe(*this, value[0]); }) {
+      Nest(key, [&] { List(value); });
+    } else if constexpr (requires { Describe(*this, value.value()); }) {
+      bool present = value.has_value();
+      archive.Field(key, present);
+      if (archive.restoring()) value.reset();
+      if (present) Required(key, value ? *value : value.emplace());
     } else {
-      archive.Field(key, value);
+      archive.Unbounded(key, value);
     }
     return *this;
   }
-  DefinitionFields& Optional(std::string_view key, auto&& value) { return Required(key, value); }
-
+  ArchiveFields& Optional(std::string_view key, auto&& value) { return Required(key, value); }
+  void RequiredIf(bool /*required*/, std::string_view key, auto& value) { Required(key, value); }
   void Envelope(const auto& /*definition*/) {}
-  void Number(int64_t& number, int64_t last) {
-    archive.Field("number", number).Require(number >= 0 && number <= last, "no such enum value");
-  }
-  void Name(size_t& index, const std::vector<std::string>& names) {
-    archive.Field("number", index).Require(index < names.size(), "no such enum value");
-  }
   void KeepUnknown(UnknownKeys& unknown) {
-    std::vector<std::pair<std::string, std::string>> members(unknown.begin(), unknown.end());
-    PersistItems(archive, "unknown_keys", members, [&](auto& member) {
-      archive.Field("key", member.first).Field("json", member.second);
-    });
-    unknown = {members.begin(), members.end()};
+    std::vector<std::array<std::string, 2>> members;
+    for (const auto& [key, json] : unknown) members.push_back({key, json});
+    archive.Field("unknownKeys", members);
+    unknown.clear();
+    for (const auto& [key, json] : members) unknown[key] = json;
+  }
+
+  // Puts the fields that `list()` visits under `key`.
+  template <typename ListFields>
+  void Nest(std::string_view key, const ListFields& list) {
+    struct {
+      const ListFields& list;
+      void Persist(Archive& /*archive*/) { list(); }
+    } group = {list};
+    archive.Unbounded(key, group);
+  }
+
+  // For a std::vector or a BoundedVector.
+  void List(auto& items) {
+    size_t size = items.size();
+    archive.Field("size", size);
+    if constexpr (requires { items.room(); })
+      archive.Require(size <= items.kCapacity, "a saved list is too long");
+    if (archive.restoring()) items.clear();
+    for (size_t i = 0; i < size && archive.ok(); ++i) {
+      if (archive.restoring()) items.push_back({});
+      Describe(*this, items[i]);
+    }
   }
 
   Archive& archive;
 };
 
-void Describe(DefinitionFields& fields, Clip& clip) {
-  Archive& archive = fields.archive.Field("action_id", clip.action_id).Field("name", clip.name);
-  PersistItems(archive, "notifies", clip.notifies, [&](Clip::Notify& notify) {
-    archive.Field("name", notify.name).Field("time", notify.time);
-  });
+// Only definitions have floats. As bits, any float32 is within the Archive's range.
+void Describe(ArchiveFields& fields, float& number) {
+  auto bits = std::bit_cast<uint32_t>(number);
+  fields.archive.Field("bits", bits);
+  number = std::bit_cast<float>(bits);
 }
 
-// For an action or a clip, which may be null. It is saved whole, but hashed by its `id` alone.
+const std::string& IdOf(const Action& action) { return action.id; }
+const std::string& IdOf(const Clip& clip) { return clip.action_id; }
+
+// An action or a clip, which may be null. It is saved whole, but hashed by its id alone.
 template <typename T>
-void PersistShared(Archive& archive, std::string_view name, std::shared_ptr<const T>& shared,
-                   std::string T::* id) {
+void Describe(ArchiveFields& fields, std::shared_ptr<const T>& shared) {
+  Archive& archive = fields.archive;
   bool present = shared != nullptr;
-  archive.Field(name, present);
+  archive.Field("present", present);
   if (archive.hashing()) {
-    if (present) archive.Field(name, const_cast<T&>(*shared).*id);  // NOLINT(*-const-cast)
+    if (present) archive.Field("id", const_cast<std::string&>(IdOf(*shared)));  // NOLINT(*-cast)
     return;
   }
   T copy = shared ? *shared : T{};
-  if (present) DefinitionFields{archive}.Required(name, copy);
+  if (present) Describe(fields, copy);
   if (archive.restoring()) shared = present ? std::make_shared<const T>(std::move(copy)) : nullptr;
 }
 
-void PersistSupport(Archive& archive, std::string_view name, Support& support) {
-  PersistGroup(archive, name, [&] {
-    archive.Field("body", support.body).Field("shape", support.shape).Field("pose", support.pose);
-    archive.Field("body_id", support.body_id).Field("shape_id", support.shape_id);
-  });
-}
+void Describe(ArchiveFields& fields, Event& event) { event.Persist(fields.archive); }
 
-void PersistMove(Archive& archive, Move& move) {
-  PersistSupport(archive, "support", move.support);
-  PersistSupport(archive, "landing", move.landing);
-  Grip& grip = move.grip;
-  archive.Field("grip", grip.position).Field("normal", grip.normal).Field("tangent", grip.tangent);
-  archive.Field("left_hand", grip.left_hand).Field("right_hand", grip.right_hand);
-  archive.Field("feet", grip.feet).Field("hang", move.hang);
-  archive.Field("start_heading", move.start_heading).Field("end_heading", move.end_heading);
-  archive.Field("measured", move.measured).Field("cost", move.cost);
-  archive.Field("timing", move.trajectory.timing);
-  PersistItems(archive, "knots", move.trajectory.knots, [&](Trajectory::Knot& knot) {
-    archive.Field("point", knot.point).Field("progress", knot.progress);
-  });
-}
-
-void PersistExecution(Archive& archive, Execution& running) {
-  archive.Field("id", running.id).Field("anchored", running.anchored);
-  PersistShared(archive, "action", running.action, &Action::id);
-  PersistShared(archive, "clip", running.clip, &Clip::action_id);
-  PersistGroup(archive, "move", [&] { PersistMove(archive, running.move); });
-  archive.Field("elapsed_seconds", running.elapsed_seconds).Field("last_pose", running.last_pose);
-  archive.Field("residual", running.residual).Field("facing_warp", running.warp.facing_radians);
-  archive.Field("horizontal_warp", running.warp.horizontal);
-  archive.Field("vertical_warp", running.warp.vertical);
-  archive.Field("left_contact", running.left_contact).Field("right_contact", running.right_contact);
-  archive.Field("hands_released", running.hands_released);
-  archive.Field("wants_compact", running.wants_compact);
-  archive.Field("branch_notified", running.branch_notified);
-}
-
-// Calls `list(*value)` if there is a value.
-template <typename T, typename List>
-void PersistOptional(Archive& archive, std::string_view name, std::optional<T>& value,
-                     const List& list) {
-  bool present = value.has_value();
-  archive.Field(name, present);
-  if (archive.restoring()) value = present ? std::optional(T{}) : std::nullopt;
-  if (value) PersistGroup(archive, name, [&] { list(archive, *value); });
-}
-
-void PersistClaim(Archive& archive, ClaimRecord& claim) {
-  archive.Field("graph_name", claim.graph_name).Field("graph_id", claim.graph_id);
-  archive.Field("generation", claim.generation).Field("body", claim.body);
-  archive.Field("node_id", claim.node_id).Field("slot", claim.slot).Field("ticket", claim.ticket);
-  archive.Field("agent", claim.occupant.agent).Field("execution", claim.occupant.execution);
+void Describe(ArchiveFields& fields, Execution& running) {
+  fields.Required("executionId", running.id).Required("anchored", running.anchored);
+  fields.Required("action", running.action).Required("clip", running.clip);
+  fields.Required("measured", running.move.measured).Required("cost", running.move.cost);
+  DescribePlace(fields.Required("trajectory", running.move.trajectory), running.move);
+  DescribeProgress(fields, running, /*requires_contacts=*/true);
 }
 
 // Hashing passes the runtime's own members. Saving and restoring pass those of a Snapshot.
-void PersistState(Archive& archive, uint64_t& generation, uint64_t& next_execution_id,
+void PersistState(ArchiveFields fields, uint64_t& generation, uint64_t& next_execution_id,
                   Activity& activity, Locomotion& own, bool& released) {
-  archive.Unbounded("generation", generation).Unbounded("next_execution_id", next_execution_id);
-  archive.Field("released", released);
-
-  archive.Field("phase", activity.phase).Field("terminal_code", activity.terminal_code);
-  PersistShared(archive, "previous_action", activity.previous_action, &Action::id);
-  PersistOptional(archive, "execution", activity.execution, PersistExecution);
-  PersistItems(archive, "events", activity.events, [&](Event& event) { event.Persist(archive); });
-
-  archive.Field("body", own.body).Field("compact", own.compact).Field("mode", own.mode);
-  PersistItems(archive, "presses", own.presses, [&](BufferedPress& press) {
-    archive.Field("command", press.command).Field("tick", press.tick);
-  });
-  PersistItems(archive, "clips", own.clips, [&](std::shared_ptr<const Clip>& clip) {
-    PersistShared(archive, "clip", clip, &Clip::action_id);
-  });
-  archive.Unbounded("next_step", own.next_step).Unbounded("latest", own.latest);
-  archive.Unbounded("grounded_at", own.grounded_at).Unbounded("completed_at", own.completed_at);
+  fields.Required("generation", generation).Required("nextExecutionId", next_execution_id);
+  fields.Required("phase", activity.phase).Required("terminalCode", activity.terminal_code);
+  fields.Required("previousAction", activity.previous_action).Required("released", released);
+  fields.Required("execution", activity.execution).Required("events", activity.events);
+  DescribeInput(fields.Required("body", own.body), own);
 }
 
 bool RequireOk(Archive& archive, const auto& outcome) {
@@ -181,14 +118,14 @@ bool RequireOk(Archive& archive, const auto& outcome) {
 }  // namespace
 
 void Event::Persist(Archive& archive) {
-  archive.Field("kind", kind_).Field("tick", tick_).Field("execution_id", execution_id_);
-  PersistShared(archive, "action", action_, &Action::id);
+  archive.Field("kind", kind_).Field("tick", tick_).Field("executionId", execution_id_);
+  ArchiveFields{archive}.Required("action", action_);
   archive.Require(kind_ <= EventKind::kFailed && action_, "an event has no valid kind or action");
 }
 
 // The generation stands for the profile, and the node's index for the names in the claim.
 void Runtime::HashInto(Archive& archive) {
-  PersistState(archive, generation_, next_execution_id_, activity_, own_, released_);
+  PersistState({archive}, generation_, next_execution_id_, activity_, own_, released_);
   std::array<uint64_t, 5> claim = {anchor().generation(), anchor().index(),
                                    static_cast<uint64_t>(claim_.slot()), claim_.occupant().agent,
                                    claim_.good()};
@@ -205,10 +142,10 @@ void Runtime::Persist(Archive& archive, const RestoreTarget& target) {
   Snapshot snapshot = Save(target.world);
   Profile profile = *profile_;
   bool released = released_;
-  PersistState(archive, *snapshot.generation, *snapshot.next_execution_id, snapshot.activity,
+  PersistState({archive}, *snapshot.generation, *snapshot.next_execution_id, snapshot.activity,
                *snapshot.locomotion, released);
-  PersistOptional(archive, "claim", snapshot.anchor, PersistClaim);
-  DefinitionFields{archive.Field("floor_id", snapshot.floor_id)}.Required("profile", profile);
+  ArchiveFields{archive}.Required("claim", snapshot.anchor).Required("profile", profile);
+  archive.Field("floorId", snapshot.floor_id);
   PersistEvidence(archive);
   if (!archive.restoring() || !archive.ok()) return;
 

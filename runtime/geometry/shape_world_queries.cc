@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/bounded_vector.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/shape.h"
@@ -37,15 +38,6 @@ Aabb BoundsOf(const Capsule& capsule) {
   const double radius = capsule.radius;
   return {capsule.feet - Vec3{radius, radius, 0},
           capsule.feet + Vec3{radius, radius, capsule.height}};
-}
-
-// Puts `carried` in its place among the first `count` of `sorted`, and drops what no longer fits.
-template <typename T, typename Less>
-void InsertSorted(T carried, std::span<T> sorted, size_t& count, const Less& less) {
-  for (T& kept : sorted.first(count)) {
-    if (less(carried, kept)) std::swap(carried, kept);
-  }
-  if (count < sorted.size()) sorted[count++] = carried;
 }
 
 // False only if the capsule stays well clear of the solid. For a box it looks for a plane between

@@ -266,11 +266,11 @@ void Fields::Integer(int64_t& number, int64_t least, int64_t most) {
                       Substitute("must be at {} {}", given < least ? "least" : "most", number));
 }
 
-void Fields::Number(int64_t& number, int64_t last) {
-  int64_t given = number;
+void Fields::Number(size_t& number, int64_t last) {
+  auto given = static_cast<int64_t>(number);
   Value(given);
   if (given >= 0 && given <= last) {
-    number = given;
+    number = static_cast<size_t>(given);
   } else if (reading()) {
     Fail("", Substitute("expected an integer from 0 to {}, not {}", last, given));
   }

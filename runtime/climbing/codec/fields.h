@@ -13,7 +13,8 @@
 //   std::vector<T>               a list
 //   std::optional<T>             null, or a T
 //   a type with a Describe()     an object. Argument-dependent lookup must find the function
-//   a callable of (Fields&)      whatever it does: an object in place, Named(), Numbered(), ...
+//   Named(), Numbered()          an enum
+//   a callable of (Fields&)      whatever the callable reads and writes, such as a nested object
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
 
@@ -34,7 +35,7 @@
 #include "foothold/core/result.h"
 #include "foothold/core/vec.h"
 #include "runtime/climbing/codec/json_text.h"
-#include "runtime/climbing/definitions/field_lists.h"
+#include "runtime/climbing/field_lists.h"
 
 namespace foothold::climbing {
 
@@ -99,10 +100,22 @@ class Fields {
   void Value(Vec3& v);
   // With float32 parts. Unlike a float, it keeps the sign of a zero.
   void RoundedValue(Vec3& v);
-  // An integer from 0 to `last`, or else a parse error.
-  void Number(int64_t& number, int64_t last);
   // One of `names`, given by its place among them.
   void Name(size_t& index, const std::vector<std::string>& names);
+
+  template <typename Enum, bool kByName>
+  void Value(EnumField<Enum, kByName> field) {
+    auto number = static_cast<size_t>(field.value);
+    if constexpr (kByName) {
+      std::vector<std::string> names;
+      for (size_t i = 0; i <= static_cast<size_t>(field.last); ++i)
+        names.emplace_back(NameOf(static_cast<Enum>(i)));
+      Name(number, names);
+    } else {
+      Number(number, static_cast<int64_t>(field.last));
+    }
+    field.value = static_cast<Enum>(number);
+  }
 
   template <typename T>
   void Value(std::vector<T>& items) {
@@ -150,6 +163,8 @@ class Fields {
 
   void VisitMember(std::string_view key, bool required, const Visitor& describe);
   void Items(size_t count, const std::function<void(Fields&, size_t)>& describe);
+  // An integer from 0 to `last`, or else a parse error.
+  void Number(size_t& number, int64_t last);
   void Integer(int64_t& number, int64_t least, int64_t most);
   void Triple(Vec3& v, void (Fields::*part)(double&));
   void Float32(double& number);

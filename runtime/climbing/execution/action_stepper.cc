@@ -13,19 +13,6 @@
 namespace foothold::climbing {
 namespace {
 
-// Slides the slimmed capsule along whatever it meets. A free motion ends exactly at `to`.
-Vec3 SlideBetween(const CollisionWorld& world, MoverSettings settings, const Vec3& from,
-                  const Vec3& to) {
-  if (from == to) return to;
-  const double slack = 2 * SlackOf(settings);
-  settings.height -= slack;
-  const Walker::Glide glide = Walker(world, settings, settings.skin - slack)
-                                  .Slide(from + kUp * slack, to - from, settings.filter,
-                                         [](const Vec3&, const Hit&) { return false; });
-  const Vec3 reached = glide.feet - kUp * slack;
-  return Distance(reached, to) < 1e-9 ? to : reached;
-}
-
 bool IsGone(const CollisionWorld& world, const Support& support) {
   return !world.IsValid(support.body) ||
          (support.shape && world.BodyOf(support.shape) != support.body);
@@ -87,8 +74,16 @@ Vec3 ActionStepper::Ride(const MoverSettings& settings, Frame& frame) {
   return carry;
 }
 
-void ActionStepper::GlideTo(const MoverSettings& settings, const Vec3& target) {
-  body_.feet = SlideBetween(world_, settings, body_.feet, target);
+void ActionStepper::GlideTo(MoverSettings settings, const Vec3& target) {
+  const Vec3 from = std::exchange(body_.feet, target);
+  if (from == target) return;
+  const double slack = 2 * SlackOf(settings);
+  settings.height -= slack;
+  const Walker::Glide glide = Walker(world_, settings, settings.skin - slack)
+                                  .Slide(from + kUp * slack, target - from, settings.filter,
+                                         [](const Vec3&, const Hit&) { return false; });
+  const Vec3 reached = glide.feet - kUp * slack;
+  if (Distance(reached, target) >= 1e-9) body_.feet = reached;
 }
 
 TerminalCode ActionStepper::Judge(const Vec3& error) const {

@@ -44,7 +44,7 @@ class ActionStepper {
 
   // Takes the character along with its support, and out of whatever has moved into it.
   Vec3 Ride(const MoverSettings& settings, Frame& frame);
-  void GlideTo(const MoverSettings& settings, const Vec3& target);
+  void GlideTo(MoverSettings settings, const Vec3& target);
   TerminalCode FollowRootMotion(const MoverSettings& settings, double from_time,
                                 const AnimationInput& animation, Frame& frame);
   TerminalCode FollowTrajectory(const MoverSettings& settings, double from_time, Frame& frame);

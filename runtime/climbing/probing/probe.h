@@ -14,12 +14,11 @@
 #include "foothold/climbing/action.h"
 #include "foothold/climbing/answer.h"
 #include "foothold/climbing/move.h"
+#include "foothold/climbing/names.h"
 #include "foothold/core/vec.h"
 #include "runtime/climbing/probing/probe_queries.h"
 
 namespace foothold::climbing {
-
-enum class Mode : uint8_t { kFlow, kPrecision };
 
 // In Flow mode, for an action that continues a combo. As much as 0.25 m at the default weights.
 inline constexpr int64_t kComboBonus = 250'000;

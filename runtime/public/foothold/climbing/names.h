@@ -8,6 +8,10 @@
 
 namespace foothold::climbing {
 
+// How a probe ranks its candidates. kFlow favours the wanted velocity and combos. kPrecision
+// favours the direction of the camera.
+enum class Mode : uint8_t { kFlow, kPrecision };
+
 enum class Phase : uint8_t {
   kIdle,
   kRequested,  // Begun, and not yet stepped.

@@ -37,6 +37,7 @@
 namespace foothold::climbing {
 
 class ActionStepper;
+struct Approach;
 
 struct Inspection {
   Phase phase = Phase::kIdle;

@@ -17,7 +17,6 @@
 #include "foothold/core/result.h"
 #include "foothold/core/tick.h"
 #include "foothold/motion/mover.h"
-#include "runtime/climbing/probing/probe.h"
 
 namespace foothold::climbing {
 

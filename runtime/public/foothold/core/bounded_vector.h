@@ -4,11 +4,24 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <utility>
 
 #include "foothold/core/check.h"
 
 namespace foothold {
+
+// Inserts `item` among the first `count` of `sorted`, after all that are not greater. If `sorted`
+// is full, the greatest is dropped, which may be `item`.
+template <typename T, typename Less>
+void InsertSorted(T item, std::span<T> sorted, size_t& count, const Less& less) {
+  size_t place = count;
+  if (count < sorted.size()) ++count;
+  for (; place > 0 && less(item, sorted[place - 1]); --place) {
+    if (place < count) sorted[place] = std::move(sorted[place - 1]);
+  }
+  if (place < count) sorted[place] = std::move(item);
+}
 
 template <typename T, size_t kMost>
 class BoundedVector {
@@ -34,16 +47,9 @@ class BoundedVector {
     items_[size_++] = std::move(item);
   }
 
-  // Puts `item` after all that are not greater. A full list drops its greatest, which may be
-  // `item`.
   template <typename Less>
   void InsertSorted(T item, Less less) {
-    size_t place = size_;
-    if (size_ < kCapacity) ++size_;
-    for (; place > 0 && less(item, items_[place - 1]); --place) {
-      if (place < kCapacity) items_[place] = std::move(items_[place - 1]);
-    }
-    if (place < kCapacity) items_[place] = std::move(item);
+    foothold::InsertSorted<T>(std::move(item), items_, size_, less);
   }
 
   // Keeps the order of the others.

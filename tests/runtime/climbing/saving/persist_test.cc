@@ -107,11 +107,13 @@ TEST(Persist, RefusesDamagedBytes) {
   };
   using testing::HasSubstr;
   EXPECT_THAT(load_with("phase", 0), HasSubstr("state.damaged execution: "));
+  EXPECT_THAT(load_with("events.size", 1), HasSubstr("too long"));
   EXPECT_THAT(load_with("events.kind", 99), HasSubstr("no valid kind"));
-  EXPECT_THAT(load_with("execution.action.kind.number", 1), HasSubstr("no such enum value"));
-  EXPECT_THAT(load_with("execution.move.knots.progress", 0x40), HasSubstr("execution.trajectory"));
+  EXPECT_THAT(load_with("execution.action.kind", 99), HasSubstr("execution.action.kind"));
+  EXPECT_THAT(load_with("execution.trajectory.knots.progress", 0x40),
+              HasSubstr("execution.trajectory"));
   EXPECT_THAT(load_with("claim.slot", 1), HasSubstr("execution.anchor"));
-  EXPECT_THAT(load_with("profile.capsuleRadius", -1), HasSubstr("capsuleRadius"));
+  EXPECT_THAT(load_with("profile.capsuleRadius.bits", -1), HasSubstr("capsuleRadius"));
   for (size_t size = 0; size < bytes.size(); size += 37)
     ASSERT_THAT(climb.Load(bytes.substr(0, size)), HasSubstr("state.damaged")) << size;
   EXPECT_EQ(climb.Load(bytes), "");

@@ -1,42 +1,29 @@
-// The fields of a profile and of an action, listed once for the JSON codec and for Archive.
+// The fields of the definitions and of a runtime's state, listed once for JSON and for Archive.
 //
-// `fields` is the codec's Fields (codec/fields.h), or the adapter in runtime_persist.cc. Both check
-// types only: Validate() checks ranges.
-#ifndef FOOTHOLD_RUNTIME_CLIMBING_DEFINITIONS_FIELD_LISTS_H_
-#define FOOTHOLD_RUNTIME_CLIMBING_DEFINITIONS_FIELD_LISTS_H_
+// `fields` is the codec's Fields (codec/fields.h) or the ArchiveFields of runtime_persist.cc. Both
+// check types only. Validate() checks the ranges.
+#ifndef FOOTHOLD_RUNTIME_CLIMBING_FIELD_LISTS_H_
+#define FOOTHOLD_RUNTIME_CLIMBING_FIELD_LISTS_H_
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
 #include <type_traits>
-#include <vector>
 
-#include "foothold/climbing/action.h"
-#include "foothold/climbing/profile.h"
+#include "foothold/climbing/snapshot.h"
 
 namespace foothold::climbing {
 
-// An enum as its number, from 0 to `last`.
+// An enum whose values run from 0 to `last`. JSON holds its NameOf(), or else its number.
+template <typename Enum, bool kByName>
+struct EnumField {
+  Enum& value;
+  Enum last;
+};
 template <typename Enum>
-auto Numbered(Enum& value, std::type_identity_t<Enum> last) {
-  return [&value, last](auto& field) {
-    auto number = static_cast<int64_t>(value);
-    field.Number(number, static_cast<int64_t>(last));
-    value = static_cast<Enum>(number);
-  };
+EnumField<Enum, true> Named(Enum& value, Enum last) {
+  return {value, last};
 }
-
-// An enum as its NameOf(). Its values run from 0 to `last`.
 template <typename Enum>
-auto Named(Enum& value, Enum last) {
-  return [&value, last](auto& field) {
-    std::vector<std::string> names;
-    for (size_t i = 0; i <= static_cast<size_t>(last); ++i)
-      names.emplace_back(NameOf(static_cast<Enum>(i)));
-    auto index = static_cast<size_t>(value);
-    field.Name(index, names);
-    value = static_cast<Enum>(index);
-  };
+EnumField<Enum, false> Numbered(Enum& value, std::type_identity_t<Enum> last) {
+  return {value, last};
 }
 
 void Describe(auto& fields, WarpWindow& window) {
@@ -168,6 +155,76 @@ void Describe(auto& fields, Profile& profile) {
   fields.KeepUnknown(profile.unknown_keys);
 }
 
+void Describe(auto& fields, Clip::Notify& notify) {
+  fields.Required("name", notify.name).Required("time", notify.time);
+}
+
+void Describe(auto& fields, Clip& clip) {
+  fields.Required("actionId", clip.action_id).Required("name", clip.name);
+  fields.Required("notifies", clip.notifies);
+}
+
+void Describe(auto& fields, Support& support) {
+  fields.Required("body", support.body).Required("shape", support.shape);
+  fields.Required("bodyId", support.body_id).Required("shapeId", support.shape_id);
+  fields.Required("pose", support.pose);
+}
+
+void Describe(auto& fields, Trajectory::Knot& knot) {
+  fields.Required("feet", knot.point).Required("progress", knot.progress);
+}
+
+void Describe(auto& fields, Trajectory& trajectory) {
+  fields.Required("timing", Numbered(trajectory.timing, Trajectory::Timing::kEachLegEased));
+  fields.Required("knots", trajectory.knots);
+}
+
+void Describe(auto& fields, ClaimRecord& record) {
+  fields.Required("graphName", record.graph_name).Required("graphId", record.graph_id);
+  fields.Required("graphGeneration", record.generation).Required("body", record.body);
+  fields.Required("nodeId", record.node_id).Required("slot", record.slot);
+  fields.Required("agentId", record.occupant.agent);
+  fields.Required("executionId", record.occupant.execution).Required("ticket", record.ticket);
+}
+
+void Describe(auto& fields, BufferedPress& press) {
+  fields.Required("command", Numbered(press.command, Command::kCrouch));
+  fields.Required("tick", press.tick);
+}
+
+// Where a move takes place.
+void DescribePlace(auto& fields, Candidate& move) {
+  Grip& grip = move.grip;
+  fields.Required("obstacle", move.support).Required("landing", move.landing);
+  fields.Required("grip", grip.position).Required("normal", grip.normal);
+  fields.Required("tangent", grip.tangent).Required("leftHand", grip.left_hand);
+  fields.Required("rightHand", grip.right_hand).Required("feetSocket", grip.feet);
+  fields.Required("support", Numbered(move.hang, Hang::kFree));
+  fields.Required("startHeading", move.start_heading).Required("endHeading", move.end_heading);
+}
+
+// What changes while an execution runs. The oldest snapshots lack the two contact flags.
+void DescribeProgress(auto& fields, Execution& execution, bool requires_contacts) {
+  fields.Required("elapsedSeconds", execution.elapsed_seconds);
+  fields.Required("obstaclePose", execution.last_pose).Optional("residual", execution.residual);
+  fields.Optional("horizontalWarpUsed", execution.warp.horizontal);
+  fields.Optional("verticalWarpUsed", execution.warp.vertical);
+  fields.Optional("facingWarpUsed", execution.warp.facing_radians);
+  fields.RequiredIf(requires_contacts, "leftContactEmitted", execution.left_contact);
+  fields.RequiredIf(requires_contacts, "rightContactEmitted", execution.right_contact);
+  fields.Optional("handsReleased", execution.hands_released);
+  fields.Optional("compactCollision", execution.wants_compact);
+  fields.Optional("branchWindowOpen", execution.branch_notified);
+}
+
+// All of a Locomotion except its body.
+void DescribeInput(auto& fields, Locomotion& own) {
+  fields.Required("compact", own.compact).Required("mode", Numbered(own.mode, Mode::kPrecision));
+  fields.Required("presses", own.presses).Required("clips", own.clips);
+  fields.Required("nextStep", own.next_step).Required("latestTick", own.latest);
+  fields.Required("groundedAt", own.grounded_at).Required("completedAt", own.completed_at);
+}
+
 }  // namespace foothold::climbing
 
-#endif  // FOOTHOLD_RUNTIME_CLIMBING_DEFINITIONS_FIELD_LISTS_H_
+#endif  // FOOTHOLD_RUNTIME_CLIMBING_FIELD_LISTS_H_
