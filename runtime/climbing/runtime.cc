@@ -110,7 +110,32 @@ Answer Runtime::CheckCall(const Context& context, size_t events_needed) const {
   return activity_.events.room() < events_needed ? refusals::kQueueFull : Answer{};
 }
 
+void Runtime::SetPhase(Phase next) {
+  const Phase now = phase();
+  bool allowed = IsRunning(now) && next != Phase::kIdle;  // An action can end in any phase.
+  if (IsRunning(next)) allowed = next == Phase::kDropping ? IsHolding(now) : IsUnderWay(now);
+  FOOTHOLD_CHECK(allowed || next == Phase::kRequested, "each phase follows one that leads to it");
+  activity_.phase = next;
+}
+
+void Runtime::CheckInvariants() const {
+  const Execution* running = execution();
+  FOOTHOLD_CHECK(IsRunning(phase()) == (running != nullptr),
+                 "only a running phase has an execution");
+  FOOTHOLD_CHECK(static_cast<bool>(claim_) == (running != nullptr && running->anchored),
+                 "a runtime has a claim exactly while it is on a graph");
+  FOOTHOLD_CHECK(own_.next_step <= own_.latest + 1, "no tick is stepped before a call names it");
+  if (running == nullptr) return;
+  FOOTHOLD_CHECK(running->move.action == running->action.get(), "a move uses the pinned action");
+  FOOTHOLD_CHECK(running->id < next_execution_id_, "an execution's id has been issued");
+  FOOTHOLD_CHECK(
+      !IsHolding(phase()) || (phase() == FinalPhase(running->action->kind) && running->time() == 1),
+      "a hold is the end of its action");
+}
+
 void Runtime::Emit(EventKind kind, Tick tick) {
+  FOOTHOLD_CHECK(activity_.execution, "every event belongs to an execution");
+  FOOTHOLD_CHECK(tick >= own_.latest, "events are queued in the order of their ticks");
   activity_.events.push_back({kind, tick, activity_.execution->id, activity_.execution->action});
   own_.latest = tick;
 }
@@ -128,6 +153,8 @@ void Runtime::SetCapture(bool enabled) {
 }
 
 void Runtime::Count(const ProbeWork& work, const Answer& answer, const Move& move) {
+  FOOTHOLD_CHECK(work.queries <= character_.query_budget && !(answer.ok() && work.over_budget),
+                 "a probe keeps to its budget, and is refused when it runs out");
   ++counters_.probes;
   counters_.probe_queries += work.queries;
   counters_.last_probe = work;

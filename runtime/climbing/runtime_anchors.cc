@@ -121,6 +121,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
   if (!graph) return refusals::kStaleAnchor;
 
   // It goes on with the pinned action, which has been paid for.
+  FOOTHOLD_CHECK(activity_.execution, "a claim belongs to an execution");
   Execution& running = *activity_.execution;
   const MoverState body = PresentBody(context.world);
   Move move;
@@ -138,7 +139,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
              .anchored = true,
              .last_pose = move.support.pose,
              .wants_compact = own_.compact};
-  activity_.phase = Phase::kRequested;
+  SetPhase(Phase::kRequested);
   // The move to the old node leads into a move to the new one.
   ++counters_.actions.completed;
   ++counters_.actions.begun;

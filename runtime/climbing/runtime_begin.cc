@@ -96,6 +96,7 @@ Answer Runtime::BeginFromInput(const Context& context) {
   } else {
     FOOTHOLD_RETURN_IF_ERROR(ProbeAndStart(context, {}, /*from_input=*/true));
     press = FindPress(execution()->action->required_command, context.tick);
+    FOOTHOLD_CHECK(press, "an action that input begins has a buffered press");
   }
   own_.presses.EraseAt(*press);
   return {};
@@ -136,7 +137,7 @@ Answer Runtime::Drop(const Context& context) {
   if (!IsHolding(phase())) return refusals::kNotHolding;
   own_.body.velocity = kUp * -profile_->drop_initial_speed;
   LetGo(context.world);
-  activity_.phase = Phase::kDropping;
+  SetPhase(Phase::kDropping);
   Emit(EventKind::kDropped, context.tick);
   return {};
 }
@@ -171,6 +172,9 @@ void Runtime::StartExecution(const Context& context, const MoverState& body, con
 
 void Runtime::StartMove(const Context& context, const MoverState& body, const Move& move,
                         EventKind event) {
+  FOOTHOLD_CHECK(!IsRunning(phase()) || IsHolding(phase()), "a move begins on foot or from a hold");
+  FOOTHOLD_CHECK(move.trajectory.IsSound() && move.trajectory.start() == body.feet,
+                 "a move's trajectory is valid, and starts at the feet");
   const Action& action = *move.action;
   const StartGate gate(*this, context);
   if (gate.stamina() != nullptr) gate.stamina()->Charge(action.stamina_cost);
@@ -184,7 +188,7 @@ void Runtime::StartMove(const Context& context, const MoverState& body, const Mo
              .anchored = static_cast<bool>(claim_),
              .last_pose = move.support.pose,
              .wants_compact = own_.compact || action.kind == Kind::kSlide};
-  activity_.phase = Phase::kRequested;
+  SetPhase(Phase::kRequested);
   activity_.terminal_code = TerminalCode::kNone;
   activity_.previous_action = running.action;
   own_.body = {
@@ -192,6 +196,7 @@ void Runtime::StartMove(const Context& context, const MoverState& body, const Mo
   own_.grounded_at.reset();
   own_.completed_at.reset();
   Emit(event, context.tick);
+  CheckInvariants();
 }
 
 // The character keeps the velocity of what it held, but no upward speed of its own: the rise of a
@@ -212,6 +217,9 @@ void Runtime::LetGo(const CollisionWorld& world) {
 }
 
 void Runtime::End(Phase phase, TerminalCode code, Tick tick) {
+  FOOTHOLD_CHECK(code != TerminalCode::kNone &&
+                     (code == TerminalCode::kCompleted) == (phase == Phase::kCompleted),
+                 "an action ends with a code that matches its phase");
   Emit(phase == Phase::kCompleted
            ? EventKind::kCompleted
            : (phase == Phase::kFailed ? EventKind::kFailed : EventKind::kCancelled),
@@ -219,7 +227,7 @@ void Runtime::End(Phase phase, TerminalCode code, Tick tick) {
   ActionCounts& counts = counters_.actions;
   ActionCounts::ByCode& unfinished = phase == Phase::kFailed ? counts.failed : counts.cancelled;
   ++(phase == Phase::kCompleted ? counts.completed : unfinished[static_cast<size_t>(code)]);
-  activity_.phase = phase;
+  SetPhase(phase);
   activity_.terminal_code = code;
   activity_.execution.reset();
   claim_ = {};

@@ -107,6 +107,7 @@ Status Runtime::Restore(Snapshot snapshot, const RestoreTarget& target) {
       std::max(next_execution_id_, running ? running->id + 1 : 1));
   activity_ = std::move(snapshot.activity);
   own_ = std::move(own);
+  CheckInvariants();
   return {};
 }
 

@@ -79,6 +79,7 @@ Answer Runtime::Step(const Context& context, double seconds, const AnimationInpu
   const MeteredWorld world(&context.world);
   const Context metered = {world, context.tick, context.wanted_velocity};
   const Vec3 before = own_.body.feet;
+  const size_t events_before = activity_.events.size();
   frame = {.camera_cue_profile = profile_->camera_cue_profile, .profile = profile_};
   if (!activity_.execution) {
     StepOnFoot(metered, seconds, frame);
@@ -97,6 +98,9 @@ Answer Runtime::Step(const Context& context, double seconds, const AnimationInpu
     own_.presses.EraseAt(0);
   counters_.last_step_queries = world.used();
   counters_.mover_queries += world.used();
+  FOOTHOLD_CHECK(activity_.events.size() <= events_before + kMostEventsOfStep,
+                 "a step queues no more events than it reserved room for");
+  CheckInvariants();
 
   frame.phase = phase();
   frame.feet = own_.body.feet;
@@ -185,12 +189,12 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   counts.warp_used += (running.warp.horizontal - warp_before.horizontal) +
                       (running.warp.vertical - warp_before.vertical);
   counts.max_residual = std::max(counts.max_residual, Length(running.residual));
-  activity_.phase = PhaseAt(running.time());
+  SetPhase(PhaseAt(running.time()));
   const Phase last = FinalPhase(running.action->kind);
   if (failure != TerminalCode::kNone || running.time() < 1 || last == Phase::kCompleted)
     return failure;
 
-  activity_.phase = last;
+  SetPhase(last);
   own_.body.velocity = {};
   running.wants_compact = false;
   if (animation.policy == RootMotionPolicy::kPreserveSuppliedDelta) stepper.HoldHere();

@@ -18,6 +18,7 @@ size_t LegEnd(const Trajectory& trajectory, double progress) {
 }  // namespace
 
 Trajectory Trajectory::Ease(std::span<const Vec3> points) {
+  FOOTHOLD_CHECK(points.size() >= 2, "a trajectory has two points or more");
   // Keeps the progress rising across a leg of no length.
   constexpr double kLeastLength = 1e-6;
   Trajectory trajectory = {Timing::kEased};
@@ -33,6 +34,7 @@ Trajectory Trajectory::Ease(std::span<const Vec3> points) {
 Trajectory Trajectory::Ease(const Vec3& from, const Vec3& to) { return Ease(std::array{from, to}); }
 
 Trajectory Trajectory::Arc(const Vec3& from, const Vec3& to, double apex, int legs) {
+  FOOTHOLD_CHECK(legs >= 1 && legs <= kMostLegs, "an arc has from 1 to 64 legs");
   Trajectory trajectory = {Timing::kSteady};
   for (int leg = 0; leg < legs; ++leg) {
     const double progress = static_cast<double>(leg) / legs;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/core/check.h"
 #include "foothold/core/vec.h"
 
 namespace foothold {
@@ -40,7 +41,9 @@ void BoxTree::Node::Set(uint32_t lane, const Entry& entry) {
 }
 
 uint32_t BoxTree::Node::LaneOf(uint32_t child) const {
-  return static_cast<uint32_t>(std::ranges::find(children, child) - children.begin());
+  const auto lane = static_cast<uint32_t>(std::ranges::find(children, child) - children.begin());
+  FOOTHOLD_CHECK(lane < count, "a node lists each child that points to it");
+  return lane;
 }
 
 Sides BoxTree::Node::Cover() const {
@@ -52,6 +55,7 @@ Sides BoxTree::Node::Cover() const {
 void BoxTree::Insert(std::span<const Item> items) {
   for (const Item& item : items) {
     if (item.id >= leaf_of_.size()) leaf_of_.resize(item.id + 1, kNone);
+    FOOTHOLD_CHECK(leaf_of_[item.id] == kNone, "an item is inserted only once");
   }
   if (items.size() > std::max<size_t>(size_, kWidth)) {
     Rebuild(items);
@@ -65,9 +69,16 @@ void BoxTree::Insert(std::span<const Item> items) {
   size_ += items.size();
 }
 
+uint32_t BoxTree::LeafOf(uint32_t id) const {
+  FOOTHOLD_CHECK(id < leaf_of_.size() && leaf_of_[id] != kNone, "the item is in the tree");
+  return leaf_of_[id];
+}
+
 void BoxTree::Remove(uint32_t id) {
-  Erase(std::exchange(leaf_of_[id], kNone), id);
+  Erase(LeafOf(id), id);
+  leaf_of_[id] = kNone;
   --size_;
+  FOOTHOLD_CHECK((root_ == kNone) == (size_ == 0), "only an empty tree has no root");
   while (root_ != kNone && !nodes_[root_].leaf && nodes_[root_].count == 1) {
     free_nodes_.push_back(root_);
     root_ = nodes_[root_].children[0];
@@ -76,7 +87,7 @@ void BoxTree::Remove(uint32_t id) {
 }
 
 void BoxTree::Move(const Item& item) {
-  const Node& leaf = nodes_[leaf_of_[item.id]];
+  const Node& leaf = nodes_[LeafOf(item.id)];
   const Sides held = leaf.At(leaf.LaneOf(item.id)).sides;
   if (Merged(held, SidesOf(item.box)) == held) return;
   Remove(item.id);
@@ -112,6 +123,7 @@ void BoxTree::Rebuild(std::span<const Item> added) {
     entries.push_back(leaf.At(leaf.LaneOf(id)));
   }
   for (const Item& item : added) entries.push_back({SidesOf(item.box), item.id});
+  FOOTHOLD_CHECK(entries.size() == size_ + added.size(), "a rebuild keeps every item");
 
   nodes_.clear();
   free_nodes_.clear();
@@ -169,6 +181,7 @@ uint32_t BoxTree::BestLeaf(const Sides& box) const {
 
 void BoxTree::Append(uint32_t node, const Entry& entry) {
   Node& holder = nodes_[node];
+  FOOTHOLD_CHECK(holder.count < kWidth, "a node has room for a new child");
   holder.Set(holder.count++, entry);
   (holder.leaf ? leaf_of_[entry.child] : nodes_[entry.child].parent) = node;
 }
@@ -196,9 +209,8 @@ void BoxTree::AppendOrSplit(uint32_t node, const Entry& entry) {
 
 void BoxTree::Erase(uint32_t node, uint32_t child) {
   Node& holder = nodes_[node];
-  --holder.count;
-  holder.Set(holder.LaneOf(child), holder.At(holder.count));
-  if (holder.count > 0) {
+  holder.Set(holder.LaneOf(child), holder.At(holder.count - 1));
+  if (--holder.count > 0) {
     RefitAbove(node);
     return;
   }

@@ -26,6 +26,7 @@ class BoxTree {
   void Insert(std::span<const Item> items);
   void Remove(uint32_t id);
   void Move(const Item& item);
+  size_t size() const { return size_; }
 
   // Calls visit(id) once for each item that meets `region`, a BoxRegion or a LineRegion, and
   // perhaps for others close by. Callers must depend neither on those nor on the order.
@@ -74,6 +75,7 @@ class BoxTree {
   // Gives `node` children that hold up to `capacity` of the entries each.
   void Fill(uint32_t node, std::span<Entry> entries, size_t capacity);
   uint32_t NewNode(bool leaf);
+  uint32_t LeafOf(uint32_t id) const;
   uint32_t BestLeaf(const Sides& box) const;
   void Append(uint32_t node, const Entry& entry);
   void AppendOrSplit(uint32_t node, const Entry& entry);

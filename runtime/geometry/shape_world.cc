@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
+#include "foothold/core/check.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/pose.h"
@@ -47,6 +48,7 @@ bool HasNegativeId(const ShapeTraits& traits) {
 BodyHandle ShapeWorld::AddBody(std::span<const PosedShape> shapes, const Pose& pose) {
   const uint32_t slot = TakeSlot(bodies_, free_bodies_);
   BodySlot& body = bodies_[slot];
+  FOOTHOLD_CHECK(!body.alive && body.shapes.empty(), "a free body slot is empty");
   body.alive = true;
   body.state = {pose};
   const BodyHandle handle = {id_, slot, ++body.generation};
@@ -55,11 +57,13 @@ BodyHandle ShapeWorld::AddBody(std::span<const PosedShape> shapes, const Pose& p
   if (shapes.size() > shapes_.capacity()) shapes_.reserve(shapes_.size() + shapes.size() * 9 / 8);
   for (size_t i = 0; i < shapes.size(); ++i) {
     const uint32_t shape = TakeSlot(shapes_, free_shapes_);
+    FOOTHOLD_CHECK(!shapes_[shape].body, "a free shape slot belongs to no body");
     shapes_[shape].handle = {id_, shape, shapes_[shape].handle.generation + 1};
     body.shapes.push_back(shape);
   }
   Install(handle, shapes);
   for (const uint32_t shape : body.shapes) changes_.push_back(shapes_[shape].solid.Bounds());
+  CheckShapeCount();
   return handle;
 }
 
@@ -92,11 +96,17 @@ void ShapeWorld::Install(BodyHandle body, std::span<const PosedShape> shapes) {
   tree_.Insert(batch_);
 }
 
+void ShapeWorld::CheckShapeCount() const {
+  FOOTHOLD_CHECK(tree_.size() + grounds_.size() + free_shapes_.size() == shapes_.size(),
+                 "each shape slot is in the tree, or a ground, or free");
+}
+
 bool ShapeWorld::RemoveBody(BodyHandle body) {
   if (!Holds(body)) return false;
   BodySlot& removed = bodies_[body.slot];
   for (const uint32_t slot : removed.shapes) {
     ShapeSlot& shape = shapes_[slot];
+    FOOTHOLD_CHECK(shape.body == body, "a body lists only its own shapes");
     changes_.push_back(shape.solid.Bounds());
     if (std::erase(grounds_, slot) == 0) tree_.Remove(slot);
     shape = {shape.handle};
@@ -106,6 +116,7 @@ bool ShapeWorld::RemoveBody(BodyHandle body) {
   removed.shapes.clear();
   removed.alive = false;
   free_bodies_.push_back(body.slot);
+  CheckShapeCount();
   return true;
 }
 
@@ -241,6 +252,7 @@ void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
       return;
     Install(body, shapes);
   }
+  CheckShapeCount();
 }
 
 }  // namespace foothold

@@ -24,10 +24,11 @@ bool IsSomebody(const Occupant& occupant) { return occupant.agent != 0 && occupa
 std::vector<std::vector<Arc>> ArcsOf(const GraphDefinition& graph) {
   std::vector<std::vector<Arc>> arcs(graph.nodes.size());
   for (const AnchorEdge& edge : graph.edges) {
-    const size_t from = *graph.FindNode(edge.from);
-    const size_t to = *graph.FindNode(edge.to);
-    arcs[from].push_back({to, &edge});
-    if (edge.bidirectional) arcs[to].push_back({from, &edge});
+    const std::optional<size_t> from = graph.FindNode(edge.from);
+    const std::optional<size_t> to = graph.FindNode(edge.to);
+    FOOTHOLD_CHECK(from && to, "a bound graph's edges join its nodes");
+    arcs[*from].push_back({*to, &edge});
+    if (edge.bidirectional) arcs[*to].push_back({*from, &edge});
   }
   for (std::vector<Arc>& list : arcs)
     std::ranges::stable_sort(list, {},
@@ -91,8 +92,7 @@ bool Claim::good() const {
 }
 
 ClaimRecord Claim::Record() const {
-  FOOTHOLD_CHECK(node_, "only a claim that is not null has a record");
-  const GraphEdition& edition = *node_.edition_;
+  const GraphEdition& edition = node_.edition();
   return {edition.name,       edition.definition.id,
           edition.generation, edition.body,
           node_.node().id,    slot_,
@@ -198,6 +198,8 @@ Answer AnchorGraph::FindRoute(const RouteRequest& request, AnchorRoute& route) c
               "the search reached its visit limit"};
     if (at == request.to.index()) {
       route = TraceRoute(*this, ways, at);
+      FOOTHOLD_CHECK(route.nodes[0].index() == request.from.index(),
+                     "a route leads from its start");
       return {};
     }
     for (const Arc& arc : arcs_[at]) {
@@ -211,6 +213,8 @@ Answer AnchorGraph::FindRoute(const RouteRequest& request, AnchorRoute& route) c
 }
 
 AnchorGraph::Tenancy& AnchorGraph::SlotAt(size_t node, int32_t slot) {
+  FOOTHOLD_CHECK(node < slots_.size() && static_cast<size_t>(slot) < slots_[node].size(),
+                 "a claim names a slot that exists");
   return slots_[node][static_cast<size_t>(slot)];
 }
 
@@ -230,7 +234,10 @@ Claim AnchorGraph::ClaimOf(const NodeRef& node, int32_t slot, const Tenancy& ten
 
 void AnchorGraph::Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim) {
   claim = ClaimOf(node, slot, tenancy);  // `node` may have been a part of the old one.
-  SlotAt(claim.node_.index(), slot) = tenancy;
+  Tenancy& holder = SlotAt(claim.node_.index(), slot);
+  FOOTHOLD_CHECK(holder.ticket == 0 || holder.occupant == tenancy.occupant,
+                 "a grant evicts nobody");
+  holder = tenancy;
 }
 
 Answer AnchorGraph::Reserve(const NodeRef& node, const Occupant& occupant, Claim& claim) {

@@ -42,6 +42,7 @@ Answer CheckClip(const Clip& clip, const Action& action) {
 
 AnimationInput RootTrack::Sample(double from_time, double to_time, double heading,
                                  bool mirrored) const {
+  FOOTHOLD_CHECK(!keys.empty(), "a root track has a key");
   const double side = mirrored ? -1 : 1;
   const auto in_world = [&](const Vec3& v) {
     return Rotate(Quat::FromYaw(heading), {v.x, v.y * side, v.z});

@@ -140,6 +140,7 @@ TerminalCode ActionStepper::FollowRootMotion(const MoverSettings& settings, doub
 }
 
 TerminalCode ActionStepper::Hold(const MoverSettings& settings, Frame& frame) {
+  FOOTHOLD_CHECK(execution_.time() == 1, "a hold is at the end of its trajectory");
   MoverSettings bare = settings;
   bare.skin = 0;
   const bool blocked =
@@ -152,6 +153,8 @@ TerminalCode ActionStepper::Hold(const MoverSettings& settings, Frame& frame) {
 
 TerminalCode ActionStepper::Advance(MoverSettings settings, double from_time, double seconds,
                                     const AnimationInput& animation, Frame& frame) {
+  FOOTHOLD_CHECK(seconds > 0 && from_time <= execution_.time(),
+                 "an action's time never runs backward");
   if (animation.collision == ObstacleCollision::kIgnoreTraversedShape)
     settings.filter.ignored_shape = execution_.move.support.shape;
   const TerminalCode failure = animation.root_motion

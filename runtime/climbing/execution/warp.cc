@@ -14,6 +14,13 @@ double ShareWithin(double amount, double limit) {
   return amount > std::max(limit, 0.0) ? std::max(limit, 0.0) / amount : 1;
 }
 
+// A restored snapshot may have used more than the budget already.
+void Spend(double& used, double amount, double budget) {
+  FOOTHOLD_CHECK(used + amount <= std::max(used, budget) * (1 + kRangeTolerance),
+                 "a warp keeps to its budget");
+  used += amount;
+}
+
 }  // namespace
 
 Warp::Warp(const Action& action, double total_budget, double from_time, double to_time,
@@ -34,7 +41,7 @@ Warp::Warp(const Action& action, double total_budget, double from_time, double t
 }
 
 Vec3 Warp::Translate(const Vec3& root, const Vec3& planned_step, const Vec3& to_plan) {
-  const double scale = root == Vec3{} ? 1 : Length(planned_step) / Length(root);
+  const double scale = LengthSquared(root) == 0 ? 1 : Length(planned_step) / Length(root);
   const Vec3 stretched = root * std::clamp<double>(scale, action_.root_motion_scale_min,
                                                    action_.root_motion_scale_max);
   const Vec3 error = to_plan - stretched;
@@ -47,8 +54,8 @@ Vec3 Warp::Translate(const Vec3& root, const Vec3& planned_step, const Vec3& to_
   correction = correction * ShareWithin(Length(correction), action_.max_translation_warp_per_tick);
   correction = correction * ShareWithin(Length(correction.xy()) + std::abs(correction.z),
                                         total_budget_ - used_.horizontal - used_.vertical);
-  used_.horizontal += Length(correction.xy());
-  used_.vertical += std::abs(correction.z);
+  Spend(used_.horizontal, Length(correction.xy()), action_.horizontal_warp_budget);
+  Spend(used_.vertical, std::abs(correction.z), action_.vertical_warp_budget);
   return stretched + correction;
 }
 
@@ -58,7 +65,7 @@ double Warp::Turn(double heading, double planned_heading) {
   const double correction =
       error *
       ShareWithin(std::abs(error), std::min<double>(left, action_.max_yaw_warp_radians_per_tick));
-  used_.facing_radians += std::abs(correction);
+  Spend(used_.facing_radians, std::abs(correction), action_.facing_warp_budget_radians);
   return Wrapped(heading + correction);
 }
 

@@ -122,6 +122,8 @@ class Selection {
   }
 
   Answer Choose(Move& move) {
+    FOOTHOLD_CHECK(std::ranges::is_sorted(best_, IsBetter),
+                   "the cheapest candidate is tried first");
     for (const Proposal& proposal : best_) List(proposal);
     Answer first_refusal = refusals::kNoCandidate;
     for (size_t rank = 0; rank < best_.size(); ++rank) {
@@ -143,6 +145,8 @@ class Selection {
   }
 
   void Adopt(const Proposal& winner, const Trajectory& trajectory, Move& move) const {
+    FOOTHOLD_CHECK(trajectory.end() == winner.end,
+                   "a trajectory ends at the place that was checked");
     static_cast<Candidate&>(move) = winner;
     move.trajectory = trajectory;
     const Kind kind = winner.action->kind;
@@ -171,6 +175,7 @@ class Selection {
     std::vector<Capture::Ruling>& verdicts = queries_.capture()->verdicts;
     if (index == verdicts.size())
       verdicts.push_back({action.id, Verdict::kDefinitionPolicyRejected});
+    FOOTHOLD_CHECK(index < verdicts.size(), "verdicts are first recorded in the profile's order");
     return &verdicts[index];
   }
 

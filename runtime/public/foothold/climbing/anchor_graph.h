@@ -38,8 +38,8 @@ class NodeRef {
 
   explicit operator bool() const { return edition_ != nullptr; }
   // These three go on working once it is stale, but not if it is null.
-  const std::string& graph_id() const { return edition_->definition.id; }
-  const AnchorNode& node() const { return edition_->definition.nodes[index_]; }
+  const std::string& graph_id() const { return edition().definition.id; }
+  const AnchorNode& node() const { return edition().definition.nodes[index_]; }
   size_t index() const { return index_; }
   uint64_t generation() const { return edition_ ? edition_->generation : 0; }
 
@@ -49,6 +49,11 @@ class NodeRef {
  private:
   friend class AnchorGraph;
   friend class Claim;
+
+  const GraphEdition& edition() const {
+    FOOTHOLD_CHECK(edition_, "a null NodeRef or Claim names no node");
+    return *edition_;
+  }
 
   std::weak_ptr<AnchorGraph> graph_;
   std::shared_ptr<const GraphEdition> edition_;

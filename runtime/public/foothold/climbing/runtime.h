@@ -199,6 +199,9 @@ class Runtime {
   // Nothing can be refused from here on.
   void StartExecution(const Context& context, const MoverState& body, const Move& move);
   void StartMove(const Context& context, const MoverState& body, const Move& move, EventKind event);
+  // The only way that a phase changes, except for a restore or a release.
+  void SetPhase(Phase next);
+  void CheckInvariants() const;
   void Emit(EventKind kind, Tick tick);
   void LetGo(const CollisionWorld& world);
   void End(Phase phase, TerminalCode code, Tick tick);

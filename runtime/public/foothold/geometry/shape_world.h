@@ -105,6 +105,7 @@ class ShapeWorld final : public CollisionWorld {
   // Fills the slots that `body` lists, and indexes them.
   void Install(BodyHandle body, std::span<const PosedShape> shapes);
   void Reinstall(Archive& archive, const ShapeSource& shapes_of);
+  void CheckShapeCount() const;
 
   // Calls visit(slot) for each ground that is at least as high as `lowest`.
   template <typename Visit>
