@@ -29,7 +29,7 @@ void Capture::Query::Persist(Archive& archive) {
 
 void Capture::Ruling::Persist(Archive& archive) {
   archive.Field("action_id", action_id).Field("verdict", verdict);
-  archive.Require(verdict <= Verdict::kAccepted, "there is no such verdict");
+  archive.Require(verdict <= Verdict::kAccepted, "a verdict is unknown");
 }
 
 void Capture::Option::Persist(Archive& archive) {

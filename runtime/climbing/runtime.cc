@@ -152,7 +152,7 @@ void Runtime::SetCapture(bool enabled) {
     capture_ = enabled && !released_ ? std::make_unique<Capture>() : nullptr;
 }
 
-void Runtime::Count(const ProbeWork& work, const Answer& answer, const Move& move) {
+void Runtime::RecordProbe(const ProbeWork& work, const Answer& answer, const Move& move) {
   FOOTHOLD_CHECK(work.queries <= character_.query_budget && !(answer.ok() && work.over_budget),
                  "a probe keeps to its budget, and is refused when it runs out");
   ++counters_.probes;

@@ -45,7 +45,7 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
     approach.held = resolved.grip;
   const ProbeQueries queries(context.world, *profile_, character_, capture_.get());
   const Answer answer = PlanAnchorMove(queries, action, approach, move);
-  Count(queries.Work(), answer, move);
+  RecordProbe(queries.Work(), answer, move);
   return answer;
 }
 

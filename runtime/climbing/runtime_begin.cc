@@ -44,7 +44,7 @@ Approach Runtime::ApproachOf(const Context& context, const MoverState& body,
 Answer Runtime::RunProbe(const Context& context, const Approach& approach, Move& move) {
   ProbeQueries queries(context.world, *profile_, character_, capture_.get());
   const Answer answer = climbing::Probe(queries, approach, move);
-  Count(queries.Work(), answer, move);
+  RecordProbe(queries.Work(), answer, move);
   return answer;
 }
 

@@ -41,7 +41,7 @@ bool HasMoved(const CollisionWorld& world, const Move& move) {
          world.StateOf(move.support.body)->pose != move.support.pose;
 }
 
-void Describe(const Execution& execution, Frame& frame) {
+void FillFrame(const Execution& execution, Frame& frame) {
   frame.pose_owner = PoseOwner::kAction;
   frame.action = execution.action;
   frame.execution_id = execution.id;
@@ -128,7 +128,7 @@ void Runtime::StepOnFoot(const Context& context, double seconds, Frame& frame) {
 void Runtime::StepDrop(const Context& context, double seconds, Frame& frame) {
   MoverSettings settings = mover_settings();
   settings.gravity = character_.world_gravity;
-  Describe(*activity_.execution, frame);
+  FillFrame(*activity_.execution, frame);
   frame.desired_delta = kUp * ((own_.body.velocity.z - settings.gravity * seconds / 2) * seconds);
   frame.motion = MoveBy(context.world, settings, {}, seconds, own_.body);
   if (!own_.body.grounded) return;
@@ -143,7 +143,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
   const TerminalCode lost =
       running.anchored && !claim_.good() ? TerminalCode::kAnchorStale : stepper.FindSupports();
   if (lost != TerminalCode::kNone) {
-    Describe(running, frame);
+    FillFrame(running, frame);
     LetGo(context.world);
     End(Phase::kCancelled, lost, context.tick);
     frame.motion = MoveBy(context.world, mover_settings(), own_.body.velocity.xy() * seconds,
@@ -159,7 +159,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
     own_.body.velocity = Normalized(own_.body.velocity) * kFastestMove;
   if (capture_)
     Record({context.tick, stepper.Planned(), own_.body.feet, running.residual}, *capture_);
-  Describe(running, frame);
+  FillFrame(running, frame);
   stepper.PoseLimbs(mover_settings(), IsHolding(phase()), frame);
   if (failure != TerminalCode::kNone) {
     LetGo(context.world);
@@ -199,8 +199,8 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   running.wants_compact = false;
   if (animation.policy == RootMotionPolicy::kPreserveSuppliedDelta) stepper.HoldHere();
   if (running.move.hang != Hang::kNone) {
-    Touch(Limb::kLeftHand, context.tick);
-    Touch(Limb::kRightHand, context.tick);
+    EmitContact(Limb::kLeftHand, context.tick);
+    EmitContact(Limb::kRightHand, context.tick);
   }
   Emit(running.action->kind == Kind::kLedgeGrab ? EventKind::kHanging : EventKind::kAnchorReached,
        context.tick);
@@ -215,14 +215,14 @@ void Runtime::FireNotifies(double after, Tick tick) {
   if (!running.clip) {
     for (const ContactConstraint& constraint : running.action->contact_constraints) {
       if (constraint.max_weight > 0 && Within(now, constraint.start, 1))
-        Touch(constraint.target, tick);
+        EmitContact(constraint.target, tick);
     }
     return;
   }
   for (const auto& [name, time] : running.clip->notifies) {
     if (time <= after + kRangeTolerance || time > now + kRangeTolerance) continue;
-    if (name == notifies::kLeftHand) Touch(Limb::kLeftHand, tick);
-    if (name == notifies::kRightHand) Touch(Limb::kRightHand, tick);
+    if (name == notifies::kLeftHand) EmitContact(Limb::kLeftHand, tick);
+    if (name == notifies::kRightHand) EmitContact(Limb::kRightHand, tick);
     if (name == notifies::kBranchOpen || name == notifies::kBranchClose)
       running.branch_notified = name == notifies::kBranchOpen;
     if (name == notifies::kCompact) own_.compact = running.wants_compact = true;
@@ -233,7 +233,7 @@ void Runtime::FireNotifies(double after, Tick tick) {
   }
 }
 
-void Runtime::Touch(Limb hand, Tick tick) {
+void Runtime::EmitContact(Limb hand, Tick tick) {
   Execution& running = *activity_.execution;
   if (hand == Limb::kLeftHand && !std::exchange(running.left_contact, true))
     Emit(EventKind::kContactLeftHand, tick);

@@ -23,7 +23,7 @@ bool IsNearPose(const Pose& pose) { return IsRigid(pose) && IsNear(pose.position
 bool IsTick(Tick tick) { return tick >= 0 && tick <= kLastTick; }
 
 Status CheckBody(const MoverState& body, const char* path) {
-  return Require(IsSound(body), path, "the body's place or speed is out of range");
+  return Require(IsSound(body), path, "the body's position or speed is out of range");
 }
 
 Status CheckNotifies(const Clip& clip, const char* path) {
@@ -32,7 +32,7 @@ Status CheckNotifies(const Clip& clip, const char* path) {
   };
   return Require(std::ranges::all_of(clip.notifies, in_range) &&
                      std::ranges::is_sorted(clip.notifies, {}, &Clip::Notify::time),
-                 path, "the notifies' times must rise from 0 to 1");
+                 path, "notify times must be in ascending order, from 0 to 1");
 }
 
 Status CheckMove(const Move& move) {
@@ -45,7 +45,7 @@ Status CheckMove(const Move& move) {
                                   IsNear) &&
                   std::abs(move.start_heading) <= kFarthest &&
                   std::abs(move.end_heading) <= kFarthest && move.hang <= Hang::kFree,
-              "execution.candidate", "a place, a heading or the hang is out of range"));
+              "execution.candidate", "a position, a heading or the hang is out of range"));
   const bool near = std::ranges::all_of(
       move.trajectory.knots, [](const Trajectory::Knot& knot) { return IsNear(knot.point); });
   return Require(near && move.trajectory.IsSound(), "execution.trajectory",
@@ -68,10 +68,10 @@ Status CheckExecution(const Snapshot& snapshot) {
               "execution.elapsedSeconds", "must not be negative"));
   FOOTHOLD_RETURN_IF_ERROR(Require(
       !IsHolding(phase) || (phase == FinalPhase(execution.action->kind) && execution.time() == 1),
-      "phase", "the action has not reached that hold"));
+      "phase", "is a hold that the action has not reached"));
   FOOTHOLD_RETURN_IF_ERROR(Require(execution.anchored == snapshot.anchor.has_value(),
                                    "execution.anchor",
-                                   "is needed exactly during a move on a graph"));
+                                   "must be set during a move on a graph, and otherwise null"));
   const WarpUse& warp = execution.warp;
   FOOTHOLD_RETURN_IF_ERROR(
       Require(IsNearPose(execution.last_pose) && IsNear(execution.residual) &&
@@ -85,12 +85,12 @@ Status CheckExecution(const Snapshot& snapshot) {
 
 Status CheckLocomotion(const Locomotion& own) {
   FOOTHOLD_RETURN_IF_ERROR(CheckBody(own.body, "foothold.body"));
-  FOOTHOLD_RETURN_IF_ERROR(Require(own.mode <= Mode::kPrecision, "foothold.mode", "is no mode"));
+  FOOTHOLD_RETURN_IF_ERROR(Require(own.mode <= Mode::kPrecision, "foothold.mode", "is unknown"));
   const auto is_past = [&](Tick tick) { return tick >= -kLastTick && tick <= own.latest; };
   FOOTHOLD_RETURN_IF_ERROR(
       Require(IsTick(own.next_step) && IsTick(own.latest) && own.next_step <= own.latest + 1 &&
                   is_past(own.grounded_at.value_or(0)) && is_past(own.completed_at.value_or(0)),
-              "foothold", "its ticks are out of order"));
+              "foothold", "a saved tick is out of range or order"));
   for (const BufferedPress& press : own.presses) {
     FOOTHOLD_RETURN_IF_ERROR(Require(
         is_past(press.tick) && press.command != Command::kAny && press.command <= Command::kCrouch,
@@ -122,10 +122,10 @@ Status Validate(const Snapshot& snapshot) {
       Require(is_count(snapshot.next_execution_id), "nextExecutionId", "must be from 1 to 2^61"));
   FOOTHOLD_RETURN_IF_ERROR(Require(activity.phase <= Phase::kFailed &&
                                        activity.terminal_code <= TerminalCode::kWarpBudgetExceeded,
-                                   "phase", "is no phase, or has no such code"));
+                                   "phase", "the phase or the terminal code is unknown"));
   FOOTHOLD_RETURN_IF_ERROR(
       Require(activity.execution.has_value() == IsRunning(activity.phase), "execution",
-              "is null exactly when the phase is idle, completed, cancelled or failed"));
+              "must be null in the phases idle, completed, cancelled and failed, and only then"));
   FOOTHOLD_RETURN_IF_ERROR(
       Require(activity.execution || !snapshot.anchor, "execution.anchor", "needs an execution"));
   const Tick latest = snapshot.locomotion ? snapshot.locomotion->latest : kLastTick;
@@ -134,7 +134,7 @@ Status Validate(const Snapshot& snapshot) {
     FOOTHOLD_RETURN_IF_ERROR(
         Require(tick >= (i > 0 ? activity.events[i - 1].tick() : 0) && tick <= latest,
                 Substitute("pendingEvents.{}.tick", i),
-                "events must be in the order of their ticks, and in the past"));
+                "events must be in tick order, and not in the future"));
   }
   if (activity.execution) FOOTHOLD_RETURN_IF_ERROR(CheckExecution(snapshot));
   return snapshot.locomotion ? CheckLocomotion(*snapshot.locomotion) : Status();

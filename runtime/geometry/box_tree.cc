@@ -23,7 +23,7 @@ Sides Merged(Sides a, const Sides& b) {
 }
 
 // Width, depth and height together. Unlike a volume, it tells flat boxes apart.
-float Girth(const Sides& sides) {
+float SumOfExtents(const Sides& sides) {
   return -(sides[0] + sides[3]) - (sides[1] + sides[4]) - (sides[2] + sides[5]);
 }
 
@@ -168,8 +168,8 @@ uint32_t BoxTree::BestLeaf(const Sides& box) const {
     std::pair<float, float> least;
     for (uint32_t lane = 0; lane < node.count; ++lane) {
       const Entry entry = node.At(lane);
-      const float girth = Girth(entry.sides);
-      const std::pair cost(Girth(Merged(entry.sides, box)) - girth, girth);
+      const float extents = SumOfExtents(entry.sides);
+      const std::pair cost(SumOfExtents(Merged(entry.sides, box)) - extents, extents);
       if (lane == 0 || cost < least) {
         least = cost;
         index = entry.child;

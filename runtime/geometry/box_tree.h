@@ -31,7 +31,7 @@ class BoxTree {
   // Calls visit(id) once for each item that meets `region`, a BoxRegion or a LineRegion, and
   // perhaps for others close by. Callers must depend neither on those nor on the order.
   template <typename Region, typename Visit>
-  void Query(const Region& region, const Visit& visit) const;
+  void ForEachIn(const Region& region, const Visit& visit) const;
 
  private:
   static constexpr uint32_t kWidth = 8;
@@ -93,7 +93,7 @@ class BoxTree {
 // searched level by level, which lets the processor work on several at once, and depth first only
 // when that would take too much room.
 template <typename Region, typename Visit>
-void BoxTree::Query(const Region& region, const Visit& visit) const {
+void BoxTree::ForEachIn(const Region& region, const Visit& visit) const {
   constexpr size_t kRoom = 64;
   constexpr size_t kMostLevels = 32;  // Each takes four times the insertions of the one below.
   if (root_ == kNone) return;

@@ -1,4 +1,4 @@
-// A ray against one solid: the stretch of the line that lies inside it, in the solid's frame.
+// A ray against one solid: the interval of the line that lies inside it, in the solid's frame.
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -11,48 +11,49 @@
 namespace foothold {
 namespace {
 
-struct Stretch {
+// From where a ray enters a solid to where it leaves, as fractions of its motion.
+struct RayInterval {
   bool empty() const { return enter > exit; }
 
   double enter = -kInfinity;
   double exit = kInfinity;
-  Vec3 normal;  // Where it enters.
+  Vec3 normal;  // Of the surface at `enter`.
 };
 
-constexpr Stretch kNowhere = {kInfinity, -kInfinity};
+constexpr RayInterval kNowhere = {kInfinity, -kInfinity};
 
-Stretch Common(const Stretch& a, const Stretch& b) {
-  const Stretch& later = b.enter > a.enter ? b : a;
+RayInterval Intersect(const RayInterval& a, const RayInterval& b) {
+  const RayInterval& later = b.enter > a.enter ? b : a;
   return {later.enter, std::min(a.exit, b.exit), later.normal};
 }
 
 // For two parts of one convex solid.
-Stretch Joined(const Stretch& a, const Stretch& b) {
+RayInterval Join(const RayInterval& a, const RayInterval& b) {
   if (a.empty() || b.empty()) return a.empty() ? b : a;
-  const Stretch& earlier = b.enter < a.enter ? b : a;
+  const RayInterval& earlier = b.enter < a.enter ? b : a;
   return {earlier.enter, std::max(a.exit, b.exit), earlier.normal};
 }
 
-Stretch BehindPlane(const Vec3& normal, double offset, const Vec3& origin, const Vec3& motion) {
+RayInterval BehindPlane(const Vec3& normal, double offset, const Vec3& origin, const Vec3& motion) {
   const double height = Dot(normal, origin) - offset;
   const double closing = -Dot(normal, motion);
   if (closing > 0) return {height / closing, kInfinity, normal};
   if (closing < 0) return {-kInfinity, height / closing};
-  return height > 0 ? kNowhere : Stretch{};
+  return height > 0 ? kNowhere : RayInterval{};
 }
 
-Stretch InSlab(double Vec3::* axis, const Vec3& half, const Vec3& origin, const Vec3& motion) {
-  if (motion.*axis == 0) return std::abs(origin.*axis) > half.*axis ? kNowhere : Stretch{};
+RayInterval InSlab(double Vec3::* axis, const Vec3& half, const Vec3& origin, const Vec3& motion) {
+  if (motion.*axis == 0) return std::abs(origin.*axis) > half.*axis ? kNowhere : RayInterval{};
   const double far_side = std::copysign(half.*axis, motion.*axis);
-  Stretch stretch = {(-far_side - origin.*axis) / motion.*axis,
-                     (far_side - origin.*axis) / motion.*axis};
-  stretch.normal.*axis = std::copysign(1.0, -far_side);
-  return stretch;
+  RayInterval interval = {(-far_side - origin.*axis) / motion.*axis,
+                          (far_side - origin.*axis) / motion.*axis};
+  interval.normal.*axis = std::copysign(1.0, -far_side);
+  return interval;
 }
 
-Stretch InBall(double radius, const Vec3& origin, const Vec3& motion) {
+RayInterval InBall(double radius, const Vec3& origin, const Vec3& motion) {
   const double speed_squared = LengthSquared(motion);
-  if (speed_squared == 0) return Length(origin) > radius ? kNowhere : Stretch{};
+  if (speed_squared == 0) return Length(origin) > radius ? kNowhere : RayInterval{};
   const double nearest = -Dot(origin, motion) / speed_squared;
   const double spare = radius * radius - LengthSquared(origin + motion * nearest);
   if (spare < 0) return kNowhere;
@@ -60,23 +61,22 @@ Stretch InBall(double radius, const Vec3& origin, const Vec3& motion) {
   return {nearest - half, nearest + half, Normalized(origin + motion * (nearest - half))};
 }
 
-Stretch InCylinder(const Vec3& half, const Vec3& origin, const Vec3& motion) {
-  return Common(InSlab(&Vec3::z, half, origin, motion),
-                InBall(half.x, WithZ(origin.xy(), 0), WithZ(motion.xy(), 0)));
+RayInterval InCylinder(const Vec3& half, const Vec3& origin, const Vec3& motion) {
+  return Intersect(InSlab(&Vec3::z, half, origin, motion),
+                   InBall(half.x, WithZ(origin.xy(), 0), WithZ(motion.xy(), 0)));
 }
 
-Stretch InBounded(const Solid& solid, const Vec3& origin, const Vec3& motion) {
+RayInterval InBounded(const Solid& solid, const Vec3& origin, const Vec3& motion) {
   const Vec3& half = solid.half;
   if (solid.kind == Solid::Kind::kCylinder) return InCylinder(half, origin, motion);
   if (solid.kind == Solid::Kind::kCapsule) {
     const Vec3 cap = {0, 0, half.z};
-    return Joined(
-        Joined(InBall(half.x, origin - cap, motion), InBall(half.x, origin + cap, motion)),
-        InCylinder(half, origin, motion));
+    return Join(Join(InBall(half.x, origin - cap, motion), InBall(half.x, origin + cap, motion)),
+                InCylinder(half, origin, motion));
   }
-  Stretch inside;
+  RayInterval inside;
   for (const ConvexHull::Face& face : solid.hull->faces) {
-    inside = Common(inside, BehindPlane(face.normal, face.offset, origin, motion));
+    inside = Intersect(inside, BehindPlane(face.normal, face.offset, origin, motion));
     if (inside.empty()) break;
   }
   return inside;
@@ -115,7 +115,7 @@ std::optional<Hit> RaycastBox(const Solid& solid, const Vec3& origin, const Vec3
 std::optional<Hit> RaycastAgainst(const Solid& solid, const Vec3& origin, const Vec3& motion) {
   if (solid.kind == Solid::Kind::kBox) return RaycastBox(solid, origin, motion);
   const bool ground = solid.kind == Solid::Kind::kGround;
-  const Stretch inside =
+  const RayInterval inside =
       ground ? BehindPlane({0, 0, 1}, solid.centre.z, origin, motion)
              : InBounded(solid, solid.PointToLocal(origin), solid.DirectionToLocal(motion));
   if (inside.empty() || inside.enter > 1 || inside.exit <= 0 || motion == Vec3{})

@@ -61,39 +61,40 @@ double NearestOffset(const Solid& solid, const Segment& segment) {
 }
 
 // A point of the hull, and the way to it from a point of the segment.
-struct Link {
+struct GapVector {
   Vec3 on_hull;
   Vec3 span;
 };
 
-// The corners of a point, edge or triangle of links, and the shortest link in it.
+// The corners of a point, edge or triangle of gap vectors, and the shortest gap vector in it.
 struct Simplex {
-  std::array<Link, 3> corners;
+  std::array<GapVector, 3> corners;
   size_t size = 0;
-  Link shortest;
+  GapVector shortest;
 };
 
-Link Blend(const Link& origin, const Link& a, double share_a, const Link& b, double share_b) {
+GapVector Blend(const GapVector& origin, const GapVector& a, double share_a, const GapVector& b,
+                double share_b) {
   const auto blend = [&](auto part) {
     return origin.*part + (a.*part - origin.*part) * share_a + (b.*part - origin.*part) * share_b;
   };
-  return {blend(&Link::on_hull), blend(&Link::span)};
+  return {blend(&GapVector::on_hull), blend(&GapVector::span)};
 }
 
 // The best of the simplices that join `added` to corners of `old`.
-Simplex Extended(const Simplex& old, const Link& added) {
+Simplex Extended(const Simplex& old, const GapVector& added) {
   Simplex best = {{added}, 1, added};
   const auto offer = [&best](const Simplex& other) {
     if (LengthSquared(other.shortest.span) < LengthSquared(best.shortest.span)) best = other;
   };
   for (size_t i = 0; i < old.size; ++i) {
-    const Link& a = old.corners[i];
+    const GapVector& a = old.corners[i];
     const Vec3 u = a.span - added.span;
     if (const double along = -Dot(added.span, u); along > 0 && along < Dot(u, u)) {
       offer({{added, a}, 2, Blend(added, a, along / Dot(u, u), a, 0)});
     }
     for (size_t j = 0; j < i; ++j) {
-      const Link& b = old.corners[j];
+      const GapVector& b = old.corners[j];
       const Vec3 v = b.span - added.span;
       const Vec3 normal = Cross(u, v);
       const double area = LengthSquared(normal);
@@ -112,14 +113,14 @@ std::optional<Separation> GapToHull(const Solid& solid, const Segment& segment) 
   const auto farthest = [&](const Vec3& direction) {
     const Vec3 on_hull = solid.Support(direction);
     const double end = std::copysign(segment.half_length, -Dot(direction, segment.direction));
-    return Link{on_hull, on_hull - segment.At(end)};
+    return GapVector{on_hull, on_hull - segment.At(end)};
   };
   Simplex simplex = Extended({}, farthest(segment.middle));
   for (;;) {
     const double length = Length(simplex.shortest.span);
     if (length < kLeastGap) return std::nullopt;
     const Vec3 normal = -simplex.shortest.span / length;
-    const Link added = farthest(normal);
+    const GapVector added = farthest(normal);
     const double proven_gap = -Dot(added.span, normal);
     const Simplex next = Extended(simplex, added);
     if (length - proven_gap < 1e-13 || Length(next.shortest.span) >= length) {

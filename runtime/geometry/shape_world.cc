@@ -242,13 +242,14 @@ void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
   for (uint32_t slot = 0; slot < shapes_.size(); ++slot) sound &= shapes_[slot].handle.slot == slot;
   sound &=
       AccountsForAll(body_slots, bodies_.size()) && AccountsForAll(shape_slots, shapes_.size());
-  if (!archive.Require(sound, "the bodies and shapes do not fit together")) return;
+  if (!archive.Require(sound, "the saved bodies and shapes are inconsistent")) return;
 
   for (uint32_t slot = 0; slot < bodies_.size(); ++slot) {
     if (!bodies_[slot].alive) continue;
     const BodyHandle body = {id_, slot, bodies_[slot].generation};
     const std::span<const PosedShape> shapes = shapes_of(body);
-    if (!archive.Require(shapes.size() == bodies_[slot].shapes.size(), "a body has other shapes"))
+    if (!archive.Require(shapes.size() == bodies_[slot].shapes.size(),
+                         "a body's shape count differs"))
       return;
     Install(body, shapes);
   }

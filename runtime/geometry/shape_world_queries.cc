@@ -128,7 +128,7 @@ void ShapeWorld::ForShapesIn(const Aabb& box, const QueryFilter& filter, const V
     return;
   }
   ForGroundsFrom(box.min.z, offer);
-  tree_.Query(RegionAround(box), offer);
+  tree_.ForEachIn(RegionAround(box), offer);
 }
 
 template <typename Cast>
@@ -166,7 +166,7 @@ std::optional<Hit> ShapeWorld::FirstHit(const Cast& cast, const QueryFilter& fil
     to = motion * fraction;
   }
   for (int leg = 1;; ++leg) {
-    tree_.Query(cast.RegionBetween(from, to), try_shape);
+    tree_.ForEachIn(cast.RegionBetween(from, to), try_shape);
     if (leg == legs || (first && first->fraction < fraction)) return first;
     fraction = (leg + 1.0) / legs;
     from = std::exchange(to, motion * fraction);

@@ -48,14 +48,14 @@ Clearance ClearDistance(const CollisionWorld& world, const MoverSettings& settin
     const Vec2 piece = walker.FirstPiece(left);
     walked += Length(piece);
     FOOTHOLD_CHECK(walked <= kLongestWalk, "one look ahead walks at most 10 km");
-    const Walker::Stride stride = walker.Advance(here, piece, /*on_foot=*/true);
-    const bool advanced = Distance(here.xy(), stride.feet.xy()) > kNegligible;
-    here = Dropped(walker, stride.feet);
-    left = left - piece + stride.left;
-    if (!stride.obstacle) continue;
-    const bool may_pass_under = advanced && stride.feet.z - here.z > kNegligible;
+    const Walker::AdvanceResult walk = walker.Advance(here, piece, /*on_foot=*/true);
+    const bool advanced = Distance(here.xy(), walk.feet.xy()) > kNegligible;
+    here = Dropped(walker, walk.feet);
+    left = left - piece + walk.left;
+    if (!walk.obstacle) continue;
+    const bool may_pass_under = advanced && walk.feet.z - here.z > kNegligible;
     if (!may_pass_under || ++ducks > kMostDucks) {
-      return {Distance(feet.xy(), here.xy()), here, true, stride.obstacle->body};
+      return {Distance(feet.xy(), here.xy()), here, true, walk.obstacle->body};
     }
   }
   return {length, here};

@@ -55,14 +55,14 @@ class Move {
   void Fall(double dt) {
     const double rise = (state_.velocity.z - settings_.gravity * dt / 2) * dt;
     state_.velocity.z -= settings_.gravity * dt;
-    const Walker::Glide glide = walker_.Slide(
+    const Walker::SlideResult slide = walker_.Slide(
         state_.feet, {0, 0, rise}, settings_.filter, [&](const Vec3& feet, const Hit& hit) {
           return rise > 0 ? walker_.IsWalkable(-hit.normal) : walker_.Supports(feet, hit);
         });
-    state_.feet = glide.feet;
-    if (!glide.stop) return;
+    state_.feet = slide.feet;
+    if (!slide.stop) return;
     // To be wedged between steep faces is to stand, or it could never jump out.
-    if (rise < 0) StandOn(glide.stop->body);
+    if (rise < 0) StandOn(slide.stop->body);
     state_.velocity.z = std::min(state_.velocity.z, 0.0);
   }
 
@@ -86,21 +86,21 @@ class Move {
     Vec2 last_wall;
     for (int stop = 0; stop < kMostStops; ++stop) {
       const Vec3 start = state_.feet;
-      const Walker::Stride stride = walker_.Advance(start, left, state_.grounded);
-      state_.feet = stride.feet;
+      const Walker::AdvanceResult walk = walker_.Advance(start, left, state_.grounded);
+      state_.feet = walk.feet;
       if (state_.grounded) FollowGround(start);
-      if (!stride.obstacle) break;
-      left = stride.left;
+      if (!walk.obstacle) break;
+      left = walk.left;
       // Lower down, it may pass under what stopped it.
-      if (stride.feet.z - state_.feet.z > kNegligible &&
-          Distance(start.xy(), stride.feet.xy()) > kNegligible) {
+      if (walk.feet.z - state_.feet.z > kNegligible &&
+          Distance(start.xy(), walk.feet.xy()) > kNegligible) {
         continue;
       }
-      if (!blocker) blocker = stride.obstacle->body;
-      left = left - stride.away * Dot(left, stride.away);
+      if (!blocker) blocker = walk.obstacle->body;
+      left = left - walk.away * Dot(left, walk.away);
       const bool cornered = Dot(left, last_wall) < -1e-12 || Dot(left, piece) <= 0;
       if (cornered || Length(left) < 1e-9) break;
-      last_wall = stride.away;
+      last_wall = walk.away;
     }
     return blocker;
   }
@@ -130,7 +130,8 @@ class Move {
 };
 
 // Takes the character along with what it stands on, as far as other bodies let it.
-void Ride(const CollisionWorld& world, const MoverSettings& settings, MoverState& state) {
+void MoveWithSupport(const CollisionWorld& world, const MoverSettings& settings,
+                     MoverState& state) {
   const std::optional<BodyState> support = world.StateOf(state.support);
   if (!support || support->pose == state.support_pose) return;
   const Walker walker(world, settings, WorkingSkin(settings));
@@ -193,7 +194,7 @@ void MoverState::Persist(Archive& archive) {
     archive.Require(Length(feet) < kFarthest && Length(velocity) < kFastest &&
                         Length(drift) < kFastest && std::isfinite(heading_radians) &&
                         IsRigid(support_pose),
-                    "a body's place or speed is out of range");
+                    "a body's position or speed is out of range");
   }
 }
 
@@ -218,14 +219,14 @@ MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings
 
 MoveResult MoveBy(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
                   double dt, MoverState& state) {
-  Ride(world, settings, state);
+  MoveWithSupport(world, settings, state);
   Face(displacement, state);
   return MoveFromHere(world, settings, displacement, dt, state);
 }
 
 MoveResult Walk(const CollisionWorld& world, const MoverSettings& settings, Vec2 wanted_velocity,
                 bool jump, double dt, MoverState& state) {
-  Ride(world, settings, state);
+  MoveWithSupport(world, settings, state);
   Face(wanted_velocity, state);
 
   double rate = wanted_velocity == Vec2{} ? settings.braking : settings.acceleration;

@@ -21,7 +21,7 @@ constexpr double kBesideRise = 2e-3;
 // A capsule that is a little thinner than the one that stands there is this far above its support.
 constexpr double kMostHover = 0.01;
 
-// The surfaces that one stride may climb.
+// The surfaces that one walk may climb.
 constexpr int kMostTreads = 8;
 // The rays that look for the top of a steep face.
 constexpr int kProbes = 16;
@@ -57,32 +57,32 @@ double Walker::SteepestDrop(Vec2 displacement) const {
   return Length(displacement) * std::sqrt(1 - cosine * cosine) / cosine;
 }
 
-Walker::Stride Walker::Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const {
-  Stride stride = {feet, displacement};
+Walker::AdvanceResult Walker::Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const {
+  AdvanceResult walk = {feet, displacement};
   Vec2 gradient;
   for (int climbed = 0;; ++climbed) {
-    const Vec3 motion = WithZ(stride.left, Dot(gradient, stride.left));
-    const std::optional<Hit> hit = Sweep(stride.feet, motion);
-    if (!hit) return {stride.feet + motion};
-    stride.feet += motion * hit->fraction;
-    stride.left = stride.left * (1 - hit->fraction);
-    stride.obstacle = hit;
-    stride.away = Normalized(hit->normal.xy() + gradient * hit->normal.z);
+    const Vec3 motion = WithZ(walk.left, Dot(gradient, walk.left));
+    const std::optional<Hit> hit = Sweep(walk.feet, motion);
+    if (!hit) return {walk.feet + motion};
+    walk.feet += motion * hit->fraction;
+    walk.left = walk.left * (1 - hit->fraction);
+    walk.obstacle = hit;
+    walk.away = Normalized(hit->normal.xy() + gradient * hit->normal.z);
 
-    if (climbed == kMostTreads || !(on_foot || IsWalkable(hit->normal))) return stride;
-    std::optional<Tread> tread = TreadBeyond(stride.feet, *hit);
+    if (climbed == kMostTreads || !(on_foot || IsWalkable(hit->normal))) return walk;
+    std::optional<Tread> tread = TreadBeyond(walk.feet, *hit);
     if (!tread && on_foot) tread = TreadAcrossCrack(feet, *hit);
-    if (!tread) return stride;
+    if (!tread) return walk;
 
     // A convex shape lies under the plane of its face, so resting on that plane clears all of it.
     // What stands above a level tread is met again, lower on the round bottom.
-    const double resting = tread->HeightAt(stride.feet.xy()) + radius_ / tread->normal.z - radius_;
-    const Vec3 lift = {0, 0, std::max(0.0, resting - stride.feet.z)};
-    if (const std::optional<Hit> ceiling = Sweep(stride.feet, lift)) {
-      stride.obstacle = ceiling;
-      return stride;
+    const double resting = tread->HeightAt(walk.feet.xy()) + radius_ / tread->normal.z - radius_;
+    const Vec3 lift = {0, 0, std::max(0.0, resting - walk.feet.z)};
+    if (const std::optional<Hit> ceiling = Sweep(walk.feet, lift)) {
+      walk.obstacle = ceiling;
+      return walk;
     }
-    stride.feet += lift;
+    walk.feet += lift;
     gradient = tread->Gradient();
   }
 }

@@ -22,7 +22,7 @@ double SlopeCosine(double radians);
 class Walker {
  public:
   // The outcome of a straight walk.
-  struct Stride {
+  struct AdvanceResult {
     Vec3 feet;
     Vec2 left;                    // What remains of the displacement.
     std::optional<Hit> obstacle;  // What stopped it.
@@ -30,7 +30,7 @@ class Walker {
   };
 
   // The outcome of a free motion.
-  struct Glide {
+  struct SlideResult {
     Vec3 feet;
     std::optional<Hit> stop;  // What ended it early.
   };
@@ -51,7 +51,7 @@ class Walker {
 
   // Walks straight, up walkable slopes and, if it is `on_foot`, up steps. It never descends to
   // follow the ground, and may end above a step's edge.
-  Stride Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const;
+  AdvanceResult Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const;
 
   // True if a capsule at `feet` can rest on the contact: a walkable slope, or the edge of a step.
   bool Supports(const Vec3& feet, const Hit& contact) const;
@@ -61,7 +61,8 @@ class Walker {
 
   // Moves along whatever it meets, until it is wedged or `stops_at(feet, hit)`.
   template <typename StopsAt>
-  Glide Slide(Vec3 feet, Vec3 motion, const QueryFilter& filter, const StopsAt& stops_at) const {
+  SlideResult Slide(Vec3 feet, Vec3 motion, const QueryFilter& filter,
+                    const StopsAt& stops_at) const {
     constexpr int kMostTurns = 4;
     std::optional<Hit> previous;
     for (int turn = 0; turn < kMostTurns; ++turn) {

@@ -19,7 +19,7 @@ constexpr Answer StaleAnchor(std::string_view reason) {
 constexpr Answer kStaleNodeRef =
     StaleAnchor("the node belongs to another graph, or to one that was reloaded or released");
 
-bool IsSomebody(const Occupant& occupant) { return occupant.agent != 0 && occupant.execution != 0; }
+bool HasBothIds(const Occupant& occupant) { return occupant.agent != 0 && occupant.execution != 0; }
 
 std::vector<std::vector<Arc>> ArcsOf(const GraphDefinition& graph) {
   std::vector<std::vector<Arc>> arcs(graph.nodes.size());
@@ -88,7 +88,7 @@ void Claim::FreeSlot() {
 
 bool Claim::good() const {
   const std::shared_ptr<AnchorGraph> graph = node_.graph();
-  return graph && graph->Honours(*this);
+  return graph && graph->IsCurrent(*this);
 }
 
 ClaimRecord Claim::Record() const {
@@ -113,9 +113,9 @@ Result<std::shared_ptr<AnchorGraph>> AnchorGraph::Bind(GraphDefinition definitio
 
 std::vector<Occupant> AnchorGraph::Publish(GraphEdition edition) {
   std::set<Occupant> evicted;
-  for (const std::vector<Tenancy>& slots : slots_)
-    for (const Tenancy& tenancy : slots)
-      if (tenancy.ticket != 0) evicted.insert(tenancy.occupant);
+  for (const std::vector<Reservation>& slots : slots_)
+    for (const Reservation& reservation : slots)
+      if (reservation.ticket != 0) evicted.insert(reservation.occupant);
 
   edition_ = std::make_shared<const GraphEdition>(std::move(edition));
   arcs_ = ArcsOf(definition());
@@ -159,14 +159,14 @@ Answer AnchorGraph::Resolve(const CollisionWorld& world, const NodeRef& node,
                             ResolvedNode& resolved) const {
   if (!Owns(node)) return kStaleNodeRef;
   const std::optional<BodyState> state = world.StateOf(body());
-  if (!state) return StaleAnchor("the graph's body is gone");
+  if (!state) return StaleAnchor("the graph's body was removed from the world");
   resolved.grip = ToWorld(state->pose, node.node().grip);
   resolved.velocity = state->VelocityAt(resolved.grip.position);
   return {};
 }
 
 bool AnchorGraph::MayEnter(const Arc& arc, const RouteRequest& request) const {
-  const auto open_to_asker = [&](const Tenancy& slot) {
+  const auto open_to_asker = [&](const Reservation& slot) {
     return slot.ticket == 0 || slot.occupant == request.asker;
   };
   return ContainsAll(request.tags, arc.edge->required_tags) &&
@@ -175,7 +175,7 @@ bool AnchorGraph::MayEnter(const Arc& arc, const RouteRequest& request) const {
 
 Answer AnchorGraph::FindRoute(const RouteRequest& request, AnchorRoute& route) const {
   if (!Owns(request.from) || !Owns(request.to)) return kStaleNodeRef;
-  if (!IsSomebody(request.asker) && request.asker != Occupant{})
+  if (!HasBothIds(request.asker) && request.asker != Occupant{})
     return {Category::kInvalidArgument, "climbing.anchor.invalid_occupant",
             "the agent and execution ids must both be zero, or both be set"};
   if (request.visit_limit < 1 || request.visit_limit > kMostVisits)
@@ -212,41 +212,42 @@ Answer AnchorGraph::FindRoute(const RouteRequest& request, AnchorRoute& route) c
   return {Category::kNotFound, "climbing.route.not_found", "no route joins the two nodes"};
 }
 
-AnchorGraph::Tenancy& AnchorGraph::SlotAt(size_t node, int32_t slot) {
+AnchorGraph::Reservation& AnchorGraph::SlotAt(size_t node, int32_t slot) {
   FOOTHOLD_CHECK(node < slots_.size() && static_cast<size_t>(slot) < slots_[node].size(),
                  "a claim names a slot that exists");
   return slots_[node][static_cast<size_t>(slot)];
 }
 
-bool AnchorGraph::Honours(const Claim& claim) const {
+bool AnchorGraph::IsCurrent(const Claim& claim) const {
   return Owns(claim.node_) && slots_[claim.node_.index()][static_cast<size_t>(claim.slot_)] ==
-                                  Tenancy{claim.ticket_, claim.occupant_};
+                                  Reservation{claim.ticket_, claim.occupant_};
 }
 
-Claim AnchorGraph::ClaimOf(const NodeRef& node, int32_t slot, const Tenancy& tenancy) {
+Claim AnchorGraph::ClaimOf(const NodeRef& node, int32_t slot, const Reservation& reservation) {
   Claim claim;
   claim.node_ = node;
   claim.slot_ = slot;
-  claim.occupant_ = tenancy.occupant;
-  claim.ticket_ = tenancy.ticket;
+  claim.occupant_ = reservation.occupant;
+  claim.ticket_ = reservation.ticket;
   return claim;
 }
 
-void AnchorGraph::Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim) {
-  claim = ClaimOf(node, slot, tenancy);  // `node` may have been a part of the old one.
-  Tenancy& holder = SlotAt(claim.node_.index(), slot);
-  FOOTHOLD_CHECK(holder.ticket == 0 || holder.occupant == tenancy.occupant,
+void AnchorGraph::Grant(const NodeRef& node, int32_t slot, const Reservation& reservation,
+                        Claim& claim) {
+  claim = ClaimOf(node, slot, reservation);  // `node` may have been a part of the old one.
+  Reservation& holder = SlotAt(claim.node_.index(), slot);
+  FOOTHOLD_CHECK(holder.ticket == 0 || holder.occupant == reservation.occupant,
                  "a grant evicts nobody");
-  holder = tenancy;
+  holder = reservation;
 }
 
 Answer AnchorGraph::Reserve(const NodeRef& node, const Occupant& occupant, Claim& claim) {
   if (!Owns(node)) return kStaleNodeRef;
-  if (!IsSomebody(occupant))
+  if (!HasBothIds(occupant))
     return {Category::kInvalidArgument, "climbing.anchor.invalid_occupant",
-            "neither the agent's id nor the execution's may be zero"};
-  const std::vector<Tenancy>& slots = slots_[node.index()];
-  const auto free = std::ranges::find(slots, Tenancy{});
+            "the agent id and the execution id must not be zero"};
+  const std::vector<Reservation>& slots = slots_[node.index()];
+  const auto free = std::ranges::find(slots, Reservation{});
   if (free == slots.end())
     return {Category::kConflict, "climbing.anchor.occupied", "every slot of the node is taken"};
   Grant(node, static_cast<int32_t>(free - slots.begin()), {++last_ticket_, occupant}, claim);
@@ -254,19 +255,20 @@ Answer AnchorGraph::Reserve(const NodeRef& node, const Occupant& occupant, Claim
 }
 
 Answer AnchorGraph::Release(Claim& claim) {
-  if (!Honours(claim)) return StaleAnchor("the claim holds no slot of this graph");
+  if (!IsCurrent(claim)) return StaleAnchor("the claim holds no slot of this graph");
   claim = {};
   return {};
 }
 
 int32_t AnchorGraph::FreeSlots(const NodeRef& node) const {
-  return Owns(node) ? static_cast<int32_t>(std::ranges::count(slots_[node.index()], Tenancy{})) : 0;
+  return Owns(node) ? static_cast<int32_t>(std::ranges::count(slots_[node.index()], Reservation{}))
+                    : 0;
 }
 
 size_t AnchorGraph::reservation_count() const {
   size_t count = 0;
-  for (const std::vector<Tenancy>& slots : slots_)
-    count += slots.size() - static_cast<size_t>(std::ranges::count(slots, Tenancy{}));
+  for (const std::vector<Reservation>& slots : slots_)
+    count += slots.size() - static_cast<size_t>(std::ranges::count(slots, Reservation{}));
   return count;
 }
 
@@ -276,10 +278,10 @@ Occupant AnchorGraph::HolderOf(const NodeRef& node, int32_t slot) const {
 }
 
 Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& claim) {
-  if (!IsSomebody(record.occupant) || record.ticket == 0 ||
+  if (!HasBothIds(record.occupant) || record.ticket == 0 ||
       record.ticket > kHighestRedeemableTicket)
     return {Category::kInvalidArgument, "climbing.anchor.invalid_claim",
-            "no graph issues a claim with this occupant and ticket"};
+            "the claim's agent id, execution id or ticket is out of range"};
   if (record.graph_name != name() || record.graph_id != definition().id)
     return StaleAnchor("the claim is for another graph");
   if (relink != Relink::kRebuiltWorld &&
@@ -287,9 +289,9 @@ Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& clai
     return StaleAnchor("the claim is for another generation of the graph");
   const NodeRef node = Node(record.node_id);
   if (!node || record.slot < 0 || record.slot >= node.node().slots)
-    return StaleAnchor("the claim's slot is gone");
+    return StaleAnchor("the graph no longer has the claim's node or slot");
 
-  const Tenancy saved{record.ticket, record.occupant};
+  const Reservation saved{record.ticket, record.occupant};
   if (relink == Relink::kCheckpoint && redeemed_.contains(saved)) {
     claim = ClaimOf(node, record.slot, saved);
     return {};
@@ -297,8 +299,9 @@ Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& clai
   if (redeemed_.contains(saved))
     return {Category::kConflict, "climbing.anchor.already_restored",
             "the claim has been restored before"};
-  const Tenancy& holder = SlotAt(node.index(), record.slot);
-  const bool replaces_holder = Honours(claim) && holder == Tenancy{claim.ticket_, claim.occupant_};
+  const Reservation& holder = SlotAt(node.index(), record.slot);
+  const bool replaces_holder =
+      IsCurrent(claim) && holder == Reservation{claim.ticket_, claim.occupant_};
   if (holder.ticket != 0 && holder != saved && !replaces_holder)
     return {Category::kConflict, "climbing.anchor.occupied",
             "another climber has the claim's slot"};
@@ -313,7 +316,7 @@ Answer AnchorGraph::Redeem(const ClaimRecord& record, Relink relink, Claim& clai
   return {};
 }
 
-void AnchorGraph::Tenancy::Persist(Archive& archive) {
+void AnchorGraph::Reservation::Persist(Archive& archive) {
   archive.Unbounded("ticket", ticket).Unbounded("agent", occupant.agent);
   archive.Unbounded("execution", occupant.execution);
 }
@@ -321,9 +324,9 @@ void AnchorGraph::Tenancy::Persist(Archive& archive) {
 void AnchorGraph::Persist(Archive& archive) {
   BodyHandle saved_body = body();
   uint64_t saved_generation = generation();
-  std::set<Tenancy> held = checkpointed_;
-  for (const std::vector<Tenancy>& slots : slots_) held.insert(slots.begin(), slots.end());
-  held.erase(Tenancy{});
+  std::set<Reservation> held = checkpointed_;
+  for (const std::vector<Reservation>& slots : slots_) held.insert(slots.begin(), slots.end());
+  held.erase(Reservation{});
 
   archive.Field("body", saved_body).Unbounded("generation", saved_generation);
   archive.Field("released", released_).Unbounded("last_ticket", last_ticket_);

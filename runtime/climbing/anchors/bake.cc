@@ -141,14 +141,14 @@ void CheckLedge(Rules& rules, const LedgeSource& ledge) {
     const bool wraps = line.After(i) == 0;
     return rules.Require(false, Substitute("points.{}", wraps ? i : i + 1),
                          wraps
-                             ? "repeats the first point, which a closed ledge returns to by itself"
+                             ? "repeats the first point; a closed ledge is joined up automatically"
                              : "repeats the point before it");
   }
   for (size_t i = 0; i < ledge.points.size(); ++i) {
     if (line.Tangent(i) != Vec3{}) continue;
     return rules.Require(false, Substitute("points.{}", i),
-                         "the ledge runs along its normal here; where it turns, give each point "
-                         "its own in localNormals");
+                         "the ledge is parallel to its normal here; if the ledge turns, give "
+                         "each point its own normal in localNormals");
   }
 }
 
@@ -246,9 +246,10 @@ class Baker {
 
   void AddNode(Rules& rules, std::string id, NodeKind kind, const Grip& grip, Tags tags) {
     if (baked_.graph.nodes.size() == kMostNodes)
-      return rules.Require(false, "", Substitute("takes the graph past {} nodes", kMostNodes));
+      return rules.Require(false, "",
+                           Substitute("would give the graph more than {} nodes", kMostNodes));
     if (!node_ids_.insert(id).second)
-      rules.Require(false, "id", Substitute("another source makes a node '{}' too", id),
+      rules.Require(false, "id", Substitute("another ledge or ladder has a node '{}'", id),
                     Category::kAlreadyExists);
     for (const Vec3& point : {grip.position, grip.left_hand, grip.right_hand, grip.feet})
       rules.Vector("", point);
@@ -272,7 +273,7 @@ std::vector<Error> CrossedHands(const std::vector<LedgeSource>& ledges) {
     const LedgeLine line(ledges[i]);
     if (line.Rightward(0) < 0)
       warnings.push_back({"crossed_hands", Substitute("ledges.{}.points", i),
-                          "they run from the climber's right to its left, so its hands will "
+                          "the points run from the climber's right to its left, so its hands will "
                           "cross; reverse them"});
   }
   return warnings;

@@ -58,7 +58,7 @@ void CheckEdge(Rules& rules, const AnchorEdge& edge, const NodeIds& ids, std::se
   };
   check_end("from", edge.from);
   check_end("to", edge.to);
-  rules.Require(edge.from != edge.to, "to", "must be another node than 'from'");
+  rules.Require(edge.from != edge.to, "to", "must not be the same node as 'from'");
   rules.Known("kind", edge.kind, EdgeKind::kSwing);
   rules.Set("requiredTags", edge.required_tags);
   rules.Require(keys.insert(KeyOf(edge)).second, "",

@@ -29,7 +29,7 @@ Overlay OverlayOf(const GraphDefinition& graph) { return PosedOverlay(graph, {})
 Result<Overlay> OverlayOf(const AnchorGraph& graph, const CollisionWorld& world) {
   const std::optional<BodyState> state = world.StateOf(graph.body());
   if (graph.stale() || !state)
-    return DocumentError(Category::kStaleHandle, "", "the graph is released, or its body is gone");
+    return DocumentError(Category::kStaleHandle, "", "the graph or its body no longer exists");
   Overlay overlay = PosedOverlay(graph.definition(), state->pose);
   for (size_t i = 0; i < overlay.nodes.size(); ++i)
     overlay.nodes[i].free_slots = graph.FreeSlots(graph.NodeAt(i));

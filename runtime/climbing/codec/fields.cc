@@ -35,7 +35,7 @@ constexpr auto kSchemas = std::to_array<Schema>({
 });
 
 // What a message calls a value.
-std::string Mention(const Json& value) {
+std::string QuoteValue(const Json& value) {
   constexpr size_t kLongest = 60;
   if (value.is_object()) return "an object";
   if (value.is_array()) return "a list";
@@ -79,8 +79,8 @@ struct Fields::Visit {
   Status overflow;  // The first integer that was clamped.
 };
 
-Fields::Fields(Visit& visit, Json& json, const Fields* parent, std::string step)
-    : visit_(visit), json_(json), parent_(parent), step_(std::move(step)) {}
+Fields::Fields(Visit& visit, Json& json, const Fields* parent, std::string key)
+    : visit_(visit), json_(json), parent_(parent), key_(std::move(key)) {}
 
 Status Fields::Read(std::string_view json, const Visitor& describe, const ReadOptions& options) {
   Json root;
@@ -88,7 +88,7 @@ Status Fields::Read(std::string_view json, const Visitor& describe, const ReadOp
   Visit visit{.reading = true, .warnings = options.warnings};
   Fields fields(visit, root, nullptr, "");
   describe(fields);
-  fields.PointOutMisspellings();
+  fields.ReportMisspellings();
   FOOTHOLD_RETURN_IF_ERROR(visit.status);
   if (options.validate) FOOTHOLD_RETURN_IF_ERROR(options.validate());
   return visit.overflow;
@@ -108,7 +108,7 @@ bool Fields::IsNull() const { return json_.is_null(); }
 bool Fields::Has(std::string_view key) const { return json_.contains(std::string(key)); }
 
 std::string Fields::PathTo(std::string_view field) const {
-  return parent_ != nullptr ? parent_->PathTo(JoinPath(step_, field)) : std::string(field);
+  return parent_ != nullptr ? parent_->PathTo(JoinPath(key_, field)) : std::string(field);
 }
 
 void Fields::Fail(std::string_view field, std::string message, Category category) {
@@ -116,7 +116,7 @@ void Fields::Fail(std::string_view field, std::string message, Category category
 }
 
 bool Fields::Expect(bool holds, std::string_view what) {
-  if (!holds && ok()) Fail("", Substitute("expected {}, not {}", what, Mention(json_)));
+  if (!holds && ok()) Fail("", Substitute("expected {}, not {}", what, QuoteValue(json_)));
   return holds;
 }
 
@@ -130,7 +130,7 @@ void Fields::VisitMember(std::string_view key, bool required, const Visitor& des
   }
   Fields member(visit_, json_[std::string(key)], this, std::string(key));
   describe(member);
-  member.PointOutMisspellings();
+  member.ReportMisspellings();
 }
 
 void Fields::Items(size_t count, const std::function<void(Fields&, size_t)>& describe) {
@@ -139,11 +139,11 @@ void Fields::Items(size_t count, const std::function<void(Fields&, size_t)>& des
   for (size_t i = 0; i < json_.size() && ok(); ++i) {
     Fields item(visit_, json_[i], this, std::to_string(i));
     describe(item, i);
-    item.PointOutMisspellings();
+    item.ReportMisspellings();
   }
 }
 
-void Fields::PointOutMisspellings() {
+void Fields::ReportMisspellings() {
   const auto has_room = [&] {
     return visit_.warnings != nullptr && visit_.warnings->size() < kMostWarnings;
   };
@@ -168,7 +168,7 @@ int Fields::Envelope(DocumentKind kind) {
   std::string id(schema.id);
   Required("schemaId", id);
   if (id != schema.id)
-    Fail("schemaId", Substitute("expected \"{}\", not {}", schema.id, Mention(id)));
+    Fail("schemaId", Substitute("expected \"{}\", not {}", schema.id, QuoteValue(id)));
 
   int64_t version = schema.current;
   Required("schemaVersion", version);
@@ -282,7 +282,7 @@ void Fields::Name(size_t& index, const std::vector<std::string>& names) {
   if (const auto found = std::ranges::find(names, name); found != names.end()) {
     index = static_cast<size_t>(found - names.begin());
   } else if (reading()) {
-    Fail("", Substitute("{} is unknown {}", Mention(name), Alternatives(name, names)));
+    Fail("", Substitute("{} is unknown {}", QuoteValue(name), Alternatives(name, names)));
   }
 }
 

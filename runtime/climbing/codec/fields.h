@@ -153,7 +153,7 @@ class Fields {
  private:
   struct Visit;
 
-  Fields(Visit& visit, Json& json, const Fields* parent, std::string step);
+  Fields(Visit& visit, Json& json, const Fields* parent, std::string key);
 
   template <typename T>
   Fields& Member(std::string_view key, bool required, T& value) {
@@ -170,13 +170,13 @@ class Fields {
   void Float32(double& number);
   // Fails unless `holds`, which it returns.
   bool Expect(bool holds, std::string_view what);
-  void PointOutMisspellings();
+  void ReportMisspellings();
   std::string PathTo(std::string_view field) const;
 
   Visit& visit_;
   Json& json_;
   const Fields* parent_;
-  std::string step_;
+  std::string key_;
   std::vector<std::string_view> known_keys_;
   std::string_view missing_key_;  // Set if its absence is the visit's failure.
 };

@@ -53,8 +53,8 @@ class TreeBuilder final : public Json::json_sax_t {
   bool end_array() override { return Close(); }
 
   bool key(std::string& name) override {
-    Level& level = open_.back();
-    level.step = name;
+    OpenContainer& level = open_.back();
+    level.member_key = name;
     if (level.value->contains(name))
       return FailAt(bytes_read_ - 1, Substitute("the key {} is given twice", Path()));
     NoteIfSought();
@@ -82,14 +82,14 @@ class TreeBuilder final : public Json::json_sax_t {
 
  private:
   // An object or a list whose end is still to come.
-  struct Level {
+  struct OpenContainer {
     Json* value;
-    std::string step;  // The key or index of its latest member.
+    std::string member_key;  // The key or index of its latest member.
   };
 
   std::string Path() const {
     std::string path;
-    for (const Level& level : open_) path = JoinPath(path, level.step);
+    for (const OpenContainer& level : open_) path = JoinPath(path, level.member_key);
     return path;
   }
 
@@ -110,9 +110,9 @@ class TreeBuilder final : public Json::json_sax_t {
 
   void NoteIfSought() {
     std::string_view rest = sought_;
-    for (const Level& level : open_) {
-      if (rest.empty() || !rest.starts_with(level.step)) return;
-      rest.remove_prefix(level.step.size());
+    for (const OpenContainer& level : open_) {
+      if (rest.empty() || !rest.starts_with(level.member_key)) return;
+      rest.remove_prefix(level.member_key.size());
       if (!rest.empty() && rest.front() != '.') return;
       if (!rest.empty()) rest.remove_prefix(1);
     }
@@ -122,7 +122,7 @@ class TreeBuilder final : public Json::json_sax_t {
 
   void BeginValue() {
     if (!open_.back().value->is_array()) return;
-    open_.back().step = std::to_string(open_.back().value->size());
+    open_.back().member_key = std::to_string(open_.back().value->size());
     NoteIfSought();
   }
 
@@ -131,7 +131,7 @@ class TreeBuilder final : public Json::json_sax_t {
     BeginValue();
     Json& parent = *open_.back().value;
     if (parent.is_array()) return parent.emplace_back(std::move(value));
-    return parent[open_.back().step] = std::move(value);
+    return parent[open_.back().member_key] = std::move(value);
   }
 
   bool Scalar(Json value) {
@@ -155,7 +155,7 @@ class TreeBuilder final : public Json::json_sax_t {
   Json& root_;
   size_t deepest_;
   size_t bytes_read_ = 0;
-  std::vector<Level> open_;
+  std::vector<OpenContainer> open_;
   std::string_view sought_;
   std::optional<size_t> found_at_;
   Status status_;

@@ -87,9 +87,9 @@ void CheckWarping(Rules& rules, const Action& action) {
   float previous_end = 0;
   rules.Each("warpWindows", action.warp_windows, [&](Rules& entry, const WarpWindow& window) {
     CheckWindow(entry, window.start, window.end);
-    entry.Require(window.start >= previous_end, "", "must not start before the previous one ends");
+    entry.Require(window.start >= previous_end, "", "must not overlap the previous window");
     entry.Require(window.horizontal || window.vertical || window.facing, "",
-                  "must allow one of horizontal, vertical and facing");
+                  "must enable horizontal, vertical or facing");
     previous_end = window.end;
   });
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr float kUsualHeight = 1.8F;
 
 // In metres, for a body of the usual height. On a graph the heights bound the distance travelled.
-struct Sketch {
+struct BuiltInSpec {
   Kind kind = Kind::kVault;
   int milliseconds = 0;
   float min_height = 0;
@@ -22,7 +22,7 @@ struct Sketch {
   float hands_until = 0;
 };
 
-constexpr Sketch kSketches[] = {
+constexpr BuiltInSpec kBuiltInSpecs[] = {
     {Kind::kVault, 600, 0.3F, 1.05F, 0.9F, 0.4F, 0.25F, 0.6F},
     {Kind::kMantle, 800, 0.3F, 1.8F, 0.15F, 0, 0.15F, 0.8F},
     {Kind::kLedgeGrab, 250, 1.2F, 2.1F, 0, 0.05F, 0.6F, 1},
@@ -42,21 +42,21 @@ constexpr Sketch kSketches[] = {
     {Kind::kBarSwing, 700, 0, 4, 0, 0.3F, 0.85F, 1},
 };
 
-Action FromSketch(const Sketch& sketch, float scale) {
-  Action action = {.id = std::string(NameOf(sketch.kind)),
-                   .kind = sketch.kind,
-                   .min_height = sketch.min_height * scale,
-                   .max_height = sketch.max_height * scale,
+Action ActionFromSpec(const BuiltInSpec& spec, float scale) {
+  Action action = {.id = std::string(NameOf(spec.kind)),
+                   .kind = spec.kind,
+                   .min_height = spec.min_height * scale,
+                   .max_height = spec.max_height * scale,
                    .required_command = Command::kClimb,
-                   .duration_ns = sketch.milliseconds * int64_t{1'000'000},
-                   .landing_forward = sketch.landing_forward * scale,
-                   .apex_height = sketch.apex_height * scale,
+                   .duration_ns = spec.milliseconds * int64_t{1'000'000},
+                   .landing_forward = spec.landing_forward * scale,
+                   .apex_height = spec.apex_height * scale,
                    .hang_body_offset = 0.02F * scale,
                    .hang_feet_below_ledge = 1.55F * scale,
                    .hand_spacing = 0.42F * scale};
-  if (sketch.hands_until > 0) {
+  if (spec.hands_until > 0) {
     for (const Limb hand : {Limb::kLeftHand, Limb::kRightHand}) {
-      action.contact_constraints.push_back({hand, sketch.hands_from, sketch.hands_until, 1});
+      action.contact_constraints.push_back({hand, spec.hands_from, spec.hands_until, 1});
     }
   }
   return action;
@@ -110,11 +110,11 @@ Profile BuiltInProfile(float radius, float height, float skin) {
       .skin = skin,
       .max_probe_distance = radius + 0.9F * scale,
       .max_obstacle_height = 2.1F * scale};
-  for (const Sketch& sketch : kSketches)
-    Specialise(profile.actions.emplace_back(FromSketch(sketch, scale)), scale);
+  for (const BuiltInSpec& spec : kBuiltInSpecs)
+    Specialise(profile.actions.emplace_back(ActionFromSpec(spec, scale)), scale);
 
   Action& node_grab = profile.actions.emplace_back(
-      FromSketch({Kind::kLedgeGrab, 400, 0, 2.5F, 0, 0.05F, 0.6F, 1}, scale));
+      ActionFromSpec({Kind::kLedgeGrab, 400, 0, 2.5F, 0, 0.05F, 0.6F, 1}, scale));
   node_grab.id = "node_grab";
   node_grab.probe_recipe = Recipe::kAnchorGraph;
   return profile;

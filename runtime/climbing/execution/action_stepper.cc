@@ -57,14 +57,14 @@ double ActionStepper::PlannedHeading() const {
   return CarriedHeading(Wrapped(heading), move.support.pose, support_.pose);
 }
 
-Vec3 ActionStepper::Ride(const MoverSettings& settings, Frame& frame) {
+Vec3 ActionStepper::MoveWithSupport(const MoverSettings& settings, Frame& frame) {
   const Vec3 carry = Carried(body_.feet, execution_.last_pose, support_.pose) - body_.feet;
   body_.heading_radians =
       CarriedHeading(body_.heading_radians, execution_.last_pose, support_.pose);
   execution_.last_pose = support_.pose;
   MoverSettings among_others = settings;
   among_others.filter.also_ignored_body = execution_.move.support.body;
-  GlideTo(among_others, body_.feet + carry);
+  SlideTo(among_others, body_.feet + carry);
 
   if (!world_.DeepestOverlap(Slimmed(settings, body_.feet, 3 * SlackOf(settings)), settings.filter))
     return carry;
@@ -74,19 +74,19 @@ Vec3 ActionStepper::Ride(const MoverSettings& settings, Frame& frame) {
   return carry;
 }
 
-void ActionStepper::GlideTo(MoverSettings settings, const Vec3& target) {
+void ActionStepper::SlideTo(MoverSettings settings, const Vec3& target) {
   const Vec3 from = std::exchange(body_.feet, target);
   if (from == target) return;
   const double slack = 2 * SlackOf(settings);
   settings.height -= slack;
-  const Walker::Glide glide = Walker(world_, settings, settings.skin - slack)
-                                  .Slide(from + kUp * slack, target - from, settings.filter,
-                                         [](const Vec3&, const Hit&) { return false; });
-  const Vec3 reached = glide.feet - kUp * slack;
+  const Walker::SlideResult slide = Walker(world_, settings, settings.skin - slack)
+                                        .Slide(from + kUp * slack, target - from, settings.filter,
+                                               [](const Vec3&, const Hit&) { return false; });
+  const Vec3 reached = slide.feet - kUp * slack;
   if (Distance(reached, target) >= 1e-9) body_.feet = reached;
 }
 
-TerminalCode ActionStepper::Judge(const Vec3& error) const {
+TerminalCode ActionStepper::CheckResidual(const Vec3& error) const {
   // The slack of the capsule is no failure, even where no residual is allowed.
   constexpr double kAlwaysAllowed = 1e-3;
   return Length(error) > profile_.max_warp_residual + kAlwaysAllowed
@@ -97,24 +97,25 @@ TerminalCode ActionStepper::Judge(const Vec3& error) const {
 TerminalCode ActionStepper::FollowTrajectory(const MoverSettings& settings, double from_time,
                                              Frame& frame) {
   const Vec3 before = body_.feet;
-  Ride(settings, frame);
+  MoveWithSupport(settings, frame);
   const Vec3 start = body_.feet;
   execution_.move.trajectory.ForEachStop(from_time, execution_.time(), [&](const Vec3& stop) {
-    GlideTo(settings, Placed(stop));
+    SlideTo(settings, Placed(stop));
     return true;
   });
   body_.heading_radians = PlannedHeading();
   frame.motion.moved = body_.feet - start;
   frame.desired_delta = Planned() - before;
   execution_.residual = Planned() - body_.feet;
-  return frame.motion.crushed ? TerminalCode::kClearanceBlocked : Judge(execution_.residual);
+  return frame.motion.crushed ? TerminalCode::kClearanceBlocked
+                              : CheckResidual(execution_.residual);
 }
 
 TerminalCode ActionStepper::FollowRootMotion(const MoverSettings& settings, double from_time,
                                              const AnimationInput& animation, Frame& frame) {
   const RootMotion& root = *animation.root_motion;
   const Vec3 before = body_.feet;
-  const Vec3 carry = Ride(settings, frame);
+  const Vec3 carry = MoveWithSupport(settings, frame);
   const Vec3 start = body_.feet;
   const bool warped = animation.policy == RootMotionPolicy::kApplyActionWarp;
   Warp warp(*execution_.action, profile_.max_total_warp_budget, from_time, execution_.time(),
@@ -129,14 +130,14 @@ TerminalCode ActionStepper::FollowRootMotion(const MoverSettings& settings, doub
     frame.desired_delta =
         carry + warp.Translate(root.translation, planned_step, Planned() - (before + carry));
   }
-  GlideTo(settings, before + frame.desired_delta);
+  SlideTo(settings, before + frame.desired_delta);
   frame.motion.moved = body_.feet - start;
   execution_.residual += before + frame.desired_delta - body_.feet;
 
   if (frame.motion.crushed) return TerminalCode::kClearanceBlocked;
   const bool must_converge = warped && warp.finished();
-  return std::max(Judge(execution_.residual),
-                  must_converge ? Judge(Planned() - body_.feet) : TerminalCode::kNone);
+  return std::max(CheckResidual(execution_.residual),
+                  must_converge ? CheckResidual(Planned() - body_.feet) : TerminalCode::kNone);
 }
 
 TerminalCode ActionStepper::Hold(const MoverSettings& settings, Frame& frame) {

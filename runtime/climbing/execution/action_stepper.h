@@ -43,12 +43,12 @@ class ActionStepper {
   double PlannedHeading() const;
 
   // Takes the character along with its support, and out of whatever has moved into it.
-  Vec3 Ride(const MoverSettings& settings, Frame& frame);
-  void GlideTo(MoverSettings settings, const Vec3& target);
+  Vec3 MoveWithSupport(const MoverSettings& settings, Frame& frame);
+  void SlideTo(MoverSettings settings, const Vec3& target);
   TerminalCode FollowRootMotion(const MoverSettings& settings, double from_time,
                                 const AnimationInput& animation, Frame& frame);
   TerminalCode FollowTrajectory(const MoverSettings& settings, double from_time, Frame& frame);
-  TerminalCode Judge(const Vec3& error) const;
+  TerminalCode CheckResidual(const Vec3& error) const;
 
   const CollisionWorld& world_;
   const Profile& profile_;

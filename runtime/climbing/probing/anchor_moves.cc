@@ -36,7 +36,7 @@ std::optional<Vec3> FindRoomAt(const ProbeQueries& queries, const AnchorApproach
       std::max(approach.grip.position.z - wanted.z, 0.0) + queries.standing().step_height;
   if (const std::optional<Hit> floor =
           queries.Sweep(queries.Body(feet + kUp * rise, compact), kUp * -rise);
-      may_be_floor && floor && floor->fraction > 0 && queries.IsUsable(floor->normal)) {
+      may_be_floor && floor && floor->fraction > 0 && queries.IsLevelEnough(floor->normal)) {
     feet.z += rise * (1 - floor->fraction) + slack;
     // A beam is stood on at its node, and nobody hangs with the feet above the hands.
     if (feet.z > std::max(wanted.z, approach.grip.position.z) + queries.standing().skin + 2 * slack)
@@ -111,8 +111,8 @@ Trajectory RoundCorner(const Vec3& from, Vec2 from_outward, const Grip& held, co
 }
 
 // The way that the action prefers.
-Trajectory UsualWay(const ProbeQueries& queries, const Action& action,
-                    const AnchorApproach& approach, const Vec3& end) {
+Trajectory PreferredTrajectory(const ProbeQueries& queries, const Action& action,
+                               const AnchorApproach& approach, const Vec3& end) {
   if (action.trajectory >= PathShape::kSurfaceFollow) return Trajectory::Ease(approach.feet, end);
   switch (action.kind) {
     case Kind::kLedgeGrab:
@@ -134,8 +134,8 @@ Trajectory UsualWay(const ProbeQueries& queries, const Action& action,
 }
 
 // The way to try if the usual one is blocked.
-std::optional<Trajectory> OtherWay(const ProbeQueries& queries, const Action& action,
-                                   const Trajectory& usual) {
+std::optional<Trajectory> FallbackTrajectory(const ProbeQueries& queries, const Action& action,
+                                             const Trajectory& usual) {
   const Vec3& start = usual.start();
   if (action.trajectory >= PathShape::kSurfaceFollow) return std::nullopt;
   switch (action.kind) {
@@ -207,9 +207,9 @@ Answer Plan(const ProbeQueries& queries, const Action& action, const AnchorAppro
   move.measured = {.height = distance,
                    .distance = Distance(approach.feet.xy(), approach.grip.position.xy()),
                    .clearance_height = queries.profile().height(approach.compact.ever())};
-  move.trajectory = UsualWay(queries, action, approach, end);
+  move.trajectory = PreferredTrajectory(queries, action, approach, end);
   if (queries.IsClear(move.trajectory, approach.compact)) return {};
-  const std::optional<Trajectory> other = OtherWay(queries, action, move.trajectory);
+  const std::optional<Trajectory> other = FallbackTrajectory(queries, action, move.trajectory);
   if (!other || !queries.IsClear(*other, approach.compact)) return refusals::kAnchorPathBlocked;
   move.trajectory = *other;
   return {};

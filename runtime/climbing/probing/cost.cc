@@ -21,8 +21,8 @@ struct Term {
 
 }  // namespace
 
-void Price(const Profile& profile, const Approach& approach, bool continues_combo,
-           Proposal& proposal) {
+void ComputeCost(const Profile& profile, const Approach& approach, bool continues_combo,
+                 Proposal& proposal) {
   const Action& action = *proposal.action;
   const ScoreWeights& weights = profile.score_weights;
   const bool flow = approach.mode == Mode::kFlow;

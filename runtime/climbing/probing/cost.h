@@ -9,8 +9,8 @@ namespace foothold::climbing {
 
 // Fills in the proposal's cost. Every term is rounded to a thousandth before it is weighted, so
 // that rounding in the geometry cannot decide between two candidates.
-void Price(const Profile& profile, const Approach& approach, bool continues_combo,
-           Proposal& proposal);
+void ComputeCost(const Profile& profile, const Approach& approach, bool continues_combo,
+                 Proposal& proposal);
 
 // By total cost, then action id, body id and shape id. Handles decide only between shapes without
 // ids.

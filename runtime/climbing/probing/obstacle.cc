@@ -34,7 +34,7 @@ std::optional<Hit> FindTop(const ProbeQueries& queries, const Vec3& feet, const 
                                                  kUp * (feet.z - radius - from_z), contact.shape);
     if (!hit || hit->fraction == 0) break;
     top = hit;
-    if (queries.IsUsable(hit->normal)) break;
+    if (queries.IsLevelEnough(hit->normal)) break;
   }
   return top;
 }
@@ -87,7 +87,7 @@ std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, 
   const double travel = queries.reach().distance - radius + kRangeTolerance;
   if (travel <= 0) return std::nullopt;
   const std::optional<Hit> contact = queries.Sweep(outline, WithZ(facing * travel, 0), shape);
-  if (!contact || queries.IsUsable(contact->normal)) return std::nullopt;
+  if (!contact || queries.IsLevelEnough(contact->normal)) return std::nullopt;
   const Vec2 inward = -Normalized(contact->normal.xy());
   const double squareness = Dot(inward, facing);
   if (squareness < kLeastSquareness) return std::nullopt;
@@ -107,7 +107,7 @@ std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, 
   const Vec3 before = WithZ(contact->point.xy() - inward * radius, top->point.z - 2 * kInset);
   const double across = radius * (1 + kMostDescents) + kInset;
   if (const std::optional<Hit> face = queries.Ray(before, WithZ(inward * across, 0), shape);
-      face && !queries.IsUsable(face->normal) && face->fraction > 0) {
+      face && !queries.IsLevelEnough(face->normal) && face->fraction > 0) {
     obstacle.edge = WithZ(face->point.xy(), top->point.z);
     obstacle.face_normal = face->normal;
   }
@@ -139,7 +139,7 @@ void MeasureTop(const ProbeQueries& queries, Vec2 facing, double enough, Obstacl
 
     const std::optional<Hit> next =
         queries.Ray(far + WithZ(facing * kSeam, kSeam), kUp * (-2 * kSeam));
-    if (!next || next->fraction == 0 || !queries.IsUsable(next->normal)) return;
+    if (!next || next->fraction == 0 || !queries.IsLevelEnough(next->normal)) return;
     if (sample == samples) {
       measured.depth = kDeepest;
       return;

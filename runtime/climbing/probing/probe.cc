@@ -36,7 +36,7 @@ class Selection {
     bool wants_obstacles = false;
     for (const Action& action : profile_.actions) {
       const std::optional<Verdict> refusal = Exclusion(action);
-      Rule(action, refusal.value_or(Verdict::kOutOfHeightRange));
+      RecordVerdict(action, refusal.value_or(Verdict::kOutOfHeightRange));
       if (refusal) continue;
       if (action.kind == Kind::kSlide) TrySlide(action);
       if (action.kind == Kind::kWallRun) TryWallRun(action);
@@ -89,7 +89,7 @@ class Selection {
     }
   }
 
-  bool Tries(const Action& action, const Obstacle& obstacle) const {
+  bool IsWorthTrying(const Action& action, const Obstacle& obstacle) const {
     const auto holds = [&](double height) {
       return Within(height, action.min_height, action.max_height);
     };
@@ -102,49 +102,49 @@ class Selection {
   void TryObstacle(Obstacle& obstacle) {
     std::optional<double> enough;
     for (const Action& action : profile_.actions) {
-      if (Tries(action, obstacle))
+      if (IsWorthTrying(action, obstacle))
         enough = std::max(enough.value_or(0), DepthThatMatters(action, obstacle));
     }
     if (!enough) return;
     MeasureTop(queries_, approach_.facing, *enough, obstacle);
     for (const Action& action : profile_.actions) {
-      if (!Tries(action, obstacle)) continue;
+      if (!IsWorthTrying(action, obstacle)) continue;
       Proposal proposal;
       Consider(action, ProposeAtObstacle(AttemptOf(action), obstacle, proposal), proposal);
     }
   }
 
   void Consider(const Action& action, Verdict verdict, Proposal& proposal) {
-    Rule(action, verdict);
+    RecordVerdict(action, verdict);
     if (verdict != Verdict::kAccepted) return;
-    Price(profile_, approach_, gate_.ContinuesCombo(action), proposal);
+    ComputeCost(profile_, approach_, gate_.ContinuesCombo(action), proposal);
     best_.InsertSorted(proposal, IsBetter);
   }
 
   Answer Choose(Move& move) {
     FOOTHOLD_CHECK(std::ranges::is_sorted(best_, IsBetter),
                    "the cheapest candidate is tried first");
-    for (const Proposal& proposal : best_) List(proposal);
+    for (const Proposal& proposal : best_) RecordCandidate(proposal);
     Answer first_refusal = refusals::kNoCandidate;
     for (size_t rank = 0; rank < best_.size(); ++rank) {
       const Proposal& proposal = best_[rank];
-      Trajectory trajectory = proposal.Draw(queries_, approach_.feet);
+      Trajectory trajectory = proposal.MakeTrajectory(queries_, approach_.feet);
       Answer answer = Check(proposal, trajectory);
       if (proposal.lift_instead && answer.code == refusals::kPathBlocked.code) {
         trajectory = Trajectory::Lift(approach_.feet, proposal.end, *proposal.lift_instead);
         answer = Check(proposal, trajectory);
       }
       if (answer.ok()) {
-        Adopt(proposal, trajectory, move);
+        FillMove(proposal, trajectory, move);
         return answer;
       }
       if (rank == 0) first_refusal = answer;
-      Strike(rank, answer);
+      RecordRefusal(rank, answer);
     }
     return queries_.world().over_budget() ? refusals::kOverBudget : first_refusal;
   }
 
-  void Adopt(const Proposal& winner, const Trajectory& trajectory, Move& move) const {
+  void FillMove(const Proposal& winner, const Trajectory& trajectory, Move& move) const {
     FOOTHOLD_CHECK(trajectory.end() == winner.end,
                    "a trajectory ends at the place that was checked");
     static_cast<Candidate&>(move) = winner;
@@ -179,19 +179,19 @@ class Selection {
     return &verdicts[index];
   }
 
-  void Rule(const Action& action, Verdict verdict) const {
+  void RecordVerdict(const Action& action, Verdict verdict) const {
     if (Capture::Ruling* ruling = RulingOf(action))
       ruling->verdict = std::max(ruling->verdict, verdict);
   }
 
-  void List(const Proposal& proposal) const {
+  void RecordCandidate(const Proposal& proposal) const {
     if (queries_.capture() == nullptr) return;
     queries_.capture()->candidates.push_back({proposal.action->id, proposal.support.body_id,
                                               proposal.support.shape_id, proposal.end,
                                               proposal.measured, proposal.cost});
   }
 
-  void Strike(size_t rank, const Answer& answer) const {
+  void RecordRefusal(size_t rank, const Answer& answer) const {
     if (queries_.capture() == nullptr) return;
     queries_.capture()->candidates[rank].refusal = answer.code;
     const Action* action = best_[rank].action;

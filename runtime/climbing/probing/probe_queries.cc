@@ -50,14 +50,14 @@ std::optional<Contact> ProbeQueries::Overlap(const Vec3& feet, bool compact) con
   return world_.DeepestOverlap(Body(feet, compact), standing_.filter);
 }
 
-bool ProbeQueries::IsUsable(const Vec3& normal) const {
+bool ProbeQueries::IsLevelEnough(const Vec3& normal) const {
   return normal.z > 0 && Within(normal.z, profile_.min_top_normal_up, 1);
 }
 
 std::optional<Footing> ProbeQueries::FindFooting(const Vec3& from, double depth,
                                                  bool compact) const {
   const auto bears = [&](const Hit& hit) {
-    return IsUsable(hit.normal) && hit.normal.z >= least_floor_normal_;
+    return IsLevelEnough(hit.normal) && hit.normal.z >= least_floor_normal_;
   };
   const std::optional<Hit> contact = Sweep(Body(from, compact), kUp * -depth);
   // A capsule that begins in a shape would be put on top of it, through a ceiling if need be.

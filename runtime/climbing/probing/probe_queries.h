@@ -64,7 +64,7 @@ class ProbeQueries {
   Capsule Body(const Vec3& feet, bool compact) const;
   std::optional<Contact> Overlap(const Vec3& feet, bool compact) const;
   // Whether a face is level enough to be a top.
-  bool IsUsable(const Vec3& normal) const;
+  bool IsLevelEnough(const Vec3& normal) const;
   // Where the capsule rests if it is lowered from `from` by up to `depth`, if there is a floor
   // under its axis there that it can stand on.
   std::optional<Footing> FindFooting(const Vec3& from, double depth, bool compact) const;

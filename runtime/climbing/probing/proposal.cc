@@ -11,7 +11,7 @@ namespace foothold::climbing {
 namespace {
 
 using enum Verdict;
-using Way = Proposal::Way;
+using Curve = Proposal::Curve;
 
 // A wall bears the feet, or a runner, at this share of the capsule's height.
 constexpr double kBracingHeight = 0.45;
@@ -76,7 +76,7 @@ Verdict Complete(const Attempt& attempt, const Vec3& face_normal, Proposal& prop
     return kGeometryPolicyRejected;
   proposal.action = &attempt.action;
   proposal.measured.clearance_height = queries.profile().height(attempt.compact);
-  if (ForcesEase(attempt.action)) proposal.way = Way::kEase;
+  if (ForcesEase(attempt.action)) proposal.curve = Curve::kEase;
   return kAccepted;
 }
 
@@ -84,7 +84,7 @@ Verdict PlaceHang(const Attempt& attempt, const Obstacle& obstacle, Proposal& pr
   const ProbeQueries& queries = attempt.queries;
   const double out = queries.footprint() + attempt.action.hang_body_offset;
   proposal.end = obstacle.edge - WithZ(obstacle.inward * out, attempt.action.hang_feet_below_ledge);
-  proposal.way = Way::kArc;
+  proposal.curve = Curve::kArc;
   proposal.peak = attempt.action.apex_height;
   const std::optional<Hit> wall =
       queries.Ray(proposal.end + kUp * (kBracingHeight * queries.standing().height),
@@ -120,13 +120,12 @@ double ClearingApex(const Attempt& attempt, const Obstacle& obstacle, const Vec3
 }
 
 // A vault arcs, unless that would take it far higher than it needs to go.
-void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
-                   Proposal& proposal) {
+void ChooseCurve(const Attempt& attempt, const Obstacle& obstacle, double far, Proposal& proposal) {
   const ProbeQueries& queries = attempt.queries;
   const Action& action = attempt.action;
   const double skin = queries.standing().skin;
   const double clear = obstacle.highest + skin;
-  proposal.way = Way::kLift;
+  proposal.curve = Curve::kLift;
   proposal.peak = std::max(clear, proposal.end.z + skin);
 
   const bool forced = action.trajectory == PathShape::kBallisticArc;
@@ -138,7 +137,7 @@ void ChooseWayOver(const Attempt& attempt, const Obstacle& obstacle, double far,
   if (apex > (forced ? kLongestMove : modest)) return;
   if (!forced && !ForcesEase(action) && apex > action.apex_height)
     proposal.lift_instead = proposal.peak;
-  proposal.way = Way::kArc;
+  proposal.curve = Curve::kArc;
   proposal.peak = apex;
 }
 
@@ -170,7 +169,7 @@ Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal&
   proposal.end = footing->feet;
   proposal.landing = Support::Of(queries.world(), footing->floor.body, footing->floor.shape);
   proposal.grip = GripAt(obstacle.edge, -obstacle.inward, attempt.action, proposal.end);
-  ChooseWayOver(attempt, obstacle, beyond ? far : kInfinity, proposal);
+  ChooseCurve(attempt, obstacle, beyond ? far : kInfinity, proposal);
   return kAccepted;
 }
 
@@ -194,9 +193,9 @@ Measurements MeasureSurface(const ProbeQueries& queries, const Hit& surface, dou
 
 }  // namespace
 
-Trajectory Proposal::Draw(const ProbeQueries& queries, const Vec3& start) const {
-  if (way == Way::kLift) return Trajectory::Lift(start, end, peak);
-  if (way == Way::kArc)
+Trajectory Proposal::MakeTrajectory(const ProbeQueries& queries, const Vec3& start) const {
+  if (curve == Curve::kLift) return Trajectory::Lift(start, end, peak);
+  if (curve == Curve::kArc)
     return Trajectory::Arc(start, end, peak, queries.profile().path_validation_segments);
   return Trajectory::Ease(start, end);
 }
@@ -208,7 +207,7 @@ double DepthThatMatters(const Action& action, const Obstacle& obstacle) {
 
 Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {
   const Action& action = attempt.action;
-  if (!attempt.queries.IsUsable(obstacle.top_normal) || !TopFits(action, obstacle.measured) ||
+  if (!attempt.queries.IsLevelEnough(obstacle.top_normal) || !TopFits(action, obstacle.measured) ||
       !HasSupportTags(action, obstacle.measured)) {
     return kSupportGeometryRejected;
   }
@@ -229,7 +228,7 @@ Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal) {
   const double reach = queries.footprint() + queries.standing().step_height;
   const auto floor_under = [&](const Vec3& feet) {
     const std::optional<Hit> floor = queries.Ray(feet + kUp * queries.footprint(), kUp * -reach);
-    return floor && queries.IsUsable(floor->normal) &&
+    return floor && queries.IsLevelEnough(floor->normal) &&
                    Within(AngleBetween(floor->normal, kUp), 0, attempt.action.max_slope_radians)
                ? floor
                : std::nullopt;
@@ -288,7 +287,7 @@ Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal) {
                   [&](const Vec3& feet) { return wall_beside(feet, -outward); })) {
     return kLandingUnsupported;
   }
-  proposal.way = Way::kArc;
+  proposal.curve = Curve::kArc;
   proposal.peak = attempt.action.apex_height;
   proposal.support = Support::Of(queries.world(), wall->body, wall->shape);
   proposal.grip = GripAt(wall->point, outward, attempt.action, proposal.end);

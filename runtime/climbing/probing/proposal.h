@@ -14,13 +14,13 @@ namespace foothold::climbing {
 
 // A candidate, with the few numbers from which its trajectory follows.
 struct Proposal : Candidate {
-  enum class Way : uint8_t { kEase, kArc, kLift };
+  enum class Curve : uint8_t { kEase, kArc, kLift };
 
-  Trajectory Draw(const ProbeQueries& queries, const Vec3& start) const;
+  Trajectory MakeTrajectory(const ProbeQueries& queries, const Vec3& start) const;
 
   Vec3 end;
   Vec2 target;  // The way that it wants the character to face.
-  Way way = Way::kEase;
+  Curve curve = Curve::kEase;
   double peak = 0;  // An arc's apex, or a lift's height.
   // The height of a lift to try, if an arc that had to be raised is blocked.
   std::optional<double> lift_instead;

@@ -61,8 +61,9 @@ TEST(BoxTree, FindsWhatAScanDoesHoweverFarFromTheOrigin) {
       const Aabb box = {Min(origin, origin + motion), Max(origin, origin + motion)};
       std::vector<int> in_box(count);
       std::vector<int> on_line(count);
-      tree.Query(BoxRegion(box), [&](uint32_t id) { ++in_box[id]; });
-      tree.Query(LineRegion(origin, motion, BoxRegion(box)), [&](uint32_t id) { ++on_line[id]; });
+      tree.ForEachIn(BoxRegion(box), [&](uint32_t id) { ++in_box[id]; });
+      tree.ForEachIn(LineRegion(origin, motion, BoxRegion(box)),
+                     [&](uint32_t id) { ++on_line[id]; });
       for (const auto& [id, item] : items) {
         const auto [enter, exit] = LineInBox(origin, motion, item);
         // At the origin floats are exact on this grid, so nothing else may be found either.
@@ -132,6 +133,16 @@ TEST(ShapeWorld, ItsShortcutsLoseNoHitAndNoTie) {
       ASSERT_TRUE(found == scanned) << "query " << query;
     }
   }
+}
+
+TEST(BoxTree, AssertsThatAnItemIsInsertedAndRemovedOnce) {
+  const BoxTree::Item item = {3, {{0, 0, 0}, {1, 1, 1}}};
+  BoxTree tree;
+  tree.Insert({&item, 1});
+  EXPECT_THROW(BoxTree(tree).Insert({&item, 1}), InvariantViolation);
+  tree.Remove(item.id);
+  EXPECT_THROW(BoxTree(tree).Remove(item.id), InvariantViolation);
+  EXPECT_THROW(tree.Move(item), InvariantViolation);
 }
 
 }  // namespace

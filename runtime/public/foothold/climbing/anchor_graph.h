@@ -206,11 +206,11 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
 
   // What tells one claim from all others: another process may have issued the same ticket. In a
   // free slot, the ticket is 0.
-  struct Tenancy {
+  struct Reservation {
     uint64_t ticket = 0;
     Occupant occupant;
 
-    auto operator<=>(const Tenancy&) const = default;
+    auto operator<=>(const Reservation&) const = default;
     void Persist(Archive& archive);
   };
 
@@ -219,18 +219,18 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   // Makes `edition` the current one, with every slot free. Returns those who held one, sorted.
   std::vector<Occupant> Publish(GraphEdition edition);
   bool Owns(const NodeRef& node) const { return !released_ && node.edition_ == edition_; }
-  bool Honours(const Claim& claim) const;
-  Tenancy& SlotAt(size_t node, int32_t slot);
-  static Claim ClaimOf(const NodeRef& node, int32_t slot, const Tenancy& tenancy);
-  void Grant(const NodeRef& node, int32_t slot, const Tenancy& tenancy, Claim& claim);
+  bool IsCurrent(const Claim& claim) const;
+  Reservation& SlotAt(size_t node, int32_t slot);
+  static Claim ClaimOf(const NodeRef& node, int32_t slot, const Reservation& reservation);
+  void Grant(const NodeRef& node, int32_t slot, const Reservation& reservation, Claim& claim);
   bool MayEnter(const Arc& arc, const RouteRequest& request) const;
 
   std::shared_ptr<const GraphEdition> edition_;
-  std::vector<std::vector<Arc>> arcs_;       // For each node.
-  std::vector<std::vector<Tenancy>> slots_;  // For each node.
+  std::vector<std::vector<Arc>> arcs_;           // For each node.
+  std::vector<std::vector<Reservation>> slots_;  // For each node.
   uint64_t last_ticket_ = 0;
-  std::set<Tenancy> redeemed_;
-  std::set<Tenancy> checkpointed_;  // Held when a checkpoint was saved, and not yet taken back.
+  std::set<Reservation> redeemed_;
+  std::set<Reservation> checkpointed_;  // Held when a checkpoint was saved, and not yet taken back.
   bool released_ = false;
 };
 

@@ -11,29 +11,30 @@ using enum Category;
 inline constexpr Answer kReleased = {kStaleHandle, "climbing.runtime.stale",
                                      "the runtime was released"};
 inline constexpr Answer kOldTick = {kConflict, "climbing.tick.duplicate",
-                                    "the tick is repeated, or earlier than the last"};
+                                    "the tick was already stepped, or is before an earlier call's"};
 inline constexpr Answer kBadInput = {
     kInvalidArgument, "climbing.input.invalid",
     "a number is not finite or out of range, or an enum has no such value"};
-inline constexpr Answer kBusy = {kConflict, "climbing.execution.busy", "an action is running"};
+inline constexpr Answer kBusy = {kConflict, "climbing.execution.busy",
+                                 "another action is still running"};
 inline constexpr Answer kQueueFull = {kConflict, "climbing.events.full",
-                                      "the event queue has no room; drain it"};
+                                      "the event queue is full; drain the events"};
 inline constexpr Answer kBufferFull = {kConflict, "climbing.input.full",
-                                       "the input buffer has no room"};
+                                       "the input buffer is full"};
 inline constexpr Answer kNoPress = {kNotFound, "climbing.input.no_match",
-                                    "no buffered press can be used"};
+                                    "no usable press is in the input buffer"};
 inline constexpr Answer kUnknownAction = {kNotFound, "climbing.action.not_found",
                                           "the profile has no such action"};
 
 inline constexpr Answer kNoCandidate = {kNotFound, "climbing.candidate.no_match",
-                                        "no action fits what is there"};
+                                        "no action fits the geometry ahead"};
 inline constexpr Answer kPathBlocked = {kPreconditionViolation, "climbing.candidate.path_blocked",
-                                        "something is in the capsule's way"};
+                                        "a shape blocks the action's trajectory"};
 inline constexpr Answer kOverBudget = {kPreconditionViolation, "climbing.query_budget.exceeded",
-                                       "the probe ran out of queries"};
+                                       "the probe used up its budget of queries"};
 inline constexpr Answer kNotifyMissing = {kPreconditionViolation,
                                           "climbing.animation.notify_missing",
-                                          "no clip with the action's notifies was validated"};
+                                          "no validated clip has the action's requiredNotifies"};
 inline constexpr Answer kWrongClip = {kPreconditionViolation, "climbing.animation.clip_mismatch",
                                       "the clip's name is not the action's clipId"};
 inline constexpr Answer kNoStaminaProvider = {kUnsupported, "climbing.provider.stamina_missing",
@@ -52,23 +53,24 @@ inline constexpr Answer kConditionRefused = {kPreconditionViolation, "climbing.c
 inline constexpr Answer kNotRunning = {kPreconditionViolation, "climbing.execution.none",
                                        "no action is running"};
 inline constexpr Answer kNotHolding = {kPreconditionViolation, "climbing.execution.not_holding",
-                                       "the character has no such hold"};
+                                       "the character is not in a hold that allows this"};
 inline constexpr Answer kOutsideCancelWindow = {kPreconditionViolation,
                                                 "climbing.cancel.outside_window",
-                                                "the action cannot be cancelled at this time"};
+                                                "the action is outside its cancel window"};
 inline constexpr Answer kNoRootMotion = {kInvalidArgument, "climbing.animation.root_motion_missing",
-                                         "the policy needs root motion"};
+                                         "kPreserveSuppliedDelta needs root motion"};
 inline constexpr Answer kPelvisTooFar = {kPreconditionViolation,
                                          "climbing.animation.pelvis_deviation",
                                          "the pelvis offset is longer than maxPelvisDeviation"};
 inline constexpr Answer kStaleLink = {kStaleHandle, "climbing.link.stale",
-                                      "the action's body or shape is gone"};
+                                      "the body or shape that supports the action was removed"};
 
 inline constexpr Answer kStaleAnchor = {kStaleHandle, "climbing.anchor.stale",
-                                        "the node is stale, or another graph's"};
+                                        "the node is stale, or belongs to another graph"};
 inline constexpr Answer kStillAnchored = {kPreconditionViolation, "climbing.anchor.not_stale",
-                                          "the character has no stale claim to replace"};
-inline constexpr Answer kNoEdge = {kNotFound, "climbing.anchor.no_edge", "no edge leads there"};
+                                          "the character has no claim on a reloaded graph"};
+inline constexpr Answer kNoEdge = {kNotFound, "climbing.anchor.no_edge",
+                                   "no edge leads to that node"};
 inline constexpr Answer kEdgeTagsMissing = {kPreconditionViolation, "climbing.anchor.tags_missing",
                                             "the node lacks a tag that the edge requires"};
 inline constexpr Answer kWrongKind = {kPreconditionViolation, "climbing.anchor.kind_mismatch",
@@ -77,12 +79,12 @@ inline constexpr Answer kOutOfReach = {kPreconditionViolation, "climbing.candida
                                        "the distance or the speed is outside the action's range"};
 inline constexpr Answer kHoldBlocked = {kPreconditionViolation,
                                         "climbing.candidate.clearance_blocked",
-                                        "the capsule has no room there"};
+                                        "the capsule does not fit at the node"};
 inline constexpr Answer kNothingToStandOn = {
     kPreconditionViolation, "climbing.anchor.no_support",
     "there is nothing to stand on at the node, or behind it"};
 inline constexpr Answer kAnchorPathBlocked = {
-    kPreconditionViolation, "climbing.anchor.path_blocked", "something is in the capsule's way"};
+    kPreconditionViolation, "climbing.anchor.path_blocked", "a shape blocks the way to the node"};
 inline constexpr Answer kSupportTooFast = {kPreconditionViolation, "climbing.anchor.platform_speed",
                                            "the support is faster than maxPlatformSpeed"};
 

@@ -194,7 +194,7 @@ class Runtime {
   template <typename Suits>
   Answer ChooseAnchorMove(const Context& context, std::string_view action_id, const NodeRef& node,
                           const MoverState& body, const Suits& suits, Move& move);
-  void Count(const ProbeWork& work, const Answer& answer, const Move& move);
+  void RecordProbe(const ProbeWork& work, const Answer& answer, const Move& move);
 
   // Nothing can be refused from here on.
   void StartExecution(const Context& context, const MoverState& body, const Move& move);
@@ -213,7 +213,7 @@ class Runtime {
   TerminalCode StepMove(const Context& context, double seconds, const AnimationInput& animation,
                         ActionStepper& stepper, Frame& frame);
   void FireNotifies(double after, Tick tick);
-  void Touch(Limb hand, Tick tick);
+  void EmitContact(Limb hand, Tick tick);
   void Complete(const Context& context, Frame& frame);
   void StandIfThereIsRoom(const CollisionWorld& world);
 

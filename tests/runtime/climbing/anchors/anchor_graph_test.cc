@@ -109,6 +109,11 @@ TEST(AnchorGraph, AReleasedGraphRefusesEverything) {
   EXPECT_EQ(OverlayOf(*wall.graph, wall.world).error().code, "stale_handle");
 }
 
+TEST(AnchorGraph, ReadingANullReferenceOrClaimBreaksAnInvariant) {
+  EXPECT_THROW(NodeRef().node(), InvariantViolation);
+  EXPECT_THROW(Claim().Record(), InvariantViolation);
+}
+
 TEST(AnchorGraph, AnOccupantNeedsBothIds) {
   const BoundGraph wall;
   Claim claim;

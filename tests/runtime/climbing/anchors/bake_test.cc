@@ -165,7 +165,8 @@ TEST(Bake, NamesTheSourceThatMakesTooManyNodes) {
     request.ladders.push_back({.id = id, .rung_count = 1022});
   EXPECT_EQ(Bake(request)->graph.nodes.size(), 4096);
   request.ladders[0].rung_count = 1023;
-  EXPECT_EQ(Bake(request).error().ToString(), "ladders.3: takes the graph past 4096 nodes");
+  EXPECT_EQ(Bake(request).error().ToString(),
+            "ladders.3: would give the graph more than 4096 nodes");
 }
 
 }  // namespace

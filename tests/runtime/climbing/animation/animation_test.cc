@@ -45,6 +45,15 @@ TEST(Warp, StretchesRootMotionWithinItsLimitsAndCorrectsTheRest) {
   }
 }
 
+TEST(Warp, TakesRootMotionThatIsTooShortToMeasure) {
+  Action action = LevelRun();
+  action.landing_forward = action.apex_height = 0;
+  Runner runner(action);
+  runner.Play({{1e-200, 0, 0}});
+  EXPECT_EQ(runner.code(), "climbing.completed");
+  EXPECT_EQ(runner.feet(), (Vec3{0, 0, 2}));
+}
+
 TEST(Warp, ConvergesWithinItsBudgetsOrFails) {
   // Unstretched, this strays 0.3 m sideways and 0.45 m down.
   const RootMotion stray = {{0.1, -0.01, -0.015}};
