@@ -1,4 +1,4 @@
-// Directions, and headings: radians on the ground plan, anticlockwise from +X.
+// Directions and headings. A heading is an angle in the XY plane, anticlockwise from +X.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_DIRECTIONS_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_DIRECTIONS_H_
 

@@ -10,7 +10,7 @@
 
 namespace foothold::climbing {
 
-// What the runtime's own state and the game's providers say about beginning an action now.
+// Decides, from the runtime's state and the game's providers, whether an action may begin now.
 class Runtime::StartGate final : public Gate {
  public:
   // With a `branch`, only actions that have that combo tag are offered.
@@ -23,9 +23,9 @@ class Runtime::StartGate final : public Gate {
   CompactSpan CompactSpanOf(const Action& action) const override;
   Answer Approve(const Action& action) const override;
 
-  // Null unless one was validated that still suits the action.
+  // The action's validated clip, or null if none suits its current definition.
   std::shared_ptr<const Clip> ClipOf(const Action& action) const;
-  // Null unless the profile's policy consults it.
+  // The game's provider, or null if the profile's stamina policy is off.
   StaminaProvider* stamina() const;
 
  private:

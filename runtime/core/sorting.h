@@ -6,7 +6,7 @@
 
 namespace foothold {
 
-// Makes a list into a set, in rising order. It does not allocate.
+// Sorts `items` and removes duplicates, without allocating.
 template <typename T>
 void SortAndDeduplicate(std::vector<T>& items) {
   std::ranges::sort(items);

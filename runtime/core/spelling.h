@@ -9,7 +9,7 @@
 namespace foothold {
 
 // "; did you mean 'corridor'?" for the nearest of `known`, to be appended to a message. Empty when
-// none is near. Letter case is ignored, and swapping two neighbours counts as one slip.
+// none is near. Case is ignored, and swapping two adjacent letters counts as one edit.
 std::string DidYouMean(std::string_view name, std::span<const std::string> known);
 
 // "(there are: cell, chunk); did you mean 'cell'?", for a list that is short enough to show.

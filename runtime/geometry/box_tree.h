@@ -22,14 +22,14 @@ class BoxTree {
     Aabb box;         // Finite.
   };
 
-  // Adds items that are not in the tree. A batch that outnumbers the tree rebuilds it.
+  // Requires items that are not in the tree. A batch larger than the tree causes a rebuild.
   void Insert(std::span<const Item> items);
   void Remove(uint32_t id);
   void Move(const Item& item);
   size_t size() const { return size_; }
 
-  // Calls visit(id) once for each item that meets `region`, a BoxRegion or a LineRegion, and
-  // perhaps for others close by. Callers must depend neither on those nor on the order.
+  // Calls visit(id) once for each item that intersects `region`, a BoxRegion or a LineRegion. It
+  // may also visit other items nearby. Do not depend on which, or on the order.
   template <typename Region, typename Visit>
   void ForEachIn(const Region& region, const Visit& visit) const;
 
@@ -48,8 +48,8 @@ class BoxTree {
     uint32_t LaneOf(uint32_t child) const;
     Sides Cover() const;
     uint32_t InUse(uint32_t lanes) const { return lanes & ((1U << count) - 1); }
-    // Writes the children in `lanes` from `out` on, and returns their end. It may spoil that place,
-    // since up to two are written without a branch.
+    // Writes the children whose bits are set in `lanes` to `out`, and returns the end. To avoid a
+    // branch it writes in pairs, so it may overwrite the element at that end.
     uint32_t* List(uint32_t lanes, uint32_t* out) const {
       lanes = InUse(lanes);
       do {
@@ -89,9 +89,8 @@ class BoxTree {
   size_t size_ = 0;
 };
 
-// Most of the time goes on waiting for one node's answer before the next can be read. So nodes are
-// searched level by level, which lets the processor work on several at once, and depth first only
-// when that would take too much room.
+// Most of the time is memory latency between dependent nodes. So nodes are searched breadth first,
+// which lets the processor work on several at once, and depth first only if the queue is full.
 template <typename Region, typename Visit>
 void BoxTree::ForEachIn(const Region& region, const Visit& visit) const {
   constexpr size_t kRoom = 64;

@@ -57,7 +57,7 @@ class BoxRegion {
 
   const BoxRegion& bounds() const { return *this; }
 
-  // One bit for each of the boxes that it meets, or misses only by rounding.
+  // One bit for each box that the region intersects, or misses only by rounding.
   uint32_t Meeting(const EightBoxes& boxes) const {
     const auto four_from = [&](size_t box) {
       const auto within = [&](size_t side) {
@@ -72,11 +72,11 @@ class BoxRegion {
   std::array<lanes::Floats, 6> limits_;
 };
 
-// The line from `origin` to `origin + motion`. On each axis a stretch of it lies between two sides
-// of a box, and it meets the box if those stretches have a part in common.
+// The segment from `origin` to `origin + motion`, for a slab test: on each axis, an interval of the
+// segment lies between a box's two sides, and it hits the box if the three intervals overlap.
 class LineRegion {
  public:
-  // `bounds` hold the line.
+  // `bounds` must contain the segment.
   LineRegion(const Vec3& origin, const Vec3& motion, const BoxRegion& bounds)
       : bounds_(bounds),
         axes_{Axis(0, origin.x, motion.x), Axis(1, origin.y, motion.y),
@@ -84,7 +84,7 @@ class LineRegion {
 
   const BoxRegion& bounds() const { return bounds_; }
 
-  // One bit for each of the boxes that it meets, or misses only by rounding.
+  // One bit for each box that the line intersects, or misses only by rounding.
   uint32_t Meeting(const EightBoxes& boxes) const {
     const auto four_from = [&](size_t box) {
       lanes::Floats enter = lanes::All(0);
@@ -119,7 +119,7 @@ class LineRegion {
     size_t near;  // The side that the line comes to first.
     size_t far;
     lanes::Floats pace;     // The fraction of the motion that a metre takes.
-    lanes::Floats to_near;  // With these added, the sides are gaps from the origin.
+    lanes::Floats to_near;  // Added to a side, these give its distance from the origin.
     lanes::Floats to_far;
   };
 

@@ -11,10 +11,10 @@
 
 namespace foothold {
 
-// Passes every question on to another world. Derive from it to change some of the answers.
+// Forwards every query to another world. Derive from it to override some of them.
 class ForwardingWorld : public CollisionWorld {
  public:
-  // `inner` must outlive it.
+  // `inner` must outlive this world.
   explicit ForwardingWorld(const CollisionWorld* inner) : inner_(*inner) {}
 
   std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,

@@ -3,7 +3,7 @@
 
 namespace foothold {
 
-// Where `function` is least in [low, high], to a part in 1e12. It must fall and then rise.
+// Golden-section search for the minimum of a unimodal `function` in [low, high], to 1 part in 1e12.
 template <typename Function>
 double ArgMin(double low, double high, const Function& function) {
   constexpr double kShare = 0.6180339887498949;

@@ -60,7 +60,7 @@ double NearestOffset(const Solid& solid, const Segment& segment) {
   return low + (high - low) * (at_low / (at_low - at_high));
 }
 
-// A point of the hull, and the way to it from a point of the segment.
+// A point of the hull, and the vector to it from a point of the segment.
 struct GapVector {
   Vec3 on_hull;
   Vec3 span;

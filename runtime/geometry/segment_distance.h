@@ -17,10 +17,10 @@ struct Segment {
   double half_length = 0;
 };
 
-// For a box, cylinder or hull in any orientation. Nothing if the segment reaches the solid.
+// For a box, cylinder or hull in any orientation. Nothing if the segment touches or enters it.
 std::optional<Separation> GapBetween(const Solid& solid, const Segment& segment);
 
-// The shortest way out for a segment that reaches a box, cylinder or hull.
+// The shortest translation that separates a segment from a box, cylinder or hull that it enters.
 Separation ShortestExit(const Solid& solid, const Segment& segment);
 
 }  // namespace foothold

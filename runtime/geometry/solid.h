@@ -1,4 +1,4 @@
-// A shape made ready for exact queries. ShapeWorld is built on these.
+// A shape in the world's frame, prepared for exact queries. ShapeWorld stores these.
 #ifndef FOOTHOLD_RUNTIME_GEOMETRY_SOLID_H_
 #define FOOTHOLD_RUNTIME_GEOMETRY_SOLID_H_
 
@@ -51,7 +51,7 @@ struct Separation {
 
 Separation Separate(const Solid& solid, const Capsule& capsule);
 
-// These answer for one solid as CollisionWorld does for all. They leave a hit's handles null.
+// CollisionWorld's queries, against one solid. The handles of a Hit are left null.
 std::optional<Hit> SweepAgainst(const Solid& solid, const Capsule& capsule, const Vec3& motion);
 std::optional<Hit> RaycastAgainst(const Solid& solid, const Vec3& origin, const Vec3& motion);
 std::optional<SolidSpan> SpanOver(const Solid& solid, const Rect& area);

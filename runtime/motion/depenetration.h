@@ -12,11 +12,11 @@ namespace foothold {
 
 struct FreePlace {
   Vec3 feet;
-  Walker walker;  // With the skin if there is room for it, and otherwise bare.
+  Walker walker;  // With the skin if there is room for it, and otherwise without.
 };
 
-// The skin that the mover uses: a hair less than the settings', so that a path that keeps exactly
-// that distance is free in spite of rounding.
+// The skin that the mover uses. It is slightly less than the setting, so that rounding cannot block
+// a path that keeps exactly that distance.
 double WorkingSkin(const MoverSettings& settings);
 
 // A place at or near `feet` where the character overlaps nothing, and that is not behind a wall.

@@ -203,7 +203,7 @@ void MoverState::Hash(Hasher& hasher) const { HashState(hasher, *this); }
 MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings, const Vec3& feet,
                       double heading_radians) {
   MoverState state = {.feet = feet, .heading_radians = heading_radians};
-  // Coming down from above keeps its place on the ground plan, which being pushed out may not.
+  // Lowering the capsule keeps its horizontal position, which pushing it out might change.
   const Walker walker(world, settings, WorkingSkin(settings));
   for (const double lift : {0.0, settings.step_height}) {
     state.feet.z = feet.z + lift;

@@ -11,28 +11,27 @@ namespace foothold {
 
 // Lengths below this, in metres, are rounding.
 inline constexpr double kNegligible = 1e-6;
-// In metres. A walk takes time in proportion to its length, so an absurd one must not go on.
+// In metres. A walk takes time in proportion to its length, so its length is limited.
 inline constexpr double kLongestWalk = 10'000;
 
-// Cos(), which remembers its last answer: every move asks for that of its slope limit.
+// Cos() with a cache of the last result, since every move needs the cosine of the same slope limit.
 double SlopeCosine(double radians);
 
-// The elementary moves of one capsule through one world. It holds no position, and lives for a
-// call.
+// The basic moves of one capsule through one world. A Walker stores no position, and is temporary.
 class Walker {
  public:
   // The outcome of a straight walk.
   struct AdvanceResult {
     Vec3 feet;
     Vec2 left;                    // What remains of the displacement.
-    std::optional<Hit> obstacle;  // What stopped it.
-    Vec2 away;                    // The unit normal of that, on the ground plan.
+    std::optional<Hit> obstacle;  // What stopped the walk.
+    Vec2 away;                    // The obstacle's horizontal unit normal.
   };
 
-  // The outcome of a free motion.
+  // The outcome of Slide().
   struct SlideResult {
     Vec3 feet;
-    std::optional<Hit> stop;  // What ended it early.
+    std::optional<Hit> stop;  // The hit that ended the slide early.
   };
 
   // The capsule is the settings' with `skin` added at the sides and on top.
@@ -49,17 +48,17 @@ class Walker {
   // How far a walkable slope can fall over `displacement`.
   double SteepestDrop(Vec2 displacement) const;
 
-  // Walks straight, up walkable slopes and, if it is `on_foot`, up steps. It never descends to
-  // follow the ground, and may end above a step's edge.
+  // Walks straight, up walkable slopes and, if `on_foot`, up steps. It never descends to follow the
+  // ground, and may end above a step's edge.
   AdvanceResult Advance(const Vec3& feet, Vec2 displacement, bool on_foot) const;
 
   // True if a capsule at `feet` can rest on the contact: a walkable slope, or the edge of a step.
   bool Supports(const Vec3& feet, const Hit& contact) const;
-  // What would bear the capsule if it sank by up to `depth`, with the fraction of that it would
-  // sink.
+  // The surface that would support the capsule within `depth` below it. The hit's fraction is of
+  // `depth`.
   std::optional<Hit> FindSupport(const Vec3& feet, double depth) const;
 
-  // Moves along whatever it meets, until it is wedged or `stops_at(feet, hit)`.
+  // Slides along whatever the capsule hits, until it is wedged or `stops_at(feet, hit)` is true.
   template <typename StopsAt>
   SlideResult Slide(Vec3 feet, Vec3 motion, const QueryFilter& filter,
                     const StopsAt& stops_at) const {
@@ -86,13 +85,13 @@ class Walker {
     Vec3 normal;
   };
 
-  // The part of `motion` along the surface that was hit, and along its crease with the previous one
-  // if it would run into that.
+  // Projects `motion` onto the surface that was hit. If the result would enter the previous
+  // surface, projects it onto the crease between the two instead.
   static Vec3 Deflected(const Vec3& motion, const Hit& hit, const std::optional<Hit>& previous);
 
-  // The face onto which the contact leads, if the capsule may climb to it.
+  // The walkable face beyond the contact, if the capsule may step up onto it.
   std::optional<Tread> TreadBeyond(const Vec3& feet, const Hit& contact) const;
-  // The same for a capsule that hangs on the rim of a step, and meets another rim.
+  // TreadBeyond() for a capsule that rests on one rim of a crack, and hits the other rim.
   std::optional<Tread> TreadAcrossCrack(const Vec3& feet, const Hit& contact) const;
   // The walkable face of the touched shape that begins at the contact, below `from_z`. Another
   // shape's face will not do: its plane may pass under the contact.
@@ -100,7 +99,7 @@ class Walker {
   // A level tread where the steep face at the contact ends below `from_z`, in a ridge or a floor.
   std::optional<Tread> TopBehind(const Hit& contact, double from_z) const;
   bool HasFloorWithinStep(const Hit& contact, const Tread& tread) const;
-  // How far, on the ground plan, a steep face as high as a step can reach.
+  // The horizontal extent of a steep face that is as high as a step.
   double StepDepth() const;
   std::optional<Hit> LookDown(Vec2 place, double from_z, double to_z) const;
 

@@ -39,15 +39,15 @@
 
 namespace foothold::climbing {
 
-// One value of a document that is being read or written. Reading goes on after a failure, leaving
-// the fields that it cannot read as they were, and reports the first.
+// One value of a document that is being read or written. After a failure, reading continues, leaves
+// unreadable fields unchanged, and reports the first failure.
 class Fields {
  public:
   using Visitor = std::function<void(Fields&)>;
 
   struct ReadOptions {
-    // Runs once every type is right. Integers that do not fit their fields have been clamped by
-    // then, and are refused afterwards if this has let them through.
+    // Runs if all types are right. An integer that overflows its field is clamped before this runs,
+    // and is refused afterwards unless this has found an error.
     std::function<Status()> validate;
     std::vector<Error>* warnings = nullptr;
     size_t deepest = kDeepestNesting;
@@ -60,7 +60,7 @@ class Fields {
   bool ok() const;
   // `field` is a path from this value, and may be empty. Only the first failure counts.
   void Fail(std::string_view field, std::string message, Category category = Category::kParseError);
-  // For migration: a change made to it is seen by the fields that are read afterwards.
+  // Changes to it are seen by the fields that are read afterwards.
   Json& json() { return json_; }
 
   // The members of an object. A `key` must outlive the visit. Writing always writes them.
@@ -76,7 +76,7 @@ class Fields {
   Fields& RequiredIf(bool required, std::string_view key, T&& value) {
     return Member(key, required, value);
   }
-  // Absent, rather than null, when it holds nothing.
+  // Writes no key, rather than null, if `value` is empty.
   template <typename T>
   Fields& Omittable(std::string_view key, std::optional<T>& value) {
     if (!reading() && !value) return *this;
@@ -88,7 +88,7 @@ class Fields {
   int Envelope(DocumentKind kind);
   void Envelope(const Action& /*action*/) { Envelope(DocumentKind::kAction); }
   void Envelope(const Profile& /*profile*/) { Envelope(DocumentKind::kProfile); }
-  // Keeps the members that were not asked for. It comes after all the others.
+  // Keeps the object's unrecognized keys. Call it after listing all known fields.
   void KeepUnknown(UnknownKeys& unknown);
 
   // This value itself.
@@ -98,9 +98,9 @@ class Fields {
   void Value(double& number);
   void Value(uint64_t& number);
   void Value(Vec3& v);
-  // With float32 parts. Unlike a float, it keeps the sign of a zero.
+  // With float32 components. Unlike a float field, it keeps the sign of a zero.
   void RoundedValue(Vec3& v);
-  // One of `names`, given by its place among them.
+  // A string that is one of `names`. `index` is its position in the list.
   void Name(size_t& index, const std::vector<std::string>& names);
 
   template <typename Enum, bool kByName>
@@ -178,7 +178,7 @@ class Fields {
   const Fields* parent_;
   std::string key_;
   std::vector<std::string_view> known_keys_;
-  std::string_view missing_key_;  // Set if its absence is the visit's failure.
+  std::string_view missing_key_;  // Set if this missing key is the first failure.
 };
 
 inline auto Rounded(Vec3& v) {

@@ -18,8 +18,8 @@ inline constexpr size_t kDeepestNesting = 64;
 // Refuses a repeated key, invalid UTF-8, and objects and lists that are nested too deeply.
 Status ParseJson(std::string_view text, Json& root, size_t deepest = kDeepestNesting);
 
-// With sorted keys, and the shortest digits that give the same double. A number that is not an
-// integer stays so: "4.0". JSON has no NaN or infinity, so those become null.
+// With sorted keys, and the shortest digits that give the same double. A floating-point number
+// keeps its point: "4.0". JSON has no NaN or infinity, so those become null.
 std::string CompactJson(const Json& value);
 // The same on many lines, with a final newline.
 std::string IndentedJson(const Json& value);

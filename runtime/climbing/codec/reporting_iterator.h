@@ -1,4 +1,4 @@
-// The JSON library's parser does not say where a value is. Whoever feeds it the text can tell.
+// The JSON library's parser does not report a value's position, so this iterator tracks its input.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_CODEC_REPORTING_ITERATOR_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_CODEC_REPORTING_ITERATOR_H_
 
@@ -8,7 +8,7 @@
 
 namespace foothold::climbing {
 
-// Calls on_byte(byte) for each byte that it is moved past. `on_byte` must outlive it.
+// Calls on_byte(byte) for each byte that the parser consumes. `on_byte` must outlive the iterator.
 template <typename OnByte>
 class ReportingIterator {
  public:

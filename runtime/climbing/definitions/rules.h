@@ -1,4 +1,4 @@
-// Checks the fields of one object of a definition, and remembers the first breach.
+// Checks the fields of one object of a definition, and remembers the first error.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_DEFINITIONS_RULES_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_DEFINITIONS_RULES_H_
 
@@ -17,13 +17,13 @@ namespace foothold::climbing {
 // "a.b", or whichever of the two is not empty.
 std::string JoinPath(std::string_view outer, std::string_view inner);
 
-// Whether rounding it to float32 gives a finite number.
+// Whether `value` is finite when rounded to float32.
 bool FitsFloat32(double value);
-// Gives 0 for -0, and leaves a part that does not fit as it is.
+// Turns -0 into 0. A component that overflows float32 is left unchanged.
 Vec3 RoundedToFloat32(const Vec3& v);
 
-// A `field` is a path within the object, as the documents spell it. The empty one is the object's.
-// No check lets NaN or an infinity through.
+// A `field` is a path within the object, as the documents spell it. An empty path means the object
+// itself. Every check refuses NaN and infinities.
 class Rules {
  public:
   void Require(bool holds, std::string_view field, std::string_view complaint,
@@ -45,7 +45,8 @@ class Rules {
     WholeBetween(field, static_cast<int64_t>(value), 0, static_cast<int64_t>(last));
   }
 
-  // Calls `check(rules, item)` for each item of the list at `field`, with rules of the item's own.
+  // Calls `check(rules, item)` for each item of the list at `field`. Paths are then within the
+  // item.
   template <typename List, typename Check>
   void Each(std::string_view field, const List& items, Check check) {
     for (size_t i = 0; i < items.size() && status_.ok(); ++i) {
@@ -55,7 +56,7 @@ class Rules {
     }
   }
 
-  // Takes on the outcome for the object at `field`.
+  // Adopts the error, if any, of the nested object at `field`.
   void Include(std::string_view field, const Status& inner);
 
   const Status& status() const { return status_; }

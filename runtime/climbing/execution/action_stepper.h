@@ -13,15 +13,15 @@
 
 namespace foothold::climbing {
 
-// Moves a character's capsule for one tick of an execution. It lives for that tick.
+// Moves a character's capsule for one tick of an execution. Make a new stepper for each tick.
 class ActionStepper {
  public:
-  // All must outlive it.
+  // The arguments must outlive the stepper.
   ActionStepper(const CollisionWorld& world, const Profile& profile, Execution& execution,
                 MoverState& body)
       : world_(world), profile_(profile), execution_(execution), body_(body) {}
 
-  // Finds where the supports now are. Call it first, and go on only if it returns kNone.
+  // Looks up the supports' current poses. Call it first, and continue only if it returns kNone.
   TerminalCode FindSupports();
 
   // Each returns why the action fails, or kNone, and fills in the frame's motion.
@@ -31,18 +31,18 @@ class ActionStepper {
 
   // Fills in the frame's limbs.
   void PoseLimbs(const MoverSettings& settings, bool holding, Frame& frame) const;
-  // Makes the place where the character is the one that it holds.
+  // Replaces the trajectory with a hold at the character's current position.
   void HoldHere();
 
-  // Where the trajectory now wants the feet.
+  // The feet's position on the trajectory at the current time.
   Vec3 Planned() const { return Placed(execution_.move.trajectory.At(execution_.time())); }
 
  private:
-  // A point of the move, as the supports now stand.
+  // A point of the move, adjusted for how the supports have moved.
   Vec3 Placed(const Vec3& point) const;
   double PlannedHeading() const;
 
-  // Takes the character along with its support, and out of whatever has moved into it.
+  // Moves the character with its support, and out of any overlap. Returns the support's motion.
   Vec3 MoveWithSupport(const MoverSettings& settings, Frame& frame);
   void SlideTo(MoverSettings settings, const Vec3& target);
   TerminalCode FollowRootMotion(const MoverSettings& settings, double from_time,
@@ -55,7 +55,7 @@ class ActionStepper {
   Execution& execution_;
   MoverState& body_;
   BodyState support_;
-  double landing_rise_ = 0;  // How far the landing has risen, more than the support.
+  double landing_rise_ = 0;  // How far the landing has risen relative to the support.
 };
 
 }  // namespace foothold::climbing

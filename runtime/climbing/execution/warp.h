@@ -8,18 +8,19 @@
 
 namespace foothold::climbing {
 
-// The corrections of one tick. Each is charged to `used`.
+// The corrections of one tick. Each is added to `used`.
 class Warp {
  public:
-  // A channel is open if one of its windows meets the tick's span of time.
+  // A channel (horizontal, vertical or facing) is corrected if one of its windows overlaps the
+  // tick.
   Warp(const Action& action, double total_budget, double from_time, double to_time, WarpUse& used);
 
-  // `root` is stretched to the length of `planned_step`, and then corrected toward `to_plan`, which
-  // leads from the feet to where the trajectory is at the end of the tick.
+  // Scales `root` to the length of `planned_step`, and then corrects it toward `to_plan`, the
+  // vector from the feet to the trajectory's position at the end of the tick.
   Vec3 Translate(const Vec3& root, const Vec3& planned_step, const Vec3& to_plan);
   double Turn(double heading, double planned_heading);
 
-  // No later window can correct anything.
+  // True once the last warp window has ended.
   bool finished() const { return finished_; }
 
  private:

@@ -12,9 +12,9 @@
 
 namespace foothold::climbing {
 
-// Whether an action takes a character that holds nothing to such a node.
+// Whether this kind of action can take a character that is not on a graph to this kind of node.
 bool BeginsAt(Kind action, NodeKind node);
-// Whether it crosses such an edge between such nodes.
+// Whether this kind of action can cross this kind of edge between these kinds of node.
 bool Crosses(Kind action, EdgeKind edge, NodeKind from, NodeKind to);
 
 // Grips are in the world's frame, as AnchorGraph::Resolve() gives them.
@@ -22,17 +22,17 @@ struct AnchorApproach {
   Vec3 feet;
   double heading = 0;
   std::optional<Grip> held;
-  BodyHandle body;  // The graph's.
+  BodyHandle body;  // The graph's body.
   NodeKind kind = NodeKind::kLedge;
   Grip grip;
   CompactSpan compact;
-  bool resumes = false;  // It has come part of the way, so the least distance does not count.
+  bool resumes = false;  // The move was migrated part-way, so minHeight does not apply.
 };
 
 // Checks the distance, the room at the end and the whole path, and sets `move`.
 //
-// A hold that would put the feet into a floor is raised onto it, and one at a corner is moved clear
-// of its walls. A dismount ends on the nearest footing at the node or behind it.
+// A hold that would put the feet into a floor is raised onto the floor. A hold at a corner is moved
+// clear of the walls. A dismount ends on the nearest footing at or behind the node.
 Answer PlanAnchorMove(const ProbeQueries& queries, const Action& action,
                       const AnchorApproach& approach, Move& move);
 

@@ -11,8 +11,8 @@
 
 namespace foothold::climbing {
 
-// Counts the narrow queries of one call, and records them if there is a capture. Past its budget it
-// asks nothing and finds nothing, so what was worked out from then on must be thrown away.
+// Counts the casts and overlap tests of one call, and records them if there is a capture. Once over
+// budget, every query finds nothing, so the caller must discard its results.
 class MeteredWorld final : public ForwardingWorld {
  public:
   explicit MeteredWorld(const CollisionWorld* inner, int64_t budget = INT64_MAX,

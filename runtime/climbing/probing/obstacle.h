@@ -1,4 +1,4 @@
-// Finding the things ahead of a character, and measuring them.
+// Finds and measures the obstacles ahead of a character.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_OBSTACLE_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_OBSTACLE_H_
 
@@ -15,39 +15,40 @@ namespace foothold::climbing {
 
 inline constexpr size_t kBroadPhaseCapacity = 256;
 
-// One shape, as it is met from one place in one direction.
+// One shape, as seen from the character's position and direction.
 struct Obstacle {
   BodyHandle body;
   ShapeHandle shape;
-  Vec3 edge;  // The point of its top edge that is nearest to the character's way.
+  Vec3 edge;  // The point of the top edge that is nearest to the line of approach.
   Vec3 face_normal;
   Vec2 inward;      // Into the face.
   Vec3 top_normal;  // At the edge.
-  // Of the feet of a capsule that rests on the part of the top that is crossed.
+  // The greatest height of the feet while the capsule crosses the top.
   double highest = 0;
 
-  // Along the approach: where the capsule would touch it, and where its axis would meet the face.
+  // Distances along the approach: to where the capsule touches the face, and to where its axis
+  // does.
   double touch = 0;
   double face = 0;
-  // How far along the approach the capsule reaches toward the face. More than its radius if that is
-  // oblique.
+  // The distance along the approach from the capsule's axis to the face at contact. More than the
+  // radius if the approach is oblique.
   double reach = 0;
 
   Measurements measured;
 };
 
-// The broad phase: fills `nearest` with the shapes that may be ahead, and returns those.
+// The broad phase: fills `nearest` with the shapes that may be ahead, and returns the filled part.
 std::span<const NearShape> ShapesAhead(ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                        std::span<NearShape> nearest);
 
-// Sweeps the body's whole outline at the shape, up to the greatest height that counts, so that it
-// meets a rail, a thin wall or a ledge overhead as it does a block. Nothing if the shape is not in
-// the way, or has no top within that height which can be reached.
+// Sweeps a capsule as tall as the probe's reach at the shape, so that it finds a rail, a thin wall
+// or an overhead ledge as well as a block. Returns nothing if the shape is not in the way, or has
+// no reachable top within that height.
 std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                  ShapeHandle shape);
 
-// Follows the top along the approach for its depth and curvature, on over shapes that abut it until
-// it is deeper than `enough`. One that goes on past the profile's samples counts as endless.
+// Measures the top's depth and curvature along the approach, across adjoining shapes, until the
+// depth exceeds `enough`. A top that outlasts the profile's samples counts as endless.
 void MeasureTop(const ProbeQueries& queries, Vec2 facing, double enough, Obstacle& obstacle);
 
 }  // namespace foothold::climbing

@@ -20,45 +20,46 @@
 
 namespace foothold::climbing {
 
-// In Flow mode, for an action that continues a combo. As much as 0.25 m at the default weights.
+// In Flow mode, subtracted from the cost of an action that continues a combo. It equals the cost of
+// 0.25 m at the default weights.
 inline constexpr int64_t kComboBonus = 250'000;
 
-// What only a runtime knows of an action.
+// The checks of an action that need a runtime's state. The defaults allow every action.
 class Gate {
  public:
   virtual ~Gate() = default;
 
-  // Before the geometry is looked at: whether it may be offered at all.
+  // Asked before any geometry query: whether the action is considered at all.
   virtual bool Offers(const Action& /*action*/) const { return true; }
   virtual bool ContinuesCombo(const Action& /*action*/) const { return false; }
   virtual CompactSpan CompactSpanOf(const Action& action) const;
-  // Once its path is clear: whether it may begin.
+  // Asked once the trajectory is known to be clear: whether the action may begin.
   virtual Answer Approve(const Action& /*action*/) const { return {}; }
 };
 
 struct Approach {
   Vec3 feet;
   Vec2 facing = {1, 0};  // Unit.
-  double speed = 0;      // On the ground plan.
+  double speed = 0;      // Horizontal.
   double vertical_speed = 0;
-  uint8_t modes = kGrounded;  // Of SourceMode. In coyote time it is both grounded and airborne.
-  Vec2 move_intent;           // Zero stands for the facing.
+  uint8_t modes = kGrounded;  // SourceMode bits. Coyote time is both grounded and airborne.
+  Vec2 move_intent;           // Zero means the facing.
   Vec2 look_intent;
   Mode mode = Mode::kFlow;
   std::string_view previous_action_id;
 
   const Action* only_action = nullptr;  // One of the profile's.
-  // It climbs up from a hang, so neither its speed nor the profile's lists of actions count.
+  // For a climb-up from a hang, which ignores the speed and the profile's lists of actions.
   bool from_hang = false;
-  // If that is known: where the edge is, and the height at which it was grabbed. An action fits if
-  // its heights hold that or the present one.
+  // From a hang: where the edge is, and its height when it was grabbed. An action fits if its
+  // height range includes either that height or the current one.
   Reach edge;
   std::optional<double> grabbed_height;
   const Gate* gate = nullptr;
 };
 
-// Sets `move` to the best candidate that passes every check. If none does, the answer is why the
-// best failed, or that there was none.
+// Sets `move` to the cheapest candidate that passes every check. If none passes, returns why the
+// cheapest failed, or kNoCandidate.
 Answer Probe(ProbeQueries& queries, const Approach& approach, Move& move);
 
 }  // namespace foothold::climbing

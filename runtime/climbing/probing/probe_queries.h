@@ -35,10 +35,10 @@ struct Footing {
   Hit floor;  // Under the capsule's axis.
 };
 
-// Asks one world about one character, within its budget of queries. It lives for a probe.
+// The collision queries of one probe for one character, limited by the character's query budget.
 class ProbeQueries {
  public:
-  // All must outlive it.
+  // The arguments must outlive this object.
   ProbeQueries(const CollisionWorld& world, const Profile& profile, const Character& character,
                Capture* capture = nullptr);
 
@@ -46,18 +46,18 @@ class ProbeQueries {
   const Profile& profile() const { return profile_; }
   const MoverSettings& standing() const { return standing_; }
   Capture* capture() const { return capture_; }
-  // The radius with its skin.
+  // The capsule's radius plus its skin.
   double footprint() const { return standing_.radius + standing_.skin; }
-  // The profile's, unless it was extended.
+  // The profile's reach, unless Extend() has increased it.
   const Reach& reach() const { return reach_; }
   void Extend(const Reach& least) {
     reach_ = {std::max(reach_.distance, least.distance), std::max(reach_.height, least.height)};
   }
-  // For the probe to count its shapes and candidates in. Work() adds the queries to those.
+  // The probe counts its shapes and candidates here. Work() adds the count of queries.
   ProbeWork& tally() { return tally_; }
   ProbeWork Work() const;
 
-  // Of one shape if `only` is set, and otherwise of the world.
+  // Against the shape `only` if it is set, and otherwise against the whole world.
   std::optional<Hit> Ray(const Vec3& origin, const Vec3& motion, ShapeHandle only = {}) const;
   std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion, ShapeHandle only = {}) const;
 
@@ -65,10 +65,10 @@ class ProbeQueries {
   std::optional<Contact> Overlap(const Vec3& feet, bool compact) const;
   // Whether a face is level enough to be a top.
   bool IsLevelEnough(const Vec3& normal) const;
-  // Where the capsule rests if it is lowered from `from` by up to `depth`, if there is a floor
-  // under its axis there that it can stand on.
+  // Lowers the capsule from `from` by up to `depth`. Returns where it rests, if there is a walkable
+  // floor under its axis there.
   std::optional<Footing> FindFooting(const Vec3& from, double depth, bool compact) const;
-  // The same from a step above `expected` to `depth` below it.
+  // FindFooting(), from one step height above `expected` to `depth` below it.
   std::optional<Footing> FindFootingAbout(const Vec3& expected, double depth, bool compact) const;
   bool IsClear(const Trajectory& trajectory, const CompactSpan& compact) const;
 

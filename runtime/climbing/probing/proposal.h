@@ -1,4 +1,4 @@
-// The hard checks of one action against one place, apart from that of its whole path.
+// Checks one action against one place. The sweep along the whole trajectory comes later.
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_PROBING_PROPOSAL_H_
 
@@ -19,14 +19,14 @@ struct Proposal : Candidate {
   Trajectory MakeTrajectory(const ProbeQueries& queries, const Vec3& start) const;
 
   Vec3 end;
-  Vec2 target;  // The way that it wants the character to face.
+  Vec2 target;  // The direction in which the character should face.
   Curve curve = Curve::kEase;
   double peak = 0;  // An arc's apex, or a lift's height.
-  // The height of a lift to try, if an arc that had to be raised is blocked.
+  // If set and the arc is blocked, a lift to this height is tried instead.
   std::optional<double> lift_instead;
 };
 
-// What is asked of a proposal: its action, where from, and whether it may end compact.
+// The inputs for a proposal. `compact` allows the action to end with the compact capsule.
 struct Attempt {
   const ProbeQueries& queries;
   const Approach& approach;
@@ -37,13 +37,13 @@ struct Attempt {
 // Beyond this, the depth of the obstacle's top makes no difference to the action.
 double DepthThatMatters(const Action& action, const Obstacle& obstacle);
 
-// Each fills `proposal`, all but its cost, if it returns kAccepted.
+// If one of these returns kAccepted, it has filled in all of `proposal` except the cost.
 
 // A vault, mantle, climb-up or ledge grab. Requires an obstacle within the action's heights, whose
 // top was measured.
 Verdict ProposeAtObstacle(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal);
 Verdict ProposeSlide(const Attempt& attempt, Proposal& proposal);
-// `side` is square to the facing.
+// `side` is perpendicular to the facing.
 Verdict ProposeWallRun(const Attempt& attempt, Vec2 side, Proposal& proposal);
 
 }  // namespace foothold::climbing

@@ -1,8 +1,8 @@
 // For embedding the climbing runtime. docs/climbing.md is the guide.
 //
 // Promised: CollisionWorld, ShapeWorld and its shapes, the mover, the public members of Runtime and
-// AnchorGraph with what they take and give, the refusals' codes, the definitions, Bake, and reading
-// and writing documents and snapshots.
+// AnchorGraph with their argument and result types, the refusal codes, the definitions, Bake,
+// SolveHands, SolveTwoBone, FromYUp, ToYUp, and reading and writing documents and snapshots.
 #ifndef FOOTHOLD_CLIMBING_H_
 #define FOOTHOLD_CLIMBING_H_
 

@@ -1,7 +1,7 @@
 // An action is data. docs/climbing-formats.md says what each field does.
 //
-// Numbers are float32, as the documents hold them. Lengths are in metres, angles in radians, and a
-// window's ends are shares of the action's duration.
+// Numbers are float32, as in the documents. Lengths are in metres and angles in radians. A window's
+// start and end are fractions of the action's duration.
 #ifndef FOOTHOLD_CLIMBING_ACTION_H_
 #define FOOTHOLD_CLIMBING_ACTION_H_
 
@@ -15,18 +15,18 @@
 
 namespace foothold::climbing {
 
-// The keys of a document that we do not know, each with its value as canonical JSON text.
+// A document's unrecognized keys, each with its value as canonical JSON text.
 using UnknownKeys = std::map<std::string, std::string>;
-// Not empty, and without repeats.
+// No tag may be empty or appear twice.
 using Tags = std::vector<std::string>;
 
 bool Contains(const Tags& tags, std::string_view tag);
 bool ContainsAll(const Tags& tags, const Tags& required);
 
-// From here on, a greatest depth or curvature is no limit.
+// A maximum depth or curvature of at least this value means "no limit".
 inline constexpr float kUnlimited = 999;
 
-// The enums of this file have the numbers that the documents give them.
+// The enums in this file have the same numeric values as in the documents.
 enum class Kind : uint8_t {
   kVault,
   kMantle,
@@ -57,9 +57,9 @@ enum class Limb : uint8_t { kLeftHand, kRightHand, kLeftFoot, kRightFoot, kPelvi
 enum class LandingPolicy : uint8_t { kKeepMomentum, kMatchGround, kStop };
 enum class TerminalVelocityPolicy : uint8_t { kKeep, kRemoveUpward, kZeroVertical };
 
-// The recipe that suits a kind.
+// The kind of probe that finds places for this kind of action.
 Recipe RecipeOf(Kind kind);
-// Whether it can take a character from a hang onto the top.
+// Whether the kind can take a character from a hang onto the top.
 constexpr bool ClimbsUp(Kind kind) { return kind == Kind::kClimbUp || kind == Kind::kMantle; }
 
 struct WarpWindow {
@@ -102,7 +102,7 @@ struct Action {
   std::string id;
   Kind kind = Kind::kMantle;
 
-  // When it may begin.
+  // When the action may begin.
   float min_height = 0;
   float max_height = 1;
   float min_speed = 0;
@@ -122,12 +122,12 @@ struct Action {
   Tags required_notifies;
   float stamina_cost = 0;
 
-  // How it is chosen.
+  // How a probe ranks the action.
   int32_t selection_bias = 0;
   int32_t repetition_penalty = 0;
   Tags combo_tags;
 
-  // How it moves.
+  // How the character moves.
   int64_t duration_ns = 500'000'000;
   PathShape trajectory = PathShape::kAutomatic;
   float landing_forward = 0.35F;
@@ -140,7 +140,7 @@ struct Action {
   LandingPolicy landing_policy = LandingPolicy::kMatchGround;
   TerminalVelocityPolicy terminal_velocity_policy = TerminalVelocityPolicy::kKeep;
 
-  // How its root motion is warped.
+  // How root motion is warped.
   float root_motion_scale_min = 0.75F;
   float root_motion_scale_max = 1.35F;
   float max_translation_warp_per_tick = 0.15F;
@@ -150,7 +150,7 @@ struct Action {
   float facing_warp_budget_radians = 0.8F;
   std::vector<WarpWindow> warp_windows;  // Empty: every channel, throughout.
 
-  // What it tells the game.
+  // What is reported to the game.
   AnimationBinding animation;
   std::vector<BranchWindow> branch_windows;
   std::vector<ContactConstraint> contact_constraints;
@@ -160,15 +160,15 @@ struct Action {
   UnknownKeys unknown_keys;
 
   double duration_seconds() const { return static_cast<double>(duration_ns) * 1e-9; }
-  // How deep a top must be known to be, to tell whether it is within the two depths.
+  // How far a probe must measure a top to check both min_depth and max_depth.
   float deciding_depth() const { return max_depth < kUnlimited ? max_depth : min_depth; }
   bool operator==(const Action&) const = default;
 };
 
-// An action with the defaults, that requires the notifies which are usual for its kind.
+// An action with default values, which requires the usual notifies for its kind.
 Action ActionOfKind(std::string id, Kind kind);
 
-// Checks every range and rule. The error's place is the field's path in the document.
+// Checks every range and rule. Error::where is the field's path in the document.
 Status Validate(const Action& action);
 
 }  // namespace foothold::climbing

@@ -1,4 +1,4 @@
-// An anchor graph that is bound to a body, and that knows who holds each of its slots.
+// An anchor graph that is bound to a body, and tracks who holds each of its slots.
 #ifndef FOOTHOLD_CLIMBING_ANCHOR_GRAPH_H_
 #define FOOTHOLD_CLIMBING_ANCHOR_GRAPH_H_
 
@@ -22,7 +22,7 @@ namespace foothold::climbing {
 
 class AnchorGraph;
 
-// One generation of a bound graph. It never changes, and references keep it alive.
+// One generation of a bound graph. It is immutable, and NodeRefs keep it alive.
 struct GraphEdition {
   std::string name;
   BodyHandle body;
@@ -30,20 +30,20 @@ struct GraphEdition {
   GraphDefinition definition;
 };
 
-// Names one node of one generation of one bound graph. It keeps no graph alive, and copying it
-// allocates nothing. The default is null, and always stale.
+// Refers to a node in one generation of a bound graph. It does not keep the graph alive, and
+// copying it allocates nothing. A default NodeRef is null, and counts as stale.
 class NodeRef {
  public:
   NodeRef() = default;
 
   explicit operator bool() const { return edition_ != nullptr; }
-  // These three go on working once it is stale, but not if it is null.
+  // graph_id() and node() work on a stale reference too, but require one that is not null.
   const std::string& graph_id() const { return edition().definition.id; }
   const AnchorNode& node() const { return edition().definition.nodes[index_]; }
   size_t index() const { return index_; }
   uint64_t generation() const { return edition_ ? edition_->generation : 0; }
 
-  // Null once the graph is gone, released or reloaded.
+  // Null once the graph has been destroyed, released or reloaded.
   std::shared_ptr<AnchorGraph> graph() const;
 
  private:
@@ -68,7 +68,7 @@ struct Occupant {
   auto operator<=>(const Occupant&) const = default;
 };
 
-// What a snapshot keeps of a claim. It gives no right to release the slot.
+// A claim as a snapshot stores it. Unlike a Claim, it does not own the slot.
 struct ClaimRecord {
   std::string graph_name;
   std::string graph_id;
@@ -77,11 +77,11 @@ struct ClaimRecord {
   std::string node_id;
   int32_t slot = 0;
   Occupant occupant;
-  uint64_t ticket = 0;  // A graph never issues the same one twice.
+  uint64_t ticket = 0;  // Unique among the claims that a graph has issued.
 };
 
-// The one credential for a slot. Only a graph makes one, and it cannot be copied. Destroying it, or
-// assigning to it, frees the slot if it is still good. The default is null.
+// Move-only ownership of a slot, issued by a graph. Destroying or assigning to a claim frees its
+// slot, if the claim is still good(). A default Claim is null.
 class Claim {
  public:
   Claim() = default;
@@ -90,12 +90,12 @@ class Claim {
   ~Claim();
 
   explicit operator bool() const { return static_cast<bool>(node_); }
-  // False once the graph is gone or reloaded, or a restore has moved the claim.
+  // False once the graph is destroyed or reloaded, or a restore has given the slot a new owner.
   bool good() const;
   const NodeRef& node() const { return node_; }
   int32_t slot() const { return slot_; }
   const Occupant& occupant() const { return occupant_; }
-  // Requires a claim that is not null. It need not be good.
+  // Requires a claim that is not null. It may be stale.
   ClaimRecord Record() const;
 
  private:
@@ -109,7 +109,7 @@ class Claim {
   uint64_t ticket_ = 0;
 };
 
-// A node in the world, as its body now stands.
+// A node in the world's frame, at the current pose of the graph's body.
 struct ResolvedNode {
   Grip grip;
   Vec3 velocity;  // Of the grip's position.
@@ -117,39 +117,39 @@ struct ResolvedNode {
 
 // An edge, in a direction in which it can be crossed.
 struct Arc {
-  size_t to = 0;  // Among the definition's nodes.
+  size_t to = 0;  // An index into the definition's nodes.
   const AnchorEdge* edge = nullptr;
 };
 
 struct RouteRequest {
   NodeRef from;
   NodeRef to;
-  Tags tags;                // An edge is used only if it requires none but these.
-  bool avoid_full = false;  // A node that the asker holds is never full to it.
+  Tags tags;                // The route uses only edges that require a subset of these.
+  bool avoid_full = false;  // Skips nodes with no free slot, unless `asker` holds one.
   Occupant asker;           // Both ids are zero, or neither.
   int32_t visit_limit = 4096;
 };
 
 struct AnchorRoute {
   std::vector<NodeRef> nodes;
-  std::vector<EdgeKind> edges;  // One fewer.
+  std::vector<EdgeKind> edges;  // edges[i] leads from nodes[i] to nodes[i + 1].
   double length = 0;
 };
 
-// How the handles and generations of a snapshot find their objects again.
+// How a restore finds the bodies and graphs that a snapshot refers to.
 enum class Relink : uint8_t {
-  kSameWorld,     // They must still be good.
-  kRebuiltWorld,  // They are ignored, and persistent ids and names stand in for them.
-  // As kSameWorld, just after the graphs' own Persist(). A claim that a restore had moved comes
-  // back stale.
+  kSameWorld,     // By the saved handles and generations, which must still be valid.
+  kRebuiltWorld,  // By the bodies' persistent ids and the graphs' names.
+  // Like kSameWorld, for use right after AnchorGraph::Persist() has restored the graphs. A claim
+  // that had lost its slot to a restore comes back stale.
   kCheckpoint,
 };
 
-// It holds handles only. A call that takes a reference or a claim refuses one that is stale or
-// another graph's, as kStaleHandle. Only Reload(), FindRoute() and Redeem() allocate.
+// The graph keeps no pointer to the world. A NodeRef or Claim that is stale, or from another graph,
+// is refused as kStaleHandle. Moving on a graph allocates nothing, but FindRoute() does.
 class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
  public:
-  // `name` tells it from other bindings of the same definition, in a snapshot. Default: its id.
+  // In snapshots, `name` distinguishes bindings of the same definition. Default: the graph's id.
   static Result<std::shared_ptr<AnchorGraph>> Bind(GraphDefinition definition,
                                                    const CollisionWorld& world, BodyHandle body,
                                                    std::string name = "");
@@ -158,20 +158,20 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   BodyHandle body() const { return edition_->body; }
   // The first is 1.
   uint64_t generation() const { return edition_->generation; }
-  // In canonical order. Good until the next reload.
+  // In canonical order. Valid until the next reload.
   const GraphDefinition& definition() const { return edition_->definition; }
 
   // Null if there is no such node, or the graph is stale.
   NodeRef Node(std::string_view id) const;
   NodeRef NodeAt(size_t index) const;
-  // Sorted by edge kind, and then by destination. Good until the next reload.
+  // Sorted by edge kind, and then by destination. Valid until the next reload.
   std::span<const Arc> ArcsFrom(size_t index) const;
-  // A destroyed body is a stale handle too.
+  // Also refused as kStaleHandle if the graph's body has been destroyed.
   Answer Resolve(const CollisionWorld& world, const NodeRef& node, ResolvedNode& resolved) const;
-  // The shortest by length. Ties are broken in the same way every time.
+  // Finds the shortest route by length. Ties are broken deterministically.
   Answer FindRoute(const RouteRequest& request, AnchorRoute& route) const;
 
-  // Takes the lowest free slot, and assigns to `claim`. A full node is a conflict.
+  // Takes the lowest free slot, and assigns it to `claim`. A full node is refused as kConflict.
   Answer Reserve(const NodeRef& node, const Occupant& occupant, Claim& claim);
   // Frees the slot, and leaves `claim` null.
   Answer Release(Claim& claim);
@@ -181,31 +181,31 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   // Who holds a slot. Both ids are zero if nobody does, or there is no such slot.
   Occupant HolderOf(const NodeRef& node, int32_t slot) const;
 
-  // Takes over a saved claim, and assigns to `claim`. If that is still held, its credential goes
-  // stale. If not, it retakes the same slot, and evicts nobody. Each record is redeemed only once:
-  // a second time is a conflict. So is a slot that is held by another claim than `claim`.
+  // Turns a saved record into a claim on the same slot, and assigns it to `claim`. If the original
+  // Claim still holds the slot, it goes stale. Refused as kConflict if the record was redeemed
+  // before, or if any other claim, except `claim` itself, holds the slot.
   Answer Redeem(const ClaimRecord& record, Relink relink, Claim& claim);
 
-  // Validates, and then publishes a new generation: every reference and claim goes stale. Returns
-  // those who held a slot, sorted.
+  // Validates the definition and starts a new generation, which makes every NodeRef and Claim
+  // stale. Returns the occupants that lost a slot, sorted.
   Result<std::vector<Occupant>> Reload(GraphDefinition definition);
 
-  // Gives the graph up. Every later call is refused as stale.
+  // Frees all slots. Every later call is refused as stale.
   void Release();
   bool stale() const { return released_; }
 
-  // For a checkpoint of the whole simulation: the body, the generation and the tickets, but not the
-  // definition, and not the slots, which the runtimes' snapshots then redeem. Those get their own
-  // tickets back and stay unredeemed, so that a checkpoint leaves no mark. To restore, first give
-  // the graph the definition that it had. Earlier references and claims go stale.
+  // For a checkpoint of a whole simulation. Saves the body, the generation and the tickets, but not
+  // the definition: before restoring, give the graph the definition that it had. A restore makes
+  // earlier NodeRefs and Claims stale, and frees all slots. Each runtime's restore then takes back
+  // its slot with its old ticket, so a resumed run matches one that was never interrupted.
   void Persist(Archive& archive);
 
  private:
   friend class Claim;
   friend class NodeRef;
 
-  // What tells one claim from all others: another process may have issued the same ticket. In a
-  // free slot, the ticket is 0.
+  // Identifies a claim. The ticket alone would not, since another process may have issued the same
+  // number. A free slot has ticket 0.
   struct Reservation {
     uint64_t ticket = 0;
     Occupant occupant;
@@ -216,7 +216,7 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
 
   AnchorGraph() = default;
 
-  // Makes `edition` the current one, with every slot free. Returns those who held one, sorted.
+  // Makes `edition` current, and frees every slot. Returns the former occupants, sorted.
   std::vector<Occupant> Publish(GraphEdition edition);
   bool Owns(const NodeRef& node) const { return !released_ && node.edition_ == edition_; }
   bool IsCurrent(const Claim& claim) const;
@@ -230,7 +230,7 @@ class AnchorGraph : public std::enable_shared_from_this<AnchorGraph> {
   std::vector<std::vector<Reservation>> slots_;  // For each node.
   uint64_t last_ticket_ = 0;
   std::set<Reservation> redeemed_;
-  std::set<Reservation> checkpointed_;  // Held when a checkpoint was saved, and not yet taken back.
+  std::set<Reservation> checkpointed_;  // Held at the checkpoint, and not yet taken back.
   bool released_ = false;
 };
 

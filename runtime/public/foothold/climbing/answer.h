@@ -1,4 +1,4 @@
-// How a call on the tick path says no, without allocating. A refused call has changed nothing.
+// The result of a per-tick call. It never allocates, and a refused call has changed nothing.
 #ifndef FOOTHOLD_CLIMBING_ANSWER_H_
 #define FOOTHOLD_CLIMBING_ANSWER_H_
 
@@ -27,19 +27,19 @@ enum class Category : uint8_t {
 // Such as "stale_handle".
 std::string_view NameOf(Category category);
 
-// Its texts are literals.
+// Success, or a refusal. The strings are literals, so they never dangle.
 struct [[nodiscard]] Answer {
   Category category = Category::kOk;
   std::string_view code;    // Stable: "climbing.input.no_match".
   std::string_view reason;  // For people.
 
   bool ok() const { return category == Category::kOk; }
-  // Requires a refusal. Lets FOOTHOLD_RETURN_IF_ERROR pass one on.
+  // Requires !ok(). Lets FOOTHOLD_RETURN_IF_ERROR return an Answer.
   const Answer& error() const { return *this; }
 };
 
-// For what is wrong with a definition or a document. The error's code is the category's name, and
-// `path` is dotted: "actions.0.warpWindows.1".
+// An error in a definition or a document. Its code is the category's name, and `path` is dotted:
+// "actions.0.warpWindows.1".
 Error DocumentError(Category category, std::string path, std::string message);
 
 }  // namespace foothold::climbing

@@ -1,6 +1,6 @@
-// Turns ledges and ladders into an anchor graph. docs/climbing-formats.md says what it makes.
+// Builds an anchor graph from ledges and ladders, as docs/climbing-formats.md describes.
 //
-// Vectors are in the body's frame, with +Z up. Their parts are float32 values.
+// Vectors are in the body's frame, with +Z up. Their components are float32 values.
 #ifndef FOOTHOLD_CLIMBING_BAKE_H_
 #define FOOTHOLD_CLIMBING_BAKE_H_
 
@@ -60,13 +60,13 @@ struct BakeRequest {
 };
 
 struct BakedGraph {
-  GraphDefinition graph;  // Canonical. It holds the hash of the request.
+  GraphDefinition graph;  // In canonical order, with the request's hash.
   size_t ledge_node_count = 0;
   size_t ladder_node_count = 0;  // Rungs only.
-  std::vector<Error> warnings;   // Ledges whose points run the way that crosses the hands.
+  std::vector<Error> warnings;   // One for each ledge whose points run from right to left.
 };
 
-// The order of the sources and of their tags makes no difference. The error's place is the field's
+// The order of the ledges, ladders and tags does not affect the result. Error::where is the field's
 // path in the request's document.
 Result<BakedGraph> Bake(const BakeRequest& request);
 

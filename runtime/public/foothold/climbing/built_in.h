@@ -5,8 +5,8 @@
 
 namespace foothold::climbing {
 
-// Has an action of every kind, named as the kind is, and `node_grab`, which catches a graph's node
-// from any side. None needs a clip. Their reach is in proportion to the capsule's height.
+// A profile with one action of each kind, named after the kind, plus `node_grab`, which grabs a
+// graph's node from any side. No action needs a clip. Their ranges scale with `height`.
 Profile BuiltInProfile(float radius = 0.3F, float height = 1.8F, float skin = 0.03F);
 
 }  // namespace foothold::climbing

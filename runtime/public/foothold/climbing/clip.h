@@ -24,15 +24,15 @@ inline constexpr std::string_view kBranchClose = "branch.close";
 inline constexpr std::string_view kLand = "land";
 }  // namespace notifies
 
-// Times run from 0 to 1 over the action. The runtime keeps a copy, and fires each notify on the
-// tick that reaches its time.
+// An animation's named events ("notifies"). Times run from 0 to 1 over the action. The runtime
+// keeps a copy of the clip, and fires each notify on the tick that reaches its time.
 struct Clip {
   struct Notify {
     std::string name;
     double time = 0;
   };
 
-  // Of the first such notify from `after` on. Infinite if there is none. Requires rising times.
+  // The time of the first `notify` at or after `after`, or infinity. Requires sorted notifies.
   double TimeOf(std::string_view notify, double after = 0) const;
 
   std::string action_id;
@@ -44,20 +44,20 @@ struct Clip {
 Answer CheckClip(const Clip& clip, const Action& action);
 
 enum class RootMotionPolicy : uint8_t {
-  kApplyActionWarp,        // It is stretched and corrected toward the action's trajectory.
-  kPreserveSuppliedDelta,  // It was warped already, and is used as it is.
+  kApplyActionWarp,        // Scale and correct the motion to follow the trajectory.
+  kPreserveSuppliedDelta,  // Use the motion as given: the game has warped it.
 };
 enum class ObstacleCollision : uint8_t { kCollide, kIgnoreTraversedShape };
 
-// What the animation wants on one tick, in the world's frame.
+// The animation's root motion for one tick, in the world's frame.
 struct RootMotion {
   Vec3 translation;
   double yaw_radians = 0;
-  std::optional<Vec2> facing;  // Before that turn. Default: the character's.
+  std::optional<Vec2> facing;  // The facing before the turn. Default: the character's.
 };
 
 struct AnimationInput {
-  std::optional<RootMotion> root_motion;  // Without it, the action follows its trajectory.
+  std::optional<RootMotion> root_motion;  // If unset, the action follows its trajectory.
   Vec3 pelvis_offset;
   RootMotionPolicy policy = RootMotionPolicy::kApplyActionWarp;
   ObstacleCollision collision = ObstacleCollision::kCollide;
@@ -65,7 +65,7 @@ struct AnimationInput {
 
 // The motion of a clip's root, for a game or a test without an animation system.
 struct RootTrack {
-  // Seen from where the character began: +X is ahead and +Y is to its left.
+  // Relative to where the action began: +X is ahead of the character, and +Y to its left.
   struct Key {
     double time = 0;
     Vec3 position;
@@ -73,10 +73,10 @@ struct RootTrack {
     Vec3 pelvis_offset;
   };
 
-  // Between two times, for a character that began with `heading`. Requires a key.
+  // The motion between two times, for an action that began with `heading`. Requires a key.
   AnimationInput Sample(double from_time, double to_time, double heading, bool mirrored) const;
 
-  std::vector<Key> keys;  // In rising time.
+  std::vector<Key> keys;  // Sorted by time.
 };
 
 }  // namespace foothold::climbing

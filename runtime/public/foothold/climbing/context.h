@@ -1,4 +1,4 @@
-// What a caller lends a runtime for one call. Nothing of it is kept.
+// What the game passes to each call of a runtime. The runtime keeps no reference to any of it.
 #ifndef FOOTHOLD_CLIMBING_CONTEXT_H_
 #define FOOTHOLD_CLIMBING_CONTEXT_H_
 
@@ -17,7 +17,7 @@ class StaminaProvider {
 
   virtual std::string_view id() const = 0;
   virtual bool CanAfford(double cost) const = 0;
-  // Called once, when nothing can refuse the action any more.
+  // Called once for each action, after all of its checks have passed.
   virtual void Charge(double cost) = 0;
 };
 
@@ -28,12 +28,12 @@ class ConditionProvider {
   virtual bool Approves(std::string_view tag) const = 0;
 };
 
-// The providers are asked only by calls that may begin an action.
+// Only calls that may begin an action use the providers.
 struct Context {
   const CollisionWorld& world;
   Tick tick = 0;
   Vec2 wanted_velocity;  // At most 1,000 m/s.
-  Vec2 look;             // Where the camera points. Zero stands for the facing.
+  Vec2 look;             // Where the camera points. Zero means the character's facing.
   StaminaProvider* stamina = nullptr;
   const ConditionProvider* conditions = nullptr;
 };

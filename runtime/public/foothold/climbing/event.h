@@ -14,7 +14,7 @@
 
 namespace foothold::climbing {
 
-// It keeps the id and the metadata that its action had, whatever has been reloaded since.
+// An event keeps its action's id and metadata, even if the profile is reloaded afterwards.
 class Event {
  public:
   Event() = default;
@@ -37,7 +37,7 @@ class Event {
   std::shared_ptr<const Action> action_;
 };
 
-// In the order that they happened.
+// Oldest first.
 using Events = BoundedVector<Event, 64>;
 
 }  // namespace foothold::climbing

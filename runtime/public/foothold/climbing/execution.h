@@ -1,4 +1,4 @@
-// One run of an action, with the holds and moves that follow from it.
+// One run of an action, including the holds, graph moves, climb-up or drop that follow it.
 #ifndef FOOTHOLD_CLIMBING_EXECUTION_H_
 #define FOOTHOLD_CLIMBING_EXECUTION_H_
 
@@ -23,21 +23,21 @@ struct WarpUse {
 };
 
 struct Execution {
-  // From 0 to 1, now or after `seconds` more.
+  // The fraction of the action's duration that has passed: after `seconds` more, or now.
   double TimeAfter(double seconds) const;
   double time() const { return TimeAfter(0); }
-  // While the branch window is open, the tag that a follow-up must have. The clip's notifies open
-  // and close the window if it has any, and otherwise the action's windows do.
+  // While a branch window is open, the combo tag that the next action must have. If the clip has a
+  // "branch.open" notify, its notifies set the window. Otherwise the action's branch_windows do.
   std::optional<std::string_view> OpenBranch() const;
 
   uint64_t id = 0;
   std::shared_ptr<const Action> action;
   std::shared_ptr<const Clip> clip;  // Null if none was validated.
-  Move move;                         // Its `action` is the pinned one.
-  bool anchored = false;             // It needs its claim on a graph's node.
+  Move move;                         // `move.action` points to `action`.
+  bool anchored = false;             // The move is on a graph, and depends on a claim.
 
   double elapsed_seconds = 0;
-  Pose last_pose;  // Of the support, when the character last moved with it.
+  Pose last_pose;  // The support's pose when the character last moved with it.
   Vec3 residual;
   WarpUse warp;
 
@@ -48,7 +48,7 @@ struct Execution {
   bool branch_notified = false;
 };
 
-// The phase of a move that is under way.
+// The phase of a move at `time`, from 0 to 1.
 Phase PhaseAt(double time);
 // The phase in which a move ends: a hold, or kCompleted.
 Phase FinalPhase(Kind kind);

@@ -1,4 +1,4 @@
-// What one tick yields, for the game's animation and camera.
+// The output of one tick, for the game's animation and camera.
 #ifndef FOOTHOLD_CLIMBING_FRAME_H_
 #define FOOTHOLD_CLIMBING_FRAME_H_
 
@@ -26,7 +26,7 @@ struct LimbTarget {
 // An action owns the pose from its first step to the step on which it ends, both included.
 enum class PoseOwner : uint8_t { kLocomotion, kAction };
 
-// It keeps alive all that it refers to.
+// A frame keeps alive the action and the profile that its strings point into.
 struct Frame {
   const LimbTarget& limb(Limb which) const { return limbs.at(static_cast<size_t>(which)); }
 
@@ -41,20 +41,20 @@ struct Frame {
   Vec3 desired_delta;  // What the trajectory, the animation or the walk wanted.
   Vec3 actual_delta;   // What the world allowed. The game must use this.
   Vec3 residual;       // The difference, summed over the action.
-  MoveResult motion;   // The character's own, without a platform's.
+  MoveResult motion;   // The character's own motion, without a platform's.
 
   // The rest is set while an action owns the pose.
 
-  // As it was pinned: its id, `animation` binding and camera cue.
+  // The definition that the action began with: its id, `animation` binding and camera cue.
   std::shared_ptr<const Action> action;
   uint64_t execution_id = 0;
   double normalized_time = 0;
   Hang hang = Hang::kNone;
-  std::array<LimbTarget, 5> limbs;  // By Limb.
+  std::array<LimbTarget, 5> limbs;  // Indexed by Limb.
   Vec3 pelvis_offset;
   bool branch_open = false;
   std::string_view combo_tag;
-  std::optional<Vec3> exit_velocity;  // On the step that completes it.
+  std::optional<Vec3> exit_velocity;  // Set on the step that completes the action.
 
   std::optional<SharedProfile> profile;
 };

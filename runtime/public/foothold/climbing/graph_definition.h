@@ -1,6 +1,6 @@
-// The places on one body where a climber can hold on, and the ways between them.
+// An anchor graph: the places on one body where a climber can hold on, and the moves between them.
 //
-// Vectors are in the body's frame, with +Z up. Their parts are float32 values.
+// Vectors are in the body's frame, with +Z up. Their components are float32 values.
 #ifndef FOOTHOLD_CLIMBING_GRAPH_DEFINITION_H_
 #define FOOTHOLD_CLIMBING_GRAPH_DEFINITION_H_
 
@@ -66,7 +66,7 @@ struct AnchorNode {
   std::string id;
   NodeKind kind = NodeKind::kLedge;
   Grip grip;
-  int32_t slots = 1;  // Climbers at once.
+  int32_t slots = 1;  // How many climbers can hold the node at once.
   Tags tags;
   UnknownKeys unknown_keys;
 
@@ -78,7 +78,7 @@ struct AnchorEdge {
   std::string to;
   EdgeKind kind = EdgeKind::kShimmy;
   bool bidirectional = false;
-  Tags required_tags;  // To cross it, the destination has them all. To route over it, the asker.
+  Tags required_tags;  // Required of the destination node, and of a RouteRequest.
   UnknownKeys unknown_keys;
 
   bool operator==(const AnchorEdge&) const = default;
@@ -92,17 +92,17 @@ struct GraphDefinition {
   std::vector<AnchorEdge> edges;
   UnknownKeys unknown_keys;
 
-  // The node's place in `nodes`. Requires canonical order.
+  // The node's index in `nodes`. Requires canonical order.
   std::optional<size_t> FindNode(std::string_view node_id) const;
   bool operator==(const GraphDefinition&) const = default;
 };
 
-// Sorts the nodes by id, the edges by their ends and then their kind, and the tags. Rounds the
-// vectors to float32.
+// Puts the graph in canonical order: sorts the nodes by id, the edges by `from`, `to` and kind, and
+// all tags. Also rounds the vectors to float32.
 void Normalize(GraphDefinition& graph);
 
-// Checks every range and rule, and then normalizes. The error's place is the field's path in the
-// document as it was given.
+// Checks every range and rule, and then normalizes. Error::where is the field's path in the graph
+// before it was sorted.
 Result<GraphDefinition> Canonical(GraphDefinition graph);
 
 }  // namespace foothold::climbing

@@ -1,5 +1,5 @@
-// Puts the hands on their anchors. Call it between the animation's base pose and skinning. It works
-// on joint positions that the caller copies in and out, and so keeps no skeleton.
+// Two-bone inverse kinematics that puts the hands on their anchors. Call it after sampling the
+// animation and before skinning. It takes and returns joint positions, and needs no skeleton.
 #ifndef FOOTHOLD_CLIMBING_HAND_IK_H_
 #define FOOTHOLD_CLIMBING_HAND_IK_H_
 
@@ -9,7 +9,7 @@
 
 namespace foothold::climbing {
 
-// In the world's frame.
+// Joint positions in the world's frame.
 struct Arm {
   Vec3 shoulder;
   Vec3 elbow;
@@ -18,13 +18,14 @@ struct Arm {
 
 struct SolvedArm {
   Arm arm;
-  // What to apply to each bone's rotation in the world's frame.
+  // In the world's frame: a bone's new rotation is `turn * old_rotation`.
   Quat upper_turn;
   Quat lower_turn;
 };
 
-// Moves the hand toward the anchor by the target's weight, or as near as the arm reaches. The bones
-// keep their lengths, and the elbow stays on the side to which it was bent.
+// Moves the hand toward the anchor by the target's weight, from 0 to 1, as far as the arm reaches.
+// The bones keep their lengths, and the elbow stays bent to the same side. With a weight of 0 or a
+// bone of no length, the arm is returned unchanged.
 SolvedArm SolveTwoBone(const Arm& arm, const LimbTarget& target);
 
 struct SolvedArms {
@@ -32,6 +33,7 @@ struct SolvedArms {
   SolvedArm right;
 };
 
+// SolveTwoBone() for both arms, with the frame's targets for the hands.
 SolvedArms SolveHands(const Frame& frame, const Arm& left, const Arm& right);
 
 }  // namespace foothold::climbing

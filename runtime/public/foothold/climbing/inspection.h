@@ -1,4 +1,4 @@
-// The evidence of what a runtime saw and did. It owns all that it holds.
+// Debugging records of what a runtime saw and did. They own all their data.
 #ifndef FOOTHOLD_CLIMBING_INSPECTION_H_
 #define FOOTHOLD_CLIMBING_INSPECTION_H_
 
@@ -18,8 +18,8 @@
 
 namespace foothold::climbing {
 
-// What a probe made of one action, in the order of the checks. Among several obstacles, an action
-// has the verdict of the one with which it got farthest.
+// Why a probe rejected an action, in the order of the checks. With several obstacles ahead, the
+// verdict is for the obstacle at which the action passed the most checks.
 enum class Verdict : uint8_t {
   kDefinitionPolicyRejected,
   kProbeRecipeRejected,
@@ -40,13 +40,13 @@ std::string_view NameOf(Verdict verdict);
 
 // The work of one probe.
 struct ProbeWork {
-  int64_t broad_phase_hits = 0;  // More than the capacity, if the farthest were left out.
+  int64_t broad_phase_hits = 0;  // Counts every shape, though only the nearest 256 are probed.
   int64_t queries = 0;
   int64_t candidates = 0;
   bool over_budget = false;
 };
 
-// Each list holds at most kMostEntries. All but `motion` are those of the last probe.
+// Each list holds at most kMostEntries. All except `motion` describe the last probe.
 struct Capture {
   static constexpr size_t kMostEntries = 64;
 
@@ -71,7 +71,7 @@ struct Capture {
     Vec3 end;
     Measurements measured;
     Cost cost;
-    std::string refusal;  // Its code, if it was tried and failed.
+    std::string refusal;  // The refusal's code, if the candidate was tried and failed.
 
     void Persist(Archive& archive);
   };
@@ -95,8 +95,8 @@ struct Capture {
   std::vector<Motion> motion;      // The latest ticks of actions, oldest first.
 };
 
-// What became of a runtime's actions. An action that leads into the next one, as a hang does into
-// a climb-up, counts as completed when that one begins.
+// How a runtime's actions ended. An action that leads into another, as a hang does into a climb-up,
+// counts as completed when the second begins.
 struct ActionCounts {
   using ByCode = std::array<int64_t, kTerminalCodeNames.size()>;  // By TerminalCode.
 

@@ -18,18 +18,18 @@ namespace foothold::climbing {
 
 // A move that is longer than this, in metres, is refused.
 inline constexpr double kLongestMove = 1000;
-// No more speed than this, in metres a second, is asked for or handed on.
+// The highest speed, in metres a second, that a caller may ask for or an action may end with.
 inline constexpr double kFastestMove = 1000;
 
-// The ends of ranges and windows belong to them, give or take this.
+// Ranges and windows include their ends, with this tolerance.
 inline constexpr double kRangeTolerance = 1e-5;
 
 constexpr bool Within(double value, double low, double high) {
   return value >= low - kRangeTolerance && value <= high + kRangeTolerance;
 }
 
-// A body that a move depends on. Points of the move are given for the body at `pose`, and follow
-// it.
+// A body that a move depends on. The move's points are stored for the body at `pose`, and follow
+// the body when it moves.
 struct Support {
   // `shape` may be null. A body that is not valid gives the null support.
   static Support Of(const CollisionWorld& world, BodyHandle body, ShapeHandle shape = {});
@@ -41,7 +41,7 @@ struct Support {
   Pose pose;
 };
 
-// Where a point that is fixed to a body goes when that moves from one pose to another.
+// The new position of a point that is fixed to a body, when the body moves between two poses.
 inline Vec3 Carried(const Vec3& point, const Pose& from, const Pose& to) {
   return from == to ? point : ToWorld(to, ToLocal(from, point));
 }
@@ -49,11 +49,11 @@ inline Vec3 Carried(const Vec3& point, const Pose& from, const Pose& to) {
 // What a probe found.
 struct Measurements {
   double height = 0;    // Of the top above the feet. On a graph, the distance that the feet travel.
-  double distance = 0;  // From the feet to the face, on the ground plan.
+  double distance = 0;  // From the feet to the face, horizontally.
   double depth = 0;     // Of the top, along the approach.
   double slope_radians = 0;
   double curvature = 0;
-  double clearance_height = 0;  // The capsule's height for which the end was found free.
+  double clearance_height = 0;  // The capsule height that was checked at the end of the move.
   int32_t tag = 0;
   int32_t material = 0;
 
@@ -78,11 +78,11 @@ struct Cost {
 
 enum class Hang : uint8_t { kNone, kBraced, kFree };
 
-// A move, apart from its way.
+// A move without its trajectory.
 struct Candidate {
-  const Action* action = nullptr;  // In the profile that was asked.
+  const Action* action = nullptr;  // Points into the profile that was probed.
   Support support;
-  Support landing;  // Null unless it ends standing.
+  Support landing;  // Null unless the move ends standing.
   Grip grip;
   Hang hang = Hang::kNone;
   double start_heading = 0;

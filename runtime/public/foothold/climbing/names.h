@@ -1,4 +1,4 @@
-// What a runtime can be doing, how it can end, and what it tells of that. The names are stable.
+// A runtime's modes, phases, terminal codes and events. Their names are stable.
 #ifndef FOOTHOLD_CLIMBING_NAMES_H_
 #define FOOTHOLD_CLIMBING_NAMES_H_
 

@@ -1,4 +1,4 @@
-// What an editor or a debug view needs to draw a graph. It owns its data, and chooses no colours.
+// The data that an editor or a debug view needs to draw a graph, without any styling.
 #ifndef FOOTHOLD_CLIMBING_OVERLAY_H_
 #define FOOTHOLD_CLIMBING_OVERLAY_H_
 
@@ -43,7 +43,7 @@ struct Overlay {
 
 // In the body's frame, with every slot free. Requires a canonical graph.
 Overlay OverlayOf(const GraphDefinition& graph);
-// In the world, as the body now stands. A released graph or a destroyed body is a stale handle.
+// At the body's current pose. A released graph or a destroyed body gives a stale_handle error.
 Result<Overlay> OverlayOf(const AnchorGraph& graph, const CollisionWorld& world);
 
 }  // namespace foothold::climbing

@@ -13,7 +13,7 @@
 
 namespace foothold::climbing {
 
-// The most that a profile may ask a probe to keep.
+// The upper limit of Profile::max_candidates.
 inline constexpr int32_t kMostCandidates = 8;
 
 enum class StaminaPolicy : uint8_t { kOff, kRequireProvider, kUseIfPresent };
@@ -30,7 +30,7 @@ struct ScoreWeights {
   bool operator==(const ScoreWeights&) const = default;
 };
 
-// What the character's queries leave out. The ids are those of ShapeTraits, and -1 is none.
+// Which shapes the character's queries ignore. The ids are those of ShapeTraits, and -1 means none.
 struct CollisionFilter {
   uint32_t category_bits = UINT32_MAX;
   uint32_t mask_bits = UINT32_MAX;
@@ -41,7 +41,7 @@ struct CollisionFilter {
 };
 
 struct Profile {
-  // Its body.
+  // The capsule.
   float capsule_radius = 0.3F;
   float capsule_height = 1.8F;
   float compact_capsule_height = 1.2F;
@@ -84,12 +84,12 @@ struct Profile {
   UnknownKeys unknown_keys;
 
   float height(bool compact) const { return compact ? compact_capsule_height : capsule_height; }
-  // Null if there is none.
+  // Null if no action has the id.
   const Action* FindAction(std::string_view id) const;
   bool operator==(const Profile&) const = default;
 };
 
-// Checks every range and rule, the actions' too. The error's place is the field's path in the
+// Checks every range and rule, including the actions'. Error::where is the field's path in the
 // document.
 Status Validate(const Profile& profile);
 

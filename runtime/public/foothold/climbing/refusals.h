@@ -1,4 +1,4 @@
-// Every way in which a runtime says no.
+// Every refusal that a runtime itself gives. Calls on a graph also pass on AnchorGraph's refusals.
 #ifndef FOOTHOLD_CLIMBING_REFUSALS_H_
 #define FOOTHOLD_CLIMBING_REFUSALS_H_
 

@@ -7,8 +7,9 @@
 //   runtime.Step(context, seconds, {}, frame);
 //   for (const Event& event : runtime.DrainEvents()) ...
 //
-// A call that is refused changes nothing but the counters and the capture. With capture off, only
-// definitions, clips and snapshots allocate.
+// A refused call changes nothing except the counters and the debug capture. With capture off, only
+// calls that take definitions, clips or saved state allocate. Use a runtime from one thread at a
+// time.
 #ifndef FOOTHOLD_CLIMBING_RUNTIME_H_
 #define FOOTHOLD_CLIMBING_RUNTIME_H_
 
@@ -56,12 +57,12 @@ struct Inspection {
   std::optional<Capture> capture;
 };
 
-// Where a snapshot's links are to be found.
+// The world and the graphs in which a restore looks up a snapshot's handles and claim.
 struct RestoreTarget {
   const CollisionWorld& world;
   std::span<const std::shared_ptr<AnchorGraph>> graphs;
   Relink relink = Relink::kSameWorld;
-  // For a game whose clock is not set back: the next tick to be stepped. Saved ticks are shifted.
+  // If the game does not rewind its clock: its next tick. The saved ticks are shifted to match.
   std::optional<Tick> resume_at;
 };
 
@@ -69,66 +70,67 @@ class Runtime {
  public:
   explicit Runtime(SharedProfile profile, const Character& character = {});
 
-  // Definitions. Each change raises the generation, and a running action keeps what it pinned.
+  // Definitions. Each change increments generation(). A running action keeps its old definition.
 
-  // The first installation, and so a conflict during an action.
+  // The same as Reload(), but refused while an action runs.
   Answer SetProfile(SharedProfile profile);
   Answer Reload(SharedProfile profile);
+  // Adds the action to the profile, in place of any action that has the same id.
   Status Upsert(Action action);
-  // Remembers the clip for the action that it names, if it has what that requires.
+  // Stores the clip for the action that it names. Refused if CheckClip() fails.
   Answer ValidateClip(Clip clip);
 
   // Input.
 
-  // At rest, and on the ground if there is any within a step.
+  // Puts the character at rest, on the ground if that is within the step height of `feet`.
   Answer Place(const CollisionWorld& world, const Vec3& feet, double heading_radians = 0);
   // For a game that moves the character itself between actions.
   Answer SetBody(const MoverState& body);
-  // Makes the capsule compact until a step finds room to stand, as for a character that is put into
-  // a low place.
+  // Uses the compact capsule until a step finds room to stand. For spawning under a low ceiling.
   void Crouch() { own_.compact = true; }
   Answer SetMode(Mode mode);
-  // The press can be used through `inputBufferTicks` later ticks.
+  // Buffers a press, which stays usable for `inputBufferTicks` more ticks.
   Answer Press(Command command, Tick tick);
 
-  // Beginning. An empty `action_id` leaves the choice to the runtime. The calls of one tick come
-  // before its Step().
+  // Beginning an action. With an empty `action_id`, the runtime chooses. Make a tick's calls before
+  // that tick's Step().
 
-  // Whether the clips and the providers would let it begin the action, wherever it stood.
+  // Checks the action's clip, conditions and stamina, but not the geometry.
   Answer Permits(const Context& context, const Action& action) const;
-  // What Begin() would do. `move.action` is good until the profile changes.
+  // Finds the move that Begin() would start. `move.action` is valid until the profile changes.
   Answer Probe(const Context& context, Move& move, std::string_view action_id = {});
-  // During an action it needs an open branch window, and an action with that window's combo tag.
+  // Probes, and starts the best move. During an action, a branch window must be open, and the new
+  // action must have that window's combo tag.
   Answer Begin(const Context& context, std::string_view action_id = {});
-  // Begin(), among the actions whose command is buffered, and that press is used up. In a hold, a
-  // buffered kDrop lets go.
+  // Begin(), limited to actions whose command is buffered. Consumes that press. In a hold, a
+  // buffered kDrop calls Drop().
   Answer BeginFromInput(const Context& context);
-  // From a hang: the first climb-up or mantle, by id, that passes its checks.
+  // From a hang, starts the first climb-up or mantle, in order of id, that passes its checks.
   Answer ClimbUp(const Context& context);
   // Lets go of any hold. The action completes when the character lands.
   Answer Drop(const Context& context);
-  // Only within the action's window, unless the character holds on or is dropping.
+  // Refused outside the action's cancel window. A hold or a drop can always be cancelled.
   Answer Cancel(const Context& context, CancelReason reason);
-  // The same at any time, for when the game itself takes the character away.
+  // Cancels regardless of the window, for example when the game teleports the character.
   Answer Interrupt(const Context& context, CancelReason reason);
 
-  // Anchor graphs. The character holds one slot: that of the node it is at, or on its way to.
+  // Anchor graphs. The character holds one slot, at the node that it is at or is moving to.
 
-  // `agent_id` is not zero.
+  // Claims a slot of `node`, and moves there. `agent_id` identifies the holder, and must not be 0.
   Answer BeginAtAnchor(const Context& context, const NodeRef& node, uint64_t agent_id,
                        std::string_view action_id = {});
-  // From a hold on a graph, over an edge that the action suits.
+  // From a hold on a graph, crosses an edge to `node` with an action that suits the edge.
   Answer Transition(const Context& context, const NodeRef& node, std::string_view action_id = {});
-  // After its graph was reloaded, and before the next Step(): goes on to a node of the new one.
+  // Moves the claim to a node of a reloaded graph. Call it before the next Step().
   Answer Migrate(const Context& context, const NodeRef& node);
-  // Null unless it has a claim.
+  // The claimed node. Null if the character is not on a graph.
   const NodeRef& anchor() const { return claim_.node(); }
 
-  // One tick of an action, or else of walking, jumping and falling. Ticks must rise, and a step
-  // lasts from a microsecond to a second.
+  // Advances the running action by one tick, or else walks, jumps and falls. Each call needs a
+  // later tick than the last, and `seconds` must be from 1e-6 to 1.
   Answer Step(const Context& context, double seconds, const AnimationInput& animation,
               Frame& frame);
-  // What is raised while the batch is being handled waits for the next.
+  // Returns and clears the queued events. Events raised afterwards go into the next batch.
   Events DrainEvents();
 
   const SharedProfile& profile() const { return profile_; }
@@ -142,7 +144,7 @@ class Runtime {
   }
   const MoverState& body() const { return own_.body; }
   bool compact() const { return own_.compact; }
-  // As the capsule now is.
+  // With the capsule's current height.
   MoverSettings mover_settings() const {
     return MoverSettingsOf(*profile_, character_, own_.compact);
   }
@@ -152,23 +154,23 @@ class Runtime {
   // hashed by its generation, and actions and clips by their ids. Allocates nothing.
   void Hash(Hasher& hasher) const;
 
-  // Switching it off frees what was captured.
+  // Capture records probes and motion for Inspect(). Switching it off frees the records.
   void SetCapture(bool enabled);
   bool capturing() const { return capture_ != nullptr; }
   Inspection Inspect() const;
   const Counters& counters() const { return counters_; }
-  // The counters and the capture, which no snapshot holds.
+  // Saves or restores only the counters and the capture, which a Snapshot does not hold.
   void PersistEvidence(Archive& archive);
 
   Snapshot Save(const CollisionWorld& world) const;
-  // Whole or not at all. A claim that is still held by another runtime moves to this one.
+  // Restores everything or nothing. If another runtime still holds the saved claim, it loses it.
   Status Restore(Snapshot snapshot, const RestoreTarget& target);
   // Saves, restores or hashes the whole runtime, with its profile, counters and capture. Restore
   // the world and the graphs first, and use Relink::kCheckpoint to resume exactly. Damaged bytes,
   // and any state that Restore() would refuse, fail the archive. Only restoring needs the graphs.
   void Persist(Archive& archive, const RestoreTarget& target);
 
-  // Lets go of its slot. Every later call is refused as stale.
+  // Frees the character's slot. Every later call is refused as stale.
   void Release();
   bool stale() const { return released_; }
 
@@ -181,7 +183,7 @@ class Runtime {
   std::optional<size_t> FindPress(Command command, Tick tick) const;
   bool InCoyoteTime(Tick tick) const;
 
-  // The body, taken along with what it stands on or holds, which has moved since the last step.
+  // The body, moved with its support, which may have moved since the last step.
   MoverState PresentBody(const CollisionWorld& world) const;
   Approach ApproachOf(const Context& context, const MoverState& body, const StartGate& gate) const;
   Answer RunProbe(const Context& context, const Approach& approach, Move& move);
@@ -190,13 +192,13 @@ class Runtime {
   Answer ProbeAndStart(const Context& context, std::string_view action_id, bool from_input);
   Answer PrepareAnchorMove(const Context& context, const Action& action, const NodeRef& node,
                            const MoverState& body, Move& move);
-  // Tries the named action, or else each one that `suits`, until one's move is prepared.
+  // Tries the named action, or else each action that `suits`, until a move passes its checks.
   template <typename Suits>
   Answer ChooseAnchorMove(const Context& context, std::string_view action_id, const NodeRef& node,
                           const MoverState& body, const Suits& suits, Move& move);
   void RecordProbe(const ProbeWork& work, const Answer& answer, const Move& move);
 
-  // Nothing can be refused from here on.
+  // These commit a prepared change, and cannot fail.
   void StartExecution(const Context& context, const MoverState& body, const Move& move);
   void StartMove(const Context& context, const MoverState& body, const Move& move, EventKind event);
   // The only way that a phase changes, except for a restore or a release.

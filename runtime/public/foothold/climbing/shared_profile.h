@@ -10,20 +10,20 @@
 
 namespace foothold::climbing {
 
-// A valid profile that never changes, with its actions in the order of their ids. Any number of
-// runtimes and threads may share one, and copying it allocates nothing.
+// A validated, immutable profile, with its actions sorted by id. Any number of runtimes and threads
+// may share it, and copying it allocates nothing.
 class SharedProfile {
  public:
-  // Validate(), and that the capsule can be simulated: its radius is from 1 mm to 100 m, its height
-  // at most 200 m and its skin at most 10 m.
+  // Calls Validate(), and checks that the capsule can be simulated: its radius is from 1 mm to 100
+  // m, its height at most 200 m and its skin at most 10 m.
   static Result<SharedProfile> Make(Profile profile);
 
   const Profile& operator*() const { return *profile_; }
   const Profile* operator->() const { return profile_.get(); }
 
-  // Keeps one of its actions alive, whatever is reloaded.
+  // A pointer to one of this profile's actions, which stays valid after a reload.
   std::shared_ptr<const Action> Pin(const Action& action) const { return {profile_, &action}; }
-  // A copy, in which `action` replaces the one with its id, or is added.
+  // A copy with `action` added, in place of any action that has the same id.
   Result<SharedProfile> With(Action action) const;
 
  private:

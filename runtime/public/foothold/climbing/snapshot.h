@@ -1,4 +1,4 @@
-// All that a runtime needs to go on, as plain data. codec/state_documents.h has it as JSON.
+// A runtime's saved state, as plain data. codec/state_documents.h converts it to and from JSON.
 #ifndef FOOTHOLD_CLIMBING_SNAPSHOT_H_
 #define FOOTHOLD_CLIMBING_SNAPSHOT_H_
 
@@ -20,7 +20,7 @@
 
 namespace foothold::climbing {
 
-// Far enough from the limits of a Tick that no window overflows them.
+// The latest tick that is accepted. Adding a window's length to it cannot overflow.
 inline constexpr Tick kLastTick = Tick{1} << 61;
 
 struct BufferedPress {
@@ -32,12 +32,12 @@ struct BufferedPress {
 struct Activity {
   Phase phase = Phase::kIdle;
   TerminalCode terminal_code = TerminalCode::kNone;
-  std::shared_ptr<const Action> previous_action;  // The last that was begun. Only its id counts.
+  std::shared_ptr<const Action> previous_action;  // The last one begun. Only its id is used.
   std::optional<Execution> execution;             // Exactly while IsRunning(phase).
   Events events;
 };
 
-// The character apart from its actions.
+// The character's state that outlasts an action.
 struct Locomotion {
   MoverState body;
   bool compact = false;
@@ -45,13 +45,14 @@ struct Locomotion {
   BoundedVector<BufferedPress, 16> presses;        // Oldest first.
   std::vector<std::shared_ptr<const Clip>> clips;  // At most one for each action id.
 
-  Tick next_step = 0;               // The earliest that may be stepped...
-  Tick latest = 0;                  // ...and the latest that any call has named.
+  Tick next_step = 0;               // The earliest tick that Step() accepts.
+  Tick latest = 0;                  // The latest tick that any accepted call has had.
   std::optional<Tick> grounded_at;  // Unset by a jump or an action, which end coyote time.
   std::optional<Tick> completed_at;
 };
 
-// What an older snapshot may lack is optional here, and a runtime then keeps what it has.
+// The optional members may be missing from an older snapshot. A restore then keeps the runtime's
+// own.
 struct Snapshot {
   std::optional<SharedProfile> profile;
   std::optional<uint64_t> generation;
@@ -60,13 +61,13 @@ struct Snapshot {
   std::optional<ClaimRecord> anchor;
   MoverState stepper;  // The body during an execution, for a snapshot without `locomotion`.
   std::optional<Locomotion> locomotion;
-  int32_t floor_id = kNoId;  // The lasting id of what `locomotion` stands on.
+  int32_t floor_id = kNoId;  // The persistent id of the body that the character stands on.
 };
 
-// Whether its numbers are within what can be simulated.
+// Whether the body's position and speed are within the range that can be simulated.
 bool IsSound(const MoverState& body);
 
-// Whether its parts agree, and its numbers are within what can be simulated. The error's place is a
+// Checks that the snapshot is consistent, and that its numbers can be simulated. Error::where is a
 // path in the document.
 Status Validate(const Snapshot& snapshot);
 

@@ -1,7 +1,7 @@
-// The way that the feet go during an action.
+// The path of the feet during an action.
 //
-// It is a line of straight legs, also where it follows a curve. The check before a start and every
-// tick of the execution sweep those same legs, so what was found clear is what is travelled.
+// It is a polyline, even where it approximates a curve. The probe and the running action sweep the
+// capsule along the same legs, so the character travels exactly the path that was checked.
 #ifndef FOOTHOLD_CLIMBING_TRAJECTORY_H_
 #define FOOTHOLD_CLIMBING_TRAJECTORY_H_
 
@@ -15,27 +15,26 @@
 
 namespace foothold::climbing {
 
-// Rises from 0 to 1, and is level at both ends.
+// Goes from 0 to 1, with zero slope at both ends.
 constexpr double SmoothStep(double t) { return t * t * (3 - 2 * t); }
 
 struct Trajectory {
   static constexpr int kMostLegs = 64;
 
-  // How time, from 0 to 1, becomes progress.
+  // How time maps to progress. Both run from 0 to 1.
   enum class Timing : uint8_t { kSteady, kEased, kEachLegEased };
 
   struct Knot {
     Vec3 point;
-    double progress = 0;  // Rising, from 0 at the first to 1 at the last.
+    double progress = 0;  // Strictly increasing, from 0 at the first knot to 1 at the last.
   };
 
-  // Through the points, with one smooth start and stop. Requires from 2 to kMostLegs + 1 of them.
+  // Passes through the points, easing in and out once. Requires from 2 to kMostLegs + 1 points.
   static Trajectory Ease(std::span<const Vec3> points);
   static Trajectory Ease(const Vec3& from, const Vec3& to);
   // A parabola that peaks `apex` above the straight line, in `legs` chords.
   static Trajectory Arc(const Vec3& from, const Vec3& to, double apex, int legs);
-  // Up to the height `z`, across, and down. Most of the time goes to the longer of rise and
-  // descent.
+  // Rises to the height `z`, crosses, and descends. The longer of rise and descent gets more time.
   static Trajectory Lift(const Vec3& from, const Vec3& to, double z);
 
   // How far above the straight line an Arc() of apex 1 is, at `progress`.
@@ -47,8 +46,8 @@ struct Trajectory {
   Vec3 PointAt(double progress) const;
   Vec3 At(double time) const { return PointAt(ProgressAt(time)); }
 
-  // Calls visit(point) for each knot between two times and then for the place at the second, until
-  // it returns false. Returns true if it never did.
+  // Calls visit(point) for each knot between the two times, and then for the position at `to_time`.
+  // Stops and returns false as soon as `visit` returns false.
   template <typename Visit>
   bool ForEachStop(double from_time, double to_time, const Visit& visit) const {
     const double from = ProgressAt(from_time);
@@ -59,7 +58,7 @@ struct Trajectory {
     return visit(PointAt(to));
   }
 
-  // For one that was read from outside.
+  // Whether the timing is known, and there are two knots or more with valid progress.
   bool IsSound() const;
 
   Timing timing = Timing::kSteady;

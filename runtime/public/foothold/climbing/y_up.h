@@ -1,6 +1,7 @@
-// Between our axes, with +Z up, and those of the documents, with +Y up. Both are right-handed.
+// Converts between Foothold's axes, with +Z up, and the documents' axes, with +Y up. Both are
+// right-handed: a Y-up (x, y, z) is Foothold's (x, -z, y).
 //
-// Only the codec converts values. The bake's hash and the overlay's drawing describe a document.
+// Decoding and encoding convert for you. Use these at the boundary of a game that has +Y up.
 #ifndef FOOTHOLD_CLIMBING_Y_UP_H_
 #define FOOTHOLD_CLIMBING_Y_UP_H_
 

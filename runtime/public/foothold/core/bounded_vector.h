@@ -1,4 +1,4 @@
-// A list that holds its items in place, so that the tick path need not allocate.
+// A vector of fixed capacity with inline storage, so that per-tick code need not allocate.
 #ifndef FOOTHOLD_CORE_BOUNDED_VECTOR_H_
 #define FOOTHOLD_CORE_BOUNDED_VECTOR_H_
 
@@ -52,13 +52,13 @@ class BoundedVector {
     foothold::InsertSorted<T>(std::move(item), items_, size_, less);
   }
 
-  // Keeps the order of the others.
+  // Keeps the other items in order.
   void EraseAt(size_t index) {
     for (size_t i = Checked(index) + 1; i < size_; ++i) items_[i - 1] = std::move(items_[i]);
     Truncate(size_ - 1);
   }
 
-  // Keeps at most the first `size`, and lets go of what the others own.
+  // Keeps at most the first `size` items, and resets the others to free what they own.
   void Truncate(size_t size) {
     while (size_ > size) items_[--size_] = T();
   }

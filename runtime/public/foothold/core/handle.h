@@ -13,8 +13,8 @@ namespace foothold {
 template <typename Tag>
 struct Handle {
   uint32_t owner = 0;       // The id of the world or registry that issued it.
-  uint32_t slot = 0;        // Reused after the object is destroyed...
-  uint32_t generation = 0;  // ...with a higher generation. The first is 1.
+  uint32_t slot = 0;        // Reused after the object is destroyed.
+  uint32_t generation = 0;  // Goes up on each reuse of the slot. The first is 1.
 
   explicit operator bool() const { return generation != 0; }
   auto operator<=>(const Handle&) const = default;

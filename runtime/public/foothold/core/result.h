@@ -75,7 +75,8 @@ class [[nodiscard]] Result {
 #define FOOTHOLD_ASSIGN_OR_RETURN(target, expression) \
   FOOTHOLD_INTERNAL_ASSIGN(FOOTHOLD_INTERNAL_NAME(__LINE__), target, expression)
 
-// A name for each line, since `expression` may hold a lambda that uses these macros too.
+// The variable's name includes the line, since `expression` may hold a lambda that uses these
+// macros.
 #define FOOTHOLD_INTERNAL_JOIN(prefix, line) prefix##line
 #define FOOTHOLD_INTERNAL_NAME(line) FOOTHOLD_INTERNAL_JOIN(result_on_line_, line)
 // NOLINTBEGIN(bugprone-macro-parentheses): `result` is a name, and `target` may be a declaration.

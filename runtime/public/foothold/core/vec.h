@@ -72,7 +72,7 @@ constexpr Vec3 Max(const Vec3& a, const Vec3& b) {
   return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
 }
 
-// An axis-aligned rectangle on the ground plan.
+// An axis-aligned rectangle in the XY plane.
 struct Rect {
   Vec2 min;
   Vec2 max;

@@ -1,4 +1,4 @@
-// What the runtime asks of a physical world. A game can implement it over its own engine.
+// The collision queries that the runtime needs. A game can implement them over its own engine.
 #ifndef FOOTHOLD_GEOMETRY_COLLISION_WORLD_H_
 #define FOOTHOLD_GEOMETRY_COLLISION_WORLD_H_
 
@@ -26,12 +26,12 @@ struct Capsule {
 
 inline constexpr int32_t kNoId = -1;
 
-// What the world's owner says of a shape. Unlike handles, its ids last when a world is rebuilt.
+// A shape's user data. Unlike handles, the ids stay the same when a world is rebuilt.
 struct ShapeTraits {
   int32_t body_id = kNoId;
   int32_t shape_id = kNoId;
-  uint32_t category_bits = UINT32_MAX;  // The layers that it is on...
-  uint32_t mask_bits = UINT32_MAX;      // ...and those whose queries meet it.
+  uint32_t category_bits = UINT32_MAX;  // The layers that the shape is on.
+  uint32_t mask_bits = UINT32_MAX;      // The layers whose queries can hit the shape.
   int32_t tag = 0;
   int32_t material = 0;
 
@@ -42,12 +42,12 @@ struct ShapeTraits {
   }
 };
 
-// What one query leaves out.
+// Which shapes a query ignores.
 struct QueryFilter {
   BodyHandle ignored_body;
   ShapeHandle ignored_shape;
   BodyHandle also_ignored_body;  // For a query about a second body, such as a platform.
-  ShapeHandle only_shape;        // If set, every other is left out.
+  ShapeHandle only_shape;        // If set, every other shape is ignored.
   int32_t ignored_body_id = kNoId;
   int32_t ignored_shape_id = kNoId;
   uint32_t category_bits = UINT32_MAX;
@@ -63,7 +63,7 @@ struct QueryFilter {
 };
 
 struct NearShape {
-  double distance = 0;  // To its bounding box.
+  double distance = 0;  // To the shape's bounding box.
   ShapeHandle shape;
 };
 
@@ -94,25 +94,25 @@ struct BodyState {
   }
 };
 
-// The part of one shape that lies over a rectangle of the ground plan.
+// The part of one shape that lies over a rectangle in the XY plane.
 struct SolidSpan {
   double bottom = 0;  // Its lowest point. Minus infinity for the ground.
   double top = 0;     // Its highest point.
-  // The upper face at the middle of that part: its rise per metre along X and Y, and a height that
-  // the face does not fall below over the rectangle. A level top has 0 and `top`.
+  // The slope along X and Y of the upper face at the middle of that part, and a lower bound on that
+  // face's height over the rectangle. For a level top, these are 0 and `top`.
   Vec2 top_gradient;
   double top_low = 0;
 };
 
-// Queries change nothing and, once warm, allocate nothing. Ties go to the lower body id, then
-// shape id, then handle.
+// Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,
+// then shape id, then handle.
 class CollisionWorld {
  public:
   virtual ~CollisionWorld() = default;
 
-  // The first shape that `capsule` meets when moved by `motion`. One that it already touches or
-  // overlaps is a hit at fraction 0 if the motion leads deeper, and otherwise no hit. To graze a
-  // shape, or to end just touching it, is no hit.
+  // The first shape that `capsule` hits when moved by `motion`. A shape that it already touches or
+  // overlaps is a hit at fraction 0 only if the motion goes deeper into that shape. Grazing a
+  // shape, or ending just in contact with it, is not a hit.
   virtual std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
                                    const QueryFilter& filter) const = 0;
 
@@ -122,7 +122,7 @@ class CollisionWorld {
                                      const QueryFilter& filter) const = 0;
 
   // Fills `contacts` with the deepest overlaps of `capsule`, deepest first, and returns how many it
-  // wrote. To touch a shape, within a nanometre, is not to overlap it.
+  // wrote. A depth of up to a nanometre does not count as an overlap.
   virtual size_t Overlaps(const Capsule& capsule, const QueryFilter& filter,
                           std::span<Contact> contacts) const = 0;
 
@@ -132,12 +132,12 @@ class CollisionWorld {
     return deepest;
   }
 
-  // Replaces `shapes` with those whose bounding boxes meet `box`, in the order of their handles.
+  // Replaces `shapes` with the shapes whose bounding boxes intersect `box`, sorted by handle.
   virtual void ShapesIn(const Aabb& box, const QueryFilter& filter,
                         std::vector<ShapeHandle>& shapes) const = 0;
 
-  // Of the shapes whose bounding boxes meet `box`, fills `nearest` with those nearest to `point`,
-  // nearest first. Returns how many there are, which may be more than it wrote.
+  // Fills `nearest` with the shapes whose bounding boxes intersect `box`, nearest to `point` first.
+  // Returns how many such shapes there are, which may be more than fit.
   virtual size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
                             std::span<NearShape> nearest) const = 0;
 
@@ -149,8 +149,8 @@ class CollisionWorld {
   // The null handle for a shape that is null, stale or another world's.
   virtual BodyHandle BodyOf(ShapeHandle shape) const = 0;
 
-  // A world without ids, layers or tags need not override these. A handle that is not valid has
-  // the default traits, and an id that nothing has gives the null handle.
+  // A world without ids, layers or tags need not override these. An invalid handle has the default
+  // traits, and an unknown id gives the null handle.
   virtual ShapeTraits TraitsOf(ShapeHandle /*shape*/) const { return {}; }
   virtual int32_t IdOf(BodyHandle /*body*/) const { return kNoId; }
   virtual BodyHandle FindBody(int32_t /*id*/) const { return {}; }
@@ -159,11 +159,12 @@ class CollisionWorld {
   bool IsValid(BodyHandle body) const { return StateOf(body).has_value(); }
   bool IsValid(ShapeHandle shape) const { return static_cast<bool>(BodyOf(shape)); }
 
-  // A height below which everything is solid, if there is one. It saves looking for holes.
+  // A height below which everything is solid, or minus infinity. Lets callers skip looking for
+  // holes.
   virtual double ground_height() const { return -kInfinity; }
 
-  // Boxes that cover every place where a shape has appeared, vanished or moved since the owner last
-  // cleared the feed. Nothing changes the world unannounced.
+  // The change feed: boxes that cover every place where a shape has appeared, vanished or moved
+  // since the owner last cleared the feed. Every such change must be reported here.
   virtual std::span<const Aabb> changes() const = 0;
 };
 

@@ -26,7 +26,7 @@ struct Quat {
   }
 };
 
-// `b` first, then `a`.
+// Applies `b` first, and then `a`.
 constexpr Quat operator*(const Quat& a, const Quat& b) {
   return {
       a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z, a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
@@ -39,7 +39,7 @@ constexpr Vec3 Rotate(const Quat& q, const Vec3& v) {
   return v + twice * q.w + Cross(axis, twice);
 }
 
-// Takes a local frame into its parent's: rotates, then moves.
+// Transforms from a local frame to its parent's: rotates, and then translates.
 struct Pose {
   Vec3 position;
   Quat rotation;
@@ -65,7 +65,7 @@ constexpr Pose operator*(const Pose& parent, const Pose& child) {
 }
 constexpr Pose Inverse(const Pose& pose) { return {ToLocal(pose, {}), Inverse(pose.rotation)}; }
 
-// The heading, in radians, of what rides on a body that has moved from one pose to another.
+// The new heading, in radians, of a character whose platform has moved between two poses.
 double CarriedHeading(double heading, const Pose& from, const Pose& to);
 
 }  // namespace foothold

@@ -13,7 +13,7 @@
 
 namespace foothold {
 
-// Everything below the height of its pose. It is always level.
+// A half-space: everything below the height of its pose. It is always level.
 struct GroundShape {};
 
 struct BoxShape {
@@ -52,12 +52,12 @@ inline PosedShape BoxFilling(const Aabb& box) {
   return {BoxShape{(box.max - box.min) / 2}, {(box.min + box.max) / 2}};
 }
 
-// The same shape, for a body at `body_pose`.
+// Transforms a shape from its body's frame to the world's.
 inline PosedShape operator*(const Pose& body_pose, const PosedShape& local) {
   return {local.shape, body_pose * local.pose};
 }
 
-// Boxes that only touch do meet.
+// Whether two boxes intersect or touch.
 constexpr bool BoxesMeet(const Aabb& a, const Aabb& b) {
   return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&
          b.min.y <= a.max.y && b.min.z <= a.max.z;
@@ -66,7 +66,7 @@ constexpr bool BoxesMeet(const Aabb& a, const Aabb& b) {
 // The tightest box. The ground's is infinite in every direction but up.
 Aabb BoundsOf(const PosedShape& shape);
 
-// The gap between the two, or minus the length of the shortest move that parts them.
+// The gap between the shape and the capsule. If they overlap, minus the penetration depth.
 double SignedDistance(const PosedShape& shape, const Capsule& capsule);
 
 }  // namespace foothold

@@ -18,8 +18,8 @@
 
 namespace foothold {
 
-// A ready CollisionWorld: rigid bodies of convex shapes, which its owner places. It starts empty,
-// without a ground. Several threads may query it while none changes it.
+// A ready-made CollisionWorld of rigid bodies with convex shapes, which the caller positions. It
+// starts empty, without a ground. Several threads may query it while no thread changes it.
 class ShapeWorld final : public CollisionWorld {
  public:
   struct ShapeInfo {
@@ -39,18 +39,18 @@ class ShapeWorld final : public CollisionWorld {
   // Each returns false, and changes nothing, if the handle is not valid.
   bool RemoveBody(BodyHandle body);
   bool SetPose(BodyHandle body, const Pose& pose);
-  // Only what StateOf() reports: the world moves nothing by itself.
+  // Sets only what StateOf() reports. The world never moves a body by itself.
   bool SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular);
-  // For all the body's shapes. If there is a `shape_id`, they are numbered on from it. Nothing
-  // moves, so the change feed does not tell of it.
+  // Sets the traits of all the body's shapes. If `shape_id` is set, the shapes get consecutive ids
+  // from it. The change feed does not report this call.
   bool SetTraits(BodyHandle body, const ShapeTraits& traits);
 
   void ClearChanges() { changes_.clear(); }
 
   std::optional<ShapeInfo> Describe(ShapeHandle shape) const;
 
-  // Handles, poses, velocities, traits and the change feed. Shapes are definitions and are not
-  // saved: a restore asks `shapes_of` for those that each body was made of.
+  // Saves or restores the handles, poses, velocities, traits and the change feed. The shapes are
+  // not saved: a restore calls `shapes_of` to get each body's shapes.
   using ShapeSource = std::function<std::span<const PosedShape>(BodyHandle)>;
   void Persist(Archive& archive, const ShapeSource& shapes_of);
 
@@ -69,7 +69,7 @@ class ShapeWorld final : public CollisionWorld {
   BodyHandle BodyOf(ShapeHandle shape) const override;
   ShapeTraits TraitsOf(ShapeHandle shape) const override;
   int32_t IdOf(BodyHandle body) const override;
-  // These two take time in proportion to the bodies, and to the body's shapes.
+  // Both are linear searches: through the bodies, and through one body's shapes.
   BodyHandle FindBody(int32_t id) const override;
   ShapeHandle FindShape(BodyHandle body, int32_t id) const override;
   double ground_height() const override;
@@ -100,9 +100,9 @@ class ShapeWorld final : public CollisionWorld {
   bool Holds(BodyHandle body) const;
   // Whether `a` wins a tie with `b`. Requires valid handles.
   bool Precedes(ShapeHandle a, ShapeHandle b) const;
-  // Whether it is known to precede every other shape, as the ground does if it is added first.
+  // True only if `shape` precedes every other shape, as a ground does that was added first.
   bool WinsEveryTie(ShapeHandle shape) const;
-  // Fills the slots that `body` lists, and indexes them.
+  // Fills the shape slots of `body`, and adds them to the tree.
   void Install(BodyHandle body, std::span<const PosedShape> shapes);
   void Reinstall(Archive& archive, const ShapeSource& shapes_of);
   void CheckShapeCount() const;

@@ -12,12 +12,12 @@
 
 namespace foothold::climbing {
 
-// Reads versions 0 to 4, and validates. Runtime::Restore() then finds the links.
+// Reads and validates versions 0 to 4. Runtime::Restore() then looks up the bodies and graphs.
 Result<Snapshot> DecodeSnapshot(std::string_view json, std::vector<Error>* warnings = nullptr);
-// Version 4. Every number comes back exactly.
+// Writes version 4. Every number reads back exactly.
 std::string Encode(const Snapshot& snapshot);
 
-// For people and their tools, and so in the runtime's own axes, with +Z up. Nothing reads it.
+// A report for debugging, with +Z up. There is no decoder for it.
 std::string Encode(const Inspection& inspection);
 
 }  // namespace foothold::climbing
