@@ -1,4 +1,4 @@
-// A runtime's definitions, input and evidence. The files beside it begin, step and save.
+// A runtime's definitions, input, invariants and inspection. runtime_*.cc begin, step and save.
 #include "foothold/climbing/runtime.h"
 
 #include <algorithm>

@@ -55,7 +55,7 @@ Answer Runtime::ChooseAnchorMove(const Context& context, std::string_view action
                                  Move& move) {
   if (!action_id.empty() && profile_->FindAction(action_id) == nullptr)
     return refusals::kUnknownAction;
-  // Why the first suitable action failed says more than why the others did not suit.
+  // Prefers to report why the first suitable action failed, rather than why others were unsuitable.
   std::optional<Answer> failure;
   Answer unsuited = refusals::kWrongKind;
   for (const Action& action : profile_->actions) {
@@ -120,7 +120,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
   const std::shared_ptr<AnchorGraph> graph = node.graph();
   if (!graph) return refusals::kStaleAnchor;
 
-  // It goes on with the pinned action, which has been paid for.
+  // The move continues with its pinned action, whose stamina cost is already paid.
   FOOTHOLD_CHECK(activity_.execution, "a claim belongs to an execution");
   Execution& running = *activity_.execution;
   const MoverState body = PresentBody(context.world);

@@ -270,7 +270,7 @@ void Runtime::Complete(const Context& context, Frame& frame) {
 void Runtime::StandIfThereIsRoom(const CollisionWorld& world) {
   if (!own_.compact || (activity_.execution && activity_.execution->wants_compact)) return;
   const MoverSettings standing = MoverSettingsOf(*profile_, character_);
-  // A wall that is within its skin does not keep it down.
+  // A wall within the capsule's skin must not stop the character from standing up.
   const Capsule crouched = Slimmed(mover_settings(), own_.body.feet, 3 * SlackOf(standing));
   own_.compact = world
                      .Sweep(crouched, kUp * (standing.height - profile_->compact_capsule_height),

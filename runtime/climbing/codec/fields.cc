@@ -105,7 +105,6 @@ std::string Fields::Write(const Visitor& describe) {
 bool Fields::reading() const { return visit_.reading; }
 bool Fields::ok() const { return visit_.status.ok(); }
 bool Fields::IsNull() const { return json_.is_null(); }
-bool Fields::Has(std::string_view key) const { return json_.contains(std::string(key)); }
 
 std::string Fields::PathTo(std::string_view field) const {
   return parent_ != nullptr ? parent_->PathTo(JoinPath(key_, field)) : std::string(field);
@@ -123,7 +122,7 @@ bool Fields::Expect(bool holds, std::string_view what) {
 void Fields::VisitMember(std::string_view key, bool required, const Visitor& describe) {
   if (reading() && !Expect(json_.is_object(), "an object")) return;
   known_keys_.push_back(key);
-  if (reading() && !Has(key)) {
+  if (reading() && !json_.contains(std::string(key))) {
     if (!required || !ok()) return;
     missing_key_ = key;
     return Fail(key, "is missing");

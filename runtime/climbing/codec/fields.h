@@ -60,8 +60,6 @@ class Fields {
   bool ok() const;
   // `field` is a path from this value, and may be empty. Only the first failure counts.
   void Fail(std::string_view field, std::string message, Category category = Category::kParseError);
-  // Changes to it are seen by the fields that are read afterwards.
-  Json& json() { return json_; }
 
   // The members of an object. A `key` must outlive the visit. Writing always writes them.
   template <typename T>
@@ -82,7 +80,6 @@ class Fields {
     if (!reading() && !value) return *this;
     return Optional(key, [&](Fields& field) { field.Value(value ? *value : value.emplace()); });
   }
-  bool Has(std::string_view key) const;
   bool IsNull() const;
   // Checks or writes schemaId and schemaVersion. Returns the version.
   int Envelope(DocumentKind kind);

@@ -167,7 +167,7 @@ class Selection {
     return gate_.Approve(*proposal.action);
   }
 
-  // The rest keeps the capture, if there is one.
+  // The remaining functions fill in the capture, if there is one.
 
   Capture::Ruling* RulingOf(const Action& action) const {
     const auto index = static_cast<size_t>(&action - profile_.actions.data());
