@@ -1,6 +1,5 @@
 // How a runtime moves on anchor graphs.
 #include <optional>
-#include <utility>
 
 #include "foothold/climbing/refusals.h"
 #include "foothold/climbing/runtime.h"
@@ -46,7 +45,7 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
     approach.held = resolved.grip;
   const ProbeQueries queries(context.world, *profile_, character_, capture_.get());
   const Answer answer = PlanAnchorMove(queries, action, approach, move);
-  Count(queries.Work(), answer, move);
+  RecordProbe(queries.Work(), answer, move);
   return answer;
 }
 
@@ -56,7 +55,7 @@ Answer Runtime::ChooseAnchorMove(const Context& context, std::string_view action
                                  Move& move) {
   if (!action_id.empty() && profile_->FindAction(action_id) == nullptr)
     return refusals::kUnknownAction;
-  // Why the first suitable action failed says more than why the others did not suit.
+  // Prefers to report why the first suitable action failed, rather than why others were unsuitable.
   std::optional<Answer> failure;
   Answer unsuited = refusals::kWrongKind;
   for (const Action& action : profile_->actions) {
@@ -109,9 +108,7 @@ Answer Runtime::Transition(const Context& context, const NodeRef& node,
   };
   Move move;
   FOOTHOLD_RETURN_IF_ERROR(ChooseAnchorMove(context, action_id, node, body, suits, move));
-  Claim next;
-  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), next));
-  claim_ = std::move(next);
+  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), claim_));
   StartMove(context, body, move, EventKind::kAnchorTransitionStarted);
   return {};
 }
@@ -123,14 +120,13 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
   const std::shared_ptr<AnchorGraph> graph = node.graph();
   if (!graph) return refusals::kStaleAnchor;
 
-  // It goes on with the pinned action, which has been paid for.
+  // The move continues with its pinned action, whose stamina cost is already paid.
+  FOOTHOLD_CHECK(activity_.execution, "a claim belongs to an execution");
   Execution& running = *activity_.execution;
   const MoverState body = PresentBody(context.world);
   Move move;
   FOOTHOLD_RETURN_IF_ERROR(PrepareAnchorMove(context, *running.action, node, body, move));
-  Claim next;
-  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), next));
-  claim_ = std::move(next);
+  FOOTHOLD_RETURN_IF_ERROR(graph->Reserve(node, claim_.occupant(), claim_));
   running.move = move;
   running.last_pose = move.support.pose;
   own_.body = body;
@@ -143,7 +139,7 @@ Answer Runtime::Migrate(const Context& context, const NodeRef& node) {
              .anchored = true,
              .last_pose = move.support.pose,
              .wants_compact = own_.compact};
-  activity_.phase = Phase::kRequested;
+  SetPhase(Phase::kRequested);
   // The move to the old node leads into a move to the new one.
   ++counters_.actions.completed;
   ++counters_.actions.begun;

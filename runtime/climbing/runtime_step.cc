@@ -41,7 +41,7 @@ bool HasMoved(const CollisionWorld& world, const Move& move) {
          world.StateOf(move.support.body)->pose != move.support.pose;
 }
 
-void Describe(const Execution& execution, Frame& frame) {
+void FillFrame(const Execution& execution, Frame& frame) {
   frame.pose_owner = PoseOwner::kAction;
   frame.action = execution.action;
   frame.execution_id = execution.id;
@@ -79,6 +79,7 @@ Answer Runtime::Step(const Context& context, double seconds, const AnimationInpu
   const MeteredWorld world(&context.world);
   const Context metered = {world, context.tick, context.wanted_velocity};
   const Vec3 before = own_.body.feet;
+  const size_t events_before = activity_.events.size();
   frame = {.camera_cue_profile = profile_->camera_cue_profile, .profile = profile_};
   if (!activity_.execution) {
     StepOnFoot(metered, seconds, frame);
@@ -97,6 +98,9 @@ Answer Runtime::Step(const Context& context, double seconds, const AnimationInpu
     own_.presses.EraseAt(0);
   counters_.last_step_queries = world.used();
   counters_.mover_queries += world.used();
+  FOOTHOLD_CHECK(activity_.events.size() <= events_before + kMostEventsOfStep,
+                 "a step queues no more events than it reserved room for");
+  CheckInvariants();
 
   frame.phase = phase();
   frame.feet = own_.body.feet;
@@ -124,7 +128,7 @@ void Runtime::StepOnFoot(const Context& context, double seconds, Frame& frame) {
 void Runtime::StepDrop(const Context& context, double seconds, Frame& frame) {
   MoverSettings settings = mover_settings();
   settings.gravity = character_.world_gravity;
-  Describe(*activity_.execution, frame);
+  FillFrame(*activity_.execution, frame);
   frame.desired_delta = kUp * ((own_.body.velocity.z - settings.gravity * seconds / 2) * seconds);
   frame.motion = MoveBy(context.world, settings, {}, seconds, own_.body);
   if (!own_.body.grounded) return;
@@ -139,7 +143,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
   const TerminalCode lost =
       running.anchored && !claim_.good() ? TerminalCode::kAnchorStale : stepper.FindSupports();
   if (lost != TerminalCode::kNone) {
-    Describe(running, frame);
+    FillFrame(running, frame);
     LetGo(context.world);
     End(Phase::kCancelled, lost, context.tick);
     frame.motion = MoveBy(context.world, mover_settings(), own_.body.velocity.xy() * seconds,
@@ -155,7 +159,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
     own_.body.velocity = Normalized(own_.body.velocity) * kFastestMove;
   if (capture_)
     Record({context.tick, stepper.Planned(), own_.body.feet, running.residual}, *capture_);
-  Describe(running, frame);
+  FillFrame(running, frame);
   stepper.PoseLimbs(mover_settings(), IsHolding(phase()), frame);
   if (failure != TerminalCode::kNone) {
     LetGo(context.world);
@@ -185,18 +189,18 @@ TerminalCode Runtime::StepMove(const Context& context, double seconds,
   counts.warp_used += (running.warp.horizontal - warp_before.horizontal) +
                       (running.warp.vertical - warp_before.vertical);
   counts.max_residual = std::max(counts.max_residual, Length(running.residual));
-  activity_.phase = PhaseAt(running.time());
+  SetPhase(PhaseAt(running.time()));
   const Phase last = FinalPhase(running.action->kind);
   if (failure != TerminalCode::kNone || running.time() < 1 || last == Phase::kCompleted)
     return failure;
 
-  activity_.phase = last;
+  SetPhase(last);
   own_.body.velocity = {};
   running.wants_compact = false;
   if (animation.policy == RootMotionPolicy::kPreserveSuppliedDelta) stepper.HoldHere();
   if (running.move.hang != Hang::kNone) {
-    Touch(Limb::kLeftHand, context.tick);
-    Touch(Limb::kRightHand, context.tick);
+    EmitContact(Limb::kLeftHand, context.tick);
+    EmitContact(Limb::kRightHand, context.tick);
   }
   Emit(running.action->kind == Kind::kLedgeGrab ? EventKind::kHanging : EventKind::kAnchorReached,
        context.tick);
@@ -211,14 +215,14 @@ void Runtime::FireNotifies(double after, Tick tick) {
   if (!running.clip) {
     for (const ContactConstraint& constraint : running.action->contact_constraints) {
       if (constraint.max_weight > 0 && Within(now, constraint.start, 1))
-        Touch(constraint.target, tick);
+        EmitContact(constraint.target, tick);
     }
     return;
   }
   for (const auto& [name, time] : running.clip->notifies) {
     if (time <= after + kRangeTolerance || time > now + kRangeTolerance) continue;
-    if (name == notifies::kLeftHand) Touch(Limb::kLeftHand, tick);
-    if (name == notifies::kRightHand) Touch(Limb::kRightHand, tick);
+    if (name == notifies::kLeftHand) EmitContact(Limb::kLeftHand, tick);
+    if (name == notifies::kRightHand) EmitContact(Limb::kRightHand, tick);
     if (name == notifies::kBranchOpen || name == notifies::kBranchClose)
       running.branch_notified = name == notifies::kBranchOpen;
     if (name == notifies::kCompact) own_.compact = running.wants_compact = true;
@@ -229,7 +233,7 @@ void Runtime::FireNotifies(double after, Tick tick) {
   }
 }
 
-void Runtime::Touch(Limb hand, Tick tick) {
+void Runtime::EmitContact(Limb hand, Tick tick) {
   Execution& running = *activity_.execution;
   if (hand == Limb::kLeftHand && !std::exchange(running.left_contact, true))
     Emit(EventKind::kContactLeftHand, tick);
@@ -266,7 +270,7 @@ void Runtime::Complete(const Context& context, Frame& frame) {
 void Runtime::StandIfThereIsRoom(const CollisionWorld& world) {
   if (!own_.compact || (activity_.execution && activity_.execution->wants_compact)) return;
   const MoverSettings standing = MoverSettingsOf(*profile_, character_);
-  // A wall that is within its skin does not keep it down.
+  // A wall within the capsule's skin must not stop the character from standing up.
   const Capsule crouched = Slimmed(mover_settings(), own_.body.feet, 3 * SlackOf(standing));
   own_.compact = world
                      .Sweep(crouched, kUp * (standing.height - profile_->compact_capsule_height),

@@ -13,7 +13,8 @@
 //   std::vector<T>               a list
 //   std::optional<T>             null, or a T
 //   a type with a Describe()     an object. Argument-dependent lookup must find the function
-//   a callable of (Fields&)      whatever it does: an object in place, Named(), Numbered(), ...
+//   Named(), Numbered()          an enum
+//   a callable of (Fields&)      whatever the callable reads and writes, such as a nested object
 #ifndef FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
 #define FOOTHOLD_RUNTIME_CLIMBING_CODEC_FIELDS_H_
 
@@ -34,19 +35,19 @@
 #include "foothold/core/result.h"
 #include "foothold/core/vec.h"
 #include "runtime/climbing/codec/json_text.h"
-#include "runtime/climbing/definitions/field_lists.h"
+#include "runtime/climbing/field_lists.h"
 
 namespace foothold::climbing {
 
-// One value of a document that is being read or written. Reading goes on after a failure, leaving
-// the fields that it cannot read as they were, and reports the first.
+// One value of a document that is being read or written. After a failure, reading continues, leaves
+// unreadable fields unchanged, and reports the first failure.
 class Fields {
  public:
   using Visitor = std::function<void(Fields&)>;
 
   struct ReadOptions {
-    // Runs once every type is right. Integers that do not fit their fields have been clamped by
-    // then, and are refused afterwards if this has let them through.
+    // Runs if all types are right. An integer that overflows its field is clamped before this runs,
+    // and is refused afterwards unless this has found an error.
     std::function<Status()> validate;
     std::vector<Error>* warnings = nullptr;
     size_t deepest = kDeepestNesting;
@@ -59,8 +60,6 @@ class Fields {
   bool ok() const;
   // `field` is a path from this value, and may be empty. Only the first failure counts.
   void Fail(std::string_view field, std::string message, Category category = Category::kParseError);
-  // For migration: a change made to it is seen by the fields that are read afterwards.
-  Json& json() { return json_; }
 
   // The members of an object. A `key` must outlive the visit. Writing always writes them.
   template <typename T>
@@ -75,19 +74,18 @@ class Fields {
   Fields& RequiredIf(bool required, std::string_view key, T&& value) {
     return Member(key, required, value);
   }
-  // Absent, rather than null, when it holds nothing.
+  // Writes no key, rather than null, if `value` is empty.
   template <typename T>
   Fields& Omittable(std::string_view key, std::optional<T>& value) {
     if (!reading() && !value) return *this;
     return Optional(key, [&](Fields& field) { field.Value(value ? *value : value.emplace()); });
   }
-  bool Has(std::string_view key) const;
   bool IsNull() const;
   // Checks or writes schemaId and schemaVersion. Returns the version.
   int Envelope(DocumentKind kind);
   void Envelope(const Action& /*action*/) { Envelope(DocumentKind::kAction); }
   void Envelope(const Profile& /*profile*/) { Envelope(DocumentKind::kProfile); }
-  // Keeps the members that were not asked for. It comes after all the others.
+  // Keeps the object's unrecognized keys. Call it after listing all known fields.
   void KeepUnknown(UnknownKeys& unknown);
 
   // This value itself.
@@ -97,12 +95,24 @@ class Fields {
   void Value(double& number);
   void Value(uint64_t& number);
   void Value(Vec3& v);
-  // With float32 parts. Unlike a float, it keeps the sign of a zero.
+  // With float32 components. Unlike a float field, it keeps the sign of a zero.
   void RoundedValue(Vec3& v);
-  // An integer from 0 to `last`, or else a parse error.
-  void Number(int64_t& number, int64_t last);
-  // One of `names`, given by its place among them.
+  // A string that is one of `names`. `index` is its position in the list.
   void Name(size_t& index, const std::vector<std::string>& names);
+
+  template <typename Enum, bool kByName>
+  void Value(EnumField<Enum, kByName> field) {
+    auto number = static_cast<size_t>(field.value);
+    if constexpr (kByName) {
+      std::vector<std::string> names;
+      for (size_t i = 0; i <= static_cast<size_t>(field.last); ++i)
+        names.emplace_back(NameOf(static_cast<Enum>(i)));
+      Name(number, names);
+    } else {
+      Number(number, static_cast<int64_t>(field.last));
+    }
+    field.value = static_cast<Enum>(number);
+  }
 
   template <typename T>
   void Value(std::vector<T>& items) {
@@ -140,7 +150,7 @@ class Fields {
  private:
   struct Visit;
 
-  Fields(Visit& visit, Json& json, const Fields* parent, std::string step);
+  Fields(Visit& visit, Json& json, const Fields* parent, std::string key);
 
   template <typename T>
   Fields& Member(std::string_view key, bool required, T& value) {
@@ -150,20 +160,22 @@ class Fields {
 
   void VisitMember(std::string_view key, bool required, const Visitor& describe);
   void Items(size_t count, const std::function<void(Fields&, size_t)>& describe);
+  // An integer from 0 to `last`, or else a parse error.
+  void Number(size_t& number, int64_t last);
   void Integer(int64_t& number, int64_t least, int64_t most);
   void Triple(Vec3& v, void (Fields::*part)(double&));
   void Float32(double& number);
   // Fails unless `holds`, which it returns.
   bool Expect(bool holds, std::string_view what);
-  void PointOutMisspellings();
+  void ReportMisspellings();
   std::string PathTo(std::string_view field) const;
 
   Visit& visit_;
   Json& json_;
   const Fields* parent_;
-  std::string step_;
+  std::string key_;
   std::vector<std::string_view> known_keys_;
-  std::string_view missing_key_;  // Set if its absence is the visit's failure.
+  std::string_view missing_key_;  // Set if this missing key is the first failure.
 };
 
 inline auto Rounded(Vec3& v) {

@@ -1,4 +1,4 @@
-// What a runtime can be doing, how it can end, and what it tells of that. The names are stable.
+// A runtime's modes, phases, terminal codes and events. Their names are stable.
 #ifndef FOOTHOLD_CLIMBING_NAMES_H_
 #define FOOTHOLD_CLIMBING_NAMES_H_
 
@@ -7,6 +7,10 @@
 #include <string_view>
 
 namespace foothold::climbing {
+
+// How a probe ranks its candidates. kFlow favours the wanted velocity and combos. kPrecision
+// favours the direction of the camera.
+enum class Mode : uint8_t { kFlow, kPrecision };
 
 enum class Phase : uint8_t {
   kIdle,

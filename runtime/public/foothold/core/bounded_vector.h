@@ -1,14 +1,27 @@
-// A list that holds its items in place, so that the tick path need not allocate.
+// A vector of fixed capacity with inline storage, so that per-tick code need not allocate.
 #ifndef FOOTHOLD_CORE_BOUNDED_VECTOR_H_
 #define FOOTHOLD_CORE_BOUNDED_VECTOR_H_
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <utility>
 
 #include "foothold/core/check.h"
 
 namespace foothold {
+
+// Inserts `item` among the first `count` of `sorted`, after all that are not greater. If `sorted`
+// is full, the greatest is dropped, which may be `item`.
+template <typename T, typename Less>
+void InsertSorted(T item, std::span<T> sorted, size_t& count, const Less& less) {
+  size_t place = count;
+  if (count < sorted.size()) ++count;
+  for (; place > 0 && less(item, sorted[place - 1]); --place) {
+    if (place < count) sorted[place] = std::move(sorted[place - 1]);
+  }
+  if (place < count) sorted[place] = std::move(item);
+}
 
 template <typename T, size_t kMost>
 class BoundedVector {
@@ -34,25 +47,18 @@ class BoundedVector {
     items_[size_++] = std::move(item);
   }
 
-  // Puts `item` after all that are not greater. A full list drops its greatest, which may be
-  // `item`.
   template <typename Less>
   void InsertSorted(T item, Less less) {
-    size_t place = size_;
-    if (size_ < kCapacity) ++size_;
-    for (; place > 0 && less(item, items_[place - 1]); --place) {
-      if (place < kCapacity) items_[place] = std::move(items_[place - 1]);
-    }
-    if (place < kCapacity) items_[place] = std::move(item);
+    foothold::InsertSorted<T>(std::move(item), items_, size_, less);
   }
 
-  // Keeps the order of the others.
+  // Keeps the other items in order.
   void EraseAt(size_t index) {
     for (size_t i = Checked(index) + 1; i < size_; ++i) items_[i - 1] = std::move(items_[i]);
     Truncate(size_ - 1);
   }
 
-  // Keeps at most the first `size`, and lets go of what the others own.
+  // Keeps at most the first `size` items, and resets the others to free what they own.
   void Truncate(size_t size) {
     while (size_ > size) items_[--size_] = T();
   }
