@@ -33,12 +33,12 @@ Result<std::vector<nav::StrategyInfo>> StrategiesOf(const std::string& file) {
   if (library == nullptr) return refuse(std::string("cannot be loaded: ") + dlerror());
   auto* const runtime = FunctionOf<const char*()>(library, "FootholdPluginRuntime");
   auto* const add = FunctionOf<void(nav::StrategyRegistry&)>(library, "FootholdPluginStrategies");
-  if (runtime == nullptr || add == nullptr) return refuse("has no FOOTHOLD_PLUGIN");
+  if (runtime == nullptr || add == nullptr) return refuse("has no FOOTHOLD_PLUGIN entry point");
   if (std::string_view(runtime()) != RuntimeDigest())
     return refuse("was built against another version of Foothold; build it again against this one");
   auto* const layout = FunctionOf<size_t()>(library, "FootholdPluginLayout");
   if (layout == nullptr || layout() != sizeof(nav::StrategyInfo))
-    return refuse("lays the standard library out otherwise, as _GLIBCXX_DEBUG does");
+    return refuse("was built with an incompatible standard library ABI, as with _GLIBCXX_DEBUG");
 
   nav::StrategyRegistry registry;
   const size_t built_in = registry.all().size();

@@ -13,8 +13,9 @@ namespace foothold::sim {
 
 using Guests = std::vector<std::unique_ptr<GuestStrategy>>;
 
-// Runs the code in these shared libraries, and admits their strategies. After an error it has
-// admitted none. The libraries stay loaded, since what they made may outlive the guests.
+// Loads these shared libraries, which runs their code, and registers their strategies. After an
+// error, none is registered. The libraries are never unloaded, because objects that they created
+// may outlive the returned registrations.
 Result<Guests> LoadPlugins(std::span<const std::string> files);
 
 }  // namespace foothold::sim

@@ -57,7 +57,7 @@ class Triplets {
     if (!fault) fault = ThrownBy([&] { restored_->Persist(reading); });
     ++findings_.restores;
     if (const Status status = reading.Finish(); !fault && !status.ok())
-      fault = "what it saved is refused: " + status.error().ToString();
+      fault = "the saved state cannot be restored: " + status.error().ToString();
     if (fault) {
       Note(findings_.not_restored, *fault);
       restored_.reset();
@@ -70,7 +70,7 @@ class Triplets {
     if (twin == nullptr) return;
     if (!twin->finished()) twin->Step();
     if (twin->hash() == first_->hash()) return;
-    Note(fault, std::format("its twin went another way on tick {}", first_->ticks() - 1));
+    Note(fault, std::format("a second run diverged on tick {}", first_->ticks() - 1));
     twin.reset();
   }
 
@@ -78,7 +78,7 @@ class Triplets {
   void CompareResult(const reports::RunResult& result, const std::unique_ptr<Simulation>& twin,
                      std::optional<Fault>& fault) {
     if (twin != nullptr && reports::RunJson(twin->Report()) != reports::RunJson(result))
-      Note(fault, "its twin ended with other scores, or other counts of work");
+      Note(fault, "a second run ended with different scores or counts of work");
   }
 
   void Note(std::optional<Fault>& fault, const std::string& message) const {
@@ -107,9 +107,10 @@ Status CheckOnScenario(const scenarios::Scenario& scenario, const std::string& s
   findings.detected_at_once = count("detected_at_once");
   findings.missed = count("missed");
   findings.false_alarms = count("false_alarms");
-  if (findings.missed > 0) findings.miss = {seed, "an agent met a hazard that it had not flagged"};
+  if (findings.missed > 0)
+    findings.miss = {seed, "an agent reached a hazard before its path was flagged"};
   if (findings.detected_at_once < findings.invalidations)
-    findings.late = {seed, "a path became invalid, and it did not flag it on that tick"};
+    findings.late = {seed, "a path was not flagged on the tick that it became invalid"};
   return {};
 }
 

@@ -12,21 +12,21 @@
 namespace foothold::sim {
 
 struct StrategyCheckOptions {
-  std::string strategy;                           // One that is known.
-  const scenarios::Scenario* scenario = nullptr;  // Null for the soak's, one for each seed.
+  std::string strategy;                           // The name of a registered strategy.
+  const scenarios::Scenario* scenario = nullptr;  // If null, each seed generates a scenario.
   uint64_t first_seed = 0;
   int seeds = 1;
   int jobs = 1;
 };
 
-// Of each kind of fault, the one at the lowest seed.
+// For each kind of fault, the occurrence with the lowest seed.
 struct StrategyFindings {
   struct Fault {
     uint64_t seed = 0;
     std::string message;
   };
 
-  std::optional<Fault> failed_run;  // It threw, or broke one of the engine's checks.
+  std::optional<Fault> failed_run;  // The strategy threw, or failed a check of the engine.
   std::optional<Fault> not_deterministic;
   std::optional<Fault> not_restored;
   std::optional<Fault> miss;
@@ -34,15 +34,16 @@ struct StrategyFindings {
 
   int64_t runs = 0;
   int64_t restores = 0;
-  // As a shadow of `none`.
+  // Totals from the runs in which the strategy was a shadow of `none`.
   int64_t invalidations = 0;
   int64_t detected_at_once = 0;
   int64_t missed = 0;
   int64_t false_alarms = 0;
 };
 
-// On each seed, runs the strategy as the driver and as a shadow. Each run has two twins beside it:
-// a plain one, and one that is saved and restored again and again. An error is bad input.
+// On each seed, runs the strategy as the driver and as a shadow. Each run is compared with two
+// copies: an identical run, and one that is repeatedly saved and restored. Returns an error for bad
+// input.
 Result<StrategyFindings> ExamineStrategy(const StrategyCheckOptions& options,
                                          const Progress& progress = {});
 

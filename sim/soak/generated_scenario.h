@@ -1,4 +1,4 @@
-// A scenario that a seed stands for.
+// Generates a scenario from a seed.
 #ifndef FOOTHOLD_SIM_SOAK_GENERATED_SCENARIO_H_
 #define FOOTHOLD_SIM_SOAK_GENERATED_SCENARIO_H_
 
@@ -19,15 +19,15 @@ namespace foothold::sim {
 
 struct GeneratedScenario {
   v1::Scenario spec;
-  std::map<std::string, std::string> files;  // What it names, by name. They lie beside it.
-  std::vector<std::string> features;         // Those that were switched on.
+  std::map<std::string, std::string> files;  // The files that `spec` refers to, by name.
+  std::vector<std::string> features;         // The features that this seed enabled.
 };
 
 // Agents and bodies are placed by rough rules, so the engine may find that one does not fit. The
-// next `attempt` then has the same features, and other places.
+// next `attempt` has the same features, but different positions.
 GeneratedScenario Generate(uint64_t seed, int attempt);
 
-// Whether that is why the engine refused it, and there is still hope.
+// Whether the engine refused the scenario because something did not fit, and attempts remain.
 bool DeservesAnotherAttempt(const Error& refusal, int attempt);
 
 std::vector<std::string_view> FeatureNames();
@@ -35,14 +35,14 @@ std::vector<std::string_view> FeatureNames();
 // Text format for people: short messages take one line. File names are made relative to `folder`.
 std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& folder = {});
 
-// Writes it into `folder`, and returns the scenario's file. With `on_moved`, files there that it
-// would change are moved aside. Without, they are replaced.
+// Writes the scenario and its files into `folder`, and returns the scenario's path. Existing files
+// that would change are moved aside if `on_moved` is set, and are otherwise replaced.
 Result<std::filesystem::path> Write(const GeneratedScenario& generated,
                                     const std::filesystem::path& folder,
                                     const reports::OnMovedAside& on_moved = {});
 
-// A generated scenario as `run` would load it. Its files are found, on this thread, for as long as
-// it lives.
+// A generated scenario, loaded as `run` would load it. While this object exists, reads of the
+// scenario's files on this thread are served from memory.
 class LoadedScenario {
  public:
   explicit LoadedScenario(const GeneratedScenario& generated);

@@ -1,4 +1,4 @@
-// Makes any Protobuf message smaller, for as long as it stays interesting.
+// Test-case reduction: shrinks any Protobuf message while a predicate still holds.
 #ifndef FOOTHOLD_SIM_SOAK_REDUCE_H_
 #define FOOTHOLD_SIM_SOAK_REDUCE_H_
 
@@ -8,15 +8,15 @@
 
 namespace foothold::sim {
 
-// Judges the message as it now stands. It must not change it.
+// The predicate. It tests the message in its current state, and must not change the message.
 using IsInteresting = std::function<bool()>;
 
-// Each goes once over `message` and all that it holds, keeps the edits after which it is still
-// interesting, and returns whether there were any.
+// Each function below makes one pass over `message` and its submessages. It keeps the edits after
+// which the predicate still holds, and returns whether it kept any.
 
 // Clears fields, and removes runs of items from lists, from the longest runs to single items.
 bool RemoveParts(google::protobuf::Message& message, const IsInteresting& is_interesting);
-// Rounds real numbers to fewer digits, and lowers whole ones.
+// Rounds real numbers to fewer digits, and lowers integers.
 bool SimplifyNumbers(google::protobuf::Message& message, const IsInteresting& is_interesting);
 
 }  // namespace foothold::sim

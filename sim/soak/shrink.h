@@ -14,13 +14,13 @@ namespace foothold::sim {
 
 struct Shrunk {
   v1::Scenario spec;  // Without defaults. File names work from the current directory.
-  Failure failure;    // Of the same kind as the original's.
+  Failure failure;    // Has the same kind as the original scenario's failure.
   int64_t runs = 0;
-  bool complete = true;  // No step could make it smaller. Otherwise time ran out.
+  bool complete = true;  // False if time ran out while the scenario might still have shrunk.
 };
 
-// Nothing if the scenario does not fail. An error is bad input. Given the time, the result depends
-// on the scenario alone.
+// Returns nullopt if the scenario does not fail, and an error for bad input. Unless time runs out,
+// the result depends only on the scenario.
 Result<std::optional<Shrunk>> Shrink(const scenarios::Scenario& scenario,
                                      const std::function<bool()>& out_of_time = {});
 

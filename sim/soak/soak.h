@@ -21,7 +21,7 @@ using Generator = std::function<GeneratedScenario(uint64_t seed, int attempt)>;
 
 struct SeedRun {
   GeneratedScenario generated;  // The first attempt that fits its world.
-  Trial trial;                  // To be refused for any other reason is a failure too.
+  Trial trial;                  // If the engine refuses it for another reason, that is a failure.
 };
 SeedRun RunSeed(uint64_t seed, const Generator& generate = Generate);
 
@@ -30,25 +30,25 @@ std::filesystem::path FolderOfSeed(const std::filesystem::path& out, uint64_t se
 
 struct SoakOptions {
   uint64_t first_seed = 0;
-  uint64_t seeds = 1;  // Of all shards together. They must not run past the largest seed.
-  // A shard takes every `shards`th of them, from the `shard`th on, counting from 0.
+  uint64_t seeds = 1;  // The total over all shards. The range must not overflow.
+  // This shard runs the seeds whose offset from `first_seed`, modulo `shards`, equals `shard`.
   uint64_t shard = 0;
   uint64_t shards = 1;
   int jobs = 1;
   std::filesystem::path out;
-  // Asked before each seed, from any thread. Every seed before one that was run is run too.
+  // Called before each seed, from any thread. The seeds that are run never have a gap.
   std::function<bool()> out_of_time;
   Generator generate = Generate;
-  // Told of each seed, on the thread that is about to run it.
+  // Called with each seed, on the thread that is about to run it.
   std::function<void(uint64_t seed)> on_seed;
-  reports::OnMovedAside on_moved;  // For writing a failing scenario. One thread calls it at a time.
+  reports::OnMovedAside on_moved;  // Passed to Write(). Called by one thread at a time.
 };
 
 struct SoakReport {
   struct FailedSeed {
     uint64_t seed = 0;
     Failure failure;
-    std::filesystem::path file;  // `run` fails on it in the same way.
+    std::filesystem::path file;  // The scenario, on which `run` fails in the same way.
   };
   struct Tally {
     uint64_t seeds = 0;
@@ -56,19 +56,19 @@ struct SoakReport {
   };
   using Tallies = std::map<std::string, Tally, std::less<>>;
 
-  uint64_t seeds = 0;  // That were run.
+  uint64_t seeds = 0;  // How many seeds were run.
   std::optional<uint64_t> first_seed;
   std::optional<uint64_t> last_seed;
   int64_t ticks = 0;
-  uint64_t digest = 0;  // Of every seed's last hash. Those of shards add up to that of the whole.
+  uint64_t digest = 0;  // The sum over all runs' final hashes, so the digests of shards add up.
   std::vector<FailedSeed> failures;  // By seed.
-  Tallies features;                  // Each of them, used or not.
-  Tallies situations;                // Each in the catalogue, reached or not.
+  Tallies features;                  // Every feature, used or not.
+  Tallies situations;                // Every rare situation, reached or not.
 
   std::vector<std::string> NeverReached() const;
 };
 
-// Writes each failing scenario below `out`. An error is that one could not be written.
+// Writes each failing scenario below `options.out`. Returns an error if such a write fails.
 Result<SoakReport> Soak(const SoakOptions& options, const Progress& progress = {});
 
 std::string SoakText(const SoakReport& report);

@@ -70,7 +70,7 @@ std::string SoakText(const SoakReport& report) {
     text += std::format(" from {} to {}", *report.first_seed, *report.last_seed);
   text += ", " + reports::Counted(report.ticks, "tick");
   if (report.failures.empty()) return text + ": none failed.\n";
-  return text + std::format(": {} failed. To make the first small:\n  {}\n", report.failures.size(),
+  return text + std::format(": {} failed. To shrink the first:\n  {}\n", report.failures.size(),
                             reports::Printable(CommandFor("shrink", report.failures.front().file)));
 }
 

@@ -106,7 +106,7 @@ bool Corridor::HasHazard(const Journey& journey, double end) {
 
 StrategyInfo CorridorStrategy() {
   return {.name = "corridor",
-          .flags_when = "a change for the worse met the body along what is left of it",
+          .flags_when = "the map got worse under the footprint of the remaining path",
           .sound = true,
           .make = [](const StrategyContext& context) {
             return std::make_unique<Corridor>(context.map);

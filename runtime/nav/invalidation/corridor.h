@@ -7,8 +7,8 @@
 
 namespace foothold::nav {
 
-// Flags a path when a change for the worse meets the body along what is left of it. An entry's bits
-// name the segments that pass over the tile, modulo 64.
+// Flags a path when the map gets worse under the footprint of the remaining path. In an index
+// entry, bit i % 64 is set if segment i of the path passes over the tile.
 class Corridor : public TileIndexStrategy {
  public:
   explicit Corridor(const NavMap& map) : TileIndexStrategy(map, /*side=*/8) {}
@@ -20,7 +20,7 @@ class Corridor : public TileIndexStrategy {
   void Judge(const Observation& observation) override;
   // Called for each change that threatens a path.
   virtual void OnThreat(AgentId agent) { Flag(agent); }
-  // Sweeps what is left of a path up to `end`, and counts that as checks.
+  // Sweeps the remaining path up to the distance `end`, and counts the cells as checks.
   bool HasHazard(const Journey& journey, double end);
 
  private:

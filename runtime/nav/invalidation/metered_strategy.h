@@ -1,4 +1,4 @@
-// Makes every call of a strategy, and charges the strategy for the sweeps in that call.
+// Wraps a strategy, and charges it for the sweeps that it makes during each call.
 #ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_METERED_STRATEGY_H_
 #define FOOTHOLD_RUNTIME_NAV_INVALIDATION_METERED_STRATEGY_H_
 
@@ -11,23 +11,23 @@
 
 namespace foothold::nav {
 
-// Hears when a strategy's own code begins and ends, so that a host with a clock can time it.
+// Is told when each call into a strategy begins and ends, so that a host with a clock can time it.
 class StrategyCallObserver {
  public:
   virtual ~StrategyCallObserver() = default;
 
   virtual void OnCall() = 0;
-  // Does not come if the strategy throws.
+  // Not called if the strategy throws.
   virtual void OnReturn() = 0;
 };
 
 class MeteredStrategy : public PathObserver {
  public:
-  // `map` is the one that the strategy reads, and must outlive it.
+  // `map` is the map that the strategy reads, and must outlive the strategy.
   MeteredStrategy(const NavMap& map, std::unique_ptr<Strategy> strategy)
       : map_(map), strategy_(std::move(strategy)) {}
 
-  // Takes one observer, which must outlive the last call.
+  // Sets the only observer, which must outlive the last call into the strategy.
   void Watch(StrategyCallObserver& observer) { observer_ = &observer; }
 
   // The flags are valid until the next call of Detect().

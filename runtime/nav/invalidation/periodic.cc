@@ -36,7 +36,8 @@ StrategyInfo PeriodicStrategy() {
   return {
       .name = "periodic",
       .flags_when = "its timer ran out",
-      .parameters = {{"seconds", Parameter::Type::kReal, 1, 0.001, 86400, "between flags"}},
+      .parameters = {{"seconds", Parameter::Type::kReal, 1, 0.001, 86400,
+                      "the time between flags"}},
       .make = [](const StrategyContext& context) { return std::make_unique<Periodic>(context); }};
 }
 

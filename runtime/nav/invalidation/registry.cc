@@ -68,7 +68,7 @@ StrategyRegistry::StrategyRegistry()
 void StrategyRegistry::Add(StrategyInfo info) {
   FOOTHOLD_CHECK(
       std::ranges::find(strategies_, info.name, &StrategyInfo::name) == strategies_.end(),
-      "strategies have different names");
+      "no two strategies have the same name");
   strategies_.push_back(std::move(info));
 }
 

@@ -22,7 +22,7 @@ const Flags& Strategy::Detect(const Observation& observation) {
     SortAndDeduplicate(*agents);
     for (const AgentId agent : *agents) {
       FOOTHOLD_CHECK(agent < observation.journeys.size() && observation.journeys[agent].path,
-                     "a strategy flags only paths that are being followed");
+                     "a strategy flags only agents that have a path");
     }
   }
   work_.peak_metadata_bytes =
@@ -58,7 +58,8 @@ void Strategy::CountIndexUpdates(size_t count) {
 }
 
 void Strategy::Count(Operation operation, size_t count) {
-  FOOTHOLD_CHECK(static_cast<size_t>(operation) < kOperations, "an operation is a known one");
+  FOOTHOLD_CHECK(static_cast<size_t>(operation) < kOperations,
+                 "Count() is given a valid Operation");
   work_.operations.Add(operation, AsCount(count));
 }
 

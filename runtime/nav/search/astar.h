@@ -24,11 +24,11 @@ class AStar : public Search {
   void AppendRoute(Route& route) override;
 
  private:
-  // Where a state is recorded: its page's number, and then its NavMap::Slot().
+  // A state's index: its page's number times kChunkCells, plus its NavMap::Slot().
   using Place = uint32_t;
 
-  // The states of one chunk, layer and heading. Pages are dealt out as a search first comes to
-  // each, and used again by the next search.
+  // The states of one chunk, layer and heading. A page is assigned when the search first reaches
+  // it, and is reused by the next search.
   struct Page {
     Location corner;
     int heading;
@@ -45,7 +45,7 @@ class AStar : public Search {
   void DealPage(uint32_t number, Location at, int heading);
 
   void Expand(Place place);
-  // Does for a simple node, whose neighbours are all in its page, what offering each walk would.
+  // A fast path for queueing every walk from a simple node whose neighbours are all in its page.
   template <bool kUniformCost>
   void WalkWithinPage(Place from, Location here, double cost);
   void Queue(Place place, Location at, int heading, double cost);
@@ -57,7 +57,7 @@ class AStar : public Search {
   double eighth_turn_cost_ = 0;
   SearchState state_ = SearchState::kNoPath;
   Place start_ = 0;
-  Place reached_ = 0;  // The goal's, once found.
+  Place reached_ = 0;  // The goal's state, once found.
   Numbering page_numbers_;
   std::vector<std::unique_ptr<Page>> pages_;
   BucketList open_;

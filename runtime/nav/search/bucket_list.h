@@ -12,15 +12,15 @@
 
 namespace foothold::nav {
 
-// Gives entries in exactly the order of an OpenList, and faster where totals creep upward, as they
-// do in A*. Entries wait unsorted in a ring of buckets, by total, and only the bucket whose turn
-// has come is sorted. Those too far ahead for the ring wait in a heap.
+// A priority queue with exactly the order of an OpenList. It is faster when totals rise slowly, as
+// they do in A*. Entries wait unsorted in a ring of buckets, by total, and only the current bucket
+// is sorted. Entries too far ahead for the ring wait in a heap.
 class BucketList {
  public:
   using Entry = OpenList::Entry;
   static constexpr int kBuckets = 1024;
 
-  // Empties it. `reach` is how far the ring goes beyond the least total, and affects only speed.
+  // Empties the list. `reach` is the range of totals that the ring covers, and affects only speed.
   void Reset(double reach) {
     buckets_per_cost_ = std::min(kBuckets / reach, std::numeric_limits<double>::max());
     current_ = 0;
@@ -31,7 +31,7 @@ class BucketList {
     far_.Clear();
   }
 
-  // Requires that neither is negative.
+  // Requires cost >= 0 and to_go >= 0.
   void Push(double cost, double to_go, uint64_t state) {
     const Entry entry = {cost + to_go, to_go, state};
     const int64_t bucket = BucketOf(entry);
@@ -44,8 +44,8 @@ class BucketList {
     }
   }
 
-  // Finds the first entry for which is_spent(state) is false, or returns false. What is spent must
-  // stay so, since it may be dropped before its turn.
+  // Finds the first entry for which is_spent(state) is false, or returns false. A spent state must
+  // stay spent, because its entries may be dropped before they reach the front.
   template <typename IsSpent>
   bool Seek(IsSpent is_spent) {
     while (!due_.empty() && is_spent(due_.back().state)) due_.pop_back();
@@ -130,11 +130,11 @@ class BucketList {
 
   double buckets_per_cost_ = 1;
   int64_t current_ = 0;
-  std::vector<Entry> due_;  // Of the current bucket and any before it. The first is at the back.
+  std::vector<Entry> due_;  // Entries up to the current bucket. The first to pop is at the back.
   std::array<uint64_t, kBuckets / 64> occupied_{};  // A bit for each bucket of the ring.
-  std::array<uint32_t, kBuckets> firsts_{};         // Of the occupied ones, in waiting_.
+  std::array<uint32_t, kBuckets> firsts_{};         // Each bucket's first entry in waiting_.
   std::vector<Waiting> waiting_;
-  uint32_t vacant_ = kNone;  // The first of the unused places in waiting_.
+  uint32_t vacant_ = kNone;  // The head of the free list in waiting_.
   OpenList far_;
 };
 

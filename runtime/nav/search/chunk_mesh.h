@@ -15,30 +15,31 @@ namespace foothold::nav {
 // One chunk of one profile's navigation mesh.
 //
 // Its regions are rectangles of level nodes with one floor and cost. The footprint fits anywhere
-// between their centres, so they are convex, and already shrunk for the profile. A node that is not
-// level, as on a ramp or astride a step, is a region by itself.
+// between the nodes' centres, so a region is convex and already shrunk by the profile's radius. A
+// node that is not level, such as one on a ramp or across a step, is a region by itself.
 //
-// A ragged wall is lined with nooks: regions whose neighbours are joined to each other as well, a
-// little farther from the wall. A route that only passes through the chunk can leave them out.
+// A nook is a region along a ragged wall whose neighbours also connect to each other, a little
+// farther from the wall. A route that only passes through the chunk can skip the nooks.
 class ChunkMesh {
  public:
   static constexpr uint16_t kNoRegion = 0xffff;
 
-  // A way out of a region: a portal, or any other single move of the lattice. A portal is a row of
-  // moves side by side onto the same floor and cost, and may be crossed at any angle.
+  // An exit from a region: a portal, or any other single move of the lattice. A portal is a row of
+  // parallel moves onto the same floor and cost, and may be crossed at any angle.
   struct Passage {
     static constexpr uint32_t kPortal = 0xffffffff;
 
-    Cell to;                  // Of a portal, by the move with the lowest coordinates.
+    Cell to;                  // For a portal, the end of its move with the lowest coordinates.
     uint32_t move = kPortal;  // For MoveOf().
-    // That it leads into. Unknown if that is in another chunk, where a portal may meet several.
+    // The region that the passage leads into. Unknown if it leads into another chunk, where a
+    // portal may meet several regions.
     uint16_t region = kNoRegion;
     uint8_t layer : 4 = 0;
-    uint8_t direction : 4 = 0;  // Of a portal's moves.
+    uint8_t direction : 4 = 0;  // The direction of a portal's moves.
     uint8_t width = 1;          // In moves.
 
     bool is_portal() const { return move == kPortal; }
-    // From one of a portal's moves to the next.
+    // The offset from one of a portal's moves to the next.
     Cell sideways() const { return {direction >> 1 & 1, ~direction >> 1 & 1}; }
   };
   static_assert(Column::kMaxLayers <= 16);
@@ -74,7 +75,7 @@ class ChunkMesh {
   std::span<const Passage> PassagesOf(const Region& region) const {
     return std::span(passages_).subspan(region.first_passage, region.passage_count);
   }
-  // Those that lead no deeper into a nook. They are enough to leave the chunk by any way there is.
+  // The passages that lead no deeper into a nook. Every exit of the chunk is reachable by these.
   std::span<const Passage> OnwardPassagesOf(const Region& region) const {
     return std::span(passages_).subspan(region.first_passage, region.onward_count);
   }
@@ -88,7 +89,8 @@ class ChunkMesh {
   void AddPortal(const Region& region, Location to, int direction);
   void SetNooksAside();
   bool IsNook(const Region& region, std::span<const int> depths, int round) const;
-  // Whether portals among these regions alone join them all. Reorders them. Requires at least one.
+  // Whether these regions are connected by portals among themselves. Reorders them. Requires at
+  // least one region.
   bool AreJoined(std::span<uint16_t> regions) const;
 
   CellRect bounds_;

@@ -17,33 +17,33 @@ namespace foothold::nav {
 
 // What D* Lite knows of the cost from one location to the goal.
 struct Distances {
-  double settled = kInfinity;  // As its predecessors have been told: g, in the literature.
-  double offered = kInfinity;  // By way of its best successor: rhs.
+  double settled = kInfinity;  // The cost that predecessors have seen: g in the literature.
+  double offered = kInfinity;  // The cost through the best successor: rhs.
 
   bool consistent() const { return settled == offered; }
   void Persist(Archive& archive);
 };
 
-// Distances for every location, held in small tiles over only the ground that has been written to.
+// Distances for every location. Storage is allocated in small tiles, and only where written.
 class DistanceField {
  public:
   static constexpr int kTileSide = 8;
   using Tile = std::array<Distances, size_t{kTileSide} * kTileSide>;
   using Tiles = std::vector<std::unique_ptr<Tile>>;
 
-  // It takes its tiles from `spares` while there are any. That must outlive its use.
+  // New tiles are taken from `spares` while it has any. `spares` must outlive the field's use.
   explicit DistanceField(Tiles& spares) : spares_(spares) {}
 
   Distances Get(Location at) const {
     const std::optional<uint32_t> number = numbers_.Find(Key(at));
     return number ? (*tiles_[*number])[Slot(at.cell)] : Distances{};
   }
-  // The reference holds until Clear().
+  // The reference is valid until Clear().
   Distances& operator[](Location at) {
     layers_ = std::max(layers_, at.layer + 1);
     return TileOf(Key(at))[Slot(at.cell)];
   }
-  // Its tiles become spares.
+  // Returns all tiles to the spares.
   void Clear();
 
   // Nothing has been written to this layer or above.

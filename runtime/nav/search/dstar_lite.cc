@@ -127,7 +127,9 @@ void DStarLitePlanner::Persist(Archive& archive, const NavMap& map) {
   Planner::Persist(archive, map);
   int64_t kept = std::ssize(pool_);
   archive.Field("kept", kept);
-  if (!archive.Require(kept >= 0 && kept <= pool_size_, "the pool of searches is overfull")) return;
+  if (!archive.Require(kept >= 0 && kept <= pool_size_,
+                       "the number of kept searches does not fit the pool"))
+    return;
   pool_.resize(kept);
   // Each snapshot is most like the next newer one.
   const NavMap* base = &map;

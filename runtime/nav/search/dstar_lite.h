@@ -7,7 +7,7 @@
 
 namespace foothold::nav {
 
-// D* Lite, with a capped pool of searches that wait for their agent to ask again.
+// D* Lite. A bounded pool keeps earlier searches, to be repaired when their agent replans.
 std::unique_ptr<Planner> MakeDStarLitePlanner(const PlannerSettings& settings);
 
 }  // namespace foothold::nav

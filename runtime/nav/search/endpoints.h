@@ -1,4 +1,4 @@
-// Where a journey gets on and off the lattice.
+// Finds the lattice nodes at which a path starts and ends.
 #ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
 #define FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
 
@@ -9,13 +9,13 @@
 
 namespace foothold::nav {
 
-// The nearest standable centre that `feet` can walk straight to. From a blocked cell the map cannot
-// tell which way the obstacle lies, so the real body must get there through `world` too.
+// The nearest standable centre that `feet` can walk straight to. In a blocked cell the map cannot
+// tell where the obstacle is, so the walk is then also tested with the real body in `world`.
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper);
 
-// For feet that have no entry, as on the very edge of a floor: the nearest standable centre that
-// the real body can walk straight to, whatever the map says of the way.
+// For when FindEntry() fails, as on the very edge of a floor. Returns the nearest standable centre
+// that the real body can walk straight to, even if the map shows that walk as blocked.
 std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
                                        ProfileId profile, const Vec3& feet);
 
@@ -25,11 +25,11 @@ std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec
 
 struct Exit {
   Location node;
-  Vec3 end;  // Of the path: the goal or, where the footprint does not fit there, a place near it.
+  Vec3 end;  // The path's end: the goal, or a place near it if the footprint does not fit there.
 };
 
 // The nearest standable centre with a straight walk to `goal`, or else to a place within
-// `tolerance`.
+// `tolerance` of the goal.
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper);
 

@@ -34,11 +34,13 @@ void FallbackSearch::Persist(Archive& archive, const Query& query, int64_t expan
   query_ = &query;
   archive.Field("fell_back", fell_back_).Field("specialist_expansions", specialist_expansions_);
   if (!archive.Require(specialist_expansions_ >= 0 && specialist_expansions_ <= expansions,
-                       "a search's work does not add up")) {
+                       "a saved search's counts of expansions are inconsistent")) {
     return;
   }
   active().Persist(archive, query, expansions - (fell_back_ ? specialist_expansions_ : 0));
-  if (archive.ok()) archive.Require(state() != SearchState::kUnsuited, "a search does not repeat");
+  if (archive.ok())
+    archive.Require(state() != SearchState::kUnsuited,
+                    "a saved search gives a different result when it is run again");
 }
 
 }  // namespace foothold::nav

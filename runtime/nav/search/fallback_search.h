@@ -10,8 +10,8 @@
 
 namespace foothold::nav {
 
-// Runs a specialised search and, if that finds itself unsuited to the query, A* from the start.
-// The expansions of both are charged.
+// Runs a specialised search. If that search reports kUnsuited, starts again with A*. The expansions
+// of both are charged.
 class FallbackSearch : public Search {
  public:
   // `counts` must outlive the search.

@@ -9,20 +9,20 @@
 
 namespace foothold::nav {
 
-// Pulls a string tight through a corridor of rectangles whose corners are the centres of cells.
-// The arithmetic is exact.
+// The funnel algorithm: finds the shortest line through a corridor of rectangles whose corners are
+// the centres of cells. The arithmetic is exact.
 class Funnel {
  public:
   void Begin(Cell start);
-  // The corridor goes on from the cells `first` to `last`, which lie in rising order along one side
-  // of its last rectangle, into the rectangle that holds the cells one `step` beyond them.
+  // Extends the corridor. The cells `first` to `last` lie in rising order along one side of the
+  // last rectangle. The next rectangle holds the cells one `step` beyond them.
   void Cross(Cell first, Cell last, Cell step);
   // Returns the corners of the shortest line to `end`, and then `end`. Corners may repeat.
   std::span<const Cell> Finish(Cell end);
 
  private:
-  // Rectangles may be lines or points. Each is grown by one part in kScale of a cell, which gives
-  // it an inside, and is too little to change which side of a line any centre lies on.
+  // A rectangle may be just a line or a point, so each is grown by 1 / kScale of a cell to give it
+  // an interior. That is too little to change which side of a line any centre lies on.
   static constexpr int64_t kScale = 1 << 17;
 
   struct Point {

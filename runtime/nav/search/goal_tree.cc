@@ -169,7 +169,7 @@ void GoalTree::AppendRoute(Route& route) const {
   double left = kInfinity;
   for (Location here = query_.start; here != query_.goal;) {
     const auto [next, cost] = BestSuccessor(here);
-    FOOTHOLD_CHECK(cost < left, "each step down the tree nears the goal");
+    FOOTHOLD_CHECK(cost < left, "each step of a D* Lite route lowers the cost to the goal");
     route.push_back(lattice_->Arrival(here, next));
     here = next;
     left = cost;
@@ -197,7 +197,7 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
           stale_, [&](Cell cell) { return grid.Contains(cell); }) &&
       std::ranges::all_of(
           queued_, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
-  if (!archive.Require(sound, "a kept search is not on the map")) return;
+  if (!archive.Require(sound, "a saved D* Lite search does not fit the map")) return;
   lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
   Requeue();
 }

@@ -13,14 +13,14 @@
 
 namespace foothold::nav {
 
-// One D* Lite search: the cheapest ways to a goal, grown backward from it, and mended when the map
-// or the start changes. It may be left and aimed again at any point.
+// One D* Lite search: a tree of cheapest routes to a goal, built backward from the goal and
+// repaired when the map or the start changes. It can be paused and given a new query at any time.
 //
-// Costs are whole multiples of 2^-30 of the map's least cost, so sums and ties are exact. The tree
-// is unsuited to routes so costly that they would not be.
+// Costs are whole multiples of 2^-30 of the map's least cost, so sums and ties are exact. The state
+// becomes kUnsuited for a route so costly that its sum would not be exact.
 class GoalTree {
  public:
-  // An empty tree, to be planted or restored. `spares` must outlive its use.
+  // An empty tree, ready for Plant() or a restore. `spares` must outlive the tree's use.
   explicit GoalTree(DistanceField::Tiles& spares) : field_(spares) {}
   GoalTree(const GoalTree&) = delete;
   GoalTree& operator=(const GoalTree&) = delete;
@@ -28,11 +28,11 @@ class GoalTree {
   const Query& query() const { return query_; }
   SearchState state() const { return state_; }
 
-  // Requires an empty tree.
+  // Starts a new search. Requires an empty tree.
   void Plant(const Query& query);
-  // Empties it, and lets go of its snapshot and its tiles.
+  // Empties the tree, and releases its snapshot and its tiles.
   void Fell();
-  // Takes on another start and snapshot. Requires that the rest, and the least cost, are the same.
+  // Switches to a new start and snapshot. The rest of the query and the least cost must not change.
   void Aim(const Query& query);
   // Plant() and Aim() take the query's account. A restored tree has none until it is given one.
   void ChargeTo(OperationCounts* account) {
@@ -48,14 +48,14 @@ class GoalTree {
 
  private:
   void MarkStale(const NavMap& before);
-  // Fills queued_, from which Requeue() makes the open list afresh.
+  // Fills queued_, from which Requeue() rebuilds the open list.
   void ListQueued();
   void Requeue();
   void Queue(Location at, const Distances& distances);
   OpenList::Entry KeyOf(Location at, const Distances& distances) const;
 
   double Quantized(Location from, Location to, double cost) const;
-  // The cheapest way on from a location, and its cost to the goal.
+  // The successor on the cheapest route from a location, and that route's cost to the goal.
   std::pair<Location, double> BestSuccessor(Location from) const;
   void Reconsider(Location at);
   void Expand(Location at);
@@ -66,8 +66,8 @@ class GoalTree {
   std::optional<Lattice> lattice_;
   SearchState state_ = SearchState::kNoPath;
   DistanceField field_;
-  std::vector<Cell> stale_;  // Their moves may have changed. They come before the open list.
-  OpenList open_;            // Every inconsistent location, among entries that no longer hold.
+  std::vector<Cell> stale_;  // Cells whose moves may have changed. Handled before open_.
+  OpenList open_;            // Every inconsistent location, plus outdated entries.
   // Scratch.
   std::vector<uint32_t> queued_;
   std::vector<Cell> changed_;

@@ -19,7 +19,8 @@ namespace foothold::nav {
 // Costs are in cells, not metres.
 class Lattice {
  public:
-  // All three must outlive the lattice. It leaves out the links that begin at `shunned`.
+  // `map`, `sweeper` and `shunned` must outlive the lattice. Links that start at one of `shunned`
+  // are left out.
   Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
           std::span<const Location> shunned = {})
       : map_(map),
@@ -42,7 +43,7 @@ class Lattice {
             static_cast<int>(layer)};
   }
 
-  // Never more than the cheapest route's cost, and consistent.
+  // The A* heuristic, which is admissible and consistent.
   double Estimate(Cell from, Cell to) const { return least_cost_ * Span(from, to); }
 
   // Calls visit(to, direction, cost) for each walk from `from`, and then for each drop and link.
@@ -110,7 +111,7 @@ class Lattice {
   }
   // The farthest that a walk or a drop goes along an axis, in cells.
   int longest_move() const;
-  // A location's walks and drops depend on no cell that is farther off than this along an axis.
+  // A location's walks and drops depend only on cells within this distance along each axis.
   int influence() const;
 
   // The end of the cheapest move from `from` to `to`.
@@ -125,7 +126,7 @@ class Lattice {
   bool Admits(const Link& link) const {
     return link.profile == profile_ && std::ranges::find(shunned_, link.from) == shunned_.end();
   }
-  // The step that points most nearly from its start to its end.
+  // The index in kSteps that is closest to the link's direction.
   static int DirectionOf(const Link& link);
 
   Location WalkEnd(Location from, Node node, int direction) const {
@@ -157,7 +158,7 @@ class Lattice {
     }
   }
 
-  // Straight off the ledge, to the nearest place below where the footprint fits.
+  // The drop straight off the ledge, to the nearest place below where the footprint fits.
   std::optional<Drop> DropFrom(Location from, int direction) const;
 
   const NavMap& map_;

@@ -7,7 +7,7 @@
 
 namespace foothold::nav {
 
-// A* over rectangles and the portals between them, then the funnel.
+// A* over rectangles and the portals between them, followed by the funnel algorithm.
 std::unique_ptr<Planner> MakeNavMeshPlanner(const PlannerSettings& settings);
 
 }  // namespace foothold::nav

@@ -10,9 +10,9 @@
 
 namespace foothold::nav {
 
-// Numbers keys 0, 1, 2... as they first come, so that a search can keep what it knows in dense
-// lists. Time and memory follow the ground covered, and not the map's size. Clearing is free, and
-// keeps the memory.
+// A hash table that numbers keys 0, 1, 2... in order of insertion, so that a search can keep its
+// data in dense arrays. Time and memory depend on the area searched, not on the map's size. Clear()
+// takes constant time, and keeps the memory.
 class Numbering {
  public:
   struct Entered {
@@ -48,12 +48,12 @@ class Numbering {
   }
 
  private:
-  // So that the first probe is nearly always the last.
+  // A low load factor, so that a lookup rarely needs a second probe.
   static constexpr size_t kSlotsPerKey = 4;
 
   struct Slot {
     uint32_t number = 0;
-    uint32_t round = 0;  // It is empty unless this is round_.
+    uint32_t round = 0;  // The slot is empty unless this equals round_.
   };
 
   size_t PlaceOf(uint64_t key) const {

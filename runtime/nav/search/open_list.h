@@ -8,8 +8,8 @@
 
 namespace foothold::nav {
 
-// The frontier of a best-first search, in a total order: by estimated total, then the least still
-// to go, then state. A state whose cost falls is pushed again, and the caller skips the old entry.
+// The frontier of a best-first search. Entries are totally ordered by estimated total, then cost to
+// go, then state. A state whose cost falls is pushed again, and the caller skips the old entry.
 class OpenList {
  public:
   struct Entry {

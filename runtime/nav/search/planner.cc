@@ -39,7 +39,8 @@ void Search::Persist(Archive& archive, const Query& query, int64_t expansions) {
   if (!archive.restoring()) return;
   Begin(query);
   const bool can_run = expansions > 0 && state() == SearchState::kRunning;
-  archive.Require((can_run ? Advance(expansions) : 0) == expansions, "a search does not repeat");
+  archive.Require((can_run ? Advance(expansions) : 0) == expansions,
+                  "a saved search gives a different result when it is run again");
 }
 
 std::span<const PlannerInfo> Planners() { return kPlanners; }

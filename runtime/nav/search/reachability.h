@@ -12,18 +12,19 @@
 
 namespace foothold::nav {
 
-// Keeps the lattice's regions in a union-find. Changes only ever join regions, which is cheap and
-// keeps every "no" true; a "yes" is confirmed by labelling the map afresh, once a version. Answers
-// thus depend on the map alone. The regions are saved so that a restored run has the same work.
+// Keeps the lattice's connected regions in a union-find. A map change only ever merges regions,
+// which is cheap and means that "not connected" is always right. "Connected" is confirmed by
+// relabelling the map, at most once a version. Answers thus depend only on the map. The regions are
+// saved so that a restored run counts the same work.
 class Reachability {
  public:
-  // `map` must outlive it, and so must any account, which pays for the labelling.
+  // `map` and `account` must outlive this object. `account`, if any, is charged for labelling.
   Reachability(const NavMap& map, ProfileId profile, OperationCounts* account = nullptr)
       : map_(map), profile_(profile), account_(account) {
     sweeper_.set_account(account);
   }
 
-  // Must be told of every commit.
+  // Must be called with the changes of every commit.
   void Hear(std::span<const CellChange> changes);
   bool Connects(Location from, Location to);
 
@@ -48,7 +49,7 @@ class Reachability {
   ProfileId profile_;
   OperationCounts* account_;
   Sweeper sweeper_;
-  std::optional<uint64_t> exact_version_;  // Unset until first asked.
+  std::optional<uint64_t> exact_version_;  // Unset until the first Connects().
   std::vector<uint32_t> parents_;
   std::vector<OneWay> one_ways_;
 };

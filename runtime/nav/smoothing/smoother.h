@@ -24,11 +24,11 @@ class Smoother {
   explicit Smoother(OperationCounts& account) : sweeper_(account) {}
 
   // Removes and moves waypoints, but keeps the ends and every drop and link. Returns false, and
-  // leaves the route as it was, if one of its legs is not clear. The maps of all calls must be
-  // versions of one map.
+  // leaves the route unchanged, if one of its legs is not clear. Every call must be given a version
+  // of the same map.
   bool Smooth(const NavMap& map, ProfileId profile, Route& route);
 
-  // Shortcuts swept so far. One that was blocked is not swept again on the same version of the map.
+  // The number of shortcuts swept so far. A blocked shortcut is swept once for each map version.
   int64_t sweeps() const { return sweeps_; }
 
   void Persist(Archive& archive) {
@@ -36,15 +36,16 @@ class Smoother {
   }
 
  private:
-  // The farthest waypoint, up to `last`, that a shortcut from `from` was found to; at least the
-  // next.
+  // The farthest waypoint, up to `last`, to which a shortcut from `from` was found. The result is
+  // at least from + 1.
   size_t Reach(const Route& route, size_t from, size_t last);
   bool IsGoodShortcut(const Route& route, size_t from, size_t to);
-  // A shortcut goes as far as it can see, and so past the place where it could have turned. This
-  // moves a corner of smoothed_ back along its leg, for as long as that is cheaper. Without it,
-  // merely replanning often would shorten paths in a still world, and flatter a noisy strategy.
+  // A shortcut runs to the farthest visible waypoint, and so overshoots the point where the path
+  // could have turned. This moves a corner of smoothed_ back along its leg while that lowers the
+  // cost. Otherwise frequent replanning alone would shorten paths, and reward false alarms.
   void PullBack(size_t corner);
-  // Of the two legs and the turns that depend on it. Requires a place on the level leg before it.
+  // The cost of the two legs and of the turns that depend on the corner. Requires that `place` is
+  // on the level leg before the corner.
   std::optional<double> CostWithCornerAt(size_t corner, const Vec3& place);
   std::optional<double> Price(const Leg& leg);
 

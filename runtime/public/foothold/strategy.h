@@ -14,12 +14,13 @@
 
 namespace foothold {
 
-// Of the runtime's sources. A plugin shares objects with the program, so theirs must be the same.
+// A digest of the runtime's source code. A plugin shares C++ objects with the program that loads
+// it, so both must have the same digest.
 const char* RuntimeDigest();
 
 }  // namespace foothold
 
-// Begins the one function of a plugin, which adds its strategies:
+// Begins a plugin's entry point, which registers its strategies:
 //   FOOTHOLD_PLUGIN(registry) { registry.Add({.name = "mine", ...}); }
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOOTHOLD_PLUGIN(registry)                                                 \

@@ -1,4 +1,4 @@
-"""The program's own `compare` and `check`, so that both give the same numbers."""
+"""Calls the program's own `compare` and `check`, so that Python gets the same numbers."""
 
 import contextlib
 import csv
@@ -29,11 +29,11 @@ class Comparison:
     table: str
     """The ranking, as the program prints it."""
     rows: list[Row]
-    """Of runs.csv: one for each strategy and seed, with that strategy driving."""
+    """The rows of runs.csv: one for each strategy and seed, with that strategy driving."""
     shadow_rows: list[Row]
-    """Of shadow.csv: one for each strategy and seed, with all of them judging the same paths."""
+    """The rows of shadow.csv: one for each strategy and seed, all judged on the same paths."""
     summary: dict[str, Any]
-    """summary.json, with the intervals."""
+    """The contents of summary.json, which has the intervals."""
 
     @property
     def ranking(self) -> list[Row]:
@@ -73,7 +73,7 @@ def compare(
     out: FileName | None = None,
     force: bool = False,
 ) -> Comparison:
-    """Ranks the strategies, by default all practical ones by score. `out` keeps the report.
+    """Ranks the strategies (default: all but `oracle`), and writes the report to `out` if given.
 
     Earlier results in `out` are moved aside, with a line on stderr, unless `force` replaces them.
     """
@@ -116,7 +116,7 @@ def check(
     first_seed: int | None = None,
     allow_misses: bool = False,
 ) -> Check:
-    """Tests it for determinism, save and restore, and misses. docs/plugins.md says how."""
+    """Tests a strategy for determinism, save and restore, and misses. See docs/plugins.md."""
     with Lineup([strategy]) as lineup, tempfile.TemporaryDirectory() as scratch:
         (name,) = lineup.names
         # One job, since Python runs one thread at a time.
@@ -133,7 +133,7 @@ def check(
 
 @contextlib.contextmanager
 def _saved_in(folder: pathlib.Path, scenario: Scenario) -> Iterator[pathlib.Path]:
-    """For the report's commands to name. It is named by its contents, and so replaces no other."""
+    """Saves the scenario for the report's commands, under a name derived from its contents."""
     digest = hashlib.sha256(scenario._native.text(folder).encode()).hexdigest()
     file = folder / f"scenario_{digest[:8]}.txtpb"
     is_new = not file.exists()

@@ -1,8 +1,8 @@
-"""A call that raises one of these has changed nothing."""
+"""Foothold's exceptions. A call that raises one of them has changed nothing."""
 
 
 class Error(Exception):
-    """The base of them all."""
+    """The base class of Foothold's exceptions."""
 
 
 class InputError(Error, ValueError):
@@ -21,7 +21,7 @@ class RunError(Error):
 
 
 class RefusedError(Error):
-    """A runtime or graph said no. docs/climbing.md explains the categories and codes."""
+    """A runtime or graph refused a call. docs/climbing.md explains the categories and codes."""
 
     def __init__(self, category: str, code: str, reason: str) -> None:
         super().__init__(category, code, reason)

@@ -31,7 +31,7 @@ class Result:
 
     @property
     def row(self) -> Row:
-        """With the columns of runs.csv."""
+        """This result as a row with the columns of runs.csv."""
         keys = ("scenario", "strategy", "seed", "status", "state_hash")
         ending: Row = {"ticks": self.ticks, "failures": " | ".join(self.failures)}
         return {key: getattr(self, key) for key in keys} | self.metrics | ending
@@ -42,7 +42,7 @@ class Agent:
     position: Point
     arrived: bool
     path: list[Point]
-    """What is left of it. Empty if it has none."""
+    """The remaining path. Empty if the agent has no path."""
 
 
 def run(
@@ -52,7 +52,7 @@ def run(
     shadows: AnyStrategy | Iterable[AnyStrategy] = (),
     seed: int | None = None,
 ) -> Result:
-    """Runs it to its end. The defaults are the scenario's, whose own shadows are scored too."""
+    """Runs a scenario to its end. It supplies the defaults, and its own shadows are scored too."""
     lineup, driver, others = _judges(strategy, shadows)
     with lineup:
         text = _native.run(loaded(scenario)._native, seed, driver, others)
@@ -60,7 +60,7 @@ def run(
 
 
 class Simulation:
-    """A run that is stepped by hand. It takes the arguments of run(), and makes no audit."""
+    """A run that you step yourself. It takes the arguments of run(), but is not audited."""
 
     def __init__(
         self,
@@ -75,7 +75,7 @@ class Simulation:
             self._native = _native.Stepper(loaded(scenario)._native, seed, driver, others)
 
     def step(self, ticks: int = 1) -> None:
-        """Stops early if the run finishes, and raises RunError if it has failed."""
+        """Advances by `ticks`, or until the run finishes. Raises RunError if the run has failed."""
         self._native.step(ticks)
         self._lineup.raise_what_was_thrown()
         if self._native.failed():
@@ -100,14 +100,14 @@ class Simulation:
         }
 
     def result(self) -> Result:
-        """As the run stands. Expectations are checked only once it has finished."""
+        """The result so far. Expectations are checked only once the run has finished."""
         return _result(self._native.result())
 
 
 def _judges(
     strategy: AnyStrategy | None, shadows: AnyStrategy | Iterable[AnyStrategy]
 ) -> tuple[Lineup, str | None, list[str]]:
-    """With the names of the driver and of the shadows."""
+    """Returns the lineup, the driver's name and the shadows' names."""
     drivers = [] if strategy is None else [strategy]
     lineup = Lineup(drivers + listed(shadows))
     return lineup, (lineup.names[0] if drivers else None), lineup.names[len(drivers) :]

@@ -18,12 +18,12 @@ class Scenario:
 
     @staticmethod
     def from_text(text: str, folder: FileName = ".") -> "Scenario":
-        """From Protobuf's text format. The files that it names are relative to `folder`."""
+        """Parses Protobuf's text format. File names in the text are relative to `folder`."""
         return Scenario(_native.Scenario.parse(text, False, os.path.abspath(folder), []))
 
     @staticmethod
     def from_dict(fields: Mapping[str, Any], folder: FileName = ".") -> "Scenario":
-        """From what to_dict() gives, or any part of that."""
+        """Builds a scenario from what to_dict() returns. Fields may be left out."""
         text = json.dumps(fields)
         return Scenario(_native.Scenario.parse(text, True, os.path.abspath(folder), []))
 
@@ -32,18 +32,18 @@ class Scenario:
         return str(self.to_dict()["name"])
 
     def edit(self, changes: Mapping[str, object]) -> "Scenario":
-        """Sets fields as --set does: edit({"crowds[0].count": 50}). None takes a part away."""
+        """Sets fields as --set does: edit({"crowds[0].count": 50}). None clears a field."""
         settings = [f"{field}={_written(value)}" for field, value in changes.items()]
         here = os.getcwd()
         text = self._native.as_written(here)
         return Scenario(_native.Scenario.parse(text, False, here, settings))
 
     def to_dict(self) -> dict[str, Any]:
-        """As Protobuf's JSON has it, so 64-bit numbers are strings and most zeros are left out."""
+        """Uses Protobuf's JSON mapping: 64-bit numbers are strings, and most zeros are omitted."""
         return dict(json.loads(self._native.json()))
 
     def save(self, file: FileName) -> None:
-        """Writes the text format, whole or not at all. File names become relative to its folder."""
+        """Writes the text format atomically. File names become relative to the file's folder."""
         path = pathlib.Path(file).absolute()
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
@@ -71,7 +71,7 @@ def loaded(scenario: AnyScenario) -> Scenario:
 
 
 def _written(value: object, *, nested: bool = False) -> str:
-    """As --set takes it, which within braces and brackets is the text format."""
+    """Formats a value for --set, which uses the text format within braces and brackets."""
     match value:
         case None:
             return ""

@@ -15,23 +15,23 @@ class Strategy(abc.ABC):
     """An invalidation strategy. Each run works with a deep copy of the object that it is given."""
 
     name: str = ""
-    """Of letters, digits and '_'. Default: the class's."""
+    """A name made of letters, digits and '_'. Default: the name of the class."""
 
     sound: bool = False
-    """Whether it flags every invalid path on the tick that it becomes so."""
+    """Whether the strategy flags every path on the tick that the path becomes invalid."""
 
     @abc.abstractmethod
     def judge(self, now: _native.Observation) -> None:
         """Called on each tick, once the map is up to date. Flags paths through `now`."""
 
     def on_applied(self, agent: int, path: _native.Path) -> None:  # noqa: B027
-        """The agent has taken on a path, which is valid."""
+        """Called when the agent starts to follow a path, which is valid at that moment."""
 
     def on_dropped(self, agent: int) -> None:  # noqa: B027
-        """The agent has given its path up. This always comes before it takes on another."""
+        """Called when the agent gives up its path, always before on_applied() for the next one."""
 
     def save(self) -> bytes:
-        """Its state, for check(). Override this and restore() if it cannot be pickled."""
+        """Returns the state, for check(). Override this and restore() if it cannot be pickled."""
         return pickle.dumps(vars(self))
 
     def restore(self, state: bytes) -> None:
@@ -40,7 +40,7 @@ class Strategy(abc.ABC):
 
 @dataclasses.dataclass(frozen=True)
 class Contender:
-    """A strategy with settings. For a strategy's name, "corridor:planner=jps" says the same."""
+    """A strategy with settings. A named strategy can also be written "corridor:planner=jps"."""
 
     strategy: str | Strategy | type[Strategy]
     settings: Mapping[str, str | float | bool]
@@ -55,7 +55,7 @@ _TURNS: dict[str, threading.RLock] = {}
 
 
 class Lineup:
-    """Strategies that the engine knows within a `with`, whose end raises what they have thrown."""
+    """Registers strategies with the engine for a `with` block, then re-raises their exceptions."""
 
     def __init__(self, strategies: Iterable[AnyStrategy]) -> None:
         contenders = [
@@ -110,7 +110,7 @@ def _text_of(value: str | float | bool) -> str:
 
 
 def listed(strategies: AnyStrategy | Iterable[AnyStrategy]) -> list[AnyStrategy]:
-    """One strategy stands for a list of one, and not for a list of letters."""
+    """Wraps a single strategy in a list, so that a name is not split into letters."""
     if isinstance(strategies, str | Strategy | type | Contender):
         return [strategies]
     return list(strategies)

@@ -83,11 +83,11 @@ Reservation Reserve(const Node& node, uint64_t agent, uint64_t execution) {
 }  // namespace
 
 void BindAnchors(nb::module_& module) {
-  nb::class_<Reservation> reservation(module, "Reservation",
-                                      "A slot, held until this is released or dropped.");
+  nb::class_<Reservation> reservation(
+      module, "Reservation", "A slot at a node, held until this object is released or deleted.");
   MakeReleasable(reservation, [](Reservation& self) -> Reservation& { return self; });
 
-  nb::class_<Node>(module, "Node", "One node of one generation of a graph.")
+  nb::class_<Node>(module, "Node", "A node of a graph. Reloading the graph makes it stale.")
       .def_prop_ro("id", [](const Node& self) { return self.ref.node().id; })
       .def_prop_ro("stale", IsStale)
       .def(
@@ -97,14 +97,14 @@ void BindAnchors(nb::module_& module) {
       .def("__repr__", [](const Node& self) { return "<Node " + self.ref.node().id + ">"; })
       .def_prop_ro(
           "position", [](const Node& self) { return ToPoint(GripOf(self).position); },
-          "Of the grip, in the world.")
+          "The grip's position in world coordinates.")
       .def_prop_ro("feet", [](const Node& self) { return ToPoint(GripOf(self).feet); })
       .def_prop_ro("free_slots",
                    [](const Node& self) { return GraphOf(self)->FreeSlots(self.ref); })
       .def("reserve", Reserve, "agent"_a, "execution"_a = 1);
 
   nb::class_<Graph> graph(module, "AnchorGraph",
-                          "A graph's JSON, bound to a body. Dropping it releases it.");
+                          "An anchor graph, bound to a body until it is released or deleted.");
   graph.def("__init__", BindToBody, "body"_a, "json"_a, "name"_a = "")
       .def_prop_ro("generation", [](const Graph& self) { return Live(self).generation(); })
       .def_prop_ro("nodes", NodesOf)
@@ -120,7 +120,7 @@ void BindAnchors(nb::module_& module) {
       [](std::string_view json) {
         return Encode(Require(Bake(Require(climbing::DecodeBakeRequest(json)))).graph);
       },
-      "json"_a, "Turns a bake request's JSON into an anchor graph's.");
+      "json"_a, "Takes a bake request as JSON, and returns the anchor graph as JSON.");
 }
 
 }  // namespace foothold::python

@@ -27,14 +27,14 @@ namespace foothold::python {
 namespace nb = nanobind;
 using nb::literals::operator""_a;
 
-// Each adds one part to the module.
+// Each function adds one part of the interface to the module.
 void BindScenarios(nb::module_& module);
 void BindStrategies(nb::module_& module);
 void BindWorld(nb::module_& module);
 void BindAnchors(nb::module_& module);
 void BindRuntime(nb::module_& module);
 
-// Raise the classes of errors.py. They require the GIL.
+// These raise the exceptions defined in errors.py. The caller must hold the GIL.
 [[noreturn]] void Raise(const Error& error);
 [[noreturn]] void RaiseRefusal(std::string_view category, std::string_view code,
                                std::string_view reason);
@@ -52,7 +52,7 @@ T Require(Result<T> result) {
 using Point = std::tuple<double, double, double>;
 
 inline Point ToPoint(const Vec3& v) { return {v.x, v.y, v.z}; }
-// Raises ValueError, with `name`, unless each part is a number within 1,000 km of zero.
+// Raises a ValueError that mentions `name`, unless each coordinate is within 1,000 km of zero.
 Vec3 ToVec3(const Point& point, const char* name);
 inline double ToRadians(double degrees, const char* name) {
   return ToVec3({0, 0, degrees}, name).z * kPi / 180;

@@ -10,7 +10,7 @@
 
 namespace foothold::python {
 
-// Whatever is made in a world shares it, so that the order of destruction cannot matter.
+// Every object in a world shares ownership of the world, so they can be destroyed in any order.
 struct ClimbingWorld {
   ClimbingWorld();
 
@@ -37,12 +37,12 @@ inline void Require(const climbing::Answer& answer) {
   if (!answer.ok()) RaiseRefusal(NameOf(answer.category), answer.code, answer.reason);
 }
 
-// Gives a class `release()`, `stale` and the `with` statement. `owned` finds what is released.
+// Gives a class `release()`, `stale` and `with` support. `owned(self)` returns what to release.
 template <typename T, typename Owned>
 void MakeReleasable(nb::class_<T>& type, Owned owned) {
   type.def(
           "release", [owned](T& self) { owned(self).Release(); },
-          "What it is asked to do afterwards raises StaleError.")
+          "Frees what this object holds. Using it afterwards raises StaleError.")
       .def_prop_ro("stale", [owned](T& self) { return owned(self).stale(); })
       .def(
           "__enter__", [](T& self) -> T& { return self; }, nb::rv_policy::none)

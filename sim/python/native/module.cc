@@ -36,7 +36,8 @@ Vec3 ToVec3(const Point& point, const char* name) {
   const bool sane =
       std::abs(x) <= kFarthest && std::abs(y) <= kFarthest && std::abs(z) <= kFarthest;
   if (!sane)
-    throw nb::value_error(std::format("{} needs numbers from -1000000 to 1000000", name).c_str());
+    throw nb::value_error(
+        std::format("{} must hold only numbers from -1000000 to 1000000", name).c_str());
   return {x, y, z};
 }
 

@@ -98,25 +98,26 @@ void BindState(nb::class_<Climber>& type) {
             const climbing::NodeRef& node = self.live().anchor();
             return node ? std::optional(Node{self.world, node}) : std::nullopt;
           },
-          "The node that it holds, or is on its way to.")
+          "The node that the character holds, or is moving to.")
       .def(
-          "inspect", [](Climber& self) { return Encode(self.live().Inspect()); }, "As JSON.")
+          "inspect", [](Climber& self) { return Encode(self.live().Inspect()); },
+          "Returns the runtime's state as JSON.")
       .def(
           "capture", [](Climber& self, bool on) { self.live().SetCapture(on); }, "on"_a = true,
-          "Whether inspect() shows the last probe's queries and candidates.")
+          "Sets whether inspect() shows the last probe's queries and candidates.")
       .def(
           "save", [](Climber& self) { return Encode(self.live().Save(self.world->shapes)); },
-          "A snapshot's JSON.")
+          "Returns a snapshot as JSON.")
       .def("restore", RestoreClimber, "json"_a, "graphs"_a.sig("()") = std::vector<Graph>(),
            "rebuilt_world"_a = false,
-           "Whole or not at all. In a rebuilt world, bodies are matched by the order in which they "
-           "were added.")
+           "Restores a snapshot, or changes nothing. In a rebuilt world, bodies are matched by the "
+           "order in which they were added.")
       .def(
           "reload",
           [](Climber& self, std::string_view json) {
             Require(self.live().Reload(ProfileOf(json)));
           },
-          "json"_a, "Takes a new profile. A running action keeps its definition.")
+          "json"_a, "Replaces the profile. A running action keeps its old definition.")
       .def(
           "upsert",
           [](Climber& self, std::string_view json) {
@@ -133,8 +134,8 @@ void BindOrders(nb::class_<Climber>& type) {
             self.live();
             self.wanted_velocity = ToVec3({x, y, 0}, "the velocity").xy();
           },
-          "x"_a, "y"_a, "The velocity that it wants from now on.")
-      .def("press", Press, "button"_a, "jump, climb, drop, sprint or crouch.")
+          "x"_a, "y"_a, "Sets the character's desired velocity from now on.")
+      .def("press", Press, "button"_a, "Presses jump, climb, drop, sprint or crouch.")
       .def("step", StepClimber, "ticks"_a = 1, "seconds"_a = 1.0 / 60,
            "Returns the kinds of the events, in order.")
       .def("probe", ProbeAction, "action"_a = "", "The action that begin() would choose, or None.")
@@ -159,7 +160,7 @@ void BindOrders(nb::class_<Climber>& type) {
           [](Climber& self, const Node& node) {
             Require(self.live().Migrate(self.context(), node.ref));
           },
-          "node"_a, "After its graph was reloaded, and before the next step.")
+          "node"_a, "Moves to a node of the reloaded graph. Call it before the next step.")
       .def("climb_up", [](Climber& self) { Require(self.live().ClimbUp(self.context())); })
       .def("drop", [](Climber& self) { Require(self.live().Drop(self.context())); })
       .def("cancel", [](Climber& self) {
@@ -171,7 +172,7 @@ void BindOrders(nb::class_<Climber>& type) {
 
 void BindRuntime(nb::module_& module) {
   nb::class_<Climber> type(module, "Runtime",
-                           "One character that walks and climbs. Dropping it releases it.");
+                           "One character that walks and climbs. Deleting it releases it.");
   type.def(nb::init<std::shared_ptr<ClimbingWorld>, const Point&, double,
                     std::optional<std::string_view>>(),
            "world"_a, "feet"_a = Point(), "heading_degrees"_a = 0.0, "profile"_a = nb::none());

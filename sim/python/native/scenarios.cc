@@ -70,7 +70,8 @@ class Stepper {
 
   // A strategy, or another thread while a strategy runs, must not see half a tick.
   const sim::Simulation& Idle() const {
-    if (stepping_) RaiseRefusal("conflict", "simulation.busy", "it is in the middle of a tick");
+    if (stepping_)
+      RaiseRefusal("conflict", "simulation.busy", "the simulation is in the middle of a tick");
     return *simulation_;
   }
   const Scenario& scenario() const { return scenario_; }

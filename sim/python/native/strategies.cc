@@ -84,7 +84,7 @@ class TickView {
 
   void Expire() { strategy_ = nullptr; }
   PythonStrategy& strategy() const {
-    if (strategy_ == nullptr) RaiseStale("an observation is good only during its call of judge()");
+    if (strategy_ == nullptr) RaiseStale("an observation is valid only during its call of judge()");
     return *strategy_;
   }
   const nav::Observation& observation() const {
@@ -193,7 +193,7 @@ void Unpickle(PathCopy& self, const nb::bytes& state) {
 
 void BindPath(nb::module_& module) {
   nb::class_<PathCopy>(module, "Path",
-                       "A path as it was applied. Places on it are metres from its start.")
+                       "A path as it was applied. Positions on it are metres from its start.")
       .def("__getstate__", Pickled)
       .def("__setstate__", Unpickle)
       .def_prop_ro("length", [](const PathCopy& self) { return self.path.length(); })
@@ -205,7 +205,7 @@ void BindPath(nb::module_& module) {
                      return points;
                    })
       .def("cells", &PathCopy::Cells, "begin"_a = 0.0, "end"_a.sig("float('inf')") = kInfinity,
-           "The (column, row) of each cell under the body, between two places.");
+           "The (column, row) of each cell under the footprint, from `begin` to `end`.");
 }
 
 std::vector<CellPair> ChangesOf(const TickView& view) {
@@ -242,10 +242,10 @@ void BindObservation(nb::module_& module) {
   using Self = const TickView&;
   using nav::AgentId;
   nb::class_<TickView>(module, "Observation",
-                       "One tick, as judge() sees it. It is stale afterwards.")
+                       "One tick, as judge() sees it. Stale once judge() returns.")
       .def_prop_ro("tick", [](Self self) { return self.observation().tick; })
       .def_prop_ro("changes", ChangesOf, "The (column, row) of each cell that has just changed.")
-      .def_prop_ro("agents", AgentsWithPaths, "Those that have a path.")
+      .def_prop_ro("agents", AgentsWithPaths, "The agents that have a path.")
       .def(
           "path",
           [](Self self, AgentId agent) {
@@ -254,19 +254,20 @@ void BindObservation(nb::module_& module) {
           "agent"_a)
       .def(
           "progress", [](Self self, AgentId agent) { return self.journey(agent).progress; },
-          "agent"_a, "Its place on its path.")
+          "agent"_a, "How far the agent is along its path, in metres.")
       .def(
           "cost",
           [](Self self, CellPair cell) { return self.strategy().map().cost(CellOf(self, cell)); },
           "cell"_a)
-      .def("floors", FloorsOf, "cell"_a, "Their heights, from the lowest. A wall's is its top.")
+      .def("floors", FloorsOf, "cell"_a,
+           "The heights of the cell's floors, lowest first. A wall's floor is its top.")
       .def(
           "distance_to_hazard",
           [](Self self, AgentId agent, double within) {
             return self.strategy().DistanceToHazard(self.journey(agent), within);
           },
           "agent"_a, "within"_a.sig("float('inf')") = kInfinity,
-          "Sweeps its path exactly, and counts that as checks. None if it is clear.")
+          "Sweeps the agent's path, which counts as checks. Returns None if the path is clear.")
       .def(
           "count_checks", [](Self self, uint32_t count) { self.strategy().CountChecks(count); },
           "count"_a)
@@ -276,14 +277,14 @@ void BindObservation(nb::module_& module) {
             self.journey(agent);
             self.strategy().Flag(agent);
           },
-          "agent"_a, "Its path may be invalid.")
+          "agent"_a, "Reports that the agent's path may be invalid.")
       .def(
           "flag_improvable",
           [](Self self, AgentId agent) {
             self.journey(agent);
             self.strategy().FlagImprovable(agent);
           },
-          "agent"_a, "There may be a better path. Never a false alarm.");
+          "agent"_a, "Asks for a search for a better path. Never a false alarm.");
 }
 
 }  // namespace

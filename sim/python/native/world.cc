@@ -59,13 +59,13 @@ void BindWorld(nb::module_& module) {
       .def_prop_ro("stale",
                    [](const Body& self) { return !self.world->shapes.StateOf(self.handle); })
       .def("move", MoveBody, "position"_a, "yaw_degrees"_a = 0.0, "velocity"_a = Point(),
-           "Puts it there at once. `velocity` is what a climber that lets go inherits.")
+           "Teleports the body. A climber that lets go of it inherits `velocity`.")
       .def("remove", RemoveBody);
   nb::class_<ClimbingWorld>(module, "World",
                             "Level ground at z = 0, and boxes. In metres, with +Z up.")
       .def(nb::init<>())
       .def("add_box", AddBox, "size"_a, "position"_a, "yaw_degrees"_a = 0.0,
-           "`size` is its whole extent, and `position` its centre.");
+           "`size` is the box's full extent, and `position` is its centre.");
 }
 
 }  // namespace foothold::python

@@ -1,7 +1,7 @@
-// A scenario while it is being made up, and the stages that add to it.
+// A scenario under construction, and the stages of the generator that add to it.
 //
-// Never draw twice among the arguments of one call, or on both sides of an operator: compilers
-// differ on the order. Lists in braces are safe.
+// Never draw two random numbers in the arguments of one call, or on both sides of an operator,
+// because compilers evaluate those in different orders. Braced lists are safe.
 #ifndef FOOTHOLD_SIM_SOAK_GENERATOR_SCENARIO_BUILDER_H_
 #define FOOTHOLD_SIM_SOAK_GENERATOR_SCENARIO_BUILDER_H_
 
@@ -20,15 +20,15 @@
 
 namespace foothold::sim {
 
-// To the millimetre, so that the file is easy to read.
+// Stores `point` in `field`, rounded to millimetres so that the file is easy to read.
 void Put(const Vec3& point, v1::Vec3* field);
 
 class ScenarioBuilder {
  public:
-  // Something to climb. It is approached from its own +Y.
+  // An object to climb. Climbers approach it from its local +Y side.
   struct Prop {
     std::string body;
-    Pose pose;  // Of the middle of its underside.
+    Pose pose;  // The pose of the middle of its underside.
     int yaw_degrees = 0;
     Vec3 size;
     std::optional<climbing::GraphDefinition> graph;  // Named like the body.
@@ -36,13 +36,13 @@ class ScenarioBuilder {
 
   ScenarioBuilder(uint64_t seed, int attempt);
 
-  // Requires the name of a feature.
+  // Whether this seed enables the feature. Requires one of FeatureNames().
   bool Has(std::string_view feature) const;
   v1::Scenario& spec() { return generated.spec; }
 
   bool Chance(double probability) { return random_.Chance(probability); }
   int Between(int low, int high) { return random_.Between(low, high); }
-  // To two decimals.
+  // A random number, rounded to two decimals.
   double Number(double low, double high);
   template <typename T>
   T OneOf(std::initializer_list<T> choices) {
@@ -52,19 +52,19 @@ class ScenarioBuilder {
   auto& AnyOf(List& list) {
     return list[static_cast<int>(random_.Below(list.size()))];
   }
-  // Mostly along an axis.
+  // A random yaw in degrees, usually a multiple of 90.
   int Yaw() { return Chance(0.6) ? 90 * Between(0, 3) : Between(0, 359); }
 
   int Ticks(double seconds) const;
-  // Before the calm.
+  // A random tick before calm_tick.
   int AnyTick() { return Between(0, calm_tick - 1); }
   v1::Event& EventAt(int tick);
 
-  // A point on the ground that is at least `clearance` from the walls and from all that is taken,
-  // if one can be found.
+  // A point on the ground at least `clearance` from the walls and from every place given to Take(),
+  // if such a point can be found.
   std::optional<Vec3> FreePlace(double clearance);
   void Take(const Vec3& place, double radius) { taken_.push_back({place.xy(), radius}); }
-  // Named `kind` and a number.
+  // The body's name is `kind` followed by a number.
   v1::Body& AddBody(std::string_view kind, const Vec3& centre, int yaw_degrees = 0);
   v1::Body& AddBox(std::string_view kind, const Vec3& size, const Vec3& centre,
                    int yaw_degrees = 0);
@@ -72,8 +72,8 @@ class ScenarioBuilder {
   const std::string& AddFile(const std::string& name, std::string content);
 
   GeneratedScenario generated;
-  int calm_tick = 0;         // From then on nothing is disturbed.
-  scenarios::GridMap floor;  // Without a grid, the area in use.
+  int calm_tick = 0;         // No disturbance happens from this tick on.
+  scenarios::GridMap floor;  // The grid or, if there is none, the area in use.
   std::vector<Vec3> tops;    // Places to stand above the ground.
   std::vector<Prop> props;
 
@@ -87,7 +87,7 @@ class ScenarioBuilder {
   std::vector<Disc> taken_;
 };
 
-// In the order that they run.
+// The stages, in the order in which they run.
 void GenerateGround(ScenarioBuilder& builder);
 void GenerateProps(ScenarioBuilder& builder);
 void GenerateBodies(ScenarioBuilder& builder);

@@ -233,9 +233,9 @@ StrategyInfo AdaptiveStrategy() {
       .flags_when = "a sweep confirms what corridor suspects; it also notices short cuts",
       .sound = true,
       .parameters = {{"small", kReal, 4, 0, 100000,
-                      "the widest obstacle whose end matters only to paths beside it, in metres"},
+                      "in metres: removing an obstacle up to this wide affects only nearby paths"},
                      {"effort", kReal, 32, 0, 100000,
-                      "the cells that it explores to save a search, for each cell of the path"}},
+                      "how many cells to explore, per cell of a path, to avoid a new search"}},
       .make = [](const StrategyContext& context) { return std::make_unique<Adaptive>(context); }};
 }
 

@@ -12,17 +12,17 @@
 
 namespace foothold::nav {
 
-// Walking costs from an opening, found from the nearest outward and only as far as they are wanted.
-// A walk costs the same both ways, so one field bounds the way there and the way on for every
-// path.
+// Walking costs from an opening, computed outward on demand by Dijkstra's algorithm. A walk costs
+// the same in both directions, so one field bounds both the cost from any agent to the opening and
+// the cost from the opening to any goal.
 class DijkstraField {
  public:
-  // The map must stay as it is until the next call.
+  // The map must not change until the next Begin().
   void Begin(const NavMap& map, ProfileId profile, const Opening& opening);
-  // Settles up to `count` more places. Returns how many, which is fewer only once all are.
+  // Settles up to `count` more locations. Returns how many, which is fewer only if none is left.
   int64_t Spread(int64_t count);
 
-  // In metres. Exact once the place is settled, and until then never more than that.
+  // In metres. Exact once the location is settled, and a lower bound until then.
   double LeastCost(Location at);
   bool HasSettled(Location at) { return RecordOf(at).settled; }
 
@@ -32,14 +32,14 @@ class DijkstraField {
     bool settled = false;
   };
 
-  // Good until the next call.
+  // The reference is valid until the next call.
   Record& RecordOf(Location at);
   void Offer(Location at, double cost);
 
   Sweeper sweeper_;
   std::optional<Lattice> lattice_;
   double cell_size_ = 1;
-  Numbering numbers_;  // Of locations, in records_.
+  Numbering numbers_;  // Maps a location to its index in records_.
   std::vector<Record> records_;
   OpenList open_;
 };

@@ -9,13 +9,13 @@
 
 namespace foothold::nav {
 
-// Neighbouring cells that one tick has made better for one profile: a floor has come that can be
-// stepped onto, a cost has fallen, or a link has come.
+// A group of neighbouring cells that improved for one profile on one tick: they gained a floor that
+// can be stepped onto, a lower cost, or a link.
 struct Opening {
   CellRect cells;
-  int32_t lowest_mm = Surface::kSky;  // Of the floors that are better.
+  int32_t lowest_mm = Surface::kSky;  // The range of heights of the improved floors.
   int32_t highest_mm = -Surface::kSky;
-  bool only_tops = true;  // Each of them is on something that was put down on another.
+  bool only_tops = true;  // Every improved floor is the top of something put down on another floor.
   bool has_link = false;
 };
 
@@ -23,11 +23,11 @@ struct Opening {
 void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChange> changes,
                   std::vector<Opening>& openings);
 
-// The cells where the profile may have gained a move, and one more all round.
+// The cells where the profile may have gained a move, with a border of one cell.
 CellRect Surroundings(const NavMap& map, ProfileId profile, const Opening& opening);
 
-// Whether its surroundings are level and of one cost, and their rim is all of one piece. Any way
-// through the opening could then have gone round it, so it is no door.
+// Whether the opening's surroundings are level and of one cost, with a connected rim. If so, any
+// route through the opening could have gone round it before, so the opening is not a door.
 bool IsEasilyPassed(const NavMap& map, ProfileId profile, const Opening& opening);
 
 }  // namespace foothold::nav

@@ -9,10 +9,10 @@
 
 namespace foothold::nav {
 
-// A footprint touches a cell when it reaches more than this into it, in metres. Without the margin,
-// rounding would decide whether a body fits a gap of exactly its width.
+// A footprint touches a cell when it overlaps the cell by more than this, in metres. Without the
+// margin, rounding would decide whether a body fits a gap of exactly its width.
 inline constexpr double kTouchMargin = 1e-6;
-// A centre line crosses a cell when more than this of it lies inside, in cells.
+// A centre line crosses a cell when more than this length of it, in cells, lies inside the cell.
 inline constexpr double kCrossingMargin = 1e-9;
 
 // The cells `first` to `last` of one row.
@@ -28,17 +28,17 @@ class Footprint {
 
   int first_row() const { return Floor(std::min(from_.y, to_.y) - reach_); }
   int last_row() const { return -Floor(-std::max(from_.y, to_.y) - reach_) - 1; }
-  // The touched cells of one of those rows.
+  // The touched cells of a row from first_row() to last_row().
   RowSpan Row(int row) const { return {Floor(-Extent(row, -1)), -Floor(-Extent(row, 1)) - 1}; }
 
   bool Touches(Cell cell) const { return DistanceTo(cell) < reach_; }
   bool StartsOn(Cell cell) const;
-  // Whether it touches the cell, other than by starting on it and only moving out.
+  // Whether the disc touches the cell. Starting on the cell and only moving out does not count.
   bool RunsInto(Cell cell) const;
-  // How far it goes, in metres, before it touches a cell that it runs into.
+  // How far the disc travels, in metres, before it touches `cell`. Requires RunsInto(cell).
   double DistanceToContact(Cell cell) const;
 
-  // Calls visit(row, span) for what lies inside the grid.
+  // Calls visit(row, span) for each row of the footprint, clipped to the grid.
   template <typename Visit>
   void ForEachRow(const Grid& grid, Visit visit) const {
     const int last = std::min(last_row(), grid.rows - 1);
@@ -49,7 +49,7 @@ class Footprint {
   }
 
  private:
-  // How far it reaches within a row along +X (side 1) or -X (side -1), measured in that direction.
+  // How far the footprint reaches within a row, measured along +X (side 1) or -X (side -1).
   double Extent(int row, double side) const;
   double DistanceTo(Cell cell) const;
 

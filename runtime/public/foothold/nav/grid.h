@@ -1,4 +1,4 @@
-// Cells, and where they lie on the ground plan.
+// Grid cells, and their positions in the XY plane.
 #ifndef FOOTHOLD_NAV_GRID_H_
 #define FOOTHOLD_NAV_GRID_H_
 
@@ -26,7 +26,7 @@ constexpr Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y}; }
 constexpr Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y}; }
 constexpr Cell operator*(Cell step, int count) { return {step.x * count, step.y * count}; }
 
-// The eight neighbours, anticlockwise from +X. The even ones share a side.
+// Offsets to the eight neighbours, anticlockwise from +X. Even indices are the straight steps.
 inline constexpr int kDirections = 8;
 inline constexpr std::array<Cell, kDirections> kSteps = {
     {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
@@ -35,7 +35,7 @@ inline constexpr std::array<Cell, kDirections> kSteps = {
 // routes tie exactly.
 inline constexpr double kDiagonal = 1518500250 * 0x1p-30;
 
-// The length in cells of the shortest route of such steps.
+// The octile distance: the length, in cells, of the shortest route made of kSteps.
 inline double Span(Cell from, Cell to) {
   const int dx = std::abs(from.x - to.x);
   const int dy = std::abs(from.y - to.y);
@@ -83,7 +83,7 @@ inline Vec2 NearestIn(const Rect& rect, Vec2 point) {
   return {std::clamp(point.x, rect.min.x, rect.max.x), std::clamp(point.y, rect.min.y, rect.max.y)};
 }
 
-// On baseline x86-64, std::floor is a call into the C library.
+// Replaces std::floor, which on baseline x86-64 is a call into the C library.
 inline int Floor(double value) {
   const double bounded = std::clamp(value, -1e9, 1e9);
   const int toward_zero = static_cast<int>(bounded);
@@ -109,7 +109,7 @@ struct Grid {
 
   // From metres to units in which cell (x, y) is the square from (x, y) to (x + 1, y + 1).
   Vec2 ToCells(Vec2 point) const { return (point - origin) / cell_size; }
-  // A point on a border belongs to the higher cell. The result may lie outside the grid.
+  // A point on a border is in the cell with the higher index. The result may be outside the grid.
   Cell CellAt(Vec2 point) const {
     const Vec2 scaled = ToCells(point);
     return {Floor(scaled.x), Floor(scaled.y)};

@@ -1,4 +1,4 @@
-// A way from one standing place to another that is no walk: a vault, a ladder, a ledge.
+// A connection between two standing places that is not walked, such as a vault or a ladder.
 #ifndef FOOTHOLD_NAV_LINK_H_
 #define FOOTHOLD_NAV_LINK_H_
 
@@ -13,11 +13,11 @@
 
 namespace foothold::nav {
 
-// Whoever finds links chooses both numbers. A path holds for as long as the map has a link with
-// both, so a link that comes back as it was mends the paths that use it.
+// Identifies a link. The code that creates the link chooses both numbers. A path is valid while the
+// map has a link with both, so restoring a link unchanged makes its paths valid again.
 struct LinkRef {
-  uint64_t id = 0;          // Tells it from the other links that leave its cell.
-  uint64_t generation = 0;  // Differs whenever its course, its cost or what it depends on does.
+  uint64_t id = 0;          // Unique among the links that start in the same cell.
+  uint64_t generation = 0;  // Changes with the link's course, its cost or what it depends on.
 
   bool operator==(const LinkRef&) const = default;
   void Persist(Archive& archive) {
@@ -25,18 +25,19 @@ struct LinkRef {
   }
 };
 
-// One-way, and for one profile.
+// A link is one-way, and belongs to one profile.
 struct Link {
   LinkRef ref;
   ProfileId profile = 0;
   Location from;
   Location to;
   double cost = 0;  // In metres of plain ground. Positive.
-  // Where the feet go, from the centre of `from` to that of `to`. Solid agents keep clear of it.
+  // The line that the feet follow, from the centre of `from` to the centre of `to`. Other solid
+  // agents keep clear of it.
   std::vector<Vec3> course;
-  std::string recipe;  // How it is crossed. Only the LinkDriver reads this.
+  std::string recipe;  // How to cross the link. Only the LinkDriver reads this.
 
-  // Of the course, heights included. It takes up this much of a path.
+  // The 3D length of `course`, which is also the length that the link adds to a path.
   double length() const;
 
   bool operator==(const Link&) const = default;

@@ -1,4 +1,4 @@
-// Changes a map, and says what changed.
+// Edits a map, and reports which cells changed.
 #ifndef FOOTHOLD_NAV_MAP_EDITOR_H_
 #define FOOTHOLD_NAV_MAP_EDITOR_H_
 
@@ -13,8 +13,8 @@
 
 namespace foothold::nav {
 
-// A cell that differs from the map's previous version, as it was then. A link belongs to the cell
-// that it leaves.
+// A changed cell, with the contents that it had in the map's previous version. A link belongs to
+// the cell where it starts.
 struct CellChange {
   Cell cell;
   Column before;
@@ -22,8 +22,8 @@ struct CellChange {
   std::vector<SharedLink> links_before;
 };
 
-// Edits gather until Commit() makes them one new version. Read the map only between commits. Edits
-// to a new map, up to Begin(), make its version 0.
+// Edits accumulate until Commit() turns them into one new version. Do not read the map while edits
+// are pending. Edits to a new map before Begin() make up its version 0.
 class MapEditor {
  public:
   // `map` must outlive the editor.
@@ -31,35 +31,36 @@ class MapEditor {
 
   const NavMap& map() const { return map_; }
 
-  // Both require a cell of the grid, and SetCost a positive cost.
+  // Both require a cell inside the grid. SetCost() also requires a positive cost.
   void SetColumn(Cell cell, const Column& column);
   void SetCost(Cell cell, double cost);
 
-  // Brings the moves up to date with the edits so far, so that the map can be read, and takes away
-  // the links whose ends no longer fit.
+  // Updates each profile's moves for the pending edits, so that the map can be read. Also removes
+  // the links at whose ends the profile can no longer stand.
   void Settle();
-  // Adds a link, in place of any with its id that leaves its cell. Requires that it Fits() the
-  // settled map.
+  // Adds a link, replacing any link with the same id and start cell. Requires that NavMap::Fits()
+  // accepts the link after Settle().
   void SetLink(Link link);
   void RemoveLink(Cell from, uint64_t id);
 
-  // Ends the building of version 0. No change is recorded until then.
+  // Finishes version 0. Changes are recorded only after this call.
   void Begin();
-  // Returns the cells that now differ, in order, until the next call. If there are none, as when an
-  // edit was undone, the version stays.
+  // Returns the changed cells, sorted. The span is valid until the next call. If no cell changed,
+  // for example because an edit was undone, the version stays the same.
   std::span<const CellChange> Commit();
 
   // Adds a digest of every change since version 0.
   void Hash(Hasher& hasher) const { hasher.Add(map_.version(), history_); }
   // Saves what differs from version 0, or restores it into a map at version 0.
   void Persist(Archive& archive);
-  // Saves how `map` differs from a version of itself, or restores that into a copy of `other`.
+  // Saves how `map` differs from `other`, which is another version of the same map. To restore,
+  // `map` must be a copy of `other`.
   static void PersistDifference(Archive& archive, NavMap& map, const NavMap& other);
 
  private:
   friend class NavMap;
 
-  // Takes away the moves of a new map that would leave the grid.
+  // Removes the moves of a new map that would leave the grid.
   void CloseBorder();
   void Remember(Cell cell);
   void RemoveLinksThatDoNotFit(const CellRect& changed);
@@ -75,9 +76,9 @@ class MapEditor {
   Sweeper sweeper_;
   std::vector<CellChange> edits_;
   std::vector<CellChange> changes_;
-  std::vector<bool> edited_;          // By cell: it is in edits_.
-  std::vector<CellRect> dirty_;       // Around the edited columns, one for each chunk that has any.
-  std::vector<uint32_t> dirty_slot_;  // By chunk: 1 + its place in dirty_, or 0.
+  std::vector<bool> edited_;          // By cell: whether the cell is in edits_.
+  std::vector<CellRect> dirty_;       // The bounds of the edited columns in each edited chunk.
+  std::vector<uint32_t> dirty_slot_;  // By chunk: 1 + its index in dirty_, or 0.
 };
 
 }  // namespace foothold::nav

@@ -22,15 +22,15 @@ namespace foothold::nav {
 
 // What one profile can do at the centre of one location.
 struct Node {
-  uint8_t moves = 0;           // Bit d: it can walk to the centre of the neighbour at kSteps[d].
-  bool standable : 1 = false;  // Its footprint fits.
+  uint8_t moves = 0;           // Bit d: the profile can walk to the neighbour at kSteps[d].
+  bool standable : 1 = false;  // The profile's footprint fits here.
   bool level : 1 = false;      // All the floor under that footprint is flat, and at one height.
   bool simple : 1 = false;     // Every move stays in this layer, at this height.
-  bool even : 1 = false;       // It is simple and level, and every move ends on a level node.
+  bool even : 1 = false;       // Simple and level, and every move ends on a level node.
 
   bool CanMove(int direction) const { return (moves >> (direction & 7) & 1) != 0; }
-  // For one who arrived by the straight move `direction`: whether the way to the left (`side` 1) or
-  // the right (-1) opens here, past a corner.
+  // For an agent that arrived by the straight move `direction`: whether it has just passed a
+  // corner, so that it can now turn left (`side` 1) or right (-1).
   bool OpensBeside(int direction, int side) const {
     return CanMove(direction + 2 * side) && !CanMove(direction + 3 * side);
   }
@@ -52,9 +52,9 @@ class NavMap {
   static constexpr int kChunkSide = 32;
   static constexpr int kChunkCells = kChunkSide * kChunkSide;
 
-  // While it lives, every sweep of this map is charged to `account`, and so is every sweep of a
-  // copy that was made within such a scope. The engine thus counts the sweeps of a strategy that it
-  // did not write.
+  // While this scope exists, every sweep of the map is charged to `account`. So is every sweep of a
+  // copy that was made inside a ChargeScope. This lets the engine count a plugin's sweeps without
+  // the plugin's help.
   class ChargeScope {
    public:
     ChargeScope(const NavMap& map, OperationCounts& account)
@@ -68,34 +68,34 @@ class NavMap {
     OperationCounts* outer_;
   };
 
-  // Plain ground of cost 1. Requires at least one profile.
+  // Creates a map of plain ground with cost 1. Requires at least one profile.
   NavMap(const Grid& grid, std::vector<Profile> profiles);
 
   const Grid& grid() const { return grid_; }
   // Rises with every committed change, from 0.
   uint64_t version() const { return version_; }
 
-  // Of the ChargeScope that is in force, or null.
+  // The account of the active ChargeScope, or null.
   OperationCounts* account() const { return payer_.source->account; }
 
   std::span<const Profile> profiles() const { return profiles_; }
   const Profile& profile(ProfileId id) const { return profiles_[id]; }
   const WalkLimits& walk_limits(ProfileId id) const { return walk_limits_[id]; }
   double FootprintInCells(ProfileId id) const { return profile(id).footprint() / grid_.cell_size; }
-  // How many cells a footprint at a centre touches beyond its own, along an axis.
+  // How many more cells, along an axis, are touched by a footprint at the centre of a cell.
   int CellsTouched(ProfileId id) const { return Floor(FootprintInCells(id) + 0.5); }
 
-  // Bounds on every cell that there has been.
+  // Bounds over all cells, in this version of the map and all earlier ones.
   int layers() const { return layers_; }
   int32_t lowest_mm() const { return lowest_mm_; }
   double least_cost() const { return least_cost_; }
-  // The same for a metre of any move, since a link can be cheaper than the ground under it.
+  // The least cost per metre of any move. A link can be cheaper than the ground under it.
   double least_cost(ProfileId id) const {
     return std::min(least_cost_, link_tallies_[id].least_cost);
   }
   bool uniform_cost() const { return least_cost_ == greatest_cost_; }
 
-  // Per metre, on every floor of the cell. Requires a cell of the grid.
+  // The cost per metre, which is the same on all floors. Requires a cell inside the grid.
   double cost(Cell cell) const { return ChunkOf(cell).costs[Slot(cell)]; }
   // Outside the grid there is no surface, and nothing is standable.
   Column column(Cell cell) const;
@@ -112,25 +112,25 @@ class NavMap {
   // Whether the cells `first` to `last` of a row are all Column::Plain().
   bool IsPlain(int row, int first, int last) const;
 
-  // Where feet at `point` stand, if the profile can stand there.
+  // The location that feet at `point` stand on, if the profile can stand there.
   std::optional<Location> Locate(ProfileId profile, const Vec3& point) const;
-  // Where a step from `from` across the side toward `step` lands. Ignores the footprint.
+  // Where a step from the surface `from` of `cell` into `cell + step` lands. Ignores the footprint.
   std::optional<Location> StepFrom(ProfileId profile, const Surface& from, Cell cell,
                                    Cell step) const;
   // Where one of a node's moves leads.
   Location Neighbour(ProfileId profile, Location from, int direction) const;
-  // The middle of a location's floor, which must exist.
+  // The centre of a location's floor. Requires that the floor exists.
   Vec3 Centre(Location at) const {
     return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
   }
 
   bool has_links(ProfileId id) const { return link_tallies_[id].count > 0; }
-  // Of all profiles and floors, in a fixed order. Good until the map is next edited.
+  // The links of all profiles and floors, in a fixed order. Valid until the map is next edited.
   std::span<const SharedLink> LinksFrom(Cell cell) const;
   std::span<const SharedLink> LinksInto(Cell cell) const;
-  // Null unless the link that leaves `start` is there, in that generation.
+  // The link that starts at `start` and has that id and generation, or null.
   const Link* FindLink(const Vec3& start, LinkRef ref) const;
-  // Whether a link is well formed, and its profile can stand at both ends. All of a map's links do.
+  // Whether a link is well formed and its profile can stand at both ends. True of the map's links.
   bool Fits(const Link& link) const;
 
   // How many chunks this map shares with another of the same grid.
@@ -147,10 +147,11 @@ class NavMap {
   CellRect ChunkCells(size_t index) const;
   // The map's version when a floor, a cost or a link last changed in the chunk.
   uint64_t ChunkVersion(size_t index) const { return chunks_[index]->version; }
-  // While a token is held, any map whose chunk has that token has the same contents there.
+  // Identifies a chunk's contents. While you hold the token, every map for which HasChunk() accepts
+  // it has the same contents in that chunk.
   std::shared_ptr<const void> ChunkToken(size_t index) const { return chunks_[index]; }
   bool HasChunk(size_t index, const void* token) const { return chunks_[index].get() == token; }
-  // A cell's place in its chunk.
+  // A cell's index within its chunk.
   static size_t Slot(Cell cell) {
     return (cell.y & (kChunkSide - 1)) * kChunkSide + (cell.x & (kChunkSide - 1));
   }
@@ -162,9 +163,9 @@ class NavMap {
   static constexpr Surface kNoSurface = {.ceiling_mm = 0};
 
   struct Chunk {
-    uint64_t version = 0;  // Of the map, when a floor, cost or departure here last changed.
+    uint64_t version = 0;  // The map's version when a floor, cost or departure last changed.
     int layers = 1;
-    std::array<uint32_t, kChunkSide> plain;  // A bit for each cell.
+    std::array<uint32_t, kChunkSide> plain;  // One bit for each cell.
     std::array<double, kChunkCells> costs;
     std::vector<Surface> surfaces;  // By layer, then cell.
     std::vector<Node> nodes;        // By layer, then profile, then cell.
@@ -174,11 +175,12 @@ class NavMap {
   };
   struct LinkTally {
     int64_t count = 0;
-    double least_cost = kInfinity;  // Per metre of span, of every link that there has been.
+    double least_cost = kInfinity;  // Per metre between the ends, over all links past and present.
   };
 
-  // The engine's snapshots may be read on other threads, so they share nothing of this. A copy that
-  // a strategy makes refers to the original, which outlives the strategy.
+  // Says which account pays for sweeps. A copy made inside a ChargeScope (by a strategy) refers to
+  // the original map's Payer, which outlives the strategy. Any other copy shares nothing, because
+  // the engine's snapshots may be read on other threads.
   struct Payer {
     Payer() = default;
     Payer(const Payer& other) { *this = other; }
@@ -208,7 +210,7 @@ class NavMap {
   void SetNode(ProfileId profile, Location at, Node node);
   void UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const;
   void AddLink(const SharedLink& link);
-  // Requires a pointer that is not itself in one of the map's lists.
+  // `link` must not be a reference into one of the map's own lists.
   void RemoveLink(const SharedLink& link);
 
   Grid grid_;

@@ -1,4 +1,4 @@
-// The operations that navigation's work is counted in. Counts repeat exactly, and times do not.
+// The operations in which navigation's work is counted. Unlike times, the counts repeat exactly.
 #ifndef FOOTHOLD_NAV_OPERATIONS_H_
 #define FOOTHOLD_NAV_OPERATIONS_H_
 
@@ -19,13 +19,13 @@ enum class Operation : uint8_t {
 
   // What a Sweeper counts.
   kSweep,       // One leg.
-  kSweptRow,    // A row of cells under it. Plain ground is tested a row at a time.
-  kSweptCell,   // A cell under it. The budget of revalidation is in these.
-  kUnevenCell,  // The same, when the ground is not all plain and each cell must be read.
-  kCostLookup,  // A cell on its centre line whose cost or floor is read.
+  kSweptRow,    // A row of cells under a leg. Plain ground is tested a row at a time.
+  kSweptCell,   // A cell under a leg. The revalidation budget is counted in these.
+  kUnevenCell,  // A cell that must be read by itself, because the ground is not all plain.
+  kCostLookup,  // A cell on a leg's centre line whose cost or floor is read.
 
   // What searches count.
-  kSearch,  // Beginning one, and taking its result.
+  kSearch,  // Beginning a search, and taking its result.
   kAStarExpansion,
   kJpsExpansion,
   kDStarExpansion,

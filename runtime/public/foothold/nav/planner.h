@@ -1,4 +1,4 @@
-// Searches that can be paused, so that a budget of work becomes latency in ticks.
+// Searches that can be paused, so that a long search is spread over several ticks.
 #ifndef FOOTHOLD_NAV_PLANNER_H_
 #define FOOTHOLD_NAV_PLANNER_H_
 
@@ -21,35 +21,35 @@ struct Query {
   Location start;  // Both are standable.
   Location goal;
   AgentId agent = 0;
-  std::vector<Location> shunned;       // No link that begins at one of these is used.
-  OperationCounts* account = nullptr;  // Pays for the search, if anybody does.
+  std::vector<Location> shunned;       // The search avoids links that start at these locations.
+  OperationCounts* account = nullptr;  // Is charged for the search. May be null.
 };
 
 enum class SearchState : uint8_t {
   kRunning,
   kFound,
   kNoPath,
-  kUnsuited,  // It cannot answer this query. Only a FallbackSearch ever sees this.
+  kUnsuited,  // This planner cannot answer the query. Only a FallbackSearch sees this state.
 };
 
-// One worker's memory, used for one search after another.
+// One worker's search state, which is reused for one search after another.
 class Search {
  public:
   virtual ~Search() = default;
 
-  // `query` must stay as it is until End(). The search may be over at once.
+  // `query` must stay alive and unchanged until End(). The search may finish within this call.
   virtual void Begin(const Query& query) = 0;
-  // Expands at least one node and at most `budget`, and returns how many. How the work is sliced
-  // has no effect on the outcome. Requires budget > 0 and a running search.
+  // Expands at least one node and at most `budget`, and returns how many. The result does not
+  // depend on how the work is divided among calls. Requires budget > 0 and a running search.
   virtual int64_t Advance(int64_t budget) = 0;
   virtual SearchState state() const = 0;
-  // Appends what was found, from the start's centre to the goal's.
+  // Appends the route that was found, from the start's centre to the goal's.
   virtual void AppendRoute(Route& route) = 0;
-  // Called once for each Begin(), in whatever state.
+  // Called once for each Begin(), whether or not the search has finished.
   virtual void End() {}
 
-  // Saves a search that has begun and has had `expansions`, or restores it. One that depends on its
-  // query alone is restored by running it again.
+  // Saves or restores a search that has made `expansions` expansions so far. A search that depends
+  // only on its query is restored by running it again.
   virtual void Persist(Archive& archive, const Query& query, int64_t expansions);
 };
 
@@ -60,14 +60,15 @@ struct PlannerSettings {
 struct PlannerCounts {
   int64_t fallbacks = 0;  // Searches that were handed over to A*, counted when they end.
   int64_t evictions = 0;  // Kept searches that were dropped from a full pool.
-  int64_t reuses = 0;     // Searches that went on from a kept one.
+  int64_t reuses = 0;     // Searches that continued from a kept search.
 
   void Persist(Archive& archive) {
     archive.Field("fallbacks", fallbacks).Field("evictions", evictions).Field("reuses", reuses);
   }
 };
 
-// Makes searches over the versions of one map, and holds what they share. It must outlive them.
+// Creates searches on the versions of one map, and holds their shared state. The planner must
+// outlive its searches.
 class Planner {
  public:
   virtual ~Planner() = default;
@@ -91,7 +92,7 @@ struct PlannerInfo {
   std::string_view name;
   std::string_view summary;
   std::unique_ptr<Planner> (*make)(const PlannerSettings&);
-  bool optimal = true;  // It finds the cheapest route on the lattice.
+  bool optimal = true;  // Whether it always finds the cheapest route between cell centres.
 };
 
 std::span<const PlannerInfo> Planners();

@@ -7,15 +7,15 @@
 
 namespace foothold::nav {
 
-// A profile's place in its map's list.
+// A profile's index in its map's list of profiles.
 using ProfileId = uint32_t;
 
-// A kind of agent: its body, and what it can and would rather do.
+// A kind of agent: its body, its limits and its cost preferences.
 struct Profile {
   MoverSettings body;     // Requires step_height < height / 2, so that steps are unambiguous.
   double speed = 2;       // In metres a second.
-  double max_drop = 0;    // The highest ledge that it will step off.
-  double slope_cost = 0;  // Added for each metre gained or lost.
+  double max_drop = 0;    // The highest ledge that the agent will step off.
+  double slope_cost = 0;  // Added for each metre of height gained or lost.
   double turn_cost = 0;   // Added for each radian turned.
 
   // The one radius that planners, smoothing, strategies and the oracle use.

@@ -19,19 +19,19 @@ struct Parameter {
 
   std::string name;
   Type type = Type::kReal;
-  double value = 0;  // The default or, in a StrategyContext, what was chosen.
+  double value = 0;  // The default. In a StrategyContext, the chosen value.
   double min = 0;
   double max = 0;
   std::string meaning;
 };
 
-// What a strategy is made from. The map outlives it, and is always the current version.
+// The arguments for creating a strategy. The map outlives the strategy, and is always up to date.
 struct StrategyContext {
   const NavMap& map;
   double tick_seconds;
   std::span<const Parameter> parameters;
 
-  // Require a parameter that the strategy declared.
+  // Both require the name of a parameter that the strategy declared.
   double Real(std::string_view name) const;
   int Integer(std::string_view name) const { return static_cast<int>(Real(name)); }
 };
@@ -39,8 +39,8 @@ struct StrategyContext {
 struct StrategyInfo {
   std::string name;
   std::string flags_when;
-  bool sound = false;     // It flags every invalid path on the tick that it becomes so.
-  bool practical = true;  // A game could use it. References are not.
+  bool sound = false;     // Flags every path on the tick that the path becomes invalid.
+  bool practical = true;  // A game could use it. False for a reference such as `oracle`.
   std::vector<Parameter> parameters;
   std::function<std::unique_ptr<Strategy>(const StrategyContext&)> make;
 
@@ -51,14 +51,14 @@ struct StrategyInfo {
 
 class StrategyRegistry {
  public:
-  // Holds the built-in strategies.
+  // Starts with the built-in strategies.
   StrategyRegistry();
 
-  // Requires a new name.
+  // Requires a name that is not registered yet.
   void Add(StrategyInfo info);
   std::span<const StrategyInfo> all() const { return strategies_; }
 
-  // Reads "name", or "name:key=value" with further pairs after ':' or ','. Returns that strategy,
+  // Parses "name", or "name:key=value" with further pairs after ':' or ','. Returns that strategy,
   // with those values in its parameters.
   Result<StrategyInfo> Find(std::string_view text) const;
 

@@ -1,4 +1,4 @@
-// What stands over one cell, and who can walk on it.
+// The floors in one cell, and the tests of whether a profile can walk on them.
 //
 // Heights are whole millimetres, so that a crate trembling at rest does not change the map.
 #ifndef FOOTHOLD_NAV_SURFACE_H_
@@ -30,12 +30,12 @@ struct Surface {
   int16_t rise_x_mm = 0;  // From one side of the cell to the other.
   int16_t rise_y_mm = 0;
   int16_t slope_permille = 0;
-  int16_t relief_mm = 0;  // Of a sloping top, over what it stands on.
+  int16_t relief_mm = 0;  // How far a sloping top rises above what it stands on.
 
   bool level() const { return rise_x_mm == 0 && rise_y_mm == 0; }
   // How far the highest corner lies above the centre.
   int32_t tilt_mm() const { return (std::abs(rise_x_mm) + std::abs(rise_y_mm)) / 2; }
-  // The height at the middle of the side toward `step`.
+  // The floor's height at the middle of the side that faces `step`.
   int32_t SideMm(Cell step) const {
     return floor_mm + (rise_x_mm * step.x + rise_y_mm * step.y) / 2;
   }
@@ -55,11 +55,11 @@ class Column {
  public:
   static constexpr int kMaxLayers = 16;
 
-  // Bare ground at z = 0, under the sky.
+  // Bare ground at z = 0, with no ceiling.
   static Column Plain() { return Column().Add({}); }
   static Column Wall(double height) { return Column().Add({.floor_mm = Millimetres(height)}); }
 
-  // Floors past the limit are left out, and so cannot be walked on.
+  // Surfaces beyond kMaxLayers are ignored, and so cannot be walked on.
   Column& Add(const Surface& surface) {
     if (size_ < kMaxLayers) surfaces_[size_++] = surface;
     return *this;
@@ -84,18 +84,18 @@ class Column {
 struct WalkLimits {
   explicit WalkLimits(const Profile& profile);
 
-  // A steep thing no higher than a step is walked over.
+  // A surface that is too steep still passes if it rises no more than a step.
   bool CanStand(const Surface& surface) const {
     return surface.ceiling_mm - surface.floor_mm - surface.tilt_mm() >= height_mm &&
            (surface.slope_permille <= slope_permille || surface.relief_mm <= step_mm);
   }
-  // From a surface that it stands on to one in the cell across the side toward `step`.
+  // Whether the profile can step from `from` to `to`, a surface of the neighbour at offset `step`.
   bool CanStep(const Surface& from, Cell step, const Surface& to) const {
     return std::abs(from.SideMm(step) - to.SideMm(Cell{} - step)) <= step_mm && CanStand(to) &&
            std::min(from.ceiling_mm, to.ceiling_mm) - std::max(from.floor_mm, to.floor_mm) >=
                height_mm;
   }
-  // Whether feet at `height_mm` count as being on `surface`.
+  // Whether feet at the height `feet_mm` count as being on `surface`.
   bool IsOn(const Surface& surface, int32_t feet_mm) const {
     return std::abs(surface.floor_mm - feet_mm) <= step_mm + surface.tilt_mm() && CanStand(surface);
   }

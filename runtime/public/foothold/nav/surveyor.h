@@ -11,11 +11,11 @@
 
 namespace foothold::nav {
 
-// A shape counts in a cell when it reaches more than 1 mm into it, and then it counts as filling
-// the whole cell over the heights that it has there. Gaps too low for any profile are solid.
+// A shape counts in a cell when it reaches more than 1 mm into the cell. It then fills the whole
+// cell, from its lowest to its highest point there. A gap too low for every profile is solid.
 class Surveyor {
  public:
-  // The slope of a floor that Learn() has given up. No survey finds one so steep.
+  // Marks a floor that Learn() has made unwalkable. No real floor gets so steep a slope.
   static constexpr int16_t kSnaggedSlope = INT16_MAX;
 
   // Both must outlive the surveyor.
@@ -23,16 +23,17 @@ class Surveyor {
 
   // Fills in a new map.
   void SurveyAll() { SurveyNew(editor_.map().grid().all()); }
-  // Edits the cells under the world's change feed. The caller commits, and clears the feed.
+  // Updates the cells that the world's change feed touches. The caller must then commit the edits
+  // and clear the feed.
   void SurveyChanges();
-  // For each snag, gives up the floor that most likely caused it, so that the same path is not
-  // found again. That holds for every profile that steps no higher, until the world changes over
-  // that cell. Bare ground is never given up. The caller commits.
+  // For each snag, marks the floor that most likely caused it as unwalkable, so that the same path
+  // is not found again. The mark affects every profile with the same or a lower step height, until
+  // the world changes in that cell. Bare ground is never marked. The caller must commit the edits.
   void Learn(std::span<const Snag> snags);
 
  private:
   void SurveyNew(const CellRect& cells);
-  // What stands over `cells`, as if they were one.
+  // The column over `cells`, treated as one large cell.
   Column Survey(const CellRect& cells);
 
   const CollisionWorld& world_;

@@ -14,7 +14,7 @@ namespace foothold::nav {
 enum class Travel : uint8_t {
   kWalk,
   kDrop,  // One-way: off a ledge, and down to the floor below.
-  kLink,  // Over one of the map's links, and always the whole of it.
+  kLink,  // Over the whole of one of the map's links.
 };
 
 struct Leg {
@@ -23,55 +23,56 @@ struct Leg {
   Travel travel = Travel::kWalk;
   LinkRef link;
 
-  // Over the ground plan.
+  // The length in the XY plane.
   double length() const { return Distance(from.xy(), to.xy()); }
 };
 
 struct Sweep {
   // How far along the leg the footprint first meets a blocked cell. 0 for a broken drop or link.
   std::optional<double> blocked_at;
-  bool starts_overlapping = false;  // It begins on a blocked cell.
-  bool level = true;                // All the floor under it is flat, and at one height.
-  int32_t lowest_mm = 0;            // Of that floor.
+  bool starts_overlapping = false;  // The leg begins on a blocked cell.
+  bool level = true;                // All the floor under the leg is flat, and at one height.
+  int32_t lowest_mm = 0;            // The range of heights of that floor.
   int32_t highest_mm = 0;
-  int64_t cells = 0;  // Under the footprint: the measure of a check's work.
+  int64_t cells = 0;  // The cells under the footprint, which measure the check's work.
 
   bool clear() const { return !blocked_at.has_value(); }
 };
 
-// A walk is clear when the floor under its whole footprint is one sheet: starting from the surface
-// that it stands on, every two neighbouring cells are within a step of each other, with headroom
-// and a walkable slope. Any other cell is blocked. Cells are coarser than bodies, so a leg may
-// begin on a blocked cell as long as it only moves out of it.
+// A walk is clear when the floor under its whole footprint is one continuous surface, called a
+// sheet. The sheet spreads from the floor where the leg starts to each neighbouring cell that is
+// within a step, with headroom and a walkable slope. Any other cell is blocked. An obstacle may
+// fill only part of its cell, so a leg may begin on a blocked cell if it only moves out of it.
 //
-// A drop is clear when nothing stands in the air above the ledge's height, and the landing fits. A
-// link is clear when the map has it in that generation, for that profile and between those ends.
+// A drop is clear when nothing is in the way above the ledge's height, and the footprint fits at
+// the landing. A link is clear when the map has it with the same generation, profile and ends.
 //
-// Holds working memory only. Once warm, it allocates nothing.
+// A Sweeper holds only scratch memory, and stops allocating once that has grown.
 class Sweeper {
  public:
   Sweeper() = default;
   // Charges its work to `account`, which must outlive it.
   explicit Sweeper(OperationCounts& account) : account_(&account) {}
-  // Null is nobody. A NavMap::ChargeScope overrides it.
+  // With null, the work is not charged. An active NavMap::ChargeScope overrides this account.
   void set_account(OperationCounts* account) { account_ = account; }
 
   // Finds the first hazard.
   Sweep Check(const NavMap& map, ProfileId profile, const Leg& leg) {
     return Run(map, profile, leg, false);
   }
-  // Gives up at any hazard, so of a blocked leg it says only that.
+  // Faster than Check(): stops at any hazard, so for a blocked leg only clear() is meaningful.
   Sweep Probe(const NavMap& map, ProfileId profile, const Leg& leg) {
     return Run(map, profile, leg, true);
   }
 
-  // Whether the footprint fits at `point`, on no blocked cell at all. Gives up like Probe().
+  // Whether the footprint fits at `point` without touching a blocked cell. Stops early as Probe().
   Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point);
 
   // The cost of a leg, by length, terrain and slope, or a link's own; nullopt if it is not clear.
   std::optional<double> Price(const NavMap& map, ProfileId profile, const Leg& leg);
 
-  // The floor that the last leg, which was clear, found over one of its cells.
+  // The floor height that the last sweep found in one of its cells. That sweep must have been
+  // clear.
   int32_t FloorMm(Cell cell) const;
 
   // Charges for reading the cells on a leg's centre line.
@@ -95,14 +96,15 @@ class Sweeper {
   Sweep Drop(const NavMap& map, ProfileId profile, const Leg& leg);
   // Fills rows_ and counts the cells. Returns whether they are all plain ground.
   bool ListRows(const NavMap& map, const Footprint& footprint, Sweep& sweep);
-  // A quick way to most refusals, after ListRows(). Finds plain ground beside a cell that cannot be
-  // stepped to from it, both of which `count`. Whatever the sheet, one of the two is blocked.
+  // A fast test that rejects most blocked legs. Call it after ListRows(). Looks for plain ground
+  // beside a cell that cannot be stepped onto from it, where `count` accepts both cells. One of
+  // those two must be blocked, wherever the sheet starts.
   template <typename Counts>
   bool HasWallBesidePlain(const NavMap& map, ProfileId profile, Counts count) const;
   void SpreadSheet(const NavMap& map, ProfileId profile, const Footprint& footprint, bool give_up,
                    Sweep& sweep);
   void Block(const Footprint& footprint, Cell cell, Sweep& sweep);
-  // A cell's place in marks_, or -1 if it is not under the footprint.
+  // A cell's index in marks_, or -1 if it is not under the footprint.
   int MarkIndex(Cell cell) const;
 
   OperationCounts* account_ = nullptr;
@@ -110,7 +112,7 @@ class Sweeper {
   std::vector<Row> rows_;
   std::vector<Mark> marks_;  // Empty when the last leg had no sheet to spread.
   std::vector<Cell> sheet_;  // In the order reached.
-  Surface stand_in_;         // Under feet that are in a blocked cell.
+  Surface stand_in_;         // The floor that is assumed for feet in a blocked cell.
 };
 
 // The cost of the cells along a centre line.

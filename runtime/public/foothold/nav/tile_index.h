@@ -1,4 +1,4 @@
-// Finds the paths near a cell without looking at the others.
+// A spatial index, which finds the paths near a cell without examining all paths.
 #ifndef FOOTHOLD_NAV_TILE_INDEX_H_
 #define FOOTHOLD_NAV_TILE_INDEX_H_
 
@@ -11,7 +11,7 @@
 
 namespace foothold::nav {
 
-// The grid whose cells are squares of `side` cells of another, aligned to its origin.
+// A coarser grid with the same origin, in which one cell covers `side` x `side` cells of `grid`.
 Grid Coarsen(const Grid& grid, int side);
 
 // Calls visit(cell) for each cell of `grid` under a leg's footprint.
@@ -22,15 +22,15 @@ void ForEachCellUnder(const Grid& grid, const Leg& leg, double radius, Visit vis
   });
 }
 
-// The squares of `side` cells under the footprint of a path, between two places along it.
+// The squares of `side` cells under a path's footprint, from distance `begin` to `end` along it.
 Dependency SquaresUnder(const NavMap& map, int side, const Path& path, double begin, double end);
 
-// A strategy that lists, for each square tile of cells, the paths that depend on it. Each entry has
-// 64 bits, whose meaning is the strategy's own.
+// A strategy that lists, for each square tile of cells, the paths that depend on the tile. Each
+// entry has 64 bits that the subclass may use as it likes.
 class TileIndexStrategy : public Strategy {
  public:
   void OnDropped(AgentId agent) override;
-  // The whole of each recorded tile.
+  // Returns all the cells of every tile that is recorded for the agent.
   Dependency DependencyOf(AgentId agent, const Journey& journey) const override;
 
  protected:
@@ -45,9 +45,10 @@ class TileIndexStrategy : public Strategy {
   const Grid& tiles() const { return tiles_; }
   Cell TileOf(Cell cell) const { return {cell.x / side_, cell.y / side_}; }
 
-  // Adds to a path's bits in a tile. One path's calls must not be mixed with another's.
+  // ORs `bits` into the agent's entry for the tile. Make all the calls for one path before any call
+  // for another path.
   void Record(AgentId agent, Cell tile, uint64_t bits);
-  // Counts them as checked.
+  // Returns the tile's entries, and charges one check for each.
   std::span<const Entry> Examine(Cell tile);
   // Requires a tile that is recorded for the agent.
   uint64_t BitsOf(AgentId agent, Cell tile) const;
@@ -59,7 +60,7 @@ class TileIndexStrategy : public Strategy {
   int side_;
   Grid tiles_;
   std::vector<std::vector<Entry>> entries_;      // By tile.
-  std::vector<std::vector<uint32_t>> recorded_;  // By agent: its tiles.
+  std::vector<std::vector<uint32_t>> recorded_;  // By agent: the tiles recorded for its path.
   size_t entry_count_ = 0;
 };
 
