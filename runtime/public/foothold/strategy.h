@@ -13,7 +13,7 @@
 #include "foothold/nav/strategy.h"
 #include "foothold/nav/tile_index.h"
 
-// Begins the one function of a plugin, which adds its strategies:
+// Begins a plugin's entry point, which registers its strategies:
 //   FOOTHOLD_PLUGIN(registry) { registry.Add({.name = "mine", ...}); }
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOOTHOLD_PLUGIN(registry)                                                 \
