@@ -36,7 +36,8 @@ Error BodyError(const BodyDefinition& body, std::string cause) {
 }
 
 Status Validate(const BodyDefinition& body) {
-  if (!IsRigid(body.pose)) return BodyError(body, "its pose is not finite and rigid");
+  if (!IsRigid(body.pose))
+    return BodyError(body, "its pose needs a finite position and a unit rotation");
   if (!std::isfinite(Length(body.velocity) + body.yaw_radians_per_second)) {
     return BodyError(body, "its velocity is not finite");
   }

@@ -19,11 +19,12 @@ struct BodyDefinition {
   std::vector<PosedShape> shapes;  // In the body's frame.
   Pose pose;
   Motion motion = Motion::kStatic;
-  // A kinematic body keeps these, a dynamic one starts with them, and a static one has none.
+  // A kinematic body keeps these velocities, and a dynamic body starts with them. A static body
+  // must have none.
   Vec3 velocity;
   double yaw_radians_per_second = 0;
   bool absent = false;  // Until it is spawned.
-  // Without a `body_id` it gets one from its name. Its shapes are numbered on from that.
+  // Without a `body_id`, the id is a hash of the name. Shape ids count up from the body's id.
   ShapeTraits traits;
 };
 
@@ -31,7 +32,7 @@ inline BodyState StartingState(const BodyDefinition& body) {
   return {body.pose, body.velocity, {0, 0, body.yaw_radians_per_second}};
 }
 
-// Fails unless its numbers are finite, its sizes positive and its velocity fit for its motion.
+// Fails unless its numbers are finite, its sizes positive and its velocity allowed by its motion.
 Status Validate(const BodyDefinition& body);
 
 // An error that names the body.

@@ -22,7 +22,7 @@
 #include "foothold/geometry/shape.h"
 #include "runtime/core/sorting.h"
 #include "sim/physics/mujoco_calls.h"
-#include "sim/physics/rig.h"
+#include "sim/physics/mujoco_instance.h"
 #include "sim/physics/scene.h"
 
 namespace foothold::sim {
@@ -30,7 +30,7 @@ namespace {
 
 // In metres: how far beyond a part's reach shapes get proxies.
 constexpr double kSpareReach = 0.05;
-// The collision world hears of a part once it has moved this far, so one at rest is silent.
+// A part's pose is published once it has moved this far, so a part at rest reports no changes.
 constexpr double kNoticeableMove = 1e-4;
 // Thinner shapes, such as a sign on a robot, do not shorten the step any further.
 constexpr double kThinnestConsidered = 0.02;
@@ -44,15 +44,15 @@ constexpr size_t kMostProxies = 1 << 15;
 
 bool IsGround(const PosedShape& posed) { return std::holds_alternative<GroundShape>(posed.shape); }
 
-// A moving body of the user's model gives way to proxies, which have a velocity. One with joints
-// stays, or it would collide with its own parts.
-bool GivesWay(const Body& body, const BodyState& state) {
+// A moving body of the user's model is replaced by proxies, which have a velocity. A body with
+// joints is not, because the proxies would collide with its own parts.
+bool IsReplacedByProxies(const Body& body, const BodyState& state) {
   return body.parts.size() == 1 && !body.parts[0].simulated && IsMoving(state) &&
          std::ranges::none_of(body.definition.shapes, IsGround);
 }
 
 // The state of a frame that is fixed to `body`, some seconds ago.
-BodyState Earlier(const BodyState& body, const Pose& offset, double seconds) {
+BodyState StateSecondsAgo(const BodyState& body, const Pose& offset, double seconds) {
   const Vec3& spin = body.angular_velocity;
   const Quat back = Quat::FromAxisAngle(Normalized(spin), -Length(spin) * seconds);
   BodyState then = body;
@@ -65,7 +65,7 @@ double TopSpeed(const BodyState& state, const Vec3& centre, double radius) {
   return Length(state.VelocityAt(centre)) + Length(state.angular_velocity) * radius;
 }
 
-size_t RoomFor(size_t needed, size_t present) {
+size_t GrownCapacity(size_t needed, size_t present) {
   return needed <= present ? present : std::bit_ceil(needed + needed / 4 + 1);
 }
 
@@ -73,7 +73,7 @@ size_t RoomFor(size_t needed, size_t present) {
 
 Result<std::unique_ptr<Dynamics>> Dynamics::Create(Mjcf mjcf, Scene& scene, double tick_seconds) {
   std::unique_ptr<Dynamics> dynamics(new Dynamics(std::move(mjcf), scene, tick_seconds));
-  FOOTHOLD_RETURN_IF_ERROR(Guarded([&] { return dynamics->Rebuild({}); }));
+  FOOTHOLD_RETURN_IF_ERROR(CatchMujocoErrors([&] { return dynamics->Rebuild({}); }));
   return dynamics;
 }
 
@@ -82,7 +82,7 @@ Dynamics::Dynamics(Mjcf mjcf, Scene& scene, double tick_seconds)
   for (Body& body : scene.bodies) {
     if (body.parts[0].simulated && body.parts[0].model_body < 0) added_.push_back(&body);
   }
-  Rig::Enrol(mjcf_, added_);
+  MujocoInstance::AssignIndices(mjcf_, added_);
   for (const Body& body : scene.bodies) {
     if (body.parts[0].model_body > 0) modelled_.push_back(&body);
     for (size_t part = 0; part < body.parts.size(); ++part) {
@@ -106,25 +106,25 @@ Status Dynamics::Rebuild(const ProxyCounts& counts) {
     return Error{"physics.too_crowded", "",
                  "dynamic bodies are within reach of too many shapes at once"};
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(Rig rig, Rig::Build(mjcf_, added_, counts));
-  if (rig_) {
-    const auto from = rig_->State();
-    const auto to = rig.State();
+  FOOTHOLD_ASSIGN_OR_RETURN(MujocoInstance instance, MujocoInstance::Build(mjcf_, added_, counts));
+  if (mujoco_) {
+    const auto from = mujoco_->State();
+    const auto to = instance.State();
     for (size_t i = 0; i < from.size(); ++i) std::ranges::copy(from[i], to[i].begin());
   }
-  rig_ = std::move(rig);
+  mujoco_ = std::move(instance);
   return {};
 }
 
 void Dynamics::Reset(const Body& body) {
   const int root = body.parts[0].model_body;
   if (root <= 0) return;
-  rig_->ResetJoints(root);
-  if (root >= mjcf_.model->nbody) rig_->Place(root, StartingState(body.definition));
+  mujoco_->ResetJoints(root);
+  if (root >= mjcf_.model->nbody) mujoco_->Place(root, StartingState(body.definition));
 }
 
 Status Dynamics::Step(std::span<const uint32_t> scripted) {
-  return Guarded([this, &scripted]() -> Status {
+  return CatchMujocoErrors([this, &scripted]() -> Status {
     const double own_speed = TopSimulatedSpeed();
     const double speed = own_speed + TopScriptedSpeed(scripted, own_speed);
     FindNearShapes(speed);
@@ -145,7 +145,7 @@ double Dynamics::TopSimulatedSpeed() const {
     const BodyState state = *scene_.world.StateOf(body->handles[part]);
     speed = std::max(speed, TopSpeed(state, ToWorld(state.pose, centre), radius));
   }
-  return speed + Length(ReadVec(rig_->model().opt.gravity)) * tick_seconds_;
+  return speed + Length(ReadVec(mujoco_->model().opt.gravity)) * tick_seconds_;
 }
 
 double Dynamics::TopScriptedSpeed(std::span<const uint32_t> scripted, double simulated_speed) {
@@ -186,7 +186,7 @@ void Dynamics::FindNearShapes(double speed) {
       const bool needs_proxy =
           owner == nullptr
               ? scene_.owners[handle.slot].body == Owner::kObstacle
-              : owner->geoms.empty() || GivesWay(*owner, *scene_.world.StateOf(handle));
+              : owner->geoms.empty() || IsReplacedByProxies(*owner, *scene_.world.StateOf(handle));
       if (needs_proxy) near_.push_back(shape);
     }
   }
@@ -213,19 +213,19 @@ Status Dynamics::AssignProxies() {
     return IsMoving(*world.StateOf(world.BodyOf(shape)));
   };
   const auto moving = static_cast<size_t>(std::ranges::count_if(near_, moves));
-  const ProxyCounts& counts = rig_->counts();
+  const ProxyCounts& counts = mujoco_->counts();
   if (moving > counts.moving || near_.size() - moving > counts.still) {
-    FOOTHOLD_RETURN_IF_ERROR(
-        Rebuild({RoomFor(near_.size() - moving, counts.still), RoomFor(moving, counts.moving)}));
+    FOOTHOLD_RETURN_IF_ERROR(Rebuild({GrownCapacity(near_.size() - moving, counts.still),
+                                      GrownCapacity(moving, counts.moving)}));
   }
 
-  rig_->ReleaseProxies();
+  mujoco_->ReleaseProxies();
   for (const ShapeHandle shape : near_) {
     const ShapeWorld::ShapeInfo info = *world.Describe(shape);
     const BodyState state = *world.StateOf(info.body);
     const Body* owner = scene_.BodyBehind(info.body);
     const int geom = owner == nullptr || owner->geoms.empty() ? -1 : owner->geoms[info.index];
-    const int proxy = rig_->TakeProxy(IsMoving(state), info.shape.shape, geom);
+    const int proxy = mujoco_->TakeProxy(IsMoving(state), info.shape.shape, geom);
     Follow(proxy, state, Inverse(state.pose) * info.shape.pose);
   }
   return {};
@@ -236,8 +236,8 @@ void Dynamics::MirrorModelledBodies() {
     const Part& root = body->parts[0];
     const BodyState state = body->present() ? *scene_.world.StateOf(body->handles[0])
                                             : BodyState{body->definition.pose};
-    const bool solid = body->present() && !GivesWay(*body, state);
-    for (const int geom : body->geoms) rig_->SetSolid(geom, solid);
+    const bool solid = body->present() && !IsReplacedByProxies(*body, state);
+    for (const int geom : body->geoms) mujoco_->SetSolid(geom, solid);
     if (!body->present()) Reset(*body);
     if (!root.simulated) Follow(root.model_body, state, {});
   }
@@ -247,7 +247,7 @@ void Dynamics::Follow(int model_body, const BodyState& leader, const Pose& offse
   if (IsMoving(leader)) {
     followers_.push_back({model_body, leader, offset});
   } else {
-    rig_->Place(model_body, {leader.pose * offset});
+    mujoco_->Place(model_body, {leader.pose * offset});
   }
 }
 
@@ -266,17 +266,17 @@ Status Dynamics::Integrate(double speed) {
   const double seconds = tick_seconds_ / steps;
   for (auto left = static_cast<int>(steps); left > 0; --left) {
     for (const auto& [model_body, leader, offset] : followers_)
-      rig_->Place(model_body, Earlier(leader, offset, left * seconds));
-    rig_->Step(seconds);
+      mujoco_->Place(model_body, StateSecondsAgo(leader, offset, left * seconds));
+    mujoco_->Step(seconds);
   }
   for (const auto& [model_body, leader, offset] : followers_)
-    rig_->Place(model_body, Earlier(leader, offset, 0));
+    mujoco_->Place(model_body, StateSecondsAgo(leader, offset, 0));
   return {};
 }
 
 Status Dynamics::Publish() {
-  const mjModel* model = &rig_->model();
-  mjData* data = &rig_->data();
+  const mjModel* model = &mujoco_->model();
+  mjData* data = &mujoco_->data();
   // A step leaves these as they were before it.
   mj_kinematics(model, data);
   mj_comPos(model, data);
@@ -302,22 +302,15 @@ Status Dynamics::Publish() {
   return {};
 }
 
-void Dynamics::Hash(Hasher& hasher) const {
-  hasher.Add(rested_seconds_);
-  for (const std::span<mjtNum> numbers : rig_->State()) {
-    for (const double number : numbers) hasher.Add(number);
-  }
-}
-
 void Dynamics::Persist(Archive& archive) {
-  ProxyCounts counts = rig_->counts();
+  ProxyCounts counts = mujoco_->counts();
   archive.Field("proxies", counts).Unbounded("surroundings", surroundings_);
   archive.Field("rested_seconds", rested_seconds_);
   if (archive.restoring() && archive.ok()) {
-    archive.Require(Guarded([&] { return Rebuild(counts); }).ok(),
+    archive.Require(CatchMujocoErrors([&] { return Rebuild(counts); }).ok(),
                     "MuJoCo's model cannot be rebuilt");
   }
-  for (std::span<mjtNum> numbers : rig_->State()) archive.Each("joints", numbers);
+  for (std::span<mjtNum> numbers : mujoco_->State()) archive.Each("joints", numbers);
 }
 
 }  // namespace foothold::sim

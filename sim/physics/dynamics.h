@@ -9,41 +9,39 @@
 #include <vector>
 
 #include "foothold/core/archive.h"
-#include "foothold/core/hash.h"
 #include "foothold/core/result.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/pose.h"
 #include "sim/physics/mjcf.h"
-#include "sim/physics/rig.h"
+#include "sim/physics/mujoco_instance.h"
 #include "sim/physics/scene.h"
 
 namespace foothold::sim {
 
-// Moves the simulated parts of a scene with MuJoCo. It sets up everything else in the model afresh
-// from the scene on each tick, and stops simulating while all is at rest.
+// Moves the simulated parts of a scene with MuJoCo. On each tick it copies all other bodies from
+// the scene into MuJoCo's model. It stops simulating while everything is at rest.
 class Dynamics {
  public:
-  // The scene must outlive it, and keep the same bodies.
+  // The scene must outlive the result, and keep the same bodies.
   static Result<std::unique_ptr<Dynamics>> Create(Mjcf mjcf, Scene& scene, double tick_seconds);
 
   // Returns the body's joints to their defined positions and velocities.
   void Reset(const Body& body);
-  // Simulates the tick that the scene's other bodies have just moved through. `scripted` lists
-  // those that did move.
+  // Simulates one tick. Call it after moving the scripted bodies. `scripted` lists those that
+  // moved.
   Status Step(std::span<const uint32_t> scripted);
 
-  void Hash(Hasher& hasher) const;
   void Persist(Archive& archive);
 
  private:
   struct SimulatedPart {
     const Body* body;
     size_t part;
-    Vec3 centre;    // Of a ball that holds its shapes, in its own frame.
-    double radius;  // Of that ball.
+    Vec3 centre;    // Of its bounding sphere, in its own frame.
+    double radius;  // Of its bounding sphere.
   };
 
-  // A body of the model that goes along with a moving body of the scene.
+  // A body of the model that follows a moving body of the scene.
   struct Follower {
     int model_body;
     BodyState leader;  // At the end of the tick.
@@ -54,11 +52,11 @@ class Dynamics {
 
   Status Rebuild(const ProxyCounts& counts);
   double TopSimulatedSpeed() const;
-  // Of the scripted shapes that a simulated part may meet in this tick.
+  // The top speed of the scripted shapes that a simulated part may touch in this tick.
   double TopScriptedSpeed(std::span<const uint32_t> scripted, double simulated_speed);
   // Lists the shapes that need a proxy, if simulated parts go no faster than `speed`.
   void FindNearShapes(double speed);
-  // Times how long the simulated parts and all around them have been still.
+  // Times how long the simulated parts and their surroundings have been still.
   void UpdateRest();
   Status AssignProxies();
   void MirrorModelledBodies();
@@ -70,11 +68,11 @@ class Dynamics {
   Scene& scene_;
   double tick_seconds_;
   std::vector<Body*> added_;           // The declared dynamic bodies.
-  std::vector<const Body*> modelled_;  // Those, and the model's own top-level bodies.
+  std::vector<const Body*> modelled_;  // `added_`, and the model's own top-level bodies.
   std::vector<SimulatedPart> simulated_;
   double thinnest_ = kInfinity;  // The least extent of a simulated shape.
-  std::optional<Rig> rig_;
-  uint64_t surroundings_ = 0;  // A hash of what was where, on the last tick.
+  std::optional<MujocoInstance> mujoco_;
+  uint64_t surroundings_ = 0;  // A hash of the nearby bodies' positions on the last tick.
   double rested_seconds_ = 0;
 
   // Scratch.

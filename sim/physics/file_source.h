@@ -10,10 +10,10 @@
 
 namespace foothold::sim {
 
-// Stands in for the disk while an MJCF model is read.
+// Replaces the disk while an MJCF model is read.
 struct FileSource {
   std::filesystem::path working_folder;
-  std::vector<std::string> names;  // Absolute. Files that it has, though the disk may not.
+  std::vector<std::string> names;  // Absolute names of its files, which need not be on disk.
   std::function<Result<std::string>(const std::filesystem::path&)> read;
 };
 

@@ -180,7 +180,7 @@ Result<Mjcf> LoadMjcf(const std::filesystem::path& file, const std::optional<Fil
     return Error{"physics.missing_file", file.string(), "there is no such file"};
   }
   Mjcf mjcf;
-  const Status status = Guarded([&]() -> Status {
+  const Status status = CatchMujocoErrors([&]() -> Status {
     std::array<char, 1024> complaint = {};
     if (source) mjcf.files = std::make_unique<ModelFiles>(*source);
     const std::filesystem::path name =
@@ -198,7 +198,7 @@ Result<Mjcf> LoadMjcf(const std::filesystem::path& file, const std::optional<Fil
 
 Result<Mjcf> EmptyMjcf() {
   Mjcf mjcf;
-  FOOTHOLD_RETURN_IF_ERROR(Guarded([&] {
+  FOOTHOLD_RETURN_IF_ERROR(CatchMujocoErrors([&] {
     mjcf.spec.reset(mj_makeSpec());
     mjcf.spec->option.timestep = 0.0025;
     mjcf.spec->option.integrator = mjINT_IMPLICITFAST;

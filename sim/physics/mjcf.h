@@ -15,20 +15,20 @@ namespace foothold::sim {
 
 // A user's MuJoCo model.
 struct Mjcf {
-  std::unique_ptr<ModelFiles> files;  // Null if they are read from the disk.
+  std::unique_ptr<ModelFiles> files;  // Null if the files are read from the disk.
   Owned<mjSpec> spec;
   Owned<mjModel> model;
-  // One for each top-level body, and one for the geoms of the world body. The named come first.
+  // One for each top-level body, and one for the geoms of the world body. Named bodies come first.
   std::vector<Body> bodies;
 
   const mjVFS* vfs() const { return files ? files->vfs() : nullptr; }
 };
 
-// Fails, naming the file, if MuJoCo does or if a geom that collides has no shape of ours.
+// Fails, naming the file, if MuJoCo refuses the model or a colliding geom has an unsupported type.
 Result<Mjcf> LoadMjcf(const std::filesystem::path& file,
                       const std::optional<FileSource>& source = {});
 
-// A model that holds nothing, with our choice of options.
+// An empty model with Foothold's default options.
 Result<Mjcf> EmptyMjcf();
 
 }  // namespace foothold::sim

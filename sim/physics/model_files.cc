@@ -8,7 +8,9 @@
 namespace foothold::sim {
 namespace {
 
-// MuJoCo cannot mount the root, so everything directly below it is mounted.
+// A model may name a file by an absolute path, or climb out of its folder with "..". MuJoCo reads
+// such a file from the disk unless a folder above it is mounted, even if the model itself came from
+// a registered provider. Mounting "/" has no effect, so each entry of "/" is mounted.
 std::set<std::string> MountPoints(const FileSource& source) {
   std::set<std::string> points;
   std::error_code error;

@@ -10,8 +10,8 @@
 
 namespace foothold::sim {
 
-// Serves MuJoCo a model, its includes and its assets from a FileSource. Each is read once, so later
-// compilations of the model do not need the source.
+// Gives MuJoCo a model, its includes and its assets from a FileSource. Each file is read once, so
+// later compilations of the model do not need the source.
 class ModelFiles {
  public:
   explicit ModelFiles(FileSource source);
@@ -20,7 +20,7 @@ class ModelFiles {
   ~ModelFiles() { mj_deleteVFS(&vfs_); }
 
   const mjVFS* vfs() const { return &vfs_; }
-  // Why the source last refused a file that it has. MuJoCo knows only that it could not be opened.
+  // The source's last error other than a missing file. MuJoCo reports only that opening failed.
   const Status& refusal() const { return refusal_; }
 
  private:

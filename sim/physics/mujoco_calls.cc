@@ -31,7 +31,7 @@ void OnMessage(const mjLogMessage* message) {
 
 }  // namespace
 
-Status Guarded(const std::function<Status()>& work) {
+Status CatchMujocoErrors(const std::function<Status()>& work) {
   static std::once_flag installed;
   std::call_once(installed, [] { mju_setLogHandler(OnMessage); });
 

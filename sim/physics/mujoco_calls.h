@@ -25,8 +25,9 @@ template <typename T>
 using Owned = std::unique_ptr<T, MujocoDeleter>;
 
 // Runs `work`, and turns MuJoCo's first error or warning on this thread into an Error. Every call
-// that can raise one belongs inside: by default MuJoCo writes a log file and ends the process.
-Status Guarded(const std::function<Status()>& work);
+// that can raise either must be made inside `work`: by default MuJoCo writes a log file and ends
+// the process.
+Status CatchMujocoErrors(const std::function<Status()>& work);
 
 // MuJoCo's own text, on one line.
 Error MujocoError(std::string_view text);

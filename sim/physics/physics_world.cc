@@ -74,7 +74,7 @@ ShapeTraits TraitsOfPart(const Body& body, uint32_t part) {
   return traits;
 }
 
-Vec3 PositionOn(const Course& course, Tick tick) {
+Vec3 PositionOn(const LinearMove& course, Tick tick) {
   if (tick >= course.end) return course.to;
   return Lerp(
       course.from, course.to,
@@ -116,6 +116,7 @@ struct PhysicsWorld::State {
   // Returns false once the body has come to rest.
   bool RunScript(const Body& body);
   bool Consistent() const;
+  void PersistScene(Archive& archive);
 
   template <typename... Values>
   void Record(const Values&... values) {
@@ -129,8 +130,8 @@ struct PhysicsWorld::State {
   Scene scene;
   std::unique_ptr<Dynamics> dynamics;  // Null if nothing is simulated.
   Tick tick = 0;
-  std::vector<uint32_t> scripted;  // The bodies that are under way, in order.
-  uint64_t history = 0;            // A hash of every edit, which stands for all that is at rest.
+  std::vector<uint32_t> scripted;  // The bodies that a script is moving, in order of index.
+  uint64_t history = 0;            // A running hash of every edit.
 };
 
 Status PhysicsWorld::State::AddBodies(std::vector<BodyDefinition> declared,
@@ -223,6 +224,38 @@ bool PhysicsWorld::State::Consistent() const {
     return index < addressable && scene.bodies[index].present();
   };
   return std::ranges::all_of(scene.bodies, whole) && std::ranges::all_of(scripted, movable);
+}
+
+void PhysicsWorld::State::PersistScene(Archive& archive) {
+  if (archive.hashing()) {
+    // `history` stands for the bodies at rest, of which there may be thousands.
+    for (const uint32_t index : scripted) {
+      Pose pose = scene.world.StateOf(scene.bodies[index].handles[0])->pose;
+      archive.Field("pose", pose);
+    }
+    return;
+  }
+  archive.Each("bodies", scene.bodies).Field("owners", scene.owners);
+
+  PosedShape lone;
+  scene.world.Persist(archive, [&](BodyHandle handle) -> std::span<const PosedShape> {
+    if (!archive.Require(handle.slot < scene.owners.size(),
+                         "a collision body belongs to no body of the scene"))
+      return {};
+    const Owner& owner = scene.owners[handle.slot];
+    if (const Body* body = scene.BodyBehind(handle)) {
+      if (!archive.Require(owner.part < body->parts.size(), "a body's part number is out of range"))
+        return {};
+      return body->ShapesOf(body->parts[owner.part]);
+    }
+    lone = owner.body == Owner::kObstacle ? BoxFilling(owner.box) : PosedShape{GroundShape{}};
+    const Vec3 size = owner.box.max - owner.box.min;
+    const bool sound = IsRigid(lone.pose) && std::min({size.x, size.y, size.z}) >= 0;
+    if (!archive.Require(sound, "an obstacle is not a finite box")) return {};
+    return {&lone, 1};
+  });
+  if (archive.restoring() && archive.ok())
+    archive.Require(Consistent(), "a body is not in the world");
 }
 
 Result<std::unique_ptr<PhysicsWorld>> PhysicsWorld::Create(WorldDefinition definition) {
@@ -342,39 +375,14 @@ const CollisionWorld& PhysicsWorld::collision() const { return state_->scene.wor
 
 void PhysicsWorld::ClearChanges() { state_->scene.world.ClearChanges(); }
 
-void PhysicsWorld::Hash(Hasher& hasher) const {
-  hasher.Add(state_->tick, state_->history);
-  for (const uint32_t index : state_->scripted) {
-    const auto [position, turn] = collision().StateOf(handle(index))->pose;
-    hasher.Add(position, turn.w, turn.x, turn.y, turn.z);
-  }
-  if (state_->dynamics) state_->dynamics->Hash(hasher);
-}
+void PhysicsWorld::Hash(Hasher& hasher) const { HashState(hasher, *this); }
 
 void PhysicsWorld::Persist(Archive& archive) {
   State& state = *state_;
-  Scene& scene = state.scene;
   archive.Field("tick", state.tick)
       .Unbounded("history", state.history)
       .Field("scripted", state.scripted);
-  archive.Each("bodies", scene.bodies).Field("owners", scene.owners);
-
-  PosedShape lone;
-  scene.world.Persist(archive, [&](BodyHandle handle) -> std::span<const PosedShape> {
-    if (!archive.Require(handle.slot < scene.owners.size(), "a body has no owner")) return {};
-    const Owner& owner = scene.owners[handle.slot];
-    if (const Body* body = scene.BodyBehind(handle)) {
-      if (!archive.Require(owner.part < body->parts.size(), "a body has no such part")) return {};
-      return body->ShapesOf(body->parts[owner.part]);
-    }
-    lone = owner.body == Owner::kObstacle ? BoxFilling(owner.box) : PosedShape{GroundShape{}};
-    const Vec3 size = owner.box.max - owner.box.min;
-    const bool sound = IsRigid(lone.pose) && std::min({size.x, size.y, size.z}) >= 0;
-    if (!archive.Require(sound, "an obstacle is not a finite box")) return {};
-    return {&lone, 1};
-  });
-  if (archive.restoring() && archive.ok())
-    archive.Require(state.Consistent(), "a body is not in the world");
+  state.PersistScene(archive);
   if (state.dynamics) state.dynamics->Persist(archive);
 }
 

@@ -24,7 +24,7 @@ struct WorldDefinition {
   std::vector<BodyDefinition> bodies;
   std::filesystem::path mjcf_file;  // Empty for none.
   double tick_seconds = 1.0 / 60;
-  std::optional<FileSource> file_source;  // Of the MJCF model. Without one, the disk.
+  std::optional<FileSource> file_source;  // For the MJCF model. Default: the disk.
 };
 
 // The bodies of one run, above a ground at z = 0. Separate worlds may run on separate threads.
@@ -41,7 +41,8 @@ class PhysicsWorld {
   // An MJCF body has the shapes of all its parts, as the model poses them.
   const BodyDefinition& body(size_t index) const;
   std::optional<size_t> FindBody(std::string_view name) const;
-  // Around every body as it is defined, absent and unnamed ones too. Nothing if there is none.
+  // The bounds of all bodies at their defined poses, including absent and unnamed bodies. Empty if
+  // there are no bodies.
   std::optional<Aabb> Bounds() const;
   bool present(size_t index) const;
   // Null while the body is absent.
@@ -54,8 +55,8 @@ class PhysicsWorld {
   // Does nothing to an absent body.
   void Remove(size_t index);
   // Takes the body to `position` in a straight line over that many steps, or at once for 0. It then
-  // stays there, though it goes on turning. Does nothing to an absent body. Requires one that is
-  // not dynamic.
+  // stays there, though it goes on turning. Does nothing to an absent body. The body must not be
+  // dynamic.
   void MoveTo(size_t index, const Vec3& position, Tick duration_ticks);
 
   // Static boxes that no definition declares.
@@ -69,7 +70,7 @@ class PhysicsWorld {
   const CollisionWorld& collision() const;
   void ClearChanges();
 
-  // Takes time in proportion to the bodies that move.
+  // Hashes the state that Persist() lists, in time proportional to the moving bodies.
   void Hash(Hasher& hasher) const;
   void Persist(Archive& archive);
 

@@ -1,4 +1,4 @@
-// The bodies of a PhysicsWorld, as its parts share them.
+// The bodies of a PhysicsWorld, shared between it and Dynamics.
 #ifndef FOOTHOLD_SIM_PHYSICS_SCENE_H_
 #define FOOTHOLD_SIM_PHYSICS_SCENE_H_
 
@@ -19,8 +19,8 @@
 
 namespace foothold::sim {
 
-// A rigid piece of a body, and one body of the collision world. Only joints make more than one.
-// Every part begins at its body's pose, so that its shapes are a run of the body's.
+// A rigid piece of a body, and one body of the collision world. Only a body with joints has
+// several parts. Every part starts at its body's pose, so its shapes are a slice of the body's.
 struct Part {
   size_t first_shape = 0;
   size_t shape_count = 0;
@@ -29,8 +29,8 @@ struct Part {
   Pose offset;             // ...and its frame in that body's.
 };
 
-// The straight way that a body was told to go.
-struct Course {
+// A straight-line move from PhysicsWorld::MoveTo().
+struct LinearMove {
   void Persist(Archive& archive) {
     archive.Field("from", from).Field("to", to).Field("start", start).Field("end", end);
   }
@@ -52,11 +52,12 @@ struct Body {
 
   BodyDefinition definition;
   std::vector<Part> parts;  // The root first.
-  std::vector<int> geoms;   // For each shape, its geom in MuJoCo's model. Empty if it is not there.
+  std::vector<int>
+      geoms;  // For each shape, its geom in MuJoCo's model. Empty if the model lacks the body.
 
   std::vector<BodyHandle> handles;  // For each part, while it is present.
   Tick spawned = 0;
-  std::optional<Course> course;
+  std::optional<LinearMove> course;
 };
 
 // What a body of the collision world stands for.

@@ -7,16 +7,16 @@
 namespace foothold::sim {
 namespace {
 
-TEST(Guarded, AnErrorEndsTheWorkAndNotTheProcess) {
+TEST(CatchMujocoErrors, AnErrorEndsTheWorkAndNotTheProcess) {
   bool carried_on = false;
-  const Status status = Guarded([&] {
+  const Status status = CatchMujocoErrors([&] {
     mju_error("out of luck.");
     carried_on = true;
     return Status();
   });
   EXPECT_EQ(status.error().message, "MuJoCo reports: out of luck");
   EXPECT_FALSE(carried_on);
-  EXPECT_TRUE(Guarded([] { return Status(); }).ok());
+  EXPECT_TRUE(CatchMujocoErrors([] { return Status(); }).ok());
 }
 
 }  // namespace

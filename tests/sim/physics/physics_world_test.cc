@@ -52,6 +52,19 @@ TEST(PhysicsWorld, AddsAndRemovesObstacles) {
   EXPECT_EQ(TopAt(*world, {0.5, 0.5}).point.z, 0);
 }
 
+TEST(PhysicsWorld, HashesThePosesOfMovingBodies) {
+  const auto hash_at_speed = [](Motion motion, double speed) {
+    const auto world =
+        *PhysicsWorld::Create({{Block("cart", {1, 1, 1}, {0, 0, 5}, motion, {speed, 0, 0})}});
+    Advance(*world, 1);
+    return HashOf(*world);
+  };
+  for (const Motion motion : {Motion::kKinematic, Motion::kDynamic}) {
+    EXPECT_EQ(hash_at_speed(motion, 1), hash_at_speed(motion, 1));
+    EXPECT_NE(hash_at_speed(motion, 1), hash_at_speed(motion, 1 + 1e-9));
+  }
+}
+
 TEST(PhysicsWorld, AKinematicBodyFollowsItsVelocityAndThenAMove) {
   BodyDefinition cart = Block("cart", {1, 1, 1}, {0, 0, 1}, Motion::kKinematic, {2, 0, 0});
   cart.yaw_radians_per_second = kPi / 2;

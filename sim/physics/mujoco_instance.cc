@@ -1,4 +1,4 @@
-#include "sim/physics/rig.h"
+#include "sim/physics/mujoco_instance.h"
 
 #include <mujoco/mujoco.h>
 
@@ -32,12 +32,12 @@ constexpr double kPushOutSpeed = 1;
 constexpr int kFreePositions = 7;
 constexpr int kFreeDofs = 6;
 
-struct Form {
+struct GeomShape {
   mjtGeom type;
   Vec3 size;
 };
 
-Form FormOf(const Shape& shape) {
+GeomShape ToGeomShape(const Shape& shape) {
   if (const auto* box = std::get_if<BoxShape>(&shape)) return {mjGEOM_BOX, box->half_extents};
   if (const auto* ball = std::get_if<SphereShape>(&shape)) return {mjGEOM_SPHERE, {ball->radius}};
   if (const auto* pill = std::get_if<CapsuleShape>(&shape)) {
@@ -75,7 +75,7 @@ void AddGeom(mjSpec& spec, mjsBody* body, const PosedShape& shape, int type, int
   geom.solref[1] = 1;
   geom.solmix = 1e6;
 
-  const Form form = FormOf(shape.shape);
+  const GeomShape form = ToGeomShape(shape.shape);
   geom.type = form.type;
   WriteVec(form.size, geom.size);
   WritePose(shape.pose, geom.pos, geom.quat);
@@ -102,8 +102,8 @@ bool HasOwnFloor(const mjModel& model) {
   return false;
 }
 
-void Furnish(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
-             const ProxyCounts& counts) {
+void AddOurBodies(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
+                  const ProxyCounts& counts) {
   while (mjsElement* key = mjs_firstElement(&spec, mjOBJ_KEY)) mjs_delete(&spec, key);
   // Prepare() gives the user's bodies back the masses that these settings gave them.
   spec.compiler.settotalmass = -1;
@@ -136,7 +136,7 @@ void Furnish(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
 
 }  // namespace
 
-void Rig::Enrol(const Mjcf& mjcf, std::span<Body* const> added) {
+void MujocoInstance::AssignIndices(const Mjcf& mjcf, std::span<Body* const> added) {
   auto next_body = static_cast<int>(mjcf.model->nbody);
   auto next_geom = static_cast<int>(mjcf.model->ngeom);
   for (Body* body : added) {
@@ -146,19 +146,20 @@ void Rig::Enrol(const Mjcf& mjcf, std::span<Body* const> added) {
   }
 }
 
-Result<Rig> Rig::Build(const Mjcf& mjcf, std::span<Body* const> added, const ProxyCounts& counts) {
-  Rig rig;
-  FOOTHOLD_ASSIGN_OR_RETURN(rig.model_, CompileCopy(*mjcf.spec, mjcf.vfs(), [&](mjSpec& spec) {
-                              Furnish(spec, mjcf, added, counts);
+Result<MujocoInstance> MujocoInstance::Build(const Mjcf& mjcf, std::span<Body* const> added,
+                                             const ProxyCounts& counts) {
+  MujocoInstance instance;
+  FOOTHOLD_ASSIGN_OR_RETURN(instance.model_, CompileCopy(*mjcf.spec, mjcf.vfs(), [&](mjSpec& spec) {
+                              AddOurBodies(spec, mjcf, added, counts);
                             }));
-  rig.data_.reset(mj_makeData(rig.model_.get()));
-  rig.counts_ = counts;
-  rig.first_proxy_ = static_cast<int>(rig.model_->nbody - counts.moving - counts.still);
-  rig.Prepare(mjcf);
-  return rig;
+  instance.data_.reset(mj_makeData(instance.model_.get()));
+  instance.counts_ = counts;
+  instance.first_proxy_ = static_cast<int>(instance.model_->nbody - counts.moving - counts.still);
+  instance.Prepare(mjcf);
+  return instance;
 }
 
-void Rig::Prepare(const Mjcf& mjcf) {
+void MujocoInstance::Prepare(const Mjcf& mjcf) {
   mjModel& model = *model_;
   std::copy_n(mjcf.model->body_mass, mjcf.model->nbody, model.body_mass);
   std::copy_n(mjcf.model->body_inertia, 3 * mjcf.model->nbody, model.body_inertia);
@@ -183,7 +184,7 @@ void Rig::Prepare(const Mjcf& mjcf) {
   std::fill(model.body_bvhadr + first_proxy_, model.body_bvhadr + model.nbody, -1);
 }
 
-std::array<std::span<mjtNum>, 7> Rig::State() const {
+std::array<std::span<mjtNum>, 7> MujocoInstance::State() const {
   const mjModel& model = *model_;
   const size_t positions = model.nq - kFreePositions * counts_.moving;
   const size_t dofs = model.nv - kFreeDofs * counts_.moving;
@@ -196,12 +197,12 @@ std::array<std::span<mjtNum>, 7> Rig::State() const {
            {data_->plugin_state, static_cast<size_t>(model.npluginstate)}}};
 }
 
-void Rig::SetSolid(int geom, bool solid) {
+void MujocoInstance::SetSolid(int geom, bool solid) {
   model_->geom_contype[geom] = solid ? masks_[geom].type : 0;
   model_->geom_conaffinity[geom] = solid ? masks_[geom].affinity : 0;
 }
 
-void Rig::Place(int body, const BodyState& state) {
+void MujocoInstance::Place(int body, const BodyState& state) {
   if (const int mocap = model_->body_mocapid[body]; mocap >= 0) {
     WritePose(state.pose, data_->mocap_pos, data_->mocap_quat, mocap);
   } else if (model_->body_jntnum[body] == 0) {
@@ -216,7 +217,7 @@ void Rig::Place(int body, const BodyState& state) {
   }
 }
 
-void Rig::ResetJoints(int body) {
+void MujocoInstance::ResetJoints(int body) {
   const mjModel& model = *model_;
   for (int member = body; member < model.nbody && model.body_rootid[member] == body; ++member) {
     if (model.body_jntnum[member] == 0) continue;
@@ -229,7 +230,7 @@ void Rig::ResetJoints(int body) {
   }
 }
 
-void Rig::ReleaseProxies() {
+void MujocoInstance::ReleaseProxies() {
   taken_ = {};
   for (int body = first_proxy_; body < model_->nbody; ++body) {
     model_->body_contype[body] = 0;
@@ -238,7 +239,7 @@ void Rig::ReleaseProxies() {
   }
 }
 
-int Rig::TakeProxy(bool moving, const Shape& shape, int geom) {
+int MujocoInstance::TakeProxy(bool moving, const Shape& shape, int geom) {
   const size_t index = moving ? taken_.moving++ : counts_.moving + taken_.still++;
   FOOTHOLD_CHECK(taken_.moving <= counts_.moving && taken_.still <= counts_.still,
                  "a proxy is free");
@@ -250,7 +251,8 @@ int Rig::TakeProxy(bool moving, const Shape& shape, int geom) {
 
   const bool copied = geom >= 0;
   const bool mesh = copied && model.geom_type[geom] == mjGEOM_MESH;
-  const Form form = mesh ? Form{mjGEOM_MESH, ReadVec(model.geom_size, geom)} : FormOf(shape);
+  const GeomShape form =
+      mesh ? GeomShape{mjGEOM_MESH, ReadVec(model.geom_size, geom)} : ToGeomShape(shape);
   model.geom_type[proxy] = form.type;
   model.geom_dataid[proxy] = mesh ? model.geom_dataid[geom] : -1;
   WriteVec(form.size, model.geom_size, proxy);
@@ -268,7 +270,7 @@ int Rig::TakeProxy(bool moving, const Shape& shape, int geom) {
   return body;
 }
 
-void Rig::Step(double seconds) {
+void MujocoInstance::Step(double seconds) {
   model_->opt.timestep = seconds;
   // That integrator cannot be split in two.
   if (model_->opt.integrator == mjINT_RK4) return mj_step(model_.get(), data_.get());
@@ -279,7 +281,7 @@ void Rig::Step(double seconds) {
 
 // A contact asks for an acceleration with a spring and a damper. They balance at the speed of
 // parting.
-void Rig::LimitPushOutSpeed() {
+void MujocoInstance::LimitPushOutSpeed() {
   mjData& data = *data_;
   for (int row = data.ne + data.nf + data.nl; row < data.nefc; ++row) {
     const auto [stiffness, damping, impedance] = ReadVec(data.efc_KBIP + 4 * row);

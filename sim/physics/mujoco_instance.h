@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_SIM_PHYSICS_RIG_H_
-#define FOOTHOLD_SIM_PHYSICS_RIG_H_
+#ifndef FOOTHOLD_SIM_PHYSICS_MUJOCO_INSTANCE_H_
+#define FOOTHOLD_SIM_PHYSICS_MUJOCO_INSTANCE_H_
 
 #include <mujoco/mujoco.h>
 
@@ -18,44 +18,45 @@
 
 namespace foothold::sim {
 
-// How many proxies a rig has. A proxy is a geom that stands in for a shape that MuJoCo's model does
-// not hold, while a simulated body is near it. Adding geoms takes quadratic time, so a map's walls
-// cannot all be in the model.
+// How many proxies a MujocoInstance has. A proxy is a geom that stands in for a shape that MuJoCo's
+// model does not hold, while a simulated body is near it. Adding geoms takes quadratic time, so a
+// map's walls cannot all be in the model.
 struct ProxyCounts {
   void Persist(Archive& archive) { archive.Field("still", still).Field("moving", moving); }
 
   size_t still = 0;
-  // These are free bodies of enormous inertia. A mocap body has no velocity as far as contacts are
-  // concerned, so it would neither carry a crate along nor lift it smoothly.
+  // Moving proxies are free bodies of enormous inertia. A mocap body has no velocity as far as
+  // contacts are concerned, so it would neither carry a crate along nor lift it smoothly.
   size_t moving = 0;
 };
 
 // MuJoCo's model and data: the user's model, then the declared dynamic bodies, the ground and the
-// proxies. Only the last differ between two rigs of a world. Use it inside Guarded().
-class Rig {
+// proxies. Two instances of one world differ only in their proxies. Use it inside
+// CatchMujocoErrors().
+class MujocoInstance {
  public:
-  // Gives each of `added`, which must be dynamic, its place in the model.
-  static void Enrol(const Mjcf& mjcf, std::span<Body* const> added);
-  static Result<Rig> Build(const Mjcf& mjcf, std::span<Body* const> added,
-                           const ProxyCounts& counts);
+  // Gives each of `added`, which must be dynamic, its body and geom indices in the model.
+  static void AssignIndices(const Mjcf& mjcf, std::span<Body* const> added);
+  static Result<MujocoInstance> Build(const Mjcf& mjcf, std::span<Body* const> added,
+                                      const ProxyCounts& counts);
 
   const mjModel& model() const { return *model_; }
   mjData& data() const { return *data_; }
   const ProxyCounts& counts() const { return counts_; }
 
-  // All that one step hands to the next. It fits any rig of the same world.
+  // The state that one step passes to the next. It can be copied to any instance of the same world.
   std::array<std::span<mjtNum>, 7> State() const;
 
   // A geom that is not solid touches nothing.
   void SetSolid(int geom, bool solid);
   // For a top-level body. The velocity matters only if it has a free joint.
   void Place(int body, const BodyState& state);
-  // Puts the joints of a top-level body's tree as the model defines them, at rest.
+  // Returns the joints of a top-level body's tree to their defined positions, at rest.
   void ResetJoints(int body);
 
   void ReleaseProxies();
-  // Returns the body of the proxy, to be placed. It copies `geom`, or takes the form of `shape` if
-  // that is -1. Requires a free proxy, and no hull without a geom.
+  // Returns the proxy's body, for Place(). The proxy copies `geom`, or `shape` if `geom` is -1.
+  // Requires a free proxy. A hull requires a `geom`.
   int TakeProxy(bool moving, const Shape& shape, int geom);
 
   void Step(double seconds);
@@ -73,10 +74,10 @@ class Rig {
   Owned<mjData> data_;
   ProxyCounts counts_;
   ProxyCounts taken_;
-  int first_proxy_ = 0;       // A body. The moving proxies come first.
+  int first_proxy_ = 0;       // A body index. The moving proxies come first.
   std::vector<Masks> masks_;  // By geom, while it is solid.
 };
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_PHYSICS_RIG_H_
+#endif  // FOOTHOLD_SIM_PHYSICS_MUJOCO_INSTANCE_H_
