@@ -10,6 +10,7 @@ endif()
 foreach(package absl CLI11 mujoco nlohmann_json protobuf tinyxml2 yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
+find_package(Iconv REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -22,7 +23,7 @@ set(FOOTHOLD_PRELUDE [[
 ]])
 set(FOOTHOLD_PROTOBUF_HEADERS
   <google/protobuf/generated_enum_reflection.h> <google/protobuf/map_field.h>
-  <google/protobuf/message.h> <google/protobuf/extension_set.h>)
+  <google/protobuf/message.h> <google/protobuf/extension_set.h> <google/protobuf/descriptor.pb.h>)
 
 foothold_precompiled_header(standard HEADERS ${FOOTHOLD_STANDARD_HEADERS} <filesystem> <map>)
 foothold_precompiled_header(json

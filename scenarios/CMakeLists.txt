@@ -1,3 +1,3 @@
 foothold_module(scenarios PCH protobuf USES core codec
-  LIBRARIES protobuf::libprotobuf absl::flat_hash_map absl::strings nlohmann_json::nlohmann_json
-            tinyxml2::tinyxml2 yaml-cpp::yaml-cpp PNG::PNG)
+  LIBRARIES protobuf::libprotobuf absl::strings nlohmann_json::nlohmann_json
+            tinyxml2::tinyxml2 yaml-cpp::yaml-cpp PNG::PNG Iconv::Iconv)

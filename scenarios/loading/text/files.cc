@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -62,7 +63,8 @@ Result<std::string> ReadFromDisk(const fs::path& file) {
   const std::streamsize size = stream.tellg();
   if (size < 0) return Unreadable(file, "cannot be opened for reading");
   std::string bytes(size, '\0');
-  if (!stream.seekg(0).read(bytes.data(), size)) return Unreadable(file, "cannot be read whole");
+  if (!stream.seekg(0).read(bytes.data(), size))
+    return Unreadable(file, "could not be read to its end");
   return bytes;
 }
 
@@ -78,49 +80,20 @@ Status CheckInBundleOrOnDisk(const fs::path& file) {
   return {};
 }
 
-void AppendUtf8(uint32_t code_point, std::string& text) {
-  if (code_point < 0x80) {
-    text += static_cast<char>(code_point);
-    return;
-  }
-  const int trailing = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  text += static_cast<char>((0xFF80 >> trailing) | (code_point >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | ((code_point >> (6 * i)) & 0x3F));
-  }
-}
-
-std::optional<std::string> FromUtf16(std::string_view bytes, bool big_endian) {
-  if (bytes.size() % 2 != 0) return std::nullopt;
-  const auto unit_at = [&](size_t at) -> uint32_t {
-    const uint8_t first = bytes[at];
-    const uint8_t second = bytes[at + 1];
-    return big_endian ? first * 256 + second : second * 256 + first;
-  };
-  const auto is_high = [](uint32_t unit) { return (unit & 0xFC00) == 0xD800; };
-  const auto is_low = [](uint32_t unit) { return (unit & 0xFC00) == 0xDC00; };
-
-  std::string text;
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    uint32_t code_point = unit_at(at);
-    if (is_high(code_point) && at + 2 < bytes.size() && is_low(unit_at(at + 2))) {
-      at += 2;
-      code_point = 0x10000 + ((code_point & 0x3FF) << 10) + (unit_at(at) & 0x3FF);
-    } else if (is_high(code_point) || is_low(code_point)) {
-      return std::nullopt;
-    }
-    AppendUtf8(code_point, text);
-  }
+// Empty if `bytes` are not valid in `encoding`, which must be a form of UTF-16.
+std::optional<std::string> ToUtf8(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  FOOTHOLD_CHECK(reinterpret_cast<intptr_t>(converter) != -1, "iconv can convert UTF-16");
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* input = bytes.data();
+  char* output = text.data();
+  size_t unread = bytes.size();
+  size_t unused = text.size();
+  iconv(converter, &input, &unread, &output, &unused);
+  iconv_close(converter);
+  if (unread > 0) return std::nullopt;
+  text.resize(text.size() - unused);
   return text;
-}
-
-// Every format begins with an ASCII character, so a zero byte betrays UTF-16 that has no mark.
-std::optional<std::string> ToUtf8(std::string_view bytes) {
-  if (bytes.size() >= 2) {
-    if (bytes.starts_with("\xFE\xFF") || bytes[0] == '\0') return FromUtf16(bytes, true);
-    if (bytes.starts_with("\xFF\xFE") || bytes[1] == '\0') return FromUtf16(bytes, false);
-  }
-  return std::string(bytes);
 }
 
 }  // namespace
@@ -162,8 +135,8 @@ Result<const std::string*> BundleScope::Find(const fs::path& file) const {
   if (const auto held = bundle_.files.find(key); held != bundle_.files.end()) return &held->second;
   Result<std::string> bytes = read_(file);
   if (bytes.ok()) return &growing_->files.emplace(key, *std::move(bytes)).first->second;
-  // A recording's files are on no disk, and it may hold this one under another spelling. Reading
-  // comes first, since on a disk "link/../x" need not be "x".
+  // A recording's files exist only in the bundle, perhaps under another spelling of the path. The
+  // disk is tried first, because with a symlink "link/../x" need not be "x".
   if (const std::string* held = bundle_.Find(file)) return held;
   return bytes.error();
 }
@@ -185,9 +158,12 @@ Result<std::string> ReadBytes(const fs::path& file) {
 }
 
 Result<std::string> DecodeText(std::string_view bytes, std::string_view file_name) {
-  std::optional<std::string> text = ToUtf8(bytes);
+  std::optional<std::string> text(bytes);
+  if (bytes.starts_with("\xFF\xFE")) text = ToUtf8(*std::move(text), "UTF-16LE");
+  if (bytes.starts_with("\xFE\xFF")) text = ToUtf8(*std::move(text), "UTF-16BE");
   if (!text || text->find('\0') != std::string::npos) {
-    return Error{"file.encoding", std::string(file_name), "is not text in UTF-8 or UTF-16"};
+    return Error{"file.encoding", std::string(file_name),
+                 "is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8"};
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());

@@ -14,19 +14,20 @@ namespace foothold::scenarios {
 
 // Input files held in memory, so that a scenario can be loaded again without them.
 struct FileBundle {
-  std::filesystem::path working_folder;      // What relative names are relative to.
-  std::map<std::string, std::string> files;  // By absolute name, which is only ever a key.
+  std::filesystem::path working_folder;      // The base of relative names.
+  std::map<std::string, std::string> files;  // By absolute name. The names are never opened.
 
-  // Null if it is not held. A name that is not held as it is spelled is compared without its "..".
+  // Null if the bundle lacks the file. Without an exact match, names are compared in normal form,
+  // so "a/../b" finds "b".
   const std::string* Find(const std::filesystem::path& file) const;
 };
 
-// While one exists, its thread's files are found in the bundle by the functions below.
+// While a BundleScope exists, the functions below read from its bundle on that thread.
 class BundleScope {
  public:
   using Reader = std::function<Result<std::string>(const std::filesystem::path&)>;
 
-  // A file that is not in the bundle is read from the disk, or else by `read`, and joins it.
+  // A file that is not in the bundle is read from the disk, or by `read`, and added to the bundle.
   static BundleScope Gathering(FileBundle& bundle);
   static BundleScope Gathering(FileBundle& bundle, Reader read);
   // A file that is not in the bundle is missing.
@@ -58,8 +59,9 @@ Status CheckNamedFile(std::string where, const std::filesystem::path& file);
 // Refuses an empty file, which is what a failed export leaves.
 Result<std::string> ReadBytes(const std::filesystem::path& file);
 
-// Gives UTF-8 without a byte-order mark, with lines that end in '\n'. Takes UTF-8, and UTF-16 in
-// either byte order. Other bytes pass through, since they do no harm in a comment.
+// Gives UTF-8 without a byte-order mark, with lines that end in '\n'. The input is UTF-16 if it
+// begins with that encoding's byte-order mark, and otherwise UTF-8. Invalid UTF-8 passes through,
+// since it does no harm in a comment. A zero byte is an error.
 Result<std::string> DecodeText(std::string_view bytes, std::string_view file_name);
 
 Result<std::string> ReadText(const std::filesystem::path& file);

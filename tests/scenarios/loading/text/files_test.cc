@@ -28,13 +28,20 @@ TEST(DecodeText, GivesTheSameTextForEveryEncoding) {
   EXPECT_EQ(*DecodeText("\uFEFFaé\r\n€😀\r", "f"), expected);
   for (const bool big_endian : {false, true}) {
     EXPECT_EQ(*DecodeText(Utf16(u"\uFEFFaé\r\n€😀\n", big_endian), "f"), expected);
-    EXPECT_EQ(*DecodeText(Utf16(u"aé\n€😀\n", big_endian), "f"), expected);
+  }
+}
+
+TEST(DecodeText, RefusesUtf16WithoutAByteOrderMark) {
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(Fault(DecodeText(Utf16(u"seed: 1", big_endian), "f")),
+              "[file.encoding] f: is not text in UTF-8, or in UTF-16 with a byte-order mark; save "
+              "it as UTF-8");
   }
 }
 
 TEST(DecodeText, RefusesWhatIsNotText) {
-  EXPECT_EQ(Fault(DecodeText(std::string("abc\0", 4), "f")),
-            "[file.encoding] f: is not text in UTF-8 or UTF-16");
+  EXPECT_THAT(Fault(DecodeText(std::string("abc\0", 4), "f")),
+              HasSubstr("[file.encoding] f: is not text in UTF-8"));
   EXPECT_FALSE(DecodeText("\xFF\xFEx", "f").ok());
   EXPECT_FALSE(DecodeText("\xFF\xFE\x3D\xD8", "f").ok());
 }
