@@ -85,11 +85,11 @@ bool IsSafeToLoad(std::string_view bytes, Format format,
                   const std::vector<std::string>& overrides) {
   v1::Scenario spec;
   Places places;
-  const Document document{ScenarioSchema(), spec, places};
+  const Document document{spec, places};
   if (!Accepted(Decode(bytes, format, document))) return false;
 
   bool safe = true;
-  RenameFiles(document.schema, spec, [&](const std::string& name) {
+  RenameFiles(spec, [&](const std::string& name) {
     safe =
         safe && name.find('/') == std::string::npos && name != ".." && !name.starts_with("input");
     return "";
@@ -98,7 +98,7 @@ bool IsSafeToLoad(std::string_view bytes, Format format,
     if (!Accepted(ApplyOverride(assignment, document))) return false;
   }
   // Any name that is left came from an override, and is relative to the current directory.
-  RenameFiles(document.schema, spec, [&](const std::string& name) {
+  RenameFiles(spec, [&](const std::string& name) {
     safe = false;
     return name;
   });

@@ -38,9 +38,8 @@ Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::strin
                                const std::filesystem::path& folder,
                                std::span<const std::string> overrides) {
   FOOTHOLD_ASSIGN_OR_RETURN(Scenario scenario, DecodeScenario(bytes, format, name, folder));
-  const Document document{ScenarioSchema(), scenario.spec, scenario.places};
-  RenameFiles(document.schema, scenario.spec,
-              [&](const std::string& file) { return (folder / file).string(); });
+  const Document document{scenario.spec, scenario.places};
+  RenameFiles(scenario.spec, [&](const std::string& file) { return (folder / file).string(); });
   for (const std::string& assignment : overrides) {
     FOOTHOLD_RETURN_IF_ERROR(ApplyOverride(assignment, document));
   }
@@ -52,14 +51,13 @@ Result<Scenario> ParseScenario(std::string_view bytes, Format format, std::strin
 Result<Scenario> DecodeScenario(std::string_view bytes, Format format, std::string_view name,
                                 const std::filesystem::path& folder) {
   Scenario scenario{.folder = folder, .places = Places(std::string(name))};
-  FOOTHOLD_RETURN_IF_ERROR(
-      Decode(bytes, format, {ScenarioSchema(), scenario.spec, scenario.places}));
+  FOOTHOLD_RETURN_IF_ERROR(Decode(bytes, format, {scenario.spec, scenario.places}));
   return scenario;
 }
 
 Status CompleteScenario(Scenario& scenario) {
   scenario.as_written = std::make_shared<const v1::Scenario>(scenario.spec);
-  const Document document{ScenarioSchema(), scenario.spec, scenario.places};
+  const Document document{scenario.spec, scenario.places};
   FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));
   FOOTHOLD_RETURN_IF_ERROR(CheckFilesExist(document));
   FOOTHOLD_ASSIGN_OR_RETURN(ClimbingInputs climbing, LoadClimbing(scenario.spec, document));
@@ -98,7 +96,7 @@ const v1::Profile& ProfileNamed(const Scenario& scenario, std::string_view name)
 }
 
 std::string CanonicalText(const Scenario& scenario) {
-  return ToCanonicalText(ScenarioSchema(), scenario.spec, scenario.folder);
+  return ToCanonicalText(scenario.spec, scenario.folder);
 }
 
 }  // namespace foothold::scenarios

@@ -22,17 +22,18 @@ namespace foothold::scenarios {
 
 struct ClimbingInputs;
 
-// A valid scenario, with the maps and queries that it names. Runs may share one between threads.
+// A valid scenario, with the maps and queries that it names. Threads may share it.
 struct Scenario {
   // Every default is filled in, and file names work from the current directory. These stay unset
   // unless given: `world.grid`, `churn`, a profile's `climbing`, the generator's `seed`, an
   // expectation's bounds, and `churn.size_cells` beside `size_m`.
   v1::Scenario spec;
-  // The same before any default, on which more overrides give what they would have with the first.
-  // Null for one that a contender has changed.
+  // `spec` before the defaults were filled in. Overriding this later gives the same result as
+  // overriding the file. Null if a contender has changed the scenario.
   std::shared_ptr<const v1::Scenario> as_written;
-  std::filesystem::path folder;  // What the file names were relative to.
-  // What a file name in a contender's settings is relative to: the current directory, or a study's.
+  std::filesystem::path folder;  // The folder that file names were relative to.
+  // File names in a contender's settings are relative to this: the current directory, or a study's
+  // folder.
   std::filesystem::path contender_folder;
 
   std::optional<GridMap> drawn_grid;  // From `file` or `rows`. BuildGrid() covers every source.
@@ -50,8 +51,8 @@ struct Scenario {
 // Reads text, JSON or binary, by the extension. Overrides such as "crowds[0].count=50" apply in
 // order, before validation; a file name in one is relative to the current directory.
 //
-// Left to the caller: the names of strategies and planners, whatever needs the built world, and the
-// contents of an MJCF file. Beside an `mjcf_file`, so is a body name not in `bodies`.
+// The caller must check the names of strategies and planners, whatever needs the built world, and
+// the contents of an MJCF file. With an `mjcf_file`, it must also check body names not in `bodies`.
 Result<Scenario> LoadScenario(const std::filesystem::path& file,
                               std::span<const std::string> overrides = {});
 
@@ -67,7 +68,7 @@ std::optional<GridMap> BuildGrid(const Scenario& scenario, uint64_t run_seed);
 // The empty name gives a profile of all defaults. Requires any other name to be in the scenario.
 const v1::Profile& ProfileNamed(const Scenario& scenario, std::string_view name);
 
-// Text format with every default written out. Loaded from the same folder, it gives itself again.
+// Text format with every default written out. Loading it from the same folder gives the same text.
 std::string CanonicalText(const Scenario& scenario);
 
 }  // namespace foothold::scenarios

@@ -56,6 +56,9 @@ refused_text s.txtpb "max_ticks: 100000001" "100,000,000 ticks"
 
 field="world { grid { open { columns: 1000 rows: 1000 } } }"
 refused_text s.txtpb "$(repeated 100001 'agents { name: "&" }')" "100,000 agents"
+# Each "B\0" is an empty agent, and there are 30 million.
+head --bytes=60M <(yes B) | tr '\n' '\0' >s.binpb
+refused s.binpb "100,000 agents"
 refused_text s.txtpb "$field crowds { count: 60000 } crowds { count: 60000 }" "100,000 agents"
 refused_text s.txtpb "$field crowds { agents_per_100_m2: 90 }" "900000 agents are past the limit"
 refused_text s.txtpb "$field churn { obstacles_per_second: 100000 }" "200000 bodies"

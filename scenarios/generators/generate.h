@@ -1,4 +1,4 @@
-// Maps drawn from a seed.
+// Maps generated from a seed.
 #ifndef FOOTHOLD_SCENARIOS_GENERATORS_GENERATE_H_
 #define FOOTHOLD_SCENARIOS_GENERATORS_GENERATE_H_
 
@@ -18,8 +18,8 @@ int ToCells(double metres, double cell_size);
 // with its defaults filled in.
 std::optional<std::string> FaultInLayout(const v1::Generator& generator, double cell_size);
 
-// Requires a layout without a fault. The floor is connected for every square body up to the width
-// of an aisle, a door, a corridor or (for `random`) an obstacle.
+// Requires a layout that FaultInLayout() accepts. The floor is connected for every square body up
+// to the width of an aisle, a door, a corridor or (for `random`) an obstacle.
 GridMap Generate(const v1::Generator& generator, double cell_size, uint64_t seed);
 
 }  // namespace foothold::scenarios

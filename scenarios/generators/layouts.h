@@ -34,7 +34,7 @@ void DrawWarehouse(const WarehouseLayout& layout, RandomStream& random, GridMap&
 void DrawRooms(const RoomsLayout& layout, RandomStream& random, GridMap& grid);
 void DrawScatter(int obstacle, double density, RandomStream& random, GridMap& grid);
 
-// The cells from `begin` up to, and without, `end`.
+// The cells from `begin` up to, but not including, `end`.
 struct Span {
   int begin = 0;
   int end = 0;

@@ -39,14 +39,12 @@ Result<CheckedFile> CheckScenario(const fs::path& file) {
                                     Counted(spec.events_size(), "event", "events"),
                                     Counted(spec.expect_size(), "expectation", "expectations"));
   std::string canonical = CanonicalText(scenario);
-  return CheckedFile{FileKind::kScenario, std::move(summary), std::move(canonical),
-                     std::move(scenario)};
+  return CheckedFile{std::move(summary), std::move(canonical), std::move(scenario)};
 }
 
 Result<CheckedFile> CheckMap(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const MapRows rows, ReadMapFile(file));
-  return CheckedFile{FileKind::kMovingAiMap, "Moving AI map: " + Describe(Legend().Draw(rows)),
-                     MapFileText(rows)};
+  return CheckedFile{"Moving AI map: " + Describe(Legend().Draw(rows)), MapFileText(rows)};
 }
 
 Result<CheckedFile> CheckScen(const fs::path& file) {
@@ -63,30 +61,26 @@ Result<CheckedFile> CheckScen(const fs::path& file) {
       std::format("{} on {}", Counted(queries, "query", "queries"), scen.SizeInWords());
   if (scen.is_dynamic) {
     const auto placements = std::ssize(scen.commands) - queries;
-    return CheckedFile{FileKind::kGppcScen,
-                       std::format("GPPC dynamic benchmark: {}, with {}", contents,
+    return CheckedFile{std::format("GPPC dynamic benchmark: {}, with {}", contents,
                                    Counted(placements, "change", "changes")),
                        ScenFileText(scen)};
   }
   return CheckedFile{
-      FileKind::kMovingAiScen,
       std::format("Moving AI benchmark: {} of {}{}", contents,
                   Quoted(fs::path(scen.companion).filename().string()),
-                  stands_alone ? ", which is not beside it and was not checked" : ""),
+                  stands_alone ? ", which was not found and so was not checked" : ""),
       ScenFileText(scen)};
 }
 
 Result<CheckedFile> CheckPatches(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<MapRows> patches, ReadPatchFile(file));
-  return CheckedFile{FileKind::kGppcPatches,
-                     "GPPC patch file: " + Counted(std::ssize(patches), "patch", "patches"),
+  return CheckedFile{"GPPC patch file: " + Counted(std::ssize(patches), "patch", "patches"),
                      PatchFileText(patches)};
 }
 
 Result<CheckedFile> CheckRosMap(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const RosMap map, ReadRosMap(file));
-  CheckedFile checked{FileKind::kRosMap, "ROS map: " + Describe(map.grid),
-                      RosMetadataText(map.metadata)};
+  CheckedFile checked{"ROS map: " + Describe(map.grid), RosMetadataText(map.metadata)};
   if (map.metadata.yaw != 0) {
     checked.warnings.push_back(
         {"map.yaw_ignored", file.string() + ": origin",
@@ -122,7 +116,7 @@ std::string Describe(const climbing::Snapshot& snapshot) {
 
 Result<CheckedFile> CheckClimbing(const fs::path& path) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile file, ClimbingFile::Read(path));
-  CheckedFile checked{FileKind::kClimbing, std::string(NameOf(file.kind))};
+  CheckedFile checked{std::string(NameOf(file.kind))};
   const auto accept = [&](const auto& document) -> Result<CheckedFile> {
     FOOTHOLD_RETURN_IF_ERROR(document);
     checked.summary += Describe(*document);

@@ -13,27 +13,16 @@
 
 namespace foothold::scenarios {
 
-enum class FileKind {
-  kScenario,
-  kMovingAiMap,
-  kMovingAiScen,
-  kGppcScen,
-  kGppcPatches,
-  kRosMap,
-  kClimbing
-};
-
 struct CheckedFile {
-  FileKind kind = FileKind::kScenario;
   std::string summary;    // One line, without the file's name: "Moving AI map: 49 x 49 cells, ...".
   std::string canonical;  // In the file's own format (a scenario's is text). Ends in a newline.
-  std::optional<Scenario> scenario;                // Set for kScenario.
+  std::optional<Scenario> scenario;                // Set for a scenario.
   std::optional<climbing::GraphDefinition> graph;  // Set for an anchor graph or a bake request.
   std::vector<Error> warnings;
 };
 
-// Tells the kind by the extension, and a climbing document from a JSON scenario by its schemaId.
-// Checks the files that this one names too.
+// The extension selects the format. A .json file with a schemaId is a climbing document, and any
+// other is a scenario. Also checks the files that `file` names.
 Result<CheckedFile> CheckFile(const std::filesystem::path& file);
 
 }  // namespace foothold::scenarios

@@ -25,14 +25,19 @@ double AsWritten(float number) {
   return written;
 }
 
+double ClampedToRangeOf(std::string_view profile_field, float number) {
+  const auto [low, high] = RangeOf(*v1::Profile::descriptor()->FindFieldByName(profile_field));
+  return std::clamp(AsWritten(number), low, high);
+}
+
 Result<SharedProfile> Share(climbing::Profile profile, const std::string& file) {
   Result<SharedProfile> shared = SharedProfile::Make(std::move(profile));
   if (shared.ok()) return shared;
   return Error{shared.error().code, file + ": " + shared.error().where, shared.error().message};
 }
 
-Result<SharedProfile> ReadAndAdopt(v1::Profile& spec, const std::string& path,
-                                   const Document& document) {
+Result<SharedProfile> ReadProfileAndCopyCapsule(v1::Profile& spec, const std::string& path,
+                                                const Document& document) {
   const std::string& file = spec.climbing().file();
   FOOTHOLD_ASSIGN_OR_RETURN(climbing::Profile read, ReadClimbingProfile(file));
   FOOTHOLD_ASSIGN_OR_RETURN(
@@ -41,10 +46,8 @@ Result<SharedProfile> ReadAndAdopt(v1::Profile& spec, const std::string& path,
   spec.set_radius(AsWritten(profile->capsule_radius));
   spec.set_height(AsWritten(profile->capsule_height));
   spec.set_skin(AsWritten(profile->skin));
-  spec.set_acceleration(
-      std::clamp(AsWritten(profile->ground_acceleration), kAccelerations.low, kAccelerations.high));
-  spec.set_braking(
-      std::clamp(AsWritten(profile->ground_braking), kAccelerations.low, kAccelerations.high));
+  spec.set_acceleration(ClampedToRangeOf("acceleration", profile->ground_acceleration));
+  spec.set_braking(ClampedToRangeOf("braking", profile->ground_braking));
   return profile;
 }
 
@@ -59,7 +62,7 @@ Result<SharedProfile> MakeBuiltIn(v1::Profile& spec, const std::string& path,
   Result<SharedProfile> shared = SharedProfile::Make(std::move(profile));
   if (!shared.ok()) {
     return document.Fail("invalid_value", path + ".height",
-                         "a body that climbs must be taller than twice its radius");
+                         "a climbing profile's height must be more than twice its radius");
   }
   FOOTHOLD_ASSIGN_OR_RETURN(
       profile, EditClimbingProfile(**shared, spec.climbing(), path + ".climbing", document));
@@ -88,8 +91,7 @@ Status AddDefinition(const std::string& file, ClimbingInputs& inputs) {
 Status AddSnapshot(const std::string& file, ClimbingInputs& inputs) {
   if (file.empty() || inputs.snapshots.contains(file)) return {};
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile document, ClimbingFile::Read(file));
-  FOOTHOLD_ASSIGN_OR_RETURN(inputs.snapshots[file],
-                            document.Decode(climbing::DecodeSnapshot, nullptr));
+  FOOTHOLD_ASSIGN_OR_RETURN(inputs.snapshots[file], document.Decode(climbing::DecodeSnapshot));
   return {};
 }
 
@@ -100,10 +102,11 @@ Result<ClimbingInputs> LoadClimbing(v1::Scenario& spec, const Document& document
   for (int i = 0; i < spec.profiles_size(); ++i) {
     v1::Profile& profile = *spec.mutable_profiles(i);
     if (!profile.has_climbing()) continue;
-    FOOTHOLD_ASSIGN_OR_RETURN(SharedProfile shared,
-                              profile.climbing().file().empty()
-                                  ? MakeBuiltIn(profile, ItemPath("profiles", i), document)
-                                  : ReadAndAdopt(profile, ItemPath("profiles", i), document));
+    FOOTHOLD_ASSIGN_OR_RETURN(
+        SharedProfile shared,
+        profile.climbing().file().empty()
+            ? MakeBuiltIn(profile, ItemPath("profiles", i), document)
+            : ReadProfileAndCopyCapsule(profile, ItemPath("profiles", i), document));
     inputs.profiles.emplace(profile.name(), std::move(shared));
   }
   for (const v1::AnchorGraph& graph : spec.world().anchor_graphs())

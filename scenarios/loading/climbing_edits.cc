@@ -20,7 +20,7 @@ namespace {
 
 using nlohmann::json;
 
-// The built-in actions are made to fit the scenario's profile, which therefore owns these.
+// The built-in actions are made to fit the scenario's profile, so these are set there.
 constexpr auto kBodyKeys = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"capsuleRadius", "radius"},
     {"capsuleHeight", "height"},
@@ -29,10 +29,10 @@ constexpr auto kBodyKeys = std::to_array<std::pair<std::string_view, std::string
     {"groundBraking", "braking"},
 });
 
-// Errors of the next three functions have only a message.
+// The next three functions return errors without a code or a place.
 Result<json*> MemberNamed(json& object, const std::string& key) {
   if (!object.is_object())
-    return Error{.message = "what comes before " + Quoted(key) + " has no fields"};
+    return Error{.message = "the value before " + Quoted(key) + " has no fields"};
   if (object.contains(key)) return &object[key];
   std::vector<std::string> keys;
   for (const auto& member : object.items()) keys.push_back(member.key());
@@ -40,9 +40,9 @@ Result<json*> MemberNamed(json& object, const std::string& key) {
                                       DidYouMean(key, keys))};
 }
 
-// An action goes by its id, and any other item by its index.
+// An action is addressed by its id, and any other item by its index.
 Result<json*> ItemNamed(json& list, const std::string& name) {
-  if (!list.is_array()) return Error{.message = "what comes before [" + name + "] is no list"};
+  if (!list.is_array()) return Error{.message = "the value before [" + name + "] is not a list"};
   std::vector<std::string> names;
   for (json& item : list) {
     const bool has_id = item.contains("id") && item["id"].is_string();
@@ -55,7 +55,7 @@ Result<json*> ItemNamed(json& list, const std::string& name) {
 
 // `path` is such as "actions[vault].branchWindows[0].start". An id may hold dots.
 Result<json*> ValueAt(json& root, std::string_view path) {
-  if (path.starts_with('.')) return Error{.message = "a path does not begin with a dot"};
+  if (path.starts_with('.')) return Error{.message = "a path cannot begin with a dot"};
   json* value = &root;
   size_t at = 0;
   do {
@@ -75,7 +75,7 @@ json ValueLike(const json& old, const std::string& text) {
   const std::optional<absl::int128> whole = ParseInteger(text);
   if (old.is_number_integer() && whole && *whole >= INT64_MIN && *whole <= INT64_MAX)
     return static_cast<int64_t>(*whole);
-  // Writing the document out again recurses.
+  // Limit the depth, since writing the document out again is recursive.
   bool too_deep = false;
   const auto is_kept = [&](int depth, json::parse_event_t, const json&) {
     too_deep = too_deep || depth > kMostNesting;
@@ -92,7 +92,7 @@ Result<climbing::Profile> EditClimbingProfile(climbing::Profile profile,
                                               const std::string& path, const Document& document) {
   if (spec.document().empty()) return profile;
   json root = json::parse(climbing::Encode(profile));
-  // Sorted, so that a whole is replaced before its parts.
+  // Sorted, so that "actions" is replaced before "actions[vault].maxHeight".
   const std::map<std::string, std::string> edits(spec.document().begin(), spec.document().end());
   const std::string map_path = FieldPath(path, "document");
   for (const auto& [key, text] : edits) {

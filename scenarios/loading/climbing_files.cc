@@ -48,34 +48,31 @@ Result<climbing::BakedGraph> ClimbingFile::Bake(std::vector<Error>* warnings) co
   return baked;
 }
 
-Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file,
-                                              std::vector<Error>* warnings) {
+Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile read, ClimbingFile::Read(file));
   if (read.kind != DocumentKind::kProfile) return WrongKindOfDocument(read, "a climbing profile");
-  return read.Decode(climbing::DecodeProfile, warnings);
+  return read.Decode(climbing::DecodeProfile);
 }
 
-Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file,
-                                                  std::vector<Error>* warnings) {
+Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile read, ClimbingFile::Read(file));
   ClimbingDefinition definition;
   if (read.kind == DocumentKind::kProfile) {
-    FOOTHOLD_ASSIGN_OR_RETURN(definition, read.Decode(climbing::DecodeProfile, warnings));
+    FOOTHOLD_ASSIGN_OR_RETURN(definition, read.Decode(climbing::DecodeProfile));
   } else if (read.kind == DocumentKind::kAction) {
-    FOOTHOLD_ASSIGN_OR_RETURN(definition, read.Decode(climbing::DecodeAction, warnings));
+    FOOTHOLD_ASSIGN_OR_RETURN(definition, read.Decode(climbing::DecodeAction));
   } else {
     return WrongKindOfDocument(read, "a climbing profile or action");
   }
   return definition;
 }
 
-Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file,
-                                                  std::vector<Error>* warnings) {
+Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile read, ClimbingFile::Read(file));
-  if (read.kind == DocumentKind::kGraph) return read.Decode(climbing::DecodeGraph, warnings);
+  if (read.kind == DocumentKind::kGraph) return read.Decode(climbing::DecodeGraph);
   if (read.kind != DocumentKind::kBakeRequest)
     return WrongKindOfDocument(read, "an anchor graph or a bake request");
-  FOOTHOLD_ASSIGN_OR_RETURN(climbing::BakedGraph baked, read.Bake(warnings));
+  FOOTHOLD_ASSIGN_OR_RETURN(climbing::BakedGraph baked, read.Bake());
   return std::move(baked.graph);
 }
 

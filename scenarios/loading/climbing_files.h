@@ -19,14 +19,11 @@ namespace foothold::scenarios {
 
 using ClimbingDefinition = std::variant<climbing::Profile, climbing::Action>;
 
+Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file);
+Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file);
+// The file may be a graph, or a bake request, which is then baked.
+Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file);
 // `warnings` receives what is allowed but probably a mistake, such as a misspelt optional key.
-Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file,
-                                              std::vector<Error>* warnings = nullptr);
-Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file,
-                                                  std::vector<Error>* warnings = nullptr);
-// Takes a graph, or a bake request, which it bakes.
-Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file,
-                                                  std::vector<Error>* warnings = nullptr);
 Result<climbing::BakedGraph> BakeFile(const std::filesystem::path& file,
                                       std::vector<Error>* warnings = nullptr);
 
@@ -38,13 +35,13 @@ struct ClimbingFile {
 
   static Result<ClimbingFile> Read(const std::filesystem::path& file);
 
-  // Adds the file's name and the line to what the codec or the bake has said.
+  // Adds the file's name and the line to an error from the codec or from baking.
   Error Locate(Error error) const;
 
   // Calls one of the codec's decoders, and locates its error and warnings.
   template <typename T>
   Result<T> Decode(Result<T> (*decode)(std::string_view, std::vector<Error>*),
-                   std::vector<Error>* warnings) const {
+                   std::vector<Error>* warnings = nullptr) const {
     std::vector<Error> found;
     Result<T> decoded = decode(text, warnings != nullptr ? &found : nullptr);
     if (!decoded.ok()) return Locate(decoded.error());
@@ -53,10 +50,11 @@ struct ClimbingFile {
     return decoded;
   }
 
-  Result<climbing::BakedGraph> Bake(std::vector<Error>* warnings) const;
+  Result<climbing::BakedGraph> Bake(std::vector<Error>* warnings = nullptr) const;
 };
 
-// Whether a file is meant as one, valid or not. Scenarios and studies can be JSON too.
+// Whether a file is meant as a climbing document, valid or not. Scenarios and studies can be JSON
+// too.
 bool IsClimbingDocument(const std::filesystem::path& file);
 
 }  // namespace foothold::scenarios

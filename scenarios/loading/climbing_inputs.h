@@ -16,9 +16,9 @@ namespace foothold::scenarios {
 struct ClimbingInputs {
   using Definition = std::variant<climbing::SharedProfile, climbing::Action>;
 
-  // By the name of the scenario's profile, for each that climbs.
+  // By the name of the scenario's profile, for each profile that climbs.
   std::map<std::string, climbing::SharedProfile> profiles;
-  // The rest are by file name, as the scenario's `spec` has it.
+  // The rest are by file name, spelled as in the scenario's `spec`.
   std::map<std::string, climbing::GraphDefinition> graphs;
   std::map<std::string, Definition> definitions;
   std::map<std::string, climbing::Snapshot> snapshots;

@@ -1,4 +1,4 @@
-// Checks that what clips and scripts name is in the climbing documents.
+// Checks that the actions, nodes and snapshots named by clips and scripts exist.
 #include <algorithm>
 #include <format>
 #include <map>
@@ -18,8 +18,8 @@ namespace {
 using NameSet = std::set<std::string>;
 using Step = v1::Script::Step;
 
-// A name counts if any reload or restore in the run brings it. Whether it is there when it is used
-// shows only then.
+// A name is accepted if any reload or restore in the run provides it. Only the run can tell whether
+// the name exists on the tick that uses it.
 class ClimbingChecker {
  public:
   ClimbingChecker(const v1::Scenario& spec, const ClimbingInputs& inputs, const Document& document)
@@ -100,7 +100,7 @@ class ClimbingChecker {
       for (int key = 1; key < clip.root_size(); ++key) {
         if (clip.root(key).time() > clip.root(key - 1).time()) continue;
         return document_.Fail("invalid_value", ItemPath(at + ".root", key) + ".time",
-                              "must be later than the key before");
+                              "must be later than the previous key's time");
       }
     }
     return {};

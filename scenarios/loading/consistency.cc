@@ -48,7 +48,7 @@ class Checker {
     FOOTHOLD_RETURN_IF_ERROR(CheckShadows());
     if (spec_.warmup_ticks() >= spec_.max_ticks()) {
       return Invalid("warmup_ticks",
-                     std::format("leaves none of the {} ticks to be scored", spec_.max_ticks()));
+                     std::format("must be less than max_ticks, which is {}", spec_.max_ticks()));
     }
     return CheckChurn();
   }
@@ -75,7 +75,7 @@ class Checker {
       if (name.empty()) return Missing(ItemPath(path, i), "a name");
       if (const auto [earlier, added] = names.indices.emplace(name, i); !added) {
         return document_.Fail("duplicate_name", ItemPath(path, i) + ".name",
-                              std::format("duplicate name {}: {} has it already", Quoted(name),
+                              std::format("duplicate name {}: {} has the same name", Quoted(name),
                                           ItemPath(path, earlier->second)));
       }
     }
@@ -124,12 +124,14 @@ class Checker {
       return CheckCapsule(body.capsule().radius(), body.capsule().height(), path + ".capsule");
     }
     if (!body.has_box()) return {};
+    // A Vec3 has the range of a coordinate, but a box's extents are sizes, like a radius.
+    const Range sizes = RangeOf(*v1::Body::descriptor()->FindFieldByName("sphere_radius"));
     const v1::Vec3& box = body.box();
     for (const auto& [axis, extent] : {std::pair{'x', box.x()}, {'y', box.y()}, {'z', box.z()}}) {
-      if (extent >= kSizes.low && extent <= kSizes.high) continue;
+      if (extent >= sizes.low && extent <= sizes.high) continue;
       return Invalid(std::format("{}.box.{}", path, axis),
-                     std::format("must be from {} to {}, not {}", Decimal(kSizes.low),
-                                 Decimal(kSizes.high), Decimal(extent)));
+                     std::format("must be from {} to {}, not {}", Decimal(sizes.low),
+                                 Decimal(sizes.high), Decimal(extent)));
     }
     return {};
   }
@@ -173,7 +175,7 @@ class Checker {
 
   Status Check(const v1::Script::Step& step, const std::string& path) const {
     if (step.damage() != 0 && !step.has_restore() && !step.has_reload())
-      return Invalid(path + ".damage", "goes only with `restore` or `reload`");
+      return Invalid(path + ".damage", "can only be used with `restore` or `reload`");
     switch (step.input_case()) {
       case v1::Script::Step::kWalk:
         return CheckSpeed(step.walk(), path + ".walk");
@@ -237,7 +239,7 @@ class Checker {
                                          " is dynamic, so only physics moves it; "
                                          "give it motion: KINEMATIC");
     }
-    return move.has_to() ? Status() : Missing(path, "a place to move 'to'");
+    return move.has_to() ? Status() : Missing(path, "a destination in 'to'");
   }
 
   Status Check(const v1::Event::SetCost& area, const std::string& path) const {
@@ -273,7 +275,7 @@ class Checker {
   Status CheckChurn() const {
     const v1::Churn::Mix& mix = spec_.churn().mix();
     if (!spec_.has_churn() || mix.block() + mix.open() + mix.raise_cost() > 0) return {};
-    return Missing("churn.mix", "a share above 0 for block, open or raise_cost");
+    return Missing("churn.mix", "a weight above 0 for block, open or raise_cost");
   }
 
   const v1::Scenario& spec_;

@@ -19,7 +19,7 @@
 namespace foothold::scenarios {
 namespace {
 
-// Of `navigation`.
+// Both lists name fields of `navigation`.
 constexpr auto kTaskFields = std::to_array<std::string_view>(
     {"ghost_agents", "min_latency_ticks", "latency_jitter_ticks", "client"});
 constexpr auto kGuardAndBudgetFields = std::to_array<std::string_view>(
@@ -49,7 +49,8 @@ std::optional<std::string> WhyNotSettable(std::string_view path, const v1::Scena
         "contenders must face the same task, so {} belongs in a factor of a study, or in --set",
         Quoted(path));
   }
-  if (field.empty()) return "a contender sets single fields of " + Quoted(head);
+  if (field.empty())
+    return "a contender can set single fields of " + Quoted(head) + ", but not all of it";
   if (field == "strategy" || field == "shadow" || field == "name")
     return "a contender cannot set " + Quoted(path);
   if (of_navigation) return std::nullopt;
@@ -88,11 +89,10 @@ Result<Scenario> WithContenderSettings(const Scenario& task,
                                        std::span<const std::string> settings) {
   Scenario changed = task;
   changed.as_written = nullptr;
-  const Document document{ScenarioSchema(), changed.spec, changed.places};
-  RenameFiles(document.schema, changed.spec,
-              [](const std::string& name) { return kOwnFileMark + name; });
+  const Document document{changed.spec, changed.places};
+  RenameFiles(changed.spec, [](const std::string& name) { return kOwnFileMark + name; });
   FOOTHOLD_ASSIGN_OR_RETURN(const bool sets_profiles, ApplySettings(settings, task, document));
-  RenameFiles(document.schema, changed.spec, [&](const std::string& name) {
+  RenameFiles(changed.spec, [&](const std::string& name) {
     return name[0] == kOwnFileMark ? name.substr(1) : (task.contender_folder / name).string();
   });
   FOOTHOLD_RETURN_IF_ERROR(CheckFields(document));

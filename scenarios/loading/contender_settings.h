@@ -11,10 +11,10 @@
 
 namespace foothold::scenarios {
 
-// `task` with overrides of single fields of its `navigation` and of the profiles that it uses.
-// Refuses any field that is part of the task. The overrides apply to the scenario with its defaults
-// filled in, so a trace's copy of the scenario gives the same. Reads files only if a profile is
-// set.
+// Returns a copy of `task` with `settings` applied. A setting may change one field of `navigation`,
+// or of a profile that is in use, unless that field is part of the task. Settings apply after the
+// defaults, so a trace's copy of the scenario gives the same result. Reads files only if a setting
+// changes a profile.
 Result<Scenario> WithContenderSettings(const Scenario& task, std::span<const std::string> settings);
 
 bool HaveSameProfiles(const Scenario& a, const Scenario& b);

@@ -7,7 +7,6 @@
 #include <system_error>
 
 #include "scenarios/loading/document/rules.h"
-#include "scenarios/loading/stages.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
@@ -24,9 +23,9 @@ int SharedDepth(const fs::path& a, const fs::path& b) {
   return static_cast<int>(std::distance(below_root.begin(), parted.first));
 }
 
-// The way from the scenario's folder to a file, if it is fit to be shared.
-std::optional<std::string> WayFromScenario(const std::string& name, const fs::path& folder,
-                                           const fs::path& working_folder) {
+// A file's path relative to the scenario's folder, if that is safe to share.
+std::optional<std::string> PathFromScenario(const std::string& name, const fs::path& folder,
+                                            const fs::path& working_folder) {
   const fs::path base = (working_folder / folder).lexically_normal();
   const fs::path file = (working_folder / name).lexically_normal();
   const int shared = SharedDepth(base, file);
@@ -34,7 +33,7 @@ std::optional<std::string> WayFromScenario(const std::string& name, const fs::pa
   const std::string prefix = (folder / "").string();
   if (name.starts_with(prefix) && !name.substr(prefix.size()).starts_with('/'))
     return name.substr(prefix.size());  // As the scenario has it.
-  // A way that climbs to "/home" comes down through a user's name.
+  // A path that goes up to "/home" would then go down through a user's name.
   const fs::path way = file.lexically_relative(base);
   if ((shared < 2 && *way.begin() == "..") || !IsUtf8(way.string())) return std::nullopt;
   return way.string();
@@ -43,7 +42,8 @@ std::optional<std::string> WayFromScenario(const std::string& name, const fs::pa
 }  // namespace
 
 std::string PortableNames::Of(const std::string& name) {
-  if (std::optional<std::string> way = WayFromScenario(name, folder_, working_folder_)) return *way;
+  if (std::optional<std::string> way = PathFromScenario(name, folder_, working_folder_))
+    return *way;
   const fs::path file = working_folder_ / name;
   const size_t number =
       outside_folders_.emplace(file.parent_path(), outside_folders_.size() + 1).first->second;
@@ -54,17 +54,17 @@ PortableScenario MakePortable(const Scenario& scenario, const fs::path& working_
   PortableScenario portable;
   PortableNames names(scenario.folder, working_folder);
   v1::Scenario spec = scenario.spec;
-  RenameFiles(ScenarioSchema(), spec, [&](const std::string& name) {
+  RenameFiles(spec, [&](const std::string& name) {
     return portable.original_names.emplace(names.Of(name), name).first->first;
   });
-  portable.text = ToCanonicalText(ScenarioSchema(), spec, "");
+  portable.text = ToCanonicalText(spec, "");
   return portable;
 }
 
 fs::path NameFrom(const fs::path& base, const fs::path& file) {
   std::error_code error;
   const fs::path from = fs::weakly_canonical(base, error);
-  // The file itself may be a link, beside which its maps lie.
+  // Resolve only the folder. If the file is a symlink, its maps are beside the link.
   const fs::path to = fs::weakly_canonical(fs::absolute(file, error).parent_path(), error);
   if (error || SharedDepth(from, to) == 0) return fs::absolute(file, error);
   return (to / file.filename()).lexically_relative(from);
@@ -72,9 +72,8 @@ fs::path NameFrom(const fs::path& base, const fs::path& file) {
 
 std::string TextForFolder(const Scenario& scenario, const fs::path& folder) {
   v1::Scenario spec = scenario.spec;
-  RenameFiles(ScenarioSchema(), spec,
-              [&](const std::string& name) { return NameFrom(folder, name).string(); });
-  return ToCanonicalText(ScenarioSchema(), spec, "");
+  RenameFiles(spec, [&](const std::string& name) { return NameFrom(folder, name).string(); });
+  return ToCanonicalText(spec, "");
 }
 
 }  // namespace foothold::scenarios

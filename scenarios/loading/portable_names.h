@@ -1,5 +1,5 @@
-// Names for a scenario's files that say nothing of where the user keeps them, for what is shared:
-// traces, checkpoints and manifests.
+// File names that do not reveal where the user keeps a scenario. They are used in files that get
+// shared: traces, checkpoints and manifests.
 #ifndef FOOTHOLD_SCENARIOS_LOADING_PORTABLE_NAMES_H_
 #define FOOTHOLD_SCENARIOS_LOADING_PORTABLE_NAMES_H_
 
@@ -13,11 +13,11 @@
 
 namespace foothold::scenarios {
 
-// A file's portable name is its way from the scenario's folder. Where that way would spell out most
-// of an absolute name, it is "outside/N/" and the file's own name, with one N for each folder.
+// A file's portable name is its path relative to the scenario's folder. If that would reveal most
+// of the absolute path, it is "outside/N/FILE" instead, where N numbers the file's folder.
 class PortableNames {
  public:
-  // Relative names, that of the scenario's `folder` included, start from `working_folder`.
+  // Relative names, including `folder`, are relative to `working_folder`.
   PortableNames(std::filesystem::path folder, std::filesystem::path working_folder)
       : folder_(std::move(folder)), working_folder_(std::move(working_folder)) {}
 
@@ -39,12 +39,12 @@ struct PortableScenario {
 PortableScenario MakePortable(const Scenario& scenario,
                               const std::filesystem::path& working_folder);
 
-// A name by which `file` is found from the folder `base`, which is absolute. It is relative, unless
-// the two share no folder, so that the way would spell out the absolute name anyway.
+// The path of `file` relative to the absolute folder `base`. If the two share only the root, the
+// absolute path of `file`.
 std::filesystem::path NameFrom(const std::filesystem::path& base,
                                const std::filesystem::path& file);
 
-// As CanonicalText() gives it, for saving in the absolute `folder`: each name is NameFrom() there.
+// CanonicalText() for saving in the absolute `folder`: each file is named NameFrom(folder, file).
 std::string TextForFolder(const Scenario& scenario, const std::filesystem::path& folder);
 
 }  // namespace foothold::scenarios

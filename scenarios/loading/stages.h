@@ -8,44 +8,40 @@
 
 #include "foothold/climbing/profile.h"
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/document/document.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::scenarios {
 
-// Bounds that keep every later product and count far from overflow.
-inline constexpr Range kSizes{1e-6, 1e5};  // Metres.
-inline constexpr double kFastest = 1000;   // Metres per second.
-inline constexpr Range kAccelerations{0.001, 1e6};
+inline constexpr double kFastest = 1000;  // The most that a velocity may be, in metres per second.
 
-// While settings are applied, it begins the file names that a scenario has of its own, to tell them
-// from those that a setting gives.
+// Prefixed to the scenario's own file names while settings are applied. Afterwards, a name without
+// the prefix came from a setting, and is relative to another folder.
 inline constexpr char kOwnFileMark = '\0';
-
-const Schema& ScenarioSchema();
 
 // The file's name without its extension, in UTF-8 whatever its own encoding.
 std::string DefaultName(const std::filesystem::path& file);
-// A `noun`, such as a scenario, has an extension for which FormatOf() has no format.
+// The error for an extension that FormatOf() does not know. `noun` is "scenario" or "study".
 Error UnknownFormat(std::string where, const std::string& noun);
 
-// What comes before the overrides. File names stay as they were written.
+// The stage before the overrides. File names stay as they were written.
 Result<Scenario> DecodeScenario(std::string_view bytes, Format format, std::string_view name,
                                 const std::filesystem::path& folder);
-// What comes after them: the stages below. File names must work from the current directory.
+// Runs the stages below, after the overrides. File names must work from the current directory.
 Status CompleteScenario(Scenario& scenario);
 
-// The schema's defaults, and those that depend on other fields.
+// Fills in each `default` option, and the defaults that depend on other fields.
 void FillScenarioDefaults(v1::Scenario& spec);
 void FillProfileDefaults(v1::Profile& profile);
 
-// Checks what spans several fields. Requires defaults filled in, and each field within its range.
+// Checks the rules that involve several fields. Requires defaults filled in, and each field within
+// its range.
 Status CheckConsistency(const v1::Scenario& spec, const Document& document);
 
-// Reads the climbing documents, and gives each profile with a file that file's capsule. It comes
-// before the defaults are filled in, since some follow from the capsule.
+// Reads the climbing documents, and copies the capsule of each climbing `file` into its profile.
+// Must run before the defaults are filled in, since some defaults depend on the capsule.
 Result<ClimbingInputs> LoadClimbing(v1::Scenario& spec, const Document& document);
-// `profile` with the changes in the `document` of the `climbing` at `path`.
+// Applies the edits in `spec.document()` to `profile`. `path` is the field path of `spec`.
 Result<climbing::Profile> EditClimbingProfile(climbing::Profile profile,
                                               const v1::Profile::Climbing& spec,
                                               const std::string& path, const Document& document);
@@ -53,7 +49,7 @@ Result<climbing::Profile> EditClimbingProfile(climbing::Profile profile,
 Status CheckClimbingReferences(const v1::Scenario& spec, const ClimbingInputs& inputs,
                                const Document& document);
 
-// Checks the grid, and loads it and the crowds' queries into the scenario that `document` is for.
+// Checks the grid, and loads it and the crowds' queries. `document` must wrap `scenario.spec`.
 Status LoadMaps(Scenario& scenario, const Document& document);
 
 }  // namespace foothold::scenarios

@@ -56,7 +56,7 @@ std::optional<std::string> FaultIn(const PatchPlacement& placement, const Benchm
   const GridMap& patch = benchmark.patches[placement.patch];
   const auto [column, row] = placement.corner;
   if (benchmark.map.Contains(column + patch.columns - 1, row + patch.rows - 1)) return std::nullopt;
-  return std::format("patch {} is {} x {} cells, so at ({}, {}) it overhangs the {} x {} map",
+  return std::format("patch {} is {} x {} cells, so at ({}, {}) it extends beyond the {} x {} map",
                      placement.patch, patch.columns, patch.rows, column, row, benchmark.map.columns,
                      benchmark.map.rows);
 }

@@ -13,7 +13,7 @@
 
 namespace foothold::scenarios {
 
-// Overwrites a rectangle of the map, which holds it whole, with a patch's walls and floor.
+// Overwrites a rectangle of the map with a patch. The patch lies entirely inside the map.
 struct PatchPlacement {
   int patch = 0;    // An index into Benchmark::patches.
   GridCell corner;  // Where the patch's cell (0, 0) goes.
@@ -28,7 +28,7 @@ struct Benchmark {
   std::vector<BenchmarkCommand> commands;  // In file order.
 };
 
-// Without `map_file`, a version 1 file gets the map beside it that its queries name, and a version
+// Without `map_file`, a version 1 file uses the map that its queries name, and a version
 // 2 file starts as all floor. The map must have the size that the file states.
 Result<Benchmark> LoadBenchmark(const std::filesystem::path& scen_file,
                                 const std::optional<std::filesystem::path>& map_file = {});

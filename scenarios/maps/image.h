@@ -19,7 +19,7 @@ struct Image {
   int rows = 0;
   int32_t white = 255;
   std::vector<int32_t> pixels;  // Row by row from the top: 0 to `white`.
-  // Whether each pixel is anything short of opaque. Empty if the image has no alpha channel.
+  // Whether each pixel is less than fully opaque. Empty if the image has no alpha channel.
   std::vector<bool> transparent;
 
   bool IsTransparent(size_t pixel) const { return !transparent.empty() && transparent[pixel]; }

@@ -49,7 +49,8 @@ class BmpReader {
     pixels_at_ = NumberAt(10, 4);
     header_bytes_ = NumberAt(kFileHeaderBytes, 4);
     const bool core = header_bytes_ == kCoreHeaderBytes;
-    if (!core && header_bytes_ < kInfoHeaderBytes) return Fail("its header is of no known kind");
+    if (!core && header_bytes_ < kInfoHeaderBytes)
+      return Fail("the size of its header is not recognised");
     if (!Has(kFileHeaderBytes, header_bytes_)) return CutShort();
     const int64_t columns = static_cast<int32_t>(NumberAt(18, core ? 2 : 4));
     const int64_t rows = static_cast<int32_t>(core ? NumberAt(20, 2) : NumberAt(22, 4));

@@ -20,16 +20,16 @@ class Legend {
 
   // Why `key` cannot be given a cost, if it cannot.
   static std::optional<std::string> FaultInKey(std::string_view key);
-  // Makes the character floor. Requires a key without a fault.
+  // Makes the character floor. Requires a key that FaultInKey() accepts.
   void SetCost(std::string_view key, double cost);
 
-  // Puts in capitals the small letters that have no cost of their own, and whose capitals are
-  // Moving AI's terrain. Its own reader ignores their case.
+  // Converts 'g', 'o', 's', 't' and 'w' to upper case, unless they have a cost of their own. Moving
+  // AI's own reader ignores their case.
   std::string WithCapitalTerrain(std::string_view row) const;
 
   // What is wrong with a row that should have `columns` cells, if anything.
   std::optional<std::string> FaultInRow(std::string_view row, size_t columns) const;
-  // Requires at least one row, and none with a fault.
+  // Requires at least one row, and that FaultInRow() accepts each.
   GridMap Draw(std::span<const std::string> rows) const;
 
  private:

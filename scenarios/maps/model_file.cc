@@ -14,7 +14,7 @@ namespace {
 using tinyxml2::XMLElement;
 
 // In doubles, since replicas of replicas can be more than any integer holds.
-struct Census {
+struct ElementCounts {
   double bodies = 0;
   double dynamic_bodies = 0;
   double geoms = 0;
@@ -40,11 +40,11 @@ struct Census {
 Status CheckModelLimits(const std::string& text, const std::string& file_name) {
   tinyxml2::XMLDocument document;
   if (document.Parse(text.data(), text.size()) != tinyxml2::XML_SUCCESS) return {};
-  Census census;
-  if (document.RootElement() != nullptr) census.Count(*document.RootElement(), 1);
-  if (census.bodies > kMostBodies) return LimitExceeded(file_name, kMostBodies, "bodies");
-  if (census.geoms > kMostBodies) return LimitExceeded(file_name, kMostBodies, "geoms");
-  if (census.dynamic_bodies > kMostDynamicBodies)
+  ElementCounts counts;
+  if (document.RootElement() != nullptr) counts.Count(*document.RootElement(), 1);
+  if (counts.bodies > kMostBodies) return LimitExceeded(file_name, kMostBodies, "bodies");
+  if (counts.geoms > kMostBodies) return LimitExceeded(file_name, kMostBodies, "geoms");
+  if (counts.dynamic_bodies > kMostDynamicBodies)
     return LimitExceeded(file_name, kMostDynamicBodies, "dynamic bodies");
   return {};
 }

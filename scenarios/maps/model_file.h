@@ -1,4 +1,4 @@
-// The files of an MJCF model, on their way to MuJoCo.
+// Reads the files of an MJCF model for MuJoCo.
 #ifndef FOOTHOLD_SCENARIOS_MAPS_MODEL_FILE_H_
 #define FOOTHOLD_SCENARIOS_MAPS_MODEL_FILE_H_
 
@@ -9,8 +9,8 @@
 
 namespace foothold::scenarios {
 
-// Gives an .xml file as UTF-8, and any other as it is. Refuses XML with too many bodies or geoms,
-// which MuJoCo would take hours to read. Every other fault is left for MuJoCo to report.
+// Returns an .xml file as UTF-8, and any other unchanged. Refuses XML with too many bodies or
+// geoms, which MuJoCo would take hours to read. Every other fault is left for MuJoCo to report.
 Result<std::string> ReadModelFile(const std::filesystem::path& file);
 
 }  // namespace foothold::scenarios

@@ -1,4 +1,4 @@
-// One line of a benchmark: find the way between two cells.
+// One line of a benchmark: find the path between two cells.
 #ifndef FOOTHOLD_SCENARIOS_MAPS_QUERY_H_
 #define FOOTHOLD_SCENARIOS_MAPS_QUERY_H_
 

@@ -14,12 +14,12 @@ namespace foothold::scenarios {
 
 struct ScenFile {
   bool is_dynamic = false;  // GPPC's version 2, not Moving AI's version 1.
-  // Moving AI's version 0 states no size. `size` is then the least that holds every query.
+  // Moving AI's version 0 states no size. `size` is then the smallest that holds every query.
   bool states_size = true;
   MapSize size;
   // The name of the map or, if dynamic, of the patch file, with its folders and '/' between them.
   std::string companion;
-  // Queries lie inside `size`. Of a placement, only the corner is known to.
+  // Queries lie inside `size`. For a patch placement, only the corner has been checked.
   std::vector<BenchmarkCommand> commands;
   std::vector<int> buckets;  // One for each command.
 
@@ -30,9 +30,9 @@ struct ScenFile {
   std::string SizeInWords() const;
 };
 
-// Where the companion of `file` is. Files often name theirs by a path on the author's machine, so
-// it is looked for both by its whole name and beside `file`. If it is in neither place, the
-// likelier.
+// Finds the map or patch file that `scen` names. The name is often a path on the author's machine,
+// so both the whole path and the folder of `file` are tried. If neither exists, returns the one
+// that is usual for the format.
 std::filesystem::path PlaceOfCompanion(const std::filesystem::path& file, const ScenFile& scen);
 
 Result<ScenFile> ReadScenFile(const std::filesystem::path& file);

@@ -1,4 +1,5 @@
-// The largest inputs that we take. Anything beyond is refused before memory is spent on it.
+// The largest inputs allowed. A larger input is refused before it is built in memory. The .proto
+// files have the limits of single fields.
 #ifndef FOOTHOLD_SCENARIOS_SCHEMA_LIMITS_H_
 #define FOOTHOLD_SCENARIOS_SCHEMA_LIMITS_H_
 

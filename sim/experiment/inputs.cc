@@ -8,7 +8,6 @@
 #include "reports/regress/fields.h"
 #include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/portable_names.h"
-#include "scenarios/loading/stages.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/simulation.h"
 
@@ -32,8 +31,8 @@ std::string TextWorthKeeping(const std::string& name, const std::string& bytes) 
 reports::Inputs InputsOf(const scenarios::Scenario& scenario, const scenarios::FileBundle& files) {
   using reports::regress::FieldsOfScenario;
   reports::Inputs inputs;
-  const reports::regress::Fields written = FieldsOfScenario(
-      ToCanonicalText(scenarios::ScenarioSchema(), *scenario.as_written, scenario.folder));
+  const reports::regress::Fields written =
+      FieldsOfScenario(ToCanonicalText(*scenario.as_written, scenario.folder));
   for (const auto& [path, value] : FieldsOfScenario(CanonicalText(scenario))) {
     if (!written.contains(path)) inputs.defaults.push_back(path);
   }

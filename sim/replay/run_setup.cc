@@ -10,7 +10,6 @@
 
 #include "reports/format/text.h"
 #include "scenarios/loading/document/rules.h"
-#include "scenarios/loading/stages.h"
 
 namespace foothold::sim {
 namespace {
@@ -20,7 +19,7 @@ using scenarios::BundleScope;
 v1::Scenario WithContentsForNames(const RunSetup& setup) {
   const BundleScope scope = BundleScope::Sealed(setup.files);
   v1::Scenario spec = setup.scenario.spec;
-  scenarios::RenameFiles(scenarios::ScenarioSchema(), spec, [&](const std::string& name) {
+  scenarios::RenameFiles(spec, [&](const std::string& name) {
     const Result<const std::string*> bytes = scope.Find(name);
     return "contents " + reports::HashText(bytes.ok() ? Hasher().Add(**bytes).value() : 0);
   });

@@ -10,7 +10,6 @@
 #include "reports/format/text_table.h"
 #include "reports/store/output_folder.h"
 #include "scenarios/loading/document/rules.h"
-#include "scenarios/loading/stages.h"
 #include "sim/engine/translation.h"
 
 namespace foothold::sim {
@@ -26,7 +25,7 @@ scenarios::FileBundle BundleOf(const GeneratedScenario& generated) {
 }  // namespace
 
 std::string ScenarioText(const v1::Scenario& spec, const std::filesystem::path& folder) {
-  const std::string tall = scenarios::ToCanonicalText(scenarios::ScenarioSchema(), spec, folder);
+  const std::string tall = scenarios::ToCanonicalText(spec, folder);
   std::vector<std::string> lines;
   std::vector<size_t> opened;  // The first line of each message that is still open.
   for (const std::string_view line : absl::StrSplit(tall, '\n', absl::SkipEmpty())) {

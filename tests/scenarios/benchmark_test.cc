@@ -116,14 +116,13 @@ TEST_F(BenchmarkFiles, ReadsDynamicCommandsInOrder) {
   EXPECT_EQ(std::get<Query>(benchmark.commands[2]).line, 9);
 
   EXPECT_THAT(Fault(LoadDynamic("P 0 1 0 0")), HasSubstr("a.scen:7: there is no patch 1"));
-  EXPECT_THAT(Fault(LoadDynamic("P 0 0 2 0")), HasSubstr("overhangs the 3 x 2 map"));
+  EXPECT_THAT(Fault(LoadDynamic("P 0 0 2 0")), HasSubstr("extends beyond the 3 x 2 map"));
   EXPECT_THAT(Fault(LoadDynamic("R 0 0 2 0")), HasSubstr("expected 'Q bucket"));
 }
 
 TEST_F(BenchmarkFiles, ReadsAnUntidyMapLikeATidyOne) {
   const CheckedFile file =
       *Check("A.MAP", "\uFEFFTYPE\tOctile \r\nWidth  2.0\r\nheight 2\r\nMAP\r\n.S \r\n\r\n@T");
-  EXPECT_EQ(file.kind, FileKind::kMovingAiMap);
   EXPECT_EQ(file.summary, "Moving AI map: 2 x 2 cells of 1 m, 2 of them floor");
   EXPECT_EQ(file.canonical, "type octile\nheight 2\nwidth 2\nmap\n.S\n@T\n");
 }
@@ -149,11 +148,12 @@ TEST(CheckFile, RecognisesEachKind) {
   const auto check = [](const std::string& name) {
     return *CheckFile("fuzz/corpus/scenario/" + name);
   };
-  EXPECT_EQ(check("small.scen").kind, FileKind::kMovingAiScen);
+  EXPECT_EQ(check("small.scen").summary,
+            "Moving AI benchmark: 1 query on 3 x 2 cells of 'small.map'");
   EXPECT_EQ(check("dynamic.scen").summary,
             "GPPC dynamic benchmark: 2 queries on 3 x 2 cells, with 1 change");
-  EXPECT_EQ(check("small.patch").kind, FileKind::kGppcPatches);
-  EXPECT_EQ(check("small.yaml").kind, FileKind::kRosMap);
+  EXPECT_EQ(check("small.patch").summary, "GPPC patch file: 1 patch");
+  EXPECT_EQ(check("small.yaml").summary, "ROS map: 3 x 2 cells of 0.05 m, 5 of them floor");
   EXPECT_EQ(check("warehouse.json").scenario->spec.max_ticks(), 600);
   for (const std::string name : {"small.scen", "dynamic.scen", "small.patch", "small.yaml"}) {
     EXPECT_EQ(check(name).canonical, Contents("fuzz/corpus/scenario/" + name));

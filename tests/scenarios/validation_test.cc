@@ -147,7 +147,7 @@ TEST(Validation, ChecksChurnNavigationAndExpectations) {
   ExpectFaults({
       {"churn { size_cells: 1 size_m: 1 }", "either 'size_cells' or 'size_m'"},
       {"churn { obstacles_per_second: 1 obstacles_per_second_per_100_m2: 1 }", "not both"},
-      {"churn { mix {} }", "needs a share above 0"},
+      {"churn { mix {} }", "needs a weight above 0"},
       {"churn { cost_factor: 1 }", "cost_factor: must be from"},
       {"navigation { shadow: ['cell', 'cell'] }", "shadow[1]: 'cell' is listed twice"},
       {"expect { value: 'ticks' }", "needs a bound"},

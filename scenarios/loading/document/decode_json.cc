@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
@@ -10,6 +11,7 @@
 
 #include "runtime/climbing/codec/reporting_iterator.h"
 #include "scenarios/loading/document/decode.h"
+#include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
 namespace {
@@ -22,15 +24,15 @@ struct LineCount {
 // Protobuf's mapping from JSON, as a handler of the parser's events.
 class JsonDecoder : public nlohmann::json::json_sax_t {
  public:
-  explicit JsonDecoder(const Document& document) : document_(document) {}
+  JsonDecoder(std::string_view text, const Document& document) : text_(text), document_(document) {}
 
-  Status Read(std::string_view text) {
+  Status Read() {
     const auto count = [this](char byte) {
       if (byte == '\n') ++lines_.reached;
       if (!absl::ascii_isspace(byte)) lines_.of_last_token = lines_.reached;
     };
-    nlohmann::json::sax_parse(climbing::ReportingIterator(text.begin(), &count),
-                              climbing::ReportingIterator(text.end(), &count), this,
+    nlohmann::json::sax_parse(climbing::ReportingIterator(text_.begin(), &count),
+                              climbing::ReportingIterator(text_.end(), &count), this,
                               nlohmann::json::input_format_t::json, /*strict=*/true,
                               /*ignore_comments=*/true);
     return status_;
@@ -39,24 +41,26 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
   // A null leaves a field at its default. It has no meaning in a list or a map.
   bool null() override {
     const bool is_field = !open_.empty() && !open_.back().in_collection && !open_.back().is_entry;
-    return is_field || Bare("null");
+    return is_field || WriteUnquoted("null");
   }
-  bool boolean(bool value) override { return Bare(value ? "true" : "false"); }
-  bool number_integer(int64_t value) override { return Bare(std::to_string(value)); }
-  bool number_unsigned(uint64_t value) override { return Bare(std::to_string(value)); }
-  bool number_float(double /*value*/, const std::string& text) override { return Bare(text); }
-  bool string(std::string& text) override { return Go(Write({std::move(text), true})); }
+  bool boolean(bool value) override { return WriteUnquoted(value ? "true" : "false"); }
+  bool number_integer(int64_t value) override { return WriteUnquoted(std::to_string(value)); }
+  bool number_unsigned(uint64_t value) override { return WriteUnquoted(std::to_string(value)); }
+  bool number_float(double /*value*/, const std::string& text) override {
+    return WriteUnquoted(text);
+  }
+  bool string(std::string& text) override { return Continue(Write({std::move(text), true})); }
   bool binary(binary_t& /*bytes*/) override { return false; }  // JSON text has none.
-  bool key(std::string& name) override { return Go(Key(name)); }
-  bool start_object(size_t /*size*/) override { return Go(BeginObject()); }
-  bool end_object() override { return Go(EndObject()); }
-  bool start_array(size_t /*size*/) override { return Go(BeginList()); }
+  bool key(std::string& name) override { return Continue(Key(name)); }
+  bool start_object(size_t /*size*/) override { return Continue(BeginObject()); }
+  bool end_object() override { return Continue(EndObject()); }
+  bool start_array(size_t /*size*/) override { return Continue(BeginList()); }
   bool end_array() override {
     open_.back().in_collection = false;
     return true;
   }
 
-  bool parse_error(size_t /*offset*/, const std::string& token,
+  bool parse_error(size_t bytes_read, const std::string& token,
                    const nlohmann::json::exception& error) override {
     // Python writes NaN and Infinity, which are not JSON. The parser stops at their first letter.
     constexpr int kOverflow = 406;
@@ -64,30 +68,35 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
     if (not_finite && !open_.empty() && open_.back().field != nullptr &&
         open_.back().field->cpp_type() != Field::CPPTYPE_STRING) {
       const std::string path = FieldPath(open_.back().writer.path(), open_.back().field->name());
-      return Go(document_.Fail("invalid_value", path,
-                               "must be a finite number, not NaN or infinity", Line()));
+      return Continue(document_.Fail("invalid_value", path,
+                                     "must be a finite number, not NaN or infinity", Line()));
     }
-    // It reads "[json.exception...] parse error at ...: syntax error while ... - the cause".
-    const std::string what = error.what();
-    const size_t dash = what.find(" - ");
-    const size_t cause = dash != std::string::npos ? dash + 3 : what.find("] ") + 2;
-    constexpr size_t kLongest = 200;
-    return Go(document_.Fail("syntax", open_.empty() ? "" : open_.back().writer.path(),
-                             "not valid JSON: " + what.substr(cause, kLongest), Line()));
+    return Continue(document_.Fail("syntax", open_.empty() ? "" : open_.back().writer.path(),
+                                   "not valid JSON: " + DescribeSyntaxError(bytes_read), Line()));
   }
 
  private:
-  // A message whose closing brace is still to come. A map's entry is one too, for one value.
+  // A message whose closing brace is still to come. A map's entry counts as a message.
   struct OpenMessage {
     MessageWriter writer;
-    const Field* field = nullptr;  // The one that the next value is for.
+    const Field* field = nullptr;  // The field that takes the next value.
     bool in_collection = false;    // Between the brackets of its list, or the braces of its map.
     bool is_entry = false;
   };
 
+  std::string DescribeSyntaxError(size_t bytes_read) const {
+    if (bytes_read > text_.size()) return "the text ends before the document is complete";
+    constexpr size_t kLongestExcerpt = 40;
+    std::string_view excerpt = absl::StripTrailingAsciiWhitespace(text_.substr(0, bytes_read));
+    excerpt.remove_prefix(excerpt.rfind('\n') + 1);
+    excerpt.remove_prefix(excerpt.size() - std::min(excerpt.size(), kLongestExcerpt));
+    return "the error is at the end of " + Quoted(absl::StripLeadingAsciiWhitespace(excerpt)) +
+           "; check the commas, quotes, backslashes and brackets";
+  }
+
   int Line() const { return lines_.of_last_token; }
-  bool Bare(std::string text) { return Go(Write({std::move(text), false})); }
-  bool Go(Status status) {
+  bool WriteUnquoted(std::string text) { return Continue(Write({std::move(text), false})); }
+  bool Continue(Status status) {
     status_ = std::move(status);
     return status_.ok();
   }
@@ -159,6 +168,7 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
     return open_.back().writer.Close(*open_.back().field, child);
   }
 
+  std::string_view text_;
   const Document& document_;
   LineCount lines_;
   std::vector<OpenMessage> open_;
@@ -168,7 +178,7 @@ class JsonDecoder : public nlohmann::json::json_sax_t {
 }  // namespace
 
 Status DecodeJson(std::string_view text, const Document& document) {
-  return JsonDecoder(document).Read(text);
+  return JsonDecoder(text, document).Read();
 }
 
 }  // namespace foothold::scenarios

@@ -1,5 +1,4 @@
 #include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 
@@ -18,7 +17,7 @@ namespace {
 
 using google::protobuf::io::Tokenizer;
 
-// The grammar of Protobuf's text format, over Protobuf's own tokens.
+// The grammar of Protobuf's text format, on Protobuf's own tokenizer.
 class TextDecoder : google::protobuf::io::ErrorCollector {
  public:
   TextDecoder(std::string_view text, const Document& document, bool has_lines)
@@ -28,7 +27,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
         tokens_(&stream_, this) {
     tokens_.set_comment_style(Tokenizer::SH_COMMENT_STYLE);
     tokens_.set_allow_f_after_float(true);
-    tokens_.Next();
+    Advance();
   }
 
   Status Read(MessageWriter& writer) {
@@ -40,13 +39,20 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
 
  private:
   void RecordError(int line, int /*column*/, std::string_view message) override {
-    if (bad_token_) return;
-    std::string cause(absl::StripSuffix(message, "."));
-    cause[0] = absl::ascii_tolower(cause[0]);
-    if (cause.find("non ascii") != std::string::npos) {
-      cause = "only a string may hold a curly quote, a no-break space or other non-ASCII text";
-    }
-    bad_token_ = document_.Fail("syntax", "", cause, has_lines_ ? line + 1 : 0);
+    if (!bad_token_) bad_token_ = BadToken("not valid text format: " + std::string(message), line);
+  }
+
+  Error BadToken(std::string cause, int line_from_zero) const {
+    return document_.Fail("syntax", "", std::move(cause), has_lines_ ? line_from_zero + 1 : 0);
+  }
+
+  void Advance() {
+    const bool failed_earlier = bad_token_.has_value();
+    tokens_.Next();
+    if (failed_earlier || !Sees(Tokenizer::TYPE_SYMBOL) || absl::ascii_isascii(Word()[0])) return;
+    bad_token_ =
+        BadToken("only a string may hold a curly quote, a no-break space or other non-ASCII text",
+                 tokens_.current().line);
   }
 
   const std::string& Word() const { return tokens_.current().text; }
@@ -55,7 +61,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
 
   bool Take(std::string_view symbol) {
     if (Word() != symbol) return false;
-    tokens_.Next();
+    Advance();
     return true;
   }
 
@@ -68,7 +74,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
   Status ReadField(MessageWriter& writer) {
     if (!Sees(Tokenizer::TYPE_IDENTIFIER)) return Unexpected(writer, "a field's name");
     FOOTHOLD_ASSIGN_OR_RETURN(const Field* field, writer.Select(Word(), Line()));
-    tokens_.Next();
+    Advance();
     if (!Take(":") && field->cpp_type() != Field::CPPTYPE_MESSAGE) {
       return Unexpected(writer, std::format("':' after '{}'", field->name()));
     }
@@ -79,7 +85,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
 
   Status ReadList(MessageWriter& writer, const Field& field) {
     if (!field.is_repeated()) return writer.WrongType(field, "a list", Line());
-    tokens_.Next();
+    Advance();
     while (!Take("]")) {
       FOOTHOLD_RETURN_IF_ERROR(ReadValue(writer, field));
       if (!Take(",") && Word() != "]") return Unexpected(writer, "',' or ']'");
@@ -98,11 +104,11 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
     const std::string_view closer = Word() == "{" ? "}" : ">";
     const int line = Line();
     FOOTHOLD_ASSIGN_OR_RETURN(MessageWriter child, parent.Open(field, line));
-    tokens_.Next();
+    Advance();
     while (!Take(closer)) {
       if (Sees(Tokenizer::TYPE_END)) {
         return document_.Fail("syntax", child.path(),
-                              std::format("its closing '{}' is missing", closer), line);
+                              std::format("the closing '{}' is missing", closer), line);
       }
       FOOTHOLD_RETURN_IF_ERROR(ReadField(child));
     }
@@ -111,7 +117,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
 
   Result<Literal> ReadLiteral(const MessageWriter& writer, const Field& field) {
     Literal value{.quoted = Sees(Tokenizer::TYPE_STRING)};
-    for (; Sees(Tokenizer::TYPE_STRING); tokens_.Next()) {
+    for (; Sees(Tokenizer::TYPE_STRING); Advance()) {
       if (bad_token_) return *bad_token_;
       Tokenizer::ParseStringAppend(Word(), &value.text);
     }
@@ -128,7 +134,7 @@ class TextDecoder : google::protobuf::io::ErrorCollector {
     } else {
       return Unexpected(writer, std::format("a value for '{}'", field.name()));
     }
-    tokens_.Next();
+    Advance();
     return value;
   }
 

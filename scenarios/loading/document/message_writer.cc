@@ -49,12 +49,11 @@ Result<std::string> MessageWriter::Admit(const Field& field, int line) {
   // Checked here and not in Select(), since a member that JSON sets to null has no value.
   if (field.real_containing_oneof() != nullptr) {
     for (const Field* earlier : oneof_members_) {
-      if (document_->schema.AreRivals(field, *earlier))
-        return document_->Conflict(path_, *earlier, field, line);
+      if (AreExclusive(field, *earlier)) return document_->Conflict(path_, *earlier, field, line);
     }
     oneof_members_.push_back(&field);
   }
-  // Leaving out what stands on its parent's line saves most of the memory of a large file.
+  // A field on the same line as its parent is not recorded, which saves most of the memory.
   const auto record = [&](const std::string& path) {
     if (line != line_) document_->places.RecordLine(path, line);
   };

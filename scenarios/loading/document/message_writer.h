@@ -1,4 +1,5 @@
-// What the text and JSON decoders share, so that both accept, refuse and locate the same things.
+// Shared by the text and JSON decoders, so that both accept the same values and report the same
+// errors.
 #ifndef FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_MESSAGE_WRITER_H_
 #define FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_MESSAGE_WRITER_H_
 
@@ -8,7 +9,7 @@
 #include <vector>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/document/document.h"
 
 namespace foothold::scenarios {
 
@@ -19,7 +20,7 @@ struct Literal {
 };
 
 // Fills one message of a document, field by field, and records their lines. A `line` counts from 1,
-// and is 0 where there is none.
+// and 0 means no line.
 class MessageWriter {
  public:
   explicit MessageWriter(const Document& document) : MessageWriter(document, document.root, "") {}
@@ -30,7 +31,7 @@ class MessageWriter {
 
   // Sets a field, or appends to a list. This and Open() refuse a second member of a oneof.
   Status Write(const Field& field, const Literal& value, int line);
-  // Begins a message in a field, or at the end of a list or map. Close() it when it is whole.
+  // Begins a message in a field, or at the end of a list or map. Call Close() after its last field.
   Result<MessageWriter> Open(const Field& field, int line);
   Status Close(const Field& field, const MessageWriter& child);
 
@@ -40,7 +41,7 @@ class MessageWriter {
   const std::string& path() const { return path_; }
 
  private:
-  // Makes room for one more value, and gives its path.
+  // Checks that the field can take another value, records the line, and returns the value's path.
   Result<std::string> Admit(const Field& field, int line);
 
   const Document* document_;
@@ -49,7 +50,7 @@ class MessageWriter {
   int line_ = 0;
   int depth_ = 1;
   std::vector<const Field*> selected_;
-  std::vector<const Field*> oneof_members_;  // Those that have a value.
+  std::vector<const Field*> oneof_members_;  // The members of oneofs that have a value.
   std::set<std::string> entry_paths_;
 };
 

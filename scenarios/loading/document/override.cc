@@ -18,14 +18,14 @@ namespace foothold::scenarios {
 namespace {
 
 // One part of a path: "crowds[0]".
-struct Step {
+struct PathPart {
   std::string_view name;
   std::optional<std::string_view> subscript;
-  std::string_view onward;  // The path from this step to its end, as it was written.
+  std::string_view rest;  // The rest of the path, from this part on, as it was written.
 };
 
 struct Assignment {
-  std::vector<Step> steps;
+  std::vector<PathPart> parts;
   std::string_view value;
 };
 
@@ -55,28 +55,28 @@ std::string_view Inside(std::string_view text, char opener, char closer) {
 std::optional<Assignment> Split(std::string_view text) {
   Assignment assignment;
   do {
-    const std::string_view onward = text;
+    const std::string_view rest = text;
     const size_t end = text.find_first_of(".[=");
-    if (end == std::string_view::npos || assignment.steps.size() == kMostNesting) return {};
-    Step& step = assignment.steps.emplace_back(absl::StripAsciiWhitespace(text.substr(0, end)));
-    step.onward = onward;
+    if (end == std::string_view::npos || assignment.parts.size() == kMostNesting) return {};
+    PathPart& part = assignment.parts.emplace_back(absl::StripAsciiWhitespace(text.substr(0, end)));
+    part.rest = rest;
     text.remove_prefix(end);
     if (absl::ConsumePrefix(&text, "[")) {
       const size_t close = text.find(']', text.starts_with('"') ? text.find('"', 1) : 0);
       if (close == std::string_view::npos) return {};
-      step.subscript = Unquoted(text.substr(0, close));
+      part.subscript = Unquoted(text.substr(0, close));
       text = absl::StripLeadingAsciiWhitespace(text.substr(close + 1));
     }
   } while (absl::ConsumePrefix(&text, "."));
-  for (Step& step : assignment.steps) step.onward.remove_suffix(text.size());
+  for (PathPart& part : assignment.parts) part.rest.remove_suffix(text.size());
   if (!absl::ConsumePrefix(&text, "=")) return {};
   assignment.value = absl::StripAsciiWhitespace(text);
   return assignment;
 }
 
-void ClearRivals(const Schema& schema, Message& message, const Field& field) {
+void ClearExcludedFields(Message& message, const Field& field) {
   for (const Field* other : FieldsOf(message)) {
-    if (schema.AreRivals(field, *other)) message.GetReflection()->ClearField(&message, other);
+    if (AreExclusive(field, *other)) message.GetReflection()->ClearField(&message, other);
   }
 }
 
@@ -116,25 +116,25 @@ Result<Target> FindItem(Target list, std::string_view subscript, const Document&
   return list;
 }
 
-Result<Target> Follow(const Step& step, Message& message, const std::string& path,
+Result<Target> Follow(const PathPart& part, Message& message, const std::string& path,
                       const Document& document) {
   FOOTHOLD_ASSIGN_OR_RETURN(const Field* field,
-                            MessageWriter(document, message, path).Select(step.name, 0));
-  ClearRivals(document.schema, message, *field);
+                            MessageWriter(document, message, path).Select(part.name, 0));
+  ClearExcludedFields(message, *field);
   const Target target{&message, field, {}, FieldPath(path, field->name())};
-  if (!step.subscript) return target;
-  if (field->is_map()) return FindEntry(target, *step.subscript, document);
-  if (field->is_repeated()) return FindItem(target, *step.subscript, document);
+  if (!part.subscript) return target;
+  if (field->is_map()) return FindEntry(target, *part.subscript, document);
+  if (field->is_repeated()) return FindItem(target, *part.subscript, document);
   return document.Fail("invalid_value", "", std::format("'{}' is not a list", target.path));
 }
 
-Result<Target> FindTarget(const std::vector<Step>& steps, const Document& document) {
-  FOOTHOLD_ASSIGN_OR_RETURN(Target target, Follow(steps[0], document.root, "", document));
-  for (size_t i = 1; i < steps.size(); ++i) {
+Result<Target> FindTarget(const std::vector<PathPart>& parts, const Document& document) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Target target, Follow(parts[0], document.root, "", document));
+  for (size_t i = 1; i < parts.size(); ++i) {
     // The keys of a map of strings are paths themselves.
     if (target.field->is_map() &&
         target.field->message_type()->map_value()->cpp_type() == Field::CPPTYPE_STRING)
-      return FindEntry(target, absl::StripAsciiWhitespace(steps[i].onward), document);
+      return FindEntry(target, absl::StripAsciiWhitespace(parts[i].rest), document);
     if (target.field->is_repeated() && !target.index) {
       return document.Fail("invalid_value", "",
                            std::format("'{0}' is a list; name an item, as in {0}[0]", target.path));
@@ -142,7 +142,7 @@ Result<Target> FindTarget(const std::vector<Step>& steps, const Document& docume
     if (target.field->cpp_type() != Field::CPPTYPE_MESSAGE) {
       return document.Fail("unknown_field", "", std::format("'{}' has no fields", target.path));
     }
-    FOOTHOLD_ASSIGN_OR_RETURN(target, Follow(steps[i], MessageAt(target), target.path, document));
+    FOOTHOLD_ASSIGN_OR_RETURN(target, Follow(parts[i], MessageAt(target), target.path, document));
   }
   return target;
 }
@@ -197,14 +197,14 @@ Status Assign(const Target& target, std::string_view value, const Document& docu
 }  // namespace
 
 Status ApplyOverride(std::string_view assignment, const Document& document, std::string* path) {
-  // A fault in the override lies in the option, not in the file.
+  // An error in the override is reported at the --set option, not in the file.
   Places option(std::format("--set {}", assignment));
-  const Document editing{document.schema, document.root, option};
+  const Document editing{document.root, option};
 
-  const std::optional<Assignment> parts = Split(assignment);
-  if (!parts) return editing.Fail("syntax", "", "expected PATH=VALUE, as in crowds[0].count=50");
-  FOOTHOLD_ASSIGN_OR_RETURN(const Target target, FindTarget(parts->steps, editing));
-  FOOTHOLD_RETURN_IF_ERROR(Assign(target, parts->value, editing));
+  const std::optional<Assignment> parsed = Split(assignment);
+  if (!parsed) return editing.Fail("syntax", "", "expected PATH=VALUE, as in crowds[0].count=50");
+  FOOTHOLD_ASSIGN_OR_RETURN(const Target target, FindTarget(parsed->parts, editing));
+  FOOTHOLD_RETURN_IF_ERROR(Assign(target, parsed->value, editing));
   document.places.RecordOverride(target.path, assignment);
   if (path != nullptr) *path = target.path;
   return {};

@@ -6,13 +6,13 @@
 #include <string_view>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/document/document.h"
 
 namespace foothold::scenarios {
 
 // Applies "PATH=VALUE", as docs/scenarios.md describes it. The value replaces what was there, and
-// each field along the path clears its rivals. On failure the document may be partly changed.
-// `path` receives the field's path, in the schema's own spelling.
+// each field along the path clears the fields that it excludes. On failure the document may be
+// partly changed. `path` receives the field's path, in the schema's own spelling.
 Status ApplyOverride(std::string_view assignment, const Document& document,
                      std::string* path = nullptr);
 

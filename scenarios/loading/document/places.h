@@ -1,4 +1,4 @@
-// Where each field of a document came from, for messages.
+// Where each field of a document came from, for error messages.
 #ifndef FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_PLACES_H_
 #define FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_PLACES_H_
 
@@ -17,13 +17,13 @@ class Places {
   explicit Places(std::string file) : file_(std::move(file)) {}
 
   // "door.txtpb:12: agents[0].start", or "--set agents[0].start.x=3" for an overridden field. A
-  // field that was not written takes the origin of the nearest message around it that was.
+  // field that was not written gets the place of the nearest enclosing message that was.
   std::string Of(std::string_view path) const;
   // The same for a known line. Line 0 and an empty path are left out.
   std::string AtLine(int line, std::string_view path) const;
 
   void RecordLine(const std::string& path, int line);
-  // Forgets the origins of all that the field held before.
+  // Also forgets the places recorded for the field and everything inside it.
   void RecordOverride(const std::string& path, std::string_view assignment);
 
  private:

@@ -22,7 +22,7 @@ struct Value {
   Message& message;
   const Field& field;
   int index;              // In a list.
-  const FieldRule& rule;  // For a map's value, the map's.
+  const Field& declared;  // The field that has the options: `field`, or for a map's value the map.
   const std::string& path;
 
   template <typename T>
@@ -35,20 +35,18 @@ struct Value {
 
 // Visits messages before their parts, and parts in a fixed order. Stops at the first error.
 struct Walk {
-  const Schema& schema;
   std::function<Status(Message&, const std::string& path)> on_message;
-  std::function<Status(const Value&)> on_value;  // Any but a file's name.
+  std::function<Status(const Value&)> on_value;  // Every value except a file name.
   std::function<Status(const Value&)> on_file;
 
   Status Over(Message& message, const std::string& path = "") const {
     if (on_message) FOOTHOLD_RETURN_IF_ERROR(on_message(message, path));
     for (const Field* field : FieldsOf(message)) {
-      const FieldRule& rule = schema.RuleOf(*field);
-      if (field->cpp_type() != Field::CPPTYPE_MESSAGE && !HandlerFor(rule)) continue;
-      // A zero without presence is a value like any other.
+      if (field->cpp_type() != Field::CPPTYPE_MESSAGE && !HandlerFor(*field)) continue;
+      // A field that cannot tell zero from absent is always visited.
       if (!IsGiven(message, *field) && (field->is_repeated() || field->has_presence())) continue;
       const std::string place = FieldPath(path, field->name());
-      const Value value{message, *field, 0, rule, place};
+      const Value value{message, *field, 0, *field, place};
       FOOTHOLD_RETURN_IF_ERROR(field->is_map()        ? OverMap(value)
                                : field->is_repeated() ? OverList(value)
                                                       : Visit(value));
@@ -56,15 +54,15 @@ struct Walk {
     return {};
   }
 
-  const std::function<Status(const Value&)>& HandlerFor(const FieldRule& rule) const {
-    return rule.is_file ? on_file : on_value;
+  const std::function<Status(const Value&)>& HandlerFor(const Field& field) const {
+    return field.options().GetExtension(v1::is_file) ? on_file : on_value;
   }
 
   Status OverList(const Value& list) const {
     const int size = list.message.GetReflection()->FieldSize(list.message, &list.field);
     for (int i = 0; i < size; ++i) {
       FOOTHOLD_RETURN_IF_ERROR(
-          Visit({list.message, list.field, i, list.rule, ItemPath(list.path, i)}));
+          Visit({list.message, list.field, i, list.declared, ItemPath(list.path, i)}));
     }
     return {};
   }
@@ -78,14 +76,14 @@ struct Walk {
     }
     for (const auto& [key, entry] : entries) {
       const Field& value = *entry->GetDescriptor()->map_value();
-      FOOTHOLD_RETURN_IF_ERROR(Visit({*entry, value, 0, map.rule, EntryPath(map.path, key)}));
+      FOOTHOLD_RETURN_IF_ERROR(Visit({*entry, value, 0, map.declared, EntryPath(map.path, key)}));
     }
     return {};
   }
 
   Status Visit(const Value& value) const {
     if (value.field.cpp_type() != Field::CPPTYPE_MESSAGE) {
-      const auto& handler = HandlerFor(value.rule);
+      const auto& handler = HandlerFor(value.declared);
       return handler ? handler(value) : Status();
     }
     const auto& reflection = *value.message.GetReflection();
@@ -135,19 +133,19 @@ Status CheckNumber(const Value& value, const Document& document) {
       type != nullptr && type->FindValueByNumber(static_cast<int>(*number)) == nullptr) {
     return must_be(DescribeType(value.field));
   }
-  const std::optional<Range>& range = value.rule.range;
-  if (!range || (*number >= range->low && *number <= range->high)) return {};
-  if (*number > range->high && !value.rule.limit_unit.empty()) {
-    return LimitExceeded(document.places.Of(value.path), static_cast<int64_t>(range->high),
-                         value.rule.limit_unit);
-  }
-  return must_be(std::format("from {} to {}", Decimal(range->low), Decimal(range->high)));
+  const auto [low, high] = RangeOf(value.declared);
+  if (*number >= low && *number <= high) return {};
+  const std::string& unit = value.declared.options().GetExtension(v1::limit);
+  if (*number > high && !unit.empty())
+    return LimitExceeded(document.places.Of(value.path), static_cast<int64_t>(high), unit);
+  return must_be(std::isinf(high) ? "at least " + Decimal(low)
+                                  : std::format("from {} to {}", Decimal(low), Decimal(high)));
 }
 
-const Field* GivenRival(const Schema& schema, const Message& message, const Field& field) {
-  if (schema.RuleOf(field).choice.empty()) return nullptr;
+const Field* ConflictingField(const Message& message, const Field& field) {
+  if (!field.options().HasExtension(v1::choice)) return nullptr;
   for (const Field* other : FieldsOf(message)) {
-    if (schema.AreRivals(field, *other) && IsGiven(message, *other)) return other;
+    if (AreExclusive(field, *other) && IsGiven(message, *other)) return other;
   }
   return nullptr;
 }
@@ -160,7 +158,7 @@ std::string RelativeTo(const std::filesystem::path& folder, const std::string& n
   if (std::filesystem::path(name).is_absolute()) return name;
   std::error_code error;
   const std::filesystem::path file = std::filesystem::absolute(name, error);
-  // The file itself may be a link, beside which its image or patches lie.
+  // Resolve only the folder. If the file is a symlink, its image or patches are beside the link.
   const std::filesystem::path way = std::filesystem::relative(file.parent_path(), folder, error);
   return (error ? file : (way / file.filename()).lexically_normal()).string();
 }
@@ -168,35 +166,34 @@ std::string RelativeTo(const std::filesystem::path& folder, const std::string& n
 }  // namespace
 
 Status CheckFields(const Document& document) {
-  const auto check_rivals = [&](const Message& message, const std::string& path) -> Status {
+  const auto check_conflicts = [&](const Message& message, const std::string& path) -> Status {
     for (const Field* field : FieldsOf(message)) {
-      const Field* rival = GivenRival(document.schema, message, *field);
-      if (rival != nullptr && IsGiven(message, *field)) {
-        return document.Conflict(path, *field, *rival);
+      const Field* other = ConflictingField(message, *field);
+      if (other != nullptr && IsGiven(message, *field)) {
+        return document.Conflict(path, *field, *other);
       }
     }
     return {};
   };
   const auto check_number = [&](const Value& value) { return CheckNumber(value, document); };
-  return Walk{document.schema, check_rivals, check_number}.Over(document.root);
+  return Walk{check_conflicts, check_number}.Over(document.root);
 }
 
-void FillDefaults(const Schema& schema, Message& root) {
+void FillDefaults(Message& root) {
   const auto fill = [&](Message& message, const std::string& /*path*/) -> Status {
     for (const Field* field : FieldsOf(message)) {
-      const std::string_view fallback = schema.RuleOf(*field).fallback;
+      const std::string_view fallback = field->options().GetExtension(v1::default_);
       if (fallback.empty() || IsGiven(message, *field)) continue;
-      if (GivenRival(schema, message, *field) != nullptr) continue;
+      if (ConflictingField(message, *field) != nullptr) continue;
       FOOTHOLD_RETURN_IF_ERROR(StoreValue(message, *field, fallback));
     }
     return {};
   };
-  const Status filled = Walk{.schema = schema, .on_message = fill}.Over(root);
+  const Status filled = Walk{.on_message = fill}.Over(root);
   FOOTHOLD_CHECK(filled.ok(), "a default suits its field");
 }
 
-void RenameFiles(const Schema& schema, Message& root,
-                 const std::function<std::string(const std::string&)>& rename) {
+void RenameFiles(Message& root, const std::function<std::string(const std::string&)>& rename) {
   const auto apply = [&](const Value& value) -> Status {
     const std::string name = FileNameIn(value);
     if (name.empty()) return {};
@@ -209,7 +206,7 @@ void RenameFiles(const Schema& schema, Message& root,
     }
     return {};
   };
-  static_cast<void>(Walk{.schema = schema, .on_file = apply}.Over(root));
+  static_cast<void>(Walk{.on_file = apply}.Over(root));
 }
 
 Status CheckFilesExist(const Document& document) {
@@ -217,14 +214,13 @@ Status CheckFilesExist(const Document& document) {
     const std::string name = FileNameIn(value);
     return name.empty() ? Status() : CheckNamedFile(document.places.Of(value.path), name);
   };
-  return Walk{.schema = document.schema, .on_file = check}.Over(document.root);
+  return Walk{.on_file = check}.Over(document.root);
 }
 
-std::string ToCanonicalText(const Schema& schema, const Message& root,
-                            const std::filesystem::path& folder) {
+std::string ToCanonicalText(const Message& root, const std::filesystem::path& folder) {
   const std::unique_ptr<Message> copy(root.New());
   copy->CopyFrom(root);
-  RenameFiles(schema, *copy, [&](const std::string& name) { return RelativeTo(folder, name); });
+  RenameFiles(*copy, [&](const std::string& name) { return RelativeTo(folder, name); });
 
   google::protobuf::TextFormat::Printer printer;
   printer.SetUseUtf8StringEscaping(true);

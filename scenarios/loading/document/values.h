@@ -1,4 +1,4 @@
-// Gives a field of any type a value from its text.
+// Parses text into a field of any type.
 #ifndef FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_VALUES_H_
 #define FOOTHOLD_SCENARIOS_LOADING_DOCUMENT_VALUES_H_
 
@@ -7,20 +7,21 @@
 #include <string_view>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/document/document.h"
 
 namespace foothold::scenarios {
 
 inline constexpr int kAppend = -1;
 
-// Sets a singular field, or item `index` of a list. Strings are taken as they stand, and an enum by
-// its number or its name in any letter case. An error has only its message.
+// Sets a singular field, or item `index` of a list. A string is stored unchanged. An enum is given
+// by its number, or by its name in any letter case. An error has no code or place.
 Status StoreValue(Message& message, const Field& field, std::string_view text, int index = kAppend);
 
 // "a whole number", "one of STATIC, KINEMATIC, DYNAMIC".
 std::string DescribeType(const Field& field);
 
-// Whether a list has items, or a singular field is present (if it cannot tell: is not zero).
+// Whether a list has items, or a singular field is set. A field without presence counts as set
+// if it is not zero.
 bool IsGiven(const Message& message, const Field& field);
 
 // In the order of their declaration.

@@ -22,8 +22,9 @@ using Levels = std::vector<Study::Level>;
 Result<Levels> ReadNamedLevels(const FactorSpec& factor, const std::string& path,
                                const Document& document) {
   if (!factor.field().empty()) {
-    return document.Fail("conflict", FieldPath(path, "field"),
-                         "goes with 'numbers' or 'values'; 'levels' name their own fields");
+    return document.Fail(
+        "conflict", FieldPath(path, "field"),
+        "is only for 'numbers' or 'values'; each of 'levels' names its own fields");
   }
   if (factor.name().empty()) return document.Fail("missing_field", path, "needs a 'name'");
   Levels levels;
@@ -76,8 +77,8 @@ Result<Levels> ReadLevels(const FactorSpec& factor, const std::string& path,
   return levels;
 }
 
-// How agents plan and respond is a strategy's to choose. The world, the workload, and what is
-// measured are not.
+// A strategy may choose how agents plan and respond. It may not choose the world, the workload or
+// what is measured.
 constexpr auto kTunableFields = std::to_array<std::string_view>(
     {"navigation.planner", "navigation.planner_pool_size", "navigation.workers",
      "navigation.expansions_per_tick", "navigation.expansions_per_search",
@@ -225,7 +226,8 @@ Status CrossFactors(Study& study) {
     if (std::ranges::none_of(exclusions, excludes))
       study.conditions.push_back(std::move(condition));
   }
-  if (study.conditions.empty()) return study.Fail("conflict", "exclude", "leaves nothing to run");
+  if (study.conditions.empty())
+    return study.Fail("conflict", "exclude", "excludes every condition");
   return {};
 }
 

@@ -48,7 +48,9 @@ Result<Setting> ReadSetting(std::string_view text, const std::string& path, cons
     setting.strategy = Stripped(target.substr(0, colon));
     setting.field = Stripped(target.substr(colon + 1));
     if (setting.value.find_first_of(":,") != std::string::npos)
-      return study.Fail("syntax", path, "a setting has one parameter, unlike " + Quoted(text));
+      return study.Fail(
+          "syntax", path,
+          "a setting can set only one parameter, but " + Quoted(text) + " sets several");
   }
   for (const auto& [field, replacement] : kReplacedFields) {
     if (target.substr(0, target.find('[')) != field) continue;

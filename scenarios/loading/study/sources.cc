@@ -31,7 +31,7 @@ Result<Study::Source> ReadSource(const v1::Study::Source& spec, const std::strin
   const std::optional<Format> format = FormatOf(file);
   if (!format) return UnknownFormat(document.places.Of(FieldPath(path, "file")), "scenario");
   FOOTHOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(file));
-  Study::Source source = {.way_back = WayBetween(file.parent_path(), study.folder)};
+  Study::Source source = {.to_study_folder = WayBetween(file.parent_path(), study.folder)};
   FOOTHOLD_ASSIGN_OR_RETURN(source.decoded,
                             DecodeScenario(bytes, *format, file.string(), file.parent_path()));
   FOOTHOLD_RETURN_IF_ERROR(ReadSettings(study.spec.set(), "set", document, source.settings));
@@ -66,9 +66,10 @@ Status ReadSources(Study& study, const Document& document) {
     if (spec.name().empty()) spec.set_name(DefaultName(spec.file()));
     if (spec.family().empty()) spec.set_family(spec.name());
     if (!names.insert(spec.name()).second) {
-      return document.Fail("duplicate_name", path,
-                           std::format("another scenario is named {} too; give one a 'name' here",
-                                       Quoted(spec.name())));
+      return document.Fail(
+          "duplicate_name", path,
+          std::format("another scenario is named {} too; give one of them a 'name' in the study",
+                      Quoted(spec.name())));
     }
     source.decoded.spec.set_name(spec.name());
     study.sources.push_back(std::move(source));
@@ -90,19 +91,18 @@ std::vector<const Setting*> SettingsOf(const Study& study, const Study::Conditio
 Result<Scenario> ResolveScenario(const Study& study, const Study::Condition& condition) {
   const Study::Source& source = study.sources[condition.scenario];
   Scenario scenario = source.decoded;
-  const Document document{ScenarioSchema(), scenario.spec, scenario.places};
-  RenameFiles(document.schema, scenario.spec,
-              [](const std::string& name) { return kOwnFileMark + name; });
+  const Document document{scenario.spec, scenario.places};
+  RenameFiles(scenario.spec, [](const std::string& name) { return kOwnFileMark + name; });
   for (const Setting* setting : SettingsOf(study, condition)) {
     if (!setting->strategy.empty()) continue;
     const Status applied = ApplyOverride(setting->Assignment(), document);
     if (!applied.ok()) return InCondition(study, condition, applied.error());
   }
-  scenario.contender_folder = scenario.folder / source.way_back;
+  scenario.contender_folder = scenario.folder / source.to_study_folder;
   // By way of the scenario's folder, so that its canonical text is the same from anywhere.
-  RenameFiles(document.schema, scenario.spec, [&](const std::string& name) {
+  RenameFiles(scenario.spec, [&](const std::string& name) {
     const fs::path file =
-        name[0] == kOwnFileMark ? fs::path(name.substr(1)) : source.way_back / name;
+        name[0] == kOwnFileMark ? fs::path(name.substr(1)) : source.to_study_folder / name;
     return (scenario.folder / file).string();
   });
   const Status completed = CompleteScenario(scenario);

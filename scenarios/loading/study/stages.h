@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/schema.h"
+#include "scenarios/loading/document/document.h"
 #include "scenarios/loading/study/study.h"
 
 namespace foothold::scenarios {
@@ -18,7 +18,7 @@ Status ReadSettings(const google::protobuf::RepeatedPtrField<std::string>& texts
                     const std::string& path, const Document& document,
                     std::vector<Setting>& settings);
 
-// Each fills its part of the study that `document` is for.
+// Each fills its part of `study`. `document` must wrap `study.spec`.
 Status ReadSources(Study& study, const Document& document);
 Status ReadFactors(Study& study, const Document& document);
 Status CrossFactors(Study& study);

@@ -15,16 +15,15 @@
 
 namespace foothold::scenarios {
 
-inline constexpr int kMostFactors = 32;
 inline constexpr int kMostConditions = 100'000;  // Before exclusions.
 
-// A study whose own text is valid. Left to the caller: ResolveScenario() for each condition, and
-// the contenders, the parameters of strategies and the metric.
+// A study whose own text is valid. The caller must call ResolveScenario() for each condition, and
+// check the contenders, the parameters of strategies and the metric.
 struct Study {
   struct Source {
-    Scenario decoded;                // As its file has it: not checked, and without defaults.
-    std::filesystem::path way_back;  // From its folder to the study's.
-    std::vector<Setting> settings;   // The study's, and then its own.
+    Scenario decoded;                       // As written: not checked, and without defaults.
+    std::filesystem::path to_study_folder;  // Relative to the scenario's folder.
+    std::vector<Setting> settings;          // The study's settings, then this source's.
   };
   struct Level {
     std::string name;
@@ -35,15 +34,15 @@ struct Study {
     std::vector<size_t> levels;  // [factor]
   };
 
-  // Defaults are filled in, but for those that depend on the list of strategies. File names work
+  // Defaults are filled in, except those that depend on the list of strategies. File names work
   // from the current directory.
   v1::Study spec;
-  std::filesystem::path folder;  // What the file names were relative to.
+  std::filesystem::path folder;  // The folder that file names were relative to.
   Places places;
 
   std::vector<Source> sources;             // [scenario]
   std::vector<std::vector<Level>> levels;  // [factor][level]
-  std::vector<Condition> conditions;       // Those not excluded. The last factor varies fastest.
+  std::vector<Condition> conditions;  // Without the excluded ones. The last factor varies fastest.
 
   // `kind` ends the code, as in "study.invalid_value".
   Error Fail(std::string_view kind, std::string_view path, std::string message) const;
@@ -58,10 +57,10 @@ Result<Study> LoadStudy(const std::filesystem::path& file);
 Result<Study> ParseStudy(std::string_view bytes, Format format, std::string_view name,
                          const std::filesystem::path& folder = {});
 
-// Text format with the defaults written out. Loaded from the same folder, it gives itself again.
+// Text format with the defaults written out. Loading it from the same folder gives the same text.
 std::string CanonicalText(const Study& study);
 
-// In the order in which they apply. They point into the study.
+// A condition's settings, in the order in which they apply. The pointers are into `study`.
 std::vector<const Setting*> SettingsOf(const Study& study, const Study::Condition& condition);
 
 // The factor's own `unit`, or else the one that all its fields share. May be empty.
@@ -70,11 +69,11 @@ std::string UnitOfFactor(const Study& study, int factor);
 // "warehouse, crowd=30, response=REPLAN".
 std::string ConditionInWords(const Study& study, const Study::Condition& condition);
 
-// Applies a condition's settings, but for the strategies' parameters, and loads the result.
+// Applies a condition's settings, except the strategies' parameters, and loads the result.
 Result<Scenario> ResolveScenario(const Study& study, const Study::Condition& condition);
 
-// Moves an error about a condition's scenario to the setting that caused it, and names the
-// condition.
+// Adds the condition's name to an error about its scenario. If a setting caused the error, the
+// error's place becomes that setting's place in the study.
 Error InCondition(const Study& study, const Study::Condition& condition, Error error);
 
 }  // namespace foothold::scenarios

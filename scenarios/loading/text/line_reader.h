@@ -11,8 +11,8 @@
 
 namespace foothold::scenarios {
 
-// Stands on one line at a time, from the first. Skips blank lines, and the blanks around a line.
-// A view that it gives out lasts until the reader is moved or destroyed.
+// A cursor over the lines of a text. Skips blank lines, and the blanks around a line.
+// A returned view is valid until the reader is moved or destroyed.
 class LineReader {
  public:
   static Result<LineReader> Open(const std::filesystem::path& file);
@@ -22,7 +22,7 @@ class LineReader {
   bool AtEnd() const { return length_ == 0; }
   void Advance();
 
-  int number() const { return number_; }  // From 1. At the end, that of the last line.
+  int number() const { return number_; }  // From 1. At the end, the last line's number.
   std::string_view line() const { return std::string_view(text_).substr(start_, length_); }
   std::vector<std::string_view> Words() const;
 
@@ -30,12 +30,12 @@ class LineReader {
   bool HasKey(std::string_view key) const;
   // What follows `key` on this line. Fails when the line begins otherwise.
   Result<std::string_view> ValueOf(std::string_view key) const;
-  // Reads `word` as the whole number that messages call `name`.
+  // Parses `word` as a whole number. An error calls it `name`.
   Result<int> Integer(std::string_view word, std::string_view name, int least, int most) const;
 
   std::string Where() const;  // "file:line".
   Error Fail(std::string message) const;
-  // "expected `wanted`, found" this line.
+  // The error "expected WANTED, found LINE".
   Error Unexpected(std::string_view wanted) const;
 
  private:

@@ -18,7 +18,7 @@ std::optional<absl::int128> ParseInteger(std::string_view word);
 
 bool IsUtf8(std::string_view text);
 
-// A user's text inside a message: in single quotes, on one line, and cut short when long.
+// A user's text for an error message: in single quotes, on one line, and cut short when long.
 std::string Quoted(std::string_view text);
 // The shortest digits that read back exactly, with an exponent only for extreme values.
 std::string Decimal(double number);

@@ -7,7 +7,6 @@
 #include "reports/format/run_output.h"
 #include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/portable_names.h"
-#include "scenarios/loading/stages.h"
 #include "sim/cli/command_line.h"
 #include "sim/experiment/run.h"
 #include "sim/experiment/shipped.h"
@@ -127,8 +126,7 @@ void BindScenario(nb::module_& module) {
       .def("json", JsonOf)
       .def("as_written",
            [](const Scenario& scenario, const std::filesystem::path& folder) {
-             return scenarios::ToCanonicalText(scenarios::ScenarioSchema(), *scenario.as_written,
-                                               folder);
+             return scenarios::ToCanonicalText(*scenario.as_written, folder);
            })
       .def("text", [](const Scenario& scenario, const std::filesystem::path& folder) {
         return scenarios::TextForFolder(scenario, folder);

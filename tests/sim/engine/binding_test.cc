@@ -35,7 +35,7 @@ TEST(Binding, WhatDoesNotFitTheWorldIsRefusedWithItsPlace) {
        "navigation.shadow[1]: strategy 'chunk': size must be"},
       {"navigation { planner: 'astra' }", "did you mean 'astar'?"},
       {"churn { obstacles_per_second: 1 size_cells: 3 }", "churn: with seed 0, there is no room"},
-      {"max_ticks: 10 warmup_ticks: 10", "warmup_ticks: leaves none"},
+      {"max_ticks: 10 warmup_ticks: 10", "warmup_ticks: must be less than max_ticks"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(Refusal(room + text), HasSubstr(message));
   EXPECT_EQ(

@@ -90,7 +90,7 @@ TEST(ContenderSettings, AMistakeIsNamed) {
       {document + "actions[vault].maxHieght=1", "did you mean 'maxHeight'?"},
       {document + "actions[vault].maxHeight=-1", "must be at least minHeight"},
       {document + "gravity.x=1", "has no fields"},
-      {document + "gravity[0]=1", "is no list"},
+      {document + "gravity[0]=1", "is not a list"},
       {document + "gravity=strong", "must be JSON"},
       {document + "gravity=" + std::string(50'000, '[') + std::string(50'000, ']'), "must be JSON"},
       {document + "capsuleRadius=0.2", "set the profile's `radius`"},

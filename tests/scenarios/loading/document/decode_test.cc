@@ -4,11 +4,11 @@
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/json/json.h>
 #include <google/protobuf/text_format.h>
+#include <google/protobuf/unknown_field_set.h>
 
 #include <string>
 #include <string_view>
 
-#include "scenarios/loading/stages.h"
 #include "tests/scenarios/helpers.h"
 #include "tests/support/files.h"
 
@@ -30,7 +30,7 @@ template <typename T = v1::Scenario>
 std::string Decoded(std::string_view bytes, Format format) {
   T message;
   Places places("s");
-  const Status status = Decode(bytes, format, {ScenarioSchema(), message, places});
+  const Status status = Decode(bytes, format, {message, places});
   return status.ok() ? Printed(message) : Fault(status);
 }
 
@@ -64,7 +64,7 @@ TEST(Decode, AgreesWithProtobufOnAScenario) {
 
 TEST(Decode, AgreesWithProtobufOnAnotherKindOfMessage) {
   google::protobuf::FileDescriptorProto file;
-  v1::Scenario::descriptor()->file()->CopyTo(&file);
+  google::protobuf::FileDescriptorProto::descriptor()->file()->CopyTo(&file);
   file.add_public_dependency(-4);
   file.mutable_source_code_info()->add_location()->add_path(7);  // A packed list.
   ExpectEveryEncodingToDecode(file);
@@ -96,7 +96,7 @@ TEST(Decode, NamesTheLineThePathAndTheLikelyWord) {
 
 TEST(Decode, RefusesBrokenText) {
   EXPECT_EQ(Text("\nworld {\ngrid {}\n"),
-            "[scenario.syntax] s:2: world: its closing '}' is missing");
+            "[scenario.syntax] s:2: world: the closing '}' is missing");
   EXPECT_THAT(Text("\nname: \"abc\nseed: 1"), StartsWith("[scenario.syntax] s:2: "));
   EXPECT_THAT(Text("name: “abc”"), HasSubstr("curly quote"));
   EXPECT_THAT(Text("name: abc"), HasSubstr("name: must be text in quotes, not the bare word"));
@@ -114,6 +114,9 @@ TEST(Decode, RefusesBrokenJson) {
     EXPECT_THAT(Json(R"({"agents": [{"start": {"x": )" + number + "}}]}"),
                 HasSubstr("s:1: agents[0].start.x: must be a finite number"));
   }
+  EXPECT_THAT(Json("{\n  \"seed\": 1 \"name\": \"a\"\n}"),
+              HasSubstr("s:2: not valid JSON: the error is at the end of '\"seed\": 1 \"name\"'"));
+  EXPECT_THAT(Json("{\"world\": {"), HasSubstr("s:1: world: not valid JSON: the text ends before"));
   EXPECT_THAT(Json(""), HasSubstr("not valid JSON"));
   EXPECT_THAT(Json("{} {}"), HasSubstr("not valid JSON"));
   EXPECT_THAT(Json("[]"), HasSubstr("must be a JSON object"));
@@ -144,6 +147,18 @@ TEST(Decode, RefusesBrokenBinary) {
   EXPECT_THAT(Binary("\x42\x05\x0a"), HasSubstr("agents[0]: is cut short"));
   EXPECT_THAT(Binary("\x08\x01"), HasSubstr("name: is cut short, damaged"));
   EXPECT_THAT(Binary("\x0a\x01\xff"), HasSubstr("name: must be text in UTF-8"));
+}
+
+TEST(Decode, AcceptsACutBinaryFileOnlyIfProtobufDoes) {
+  const std::string whole = Contents("fuzz/corpus/scenario/everything.binpb");
+  for (size_t size = 1; size < whole.size(); ++size) {
+    const std::string cut = whole.substr(0, size);
+    if (google::protobuf::UnknownFieldSet().ParseFromString(cut)) {
+      EXPECT_THAT(Binary(cut), testing::Not(StartsWith("["))) << size;
+    } else {
+      EXPECT_THAT(Binary(cut), HasSubstr("is cut short")) << size;
+    }
+  }
 }
 
 TEST(Decode, StopsAtTheLimitOfAList) {

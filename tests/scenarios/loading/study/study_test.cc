@@ -142,9 +142,9 @@ TEST_F(StudyFile, NamesThePlaceAndCauseOfAMistake) {
       {"factors { field: 'churn.size_m' numbers: 1 } factors { field: 'churn' values: '{}' }",
        "would undo the factor 'churn.size_m'"},
       {ticks + "} exclude { level: 'max_tick=1' }", "did you mean 'max_ticks=1'?"},
-      {"exclude { scenario: 'a' }", "leaves nothing to run"},
+      {"exclude { scenario: 'a' }", "excludes every condition"},
       {"exclude {}", "needs a 'scenario' or a 'level'"},
-      {workers + "tuned: true }", "a tuned factor needs some"},
+      {workers + "tuned: true }", "must be at least 1, since a factor is tuned"},
       {"factors { field: 'crowds[0].count' numbers: [8, 2] tuned: true } tuning_seeds: 2",
        "factors[0].field[0]: 'crowds[0].count' cannot be tuned"},
       {"factors { name: 'x' levels { name: 'a' set: 'navigation.ghost_agents=true' } tuned: true } "
@@ -152,7 +152,7 @@ TEST_F(StudyFile, NamesThePlaceAndCauseOfAMistake) {
        "'navigation.ghost_agents' cannot be tuned"},
       {"tuning_seeds: 2", "no factor has 'tuned: true'"},
       {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 10",
-       "the tuning seeds, 10 to 11, overlap those reported, 1 to 10"},
+       "the tuning seeds, 10 to 11, overlap the reported seeds, 1 to 10"},
       {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 0", "overlap"},
       {workers + "tuned: true } tuning_seeds: 2 first_tuning_seed: 11", "none"},
   };
