@@ -8,6 +8,7 @@
 #include "reports/regress/fields.h"
 #include "scenarios/loading/document/rules.h"
 #include "scenarios/loading/portable_names.h"
+#include "scenarios/loading/stages.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/simulation.h"
 
@@ -32,7 +33,7 @@ reports::Inputs InputsOf(const scenarios::Scenario& scenario, const scenarios::F
   using reports::regress::FieldsOfScenario;
   reports::Inputs inputs;
   const reports::regress::Fields written =
-      FieldsOfScenario(ToCanonicalText(*scenario.as_written, scenario.folder));
+      FieldsOfScenario(scenarios::ToCanonicalText(*scenario.as_written, scenario.folder));
   for (const auto& [path, value] : FieldsOfScenario(CanonicalText(scenario))) {
     if (!written.contains(path)) inputs.defaults.push_back(path);
   }
