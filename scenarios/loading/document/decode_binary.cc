@@ -84,7 +84,9 @@ Status CheckMessage(std::string_view bytes, const google::protobuf::Descriptor& 
                            "must be text in UTF-8, not " + Quoted(value.length_delimited()));
     }
   }
-  return complete ? Status() : Damaged(document, place);
+  if (complete) return {};
+  if (place == path) return Damaged(document, path);
+  return document.Fail("syntax", place, "is cut short or damaged, here or in the next field");
 }
 
 }  // namespace

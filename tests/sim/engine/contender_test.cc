@@ -73,9 +73,9 @@ TEST(ContenderSettings, CannotChangeTheTask) {
 TEST(ContenderSettings, AMistakeIsNamed) {
   const std::string document = "profiles[0].climbing.document.";
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"navigation={ghost_agents: true}", "sets single fields"},
-      {"profiles[0]={name: 'climber' speed: 9}", "sets single fields"},
-      {"profiles=", "sets single fields"},
+      {"navigation={ghost_agents: true}", "can set single fields"},
+      {"profiles[0]={name: 'climber' speed: 9}", "can set single fields"},
+      {"profiles=", "can set single fields"},
       {"profiles[0].name=x", "cannot set"},
       {"strategy=none", "cannot set"},
       {"profiles[1].radius=0.2", "no agent has the profile 'unused'"},
