@@ -73,9 +73,9 @@ TEST(ContenderSettings, CannotChangeTheTask) {
 TEST(ContenderSettings, AMistakeIsNamed) {
   const std::string document = "profiles[0].climbing.document.";
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {"navigation={ghost_agents: true}", "sets single fields"},
-      {"profiles[0]={name: 'climber' speed: 9}", "sets single fields"},
-      {"profiles=", "sets single fields"},
+      {"navigation={ghost_agents: true}", "can set single fields"},
+      {"profiles[0]={name: 'climber' speed: 9}", "can set single fields"},
+      {"profiles=", "can set single fields"},
       {"profiles[0].name=x", "cannot set"},
       {"strategy=none", "cannot set"},
       {"profiles[1].radius=0.2", "no agent has the profile 'unused'"},
@@ -90,7 +90,7 @@ TEST(ContenderSettings, AMistakeIsNamed) {
       {document + "actions[vault].maxHieght=1", "did you mean 'maxHeight'?"},
       {document + "actions[vault].maxHeight=-1", "must be at least minHeight"},
       {document + "gravity.x=1", "has no fields"},
-      {document + "gravity[0]=1", "is no list"},
+      {document + "gravity[0]=1", "is not a list"},
       {document + "gravity=strong", "must be JSON"},
       {document + "gravity=" + std::string(50'000, '[') + std::string(50'000, ']'), "must be JSON"},
       {document + "capsuleRadius=0.2", "set the profile's `radius`"},
