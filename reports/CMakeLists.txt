@@ -3,7 +3,7 @@ foothold_module(reports PCH json USES core
 foothold_embed(foothold_reports reports/html/page_style.h kPageStyle reports/html/page.css)
 
 find_package(ZLIB REQUIRED)
-target_link_libraries(foothold_reports PRIVATE ZLIB::ZLIB)
+target_link_libraries(foothold_reports PRIVATE utf8proc::utf8proc ZLIB::ZLIB)
 set(scripts tape text_track agent_track film events player drawing symbols legend ground map_view
             climb_view explanation_view timeline controls main)
 list(TRANSFORM scripts REPLACE ".+" "reports/player/assets/\\0.js")

@@ -1,61 +1,34 @@
 #include "reports/format/text.h"
 
 #include <absl/strings/str_join.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <format>
-#include <utility>
 
 namespace foothold::reports {
 namespace {
 
-using CodeRange = std::pair<char32_t, char32_t>;
-
-bool IsIn(std::span<const CodeRange> ranges, char32_t code) {
-  return std::ranges::any_of(
-      ranges, [&](const CodeRange& range) { return range.first <= code && code <= range.second; });
+// A control character, a line or paragraph separator, a character that changes the direction of
+// writing, or one of the two that XML forbids.
+bool IsUnsafeToShow(char32_t code) {
+  constexpr std::u32string_view kOthers = U"\u061c\u200e\u200f\ufffe\uffff";
+  return utf8proc_category(static_cast<utf8proc_int32_t>(code)) == UTF8PROC_CATEGORY_CC ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+         kOthers.find(code) != kOthers.npos;
 }
-
-constexpr auto kControls = std::to_array<CodeRange>({{0, 0x1f},
-                                                     {0x7f, 0x9f},
-                                                     {0x61c, 0x61c},
-                                                     {0x200e, 0x200f},
-                                                     {0x2028, 0x202e},
-                                                     {0x2066, 0x2069},
-                                                     {0xfffe, 0xffff}});  // XML forbids these two.
-// The main blocks only. wcwidth knows more, but depends on the locale.
-constexpr auto kZeroWidth =
-    std::to_array<CodeRange>({{0x300, 0x36f}, {0x200b, 0x200d}, {0xfe00, 0xfe0f}});
-constexpr auto kDoubleWidth = std::to_array<CodeRange>({{0x1100, 0x115f},
-                                                        {0x2e80, 0xa4cf},
-                                                        {0xac00, 0xd7a3},
-                                                        {0xf900, 0xfaff},
-                                                        {0xff00, 0xff60},
-                                                        {0x1f300, 0x1faff},
-                                                        {0x20000, 0x3fffd}});
 
 }  // namespace
 
 Utf8Character TakeCharacter(std::string_view& text) {
-  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  const size_t length = byte(0) < 0x80 ? 1 : byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
-  bool valid = (length == 1 || (byte(0) >= 0xc0 && byte(0) < 0xf8)) && length <= text.size();
-  char32_t code = length == 1 ? byte(0) : byte(0) & (0x7f >> length);
-  for (size_t i = 1; valid && i < length; ++i) {
-    valid = (byte(i) & 0xc0) == 0x80;
-    code = code << 6 | (byte(i) & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  if (!valid || code < kLeastOfLength[length] || code > 0x10ffff || surrogate) {
-    text.remove_prefix(1);
-    return {0xfffd, "\ufffd"};
-  }
-  const Utf8Character character{code, text.substr(0, length)};
-  text.remove_prefix(length);
-  return character;
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  const std::string_view bytes = text.substr(0, length > 0 ? length : 1);
+  text.remove_prefix(bytes.size());
+  if (length <= 0) return {0xfffd, "\ufffd"};
+  return {static_cast<char32_t>(code), bytes};
 }
 
 std::string ValidUtf8(std::string_view text) {
@@ -70,7 +43,7 @@ std::string Printable(std::string_view text) {
   std::string printable;
   while (!text.empty()) {
     const auto [code, bytes] = TakeCharacter(text);
-    if (!IsIn(kControls, code)) {
+    if (!IsUnsafeToShow(code)) {
       printable += bytes;
     } else if (code == '\n') {
       printable += "\\n";
@@ -85,10 +58,8 @@ std::string Printable(std::string_view text) {
 
 size_t DisplayWidth(std::string_view text) {
   size_t width = 0;
-  while (!text.empty()) {
-    const char32_t code = TakeCharacter(text).code;
-    width += IsIn(kZeroWidth, code) ? 0 : IsIn(kDoubleWidth, code) ? 2 : 1;
-  }
+  while (!text.empty())
+    width += utf8proc_charwidth(static_cast<utf8proc_int32_t>(TakeCharacter(text).code));
   return width;
 }
 

@@ -34,6 +34,13 @@ TEST(TextTest, PrintableSpellsOutWhatCouldSteerATerminal) {
   EXPECT_EQ(Abridged("倉庫倉庫", 6), "倉庫…");
 }
 
+TEST(TextTest, MeasuresMarksAndWideCharactersOfAnyScript) {
+  EXPECT_EQ(DisplayWidth("e\u0301"), 1);
+  EXPECT_EQ(DisplayWidth("\u0e19\u0e49"), 1);  // A Thai letter with a tone mark.
+  EXPECT_EQ(DisplayWidth("\u231a"), 2);        // A watch.
+  EXPECT_EQ(DisplayWidth("a\xff"), 2);
+}
+
 TEST(TextTest, RoundingNeverHidesAValue) {
   EXPECT_EQ(ShortNumber(0), "0");
   EXPECT_EQ(ShortNumber(0.0004), "0.0004");
