@@ -88,22 +88,4 @@ std::string RunText(const RunResult& run) {
   return text;
 }
 
-std::string_view StatusName(RunStatus status) {
-  switch (status) {
-    case RunStatus::kOk:
-      return "ok";
-    case RunStatus::kExpectationFailed:
-      return "expectation_failed";
-    case RunStatus::kCrashed:
-      return "crashed";
-    case RunStatus::kTimedOut:
-      return "timed_out";
-    case RunStatus::kMissing:
-      return "missing";
-    case RunStatus::kFailed:
-      return "failed";
-  }
-  return "";
-}
-
 }  // namespace foothold::reports

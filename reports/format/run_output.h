@@ -16,9 +16,6 @@ std::string RunJson(const RunResult& run);
 // Failures, the main metrics, the shadows, and the agents if they are few.
 std::string RunText(const RunResult& run);
 
-// As results spell it: "ok", "expectation_failed", "timed_out".
-std::string_view StatusName(RunStatus status);
-
 }  // namespace foothold::reports
 
 #endif  // FOOTHOLD_REPORTS_FORMAT_RUN_OUTPUT_H_

@@ -2,10 +2,12 @@
 #ifndef FOOTHOLD_REPORTS_MODEL_RECORDS_H_
 #define FOOTHOLD_REPORTS_MODEL_RECORDS_H_
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "foothold/core/vec.h"
@@ -22,6 +24,13 @@ enum class RunStatus {
   kTimedOut,           // It was ended at the study's time limit.
   kMissing,            // It is planned, and no folder holds it. It is never written as a row.
 };
+
+// How result files spell each RunStatus.
+inline constexpr std::array kStatusNames = {"ok",      "expectation_failed", "failed",
+                                            "crashed", "timed_out",          "missing"};
+constexpr std::string_view StatusName(RunStatus status) {
+  return kStatusNames.at(static_cast<size_t>(status));
+}
 
 constexpr bool HasMetrics(RunStatus status) {
   return status == RunStatus::kOk || status == RunStatus::kExpectationFailed;

@@ -24,7 +24,7 @@ struct Factor {
 };
 
 // What `foothold run` must be given to repeat a condition's runs. Any of it may be unknown.
-struct Rerun {
+struct RerunArguments {
   std::vector<std::string> scenario;    // Its file and each --set, as words of a command.
   std::vector<std::string> strategies;  // With what a factor set on them. Empty if that is nothing.
   std::string driver;                   // The same, if there are `strategies`.
@@ -37,7 +37,7 @@ struct Condition {
   std::vector<size_t> levels;  // [factor]
   ComparisonRuns runs;
   ComparisonRuns tuning;  // The same on the tuning seeds, of which there may be none.
-  Rerun rerun;
+  RerunArguments rerun;
 };
 
 // Every planned run has a slot. One that is not to hand has the status kMissing.

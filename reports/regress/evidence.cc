@@ -130,7 +130,7 @@ class ConditionClerk {
   }
 
   const ComparisonRuns& runs_;
-  Rerun rerun_;
+  RerunArguments rerun_;
   std::string name_;
   std::string without_checks_;
   Hasher key_;

@@ -2,273 +2,147 @@
 
 #include <array>
 #include <format>
-#include <functional>
-#include <limits>
 #include <set>
 #include <utility>
 
-#include "reports/format/run_output.h"
-#include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/store/errors.h"
-#include "reports/store/inputs_json.h"
-#include "reports/store/json_reader.h"
+#include "reports/store/manifest.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/stored_text.h"
 
+namespace foothold::reports {
+
+// Only the metrics that are defined. A metric that this release does not know is skipped.
+static void MapJson(const JsonField& json, MetricValues& values) {
+  if (!json.reading()) json.value() = Json::object();
+  json.Require(json.value().is_object(), "must be an object");
+  for (const Metric metric : AllMetrics()) {
+    std::optional<double> value = values.Get(metric);
+    json.Optional(metric.info().name, value);
+    if (json.reading() && value) values.Set(metric, *value);
+  }
+}
+
+static void MapJson(const JsonField& json, AgentResult& agent) { MapJson(json, agent.arrived); }
+
+// A night has thousands of soak seeds, which need none of the optional keys.
+static void MapJson(const JsonField& json, RunResult& run) {
+  json["status"].OneOf(run.status, kStatusNames);
+  json.Field("ticks", run.ticks)
+      .Hash("state_hash", run.state_hash)
+      .Optional("seed", run.seed)
+      .Optional("strategy", run.strategy)
+      .Optional("failures", run.failures)
+      .Optional("metrics", run.metrics)
+      .Optional("shadow", run.shadow)
+      .Optional("arrived", run.agents)
+      .Optional("breakdown", run.breakdown);
+}
+
+static void MapJson(const JsonField& json, UnmetExpectation& unmet) {
+  json.Field("code", unmet.code).Field("value", unmet.value).Field("message", unmet.message);
+}
+
+}  // namespace foothold::reports
+
 namespace foothold::reports::regress {
-namespace {
 
 namespace fs = std::filesystem;
 
 constexpr int kNightFormat = 1;
-constexpr int64_t kLargestCount = std::numeric_limits<int64_t>::max();
+constexpr std::array kPartNames = {"library", "fixed_seeds", "fresh_seeds", "comparisons"};
 
-std::string_view PartName(Part part) {
-  return std::array{"library", "fixed_seeds", "fresh_seeds",
-                    "comparisons"}[static_cast<size_t>(part)];
+static void MapJson(const JsonField& json, Answer& answer) { json.OneOf(answer, kAnswerNames); }
+
+static void MapJson(const JsonField& json, CrowdFloor& floor) {
+  json.Field("area", floor.area)
+      .Field("level_area", floor.level_area)
+      .Field("confined", floor.confined);
 }
 
-// Requires that the values of Enum count from 0 to `last`.
-template <typename Enum>
-Enum ReadNamed(const JsonField& field, std::string_view (*name_of)(Enum), Enum last) {
-  std::vector<std::string> names;
-  for (int i = 0; i <= static_cast<int>(last); ++i)
-    names.emplace_back(name_of(static_cast<Enum>(i)));
-  return static_cast<Enum>(field.OneOf(names));
+static void MapJson(const JsonField& json, std::pair<uint64_t, RunDetails>& of_seed) {
+  auto& [seed, details] = of_seed;
+  json.Field("seed", seed)
+      .Field("named_trip_ticks", details.named_trip_ticks)
+      .Field("crowds", details.crowds)
+      .Optional("crowd_trip_ticks", details.crowd_trip_ticks);
 }
 
-Answer ReadAnswer(const JsonField& field) { return ReadNamed(field, AnswerName, Answer::kFailed); }
-
-template <typename Value, typename ToJson>
-Json ObjectOf(const std::map<std::string, Value>& values, ToJson to_json) {
-  Json object = Json::object();
-  for (const auto& [name, value] : values) object[EscapeBytes(name)] = to_json(value);
-  return object;
+static void MapJson(const JsonField& json, DetailsBySeed& seeds) {
+  std::vector<std::pair<uint64_t, RunDetails>> list(seeds.begin(), seeds.end());
+  MapJson(json, list);
+  if (json.reading()) seeds.insert(list.begin(), list.end());
 }
 
-template <typename Read>
-auto ReadObject(const JsonField& field, Read read) {
-  std::map<std::string, std::invoke_result_t<Read, const JsonField&>> values;
-  for (const std::string& key : field.Keys())
-    values[UnescapeBytes(key)] = std::invoke(read, field[key]);
-  return values;
+static void MapJson(const JsonField& json, Case& item) {
+  json["part"].OneOf(item.part, kPartNames);
+  json.Field("name", item.name)
+      .Field("command", item.command)
+      .Hash("input", item.input)
+      .Optional("situations", item.situations)
+      .Optional("error_code", item.error_code)
+      .Optional("unmet", item.unmet)
+      .Optional("file", item.file)
+      .Optional("resolved_scenario", item.resolved_scenario)
+      .Optional("inputs", item.inputs)
+      .Optional("other_seeds", item.other_seeds)
+      .Optional("details", item.details);
+  MapJson(json, item.run);
+  // A comparison's name is also the name of its folder.
+  json["name"].Require(!item.name.empty() && !item.name.starts_with('.') &&
+                           (item.part == Part::kLibrary || item.name.find('/') == item.name.npos),
+                       "must be a seed, or the name of a file");
 }
 
-template <typename Value, typename ToJson>
-Json ListOf(const std::vector<Value>& values, ToJson to_json) {
-  Json list = Json::array();
-  for (const Value& value : values) list.push_back(to_json(value));
-  return list;
+static void MapJson(const JsonField& json, Timing& timing) {
+  json.Field("name", timing.name)
+      .Field("command", timing.command)
+      .Field("seconds", timing.seconds)
+      .Field("problem", timing.problem);
 }
 
-template <typename Read>
-auto ReadList(const JsonField& field, Read read) {
-  std::vector<std::invoke_result_t<Read, const JsonField&>> values;
-  for (const JsonField& item : field.Items()) values.push_back(read(item));
-  return values;
+static void MapJson(const JsonField& json, Check& check) {
+  json.Field("name", check.name)
+      .Field("command", check.command)
+      .Field("answer", check.answer)
+      .Field("detail", check.detail)
+      .Field("log", check.log);
 }
 
-Json DefinedMetrics(const MetricValues& values) {
-  Json object = Json::object();
-  for (const Metric metric : AllMetrics()) {
-    if (values.Get(metric)) object[metric.info().name] = *values.Get(metric);
-  }
-  return object;
+static void MapJson(const JsonField& json, PastNight& past) {
+  json.Field("commit", past.commit)
+      .Field("machine", past.machine)
+      .Field("answers", past.answers)
+      .Field("counts", past.counts)
+      .Field("seconds", past.seconds);
 }
 
-MetricValues ReadMetrics(const JsonField& field) {
-  MetricValues values;
-  for (const std::string& name : field.Keys()) {
-    const std::optional<Metric> metric = Metric::Find(name);
-    if (metric && field.Has(name)) values.Set(*metric, field[name].Number());
-  }
-  return values;
+// The whole of history.json.
+static void MapJson(const JsonField& json, History& history) {
+  MapJson<PastNight>(json.Format(kNightFormat)["nights"], history);
 }
 
-// Thousands of seeds have none of the keys that are left out when empty.
-Json StoredRun(const RunResult& run) {
-  Json object = {{"status", StatusName(run.status)},
-                 {"state_hash", HashText(run.state_hash)},
-                 {"ticks", run.ticks}};
-  if (run.seed != 0) object["seed"] = std::to_string(run.seed);
-  if (!run.strategy.empty()) object["strategy"] = StoredText(run.strategy);
-  if (!run.failures.empty()) object["failures"] = StoredTexts(run.failures);
-  if (run.metrics != MetricValues()) object["metrics"] = DefinedMetrics(run.metrics);
-  if (!run.shadow.empty()) object["shadow"] = ObjectOf(run.shadow, DefinedMetrics);
-  if (!run.agents.empty())
-    object["arrived"] =
-        ObjectOf(run.agents, [](const AgentResult& agent) { return agent.arrived; });
-  if (!run.breakdown.empty()) {
-    object["breakdown"] = ObjectOf(
-        run.breakdown, [](const auto& counts) { return ObjectOf(counts, std::identity()); });
-  }
-  return object;
-}
-
-std::map<std::string, int64_t> ReadCounts(const JsonField& field) {
-  return ReadObject(field, [](const JsonField& count) { return count.Whole(0, kLargestCount); });
-}
-
-RunResult ReadStoredRun(const JsonField& field) {
-  RunResult run = {.status = ReadNamed(field["status"], StatusName, RunStatus::kMissing),
-                   .ticks = field["ticks"].Whole(0, kLargestCount),
-                   .state_hash = ReadHash(field["state_hash"])};
-  if (field.Has("seed")) run.seed = field["seed"].Seed();
-  if (field.Has("strategy")) run.strategy = field["strategy"].Text();
-  if (field.Has("failures")) run.failures = field["failures"].Texts();
-  if (field.Has("metrics")) run.metrics = ReadMetrics(field["metrics"]);
-  if (field.Has("shadow")) run.shadow = ReadObject(field["shadow"], ReadMetrics);
-  if (field.Has("arrived")) {
-    run.agents = ReadObject(field["arrived"],
-                            [](const JsonField& arrived) { return AgentResult{arrived.Flag()}; });
-  }
-  if (field.Has("breakdown")) run.breakdown = ReadObject(field["breakdown"], ReadCounts);
-  return run;
-}
-
-Json UnmetToJson(const UnmetExpectation& unmet) {
-  return {{"code", StoredText(unmet.code)},
-          {"value", StoredText(unmet.value)},
-          {"message", StoredText(unmet.message)}};
-}
-
-UnmetExpectation UnmetFromJson(const JsonField& field) {
-  return {field["code"].Text(), field["value"].Text(), field["message"].Text()};
-}
-
-Json CrowdFloorToJson(const CrowdFloor& floor) {
-  return {{"area", floor.area}, {"level_area", floor.level_area}, {"confined", floor.confined}};
-}
-
-CrowdFloor CrowdFloorFromJson(const JsonField& field) {
-  return {field["area"].Number(), field["level_area"].Number(), field["confined"].Flag()};
-}
-
-Json DetailsToJson(const DetailsBySeed& seeds) {
-  Json list = Json::array();
-  for (const auto& [seed, details] : seeds) {
-    Json object = {{"seed", std::to_string(seed)},
-                   {"named_trip_ticks", ObjectOf(details.named_trip_ticks, std::identity())},
-                   {"crowds", ListOf(details.crowds, CrowdFloorToJson)}};
-    if (details.crowd_trip_ticks) object["crowd_trip_ticks"] = *details.crowd_trip_ticks;
-    list.push_back(std::move(object));
-  }
-  return list;
-}
-
-DetailsBySeed DetailsFromJson(const JsonField& list) {
-  DetailsBySeed seeds;
-  for (const JsonField& field : list.Items()) {
-    RunDetails& details = seeds[field["seed"].Seed()];
-    details.named_trip_ticks = ReadObject(field["named_trip_ticks"], &JsonField::Number);
-    details.crowds = ReadList(field["crowds"], CrowdFloorFromJson);
-    if (field.Has("crowd_trip_ticks"))
-      details.crowd_trip_ticks = field["crowd_trip_ticks"].Number();
-  }
-  return seeds;
-}
-
-Json CaseToJson(const Case& item) {
-  Json object = StoredRun(item.run);
-  object.update({{"part", PartName(item.part)},
-                 {"name", StoredText(item.name)},
-                 {"command", StoredText(item.command)},
-                 {"input", HashText(item.input)}});
-  if (!item.situations.empty()) object["situations"] = StoredTexts(item.situations);
-  if (!item.error_code.empty()) object["error_code"] = StoredText(item.error_code);
-  if (!item.unmet.empty()) object["unmet"] = ListOf(item.unmet, UnmetToJson);
-  if (!item.file.empty()) object["file"] = StoredText(item.file);
-  if (!item.resolved_scenario.empty())
-    object["resolved_scenario"] = StoredText(item.resolved_scenario);
-  WriteInputs(item.inputs, object);
-  if (!item.other_seeds.empty()) object["other_seeds"] = ListOf(item.other_seeds, StoredRun);
-  if (!item.details.empty()) object["details"] = DetailsToJson(item.details);
-  return object;
-}
-
-Case CaseFromJson(const JsonField& field) {
-  Case item = {ReadNamed(field["part"], PartName, Part::kComparisons), field["name"].Text(),
-               field["command"].Text(), ReadHash(field["input"]), ReadStoredRun(field)};
-  // A comparison's name is also that of its folder.
-  if (item.name.empty() || item.name.starts_with('.') ||
-      (item.part != Part::kLibrary && item.name.find('/') != std::string::npos))
-    field["name"].Refuse("must be a seed, or the name of a file");
-  if (field.Has("situations")) item.situations = field["situations"].Texts();
-  if (field.Has("error_code")) item.error_code = field["error_code"].Text();
-  if (field.Has("unmet")) item.unmet = ReadList(field["unmet"], UnmetFromJson);
-  if (field.Has("file")) item.file = field["file"].Text();
-  if (field.Has("resolved_scenario")) item.resolved_scenario = field["resolved_scenario"].Text();
-  item.inputs = ReadInputs(field);
-  if (field.Has("other_seeds")) item.other_seeds = ReadList(field["other_seeds"], ReadStoredRun);
-  if (field.Has("details")) item.details = DetailsFromJson(field["details"]);
-  return item;
-}
-
-Json TimingToJson(const Timing& timing) {
-  return {{"name", StoredText(timing.name)},
-          {"command", StoredText(timing.command)},
-          {"seconds", timing.seconds},
-          {"problem", StoredText(timing.problem)}};
-}
-
-Timing TimingFromJson(const JsonField& field) {
-  return {.name = field["name"].Text(),
-          .command = field["command"].Text(),
-          .seconds = field["seconds"].Numbers(),
-          .problem = field["problem"].Text()};
-}
-
-Json CheckToJson(const Check& check) {
-  return {{"name", StoredText(check.name)},
-          {"command", StoredText(check.command)},
-          {"answer", AnswerName(check.answer)},
-          {"detail", StoredText(check.detail)},
-          {"log", StoredText(check.log)}};
-}
-
-Check CheckFromJson(const JsonField& field) {
-  return {field["name"].Text(), field["command"].Text(), ReadAnswer(field["answer"]),
-          field["detail"].Text(), field["log"].Text()};
-}
-
-Json PastNightToJson(const PastNight& past) {
-  return {{"commit", StoredText(past.commit)},
-          {"machine", StoredText(past.machine)},
-          {"answers", ObjectOf(past.answers, AnswerName)},
-          {"counts", ObjectOf(past.counts, std::identity())},
-          {"seconds", ObjectOf(past.seconds, std::identity())}};
-}
-
-PastNight PastNightFromJson(const JsonField& field) {
-  return {field["commit"].Text(), field["machine"].Text(), ReadObject(field["answers"], ReadAnswer),
-          ReadObject(field["counts"], &JsonField::Number),
-          ReadObject(field["seconds"], &JsonField::Number)};
-}
-
-Night NightFromJson(const JsonField& root) {
-  Night night = {.started = root["started"].Text(),
-                 .build = {root["version"].Text(), root["commit"].Text(), root["compiler"].Text(),
-                           root["mujoco_version"].Text(), root["platform"].Text()},
-                 .machine = root["machine"].Text(),
-                 .cases = ReadList(root["cases"], CaseFromJson),
-                 .situations = ReadCounts(root["situations"]),
-                 .timings = ReadList(root["timings"], TimingFromJson),
-                 .benchmarks = ReadList(root["benchmarks"], TimingFromJson),
-                 .checks = ReadList(root["checks"], CheckFromJson)};
-  if (root.Has("source_digest")) night.source_digest = root["source_digest"].Text();
-  if (root.Has("calibration")) night.calibration = root["calibration"].Numbers();
-  if (root.Has("own_library")) night.own_library = root["own_library"].Flag();
-  if (root.Has("not_scenarios")) night.not_scenarios = root["not_scenarios"].Texts();
+// The whole of night.json.
+static void MapJson(const JsonField& json, Night& night) {
+  json.Format(kNightFormat)
+      .Field("started", night.started)
+      .Field("machine", night.machine)
+      .Field("cases", night.cases)
+      .Field("situations", night.situations)
+      .Field("timings", night.timings)
+      .Field("benchmarks", night.benchmarks)
+      .Field("checks", night.checks)
+      .Added("source_digest", night.source_digest)
+      .Added("calibration", night.calibration)
+      .Added("own_library", night.own_library)
+      .Added("not_scenarios", night.not_scenarios);
+  MapBuild(json, night.build);
   std::set<std::pair<Part, std::string>> seen;
-  for (const Case& item : night.cases) {
-    if (!seen.emplace(item.part, item.name).second)
-      root["cases"].Refuse("has '" + item.name + "' twice");
-  }
-  return night;
+  for (const Case& item : night.cases)
+    json["cases"].Require(seen.emplace(item.part, item.name).second,
+                          "has '" + item.name + "' twice");
 }
-
-}  // namespace
 
 bool HoldsNight(const fs::path& folder) {
   std::error_code ignored;
@@ -278,37 +152,15 @@ bool HoldsNight(const fs::path& folder) {
 fs::path FolderOfComparison(const std::string& name) { return fs::path(kComparisonsFolder) / name; }
 
 std::vector<OutputFile> NightFiles(const Night& night) {
-  const Json object = {{"format", kNightFormat},
-                       {"started", StoredText(night.started)},
-                       {"version", StoredText(night.build.version)},
-                       {"commit", StoredText(night.build.commit)},
-                       {"compiler", StoredText(night.build.compiler)},
-                       {"mujoco_version", StoredText(night.build.mujoco_version)},
-                       {"platform", StoredText(night.build.platform)},
-                       {"source_digest", StoredText(night.source_digest)},
-                       {"machine", StoredText(night.machine)},
-                       {"own_library", night.own_library},
-                       {"not_scenarios", StoredTexts(night.not_scenarios)},
-                       {"cases", ListOf(night.cases, CaseToJson)},
-                       {"situations", ObjectOf(night.situations, std::identity())},
-                       {"timings", ListOf(night.timings, TimingToJson)},
-                       {"calibration", night.calibration},
-                       {"benchmarks", ListOf(night.benchmarks, TimingToJson)},
-                       {"checks", ListOf(night.checks, CheckToJson)}};
-  const Json history = {{"format", kNightFormat},
-                        {"nights", ObjectOf(night.history, PastNightToJson)}};
-  return {{kHistoryFile, JsonText(history)}, {kNightFile, JsonText(object)}};
+  return {{kHistoryFile, JsonText(ToStoredJson(night.history))},
+          {kNightFile, JsonText(ToStoredJson(night))}};
 }
 
 Result<Night> ReadCasesOfNight(const fs::path& folder) {
   const fs::path file = folder / kNightFile;
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, ReadIfPresent(file));
   if (!text) return Error{std::string(kNoResults), folder.string(), "holds no night"};
-  JsonDocument document(*text, file.string());
-  document.RequireFormat(kNightFormat);
-  Night night = NightFromJson(document.root());
-  FOOTHOLD_RETURN_IF_ERROR(document.status());
-  return night;
+  return FromStoredJson<Night>(*text, file.string());
 }
 
 Result<Night> ReadNight(const fs::path& folder) {
@@ -331,12 +183,7 @@ Result<Night> ReadNight(const fs::path& folder) {
 Result<History> ReadHistory(const fs::path& folder) {
   const fs::path file = folder / kHistoryFile;
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, ReadIfPresent(file));
-  if (!text) return History();
-  JsonDocument document(*text, file.string());
-  document.RequireFormat(kNightFormat);
-  History history = ReadObject(document.root()["nights"], PastNightFromJson);
-  FOOTHOLD_RETURN_IF_ERROR(document.status());
-  return history;
+  return text ? FromStoredJson<History>(*text, file.string()) : History();
 }
 
 Result<fs::path> SetHistoryAside(const fs::path& folder) {
@@ -349,13 +196,10 @@ Result<fs::path> SetHistoryAside(const fs::path& folder) {
   return aside;
 }
 
-std::string CaseText(const Case& item) { return CaseToJson(item).dump(); }
+std::string CaseText(const Case& item) { return ToStoredJson(item).dump(); }
 
 Result<Case> ReadCase(std::string_view text) {
-  JsonDocument document(text, "a process's answer");
-  Case item = CaseFromJson(document.root());
-  FOOTHOLD_RETURN_IF_ERROR(document.status());
-  return item;
+  return FromStoredJson<Case>(text, "the reply of a child process");
 }
 
 }  // namespace foothold::reports::regress

@@ -13,7 +13,7 @@
 #include "reports/format/shell.h"
 #include "reports/store/csv.h"
 #include "reports/store/errors.h"
-#include "reports/store/json_reader.h"
+#include "reports/store/json_mapping.h"
 #include "reports/store/stored_text.h"
 
 namespace foothold::reports::regress {
@@ -79,29 +79,34 @@ Status AddChecks(const std::filesystem::path& file, std::vector<Check>& checks) 
   }
 }
 
-Status AddBenchmarks(const std::filesystem::path& file, std::vector<Timing>& timings) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::string text, ReadRequired(file));
-  // It writes these for the spread of a counter that is always 0, though JSON has no such words.
-  JsonDocument document(absl::StrReplaceAll(text, {{": NaN", ": null"},
-                                                   {": -NaN", ": null"},
-                                                   {": Infinity", ": null"},
-                                                   {": -Infinity", ": null"}}),
-                        file.string());
-  const std::vector<std::string> units = {"s", "ms", "us", "ns"};
+void AddRepetition(const JsonField& row, std::vector<Timing>& timings) {
   constexpr std::array kSeconds = {1.0, 1e-3, 1e-6, 1e-9};
-  for (const JsonField& row : document.root()["benchmarks"].Items()) {
-    if (row["run_type"].Text() != "iteration") continue;
-    const std::string name = row["run_name"].Text();
-    Timing& timing = Named(timings, "benchmark " + name);
-    timing.command = "./dev bench " + ShellWord("--benchmark_filter=^" + name + '$');
-    if (row.Has("error_message") || row.Has("skip_message")) {
-      timing.problem = row[row.Has("error_message") ? "error_message" : "skip_message"].Text();
-    } else {
-      timing.seconds.push_back(row["cpu_time"].Number() * kSeconds[row["time_unit"].OneOf(units)]);
-    }
+  if (row["run_type"].As<std::string>() != "iteration") return;
+  const auto name = row["run_name"].As<std::string>();
+  Timing& timing = Named(timings, "benchmark " + name);
+  timing.command = "./dev bench " + ShellWord("--benchmark_filter=^" + name + '$');
+  if (row.Has("error_message") || row.Has("skip_message")) {
+    row.Field(row.Has("error_message") ? "error_message" : "skip_message", timing.problem);
+    return;
   }
-  if (timings.empty()) document.root().Refuse("there is no benchmark");
-  return document.status();
+  size_t unit = 0;
+  row["time_unit"].OneOf(unit, std::array{"s", "ms", "us", "ns"});
+  timing.seconds.push_back(row["cpu_time"].As<double>() * kSeconds[unit]);
+}
+
+Status AddBenchmarks(const std::filesystem::path& file, std::vector<Timing>& timings) {
+  FOOTHOLD_ASSIGN_OR_RETURN(std::string text, ReadRequired(file));
+  // Google Benchmark writes these words, which are not JSON, for the spread of a counter that is
+  // always 0.
+  absl::StrReplaceAll({{": NaN", ": null"},
+                       {": -NaN", ": null"},
+                       {": Infinity", ": null"},
+                       {": -Infinity", ": null"}},
+                      &text);
+  return JsonField::Read(text, file.string(), [&](const JsonField& root) {
+    for (const JsonField& row : root["benchmarks"].Items()) AddRepetition(row, timings);
+    root.Require(!timings.empty(), "there is no benchmark");
+  });
 }
 
 }  // namespace

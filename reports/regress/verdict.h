@@ -15,9 +15,10 @@ namespace foothold::reports::regress {
 // From the best to the worst. Only the first two are green.
 enum class Answer { kNotMeasured, kPassed, kNotComparable, kIncomplete, kFailed };
 
+inline constexpr std::array kAnswerNames = {"not_measured", "passed", "not_comparable",
+                                            "incomplete", "failed"};
 constexpr std::string_view AnswerName(Answer answer) {
-  return std::array{"not_measured", "passed", "not_comparable", "incomplete",
-                    "failed"}[static_cast<size_t>(answer)];
+  return kAnswerNames.at(static_cast<size_t>(answer));
 }
 
 // One difference between the inputs of a run and those of its baseline.

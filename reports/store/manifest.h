@@ -8,6 +8,7 @@
 
 #include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
+#include "reports/store/json_mapping.h"
 
 namespace foothold::reports {
 
@@ -21,6 +22,10 @@ Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file);
 
 // The keys on which the manifests of these two differ.
 std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b);
+
+// The parts that night.json has too.
+void MapJson(const JsonField& json, Inputs& inputs);
+void MapBuild(const JsonField& json, Manifest& build);
 
 }  // namespace foothold::reports
 

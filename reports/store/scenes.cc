@@ -1,64 +1,51 @@
 #include "reports/store/scenes.h"
 
-#include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
-#include "reports/store/json_reader.h"
+#include "reports/store/json_mapping.h"
 
 namespace foothold::reports {
-namespace {
 
 constexpr std::string_view kCellLetters = ".~#o";  // [Scene::Cell]
 
-Json SceneToJson(const Scene& scene) {
+// A string of kCellLetters for each row.
+static void MapCells(const JsonField& json, Scene& scene) {
   std::vector<std::string> rows(scene.rows);
   for (size_t cell = 0; cell < scene.cells.size(); ++cell)
     rows[cell / scene.columns] += kCellLetters[static_cast<size_t>(scene.cells[cell])];
-  std::vector<std::vector<double>> paths;
-  for (const std::vector<Vec2>& path : scene.paths) {
-    std::vector<double>& numbers = paths.emplace_back();
-    for (const Vec2 point : path) numbers.insert(numbers.end(), {point.x, point.y});
-  }
-  return {{"cell_size", scene.cell_size},
-          {"origin_x", scene.origin.x},
-          {"origin_y", scene.origin.y},
-          {"y_up", scene.y_up},
-          {"tick", scene.tick},
-          {"rows", rows},
-          {"paths", paths}};
-}
-
-void ReadSceneCells(const JsonField& field, Scene& scene) {
-  for (const JsonField& item : field.Items()) {
-    const std::string row = item.Text();
+  if (!json.reading()) return MapJson(json, rows);
+  for (const JsonField& item : json.Items()) {
+    const auto row = item.As<std::string>();
     if (scene.rows++ == 0) scene.columns = static_cast<int>(row.size());
-    if (std::cmp_not_equal(row.size(), scene.columns)) item.Refuse("is not as long as the first");
-    if (row.find_first_not_of(kCellLetters) != row.npos) item.Refuse("has an unknown cell");
+    item.Require(std::cmp_equal(row.size(), scene.columns), "is not as long as the first row");
+    item.Require(row.find_first_not_of(kCellLetters) == row.npos, "has an unknown cell");
     for (const char letter : row)
       scene.cells.push_back(static_cast<Scene::Cell>(kCellLetters.find(letter)));
   }
-  if (scene.cells.empty()) field.Refuse("must not be empty");
+  json.Require(!scene.cells.empty(), "must not be empty");
 }
 
-Scene ReadScene(const JsonField& field) {
-  Scene scene = {.cell_size = field["cell_size"].Number(),
-                 .origin = {field["origin_x"].Number(), field["origin_y"].Number()},
-                 .y_up = field["y_up"].Flag(),
-                 .tick = field["tick"].Whole(0, std::numeric_limits<int64_t>::max())};
-  if (scene.cell_size <= 0) field["cell_size"].Refuse("must be positive");
-  ReadSceneCells(field["rows"], scene);
-  for (const JsonField& item : field["paths"].Items()) {
-    const std::vector<double> numbers = item.Numbers();
-    if (numbers.size() % 2 != 0) item.Refuse("must have an x and a y for each point");
-    std::vector<Vec2>& path = scene.paths.emplace_back();
-    for (size_t i = 1; i < numbers.size(); i += 2) path.push_back({numbers[i - 1], numbers[i]});
-  }
-  return scene;
+// As one flat list: x, y, x, y.
+static void MapJson(const JsonField& json, std::vector<Vec2>& path) {
+  std::vector<double> numbers;
+  for (const Vec2 point : path) numbers.insert(numbers.end(), {point.x, point.y});
+  MapJson(json, numbers);
+  json.Require(numbers.size() % 2 == 0, "must have an x and a y for each point");
+  for (size_t i = 1; json.reading() && i < numbers.size(); i += 2)
+    path.push_back({numbers[i - 1], numbers[i]});
 }
 
-}  // namespace
+static void MapJson(const JsonField& json, Scene& scene) {
+  json.Field("cell_size", scene.cell_size)
+      .Field("origin_x", scene.origin.x)
+      .Field("origin_y", scene.origin.y)
+      .Field("y_up", scene.y_up)
+      .Field("tick", scene.tick)
+      .Field("paths", scene.paths);
+  json["cell_size"].Require(scene.cell_size > 0, "must be positive");
+  MapCells(json["rows"], scene);
+}
 
 std::optional<std::string> ScenesText(const StudyRuns& study) {
   std::string text;
@@ -67,7 +54,7 @@ std::optional<std::string> ScenesText(const StudyRuns& study) {
     for (const bool tuning : {false, true}) {
       const Scene& scene = (tuning ? condition.tuning : condition.runs).scene;
       if (scene.cells.empty()) continue;
-      Json object = SceneToJson(scene);
+      Json object = ToStoredJson(scene);
       object.update({{"condition", index}, {"tuning", tuning}});
       // One line each: indented, a study's paths would take millions.
       text += (text.empty() ? "[\n" : ",\n") + object.dump();
@@ -77,14 +64,17 @@ std::optional<std::string> ScenesText(const StudyRuns& study) {
 }
 
 Status ReadScenes(std::string_view text, const std::string& file, StudyRuns& study) {
-  JsonDocument document(text, file);
-  for (const JsonField& item : document.root().Items()) {
-    Condition& condition =
-        study.conditions[item["condition"].Whole(0, std::ssize(study.conditions) - 1)];
-    Scene& scene = (item["tuning"].Flag() ? condition.tuning : condition.runs).scene;
-    if (scene.cells.empty()) scene = ReadScene(item);
-  }
-  return document.status();
+  return JsonField::Read(text, file, [&](const JsonField& root) {
+    for (const JsonField& item : root.Items()) {
+      const auto index = item["condition"].As<int64_t>();
+      if (!item["condition"].Require(index < std::ssize(study.conditions),
+                                     "is not one of the conditions in manifest.json"))
+        return;
+      Condition& condition = study.conditions[index];
+      Scene& scene = (item["tuning"].As<bool>() ? condition.tuning : condition.runs).scene;
+      if (scene.cells.empty()) scene = item.As<Scene>();
+    }
+  });
 }
 
 }  // namespace foothold::reports

@@ -37,14 +37,14 @@ std::vector<reports::Factor> FactorsOfStudy(const scenarios::Study& study) {
 }
 
 // From the study's folder, so that the manifest is the same wherever the sweep was started.
-reports::Rerun RerunOf(const SweepPlan& plan, size_t condition) {
+reports::RerunArguments RerunOf(const SweepPlan& plan, size_t condition) {
   const scenarios::Study& study = plan.study;
   const scenarios::Study::Condition& written = study.conditions[condition];
   std::filesystem::path file = study.spec.scenarios(static_cast<int>(written.scenario)).file();
   std::error_code ignored;
   file = std::filesystem::proximate(file, study.folder.empty() ? "." : study.folder, ignored);
   const Lineup& lineup = plan.conditions[condition].lineup;
-  reports::Rerun rerun = {{reports::FileArgument(file)}, {}, lineup.driver};
+  reports::RerunArguments rerun = {{reports::FileArgument(file)}, {}, lineup.driver};
   for (const Contender& contender : lineup.contenders) rerun.strategies.push_back(contender.Text());
   for (const scenarios::Setting* setting : SettingsOf(study, written)) {
     if (setting->strategy.empty())

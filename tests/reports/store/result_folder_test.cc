@@ -466,7 +466,7 @@ TEST_F(ResultFolderTest, ADamagedOrNewerManifestIsRefused) {
   EXPECT_THAT(refusal("\"format\": 1", "\"format\": 2"), HasSubstr("format 2, from a later"));
   EXPECT_EQ(refusal("\"commit\":", "\"commit\""), "manifest.json:3: the JSON is damaged");
   EXPECT_EQ(refusal("\"family\"", "\"kin\""), "manifest.json: conditions[0].family: is missing");
-  EXPECT_THAT(refusal("\"compiler\"", "\"commit\""), HasSubstr("'commit' is there twice"));
+  EXPECT_THAT(refusal("\"compiler\"", "\"commit\""), HasSubstr("'commit' appears twice"));
   EXPECT_THAT(refusal("\"x_level\"", "\"-1\""), HasSubstr("an earlier condition"));
   EXPECT_THAT(refusal("\"7\"", "\"18446744073709551615\""), HasSubstr("seeds: holds the same"));
 }
