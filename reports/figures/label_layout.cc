@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/model/transformed.h"
+
 namespace foothold::reports {
 namespace {
 
@@ -81,10 +83,7 @@ class Layout {
 std::vector<std::optional<Rect>> PlaceLabels(std::span<const Label> labels,
                                              std::span<const Rect> marks, const Rect& frame) {
   Layout layout(labels, marks, frame);
-  std::vector<std::optional<Rect>> boxes;
-  boxes.reserve(labels.size());
-  for (const Label& label : labels) boxes.push_back(layout.Place(label));
-  return boxes;
+  return Transformed(labels, [&](const Label& label) { return layout.Place(label); });
 }
 
 Vec2 NearestPoint(const Rect& box, Vec2 point) {

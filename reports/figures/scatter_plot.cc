@@ -9,6 +9,7 @@
 #include "reports/figures/axis.h"
 #include "reports/figures/label_layout.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -83,10 +84,7 @@ struct Cluster {
 
   // The names run on as one phrase. One to a line, they would seem to lie at different heights.
   std::vector<std::string> Lines() const {
-    std::vector<std::string> names;
-    names.reserve(points.size());
-    for (const Point* point : points) names.push_back(point->name);
-    return FittedLines(Join(names, ", "), kWidestLabel, kMostLines);
+    return FittedLines(Join(Transformed(points, &Point::name), ", "), kWidestLabel, kMostLines);
   }
 };
 

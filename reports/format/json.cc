@@ -3,9 +3,9 @@
 #include <cmath>
 #include <span>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -65,9 +65,7 @@ std::string JsonText(const Json& value) {
 }
 
 Json SeedsToJson(std::span<const uint64_t> seeds) {
-  Json list = Json::array();
-  for (const uint64_t seed : seeds) list.push_back(std::to_string(seed));
-  return list;
+  return Transformed(seeds, [](uint64_t seed) { return std::to_string(seed); });
 }
 
 Json RunToJson(const RunResult& run) {

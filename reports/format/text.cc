@@ -115,4 +115,15 @@ std::string ListInWords(std::span<const std::string> items) {
   return Join(items.first(items.size() - 1), ", ") + " and " + items.back();
 }
 
+std::string NumberRanges(std::span<const uint64_t> numbers, std::string_view dash,
+                         std::string_view separator) {
+  std::string text;
+  for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+    while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+    text += std::format("{}{}", first == 0 ? "" : separator, numbers[first]);
+    if (last != first) text += std::format("{}{}", dash, numbers[last]);
+  }
+  return text;
+}
+
 }  // namespace foothold::reports

@@ -64,6 +64,10 @@ std::string Join(std::span<const std::string> items, std::string_view separator)
 // "a", "a and b", "a, b and c".
 std::string ListInWords(std::span<const std::string> items);
 
+// Joins consecutive numbers into ranges: "1 to 10, 12".
+std::string NumberRanges(std::span<const uint64_t> numbers, std::string_view dash = " to ",
+                         std::string_view separator = ", ");
+
 }  // namespace foothold::reports
 
 #endif  // FOOTHOLD_REPORTS_FORMAT_TEXT_H_

@@ -5,6 +5,7 @@
 
 #include "foothold/core/check.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -36,9 +37,7 @@ std::string Wrapped(std::string_view text, size_t width, size_t indent) {
 }  // namespace
 
 TextTable::TextTable(std::vector<Column> columns) : columns_(std::move(columns)) {
-  std::vector<std::string> headings;
-  headings.reserve(columns_.size());
-  for (const Column& column : columns_) headings.push_back(column.heading);
+  std::vector<std::string> headings = Transformed(columns_, &Column::heading);
   if (!Join(headings, "").empty()) AddRow(std::move(headings));
 }
 

@@ -7,6 +7,7 @@
 
 #include "reports/format/json.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {
@@ -70,9 +71,7 @@ std::string PlainText(const Json& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number()) return ExactNumber(value.get<double>());
   if (!value.is_array()) return value.dump();
-  std::vector<std::string> items;
-  for (const Json& item : value) items.push_back(PlainText(item));
-  return Join(items, ",");
+  return Join(Transformed(value, PlainText), ",");
 }
 
 bool Equals(const Json& value, const std::string& expected) {
@@ -132,10 +131,7 @@ std::vector<UnmetExpectation> FindUnmetExpectations(const RunResult& run,
 
 std::vector<std::string> CheckExpectations(const RunResult& run,
                                            std::span<const Expectation> expectations) {
-  std::vector<std::string> failures;
-  for (const UnmetExpectation& unmet : FindUnmetExpectations(run, expectations))
-    failures.push_back(unmet.message);
-  return failures;
+  return Transformed(FindUnmetExpectations(run, expectations), &UnmetExpectation::message);
 }
 
 }  // namespace foothold::reports

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <format>
 #include <map>
+#include <ranges>
 
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
+#include "reports/model/transformed.h"
 #include "reports/model/work_weights.h"
 
 namespace foothold::reports {
@@ -52,19 +54,13 @@ std::string MetricsMarkdown() {
 }
 
 std::vector<Metric> AllMetrics() {
-  std::vector<Metric> metrics;
-  metrics.reserve(kMetrics.size());
-  for (size_t i = 0; i < kMetrics.size(); ++i) metrics.push_back(Metric::At(i));
-  return metrics;
+  return Transformed(std::views::iota(size_t{0}, kMetrics.size()), Metric::At);
 }
 
 std::vector<std::vector<Metric>> MetricsByGroup() {
   std::map<MetricGroup, std::vector<Metric>> by_group;
   for (const Metric metric : AllMetrics()) by_group[metric.info().group].push_back(metric);
-  std::vector<std::vector<Metric>> groups;
-  groups.reserve(by_group.size());
-  for (const auto& [group, metrics] : by_group) groups.push_back(metrics);
-  return groups;
+  return Transformed(by_group, [](const auto& entry) { return entry.second; });
 }
 
 std::vector<Metric> ShadowMetrics() {

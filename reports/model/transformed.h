@@ -1,8 +1,7 @@
 #ifndef FOOTHOLD_REPORTS_MODEL_TRANSFORMED_H_
 #define FOOTHOLD_REPORTS_MODEL_TRANSFORMED_H_
 
-#include <algorithm>
-#include <iterator>
+#include <functional>
 #include <ranges>
 #include <type_traits>
 #include <vector>
@@ -12,9 +11,10 @@ namespace foothold::reports {
 // The result of `function` for each item, in order: Transformed(factors, &Factor::name).
 template <std::ranges::sized_range Items, typename Function>
 auto Transformed(const Items& items, const Function& function) {
-  std::vector<std::decay_t<std::invoke_result_t<Function, decltype(*items.begin())>>> results;
+  std::vector<std::decay_t<std::invoke_result_t<const Function&, decltype(*items.begin())>>>
+      results;
   results.reserve(items.size());
-  std::ranges::transform(items, std::back_inserter(results), function);
+  for (const auto& item : items) results.push_back(std::invoke(function, item));
   return results;
 }
 

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "reports/regress/outcomes.h"
 
 namespace foothold::reports::regress {
@@ -22,9 +22,7 @@ struct EditedSubject {
   std::vector<Exhibit> now;
 
   SeedRuns runs() const {
-    SeedRuns runs;
-    for (const Exhibit& exhibit : before) runs.before.push_back(exhibit.run);
-    for (const Exhibit& exhibit : now) runs.now.push_back(exhibit.run);
+    SeedRuns runs = {Transformed(before, &Exhibit::run), Transformed(now, &Exhibit::run)};
     if (before.front().item != nullptr) runs.details_before = before.front().item->details;
     if (now.front().item != nullptr) runs.details_now = now.front().item->details;
     return runs;
@@ -100,10 +98,9 @@ Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& 
 // A comparison has a subject for each strategy. Those with nothing worse share one note.
 void ReportEditedScenario(uint64_t key, const std::map<std::string, EditedSubject>& subjects,
                           const OutcomeTest& test, const Matching& matching, Verdict& verdict) {
-  std::vector<Finding> findings;
-  findings.reserve(subjects.size());
-  for (const auto& [name, subject] : subjects)
-    findings.push_back(FindingOfEditedSubject(subject, test, matching));
+  std::vector<Finding> findings = Transformed(subjects, [&](const auto& entry) {
+    return FindingOfEditedSubject(entry.second, test, matching);
+  });
   if (subjects.size() > 1) {
     std::erase_if(findings, [](const Finding& f) { return f.code == "inputs.edited"; });
   }

@@ -1,6 +1,5 @@
 #include "reports/regress/folders.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
@@ -14,8 +13,8 @@
 #include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports::regress {
 namespace {
@@ -27,60 +26,27 @@ constexpr const char* kBaselineMark = ".foothold-baseline";
 // verdict.json shows whose the others are, so it is the last to be removed.
 constexpr std::array kReportNames = {"report.html", "report.md", "junit.xml", "verdict.json"};
 
-bool NameIsTaken(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
-// Absolute, without links, and without a final slash. Empty if the name is.
-fs::path RealFolder(const fs::path& folder) {
-  std::error_code ignored;
-  if (folder.empty()) return folder;
-  const fs::path real = fs::weakly_canonical(fs::absolute(folder, ignored), ignored);
-  return real.has_filename() ? real : real.parent_path();
-}
-
 Status CheckOutsideBaselines(const fs::path& real, const fs::path& named) {
   for (fs::path above = real; above.has_relative_path(); above = above.parent_path()) {
     if (!NameIsTaken(above / kBaselineMark)) continue;
     return Error{"usage", named.string(),
                  std::format("is {}an accepted baseline, which only 'foothold accept' may replace",
-                             above == RealFolder(named) ? "" : "inside ")};
+                             above == RealPath(named) ? "" : "inside ")};
   }
   return {};
 }
 
-std::string TextOrNothing(const fs::path& file) {
-  const Result<std::optional<std::string>> text = ReadIfPresent(file);
-  return text.ok() ? text->value_or("") : "";
-}
-
 // By two of its keys, so that a file that was cut short is still known.
 bool HasBothKeys(const fs::path& file, std::string_view first, std::string_view second) {
-  const std::string text = TextOrNothing(file);
+  const std::string text = ContentsOrEmpty(file);
   return std::ranges::all_of(std::array{first, second}, [&](std::string_view key) {
     return text.find(std::format("\"{}\":", key)) != std::string::npos;
   });
 }
 
-bool HoldsStudyOrShards(const fs::path& folder) {
-  std::error_code cause;
-  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
-       entry.increment(cause)) {
-    const std::string name = entry->path().filename();
-    if (name == kManifestFile || IsShardName(name)) return true;
-  }
-  return false;
-}
-
 bool HoldsOurReports(const fs::path& folder) {
   return HasBothKeys(folder / "verdict.json", "colour", "verdicts") ||
          HasBothKeys(folder / kNightFile, "started", "mujoco_version");
-}
-
-Error FolderError(const fs::path& folder, std::string_view attempt, std::error_code cause) {
-  return {"output.unwritable", folder.string(),
-          std::format("cannot {} the folder: {}", attempt, absl::AsciiStrToLower(cause.message()))};
 }
 
 // All but the mark, at any depth. Each is Printable, and so fits on a line.
@@ -93,7 +59,7 @@ Result<std::set<std::string>> FilesBelow(const fs::path& folder) {
     if (!fs::is_directory(entry->symlink_status(ignored)))
       names.insert(Printable(entry->path().lexically_relative(folder).string()));
   }
-  if (cause) return FolderError(folder, "read", cause);
+  if (cause) return Unwritable(folder, "read the folder", cause);
   names.erase(kBaselineMark);
   return names;
 }
@@ -117,11 +83,11 @@ Status MoveOver(const fs::path& draft, const fs::path& folder, const OnMovedAsid
   } else if (NameIsTaken(folder)) {
     fs::rename(folder, old, cause);
   }
-  if (cause) return FolderError(folder, "replace", cause);
+  if (cause) return Unwritable(folder, "replace the folder", cause);
   fs::rename(draft, folder, cause);
   if (cause) {
     fs::rename(old, folder, ignored);
-    return FolderError(folder, "replace", cause);
+    return Unwritable(folder, "replace the folder", cause);
   }
   if (kept) {
     keep_old(old);
@@ -146,13 +112,13 @@ bool IsNameOfOutput(const fs::path& folder, const std::string& name) {
 }
 
 Status CheckIsNoBaseline(const fs::path& folder) {
-  return CheckOutsideBaselines(RealFolder(folder), folder);
+  return CheckOutsideBaselines(RealPath(folder), folder);
 }
 
 Status CheckFolderForReports(const fs::path& folder) {
   if (folder.empty()) return Error{"usage", "--out", "the folder's name is empty"};
   FOOTHOLD_RETURN_IF_ERROR(CheckIsNoBaseline(folder));
-  if (HoldsStudyOrShards(folder))
+  if (NameIsTaken(folder / kManifestFile) || FolderAndShards(folder).size() > 1)
     return Error{"usage", folder.string(), "holds the results of compare or sweep"};
   if (HoldsOurReports(folder)) return {};
   std::vector<std::string> taken(kReportNames.begin(), kReportNames.end());
@@ -186,13 +152,13 @@ Result<fs::path> MoveNightAside(const fs::path& folder) {
   for (const char* const name : {kComparisonsFolder, kSoakFolder}) {
     std::error_code cause;
     if (NameIsTaken(folder / name)) fs::rename(folder / name, aside / name, cause);
-    if (cause) return FolderError(folder / name, "move", cause);
+    if (cause) return Unwritable(folder / name, "move the folder", cause);
   }
   return aside;
 }
 
 Status CheckFolderForBaseline(const fs::path& folder) {
-  const fs::path real = RealFolder(folder);
+  const fs::path real = RealPath(folder);
   if (real.empty()) return Error{"usage", "--baseline", "is not the name of a folder"};
   FOOTHOLD_RETURN_IF_ERROR(CheckOutsideBaselines(real.parent_path(), folder));
   std::error_code ignored;
@@ -203,7 +169,7 @@ Status CheckFolderForBaseline(const fs::path& folder) {
                  "is neither empty nor an accepted baseline; choose another folder, or remove it"};
   }
   FOOTHOLD_ASSIGN_OR_RETURN(std::set<std::string> others, FilesBelow(real));
-  const std::string list = TextOrNothing(real / kBaselineMark);
+  const std::string list = ContentsOrEmpty(real / kBaselineMark);
   for (const auto name : absl::StrSplit(list, '\n')) others.erase(std::string(name));
   if (others.empty()) return {};
   return Error{"usage", folder.string(),
@@ -215,7 +181,7 @@ Status CheckFolderForBaseline(const fs::path& folder) {
 Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files,
                        const OnMovedAside& keep_old) {
   const DeferredInterrupts uninterrupted;
-  const fs::path real = RealFolder(folder);
+  const fs::path real = RealPath(folder);
   const fs::path draft = DraftOf(real);
   std::error_code ignored;
   fs::remove_all(draft, ignored);

@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "reports/format/run_output.h"
 #include "reports/format/shell.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"

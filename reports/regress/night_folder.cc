@@ -7,9 +7,9 @@
 
 #include "reports/model/metric_listing.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "reports/store/manifest.h"
 #include "reports/store/result_folder.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports {
 
@@ -144,10 +144,7 @@ static void MapJson(const JsonField& json, Night& night) {
                           "has '" + item.name + "' twice");
 }
 
-bool HoldsNight(const fs::path& folder) {
-  std::error_code ignored;
-  return fs::exists(folder / kNightFile, ignored);
-}
+bool HoldsNight(const fs::path& folder) { return Exists(folder / kNightFile); }
 
 fs::path FolderOfComparison(const std::string& name) { return fs::path(kComparisonsFolder) / name; }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <format>
 #include <functional>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -37,18 +36,6 @@ struct SeedValues {
   std::vector<double> now;
   std::vector<size_t> places;  // In SeedRuns, of the first values, which are pairs.
 };
-
-double Average(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-// Requires two values.
-double StandardDeviation(std::span<const double> values) {
-  const double mean = Average(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / static_cast<double>(values.size() - 1));
-}
 
 // A side that ran one seed, as an older release did, is set against all the seeds of the other.
 SeedValues ValuesOverSeeds(const SeedRuns& runs, const Measure& measure) {
@@ -92,8 +79,7 @@ Rise TestRise(const SeedValues& values, double allowance, size_t subjects) {
                                       : values.now.size() > 1 ? values.now
                                                               : values.before;
   if (spread.size() < 2) return {true, true, example};
-  const double error = StandardDeviation(spread) *
-                       std::sqrt((paired ? 0 : 1) + 1 / static_cast<double>(spread.size()));
+  const double error = StandardError(spread) * std::sqrt(paired ? 1 : spread.size() + 1);
   const double p = StudentTail(excess / std::max(error, kRounding * excess),
                                static_cast<int>(spread.size() - 1));
   return {true, p / 2 * static_cast<double>(subjects) <= kFalseWorsenings, example};

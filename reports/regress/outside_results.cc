@@ -13,8 +13,8 @@
 #include "reports/format/shell.h"
 #include "reports/store/csv.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "reports/store/json_mapping.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports::regress {
 namespace {

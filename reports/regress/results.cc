@@ -179,11 +179,8 @@ Result<Judgement> Accept(const Results& results, const std::filesystem::path& so
   Judgement judgement = Judge(evidence, evidence);
   if (judgement.answer() != Answer::kPassed) return judgement;
   std::vector<OutputFile> files = FilesOfBaseline(results, judgement);
-  for (OutputFile& rows : FilesWithAddedColumns(results, source)) {
-    const auto file = std::ranges::find(files, rows.name, &OutputFile::name);
-    FOOTHOLD_CHECK(file != files.end(), "columns are added only to a file of the results");
-    *file = std::move(rows);
-  }
+  std::vector<OutputFile> with_columns = FilesWithAddedColumns(results, source);
+  SwapContents(files, with_columns);
   FOOTHOLD_RETURN_IF_ERROR(ReplaceBaseline(
       folder, files, MayDiscardBaseline(folder, results, files) ? OnMovedAside() : on_moved));
   return judgement;

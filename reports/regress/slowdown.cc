@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "foothold/core/math.h"
+#include "reports/model/transformed.h"
 #include "reports/stats/statistics.h"
 
 namespace foothold::reports::regress {
@@ -21,14 +22,9 @@ struct LogMean {
 };
 
 LogMean LogMeanOf(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
-  LogMean result = {.freedom = count - 1};
-  for (const double value : values) result.mean += LogTime(value) / count;
-  for (const double value : values) {
-    const double deviation = LogTime(value) - result.mean;
-    result.variance += deviation * deviation / (count * std::max(count - 1, 1.0));
-  }
-  return result;
+  const std::vector<double> logs = Transformed(values, LogTime);
+  const double error = logs.size() > 1 ? StandardError(logs) : 0;
+  return {Average(logs), error * error, static_cast<double>(logs.size() - 1)};
 }
 
 // As in Welch's test.

@@ -8,6 +8,7 @@
 
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -32,33 +33,6 @@ bool IsConstant(std::span<const double> values) {
   return most - least <= 1e-9 * std::max(-least, most);
 }
 
-// Values that cancel give exactly 0, and not what rounding leaves of them. Requires a value.
-double Average(std::span<const double> values) {
-  double sum = 0;
-  double size = 0;
-  for (const double value : values) {
-    sum += value;
-    size += std::abs(value);
-  }
-  // The clamp gives equal values back exactly.
-  const auto [least, most] = std::ranges::minmax(values);
-  return std::clamp(WithoutResidue(sum, size) / static_cast<double>(values.size()), least, most);
-}
-
-struct Moments {
-  double mean;
-  double standard_error;
-};
-
-// Requires two values.
-Moments MomentsOf(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = Average(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, std::sqrt(squares / (count - 1) / count)};
-}
-
 // The x in [0, high] at which a falling function passes kAlpha.
 template <typename Function>
 double SolveForAlpha(double high, const Function& falling) {
@@ -81,14 +55,34 @@ double StudentReach(size_t count) {
 
 }  // namespace
 
+double Average(std::span<const double> values) {
+  double sum = 0;
+  double size = 0;
+  for (const double value : values) {
+    sum += value;
+    size += std::abs(value);
+  }
+  // The clamp gives equal values back exactly.
+  const auto [least, most] = std::ranges::minmax(values);
+  return std::clamp(WithoutResidue(sum, size) / static_cast<double>(values.size()), least, most);
+}
+
+double StandardError(std::span<const double> values) {
+  const auto count = static_cast<double>(values.size());
+  const double mean = Average(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - mean) * (value - mean);
+  return std::sqrt(squares / (count - 1) / count);
+}
+
 Estimate EstimateMean(const Sample& sample) {
   const std::vector<double> values = Present(sample);
   const int count = static_cast<int>(values.size());
   if (count == 0) return {};
   const size_t seeds = MeasuredSeeds(sample, values.size());
   if (seeds == 1) return {count, Average(values)};
-  const auto [mean, standard_error] = MomentsOf(values);
-  const double reach = IsConstant(values) ? 0 : StudentReach(seeds) * standard_error;
+  const double mean = Average(values);
+  const double reach = IsConstant(values) ? 0 : StudentReach(seeds) * StandardError(values);
   return {count, mean, Interval{mean - reach, mean + reach}};
 }
 
@@ -137,16 +131,15 @@ double PValueOf(const Sample& differences, Sampling sampling) {
   const std::vector<double> values = Present(differences);
   const int seeds = static_cast<int>(MeasuredSeeds(differences, values.size()));
   if (seeds < 2) return 1;
-  const auto [mean, standard_error] = MomentsOf(values);
+  const double mean = Average(values);
   if (mean == 0) return 1;
-  if (!IsConstant(values)) return StudentTail(mean / standard_error, seeds - 1);
+  if (!IsConstant(values)) return StudentTail(mean / StandardError(values), seeds - 1);
   return sampling == Sampling::kRandom ? std::ldexp(1.0, 1 - seeds) : 0;
 }
 
 std::vector<Difference> TestDifferences(std::span<const Sample> family, Sampling sampling) {
-  std::vector<double> p_values;
-  p_values.reserve(family.size());
-  for (const Sample& differences : family) p_values.push_back(PValueOf(differences, sampling));
+  const std::vector<double> p_values =
+      Transformed(family, [&](const Sample& sample) { return PValueOf(sample, sampling); });
   const std::vector<double> corrected = HolmCorrected(p_values);
   std::vector<Difference> tested;
   tested.reserve(family.size());

@@ -39,6 +39,11 @@ struct Estimate {
   bool operator==(const Estimate&) const = default;
 };
 
+// Requires a value. Values that cancel give exactly 0, and not a rounding error.
+double Average(std::span<const double> values);
+// The standard error of that mean. Requires two values.
+double StandardError(std::span<const double> values);
+
 // The mean, with Student's interval.
 Estimate EstimateMean(const Sample& sample);
 

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <optional>
 #include <string>
-#include <system_error>
 #include <utility>
 
+#include "reports/store/file_system.h"
 #include "reports/store/rows.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports {
 namespace {
@@ -56,8 +55,7 @@ RowsWithAddedColumns KeepAddedColumns(const StudyRuns& study, const fs::path& fo
       if (!AllCellsHaveRows(column, study, file)) rows.keeps_all = false;
     }
     for (const fs::path& other : others) {
-      std::error_code ignored;
-      if (fs::equivalent(other, folder, ignored)) continue;
+      if (IsSameFile(other, folder)) continue;
       // The other folders are not written to, so nothing is lost if one cannot be read.
       Result<std::vector<AddedColumn>> more = AddedColumnsIn(other, study, file);
       if (more.ok()) MergeColumns(*std::move(more), columns);

@@ -10,18 +10,6 @@
 #include "reports/store/result_folder.h"
 
 namespace foothold::reports {
-namespace {
-
-// Each of `replacements` takes the place of the file with its name, and is left with that file.
-void SwapContents(std::vector<OutputFile>& files, std::vector<OutputFile>& replacements) {
-  for (OutputFile& replacement : replacements) {
-    const auto file = std::ranges::find(files, replacement.name, &OutputFile::name);
-    FOOTHOLD_CHECK(file != files.end(), "columns are added only to a file of the results");
-    file->content.swap(replacement.content);
-  }
-}
-
-}  // namespace
 
 Status CheckResultFolder(const std::filesystem::path& folder) {
   std::vector<OutputFile> files;
@@ -47,10 +35,8 @@ Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
                          const std::filesystem::path& folder, const EarlierResults& earlier) {
   using enum EarlierResults::Policy;
   if (!earlier.replaces_users_figures) {
-    std::error_code ignored;
-    FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(
-        folder, report,
-        /*trust_unlisted=*/std::filesystem::exists(folder / kManifestFile, ignored)));
+    FOOTHOLD_RETURN_IF_ERROR(CheckReplacesOnlyWritten(folder, report,
+                                                      /*trust_unlisted=*/HasManifest(folder)));
   }
   std::vector<OutputFile> files = std::move(report);
   for (OutputFile& file : ResultFiles(study)) files.push_back(std::move(file));

@@ -1,6 +1,5 @@
 #include "reports/store/draft.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -11,10 +10,10 @@
 #include <cstdint>
 #include <format>
 #include <optional>
-#include <vector>
 
 #include "foothold/core/hash.h"
 #include "reports/format/text.h"
+#include "reports/store/file_system.h"
 
 namespace foothold::reports {
 namespace {
@@ -26,8 +25,7 @@ constexpr std::string_view kMachinePrefix = ".foothold-";
 
 // Null where the system has no files without a name.
 std::FILE* OpenNameless(const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::exists(kOpenFiles, ignored)) return nullptr;
+  if (!Exists(kOpenFiles)) return nullptr;
   const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
 }
@@ -142,25 +140,15 @@ bool IsDraftOf(std::string_view name, std::string_view target_name) {
 
 void RemoveAbandonedDrafts(const fs::path& folder, const std::set<std::string>& written) {
   const std::string our_tag = MachineTag();
-  std::vector<fs::path> abandoned;
-  std::error_code ignored;
-  for (fs::directory_iterator entry(folder, ignored), end; !ignored && entry != end;
-       entry.increment(ignored)) {
-    const std::string name = entry->path().filename();
+  for (const std::string& name : NamesIn(folder)) {
     const std::optional<DraftName> draft = ParseDraftName(name);
     if (!draft) continue;
-    if (draft->machine_tag == our_tag ? !IsRunning(draft->process)
-                                      : written.contains(std::string(draft->target)))
-      abandoned.push_back(entry->path());
+    const bool abandoned = draft->machine_tag == our_tag
+                               ? !IsRunning(draft->process)
+                               : written.contains(std::string(draft->target));
+    std::error_code ignored;
+    if (abandoned) fs::remove_all(folder / name, ignored);  // The draft of a baseline is a folder.
   }
-  // The draft of a baseline is a folder.
-  for (const fs::path& draft : abandoned) fs::remove_all(draft, ignored);
-}
-
-Error Unwritable(const fs::path& path, std::string_view attempt, std::error_code cause) {
-  std::string reason = cause.message();
-  if (!reason.empty()) reason[0] = absl::ascii_tolower(reason[0]);
-  return {"output.unwritable", path.string(), std::format("cannot {}: {}", attempt, reason)};
 }
 
 }  // namespace foothold::reports

@@ -10,7 +10,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 
 #include "foothold/core/result.h"
@@ -70,10 +69,6 @@ bool IsDraftOf(std::string_view name, std::string_view target_name);
 // drafts may still be in use, so of those it removes only the drafts of the files just `written`.
 void RemoveAbandonedDrafts(const std::filesystem::path& folder,
                            const std::set<std::string>& written);
-
-// "cannot `attempt`: `cause`", at `path`.
-Error Unwritable(const std::filesystem::path& path, std::string_view attempt,
-                 std::error_code cause);
 
 }  // namespace foothold::reports
 

@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <format>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "reports/store/file_system.h"
 
 namespace foothold::reports {
 
@@ -35,6 +38,20 @@ inline bool IsShardName(std::string_view name) {
   return numbers.size() == 2 && std::ranges::all_of(numbers, [](std::string_view number) {
            return !number.empty() && number.find_first_not_of("0123456789") == number.npos;
          });
+}
+
+// `folder` itself, and then its entries that have the name of a shard, sorted by name.
+inline std::vector<std::filesystem::path> FolderAndShards(const std::filesystem::path& folder,
+                                                          std::error_code* cause = nullptr) {
+  std::vector<std::filesystem::path> folders = {folder};
+  for (const std::string& name : NamesIn(folder, cause)) {
+    if (IsShardName(name)) folders.push_back(folder / name);
+  }
+  return folders;
+}
+
+inline bool HasManifest(const std::filesystem::path& folder) {
+  return Exists(folder / kManifestFile);
 }
 
 }  // namespace foothold::reports

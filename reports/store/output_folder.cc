@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "reports/store/file_system.h"
 #include "reports/store/stored_text.h"
 
 namespace foothold::reports {
@@ -22,15 +23,10 @@ namespace fs = std::filesystem;
 
 constexpr const char* kListFile = ".written";
 
-bool IsPresent(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
-}
-
 // `prefix` and the first number from 1 that makes a name which is not taken.
 fs::path FirstFreeName(const std::string& prefix) {
   int number = 1;
-  while (IsPresent(prefix + std::to_string(number))) ++number;
+  while (NameIsTaken(prefix + std::to_string(number))) ++number;
   return prefix + std::to_string(number);
 }
 
@@ -99,7 +95,7 @@ class FolderWriter {
   }
 
   // The drafts of a trial get no names, so that a killed one leaves no sign of results.
-  Status WriteDrafts(bool validator = false) {
+  Status WriteDrafts(bool trial = false) {
     if (folder_.empty()) return Error{"output.unwritable", "", "the output folder's name is empty"};
     FOOTHOLD_RETURN_IF_ERROR(CreateFolder(folder_));
     for (const OutputFile& file : files_) {
@@ -114,7 +110,7 @@ class FolderWriter {
       FOOTHOLD_RETURN_IF_ERROR(CreateFolder(target.parent_path()));
       FOOTHOLD_ASSIGN_OR_RETURN(draft, Draft::Open(target));
       draft->Write(*file.content);
-      FOOTHOLD_RETURN_IF_ERROR(validator ? draft->Sync() : draft->Close());
+      FOOTHOLD_RETURN_IF_ERROR(trial ? draft->Sync() : draft->Close());
     }
     return {};
   }
@@ -122,7 +118,7 @@ class FolderWriter {
   // Moves the files that Publish() would replace or remove.
   Status MoveOldFiles(const fs::path& aside) {
     for (const OutputFile& file : files_) {
-      if (!IsPresent(folder_ / file.name)) continue;
+      if (!NameIsTaken(folder_ / file.name)) continue;
       FOOTHOLD_RETURN_IF_ERROR(CreateFolder((aside / file.name).parent_path()));
       std::error_code cause;
       fs::rename(folder_ / file.name, aside / file.name, cause);
@@ -175,6 +171,14 @@ class FolderWriter {
 
 }  // namespace
 
+void SwapContents(std::vector<OutputFile>& files, std::vector<OutputFile>& replacements) {
+  for (OutputFile& replacement : replacements) {
+    const auto file = std::ranges::find(files, replacement.name, &OutputFile::name);
+    FOOTHOLD_CHECK(file != files.end(), "a replacement has the name of one of the files");
+    file->content.swap(replacement.content);
+  }
+}
+
 Status WriteFiles(const fs::path& folder, std::span<const OutputFile> files) {
   FolderWriter writer(folder, files);
   FOOTHOLD_RETURN_IF_ERROR(writer.WriteDrafts());
@@ -213,9 +217,7 @@ Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFi
                                 bool trust_unlisted) {
   for (const OutputFile& file : files) {
     const fs::path target = folder / file.name;
-    std::error_code ignored;
-    if (!file.content || !fs::path(file.name).has_parent_path() || !fs::exists(target, ignored))
-      continue;
+    if (!file.content || !fs::path(file.name).has_parent_path() || !Exists(target)) continue;
     const std::set<std::string> before = WrittenBefore(target.parent_path() / kListFile);
     if (before.empty() ? trust_unlisted : before.contains(target.filename())) continue;
     return Error{
@@ -226,7 +228,7 @@ Status CheckReplacesOnlyWritten(const fs::path& folder, std::span<const OutputFi
 }
 
 Status CheckWritable(const fs::path& folder, std::span<const OutputFile> files) {
-  return FolderWriter(folder, files).WriteDrafts(/*validator=*/true);
+  return FolderWriter(folder, files).WriteDrafts(/*trial=*/true);
 }
 
 Status WriteFile(const fs::path& file, std::string content) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "foothold/core/result.h"
 #include "reports/store/draft.h"
@@ -20,6 +21,9 @@ struct OutputFile {
   std::string name;
   std::optional<std::string> content;  // Without one, an old file of that name is removed.
 };
+
+// Swaps the content of each replacement with that of the file of the same name, which must exist.
+void SwapContents(std::vector<OutputFile>& files, std::vector<OutputFile>& replacements);
 
 // Creates `folder` if need be. Replaces no file until all are on the disk in full. Also removes the
 // drafts that killed processes left there.

@@ -1,6 +1,5 @@
 #include "reports/store/result_folder.h"
 
-#include <absl/strings/ascii.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,12 +13,13 @@
 #include <utility>
 
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "reports/store/errors.h"
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/manifest.h"
 #include "reports/store/rows.h"
 #include "reports/store/scenes.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports {
 namespace {
@@ -48,14 +48,11 @@ RunResult MissingRun(const ComparisonRuns& runs, const std::string& strategy, ui
 }
 
 void MakeSlots(ComparisonRuns& runs) {
-  runs.shadow_runs.reserve(runs.seeds.size());
-  for (const uint64_t seed : runs.seeds)
-    runs.shadow_runs.push_back(MissingRun(runs, runs.driver, seed));
-  for (const std::string& strategy : runs.strategies) {
-    std::vector<RunResult>& row = runs.closed_loop.emplace_back();
-    row.reserve(runs.seeds.size());
-    for (const uint64_t seed : runs.seeds) row.push_back(MissingRun(runs, strategy, seed));
-  }
+  const auto missing_runs = [&](const std::string& strategy) {
+    return Transformed(runs.seeds, [&](uint64_t seed) { return MissingRun(runs, strategy, seed); });
+  };
+  runs.shadow_runs = missing_runs(runs.driver);
+  runs.closed_loop = Transformed(runs.strategies, missing_runs);
 }
 
 // A time of 0 would be a wrong number, so in a timed study a run without one is missing.
@@ -275,21 +272,16 @@ std::vector<std::string> ResultFileNames() {
 
 // A shard that has not finished has no manifest, and its runs are missing.
 Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
-  std::vector<fs::path> found = {folder};
   std::error_code cause;
-  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
-       entry.increment(cause)) {
-    if (IsShardName(entry->path().filename().string())) found.push_back(entry->path());
-  }
+  std::vector<fs::path> found = FolderAndShards(folder, &cause);
   if (cause) {
     const bool absent = cause == std::errc::no_such_file_or_directory;
     return Error{std::string(absent ? kNoResults : kBadResults), folder.string(),
-                 "cannot read the folder: " + absl::AsciiStrToLower(cause.message())};
+                 Cannot("read the folder", cause)};
   }
   std::erase_if(found, [&](const fs::path& path) {
     return fs::status(path / kManifestFile, cause).type() == fs::file_type::not_found;
   });
-  std::ranges::sort(found);
   if (!found.empty()) return found;
   return Error{std::string(kNoResults), folder.string(),
                "holds no results: neither it nor a shard in it has a manifest.json"};
@@ -328,8 +320,7 @@ Result<StudyRuns> ReadResults(std::span<const fs::path> folders) {
 }
 
 Result<StudyRuns> WithStoredRuns(StudyRuns study, const fs::path& folder) {
-  std::error_code ignored;
-  if (!fs::exists(folder / kManifestFile, ignored)) return study;
+  if (!HasManifest(folder)) return study;
   FolderMerger merger(std::move(study));
   FOOTHOLD_RETURN_IF_ERROR(merger.AddContents(OnDisk(folder)));
   return std::move(merger).Finish();

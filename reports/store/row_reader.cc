@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/store/csv.h"

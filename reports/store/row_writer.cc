@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/store/csv.h"

@@ -2,14 +2,10 @@
 
 #include <absl/strings/ascii.h>
 
-#include <cerrno>
 #include <charconv>
 #include <format>
-#include <fstream>
-#include <system_error>
 
 #include "reports/format/text.h"
-#include "reports/store/errors.h"
 
 namespace foothold::reports {
 namespace {
@@ -21,11 +17,11 @@ bool StartsWithEscape(std::string_view text) {
 
 // The bytes of the first character, if it can stand as it is. Otherwise 0.
 size_t PlainLength(std::string_view text, bool one_line) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return StartsWithEscape(text) || (one_line && absl::ascii_iscntrl(lead)) ? 0 : 1;
-  const std::string_view character = text.substr(0, lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
-  const std::string shown = one_line ? Printable(character) : ValidUtf8(character);
-  return shown == character ? character.size() : 0;
+  std::string_view rest = text;
+  const std::string_view bytes = TakeCharacter(rest).bytes;
+  const bool valid = text.starts_with(bytes);
+  return !valid || StartsWithEscape(text) || (one_line && Printable(bytes) != bytes) ? 0
+                                                                                     : bytes.size();
 }
 
 }  // namespace
@@ -51,22 +47,6 @@ std::string UnescapeBytes(std::string_view text) {
     text.remove_prefix(escape ? 4 : 1);
   }
   return raw;
-}
-
-Result<std::optional<std::string>> ReadIfPresent(const std::filesystem::path& file) {
-  const auto unreadable = [&](std::error_code cause) {
-    return Error{std::string(kBadResults), file.string(),
-                 "cannot read the file: " + absl::AsciiStrToLower(cause.message())};
-  };
-  std::error_code cause;
-  const uintmax_t size = std::filesystem::file_size(file, cause);
-  if (cause == std::errc::no_such_file_or_directory) return std::optional<std::string>();
-  if (cause) return unreadable(cause);
-  std::string bytes(size, '\0');
-  errno = EIO;
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
-    return unreadable({errno, std::generic_category()});
-  return std::optional(std::move(bytes));
 }
 
 }  // namespace foothold::reports

@@ -1,13 +1,9 @@
-// Any bytes as UTF-8 that reads back exactly, and the files that hold it.
+// Stores any bytes as UTF-8 text that reads back exactly.
 #ifndef FOOTHOLD_REPORTS_STORE_STORED_TEXT_H_
 #define FOOTHOLD_REPORTS_STORE_STORED_TEXT_H_
 
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
-
-#include "foothold/core/result.h"
 
 namespace foothold::reports {
 
@@ -17,9 +13,6 @@ std::string EscapeBytes(std::string_view raw, bool one_line = false);
 
 // Undoes EscapeBytes.
 std::string UnescapeBytes(std::string_view text);
-
-// The whole of a regular file, or nothing if there is no such name.
-Result<std::optional<std::string>> ReadIfPresent(const std::filesystem::path& file);
 
 }  // namespace foothold::reports
 

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 

@@ -11,6 +11,7 @@
 
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/study/analysis/values.h"
 #include "reports/study/prose.h"
 
@@ -117,9 +118,8 @@ void AddLimitsOfRanking(const StudyAnalysis& analysis, Sentences& sentences) {
             : "A failed run scores 0, and is left out of the other metrics.");
   }
   if (!analysis.dropped.empty()) {
-    std::vector<std::string> names;
-    names.reserve(analysis.dropped.size());
-    for (const std::string& name : analysis.dropped) names.push_back("(" + name + ")");
+    const auto names =
+        Transformed(analysis.dropped, [](const auto& name) { return "(" + name + ")"; });
     sentences.push_back(std::format(
         "A contender's means leave out the conditions where its tuned level is excluded: {}.",
         SomeOf(names)));
@@ -237,9 +237,8 @@ std::string PriceSentence(const StudyAnalysis& analysis) {
   if (analysis.order.size() < 2 || analysis.prices.ranges.empty()) return "";
   std::vector<std::string> clauses;
   for (const PriceRange& range : analysis.prices.ranges) {
-    std::vector<std::string> names;
-    names.reserve(range.winners.size());
-    for (const size_t winner : range.winners) names.push_back(NameWithRemarks(analysis, winner));
+    const std::vector<std::string> names = Transformed(
+        range.winners, [&](size_t winner) { return NameWithRemarks(analysis, winner); });
     clauses.push_back(std::format("{} from {}", SomeOf(names), PriceRangeText(range)));
   }
   return std::format(

@@ -14,17 +14,6 @@
 namespace foothold::reports {
 namespace {
 
-// "1 to 10, 12".
-std::string SeedRanges(std::span<const uint64_t> seeds) {
-  std::vector<std::string> ranges;
-  for (size_t first = 0, last = 0; first < seeds.size(); first = ++last) {
-    while (last + 1 < seeds.size() && seeds[last + 1] == seeds[last] + 1) ++last;
-    ranges.push_back(first == last ? std::to_string(seeds[first])
-                                   : std::format("{} to {}", seeds[first], seeds[last]));
-  }
-  return Join(ranges, ", ");
-}
-
 std::string FactRow(std::string_view name, std::string_view value) {
   return value.empty() ? "" : Enclose("tr", Element("th", name) + Element("td", value));
 }
@@ -56,8 +45,8 @@ std::string MethodAndManifest(const StudyAnalysis& analysis) {
   for (const std::string& paragraph : StudyMethod(analysis)) html += Element("p", paragraph);
   html += ScrollingTable(
       "",
-      DesignRows(study) + FactRow("seeds", SeedRanges(analysis.first_runs().seeds)) +
-          FactRow("tuning seeds", SeedRanges(study.conditions.front().tuning.seeds)) +
+      DesignRows(study) + FactRow("seeds", NumberRanges(analysis.first_runs().seeds)) +
+          FactRow("tuning seeds", NumberRanges(study.conditions.front().tuning.seeds)) +
           FactRow("Foothold", manifest.version) + FactRow("commit", manifest.commit) +
           FactRow("compiler", manifest.compiler) + FactRow("MuJoCo", manifest.mujoco_version) +
           FactRow("platform", manifest.platform),

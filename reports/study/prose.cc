@@ -9,6 +9,7 @@
 
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -187,9 +188,7 @@ std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve) {
 }
 
 std::string DiagnosisSentence(const Diagnosis& diagnosis) {
-  std::vector<std::string> subjects;
-  subjects.reserve(diagnosis.cases.size());
-  for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject_in_words);
+  const auto subjects = Transformed(diagnosis.cases, &DiagnosedCase::subject_in_words);
   return std::format("{} ({}): the likely cause is {}.", diagnosis.symptom, SomeOf(subjects),
                      diagnosis.cause);
 }

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/study/prose.h"
 
 namespace foothold::reports {
@@ -82,9 +83,8 @@ PricePlot WinnersByPricePlot(const StudyAnalysis& analysis) {
   if (analysis.work_prices.size() == 1) plot.ranked_price = analysis.work_prices.front();
   std::vector<size_t> strategies = analysis.drawn;
   for (const PriceRange& range : prices.ranges) {
-    std::vector<std::string> names;
-    names.reserve(range.winners.size());
-    for (const size_t winner : range.winners) names.push_back(LabelWithRemarks(analysis, winner));
+    const std::vector<std::string> names = Transformed(
+        range.winners, [&](size_t winner) { return LabelWithRemarks(analysis, winner); });
     const size_t winner = range.winners.front();
     plot.winners.push_back(
         {SomeOf(names) + ": " + PriceRangeText(range), winner, range.from, range.to});

@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/html/map_picture.h"
 #include "reports/html/page.h"

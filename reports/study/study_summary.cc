@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "reports/format/json.h"
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/study/csv_tables.h"

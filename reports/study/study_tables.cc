@@ -8,7 +8,6 @@
 #include <map>
 #include <set>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/model/work_weights.h"

@@ -6,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
 #include "reports/study/finding.h"

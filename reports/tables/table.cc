@@ -6,6 +6,7 @@
 #include "reports/figures/svg.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -45,9 +46,7 @@ std::string TableHtml(const Table& table, std::string_view css_class) {
 std::string TableText(const Table& table) {
   TextTable text(table.columns);
   for (const Table::Row& row : table.rows) {
-    std::vector<std::string> cells(row.cells.size());
-    std::ranges::transform(row.cells, cells.begin(), &Table::Cell::text);
-    text.AddRow(cells);
+    text.AddRow(Transformed(row.cells, &Table::Cell::text));
   }
   return text.ToString();
 }

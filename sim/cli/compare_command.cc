@@ -2,7 +2,6 @@
 #include <limits>
 #include <utility>
 
-#include "reports/format/shell.h"
 #include "reports/store/comparison_files.h"
 #include "reports/store/machine.h"
 #include "reports/study/analysis/ranking.h"
@@ -46,15 +45,6 @@ Result<CompareOptions> ReadOptions(const CompareArguments& arguments,
   return options;
 }
 
-// What `foothold run` must be given to load the same scenario.
-std::vector<std::string> RerunWords(const ScenarioArguments& arguments) {
-  std::vector<std::string> words = {reports::FileArgument(NameToShare(arguments.file))};
-  for (const std::string& setting : arguments.overrides)
-    words.insert(words.end(), {"--set", setting});
-  for (const std::string& word : PluginArguments()) words.push_back(word);
-  return words;
-}
-
 }  // namespace
 
 Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Console& console) {
@@ -80,7 +70,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
     PrintMessage("no replay page: " + replay.error().ToString(), console);
   }
   study.source_digest = SourceDigest();
-  study.conditions.front().rerun.scenario = RerunWords(arguments.scenario);
+  study.conditions.front().rerun.scenario = ScenarioWords(file, arguments.scenario.overrides);
   if (options.timed) study.machine = reports::ThisMachine();
   study.conditions.front().runs.manifest.resolved_scenario =
       scenarios::MakePortable(scenario, std::filesystem::current_path()).text;

@@ -2,14 +2,13 @@
 
 #include <array>
 #include <format>
-#include <optional>
 #include <string>
 #include <system_error>
 
 #include "reports/regress/folders.h"
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
-#include "reports/store/stored_text.h"
 #include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/replay/record_stream.h"
 
@@ -32,8 +31,7 @@ bool IsRecordingOfKind(const fs::path& file, replay::v1::Header::Kind kind) {
 }
 
 bool HoldsText(const fs::path& file, std::string_view text) {
-  const Result<std::optional<std::string>> contents = reports::ReadIfPresent(file);
-  return contents.ok() && *contents && (*contents)->find(text) != std::string::npos;
+  return reports::ContentsOrEmpty(file).find(text) != std::string::npos;
 }
 
 bool IsOfKind(const fs::path& file, OutputKind kind) {
@@ -64,8 +62,7 @@ Status CheckMayReplace(const fs::path& file, OutputKind kind, bool force) {
     return Error{"usage", file.string(),
                  std::format("{}, and would be lost; give another name, or --force", cause)};
   };
-  if (reports::IsResultFile(file.filename().string()) &&
-      fs::exists(file.parent_path() / reports::kManifestFile, ignored))
+  if (reports::IsResultFile(file.filename().string()) && reports::HasManifest(file.parent_path()))
     return refusal("is part of a result folder");
   if (IsOfKind(file, kind)) return {};
   return refusal(std::format("is no {}", kOutputKindNames.at(static_cast<size_t>(kind))));

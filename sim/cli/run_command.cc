@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <format>
 #include <memory>
-#include <system_error>
 
 #include "reports/format/run_output.h"
 #include "reports/format/text.h"
+#include "reports/store/file_system.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
@@ -67,11 +67,8 @@ Result<RunOptions> OptionsOfNewRun(const RunArguments& arguments,
 Status CheckOutputNames(const RunArguments& arguments) {
   const auto clash = [](const std::optional<std::string>& output,
                         const std::optional<std::string>& other) {
-    std::error_code ignored;
-    const auto resolved = [&](const std::string& name) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored);
-    };
-    return output && other && !other->empty() && resolved(*output) == resolved(*other);
+    return output && other && !other->empty() &&
+           reports::RealPath(*output) == reports::RealPath(*other);
   };
   if (clash(arguments.trace, arguments.save) || clash(arguments.trace, arguments.resume))
     return Error{"usage", "--trace", "names the checkpoint's file"};

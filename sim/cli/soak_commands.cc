@@ -8,15 +8,16 @@
 
 #include "reports/format/text.h"
 #include "reports/regress/folders.h"
+#include "reports/store/file_system.h"
 #include "reports/store/output_folder.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
 #include "sim/cli/progress_bar.h"
-#include "sim/cli/shard_option.h"
 #include "sim/experiment/parallel.h"
 #include "sim/soak/shrink.h"
 #include "sim/soak/soak.h"
+#include "sim/sweep/shard.h"
 
 namespace foothold::sim {
 namespace {
@@ -126,9 +127,7 @@ Result<ExitStatus> ShrinkCommand(const ShrinkArguments& arguments, const Console
   scenario.spec.set_seed(arguments.scenario.seed.value_or(scenario.spec.seed()));
   const std::filesystem::path out =
       arguments.out.value_or(std::filesystem::path(file).replace_extension(".shrunk.txtpb"));
-  std::error_code ignored;
-  if (std::filesystem::equivalent(out, file, ignored))
-    return Error{"usage", "--out", "names the scenario's file"};
+  if (reports::IsSameFile(out, file)) return Error{"usage", "--out", "names the scenario's file"};
   if (scenarios::FormatOf(out) != scenarios::Format::kText)
     return Error{"usage", "--out", "must end in .txtpb"};
   FOOTHOLD_RETURN_IF_ERROR(CheckMayReplace(out, OutputKind::kShrunkScenario, arguments.force));

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "reports/model/transformed.h"
 #include "runtime/core/spelling.h"
 #include "sim/engine/agents/crowd_region.h"
 #include "sim/engine/contender.h"
@@ -112,8 +113,8 @@ Result<reports::Metric> MetricToRankBy(const std::string& name) {
   const std::optional<reports::Metric> metric = reports::Metric::Find(name);
   if (metric && metric->info().better != reports::Better::kNeither) return *metric;
   if (metric) return Error{"usage", "", "neither more nor less of '" + name + "' is better"};
-  std::vector<std::string> names(reports::kMetrics.size());
-  std::ranges::transform(reports::kMetrics, names.begin(), &reports::MetricInfo::name);
+  const auto names = reports::Transformed(
+      reports::kMetrics, [](const reports::MetricInfo& info) { return std::string(info.name); });
   return Error{
       "usage", "",
       "unknown metric '" + name + "' (see 'foothold list metrics')" + DidYouMean(name, names)};

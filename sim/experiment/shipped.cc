@@ -3,10 +3,11 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <algorithm>
-
+#include "reports/format/shell.h"
+#include "reports/store/file_system.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/portable_names.h"
+#include "sim/engine/strategies.h"
 
 namespace foothold::sim {
 namespace {
@@ -30,9 +31,7 @@ std::filesystem::path ShippedScenarios() {
   for (int level = 0; level < kDeepest; ++level) {
     above = above.parent_path();
     for (const char* folder : {"share/foothold/scenarios", "scenarios"}) {
-      std::error_code ignored;
-      if (std::filesystem::exists(above / folder / "schema" / "scenario.proto", ignored))
-        return above / folder;
+      if (reports::Exists(above / folder / "schema" / "scenario.proto")) return above / folder;
     }
   }
   return "scenarios";
@@ -40,11 +39,9 @@ std::filesystem::path ShippedScenarios() {
 
 std::vector<std::filesystem::path> ShippedFiles(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == ".txtpb") files.push_back(entry.path());
+  for (const std::string& name : reports::NamesIn(folder)) {
+    if ((folder / name).extension() == ".txtpb") files.push_back(folder / name);
   }
-  std::ranges::sort(files);
   return files;
 }
 
@@ -70,6 +67,14 @@ std::string NameToShare(const std::filesystem::path& file) {
       FileOrShipped(file.stem(), ShippedScenarios() / "library");
   if (named.ok() && *named == file) return file.stem();
   return scenarios::NameFrom(std::filesystem::current_path(), file);
+}
+
+std::vector<std::string> ScenarioWords(const std::filesystem::path& file,
+                                       std::span<const std::string> overrides) {
+  std::vector<std::string> words = {reports::FileArgument(NameToShare(file))};
+  for (const std::string& setting : overrides) words.insert(words.end(), {"--set", setting});
+  for (const std::string& word : PluginArguments()) words.push_back(word);
+  return words;
 }
 
 }  // namespace foothold::sim

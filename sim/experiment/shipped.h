@@ -2,6 +2,7 @@
 #define FOOTHOLD_SIM_EXPERIMENT_SHIPPED_H_
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,10 @@ Result<std::filesystem::path> FileOrShipped(const std::string& name,
 // current directory and hides where that is: by its stem if it is in the shipped library, and else
 // by a relative name. An absolute name stays only if the way to it would spell it out anyway.
 std::string NameToShare(const std::filesystem::path& file);
+
+// The arguments with which a command loads the scenario as this process did, plugins included.
+std::vector<std::string> ScenarioWords(const std::filesystem::path& file,
+                                       std::span<const std::string> overrides = {});
 
 }  // namespace foothold::sim
 

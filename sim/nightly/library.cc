@@ -1,7 +1,5 @@
 #include "sim/nightly/library.h"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <format>
 #include <set>
@@ -9,6 +7,7 @@
 
 #include "reports/format/json.h"
 #include "reports/regress/folders.h"
+#include "reports/store/file_system.h"
 #include "scenarios/loading/climbing_files.h"
 #include "scenarios/loading/document/format.h"
 #include "scenarios/loading/portable_names.h"
@@ -51,19 +50,14 @@ Status AddLibraryFolder(const fs::path& folder, const fs::path& place, std::set<
                         Library& library) {
   std::error_code cause;
   if (!above.insert(fs::canonical(folder, cause)).second) return {};
-  std::set<fs::path> names;
-  for (fs::directory_iterator entry(folder, cause), end; !cause && entry != end;
-       entry.increment(cause))
-    names.insert(entry->path().filename());
-  if (cause) {
+  const std::set<std::string> names = reports::NamesIn(folder, &cause);
+  if (cause)
     return Error{"usage", folder.string(),
-                 std::format("cannot read the folder: {} (see --library)",
-                             absl::AsciiStrToLower(cause.message()))};
-  }
+                 reports::Cannot("read the folder", cause) + " (see --library)"};
   const bool holds_output = reports::regress::HoldsOutput(folder);
-  for (const fs::path& name : names) {
+  for (const std::string& name : names) {
     const fs::path path = folder / name;
-    if (name.string().starts_with('.')) continue;
+    if (name.starts_with('.')) continue;
     if (holds_output && reports::regress::IsNameOfOutput(folder, name)) continue;
     if (fs::is_directory(path, cause)) {
       FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(path, place / name, above, library));
@@ -72,7 +66,7 @@ Status AddLibraryFolder(const fs::path& folder, const fs::path& place, std::set<
     } else if (const char* const kind = OtherKindOf(path)) {
       library.not_scenarios.push_back(std::format("{} ({})", (place / name).string(), kind));
     } else {
-      library.scenarios.push_back({place / name.stem(), path});
+      library.scenarios.push_back({place / path.stem(), path});
     }
   }
   return {};
@@ -85,10 +79,9 @@ fs::path FromWorkingFolder(const fs::path& file) {
 }
 
 Result<Library> FindLibrary(const fs::path& folder) {
-  std::error_code ignored;
   // Foothold's own library lies beside the schema, in a checkout and in an installation.
-  Library library = {.is_own = fs::exists(folder / ".." / "schema" / "scenario.proto", ignored) &&
-                               fs::equivalent(folder, folder / ".." / "library", ignored)};
+  Library library = {.is_own = reports::Exists(folder / ".." / "schema" / "scenario.proto") &&
+                               reports::IsSameFile(folder, folder / ".." / "library")};
   FOOTHOLD_RETURN_IF_ERROR(AddLibraryFolder(folder, "", {}, library));
   if (library.scenarios.empty())
     return Error{"usage", folder.string(), "is not a folder with scenarios in it (see --library)"};

@@ -38,22 +38,7 @@ using reports::regress::Part;
 // A fault that makes every run hang would otherwise take all night.
 constexpr int kMostHangsInAPart = 3;
 
-// What a command must be given to load the scenario as this process does.
-std::vector<std::string> ScenarioWords(const fs::path& file) {
-  std::vector<std::string> words = PluginArguments();
-  words.insert(words.begin(), reports::FileArgument(NameToShare(file)));
-  return words;
-}
-
 std::string FileWord(const fs::path& file) { return reports::ShellWords(ScenarioWords(file)); }
-
-// Empty if the child process finished.
-std::optional<reports::RunResult> RunCutShort(const TaskEnd& end) {
-  if (end.kind == TaskEnd::Kind::kFinished) return std::nullopt;
-  return reports::RunResult{
-      .status = end.kind == TaskEnd::Kind::kCrashed ? RunStatus::kCrashed : RunStatus::kTimedOut,
-      .failures = {end.text}};
-}
 
 Status RunComparisonCase(const NightOptions& options, const fs::path& file, Case& item) {
   FOOTHOLD_ASSIGN_OR_RETURN(const scenarios::Scenario scenario,
@@ -97,10 +82,8 @@ Result<double> TimeScenario(const fs::path& file) {
   double total = 0;
   int runs = 0;
   for (; total < kEnoughSeconds && runs < kMostRuns; ++runs) {
-    double seconds = 0;
     FOOTHOLD_ASSIGN_OR_RETURN(const RunTime time, TimeRun(scenario, RunOptions::Of(scenario.spec)));
-    seconds = time.cpu_seconds;
-    total += seconds;
+    total += time.cpu_seconds;
   }
   return total / runs;
 }

@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "reports/store/file_system.h"
 #include "scenarios/loading/text/files.h"
 #include "sim/replay/errors.h"
 

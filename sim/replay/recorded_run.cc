@@ -2,10 +2,10 @@
 
 #include <format>
 #include <memory>
-#include <system_error>
 #include <utility>
 
 #include "reports/format/text.h"
+#include "reports/store/file_system.h"
 #include "sim/experiment/runner.h"
 #include "sim/replay/recorder.h"
 
@@ -26,8 +26,7 @@ Result<std::unique_ptr<RecordWriter>> OpenOutput(const std::optional<std::filesy
                                                  const RunSetup& setup) {
   if (!file) return std::unique_ptr<RecordWriter>();
   for (const auto& [input, bytes] : setup.files.files) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(*file, input, ignored))
+    if (reports::IsSameFile(*file, input))
       return Error{"usage", file->string(), "is one of the scenario's files, and would be lost"};
   }
   return RecordWriter::Open(*file);

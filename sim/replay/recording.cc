@@ -72,6 +72,17 @@ Result<scenarios::Scenario> ParseRecordedScenario(const Recording& recording,
                                   recording.header.scenario_folder(), overrides);
 }
 
+Result<scenarios::Scenario> ScenarioIn(const Recording& recording) {
+  const auto scope = scenarios::BundleScope::Sealed(recording.setup.files);
+  Result<scenarios::Scenario> scenario = ParseRecordedScenario(recording, {});
+  if (scenario.ok() || HasThisSource(recording.header.build())) return scenario;
+  // A later version's scenario may have fields that this one lacks.
+  Error error = scenario.error();
+  error.message += std::format(" (it was written by {}, which may be newer than this program)",
+                               BuildInWords(recording.header.build()));
+  return error;
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Recording>> DecodeRecording(const std::filesystem::path& file) {
@@ -107,17 +118,6 @@ Result<RunSetup> SetupWithOverrides(const Recording& recording,
   const auto scope = scenarios::BundleScope::Gathering(setup.files);
   FOOTHOLD_ASSIGN_OR_RETURN(setup.scenario, ParseRecordedScenario(recording, overrides));
   return setup;
-}
-
-Result<scenarios::Scenario> ScenarioIn(const Recording& recording) {
-  const auto scope = scenarios::BundleScope::Sealed(recording.setup.files);
-  Result<scenarios::Scenario> scenario = ParseRecordedScenario(recording, {});
-  if (scenario.ok() || HasThisSource(recording.header.build())) return scenario;
-  // A later version's scenario may have fields that this one lacks.
-  Error error = scenario.error();
-  error.message += std::format(" (it was written by {}, which may be newer than this program)",
-                               BuildInWords(recording.header.build()));
-  return error;
 }
 
 std::string Summary(const Recording& recording) {

@@ -39,9 +39,6 @@ Result<std::unique_ptr<Recording>> OpenRecording(const std::filesystem::path& fi
 // The same, but it leaves `setup.scenario` empty.
 Result<std::unique_ptr<Recording>> DecodeRecording(const std::filesystem::path& file);
 
-// Its embedded scenario.
-Result<scenarios::Scenario> ScenarioIn(const Recording& recording);
-
 // Its setup with overrides. A file that one names and the recording lacks is read from the disk.
 Result<RunSetup> SetupWithOverrides(const Recording& recording,
                                     std::span<const std::string> overrides);

@@ -23,7 +23,11 @@ std::string FailureWithoutLine(const replay::v1::End& end) {
 }  // namespace
 
 Result<Rerun> Rerun::Begin(const Recording& trace) {
-  FOOTHOLD_RETURN_IF_ERROR(RequireTrace(trace));
+  if (trace.is_checkpoint()) {
+    return Error{
+        "replay.wrong_kind", trace.file.string(),
+        "is a checkpoint, not a trace; 'run --resume FILE --trace TRACE' makes a trace from it"};
+  }
   FOOTHOLD_RETURN_IF_ERROR(CheckPlatform(trace));
   FOOTHOLD_ASSIGN_OR_RETURN(RecordedRows rows, RecordedRows::Open(trace));
   FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<Simulation> simulation, StartTrace(trace));
@@ -106,13 +110,6 @@ Status Replay(const Recording& trace, const Progress& progress) {
   rerun.Audit();
   FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(trace.end.ticks(), progress));
   return rerun.Finish();
-}
-
-Status RequireTrace(const Recording& recording) {
-  if (!recording.is_checkpoint()) return {};
-  return Error{
-      "replay.wrong_kind", recording.file.string(),
-      "is a checkpoint, not a trace; 'run --resume FILE --trace TRACE' makes a trace from it"};
 }
 
 std::vector<FieldDifference> EndDifferences(const replay::v1::End& a, const replay::v1::End& b) {

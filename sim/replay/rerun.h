@@ -59,9 +59,6 @@ class Rerun {
 // The whole of it. A run that failed passes if it fails in the same way.
 Status Replay(const Recording& trace, const Progress& progress = {});
 
-// Refuses a checkpoint.
-Status RequireTrace(const Recording& recording);
-
 struct FieldDifference {
   std::string path;
   std::string a;

@@ -9,6 +9,7 @@
 
 #include "foothold/core/hash.h"
 #include "reports/format/shell.h"
+#include "reports/model/transformed.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"
@@ -121,8 +122,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
                               .primary_metric = plan.primary_metric,
                               .source_digest = SourceDigest()};
   reports::ComparisonRuns blank = {.driver = spec.driver(), .manifest = ThisBuild()};
-  for (const NamedContender& contender : plan.contenders)
-    blank.strategies.push_back(contender.name);
+  blank.strategies = reports::Transformed(plan.contenders, &NamedContender::name);
   const auto tuning_seeds = plan.seeds.begin() + spec.seeds();
   for (size_t i = 0; i < plan.conditions.size(); ++i) {
     const scenarios::Study::Condition& written = plan.study.conditions[i];
@@ -133,8 +133,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
     blank.manifest.resolved_scenario = setup.resolved_scenario;
     blank.work_price = setup.work_price;
     blank.tick_rate_hz = setup.tick_rate_hz;
-    blank.notes.clear();
-    for (const SweepPlan::Variant& variant : setup.variants) blank.notes.push_back(variant.notes);
+    blank.notes = reports::Transformed(setup.variants, &SweepPlan::Variant::notes);
     blank.manifest.inputs = setup.inputs;
     study.conditions.push_back({source.family(), written.levels, blank, blank, RerunOf(plan, i)});
     study.conditions.back().runs.seeds.assign(plan.seeds.begin(), tuning_seeds);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "foothold/core/hash.h"
+#include "reports/model/transformed.h"
 #include "reports/store/machine.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
@@ -35,10 +36,6 @@ void PersistMetrics(Archive& archive, reports::MetricValues& metrics) {
   }
 }
 
-JobOutcome Failure(RunStatus status, std::string cause) {
-  return {{.status = status, .failures = {std::move(cause)}}};
-}
-
 // The contenders on the replay page, as the first condition has them.
 std::pair<std::vector<std::string>, ReplayLabels> ReplayOf(const SweepPlan& plan) {
   std::vector<std::string> contenders;
@@ -61,7 +58,8 @@ class JobDoer {
     Result<JobOutcome> outcome = job == plan_.replay_job() ? MakePage() : Run(job);
     if (outcome.ok()) return *std::move(outcome);
     // Without the place, which would show from where the sweep was started.
-    return Failure(RunStatus::kFailed, "it could not begin: " + outcome.error().message);
+    return {{.status = RunStatus::kFailed,
+             .failures = {"it could not begin: " + outcome.error().message}}};
   }
 
  private:
@@ -158,9 +156,8 @@ void JobOutcome::Persist(Archive& archive) {
   archive.Field("machine", machine).Field("page", page);
   archive.Require(run.status >= RunStatus::kOk && run.status < RunStatus::kMissing, "no status");
   PersistMetrics(archive, run.metrics);
-  std::vector<std::string> shadows;
-  shadows.reserve(run.shadow.size());
-  for (const auto& [name, metrics] : run.shadow) shadows.push_back(name);
+  std::vector<std::string> shadows =
+      reports::Transformed(run.shadow, [](const auto& entry) { return entry.first; });
   archive.Field("shadows", shadows);
   for (const std::string& name : shadows) PersistMetrics(archive, run.shadow[name]);
 }
@@ -233,11 +230,8 @@ Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int proces
       jobs.size(), {processes, plan.study.spec.time_limit_seconds()},
       [&](size_t task) { return Encoded(doer.Do(jobs[task])); },
       [&](size_t task, TaskEnd end) {
-        if (end.kind == TaskEnd::Kind::kFinished) return take(jobs[task], std::move(end.text));
-        const bool crashed = end.kind == TaskEnd::Kind::kCrashed;
-        return take(jobs[task],
-                    Encoded(Failure(crashed ? RunStatus::kCrashed : RunStatus::kTimedOut,
-                                    std::move(end.text))));
+        const std::optional<reports::RunResult> cut_short = RunCutShort(end);
+        return take(jobs[task], cut_short ? Encoded({*cut_short}) : std::move(end.text));
       });
 }
 

@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/sweep/system_error.h"
+#include "reports/store/file_system.h"
 
 namespace foothold::sim {
 namespace {
@@ -49,7 +49,7 @@ Status VisitLines(int descriptor, const std::filesystem::path& file, const Recor
     const ssize_t count = read(descriptor, buffer.data(), buffer.size());
     if (count == 0) return VisitLine(line, visit);
     if (count < 0 && errno != EINTR)
-      return Error{"file.unreadable", file.string(), Cannot("read the file")};
+      return Error{"file.unreadable", file.string(), reports::Cannot("read the file")};
     std::string_view rest(buffer.data(), std::max<ssize_t>(count, 0));
     for (size_t end = 0; (end = rest.find('\n')) != rest.npos; rest.remove_prefix(end + 1)) {
       FOOTHOLD_RETURN_IF_ERROR(VisitLine(line.append(rest, 0, end), visit));
@@ -64,7 +64,8 @@ Status VisitLines(int descriptor, const std::filesystem::path& file, const Recor
 Status ReadJournal(const std::filesystem::path& file, const RecordVisitor& visit) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0 && (errno == ENOENT || errno == ENOTDIR)) return {};
-  if (descriptor < 0) return Error{"file.unreadable", file.string(), Cannot("read the file")};
+  if (descriptor < 0)
+    return Error{"file.unreadable", file.string(), reports::Cannot("read the file")};
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
   return VisitLines(descriptor, file, visit);
 }
@@ -89,7 +90,8 @@ bool IsJournal(const std::filesystem::path& file) {
 Result<std::unique_ptr<Journal>> Journal::Open(const std::filesystem::path& file,
                                                const RecordVisitor& visit) {
   const int descriptor = open(file.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor < 0) return Error{"output.unwritable", file.string(), Cannot("write the file")};
+  if (descriptor < 0)
+    return Error{"output.unwritable", file.string(), reports::Cannot("write the file")};
   std::unique_ptr<Journal> journal(new Journal(file, descriptor));
   // Some clusters' file systems have no locks. A second writer there can only repeat work.
   struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
@@ -111,7 +113,8 @@ Status Journal::Append(uint64_t key, std::string_view value) {
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t count = write(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno != EINTR)
-      return Error{std::string(kJournalUnwritable), file_.string(), Cannot("write the file")};
+      return Error{std::string(kJournalUnwritable), file_.string(),
+                   reports::Cannot("write the file")};
     rest.remove_prefix(std::max<ssize_t>(count, 0));
   }
   line_ended_ = true;
@@ -120,7 +123,8 @@ Status Journal::Append(uint64_t key, std::string_view value) {
 
 Status Journal::Sync() {
   if (fdatasync(descriptor_) != 0 && errno != EINVAL)
-    return Error{std::string(kJournalUnwritable), file_.string(), Cannot("write the file")};
+    return Error{std::string(kJournalUnwritable), file_.string(),
+                 reports::Cannot("write the file")};
   synced_ = std::chrono::steady_clock::now();
   return {};
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "reports/model/transformed.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/text/words.h"
 #include "sim/engine/strategies.h"
@@ -150,8 +151,7 @@ Result<std::vector<NamedContender>> CompleteContenders(Study& study) {
     for (const std::string& strategy : PracticalStrategies()) spec.add_strategies(strategy);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(std::vector<NamedContender> contenders, ReadStudyContenders(study));
-  std::vector<std::string> names(contenders.size());
-  std::ranges::transform(contenders, names.begin(), &NamedContender::name);
+  const std::vector<std::string> names = reports::Transformed(contenders, &NamedContender::name);
   FillBaselineAndRival(names, spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckSpelling(spec.driver(), "driver", study));
   FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.baseline(), "baseline", names, study));

@@ -18,10 +18,10 @@
 #include "reports/regress/folders.h"
 #include "reports/store/errors.h"
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/manifest.h"
 #include "reports/store/output_folder.h"
 #include "reports/store/result_folder.h"
-#include "reports/store/stored_text.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/journal.h"
 
@@ -37,18 +37,9 @@ Error FolderIsTaken(const std::filesystem::path& folder, std::string_view why) {
           std::format("{}; give another --out, or --force to replace it", why)};
 }
 
-std::set<std::string> NamesIn(const std::filesystem::path& folder) {
-  std::set<std::string> names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    names.insert(entry->path().filename());
-  return names;
-}
-
 // The study in the folder's manifest. Without one, files with the names of results are the user's.
 Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& folder) {
-  const std::set<std::string> names = NamesIn(folder);
+  const std::set<std::string> names = reports::NamesIn(folder);
   if (names.contains(reports::kManifestFile)) {
     const std::filesystem::path file = folder / reports::kManifestFile;
     FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, reports::ReadIfPresent(file));
@@ -68,9 +59,7 @@ Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& f
 }
 
 bool HoldsJournalOrResults(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return IsJournal(folder / kJournalName) ||
-         std::filesystem::exists(folder / reports::kManifestFile, ignored);
+  return IsJournal(folder / kJournalName) || reports::HasManifest(folder);
 }
 
 }  // namespace
@@ -120,15 +109,13 @@ Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
     return reports::BeginsLikeShardName(name) && HoldsJournalOrResults(folder / name);
   };
   if ((found && found->kind == reports::StudyRuns::Kind::kSweep) ||
-      std::ranges::any_of(NamesIn(folder), is_of_sweep))
+      std::ranges::any_of(reports::NamesIn(folder), is_of_sweep))
     return FolderIsTaken(folder, "holds a sweep");
   return {};
 }
 
 Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  if (!std::filesystem::exists(folder / kJournalName, ignored) || IsJournal(folder / kJournalName))
-    return {};
+  if (!reports::Exists(folder / kJournalName) || IsJournal(folder / kJournalName)) return {};
   return Error{std::string(reports::kNotComparable), folder.string(),
                "holds a file 'journal' that no sweep wrote; move it, or give another --out"};
 }
@@ -137,11 +124,9 @@ Status ClearForOtherResults(const std::filesystem::path& folder) {
   FOOTHOLD_RETURN_IF_ERROR(reports::regress::CheckIsNoBaseline(folder));
   std::error_code ignored;
   if (!std::filesystem::is_directory(folder, ignored)) return {};
-  std::vector<std::filesystem::path> places = {folder};
-  for (const std::string& name : NamesIn(folder)) {
-    if (reports::IsShardName(name) && HoldsJournalOrResults(folder / name))
-      places.push_back(folder / name);
-  }
+  std::vector<std::filesystem::path> places = reports::FolderAndShards(folder);
+  std::erase_if(
+      places, [&](const auto& place) { return place != folder && !HoldsJournalOrResults(place); });
   // Every journal is locked first, so that nothing is removed while a sweep is at work.
   std::map<std::filesystem::path, std::unique_ptr<Journal>> journals;
   for (const std::filesystem::path& place : places) {

@@ -19,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/sweep/system_error.h"
+#include "reports/store/file_system.h"
 
 namespace foothold::sim {
 namespace {
@@ -129,14 +129,15 @@ class PoolWorker {
   Status Fork(const Task& task) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      return Error{std::string(kPoolFailed), "", Cannot("start a process")};
+      return Error{std::string(kPoolFailed), "", reports::Cannot("start a process")};
     const pid_t parent = getpid();
     child_ = fork();
     if (child_ == 0) Serve(ends[1], parent, task);
-    const int cause = errno;
+    const std::error_code cause(errno, std::generic_category());
     close(ends[1]);
     channel_ = ends[0];
-    if (child_ < 0) return Error{std::string(kPoolFailed), "", Cannot("start a process", cause)};
+    if (child_ < 0)
+      return Error{std::string(kPoolFailed), "", reports::Cannot("start a process", cause)};
     return {};
   }
 
@@ -194,6 +195,13 @@ double WaitForNews(const std::vector<PoolWorker>& workers) {
 }
 
 }  // namespace
+
+std::optional<reports::RunResult> RunCutShort(const TaskEnd& end) {
+  using enum reports::RunStatus;
+  if (end.kind == TaskEnd::Kind::kFinished) return std::nullopt;
+  return reports::RunResult{.status = end.kind == TaskEnd::Kind::kCrashed ? kCrashed : kTimedOut,
+                            .failures = {end.text}};
+}
 
 Status RunInProcesses(size_t count, const PoolOptions& options, const Task& task,
                       const std::function<Status(size_t task, TaskEnd end)>& on_end) {

@@ -4,10 +4,12 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "foothold/core/result.h"
+#include "reports/model/records.h"
 
 namespace foothold::sim {
 
@@ -20,6 +22,9 @@ struct TaskEnd {
   // What the task returned, or else what became of it: "its process died of signal 11 (...)".
   std::string text;
 };
+
+// The crash or the timeout as the result of a run. Nothing if the task finished.
+std::optional<reports::RunResult> RunCutShort(const TaskEnd& end);
 
 struct PoolOptions {
   int jobs = 1;

@@ -2,8 +2,13 @@
 #define FOOTHOLD_SIM_SWEEP_SHARD_H_
 
 #include <cstdint>
+#include <format>
+#include <optional>
 #include <string>
+#include <string_view>
 
+#include "foothold/core/result.h"
+#include "reports/format/text.h"
 #include "reports/store/file_names.h"
 
 namespace foothold::sim {
@@ -15,6 +20,17 @@ struct Shard {
 
   std::string FolderName() const { return reports::ShardName(index, count); }
 };
+
+// Reads the "I/N" of --shard.
+inline Result<Shard> ReadShard(std::string_view text) {
+  if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const std::optional<uint64_t> index = reports::NumberIn<uint64_t>(text.substr(0, slash));
+    const std::optional<uint64_t> count = reports::NumberIn<uint64_t>(text.substr(slash + 1));
+    if (index && count && *index < *count) return Shard{*index, *count};
+  }
+  return Error{"usage", "--shard",
+               std::format("expected I/N, with I from 0 to N - 1, not '{}'", text)};
+}
 
 }  // namespace foothold::sim
 

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
 #include "sim/sweep/assembly.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
-#include "sim/sweep/system_error.h"
 
 namespace foothold::sim {
 namespace {
@@ -21,15 +21,10 @@ constexpr uint64_t kIdentityKey = 0;
 
 // That of a folder, and those of its shards.
 std::vector<fs::path> JournalsIn(const fs::path& folder) {
-  std::vector<fs::path> files = {folder / kJournalName};
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (reports::IsShardName(entry->path().filename().string()))
-      files.push_back(entry->path() / kJournalName);
+  std::vector<fs::path> files;
+  for (const fs::path& place : reports::FolderAndShards(folder)) {
+    if (reports::Exists(place / kJournalName)) files.push_back(place / kJournalName);
   }
-  std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });
-  std::ranges::sort(files);
   return files;
 }
 
@@ -64,8 +59,7 @@ Status Sweep::Claim() {
   const fs::path folder = options_.own_folder();
   std::error_code error;
   fs::create_directories(folder, error);
-  if (error)
-    return Error{"output.unwritable", folder.string(), Cannot("create the folder", error.value())};
+  if (error) return reports::Unwritable(folder, "create the folder", error);
   // It is read again under the lock, since another sweep may have come and gone.
   begun_before_ = false;
   FOOTHOLD_ASSIGN_OR_RETURN(journal_, Journal::Open(folder / kJournalName, Reader()));
@@ -94,8 +88,7 @@ Status Sweep::Run(const Progress& progress) {
 
 Status Sweep::Refresh() {
   for (const fs::path& file : JournalsIn(options_.folder)) {
-    std::error_code ignored;
-    if (journal_ && fs::equivalent(file, options_.own_folder() / kJournalName, ignored)) continue;
+    if (journal_ && reports::IsSameFile(file, options_.own_folder() / kJournalName)) continue;
     FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, Reader()));
   }
   return {};

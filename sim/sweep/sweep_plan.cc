@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "foothold/core/hash.h"
+#include "reports/model/transformed.h"
 #include "reports/store/result_folder.h"
 #include "scenarios/loading/contender_settings.h"
 #include "scenarios/loading/text/words.h"
@@ -157,8 +158,7 @@ class ConditionPlanner {
     const Study::Condition& condition = plan_.study.conditions[number];
     std::vector<const scenarios::Setting*> settings = SettingsOf(plan_.study, condition);
     std::erase_if(settings, [](const auto* setting) { return !setting->strategy.empty(); });
-    std::vector<std::string> assignments(settings.size());
-    std::ranges::transform(settings, assignments.begin(), &scenarios::Setting::Assignment);
+    auto assignments = reports::Transformed(settings, &scenarios::Setting::Assignment);
     const auto [entry, is_new] =
         setups_.try_emplace({condition.scenario, std::move(assignments)}, plan_.setups.size());
     if (!is_new) return entry->second;

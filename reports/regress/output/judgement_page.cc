@@ -12,6 +12,7 @@
 #include "reports/figures/line_plot.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
+#include "reports/model/transformed.h"
 #include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
@@ -101,10 +102,9 @@ std::string EditsTable(const Finding& finding) {
 }
 
 std::string ValuesTable(const Finding& finding) {
-  std::vector<std::vector<std::string>> rows;
-  rows.reserve(finding.values.size());
-  for (const auto& [name, before, now, change] : finding.values)
-    rows.push_back({name, before, now, change});
+  const auto rows = Transformed(finding.values, [](const ValueChange& value) {
+    return std::vector{value.name, value.before, value.now, value.change};
+  });
   const std::string title = finding.instance.empty() ? "Metric" : "Metric, on " + finding.instance;
   return TableOfRows({title, "Baseline", "Now", "Change"}, rows, "values");
 }

@@ -11,6 +11,7 @@
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
 #include "reports/html/page.h"
+#include "reports/model/transformed.h"
 #include "reports/regress/changes.h"
 #include "reports/regress/edits.h"
 #include "reports/tables/table.h"
@@ -56,12 +57,9 @@ Json FindingToJson(const Finding& finding) {
 }
 
 Json VerdictToJson(const Verdict& verdict) {
-  Json object = {{"answer", AnswerName(verdict.answer)},
-                 {"summary", verdict.summary},
-                 {"findings", Json::array()}};
-  for (const Finding& finding : verdict.findings)
-    object["findings"].push_back(FindingToJson(finding));
-  return object;
+  return {{"answer", AnswerName(verdict.answer)},
+          {"summary", verdict.summary},
+          {"findings", Transformed(verdict.findings, FindingToJson)}};
 }
 
 // Null for a test that passed.

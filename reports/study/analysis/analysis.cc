@@ -7,6 +7,7 @@
 
 #include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
@@ -125,7 +126,7 @@ void TestPairs(Metric metric, std::span<const Grid> grids, StudyAnalysis& analys
         Pool(Minus(grids[analysis.order[places.second]], grids[analysis.order[places.first]])));
   auto pair = analysis.pairs.begin();
   for (const PooledDifference& tested :
-       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+       TestPooled(family, RangeOfDifferences(metric), analysis.sampling))
     (pair++)->second.push_back(tested);
 }
 
@@ -173,7 +174,7 @@ void Summarise(const StudyAnalysis& analysis, Metric metric, const SlicedGrids& 
   }
   if (metric != analysis.primary) return;
   const std::vector<PooledDifference> tested =
-      TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling);
+      TestPooled(family, RangeOfDifferences(metric), analysis.sampling);
   auto next = tested.begin();
   for (Slice& slice : slices) {
     for (size_t strategy = 0; strategy < grids.size(); ++strategy)
@@ -217,7 +218,7 @@ void AddLevelDifferences(const StudyAnalysis& analysis, Metric metric, const Sli
     }
   }
   for (const PooledDifference& tested :
-       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+       TestPooled(family, RangeOfDifferences(metric), analysis.sampling))
     curve.level_differences[next++].paired = tested;
 }
 
@@ -329,7 +330,7 @@ StudyAnalysis AnalyseStudy(const StudyRuns& study) {
   DescribeConditions(settings, analysis);
 
   analysis.ranking = Rank(settings, analysis.primary);
-  for (const Place& place : analysis.ranking) analysis.order.push_back(place.strategy);
+  analysis.order = Transformed(analysis.ranking, &Place::strategy);
   analysis.reference = analysis.is_sweep() ? study.baseline : analysis.leader();
   analysis.drawn = analysis.Best(kMostDrawn);
 
@@ -361,9 +362,7 @@ std::vector<bool> ParetoFront(std::span<const Estimate> x, std::span<const Estim
 }
 
 std::vector<Estimate> MeansOf(const Slice& slice, Metric metric) {
-  std::vector<Estimate> means;
-  for (const PooledMean& mean : slice.Find(metric)->means) means.push_back(mean.estimate);
-  return means;
+  return Transformed(slice.Find(metric)->means, &PooledMean::estimate);
 }
 
 bool HasMeans(const Slice& slice, Metric metric) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "reports/model/transformed.h"
+
 namespace foothold::reports {
 namespace {
 
@@ -95,11 +97,9 @@ bool KeepSharedSettings(std::span<Grid> levels) {
   return true;
 }
 
-std::vector<PooledDifference> TestPooled(std::vector<Pooled> family, const Interval& range,
+std::vector<PooledDifference> TestPooled(std::span<const Pooled> family, const Interval& range,
                                          Sampling sampling) {
-  std::vector<Sample> samples;
-  samples.reserve(family.size());
-  for (Pooled& pooled : family) samples.push_back(std::move(pooled.by_seed));
+  const std::vector<Sample> samples = Transformed(family, &Pooled::by_seed);
   std::vector<PooledDifference> tested;
   tested.reserve(family.size());
   for (Difference& difference : TestDifferences(samples, sampling)) {

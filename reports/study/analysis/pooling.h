@@ -47,7 +47,7 @@ struct PooledDifference {
 };
 
 // Tests pooled differences as one family, and keeps their intervals within `range`.
-std::vector<PooledDifference> TestPooled(std::vector<Pooled> family, const Interval& range,
+std::vector<PooledDifference> TestPooled(std::span<const Pooled> family, const Interval& range,
                                          Sampling sampling);
 
 }  // namespace foothold::reports

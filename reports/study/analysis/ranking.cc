@@ -7,6 +7,7 @@
 
 #include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/store/comparison_files.h"
 #include "reports/study/analysis/values.h"
 
@@ -72,10 +73,7 @@ std::vector<Place> Rank(std::span<const Setting> settings, Metric metric) {
 std::vector<size_t> RankOrder(const ComparisonRuns& runs, std::optional<Metric> rank_by) {
   const StudyRuns study = StudyOfComparison(runs, rank_by);
   const std::vector<Levels> untuned(runs.strategies.size());
-  std::vector<size_t> order;
-  for (const Place& place : Rank(AllSettings(study, untuned), RankedMetric(study)))
-    order.push_back(place.strategy);
-  return order;
+  return Transformed(Rank(AllSettings(study, untuned), RankedMetric(study)), &Place::strategy);
 }
 
 }  // namespace foothold::reports

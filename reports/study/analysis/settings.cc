@@ -8,6 +8,7 @@
 #include <set>
 
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
@@ -86,9 +87,7 @@ SettingKey KeyOf(const StudyRuns& study, const Condition& condition) {
 std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels> chosen) {
   SettingsByKey by_key;
   for (const Condition& condition : study.conditions) Enter(study, condition, chosen, {}, by_key);
-  std::vector<Setting> settings;
-  settings.reserve(by_key.size());
-  for (auto& [key, setting] : by_key) settings.push_back(std::move(setting));
+  std::vector<Setting> settings = Transformed(by_key, &SettingsByKey::value_type::second);
   std::ranges::sort(settings, {}, &Setting::example);  // They lie in one vector: the study's order.
   return settings;
 }
@@ -139,12 +138,9 @@ Sample SampleOf(const ComparisonRuns* runs, size_t strategy, size_t seeds,
 }
 
 Grid GridOf(std::span<const Setting> settings, size_t strategy, const Quantity& quantity) {
-  Grid grid;
-  grid.reserve(settings.size());
-  for (const Setting& setting : settings)
-    grid.push_back(
-        SampleOf(setting.runs[strategy], strategy, setting.example->runs.seeds.size(), quantity));
-  return grid;
+  return Transformed(settings, [&](const Setting& setting) {
+    return SampleOf(setting.runs[strategy], strategy, setting.example->runs.seeds.size(), quantity);
+  });
 }
 
 std::string QuotedName(std::string_view strategy) { return std::format("'{}'", strategy); }

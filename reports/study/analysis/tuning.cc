@@ -7,6 +7,7 @@
 
 #include "reports/format/metric_display.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"
 
@@ -33,10 +34,8 @@ std::vector<Candidate> CandidatesOf(const StudyRuns& study) {
     runs.resize(settings.size());
     runs[settings[KeyOf(study, condition)]] = &condition.tuning;
   }
-  std::vector<Candidate> candidates;
-  candidates.reserve(by_levels.size());
-  for (auto& [levels, runs] : by_levels) candidates.push_back({levels, std::move(runs)});
-  return candidates;
+  return Transformed(by_levels,
+                     [](const auto& entry) { return Candidate{entry.first, entry.second}; });
 }
 
 // Narrows down the candidates for one strategy.
@@ -49,11 +48,10 @@ class Contest {
 
   // A setting that lacks the chosen levels would drop out of the results.
   void DropExcluded() {
-    std::vector<double> gaps;
-    gaps.reserve(left_.size());
-    for (const Candidate* candidate : left_)
-      gaps.push_back(static_cast<double>(std::ranges::count(candidate->runs, nullptr)));
-    KeepLeast(gaps, "the others are excluded in more conditions");
+    const auto gaps = [](const Candidate* candidate) {
+      return static_cast<double>(std::ranges::count(candidate->runs, nullptr));
+    };
+    KeepLeast(Transformed(left_, gaps), "the others are excluded in more conditions");
   }
 
   // Drops those that were not run, and with `by_failures` all but those that failed least often.
@@ -77,7 +75,7 @@ class Contest {
 
   void KeepBestOn(Metric metric, bool breaks_tie) {
     if (left_.size() == 1) return;
-    KeepLeast(BadnessOf(metric, SamplesOf(metric)),
+    KeepLeast(BadnessOf(metric),
               (breaks_tie ? "a tie, broken by " : "best on ") + MetricDisplay(metric).Label());
   }
 
@@ -88,7 +86,8 @@ class Contest {
   }
 
  private:
-  std::vector<Sample> SamplesOf(Metric metric) const {
+  // [candidate]
+  std::vector<double> BadnessOf(Metric metric) const {
     const Quantity quantity = QuantityOf(metric);
     std::vector<Grid> grids;
     for (const Candidate* candidate : left_) {
@@ -97,17 +96,8 @@ class Contest {
         grid.push_back(SampleOf(runs, strategy_, seeds_, quantity));
     }
     KeepSharedSettings(grids);
-    std::vector<Sample> samples;
-    samples.reserve(grids.size());
-    for (const Grid& grid : grids) samples.push_back(Pool(grid).by_seed);
-    return samples;
-  }
-
-  static std::vector<double> BadnessOf(Metric metric, std::span<const Sample> samples) {
-    std::vector<double> badness;
-    badness.reserve(samples.size());
-    for (const Sample& sample : samples) badness.push_back(Badness(metric, MeanOf(sample)));
-    return badness;
+    return Transformed(
+        grids, [&](const Grid& grid) { return Badness(metric, MeanOf(Pool(grid).by_seed)); });
   }
 
   void KeepLeast(std::span<const double> scores, const std::string& reason) {

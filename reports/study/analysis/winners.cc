@@ -67,7 +67,7 @@ void AddLocalWinners(std::span<const Setting> settings, std::span<const LevelNam
     }
   }
   const std::vector<PooledDifference> leads =
-      TestPooled(std::move(family), RangeOfDifferences(metric), sampling);
+      TestPooled(family, RangeOfDifferences(metric), sampling);
   for (size_t i = 0; i < combinations.size(); ++i) {
     LocalWinner& winner =
         winners.emplace_back(LocalWinner{combinations[i].name, factors.size(), leader});

@@ -17,6 +17,7 @@
 #include "reports/regress/results.h"
 #include "reports/regress/slowdown.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
@@ -49,9 +50,7 @@ ExitStatus Pronounce(const regress::Judgement& judgement, bool json, const Conso
 }
 
 bool SameFolder(const fs::path& a, const fs::path& b) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(a / "x", ignored), ignored) ==
-         fs::weakly_canonical(fs::absolute(b / "x", ignored), ignored);
+  return reports::RealPath(a / ".") == reports::RealPath(b / ".");
 }
 
 // Prints it, and writes its reports if there is a folder for them. `night` may be null.

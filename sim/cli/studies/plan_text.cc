@@ -1,11 +1,11 @@
 #include "sim/cli/studies/plan_text.h"
 
-#include <absl/strings/str_join.h>
-
 #include <format>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/format/text_table.h"
+#include "reports/model/transformed.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::sim {
@@ -17,8 +17,7 @@ std::string SeedRange(uint64_t first, uint32_t count) {
 
 template <typename Items, typename Name>
 std::string NameList(const Items& items, Name name) {
-  return absl::StrJoin(
-      items, ", ", [&](std::string* text, const auto& item) { *text += std::invoke(name, item); });
+  return reports::Join(reports::Transformed(items, name), ", ");
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/studies/publish.h"
@@ -37,10 +38,7 @@ Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console
                             arguments.out ? fs::path(*arguments.out) : ObviousFolder(folders));
   if (out.empty()) return Error{"usage", "", "a folder's name is empty"};
   FOOTHOLD_ASSIGN_OR_RETURN(reports::StudyRuns study, reports::ReadResults(folders));
-  const auto is_out = [&](const fs::path& folder) {
-    std::error_code ignored;
-    return fs::equivalent(folder, out, ignored);
-  };
+  const auto is_out = [&](const fs::path& folder) { return reports::IsSameFile(folder, out); };
   if (const Status usable = CheckHoldsNoOtherResults(study, out); !usable.ok()) {
     if (!arguments.force) return usable.error();
     const auto is_in_out = [&](const fs::path& folder) {

@@ -11,7 +11,6 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
-#include "sim/cli/shard_option.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
@@ -19,6 +18,7 @@
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
 #include "sim/sweep/process_pool.h"
+#include "sim/sweep/shard.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
 

@@ -5,27 +5,20 @@ namespace foothold::sim {
 namespace {
 
 void AddCompare(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("compare", "Rank invalidation strategies on a scenario");
-  CompareArguments& arguments = Choose(command, CompareCommand, chosen);
+  auto [command, arguments] = AddCommand(
+      app, "compare", "Rank invalidation strategies on a scenario", CompareCommand, chosen);
   AddScenarioOptions(command, arguments.scenario, "The first seed (default: the scenario's)");
-  command
-      .add_option("--strategies", arguments.strategies,
-                  "The contenders: strategies, each with any parameters and fields of navigation "
-                  "(default: all strategies that are practical)")
-      ->type_name("A,B")
-      ->allow_extra_args(false);
-  command.add_option("--seeds", arguments.seeds, "How many seeds (default: 10)")
-      ->type_name("N")
-      ->transform(WholeNumber(1, 100000));
-  command
-      .add_option("--driver", arguments.driver,
-                  "Drives the runs that score detection (default: none)")
-      ->type_name("S");
-  command.add_option("--rank-by", arguments.rank_by, "Rank by this metric, in place of the score")
-      ->type_name("METRIC");
+  AddOption(command, "--strategies", "A,B", arguments.strategies,
+            "The contenders: strategies, each with any parameters and fields of navigation "
+            "(default: all strategies that are practical)");
+  AddNumber(command, "--seeds", "N", arguments.seeds, 1, 100000, "How many seeds (default: 10)");
+  AddOption(command, "--driver", "S", arguments.driver,
+            "Drives the runs that score detection (default: none)");
+  AddOption(command, "--rank-by", "METRIC", arguments.rank_by,
+            "Rank by this metric, in place of the score");
   AddJobs(command, arguments.jobs);
-  command.add_option("--out", arguments.out, "Where to write the report (default: results/NAME)")
-      ->type_name("DIR");
+  AddOption(command, "--out", "DIR", arguments.out,
+            "Where to write the report (default: results/NAME)");
   AddForce(command, arguments.force, "earlier results, instead of moving them aside");
   command.add_flag("--time", arguments.time,
                    "Also measure CPU time, in extra runs without the oracle");
@@ -34,79 +27,58 @@ void AddCompare(CLI::App& app, Action& chosen) {
 }
 
 void AddRun(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("run", "Run a scenario once, and check its expectations");
-  RunArguments& arguments = Choose(command, RunCommand, chosen);
+  auto [command, arguments] =
+      AddCommand(app, "run", "Run a scenario once, and check its expectations", RunCommand, chosen);
   AddScenarioOptions(command, arguments.scenario, "The seed (default: the scenario's)");
-  command
-      .add_option("--strategy", arguments.strategy,
-                  "The strategy or contender that drives the agents (default: the scenario's)")
-      ->type_name("S");
-  command
-      .add_option("--shadow", arguments.shadows,
-                  "Strategies to score as well as the scenario's shadows")
-      ->type_name("A,B")
-      ->allow_extra_args(false);
+  AddOption(command, "--strategy", "S", arguments.strategy,
+            "The strategy or contender that drives the agents (default: the scenario's)");
+  AddOption(command, "--shadow", "A,B", arguments.shadows,
+            "Strategies to score as well as the scenario's shadows");
   command.add_flag("--json", arguments.json, "Print the whole result as JSON");
-  command.add_option("--trace", arguments.trace, "Write a trace, for replay, diff and explain")
-      ->type_name("FILE");
-  CLI::Option* save_at = command
-                             .add_option("--save-at", arguments.save_at,
-                                         "Take a checkpoint just before this tick, and go on")
-                             ->type_name("TICK")
-                             ->transform(WholeNumber(0, scenarios::kMostTicks));
-  command.add_option("--save", arguments.save, "Where to write the checkpoint")
-      ->type_name("FILE")
+  AddOption(command, "--trace", "FILE", arguments.trace,
+            "Write a trace, for replay, diff and explain");
+  CLI::Option* save_at =
+      AddNumber(command, "--save-at", "TICK", arguments.save_at, 0, scenarios::kMostTicks,
+                "Take a checkpoint just before this tick, and go on");
+  AddOption(command, "--save", "FILE", arguments.save, "Where to write the checkpoint")
       ->needs(save_at);
   save_at->needs("--save");
-  command
-      .add_option("--resume", arguments.resume,
-                  "Go on from a checkpoint. SCENARIO may then be left out")
-      ->type_name("FILE");
+  AddOption(command, "--resume", "FILE", arguments.resume,
+            "Go on from a checkpoint. SCENARIO may then be left out");
   AddForce(command, arguments.force, "a file of another kind with the trace or checkpoint");
   command.get_option("SCENARIO")->required(false);
   command.footer("Example: foothold run door.txtpb --strategy none --shadow world,cell");
 }
 
 void AddSweep(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("sweep", "Run a study: scenarios x factors x seeds");
-  SweepArguments& arguments = Choose(command, SweepCommand, chosen);
-  command
-      .add_option("STUDY", arguments.file,
-                  "A .txtpb, .json or .binpb file, or the name of one that is shipped")
-      ->transform(ShippedName("studies"))
-      ->required()
-      ->type_name("");
-  command.add_option("--out", arguments.out, "Where to work and report (default: results/NAME)")
-      ->type_name("DIR");
+  auto [command, arguments] =
+      AddCommand(app, "sweep", "Run a study: scenarios x factors x seeds", SweepCommand, chosen);
+  AddArgument(command, "STUDY", arguments.file,
+              "A .txtpb, .json or .binpb file, or the name of one that is shipped")
+      ->transform(ShippedName("studies"));
+  AddOption(command, "--out", "DIR", arguments.out,
+            "Where to work and report (default: results/NAME)");
   AddJobs(command, arguments.jobs);
   command.add_flag("--dry-run", arguments.dry_run, "Check every condition, and print the plan");
   command.add_flag("--retry", arguments.retry, "Run again what crashed or timed out before");
-  command
-      .add_option("--reuse", arguments.reuse, "Take the runs that another study's folder has too")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
-  command.add_option("--shard", arguments.shard, "Run part I of N, from 0, in DIR/shard_I_of_N")
-      ->type_name("I/N");
+  AddOption(command, "--reuse", "DIR", arguments.reuse,
+            "Take the runs that another study's folder has too");
+  AddOption(command, "--shard", "I/N", arguments.shard,
+            "Run part I of N, from 0, in DIR/shard_I_of_N");
   AddForce(command, arguments.force, "the results of another study or program in DIR")
       ->excludes("--shard", "--dry-run", "--reuse");
   CLI::Option* slurm =
       command
           .add_flag("--slurm", arguments.slurm, "Submit the shards as a job array, wait, and merge")
           ->excludes("--shard");
-  command.add_option("--tasks", arguments.tasks, "The size of the array (default: 16)")
-      ->type_name("N")
-      ->transform(WholeNumber(1, 100000))
+  AddNumber(command, "--tasks", "N", arguments.tasks, 1, 100000,
+            "The size of the array (default: 16)")
       ->needs(slurm);
-  command
-      .add_option("--throttle", arguments.throttle, "The most tasks at once (default: no limit)")
-      ->type_name("N")
-      ->transform(WholeNumber(1, 100000))
+  AddNumber(command, "--throttle", "N", arguments.throttle, 1, 100000,
+            "The most tasks at once (default: no limit)")
       ->needs(slurm);
-  command
-      .add_option("--sbatch", arguments.sbatch,
-                  "For sbatch: --sbatch=--time=2:00:00. May be repeated")
-      ->type_name("OPTION")
-      ->allow_extra_args(false)
+  AddOption(command, "--sbatch", "OPTION", arguments.sbatch,
+            "For sbatch: --sbatch=--time=2:00:00. May be repeated")
       ->needs(slurm);
   command.footer(
       "The same command goes on from where it was stopped.\n"
@@ -114,16 +86,12 @@ void AddSweep(CLI::App& app, Action& chosen) {
 }
 
 void AddReport(CLI::App& app, Action& chosen) {
-  CLI::App& command =
-      *app.add_subcommand("report", "Merge result folders, and make their tables and pages again");
-  ReportArguments& arguments = Choose(command, ReportCommand, chosen);
-  command.add_option("DIR", arguments.folders, "Of a compare, a sweep or a shard")
-      ->required()
-      ->type_name("");
-  command
-      .add_option("--out", arguments.out,
-                  "Where to write (default: DIR, or the folder that holds the shards)")
-      ->type_name("DIR");
+  auto [command, arguments] =
+      AddCommand(app, "report", "Merge result folders, and make their tables and pages again",
+                 ReportCommand, chosen);
+  AddArgument(command, "DIR", arguments.folders, "Of a compare, a sweep or a shard");
+  AddOption(command, "--out", "DIR", arguments.out,
+            "Where to write (default: DIR, or the folder that holds the shards)");
   AddForce(command, arguments.force, "the results of another study in --out")->needs("--out");
   command.footer("Example: foothold report results/tiny");
 }

@@ -4,24 +4,20 @@ namespace foothold::sim {
 namespace {
 
 void AddPlan(CLI::App& app, Action& chosen) {
-  CLI::App& command =
-      *app.add_subcommand("plan", "Solve a pathfinding benchmark, and check its lengths");
-  PlanArguments& arguments = Choose(command, PlanCommand, chosen);
-  command.add_option("SCEN", arguments.file, "A Moving AI or GPPC .scen file")
-      ->required()
-      ->type_name("");
-  command.add_option("--map", arguments.map, "Its map (default: the one that it names, beside it)")
-      ->type_name("FILE");
-  command
-      .add_option("--planner", arguments.planner, "See 'foothold list planners' (default: astar)")
-      ->type_name("NAME");
+  auto [command, arguments] = AddCommand(
+      app, "plan", "Solve a pathfinding benchmark, and check its lengths", PlanCommand, chosen);
+  AddArgument(command, "SCEN", arguments.file, "A Moving AI or GPPC .scen file");
+  AddOption(command, "--map", "FILE", arguments.map,
+            "Its map (default: the one that it names, beside it)");
+  AddOption(command, "--planner", "NAME", arguments.planner,
+            "See 'foothold list planners' (default: astar)");
   command.add_flag("--json", arguments.json, "Print every query's cost as JSON");
 }
 
 void AddCheck(CLI::App& app, Action& chosen) {
-  CLI::App& command =
-      *app.add_subcommand("check", "Validate any file that Foothold reads, or test a strategy");
-  CheckArguments& arguments = Choose(command, CheckCommand, chosen);
+  auto [command, arguments] =
+      AddCommand(app, "check", "Validate any file that Foothold reads, or test a strategy",
+                 CheckCommand, chosen);
   command
       .add_option("FILE", arguments.file,
                   "A scenario, .map, .scen, .patch, ROS .yaml, climbing .json, trace or checkpoint")
@@ -31,23 +27,18 @@ void AddCheck(CLI::App& app, Action& chosen) {
                    "Print its canonical form, with every default");
   command.add_flag("--overlay", arguments.overlay, "Print an anchor graph's overlay as JSON")
       ->excludes("--canonical");
-  command.add_option("--draw", arguments.draw, "Draw an anchor graph from the front, side and top")
-      ->type_name("FILE.svg");
+  AddOption(command, "--draw", "FILE.svg", arguments.draw,
+            "Draw an anchor graph from the front, side and top");
   AddForce(command, arguments.force, "a file that is no such drawing")->needs("--draw");
   CLI::Option* strategy =
-      command
-          .add_option(
-              "--strategy", arguments.strategy,
-              "Test it for determinism, restoring and misses, on FILE or generated scenarios")
-          ->type_name("S")
+      AddOption(command, "--strategy", "S", arguments.strategy,
+                "Test it for determinism, restoring and misses, on FILE or generated scenarios")
           ->excludes("--canonical", "--overlay", "--draw");
-  command.add_option("--seeds", arguments.seeds, "How many (default: 100, or 3 of FILE)")
-      ->type_name("N")
-      ->transform(WholeNumber(1, 1000000))
+  AddNumber(command, "--seeds", "N", arguments.seeds, 1, 1000000,
+            "How many (default: 100, or 3 of FILE)")
       ->needs(strategy);
-  command.add_option("--seed", arguments.first_seed, "The first seed (default: 0)")
-      ->type_name("FIRST")
-      ->transform(WholeNumber(0, INT64_MAX))
+  AddNumber(command, "--seed", "FIRST", arguments.first_seed, 0, INT64_MAX,
+            "The first seed (default: 0)")
       ->needs(strategy);
   command.add_flag("--allow-misses", arguments.allow_misses, "Report misses, but do not fail")
       ->needs(strategy);
@@ -56,20 +47,17 @@ void AddCheck(CLI::App& app, Action& chosen) {
 }
 
 void AddBake(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("bake", "Turn ledges and ladders into an anchor graph");
-  BakeArguments& arguments = Choose(command, BakeCommand, chosen);
-  command.add_option("REQUEST", arguments.file, "A bake request's .json")
-      ->required()
-      ->type_name("");
+  auto [command, arguments] =
+      AddCommand(app, "bake", "Turn ledges and ladders into an anchor graph", BakeCommand, chosen);
+  AddArgument(command, "REQUEST", arguments.file, "A bake request's .json");
   command.add_flag("--json", arguments.json,
                    "Print the graph as a string, with its hash and counts");
   command.footer("Example: foothold bake tower.json > tower_graph.json");
 }
 
 void AddList(CLI::App& app, Action& chosen) {
-  CLI::App& command =
-      *app.add_subcommand("list", "List the strategies, planners, metrics or scenarios");
-  ListArguments& arguments = Choose(command, ListCommand, chosen);
+  auto [command, arguments] = AddCommand(
+      app, "list", "List the strategies, planners, metrics or scenarios", ListCommand, chosen);
   command
       .add_option("TOPIC", arguments.topic,
                   "strategies, planners or metrics (default: all three); scenarios; or climbing, "

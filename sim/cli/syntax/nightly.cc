@@ -15,90 +15,66 @@ std::string CheckPercentage(const std::string& text) {
 }
 
 void AddJudging(CLI::App& command, JudgingArguments& arguments) {
-  command
-      .add_option("--work-budget", arguments.work_percent,
-                  "How far a run's counts of work may rise (default: 0)")
-      ->type_name("PERCENT")
+  AddOption(command, "--work-budget", "PERCENT", arguments.work_percent,
+            "How far a run's counts of work may rise (default: 0)")
       ->check(CheckPercentage);
-  command
-      .add_option("--time-tolerance", arguments.time_percent,
-                  "How far a time may rise, beyond its noise (default: 20)")
-      ->type_name("PERCENT")
+  AddOption(command, "--time-tolerance", "PERCENT", arguments.time_percent,
+            "How far a time may rise, beyond its noise (default: 20)")
       ->check(CheckPercentage);
-  command
-      .add_option("--trip-tolerance", arguments.trip_percent,
-                  "How much longer trips may get in an edited scenario (default: 5)")
-      ->type_name("PERCENT")
+  AddOption(command, "--trip-tolerance", "PERCENT", arguments.trip_percent,
+            "How much longer trips may get in an edited scenario (default: 5)")
       ->check(CheckPercentage);
   command.add_flag("--json", arguments.json, "Print the verdicts as JSON");
 }
 
 template <typename Number>
-void AddCount(CLI::App& command, const std::string& name, Number& number, uint64_t most,
+void AddCount(CLI::App& command, const char* name, Number& number, uint64_t most,
               const std::string& help) {
-  command.add_option(name, number, std::format("{} (default: {}; 0 for none)", help, number))
-      ->type_name("N")
-      ->transform(WholeNumber(0, most));
+  AddNumber(command, name, "N", number, 0, most,
+            std::format("{} (default: {}; 0 for none)", help, number));
 }
 
-void AddSoakCount(CLI::App& command, const std::string& name, std::optional<uint64_t>& count,
+void AddSoakCount(CLI::App& command, const char* name, std::optional<uint64_t>& count,
                   uint64_t own_default, const std::string& help) {
-  command
-      .add_option(name, count,
-                  std::format("{} (default: 0, or {} for Foothold's library)", help, own_default))
-      ->type_name("N")
-      ->transform(WholeNumber(0, 50000));
+  AddNumber(command, name, "N", count, 0, 50000,
+            std::format("{} (default: 0, or {} for Foothold's library)", help, own_default));
 }
 
 void AddNightsParts(CLI::App& command, NightlyArguments& arguments) {
-  command
-      .add_option("--library", arguments.library,
-                  "The scenarios, in any subfolder (default: scenarios/library)")
-      ->type_name("DIR");
-  command
-      .add_option("--seeds", arguments.library_seeds,
-                  std::format("Seeds of each scenario, to measure its noise (default: {})",
-                              arguments.library_seeds))
-      ->type_name("N")
-      ->transform(WholeNumber(1, 1000));
-  command
-      .add_option("--compare", arguments.comparisons,
-                  "Compare the strategies on this. May be repeated (default: none, or four of "
-                  "Foothold's library)")
-      ->type_name("SCENARIO")
-      ->allow_extra_args(false);
+  AddOption(command, "--library", "DIR", arguments.library,
+            "The scenarios, in any subfolder (default: scenarios/library)");
+  AddNumber(command, "--seeds", "N", arguments.library_seeds, 1, 1000,
+            std::format("Seeds of each scenario, to measure its noise (default: {})",
+                        arguments.library_seeds));
+  AddOption(command, "--compare", "SCENARIO", arguments.comparisons,
+            "Compare the strategies on this. May be repeated (default: none, or four of "
+            "Foothold's library)");
   AddCount(command, "--compare-seeds", arguments.comparison_seeds, 1000, "Seeds of a comparison");
   AddSoakCount(command, "--fixed-seeds", arguments.fixed_seeds, kOwnFixedSeeds,
                "Soak seeds, from 0");
   AddSoakCount(command, "--fresh-seeds", arguments.fresh_seeds, kOwnFreshSeeds, "New soak seeds");
-  command
-      .add_option("--fresh-seed", arguments.first_fresh_seed,
-                  "The first of those (default: random)")
-      ->type_name("FIRST")
-      ->transform(WholeNumber(0, UINT64_MAX));
+  AddNumber(command, "--fresh-seed", "FIRST", arguments.first_fresh_seed, 0, UINT64_MAX,
+            "The first of those (default: random)");
   AddCount(command, "--repeats", arguments.repeats, 1000, "Timings of each scenario");
   AddCount(command, "--time-limit", arguments.time_limit_seconds, 1000000,
            "Seconds for a run, or a whole comparison");
 }
 
 void AddNightly(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("nightly", "Run the regression suite, and judge it");
-  NightlyArguments& arguments = Choose(command, NightlyCommand, chosen);
-  command.add_option("--out", arguments.out, "Where to write the night and its reports")
-      ->required()
-      ->type_name("DIR");
-  command
-      .add_option("--baseline", arguments.baseline, "An accepted night. Without one, none is green")
-      ->type_name("DIR");
-  command.add_option("--history", arguments.history, "Another night, whose trends to carry on")
-      ->type_name("DIR")
+  auto [command, arguments] =
+      AddCommand(app, "nightly", "Run the regression suite, and judge it", NightlyCommand, chosen);
+  AddOption(command, "--out", "DIR", arguments.out, "Where to write the night and its reports")
+      ->required();
+  AddOption(command, "--baseline", "DIR", arguments.baseline,
+            "An accepted night. Without one, none is green");
+  AddOption(command, "--history", "DIR", arguments.history,
+            "Another night, whose trends to carry on")
       ->check(CLI::ExistingDirectory);
   AddNightsParts(command, arguments);
   AddJobs(command, arguments.jobs);
-  command.add_option("--checks", arguments.checks, "Fold in what other programs found")
-      ->type_name("CSV");
-  command.add_option("--benchmarks", arguments.benchmarks, "Fold in Google Benchmark's output")
-      ->type_name("JSON");
+  AddOption(command, "--checks", "CSV", arguments.checks, "Fold in what other programs found");
+  AddOption(command, "--benchmarks", "JSON", arguments.benchmarks,
+            "Fold in Google Benchmark's output");
   command.add_flag("--judge-only", arguments.judge_only,
                    "Run nothing: judge the night in --out again");
   command.add_flag("--dry-run", arguments.dry_run, "Check the arguments, and change nothing");
@@ -109,31 +85,23 @@ void AddNightly(CLI::App& app, Action& chosen) {
 }
 
 void AddRegress(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand("regress", "Judge results against a baseline");
-  RegressArguments& arguments = Choose(command, RegressCommand, chosen);
-  command.add_option("BASELINE", arguments.baseline, "A folder of compare, sweep or nightly")
-      ->required()
-      ->type_name("");
-  command.add_option("CURRENT", arguments.current, "A later one of the same")
-      ->required()
-      ->type_name("");
-  command.add_option("--out", arguments.out, "Also write HTML, Markdown, JSON and JUnit there")
-      ->type_name("DIR");
+  auto [command, arguments] =
+      AddCommand(app, "regress", "Judge results against a baseline", RegressCommand, chosen);
+  AddArgument(command, "BASELINE", arguments.baseline, "A folder of compare, sweep or nightly");
+  AddArgument(command, "CURRENT", arguments.current, "A later one of the same");
+  AddOption(command, "--out", "DIR", arguments.out,
+            "Also write HTML, Markdown, JSON and JUnit there");
   AddJudging(command, arguments.judging);
 }
 
 void AddAccept(CLI::App& app, Action& chosen) {
-  CLI::App& command = *app.add_subcommand(
-      "accept", "Make results the baseline, unless they are broken or incomplete");
-  AcceptArguments& arguments = Choose(command, AcceptCommand, chosen);
-  command.add_option("RESULTS", arguments.results, "A folder of compare, sweep or nightly")
-      ->required()
-      ->type_name("");
-  command
-      .add_option("--baseline", arguments.baseline,
-                  "A new or empty folder, or a baseline to replace")
-      ->required()
-      ->type_name("DIR");
+  auto [command, arguments] =
+      AddCommand(app, "accept", "Make results the baseline, unless they are broken or incomplete",
+                 AcceptCommand, chosen);
+  AddArgument(command, "RESULTS", arguments.results, "A folder of compare, sweep or nightly");
+  AddOption(command, "--baseline", "DIR", arguments.baseline,
+            "A new or empty folder, or a baseline to replace")
+      ->required();
 }
 
 }  // namespace

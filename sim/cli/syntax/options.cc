@@ -31,20 +31,12 @@ CLI::Validator ShippedName(const std::string& folder) {
 
 void AddScenarioOptions(CLI::App& command, ScenarioArguments& arguments,
                         const std::string& seed_help) {
-  command
-      .add_option("SCENARIO", arguments.file,
-                  "A .txtpb, .json or .binpb file, or a name from 'foothold list scenarios'")
-      ->transform(ShippedName("library"))
-      ->required()
-      ->type_name("");
-  command.add_option("--seed", arguments.seed, seed_help)
-      ->type_name("N")
-      ->transform(WholeNumber(0, UINT64_MAX));
-  command
-      .add_option("--set", arguments.overrides,
-                  "Change a field: --set 'crowds[0].count=50'. May be repeated")
-      ->type_name("FIELD=VALUE")
-      ->allow_extra_args(false);
+  AddArgument(command, "SCENARIO", arguments.file,
+              "A .txtpb, .json or .binpb file, or a name from 'foothold list scenarios'")
+      ->transform(ShippedName("library"));
+  AddNumber(command, "--seed", "N", arguments.seed, 0, UINT64_MAX, seed_help);
+  AddOption(command, "--set", "FIELD=VALUE", arguments.overrides,
+            "Change a field: --set 'crowds[0].count=50'. May be repeated");
 }
 
 void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::string& help) {
@@ -54,13 +46,11 @@ void AddMinutes(CLI::App& command, std::optional<double>& minutes, const std::st
                ? ""
                : std::format("expected a number above 0, and up to 1000000, not '{}'", text);
   };
-  command.add_option("--minutes", minutes, help)->type_name("M")->check(check);
+  AddOption(command, "--minutes", "M", minutes, help)->check(check);
 }
 
 void AddJobs(CLI::App& command, std::optional<int>& jobs) {
-  command.add_option("--jobs", jobs, "Runs at once (default: all cores)")
-      ->type_name("N")
-      ->transform(WholeNumber(1, 1024));
+  AddNumber(command, "--jobs", "N", jobs, 1, 1024, "Runs at once (default: all cores)");
 }
 
 CLI::Option* AddForce(CLI::App& command, bool& force, const std::string& what) {

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "sim/cli/commands.h"
 #include "sim/cli/syntax/parse.h"
@@ -19,18 +20,39 @@ void AddNightlyCommands(CLI::App& app, Action& chosen);
 void AddDebuggingCommands(CLI::App& app, Action& chosen);
 void AddFileCommands(CLI::App& app, Action& chosen);
 
-// The arguments that `run` will get if `command` is given.
+// Declares a subcommand, and gives it with the arguments that `run` will get if it is chosen.
 template <typename Arguments>
-Arguments& Choose(CLI::App& command, Result<ExitStatus> (*run)(const Arguments&, const Console&),
-                  Action& chosen) {
+std::pair<CLI::App&, Arguments&> AddCommand(CLI::App& app, const char* name, const char* help,
+                                            Result<ExitStatus> (*run)(const Arguments&,
+                                                                      const Console&),
+                                            Action& chosen) {
   const auto arguments = std::make_shared<Arguments>();
+  CLI::App& command = *app.add_subcommand(name, help);
   command.callback(
       [=, &chosen] { chosen = [=](const Console& console) { return run(*arguments, console); }; });
-  return *arguments;
+  return {command, *arguments};
+}
+
+// A positional argument that is required.
+template <typename T>
+CLI::Option* AddArgument(CLI::App& command, const char* name, T& value, const std::string& help) {
+  return command.add_option(name, value, help)->required()->type_name("");
+}
+
+// An option that takes one word each time it is given. The help shows that word as `value_name`.
+template <typename T>
+CLI::Option* AddOption(CLI::App& command, const char* name, const char* value_name, T& value,
+                       const std::string& help) {
+  return command.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
 }
 
 // CLI11 alone would read 010 as 8.
 CLI::Validator WholeNumber(uint64_t least, uint64_t most);
+template <typename T>
+CLI::Option* AddNumber(CLI::App& command, const char* name, const char* value_name, T& value,
+                       uint64_t least, uint64_t most, const std::string& help) {
+  return AddOption(command, name, value_name, value, help)->transform(WholeNumber(least, most));
+}
 
 // Turns the name of one of the files that come with the program, in that folder, into its path.
 CLI::Validator ShippedName(const std::string& folder);

@@ -19,8 +19,8 @@
 #include <vector>
 
 #include "reports/format/text.h"
+#include "reports/store/file_system.h"
 #include "reports/store/output_folder.h"
-#include "reports/store/stored_text.h"
 #include "sim/sweep/slurm/subprocess.h"
 
 namespace foothold::sim {

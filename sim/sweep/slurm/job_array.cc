@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <format>
-#include <system_error>
 
 #include "foothold/core/hash.h"
 #include "reports/format/shell.h"
+#include "reports/format/text.h"
+#include "reports/store/file_system.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::sim {
@@ -18,19 +19,6 @@ namespace {
 using reports::ShellWord;
 
 namespace fs = std::filesystem;
-
-// "0-2,5".
-std::string IndexRanges(const std::set<uint64_t>& indices) {
-  std::string text;
-  for (const uint64_t index : indices) {
-    if (index == 0 || !indices.contains(index - 1)) {
-      text += std::format("{}{}", text.empty() ? "" : ",", index);
-    } else if (!indices.contains(index + 1)) {
-      text += std::format("-{}", index);
-    }
-  }
-  return text;
-}
 
 // Slurm's own messages, as of a time limit, go to the file that this pattern names. A backslash
 // switches a pattern off, so with one they are lost, and the log has only what the script sends.
@@ -44,9 +32,8 @@ std::string LogPattern(const JobArray& array) {
 }  // namespace
 
 std::string JobArray::Name() const {
-  std::error_code ignored;
-  const std::string place = fs::weakly_canonical(ScriptFile(), ignored).string();
-  return std::format("foothold-{:016x}", Hasher().Add(place).value());
+  return std::format("foothold-{:016x}",
+                     Hasher().Add(reports::RealPath(ScriptFile()).string()).value());
 }
 
 fs::path JobArray::ScriptFile() const { return working_folder / folder / "slurm" / "job.sh"; }
@@ -74,9 +61,13 @@ std::vector<std::string> JobArray::SubmitCommand(const std::set<uint64_t>& wante
   if (cores) words.push_back(std::format("--cpus-per-task={}", *cores));
   words.insert(words.end(), sbatch_options.begin(), sbatch_options.end());
   const std::string limit = throttle ? std::format("%{}", *throttle) : "";
-  words.insert(words.end(), {"--open-mode=append", "--parsable", "--job-name=" + Name(),
-                             "--array=" + IndexRanges(wanted_tasks) + limit,
-                             "--output=" + LogPattern(*this), ScriptFile().string()});
+  words.insert(
+      words.end(),
+      {"--open-mode=append", "--parsable", "--job-name=" + Name(),
+       "--array=" +
+           reports::NumberRanges(std::vector(wanted_tasks.begin(), wanted_tasks.end()), "-", ",") +
+           limit,
+       "--output=" + LogPattern(*this), ScriptFile().string()});
   return words;
 }
 

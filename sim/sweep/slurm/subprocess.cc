@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <vector>
 
-#include "sim/sweep/system_error.h"
+#include "reports/store/file_system.h"
 
 namespace foothold::sim {
 namespace {
@@ -38,7 +38,8 @@ std::vector<char*> EnvironmentWithout(std::string_view prefix) {
 Result<ProgramOutput> RunProgram(std::span<const std::string> words,
                                  std::string_view hidden_prefix) {
   const auto failure = [&](int cause) {
-    return Error{"program.not_started", "", Cannot("run " + words.front(), cause)};
+    return Error{"program.not_started", "",
+                 reports::Cannot("run " + words.front(), {cause, std::generic_category()})};
   };
   // Files in memory: unlike pipes, they never fill up.
   const int out = memfd_create("out", MFD_CLOEXEC);

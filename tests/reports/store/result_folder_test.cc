@@ -20,6 +20,7 @@
 #include "reports/store/comparison_files.h"
 #include "reports/store/csv.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "reports/store/stored_text.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"
