@@ -4,8 +4,8 @@ foothold_embed(foothold_reports reports/html/page_style.h kPageStyle reports/htm
 
 find_package(ZLIB REQUIRED)
 target_link_libraries(foothold_reports PRIVATE utf8proc::utf8proc ZLIB::ZLIB)
-set(scripts tape text_track agent_track film events player drawing symbols legend ground map_view
-            climb_view explanation_view timeline controls main)
+set(scripts varint_reader text_track agent_track replay_data events player drawing symbols legend
+            ground map_view climb_view explanation_view timeline controls main)
 list(TRANSFORM scripts REPLACE ".+" "reports/player/assets/\\0.js")
 foothold_embed(foothold_reports reports/player/player_script.h kPlayerScript ${scripts})
 foothold_embed(foothold_reports reports/player/player_style.h kPlayerStyle reports/player/assets/style.css)

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "foothold/core/vec.h"
-#include "reports/player/tape.h"
+#include "reports/player/varint_writer.h"
 
 namespace foothold::reports {
 
@@ -45,14 +45,14 @@ class AgentTrack {
 
   // For each frame: the marks, the changes in position and radius, and any hazard. Then how many
   // stops were passed, or else a new path. Then the areas that entered or left the region.
-  const Tape& tape() const { return tape_; }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   void AddPlace(const Vec3& place);
   void AddPath(const std::vector<AgentFrame::Stop>& ahead);
   void AddRegion(std::vector<AgentFrame::Area>& region);
 
-  Tape tape_;
+  VarintWriter stream_;
   AgentFrame last_;
   std::array<int64_t, 4> body_{};
   std::array<int64_t, 4> area_{};

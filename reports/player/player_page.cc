@@ -1,5 +1,5 @@
-// The page holds one tape, deflated and in base 64, so no name in it can be taken for markup.
-// assets/film.js reads what is written here, in the same order.
+// The page holds one stream, deflated and in base 64, so no name in it can be taken for markup.
+// assets/replay_data.js reads what is written here, in the same order.
 #include "reports/player/player_page.h"
 
 #include <absl/strings/escaping.h>
@@ -18,25 +18,25 @@
 #include "reports/player/player_body.h"
 #include "reports/player/player_script.h"
 #include "reports/player/player_style.h"
-#include "reports/player/tape.h"
+#include "reports/player/varint_writer.h"
 
 namespace foothold::reports {
 namespace {
 
-class FilmWriter {
+class ReplayWriter {
  public:
   // Each argument in turn.
   template <typename... Values>
   void Write(const Values&... values) {
     (Put(values), ...);
   }
-  const std::string& bytes() const { return tape_.bytes(); }
+  const std::string& bytes() const { return stream_.bytes(); }
 
  private:
-  void Put(std::integral auto number) { tape_.Number(static_cast<int64_t>(number)); }
-  void Put(double length) { tape_.Number(std::llround(length * 1000)); }
-  void Put(const std::string& text) { tape_.Bytes(Printable(text)); }
-  void Put(const Tape& tape) { tape_.Bytes(tape.bytes()); }
+  void Put(std::integral auto number) { stream_.Number(static_cast<int64_t>(number)); }
+  void Put(double length) { stream_.Number(std::llround(length * 1000)); }
+  void Put(const std::string& text) { stream_.Bytes(Printable(text)); }
+  void Put(const VarintWriter& stream) { stream_.Bytes(stream.bytes()); }
   void Put(Vec2 point) { Write(point.x, point.y); }
   template <typename T>
   void Put(const std::optional<T>& value) {
@@ -49,38 +49,38 @@ class FilmWriter {
     for (const T& item : list) Put(item);
   }
 
-  void Put(const MapFilm::Look& it) { Write(it.wall, it.costly, it.obstacle, it.floors_cm); }
-  void Put(const MapFilm::Change& it) { Write(it.tick, it.block, it.look); }
-  void Put(const MapFilm& it) {
+  void Put(const MapTrack::Look& it) { Write(it.wall, it.costly, it.obstacle, it.floors_cm); }
+  void Put(const MapTrack::Change& it) { Write(it.tick, it.block, it.look); }
+  void Put(const MapTrack& it) {
     Write(it.columns, it.rows, ExactNumber(it.cell_size), it.y_up, it.block_side);
     Write(it.looks, it.blocks, it.changes);
   }
 
-  void Put(const ClimbFilm::Slab& it) { Write(it.area.min, it.area.max, it.in_plane); }
-  void Put(const ClimbFilm::Scenery& it) { Write(it.tick, it.slabs); }
-  void Put(const ClimbFilm::Query& it) { Write(it.from, it.to, it.radius, it.height, it.hit); }
-  void Put(const ClimbFilm::Candidate& it) {
+  void Put(const ClimbTrack::Slab& it) { Write(it.area.min, it.area.max, it.in_plane); }
+  void Put(const ClimbTrack::CrossSection& it) { Write(it.tick, it.slabs); }
+  void Put(const ClimbTrack::Query& it) { Write(it.from, it.to, it.radius, it.height, it.hit); }
+  void Put(const ClimbTrack::Candidate& it) {
     Write(it.end, it.action, std::to_string(it.cost), it.refusal);
   }
-  void Put(const ClimbFilm::Probe& it) {
+  void Put(const ClimbTrack::Probe& it) {
     Write(it.tick, it.chosen, it.refusal, it.queries, it.candidates);
   }
-  void Put(const ClimbFilm::Frame& it) {
+  void Put(const ClimbTrack::Frame& it) {
     Write(it.actual, it.planned, it.off_plan, it.radius, it.height, it.action, it.phase);
   }
-  void Put(const ClimbFilm& it) { Write(it.first_tick, it.frames, it.probes, it.sceneries); }
+  void Put(const ClimbTrack& it) { Write(it.first_tick, it.frames, it.probes, it.cross_sections); }
 
-  void Put(const AgentFilm& it) {
-    Write(it.name, it.frames.tape(), it.explanations.tape(), it.climbs);
+  void Put(const AgentReplay& it) {
+    Write(it.name, it.frames.stream(), it.explanations.stream(), it.climbs);
   }
   void Put(const TickScore& it) { Write(it.detected, it.missed, it.false_alarms); }
-  void Put(const Film& it) {
+  void Put(const ReplayData& it) {
     Write(it.scenario, it.strategy, it.flags_when, std::to_string(it.seed), it.tick_rate_hz);
-    Write(it.warmup_ticks, static_cast<int>(it.ending), it.scores, it.patterns.tape());
+    Write(it.warmup_ticks, static_cast<int>(it.ending), it.scores, it.patterns.stream());
     Write(it.agents, it.map);
   }
 
-  Tape tape_;
+  VarintWriter stream_;
 };
 
 std::string Deflated(std::string_view bytes) {
@@ -93,24 +93,23 @@ std::string Deflated(std::string_view bytes) {
   return deflated;
 }
 
-std::string PlayerHeader(const Screening& screening, std::string_view title) {
+std::string PlayerHeader(const ReplayPageData& page, std::string_view title) {
   std::string html;
-  if (screening.links_to_report)
-    html += R"(<nav><a href="report.html">Back to the report</a></nav>)";
+  if (page.links_to_report) html += R"(<nav><a href="report.html">Back to the report</a></nav>)";
   html += Element("h1", title);
-  if (!screening.description.empty()) html += Element("p", screening.description, "faint");
-  for (const std::string& note : screening.notes) html += Element("p", note, "note");
+  if (!page.description.empty()) html += Element("p", page.description, "faint");
+  for (const std::string& note : page.notes) html += Element("p", note, "note");
   return Enclose("header", html);
 }
 
 }  // namespace
 
-std::string PlayerPage(const Screening& screening) {
-  FilmWriter writer;
-  writer.Write(screening.first_tick, screening.films);
-  const Film& first = screening.films.front();
+std::string PlayerPage(const ReplayPageData& page) {
+  ReplayWriter writer;
+  writer.Write(page.first_tick, page.replays);
+  const ReplayData& first = page.replays.front();
   std::string title = "Replay of " + first.scenario + ": " + first.strategy;
-  if (screening.films.size() > 1) title += " beside " + screening.films.back().strategy;
+  if (page.replays.size() > 1) title += " beside " + page.replays.back().strategy;
   const std::string body =
       std::format(R"({}
 {}<script id="tape" type="application/octet-stream">{}</script>
@@ -118,7 +117,7 @@ std::string PlayerPage(const Screening& screening) {
 'use strict';
 {}</script>
 )",
-                  PlayerHeader(screening, title), embedded::kPlayerBody,
+                  PlayerHeader(page, title), embedded::kPlayerBody,
                   absl::Base64Escape(Deflated(writer.bytes())), embedded::kPlayerScript);
   return StyledPage(title, std::format("\n{}", embedded::kPlayerStyle),
                     "script-src 'unsafe-inline'", body);

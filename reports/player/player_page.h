@@ -3,12 +3,12 @@
 
 #include <string>
 
-#include "reports/player/film.h"
+#include "reports/player/replay_data.h"
 
 namespace foothold::reports {
 
-// One HTML file that plays the films side by side, and uses no network. Requires a film.
-std::string PlayerPage(const Screening& screening);
+// One HTML file that plays the replays side by side, and uses no network. Requires a replay.
+std::string PlayerPage(const ReplayPageData& page);
 
 }  // namespace foothold::reports
 

@@ -39,12 +39,12 @@ void SplitLine(std::string_view line, std::string& pattern, std::vector<int64_t>
 
 int64_t Patterns::IndexOf(const std::string& pattern) {
   const auto [place, added] = indices_.try_emplace(pattern, std::ssize(indices_));
-  if (added) tape_.Bytes(pattern);
+  if (added) stream_.Bytes(pattern);
   return place->second;
 }
 
 void TextTrack::Add(std::string_view text, Patterns& patterns) {
-  tape_.Number(std::ranges::count(text, '\n'));
+  stream_.Number(std::ranges::count(text, '\n'));
   for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
     AddLine(text.substr(0, end), patterns);
     text.remove_prefix(end + 1);
@@ -58,8 +58,8 @@ void TextTrack::AddLine(std::string_view line, Patterns& patterns) {
   const int64_t index = patterns.IndexOf(pattern_);
   std::vector<int64_t>& last = last_numbers_[index];
   last.resize(numbers_.size());
-  tape_.Number(index);
-  for (size_t i = 0; i < numbers_.size(); ++i) tape_.Change(numbers_[i], last[i]);
+  stream_.Number(index);
+  for (size_t i = 0; i < numbers_.size(); ++i) stream_.Change(numbers_[i], last[i]);
 }
 
 }  // namespace foothold::reports

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "reports/player/tape.h"
+#include "reports/player/varint_writer.h"
 
 namespace foothold::reports {
 
@@ -21,11 +21,11 @@ class Patterns {
  public:
   int64_t IndexOf(const std::string& pattern);
   // Each pattern, in the order of the indices.
-  const Tape& tape() const { return tape_; }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   std::unordered_map<std::string, int64_t> indices_;
-  Tape tape_;
+  VarintWriter stream_;
 };
 
 class TextTrack {
@@ -35,12 +35,12 @@ class TextTrack {
 
   // For each text: how many lines it has. For each of those: its pattern, and how its numbers
   // differ from those of the last line with that pattern.
-  const Tape& tape() const { return tape_; }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   void AddLine(std::string_view line, Patterns& patterns);
 
-  Tape tape_;
+  VarintWriter stream_;
   std::map<int64_t, std::vector<int64_t>> last_numbers_;  // By pattern.
   // Scratch.
   std::string pattern_;

@@ -18,11 +18,11 @@ namespace {
 
 // All the seeds of one subject of an edited scenario.
 struct EditedSubject {
-  std::vector<Exhibit> before;
-  std::vector<Exhibit> now;
+  std::vector<RunRecord> before;
+  std::vector<RunRecord> now;
 
   SeedRuns runs() const {
-    SeedRuns runs = {Transformed(before, &Exhibit::run), Transformed(now, &Exhibit::run)};
+    SeedRuns runs = {Transformed(before, &RunRecord::run), Transformed(now, &RunRecord::run)};
     if (before.front().item != nullptr) runs.details_before = before.front().item->details;
     if (now.front().item != nullptr) runs.details_now = now.front().item->details;
     return runs;
@@ -35,19 +35,19 @@ using EditedScenarios = std::map<uint64_t, std::map<std::string, EditedSubject>>
 EditedScenarios GroupEditedRuns(const Matching& matching) {
   EditedScenarios scenarios;
   for (const auto& [before, now] : matching.pairs) {
-    if (!matching.IsEdited(*now) || now->role != Exhibit::Role::kRun ||
+    if (!matching.IsEdited(*now) || now->role != RunRecord::Role::kRun ||
         !HasMetrics(before->run->status))
       continue;
     EditedSubject& subject = scenarios[now->scenario][now->subject];
-    for (Exhibit& seed : WithOtherSeeds(*before)) subject.before.push_back(std::move(seed));
-    for (Exhibit& seed : WithOtherSeeds(*now)) subject.now.push_back(std::move(seed));
+    for (RunRecord& seed : WithOtherSeeds(*before)) subject.before.push_back(std::move(seed));
+    for (RunRecord& seed : WithOtherSeeds(*now)) subject.now.push_back(std::move(seed));
   }
   return scenarios;
 }
 
 // A subject that an edit left alone cannot raise a false alarm, so it costs the others no power.
 size_t SubjectsWithOtherOutcomes(const EditedScenarios& scenarios) {
-  const auto same = [](const Exhibit& a, const Exhibit& b) {
+  const auto same = [](const RunRecord& a, const RunRecord& b) {
     return std::ranges::all_of(
         std::to_array<Metric>({"arrived", "collisions", "mean_ticks_to_arrive"}),
         [&](Metric metric) { return a.metrics->Get(metric) == b.metrics->Get(metric); });
@@ -67,7 +67,7 @@ Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& 
   const bool unknown = std::ranges::count(worse, kOutcomeUnknown, &Worsening::code) != 0;
   const bool failed = !worse.empty() && worse.front().clear;
   const size_t example = worse.empty() ? 0 : worse.front().example;
-  const Exhibit& now = subject.now[example];
+  const RunRecord& now = subject.now[example];
   const Change change =
       BehaviourChange(subject.before[example], now, matching.metrics).value_or(Change());
   std::vector<std::string> clauses;
@@ -155,7 +155,7 @@ Verdict BehaviourVerdict(const Matching& matching, double trip_tolerance) {
   for (const RunPair& pair : matching.pairs) {
     if (matching.IsEdited(*pair.now)) continue;
     changed.Add(*pair.now, ChangeOfUneditedRun(pair, matching));
-    runs += pair.now->role == Exhibit::Role::kRun ? 1 : 0;
+    runs += pair.now->role == RunRecord::Role::kRun ? 1 : 0;
   }
   changed.Report(Answer::kFailed, "behaviour.changed", matching, verdict);
   std::vector<std::string> clauses;

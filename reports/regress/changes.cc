@@ -46,7 +46,7 @@ std::string ArrowText(const ValueChange& value) {
 
 // The metrics that differ and that `matters` picks. The outcomes that a level's author asks about
 // come first, and then the most changed.
-std::optional<Change> ChangeOfMetrics(const Exhibit& before, const Exhibit& now,
+std::optional<Change> ChangeOfMetrics(const RunRecord& before, const RunRecord& now,
                                       const std::vector<Metric>& metrics,
                                       const std::function<bool(Metric)>& matters) {
   constexpr auto kFirst = std::to_array<Metric>(
@@ -124,7 +124,7 @@ std::string ValuesInWords(const std::vector<ValueChange>& values) {
   return Join(words, ", ");
 }
 
-std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
+std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& now,
                                       const std::vector<Metric>& metrics) {
   // The score falls as work rises. Its other parts are metrics of their own.
   const auto matters = [&](Metric metric) {
@@ -132,7 +132,7 @@ std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
            !now.metrics->Get(metric);
   };
   Change change = ChangeOfMetrics(before, now, metrics, matters).value_or(Change());
-  if (now.role != Exhibit::Role::kShadow) {
+  if (now.role != RunRecord::Role::kShadow) {
     const RunResult& a = *before.run;
     const RunResult& b = *now.run;
     if (a.ticks != b.ticks) change.values.push_back(ChangeOfValue("ticks", a.ticks, b.ticks));
@@ -143,7 +143,7 @@ std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
   return change.values.empty() ? std::nullopt : std::optional(std::move(change));
 }
 
-std::optional<Change> WorkRise(const Exhibit& before, const Exhibit& now,
+std::optional<Change> WorkRise(const RunRecord& before, const RunRecord& now,
                                const std::vector<Metric>& metrics, double budget) {
   return ChangeOfMetrics(before, now, metrics, [&](Metric metric) {
     const std::optional<double> was = before.metrics->Get(metric);
@@ -151,7 +151,7 @@ std::optional<Change> WorkRise(const Exhibit& before, const Exhibit& now,
   });
 }
 
-std::optional<Change> WorkChange(const Exhibit& before, const Exhibit& now,
+std::optional<Change> WorkChange(const RunRecord& before, const RunRecord& now,
                                  const std::vector<Metric>& metrics) {
   return ChangeOfMetrics(before, now, metrics, IsWork);
 }

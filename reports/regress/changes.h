@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/model/metrics.h"
-#include "reports/regress/evidence.h"
+#include "reports/regress/result_set.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
@@ -26,13 +26,13 @@ std::string ValuesInWords(const std::vector<ValueChange>& values);
 
 // Each requires runs that have metrics, and looks only at `metrics`.
 // The hash, the ticks, the actions, and the metrics that do not rest on work.
-std::optional<Change> BehaviourChange(const Exhibit& before, const Exhibit& now,
+std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& now,
                                       const std::vector<Metric>& metrics);
 // Work that rose by more than the share `budget`.
-std::optional<Change> WorkRise(const Exhibit& before, const Exhibit& now,
+std::optional<Change> WorkRise(const RunRecord& before, const RunRecord& now,
                                const std::vector<Metric>& metrics, double budget);
 // Work that is not what it was, either way.
-std::optional<Change> WorkChange(const Exhibit& before, const Exhibit& now,
+std::optional<Change> WorkChange(const RunRecord& before, const RunRecord& now,
                                  const std::vector<Metric>& metrics);
 
 }  // namespace foothold::reports::regress

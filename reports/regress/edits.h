@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reports/regress/evidence.h"
+#include "reports/regress/result_set.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {

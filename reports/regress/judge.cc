@@ -16,7 +16,7 @@
 namespace foothold::reports::regress {
 namespace {
 
-std::optional<Change> SaidIf(bool holds, const char* words) {
+std::optional<Change> ChangeIf(bool holds, const char* words) {
   return holds ? std::optional(Change{.words = words}) : std::nullopt;
 }
 
@@ -26,12 +26,12 @@ bool IsWorkExpectation(const UnmetExpectation& unmet) {
   return unmet.code == kAboveMax && metric && IsWork(*metric);
 }
 
-std::span<const UnmetExpectation> UnmetOf(const Exhibit& exhibit) {
-  if (exhibit.item == nullptr || exhibit.role == Exhibit::Role::kShadow) return {};
-  return exhibit.item->unmet;
+std::span<const UnmetExpectation> UnmetOf(const RunRecord& record) {
+  if (record.item == nullptr || record.role == RunRecord::Role::kShadow) return {};
+  return record.item->unmet;
 }
 
-bool OfOneBuild(const Evidence& a, const Evidence& b) {
+bool OfOneBuild(const ResultSet& a, const ResultSet& b) {
   if (!a.source_digest.empty() && !b.source_digest.empty())
     return a.source_digest == b.source_digest;
   return a.commit == b.commit && !a.commit.empty() && a.commit != "unknown" &&
@@ -62,7 +62,7 @@ void ReportSkippedMetrics(const Matching& matching, Verdict& verdict) {
 }
 
 // An older release gave a team's library a soak and comparisons that nobody had asked for.
-bool WasOnlyADefault(const Exhibit& before, const Matching& matching) {
+bool WasOnlyADefault(const RunRecord& before, const Matching& matching) {
   const Night* const night = matching.current.night;
   const Night* const old = matching.baseline->night;
   return night != nullptr && old != nullptr && !night->own_library && old->own_library &&
@@ -75,13 +75,13 @@ size_t ReportDroppedRuns(const Matching& matching, Verdict& verdict) {
   if (matching.baseline == nullptr) return 0;
   SubjectTally dropped;
   size_t defaults = 0;
-  for (const Exhibit& before : matching.baseline->exhibits) {
-    if (before.role != Exhibit::Role::kRun) continue;
+  for (const RunRecord& before : matching.baseline->records) {
+    if (before.role != RunRecord::Role::kRun) continue;
     const bool lacking = !matching.now.Plans(before);
     if (lacking && WasOnlyADefault(before, matching)) {
       ++defaults;
     } else {
-      dropped.Add(before, SaidIf(lacking, "only the baseline has this run"));
+      dropped.Add(before, ChangeIf(lacking, "only the baseline has this run"));
     }
   }
   dropped.Report(Answer::kIncomplete, "run.dropped", matching, verdict);
@@ -96,7 +96,7 @@ size_t ReportDroppedRuns(const Matching& matching, Verdict& verdict) {
   return dropped.count();
 }
 
-Verdict CompletenessVerdict(const Matching& matching, const Result<Evidence>& baseline) {
+Verdict CompletenessVerdict(const Matching& matching, const Result<ResultSet>& baseline) {
   Verdict verdict = {"completeness", "Completeness"};
   if (!baseline.ok()) {
     verdict.findings.push_back({.answer = Answer::kIncomplete,
@@ -107,17 +107,17 @@ Verdict CompletenessVerdict(const Matching& matching, const Result<Evidence>& ba
   SubjectTally missing;
   SubjectTally unmatched;
   size_t planned = 0;
-  for (const Exhibit& now : matching.current.exhibits) {
-    if (now.role == Exhibit::Role::kShadow) continue;
+  for (const RunRecord& now : matching.current.records) {
+    if (now.role == RunRecord::Role::kShadow) continue;
     ++planned;
     const bool lacks_seeds =
         now.item != nullptr &&
         std::ranges::count(now.item->other_seeds, RunStatus::kMissing, &RunResult::status) != 0;
-    missing.Add(now, SaidIf(matching.now.Find(now) == nullptr || lacks_seeds,
-                            "planned, but there is no result"));
-    if (baseline.ok() && now.role == Exhibit::Role::kRun)
+    missing.Add(now, ChangeIf(matching.now.Find(now) == nullptr || lacks_seeds,
+                              "planned, but there is no result"));
+    if (baseline.ok() && now.role == RunRecord::Role::kRun)
       unmatched.Add(now,
-                    SaidIf(matching.before.Find(now) == nullptr, "the baseline has no such run"));
+                    ChangeIf(matching.before.Find(now) == nullptr, "the baseline has no such run"));
   }
   missing.Report(Answer::kIncomplete, "run.missing", matching, verdict);
   const size_t all = planned + ReportDroppedRuns(matching, verdict);
@@ -131,7 +131,7 @@ Verdict CompletenessVerdict(const Matching& matching, const Result<Evidence>& ba
 }
 
 // Nothing if the run is sound, or only over its own limits on work.
-std::optional<Finding> FindingOfBrokenRun(const Exhibit& now, const Matching& matching) {
+std::optional<Finding> FindingOfBrokenRun(const RunRecord& now, const Matching& matching) {
   const RunResult& run = *now.run;
   if (run.status == RunStatus::kOk) return std::nullopt;
   std::vector<std::string> reasons = run.failures;
@@ -147,7 +147,7 @@ std::optional<Finding> FindingOfBrokenRun(const Exhibit& now, const Matching& ma
     }
     if (reasons.empty()) return std::nullopt;
   }
-  const Exhibit* const before = matching.before.Find(now);
+  const RunRecord* const before = matching.before.Find(now);
   const bool known = before != nullptr && before->run->status == run.status;
   return Finding{
       .subject = now.subject + (now.instance.empty() ? "" : ", ") + now.instance,
@@ -159,8 +159,8 @@ std::optional<Finding> FindingOfBrokenRun(const Exhibit& now, const Matching& ma
 }
 
 // A scenario is written for its own seed, and need not even load on another.
-void NoteBrokenSeeds(const Exhibit& now, Verdict& verdict) {
-  for (const Exhibit& seed : WithOtherSeeds(now)) {
+void NoteBrokenSeeds(const RunRecord& now, Verdict& verdict) {
+  for (const RunRecord& seed : WithOtherSeeds(now)) {
     const RunResult& run = *seed.run;
     if (seed.run == now.run || HasMetrics(run.status) || run.status == RunStatus::kMissing)
       continue;
@@ -180,8 +180,8 @@ Verdict InvariantsVerdict(const Matching& matching) {
   Verdict verdict = {"invariants", "Invariants"};
   size_t runs = 0;
   size_t broken = 0;
-  for (const Exhibit& now : matching.current.exhibits) {
-    if (now.role == Exhibit::Role::kShadow || matching.now.Find(now) == nullptr) continue;
+  for (const RunRecord& now : matching.current.records) {
+    if (now.role == RunRecord::Role::kShadow || matching.now.Find(now) == nullptr) continue;
     ++runs;
     NoteBrokenSeeds(now, verdict);
     std::optional<Finding> finding = FindingOfBrokenRun(now, matching);
@@ -197,7 +197,7 @@ Verdict InvariantsVerdict(const Matching& matching) {
 
 Verdict WorkVerdict(const Matching& matching, double budget) {
   Verdict verdict = {"work", "Work"};
-  for (const Exhibit& now : matching.current.exhibits) {
+  for (const RunRecord& now : matching.current.records) {
     for (const UnmetExpectation& unmet : UnmetOf(now)) {
       if (!IsWorkExpectation(unmet)) continue;
       verdict.findings.push_back({.subject = now.subject,
@@ -213,7 +213,7 @@ Verdict WorkVerdict(const Matching& matching, double budget) {
   size_t runs = 0;
   size_t edited = 0;
   for (const auto& [before, now] : matching.pairs) {
-    if (now->role == Exhibit::Role::kRun) ++(matching.IsEdited(*now) ? edited : runs);
+    if (now->role == RunRecord::Role::kRun) ++(matching.IsEdited(*now) ? edited : runs);
     if (!HasMetrics(before->run->status)) continue;
     std::optional<Change> rise =
         matching.IsEdited(*now) ? std::nullopt : WorkRise(*before, *now, matching.metrics, budget);
@@ -287,7 +287,7 @@ Verdict ChecksVerdict(const Night* baseline, const Night& night) {
 
 }  // namespace
 
-Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
+Judgement Judge(const Result<ResultSet>& baseline, const ResultSet& current,
                 const Tolerances& tolerances) {
   const Matching matching(baseline.ok() ? &*baseline : nullptr, current);
   Judgement judgement = {
@@ -306,7 +306,7 @@ Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
   return judgement;
 }
 
-Judgement JudgeAbsence(const Result<Evidence>& baseline, const Error& why) {
+Judgement JudgeAbsence(const Result<ResultSet>& baseline, const Error& why) {
   Judgement judgement = Judge(baseline, {.title = "none"});
   Verdict& completeness = judgement.verdicts.front();
   completeness.answer = Answer::kIncomplete;

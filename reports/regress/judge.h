@@ -2,7 +2,7 @@
 #define FOOTHOLD_REPORTS_REGRESS_JUDGE_H_
 
 #include "foothold/core/result.h"
-#include "reports/regress/evidence.h"
+#include "reports/regress/result_set.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
@@ -16,11 +16,11 @@ struct Tolerances {
 
 // The verdicts "completeness", "invariants", "behaviour", "work" and "time". A night also gets
 // "situations" and "checks". An error in place of the baseline says why there is none.
-Judgement Judge(const Result<Evidence>& baseline, const Evidence& current,
+Judgement Judge(const Result<ResultSet>& baseline, const ResultSet& current,
                 const Tolerances& tolerances = {});
 
 // For when there are no results to judge. It is amber.
-Judgement JudgeAbsence(const Result<Evidence>& baseline, const Error& why);
+Judgement JudgeAbsence(const Result<ResultSet>& baseline, const Error& why);
 
 }  // namespace foothold::reports::regress
 

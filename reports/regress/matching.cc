@@ -9,30 +9,30 @@
 
 namespace foothold::reports::regress {
 
-RunIndex::RunIndex(const Evidence* evidence) {
-  if (evidence == nullptr) return;
-  for (const Exhibit& exhibit : evidence->exhibits) exhibits_.emplace(exhibit.key, &exhibit);
+RunIndex::RunIndex(const ResultSet* result_set) {
+  if (result_set == nullptr) return;
+  for (const RunRecord& record : result_set->records) records_.emplace(record.key, &record);
 }
 
-const Exhibit* RunIndex::Find(const Exhibit& other) const {
-  const auto found = exhibits_.find(other.key);
-  const bool held = found != exhibits_.end() && found->second->run->status != RunStatus::kMissing;
+const RunRecord* RunIndex::Find(const RunRecord& other) const {
+  const auto found = records_.find(other.key);
+  const bool held = found != records_.end() && found->second->run->status != RunStatus::kMissing;
   return held ? found->second : nullptr;
 }
 
-Matching::Matching(const Evidence* baseline, const Evidence& current)
+Matching::Matching(const ResultSet* baseline, const ResultSet& current)
     : baseline(baseline), current(current), before(baseline), now(&current) {
   if (baseline == nullptr) return;
-  for (const Exhibit& exhibit : current.exhibits) {
-    const Exhibit* const old = before.Find(exhibit);
-    if (old != nullptr && exhibit.role != Exhibit::Role::kFreshRun &&
-        HasMetrics(exhibit.run->status))
-      pairs.push_back({old, &exhibit});
+  for (const RunRecord& record : current.records) {
+    const RunRecord* const old = before.Find(record);
+    if (old != nullptr && record.role != RunRecord::Role::kFreshRun &&
+        HasMetrics(record.run->status))
+      pairs.push_back({old, &record});
   }
   // A metric that the baseline has nowhere may be one that its release did not measure.
   for (const Metric metric : AllMetrics()) {
-    const auto has_it = [&](const Exhibit& old) { return old.metrics->Get(metric).has_value(); };
-    if (std::ranges::any_of(baseline->exhibits, has_it)) metrics.push_back(metric);
+    const auto has_it = [&](const RunRecord& old) { return old.metrics->Get(metric).has_value(); };
+    if (std::ranges::any_of(baseline->records, has_it)) metrics.push_back(metric);
   }
   for (const auto& [key, scenario] : current.scenarios) {
     const auto old = baseline->scenarios.find(key);
@@ -58,15 +58,15 @@ bool Matching::CanCompareCounts(Verdict& verdict) const {
   return verdict.answer == Answer::kPassed;
 }
 
-void SubjectTally::Add(const Exhibit& exhibit, std::optional<Change> change) {
-  const auto [place, fresh] = places_.emplace(exhibit.subject, subjects_.size());
+void SubjectTally::Add(const RunRecord& record, std::optional<Change> change) {
+  const auto [place, fresh] = places_.emplace(record.subject, subjects_.size());
   if (fresh) subjects_.emplace_back();
   Subject& subject = subjects_[place->second];
   ++subject.runs;
   if (!change) return;
-  count_ += exhibit.role == Exhibit::Role::kShadow ? 0 : 1;
+  count_ += record.role == RunRecord::Role::kShadow ? 0 : 1;
   if (subject.hits++ != 0 && change->size <= subject.change.size) return;
-  subject.example = &exhibit;
+  subject.example = &record;
   subject.change = std::move(*change);
 }
 

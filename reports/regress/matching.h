@@ -11,7 +11,7 @@
 
 #include "reports/regress/changes.h"
 #include "reports/regress/edits.h"
-#include "reports/regress/evidence.h"
+#include "reports/regress/result_set.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
@@ -20,33 +20,33 @@ namespace foothold::reports::regress {
 class RunIndex {
  public:
   // `evidence` may be null, and must outlive the index.
-  explicit RunIndex(const Evidence* evidence);
+  explicit RunIndex(const ResultSet* result_set);
 
-  bool Plans(const Exhibit& other) const { return exhibits_.contains(other.key); }
+  bool Plans(const RunRecord& other) const { return records_.contains(other.key); }
   // Null unless the run has a result.
-  const Exhibit* Find(const Exhibit& other) const;
+  const RunRecord* Find(const RunRecord& other) const;
 
  private:
-  std::map<uint64_t, const Exhibit*> exhibits_;
+  std::map<uint64_t, const RunRecord*> records_;
 };
 
 struct RunPair {
-  const Exhibit* before = nullptr;
-  const Exhibit* now = nullptr;  // It has metrics.
+  const RunRecord* before = nullptr;
+  const RunRecord* now = nullptr;  // It has metrics.
 };
 
 struct Matching {
   // `baseline` may be null. Both must outlive the matching.
-  Matching(const Evidence* baseline, const Evidence& current);
+  Matching(const ResultSet* baseline, const ResultSet& current);
 
   // Empty for a scenario that only one side has, and for the soak.
   const InputChanges& ChangesOf(uint64_t scenario) const;
-  bool IsEdited(const Exhibit& exhibit) const { return ChangesOf(exhibit.scenario).edited; }
+  bool IsEdited(const RunRecord& record) const { return ChangesOf(record.scenario).edited; }
   // If hashes and counts cannot be compared, gives the verdict its answer and says why.
   bool CanCompareCounts(Verdict& verdict) const;
 
-  const Evidence* baseline;
-  const Evidence& current;
+  const ResultSet* baseline;
+  const ResultSet& current;
   RunIndex before;
   RunIndex now;
   std::vector<RunPair> pairs;
@@ -57,7 +57,7 @@ struct Matching {
 // Makes one finding of all the runs of a subject that have something in common.
 class SubjectTally {
  public:
-  void Add(const Exhibit& exhibit, std::optional<Change> change);
+  void Add(const RunRecord& record, std::optional<Change> change);
   // Of the runs that had a change.
   size_t count() const { return count_; }
   // Each finding shows the run that changed most, and names the edits of its scenario.
@@ -67,7 +67,7 @@ class SubjectTally {
   struct Subject {
     size_t runs = 0;
     size_t hits = 0;
-    const Exhibit* example = nullptr;
+    const RunRecord* example = nullptr;
     Change change;
   };
 

@@ -23,12 +23,12 @@ namespace {
 
 constexpr size_t kMostNightsKept = 365;
 
-Evidence EvidenceOfResults(const Results& results) {
-  return std::visit([](const auto& either) { return EvidenceOf(either); }, results);
+ResultSet ResultSetOfEither(const Results& results) {
+  return std::visit([](const auto& either) { return ResultSetOf(either); }, results);
 }
 
-Result<Evidence> EvidenceOfBaseline(const Result<Results>& baseline) {
-  return baseline.ok() ? Result(EvidenceOfResults(*baseline)) : baseline.error();
+Result<ResultSet> ResultSetOfBaseline(const Result<Results>& baseline) {
+  return baseline.ok() ? Result(ResultSetOfEither(*baseline)) : baseline.error();
 }
 
 // A total over part of the library would look like a fall, so it takes all of it.
@@ -44,7 +44,7 @@ void AddLibraryTotals(const Night& night, PastNight& past) {
   past.counts.merge(totals);
 }
 
-PastNight Remembered(const Night& night, const Judgement& judgement) {
+PastNight HistoryEntryOf(const Night& night, const Judgement& judgement) {
   PastNight past = {night.build.commit, night.machine};
   for (const Verdict& verdict : judgement.verdicts) past.answers[verdict.id] = verdict.answer;
   AddLibraryTotals(night, past);
@@ -96,7 +96,7 @@ std::set<uint64_t> KeysOfPlannedRuns(const Results& results) {
     return keys;
   }
   const auto& study = std::get<StudyRuns>(results);
-  for (const Exhibit& exhibit : EvidenceOf(study).exhibits) keys.insert(exhibit.key);
+  for (const RunRecord& record : ResultSetOf(study).records) keys.insert(record.key);
   for (const Condition& condition : study.conditions)
     keys.insert(Hasher().Add(ShellWords(condition.rerun.scenario)).value());
   return keys;
@@ -118,7 +118,7 @@ std::vector<OutputFile> FilesWithAddedColumns(const Results& results,
 
 // Results hold no absolute names, so only its contents tell a file from another of the same name. A
 // library is edited daily, and one scenario that is unchanged shows that it is the same library.
-bool HasSameScenarios(const Evidence& later, const Evidence& earlier) {
+bool HasSameScenarios(const ResultSet& later, const ResultSet& earlier) {
   const Matching matching(&earlier, later);
   const auto unchanged = [](const auto& entry) { return !entry.second.edited; };
   return later.night != nullptr ? std::ranges::any_of(matching.changes, unchanged)
@@ -130,7 +130,7 @@ bool MayDiscardBaseline(const std::filesystem::path& folder, const Results& resu
                         const std::vector<OutputFile>& files) {
   const Result<Results> old = ReadAnyResults(folder);
   if (!old.ok() || !Supersedes(results, *old) ||
-      !HasSameScenarios(EvidenceOfResults(results), EvidenceOfResults(*old)))
+      !HasSameScenarios(ResultSetOfEither(results), ResultSetOfEither(*old)))
     return false;
   return std::ranges::all_of(FilesWithAddedColumns(*old, folder), [&](const OutputFile& rows) {
     const auto file = std::ranges::find(files, rows.name, &OutputFile::name);
@@ -151,11 +151,11 @@ Result<Results> ReadAnyResults(const std::filesystem::path& folder) {
 
 Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
                        const Tolerances& tolerances) {
-  return Judge(EvidenceOfBaseline(baseline), EvidenceOfResults(current), tolerances);
+  return Judge(ResultSetOfBaseline(baseline), ResultSetOfEither(current), tolerances);
 }
 
 Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why) {
-  return JudgeAbsence(EvidenceOfBaseline(baseline), why);
+  return JudgeAbsence(ResultSetOfBaseline(baseline), why);
 }
 
 Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
@@ -163,7 +163,7 @@ Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
   Results results = std::move(night);
   Judgement judgement = JudgeResults(baseline, results, tolerances);
   Night& judged = std::get<Night>(results);
-  judged.history[judged.started] = Remembered(judged, judgement);
+  judged.history[judged.started] = HistoryEntryOf(judged, judgement);
   while (judged.history.size() > kMostNightsKept) judged.history.erase(judged.history.begin());
   FOOTHOLD_RETURN_IF_ERROR(WriteFiles(folder, FilesOfNight(judged, judgement)));
   return judgement;
@@ -175,8 +175,8 @@ bool Supersedes(const Results& later, const Results& earlier) {
 
 Result<Judgement> Accept(const Results& results, const std::filesystem::path& source,
                          const std::filesystem::path& folder, const OnMovedAside& on_moved) {
-  const Evidence evidence = EvidenceOfResults(results);
-  Judgement judgement = Judge(evidence, evidence);
+  const ResultSet result_set = ResultSetOfEither(results);
+  Judgement judgement = Judge(result_set, result_set);
   if (judgement.answer() != Answer::kPassed) return judgement;
   std::vector<OutputFile> files = FilesOfBaseline(results, judgement);
   std::vector<OutputFile> with_columns = FilesWithAddedColumns(results, source);

@@ -20,9 +20,9 @@ std::string SecondsText(double seconds) {
   return seconds >= 1e-6 ? ShortNumber(seconds * 1e6) + " µs" : ShortNumber(seconds * 1e9) + " ns";
 }
 
-class Timekeeper {
+class TimingCheck {
  public:
-  Timekeeper(const Matching& matching, double tolerance)
+  TimingCheck(const Matching& matching, double tolerance)
       : matching_(matching),
         baseline_(matching.baseline),
         current_(matching.current),
@@ -149,15 +149,15 @@ class Timekeeper {
   }
 
   const Matching& matching_;
-  const Evidence* baseline_;
-  const Evidence& current_;
+  const ResultSet* baseline_;
+  const ResultSet& current_;
   double tolerance_;
 };
 
 }  // namespace
 
 Verdict TimeVerdict(const Matching& matching, double tolerance) {
-  return Timekeeper(matching, tolerance).Time();
+  return TimingCheck(matching, tolerance).Time();
 }
 
 }  // namespace foothold::reports::regress

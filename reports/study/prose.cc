@@ -176,13 +176,13 @@ std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metri
 
 std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve) {
   std::string text;
-  for (const size_t factor : curve.ladder.linked)
+  for (const size_t factor : curve.axis.linked)
     text += std::format(" The factor {} changes with {}.", analysis.study->factors[factor].name,
                         analysis.FactorOf(curve).name);
-  if (curve.ladder.left_out > 0) {
+  if (curve.axis.left_out > 0) {
     text += std::format(
         " To compare like with like, this leaves out {} that the study excludes at some level.",
-        Counted(curve.ladder.left_out, "condition"));
+        Counted(curve.axis.left_out, "condition"));
   }
   return text;
 }

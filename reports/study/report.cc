@@ -1,7 +1,7 @@
 #include "reports/study/report.h"
 
 #include "reports/study/analysis/analysis.h"
-#include "reports/study/exhibits.h"
+#include "reports/study/attachments.h"
 #include "reports/study/study_page.h"
 #include "reports/study/study_summary.h"
 #include "reports/study/terminal_report.h"
@@ -11,9 +11,9 @@ namespace foothold::reports {
 Report MakeReport(const StudyRuns& study) {
   const StudyAnalysis analysis = AnalyseStudy(study);
   Report report{TerminalReport(analysis), SummaryFiles(analysis)};
-  Exhibits exhibits;
-  report.files.push_back({"report.html", StudyPage(analysis, exhibits)});
-  report.files.insert(report.files.end(), exhibits.files().begin(), exhibits.files().end());
+  Attachments attachments;
+  report.files.push_back({"report.html", StudyPage(analysis, attachments)});
+  report.files.insert(report.files.end(), attachments.files().begin(), attachments.files().end());
   // Even a report without a figure clears away those of an earlier one.
   report.files.push_back({"figures/"});
   return report;

@@ -17,27 +17,27 @@ constexpr size_t kMostInScatter = 20;
 template <typename EstimateOf>
 LinePlot PlotAlong(const StudyAnalysis& analysis, const Curve& curve, Metric metric,
                    const EstimateOf& estimate_of) {
-  const Ladder& ladder = curve.ladder;
+  const FactorAxis& axis = curve.axis;
   const Factor& factor = analysis.FactorOf(curve);
   LinePlot plot{.x_title = FactorTitle(factor),
                 .y_title = analysis.Display(metric).TitleWithMode(),
-                .joined = !ladder.numbers.empty(),
+                .joined = !axis.numbers.empty(),
                 .shares = IsShare(metric),
                 .from_zero = false};
-  const std::vector<size_t> rungs = EvenlySpread(curve.slices.size(), kMostLevelsDrawn);
-  for (const size_t rung : rungs) {
-    plot.labels.push_back(curve.slices[rung].label);
-    if (plot.joined) plot.positions.push_back(ladder.numbers[rung]);
+  const std::vector<size_t> points = EvenlySpread(curve.slices.size(), kMostLevelsDrawn);
+  for (const size_t point : points) {
+    plot.labels.push_back(curve.slices[point].label);
+    if (plot.joined) plot.positions.push_back(axis.numbers[point]);
   }
   std::vector<size_t> strategies = analysis.drawn;
   std::ranges::sort(strategies);
   for (const size_t strategy : strategies) {
     Series& series =
         plot.series.emplace_back(Series{LabelWithRemarks(analysis, strategy), strategy});
-    for (const size_t rung : rungs) {
-      if (factor.tuned && ladder.levels[rung] == analysis.tuning.chosen[strategy][ladder.factor])
+    for (const size_t point : points) {
+      if (factor.tuned && axis.levels[point] == analysis.tuning.chosen[strategy][axis.factor])
         series.ringed = series.points.size();
-      series.points.push_back(estimate_of(curve.slices[rung], strategy));
+      series.points.push_back(estimate_of(curve.slices[point], strategy));
     }
   }
   return plot;

@@ -60,7 +60,7 @@ std::string Lead(const StudyAnalysis& analysis) {
   return html;
 }
 
-std::string FailuresPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string FailuresPart(const StudyAnalysis& analysis, Attachments& attachments) {
   constexpr size_t kMostListed = 200;
   if (analysis.failures.empty()) return "";
   std::vector<std::string> items;
@@ -72,27 +72,28 @@ std::string FailuresPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
     items.push_back(
         Enclose("p", Element("b", run) + Escaped(Abridged(Join(failure.reasons, "; "), 1000))));
   }
-  return exhibits.AddTable("failures", FailureCounts(analysis)) +
+  return attachments.AddTable("failures", FailureCounts(analysis)) +
          FewThenMore(items, analysis.failures.size());
 }
 
-std::string PricesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string PricesPart(const StudyAnalysis& analysis, Attachments& attachments) {
   const std::string sentence = PriceSentence(analysis);
   if (sentence.empty()) return "";
   const PricePlot plot = WinnersByPricePlot(analysis);
   return Element("p", sentence) +
-         exhibits.AddFigure(
+         attachments.AddFigure(
              "price", Draw(plot),
              std::format("Closed-loop runs, scored again at each price.{} It compares means, "
                          "without a test.",
                          plot.ranked_price ? " The upright line is the scenario's price." : ""));
 }
 
-std::string DifferenceFigure(const StudyAnalysis& analysis, Metric metric, Exhibits& exhibits) {
+std::string DifferenceFigure(const StudyAnalysis& analysis, Metric metric,
+                             Attachments& attachments) {
   const ForestPlot plot = DifferencesPlot(analysis, metric);
   const bool starred =
       std::ranges::count(plot.rows, kStarredVerdict, &ForestPlot::Row::verdict) > 0;
-  return exhibits.AddFigure(
+  return attachments.AddFigure(
       std::format("difference_{}", metric.info().name), Draw(plot),
       Direction(metric) + GapsInPairs(analysis, metric) +
           (plot.rows.size() + 1 < analysis.order.size() ? " Only the best contenders are drawn."
@@ -102,12 +103,12 @@ std::string DifferenceFigure(const StudyAnalysis& analysis, Metric metric, Exhib
 
 bool IsPartOfScore(Metric metric) { return metric.info().group == MetricGroup::kScore; }
 
-std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string DifferencesPart(const StudyAnalysis& analysis, Attachments& attachments) {
   if (analysis.order.size() < 2) return "";
   std::string figures;
   std::string others;
   std::string tables =
-      exhibits.AddTable("differences", DifferenceTable(analysis, analysis.primary));
+      attachments.AddTable("differences", DifferenceTable(analysis, analysis.primary));
   std::vector<std::string> equal;
   for (const Metric metric : analysis.tested) {
     const auto is_equal = [&](size_t s) {
@@ -119,10 +120,10 @@ std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
     }
     const bool leads = metric == analysis.primary || IsPartOfScore(metric) ||
                        metric == Metric("arrival_rate") || metric == Metric("collisions");
-    (leads ? figures : others) += DifferenceFigure(analysis, metric, exhibits);
+    (leads ? figures : others) += DifferenceFigure(analysis, metric, attachments);
     if (metric != analysis.primary)
-      tables += exhibits.AddTable(std::format("differences_{}", metric.info().name),
-                                  DifferenceTable(analysis, metric));
+      tables += attachments.AddTable(std::format("differences_{}", metric.info().name),
+                                     DifferenceTable(analysis, metric));
   }
   std::string html = Note(std::format(
       "Each contender minus {}, seed by seed, with 95% intervals. A filled marker is a clear "
@@ -136,28 +137,28 @@ std::string DifferencesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
   return html + Folded("As tables", tables);
 }
 
-std::string WorkPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
-  std::string html = exhibits.AddTable("work", WorkTable(analysis));
+std::string WorkPart(const StudyAnalysis& analysis, Attachments& attachments) {
+  std::string html = attachments.AddTable("work", WorkTable(analysis));
   if (HasMeans(analysis.overall, "work"))
-    html += exhibits.AddTable("work_counts", WorkCounts(analysis));
+    html += attachments.AddTable("work_counts", WorkCounts(analysis));
   if (analysis.cpu_seconds.empty()) return html;
-  return html + Element("h3", "Measured time") + exhibits.AddTable("time", TimeTable(analysis));
+  return html + Element("h3", "Measured time") + attachments.AddTable("time", TimeTable(analysis));
 }
 
 std::string FrontFigure(const StudyAnalysis& analysis, const std::string& name,
                         const std::string& x_title, std::span<const Estimate> costs,
-                        Exhibits& exhibits) {
+                        Attachments& attachments) {
   const ScatterPlot plot = FrontPlot(analysis, x_title, costs);
   std::vector<std::string> front;
   for (const ScatterPlot::Point& point : plot.points) {
     if (point.on_front) front.push_back(NameWithRemarks(analysis, point.style));
   }
   if (front.empty()) return "";
-  return exhibits.AddFigure("front_" + name, Draw(plot),
-                            std::format("On the front: {}.", SomeOf(front)));
+  return attachments.AddFigure("front_" + name, Draw(plot),
+                               std::format("On the front: {}.", SomeOf(front)));
 }
 
-std::string FrontPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string FrontPart(const StudyAnalysis& analysis, Attachments& attachments) {
   constexpr size_t kMostUnfolded = 2;
   std::vector<std::string> figures;
   for (const Metric cost : kFrontCosts) {
@@ -167,11 +168,11 @@ std::string FrontPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
     figures.push_back(FrontFigure(
         analysis, std::string(cost.info().name),
         display.Title() + (IsDetectionMetric(cost) ? " per shadow run" : " per closed-loop run"),
-        means, exhibits));
+        means, attachments));
   }
   if (!analysis.cpu_seconds.empty())
     figures.push_back(FrontFigure(analysis, "time", "CPU seconds per closed-loop run",
-                                  analysis.cpu_seconds, exhibits));
+                                  analysis.cpu_seconds, attachments));
   std::erase(figures, "");
   if (figures.empty()) return "";
   const size_t shown = std::min(figures.size(), kMostUnfolded);
@@ -217,9 +218,9 @@ std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve)
          Note(absl::StripAsciiWhitespace(note + LimitsOfCurve(analysis, curve)));
 }
 
-std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibits& exhibits) {
+std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Attachments& attachments) {
   const Factor& factor = analysis.FactorOf(curve);
-  const std::string stem = "factor_" + NumberedName(curve.ladder.factor, factor.name);
+  const std::string stem = "factor_" + NumberedName(curve.axis.factor, factor.name);
   std::string shown;
   std::string folded;
   std::vector<std::string> flat;
@@ -232,25 +233,25 @@ std::string CurvePart(const StudyAnalysis& analysis, const Curve& curve, Exhibit
     const bool leads = metric == analysis.primary || metric == Metric("arrival_rate");
     const std::string caption = Direction(metric) + GapsInCurve(analysis, curve, metric);
     (leads ? shown : folded) +=
-        exhibits.AddFigure(std::format("{}_{}", stem, metric.info().name), Draw(plot), caption);
+        attachments.AddFigure(std::format("{}_{}", stem, metric.info().name), Draw(plot), caption);
     if (metric != analysis.primary || analysis.order.size() == 1) continue;
-    shown += exhibits.AddFigure(stem + "_difference", Draw(LeadsPlot(analysis, curve)),
-                                std::format("Each contender minus {}, seed by seed. {}",
-                                            analysis.Quoted(analysis.reference), caption));
+    shown += attachments.AddFigure(stem + "_difference", Draw(LeadsPlot(analysis, curve)),
+                                   std::format("Each contender minus {}, seed by seed. {}",
+                                               analysis.Quoted(analysis.reference), caption));
   }
   Table table = PrimaryBySlice(analysis, FactorTitle(factor), curve.slices);
   table.caption += LimitsOfCurve(analysis, curve) + GapsInCurve(analysis, curve, analysis.primary);
   const std::string levels =
       curve.level_differences.empty()
           ? ""
-          : exhibits.AddTable(stem + "_levels", LevelDifferences(analysis, curve));
+          : attachments.AddTable(stem + "_levels", LevelDifferences(analysis, curve));
   return CurveIntroduction(analysis, curve) + SideBySide(shown) + levels +
          Note(flat.empty() ? "" : "For all contenders at every level, " + ListInWords(flat) + ".") +
          (folded.empty() ? "" : Folded("Other metrics", SideBySide(folded))) +
-         Folded("The means as a table", exhibits.AddTable(stem, table));
+         Folded("The means as a table", attachments.AddTable(stem, table));
 }
 
-std::string CurvesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string CurvesPart(const StudyAnalysis& analysis, Attachments& attachments) {
   if (analysis.curves.empty()) return "";
   std::string html = Note(
       "Means per run over the other factors and the scenarios, with 95% intervals. Markers are set "
@@ -258,11 +259,11 @@ std::string CurvesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
       std::string(analysis.drawn.size() < analysis.order.size()
                       ? " Only the baseline and the best contenders are drawn."
                       : ""));
-  for (const Curve& curve : analysis.curves) html += CurvePart(analysis, curve, exhibits);
+  for (const Curve& curve : analysis.curves) html += CurvePart(analysis, curve, attachments);
   return html;
 }
 
-std::string CombinationsPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string CombinationsPart(const StudyAnalysis& analysis, Attachments& attachments) {
   if (analysis.local_winners.empty()) return "";
   const std::string leader = analysis.Quoted(analysis.leader());
   const Table table = OtherWinners(analysis);
@@ -274,25 +275,25 @@ std::string CombinationsPart(const StudyAnalysis& analysis, Exhibits& exhibits) 
                                         "none is clearly better than {} there.",
                                         leader)
                           : UpsetSentence(analysis, *upsets.front())) +
-         exhibits.AddTable("winners", table);
+         attachments.AddTable("winners", table);
 }
 
-std::string FamiliesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string FamiliesPart(const StudyAnalysis& analysis, Attachments& attachments) {
   constexpr size_t kMostTabled = 30;
   if (analysis.families.size() < 2) return "";
   std::string html =
-      exhibits.AddTable("families", PrimaryBySlice(analysis, "family", analysis.families));
+      attachments.AddTable("families", PrimaryBySlice(analysis, "family", analysis.families));
   for (size_t i = 0; i < std::min(analysis.families.size(), kMostTabled); ++i) {
     const Slice& family = analysis.families[i];
-    html += Folded(family.label, exhibits.AddTable("family_" + NumberedName(i, family.label),
-                                                   FamilyMeans(analysis, family)));
+    html += Folded(family.label, attachments.AddTable("family_" + NumberedName(i, family.label),
+                                                      FamilyMeans(analysis, family)));
   }
   return html + Note(analysis.families.size() > kMostTabled
                          ? "tables/means.csv has the other families."
                          : "");
 }
 
-std::string DiagnosesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string DiagnosesPart(const StudyAnalysis& analysis, Attachments& attachments) {
   if (analysis.diagnoses.empty()) {
     return Element(
         "p",
@@ -305,7 +306,8 @@ std::string DiagnosesPart(const StudyAnalysis& analysis, Exhibits& exhibits) {
     html +=
         Element("h3", diagnosis.symptom) +
         Element("p", std::format("The likely cause is {}. {}", diagnosis.cause, diagnosis.advice));
-    html += exhibits.AddTable(std::format("diagnosis_{}", diagnosis.code), EvidenceFor(diagnosis));
+    html +=
+        attachments.AddTable(std::format("diagnosis_{}", diagnosis.code), EvidenceFor(diagnosis));
   }
   return html;
 }
@@ -345,7 +347,7 @@ std::string DataPart(const StudyAnalysis& analysis) {
 
 }  // namespace
 
-std::string StudyPage(const StudyAnalysis& analysis, Exhibits& exhibits) {
+std::string StudyPage(const StudyAnalysis& analysis, Attachments& attachments) {
   std::string contents;
   std::string body;
   const auto add = [&](std::string_view id, std::string_view title, const std::string& html) {
@@ -354,22 +356,22 @@ std::string StudyPage(const StudyAnalysis& analysis, Exhibits& exhibits) {
     body += std::format(R"(<div id="{}">{}</div>)", id,
                         Section(title, html, id == "failures" ? "alert" : ""));
   };
-  add("failures", "Failures and missing runs", FailuresPart(analysis, exhibits));
+  add("failures", "Failures and missing runs", FailuresPart(analysis, attachments));
   add("results", "Ranking",
-      exhibits.AddTable("results", RankingTable(analysis, Intervals::kShown)) +
+      attachments.AddTable("results", RankingTable(analysis, Intervals::kShown)) +
           NotesPart(analysis));
-  add("price", "The price of work", PricesPart(analysis, exhibits));
-  add("differences", "Paired differences", DifferencesPart(analysis, exhibits));
-  add("work", "Work, in closed-loop runs", WorkPart(analysis, exhibits));
+  add("price", "The price of work", PricesPart(analysis, attachments));
+  add("differences", "Paired differences", DifferencesPart(analysis, attachments));
+  add("work", "Work, in closed-loop runs", WorkPart(analysis, attachments));
   add("detection", "Detection, in shadow runs",
-      exhibits.AddTable("detection", DetectionTable(analysis, Intervals::kShown)));
-  add("front", "Shadow misses against closed-loop work", FrontPart(analysis, exhibits));
-  add("factors", "Factors", CurvesPart(analysis, exhibits));
-  add("combinations", "Combinations of factors", CombinationsPart(analysis, exhibits));
-  add("families", "Families", FamiliesPart(analysis, exhibits));
+      attachments.AddTable("detection", DetectionTable(analysis, Intervals::kShown)));
+  add("front", "Shadow misses against closed-loop work", FrontPart(analysis, attachments));
+  add("factors", "Factors", CurvesPart(analysis, attachments));
+  add("combinations", "Combinations of factors", CombinationsPart(analysis, attachments));
+  add("families", "Families", FamiliesPart(analysis, attachments));
   if (!analysis.tuning.reasons.empty())
-    add("tuning", "Tuning", exhibits.AddTable("tuning", TunedLevels(analysis)));
-  add("diagnoses", "Diagnoses", DiagnosesPart(analysis, exhibits));
+    add("tuning", "Tuning", attachments.AddTable("tuning", TunedLevels(analysis)));
+  add("diagnoses", "Diagnoses", DiagnosesPart(analysis, attachments));
   if (!analysis.is_sweep()) add("map", "The map", MapPicture(analysis.first_runs().scene));
   add("metrics", "All metrics", MetricsPart(analysis));
   add("data", "Data files", DataPart(analysis));

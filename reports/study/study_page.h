@@ -5,12 +5,13 @@
 #include <string>
 
 #include "reports/study/analysis/analysis.h"
-#include "reports/study/exhibits.h"
+#include "reports/study/attachments.h"
 
 namespace foothold::reports {
 
-// One file that needs no network and runs no script. Its figures and tables go to `exhibits` too.
-std::string StudyPage(const StudyAnalysis& analysis, Exhibits& exhibits);
+// One file that needs no network and runs no script. Its figures and tables go to `attachments`
+// too.
+std::string StudyPage(const StudyAnalysis& analysis, Attachments& attachments);
 
 }  // namespace foothold::reports
 

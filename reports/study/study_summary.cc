@@ -115,7 +115,7 @@ Json DiagnosesToJson(const StudyAnalysis& analysis) {
                     {"subject", found.subject},
                     {"reference", found.reference},
                     {"holm_p", found.holm_p}};
-      for (const Evidence& evidence : found.evidence) {
+      for (const Measurement& evidence : found.evidence) {
         const Json difference = EstimateToJson(evidence.difference, {});
         entry["evidence"].push_back({{"quantity", evidence.quantity},
                                      {"tested", evidence.tested},
@@ -154,8 +154,8 @@ Json SweepToJson(const StudyAnalysis& analysis) {
                        {"tuned", factor.tuned},
                        {"unit", factor.unit}});
   for (const Curve& curve : analysis.curves) {
-    Json& factor = factors[curve.ladder.factor];
-    factor["conditions_left_out"] = curve.ladder.left_out;
+    Json& factor = factors[curve.axis.factor];
+    factor["conditions_left_out"] = curve.axis.left_out;
     Json& unbalanced = factor["unbalanced_metrics"] = Json::array();
     for (const Metric metric : curve.unbalanced) unbalanced.push_back(metric.info().name);
   }

@@ -335,14 +335,14 @@ Table FamilyMeans(const StudyAnalysis& analysis, const Slice& family) {
 Table LevelDifferences(const StudyAnalysis& analysis, const Curve& curve) {
   constexpr size_t kMostLevels = 9;
   const MetricDisplay display = analysis.Display(analysis.primary);
-  const std::vector<size_t> rungs = EvenlySpread(curve.slices.size(), kMostLevels);
+  const std::vector<size_t> points = EvenlySpread(curve.slices.size(), kMostLevels);
   ContenderTable builder(analysis);
-  for (const size_t rung : std::span(rungs).subspan(1)) {
-    const std::string heading = curve.slices[rung].label + " minus " + curve.slices[0].label;
+  for (const size_t point : std::span(points).subspan(1)) {
+    const std::string heading = curve.slices[point].label + " minus " + curve.slices[0].label;
     builder.Add({heading, Align::kRight}, [&](size_t s) {
       const Difference& difference =
           std::ranges::find_if(curve.level_differences, [&](const LevelDifference& d) {
-            return d.metric == analysis.primary && d.strategy == s && d.from == 0 && d.to == rung;
+            return d.metric == analysis.primary && d.strategy == s && d.from == 0 && d.to == point;
           })->paired.difference;
       return Marked(DifferenceCell(display, difference), analysis.primary, difference);
     });
@@ -350,7 +350,7 @@ Table LevelDifferences(const StudyAnalysis& analysis, const Curve& curve) {
   return builder.Finish(std::format(
       "Differences in {} between levels of {}, paired by seed, with 95% intervals. {}{}",
       display.DifferenceTitle(), FactorTitle(analysis.FactorOf(curve)), kMarksNote,
-      CutNote(rungs.size(), curve.slices.size(), "levels")));
+      CutNote(points.size(), curve.slices.size(), "levels")));
 }
 
 Table PrimaryBySlice(const StudyAnalysis& analysis, const std::string& heading,
@@ -445,7 +445,7 @@ Table EvidenceFor(const Diagnosis& diagnosis) {
                           {"Holm's p", Align::kRight}}};
   const size_t shown = std::min(diagnosis.cases.size(), kMostCases);
   for (const DiagnosedCase& found : std::span(diagnosis.cases).first(shown)) {
-    for (const Evidence& evidence : found.evidence) {
+    for (const Measurement& evidence : found.evidence) {
       const bool first = &evidence == &found.evidence.front();
       table.rows.push_back(
           {{first ? Table::Cell{found.subject_in_words, "against " + found.reference_in_words}

@@ -88,9 +88,9 @@ Result<double> TimeScenario(const fs::path& file) {
   return total / runs;
 }
 
-class NightShift {
+class NightRunner {
  public:
-  explicit NightShift(const NightOptions& options) : options_(options) {
+  explicit NightRunner(const NightOptions& options) : options_(options) {
     const auto now =
         std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
     night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), reports::ThisMachine()};
@@ -272,10 +272,10 @@ class NightShift {
 
 }  // namespace
 
-Night PlanNight(const NightOptions& options) { return NightShift(options).night(); }
+Night PlanNight(const NightOptions& options) { return NightRunner(options).night(); }
 
 Result<Night> RunNight(const NightOptions& options, const NightListener& listener) {
-  return NightShift(options).Run(listener);
+  return NightRunner(options).Run(listener);
 }
 
 }  // namespace foothold::sim

@@ -44,9 +44,10 @@ reports::RerunArguments RerunOf(const SweepPlan& plan, size_t condition) {
   std::filesystem::path file = study.spec.scenarios(static_cast<int>(written.scenario)).file();
   std::error_code ignored;
   file = std::filesystem::proximate(file, study.folder.empty() ? "." : study.folder, ignored);
-  const Lineup& lineup = plan.conditions[condition].lineup;
-  reports::RerunArguments rerun = {{reports::FileArgument(file)}, {}, lineup.driver};
-  for (const Contender& contender : lineup.contenders) rerun.strategies.push_back(contender.Text());
+  const ResolvedContenders& resolved = plan.conditions[condition].resolved;
+  reports::RerunArguments rerun = {{reports::FileArgument(file)}, {}, resolved.driver};
+  for (const Contender& contender : resolved.contenders)
+    rerun.strategies.push_back(contender.Text());
   for (const scenarios::Setting* setting : SettingsOf(study, written)) {
     if (setting->strategy.empty())
       rerun.scenario.insert(rerun.scenario.end(), {"--set", setting->Assignment()});
@@ -70,16 +71,17 @@ class SlotFiller {
       runs.cpu_seconds.assign(runs.strategies.size(), std::vector<double>(seeds));
     runs.strategy_cpu_seconds = runs.cpu_seconds;
     for (size_t seed = 0; seed < seeds; ++seed) {
-      const auto outcome = [&](size_t recipe, const std::string& strategy) {
-        return Labelled(plan_.JobOf(recipe, first_seed + seed), runs.scenario, strategy);
+      const auto outcome = [&](size_t run_template, const std::string& strategy) {
+        return Labelled(plan_.JobOf(run_template, first_seed + seed), runs.scenario, strategy);
       };
       reports::RunResult& watched = runs.shadow_runs[seed];
-      watched = outcome(condition.shadow_recipe, runs.driver).run;
+      watched = outcome(condition.shadow_template, runs.driver).run;
       const auto shadows = std::exchange(watched.shadow, {});
       for (size_t i = 0; i < runs.strategies.size(); ++i) {
         if (HasMetrics(watched.status))
-          watched.shadow[runs.strategies[i]] = shadows.at(condition.lineup.contenders[i].strategy);
-        JobOutcome driven = outcome(condition.driven_recipes[i], runs.strategies[i]);
+          watched.shadow[runs.strategies[i]] =
+              shadows.at(condition.resolved.contenders[i].strategy);
+        JobOutcome driven = outcome(condition.driven_templates[i], runs.strategies[i]);
         driven.run.shadow.clear();
         runs.closed_loop[i][seed] = std::move(driven.run);
         if (!runs.cpu_seconds.empty()) {

@@ -41,16 +41,16 @@ std::pair<std::vector<std::string>, ReplayLabels> ReplayOf(const SweepPlan& plan
   std::vector<std::string> contenders;
   ReplayLabels labels = {ConditionInWords(plan.study, plan.study.conditions.front())};
   for (const size_t i : plan.ReplayContenders()) {
-    contenders.push_back(plan.conditions.front().lineup.contenders[i].Text());
+    contenders.push_back(plan.conditions.front().resolved.contenders[i].Text());
     labels.contenders.push_back(plan.contenders[i].name);
   }
   return {contenders, labels};
 }
 
 // Lives in a child process, whose next job is likely to have the same scenario.
-class JobDoer {
+class JobRunner {
  public:
-  explicit JobDoer(const SweepPlan& plan) : plan_(plan) {}
+  explicit JobRunner(const SweepPlan& plan) : plan_(plan) {}
 
   // Another seed than the first may give a world that does not hold the crowd, say.
   JobOutcome Do(size_t job) {
@@ -70,13 +70,14 @@ class JobDoer {
   }
 
   Result<JobOutcome> Run(size_t job) {
-    const SweepPlan::Recipe& recipe = plan_.RecipeOf(job);
-    const scenarios::Scenario& scenario = ScenarioOf(recipe.setup);
-    const RunOptions options = {
-        plan_.SeedOf(job), recipe.driver, {recipe.shadows.begin(), recipe.shadows.end()}};
+    const SweepPlan::RunTemplate& run_template = plan_.TemplateOf(job);
+    const scenarios::Scenario& scenario = ScenarioOf(run_template.setup);
+    const RunOptions options = {plan_.SeedOf(job),
+                                run_template.driver,
+                                {run_template.shadows.begin(), run_template.shadows.end()}};
     JobOutcome outcome;
     FOOTHOLD_RETURN_IF_ERROR(PlayRun(scenario, options, outcome.run));
-    if (!recipe.timed || !HasMetrics(outcome.run.status)) return outcome;
+    if (!run_template.timed || !HasMetrics(outcome.run.status)) return outcome;
     FOOTHOLD_ASSIGN_OR_RETURN(outcome.time, TimeRun(scenario, options));
     outcome.machine = reports::ThisMachine();
     return outcome;
@@ -181,11 +182,11 @@ uint64_t ProgramDigest() {
 std::vector<uint64_t> JobKeys(const SweepPlan& plan) {
   const Hasher program = Hasher().Add(ProgramDigest());
   std::vector<uint64_t> keys(plan.jobs());
-  for (size_t i = 0; i < plan.recipes.size(); ++i) {
-    const SweepPlan::Recipe& recipe = plan.recipes[i];
+  for (size_t i = 0; i < plan.templates.size(); ++i) {
+    const SweepPlan::RunTemplate& run_template = plan.templates[i];
     Hasher hasher = program;
-    hasher.Add(recipe.identity, recipe.timed);
-    for (const std::string& shadow : recipe.shadows) hasher.Add(shadow);
+    hasher.Add(run_template.identity, run_template.timed);
+    for (const std::string& shadow : run_template.shadows) hasher.Add(shadow);
     for (size_t seed = 0; seed < plan.seeds.size(); ++seed)
       keys[plan.JobOf(i, seed)] = Hasher().Add(hasher.value(), Scramble(plan.seeds[seed])).value();
   }
@@ -225,10 +226,10 @@ Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes) {
 
 Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,
               const std::function<Status(size_t job, std::string outcome)>& take) {
-  JobDoer doer(plan);
+  JobRunner runner(plan);
   return RunInProcesses(
       jobs.size(), {processes, plan.study.spec.time_limit_seconds()},
-      [&](size_t task) { return Encoded(doer.Do(jobs[task])); },
+      [&](size_t task) { return Encoded(runner.Do(jobs[task])); },
       [&](size_t task, TaskEnd end) {
         const std::optional<reports::RunResult> cut_short = RunCutShort(end);
         return take(jobs[task], cut_short ? Encoded({*cut_short}) : std::move(end.text));

@@ -19,9 +19,9 @@
 namespace foothold::sim {
 
 struct JobOutcome {
-  // Without its scenario, strategy, seed and agents. Shadows are named as in the recipe.
+  // Without its scenario, strategy, seed and agents. Shadows are named as in the run template.
   reports::RunResult run;
-  RunTime time;         // If the recipe is timed,
+  RunTime time;         // If the run template is timed,
   std::string machine;  // and where.
   std::string page;     // Of the replay job.
 

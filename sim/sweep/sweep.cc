@@ -79,7 +79,7 @@ Status Sweep::Run(const Progress& progress) {
   FOOTHOLD_RETURN_IF_ERROR(
       DoJobs(*plan_, pending, options_.jobs, [&](size_t job, const std::string& outcome) -> Status {
         FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], outcome));
-        Learn(keys_[job], outcome, /*reused=*/false);
+        TakeOutcome(keys_[job], outcome, /*reused=*/false);
         if (progress && job != plan_->replay_job()) progress(++done, runs);
         return {};
       }));
@@ -141,7 +141,7 @@ RecordVisitor Sweep::Reader() {
       begun_before_ = true;
       return CheckSameIdentity(identity_, value, options_.folder);
     }
-    Learn(key, value, /*reused=*/false);
+    TakeOutcome(key, value, /*reused=*/false);
     return {};
   };
 }
@@ -151,7 +151,7 @@ Status Sweep::Reuse(const fs::path& folder) {
   if (files.empty()) return Error{"usage", folder.string(), "holds no sweep's journal to reuse"};
   for (const fs::path& file : files) {
     FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, [&](uint64_t key, std::string_view value) {
-      Learn(key, value, /*reused=*/true);
+      TakeOutcome(key, value, /*reused=*/true);
       return Status();
     }));
   }
@@ -159,7 +159,7 @@ Status Sweep::Reuse(const fs::path& folder) {
 }
 
 // The first outcome that ran to its end stands, however often a job was recorded.
-void Sweep::Learn(uint64_t key, std::string_view outcome, bool reused) {
+void Sweep::TakeOutcome(uint64_t key, std::string_view outcome, bool reused) {
   const auto found = job_of_key_.find(key);
   if (found == job_of_key_.end() || !IsMine(found->second)) return;
   Entry& entry = entries_[found->second];

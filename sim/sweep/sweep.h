@@ -78,7 +78,7 @@ class Sweep {
   // For a journal that must be this study's.
   RecordVisitor Reader();
   Status Reuse(const std::filesystem::path& folder);
-  void Learn(uint64_t key, std::string_view outcome, bool reused);
+  void TakeOutcome(uint64_t key, std::string_view outcome, bool reused);
 
   const SweepPlan* plan_;
   SweepOptions options_;

@@ -137,17 +137,17 @@ class ConditionPlanner {
   Status Add(size_t number) {
     FOOTHOLD_ASSIGN_OR_RETURN(const size_t setup, SetupFor(number));
     SweepPlan::Condition condition = {
-        setup, LineupOf(plan_.study, plan_.contenders, plan_.study.conditions[number])};
+        setup, ResolveContenders(plan_.study, plan_.contenders, plan_.study.conditions[number])};
     // Shadows change nothing. So one run can carry those of several conditions, and be the
     // driver's closed-loop run too.
-    condition.shadow_recipe =
-        RecipeFor(setup, plan_.setups[setup].behaviour, {condition.lineup.driver});
+    condition.shadow_template =
+        TemplateFor(setup, plan_.setups[setup].behaviour, {condition.resolved.driver});
     for (size_t i = 0; i < plan_.contenders.size(); ++i) {
-      const Contender& contender = condition.lineup.contenders[i];
-      plan_.recipes[condition.shadow_recipe].shadows.insert(contender.strategy);
-      condition.driven_recipes.push_back(
-          RecipeFor(setup, plan_.setups[setup].variants[i].behaviour, contender));
-      plan_.recipes[condition.driven_recipes.back()].timed = plan_.study.spec.timed();
+      const Contender& contender = condition.resolved.contenders[i];
+      plan_.templates[condition.shadow_template].shadows.insert(contender.strategy);
+      condition.driven_templates.push_back(
+          TemplateFor(setup, plan_.setups[setup].variants[i].behaviour, contender));
+      plan_.templates[condition.driven_templates.back()].timed = plan_.study.spec.timed();
     }
     plan_.conditions.push_back(std::move(condition));
     return {};
@@ -167,16 +167,16 @@ class ConditionPlanner {
     return entry->second;
   }
 
-  size_t RecipeFor(size_t setup, uint64_t behaviour, const Contender& driver) {
+  size_t TemplateFor(size_t setup, uint64_t behaviour, const Contender& driver) {
     const uint64_t identity = Hasher().Add(behaviour, driver.strategy).value();
-    const auto [entry, is_new] = recipes_.try_emplace(identity, plan_.recipes.size());
-    if (is_new) plan_.recipes.push_back({setup, driver.Text(), identity});
+    const auto [entry, is_new] = templates_.try_emplace(identity, plan_.templates.size());
+    if (is_new) plan_.templates.push_back({setup, driver.Text(), identity});
     return entry->second;
   }
 
   SweepPlan& plan_;
   std::map<std::pair<size_t, std::vector<std::string>>, size_t> setups_;
-  std::map<uint64_t, size_t> recipes_;
+  std::map<uint64_t, size_t> templates_;
 };
 
 // Whether conditions that differ in this factor alone exist, and always have the same runs.
@@ -187,8 +187,8 @@ bool HasNoEffect(size_t factor, const SweepPlan& plan) {
     others[factor] = plan.study.conditions[i].scenario;
     const SweepPlan::Condition& condition = plan.conditions[i];
     const SweepPlan::Condition& first = *firsts.try_emplace(others, &condition).first->second;
-    if (first.shadow_recipe != condition.shadow_recipe ||
-        first.driven_recipes != condition.driven_recipes)
+    if (first.shadow_template != condition.shadow_template ||
+        first.driven_templates != condition.driven_templates)
       return false;
   }
   return firsts.size() < plan.conditions.size();
@@ -207,7 +207,7 @@ size_t SweepPlan::IndexOf(const std::string& name) const {
 }
 
 std::vector<size_t> SweepPlan::ReplayContenders() const {
-  const std::vector<size_t>& driven = conditions.front().driven_recipes;
+  const std::vector<size_t>& driven = conditions.front().driven_templates;
   const size_t baseline = IndexOf(study.spec.baseline());
   const size_t other = IndexOf(study.spec.replay_strategy());
   return driven[baseline] == driven[other] ? std::vector{baseline} : std::vector{baseline, other};

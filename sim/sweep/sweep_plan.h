@@ -15,7 +15,7 @@
 #include "reports/model/records.h"
 #include "scenarios/loading/study/study.h"
 #include "scenarios/loading/text/files.h"
-#include "sim/sweep/lineup.h"
+#include "sim/sweep/contenders.h"
 
 namespace foothold::sim {
 
@@ -42,7 +42,7 @@ struct SweepPlan {
     reports::Inputs inputs;
   };
   // A run, but for its seed.
-  struct Recipe {
+  struct RunTemplate {
     size_t setup = 0;
     std::string driver;             // A contender.
     uint64_t identity = 0;          // A digest of its behaviour and its driver's strategy.
@@ -51,9 +51,9 @@ struct SweepPlan {
   };
   struct Condition {
     size_t setup = 0;
-    Lineup lineup;
-    size_t shadow_recipe = 0;
-    std::vector<size_t> driven_recipes;  // [contender]
+    ResolvedContenders resolved;
+    size_t shadow_template = 0;
+    std::vector<size_t> driven_templates;  // [contender]
   };
 
   scenarios::Study study;       // With every default filled in.
@@ -62,19 +62,19 @@ struct SweepPlan {
   std::vector<NamedContender> contenders;
   std::vector<uint64_t> seeds;  // Those reported, and then those for tuning.
   std::vector<Setup> setups;
-  std::vector<Recipe> recipes;
+  std::vector<RunTemplate> templates;
   std::vector<Condition> conditions;  // As the study has them.
 
   // A job is a run, or the making of the replay page, which comes last. Runs go seed by seed, so
   // that a sweep that is under way has a fair sample of its conditions.
-  size_t runs() const { return recipes.size() * seeds.size(); }
+  size_t runs() const { return templates.size() * seeds.size(); }
   size_t jobs() const { return runs() + 1; }
   size_t replay_job() const { return runs(); }
-  size_t JobOf(size_t recipe, size_t seed_index) const {
-    return seed_index * recipes.size() + recipe;
+  size_t JobOf(size_t run_template, size_t seed_index) const {
+    return seed_index * templates.size() + run_template;
   }
-  const Recipe& RecipeOf(size_t job) const { return recipes[job % recipes.size()]; }
-  uint64_t SeedOf(size_t job) const { return seeds[job / recipes.size()]; }
+  const RunTemplate& TemplateOf(size_t job) const { return templates[job % templates.size()]; }
+  uint64_t SeedOf(size_t job) const { return seeds[job / templates.size()]; }
 
   // Which of `shards` has a job. Their shares of the runs differ by one at most.
   uint64_t ShardOf(size_t job, uint64_t shards) const;

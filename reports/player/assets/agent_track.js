@@ -5,22 +5,22 @@ class AgentTrack {
   frames = [];
   #areas = [];  // Each with the frames during which it is in the region.
 
-  constructor(tape) {
-    const place = () => ({x: tape.hundredths(), y: tape.hundredths(), z: tape.hundredths()});
+  constructor(reader) {
+    const place = () => ({x: reader.hundredths(), y: reader.hundredths(), z: reader.hundredths()});
     const present = new Map();
     let body = [0, 0, 0, 0];
     let area = [0, 0, 0, 0];
     let path = [];
     let passed = 0;
-    while (!tape.done) {
-      const marks = tape.number();
-      body = body.map(last => last + tape.number());
-      const hazard = tape.optional(place);
-      const stops = tape.number();
+    while (!reader.done) {
+      const marks = reader.number();
+      body = body.map(last => last + reader.number());
+      const hazard = reader.optional(place);
+      const stops = reader.number();
       passed = stops < 0 ? 0 : passed + stops;
-      if (stops < 0) path = Array.from({length: -stops}, () => ({...place(), walked: tape.flag()}));
-      for (let toggled = tape.number(); toggled > 0; --toggled) {
-        area = area.map(last => last + tape.number());
+      if (stops < 0) path = Array.from({length: -stops}, () => ({...place(), walked: reader.flag()}));
+      for (let toggled = reader.number(); toggled > 0; --toggled) {
+        area = area.map(last => last + reader.number());
         this.#toggle(area, present);
       }
       const [x, y, z, radius] = body.map(hundredths => hundredths / 100);

@@ -1,14 +1,14 @@
 // A climb from the side: the chosen agent's latest or, with none chosen, the latest of all.
 class ClimbView {
   #figure;
-  #film;
+  #replay;
   #player;
   #scale = 1;  // Pixels a metre.
   #origin = {x: 0, y: 0};
 
-  constructor(figure, film, player) {
+  constructor(figure, replay, player) {
     this.#figure = figure;
-    this.#film = film;
+    this.#replay = replay;
     this.#player = player;
     figure.hidden = false;
     fillLegend(find('.legend', figure), CLIMB_LEGEND);
@@ -25,7 +25,7 @@ class ClimbView {
     const index = Math.min(tick - climb.firstTick, climb.frames.length - 1);
     const probe = climb.probes.findLast(it => it.tick <= tick);
     this.#frame(climb, width, height);
-    this.#drawScenery(pen, climb.sceneries.findLast(it => it.tick <= tick));
+    this.#drawCrossSection(pen, climb.crossSections.findLast(it => it.tick <= tick));
     for (const query of probe?.queries ?? []) this.#drawQuery(pen, query);
     this.#drawMotion(pen, climb.frames, index);
     if (probe) this.#drawCandidates(pen, probe.candidates);
@@ -36,7 +36,7 @@ class ClimbView {
   #latestClimb() {
     const {tick, agent: chosen} = this.#player;
     let latest = {};
-    for (const {name, climbs} of this.#film.agents) {
+    for (const {name, climbs} of this.#replay.agents) {
       const climb = (chosen ?? name) === name && climbs.findLast(it => it.firstTick <= tick);
       // Of those under way, the one that began first, so that the view stays with it.
       const seen = climb && Math.min(tick, climb.firstTick + climb.frames.length - 1);
@@ -65,7 +65,7 @@ class ClimbView {
     return {x: this.#origin.x + x * this.#scale, y: this.#origin.y - y * this.#scale};
   }
 
-  #drawScenery(pen, {slabs}) {
+  #drawCrossSection(pen, {slabs}) {
     for (const inPlane of [false, true]) {
       paint(pen, {fill: inPlane ? colour.raised : colour.rule}, () => {
         for (const {min, max} of slabs.filter(slab => slab.inPlane === inPlane)) {

@@ -39,11 +39,11 @@ class Controls {
   }
 
   #fillLists() {
-    const {films, agentNames, firstTick, lastTick} = this.#player;
+    const {replays, agentNames, firstTick, lastTick} = this.#player;
     for (const name of agentNames) find('#agent').add(new Option(name));
     for (const kind of this.#kinds) find('#kind').add(new Option(kind.label, kind.key));
     const headroom = 1.5;  // Of a storey: what is lower belongs to it.
-    const storeys = storeysOf(films[0].map).sort((a, b) => b - a);
+    const storeys = storeysOf(replays[0].map).sort((a, b) => b - a);
     for (const height of storeys) find('#floor').add(new Option(`At ${height} m`, height + headroom));
     find('#floor').parentElement.hidden = storeys.length === 0;
     for (const input of [find('#scrubber'), find('#tick')])
@@ -78,12 +78,12 @@ class Controls {
 
   // The map's changes are nobody's, so they are passed over once one of several agents is chosen.
   #jump(direction) {
-    const {films, agent, agentNames, tick} = this.#player;
+    const {replays, agent, agentNames, tick} = this.#player;
     const wanted = find('#kind').value;
     const anyAgents = agent === null || agentNames.length === 1;
     const kinds = this.#kinds.filter(
         kind => wanted ? kind.key === wanted : anyAgents || kind.key !== 'change');
-    this.#player.seek(findEvent(films, kinds, agent, tick, direction) ?? tick);
+    this.#player.seek(findEvent(replays, kinds, agent, tick, direction) ?? tick);
   }
 
   #turn(selector, steps) {

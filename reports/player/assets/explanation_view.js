@@ -2,12 +2,12 @@
 class ExplanationView {
   static #TITLE_WIDTH = 10;
   #box;
-  #film;
+  #replay;
   #player;
 
-  constructor(box, film, player) {
+  constructor(box, replay, player) {
     this.#box = box;
-    this.#film = film;
+    this.#replay = replay;
     this.#player = player;
   }
 
@@ -23,8 +23,8 @@ class ExplanationView {
 
   #text() {
     const {agent: name, tick} = this.#player;
-    const agent = this.#film.agentNamed(name);
-    const index = this.#film.indexAt(tick);
+    const agent = this.#replay.agentNamed(name);
+    const index = this.#replay.indexAt(tick);
     if (name === null) return 'Choose an agent, on the map or in the list, to see why it acts.';
     if (!agent || index < 0) return `This side has nothing on ${name}.`;
     return agent.explanations.at(index) ??

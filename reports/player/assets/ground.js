@@ -1,4 +1,4 @@
-// A film's map as an image with a pixel for each block, which is kept up with the tick.
+// A replay's map as an image with a pixel for each block, which is kept up with the tick.
 class Ground {
   image = element('canvas');
   #map;

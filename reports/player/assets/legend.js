@@ -29,11 +29,11 @@ function fillLegend(list, entries) {
 
 const areaOf = name => ({area: () => ({fill: colour[name]})});
 
-// Of what these films show.
-function mapLegend(films) {
-  const anyLook = test => films.some(film => film.map.looks.some(test));
-  const anyFrame = test => films.some(film => film.anyFrame(test));
-  const anyPath = films.some(film => film.hasPaths);
+// Of what these replays show.
+function mapLegend(replays) {
+  const anyLook = test => replays.some(replay => replay.map.looks.some(test));
+  const anyFrame = test => replays.some(replay => replay.anyFrame(test));
+  const anyPath = replays.some(replay => replay.hasPaths);
   const anyLeap = anyFrame(frame => frame.path.some(stop => !stop.walked));
   const anyHazard = anyFrame(frame => frame.hazard);
   const anyMark = mark => anyFrame(frame => frame.marks & mark);
@@ -51,7 +51,7 @@ function mapLegend(films) {
     ['Higher ground', areaOf('raised'), anyLook(isRaised)],
     ['Costly ground', areaOf('costly'), anyLook(look => look.costly)],
     ['New obstacle', areaOf('obstacle'), anyLook(look => look.obstacle)],
-    ['Just changed', {area: styles.change}, films.some(film => film.map.changes.length > 0)],
+    ['Just changed', {area: styles.change}, replays.some(replay => replay.map.changes.length > 0)],
     ['Detected', {symbol: 'detected'}, anyMark(Mark.detected)],
     ['Missed', {symbol: 'missed'}, anyMark(Mark.missed)],
     ['False alarm', {symbol: 'falseAlarm'}, anyMark(Mark.falseAlarm)],

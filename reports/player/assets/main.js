@@ -1,26 +1,26 @@
-// One film's heading and views.
+// One replay's heading and views.
 class Side {
   #section = find('#side').content.firstElementChild.cloneNode(true);
-  #film;
+  #replay;
   #player;
   #views;
 
-  constructor(parent, film, player) {
+  constructor(parent, replay, player) {
     const part = selector => find(selector, this.#section);
-    this.#film = film;
+    this.#replay = replay;
     this.#player = player;
     parent.append(this.#section);
-    part('h2').textContent = film.strategy;
-    part('.climb').dataset.strategy = part('.explanation').dataset.strategy = film.strategy;
-    if (film.hasPaths) part('.rule').textContent = `Flags a path when: ${film.flagsWhen}.`;
-    this.#views = [new MapView(part('.map'), film, player),
-                   new ExplanationView(part('.explanation'), film, player)];
-    if (player.films.some(it => it.hasClimbs))
-      this.#views.push(new ClimbView(part('.climb'), film, player));
+    part('h2').textContent = replay.strategy;
+    part('.climb').dataset.strategy = part('.explanation').dataset.strategy = replay.strategy;
+    if (replay.hasPaths) part('.rule').textContent = `Flags a path when: ${replay.flagsWhen}.`;
+    this.#views = [new MapView(part('.map'), replay, player),
+                   new ExplanationView(part('.explanation'), replay, player)];
+    if (player.replays.some(it => it.hasClimbs))
+      this.#views.push(new ClimbView(part('.climb'), replay, player));
   }
 
   draw() {
-    const {scenario, seed, ending, lastTick, firstTick} = this.#film;
+    const {scenario, seed, ending, lastTick, firstTick} = this.#replay;
     const end = lastTick < firstTick ? 'Over before this part' :
         [`Ended after tick ${lastTick}`, `Failed after tick ${lastTick}`,
          `Shown up to tick ${lastTick}`][ending];
@@ -32,13 +32,13 @@ class Side {
 }
 
 async function start() {
-  const films = readFilms(await Tape.inflate(find('#tape').textContent));
-  const player = new Player(films);
-  const kinds = eventKindsIn(films);
+  const replays = readReplays(await VarintReader.inflate(find('#tape').textContent));
+  const player = new Player(replays);
+  const kinds = eventKindsIn(replays);
   const timeline = new Timeline(find('#timeline'), player, kinds);
   const views = [new Controls(player, kinds), timeline,
-                 ...films.map(film => new Side(find('#sides'), film, player))];
-  fillLegend(find('#legend'), mapLegend(films));
+                 ...replays.map(replay => new Side(find('#sides'), replay, player))];
+  fillLegend(find('#legend'), mapLegend(replays));
   find('#unready').remove();
   find('main').hidden = false;
 

@@ -1,33 +1,33 @@
-// One film from above. A click chooses an agent, and a drag moves a zoomed map.
+// One replay from above. A click chooses an agent, and a drag moves a zoomed map.
 class MapView {
   #canvas;
-  #film;
+  #replay;
   #player;
   #ground;
   #scale = 1;             // Pixels a cell.
   #corner = {x: 0, y: 0}; // Where the map's top left is on the canvas.
 
-  constructor(canvas, film, player) {
+  constructor(canvas, replay, player) {
     this.#canvas = canvas;
-    this.#film = film;
+    this.#replay = replay;
     this.#player = player;
-    this.#ground = new Ground(film.map);
-    canvas.style.aspectRatio = clamp(film.map.columns / film.map.rows, 0.75, 5);
-    canvas.setAttribute('aria-label', `The map with ${film.strategy}, from above`);
+    this.#ground = new Ground(replay.map);
+    canvas.style.aspectRatio = clamp(replay.map.columns / replay.map.rows, 0.75, 5);
+    canvas.setAttribute('aria-label', `The map with ${replay.strategy}, from above`);
     this.#listenToPointer();
   }
 
   draw() {
     const {tick, ceiling, zoom} = this.#player;
     const {pen, width, height} = penFor(this.#canvas);
-    const index = this.#film.indexAt(tick);
+    const index = this.#replay.indexAt(tick);
     const agents = this.#agentsShown();
     const chosen = agents.find(agent => agent.name === this.#player.agent);
     this.#canvas.classList.toggle('zoomed', zoom > 1);
     this.#frame(width, height, chosen?.track.frames[index]);
     this.#ground.show(tick, ceiling);
     this.#drawGround(pen, agents, chosen, index);
-    drawScale(pen, this.#scale / this.#film.map.cellSize, {x: 10, y: height - 9});
+    drawScale(pen, this.#scale / this.#replay.map.cellSize, {x: 10, y: height - 9});
     for (const agent of agents) {
       pen.globalAlpha = agent === chosen ? 1 : chosen ? 0.3 : 0.75;
       this.#drawPath(pen, agent.track.frames[index], agent === chosen);
@@ -39,18 +39,18 @@ class MapView {
   }
 
   // Marks and changes stay in view for this many ticks.
-  get #linger() { return Math.ceil(this.#film.tickRate / 3); }
+  get #linger() { return Math.ceil(this.#replay.tickRate / 3); }
 
   #agentsShown() {
-    const index = this.#film.indexAt(this.#player.tick);
-    return this.#film.agents.filter(agent => {
+    const index = this.#replay.indexAt(this.#player.tick);
+    return this.#replay.agents.filter(agent => {
       const frame = agent.track.frames[index];
       return frame && !(frame.marks & Mark.gone) && frame.z <= this.#player.ceiling;
     });
   }
 
   #frame(width, height, followed) {
-    const {columns, rows, yUp} = this.#film.map;
+    const {columns, rows, yUp} = this.#replay.map;
     this.#scale = Math.min(width / columns, height / rows) * this.#player.zoom;
     const centre = this.#player.centre ?? (followed ?
         {x: followed.x / columns, y: yUp ? 1 - followed.y / rows : followed.y / rows} :
@@ -62,13 +62,13 @@ class MapView {
   }
 
   #onCanvas({x, y}) {
-    const {rows, yUp} = this.#film.map;
+    const {rows, yUp} = this.#replay.map;
     return {x: this.#corner.x + x * this.#scale,
             y: this.#corner.y + (yUp ? rows - y : y) * this.#scale};
   }
 
   #drawGround(pen, agents, chosen, index) {
-    const {columns, rows, yUp, blockSide} = this.#film.map;
+    const {columns, rows, yUp, blockSide} = this.#replay.map;
     const {image} = this.#ground;
     const origin = this.#onCanvas({x: 0, y: 0});
     const fillAreas = (style, areas) => paint(pen, style, () => areas.forEach(it => pen.rect(...it)));
@@ -83,7 +83,7 @@ class MapView {
       fillAreas({...styles.region(), ...(chosen && {alpha: 0.07})}, agents.flatMap(regionOf));
     if (regions !== 'none' && chosen) fillAreas({...styles.region(), alpha: 0.24}, regionOf(chosen));
     fillAreas({...styles.change(), width: clamp(this.#scale / 8, 0.5, 1.5) / this.#scale},
-              this.#ground.changedSince(Math.min(tick, this.#film.lastTick) - this.#linger));
+              this.#ground.changedSince(Math.min(tick, this.#replay.lastTick) - this.#linger));
     pen.restore();
   }
 
@@ -134,7 +134,7 @@ class MapView {
   }
 
   #agentAt(x, y) {
-    const index = this.#film.indexAt(this.#player.tick);
+    const index = this.#replay.indexAt(this.#player.tick);
     let nearest = {name: null, gap: 14};
     for (const {name, track} of this.#agentsShown()) {
       const at = this.#onCanvas(track.frames[index]);
@@ -157,7 +157,7 @@ class MapView {
       const [x, y] = [event.clientX - press.x, event.clientY - press.y];
       press.dragged ||= Math.hypot(x, y) > 4;
       if (!press.dragged) return;
-      const {columns, rows} = this.#film.map;
+      const {columns, rows} = this.#replay.map;
       this.#player.set({centre: {
         x: (canvas.clientWidth / 2 - press.corner.x - x) / (columns * this.#scale),
         y: (canvas.clientHeight / 2 - press.corner.y - y) / (rows * this.#scale),

@@ -13,13 +13,13 @@ class Player {
   #clock = 0;  // The tick, with its fraction.
   #animation = 0;
 
-  constructor(films) {
-    this.films = films;
-    this.firstTick = films[0].firstTick;
-    this.lastTick = Math.max(this.firstTick, ...films.map(film => film.lastTick));
-    this.tickRate = films[0].tickRate;
+  constructor(replays) {
+    this.replays = replays;
+    this.firstTick = replays[0].firstTick;
+    this.lastTick = Math.max(this.firstTick, ...replays.map(replay => replay.lastTick));
+    this.tickRate = replays[0].tickRate;
     this.tick = this.firstTick;
-    this.agentNames = [...new Set(films.flatMap(film => film.agents.map(agent => agent.name)))];
+    this.agentNames = [...new Set(replays.flatMap(replay => replay.agents.map(agent => agent.name)))];
     if (this.agentNames.length === 1) this.agent = this.agentNames[0];
   }
 

@@ -1,43 +1,43 @@
 // The texts of a reports::TextTrack.
 class TextTrack {
-  #tape;
+  #reader;
   #patterns;
   #numbers = new Map();  // By pattern: those of its last line.
   #index = -1;
   #lines = [];
 
-  static readPatterns(tape) {
+  static readPatterns(reader) {
     const patterns = [];
-    while (!tape.done) {
-      const text = tape.text();
+    while (!reader.done) {
+      const text = reader.text();
       patterns.push({text, gaps: text.split(/[\x01\x02]/).length - 1});
     }
     return patterns;
   }
 
-  constructor(tape, patterns) {
-    this.#tape = tape;
+  constructor(reader, patterns) {
+    this.#reader = reader;
     this.#patterns = patterns;
   }
 
   // Null past the end of the track.
   at(index) {
     if (index < this.#index) {
-      this.#tape.at = 0;
+      this.#reader.at = 0;
       this.#numbers.clear();
       this.#index = -1;
     }
     for (; this.#index < index; ++this.#index) {
-      if (this.#tape.done) return null;
-      this.#lines = this.#tape.list(() => this.#readLine());
+      if (this.#reader.done) return null;
+      this.#lines = this.#reader.list(() => this.#readLine());
     }
     return this.#lines.map(TextTrack.#fill).join('');
   }
 
   #readLine() {
-    const pattern = this.#patterns[this.#tape.number()];
+    const pattern = this.#patterns[this.#reader.number()];
     const last = this.#numbers.get(pattern) ?? Array(pattern.gaps).fill(0);
-    const numbers = last.map(number => number + this.#tape.number());
+    const numbers = last.map(number => number + this.#reader.number());
     this.#numbers.set(pattern, numbers);
     return {pattern, numbers};
   }

@@ -1,9 +1,9 @@
-// One kind of event in one film: when they happened, and how many there have been.
+// One kind of event in one replay: when they happened, and how many there have been.
 class Lane {
-  constructor(film, kind, parent) {
-    this.film = film;
+  constructor(replay, kind, parent) {
+    this.replay = replay;
     this.kind = kind;
-    this.counts = countEvents(film, kind);
+    this.counts = countEvents(replay, kind);
     let sum = 0;
     this.sums = this.counts.map(count => sum += count);
     this.row = parent.appendChild(find('#lane').content.firstElementChild.cloneNode(true));
@@ -13,11 +13,11 @@ class Lane {
   }
 
   showCount(tick) {
-    setText(find('.so-far', this.row), String(this.sums[this.film.indexAt(tick)] ?? 0));
+    setText(find('.so-far', this.row), String(this.sums[this.replay.indexAt(tick)] ?? 0));
   }
 }
 
-// The lanes of all films. A click on a mark goes to its event, and dragging along a lane scrubs.
+// The lanes of all replays. A click on a mark goes to its event, and dragging along a lane scrubs.
 class Timeline {
   static #BAR_WIDTH = 2;
   static #REACH = 5;  // In pixels: how near a click must be to a mark, and how far a drag goes.
@@ -27,10 +27,10 @@ class Timeline {
 
   constructor(parent, player, kinds) {
     this.#player = player;
-    for (const film of player.films) {
+    for (const replay of player.replays) {
       const group = parent.appendChild(element('div', 'lanes'));
-      group.append(element('h3', '', film.strategy));
-      this.#lanes.push(...kinds.map(kind => new Lane(film, kind, group)));
+      group.append(element('h3', '', replay.strategy));
+      this.#lanes.push(...kinds.map(kind => new Lane(replay, kind, group)));
     }
     for (const lane of this.#lanes) this.#scrubWith(lane);
   }
@@ -61,7 +61,7 @@ class Timeline {
   }
 
   // Lanes of one kind share a scale. The chosen agent's events stand out from the others'.
-  #drawLane({film, kind, counts, row}) {
+  #drawLane({replay, kind, counts, row}) {
     const {pen, width, height} = penFor(find('.track canvas', row));
     const tallest = Math.max(1, ...this.#lanes.filter(lane => lane.kind === kind)
                                     .flatMap(lane => this.#bars(lane.counts, width)));
@@ -73,21 +73,21 @@ class Timeline {
     });
     const shade = (from, to) => paint(pen, {fill: colour.rule}, () => pen.rect(
         this.#shareOf(from) * width, 0, (this.#shareOf(to) - this.#shareOf(from)) * width, height));
-    if (kind.scored && film.warmupTicks > film.firstTick) shade(film.firstTick, film.warmupTicks);
-    shade(film.lastTick, this.#player.lastTick);
-    const agent = kind.key !== 'change' && film.agentNamed(this.#player.agent);
+    if (kind.scored && replay.warmupTicks > replay.firstTick) shade(replay.firstTick, replay.warmupTicks);
+    shade(replay.lastTick, this.#player.lastTick);
+    const agent = kind.key !== 'change' && replay.agentNamed(this.#player.agent);
     drawBars(counts, agent ? 0.4 : 1);
-    if (agent) drawBars(countEvents(film, kind, agent), 1);
+    if (agent) drawBars(countEvents(replay, kind, agent), 1);
   }
 
   // The tick of the lane's event whose mark is nearest to `x`, or null if none is within reach.
   // A mark may stand for several ticks, of which the chosen agent's comes first.
-  #eventNear({film, kind, counts}, x, width) {
-    const agent = film.agentNamed(this.#player.agent);
-    const own = agent ? countEvents(film, kind, agent) : counts;
+  #eventNear({replay, kind, counts}, x, width) {
+    const agent = replay.agentNamed(this.#player.agent);
+    const own = agent ? countEvents(replay, kind, agent) : counts;
     const bars = Timeline.#barCount(width);
     const events = counts.flatMap((count, index) => {
-      const tick = film.firstTick + index;
+      const tick = replay.firstTick + index;
       const distance = Math.abs((this.#barOf(tick, bars) + 0.5) * width / bars - x);
       return count > 0 && distance <= Timeline.#REACH ? [{tick, distance, own: own[index]}] : [];
     });
@@ -95,11 +95,11 @@ class Timeline {
   }
 
   // Also chooses an agent to whom it happened, so that the explanation is about the event.
-  #showEvent({film, kind}, tick) {
-    const had = agent => agent && countEvents(film, kind, agent)[tick - film.firstTick] > 0;
+  #showEvent({replay, kind}, tick) {
+    const had = agent => agent && countEvents(replay, kind, agent)[tick - replay.firstTick] > 0;
     this.#player.seek(tick);
-    if (kind.key === 'change' || had(film.agentNamed(this.#player.agent))) return;
-    const agent = film.agents.find(had);
+    if (kind.key === 'change' || had(replay.agentNamed(this.#player.agent))) return;
+    const agent = replay.agents.find(had);
     if (agent) this.#player.choose(agent.name);
   }
 

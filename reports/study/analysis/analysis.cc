@@ -222,20 +222,20 @@ void AddLevelDifferences(const StudyAnalysis& analysis, Metric metric, const Sli
     curve.level_differences[next++].paired = tested;
 }
 
-Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
-  Curve curve{std::move(ladder)};
-  const std::vector<std::vector<Setting>>& rungs = curve.ladder.rungs;
-  for (size_t i = 0; i < rungs.size(); ++i)
+Curve CurveAlong(const StudyAnalysis& analysis, FactorAxis axis) {
+  Curve curve{std::move(axis)};
+  const std::vector<std::vector<Setting>>& points = curve.axis.settings_at;
+  for (size_t i = 0; i < points.size(); ++i)
     curve.slices.push_back(
-        {analysis.FactorOf(curve).levels[curve.ladder.levels[i]], rungs[i].size()});
+        {analysis.FactorOf(curve).levels[curve.axis.levels[i]], points[i].size()});
   for (const Metric metric : analysis.detailed) {
-    SlicedGrids grids = GridsBySlice(rungs, metric);
+    SlicedGrids grids = GridsBySlice(points, metric);
     const bool pairs_levels =
         metric == analysis.primary || metric == Metric("efficiency") || metric == Metric("work");
-    if (curve.ladder.aligned && pairs_levels) AddLevelDifferences(analysis, metric, grids, curve);
-    bool balanced = curve.ladder.aligned;
+    if (curve.axis.aligned && pairs_levels) AddLevelDifferences(analysis, metric, grids, curve);
+    bool balanced = curve.axis.aligned;
     for (std::vector<Grid>& own : grids) {
-      if (curve.ladder.aligned && !KeepSharedSettings(own)) balanced = false;
+      if (curve.axis.aligned && !KeepSharedSettings(own)) balanced = false;
     }
     if (!balanced) curve.unbalanced.push_back(metric);
     Summarise(analysis, metric, grids, curve.slices);
@@ -245,18 +245,18 @@ Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
   return curve;
 }
 
-void SummariseParts(std::span<const Setting> settings, std::span<const Ladder> ladders,
+void SummariseParts(std::span<const Setting> settings, std::span<const FactorAxis> axes,
                     StudyAnalysis& analysis) {
   const std::vector<std::vector<Setting>> families = ByFamily(settings);
   size_t slices = families.size();
-  for (const Ladder& ladder : ladders) slices += ladder.rungs.size();
+  for (const FactorAxis& axis : axes) slices += axis.settings_at.size();
   analysis.detailed = analysis.tested;
   if (slices * analysis.order.size() * analysis.detailed.size() > kMostMeans) {
     std::erase_if(analysis.detailed,
                   [&](Metric m) { return m != analysis.primary && m != Metric("arrival_rate"); });
   }
   if (analysis.is_sweep()) analysis.families = FamilySlices(analysis, families);
-  for (const Ladder& ladder : ladders) analysis.curves.push_back(CurveAlong(analysis, ladder));
+  for (const FactorAxis& axis : axes) analysis.curves.push_back(CurveAlong(analysis, axis));
   analysis.local_winners = FindLocalWinners(*analysis.study, settings, analysis.primary,
                                             analysis.leader(), analysis.sampling);
 }
@@ -322,10 +322,10 @@ StudyAnalysis AnalyseStudy(const StudyRuns& study) {
                          .failures = Failures(study)};
   analysis.tuning = Tune(study, analysis.primary);
   const std::vector<Setting> settings = AllSettings(study, analysis.tuning.chosen);
-  std::vector<Ladder> ladders;
+  std::vector<FactorAxis> axes;
   for (size_t factor = 0; factor < study.factors.size(); ++factor) {
-    Ladder ladder = LadderOf(study, analysis.tuning.chosen, factor);
-    if (ladder.rungs.size() > 1) ladders.push_back(std::move(ladder));
+    FactorAxis axis = AxisOf(study, analysis.tuning.chosen, factor);
+    if (axis.settings_at.size() > 1) axes.push_back(std::move(axis));
   }
   DescribeConditions(settings, analysis);
 
@@ -336,12 +336,12 @@ StudyAnalysis AnalyseStudy(const StudyRuns& study) {
 
   analysis.tested = TestedMetrics(study, analysis.primary);
   SummariseOverall(settings, analysis);
-  SummariseParts(settings, ladders, analysis);
+  SummariseParts(settings, axes, analysis);
   analysis.cpu_seconds = MeanSeconds(settings, CpuSecondsOf);
   analysis.strategy_cpu_seconds = MeanSeconds(settings, StrategyCpuSecondsOf);
   if (AnyRunHas(study, "score")) analysis.prices = AnalysePrices(settings);
   analysis.diagnoses =
-      Diagnose(study, settings, ladders, analysis.drawn, analysis.reference, analysis.sampling);
+      Diagnose(study, settings, axes, analysis.drawn, analysis.reference, analysis.sampling);
   return analysis;
 }
 

@@ -56,7 +56,7 @@ struct Slice {
   }
 };
 
-// One strategy on the rung `to`, minus itself on the earlier rung `from`.
+// One strategy on the point `to`, minus itself on the earlier point `from`.
 struct LevelDifference {
   Metric metric;
   size_t strategy = 0;
@@ -66,11 +66,11 @@ struct LevelDifference {
 };
 
 struct Curve {
-  Ladder ladder;
-  std::vector<Slice> slices;  // For each rung.
+  FactorAxis axis;
+  std::vector<Slice> slices;  // For each point.
   std::vector<Crossover> crossovers;
   std::vector<Metric> unbalanced;  // On these, some strategy's levels had no setting in common.
-  // On the primary metric, efficiency and work. Empty unless the ladder is aligned.
+  // On the primary metric, efficiency and work. Empty unless the axis is aligned.
   std::vector<LevelDifference> level_differences;
 };
 
@@ -130,7 +130,7 @@ struct StudyAnalysis {
   size_t seeds() const { return first_runs().seeds.size(); }
   // For each strategy.
   size_t PlannedRunsIn(const Slice& slice) const { return slice.settings * seeds(); }
-  const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.ladder.factor]; }
+  const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.axis.factor]; }
   // The first `most` of `order`, of which the last gives way to the reference if need be.
   std::vector<size_t> Best(size_t most) const;
   size_t PlaceOf(size_t strategy) const;

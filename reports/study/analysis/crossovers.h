@@ -11,7 +11,7 @@
 
 namespace foothold::reports {
 
-// `first` is clearly better than `second` on the rung `from`, and clearly worse on the later rung
+// `first` is clearly better than `second` on the point `from`, and clearly worse on the later point
 // `to`. Curves that merely touch or cross within their noise give none.
 struct Crossover {
   Metric metric;
@@ -22,8 +22,8 @@ struct Crossover {
   double holm_p = 1;  // The larger of the two.
 };
 
-// `grids` is [strategy][rung]. Tests each pair of `strategies` on each rung, as one family, and
-// gives for each pair the nearest two rungs on which it clearly differs in opposite ways.
+// `grids` is [strategy][point]. Tests each pair of `strategies` on each point, as one family, and
+// gives for each pair the nearest two points on which it clearly differs in opposite ways.
 std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector<Grid>> grids,
                                       std::span<const size_t> strategies, Sampling sampling);
 

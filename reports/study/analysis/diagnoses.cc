@@ -158,28 +158,28 @@ std::vector<Contrast> BetweenStrategies(std::span<const std::string> names,
 }
 
 // A few of each factor's levels against its first. Each further test would cost the others power.
-std::vector<Contrast> BetweenLevels(const StudyRuns& study, std::span<const Ladder> ladders,
+std::vector<Contrast> BetweenLevels(const StudyRuns& study, std::span<const FactorAxis> axes,
                                     std::span<const size_t> strategies) {
   constexpr size_t kMostLevels = 6;
   std::vector<Contrast> contrasts;
-  for (const Ladder& ladder : ladders) {
-    if (!ladder.aligned) continue;
-    const Factor& factor = study.factors[ladder.factor];
+  for (const FactorAxis& axis : axes) {
+    if (!axis.aligned) continue;
+    const Factor& factor = study.factors[axis.factor];
     for (const size_t strategy : strategies) {
-      const auto side = [&](size_t rung) {
-        return Side{ladder.rungs[rung], strategy,
+      const auto side = [&](size_t point) {
+        return Side{axis.settings_at[point], strategy,
                     study.conditions.front().runs.strategies[strategy],
-                    std::format(" at {}={}", factor.name, factor.levels[ladder.levels[rung]])};
+                    std::format(" at {}={}", factor.name, factor.levels[axis.levels[point]])};
       };
-      for (const size_t rung : EvenlySpread(ladder.rungs.size(), kMostLevels)) {
-        if (rung > 0) contrasts.push_back({side(rung), side(0), ladder.factor});
+      for (const size_t point : EvenlySpread(axis.settings_at.size(), kMostLevels)) {
+        if (point > 0) contrasts.push_back({side(point), side(0), axis.factor});
       }
     }
   }
   return contrasts;
 }
 
-struct Suspicion {
+struct Hypothesis {
   const Rule* rule = nullptr;
   Contrast contrast;
   Cause cause = kWeights;
@@ -188,9 +188,9 @@ struct Suspicion {
 };
 
 // The p-value of an intersection-union test: both differences must be clear, so the larger counts.
-double Examine(Suspicion& suspicion, Sampling sampling) {
-  const Rule& rule = *suspicion.rule;
-  Contrast& contrast = suspicion.contrast;
+double Examine(Hypothesis& hypothesis, Sampling sampling) {
+  const Rule& rule = *hypothesis.rule;
+  Contrast& contrast = hypothesis.contrast;
   const Sample rising = contrast.On(rule.rising);
   const Sample second = contrast.On(rule.second);
   const double p = std::max(PValueOf(rising, sampling), PValueOf(second, sampling));
@@ -201,33 +201,34 @@ double Examine(Suspicion& suspicion, Sampling sampling) {
   const auto cause = std::ranges::find_if(
       rule.causes, [&](Cause c) { return Fits(c, contrast.subject, contrast.reference); });
   if (cause == rule.causes.end()) return 1;
-  suspicion.cause = *cause;
-  suspicion.rise = std::abs(*MeanOf(rising));
+  hypothesis.cause = *cause;
+  hypothesis.rise = std::abs(*MeanOf(rising));
   return p;
 }
 
 // Tests every rule on every contrast, as one family.
-std::vector<Suspicion> Confirmed(std::span<const Rule> rules, std::span<const Contrast> contrasts,
-                                 Sampling sampling) {
-  std::vector<Suspicion> suspicions;
+std::vector<Hypothesis> Confirmed(std::span<const Rule> rules, std::span<const Contrast> contrasts,
+                                  Sampling sampling) {
+  std::vector<Hypothesis> hypotheses;
   std::vector<double> p_values;
   for (const Rule& rule : rules) {
     for (const Contrast& contrast : contrasts) {
       if (contrast.factor && !rule.along_factors) continue;
-      p_values.push_back(Examine(suspicions.emplace_back(Suspicion{&rule, contrast}), sampling));
+      p_values.push_back(Examine(hypotheses.emplace_back(Hypothesis{&rule, contrast}), sampling));
     }
   }
   const std::vector<double> corrected = HolmCorrected(p_values);
-  for (size_t i = 0; i < suspicions.size(); ++i) suspicions[i].holm_p = corrected[i];
-  std::erase_if(suspicions, [](const Suspicion& suspicion) { return suspicion.holm_p > kAlpha; });
-  return suspicions;
+  for (size_t i = 0; i < hypotheses.size(); ++i) hypotheses[i].holm_p = corrected[i];
+  std::erase_if(hypotheses,
+                [](const Hypothesis& hypothesis) { return hypothesis.holm_p > kAlpha; });
+  return hypotheses;
 }
 
-DiagnosedCase CaseOf(const Suspicion& suspicion) {
-  const Side& subject = suspicion.contrast.subject;
-  const Side& reference = suspicion.contrast.reference;
+DiagnosedCase CaseOf(const Hypothesis& hypothesis) {
+  const Side& subject = hypothesis.contrast.subject;
+  const Side& reference = hypothesis.contrast.reference;
   DiagnosedCase found{subject.strategy, subject.name + subject.level,
-                      reference.name + reference.level, suspicion.holm_p};
+                      reference.name + reference.level, hypothesis.holm_p};
   found.subject_in_words = subject.InWords();
   found.reference_in_words = reference.InWords();
   const auto add = [&](const Signal& signal, bool tested) {
@@ -238,36 +239,37 @@ DiagnosedCase CaseOf(const Suspicion& suspicion) {
     found.evidence.push_back({signal.name, tested, *MeanOf(Pool(grids[0]).by_seed),
                               *MeanOf(Pool(grids[1]).by_seed), difference});
   };
-  add(suspicion.rule->rising, true);
-  add(suspicion.rule->second, true);
-  for (const Signal& signal : suspicion.rule->context) add(signal, false);
+  add(hypothesis.rule->rising, true);
+  add(hypothesis.rule->second, true);
+  for (const Signal& signal : hypothesis.rule->context) add(signal, false);
   return found;
 }
 
 }  // namespace
 
 std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
-                                std::span<const Ladder> ladders, std::span<const size_t> rivals,
+                                std::span<const FactorAxis> axes, std::span<const size_t> rivals,
                                 size_t baseline, Sampling sampling) {
   const std::vector<Rule> rules = Rules();
   std::vector<Contrast> contrasts =
       BetweenStrategies(study.conditions.front().runs.strategies, settings, rivals, baseline);
-  for (Contrast& contrast : BetweenLevels(study, ladders, rivals))
+  for (Contrast& contrast : BetweenLevels(study, axes, rivals))
     contrasts.push_back(std::move(contrast));
-  std::vector<Suspicion> confirmed = Confirmed(rules, contrasts, sampling);
+  std::vector<Hypothesis> confirmed = Confirmed(rules, contrasts, sampling);
 
   // The starkest first, and only one for each strategy and factor.
   std::ranges::stable_sort(
-      confirmed, {}, [](const Suspicion& s) { return std::tuple(s.cause, -s.rise, s.holm_p); });
+      confirmed, {}, [](const Hypothesis& s) { return std::tuple(s.cause, -s.rise, s.holm_p); });
   std::set<std::tuple<Cause, size_t, std::optional<size_t>>> told;
   std::vector<Diagnosis> diagnoses;
-  for (const Suspicion& suspicion : confirmed) {
-    const Cause cause = suspicion.cause;
-    if (!told.emplace(cause, suspicion.contrast.subject.strategy, suspicion.contrast.factor).second)
+  for (const Hypothesis& hypothesis : confirmed) {
+    const Cause cause = hypothesis.cause;
+    if (!told.emplace(cause, hypothesis.contrast.subject.strategy, hypothesis.contrast.factor)
+             .second)
       continue;
     if (diagnoses.empty() || diagnoses.back().code != Described(cause).code)
       diagnoses.push_back(Described(cause));
-    diagnoses.back().cases.push_back(CaseOf(suspicion));
+    diagnoses.back().cases.push_back(CaseOf(hypothesis));
   }
   return diagnoses;
 }

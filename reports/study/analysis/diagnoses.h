@@ -16,7 +16,7 @@
 
 namespace foothold::reports {
 
-struct Evidence {
+struct Measurement {
   std::string_view quantity;  // "distance per trip".
   bool tested = true;         // If not, it only helps to choose among the causes.
   double subject = 0;         // The two means, over the runs that both have.
@@ -30,7 +30,7 @@ struct DiagnosedCase {
   std::string subject;    // "centerline", or "world at crowd=200".
   std::string reference;  // "corridor", or "world at crowd=20".
   double holm_p = 1;
-  std::vector<Evidence> evidence;
+  std::vector<Measurement> evidence;
   std::string subject_in_words;  // The same two for a sentence: "'world' at crowd=200".
   std::string reference_in_words;
 };
@@ -43,10 +43,10 @@ struct Diagnosis {
   std::vector<DiagnosedCase> cases;  // At least one.
 };
 
-// Compares the `rivals` with one another and along each of the `ladders`, and every other strategy
+// Compares the `rivals` with one another and along each of the `axes`, and every other strategy
 // with the `baseline`.
 std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
-                                std::span<const Ladder> ladders, std::span<const size_t> rivals,
+                                std::span<const FactorAxis> axes, std::span<const size_t> rivals,
                                 size_t baseline, Sampling sampling);
 
 }  // namespace foothold::reports

@@ -56,12 +56,12 @@ std::optional<double> FiniteNumberIn(const std::string& label) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
-void OrderByNumber(const Factor& factor, Ladder& ladder) {
+void OrderByNumber(const Factor& factor, FactorAxis& axis) {
   const auto number = [&](size_t level) { return FiniteNumberIn(factor.levels[level]); };
-  if (!std::ranges::all_of(ladder.levels, [&](size_t level) { return number(level).has_value(); }))
+  if (!std::ranges::all_of(axis.levels, [&](size_t level) { return number(level).has_value(); }))
     return;
-  std::ranges::stable_sort(ladder.levels, {}, number);
-  for (const size_t level : ladder.levels) ladder.numbers.push_back(*number(level));
+  std::ranges::stable_sort(axis.levels, {}, number);
+  for (const size_t level : axis.levels) axis.numbers.push_back(*number(level));
 }
 
 std::string NameWithLevels(const StudyRuns& study, const Condition& condition, bool with_tuned) {
@@ -92,12 +92,12 @@ std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels>
   return settings;
 }
 
-Ladder LadderOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor) {
-  Ladder ladder{factor};
+FactorAxis AxisOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor) {
+  FactorAxis axis{factor};
   for (size_t other = 0; other < study.factors.size(); ++other) {
-    if (MovesWith(study, other, factor)) ladder.linked.push_back(other);
+    if (MovesWith(study, other, factor)) axis.linked.push_back(other);
   }
-  std::vector<size_t> free = ladder.linked;
+  std::vector<size_t> free = axis.linked;
   free.push_back(factor);
   std::map<size_t, SettingsByKey> by_level;
   for (const Condition& condition : study.conditions)
@@ -105,22 +105,21 @@ Ladder LadderOf(const StudyRuns& study, std::span<const Levels> chosen, size_t f
 
   std::map<SettingKey, size_t> levels_with;
   for (const auto& [level, settings] : by_level) {
-    ladder.levels.push_back(level);
+    axis.levels.push_back(level);
     for (const auto& [key, setting] : settings) ++levels_with[key];
   }
-  OrderByNumber(study.factors[factor], ladder);
+  OrderByNumber(study.factors[factor], axis);
   const auto partial = static_cast<size_t>(std::ranges::count_if(
       levels_with, [&](const auto& entry) { return entry.second < by_level.size(); }));
-  ladder.aligned = partial < levels_with.size();
-  ladder.left_out = ladder.aligned ? partial : 0;
-  for (const size_t level : ladder.levels) {
-    std::vector<Setting>& rung = ladder.rungs.emplace_back();
+  axis.aligned = partial < levels_with.size();
+  axis.left_out = axis.aligned ? partial : 0;
+  for (const size_t level : axis.levels) {
+    std::vector<Setting>& point = axis.settings_at.emplace_back();
     for (auto& [key, setting] : by_level[level]) {
-      if (!ladder.aligned || levels_with[key] == by_level.size())
-        rung.push_back(std::move(setting));
+      if (!axis.aligned || levels_with[key] == by_level.size()) point.push_back(std::move(setting));
     }
   }
-  return ladder;
+  return axis;
 }
 
 Quantity QuantityOf(Metric metric) {

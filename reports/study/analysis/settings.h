@@ -34,19 +34,19 @@ SettingKey KeyOf(const StudyRuns& study, const Condition& condition);
 std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels> chosen);
 
 // The settings along one factor, which varies even if it is tuned.
-struct Ladder {
+struct FactorAxis {
   size_t factor = 0;
   // Its levels that were run: by rising value if all are numbers, or else as the study lists them.
   std::vector<size_t> levels;
-  std::vector<double> numbers;              // Those values, or empty.
-  std::vector<std::vector<Setting>> rungs;  // For each of `levels`.
-  // Whether the rungs' settings correspond one to one. Those that exclusions removed from any level
-  // are left out of all, unless that would leave nothing.
+  std::vector<double> numbers;                    // Those values, or empty.
+  std::vector<std::vector<Setting>> settings_at;  // For each of `levels`.
+  // Whether the points' settings correspond one to one. Those that exclusions removed from any
+  // level are left out of all, unless that would leave nothing.
   bool aligned = false;
   size_t left_out = 0;
   std::vector<size_t> linked;  // Other factors, which move in step with this one.
 };
-Ladder LadderOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor);
+FactorAxis AxisOf(const StudyRuns& study, std::span<const Levels> chosen, size_t factor);
 
 // Takes a strategy and a seed, both by index.
 using Quantity = std::function<std::optional<double>(const ComparisonRuns&, size_t, size_t)>;

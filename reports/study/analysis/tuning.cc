@@ -39,9 +39,9 @@ std::vector<Candidate> CandidatesOf(const StudyRuns& study) {
 }
 
 // Narrows down the candidates for one strategy.
-class Contest {
+class CandidateFilter {
  public:
-  Contest(std::span<const Candidate> candidates, size_t strategy, size_t seeds)
+  CandidateFilter(std::span<const Candidate> candidates, size_t strategy, size_t seeds)
       : strategy_(strategy), seeds_(seeds) {
     for (const Candidate& candidate : candidates) left_.push_back(&candidate);
   }
@@ -129,13 +129,13 @@ Tuning Tune(const StudyRuns& study, Metric primary) {
       std::to_array<Metric>({"score", "trips", "collisions", "missed", "false_alarms",
                              "revalidations", "expansions", "checks"});
   for (size_t strategy = 0; strategy < tuning.chosen.size(); ++strategy) {
-    Contest contest(candidates, strategy, first.tuning.seeds.size());
-    contest.DropExcluded();
-    contest.DropFailing(RanksByFailuresFirst(primary));
-    contest.KeepBestOn(primary, /*breaks_tie=*/false);
-    for (const Metric metric : kTieBreakers) contest.KeepBestOn(metric, /*breaks_tie=*/true);
-    tuning.chosen[strategy] = contest.winner();
-    tuning.reasons.push_back(contest.Reason());
+    CandidateFilter filter(candidates, strategy, first.tuning.seeds.size());
+    filter.DropExcluded();
+    filter.DropFailing(RanksByFailuresFirst(primary));
+    filter.KeepBestOn(primary, /*breaks_tie=*/false);
+    for (const Metric metric : kTieBreakers) filter.KeepBestOn(metric, /*breaks_tie=*/true);
+    tuning.chosen[strategy] = filter.winner();
+    tuning.reasons.push_back(filter.Reason());
   }
   return tuning;
 }

@@ -42,7 +42,7 @@ regress::Tolerances TolerancesOf(const JudgingArguments& arguments) {
   return tolerances;
 }
 
-ExitStatus Pronounce(const regress::Judgement& judgement, bool json, const Console& console) {
+ExitStatus PrintJudgement(const regress::Judgement& judgement, bool json, const Console& console) {
   console.out << (json ? JudgementJson(judgement) : JudgementText(judgement));
   if (judgement.answer() == regress::Answer::kPassed) return ExitStatus::kFine;
   return judgement.answer() == regress::Answer::kFailed ? ExitStatus::kCheckFailed
@@ -54,9 +54,9 @@ bool SameFolder(const fs::path& a, const fs::path& b) {
 }
 
 // Prints it, and writes its reports if there is a folder for them. `night` may be null.
-ExitStatus Deliver(const regress::Judgement& judgement, const regress::Night* night,
-                   const std::optional<std::string>& out, bool json, const Console& console) {
-  const ExitStatus status = Pronounce(judgement, json, console);
+ExitStatus PrintAndWrite(const regress::Judgement& judgement, const regress::Night* night,
+                         const std::optional<std::string>& out, bool json, const Console& console) {
+  const ExitStatus status = PrintJudgement(judgement, json, console);
   if (!out) return status;
   const Status written = reports::WriteFiles(*out, JudgementFiles(judgement, night));
   return written.ok() ? status : LeftIncomplete(written.error(), console);
@@ -149,9 +149,9 @@ void WarnOfHistory(const Error& error, const std::string& remedy, const Console&
 }
 
 // Adds what came from outside to a night, and writes it with its reports.
-class NightEditor {
+class NightPublisher {
  public:
-  explicit NightEditor(const NightlyArguments& arguments)
+  explicit NightPublisher(const NightlyArguments& arguments)
       : arguments_(arguments),
         baseline_(
             arguments.baseline
@@ -200,11 +200,11 @@ class NightEditor {
   regress::History history_;
 };
 
-Result<regress::Night> RunWithProgress(const NightOptions& options, const NightEditor& editor,
+Result<regress::Night> RunWithProgress(const NightOptions& options, const NightPublisher& publisher,
                                        const Console& console) {
   std::optional<ProgressBar> bar;
   const auto save = [&](const regress::Night& night) -> Status {
-    FOOTHOLD_RETURN_IF_ERROR(editor.Publish(night));
+    FOOTHOLD_RETURN_IF_ERROR(publisher.Publish(night));
     return {};
   };
   const auto begin = [&](std::string_view part) {
@@ -234,8 +234,8 @@ Result<ExitStatus> RegressCommand(const RegressArguments& arguments, const Conso
   const regress::Judgement judgement =
       current.ok() ? JudgeResults(baseline, *current, TolerancesOf(arguments.judging))
                    : regress::JudgeAbsentResults(baseline, current.error());
-  return Deliver(judgement, current.ok() ? std::get_if<regress::Night>(&*current) : nullptr,
-                 arguments.out, arguments.judging.json, console);
+  return PrintAndWrite(judgement, current.ok() ? std::get_if<regress::Night>(&*current) : nullptr,
+                       arguments.out, arguments.judging.json, console);
 }
 
 Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Console& console) {
@@ -256,20 +256,21 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   }
   FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(out));
   FOOTHOLD_RETURN_IF_ERROR(ready);
-  NightEditor editor(arguments);
-  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(last_night, console));
+  NightPublisher publisher(arguments);
+  FOOTHOLD_RETURN_IF_ERROR(publisher.GatherHistory(last_night, console));
 
-  Result<regress::Night> night = arguments.judge_only ? regress::ReadNight(FromWorkingFolder(out))
-                                                      : RunWithProgress(*options, editor, console);
+  Result<regress::Night> night = arguments.judge_only
+                                     ? regress::ReadNight(FromWorkingFolder(out))
+                                     : RunWithProgress(*options, publisher, console);
   if (!night.ok() && arguments.judge_only && night.error().code == reports::kNoResults) {
-    return Deliver(editor.JudgeNoNight(night.error()), nullptr, arguments.out,
-                   arguments.judging.json, console);
+    return PrintAndWrite(publisher.JudgeNoNight(night.error()), nullptr, arguments.out,
+                         arguments.judging.json, console);
   }
   if (!night.ok() && night.error().code == reports::kBadResults) return night.error();
   if (!night.ok()) return LeftIncomplete(night.error(), console);
-  const Result<regress::Judgement> judgement = editor.Publish(*std::move(night));
+  const Result<regress::Judgement> judgement = publisher.Publish(*std::move(night));
   if (!judgement.ok()) return LeftIncomplete(judgement.error(), console);
-  const ExitStatus status = Pronounce(*judgement, arguments.judging.json, console);
+  const ExitStatus status = PrintJudgement(*judgement, arguments.judging.json, console);
   PointToReport(out, console);
   if (status == ExitStatus::kFine) return status;
   const std::vector<std::string> accept = {"foothold", "accept",
@@ -304,7 +305,7 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
                 << '\n';
     return ExitStatus::kFine;
   }
-  const ExitStatus status = Pronounce(judgement, /*json=*/false, console);
+  const ExitStatus status = PrintJudgement(judgement, /*json=*/false, console);
   PrintMessage("results that are broken or incomplete cannot be a baseline; it is unchanged",
                console);
   return status;

@@ -58,7 +58,7 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
 }
 
 // "results/churn: 120 of 840 runs done, 720 to do".
-std::string Standing(const Sweep& sweep) {
+std::string ProgressLine(const Sweep& sweep) {
   const auto left = static_cast<int64_t>(sweep.PendingRuns());
   const auto share = static_cast<int64_t>(sweep.ShareOfRuns());
   return std::format("{}: {} of {} done, {} to do\n",
@@ -90,7 +90,7 @@ Result<Sweep> PrepareSweep(const SweepPlan& plan, const SweepOptions& options, b
 
 Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
   FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
-  console.err << Standing(sweep) << std::flush;
+  console.err << ProgressLine(sweep) << std::flush;
   if (sweep.Pending().empty()) return {};
   ProgressBar bar(console, "runs");
   if (!arguments.slurm) return sweep.Run(bar.logging_listener());
@@ -118,7 +118,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
   if (arguments.dry_run) console.out << PlanText(plan) << '\n';
   FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, PrepareSweep(plan, options, arguments.force));
   if (arguments.dry_run) {
-    console.out << Standing(sweep);
+    console.out << ProgressLine(sweep);
     if (arguments.slurm) PrintSubmission(ArrayFor(arguments, sweep), sweep, console);
     return ExitStatus::kFine;
   }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "sim/replay/explain/chronicler.h"
+#include "sim/replay/explain/agent_observer.h"
 #include "sim/replay/explain/explainer.h"
 #include "sim/replay/rerun.h"
 
@@ -43,11 +43,11 @@ Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
   Simulation& simulation = rerun.simulation();
   FOOTHOLD_RETURN_IF_ERROR(RequireOracle(simulation));
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
-  Chronicler chronicler(simulation, id);
-  simulation.Watch(chronicler);
-  simulation.WatchClimbers(chronicler);
-  FOOTHOLD_RETURN_IF_ERROR(WatchUntil(rerun, chronicler, trace.end.ticks(), progress));
-  return AgentHistory{agent, chronicler.TakeHappenings()};
+  AgentObserver observer(simulation, id);
+  simulation.Watch(observer);
+  simulation.WatchClimbers(observer);
+  FOOTHOLD_RETURN_IF_ERROR(WatchUntil(rerun, observer, trace.end.ticks(), progress));
+  return AgentHistory{agent, observer.TakeHappenings()};
 }
 
 Result<Explanation> Explain(const Recording& trace, const std::string& agent, Tick tick,

@@ -65,16 +65,16 @@ bool LeadsToSearch(Happening::Kind kind, nav::Response response) {
 }
 
 void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
-                       const Chronicler& chronicler, Explanation& explanation) {
+                       const AgentObserver& observer, Explanation& explanation) {
   const nav::Agent& agent = navigator.roster()[id];
-  explanation.revalidation = chronicler.revalidation();
+  explanation.revalidation = observer.revalidation();
   explanation.request = navigator.scheduler().StatusOf(id);
   explanation.request_state = StateOf(explanation.request, agent, explanation.tick);
   const nav::Journey& journey = navigator.roster().journeys()[id];
   if (journey.path && journey.path->applied_at() == explanation.tick)
     explanation.new_path = ViewOf(journey);
   explanation.queued_ticks = agent.queued_ticks;
-  explanation.climbing = chronicler.Climbing();
+  explanation.climbing = observer.Climbing();
   explanation.guard_enabled = navigator.settings().guard;
   explanation.held_by_guard = agent.held_by_guard;
   if (agent.hold_at < kInfinity) explanation.holds_at = agent.hold_at;
@@ -115,14 +115,14 @@ Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agent
               .flags_when = StrategyOf(simulation.options().strategy).flags_when,
               .response = simulation.navigator().settings().response}) {
   for (const nav::AgentId id : agents)
-    subjects_.try_emplace(id, Subject{.chronicler = {simulation, id}});
+    subjects_.try_emplace(id, Subject{.observer = {simulation, id}});
   simulation.Watch(*this);
   simulation.WatchClimbers(*this);
 }
 
 void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
   for (auto& [id, subject] : subjects_)
-    static_cast<TickWatcher&>(subject.chronicler).OnDetected(changes, flags);
+    static_cast<TickWatcher&>(subject.observer).OnDetected(changes, flags);
   if (before_ == nullptr) return;
   changed_cells_.clear();
   for (const nav::CellChange& change : changes) changed_cells_.push_back(change.cell);
@@ -137,17 +137,17 @@ void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::
 }
 
 void Explainer::OnResponded() {
-  for (auto& [id, subject] : subjects_) static_cast<TickWatcher&>(subject.chronicler).OnResponded();
+  for (auto& [id, subject] : subjects_) static_cast<TickWatcher&>(subject.observer).OnResponded();
 }
 
 void Explainer::OnTickEnded() {
   const bool explains = std::exchange(before_, nullptr) != nullptr;
   for (auto& [id, subject] : subjects_) {
-    subject.chronicler.OnTickEnded();
-    std::vector<Happening> happenings = subject.chronicler.TakeHappenings();
+    subject.observer.OnTickEnded();
+    std::vector<Happening> happenings = subject.observer.TakeHappenings();
     std::optional<Happening> search_cause = FollowSearches(happenings, subject);
     // Only the latest episodes can have changed.
-    const std::vector<Episode>& episodes = subject.chronicler.episodes();
+    const std::vector<Episode>& episodes = subject.observer.episodes();
     subject.episodes.resize(std::max<size_t>(subject.episodes.size(), 1) - 1);
     subject.episodes.insert(subject.episodes.end(), episodes.begin() + std::ssize(subject.episodes),
                             episodes.end());
@@ -157,7 +157,7 @@ void Explainer::OnTickEnded() {
     explanation.happenings = std::move(happenings);
     explanation.search_cause = std::move(search_cause);
     explanation.last_search = subject.last_search;
-    DescribeAftermath(simulation_.navigator(), id, subject.chronicler, explanation);
+    DescribeAftermath(simulation_.navigator(), id, subject.observer, explanation);
     std::optional<size_t> episode;
     if (ConcernsTick(episodes, explanation)) {
       episode = episodes.size() - 1;

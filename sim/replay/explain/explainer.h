@@ -13,7 +13,7 @@
 
 #include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
-#include "sim/replay/explain/chronicler.h"
+#include "sim/replay/explain/agent_observer.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
@@ -52,7 +52,7 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
     std::optional<size_t> episode;  // In its subject's list.
   };
   struct Subject {
-    Chronicler chronicler;
+    AgentObserver observer;
     std::vector<Episode> episodes;  // As of the last whole tick.
     std::optional<Happening> cause_of_asking;
     std::optional<Happening> last_search;
@@ -64,12 +64,12 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   std::optional<Happening> FollowSearches(std::span<const Happening> happenings,
                                           Subject& subject) const;
 
-  // Passes a call on to the chronicler of the agent that it concerns.
+  // Passes a call on to the observer of the agent that it concerns.
   template <typename Watcher, typename... Parameters, typename... Arguments>
   void Tell(nav::AgentId agent, void (Watcher::*hear)(Parameters...),
             const Arguments&... arguments) {
     const auto found = subjects_.find(agent);
-    if (found != subjects_.end()) (found->second.chronicler.*hear)(arguments...);
+    if (found != subjects_.end()) (found->second.observer.*hear)(arguments...);
   }
 
   void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;

@@ -5,48 +5,48 @@
 #include <utility>
 
 #include "reports/player/player_page.h"
-#include "sim/replay/page/filming.h"
+#include "sim/replay/page/capture.h"
 #include "sim/replay/resume.h"
 
 namespace foothold::sim {
 namespace {
 
-constexpr FilmLimits kLimitsInReport = {
+constexpr CaptureLimits kLimitsInReport = {
     .agents = 100, .ticks = 3600, .agent_ticks = 18'000, .bytes = 6 << 20};
 
-// All films end where the first was cut short, so that they can be compared.
-Result<reports::Screening> Screen(std::span<const RunToFilm> runs, FilmPlan plan,
-                                  const Progress& progress) {
-  reports::Screening screening = {runs.front().scenario.spec.description(), plan.first_tick};
+// All replays end where the first was cut short, so that they can be compared.
+Result<reports::ReplayPageData> CapturePage(std::span<const RunToCapture> runs, CapturePlan plan,
+                                            const Progress& progress) {
+  reports::ReplayPageData page = {runs.front().scenario.spec.description(), plan.first_tick};
   std::optional<Tick> cut_after;
-  for (const RunToFilm& run : runs) {
+  for (const RunToCapture& run : runs) {
     std::vector<std::string> notes;
-    FOOTHOLD_ASSIGN_OR_RETURN(reports::Film film, MakeFilm(run, plan, notes, progress));
-    if (film.ending == reports::Film::Ending::kRunGoesOn) {
-      plan.last_tick = plan.first_tick + std::ssize(film.scores) - 1;
+    FOOTHOLD_ASSIGN_OR_RETURN(reports::ReplayData replay,
+                              CaptureReplay(run, plan, notes, progress));
+    if (replay.ending == reports::ReplayData::Ending::kRunGoesOn) {
+      plan.last_tick = plan.first_tick + std::ssize(replay.scores) - 1;
       cut_after = plan.last_tick;
     }
-    screening.films.push_back(std::move(film));
+    page.replays.push_back(std::move(replay));
     for (std::string& note : notes) {
-      if (std::ranges::count(screening.notes, note) == 0)
-        screening.notes.push_back(std::move(note));
+      if (std::ranges::count(page.notes, note) == 0) page.notes.push_back(std::move(note));
     }
   }
   if (cut_after || plan.first_tick > 0) {
-    screening.notes.insert(
-        screening.notes.begin(),
+    page.notes.insert(
+        page.notes.begin(),
         std::format("This is the part of the run from tick {} to {}, and the counts are for that "
                     "part. For another, give a trace to 'foothold replay --html --from T --to T'.",
                     plan.first_tick, cut_after ? std::format("tick {}", *cut_after) : "its end"));
   }
-  return screening;
+  return page;
 }
 
-RunToFilm RunOfTrace(const Recording& trace) {
+RunToCapture RunOfTrace(const Recording& trace) {
   return {trace.setup.scenario, trace.setup.options, [&trace] { return StartTrace(trace); }};
 }
 
-Status CheckRange(const Recording& trace, const FilmPlan& plan, bool must_overlap) {
+Status CheckRange(const Recording& trace, const CapturePlan& plan, bool must_overlap) {
   const Tick first = trace.header.first_ticks();
   const Tick end = trace.end.ticks();
   if (plan.first_tick >= first && (plan.first_tick < end || !must_overlap)) return {};
@@ -62,7 +62,7 @@ Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t s
                                  std::span<const std::string> contenders,
                                  const ReplayLabels& labels) {
   FOOTHOLD_CHECK(contenders.size() == 1 || contenders.size() == 2, "a page has one or two sides");
-  std::vector<RunToFilm> runs;
+  std::vector<RunToCapture> runs;
   for (const std::string& contender : contenders) {
     RunOptions options = RunOptions::Of(scenario.spec);
     options.seed = seed;
@@ -70,14 +70,14 @@ Result<std::string> ReplayPageOf(const scenarios::Scenario& scenario, uint64_t s
     runs.push_back({scenario, options,
                     [&scenario, options] { return Simulation::Create(scenario, options); }});
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(reports::Screening screening,
-                            Screen(runs, {.limits = kLimitsInReport}, {}));
-  screening.links_to_report = true;
-  for (size_t side = 0; side < screening.films.size(); ++side) {
-    if (!labels.condition.empty()) screening.films[side].scenario = labels.condition;
-    if (!labels.contenders.empty()) screening.films[side].strategy = labels.contenders[side];
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::ReplayPageData page,
+                            CapturePage(runs, {.limits = kLimitsInReport}, {}));
+  page.links_to_report = true;
+  for (size_t side = 0; side < page.replays.size(); ++side) {
+    if (!labels.condition.empty()) page.replays[side].scenario = labels.condition;
+    if (!labels.contenders.empty()) page.replays[side].strategy = labels.contenders[side];
   }
-  return reports::PlayerPage(screening);
+  return reports::PlayerPage(page);
 }
 
 std::vector<std::string> StrategiesToReplay(const reports::ComparisonRuns& runs,
@@ -97,8 +97,8 @@ std::vector<std::string> StrategiesToReplay(const reports::ComparisonRuns& runs,
 
 Result<std::string> TracePage(const Recording& trace, const TracePageRequest& request,
                               const Progress& progress) {
-  FilmPlan plan = {.first_tick = trace.header.first_ticks(), .agents = request.agents};
-  std::vector<RunToFilm> runs = {RunOfTrace(trace)};
+  CapturePlan plan = {.first_tick = trace.header.first_ticks(), .agents = request.agents};
+  std::vector<RunToCapture> runs = {RunOfTrace(trace)};
   std::optional<RunSetup> rival;
   if (request.other != nullptr) {
     runs.push_back(RunOfTrace(*request.other));
@@ -118,17 +118,17 @@ Result<std::string> TracePage(const Recording& trace, const TracePageRequest& re
                  std::format("tick {} is before the first, {}", plan.last_tick, plan.first_tick)};
   }
 
-  FOOTHOLD_ASSIGN_OR_RETURN(reports::Screening screening, Screen(runs, plan, progress));
+  FOOTHOLD_ASSIGN_OR_RETURN(reports::ReplayPageData page, CapturePage(runs, plan, progress));
   for (const Recording* side : {&trace, request.other}) {
     if (side == nullptr || !side->end.has_audit_failure()) continue;
-    screening.notes.push_back(std::format("The run with {} failed its audit: {}.",
-                                          side->setup.options.strategy, side->end.audit_failure()));
+    page.notes.push_back(std::format("The run with {} failed its audit: {}.",
+                                     side->setup.options.strategy, side->end.audit_failure()));
   }
   if (request.other != nullptr) {
     if (const std::optional<std::string> how = Disagreement(trace.setup, request.other->setup))
-      screening.notes.push_back("From the first trace to the second, " + *how + ".");
+      page.notes.push_back("From the first trace to the second, " + *how + ".");
   }
-  return reports::PlayerPage(screening);
+  return reports::PlayerPage(page);
 }
 
 std::optional<std::string> UsualRival(const RunSetup& setup) {

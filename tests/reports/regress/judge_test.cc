@@ -51,7 +51,7 @@ class JudgeStudyTest : public testing::Test {
 
   ComparisonRuns& runs() { return now_.conditions[0].runs; }
   Judgement Judged(const Tolerances& tolerances = {}) const {
-    return Judge(EvidenceOf(before_), EvidenceOf(now_), tolerances);
+    return Judge(ResultSetOf(before_), ResultSetOf(now_), tolerances);
   }
 
   StudyRuns before_ = StudyOfComparison(LevelRuns({"a", "b"}, 4));
@@ -126,13 +126,13 @@ TEST_F(JudgeStudyTest, WhateverIsMissingOnEitherSideIsIncomplete) {
   partial[1].conditions[0].runs.shadow_runs[0] = {.status = RunStatus::kMissing};
   partial[2].conditions[0].runs.seeds.pop_back();
   for (const StudyRuns& part : partial) {
-    EXPECT_THAT(Troubles(Judge(EvidenceOf(whole), EvidenceOf(part))),
+    EXPECT_THAT(Troubles(Judge(ResultSetOf(whole), ResultSetOf(part))),
                 ElementsAre(Pair("completeness", kIncomplete)));
-    EXPECT_THAT(Troubles(Judge(EvidenceOf(part), EvidenceOf(whole))),
+    EXPECT_THAT(Troubles(Judge(ResultSetOf(part), ResultSetOf(whole))),
                 ElementsAre(Pair("completeness", kIncomplete)));
   }
-  EXPECT_EQ(Judge(EvidenceOf(partial[0]), EvidenceOf(partial[0])).answer(), kIncomplete);
-  EXPECT_EQ(Judge(Error{}, EvidenceOf(whole)).answer(), kIncomplete);
+  EXPECT_EQ(Judge(ResultSetOf(partial[0]), ResultSetOf(partial[0])).answer(), kIncomplete);
+  EXPECT_EQ(Judge(Error{}, ResultSetOf(whole)).answer(), kIncomplete);
 }
 
 TEST_F(JudgeStudyTest, AnotherPlatformsHashesAreNotComparable) {
@@ -156,7 +156,7 @@ TEST_F(JudgeStudyTest, TimeCountsOnlyOnTheSameMachine) {
 
 class JudgeNightTest : public testing::Test {
  protected:
-  Judgement Judged() const { return Judge(EvidenceOf(before_), EvidenceOf(now_)); }
+  Judgement Judged() const { return Judge(ResultSetOf(before_), ResultSetOf(now_)); }
 
   ScratchFolder scratch_;
   Night before_ = {.machine = "here",

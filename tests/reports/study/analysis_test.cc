@@ -144,7 +144,7 @@ class CurveTest : public testing::Test {
 
 TEST_F(CurveTest, NumbersAreSortedAndWordsAreNot) {
   const StudyAnalysis analysis = AnalyseStudy(study_);
-  EXPECT_THAT(analysis.curves[0].ladder.numbers, ElementsAre(0.5, 2, 10));
+  EXPECT_THAT(analysis.curves[0].axis.numbers, ElementsAre(0.5, 2, 10));
   EXPECT_THAT(MeansAlong(analysis.curves[0], 0), ElementsAre(102, 101, 100));
   EXPECT_THAT(MeansAlong(analysis.curves[1], 0), ElementsAre(1, 101, 201));
 }
@@ -153,7 +153,7 @@ TEST_F(CurveTest, AnExclusionDoesNotBendIt) {
   Exclude([](const Levels& levels) { return levels == Levels{0, 2}; });
   const StudyAnalysis analysis = AnalyseStudy(study_);
   EXPECT_THAT(MeansAlong(analysis.curves[0], 0), ElementsAre(52, 51, 50));
-  EXPECT_EQ(analysis.curves[0].ladder.left_out, 1);
+  EXPECT_EQ(analysis.curves[0].axis.left_out, 1);
 }
 
 TEST_F(CurveTest, FailuresAtOneLevelDoNotBendIt) {
@@ -172,7 +172,7 @@ TEST_F(CurveTest, SaysWhenItCannotBeBalanced) {
 TEST_F(CurveTest, LinkedFactorsMoveTogether) {
   Exclude([](const Levels& levels) { return levels[0] != levels[1]; });
   const StudyAnalysis analysis = AnalyseStudy(study_);
-  EXPECT_THAT(analysis.curves[0].ladder.linked, ElementsAre(1));
+  EXPECT_THAT(analysis.curves[0].axis.linked, ElementsAre(1));
   EXPECT_THAT(analysis.curves[0].unbalanced, IsEmpty());
   EXPECT_THAT(MeansAlong(analysis.curves[0], 0), ElementsAre(202, 101, 0));
 }
@@ -199,8 +199,8 @@ TEST(CrossoverTest, CurvesThatOnlyMeetSeldomGiveOne) {
   double errors = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
     std::vector grids(2, std::vector(6, Grid{Sample(10)}));
-    for (std::vector<Grid>& rungs : grids) {
-      for (Grid& grid : rungs) std::ranges::generate(grid[0], [&] { return DrawNormal(random); });
+    for (std::vector<Grid>& points : grids) {
+      for (Grid& grid : points) std::ranges::generate(grid[0], [&] { return DrawNormal(random); });
     }
     for (std::optional<double>& value : grids[0][0][0]) *value += 50;
     errors += FindCrossovers("missed", grids, Levels{0, 1}, Sampling::kRandom).empty() ? 0 : 1;

@@ -26,7 +26,7 @@ class DiagnosesTest : public testing::Test {
 
   std::vector<Diagnosis> Diagnoses() const {
     const std::vector<Levels> chosen(3, Levels{0});
-    return Diagnose(study_, AllSettings(study_, chosen), std::vector{LadderOf(study_, chosen, 0)},
+    return Diagnose(study_, AllSettings(study_, chosen), std::vector{AxisOf(study_, chosen, 0)},
                     Levels{0, 1, 2}, 0, Sampling::kRandom);
   }
 
@@ -51,7 +51,7 @@ TEST_F(DiagnosesTest, ShorterButCostlierPathsPointAtTheWeights) {
   Shift("cost", 1, 1000, 1400);
   EXPECT_THAT(Raised(), testing::ElementsAre("weights: b"));
   Plant(study_, "trips", [](const RunPlace&) { return 100; });
-  const std::vector<Evidence> evidence = Diagnoses()[0].cases[0].evidence;
+  const std::vector<Measurement> evidence = Diagnoses()[0].cases[0].evidence;
   EXPECT_EQ(evidence[0].quantity, "cost per trip");
   EXPECT_NEAR(evidence[0].subject, 14, 0.05);
   EXPECT_NEAR(*evidence[1].difference.mean, -4, 0.05);

@@ -185,9 +185,9 @@ TEST(RankingTest, NoMeanAndNoOrderDependsOnWhoElseIsEntered) {
       EXPECT_EQ(all.overall.Mean(a, metric), two.overall.Mean(0, metric)) << trial;
       EXPECT_EQ(all.Between(a, b, metric).difference.estimate,
                 two.Between(0, 1, metric).difference.estimate);
-      for (size_t rung = 0; rung < 2; ++rung)
-        EXPECT_EQ(all.curves[0].slices[rung].Mean(b, metric),
-                  two.curves[0].slices[rung].Mean(1, metric));
+      for (size_t point = 0; point < 2; ++point)
+        EXPECT_EQ(all.curves[0].slices[point].Mean(b, metric),
+                  two.curves[0].slices[point].Mean(1, metric));
     }
     EXPECT_TRUE((RankOf(all, a) <=> RankOf(all, b)) == (RankOf(two, 0) <=> RankOf(two, 1)))
         << trial;

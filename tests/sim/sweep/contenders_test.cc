@@ -49,7 +49,7 @@ TEST_F(StudyOfContenders, EachRowCanBeRepeatedByRun) {
   ASSERT_TRUE(sweep.Run().ok());
   const reports::StudyRuns study = sweep.Results();
   // One shadow run, two for each `chunk`, and one for each of the others.
-  EXPECT_EQ(plan.recipes.size(), 7);
+  EXPECT_EQ(plan.templates.size(), 7);
   EXPECT_EQ(study.baseline, 2);
   EXPECT_EQ(study.factors[0].unit, "cells");
   EXPECT_THAT(study.replay_page, HasSubstr("Replay of yard, size=2: rash beside agile"));
@@ -97,9 +97,9 @@ TEST(StudyContenders, KeepTheirOwnSettingsAtEveryLevel) {
   const SweepPlan plan = *PlanSweep(lab.WriteStudy(R"(
       strategies: ['cell', 'cell:planner=jps']
       factors { field: 'navigation.planner' values: ['astar', 'jps'] })"));
-  EXPECT_NE(plan.conditions[0].driven_recipes[0], plan.conditions[0].driven_recipes[1]);
-  EXPECT_THAT(plan.conditions[1].driven_recipes,
-              testing::Each(plan.conditions[0].driven_recipes[1]));
+  EXPECT_NE(plan.conditions[0].driven_templates[0], plan.conditions[0].driven_templates[1]);
+  EXPECT_THAT(plan.conditions[1].driven_templates,
+              testing::Each(plan.conditions[0].driven_templates[1]));
 }
 
 TEST(StudyContenders, AMistakeIsRefusedBeforeAnyRun) {

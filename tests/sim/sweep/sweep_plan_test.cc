@@ -96,8 +96,8 @@ TEST(SweepPlanning, RunsOnceWhatAFactorDoesNotAffect) {
   const SweepPlan plan = *PlanSweep(lab.WriteStudy(R"(
       strategies: ['world', 'chunk', 'chunk:size=16', 'none']
       factors { field: 'chunk:size' numbers: [4, 8, 16] })"));
-  std::vector<std::string> drivers(plan.recipes.size());
-  std::ranges::transform(plan.recipes, drivers.begin(), &SweepPlan::Recipe::driver);
+  std::vector<std::string> drivers(plan.templates.size());
+  std::ranges::transform(plan.templates, drivers.begin(), &SweepPlan::RunTemplate::driver);
   EXPECT_THAT(drivers, ElementsAre("none", "world", "chunk:size=4", "chunk", "chunk:size=8"));
   EXPECT_EQ(plan.runs(), 50);
 }
@@ -120,7 +120,7 @@ TEST(SweepPlanning, ShardsShareTheRunsEvenly) {
     std::vector<int> shadow_runs(shards);
     for (size_t job = 0; job < plan.runs(); ++job) {
       ++runs.at(plan.ShardOf(job, shards));
-      if (!plan.RecipeOf(job).shadows.empty()) ++shadow_runs[plan.ShardOf(job, shards)];
+      if (!plan.TemplateOf(job).shadows.empty()) ++shadow_runs[plan.ShardOf(job, shards)];
     }
     EXPECT_LE(std::ranges::max(runs) - std::ranges::min(runs), 1);
     EXPECT_LE(std::ranges::max(shadow_runs), 200 / shards + 3);

@@ -39,7 +39,8 @@ class Playing : public Workspace {
     if (browser) EXPECT_THAT(browser->Problems(), IsEmpty());
   }
 
-  void Open(const std::string& page, const std::string& fragment = "", const Screen& screen = {}) {
+  void Open(const std::string& page, const std::string& fragment = "",
+            const CapturePage& screen = {}) {
     if (opened_) EXPECT_THAT(browser->Problems(), IsEmpty());
     opened_ = true;
     browser->Open(folder.path() / page, screen, fragment);
@@ -168,7 +169,7 @@ TEST_F(Playing, CountsAndExplainsAsTheRunsDo) {
       EXPECT_EQ(Count(kind, "so-far", side), metrics[side][metric]) << metric;
       if (kind == std::string_view("change")) continue;
       // The marks on the map are found in another way.
-      EXPECT_EQ(browser->Evaluate(std::format(R"(ready.then(player => player.films[{}].agents
+      EXPECT_EQ(browser->Evaluate(std::format(R"(ready.then(player => player.replays[{}].agents
           .flatMap(agent => agent.track.frames).filter(frame => frame.marks & Mark.{}).length))",
                                               side, kind)),
                 metrics[side][metric]);
@@ -209,10 +210,10 @@ TEST_F(Playing, AClickOnAMissGoesToItAndSaysSo) {
   folder.Write("s.txtpb", kClosingDoor + "agents { name: 'idle' start { x: 1.5 y: 4.5 } }");
   Fine("run s.txtpb --strategy none --set max_ticks=900 --set tick_rate_hz=120 --trace t");
   Fine("replay t --html --alone");
-  for (const Screen& screen : {Screen(), kPhone}) {
+  for (const CapturePage& screen : {CapturePage(), kPhone}) {
     Open("t.html", "", screen);
     const int miss = browser->Evaluate(
-        "ready.then(player => player.films[0].scores.findIndex(score => score.missed))");
+        "ready.then(player => player.replays[0].scores.findIndex(score => score.missed))");
     const std::string track = "[data-kind=missed] .track";
     const double width = Of(track, "clientWidth");
     // Where the mark is drawn.
@@ -326,15 +327,16 @@ TEST_F(Playing, KeepsNamesAsText) {
   EXPECT_EQ(ExplanationShown(0), Explained("t", name, 7));
   EXPECT_EQ(browser->Evaluate("document.images.length"), 0);
 
-  // Digits of every form come back as they were, in a film with nothing else.
+  // Digits of every form come back as they were, in a replay with nothing else.
   const std::string digits =
       "0 00 0.00 -0.05 1.5 1.500 007.25 12.34.56 9. 999999999999.99 12345678901234567890\n";
-  reports::Film film = {.tick_rate_hz = 60, .map = {1, 1, 1, false, 1, {{}}, {0}}};
-  film.agents.emplace_back().explanations.Add(digits, film.patterns);
-  folder.Write("empty.html", reports::PlayerPage({.films = {film}}));
+  reports::ReplayData replay = {.tick_rate_hz = 60, .map = {1, 1, 1, false, 1, {{}}, {0}}};
+  replay.agents.emplace_back().explanations.Add(digits, replay.patterns);
+  folder.Write("empty.html", reports::PlayerPage({.replays = {replay}}));
   Open("empty.html");
-  EXPECT_EQ(browser->Evaluate("ready.then(player => player.films[0].agents[0].explanations.at(0))"),
-            digits);
+  EXPECT_EQ(
+      browser->Evaluate("ready.then(player => player.replays[0].agents[0].explanations.at(0))"),
+      digits);
 }
 
 }  // namespace

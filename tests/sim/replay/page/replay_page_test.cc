@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sim/replay/errors.h"
-#include "sim/replay/page/filming.h"
+#include "sim/replay/page/capture.h"
 #include "tests/sim/replay/workspace.h"
 
 namespace foothold::sim {
@@ -22,41 +22,42 @@ scenarios::Scenario ScenarioOfText(const std::string& text) {
   return *scenarios::ParseScenario(text, scenarios::Format::kText, "s.txtpb");
 }
 
-RunToFilm PlainRun(const scenarios::Scenario& scenario) {
+RunToCapture PlainRun(const scenarios::Scenario& scenario) {
   const RunOptions options = RunOptions::Of(scenario.spec);
   return {scenario, options, [=, &scenario] { return Simulation::Create(scenario, options); }};
 }
 
-// A film fails unless its run has the hash of an unwatched one, on every tick.
-TEST(Filming, ChangesNoHash) {
+// A replay fails unless its run has the hash of an unwatched one, on every tick.
+TEST(Capturing, ChangesNoHash) {
   std::vector<std::string> notes;
   for (const std::string name : {"ledge_breaks", "animated_vault", "graph_reloaded"}) {
     const scenarios::Scenario scenario =
         *scenarios::LoadScenario("scenarios/library/" + name + ".txtpb");
-    const Result<reports::Film> film = MakeFilm(PlainRun(scenario), {}, notes);
-    ASSERT_TRUE(film.ok()) << film.error().ToString();
-    EXPECT_EQ(film->ending, reports::Film::Ending::kRunEnded);
-    EXPECT_FALSE(film->agents.front().climbs.empty()) << name;
+    const Result<reports::ReplayData> replay = CaptureReplay(PlainRun(scenario), {}, notes);
+    ASSERT_TRUE(replay.ok()) << replay.error().ToString();
+    EXPECT_EQ(replay->ending, reports::ReplayData::Ending::kRunEnded);
+    EXPECT_FALSE(replay->agents.front().climbs.empty()) << name;
   }
 
   const scenarios::Scenario scenario = ScenarioOfText(kClosingDoor);
-  RunToFilm fickle = PlainRun(scenario);
+  RunToCapture fickle = PlainRun(scenario);
   fickle.start = [&, options = fickle.options]() mutable {
     return Simulation::Create(scenario, std::exchange(options, {.strategy = "none"}));
   };
-  const Error error = MakeFilm(fickle, {}, notes).error();
+  const Error error = CaptureReplay(fickle, {}, notes).error();
   EXPECT_EQ(error.code, kDiverged);
   EXPECT_EQ(error.message, "watching changed tick 60");
 }
 
-TEST(Filming, StopsAtEachLimit) {
+TEST(Capturing, StopsAtEachLimit) {
   const scenarios::Scenario scenario = ScenarioOfText(R"(max_ticks: 100000000
       world { grid { open { columns: 12 rows: 12 } } } crowds { count: 5 on_arrival: NEW_GOAL })");
   std::vector<std::string> notes;
-  const auto ticks_within = [&](const FilmLimits& limits) {
-    const reports::Film film = *MakeFilm(PlainRun(scenario), {.limits = limits}, notes);
-    EXPECT_EQ(film.ending, reports::Film::Ending::kRunGoesOn);
-    return film.scores.size();
+  const auto ticks_within = [&](const CaptureLimits& limits) {
+    const reports::ReplayData replay =
+        *CaptureReplay(PlainRun(scenario), {.limits = limits}, notes);
+    EXPECT_EQ(replay.ending, reports::ReplayData::Ending::kRunGoesOn);
+    return replay.scores.size();
   };
   EXPECT_EQ(ticks_within({.ticks = 30}), 30);
   EXPECT_EQ(ticks_within({.agent_ticks = 100}), 20);
@@ -66,11 +67,11 @@ TEST(Filming, StopsAtEachLimit) {
   EXPECT_THAT(notes, ElementsAre(HasSubstr("shows 2 of the 5 agents")));
 }
 
-TEST(Filming, DrawsAHugeMapCoarsely) {
+TEST(Capturing, DrawsAHugeMapCoarsely) {
   const scenarios::Scenario scenario =
       ScenarioOfText("max_ticks: 1 world { grid { open { columns: 1025 rows: 1024 } } }");
   std::vector<std::string> notes;
-  EXPECT_EQ(MakeFilm(PlainRun(scenario), {}, notes)->map.blocks.size(), 513 * 512);
+  EXPECT_EQ(CaptureReplay(PlainRun(scenario), {}, notes)->map.blocks.size(), 513 * 512);
   EXPECT_THAT(notes, ElementsAre(HasSubstr("one cell in each square of 2 by 2")));
 }
 

@@ -1,4 +1,4 @@
-#include "sim/sweep/lineup.h"
+#include "sim/sweep/contenders.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
@@ -165,15 +165,15 @@ Result<std::vector<NamedContender>> CompleteContenders(Study& study) {
   return contenders;
 }
 
-Lineup LineupOf(const Study& study, std::span<const NamedContender> contenders,
-                const Study::Condition& condition) {
+ResolvedContenders ResolveContenders(const Study& study, std::span<const NamedContender> contenders,
+                                     const Study::Condition& condition) {
   const std::vector<const Setting*> settings = SettingsOf(study, condition);
-  Lineup lineup = {.driver = WithSettings(study.spec.driver(), settings)};
+  ResolvedContenders resolved = {.driver = WithSettings(study.spec.driver(), settings)};
   for (const NamedContender& named : contenders) {
-    lineup.contenders.push_back(
+    resolved.contenders.push_back(
         {WithSettings(named.contender.strategy, settings), named.contender.settings});
   }
-  return lineup;
+  return resolved;
 }
 
 }  // namespace foothold::sim

@@ -1,6 +1,6 @@
 // A study's contenders, and what its settings make of them.
-#ifndef FOOTHOLD_SIM_SWEEP_LINEUP_H_
-#define FOOTHOLD_SIM_SWEEP_LINEUP_H_
+#ifndef FOOTHOLD_SIM_SWEEP_CONTENDERS_H_
+#define FOOTHOLD_SIM_SWEEP_CONTENDERS_H_
 
 #include <span>
 #include <string>
@@ -26,14 +26,15 @@ Result<std::vector<NamedContender>> CompleteContenders(scenarios::Study& study);
 
 // The contenders of one condition, with its parameters. Each strategy is spelt in one way, whatever
 // the way that it was written: "chunk:size=8", and "chunk" for the default size.
-struct Lineup {
+struct ResolvedContenders {
   std::vector<Contender> contenders;  // As many as the study has. Two may be the same.
   std::string driver;
 };
 
-Lineup LineupOf(const scenarios::Study& study, std::span<const NamedContender> contenders,
-                const scenarios::Study::Condition& condition);
+ResolvedContenders ResolveContenders(const scenarios::Study& study,
+                                     std::span<const NamedContender> contenders,
+                                     const scenarios::Study::Condition& condition);
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_SWEEP_LINEUP_H_
+#endif  // FOOTHOLD_SIM_SWEEP_CONTENDERS_H_

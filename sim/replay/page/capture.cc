@@ -1,4 +1,4 @@
-#include "sim/replay/page/filming.h"
+#include "sim/replay/page/capture.h"
 
 #include <algorithm>
 #include <format>
@@ -12,16 +12,17 @@
 #include "sim/replay/errors.h"
 #include "sim/replay/explain/explainer.h"
 #include "sim/replay/explain/explanation_output.h"
-#include "sim/replay/page/climb_camera.h"
-#include "sim/replay/page/map_camera.h"
+#include "sim/replay/page/climb_sampler.h"
+#include "sim/replay/page/map_sampler.h"
 
 namespace foothold::sim {
 namespace {
 
 using reports::AgentFrame;
-using reports::Film;
+using reports::ReplayData;
 
-Result<std::vector<nav::AgentId>> AgentsToFilm(const Simulation& simulation, const FilmPlan& plan) {
+Result<std::vector<nav::AgentId>> AgentsToCapture(const Simulation& simulation,
+                                                  const CapturePlan& plan) {
   std::vector<nav::AgentId> ids;
   for (const std::string& name : plan.agents) {
     FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, name));
@@ -73,41 +74,41 @@ int64_t CellsIn(const Explanation& why) {
   return static_cast<int64_t>(cells);
 }
 
-class FilmCrew {
+class ReplayCapture {
  public:
-  FilmCrew(const RunToFilm& run, Simulation& watched, Simulation& twin,
-           std::vector<nav::AgentId> agents)
+  ReplayCapture(const RunToCapture& run, Simulation& watched, Simulation& twin,
+                std::vector<nav::AgentId> agents)
       : watched_(watched),
         twin_(twin),
         agents_(std::move(agents)),
         explainer_(watched, agents_),
-        film_({.scenario = run.scenario.spec.name(),
-               .strategy = run.options.strategy,
-               .flags_when = StrategyOf(run.options.strategy).flags_when,
-               .seed = run.options.seed,
-               .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
-               .warmup_ticks = run.scenario.spec.warmup_ticks()}) {
-    film_.map.y_up = IsDrawnYUp(run.scenario);
-    // The chroniclers switch capture on only at a call, and a resumed run may begin in mid-action.
+        replay_({.scenario = run.scenario.spec.name(),
+                 .strategy = run.options.strategy,
+                 .flags_when = StrategyOf(run.options.strategy).flags_when,
+                 .seed = run.options.seed,
+                 .tick_rate_hz = static_cast<double>(run.scenario.spec.tick_rate_hz()),
+                 .warmup_ticks = run.scenario.spec.warmup_ticks()}) {
+    replay_.map.y_up = IsDrawnYUp(run.scenario);
+    // The observers switch capture on only at a call, and a resumed run may begin in mid-action.
     watched.climbers().CaptureAll();
   }
 
-  // Runs a tick before the film.
+  // Runs a tick before the replay.
   void Skip() {
     Step();
     twin_.Step();
   }
 
   void SetUp() {
-    map_camera_.emplace(watched_.world(), film_.map);
+    map_sampler_.emplace(watched_.world(), replay_.map);
     for (const nav::AgentId id : agents_) {
-      film_.agents.push_back({watched_.scenario_agents().NameOf(id)});
+      replay_.agents.push_back({watched_.scenario_agents().NameOf(id)});
       const Climber* climber = watched_.climbers().Find(id);
-      climb_cameras_.emplace_back(climber ? climber->runtime().Inspect().counters.probes : 0);
+      climb_samplers_.emplace_back(climber ? climber->runtime().Inspect().counters.probes : 0);
     }
   }
 
-  Status Shoot() {
+  Status Sample() {
     const Tick now = watched_.ticks();
     const DetectionScore before = watched_.oracle()->score(0);
     explainer_.ExplainNextTick(twin_.world());
@@ -117,38 +118,38 @@ class FilmCrew {
     if (watched_.failure()) return {};
 
     const DetectionScore& after = watched_.oracle()->score(0);
-    film_.scores.push_back({after.detected - before.detected, after.missed - before.missed,
-                            after.false_alarms - before.false_alarms});
-    map_camera_->Shoot(now, explainer_.changed_cells());
-    for (size_t i = 0; i < agents_.size(); ++i) ShootAgent(i);
+    replay_.scores.push_back({after.detected - before.detected, after.missed - before.missed,
+                              after.false_alarms - before.false_alarms});
+    map_sampler_->Sample(now, explainer_.changed_cells());
+    for (size_t i = 0; i < agents_.size(); ++i) SampleAgent(i);
     TakeExplanations();
     return {};
   }
 
-  bool IsFull(const FilmLimits& limits) const {
+  bool IsFull(const CaptureLimits& limits) const {
     constexpr int64_t kCellsPerAgentTick = 250;
     constexpr size_t kBytesPerChange = 8;
     size_t bytes =
-        film_.patterns.tape().bytes().size() + kBytesPerChange * film_.map.changes.size();
-    for (const reports::AgentFilm& agent : film_.agents)
-      bytes += agent.frames.tape().bytes().size() + agent.explanations.tape().bytes().size();
-    const Tick ticks = std::ssize(film_.scores);
+        replay_.patterns.stream().bytes().size() + kBytesPerChange * replay_.map.changes.size();
+    for (const reports::AgentReplay& agent : replay_.agents)
+      bytes += agent.frames.stream().bytes().size() + agent.explanations.stream().bytes().size();
+    const Tick ticks = std::ssize(replay_.scores);
     return ticks >= limits.ticks || ticks * std::ssize(agents_) >= limits.agent_ticks ||
            climb_bytes_ + static_cast<int64_t>(bytes) >= limits.bytes ||
            cells_ >= kCellsPerAgentTick * limits.agent_ticks;
   }
 
   // Runs on until the explanations are complete, but for no more than `most_ticks`.
-  Film Wrap(Tick most_ticks) {
-    film_.ending = watched_.failure()    ? Film::Ending::kRunFailed
-                   : watched_.finished() ? Film::Ending::kRunEnded
-                                         : Film::Ending::kRunGoesOn;
+  ReplayData Finish(Tick most_ticks) {
+    replay_.ending = watched_.failure()    ? ReplayData::Ending::kRunFailed
+                     : watched_.finished() ? ReplayData::Ending::kRunEnded
+                                           : ReplayData::Ending::kRunGoesOn;
     TakeExplanations();
     for (Tick tick = 0; tick < most_ticks && explainer_.holds_any(); ++tick) {
       Step();
       TakeExplanations();
     }
-    return std::move(film_);
+    return std::move(replay_);
   }
 
  private:
@@ -157,16 +158,16 @@ class FilmCrew {
     if (!watched_.failure()) explainer_.OnTickEnded();
   }
 
-  void ShootAgent(size_t index) {
+  void SampleAgent(size_t index) {
     const nav::AgentId id = agents_[index];
     const Explanation& why = explainer_.latest(id);
-    reports::AgentFilm& agent = film_.agents[index];
+    reports::AgentReplay& agent = replay_.agents[index];
     const double radius = watched_.navigator().roster().profile(id).body.radius;
-    agent.frames.Add(FrameOf(why, radius, why.tick >= film_.warmup_ticks));
+    agent.frames.Add(FrameOf(why, radius, why.tick >= replay_.warmup_ticks));
     cells_ += CellsIn(why);
     if (const Climber* climber = watched_.climbers().Find(id)) {
-      climb_bytes_ += climb_cameras_[index].Shoot(climber->runtime(), watched_.world().collision(),
-                                                  why, agent.climbs);
+      climb_bytes_ += climb_samplers_[index].Sample(
+          climber->runtime(), watched_.world().collision(), why, agent.climbs);
     }
   }
 
@@ -174,7 +175,7 @@ class FilmCrew {
     const bool over = watched_.finished();
     for (size_t i = 0; i < agents_.size(); ++i) {
       while (const std::optional<Explanation> why = explainer_.Take(agents_[i], over))
-        film_.agents[i].explanations.Add(ExplanationText(*why), film_.patterns);
+        replay_.agents[i].explanations.Add(ExplanationText(*why), replay_.patterns);
     }
   }
 
@@ -182,20 +183,20 @@ class FilmCrew {
   Simulation& twin_;  // While the other runs a tick, it has the world as that was before.
   std::vector<nav::AgentId> agents_;
   Explainer explainer_;
-  Film film_;
-  std::optional<MapCamera> map_camera_;
-  std::vector<ClimbCamera> climb_cameras_;
+  ReplayData replay_;
+  std::optional<MapSampler> map_sampler_;
+  std::vector<ClimbSampler> climb_samplers_;
   int64_t climb_bytes_ = 0;
   int64_t cells_ = 0;
 };
 
 }  // namespace
 
-Result<Film> MakeFilm(const RunToFilm& run, const FilmPlan& plan, std::vector<std::string>& notes,
-                      const Progress& progress) {
+Result<ReplayData> CaptureReplay(const RunToCapture& run, const CapturePlan& plan,
+                                 std::vector<std::string>& notes, const Progress& progress) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> watched, run.start());
   FOOTHOLD_RETURN_IF_ERROR(RequireOracle(*watched));
-  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<nav::AgentId> agents, AgentsToFilm(*watched, plan));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<nav::AgentId> agents, AgentsToCapture(*watched, plan));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> twin, run.start());
   const Tick end = std::min<Tick>(plan.last_tick + 1, run.scenario.spec.max_ticks());
   const auto goes_on = [&](Tick until) {
@@ -203,27 +204,27 @@ Result<Film> MakeFilm(const RunToFilm& run, const FilmPlan& plan, std::vector<st
     return !watched->finished() && watched->ticks() < until;
   };
 
-  FilmCrew crew(run, *watched, *twin, std::move(agents));
-  while (goes_on(plan.first_tick)) crew.Skip();
-  crew.SetUp();
-  while (goes_on(end) && !crew.IsFull(plan.limits)) FOOTHOLD_RETURN_IF_ERROR(crew.Shoot());
+  ReplayCapture capture(run, *watched, *twin, std::move(agents));
+  while (goes_on(plan.first_tick)) capture.Skip();
+  capture.SetUp();
+  while (goes_on(end) && !capture.IsFull(plan.limits)) FOOTHOLD_RETURN_IF_ERROR(capture.Sample());
   if (watched->failure()) {
     notes.push_back(std::format("The run with {} failed at tick {}: {}.", run.options.strategy,
                                 watched->ticks(), *watched->failure()));
   }
-  Film film = crew.Wrap(plan.limits.ticks);
+  ReplayData replay = capture.Finish(plan.limits.ticks);
 
-  if (const size_t all = watched->navigator().roster().size(); film.agents.size() < all) {
+  if (const size_t all = watched->navigator().roster().size(); replay.agents.size() < all) {
     notes.push_back(
         std::format("The page shows {} of the {} agents, and its timeline counts them all. "
                     "'foothold replay --html --agent NAME' chooses whom it shows.",
-                    film.agents.size(), all));
+                    replay.agents.size(), all));
   }
-  if (film.map.block_side > 1) {
+  if (replay.map.block_side > 1) {
     notes.push_back(std::format("The map is drawn from one cell in each square of {0} by {0}.",
-                                film.map.block_side));
+                                replay.map.block_side));
   }
-  return film;
+  return replay;
 }
 
 }  // namespace foothold::sim

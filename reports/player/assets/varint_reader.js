@@ -1,5 +1,5 @@
-// Reads what a reports::Tape wrote.
-class Tape {
+// Reads what a reports::VarintWriter wrote.
+class VarintReader {
   static #decoder = new TextDecoder('utf-8', {ignoreBOM: true});
 
   constructor(bytes) {
@@ -12,7 +12,7 @@ class Tape {
     const bytes = new Uint8Array(letters.length);
     for (let i = 0; i < bytes.length; ++i) bytes[i] = letters.charCodeAt(i);
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate'));
-    return new Tape(new Uint8Array(await new Response(stream).arrayBuffer()));
+    return new VarintReader(new Uint8Array(await new Response(stream).arrayBuffer()));
   }
 
   get done() { return this.at >= this.data.length; }
@@ -31,12 +31,12 @@ class Tape {
   hundredths() { return this.number() / 100; }
   thousandths() { return this.number() / 1000; }
 
-  tape() {
+  nested() {
     const length = this.number();
-    return new Tape(this.data.subarray(this.at, this.at += length));
+    return new VarintReader(this.data.subarray(this.at, this.at += length));
   }
 
-  text() { return Tape.#decoder.decode(this.tape().data); }
+  text() { return VarintReader.#decoder.decode(this.nested().data); }
   list(read) { return Array.from({length: this.number()}, () => read(this)); }
   optional(read) { return this.flag() ? read(this) : null; }
 }

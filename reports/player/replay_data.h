@@ -1,6 +1,6 @@
 // What the replay page shows of one run.
-#ifndef FOOTHOLD_REPORTS_PLAYER_FILM_H_
-#define FOOTHOLD_REPORTS_PLAYER_FILM_H_
+#ifndef FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_
+#define FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_
 
 #include <compare>
 #include <cstddef>
@@ -16,7 +16,7 @@
 namespace foothold::reports {
 
 // The map in square blocks of cells. A block looks like the cell at its middle.
-struct MapFilm {
+struct MapTrack {
   struct Look {
     bool wall = false;
     bool costly = false;
@@ -44,7 +44,7 @@ struct MapFilm {
 
 // Some moves or attempts that lie in one upright plane. A point is a distance along that plane and
 // a height, in metres.
-struct ClimbFilm {
+struct ClimbTrack {
   struct Slab {
     Rect area;
     bool in_plane = false;  // Or else beside it.
@@ -53,7 +53,7 @@ struct ClimbFilm {
       return area.min == other.area.min && area.max == other.area.max && in_plane == other.in_plane;
     }
   };
-  struct Scenery {
+  struct CrossSection {
     int64_t tick = 0;  // From which it holds.
     std::vector<Slab> slabs;
   };
@@ -91,14 +91,14 @@ struct ClimbFilm {
   int64_t first_tick = 0;
   std::vector<Frame> frames;
   std::vector<Probe> probes;
-  std::vector<Scenery> sceneries;
+  std::vector<CrossSection> cross_sections;
 };
 
-struct AgentFilm {
+struct AgentReplay {
   std::string name;
   AgentTrack frames;
   TextTrack explanations;  // It may lack the last ones.
-  std::vector<ClimbFilm> climbs;
+  std::vector<ClimbTrack> climbs;
 };
 
 // What the oracle scored on one tick, for all agents.
@@ -108,7 +108,7 @@ struct TickScore {
   int64_t false_alarms = 0;
 };
 
-struct Film {
+struct ReplayData {
   enum class Ending : uint8_t { kRunEnded, kRunFailed, kRunGoesOn };
 
   std::string scenario;
@@ -119,21 +119,21 @@ struct Film {
   int64_t warmup_ticks = 0;
   Ending ending = Ending::kRunEnded;
 
-  std::vector<TickScore> scores;  // For each tick of the film.
-  std::vector<AgentFilm> agents;
+  std::vector<TickScore> scores;  // For each tick of the replay.
+  std::vector<AgentReplay> agents;
   Patterns patterns;  // Of the explanations.
-  MapFilm map;
+  MapTrack map;
 };
 
-// One or two films that begin on the same tick.
-struct Screening {
+// One or two replays that begin on the same tick.
+struct ReplayPageData {
   std::string description;
   int64_t first_tick = 0;
-  std::vector<Film> films;
+  std::vector<ReplayData> replays;
   std::vector<std::string> notes;  // Sentences on what is left out, or failed.
   bool links_to_report = false;    // It will lie in a result folder, beside report.html.
 };
 
 }  // namespace foothold::reports
 
-#endif  // FOOTHOLD_REPORTS_PLAYER_FILM_H_
+#endif  // FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_

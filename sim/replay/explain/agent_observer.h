@@ -1,6 +1,6 @@
 // Follows one agent through a run, and notes what happens to it.
-#ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
-#define FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
+#ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_AGENT_OBSERVER_H_
+#define FOOTHOLD_SIM_REPLAY_EXPLAIN_AGENT_OBSERVER_H_
 
 #include <cstdint>
 #include <optional>
@@ -17,11 +17,11 @@
 
 namespace foothold::sim {
 
-class Chronicler : public TickWatcher, public ClimbWatcher {
+class AgentObserver : public TickWatcher, public ClimbWatcher {
  public:
-  // `simulation` must have an oracle. The caller sees to it that the chronicler hears what its
+  // `simulation` must have an oracle. The caller sees to it that the observer hears what its
   // watchers do.
-  Chronicler(Simulation& simulation, nav::AgentId agent);
+  AgentObserver(Simulation& simulation, nav::AgentId agent);
 
   // After each tick.
   void OnTickEnded();
@@ -86,4 +86,4 @@ class Chronicler : public TickWatcher, public ClimbWatcher {
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_REPLAY_EXPLAIN_CHRONICLER_H_
+#endif  // FOOTHOLD_SIM_REPLAY_EXPLAIN_AGENT_OBSERVER_H_

@@ -1,4 +1,4 @@
-#include "sim/replay/page/climb_camera.h"
+#include "sim/replay/page/climb_sampler.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,21 +10,21 @@
 namespace foothold::sim {
 namespace {
 
-using reports::ClimbFilm;
+using reports::ClimbTrack;
 
 // In metres: what a section shows of its plane, and of the world beside that.
 constexpr double kSectionReach = 12;
 constexpr double kSectionStep = 0.025;
 constexpr double kSectionBeside = 0.6;
 
-// A new film begins when the climber is this many metres off the plane, or probes in a direction
+// A new track begins when the climber is this many metres off the plane, or probes in a direction
 // whose cosine with the plane's is less than this.
 constexpr double kFarthestOffPlane = 0.3;
 constexpr double kLeastAlignment = 0.9;
 
 // Adds a thin upright slice, by widening a slab of the same heights that ends where it begins.
-void AddSlice(const ClimbFilm::Slab& slice, std::vector<ClimbFilm::Slab>& slabs) {
-  const auto before = std::find_if(slabs.rbegin(), slabs.rend(), [&](const ClimbFilm::Slab& it) {
+void AddSlice(const ClimbTrack::Slab& slice, std::vector<ClimbTrack::Slab>& slabs) {
+  const auto before = std::find_if(slabs.rbegin(), slabs.rend(), [&](const ClimbTrack::Slab& it) {
     return it.in_plane == slice.in_plane && it.area.max.x >= slice.area.min.x &&
            it.area.min.y == slice.area.min.y && it.area.max.y == slice.area.max.y;
   });
@@ -37,14 +37,14 @@ void AddSlice(const ClimbFilm::Slab& slice, std::vector<ClimbFilm::Slab>& slabs)
 
 }  // namespace
 
-bool ClimbCamera::Plane::Shows(const Vec3& point) const {
+bool ClimbSampler::Plane::Shows(const Vec3& point) const {
   const Vec2 offset = point.xy() - origin.xy();
   const double along = Dot(offset, direction);
   return std::abs(along) < kSectionReach / 2 &&
          Length(offset - direction * along) < kFarthestOffPlane;
 }
 
-std::vector<ClimbFilm::Slab> ClimbCamera::Plane::Section(const CollisionWorld& world) const {
+std::vector<ClimbTrack::Slab> ClimbSampler::Plane::Section(const CollisionWorld& world) const {
   constexpr int kSteps = static_cast<int>(kSectionReach / kSectionStep);
   constexpr double kTallest = 100;
   constexpr Vec2 kHair = {0.001, 0.001};
@@ -52,7 +52,7 @@ std::vector<ClimbFilm::Slab> ClimbCamera::Plane::Section(const CollisionWorld& w
   const auto height = [&](double z) {
     return std::round(std::clamp(z, origin.z - kTallest, origin.z + kTallest) * 100) / 100;
   };
-  std::vector<ClimbFilm::Slab> slabs;
+  std::vector<ClimbTrack::Slab> slabs;
   std::vector<SolidSpan> spans;
   for (int step = -kSteps; step < kSteps; ++step) {
     for (const double aside : {-kSectionBeside, kSectionBeside, 0.0}) {
@@ -72,7 +72,7 @@ std::vector<ClimbFilm::Slab> ClimbCamera::Plane::Section(const CollisionWorld& w
 }
 
 // A climber is seen in profile, unless it moves sideways, as along a ledge.
-ClimbCamera::Plane ClimbCamera::PlaneOf(const climbing::Runtime& runtime) {
+ClimbSampler::Plane ClimbSampler::PlaneOf(const climbing::Runtime& runtime) {
   const climbing::Execution* running = runtime.execution();
   if (running == nullptr || runtime.phase() == climbing::Phase::kDropping)
     return {runtime.body().feet, climbing::DirectionOf(runtime.body().heading_radians)};
@@ -84,8 +84,8 @@ ClimbCamera::Plane ClimbCamera::PlaneOf(const climbing::Runtime& runtime) {
   return {runtime.body().feet, sideways ? way / Length(way) : facing};
 }
 
-ClimbFilm::Probe ClimbCamera::ProbeOf(const climbing::Capture& capture, Tick now) const {
-  ClimbFilm::Probe probe = {now, capture.chosen, capture.refusal};
+ClimbTrack::Probe ClimbSampler::ProbeOf(const climbing::Capture& capture, Tick now) const {
+  ClimbTrack::Probe probe = {now, capture.chosen, capture.refusal};
   for (const auto& [capsule, motion, hit] : capture.queries) {
     probe.queries.push_back({plane_->Project(capsule.feet), plane_->Project(capsule.feet + motion),
                              capsule.radius, capsule.height,
@@ -96,7 +96,7 @@ ClimbFilm::Probe ClimbCamera::ProbeOf(const climbing::Capture& capture, Tick now
   return probe;
 }
 
-bool ClimbCamera::IsNearChange(const Explanation& explanation) const {
+bool ClimbSampler::IsNearChange(const Explanation& explanation) const {
   const nav::Grid& grid = explanation.grid;
   return std::ranges::any_of(explanation.changes, [&](const MapChange& change) {
     return std::ranges::any_of(change.cells, [&](nav::Cell cell) {
@@ -105,8 +105,8 @@ bool ClimbCamera::IsNearChange(const Explanation& explanation) const {
   });
 }
 
-int64_t ClimbCamera::Shoot(const climbing::Runtime& runtime, const CollisionWorld& world,
-                           const Explanation& explanation, std::vector<ClimbFilm>& films) {
+int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWorld& world,
+                             const Explanation& explanation, std::vector<ClimbTrack>& tracks) {
   constexpr int64_t kBytesPerItem = 24;
   const Tick now = explanation.tick;
   const climbing::Inspection seen = runtime.Inspect();
@@ -126,33 +126,33 @@ int64_t ClimbCamera::Shoot(const climbing::Runtime& runtime, const CollisionWorl
   const bool begins = !plane_ || turns || !plane_->Shows(seen.body.feet);
   if (begins) {
     plane_ = best;
-    films.push_back({now});
+    tracks.push_back({now});
   }
-  ClimbFilm& film = films.back();
+  ClimbTrack& track = tracks.back();
   size_t items = 1;
   if (begins || IsNearChange(explanation)) {
-    std::vector<ClimbFilm::Slab> slabs = plane_->Section(world);
-    if (begins || slabs != film.sceneries.back().slabs)
-      items += film.sceneries.emplace_back(now, std::move(slabs)).slabs.size();
+    std::vector<ClimbTrack::Slab> slabs = plane_->Section(world);
+    if (begins || slabs != track.cross_sections.back().slabs)
+      items += track.cross_sections.emplace_back(now, std::move(slabs)).slabs.size();
   }
   if (probed) {
-    const ClimbFilm::Probe& probe = film.probes.emplace_back(ProbeOf(*seen.capture, now));
+    const ClimbTrack::Probe& probe = track.probes.emplace_back(ProbeOf(*seen.capture, now));
     items += probe.queries.size() + probe.candidates.size();
   }
   const MoverSettings body = runtime.mover_settings();
-  ClimbFilm::Frame frame = {.actual = plane_->Project(seen.body.feet),
-                            .radius = body.radius,
-                            .height = body.height,
-                            .action = seen.action_id,
-                            .phase = std::string(NameOf(seen.phase))};
+  ClimbTrack::Frame frame = {.actual = plane_->Project(seen.body.feet),
+                             .radius = body.radius,
+                             .height = body.height,
+                             .action = seen.action_id,
+                             .phase = std::string(NameOf(seen.phase))};
   if (moved) {
     const Vec3& planned = seen.capture->motion.back().planned;
     frame.planned = plane_->Project(planned);
     frame.off_plan = Distance(planned, seen.body.feet);
     // On the tick on which an action ends, the runtime no longer names it.
-    if (frame.action.empty() && !begins) frame.action = film.frames.back().action;
+    if (frame.action.empty() && !begins) frame.action = track.frames.back().action;
   }
-  film.frames.push_back(std::move(frame));
+  track.frames.push_back(std::move(frame));
   return kBytesPerItem * static_cast<int64_t>(items);
 }
 

@@ -1,6 +1,6 @@
 // A study or a night, laid out for the judge. It points into what it was made from.
-#ifndef FOOTHOLD_REPORTS_REGRESS_EVIDENCE_H_
-#define FOOTHOLD_REPORTS_REGRESS_EVIDENCE_H_
+#ifndef FOOTHOLD_REPORTS_REGRESS_RESULT_SET_H_
+#define FOOTHOLD_REPORTS_REGRESS_RESULT_SET_H_
 
 #include <cstdint>
 #include <map>
@@ -25,20 +25,20 @@ struct ScenarioRecord {
   std::optional<Inputs> inputs;
 };
 
-struct Exhibit {
+struct RunRecord {
   enum class Role {
     kRun,
     kFreshRun,  // No baseline has it.
-    kShadow,    // The run is another exhibit, and only the metrics are this one's.
+    kShadow,    // The run is another record, and only the metrics are this one's.
   };
 
   Role role = Role::kRun;
   uint64_t key = 0;      // The same for the same run of a baseline.
-  std::string subject;   // Exhibits of one subject are reported together.
+  std::string subject;   // Records of one subject are reported together.
   std::string instance;  // "seed 7", or empty if the subject has only one.
   // Repeats the run without the checks that would make it fail for another reason.
   std::string command;
-  uint64_t scenario = 0;   // Its key in Evidence::scenarios, or 0 if it has none there.
+  uint64_t scenario = 0;   // Its key in ResultSet::scenarios, or 0 if it has none there.
   uint64_t generated = 0;  // For a seed of the soak, a digest of its scenario.
   const RunResult* run = nullptr;
   const MetricValues* metrics = nullptr;
@@ -46,13 +46,13 @@ struct Exhibit {
   Part part = Part::kComparisons;
 };
 
-struct Evidence {
+struct ResultSet {
   std::string title;
   std::string platform;  // Hashes and counts repeat only where this is the same.
   std::string machine;
   std::string commit;
   std::string source_digest;  // Empty if unknown.
-  std::vector<Exhibit> exhibits;
+  std::vector<RunRecord> records;
   std::map<uint64_t, ScenarioRecord> scenarios;  // A key is the same in a baseline.
   std::vector<Timing> timings;
   std::map<std::string, uint64_t> timed_scenarios;  // Their keys, by Timing::name.
@@ -60,12 +60,12 @@ struct Evidence {
   const Night* night = nullptr;  // Null for a study.
 };
 
-Evidence EvidenceOf(const StudyRuns& study);
-Evidence EvidenceOf(const Night& night);
+ResultSet ResultSetOf(const StudyRuns& study);
+ResultSet ResultSetOf(const Night& night);
 
-// The exhibit, and then one for each other seed that a night ran of its scenario.
-std::vector<Exhibit> WithOtherSeeds(const Exhibit& exhibit);
+// The record, and then one for each other seed that a night ran of its scenario.
+std::vector<RunRecord> WithOtherSeeds(const RunRecord& record);
 
 }  // namespace foothold::reports::regress
 
-#endif  // FOOTHOLD_REPORTS_REGRESS_EVIDENCE_H_
+#endif  // FOOTHOLD_REPORTS_REGRESS_RESULT_SET_H_

@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_REPORTS_PLAYER_TAPE_H_
-#define FOOTHOLD_REPORTS_PLAYER_TAPE_H_
+#ifndef FOOTHOLD_REPORTS_PLAYER_VARINT_WRITER_H_
+#define FOOTHOLD_REPORTS_PLAYER_VARINT_WRITER_H_
 
 #include <cmath>
 #include <cstdint>
@@ -8,24 +8,25 @@
 
 namespace foothold::reports {
 
-// Whole numbers and texts, one after another. Small numbers take one byte. assets/tape.js reads it.
-class Tape {
+// Whole numbers and texts, one after another. Small numbers take one byte. assets/varint_reader.js
+// reads it.
+class VarintWriter {
  public:
   // Requires a magnitude below 2^52, which JavaScript can hold.
-  Tape& Number(int64_t value) {
+  VarintWriter& Number(int64_t value) {
     uint64_t rest = value < 0 ? -2 * value - 1 : 2 * value;
     for (; rest >= 0x80; rest >>= 7) bytes_ += static_cast<char>(rest | 0x80);
     bytes_ += static_cast<char>(rest);
     return *this;
   }
   // How `value` differs from `last`, which then becomes it.
-  Tape& Change(int64_t value, int64_t& last) {
+  VarintWriter& Change(int64_t value, int64_t& last) {
     Number(value - last);
     last = value;
     return *this;
   }
-  Tape& Hundredths(double value) { return Number(std::llround(value * 100)); }
-  Tape& Bytes(std::string_view bytes) {
+  VarintWriter& Hundredths(double value) { return Number(std::llround(value * 100)); }
+  VarintWriter& Bytes(std::string_view bytes) {
     Number(std::ssize(bytes)).bytes_ += bytes;
     return *this;
   }
@@ -38,4 +39,4 @@ class Tape {
 
 }  // namespace foothold::reports
 
-#endif  // FOOTHOLD_REPORTS_PLAYER_TAPE_H_
+#endif  // FOOTHOLD_REPORTS_PLAYER_VARINT_WRITER_H_

@@ -1,4 +1,4 @@
-#include "reports/study/exhibits.h"
+#include "reports/study/attachments.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -57,7 +57,7 @@ Table: 50% \& more\\n
 )");
 }
 
-TEST(ExhibitsTest, AUsersNameLeavesOnlyLettersAndDigits) {
+TEST(AttachmentsTest, AUsersNameLeavesOnlyLettersAndDigits) {
   EXPECT_EQ(NumberedName(1, "Change rate"), "2_change_rate");
   EXPECT_EQ(NumberedName(0, "../\xff"), "1");
 }

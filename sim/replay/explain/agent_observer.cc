@@ -1,4 +1,4 @@
-#include "sim/replay/explain/chronicler.h"
+#include "sim/replay/explain/agent_observer.h"
 
 #include <algorithm>
 #include <utility>
@@ -15,7 +15,7 @@ bool HasFallen(const nav::Agent& agent) { return agent.transit && agent.transit-
 
 }  // namespace
 
-Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent)
+AgentObserver::AgentObserver(Simulation& simulation, nav::AgentId agent)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
       id_(agent),
@@ -31,11 +31,11 @@ Chronicler::Chronicler(Simulation& simulation, nav::AgentId agent)
   if (oracle_.episode_since(id_)) OpenEpisode();
 }
 
-Happening& Chronicler::Note(Kind kind) {
+Happening& AgentObserver::Note(Kind kind) {
   return happenings_.emplace_back(Happening{simulation_.ticks(), kind});
 }
 
-void Chronicler::NoteOrders(Tick now) {
+void AgentObserver::NoteOrders(Tick now) {
   if (std::exchange(goal_generation_, agent().goal_generation) != goal_generation_ &&
       agent().travelling())
     happenings_.push_back({now, Kind::kNewGoal, agent().goal});
@@ -43,12 +43,12 @@ void Chronicler::NoteOrders(Tick now) {
     happenings_.push_back({now, Kind::kNewProfile});
 }
 
-void Chronicler::NoteRequest(Tick now) {
+void AgentObserver::NoteRequest(Tick now) {
   if (!std::exchange(waiting_, navigator().scheduler().waiting(id_)) && waiting_)
     happenings_.push_back({now, Kind::kAskedForSearch});
 }
 
-void Chronicler::NoteLinks(Tick now) {
+void AgentObserver::NoteLinks(Tick now) {
   if (std::exchange(fallen_, HasFallen(agent())) != fallen_)
     happenings_.push_back({now, fallen_ ? Kind::kLinkFailed : Kind::kRecovered});
   if (std::exchange(queued_ticks_, agent().queued_ticks) < queued_ticks_ &&
@@ -57,12 +57,12 @@ void Chronicler::NoteLinks(Tick now) {
   }
 }
 
-void Chronicler::OpenEpisode() {
+void AgentObserver::OpenEpisode() {
   episodes_.push_back({.since = *oracle_.episode_since(id_)});
   JudgeEpisode(/*met=*/false);
 }
 
-void Chronicler::JudgeEpisode(bool met) {
+void AgentObserver::JudgeEpisode(bool met) {
   std::vector<Episode::Judgement>& judgements = episodes_.back().judgements;
   judgements.clear();
   for (size_t judge = 0; judge < judges_.size(); ++judge) {
@@ -73,7 +73,8 @@ void Chronicler::JudgeEpisode(bool met) {
   }
 }
 
-void Chronicler::OnDetected(std::span<const nav::CellChange> /*changes*/, const nav::Flags& flags) {
+void AgentObserver::OnDetected(std::span<const nav::CellChange> /*changes*/,
+                               const nav::Flags& flags) {
   const Tick now = simulation_.ticks();
   attempts_.clear();
   NoteOrders(now);
@@ -100,7 +101,7 @@ void Chronicler::OnDetected(std::span<const nav::CellChange> /*changes*/, const 
   if (navigator().rechecks().pending(id_)) revalidation_ = Revalidation::kPending;
 }
 
-void Chronicler::OnResponded() {
+void AgentObserver::OnResponded() {
   const nav::RecheckQueue& rechecks = navigator().rechecks();
   const auto broken = std::ranges::find(rechecks.broken(), id_, &nav::RecheckQueue::Broken::agent);
   if (broken != rechecks.broken().end()) {
@@ -113,14 +114,14 @@ void Chronicler::OnResponded() {
   NoteRequest(simulation_.ticks());
 }
 
-void Chronicler::OnBegun(const nav::Job& job) {
+void AgentObserver::OnBegun(const nav::Job& job) {
   if (job.query.agent != id_) return;
   NoteOrders(simulation_.ticks());
   if (!std::exchange(waiting_, false)) Note(Kind::kAskedForSearch);
   Note(Kind::kSearchBegun).stamp = job.stamp;
 }
 
-SearchFate Chronicler::ReasonToRefuse(const nav::Job& job, nav::JobOutcome outcome) const {
+SearchFate AgentObserver::ReasonToRefuse(const nav::Job& job, nav::JobOutcome outcome) const {
   using enum SearchFate;
   if (job.stamp.goal_generation != agent().goal_generation) return kGoalChanged;
   if (job.stamp.profile_version != agent().profile_version) return kProfileChanged;
@@ -131,7 +132,7 @@ SearchFate Chronicler::ReasonToRefuse(const nav::Job& job, nav::JobOutcome outco
   return job.kind == nav::Job::Kind::kRepair ? kRepairFailed : kOutOfBudget;
 }
 
-void Chronicler::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) {
+void AgentObserver::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) {
   if (job.query.agent != id_) return;
   delivery_ = happenings_.size();
   guard_stops_ = navigator().guard_stops();
@@ -142,7 +143,7 @@ void Chronicler::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_
                          .expansions = expansions});
 }
 
-void Chronicler::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) {
+void AgentObserver::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) {
   if (job.query.agent != id_) return;
   std::optional<SearchFate>& fate = happenings_[delivery_].fate;
   if (delivery == nav::DeliveryResult::kUsed) {
@@ -155,7 +156,7 @@ void Chronicler::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) 
   NoteRequest(simulation_.ticks());
 }
 
-void Chronicler::OnApplied(nav::AgentId agent, const nav::Path& path) {
+void AgentObserver::OnApplied(nav::AgentId agent, const nav::Path& path) {
   if (agent != id_) return;
   if (!happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
       happenings_.back().kind == Kind::kPathDropped) {
@@ -166,7 +167,7 @@ void Chronicler::OnApplied(nav::AgentId agent, const nav::Path& path) {
   applied.length = path.length();
 }
 
-void Chronicler::OnDropped(nav::AgentId agent) {
+void AgentObserver::OnDropped(nav::AgentId agent) {
   if (agent != id_) return;
   // A crowd's agent has left, or has its next goal, by the end of the tick on which it arrives.
   const bool arrives = this->agent().travelling() && navigator().roster().IsAtGoal(id_);
@@ -174,7 +175,7 @@ void Chronicler::OnDropped(nav::AgentId agent) {
   arrived_ = arrived_ || arrives;
 }
 
-void Chronicler::OnStopped(nav::AgentId agent) {
+void AgentObserver::OnStopped(nav::AgentId agent) {
   if (agent != id_) return;
   // The oracle hears first, but the episode ends because of the stop.
   const bool ended = !happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
@@ -182,7 +183,7 @@ void Chronicler::OnStopped(nav::AgentId agent) {
   happenings_.insert(happenings_.end() - (ended ? 1 : 0), {simulation_.ticks(), Kind::kStopped});
 }
 
-void Chronicler::OnEpisodeEnded(nav::AgentId agent, bool met) {
+void AgentObserver::OnEpisodeEnded(nav::AgentId agent, bool met) {
   if (agent != id_) return;
   JudgeEpisode(met);
   episodes_.back().ended_at = simulation_.ticks();
@@ -191,15 +192,15 @@ void Chronicler::OnEpisodeEnded(nav::AgentId agent, bool met) {
 
 // Capture changes no result of a probe, and no hash. It is switched on for each call, since a
 // script may have switched it off.
-void Chronicler::OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) {
+void AgentObserver::OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) {
   if (agent != id_) return;
   climbing::Runtime& runtime = simulation_.climbers().Of(id_)->runtime();
   runtime.SetCapture(true);
   probes_ = runtime.Inspect().counters.probes;
 }
 
-void Chronicler::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
-                          std::string_view refusal) {
+void AgentObserver::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
+                             std::string_view refusal) {
   if (agent != id_) return;
   climbing::Inspection inspection = simulation_.climbers().Find(id_)->runtime().Inspect();
   ClimbAttempt attempt = {.refusal = std::string(refusal)};
@@ -213,14 +214,14 @@ void Chronicler::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
   if (attempt.probe || !attempt.refusal.empty()) attempts_.push_back(std::move(attempt));
 }
 
-void Chronicler::OnEvent(nav::AgentId agent, const climbing::Event& event) {
+void AgentObserver::OnEvent(nav::AgentId agent, const climbing::Event& event) {
   if (agent != id_) return;
   Happening& happening = Note(Kind::kClimbEvent);
   happening.code = NameOf(event.kind());
   happening.action = event.action_id();
 }
 
-std::optional<ClimbingView> Chronicler::Climbing() const {
+std::optional<ClimbingView> AgentObserver::Climbing() const {
   const Climber* climber = simulation_.climbers().Find(id_);
   if (climber == nullptr) return std::nullopt;
   const climbing::Inspection inspection = climber->runtime().Inspect();
@@ -228,7 +229,7 @@ std::optional<ClimbingView> Chronicler::Climbing() const {
                       std::string(NameOf(climber->runtime().terminal_code()))};
 }
 
-void Chronicler::OnTickEnded() {
+void AgentObserver::OnTickEnded() {
   const Tick now = simulation_.ticks() - 1;
   if (!std::exchange(arrived_, agent().arrived) && arrived_)
     happenings_.push_back({now, Kind::kArrived});

@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_
-#define FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_
+#ifndef FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_SAMPLER_H_
+#define FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_SAMPLER_H_
 
 #include <cstdint>
 #include <optional>
@@ -8,21 +8,21 @@
 #include "foothold/climbing/runtime.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
-#include "reports/player/film.h"
+#include "reports/player/replay_data.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 
-// Films one agent from the side, on the ticks on which it probes or runs an action.
-class ClimbCamera {
+// Samples one agent from the side, on the ticks on which it probes or runs an action.
+class ClimbSampler {
  public:
   // `probes` is how many the agent's runtime has made so far.
-  explicit ClimbCamera(int64_t probes) : probes_(probes) {}
+  explicit ClimbSampler(int64_t probes) : probes_(probes) {}
 
   // Once the explained tick is over. `runtime` is the agent's, and should be capturing. Returns
   // about how many bytes that adds to a page.
-  int64_t Shoot(const climbing::Runtime& runtime, const CollisionWorld& world,
-                const Explanation& explanation, std::vector<reports::ClimbFilm>& films);
+  int64_t Sample(const climbing::Runtime& runtime, const CollisionWorld& world,
+                 const Explanation& explanation, std::vector<reports::ClimbTrack>& tracks);
 
  private:
   // An upright plane, of which some metres on either side of the origin are shown.
@@ -34,17 +34,17 @@ class ClimbCamera {
       return {Dot(point.xy() - origin.xy(), direction), point.z};
     }
     bool Shows(const Vec3& point) const;
-    std::vector<reports::ClimbFilm::Slab> Section(const CollisionWorld& world) const;
+    std::vector<reports::ClimbTrack::Slab> Section(const CollisionWorld& world) const;
   };
 
   static Plane PlaneOf(const climbing::Runtime& runtime);
-  reports::ClimbFilm::Probe ProbeOf(const climbing::Capture& capture, Tick now) const;
+  reports::ClimbTrack::Probe ProbeOf(const climbing::Capture& capture, Tick now) const;
   bool IsNearChange(const Explanation& explanation) const;
 
-  std::optional<Plane> plane_;  // Of the film that is being made.
+  std::optional<Plane> plane_;  // Of the track that is being made.
   int64_t probes_;
 };
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_CAMERA_H_
+#endif  // FOOTHOLD_SIM_REPLAY_PAGE_CLIMB_SAMPLER_H_

@@ -1,4 +1,4 @@
-#include "reports/study/exhibits.h"
+#include "reports/study/attachments.h"
 
 #include <absl/strings/ascii.h>
 
@@ -9,19 +9,21 @@
 
 namespace foothold::reports {
 
-std::string Exhibits::AddFigure(const std::string& name, const Svg& svg, std::string_view caption) {
+std::string Attachments::AddFigure(const std::string& name, const Svg& svg,
+                                   std::string_view caption) {
   const std::string link = Link("figures/" + name + ".svg", svg.File(), "SVG");
   return Enclose("figure", svg.Inline() + Enclose("figcaption", Escaped(caption) + link)) + '\n';
 }
 
-std::string Exhibits::AddTable(const std::string& name, const Table& table) {
+std::string Attachments::AddTable(const std::string& name, const Table& table) {
   std::string caption = Escaped(table.caption);
   caption += Link("tables/" + name + ".md", TableMarkdown(table), "Markdown");
   caption += Link("tables/" + name + ".tex", TableLatex(table), "LaTeX");
   return TableHtml(table) + Enclose("p", caption, "note") + '\n';
 }
 
-std::string Exhibits::Link(const std::string& file, std::string content, std::string_view label) {
+std::string Attachments::Link(const std::string& file, std::string content,
+                              std::string_view label) {
   files_.push_back({file, std::move(content)});
   return std::format(R"( <a href="{}">{}</a>)", file, label);
 }

@@ -1,4 +1,4 @@
-#include "sim/replay/page/map_camera.h"
+#include "sim/replay/page/map_sampler.h"
 
 #include <algorithm>
 #include <vector>
@@ -7,36 +7,37 @@
 
 namespace foothold::sim {
 
-MapCamera::MapCamera(const World& world, reports::MapFilm& film) : world_(world), film_(film) {
+MapSampler::MapSampler(const World& world, reports::MapTrack& track)
+    : world_(world), track_(track) {
   constexpr size_t kMostBlocks = 1024 * 1024;
   const nav::Grid& grid = world.map().grid();
-  film.columns = grid.columns;
-  film.rows = grid.rows;
-  film.cell_size = grid.cell_size;
+  track.columns = grid.columns;
+  track.rows = grid.rows;
+  track.cell_size = grid.cell_size;
   for (blocks_ = grid; blocks_.size() > kMostBlocks;) {
-    const int side = ++film.block_side;
+    const int side = ++track.block_side;
     blocks_ = {(grid.columns + side - 1) / side, (grid.rows + side - 1) / side};
   }
   for (int32_t block = 0; block < blocks_.columns * blocks_.rows; ++block)
-    film.blocks.push_back(LookOf(block));
+    track.blocks.push_back(LookOf(block));
 }
 
-void MapCamera::Shoot(Tick now, std::span<const nav::Cell> changed) {
-  const int side = film_.block_side;
+void MapSampler::Sample(Tick now, std::span<const nav::Cell> changed) {
+  const int side = track_.block_side;
   std::vector<int32_t> blocks;
   for (const nav::Cell cell : changed)
     blocks.push_back(static_cast<int32_t>(blocks_.Index({cell.x / side, cell.y / side})));
   SortAndDeduplicate(blocks);
-  for (const int32_t block : blocks) film_.changes.push_back({now, block, LookOf(block)});
+  for (const int32_t block : blocks) track_.changes.push_back({now, block, LookOf(block)});
 }
 
-int32_t MapCamera::LookOf(int32_t block) {
+int32_t MapSampler::LookOf(int32_t block) {
   const nav::NavMap& map = world_.map();
-  const int side = film_.block_side;
-  const nav::Cell cell = {std::min(block % blocks_.columns * side + side / 2, film_.columns - 1),
-                          std::min(block / blocks_.columns * side + side / 2, film_.rows - 1)};
-  reports::MapFilm::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
-                                 .costly = map.cost(cell) > 1};
+  const int side = track_.block_side;
+  const nav::Cell cell = {std::min(block % blocks_.columns * side + side / 2, track_.columns - 1),
+                          std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
+  reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
+                                  .costly = map.cost(cell) > 1};
   const nav::Column now = map.column(cell);
   const nav::Column first = world_.first_map().column(cell);
   for (const nav::Surface& surface : now.surfaces()) {
@@ -49,7 +50,7 @@ int32_t MapCamera::LookOf(int32_t block) {
     look.obstacle = look.obstacle || (is_new && is_higher);
   }
   const auto [place, added] = looks_.try_emplace(look, static_cast<int32_t>(looks_.size()));
-  if (added) film_.looks.push_back(look);
+  if (added) track_.looks.push_back(look);
   return place->second;
 }
 

@@ -1,4 +1,4 @@
-#include "reports/regress/evidence.h"
+#include "reports/regress/result_set.h"
 
 #include <algorithm>
 #include <array>
@@ -13,19 +13,19 @@
 namespace foothold::reports::regress {
 namespace {
 
-Evidence BlankEvidence(const Manifest& build, const std::string& source_digest,
-                       const std::string& machine) {
+ResultSet BlankResultSet(const Manifest& build, const std::string& source_digest,
+                         const std::string& machine) {
   const std::string platform = build.platform + ", MuJoCo " + build.mujoco_version;
   return {std::format("commit {} on {}", build.commit, platform), platform, machine, build.commit,
           source_digest};
 }
 
-Exhibit ShadowExhibit(Exhibit exhibit, const std::string& shadow, const MetricValues& metrics) {
-  exhibit.role = Exhibit::Role::kShadow;
-  exhibit.key = Hasher().Add(exhibit.key, shadow).value();
-  exhibit.subject += ", shadow " + shadow;
-  exhibit.metrics = &metrics;
-  return exhibit;
+RunRecord ShadowRecord(RunRecord record, const std::string& shadow, const MetricValues& metrics) {
+  record.role = RunRecord::Role::kShadow;
+  record.key = Hasher().Add(record.key, shadow).value();
+  record.subject += ", shadow " + shadow;
+  record.metrics = &metrics;
+  return record;
 }
 
 // The arguments with which `foothold run` leaves out the scenario's expectations and its audit.
@@ -36,11 +36,11 @@ std::string WithoutChecks(const std::string& resolved_scenario) {
 }
 
 // Lays out the runs of one condition.
-class ConditionClerk {
+class ConditionRecords {
  public:
   // Two comparisons of a night may have scenarios of one name, so `scope` is part of each key.
-  ConditionClerk(const StudyRuns& study, const Condition& condition, bool tuning,
-                 const std::string& scope)
+  ConditionRecords(const StudyRuns& study, const Condition& condition, bool tuning,
+                   const std::string& scope)
       : runs_(tuning ? condition.tuning : condition.runs),
         rerun_(condition.rerun),
         name_(runs_.scenario),
@@ -58,8 +58,8 @@ class ConditionClerk {
     }
   }
 
-  void AddTo(Evidence& evidence) const {
-    evidence.scenarios[key_.value()] = {
+  void AddTo(ResultSet& result_set) const {
+    result_set.scenarios[key_.value()] = {
         .name = name_,
         .file = rerun_.scenario.empty() ? "" : rerun_.scenario.front(),
         .overridden = std::ranges::count(rerun_.scenario, "--set") != 0,
@@ -68,15 +68,15 @@ class ConditionClerk {
         .inputs = runs_.manifest.inputs};
     for (size_t strategy = 0; strategy < runs_.strategies.size(); ++strategy) {
       for (size_t seed = 0; seed < runs_.seeds.size(); ++seed) {
-        evidence.exhibits.push_back(Of(runs_.closed_loop[strategy][seed], runs_.seeds[seed],
-                                       " with " + runs_.strategies[strategy],
-                                       rerun_.strategies[strategy]));
+        result_set.records.push_back(Of(runs_.closed_loop[strategy][seed], runs_.seeds[seed],
+                                        " with " + runs_.strategies[strategy],
+                                        rerun_.strategies[strategy]));
       }
       if (runs_.cpu_seconds.empty()) continue;
-      evidence.timings.push_back(TimingOf(strategy));
-      evidence.timed_scenarios[evidence.timings.back().name] = key_.value();
+      result_set.timings.push_back(TimingOf(strategy));
+      result_set.timed_scenarios[result_set.timings.back().name] = key_.value();
     }
-    for (size_t seed = 0; seed < runs_.seeds.size(); ++seed) AddShadowRun(seed, evidence);
+    for (size_t seed = 0; seed < runs_.seeds.size(); ++seed) AddShadowRun(seed, result_set);
   }
 
  private:
@@ -86,8 +86,8 @@ class ConditionClerk {
     return std::format("foothold {} {}{}", verb, ShellWords(rerun_.scenario), arguments);
   }
 
-  Exhibit Of(const RunResult& run, uint64_t seed, const std::string& manner,
-             const std::string& driver, const std::string& shadows = "") const {
+  RunRecord Of(const RunResult& run, uint64_t seed, const std::string& manner,
+               const std::string& driver, const std::string& shadows = "") const {
     return {.key = Hasher(key_).Add(manner, seed).value(),
             .subject = name_ + manner,
             .instance = std::format("seed {}", seed),
@@ -100,18 +100,18 @@ class ConditionClerk {
             .metrics = &run.metrics};
   }
 
-  void AddShadowRun(size_t seed, Evidence& evidence) const {
+  void AddShadowRun(size_t seed, ResultSet& result_set) const {
     const RunResult& run = runs_.shadow_runs[seed];
     const auto driven = [&](const std::string& shadows) {
       return Of(run, runs_.seeds[seed], " driven by " + runs_.driver, rerun_.driver, shadows);
     };
     // It may have been a shadow that broke the run.
-    evidence.exhibits.push_back(driven(Join(rerun_.strategies, ",")));
+    result_set.records.push_back(driven(Join(rerun_.strategies, ",")));
     for (size_t strategy = 0; strategy < runs_.strategies.size(); ++strategy) {
       const auto shadow = run.shadow.find(runs_.strategies[strategy]);
       if (shadow == run.shadow.end()) continue;
-      evidence.exhibits.push_back(
-          ShadowExhibit(driven(rerun_.strategies[strategy]), shadow->first, shadow->second));
+      result_set.records.push_back(
+          ShadowRecord(driven(rerun_.strategies[strategy]), shadow->first, shadow->second));
     }
   }
 
@@ -136,20 +136,20 @@ class ConditionClerk {
   Hasher key_;
 };
 
-void AddStudy(const StudyRuns& study, const std::string& scope, Evidence& evidence) {
+void AddStudy(const StudyRuns& study, const std::string& scope, ResultSet& result_set) {
   for (const Condition& condition : study.conditions) {
-    ConditionClerk(study, condition, /*tuning=*/false, scope).AddTo(evidence);
+    ConditionRecords(study, condition, /*tuning=*/false, scope).AddTo(result_set);
     if (!condition.tuning.seeds.empty())
-      ConditionClerk(study, condition, /*tuning=*/true, scope).AddTo(evidence);
+      ConditionRecords(study, condition, /*tuning=*/true, scope).AddTo(result_set);
   }
 }
 
-void AddCase(const Case& item, Evidence& evidence) {
+void AddCase(const Case& item, ResultSet& result_set) {
   const bool soaked = IsSoak(item.part);
   constexpr std::array kSubjects = {"library scenario ", "soak, fixed seeds", "soak, fresh seeds",
                                     "comparison "};
-  Exhibit exhibit = {
-      .role = item.part == Part::kFreshSeeds ? Exhibit::Role::kFreshRun : Exhibit::Role::kRun,
+  RunRecord record = {
+      .role = item.part == Part::kFreshSeeds ? RunRecord::Role::kFreshRun : RunRecord::Role::kRun,
       .key = Hasher().Add(item.part, item.name).value(),
       .subject = kSubjects[static_cast<size_t>(item.part)] + (soaked ? "" : item.name),
       .instance = soaked ? "seed " + item.name : "",
@@ -159,51 +159,51 @@ void AddCase(const Case& item, Evidence& evidence) {
       .metrics = &item.run.metrics,
       .item = &item,
       .part = item.part};
-  if (item.run.status == RunStatus::kExpectationFailed) exhibit.command += " --set expect=";
+  if (item.run.status == RunStatus::kExpectationFailed) record.command += " --set expect=";
   if (item.part == Part::kLibrary) {
-    exhibit.scenario = exhibit.key;
-    evidence.timed_scenarios[TimingNameOf(item)] = exhibit.key;
-    evidence.scenarios[exhibit.key] = {.name = exhibit.subject,
-                                       .file = item.file,
-                                       .resolved = item.resolved_scenario,
-                                       .digest = item.input,
-                                       .inputs = item.inputs};
+    record.scenario = record.key;
+    result_set.timed_scenarios[TimingNameOf(item)] = record.key;
+    result_set.scenarios[record.key] = {.name = record.subject,
+                                        .file = item.file,
+                                        .resolved = item.resolved_scenario,
+                                        .digest = item.input,
+                                        .inputs = item.inputs};
   }
-  evidence.exhibits.push_back(exhibit);
+  result_set.records.push_back(record);
   for (const auto& [shadow, metrics] : item.run.shadow)
-    evidence.exhibits.push_back(ShadowExhibit(exhibit, shadow, metrics));
+    result_set.records.push_back(ShadowRecord(record, shadow, metrics));
 }
 
 }  // namespace
 
-Evidence EvidenceOf(const StudyRuns& study) {
-  Evidence evidence =
-      BlankEvidence(study.conditions.front().runs.manifest, study.source_digest, study.machine);
-  evidence.title = study.name + ", " + evidence.title;
-  evidence.is_sweep = study.kind == StudyRuns::Kind::kSweep;
-  AddStudy(study, "", evidence);
-  return evidence;
+ResultSet ResultSetOf(const StudyRuns& study) {
+  ResultSet result_set =
+      BlankResultSet(study.conditions.front().runs.manifest, study.source_digest, study.machine);
+  result_set.title = study.name + ", " + result_set.title;
+  result_set.is_sweep = study.kind == StudyRuns::Kind::kSweep;
+  AddStudy(study, "", result_set);
+  return result_set;
 }
 
-Evidence EvidenceOf(const Night& night) {
-  Evidence evidence = BlankEvidence(night.build, night.source_digest, night.machine);
-  evidence.title = std::format("the night of {}, {}", night.started, evidence.title);
-  evidence.night = &night;
-  for (const Case& item : night.cases) AddCase(item, evidence);
-  for (const auto& [name, study] : night.comparisons) AddStudy(study, name, evidence);
-  evidence.timings = night.timings;
-  evidence.timings.insert(evidence.timings.end(), night.benchmarks.begin(), night.benchmarks.end());
-  return evidence;
+ResultSet ResultSetOf(const Night& night) {
+  ResultSet result_set = BlankResultSet(night.build, night.source_digest, night.machine);
+  result_set.title = std::format("the night of {}, {}", night.started, result_set.title);
+  result_set.night = &night;
+  for (const Case& item : night.cases) AddCase(item, result_set);
+  for (const auto& [name, study] : night.comparisons) AddStudy(study, name, result_set);
+  result_set.timings = night.timings;
+  result_set.timings.insert(result_set.timings.end(), night.benchmarks.begin(),
+                            night.benchmarks.end());
+  return result_set;
 }
 
-std::vector<Exhibit> WithOtherSeeds(const Exhibit& exhibit) {
-  std::vector<Exhibit> seeds = {exhibit};
-  if (exhibit.item == nullptr || exhibit.item->other_seeds.empty()) return seeds;
-  seeds.front().instance = std::format("seed {}", exhibit.run->seed);
-  const std::string command =
-      exhibit.item->command + WithoutChecks(exhibit.item->resolved_scenario);
-  for (const RunResult& run : exhibit.item->other_seeds) {
-    Exhibit& other = seeds.emplace_back(exhibit);
+std::vector<RunRecord> WithOtherSeeds(const RunRecord& record) {
+  std::vector<RunRecord> seeds = {record};
+  if (record.item == nullptr || record.item->other_seeds.empty()) return seeds;
+  seeds.front().instance = std::format("seed {}", record.run->seed);
+  const std::string command = record.item->command + WithoutChecks(record.item->resolved_scenario);
+  for (const RunResult& run : record.item->other_seeds) {
+    RunRecord& other = seeds.emplace_back(record);
     other.instance = std::format("seed {}", run.seed);
     other.command = std::format("{} --seed {}", command, run.seed);
     other.run = &run;
