@@ -11,17 +11,17 @@
 
 namespace foothold::reports {
 
-// What an axis has to show.
+// The values that an axis has to show.
 struct Extent {
-  std::vector<double> values;  // All of these lie on it.
-  std::vector<double> sizes;   // None of these may seem to be 0 unless it is.
+  std::vector<double> values;  // The axis must cover all of these.
+  std::vector<double> sizes;   // Those that are not 0 must be drawn visibly apart from 0.
 
   // Adds the mean and the ends of the interval to `values`.
   void Cover(const Estimate& estimate);
 };
 
-// Linear, unless the sizes lie far apart. It is then logarithmic on both sides of a linear stretch
-// around 0, so that it can still show 0 and what lies below.
+// An axis is linear, unless the sizes differ by orders of magnitude. It is then logarithmic on both
+// sides of a linear part around 0, so that it can still show 0 and negative values.
 class Axis {
  public:
   struct Tick {

@@ -11,7 +11,7 @@
 
 namespace foothold::reports {
 
-// Any text is safe in it.
+// Its text is escaped when it is drawn.
 struct ForestPlot {
   struct Row {
     std::string name;

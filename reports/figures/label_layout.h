@@ -11,7 +11,7 @@
 namespace foothold::reports {
 
 struct Label {
-  Vec2 anchor;  // The point that it names.
+  Vec2 anchor;  // The point that the label names.
   Vec2 size;
 };
 

@@ -21,7 +21,7 @@ struct Series {
   std::optional<size_t> ringed;  // A point to single out.
 };
 
-// Any text is safe in it.
+// Its text is escaped when it is drawn.
 struct LinePlot {
   std::string x_title;
   std::string y_title;

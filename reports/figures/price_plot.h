@@ -1,4 +1,5 @@
-// Who wins at each price of work, above each contender's distance from that winner.
+// A figure in two parts: the winner at each price of work, and below it each contender's gap to the
+// winner.
 #ifndef FOOTHOLD_REPORTS_FIGURES_PRICE_PLOT_H_
 #define FOOTHOLD_REPORTS_FIGURES_PRICE_PLOT_H_
 
@@ -12,7 +13,7 @@
 
 namespace foothold::reports {
 
-// Any text is safe in it.
+// Its text is escaped when it is drawn.
 struct PricePlot {
   struct Winner {
     std::string label;

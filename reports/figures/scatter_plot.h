@@ -11,14 +11,14 @@
 
 namespace foothold::reports {
 
-// Any text is safe in it.
+// Its text is escaped when it is drawn.
 struct ScatterPlot {
   struct Point {
     std::string name;
     size_t style = 0;
     Estimate x;
     Estimate y;
-    bool on_front = false;  // Those are filled, and joined by steps.
+    bool on_front = false;  // Points on the Pareto front are filled, and joined by steps.
   };
 
   std::string x_title;

@@ -1,5 +1,5 @@
-// The parts of a figure. They carry their colours for paper as attributes, which any SVG program
-// understands, and a page's style sheet overrides those in the dark. All text is escaped here.
+// The parts of a figure. Their colours are SVG attributes chosen for white paper, which a page's
+// style sheet overrides in dark mode. All text is escaped here.
 #ifndef FOOTHOLD_REPORTS_FIGURES_SVG_H_
 #define FOOTHOLD_REPORTS_FIGURES_SVG_H_
 
@@ -28,13 +28,14 @@ struct Font {
 
 struct Svg {
   double height = 0;
-  std::string title;  // For those who cannot see it.
+  std::string title;  // The alternative text, for screen readers.
   std::string markup;
 
-  // These add text below what it has, in as many lines as that needs.
+  // These add text at the bottom of the figure, wrapped over as many lines as needed.
   void AddLines(std::string_view text, double x, const Font& font);
   void AddXTitle(std::string_view text);
-  // This adds it above, and moves the rest down. Unlike an upright title, it has room to wrap.
+  // Adds the title at the top, and moves the rest down. Unlike a rotated title, it has room to
+  // wrap.
   void AddYTitle(std::string_view text);
 
   // For a Page.
@@ -48,7 +49,8 @@ std::string SvgLine(Vec2 from, Vec2 to, Ink ink, double width = 1);
 std::string SvgText(Vec2 at, std::string_view text, const Font& font = {});
 // `at` is on the first line's baseline.
 std::string SvgLines(Vec2 at, const std::vector<std::string>& lines, const Font& font = {});
-// About what Printable text takes at the usual size, in the widest typeface that a reader may have.
+// The approximate width of Printable text at the default font size, in the widest typeface that a
+// reader may have.
 double TextWidth(std::string_view text);
 // `text` made Printable, and cut to `width`.
 std::string FittedText(std::string_view text, double width);
@@ -57,7 +59,8 @@ std::vector<std::string> FittedLines(std::string_view text, double width, size_t
 double WidestOf(const std::vector<std::string>& lines);
 
 // A style is any number, and stands for a colour, a marker's shape and a pattern of dashes. The
-// first ten have a shape each, so nothing rests on colour. The first ninety all differ.
+// first ten styles have different shapes, so colour is never the only cue. The first ninety all
+// differ.
 
 // Gives the style's colour to the markers, curves and Ink::kSeries in `markup`.
 std::string InStyle(size_t style, std::string_view markup);

@@ -1,4 +1,4 @@
-// JSON, printed in one way everywhere.
+// The one printer of JSON, so that all files have the same layout.
 #ifndef FOOTHOLD_REPORTS_FORMAT_JSON_H_
 #define FOOTHOLD_REPORTS_FORMAT_JSON_H_
 
@@ -23,7 +23,7 @@ std::string JsonString(std::string_view text);
 
 inline Json NumberOrNull(std::optional<double> value) { return value ? Json(*value) : Json(); }
 
-// As strings, since JavaScript would round them.
+// Seeds are written as strings, since JavaScript would round large numbers.
 Json SeedsToJson(std::span<const uint64_t> seeds);
 
 Json RunToJson(const RunResult& run);

@@ -22,7 +22,7 @@ class MetricDisplay {
   std::string Label() const;
   // With the unit: "time to arrive (s)".
   std::string Title() const;
-  // The same, marked if it is from the shadow runs: "delay (s, shadow)".
+  // As Title, but marks a metric that comes from the shadow runs: "delay (s, shadow)".
   std::string TitleWithMode() const;
   // For differences: "arrival rate (points)", "misses (shadow)".
   std::string DifferenceTitle() const;

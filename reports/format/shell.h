@@ -14,7 +14,7 @@
 
 namespace foothold::reports {
 
-// One word that stands for `text` and does nothing else, on one line of printable ASCII.
+// Quotes `text` as one shell word that is never expanded, on one line of printable ASCII.
 inline std::string ShellWord(std::string_view text) {
   const auto is_plain = [](char letter) {
     return absl::ascii_isalnum(letter) ||
@@ -37,7 +37,7 @@ inline std::string ShellWords(std::span<const std::string> words) {
   return line;
 }
 
-// The name of a file, which no program will take for an option.
+// Puts "./" before a file name that would otherwise be read as an option.
 inline std::string FileArgument(const std::string& name) {
   return name.starts_with('-') ? "./" + name : name;
 }

@@ -1,4 +1,4 @@
-// Users' text and numbers, made fit to show.
+// Formats numbers and users' text for display.
 #ifndef FOOTHOLD_REPORTS_FORMAT_TEXT_H_
 #define FOOTHOLD_REPORTS_FORMAT_TEXT_H_
 
@@ -24,8 +24,8 @@ Utf8Character TakeCharacter(std::string_view& text);
 // `text` with each byte that is not UTF-8 replaced by U+FFFD.
 std::string ValidUtf8(std::string_view text);
 
-// Valid UTF-8 on one line that cannot steer a terminal. Control characters, and those that change
-// the direction of writing, are spelt out: "\n", "\x1b", "\u202e".
+// Valid UTF-8 on one line, with no terminal escape sequences. Control characters, and those that
+// change the direction of writing, are spelt out: "\n", "\x1b", "\u202e".
 std::string Printable(std::string_view text);
 
 // The terminal columns that Printable text takes.

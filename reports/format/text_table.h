@@ -13,7 +13,7 @@ inline constexpr size_t kTerminalColumns = 100;
 
 enum class Align { kLeft, kRight };
 
-// Any text is safe in a cell: it passes through Printable.
+// A cell may hold any text, since it passes through Printable.
 //
 //   TextTable table({{"strategy"}, {"misses", Align::kRight}});
 //   table.AddRow({"corridor", "0"});

@@ -14,7 +14,7 @@ std::string Escaped(std::string_view text);
 // <tag class="css_class">text</tag>
 std::string Element(std::string_view tag, std::string_view text, std::string_view css_class = "");
 
-// The same, around markup.
+// As Element, but `html` is not escaped.
 std::string Enclose(std::string_view tag, std::string_view html, std::string_view css_class = "");
 
 // A table that scrolls sideways on a narrow screen.
@@ -27,10 +27,11 @@ std::string Section(std::string_view title, std::string_view html, std::string_v
 // Shows `html` only once the reader opens it.
 std::string Folded(std::string_view title, std::string_view html);
 
-// A whole document with its style sheet. Its policy forbids scripts and any use of the network.
+// A whole document with its style sheet. Its content security policy forbids scripts and any use of
+// the network.
 std::string Page(std::string_view title, std::string_view body_html);
-// The same with another style sheet. Its policy allows only that and `also_allowed`, a directive
-// such as "img-src data:". Neither of the two is escaped.
+// As Page, with another style sheet. The content security policy allows only that style sheet and
+// `also_allowed`, a directive such as "img-src data:". `css` and `also_allowed` are not escaped.
 std::string StyledPage(std::string_view title, std::string_view css, std::string_view also_allowed,
                        std::string_view body_html);
 

@@ -22,7 +22,7 @@ struct Expectation {
 
 struct UnmetExpectation {
   // "expectation.above_max", "expectation.below_min", "expectation.not_equal", or
-  // "expectation.no_value" if the path names nothing that the expectation can be held against.
+  // "expectation.no_value" if the path does not name a value that can be checked.
   std::string code;
   std::string value;  // The expectation's path.
   std::string message;
@@ -34,7 +34,7 @@ std::vector<UnmetExpectation> FindUnmetExpectations(const RunResult& run,
                                                     std::span<const Expectation> expectations);
 
 // A message for each expectation that fails, in order: "metrics.replans is 3, expected at most 1".
-// One that names no value, or an undefined one, fails.
+// An expectation fails if its value is absent or undefined.
 std::vector<std::string> CheckExpectations(const RunResult& run,
                                            std::span<const Expectation> expectations);
 

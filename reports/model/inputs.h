@@ -16,10 +16,10 @@ struct InputFile {
   bool operator==(const InputFile&) const = default;
 };
 
-// What a resolved scenario does not say about itself.
+// The inputs that a resolved scenario's text does not show.
 struct Inputs {
   std::vector<std::string> defaults;  // The paths of the fields that the program filled in.
-  std::vector<InputFile> files;       // All that a run reads, by name.
+  std::vector<InputFile> files;       // Every file that a run reads, sorted by name.
 
   bool operator==(const Inputs&) const = default;
 };

@@ -21,7 +21,7 @@ std::string MetricsMarkdown();
 // Each of kMetrics, in order.
 std::vector<Metric> AllMetrics();
 
-// The same, with a list for each group that has any.
+// All metrics, in one list for each group.
 std::vector<std::vector<Metric>> MetricsByGroup();
 
 // A report takes these from the shadow runs, where all strategies judge the same paths, and every
@@ -38,13 +38,14 @@ constexpr bool IsShadowMetric(Metric metric) {
 
 constexpr bool IsShare(Metric metric) { return metric.info().unit == "share"; }
 
-// Less is better, whichever way the metric points. No value is worst of all.
+// A sort key on which less is better, whichever way the metric points. An absent value is the
+// worst.
 constexpr double Badness(Metric metric, std::optional<double> value) {
   if (!value) return std::numeric_limits<double>::infinity();
   return metric.info().better == Better::kHigher ? -*value : *value;
 }
 
-// Whether a difference of two values is to the good. An absent one is not.
+// Whether a difference of two values is an improvement. An absent difference is not.
 constexpr bool IsGain(Metric metric, std::optional<double> difference) {
   return Badness(metric, difference) < 0;
 }

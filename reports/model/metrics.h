@@ -55,13 +55,13 @@ inline constexpr auto kMetrics = [] {
     {"guard_stops", kOutcome, "events", kLower, "Times that the guard found the way ahead blocked."},
     {"distance", kOutcome, "m", kNeither, "Distance travelled over the ground plan, by all agents."},
     {"cost", kOutcome, "m", kNeither, "The same, weighted by the cost of the cells at the time."},
-    {"pushed_distance", kOutcome, "m", kLower, "How far bodies shoved agents out of their way. That is no collision unless they overlap."},
+    {"pushed_distance", kOutcome, "m", kLower, "How far bodies shoved agents out of their way. A shove counts as a collision only if the two overlap."},
     {"waiting_ticks", kOutcome, "ticks", kLower, "Agent-ticks spent standing still short of a goal."},
     {"traffic_waiting_ticks", kOutcome, "ticks", kLower, "Those of `waiting_ticks` that were spent waiting for other agents."},
     {"sidesteps", kOutcome, "events", kNeither, "Short detours that solid agents took round others."},
     {"ways_given", kOutcome, "events", kLower, "Times that a solid agent left its path or its place to let others by."},
     {"wait_timeouts", kOutcome, "events", kLower, "Times that an agent had waited so long for others, or for a link, that it looked for another route."},
-    {"links_crossed", kOutcome, "links", kNeither, "Links that agents crossed to the end. A step off a ledge within `max_drop` is none."},
+    {"links_crossed", kOutcome, "links", kNeither, "Links that agents crossed to the end. A drop within `max_drop` does not count as a link."},
     {"links_failed", kOutcome, "links", kLower, "Links that agents began and did not finish."},
     {"link_waiting_ticks", kOutcome, "ticks", kLower, "Those of `waiting_ticks` that were spent in a queue for a link."},
     {"mean_chase_error", kOutcome, "m", kLower, "From a quarry to where its chaser is heading, over the ticks of all chases."},
@@ -175,7 +175,7 @@ class Metric {
   size_t index_;
 };
 
-// A value for each metric. One is absent where it is undefined, as a mean of nothing is.
+// A value for each metric. A value is absent where it is undefined, such as the mean of no samples.
 class MetricValues {
  public:
   std::optional<double> Get(Metric metric) const { return values_[metric.index()]; }

@@ -1,4 +1,4 @@
-// What a run and a comparison leave behind, before any statistics.
+// The results of a run and of a comparison, before any statistics.
 #ifndef FOOTHOLD_REPORTS_MODEL_RECORDS_H_
 #define FOOTHOLD_REPORTS_MODEL_RECORDS_H_
 
@@ -116,8 +116,8 @@ struct ComparisonRuns {
   std::vector<std::vector<double>> cpu_seconds;
   // [strategy][seed]: the part of `cpu_seconds` spent in the strategy's own code. Empty if unknown.
   std::vector<std::vector<double>> strategy_cpu_seconds;
-  std::vector<ContenderNotes> notes;  // [strategy]. Empty if there is nothing to say of any.
-  // The scenario's. Both are absent for a folder from a release that had no score.
+  std::vector<ContenderNotes> notes;  // [strategy]. Empty if no strategy has notes.
+  // From the scenario. Both are absent in a folder from a release that had no score.
   std::optional<double> work_price;
   std::optional<double> tick_rate_hz;
   Scene scene;  // Of the first seed's shadow run. It may have no cells.

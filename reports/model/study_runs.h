@@ -25,9 +25,10 @@ struct Factor {
 
 // What `foothold run` must be given to repeat a condition's runs. Any of it may be unknown.
 struct RerunArguments {
-  std::vector<std::string> scenario;    // Its file and each --set, as words of a command.
-  std::vector<std::string> strategies;  // With what a factor set on them. Empty if that is nothing.
-  std::string driver;                   // The same, if there are `strategies`.
+  std::vector<std::string> scenario;  // Its file and each --set, as words of a command.
+  // With the parameters that factors set. Empty if they set none.
+  std::vector<std::string> strategies;
+  std::string driver;  // With its parameters too. Used only if there are `strategies`.
 };
 
 // One scenario at one level of each factor. All conditions have the same strategies, seeds and
@@ -36,11 +37,11 @@ struct Condition {
   std::string family;          // Scenarios that are tabled together.
   std::vector<size_t> levels;  // [factor]
   ComparisonRuns runs;
-  ComparisonRuns tuning;  // The same on the tuning seeds, of which there may be none.
+  ComparisonRuns tuning;  // The runs on the tuning seeds, if there are any.
   RerunArguments rerun;
 };
 
-// Every planned run has a slot. One that is not to hand has the status kMissing.
+// Every planned run has a slot. A run without a result has the status kMissing.
 struct StudyRuns {
   enum class Kind { kCompare, kSweep };
 
@@ -49,8 +50,8 @@ struct StudyRuns {
   std::string description;
   std::string resolved_study;  // Protobuf text. Empty for a `compare`.
   std::vector<Factor> factors;
-  size_t baseline = 0;                   // The strategy that the others are set against.
-  std::optional<Metric> primary_metric;  // A sweep has one. For a `compare`, it is --rank-by.
+  size_t baseline = 0;                   // The strategy that the others are compared with.
+  std::optional<Metric> primary_metric;  // Always set for a sweep. --rank-by for a `compare`.
   // At least one. No two have the same scenario name and levels.
   std::vector<Condition> conditions;
   std::string replay_page;  // HTML, or empty.

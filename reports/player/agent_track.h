@@ -1,5 +1,5 @@
-// One agent as it is seen from above, tick by tick. Places are in cells of the map, but for their
-// heights, which are in metres.
+// One agent as it is seen from above, tick by tick. Positions are in cells of the map, except that
+// heights are in metres.
 #ifndef FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
 #define FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
 
@@ -14,7 +14,7 @@
 namespace foothold::reports {
 
 struct AgentFrame {
-  // assets/agent_track.js has the same.
+  // assets/agent_track.js must have the same values.
   enum Mark : uint8_t {
     kDetected = 1,
     kMissed = 2,
@@ -24,7 +24,7 @@ struct AgentFrame {
   };
   struct Stop {
     Vec3 place;
-    bool walked_to = true;  // And not reached by a link or a drop.
+    bool walked_to = true;  // False if it is reached by a link or a drop.
 
     bool operator==(const Stop&) const = default;
   };
@@ -36,7 +36,7 @@ struct AgentFrame {
   uint8_t marks = 0;
   std::optional<Vec3> hazard;
   std::vector<Stop> ahead;   // What is left of its path.
-  std::vector<Area> region;  // That its strategy depends on, in any order.
+  std::vector<Area> region;  // The cells that its strategy depends on, in any order.
 };
 
 class AgentTrack {

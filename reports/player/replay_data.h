@@ -20,12 +20,12 @@ struct MapTrack {
   struct Look {
     bool wall = false;
     bool costly = false;
-    bool obstacle = false;           // It has a floor that it had not when the run began.
+    bool obstacle = false;           // It has a floor that it did not have when the run began.
     std::vector<int32_t> floors_cm;  // From the lowest.
 
     auto operator<=>(const Look&) const = default;
   };
-  // Something changed in the block, which may look the same for all that.
+  // Something changed in the block, even if its look stayed the same.
   struct Change {
     int64_t tick = 0;
     int32_t block = 0;
@@ -47,14 +47,14 @@ struct MapTrack {
 struct ClimbTrack {
   struct Slab {
     Rect area;
-    bool in_plane = false;  // Or else beside it.
+    bool in_plane = false;  // False for a slab beside the plane.
 
     bool operator==(const Slab& other) const {
       return area.min == other.area.min && area.max == other.area.max && in_plane == other.in_plane;
     }
   };
   struct CrossSection {
-    int64_t tick = 0;  // From which it holds.
+    int64_t tick = 0;  // The first tick on which it applies.
     std::vector<Slab> slabs;
   };
   struct Query {
@@ -77,7 +77,7 @@ struct ClimbTrack {
     std::vector<Query> queries;
     std::vector<Candidate> candidates;  // The best first.
   };
-  // Once a tick is over.
+  // The climber's state at the end of a tick.
   struct Frame {
     Vec2 actual;
     std::optional<Vec2> planned;
@@ -97,7 +97,7 @@ struct ClimbTrack {
 struct AgentReplay {
   std::string name;
   AgentTrack frames;
-  TextTrack explanations;  // It may lack the last ones.
+  TextTrack explanations;  // The last ticks may have none.
   std::vector<ClimbTrack> climbs;
 };
 
@@ -131,7 +131,7 @@ struct ReplayPageData {
   int64_t first_tick = 0;
   std::vector<ReplayData> replays;
   std::vector<std::string> notes;  // Sentences on what is left out, or failed.
-  bool links_to_report = false;    // It will lie in a result folder, beside report.html.
+  bool links_to_report = false;    // The page goes in a result folder, beside report.html.
 };
 
 }  // namespace foothold::reports

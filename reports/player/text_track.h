@@ -1,4 +1,4 @@
-// A text for every tick, without loss and in a few bytes each.
+// Stores a text for every tick, losslessly and in a few bytes each.
 //
 // From one tick to the next, an explanation mostly changes in its numbers. So each line is split
 // into a pattern, which is stored once, and numbers, which are stored as changes.
@@ -33,8 +33,8 @@ class TextTrack {
   // Requires Printable lines, each with its newline, and the same `patterns` every time.
   void Add(std::string_view text, Patterns& patterns);
 
-  // For each text: how many lines it has. For each of those: its pattern, and how its numbers
-  // differ from those of the last line with that pattern.
+  // For each text, the number of its lines. For each line, the index of its pattern, and how its
+  // numbers differ from those of the last line with that pattern.
   const VarintWriter& stream() const { return stream_; }
 
  private:

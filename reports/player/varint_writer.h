@@ -8,8 +8,8 @@
 
 namespace foothold::reports {
 
-// Whole numbers and texts, one after another. Small numbers take one byte. assets/varint_reader.js
-// reads it.
+// Writes integers as zigzag varints, and strings after their length. assets/varint_reader.js reads
+// it.
 class VarintWriter {
  public:
   // Requires a magnitude below 2^52, which JavaScript can hold.
@@ -19,7 +19,7 @@ class VarintWriter {
     bytes_ += static_cast<char>(rest);
     return *this;
   }
-  // How `value` differs from `last`, which then becomes it.
+  // Writes `value` minus `last`, and then sets `last` to `value`.
   VarintWriter& Change(int64_t value, int64_t& last) {
     Number(value - last);
     last = value;

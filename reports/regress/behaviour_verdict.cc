@@ -135,11 +135,12 @@ std::optional<Change> ChangeOfUneditedRun(const RunPair& pair, const Matching& m
           ? BehaviourChange(*before, *now, matching.metrics)
           : Change{1, std::format("status {} → {}", StatusName(before->run->status),
                                   StatusName(now->run->status))};
-  const char* const remark =
-      matching.ChangesOf(now->scenario).files_unknown
-          ? "the baseline does not record the files that it read, so an edit of one cannot be told"
-      : before->generated != now->generated ? "the generator now gives another scenario"
-                                            : nullptr;
+  const char* const remark = matching.ChangesOf(now->scenario).files_unknown
+                                 ? "the baseline does not record the files that it read, so edits "
+                                   "to them cannot be detected"
+                             : before->generated != now->generated
+                                 ? "the generator now gives another scenario"
+                                 : nullptr;
   if (change && remark != nullptr)
     change->words += (change->words.empty() ? "" : "; ") + std::string(remark);
   return change;

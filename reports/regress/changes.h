@@ -12,11 +12,11 @@
 
 namespace foothold::reports::regress {
 
-// Whether it counts effort, and not what came of it.
+// Whether the metric counts work done, and not an outcome.
 bool IsWork(Metric metric);
 
 struct Change {
-  double size = 0;    // The largest is the one to show.
+  double size = 0;    // Of several changes, the largest is shown.
   std::string words;  // What `values` do not say. May be empty.
   std::vector<ValueChange> values;
 };
@@ -31,7 +31,7 @@ std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& 
 // Work that rose by more than the share `budget`.
 std::optional<Change> WorkRise(const RunRecord& before, const RunRecord& now,
                                const std::vector<Metric>& metrics, double budget);
-// Work that is not what it was, either way.
+// Work that rose or fell.
 std::optional<Change> WorkChange(const RunRecord& before, const RunRecord& now,
                                  const std::vector<Metric>& metrics);
 

@@ -12,8 +12,8 @@
 namespace foothold::reports::regress {
 
 struct InputChanges {
-  // Whether an edit can have changed the runs. An edit of a description or an expectation cannot,
-  // and a default that the program changed is no edit.
+  // Whether an edit may have changed the runs. Edits of a description or an expectation do not
+  // count, nor does a default that the program changed.
   bool edited = false;
   std::vector<Edit> edits;  // Those that can change a run come first.
   // The scenario reads files, and one side does not record what they held.

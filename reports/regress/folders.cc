@@ -129,7 +129,7 @@ Status CheckFolderForReports(const fs::path& folder) {
   std::erase_if(taken, [&](const std::string& name) { return !NameIsTaken(folder / name); });
   if (taken.empty()) return {};
   return Error{"usage", folder.string(),
-               std::format("is no folder of nightly or regress, and its {} would be lost",
+               std::format("was not written by nightly or regress, and its {} would be lost",
                            ListInWords(taken))};
 }
 
@@ -172,10 +172,11 @@ Status CheckFolderForBaseline(const fs::path& folder) {
   const std::string list = ContentsOrEmpty(real / kBaselineMark);
   for (const auto name : absl::StrSplit(list, '\n')) others.erase(std::string(name));
   if (others.empty()) return {};
-  return Error{"usage", folder.string(),
-               std::format("is replaced whole, so {} that 'foothold accept' did not write would be "
-                           "lost, such as {}",
-                           Counted(others.size(), "file"), *others.begin())};
+  return Error{
+      "usage", folder.string(),
+      std::format("would be replaced entirely, so {} that 'foothold accept' did not write would be "
+                  "lost, such as {}",
+                  Counted(others.size(), "file"), *others.begin())};
 }
 
 Status ReplaceBaseline(const fs::path& folder, const std::vector<OutputFile>& files,

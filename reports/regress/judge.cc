@@ -167,7 +167,7 @@ void NoteBrokenSeeds(const RunRecord& now, Verdict& verdict) {
     verdict.findings.push_back(
         {.answer = Answer::kPassed,
          .subject = seed.subject + ", " + seed.instance,
-         .detail = std::format("{}, and is left out of the seeds' noise: {}",
+         .detail = std::format("{}, and is left out of the estimate of noise: {}",
                                StatusName(run.status), Join(run.failures, "; ")),
          .command = seed.command,
          .is_warning = true,

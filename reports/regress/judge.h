@@ -19,7 +19,7 @@ struct Tolerances {
 Judgement Judge(const Result<ResultSet>& baseline, const ResultSet& current,
                 const Tolerances& tolerances = {});
 
-// For when there are no results to judge. It is amber.
+// The amber judgement for when there are no results to judge.
 Judgement JudgeAbsence(const Result<ResultSet>& baseline, const Error& why);
 
 }  // namespace foothold::reports::regress

@@ -1,4 +1,4 @@
-// The runs of some results, each set beside the same run of the baseline.
+// Pairs each current run with the same run of the baseline.
 #ifndef FOOTHOLD_REPORTS_REGRESS_MATCHING_H_
 #define FOOTHOLD_REPORTS_REGRESS_MATCHING_H_
 
@@ -54,11 +54,11 @@ struct Matching {
   std::map<uint64_t, InputChanges> changes;
 };
 
-// Makes one finding of all the runs of a subject that have something in common.
+// Gathers the changed runs of each subject into one finding.
 class SubjectTally {
  public:
   void Add(const RunRecord& record, std::optional<Change> change);
-  // Of the runs that had a change.
+  // The number of runs that had a change.
   size_t count() const { return count_; }
   // Each finding shows the run that changed most, and names the edits of its scenario.
   void Report(Answer answer, const char* code, const Matching& matching, Verdict& verdict) const;

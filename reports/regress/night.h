@@ -1,4 +1,5 @@
-// All that a night found. What is planned and not yet done is there too, and says so.
+// The results of one run of `foothold nightly`, which is called a night. Cases that are planned but
+// have not run have the status kMissing.
 #ifndef FOOTHOLD_REPORTS_REGRESS_NIGHT_H_
 #define FOOTHOLD_REPORTS_REGRESS_NIGHT_H_
 
@@ -27,11 +28,12 @@ struct Case {
   std::string name;
   std::string command;
   uint64_t input = 0;  // A digest of the resolved scenario.
-  // Of `agents`, it keeps only whether each named agent with a goal arrived.
+  // `run.agents` holds only whether each named agent with a goal arrived.
   RunResult run = {.status = RunStatus::kMissing};
-  std::vector<std::string> situations;  // Those reached. A Night keeps only their counts.
+  std::vector<std::string> situations;  // Those that the seed reached. A Night keeps only counts.
 
-  // Older nights have none of the rest, and only the library has more than `error_code`.
+  // Nights of older releases lack the fields below. Cases outside the library set only
+  // `error_code`.
   std::string error_code;  // Of the error that stopped the case, if one did.
   std::vector<UnmetExpectation> unmet;
   std::string file;
@@ -53,7 +55,7 @@ struct Timing {
 // The name of the timing of a case of the library.
 inline std::string TimingNameOf(const Case& item) { return "scenario " + item.name; }
 
-// Something that another program did, such as a build with sanitizers.
+// A check that another program ran, such as a build with sanitizers.
 struct Check {
   std::string name;
   std::string command;
@@ -83,7 +85,7 @@ struct Night {
   std::vector<Check> checks;
   std::map<std::string, StudyRuns> comparisons;  // By Case::name, for those that finished.
   History history;
-  // Older nights have neither.
+  // Nights of older releases lack the next two fields.
   std::string source_digest;
   std::vector<double> calibration;  // CPU seconds of a fixed loop, run before each timing.
   // Whether the library is Foothold's own, which has a soak and comparisons by default.

@@ -156,7 +156,9 @@ std::vector<OutputFile> NightFiles(const Night& night) {
 Result<Night> ReadCasesOfNight(const fs::path& folder) {
   const fs::path file = folder / kNightFile;
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, ReadIfPresent(file));
-  if (!text) return Error{std::string(kNoResults), folder.string(), "holds no night"};
+  if (!text)
+    return Error{std::string(kNoResults), folder.string(),
+                 "holds no results of 'foothold nightly'"};
   return FromStoredJson<Night>(*text, file.string());
 }
 

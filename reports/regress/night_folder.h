@@ -20,13 +20,13 @@ inline constexpr const char* kSoakFolder = "soak";
 
 bool HoldsNight(const std::filesystem::path& folder);
 
-// Below the night's folder.
+// Relative to the night's folder.
 std::filesystem::path FolderOfComparison(const std::string& name);
 
 // night.json and history.json.
 std::vector<OutputFile> NightFiles(const Night& night);
 
-// A comparison whose folder has gone is a missing case.
+// Reads all of a night. A comparison whose folder has been removed becomes a missing case.
 Result<Night> ReadNight(const std::filesystem::path& folder);
 
 // Only night.json, without the history and the comparisons.
@@ -35,7 +35,7 @@ Result<Night> ReadCasesOfNight(const std::filesystem::path& folder);
 // Empty if the folder has none.
 Result<History> ReadHistory(const std::filesystem::path& folder);
 
-// Gives history.json a name that no file has, and returns it.
+// Renames a damaged history.json to an unused name, and returns the new path.
 Result<std::filesystem::path> SetHistoryAside(const std::filesystem::path& folder);
 
 // For passing a case between processes.

@@ -11,10 +11,10 @@
 
 namespace foothold::reports::regress {
 
-// For each outcome, at most this share of judgements take the seeds' noise for a worsening.
+// For each outcome, the highest chance that noise between seeds is reported as a worsening.
 inline constexpr double kFalseWorsenings = 0.01;
 
-// There are signs of harm, and the results lack what it takes to tell.
+// An outcome may be worse, but the results lack the data to decide.
 inline constexpr const char* kOutcomeUnknown = "outcome.not_comparable";
 
 // The runs of one subject, paired by their place in the lists. Neither list is empty. A run without
@@ -30,9 +30,9 @@ struct SeedRuns {
 struct OutcomeTest {
   double trip_tolerance = 0;        // As a share of the baseline's time for a trip.
   double tick_length_ratio = 1;     // The seconds of a tick, over the baseline's.
-  size_t subjects = 1;              // That are tested together.
-  bool other_named_agents = false;  // The edit is known to add or remove one.
-  bool older_baseline = false;      // Its release had no climbing metrics.
+  size_t subjects = 1;              // How many are tested together.
+  bool other_named_agents = false;  // The edit is known to add or remove a named agent.
+  bool older_baseline = false;      // The baseline's release had no climbing metrics.
 };
 
 struct Worsening {

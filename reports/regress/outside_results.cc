@@ -43,12 +43,13 @@ std::string EndOfLog(const std::filesystem::path& file, Answer answer) {
 }
 
 Result<Check> CheckOfRow(const CsvReader& csv, const std::filesystem::path& folder) {
-  if (csv.cells().size() != 4 || !csv.row_ended()) return csv.Refuse("the row is not whole");
+  if (csv.cells().size() != 4 || !csv.row_ended())
+    return csv.Refuse("the row must have four cells and a line ending");
   const std::string& name = csv.cells()[0];
   const std::string& status = csv.cells()[1];
   const std::string& seconds = csv.cells()[2];
   if (name.empty() || name.find('/') != std::string::npos)
-    return csv.Refuse("a check's name must be fit for a file");
+    return csv.Refuse("a check's name must not be empty or contain '/'");
   Check check = {name, csv.cells()[3], Answer::kIncomplete, "it did not run to its end"};
   if (status == "timed_out") {
     check.detail = std::format("it was ended at its time limit, after {} s", seconds);

@@ -1,5 +1,5 @@
-// What other programs found during a night. A file that cannot be read is itself a result that is
-// incomplete, so that the night keeps its report.
+// What other programs found during a night. A file that cannot be read becomes an incomplete result
+// and not an error, so that the night still gets its report.
 #ifndef FOOTHOLD_REPORTS_REGRESS_OUTSIDE_RESULTS_H_
 #define FOOTHOLD_REPORTS_REGRESS_OUTSIDE_RESULTS_H_
 

@@ -1,4 +1,5 @@
-// A study or a night, laid out for the judge. It points into what it was made from.
+// The runs of a study or a night in one form, for comparing with a baseline. A ResultSet points
+// into the study or night that it was made from.
 #ifndef FOOTHOLD_REPORTS_REGRESS_RESULT_SET_H_
 #define FOOTHOLD_REPORTS_REGRESS_RESULT_SET_H_
 
@@ -28,12 +29,12 @@ struct ScenarioRecord {
 struct RunRecord {
   enum class Role {
     kRun,
-    kFreshRun,  // No baseline has it.
-    kShadow,    // The run is another record, and only the metrics are this one's.
+    kFreshRun,  // A soak seed drawn for this night, which no baseline has.
+    kShadow,    // One shadow's metrics. The run that carried it has a record of its own.
   };
 
   Role role = Role::kRun;
-  uint64_t key = 0;      // The same for the same run of a baseline.
+  uint64_t key = 0;      // Equal to the key of the same run in a baseline.
   std::string subject;   // Records of one subject are reported together.
   std::string instance;  // "seed 7", or empty if the subject has only one.
   // Repeats the run without the checks that would make it fail for another reason.
@@ -48,7 +49,7 @@ struct RunRecord {
 
 struct ResultSet {
   std::string title;
-  std::string platform;  // Hashes and counts repeat only where this is the same.
+  std::string platform;  // Hashes and counts are comparable only on the same platform.
   std::string machine;
   std::string commit;
   std::string source_digest;  // Empty if unknown.

@@ -1,4 +1,4 @@
-// A folder of `compare`, `sweep` or `nightly`, and what is done with one as a whole.
+// Reads, judges and accepts a whole folder of `compare`, `sweep` or `nightly`.
 #ifndef FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
 #define FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
 
@@ -22,7 +22,7 @@ Result<Results> ReadAnyResults(const std::filesystem::path& folder);
 Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
                        const Tolerances& tolerances = {});
 
-// For when there are no current results. It is amber.
+// The amber judgement for when there are no current results.
 Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why);
 
 // Judges a night, enters it in its own history, and writes it to `folder` with its reports.
@@ -33,11 +33,12 @@ Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,
 // of a series and may take its place. Fresh seeds differ on every night, and do not count.
 bool Supersedes(const Results& later, const Results& earlier);
 
-// Judges `results` against themselves, which leaves what is broken or incomplete. Only if that is
-// green are they written to `folder`, where they replace an earlier baseline whole. The columns
-// that the user added in `source`, from which they were read, go with them. A baseline is moved
-// aside first if they do not supersede it, if its scenarios may be others of the same names, or if
-// it has added columns of its own. Requires CheckFolderForBaseline.
+// Makes `results` the baseline in `folder`, replacing any earlier one. They are first judged
+// against themselves, which finds only broken or missing runs, and nothing is written unless that
+// is green. Columns that the user added in `source`, the folder of `results`, are copied too. The
+// old baseline is moved aside, and not deleted, if `results` do not supersede it, if its scenarios
+// may be different ones with the same names, or if it has added columns of its own. Requires
+// CheckFolderForBaseline.
 Result<Judgement> Accept(const Results& results, const std::filesystem::path& source,
                          const std::filesystem::path& folder, const OnMovedAside& on_moved);
 

@@ -11,12 +11,12 @@
 namespace foothold::reports::regress {
 
 inline constexpr size_t kLeastTimings = 3;
-// At most this share of judgements call anything slower that is not past the tolerance.
+// The highest chance that any timing within the tolerance is reported as slower.
 inline constexpr double kFalseSlowdowns = 0.01;
 
 struct SlowdownTest {
   double tolerance = 0;  // As a share of the baseline's time.
-  size_t timings = 1;    // That are tested together.
+  size_t timings = 1;    // How many are tested together.
   // The typical times of earlier nights on this machine, in order. A machine can be slow for a
   // whole night, which repeats within that night cannot show.
   std::span<const double> earlier;
@@ -31,7 +31,8 @@ struct Slowdown {
 // The geometric mean. Requires a value.
 double TypicalTime(std::span<const double> seconds);
 
-// Times with seeds are paired by them. Nothing if there are fewer than kLeastTimings on a side.
+// Times that have seeds are paired by seed. Nothing if there are fewer than kLeastTimings on a
+// side.
 std::optional<Slowdown> MeasureSlowdown(const Timing& before, const Timing& now,
                                         const SlowdownTest& test);
 

@@ -6,8 +6,9 @@
 
 namespace foothold::reports::regress {
 
-// Times from another machine are not measured. A night that lacks a timing is incomplete on any.
-// A rise in an edited scenario is only noted. `tolerance` is a share of the baseline's times.
+// Times from different machines are not compared. A night that lacks a timing is incomplete on any
+// machine. A rise in an edited scenario is only noted. `tolerance` is a share of the baseline's
+// times.
 Verdict TimeVerdict(const Matching& matching, double tolerance);
 
 }  // namespace foothold::reports::regress

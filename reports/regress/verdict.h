@@ -1,4 +1,4 @@
-// What is said of some results, set against their baseline. docs/nightly.md gives the rules.
+// The outcome of comparing results with their baseline. docs/nightly.md gives the rules.
 #ifndef FOOTHOLD_REPORTS_REGRESS_VERDICT_H_
 #define FOOTHOLD_REPORTS_REGRESS_VERDICT_H_
 
@@ -38,7 +38,7 @@ struct ValueChange {
 };
 
 struct Finding {
-  Answer answer = Answer::kFailed;  // kPassed for what is only worth knowing.
+  Answer answer = Answer::kFailed;  // kPassed for a note.
   std::string subject;
   std::string detail;       // What was found, apart from `edits` and `values`.
   std::string command;      // Reproduces it. May be empty.
@@ -50,17 +50,17 @@ struct Finding {
   std::vector<ValueChange> values;
 };
 
-// The answer to one question.
+// The outcome of one check, such as "behaviour" or "time".
 struct Verdict {
   std::string id;  // Stable, for programs.
   std::string title;
   Answer answer = Answer::kPassed;  // No better than any finding's.
   std::string summary;
   std::vector<Finding> findings;  // The worst first.
-  std::string caveat;             // For the headline, which would otherwise promise too much.
+  std::string caveat;             // Added to the headline: "time was not compared".
 };
 
-// Puts the findings in order, and lets the worst of them lower the answer.
+// Sorts the findings, worst first, and makes the answer no better than the worst finding's.
 inline Verdict Concluded(Verdict verdict) {
   std::ranges::stable_sort(verdict.findings, std::greater(), &Finding::answer);
   if (!verdict.findings.empty())

@@ -11,7 +11,7 @@
 
 namespace foothold::reports {
 
-// Intervals cover 1 - kAlpha, and a family of tests errs with at most this probability.
+// Intervals cover 1 - kAlpha, and a family of tests has at most this chance of a false positive.
 inline constexpr double kAlpha = 0.05;
 
 // A value for each seed. It is absent where the run failed or the metric is undefined.
@@ -58,11 +58,11 @@ Estimate Scaled(Estimate estimate, double factor);
 
 bool EqualButForRounding(double a, double b);
 
-// `sum`, or 0 if it is only what rounding leaves of terms whose sizes add up to `size`.
+// `sum`, or 0 if it is within the rounding error of terms whose absolute values add up to `size`.
 double WithoutResidue(double sum, double size);
 
-// Seed by seed, where both have a value. Values that differ only by rounding give exactly 0.
-// Requires samples of one length.
+// `a` minus `b`, on each seed for which both have a value. Values that differ only by rounding give
+// exactly 0. Requires samples of one length.
 Sample Minus(const Sample& a, const Sample& b);
 
 // Whether the seeds are a random sample. They are not if the scenario draws nothing at random.

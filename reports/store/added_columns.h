@@ -18,8 +18,8 @@ struct RowsWithAddedColumns {
   bool keeps_all = true;
 };
 
-// Gives each added cell in `folder` to the same run of `study`. The folders in `others` supply more
-// columns, and fill empty cells.
+// Copies each added cell in `folder` to the row of the same run of `study`. The folders in `others`
+// supply more columns, and fill empty cells.
 RowsWithAddedColumns KeepAddedColumns(const StudyRuns& study, const std::filesystem::path& folder,
                                       std::span<const std::filesystem::path> others);
 

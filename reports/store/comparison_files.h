@@ -12,8 +12,8 @@
 
 namespace foothold::reports {
 
-// Says whether WriteResultFolder could write to `folder`, so that no run is wasted. Leaves nothing
-// behind, not even the folder.
+// Checks in advance that WriteResultFolder could write to `folder`, so that no run is wasted.
+// Leaves nothing behind, not even the folder.
 Status CheckResultFolder(const std::filesystem::path& folder);
 
 // A `compare` as a study of one condition.
@@ -23,10 +23,11 @@ StudyRuns StudyOfComparison(ComparisonRuns runs, std::optional<Metric> rank_by =
 struct EarlierResults {
   enum class Policy {
     kReplace,
-    // They are of the same study, and are brought up to date. Columns that the user added to the
-    // CSV files stay. If one cannot stay, the earlier results are moved aside.
+    // The earlier results are of the same study, and are updated. Columns that the user added to
+    // the CSV files stay. If one cannot stay, the earlier results are moved aside.
     kUpdate,
-    // They are moved aside, unless the new results are the same but for the user's columns.
+    // The earlier results are moved aside, unless they differ from the new ones only in the user's
+    // columns.
     kMoveAside,
   };
 
@@ -38,8 +39,8 @@ struct EarlierResults {
   bool replaces_users_figures = false;
 };
 
-// Creates `folder`, and writes the study's runs with the files of its report. Removes those that an
-// earlier result had and this one has not. No file is replaced until all are written in full,
+// Creates `folder`, and writes the study's runs with the files of its report. Removes the files
+// that an earlier result had and this one lacks. No file is replaced until all are written in full,
 // and none at all if a figure or table would take the place of a user's file.
 Status WriteResultFolder(const StudyRuns& study, std::vector<OutputFile> report,
                          const std::filesystem::path& folder, const EarlierResults& earlier = {});

@@ -17,7 +17,8 @@ namespace foothold::reports {
 std::string CsvCell(std::string_view raw);
 // The same for several texts, with " | " between them.
 std::string CsvListCell(std::span<const std::string> items);
-// A cell that CsvReader gives back exactly: a user's own, which may well be a formula.
+// A cell that CsvReader reads back unchanged. It is for the user's own cells, which may be
+// formulas.
 std::string VerbatimCell(std::string_view cell);
 
 // These undo CsvCell and CsvListCell, given a cell as CsvReader has it.

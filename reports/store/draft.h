@@ -1,4 +1,4 @@
-// The one way in which a file is written: as a draft that takes the file's place once it is whole.
+// Atomic writing. Every file is written as a draft, which replaces the file once it is complete.
 // Errors have the code "output.unwritable".
 #ifndef FOOTHOLD_REPORTS_STORE_DRAFT_H_
 #define FOOTHOLD_REPORTS_STORE_DRAFT_H_
@@ -26,7 +26,7 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  // A failure is reported by the next of the calls below. Requires an open draft.
+  // A failure is reported by the next Sync(), Close() or Publish(). Requires an open draft.
   void Write(std::string_view bytes);
   // Puts all that was written on the disk. Requires an open draft.
   Status Sync();
@@ -46,8 +46,8 @@ class Draft {
   int first_errno_ = 0;
 };
 
-// While one exists, Ctrl-C and other requests to stop wait, so that named drafts are published or
-// removed first. It acts on the calling thread only.
+// While this object exists, Ctrl-C and other signals to stop are blocked, so that named drafts are
+// published or removed first. It acts on the calling thread only.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();
@@ -66,7 +66,7 @@ std::filesystem::path DraftOf(std::filesystem::path target);
 bool IsDraftOf(std::string_view name, std::string_view target_name);
 
 // Removes the drafts in `folder` that ended processes of this machine left there. Another machine's
-// drafts may still be in use, so of those it removes only the drafts of the files just `written`.
+// drafts may still be in use, so they are removed only if their target is in `written`.
 void RemoveAbandonedDrafts(const std::filesystem::path& folder,
                            const std::set<std::string>& written);
 

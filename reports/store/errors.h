@@ -6,11 +6,11 @@
 
 namespace foothold::reports {
 
-// Nothing can be said: the things come from other studies, builds or platforms, or they disagree.
+// The results come from different studies, builds or platforms, or contradict each other.
 inline constexpr std::string_view kNotComparable = "not_comparable";
 // The folder is not there, or holds no results.
 inline constexpr std::string_view kNoResults = "results.absent";
-// A file cannot be read, or is not what was written. This is bad input.
+// A file cannot be read, or is damaged. This is bad input.
 inline constexpr std::string_view kBadResults = "results.invalid";
 
 }  // namespace foothold::reports

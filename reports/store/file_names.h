@@ -1,4 +1,4 @@
-// The names by which a result folder and its shards are known. scripts/nightly.sh knows them too.
+// The file names that mark a result folder and its shards. scripts/nightly.sh uses the same names.
 #ifndef FOOTHOLD_REPORTS_STORE_FILE_NAMES_H_
 #define FOOTHOLD_REPORTS_STORE_FILE_NAMES_H_
 

@@ -12,7 +12,7 @@
 
 namespace foothold::reports {
 
-// Rises when a release that reads this format would misread the new one. A new metric is no reason.
+// Raise this when an older release would misread the new files. Adding a metric does not need it.
 inline constexpr int kResultFormat = 1;
 
 std::string ManifestText(const StudyRuns& study);
@@ -20,7 +20,7 @@ std::string ManifestText(const StudyRuns& study);
 // The study without its slots: `closed_loop` and `shadow_runs` are empty. `file` is for errors.
 Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file);
 
-// The keys on which the manifests of these two differ.
+// The top-level keys on which the manifests of the two studies differ.
 std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b);
 
 // The parts that night.json has too.

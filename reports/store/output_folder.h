@@ -14,8 +14,9 @@
 
 namespace foothold::reports {
 
-// A subfolder lists the files that were written to it in its file ".written". Writing to it again
-// removes those that are not written anew, and never a file that someone else put there.
+// Each subfolder has a file ".written", which lists the files that were written to it. The next
+// write removes the listed files that it does not write again, and never a file that someone else
+// put there.
 struct OutputFile {
   // "runs.csv" or "figures/front.svg". "figures/" writes to that subfolder, but no file.
   std::string name;
@@ -29,7 +30,7 @@ void SwapContents(std::vector<OutputFile>& files, std::vector<OutputFile>& repla
 // drafts that killed processes left there.
 Status WriteFiles(const std::filesystem::path& folder, std::span<const OutputFile> files);
 
-// Is told the folder to which earlier files were moved.
+// Called with the folder to which earlier files were moved.
 using OnMovedAside = std::function<void(const std::filesystem::path& aside)>;
 
 // As WriteFiles, but no byte is lost. If it would change or remove any file, all the files that it
@@ -44,8 +45,8 @@ bool WouldChangeFiles(const std::filesystem::path& folder, std::span<const Outpu
 // beside it. Returns that name. The folder must exist.
 Result<std::filesystem::path> MoveAside(const std::filesystem::path& folder);
 
-// Whether, in the subfolders, `files` would replace nothing but what was written there before.
-// With `trust_unlisted`, a subfolder that has lost its list, as copies do, is taken as written.
+// Refuses `files` if they would replace a file in a subfolder that ".written" does not list. With
+// `trust_unlisted`, a subfolder without that list, as a copy may be, passes.
 Status CheckReplacesOnlyWritten(const std::filesystem::path& folder,
                                 std::span<const OutputFile> files, bool trust_unlisted);
 

@@ -176,8 +176,8 @@ class FolderMerger {
       const std::vector<std::string> keys = ManifestDifferences(study_, plan);
       if (keys.empty()) return {};
       return Error{std::string(kNotComparable), path,
-                   std::format("another study or build than {}: they differ in {}", first_path_,
-                               ListInWords(keys))};
+                   std::format("is from a different study or build than {}: they differ in {}",
+                               first_path_, ListInWords(keys))};
     }
     study_ = std::move(plan);
     for (Condition& condition : study_.conditions) {

@@ -23,13 +23,12 @@ bool IsResultColumn(std::string_view name);
 // manifest.json with the whole plan, the CSV files with a row for each run that is not missing,
 // scenes.json and replay.html. Entries without content clear away what an earlier result left. Only
 // timings.csv and tuning_timings.csv hold a time or name a machine. ReadResults gives the same
-// study back, but for RunResult::agents and the metrics of a run that failed.
+// study back, except for RunResult::agents and the metrics of a run that failed.
 std::vector<OutputFile> ResultFiles(const StudyRuns& study);
 
-// Merges these folders, and their subfolders shard_I_of_N. A run that several hold counts once,
-// and one that finished takes the place of one that was cut short.
-// Folders of different studies or builds, or that disagree on a run, give the code
-// "not_comparable". Any other error is bad input.
+// Merges these folders, and their subfolders shard_I_of_N. A run that several hold counts once, and
+// a finished run replaces one that crashed or timed out. Folders of different studies or builds, or
+// that disagree on a run, give the code "not_comparable". Any other error is bad input.
 Result<StudyRuns> ReadResults(std::span<const std::filesystem::path> folders);
 
 // Adds the runs in `folder` itself, so that writing the result there loses none. Requires a folder
@@ -42,7 +41,7 @@ bool IsResultFile(std::string_view name);
 // Removes those files, and the figures and tables that a report wrote. Files of other names stay.
 Status RemoveResults(const std::filesystem::path& folder);
 
-// Unlike any other outcome, these may be the machine's doing, and a retry may end otherwise.
+// Whether the run crashed or timed out. The machine may be the cause, so a retry may succeed.
 inline bool WasCutShort(RunStatus status) {
   return status == RunStatus::kCrashed || status == RunStatus::kTimedOut;
 }

@@ -186,7 +186,9 @@ class RowReader {
     const bool nothing_to_lose =
         has_failures() && columns_.at("failures") == headings_.size() - 1 && Cell("status") == "ok";
     if (csv_.row_ended() || nothing_to_lose) return {};
-    return csv_.Refuse("the last line has no end, so it may be cut short; if it is whole, add one");
+    return csv_.Refuse(
+        "the last line has no newline, so the file may be cut short; if it is complete, add a "
+        "newline");
   }
 
   std::vector<std::string> ConditionKey(bool with_padding) const {

@@ -58,14 +58,14 @@ struct AddedColumn {
   std::map<RowKey, std::string> cells;  // Those that are not empty.
 };
 
-// The headings that this release writes, in order. That of an optional column is among them.
+// The headings that this release writes, in order. Optional columns are included.
 std::vector<std::string> HeadingsOf(const StudyRuns& study, RowFile file);
 
-// Whether it names a metric that came with the score. In a file from an earlier release, a column
-// with such a name is the user's.
+// Whether the heading names a metric that was added together with the score. In a file from an
+// earlier release, a column with such a name is the user's.
 bool IsScoreHeading(std::string_view heading);
 
-// Nothing if the study has no use for this file. The `added` columns come last.
+// Nothing if the study does not need this file. The `added` columns come last.
 std::optional<std::string> WriteRows(const StudyRuns& study, RowFile file,
                                      const std::vector<AddedColumn>& added = {});
 
@@ -80,8 +80,8 @@ struct StoredRow {
   std::string machine;
 };
 
-// Hands each row to `take`, and stops at the first error of either. Rows that `plan` does not have,
-// or that repeat, are errors. `path` is for errors.
+// Hands each row to `take`, and stops at the first error, from the file or from `take`. Rows that
+// `plan` does not have, or that repeat, are errors. `path` is for errors.
 Status ReadRows(std::string_view text, const std::string& path, const StudyRuns& plan, RowFile file,
                 const std::function<Status(StoredRow&)>& take);
 

@@ -14,7 +14,7 @@ namespace foothold::reports {
 // Nothing if no scene has a cell.
 std::optional<std::string> ScenesText(const StudyRuns& study);
 
-// Gives these scenes to the conditions that have none yet. `file` is for errors.
+// Reads the scenes into the conditions that have none yet. `file` is for errors.
 Status ReadScenes(std::string_view text, const std::string& file, StudyRuns& study);
 
 }  // namespace foothold::reports

@@ -25,7 +25,7 @@ inline constexpr std::string_view kStarNote =
 bool EqualOnEverySeed(const Difference& difference);
 bool IsZeroForAll(const Slice& slice, Metric metric);
 
-// What a mean of 0 proves, and the like.
+// Notes on reading the numbers, such as what a mean of 0 does and does not show.
 std::vector<std::string> StudyNotes(const StudyAnalysis& analysis);
 
 // How the numbers were made, in paragraphs.
@@ -43,7 +43,7 @@ std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve);
 // "Shorter but costlier paths ('a' and 'b'): the likely cause is the weights."
 std::string DiagnosisSentence(const Diagnosis& diagnosis);
 
-// Its remarks, but for those that its name spells out, as "none:no_guard=true" does.
+// A strategy's remarks, except those that its name already shows, as "none:no_guard=true" does.
 std::vector<std::string> RemarksBesideName(const StudyAnalysis& analysis, size_t strategy);
 // "'reckless' (no_guard=true)".
 std::string NameWithRemarks(const StudyAnalysis& analysis, size_t strategy);

@@ -1,4 +1,4 @@
-// What people read of a study.
+// A study's report, for people.
 #ifndef FOOTHOLD_REPORTS_STUDY_REPORT_H_
 #define FOOTHOLD_REPORTS_STUDY_REPORT_H_
 
@@ -15,7 +15,7 @@ struct Report {
   std::vector<OutputFile> files;  // report.html, summary.json, and those in figures/ and tables/.
 };
 
-// Failed and missing runs are said first. The same runs give the same bytes.
+// Failed and missing runs are listed first. The same runs give the same bytes.
 Report MakeReport(const StudyRuns& study);
 
 }  // namespace foothold::reports

@@ -13,7 +13,7 @@ namespace foothold::reports {
 
 enum class Intervals { kShown, kLeftOut };
 
-// How many runs of each contender ended in each way, for those that have any but good ones.
+// How many runs of each contender ended in each way, for the contenders with a run that was not ok.
 Table FailureCounts(const StudyAnalysis& analysis);
 
 // These have a row for each contender, the best first. Its first cell is the name, with the remarks

@@ -1,4 +1,4 @@
-// A table for people, in each of the forms in which they want it. Any text is safe in it.
+// A table for people, as HTML, terminal text, Markdown or LaTeX. Each form escapes the text.
 #ifndef FOOTHOLD_REPORTS_TABLES_TABLE_H_
 #define FOOTHOLD_REPORTS_TABLES_TABLE_H_
 
@@ -28,7 +28,7 @@ struct Table {
   std::vector<Row> rows;
 };
 
-// These two leave out the caption, and the terminal's also the details.
+// These two leave out the caption. TableText also leaves out the details.
 std::string TableHtml(const Table& table, std::string_view css_class = "");
 std::string TableText(const Table& table);
 
@@ -38,7 +38,7 @@ std::string TableMarkdown(const Table& table);
 // wide or too long for a default `article` is split into several, one below another.
 std::string TableLatex(const Table& table);
 
-// Printable text that Markdown takes for nothing else.
+// Printable text, with Markdown's special characters escaped.
 std::string MarkdownText(std::string_view text);
 
 }  // namespace foothold::reports

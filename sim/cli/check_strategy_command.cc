@@ -50,7 +50,7 @@ void AddWork(const WorkFinding& work, uint64_t seed, CheckList& list) {
 CheckList ListChecks(const StrategyFindings& found, const CheckArguments& arguments) {
   CheckList list;
   list.Add("runs", found.failed_run, std::format("{} ran to their end", found.runs));
-  list.Add("determinism", found.not_deterministic, "each had a twin that did the same");
+  list.Add("determinism", found.not_deterministic, "every run gave the same result when repeated");
   // A twin that differs anyway says nothing about restoring.
   if (!found.not_deterministic) {
     list.Add("save and restore", found.not_restored,

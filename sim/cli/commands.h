@@ -109,7 +109,7 @@ struct SoakArguments {
 Result<ExitStatus> SoakCommand(const SoakArguments& arguments, const Console& console);
 
 struct ShrinkArguments {
-  ScenarioArguments scenario;  // Without a file, the seed is a soak's.
+  ScenarioArguments scenario;  // Without a file, the seed names a generated soak scenario.
   std::optional<double> minutes;
   std::optional<std::string> out;
   bool force = false;
@@ -131,7 +131,8 @@ struct CheckArguments {
   std::optional<std::string> draw;
   bool force = false;
 
-  std::optional<std::string> strategy;  // To test. `file` is then a scenario, or empty.
+  // The strategy to test. `file` is then a scenario, or empty.
+  std::optional<std::string> strategy;
   std::optional<int> seeds;
   uint64_t first_seed = 0;
   bool allow_misses = false;

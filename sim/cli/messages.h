@@ -1,4 +1,4 @@
-// What several commands say on stderr. Any text is safe in it.
+// The messages that several commands print on stderr. Control characters in them are escaped.
 #ifndef FOOTHOLD_SIM_CLI_MESSAGES_H_
 #define FOOTHOLD_SIM_CLI_MESSAGES_H_
 
@@ -24,7 +24,7 @@ inline void PrintWarnings(std::span<const Error> warnings, const Console& consol
   for (const Error& warning : warnings) PrintMessage("warning: " + warning.ToString(), console);
 }
 
-// Lest A*'s work be taken for another planner's.
+// Warns that some of a planner's work was done by A*.
 inline void PrintFallbacks(std::string_view planner, int64_t fallbacks, int64_t searches,
                            const Console& console) {
   PrintMessage(std::format("{} fell back to astar in {} of {} searches (see docs/planners.md)",
@@ -32,7 +32,8 @@ inline void PrintFallbacks(std::string_view planner, int64_t fallbacks, int64_t 
                console);
 }
 
-// For an error that is no bad input, such as a full disk. Prints it, and gives the exit status.
+// For an error that is not caused by bad input, such as a full disk. Prints it, and gives the exit
+// status.
 inline ExitStatus LeftIncomplete(const Error& error, const Console& console) {
   PrintMessage(error.ToString(), console);
   return ExitStatus::kIncomplete;

@@ -65,7 +65,7 @@ Status CheckMayReplace(const fs::path& file, OutputKind kind, bool force) {
   if (reports::IsResultFile(file.filename().string()) && reports::HasManifest(file.parent_path()))
     return refusal("is part of a result folder");
   if (IsOfKind(file, kind)) return {};
-  return refusal(std::format("is no {}", kOutputKindNames.at(static_cast<size_t>(kind))));
+  return refusal(std::format("is not a {}", kOutputKindNames.at(static_cast<size_t>(kind))));
 }
 
 }  // namespace foothold::sim

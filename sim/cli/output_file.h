@@ -1,4 +1,5 @@
-// Guards the options that write one file, so that a slip of the hand loses no other kind of file.
+// Guards the options that write one file, so that a mistyped name does not overwrite a file of
+// another kind.
 #ifndef FOOTHOLD_SIM_CLI_OUTPUT_FILE_H_
 #define FOOTHOLD_SIM_CLI_OUTPUT_FILE_H_
 
@@ -11,12 +12,11 @@ namespace foothold::sim {
 
 enum class OutputKind { kTrace, kCheckpoint, kReplayPage, kShrunkScenario, kOverlayDrawing };
 
-// The line by which a scenario that `shrink` wrote is known.
+// This line marks a scenario that `shrink` wrote.
 inline constexpr std::string_view kShrunkScenarioMark = "# Written by foothold shrink.\n";
 
-// Passes a file that is absent or empty, or that its contents show to be of this kind and that is
-// no part of a result folder. With `force` it passes any file outside a baseline. An error is bad
-// usage.
+// Accepts a file that is absent or empty, or whose contents are of this kind and that is not part
+// of a result folder. With `force` it accepts any file outside a baseline. An error is bad usage.
 Status CheckMayReplace(const std::filesystem::path& file, OutputKind kind, bool force);
 
 }  // namespace foothold::sim

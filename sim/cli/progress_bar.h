@@ -21,7 +21,7 @@ class ProgressBar {
 
   // Valid while the bar is.
   Progress listener();
-  // The same, but on a console that shows no progress it writes a line a minute, for a log.
+  // As listener(), but on a console that shows no progress it writes a line a minute, for a log.
   Progress logging_listener();
 
   // Writes a line in the bar's place.

@@ -112,8 +112,8 @@ Status CheckAgreement(const Recording& checkpoint, const RunArguments& arguments
   }
   if (!disagreement) return {};
   return Error{"replay.disagrees", checkpoint.file.string(),
-               "is of another run than the one asked for: " + *disagreement +
-                   "; give --resume alone to go on as it was saved"};
+               "was saved from a different run than the one asked for: " + *disagreement +
+                   "; give only --resume to continue the saved run"};
 }
 
 Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& console) {
@@ -146,7 +146,7 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
   if (file.empty()) return Error{"usage", "", "SCENARIO is required (see 'foothold run --help')"};
   if (LooksLikeRecords(file)) {
     return Error{"file.unknown_format", file,
-                 "is no scenario; 'run --resume' takes a checkpoint, and 'replay' a trace"};
+                 "is not a scenario; 'run --resume' takes a checkpoint, and 'replay' a trace"};
   }
   if (arguments.trace || arguments.save) {
     FOOTHOLD_ASSIGN_OR_RETURN(RunSetup setup, LoadSetup(file, overrides));

@@ -19,7 +19,7 @@ Status CheckStrategy(std::string_view strategy, std::string_view option);
 Result<std::vector<std::string>> ReadStrategies(std::span<const std::string> lists,
                                                 std::string_view option);
 
-// The same two for contenders, whose settings are checked against `scenario`.
+// As the two functions above, for contenders, whose settings are checked against `scenario`.
 Status CheckContender(std::string_view contender, const scenarios::Scenario& scenario,
                       std::string_view option);
 Result<std::vector<std::string>> ReadContenders(std::span<const std::string> lists,

@@ -112,7 +112,9 @@ Result<RunTime> TimeRun(const Scenario& scenario, const RunOptions& options) {
 Result<reports::Metric> MetricToRankBy(const std::string& name) {
   const std::optional<reports::Metric> metric = reports::Metric::Find(name);
   if (metric && metric->info().better != reports::Better::kNeither) return *metric;
-  if (metric) return Error{"usage", "", "neither more nor less of '" + name + "' is better"};
+  if (metric)
+    return Error{"usage", "",
+                 "cannot rank by '" + name + "': neither more nor less of it is better"};
   const auto names = reports::Transformed(
       reports::kMetrics, [](const reports::MetricInfo& info) { return std::string(info.name); });
   return Error{

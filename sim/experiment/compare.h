@@ -35,7 +35,8 @@ bool MapDependsOnSeed(const v1::Scenario& spec);
 // Builds the world of one seed, and gives its ConfinedCrowds().
 Result<std::vector<Error>> FindConfinedCrowds(const scenarios::Scenario& scenario, uint64_t seed);
 
-// One run of a comparison. With `scene`, also pictures it: late, but while it is still busy.
+// One run of a comparison. With `scene`, also takes a picture of the run: at a late tick on which
+// many agents still have paths.
 Status PlayRun(const scenarios::Scenario& scenario, const RunOptions& options,
                reports::RunResult& result, reports::Scene* scene = nullptr);
 
@@ -46,7 +47,8 @@ struct RunTime {
 // Makes the same run without shadows or scoring, for the CPU time that it takes.
 Result<RunTime> TimeRun(const scenarios::Scenario& scenario, const RunOptions& options);
 
-// A metric of which either more or less is better. An error has no place.
+// Finds a metric that can be ranked: either more or less of it is better. An error's `where` is
+// empty.
 Result<reports::Metric> MetricToRankBy(const std::string& name);
 
 }  // namespace foothold::sim

@@ -8,7 +8,7 @@
 
 namespace foothold::sim {
 
-// Of the calling thread, so that other programs on the machine count for little.
+// The CPU time of the calling thread, so that other programs on the machine count for little.
 double ThreadCpuSeconds();
 
 // Adds up many short intervals on one thread, less the time that reading the clock takes.

@@ -15,8 +15,8 @@ namespace foothold::sim {
 // `files` holds what loading the scenario and building its world read, but not its own file.
 reports::Inputs InputsOf(const scenarios::Scenario& scenario, const scenarios::FileBundle& files);
 
-// The same, by reading those files again, and those that `contenders` name. Nothing if they no
-// longer load.
+// As InputsOf, but reads the scenario's files again, and those that `contenders` name. Nothing if
+// they no longer load.
 std::optional<reports::Inputs> GatherInputs(const scenarios::Scenario& scenario,
                                             std::span<const std::string> contenders = {});
 

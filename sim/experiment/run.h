@@ -13,12 +13,12 @@
 
 namespace foothold::sim {
 
-// Hears how much of the work is done. Calls never overlap.
+// Receives how much of the work is done. Calls never overlap.
 using Progress = std::function<void(int64_t done, int64_t total)>;
 
 std::vector<reports::Expectation> ExpectationsOf(const v1::Scenario& spec);
 
-// Of a finished run, with the scenario's expectations checked.
+// The result of a finished run, with the scenario's expectations checked.
 reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& spec);
 
 // Runs a scenario to its end, and checks its expectations and any audit. An error is bad input: a

@@ -28,7 +28,7 @@ class Runner {
 
   // The simulation has finished, or the audit has found a broken invariant.
   bool over() const { return simulation_.finished() || findings().violation; }
-  // As the auditor judges it. Never without one.
+  // Whether the auditor finds the run calm. Always false without an audit.
   bool calm() const { return auditor_ && auditor_->calm(); }
   // Requires a simulation that is not finished.
   void Step() { auditor_ ? auditor_->Step() : simulation_.Step(); }

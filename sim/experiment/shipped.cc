@@ -57,7 +57,7 @@ Result<std::filesystem::path> FileOrShipped(const std::string& name,
     stems.push_back(file.stem().string());
   }
   return Error{"file.not_found", "",
-               "'" + name + "' is no file, and none of those in " + folder.string() +
+               "'" + name + "' is not a file, nor the name of one in " + folder.string() +
                    DidYouMean(name, stems)};
 }
 

@@ -14,17 +14,18 @@ namespace foothold::sim {
 // the checkout that it was built in. It need not exist.
 std::filesystem::path ShippedScenarios();
 
-// The .txtpb files of one of those, in order.
+// The .txtpb files in `folder`, sorted by name.
 std::vector<std::filesystem::path> ShippedFiles(const std::filesystem::path& folder);
 
-// `name` itself, unless it has no folder and no extension and is no file. It must then be the stem
-// of one of `folder`'s.
+// Resolves a name from the command line. A bare word such as "warehouse", if it is not a file, must
+// be the stem of a .txtpb file in `folder`. Any other name is returned unchanged.
 Result<std::filesystem::path> FileOrShipped(const std::string& name,
                                             const std::filesystem::path& folder);
 
-// How a command that is stored with results names a scenario's file, so that it works from the
-// current directory and hides where that is: by its stem if it is in the shipped library, and else
-// by a relative name. An absolute name stays only if the way to it would spell it out anyway.
+// The name of a scenario's file for a command that is stored with results. It works from the
+// current directory without revealing where that is: the stem for a file of the shipped library,
+// and otherwise a relative path. A path stays absolute only if the relative one would spell it out
+// anyway.
 std::string NameToShare(const std::filesystem::path& file);
 
 // The arguments with which a command loads the scenario as this process did, plugins included.

@@ -89,7 +89,7 @@ Result<Library> FindLibrary(const fs::path& folder) {
   const auto twin = std::ranges::adjacent_find(library.scenarios, {}, &Library::Entry::name);
   if (twin == library.scenarios.end()) return library;
   return Error{"usage", twin[1].file.string(),
-               std::format("needs another name: a night knows both it and {} as '{}'",
+               std::format("needs another name: this file and {} would both be reported as '{}'",
                            twin->file.string(), twin->name)};
 }
 

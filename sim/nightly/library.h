@@ -25,8 +25,8 @@ struct Library {
 // that is too damaged to show its kind counts as a scenario, so that the night fails on it.
 Result<Library> FindLibrary(const std::filesystem::path& folder);
 
-// Another name of `file`, which is relative if the file shares a folder with the working one. A
-// night opens files by such names, since its reports are shared, and quote errors that name them.
+// `file` relative to the working folder, if the two have a common parent. A night opens files by
+// such names, because its reports are shared, and they quote errors that name files.
 std::filesystem::path FromWorkingFolder(const std::filesystem::path& file);
 
 }  // namespace foothold::sim

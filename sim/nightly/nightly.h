@@ -35,7 +35,7 @@ struct NightOptions {
 struct NightListener {
   // Gets the night as it stands: at the start, and after each part. An error ends the night.
   std::function<Status(const reports::regress::Night&)> save;
-  // Told of each part as it begins.
+  // Called as each part begins.
   std::function<Progress(std::string_view part)> begin;
 };
 
@@ -43,8 +43,9 @@ struct NightListener {
 reports::regress::Night PlanNight(const NightOptions& options);
 
 // Runs the library, the comparisons, the soak and the timings, all in child processes. A run that
-// crashes or hangs is a case that failed. A part in which several hang is given up, and the rest of
-// it is missing. Writes comparisons and failed seeds below `out`. Requires no other threads.
+// crashes or hangs is a case that failed. If several runs of one part hang, the rest of that part
+// is skipped and reported as missing. Writes comparisons and failed seeds below `out`. Requires no
+// other threads.
 Result<reports::regress::Night> RunNight(const NightOptions& options,
                                          const NightListener& listener);
 

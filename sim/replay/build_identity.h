@@ -7,7 +7,7 @@
 
 namespace foothold::sim {
 
-// Of every source file and plugin that can affect a run or how it is saved. Saved state is
+// A digest of every source file and plugin that can affect a run or how it is saved. Saved state is
 // positional, so it is read only by a program with the digest that wrote it.
 std::string SourceDigest();
 bool HasThisSource(const replay::v1::Build& build);

@@ -1,4 +1,4 @@
-// Where two recordings part.
+// Finds where two recordings first differ.
 #ifndef FOOTHOLD_SIM_REPLAY_DIFF_H_
 #define FOOTHOLD_SIM_REPLAY_DIFF_H_
 
@@ -22,18 +22,19 @@ struct Difference {
   };
 
   Kind kind = Kind::kNone;
-  // Counts of ticks that had been run: at the first moment compared, and at the one that differs or
-  // else the last.
+  // Ticks run so far: at the first state compared, and at the first state that differs, or at the
+  // last state if none does.
   Tick first_ticks = 0;
   Tick ticks = 0;
   std::vector<std::string> subsystems;  // For kHashes.
   std::vector<FieldDifference> fields;  // Those of the subsystems come first.
-  std::optional<Error> no_fields;       // Why a state could not be had.
-  std::optional<std::string> setup;     // How the second was set up otherwise.
+  std::optional<Error> no_fields;       // Why the states could not be compared field by field.
+  std::optional<std::string> setup;     // How the second run's setup differs.
 };
 
-// Each is a trace or a checkpoint. The ticks before a checkpoint are compared too, if running its
-// scenario leads to it. Fails with kNotComparable for two platforms, or with no tick in common.
+// `a` and `b` are each a trace or a checkpoint. The ticks before a checkpoint are compared too, if
+// running its scenario leads to it. Fails with kNotComparable for two platforms, or with no tick in
+// common.
 Result<Difference> Diff(const Recording& a, const Recording& b);
 
 // For people. It calls the recordings A and B.

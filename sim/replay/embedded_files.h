@@ -13,8 +13,8 @@
 
 namespace foothold::sim {
 
-// Stands for the scenario's folder. It is not the working folder, from which a contender names
-// files.
+// The name that replaces the scenario's folder. It differs from the working folder, to which a
+// contender's file names are relative.
 inline constexpr const char* kEmbeddedScenarioFolder = "scenario-folder";
 
 struct EmbeddedFiles {
@@ -27,8 +27,8 @@ struct EmbeddedFiles {
 // Requires a complete setup, whose contents the result points into. Does not read the disk.
 Result<EmbeddedFiles> EmbedFiles(const RunSetup& setup);
 
-// The imaginary working folder of a recording that is read. MuJoCo needs an absolute
-// one, and deep enough for any "../" in a model.
+// The virtual working folder of a recording that is being read. MuJoCo needs it to be absolute, and
+// deep enough for any "../" in a model.
 std::filesystem::path EmbeddedFolder();
 
 }  // namespace foothold::sim

@@ -8,11 +8,11 @@
 
 namespace foothold::sim {
 
-// A recording is not as it was written. Unlike the others, this is bad input.
+// A recording is damaged. Unlike the others, this is bad input.
 inline constexpr std::string_view kDamaged = "replay.damaged";
-// A rerun does not do what its trace says.
+// A rerun differs from its trace.
 inline constexpr std::string_view kDiverged = "replay.diverged";
-// Nothing can be said: the hashes come from another platform, or from other behaviour.
+// The hashes come from another platform, or from a build that behaves differently.
 using reports::kNotComparable;
 
 }  // namespace foothold::sim

@@ -20,10 +20,10 @@ struct HashRow {
 
 HashRow HashRowOf(const Simulation& simulation);
 
-// Of the subsystems that both have, those that differ.
+// The subsystems that both rows have, and whose hashes differ.
 std::vector<std::string> DifferingSubsystems(const HashRow& a, const HashRow& b);
 
-// When a state came about that has `ticks` behind it: "at tick 59" for 60, and "before tick 0".
+// Describes the state after `ticks` ticks: "at tick 59" for 60, and "before tick 0".
 std::string WhenReached(Tick ticks);
 
 }  // namespace foothold::sim

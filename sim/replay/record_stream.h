@@ -18,7 +18,7 @@
 
 namespace foothold::sim {
 
-// Whether a file begins as ours do, as far as it goes.
+// Whether the file begins with a recording's signature, even a damaged or truncated one.
 bool LooksLikeRecords(const std::filesystem::path& file);
 
 // Turns records into the bytes of a file. Each checksum covers the records before it too, so none
@@ -32,8 +32,8 @@ class RecordFramer {
   absl::crc32c_t checksum_{0};
 };
 
-// Writes a draft beside the file, which goes with the writer unless it is published. Errors have
-// the code "output.unwritable".
+// Writes to a draft, which is removed with the writer unless it is published. Errors have the code
+// "output.unwritable".
 class RecordWriter {
  public:
   // Creates the file's folder if need be.
@@ -57,11 +57,11 @@ class RecordReader {
  public:
   static Result<RecordReader> Open(const std::filesystem::path& file);
 
-  // To want a record where the file ends is to find it truncated.
+  // At the end of the file, fails with "replay.truncated".
   Result<replay::v1::Record> Next();
   bool at_end() { return stream_.peek() == std::ifstream::traits_type::eof(); }
 
-  // About the record that was read last.
+  // An error about the record that was read last.
   Error Damaged(std::string_view cause) const;
 
  private:

@@ -26,8 +26,8 @@ struct RecordedRun {
   std::vector<Error> unwritten;  // Why files that were asked for are missing.
 };
 
-// Runs `simulation` to its end, and checks the scenario's expectations. `setup` must be its own,
-// and complete. An error is bad input, and is found before any tick is run.
+// Runs `simulation` to its end, and checks the scenario's expectations. `setup` must be the
+// simulation's, and complete. An error is bad input, and is found before any tick is run.
 Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
                                  const RecordingPlan& plan, const Progress& progress = {});
 

@@ -31,7 +31,7 @@ Status ReadHeader(RecordReader& reader, Recording& recording) {
   if (header.format_version() == 0 ||
       (header.kind() != Header::TRACE && header.kind() != Header::CHECKPOINT) ||
       header.subsystems().empty() || header.subsystems_size() > kMostSubsystems) {
-    return reader.Damaged("it has no sound header");
+    return reader.Damaged("its header is invalid");
   }
   const replay::v1::Options& options = header.options();
   recording.setup.files.working_folder =
@@ -59,7 +59,7 @@ std::optional<std::string> FaultInWhole(const Recording& recording, int64_t rows
   const Tick last = recording.end.ticks();
   if (recording.scenario_text.empty()) return "it has no scenario";
   if (rows == 0 || rows != last - first + 1 || last > scenarios::kMostTicks)
-    return "it has not one row of hashes for each tick";
+    return "it does not have exactly one row of hashes for each tick";
   if (recording.is_checkpoint() && rows != 1) return "a checkpoint spans several ticks";
   if ((recording.is_checkpoint() || first > 0) && !recording.state) return "it has no state";
   return std::nullopt;
@@ -96,7 +96,8 @@ Result<std::unique_ptr<Recording>> DecodeRecording(const std::filesystem::path& 
   do {
     FOOTHOLD_ASSIGN_OR_RETURN(record, reader.Next());
     if (record.has_header()) return reader.Damaged("it has a second header");
-    if (record.hashes().values_size() % width != 0) return reader.Damaged("a row is not whole");
+    if (record.hashes().values_size() % width != 0)
+      return reader.Damaged("a row of hashes is incomplete");
     rows += record.hashes().values_size() / width;
     AddPiece(record.piece(), *recording);
   } while (!record.has_end());

@@ -18,7 +18,7 @@ namespace foothold::sim {
 
 inline constexpr uint32_t kRecordingFormat = 1;
 
-// All of a file but its hashes.
+// The contents of a trace or checkpoint, except its hashes.
 struct Recording {
   std::filesystem::path file;
   replay::v1::Header header;
@@ -32,14 +32,15 @@ struct Recording {
   std::string kind() const { return is_checkpoint() ? "checkpoint" : "trace"; }
 };
 
-// Checks the whole file, and loads its scenario. Reads and writes no other file. A bad one has the
-// code "replay.truncated", "replay.damaged" or "replay.newer".
+// Checks the whole file, and loads its scenario. Reads and writes no other file. An error about a
+// bad file has the code "replay.truncated", "replay.damaged" or "replay.newer".
 Result<std::unique_ptr<Recording>> OpenRecording(const std::filesystem::path& file);
 
-// The same, but it leaves `setup.scenario` empty.
+// As OpenRecording, but leaves `setup.scenario` empty.
 Result<std::unique_ptr<Recording>> DecodeRecording(const std::filesystem::path& file);
 
-// Its setup with overrides. A file that one names and the recording lacks is read from the disk.
+// The recording's setup with overrides applied. If an override names a file that the recording
+// lacks, it is read from the disk.
 Result<RunSetup> SetupWithOverrides(const Recording& recording,
                                     std::span<const std::string> overrides);
 

@@ -101,7 +101,8 @@ Status Rerun::CheckRow() const {
 Error Rerun::Diverged(std::string_view how) const {
   std::string message = std::format("the rerun first differs {}", how);
   if (!HasThisSource(trace_->header.build()))
-    message += "; the trace is from other source code, " + BuildInWords(trace_->header.build());
+    message +=
+        "; the trace was written by a different build, " + BuildInWords(trace_->header.build());
   return {std::string(kDiverged), trace_->file.string(), std::move(message)};
 }
 

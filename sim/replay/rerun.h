@@ -1,4 +1,4 @@
-// Running a trace again, and holding each tick against it.
+// Runs a trace again, and verifies each tick against it.
 #ifndef FOOTHOLD_SIM_REPLAY_RERUN_H_
 #define FOOTHOLD_SIM_REPLAY_RERUN_H_
 
@@ -17,7 +17,7 @@
 
 namespace foothold::sim {
 
-// Whatever departs from the trace is an error with the code kDiverged, which names the tick and the
+// Any difference from the trace is an error with the code kDiverged, which names the tick and the
 // subsystems. The rerun is over after any error.
 class Rerun {
  public:
@@ -56,7 +56,7 @@ class Rerun {
   Runner runner_;
 };
 
-// The whole of it. A run that failed passes if it fails in the same way.
+// Reruns and verifies a whole trace. A run that failed passes if it fails in the same way.
 Status Replay(const Recording& trace, const Progress& progress = {});
 
 struct FieldDifference {

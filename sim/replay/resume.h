@@ -11,8 +11,8 @@
 
 namespace foothold::sim {
 
-// Whether the recording has a state that this program can read. Saved bytes mean what the source
-// code that saved them says, so that must be the same, on the same platform.
+// Whether the recording has a state that this program can read. The layout of saved state depends
+// on the source code, so the source and the platform must both be the same.
 bool HasReadableState(const Recording& recording);
 
 // Restores the state if it is readable, and otherwise calls RerunToBeginning(). Either way the
@@ -23,7 +23,8 @@ Result<std::unique_ptr<Simulation>> Resume(const Recording& recording,
 // The run where a trace begins: new, or resumed if the trace is that of a resumed run.
 Result<std::unique_ptr<Simulation>> StartTrace(const Recording& trace);
 
-// Runs the embedded scenario up to that moment. Fails with kNotComparable if it arrives elsewhere.
+// Runs the embedded scenario up to the recording's first tick. Fails with kNotComparable if the
+// state is then different.
 Result<std::unique_ptr<Simulation>> RerunToBeginning(const Recording& recording,
                                                      const Progress& progress = {});
 

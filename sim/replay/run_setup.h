@@ -16,7 +16,7 @@
 
 namespace foothold::sim {
 
-// It must outlive its simulations, and stay where it is.
+// A setup must outlive its simulations, and must not be moved.
 struct RunSetup {
   scenarios::FileBundle files;
   scenarios::Scenario scenario;
@@ -34,8 +34,8 @@ Result<std::unique_ptr<Simulation>> StartRun(const RunSetup& setup);
 // `state` must have been saved by this program.
 Result<std::unique_ptr<Simulation>> RestoreRun(const RunSetup& setup, std::string_view state);
 
-// The ways in which `b` is another run than `a`: "the seed is 2, not 1". Files are compared by
-// their contents, wherever they were found.
+// The ways in which `b` differs from `a`: "the seed is 2, not 1". Files are compared by their
+// contents, wherever they were found.
 std::optional<std::string> Disagreement(const RunSetup& a, const RunSetup& b);
 
 }  // namespace foothold::sim

@@ -53,7 +53,8 @@ Status CheckParameters(std::span<const Setting> settings,
     };
     if (Takes(study.spec.driver(), setting) || std::ranges::any_of(contenders, takes)) continue;
     return study.Fail("conflict", setting.path,
-                      std::format("the study has no strategy {} that leaves {} open",
+                      std::format("the study has no strategy {} whose {} can be set; a value "
+                                  "written in a strategy's name is fixed",
                                   Quoted(setting.strategy), Quoted(setting.field)));
   }
   return {};

@@ -24,8 +24,8 @@ struct NamedContender {
 // be checked against each scenario.
 Result<std::vector<NamedContender>> CompleteContenders(scenarios::Study& study);
 
-// The contenders of one condition, with its parameters. Each strategy is spelt in one way, whatever
-// the way that it was written: "chunk:size=8", and "chunk" for the default size.
+// The contenders of one condition, with its parameters. Each strategy has its canonical spelling:
+// "chunk:size=8", and "chunk" for the default size.
 struct ResolvedContenders {
   std::vector<Contender> contenders;  // As many as the study has. Two may be the same.
   std::string driver;

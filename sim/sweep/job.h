@@ -1,4 +1,4 @@
-// Doing one job of a plan, and what it leaves behind.
+// Runs the jobs of a plan, and encodes their outcomes.
 #ifndef FOOTHOLD_SIM_SWEEP_JOB_H_
 #define FOOTHOLD_SIM_SWEEP_JOB_H_
 
@@ -21,8 +21,8 @@ namespace foothold::sim {
 struct JobOutcome {
   // Without its scenario, strategy, seed and agents. Shadows are named as in the run template.
   reports::RunResult run;
-  RunTime time;         // If the run template is timed,
-  std::string machine;  // and where.
+  RunTime time;         // Only if the run template is timed.
+  std::string machine;  // Where it was timed.
   std::string page;     // Of the replay job.
 
   void Persist(Archive& archive);
@@ -32,7 +32,7 @@ struct JobOutcome {
 std::string Encoded(JobOutcome outcome);
 std::optional<JobOutcome> DecodeOutcome(std::string_view bytes);
 
-// A digest of all that makes this program's runs, and its encoded outcomes, what they are.
+// A digest of everything in this program that affects a run or the encoding of its outcome.
 uint64_t ProgramDigest();
 
 // [job]: a digest of all that decides its outcome, the program included. A job of another study has
@@ -45,7 +45,7 @@ std::vector<uint64_t> JobKeys(const SweepPlan& plan);
 Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes);
 
 // Does these jobs in child processes, each within the study's time limit, and hands each encoded
-// outcome to `take` in this process. An error from it ends them all.
+// outcome to `take` in this process. An error from `take` stops all the jobs.
 Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,
               const std::function<Status(size_t job, std::string outcome)>& take);
 

@@ -97,7 +97,7 @@ Result<std::unique_ptr<Journal>> Journal::Open(const std::filesystem::path& file
   struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   if (fcntl(descriptor, F_SETLK, &lock) != 0 && (errno == EACCES || errno == EAGAIN)) {
     return Error{std::string(kJournalBusy), file.parent_path().string(),
-                 "another sweep is at work in this folder"};
+                 "another sweep is running in this folder"};
   }
   FOOTHOLD_RETURN_IF_ERROR(VisitLines(descriptor, file, visit));
   return journal;

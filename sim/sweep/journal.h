@@ -1,5 +1,5 @@
-// A file of records that is only ever added to. Each is a line with a checksum of its own, so one
-// that is cut short or damaged costs only itself.
+// An append-only file of records. Each record is a line with its own checksum, so a truncated or
+// damaged record does not affect the others.
 #ifndef FOOTHOLD_SIM_SWEEP_JOURNAL_H_
 #define FOOTHOLD_SIM_SWEEP_JOURNAL_H_
 
@@ -25,25 +25,26 @@ inline constexpr std::string_view kJournalUnwritable = "journal.unwritable";
 using RecordVisitor = std::function<Status(uint64_t key, std::string_view value)>;
 
 // Visits the intact records in order. A file that is not there has none, and one that is being
-// written can be read. Not for one that this process has open: closing any copy drops the lock.
+// written can be read. Do not call it on a journal that this process has open: closing any
+// descriptor of the file drops the lock.
 Status ReadJournal(const std::filesystem::path& file, const RecordVisitor& visit);
 
-// Whether there is such a file, and a sweep began it, however little of it is left. The same
-// caution holds as for ReadJournal.
+// Whether the file exists and a sweep wrote it, even if it is truncated. As with ReadJournal, this
+// process must not have it open.
 bool IsJournal(const std::filesystem::path& file);
 
 class Journal {
  public:
-  // Creates the file if need be, locks it, and reads it. The lock goes with the object or the
-  // process, and forks do not hold it.
+  // Creates the file if need be, locks it, and reads it. The lock is released with the object or
+  // the process, and forks do not hold it.
   static Result<std::unique_ptr<Journal>> Open(const std::filesystem::path& file,
                                                const RecordVisitor& visit);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
-  // The record then survives this process. It survives the machine after Sync(), which this calls
-  // at most once a second.
+  // The record survives a crash of this process at once, and a crash of the machine after Sync().
+  // Append calls Sync() at most once a second.
   Status Append(uint64_t key, std::string_view value);
   Status Sync();
 

@@ -54,7 +54,7 @@ Result<std::optional<reports::StudyRuns>> OwnerOf(const std::filesystem::path& f
   std::vector<std::string> taken;
   std::ranges::copy_if(names, std::back_inserter(taken), reports::IsResultFile);
   if (taken.empty() || half_written) return std::optional<reports::StudyRuns>();
-  return FolderIsTaken(folder, std::format("is no result folder, and its {} would be lost",
+  return FolderIsTaken(folder, std::format("is not a result folder, and its {} would be lost",
                                            reports::ListInWords(taken)));
 }
 
@@ -81,12 +81,13 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
          found.starts_with(ours.substr(0, (part + 1) * kDigestDigits)))
     ++part;
   const bool same_program = found.ends_with(ours.substr(ours.size() - kDigestDigits));
-  return Error{std::string(reports::kNotComparable), folder.string(),
-               std::format("{} has changed since this folder was begun; give another --out{}",
-                           same_program ? kIdentityParts.at(part) : kIdentityParts.back(),
-                           same_program ? ", and --reuse with this folder to keep the runs that "
-                                          "are still the same"
-                                        : "")};
+  return Error{
+      std::string(reports::kNotComparable), folder.string(),
+      std::format("{} has changed since the sweep in this folder started; give another --out{}",
+                  same_program ? kIdentityParts.at(part) : kIdentityParts.back(),
+                  same_program ? ", and --reuse with this folder to keep the runs that "
+                                 "are still the same"
+                               : "")};
 }
 
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,

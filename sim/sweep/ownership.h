@@ -17,7 +17,7 @@ namespace foothold::sim {
 // program.
 std::string IdentityOf(const SweepPlan& plan);
 
-// `found` is in a journal of the study in `folder`.
+// `found` is the identity that was read from a journal in `folder`.
 Status CheckSameIdentity(std::string_view ours, std::string_view found,
                          const std::filesystem::path& folder);
 
@@ -26,10 +26,10 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
 Status CheckHoldsNoOtherResults(const reports::StudyRuns& study,
                                 const std::filesystem::path& folder);
 
-// The same for a `compare`, which may follow any earlier one, but nothing of a sweep.
+// The check for a `compare`, which may replace any earlier comparison, but no results of a sweep.
 Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder);
 
-// Whether a sweep would not append to a file of the user's that has the journal's name.
+// Refuses a folder in which a user's file has the journal's name.
 Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder);
 
 // For --force: removes the results, journal and shards that the checks above would keep. Files of

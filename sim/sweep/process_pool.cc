@@ -79,7 +79,7 @@ std::string DeathInWords(int wait_status) {
     return std::format("its process exited with status {}", WEXITSTATUS(wait_status));
   const int signal = WTERMSIG(wait_status);
   return std::format("its process died of signal {} ({}){}", signal, strsignal(signal),
-                     signal == SIGKILL ? ", perhaps for want of memory" : "");
+                     signal == SIGKILL ? ", perhaps because memory ran out" : "");
 }
 
 // One place in the pool, and the child that fills it, if any.

@@ -1,4 +1,4 @@
-// Runs tasks in child processes, so that one that crashes or hangs costs only itself.
+// Runs tasks in child processes, so that a crash or a hang does not affect the other tasks.
 #ifndef FOOTHOLD_SIM_SWEEP_PROCESS_POOL_H_
 #define FOOTHOLD_SIM_SWEEP_PROCESS_POOL_H_
 
@@ -32,10 +32,10 @@ struct PoolOptions {
   double time_limit_seconds = 0;
 };
 
-// Runs task(0) to task(count - 1), starting them in order, in up to `jobs` forks of this process.
-// A fork serves one task after another, and is replaced if it dies. None outlives the call, or this
+// Runs task(0) to task(count - 1), starting them in order, in up to `jobs` forks of this process. A
+// fork serves one task after another, and is replaced if it dies. None outlives the call, or this
 // process, however that ends. A task that is killed from outside, as by a scheduler that is
-// clearing a node, gets a second try; one that throws has crashed.
+// clearing a node, is tried once more. A task that throws counts as crashed.
 //
 // `on_end` is called in this process, once for each task, in the order that they end. An error from
 // it ends all tasks and is returned. So is kPoolFailed, if no process can be started.

@@ -148,7 +148,8 @@ RecordVisitor Sweep::Reader() {
 
 Status Sweep::Reuse(const fs::path& folder) {
   const std::vector<fs::path> files = JournalsIn(folder);
-  if (files.empty()) return Error{"usage", folder.string(), "holds no sweep's journal to reuse"};
+  if (files.empty())
+    return Error{"usage", folder.string(), "holds no sweep journal to reuse runs from"};
   for (const fs::path& file : files) {
     FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, [&](uint64_t key, std::string_view value) {
       TakeOutcome(key, value, /*reused=*/true);

@@ -42,21 +42,21 @@ class Sweep {
 
   // Creates its own folder, and keeps other sweeps out of it until this one is destroyed.
   Status Claim();
-  // Does its pending jobs. Requires Claim(). After an error, all that was done is in the journal.
+  // Runs the pending jobs. Requires Claim(). After an error, all that was done is in the journal.
   Status Run(const Progress& progress = {});
   // Reads what other processes have added to the other journals.
   Status Refresh();
 
-  // Its share of the jobs that have no outcome, in order.
+  // This shard's jobs that have no outcome, in order.
   std::vector<size_t> Missing() const;
-  // The same with those that are to be tried again.
+  // The missing jobs, and those that are to be retried.
   std::vector<size_t> Pending() const;
-  // How many of those are runs.
+  // How many pending jobs are runs, and not the replay page.
   size_t PendingRuns() const;
-  // How many of the plan's runs are its share.
+  // How many of the plan's runs belong to this shard.
   size_t ShareOfRuns() const;
 
-  // Runs that are not its share are missing.
+  // The runs of other shards are missing.
   reports::StudyRuns Results() const;
   // Why there is no replay page, if making it failed.
   std::optional<std::string> ReplayFailure() const;
@@ -65,7 +65,7 @@ class Sweep {
   const SweepOptions& options() const { return options_; }
 
  private:
-  // What is known of a job. Nothing is, of one that is not its share.
+  // What is known of a job. It stays empty for another shard's job.
   struct Entry {
     reports::RunStatus status = reports::RunStatus::kMissing;
     bool reused = false;  // From another study's journal, and not yet in this one's.

@@ -1,4 +1,4 @@
-// What a study needs to have run. A run that several of its rows share is planned once.
+// The runs that a study needs. A run that several of its rows share is planned once.
 #ifndef FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 #define FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 
@@ -21,18 +21,18 @@ namespace foothold::sim {
 
 // The same study and program give the same plan, wherever they are.
 struct SweepPlan {
-  // What one contender's settings make of a setup.
+  // A setup with one contender's settings applied.
   struct Variant {
-    uint64_t behaviour = 0;  // As a setup's.
+    uint64_t behaviour = 0;  // As Setup::behaviour.
     bool changes_profiles = false;
     reports::ContenderNotes notes;
   };
   // A scenario with its settings. It is resolved again when it is needed, since maps are large.
   struct Setup {
-    size_t condition = 0;  // The first that has it.
+    size_t condition = 0;  // The first condition with this setup.
     std::string description;
     std::string resolved_scenario;
-    uint64_t files = 0;      // A digest of those that it and the contenders read, or 0 for none.
+    uint64_t files = 0;      // A digest of the files that it and the contenders read, or 0.
     uint64_t behaviour = 0;  // A digest of all that can affect a run, its own files included.
     uint64_t floor = 0;      // A digest of all that decides whether a crowd is confined.
     bool map_depends_on_seed = false;
@@ -41,7 +41,7 @@ struct SweepPlan {
     std::vector<Variant> variants;  // [contender]
     reports::Inputs inputs;
   };
-  // A run, but for its seed.
+  // Everything that defines a run except its seed.
   struct RunTemplate {
     size_t setup = 0;
     std::string driver;             // A contender.
@@ -88,7 +88,8 @@ struct SweepPlan {
   scenarios::Scenario ScenarioOf(size_t setup) const;
 };
 
-// Checks all that can be told without building a world, for every condition. An error is bad input.
+// Makes every check of every condition that does not need its world to be built. An error is bad
+// input.
 Result<SweepPlan> PlanSweep(scenarios::Study study);
 Result<SweepPlan> PlanSweep(const std::filesystem::path& study_file);
 

@@ -1,4 +1,4 @@
-// A judgement for people and for programs. All text in it stays text in each.
+// Writes a judgement for people and for programs. Each format escapes the judgement's text.
 #ifndef FOOTHOLD_REPORTS_REGRESS_OUTPUT_OUTPUTS_H_
 #define FOOTHOLD_REPORTS_REGRESS_OUTPUT_OUTPUTS_H_
 
@@ -27,13 +27,13 @@ std::vector<OutputFile> JudgementFiles(const Judgement& judgement, const Night* 
 std::string ColourOf(Answer answer);
 // "not comparable".
 std::string AnswerInWords(Answer answer);
-// "Red: behaviour and work failed."
+// "Red: failed on behaviour and work."
 std::string Headline(const Judgement& judgement);
-// Its detail, its edits and its values, on one line.
+// A finding's detail, edits and values, on one line.
 std::string FindingInWords(const Finding& finding);
 // The first `most` findings, and then one that counts the rest.
 std::vector<Finding> FirstFindings(const Verdict& verdict, size_t most);
-// Each made Printable.
+// The lines of the finding's log, made Printable.
 std::vector<std::string> LinesOfLog(const Finding& finding);
 
 }  // namespace foothold::reports::regress

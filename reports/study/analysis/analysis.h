@@ -69,18 +69,18 @@ struct Curve {
   FactorAxis axis;
   std::vector<Slice> slices;  // For each point.
   std::vector<Crossover> crossovers;
-  std::vector<Metric> unbalanced;  // On these, some strategy's levels had no setting in common.
+  std::vector<Metric> unbalanced;  // Metrics on which a strategy's levels share no setting.
   // On the primary metric, efficiency and work. Empty unless the axis is aligned.
   std::vector<LevelDifference> level_differences;
 };
 
-// What parts a contender from the one listed above it.
+// What separates a contender from the one listed above it.
 enum class Gap {
   kNone,  // It is listed first.
   kTie,
   kClear,
   kUnclear,
-  kFailedRuns,  // It has more.
+  kFailedRuns,  // It has more failed runs.
   kUndefined,   // It has no value.
 };
 
@@ -131,7 +131,7 @@ struct StudyAnalysis {
   // For each strategy.
   size_t PlannedRunsIn(const Slice& slice) const { return slice.settings * seeds(); }
   const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.axis.factor]; }
-  // The first `most` of `order`, of which the last gives way to the reference if need be.
+  // The first `most` of `order`. If the reference is not among them, it replaces the last.
   std::vector<size_t> Best(size_t most) const;
   size_t PlaceOf(size_t strategy) const;
   // Strategy `a` minus `b`. Requires a tested metric, and one of `pairs` or a strategy and itself.
@@ -142,7 +142,7 @@ struct StudyAnalysis {
 // Requires a condition, a strategy, a seed, and a run (failed or not) in every slot.
 StudyAnalysis AnalyseStudy(const StudyRuns& study);
 
-// What misses are set against.
+// The costs that misses are plotted against.
 inline constexpr auto kFrontCosts =
     std::to_array<Metric>({"work", "false_alarms", "revalidations", "expansions", "checks"});
 

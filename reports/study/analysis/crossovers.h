@@ -19,7 +19,7 @@ struct Crossover {
   size_t second = 0;
   size_t from = 0;
   size_t to = 0;
-  double holm_p = 1;  // The larger of the two.
+  double holm_p = 1;  // The larger of the p-values at `from` and `to`.
 };
 
 // `grids` is [strategy][point]. Tests each pair of `strategies` on each point, as one family, and

@@ -20,7 +20,7 @@ Diagnosis Described(Cause cause) {
   switch (cause) {
     case kWeights:
       return {"weights", "Shorter but costlier paths", "the weights",
-              "These paths save distance by crossing dear ground. Check that the search and the "
+              "These paths save distance by crossing costly ground. Check that the search and the "
               "shortcuts use the terrain's weights, and that a rise in cost flags a path."};
     case kRegion:
       return {"dependency_region", "Hazards missed by a strategy that flags others at once",
@@ -29,7 +29,7 @@ Diagnosis Described(Cause cause) {
               "watches every cell and link that the whole body uses, to the end of the path."};
     case kLateness:
       return {"late_detection", "Hazards missed by a strategy that flags others late",
-              "checks that are too seldom, or look too short a way ahead",
+              "checks that are too rare, or do not look far enough ahead",
               "Most of its flags come after the tick of the change, so an agent can reach a hazard "
               "first. Check more often, or further ahead."};
     case kBudget:

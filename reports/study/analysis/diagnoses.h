@@ -1,6 +1,6 @@
 // Names the likely cause of a symptom. A symptom is two clear differences at once, between two
 // strategies or between two levels of a factor. A cause is named only if the strategy's own runs
-// fit it. Noise raises any diagnosis in at most kAlpha of all reports.
+// fit it. The chance that noise alone gives a report any diagnosis is at most kAlpha.
 #ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 #define FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 
@@ -31,7 +31,8 @@ struct DiagnosedCase {
   std::string reference;  // "corridor", or "world at crowd=20".
   double holm_p = 1;
   std::vector<Measurement> evidence;
-  std::string subject_in_words;  // The same two for a sentence: "'world' at crowd=200".
+  // `subject` and `reference`, quoted for a sentence: "'world' at crowd=200".
+  std::string subject_in_words;
   std::string reference_in_words;
 };
 

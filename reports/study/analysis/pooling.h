@@ -11,10 +11,10 @@
 
 namespace foothold::reports {
 
-// [setting][seed]: one quantity of one strategy. Grids that meet have the same shape.
+// [setting][seed]: one quantity of one strategy. Grids that are combined must have the same shape.
 using Grid = std::vector<Sample>;
 
-// What a pooled value rests on.
+// How much data a pooled value is based on.
 struct Coverage {
   size_t settings = 0;
   size_t values = 0;
@@ -38,7 +38,7 @@ Grid Minus(const Grid& a, const Grid& b);
 void KeepCommon(std::span<Grid> grids);
 
 // `levels` are one strategy's grids at the levels of a factor. Leaves only the settings that have
-// values at every level that has any. If there is none such, changes nothing and returns false.
+// values at every level that has any. If no setting does, changes nothing and returns false.
 bool KeepSharedSettings(std::span<Grid> levels);
 
 struct PooledDifference {

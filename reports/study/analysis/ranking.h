@@ -18,8 +18,9 @@ struct Place {
   int failed_runs = 0;  // Closed-loop runs.
 };
 
-// A failed run scores 0. It has no value for any other metric, and failing on the hard seeds must
-// not pay, so on those metrics fewer failed runs come before the mean.
+// A failed run scores 0, but has no value for any other metric. So that failing on the hard seeds
+// cannot improve a rank, those metrics rank by the number of failed runs first, and then by the
+// mean.
 constexpr bool RanksByFailuresFirst(Metric metric) { return metric != Metric("score"); }
 
 // The best first. Only equal means share a rank, and those are listed by name. Requires a setting,

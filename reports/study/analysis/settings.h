@@ -1,5 +1,6 @@
-// A setting is where strategies meet: one scenario at one level of each factor that is not tuned.
-// Each strategy brings its own levels of the tuned ones. Readers are told of "conditions".
+// A setting is the unit in which strategies are compared: one scenario at one level of each factor
+// that is not tuned. Each strategy uses its own levels of the tuned factors. Reports call a setting
+// a "condition".
 #ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_SETTINGS_H_
 #define FOOTHOLD_REPORTS_STUDY_ANALYSIS_SETTINGS_H_
 
@@ -33,15 +34,16 @@ SettingKey KeyOf(const StudyRuns& study, const Condition& condition);
 // `chosen` is [strategy], and only its tuned levels count.
 std::vector<Setting> AllSettings(const StudyRuns& study, std::span<const Levels> chosen);
 
-// The settings along one factor, which varies even if it is tuned.
+// The settings along one factor, which varies here even if it is tuned. Each level that was run is
+// a point on the axis.
 struct FactorAxis {
   size_t factor = 0;
   // Its levels that were run: by rising value if all are numbers, or else as the study lists them.
   std::vector<size_t> levels;
   std::vector<double> numbers;                    // Those values, or empty.
   std::vector<std::vector<Setting>> settings_at;  // For each of `levels`.
-  // Whether the points' settings correspond one to one. Those that exclusions removed from any
-  // level are left out of all, unless that would leave nothing.
+  // Whether every level has the same settings. A setting that the study excludes at any level is
+  // left out of all levels, unless that would leave nothing.
   bool aligned = false;
   size_t left_out = 0;
   std::vector<size_t> linked;  // Other factors, which move in step with this one.

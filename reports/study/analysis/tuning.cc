@@ -81,7 +81,7 @@ class CandidateFilter {
 
   const Levels& winner() const { return left_.front()->levels; }
   std::string Reason() const {
-    if (!any_run_) return "not tuned: no tuning run is to hand";
+    if (!any_run_) return "not tuned: no tuning run has a result";
     return left_.size() == 1 ? reason_ : "a tie: the first is taken";
   }
 

@@ -10,7 +10,7 @@
 
 namespace foothold::reports {
 
-// Whether it was run and has no metrics. A missing run is nobody's failure.
+// Whether the run was made and has no metrics. A missing run does not count as failed.
 constexpr bool HasFailed(RunStatus status) {
   return !HasMetrics(status) && status != RunStatus::kMissing;
 }
@@ -36,8 +36,8 @@ bool AnyRunHas(const StudyRuns& study, Metric metric);
 // The quicker one then has no score, so the scores that there are would favour the slower.
 bool SomeFinishedWithinWarmUp(const StudyRuns& study);
 
-// The study's primary metric, which by default is the score. Trips stand in for the score in that
-// case, and if runs finished and none has a score.
+// The study's primary metric, which by default is the score. Trips replace the score if
+// SomeFinishedWithinWarmUp(), or if runs finished and none has a score.
 Metric RankedMetric(const StudyRuns& study);
 
 // The values that a metric can take, and those that a difference of two can.

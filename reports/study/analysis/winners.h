@@ -14,8 +14,8 @@ namespace foothold::reports {
 
 struct LocalWinner {
   std::string combination;  // "rate=8, crowd=40".
-  size_t factors = 0;       // How many that names. The scenario counts as one.
-  size_t strategy = 0;      // The leader, if that shares first place.
+  size_t factors = 0;       // How many factors `combination` names. The scenario counts as one.
+  size_t strategy = 0;      // The winner. The overall leader wins a tie.
   // The winner minus the leader. Holm's family is every rival at every combination of the same
   // factors, since any of them could have won.
   PooledDifference lead;

@@ -77,8 +77,9 @@ Status CheckComparedFiles(const std::vector<fs::path>& files) {
     if (!fs::is_regular_file(file, ignored))
       return Error{"usage", file.string(), "there is no such file"};
     if (file.filename().string().starts_with('.') || !stems.insert(file.stem()).second)
-      return Error{"usage", file.string(),
-                   "needs a name that no other has, and that begins with no dot"};
+      return Error{
+          "usage", file.string(),
+          "needs a name that no other --compare file has, and that does not begin with a dot"};
   }
   return {};
 }
@@ -109,9 +110,9 @@ Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
   if (options.fresh_seeds != 0 && options.fresh_seeds - 1 > UINT64_MAX - options.first_fresh_seed)
     return Error{"usage", "--fresh-seeds", "would run past the largest seed"};
   if (options.repeats != 0 && std::cmp_less(options.repeats, regress::kLeastTimings)) {
-    return Error{
-        "usage", "--repeats",
-        std::format("it takes {} to measure noise; 0 times nothing", regress::kLeastTimings)};
+    return Error{"usage", "--repeats",
+                 std::format("must be at least {} to measure noise, or 0 to skip the timings",
+                             regress::kLeastTimings)};
   }
   for (const auto& [name, file] : library.scenarios) {
     if (library.is_own && arguments.comparisons.empty() &&
@@ -276,14 +277,14 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   const std::vector<std::string> accept = {"foothold", "accept",
                                            reports::FileArgument(arguments.out), "--baseline",
                                            arguments.baseline.value_or("DIR")};
-  console.err << "If nothing is broken, and what differs is meant: "
+  console.err << "If nothing is broken and the differences are intended: "
               << reports::Printable(reports::ShellWords(accept)) << '\n';
   return status;
 }
 
 Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console& console) {
   if (SameFolder(arguments.results, arguments.baseline))
-    return Error{"usage", "--baseline", "must be another folder than the results"};
+    return Error{"usage", "--baseline", "must be a different folder from the results"};
   FOOTHOLD_ASSIGN_OR_RETURN(const regress::Results results,
                             regress::ReadAnyResults(arguments.results));
   FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForBaseline(arguments.baseline));
@@ -306,8 +307,9 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
     return ExitStatus::kFine;
   }
   const ExitStatus status = PrintJudgement(judgement, /*json=*/false, console);
-  PrintMessage("results that are broken or incomplete cannot be a baseline; it is unchanged",
-               console);
+  PrintMessage(
+      "results that are broken or incomplete cannot be a baseline; the baseline is unchanged",
+      console);
   return status;
 }
 

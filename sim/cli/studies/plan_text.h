@@ -11,7 +11,7 @@ namespace foothold::sim {
 // "study 'churn': 12 conditions, 9 strategies, 10 seeds, 840 runs". Not yet Printable.
 std::string PlanSummary(const SweepPlan& plan);
 
-// The summary, and a table of all that is crossed.
+// The summary, and a table of the scenarios, factors, strategies and seeds.
 std::string PlanText(const SweepPlan& plan);
 
 }  // namespace foothold::sim

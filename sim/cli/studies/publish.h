@@ -1,4 +1,4 @@
-// The end that `compare`, `sweep` and `report` share.
+// Prints and writes results: the last step of `compare`, `sweep` and `report`.
 #ifndef FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
 #define FOOTHOLD_SIM_CLI_STUDIES_PUBLISH_H_
 
@@ -15,9 +15,9 @@ namespace foothold::sim {
 // Whether no run is missing or was cut short, so that no other copy could add to it.
 bool AllRunsFinished(const reports::StudyRuns& study);
 
-// Prints the report, and writes it with the rows. Runs that are missing outweigh those that failed.
-// A shard lacks most runs, so for one neither the report nor what is missing is mentioned.
-// It sets `earlier.on_moved` itself, to say where earlier results went.
+// Prints the report, and writes it with the rows. In the exit status, missing runs take precedence
+// over failed ones. A shard lacks most runs, so its report and its missing runs are not printed. It
+// sets `earlier.on_moved` itself, to say where earlier results went.
 ExitStatus Publish(const reports::StudyRuns& study, const std::filesystem::path& folder,
                    const Console& console, reports::EarlierResults earlier, bool is_shard = false);
 

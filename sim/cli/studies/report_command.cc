@@ -46,7 +46,7 @@ Result<ExitStatus> ReportCommand(const ReportArguments& arguments, const Console
     };
     if (std::ranges::any_of(folders, is_in_out))
       return Error{"usage", "--force",
-                   "would remove results that it is to merge; give another --out"};
+                   "would remove the results that are to be merged; give another --out"};
     FOOTHOLD_RETURN_IF_ERROR(ClearForOtherResults(out));
   } else if (std::ranges::none_of(folders, is_out)) {
     FOOTHOLD_ASSIGN_OR_RETURN(study, reports::WithStoredRuns(std::move(study), out));

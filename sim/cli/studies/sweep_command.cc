@@ -138,7 +138,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
     PrintMessage(worked.error().ToString(), console);
   }
   if (status == ExitStatus::kIncomplete)
-    console.err << "The runs that ended are safe. The same command goes on from there.\n";
+    console.err << "The finished runs are saved. Run the same command to continue.\n";
   return status;
 }
 

@@ -20,8 +20,9 @@ void AddReplay(CLI::App& app, Action& chosen) {
           ->expected(0, 1);
   other->needs(html);
   CLI::Option* against =
-      AddOption(command, "--against", "S", arguments.against,
-                "The strategy on the other side (default: corridor, or none beside that)")
+      AddOption(
+          command, "--against", "S", arguments.against,
+          "The strategy on the other side (default: corridor, or none if TRACE used corridor)")
           ->needs(html)
           ->excludes(other);
   command.add_flag("--alone", arguments.alone, "Leave out the other side")
@@ -30,12 +31,12 @@ void AddReplay(CLI::App& app, Action& chosen) {
   AddNumber(command, "--from", "T", arguments.from, 0, scenarios::kMostTicks,
             "The page's first tick")
       ->needs(html);
-  AddNumber(command, "--to", "T", arguments.to, 0, scenarios::kMostTicks, "Its last tick")
+  AddNumber(command, "--to", "T", arguments.to, 0, scenarios::kMostTicks, "The page's last tick")
       ->needs(html);
   AddOption(command, "--agent", "A", arguments.agents,
             "Show this agent, and not all. May be repeated")
       ->needs(html);
-  AddForce(command, arguments.force, "a file that is no replay page")->needs(html);
+  AddForce(command, arguments.force, "a file that is not a replay page")->needs(html);
   command.footer("Example: foothold replay door.trace --html --against centerline");
 }
 
@@ -44,7 +45,7 @@ void AddDiff(CLI::App& app, Action& chosen) {
       AddCommand(app, "diff", "Find the first tick, subsystem and field in which two runs differ",
                  DiffCommand, chosen);
   AddArgument(command, "A", arguments.a, "A trace or a checkpoint");
-  AddArgument(command, "B", arguments.b, "Another");
+  AddArgument(command, "B", arguments.b, "The trace or checkpoint to compare with A");
 }
 
 void AddExplain(CLI::App& app, Action& chosen) {
@@ -52,7 +53,7 @@ void AddExplain(CLI::App& app, Action& chosen) {
       AddCommand(app, "explain", "Say why an agent replanned, or did not", ExplainCommand, chosen);
   AddArgument(command, "TRACE", arguments.file, "From 'foothold run --trace'");
   AddOption(command, "--agent", "A", arguments.agent,
-            "Its name. A crowd's are crowd0_0, crowd0_1 and so on")
+            "The agent's name. A crowd's agents are crowd0_0, crowd0_1 and so on")
       ->required();
   AddNumber(command, "--tick", "T", arguments.tick, 0, scenarios::kMostTicks,
             "The tick to explain (default: list those on which something happened)");
@@ -68,12 +69,12 @@ void AddSoak(CLI::App& app, Action& chosen) {
             "How many (default: 1000, or as --minutes allows)");
   AddNumber(command, "--seed", "FIRST", arguments.first_seed, 0, UINT64_MAX,
             "The first seed (default: 0)");
-  AddMinutes(command, arguments.minutes, "Begin no seed after this long");
+  AddMinutes(command, arguments.minutes, "Start no new seed after this long");
   AddJobs(command, arguments.jobs);
   AddOption(command, "--shard", "I/N", arguments.shard,
             "Take every Nth seed. I is from 0 to N - 1");
   AddOption(command, "--out", "DIR", arguments.out,
-            "Where to write the report and failing scenarios (default: these alone, in "
+            "Where to write the report and failing scenarios (default: only failing scenarios, in "
             "results/soak)");
   command.add_flag("--json", arguments.json, "Print the whole report as JSON");
   AddForce(command, arguments.force, "earlier results, instead of moving them aside");
@@ -85,7 +86,7 @@ void AddShrink(CLI::App& app, Action& chosen) {
       app, "shrink", "Make a failing scenario small, and keep it failing", ShrinkCommand, chosen);
   AddScenarioOptions(command, arguments.scenario, "The run's seed or, without SCENARIO, a soak's");
   command.get_option("SCENARIO")->required(false);
-  AddMinutes(command, arguments.minutes, "Settle for what it has after this long");
+  AddMinutes(command, arguments.minutes, "Stop after this long, with the smallest scenario so far");
   AddOption(command, "--out", "FILE", arguments.out,
             "Where to write it (default: NAME.shrunk.txtpb, beside it)");
   AddForce(command, arguments.force, "a file that shrink did not write");

@@ -89,7 +89,8 @@ void AddReport(CLI::App& app, Action& chosen) {
   auto [command, arguments] =
       AddCommand(app, "report", "Merge result folders, and make their tables and pages again",
                  ReportCommand, chosen);
-  AddArgument(command, "DIR", arguments.folders, "Of a compare, a sweep or a shard");
+  AddArgument(command, "DIR", arguments.folders,
+              "The result folder of a compare, a sweep or a shard");
   AddOption(command, "--out", "DIR", arguments.out,
             "Where to write (default: DIR, or the folder that holds the shards)");
   AddForce(command, arguments.force, "the results of another study in --out")->needs("--out");

@@ -8,7 +8,7 @@ void AddPlan(CLI::App& app, Action& chosen) {
       app, "plan", "Solve a pathfinding benchmark, and check its lengths", PlanCommand, chosen);
   AddArgument(command, "SCEN", arguments.file, "A Moving AI or GPPC .scen file");
   AddOption(command, "--map", "FILE", arguments.map,
-            "Its map (default: the one that it names, beside it)");
+            "The map (default: the one that SCEN names, in SCEN's folder)");
   AddOption(command, "--planner", "NAME", arguments.planner,
             "See 'foothold list planners' (default: astar)");
   command.add_flag("--json", arguments.json, "Print every query's cost as JSON");
@@ -29,7 +29,7 @@ void AddCheck(CLI::App& app, Action& chosen) {
       ->excludes("--canonical");
   AddOption(command, "--draw", "FILE.svg", arguments.draw,
             "Draw an anchor graph from the front, side and top");
-  AddForce(command, arguments.force, "a file that is no such drawing")->needs("--draw");
+  AddForce(command, arguments.force, "a file that is not such a drawing")->needs("--draw");
   CLI::Option* strategy =
       AddOption(command, "--strategy", "S", arguments.strategy,
                 "Test it for determinism, restoring and misses, on FILE or generated scenarios")

@@ -54,7 +54,7 @@ void AddNightsParts(CLI::App& command, NightlyArguments& arguments) {
                "Soak seeds, from 0");
   AddSoakCount(command, "--fresh-seeds", arguments.fresh_seeds, kOwnFreshSeeds, "New soak seeds");
   AddNumber(command, "--fresh-seed", "FIRST", arguments.first_fresh_seed, 0, UINT64_MAX,
-            "The first of those (default: random)");
+            "The first fresh seed (default: random)");
   AddCount(command, "--repeats", arguments.repeats, 1000, "Timings of each scenario");
   AddCount(command, "--time-limit", arguments.time_limit_seconds, 1000000,
            "Seconds for a run, or a whole comparison");
@@ -66,15 +66,16 @@ void AddNightly(CLI::App& app, Action& chosen) {
   AddOption(command, "--out", "DIR", arguments.out, "Where to write the night and its reports")
       ->required();
   AddOption(command, "--baseline", "DIR", arguments.baseline,
-            "An accepted night. Without one, none is green");
+            "An accepted night. Without one, the verdict is never green");
   AddOption(command, "--history", "DIR", arguments.history,
-            "Another night, whose trends to carry on")
+            "Another night, whose trends this one continues")
       ->check(CLI::ExistingDirectory);
   AddNightsParts(command, arguments);
   AddJobs(command, arguments.jobs);
-  AddOption(command, "--checks", "CSV", arguments.checks, "Fold in what other programs found");
+  AddOption(command, "--checks", "CSV", arguments.checks,
+            "Include the results of checks that other programs ran");
   AddOption(command, "--benchmarks", "JSON", arguments.benchmarks,
-            "Fold in Google Benchmark's output");
+            "Include Google Benchmark's output");
   command.add_flag("--judge-only", arguments.judge_only,
                    "Run nothing: judge the night in --out again");
   command.add_flag("--dry-run", arguments.dry_run, "Check the arguments, and change nothing");
@@ -88,7 +89,7 @@ void AddRegress(CLI::App& app, Action& chosen) {
   auto [command, arguments] =
       AddCommand(app, "regress", "Judge results against a baseline", RegressCommand, chosen);
   AddArgument(command, "BASELINE", arguments.baseline, "A folder of compare, sweep or nightly");
-  AddArgument(command, "CURRENT", arguments.current, "A later one of the same");
+  AddArgument(command, "CURRENT", arguments.current, "A later folder of the same command");
   AddOption(command, "--out", "DIR", arguments.out,
             "Also write HTML, Markdown, JSON and JUnit there");
   AddJudging(command, arguments.judging);

@@ -14,7 +14,7 @@
 
 namespace foothold::sim {
 
-// Each declares some commands. The one that is given sets `chosen`.
+// Each declares some commands. The command that the user gives sets `chosen`.
 void AddExperimentCommands(CLI::App& app, Action& chosen);
 void AddNightlyCommands(CLI::App& app, Action& chosen);
 void AddDebuggingCommands(CLI::App& app, Action& chosen);
@@ -46,7 +46,7 @@ CLI::Option* AddOption(CLI::App& command, const char* name, const char* value_na
   return command.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
 }
 
-// CLI11 alone would read 010 as 8.
+// Accepts a decimal number in this range. CLI11 alone would read 010 as 8.
 CLI::Validator WholeNumber(uint64_t least, uint64_t most);
 template <typename T>
 CLI::Option* AddNumber(CLI::App& command, const char* name, const char* value_name, T& value,

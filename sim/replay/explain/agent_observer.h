@@ -19,18 +19,18 @@ namespace foothold::sim {
 
 class AgentObserver : public TickWatcher, public ClimbWatcher {
  public:
-  // `simulation` must have an oracle. The caller sees to it that the observer hears what its
-  // watchers do.
+  // `simulation` must have an oracle. The caller must forward the simulation's watcher calls to the
+  // observer.
   AgentObserver(Simulation& simulation, nav::AgentId agent);
 
   // After each tick.
   void OnTickEnded();
 
-  // Between ticks: all since they were last taken.
+  // Call between ticks. Returns all that happened since the last call.
   std::vector<Happening> TakeHappenings() { return std::exchange(happenings_, {}); }
   // Of the latest tick.
   Revalidation revalidation() const { return revalidation_; }
-  // Of the latest tick too. Absent for an agent without a climbing runtime.
+  // The climbing state on the latest tick. Absent for an agent without a climbing runtime.
   std::optional<ClimbingView> Climbing() const;
   // In order. The last one's judgements are provisional while it is open.
   const std::vector<Episode>& episodes() const { return episodes_; }
@@ -71,7 +71,7 @@ class AgentObserver : public TickWatcher, public ClimbWatcher {
   Revalidation revalidation_ = Revalidation::kNone;
   std::vector<ClimbAttempt> attempts_;
 
-  // As they were last seen.
+  // The agent's values when they were last seen.
   uint64_t goal_generation_ = 0;
   uint64_t profile_version_ = 0;
   bool arrived_ = false;

@@ -11,11 +11,11 @@
 
 namespace foothold::sim {
 
-// One sentence. Requires an explanation with that part.
+// One sentence. Requires an explanation that has `climbing`.
 std::string ClimbingConclusion(const Explanation& explanation);
 std::vector<std::string> ClimbingLines(const ClimbingView& view);
 
-// All that adds up to the total.
+// The terms that add up to the total cost.
 std::vector<std::pair<std::string, int64_t>> NamedTerms(const climbing::Cost& cost);
 
 }  // namespace foothold::sim

@@ -18,7 +18,7 @@ Status CheckTick(const Recording& trace, Tick tick) {
   if (tick >= first && tick < end) return {};
   std::string message =
       end > first ? std::format("the trace has ticks {} to {}, not {}", first, end - 1, tick)
-                  : "the trace has no whole tick";
+                  : "the trace has no completed tick";
   if (trace.end.has_failure())
     message += std::format("; tick {} failed: {}", end, trace.end.failure());
   return Error{"usage", "--tick", std::move(message)};

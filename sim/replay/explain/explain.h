@@ -1,5 +1,5 @@
-// Reruns a trace to see what one agent did, and why. The rerun is held against the trace, so that
-// no other run is ever explained: see rerun.h for the errors.
+// Reruns a trace to see what one agent did, and why. The rerun is verified against the trace, so
+// that no other run is ever explained: see rerun.h for the errors.
 #ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLAIN_H_
 #define FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLAIN_H_
 

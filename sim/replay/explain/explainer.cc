@@ -91,7 +91,8 @@ bool ConcernsTick(const std::vector<Episode>& episodes, const Explanation& expla
 
 Status RequireOracle(const Simulation& simulation) {
   if (simulation.oracle()) return {};
-  return Error{"replay.wrong_kind", "", "the run had no oracle to explain it"};
+  return Error{"replay.wrong_kind", "",
+               "the run cannot be explained, because it was recorded without the oracle"};
 }
 
 Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& name) {

@@ -19,10 +19,11 @@
 namespace foothold::sim {
 
 Status RequireOracle(const Simulation& simulation);
-// The error is that of the option --agent.
+// An error names the option --agent.
 Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& name);
 
-// An explanation tells how its episode ends, so it is held until that is known.
+// An explanation says how its episode ends, so the explainer holds it back until the episode has
+// ended.
 class Explainer final : private TickWatcher, private ClimbWatcher {
  public:
   // Begins to watch `simulation`, which must have an oracle, and must not be stepped once the
@@ -36,7 +37,7 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   // After each tick that did not fail.
   void OnTickEnded();
 
-  // Of the tick just explained, until it is taken. Its episode is as that stands so far.
+  // The explanation of the last tick, valid until it is taken. Its episode may still be open.
   const Explanation& latest(nav::AgentId agent) const {
     return subjects_.at(agent).held.back().explanation;
   }

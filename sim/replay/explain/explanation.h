@@ -60,7 +60,7 @@ struct Happening {
     kClimbEvent,    // `code`, `action`
     kArrived,
     kLinkFailed,
-    kRecovered,      // From that.
+    kRecovered,      // From a failed link.
     kWaitedTooLong,  // For a link.
   };
 
@@ -93,7 +93,7 @@ struct MapChange {
   std::string body;          // Empty unless it is a body with a name.
   std::optional<int> event;  // Its place in the scenario's list.
   std::vector<nav::Cell> cells;
-  int64_t cells_in_region = 0;  // That the strategy depends on.
+  int64_t cells_in_region = 0;  // Of `cells`, how many the strategy depends on.
 };
 
 struct PathView {
@@ -102,7 +102,7 @@ struct PathView {
   double length = 0;
   double progress = 0;
   nav::Route waypoints;    // From its start.
-  size_t legs_behind = 0;  // Fewer than it has. A link that is being crossed is behind.
+  size_t legs_behind = 0;  // Less than its number of legs. Includes a link being crossed.
 };
 
 struct Episode {
@@ -130,8 +130,8 @@ struct ClimbingView {
   std::vector<ClimbAttempt> attempts;
   // Once the tick is over.
   climbing::Phase phase = climbing::Phase::kIdle;
-  std::string action;         // That is running, if any.
-  std::string terminal_code;  // Why the last one ended, if it has.
+  std::string action;         // The running action, if any.
+  std::string terminal_code;  // Why the last action ended, if it has.
 };
 
 enum class Revalidation : uint8_t { kNone, kPending, kValid, kBroken, kKnownBroken };
@@ -168,7 +168,7 @@ struct Explanation {
 
   Revalidation revalidation = Revalidation::kNone;
   std::vector<Happening> happenings;  // Of this tick.
-  // What made it ask for the search that began on this tick. If nothing here did, the asking
+  // Why the agent asked for the search that began on this tick. If no cause was seen, the request
   // itself.
   std::optional<Happening> search_cause;
 
@@ -177,11 +177,11 @@ struct Explanation {
   nav::RequestStatus request;
   std::optional<Happening> last_search;  // The latest that has ended.
   std::optional<PathView> new_path;      // Applied on this tick.
-  Tick queued_ticks = 0;                 // That it has waited for its next link.
+  Tick queued_ticks = 0;                 // How long it has waited for its next link.
   bool guard_enabled = true;
   bool held_by_guard = false;
   std::optional<ClimbingView> climbing;  // For an agent with a climbing runtime.
-  std::optional<double> holds_at;        // Along its path: it waits there for another.
+  std::optional<double> holds_at;  // The distance along its path at which it waits for a new path.
 };
 
 }  // namespace foothold::sim

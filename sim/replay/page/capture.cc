@@ -114,7 +114,8 @@ class ReplayCapture {
     explainer_.ExplainNextTick(twin_.world());
     Skip();
     if (watched_.hash() != twin_.hash() || watched_.ticks() != twin_.ticks())
-      return Error{std::string(kDiverged), "", std::format("watching changed tick {}", now)};
+      return Error{std::string(kDiverged), "",
+                   std::format("observing the run changed its state at tick {}", now)};
     if (watched_.failure()) return {};
 
     const DetectionScore& after = watched_.oracle()->score(0);

@@ -1,4 +1,4 @@
-// Runs a simulation, and makes a replay of it.
+// Runs a simulation, and captures the data that the replay page shows.
 #ifndef FOOTHOLD_SIM_REPLAY_PAGE_CAPTURE_H_
 #define FOOTHOLD_SIM_REPLAY_PAGE_CAPTURE_H_
 
@@ -36,13 +36,14 @@ struct CaptureLimits {
 struct CapturePlan {
   Tick first_tick = 0;  // Not before the simulation's.
   Tick last_tick = scenarios::kMostTicks;
-  std::vector<std::string> agents;  // Without any: the first ones.
+  std::vector<std::string> agents;  // If empty, the first `limits.agents`.
   CaptureLimits limits;
 };
 
 // The replay has no tick if the run is over before the first. Adds to `notes` what it leaves out,
-// and any failure of the run. It goes on past the replay for at most `limits.ticks`, to learn how
-// open episodes end. A second, unwatched simulation keeps step, and must keep the same hash.
+// and any failure of the run. The run continues past the replay for at most `limits.ticks`, to
+// learn how open episodes end. A second, unobserved simulation runs in step, and must keep the same
+// hash.
 Result<reports::ReplayData> CaptureReplay(const RunToCapture& run, const CapturePlan& plan,
                                           std::vector<std::string>& notes,
                                           const Progress& progress = {});

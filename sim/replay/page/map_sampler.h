@@ -18,7 +18,7 @@ class MapSampler {
   // Takes the first picture. Both must outlive the sampler.
   MapSampler(const World& world, reports::MapTrack& track);
 
-  // Once these cells have changed.
+  // Call after these cells have changed.
   void Sample(Tick now, std::span<const nav::Cell> changed);
 
  private:

@@ -53,7 +53,7 @@ Status CheckRange(const Recording& trace, const CapturePlan& plan, bool must_ove
   return Error{"usage", trace.file.string(),
                end > first
                    ? std::format("has ticks {} to {}, not {}", first, end - 1, plan.first_tick)
-                   : "has no whole tick"};
+                   : "has no completed tick"};
 }
 
 }  // namespace

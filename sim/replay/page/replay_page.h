@@ -44,14 +44,14 @@ struct TracePageRequest {
 
   std::optional<Tick> first_tick;
   std::optional<Tick> last_tick;
-  std::vector<std::string> agents;  // Without any: all, up to the limit.
+  std::vector<std::string> agents;  // If empty, all agents up to the limit.
 };
 
 // Requires traces that Replay() has passed.
 Result<std::string> TracePage(const Recording& trace, const TracePageRequest& request,
                               const Progress& progress = {});
 
-// What shows best what a run's strategy does: `none` for `corridor`, and `corridor` for the others.
+// The strategy to show beside a run's own: `none` for `corridor`, and `corridor` for the others.
 // Nothing if all the agents follow scripts, and so have no paths.
 std::optional<std::string> UsualRival(const RunSetup& setup);
 

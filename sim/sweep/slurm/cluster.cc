@@ -128,7 +128,7 @@ Status CheckHoldsNoOtherScript(const JobArray& array) {
                             reports::ReadIfPresent(array.ScriptFile()));
   if (!script || script->starts_with(kScriptBeginning)) return {};
   return Error{"usage", array.ScriptFile().string(),
-               "is no script of a sweep, and would be lost; move it, or give another --out"};
+               "was not written by a sweep, and would be lost; move it, or give another --out"};
 }
 
 // "2 running, 14 pending (Resources)". Empty if none is alive.
@@ -165,7 +165,7 @@ class ClusterSweep {
     const auto living = std::ranges::find_if(tasks_, &QueuedTask::IsAlive);
     if (living != tasks_.end()) {
       job_ = living->job;
-      tell_(std::format("Job {} is at work on this folder already. Waiting for it.", job_));
+      tell_(std::format("Job {} is already running in this folder. Waiting for it.", job_));
       FOOTHOLD_RETURN_IF_ERROR(Wait());
     }
     FOOTHOLD_RETURN_IF_ERROR(sweep_.Refresh());

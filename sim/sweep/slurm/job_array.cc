@@ -86,8 +86,10 @@ Status CheckSbatchOptions(std::span<const std::string> options) {
     // sbatch takes any beginning of an option's name for the option.
     const auto is_meant = [&](std::string_view ours) { return ours.starts_with(name); };
     if (is_meant("--array"))
-      return refuse("would clash with the sweep's own; see --tasks and --throttle");
-    if (std::ranges::any_of(kOurs, is_meant)) return refuse("would clash with the sweep's own");
+      return refuse(
+          "conflicts with an option that the sweep sets itself; see --tasks and --throttle");
+    if (std::ranges::any_of(kOurs, is_meant))
+      return refuse("conflicts with an option that the sweep sets itself");
   }
   return {};
 }

@@ -1,5 +1,5 @@
-// The script and the command that put a study's shards on a Slurm cluster. Whatever a path holds,
-// it stays one word of text in both.
+// The script and the command that put a study's shards on a Slurm cluster. Paths are quoted in
+// both, so they may hold any character.
 #ifndef FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_
 #define FOOTHOLD_SIM_SWEEP_SLURM_JOB_ARRAY_H_
 

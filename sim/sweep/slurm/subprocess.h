@@ -16,8 +16,8 @@ struct ProgramOutput {
 };
 
 // Runs a program from PATH with these words, without a shell or any input, and waits for it. An
-// error means that it could not be started. It gets our environment, but for the variables whose
-// names begin with `hidden_prefix`, if that is not empty.
+// error means that it could not be started. It gets this process's environment, except the
+// variables whose names begin with `hidden_prefix`, if that is not empty.
 Result<ProgramOutput> RunProgram(std::span<const std::string> words,
                                  std::string_view hidden_prefix = {});
 

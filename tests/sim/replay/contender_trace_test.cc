@@ -33,7 +33,7 @@ TEST_F(ContenderTrace, HoldsItsClimbingProfileAndTheTasksMap) {
   Fine("replay t");
   EXPECT_EQ(FineJson("run --resume c"), whole);
   EXPECT_EQ(FineJson("run --resume c --strategy " + contender), whole);
-  ExpectRefusal("run --resume c --strategy cell", 2, "is of another run");
+  ExpectRefusal("run --resume c --strategy cell", 2, "was saved from a different run");
   EXPECT_THAT(Fine("explain t --agent crowd0_0 --tick 5"), HasSubstr("a cell under its footprint"));
 }
 

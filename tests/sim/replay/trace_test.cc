@@ -268,7 +268,7 @@ TEST_F(Trace, ReplacesNoInputAndLeavesNoDraft) {
   ExpectRefusal("run door.txtpb --trace ./door.txtpb", 2, "the scenario's file");
   ExpectRefusal("run door.txtpb --set world.mjcf_file=m.xml --trace m.xml --force", 2,
                 "would be lost");
-  ExpectRefusal("run door.txtpb --trace old", 2, "old: is no trace");
+  ExpectRefusal("run door.txtpb --trace old", 2, "old: is not a trace");
   ExpectRefusal("run door.txtpb --trace x --save-at 1 --save x", 2, "the checkpoint's file");
   ExpectRefusal("run door.txtpb --save-at 1 --save old --trace .", 2, "is a folder");
   ExpectRefusal("run door.txtpb --save-at 3000 --save old", 3, "was not written: the run ended");

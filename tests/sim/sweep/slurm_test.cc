@@ -160,8 +160,9 @@ TEST_F(OnSlurm, WaitsAgainForTheJobOfAKilledCommand) {
               HasSubstr("ArrayTaskThrottle=1"));
 
   Running second(lab_.path(), command, set_squeue_defaults);
-  WaitUntil(
-      [&] { return second.ErrorsSoFar().find("Job " + job + " is at work") != std::string::npos; });
+  WaitUntil([&] {
+    return second.ErrorsSoFar().find("Job " + job + " is already running") != std::string::npos;
+  });
   ASSERT_TRUE(RunProgram(std::vector<std::string>{"scontrol", "release", job})->succeeded);
   const Outcome outcome = second.Wait();
   EXPECT_EQ(outcome.status, 0);

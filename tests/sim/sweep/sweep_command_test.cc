@@ -107,7 +107,7 @@ TEST_F(SweepCommand, ResumesAfterKillAndKeepsASecondSweepOut) {
     kill(first.id(), SIGSTOP);
     const Outcome second = lab_.Run(kSweepToOut);
     EXPECT_EQ(second.status, 2);
-    EXPECT_THAT(second.err, HasSubstr("another sweep is at work in this folder"));
+    EXPECT_THAT(second.err, HasSubstr("another sweep is running in this folder"));
   }
   EXPECT_FALSE(fs::exists(lab_.path() / "out/runs.csv"));
   ExpectToResume();

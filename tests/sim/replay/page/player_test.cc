@@ -292,7 +292,7 @@ TEST_F(Playing, ShowsClimbsFromTheSide) {
   ScrubTo(140);
   EXPECT_EQ(Text(".motion"), "Agent a: vault, climbing, 0.00 m off its plan.");
   EXPECT_THAT(Text(".probe"), HasSubstr("The probe of tick 125 chose vault. (1) vault costs"));
-  // The scenery, the actual capsule, the planned one, a probe's hit and a candidate.
+  // The cross-section, the actual capsule, the planned one, a probe's hit and a candidate.
   for (const char* colour : {"raised", "path", "missed", "falseAlarm", "detected"})
     EXPECT_TRUE(Shows(".climb > canvas", colour)) << colour;
 

@@ -46,7 +46,7 @@ TEST(Capturing, ChangesNoHash) {
   };
   const Error error = CaptureReplay(fickle, {}, notes).error();
   EXPECT_EQ(error.code, kDiverged);
-  EXPECT_EQ(error.message, "watching changed tick 60");
+  EXPECT_EQ(error.message, "observing the run changed its state at tick 60");
 }
 
 TEST(Capturing, StopsAtEachLimit) {
