@@ -1,5 +1,5 @@
-// One agent as it is seen from above, tick by tick. Places are in cells of the map, but for their
-// heights, which are in metres.
+// One agent as it is seen from above, tick by tick. Positions are in cells of the map, except that
+// heights are in metres.
 #ifndef FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
 #define FOOTHOLD_REPORTS_PLAYER_AGENT_TRACK_H_
 
@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "foothold/core/vec.h"
-#include "reports/player/tape.h"
+#include "reports/player/varint_writer.h"
 
 namespace foothold::reports {
 
 struct AgentFrame {
-  // assets/agent_track.js has the same.
+  // assets/agent_track.js must have the same values.
   enum Mark : uint8_t {
     kDetected = 1,
     kMissed = 2,
@@ -24,7 +24,7 @@ struct AgentFrame {
   };
   struct Stop {
     Vec3 place;
-    bool walked_to = true;  // And not reached by a link or a drop.
+    bool walked_to = true;  // False if it is reached by a link or a drop.
 
     bool operator==(const Stop&) const = default;
   };
@@ -36,7 +36,7 @@ struct AgentFrame {
   uint8_t marks = 0;
   std::optional<Vec3> hazard;
   std::vector<Stop> ahead;   // What is left of its path.
-  std::vector<Area> region;  // That its strategy depends on, in any order.
+  std::vector<Area> region;  // The cells that its strategy depends on, in any order.
 };
 
 class AgentTrack {
@@ -45,14 +45,14 @@ class AgentTrack {
 
   // For each frame: the marks, the changes in position and radius, and any hazard. Then how many
   // stops were passed, or else a new path. Then the areas that entered or left the region.
-  const Tape& tape() const { return tape_; }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   void AddPlace(const Vec3& place);
   void AddPath(const std::vector<AgentFrame::Stop>& ahead);
   void AddRegion(std::vector<AgentFrame::Area>& region);
 
-  Tape tape_;
+  VarintWriter stream_;
   AgentFrame last_;
   std::array<int64_t, 4> body_{};
   std::array<int64_t, 4> area_{};

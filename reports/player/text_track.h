@@ -1,4 +1,4 @@
-// A text for every tick, without loss and in a few bytes each.
+// Stores a text for every tick, losslessly and in a few bytes each.
 //
 // From one tick to the next, an explanation mostly changes in its numbers. So each line is split
 // into a pattern, which is stored once, and numbers, which are stored as changes.
@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "reports/player/tape.h"
+#include "reports/player/varint_writer.h"
 
 namespace foothold::reports {
 
@@ -21,11 +21,11 @@ class Patterns {
  public:
   int64_t IndexOf(const std::string& pattern);
   // Each pattern, in the order of the indices.
-  const Tape& tape() const { return tape_; }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   std::unordered_map<std::string, int64_t> indices_;
-  Tape tape_;
+  VarintWriter stream_;
 };
 
 class TextTrack {
@@ -33,14 +33,14 @@ class TextTrack {
   // Requires Printable lines, each with its newline, and the same `patterns` every time.
   void Add(std::string_view text, Patterns& patterns);
 
-  // For each text: how many lines it has. For each of those: its pattern, and how its numbers
-  // differ from those of the last line with that pattern.
-  const Tape& tape() const { return tape_; }
+  // For each text, the number of its lines. For each line, the index of its pattern, and how its
+  // numbers differ from those of the last line with that pattern.
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   void AddLine(std::string_view line, Patterns& patterns);
 
-  Tape tape_;
+  VarintWriter stream_;
   std::map<int64_t, std::vector<int64_t>> last_numbers_;  // By pattern.
   // Scratch.
   std::string pattern_;

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "reports/format/run_output.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "reports/regress/outcomes.h"
 
 namespace foothold::reports::regress {
@@ -18,13 +18,11 @@ namespace {
 
 // All the seeds of one subject of an edited scenario.
 struct EditedSubject {
-  std::vector<Exhibit> before;
-  std::vector<Exhibit> now;
+  std::vector<RunRecord> before;
+  std::vector<RunRecord> now;
 
   SeedRuns runs() const {
-    SeedRuns runs;
-    for (const Exhibit& exhibit : before) runs.before.push_back(exhibit.run);
-    for (const Exhibit& exhibit : now) runs.now.push_back(exhibit.run);
+    SeedRuns runs = {Transformed(before, &RunRecord::run), Transformed(now, &RunRecord::run)};
     if (before.front().item != nullptr) runs.details_before = before.front().item->details;
     if (now.front().item != nullptr) runs.details_now = now.front().item->details;
     return runs;
@@ -37,19 +35,19 @@ using EditedScenarios = std::map<uint64_t, std::map<std::string, EditedSubject>>
 EditedScenarios GroupEditedRuns(const Matching& matching) {
   EditedScenarios scenarios;
   for (const auto& [before, now] : matching.pairs) {
-    if (!matching.IsEdited(*now) || now->role != Exhibit::Role::kRun ||
+    if (!matching.IsEdited(*now) || now->role != RunRecord::Role::kRun ||
         !HasMetrics(before->run->status))
       continue;
     EditedSubject& subject = scenarios[now->scenario][now->subject];
-    for (Exhibit& seed : WithOtherSeeds(*before)) subject.before.push_back(std::move(seed));
-    for (Exhibit& seed : WithOtherSeeds(*now)) subject.now.push_back(std::move(seed));
+    for (RunRecord& seed : WithOtherSeeds(*before)) subject.before.push_back(std::move(seed));
+    for (RunRecord& seed : WithOtherSeeds(*now)) subject.now.push_back(std::move(seed));
   }
   return scenarios;
 }
 
 // A subject that an edit left alone cannot raise a false alarm, so it costs the others no power.
 size_t SubjectsWithOtherOutcomes(const EditedScenarios& scenarios) {
-  const auto same = [](const Exhibit& a, const Exhibit& b) {
+  const auto same = [](const RunRecord& a, const RunRecord& b) {
     return std::ranges::all_of(
         std::to_array<Metric>({"arrived", "collisions", "mean_ticks_to_arrive"}),
         [&](Metric metric) { return a.metrics->Get(metric) == b.metrics->Get(metric); });
@@ -69,7 +67,7 @@ Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& 
   const bool unknown = std::ranges::count(worse, kOutcomeUnknown, &Worsening::code) != 0;
   const bool failed = !worse.empty() && worse.front().clear;
   const size_t example = worse.empty() ? 0 : worse.front().example;
-  const Exhibit& now = subject.now[example];
+  const RunRecord& now = subject.now[example];
   const Change change =
       BehaviourChange(subject.before[example], now, matching.metrics).value_or(Change());
   std::vector<std::string> clauses;
@@ -100,10 +98,9 @@ Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& 
 // A comparison has a subject for each strategy. Those with nothing worse share one note.
 void ReportEditedScenario(uint64_t key, const std::map<std::string, EditedSubject>& subjects,
                           const OutcomeTest& test, const Matching& matching, Verdict& verdict) {
-  std::vector<Finding> findings;
-  findings.reserve(subjects.size());
-  for (const auto& [name, subject] : subjects)
-    findings.push_back(FindingOfEditedSubject(subject, test, matching));
+  std::vector<Finding> findings = Transformed(subjects, [&](const auto& entry) {
+    return FindingOfEditedSubject(entry.second, test, matching);
+  });
   if (subjects.size() > 1) {
     std::erase_if(findings, [](const Finding& f) { return f.code == "inputs.edited"; });
   }
@@ -138,11 +135,12 @@ std::optional<Change> ChangeOfUneditedRun(const RunPair& pair, const Matching& m
           ? BehaviourChange(*before, *now, matching.metrics)
           : Change{1, std::format("status {} → {}", StatusName(before->run->status),
                                   StatusName(now->run->status))};
-  const char* const remark =
-      matching.ChangesOf(now->scenario).files_unknown
-          ? "the baseline does not record the files that it read, so an edit of one cannot be told"
-      : before->generated != now->generated ? "the generator now gives another scenario"
-                                            : nullptr;
+  const char* const remark = matching.ChangesOf(now->scenario).files_unknown
+                                 ? "the baseline does not record the files that it read, so edits "
+                                   "to them cannot be detected"
+                             : before->generated != now->generated
+                                 ? "the generator now gives another scenario"
+                                 : nullptr;
   if (change && remark != nullptr)
     change->words += (change->words.empty() ? "" : "; ") + std::string(remark);
   return change;
@@ -158,7 +156,7 @@ Verdict BehaviourVerdict(const Matching& matching, double trip_tolerance) {
   for (const RunPair& pair : matching.pairs) {
     if (matching.IsEdited(*pair.now)) continue;
     changed.Add(*pair.now, ChangeOfUneditedRun(pair, matching));
-    runs += pair.now->role == Exhibit::Role::kRun ? 1 : 0;
+    runs += pair.now->role == RunRecord::Role::kRun ? 1 : 0;
   }
   changed.Report(Answer::kFailed, "behaviour.changed", matching, verdict);
   std::vector<std::string> clauses;

@@ -8,10 +8,11 @@
 
 #include "foothold/core/result.h"
 #include "reports/model/study_runs.h"
+#include "reports/store/json_mapping.h"
 
 namespace foothold::reports {
 
-// Rises when a release that reads this format would misread the new one. A new metric is no reason.
+// Raise this when an older release would misread the new files. Adding a metric does not need it.
 inline constexpr int kResultFormat = 1;
 
 std::string ManifestText(const StudyRuns& study);
@@ -19,8 +20,12 @@ std::string ManifestText(const StudyRuns& study);
 // The study without its slots: `closed_loop` and `shadow_runs` are empty. `file` is for errors.
 Result<StudyRuns> ReadManifest(std::string_view text, const std::string& file);
 
-// The keys on which the manifests of these two differ.
+// The top-level keys on which the manifests of the two studies differ.
 std::vector<std::string> ManifestDifferences(const StudyRuns& a, const StudyRuns& b);
+
+// The parts that night.json has too.
+void MapJson(const JsonField& json, Inputs& inputs);
+void MapBuild(const JsonField& json, Manifest& build);
 
 }  // namespace foothold::reports
 

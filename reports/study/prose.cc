@@ -9,6 +9,7 @@
 
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {
@@ -175,21 +176,19 @@ std::string GapsInCurve(const StudyAnalysis& analysis, const Curve& curve, Metri
 
 std::string LimitsOfCurve(const StudyAnalysis& analysis, const Curve& curve) {
   std::string text;
-  for (const size_t factor : curve.ladder.linked)
+  for (const size_t factor : curve.axis.linked)
     text += std::format(" The factor {} changes with {}.", analysis.study->factors[factor].name,
                         analysis.FactorOf(curve).name);
-  if (curve.ladder.left_out > 0) {
+  if (curve.axis.left_out > 0) {
     text += std::format(
         " To compare like with like, this leaves out {} that the study excludes at some level.",
-        Counted(curve.ladder.left_out, "condition"));
+        Counted(curve.axis.left_out, "condition"));
   }
   return text;
 }
 
 std::string DiagnosisSentence(const Diagnosis& diagnosis) {
-  std::vector<std::string> subjects;
-  subjects.reserve(diagnosis.cases.size());
-  for (const DiagnosedCase& found : diagnosis.cases) subjects.push_back(found.subject_in_words);
+  const auto subjects = Transformed(diagnosis.cases, &DiagnosedCase::subject_in_words);
   return std::format("{} ({}): the likely cause is {}.", diagnosis.symptom, SomeOf(subjects),
                      diagnosis.cause);
 }

@@ -2,10 +2,10 @@
 #include <filesystem>
 #include <format>
 #include <memory>
-#include <system_error>
 
 #include "reports/format/run_output.h"
 #include "reports/format/text.h"
+#include "reports/store/file_system.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/output_file.h"
@@ -67,11 +67,8 @@ Result<RunOptions> OptionsOfNewRun(const RunArguments& arguments,
 Status CheckOutputNames(const RunArguments& arguments) {
   const auto clash = [](const std::optional<std::string>& output,
                         const std::optional<std::string>& other) {
-    std::error_code ignored;
-    const auto resolved = [&](const std::string& name) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored);
-    };
-    return output && other && !other->empty() && resolved(*output) == resolved(*other);
+    return output && other && !other->empty() &&
+           reports::RealPath(*output) == reports::RealPath(*other);
   };
   if (clash(arguments.trace, arguments.save) || clash(arguments.trace, arguments.resume))
     return Error{"usage", "--trace", "names the checkpoint's file"};
@@ -115,8 +112,8 @@ Status CheckAgreement(const Recording& checkpoint, const RunArguments& arguments
   }
   if (!disagreement) return {};
   return Error{"replay.disagrees", checkpoint.file.string(),
-               "is of another run than the one asked for: " + *disagreement +
-                   "; give --resume alone to go on as it was saved"};
+               "was saved from a different run than the one asked for: " + *disagreement +
+                   "; give only --resume to continue the saved run"};
 }
 
 Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& console) {
@@ -149,7 +146,7 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
   if (file.empty()) return Error{"usage", "", "SCENARIO is required (see 'foothold run --help')"};
   if (LooksLikeRecords(file)) {
     return Error{"file.unknown_format", file,
-                 "is no scenario; 'run --resume' takes a checkpoint, and 'replay' a trace"};
+                 "is not a scenario; 'run --resume' takes a checkpoint, and 'replay' a trace"};
   }
   if (arguments.trace || arguments.save) {
     FOOTHOLD_ASSIGN_OR_RETURN(RunSetup setup, LoadSetup(file, overrides));

@@ -9,6 +9,7 @@
 
 #include "foothold/core/hash.h"
 #include "reports/format/shell.h"
+#include "reports/model/transformed.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"
@@ -37,15 +38,16 @@ std::vector<reports::Factor> FactorsOfStudy(const scenarios::Study& study) {
 }
 
 // From the study's folder, so that the manifest is the same wherever the sweep was started.
-reports::Rerun RerunOf(const SweepPlan& plan, size_t condition) {
+reports::RerunArguments RerunOf(const SweepPlan& plan, size_t condition) {
   const scenarios::Study& study = plan.study;
   const scenarios::Study::Condition& written = study.conditions[condition];
   std::filesystem::path file = study.spec.scenarios(static_cast<int>(written.scenario)).file();
   std::error_code ignored;
   file = std::filesystem::proximate(file, study.folder.empty() ? "." : study.folder, ignored);
-  const Lineup& lineup = plan.conditions[condition].lineup;
-  reports::Rerun rerun = {{reports::FileArgument(file)}, {}, lineup.driver};
-  for (const Contender& contender : lineup.contenders) rerun.strategies.push_back(contender.Text());
+  const ResolvedContenders& resolved = plan.conditions[condition].resolved;
+  reports::RerunArguments rerun = {{reports::FileArgument(file)}, {}, resolved.driver};
+  for (const Contender& contender : resolved.contenders)
+    rerun.strategies.push_back(contender.Text());
   for (const scenarios::Setting* setting : SettingsOf(study, written)) {
     if (setting->strategy.empty())
       rerun.scenario.insert(rerun.scenario.end(), {"--set", setting->Assignment()});
@@ -69,16 +71,17 @@ class SlotFiller {
       runs.cpu_seconds.assign(runs.strategies.size(), std::vector<double>(seeds));
     runs.strategy_cpu_seconds = runs.cpu_seconds;
     for (size_t seed = 0; seed < seeds; ++seed) {
-      const auto outcome = [&](size_t recipe, const std::string& strategy) {
-        return Labelled(plan_.JobOf(recipe, first_seed + seed), runs.scenario, strategy);
+      const auto outcome = [&](size_t run_template, const std::string& strategy) {
+        return Labelled(plan_.JobOf(run_template, first_seed + seed), runs.scenario, strategy);
       };
       reports::RunResult& watched = runs.shadow_runs[seed];
-      watched = outcome(condition.shadow_recipe, runs.driver).run;
+      watched = outcome(condition.shadow_template, runs.driver).run;
       const auto shadows = std::exchange(watched.shadow, {});
       for (size_t i = 0; i < runs.strategies.size(); ++i) {
         if (HasMetrics(watched.status))
-          watched.shadow[runs.strategies[i]] = shadows.at(condition.lineup.contenders[i].strategy);
-        JobOutcome driven = outcome(condition.driven_recipes[i], runs.strategies[i]);
+          watched.shadow[runs.strategies[i]] =
+              shadows.at(condition.resolved.contenders[i].strategy);
+        JobOutcome driven = outcome(condition.driven_templates[i], runs.strategies[i]);
         driven.run.shadow.clear();
         runs.closed_loop[i][seed] = std::move(driven.run);
         if (!runs.cpu_seconds.empty()) {
@@ -121,8 +124,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
                               .primary_metric = plan.primary_metric,
                               .source_digest = SourceDigest()};
   reports::ComparisonRuns blank = {.driver = spec.driver(), .manifest = ThisBuild()};
-  for (const NamedContender& contender : plan.contenders)
-    blank.strategies.push_back(contender.name);
+  blank.strategies = reports::Transformed(plan.contenders, &NamedContender::name);
   const auto tuning_seeds = plan.seeds.begin() + spec.seeds();
   for (size_t i = 0; i < plan.conditions.size(); ++i) {
     const scenarios::Study::Condition& written = plan.study.conditions[i];
@@ -133,8 +135,7 @@ reports::StudyRuns OutlineOf(const SweepPlan& plan) {
     blank.manifest.resolved_scenario = setup.resolved_scenario;
     blank.work_price = setup.work_price;
     blank.tick_rate_hz = setup.tick_rate_hz;
-    blank.notes.clear();
-    for (const SweepPlan::Variant& variant : setup.variants) blank.notes.push_back(variant.notes);
+    blank.notes = reports::Transformed(setup.variants, &SweepPlan::Variant::notes);
     blank.manifest.inputs = setup.inputs;
     study.conditions.push_back({source.family(), written.levels, blank, blank, RerunOf(plan, i)});
     study.conditions.back().runs.seeds.assign(plan.seeds.begin(), tuning_seeds);

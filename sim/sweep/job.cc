@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "foothold/core/hash.h"
+#include "reports/model/transformed.h"
 #include "reports/store/machine.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
@@ -35,25 +36,21 @@ void PersistMetrics(Archive& archive, reports::MetricValues& metrics) {
   }
 }
 
-JobOutcome Failure(RunStatus status, std::string cause) {
-  return {{.status = status, .failures = {std::move(cause)}}};
-}
-
 // The contenders on the replay page, as the first condition has them.
 std::pair<std::vector<std::string>, ReplayLabels> ReplayOf(const SweepPlan& plan) {
   std::vector<std::string> contenders;
   ReplayLabels labels = {ConditionInWords(plan.study, plan.study.conditions.front())};
   for (const size_t i : plan.ReplayContenders()) {
-    contenders.push_back(plan.conditions.front().lineup.contenders[i].Text());
+    contenders.push_back(plan.conditions.front().resolved.contenders[i].Text());
     labels.contenders.push_back(plan.contenders[i].name);
   }
   return {contenders, labels};
 }
 
 // Lives in a child process, whose next job is likely to have the same scenario.
-class JobDoer {
+class JobRunner {
  public:
-  explicit JobDoer(const SweepPlan& plan) : plan_(plan) {}
+  explicit JobRunner(const SweepPlan& plan) : plan_(plan) {}
 
   // Another seed than the first may give a world that does not hold the crowd, say.
   JobOutcome Do(size_t job) {
@@ -61,7 +58,8 @@ class JobDoer {
     Result<JobOutcome> outcome = job == plan_.replay_job() ? MakePage() : Run(job);
     if (outcome.ok()) return *std::move(outcome);
     // Without the place, which would show from where the sweep was started.
-    return Failure(RunStatus::kFailed, "it could not begin: " + outcome.error().message);
+    return {{.status = RunStatus::kFailed,
+             .failures = {"it could not begin: " + outcome.error().message}}};
   }
 
  private:
@@ -72,13 +70,14 @@ class JobDoer {
   }
 
   Result<JobOutcome> Run(size_t job) {
-    const SweepPlan::Recipe& recipe = plan_.RecipeOf(job);
-    const scenarios::Scenario& scenario = ScenarioOf(recipe.setup);
-    const RunOptions options = {
-        plan_.SeedOf(job), recipe.driver, {recipe.shadows.begin(), recipe.shadows.end()}};
+    const SweepPlan::RunTemplate& run_template = plan_.TemplateOf(job);
+    const scenarios::Scenario& scenario = ScenarioOf(run_template.setup);
+    const RunOptions options = {plan_.SeedOf(job),
+                                run_template.driver,
+                                {run_template.shadows.begin(), run_template.shadows.end()}};
     JobOutcome outcome;
     FOOTHOLD_RETURN_IF_ERROR(PlayRun(scenario, options, outcome.run));
-    if (!recipe.timed || !HasMetrics(outcome.run.status)) return outcome;
+    if (!run_template.timed || !HasMetrics(outcome.run.status)) return outcome;
     FOOTHOLD_ASSIGN_OR_RETURN(outcome.time, TimeRun(scenario, options));
     outcome.machine = reports::ThisMachine();
     return outcome;
@@ -158,9 +157,8 @@ void JobOutcome::Persist(Archive& archive) {
   archive.Field("machine", machine).Field("page", page);
   archive.Require(run.status >= RunStatus::kOk && run.status < RunStatus::kMissing, "no status");
   PersistMetrics(archive, run.metrics);
-  std::vector<std::string> shadows;
-  shadows.reserve(run.shadow.size());
-  for (const auto& [name, metrics] : run.shadow) shadows.push_back(name);
+  std::vector<std::string> shadows =
+      reports::Transformed(run.shadow, [](const auto& entry) { return entry.first; });
   archive.Field("shadows", shadows);
   for (const std::string& name : shadows) PersistMetrics(archive, run.shadow[name]);
 }
@@ -184,11 +182,11 @@ uint64_t ProgramDigest() {
 std::vector<uint64_t> JobKeys(const SweepPlan& plan) {
   const Hasher program = Hasher().Add(ProgramDigest());
   std::vector<uint64_t> keys(plan.jobs());
-  for (size_t i = 0; i < plan.recipes.size(); ++i) {
-    const SweepPlan::Recipe& recipe = plan.recipes[i];
+  for (size_t i = 0; i < plan.templates.size(); ++i) {
+    const SweepPlan::RunTemplate& run_template = plan.templates[i];
     Hasher hasher = program;
-    hasher.Add(recipe.identity, recipe.timed);
-    for (const std::string& shadow : recipe.shadows) hasher.Add(shadow);
+    hasher.Add(run_template.identity, run_template.timed);
+    for (const std::string& shadow : run_template.shadows) hasher.Add(shadow);
     for (size_t seed = 0; seed < plan.seeds.size(); ++seed)
       keys[plan.JobOf(i, seed)] = Hasher().Add(hasher.value(), Scramble(plan.seeds[seed])).value();
   }
@@ -228,16 +226,13 @@ Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes) {
 
 Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,
               const std::function<Status(size_t job, std::string outcome)>& take) {
-  JobDoer doer(plan);
+  JobRunner runner(plan);
   return RunInProcesses(
       jobs.size(), {processes, plan.study.spec.time_limit_seconds()},
-      [&](size_t task) { return Encoded(doer.Do(jobs[task])); },
+      [&](size_t task) { return Encoded(runner.Do(jobs[task])); },
       [&](size_t task, TaskEnd end) {
-        if (end.kind == TaskEnd::Kind::kFinished) return take(jobs[task], std::move(end.text));
-        const bool crashed = end.kind == TaskEnd::Kind::kCrashed;
-        return take(jobs[task],
-                    Encoded(Failure(crashed ? RunStatus::kCrashed : RunStatus::kTimedOut,
-                                    std::move(end.text))));
+        const std::optional<reports::RunResult> cut_short = RunCutShort(end);
+        return take(jobs[task], cut_short ? Encoded({*cut_short}) : std::move(end.text));
       });
 }
 

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "reports/store/file_names.h"
+#include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
 #include "sim/sweep/assembly.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
-#include "sim/sweep/system_error.h"
 
 namespace foothold::sim {
 namespace {
@@ -21,15 +21,10 @@ constexpr uint64_t kIdentityKey = 0;
 
 // That of a folder, and those of its shards.
 std::vector<fs::path> JournalsIn(const fs::path& folder) {
-  std::vector<fs::path> files = {folder / kJournalName};
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (reports::IsShardName(entry->path().filename().string()))
-      files.push_back(entry->path() / kJournalName);
+  std::vector<fs::path> files;
+  for (const fs::path& place : reports::FolderAndShards(folder)) {
+    if (reports::Exists(place / kJournalName)) files.push_back(place / kJournalName);
   }
-  std::erase_if(files, [&](const fs::path& file) { return !fs::exists(file, error); });
-  std::ranges::sort(files);
   return files;
 }
 
@@ -64,8 +59,7 @@ Status Sweep::Claim() {
   const fs::path folder = options_.own_folder();
   std::error_code error;
   fs::create_directories(folder, error);
-  if (error)
-    return Error{"output.unwritable", folder.string(), Cannot("create the folder", error.value())};
+  if (error) return reports::Unwritable(folder, "create the folder", error);
   // It is read again under the lock, since another sweep may have come and gone.
   begun_before_ = false;
   FOOTHOLD_ASSIGN_OR_RETURN(journal_, Journal::Open(folder / kJournalName, Reader()));
@@ -85,7 +79,7 @@ Status Sweep::Run(const Progress& progress) {
   FOOTHOLD_RETURN_IF_ERROR(
       DoJobs(*plan_, pending, options_.jobs, [&](size_t job, const std::string& outcome) -> Status {
         FOOTHOLD_RETURN_IF_ERROR(journal_->Append(keys_[job], outcome));
-        Learn(keys_[job], outcome, /*reused=*/false);
+        TakeOutcome(keys_[job], outcome, /*reused=*/false);
         if (progress && job != plan_->replay_job()) progress(++done, runs);
         return {};
       }));
@@ -94,8 +88,7 @@ Status Sweep::Run(const Progress& progress) {
 
 Status Sweep::Refresh() {
   for (const fs::path& file : JournalsIn(options_.folder)) {
-    std::error_code ignored;
-    if (journal_ && fs::equivalent(file, options_.own_folder() / kJournalName, ignored)) continue;
+    if (journal_ && reports::IsSameFile(file, options_.own_folder() / kJournalName)) continue;
     FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, Reader()));
   }
   return {};
@@ -148,17 +141,18 @@ RecordVisitor Sweep::Reader() {
       begun_before_ = true;
       return CheckSameIdentity(identity_, value, options_.folder);
     }
-    Learn(key, value, /*reused=*/false);
+    TakeOutcome(key, value, /*reused=*/false);
     return {};
   };
 }
 
 Status Sweep::Reuse(const fs::path& folder) {
   const std::vector<fs::path> files = JournalsIn(folder);
-  if (files.empty()) return Error{"usage", folder.string(), "holds no sweep's journal to reuse"};
+  if (files.empty())
+    return Error{"usage", folder.string(), "holds no sweep journal to reuse runs from"};
   for (const fs::path& file : files) {
     FOOTHOLD_RETURN_IF_ERROR(ReadJournal(file, [&](uint64_t key, std::string_view value) {
-      Learn(key, value, /*reused=*/true);
+      TakeOutcome(key, value, /*reused=*/true);
       return Status();
     }));
   }
@@ -166,7 +160,7 @@ Status Sweep::Reuse(const fs::path& folder) {
 }
 
 // The first outcome that ran to its end stands, however often a job was recorded.
-void Sweep::Learn(uint64_t key, std::string_view outcome, bool reused) {
+void Sweep::TakeOutcome(uint64_t key, std::string_view outcome, bool reused) {
   const auto found = job_of_key_.find(key);
   if (found == job_of_key_.end() || !IsMine(found->second)) return;
   Entry& entry = entries_[found->second];

@@ -1,4 +1,4 @@
-// What a study needs to have run. A run that several of its rows share is planned once.
+// The runs that a study needs. A run that several of its rows share is planned once.
 #ifndef FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 #define FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 
@@ -15,24 +15,24 @@
 #include "reports/model/records.h"
 #include "scenarios/loading/study/study.h"
 #include "scenarios/loading/text/files.h"
-#include "sim/sweep/lineup.h"
+#include "sim/sweep/contenders.h"
 
 namespace foothold::sim {
 
 // The same study and program give the same plan, wherever they are.
 struct SweepPlan {
-  // What one contender's settings make of a setup.
+  // A setup with one contender's settings applied.
   struct Variant {
-    uint64_t behaviour = 0;  // As a setup's.
+    uint64_t behaviour = 0;  // As Setup::behaviour.
     bool changes_profiles = false;
     reports::ContenderNotes notes;
   };
   // A scenario with its settings. It is resolved again when it is needed, since maps are large.
   struct Setup {
-    size_t condition = 0;  // The first that has it.
+    size_t condition = 0;  // The first condition with this setup.
     std::string description;
     std::string resolved_scenario;
-    uint64_t files = 0;      // A digest of those that it and the contenders read, or 0 for none.
+    uint64_t files = 0;      // A digest of the files that it and the contenders read, or 0.
     uint64_t behaviour = 0;  // A digest of all that can affect a run, its own files included.
     uint64_t floor = 0;      // A digest of all that decides whether a crowd is confined.
     bool map_depends_on_seed = false;
@@ -41,8 +41,8 @@ struct SweepPlan {
     std::vector<Variant> variants;  // [contender]
     reports::Inputs inputs;
   };
-  // A run, but for its seed.
-  struct Recipe {
+  // Everything that defines a run except its seed.
+  struct RunTemplate {
     size_t setup = 0;
     std::string driver;             // A contender.
     uint64_t identity = 0;          // A digest of its behaviour and its driver's strategy.
@@ -51,9 +51,9 @@ struct SweepPlan {
   };
   struct Condition {
     size_t setup = 0;
-    Lineup lineup;
-    size_t shadow_recipe = 0;
-    std::vector<size_t> driven_recipes;  // [contender]
+    ResolvedContenders resolved;
+    size_t shadow_template = 0;
+    std::vector<size_t> driven_templates;  // [contender]
   };
 
   scenarios::Study study;       // With every default filled in.
@@ -62,19 +62,19 @@ struct SweepPlan {
   std::vector<NamedContender> contenders;
   std::vector<uint64_t> seeds;  // Those reported, and then those for tuning.
   std::vector<Setup> setups;
-  std::vector<Recipe> recipes;
+  std::vector<RunTemplate> templates;
   std::vector<Condition> conditions;  // As the study has them.
 
   // A job is a run, or the making of the replay page, which comes last. Runs go seed by seed, so
   // that a sweep that is under way has a fair sample of its conditions.
-  size_t runs() const { return recipes.size() * seeds.size(); }
+  size_t runs() const { return templates.size() * seeds.size(); }
   size_t jobs() const { return runs() + 1; }
   size_t replay_job() const { return runs(); }
-  size_t JobOf(size_t recipe, size_t seed_index) const {
-    return seed_index * recipes.size() + recipe;
+  size_t JobOf(size_t run_template, size_t seed_index) const {
+    return seed_index * templates.size() + run_template;
   }
-  const Recipe& RecipeOf(size_t job) const { return recipes[job % recipes.size()]; }
-  uint64_t SeedOf(size_t job) const { return seeds[job / recipes.size()]; }
+  const RunTemplate& TemplateOf(size_t job) const { return templates[job % templates.size()]; }
+  uint64_t SeedOf(size_t job) const { return seeds[job / templates.size()]; }
 
   // Which of `shards` has a job. Their shares of the runs differ by one at most.
   uint64_t ShardOf(size_t job, uint64_t shards) const;
@@ -88,7 +88,8 @@ struct SweepPlan {
   scenarios::Scenario ScenarioOf(size_t setup) const;
 };
 
-// Checks all that can be told without building a world, for every condition. An error is bad input.
+// Makes every check of every condition that does not need its world to be built. An error is bad
+// input.
 Result<SweepPlan> PlanSweep(scenarios::Study study);
 Result<SweepPlan> PlanSweep(const std::filesystem::path& study_file);
 

@@ -7,6 +7,7 @@
 
 #include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
+#include "reports/model/transformed.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {
@@ -125,7 +126,7 @@ void TestPairs(Metric metric, std::span<const Grid> grids, StudyAnalysis& analys
         Pool(Minus(grids[analysis.order[places.second]], grids[analysis.order[places.first]])));
   auto pair = analysis.pairs.begin();
   for (const PooledDifference& tested :
-       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+       TestPooled(family, RangeOfDifferences(metric), analysis.sampling))
     (pair++)->second.push_back(tested);
 }
 
@@ -173,7 +174,7 @@ void Summarise(const StudyAnalysis& analysis, Metric metric, const SlicedGrids& 
   }
   if (metric != analysis.primary) return;
   const std::vector<PooledDifference> tested =
-      TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling);
+      TestPooled(family, RangeOfDifferences(metric), analysis.sampling);
   auto next = tested.begin();
   for (Slice& slice : slices) {
     for (size_t strategy = 0; strategy < grids.size(); ++strategy)
@@ -217,24 +218,24 @@ void AddLevelDifferences(const StudyAnalysis& analysis, Metric metric, const Sli
     }
   }
   for (const PooledDifference& tested :
-       TestPooled(std::move(family), RangeOfDifferences(metric), analysis.sampling))
+       TestPooled(family, RangeOfDifferences(metric), analysis.sampling))
     curve.level_differences[next++].paired = tested;
 }
 
-Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
-  Curve curve{std::move(ladder)};
-  const std::vector<std::vector<Setting>>& rungs = curve.ladder.rungs;
-  for (size_t i = 0; i < rungs.size(); ++i)
+Curve CurveAlong(const StudyAnalysis& analysis, FactorAxis axis) {
+  Curve curve{std::move(axis)};
+  const std::vector<std::vector<Setting>>& points = curve.axis.settings_at;
+  for (size_t i = 0; i < points.size(); ++i)
     curve.slices.push_back(
-        {analysis.FactorOf(curve).levels[curve.ladder.levels[i]], rungs[i].size()});
+        {analysis.FactorOf(curve).levels[curve.axis.levels[i]], points[i].size()});
   for (const Metric metric : analysis.detailed) {
-    SlicedGrids grids = GridsBySlice(rungs, metric);
+    SlicedGrids grids = GridsBySlice(points, metric);
     const bool pairs_levels =
         metric == analysis.primary || metric == Metric("efficiency") || metric == Metric("work");
-    if (curve.ladder.aligned && pairs_levels) AddLevelDifferences(analysis, metric, grids, curve);
-    bool balanced = curve.ladder.aligned;
+    if (curve.axis.aligned && pairs_levels) AddLevelDifferences(analysis, metric, grids, curve);
+    bool balanced = curve.axis.aligned;
     for (std::vector<Grid>& own : grids) {
-      if (curve.ladder.aligned && !KeepSharedSettings(own)) balanced = false;
+      if (curve.axis.aligned && !KeepSharedSettings(own)) balanced = false;
     }
     if (!balanced) curve.unbalanced.push_back(metric);
     Summarise(analysis, metric, grids, curve.slices);
@@ -244,18 +245,18 @@ Curve CurveAlong(const StudyAnalysis& analysis, Ladder ladder) {
   return curve;
 }
 
-void SummariseParts(std::span<const Setting> settings, std::span<const Ladder> ladders,
+void SummariseParts(std::span<const Setting> settings, std::span<const FactorAxis> axes,
                     StudyAnalysis& analysis) {
   const std::vector<std::vector<Setting>> families = ByFamily(settings);
   size_t slices = families.size();
-  for (const Ladder& ladder : ladders) slices += ladder.rungs.size();
+  for (const FactorAxis& axis : axes) slices += axis.settings_at.size();
   analysis.detailed = analysis.tested;
   if (slices * analysis.order.size() * analysis.detailed.size() > kMostMeans) {
     std::erase_if(analysis.detailed,
                   [&](Metric m) { return m != analysis.primary && m != Metric("arrival_rate"); });
   }
   if (analysis.is_sweep()) analysis.families = FamilySlices(analysis, families);
-  for (const Ladder& ladder : ladders) analysis.curves.push_back(CurveAlong(analysis, ladder));
+  for (const FactorAxis& axis : axes) analysis.curves.push_back(CurveAlong(analysis, axis));
   analysis.local_winners = FindLocalWinners(*analysis.study, settings, analysis.primary,
                                             analysis.leader(), analysis.sampling);
 }
@@ -321,26 +322,26 @@ StudyAnalysis AnalyseStudy(const StudyRuns& study) {
                          .failures = Failures(study)};
   analysis.tuning = Tune(study, analysis.primary);
   const std::vector<Setting> settings = AllSettings(study, analysis.tuning.chosen);
-  std::vector<Ladder> ladders;
+  std::vector<FactorAxis> axes;
   for (size_t factor = 0; factor < study.factors.size(); ++factor) {
-    Ladder ladder = LadderOf(study, analysis.tuning.chosen, factor);
-    if (ladder.rungs.size() > 1) ladders.push_back(std::move(ladder));
+    FactorAxis axis = AxisOf(study, analysis.tuning.chosen, factor);
+    if (axis.settings_at.size() > 1) axes.push_back(std::move(axis));
   }
   DescribeConditions(settings, analysis);
 
   analysis.ranking = Rank(settings, analysis.primary);
-  for (const Place& place : analysis.ranking) analysis.order.push_back(place.strategy);
+  analysis.order = Transformed(analysis.ranking, &Place::strategy);
   analysis.reference = analysis.is_sweep() ? study.baseline : analysis.leader();
   analysis.drawn = analysis.Best(kMostDrawn);
 
   analysis.tested = TestedMetrics(study, analysis.primary);
   SummariseOverall(settings, analysis);
-  SummariseParts(settings, ladders, analysis);
+  SummariseParts(settings, axes, analysis);
   analysis.cpu_seconds = MeanSeconds(settings, CpuSecondsOf);
   analysis.strategy_cpu_seconds = MeanSeconds(settings, StrategyCpuSecondsOf);
   if (AnyRunHas(study, "score")) analysis.prices = AnalysePrices(settings);
   analysis.diagnoses =
-      Diagnose(study, settings, ladders, analysis.drawn, analysis.reference, analysis.sampling);
+      Diagnose(study, settings, axes, analysis.drawn, analysis.reference, analysis.sampling);
   return analysis;
 }
 
@@ -361,9 +362,7 @@ std::vector<bool> ParetoFront(std::span<const Estimate> x, std::span<const Estim
 }
 
 std::vector<Estimate> MeansOf(const Slice& slice, Metric metric) {
-  std::vector<Estimate> means;
-  for (const PooledMean& mean : slice.Find(metric)->means) means.push_back(mean.estimate);
-  return means;
+  return Transformed(slice.Find(metric)->means, &PooledMean::estimate);
 }
 
 bool HasMeans(const Slice& slice, Metric metric) {

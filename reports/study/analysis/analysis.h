@@ -56,7 +56,7 @@ struct Slice {
   }
 };
 
-// One strategy on the rung `to`, minus itself on the earlier rung `from`.
+// One strategy on the point `to`, minus itself on the earlier point `from`.
 struct LevelDifference {
   Metric metric;
   size_t strategy = 0;
@@ -66,21 +66,21 @@ struct LevelDifference {
 };
 
 struct Curve {
-  Ladder ladder;
-  std::vector<Slice> slices;  // For each rung.
+  FactorAxis axis;
+  std::vector<Slice> slices;  // For each point.
   std::vector<Crossover> crossovers;
-  std::vector<Metric> unbalanced;  // On these, some strategy's levels had no setting in common.
-  // On the primary metric, efficiency and work. Empty unless the ladder is aligned.
+  std::vector<Metric> unbalanced;  // Metrics on which a strategy's levels share no setting.
+  // On the primary metric, efficiency and work. Empty unless the axis is aligned.
   std::vector<LevelDifference> level_differences;
 };
 
-// What parts a contender from the one listed above it.
+// What separates a contender from the one listed above it.
 enum class Gap {
   kNone,  // It is listed first.
   kTie,
   kClear,
   kUnclear,
-  kFailedRuns,  // It has more.
+  kFailedRuns,  // It has more failed runs.
   kUndefined,   // It has no value.
 };
 
@@ -130,8 +130,8 @@ struct StudyAnalysis {
   size_t seeds() const { return first_runs().seeds.size(); }
   // For each strategy.
   size_t PlannedRunsIn(const Slice& slice) const { return slice.settings * seeds(); }
-  const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.ladder.factor]; }
-  // The first `most` of `order`, of which the last gives way to the reference if need be.
+  const Factor& FactorOf(const Curve& curve) const { return study->factors[curve.axis.factor]; }
+  // The first `most` of `order`. If the reference is not among them, it replaces the last.
   std::vector<size_t> Best(size_t most) const;
   size_t PlaceOf(size_t strategy) const;
   // Strategy `a` minus `b`. Requires a tested metric, and one of `pairs` or a strategy and itself.
@@ -142,7 +142,7 @@ struct StudyAnalysis {
 // Requires a condition, a strategy, a seed, and a run (failed or not) in every slot.
 StudyAnalysis AnalyseStudy(const StudyRuns& study);
 
-// What misses are set against.
+// The costs that misses are plotted against.
 inline constexpr auto kFrontCosts =
     std::to_array<Metric>({"work", "false_alarms", "revalidations", "expansions", "checks"});
 

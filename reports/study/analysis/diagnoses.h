@@ -1,6 +1,6 @@
 // Names the likely cause of a symptom. A symptom is two clear differences at once, between two
 // strategies or between two levels of a factor. A cause is named only if the strategy's own runs
-// fit it. Noise raises any diagnosis in at most kAlpha of all reports.
+// fit it. The chance that noise alone gives a report any diagnosis is at most kAlpha.
 #ifndef FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 #define FOOTHOLD_REPORTS_STUDY_ANALYSIS_DIAGNOSES_H_
 
@@ -16,7 +16,7 @@
 
 namespace foothold::reports {
 
-struct Evidence {
+struct Measurement {
   std::string_view quantity;  // "distance per trip".
   bool tested = true;         // If not, it only helps to choose among the causes.
   double subject = 0;         // The two means, over the runs that both have.
@@ -30,8 +30,9 @@ struct DiagnosedCase {
   std::string subject;    // "centerline", or "world at crowd=200".
   std::string reference;  // "corridor", or "world at crowd=20".
   double holm_p = 1;
-  std::vector<Evidence> evidence;
-  std::string subject_in_words;  // The same two for a sentence: "'world' at crowd=200".
+  std::vector<Measurement> evidence;
+  // `subject` and `reference`, quoted for a sentence: "'world' at crowd=200".
+  std::string subject_in_words;
   std::string reference_in_words;
 };
 
@@ -43,10 +44,10 @@ struct Diagnosis {
   std::vector<DiagnosedCase> cases;  // At least one.
 };
 
-// Compares the `rivals` with one another and along each of the `ladders`, and every other strategy
+// Compares the `rivals` with one another and along each of the `axes`, and every other strategy
 // with the `baseline`.
 std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
-                                std::span<const Ladder> ladders, std::span<const size_t> rivals,
+                                std::span<const FactorAxis> axes, std::span<const size_t> rivals,
                                 size_t baseline, Sampling sampling);
 
 }  // namespace foothold::reports

@@ -17,6 +17,7 @@
 #include "reports/regress/results.h"
 #include "reports/regress/slowdown.h"
 #include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
@@ -41,7 +42,7 @@ regress::Tolerances TolerancesOf(const JudgingArguments& arguments) {
   return tolerances;
 }
 
-ExitStatus Pronounce(const regress::Judgement& judgement, bool json, const Console& console) {
+ExitStatus PrintJudgement(const regress::Judgement& judgement, bool json, const Console& console) {
   console.out << (json ? JudgementJson(judgement) : JudgementText(judgement));
   if (judgement.answer() == regress::Answer::kPassed) return ExitStatus::kFine;
   return judgement.answer() == regress::Answer::kFailed ? ExitStatus::kCheckFailed
@@ -49,15 +50,13 @@ ExitStatus Pronounce(const regress::Judgement& judgement, bool json, const Conso
 }
 
 bool SameFolder(const fs::path& a, const fs::path& b) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(a / "x", ignored), ignored) ==
-         fs::weakly_canonical(fs::absolute(b / "x", ignored), ignored);
+  return reports::RealPath(a / ".") == reports::RealPath(b / ".");
 }
 
 // Prints it, and writes its reports if there is a folder for them. `night` may be null.
-ExitStatus Deliver(const regress::Judgement& judgement, const regress::Night* night,
-                   const std::optional<std::string>& out, bool json, const Console& console) {
-  const ExitStatus status = Pronounce(judgement, json, console);
+ExitStatus PrintAndWrite(const regress::Judgement& judgement, const regress::Night* night,
+                         const std::optional<std::string>& out, bool json, const Console& console) {
+  const ExitStatus status = PrintJudgement(judgement, json, console);
   if (!out) return status;
   const Status written = reports::WriteFiles(*out, JudgementFiles(judgement, night));
   return written.ok() ? status : LeftIncomplete(written.error(), console);
@@ -78,8 +77,9 @@ Status CheckComparedFiles(const std::vector<fs::path>& files) {
     if (!fs::is_regular_file(file, ignored))
       return Error{"usage", file.string(), "there is no such file"};
     if (file.filename().string().starts_with('.') || !stems.insert(file.stem()).second)
-      return Error{"usage", file.string(),
-                   "needs a name that no other has, and that begins with no dot"};
+      return Error{
+          "usage", file.string(),
+          "needs a name that no other --compare file has, and that does not begin with a dot"};
   }
   return {};
 }
@@ -110,9 +110,9 @@ Result<NightOptions> ReadNightOptions(const NightlyArguments& arguments) {
   if (options.fresh_seeds != 0 && options.fresh_seeds - 1 > UINT64_MAX - options.first_fresh_seed)
     return Error{"usage", "--fresh-seeds", "would run past the largest seed"};
   if (options.repeats != 0 && std::cmp_less(options.repeats, regress::kLeastTimings)) {
-    return Error{
-        "usage", "--repeats",
-        std::format("it takes {} to measure noise; 0 times nothing", regress::kLeastTimings)};
+    return Error{"usage", "--repeats",
+                 std::format("must be at least {} to measure noise, or 0 to skip the timings",
+                             regress::kLeastTimings)};
   }
   for (const auto& [name, file] : library.scenarios) {
     if (library.is_own && arguments.comparisons.empty() &&
@@ -150,9 +150,9 @@ void WarnOfHistory(const Error& error, const std::string& remedy, const Console&
 }
 
 // Adds what came from outside to a night, and writes it with its reports.
-class NightEditor {
+class NightPublisher {
  public:
-  explicit NightEditor(const NightlyArguments& arguments)
+  explicit NightPublisher(const NightlyArguments& arguments)
       : arguments_(arguments),
         baseline_(
             arguments.baseline
@@ -201,11 +201,11 @@ class NightEditor {
   regress::History history_;
 };
 
-Result<regress::Night> RunWithProgress(const NightOptions& options, const NightEditor& editor,
+Result<regress::Night> RunWithProgress(const NightOptions& options, const NightPublisher& publisher,
                                        const Console& console) {
   std::optional<ProgressBar> bar;
   const auto save = [&](const regress::Night& night) -> Status {
-    FOOTHOLD_RETURN_IF_ERROR(editor.Publish(night));
+    FOOTHOLD_RETURN_IF_ERROR(publisher.Publish(night));
     return {};
   };
   const auto begin = [&](std::string_view part) {
@@ -235,8 +235,8 @@ Result<ExitStatus> RegressCommand(const RegressArguments& arguments, const Conso
   const regress::Judgement judgement =
       current.ok() ? JudgeResults(baseline, *current, TolerancesOf(arguments.judging))
                    : regress::JudgeAbsentResults(baseline, current.error());
-  return Deliver(judgement, current.ok() ? std::get_if<regress::Night>(&*current) : nullptr,
-                 arguments.out, arguments.judging.json, console);
+  return PrintAndWrite(judgement, current.ok() ? std::get_if<regress::Night>(&*current) : nullptr,
+                       arguments.out, arguments.judging.json, console);
 }
 
 Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Console& console) {
@@ -257,33 +257,34 @@ Result<ExitStatus> NightlyCommand(const NightlyArguments& arguments, const Conso
   }
   FOOTHOLD_RETURN_IF_ERROR(regress::RemoveReports(out));
   FOOTHOLD_RETURN_IF_ERROR(ready);
-  NightEditor editor(arguments);
-  FOOTHOLD_RETURN_IF_ERROR(editor.GatherHistory(last_night, console));
+  NightPublisher publisher(arguments);
+  FOOTHOLD_RETURN_IF_ERROR(publisher.GatherHistory(last_night, console));
 
-  Result<regress::Night> night = arguments.judge_only ? regress::ReadNight(FromWorkingFolder(out))
-                                                      : RunWithProgress(*options, editor, console);
+  Result<regress::Night> night = arguments.judge_only
+                                     ? regress::ReadNight(FromWorkingFolder(out))
+                                     : RunWithProgress(*options, publisher, console);
   if (!night.ok() && arguments.judge_only && night.error().code == reports::kNoResults) {
-    return Deliver(editor.JudgeNoNight(night.error()), nullptr, arguments.out,
-                   arguments.judging.json, console);
+    return PrintAndWrite(publisher.JudgeNoNight(night.error()), nullptr, arguments.out,
+                         arguments.judging.json, console);
   }
   if (!night.ok() && night.error().code == reports::kBadResults) return night.error();
   if (!night.ok()) return LeftIncomplete(night.error(), console);
-  const Result<regress::Judgement> judgement = editor.Publish(*std::move(night));
+  const Result<regress::Judgement> judgement = publisher.Publish(*std::move(night));
   if (!judgement.ok()) return LeftIncomplete(judgement.error(), console);
-  const ExitStatus status = Pronounce(*judgement, arguments.judging.json, console);
+  const ExitStatus status = PrintJudgement(*judgement, arguments.judging.json, console);
   PointToReport(out, console);
   if (status == ExitStatus::kFine) return status;
   const std::vector<std::string> accept = {"foothold", "accept",
                                            reports::FileArgument(arguments.out), "--baseline",
                                            arguments.baseline.value_or("DIR")};
-  console.err << "If nothing is broken, and what differs is meant: "
+  console.err << "If nothing is broken and the differences are intended: "
               << reports::Printable(reports::ShellWords(accept)) << '\n';
   return status;
 }
 
 Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console& console) {
   if (SameFolder(arguments.results, arguments.baseline))
-    return Error{"usage", "--baseline", "must be another folder than the results"};
+    return Error{"usage", "--baseline", "must be a different folder from the results"};
   FOOTHOLD_ASSIGN_OR_RETURN(const regress::Results results,
                             regress::ReadAnyResults(arguments.results));
   FOOTHOLD_RETURN_IF_ERROR(regress::CheckFolderForBaseline(arguments.baseline));
@@ -305,9 +306,10 @@ Result<ExitStatus> AcceptCommand(const AcceptArguments& arguments, const Console
                 << '\n';
     return ExitStatus::kFine;
   }
-  const ExitStatus status = Pronounce(judgement, /*json=*/false, console);
-  PrintMessage("results that are broken or incomplete cannot be a baseline; it is unchanged",
-               console);
+  const ExitStatus status = PrintJudgement(judgement, /*json=*/false, console);
+  PrintMessage(
+      "results that are broken or incomplete cannot be a baseline; the baseline is unchanged",
+      console);
   return status;
 }
 

@@ -11,7 +11,6 @@
 #include "sim/cli/commands.h"
 #include "sim/cli/messages.h"
 #include "sim/cli/progress_bar.h"
-#include "sim/cli/shard_option.h"
 #include "sim/cli/studies/plan_text.h"
 #include "sim/cli/studies/publish.h"
 #include "sim/engine/strategies.h"
@@ -19,6 +18,7 @@
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
 #include "sim/sweep/process_pool.h"
+#include "sim/sweep/shard.h"
 #include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/sweep.h"
 
@@ -58,7 +58,7 @@ JobArray ArrayFor(const SweepArguments& arguments, const Sweep& sweep) {
 }
 
 // "results/churn: 120 of 840 runs done, 720 to do".
-std::string Standing(const Sweep& sweep) {
+std::string ProgressLine(const Sweep& sweep) {
   const auto left = static_cast<int64_t>(sweep.PendingRuns());
   const auto share = static_cast<int64_t>(sweep.ShareOfRuns());
   return std::format("{}: {} of {} done, {} to do\n",
@@ -90,7 +90,7 @@ Result<Sweep> PrepareSweep(const SweepPlan& plan, const SweepOptions& options, b
 
 Status DoWork(const SweepArguments& arguments, Sweep& sweep, const Console& console) {
   FOOTHOLD_RETURN_IF_ERROR(sweep.Claim());
-  console.err << Standing(sweep) << std::flush;
+  console.err << ProgressLine(sweep) << std::flush;
   if (sweep.Pending().empty()) return {};
   ProgressBar bar(console, "runs");
   if (!arguments.slurm) return sweep.Run(bar.logging_listener());
@@ -118,7 +118,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
   if (arguments.dry_run) console.out << PlanText(plan) << '\n';
   FOOTHOLD_ASSIGN_OR_RETURN(Sweep sweep, PrepareSweep(plan, options, arguments.force));
   if (arguments.dry_run) {
-    console.out << Standing(sweep);
+    console.out << ProgressLine(sweep);
     if (arguments.slurm) PrintSubmission(ArrayFor(arguments, sweep), sweep, console);
     return ExitStatus::kFine;
   }
@@ -138,7 +138,7 @@ Result<ExitStatus> SweepCommand(const SweepArguments& arguments, const Console& 
     PrintMessage(worked.error().ToString(), console);
   }
   if (status == ExitStatus::kIncomplete)
-    console.err << "The runs that ended are safe. The same command goes on from there.\n";
+    console.err << "The finished runs are saved. Run the same command to continue.\n";
   return status;
 }
 

@@ -13,16 +13,17 @@
 
 #include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
-#include "sim/replay/explain/chronicler.h"
+#include "sim/replay/explain/agent_observer.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 
 Status RequireOracle(const Simulation& simulation);
-// The error is that of the option --agent.
+// An error names the option --agent.
 Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& name);
 
-// An explanation tells how its episode ends, so it is held until that is known.
+// An explanation says how its episode ends, so the explainer holds it back until the episode has
+// ended.
 class Explainer final : private TickWatcher, private ClimbWatcher {
  public:
   // Begins to watch `simulation`, which must have an oracle, and must not be stepped once the
@@ -36,7 +37,7 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   // After each tick that did not fail.
   void OnTickEnded();
 
-  // Of the tick just explained, until it is taken. Its episode is as that stands so far.
+  // The explanation of the last tick, valid until it is taken. Its episode may still be open.
   const Explanation& latest(nav::AgentId agent) const {
     return subjects_.at(agent).held.back().explanation;
   }
@@ -52,7 +53,7 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
     std::optional<size_t> episode;  // In its subject's list.
   };
   struct Subject {
-    Chronicler chronicler;
+    AgentObserver observer;
     std::vector<Episode> episodes;  // As of the last whole tick.
     std::optional<Happening> cause_of_asking;
     std::optional<Happening> last_search;
@@ -64,12 +65,12 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   std::optional<Happening> FollowSearches(std::span<const Happening> happenings,
                                           Subject& subject) const;
 
-  // Passes a call on to the chronicler of the agent that it concerns.
+  // Passes a call on to the observer of the agent that it concerns.
   template <typename Watcher, typename... Parameters, typename... Arguments>
   void Tell(nav::AgentId agent, void (Watcher::*hear)(Parameters...),
             const Arguments&... arguments) {
     const auto found = subjects_.find(agent);
-    if (found != subjects_.end()) (found->second.chronicler.*hear)(arguments...);
+    if (found != subjects_.end()) (found->second.observer.*hear)(arguments...);
   }
 
   void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;

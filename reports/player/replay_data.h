@@ -1,6 +1,6 @@
 // What the replay page shows of one run.
-#ifndef FOOTHOLD_REPORTS_PLAYER_FILM_H_
-#define FOOTHOLD_REPORTS_PLAYER_FILM_H_
+#ifndef FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_
+#define FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_
 
 #include <compare>
 #include <cstddef>
@@ -16,16 +16,16 @@
 namespace foothold::reports {
 
 // The map in square blocks of cells. A block looks like the cell at its middle.
-struct MapFilm {
+struct MapTrack {
   struct Look {
     bool wall = false;
     bool costly = false;
-    bool obstacle = false;           // It has a floor that it had not when the run began.
+    bool obstacle = false;           // It has a floor that it did not have when the run began.
     std::vector<int32_t> floors_cm;  // From the lowest.
 
     auto operator<=>(const Look&) const = default;
   };
-  // Something changed in the block, which may look the same for all that.
+  // Something changed in the block, even if its look stayed the same.
   struct Change {
     int64_t tick = 0;
     int32_t block = 0;
@@ -44,17 +44,17 @@ struct MapFilm {
 
 // Some moves or attempts that lie in one upright plane. A point is a distance along that plane and
 // a height, in metres.
-struct ClimbFilm {
+struct ClimbTrack {
   struct Slab {
     Rect area;
-    bool in_plane = false;  // Or else beside it.
+    bool in_plane = false;  // False for a slab beside the plane.
 
     bool operator==(const Slab& other) const {
       return area.min == other.area.min && area.max == other.area.max && in_plane == other.in_plane;
     }
   };
-  struct Scenery {
-    int64_t tick = 0;  // From which it holds.
+  struct CrossSection {
+    int64_t tick = 0;  // The first tick on which it applies.
     std::vector<Slab> slabs;
   };
   struct Query {
@@ -77,7 +77,7 @@ struct ClimbFilm {
     std::vector<Query> queries;
     std::vector<Candidate> candidates;  // The best first.
   };
-  // Once a tick is over.
+  // The climber's state at the end of a tick.
   struct Frame {
     Vec2 actual;
     std::optional<Vec2> planned;
@@ -91,14 +91,14 @@ struct ClimbFilm {
   int64_t first_tick = 0;
   std::vector<Frame> frames;
   std::vector<Probe> probes;
-  std::vector<Scenery> sceneries;
+  std::vector<CrossSection> cross_sections;
 };
 
-struct AgentFilm {
+struct AgentReplay {
   std::string name;
   AgentTrack frames;
-  TextTrack explanations;  // It may lack the last ones.
-  std::vector<ClimbFilm> climbs;
+  TextTrack explanations;  // The last ticks may have none.
+  std::vector<ClimbTrack> climbs;
 };
 
 // What the oracle scored on one tick, for all agents.
@@ -108,7 +108,7 @@ struct TickScore {
   int64_t false_alarms = 0;
 };
 
-struct Film {
+struct ReplayData {
   enum class Ending : uint8_t { kRunEnded, kRunFailed, kRunGoesOn };
 
   std::string scenario;
@@ -119,21 +119,21 @@ struct Film {
   int64_t warmup_ticks = 0;
   Ending ending = Ending::kRunEnded;
 
-  std::vector<TickScore> scores;  // For each tick of the film.
-  std::vector<AgentFilm> agents;
+  std::vector<TickScore> scores;  // For each tick of the replay.
+  std::vector<AgentReplay> agents;
   Patterns patterns;  // Of the explanations.
-  MapFilm map;
+  MapTrack map;
 };
 
-// One or two films that begin on the same tick.
-struct Screening {
+// One or two replays that begin on the same tick.
+struct ReplayPageData {
   std::string description;
   int64_t first_tick = 0;
-  std::vector<Film> films;
+  std::vector<ReplayData> replays;
   std::vector<std::string> notes;  // Sentences on what is left out, or failed.
-  bool links_to_report = false;    // It will lie in a result folder, beside report.html.
+  bool links_to_report = false;    // The page goes in a result folder, beside report.html.
 };
 
 }  // namespace foothold::reports
 
-#endif  // FOOTHOLD_REPORTS_PLAYER_FILM_H_
+#endif  // FOOTHOLD_REPORTS_PLAYER_REPLAY_DATA_H_

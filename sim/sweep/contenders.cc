@@ -1,4 +1,4 @@
-#include "sim/sweep/lineup.h"
+#include "sim/sweep/contenders.h"
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "reports/model/transformed.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/text/words.h"
 #include "sim/engine/strategies.h"
@@ -52,7 +53,8 @@ Status CheckParameters(std::span<const Setting> settings,
     };
     if (Takes(study.spec.driver(), setting) || std::ranges::any_of(contenders, takes)) continue;
     return study.Fail("conflict", setting.path,
-                      std::format("the study has no strategy {} that leaves {} open",
+                      std::format("the study has no strategy {} whose {} can be set; a value "
+                                  "written in a strategy's name is fixed",
                                   Quoted(setting.strategy), Quoted(setting.field)));
   }
   return {};
@@ -150,8 +152,7 @@ Result<std::vector<NamedContender>> CompleteContenders(Study& study) {
     for (const std::string& strategy : PracticalStrategies()) spec.add_strategies(strategy);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(std::vector<NamedContender> contenders, ReadStudyContenders(study));
-  std::vector<std::string> names(contenders.size());
-  std::ranges::transform(contenders, names.begin(), &NamedContender::name);
+  const std::vector<std::string> names = reports::Transformed(contenders, &NamedContender::name);
   FillBaselineAndRival(names, spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckSpelling(spec.driver(), "driver", study));
   FOOTHOLD_RETURN_IF_ERROR(CheckIsListed(spec.baseline(), "baseline", names, study));
@@ -165,15 +166,15 @@ Result<std::vector<NamedContender>> CompleteContenders(Study& study) {
   return contenders;
 }
 
-Lineup LineupOf(const Study& study, std::span<const NamedContender> contenders,
-                const Study::Condition& condition) {
+ResolvedContenders ResolveContenders(const Study& study, std::span<const NamedContender> contenders,
+                                     const Study::Condition& condition) {
   const std::vector<const Setting*> settings = SettingsOf(study, condition);
-  Lineup lineup = {.driver = WithSettings(study.spec.driver(), settings)};
+  ResolvedContenders resolved = {.driver = WithSettings(study.spec.driver(), settings)};
   for (const NamedContender& named : contenders) {
-    lineup.contenders.push_back(
+    resolved.contenders.push_back(
         {WithSettings(named.contender.strategy, settings), named.contender.settings});
   }
-  return lineup;
+  return resolved;
 }
 
 }  // namespace foothold::sim
