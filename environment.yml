@@ -14,6 +14,8 @@ dependencies:
   - libpng=1.6.59
   - tinyxml2=11.0.0
   - zlib=1.3
+  - libiconv=1.18
+  - libutf8proc=2.11.3
   # Tests and benchmarks
   - benchmark=1.9.5
   - gtest=1.17.0

@@ -324,12 +324,14 @@ void AnchorGraph::Reservation::Persist(Archive& archive) {
 void AnchorGraph::Persist(Archive& archive) {
   BodyHandle saved_body = body();
   uint64_t saved_generation = generation();
+  archive.Field("body", saved_body).Unbounded("generation", saved_generation);
+  archive.Field("released", released_).Unbounded("last_ticket", last_ticket_);
+  // Each runtime hashes its own claim, and copying the sets would allocate.
+  if (archive.hashing()) return;
+
   std::set<Reservation> held = checkpointed_;
   for (const std::vector<Reservation>& slots : slots_) held.insert(slots.begin(), slots.end());
   held.erase(Reservation{});
-
-  archive.Field("body", saved_body).Unbounded("generation", saved_generation);
-  archive.Field("released", released_).Unbounded("last_ticket", last_ticket_);
   PersistSet(archive, "redeemed", redeemed_);
   PersistSet(archive, "held", held);
   if (!archive.restoring()) return;
