@@ -24,7 +24,7 @@ strays=$(env -i /usr/bin/ldd "$prefix/bin/foothold" | grep '=>' | grep -vF "$pre
 ! grep -qF "$CONDA_PREFIX" <(llvm-readelf --dynamic "$prefix/bin/foothold") || fail "it looks into the environment"
 ! grep -rqF "$CONDA_PREFIX" "$prefix/lib/cmake" || fail "the CMake package names the environment"
 
-for package in libmujoco libprotobuf cli11; do
+for package in libmujoco libprotobuf libutf8proc cli11; do
   [[ -n $(find "$prefix/share/foothold/licences/$package" -type f) ]] || fail "$package has no licence"
 done
 

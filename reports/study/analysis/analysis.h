@@ -56,7 +56,7 @@ struct Slice {
   }
 };
 
-// One strategy on the point `to`, minus itself on the earlier point `from`.
+// One strategy at the axis point `to`, minus itself at the earlier point `from`.
 struct LevelDifference {
   Metric metric;
   size_t strategy = 0;

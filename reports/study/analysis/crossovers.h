@@ -11,8 +11,8 @@
 
 namespace foothold::reports {
 
-// `first` is clearly better than `second` on the point `from`, and clearly worse on the later point
-// `to`. Curves that merely touch or cross within their noise give none.
+// `first` is clearly better than `second` at the axis point `from`, and clearly worse at the later
+// point `to`. Curves that merely touch or cross within their noise give none.
 struct Crossover {
   Metric metric;
   size_t first = 0;

@@ -139,7 +139,7 @@ TEST(SweepPlanning, RefusesAMistakeBeforeAnyRun) {
       {"factors { field: 'chunk:sise' numbers: 1 }", "did you mean 'size'?"},
       {"factors { field: 'chunk:size' numbers: [4, 0.5] }", "size must be a whole number"},
       {"strategies: 'chunk:size=2' set: 'chunk:size=4'",
-       "no strategy 'chunk' that leaves 'size' open"},
+       "no strategy 'chunk' whose 'size' can be set"},
       {"factors { name: 'agents' field: 'crowds[0].count' numbers: 1 }", "have a column 'agents'"},
       {"factors { field: 'description' values: ['a', 'b'] }", "factors[0]: has no effect"},
       {"factors { field: 'crowds[0].count' numbers: [1, 2] }"

@@ -39,8 +39,7 @@ class Playing : public Workspace {
     if (browser) EXPECT_THAT(browser->Problems(), IsEmpty());
   }
 
-  void Open(const std::string& page, const std::string& fragment = "",
-            const CapturePage& screen = {}) {
+  void Open(const std::string& page, const std::string& fragment = "", const Screen& screen = {}) {
     if (opened_) EXPECT_THAT(browser->Problems(), IsEmpty());
     opened_ = true;
     browser->Open(folder.path() / page, screen, fragment);
@@ -210,7 +209,7 @@ TEST_F(Playing, AClickOnAMissGoesToItAndSaysSo) {
   folder.Write("s.txtpb", kClosingDoor + "agents { name: 'idle' start { x: 1.5 y: 4.5 } }");
   Fine("run s.txtpb --strategy none --set max_ticks=900 --set tick_rate_hz=120 --trace t");
   Fine("replay t --html --alone");
-  for (const CapturePage& screen : {CapturePage(), kPhone}) {
+  for (const Screen& screen : {Screen(), kPhone}) {
     Open("t.html", "", screen);
     const int miss = browser->Evaluate(
         "ready.then(player => player.replays[0].scores.findIndex(score => score.missed))");
