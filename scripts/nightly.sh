@@ -27,10 +27,10 @@ check_night_folder() {
   done
   if has_keys "$night/verdict.json" colour verdicts || has_keys "$night/night.json" started mujoco_version; then return; fi
   for name in "${nightly_reports[@]}" night.json; do
-    [[ ! -e $night/$name && ! -L $night/$name ]] || fail "--out is no folder of nightly, and its $name would be lost"
+    [[ ! -e $night/$name && ! -L $night/$name ]] || fail "--out is not a folder that nightly wrote, and its $name would be lost"
   done
   [[ ! -e $night/checks/checks.csv ]] || grep -qs '^mutants,.*,./dev mutants$' "$night/checks/checks.csv" ||
-    fail "--out is no folder of nightly, and its checks/checks.csv would be lost"
+    fail "--out is not a folder that nightly wrote, and its checks/checks.csv would be lost"
 }
 
 # read_nightly_arguments ROOT ARGS...: sets `night`, `runs_a_night`, and `nightly_arguments` for the
