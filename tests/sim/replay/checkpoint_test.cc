@@ -160,16 +160,15 @@ using Diffing = Checkpoint;
 
 TEST_F(Diffing, LocatesOneBitPlantedInARunningState) {
   Fine("run door.txtpb --trace a --save-at 100 --save c");
-  FlipBit("c", "navigator.roster.agents[0].body.feet.y", "planted");
+  FlipBit("c", "navigation.navigator.roster.agents[0].body.feet.y", "planted");
   Fine("run --resume planted --trace b");
   for (const char* pair : {"a b", "c planted", "a planted"}) {
     const Outcome diff = Foothold(std::string("diff ") + pair);
     EXPECT_EQ(diff.status, 1);
     EXPECT_THAT(diff.out, testing::StartsWith("A and B already differ at tick 99, in agents"));
-    EXPECT_THAT(
-        diff.out,
-        testing::EndsWith(
-            ".\n  navigator.roster.agents[0].body.feet.y: 1.5 in A, 1.5000000000000002 in B\n"));
+    EXPECT_THAT(diff.out,
+                testing::EndsWith(".\n  navigation.navigator.roster.agents[0].body.feet.y: 1.5 in "
+                                  "A, 1.5000000000000002 in B\n"));
   }
 }
 
@@ -225,8 +224,9 @@ TEST_F(Diffing, NamesTheTickWhereItCannotRerun) {
   Fine("run door.txtpb --trace b --strategy none");
   for (const char* name : {"a", "b"})
     RewriteBuild(name, [](auto& build) { build.set_platform_fingerprint("elsewhere"); });
-  ExpectRefusal("diff a b", 1,
-                "at tick 60, in agents, scheduler and rechecks.\nThe fields cannot be compared");
+  ExpectRefusal(
+      "diff a b", 1,
+      "at tick 60, in agents, scheduler, rechecks and traffic.\nThe fields cannot be compared");
 }
 
 }  // namespace
