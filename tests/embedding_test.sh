@@ -40,9 +40,9 @@ prints embedding/own_mover '3 arrived, after [0-9]+ searches on worker threads'
 prints detour/detour_paths \
   'Accepted; The path is invalid at tick 120; points\[[0-9]\]: the leg from .* is blocked at .*; Accepted; Arrived'
 
-# Without CMake, and so with the system's own standard library.
+# Every object of the library is linked, so that none may need a newer standard library.
 g++ -std=c++20 -ffp-contract=off -Iinstalled/include -Iinstalled/include/foothold/internal \
-  "$root/tests/released/walk.cc" installed/lib/libfoothold.a -o released
+  "$root/tests/released/walk.cc" -Wl,--whole-archive installed/lib/libfoothold.a -Wl,--no-whole-archive -o released
 prints ./released 'Arrived after 18\.[5-9] m'
 
 mkdir source
