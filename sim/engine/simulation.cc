@@ -191,7 +191,7 @@ void Simulation::UpdateHash() {
 }
 
 void Simulation::HashParts(const HasherFor& part) const {
-  Archive archive(part);
+  Archive archive(part, "physics");
   SaveInto(archive, *this);
 }
 

@@ -50,11 +50,12 @@ class Archive {
   explicit Archive(std::string_view bytes) : restoring_(true), unread_(bytes) {}
   // For hashing, which allocates nothing. `hasher` must outlive the archive.
   explicit Archive(Hasher& hasher) : hasher_(&hasher) {}
-  // For hashing each subsystem apart. The first call must be Subsystem().
-  explicit Archive(const HasherFor& hasher_for) : hasher_for_(&hasher_for) {}
+  // For hashing each subsystem apart. Fields belong to `first` until Subsystem() names another.
+  Archive(const HasherFor& hasher_for, std::string_view first)
+      : hasher_for_(&hasher_for), hasher_(&hasher_for(first)) {}
 
   bool restoring() const { return restoring_; }
-  bool hashing() const { return hasher_ != nullptr || hasher_for_ != nullptr; }
+  bool hashing() const { return hasher_ != nullptr; }
   // False once restoring has failed. Later fields are then left as they were.
   bool ok() const { return status_.ok(); }
 
@@ -64,13 +65,11 @@ class Archive {
   // A 64-bit integer is taken for a count or a tick, and a restore refuses one whose magnitude is
   // kLargestCount or more. Sums of such numbers over all agents therefore cannot overflow.
   template <typename T>
-  Archive& Field(std::string_view name, T& value) {
+  [[gnu::always_inline]] Archive& Field(std::string_view name, T& value) {
     if (hashing()) {
       Hash(value);
     } else {
-      path_.push_back({name});
-      Transfer(value);
-      path_.pop_back();
+      TransferField(name, value);
     }
     return *this;
   }
@@ -166,6 +165,14 @@ class Archive {
     } else {
       hasher_->Add(value);
     }
+  }
+
+  // A run hashes on every tick. Keeping this apart leaves Field() small enough to inline.
+  template <typename T>
+  [[gnu::noinline]] void TransferField(std::string_view name, T& value) {
+    path_.push_back({name});
+    Transfer(value);
+    path_.pop_back();
   }
 
   void Fail(std::string_view complaint);
