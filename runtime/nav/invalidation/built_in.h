@@ -1,4 +1,4 @@
-// The built-in strategies. Each is defined in a file named after it, and listed in registry.cc.
+// The built-in strategies. Each is listed in registry.cc.
 #ifndef FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
 #define FOOTHOLD_RUNTIME_NAV_INVALIDATION_BUILT_IN_H_
 

@@ -31,10 +31,20 @@ class MeteredStrategy : public PathObserver {
   void Watch(StrategyCallObserver& observer) { observer_ = &observer; }
 
   // The flags are valid until the next call of Detect().
-  const Flags& Detect(const Observation& observation);
-  void OnApplied(AgentId agent, const Path& path) override;
-  void OnDropped(AgentId agent) override;
-  void OnStopped(AgentId agent) override;
+  const Flags& Detect(const Observation& observation) {
+    const Flags* flags = nullptr;
+    Meter([&] { flags = &strategy_->Detect(observation); });
+    return *flags;
+  }
+  void OnApplied(AgentId agent, const Path& path) override {
+    Meter([&] { strategy_->OnApplied(agent, path); });
+  }
+  void OnDropped(AgentId agent) override {
+    Meter([&] { strategy_->OnDropped(agent); });
+  }
+  void OnStopped(AgentId agent) override {
+    Meter([&] { strategy_->OnStopped(agent); });
+  }
 
   const Strategy& strategy() const { return *strategy_; }
   void Persist(Archive& archive, std::span<const Journey> journeys) {
@@ -43,7 +53,14 @@ class MeteredStrategy : public PathObserver {
 
  private:
   template <typename Call>
-  void Meter(const Call& call);
+  void Meter(const Call& call) {
+    OperationCounts swept;
+    const NavMap::ChargeScope scope(map_, swept);
+    if (observer_ != nullptr) observer_->OnCall();
+    call();
+    if (observer_ != nullptr) observer_->OnReturn();
+    strategy_->Settle(swept);
+  }
 
   const NavMap& map_;
   std::unique_ptr<Strategy> strategy_;

@@ -1,11 +1,10 @@
-#include "runtime/nav/search/dstar_lite.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
-#include "runtime/nav/search/fallback_search.h"
+#include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/built_in.h"
 #include "runtime/nav/search/goal_tree.h"
 
 namespace foothold::nav {

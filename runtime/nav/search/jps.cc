@@ -1,8 +1,6 @@
 // Of equally short routes, only the one that goes diagonally first is followed, and only nodes
 // where such a route may turn are queued. A node where the ground stops being uniform is queued
 // too. If it comes up before the goal, a better route may lead through it, and A* takes over.
-#include "runtime/nav/search/jps.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -11,8 +9,9 @@
 #include <vector>
 
 #include "runtime/nav/map/plane.h"
+#include "runtime/nav/search/astar.h"
 #include "runtime/nav/search/bucket_list.h"
-#include "runtime/nav/search/fallback_search.h"
+#include "runtime/nav/search/built_in.h"
 #include "runtime/nav/search/lattice.h"
 #include "runtime/nav/search/numbering.h"
 

@@ -1,8 +1,6 @@
 // A state of the search is a way into a region, with one point at which it is taken to be crossed.
 // The funnel then tightens each stretch of portals. It stops at a change of floor or cost, where a
 // shorter line might be blocked or costlier.
-#include "runtime/nav/search/navmesh.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,6 +12,7 @@
 #include <vector>
 
 #include "runtime/nav/search/bucket_list.h"
+#include "runtime/nav/search/built_in.h"
 #include "runtime/nav/search/chunk_mesh.h"
 #include "runtime/nav/search/funnel.h"
 #include "runtime/nav/search/numbering.h"

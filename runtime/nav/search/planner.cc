@@ -7,9 +7,7 @@
 
 #include "runtime/core/spelling.h"
 #include "runtime/nav/search/astar.h"
-#include "runtime/nav/search/dstar_lite.h"
-#include "runtime/nav/search/jps.h"
-#include "runtime/nav/search/navmesh.h"
+#include "runtime/nav/search/built_in.h"
 
 namespace foothold::nav {
 namespace {

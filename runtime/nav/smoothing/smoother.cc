@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "foothold/core/hash.h"
-#include "runtime/nav/turn_angle.h"
 
 namespace foothold::nav {
 namespace {

@@ -3,15 +3,24 @@
 #define FOOTHOLD_RUNTIME_NAV_SMOOTHING_SMOOTHER_H_
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "foothold/core/archive.h"
+#include "foothold/core/math.h"
+#include "foothold/core/vec.h"
 #include "foothold/nav/path.h"
 #include "foothold/nav/sweeper.h"
 
 namespace foothold::nav {
+
+// In radians, from 0 to pi, whether the turn is to the left or the right. The directions need not
+// have unit length.
+inline double TurnAngle(Vec2 before, Vec2 after) {
+  return std::abs(Atan2(Cross(before, after), Dot(before, after)));
+}
 
 // A route's real cost: length, terrain, slope and turning. nullopt if a leg is not clear.
 std::optional<double> RouteCost(const NavMap& map, ProfileId profile, const Route& route,

@@ -6,7 +6,7 @@
 #include "foothold/core/math.h"
 #include "foothold/nav/roster.h"
 #include "runtime/nav/search/endpoints.h"
-#include "runtime/nav/turn_angle.h"
+#include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::sim {
 

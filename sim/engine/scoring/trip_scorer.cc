@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "runtime/nav/turn_angle.h"
+#include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::sim {
 namespace {

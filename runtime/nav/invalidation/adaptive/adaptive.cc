@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "runtime/core/sorting.h"
-#include "runtime/nav/invalidation/adaptive/dijkstra_field.h"
 #include "runtime/nav/invalidation/adaptive/opening.h"
 #include "runtime/nav/invalidation/built_in.h"
 #include "runtime/nav/invalidation/corridor.h"
-#include "runtime/nav/turn_angle.h"
+#include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::nav {
 namespace {

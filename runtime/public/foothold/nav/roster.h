@@ -10,7 +10,7 @@
 #include "foothold/nav/agent.h"
 #include "foothold/nav/event.h"
 #include "foothold/nav/path.h"
-#include "foothold/nav/snag.h"
+#include "foothold/nav/surveyor.h"
 
 namespace foothold::nav {
 

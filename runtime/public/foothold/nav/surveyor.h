@@ -5,11 +5,25 @@
 #include <span>
 #include <vector>
 
+#include "foothold/core/archive.h"
+#include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/map_editor.h"
-#include "foothold/nav/snag.h"
+#include "foothold/nav/profile.h"
 
 namespace foothold::nav {
+
+// A place where the world stopped a body that the map would have let pass. The map does not know
+// where in a cell a shape stands, so it can see a stair or a drop that is not there.
+struct Snag {
+  ProfileId profile = 0;
+  Vec3 feet;
+  Vec2 heading;  // Unit.
+
+  void Persist(Archive& archive) {
+    archive.Field("profile", profile).Field("feet", feet).Field("heading", heading);
+  }
+};
 
 // A shape counts in a cell when it reaches more than 1 mm into the cell. It then fills the whole
 // cell, from its lowest to its highest point there. A gap too low for every profile is solid.

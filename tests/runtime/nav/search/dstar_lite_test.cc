@@ -1,10 +1,9 @@
-#include "runtime/nav/search/dstar_lite.h"
-
 #include <gtest/gtest.h>
 
 #include <memory>
 
 #include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/built_in.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 
 namespace foothold::nav {

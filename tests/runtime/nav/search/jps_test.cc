@@ -1,5 +1,3 @@
-#include "runtime/nav/search/jps.h"
-
 #include <gtest/gtest.h>
 
 #include <memory>
@@ -7,6 +5,7 @@
 
 #include "runtime/nav/map/plane.h"
 #include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/built_in.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 
 namespace foothold::nav {

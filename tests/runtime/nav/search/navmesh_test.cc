@@ -1,5 +1,3 @@
-#include "runtime/nav/search/navmesh.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/built_in.h"
 #include "runtime/nav/search/chunk_mesh.h"
 #include "runtime/nav/smoothing/smoother.h"
 #include "tests/runtime/nav/search/proving_ground.h"

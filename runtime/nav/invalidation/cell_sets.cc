@@ -1,3 +1,4 @@
+// The strategies that record a set of cells for each path: cell and centerline.
 #include <memory>
 
 #include "foothold/nav/tile_index.h"
@@ -5,6 +6,20 @@
 
 namespace foothold::nav {
 namespace {
+
+class FootprintCells : public CellSetStrategy {
+ public:
+  explicit FootprintCells(const NavMap& map) : CellSetStrategy(map) {}
+
+  void OnApplied(AgentId agent, const Path& path) override {
+    const double radius = map().profile(path.profile()).footprint();
+    Count(Operation::kFootprint, path.segments().size());
+    for (const Path::Segment& segment : path.segments()) {
+      ForEachCellUnder(map().grid(), segment.leg, radius,
+                       [&](Cell cell) { RecordCell(agent, cell); });
+    }
+  }
+};
 
 // Ignores the body's width on purpose: it is the control that shows what that costs.
 class Centerline : public CellSetStrategy {
@@ -23,6 +38,15 @@ class Centerline : public CellSetStrategy {
 };
 
 }  // namespace
+
+StrategyInfo CellStrategy() {
+  return {.name = "cell",
+          .flags_when = "a cell under its footprint changed",
+          .sound = true,
+          .make = [](const StrategyContext& context) {
+            return std::make_unique<FootprintCells>(context.map);
+          }};
+}
 
 StrategyInfo CenterlineStrategy() {
   return {.name = "centerline",
