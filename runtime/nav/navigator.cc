@@ -28,7 +28,6 @@ Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Setti
       roster_(map),
       scheduler_(map, settings_.budget, *planner_, &operations_),
       rechecks_(map, operations_),
-      failures_(map, world, roster_, operations_),
       acceptor_(map, world, settings_, roster_, scheduler_, operations_),
       pursuit_(map, settings_, roster_, scheduler_, acceptor_),
       follower_(map, world, settings_, roster_),
@@ -193,7 +192,7 @@ const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
   now_ = now;
   roster_.ClearSnags();
   PlaceStandIns();
-  failures_.Hear(changes);
+  acceptor_.OnCommit(changes);
   return strategy_.Detect({now, changes, roster_.journeys()});
 }
 
@@ -266,7 +265,7 @@ void Navigator::PlanFor(AgentId id) {
     return penalty.map_version != map_.version() && now_ >= penalty.retry_at;
   });
   if (agent.intent == Intent::kChase) pursuit_.Update(id, now_);
-  if (failures_.Reconsider(id)) RequestPath(id, now_, /*danger=*/false);
+  if (acceptor_.ClearOutdatedFailure(id)) RequestPath(id, now_, /*danger=*/false);
 }
 
 void Navigator::Move() {
@@ -388,7 +387,7 @@ void Navigator::Persist(Archive& archive) {
   if (traffic_) archive.Subsystem("traffic").Field("traffic", *traffic_);
   if (!archive.hashing()) strategy_.Persist(archive, roster_.journeys());
   // The counts come last, because restoring runs the searches that were in flight again.
-  archive.Unhashed("failures", failures_).Unhashed("operations", operations_);
+  archive.Unhashed("operations", operations_);
 }
 
 }  // namespace foothold::nav

@@ -27,6 +27,11 @@ std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
 
 }  // namespace
 
+void JobMaker::OnCommit(std::span<const CellChange> changes) {
+  if (changes.empty()) return;
+  for (Reachability& reachability : reachability_) reachability.Hear(changes);
+}
+
 void JobMaker::Fill(Job& job) {
   const AgentId id = job.query.agent;
   const Agent& agent = roster_[id];
@@ -69,6 +74,23 @@ bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
   return sweep.clear() && !sweep.starts_overlapping &&
          *sweeper_.Price(map_, agent.profile, line) <=
              map_.least_cost(agent.profile) * line.length() * kRounding;
+}
+
+Leg JobMaker::StraightLine(AgentId id) {
+  const Agent& agent = roster_[id];
+  const std::optional<Vec3> end =
+      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  return {agent.origin(), end.value_or(agent.goal)};
+}
+
+bool JobMaker::HasRoute(AgentId id) {
+  const ProfileId profile = roster_[id].profile;
+  const Leg line = StraightLine(id);
+  if (sweeper_.Probe(map_, profile, line).clear()) return true;
+  const std::optional<Exit> exit = FindExit(map_, profile, line.to, 0, sweeper_);
+  if (!exit) return false;
+  const std::optional<Location> entry = FindEntry(map_, world_, profile, line.from, sweeper_);
+  return entry && reachability_[profile].Connects(*entry, exit->node);
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {

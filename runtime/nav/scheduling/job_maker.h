@@ -4,11 +4,15 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "foothold/geometry/collision_world.h"
+#include "foothold/nav/map_editor.h"
 #include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
 #include "runtime/nav/scheduling/scheduler.h"
+#include "runtime/nav/search/reachability.h"
 
 namespace foothold::nav {
 
@@ -17,7 +21,13 @@ class JobMaker {
   // All must outlive it.
   JobMaker(const NavMap& map, const CollisionWorld& world, const Settings& settings,
            const Roster& roster, OperationCounts& account)
-      : map_(map), world_(world), settings_(settings), roster_(roster), sweeper_(account) {}
+      : map_(map), world_(world), settings_(settings), roster_(roster), sweeper_(account) {
+    for (ProfileId profile = 0; profile < map.profiles().size(); ++profile)
+      reachability_.emplace_back(map, profile, &account);
+  }
+
+  // Must be called with the changes of every commit.
+  void OnCommit(std::span<const CellChange> changes);
 
   // Sets all but the stamp, the agent and the snapshot.
   void Fill(Job& job);
@@ -25,12 +35,22 @@ class JobMaker {
   // Whether the line from the agent to `goal` is clear, and as cheap as any route could be.
   bool IsStraightBest(AgentId id, const Vec3& goal);
 
-  // Cells of broken paths that it has checked.
+  // The line from the agent to its goal, or to a place near the goal where the footprint fits.
+  Leg StraightLine(AgentId id);
+  // Whether a job for the agent would find a route. Runs no search.
+  bool HasRoute(AgentId id);
+  // The first hazard on `path` past the distance `begin`.
+  std::optional<Hazard> HazardAfter(const Path& path, double begin);
+
+  // The cells that HazardAfter() has checked.
   int64_t checked_cells() const { return checked_cells_; }
-  void Persist(Archive& archive) { archive.Field("checked_cells", checked_cells_); }
+
+  // The map must be restored first.
+  void Persist(Archive& archive) {
+    archive.Field("checked_cells", checked_cells_).Each("reachability", reachability_);
+  }
 
  private:
-  std::optional<Hazard> HazardAfter(const Path& path, double begin);
   // A search from before the first hazard on the agent's path to after the last, if there is one.
   bool FillRepair(Job& job);
 
@@ -39,6 +59,7 @@ class JobMaker {
   const Settings& settings_;
   const Roster& roster_;
   Sweeper sweeper_;
+  std::vector<Reachability> reachability_;  // By profile.
   int64_t checked_cells_ = 0;
 };
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "runtime/nav/following/guard.h"
-#include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
 namespace {
@@ -18,6 +17,23 @@ constexpr double kLeastGain = 0.01;
 void PathAcceptor::Run(Tick now) {
   now_ = now;
   scheduler_.Run(now, roster_.ids(), *this);
+}
+
+bool PathAcceptor::ClearOutdatedFailure(AgentId id) {
+  constexpr double kNoticeableMove = 0.01;
+  const Agent& agent = roster_[id];
+  const Failure* failure = agent.path.failure();
+  if (failure == nullptr) return false;
+  if (failure->map_version == map_.version() && failure->goal_generation == agent.goal_generation &&
+      Distance(failure->feet, agent.origin()) < kNoticeableMove) {
+    return false;
+  }
+  if (job_maker_.HasRoute(id)) {
+    roster_.DropPath(id);
+    return true;
+  }
+  roster_.FailPath(id, {map_.version(), agent.origin(), agent.goal_generation, failure->reason});
+  return false;
 }
 
 bool PathAcceptor::CanJoin(AgentId id, const Route& route) {
@@ -135,15 +151,13 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
 DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
   const AgentId id = job.query.agent;
   // A straight line can pass where no centre of a cell lies.
-  const Agent& agent = roster_[id];
-  const std::optional<Vec3> end =
-      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
-  route_ = {{agent.origin()}, {end.value_or(agent.goal)}};
+  const Leg line = job_maker_.StraightLine(id);
+  route_ = {{line.from}, {line.to}};
   if (const DeliveryResult offer = OfferRoute(id, job.stamp); offer != DeliveryResult::kRefused)
     return offer;
   // The old path may still do, unless the world bars what the map allows.
   const auto& [path, progress] = roster_.journey(id);
-  if (CostOfOldPath(id) && !(agent.path.broken() && GuardStop(id, *path, progress))) {
+  if (CostOfOldPath(id) && !(roster_[id].path.broken() && GuardStop(id, *path, progress))) {
     roster_.ConfirmPath(id);
     return DeliveryResult::kNotNeeded;
   }
@@ -226,9 +240,7 @@ void PathAcceptor::JoinFromFeet(const Agent& agent) {
 std::optional<double> PathAcceptor::CostOfOldPath(AgentId id) {
   const auto& [path, progress] = roster_.journey(id);
   if (!path || path->stamp().goal_generation != roster_[id].goal_generation) return std::nullopt;
-  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_);
-  checked_cells_ += verdict.cells;
-  if (verdict.hazard) return std::nullopt;
+  if (job_maker_.HazardAfter(*path, progress)) return std::nullopt;
   return RouteCost(map_, path->profile(), path->Between(progress, kInfinity), sweeper_);
 }
 
@@ -244,8 +256,7 @@ bool PathAcceptor::HasGrownCostlier(const Path& path, const NavMap& before) cons
 
 void PathAcceptor::Persist(Archive& archive) {
   archive.Field("last_request", last_request_).Unhashed("smoother", smoother_);
-  archive.Unhashed("guard_stops", guard_stops_).Unhashed("checked_cells", checked_cells_);
-  archive.Unhashed("job_maker", job_maker_);
+  archive.Unhashed("guard_stops", guard_stops_).Unhashed("job_maker", job_maker_);
 }
 
 }  // namespace foothold::nav

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/roster.h"
@@ -32,6 +33,10 @@ class PathAcceptor : private Scheduler::Client {
 
   // Runs the scheduler for one tick, and applies what it delivers.
   void Run(Tick now);
+  // Must be called with the changes of every commit.
+  void OnCommit(std::span<const CellChange> changes) { job_maker_.OnCommit(changes); }
+  // Clears the agent's "no path", and returns true, if a search might now succeed.
+  bool ClearOutdatedFailure(AgentId id);
 
   bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
   // Whether the agent could step onto `route` and follow it to its end, as the map is now.
@@ -47,7 +52,7 @@ class PathAcceptor : private Scheduler::Client {
   bool SeeksWayRoundQueue(AgentId id) const;
 
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.
-  int64_t checked_cells() const { return checked_cells_ + job_maker_.checked_cells(); }
+  int64_t checked_cells() const { return job_maker_.checked_cells(); }
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
   // Of paths that were not applied because their first steps were blocked.
   int64_t guard_stops() const { return guard_stops_; }
@@ -89,7 +94,6 @@ class PathAcceptor : private Scheduler::Client {
   Tick now_ = 0;
   uint64_t last_request_ = 0;
   int64_t guard_stops_ = 0;
-  int64_t checked_cells_ = 0;
 };
 
 }  // namespace foothold::nav

@@ -27,7 +27,6 @@
 #include "runtime/nav/following/follower.h"
 #include "runtime/nav/following/link_queue.h"
 #include "runtime/nav/invalidation/metered_strategy.h"
-#include "runtime/nav/scheduling/failure_cache.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/scheduling/pursuit.h"
 #include "runtime/nav/scheduling/recheck_queue.h"
@@ -156,7 +155,6 @@ class Navigator {
   Roster roster_;
   Scheduler scheduler_;
   RecheckQueue rechecks_;
-  FailureCache failures_;
   PathAcceptor acceptor_;
   Pursuit pursuit_;
   Follower follower_;
