@@ -4,8 +4,26 @@
 
 namespace foothold::sim {
 
+RemoteView::RemoteView(const v1::Client& spec, const nav::NavMap& map, const CollisionWorld& world,
+                       const nav::Settings& settings, const nav::Roster& authority)
+    : spec_(spec),
+      authority_(authority),
+      settings_(settings),
+      predicted_(map),
+      follower_(map, world, settings_, predicted_) {
+  settings_.solid_agents = false;
+  for (nav::AgentId id = 0; id < authority.size(); ++id)
+    predicted_.Put(authority[id], authority.journey(id));
+}
+
+void RemoteView::Predict(nav::AgentId id) {
+  if (!predicted_[id].self_driven()) return;
+  follower_.Advance(id);
+  if (predicted_[id].travelling() && predicted_.IsAtGoal(id)) predicted_.DropPath(id);
+}
+
 void RemoteView::Update(Tick now) {
-  client_.Advance();
+  for (nav::AgentId id = 0; id < predicted_.size(); ++id) Predict(id);
   if (now % spec_.update_every_ticks() == 0) {
     Message& message = in_flight_.emplace_back(Message{now});
     for (nav::AgentId id = 0; id < authority_.size(); ++id)
@@ -17,9 +35,11 @@ void RemoteView::Update(Tick now) {
   const Message& message = in_flight_.front();
   FOOTHOLD_CHECK(now - message.sent_at == spec_.latency_ticks(), "an update arrives on time");
   for (nav::AgentId id = 0; id < authority_.size(); ++id) {
-    const double error =
-        client_.Correct(id, message.agents.at(id), message.journeys.at(id), now - message.sent_at);
+    const Vec3 before = predicted_[id].body.feet;
+    predicted_.Put(message.agents.at(id), message.journeys.at(id));
+    for (Tick tick = message.sent_at; tick < now; ++tick) Predict(id);
     if (!message.agents[id].travelling()) continue;
+    const double error = Distance(before, predicted_[id].body.feet);
     ++corrections_;
     total_error_ += error;
     max_error_ = std::max(max_error_, error);
@@ -27,10 +47,15 @@ void RemoteView::Update(Tick now) {
   in_flight_.erase(in_flight_.begin());
 }
 
+void RemoteView::Report(reports::MetricValues& metrics) const {
+  metrics.SetRatio("mean_correction", total_error_, corrections_);
+  metrics.Set("max_correction", max_error_);
+}
+
 void RemoteView::Persist(Archive& archive) {
-  archive.Field("client", client_)
-      .Field("in_flight", in_flight_)
-      .Field("corrections", corrections_);
+  archive.Field("predicted", predicted_);
+  predicted_.PersistRemoved(archive);
+  archive.Field("in_flight", in_flight_).Field("corrections", corrections_);
   archive.Field("total_error", total_error_).Field("max_error", max_error_);
   for (const auto& [sent_at, agents, journeys] : in_flight_) {
     bool sound =

@@ -5,25 +5,24 @@
 #include <cstdint>
 #include <vector>
 
-#include "runtime/nav/following/predicting_client.h"
+#include "reports/model/records.h"
+#include "runtime/nav/following/follower.h"
 #include "scenarios/scenario.h"
 
 namespace foothold::sim {
 
+// Predicts with the authority's own Follower, on copies of the agents. It never plans, and treats
+// agents as ghosts.
 class RemoteView {
  public:
   // All but `settings` must outlive the view.
   RemoteView(const v1::Client& spec, const nav::NavMap& map, const CollisionWorld& world,
-             const nav::Settings& settings, const nav::Roster& authority)
-      : spec_(spec), authority_(authority), client_(map, world, settings, authority) {}
+             const nav::Settings& settings, const nav::Roster& authority);
 
   // Once a tick, after the agents have moved.
   void Update(Tick now);
 
-  // Over the updates of agents that had a goal.
-  int64_t corrections() const { return corrections_; }
-  double total_error() const { return total_error_; }
-  double max_error() const { return max_error_; }
+  void Report(reports::MetricValues& metrics) const;
 
   void Persist(Archive& archive);
 
@@ -38,11 +37,16 @@ class RemoteView {
     }
   };
 
+  // Moves the agent's copy on by one tick.
+  void Predict(nav::AgentId id);
+
   const v1::Client& spec_;
   const nav::Roster& authority_;
-  nav::PredictingClient client_;
+  nav::Settings settings_;
+  nav::Roster predicted_;
+  nav::Follower follower_;
   std::vector<Message> in_flight_;  // The oldest first.
-  int64_t corrections_ = 0;
+  int64_t corrections_ = 0;         // Updates of agents that were travelling.
   double total_error_ = 0;
   double max_error_ = 0;
 };

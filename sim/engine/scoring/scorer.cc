@@ -100,10 +100,7 @@ void Scorer::Report(reports::RunResult& result) const {
   ReportScore(metrics);
   metrics.Set("stale_results_applied", oracle_.stale_paths());
   metrics.SetRatio("mean_regret", regret_.total(), regret_.samples());
-  if (remote_) {
-    metrics.SetRatio("mean_correction", remote_->total_error(), remote_->corrections());
-    metrics.Set("max_correction", remote_->max_error());
-  }
+  if (remote_) remote_->Report(metrics);
   ReportStrategy(oracle_.score(0), navigator_.strategy().work(), metrics);
   for (size_t i = 0; i < shadows_.size(); ++i) {
     ReportStrategy(oracle_.score(i + 1), shadows_[i].strategy.strategy().work(),
