@@ -28,16 +28,6 @@ constexpr double kMostFactor = 1.5;
 class StageTimer : public sim::TickWatcher, public sim::CpuTimer {
   void OnWorldUpdated() override { Start(); }
   void OnPlanned() override { Stop(); }
-
-  void OnDetected(std::span<const nav::CellChange> /*changes*/,
-                  const nav::Flags& /*flags*/) override {}
-  void OnApplied(nav::AgentId /*agent*/, const nav::Path& /*path*/) override {}
-  void OnDropped(nav::AgentId /*agent*/) override {}
-  void OnBegun(const nav::Job& /*job*/) override {}
-  void OnFinished(const nav::Job& /*job*/, nav::JobOutcome /*outcome*/,
-                  int64_t /*expansions*/) override {}
-  void OnDelivered(const nav::Job& /*job*/, nav::DeliveryResult /*delivery*/) override {}
-  void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
 };
 
 struct Measurement {

@@ -69,7 +69,6 @@ Auditor::Auditor(Simulation& simulation)
       panel_(std::make_unique<Panel>(run_)) {
   FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
   simulation.Watch(*panel_);
-  simulation.WatchClimbers(*panel_);
 }
 
 Auditor::~Auditor() = default;

@@ -22,7 +22,7 @@ struct AuditedRun {
   Tick now = 0;  // The tick that is being run, or has just been.
 };
 
-class Inspector : public TickWatcher, public ClimbWatcher {
+class Inspector : public TickWatcher {
  public:
   // `run` must outlive the inspector.
   explicit Inspector(AuditedRun& run) : run_(run) {}
@@ -32,21 +32,6 @@ class Inspector : public TickWatcher, public ClimbWatcher {
   virtual void Conclude() {}
   // False while it waits to see something happen.
   virtual bool satisfied() const { return true; }
-
-  void OnApplied(nav::AgentId /*agent*/, const nav::Path& /*path*/) override {}
-  void OnDropped(nav::AgentId /*agent*/) override {}
-  void OnBegun(const nav::Job& /*job*/) override {}
-  void OnFinished(const nav::Job& /*job*/, nav::JobOutcome /*outcome*/,
-                  int64_t /*expansions*/) override {}
-  void OnDelivered(const nav::Job& /*job*/, nav::DeliveryResult /*delivery*/) override {}
-  void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) override {}
-  void OnDetected(std::span<const nav::CellChange> /*changes*/,
-                  const nav::Flags& /*flags*/) override {}
-  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
-  void OnCall(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/) override {}
-  void OnAnswer(nav::AgentId /*agent*/, const v1::Script::Step* /*step*/,
-                std::string_view /*refusal*/) override {}
-  void OnEvent(nav::AgentId /*agent*/, const climbing::Event& /*event*/) override {}
 
  protected:
   void Fail(Invariant invariant, std::string detail);

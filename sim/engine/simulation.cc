@@ -140,12 +140,11 @@ void Simulation::Step() {
 void Simulation::Watch(TickWatcher& watcher) {
   FOOTHOLD_CHECK(watcher_ == nullptr, "a run has one watcher");
   watcher_ = &watcher;
+  climbers_->Watch(watcher);
   world_->navigation().WatchPaths(watcher);
   world_->navigation().WatchSearches(watcher);
   if (oracle_) oracle_->Watch(watcher);
 }
-
-void Simulation::WatchClimbers(ClimbWatcher& watcher) { climbers_->Watch(watcher); }
 
 void Simulation::WatchStrategy(nav::StrategyCallObserver& observer) {
   world_->navigation().WatchStrategy(observer);

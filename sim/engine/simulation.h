@@ -13,7 +13,6 @@
 #include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/scoring/scorer.h"
@@ -55,7 +54,6 @@ class Simulation : private nav::StepObserver {
   void Step();
   // Each takes one watcher, which must outlive the last Step().
   void Watch(TickWatcher& watcher);
-  void WatchClimbers(ClimbWatcher& watcher);
   void WatchStrategy(nav::StrategyCallObserver& observer);
 
   // As it was given, and as the contender has changed it. They differ only in `navigation` and

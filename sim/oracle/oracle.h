@@ -35,7 +35,7 @@ class EpisodeObserver {
   virtual ~EpisodeObserver() = default;
 
   // `met`: the agent, or its guard, came to the hazard.
-  virtual void OnEpisodeEnded(nav::AgentId agent, bool met) = 0;
+  virtual void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) {}
 };
 
 // It watches, and changes nothing. On each tick: Update(), Score() for each judge, and

@@ -55,10 +55,10 @@ class SearchObserver {
  public:
   virtual ~SearchObserver() = default;
 
-  virtual void OnBegun(const Job& job) = 0;
+  virtual void OnBegun(const Job& /*job*/) {}
   // Just before and just after its result is delivered.
-  virtual void OnFinished(const Job& job, JobOutcome outcome, int64_t expansions) = 0;
-  virtual void OnDelivered(const Job& job, DeliveryResult delivery) = 0;
+  virtual void OnFinished(const Job& /*job*/, JobOutcome /*outcome*/, int64_t /*expansions*/) {}
+  virtual void OnDelivered(const Job& /*job*/, DeliveryResult /*delivery*/) {}
 };
 
 // Where an agent's requests stand.

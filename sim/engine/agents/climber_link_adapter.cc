@@ -58,12 +58,12 @@ climbing::Context ClimberLinkAdapter::ContextOf(nav::AgentId id, Tick now) {
 }
 
 void ClimberLinkAdapter::OnAttempt(nav::AgentId id) {
-  if (ClimbWatcher* watcher = climbers_->watcher()) watcher->OnCall(id, nullptr);
+  if (TickWatcher* watcher = climbers_->watcher()) watcher->OnCall(id, nullptr);
 }
 
 void ClimberLinkAdapter::OnAnswer(nav::AgentId id, const climbing::Answer& answer) {
   if (!answer.ok()) climbers_->CountLinkRefusal(answer.code);
-  if (ClimbWatcher* watcher = climbers_->watcher()) watcher->OnAnswer(id, nullptr, answer.code);
+  if (TickWatcher* watcher = climbers_->watcher()) watcher->OnAnswer(id, nullptr, answer.code);
 }
 
 void ClimberLinkAdapter::Animate(nav::AgentId id, const climbing::Context& context) {

@@ -13,9 +13,9 @@
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climb_tally.h"
-#include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/agents/climber.h"
 #include "sim/engine/agents/world_with_agents.h"
+#include "sim/engine/tick_watcher.h"
 #include "sim/engine/world/anchor_graph_set.h"
 #include "sim/engine/world/world.h"
 
@@ -26,8 +26,8 @@ class Climbers {
   // All must outlive it.
   Climbers(const scenarios::Scenario& scenario, World& world, const AnchorGraphSet& graph_set);
 
-  void Watch(ClimbWatcher& watcher) { watcher_ = &watcher; }
-  ClimbWatcher* watcher() const { return watcher_; }
+  void Watch(TickWatcher& watcher) { watcher_ = &watcher; }
+  TickWatcher* watcher() const { return watcher_; }
   // Switches capture on in every runtime, and in those still to be made. That changes no hash.
   void CaptureAll();
 
@@ -105,7 +105,7 @@ class Climbers {
   std::map<nav::AgentId, Record> records_;
   ClimbTally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
   WorldWithAgents with_agents_;
-  ClimbWatcher* watcher_ = nullptr;
+  TickWatcher* watcher_ = nullptr;
   bool captures_ = false;
 };
 

@@ -10,14 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/simulation.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 
-class AgentObserver : public TickWatcher, public ClimbWatcher {
+class AgentObserver : public TickWatcher {
  public:
   // `simulation` must have an oracle. The caller must forward the simulation's watcher calls to the
   // observer.
@@ -45,7 +44,6 @@ class AgentObserver : public TickWatcher, public ClimbWatcher {
   void OnDropped(nav::AgentId agent) override;
   void OnStopped(nav::AgentId agent) override;
   void OnEpisodeEnded(nav::AgentId agent, bool met) override;
-  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
   void OnCall(nav::AgentId agent, const v1::Script::Step* step) override;
   void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
                 std::string_view refusal) override;

@@ -45,7 +45,6 @@ Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
   AgentObserver observer(simulation, id);
   simulation.Watch(observer);
-  simulation.WatchClimbers(observer);
   FOOTHOLD_RETURN_IF_ERROR(WatchUntil(rerun, observer, trace.end.ticks(), progress));
   return AgentHistory{agent, observer.TakeHappenings()};
 }

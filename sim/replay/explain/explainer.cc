@@ -118,7 +118,6 @@ Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agent
   for (const nav::AgentId id : agents)
     subjects_.try_emplace(id, Subject{.observer = {simulation, id}});
   simulation.Watch(*this);
-  simulation.WatchClimbers(*this);
 }
 
 void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {

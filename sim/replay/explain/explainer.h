@@ -24,7 +24,7 @@ Result<nav::AgentId> FindAgent(const Simulation& simulation, const std::string& 
 
 // An explanation says how its episode ends, so the explainer holds it back until the episode has
 // ended.
-class Explainer final : private TickWatcher, private ClimbWatcher {
+class Explainer final : private TickWatcher {
  public:
   // Begins to watch `simulation`, which must have an oracle, and must not be stepped once the
   // explainer is gone.
@@ -91,17 +91,17 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
     Tell(agent, &TickWatcher::OnEpisodeEnded, agent, met);
   }
   void OnRuntimeReplaced(nav::AgentId agent) override {
-    Tell(agent, &ClimbWatcher::OnRuntimeReplaced, agent);
+    Tell(agent, &TickWatcher::OnRuntimeReplaced, agent);
   }
   void OnCall(nav::AgentId agent, const v1::Script::Step* step) override {
-    Tell(agent, &ClimbWatcher::OnCall, agent, step);
+    Tell(agent, &TickWatcher::OnCall, agent, step);
   }
   void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
                 std::string_view refusal) override {
-    Tell(agent, &ClimbWatcher::OnAnswer, agent, step, refusal);
+    Tell(agent, &TickWatcher::OnAnswer, agent, step, refusal);
   }
   void OnEvent(nav::AgentId agent, const climbing::Event& event) override {
-    Tell(agent, &ClimbWatcher::OnEvent, agent, event);
+    Tell(agent, &TickWatcher::OnEvent, agent, event);
   }
 
   const Simulation& simulation_;
