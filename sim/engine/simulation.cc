@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "sim/engine/agents/climber_link_adapter.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
 
@@ -79,10 +78,10 @@ Status Simulation::Bind(const std::string& strategy) {
   FOOTHOLD_ASSIGN_OR_RETURN(const nav::StrategyInfo driver, strategies.Find(strategy));
   FOOTHOLD_ASSIGN_OR_RETURN(world_, World::Create(task_, scenario_, options_.seed));
   FOOTHOLD_RETURN_IF_ERROR(graph_set_.emplace(scenario_, world_->physics()).Bind());
+  climbers_.emplace(scenario_, *world_, *graph_set_);
   FOOTHOLD_RETURN_IF_ERROR(BindNavigation(driver));
   const nav::NavMap& map = world_->map();
   const nav::Roster& roster = navigator().roster();
-  climbers_.emplace(scenario_, *world_, *graph_set_);
   FOOTHOLD_RETURN_IF_ERROR(
       scenario_agents_.emplace(scenario_, options_.seed, *world_, *climbers_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
@@ -113,13 +112,12 @@ Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
     made = strategy.error();
     return nullptr;
   };
-  link_adapter_ = std::make_unique<ClimberLinkAdapter>(scenario_, *world_, *graph_set_, climbers_);
   const Status begun = world_->Begin({.settings = ToSettings(scenario_.spec),
                                       .custom_strategy = guarded,
                                       .planner = scenario_.spec.navigation().planner(),
                                       .planner_settings = ToPlannerSettings(scenario_.spec),
                                       .climbers = ListAbilities(scenario_, *world_),
-                                      .climber_host = link_adapter_.get()},
+                                      .climber_host = &*climbers_},
                                      ListAbilities(task_, *world_));
   return made.ok() ? begun : made;
 }

@@ -23,8 +23,6 @@
 
 namespace foothold::sim {
 
-class ClimberLinkAdapter;
-
 struct RunOptions {
   uint64_t seed = 0;
   std::string strategy;  // Or any contender: see contender.h.
@@ -104,7 +102,6 @@ class Simulation : private nav::StepObserver {
   std::optional<Oracle> oracle_;
   std::optional<AnchorGraphSet> graph_set_;
   std::optional<Climbers> climbers_;
-  std::unique_ptr<ClimberLinkAdapter> link_adapter_;
   std::optional<ScenarioAgents> scenario_agents_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;

@@ -1,6 +1,8 @@
 #include "sim/engine/agents/climber.h"
 
 #include <algorithm>
+#include <set>
+#include <string>
 
 #include "foothold/climbing/refusals.h"
 #include "foothold/core/math.h"
@@ -25,6 +27,25 @@ Kit::Animation ToAnimation(const v1::Clip& spec) {
   return animation;
 }
 
+// Those that only scripts use need no links.
+std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
+  std::set<std::string> sent;
+  for (const v1::Event& event : spec.events()) {
+    if (event.has_set_goal()) sent.insert(event.set_goal().agent());
+  }
+  std::set<std::string> profiles;
+  for (const v1::Agent& agent : spec.agents()) {
+    if (agent.has_goal() || agent.has_chase()) sent.insert(agent.name());
+    if (sent.contains(agent.name())) profiles.insert(agent.profile());
+  }
+  for (const v1::Event& event : spec.events()) {
+    if (event.has_set_profile() && sent.contains(event.set_profile().agent()))
+      profiles.insert(event.set_profile().profile());
+  }
+  for (const v1::Crowd& crowd : spec.crowds()) profiles.insert(crowd.profile());
+  return profiles;
+}
+
 }  // namespace
 
 Kit::Kit(const scenarios::Scenario& scenario, const v1::Profile& named)
@@ -35,7 +56,7 @@ Kit::Kit(const scenarios::Scenario& scenario, const v1::Profile& named)
 }
 
 Climber::Climber(const Kit& kit)
-    : kit_(kit), runtime_(kit.profile, kit.character), own_{kit.spec.stamina().capacity()} {
+    : kit_(kit), runtime_(kit.profile, kit.character), stamina_(kit.spec.stamina().capacity()) {
   FOOTHOLD_CHECK(runtime_.SetMode(static_cast<climbing::Mode>(kit.spec.mode())).ok(),
                  "a scenario's mode is valid");
 }
@@ -95,29 +116,44 @@ climbing::Answer Climber::Step(const climbing::Context& context, double seconds,
 
 void Climber::Rest(double seconds) {
   if (IsRunning(runtime_.phase())) return;
-  own_.stamina = std::min(kit_.spec.stamina().capacity(),
-                          own_.stamina + kit_.spec.stamina().regain_per_second() * seconds);
+  stamina_ = std::min(kit_.spec.stamina().capacity(),
+                      stamina_ + kit_.spec.stamina().regain_per_second() * seconds);
 }
 
 // Costs are float32, and the store is not.
 bool Climber::CanAfford(double cost) const {
-  return climbing::Within(cost * (1 - 1e-7), 0, own_.stamina);
+  return climbing::Within(cost * (1 - 1e-7), 0, stamina_);
 }
-void Climber::Charge(double cost) { own_.stamina = std::max(own_.stamina - cost, 0.0); }
+void Climber::Charge(double cost) { stamina_ = std::max(stamina_ - cost, 0.0); }
 
 bool Climber::Approves(std::string_view tag) const {
   const auto& approved = kit_.spec.conditions().approved();
   return std::find(approved.begin(), approved.end(), tag) != approved.end();
 }
 
-void Climber::Hash(Hasher& hasher) const {
-  HashState(hasher, own_);
-  runtime_.Hash(hasher);
-}
+void Climber::Hash(Hasher& hasher) const { runtime_.Hash(hasher.Add(stamina_)); }
 
 void Climber::Persist(Archive& archive, const climbing::RestoreTarget& target) {
-  own_.Persist(archive);
-  runtime_.Persist(archive, target);
+  runtime_.Persist(archive.Field("stamina", stamina_), target);
+}
+
+std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+                                            const World& world) {
+  std::vector<links::Abilities> all;
+  for (const std::string& name : NavigatingProfiles(scenario.spec)) {
+    const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
+    if (!profile.has_climbing()) continue;
+    const Kit kit(scenario, profile);
+    Climber rested(kit);
+    links::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
+                                                   rested.ContextOf(world.collision(), 0));
+    abilities.cost_factor = kit.spec.cost_factor();
+    abilities.tags = {kit.spec.conditions().approved().begin(),
+                      kit.spec.conditions().approved().end()};
+    if (kit.spec.has_stamina() && kit.profile->stamina_policy != climbing::StaminaPolicy::kOff)
+      abilities.stamina = kit.spec.stamina().capacity();
+  }
+  return all;
 }
 
 }  // namespace foothold::sim

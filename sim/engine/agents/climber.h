@@ -13,6 +13,7 @@
 #include "foothold/core/archive.h"
 #include "foothold/core/hash.h"
 #include "scenarios/scenario.h"
+#include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 
@@ -60,13 +61,6 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
   void Persist(Archive& archive, const climbing::RestoreTarget& target);
 
  private:
-  // The state that is not the runtime's.
-  struct OwnState {
-    double stamina = 0;
-
-    void Persist(Archive& archive) { archive.Field("stamina", stamina); }
-  };
-
   std::string_view id() const override { return kit_.spec.stamina().id(); }
   bool CanAfford(double cost) const override;
   void Charge(double cost) override;
@@ -76,8 +70,12 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
 
   const Kit& kit_;
   climbing::Runtime runtime_;
-  OwnState own_;
+  double stamina_;
 };
+
+// The abilities of each profile that climbs and that some agent may follow a path with.
+std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
+                                            const World& world);
 
 }  // namespace foothold::sim
 

@@ -26,16 +26,17 @@ climbing::Command CommandOf(v1::Script::Press press) {
   return std::array{kAny, kJump, kClimb, kAny, kDrop, kSprint, kCrouch}.at(press);
 }
 
+void CountUnderCode(reports::Metric metric, std::string_view code, int64_t count,
+                    reports::RunResult& result) {
+  result.metrics.Set(metric, result.metrics.Get(metric).value_or(0) + static_cast<double>(count));
+  if (count != 0) result.breakdown[std::string(metric.info().name)][std::string(code)] += count;
+}
+
 }  // namespace
 
 Climbers::Climbers(const scenarios::Scenario& scenario, World& world,
                    const AnchorGraphSet& graph_set)
-    : scenario_(scenario),
-      world_(world),
-      graph_set_(graph_set),
-      navigation_(world.navigation()),
-      roster_(navigation_.navigator().roster()),
-      with_agents_(&world.collision()) {
+    : scenario_(scenario), world_(world), graph_set_(graph_set), with_agents_(&world.collision()) {
   for (const std::string& name : world.profiles().names()) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
     kits_.push_back(profile.has_climbing() ? std::make_unique<Kit>(scenario, profile) : nullptr);
@@ -43,7 +44,7 @@ Climbers::Climbers(const scenarios::Scenario& scenario, World& world,
 }
 
 Climber* Climbers::Of(nav::AgentId id) {
-  const nav::Agent& agent = roster_[id];
+  const nav::Agent& agent = roster()[id];
   const nav::ProfileId profile = agent.body_profile();
   const Kit* kit = KitOf(profile);
   if (kit == nullptr && !records_.contains(id)) return nullptr;
@@ -64,13 +65,35 @@ Climber* Climbers::Of(nav::AgentId id) {
   record.profile = profile;
   record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
   if (kit == nullptr) return nullptr;
-  FOOTHOLD_CHECK(record.climber->runtime().SetBody(roster_[id].body).ok(),
+  FOOTHOLD_CHECK(record.climber->runtime().SetBody(roster()[id].body).ok(),
                  "an agent's place and speed are in range");
   record.climber->runtime().SetCapture(captures_);
   if (compact && !agent.self_driven()) record.climber->runtime().Crouch();
   if (const Answer answer = record.climber->ValidateClips(); !answer.ok())
     record.refusals.push_back(CodeOf(answer));
   return record.climber.get();
+}
+
+Climber& Climbers::OnLink(nav::AgentId id) {
+  Climber* climber = Of(id);
+  FOOTHOLD_CHECK(climber != nullptr, "only a profile that climbs has links");
+  return *climber;
+}
+
+void Climbers::OnAttempt(nav::AgentId id) {
+  if (watcher_ != nullptr) watcher_->OnCall(id, nullptr);
+}
+
+void Climbers::OnAnswer(nav::AgentId id, const Answer& answer) {
+  if (!answer.ok()) ++tally_.refusals[CodeOf(answer)];
+  if (watcher_ != nullptr) watcher_->OnAnswer(id, nullptr, answer.code);
+}
+
+void Climbers::Animate(nav::AgentId id, const climbing::Context& context) {
+  climbing::Frame frame;
+  // The link was validated without root motion. A clip that strays would fail it again and again.
+  FOOTHOLD_CHECK(RuntimeOf(id).Step(context, TickSeconds(scenario_.spec), {}, frame).ok(),
+                 "a climber can be stepped on each tick of a link");
 }
 
 void Climbers::CaptureAll() {
@@ -98,7 +121,7 @@ void Climbers::Interrupt(nav::AgentId id, Tick now) {
 climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity,
                                   Tick now) {
   if (!scenario_.spec.navigation().ghost_agents())
-    with_agents_.Gather(roster_, id, climber.runtime().profile()->skin);
+    with_agents_.Gather(roster(), id, climber.runtime().profile()->skin);
   return climber.ContextOf(with_agents_, now, wanted_velocity, records_.at(id).look);
 }
 
@@ -263,8 +286,8 @@ bool Climbers::Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now) {
   }
   if (!answer.ok() && (record.refusals.empty() || record.refusals.back() != answer.code))
     record.refusals.push_back(CodeOf(answer));
-  Expect(navigation_.Carry(roster_[id].handle, climber->runtime().body(), frame.motion,
-                           climber->runtime().mover_settings()));
+  Expect(world_.navigation().Carry(roster()[id].handle, climber->runtime().body(), frame.motion,
+                                   climber->runtime().mover_settings()));
   return true;
 }
 
@@ -282,20 +305,32 @@ void Climbers::TakeEvents(nav::AgentId id) {
 void Climbers::Account() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
-    if (!record.holds_events || roster_[id].self_driven()) TakeEvents(id);
+    if (!record.holds_events || roster()[id].self_driven()) TakeEvents(id);
     record.climber->Rest(TickSeconds(scenario_.spec));
   }
 }
 
 void Climbers::ReportMetrics(reports::RunResult& result) const {
   if (std::ranges::none_of(kits_, [](const auto& kit) { return kit != nullptr; })) return;
-  ClimbTally tally = tally_;
+  Tally tally = tally_;
   for (const auto& [id, record] : records_) {
     if (record.climber) tally.Add(record.climber->runtime().counters());
-    for (const std::string& code : record.refusals) tally.AddRefusal(code);
+    for (const std::string& code : record.refusals) ++tally.refusals[code];
     for (const std::string& action : record.actions) ++result.breakdown["actions_begun"][action];
   }
-  tally.Report(result);
+  result.metrics.Set("actions_begun", tally.actions.begun);
+  result.metrics.Set("actions_completed", tally.actions.completed);
+  for (size_t code = 0; code < climbing::kTerminalCodeNames.size(); ++code) {
+    const std::string_view name = climbing::kTerminalCodeNames[code];
+    CountUnderCode("actions_cancelled", name, tally.actions.cancelled[code], result);
+    CountUnderCode("actions_failed", name, tally.actions.failed[code], result);
+  }
+  result.metrics.Set("refusals", 0);
+  for (const auto& [code, count] : tally.refusals) CountUnderCode("refusals", code, count, result);
+  result.metrics.Set("warp_used", tally.actions.warp_used);
+  result.metrics.Set("max_warp_residual", tally.actions.max_residual);
+  result.metrics.Set("probes", tally.probes);
+  result.metrics.SetRatio("queries_per_probe", tally.probe_queries, tally.probes);
 }
 
 void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
@@ -311,6 +346,17 @@ void Climbers::Report(nav::AgentId id, reports::AgentResult& result) const {
   result.refusals = record.refusals;
   for (const auto& [name, json] : record.inspections) result.inspections[name] = json;
   for (const auto& [name, json] : record.snapshots) result.snapshots[name] = json;
+}
+
+void Climbers::Tally::Add(const climbing::Counters& counters) {
+  actions.Add(counters.actions);
+  probes += counters.probes;
+  probe_queries += counters.probe_queries;
+}
+
+void Climbers::Tally::Persist(Archive& archive) {
+  archive.Field("actions", actions).Field("refusals", refusals);
+  archive.Field("probes", probes).Field("probe_queries", probe_queries);
 }
 
 void Climbers::Record::Persist(Archive& archive) {
@@ -332,7 +378,7 @@ void Climbers::Persist(Archive& archive) {
     bool climbs = record.climber != nullptr;
     archive.Field("climbs", climbs);
     const bool has_kit = record.profile < kits_.size() && kits_[record.profile];
-    if (!archive.Require(id < roster_.size() && (!climbs || has_kit),
+    if (!archive.Require(id < roster().size() && (!climbs || has_kit),
                          "a climber's agent or profile does not exist"))
       return;
     if (!climbs) continue;

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBERS_H_
 #define FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBERS_H_
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
@@ -12,7 +13,6 @@
 #include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/agents/climb_tally.h"
 #include "sim/engine/agents/climber.h"
 #include "sim/engine/agents/world_with_agents.h"
 #include "sim/engine/tick_watcher.h"
@@ -21,13 +21,13 @@
 
 namespace foothold::sim {
 
-class Climbers {
+// Also lends the runtimes to the NavWorld, for the links on agents' paths.
+class Climbers final : public links::ClimberHost {
  public:
-  // All must outlive it.
+  // All must outlive this object. World::Begin() may be called later.
   Climbers(const scenarios::Scenario& scenario, World& world, const AnchorGraphSet& graph_set);
 
   void Watch(TickWatcher& watcher) { watcher_ = &watcher; }
-  TickWatcher* watcher() const { return watcher_; }
   // Switches capture on in every runtime, and in those still to be made. That changes no hash.
   void CaptureAll();
 
@@ -48,9 +48,6 @@ class Climbers {
   // After all have moved: takes the runtimes' events, and lets them rest.
   void Account();
 
-  // For a call that the link driver made. It is counted, and is not among the agent's `refusals`.
-  void CountLinkRefusal(std::string_view code) { tally_.AddRefusal(code); }
-
   // Sets the climbing metrics and their breakdown, if any profile climbs.
   void ReportMetrics(reports::RunResult& result) const;
   void Report(nav::AgentId id, reports::AgentResult& result) const;
@@ -63,6 +60,17 @@ class Climbers {
     std::string json;
 
     void Persist(Archive& archive) { archive.Field("name", name).Field("json", json); }
+  };
+
+  // Statistics, which are not hashed.
+  struct Tally {
+    climbing::ActionCounts actions;
+    int64_t probes = 0;
+    int64_t probe_queries = 0;
+    std::map<std::string, int64_t> refusals;  // By code.
+
+    void Add(const climbing::Counters& counters);
+    void Persist(Archive& archive);
   };
 
   struct Record {
@@ -83,6 +91,17 @@ class Climbers {
     void Persist(Archive& archive);
   };
 
+  links::Graphs graphs() const override { return graph_set_.graphs(); }
+  climbing::Runtime& RuntimeOf(nav::AgentId id) override { return OnLink(id).runtime(); }
+  climbing::Context ContextOf(nav::AgentId id, Tick now) override {
+    return OnLink(id).ContextOf(world_.collision(), now);
+  }
+  void Animate(nav::AgentId id, const climbing::Context& context) override;
+  void OnAttempt(nav::AgentId id) override;
+  void OnAnswer(nav::AgentId id, const climbing::Answer& answer) override;
+  Climber& OnLink(nav::AgentId id);
+
+  const nav::Roster& roster() const { return world_.navigation().navigator().roster(); }
   // With the world as the agent meets it.
   climbing::Context Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity, Tick now);
   // Each returns the code of a refusal, or nothing.
@@ -97,13 +116,11 @@ class Climbers {
   void TakeEvents(nav::AgentId id);
 
   const scenarios::Scenario& scenario_;
-  const World& world_;
+  World& world_;
   const AnchorGraphSet& graph_set_;
-  nav::NavWorld& navigation_;
-  const nav::Roster& roster_;
   std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
   std::map<nav::AgentId, Record> records_;
-  ClimbTally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
+  Tally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
   WorldWithAgents with_agents_;
   TickWatcher* watcher_ = nullptr;
   bool captures_ = false;
