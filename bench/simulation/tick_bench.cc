@@ -20,7 +20,7 @@
 #include "bench/support/measure.h"
 #include "foothold/core/check.h"
 #include "sim/cli/command_line.h"
-#include "sim/engine/world/walls.h"
+#include "sim/engine/world/world.h"
 
 namespace foothold::bench {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "foothold/nav/map_editor.h"
 #include "foothold/nav/planner.h"
-#include "sim/engine/world/walls.h"
+#include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 namespace {

@@ -106,8 +106,8 @@ std::optional<double> Oracle::FirstCostlier(const Truth& truth, const nav::Leg& 
   if (map_.uniform_cost() || leg.travel == nav::Travel::kLink) return first;
   ListCrossings(map_.grid(), leg, crossings_);
   for (const auto& [cell, at] : crossings_) {
-    const auto listed = std::ranges::lower_bound(truth.costs, cell, {}, &CellCost::cell);
-    const double was = listed != truth.costs.end() && listed->cell == cell ? listed->cost : 1;
+    const auto listed = truth.costs.find(cell);
+    const double was = listed != truth.costs.end() ? listed->second : 1;
     if (map_.cost(cell) > was) first = std::min(first.value_or(at), at);
   }
   return first;
@@ -182,12 +182,10 @@ void Oracle::OnApplied(AgentId agent, const nav::Path& path) {
 void Oracle::NoteCosts(const nav::Path& path, Truth& truth) {
   for (const nav::Path::Segment& segment : path.segments()) {
     ListCrossings(map_.grid(), segment.leg, crossings_);
-    for (const Crossing& crossing : crossings_) {
-      if (map_.cost(crossing.cell) != 1)
-        truth.costs.push_back({crossing.cell, map_.cost(crossing.cell)});
+    for (const auto& [cell, at] : crossings_) {
+      if (map_.cost(cell) != 1) truth.costs[cell] = map_.cost(cell);
     }
   }
-  std::ranges::sort(truth.costs, {}, &CellCost::cell);
 }
 
 bool Oracle::AnswersRequest(AgentId agent, const nav::Path& path) const {

@@ -4,6 +4,7 @@
 #define FOOTHOLD_SIM_ORACLE_ORACLE_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -76,14 +77,9 @@ class Oracle : public nav::PathObserver {
   void Persist(Archive& archive);
 
  private:
-  struct CellCost {
-    nav::Cell cell;
-    double cost = 1;
-
-    void Persist(Archive& archive) { archive.Field("cell", cell).Field("cost", cost); }
-  };
   struct Truth {
-    std::vector<CellCost> costs;  // On the centre line when the path was applied, if not 1. Sorted.
+    // The costs on the centre line when the path was applied, other than 1.
+    std::map<nav::Cell, double> costs;
     std::optional<nav::Hazard> hazard;
     std::optional<Tick> episode_since;  // Of an open episode that is being scored.
 

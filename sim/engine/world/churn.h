@@ -6,15 +6,26 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/nav/grid.h"
 #include "runtime/core/random.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/scenario_agents.h"
-#include "sim/engine/world/churn_sites.h"
 #include "sim/engine/world/connectivity.h"
 #include "sim/engine/world/spawner.h"
 #include "sim/engine/world/world.h"
 
 namespace foothold::sim {
+
+// A site is drawn from a list with equal chances, and stands in it as often as it is likely.
+struct ChurnSites {
+  int side = 1;                    // Of an obstacle, in cells.
+  std::vector<nav::Cell> corners;  // Each an obstacle's lowest cell.
+  std::vector<size_t> doors;       // Into World::doors().
+
+  nav::CellRect Square(nav::Cell corner) const {
+    return {corner, corner + nav::Cell{side - 1, side - 1}};
+  }
+};
 
 // Arrivals are a Poisson process and lifetimes are exponential. The schedule depends on the seed
 // and the tick alone: a box that has to wait for an agent still ends when it was to.
