@@ -12,7 +12,6 @@ dependencies:
   - nlohmann_json=3.12.0
   - yaml-cpp=0.8.0
   - libpng=1.6.59
-  - libutf8proc=2.11.3
   - tinyxml2=11.0.0
   - zlib=1.3
   - libiconv=1.18
