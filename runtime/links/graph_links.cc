@@ -1,7 +1,6 @@
 #include "runtime/links/graph_links.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 #include <utility>

@@ -10,7 +10,6 @@
 #define FOOTHOLD_RUNTIME_LINKS_LINK_FINDER_H_
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "foothold/core/archive.h"

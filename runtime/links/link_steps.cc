@@ -1,7 +1,5 @@
 #include "runtime/links/link_steps.h"
 
-#include <algorithm>
-
 #include "runtime/climbing/directions.h"
 
 namespace foothold::links {

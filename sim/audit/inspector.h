@@ -3,7 +3,6 @@
 #define FOOTHOLD_SIM_AUDIT_INSPECTOR_H_
 
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 

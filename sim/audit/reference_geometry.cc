@@ -1,7 +1,6 @@
 #include "sim/audit/reference_geometry.h"
 
 #include <algorithm>
-#include <utility>
 #include <variant>
 
 #include "sim/audit/plain_distance.h"

@@ -1,5 +1,4 @@
 // Keeps its own books of the searches, and holds them against the budgets.
-#include <algorithm>
 #include <format>
 #include <map>
 #include <optional>

@@ -1,7 +1,6 @@
 #include "sim/engine/strategies.h"
 
 #include <algorithm>
-#include <memory>
 #include <mutex>
 #include <utility>
 

@@ -1,7 +1,6 @@
 #include "sim/oracle/hazard_finder.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace foothold::sim {
 namespace {

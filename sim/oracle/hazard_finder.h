@@ -5,7 +5,6 @@
 #ifndef FOOTHOLD_SIM_ORACLE_HAZARD_FINDER_H_
 #define FOOTHOLD_SIM_ORACLE_HAZARD_FINDER_H_
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 

@@ -1,7 +1,6 @@
 #include "foothold/nav/footprint.h"
 
 #include <array>
-#include <utility>
 
 namespace foothold::nav {
 namespace {

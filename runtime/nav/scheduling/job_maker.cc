@@ -1,7 +1,6 @@
 #include "runtime/nav/scheduling/job_maker.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "runtime/nav/search/endpoints.h"
 

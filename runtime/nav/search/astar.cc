@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <utility>
 
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"

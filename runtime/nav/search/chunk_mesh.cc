@@ -4,8 +4,6 @@
 #include <array>
 #include <bit>
 #include <optional>
-#include <utility>
-#include <vector>
 
 #include "foothold/core/bounded_vector.h"
 

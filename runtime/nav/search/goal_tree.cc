@@ -1,10 +1,6 @@
 #include "runtime/nav/search/goal_tree.h"
 
-#include <algorithm>
 #include <cmath>
-#include <memory>
-#include <utility>
-#include <vector>
 
 #include "foothold/core/check.h"
 #include "foothold/nav/map_editor.h"

@@ -2,7 +2,6 @@
 // where such a route may turn are queued. A node where the ground stops being uniform is queued
 // too. If it comes up before the goal, a better route may lead through it, and A* takes over.
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>

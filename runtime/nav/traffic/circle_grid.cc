@@ -1,7 +1,5 @@
 #include "runtime/nav/traffic/circle_grid.h"
 
-#include <algorithm>
-
 namespace foothold::nav {
 
 void CircleGrid::AddId() {

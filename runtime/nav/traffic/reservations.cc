@@ -1,7 +1,5 @@
 #include "runtime/nav/traffic/reservations.h"
 
-#include <algorithm>
-#include <cmath>
 #include <tuple>
 
 namespace foothold::nav {

@@ -3,7 +3,6 @@
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>

@@ -2,7 +2,6 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_RIGHT_OF_WAY_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_RIGHT_OF_WAY_H_
 
-#include <cstdint>
 #include <optional>
 #include <tuple>
 #include <vector>

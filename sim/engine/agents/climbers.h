@@ -7,14 +7,12 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/climber.h"
-#include "sim/engine/agents/world_with_agents.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/engine/world/anchor_graph_set.h"
 #include "sim/engine/world/world.h"

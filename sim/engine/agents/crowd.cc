@@ -1,7 +1,6 @@
 #include "sim/engine/agents/crowd.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
 #include <utility>
 

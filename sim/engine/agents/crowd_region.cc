@@ -1,7 +1,6 @@
 #include "sim/engine/agents/crowd_region.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <format>
 #include <string>
 #include <utility>

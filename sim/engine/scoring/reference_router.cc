@@ -4,9 +4,8 @@
 #include <cmath>
 
 #include "foothold/core/math.h"
-#include "foothold/nav/roster.h"
+#include "foothold/nav/agent.h"
 #include "runtime/nav/search/endpoints.h"
-#include "runtime/nav/smoothing/smoother.h"
 
 namespace foothold::sim {
 

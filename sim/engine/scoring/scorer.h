@@ -3,7 +3,6 @@
 #ifndef FOOTHOLD_SIM_ENGINE_SCORING_SCORER_H_
 #define FOOTHOLD_SIM_ENGINE_SCORING_SCORER_H_
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>

@@ -3,7 +3,6 @@
 #define FOOTHOLD_SIM_ENGINE_WORLD_TIMELINE_H_
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "foothold/nav/roster.h"

@@ -1,9 +1,7 @@
 #include "sim/engine/world/world.h"
 
 #include <algorithm>
-#include <cmath>
 #include <format>
-#include <optional>
 #include <ranges>
 #include <utility>
 

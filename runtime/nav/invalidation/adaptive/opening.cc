@@ -1,7 +1,6 @@
 #include "runtime/nav/invalidation/adaptive/opening.h"
 
 #include <algorithm>
-#include <optional>
 
 namespace foothold::nav {
 namespace {
