@@ -8,14 +8,14 @@
 namespace foothold::links {
 namespace {
 
-using StepKind = Step::Kind;
+using StepKind = LinkStep::Kind;
 
 // A climber gives up after this long at a full node, or on a walk that should be over.
 constexpr double kPatienceSeconds = 5;
 
 bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
   return plan.graph == graph &&
-         std::ranges::find(plan.steps, node, &Step::node) != plan.steps.end();
+         std::ranges::find(plan.steps, node, &LinkStep::node) != plan.steps.end();
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) 
 }
 
 bool ClimbingDriver::HasRoomOn(const LinkSteps& plan) const {
-  return std::ranges::all_of(plan.steps, [&](const links::Step& step) {
+  return std::ranges::all_of(plan.steps, [&](const LinkStep& step) {
     if (step.node.empty()) return true;
     const climbing::NodeRef node = plan.NodeOf(step, host_.graphs());
     const auto climbers = std::ranges::count_if(
@@ -73,14 +73,14 @@ nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbin
     MoveBy(context.world, profile.body, {}, tick_seconds_, body);
     return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
   }
-  const Stride stride = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
-  if (stride == Stride::kThere) {
+  const WalkStatus status = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
+  if (status == WalkStatus::kArrived) {
     const bool astray = last && std::abs(body.feet.z - crossing.end.z) >= profile.body.height / 2;
     return astray ? Progress::kFailed : Progress::kCrossed;
   }
   if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
     crossing.waited_seconds += tick_seconds_;
-  return stride == Stride::kStopped || crossing.waited_seconds > kPatienceSeconds
+  return status == WalkStatus::kStopped || crossing.waited_seconds > kPatienceSeconds
              ? Progress::kFailed
              : Progress::kUnderWay;
 }
@@ -120,11 +120,12 @@ climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Crossing&
                                              const climbing::Context& context,
                                              const MoverState& body) {
   climbing::Runtime& runtime = host_.RuntimeOf(agent);
-  const links::Step& step = crossing.step();
+  const LinkStep& step = crossing.step();
   const bool holds_on = step.kind == StepKind::kClimbUp || step.kind == StepKind::kLetGo ||
                         step.kind == StepKind::kCross;
   if (!holds_on)
-    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(crossing.profile), step)));
+    FOOTHOLD_RETURN_IF_ERROR(
+        runtime.SetBody(BodyAtActionStart(body, map_.profile(crossing.profile), step)));
   const auto begin = [&] {
     if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
     if (step.kind == StepKind::kLetGo) return runtime.Drop(context);

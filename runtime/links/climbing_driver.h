@@ -39,7 +39,7 @@ class ClimbingDriver : public nav::LinkDriver {
     bool begun = false;  // The runtime has taken that on.
     double waited_seconds = 0;
 
-    const links::Step& step() const { return plan.steps[next]; }
+    const LinkStep& step() const { return plan.steps[next]; }
     void Persist(Archive& archive);
   };
 

@@ -30,7 +30,7 @@ Vec2 Along(Cell step) { return {step.x * 1.0, step.y * 1.0}; }
 
 EdgeLinks::EdgeLinks(LinkValidator& validator)
     : validator_(validator),
-      map_(validator.stage().map),
+      map_(validator.environment().map),
       limits_(map_.walk_limits(validator.abilities().profile)) {
   const climbing::Profile& definitions = *validator.abilities().definitions;
   const double footprint = validator.profile().footprint();
@@ -61,7 +61,7 @@ EdgeLinks::EdgeLinks(LinkValidator& validator)
   ahead_ = std::max(longest_link_, definitions.max_probe_distance + depth) + beside_;
 }
 
-void EdgeLinks::ListFronts(const Rect& area, std::vector<Front>& fronts) const {
+void EdgeLinks::ListTiles(const Rect& area, std::vector<EdgeTile>& tiles) const {
   const nav::Grid& grid = map_.grid();
   for (int direction = 0; direction < nav::kDirections; direction += 2) {
     const Cell step = nav::kSteps[direction];
@@ -74,22 +74,22 @@ void EdgeLinks::ListFronts(const Rect& area, std::vector<Front>& fronts) const {
     if (cells.empty()) continue;
     nav::CellRect{{cells.min.x / side_, cells.min.y / side_},
                   {cells.max.x / side_, cells.max.y / side_}}
-        .ForEach([&](Cell square) { fronts.push_back({square, direction}); });
+        .ForEach([&](Cell square) { tiles.push_back({square, direction}); });
   }
 }
 
-nav::CellRect EdgeLinks::CellsOf(const Front& front) const {
-  const Cell corner = front.square * side_;
+nav::CellRect EdgeLinks::CellsOf(const EdgeTile& tile) const {
+  const Cell corner = tile.square * side_;
   return map_.grid().Clip({corner, corner + Cell{side_ - 1, side_ - 1}});
 }
 
-std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
-  const Cell step = nav::kSteps[front.direction];
+std::vector<nav::Link> EdgeLinks::Find(const EdgeTile& tile) {
+  const Cell step = nav::kSteps[tile.direction];
   std::vector<EdgeCandidate> candidates;
-  CellsOf(front).ForEach([&](Cell cell) {
+  CellsOf(tile).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       const nav::Node node = map_.node(validator_.abilities().profile, at);
-      if (!node.standable || (node.CanMove(front.direction) && !WalksIntoAir(at, front.direction)))
+      if (!node.standable || (node.CanMove(tile.direction) && !WalksIntoAir(at, tile.direction)))
         continue;
       for (const std::optional<EdgeCandidate>& candidate :
            {FindRise(at, step), FindFall(at, step)}) {
@@ -98,7 +98,7 @@ std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
     }
   });
   std::ranges::sort(candidates, {}, [&](const EdgeCandidate& candidate) {
-    const Cell inside = candidate.from.cell - front.square * side_;
+    const Cell inside = candidate.from.cell - tile.square * side_;
     const int off_middle = std::abs(2 * (step.x != 0 ? inside.y : inside.x) - (side_ - 1));
     return std::tuple(off_middle, candidate.from.cell, candidate.from.layer, candidate.floor_mm);
   });
@@ -111,12 +111,13 @@ std::vector<nav::Link> EdgeLinks::Find(const Front& front) {
              validator_.CanWalk(candidate.from, other.from);
     };
     if (std::ranges::any_of(served, is_alike)) continue;
-    const auto before = std::pair(links.size(), validator_.unrest());
+    const auto before = std::pair(links.size(), validator_.moving_body_failures());
     if (const std::optional<Attempt> start = validator_.StandAt(candidate.from)) {
       const bool up = candidate.floor_mm > map_.surface(candidate.from)->floor_mm;
       up ? GoUp(*start, step, links) : GoDown(*start, candidate, step, links);
     }
-    if (before != std::pair(links.size(), validator_.unrest())) served.push_back(candidate);
+    if (before != std::pair(links.size(), validator_.moving_body_failures()))
+      served.push_back(candidate);
   }
   return links;
 }
@@ -164,12 +165,12 @@ std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindFall(Location from, Cell 
 }
 
 Vec2 EdgeLinks::PlaceToStepOff(MoverState body, Vec2 landing) const {
-  const LinkValidator::Stage& stage = validator_.stage();
+  const LinkValidator::Environment& environment = validator_.environment();
   const nav::Profile& profile = validator_.profile();
   const Vec2 way = landing - body.feet.xy();
-  const int strides = nav::Floor(Length(way) / (profile.speed * stage.tick_seconds)) + 1;
+  const int strides = nav::Floor(Length(way) / (profile.speed * environment.tick_seconds)) + 1;
   for (int stride = 0; stride < strides && body.grounded; ++stride)
-    WalkOn(stage.world, profile, {.place = landing}, stage.tick_seconds, body);
+    WalkOn(environment.world, profile, {.place = landing}, environment.tick_seconds, body);
   // Its round bottom loses its footing before it is clear of the edge.
   return body.feet.xy() + Normalized(way) * (profile.footprint() / 3);
 }
@@ -187,11 +188,11 @@ void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& li
       Attempt attempt = start;
       if ((advance == 0 ||
            validator_.Take({.place = start.body.feet.xy() + Along(step) * advance}, attempt)) &&
-          validator_.Take({.kind = Step::Kind::kBegin,
+          validator_.Take({.kind = LinkStep::Kind::kBegin,
                            .heading = climbing::HeadingOf(Along(step)),
                            .action = action->id},
                           attempt) &&
-          Offer(std::move(attempt), links)) {
+          AddIfUseful(std::move(attempt), links)) {
         break;
       }
     }
@@ -206,26 +207,27 @@ void EdgeLinks::GoDown(const Attempt& start, const EdgeCandidate& candidate, Cel
                        validator_.abilities().definitions->max_obstacle_height)) {
     if (validator_.Take({.place = landing.xy()}, off) &&
         map_.Locate(validator_.abilities().profile, off.body.feet) == candidate.landing)
-      Offer(std::move(off), links);
+      AddIfUseful(std::move(off), links);
     return;
   }
   const Vec2 past_edge = PlaceToStepOff(start.body, landing.xy());
-  if (!validator_.Take({.kind = Step::Kind::kStepOff, .place = past_edge}, off)) return;
+  if (!validator_.Take({.kind = LinkStep::Kind::kStepOff, .place = past_edge}, off)) return;
   for (const Action* action : validator_.abilities().actions) {
     if (!Catches(*action)) continue;
     Attempt attempt = off;
-    if (validator_.Take({.kind = Step::Kind::kCatch,
+    if (validator_.Take({.kind = LinkStep::Kind::kCatch,
                          .heading = climbing::HeadingOf(-Along(step)),
                          .action = action->id},
                         attempt) &&
-        validator_.Take({.kind = Step::Kind::kLetGo}, attempt) &&
-        validator_.Take({.place = landing.xy()}, attempt) && Offer(std::move(attempt), links)) {
+        validator_.Take({.kind = LinkStep::Kind::kLetGo}, attempt) &&
+        validator_.Take({.place = landing.xy()}, attempt) &&
+        AddIfUseful(std::move(attempt), links)) {
       return;
     }
   }
 }
 
-bool EdgeLinks::Offer(Attempt attempt, std::vector<nav::Link>& links) {
+bool EdgeLinks::AddIfUseful(Attempt attempt, std::vector<nav::Link>& links) {
   std::optional<nav::Link> link = validator_.Finish(std::move(attempt));
   if (!link || Distance(link->course.front().xy(), link->course.back().xy()) > longest_link_ ||
       validator_.CanWalk(link->from, link->to))

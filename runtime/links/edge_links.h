@@ -10,11 +10,11 @@
 namespace foothold::links {
 
 // The links that leave one square of cells, about three footprints wide, along one axis.
-struct Front {
+struct EdgeTile {
   nav::Cell square;
   int direction = 0;  // One of the even ones.
 
-  auto operator<=>(const Front&) const = default;
+  auto operator<=>(const EdgeTile&) const = default;
   void Persist(Archive& archive) {
     archive.Field("square", square).Field("direction", direction);
     const nav::CellRect possible = {{0, 0}, {1 << 20, 1 << 20}};
@@ -29,10 +29,10 @@ class EdgeLinks {
   explicit EdgeLinks(LinkValidator& validator);
 
   // Appends the fronts whose links can depend on anything within `area`.
-  void ListFronts(const Rect& area, std::vector<Front>& fronts) const;
-  nav::CellRect CellsOf(const Front& front) const;
+  void ListTiles(const Rect& area, std::vector<EdgeTile>& tiles) const;
+  nav::CellRect CellsOf(const EdgeTile& tile) const;
   // For each obstacle or edge, the links from the place nearest the square's middle that has any.
-  std::vector<nav::Link> Find(const Front& front);
+  std::vector<nav::Link> Find(const EdgeTile& tile);
 
  private:
   // What the map shows ahead of a place where walking ends.
@@ -53,7 +53,7 @@ class EdgeLinks {
   void GoUp(const Attempt& start, nav::Cell step, std::vector<nav::Link>& links);
   void GoDown(const Attempt& start, const EdgeCandidate& candidate, nav::Cell step,
               std::vector<nav::Link>& links);
-  bool Offer(Attempt attempt, std::vector<nav::Link>& links);
+  bool AddIfUseful(Attempt attempt, std::vector<nav::Link>& links);
 
   LinkValidator& validator_;
   const nav::NavMap& map_;

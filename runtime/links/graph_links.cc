@@ -20,13 +20,13 @@ constexpr double kSpacingFootprints = 9;
 constexpr int kTriesPerFloor = 3;
 
 // Empty if the graph or its body is gone.
-std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t index) {
+std::vector<climbing::Grip> GripsOf(const LinkValidator::Environment& environment, size_t index) {
   std::vector<climbing::Grip> grips;
-  const std::shared_ptr<climbing::AnchorGraph>& graph = stage.graphs[index];
+  const std::shared_ptr<climbing::AnchorGraph>& graph = environment.graphs[index];
   for (size_t node = 0; graph && !graph->stale() && node < graph->definition().nodes.size();
        ++node) {
     climbing::ResolvedNode resolved;
-    if (!graph->Resolve(stage.world, graph->NodeAt(node), resolved).ok()) return {};
+    if (!graph->Resolve(environment.world, graph->NodeAt(node), resolved).ok()) return {};
     grips.push_back(resolved.grip);
   }
   return grips;
@@ -34,16 +34,16 @@ std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t in
 
 double EntryReach(const LinkValidator& validator) {
   return kEntryFootprints * validator.profile().footprint() +
-         validator.stage().map.grid().cell_size;
+         validator.environment().map.grid().cell_size;
 }
 
 class GraphSurvey {
  public:
   GraphSurvey(LinkValidator& validator, size_t index, std::vector<climbing::Grip> grips)
       : validator_(validator),
-        map_(validator.stage().map),
+        map_(validator.environment().map),
         index_(index),
-        graph_(*validator.stage().graphs[index]),
+        graph_(*validator.environment().graphs[index]),
         grips_(std::move(grips)) {}
 
   std::vector<nav::Link> Run() {
@@ -155,10 +155,10 @@ class GraphSurvey {
           continue;
         }
         Attempt attempt = *start;
-        const Step step = {.kind = Step::Kind::kGrab,
-                           .heading = climbing::HeadingOf(toward),
-                           .action = action->id,
-                           .node = graph_.definition().nodes[node].id};
+        const LinkStep step = {.kind = LinkStep::Kind::kGrab,
+                               .heading = climbing::HeadingOf(toward),
+                               .action = action->id,
+                               .node = graph_.definition().nodes[node].id};
         if (validator_.Take(step, attempt) &&
             attempt.body.feet.z - start->body.feet.z <= validator_.abilities().jump_height())
           return attempt;
@@ -176,7 +176,7 @@ class GraphSurvey {
     }
     std::vector<bool> reached(grips_.size());
     std::vector<nav::Link> links;
-    const auto go_on = [&](Attempt attempt, const Step& step) {
+    const auto go_on = [&](Attempt attempt, const LinkStep& step) {
       if (!validator_.Take(step, attempt)) return;
       if (const double seconds = attempt.seconds; attempt.held) {
         frontier.emplace(seconds, std::move(attempt));
@@ -193,14 +193,14 @@ class GraphSurvey {
         for (const climbing::Action* action : validator_.abilities().actions) {
           if (!reached[arc.to] &&
               Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to)))
-            go_on(here, {.kind = Step::Kind::kCross,
+            go_on(here, {.kind = LinkStep::Kind::kCross,
                          .action = action->id,
                          .node = graph_.definition().nodes[arc.to].id});
         }
       }
       if (!HasRungBeyond(node, 1) && !HasEdge(node, EdgeKind::kDismount))
-        go_on(here, {.kind = Step::Kind::kClimbUp});
-      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = Step::Kind::kLetGo});
+        go_on(here, {.kind = LinkStep::Kind::kClimbUp});
+      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = LinkStep::Kind::kLetGo});
     }
     return links;
   }
@@ -230,14 +230,14 @@ class GraphSurvey {
 }  // namespace
 
 std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph) {
-  std::vector<climbing::Grip> grips = GripsOf(validator.stage(), graph);
+  std::vector<climbing::Grip> grips = GripsOf(validator.environment(), graph);
   if (grips.empty()) return {};
   return GraphSurvey(validator, graph, std::move(grips)).Run();
 }
 
 std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
   std::optional<Aabb> bounds;
-  for (const climbing::Grip& grip : GripsOf(validator.stage(), graph)) {
+  for (const climbing::Grip& grip : GripsOf(validator.environment(), graph)) {
     const Aabb point = {grip.position, grip.position};
     bounds = Union(bounds.value_or(point), point);
   }
@@ -252,7 +252,7 @@ std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
   }
   const double margin =
       std::max(way_off, EntryReach(validator)) +
-      3 * (validator.profile().footprint() + validator.stage().map.grid().cell_size);
+      3 * (validator.profile().footprint() + validator.environment().map.grid().cell_size);
   return Rect{bounds->min.xy() - Vec2{margin, margin}, bounds->max.xy() + Vec2{margin, margin}};
 }
 

@@ -46,15 +46,15 @@ void LinkFinder::SetAbilities(Abilities abilities) {
 void LinkFinder::Update(Graphs graphs) {
   if (climbers_.empty()) return;
   editor_.Settle();
-  const LinkValidator::Stage stage = {world_, editor_.map(), graphs, tick_seconds_};
+  const LinkValidator::Environment environment = {world_, editor_.map(), graphs, tick_seconds_};
   for (Climber& climber : climbers_) {
-    LinkValidator validator(stage, climber.abilities, climber.generation);
+    LinkValidator validator(environment, climber.abilities, climber.generation);
     UpdateEdges(validator, climber);
     climber.graphs.resize(graphs.size());
     for (size_t index = 0; index < graphs.size(); ++index) {
       Survey& survey = climber.graphs[index];
       const auto is_near = [&](const Aabb& box) { return Reaches(box, survey.area); };
-      if (!climber.surveyed || survey.restless ||
+      if (!climber.surveyed || survey.needs_retry ||
           survey.state != StateOfGraph(world_, graphs[index].get()) ||
           std::ranges::any_of(world_.changes(), is_near))
         UpdateGraph(validator, index, survey);
@@ -67,23 +67,23 @@ void LinkFinder::Update(Graphs graphs) {
 void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
   const nav::NavMap& map = editor_.map();
   EdgeLinks edges(validator);
-  std::vector<Front> fronts = std::exchange(climber.restless, {});
-  if (!climber.surveyed) edges.ListFronts(map.grid().Area(map.grid().all()), fronts);
-  for (const Aabb& box : world_.changes()) edges.ListFronts({box.min.xy(), box.max.xy()}, fronts);
-  SortAndDeduplicate(fronts);
+  std::vector<EdgeTile> tiles = std::exchange(climber.tiles_to_retry, {});
+  if (!climber.surveyed) edges.ListTiles(map.grid().Area(map.grid().all()), tiles);
+  for (const Aabb& box : world_.changes()) edges.ListTiles({box.min.xy(), box.max.xy()}, tiles);
+  SortAndDeduplicate(tiles);
 
-  for (const Front& front : fronts) {
-    const auto source = static_cast<uint64_t>(front.direction);
+  for (const EdgeTile& tile : tiles) {
+    const auto source = static_cast<uint64_t>(tile.direction);
     std::vector<nav::SharedLink> old;
-    edges.CellsOf(front).ForEach([&](nav::Cell cell) {
+    edges.CellsOf(tile).ForEach([&](nav::Cell cell) {
       for (const nav::SharedLink& link : map.LinksFrom(cell)) {
         if (link->profile == climber.abilities.profile && (link->ref.id & kSourceBits) == source)
           old.push_back(link);
       }
     });
-    const int64_t unrest = validator.unrest();
-    Replace(validator, old, edges.Find(front), source);
-    if (validator.unrest() != unrest) climber.restless.push_back(front);
+    const int64_t failures = validator.moving_body_failures();
+    Replace(validator, old, edges.Find(tile), source);
+    if (validator.moving_body_failures() != failures) climber.tiles_to_retry.push_back(tile);
   }
 }
 
@@ -94,11 +94,11 @@ void LinkFinder::UpdateGraph(LinkValidator& validator, size_t index, Survey& sur
       if (link->ref.id == listed.id) old.push_back(link);
     }
   }
-  const int64_t unrest = validator.unrest();
-  survey = {.state = StateOfGraph(world_, validator.stage().graphs[index].get())};
+  const int64_t failures = validator.moving_body_failures();
+  survey = {.state = StateOfGraph(world_, validator.environment().graphs[index].get())};
   survey.area = AreaOfGraph(validator, index).value_or(survey.area);
   survey.links = Replace(validator, old, FindGraphLinks(validator, index), kFromGraph);
-  survey.restless = validator.unrest() != unrest;
+  survey.needs_retry = validator.moving_body_failures() != failures;
 }
 
 std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
@@ -125,14 +125,14 @@ std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
 }
 
 void LinkFinder::Survey::Persist(Archive& archive) {
-  archive.Unbounded("state", state).Field("restless", restless).Unhashed("links", links);
+  archive.Unbounded("state", state).Field("needs_retry", needs_retry).Unhashed("links", links);
   archive.Field("min", area.min).Field("max", area.max);
 }
 
 void LinkFinder::Climber::Persist(Archive& archive) {
   archive.Field("generation", generation)
       .Field("surveyed", surveyed)
-      .Field("restless", restless)
+      .Field("tiles_to_retry", tiles_to_retry)
       .Field("graphs", graphs);
 }
 

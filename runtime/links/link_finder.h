@@ -50,7 +50,7 @@ class LinkFinder {
   // What was last seen of a graph.
   struct Survey {
     uint64_t state = 0;  // A digest of its generation, its body and where that is.
-    bool restless = false;
+    bool needs_retry = false;
     Rect area = {{kInfinity, kInfinity}, {-kInfinity, -kInfinity}};
     std::vector<Listed> links;
 
@@ -60,7 +60,7 @@ class LinkFinder {
     Abilities abilities;
     uint64_t generation = 0;
     bool surveyed = false;
-    std::vector<Front> restless;  // Where a body was moving at the last update.
+    std::vector<EdgeTile> tiles_to_retry;  // Where a body was moving at the last update.
     std::vector<Survey> graphs;
 
     void Persist(Archive& archive);

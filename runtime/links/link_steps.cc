@@ -4,7 +4,7 @@
 
 namespace foothold::links {
 
-void Step::Persist(Archive& archive) {
+void LinkStep::Persist(Archive& archive) {
   archive.Field("kind", kind).Field("place", place).Field("heading", heading);
   archive.Field("action", action).Field("node", node);
   archive.Require(kind <= Kind::kLetGo, "a step is of no known kind");
@@ -26,7 +26,7 @@ std::string LinkSteps::Encode() const {
   return Archive().Field("plan", copy).bytes();
 }
 
-climbing::NodeRef LinkSteps::NodeOf(const Step& step, Graphs graphs) const {
+climbing::NodeRef LinkSteps::NodeOf(const LinkStep& step, Graphs graphs) const {
   return graph < graphs.size() && graphs[graph] ? graphs[graph]->Node(step.node)
                                                 : climbing::NodeRef();
 }
@@ -37,21 +37,21 @@ bool IsMoving(const CollisionWorld& world, BodyHandle body) {
   return Length(state.linear_velocity) + Length(state.angular_velocity) >= kRestingSpeed;
 }
 
-Stride WalkOn(const CollisionWorld& world, const nav::Profile& profile, const Step& step,
-              double seconds, MoverState& body) {
+WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,
+                  double seconds, MoverState& body) {
   const Vec2 left = step.place - body.feet.xy();
   const bool last = Length(left) <= profile.speed * seconds;
   const Vec2 wanted = last ? left : Normalized(left) * (profile.speed * seconds);
   const MoveResult result = MoveBy(world, profile.body, wanted, seconds, body);
   if (result.crushed ||
       (result.blocker && Dot(result.moved.xy(), wanted) < LengthSquared(wanted) / 2))
-    return Stride::kStopped;
+    return WalkStatus::kStopped;
   const bool there =
-      last && !result.blocked && (body.grounded || step.kind == Step::Kind::kStepOff);
-  return there ? Stride::kThere : Stride::kOnItsWay;
+      last && !result.blocked && (body.grounded || step.kind == LinkStep::Kind::kStepOff);
+  return there ? WalkStatus::kArrived : WalkStatus::kWalking;
 }
 
-MoverState Poised(MoverState body, const nav::Profile& profile, const Step& step) {
+MoverState BodyAtActionStart(MoverState body, const nav::Profile& profile, const LinkStep& step) {
   body.heading_radians = step.heading;
   body.velocity = WithZ(climbing::DirectionOf(step.heading) * profile.speed, body.velocity.z);
   return body;

@@ -14,7 +14,7 @@
 
 namespace foothold::links {
 
-struct Step {
+struct LinkStep {
   enum class Kind : uint8_t {
     kWalk,     // Straight to `place`, and down to the floor there.
     kStepOff,  // The same, but it ends in the air.
@@ -42,11 +42,11 @@ struct LinkSteps {
   std::string Encode() const;
 
   // Null if the graph is absent, or has no such node now.
-  climbing::NodeRef NodeOf(const Step& step, Graphs graphs) const;
+  climbing::NodeRef NodeOf(const LinkStep& step, Graphs graphs) const;
   void Persist(Archive& archive);
 
   uint64_t graph = 0;  // That has the steps' nodes.
-  std::vector<Step> steps;
+  std::vector<LinkStep> steps;
   double stamina = 0;  // That they take in all.
 };
 
@@ -54,12 +54,12 @@ struct LinkSteps {
 bool IsMoving(const CollisionWorld& world, BodyHandle body);
 
 // One tick of a step that walks.
-enum class Stride : uint8_t { kOnItsWay, kThere, kStopped };
-Stride WalkOn(const CollisionWorld& world, const nav::Profile& profile, const Step& step,
-              double seconds, MoverState& body);
+enum class WalkStatus : uint8_t { kWalking, kArrived, kStopped };
+WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,
+                  double seconds, MoverState& body);
 
 // The body as it begins an action: it has turned, and counts as coming at its walking speed.
-MoverState Poised(MoverState body, const nav::Profile& profile, const Step& step);
+MoverState BodyAtActionStart(MoverState body, const nav::Profile& profile, const LinkStep& step);
 
 }  // namespace foothold::links
 

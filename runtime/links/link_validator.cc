@@ -33,7 +33,8 @@ void Extend(std::vector<Vec3>& course, const Vec3& point) {
 
 bool LinkValidator::CanWalk(nav::Location from, nav::Location to) {
   return sweeper_
-      .Probe(stage_.map, abilities_.profile, {stage_.map.Centre(from), stage_.map.Centre(to)})
+      .Probe(environment_.map, abilities_.profile,
+             {environment_.map.Centre(from), environment_.map.Centre(to)})
       .clear();
 }
 
@@ -42,50 +43,50 @@ double LinkValidator::SafeFall() const {
 }
 
 bool LinkValidator::IsAtRest(BodyHandle body) {
-  const bool rests = !IsMoving(stage_.world, body);
-  unrest_ += rests ? 0 : 1;
+  const bool rests = !IsMoving(environment_.world, body);
+  moving_body_failures_ += rests ? 0 : 1;
   return rests;
 }
 
 std::optional<Attempt> LinkValidator::StandAt(nav::Location at) {
   if (!IsStandable(at)) return std::nullopt;
-  const Vec3 centre = stage_.map.Centre(at);
-  const MoverState body = PlaceMover(stage_.world, profile_.body, centre);
+  const Vec3 centre = environment_.map.Centre(at);
+  const MoverState body = PlaceMover(environment_.world, profile_.body, centre);
   if (!body.grounded || !IsAtRest(body.support)) return std::nullopt;
   return Attempt{.from = at, .body = body, .course = {centre}};
 }
 
-bool LinkValidator::Take(const Step& step, Attempt& attempt) {
+bool LinkValidator::Take(const LinkStep& step, Attempt& attempt) {
   ++checks_;
   attempt.plan.steps.push_back(step);
   switch (step.kind) {
-    case Step::Kind::kWalk:
-    case Step::Kind::kStepOff:
+    case LinkStep::Kind::kWalk:
+    case LinkStep::Kind::kStepOff:
       return Walk(step, attempt);
-    case Step::Kind::kBegin:
+    case LinkStep::Kind::kBegin:
       return Begin(step, attempt);
-    case Step::Kind::kCatch:
+    case LinkStep::Kind::kCatch:
       return Catch(step, attempt);
-    case Step::Kind::kGrab:
-    case Step::Kind::kCross:
+    case LinkStep::Kind::kGrab:
+    case LinkStep::Kind::kCross:
       return MoveToNode(step, attempt);
-    case Step::Kind::kClimbUp:
+    case LinkStep::Kind::kClimbUp:
       return ClimbUp(attempt);
-    case Step::Kind::kLetGo:
+    case LinkStep::Kind::kLetGo:
       return LetGo(attempt);
   }
   return false;
 }
 
-bool LinkValidator::Walk(const Step& step, Attempt& attempt) {
+bool LinkValidator::Walk(const LinkStep& step, Attempt& attempt) {
   const double deadline = attempt.seconds +
                           Distance(attempt.body.feet.xy(), step.place) / profile_.speed +
                           kLongestFall;
-  Stride stride = Stride::kOnItsWay;
-  for (; stride == Stride::kOnItsWay && attempt.seconds < deadline;
-       attempt.seconds += stage_.tick_seconds) {
+  WalkStatus status = WalkStatus::kWalking;
+  for (; status == WalkStatus::kWalking && attempt.seconds < deadline;
+       attempt.seconds += environment_.tick_seconds) {
     const Vec3 before = attempt.body.feet;
-    stride = WalkOn(stage_.world, profile_, step, stage_.tick_seconds, attempt.body);
+    status = WalkOn(environment_.world, profile_, step, environment_.tick_seconds, attempt.body);
     const Vec2 bend = attempt.course.back().xy();
     if (std::abs(Cross(attempt.body.feet.xy() - bend, Normalized(step.place - bend))) >
         kMostSlide) {
@@ -94,16 +95,16 @@ bool LinkValidator::Walk(const Step& step, Attempt& attempt) {
     }
   }
   Extend(attempt.course, attempt.body.feet);
-  return stride == Stride::kThere && IsAtRest(attempt.body.support);
+  return status == WalkStatus::kArrived && IsAtRest(attempt.body.support);
 }
 
-const climbing::Action* LinkValidator::ActionOf(const Step& step) const {
+const climbing::Action* LinkValidator::ActionOf(const LinkStep& step) const {
   const auto found = std::ranges::find(abilities_.actions, step.action, &climbing::Action::id);
   return found != abilities_.actions.end() ? *found : nullptr;
 }
 
-bool LinkValidator::Begin(const Step& step, Attempt& attempt) {
-  const MoverState body = Poised(attempt.body, profile_, step);
+bool LinkValidator::Begin(const LinkStep& step, Attempt& attempt) {
+  const MoverState body = BodyAtActionStart(attempt.body, profile_, step);
   const climbing::Approach approach = {
       .feet = body.feet,
       .facing = climbing::DirectionOf(body.heading_radians),
@@ -111,36 +112,36 @@ bool LinkValidator::Begin(const Step& step, Attempt& attempt) {
       .vertical_speed = body.velocity.z,
       .modes = body.grounded ? climbing::kGrounded : climbing::kAirborne,
       .only_action = ActionOf(step)};
-  climbing::ProbeQueries queries = NewScout();
+  climbing::ProbeQueries queries = NewProbeQueries();
   climbing::Move move;
   return approach.only_action != nullptr && Probe(queries, approach, move).ok() &&
          Perform(move, attempt);
 }
 
-bool LinkValidator::Catch(const Step& step, Attempt& attempt) {
+bool LinkValidator::Catch(const LinkStep& step, Attempt& attempt) {
   const double deadline = attempt.seconds + kLongestFall;
-  for (const int64_t unrest = unrest_;
-       !attempt.body.grounded && attempt.seconds < deadline && unrest == unrest_;
-       attempt.seconds += stage_.tick_seconds) {
+  for (const int64_t failures = moving_body_failures_;
+       !attempt.body.grounded && attempt.seconds < deadline && failures == moving_body_failures_;
+       attempt.seconds += environment_.tick_seconds) {
     if (Begin(step, attempt)) return true;
-    MoveBy(stage_.world, profile_.body, {}, stage_.tick_seconds, attempt.body);
+    MoveBy(environment_.world, profile_.body, {}, environment_.tick_seconds, attempt.body);
   }
   return false;
 }
 
-bool LinkValidator::MoveToNode(const Step& step, Attempt& attempt) {
+bool LinkValidator::MoveToNode(const LinkStep& step, Attempt& attempt) {
   const climbing::Action* action = ActionOf(step);
-  const climbing::NodeRef node = attempt.plan.NodeOf(step, stage_.graphs);
+  const climbing::NodeRef node = attempt.plan.NodeOf(step, environment_.graphs);
   const std::shared_ptr<climbing::AnchorGraph> graph = node.graph();
   climbing::ResolvedNode resolved;
-  if (action == nullptr || !graph || !graph->Resolve(stage_.world, node, resolved).ok())
+  if (action == nullptr || !graph || !graph->Resolve(environment_.world, node, resolved).ok())
     return false;
   climbing::AnchorApproach approach = {.feet = attempt.body.feet,
                                        .heading = attempt.body.heading_radians,
                                        .body = graph->body(),
                                        .kind = node.node().kind,
                                        .grip = resolved.grip};
-  if (step.kind == Step::Kind::kGrab) {
+  if (step.kind == LinkStep::Kind::kGrab) {
     if (!BeginsAt(action->kind, approach.kind) ||
         !climbing::Within(profile_.speed, action->min_speed, kInfinity))
       return false;
@@ -152,14 +153,14 @@ bool LinkValidator::MoveToNode(const Step& step, Attempt& attempt) {
              climbing::ContainsAll(node.node().tags, arc.edge->required_tags) &&
              climbing::ContainsAll(abilities_.tags, arc.edge->required_tags);
     };
-    if (!graph->Resolve(stage_.world, attempt.held, resolved).ok() ||
+    if (!graph->Resolve(environment_.world, attempt.held, resolved).ok() ||
         std::ranges::none_of(graph->ArcsFrom(attempt.held.index()), leads_there)) {
       return false;
     }
     approach.held = resolved.grip;
   }
   climbing::Move move;
-  if (!PlanAnchorMove(NewScout(), *action, approach, move).ok() || !Perform(move, attempt))
+  if (!PlanAnchorMove(NewProbeQueries(), *action, approach, move).ok() || !Perform(move, attempt))
     return false;
   if (IsHolding(attempt.phase)) attempt.held = node;
   attempt.supports.Add(graph->generation());
@@ -176,7 +177,7 @@ bool LinkValidator::ClimbUp(Attempt& attempt) {
         .modes = climbing::kClimbing,
         .only_action = action,
         .from_hang = true};
-    climbing::ProbeQueries queries = NewScout();
+    climbing::ProbeQueries queries = NewProbeQueries();
     climbing::Move move;
     if (Probe(queries, approach, move).ok()) return Perform(move, attempt);
   }
@@ -187,15 +188,15 @@ bool LinkValidator::LetGo(Attempt& attempt) {
   if (!IsHolding(attempt.phase)) return false;
   const Vec3 feet = attempt.body.feet;
   const std::optional<climbing::Footing> footing =
-      NewScout().FindFooting(feet, SafeFall(), /*compact=*/false);
+      NewProbeQueries().FindFooting(feet, SafeFall(), /*compact=*/false);
   if (!footing || !IsAtRest(footing->floor.body)) return false;
   const double speed = abilities_.definitions->drop_initial_speed;
   const double gravity = abilities_.character.world_gravity;
   const double depth = std::max(0.0, feet.z - footing->feet.z);
-  attempt.seconds += std::max(stage_.tick_seconds,
+  attempt.seconds += std::max(environment_.tick_seconds,
                               (std::sqrt(speed * speed + 2 * gravity * depth) - speed) / gravity);
   attempt.body =
-      PlaceMover(stage_.world, profile_.body, footing->feet, attempt.body.heading_radians);
+      PlaceMover(environment_.world, profile_.body, footing->feet, attempt.body.heading_radians);
   attempt.phase = Phase::kCompleted;
   attempt.held = {};
   Extend(attempt.course, attempt.body.feet);
@@ -216,17 +217,18 @@ bool LinkValidator::Perform(const climbing::Move& move, Attempt& attempt) {
   attempt.held = {};
   attempt.body = {.feet = move.trajectory.end(), .heading_radians = move.end_heading};
   if (!IsHolding(attempt.phase))
-    attempt.body = PlaceMover(stage_.world, profile_.body, attempt.body.feet, move.end_heading);
+    attempt.body =
+        PlaceMover(environment_.world, profile_.body, attempt.body.feet, move.end_heading);
   return true;
 }
 
 std::optional<nav::Link> LinkValidator::Finish(Attempt attempt) {
   if (!attempt.body.grounded) return std::nullopt;
-  const std::optional<nav::Location> to =
-      nav::FindEntry(stage_.map, stage_.world, abilities_.profile, attempt.body.feet, sweeper_);
+  const std::optional<nav::Location> to = nav::FindEntry(
+      environment_.map, environment_.world, abilities_.profile, attempt.body.feet, sweeper_);
   if (!to) return std::nullopt;
-  const Step walk = {.place = stage_.map.Centre(*to).xy()};
-  const Step& last = attempt.plan.steps.back();
+  const LinkStep walk = {.place = environment_.map.Centre(*to).xy()};
+  const LinkStep& last = attempt.plan.steps.back();
   if ((last.kind != walk.kind || last.place != walk.place) && !Take(walk, attempt))
     return std::nullopt;
   return MakeLink(std::move(attempt), *to);
@@ -237,7 +239,7 @@ std::optional<nav::Link> LinkValidator::Repeat(const nav::Link& link) {
   std::optional<Attempt> attempt = StandAt(link.from);
   if (!plan || !attempt) return std::nullopt;
   attempt->plan.graph = plan->graph;
-  for (const Step& step : plan->steps) {
+  for (const LinkStep& step : plan->steps) {
     if (!Take(step, *attempt)) return std::nullopt;
   }
   return MakeLink(*std::move(attempt), link.to);
@@ -245,9 +247,9 @@ std::optional<nav::Link> LinkValidator::Repeat(const nav::Link& link) {
 
 std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location to) const {
   if (to == attempt.from || !IsStandable(to) ||
-      stage_.map.Locate(abilities_.profile, attempt.body.feet) != to)
+      environment_.map.Locate(abilities_.profile, attempt.body.feet) != to)
     return std::nullopt;
-  const Vec3 end = stage_.map.Centre(to);
+  const Vec3 end = environment_.map.Centre(to);
   if (attempt.course.size() > 1 && Distance(attempt.course.back(), end) < kSameSpot)
     attempt.course.pop_back();
   attempt.course.push_back(end);
@@ -265,7 +267,7 @@ std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location 
     attempt.supports.Add(nav::Millimetres(point.x), nav::Millimetres(point.y),
                          nav::Millimetres(point.z));
   link.ref.generation = attempt.supports.value();
-  if (!stage_.map.Fits(link)) return std::nullopt;
+  if (!environment_.map.Fits(link)) return std::nullopt;
   return link;
 }
 

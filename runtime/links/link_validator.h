@@ -29,7 +29,7 @@ struct Attempt {
 // It lives while the world and the map stand still.
 class LinkValidator {
  public:
-  struct Stage {
+  struct Environment {
     const CollisionWorld& world;
     const nav::NavMap& map;
     Graphs graphs;
@@ -37,17 +37,17 @@ class LinkValidator {
   };
 
   // All must outlive it. `generation` is that of the abilities.
-  LinkValidator(const Stage& stage, const Abilities& abilities, uint64_t generation)
-      : stage_(stage),
+  LinkValidator(const Environment& environment, const Abilities& abilities, uint64_t generation)
+      : environment_(environment),
         abilities_(abilities),
         generation_(generation),
-        profile_(stage.map.profile(abilities.profile)) {}
+        profile_(environment.map.profile(abilities.profile)) {}
 
-  const Stage& stage() const { return stage_; }
+  const Environment& environment() const { return environment_; }
   const Abilities& abilities() const { return abilities_; }
   const nav::Profile& profile() const { return profile_; }
   bool IsStandable(nav::Location at) const {
-    return stage_.map.node(abilities_.profile, at).standable;
+    return environment_.map.node(abilities_.profile, at).standable;
   }
   // Whether the map has a straight walk between two places.
   bool CanWalk(nav::Location from, nav::Location to);
@@ -57,7 +57,7 @@ class LinkValidator {
   // Unset unless there is a floor at rest there.
   std::optional<Attempt> StandAt(nav::Location at);
   // Adds a step. If that cannot be taken, returns false and leaves `attempt` of no use.
-  bool Take(const Step& step, Attempt& attempt);
+  bool Take(const LinkStep& step, Attempt& attempt);
   // Walks on to the nearest centre, if the attempt is not at one, and makes the link.
   std::optional<nav::Link> Finish(Attempt attempt);
   // The link as it would now be made, if its plan still works.
@@ -67,32 +67,32 @@ class LinkValidator {
   int64_t checks() const { return checks_; }
   // Steps that failed because a body was moving. They may work once it rests, which no change
   // tells.
-  int64_t unrest() const { return unrest_; }
+  int64_t moving_body_failures() const { return moving_body_failures_; }
 
  private:
-  bool Walk(const Step& step, Attempt& attempt);
-  bool Catch(const Step& step, Attempt& attempt);
-  bool Begin(const Step& step, Attempt& attempt);
-  bool MoveToNode(const Step& step, Attempt& attempt);
+  bool Walk(const LinkStep& step, Attempt& attempt);
+  bool Catch(const LinkStep& step, Attempt& attempt);
+  bool Begin(const LinkStep& step, Attempt& attempt);
+  bool MoveToNode(const LinkStep& step, Attempt& attempt);
   bool ClimbUp(Attempt& attempt);
   bool LetGo(Attempt& attempt);
 
   // Null unless it is one that may be begun.
-  const climbing::Action* ActionOf(const Step& step) const;
-  climbing::ProbeQueries NewScout() const {
-    return {stage_.world, *abilities_.definitions, abilities_.character};
+  const climbing::Action* ActionOf(const LinkStep& step) const;
+  climbing::ProbeQueries NewProbeQueries() const {
+    return {environment_.world, *abilities_.definitions, abilities_.character};
   }
   bool Perform(const climbing::Move& move, Attempt& attempt);
   bool IsAtRest(BodyHandle body);
   std::optional<nav::Link> MakeLink(Attempt attempt, nav::Location to) const;
 
-  const Stage& stage_;
+  const Environment& environment_;
   const Abilities& abilities_;
   uint64_t generation_;
   const nav::Profile& profile_;
   nav::Sweeper sweeper_;
   int64_t checks_ = 0;
-  int64_t unrest_ = 0;
+  int64_t moving_body_failures_ = 0;
 };
 
 }  // namespace foothold::links

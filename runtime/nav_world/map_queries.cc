@@ -25,7 +25,7 @@ MapQueries::MapQueries(const NavMap& map, const CollisionWorld& world,
 
 void MapQueries::OnCommit(std::span<const CellChange> changes) {
   if (changes.empty()) return;
-  for (Reachability& reachability : reachability_) reachability.Hear(changes);
+  for (Reachability& reachability : reachability_) reachability.OnCommit(changes);
 }
 
 Vec3 MapQueries::OnFloor(ProfileId profile, const Vec3& point) const {

@@ -34,7 +34,7 @@ class ArrivalInspector final : public Inspector {
       : Inspector(run),
         last_scheduled_(LastScheduledTick(spec())),
         sound_driver_(StrategyOf(simulation().options().strategy).sound),
-        cases_(roster().size()) {}
+        progress_(roster().size()) {}
 
   void AfterTick() override {
     if (geometry().changed() || map().version() != map_version_) still_since_ = now();
@@ -46,7 +46,7 @@ class ArrivalInspector final : public Inspector {
 
   bool satisfied() const override {
     return now() - std::max(still_since_, last_scheduled_) >= spec().tick_rate_hz() &&
-           std::ranges::all_of(cases_, &Case::closed);
+           std::ranges::all_of(progress_, &Progress::closed);
   }
 
   void Conclude() override {
@@ -54,13 +54,13 @@ class ArrivalInspector final : public Inspector {
   }
 
  private:
-  struct Case {
+  struct Progress {
     uint64_t orders = 0;            // Rises with each new goal or profile.
     std::set<nav::Cell> visited;    // Since its orders or the world last changed.
     double least_left = kInfinity;  // Of its path, since it last came to a new cell.
     Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
     Tick planning_ticks = 0;        // Since then, on which anyone waited for a path or a check.
-    Tick hopeless_ticks = 0;        // For which it has held that there is no path.
+    Tick no_path_ticks = 0;         // For which it has held that there is no path.
     bool excused = false;           // Since it last advanced.
     bool arrived = false;           // In the still world.
 
@@ -69,7 +69,7 @@ class ArrivalInspector final : public Inspector {
 
   void Follow(nav::AgentId id) {
     const nav::Agent& agent = roster()[id];
-    Case& own = cases_[id];
+    Progress& own = progress_[id];
     const uint64_t orders = agent.goal_generation + agent.profile_version;
     const bool disturbed =
         still_since_ == now() ||
@@ -96,18 +96,18 @@ class ArrivalInspector final : public Inspector {
     own.planning_ticks += planning_ ? 1 : 0;
     // From the air, or from where it has only just come, a way may yet be found.
     const bool settled = agent.body.grounded && own.advanced_at < now();
-    own.hopeless_ticks = agent.path.failure() && settled ? own.hopeless_ticks + 1 : 0;
+    own.no_path_ticks = agent.path.failure() && settled ? own.no_path_ticks + 1 : 0;
     if (!own.excused) Judge(id);
   }
 
   void Judge(nav::AgentId id) {
-    Case& own = cases_[id];
+    Progress& own = progress_[id];
     const bool gave_up = roster()[id].path.failure() != nullptr;
     // A solid agent may have to wait for one that is slow, but no trip is endless.
     const bool solid = !spec().navigation().ghost_agents();
     const Tick since = std::max(own.advanced_at, solid ? someone_advanced_at_ : 0);
     // One that has given up will do no more, once the map has had a tick to learn of its snags.
-    const bool is_done = own.hopeless_ticks > 2 + spec().tick_rate_hz() / 2;
+    const bool is_done = own.no_path_ticks > 2 + spec().tick_rate_hz() / 2;
     if (!is_done && now() - since < Patience(id)) return;
     if (const char* excuse = Excuse(id)) {
       Note(excuse);
@@ -138,9 +138,10 @@ class ArrivalInspector final : public Inspector {
                             tries * (1 + budget.min_latency_ticks() +
                                      budget.latency_jitter_ticks() + budget.cooldown_ticks());
     const nav::Profile& profile = roster().profile(id);
-    const double walk = 2 * map().grid().cell_size * static_cast<double>(cases_[id].visited.size());
+    const double walk =
+        2 * map().grid().cell_size * static_cast<double>(progress_[id].visited.size());
     const double seconds = 10 + walk / profile.speed + profile.speed / profile.body.acceleration;
-    return std::min(cases_[id].planning_ticks, static_cast<Tick>(planning * roster().size())) +
+    return std::min(progress_[id].planning_ticks, static_cast<Tick>(planning * roster().size())) +
            static_cast<Tick>(seconds * spec().tick_rate_hz() + 4.0 * budget.wait_timeout_ticks());
   }
 
@@ -150,12 +151,11 @@ class ArrivalInspector final : public Inspector {
     const bool chases = agent.intent == nav::Intent::kChase;
     // A chaser takes no notice of its quarry's smallest moves.
     const Vec3& aim = chases ? roster()[agent.quarry.slot].body.feet : agent.goal;
-    const Passage passage = {agent.profile, agent.origin(),
-                             Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
-                             roster().ArrivalDistance(id)};
+    const RouteQuery query = {agent.profile, agent.origin(),
+                              Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
+                              roster().ArrivalDistance(id)};
     if (LiesOnScriptedAgent(id)) return "calm.barred";
-    if (agent.path.failure())
-      return HasRoute(map(), geometry(), passage) ? nullptr : "calm.cut_off";
+    if (agent.path.failure()) return HasRoute(map(), geometry(), query) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
     if (simulation().oracle()->hazard(id) && agent.path.held_by_guard() && !agent.path.broken())
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
@@ -172,7 +172,7 @@ class ArrivalInspector final : public Inspector {
       }
       return std::ranges::any_of(others,
                                  [&](const Capsule& other) { return IsInTheWay(id, other); }) &&
-             !HasRoute(map(), geometry(), passage, others);
+             !HasRoute(map(), geometry(), query, others);
     };
     if (is_barred_by(/*scripted_only=*/true)) return "calm.barred";
     return !ghost && is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
@@ -207,7 +207,7 @@ class ArrivalInspector final : public Inspector {
 
   Tick last_scheduled_;
   bool sound_driver_;
-  std::vector<Case> cases_;  // By agent.
+  std::vector<Progress> progress_;  // By agent.
   uint64_t map_version_ = 0;
   Tick still_since_ = 0;
   Tick someone_advanced_at_ = 0;  // Of those whose case is open.

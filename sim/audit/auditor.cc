@@ -32,54 +32,54 @@ const climbing::Runtime* Inspector::RuntimeOf(nav::AgentId agent) const {
   return climber != nullptr && !climber->runtime().stale() ? &climber->runtime() : nullptr;
 }
 
-class Auditor::Panel final : public Inspector {
+class Auditor::InspectorGroup final : public Inspector {
  public:
-  explicit Panel(AuditedRun& run) : Inspector(run) {
+  explicit InspectorGroup(AuditedRun& run) : Inspector(run) {
     for (const auto make : {InspectBodies, InspectMap, InspectPaths, InspectSearches,
                             InspectClimbing, InspectRestoring, InspectArrival}) {
       inspectors_.push_back(make(run));
     }
   }
 
-  void BeforeTick() override { Tell(&Inspector::BeforeTick); }
-  void AfterTick() override { Tell(&Inspector::AfterTick); }
-  void Conclude() override { Tell(&Inspector::Conclude); }
+  void BeforeTick() override { Broadcast(&Inspector::BeforeTick); }
+  void AfterTick() override { Broadcast(&Inspector::AfterTick); }
+  void Conclude() override { Broadcast(&Inspector::Conclude); }
   bool satisfied() const override {
     return std::ranges::all_of(inspectors_, &Inspector::satisfied);
   }
 
   void OnApplied(nav::AgentId agent, const nav::Path& path) override {
-    Tell(&Inspector::OnApplied, agent, path);
+    Broadcast(&Inspector::OnApplied, agent, path);
   }
-  void OnBegun(const nav::Job& job) override { Tell(&Inspector::OnBegun, job); }
+  void OnBegun(const nav::Job& job) override { Broadcast(&Inspector::OnBegun, job); }
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
-    Tell(&Inspector::OnFinished, job, outcome, expansions);
+    Broadcast(&Inspector::OnFinished, job, outcome, expansions);
   }
   void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override {
-    Tell(&Inspector::OnDelivered, job, delivery);
+    Broadcast(&Inspector::OnDelivered, job, delivery);
   }
   void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override {
-    Tell(&Inspector::OnDetected, changes, flags);
+    Broadcast(&Inspector::OnDetected, changes, flags);
   }
-  void OnResponded() override { Tell(&Inspector::OnResponded); }
+  void OnResponded() override { Broadcast(&Inspector::OnResponded); }
   void OnRuntimeReplaced(nav::AgentId agent) override {
-    Tell(&Inspector::OnRuntimeReplaced, agent);
+    Broadcast(&Inspector::OnRuntimeReplaced, agent);
   }
   void OnCall(nav::AgentId agent, const v1::Script::Step* step) override {
-    Tell(&Inspector::OnCall, agent, step);
+    Broadcast(&Inspector::OnCall, agent, step);
   }
   void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
                 std::string_view refusal) override {
-    Tell(&Inspector::OnAnswer, agent, step, refusal);
+    Broadcast(&Inspector::OnAnswer, agent, step, refusal);
   }
   void OnEvent(nav::AgentId agent, const climbing::Event& event) override {
-    Tell(&Inspector::OnEvent, agent, event);
+    Broadcast(&Inspector::OnEvent, agent, event);
   }
 
  private:
   // After a violation, what follows from it would only mislead.
   template <typename Method, typename... Arguments>
-  void Tell(Method method, const Arguments&... arguments) {
+  void Broadcast(Method method, const Arguments&... arguments) {
     for (const std::unique_ptr<Inspector>& inspector : inspectors_) {
       if (!run().findings.violation) (*inspector.*method)(arguments...);
     }
@@ -92,28 +92,28 @@ Auditor::Auditor(Simulation& simulation)
     : simulation_(simulation),
       run_{simulation,
            ReferenceGeometry(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
-      panel_(std::make_unique<Panel>(run_)) {
+      inspectors_(std::make_unique<InspectorGroup>(run_)) {
   FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
-  simulation.Watch(*panel_);
+  simulation.Watch(*inspectors_);
 }
 
 Auditor::~Auditor() = default;
 
 void Auditor::Step() {
   run_.now = simulation_.ticks();
-  panel_->BeforeTick();
+  inspectors_->BeforeTick();
   simulation_.Step();
   if (simulation_.failure()) return;
   run_.geometry.Update();
-  panel_->AfterTick();
+  inspectors_->AfterTick();
 }
 
-bool Auditor::calm() const { return panel_->satisfied(); }
+bool Auditor::calm() const { return inspectors_->satisfied(); }
 
-Inspector& Auditor::panel() { return *panel_; }
+Inspector& Auditor::inspectors() { return *inspectors_; }
 
 void Auditor::Conclude(reports::RunResult& result) {
-  if (!simulation_.failure()) panel_->Conclude();
+  if (!simulation_.failure()) inspectors_->Conclude();
   constexpr std::string_view kMetric = "metric.";
   for (const auto& [name, meaning] : Catalogue()) {
     if (!name.starts_with(kMetric)) continue;

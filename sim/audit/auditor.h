@@ -29,14 +29,14 @@ class Auditor {
 
   const Findings& findings() const { return run_.findings; }
   // Passes on what it hears to every inspector. Tests plant faults through it.
-  Inspector& panel();
+  Inspector& inspectors();
 
  private:
-  class Panel;
+  class InspectorGroup;
 
   Simulation& simulation_;
   AuditedRun run_;
-  std::unique_ptr<Panel> panel_;
+  std::unique_ptr<InspectorGroup> inspectors_;
 };
 
 }  // namespace foothold::sim

@@ -125,7 +125,7 @@ class BodyInspector final : public Inspector {
   // Its clip lets it into the shape that it climbs.
   bool MayPassThrough(AgentId id) const {
     if (RuntimeOf(id) == nullptr || RuntimeOf(id)->execution() == nullptr) return false;
-    const auto& animations = simulation().climbers().Find(id)->kit().animations;
+    const auto& animations = simulation().climbers().Find(id)->setup().animations;
     const auto found = animations.find(RuntimeOf(id)->execution()->action->id);
     return found != animations.end() &&
            found->second.collision == climbing::ObstacleCollision::kIgnoreTraversedShape;

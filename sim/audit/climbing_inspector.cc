@@ -19,17 +19,17 @@ namespace {
 using climbing::EventKind;
 
 // What a listener can tell of a runtime from its events.
-struct Story {
-  enum class Stage : uint8_t { kUnknown, kIdle, kMoving, kHolding, kDropping };
+struct EventChecker {
+  enum class State : uint8_t { kUnknown, kIdle, kMoving, kHolding, kDropping };
 
   // False if the event cannot follow those before.
-  bool Hear(const climbing::Event& event) {
-    const bool begins = event.kind() == EventKind::kStarted && stage == Stage::kIdle;
+  bool Accept(const climbing::Event& event) {
+    const bool begins = event.kind() == EventKind::kStarted && state == State::kIdle;
     const bool follows =
-        stage == Stage::kUnknown ||
+        state == State::kUnknown ||
         (event.tick() >= tick && Allows(event.kind()) &&
          (begins ? event.execution_id() > execution : event.execution_id() == execution));
-    if (stage != Stage::kUnknown) stage = After(event.kind());
+    if (state != State::kUnknown) state = After(event.kind());
     tick = event.tick();
     execution = event.execution_id();
     return follows;
@@ -38,44 +38,44 @@ struct Story {
   bool Allows(EventKind kind) const {
     switch (kind) {
       case EventKind::kStarted:
-        return stage == Stage::kIdle || stage == Stage::kHolding;
+        return state == State::kIdle || state == State::kHolding;
       case EventKind::kDropped:
-        return stage == Stage::kHolding;
+        return state == State::kHolding;
       case EventKind::kAnchorTransitionStarted:
-        return stage == Stage::kHolding || stage == Stage::kMoving;
+        return state == State::kHolding || state == State::kMoving;
       case EventKind::kLanded:
       case EventKind::kCompleted:
-        return stage == Stage::kMoving || stage == Stage::kDropping;
+        return state == State::kMoving || state == State::kDropping;
       case EventKind::kCancelled:
       case EventKind::kFailed:
-        return stage != Stage::kIdle;
+        return state != State::kIdle;
       default:
-        return stage == Stage::kMoving;
+        return state == State::kMoving;
     }
   }
 
-  Stage After(EventKind kind) const {
+  State After(EventKind kind) const {
     if (kind == EventKind::kStarted || kind == EventKind::kAnchorTransitionStarted)
-      return Stage::kMoving;
-    if (kind == EventKind::kHanging || kind == EventKind::kAnchorReached) return Stage::kHolding;
-    if (kind == EventKind::kDropped) return Stage::kDropping;
-    return kind >= EventKind::kCompleted ? Stage::kIdle : stage;
+      return State::kMoving;
+    if (kind == EventKind::kHanging || kind == EventKind::kAnchorReached) return State::kHolding;
+    if (kind == EventKind::kDropped) return State::kDropping;
+    return kind >= EventKind::kCompleted ? State::kIdle : state;
   }
 
-  static Stage StageOf(climbing::Phase phase) {
-    if (!IsRunning(phase)) return Stage::kIdle;
-    if (IsUnderWay(phase)) return Stage::kMoving;
-    return IsHolding(phase) ? Stage::kHolding : Stage::kDropping;
+  static State StateOf(climbing::Phase phase) {
+    if (!IsRunning(phase)) return State::kIdle;
+    if (IsUnderWay(phase)) return State::kMoving;
+    return IsHolding(phase) ? State::kHolding : State::kDropping;
   }
 
-  Stage stage = Stage::kIdle;  // Unknown after a restore, until the restored events are taken.
+  State state = State::kIdle;  // Unknown after a restore, until the restored events are taken.
   Tick tick = 0;
   uint64_t execution = 0;
 };
 
 class ClimbingInspector final : public Inspector {
  public:
-  explicit ClimbingInspector(AuditedRun& run) : Inspector(run), stories_(roster().size()) {}
+  explicit ClimbingInspector(AuditedRun& run) : Inspector(run), checkers_(roster().size()) {}
 
   void BeforeTick() override {
     graphs_before_.clear();
@@ -83,10 +83,10 @@ class ClimbingInspector final : public Inspector {
       graphs_before_.emplace_back(graph, graph ? graph->generation() : 0);
   }
 
-  void OnRuntimeReplaced(nav::AgentId id) override { stories_[id] = {}; }
+  void OnRuntimeReplaced(nav::AgentId id) override { checkers_[id] = {}; }
 
   void OnEvent(nav::AgentId id, const climbing::Event& event) override {
-    if (!stories_[id].Hear(event) || event.tick() > now()) {
+    if (!checkers_[id].Accept(event) || event.tick() > now()) {
       Fail(Invariant::kEventsInOrder, id,
            std::format("raised '{}' for execution {} and tick {} out of turn", NameOf(event.kind()),
                        event.execution_id(), event.tick()));
@@ -168,7 +168,7 @@ class ClimbingInspector final : public Inspector {
              "climb.branched");
       return;
     }
-    stories_[id].stage = Story::Stage::kUnknown;
+    checkers_[id].state = EventChecker::State::kUnknown;
     restored_at_ = now();
     NoteIf(step.damage() != 0, "climb.damage_accepted");
     NoteIf(running != nullptr, "climb.restored_mid_action");
@@ -184,12 +184,12 @@ class ClimbingInspector final : public Inspector {
       Note(std::format("ended.{}", NameOf(runtime.terminal_code())));
     NoteIf(snapshot.locomotion->compact, "climb.compact");
 
-    Story& story = stories_[id];
+    EventChecker& checker = checkers_[id];
     if (snapshot.activity.events.empty()) {
-      const Story::Stage stage = Story::StageOf(runtime.phase());
-      if (story.stage == Story::Stage::kUnknown)
-        story = {stage, 0, running != nullptr ? running->id : 0};
-      if (story.stage != stage) {
+      const EventChecker::State state = EventChecker::StateOf(runtime.phase());
+      if (checker.state == EventChecker::State::kUnknown)
+        checker = {state, 0, running != nullptr ? running->id : 0};
+      if (checker.state != state) {
         Fail(Invariant::kEventsInOrder, id,
              std::format("is {}, and no event has said so", NameOf(runtime.phase())));
       }
@@ -240,7 +240,7 @@ class ClimbingInspector final : public Inspector {
     }
   }
 
-  std::vector<Story> stories_;  // By agent.
+  std::vector<EventChecker> checkers_;  // By agent.
   std::vector<std::pair<std::shared_ptr<const climbing::AnchorGraph>, uint64_t>> graphs_before_;
   std::optional<Tick> restored_at_;
 

@@ -13,8 +13,8 @@ namespace {
 class PathInspector final : public Inspector {
  public:
   explicit PathInspector(AuditedRun& run)
-      : Inspector(run), judges_(simulation().options().ScoredStrategies()) {
-    for (const std::string& judge : judges_) sound_.push_back(StrategyOf(judge).sound);
+      : Inspector(run), strategies_(simulation().options().ScoredStrategies()) {
+    for (const std::string& strategy : strategies_) sound_.push_back(StrategyOf(strategy).sound);
   }
 
   // The oracle has heard of the path first.
@@ -36,13 +36,13 @@ class PathInspector final : public Inspector {
     for (const nav::AgentId id : oracle().newly_invalid()) {
       NoteIf(oracle().hazard(id)->kind == nav::Hazard::Kind::kCostlier, "path.costlier");
       NoteIf(oracle().hazard(id)->kind == nav::Hazard::Kind::kBrokenLink, "path.broken_link");
-      for (size_t judge = 0; judge < judges_.size(); ++judge) {
-        const bool flagged = judge == 0
-                                 ? std::ranges::binary_search(flags.suspect, id)
-                                 : !oracle().episode_since(id) || oracle().has_flagged(judge, id);
-        if (sound_[judge] && !flagged)
+      for (size_t strategy = 0; strategy < strategies_.size(); ++strategy) {
+        const bool flagged =
+            strategy == 0 ? std::ranges::binary_search(flags.suspect, id)
+                          : !oracle().episode_since(id) || oracle().has_flagged(strategy, id);
+        if (sound_[strategy] && !flagged)
           Fail(Invariant::kSoundDetection, id,
-               "has an invalid path, which " + judges_[judge] + " missed");
+               "has an invalid path, which " + strategies_[strategy] + " missed");
       }
     }
     for (nav::AgentId id = 0; id < roster().size() && !changes.empty(); ++id) CompareChecks(id);
@@ -61,7 +61,7 @@ class PathInspector final : public Inspector {
                      invalid ? "revalidation" : "the oracle"));
   }
 
-  std::vector<std::string> judges_;
+  std::vector<std::string> strategies_;
   std::vector<bool> sound_;  // By judge.
   nav::Sweeper sweeper_;
 };

@@ -19,23 +19,23 @@ constexpr double kSampleStep = 0.02;
 
 class Flood {
  public:
-  Flood(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
+  Flood(const nav::NavMap& map, const ReferenceGeometry& geometry, const RouteQuery& query,
         std::span<const Capsule> others)
       : map_(map),
         geometry_(geometry),
-        passage_(passage),
+        query_(query),
         others_(others),
-        profile_(map.profile(passage.profile)),
+        profile_(map.profile(query.profile)),
         finder_(map) {}
 
   // The goal, or else the places near it where the footprint fits.
   std::vector<Vec3> Ends() {
-    if (Fits(passage_.goal)) return {passage_.goal};
+    if (Fits(query_.goal)) return {query_.goal};
     std::vector<Vec3> ends;
     for (const double share : {0.3, 0.6, 0.95}) {
       for (const nav::Cell step : nav::kSteps) {
         const Vec3 heading = Normalized(Vec3{1.0 * step.x, 1.0 * step.y, 0});
-        const Vec3 place = passage_.goal + heading * (share * passage_.tolerance);
+        const Vec3 place = query_.goal + heading * (share * query_.tolerance);
         if (Fits(place)) ends.push_back(place);
       }
     }
@@ -43,11 +43,11 @@ class Flood {
   }
 
   bool Reaches(const Vec3& end) {
-    if (CanSetOut(passage_.start, end) && !MeetsOthers(passage_.start, end)) return true;
+    if (CanSetOut(query_.start, end) && !MeetsOthers(query_.start, end)) return true;
     const std::optional<nav::Location> last = NearestCentre(end);
     if (!last || MeetsOthers(map_.Centre(*last), end)) return false;
-    if (const auto first = reached_.empty() ? NearestCentre(passage_.start) : std::nullopt)
-      Enter(passage_.start, *first);
+    if (const auto first = reached_.empty() ? NearestCentre(query_.start) : std::nullopt)
+      Enter(query_.start, *first);
     while (!open_.empty() && !HasReached(*last)) {
       const nav::Location at = open_.back();
       open_.pop_back();
@@ -59,10 +59,10 @@ class Flood {
  private:
   bool Fits(const Vec3& feet) {
     return map_.grid().Contains(map_.grid().CellAt(feet.xy())) &&
-           finder_.CanStandAt(passage_.profile, feet);
+           finder_.CanStandAt(query_.profile, feet);
   }
   bool IsClear(const nav::Leg& leg) {
-    return Fits(leg.to) && !finder_.FirstBlocked(passage_.profile, leg);
+    return Fits(leg.to) && !finder_.FirstBlocked(query_.profile, leg);
   }
   bool CanSetOut(const Vec3& from, const Vec3& to) {
     return IsClear({from, to}) && (Fits(from) || MoverGetsThere(from, to));
@@ -141,7 +141,7 @@ class Flood {
         Enter(centre, *landing);
     }
     for (const nav::SharedLink& link : map_.LinksFrom(at.cell)) {
-      if (others_.empty() && link->profile == passage_.profile && link->from == at)
+      if (others_.empty() && link->profile == query_.profile && link->from == at)
         Enter(centre, link->to);
     }
   }
@@ -149,7 +149,7 @@ class Flood {
   // Where no walk leads on: the nearest lower centre ahead, if a single edge lies between, and no
   // more ground than keeps the footprint clear of an edge at 45 degrees.
   std::optional<nav::Location> Landing(nav::Location at, nav::Cell step) {
-    const nav::WalkLimits& limits = map_.walk_limits(passage_.profile);
+    const nav::WalkLimits& limits = map_.walk_limits(query_.profile);
     if (limits.drop_mm <= limits.step_mm) return std::nullopt;
     const double radius = profile_.footprint() / map_.grid().cell_size;
     const int margin = radius < 0.5 ? 0 : nav::Floor(std::numbers::sqrt2 * radius) + 1;
@@ -186,7 +186,7 @@ class Flood {
 
   const nav::NavMap& map_;
   const ReferenceGeometry& geometry_;
-  Passage passage_;
+  RouteQuery query_;
   std::span<const Capsule> others_;
   const nav::Profile& profile_;
   HazardFinder finder_;
@@ -196,10 +196,10 @@ class Flood {
 
 }  // namespace
 
-bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
+bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const RouteQuery& query,
               std::span<const Capsule> others) {
-  if (!map.grid().Contains(map.grid().CellAt(passage.start.xy()))) return false;
-  Flood flood(map, geometry, passage, others);
+  if (!map.grid().Contains(map.grid().CellAt(query.start.xy()))) return false;
+  Flood flood(map, geometry, query, others);
   const std::vector<Vec3> ends = flood.Ends();
   return !ends.empty() &&
          std::ranges::all_of(ends, [&](const Vec3& end) { return flood.Reaches(end); });

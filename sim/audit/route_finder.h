@@ -10,7 +10,7 @@
 
 namespace foothold::sim {
 
-struct Passage {
+struct RouteQuery {
   nav::ProfileId profile = 0;
   Vec3 start;
   Vec3 goal;
@@ -22,7 +22,7 @@ struct Passage {
 // keeps clear of `others`. From a start on blocked cells, the mover must really make that first
 // walk. Where the footprint fits only near the goal, an agent may make for any such place, so there
 // must be a route to each.
-bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const Passage& passage,
+bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const RouteQuery& query,
               std::span<const Capsule> others = {});
 
 }  // namespace foothold::sim

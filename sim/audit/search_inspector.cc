@@ -11,11 +11,11 @@ namespace {
 
 class SearchInspector final : public Inspector {
  public:
-  explicit SearchInspector(AuditedRun& run) : Inspector(run), askers_(roster().size()) {}
+  explicit SearchInspector(AuditedRun& run) : Inspector(run), requesters_(roster().size()) {}
 
   void OnResponded() override {
     for (nav::AgentId id = 0; id < roster().size(); ++id)
-      askers_[id].in_danger = scheduler().waiting(id) && scheduler().StatusOf(id).danger;
+      requesters_[id].in_danger = scheduler().waiting(id) && scheduler().StatusOf(id).danger;
   }
 
   void OnBegun(const nav::Job& job) override {
@@ -23,13 +23,14 @@ class SearchInspector final : public Inspector {
     in_flight_[job.stamp.request] = busy_at_ = now();
     Limit(std::ssize(in_flight_), budget().workers(), "searches in flight");
     Limit(++starts_, budget().starts_per_tick(), "searches begun");
-    Asker& asker = askers_[id];
-    const bool early = asker.begun_at && now() - *asker.begun_at < budget().cooldown_ticks();
+    Requester& requester = requesters_[id];
+    const bool early =
+        requester.begun_at && now() - *requester.begun_at < budget().cooldown_ticks();
     NoteIf(early, "search.cooldown_skipped");
     // A chaser finds out only during planning that it is in danger.
-    if (early && !asker.in_danger && roster()[id].intent != nav::Intent::kChase)
+    if (early && !requester.in_danger && roster()[id].intent != nav::Intent::kChase)
       Fail(Invariant::kBudgetsHold, id, "began a search within its cooldown");
-    asker.begun_at = now();
+    requester.begun_at = now();
   }
 
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
@@ -79,7 +80,7 @@ class SearchInspector final : public Inspector {
   bool satisfied() const override { return in_flight_.empty() || busy_at_ == now(); }
 
  private:
-  struct Asker {
+  struct Requester {
     std::optional<Tick> begun_at;
     bool in_danger = false;
   };
@@ -114,7 +115,7 @@ class SearchInspector final : public Inspector {
       Fail(Invariant::kPermitsBalance, "a permit is held long after anyone wanted a path");
   }
 
-  std::vector<Asker> askers_;           // By agent.
+  std::vector<Requester> requesters_;   // By agent.
   std::map<uint64_t, Tick> in_flight_;  // When each request was begun.
   int64_t starts_ = 0;                  // On this tick.
   int64_t expansions_ = 0;              // As the scheduler had counted them a tick ago.

@@ -154,9 +154,9 @@ Status Simulation::RunStages() {
   churn_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
   world_->navigation().Step(this);
-  climbers_->Account();
+  climbers_->EndTick();
   if (scorer_) scorer_->Inspect(now);
-  scenario_agents_->Account(now);
+  scenario_agents_->EndTick(now);
   UpdateHash();
   return {};
 }

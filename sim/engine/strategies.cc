@@ -24,12 +24,12 @@ class OracleStrategy : public nav::StatelessStrategy {
 
 struct PluginRegistry {
   std::mutex mutex;
-  std::vector<const GuestStrategy*> guests;  // In the order in which they came.
+  std::vector<const ExternalStrategy*> strategies;  // In the order in which they came.
 };
 
-PluginRegistry& Guests() {
-  static auto* const kBook = new PluginRegistry;  // Guests may outlive every static object.
-  return *kBook;
+PluginRegistry& Registry() {
+  static auto* const kRegistry = new PluginRegistry;  // Guests may outlive every static object.
+  return *kRegistry;
 }
 
 const std::optional<Oracle>& NoOracle() {
@@ -72,43 +72,46 @@ std::optional<std::string> FaultOf(const nav::StrategyInfo& info) {
 
 }  // namespace
 
-Result<std::unique_ptr<GuestStrategy>> GuestStrategy::Admit(nav::StrategyInfo info, Origin origin) {
+Result<std::unique_ptr<ExternalStrategy>> ExternalStrategy::Register(nav::StrategyInfo info,
+                                                                     Origin origin) {
   if (const std::optional<std::string> fault = FaultOf(info))
     return Error{"plugin.bad_strategy", origin.plugin, "strategy '" + info.name + "': " + *fault};
-  std::unique_ptr<GuestStrategy> guest(new GuestStrategy(std::move(info), std::move(origin)));
-  const std::scoped_lock lock(Guests().mutex);
-  Guests().guests.push_back(guest.get());
-  return guest;
+  std::unique_ptr<ExternalStrategy> external(
+      new ExternalStrategy(std::move(info), std::move(origin)));
+  const std::scoped_lock lock(Registry().mutex);
+  Registry().strategies.push_back(external.get());
+  return external;
 }
 
-GuestStrategy::~GuestStrategy() {
-  const std::scoped_lock lock(Guests().mutex);
-  std::erase(Guests().guests, this);
+ExternalStrategy::~ExternalStrategy() {
+  const std::scoped_lock lock(Registry().mutex);
+  std::erase(Registry().strategies, this);
 }
 
 std::vector<std::string> PluginArguments() {
-  const std::scoped_lock lock(Guests().mutex);
+  const std::scoped_lock lock(Registry().mutex);
   std::vector<std::string> words;
-  for (const GuestStrategy* guest : Guests().guests) {
-    const std::string& plugin = guest->origin().plugin;
+  for (const ExternalStrategy* external : Registry().strategies) {
+    const std::string& plugin = external->origin().plugin;
     if (!plugin.empty() && (words.empty() || words.back() != plugin))
       words.insert(words.end(), {"--plugin", plugin});
   }
   return words;
 }
 
-uint64_t GuestDigest() {
-  const std::scoped_lock lock(Guests().mutex);
+uint64_t ExternalStrategyDigest() {
+  const std::scoped_lock lock(Registry().mutex);
   uint64_t sum = 0;
-  for (const GuestStrategy* guest : Guests().guests)
-    sum += Hasher().Add(guest->info().name, guest->origin().digest).value();
+  for (const ExternalStrategy* external : Registry().strategies)
+    sum += Hasher().Add(external->info().name, external->origin().digest).value();
   return sum;
 }
 
 bool IsWrittenInPython(std::string_view strategy) {
-  const std::scoped_lock lock(Guests().mutex);
-  return std::ranges::any_of(Guests().guests, [&](const GuestStrategy* guest) {
-    return guest->origin().python && guest->info().name == strategy.substr(0, strategy.find(':'));
+  const std::scoped_lock lock(Registry().mutex);
+  return std::ranges::any_of(Registry().strategies, [&](const ExternalStrategy* external) {
+    return external->origin().python &&
+           external->info().name == strategy.substr(0, strategy.find(':'));
   });
 }
 
@@ -127,8 +130,8 @@ nav::StrategyRegistry KnownStrategies() { return StrategiesWith(NoOracle()); }
 
 nav::StrategyRegistry StrategiesWith(const std::optional<Oracle>& oracle) {
   nav::StrategyRegistry registry = OwnStrategiesWith(oracle);
-  const std::scoped_lock lock(Guests().mutex);
-  for (const GuestStrategy* guest : Guests().guests) registry.Add(guest->info());
+  const std::scoped_lock lock(Registry().mutex);
+  for (const ExternalStrategy* external : Registry().strategies) registry.Add(external->info());
   return registry;
 }
 
@@ -139,10 +142,10 @@ std::vector<std::string> PracticalStrategies() {
     if (strategy.practical) names.push_back(strategy.name);
   }
   // A guest that is no plugin's belongs to one call, which names it.
-  const std::scoped_lock lock(Guests().mutex);
-  for (const GuestStrategy* guest : Guests().guests) {
-    if (guest->info().practical && !guest->origin().plugin.empty())
-      names.push_back(guest->info().name);
+  const std::scoped_lock lock(Registry().mutex);
+  for (const ExternalStrategy* external : Registry().strategies) {
+    if (external->info().practical && !external->origin().plugin.empty())
+      names.push_back(external->info().name);
   }
   return names;
 }

@@ -18,7 +18,7 @@
 namespace foothold::sim {
 
 // A strategy from outside the program. Every thread knows it for as long as the object lives.
-class GuestStrategy {
+class ExternalStrategy {
  public:
   struct Origin {
     std::string plugin;   // Its file, as the user named it. Empty if it is no plugin's.
@@ -27,16 +27,16 @@ class GuestStrategy {
   };
 
   // Refuses a name that is taken or could not be written, and parameters that make no sense.
-  static Result<std::unique_ptr<GuestStrategy>> Admit(nav::StrategyInfo info, Origin origin);
-  ~GuestStrategy();
-  GuestStrategy(const GuestStrategy&) = delete;
-  GuestStrategy& operator=(const GuestStrategy&) = delete;
+  static Result<std::unique_ptr<ExternalStrategy>> Register(nav::StrategyInfo info, Origin origin);
+  ~ExternalStrategy();
+  ExternalStrategy(const ExternalStrategy&) = delete;
+  ExternalStrategy& operator=(const ExternalStrategy&) = delete;
 
   const nav::StrategyInfo& info() const { return info_; }
   const Origin& origin() const { return origin_; }
 
  private:
-  GuestStrategy(nav::StrategyInfo info, Origin origin)
+  ExternalStrategy(nav::StrategyInfo info, Origin origin)
       : info_(std::move(info)), origin_(std::move(origin)) {}
 
   nav::StrategyInfo info_;
@@ -46,7 +46,7 @@ class GuestStrategy {
 // The words "--plugin FILE" for each, which a command needs to repeat a run.
 std::vector<std::string> PluginArguments();
 // Of the code of all guests. 0 if there are none.
-uint64_t GuestDigest();
+uint64_t ExternalStrategyDigest();
 
 // `strategy` may have parameters.
 bool IsWrittenInPython(std::string_view strategy);

@@ -8,8 +8,8 @@ namespace {
 using nav::Cell;
 
 // The definitions' two tolerances: of touching, in metres, and of crossing, in cells.
-constexpr double kTouch = 1e-6;
-constexpr double kHair = 1e-9;
+constexpr double kTouchTolerance = 1e-6;
+constexpr double kCrossingTolerance = 1e-9;
 
 // Of a leg, to find where it first touches a cell.
 constexpr int kHalvings = 40;
@@ -22,20 +22,20 @@ double PointGap(Vec2 point, const Rect& rect) {
 }
 
 // The shares of a segment between which a coordinate lies in [low, high).
-struct Stretch {
+struct Interval {
   double begin = 0;
   double end = 1;
 
-  Stretch Within(double from, double to, double low, double high) const {
-    if (from == to) return from >= low && from < high ? *this : Stretch{1, 0};
+  Interval Within(double from, double to, double low, double high) const {
+    if (from == to) return from >= low && from < high ? *this : Interval{1, 0};
     const double at_low = (low - from) / (to - from);
     const double at_high = (high - from) / (to - from);
     return {std::max(begin, std::min(at_low, at_high)), std::min(end, std::max(at_low, at_high))};
   }
 };
 
-Stretch Inside(Vec2 a, Vec2 b, const Rect& rect) {
-  return Stretch()
+Interval Inside(Vec2 a, Vec2 b, const Rect& rect) {
+  return Interval()
       .Within(a.x, b.x, rect.min.x, rect.max.x)
       .Within(a.y, b.y, rect.min.y, rect.max.y);
 }
@@ -45,18 +45,18 @@ template <typename Visit>
 void ForEachRowNear(Vec2 a, Vec2 b, double radius, Visit visit) {
   for (int y = nav::Floor(std::min(a.y, b.y) - radius);
        y <= nav::Floor(std::max(a.y, b.y) + radius); ++y) {
-    const Stretch near = Stretch().Within(a.y, b.y, y - radius, y + 1 + radius);
+    const Interval near = Interval().Within(a.y, b.y, y - radius, y + 1 + radius);
     const double one = Lerp(a, b, std::clamp(near.begin, 0.0, 1.0)).x;
     const double other = Lerp(a, b, std::clamp(near.end, 0.0, 1.0)).x;
-    visit(y, nav::Floor(std::min(one, other) - radius - kHair),
-          nav::Floor(std::max(one, other) + radius + kHair));
+    visit(y, nav::Floor(std::min(one, other) - radius - kCrossingTolerance),
+          nav::Floor(std::max(one, other) + radius + kCrossingTolerance));
   }
 }
 
 }  // namespace
 
 double GapBetween(Vec2 a, Vec2 b, const Rect& rect) {
-  if (const Stretch inside = Inside(a, b, rect); inside.begin <= inside.end) return 0;
+  if (const Interval inside = Inside(a, b, rect); inside.begin <= inside.end) return 0;
   double gap = std::min(PointGap(a, rect), PointGap(b, rect));
   if (a == b) return gap;
   for (const double x : {rect.min.x, rect.max.x}) {
@@ -74,8 +74,9 @@ void ListCrossings(const nav::Grid& grid, const nav::Leg& leg, std::vector<Cross
   crossings.clear();
   ForEachRowNear(a, b, 0, [&](int y, int first_x, int last_x) {
     for (int x = first_x; x <= last_x; ++x) {
-      const Stretch inside = Inside(a, b, Square({x, y}));
-      if ((inside.end - inside.begin) * Distance(a, b) > kHair && grid.Contains({x, y})) {
+      const Interval inside = Inside(a, b, Square({x, y}));
+      if ((inside.end - inside.begin) * Distance(a, b) > kCrossingTolerance &&
+          grid.Contains({x, y})) {
         crossings.push_back({{x, y}, inside.begin * leg.length()});
       }
     }
@@ -92,7 +93,8 @@ std::optional<double> HazardFinder::FirstBlocked(nav::ProfileId profile, const n
 void HazardFinder::Cover(nav::ProfileId profile, const nav::Leg& leg) {
   a_ = map_.grid().ToCells(leg.from.xy());
   b_ = map_.grid().ToCells(leg.to.xy());
-  radius_ = std::max(map_.profile(profile).footprint() - kTouch, kTouch) / map_.grid().cell_size;
+  radius_ = std::max(map_.profile(profile).footprint() - kTouchTolerance, kTouchTolerance) /
+            map_.grid().cell_size;
   rows_.clear();
   spots_.clear();
   ForEachRowNear(a_, b_, radius_, [&](int y, int first_x, int last_x) {
@@ -122,11 +124,11 @@ void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
     return nullptr;
   };
   Spot* first = Find(map_.grid().CellAt(start.xy()));
-  make_believe_.floor_mm = nav::Millimetres(start.z);
+  assumed_floor_.floor_mm = nav::Millimetres(start.z);
   first->floor = floor_where(first->cell, [&](const nav::Surface& floor) {
-    return limits.IsOn(floor, make_believe_.floor_mm);
+    return limits.IsOn(floor, assumed_floor_.floor_mm);
   });
-  if (first->floor == nullptr) *first = {first->cell, &make_believe_, true};
+  if (first->floor == nullptr) *first = {first->cell, &assumed_floor_, true};
 
   pending_.assign(1, first);
   for (size_t next = 0; next < pending_.size(); ++next) {
@@ -155,7 +157,8 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
   for (const Spot& spot : spots_) {
     if (!spot.blocked) continue;
     // A cell that the leg begins on counts only if the leg comes nearer to it.
-    const double tolerated = std::min(radius_, PointGap(a_, Square(spot.cell)) - kHair);
+    const double tolerated =
+        std::min(radius_, PointGap(a_, Square(spot.cell)) - kCrossingTolerance);
     double touching = first_share.value_or(1);
     if (GapBetween(a_, Lerp(a_, b_, touching), Square(spot.cell)) >= tolerated) continue;
     double clear = 0;
@@ -169,7 +172,7 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
   if (first_share) return *first_share * leg.length();
 
   const nav::Surface* end = Find(map_.grid().CellAt(leg.to.xy()))->floor;
-  const bool lands = end != nullptr && end != &make_believe_ &&
+  const bool lands = end != nullptr && end != &assumed_floor_ &&
                      map_.walk_limits(profile).IsOn(*end, nav::Millimetres(leg.to.z));
   return lands ? std::nullopt : std::optional(leg.length());
 }

@@ -64,7 +64,7 @@ class HazardFinder {
   std::vector<Row> rows_;
   std::vector<Spot> spots_;
   std::vector<Spot*> pending_;
-  nav::Surface make_believe_;  // Under a start that has no floor.
+  nav::Surface assumed_floor_;  // Under a start that has no floor.
 };
 
 }  // namespace foothold::sim

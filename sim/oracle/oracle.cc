@@ -26,13 +26,13 @@ Vec3 Footing(const nav::NavMap& map, const nav::Path& path, const Vec3& point) {
 
 }  // namespace
 
-Oracle::Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges,
+Oracle::Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t strategies,
                Tick first_scored_tick)
     : map_(map),
       roster_(roster),
       first_scored_tick_(first_scored_tick),
       truths_(roster.size()),
-      judges_(judges, {.flagged = std::vector<uint8_t>(roster.size())}),
+      strategies_(strategies, {.flagged = std::vector<uint8_t>(roster.size())}),
       finder_(map) {}
 
 void Oracle::Update(Tick now, std::span<const nav::CellChange> changes) {
@@ -113,9 +113,9 @@ std::optional<double> Oracle::FirstCostlier(const Truth& truth, const nav::Leg& 
   return first;
 }
 
-void Oracle::Score(size_t judge, const nav::Flags& flags) {
+void Oracle::Score(size_t strategy, const nav::Flags& flags) {
   if (now_ < first_scored_tick_) return;
-  auto& [score, flagged] = judges_[judge];
+  auto& [score, flagged] = strategies_[strategy];
   for (const AgentId agent : flags.suspect) {
     const Truth& truth = truths_[agent];
     if (!truth.hazard) {
@@ -153,11 +153,11 @@ void Oracle::BeginEpisode(AgentId agent) {
   newly_invalid_.push_back(agent);
   if (now_ < first_scored_tick_) return;
   truths_[agent].episode_since = now_;
-  for (Judge& judge : judges_) {
-    ++judge.score.episodes;
-    judge.score.broken_links += truths_[agent].hazard->kind == Hazard::Kind::kBrokenLink ? 1 : 0;
-    ++judge.score.lapsed;
-    judge.flagged[agent] = 0;
+  for (ScoredStrategy& strategy : strategies_) {
+    ++strategy.score.episodes;
+    strategy.score.broken_links += truths_[agent].hazard->kind == Hazard::Kind::kBrokenLink ? 1 : 0;
+    ++strategy.score.lapsed;
+    strategy.flagged[agent] = 0;
   }
 }
 
@@ -165,10 +165,10 @@ void Oracle::EndEpisode(AgentId agent, bool met) {
   if (!std::exchange(truths_[agent].episode_since, std::nullopt)) return;
   if (observer_ != nullptr) observer_->OnEpisodeEnded(agent, met);
   if (!met) return;
-  for (Judge& judge : judges_) {
-    if (judge.flagged[agent] != 0) continue;
-    --judge.score.lapsed;
-    ++judge.score.missed;
+  for (ScoredStrategy& strategy : strategies_) {
+    if (strategy.flagged[agent] != 0) continue;
+    --strategy.score.lapsed;
+    ++strategy.score.missed;
   }
 }
 
@@ -219,7 +219,9 @@ void DetectionScore::Persist(Archive& archive) {
 }
 
 void Oracle::Persist(Archive& archive) {
-  archive.Each("truths", truths_).Each("judges", judges_).Field("stale_paths", stale_paths_);
+  archive.Each("truths", truths_)
+      .Each("strategies", strategies_)
+      .Field("stale_paths", stale_paths_);
 }
 
 }  // namespace foothold::sim

@@ -45,10 +45,11 @@ class Oracle : public nav::PathObserver {
  public:
   // `map` and `roster` must outlive the oracle, and the roster must have all its agents. Episodes
   // and flags before `first_scored_tick` are left out.
-  Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges, Tick first_scored_tick);
+  Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t strategies,
+         Tick first_scored_tick);
 
   void Update(Tick now, std::span<const nav::CellChange> changes);
-  void Score(size_t judge, const nav::Flags& flags);
+  void Score(size_t strategy, const nav::Flags& flags);
   void NoteProgress();
   // Takes one observer, which must outlive the last tick.
   void Watch(EpisodeObserver& observer) { observer_ = &observer; }
@@ -63,10 +64,10 @@ class Oracle : public nav::PathObserver {
     return truths_[agent].episode_since;
   }
   // During the agent's latest episode.
-  bool has_flagged(size_t judge, nav::AgentId agent) const {
-    return judges_[judge].flagged[agent] != 0;
+  bool has_flagged(size_t strategy, nav::AgentId agent) const {
+    return strategies_[strategy].flagged[agent] != 0;
   }
-  const DetectionScore& score(size_t judge) const { return judges_[judge].score; }
+  const DetectionScore& score(size_t strategy) const { return strategies_[strategy].score; }
   // Paths that were applied for an old goal or profile, or that were invalid from the start.
   int64_t stale_paths() const { return stale_paths_; }
 
@@ -87,7 +88,7 @@ class Oracle : public nav::PathObserver {
       archive.Field("costs", costs).Field("hazard", hazard).Field("episode_since", episode_since);
     }
   };
-  struct Judge {
+  struct ScoredStrategy {
     DetectionScore score;
     std::vector<uint8_t> flagged;  // By agent: during its open episode.
 
@@ -113,7 +114,7 @@ class Oracle : public nav::PathObserver {
   Tick first_scored_tick_;
   Tick now_ = 0;
   std::vector<Truth> truths_;  // By agent.
-  std::vector<Judge> judges_;
+  std::vector<ScoredStrategy> strategies_;
   int64_t stale_paths_ = 0;
 
   EpisodeObserver* observer_ = nullptr;

@@ -51,8 +51,8 @@ Result<std::vector<nav::StrategyInfo>> StrategiesOf(const std::string& file) {
 
 }  // namespace
 
-Result<Guests> LoadPlugins(std::span<const std::string> files) {
-  Guests guests;
+Result<ExternalStrategies> LoadPlugins(std::span<const std::string> files) {
+  ExternalStrategies externals;
   std::set<uint64_t> loaded;
   for (const std::string& file : files) {
     FOOTHOLD_ASSIGN_OR_RETURN(const std::string code, scenarios::ReadBytes(file));
@@ -60,11 +60,11 @@ Result<Guests> LoadPlugins(std::span<const std::string> files) {
     if (!loaded.insert(digest).second) continue;
     FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<nav::StrategyInfo> strategies, StrategiesOf(file));
     for (const nav::StrategyInfo& strategy : strategies) {
-      FOOTHOLD_ASSIGN_OR_RETURN(guests.emplace_back(),
-                                GuestStrategy::Admit(strategy, {file, digest}));
+      FOOTHOLD_ASSIGN_OR_RETURN(externals.emplace_back(),
+                                ExternalStrategy::Register(strategy, {file, digest}));
     }
   }
-  return guests;
+  return externals;
 }
 
 }  // namespace foothold::sim

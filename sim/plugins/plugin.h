@@ -11,12 +11,12 @@
 
 namespace foothold::sim {
 
-using Guests = std::vector<std::unique_ptr<GuestStrategy>>;
+using ExternalStrategies = std::vector<std::unique_ptr<ExternalStrategy>>;
 
 // Loads these shared libraries, which runs their code, and registers their strategies. After an
 // error, none is registered. The libraries are never unloaded, because objects that they created
 // may outlive the returned registrations.
-Result<Guests> LoadPlugins(std::span<const std::string> files);
+Result<ExternalStrategies> LoadPlugins(std::span<const std::string> files);
 
 }  // namespace foothold::sim
 

@@ -14,8 +14,8 @@ const char* ProgramSourceDigest();  // The build writes this function.
 namespace foothold::sim {
 
 std::string SourceDigest() {
-  const uint64_t guests = GuestDigest();
-  return ProgramSourceDigest() + (guests != 0 ? std::format("+{:016x}", guests) : "");
+  const uint64_t externals = ExternalStrategyDigest();
+  return ProgramSourceDigest() + (externals != 0 ? std::format("+{:016x}", externals) : "");
 }
 
 bool HasThisSource(const replay::v1::Build& build) {

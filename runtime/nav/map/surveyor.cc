@@ -88,7 +88,7 @@ void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect&
 }
 
 // Of the floors that the footprint touches there, the highest. Of those, the farthest ahead.
-std::optional<Location> Culprit(const NavMap& map, const Snag& snag) {
+std::optional<Location> FloorToBlame(const NavMap& map, const Snag& snag) {
   constexpr double kMargin = 0.01;
   const Grid& grid = map.grid();
   const WalkLimits& limits = map.walk_limits(snag.profile);
@@ -137,7 +137,7 @@ void Surveyor::Learn(std::span<const Snag> snags) {
   // Agents that met the same snag must blame the same floor, so nothing is edited until all have.
   std::vector<std::pair<Location, int32_t>> culprits;
   for (const Snag& snag : snags) {
-    if (const std::optional<Location> at = Culprit(map, snag))
+    if (const std::optional<Location> at = FloorToBlame(map, snag))
       culprits.emplace_back(*at, map.walk_limits(snag.profile).step_mm);
   }
   for (const auto& [at, step_mm] : culprits) {

@@ -28,7 +28,7 @@ std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
 
 void JobMaker::OnCommit(std::span<const CellChange> changes) {
   if (changes.empty()) return;
-  for (Reachability& reachability : reachability_) reachability.Hear(changes);
+  for (Reachability& reachability : reachability_) reachability.OnCommit(changes);
 }
 
 void JobMaker::Fill(Job& job) {
@@ -61,7 +61,7 @@ void JobMaker::Fill(Job& job) {
   job.query.start = *entry;
   job.query.goal = exit->node;
   job.round_queue = round_queue;
-  job.query.shunned = LinksToAvoid(agent, round_queue);
+  job.query.avoided_links = LinksToAvoid(agent, round_queue);
   job.lead_out = {{exit->end}};
 }
 
@@ -129,7 +129,7 @@ bool JobMaker::FillRepair(Job& job) {
   job.cap = static_cast<int64_t>(16 * cells * cells);
   job.query.start = *entry;
   job.query.goal = exit->node;
-  job.query.shunned = LinksToAvoid(agent, /*round_queue=*/false);
+  job.query.avoided_links = LinksToAvoid(agent, /*round_queue=*/false);
   job.lead_in = path->Between(progress, leave);
   job.lead_out = path->Between(rejoin, kInfinity);
   return true;

@@ -116,7 +116,7 @@ DeliveryResult PathAcceptor::Deliver(const Job& job, JobOutcome outcome, const R
     // A replan request that was merged into this search still needs its own answer.
     if (agent.path.hold_at() < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
     return DeliveryResult::kNotNeeded;
-  } else if (!job.query.shunned.empty()) {
+  } else if (!job.query.avoided_links.empty()) {
     for (LinkPenalty& penalty : searches.link_penalties) penalty.avoided = false;
   } else {
     return DeliverNoPath(job);
@@ -143,7 +143,8 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
       HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
     scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && job.query.shunned.empty())
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch &&
+      job.query.avoided_links.empty())
     MergeNeighbours(job, found);
   return offer;
 }

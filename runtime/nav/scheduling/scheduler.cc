@@ -332,7 +332,9 @@ void Scheduler::PersistWorker(Archive& archive, Worker& worker) {
   archive.Field("lead_in", job.lead_in).Field("lead_out", job.lead_out);
   archive.Field("round_queue", job.round_queue).Field("no_path_reason", job.no_path_reason);
   archive.Field("agent", query.agent).Field("profile", query.profile);
-  archive.Field("start", query.start).Field("goal", query.goal).Field("shunned", query.shunned);
+  archive.Field("start", query.start)
+      .Field("goal", query.goal)
+      .Field("avoided_links", query.avoided_links);
   // The stamp names the snapshot, and the query and the expansions determine the search.
   if (archive.hashing()) return;
 

@@ -36,7 +36,7 @@ void AStar::Begin(const Query& query) {
   const NavMap& map = *query.map;
   query_ = &query;
   sweeper_.set_account(query.account);
-  lattice_.emplace(map, query.profile, sweeper_, query.shunned);
+  lattice_.emplace(map, query.profile, sweeper_, query.avoided_links);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
   page_numbers_.Clear();
@@ -69,11 +69,11 @@ Location AStar::LocationOf(Place place) const {
 inline AStar::Place AStar::PlaceOf(Location at, int heading) {
   const uint64_t floor = query_->map->ChunkIndex(at.cell) * Column::kMaxLayers + at.layer;
   const auto [number, is_new] = page_numbers_.Enter(floor * kDirections + heading);
-  if (is_new) DealPage(number, at, heading);
+  if (is_new) AssignPage(number, at, heading);
   return number * NavMap::kChunkCells + NavMap::Slot(at.cell);
 }
 
-void AStar::DealPage(uint32_t number, Location at, int heading) {
+void AStar::AssignPage(uint32_t number, Location at, int heading) {
   FOOTHOLD_CHECK(number < (1 << kPlaceBits) / NavMap::kChunkCells, "a search takes under 6 GB");
   if (number == pages_.size()) pages_.push_back(std::make_unique<Page>());
   const Plane plane(*query_->map, query_->profile, at.layer);

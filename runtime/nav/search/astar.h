@@ -43,7 +43,7 @@ class AStar : public Search {
   double& CostAt(Place place) const { return PageOf(place).costs[place % NavMap::kChunkCells]; }
   Location LocationOf(Place place) const;
   Place PlaceOf(Location at, int heading);
-  void DealPage(uint32_t number, Location at, int heading);
+  void AssignPage(uint32_t number, Location at, int heading);
 
   void Expand(Place place);
   // A fast path for queueing every walk from a simple node whose neighbours are all in its page.

@@ -77,15 +77,15 @@ std::unique_ptr<Search> DStarLitePlanner::NewSearch() {
 std::unique_ptr<GoalTree> DStarLitePlanner::Lend(const Query& query) {
   std::unique_ptr<GoalTree> tree = Withdraw(query);
   // A tree's costs and estimates are in units of the least cost.
-  if (tree == nullptr || tree->query().shunned != query.shunned ||
+  if (tree == nullptr || tree->query().avoided_links != query.avoided_links ||
       tree->query().map->least_cost(query.profile) != query.map->least_cost(query.profile)) {
     Discard(std::move(tree));
     tree = EmptyTree();
-    tree->Plant(query);
+    tree->Begin(query);
     return tree;
   }
   ++mutable_counts().reuses;
-  tree->Aim(query);
+  tree->MoveStart(query);
   return tree;
 }
 
@@ -107,7 +107,7 @@ std::unique_ptr<GoalTree> DStarLitePlanner::EmptyTree() {
 
 void DStarLitePlanner::Discard(std::unique_ptr<GoalTree> tree) {
   if (tree == nullptr) return;
-  tree->Fell();
+  tree->Clear();
   spare_trees_.push_back(std::move(tree));
 }
 

@@ -55,27 +55,27 @@ void DistanceField::Persist(Archive& archive) {
   }
 }
 
-void GoalTree::Plant(const Query& query) {
+void GoalTree::Begin(const Query& query) {
   query_ = query;
   ChargeTo(query.account);
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   field_[query_.goal].offered = 0;
   queued_.assign(1, lattice_->Id(query_.goal));
   Requeue();
 }
 
-void GoalTree::Fell() {
+void GoalTree::Clear() {
   query_.map.reset();
   field_.Clear();
   stale_.clear();
   open_.Clear();
 }
 
-void GoalTree::Aim(const Query& query) {
+void GoalTree::MoveStart(const Query& query) {
   const std::shared_ptr<const NavMap> before = query_.map;
   query_ = query;
   ChargeTo(query.account);
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   MarkStale(*before);
   // The frontier is small, so it is keyed afresh for the new start.
   ListQueued();
@@ -220,7 +220,9 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
   MapEditor::PersistDifference(archive, *snapshot, base);
   ListQueued();
   archive.Field("agent", query_.agent).Field("profile", query_.profile);
-  archive.Field("start", query_.start).Field("goal", query_.goal).Field("shunned", query_.shunned);
+  archive.Field("start", query_.start)
+      .Field("goal", query_.goal)
+      .Field("avoided_links", query_.avoided_links);
   archive.Field("field", field_).Field("stale", stale_).Field("queued", queued_);
   if (!archive.restoring()) return;
 
@@ -237,7 +239,7 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
       std::ranges::all_of(
           queued_, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
   if (!archive.Require(sound, "a saved D* Lite search does not fit the map")) return;
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   Requeue();
 }
 

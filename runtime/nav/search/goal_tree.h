@@ -96,11 +96,11 @@ class GoalTree {
   SearchState state() const { return state_; }
 
   // Starts a new search. Requires an empty tree.
-  void Plant(const Query& query);
+  void Begin(const Query& query);
   // Empties the tree, and releases its snapshot and its tiles.
-  void Fell();
+  void Clear();
   // Switches to a new start and snapshot. The rest of the query and the least cost must not change.
-  void Aim(const Query& query);
+  void MoveStart(const Query& query);
   // Plant() and Aim() take the query's account. A restored tree has none until it is given one.
   void ChargeTo(OperationCounts* account) {
     query_.account = account;

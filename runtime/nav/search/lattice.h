@@ -22,11 +22,11 @@ class Lattice {
   // `map`, `sweeper` and `shunned` must outlive the lattice. Links that start at one of `shunned`
   // are left out.
   Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
-          std::span<const Location> shunned = {})
+          std::span<const Location> avoided_links = {})
       : map_(map),
         profile_(profile),
         sweeper_(sweeper),
-        shunned_(shunned),
+        avoided_links_(avoided_links),
         least_cost_(map.least_cost(profile)),
         cells_(map.grid().size()),
         slope_cost_per_mm_(map.profile(profile).slope_cost / 1000 / map.grid().cell_size),
@@ -124,7 +124,8 @@ class Lattice {
   };
 
   bool Admits(const Link& link) const {
-    return link.profile == profile_ && std::ranges::find(shunned_, link.from) == shunned_.end();
+    return link.profile == profile_ &&
+           std::ranges::find(avoided_links_, link.from) == avoided_links_.end();
   }
   // The index in kSteps that is closest to the link's direction.
   static int DirectionOf(const Link& link);
@@ -164,7 +165,7 @@ class Lattice {
   const NavMap& map_;
   ProfileId profile_;
   Sweeper& sweeper_;
-  std::span<const Location> shunned_;
+  std::span<const Location> avoided_links_;
   double least_cost_;
   uint32_t cells_;
   double slope_cost_per_mm_;

@@ -256,7 +256,8 @@ void NavMeshSearch::Follow(std::span<const Passage> passages) {
 
 void NavMeshSearch::TakeMove(Passage passage, const Visit& here) {
   const ChunkMesh::Move& move = MoveOf(passage, here);
-  if (move.travel == Travel::kLink && std::ranges::count(query_->shunned, move.from) > 0) return;
+  if (move.travel == Travel::kLink && std::ranges::count(query_->avoided_links, move.from) > 0)
+    return;
   Visit& offer = offers_[offer_count_++] = VisitAt({passage.to, passage.layer});
   passage.region = offer.passage.region;
   offer.passage = passage;

@@ -21,7 +21,7 @@ struct RegionRun {
 
 }  // namespace
 
-void Reachability::Hear(std::span<const CellChange> changes) {
+void Reachability::OnCommit(std::span<const CellChange> changes) {
   if (!exact_version_) return;
   const int margin = Lattice(map_, profile_, sweeper_).influence();
   // Changes come in order, so those of one obstacle gather into one rectangle.

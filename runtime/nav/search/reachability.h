@@ -25,7 +25,7 @@ class Reachability {
   }
 
   // Must be called with the changes of every commit.
-  void Hear(std::span<const CellChange> changes);
+  void OnCommit(std::span<const CellChange> changes);
   bool Connects(Location from, Location to);
 
   // The map must be restored first.

@@ -9,7 +9,7 @@ void CircleGrid::AddId() {
   side_ *= 2;
   heads_.assign(4 * heads_.size(), kNone);
   for (uint32_t id = 0; id < circles_.size(); ++id) {
-    if (circles_[id].list != kNone) Enlist(id);
+    if (circles_[id].list != kNone) AddToList(id);
   }
 }
 
@@ -20,7 +20,7 @@ void CircleGrid::Put(uint32_t id, Vec2 centre, double radius) {
   widest_ = std::max(widest_, radius);
   if (circle.list == ListOf(SquareAt(centre))) return;
   Remove(id);
-  Enlist(id);
+  AddToList(id);
 }
 
 void CircleGrid::Remove(uint32_t id) {
@@ -32,7 +32,7 @@ void CircleGrid::Remove(uint32_t id) {
   circle.list = kNone;
 }
 
-void CircleGrid::Enlist(uint32_t id) {
+void CircleGrid::AddToList(uint32_t id) {
   Circle& circle = circles_[id];
   circle.list = ListOf(SquareAt(circle.centre));
   circle.next = heads_[circle.list];

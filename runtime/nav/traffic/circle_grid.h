@@ -53,7 +53,7 @@ class CircleGrid {
   uint32_t ListOf(Cell square) const {
     return (square.y & (side_ - 1)) * side_ + (square.x & (side_ - 1));
   }
-  void Enlist(uint32_t id);
+  void AddToList(uint32_t id);
 
   std::vector<Circle> circles_;            // By id.
   int side_ = 1;                           // In squares. A power of two.

@@ -50,7 +50,7 @@ void AvoidanceState::Resume() {
 }
 
 void AvoidanceState::Persist(Archive& archive) {
-  archive.Field("role", role).Field("borrowed", borrowed);
+  archive.Field("role", role).Field("inherited_rank", inherited_rank);
   archive.Field("yielding_to", yielding_to).Field("detour", detour).Field("rejoin_at", rejoin_at);
   archive.Field("aside", aside).Field("home", home).Field("queued", queued);
   archive.Field("still_ticks", still_ticks).Field("waited_ticks", waited_ticks);

@@ -37,7 +37,7 @@ enum class Role : uint8_t {
 
 struct AvoidanceState {
   Role role = Role::kOwnWay;
-  Rank borrowed;                     // Its rank in any role but kOwnWay.
+  Rank inherited_rank;               // Its rank in any role but kOwnWay.
   std::vector<AgentId> yielding_to;  // Those that it gives way to, the leader first.
 
   Journey detour;

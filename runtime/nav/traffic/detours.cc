@@ -13,7 +13,7 @@ constexpr int64_t kMostExpansions = 2000;
 // In metres.
 constexpr double kWayToClear =
     30;  // A refuge lies off this much of the way of each agent that is yielded to.
-constexpr double kWayToShun = 4;     // A sidestep keeps off this much of an oncoming agent's.
+constexpr double kWayToAvoid = 4;    // A sidestep keeps off this much of an oncoming agent's.
 constexpr double kLongestSkip = 12;  // Of the path, by one detour.
 constexpr double kSidestepSlack = 4;
 constexpr double kRejoinLead = 1;  // A detour meets the path at a slant.
@@ -21,7 +21,7 @@ constexpr double kSampleStep = 0.25;
 constexpr double kRefugeGap = 2.5 * Reservations::kGap;
 
 // For a move that runs into an agent, who will then have to make room.
-constexpr double kToll = 2;
+constexpr double kPushPenalty = 2;
 
 bool Contains(std::span<const AgentId> agents, AgentId id) {
   return std::ranges::find(agents, id) != agents.end();
@@ -59,8 +59,8 @@ bool Detours::GoRound(AgentId id, double distance, std::span<const AgentId> onco
 
   LocalQuery query = NewQuery(id);
   query.target = path->PointAt(rejoin_at);
-  query.toll = [&](AgentId other) { return Toll(id, other) > 0 ? kInfinity : 0; };
-  query.shunned = TraceWays(oncoming, kWayToShun);
+  query.penalty = [&](AgentId other) { return Penalty(id, other) > 0 ? kInfinity : 0; };
+  query.avoided_paths = TraceWays(oncoming, kWayToAvoid);
   query.cost_limit = (rejoin_at - start + kSidestepSlack) * path->GroundAt(progress).cost;
   if (!Take(id, query, rejoin_at)) return false;
   ++crowd_.counts.sidesteps;
@@ -73,9 +73,9 @@ bool Detours::SeekRefuge(AgentId id, std::span<const AgentId> yielding_to) {
   query.suits = [&](Location at) {
     return IsOff(ways, Disc::Of(crowd_.roster.profile(id).body, crowd_.map.Centre(at)));
   };
-  query.toll = [&](AgentId other) {
+  query.penalty = [&](AgentId other) {
     const bool cornered = other != id && crowd_.avoidance[other].cornered_until > crowd_.now;
-    return cornered || Contains(yielding_to, other) ? kInfinity : Toll(id, other);
+    return cornered || Contains(yielding_to, other) ? kInfinity : Penalty(id, other);
   };
   return Take(id, query, std::nullopt);
 }
@@ -118,7 +118,7 @@ bool Detours::GoHome(AgentId id) {
   LocalQuery query = NewQuery(id);
   query.target = crowd_.avoidance[id].home;
   if (!IsVacant(id, *query.target)) return false;
-  query.toll = [&](AgentId other) { return other != id ? kInfinity : 0; };
+  query.penalty = [&](AgentId other) { return other != id ? kInfinity : 0; };
   return Take(id, query, std::nullopt);
 }
 
@@ -133,10 +133,10 @@ Route Detours::FindOtherRoute(AgentId id) {
   LocalQuery query = NewQuery(id);
   query.target = path->PointAt(end);
   query.cap = FarCap();
-  query.toll = [&](AgentId other) {
+  query.penalty = [&](AgentId other) {
     const AvoidanceState& theirs = crowd_.avoidance[other];
-    if (theirs.still_ticks == 0 || Toll(id, other) == 0) return 0.0;
-    return theirs.cornered_until > crowd_.now ? kInfinity : Toll(id, other);
+    if (theirs.still_ticks == 0 || Penalty(id, other) == 0) return 0.0;
+    return theirs.cornered_until > crowd_.now ? kInfinity : Penalty(id, other);
   };
   Route route = Search(query);
   if (route.empty()) return route;
@@ -150,7 +150,7 @@ bool Detours::IsBarred(AgentId id) {
   const Disc& body = crowd_.reservations.body(id);
   bool barred = false;
   crowd_.reservations.ForEachNear(body.centre, way.length() + body.radius, [&](AgentId other) {
-    barred = barred || (Toll(id, other) == kInfinity &&
+    barred = barred || (Penalty(id, other) == kInfinity &&
                         way.PassesWithin(Reservations::kGap, crowd_.reservations.body(other)));
   });
   return barred;
@@ -159,13 +159,13 @@ bool Detours::IsBarred(AgentId id) {
 LocalQuery Detours::NewQuery(AgentId id) const {
   return {.profile = crowd_.roster[id].profile,
           .feet = crowd_.roster[id].body.feet,
-          .toll = [this, id](AgentId other) { return Toll(id, other); },
+          .penalty = [this, id](AgentId other) { return Penalty(id, other); },
           .cap = Cap()};
 }
 
-double Detours::Toll(AgentId id, AgentId other) const {
+double Detours::Penalty(AgentId id, AgentId other) const {
   if (other == id || other == crowd_.QuarryOf(id)) return 0;
-  return crowd_.IsMovable(other) || crowd_.HasPrecedence(other) ? kToll : kInfinity;
+  return crowd_.IsMovable(other) || crowd_.HasPrecedence(other) ? kPushPenalty : kInfinity;
 }
 
 const Route& Detours::Search(const LocalQuery& query) {
@@ -214,7 +214,7 @@ bool Detours::IsVacant(AgentId id, const Vec3& place) const {
   const Disc disc = Disc::Of(crowd_.roster.profile(id).body, place);
   bool vacant = true;
   crowd_.reservations.ForEachNear(disc.centre, disc.radius + LocalSearch::kGap, [&](AgentId other) {
-    vacant = vacant && (Toll(id, other) == 0 ||
+    vacant = vacant && (Penalty(id, other) == 0 ||
                         !disc.IsWithin(LocalSearch::kGap, crowd_.reservations.body(other)));
   });
   return vacant;

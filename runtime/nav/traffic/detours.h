@@ -49,7 +49,7 @@ class Detours {
 
   // Lets the agent past the others at a price.
   LocalQuery NewQuery(AgentId id) const;
-  double Toll(AgentId id, AgentId other) const;
+  double Penalty(AgentId id, AgentId other) const;
   const Route& Search(const LocalQuery& query);
   bool Take(AgentId id, const LocalQuery& query, std::optional<double> rejoin_at);
 

@@ -6,7 +6,7 @@ namespace foothold::nav {
 namespace {
 
 // Added for each metre on a shunned way.
-constexpr double kShunnedCost = 3;
+constexpr double kAvoidedPathCost = 3;
 // Bounds the work of straightening, for each waypoint.
 constexpr size_t kMostSkipped = 24;
 
@@ -41,7 +41,7 @@ void LocalSearch::StepOntoLattice() {
   const Vec3 feet = query_->feet;
   const Cell middle = map_.grid().CellAt(feet.xy());
   const int reach = std::min(stride_, 2);
-  GatherTolls(feet, 2 * (reach + 1) * map_.grid().cell_size);
+  GatherPenalties(feet, 2 * (reach + 1) * map_.grid().cell_size);
   CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       if (!map_.node(query_->profile, at).standable) continue;
@@ -55,7 +55,7 @@ void LocalSearch::Expand(uint32_t index) {
   const Visit here = visits_[index];
   const double cell_size = map_.grid().cell_size;
   const double reach = 1.5 * stride_ * cell_size;
-  GatherTolls(here.point, reach);
+  GatherPenalties(here.point, reach);
   lattice_->ForEachWalk(here.at, [&](Location to, int direction, double cells) {
     int steps = 1;
     for (; steps < stride_ && IsOpenGround(to); ++steps)
@@ -87,12 +87,13 @@ void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Vec3& poi
   open_.Push(cost, to_go, to);
 }
 
-void LocalSearch::GatherTolls(const Vec3& point, double length) {
-  tolls_.clear();
+void LocalSearch::GatherPenalties(const Vec3& point, double length) {
+  penalties_.clear();
   const double reach = length + body().radius + kGap;
   const auto gather = [&](AgentId other, const Disc& disc) {
     if (Distance(disc.centre, point.xy()) > reach + disc.radius) return;
-    if (const double toll = query_->toll(other); toll > 0) tolls_.emplace_back(disc, toll);
+    if (const double penalty = query_->penalty(other); penalty > 0)
+      penalties_.emplace_back(disc, penalty);
   };
   reservations_.ForEachNear(point.xy(), reach,
                             [&](AgentId other) { gather(other, reservations_.body(other)); });
@@ -100,21 +101,21 @@ void LocalSearch::GatherTolls(const Vec3& point, double length) {
 }
 
 double LocalSearch::Surcharge(const Leg& leg) const {
-  if (tolls_.empty() && query_->shunned.empty()) return 0;
-  const Stretch stretch(body(), leg);
+  if (penalties_.empty() && query_->avoided_paths.empty()) return 0;
+  const SweptLeg swept(body(), leg);
   // The greatest and not the sum, which would depend on the order of the list.
-  double toll = 0;
-  for (const auto& [disc, price] : tolls_) {
-    if (stretch.DistanceTo(disc, kGap) < kInfinity) toll = std::max(toll, price);
+  double penalty = 0;
+  for (const auto& [disc, price] : penalties_) {
+    if (swept.DistanceTo(disc, kGap) < kInfinity) penalty = std::max(penalty, price);
   }
-  const int pieces = query_->shunned.empty() ? 0 : Floor(stretch.length / body().radius) + 1;
+  const int pieces = query_->avoided_paths.empty() ? 0 : Floor(swept.length / body().radius) + 1;
   for (int piece = 1; piece <= pieces; ++piece) {
-    const Disc disc = stretch.At(stretch.length * piece / pieces);
+    const Disc disc = swept.At(swept.length * piece / pieces);
     const auto passes = [&](const SweptPath& way) { return way.PassesWithin(kGap, disc); };
-    if (std::ranges::any_of(query_->shunned, passes))
-      toll += kShunnedCost * stretch.length / pieces;
+    if (std::ranges::any_of(query_->avoided_paths, passes))
+      penalty += kAvoidedPathCost * swept.length / pieces;
   }
-  return toll;
+  return penalty;
 }
 
 void LocalSearch::TraceRoute(uint32_t last) {
@@ -137,12 +138,12 @@ bool LocalSearch::IsShortcut(const Visit& from, const Visit& to) {
   const Leg leg = {from.point, to.point};
   const std::optional<double> price = sweeper_.Price(map_, query_->profile, leg);
   if (!price) return false;
-  GatherTolls(from.point, leg.length());
-  const Stretch stretch(body(), leg);
-  const auto is_met = [&](const auto& toll) {
-    return stretch.DistanceTo(toll.first, kGap) < kInfinity;
+  GatherPenalties(from.point, leg.length());
+  const SweptLeg swept(body(), leg);
+  const auto is_met = [&](const auto& penalty) {
+    return swept.DistanceTo(penalty.first, kGap) < kInfinity;
   };
-  return std::ranges::none_of(tolls_, is_met) &&
+  return std::ranges::none_of(penalties_, is_met) &&
          *price + Surcharge(leg) <= to.cost - from.cost + kTouchMargin;
 }
 

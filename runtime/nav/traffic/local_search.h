@@ -23,8 +23,8 @@ struct LocalQuery {
   std::optional<Vec3> target;
   std::function<bool(Location)> suits;
   // For a move that runs into an agent. 0 ignores the agent, and infinity forbids the move.
-  std::function<double(AgentId)> toll;
-  std::span<const SweptPath> shunned;  // Ground on these costs more.
+  std::function<double(AgentId)> penalty;
+  std::span<const SweptPath> avoided_paths;  // Ground on these costs more.
   double cost_limit = kInfinity;
   int64_t cap = 0;  // On expansions.
 };
@@ -66,7 +66,7 @@ class LocalSearch {
   uint32_t VisitFor(Location at);
   void Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price);
   // Lists the agents with a toll that a move of `length` from `point` could meet.
-  void GatherTolls(const Vec3& point, double length);
+  void GatherPenalties(const Vec3& point, double length);
   // What those agents and the shunned ways add to the cost of a leg.
   double Surcharge(const Leg& leg) const;
   void TraceRoute(uint32_t last);
@@ -83,7 +83,7 @@ class LocalSearch {
   std::vector<Visit> visits_;
   std::unordered_map<uint64_t, uint32_t> visit_of_;
   OpenList open_;
-  std::vector<std::pair<Disc, double>> tolls_;
+  std::vector<std::pair<Disc, double>> penalties_;
   std::vector<uint32_t> trail_;
   Route route_;
   int64_t expansions_ = 0;

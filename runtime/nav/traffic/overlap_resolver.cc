@@ -137,7 +137,7 @@ MoveResult OverlapResolver::WalkUpToOthers(AgentId id, Vec2 wanted_velocity, boo
   const MoverState before = body;
   MoveResult result = Walk(world_, settings, wanted_velocity, jump, seconds, body);
 
-  const Stretch step(settings, {before.feet, before.feet + result.moved});
+  const SweptLeg step(settings, {before.feet, before.feet + result.moved});
   double free = kInfinity;
   crowd_.reservations.ForEachNear(
       before.feet.xy(), step.length + settings.radius, [&](AgentId other) {

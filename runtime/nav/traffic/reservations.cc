@@ -6,9 +6,9 @@ namespace foothold::nav {
 namespace {
 
 // Along the first `length` of a stretch. A radius apart, they leave no notch that a body fits into.
-void AddDiscs(const Stretch& stretch, double length, std::vector<Disc>& discs) {
-  const int count = Floor(length / std::max(stretch.start.radius, Reservations::kGap)) + 1;
-  for (int i = 1; i <= count; ++i) discs.push_back(stretch.At(length * i / count));
+void AddDiscs(const SweptLeg& swept, double length, std::vector<Disc>& discs) {
+  const int count = Floor(length / std::max(swept.start.radius, Reservations::kGap)) + 1;
+  for (int i = 1; i <= count; ++i) discs.push_back(swept.At(length * i / count));
 }
 
 }  // namespace
@@ -20,31 +20,31 @@ void Reservations::AddAgent() {
 }
 
 std::optional<double> Reservations::Reserve(AgentId id, const SweptPath& way, double length) {
-  GiveUpStretch(id);
+  ReleaseRoomAhead(id);
   const std::optional<Encounter> other = FirstOn(way, id, id);
   double free = other ? other->distance : kInfinity;
   double begin = 0;
-  for (const Stretch& stretch : way.stretches()) {
-    if (stretch.travel == Travel::kLink) break;
-    const bool drop = stretch.travel == Travel::kDrop;
-    if (drop && free < begin + stretch.length) free = begin;
+  for (const SweptLeg& swept : way.legs()) {
+    if (swept.travel == Travel::kLink) break;
+    const bool drop = swept.travel == Travel::kDrop;
+    if (drop && free < begin + swept.length) free = begin;
     const double left = std::min(free, length) - begin;
     if (left <= 0) break;
-    const double taken = drop ? stretch.length : std::min(left, stretch.length);
-    AddDiscs(stretch, taken, held_[id]);
-    begin += stretch.length;
+    const double taken = drop ? swept.length : std::min(left, swept.length);
+    AddDiscs(swept, taken, held_[id]);
+    begin += swept.length;
   }
-  Encircle(id);
+  UpdateBounds(id);
   return free < length ? std::optional(free) : std::nullopt;
 }
 
 bool Reservations::Book(AgentId id, const SweptPath& way) {
   if (FirstOn(way, id, id)) return false;
-  GiveUpStretch(id);
+  ReleaseRoomAhead(id);
   Booking& booking = bookings_[id] = {};
-  for (const Stretch& stretch : way.stretches()) {
-    booking.discs.push_back(stretch.start);
-    AddDiscs(stretch, stretch.length, booking.discs);
+  for (const SweptLeg& swept : way.legs()) {
+    booking.discs.push_back(swept.start);
+    AddDiscs(swept, swept.length, booking.discs);
   }
   std::ranges::reverse(booking.discs);
   booking.centre = Lerp(booking.discs.front().centre, booking.discs.back().centre, 0.5);
@@ -71,7 +71,7 @@ void Reservations::MoveBody(AgentId id, const Disc& body) {
   std::vector<Disc>& held = held_[id];
   if (held.empty()) held.emplace_back();
   held.front() = body;
-  Encircle(id);
+  UpdateBounds(id);
 }
 
 void Reservations::Release(AgentId id) {
@@ -80,7 +80,7 @@ void Reservations::Release(AgentId id) {
   held_[id].clear();
 }
 
-void Reservations::Encircle(AgentId id) {
+void Reservations::UpdateBounds(AgentId id) {
   double radius = 0;
   for (const Disc& disc : held_[id])
     radius = std::max(radius, Distance(body(id).centre, disc.centre) + disc.radius);
@@ -91,12 +91,12 @@ std::optional<Encounter> Reservations::FirstOn(const SweptPath& way, AgentId id,
                                                AgentId ignored) const {
   Encounter first = {.distance = kInfinity};
   double begin = 0;
-  for (const Stretch& stretch : way.stretches()) {
-    const Disc middle = stretch.At(stretch.length / 2);
-    const double reach = stretch.length / 2 + middle.radius;
+  for (const SweptLeg& swept : way.legs()) {
+    const Disc middle = swept.At(swept.length / 2);
+    const double reach = swept.length / 2 + middle.radius;
     const auto meet = [&](AgentId other, const Disc& disc) {
       if (other == id || other == ignored) return;
-      const double distance = begin + stretch.DistanceTo(disc, kGap);
+      const double distance = begin + swept.DistanceTo(disc, kGap);
       if (std::tie(distance, other) < std::tie(first.distance, first.agent))
         first = {other, distance};
     };
@@ -106,7 +106,7 @@ std::optional<Encounter> Reservations::FirstOn(const SweptPath& way, AgentId id,
     });
     ForEachBookedNear(middle.centre, reach, meet);
     if (first.distance < kInfinity) return first;
-    begin += stretch.length;
+    begin += swept.length;
   }
   return std::nullopt;
 }
@@ -118,7 +118,7 @@ void Reservations::Persist(Archive& archive, std::span<const AgentId> agents) {
   archive.Some("held", held_, agents).Field("bookings", bookings_);
   if (!archive.restoring()) return;
   for (const AgentId id : agents) {
-    if (archive.Require(!held_[id].empty(), "an agent has no place in traffic")) Encircle(id);
+    if (archive.Require(!held_[id].empty(), "an agent has no place in traffic")) UpdateBounds(id);
   }
   for (const auto& [id, booking] : bookings_)
     archive.Require(id < held_.size() && !held_[id].empty(), "a booking's agent does not exist");

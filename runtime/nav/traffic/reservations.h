@@ -33,7 +33,7 @@ class Reservations {
   // Makes its stretch as much of the first `length` of `way` as nobody else holds, and a drop only
   // as a whole. Returns how much that is, or nothing if it is all.
   std::optional<double> Reserve(AgentId id, const SweptPath& way, double length);
-  void GiveUpStretch(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
+  void ReleaseRoomAhead(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
   void Release(AgentId id);
 
   // A booking is the whole of a way that leads over a link. It is held until it is cancelled, and
@@ -79,7 +79,7 @@ class Reservations {
     }
   };
 
-  void Encircle(AgentId id);
+  void UpdateBounds(AgentId id);
 
   std::vector<std::vector<Disc>> held_;  // By agent: its body, and then discs along its stretch.
   CircleGrid around_;  // Each agent's circle is centred on its body, and covers all that.

@@ -21,41 +21,41 @@ constexpr int kLongestQueue = 32;
 }  // namespace
 
 void RightOfWay::Settle() {
-  outlooks_.resize(crowd_.roster.size());
-  for (const AgentId id : crowd_.roster.ids()) outlooks_[id] = {};
+  ways_ahead_.resize(crowd_.roster.size());
+  for (const AgentId id : crowd_.roster.ids()) ways_ahead_[id] = {};
   queue_.clear();
   for (const AgentId id : crowd_.roster.ids()) {
     if (!crowd_.roster[id].self_driven()) continue;
     LookAhead(id);
-    if (outlooks_[id].blocker)
+    if (ways_ahead_[id].blocker)
       queue_.emplace_back(RankOf(id), crowd_.avoidance[id].yielding_to.size(), id);
   }
   std::ranges::sort(queue_);
   for (const auto& [rank, yielding_to, id] : queue_) {
-    if (!outlooks_[id].settled) FollowChain(id);
+    if (!ways_ahead_[id].settled) FollowChain(id);
   }
 }
 
 void RightOfWay::LookAhead(AgentId id) {
   const Profile& profile = crowd_.roster.profile(id);
   crowd_.TraceWay(id, profile.speed * kLookSeconds + profile.body.radius, way_);
-  Outlook& outlook = outlooks_[id];
+  WayAhead& ahead = ways_ahead_[id];
   const Agent& agent = crowd_.roster[id];
-  outlook.idle = way_.empty() || ((agent.path.held_by_guard() || agent.link.turned_away()) &&
-                                  !crowd_.avoidance[id].detour.path);
-  outlook.blocker.reset();
-  if (outlook.idle) return;
+  ahead.idle = way_.empty() || ((agent.path.held_by_guard() || agent.link.turned_away()) &&
+                                !crowd_.avoidance[id].detour.path);
+  ahead.blocker.reset();
+  if (ahead.idle) return;
   // A chaser walks up to its quarry, but cannot drop or climb onto it.
   const bool walks = std::ranges::all_of(
-      way_.stretches(), [](const Stretch& stretch) { return stretch.travel == Travel::kWalk; });
-  outlook.blocker = crowd_.reservations.FirstOn(way_, id, walks ? crowd_.QuarryOf(id) : id);
+      way_.legs(), [](const SweptLeg& swept) { return swept.travel == Travel::kWalk; });
+  ahead.blocker = crowd_.reservations.FirstOn(way_, id, walks ? crowd_.QuarryOf(id) : id);
 }
 
 Rank RightOfWay::RankOf(AgentId id) const {
   const AvoidanceState& avoidance = crowd_.avoidance[id];
-  if (avoidance.role != Role::kOwnWay) return avoidance.borrowed;
+  if (avoidance.role != Role::kOwnWay) return avoidance.inherited_rank;
   // Two who pause by turns would otherwise give way to each other for ever.
-  if ((outlooks_[id].idle && !crowd_.HasPaused(id)) || !crowd_.roster[id].travelling()) return {};
+  if ((ways_ahead_[id].idle && !crowd_.HasPaused(id)) || !crowd_.roster[id].travelling()) return {};
   return {crowd_.HasPrecedence(id) ? -1 : crowd_.roster[id].ordered_at, id};
 }
 
@@ -67,8 +67,8 @@ template <typename Test>
 bool RightOfWay::WaitsFor(AgentId id, Test test) const {
   for (int place = 0; place < kLongestQueue; ++place) {
     if (test(id)) return true;
-    if (!outlooks_[id].blocker) break;
-    id = outlooks_[id].blocker->agent;
+    if (!ways_ahead_[id].blocker) break;
+    id = ways_ahead_[id].blocker->agent;
   }
   return false;
 }
@@ -98,18 +98,18 @@ void RightOfWay::FollowChain(AgentId first) {
   chain_.clear();
   if (avoidance.role == Role::kGivingWay) chain_ = avoidance.yielding_to;
   for (AgentId id = first;;) {
-    outlooks_[id].settled = true;
+    ways_ahead_[id].settled = true;
     chain_.push_back(id);
-    const std::optional<Encounter> blocker = outlooks_[id].blocker;
-    if (!blocker || !Confront(blocker->agent)) return;
+    const std::optional<Encounter> blocker = ways_ahead_[id].blocker;
+    if (!blocker || !ResolveBlocker(blocker->agent)) return;
     id = blocker->agent;
   }
 }
 
-bool RightOfWay::Confront(AgentId blocker) {
+bool RightOfWay::ResolveBlocker(AgentId blocker) {
   const AgentId id = chain_.back();
   const AvoidanceState& own = crowd_.avoidance[id];
-  const Outlook& theirs = outlooks_[blocker];
+  const WayAhead& theirs = ways_ahead_[blocker];
   const Tick standing = crowd_.Ticks(kStandingSeconds);
   const bool in_chain = IsInChain(blocker);
   const bool movable = crowd_.IsMovable(blocker);
@@ -137,7 +137,7 @@ bool RightOfWay::TryGoingRound(AgentId id) {
   if (crowd_.now < own.next_search_at || !detours_.can_search() || !crowd_.IsMovable(id))
     return false;
   own.next_search_at = crowd_.now + crowd_.Ticks(kRetrySeconds);
-  const Encounter blocker = *outlooks_[id].blocker;
+  const Encounter blocker = *ways_ahead_[id].blocker;
   const bool oncoming = IsInChain(blocker.agent);
   if (!detours_.GoRound(id, blocker.distance, {&blocker.agent, oncoming ? 1U : 0U})) return false;
   LookAhead(id);
@@ -152,7 +152,7 @@ bool RightOfWay::AskToYield(AgentId id) {
   const auto heading = [&](AgentId agent) {
     return Normalized(crowd_.roster[agent].body.velocity.xy());
   };
-  const bool head_on = own.role == Role::kOwnWay && outlooks_[id].blocker &&
+  const bool head_on = own.role == Role::kOwnWay && ways_ahead_[id].blocker &&
                        Dot(heading(id), heading(chain_.back())) < kHeadOnCosine;
   return !(head_on && TryGoingRound(id)) && Yield(id);
 }
@@ -180,9 +180,9 @@ void RightOfWay::Assign(AgentId id, Role role) {
   AvoidanceState& own = crowd_.avoidance[id];
   crowd_.counts.ways_given += own.role == Role::kOwnWay ? 1 : 0;
   own.role = role;
-  own.borrowed = rank_;
+  own.inherited_rank = rank_;
   own.yielding_to = chain_;
-  if (role == Role::kEscaping) --own.borrowed.escapes;
+  if (role == Role::kEscaping) --own.inherited_rank.escapes;
   LookAhead(id);
 }
 

@@ -28,7 +28,7 @@ class RightOfWay {
 
  private:
   // What an agent has before it on this tick.
-  struct Outlook {
+  struct WayAhead {
     bool idle = true;  // It has nowhere to go.
     std::optional<Encounter> blocker;
     bool settled = false;
@@ -44,7 +44,7 @@ class RightOfWay {
 
   void FollowChain(AgentId first);
   // Deals with the agent that blocks the chain's last member. Returns whether it joins the chain.
-  bool Confront(AgentId blocker);
+  bool ResolveBlocker(AgentId blocker);
   bool TryGoingRound(AgentId id);
   // Has an agent clear the ways of the chain. Returns whether it is on its way to a refuge.
   bool AskToYield(AgentId id);
@@ -55,7 +55,7 @@ class RightOfWay {
   Detours& detours_;
 
   // During Settle().
-  std::vector<Outlook> outlooks_;                         // By agent.
+  std::vector<WayAhead> ways_ahead_;                      // By agent.
   std::vector<std::tuple<Rank, size_t, AgentId>> queue_;  // With how many others each yields to.
   std::vector<AgentId> chain_;
   Rank rank_;  // Of the chain.

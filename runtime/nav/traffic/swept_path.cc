@@ -13,7 +13,7 @@ constexpr double kClimbingSway = 0.03;
 
 }  // namespace
 
-Stretch::Stretch(const MoverSettings& body, const Leg& leg)
+SweptLeg::SweptLeg(const MoverSettings& body, const Leg& leg)
     : start{leg.from.xy(), body.radius, std::min(leg.from.z, leg.to.z),
             std::max(leg.from.z, leg.to.z) + body.height},
       heading(Normalized(leg.to.xy() - leg.from.xy())),
@@ -22,11 +22,11 @@ Stretch::Stretch(const MoverSettings& body, const Leg& leg)
   if (travel == Travel::kLink) start.radius += kClimbingSway;
 }
 
-Disc Stretch::At(double along) const {
+Disc SweptLeg::At(double along) const {
   return {start.centre + heading * along, start.radius, start.bottom, start.top};
 }
 
-double Stretch::DistanceTo(const Disc& other, double gap) const {
+double SweptLeg::DistanceTo(const Disc& other, double gap) const {
   if (travel == Travel::kLink)
     return At(Nearest(other.centre)).IsWithin(gap, other) ? 0 : kInfinity;
   const Vec2 offset = other.centre - start.centre;
@@ -39,12 +39,12 @@ double Stretch::DistanceTo(const Disc& other, double gap) const {
   return distance < length ? distance : kInfinity;
 }
 
-double Stretch::Nearest(Vec2 point) const {
+double SweptLeg::Nearest(Vec2 point) const {
   return std::clamp(Dot(point - start.centre, heading), 0.0, length);
 }
 
 void SweptPath::Clear() {
-  stretches_.clear();
+  legs_.clear();
   length_ = 0;
 }
 
@@ -60,27 +60,27 @@ void SweptPath::Append(const MoverSettings& body, const Path& path, double begin
     }
     Leg leg = path.Part(index, begin, until);
     if (leg.travel == Travel::kDrop) leg.from.z = segment.leg.from.z;
-    length_ += stretches_.emplace_back(body, leg).length;
+    length_ += legs_.emplace_back(body, leg).length;
     begin = until;
   }
 }
 
 void SweptPath::AppendCourse(const MoverSettings& body, std::span<const Vec3> course) {
   for (size_t i = 1; i < course.size(); ++i)
-    length_ += stretches_.emplace_back(body, Leg{course[i - 1], course[i], Travel::kLink}).length;
+    length_ += legs_.emplace_back(body, Leg{course[i - 1], course[i], Travel::kLink}).length;
 }
 
 bool SweptPath::PassesWithin(double gap, const Disc& disc) const {
-  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
-    return stretch.At(stretch.Nearest(disc.centre)).IsWithin(gap, disc);
+  return std::ranges::any_of(legs_, [&](const SweptLeg& swept) {
+    return swept.At(swept.Nearest(disc.centre)).IsWithin(gap, disc);
   });
 }
 
 bool SweptPath::Approaches(Vec2 point) const {
   constexpr double kNoticeable = 0.01;
-  return std::ranges::any_of(stretches_, [&](const Stretch& stretch) {
-    return Distance(stretch.At(stretch.Nearest(point)).centre, point) + kNoticeable <
-           Distance(stretches_.front().start.centre, point);
+  return std::ranges::any_of(legs_, [&](const SweptLeg& swept) {
+    return Distance(swept.At(swept.Nearest(point)).centre, point) + kNoticeable <
+           Distance(legs_.front().start.centre, point);
   });
 }
 

@@ -30,8 +30,8 @@ struct Disc {
 };
 
 // A body's straight move. All along it, it takes up every height that it has at either end.
-struct Stretch {
-  Stretch(const MoverSettings& body, const Leg& leg);
+struct SweptLeg {
+  SweptLeg(const MoverSettings& body, const Leg& leg);
 
   Disc At(double along) const;
   // How far it goes before it comes within `gap` of `other`, or infinity. Moving away is free,
@@ -50,11 +50,11 @@ struct Stretch {
 class SweptPath {
  public:
   // With room for a few corners, so that walking round them allocates nothing.
-  SweptPath() { stretches_.reserve(8); }
+  SweptPath() { legs_.reserve(8); }
 
-  const std::vector<Stretch>& stretches() const { return stretches_; }
+  const std::vector<SweptLeg>& legs() const { return legs_; }
   double length() const { return length_; }
-  bool empty() const { return stretches_.empty(); }
+  bool empty() const { return legs_.empty(); }
 
   void Clear();
   // Appends the part of a path between two places, with no link in it. A drop is never cut short.
@@ -67,7 +67,7 @@ class SweptPath {
   bool Approaches(Vec2 point) const;
 
  private:
-  std::vector<Stretch> stretches_;
+  std::vector<SweptLeg> legs_;
   double length_ = 0;
 };
 

@@ -109,7 +109,7 @@ void Traffic::Reconsider(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   if (own.role == Role::kEscaping && !own.detour.path) {
     own.role = Role::kGivingWay;
-    ++own.borrowed.escapes;
+    ++own.inherited_rank.escapes;
   }
   if (own.role != Role::kOwnWay && HasGivenWay(id)) {
     own.Resume();
@@ -134,8 +134,8 @@ bool Traffic::HasGivenWay(AgentId id) {
     const AvoidanceState& theirs = crowd_.avoidance[other];
     const bool will_resume = theirs.role == Role::kOwnWay
                                  ? (theirs.aside || crowd_.HasPaused(other)) && !theirs.detour.path
-                                 : theirs.borrowed.agent == own.borrowed.agent &&
-                                       theirs.borrowed.escapes < own.borrowed.escapes &&
+                                 : theirs.inherited_rank.agent == own.inherited_rank.agent &&
+                                       theirs.inherited_rank.escapes < own.inherited_rank.escapes &&
                                        theirs.role == Role::kGivingWay;
     if (other == own.yielding_to.front() && will_resume && crowd_.roster.journey(other).path)
       return true;
@@ -196,7 +196,7 @@ std::optional<double> Traffic::ReserveRoom(AgentId id) {
 
 void Traffic::Advance(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
-  Step& step = steps_[id];
+  StepRecord& step = steps_[id];
   step.progress = crowd_.roster.journey(id).progress;
   step.detour_progress = own.detour.progress;
 
@@ -230,7 +230,7 @@ void Traffic::TrackShove(AgentId id) {
 
 void Traffic::UndoStep(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
-  Step& step = steps_[id];
+  StepRecord& step = steps_[id];
   if (!crowd_.roster[id].on_link()) crowd_.roster.SetProgress(id, step.progress);
   if (own.detour.path) own.detour.progress = step.detour_progress;
   step.held = true;
@@ -243,7 +243,7 @@ void Traffic::EndTick(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   const Agent& agent = crowd_.roster[id];
   const Journey& journey = crowd_.roster.journey(id);
-  Step& step = steps_[id];
+  StepRecord& step = steps_[id];
   if (own.detour.path && own.detour.progress >= own.detour.path->length() - kTouchMargin) {
     if (own.rejoin_at) {
       crowd_.roster.SetProgress(id, *own.rejoin_at);
@@ -255,7 +255,7 @@ void Traffic::EndTick(AgentId id) {
   const bool still = agent.stride.distance < kTouchMargin && !agent.on_link();
   if (!still) own.still_ticks = 0;
   if (still && (own.role != Role::kOwnWay || !crowd_.HasPaused(id))) ++own.still_ticks;
-  if (still || !agent.self_driven()) crowd_.reservations.GiveUpStretch(id);
+  if (still || !agent.self_driven()) crowd_.reservations.ReleaseRoomAhead(id);
   if (journey.progress > step.progress + kTouchMargin) own.waited_ticks = 0;
   if (still && step.held) {
     ++own.waited_ticks;

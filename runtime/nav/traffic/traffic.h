@@ -53,7 +53,7 @@ class Traffic : private PathObserver {
 
  private:
   // An agent's tick.
-  struct Step {
+  struct StepRecord {
     double progress = 0;  // Before it, along its path and its detour.
     double detour_progress = 0;
     bool held = false;  // By another's reservation.
@@ -94,7 +94,7 @@ class Traffic : private PathObserver {
   OverlapResolver overlaps_;
 
   // During Move().
-  std::vector<Step> steps_;
+  std::vector<StepRecord> steps_;
   SweptPath way_;
 };
 

@@ -105,7 +105,7 @@ Result<Action> ParseCommandLine(std::span<const std::string> arguments) {
     return UsageError(app, error);
   }
   return Action([plugins, chosen](const Console& console) -> Result<ExitStatus> {
-    FOOTHOLD_ASSIGN_OR_RETURN(const Guests guests, LoadPlugins(plugins));
+    FOOTHOLD_ASSIGN_OR_RETURN(const ExternalStrategies externals, LoadPlugins(plugins));
     return chosen(console);
   });
 }

@@ -14,8 +14,8 @@ namespace foothold::sim {
 namespace {
 
 // The schema's enums have the runtime's order.
-Kit::Animation ToAnimation(const v1::Clip& spec) {
-  Kit::Animation animation = {
+ClimberSetup::Animation ToAnimation(const v1::Clip& spec) {
+  ClimberSetup::Animation animation = {
       .clip = {spec.action(), spec.name()},
       .policy = static_cast<climbing::RootMotionPolicy>(spec.policy()),
       .collision = static_cast<climbing::ObstacleCollision>(spec.ignore_traversed_shape())};
@@ -49,30 +49,32 @@ std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
 
 }  // namespace
 
-Kit::Kit(const scenarios::Scenario& scenario, const v1::Profile& named)
+ClimberSetup::ClimberSetup(const scenarios::Scenario& scenario, const v1::Profile& named)
     : spec(named.climbing()),
       profile(scenario.climbing->profiles.at(named.name())),
       character(ToCharacter(named)) {
   for (const v1::Clip& clip : spec.clips()) animations.emplace(clip.action(), ToAnimation(clip));
 }
 
-Climber::Climber(const Kit& kit)
-    : kit_(kit), runtime_(kit.profile, kit.character), stamina_(kit.spec.stamina().capacity()) {
-  FOOTHOLD_CHECK(runtime_.SetMode(static_cast<climbing::Mode>(kit.spec.mode())).ok(),
+Climber::Climber(const ClimberSetup& setup)
+    : setup_(setup),
+      runtime_(setup.profile, setup.character),
+      stamina_(setup.spec.stamina().capacity()) {
+  FOOTHOLD_CHECK(runtime_.SetMode(static_cast<climbing::Mode>(setup.spec.mode())).ok(),
                  "a scenario's mode is valid");
 }
 
 climbing::Context Climber::ContextOf(const CollisionWorld& world, Tick tick, Vec2 wanted_velocity,
                                      Vec2 look) {
   climbing::Context context = {world, tick, wanted_velocity, look};
-  if (kit_.spec.has_stamina()) context.stamina = this;
-  if (kit_.spec.has_conditions()) context.conditions = this;
+  if (setup_.spec.has_stamina()) context.stamina = this;
+  if (setup_.spec.has_conditions()) context.conditions = this;
   return context;
 }
 
 climbing::Answer Climber::ValidateClips() {
   climbing::Answer first;
-  for (const auto& [action_id, animation] : kit_.animations) {
+  for (const auto& [action_id, animation] : setup_.animations) {
     if (runtime_.profile()->FindAction(action_id) == nullptr) continue;
     const climbing::Answer answer = runtime_.ValidateClip(animation.clip);
     if (first.ok()) first = answer;
@@ -83,9 +85,9 @@ climbing::Answer Climber::ValidateClips() {
 climbing::AnimationInput Climber::Animate(const CollisionWorld& world, double seconds) const {
   const climbing::Execution* running = runtime_.execution();
   if (!IsUnderWay(runtime_.phase()) || !running->clip) return {};
-  const auto found = kit_.animations.find(running->action->id);
-  if (found == kit_.animations.end()) return {};
-  const Kit::Animation& animation = found->second;
+  const auto found = setup_.animations.find(running->action->id);
+  if (found == setup_.animations.end()) return {};
+  const ClimberSetup::Animation& animation = found->second;
 
   climbing::AnimationInput input;
   if (!animation.root.keys.empty()) {
@@ -115,10 +117,10 @@ climbing::Answer Climber::Step(const climbing::Context& context, double seconds,
   return answer;
 }
 
-void Climber::Rest(double seconds) {
+void Climber::RegainStamina(double seconds) {
   if (IsRunning(runtime_.phase())) return;
-  stamina_ = std::min(kit_.spec.stamina().capacity(),
-                      stamina_ + kit_.spec.stamina().regain_per_second() * seconds);
+  stamina_ = std::min(setup_.spec.stamina().capacity(),
+                      stamina_ + setup_.spec.stamina().regain_per_second() * seconds);
 }
 
 // Costs are float32, and the store is not.
@@ -128,7 +130,7 @@ bool Climber::CanAfford(double cost) const {
 void Climber::Charge(double cost) { stamina_ = std::max(stamina_ - cost, 0.0); }
 
 bool Climber::Approves(std::string_view tag) const {
-  const auto& approved = kit_.spec.conditions().approved();
+  const auto& approved = setup_.spec.conditions().approved();
   return std::find(approved.begin(), approved.end(), tag) != approved.end();
 }
 
@@ -144,15 +146,15 @@ std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
   for (const std::string& name : NavigatingProfiles(scenario.spec)) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
     if (!profile.has_climbing()) continue;
-    const Kit kit(scenario, profile);
-    Climber rested(kit);
+    const ClimberSetup setup(scenario, profile);
+    Climber rested(setup);
     links::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
                                                    rested.ContextOf(world.collision(), 0));
-    abilities.cost_factor = kit.spec.cost_factor();
-    abilities.tags = {kit.spec.conditions().approved().begin(),
-                      kit.spec.conditions().approved().end()};
-    if (kit.spec.has_stamina() && kit.profile->stamina_policy != climbing::StaminaPolicy::kOff)
-      abilities.stamina = kit.spec.stamina().capacity();
+    abilities.cost_factor = setup.spec.cost_factor();
+    abilities.tags = {setup.spec.conditions().approved().begin(),
+                      setup.spec.conditions().approved().end()};
+    if (setup.spec.has_stamina() && setup.profile->stamina_policy != climbing::StaminaPolicy::kOff)
+      abilities.stamina = setup.spec.stamina().capacity();
   }
   return all;
 }

@@ -22,7 +22,7 @@
 namespace foothold::sim {
 
 // What all the climbers of one of a scenario's profiles share.
-struct Kit {
+struct ClimberSetup {
   struct Animation {
     climbing::Clip clip;
     climbing::RootTrack root;
@@ -31,7 +31,7 @@ struct Kit {
   };
 
   // Requires a profile that climbs.
-  Kit(const scenarios::Scenario& scenario, const v1::Profile& named);
+  ClimberSetup(const scenarios::Scenario& scenario, const v1::Profile& named);
 
   const v1::Profile::Climbing& spec;
   climbing::SharedProfile profile;
@@ -42,9 +42,9 @@ struct Kit {
 class Climber final : private climbing::StaminaProvider, private climbing::ConditionProvider {
  public:
   // `kit` must outlive it.
-  explicit Climber(const Kit& kit);
+  explicit Climber(const ClimberSetup& setup);
 
-  const Kit& kit() const { return kit_; }
+  const ClimberSetup& setup() const { return setup_; }
   climbing::Runtime& runtime() { return runtime_; }
   const climbing::Runtime& runtime() const { return runtime_; }
 
@@ -58,21 +58,21 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
   // it does not step.
   climbing::Answer Step(const climbing::Context& context, double seconds, climbing::Frame& frame);
   // Stamina comes back while no action runs. Call it on each tick.
-  void Rest(double seconds);
+  void RegainStamina(double seconds);
 
   void Hash(Hasher& hasher) const;
   // The world and the graphs must be restored first.
   void Persist(Archive& archive, const climbing::RestoreTarget& target);
 
  private:
-  std::string_view id() const override { return kit_.spec.stamina().id(); }
+  std::string_view id() const override { return setup_.spec.stamina().id(); }
   bool CanAfford(double cost) const override;
   void Charge(double cost) override;
   bool Approves(std::string_view tag) const override;
 
   climbing::AnimationInput Animate(const CollisionWorld& world, double seconds) const;
 
-  const Kit& kit_;
+  const ClimberSetup& setup_;
   climbing::Runtime runtime_;
   double stamina_;
 };

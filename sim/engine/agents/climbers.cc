@@ -13,7 +13,7 @@ namespace foothold::sim {
 namespace {
 
 using climbing::Answer;
-using Step = v1::Script::Step;
+using ScriptStep = v1::Script::Step;
 
 constexpr std::string_view kDoesNotClimb = "climbing.profile.missing";
 
@@ -39,15 +39,16 @@ Climbers::Climbers(const scenarios::Scenario& scenario, World& world,
     : scenario_(scenario), world_(world), graph_set_(graph_set), with_agents_(&world.collision()) {
   for (const std::string& name : world.profiles().names()) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
-    kits_.push_back(profile.has_climbing() ? std::make_unique<Kit>(scenario, profile) : nullptr);
+    setups_.push_back(profile.has_climbing() ? std::make_unique<ClimberSetup>(scenario, profile)
+                                             : nullptr);
   }
 }
 
 Climber* Climbers::Of(nav::AgentId id) {
   const nav::Agent& agent = roster()[id];
   const nav::ProfileId profile = agent.body_profile();
-  const Kit* kit = KitOf(profile);
-  if (kit == nullptr && !records_.contains(id)) return nullptr;
+  const ClimberSetup* setup = SetupOf(profile);
+  if (setup == nullptr && !records_.contains(id)) return nullptr;
   Record& record = records_[id];
   // Links are found for the kit's definitions, and not for what a script has made of them.
   const auto suits_links = [&](const climbing::Runtime& runtime) {
@@ -63,8 +64,8 @@ Climber* Climbers::Of(nav::AgentId id) {
   if (watcher_ != nullptr) watcher_->OnRuntimeReplaced(id);
   const bool compact = record.climber && record.climber->runtime().compact();
   record.profile = profile;
-  record.climber = kit != nullptr ? std::make_unique<Climber>(*kit) : nullptr;
-  if (kit == nullptr) return nullptr;
+  record.climber = setup != nullptr ? std::make_unique<Climber>(*setup) : nullptr;
+  if (setup == nullptr) return nullptr;
   FOOTHOLD_CHECK(record.climber->runtime().SetBody(roster()[id].body).ok(),
                  "an agent's place and speed are in range");
   record.climber->runtime().SetCapture(captures_);
@@ -126,14 +127,14 @@ climbing::Context Climbers::Enter(nav::AgentId id, Climber& climber, Vec2 wanted
 }
 
 template <typename Call>
-std::string Climbers::Watched(nav::AgentId id, const Step* step, const Call& call) {
+std::string Climbers::Watched(nav::AgentId id, const ScriptStep* step, const Call& call) {
   if (watcher_ != nullptr) watcher_->OnCall(id, step);
   std::string refusal = call();
   if (watcher_ != nullptr) watcher_->OnAnswer(id, step, refusal);
   return refusal;
 }
 
-void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tick now) {
+void Climbers::Play(nav::AgentId id, const ScriptStep& step, Vec2 wanted_velocity, Tick now) {
   Climber* climber = Of(id);
   if (step.press() == v1::Script::JUMP && (climber == nullptr || climber->runtime().stale()))
     return;
@@ -148,41 +149,42 @@ void Climbers::Play(nav::AgentId id, const Step& step, Vec2 wanted_velocity, Tic
   if (!refusal.empty()) records_[id].refusals.push_back(std::move(refusal));
 }
 
-std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing::Context& context) {
+std::string Climbers::Perform(nav::AgentId id, const ScriptStep& step,
+                              const climbing::Context& context) {
   Record& record = records_.at(id);
   climbing::Runtime& runtime = record.climber->runtime();
   if (runtime.stale()) return CodeOf(climbing::refusals::kReleased);
   switch (step.input_case()) {
-    case Step::kPress:
+    case ScriptStep::kPress:
       if (step.press() != v1::Script::CLIMB_UP)
         return CodeOf(runtime.Press(CommandOf(step.press()), context.tick));
       record.climb_up_until = context.tick + runtime.profile()->input_buffer_ticks;
       return {};
-    case Step::kAnchor: {
+    case ScriptStep::kAnchor: {
       const climbing::NodeRef node = graph_set_.Node(step.anchor().graph(), step.anchor().node());
       return CodeOf(runtime.anchor() ? runtime.Transition(context, node, step.anchor().action())
                                      : runtime.BeginAtAnchor(context, node, uint64_t{id} + 1,
                                                              step.anchor().action()));
     }
-    case Step::kMigrate:
+    case ScriptStep::kMigrate:
       return CodeOf(
           runtime.Migrate(context, graph_set_.Node(step.migrate().graph(), step.migrate().node())));
-    case Step::kLook:
+    case ScriptStep::kLook:
       record.look = ToVec3(step.look()).xy();
       return {};
-    case Step::kMode:
+    case ScriptStep::kMode:
       return CodeOf(runtime.SetMode(static_cast<climbing::Mode>(step.mode())));
-    case Step::kCancel:
+    case ScriptStep::kCancel:
       return CodeOf(runtime.Cancel(context, static_cast<climbing::CancelReason>(step.cancel())));
-    case Step::kBegin:
+    case ScriptStep::kBegin:
       return CodeOf(runtime.Begin(context, step.begin()));
-    case Step::kReload:
-    case Step::kSetProfile:
+    case ScriptStep::kReload:
+    case ScriptStep::kSetProfile:
       return Redefine(*record.climber, step);
-    case Step::kCapture:
+    case ScriptStep::kCapture:
       runtime.SetCapture(step.capture());
       return {};
-    case Step::kProbe: {
+    case ScriptStep::kProbe: {
       const bool was_capturing = runtime.capturing();
       climbing::Move move;
       runtime.SetCapture(true);
@@ -191,29 +193,29 @@ std::string Climbers::Perform(nav::AgentId id, const Step& step, const climbing:
       runtime.SetCapture(was_capturing);
       return {};
     }
-    case Step::kInspect:
+    case ScriptStep::kInspect:
       record.inspections.push_back({step.inspect(), Encode(runtime.Inspect())});
       return {};
-    case Step::kSnapshot:
+    case ScriptStep::kSnapshot:
       record.snapshots.push_back({step.snapshot(), Encode(runtime.Save(context.world))});
       return {};
-    case Step::kRestore:
-    case Step::kRestoreFile:
+    case ScriptStep::kRestore:
+    case ScriptStep::kRestoreFile:
       return Restore(*record.climber, step, context.tick);
-    case Step::kRelease:
+    case ScriptStep::kRelease:
       if (step.release()) runtime.Release();
       return {};
-    case Step::kHoldEvents:
+    case ScriptStep::kHoldEvents:
       record.holds_events = step.hold_events();
       return {};
-    case Step::kWalk:
-    case Step::INPUT_NOT_SET:
+    case ScriptStep::kWalk:
+    case ScriptStep::INPUT_NOT_SET:
       break;
   }
   return {};
 }
 
-std::string Climbers::Redefine(Climber& climber, const Step& step) const {
+std::string Climbers::Redefine(Climber& climber, const ScriptStep& step) const {
   const bool initial = step.has_set_profile();
   const scenarios::ClimbingInputs::Definition& definition =
       scenario_.climbing->definitions.at(initial ? step.set_profile() : step.reload());
@@ -233,7 +235,7 @@ std::string Climbers::Redefine(Climber& climber, const Step& step) const {
   return refusal.empty() ? CodeOf(climber.ValidateClips()) : refusal;
 }
 
-std::string Climbers::Restore(Climber& climber, const Step& step, Tick now) const {
+std::string Climbers::Restore(Climber& climber, const ScriptStep& step, Tick now) const {
   climbing::RestoreTarget target = {world_.collision(), graph_set_.graphs(),
                                     climbing::Relink::kSameWorld, now};
   if (step.has_restore_file()) {
@@ -302,16 +304,16 @@ void Climbers::TakeEvents(nav::AgentId id) {
   }
 }
 
-void Climbers::Account() {
+void Climbers::EndTick() {
   for (auto& [id, record] : records_) {
     if (!record.climber) continue;
     if (!record.holds_events || roster()[id].self_driven()) TakeEvents(id);
-    record.climber->Rest(TickSeconds(scenario_.spec));
+    record.climber->RegainStamina(TickSeconds(scenario_.spec));
   }
 }
 
 void Climbers::ReportMetrics(reports::RunResult& result) const {
-  if (std::ranges::none_of(kits_, [](const auto& kit) { return kit != nullptr; })) return;
+  if (std::ranges::none_of(setups_, [](const auto& setup) { return setup != nullptr; })) return;
   Tally tally = tally_;
   for (const auto& [id, record] : records_) {
     if (record.climber) tally.Add(record.climber->runtime().counters());
@@ -377,12 +379,12 @@ void Climbers::Persist(Archive& archive) {
   for (auto& [id, record] : records_) {
     bool climbs = record.climber != nullptr;
     archive.Field("climbs", climbs);
-    const bool has_kit = record.profile < kits_.size() && kits_[record.profile];
-    if (!archive.Require(id < roster().size() && (!climbs || has_kit),
+    const bool has_setup = record.profile < setups_.size() && setups_[record.profile];
+    if (!archive.Require(id < roster().size() && (!climbs || has_setup),
                          "a climber's agent or profile does not exist"))
       return;
     if (!climbs) continue;
-    if (archive.restoring()) record.climber = std::make_unique<Climber>(*kits_[record.profile]);
+    if (archive.restoring()) record.climber = std::make_unique<Climber>(*setups_[record.profile]);
     record.climber->Persist(
         archive, {world_.collision(), graph_set_.graphs(), climbing::Relink::kCheckpoint});
   }

@@ -30,7 +30,7 @@ class Climbers final : public links::ClimberHost {
   void CaptureAll();
 
   // Null if the profile does not climb.
-  const Kit* KitOf(nav::ProfileId profile) const { return kits_.at(profile).get(); }
+  const ClimberSetup* SetupOf(nav::ProfileId profile) const { return setups_.at(profile).get(); }
   // The agent's climber, which is made when it is first asked for, and anew once the agent has
   // another profile and is on no link. Null if that does not climb.
   Climber* Of(nav::AgentId id);
@@ -44,7 +44,7 @@ class Climbers final : public links::ClimberHost {
   // Moves a scripted agent for one tick. False if it has no runtime to do that.
   bool Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now);
   // After all have moved: takes the runtimes' events, and lets them rest.
-  void Account();
+  void EndTick();
 
   // Sets the climbing metrics and their breakdown, if any profile climbs.
   void ReportMetrics(reports::RunResult& result) const;
@@ -116,7 +116,7 @@ class Climbers final : public links::ClimberHost {
   const scenarios::Scenario& scenario_;
   World& world_;
   const AnchorGraphSet& graph_set_;
-  std::vector<std::unique_ptr<Kit>> kits_;  // By profile.
+  std::vector<std::unique_ptr<ClimberSetup>> setups_;  // By profile.
   std::map<nav::AgentId, Record> records_;
   Tally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
   WorldWithAgents with_agents_;

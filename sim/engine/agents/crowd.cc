@@ -16,10 +16,10 @@ namespace {
 constexpr size_t kLeastPlaces = 32;
 
 // Draws one crowd.
-class Drawer {
+class CrowdSampler {
  public:
-  Drawer(const v1::Scenario& spec, const v1::Crowd& crowd, const World& world,
-         std::vector<uint32_t> region, RandomStream random, TakenPlaces& taken)
+  CrowdSampler(const v1::Scenario& spec, const v1::Crowd& crowd, const World& world,
+               std::vector<uint32_t> region, RandomStream random, TakenPlaces& taken)
       : map_(world.first_task_map()),
         crowd_{crowd.on_arrival(), world.profiles().IdOf(crowd.profile())},
         solid_(!spec.navigation().ghost_agents()),
@@ -55,14 +55,14 @@ class Drawer {
   std::vector<Vec3> goals_;
 };
 
-void Drawer::Add(uint32_t start, uint32_t goal) {
+void CrowdSampler::Add(uint32_t start, uint32_t goal) {
   if (solid_) taken_.starts.Take(BodyAt(start));
   if (stays()) taken_.goals.Take(BodyAt(goal));
   crowd_.places.push_back(BodyAt(start).feet);
   goals_.push_back(BodyAt(goal).feet);
 }
 
-Crowd Drawer::Finish() {
+Crowd CrowdSampler::Finish() {
   for (const Vec3& goal : goals_) {
     crowd_.first_goal.push_back(crowd_.places.size());
     crowd_.places.push_back(goal);
@@ -70,7 +70,7 @@ Crowd Drawer::Finish() {
   return std::move(crowd_);
 }
 
-Crowd Drawer::FromQueries(std::vector<scenarios::Query> queries, size_t count) {
+Crowd CrowdSampler::FromQueries(std::vector<scenarios::Query> queries, size_t count) {
   random_.Shuffle(queries);
   for (const scenarios::Query& query : queries) {
     if (goals_.size() == count) break;
@@ -83,7 +83,7 @@ Crowd Drawer::FromQueries(std::vector<scenarios::Query> queries, size_t count) {
   return Finish();
 }
 
-Crowd Drawer::Anywhere(size_t count) {
+Crowd CrowdSampler::Anywhere(size_t count) {
   random_.Shuffle(region_);
   std::vector<uint32_t> ends = region_;
   random_.Shuffle(ends);
@@ -113,7 +113,7 @@ Crowd Drawer::Anywhere(size_t count) {
 
 }  // namespace
 
-bool StandingRoom::IsFree(const Capsule& body) const {
+bool OccupiedSpace::IsFree(const Capsule& body) const {
   const nav::Cell middle = buckets_.CellAt(body.feet.xy());
   bool free = true;
   nav::CellRect{middle, middle}.Grown(1).ForEach([&](nav::Cell cell) {
@@ -144,10 +144,11 @@ Result<Crowd> DrawCrowd(const scenarios::Scenario& scenario, int index, const Wo
   const bool by_area = spec.agents_per_100_m2() > 0;
   const size_t count = SizeOfCrowd(spec, world);
   FOOTHOLD_ASSIGN_OR_RETURN(std::vector<uint32_t> region, CrowdRegion(scenario, index, world));
-  Drawer drawer(scenario.spec, spec, world, std::move(region), RandomStream(seed, "crowd", index),
-                taken);
-  Crowd crowd = spec.scen_file().empty() ? drawer.Anywhere(count)
-                                         : drawer.FromQueries(scenario.crowd_queries[index], count);
+  CrowdSampler sampler(scenario.spec, spec, world, std::move(region),
+                       RandomStream(seed, "crowd", index), taken);
+  Crowd crowd = spec.scen_file().empty()
+                    ? sampler.Anywhere(count)
+                    : sampler.FromQueries(scenario.crowd_queries[index], count);
   if (crowd.size() == count) return crowd;
   const std::optional<Error> confinement = ConfinementOf(scenario, index, world);
   return BindingError(

@@ -14,10 +14,10 @@
 namespace foothold::sim {
 
 // Places where bodies stand, which must not overlap.
-class StandingRoom {
+class OccupiedSpace {
  public:
   // No body is wider than `most_radius`.
-  explicit StandingRoom(double most_radius) : buckets_{.cell_size = 2 * most_radius} {}
+  explicit OccupiedSpace(double most_radius) : buckets_{.cell_size = 2 * most_radius} {}
 
   bool IsFree(const Capsule& body) const;
   void Take(const Capsule& body) { taken_[buckets_.CellAt(body.feet.xy())].push_back(body); }
@@ -29,8 +29,8 @@ class StandingRoom {
 
 // Where solid agents start, and where they will stay.
 struct TakenPlaces {
-  StandingRoom starts;
-  StandingRoom goals;
+  OccupiedSpace starts;
+  OccupiedSpace goals;
 };
 
 // Every trip of a crowd runs between two of its places, and each can be reached from any other.

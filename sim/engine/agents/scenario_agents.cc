@@ -47,7 +47,7 @@ Status ScenarioAgents::Bind() {
   double widest = 0;
   for (const nav::Profile& profile : world_.task_map().profiles())
     widest = std::max(widest, profile.footprint());
-  TakenPlaces taken = {StandingRoom(widest), StandingRoom(widest)};
+  TakenPlaces taken = {OccupiedSpace(widest), OccupiedSpace(widest)};
   for (int i = 0; i < spec.agents_size(); ++i) FOOTHOLD_RETURN_IF_ERROR(BindAgent(i, taken));
   for (int i = 0; i < spec.agents_size(); ++i) {
     if (spec.agents(i).has_chase())
@@ -66,7 +66,7 @@ Status ScenarioAgents::Bind() {
 
 AgentId ScenarioAgents::Add(nav::ProfileId profile, const Vec3& feet, double heading_radians) {
   const AgentId id = navigation_.AddAgent({profile, feet, heading_radians})->slot;
-  FOOTHOLD_CHECK(id == members_.size(), "an agent's id is its place among the members");
+  FOOTHOLD_CHECK(id == records_.size(), "an agent's id is its place among the members");
   return id;
 }
 
@@ -79,11 +79,11 @@ Status ScenarioAgents::BindAgent(int index, TakenPlaces& taken) {
   taken.starts.Take(body);
 
   ids_.emplace(spec.name(), id);
-  members_.push_back(
+  records_.push_back(
       {.name = spec.name(), .script = InOrder(spec.script()), .start = TaskBodyOf(id, start).feet});
   places_.push_back({start, profile});
   if (spec.has_script()) Expect(navigation_.SetSteered(roster_[id].handle));
-  if (spec.has_chase()) members_.back().trip_since = 0;
+  if (spec.has_chase()) records_.back().trip_since = 0;
   if (!spec.has_goal()) return {};
   body.feet = ToVec3(spec.goal());
   FOOTHOLD_RETURN_IF_ERROR(CheckGoal(body.feet, std::format("agents[{}].goal", index)));
@@ -94,7 +94,7 @@ Status ScenarioAgents::BindAgent(int index, TakenPlaces& taken) {
 }
 
 Result<Capsule> ScenarioAgents::CheckStart(int index, AgentId id,
-                                           const StandingRoom& starts) const {
+                                           const OccupiedSpace& starts) const {
   const v1::Agent& spec = scenario_.spec.agents(index);
   const Vec3 start = ToVec3(spec.start());
   const auto refuse = [&](const std::string& cause) {
@@ -146,7 +146,7 @@ Status ScenarioAgents::CheckGoal(const Vec3& goal, std::string_view field) const
 Status ScenarioAgents::BindCrowd(int index, TakenPlaces& taken) {
   const std::string field = std::format("crowds[{}]", index);
   const size_t count = SizeOfCrowd(scenario_.spec.crowds(index), world_);
-  if (members_.size() + count > kMostAgents) {
+  if (records_.size() + count > kMostAgents) {
     return BindingError(
         scenario_, field,
         std::format("its {} agents are past the limit of {} in a run", count, kMostAgents));
@@ -154,14 +154,14 @@ Status ScenarioAgents::BindCrowd(int index, TakenPlaces& taken) {
   FOOTHOLD_ASSIGN_OR_RETURN(Crowd crowd, DrawCrowd(scenario_, index, world_, seed_, taken));
   for (size_t member = 0; member < crowd.size(); ++member) {
     const AgentId id = Add(crowd.profile, crowd.places[member]);
-    members_.push_back({.name = std::format("crowd{}_{}", index, member),
+    records_.push_back({.name = std::format("crowd{}_{}", index, member),
                         .crowd = crowds_.size(),
                         .start = TaskBodyOf(id, crowd.places[member]).feet,
                         .place = crowd.first_goal[member]});
-    if (ids_.contains(members_.back().name)) {
+    if (ids_.contains(records_.back().name)) {
       return BindingError(
           scenario_, field,
-          "one of its agents is called '" + members_.back().name + "'; rename the other");
+          "one of its agents is called '" + records_.back().name + "'; rename the other");
     }
     SetGoal(id, crowd.places[crowd.first_goal[member]], 0);
   }
@@ -173,15 +173,15 @@ Status ScenarioAgents::BindCrowd(int index, TakenPlaces& taken) {
 std::vector<Trip> ScenarioAgents::SampleTrips(size_t count) const {
   std::vector<Trip> trips;
   // Spread over the agents, so that every crowd has its share.
-  const size_t stride = std::max<size_t>(1, members_.size() / count);
-  for (size_t id = 0; id < members_.size(); id += stride) {
+  const size_t stride = std::max<size_t>(1, records_.size() / count);
+  for (size_t id = 0; id < records_.size(); id += stride) {
     const nav::Agent& agent = roster_[id];
     if (!agent.travelling()) continue;
-    trips.push_back({members_[id].start, agent.goal, agent.profile});
-    const Member& member = members_[id];
-    if (!member.crowd || crowds_[*member.crowd].on_arrival != v1::Crowd::NEW_GOAL) continue;
-    const Crowd& crowd = crowds_[*member.crowd];
-    for (size_t trip = 1, at = member.place; trip < count / members_.size(); ++trip) {
+    trips.push_back({records_[id].start, agent.goal, agent.profile});
+    const Record& record = records_[id];
+    if (!record.crowd || crowds_[*record.crowd].on_arrival != v1::Crowd::NEW_GOAL) continue;
+    const Crowd& crowd = crowds_[*record.crowd];
+    for (size_t trip = 1, at = record.place; trip < count / records_.size(); ++trip) {
       const size_t next = crowd.NextGoal(seed_, id, trip, at);
       trips.push_back({crowd.places[std::exchange(at, next)], crowd.places[next], agent.profile});
     }
@@ -192,11 +192,11 @@ std::vector<Trip> ScenarioAgents::SampleTrips(size_t count) const {
 void ScenarioAgents::SetGoal(AgentId id, const Vec3& goal, Tick now) {
   if (roster_[id].intent == nav::Intent::kSteered) climbers_.Interrupt(id, now);
   Expect(navigation_.GoTo(roster_[id].handle, goal));
-  Member& member = members_[id];
+  Record& record = records_[id];
   if (!roster_[id].travelling()) return;
-  member.arrived = false;
+  record.arrived = false;
   // A goal that is changed on the way makes no new trip.
-  member.trip_since = member.trip_since.value_or(now);
+  record.trip_since = record.trip_since.value_or(now);
 }
 
 void ScenarioAgents::SetProfile(AgentId id, nav::ProfileId profile, Tick now) {
@@ -209,31 +209,31 @@ void ScenarioAgents::SetProfile(AgentId id, nav::ProfileId profile, Tick now) {
 void ScenarioAgents::PlayScripts(Tick now) {
   for (int id = 0; id < scenario_.spec.agents_size(); ++id) {
     if (roster_[id].intent != nav::Intent::kSteered) continue;
-    Member& member = members_[id];
+    Record& record = records_[id];
     bool jump = false;
-    for (; member.next_step < member.script.size(); ++member.next_step) {
-      const v1::Script::Step& step = *member.script[member.next_step];
+    for (; record.next_step < record.script.size(); ++record.next_step) {
+      const v1::Script::Step& step = *record.script[record.next_step];
       if (step.tick() > now) break;
       if (step.has_walk()) {
-        member.wanted_velocity = ToVec3(step.walk()).xy();
+        record.wanted_velocity = ToVec3(step.walk()).xy();
       } else {
-        climbers_.Play(id, step, member.wanted_velocity, now);
+        climbers_.Play(id, step, record.wanted_velocity, now);
       }
       jump = jump || step.press() == v1::Script::JUMP;
     }
-    if (!climbers_.Steer(id, member.wanted_velocity, now))
-      Expect(navigation_.Steer(roster_[id].handle, member.wanted_velocity, jump));
+    if (!climbers_.Steer(id, record.wanted_velocity, now))
+      Expect(navigation_.Steer(roster_[id].handle, record.wanted_velocity, jump));
   }
 }
 
-void ScenarioAgents::Account(Tick now) {
+void ScenarioAgents::EndTick(Tick now) {
   for (AgentId id = 0; id < roster_.size(); ++id) {
     const nav::Agent& agent = roster_[id];
-    Member& member = members_[id];
-    member.distance += agent.stride.distance;
-    member.cost += agent.stride.cost;
+    Record& record = records_[id];
+    record.distance += agent.stride.distance;
+    record.cost += agent.stride.cost;
     pushed_distance_ += agent.stride.pushed;
-    if (!member.trip_since) continue;
+    if (!record.trip_since) continue;
     scored_travel_ticks_ += is_scored(now) ? 1 : 0;
     if (agent.arrived) {
       Arrive(id, now);
@@ -248,24 +248,24 @@ void ScenarioAgents::Account(Tick now) {
 }
 
 void ScenarioAgents::Arrive(AgentId id, Tick now) {
-  Member& member = members_[id];
-  finished_trip_ticks_ += now + 1 - *std::exchange(member.trip_since, std::nullopt);
+  Record& record = records_[id];
+  finished_trip_ticks_ += now + 1 - *std::exchange(record.trip_since, std::nullopt);
   scored_trips_ += is_scored(now) ? 1 : 0;
-  ++member.trips;
-  if (member.crowd) {
-    const Crowd& crowd = crowds_[*member.crowd];
+  ++record.trips;
+  if (record.crowd) {
+    const Crowd& crowd = crowds_[*record.crowd];
     if (crowd.on_arrival == v1::Crowd::LEAVE) Expect(navigation_.RemoveAgent(roster_[id].handle));
     if (crowd.on_arrival == v1::Crowd::NEW_GOAL) {
-      member.place = crowd.NextGoal(seed_, id, member.trips, member.place);
-      SetGoal(id, crowd.places[member.place], now + 1);
+      record.place = crowd.NextGoal(seed_, id, record.trips, record.place);
+      SetGoal(id, crowd.places[record.place], now + 1);
     }
   }
-  member.arrived = true;
+  record.arrived = true;
 }
 
 bool ScenarioAgents::all_arrived() const {
   return std::ranges::all_of(
-      members_, [](const Member& member) { return member.arrived && !member.trip_since; });
+      records_, [](const Record& record) { return record.arrived && !record.trip_since; });
 }
 
 void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
@@ -277,22 +277,22 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
   int64_t trip_ticks = finished_trip_ticks_;
   double distance = 0;
   double cost = 0;
-  for (AgentId id = 0; id < members_.size(); ++id) {
-    const Member& member = members_[id];
-    result.agents[member.name] = {member.arrived, roster_[id].body.feet, member.distance,
-                                  member.cost};
-    climbers_.Report(id, result.agents[member.name]);
-    arrived += member.arrived ? 1 : 0;
-    with_goal += member.arrived || member.trip_since ? 1 : 0;
-    trips += static_cast<int64_t>(member.trips);
-    unfinished += member.trip_since ? 1 : 0;
+  for (AgentId id = 0; id < records_.size(); ++id) {
+    const Record& record = records_[id];
+    result.agents[record.name] = {record.arrived, roster_[id].body.feet, record.distance,
+                                  record.cost};
+    climbers_.Report(id, result.agents[record.name]);
+    arrived += record.arrived ? 1 : 0;
+    with_goal += record.arrived || record.trip_since ? 1 : 0;
+    trips += static_cast<int64_t>(record.trips);
+    unfinished += record.trip_since ? 1 : 0;
     stranded += roster_[id].path.failure() ? 1 : 0;
-    trip_ticks += ticks - member.trip_since.value_or(ticks);
-    distance += member.distance;
-    cost += member.cost;
+    trip_ticks += ticks - record.trip_since.value_or(ticks);
+    distance += record.distance;
+    cost += record.cost;
   }
   reports::MetricValues& metrics = result.metrics;
-  metrics.Set("agents", members_.size());
+  metrics.Set("agents", records_.size());
   metrics.Set("arrived", arrived);
   metrics.SetRatio("arrival_rate", arrived, with_goal);
   metrics.Set("trips", trips);
@@ -309,7 +309,7 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
   metrics.SetRatio("mean_chase_error", total_chase_error_, chase_ticks_);
 }
 
-void ScenarioAgents::Member::Persist(Archive& archive) {
+void ScenarioAgents::Record::Persist(Archive& archive) {
   archive.Field("next_step", next_step)
       .Field("wanted_velocity", wanted_velocity)
       .Field("place", place);
@@ -318,14 +318,14 @@ void ScenarioAgents::Member::Persist(Archive& archive) {
 }
 
 void ScenarioAgents::Persist(Archive& archive) {
-  archive.Each("members", members_);
+  archive.Each("records", records_);
   if (archive.hashing()) return;  // The rest are statistics.
   archive.Field("finished_trip_ticks", finished_trip_ticks_);
   archive.Field("scored_trips", scored_trips_).Field("scored_travel_ticks", scored_travel_ticks_);
   archive.Field("waiting_ticks", waiting_ticks_).Field("chase_ticks", chase_ticks_);
   archive.Field("total_chase_error", total_chase_error_).Field("pushed_distance", pushed_distance_);
-  for (const Member& member : members_) {
-    archive.Require(!member.crowd || member.place < crowds_[*member.crowd].places.size(),
+  for (const Record& record : records_) {
+    archive.Require(!record.crowd || record.place < crowds_[*record.crowd].places.size(),
                     "an agent's goal is not its crowd's");
   }
 }

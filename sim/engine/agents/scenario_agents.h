@@ -50,7 +50,7 @@ class ScenarioAgents {
 
   // Requires one of the scenario's agents.
   nav::AgentId IdOf(const std::string& name) const { return ids_.at(name); }
-  const std::string& NameOf(nav::AgentId id) const { return members_[id].name; }
+  const std::string& NameOf(nav::AgentId id) const { return records_[id].name; }
   std::span<const Place> places() const { return places_; }
   // The first `count` trips that agents set out on, a crowd's later ones among them if it has few.
   std::vector<Trip> SampleTrips(size_t count) const;
@@ -60,7 +60,7 @@ class ScenarioAgents {
   // Moves the agents that follow a script.
   void PlayScripts(Tick now);
   // After all have moved: counts what they did, and sends on or removes those that have arrived.
-  void Account(Tick now);
+  void EndTick(Tick now);
 
   bool all_arrived() const;
   // `ticks` is how many have been run.
@@ -69,7 +69,7 @@ class ScenarioAgents {
   void Persist(Archive& archive);
 
  private:
-  struct Member {
+  struct Record {
     std::string name;
     std::vector<const v1::Script::Step*> script;  // In the order that they happen.
     std::optional<size_t> crowd;
@@ -92,7 +92,7 @@ class ScenarioAgents {
   Status BindAgent(int index, TakenPlaces& taken);
   Status BindCrowd(int index, TakenPlaces& taken);
   // The agent's body at its start, if it has room there.
-  Result<Capsule> CheckStart(int index, nav::AgentId id, const StandingRoom& starts) const;
+  Result<Capsule> CheckStart(int index, nav::AgentId id, const OccupiedSpace& starts) const;
   // For an agent that was just added at `point`: its body with the scenario's own profile.
   Capsule TaskBodyOf(nav::AgentId id, const Vec3& point) const;
   Status CheckGoal(const Vec3& goal, std::string_view field) const;
@@ -105,7 +105,7 @@ class ScenarioAgents {
   nav::NavWorld& navigation_;
   const nav::Roster& roster_;
   Climbers& climbers_;
-  std::vector<Member> members_;  // By agent.
+  std::vector<Record> records_;  // By agent.
   std::map<std::string, nav::AgentId> ids_;
   std::vector<Crowd> crowds_;
   std::vector<Place> places_;

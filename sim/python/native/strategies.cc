@@ -168,13 +168,13 @@ struct Admission {
       return std::make_unique<PythonStrategy>(context.map, calls,
                                               calls->InPython([&] { return Shared((*held)()); }));
     };
-    guest = Require(sim::GuestStrategy::Admit(
+    guest = Require(sim::ExternalStrategy::Register(
         {.name = name, .flags_when = "its Python class says so", .sound = sound, .make = make},
         {.python = true}));
   }
 
   std::shared_ptr<Caller> caller = std::make_shared<Caller>();
-  std::unique_ptr<sim::GuestStrategy> guest;
+  std::unique_ptr<sim::ExternalStrategy> guest;
 };
 
 nb::bytes Pickled(PathCopy& path) {

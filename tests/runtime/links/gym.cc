@@ -23,8 +23,8 @@ bool IsOnCourse(const nav::Link& link, const MoverSettings& body, const Vec3& fe
   constexpr double kSway = 0.03;
   nav::SweptPath way;
   way.AppendCourse(body, link.course);
-  return std::ranges::any_of(way.stretches(), [&](const nav::Stretch& stretch) {
-    const nav::Disc room = stretch.At(stretch.Nearest(feet.xy()));
+  return std::ranges::any_of(way.legs(), [&](const nav::SweptLeg& swept) {
+    const nav::Disc room = swept.At(swept.Nearest(feet.xy()));
     return Distance(room.centre, feet.xy()) <= kSway && feet.z >= room.bottom - body.step_height &&
            feet.z + body.height <= room.top + body.step_height;
   });

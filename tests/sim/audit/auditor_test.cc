@@ -64,7 +64,7 @@ class Yard {
   climbing::Runtime& runtime() const { return Tamper(simulation->climbers().Find(2)->runtime()); }
   climbing::AnchorGraph& graph() const { return *simulation->graph_set().graphs()[0]; }
   // The next tick would put it right, so the auditor looks at once.
-  void Look() { auditor.panel().AfterTick(); }
+  void Look() { auditor.inspectors().AfterTick(); }
   // Nobody is told.
   void SecretlyWall(nav::Cell cell) const {
     nav::MapEditor editor(Tamper(simulation->world().map()));
@@ -129,9 +129,9 @@ std::vector<Fault> FaultsOfWalking() {
        }},
       {"superseded result", "nothing_stale", 10,
        [](Yard& yard) {
-         yard.auditor.panel().OnBegun(yard.JobOf(99));
-         yard.auditor.panel().OnFinished(yard.JobOf(99), nav::JobOutcome::kNoPath, 0);
-         yard.auditor.panel().OnDelivered(yard.JobOf(99), nav::DeliveryResult::kUsed);
+         yard.auditor.inspectors().OnBegun(yard.JobOf(99));
+         yard.auditor.inspectors().OnFinished(yard.JobOf(99), nav::JobOutcome::kNoPath, 0);
+         yard.auditor.inspectors().OnDelivered(yard.JobOf(99), nav::DeliveryResult::kUsed);
        }},
       {"forgotten path",
        "sound_detection",
@@ -146,11 +146,11 @@ std::vector<Fault> FaultsOfWalking() {
        }},
       {"no cooldown", "budgets_hold", 10,
        [](Yard& yard) {
-         yard.auditor.panel().OnBegun(yard.JobOf(98));
-         yard.auditor.panel().OnBegun(yard.JobOf(99));
+         yard.auditor.inspectors().OnBegun(yard.JobOf(98));
+         yard.auditor.inspectors().OnBegun(yard.JobOf(99));
        }},
       {"search without a permit", "permits_balance", 10,
-       [](Yard& yard) { yard.auditor.panel().OnBegun(yard.JobOf(99)); }},
+       [](Yard& yard) { yard.auditor.inspectors().OnBegun(yard.JobOf(99)); }},
   };
 }
 
@@ -173,13 +173,13 @@ std::vector<Fault> FaultsOfClimbingSavingAndArriving() {
        }},
       {"refusal with an effect", "refusal_changes_nothing", 10,
        [](Yard& yard) {
-         yard.auditor.panel().OnCall(2, nullptr);
+         yard.auditor.inspectors().OnCall(2, nullptr);
          ASSERT_TRUE(yard.runtime().Press(climbing::Command::kJump, 10).ok());
-         yard.auditor.panel().OnAnswer(2, nullptr, "climbing.execution.busy");
+         yard.auditor.inspectors().OnAnswer(2, nullptr, "climbing.execution.busy");
        }},
       {"end without a start", "events_in_order", 10,
        [](Yard& yard) {
-         yard.auditor.panel().OnEvent(2, {climbing::EventKind::kCompleted, 9, 1, nullptr});
+         yard.auditor.inspectors().OnEvent(2, {climbing::EventKind::kCompleted, 9, 1, nullptr});
        }},
       {"lost event", "events_in_order", 60,
        [](Yard& yard) {

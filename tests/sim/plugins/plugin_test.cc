@@ -65,9 +65,9 @@ TEST(Plugin, WhatCannotBeUsedIsRefusedWithItsCause) {
   EXPECT_FALSE(KnownStrategies().Find("harmless").ok());
 }
 
-TEST(GuestStrategy, NeedsNamesThatCanBeWrittenAndDefaultsInRange) {
+TEST(ExternalStrategy, NeedsNamesThatCanBeWrittenAndDefaultsInRange) {
   const auto fault = [](const std::string& name, const std::vector<nav::Parameter>& parameters) {
-    const auto guest = GuestStrategy::Admit(
+    const auto guest = ExternalStrategy::Register(
         {.name = name, .parameters = parameters, .make = OwnStrategies().Find("none")->make}, {});
     return guest.ok() ? "" : guest.error().message;
   };

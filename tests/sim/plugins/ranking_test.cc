@@ -31,7 +31,7 @@ TEST(RankingOfRealRuns, AStrategyThatCollidesIsLast) {
 }
 
 TEST(RankingOfRealRuns, APluginThatSearchesOnEveryTickIsClearlyBehindAdaptive) {
-  const auto guest = AdmitSweeper();
+  const auto guest = RegisterSweeper();
   const json ranking =
       RankingOfComparison({"warehouse", "--strategies", "sweeps:searches=1,adaptive"});
   EXPECT_EQ(ranking[0]["strategy"], "adaptive");

@@ -31,7 +31,8 @@ Outcome CheckOnTheDoor(const std::string& strategy) {
 
 Outcome CheckPlanted(bool (*also)(int ticks)) {
   const auto make = [=](const nav::StrategyContext&) { return std::make_unique<Planted>(also); };
-  const auto guest = *GuestStrategy::Admit({.name = "planted", .sound = true, .make = make}, {});
+  const auto guest =
+      *ExternalStrategy::Register({.name = "planted", .sound = true, .make = make}, {});
   return CheckOnTheDoor("planted");
 }
 
@@ -74,7 +75,7 @@ TEST(CheckStrategy, OneThatCannotBeMadeIsBadInput) {
       {.name = "void", .make = [](const auto&) { return Made(); }},
       {.name = "typo", .make = [](const auto&) -> Made { throw std::runtime_error("boom"); }}};
   for (const nav::StrategyInfo& info : broken) {
-    const auto guest = *GuestStrategy::Admit(info, {});
+    const auto guest = *ExternalStrategy::Register(info, {});
     const Outcome outcome = Foothold({"check", "door_closes", "--strategy", info.name});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr("strategy '" + info.name + "' was not made"));
@@ -88,7 +89,7 @@ TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
   nav::StrategyInfo boastful = *OwnStrategies().Find("lookahead:metres=2:size=1");
   boastful.name = "boastful";
   boastful.sound = true;
-  const auto guest = *GuestStrategy::Admit(boastful, {});
+  const auto guest = *ExternalStrategy::Register(boastful, {});
   const Outcome outcome = CheckOnTheDoor("boastful");
   EXPECT_THAT(outcome.out, ContainsRegex("misses +passed"));
   EXPECT_THAT(outcome.out, ContainsRegex("sound +FAILED"));
@@ -121,7 +122,7 @@ TEST(CheckStrategy, FindsWorkThatIsNotDeclared) {
     const auto make = [=](const nav::StrategyContext& context) {
       return std::make_unique<Toiler>(context.map, declares);
     };
-    const auto guest = *GuestStrategy::Admit({.name = "toiler", .make = make}, {});
+    const auto guest = *ExternalStrategy::Register({.name = "toiler", .make = make}, {});
     const Outcome outcome = CheckOnTheDoor("toiler");
     EXPECT_EQ(outcome.status, declares ? 0 : 1);
     EXPECT_THAT(outcome.out,

@@ -22,8 +22,8 @@ struct Query {
   Location start;  // Both are standable.
   Location goal;
   AgentId agent = 0;
-  std::vector<Location> shunned;       // The search avoids links that start at these locations.
-  OperationCounts* account = nullptr;  // Is charged for the search. May be null.
+  std::vector<Location> avoided_links;  // The search avoids links that start at these locations.
+  OperationCounts* account = nullptr;   // Is charged for the search. May be null.
 };
 
 enum class SearchState : uint8_t {

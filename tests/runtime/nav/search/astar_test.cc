@@ -157,7 +157,7 @@ TEST(Reachability, AgreesWithSearchingAsTheMapChanges) {
     Reachability reachability(made->map, 0);
     for (int step = 0; step < 20; ++step) {
       EditAtRandom(made->editor, Terrain::kFloors, random);
-      reachability.Hear(made->editor.Commit());
+      reachability.OnCommit(made->editor.Commit());
       const std::vector<Location> places = StandableLocations(made->map);
       const Location start = places.at(random.Below(places.size()));
       const Location goal = places.at(random.Below(places.size()));

@@ -206,7 +206,7 @@ TEST_P(EveryPlanner, AllocatesNothingOnceWarm) {
       if (!query) continue;
       // The second finds a kept search, and the next agent's evicts one.
       queries.insert(queries.end(), 2, ground.Ask(query->start, query->goal, agent));
-      queries.back().shunned = queries[queries.size() - 2].shunned = {query->start};
+      queries.back().avoided_links = queries[queries.size() - 2].avoided_links = {query->start};
     }
     const Rig rig(GetParam());
     Route route;

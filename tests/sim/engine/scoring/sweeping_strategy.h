@@ -40,8 +40,8 @@ class SweepsItself : public nav::StatelessStrategy {
 
 // As "sweeps". It declares each swept cell `declares` times, and with `searches=1` it also asks for
 // a search on every tick.
-inline std::unique_ptr<GuestStrategy> AdmitSweeper() {
-  return *GuestStrategy::Admit(
+inline std::unique_ptr<ExternalStrategy> RegisterSweeper() {
+  return *ExternalStrategy::Register(
       {.name = "sweeps",
        .parameters = {{"declares", nav::Parameter::Type::kInteger, 0, 0, 3},
                       {"searches", nav::Parameter::Type::kInteger, 0, 0, 1}},

@@ -26,7 +26,7 @@ class WorkTest : public testing::Test {
   }
 
  private:
-  const std::unique_ptr<GuestStrategy> guest_ = AdmitSweeper();
+  const std::unique_ptr<ExternalStrategy> guest_ = RegisterSweeper();
 };
 
 TEST_F(WorkTest, IsTheSumOfTheCountsTimesTheirWeights) {
