@@ -13,8 +13,8 @@ Abilities::Abilities(nav::ProfileId id, const climbing::SharedProfile& climbs,
 Abilities::Abilities(nav::ProfileId id, const climbing::Runtime& runtime,
                      const climbing::Context& context)
     : profile(id), definitions(runtime.profile()), character(runtime.character()) {
-  // Validating a link plays no clip, and one that shrinks the capsule has its path checked in three
-  // parts.
+  // Links are validated without clips. Reserve queries for a clip that shrinks the capsule, whose
+  // path is checked in three parts.
   constexpr int kQueriesForClip = 3;
   character.query_budget = std::max(1, character.query_budget - kQueriesForClip);
   for (const climbing::Action& action : definitions->actions) {

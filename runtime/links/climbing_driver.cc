@@ -10,7 +10,7 @@ namespace {
 
 using StepKind = LinkStep::Kind;
 
-// A climber gives up after this long at a full node, or on a walk that should be over.
+// A climber gives up after waiting this long at a full node, or on a stalled walk.
 constexpr double kPatienceSeconds = 5;
 
 bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
@@ -22,7 +22,7 @@ bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
 
 bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) {
   std::optional<LinkSteps> plan = LinkSteps::Decode(link.recipe);
-  FOOTHOLD_CHECK(plan.has_value(), "a link has a finder's plan");
+  FOOTHOLD_CHECK(plan.has_value(), "a link's recipe was made by a LinkFinder");
   const climbing::StaminaProvider* stamina = host_.ContextOf(agent, now).stamina;
   const bool tires = stamina != nullptr && host_.RuntimeOf(agent).profile()->stamina_policy !=
                                                climbing::StaminaPolicy::kOff;
@@ -46,8 +46,8 @@ nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, Mov
   FOOTHOLD_CHECK(crossings_.contains(agent), "an agent on a link has begun it");
   Crossing& crossing = crossings_.at(agent);
   const climbing::Context context = host_.ContextOf(agent, now);
-  // A walk may end a hair short, and an action at the limit of its reach begins only where it was
-  // validated.
+  // The walk here may end slightly short, but an action at the limit of its reach begins only from
+  // the exact place where it was validated.
   if (const std::optional<Vec3> start = std::exchange(crossing.start, std::nullopt))
     body = PlaceMover(context.world, map_.profile(crossing.profile).body, *start,
                       body.heading_radians);
@@ -68,7 +68,7 @@ nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbin
                                                MoverState& body) const {
   const nav::Profile& profile = map_.profile(crossing.profile);
   const bool last = crossing.next + 1 == crossing.plan.steps.size();
-  // A platform has set off with it, so the place is no longer where the walk should end.
+  // The floor has begun to move, so the step's target is no longer the right place.
   if (IsMoving(context.world, body.support)) {
     MoveBy(context.world, profile.body, {}, tick_seconds_, body);
     return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
@@ -99,8 +99,7 @@ nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Crossing& cros
                   : answer.category == climbing::Category::kConflict;
     if (!crossing.begun) crossing.waited_seconds += tick_seconds_;
   }
-  // A climber that holds on is stepped even after a refusal, so that the runtime can say what
-  // became of its hold.
+  // Step a hanging climber even after a refusal, so that the runtime notices a lost hold.
   if (IsRunning(runtime.phase())) {
     host_.Animate(agent, context);
     body = runtime.body();

@@ -22,7 +22,7 @@ class ClimbingDriver : public nav::LinkDriver {
   ClimbingDriver(const nav::NavMap& map, ClimberHost& host, double tick_seconds)
       : map_(map), host_(host), tick_seconds_(tick_seconds) {}
 
-  // Not while a node is full, or the agent lacks the stamina for the whole link.
+  // Returns false while a node is full, or the agent lacks the stamina for the whole link.
   bool Begin(nav::AgentId agent, Tick now, const nav::Link& link) override;
   Progress Step(nav::AgentId agent, Tick now, MoverState& body) override;
   void Abort(nav::AgentId agent, Tick now) override;
@@ -36,7 +36,7 @@ class ClimbingDriver : public nav::LinkDriver {
     std::optional<Vec3> start;  // Until the body has been put there.
     Vec3 end;
     uint64_t next = 0;   // The step under way.
-    bool begun = false;  // The runtime has taken that on.
+    bool begun = false;  // The runtime has begun that step's action.
     double waited_seconds = 0;
 
     const LinkStep& step() const { return plan.steps[next]; }
@@ -45,7 +45,7 @@ class ClimbingDriver : public nav::LinkDriver {
 
   bool HasRoomOn(const LinkSteps& plan) const;
   void EndCrossing(nav::AgentId agent, Tick now, climbing::CancelReason reason);
-  // Each returns kCrossed for a step that is over.
+  // Each returns kCrossed when the current step is finished.
   Progress Walk(Crossing& crossing, const climbing::Context& context, MoverState& body) const;
   Progress Act(nav::AgentId agent, Crossing& crossing, const climbing::Context& context,
                MoverState& body);

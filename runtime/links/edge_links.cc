@@ -155,7 +155,7 @@ std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindFall(Location from, Cell 
     if (floor == nullptr || floor->floor_mm > feet_mm + limits_.step_mm) break;
     const int32_t fall_mm = feet_mm - floor->floor_mm;
     if (fall_mm <= limits_.step_mm || !validator_.IsStandable(at)) continue;
-    // The lattice has the drops within the profile's own limit, but looks one cell less far.
+    // The lattice already has the drops within `max_drop`, but looks one cell less far ahead.
     if ((fall_mm <= limits_.drop_mm && ahead < fall_cells_) ||
         fall_mm > nav::Millimetres(deepest_fall_))
       break;
@@ -171,7 +171,7 @@ Vec2 EdgeLinks::PlaceToStepOff(MoverState body, Vec2 landing) const {
   const int strides = nav::Floor(Length(way) / (profile.speed * environment.tick_seconds)) + 1;
   for (int stride = 0; stride < strides && body.grounded; ++stride)
     WalkOn(environment.world, profile, {.place = landing}, environment.tick_seconds, body);
-  // Its round bottom loses its footing before it is clear of the edge.
+  // The capsule's round bottom loses its footing before it is clear of the edge.
   return body.feet.xy() + Normalized(way) * (profile.footprint() / 3);
 }
 

@@ -13,10 +13,10 @@ namespace {
 using climbing::EdgeKind;
 using climbing::NodeKind;
 
-// In footprints: how far from a node a way on may begin, and how far apart two ways on are.
+// In footprints: the farthest that a link starts from its first node, and the spacing of starts.
 constexpr double kEntryFootprints = 4.5;
 constexpr double kSpacingFootprints = 9;
-// Places that are tried on each floor, before and behind a node.
+// How many starts are tried on each floor, on each side of a node.
 constexpr int kTriesPerFloor = 3;
 
 // Empty if the graph or its body is gone.
@@ -80,7 +80,7 @@ class GraphSurvey {
     });
   }
 
-  // A ladder is got onto at its ends, and where its edges say.
+  // A ladder can be entered at its ends, and at its mount and dismount edges.
   bool IsWayOn(size_t node) const {
     if (KindOf(node) != NodeKind::kLadderRung)
       return !HasEdge(node, EdgeKind::kMount) && !graph_.ArcsFrom(node).empty();
@@ -97,7 +97,7 @@ class GraphSurvey {
     const climbing::Grip& grip = grips_[node];
     const nav::Profile& profile = validator_.profile();
     const double reach = EntryReach(validator_);
-    // Nobody leaps past rungs.
+    // A climber does not jump past lower rungs.
     const double lowest = grip.position.z - profile.body.height -
                           (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
     const Vec2 under_hold = grip.position.xy() + grip.normal.xy() * profile.footprint();
@@ -121,7 +121,7 @@ class GraphSurvey {
     return places;
   }
 
-  // At most one from each floor.
+  // Returns at most one entry from each floor.
   std::vector<Attempt> EntriesTo(size_t node) {
     std::vector<Attempt> entries;
     if (!IsWayOn(node)) return entries;
@@ -146,7 +146,7 @@ class GraphSurvey {
     if (!start) return std::nullopt;
     start->plan.graph = index_;
     const Vec2 toward = grips_[node].position.xy() - start->body.feet.xy();
-    // A grab is for where no action is made for the node.
+    // Try a ledge grab only if no action made for this kind of node works.
     for (const bool grabs : {false, true}) {
       for (const climbing::Action* action : validator_.abilities().actions) {
         if (!BeginsAt(action->kind, KindOf(node)) ||
@@ -167,9 +167,9 @@ class GraphSurvey {
     return std::nullopt;
   }
 
-  // Every way off, by the quickest route from any of `entries`.
+  // Returns a link for each exit from the graph, by the quickest route from any of `entries`.
   std::vector<nav::Link> Explore(std::vector<Attempt> entries) {
-    std::multimap<double, Attempt> frontier;  // Equal times stay in the order of their coming.
+    std::multimap<double, Attempt> frontier;  // Ties keep their order of insertion.
     for (Attempt& entry : entries) {
       const double seconds = entry.seconds;
       frontier.emplace(seconds, std::move(entry));

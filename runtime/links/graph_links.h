@@ -10,11 +10,11 @@
 
 namespace foothold::links {
 
-// Ways on within a few metres' walk of each other count as one. From each there is the quickest
-// link to every floor that is no straight walk from its start, or from where a quicker one ends.
+// Entries within a few metres' walk of each other count as one. Each gets the quickest link to
+// every floor, unless a straight walk leads there from the entry or from a quicker link's end.
 std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph);
 
-// Holds everything that those links can depend on. Unset if the graph or its body is gone.
+// The area that those links can depend on. Unset if the graph or its body is gone.
 std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph);
 
 }  // namespace foothold::links

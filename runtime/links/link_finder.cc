@@ -9,7 +9,7 @@
 namespace foothold::links {
 namespace {
 
-// The low bits of a link's id say what found it: a front's direction, or a graph.
+// The low bits of a link's id say where it came from: a tile's direction, or a graph.
 constexpr uint64_t kSourceBits = 7;
 constexpr uint64_t kFromGraph = 1;
 
@@ -33,7 +33,7 @@ bool Reaches(const Aabb& box, const Rect& area) {
 
 void LinkFinder::SetAbilities(Abilities abilities) {
   FOOTHOLD_CHECK(abilities.profile < editor_.map().profiles().size() && abilities.cost_factor > 0,
-                 "abilities are a profile's, and climbing costs something");
+                 "abilities have an existing profile and a positive cost_factor");
   const auto known = std::ranges::find(climbers_, abilities.profile, [](const Climber& climber) {
     return climber.abilities.profile;
   });
@@ -105,7 +105,7 @@ std::vector<LinkFinder::Listed> LinkFinder::Replace(LinkValidator& validator,
                                                     const std::vector<nav::SharedLink>& old,
                                                     std::vector<nav::Link> found, uint64_t source) {
   for (nav::Link& link : found) link.ref.id = (link.ref.id & ~kSourceBits) | source;
-  // One that is no longer the choice for its place may be on somebody's path, and is not broken.
+  // Keep an old link that still works, even if another is now preferred. A path may be using it.
   for (const nav::SharedLink& link : old) {
     if (std::ranges::any_of(found,
                             [&](const nav::Link& other) { return other.ref.id == link->ref.id; }))

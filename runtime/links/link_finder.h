@@ -20,21 +20,21 @@
 
 namespace foothold::links {
 
-// A link stays, in its generation, for exactly as long as its plan works as it did. No link leads
-// from, over or onto a body that is moving.
+// A link keeps its generation for as long as its steps give the same result. No link leads from,
+// over or onto a moving body.
 class LinkFinder {
  public:
   // Both must outlive the finder, which makes all the links of the profiles that it is given.
   LinkFinder(const CollisionWorld& world, nav::MapEditor& editor, double tick_seconds)
       : world_(world), editor_(editor), tick_seconds_(tick_seconds) {}
 
-  // Adds a profile, or gives one new definitions. The next update makes all its links anew.
+  // Adds a profile, or replaces its abilities. The next Update() rebuilds all its links.
   void SetAbilities(Abilities abilities);
-  // Looks again wherever the world's change feed or a graph's generation gives reason to. The
-  // caller commits, and clears the feed.
+  // Finds links again near the world's changes, and on graphs that changed. The caller must then
+  // commit the edits and clear the change feed.
   void Update(Graphs graphs);
 
-  // The steps of links that it has tried out: the measure of its work.
+  // The number of link steps tried so far, which measures the finder's work.
   int64_t checks() const { return checks_; }
 
   // Restoring needs the same abilities to have been set.
@@ -49,7 +49,7 @@ class LinkFinder {
   };
   // What was last seen of a graph.
   struct Survey {
-    uint64_t state = 0;  // A digest of its generation, its body and where that is.
+    uint64_t state = 0;  // A digest of the graph's generation, body and pose.
     bool needs_retry = false;
     Rect area = {{kInfinity, kInfinity}, {-kInfinity, -kInfinity}};
     std::vector<Listed> links;
@@ -60,7 +60,7 @@ class LinkFinder {
     Abilities abilities;
     uint64_t generation = 0;
     bool surveyed = false;
-    std::vector<EdgeTile> tiles_to_retry;  // Where a body was moving at the last update.
+    std::vector<EdgeTile> tiles_to_retry;  // A body was moving there at the last update.
     std::vector<Survey> graphs;
 
     void Persist(Archive& archive);

@@ -7,12 +7,12 @@ namespace foothold::links {
 void LinkStep::Persist(Archive& archive) {
   archive.Field("kind", kind).Field("place", place).Field("heading", heading);
   archive.Field("action", action).Field("node", node);
-  archive.Require(kind <= Kind::kLetGo, "a step is of no known kind");
+  archive.Require(kind <= Kind::kLetGo, "a link's step is of an unknown kind");
 }
 
 void LinkSteps::Persist(Archive& archive) {
   archive.Field("graph", graph).Field("steps", steps).Field("stamina", stamina);
-  archive.Require(!steps.empty(), "a plan has no steps");
+  archive.Require(!steps.empty(), "a link has no steps");
 }
 
 std::optional<LinkSteps> LinkSteps::Decode(std::string_view bytes) {

@@ -1,4 +1,4 @@
-// How a link is crossed. The finder tries out the very steps that the driver then takes.
+// How a link is crossed. The finder validates the same steps that the driver later takes.
 #ifndef FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
 #define FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
 
@@ -37,7 +37,7 @@ struct LinkStep {
 };
 
 struct LinkSteps {
-  // Unset if the bytes are no plan.
+  // Unset if the bytes are not an encoded LinkSteps.
   static std::optional<LinkSteps> Decode(std::string_view bytes);
   std::string Encode() const;
 
@@ -45,9 +45,9 @@ struct LinkSteps {
   climbing::NodeRef NodeOf(const LinkStep& step, Graphs graphs) const;
   void Persist(Archive& archive);
 
-  uint64_t graph = 0;  // That has the steps' nodes.
+  uint64_t graph = 0;  // The index of the graph that has the steps' nodes.
   std::vector<LinkStep> steps;
-  double stamina = 0;  // That they take in all.
+  double stamina = 0;  // The total cost of the steps.
 };
 
 // False for the null body.
@@ -58,7 +58,7 @@ enum class WalkStatus : uint8_t { kWalking, kArrived, kStopped };
 WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,
                   double seconds, MoverState& body);
 
-// The body as it begins an action: it has turned, and counts as coming at its walking speed.
+// Returns `body` turned to the step's heading, and moving at its walking speed.
 MoverState BodyAtActionStart(MoverState body, const nav::Profile& profile, const LinkStep& step);
 
 }  // namespace foothold::links

@@ -12,7 +12,7 @@ namespace {
 
 using climbing::Phase;
 
-// No walk of a link takes longer than its length needs and this, in seconds.
+// The seconds that a walk may take beyond what its length needs.
 constexpr double kLongestFall = 3;
 constexpr double kSameSpot = 0.001;
 // A walk that slides farther than this from its line gets a bend in its course.

@@ -1,4 +1,4 @@
-// Tries out a plan with the climbing runtime's own checks and the mover, and begins nothing.
+// Dry-runs a link's steps with the mover and the climbing runtime's own checks.
 #ifndef FOOTHOLD_RUNTIME_LINKS_LINK_VALIDATOR_H_
 #define FOOTHOLD_RUNTIME_LINKS_LINK_VALIDATOR_H_
 
@@ -14,7 +14,7 @@
 
 namespace foothold::links {
 
-// A crossing, as far as it has come. Copy it to try more than one way on.
+// A dry run in progress. Copy it to try several next steps.
 struct Attempt {
   nav::Location from;
   LinkSteps plan;
@@ -26,7 +26,7 @@ struct Attempt {
   Hasher supports;  // The bodies and the generation of the graph that it has relied on.
 };
 
-// It lives while the world and the map stand still.
+// Valid only while the world and the map do not change.
 class LinkValidator {
  public:
   struct Environment {
@@ -36,7 +36,7 @@ class LinkValidator {
     double tick_seconds = 0;
   };
 
-  // All must outlive it. `generation` is that of the abilities.
+  // Both must outlive the validator. `generation` counts the changes to the abilities.
   LinkValidator(const Environment& environment, const Abilities& abilities, uint64_t generation)
       : environment_(environment),
         abilities_(abilities),
@@ -51,22 +51,22 @@ class LinkValidator {
   }
   // Whether the map has a straight walk between two places.
   bool CanWalk(nav::Location from, nav::Location to);
-  // How far it will fall from a hold.
+  // The farthest that the climber may fall from a hold.
   double SafeFall() const;
 
   // Unset unless there is a floor at rest there.
   std::optional<Attempt> StandAt(nav::Location at);
-  // Adds a step. If that cannot be taken, returns false and leaves `attempt` of no use.
+  // Adds a step. Returns false if the step fails, and `attempt` must then be discarded.
   bool Take(const LinkStep& step, Attempt& attempt);
   // Walks on to the nearest centre, if the attempt is not at one, and makes the link.
   std::optional<nav::Link> Finish(Attempt attempt);
-  // The link as it would now be made, if its plan still works.
+  // Runs the link's steps again. Returns the resulting link if they still work.
   std::optional<nav::Link> Repeat(const nav::Link& link);
 
   // Steps tried so far.
   int64_t checks() const { return checks_; }
-  // Steps that failed because a body was moving. They may work once it rests, which no change
-  // tells.
+  // Steps that failed because a body was moving. Retry them later: the change feed does not report
+  // that a body has stopped.
   int64_t moving_body_failures() const { return moving_body_failures_; }
 
  private:
@@ -77,7 +77,7 @@ class LinkValidator {
   bool ClimbUp(Attempt& attempt);
   bool LetGo(Attempt& attempt);
 
-  // Null unless it is one that may be begun.
+  // Null unless the profile may use the step's action.
   const climbing::Action* ActionOf(const LinkStep& step) const;
   climbing::ProbeQueries NewProbeQueries() const {
     return {environment_.world, *abilities_.definitions, abilities_.character};

@@ -188,7 +188,7 @@ void Navigator::Update(Tick now, std::span<const CellChange> changes) {
 }
 
 const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
-  FOOTHOLD_CHECK(now > now_, "ticks rise");
+  FOOTHOLD_CHECK(now > now_, "each tick is later than the one before");
   now_ = now;
   roster_.ClearSnags();
   PlaceStandIns();

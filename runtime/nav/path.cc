@@ -190,7 +190,8 @@ Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Swe
 void Journey::Persist(Archive& archive) {
   archive.Field("path", path).Field("progress", progress);
   if (archive.ok() && path)
-    archive.Require(progress >= 0 && progress <= path->length(), "an agent is off its path");
+    archive.Require(progress >= 0 && progress <= path->length(),
+                    "an agent's progress is beyond its path's ends");
 }
 
 }  // namespace foothold::nav

@@ -14,7 +14,7 @@
 namespace foothold::sim {
 namespace {
 
-// After it, no event, script or churn does anything new.
+// The last tick on which an event, a script or churn does anything new.
 Tick LastScheduledTick(const v1::Scenario& spec) {
   Tick last = 0;
   if (spec.has_churn())
@@ -57,10 +57,10 @@ class ArrivalInspector final : public Inspector {
   struct Progress {
     uint64_t orders = 0;            // Rises with each new goal or profile.
     std::set<nav::Cell> visited;    // Since its orders or the world last changed.
-    double least_left = kInfinity;  // Of its path, since it last came to a new cell.
+    double least_left = kInfinity;  // The least path left since it entered a new cell.
     Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
-    Tick planning_ticks = 0;        // Since then, on which anyone waited for a path or a check.
-    Tick no_path_ticks = 0;         // For which it has held that there is no path.
+    Tick planning_ticks = 0;        // Since then, with any agent waiting for a path or a check.
+    Tick no_path_ticks = 0;         // For which it has had "no path".
     bool excused = false;           // Since it last advanced.
     bool arrived = false;           // In the still world.
 
@@ -106,7 +106,7 @@ class ArrivalInspector final : public Inspector {
     // A solid agent may have to wait for one that is slow, but no trip is endless.
     const bool solid = !spec().navigation().ghost_agents();
     const Tick since = std::max(own.advanced_at, solid ? someone_advanced_at_ : 0);
-    // One that has given up will do no more, once the map has had a tick to learn of its snags.
+    // An agent with "no path" will do no more, once the map has had time to learn of its snags.
     const bool is_done = own.no_path_ticks > 2 + spec().tick_rate_hz() / 2;
     if (!is_done && now() - since < Patience(id)) return;
     if (const char* excuse = Excuse(id)) {
@@ -114,9 +114,10 @@ class ArrivalInspector final : public Inspector {
       own.excused = true;
       return;
     }
-    Fail(Invariant::kAllArrive, id,
-         std::format("has got nowhere for {} ticks in a still world{}", now() - own.advanced_at,
-                     gave_up ? ", and finds no path although there is one" : ""));
+    Fail(
+        Invariant::kAllArrive, id,
+        std::format("has made no progress for {} ticks in a still world{}", now() - own.advanced_at,
+                    gave_up ? ", and finds no path although there is one" : ""));
   }
 
   bool AwaitsPlanning(nav::AgentId id) const {
@@ -145,7 +146,7 @@ class ArrivalInspector final : public Inspector {
            static_cast<Tick>(seconds * spec().tick_rate_hz() + 4.0 * budget.wait_timeout_ticks());
   }
 
-  // The name of a situation, or null.
+  // The situation that explains why the agent has not arrived, or null.
   const char* Excuse(nav::AgentId id) const {
     const nav::Agent& agent = roster()[id];
     const bool chases = agent.intent == nav::Intent::kChase;
@@ -178,7 +179,7 @@ class ArrivalInspector final : public Inspector {
     return !ghost && is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
   }
 
-  // It has fallen onto one that cannot be asked to move.
+  // Whether the agent has fallen onto an agent that cannot be asked to move.
   bool LiesOnScriptedAgent(nav::AgentId id) const {
     constexpr double kLongestFallOfATick = 0.5;
     if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return false;
@@ -192,7 +193,7 @@ class ArrivalInspector final : public Inspector {
     return false;
   }
 
-  // Beside the agent or the rest of its path, on the ground plan.
+  // Whether `other` is horizontally near the agent or the rest of its path.
   bool IsInTheWay(nav::AgentId id, const Capsule& other) const {
     constexpr double kMargin = 0.5;  // A climb may swing out.
     const auto& [path, progress] = roster().journeys()[id];
@@ -210,7 +211,7 @@ class ArrivalInspector final : public Inspector {
   std::vector<Progress> progress_;  // By agent.
   uint64_t map_version_ = 0;
   Tick still_since_ = 0;
-  Tick someone_advanced_at_ = 0;  // Of those whose case is open.
+  Tick someone_advanced_at_ = 0;  // Counts only agents that have yet to arrive.
   bool planning_ = false;         // On this tick.
 };
 

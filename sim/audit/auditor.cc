@@ -77,7 +77,7 @@ class Auditor::InspectorGroup final : public Inspector {
   }
 
  private:
-  // After a violation, what follows from it would only mislead.
+  // Stops at the first violation, since its consequences would only mislead.
   template <typename Method, typename... Arguments>
   void Broadcast(Method method, const Arguments&... arguments) {
     for (const std::unique_ptr<Inspector>& inspector : inspectors_) {
@@ -93,7 +93,8 @@ Auditor::Auditor(Simulation& simulation)
       run_{simulation,
            ReferenceGeometry(dynamic_cast<const ShapeWorld&>(simulation.world().collision()))},
       inspectors_(std::make_unique<InspectorGroup>(run_)) {
-  FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(), "an audit sees a whole run");
+  FOOTHOLD_CHECK(simulation.ticks() == 0 && simulation.oracle(),
+                 "an audited run is scored and has not stepped");
   simulation.Watch(*inspectors_);
 }
 

@@ -22,13 +22,13 @@ class Auditor {
 
   // Runs one tick of the simulation, and checks it unless an invariant has broken already.
   void Step();
-  // The scenario has nothing more to come, the world is still, and nobody is left to wait for.
+  // Whether no event is left, the world is still, and every agent has arrived or is excused.
   bool calm() const;
   // Makes the last checks. If an invariant has broken, `result` becomes that of a failed run.
   void Conclude(reports::RunResult& result);
 
   const Findings& findings() const { return run_.findings; }
-  // Passes on what it hears to every inspector. Tests plant faults through it.
+  // Forwards each call to every inspector. Tests plant faults through it.
   Inspector& inspectors();
 
  private:

@@ -29,7 +29,8 @@ class BodyInspector final : public Inspector {
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (!piece.moved) continue;
       NoteIf(piece.body.generation > 1, "body.slot_reused");
-      if (!IsRigid(piece.shape.pose)) return Fail(Invariant::kFiniteNumbers, "a body has no pose");
+      if (!IsRigid(piece.shape.pose))
+        return Fail(Invariant::kFiniteNumbers, "a body's pose is not valid");
     }
     for (AgentId id = 0; id < roster().size(); ++id) {
       if (roster()[id].intent != nav::Intent::kGone) Inspect(id);

@@ -18,7 +18,7 @@ namespace {
 
 using climbing::EventKind;
 
-// What a listener can tell of a runtime from its events.
+// Tracks a runtime's state from its events alone.
 struct EventChecker {
   enum class State : uint8_t { kUnknown, kIdle, kMoving, kHolding, kDropping };
 

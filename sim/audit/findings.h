@@ -13,7 +13,7 @@
 
 namespace foothold::sim {
 
-// docs/soak.md states each.
+// docs/soak.md defines each invariant.
 enum class Invariant : uint8_t {
   kFiniteNumbers,
   kOutsideShapes,
@@ -46,7 +46,7 @@ struct Violation {
   std::string ToString() const;
 };
 
-// Something that seldom happens, and that a soak should therefore show to have happened.
+// A rare case that a soak should show that it has covered.
 struct Situation {
   std::string name;
   std::string meaning;
@@ -56,7 +56,7 @@ bool IsInCatalogue(std::string_view name);
 
 struct Findings {
   std::optional<Violation> violation;             // The first.
-  std::set<std::string, std::less<>> situations;  // The names of those that were reached.
+  std::set<std::string, std::less<>> situations;  // The names of the situations reached.
 };
 
 }  // namespace foothold::sim

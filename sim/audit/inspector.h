@@ -1,4 +1,4 @@
-// One part of an audit. It hears of all that happens in a run, and changes nothing.
+// One part of an audit. An inspector is told all that happens in a run, and changes nothing.
 #ifndef FOOTHOLD_SIM_AUDIT_INSPECTOR_H_
 #define FOOTHOLD_SIM_AUDIT_INSPECTOR_H_
 
@@ -29,7 +29,7 @@ class Inspector : public TickWatcher {
   virtual void BeforeTick() {}
   virtual void AfterTick() {}
   virtual void Conclude() {}
-  // False while it waits to see something happen.
+  // False while the inspector waits for something to happen.
   virtual bool satisfied() const { return true; }
 
  protected:

@@ -84,11 +84,11 @@ class MapInspector final : public Inspector {
     editor.Begin();
     map().grid().all().ForEach([&](nav::Cell cell) {
       if (fresh.column(cell) != map().column(cell))
-        return FailAt(cell, "has other floors than a new survey finds");
+        return FailAt(cell, "has floors that differ from a new survey's");
       for (nav::ProfileId profile = 0; profile < map().profiles().size(); ++profile) {
         for (int layer = 0; layer < map().layers(); ++layer) {
           if (fresh.node(profile, {cell, layer}) != map().node(profile, {cell, layer}))
-            FailAt(cell, "has other moves than a new survey finds");
+            FailAt(cell, "has moves that differ from a new survey's");
         }
       }
     });

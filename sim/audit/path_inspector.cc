@@ -17,7 +17,7 @@ class PathInspector final : public Inspector {
     for (const std::string& strategy : strategies_) sound_.push_back(StrategyOf(strategy).sound);
   }
 
-  // The oracle has heard of the path first.
+  // The oracle has already been told of the path.
   void OnApplied(nav::AgentId id, const nav::Path& path) override {
     const nav::Agent& agent = roster()[id];
     if (oracle().stale_paths() > 0 || path.stamp().goal_generation != agent.goal_generation ||
@@ -62,7 +62,7 @@ class PathInspector final : public Inspector {
   }
 
   std::vector<std::string> strategies_;
-  std::vector<bool> sound_;  // By judge.
+  std::vector<bool> sound_;  // By strategy.
   nav::Sweeper sweeper_;
 };
 

@@ -16,8 +16,8 @@ class ReferenceGeometry {
     BodyHandle body;
     PosedShape shape;
     ShapeTraits traits;
-    double reach = 0;    // No part of it is farther than this from its pose.
-    bool moved = false;  // Or appeared, on the last tick.
+    double reach = 0;    // The radius of its bounding sphere.
+    bool moved = false;  // It moved or appeared on the last tick.
 
     // The signed distance, if that is below `within`. Otherwise at least `within`.
     double GapTo(const Capsule& capsule, double within) const;
@@ -34,7 +34,7 @@ class ReferenceGeometry {
   std::span<const Piece> pieces() const { return pieces_; }
   // Whether any shape moved, appeared or vanished on the last tick.
   bool changed() const { return changed_; }
-  // Of those that `filter` admits, the nearest that is within that distance, or null.
+  // The nearest piece that `filter` admits and that is nearer than `within`, or null.
   const Piece* Nearest(const Capsule& capsule, double within, const QueryFilter& filter = {}) const;
 
  private:

@@ -35,7 +35,7 @@ class RestoreInspector final : public Inspector {
     if (const Status status = archive.Finish(); !status.ok())
       return FailFor(twin, "is refused: " + status.error().ToString());
     if (SaveState(*twin.simulation) != bytes)
-      FailFor(twin, "saves another state: " + FirstDifference(simulation(), *twin.simulation));
+      FailFor(twin, "saves a different state: " + FirstDifference(simulation(), *twin.simulation));
 
     NoteIf(scheduler().permits() > 0, "restore.mid_search");
     for (nav::AgentId id = 0; id < roster().size(); ++id) {
@@ -51,7 +51,7 @@ class RestoreInspector final : public Inspector {
       twin.simulation->Step();
       if (twin.simulation->failure()) return FailFor(twin, "fails: " + *twin.simulation->failure());
       if (twin.simulation->hash() != simulation().hash())
-        FailFor(twin, "has another hash: " + FirstDifference(simulation(), *twin.simulation));
+        FailFor(twin, "has a different hash: " + FirstDifference(simulation(), *twin.simulation));
     }
   }
 
@@ -59,7 +59,7 @@ class RestoreInspector final : public Inspector {
   void Conclude() override {
     for (const Twin& twin : twins_) {
       if (reports::RunJson(twin.simulation->Report()) != reports::RunJson(simulation().Report()))
-        FailFor(twin, "has another result: " + FirstDifference(simulation(), *twin.simulation));
+        FailFor(twin, "has a different result: " + FirstDifference(simulation(), *twin.simulation));
     }
   }
 

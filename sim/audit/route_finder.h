@@ -14,14 +14,13 @@ struct RouteQuery {
   nav::ProfileId profile = 0;
   Vec3 start;
   Vec3 goal;
-  double tolerance = 0;  // How near to the goal it must end.
+  double tolerance = 0;  // How near to the goal a route must end.
 };
 
-// A route is a straight walk, or leads from the start straight to the nearest centre that it can,
-// on over the sides of cells, drops and links, and to the goal from the centre nearest to that. It
-// keeps clear of `others`. From a start on blocked cells, the mover must really make that first
-// walk. Where the footprint fits only near the goal, an agent may make for any such place, so there
-// must be a route to each.
+// A route is either one straight walk, or three parts: straight to the nearest reachable centre,
+// over cell sides, drops and links to the centre nearest the goal, and straight to the goal. It
+// keeps clear of `others`. From a start on blocked cells, the real mover must manage the first
+// part. If the footprint fits only near the goal, every such place must have a route.
 bool HasRoute(const nav::NavMap& map, const ReferenceGeometry& geometry, const RouteQuery& query,
               std::span<const Capsule> others = {});
 

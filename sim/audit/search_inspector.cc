@@ -1,4 +1,4 @@
-// Keeps its own books of the searches, and holds them against the budgets.
+// Counts the searches independently, and checks the counts against the budgets.
 #include <format>
 #include <map>
 #include <optional>

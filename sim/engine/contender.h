@@ -18,13 +18,13 @@ namespace foothold::sim {
 // Errors here have no place, which is the caller's to give.
 struct Contender {
   std::string strategy;               // With its parameters: "chunk:size=8".
-  std::vector<std::string> settings;  // As for --set: "navigation.planner=jps".
+  std::vector<std::string> settings;  // In the form of --set: "navigation.planner=jps".
 
   // Reads "name", with KEY=VALUE pairs after ':' or ','. A key is one of the strategy's parameters,
   // or else a field of `navigation`, or else a path in the scenario. Checks the strategy.
   static Result<Contender> Read(std::string_view text);
 
-  // What Read() reads.
+  // The inverse of Read().
   std::string Text() const;
 
   // The scenario as this contender runs it, or nothing if it has no settings. Checks them.

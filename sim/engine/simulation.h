@@ -25,13 +25,13 @@ namespace foothold::sim {
 
 struct RunOptions {
   uint64_t seed = 0;
-  std::string strategy;  // Or any contender: see contender.h.
+  std::string strategy;  // May be any contender: see contender.h.
   std::vector<std::string> shadows;
   // If false, nothing is scored or audited and there are no shadows. The agents do the
   // same, so this is for timing them.
   bool scored = true;
 
-  // As the scenario has them.
+  // The options that the scenario itself gives.
   static RunOptions Of(const v1::Scenario& spec);
   // The strategies that the oracle scores, in its order: the driver, and then each shadow once.
   std::vector<std::string> ScoredStrategies() const;
@@ -54,13 +54,13 @@ class Simulation : private nav::StepObserver {
   void Watch(TickWatcher& watcher);
   void WatchStrategy(nav::StrategyCallObserver& observer);
 
-  // As it was given, and as the contender has changed it. They differ only in `navigation` and
+  // The scenario as given, and as the contender changed it. They differ only in `navigation` and
   // `profiles`.
   const scenarios::Scenario& task() const { return task_; }
   const scenarios::Scenario& scenario() const { return scenario_; }
   const RunOptions& options() const { return options_; }
   Tick ticks() const { return ticks_; }
-  // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
+  // A hash of the world and the agents over all ticks so far. Observers do not affect it.
   uint64_t hash() const { return hash_; }
   // Feeds each subsystem's present state to a hasher of its own. hash() is made of the same.
   void HashParts(const HasherFor& part) const;
@@ -74,7 +74,7 @@ class Simulation : private nav::StepObserver {
   const std::optional<Oracle>& oracle() const { return oracle_; }
   const nav::Navigator& navigator() const { return world_->navigation().navigator(); }
 
-  // As the run stands. The scenario's expectations are not checked.
+  // The result so far. The scenario's expectations are not checked.
   reports::RunResult Report() const;
   reports::Scene Picture() const;
 

@@ -24,11 +24,11 @@ class OracleStrategy : public nav::StatelessStrategy {
 
 struct PluginRegistry {
   std::mutex mutex;
-  std::vector<const ExternalStrategy*> strategies;  // In the order in which they came.
+  std::vector<const ExternalStrategy*> strategies;  // In order of registration.
 };
 
 PluginRegistry& Registry() {
-  static auto* const kRegistry = new PluginRegistry;  // Guests may outlive every static object.
+  static auto* const kRegistry = new PluginRegistry;  // Leaked: strategies may outlive statics.
   return *kRegistry;
 }
 
@@ -56,8 +56,8 @@ bool IsWord(std::string_view name) {
 }
 
 std::optional<std::string> FaultOf(const nav::StrategyInfo& info) {
-  if (!IsWord(info.name)) return "a name is made of letters, digits and '_'";
-  if (KnownStrategies().Find(info.name).ok()) return "another has that name";
+  if (!IsWord(info.name)) return "its name may have only letters, digits and '_'";
+  if (KnownStrategies().Find(info.name).ok()) return "another strategy has that name";
   if (!info.make) return "it has no function `make`";
   for (const nav::Parameter& parameter : info.parameters) {
     const std::string subject = "its parameter '" + parameter.name + "' ";
@@ -121,7 +121,8 @@ Result<std::unique_ptr<nav::Strategy>> MakeStrategy(const nav::StrategyInfo& inf
   const std::optional<std::string> thrown = ThrownBy([&] { made = info.Make(map, tick_seconds); });
   if (made != nullptr) return made;
   return Error{"plugin.bad_strategy", "",
-               "strategy '" + info.name + "' was not made: " + thrown.value_or("`make` gave null")};
+               "strategy '" + info.name +
+                   "' could not be created: " + thrown.value_or("`make` returned null")};
 }
 
 nav::StrategyRegistry OwnStrategies() { return OwnStrategiesWith(NoOracle()); }
@@ -141,7 +142,7 @@ std::vector<std::string> PracticalStrategies() {
   for (const nav::StrategyInfo& strategy : own.all()) {
     if (strategy.practical) names.push_back(strategy.name);
   }
-  // A guest that is no plugin's belongs to one call, which names it.
+  // An external strategy without a plugin belongs to one call, which names it.
   const std::scoped_lock lock(Registry().mutex);
   for (const ExternalStrategy* external : Registry().strategies) {
     if (external->info().practical && !external->origin().plugin.empty())

@@ -1,4 +1,4 @@
-// The strategies that a run can name: the runtime's, the oracle as a reference, and guests.
+// The strategies that a run can name: the runtime's, the oracle as a reference, and external ones.
 #ifndef FOOTHOLD_SIM_ENGINE_STRATEGIES_H_
 #define FOOTHOLD_SIM_ENGINE_STRATEGIES_H_
 
@@ -17,16 +17,16 @@
 
 namespace foothold::sim {
 
-// A strategy from outside the program. Every thread knows it for as long as the object lives.
+// A strategy from a plugin or from Python. It is registered for all threads while the object lives.
 class ExternalStrategy {
  public:
   struct Origin {
-    std::string plugin;   // Its file, as the user named it. Empty if it is no plugin's.
-    uint64_t digest = 0;  // Of its code.
+    std::string plugin;   // The plugin's file as the user named it, or empty.
+    uint64_t digest = 0;  // A digest of the strategy's code.
     bool python = false;
   };
 
-  // Refuses a name that is taken or could not be written, and parameters that make no sense.
+  // Refuses a name that is taken or is not a word, and invalid parameters.
   static Result<std::unique_ptr<ExternalStrategy>> Register(nav::StrategyInfo info, Origin origin);
   ~ExternalStrategy();
   ExternalStrategy(const ExternalStrategy&) = delete;
@@ -43,15 +43,15 @@ class ExternalStrategy {
   Origin origin_;
 };
 
-// The words "--plugin FILE" for each, which a command needs to repeat a run.
+// The arguments "--plugin FILE" for each loaded plugin, which a command needs to repeat a run.
 std::vector<std::string> PluginArguments();
-// Of the code of all guests. 0 if there are none.
+// A digest of the code of all external strategies, or 0 if there are none.
 uint64_t ExternalStrategyDigest();
 
 // `strategy` may have parameters.
 bool IsWrittenInPython(std::string_view strategy);
 
-// Runs what may call a guest's code, which may throw anything. Returns what was thrown, in words.
+// Runs `work`, which may call external code. Returns a description of anything that it throws.
 template <typename Work>
 std::optional<std::string> ThrownBy(const Work& work) {
   try {
@@ -65,7 +65,7 @@ std::optional<std::string> ThrownBy(const Work& work) {
     return std::string("an exception was thrown: ") + error.what();
   } catch (...) {
     if (!std::current_exception()) throw;  // The thread is being ended.
-    return "something was thrown that is no std::exception";
+    return "something other than a std::exception was thrown";
   }
 }
 
@@ -73,13 +73,13 @@ std::optional<std::string> ThrownBy(const Work& work) {
 Result<std::unique_ptr<nav::Strategy>> MakeStrategy(const nav::StrategyInfo& info,
                                                     const nav::NavMap& map, double tick_seconds);
 
-// Without guests. Its `oracle` cannot be made.
+// Leaves out external strategies. For names and parameters only: its `oracle` cannot run.
 nav::StrategyRegistry OwnStrategies();
 
-// The same with them, for names and parameters.
+// The same, with the external strategies.
 nav::StrategyRegistry KnownStrategies();
 
-// The names of those that a game could use, which are compared unless others are asked for.
+// The strategies that a game could use. They are compared unless the user names others.
 std::vector<std::string> PracticalStrategies();
 
 // `oracle` must outlive the strategies, and be set before one named "oracle" is shown a tick.

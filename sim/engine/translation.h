@@ -26,10 +26,10 @@ nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);
 
 // The side of churn's obstacles, in cells.
 int ChurnSide(const v1::Churn& churn, double cell_size);
-// Whether pictures of its world have +Y up. Otherwise row 0 is on top.
+// Whether pictures of the scenario's world have +Y up. Otherwise row 0 is on top.
 bool IsDrawnYUp(const scenarios::Scenario& scenario);
 
-// The profiles that agents have or are given, each once. Every one costs a layer of the map.
+// The distinct profiles that agents use. Each adds a layer of nodes to the map.
 class ProfileList {
  public:
   explicit ProfileList(const scenarios::Scenario& scenario);
@@ -44,7 +44,7 @@ class ProfileList {
   std::vector<nav::Profile> profiles_;
 };
 
-// For what is wrong with a scenario that only the built world shows.
+// The code for a scenario's errors that show only once its world is built.
 inline constexpr std::string_view kDoesNotFit = "scenario.does_not_fit";
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message);

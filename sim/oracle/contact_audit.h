@@ -49,7 +49,7 @@ class ContactAudit {
   int64_t strikes_ = 0;
   std::vector<uint8_t> touching_;  // By agent: it is in contact with a body.
   std::vector<uint8_t> shoved_;    // By agent.
-  std::vector<uint64_t> pairs_;    // Of agents in contact. Sorted.
+  std::vector<uint64_t> pairs_;    // The pairs of agents in contact, sorted.
 
   std::vector<uint8_t> paired_;  // By agent: it is in one of pairs_.
   std::vector<uint64_t> earlier_pairs_;

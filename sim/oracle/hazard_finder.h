@@ -1,7 +1,7 @@
-// Whether a leg can still be travelled, worked out from the map's cells and nothing else.
+// Whether a leg can still be travelled, worked out from the map's cells alone.
 //
-// This restates the rule of nav::Sweeper with its own, plainer geometry. Sharing that code would
-// let one mistake make a strategy and its judge agree.
+// This restates the rule of nav::Sweeper with its own, plainer geometry. With shared code, one
+// mistake could make a strategy and the oracle agree.
 #ifndef FOOTHOLD_SIM_ORACLE_HAZARD_FINDER_H_
 #define FOOTHOLD_SIM_ORACLE_HAZARD_FINDER_H_
 
@@ -49,7 +49,7 @@ class HazardFinder {
   // Lists the cells under the footprint in spots_.
   void Cover(nav::ProfileId profile, const nav::Leg& leg);
   Spot* Find(nav::Cell cell);
-  // Gives each spot the floor that steps from the start lead to, and marks the blocked ones.
+  // Floods from the start, gives each spot the floor that it reaches, and marks the blocked spots.
   void Spread(nav::ProfileId profile, const Vec3& start);
   std::optional<double> FirstBlockedOnFoot(nav::ProfileId profile, const nav::Leg& leg);
   bool HasLink(nav::ProfileId profile, const nav::Leg& leg);
@@ -64,7 +64,7 @@ class HazardFinder {
   std::vector<Row> rows_;
   std::vector<Spot> spots_;
   std::vector<Spot*> pending_;
-  nav::Surface assumed_floor_;  // Under a start that has no floor.
+  nav::Surface assumed_floor_;  // Used under a start that has no floor.
 };
 
 }  // namespace foothold::sim

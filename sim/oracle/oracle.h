@@ -39,8 +39,8 @@ class EpisodeObserver {
   virtual void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) {}
 };
 
-// It watches, and changes nothing. On each tick: Update(), Score() for each judge, and
-// NoteProgress() once the agents have moved.
+// Only observes. On each tick, call Update(), then Score() for each strategy, and NoteProgress()
+// once the agents have moved.
 class Oracle : public nav::PathObserver {
  public:
   // `map` and `roster` must outlive the oracle, and the roster must have all its agents. Episodes
@@ -59,11 +59,11 @@ class Oracle : public nav::PathObserver {
   const std::optional<nav::Hazard>& hazard(nav::AgentId agent) const {
     return truths_[agent].hazard;
   }
-  // Of the agent's open episode, if that is being scored.
+  // When the agent's open episode began, if it is being scored.
   std::optional<Tick> episode_since(nav::AgentId agent) const {
     return truths_[agent].episode_since;
   }
-  // During the agent's latest episode.
+  // Whether the strategy flagged the path during the agent's latest episode.
   bool has_flagged(size_t strategy, nav::AgentId agent) const {
     return strategies_[strategy].flagged[agent] != 0;
   }
@@ -82,7 +82,7 @@ class Oracle : public nav::PathObserver {
     // The costs on the centre line when the path was applied, other than 1.
     std::map<nav::Cell, double> costs;
     std::optional<nav::Hazard> hazard;
-    std::optional<Tick> episode_since;  // Of an open episode that is being scored.
+    std::optional<Tick> episode_since;  // Set while an episode is open and scored.
 
     void Persist(Archive& archive) {
       archive.Field("costs", costs).Field("hazard", hazard).Field("episode_since", episode_since);
@@ -96,7 +96,7 @@ class Oracle : public nav::PathObserver {
   };
 
   void NoteCosts(const nav::Path& path, Truth& truth);
-  // It is for the agent's latest request, from where it stands to its goal.
+  // Whether the path answers the agent's latest request, from where it stands to its goal.
   bool AnswersRequest(nav::AgentId agent, const nav::Path& path) const;
   void GatherChanges(std::span<const nav::CellChange> changes);
   bool IsNearChange(const nav::Leg& leg, double radius) const;
@@ -104,7 +104,7 @@ class Oracle : public nav::PathObserver {
   std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes);
   std::optional<double> FirstCostlier(const Truth& truth, const nav::Leg& leg);
   bool HasPassedHazard(nav::AgentId agent) const;
-  // Passed it with its last step, and not by a detour that skipped it.
+  // Whether the agent's last step passed the hazard. A detour that skips it does not count.
   bool HasMetHazard(nav::AgentId agent) const;
   void BeginEpisode(nav::AgentId agent);
   void EndEpisode(nav::AgentId agent, bool met);

@@ -1,4 +1,4 @@
-// What agents lose by keeping their paths: the cost that is left, against that of a fresh plan.
+// Regret is the remaining cost of an agent's path, less the cost of a fresh plan.
 #ifndef FOOTHOLD_SIM_ORACLE_REGRET_H_
 #define FOOTHOLD_SIM_ORACLE_REGRET_H_
 
@@ -15,7 +15,7 @@
 
 namespace foothold::sim {
 
-// Its searches are charged to nobody, and change nothing.
+// The sampler's searches are not counted as work, and change nothing.
 class RegretSampler {
  public:
   // All must outlive the sampler. `planner` must be a planner's name.

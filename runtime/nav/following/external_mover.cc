@@ -8,7 +8,7 @@ namespace {
 // The velocity asked for would bring a body that has drifted back to its path in this time.
 constexpr double kCorrectionSeconds = 0.15;
 
-// Of the places on `path` from `begin` to `end`, the nearest to `point`.
+// The distance along `path`, from `begin` to `end`, that is nearest to `point`.
 double NearestPlace(const Path& path, double begin, double end, Vec2 point) {
   double nearest = end;
   double least = Distance(path.PointAt(end).xy(), point);

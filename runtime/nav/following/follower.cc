@@ -10,9 +10,9 @@
 namespace foothold::nav {
 namespace {
 
-// Nearer to its path than this, an agent steers back onto it with its next step.
+// Within this distance of its path, an agent steers back with its next step.
 constexpr double kMostStray = 0.05;
-// A step that falls short by no more than this is whole.
+// A step that falls short by no more than this counts as complete.
 constexpr double kStepTolerance = 0.002;
 
 bool HasStrayed(const Agent& agent, const Journey& journey) {
@@ -30,7 +30,7 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
     Stand(id);
     return Outcome::kOnItsWay;
   }
-  // It was pushed or carried while it stood, and one step would take it all the way back.
+  // The agent was pushed or carried off its path. A step would snap it all the way back.
   if (HasStrayed(agent, journey)) {
     Stand(id);
     return Outcome::kOffPath;
@@ -54,7 +54,7 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
   }
   if (journey.progress < path.length() - kStepTolerance || !agent.body.grounded)
     return Outcome::kOnItsWay;
-  // It is under the end of its path, so the floor there is not all that the map shows.
+  // The agent is below the end of its path, so the map is wrong about the floor there.
   const Path::Segment& last = path.segments().back();
   if (last.leg.to.z - agent.body.feet.z >= roster_.profile(id).body.height / 2 &&
       path.stamp().map_version == map_.version())
@@ -227,7 +227,7 @@ double Follower::Step(AgentId id, const Path& path, double progress, double dist
         Dot(leg.to.xy() - agent.body.feet.xy(), Normalized(leg.to.xy() - leg.from.xy()));
     if (shortfall <= kStepTolerance) {
       progress = std::min(end, path.segments()[path.SegmentAt(begin)].end);
-      // It comes down before it goes on, which may be back under the ledge.
+      // Land before going on, because the path may lead back under the ledge.
       return leg.travel != Travel::kDrop || agent.body.grounded;
     }
     progress = begin + std::max(0.0, length - shortfall);

@@ -41,14 +41,13 @@ class Follower {
   void LeaveLink(AgentId id);
   void Teleport(AgentId id, const Vec3& feet);
 
-  // Each of these three is one tick for one agent.
-  // Moves the agent along its path or its link. With `room`, other agents hold it back: it must be
-  // able to stop within that distance, and may not enter a link.
+  // Moves the agent for one tick along its path or link. If other agents limit it to `room`, it
+  // must be able to stop within that distance, and may not enter a link.
   Outcome Advance(AgentId id, std::optional<double> room = std::nullopt);
-  // Moves it along a detour, which no strategy watches. Returns false if the detour is blocked, or
-  // the agent is off it.
+  // The same along a detour, which no strategy watches. Returns false if the detour is blocked, or
+  // the agent has strayed from it.
   bool AdvanceAside(AgentId id, Journey& detour, double room);
-  // The agent only falls, or rides a platform.
+  // One tick without walking. The agent may still fall, or ride a platform.
   void Stand(AgentId id);
 
  private:
@@ -58,7 +57,7 @@ class Follower {
   Outcome Cross(AgentId id);
   // Remembers the link that has just failed the agent, unless the map has lost that link.
   void PenaliseLink(AgentId id);
-  // One tick after a fall. Returns true once the agent is where it can plan from, or never will be.
+  // One tick after a fall. Returns true once the agent can plan again, or can get no farther.
   bool Recover(AgentId id);
 
   // How far along its path the agent may go, before the guard has looked.
@@ -80,7 +79,7 @@ class Follower {
   Tick now_ = 0;
 };
 
-// Counts a straight move that ended at the agent's feet.
+// Adds to the agent's stride a straight move that ended at its feet.
 void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent);
 
 }  // namespace foothold::nav

@@ -6,8 +6,8 @@ namespace foothold::nav {
 
 Guard::Guard(const CollisionWorld& world, const Profile& profile)
     : world_(world), body_(profile.body) {
-  // It must stop whatever the mover would, so it takes the skin too. It must pass whatever the map
-  // allows, and a shape may reach 1 mm into a free cell.
+  // Include the skin, so that the guard stops wherever the mover would. Subtract some slack, so
+  // that it passes whatever the map allows: a shape may reach 1 mm into a free cell.
   constexpr double kSlack = 0.002;
   body_.radius = std::max(body_.radius / 2, body_.radius + body_.skin - kSlack);
   body_.height = std::max(2 * body_.radius, body_.height + body_.skin - kSlack);

@@ -1,4 +1,4 @@
-// The last check before a step: the real body through the real world, whatever the map says.
+// The last check before a step: sweeps the agent's capsule through the physical world.
 #ifndef FOOTHOLD_RUNTIME_NAV_FOLLOWING_GUARD_H_
 #define FOOTHOLD_RUNTIME_NAV_FOLLOWING_GUARD_H_
 
@@ -18,14 +18,14 @@ class Guard {
   // `world` must outlive the guard.
   Guard(const CollisionWorld& world, const Profile& profile);
 
-  // How far ahead it looks for an agent that is about to move at full speed for `seconds`.
+  // How far the guard looks ahead of an agent that will move at full speed for `seconds`.
   static double Reach(const Profile& profile, double seconds);
 
   Clearance Look(const Vec3& feet, Vec2 to) const {
     return ClearDistance(world_, body_, feet, to - feet.xy());
   }
-  // Where between two places on a path the body, starting at `feet`, would be stopped. It looks no
-  // farther than the start of a link.
+  // The distance along `path`, from `begin` to `end`, at which a body starting at `feet` would be
+  // stopped. Looks no farther than the start of a link.
   std::optional<double> LookAlong(const Vec3& feet, const Path& path, double begin,
                                   double end) const;
 
@@ -38,7 +38,7 @@ inline double BrakingDistance(const MoverSettings& body, double speed) {
   return speed * speed / (2 * body.braking);
 }
 
-// From full speed, if it begins to brake after `seconds`.
+// The distance to stop from full speed, if braking begins after `seconds`.
 inline double StoppingDistance(const Profile& profile, double seconds) {
   return profile.speed * seconds + BrakingDistance(profile.body, profile.speed);
 }

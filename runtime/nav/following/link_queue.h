@@ -24,9 +24,9 @@ struct LinkCounts {
   }
 };
 
-// Agents ask for their links in the queue's order, and the first to ask gets a free one. Ghosts all
-// wait on one spot, so the longest wait goes first. Solid agents must also make way for each other,
-// so they go in the order of traffic's right of way: the oldest order first.
+// The first agent in the queue gets a free link. Ghosts are ordered by how long they have waited.
+// Solid agents must also make way for each other, so they follow traffic's ranks: the agent with
+// the oldest order is first.
 class LinkQueue {
  public:
   // All must outlive the queue.

@@ -91,7 +91,7 @@ void MapEditor::Begin() {
 }
 
 std::span<const CellChange> MapEditor::Commit() {
-  FOOTHOLD_CHECK(begun_, "a map is begun before it is committed");
+  FOOTHOLD_CHECK(begun_, "Begin() is called before Commit()");
   Settle();
   changes_.clear();
   for (const CellChange& edit : edits_) {
@@ -257,7 +257,9 @@ void MapEditor::PersistLinks(Archive& archive, size_t chunk) {
   if (!archive.restoring()) return;
   for (const SharedLink& link : present) map_.RemoveLink(link);
   for (Link& link : links) {
-    if (archive.Require(map_.Fits(link), "a link does not fit the map")) SetLink(std::move(link));
+    if (archive.Require(map_.Fits(link),
+                        "a link is malformed, or its profile cannot stand at its ends"))
+      SetLink(std::move(link));
   }
 }
 

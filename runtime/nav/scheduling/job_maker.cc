@@ -123,7 +123,7 @@ bool JobMaker::FillRepair(Job& job) {
       FindEntry(map_, world_, agent.profile, path->PointAt(leave), sweeper_);
   if (!entry) return false;
 
-  // A way round that lies far off is better found by a search for the whole path.
+  // Cap the repair: a distant way round is better found by a search for the whole path.
   const double cells = (rejoin - leave) / map_.grid().cell_size;
   job.kind = Job::Kind::kRepair;
   job.cap = static_cast<int64_t>(16 * cells * cells);

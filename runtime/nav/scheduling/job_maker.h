@@ -18,7 +18,7 @@ namespace foothold::nav {
 
 class JobMaker {
  public:
-  // All must outlive it.
+  // All must outlive this object.
   JobMaker(const NavMap& map, const CollisionWorld& world, const Settings& settings,
            const Roster& roster, OperationCounts& account)
       : map_(map), world_(world), settings_(settings), roster_(roster), sweeper_(account) {
@@ -29,7 +29,7 @@ class JobMaker {
   // Must be called with the changes of every commit.
   void OnCommit(std::span<const CellChange> changes);
 
-  // Sets all but the stamp, the agent and the snapshot.
+  // Fills in everything but the stamp, the agent and the snapshot.
   void Fill(Job& job);
 
   // Whether the line from the agent to `goal` is clear, and as cheap as any route could be.
@@ -51,7 +51,7 @@ class JobMaker {
   }
 
  private:
-  // A search from before the first hazard on the agent's path to after the last, if there is one.
+  // Makes `job` a search from before the path's first hazard to after its last, if it can.
   bool FillRepair(Job& job);
 
   const NavMap& map_;

@@ -8,8 +8,8 @@
 namespace foothold::nav {
 namespace {
 
-// A valid path is given up only for one that is cheaper by this much, so that an agent which
-// replans all the time still commits to one of two equal routes.
+// A new path replaces a valid one only if it is this much cheaper. Otherwise an agent that replans
+// often would switch back and forth between two equal routes.
 constexpr double kLeastGain = 0.01;
 
 }  // namespace
@@ -53,7 +53,7 @@ void PathAcceptor::Reroute(AgentId id, const Route& route, Tick now) {
   if (agent.intent == Intent::kGivenPath ||
       roster_.journey(id).path->stamp().goal_generation != agent.goal_generation)
     return;
-  // The request is made only once the route has passed, so that a failure voids no search.
+  // Take the request number only once the route has passed, so that a failure cancels no search.
   const Stamp stamp = {last_request_ + 1, map_.version(), agent.goal_generation,
                        agent.profile_version};
   std::optional<Path> path = Path::Make(map_, agent.profile, route, stamp, now, sweeper_);
@@ -156,7 +156,7 @@ DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
   route_ = {{line.from}, {line.to}};
   if (const DeliveryResult offer = OfferRoute(id, job.stamp); offer != DeliveryResult::kRefused)
     return offer;
-  // The old path may still do, unless the world bars what the map allows.
+  // Keep the old path if the map allows it, unless the guard finds it blocked.
   const auto& [path, progress] = roster_.journey(id);
   if (CostOfOldPath(id) && !(roster_[id].path.broken() && GuardStop(id, *path, progress))) {
     roster_.ConfirmPath(id);
@@ -201,7 +201,7 @@ DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool rou
   }
   std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
   if (!path || !PassesGuard(id, *path)) return DeliveryResult::kRefused;
-  // What was asked for because the old path broke is answered by any valid one.
+  // Any valid path answers a request that was made because the old path broke.
   if (agent.path.broken()) scheduler_.Withdraw(id);
   roster_.searches(id).cap = 0;
   roster_.ApplyPath(id, *std::move(path),

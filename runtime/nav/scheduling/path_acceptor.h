@@ -1,4 +1,4 @@
-// Stands between searches and agents: a search that succeeded is no permission to move.
+// Checks the results of searches, and turns those that pass into agents' paths.
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
 
@@ -43,8 +43,8 @@ class PathAcceptor : private Scheduler::Client {
   bool CanJoin(AgentId id, const Route& route);
   // Gives the agent a route to its goal that came from no search, if it passes the same checks.
   bool Offer(AgentId id, const Route& route, Tick now);
-  // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
-  // supersedes the agent's requests, and no later result replaces it while it is valid.
+  // Replaces the agent's path with the unsmoothed `route`, if that passes the checks. Cancels the
+  // agent's requests. No later result replaces the new path while it is valid.
   void Reroute(AgentId id, const Route& route, Tick now);
   // Makes the caller's own route the agent's path, as it is.
   void Adopt(AgentId id, const Route& route, Tick now);
@@ -54,7 +54,7 @@ class PathAcceptor : private Scheduler::Client {
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.
   int64_t checked_cells() const { return job_maker_.checked_cells(); }
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
-  // Of paths that were not applied because their first steps were blocked.
+  // The paths that were refused because their first steps were blocked.
   int64_t guard_stops() const { return guard_stops_; }
 
   void Persist(Archive& archive);
@@ -70,8 +70,8 @@ class PathAcceptor : private Scheduler::Client {
   DeliveryResult DeliverNoPath(const Job& job);
   void MergeNeighbours(const Job& job, const Route& found);
 
-  // Offers route_ to the agent. One that goes round a queue may be dearer than the path that it
-  // replaces, by as much as the agent could have walked while it waited.
+  // Offers route_ to the agent. A route that avoids a queue may cost more than the old path, by the
+  // distance that the agent could have walked while it waited.
   DeliveryResult OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
   bool PassesGuard(AgentId id, const Path& path);
   // Where the guard, or else the mover, would stop an agent that went on from `begin`.

@@ -7,8 +7,8 @@
 namespace foothold::nav {
 namespace {
 
-// A chaser wants a new path when its quarry has moved this far, or this share of the distance
-// between them if that is more; or at all, once its path is this old or is no use.
+// A chaser replans when its quarry has moved by the larger of a distance and a share of the gap
+// between them. Once the path is old or broken, any move is enough.
 constexpr double kLeastMove = 0.5;
 constexpr double kShareOfDistance = 0.2;
 constexpr double kMostSeconds = 2;
@@ -23,7 +23,7 @@ void Pursuit::Update(AgentId id, Tick now) {
   ExtendTrail(id, quarry);
   if (!IsOutOfDate(id, quarry, now)) return;
 
-  // Voiding a slow search each time that the quarry moves would never let one finish.
+  // Cancelling a slow search whenever the quarry moves would never let one finish.
   const bool direct = FindDirectRoute(id, quarry);
   if (!direct && scheduler_.searching(id)) return;
   roster_.MoveGoal(id, quarry, now);
@@ -49,7 +49,7 @@ void Pursuit::ExtendTrail(AgentId id, const Vec3& quarry) {
 bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {
   const Agent& agent = roster_[id];
   const bool has_path = roster_.journeys()[id].path.has_value();
-  // It has come as near as it must to where the quarry was, so any move may be what it lacks.
+  // The chaser has reached the quarry's old place, so even a tiny move needs a new goal.
   if (!has_path && Distance(agent.origin(), agent.goal) <= roster_.ArrivalDistance(id))
     return quarry != agent.goal;
   const bool overdue =

@@ -1,4 +1,4 @@
-// Decides when a chaser needs a new path, and gets it one without a search where it can.
+// Decides when a chaser needs a new path, and avoids a search where it can.
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PURSUIT_H_
 
@@ -9,8 +9,8 @@
 
 namespace foothold::nav {
 
-// A search leads only to where the quarry was when it began. So that slow searches do not keep a
-// faster chaser behind for ever, it runs straight at a quarry that is in sight, and follows the
+// A search leads to where the quarry was when the search began, so slow searches could keep a
+// chaser behind for ever. A chaser therefore runs straight at a quarry in sight, and follows the
 // quarry's trail when its path runs out.
 class Pursuit {
  public:

@@ -76,12 +76,13 @@ void RecheckQueue::Persist(Archive& archive, std::span<const Journey> journeys) 
   const auto has_path = [&](AgentId agent) {
     return agent < journeys.size() && journeys[agent].path;
   };
-  archive.Require(cells_owed_ >= 0 && (!withheld_ || has_path(checked_)), "a recheck has no path");
+  archive.Require(cells_owed_ >= 0 && (!withheld_ || has_path(checked_)),
+                  "a revalidation is for an agent with no path");
   for (const std::vector<Flag>* flags : {&rechecks_, &searches_}) {
     for (const Flag& flag : *flags) {
       const bool sound = has_path(flag.agent) && flag.request <= Request::kImprovement;
       if (!archive.Require(sound,
-                           "a waiting flag is for an agent with no path, or is of no known kind"))
+                           "a waiting flag is for an agent with no path, or its kind is unknown"))
         return;
       waiting_[flag.agent] |= BitOf(flag.request);
     }

@@ -1,5 +1,4 @@
-// Spends the budget of cells a tick, on the sweeps of the strategy and on revalidating flagged
-// paths.
+// Spends `checks_per_tick` on the strategy's sweeps and on revalidating flagged paths.
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_RECHECK_QUEUE_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_RECHECK_QUEUE_H_
 
@@ -13,11 +12,11 @@
 
 namespace foothold::nav {
 
-// Sweeps are paid for in the order in which they were asked for, whoever asked.
+// Sweeps are paid for in the order in which they were requested.
 //
 // A flagged path is checked whole, against one version of the map. If that costs more than the tick
-// has left, later ticks pay the rest, and the verdict is withheld until they have. A strategy's own
-// sweep is answered at once, so there it is the strategy's later flags that wait for the payment.
+// has left, the verdict is withheld until later ticks have paid the rest. A strategy's own sweep is
+// answered at once, and the strategy's later flags wait for the payment instead.
 class RecheckQueue : public PathObserver {
  public:
   struct Broken {
@@ -58,7 +57,7 @@ class RecheckQueue : public PathObserver {
            (cells_owed_ > 0 && checked_ == agent);
   }
   int64_t revalidations() const { return revalidations_; }
-  // That have been paid for revalidations.
+  // The cells that revalidations have paid for.
   int64_t cells() const { return cells_; }
   // The cells that the strategy has swept and the budget has yet to pay for.
   int64_t overdraft() const { return strategy_cells_ - strategy_cells_paid_; }

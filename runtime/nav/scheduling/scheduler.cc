@@ -27,7 +27,7 @@ Scheduler::Scheduler(const NavMap& map, const Budget& budget, Planner& planner,
     : map_(map), budget_(budget), account_(account), workers_(budget.workers) {
   FOOTHOLD_CHECK(budget.workers > 0 && budget.expansions_per_tick > 0 &&
                      budget.starts_per_tick > 0 && budget.queue_length > 0,
-                 "a budget allows some work");
+                 "a budget's limits are positive");
   for (Worker& worker : workers_) worker.search = planner.NewSearch();
 }
 
@@ -159,13 +159,14 @@ int64_t Scheduler::ShareOut(Tick now, int64_t budget) {
   if (running == 0) return 0;
   const int64_t share = std::max<int64_t>(1, budget / running);
   int64_t spent = 0;
-  // Who comes first rotates, for when there is not enough to go round.
+  // Rotate the first worker, in case the budget does not reach them all.
   for (size_t i = 0; i < workers_.size(); ++i) {
     Worker& worker = workers_[(i + now) % workers_.size()];
     const int64_t slice = std::min({share, budget - spent, worker.Allowance()});
     if (slice == 0) continue;
     const int64_t expanded = worker.search->Advance(slice);
-    FOOTHOLD_CHECK(expanded > 0 && expanded <= slice, "a search works, and within its slice");
+    FOOTHOLD_CHECK(expanded > 0 && expanded <= slice,
+                   "a search expands from one node to its budget");
     worker.expansions += expanded;
     spent += expanded;
   }
@@ -192,7 +193,7 @@ bool Scheduler::Collect(Tick now, Client& client) {
     if (delivery != DeliveryResult::kRefused) {
       CountAnswer(now - worker.asked_at);
     } else if (again && !worker.cancelled_until) {
-      again->asked_at = worker.asked_at;  // It still waits for what it first asked for.
+      again->asked_at = worker.asked_at;  // The retry keeps the original request's age.
     }
     worker.job.query.map.reset();
     freed = true;

@@ -24,7 +24,7 @@ struct Job {
   enum class Kind : uint8_t {
     kSearch,
     kRepair,      // A search for part of a path.
-    kStraight,    // The straight line cannot be bettered, so there is nothing to expand.
+    kStraight,    // The straight line is optimal, so there is nothing to expand.
     kNoEndpoint,  // An end is not on the lattice, so there is no path.
   };
 
@@ -35,7 +35,7 @@ struct Job {
   Route lead_out;  // From just after the query's goal to the path's end.
   // The search leaves out the links whose queues the agent has timed out in.
   bool round_queue = false;
-  int64_t cap = 0;                                     // On its expansions, or 0 for none.
+  int64_t cap = 0;                                     // The most expansions, or 0 for no limit.
   NoPathReason no_path_reason = NoPathReason::kNoWay;  // If it finds no path.
 
   bool searches() const { return kind == Kind::kSearch || kind == Kind::kRepair; }
@@ -50,7 +50,7 @@ enum class DeliveryResult : uint8_t {
   kRefused,
 };
 
-// Hears of every job, and changes nothing.
+// Is told of every job, and changes nothing.
 class SearchObserver {
  public:
   virtual ~SearchObserver() = default;
@@ -63,13 +63,13 @@ class SearchObserver {
 
 // Where an agent's requests stand.
 struct RequestStatus {
-  std::optional<Tick> asked_at;  // Of the one that waits.
+  std::optional<Tick> asked_at;  // Set if a request is waiting.
   bool danger = false;
-  Tick may_start_at = 0;  // When that one's cooldown ends.
+  Tick may_start_at = 0;  // When the waiting request's cooldown ends.
   std::optional<Stamp> in_flight;
   Tick begun_at = 0;
   int64_t expansions = 0;
-  bool solved = false;  // The one in flight waits only for its latency to pass.
+  bool solved = false;  // The search in flight waits only for its latency to pass.
 };
 
 struct SchedulerCounts {
@@ -79,7 +79,7 @@ struct SchedulerCounts {
   int64_t max_tick_expansions = 0;
   int64_t no_path_expansions = 0;
   int64_t discarded = 0;
-  int64_t needless = 0;  // Those of `discarded` that left the agent with the path that it had.
+  int64_t needless = 0;  // Discarded results that left the agent with its old path.
   int64_t merged = 0;
   int64_t answers = 0;
   int64_t total_latency_ticks = 0;  // Over the answers.
@@ -92,8 +92,8 @@ struct SchedulerCounts {
   void Persist(Archive& archive);
 };
 
-// An agent has at most one request waiting, and one live search. Requests are served oldest first;
-// a dangerous one skips the cooldown and counts as much older, but not so old that others starve.
+// An agent has at most one waiting request and one live search. Requests are served oldest first. A
+// `danger` request skips the cooldown and gets a head start, which is limited so that none starve.
 class Scheduler {
  public:
   class Client {
@@ -126,13 +126,13 @@ class Scheduler {
   // Takes one observer, which must outlive the last Run().
   void Watch(SearchObserver& observer) { observer_ = &observer; }
 
-  // Joins the agent's waiting request, if it has one. That starts once its live search has ended.
+  // Adds a request, or merges it with the waiting one. It starts after the agent's live search.
   void Ask(AgentId agent, Tick now, bool danger);
   void Withdraw(AgentId agent) { slots_[agent].request.reset(); }
-  // Tells the agent's live search to stop. Like a thread, it takes a little while to notice, and it
+  // Tells the agent's live search to stop. Like a thread, the search takes a while to notice, and
   // holds its permit and snapshot until then.
   void Cancel(AgentId agent);
-  // Withdraws a waiting request that another's search has answered.
+  // Withdraws a waiting request that another agent's search has answered.
   void Merge(AgentId agent, Tick asked_at, Tick now);
 
   // One tick. `agents` are all that exist.
@@ -141,12 +141,12 @@ class Scheduler {
   bool waiting(AgentId agent) const { return slots_[agent].request.has_value(); }
   Tick asked_at(AgentId agent) const { return slots_[agent].request.value().asked_at; }
   bool searching(AgentId agent) const { return slots_[agent].searching; }
-  // Of its live search, or null.
+  // The job of the agent's live search, or null.
   const Job* JobOf(AgentId agent) const;
   RequestStatus StatusOf(AgentId agent) const;
-  // During Run(): those that are in line. Some may have stopped waiting.
+  // During Run(): the queued agents. Some may have withdrawn their requests.
   std::span<const AgentId> queue() const { return std::span(queue_).subspan(next_in_queue_); }
-  // How long each request that has no answer yet, waiting or in flight, has been without one.
+  // The age of each request that is still waiting or in flight.
   std::vector<Tick> UnansweredAges(Tick now) const;
   int permits() const;
   int snapshots() const;
@@ -188,7 +188,7 @@ class Scheduler {
     Tick asked_at = 0;
     Tick begun_at = 0;
     int64_t expansions = 0;
-    std::optional<int64_t> cancelled_until;  // The count of expansions at which it will notice.
+    std::optional<int64_t> cancelled_until;  // A cancelled search stops at this many expansions.
 
     bool busy() const { return state != State::kIdle; }
     // How many more nodes a local search may expand: 0 once it has stopped, for whatever reason.
@@ -201,7 +201,7 @@ class Scheduler {
   void FormQueue(Tick now, std::span<const AgentId> agents);
   void StartJobs(Tick now, Client& client, int& starts_left);
   void BeginSearch(Worker& worker);
-  // One round, in equal shares. Returns the expansions spent.
+  // Gives each running search an equal share of `budget`. Returns the expansions spent.
   int64_t ShareOut(Tick now, int64_t budget);
   // Returns whether a permit came free.
   bool Collect(Tick now, Client& client);

@@ -87,7 +87,7 @@ class DistanceField {
 // becomes kUnsuited for a route so costly that its sum would not be exact.
 class GoalTree {
  public:
-  // An empty tree, ready for Plant() or a restore. `spares` must outlive the tree's use.
+  // An empty tree, ready for Begin() or a restore. `spares` must outlive the tree's use.
   explicit GoalTree(DistanceField::Tiles& spares) : field_(spares) {}
   GoalTree(const GoalTree&) = delete;
   GoalTree& operator=(const GoalTree&) = delete;
@@ -101,7 +101,7 @@ class GoalTree {
   void Clear();
   // Switches to a new start and snapshot. The rest of the query and the least cost must not change.
   void MoveStart(const Query& query);
-  // Plant() and Aim() take the query's account. A restored tree has none until it is given one.
+  // Begin() and MoveStart() take the query's account. A restored tree has none until this call.
   void ChargeTo(OperationCounts* account) {
     query_.account = account;
     sweeper_.set_account(account);

@@ -19,8 +19,7 @@ namespace foothold::nav {
 // Costs are in cells, not metres.
 class Lattice {
  public:
-  // `map`, `sweeper` and `shunned` must outlive the lattice. Links that start at one of `shunned`
-  // are left out.
+  // All must outlive the lattice. Links that start at one of `avoided_links` are left out.
   Lattice(const NavMap& map, ProfileId profile, Sweeper& sweeper,
           std::span<const Location> avoided_links = {})
       : map_(map),

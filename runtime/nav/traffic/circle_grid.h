@@ -10,8 +10,8 @@
 
 namespace foothold::nav {
 
-// Finds the circles near a point. Its squares wrap round, so that it covers the whole plane with
-// memory in proportion to the circles, and moving one never allocates.
+// A spatial hash of circles. The grid wraps round, so it covers the whole plane with memory in
+// proportion to the number of circles. Moving a circle never allocates.
 class CircleGrid {
  public:
   // Makes room for the next id, which has no circle yet.
@@ -58,7 +58,7 @@ class CircleGrid {
   std::vector<Circle> circles_;            // By id.
   int side_ = 1;                           // In squares. A power of two.
   std::vector<uint32_t> heads_ = {kNone};  // The first circle of each list.
-  double widest_ = 0;                      // Of all the radii that there have been.
+  double widest_ = 0;                      // The largest radius ever stored.
 };
 
 }  // namespace foothold::nav

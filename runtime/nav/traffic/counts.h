@@ -7,9 +7,9 @@
 
 namespace foothold::nav {
 
-// What solid agents have cost one another.
+// Statistics of solid agents avoiding one another.
 struct TrafficCounts {
-  int64_t waiting_ticks = 0;  // Of those that are travelling.
+  int64_t waiting_ticks = 0;  // Counts only travelling agents.
   int64_t sidesteps = 0;
   int64_t ways_given = 0;
   int64_t timeouts = 0;

@@ -18,7 +18,7 @@ double GateOf(const Path& path, const Path::Segment& link, const Profile& profil
   return there.leg.travel == Travel::kDrop ? there.begin : gate;
 }
 
-// The next link on its path, if nothing but other agents keeps it from going there.
+// The next link on the agent's path, if only other agents keep it from going there.
 const Path::Segment* NextOpenLink(const CrowdState& crowd, AgentId id) {
   const AvoidanceState& own = crowd.avoidance[id];
   const auto& [path, progress] = crowd.roster.journeys()[id];
@@ -28,8 +28,8 @@ const Path::Segment* NextOpenLink(const CrowdState& crowd, AgentId id) {
   return own.aside || own.detour.path || own.role != Role::kOwnWay ? nullptr : link;
 }
 
-// It stands at the start of a link that has gone, and so has no way, but will find that out on this
-// tick. If it could be sent aside first, it might never.
+// The agent stands at a link that has gone, and will find that out on this tick. If it were sent
+// aside first, it might never find out.
 bool IsAboutToMissItsLink(const CrowdState& crowd, AgentId id) {
   const Path::Segment* link = NextOpenLink(crowd, id);
   return link != nullptr && link->begin - crowd.roster.journeys()[id].progress < kTouchMargin &&
@@ -82,7 +82,7 @@ void CrowdState::TraceWay(AgentId id, double length, SweptPath& way) const {
   const AvoidanceState& own = avoidance[id];
   const MoverSettings& body = roster.profile(id).body;
   const Agent& agent = roster[id];
-  // It may come down on another, who is then asked to make room.
+  // A falling agent may land on another, which is then asked to make room.
   if (agent.on_link() ? agent.link.fallen() : !agent.body.grounded && agent.path.failure()) {
     return way.AppendCourse(body,
                             std::array{agent.body.feet, agent.body.feet - Vec3{0, 0, kFallAhead}});
@@ -130,7 +130,7 @@ double CrowdState::Gate(AgentId id) const {
 const Path::Segment* CrowdState::LinkToBook(AgentId id) const {
   const Path::Segment* link = NextOpenLink(*this, id);
   if (link == nullptr) return nullptr;
-  // It books before it has to brake.
+  // The agent books before it would have to brake.
   const double lead = StoppingDistance(roster.profile(id), settings.tick_seconds);
   return Gate(id) - roster.journeys()[id].progress <= lead ? link : nullptr;
 }

@@ -1,4 +1,4 @@
-// What the parts of the traffic share: each solid agent's dealings with the others.
+// The state that the parts of Traffic share.
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_CROWD_STATE_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_CROWD_STATE_H_
 
@@ -15,13 +15,13 @@
 
 namespace foothold::nav {
 
-// The lesser goes first. The default comes after every traveller's.
+// The lower rank has right of way. The default ranks after every travelling agent.
 struct Rank {
   static constexpr Tick kAfterAnyOrder = Tick{1} << 50;
 
   Tick since = kAfterAnyOrder;  // The oldest order goes first, so none starves.
   AgentId agent = 0;
-  int64_t escapes = 0;  // Falls for an agent that must come out before this one can go in.
+  int64_t escapes = 0;  // Lowered for an agent that must leave a dead end first.
 
   auto operator<=>(const Rank&) const = default;
   void Persist(Archive& archive) {
@@ -37,21 +37,21 @@ enum class Role : uint8_t {
 
 struct AvoidanceState {
   Role role = Role::kOwnWay;
-  Rank inherited_rank;               // Its rank in any role but kOwnWay.
-  std::vector<AgentId> yielding_to;  // Those that it gives way to, the leader first.
+  Rank inherited_rank;               // Used in every role but kOwnWay.
+  std::vector<AgentId> yielding_to;  // The chain's leader is first.
 
   Journey detour;
   std::optional<double> rejoin_at;  // The place on its path where the detour ends.
-  bool aside = false;               // It has left its path.
-  bool queued = false;              // It stood in a line for a link on the last tick.
+  bool aside = false;               // The agent has left its path.
+  bool queued = false;              // It was queuing for a link on the last tick.
   std::optional<Vec3> home;         // Where it rested before it stepped aside.
 
-  Tick still_ticks = 0;   // Since it last moved, less its pauses on its own way.
-  Tick waited_ticks = 0;  // For others, since it last got on along its path.
+  Tick still_ticks = 0;   // Since it last moved, not counting pauses in kOwnWay.
+  Tick waited_ticks = 0;  // Spent waiting for others since it last made progress.
   Tick cornered_until = 0;
-  Tick next_search_at = 0;  // Of those that it makes for its own sake.
+  Tick next_search_at = 0;  // Limits its searches for a sidestep or a way home.
   Tick next_yield_at = 0;
-  Tick first_until = 0;  // It has come off a link, and goes before all others until then.
+  Tick first_until = 0;  // After a link, it has precedence until this tick.
 
   void DropDetour();
   void Resume();
@@ -60,27 +60,26 @@ struct AvoidanceState {
 
 struct CrowdState {
   Tick Ticks(double seconds) const;
-  // The agent that this one is after, or else itself.
+  // The agent's quarry, or the agent itself if it is not chasing.
   AgentId QuarryOf(AgentId id) const;
-  // Whether it can be asked to step aside.
+  // Whether the agent can be asked to step aside.
   bool IsMovable(AgentId id) const;
-  // Whether it has stopped only to hear if a path that is not known to be broken will still do.
+  // Whether the agent has stopped only because its path is in doubt.
   bool HasPaused(AgentId id) const;
-  // The next `length` of where the agent means to go: its detour, and then its path. A link is
-  // never cut short.
+  // Traces the next `length` of the agent's detour and path. A link is always traced whole.
   void TraceWay(AgentId id, double length, SweptPath& way) const;
-  // Its path between two places, as far as it may go and its links hold.
+  // Traces the path from `begin` to `end`, but stops at the agent's hold or at a missing link.
   void TracePath(AgentId id, double begin, double end, SweptPath& way) const;
 
-  // Whether it has booked a link, is on one, or has just come off one. Others make way for it.
+  // Whether the agent has booked a link, is on one, or has just left one. Others make way for it.
   bool HasPrecedence(AgentId id) const;
-  // The place on its path where it waits for its next link: far enough back to leave room for those
-  // who come off. Infinite if there is no link, or if that is gone, which it has yet to find out.
+  // A gate is the distance along the path at which the agent waits for its next link, leaving room
+  // for agents that come off. Infinite if there is no next link, or the map has lost it.
   double Gate(AgentId id) const;
-  // The link that it is about to wait for, or past the gate of; null if it is not free to go on.
+  // The link whose gate the agent has reached. Null if there is none, or the agent may not go on.
   const Path::Segment* LinkToBook(AgentId id) const;
-  // The end of that link, or of the last of those that follow it with no room to wait in between.
-  // Two who met on such a landing could not pass.
+  // The end of `link`, or of the last link after it with no room to wait in between. Two agents
+  // that met on such a landing could not pass.
   double EndOfBooking(AgentId id, const Path::Segment& link) const;
 
   const NavMap& map;

@@ -11,16 +11,15 @@ namespace {
 constexpr int64_t kMostExpansions = 2000;
 
 // In metres.
-constexpr double kWayToClear =
-    30;  // A refuge lies off this much of the way of each agent that is yielded to.
-constexpr double kWayToAvoid = 4;    // A sidestep keeps off this much of an oncoming agent's.
-constexpr double kLongestSkip = 12;  // Of the path, by one detour.
+constexpr double kWayToClear = 30;   // A refuge avoids this much of each passing agent's way.
+constexpr double kWayToAvoid = 4;    // A sidestep avoids this much of an oncoming agent's way.
+constexpr double kLongestSkip = 12;  // The most of the path that one detour skips.
 constexpr double kSidestepSlack = 4;
 constexpr double kRejoinLead = 1;  // A detour meets the path at a slant.
 constexpr double kSampleStep = 0.25;
 constexpr double kRefugeGap = 2.5 * Reservations::kGap;
 
-// For a move that runs into an agent, who will then have to make room.
+// The cost of a move into another agent, which will then have to make room.
 constexpr double kPushPenalty = 2;
 
 bool Contains(std::span<const AgentId> agents, AgentId id) {
@@ -125,7 +124,7 @@ bool Detours::GoHome(AgentId id) {
 Route Detours::FindOtherRoute(AgentId id) {
   const auto& [path, progress] = crowd_.roster.journey(id);
   double end = NextDropOrLink(*path, progress);
-  // At a ledge whose landing is taken, it may be able to walk the whole way instead.
+  // At a ledge whose landing is occupied, the agent may be able to walk down instead.
   if (end - progress < kSampleStep &&
       path->segments()[path->SegmentAt(end)].leg.travel == Travel::kDrop)
     end = path->length();
@@ -180,7 +179,7 @@ bool Detours::Take(AgentId id, const LocalQuery& query, std::optional<double> re
   const Route& route = Search(query);
   if (route.empty()) return false;
   std::optional<Path> path = Path::Make(crowd_.map, query.profile, route, {}, crowd_.now, sweeper_);
-  // The place that it seeks may be where it stands.
+  // The route has no length if the agent already stands in a suitable place.
   if (!path &&
       (query.target || Distance(query.feet.xy(), route.back().position.xy()) >= kTouchMargin))
     return false;

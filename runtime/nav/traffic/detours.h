@@ -12,31 +12,31 @@
 
 namespace foothold::nav {
 
-// Each function that returns a bool gives the agent a detour if it finds one, and otherwise leaves
-// it as it was. Every search requires can_search().
+// Each search that returns a bool gives the agent a detour if it finds one, and otherwise changes
+// nothing. Every search requires can_search().
 class Detours {
  public:
-  // `crowd` must outlive it.
+  // `crowd` must outlive this object.
   explicit Detours(CrowdState& crowd) : crowd_(crowd), search_(crowd.map, crowd.reservations) {}
 
   void BeginTick() { spent_ = 0; }
   bool can_search() const { return spent_ + Cap() <= budget(); }
   bool can_search_far() const { return spent_ + FarCap() <= budget(); }
 
-  // A short way past whoever stands `distance` ahead, and if it can be, off the ways of `oncoming`.
+  // Sidesteps the agent that stands `distance` ahead, avoiding the ways of `oncoming` if it can.
   bool GoRound(AgentId id, double distance, std::span<const AgentId> oncoming);
-  // To the nearest place off the ways of `yielding_to`, past anyone but them.
+  // Leads to the nearest place off the ways of `yielding_to`, without pushing past those agents.
   bool SeekRefuge(AgentId id, std::span<const AgentId> yielding_to);
-  // To the nearest place where ways part, past anyone who can move.
+  // Leads to the nearest junction, past any agent that can move.
   bool Escape(AgentId id, std::span<const AgentId> yielding_to);
   bool Rejoin(AgentId id);
-  // Whether a hazard on its path lies within the stretch that a detour could skip.
+  // Whether the part of the agent's path that a detour could skip has a hazard.
   bool IsHazardNear(AgentId id);
-  // Only if nobody has to make room.
+  // Leads back to where the agent rested, unless another agent would have to make room.
   bool GoHome(AgentId id);
 
-  // A new route to the end of the agent's path that keeps clear of those who will not move, and
-  // prefers to keep clear of those who stand. Empty if there is none. Requires can_search_far().
+  // A new route to the end of the agent's path. It avoids agents that cannot move, and prefers to
+  // avoid standing ones. Empty if there is none. Requires can_search_far().
   Route FindOtherRoute(AgentId id);
 
   // Whether someone who cannot be asked to move stands on the agent's way.
@@ -47,15 +47,14 @@ class Detours {
   int64_t Cap() const;
   int64_t FarCap() const;
 
-  // Lets the agent past the others at a price.
+  // A query in which passing through another agent costs Penalty().
   LocalQuery NewQuery(AgentId id) const;
   double Penalty(AgentId id, AgentId other) const;
   const Route& Search(const LocalQuery& query);
   bool Take(AgentId id, const LocalQuery& query, std::optional<double> rejoin_at);
 
   std::span<const SweptPath> TraceWays(std::span<const AgentId> agents, double length);
-  // A detour may skip nothing that the agent must face on its path: a hold, a hazard, a drop or a
-  // gate.
+  // A detour must rejoin the path before any hold, hazard, drop or gate.
   double LastPlaceToRejoin(AgentId id);
   bool IsVacant(AgentId id, const Vec3& place) const;
   bool IsJunction(ProfileId profile, Location at) const;

@@ -5,7 +5,7 @@
 namespace foothold::nav {
 namespace {
 
-// Added for each metre on a shunned way.
+// Added for each metre on one of the query's avoided paths.
 constexpr double kAvoidedPathCost = 3;
 // Bounds the work of straightening, for each waypoint.
 constexpr size_t kMostSkipped = 24;

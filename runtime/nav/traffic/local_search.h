@@ -19,30 +19,30 @@ namespace foothold::nav {
 struct LocalQuery {
   ProfileId profile = 0;
   Vec3 feet;
-  // It ends at `target` or, without one, at the cheapest centre that `suits`.
+  // The walk ends at `target` or, without one, at the cheapest centre that `suits` accepts.
   std::optional<Vec3> target;
   std::function<bool(Location)> suits;
-  // For a move that runs into an agent. 0 ignores the agent, and infinity forbids the move.
+  // The cost of a move into an agent. 0 ignores the agent, and infinity forbids the move.
   std::function<double(AgentId)> penalty;
   std::span<const SweptPath> avoided_paths;  // Ground on these costs more.
   double cost_limit = kInfinity;
-  int64_t cap = 0;  // On expansions.
+  int64_t cap = 0;  // The most expansions.
 };
 
-// Walks the map's lattice. On a fine grid it crosses open ground in strides of a body's radius, so
-// that the work depends little on the size of a cell. It holds working memory only.
+// A* on the map's lattice. On a fine grid it crosses open ground in strides of a body's radius, so
+// that the work depends little on the cell size. Holds only scratch memory.
 class LocalSearch {
  public:
-  // A little wider than a reservation's, so that a walk that it finds can be reserved.
+  // A little wider than Reservations::kGap, so that a walk that is found can be reserved.
   static constexpr double kGap = 1.5 * Reservations::kGap;
 
   // Both must outlive the search.
   LocalSearch(const NavMap& map, const Reservations& reservations)
       : map_(map), reservations_(reservations) {}
 
-  // A straightened route from the query's feet, or an empty one. It lasts until the next call.
+  // Returns a smoothed route from the query's feet, or an empty one. Valid until the next call.
   const Route& Run(const LocalQuery& query);
-  // Of the last call.
+  // The expansions of the last Run().
   int64_t expansions() const { return expansions_; }
 
  private:
@@ -62,12 +62,12 @@ class LocalSearch {
 
   void StepOntoLattice();
   void Expand(uint32_t index);
-  // The visit that stands for a location: in the open, one for each square of a stride's side.
+  // A location's index in visits_. On open ground, a square one stride wide shares one visit.
   uint32_t VisitFor(Location at);
   void Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price);
-  // Lists the agents with a toll that a move of `length` from `point` could meet.
+  // Lists the agents with a penalty that a move of `length` from `point` could meet.
   void GatherPenalties(const Vec3& point, double length);
-  // What those agents and the shunned ways add to the cost of a leg.
+  // What those agents and the avoided paths add to the cost of a leg.
   double Surcharge(const Leg& leg) const;
   void TraceRoute(uint32_t last);
   bool IsShortcut(const Visit& from, const Visit& to);

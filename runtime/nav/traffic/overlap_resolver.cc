@@ -14,7 +14,7 @@ double Depth(const MoverSettings& a, const Vec3& a_feet, const MoverSettings& b,
   return radii - Length(WithZ(a_feet.xy() - b_feet.xy(), between));
 }
 
-// Whoever carries an agent may have given it a larger capsule than its profile's.
+// A caller of Carry() may have given the agent a larger capsule than its profile's.
 MoverSettings BodyOf(const Roster& roster, AgentId id) {
   MoverSettings body = roster.profile(id).body;
   body.radius = std::max(body.radius, roster[id].stride.radius.value_or(0));
@@ -22,7 +22,7 @@ MoverSettings BodyOf(const Roster& roster, AgentId id) {
   return body;
 }
 
-// It may be smaller too, and so have got in under another.
+// The capsule may also be smaller, as when the agent has crouched under another.
 MoverSettings PresentBodyOf(const Roster& roster, AgentId id) {
   MoverSettings body = roster.profile(id).body;
   body.radius = roster[id].stride.radius.value_or(body.radius);
@@ -35,11 +35,11 @@ MoverSettings PresentBodyOf(const Roster& roster, AgentId id) {
 void OverlapResolver::Track(AgentId id) {
   const MoverState& body = crowd_.roster[id].body;
   Disc disc = Disc::Of(BodyOf(crowd_.roster, id), body.feet);
-  // Falling onto its path, it holds the place where it will land.
+  // An agent that falls onto its path reserves the place where it will land.
   const auto& [path, progress] = crowd_.roster.journey(id);
   if (path && !body.grounded && !crowd_.roster[id].on_link())
     disc.bottom = std::min(disc.bottom, path->PointAt(progress).z);
-  // Falling with none, it holds the room below, lest another wait there for it to land.
+  // One that falls with no path reserves the room below, so that nobody waits under it.
   if (!body.grounded && crowd_.roster[id].path.failure()) disc.bottom -= disc.top - disc.bottom;
   crowd_.reservations.MoveBody(id, disc);
 }
@@ -82,14 +82,14 @@ std::span<const AgentId> OverlapResolver::PutBackIntruders() {
   for (const AgentId id : crowd_.roster.ids()) {
     if (has_moved(id)) suspects_.push_back(id);
   }
-  // Another may have moved into the place that one is put back to. Nobody is put back twice.
+  // Repeat, since an agent may be put back into a place that another has entered. None goes twice.
   for (; !suspects_.empty(); suspects_.swap(intruders_)) {
     intruders_.clear();
     for (const AgentId id : suspects_) {
       ForEachIntrusion(
           id, [&](AgentId agent) { return marks_[agent]; },
           [&](AgentId other) {
-            // One that is backing off must get away, or a shoved neighbour would pin it for ever.
+            // Let a retreating agent go, or a shoved neighbour would pin it for ever.
             bool ours = closes_in(id, other);
             bool theirs = closes_in(other, id);
             // If both close in, undoing the longer move may be enough. The next round will tell.
@@ -114,9 +114,9 @@ std::span<const AgentId> OverlapResolver::PutBackIntruders() {
 void OverlapResolver::PutBack(AgentId id, const Vec3& feet) {
   Motion& agent = crowd_.roster.motion(id);
   agent.body.feet = feet;
-  agent.body.drift = {};  // It would carry a falling body into the other again on every tick.
+  agent.body.drift = {};  // Drift would repeat the overlap on every tick.
   agent.body.velocity = {};
-  // It may have landed, or gone down with a lift, in the move that is undone.
+  // The agent may have landed, or gone down with a lift, in the move that is undone.
   constexpr double kFooting = 0.002;
   const MoverSettings& body = crowd_.roster.profile(id).body;
   const Capsule padded = {feet, body.radius + body.skin, body.height + 2 * body.skin};
@@ -159,7 +159,7 @@ MoveResult OverlapResolver::WalkUpToOthers(AgentId id, Vec2 wanted_velocity, boo
     return found;
   };
   if (intrudes()) {
-    // Come down on another's head, it can still walk off.
+    // An agent that has landed on another's head can still walk off.
     body.feet.z = before.feet.z;
     body.velocity.z = 0;
   }

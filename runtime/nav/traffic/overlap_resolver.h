@@ -1,4 +1,4 @@
-// The last word on contact between solid agents, whatever moved them.
+// Undoes moves that left one solid agent inside another.
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_OVERLAP_RESOLVER_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_OVERLAP_RESOLVER_H_
 
@@ -14,7 +14,7 @@ namespace foothold::nav {
 // take it elsewhere, so every move is checked afterwards against the others' capsules.
 class OverlapResolver {
  public:
-  // Both must outlive it.
+  // Both must outlive the resolver.
   OverlapResolver(const CollisionWorld& world, CrowdState& crowd) : world_(world), crowd_(crowd) {}
 
   // Brings the reservations up to date with where the agent's body is.
@@ -22,14 +22,14 @@ class OverlapResolver {
 
   // Notes where everyone stands, before they move.
   void Mark();
-  // Puts back those that have since come deeper into another than they were, and lists them.
+  // Returns to their marks the agents that have moved deeper into another agent, and lists them.
   std::span<const AgentId> PutBackIntruders();
 
   // Walks a steered agent, but only up to the first other agent.
   MoveResult WalkUpToOthers(AgentId id, Vec2 wanted_velocity, bool jump);
 
  private:
-  // Calls visit(other) for each agent that this one is in, and deeper than when `was(agent)`.
+  // Calls visit(other) for each agent that `id` overlaps more than at the places `was(agent)`.
   template <typename Was, typename Visit>
   void ForEachIntrusion(AgentId id, Was was, Visit visit) const;
   void PutBack(AgentId id, const Vec3& feet);

@@ -5,7 +5,7 @@
 namespace foothold::nav {
 namespace {
 
-// Along the first `length` of a stretch. A radius apart, they leave no notch that a body fits into.
+// Covers the first `length` of a leg with discs a radius apart, so that no body fits between them.
 void AddDiscs(const SweptLeg& swept, double length, std::vector<Disc>& discs) {
   const int count = Floor(length / std::max(swept.start.radius, Reservations::kGap)) + 1;
   for (int i = 1; i <= count; ++i) discs.push_back(swept.At(length * i / count));
@@ -14,7 +14,7 @@ void AddDiscs(const SweptLeg& swept, double length, std::vector<Disc>& discs) {
 }  // namespace
 
 void Reservations::AddAgent() {
-  constexpr size_t kUsualDiscs = 8;  // A body, and a stretch round a corner or two.
+  constexpr size_t kUsualDiscs = 8;  // A body, and the room ahead round a corner or two.
   held_.emplace_back().reserve(kUsualDiscs);
   around_.AddId();
 }
@@ -60,7 +60,7 @@ void Reservations::Shorten(AgentId id) {
     return Length(WithZ(disc.centre - own.centre,
                         std::max({0.0, disc.bottom - own.bottom, own.top - disc.top})));
   };
-  // A disc that the body has yet to leave may be the one that covers the height ahead of it.
+  // Keep a disc until the body has left it, since it may cover the height ahead.
   while (discs.size() > 1 && gap_to(discs.back()) > own.radius / 2 &&
          gap_to(discs.end()[-2]) <= gap_to(discs.back())) {
     discs.pop_back();
@@ -118,7 +118,7 @@ void Reservations::Persist(Archive& archive, std::span<const AgentId> agents) {
   archive.Some("held", held_, agents).Field("bookings", bookings_);
   if (!archive.restoring()) return;
   for (const AgentId id : agents) {
-    if (archive.Require(!held_[id].empty(), "an agent has no place in traffic")) UpdateBounds(id);
+    if (archive.Require(!held_[id].empty(), "a solid agent has no reservation")) UpdateBounds(id);
   }
   for (const auto& [id, booking] : bookings_)
     archive.Require(id < held_.size() && !held_[id].empty(), "a booking's agent does not exist");

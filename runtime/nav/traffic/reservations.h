@@ -1,4 +1,4 @@
-// The room that each solid agent holds: where it stands, and the short stretch that it may enter.
+// The room that each solid agent has reserved: where it stands, and a short way ahead.
 #ifndef FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_
 #define FOOTHOLD_RUNTIME_NAV_TRAFFIC_RESERVATIONS_H_
 
@@ -14,10 +14,10 @@
 
 namespace foothold::nav {
 
-// Another agent on a way.
+// Another agent that blocks a swept path.
 struct Encounter {
   AgentId agent = 0;
-  double distance = 0;  // That can be gone before it.
+  double distance = 0;  // The free distance before that agent.
 };
 
 // A query costs in proportion to the agents near it.
@@ -28,22 +28,22 @@ class Reservations {
 
   void AddAgent();
 
-  // Puts the agent's body at a place, and leaves its stretch as it is.
+  // Moves the agent's body, and leaves the room ahead of it as it is.
   void MoveBody(AgentId id, const Disc& body);
-  // Makes its stretch as much of the first `length` of `way` as nobody else holds, and a drop only
-  // as a whole. Returns how much that is, or nothing if it is all.
+  // Reserves the first `length` of `way`, up to another agent's room. A drop is reserved whole or
+  // not at all. Returns the length reserved, or nothing if all of `length` was free.
   std::optional<double> Reserve(AgentId id, const SweptPath& way, double length);
   void ReleaseRoomAhead(AgentId id) { held_[id].resize(std::min<size_t>(held_[id].size(), 1)); }
   void Release(AgentId id);
 
-  // A booking is the whole of a way that leads over a link. It is held until it is cancelled, and
-  // takes the place of a stretch. Returns false, and books nothing, if another holds room on it.
+  // Reserves the whole of a way over a link, in place of the room ahead, until Cancel(). Returns
+  // false, and books nothing, if another agent holds room on the way.
   bool Book(AgentId id, const SweptPath& way);
-  // Gives up what the agent has passed of its booking.
+  // Releases the part of the booking that the agent has passed.
   void Shorten(AgentId id);
   void Cancel(AgentId id) { bookings_.erase(id); }
   bool HasBooked(AgentId id) const { return bookings_.contains(id); }
-  // Calls visit(id, disc) for at least all that is booked within `reach`.
+  // Calls visit(id, disc) for every booked disc within `reach`, and perhaps for others.
   template <typename Visit>
   void ForEachBookedNear(Vec2 point, double reach, Visit visit) const {
     for (const auto& [id, booking] : bookings_) {
@@ -58,7 +58,7 @@ class Reservations {
   // The first agent, other than `id` and `ignored`, that holds room on `way`.
   std::optional<Encounter> FirstOn(const SweptPath& way, AgentId id, AgentId ignored) const;
 
-  // Calls visit(id), in no particular order, for at least those that hold room within `reach`.
+  // Calls visit(id), in any order, for every agent with room within `reach`, and perhaps others.
   template <typename Visit>
   void ForEachNear(Vec2 point, double reach, Visit visit) const {
     around_.ForEachNear(point, reach + kGap + kTouchMargin, visit);  // Rounding must not decide.
@@ -70,8 +70,8 @@ class Reservations {
  private:
   // Links are long and few are in use, so they are kept out of the grid.
   struct Booking {
-    std::vector<Disc> discs;  // From the last, so that the next is at the back.
-    Vec2 centre;              // Of a circle round them.
+    std::vector<Disc> discs;  // In reverse, so that the next is at the back.
+    Vec2 centre;              // The discs' bounding circle.
     double radius = 0;
 
     void Persist(Archive& archive) {
@@ -81,8 +81,8 @@ class Reservations {
 
   void UpdateBounds(AgentId id);
 
-  std::vector<std::vector<Disc>> held_;  // By agent: its body, and then discs along its stretch.
-  CircleGrid around_;  // Each agent's circle is centred on its body, and covers all that.
+  std::vector<std::vector<Disc>> held_;  // By agent: its body, then the room ahead.
+  CircleGrid around_;                    // A circle round each agent's body that bounds its discs.
   std::map<AgentId, Booking> bookings_;
 };
 

@@ -6,16 +6,16 @@ namespace foothold::nav {
 namespace {
 
 constexpr double kLookSeconds = 1;
-// Between one agent's searches for a refuge, and between those for a way round.
+// The least time between an agent's searches for a refuge, and for a sidestep.
 constexpr double kYieldSeconds = 0.1;
 constexpr double kRetrySeconds = 0.3;
 // An agent that has not moved for this long is standing, and not just slow.
 constexpr double kStandingSeconds = 0.05;
 constexpr double kCorneredSeconds = 1;
 constexpr double kHeadOnCosine = -0.5;
-// An agent gives way to the leader of a chain and its nearest members.
+// An agent yields to at most this many of a chain: the leader, and the nearest members.
 constexpr size_t kMostYieldedTo = 12;
-// Also ends the search along a line that closes on itself.
+// Also ends the walk along a cycle of waiting agents.
 constexpr int kLongestQueue = 32;
 
 }  // namespace
@@ -54,7 +54,7 @@ void RightOfWay::LookAhead(AgentId id) {
 Rank RightOfWay::RankOf(AgentId id) const {
   const AvoidanceState& avoidance = crowd_.avoidance[id];
   if (avoidance.role != Role::kOwnWay) return avoidance.inherited_rank;
-  // Two who pause by turns would otherwise give way to each other for ever.
+  // A paused agent keeps its rank, or two that pause in turn would yield to each other for ever.
   if ((ways_ahead_[id].idle && !crowd_.HasPaused(id)) || !crowd_.roster[id].travelling()) return {};
   return {crowd_.HasPrecedence(id) ? -1 : crowd_.roster[id].ordered_at, id};
 }
@@ -91,7 +91,7 @@ bool RightOfWay::IsStalled(AgentId id) const {
 void RightOfWay::FollowChain(AgentId first) {
   AvoidanceState& avoidance = crowd_.avoidance[first];
   if (avoidance.role == Role::kOwnWay && !crowd_.roster[first].travelling()) {
-    avoidance.DropDetour();  // On its way home, it troubles nobody.
+    avoidance.DropDetour();  // An agent on its way home asks nobody to move.
     return LookAhead(first);
   }
   rank_ = RankOf(first);
@@ -123,7 +123,7 @@ bool RightOfWay::ResolveBlocker(AgentId blocker) {
       AskToYield(id);
     } else if (!in_chain && movable && IsStalled(blocker) && IsStalled(id) &&
                !detours_.IsBarred(id)) {
-      // Rank is no reason to stand in the way for ever.
+      // Both agents have stalled, so the blocker yields despite its rank.
       AskToYield(blocker);
     }
     return false;
@@ -148,7 +148,7 @@ bool RightOfWay::AskToYield(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   if (crowd_.now < own.next_yield_at || !crowd_.IsMovable(id)) return false;
   own.next_yield_at = crowd_.now + crowd_.Ticks(kYieldSeconds);
-  // Going round suits those who meet head-on. At a crossing it is quicker to let the other by.
+  // Agents that meet head-on sidestep. At a crossing it is quicker to let the other agent pass.
   const auto heading = [&](AgentId agent) {
     return Normalized(crowd_.roster[agent].body.velocity.xy());
   };

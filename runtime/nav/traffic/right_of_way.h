@@ -11,25 +11,25 @@
 
 namespace foothold::nav {
 
-// Priority inheritance with backtracking. Each agent waits for the first one on its way, so that
-// they form chains. A chain is followed from its highest rank, which all its members borrow. The
-// member that has nowhere to go, or that waits for an earlier one, must clear the ways of all
-// before it. If it cannot, the one before it looks for another refuge; and if that one is on its
-// own way, the cornered agent comes out first.
+// Each agent waits for the first agent on its way, so waiting agents form chains. A chain's members
+// inherit the rank of its leader, which has right of way. A member that is idle, or that waits for
+// an earlier member, must move to a refuge off the ways of all earlier members. If it finds none,
+// the member before it tries. If that member is on its own path, the cornered agent comes out
+// first.
 class RightOfWay {
  public:
-  // Both must outlive it.
+  // Both must outlive this object.
   RightOfWay(CrowdState& crowd, Detours& detours) : crowd_(crowd), detours_(detours) {}
 
   // Once a tick, before anyone moves.
   void Settle();
-  // After that: whether the agent has a link ahead, and stands in a line that ends at a gate.
+  // After Settle(): whether the agent has a link ahead, and waits in a line that ends at a gate.
   bool IsQueued(AgentId id) const;
 
  private:
-  // What an agent has before it on this tick.
+  // What lies ahead of an agent on this tick.
   struct WayAhead {
-    bool idle = true;  // It has nowhere to go.
+    bool idle = true;  // The agent has nowhere to go.
     std::optional<Encounter> blocker;
     bool settled = false;
   };
@@ -38,7 +38,7 @@ class RightOfWay {
   Rank RankOf(AgentId id) const;
   bool IsInChain(AgentId id) const;
   bool IsStalled(AgentId id) const;
-  // Whether test(agent) holds for this one, or for one that it waits for, directly or not.
+  // Whether test(agent) holds for `id`, or for an agent that it waits for, directly or not.
   template <typename Test>
   bool WaitsFor(AgentId id, Test test) const;
 
@@ -46,7 +46,7 @@ class RightOfWay {
   // Deals with the agent that blocks the chain's last member. Returns whether it joins the chain.
   bool ResolveBlocker(AgentId blocker);
   bool TryGoingRound(AgentId id);
-  // Has an agent clear the ways of the chain. Returns whether it is on its way to a refuge.
+  // Asks an agent to clear the chain's ways. Returns whether it is now going to a refuge.
   bool AskToYield(AgentId id);
   bool Yield(AgentId id);
   void Assign(AgentId id, Role role);
@@ -58,7 +58,7 @@ class RightOfWay {
   std::vector<WayAhead> ways_ahead_;                      // By agent.
   std::vector<std::tuple<Rank, size_t, AgentId>> queue_;  // With how many others each yields to.
   std::vector<AgentId> chain_;
-  Rank rank_;  // Of the chain.
+  Rank rank_;  // The chain's rank.
   SweptPath way_;
 };
 

@@ -29,15 +29,15 @@ struct Disc {
   }
 };
 
-// A body's straight move. All along it, it takes up every height that it has at either end.
+// The volume that a body sweeps along one leg. It spans the heights of both ends throughout.
 struct SweptLeg {
   SweptLeg(const MoverSettings& body, const Leg& leg);
 
   Disc At(double along) const;
-  // How far it goes before it comes within `gap` of `other`, or infinity. Moving away is free,
-  // except in a climb, which cannot stop and so does not begin.
+  // How far the body goes before it comes within `gap` of `other`, or infinity. A walk may move
+  // away from a disc that it starts beside. A climb cannot stop, so any contact gives 0.
   double DistanceTo(const Disc& other, double gap) const;
-  // How far along it comes nearest to `point`.
+  // The distance along the leg that is nearest to `point`.
   double Nearest(Vec2 point) const;
 
   Disc start;
@@ -46,10 +46,9 @@ struct SweptLeg {
   Travel travel;
 };
 
-// Stretches that follow one another.
 class SweptPath {
  public:
-  // With room for a few corners, so that walking round them allocates nothing.
+  // Reserves a few legs, so that walking round corners allocates nothing.
   SweptPath() { legs_.reserve(8); }
 
   const std::vector<SweptLeg>& legs() const { return legs_; }
@@ -63,7 +62,7 @@ class SweptPath {
   void AppendCourse(const MoverSettings& body, std::span<const Vec3> course);
 
   bool PassesWithin(double gap, const Disc& disc) const;
-  // Whether it will come nearer to `point` than it is at its start.
+  // Whether the body will come nearer to `point` than it is at the start.
   bool Approaches(Vec2 point) const;
 
  private:

@@ -8,9 +8,9 @@ namespace foothold::nav {
 namespace {
 
 constexpr double kLongestRefugeSeconds = 3;
-// An agent goes home once it has been left in peace for this long.
+// An agent that stepped aside goes home after this long undisturbed.
 constexpr double kPeaceSeconds = 1;
-// How much of another's way an agent in a refuge watches, in metres.
+// An agent in a refuge watches this much of another agent's way, in metres.
 constexpr double kWatchedWay = 12;
 // An agent that has come off a link goes first for this long.
 constexpr double kPrecedenceSeconds = 2;
@@ -96,10 +96,10 @@ void Traffic::TimeOut(AgentId id) {
       !crowd_.roster.journey(id).path || !crowd_.IsMovable(id) || !detours_.can_search_far()) {
     return;
   }
-  // Both waits run out together, so another route would call that search off every time.
+  // Both waits time out together, so rerouting would cancel the search for another link every time.
   if (acceptor_.SeeksWayRoundQueue(id)) return;
   own.waited_ticks = 0;
-  // In a queue it looks for another link instead, unless the trouble is on the way to this one.
+  // A queuing agent looks for another link instead, unless its way to this link is barred.
   if (own.queued && !detours_.IsBarred(id)) return;
   ++crowd_.counts.timeouts;
   acceptor_.Reroute(id, detours_.FindOtherRoute(id), crowd_.now);
@@ -130,7 +130,7 @@ bool Traffic::HasGivenWay(AgentId id) {
            own.still_ticks > 0;
   }
   return std::ranges::none_of(own.yielding_to, [&](AgentId other) {
-    // The leader has no way to show while it pauses, is between two detours, or lets this one out.
+    // A leader that pauses, is between detours or lets this agent out has no way to trace just now.
     const AvoidanceState& theirs = crowd_.avoidance[other];
     const bool will_resume = theirs.role == Role::kOwnWay
                                  ? (theirs.aside || crowd_.HasPaused(other)) && !theirs.detour.path
@@ -206,8 +206,8 @@ void Traffic::Advance(AgentId id) {
     const bool was_aside = std::exchange(own.aside, true);
     const double ahead = std::min(room.value_or(kInfinity), way_.length());
     if (!follower_.AdvanceAside(id, own.detour, ahead)) {
-      // One that was clear on the map a moment ago meets something that the map does not show. An
-      // agent that has yet to leave its path keeps that, or the next would meet the same.
+      // A new detour was clear on the map, so it has met something that the map does not show. An
+      // agent still on its path keeps the path, because the next detour would fail the same way.
       if (own.rejoin_at && own.detour.path->applied_at() == crowd_.now) {
         own.aside = was_aside;
         if (was_aside) GiveUpPath(id);
@@ -234,7 +234,7 @@ void Traffic::UndoStep(AgentId id) {
   if (!crowd_.roster[id].on_link()) crowd_.roster.SetProgress(id, step.progress);
   if (own.detour.path) own.detour.progress = step.detour_progress;
   step.held = true;
-  // The shove that took it off its path is undone too.
+  // The shove that took the agent off its path is undone too.
   if (step.outcome == Follower::Outcome::kOffPath && !own.aside)
     step.outcome = Follower::Outcome::kOnItsWay;
 }

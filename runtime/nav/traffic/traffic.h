@@ -52,22 +52,22 @@ class Traffic : private PathObserver {
   void Persist(Archive& archive);
 
  private:
-  // An agent's tick.
+  // What happened to one agent on this tick.
   struct StepRecord {
-    double progress = 0;  // Before it, along its path and its detour.
+    double progress = 0;  // Before the step, on the path and on the detour.
     double detour_progress = 0;
-    bool held = false;  // By another's reservation.
+    bool held = false;  // Another agent's reservation held it back.
     Follower::Outcome outcome = Follower::Outcome::kOnItsWay;
   };
 
   void OnApplied(AgentId id, const Path& path) override;
   void OnDropped(AgentId id) override;
 
-  // Ends a manoeuvre that has served, and finds the way back.
+  // Ends a manoeuvre that is no longer needed, and finds the way back.
   void Reconsider(AgentId id);
   bool HasGivenWay(AgentId id);
   void ReturnToPath(AgentId id);
-  // For an agent with no way back to its path. Giving that up must not hide a hazard that it met.
+  // For an agent with no way back to its path. Still reports a hazard that the agent has met.
   void GiveUpPath(AgentId id);
   void ReturnHome(AgentId id);
   void TimeOut(AgentId id);
@@ -81,7 +81,7 @@ class Traffic : private PathObserver {
   void TrackShove(AgentId id);
   // For an agent whose body has been put back.
   void UndoStep(AgentId id);
-  // Keeps an agent's booking for as long as it is getting on with its link.
+  // Keeps an agent's booking for as long as the agent makes progress on its link.
   void UpdateBooking(AgentId id, bool still);
   void EndTick(AgentId id);
 

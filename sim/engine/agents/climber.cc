@@ -28,7 +28,7 @@ ClimberSetup::Animation ToAnimation(const v1::Clip& spec) {
   return animation;
 }
 
-// Those that only scripts use need no links.
+// The profiles that may follow a path. A profile that only scripts use needs no links.
 std::set<std::string> NavigatingProfiles(const v1::Scenario& spec) {
   std::set<std::string> sent;
   for (const v1::Event& event : spec.events()) {

@@ -1,4 +1,5 @@
-// One agent's climbing runtime, with what a game would supply: animation, stamina and conditions.
+// One agent's climbing runtime, with what a game would supply: animation, stamina, conditions, and
+// a collision world that includes the other agents.
 #ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_H_
 #define FOOTHOLD_SIM_ENGINE_AGENTS_CLIMBER_H_
 
@@ -41,21 +42,21 @@ struct ClimberSetup {
 
 class Climber final : private climbing::StaminaProvider, private climbing::ConditionProvider {
  public:
-  // `kit` must outlive it.
+  // `setup` must outlive the climber.
   explicit Climber(const ClimberSetup& setup);
 
   const ClimberSetup& setup() const { return setup_; }
   climbing::Runtime& runtime() { return runtime_; }
   const climbing::Runtime& runtime() const { return runtime_; }
 
-  // With the providers that the scenario gives it.
+  // A context with the stamina and condition providers that the scenario asks for.
   climbing::Context ContextOf(const CollisionWorld& world, Tick tick, Vec2 wanted_velocity = {},
                               Vec2 look = {});
-  // Offers the runtime each clip for which it has an action now. Returns the first refusal.
+  // Validates each clip whose action the runtime now has. Returns the first refusal.
   climbing::Answer ValidateClips();
   // Steps the runtime with the running action's clip. If the runtime refuses the clip's pelvis
-  // offset or its shape, it steps without them, and returns that refusal. With the event queue full
-  // it does not step.
+  // offset or collision setting, steps without them and returns that refusal. Does not step while
+  // the event queue is full.
   climbing::Answer Step(const climbing::Context& context, double seconds, climbing::Frame& frame);
   // Stamina comes back while no action runs. Call it on each tick.
   void RegainStamina(double seconds);
@@ -81,13 +82,13 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
 std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world);
 
-// The world as one solid agent meets it, with the other agents in it. They stop its capsule, but no
-// ray or broad phase finds them, so nobody is climbed or landed on.
+// The world as one solid agent meets it. The other agents stop its capsule, but rays and the broad
+// phase do not find them, so no agent is climbed or landed on.
 class WorldWithAgents final : public ForwardingWorld {
  public:
   explicit WorldWithAgents(const CollisionWorld* world) : ForwardingWorld(world) {}
 
-  // Takes those near the agent, as they stand now. It keeps `skin` from bodies, but not from them.
+  // Collects the agents near `agent`. It keeps a gap of `skin` from shapes, but not from agents.
   void Gather(const nav::Roster& roster, nav::AgentId agent, double skin);
 
   std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
@@ -96,7 +97,7 @@ class WorldWithAgents final : public ForwardingWorld {
                   std::span<Contact> contacts) const override;
 
  private:
-  // A squeezed agent gives up its skin to the world, but the others are slimmer by that skin.
+  // The other agents are stored a skin thinner, so a capsule that has lost its skin gets it back.
   Capsule Padded(const Capsule& capsule) const;
 
   double radius_ = 0;

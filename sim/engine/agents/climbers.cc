@@ -50,7 +50,7 @@ Climber* Climbers::Of(nav::AgentId id) {
   const ClimberSetup* setup = SetupOf(profile);
   if (setup == nullptr && !records_.contains(id)) return nullptr;
   Record& record = records_[id];
-  // Links are found for the kit's definitions, and not for what a script has made of them.
+  // Links were found for the profile's own definitions, which a script may have replaced.
   const auto suits_links = [&](const climbing::Runtime& runtime) {
     return !runtime.stale() && runtime.generation() == 1;
   };
@@ -113,7 +113,7 @@ void Climbers::Interrupt(nav::AgentId id, Tick now) {
   if (Find(id) == nullptr) return;
   Record& record = records_.at(id);
   TakeEvents(id);
-  // An idle one refuses, and has nothing to end.
+  // An idle runtime refuses, and has nothing to end.
   static_cast<void>(record.climber->runtime().Interrupt(
       record.climber->ContextOf(world_.collision(), now), climbing::CancelReason::kPlayerRequest));
   TakeEvents(id);
@@ -371,7 +371,7 @@ void Climbers::Record::Persist(Archive& archive) {
     return kind <= climbing::EventKind::kFailed;
   };
   archive.Require(!archive.restoring() || std::ranges::all_of(events, is_known),
-                  "a climber's event is of no known kind");
+                  "a climber's event is of an unknown kind");
 }
 
 void Climbers::Persist(Archive& archive) {

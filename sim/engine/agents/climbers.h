@@ -31,10 +31,10 @@ class Climbers final : public links::ClimberHost {
 
   // Null if the profile does not climb.
   const ClimberSetup* SetupOf(nav::ProfileId profile) const { return setups_.at(profile).get(); }
-  // The agent's climber, which is made when it is first asked for, and anew once the agent has
-  // another profile and is on no link. Null if that does not climb.
+  // The agent's climber, or null if its profile does not climb. The climber is made on first use,
+  // and again once the agent has a new profile and is off any link.
   Climber* Of(nav::AgentId id);
-  // Null if it has none yet.
+  // Null if the agent has no climber yet.
   const Climber* Find(nav::AgentId id) const;
   // Ends whatever the agent's runtime is doing, whatever the action's cancel window.
   void Interrupt(nav::AgentId id, Tick now);
@@ -43,7 +43,7 @@ class Climbers final : public links::ClimberHost {
   void Play(nav::AgentId id, const v1::Script::Step& step, Vec2 wanted_velocity, Tick now);
   // Moves a scripted agent for one tick. False if it has no runtime to do that.
   bool Steer(nav::AgentId id, Vec2 wanted_velocity, Tick now);
-  // After all have moved: takes the runtimes' events, and lets them rest.
+  // Call after the agents have moved. Drains the runtimes' events, and restores stamina.
   void EndTick();
 
   // Sets the climbing metrics and their breakdown, if any profile climbs.
@@ -73,7 +73,7 @@ class Climbers final : public links::ClimberHost {
 
   struct Record {
     std::unique_ptr<Climber> climber;
-    nav::ProfileId profile = 0;  // For which that was made.
+    nav::ProfileId profile = 0;  // The profile that `climber` was made for.
 
     Vec2 look;
     std::optional<Tick> climb_up_until;  // CLIMB_UP is buffered like a press.
@@ -85,7 +85,7 @@ class Climbers final : public links::ClimberHost {
     std::vector<Document> inspections;
     std::vector<Document> snapshots;
 
-    // All but the climber.
+    // Persists everything but the climber.
     void Persist(Archive& archive);
   };
 
@@ -100,7 +100,7 @@ class Climbers final : public links::ClimberHost {
   Climber& OnLink(nav::AgentId id);
 
   const nav::Roster& roster() const { return world_.navigation().navigator().roster(); }
-  // With the world as the agent meets it.
+  // A context whose world includes the other solid agents.
   climbing::Context Enter(nav::AgentId id, Climber& climber, Vec2 wanted_velocity, Tick now);
   // Each returns the code of a refusal, or nothing.
   std::string Perform(nav::AgentId id, const v1::Script::Step& step,
@@ -108,7 +108,7 @@ class Climbers final : public links::ClimberHost {
   std::string Redefine(Climber& climber, const v1::Script::Step& step) const;
   std::string Restore(Climber& climber, const v1::Script::Step& step, Tick now) const;
   void UsePresses(nav::AgentId id, const climbing::Context& context);
-  // Makes a call that returns such a code, before the watcher's eyes.
+  // Runs `call`, which returns such a code, and tells the watcher before and after.
   template <typename Call>
   std::string Watched(nav::AgentId id, const v1::Script::Step* step, const Call& call);
   void TakeEvents(nav::AgentId id);
@@ -118,7 +118,7 @@ class Climbers final : public links::ClimberHost {
   const AnchorGraphSet& graph_set_;
   std::vector<std::unique_ptr<ClimberSetup>> setups_;  // By profile.
   std::map<nav::AgentId, Record> records_;
-  Tally tally_;  // Of what no record holds: replaced runtimes, and refusals on links.
+  Tally tally_;  // Counts replaced runtimes, and refusals on links.
   WorldWithAgents with_agents_;
   TickWatcher* watcher_ = nullptr;
   bool captures_ = false;

@@ -33,7 +33,7 @@ struct TakenPlaces {
   OccupiedSpace goals;
 };
 
-// Every trip of a crowd runs between two of its places, and each can be reached from any other.
+// Every trip of a crowd runs between two of its places, which are all connected.
 struct Crowd {
   v1::Crowd::OnArrival on_arrival = v1::Crowd::LEAVE;
   nav::ProfileId profile = 0;
@@ -41,7 +41,7 @@ struct Crowd {
   std::vector<size_t> first_goal;  // By member: a place.
 
   size_t size() const { return first_goal.size(); }
-  // The goal of a member's next trip, from the place `at` where it has just finished `trips`.
+  // The index of the next goal of an agent that has just finished `trips` trips, at place `at`.
   size_t NextGoal(uint64_t seed, uint64_t agent, uint64_t trips, size_t at) const;
 };
 

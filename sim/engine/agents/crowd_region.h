@@ -1,4 +1,4 @@
-// The part of the floor that a crowd lives in. It is that of the scenario's own profile.
+// The part of the floor that a crowd lives in. It depends on the scenario's profile alone.
 #ifndef FOOTHOLD_SIM_ENGINE_AGENTS_CROWD_REGION_H_
 #define FOOTHOLD_SIM_ENGINE_AGENTS_CROWD_REGION_H_
 
@@ -12,9 +12,9 @@
 
 namespace foothold::sim {
 
-// The sorted lattice ids, on the first task map, of the region that holds the crowd's `near` or,
-// without one, of the largest that touches the ground. Walking joins a region, and so do links that
-// lead both ways. Fails if `near` lies in no region.
+// The sorted lattice ids, on the first task map, of the region that holds the crowd's `near`.
+// Without `near`, of the largest region that touches the ground. A region is connected by walks,
+// and by links that lead both ways. Fails if `near` lies in no region.
 Result<std::vector<uint32_t>> CrowdRegion(const scenarios::Scenario& scenario, int index,
                                           const World& world);
 
@@ -27,9 +27,9 @@ struct CrowdAreas {
 // Requires a crowd that has a region, and a world in which no tick has run.
 CrowdAreas AreasOfCrowd(const scenarios::Scenario& scenario, int index, const World& world);
 
-// Says why, if a crowd has no `near` and its body leaves it less than a quarter of the floor that a
-// point could reach. A comparison there would measure next to nothing of the map. These require a
-// world in which no tick has run.
+// An error if a crowd has no `near`, and its body can reach less than a quarter of the floor that a
+// point could. A comparison would then measure little of the map. Both functions require a world in
+// which no tick has run.
 std::optional<Error> ConfinementOf(const scenarios::Scenario& scenario, int index,
                                    const World& world);
 std::vector<Error> ConfinedCrowds(const scenarios::Scenario& scenario, const World& world);

@@ -66,7 +66,7 @@ Status ScenarioAgents::Bind() {
 
 AgentId ScenarioAgents::Add(nav::ProfileId profile, const Vec3& feet, double heading_radians) {
   const AgentId id = navigation_.AddAgent({profile, feet, heading_radians})->slot;
-  FOOTHOLD_CHECK(id == records_.size(), "an agent's id is its place among the members");
+  FOOTHOLD_CHECK(id == records_.size(), "agents' ids follow the order of adding");
   return id;
 }
 
@@ -326,7 +326,7 @@ void ScenarioAgents::Persist(Archive& archive) {
   archive.Field("total_chase_error", total_chase_error_).Field("pushed_distance", pushed_distance_);
   for (const Record& record : records_) {
     archive.Require(!record.crowd || record.place < crowds_[*record.crowd].places.size(),
-                    "an agent's goal is not its crowd's");
+                    "an agent's goal is not one of its crowd's places");
   }
 }
 

@@ -52,14 +52,14 @@ class ScenarioAgents {
   nav::AgentId IdOf(const std::string& name) const { return ids_.at(name); }
   const std::string& NameOf(nav::AgentId id) const { return records_[id].name; }
   std::span<const Place> places() const { return places_; }
-  // The first `count` trips that agents set out on, a crowd's later ones among them if it has few.
+  // About `count` of the agents' first trips. A small crowd's later trips make up the number.
   std::vector<Trip> SampleTrips(size_t count) const;
 
   void SetGoal(nav::AgentId id, const Vec3& goal, Tick now);
   void SetProfile(nav::AgentId id, nav::ProfileId profile, Tick now);
   // Moves the agents that follow a script.
   void PlayScripts(Tick now);
-  // After all have moved: counts what they did, and sends on or removes those that have arrived.
+  // Call after the agents have moved. Counts their moves, and removes or sends on arrivals.
   void EndTick(Tick now);
 
   bool all_arrived() const;
@@ -73,7 +73,7 @@ class ScenarioAgents {
     std::string name;
     std::vector<const v1::Script::Step*> script;  // In the order that they happen.
     std::optional<size_t> crowd;
-    Vec3 start;  // Where the scenario's own profile comes to stand.
+    Vec3 start;  // Where it stands with the scenario's own profile.
 
     uint64_t next_step = 0;
     Vec2 wanted_velocity;

@@ -24,8 +24,8 @@ class ReferenceRouter {
   ReferenceRouter(const nav::NavMap& map, const CollisionWorld& world, nav::ProfileId profile)
       : map_(map), world_(world), profile_(profile), graph_(map, profile) {}
 
-  // In metres of plain ground, with the costs of floors, slopes, turns and links, and with what
-  // could be walked in the time of each fall. Absent if the map has no route.
+  // In metres of plain ground. Includes the costs of floors, slopes, turns and links, and the
+  // distance that could be walked during each fall. Absent if the map has no route.
   std::optional<double> Cost(const Vec3& from, const Vec3& goal);
 
  private:
@@ -46,16 +46,16 @@ class ReferenceRouter {
   bool Search(nav::Location start, nav::Location goal, nav::Route& route);
   void Expand(State state);
   void Offer(State from, const VisibilityGraph::Edge& edge);
-  // Makes an earlier ancestor the state's parent, for as long as that is no dearer.
+  // Makes an earlier ancestor the state's parent, for as long as that costs no more.
   void TakeShortcuts(State state);
   // The straight walk between two vertices. Its cost is infinite if the walk is not clear.
   VisibilityGraph::Edge Walk(Vertex from, Vertex to);
-  // Of the route to `from`, the turn there, and the edge.
+  // The cost of the route to `from`, plus the turn there and the edge.
   double CostBy(State from, const VisibilityGraph::Edge& edge) const;
   void AppendRoute(State last, nav::Route& route) const;
   // Moves each bend of the route to a neighbouring centre, for as long as that is cheaper.
   void MoveBends(nav::Route& route);
-  // One step of that for one bend. Returns whether it moved.
+  // Moves one bend by one cell. Returns whether it moved.
   bool MoveBend(nav::Route& route, size_t bend, double least_gain);
 
   Vertex VertexOf(State state) const { return state / headings_; }

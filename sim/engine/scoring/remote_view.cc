@@ -62,7 +62,7 @@ void RemoteView::Persist(Archive& archive) {
         sent_at >= 0 && agents.size() == authority_.size() && journeys.size() == agents.size();
     for (size_t i = 0; sound && i < agents.size(); ++i)
       sound = agents[i].handle.slot == i && authority_.CanHold(agents[i], journeys[i]);
-    archive.Require(sound, "an update is not of this run's agents");
+    archive.Require(sound, "a client's update does not match this run's agents");
   }
 }
 

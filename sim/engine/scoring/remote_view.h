@@ -1,4 +1,4 @@
-// A predicting client at the far end of a slow link, and how wrong it turns out to be.
+// A client that gets the agents' states late and predicts the present, and its prediction error.
 #ifndef FOOTHOLD_SIM_ENGINE_SCORING_REMOTE_VIEW_H_
 #define FOOTHOLD_SIM_ENGINE_SCORING_REMOTE_VIEW_H_
 

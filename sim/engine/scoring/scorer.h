@@ -23,7 +23,7 @@
 namespace foothold::sim {
 
 struct Shadow {
-  std::string name;  // As it was written.
+  std::string name;  // As the user wrote it.
   nav::MeteredStrategy strategy;
 };
 
@@ -53,7 +53,7 @@ class Scorer {
   const v1::Scenario& spec_;
   const World& world_;
   const nav::Navigator& navigator_;
-  Oracle& oracle_;  // Judge 0 is the driver, and judge i + 1 is shadow i.
+  Oracle& oracle_;  // Strategy 0 is the driver, and strategy i + 1 is shadow i.
   std::vector<Shadow> shadows_;
   ContactAudit contacts_;
   TripScorer trips_;

@@ -31,7 +31,7 @@ class TripScorer {
   struct Task {
     const nav::NavMap& first_map;  // Before any event or churn.
     const nav::NavMap& map;        // The true map, which follows the world.
-    const nav::NavMap& own_map;    // The contender's. It is `map` unless that changes a profile.
+    const nav::NavMap& own_map;    // The contender's: `map`, unless it changes a profile.
     const CollisionWorld& world;
     std::vector<double> link_cost_factors;  // By profile: what a second on a link counts as.
     double tick_seconds = 0;
@@ -42,7 +42,7 @@ class TripScorer {
   // to.
   TripScorer(Task task, const nav::Roster& roster);
 
-  // Once the tick's orders are given and the map is up to date: cuts trips off, and begins them.
+  // Call once the orders are given and the map is updated. Ends old trips, and begins new ones.
   void BeginTick(Tick now);
   // Once the agents have moved, and `contacts` has inspected them.
   void EndTick(const ContactAudit& contacts);
@@ -81,10 +81,10 @@ class TripScorer {
     nav::ProfileId profile = 0;
     uint64_t goal_generation = 0;
     uint64_t profile_version = 0;
-    std::optional<double> first_cost;  // Of its cheapest route on the first map, if that has one.
-    double warmup_share = 0;           // What it had made good when the warm-up ended.
+    std::optional<double> first_cost;  // The cheapest route's cost on the first map, if any.
+    double warmup_share = 0;           // The share completed when the warm-up ended.
     bool unsafe = false;
-    Vec2 heading;  // Of the agent's last step on it.
+    Vec2 heading;  // The direction of the agent's last step.
 
     void Persist(Archive& archive);
   };
@@ -99,15 +99,14 @@ class TripScorer {
   };
 
   Trip NewTrip(const nav::Agent& agent, const Track& track);
-  // An agent stops short of its goal, but trips are scored from goal to goal. On dear floor that
-  // gap is worth a lot, so the agent is charged as if it had walked it. These give that, in
-  // seconds.
+  // An agent stops short of its goal, but trips are scored from goal to goal. On costly floor the
+  // gap matters, so the agent is charged the seconds that walking it would have taken.
   double SecondsSavedAtGoal(const Trip& trip, const Vec3& feet) const;
   double SecondsSavedAtStart(const Trip& trip, const Vec3& feet);
   // What a tick's time counts as, in seconds.
   double TimeSpent(const nav::Agent& agent, Track& track) const;
   double ReferenceSeconds(const Trip& trip) const;
-  // The share of the agent's unfinished trip that it has made good.
+  // The completed share of the agent's unfinished trip.
   double ShareMadeGood(nav::AgentId id, PresentRouters& present) const;
   // The same on one map, if that has routes from the trip's start and from the agent.
   std::optional<double> ShareOn(nav::AgentId id, Routers& routers) const;

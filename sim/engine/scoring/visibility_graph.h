@@ -55,7 +55,7 @@ class VisibilityGraph {
   nav::Location LocationOf(Vertex vertex) const { return vertices_[vertex].location; }
   // Whether other vertices see it from every direction in which it is in sight.
   bool IsSeenFromAllSides(Vertex vertex) const { return vertices_[vertex].seen_from_all_sides; }
-  // Whether a taut route can come to it and leave it, both along lines of sight.
+  // Whether a shortest route can both arrive at and leave the vertex along lines of sight.
   bool IsConvex(Vertex vertex) const { return vertices_[vertex].convex; }
   // Both stay valid for as long as the graph does.
   std::span<const Edge> SightsFrom(Vertex vertex);
@@ -107,7 +107,7 @@ class VisibilityGraph {
   // These add to `edges` the corners that `from` sees along its row, and in the rows to one side.
   void LookAlongRow(nav::Location from, std::vector<Edge>& edges);
   void LookAcrossRows(nav::Location from, int direction, std::vector<Edge>& edges);
-  // Adds those from `least_x` to `most_x` in row `y`.
+  // Adds the corners from `least_x` to `most_x` in row `y`.
   void AddCorners(nav::Location from, int y, double least_x, double most_x,
                   std::vector<Edge>& edges);
 

@@ -73,7 +73,7 @@ void AnchorGraphSet::Persist(Archive& archive) {
   archive.Each("files", files_);
   if (!archive.Require(
           std::ranges::all_of(files_, [&](uint64_t file) { return file < file_names_.size(); }),
-          "a graph has no such file"))
+          "an anchor graph's file is not in the scenario"))
     return;
   if (archive.restoring()) {
     std::ranges::fill(graphs_, nullptr);

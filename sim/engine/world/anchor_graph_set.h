@@ -17,19 +17,18 @@ namespace foothold::sim {
 
 class AnchorGraphSet {
  public:
-  // Both must outlive it.
+  // Both must outlive the set.
   AnchorGraphSet(const scenarios::Scenario& scenario, const PhysicsWorld& physics)
       : scenario_(scenario), physics_(physics) {}
 
   // Finds the bodies that the graphs name.
   Status Bind();
-  // Gives up the graphs of bodies that were removed, and binds anew those of bodies that were
-  // spawned.
+  // Releases the graphs of removed bodies, and binds the graphs of spawned bodies.
   void FollowBodies();
   // Requires a graph and a file of the scenario's. With `damage`, the graph refuses the file.
   void Reload(const std::string& name, const std::string& file, uint32_t damage);
 
-  // In the scenario's order. One is null while its body is absent.
+  // In the scenario's order. A graph is null while its body is absent.
   std::span<const std::shared_ptr<climbing::AnchorGraph>> graphs() const { return graphs_; }
   // Null if the graph's body is absent, or it has no such node now.
   climbing::NodeRef Node(const std::string& graph, const std::string& node) const;
@@ -43,7 +42,7 @@ class AnchorGraphSet {
 
   const scenarios::Scenario& scenario_;
   const PhysicsWorld& physics_;
-  // All that a graph may have. Their order does not depend on where the scenario's folder is.
+  // Every file that a graph may load, in an order that does not depend on the scenario's folder.
   std::vector<std::string> file_names_;
 
   // By graph.

@@ -335,7 +335,7 @@ void Churn::Persist(Archive& archive) {
     const size_t sites =
         obstacle.effect == Effect::kOpen ? sites_.doors.size() : sites_.corners.size();
     if (!archive.Require(obstacle.effect <= Effect::kRaiseCost && obstacle.site < sites,
-                         "an obstacle has no site"))
+                         "an obstacle's effect or site does not exist"))
       return;
     if (obstacle.effect != Effect::kBlock) continue;
     for (Connectivity& floor : connectivity_) floor.AddBox(CellsOf(obstacle));

@@ -16,10 +16,10 @@
 
 namespace foothold::sim {
 
-// Keeps track, for one profile, of the centres that boxes have taken from a fixed map.
+// Tells whether one more box would cut the floor in two, for one profile on a fixed map.
 class Connectivity {
  public:
-  // `map` must outlive it.
+  // `map` must outlive this object.
   Connectivity(const nav::NavMap& map, nav::ProfileId profile);
 
   void AddBox(const nav::CellRect& box) { Cover(box, 1); }
@@ -48,19 +48,20 @@ class Connectivity {
   std::vector<nav::Location> reached_;
 };
 
-// A site is drawn from a list with equal chances, and stands in it as often as it is likely.
+// Where obstacles may appear, worked out before the first tick. Sites are drawn uniformly from
+// these lists, so a likelier site is listed more often.
 struct ChurnSites {
-  int side = 1;                    // Of an obstacle, in cells.
-  std::vector<nav::Cell> corners;  // Each an obstacle's lowest cell.
-  std::vector<size_t> doors;       // Into World::doors().
+  int side = 1;                    // An obstacle's side, in cells.
+  std::vector<nav::Cell> corners;  // The lowest cell of each site.
+  std::vector<size_t> doors;       // Indices into World::doors().
 
   nav::CellRect Square(nav::Cell corner) const {
     return {corner, corner + nav::Cell{side - 1, side - 1}};
   }
 };
 
-// Arrivals are a Poisson process and lifetimes are exponential. The schedule depends on the seed
-// and the tick alone: a box that has to wait for an agent still ends when it was to.
+// Arrivals are a Poisson process and lifetimes are exponential. The schedule depends only on the
+// seed and the tick: a box that has to wait for an agent still ends on time.
 class Churn {
  public:
   // All must outlive the churn.
@@ -88,7 +89,7 @@ class Churn {
     Effect effect = Effect::kBlock;
     uint64_t site = 0;
     Tick ends_at = 0;
-    BodyHandle box;  // Null while it waits.
+    BodyHandle box;  // Null while an agent is in the way.
 
     void Persist(Archive& archive) {
       archive.Field("effect", effect)

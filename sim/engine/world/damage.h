@@ -10,8 +10,7 @@
 
 namespace foothold::sim {
 
-// A JSON document that is cut short, or has lost a line, or has another value somewhere. It may
-// well be valid still.
+// Truncates the document, deletes a line or changes a value. The result may still be valid.
 std::string Damaged(std::string json, uint32_t how);
 
 // Each breaks one of the rules of a valid definition.

@@ -53,7 +53,7 @@ void Spawner::Persist(Archive& archive) {
   archive.Field("waiting", waiting_).Field("deferred", deferred_);
   archive.Require(
       std::ranges::all_of(waiting_, [&](size_t body) { return body < physics_.body_count(); }),
-      "a spawn has no body");
+      "a body that waits to spawn does not exist");
 }
 
 }  // namespace foothold::sim

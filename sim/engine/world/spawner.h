@@ -19,7 +19,7 @@ class Spawner {
   // Whether `shape` would touch no agent, and lie outside each navigating agent's braking distance.
   bool HasRoomFor(const PosedShape& shape) const;
 
-  // At once if there is room, and otherwise by a later Retry().
+  // Spawns the body now if there is room, and otherwise in a later Retry().
   void Spawn(size_t body);
   // Also calls off a spawn that is waiting.
   void Remove(size_t body);

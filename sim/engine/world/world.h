@@ -33,8 +33,7 @@ std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const nav::CellRect& 
 
 inline constexpr double kThickestDoorway = 3;  // In metres.
 
-// Places, `width` cells wide and apart from each other, where taking out a piece of wall would join
-// the floors on its two sides.
+// Separate places, `width` cells wide, where removing a piece of wall would join two floors.
 std::vector<nav::CellRect> FindDoorways(const scenarios::GridMap& map, int width, uint64_t seed);
 
 class World {
@@ -62,8 +61,8 @@ class World {
   const nav::NavMap& map() const { return navigation_->map(); }
   // The map before the first tick.
   const nav::NavMap& first_map() const { return *first_map_; }
-  // The same two maps for the scenario's own profiles, which have the same ids. Whatever all
-  // contenders share is worked out on these. They differ only if the contender changes profiles.
+  // The same two maps for the scenario's own profiles, which have the same ids. What contenders
+  // share is computed on these. They differ only if the contender changes profiles.
   const nav::NavMap& task_map() const { return task_ ? task_->map() : map(); }
   const nav::NavMap& first_task_map() const { return *first_task_map_; }
   bool contender_changes_profiles() const { return task_profiles_.has_value(); }
@@ -73,7 +72,7 @@ class World {
 
   // Whether a cell of the grid had the ground for its floor at the start.
   bool IsGround(nav::Cell cell) const;
-  // Of those cells, in square metres.
+  // The area of those cells, in square metres.
   double GroundArea() const;
   // Whether `point` lies in a wall of the grid, which no event can take away.
   bool IsInWall(const Vec3& point) const;
@@ -91,7 +90,7 @@ class World {
 
  private:
   struct Surcharge {
-    double cost = 1;  // Without it.
+    double cost = 1;  // Before the surcharge.
     double factor = 1;
     int count = 0;
 

@@ -57,7 +57,7 @@ TEST(Plugin, WhatCannotBeUsedIsRefusedWithItsCause) {
            {"absent.so", "absent.so"},
            {"README.md", "README.md: cannot be loaded"},
            {FOOTHOLD_PLUGINS "outdated.so", "built against another version"},
-           {FOOTHOLD_PLUGINS "usurper.so", "strategy 'oracle': another has that name"}}) {
+           {FOOTHOLD_PLUGINS "usurper.so", "strategy 'oracle': another strategy has that name"}}) {
     const Outcome outcome = Foothold({"list", "--plugin", file});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr(cause));

@@ -1,4 +1,4 @@
-// What takes a body over a link. A navigator knows no more of climbing than this.
+// Moves a body over a link. This is all that a navigator knows of climbing.
 #ifndef FOOTHOLD_NAV_LINK_DRIVER_H_
 #define FOOTHOLD_NAV_LINK_DRIVER_H_
 
@@ -16,19 +16,19 @@ class LinkDriver {
  public:
   enum class Progress : uint8_t {
     kUnderWay,
-    kCrossed,  // The body stands at the link's end, or on what has carried it from there.
+    kCrossed,  // The body is at the link's end, or on a platform that has left there.
     kFailed,   // The body is anywhere, perhaps in the air.
   };
 
   virtual ~LinkDriver() = default;
 
-  // Takes on an agent that stands at the start of a link which the map has now. False means "not
-  // yet", as for a full ladder: the agent waits, and asks again on each tick.
+  // Starts an agent that stands at the start of one of the map's links. False means "not yet", as
+  // for a full ladder: the agent waits, and asks again on each tick.
   virtual bool Begin(AgentId agent, Tick now, const Link& link) = 0;
-  // Moves the body for one tick, along the link's course. It is called on each tick from that of
-  // Begin() until it returns another value than kUnderWay, whatever becomes of the link.
+  // Moves the body for one tick along the link's course. Called on the tick of Begin() and on each
+  // later tick until the result is not kUnderWay, even if the map loses the link.
   virtual Progress Step(AgentId agent, Tick now, MoverState& body) = 0;
-  // The agent is taken away in mid-link. The driver gives up whatever it holds for it.
+  // The agent is taken off the link midway. The driver releases whatever it holds for the agent.
   virtual void Abort(AgentId agent, Tick now) = 0;
 };
 

@@ -1,4 +1,4 @@
-// A route that an agent has taken on, and the test of whether it still holds.
+// The path that an agent follows, and the check of whether it is still valid.
 #ifndef FOOTHOLD_NAV_PATH_H_
 #define FOOTHOLD_NAV_PATH_H_
 
@@ -20,7 +20,7 @@ using AgentId = uint32_t;
 
 struct Waypoint {
   Vec3 position;
-  Travel travel = Travel::kWalk;  // How it is reached.
+  Travel travel = Travel::kWalk;  // How the waypoint is reached.
   LinkRef link;
 
   void Persist(Archive& archive) {
@@ -33,7 +33,7 @@ inline Leg LegTo(const Route& route, size_t index) {
   return {route[index - 1].position, route[index].position, route[index].travel, route[index].link};
 }
 
-// What a request was made for. Its result carries the same.
+// The versions that a request was made for. Its result carries the same stamp.
 struct Stamp {
   uint64_t request = 0;
   uint64_t map_version = 0;
@@ -55,16 +55,15 @@ struct Hazard {
   void Persist(Archive& archive) { archive.Field("kind", kind).Field("at", at); }
 };
 
-// Places along a path are distances from its start, over the ground plan. A link counts with the
-// length of its course, and nobody is ever at a place inside one. One thread at a time may read a
-// path.
+// A place on a path is its horizontal distance from the start. A link counts with the length of its
+// course, and an agent's place is never inside a link. Only one thread at a time may read a path.
 class Path {
  public:
   struct Segment {
     Leg leg;
     double begin = 0;
     double end = 0;
-    int32_t lowest_mm = 0;  // Of the floor under its footprint.
+    int32_t lowest_mm = 0;  // The range of the floor's heights under the footprint.
     int32_t highest_mm = 0;
 
     bool is_link() const { return leg.travel == Travel::kLink; }
@@ -99,13 +98,13 @@ class Path {
   Vec3 PointAt(double along) const;
   // The first link that ends after `along`, or null.
   const Segment* NextLink(double along) const { return has_links_ ? FindLink(along) : nullptr; }
-  // Where that begins, or else the path's end.
+  // Where the next link begins, or else the path's end.
   double EndOfWalk(double along) const {
     const Segment* link = NextLink(along);
     return link != nullptr ? link->begin : length();
   }
 
-  // The part of a segment between two places, or the whole of a link. Requires that it has one.
+  // The part of a segment between two places, which must overlap it. A link is returned whole.
   Leg Part(size_t segment, double begin, double end) const;
   // Calls visit(leg, where it begins) for the parts between two places, until it returns false.
   template <typename Visit>
@@ -134,7 +133,7 @@ class Path {
   std::vector<Segment> segments_;
   std::vector<Ground> ground_;
 
-  // What a tick asks for again and again, without a trip to memory that has gone cold.
+  // Cached here because every tick reads them, and the vectors would miss the CPU's cache.
   double length_ = 0;
   bool has_links_ = false;
   std::optional<double> only_floor_;  // In metres, if the ground is the same all the way.
@@ -144,7 +143,7 @@ class Path {
 
 struct Verdict {
   std::optional<Hazard> hazard;  // The first one.
-  int64_t cells = 0;             // The work of finding out.
+  int64_t cells = 0;             // The cells that were checked.
 };
 
 // Checks what is left of a path after `progress`, up to `end`, against the map as it is now.
@@ -159,7 +158,7 @@ struct Journey {
   void Persist(Archive& archive);
 };
 
-// Hears what becomes of agents' paths. A path is always dropped before the next is applied.
+// Is told what becomes of agents' paths. A path is always dropped before the next is applied.
 class PathObserver {
  public:
   virtual ~PathObserver() = default;

@@ -11,7 +11,7 @@ namespace foothold::nav {
 enum class Response : uint8_t {
   kRevalidate,  // Check the path, and search only if it is invalid.
   kReplan,      // Search at once.
-  kRepair,      // Check the path, and search only for a way round the broken stretch.
+  kRepair,      // Check the path, and search only for a way round the broken part.
 };
 
 // What an agent does when the guard finds the way ahead blocked.
@@ -45,7 +45,7 @@ struct Settings {
   Waiting waiting = Waiting::kNextSafeSegment;
   bool guard = true;
   GuardPolicy guard_policy = GuardPolicy::kStopAndReplan;
-  // A waiting request shares another's route if both its ends lie this near that one's. 0 is off.
+  // A waiting request reuses another's route if both their ends are this close. 0 turns that off.
   double merge_radius = 0;
   bool solid_agents = true;
   // How long an agent waits for others, or for a link, before it looks for another route. Positive.
