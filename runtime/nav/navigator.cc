@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "foothold/core/check.h"
-#include "runtime/nav/following/external_mover.h"
+#include "runtime/nav/following/follower.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/traffic/traffic.h"
 

@@ -8,17 +8,17 @@
 namespace foothold::nav {
 namespace {
 
-class None : public StatelessStrategy {
+class IgnoresChanges : public StatelessStrategy {
   Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
     return {Dependency::Scope::kNothing};
   }
+};
+
+class None : public IgnoresChanges {
   void Judge(const Observation& /*observation*/) override {}
 };
 
-class Always : public StatelessStrategy {
-  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
-    return {Dependency::Scope::kNothing};
-  }
+class Always : public IgnoresChanges {
   void Judge(const Observation& observation) override { FlagAll(observation); }
 };
 
@@ -31,16 +31,12 @@ class World : public StatelessStrategy {
   }
 };
 
-class Periodic : public StatelessStrategy {
+class Periodic : public IgnoresChanges {
  public:
   explicit Periodic(const StrategyContext& context)
       : period_(std::max<Tick>(1, std::llround(context.Real("seconds") / context.tick_seconds))) {}
 
  private:
-  Dependency DependencyOf(AgentId /*agent*/, const Journey& /*journey*/) const override {
-    return {Dependency::Scope::kNothing};
-  }
-
   // Each path's timer starts when it is applied.
   void Judge(const Observation& observation) override {
     for (AgentId agent = 0; agent < observation.journeys.size(); ++agent) {

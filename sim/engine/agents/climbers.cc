@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "foothold/climbing/codec/state_documents.h"
 #include "foothold/climbing/refusals.h"
+#include "runtime/core/random.h"
 #include "scenarios/loading/climbing_inputs.h"
-#include "sim/engine/world/damage.h"
 
 namespace foothold::sim {
 namespace {
@@ -30,6 +32,38 @@ void CountUnderCode(reports::Metric metric, std::string_view code, int64_t count
                     reports::RunResult& result) {
   result.metrics.Set(metric, result.metrics.Get(metric).value_or(0) + static_cast<double>(count));
   if (count != 0) result.breakdown[std::string(metric.info().name)][std::string(code)] += count;
+}
+
+// Truncates the document, deletes a line or changes a value, as `how` decides. The result may still
+// be valid.
+std::string Damaged(std::string json, uint32_t how) {
+  constexpr auto kValues = std::to_array<std::string_view>(
+      {"0", "1", "2", "-1", "0.5", "7", "1e30", "null", "true", "false", "\"\"", "[]"});
+  // The profile is most of a snapshot, and the least of its state.
+  const size_t profile = std::min(json.find("\n  \"profile\": {"), json.size());
+  const size_t after_profile = json.find("\n  }", profile);
+  std::vector<size_t> values;
+  for (size_t at = json.find("\": "); at != std::string::npos; at = json.find("\": ", at + 1)) {
+    if (at < profile || at > after_profile) values.push_back(at + 3);
+  }
+  RandomStream random(how, "damage");
+  if (values.empty() || random.Chance(0.1)) return json.substr(0, random.Below(json.size() + 1));
+
+  const size_t value = values[random.Below(values.size())];
+  if (random.Chance(0.2)) {
+    const size_t line = json.rfind('\n', value) + 1;
+    return json.erase(line, json.find('\n', value) - line);
+  }
+  return json.replace(value, json.find_first_of(",\n", value) - value,
+                      kValues[random.Below(kValues.size())]);
+}
+
+// Breaks one rule of a valid action.
+climbing::Action Damaged(climbing::Action action, uint32_t how) {
+  if (how % 3 == 0) action.duration_ns = 0;
+  if (how % 3 == 1) action.min_height = 2 * action.max_height + 1;
+  if (how % 3 == 2) action.id.clear();
+  return action;
 }
 
 }  // namespace

@@ -5,9 +5,20 @@
 
 #include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/translation.h"
-#include "sim/engine/world/damage.h"
 
 namespace foothold::sim {
+namespace {
+
+// Breaks one rule of a valid graph. The same `how` always gives the same fault.
+climbing::GraphDefinition Damaged(climbing::GraphDefinition graph, uint32_t how) {
+  if (graph.nodes.empty()) graph.nodes.emplace_back();
+  if (how % 3 == 0) graph.nodes.back().slots = 0;
+  if (how % 3 == 1) graph.nodes.push_back(graph.nodes.front());
+  if (how % 3 == 2) graph.edges.push_back({graph.nodes.back().id, ""});
+  return graph;
+}
+
+}  // namespace
 
 Status AnchorGraphSet::Bind() {
   for (const v1::AnchorGraph& graph : scenario_.spec.world().anchor_graphs()) {
