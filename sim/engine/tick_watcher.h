@@ -15,7 +15,7 @@ namespace foothold::sim {
 // Looks at a run between the stages of its ticks, and changes nothing.
 class TickWatcher : public nav::PathObserver, public nav::SearchObserver, public EpisodeObserver {
  public:
-  // The world and the map are up to date, and the driver is about to judge its paths.
+  // The world and the map are up to date, and the driver is about to check its paths.
   virtual void OnWorldUpdated() {}
   // The oracle has judged, and the driver's flags are scored.
   virtual void OnDetected(std::span<const nav::CellChange> /*changes*/,

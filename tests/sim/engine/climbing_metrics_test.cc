@@ -77,7 +77,8 @@ TEST(ClimbingMetrics, WarpAndQueriesAreWhatInspectionsShow) {
 TEST(ClimbingMetrics, ARefusalOnALinkIsSavedAndLeavesTheHashAlone) {
   const scenarios::Scenario scenario = ScenarioOf(kMixedFortunes);
   const std::unique_ptr<Simulation> refused = Start(scenario);
-  refused->climbers().CountLinkRefusal("conflict");
+  links::ClimberHost& host = refused->climbers();
+  host.OnAnswer(0, {climbing::Category::kConflict, "conflict"});
   const std::string state = SaveState(*refused);
   const std::unique_ptr<Simulation> restored = Start(scenario);
   ASSERT_TRUE(Archive(state).Field("run", *restored).Finish().ok());

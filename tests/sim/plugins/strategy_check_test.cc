@@ -78,7 +78,7 @@ TEST(CheckStrategy, OneThatCannotBeMadeIsBadInput) {
     const auto guest = *ExternalStrategy::Register(info, {});
     const Outcome outcome = Foothold({"check", "door_closes", "--strategy", info.name});
     EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("strategy '" + info.name + "' was not made"));
+    EXPECT_THAT(outcome.err, HasSubstr("strategy '" + info.name + "' could not be created"));
   }
 }
 

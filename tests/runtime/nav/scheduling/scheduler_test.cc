@@ -21,7 +21,8 @@ class SchedulerTest : public testing::Test, public Scheduler::Client {
     return *scheduler_;
   }
   void RunUntil(Tick end) {
-    for (; now_ < end; ++now_) scheduler_->Run(now_, *this);
+    constexpr std::array<AgentId, 8> kAgents = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (; now_ < end; ++now_) scheduler_->Run(now_, kAgents, *this);
   }
 
   void Prepare(Job& job) override {
