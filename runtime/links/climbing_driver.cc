@@ -8,21 +8,21 @@
 namespace foothold::links {
 namespace {
 
-using StepKind = Step::Kind;
+using StepKind = LinkStep::Kind;
 
-// A climber gives up after this long at a full node, or on a walk that should be over.
+// A climber gives up after waiting this long at a full node, or on a stalled walk.
 constexpr double kPatienceSeconds = 5;
 
 bool Visits(const LinkSteps& plan, uint64_t graph, const std::string& node) {
   return plan.graph == graph &&
-         std::ranges::find(plan.steps, node, &Step::node) != plan.steps.end();
+         std::ranges::find(plan.steps, node, &LinkStep::node) != plan.steps.end();
 }
 
 }  // namespace
 
 bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) {
   std::optional<LinkSteps> plan = LinkSteps::Decode(link.recipe);
-  FOOTHOLD_CHECK(plan.has_value(), "a link has a finder's plan");
+  FOOTHOLD_CHECK(plan.has_value(), "a link's recipe was made by a LinkFinder");
   const climbing::StaminaProvider* stamina = host_.ContextOf(agent, now).stamina;
   const bool tires = stamina != nullptr && host_.RuntimeOf(agent).profile()->stamina_policy !=
                                                climbing::StaminaPolicy::kOff;
@@ -32,7 +32,7 @@ bool ClimbingDriver::Begin(nav::AgentId agent, Tick now, const nav::Link& link) 
 }
 
 bool ClimbingDriver::HasRoomOn(const LinkSteps& plan) const {
-  return std::ranges::all_of(plan.steps, [&](const links::Step& step) {
+  return std::ranges::all_of(plan.steps, [&](const LinkStep& step) {
     if (step.node.empty()) return true;
     const climbing::NodeRef node = plan.NodeOf(step, host_.graphs());
     const auto climbers = std::ranges::count_if(
@@ -46,8 +46,8 @@ nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, Mov
   FOOTHOLD_CHECK(crossings_.contains(agent), "an agent on a link has begun it");
   Crossing& crossing = crossings_.at(agent);
   const climbing::Context context = host_.ContextOf(agent, now);
-  // A walk may end a hair short, and an action at the limit of its reach begins only where it was
-  // validated.
+  // The walk here may end slightly short, but an action at the limit of its reach begins only from
+  // the exact place where it was validated.
   if (const std::optional<Vec3> start = std::exchange(crossing.start, std::nullopt))
     body = PlaceMover(context.world, map_.profile(crossing.profile).body, *start,
                       body.heading_radians);
@@ -68,19 +68,19 @@ nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbin
                                                MoverState& body) const {
   const nav::Profile& profile = map_.profile(crossing.profile);
   const bool last = crossing.next + 1 == crossing.plan.steps.size();
-  // A platform has set off with it, so the place is no longer where the walk should end.
+  // The floor has begun to move, so the step's target is no longer the right place.
   if (IsMoving(context.world, body.support)) {
     MoveBy(context.world, profile.body, {}, tick_seconds_, body);
     return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
   }
-  const Stride stride = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
-  if (stride == Stride::kThere) {
+  const WalkStatus status = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
+  if (status == WalkStatus::kArrived) {
     const bool astray = last && std::abs(body.feet.z - crossing.end.z) >= profile.body.height / 2;
     return astray ? Progress::kFailed : Progress::kCrossed;
   }
   if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
     crossing.waited_seconds += tick_seconds_;
-  return stride == Stride::kStopped || crossing.waited_seconds > kPatienceSeconds
+  return status == WalkStatus::kStopped || crossing.waited_seconds > kPatienceSeconds
              ? Progress::kFailed
              : Progress::kUnderWay;
 }
@@ -99,8 +99,7 @@ nav::LinkDriver::Progress ClimbingDriver::Act(nav::AgentId agent, Crossing& cros
                   : answer.category == climbing::Category::kConflict;
     if (!crossing.begun) crossing.waited_seconds += tick_seconds_;
   }
-  // A climber that holds on is stepped even after a refusal, so that the runtime can say what
-  // became of its hold.
+  // Step a hanging climber even after a refusal, so that the runtime notices a lost hold.
   if (IsRunning(runtime.phase())) {
     host_.Animate(agent, context);
     body = runtime.body();
@@ -120,11 +119,12 @@ climbing::Answer ClimbingDriver::BeginAction(nav::AgentId agent, const Crossing&
                                              const climbing::Context& context,
                                              const MoverState& body) {
   climbing::Runtime& runtime = host_.RuntimeOf(agent);
-  const links::Step& step = crossing.step();
+  const LinkStep& step = crossing.step();
   const bool holds_on = step.kind == StepKind::kClimbUp || step.kind == StepKind::kLetGo ||
                         step.kind == StepKind::kCross;
   if (!holds_on)
-    FOOTHOLD_RETURN_IF_ERROR(runtime.SetBody(Poised(body, map_.profile(crossing.profile), step)));
+    FOOTHOLD_RETURN_IF_ERROR(
+        runtime.SetBody(BodyAtActionStart(body, map_.profile(crossing.profile), step)));
   const auto begin = [&] {
     if (step.kind == StepKind::kClimbUp) return runtime.ClimbUp(context);
     if (step.kind == StepKind::kLetGo) return runtime.Drop(context);

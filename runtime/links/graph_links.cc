@@ -1,7 +1,6 @@
 #include "runtime/links/graph_links.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -14,20 +13,20 @@ namespace {
 using climbing::EdgeKind;
 using climbing::NodeKind;
 
-// In footprints: how far from a node a way on may begin, and how far apart two ways on are.
+// In footprints: the farthest that a link starts from its first node, and the spacing of starts.
 constexpr double kEntryFootprints = 4.5;
 constexpr double kSpacingFootprints = 9;
-// Places that are tried on each floor, before and behind a node.
+// How many starts are tried on each floor, on each side of a node.
 constexpr int kTriesPerFloor = 3;
 
 // Empty if the graph or its body is gone.
-std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t index) {
+std::vector<climbing::Grip> GripsOf(const LinkValidator::Environment& environment, size_t index) {
   std::vector<climbing::Grip> grips;
-  const std::shared_ptr<climbing::AnchorGraph>& graph = stage.graphs[index];
+  const std::shared_ptr<climbing::AnchorGraph>& graph = environment.graphs[index];
   for (size_t node = 0; graph && !graph->stale() && node < graph->definition().nodes.size();
        ++node) {
     climbing::ResolvedNode resolved;
-    if (!graph->Resolve(stage.world, graph->NodeAt(node), resolved).ok()) return {};
+    if (!graph->Resolve(environment.world, graph->NodeAt(node), resolved).ok()) return {};
     grips.push_back(resolved.grip);
   }
   return grips;
@@ -35,16 +34,16 @@ std::vector<climbing::Grip> GripsOf(const LinkValidator::Stage& stage, size_t in
 
 double EntryReach(const LinkValidator& validator) {
   return kEntryFootprints * validator.profile().footprint() +
-         validator.stage().map.grid().cell_size;
+         validator.environment().map.grid().cell_size;
 }
 
 class GraphSurvey {
  public:
   GraphSurvey(LinkValidator& validator, size_t index, std::vector<climbing::Grip> grips)
       : validator_(validator),
-        map_(validator.stage().map),
+        map_(validator.environment().map),
         index_(index),
-        graph_(*validator.stage().graphs[index]),
+        graph_(*validator.environment().graphs[index]),
         grips_(std::move(grips)) {}
 
   std::vector<nav::Link> Run() {
@@ -81,7 +80,7 @@ class GraphSurvey {
     });
   }
 
-  // A ladder is got onto at its ends, and where its edges say.
+  // A ladder can be entered at its ends, and at its mount and dismount edges.
   bool IsWayOn(size_t node) const {
     if (KindOf(node) != NodeKind::kLadderRung)
       return !HasEdge(node, EdgeKind::kMount) && !graph_.ArcsFrom(node).empty();
@@ -98,7 +97,7 @@ class GraphSurvey {
     const climbing::Grip& grip = grips_[node];
     const nav::Profile& profile = validator_.profile();
     const double reach = EntryReach(validator_);
-    // Nobody leaps past rungs.
+    // A climber does not jump past lower rungs.
     const double lowest = grip.position.z - profile.body.height -
                           (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
     const Vec2 under_hold = grip.position.xy() + grip.normal.xy() * profile.footprint();
@@ -122,7 +121,7 @@ class GraphSurvey {
     return places;
   }
 
-  // At most one from each floor.
+  // Returns at most one entry from each floor.
   std::vector<Attempt> EntriesTo(size_t node) {
     std::vector<Attempt> entries;
     if (!IsWayOn(node)) return entries;
@@ -147,7 +146,7 @@ class GraphSurvey {
     if (!start) return std::nullopt;
     start->plan.graph = index_;
     const Vec2 toward = grips_[node].position.xy() - start->body.feet.xy();
-    // A grab is for where no action is made for the node.
+    // Try a ledge grab only if no action made for this kind of node works.
     for (const bool grabs : {false, true}) {
       for (const climbing::Action* action : validator_.abilities().actions) {
         if (!BeginsAt(action->kind, KindOf(node)) ||
@@ -156,10 +155,10 @@ class GraphSurvey {
           continue;
         }
         Attempt attempt = *start;
-        const Step step = {.kind = Step::Kind::kGrab,
-                           .heading = climbing::HeadingOf(toward),
-                           .action = action->id,
-                           .node = graph_.definition().nodes[node].id};
+        const LinkStep step = {.kind = LinkStep::Kind::kGrab,
+                               .heading = climbing::HeadingOf(toward),
+                               .action = action->id,
+                               .node = graph_.definition().nodes[node].id};
         if (validator_.Take(step, attempt) &&
             attempt.body.feet.z - start->body.feet.z <= validator_.abilities().jump_height())
           return attempt;
@@ -168,16 +167,16 @@ class GraphSurvey {
     return std::nullopt;
   }
 
-  // Every way off, by the quickest route from any of `entries`.
+  // Returns a link for each exit from the graph, by the quickest route from any of `entries`.
   std::vector<nav::Link> Explore(std::vector<Attempt> entries) {
-    std::multimap<double, Attempt> frontier;  // Equal times stay in the order of their coming.
+    std::multimap<double, Attempt> frontier;  // Ties keep their order of insertion.
     for (Attempt& entry : entries) {
       const double seconds = entry.seconds;
       frontier.emplace(seconds, std::move(entry));
     }
     std::vector<bool> reached(grips_.size());
     std::vector<nav::Link> links;
-    const auto go_on = [&](Attempt attempt, const Step& step) {
+    const auto go_on = [&](Attempt attempt, const LinkStep& step) {
       if (!validator_.Take(step, attempt)) return;
       if (const double seconds = attempt.seconds; attempt.held) {
         frontier.emplace(seconds, std::move(attempt));
@@ -194,14 +193,14 @@ class GraphSurvey {
         for (const climbing::Action* action : validator_.abilities().actions) {
           if (!reached[arc.to] &&
               Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to)))
-            go_on(here, {.kind = Step::Kind::kCross,
+            go_on(here, {.kind = LinkStep::Kind::kCross,
                          .action = action->id,
                          .node = graph_.definition().nodes[arc.to].id});
         }
       }
       if (!HasRungBeyond(node, 1) && !HasEdge(node, EdgeKind::kDismount))
-        go_on(here, {.kind = Step::Kind::kClimbUp});
-      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = Step::Kind::kLetGo});
+        go_on(here, {.kind = LinkStep::Kind::kClimbUp});
+      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = LinkStep::Kind::kLetGo});
     }
     return links;
   }
@@ -231,14 +230,14 @@ class GraphSurvey {
 }  // namespace
 
 std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph) {
-  std::vector<climbing::Grip> grips = GripsOf(validator.stage(), graph);
+  std::vector<climbing::Grip> grips = GripsOf(validator.environment(), graph);
   if (grips.empty()) return {};
   return GraphSurvey(validator, graph, std::move(grips)).Run();
 }
 
 std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
   std::optional<Aabb> bounds;
-  for (const climbing::Grip& grip : GripsOf(validator.stage(), graph)) {
+  for (const climbing::Grip& grip : GripsOf(validator.environment(), graph)) {
     const Aabb point = {grip.position, grip.position};
     bounds = Union(bounds.value_or(point), point);
   }
@@ -253,7 +252,7 @@ std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {
   }
   const double margin =
       std::max(way_off, EntryReach(validator)) +
-      3 * (validator.profile().footprint() + validator.stage().map.grid().cell_size);
+      3 * (validator.profile().footprint() + validator.environment().map.grid().cell_size);
   return Rect{bounds->min.xy() - Vec2{margin, margin}, bounds->max.xy() + Vec2{margin, margin}};
 }
 

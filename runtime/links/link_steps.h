@@ -1,4 +1,4 @@
-// How a link is crossed. The finder tries out the very steps that the driver then takes.
+// How a link is crossed. The finder validates the same steps that the driver later takes.
 #ifndef FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
 #define FOOTHOLD_RUNTIME_LINKS_LINK_STEPS_H_
 
@@ -14,7 +14,7 @@
 
 namespace foothold::links {
 
-struct Step {
+struct LinkStep {
   enum class Kind : uint8_t {
     kWalk,     // Straight to `place`, and down to the floor there.
     kStepOff,  // The same, but it ends in the air.
@@ -37,29 +37,29 @@ struct Step {
 };
 
 struct LinkSteps {
-  // Unset if the bytes are no plan.
+  // Unset if the bytes are not an encoded LinkSteps.
   static std::optional<LinkSteps> Decode(std::string_view bytes);
   std::string Encode() const;
 
   // Null if the graph is absent, or has no such node now.
-  climbing::NodeRef NodeOf(const Step& step, Graphs graphs) const;
+  climbing::NodeRef NodeOf(const LinkStep& step, Graphs graphs) const;
   void Persist(Archive& archive);
 
-  uint64_t graph = 0;  // That has the steps' nodes.
-  std::vector<Step> steps;
-  double stamina = 0;  // That they take in all.
+  uint64_t graph = 0;  // The index of the graph that has the steps' nodes.
+  std::vector<LinkStep> steps;
+  double stamina = 0;  // The total cost of the steps.
 };
 
 // False for the null body.
 bool IsMoving(const CollisionWorld& world, BodyHandle body);
 
 // One tick of a step that walks.
-enum class Stride : uint8_t { kOnItsWay, kThere, kStopped };
-Stride WalkOn(const CollisionWorld& world, const nav::Profile& profile, const Step& step,
-              double seconds, MoverState& body);
+enum class WalkStatus : uint8_t { kWalking, kArrived, kStopped };
+WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,
+                  double seconds, MoverState& body);
 
-// The body as it begins an action: it has turned, and counts as coming at its walking speed.
-MoverState Poised(MoverState body, const nav::Profile& profile, const Step& step);
+// Returns `body` turned to the step's heading, and moving at its walking speed.
+MoverState BodyAtActionStart(MoverState body, const nav::Profile& profile, const LinkStep& step);
 
 }  // namespace foothold::links
 

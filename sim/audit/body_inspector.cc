@@ -29,7 +29,8 @@ class BodyInspector final : public Inspector {
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (!piece.moved) continue;
       NoteIf(piece.body.generation > 1, "body.slot_reused");
-      if (!IsRigid(piece.shape.pose)) return Fail(Invariant::kFiniteNumbers, "a body has no pose");
+      if (!IsRigid(piece.shape.pose))
+        return Fail(Invariant::kFiniteNumbers, "a body's pose is not valid");
     }
     for (AgentId id = 0; id < roster().size(); ++id) {
       if (roster()[id].intent != nav::Intent::kGone) Inspect(id);
@@ -125,7 +126,7 @@ class BodyInspector final : public Inspector {
   // Its clip lets it into the shape that it climbs.
   bool MayPassThrough(AgentId id) const {
     if (RuntimeOf(id) == nullptr || RuntimeOf(id)->execution() == nullptr) return false;
-    const auto& animations = simulation().climbers().Find(id)->kit().animations;
+    const auto& animations = simulation().climbers().Find(id)->setup().animations;
     const auto found = animations.find(RuntimeOf(id)->execution()->action->id);
     return found != animations.end() &&
            found->second.collision == climbing::ObstacleCollision::kIgnoreTraversedShape;

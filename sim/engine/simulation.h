@@ -13,7 +13,6 @@
 #include "foothold/navigation.h"
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/agents/climb_watcher.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/scoring/scorer.h"
@@ -24,17 +23,15 @@
 
 namespace foothold::sim {
 
-class ClimberLinkAdapter;
-
 struct RunOptions {
   uint64_t seed = 0;
-  std::string strategy;  // Or any contender: see contender.h.
+  std::string strategy;  // May be any contender: see contender.h.
   std::vector<std::string> shadows;
   // If false, nothing is scored or audited and there are no shadows. The agents do the
   // same, so this is for timing them.
   bool scored = true;
 
-  // As the scenario has them.
+  // The options that the scenario itself gives.
   static RunOptions Of(const v1::Scenario& spec);
   // The strategies that the oracle scores, in its order: the driver, and then each shadow once.
   std::vector<std::string> ScoredStrategies() const;
@@ -55,16 +52,15 @@ class Simulation : private nav::StepObserver {
   void Step();
   // Each takes one watcher, which must outlive the last Step().
   void Watch(TickWatcher& watcher);
-  void WatchClimbers(ClimbWatcher& watcher);
   void WatchStrategy(nav::StrategyCallObserver& observer);
 
-  // As it was given, and as the contender has changed it. They differ only in `navigation` and
+  // The scenario as given, and as the contender changed it. They differ only in `navigation` and
   // `profiles`.
   const scenarios::Scenario& task() const { return task_; }
   const scenarios::Scenario& scenario() const { return scenario_; }
   const RunOptions& options() const { return options_; }
   Tick ticks() const { return ticks_; }
-  // Of the world and the agents, on every tick so far. Nothing that only watches affects it.
+  // A hash of the world and the agents over all ticks so far. Observers do not affect it.
   uint64_t hash() const { return hash_; }
   // Feeds each subsystem's present state to a hasher of its own. hash() is made of the same.
   void HashParts(const HasherFor& part) const;
@@ -78,7 +74,7 @@ class Simulation : private nav::StepObserver {
   const std::optional<Oracle>& oracle() const { return oracle_; }
   const nav::Navigator& navigator() const { return world_->navigation().navigator(); }
 
-  // As the run stands. The scenario's expectations are not checked.
+  // The result so far. The scenario's expectations are not checked.
   reports::RunResult Report() const;
   reports::Scene Picture() const;
 
@@ -106,7 +102,6 @@ class Simulation : private nav::StepObserver {
   std::optional<Oracle> oracle_;
   std::optional<AnchorGraphSet> graph_set_;
   std::optional<Climbers> climbers_;
-  std::unique_ptr<ClimberLinkAdapter> link_adapter_;
   std::optional<ScenarioAgents> scenario_agents_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;

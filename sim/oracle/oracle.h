@@ -4,6 +4,7 @@
 #define FOOTHOLD_SIM_ORACLE_ORACLE_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -35,19 +36,20 @@ class EpisodeObserver {
   virtual ~EpisodeObserver() = default;
 
   // `met`: the agent, or its guard, came to the hazard.
-  virtual void OnEpisodeEnded(nav::AgentId agent, bool met) = 0;
+  virtual void OnEpisodeEnded(nav::AgentId /*agent*/, bool /*met*/) {}
 };
 
-// It watches, and changes nothing. On each tick: Update(), Score() for each judge, and
-// NoteProgress() once the agents have moved.
+// Only observes. On each tick, call Update(), then Score() for each strategy, and NoteProgress()
+// once the agents have moved.
 class Oracle : public nav::PathObserver {
  public:
   // `map` and `roster` must outlive the oracle, and the roster must have all its agents. Episodes
   // and flags before `first_scored_tick` are left out.
-  Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t judges, Tick first_scored_tick);
+  Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t strategies,
+         Tick first_scored_tick);
 
   void Update(Tick now, std::span<const nav::CellChange> changes);
-  void Score(size_t judge, const nav::Flags& flags);
+  void Score(size_t strategy, const nav::Flags& flags);
   void NoteProgress();
   // Takes one observer, which must outlive the last tick.
   void Watch(EpisodeObserver& observer) { observer_ = &observer; }
@@ -57,15 +59,15 @@ class Oracle : public nav::PathObserver {
   const std::optional<nav::Hazard>& hazard(nav::AgentId agent) const {
     return truths_[agent].hazard;
   }
-  // Of the agent's open episode, if that is being scored.
+  // When the agent's open episode began, if it is being scored.
   std::optional<Tick> episode_since(nav::AgentId agent) const {
     return truths_[agent].episode_since;
   }
-  // During the agent's latest episode.
-  bool has_flagged(size_t judge, nav::AgentId agent) const {
-    return judges_[judge].flagged[agent] != 0;
+  // Whether the strategy flagged the path during the agent's latest episode.
+  bool has_flagged(size_t strategy, nav::AgentId agent) const {
+    return strategies_[strategy].flagged[agent] != 0;
   }
-  const DetectionScore& score(size_t judge) const { return judges_[judge].score; }
+  const DetectionScore& score(size_t strategy) const { return strategies_[strategy].score; }
   // Paths that were applied for an old goal or profile, or that were invalid from the start.
   int64_t stale_paths() const { return stale_paths_; }
 
@@ -76,22 +78,17 @@ class Oracle : public nav::PathObserver {
   void Persist(Archive& archive);
 
  private:
-  struct CellCost {
-    nav::Cell cell;
-    double cost = 1;
-
-    void Persist(Archive& archive) { archive.Field("cell", cell).Field("cost", cost); }
-  };
   struct Truth {
-    std::vector<CellCost> costs;  // On the centre line when the path was applied, if not 1. Sorted.
+    // The costs on the centre line when the path was applied, other than 1.
+    std::map<nav::Cell, double> costs;
     std::optional<nav::Hazard> hazard;
-    std::optional<Tick> episode_since;  // Of an open episode that is being scored.
+    std::optional<Tick> episode_since;  // Set while an episode is open and scored.
 
     void Persist(Archive& archive) {
       archive.Field("costs", costs).Field("hazard", hazard).Field("episode_since", episode_since);
     }
   };
-  struct Judge {
+  struct ScoredStrategy {
     DetectionScore score;
     std::vector<uint8_t> flagged;  // By agent: during its open episode.
 
@@ -99,7 +96,7 @@ class Oracle : public nav::PathObserver {
   };
 
   void NoteCosts(const nav::Path& path, Truth& truth);
-  // It is for the agent's latest request, from where it stands to its goal.
+  // Whether the path answers the agent's latest request, from where it stands to its goal.
   bool AnswersRequest(nav::AgentId agent, const nav::Path& path) const;
   void GatherChanges(std::span<const nav::CellChange> changes);
   bool IsNearChange(const nav::Leg& leg, double radius) const;
@@ -107,7 +104,7 @@ class Oracle : public nav::PathObserver {
   std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes);
   std::optional<double> FirstCostlier(const Truth& truth, const nav::Leg& leg);
   bool HasPassedHazard(nav::AgentId agent) const;
-  // Passed it with its last step, and not by a detour that skipped it.
+  // Whether the agent's last step passed the hazard. A detour that skips it does not count.
   bool HasMetHazard(nav::AgentId agent) const;
   void BeginEpisode(nav::AgentId agent);
   void EndEpisode(nav::AgentId agent, bool met);
@@ -117,7 +114,7 @@ class Oracle : public nav::PathObserver {
   Tick first_scored_tick_;
   Tick now_ = 0;
   std::vector<Truth> truths_;  // By agent.
-  std::vector<Judge> judges_;
+  std::vector<ScoredStrategy> strategies_;
   int64_t stale_paths_ = 0;
 
   EpisodeObserver* observer_ = nullptr;

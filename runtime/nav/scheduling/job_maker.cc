@@ -1,7 +1,6 @@
 #include "runtime/nav/scheduling/job_maker.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "runtime/nav/search/endpoints.h"
 
@@ -26,6 +25,11 @@ std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
 }
 
 }  // namespace
+
+void JobMaker::OnCommit(std::span<const CellChange> changes) {
+  if (changes.empty()) return;
+  for (Reachability& reachability : reachability_) reachability.OnCommit(changes);
+}
 
 void JobMaker::Fill(Job& job) {
   const AgentId id = job.query.agent;
@@ -57,7 +61,7 @@ void JobMaker::Fill(Job& job) {
   job.query.start = *entry;
   job.query.goal = exit->node;
   job.round_queue = round_queue;
-  job.query.shunned = LinksToAvoid(agent, round_queue);
+  job.query.avoided_links = LinksToAvoid(agent, round_queue);
   job.lead_out = {{exit->end}};
 }
 
@@ -69,6 +73,23 @@ bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
   return sweep.clear() && !sweep.starts_overlapping &&
          *sweeper_.Price(map_, agent.profile, line) <=
              map_.least_cost(agent.profile) * line.length() * kRounding;
+}
+
+Leg JobMaker::StraightLine(AgentId id) {
+  const Agent& agent = roster_[id];
+  const std::optional<Vec3> end =
+      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
+  return {agent.origin(), end.value_or(agent.goal)};
+}
+
+bool JobMaker::HasRoute(AgentId id) {
+  const ProfileId profile = roster_[id].profile;
+  const Leg line = StraightLine(id);
+  if (sweeper_.Probe(map_, profile, line).clear()) return true;
+  const std::optional<Exit> exit = FindExit(map_, profile, line.to, 0, sweeper_);
+  if (!exit) return false;
+  const std::optional<Location> entry = FindEntry(map_, world_, profile, line.from, sweeper_);
+  return entry && reachability_[profile].Connects(*entry, exit->node);
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {
@@ -102,13 +123,13 @@ bool JobMaker::FillRepair(Job& job) {
       FindEntry(map_, world_, agent.profile, path->PointAt(leave), sweeper_);
   if (!entry) return false;
 
-  // A way round that lies far off is better found by a search for the whole path.
+  // Cap the repair: a distant way round is better found by a search for the whole path.
   const double cells = (rejoin - leave) / map_.grid().cell_size;
   job.kind = Job::Kind::kRepair;
   job.cap = static_cast<int64_t>(16 * cells * cells);
   job.query.start = *entry;
   job.query.goal = exit->node;
-  job.query.shunned = LinksToAvoid(agent, /*round_queue=*/false);
+  job.query.avoided_links = LinksToAvoid(agent, /*round_queue=*/false);
   job.lead_in = path->Between(progress, leave);
   job.lead_out = path->Between(rejoin, kInfinity);
   return true;

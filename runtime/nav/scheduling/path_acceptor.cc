@@ -4,13 +4,12 @@
 #include <utility>
 
 #include "runtime/nav/following/guard.h"
-#include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
 namespace {
 
-// A valid path is given up only for one that is cheaper by this much, so that an agent which
-// replans all the time still commits to one of two equal routes.
+// A new path replaces a valid one only if it is this much cheaper. Otherwise an agent that replans
+// often would switch back and forth between two equal routes.
 constexpr double kLeastGain = 0.01;
 
 }  // namespace
@@ -18,6 +17,23 @@ constexpr double kLeastGain = 0.01;
 void PathAcceptor::Run(Tick now) {
   now_ = now;
   scheduler_.Run(now, roster_.ids(), *this);
+}
+
+bool PathAcceptor::ClearOutdatedFailure(AgentId id) {
+  constexpr double kNoticeableMove = 0.01;
+  const Agent& agent = roster_[id];
+  const Failure* failure = agent.path.failure();
+  if (failure == nullptr) return false;
+  if (failure->map_version == map_.version() && failure->goal_generation == agent.goal_generation &&
+      Distance(failure->feet, agent.origin()) < kNoticeableMove) {
+    return false;
+  }
+  if (job_maker_.HasRoute(id)) {
+    roster_.DropPath(id);
+    return true;
+  }
+  roster_.FailPath(id, {map_.version(), agent.origin(), agent.goal_generation, failure->reason});
+  return false;
 }
 
 bool PathAcceptor::CanJoin(AgentId id, const Route& route) {
@@ -37,7 +53,7 @@ void PathAcceptor::Reroute(AgentId id, const Route& route, Tick now) {
   if (agent.intent == Intent::kGivenPath ||
       roster_.journey(id).path->stamp().goal_generation != agent.goal_generation)
     return;
-  // The request is made only once the route has passed, so that a failure voids no search.
+  // Take the request number only once the route has passed, so that a failure cancels no search.
   const Stamp stamp = {last_request_ + 1, map_.version(), agent.goal_generation,
                        agent.profile_version};
   std::optional<Path> path = Path::Make(map_, agent.profile, route, stamp, now, sweeper_);
@@ -100,7 +116,7 @@ DeliveryResult PathAcceptor::Deliver(const Job& job, JobOutcome outcome, const R
     // A replan request that was merged into this search still needs its own answer.
     if (agent.path.hold_at() < kInfinity) scheduler_.Ask(id, now_, /*danger=*/false);
     return DeliveryResult::kNotNeeded;
-  } else if (!job.query.shunned.empty()) {
+  } else if (!job.query.avoided_links.empty()) {
     for (LinkPenalty& penalty : searches.link_penalties) penalty.avoided = false;
   } else {
     return DeliverNoPath(job);
@@ -127,7 +143,8 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
       HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
     scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && job.query.shunned.empty())
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch &&
+      job.query.avoided_links.empty())
     MergeNeighbours(job, found);
   return offer;
 }
@@ -135,15 +152,13 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
 DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
   const AgentId id = job.query.agent;
   // A straight line can pass where no centre of a cell lies.
-  const Agent& agent = roster_[id];
-  const std::optional<Vec3> end =
-      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
-  route_ = {{agent.origin()}, {end.value_or(agent.goal)}};
+  const Leg line = job_maker_.StraightLine(id);
+  route_ = {{line.from}, {line.to}};
   if (const DeliveryResult offer = OfferRoute(id, job.stamp); offer != DeliveryResult::kRefused)
     return offer;
-  // The old path may still do, unless the world bars what the map allows.
+  // Keep the old path if the map allows it, unless the guard finds it blocked.
   const auto& [path, progress] = roster_.journey(id);
-  if (CostOfOldPath(id) && !(agent.path.broken() && GuardStop(id, *path, progress))) {
+  if (CostOfOldPath(id) && !(roster_[id].path.broken() && GuardStop(id, *path, progress))) {
     roster_.ConfirmPath(id);
     return DeliveryResult::kNotNeeded;
   }
@@ -186,7 +201,7 @@ DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool rou
   }
   std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
   if (!path || !PassesGuard(id, *path)) return DeliveryResult::kRefused;
-  // What was asked for because the old path broke is answered by any valid one.
+  // Any valid path answers a request that was made because the old path broke.
   if (agent.path.broken()) scheduler_.Withdraw(id);
   roster_.searches(id).cap = 0;
   roster_.ApplyPath(id, *std::move(path),
@@ -226,9 +241,7 @@ void PathAcceptor::JoinFromFeet(const Agent& agent) {
 std::optional<double> PathAcceptor::CostOfOldPath(AgentId id) {
   const auto& [path, progress] = roster_.journey(id);
   if (!path || path->stamp().goal_generation != roster_[id].goal_generation) return std::nullopt;
-  const Verdict verdict = CheckRemainder(map_, *path, progress, sweeper_);
-  checked_cells_ += verdict.cells;
-  if (verdict.hazard) return std::nullopt;
+  if (job_maker_.HazardAfter(*path, progress)) return std::nullopt;
   return RouteCost(map_, path->profile(), path->Between(progress, kInfinity), sweeper_);
 }
 
@@ -244,8 +257,7 @@ bool PathAcceptor::HasGrownCostlier(const Path& path, const NavMap& before) cons
 
 void PathAcceptor::Persist(Archive& archive) {
   archive.Field("last_request", last_request_).Unhashed("smoother", smoother_);
-  archive.Unhashed("guard_stops", guard_stops_).Unhashed("checked_cells", checked_cells_);
-  archive.Unhashed("job_maker", job_maker_);
+  archive.Unhashed("guard_stops", guard_stops_).Unhashed("job_maker", job_maker_);
 }
 
 }  // namespace foothold::nav

@@ -1,9 +1,10 @@
-// Stands between searches and agents: a search that succeeded is no permission to move.
+// Checks the results of searches, and turns those that pass into agents' paths.
 #ifndef FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
 #define FOOTHOLD_RUNTIME_NAV_SCHEDULING_PATH_ACCEPTOR_H_
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/roster.h"
@@ -32,14 +33,18 @@ class PathAcceptor : private Scheduler::Client {
 
   // Runs the scheduler for one tick, and applies what it delivers.
   void Run(Tick now);
+  // Must be called with the changes of every commit.
+  void OnCommit(std::span<const CellChange> changes) { job_maker_.OnCommit(changes); }
+  // Clears the agent's "no path", and returns true, if a search might now succeed.
+  bool ClearOutdatedFailure(AgentId id);
 
   bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
   // Whether the agent could step onto `route` and follow it to its end, as the map is now.
   bool CanJoin(AgentId id, const Route& route);
   // Gives the agent a route to its goal that came from no search, if it passes the same checks.
   bool Offer(AgentId id, const Route& route, Tick now);
-  // Replaces the agent's path with `route` to the same end, as it is, if that passes the checks. It
-  // supersedes the agent's requests, and no later result replaces it while it is valid.
+  // Replaces the agent's path with the unsmoothed `route`, if that passes the checks. Cancels the
+  // agent's requests. No later result replaces the new path while it is valid.
   void Reroute(AgentId id, const Route& route, Tick now);
   // Makes the caller's own route the agent's path, as it is.
   void Adopt(AgentId id, const Route& route, Tick now);
@@ -47,9 +52,9 @@ class PathAcceptor : private Scheduler::Client {
   bool SeeksWayRoundQueue(AgentId id) const;
 
   // Cells of old paths that were checked, to repair them or to decide whether to keep them.
-  int64_t checked_cells() const { return checked_cells_ + job_maker_.checked_cells(); }
+  int64_t checked_cells() const { return job_maker_.checked_cells(); }
   int64_t shortcut_sweeps() const { return smoother_.sweeps(); }
-  // Of paths that were not applied because their first steps were blocked.
+  // The paths that were refused because their first steps were blocked.
   int64_t guard_stops() const { return guard_stops_; }
 
   void Persist(Archive& archive);
@@ -65,8 +70,8 @@ class PathAcceptor : private Scheduler::Client {
   DeliveryResult DeliverNoPath(const Job& job);
   void MergeNeighbours(const Job& job, const Route& found);
 
-  // Offers route_ to the agent. One that goes round a queue may be dearer than the path that it
-  // replaces, by as much as the agent could have walked while it waited.
+  // Offers route_ to the agent. A route that avoids a queue may cost more than the old path, by the
+  // distance that the agent could have walked while it waited.
   DeliveryResult OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
   bool PassesGuard(AgentId id, const Path& path);
   // Where the guard, or else the mover, would stop an agent that went on from `begin`.
@@ -89,7 +94,6 @@ class PathAcceptor : private Scheduler::Client {
   Tick now_ = 0;
   uint64_t last_request_ = 0;
   int64_t guard_stops_ = 0;
-  int64_t checked_cells_ = 0;
 };
 
 }  // namespace foothold::nav

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <utility>
 
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"
@@ -37,7 +36,7 @@ void AStar::Begin(const Query& query) {
   const NavMap& map = *query.map;
   query_ = &query;
   sweeper_.set_account(query.account);
-  lattice_.emplace(map, query.profile, sweeper_, query.shunned);
+  lattice_.emplace(map, query.profile, sweeper_, query.avoided_links);
   eighth_turn_cost_ = map.profile(query.profile).turn_cost * (kPi / 4) / map.grid().cell_size;
   turning_ = eighth_turn_cost_ > 0;
   page_numbers_.Clear();
@@ -70,11 +69,11 @@ Location AStar::LocationOf(Place place) const {
 inline AStar::Place AStar::PlaceOf(Location at, int heading) {
   const uint64_t floor = query_->map->ChunkIndex(at.cell) * Column::kMaxLayers + at.layer;
   const auto [number, is_new] = page_numbers_.Enter(floor * kDirections + heading);
-  if (is_new) DealPage(number, at, heading);
+  if (is_new) AssignPage(number, at, heading);
   return number * NavMap::kChunkCells + NavMap::Slot(at.cell);
 }
 
-void AStar::DealPage(uint32_t number, Location at, int heading) {
+void AStar::AssignPage(uint32_t number, Location at, int heading) {
   FOOTHOLD_CHECK(number < (1 << kPlaceBits) / NavMap::kChunkCells, "a search takes under 6 GB");
   if (number == pages_.size()) pages_.push_back(std::make_unique<Page>());
   const Plane plane(*query_->map, query_->profile, at.layer);
@@ -159,6 +158,47 @@ void AStar::AppendRoute(Route& route) {
   }
   route.push_back({query_->map->Centre(query_->start)});
   std::reverse(route.begin() + first, route.end());
+}
+
+void FallbackSearch::Begin(const Query& query) {
+  query_ = &query;
+  fell_back_ = false;
+  specialist_expansions_ = 0;
+  specialist_->Begin(query);
+  FallBackIfUnsuited();
+}
+
+int64_t FallbackSearch::Advance(int64_t budget) {
+  if (fell_back_) return astar_.Advance(budget);
+  const int64_t expanded = specialist_->Advance(budget);
+  specialist_expansions_ += expanded;
+  FallBackIfUnsuited();
+  return expanded + (fell_back_ ? astar_.Advance(budget - expanded) : 0);
+}
+
+void FallbackSearch::FallBackIfUnsuited() {
+  if (specialist_->state() != SearchState::kUnsuited) return;
+  specialist_->End();
+  fell_back_ = true;
+  astar_.Begin(*query_);
+}
+
+void FallbackSearch::End() {
+  active().End();
+  if (fell_back_) ++counts_.fallbacks;
+}
+
+void FallbackSearch::Persist(Archive& archive, const Query& query, int64_t expansions) {
+  query_ = &query;
+  archive.Field("fell_back", fell_back_).Field("specialist_expansions", specialist_expansions_);
+  if (!archive.Require(specialist_expansions_ >= 0 && specialist_expansions_ <= expansions,
+                       "a saved search's counts of expansions are inconsistent")) {
+    return;
+  }
+  active().Persist(archive, query, expansions - (fell_back_ ? specialist_expansions_ : 0));
+  if (archive.ok())
+    archive.Require(state() != SearchState::kUnsuited,
+                    "a saved search gives a different result when it is run again");
 }
 
 }  // namespace foothold::nav

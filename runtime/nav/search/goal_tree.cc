@@ -1,11 +1,10 @@
 #include "runtime/nav/search/goal_tree.h"
 
-#include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "foothold/core/check.h"
 #include "foothold/nav/map_editor.h"
+#include "foothold/nav/surface.h"
 #include "runtime/core/sorting.h"
 
 namespace foothold::nav {
@@ -16,27 +15,67 @@ constexpr double kGreatestExactCost = 0x1p22;
 
 }  // namespace
 
-void GoalTree::Plant(const Query& query) {
+void Distances::Persist(Archive& archive) {
+  archive.Field("settled", settled).Field("offered", offered);
+  archive.Require(settled >= 0 && offered >= 0, "a distance is negative");
+}
+
+void DistanceField::Clear() {
+  for (std::unique_ptr<Tile>& tile : tiles_) spares_.push_back(std::move(tile));
+  tiles_.clear();
+  numbers_.Clear();
+  layers_ = 0;
+}
+
+void DistanceField::AddTile() {
+  if (spares_.empty()) spares_.push_back(std::make_unique<Tile>());
+  tiles_.push_back(std::move(spares_.back()));
+  spares_.pop_back();
+  tiles_.back()->fill({});
+}
+
+bool DistanceField::MayCover(const CellRect& cells) const {
+  for (int layer = 0; layer < layers_; ++layer) {
+    for (int y = cells.min.y & -kTileSide; y <= cells.max.y; y += kTileSide) {
+      for (int x = cells.min.x & -kTileSide; x <= cells.max.x; x += kTileSide) {
+        if (numbers_.Find(Key({{x, y}, layer}))) return true;
+      }
+    }
+  }
+  return false;
+}
+
+void DistanceField::Persist(Archive& archive) {
+  std::vector<uint64_t> keys(numbers_.keys().begin(), numbers_.keys().end());
+  std::ranges::sort(keys);
+  archive.Field("layers", layers_).Unbounded("keys", keys);
+  archive.Require(layers_ <= Column::kMaxLayers, "a search has too many floors");
+  for (const uint64_t key : keys) {
+    if (archive.ok()) archive.Field("tile", TileOf(key));
+  }
+}
+
+void GoalTree::Begin(const Query& query) {
   query_ = query;
   ChargeTo(query.account);
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   field_[query_.goal].offered = 0;
   queued_.assign(1, lattice_->Id(query_.goal));
   Requeue();
 }
 
-void GoalTree::Fell() {
+void GoalTree::Clear() {
   query_.map.reset();
   field_.Clear();
   stale_.clear();
   open_.Clear();
 }
 
-void GoalTree::Aim(const Query& query) {
+void GoalTree::MoveStart(const Query& query) {
   const std::shared_ptr<const NavMap> before = query_.map;
   query_ = query;
   ChargeTo(query.account);
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   MarkStale(*before);
   // The frontier is small, so it is keyed afresh for the new start.
   ListQueued();
@@ -181,7 +220,9 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
   MapEditor::PersistDifference(archive, *snapshot, base);
   ListQueued();
   archive.Field("agent", query_.agent).Field("profile", query_.profile);
-  archive.Field("start", query_.start).Field("goal", query_.goal).Field("shunned", query_.shunned);
+  archive.Field("start", query_.start)
+      .Field("goal", query_.goal)
+      .Field("avoided_links", query_.avoided_links);
   archive.Field("field", field_).Field("stale", stale_).Field("queued", queued_);
   if (!archive.restoring()) return;
 
@@ -198,7 +239,7 @@ void GoalTree::Persist(Archive& archive, const NavMap& base) {
       std::ranges::all_of(
           queued_, [&](uint32_t id) { return id < grid.size() * Column::kMaxLayers; });
   if (!archive.Require(sound, "a saved D* Lite search does not fit the map")) return;
-  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.shunned);
+  lattice_.emplace(*query_.map, query_.profile, sweeper_, query_.avoided_links);
   Requeue();
 }
 

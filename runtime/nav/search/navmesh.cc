@@ -1,8 +1,6 @@
 // A state of the search is a way into a region, with one point at which it is taken to be crossed.
 // The funnel then tightens each stretch of portals. It stops at a change of floor or cost, where a
 // shorter line might be blocked or costlier.
-#include "runtime/nav/search/navmesh.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,6 +12,7 @@
 #include <vector>
 
 #include "runtime/nav/search/bucket_list.h"
+#include "runtime/nav/search/built_in.h"
 #include "runtime/nav/search/chunk_mesh.h"
 #include "runtime/nav/search/funnel.h"
 #include "runtime/nav/search/numbering.h"
@@ -257,7 +256,8 @@ void NavMeshSearch::Follow(std::span<const Passage> passages) {
 
 void NavMeshSearch::TakeMove(Passage passage, const Visit& here) {
   const ChunkMesh::Move& move = MoveOf(passage, here);
-  if (move.travel == Travel::kLink && std::ranges::count(query_->shunned, move.from) > 0) return;
+  if (move.travel == Travel::kLink && std::ranges::count(query_->avoided_links, move.from) > 0)
+    return;
   Visit& offer = offers_[offer_count_++] = VisitAt({passage.to, passage.layer});
   passage.region = offer.passage.region;
   offer.passage = passage;

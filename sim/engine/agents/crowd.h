@@ -14,10 +14,10 @@
 namespace foothold::sim {
 
 // Places where bodies stand, which must not overlap.
-class StandingRoom {
+class OccupiedSpace {
  public:
   // No body is wider than `most_radius`.
-  explicit StandingRoom(double most_radius) : buckets_{.cell_size = 2 * most_radius} {}
+  explicit OccupiedSpace(double most_radius) : buckets_{.cell_size = 2 * most_radius} {}
 
   bool IsFree(const Capsule& body) const;
   void Take(const Capsule& body) { taken_[buckets_.CellAt(body.feet.xy())].push_back(body); }
@@ -29,11 +29,11 @@ class StandingRoom {
 
 // Where solid agents start, and where they will stay.
 struct TakenPlaces {
-  StandingRoom starts;
-  StandingRoom goals;
+  OccupiedSpace starts;
+  OccupiedSpace goals;
 };
 
-// Every trip of a crowd runs between two of its places, and each can be reached from any other.
+// Every trip of a crowd runs between two of its places, which are all connected.
 struct Crowd {
   v1::Crowd::OnArrival on_arrival = v1::Crowd::LEAVE;
   nav::ProfileId profile = 0;
@@ -41,7 +41,7 @@ struct Crowd {
   std::vector<size_t> first_goal;  // By member: a place.
 
   size_t size() const { return first_goal.size(); }
-  // The goal of a member's next trip, from the place `at` where it has just finished `trips`.
+  // The index of the next goal of an agent that has just finished `trips` trips, at place `at`.
   size_t NextGoal(uint64_t seed, uint64_t agent, uint64_t trips, size_t at) const;
 };
 

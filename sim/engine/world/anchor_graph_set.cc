@@ -5,9 +5,20 @@
 
 #include "scenarios/loading/climbing_inputs.h"
 #include "sim/engine/translation.h"
-#include "sim/engine/world/damage.h"
 
 namespace foothold::sim {
+namespace {
+
+// Breaks one rule of a valid graph. The same `how` always gives the same fault.
+climbing::GraphDefinition Damaged(climbing::GraphDefinition graph, uint32_t how) {
+  if (graph.nodes.empty()) graph.nodes.emplace_back();
+  if (how % 3 == 0) graph.nodes.back().slots = 0;
+  if (how % 3 == 1) graph.nodes.push_back(graph.nodes.front());
+  if (how % 3 == 2) graph.edges.push_back({graph.nodes.back().id, ""});
+  return graph;
+}
+
+}  // namespace
 
 Status AnchorGraphSet::Bind() {
   for (const v1::AnchorGraph& graph : scenario_.spec.world().anchor_graphs()) {
@@ -73,7 +84,7 @@ void AnchorGraphSet::Persist(Archive& archive) {
   archive.Each("files", files_);
   if (!archive.Require(
           std::ranges::all_of(files_, [&](uint64_t file) { return file < file_names_.size(); }),
-          "a graph has no such file"))
+          "an anchor graph's file is not in the scenario"))
     return;
   if (archive.restoring()) {
     std::ranges::fill(graphs_, nullptr);

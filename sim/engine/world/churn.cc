@@ -2,17 +2,203 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <format>
+#include <memory>
+#include <numeric>
 
+#include "foothold/nav/footprint.h"
+#include "foothold/nav/tile_index.h"
+#include "runtime/core/sorting.h"
+#include "runtime/nav/search/astar.h"
+#include "runtime/nav/search/endpoints.h"
 #include "scenarios/schema/limits.h"
-#include "sim/engine/world/walls.h"
 
 namespace foothold::sim {
 namespace {
 
+using nav::Location;
+
+using nav::Cell;
+
 constexpr int kTriesForASite = 16;
 
+constexpr size_t kSampledTrips = 64;
+constexpr double kNarrowestShare = 0.05;  // Of the routes' length, that counts as chokepoints.
+
+// By cell: whether an obstacle with that corner would stand on the ground and spare every place.
+std::vector<bool> FittingCorners(const World& world, const ScenarioAgents& scenario_agents,
+                                 int side) {
+  const nav::Grid& grid = world.map().grid();
+  std::vector<bool> free;
+  grid.all().ForEach([&](Cell cell) { free.push_back(world.IsGround(cell)); });
+  for (const auto& [point, profile] : scenario_agents.places()) {
+    // With the step to the centre of its cell, by which paths reach it.
+    const nav::Leg approach = {point, WithZ(grid.Centre(grid.CellAt(point.xy())), point.z)};
+    if (point.z >= world.wall_height() || !grid.Contains(grid.CellAt(point.xy()))) continue;
+    nav::ForEachCellUnder(grid, approach, world.task_map().profile(profile).footprint(),
+                          [&](Cell cell) { free[grid.Index(cell)] = false; });
+  }
+  // The largest free square with each corner, from those of its three neighbours farther on.
+  std::vector<int> above(grid.columns + 1);
+  std::vector<int> largest(grid.columns + 1);
+  for (int y = grid.rows - 1; y >= 0; --y) {
+    for (int x = grid.columns - 1; x >= 0; --x) {
+      largest[x] =
+          free[grid.Index({x, y})] ? 1 + std::min({largest[x + 1], above[x], above[x + 1]}) : 0;
+      free[grid.Index({x, y})] = largest[x] >= side;
+    }
+    above.swap(largest);
+  }
+  return free;
+}
+
+// The cells of the cheapest routes of some trips, once for each route that passes.
+std::vector<Cell> RouteCells(const World& world, const ScenarioAgents& scenario_agents) {
+  const auto map = std::make_shared<const nav::NavMap>(world.first_task_map());
+  nav::Sweeper sweeper;
+  nav::AStar search;
+  std::vector<Cell> cells;
+  for (const auto& [start, goal, profile] : scenario_agents.SampleTrips(kSampledTrips)) {
+    const std::optional<nav::Location> entry =
+        nav::FindEntry(*map, world.collision(), profile, start, sweeper);
+    const std::optional<nav::Exit> exit =
+        nav::FindExit(*map, profile, goal, nav::kArrivalRadius, sweeper);
+    if (!entry || !exit) continue;
+    for (const nav::Waypoint& waypoint : nav::Solve(search, {map, profile, *entry, exit->node})) {
+      cells.push_back(map->grid().CellAt(waypoint.position.xy()));
+    }
+  }
+  return cells;
+}
+
+// The lesser extent of the ground through a cell, along X and along Y.
+int PassageWidth(const World& world, Cell cell) {
+  const auto run = [&](Cell step) {
+    int length = 0;
+    for (Cell next = cell + step; world.IsGround(next); next = next + step) ++length;
+    return length;
+  };
+  return 1 + std::min(run({1, 0}) + run({-1, 0}), run({0, 1}) + run({0, -1}));
+}
+
+void KeepNarrowest(const World& world, std::vector<Cell>& cells) {
+  if (cells.empty()) return;
+  std::vector<int> widths(cells.size());
+  std::ranges::transform(cells, widths.begin(),
+                         [&](Cell cell) { return PassageWidth(world, cell); });
+  std::ranges::sort(widths);
+  const int widest =
+      widths[static_cast<size_t>(kNarrowestShare * static_cast<double>(widths.size()))];
+  SortAndDeduplicate(cells);
+  std::erase_if(cells, [&](Cell cell) { return PassageWidth(world, cell) > widest; });
+}
+
+size_t NearestDoor(const World& world, Cell cell) {
+  return std::ranges::min_element(world.doors(), {},
+                                  [&](const World::Door& door) {
+                                    return std::abs(door.cells.min.x - cell.x) +
+                                           std::abs(door.cells.min.y - cell.y);
+                                  }) -
+         world.doors().begin();
+}
+
+ChurnSites FindChurnSites(const v1::Churn& churn, const World& world,
+                          const ScenarioAgents& scenario_agents) {
+  const nav::Grid& grid = world.map().grid();
+  ChurnSites sites = {.side = ChurnSide(churn, grid.cell_size)};
+  const std::vector<bool> fits = FittingCorners(world, scenario_agents, sites.side);
+  const auto add = [&](Cell corner) {
+    if (grid.Contains(corner) && fits[grid.Index(corner)]) sites.corners.push_back(corner);
+  };
+  if (churn.placement() == v1::Churn::ANYWHERE) {
+    grid.all().ForEach(add);
+    sites.doors.resize(world.doors().size());
+    std::iota(sites.doors.begin(), sites.doors.end(), 0);
+    return sites;
+  }
+  std::vector<Cell> cells = RouteCells(world, scenario_agents);
+  if (churn.placement() == v1::Churn::CHOKEPOINTS) KeepNarrowest(world, cells);
+  for (const Cell cell : cells) {
+    // Routes hug walls, so a square that covers the cell may fit only off its centre.
+    const size_t before = sites.corners.size();
+    const int last = sites.side - 1;
+    for (const Cell offset :
+         {Cell{last / 2, last / 2}, Cell{0, 0}, Cell{last, 0}, Cell{0, last}, Cell{last, last}}) {
+      if (sites.corners.size() == before) add(cell - offset);
+    }
+    if (!world.doors().empty()) sites.doors.push_back(NearestDoor(world, cell));
+  }
+  return sites;
+}
+
+constexpr uint8_t kOnRim = 1;
+constexpr uint8_t kReached = 2;
+
 }  // namespace
+
+Connectivity::Connectivity(const nav::NavMap& map, nav::ProfileId profile)
+    : map_(map),
+      profile_(profile),
+      cover_(map.grid().size()),
+      marks_(map.grid().size() * map.layers()) {}
+
+template <typename Visit>
+void Connectivity::ForEachCentreNear(const nav::CellRect& box, Visit visit) const {
+  const nav::Grid& grid = map_.grid();
+  const double radius = map_.profile(profile_).footprint();
+  grid.Clip(box.Grown(nav::Floor(radius / grid.cell_size + 0.5))).ForEach([&](Cell cell) {
+    const Cell nearest = {std::clamp(cell.x, box.min.x, box.max.x),
+                          std::clamp(cell.y, box.min.y, box.max.y)};
+    if (nav::Footprint(grid, grid.Centre(cell), grid.Centre(cell), radius).StartsOn(nearest))
+      visit(cell);
+  });
+}
+
+// Diagonal moves join nothing that straight ones do not.
+template <typename Visit>
+void Connectivity::ForEachFreeNeighbour(Location from, Visit visit) const {
+  const nav::Node node = map_.node(profile_, from);
+  for (int direction = 0; direction < nav::kDirections; direction += 2) {
+    const Cell cell = from.cell + nav::kSteps[direction];
+    if ((node.moves >> direction & 1) == 0 || cover_[map_.grid().Index(cell)] > 0) continue;
+    visit(node.simple ? Location{cell, from.layer} : map_.Neighbour(profile_, from, direction));
+  }
+}
+
+void Connectivity::Cover(const nav::CellRect& box, int change) {
+  ForEachCentreNear(box, [&](Cell cell) { cover_[map_.grid().Index(cell)] += change; });
+}
+
+bool Connectivity::Survives(const nav::CellRect& box) {
+  AddBox(box);
+  rim_.clear();
+  ForEachCentreNear(box, [&](Cell cell) {
+    if (cover_[map_.grid().Index(cell)] > 1) return;
+    ForEachFreeNeighbour({cell, 0}, [&](Location at) {
+      if (marks_[Index(at)] == 0) rim_.push_back(at);
+      marks_[Index(at)] = kOnRim;
+    });
+  });
+
+  size_t rim_left = rim_.size();
+  reached_.clear();
+  const auto reach = [&](Location at) {
+    uint8_t& mark = marks_[Index(at)];
+    if (mark == kReached) return;
+    rim_left -= mark == kOnRim ? 1 : 0;
+    mark = kReached;
+    reached_.push_back(at);
+  };
+  if (!rim_.empty()) reach(rim_.front());
+  for (size_t next = 0; next < reached_.size() && rim_left > 0; ++next)
+    ForEachFreeNeighbour(reached_[next], reach);
+
+  for (const Location at : rim_) marks_[Index(at)] = 0;
+  for (const Location at : reached_) marks_[Index(at)] = 0;
+  RemoveBox(box);
+  return rim_left == 0;
+}
 
 Status Churn::Bind(const ScenarioAgents& scenario_agents) {
   const double by_area = spec_.obstacles_per_second_per_100_m2();
@@ -149,7 +335,7 @@ void Churn::Persist(Archive& archive) {
     const size_t sites =
         obstacle.effect == Effect::kOpen ? sites_.doors.size() : sites_.corners.size();
     if (!archive.Require(obstacle.effect <= Effect::kRaiseCost && obstacle.site < sites,
-                         "an obstacle has no site"))
+                         "an obstacle's effect or site does not exist"))
       return;
     if (obstacle.effect != Effect::kBlock) continue;
     for (Connectivity& floor : connectivity_) floor.AddBox(CellsOf(obstacle));

@@ -6,18 +6,62 @@
 #include <optional>
 #include <vector>
 
+#include "foothold/nav/grid.h"
+#include "foothold/nav/nav_map.h"
 #include "runtime/core/random.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/scenario_agents.h"
-#include "sim/engine/world/churn_sites.h"
-#include "sim/engine/world/connectivity.h"
 #include "sim/engine/world/spawner.h"
 #include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 
-// Arrivals are a Poisson process and lifetimes are exponential. The schedule depends on the seed
-// and the tick alone: a box that has to wait for an agent still ends when it was to.
+// Tells whether one more box would cut the floor in two, for one profile on a fixed map.
+class Connectivity {
+ public:
+  // `map` must outlive this object.
+  Connectivity(const nav::NavMap& map, nav::ProfileId profile);
+
+  void AddBox(const nav::CellRect& box) { Cover(box, 1); }
+  void RemoveBox(const nav::CellRect& box) { Cover(box, -1); }
+
+  // Whether the centres around `box` could still reach each other with it there.
+  bool Survives(const nav::CellRect& box);
+
+ private:
+  // Calls visit(cell) where the footprint, on that cell's centre, touches `box`.
+  template <typename Visit>
+  void ForEachCentreNear(const nav::CellRect& box, Visit visit) const;
+  template <typename Visit>
+  void ForEachFreeNeighbour(nav::Location from, Visit visit) const;
+  void Cover(const nav::CellRect& box, int change);
+  size_t Index(nav::Location at) const {
+    return at.layer * map_.grid().size() + map_.grid().Index(at.cell);
+  }
+
+  const nav::NavMap& map_;
+  nav::ProfileId profile_;
+  std::vector<int32_t> cover_;  // By cell: the boxes that take its centre.
+
+  std::vector<uint8_t> marks_;  // By location.
+  std::vector<nav::Location> rim_;
+  std::vector<nav::Location> reached_;
+};
+
+// Where obstacles may appear, worked out before the first tick. Sites are drawn uniformly from
+// these lists, so a likelier site is listed more often.
+struct ChurnSites {
+  int side = 1;                    // An obstacle's side, in cells.
+  std::vector<nav::Cell> corners;  // The lowest cell of each site.
+  std::vector<size_t> doors;       // Indices into World::doors().
+
+  nav::CellRect Square(nav::Cell corner) const {
+    return {corner, corner + nav::Cell{side - 1, side - 1}};
+  }
+};
+
+// Arrivals are a Poisson process and lifetimes are exponential. The schedule depends only on the
+// seed and the tick: a box that has to wait for an agent still ends on time.
 class Churn {
  public:
   // All must outlive the churn.
@@ -45,7 +89,7 @@ class Churn {
     Effect effect = Effect::kBlock;
     uint64_t site = 0;
     Tick ends_at = 0;
-    BodyHandle box;  // Null while it waits.
+    BodyHandle box;  // Null while an agent is in the way.
 
     void Persist(Archive& archive) {
       archive.Field("effect", effect)

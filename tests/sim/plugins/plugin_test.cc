@@ -57,7 +57,7 @@ TEST(Plugin, WhatCannotBeUsedIsRefusedWithItsCause) {
            {"absent.so", "absent.so"},
            {"README.md", "README.md: cannot be loaded"},
            {FOOTHOLD_PLUGINS "outdated.so", "built against another version"},
-           {FOOTHOLD_PLUGINS "usurper.so", "strategy 'oracle': another has that name"}}) {
+           {FOOTHOLD_PLUGINS "usurper.so", "strategy 'oracle': another strategy has that name"}}) {
     const Outcome outcome = Foothold({"list", "--plugin", file});
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, HasSubstr(cause));
@@ -65,9 +65,9 @@ TEST(Plugin, WhatCannotBeUsedIsRefusedWithItsCause) {
   EXPECT_FALSE(KnownStrategies().Find("harmless").ok());
 }
 
-TEST(GuestStrategy, NeedsNamesThatCanBeWrittenAndDefaultsInRange) {
+TEST(ExternalStrategy, NeedsNamesThatCanBeWrittenAndDefaultsInRange) {
   const auto fault = [](const std::string& name, const std::vector<nav::Parameter>& parameters) {
-    const auto guest = GuestStrategy::Admit(
+    const auto guest = ExternalStrategy::Register(
         {.name = name, .parameters = parameters, .make = OwnStrategies().Find("none")->make}, {});
     return guest.ok() ? "" : guest.error().message;
   };
