@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "foothold/core/check.h"
-#include "runtime/nav/following/follower.h"
+#include "runtime/nav/following/external_mover.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/traffic/traffic.h"
 
@@ -84,7 +84,10 @@ void Navigator::Remove(AgentId id) {
 }
 
 void Navigator::SetGoal(AgentId id, const Vec3& goal) {
-  if (roster_[id].intent != Intent::kGoal || roster_[id].goal != goal)
+  const Agent& agent = roster_[id];
+  // An agent that arrived may have been moved away since.
+  if (agent.intent != Intent::kGoal || agent.goal != goal ||
+      (agent.arrived && !roster_.IsAtGoal(id)))
     NewOrder(id, Intent::kGoal, goal);
 }
 
@@ -104,16 +107,24 @@ void Navigator::SetPath(AgentId id, const Route& route) {
 }
 
 void Navigator::Stop(AgentId id) {
-  if (roster_[id].intent != Intent::kRest) NewOrder(id, Intent::kRest, {});
+  if (roster_[id].intent == Intent::kRest) return;
+  NewOrder(id, Intent::kRest, {});
+  if (std::optional<ExternalMover>& mover = roster_.motion(id).external) mover->velocity = {};
 }
 
 void Navigator::SetProfile(AgentId id, ProfileId profile) {
   FOOTHOLD_CHECK(profile < map_.profiles().size(), "an agent's profile is one of the map's");
-  if (roster_[id].profile == profile) return;
+  const Agent& agent = roster_[id];
+  if (agent.profile == profile) return;
+  // The agent keeps a given path if the new profile fits along it.
+  Route given;
+  if (agent.intent == Intent::kGivenPath && agent.path.state() == PathState::kValid)
+    given = roster_.journey(id).path->Between(roster_.journey(id).progress, kInfinity);
   CancelPath(id);
   ForgetLinks(roster_.searches(id));
   roster_.SetProfile(id, profile);
   if (traffic_) traffic_->OnNewProfile(id);
+  if (!given.empty()) acceptor_.Adopt(id, given, next_tick());
   if (roster_[id].travelling()) RequestPath(id, next_tick(), /*danger=*/false);
 }
 
@@ -123,12 +134,14 @@ void Navigator::Place(AgentId id, const Vec3& feet) {
     return;
   }
   follower_.Teleport(id, feet);
+  StartAfresh(id, next_tick());
+  if (traffic_) traffic_->OnMoved(id);
+}
+
+void Navigator::StartAfresh(AgentId id, Tick now) {
   CancelPath(id);
-  if (traffic_) {
-    traffic_->OnOrder(id);
-    traffic_->OnMoved(id);
-  }
-  if (roster_[id].travelling()) RequestPath(id, next_tick(), /*danger=*/true);
+  if (traffic_) traffic_->OnOrder(id);
+  if (roster_[id].travelling()) RequestPath(id, now, /*danger=*/true);
 }
 
 void Navigator::SetSteered(AgentId id) {
@@ -257,8 +270,7 @@ void Navigator::PlanFor(AgentId id) {
     return roster_.Report(id, Event::Kind::kQuarryLost);
   }
   if (agent.intent == Intent::kGivenPath) {
-    if (agent.path.state() == PathState::kNone && !agent.on_link() && !roster_.IsAtGoal(id))
-      roster_.FailPath(id, {});
+    if (agent.path.state() == PathState::kNone && !agent.on_link()) roster_.FailPath(id, {});
     return;
   }
   std::erase_if(roster_.searches(id).link_penalties, [&](const LinkPenalty& penalty) {
@@ -285,25 +297,28 @@ void Navigator::PlaceStandIns() {
   stand_ins_.clear();
   for (const AgentId id : roster_.ids()) {
     const Agent& agent = roster_[id];
-    if (!agent.external) continue;
-    if (!agent.on_link()) {
-      Journey* detour = traffic_ ? traffic_->DetourOf(id) : nullptr;
-      const std::optional<double> progress =
-          PlaceStandIn(world_, roster_.profile(id),
-                       detour != nullptr ? *detour : roster_.journey(id), roster_.motion(id));
-      if (progress && detour != nullptr) detour->progress = *progress;
-      if (progress && detour == nullptr) roster_.SetProgress(id, *progress);
-      if (traffic_) traffic_->OnMoved(id);
+    if (!agent.external || agent.on_link()) continue;
+    Journey* detour = traffic_ ? traffic_->DetourOf(id) : nullptr;
+    const Journey& followed = detour != nullptr ? *detour : roster_.journey(id);
+    const std::optional<double> progress =
+        PlaceStandIn(world_, roster_.profile(id), followed, roster_.motion(id));
+    if (!progress && followed.path) {
+      StartAfresh(id, now_);
+    } else if (progress && detour != nullptr) {
+      detour->progress = *progress;
+    } else if (progress) {
+      roster_.SetProgress(id, *progress);
     }
-    stand_ins_.push_back({id, agent.body.feet, agent.on_link()});
+    if (traffic_) traffic_->OnMoved(id);
+    stand_ins_.push_back({id, agent.body.feet, agent.arrived});
   }
 }
 
 void Navigator::AskExternalMovers() {
-  for (const auto& [id, start, was_on_link] : stand_ins_) {
+  for (const auto& [id, start, had_arrived] : stand_ins_) {
     Motion& motion = roster_.motion(id);
-    if (was_on_link || roster_[id].on_link()) {
-      motion.external = {.feet = motion.body.feet};
+    if (roster_[id].on_link() || roster_[id].arrived != had_arrived) {
+      motion.external->velocity = {};
     } else {
       SetSafeVelocity(world_, roster_.profile(id), start, settings_.tick_seconds, motion);
     }
@@ -343,8 +358,11 @@ void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
     case kBumped:
     case kBarred:
       return RequestReplan(id, roster_.journey(id).progress, /*broken=*/true);
-    case kOffPath:
     case kPathUsedUp:
+      // The game's mover may lag behind the stand-in, and still need the path's last stretch.
+      if (Distance(agent.feet().xy(), agent.body.feet.xy()) > kArrivalRadius / 2) return;
+      [[fallthrough]];
+    case kOffPath:
       roster_.DropPath(id);
       if (!scheduler_.searching(id)) RequestPath(id, now_, /*danger=*/outcome == kOffPath);
       return;

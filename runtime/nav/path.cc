@@ -57,6 +57,11 @@ std::optional<Path> Path::Make(const NavMap& map, ProfileId profile, const Route
   return path;
 }
 
+void Path::IgnoreCosts() {
+  for (Ground& ground : ground_) ground.cost = kInfinity;
+  Summarise();
+}
+
 void Path::Summarise() {
   length_ = segments_.back().end;
   has_links_ = std::ranges::any_of(segments_, &Segment::is_link);

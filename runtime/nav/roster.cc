@@ -44,6 +44,10 @@ double Roster::ArrivalDistance(AgentId id) const {
 
 bool Roster::IsAtGoal(AgentId id) const {
   const Agent& agent = agents_[id];
+  // A given path may pass its last point on the way, as a patrol's does.
+  const auto& [path, progress] = journeys_[id];
+  if (agent.intent == Intent::kGivenPath && (!path || path->length() - progress > kArrivalRadius))
+    return false;
   const Vec3 offset =
       (agent.intent == Intent::kChase ? agents_[agent.quarry.slot].feet() : agent.goal) -
       agent.feet();
@@ -80,6 +84,7 @@ void Roster::SetOrder(AgentId id, Intent intent, const Vec3& goal, AgentHandle q
   Agent& agent = agents_[id];
   FOOTHOLD_CHECK(agent.intent != Intent::kGone && intent != Intent::kGone,
                  "a removed agent takes no orders");
+  if (agent.path.failure() != nullptr) agent.path.Clear();
   agent.intent = intent;
   agent.quarry = quarry;
   agent.ordered_at = now;
@@ -102,6 +107,7 @@ void Roster::SetProfile(AgentId id, ProfileId profile) {
 void Roster::Arrive(AgentId id) {
   FOOTHOLD_CHECK(agents_[id].travelling() && !agents_[id].path.has_path(),
                  "an agent arrives once, and gives up its path");
+  agents_[id].path.Clear();
   agents_[id].arrived = true;
   Report(id, Event::Kind::kArrived);
 }
@@ -130,6 +136,7 @@ void Roster::ApplyPath(AgentId id, Path path, Source source) {
 
 void Roster::DropPath(AgentId id) {
   Agent& agent = agents_[id];
+  const bool stays_invalid = agent.intent == Intent::kGivenPath && !agent.path.may_be_valid();
   if (agent.path.has_path()) {
     for (PathObserver* observer : observers_) observer->OnDropped(id);
     journeys_[id] = {};
@@ -138,6 +145,7 @@ void Roster::DropPath(AgentId id) {
     agent.searches.repair_failed = agent.searches.avoids_timed_out_links = false;
   }
   agent.path.Clear();
+  if (stays_invalid) agent.path.Fail({});
 }
 
 void Roster::DoubtPath(AgentId id, double hold_at, bool broken) {

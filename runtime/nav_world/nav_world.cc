@@ -17,9 +17,8 @@ AgentStatus::Activity ActivityOf(const Agent& agent) {
   if (agent.intent == Intent::kSteered) return kSteered;
   if (agent.arrived) return kArrived;
   if (!agent.travelling()) return kIdle;
-  const bool failed = agent.path.failure() != nullptr;
-  if (agent.intent == Intent::kGivenPath && (failed || agent.path.broken())) return kPathInvalid;
-  if (failed) return kNoPath;
+  if (agent.intent == Intent::kGivenPath && !agent.path.may_be_valid()) return kPathInvalid;
+  if (agent.path.failure() != nullptr) return kNoPath;
   if (!agent.path.has_path()) return kWaitingForPath;
   return agent.link.state() == LinkState::kNone ? kFollowingPath : kQueuedForLink;
 }
@@ -77,6 +76,7 @@ std::span<const Event> NavWorld::Step(StepObserver* observer) {
   state.phase = kStepping;
   navigator.Move();
 
+  state.DropOutdatedNoPathEvents();
   if (state.default_host) state.default_host->ReleaseIdle();
   navigator.CollectEvents(nullptr);
   ++state.ticks;
@@ -129,7 +129,7 @@ Result<AgentStatus> NavWorld::StatusOf(AgentHandle agent) const {
                      .no_path_reason = failure != nullptr ? failure->reason : NoPathReason::kNoWay,
                      .profile = own.profile,
                      .feet = own.feet(),
-                     .velocity = own.body.velocity,
+                     .velocity = own.external && !own.on_link() ? Vec3{} : own.body.velocity,
                      .heading_radians = own.body.heading_radians,
                      .grounded = own.body.grounded,
                      .goal = own.goal,
@@ -176,7 +176,15 @@ Status NavWorld::SetPath(AgentHandle agent, std::span<const Vec3> points) {
   const Vec3& start = own.on_link() ? own.origin() : own.feet();
   FOOTHOLD_ASSIGN_OR_RETURN(const Route route,
                             state_->queries->RouteThrough(own.profile, start, points));
-  state_->navigator->SetPath(agent.slot, route);
+  bool has_length = false;
+  for (size_t i = 1; i < route.size(); ++i) has_length |= LegTo(route, i).length() >= kTouchMargin;
+  if (has_length) {
+    state_->navigator->SetPath(agent.slot, route);
+  } else {
+    // The agent is there already, and will say so on the next tick.
+    state_->navigator->Stop(agent.slot);
+    state_->navigator->SetGoal(agent.slot, route.back().position);
+  }
   return {};
 }
 

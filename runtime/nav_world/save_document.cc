@@ -5,7 +5,6 @@
 
 #include "foothold/core/hash.h"
 #include "runtime/core/substitute.h"
-#include "runtime/nav_world/validation.h"
 
 namespace foothold::nav {
 namespace {
@@ -51,12 +50,6 @@ void SaveDocument::Persist(Archive& archive) {
   archive.Unbounded("fingerprint", fingerprint).Field("exact_state", exact_state);
 
   archive.Require(ticks >= 0, "the count of ticks is negative");
-  uint64_t cells = 0;
-  for (const CostRun& run : costs) {
-    cells += run.cells;
-    archive.Require(CheckCost("", run.cost).ok(), "a cost is out of range");
-  }
-  archive.Require(cells == grid.size(), "the costs do not cover the grid");
   for (size_t i = 0; i < agents.size(); ++i) {
     const AgentHandle handle = agents[i].handle;
     archive.Require(handle && handle.owner == id && handle.generation <= last_generation &&

@@ -33,14 +33,6 @@ struct SavedAgent {
   void Persist(Archive& archive);
 };
 
-// Cells that follow one another in the order of Grid::Index(), and have one cost.
-struct CostRun {
-  uint32_t cells = 0;
-  double cost = 1;
-
-  void Persist(Archive& archive) { archive.Field("cells", cells).Field("cost", cost); }
-};
-
 struct SaveDocument {
   static Result<SaveDocument> Decode(std::string_view bytes);
   std::string Encode();
@@ -50,7 +42,7 @@ struct SaveDocument {
   Grid grid;
   Tick ticks = 0;
   uint32_t last_generation = 0;
-  std::vector<CostRun> costs;
+  std::vector<MapTracker::CostEdit> costs;       // Where the map's differ from the definition's.
   std::vector<MapTracker::CostEdit> cost_edits;  // Made since the last Step().
   std::vector<SavedAgent> agents;                // In the order of their slots.
 

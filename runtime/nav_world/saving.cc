@@ -1,4 +1,5 @@
 // NavWorld::Save() and Load().
+#include <algorithm>
 #include <utility>
 
 #include "foothold/core/digest.h"
@@ -15,26 +16,57 @@ SavedAgent ToSaved(const Agent& agent, const Journey& journey) {
   SavedAgent saved = {.handle = agent.handle,
                       .profile = agent.profile,
                       .own_mover = agent.external.has_value(),
-                      .feet = agent.link.crossing() ? agent.link.transit()->start : agent.feet(),
+                      .feet = agent.feet(),
                       .heading_radians = agent.body.heading_radians,
                       .support = agent.body.support,
                       .intent = agent.arrived ? Intent::kRest : agent.intent,
                       .goal = agent.goal,
                       .quarry = agent.quarry};
-  if (agent.intent == Intent::kGivenPath && journey.path) {
+  if (agent.link.crossing()) {
+    // A given path begins at the end of the link.
+    saved.feet = agent.intent == Intent::kGivenPath ? agent.origin() : agent.link.transit()->start;
+  }
+  saved.feet.z = std::clamp(saved.feet.z, -kFarthest, kFarthest);  // A fall may have no end.
+  if (agent.intent == Intent::kGivenPath && agent.path.state() == PathState::kValid) {
     for (const Waypoint& waypoint : journey.path->Between(journey.progress, kInfinity))
       saved.given_path.push_back(waypoint.position);
   }
   return saved;
 }
 
-std::vector<CostRun> CostRunsOf(const NavMap& map) {
-  std::vector<CostRun> runs;
+// Only costs that the game has set are saved, so that an update of its level reaches old saves.
+std::vector<MapTracker::CostEdit> CostsThatWereSet(const NavWorldDefinition& definition,
+                                                   const NavMap& map) {
+  std::vector<MapTracker::CostEdit> runs;
   map.grid().all().ForEach([&](Cell cell) {
-    if (runs.empty() || runs.back().cost != map.cost(cell)) runs.push_back({0, map.cost(cell)});
-    ++runs.back().cells;
+    const double cost = map.cost(cell);
+    if (cost == (definition.costs.empty() ? 1 : definition.costs[map.grid().Index(cell)])) return;
+    if (runs.empty() || runs.back().cost != cost || runs.back().cells.max + Cell{1, 0} != cell)
+      runs.push_back({{cell, cell}, cost});
+    runs.back().cells.max = cell;
   });
   return runs;
+}
+
+void HashGraph(const CollisionWorld& world, const climbing::AnchorGraph* graph, Hasher& hasher) {
+  if (graph == nullptr || graph->stale()) return;
+  HashState(hasher.Add(graph->generation()),
+            world.StateOf(graph->body()).value_or(BodyState{}).pose);
+  for (const climbing::AnchorNode& node : graph->definition().nodes)
+    hasher.Add(std::string_view(node.id), node.grip.position, node.grip.normal, node.slots);
+  for (const climbing::AnchorEdge& edge : graph->definition().edges)
+    hasher.Add(std::string_view(edge.from), std::string_view(edge.to), edge.kind);
+}
+
+// The exact state holds only the chunks of the map that have changed. The links of the others are
+// found anew, and this digest shows whether they came out the same.
+uint64_t DigestOfLinks(const NavMap& map) {
+  Hasher hasher;
+  map.grid().all().ForEach([&](Cell cell) {
+    for (const SharedLink& link : map.LinksFrom(cell))
+      hasher.Add(link->ref.id, link->ref.generation);
+  });
+  return hasher.value();
 }
 
 // A digest of everything that the exact state relies on and does not hold: the build, the
@@ -55,7 +87,8 @@ uint64_t FingerprintOf(const NavWorldDefinition& definition, const NavMap& map,
     hasher.Add(std::string_view(profile.bytes()));
   }
   for (const std::shared_ptr<climbing::AnchorGraph>& graph : graphs)
-    hasher.Add(graph != nullptr && !graph->stale() ? graph->generation() : 0);
+    HashGraph(*definition.world, graph.get(), hasher);
+  for (const double cost : definition.costs) hasher.Add(cost);
   map.grid().all().ForEach([&](Cell cell) {
     // A snag edits a floor's slope, and a new map has no snags. So slopes are left out.
     for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer)
@@ -117,12 +150,13 @@ Result<std::string> NavWorld::Save() const {
                            .grid = map().grid(),
                            .ticks = state.ticks,
                            .last_generation = state.last_generation,
-                           .costs = CostRunsOf(map()),
+                           .costs = CostsThatWereSet(state.definition, map()),
                            .cost_edits = state.tracker.cost_edits()};
   for (const AgentId id : state.roster().ids())
     document.agents.push_back(ToSaved(state.roster()[id], state.roster().journey(id)));
   document.fingerprint = FingerprintOf(state.definition, map(), state.graphs(), document.agents);
-  document.exact_state = Archive().Field("state", state).bytes();
+  uint64_t links = DigestOfLinks(map());
+  document.exact_state = Archive().Field("state", state).Unbounded("links", links).bytes();
   return document.Encode();
 }
 
@@ -134,20 +168,22 @@ Result<NavWorld::Resumption> NavWorld::Load(std::string_view document) {
   FOOTHOLD_RETURN_IF_ERROR(CheckFits(saved, state_->definition));
 
   // New parts are built beside the old, which stay as they are until nothing can fail.
-  NavWorldDefinition definition = state_->definition;
-  for (const CostRun& run : saved.costs)
-    definition.costs.insert(definition.costs.end(), run.cells, run.cost);
+  const NavWorldDefinition& definition = state_->definition;
   FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<State> state, State::Create(definition));
   if (saved.fingerprint ==
       FingerprintOf(definition, state->tracker.map(), state->graphs(), saved.agents)) {
-    if (Archive(std::string_view(saved.exact_state)).Field("state", *state).Finish().ok()) {
+    uint64_t links = 0;
+    Archive archive{std::string_view(saved.exact_state)};
+    if (archive.Field("state", *state).Unbounded("links", links).Finish().ok() &&
+        links == DigestOfLinks(state->tracker.map())) {
       state_ = std::move(state);
       return Resumption::kExact;
     }
     // For example, a climber's hold is no longer free. The half-restored parts are of no use.
     state.reset();
-    FOOTHOLD_ASSIGN_OR_RETURN(state, State::Create(std::move(definition)));
+    FOOTHOLD_ASSIGN_OR_RETURN(state, State::Create(definition));
   }
+  for (const auto& [cells, cost] : saved.costs) state->tracker.SetCost(cells, cost);
   for (const auto& [cells, cost] : saved.cost_edits) state->tracker.SetCost(cells, cost);
   state->ticks = saved.ticks;
   state->last_generation = saved.last_generation;

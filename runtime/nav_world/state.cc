@@ -44,9 +44,7 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
 }
 
 NavWorld::State::State(NavWorldDefinition valid)
-    : definition(std::move(valid)), tracker(definition, graphs()) {
-  definition.costs = std::vector<double>();
-}
+    : definition(std::move(valid)), tracker(definition, graphs()) {}
 
 links::Graphs NavWorld::State::graphs() const {
   return definition.climber_host != nullptr ? definition.climber_host->graphs()
@@ -74,6 +72,16 @@ Status NavWorld::State::CheckPlayerMove(AgentHandle agent) const {
   FOOTHOLD_RETURN_IF_ERROR(CheckHandle(agent));
   if (roster()[agent.slot].intent == Intent::kSteered) return {};
   return Error{"nav.wrong_control", "agent", "the agent is not steered; call SetSteered() first"};
+}
+
+void NavWorld::State::DropOutdatedNoPathEvents() {
+  std::erase_if(events, [&](const Event& event) {
+    if (event.kind != Event::Kind::kNoPath) return false;
+    const Agent& agent = roster()[event.agent.slot];
+    const Failure* failure = agent.path.failure();
+    return failure != nullptr && failure->map_version != tracker.map().version() &&
+           queries->Connects(agent.profile, agent.origin(), agent.goal);
+  });
 }
 
 void NavWorld::State::ListFreeSlots() {

@@ -33,12 +33,15 @@ struct NavWorld::State {
   Status CheckOrder(AgentHandle agent) const;
   Status CheckPlayerMove(AgentHandle agent) const;
 
+  // A slow search may find no path on its snapshot although a way has opened since. The agent then
+  // searches again on the next tick, and the game need not hear of it.
+  void DropOutdatedNoPathEvents();
   // Derives `free_slots` from the roster.
   void ListFreeSlots();
   // All but the records of removed agents.
   void Persist(Archive& archive);
 
-  NavWorldDefinition definition;  // Without its costs, which the map has.
+  NavWorldDefinition definition;
   MapTracker tracker;
   std::optional<Navigator> navigator;
   std::optional<DefaultClimberHost> default_host;  // Unless the game has its own.

@@ -11,7 +11,6 @@
 namespace foothold::nav {
 namespace {
 
-constexpr double kFarthest = 1e8;  // Leaves room for a map in UTM coordinates.
 constexpr double kFastest = 1000;
 constexpr double kMostTicks = 1e9;
 constexpr double kMostWork = 1e12;
@@ -29,6 +28,11 @@ class NumberChecker {
     const auto value = static_cast<double>(number);
     digest_.Add(value);
     if (status_.ok()) status_ = CheckRange(prefix_ + std::string(name), value, low, high);
+    return *this;
+  }
+  // For a number that may have any value.
+  NumberChecker& Note(int64_t number) {
+    digest_.Add(number);
     return *this;
   }
   template <typename Enum>
@@ -62,6 +66,8 @@ void CheckProfile(const Profile& profile, size_t index, double cell_size, Number
   numbers.Check("air_control", body.air_control, 0, kAnyFloat);
   numbers.Check("gravity", body.gravity, 0, kAnyFloat);
   numbers.Check("jump_speed", body.jump_speed, 0, kAnyFloat);
+  numbers.Note(body.filter.category_bits).Note(body.filter.mask_bits);
+  numbers.Note(body.filter.ignored_body_id).Note(body.filter.ignored_shape_id);
   numbers.Within(Substitute("profiles[{}].", index));
   numbers.Check("speed", profile.speed, 0.001, kFastest);
   numbers.Check("max_drop", profile.max_drop, 0, 1000);

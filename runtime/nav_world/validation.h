@@ -11,6 +11,8 @@
 
 namespace foothold::nav {
 
+inline constexpr double kFarthest = 1e8;  // Leaves room for a map in UTM coordinates.
+
 Error InvalidValue(std::string_view where, std::string message);
 
 // NaN is in no range.

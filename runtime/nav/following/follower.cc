@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "runtime/nav/following/external_mover.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/search/endpoints.h"
 
@@ -19,25 +20,9 @@ bool HasStrayed(const Agent& agent, const Journey& journey) {
   return Distance(agent.body.feet.xy(), journey.path->PointAt(journey.progress).xy()) > kMostStray;
 }
 
-// The velocity asked for would bring a body that has drifted back to its path in this time.
-constexpr double kCorrectionSeconds = 0.15;
-
-// The distance along `path`, from `begin` to `end`, that is nearest to `point`.
-double NearestPlace(const Path& path, double begin, double end, Vec2 point) {
-  double nearest = end;
-  double least = Distance(path.PointAt(end).xy(), point);
-  path.ForEachLeg(begin, end, [&](const Leg& leg, double leg_begin) {
-    if (leg.travel == Travel::kLink) return true;
-    const Vec2 heading = Normalized(leg.to.xy() - leg.from.xy());
-    const double along = std::clamp(Dot(point - leg.from.xy(), heading), 0.0, leg.length());
-    const double distance = Distance(leg.from.xy() + heading * along, point);
-    if (distance < least) {
-      least = distance;
-      nearest = std::min(leg_begin + along, end);
-    }
-    return true;
-  });
-  return nearest;
+// On a link the navigator moves the real body, even if the game has its own mover.
+void ReportOwnMove(Motion& motion) {
+  if (motion.external) motion.external = {.feet = motion.body.feet};
 }
 
 }  // namespace
@@ -114,7 +99,9 @@ Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
 Follower::Outcome Follower::Cross(AgentId id) {
   using enum LinkDriver::Progress;
   if (roster_[id].link.fallen()) {
-    if (Recover(id)) roster_.LeaveLink(id, /*crossed=*/false);
+    const bool recovered = Recover(id);
+    ReportOwnMove(roster_.motion(id));
+    if (recovered) roster_.LeaveLink(id, /*crossed=*/false);
     return Outcome::kFalling;
   }
   Motion& motion = roster_.motion(id);
@@ -122,6 +109,7 @@ Follower::Outcome Follower::Cross(AgentId id) {
   const auto progress = driver_ != nullptr ? driver_->Step(id, now_, motion.body) : kUnderWay;
   motion.stride = {};
   AddToStride(map_, {.moved = motion.body.feet - before}, motion);
+  ReportOwnMove(motion);
   if (progress == kUnderWay) return Outcome::kOnItsWay;
   if (progress == kFailed) {
     roster_.FallFromLink(id);
@@ -202,6 +190,7 @@ double Follower::Drive(AgentId id, const Path& path, double progress, double roo
   agent.stride = {};
   agent.speed = std::min({profile.speed, agent.speed + profile.body.acceleration * seconds,
                           std::sqrt(2 * profile.body.braking * room)});
+  if (agent.external) agent.speed = std::min(agent.speed, SpeedForCorners(profile, path, progress));
   return Step(id, path, progress, std::min(agent.speed * seconds, room));
 }
 
@@ -277,43 +266,6 @@ void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent) {
   agent.stride.cost += map.uniform_cost() ? Length(moved.xy())
                                           : TerrainCost(map, agent.body.feet.xy() - moved.xy(),
                                                         agent.body.feet.xy());
-}
-
-std::optional<double> PlaceStandIn(const CollisionWorld& world, const Profile& profile,
-                                   const Journey& journey, Motion& motion) {
-  const Vec3 reported = motion.external->feet;
-  Vec3 feet = reported;
-  std::optional<double> progress;
-  if (const auto& [path, stand_in_at] = journey; path) {
-    // A path may pass close to itself, so only the nearby part counts: from where the stand-in
-    // began its last step to a little past it.
-    const double ahead = 2 * Distance(motion.body.feet.xy(), reported.xy());
-    const double nearest =
-        NearestPlace(*path, std::max(0.0, stand_in_at - motion.stride.distance),
-                     std::min(stand_in_at + ahead, path->EndOfWalk(stand_in_at)), reported.xy());
-    const Vec2 on_path = path->PointAt(nearest).xy();
-    if (Distance(on_path, reported.xy()) <= profile.body.radius) {
-      feet = WithZ(on_path, reported.z);
-      progress = nearest;
-    }
-  }
-  // Traffic reads the velocity to tell who meets head-on.
-  const Vec2 velocity = motion.body.velocity.xy();
-  motion.body = PlaceMover(world, profile.body, feet, motion.body.heading_radians);
-  motion.body.velocity = WithZ(velocity, 0);
-  return progress;
-}
-
-void SetSafeVelocity(const CollisionWorld& world, const Profile& profile, const Vec3& start,
-                     double seconds, Motion& motion) {
-  ExternalMover& mover = *motion.external;
-  const Vec2 drift = mover.feet.xy() - start.xy();
-  const Vec2 wanted =
-      (motion.body.feet - start).xy() / seconds - drift / std::max(kCorrectionSeconds, seconds);
-  // The real body is not quite on the line that the guard looked along.
-  const Vec2 step = Normalized(wanted) * (std::min(Length(wanted), profile.speed) * seconds);
-  const double clear = ClearDistance(world, profile.body, mover.feet, step).distance;
-  mover.velocity = Normalized(step) * (clear / seconds);
 }
 
 }  // namespace foothold::nav

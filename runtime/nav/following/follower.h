@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "foothold/geometry/collision_world.h"
-#include "foothold/nav/agent.h"
 #include "foothold/nav/link_driver.h"
 #include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
@@ -82,19 +81,6 @@ class Follower {
 
 // Adds to the agent's stride a straight move that ended at its feet.
 void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent);
-
-// An agent with an external mover has a stand-in body, which walks the path with the usual guard
-// and traffic. The stand-in's step is the velocity that the game is asked for.
-
-// Before a tick: puts the stand-in at the point of `journey` that is nearest to the reported place,
-// and returns the progress there. Without a path, or more than a radius from it, the stand-in goes
-// to the reported place itself, and nothing is returned.
-std::optional<double> PlaceStandIn(const CollisionWorld& world, const Profile& profile,
-                                   const Journey& journey, Motion& motion);
-
-// After a tick in which the stand-in walked from `start`: sets the velocity for the game.
-void SetSafeVelocity(const CollisionWorld& world, const Profile& profile, const Vec3& start,
-                     double seconds, Motion& motion);
 
 }  // namespace foothold::nav
 

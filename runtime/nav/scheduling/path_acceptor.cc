@@ -67,8 +67,8 @@ void PathAcceptor::Reroute(AgentId id, const Route& route, Tick now) {
 void PathAcceptor::Adopt(AgentId id, const Route& route, Tick now) {
   const Stamp stamp = NewStamp(id, map_.version());
   std::optional<Path> path = Path::Make(map_, roster_[id].profile, route, stamp, now, sweeper_);
-  // A route of no length makes no path, and the agent has arrived already.
   if (!path) return roster_.DropPath(id);
+  path->IgnoreCosts();
   roster_.ApplyPath(id, *std::move(path));
 }
 

@@ -16,7 +16,8 @@
 //   nav.stale_handle   The agent was removed, or belongs to another NavWorld.
 //   nav.busy           The call would change something, and comes from a callback within Step().
 //
-// Use a NavWorld from one thread at a time, const calls included.
+// Use a NavWorld from one thread at a time, const calls included. The game's own callbacks must not
+// throw, and a custom strategy must keep the contract in strategy.h.
 //
 // Promised: everything in this file; CollisionWorld, ShapeWorld and its shapes, and the mover;
 // Profile, Settings, Event, Abilities and ClimberHost; and for editing a map yourself NavMap,
@@ -46,7 +47,8 @@
 namespace foothold::nav {
 
 struct NavWorldDefinition {
-  // Required, and must outlive the NavWorld. Clear its feed of changes after each Step().
+  // Required, and must outlive the NavWorld. Clear its feed of changes after each Step(). Every
+  // shape that its SpansOver() gives is solid on the map, so leave out characters and triggers.
   const CollisionWorld* world = nullptr;
   // The area that the map covers: 1 to 8,192 cells a side. A cell about as wide as an agent's
   // radius suits most levels.
@@ -57,7 +59,8 @@ struct NavWorldDefinition {
   std::vector<double> costs;
   Settings settings;
 
-  // How stale paths are noticed: a name from docs/strategies.md, such as "chunk:size=8".
+  // How stale paths are noticed: a strategy of docs/strategies.md other than `oracle`, with any
+  // parameters, such as "chunk:size=8".
   std::string strategy = "corridor";
   std::optional<StrategyInfo> custom_strategy;  // If set, it is used in place of `strategy`.
   std::string planner = "astar";                // A name from docs/planners.md.
@@ -108,7 +111,7 @@ struct AgentStatus {
   NoPathReason no_path_reason = NoPathReason::kNoWay;
   ProfileId profile = 0;
   Vec3 feet;
-  Vec3 velocity;
+  Vec3 velocity;  // Zero while the game's own mover moves the agent.
   double heading_radians = 0;
   bool grounded = false;
   Vec3 goal;
@@ -164,32 +167,40 @@ class NavWorld {
   Result<AgentStatus> StatusOf(AgentHandle agent) const;
   // What is left of the agent's path, from where it stands. Empty if it has none.
   Result<Route> PathOf(AgentHandle agent) const;
-  // The pose of an agent on a link, for animation and SolveHands(). Null at other times, and with a
-  // `climber_host`. Valid until the next call that is not const.
+  // The pose of an agent on a link, for animation and SolveHands(). Null unless a climbing
+  // action moved it in the last Step(): so also on the walked parts of a link, straight after
+  // Load(), and with a `climber_host`. Valid until the next call that is not const.
   const climbing::Frame* ClimbingFrameOf(AgentHandle agent) const;
 
   // Orders. Each replaces the agent's last order, and repeating a GoTo(), Chase() or Stop() that is
   // under way changes nothing. An agent on a link first goes on to the link's end.
 
-  // A goal that cannot be reached is no error: the agent reports Event::Kind::kNoPath.
+  // The goal may lie up to a step above or below the floor. A goal that cannot be reached is no
+  // error: the agent reports Event::Kind::kNoPath.
   Status GoTo(AgentHandle agent, const Vec3& goal);
   // The agent arrives when it is within 0.5 m of the quarry's body.
   Status Chase(AgentHandle agent, AgentHandle quarry);
   Status Stop(AgentHandle agent);
   // The agent walks from where it stands through `points`, such as another planner's, and never
   // searches. If the path becomes blocked, it stops short and reports Event::Kind::kPathInvalid.
-  // Errors: those of CheckPath().
+  // Costs play no part. Errors: those of CheckPath(), on the map as of the last Step().
   Status SetPath(AgentHandle agent, std::span<const Vec3> points);
+
+  // These two keep the agent's order. A path from SetPath() becomes invalid if the new profile does
+  // not fit along it, or the agent is off it. With any other order the agent replans.
+
   Status SetProfile(AgentHandle agent, ProfileId profile);
-  // With `own_mover`: says where the agent is now. If that is more than its radius from its path,
-  // it replans. On a link the call has no effect. Any other agent is teleported, and replans.
+  // With `own_mover`: says where the agent is now. It is off its path if it is more than its radius
+  // from it, or on another floor. On a link the call has no effect. Any other agent is teleported,
+  // and leaves a link at once, with no event.
   Status SetPosition(AgentHandle agent, const Vec3& feet);
 
   // Players. A steered agent has no path, but other agents avoid it and can chase it.
   // Errors: nav.wrong_control, for an agent with `own_mover`, or for moving one that is not
   // steered.
 
-  // The agent stays steered until it is given another order. Call Steer() or Carry() once a tick.
+  // The agent leaves any link at once, and stays steered until it is given another order. Call
+  // Steer() or Carry() once a tick.
   Status SetSteered(AgentHandle agent);
   // Moves the agent at once, for one tick, but not into walls or other agents.
   Status Steer(AgentHandle agent, Vec2 wanted_velocity, bool jump = false);
@@ -233,9 +244,10 @@ class NavWorld {
     // The build, the definition and the world were as saved, so the run goes on as it would have.
     kExact,
     // One of those differed. Agents have their handles, places and orders, and find new paths. An
-    // agent that had arrived is idle, and one that was on a link is back at the link's start.
+    // agent that had arrived is idle, and one that was on a link is at an end of that link.
     kReplanned,
   };
+  // Handles that were issued after the save mean nothing afterwards: forget them.
   // Restore the world first. Requires a NavWorld with no agents, and with the saved grid, id and
   // at least the saved profiles. Errors: nav.not_empty, save.damaged, save.newer, save.mismatch.
   Result<Resumption> Load(std::string_view document);

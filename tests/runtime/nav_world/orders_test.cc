@@ -188,6 +188,52 @@ TEST(SetPath, IsFollowedAsItIsAndReportedOnceWhenItBreaks) {
   }
 }
 
+TEST(SetPath, APatrolIsWalkedToItsEndWhateverItCosts) {
+  Level level;
+  level.definition.profiles.push_back({.speed = 4});
+  NavWorld& navigation = level.Start();
+  const AgentHandle agent = *navigation.AddAgent({.feet = {2, 2, 0}});
+  ASSERT_TRUE(navigation.SetCost({{20, 0}, {24, 39}}, 9).ok());
+  ASSERT_TRUE(navigation.SetPath(agent, std::vector<Vec3>{{10, 2, 0}, {10, 8, 0}, {2, 2, 0}}).ok());
+  ASSERT_TRUE(navigation.SetProfile(agent, 1).ok());
+  ASSERT_TRUE(level.StepUntil(agent, Activity::kArrived));
+  EXPECT_NEAR(navigation.ticks(), 24.0 / 4 * 60, 10);
+
+  // A path of no length ends at once.
+  ASSERT_TRUE(navigation.SetPath(agent, std::array{level.status(agent).feet}).ok());
+  level.Step();
+  EXPECT_EQ(std::ranges::count(level.KindsOf(agent), Kind::kArrived), 2);
+}
+
+TEST(SetPath, AnInvalidPathIsNotReportedAgainWhenItsAgentIsMoved) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  const AgentHandle agent = *navigation.AddAgent({.feet = {1, 8, 0}});
+  ASSERT_TRUE(navigation.SetPath(agent, std::vector<Vec3>{{19, 8, 0}}).ok());
+  level.AddDoor();
+  for (const double y : {2.0, 3.0, 4.0}) {
+    level.Step(10);
+    ASSERT_TRUE(navigation.SetPosition(agent, {1, y, 0}).ok());
+    EXPECT_EQ(level.status(agent).activity, Activity::kPathInvalid);
+  }
+  EXPECT_THAT(level.KindsOf(agent), ElementsAre(Kind::kPathInvalid));
+  ASSERT_TRUE(navigation.GoTo(agent, {5, 5, 0}).ok());
+  EXPECT_TRUE(level.StepUntil(agent, Activity::kArrived));
+}
+
+TEST(NavWorld, GoesBackToAGoalThatItWasMovedFrom) {
+  Level level;
+  NavWorld& navigation = level.Start();
+  const AgentHandle agent = level.Send({1, 1, 0}, {5, 5, 0});
+  ASSERT_TRUE(level.StepUntil(agent, Activity::kArrived));
+  ASSERT_TRUE(navigation.GoTo(agent, {5, 5, 0}).ok());
+  EXPECT_EQ(level.status(agent).activity, Activity::kArrived);
+  ASSERT_TRUE(navigation.SetPosition(agent, {15, 5, 0}).ok());
+  ASSERT_TRUE(navigation.GoTo(agent, {5, 5, 0}).ok());
+  level.Step(400);
+  EXPECT_LT(Distance(level.status(agent).feet, {5, 5, 0}), 0.11);
+}
+
 // A game's mover, which has inertia.
 struct OwnBody {
   void Follow(Level& level) {
@@ -235,6 +281,32 @@ TEST(OwnMover, ThatTakesEachVelocityAtOnceTouchesNothing) {
 TEST(OwnMover, ThatLagsStillArrives) {
   int bumps = 0;
   EXPECT_GT(CrossInADoorway(10, bumps), 0.55);
+}
+
+TEST(OwnMover, SlowsForTheCornersOfAGivenPath) {
+  Level level;
+  level.definition.profiles = {{.body = {.acceleration = 10, .braking = 10}, .speed = 6}};
+  NavWorld& navigation = level.Start();
+  OwnBody own = {*navigation.AddAgent({.feet = {2, 2, 0}, .own_mover = true})};
+  const std::vector<Vec3> points = {{15, 2, 0}, {15, 8, 0}, {5, 8, 0}, {12, 6, 0}};
+  ASSERT_TRUE(navigation.SetPath(own.agent, points).ok());
+  for (int tick = 0; tick < 1000 && level.events.empty(); ++tick) {
+    level.Step();
+    own.Follow(level);
+  }
+  EXPECT_THAT(level.KindsOf(own.agent), ElementsAre(Kind::kArrived));
+  EXPECT_EQ(level.status(own.agent).safe_velocity, Vec2{});
+}
+
+TEST(OwnMover, NoticesThatItHasFallenToTheFloorBelow) {
+  Level level;
+  level.world.AddBox({{0, 0, 2.8}, {20, 10, 3}});
+  level.Start();
+  const AgentHandle agent = level.Send({2, 5, 3}, {18, 5, 3}, true);
+  level.Step(5);
+  ASSERT_TRUE(level.navigation->SetPosition(agent, {2, 5, 0}).ok());
+  level.Step(2);
+  EXPECT_EQ(level.status(agent).activity, Activity::kNoPath);
 }
 
 TEST(OwnMover, DoesNotMoveOrArriveUnlessTheGameMovesIt) {

@@ -15,16 +15,18 @@ using Resumption = NavWorld::Resumption;
 
 // A roof 4 m up, with a ladder to it. Each one has its own world and graph, as after a restart.
 struct Rooftop : Level {
-  Rooftop() {
+  explicit Rooftop(double ladder_y = 0.25, bool with_ladder = true) {
     const BodyHandle house = world.AddBox({{10, 0, 0}, {20, 10, 4}});
     // The rungs are placed from the middle of the house.
-    const climbing::LadderSource ladder = {
-        .id = "ladder", .bottom_center = {-5, 0.25, -1.7}, .normal = {-1, 0, 0}, .rung_count = 13};
+    const climbing::LadderSource ladder = {.id = "ladder",
+                                           .bottom_center = {-5, ladder_y, -1.7},
+                                           .normal = {-1, 0, 0},
+                                           .rung_count = 13};
     const climbing::BakeRequest request = {"ladder", "house", {}, {}, {ladder}};
     graph = *climbing::AnchorGraph::Bind(climbing::Bake(request)->graph, world, house);
     LetClimb();
     definition.grid = {40, 20, 0.5};
-    definition.anchor_graphs = {graph};
+    if (with_ladder) definition.anchor_graphs = {graph};
     Start();
   }
 
@@ -48,6 +50,22 @@ TEST(NavWorldSave, GoesOnExactlyFromAnyTickOfAClimb) {
     for (const AgentHandle agent : agents) ASSERT_EQ(loaded.status(agent), original.status(agent));
   }
   EXPECT_GT(on_ladder, 5);
+}
+
+TEST(NavWorldSave, IsNotExactIfALadderHasMovedOrIsYetToBeSurveyed) {
+  Rooftop original(0.25, /*with_ladder=*/false);
+  const AgentHandle agent = original.Send({7, 4, 0}, {13, 4, 4});
+  ASSERT_TRUE(original.StepUntil(agent, Activity::kNoPath));
+  ASSERT_TRUE(original.navigation->AddAnchorGraph(original.graph).ok());
+  Rooftop early;
+  EXPECT_EQ(*early.navigation->Load(*original.navigation->Save()), Resumption::kReplanned);
+  EXPECT_TRUE(early.StepUntil(agent, Activity::kArrived));
+
+  original.Step(10);
+  EXPECT_EQ(*Rooftop().navigation->Load(*original.navigation->Save()), Resumption::kExact);
+  Rooftop moved(3.25);
+  EXPECT_EQ(*moved.navigation->Load(*original.navigation->Save()), Resumption::kReplanned);
+  EXPECT_TRUE(moved.StepUntil(agent, Activity::kArrived));
 }
 
 TEST(NavWorldSave, RemovingAClimberFreesItsRung) {
@@ -101,6 +119,11 @@ TEST(NavWorldSave, KeepsOrdersWhenTheWorldOrTheDefinitionHasChanged) {
   walled.AddWall();  // After the NavWorld was made, as a game restores its world.
   EXPECT_EQ(*walled.navigation->Load(document), Resumption::kReplanned);
   ExpectPopulated(walled);
+  Level muddy;
+  muddy.definition.costs.assign(muddy.definition.grid.size(), 2);
+  EXPECT_EQ(*muddy.Start().Load(document), Resumption::kReplanned);
+  EXPECT_EQ(muddy.navigation->cost({3, 2}), 2);
+  ExpectPopulated(muddy);
   Level faster;
   faster.definition.profiles[0].speed = 3;
   EXPECT_EQ(*faster.Start().Load(document), Resumption::kReplanned);

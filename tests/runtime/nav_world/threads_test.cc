@@ -62,6 +62,21 @@ TEST(SearchTasks, ALateResultIsCheckedOnThePresentMap) {
   EXPECT_THAT(level.KindsOf(level.agent), testing::ElementsAre(Kind::kNoPath));
 }
 
+TEST(SearchTasks, ALateNoPathIsNotReportedOnceAWayHasOpened) {
+  HeldTasks level;
+  const BodyHandle door = level.AddDoor();
+  level.Step();
+  level.tasks[0]();
+  level.Step(2);
+  level.world.RemoveBody(door);
+  level.Step(10);
+  level.tasks.at(1)();  // Its snapshot has the door shut.
+  level.Step(2);
+  level.tasks.at(2)();
+  level.Step();
+  EXPECT_THAT(level.KindsOf(level.agent), testing::ElementsAre(Kind::kPathFound));
+}
+
 TEST(SearchTasks, ADroppedTaskIsAskedForAgain) {
   HeldTasks level;
   level.tasks.clear();

@@ -99,6 +99,7 @@ class PathStatus {
   PathState state() const { return state_; }
   bool has_path() const { return state_ >= PathState::kValid; }
   bool broken() const { return state_ == PathState::kBroken; }
+  bool may_be_valid() const { return !broken() && state_ != PathState::kUnreachable; }
   // The agent goes no farther along its path than this. Finite only in kInDoubt and kBroken.
   double hold_at() const { return hold_at_; }
   // Null except in kUnreachable.

@@ -75,7 +75,7 @@ class Navigator {
   // is removed first, the chaser stops, and has not arrived.
   void SetChase(AgentId id, AgentId quarry);
   // The agent follows `route` as it is, and never searches. Requires a route that begins at the
-  // agent's origin, and is clear on the map.
+  // agent's origin. If the route has no length or is blocked, the agent reports kPathInvalid.
   void SetPath(AgentId id, const Route& route);
   void Stop(AgentId id);
   void SetProfile(AgentId id, ProfileId profile);
@@ -133,6 +133,8 @@ class Navigator {
   void CancelSearches(AgentId id);
   // The same, and drops its path.
   void CancelPath(AgentId id);
+  // For an agent that finds itself somewhere else: it forgets its path and any detour.
+  void StartAfresh(AgentId id, Tick now);
   void RequestPath(AgentId id, Tick now, bool danger);
   // The agent may go on to `safe_until` while it waits for another path.
   void RequestReplan(AgentId id, double safe_until, bool broken);
@@ -171,7 +173,7 @@ class Navigator {
   struct StandIn {
     AgentId id;
     Vec3 start;
-    bool on_link;
+    bool had_arrived;
   };
   std::vector<StandIn> stand_ins_;
   std::vector<AgentId> ghost_order_;

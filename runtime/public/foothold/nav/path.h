@@ -116,6 +116,9 @@ class Path {
   }
   Route Between(double begin, double end) const;
 
+  // From now on, a rise in the cost of a cell is no hazard to this path.
+  void IgnoreCosts();
+
   void Persist(Archive& archive);
 
  private:

@@ -68,7 +68,8 @@ class Roster {
 
   // The agent keeps as much of its speed as lies along the new path.
   void ApplyPath(AgentId id, Path path, Source source = Source::kPlanner);
-  // Leaves the state kNone, whatever it was.
+  // Leaves the state kNone. But a given path that was found invalid leaves kUnreachable, so that it
+  // is reported only once.
   void DropPath(AgentId id);
   // The agent may go on to `hold_at` while it waits for another path.
   void DoubtPath(AgentId id, double hold_at, bool broken);
