@@ -12,10 +12,9 @@
 #include <vector>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/document/format.h"
 #include "scenarios/loading/document/places.h"
+#include "scenarios/loading/text/files.h"
 #include "scenarios/maps/grid_map.h"
-#include "scenarios/maps/query.h"
 #include "scenarios/schema/scenario.pb.h"
 
 namespace foothold::scenarios {

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "scenarios/maps/grid_map.h"
-#include "scenarios/maps/query.h"
 
 namespace foothold::bench {
 

@@ -1,10 +1,9 @@
-#include "reports/figures/forest_plot.h"
-
 #include <algorithm>
 #include <cmath>
 #include <string_view>
 
 #include "reports/figures/axis.h"
+#include "reports/figures/plots.h"
 
 namespace foothold::reports {
 namespace {

@@ -1,5 +1,3 @@
-#include "reports/figures/line_plot.h"
-
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -7,6 +5,7 @@
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"
 #include "reports/figures/axis.h"
+#include "reports/figures/plots.h"
 #include "reports/format/text.h"
 
 namespace foothold::reports {

@@ -1,9 +1,8 @@
-#include "reports/figures/price_plot.h"
-
 #include <algorithm>
 #include <format>
 
 #include "reports/figures/axis.h"
+#include "reports/figures/plots.h"
 
 namespace foothold::reports {
 namespace {

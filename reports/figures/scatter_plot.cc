@@ -1,5 +1,3 @@
-#include "reports/figures/scatter_plot.h"
-
 #include <algorithm>
 #include <format>
 #include <ranges>
@@ -8,6 +6,7 @@
 
 #include "reports/figures/axis.h"
 #include "reports/figures/label_layout.h"
+#include "reports/figures/plots.h"
 #include "reports/format/text.h"
 #include "reports/model/transformed.h"
 

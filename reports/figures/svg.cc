@@ -4,7 +4,6 @@
 #include <array>
 #include <format>
 
-#include "reports/format/line_breaks.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
 

@@ -41,10 +41,6 @@ std::string_view MetricDisplay::DifferenceUnit() const {
   return IsShare(metric_) ? "points" : unit_;
 }
 
-std::string MetricDisplay::Title() const { return Titled(unit_, false); }
-std::string MetricDisplay::TitleWithMode() const { return Titled(unit_, true); }
-std::string MetricDisplay::DifferenceTitle() const { return Titled(DifferenceUnit(), true); }
-
 Estimate MetricDisplay::Difference(const Estimate& difference) const {
   return Scaled(difference, IsShare(metric_) ? 100 : scale_);
 }

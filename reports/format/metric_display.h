@@ -21,11 +21,11 @@ class MetricDisplay {
   // For a sentence: "time to arrive", "misses".
   std::string Label() const;
   // With the unit: "time to arrive (s)".
-  std::string Title() const;
+  std::string Title() const { return Titled(unit_, false); }
   // As Title, but marks a metric that comes from the shadow runs: "delay (s, shadow)".
-  std::string TitleWithMode() const;
+  std::string TitleWithMode() const { return Titled(unit_, true); }
   // For differences: "arrival rate (points)", "misses (shadow)".
-  std::string DifferenceTitle() const;
+  std::string DifferenceTitle() const { return Titled(DifferenceUnit(), true); }
 
   // In the unit of Title. A share stays a fraction.
   Estimate Mean(const Estimate& mean) const { return Scaled(mean, scale_); }

@@ -3,6 +3,7 @@
 #define FOOTHOLD_REPORTS_FORMAT_SHELL_H_
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 
@@ -32,9 +35,7 @@ inline std::string ShellWord(std::string_view text) {
 }
 
 inline std::string ShellWords(std::span<const std::string> words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + ShellWord(word);
-  return line;
+  return absl::StrJoin(Transformed(words, ShellWord), " ");
 }
 
 // Puts "./" before a file name that would otherwise be read as an option.

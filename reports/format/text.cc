@@ -1,9 +1,11 @@
 #include "reports/format/text.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <format>
 
@@ -17,6 +19,35 @@ bool IsUnsafeToShow(char32_t code) {
   return utf8proc_category(static_cast<utf8proc_int32_t>(code)) == UTF8PROC_CATEGORY_CC ||
          (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
          kOthers.find(code) != kOthers.npos;
+}
+
+// In bytes, and at least one character. Requires some text.
+size_t FirstLineLength(std::string_view text, double width, TextMeasure measure) {
+  constexpr std::string_view kSeparators = " :,=_/";
+  size_t at_separator = 0;
+  double used = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t length = text.size() - rest.size();
+    const std::string_view next = TakeCharacter(rest).bytes;
+    used += measure(next);
+    if (used > width && length > 0 && next != " ") return at_separator > 0 ? at_separator : length;
+    if (kSeparators.find(next) != std::string_view::npos) at_separator = length + 1;
+  }
+  return text.size();
+}
+
+bool StartsWithEscape(std::string_view text) {
+  return text.size() >= 4 && text.starts_with("\\x") && absl::ascii_isxdigit(text[2]) &&
+         absl::ascii_isxdigit(text[3]);
+}
+
+// The bytes of the first character, if it can stand as it is. Otherwise 0.
+size_t PlainLength(std::string_view text, bool one_line) {
+  std::string_view rest = text;
+  const std::string_view bytes = TakeCharacter(rest).bytes;
+  const bool valid = text.starts_with(bytes);
+  return !valid || StartsWithEscape(text) || (one_line && Printable(bytes) != bytes) ? 0
+                                                                                     : bytes.size();
 }
 
 }  // namespace
@@ -124,6 +155,40 @@ std::string NumberRanges(std::span<const uint64_t> numbers, std::string_view das
     if (last != first) text += std::format("{}{}", dash, numbers[last]);
   }
   return text;
+}
+
+std::vector<std::string> BreakLines(std::string_view text, double width, TextMeasure measure) {
+  const std::string printable = Printable(text);
+  std::vector<std::string> lines;
+  for (std::string_view rest = printable; !rest.empty();) {
+    const size_t length = FirstLineLength(rest, width, measure);
+    lines.emplace_back(absl::StripTrailingAsciiWhitespace(rest.substr(0, length)));
+    rest.remove_prefix(length);
+  }
+  return lines;
+}
+
+std::string EscapeBytes(std::string_view raw, bool one_line) {
+  std::string text;
+  while (!raw.empty()) {
+    const size_t length = PlainLength(raw, one_line);
+    if (length == 0) text += std::format("\\x{:02x}", static_cast<unsigned char>(raw[0]));
+    text += raw.substr(0, length);
+    raw.remove_prefix(length == 0 ? 1 : length);
+  }
+  return text;
+}
+
+std::string UnescapeBytes(std::string_view text) {
+  std::string raw;
+  while (!text.empty()) {
+    const bool escape = StartsWithEscape(text);
+    auto byte = static_cast<unsigned char>(text[0]);
+    if (escape) std::from_chars(&text[2], &text[2] + 2, byte, 16);
+    raw += static_cast<char>(byte);
+    text.remove_prefix(escape ? 4 : 1);
+  }
+  return raw;
 }
 
 }  // namespace foothold::reports

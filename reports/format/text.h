@@ -1,4 +1,4 @@
-// Formats numbers and users' text for display.
+// Formats numbers and users' text, for display and for storage.
 #ifndef FOOTHOLD_REPORTS_FORMAT_TEXT_H_
 #define FOOTHOLD_REPORTS_FORMAT_TEXT_H_
 
@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 namespace foothold::reports {
 
@@ -67,6 +68,21 @@ std::string ListInWords(std::span<const std::string> items);
 // Joins consecutive numbers into ranges: "1 to 10, 12".
 std::string NumberRanges(std::span<const uint64_t> numbers, std::string_view dash = " to ",
                          std::string_view separator = ", ");
+
+using TextMeasure = double (*)(std::string_view text);
+
+// Breaks text into lines, for figures and tables that have no layout engine to do it. The lines are
+// Printable, and `measure` at most `width`. A line ends at a space, after a separator such as ':'
+// or '=', or failing that anywhere. Empty text has no lines.
+std::vector<std::string> BreakLines(std::string_view text, double width, TextMeasure measure);
+
+// Stores any bytes as UTF-8 text that reads back exactly. Each byte that is not UTF-8 becomes
+// "\xff". So does each byte of a control character, if `one_line`, and a backslash that would read
+// as such an escape. Ordinary text is unchanged.
+std::string EscapeBytes(std::string_view raw, bool one_line = false);
+
+// Undoes EscapeBytes.
+std::string UnescapeBytes(std::string_view text);
 
 }  // namespace foothold::reports
 

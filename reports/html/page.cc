@@ -1,5 +1,7 @@
 #include "reports/html/page.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <format>
 
 #include "reports/format/text.h"
@@ -7,16 +9,9 @@
 
 namespace foothold::reports {
 std::string Escaped(std::string_view text) {
-  constexpr std::string_view kSpecial = "&<>\"'";
-  std::string escaped;
-  for (const char c : Printable(text)) {
-    if (kSpecial.find(c) == std::string_view::npos) {
-      escaped += c;
-    } else {
-      escaped += std::format("&#{};", static_cast<int>(c));
-    }
-  }
-  return escaped;
+  return absl::StrReplaceAll(
+      Printable(text),
+      {{"&", "&#38;"}, {"<", "&#60;"}, {">", "&#62;"}, {"\"", "&#34;"}, {"'", "&#39;"}});
 }
 
 std::string Element(std::string_view tag, std::string_view text, std::string_view css_class) {

@@ -1,5 +1,7 @@
 #include "reports/model/metric_listing.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <format>
 #include <map>
@@ -65,15 +67,15 @@ std::vector<std::vector<Metric>> MetricsByGroup() {
 
 std::vector<Metric> ShadowMetrics() {
   std::vector<Metric> metrics = AllMetrics();
-  std::erase_if(metrics, [](Metric metric) { return !IsShadowMetric(metric); });
+  std::erase_if(metrics, [](Metric metric) {
+    return !IsDetectionMetric(metric) && metric.info().group != MetricGroup::kStrategyCost;
+  });
   return metrics;
 }
 
 std::string MetricLabel(Metric metric) {
   if (metric == Metric("missed")) return "misses";
-  std::string label(metric.info().name);
-  std::ranges::replace(label, '_', ' ');
-  return label;
+  return absl::StrReplaceAll(metric.info().name, {{"_", " "}});
 }
 
 std::string MetricText(Metric metric, std::optional<double> value) {

@@ -30,12 +30,6 @@ constexpr bool IsDetectionMetric(Metric metric) {
   return metric.info().group == MetricGroup::kDetection;
 }
 
-// Whether shadows have this metric.
-constexpr bool IsShadowMetric(Metric metric) {
-  return metric.info().group == MetricGroup::kDetection ||
-         metric.info().group == MetricGroup::kStrategyCost;
-}
-
 constexpr bool IsShare(Metric metric) { return metric.info().unit == "share"; }
 
 // A sort key on which less is better, whichever way the metric points. An absent value is the

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "foothold/core/vec.h"
-#include "reports/model/inputs.h"
 #include "reports/model/metrics.h"
 
 namespace foothold::reports {
@@ -80,6 +79,23 @@ struct Scene {
   int64_t tick = 0;
   std::vector<Cell> cells;  // Row by row. kObstacle is blocked now, and was not at the start.
   std::vector<std::vector<Vec2>> paths;  // Each agent's position, then what is left of its path.
+};
+
+// A file that a run read, in enough detail to tell later what was edited.
+struct InputFile {
+  std::string name;  // Relative to the scenario's folder.
+  uint64_t digest = 0;
+  std::string text;  // Of a small JSON, YAML or XML file. Empty for any other.
+
+  bool operator==(const InputFile&) const = default;
+};
+
+// The inputs that a resolved scenario's text does not show.
+struct Inputs {
+  std::vector<std::string> defaults;  // The paths of the fields that the program filled in.
+  std::vector<InputFile> files;       // Every file that a run reads, sorted by name.
+
+  bool operator==(const Inputs&) const = default;
 };
 
 // What is needed to get the same numbers again.

@@ -57,7 +57,7 @@ struct StudyRuns {
   std::string replay_page;  // HTML, or empty.
   // Tells apart two builds of one commit. Empty if unknown.
   std::string source_digest;
-  // ThisMachine() where the runs were timed. Empty if they were not, or on several machines.
+  // The machine on which the runs were timed. Empty if they were not, or on several machines.
   std::string machine;
 };
 

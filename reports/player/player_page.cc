@@ -18,7 +18,7 @@
 #include "reports/player/player_body.h"
 #include "reports/player/player_script.h"
 #include "reports/player/player_style.h"
-#include "reports/player/varint_writer.h"
+#include "reports/player/tracks.h"
 
 namespace foothold::reports {
 namespace {

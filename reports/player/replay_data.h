@@ -10,8 +10,7 @@
 #include <vector>
 
 #include "foothold/core/vec.h"
-#include "reports/player/agent_track.h"
-#include "reports/player/text_track.h"
+#include "reports/player/tracks.h"
 
 namespace foothold::reports {
 

@@ -1,5 +1,3 @@
-#include "reports/regress/behaviour_verdict.h"
-
 #include <algorithm>
 #include <array>
 #include <format>
@@ -11,6 +9,7 @@
 
 #include "reports/format/text.h"
 #include "reports/model/transformed.h"
+#include "reports/regress/judge.h"
 #include "reports/regress/outcomes.h"
 
 namespace foothold::reports::regress {

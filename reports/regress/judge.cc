@@ -8,10 +8,8 @@
 #include "reports/format/shell.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
-#include "reports/regress/behaviour_verdict.h"
 #include "reports/regress/changes.h"
 #include "reports/regress/matching.h"
-#include "reports/regress/time_verdict.h"
 
 namespace foothold::reports::regress {
 namespace {
@@ -303,16 +301,6 @@ Judgement Judge(const Result<ResultSet>& baseline, const ResultSet& current,
   judgement.verdicts.push_back(SituationsVerdict(*current.night));
   judgement.verdicts.push_back(
       ChecksVerdict(baseline.ok() ? baseline->night : nullptr, *current.night));
-  return judgement;
-}
-
-Judgement JudgeAbsence(const Result<ResultSet>& baseline, const Error& why) {
-  Judgement judgement = Judge(baseline, {.title = "none"});
-  Verdict& completeness = judgement.verdicts.front();
-  completeness.answer = Answer::kIncomplete;
-  completeness.summary = "there are no current results";
-  completeness.findings = {{Answer::kIncomplete, "the current results", why.ToString()}};
-  completeness.findings.front().code = "results.missing";
   return judgement;
 }
 

@@ -12,10 +12,27 @@
 #include "reports/model/expectation.h"
 #include "reports/model/records.h"
 #include "reports/model/study_runs.h"
-#include "reports/regress/run_details.h"
 #include "reports/regress/verdict.h"
 
 namespace foothold::reports::regress {
+
+// The floor on which a crowd's starts and goals are drawn.
+struct CrowdFloor {
+  double area = 0;        // Of the crowd's region, in m².
+  double level_area = 0;  // Of all the floor that its body could stand on, reachable or not.
+  bool confined = false;  // Its body does not fit the ways out of the region.
+};
+
+// What a night records of a run of its library beyond the metrics, which pool all the agents.
+struct RunDetails {
+  // The mean ticks of a trip, counted as for `mean_ticks_to_arrive`: of each named agent that had
+  // one, and of all the crowds together.
+  std::map<std::string, double> named_trip_ticks;
+  std::optional<double> crowd_trip_ticks;
+  std::vector<CrowdFloor> crowds;  // Those with any member.
+};
+
+using DetailsBySeed = std::map<uint64_t, RunDetails>;
 
 enum class Part { kLibrary, kFixedSeeds, kFreshSeeds, kComparisons };
 

@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "reports/model/metric_listing.h"
-#include "reports/store/errors.h"
 #include "reports/store/file_system.h"
-#include "reports/store/manifest.h"
+#include "reports/store/json_files.h"
 #include "reports/store/result_folder.h"
 
 namespace foothold::reports {
@@ -156,9 +155,7 @@ std::vector<OutputFile> NightFiles(const Night& night) {
 Result<Night> ReadCasesOfNight(const fs::path& folder) {
   const fs::path file = folder / kNightFile;
   FOOTHOLD_ASSIGN_OR_RETURN(const std::optional<std::string> text, ReadIfPresent(file));
-  if (!text)
-    return Error{std::string(kNoResults), folder.string(),
-                 "holds no results of 'foothold nightly'"};
+  if (!text) return Error{kNoResults, folder.string(), "holds no results of 'foothold nightly'"};
   return FromStoredJson<Night>(*text, file.string());
 }
 

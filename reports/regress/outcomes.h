@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/model/records.h"
-#include "reports/regress/run_details.h"
+#include "reports/regress/night.h"
 
 namespace foothold::reports::regress {
 

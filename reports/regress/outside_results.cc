@@ -12,7 +12,6 @@
 
 #include "reports/format/shell.h"
 #include "reports/store/csv.h"
-#include "reports/store/errors.h"
 #include "reports/store/file_system.h"
 #include "reports/store/json_mapping.h"
 
@@ -21,7 +20,7 @@ namespace {
 
 Result<std::string> ReadRequired(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(std::optional<std::string> text, ReadIfPresent(file));
-  if (!text) return Error{std::string(kNoResults), file.string(), "there is no such file"};
+  if (!text) return Error{kNoResults, file.string(), "there is no such file"};
   return std::move(*text);
 }
 

@@ -14,8 +14,8 @@
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/slowdown.h"
-#include "reports/store/added_columns.h"
 #include "reports/store/result_folder.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/report.h"
 
 namespace foothold::reports::regress {
@@ -155,7 +155,13 @@ Judgement JudgeResults(const Result<Results>& baseline, const Results& current,
 }
 
 Judgement JudgeAbsentResults(const Result<Results>& baseline, const Error& why) {
-  return JudgeAbsence(ResultSetOfBaseline(baseline), why);
+  Judgement judgement = Judge(ResultSetOfBaseline(baseline), {.title = "none"});
+  Verdict& completeness = judgement.verdicts.front();
+  completeness.answer = Answer::kIncomplete;
+  completeness.summary = "there are no current results";
+  completeness.findings = {{Answer::kIncomplete, "the current results", why.ToString()}};
+  completeness.findings.front().code = "results.missing";
+  return judgement;
 }
 
 Result<Judgement> PublishNight(const Result<Results>& baseline, Night night,

@@ -1,5 +1,3 @@
-#include "reports/regress/time_verdict.h"
-
 #include <algorithm>
 #include <format>
 #include <map>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
+#include "reports/regress/judge.h"
 #include "reports/regress/slowdown.h"
 
 namespace foothold::reports::regress {

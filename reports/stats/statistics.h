@@ -36,6 +36,8 @@ struct Estimate {
   std::optional<double> mean;        // Needs one value.
   std::optional<Interval> interval;  // Needs two. Equal values give a single point.
 
+  std::optional<double> low() const { return interval ? interval->low : std::optional<double>(); }
+  std::optional<double> high() const { return interval ? interval->high : std::optional<double>(); }
   bool operator==(const Estimate&) const = default;
 };
 

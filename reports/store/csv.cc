@@ -9,8 +9,7 @@
 #include <utility>
 
 #include "reports/format/text.h"
-#include "reports/store/errors.h"
-#include "reports/store/stored_text.h"
+#include "reports/store/file_system.h"
 
 namespace foothold::reports {
 namespace {
@@ -84,7 +83,7 @@ Result<bool> CsvReader::Next() {
 }
 
 Error CsvReader::Refuse(std::string message) const {
-  return {std::string(kBadResults), std::format("{}:{}", file_, line_), std::move(message)};
+  return {kBadResults, std::format("{}:{}", file_, line_), std::move(message)};
 }
 
 Status CsvReader::ReadRow() {

@@ -5,8 +5,6 @@
 #include <format>
 #include <fstream>
 
-#include "reports/store/errors.h"
-
 namespace foothold::reports {
 
 namespace fs = std::filesystem;
@@ -46,11 +44,11 @@ Result<std::optional<std::string>> ReadIfPresent(const fs::path& file) {
   std::error_code cause;
   const uintmax_t size = fs::file_size(file, cause);
   if (cause == std::errc::no_such_file_or_directory) return std::optional<std::string>();
-  if (cause) return Error{std::string(kBadResults), file, Cannot("read the file", cause)};
+  if (cause) return Error{kBadResults, file, Cannot("read the file", cause)};
   std::string bytes(size, '\0');
   errno = EIO;
   if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-    return Error{std::string(kBadResults), file, Cannot("read the file")};
+    return Error{kBadResults, file, Cannot("read the file")};
   return std::optional(std::move(bytes));
 }
 

@@ -1,4 +1,4 @@
-// Queries of the file system that do not throw, and the wording of its errors.
+// Queries of the file system that do not throw, and the errors about stored results.
 #ifndef FOOTHOLD_REPORTS_STORE_FILE_SYSTEM_H_
 #define FOOTHOLD_REPORTS_STORE_FILE_SYSTEM_H_
 
@@ -13,6 +13,13 @@
 #include "foothold/core/result.h"
 
 namespace foothold::reports {
+
+// The results come from different studies, builds or platforms, or contradict each other.
+inline constexpr const char* kNotComparable = "not_comparable";
+// The folder is not there, or holds no results.
+inline constexpr const char* kNoResults = "results.absent";
+// A file cannot be read, or is damaged. This is bad input.
+inline constexpr const char* kBadResults = "results.invalid";
 
 // Follows symbolic links.
 bool Exists(const std::filesystem::path& path);

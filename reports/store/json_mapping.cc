@@ -5,7 +5,7 @@
 #include <set>
 
 #include "reports/format/text.h"
-#include "reports/store/errors.h"
+#include "reports/store/file_system.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {
@@ -39,9 +39,9 @@ class JsonSyntaxCheck : public Json::json_sax_t {
   }
 
   Error FirstError(std::string_view text, const std::string& file) const {
-    if (!problem_.empty()) return {std::string(kBadResults), file, problem_};
+    if (!problem_.empty()) return {kBadResults, file, problem_};
     const auto line = 1 + std::ranges::count(text.substr(0, position_ - 1), '\n');
-    return {std::string(kBadResults), std::format("{}:{}", file, line),
+    return {kBadResults, std::format("{}:{}", file, line),
             position_ > text.size() ? "the file is cut short" : "the JSON is damaged"};
   }
 
@@ -117,7 +117,7 @@ void JsonField::MapName(size_t& index, const std::vector<std::string>& names) co
 
 bool JsonField::Require(bool holds, std::string_view message) const {
   if (!holds && reading() && !failed()) {
-    read_->error = {std::string(kBadResults), read_->file + (path_.empty() ? "" : ": " + path_),
+    read_->error = {kBadResults, read_->file + (path_.empty() ? "" : ": " + path_),
                     std::string(message)};
   }
   return holds;

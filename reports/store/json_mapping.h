@@ -23,7 +23,7 @@
 
 #include "foothold/core/result.h"
 #include "reports/format/json.h"
-#include "reports/store/stored_text.h"
+#include "reports/format/text.h"
 
 namespace foothold::reports {
 

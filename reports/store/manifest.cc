@@ -1,5 +1,3 @@
-#include "reports/store/manifest.h"
-
 #include <algorithm>
 #include <array>
 #include <format>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "reports/model/transformed.h"
+#include "reports/store/json_files.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/analysis/values.h"
 

@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "reports/format/text.h"
 #include "reports/store/file_system.h"
-#include "reports/store/stored_text.h"
 
 namespace foothold::reports {
 namespace {

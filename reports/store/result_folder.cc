@@ -14,12 +14,10 @@
 
 #include "reports/format/text.h"
 #include "reports/model/transformed.h"
-#include "reports/store/errors.h"
 #include "reports/store/file_names.h"
 #include "reports/store/file_system.h"
-#include "reports/store/manifest.h"
+#include "reports/store/json_files.h"
 #include "reports/store/rows.h"
-#include "reports/store/scenes.h"
 
 namespace foothold::reports {
 namespace {
@@ -102,7 +100,7 @@ Status FillSlot(RunResult& slot, RunResult& run, const std::string& file, size_t
   } else if (slot.status != run.status || slot.state_hash != run.state_hash ||
              slot.ticks != run.ticks || slot.failures != run.failures ||
              slot.metrics != run.metrics || slot.shadow != run.shadow) {
-    return Error{std::string(kNotComparable), std::format("{}:{}", file, line),
+    return Error{kNotComparable, std::format("{}:{}", file, line),
                  std::format("another folder has a different result for '{}' with '{}' on seed {}",
                              run.scenario, run.strategy, run.seed)};
   }
@@ -168,14 +166,14 @@ class FolderMerger {
   Status AddManifest(const StoredFolder& folder) {
     const std::string path = folder.PathOf(kManifestFile);
     FOOTHOLD_ASSIGN_OR_RETURN(std::optional<std::string> text, folder.read(kManifestFile));
-    if (!text) return Error{std::string(kBadResults), path, "there is no such file"};
+    if (!text) return Error{kBadResults, path, "there is no such file"};
     const bool first = study_.conditions.empty();
     if (!first && *text == first_manifest_) return {};
     FOOTHOLD_ASSIGN_OR_RETURN(StudyRuns plan, ReadManifest(*text, path));
     if (!first) {
       const std::vector<std::string> keys = ManifestDifferences(study_, plan);
       if (keys.empty()) return {};
-      return Error{std::string(kNotComparable), path,
+      return Error{kNotComparable, path,
                    std::format("is from a different study or build than {}: they differ in {}",
                                first_path_, ListInWords(keys))};
     }
@@ -228,8 +226,7 @@ class FolderMerger {
       RunResult& run = driver->second.run;
       run.shadow[row.run.strategy] = row.run.metrics;
       if (run.status == row.run.status && run.state_hash == row.run.state_hash) return {};
-      return Error{std::string(kBadResults),
-                   std::format("{}:{}", folder.PathOf(shadows.name()), row.line),
+      return Error{kBadResults, std::format("{}:{}", folder.PathOf(shadows.name()), row.line),
                    std::format("the status or hash is not that of the same run at {}:{}",
                                drivers.name(), driver->second.line)};
     }));
@@ -283,7 +280,7 @@ Result<std::vector<fs::path>> FoldersWithResults(const fs::path& folder) {
     return fs::status(path / kManifestFile, cause).type() == fs::file_type::not_found;
   });
   if (!found.empty()) return found;
-  return Error{std::string(kNoResults), folder.string(),
+  return Error{kNoResults, folder.string(),
                "holds no results: neither it nor a shard in it has a manifest.json"};
 }
 
@@ -308,7 +305,7 @@ std::vector<OutputFile> ResultFiles(const StudyRuns& study) {
 }
 
 Result<StudyRuns> ReadResults(std::span<const fs::path> folders) {
-  if (folders.empty()) return Error{std::string(kBadResults), "", "no result folder is named"};
+  if (folders.empty()) return Error{kBadResults, "", "no result folder is named"};
   FolderMerger merger;
   for (const fs::path& folder : folders) {
     FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<fs::path> found, FoldersWithResults(folder));

@@ -1,8 +1,7 @@
-#include "reports/store/scenes.h"
-
 #include <utility>
 #include <vector>
 
+#include "reports/store/json_files.h"
 #include "reports/store/json_mapping.h"
 
 namespace foothold::reports {

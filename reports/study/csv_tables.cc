@@ -1,19 +1,23 @@
 #include "reports/study/csv_tables.h"
 
+#include <absl/strings/str_cat.h>
+
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
 
+#include "foothold/core/check.h"
+#include "reports/format/json.h"
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/store/csv.h"
 
 namespace foothold::reports {
 namespace {
 
 using Number = std::optional<double>;
 
-Number Low(const Estimate& e) { return e.interval ? Number(e.interval->low) : std::nullopt; }
-Number High(const Estimate& e) { return e.interval ? Number(e.interval->high) : std::nullopt; }
 template <typename Integer>
 Number Count(Integer count) {
   return static_cast<double>(count);
@@ -50,7 +54,7 @@ TidyRows MeanRows(const StudyAnalysis& analysis) {
       for (const size_t strategy : analysis.order) {
         const auto& [estimate, coverage] = summary.means[strategy];
         rows.Add({scope, factor, slice.label, analysis.Name(strategy), summary.metric.info().name,
-                  estimate.mean, Low(estimate), High(estimate), Count(estimate.count),
+                  estimate.mean, estimate.low(), estimate.high(), Count(estimate.count),
                   Count(coverage.settings), Count(coverage.values),
                   Count(analysis.PlannedRunsIn(slice)), bound_of(summary.means[strategy])});
       }
@@ -71,7 +75,7 @@ TidyRows DifferenceRows(const StudyAnalysis& analysis) {
         const Estimate& estimate = lead.estimate;
         rows.Add({scope, factor, slice.label, analysis.Name(strategy),
                   analysis.Name(analysis.reference), summary.metric.info().name, estimate.mean,
-                  Low(estimate), High(estimate), Count(estimate.count), Count(coverage.settings),
+                  estimate.low(), estimate.high(), Count(estimate.count), Count(coverage.settings),
                   Count(coverage.values), Count(analysis.PlannedRunsIn(slice)), Number(lead.p),
                   Number(lead.holm_p), lead.clear(), VerdictCode(summary.metric, lead)});
       }
@@ -122,7 +126,7 @@ TidyRows RankingRows(const StudyAnalysis& analysis) {
   for (const Place& place : analysis.ranking) {
     const Estimate& mean = analysis.overall.Mean(place.strategy, analysis.primary);
     rows.Add({Count(place.rank), analysis.Name(place.strategy), analysis.primary.info().name,
-              mean.mean, Low(mean), High(mean), Count(place.failed_runs),
+              mean.mean, mean.low(), mean.high(), Count(place.failed_runs),
               Join(analysis.remarks[place.strategy], "; ")});
   }
   return rows;
@@ -135,9 +139,9 @@ TidyRows PairRows(const StudyAnalysis& analysis) {
     for (const auto& [places, differences] : analysis.pairs) {
       const auto& [lead, coverage] = differences[i];
       rows.Add({analysis.tested[i].info().name, analysis.Name(analysis.order[places.second]),
-                analysis.Name(analysis.order[places.first]), lead.estimate.mean, Low(lead.estimate),
-                High(lead.estimate), Count(coverage.values), Number(lead.p), Number(lead.holm_p),
-                lead.clear(), VerdictCode(analysis.tested[i], lead)});
+                analysis.Name(analysis.order[places.first]), lead.estimate.mean,
+                lead.estimate.low(), lead.estimate.high(), Count(coverage.values), Number(lead.p),
+                Number(lead.holm_p), lead.clear(), VerdictCode(analysis.tested[i], lead)});
     }
   }
   return rows;
@@ -162,8 +166,8 @@ TidyRows LevelDifferenceRows(const StudyAnalysis& analysis) {
       const auto& [lead, coverage] = found.paired;
       rows.Add({analysis.FactorOf(curve).name, curve.slices[found.to].label,
                 curve.slices[found.from].label, analysis.Name(found.strategy),
-                found.metric.info().name, lead.estimate.mean, Low(lead.estimate),
-                High(lead.estimate), Count(coverage.values), Number(lead.p), Number(lead.holm_p),
+                found.metric.info().name, lead.estimate.mean, lead.estimate.low(),
+                lead.estimate.high(), Count(coverage.values), Number(lead.p), Number(lead.holm_p),
                 lead.clear(), VerdictCode(found.metric, lead)});
     }
   }
@@ -176,13 +180,40 @@ TidyRows WinnerRows(const StudyAnalysis& analysis) {
   for (const LocalWinner& winner : analysis.local_winners) {
     const Difference& lead = winner.lead.difference;
     rows.Add({winner.combination, analysis.Name(winner.strategy), analysis.Name(analysis.leader()),
-              lead.estimate.mean, Low(lead.estimate), High(lead.estimate), Number(lead.p),
+              lead.estimate.mean, lead.estimate.low(), lead.estimate.high(), Number(lead.p),
               Number(lead.holm_p), lead.clear()});
   }
   return rows;
 }
 
 }  // namespace
+
+TidyRows::TidyRows(std::initializer_list<std::string_view> columns)
+    : columns_(columns.begin(), columns.end()), csv_(Join(columns_, ",") + '\n') {}
+
+void TidyRows::Add(std::initializer_list<Value> values) {
+  FOOTHOLD_CHECK(values.size() == columns_.size(), "a row has a value for each column");
+  objects_ += objects_.empty() ? "\n    {" : ",\n    {";
+  size_t column = 0;
+  for (const Value& value : values) {
+    std::string cell;
+    std::string json = "null";
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+      cell = CsvCell(*text);
+      json = JsonString(*text);
+    } else if (const bool* truth = std::get_if<bool>(&value)) {
+      json = cell = *truth ? "true" : "false";
+    } else if (const auto number = std::get<std::optional<double>>(value);
+               number && std::isfinite(*number)) {
+      json = cell = ExactNumber(*number);
+    }
+    absl::StrAppend(&csv_, column > 0 ? "," : "", cell);
+    absl::StrAppend(&objects_, column > 0 ? ", \"" : "\"", columns_[column], "\": ", json);
+    ++column;
+  }
+  csv_ += '\n';
+  objects_ += '}';
+}
 
 std::vector<CsvTable> CsvTablesOf(const StudyAnalysis& analysis) {
   const bool sweep = analysis.is_sweep();

@@ -1,5 +1,3 @@
-#include "reports/study/finding.h"
-
 #include <absl/strings/ascii.h>
 
 #include <algorithm>

@@ -1,5 +1,3 @@
-#include "reports/study/method_section.h"
-
 #include <cstdint>
 #include <format>
 #include <ranges>
@@ -10,6 +8,7 @@
 #include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/study/prose.h"
+#include "reports/study/report.h"
 
 namespace foothold::reports {
 namespace {

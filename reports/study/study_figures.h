@@ -5,10 +5,7 @@
 #include <span>
 #include <string>
 
-#include "reports/figures/forest_plot.h"
-#include "reports/figures/line_plot.h"
-#include "reports/figures/price_plot.h"
-#include "reports/figures/scatter_plot.h"
+#include "reports/figures/plots.h"
 #include "reports/study/analysis/analysis.h"
 
 namespace foothold::reports {

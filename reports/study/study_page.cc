@@ -1,6 +1,5 @@
-#include "reports/study/study_page.h"
-
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 #include <format>
@@ -13,9 +12,8 @@
 #include "reports/html/page.h"
 #include "reports/model/metric_listing.h"
 #include "reports/study/csv_tables.h"
-#include "reports/study/finding.h"
-#include "reports/study/method_section.h"
 #include "reports/study/prose.h"
+#include "reports/study/report.h"
 #include "reports/study/study_figures.h"
 #include "reports/study/study_tables.h"
 
@@ -52,9 +50,7 @@ std::string Lead(const StudyAnalysis& analysis) {
                                               Counted(analysis.seeds(), "seed"))) +
       Element("h1", finding[0]);
   if (finding.size() > 1) html += Element("p", Join(std::span(finding).subspan(1), " "), "lead");
-  std::string description = study.description;
-  std::ranges::replace(description, '\n', ' ');
-  html += Note(description);
+  html += Note(absl::StrReplaceAll(study.description, {{"\n", " "}}));
   if (!study.replay_page.empty())
     html += R"(<p><a href="replay.html">Watch two contenders side by side</a></p>)";
   return html;
@@ -200,11 +196,10 @@ std::optional<std::string> FlatValue(const LinePlot& plot) {
 }
 
 std::string CurveIntroduction(const StudyAnalysis& analysis, const Curve& curve) {
-  std::vector<std::string> sentences;
-  sentences.reserve(curve.crossovers.size());
-  for (const Crossover& crossover : curve.crossovers)
-    sentences.push_back(Enclose(
-        "p", Element("b", "Crossover. ") + Escaped(CrossoverSentence(analysis, curve, crossover))));
+  const auto sentences = Transformed(curve.crossovers, [&](const Crossover& crossover) {
+    return Enclose(
+        "p", Element("b", "Crossover. ") + Escaped(CrossoverSentence(analysis, curve, crossover)));
+  });
   std::string note =
       sentences.empty() && analysis.order.size() > 1
           ? "No two contenders clearly change places. Curves that cross may need more seeds. "

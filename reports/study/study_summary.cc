@@ -1,5 +1,3 @@
-#include "reports/study/study_summary.h"
-
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_replace.h>
 
@@ -11,8 +9,8 @@
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
 #include "reports/study/csv_tables.h"
-#include "reports/study/finding.h"
 #include "reports/study/prose.h"
+#include "reports/study/report.h"
 
 namespace foothold::reports {
 namespace {
@@ -32,11 +30,10 @@ Json FailuresToJson(const StudyAnalysis& analysis) {
 }
 
 Json EstimateToJson(const Estimate& estimate, const Coverage& coverage) {
-  const std::optional<Interval>& interval = estimate.interval;
   return {{"runs", coverage.values},
           {"mean", NumberOrNull(estimate.mean)},
-          {"low", interval ? Json(interval->low) : Json()},
-          {"high", interval ? Json(interval->high) : Json()}};
+          {"low", NumberOrNull(estimate.low())},
+          {"high", NumberOrNull(estimate.high())}};
 }
 
 // Why a contender is behind the nearest one of a better rank. Empty for the first rank.
@@ -116,14 +113,13 @@ Json DiagnosesToJson(const StudyAnalysis& analysis) {
                     {"reference", found.reference},
                     {"holm_p", found.holm_p}};
       for (const Measurement& evidence : found.evidence) {
-        const Json difference = EstimateToJson(evidence.difference, {});
         entry["evidence"].push_back({{"quantity", evidence.quantity},
                                      {"tested", evidence.tested},
                                      {"subject", evidence.subject},
                                      {"reference", evidence.reference},
-                                     {"difference", difference["mean"]},
-                                     {"low", difference["low"]},
-                                     {"high", difference["high"]}});
+                                     {"difference", NumberOrNull(evidence.difference.mean)},
+                                     {"low", NumberOrNull(evidence.difference.low())},
+                                     {"high", NumberOrNull(evidence.difference.high())}});
       }
       object["cases"].push_back(std::move(entry));
     }
@@ -156,8 +152,8 @@ Json SweepToJson(const StudyAnalysis& analysis) {
   for (const Curve& curve : analysis.curves) {
     Json& factor = factors[curve.axis.factor];
     factor["conditions_left_out"] = curve.axis.left_out;
-    Json& unbalanced = factor["unbalanced_metrics"] = Json::array();
-    for (const Metric metric : curve.unbalanced) unbalanced.push_back(metric.info().name);
+    factor["unbalanced_metrics"] =
+        Transformed(curve.unbalanced, [](Metric m) { return m.info().name; });
   }
   return {{"study", study.name},
           {"baseline", analysis.Name(analysis.reference)},

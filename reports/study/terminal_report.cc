@@ -1,5 +1,3 @@
-#include "reports/study/terminal_report.h"
-
 #include <algorithm>
 #include <format>
 #include <span>
@@ -8,8 +6,8 @@
 
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
-#include "reports/study/finding.h"
 #include "reports/study/prose.h"
+#include "reports/study/report.h"
 #include "reports/study/study_tables.h"
 
 namespace foothold::reports {

@@ -6,10 +6,11 @@
 #include <algorithm>
 #include <cstdint>
 #include <format>
+#include <ranges>
 #include <span>
 
-#include "reports/format/line_breaks.h"
 #include "reports/format/text.h"
+#include "reports/model/transformed.h"
 #include "reports/tables/table.h"
 
 namespace foothold::reports {
@@ -121,11 +122,8 @@ LatexColumn SetColumn(const Table& table, size_t index, double widest_text) {
 }
 
 std::vector<LatexColumn> SetColumns(const Table& table, double widest_text) {
-  std::vector<LatexColumn> columns;
-  columns.reserve(table.columns.size());
-  for (size_t i = 0; i < table.columns.size(); ++i)
-    columns.push_back(SetColumn(table, i, widest_text));
-  return columns;
+  return Transformed(std::views::iota(size_t{0}, table.columns.size()),
+                     [&](size_t i) { return SetColumn(table, i, widest_text); });
 }
 
 using LatexColumns = std::vector<const LatexColumn*>;

@@ -76,12 +76,6 @@ Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& f
   return std::move(baked.graph);
 }
 
-Result<climbing::BakedGraph> BakeFile(const std::filesystem::path& file,
-                                      std::vector<Error>* warnings) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const ClimbingFile read, ClimbingFile::Read(file));
-  return read.Bake(warnings);
-}
-
 bool IsClimbingDocument(const std::filesystem::path& file) {
   if (LowerCaseExtension(file) != ".json") return false;
   const Result<std::string> text = ReadText(file);

@@ -23,9 +23,6 @@ Result<climbing::Profile> ReadClimbingProfile(const std::filesystem::path& file)
 Result<ClimbingDefinition> ReadClimbingDefinition(const std::filesystem::path& file);
 // The file may be a graph, or a bake request, which is then baked.
 Result<climbing::GraphDefinition> ReadAnchorGraph(const std::filesystem::path& file);
-// `warnings` receives what is allowed but probably a mistake, such as a misspelt optional key.
-Result<climbing::BakedGraph> BakeFile(const std::filesystem::path& file,
-                                      std::vector<Error>* warnings = nullptr);
 
 // A climbing document whose kind is known, and which is yet to be decoded.
 struct ClimbingFile {
@@ -50,6 +47,7 @@ struct ClimbingFile {
     return decoded;
   }
 
+  // `warnings` receives what is allowed but probably a mistake, such as a misspelt optional key.
   Result<climbing::BakedGraph> Bake(std::vector<Error>* warnings = nullptr) const;
 };
 

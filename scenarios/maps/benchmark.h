@@ -9,7 +9,6 @@
 
 #include "foothold/core/result.h"
 #include "scenarios/maps/grid_map.h"
-#include "scenarios/maps/query.h"
 
 namespace foothold::scenarios {
 

@@ -4,13 +4,12 @@
 #include "reports/format/shell.h"
 #include "reports/format/text_table.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/progress_bar.h"
+#include "sim/cli/console.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
 #include "sim/plugins/strategy_check.h"
-#include "sim/plugins/work_check.h"
 
 namespace foothold::sim {
 namespace {

@@ -4,6 +4,7 @@
 #include <ostream>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace foothold::sim {
 
@@ -22,6 +23,15 @@ struct Console {
 
 // The whole program. `arguments` leaves out its name.
 ExitStatus RunCommandLine(std::span<const std::string> arguments, const Console& console);
+
+struct OptionListing {
+  std::string command;
+  std::string name;        // "--out".
+  std::string value_name;  // As the help shows it: "DIR".
+};
+
+// Each command's options that take a value, so that a test can cover them all.
+std::vector<OptionListing> ListOptions();
 
 }  // namespace foothold::sim
 

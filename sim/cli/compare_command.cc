@@ -2,16 +2,15 @@
 #include <limits>
 #include <utility>
 
-#include "reports/store/comparison_files.h"
-#include "reports/store/machine.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/analysis/ranking.h"
 #include "scenarios/loading/portable_names.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/messages.h"
-#include "sim/cli/progress_bar.h"
+#include "sim/cli/console.h"
 #include "sim/cli/strategy_list.h"
-#include "sim/cli/studies/publish.h"
+#include "sim/cli/studies/output.h"
 #include "sim/engine/strategies.h"
+#include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
 #include "sim/experiment/shipped.h"
@@ -71,7 +70,7 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   }
   study.source_digest = SourceDigest();
   study.conditions.front().rerun.scenario = ScenarioWords(file, arguments.scenario.overrides);
-  if (options.timed) study.machine = reports::ThisMachine();
+  if (options.timed) study.machine = ThisMachine();
   study.conditions.front().runs.manifest.resolved_scenario =
       scenarios::MakePortable(scenario, std::filesystem::current_path()).text;
   return PublishComparison(study, folder, arguments.force, console);

@@ -7,15 +7,14 @@
 #include "reports/format/text.h"
 #include "reports/store/file_system.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/messages.h"
+#include "sim/cli/console.h"
 #include "sim/cli/output_file.h"
-#include "sim/cli/progress_bar.h"
 #include "sim/cli/strategy_list.h"
 #include "sim/engine/agents/crowd_region.h"
 #include "sim/experiment/run.h"
 #include "sim/replay/build_identity.h"
-#include "sim/replay/recorded_run.h"
-#include "sim/replay/resume.h"
+#include "sim/replay/recorder.h"
+#include "sim/replay/rerun.h"
 
 namespace foothold::sim {
 namespace {

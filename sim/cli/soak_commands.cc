@@ -11,13 +11,12 @@
 #include "reports/store/file_system.h"
 #include "reports/store/output_folder.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/messages.h"
+#include "sim/cli/console.h"
 #include "sim/cli/output_file.h"
-#include "sim/cli/progress_bar.h"
 #include "sim/experiment/parallel.h"
 #include "sim/soak/shrink.h"
 #include "sim/soak/soak.h"
-#include "sim/sweep/shard.h"
+#include "sim/sweep/sweep.h"
 
 namespace foothold::sim {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <format>
+#include <functional>
 
 #include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
@@ -11,8 +12,9 @@
 namespace foothold::sim {
 namespace {
 
-Result<std::vector<std::string>> SplitLists(std::span<const std::string> lists,
-                                            std::string_view option) {
+Result<std::vector<std::string>> ReadLists(std::span<const std::string> lists,
+                                           std::string_view option,
+                                           const std::function<Status(const std::string&)>& check) {
   std::vector<std::string> items;
   for (const std::string& list : lists) {
     for (const std::string_view piece : SplitContenderText(list, ",")) {
@@ -29,6 +31,7 @@ Result<std::vector<std::string>> SplitLists(std::span<const std::string> lists,
     if (std::ranges::count(items, item) > 1)
       return Error{"usage", std::string(option), "'" + item + "' is named twice"};
   }
+  for (const std::string& item : items) FOOTHOLD_RETURN_IF_ERROR(check(item));
   return items;
 }
 
@@ -47,10 +50,7 @@ Status CheckStrategy(std::string_view strategy, std::string_view option) {
 
 Result<std::vector<std::string>> ReadStrategies(std::span<const std::string> lists,
                                                 std::string_view option) {
-  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<std::string> strategies, SplitLists(lists, option));
-  for (const std::string& strategy : strategies)
-    FOOTHOLD_RETURN_IF_ERROR(CheckStrategy(strategy, option));
-  return strategies;
+  return ReadLists(lists, option, [&](const auto& item) { return CheckStrategy(item, option); });
 }
 
 Status CheckContender(std::string_view contender, const scenarios::Scenario& scenario,
@@ -66,10 +66,8 @@ Status CheckContender(std::string_view contender, const scenarios::Scenario& sce
 Result<std::vector<std::string>> ReadContenders(std::span<const std::string> lists,
                                                 const scenarios::Scenario& scenario,
                                                 std::string_view option) {
-  FOOTHOLD_ASSIGN_OR_RETURN(std::vector<std::string> contenders, SplitLists(lists, option));
-  for (const std::string& contender : contenders)
-    FOOTHOLD_RETURN_IF_ERROR(CheckContender(contender, scenario, option));
-  return contenders;
+  return ReadLists(lists, option,
+                   [&](const auto& item) { return CheckContender(item, scenario, option); });
 }
 
 }  // namespace foothold::sim

@@ -8,6 +8,11 @@
 
 namespace foothold::sim {
 
+// Tells a slow machine from slow code: the CPU seconds that a fixed piece of work takes now, about
+// 0.02. The work is all done in the C library, so neither our code nor our compiler's options can
+// slow it. Stored nights hold its times, so the work must never change.
+double TimeCalibration();
+
 // The CPU time of the calling thread, so that other programs on the machine count for little.
 double ThreadCpuSeconds();
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "reports/model/inputs.h"
+#include "reports/model/records.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/scenario.h"
 

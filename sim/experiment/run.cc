@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "reports/model/expectation.h"
-#include "sim/experiment/runner.h"
 
 namespace foothold::sim {
 
@@ -42,6 +41,21 @@ reports::RunResult ResultOf(const Simulation& simulation, const v1::Scenario& sp
   result.failures = reports::CheckExpectations(result, ExpectationsOf(spec));
   if (!result.failures.empty()) result.status = reports::RunStatus::kExpectationFailed;
   return result;
+}
+
+void Runner::AuditIfAsked() {
+  if (simulation_.scenario().spec.has_audit()) auditor_ = std::make_unique<Auditor>(simulation_);
+}
+
+reports::RunResult Runner::Conclude() {
+  reports::RunResult result = ResultOf(simulation_, simulation_.scenario().spec);
+  if (auditor_) auditor_->Conclude(result);
+  return result;
+}
+
+const Findings& Runner::findings() const {
+  static const Findings kNone;
+  return auditor_ ? auditor_->findings() : kNone;
 }
 
 }  // namespace foothold::sim

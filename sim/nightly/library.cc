@@ -9,7 +9,6 @@
 #include "reports/regress/folders.h"
 #include "reports/store/file_system.h"
 #include "scenarios/loading/climbing_files.h"
-#include "scenarios/loading/document/format.h"
 #include "scenarios/loading/portable_names.h"
 #include "scenarios/loading/study/study.h"
 #include "scenarios/loading/text/files.h"

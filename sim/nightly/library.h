@@ -1,12 +1,16 @@
-// Finds the scenarios of a library among the other files that a team keeps beside them.
+// Finds the scenarios of a library among the other files that a team keeps beside them, and runs
+// them.
 #ifndef FOOTHOLD_SIM_NIGHTLY_LIBRARY_H_
 #define FOOTHOLD_SIM_NIGHTLY_LIBRARY_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "foothold/core/result.h"
+#include "reports/model/records.h"
+#include "reports/regress/night.h"
 
 namespace foothold::sim {
 
@@ -28,6 +32,15 @@ Result<Library> FindLibrary(const std::filesystem::path& folder);
 // `file` relative to the working folder, if the two have a common parent. A night opens files by
 // such names, because its reports are shared, and they quote errors that name files.
 std::filesystem::path FromWorkingFolder(const std::filesystem::path& file);
+
+// Runs one scenario as it is written, and records its inputs in `item`. An error is bad input: a
+// run that fails is a result.
+Status RunLibraryCase(const std::filesystem::path& file, reports::regress::Case& item);
+
+// The same on another seed, without the scenario's expectations, which are written for its own
+// seed, and without its audit and shadows. Records only the run and its details in `item`.
+Status RunOnOtherSeed(const std::filesystem::path& file, uint64_t seed,
+                      reports::regress::Case& item);
 
 }  // namespace foothold::sim
 

@@ -1,5 +1,3 @@
-#include "sim/nightly/library_case.h"
-
 #include <array>
 #include <map>
 #include <memory>
@@ -13,6 +11,7 @@
 #include "sim/engine/agents/crowd_region.h"
 #include "sim/experiment/inputs.h"
 #include "sim/experiment/run.h"
+#include "sim/nightly/library.h"
 
 namespace foothold::sim {
 namespace {

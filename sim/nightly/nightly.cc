@@ -12,17 +12,16 @@
 #include "reports/format/shell.h"
 #include "reports/format/text.h"
 #include "reports/regress/night_folder.h"
-#include "reports/store/comparison_files.h"
-#include "reports/store/machine.h"
 #include "reports/store/result_folder.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/report.h"
 #include "sim/audit/findings.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
+#include "sim/experiment/cpu_timer.h"
 #include "sim/experiment/shipped.h"
-#include "sim/nightly/calibration.h"
-#include "sim/nightly/library_case.h"
+#include "sim/nightly/library.h"
 #include "sim/replay/build_identity.h"
 #include "sim/sweep/process_pool.h"
 
@@ -93,7 +92,7 @@ class NightRunner {
   explicit NightRunner(const NightOptions& options) : options_(options) {
     const auto now =
         std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
-    night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), reports::ThisMachine()};
+    night_ = {std::format("{:%FT%T}Z", now), ThisBuild(), ThisMachine()};
     night_.source_digest = SourceDigest();
     night_.own_library = options.library.is_own;
     night_.not_scenarios = options.library.not_scenarios;

@@ -1,11 +1,10 @@
-#include "sim/plugins/work_check.h"
-
 #include <memory>
 #include <string_view>
 
 #include "sim/engine/scoring/work_meter.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/cpu_timer.h"
+#include "sim/plugins/strategy_check.h"
 
 namespace foothold::sim {
 namespace {

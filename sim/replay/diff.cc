@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "reports/format/text.h"
-#include "sim/replay/errors.h"
-#include "sim/replay/resume.h"
+#include "sim/replay/record_stream.h"
+#include "sim/replay/rerun.h"
 
 namespace foothold::sim {
 namespace {
@@ -102,8 +102,7 @@ Status FindFields(const Recording& a, const Recording& b, Difference& difference
 }
 
 Error Incomparable(const Recording& a, const Recording& b, const std::string& cause) {
-  return {std::string(kNotComparable), a.file.string() + " and " + b.file.string(),
-          "not comparable: " + cause};
+  return {kNotComparable, a.file.string() + " and " + b.file.string(), "not comparable: " + cause};
 }
 
 Result<Difference> CompareHashes(const Recording& a, const Recording& b, bool look_back) {

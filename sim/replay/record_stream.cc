@@ -8,7 +8,6 @@
 
 #include "reports/store/file_system.h"
 #include "scenarios/loading/text/files.h"
-#include "sim/replay/errors.h"
 
 namespace foothold::sim {
 namespace {
@@ -128,7 +127,7 @@ Result<replay::v1::Record> RecordReader::Next() {
 }
 
 Error RecordReader::Damaged(std::string_view cause) const {
-  return {std::string(kDamaged), file_.string(),
+  return {kDamaged, file_.string(),
           std::format("is damaged: {}, at byte {}", cause, record_offset_)};
 }
 

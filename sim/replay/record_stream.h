@@ -1,4 +1,4 @@
-// A file of checksummed records, which is never held in memory whole.
+// A file of checksummed records, which is never held in memory whole, and the errors of recordings.
 #ifndef FOOTHOLD_SIM_REPLAY_RECORD_STREAM_H_
 #define FOOTHOLD_SIM_REPLAY_RECORD_STREAM_H_
 
@@ -14,9 +14,17 @@
 
 #include "foothold/core/result.h"
 #include "reports/store/draft.h"
+#include "reports/store/file_system.h"
 #include "sim/replay/replay.pb.h"
 
 namespace foothold::sim {
+
+// A recording is damaged. Unlike the next two, this is bad input.
+inline constexpr const char* kDamaged = "replay.damaged";
+// A rerun differs from its trace.
+inline constexpr const char* kDiverged = "replay.diverged";
+// The hashes come from another platform, or from a build that behaves differently.
+using reports::kNotComparable;
 
 // Whether the file begins with a recording's signature, even a damaged or truncated one.
 bool LooksLikeRecords(const std::filesystem::path& file);

@@ -1,13 +1,16 @@
 #include "sim/replay/recorder.h"
 
 #include <format>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
+#include "reports/store/file_system.h"
+#include "sim/experiment/run.h"
 #include "sim/replay/build_identity.h"
-#include "sim/replay/hash_row.h"
 #include "sim/replay/recording.h"
 
 namespace foothold::sim {
@@ -69,31 +72,63 @@ void AddResults(const std::string& prefix, const reports::MetricValues& values,
   }
 }
 
+// Records a run, and does not change it.
+class TraceRecorder {
+ public:
+  // `embedded` must be of `setup`, and `simulation` outlive the recorder. With `resumed`, the trace
+  // begins with the run's state as it is now. Otherwise the run must not have stepped.
+  TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
+                const EmbeddedFiles& embedded, const Simulation& simulation, bool resumed)
+      : file_(std::move(file)), simulation_(simulation) {
+    FOOTHOLD_CHECK(resumed || simulation.ticks() == 0,
+                   "a trace begins with the run, or with a state");
+    WriteBeginning(*file_, Header::TRACE, setup, embedded, simulation, resumed);
+    AddRow(simulation, block_);
+  }
+
+  // After each Step().
+  void AddTick() {
+    if (simulation_.failure()) return;
+    if (block_.hashes().values_size() >= kHashesInABlock) file_->Write(std::exchange(block_, {}));
+    AddRow(simulation_, block_);
+  }
+
+  // Once the run is finished.
+  Status Publish(const std::optional<Violation>& violation) {
+    file_->Write(block_);
+    *block_.mutable_end() = EndOf(simulation_);
+    if (violation) block_.mutable_end()->set_audit_failure(violation->ToString());
+    file_->Write(block_);
+    return file_->Publish();
+  }
+
+ private:
+  std::unique_ptr<RecordWriter> file_;
+  const Simulation& simulation_;
+  Record block_;
+};
+
+Status CheckSaveTick(const RunSetup& setup, const Simulation& simulation, Tick save_at) {
+  const Tick most = setup.scenario.spec.max_ticks();
+  if (save_at >= simulation.ticks() && save_at <= most) return {};
+  return Error{
+      "usage", "--save-at",
+      std::format("expected a tick from {} to {}, where this run begins and must end, not {}",
+                  simulation.ticks(), most, save_at)};
+}
+
+// Null for no name.
+Result<std::unique_ptr<RecordWriter>> OpenOutput(const std::optional<std::filesystem::path>& file,
+                                                 const RunSetup& setup) {
+  if (!file) return std::unique_ptr<RecordWriter>();
+  for (const auto& [input, bytes] : setup.files.files) {
+    if (reports::IsSameFile(*file, input))
+      return Error{"usage", file->string(), "is one of the scenario's files, and would be lost"};
+  }
+  return RecordWriter::Open(*file);
+}
+
 }  // namespace
-
-TraceRecorder::TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
-                             const EmbeddedFiles& embedded, const Simulation& simulation,
-                             bool resumed)
-    : file_(std::move(file)), simulation_(simulation) {
-  FOOTHOLD_CHECK(resumed || simulation.ticks() == 0,
-                 "a trace begins with the run, or with a state");
-  WriteBeginning(*file_, Header::TRACE, setup, embedded, simulation, resumed);
-  AddRow(simulation, block_);
-}
-
-void TraceRecorder::AddTick() {
-  if (simulation_.failure()) return;
-  if (block_.hashes().values_size() >= kHashesInABlock) file_->Write(std::exchange(block_, {}));
-  AddRow(simulation_, block_);
-}
-
-Status TraceRecorder::Publish(const std::optional<Violation>& violation) {
-  file_->Write(block_);
-  *block_.mutable_end() = EndOf(simulation_);
-  if (violation) block_.mutable_end()->set_audit_failure(violation->ToString());
-  file_->Write(block_);
-  return file_->Publish();
-}
 
 Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const EmbeddedFiles& embedded,
                        const Simulation& simulation) {
@@ -116,6 +151,45 @@ replay::v1::End EndOf(const Simulation& simulation) {
   AddResults("metrics", result.metrics, end);
   for (const auto& [name, values] : result.shadow) AddResults("shadow." + name, values, end);
   return end;
+}
+
+Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
+                                 const RecordingPlan& plan, const Progress& progress) {
+  if (plan.checkpoint) FOOTHOLD_RETURN_IF_ERROR(CheckSaveTick(setup, simulation, plan.save_at));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<RecordWriter> checkpoint,
+                            OpenOutput(plan.checkpoint, setup));
+  FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<RecordWriter> trace_file,
+                            OpenOutput(plan.trace, setup));
+  EmbeddedFiles embedded;
+  if (checkpoint || trace_file) {
+    FOOTHOLD_ASSIGN_OR_RETURN(embedded, EmbedFiles(setup));
+  }
+  std::optional<TraceRecorder> trace;
+  if (trace_file) trace.emplace(std::move(trace_file), setup, embedded, simulation, plan.resumed);
+
+  Runner runner(simulation);
+  if (!plan.resumed) runner.AuditIfAsked();
+
+  RecordedRun run;
+  const auto note = [&](const Status& written) {
+    if (!written.ok()) run.unwritten.push_back(written.error());
+  };
+  while (true) {
+    if (checkpoint && simulation.ticks() == plan.save_at)
+      note(WriteCheckpoint(*std::exchange(checkpoint, nullptr), setup, embedded, simulation));
+    if (runner.over()) break;
+    runner.Step();
+    if (trace) trace->AddTick();
+    if (progress) progress(simulation.ticks(), setup.scenario.spec.max_ticks());
+  }
+  run.result = runner.Conclude();
+  if (trace) note(trace->Publish(runner.findings().violation));
+  if (checkpoint) {
+    note(Error{"replay.not_saved", plan.checkpoint->string(),
+               std::format("was not written: the run ended after {}, before tick {}",
+                           reports::Counted(simulation.ticks(), "tick"), plan.save_at)});
+  }
+  return run;
 }
 
 }  // namespace foothold::sim

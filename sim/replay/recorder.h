@@ -3,12 +3,13 @@
 #define FOOTHOLD_SIM_REPLAY_RECORDER_H_
 
 #include <filesystem>
-#include <memory>
 #include <optional>
+#include <vector>
 
 #include "foothold/core/result.h"
-#include "sim/audit/findings.h"
+#include "reports/model/records.h"
 #include "sim/engine/simulation.h"
+#include "sim/experiment/run.h"
 #include "sim/replay/embedded_files.h"
 #include "sim/replay/record_stream.h"
 #include "sim/replay/replay.pb.h"
@@ -16,24 +17,23 @@
 
 namespace foothold::sim {
 
-// Records a run, and does not change it.
-class TraceRecorder {
- public:
-  // `embedded` must be of `setup`, and `simulation` outlive the recorder. With `resumed`, the trace
-  // begins with the run's state as it is now. Otherwise the run must not have stepped.
-  TraceRecorder(std::unique_ptr<RecordWriter> file, const RunSetup& setup,
-                const EmbeddedFiles& embedded, const Simulation& simulation, bool resumed);
-
-  // After each Step().
-  void AddTick();
-  // Once the run is finished.
-  Status Publish(const std::optional<Violation>& violation);
-
- private:
-  std::unique_ptr<RecordWriter> file_;
-  const Simulation& simulation_;
-  replay::v1::Record block_;
+// A run that leaves a trace, a checkpoint, both or neither.
+struct RecordingPlan {
+  std::optional<std::filesystem::path> trace;
+  std::optional<std::filesystem::path> checkpoint;
+  Tick save_at = 0;      // The checkpoint is taken before this tick is run.
+  bool resumed = false;  // The run comes from a checkpoint.
 };
+
+struct RecordedRun {
+  reports::RunResult result;
+  std::vector<Error> unwritten;  // Why files that were asked for are missing.
+};
+
+// Runs `simulation` to its end, and checks the scenario's expectations. `setup` must be the
+// simulation's, and complete. An error is bad input, and is found before any tick is run.
+Result<RecordedRun> RunAndRecord(const RunSetup& setup, Simulation& simulation,
+                                 const RecordingPlan& plan, const Progress& progress = {});
 
 // Requires the embedded files of `setup`, and a run that has not failed.
 Status WriteCheckpoint(RecordWriter& file, const RunSetup& setup, const EmbeddedFiles& embedded,

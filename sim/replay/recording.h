@@ -6,15 +6,33 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "foothold/core/result.h"
-#include "sim/replay/hash_row.h"
+#include "foothold/core/tick.h"
+#include "sim/engine/simulation.h"
 #include "sim/replay/record_stream.h"
 #include "sim/replay/replay.pb.h"
 #include "sim/replay/run_setup.h"
 
 namespace foothold::sim {
+
+// A run's subsystems, hashed one by one.
+struct HashRow {
+  Tick ticks = 0;  // That have been run.
+  std::vector<std::string> subsystems;
+  std::vector<uint64_t> hashes;  // By subsystem.
+};
+
+HashRow HashRowOf(const Simulation& simulation);
+
+// The subsystems that both rows have, and whose hashes differ.
+std::vector<std::string> DifferingSubsystems(const HashRow& a, const HashRow& b);
+
+// Describes the state after `ticks` ticks: "at tick 59" for 60, and "before tick 0".
+std::string WhenReached(Tick ticks);
 
 inline constexpr uint32_t kRecordingFormat = 1;
 

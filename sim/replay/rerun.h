@@ -1,4 +1,5 @@
-// Runs a trace again, and verifies each tick against it.
+// Runs a recording again: gets back to the moment at which it begins, and verifies each tick of a
+// trace.
 #ifndef FOOTHOLD_SIM_REPLAY_RERUN_H_
 #define FOOTHOLD_SIM_REPLAY_RERUN_H_
 
@@ -12,13 +13,32 @@
 #include "foothold/core/result.h"
 #include "sim/engine/simulation.h"
 #include "sim/experiment/run.h"
-#include "sim/experiment/runner.h"
 #include "sim/replay/recording.h"
 
 namespace foothold::sim {
 
-// Any difference from the trace is an error with the code kDiverged, which names the tick and the
-// subsystems. The rerun is over after any error.
+// Whether the recording has a state that this program can read. The layout of saved state depends
+// on the source code, so the source and the platform must both be the same.
+bool HasReadableState(const Recording& recording);
+
+// Restores the state if it is readable, and otherwise calls RerunToBeginning(). Either way the
+// stored hashes are verified. `recording` must outlive the simulation.
+Result<std::unique_ptr<Simulation>> Resume(const Recording& recording,
+                                           const Progress& progress = {});
+
+// The run where a trace begins: new, or resumed if the trace is that of a resumed run.
+Result<std::unique_ptr<Simulation>> StartTrace(const Recording& trace);
+
+// Runs the embedded scenario up to the recording's first tick. Fails with kNotComparable if the
+// state is then different.
+Result<std::unique_ptr<Simulation>> RerunToBeginning(const Recording& recording,
+                                                     const Progress& progress = {});
+
+// Fails with kNotComparable for hashes from another platform.
+Status CheckPlatform(const Recording& recording);
+
+// Runs a trace again. Any difference from the trace is an error with the code kDiverged, which
+// names the tick and the subsystems. The rerun is over after any error.
 class Rerun {
  public:
   // `trace` must outlive the rerun.
@@ -33,7 +53,7 @@ class Rerun {
 
   // Requires a rerun that is not at its end.
   Status Step();
-  // Steps until that many ticks have been run, or to the end.
+  // Steps until that many ticks have been run, or to the end. Calls `progress` after each tick.
   Status RunTo(Tick ticks, const Progress& progress = {});
   // At the end: checks that the run stops or fails as it did, with the same results.
   Status Finish();

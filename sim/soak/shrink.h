@@ -8,7 +8,7 @@
 
 #include "foothold/core/result.h"
 #include "scenarios/scenario.h"
-#include "sim/soak/trial.h"
+#include "sim/soak/soak.h"
 
 namespace foothold::sim {
 

@@ -1,4 +1,5 @@
-// Runs the scenarios of many seeds. docs/soak.md is the guide.
+// Runs scenarios to learn whether and how they fail: one, or those of many seeds. docs/soak.md is
+// the guide.
 #ifndef FOOTHOLD_SIM_SOAK_SOAK_H_
 #define FOOTHOLD_SIM_SOAK_SOAK_H_
 
@@ -7,15 +8,38 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "foothold/core/result.h"
+#include "foothold/core/tick.h"
+#include "scenarios/scenario.h"
 #include "sim/experiment/run.h"
 #include "sim/soak/generated_scenario.h"
-#include "sim/soak/trial.h"
 
 namespace foothold::sim {
+
+struct Failure {
+  // Equal for two runs that fail in the same way. It is an invariant's name, the text of one of the
+  // engine's own checks, or the `value` of an expectation.
+  std::string kind;
+  std::string message;  // As `run` prints it.
+};
+
+struct Trial {
+  std::optional<Failure> failure;  // The first failure, if any.
+  Tick ticks = 0;
+  uint64_t hash = 0;
+  std::set<std::string, std::less<>> situations;  // Empty without an audit.
+};
+
+// Runs the scenario as `run` does, except that an audited scenario without expectations stops as
+// soon as it is calm. Returns an error for bad input.
+Result<Trial> Try(const scenarios::Scenario& scenario);
+
+// The same, loading exactly the text and files that Write() would write.
+Result<Trial> Try(const GeneratedScenario& generated);
 
 using Generator = std::function<GeneratedScenario(uint64_t seed, int attempt)>;
 

@@ -1,5 +1,3 @@
-#include "sim/sweep/assembly.h"
-
 #include <filesystem>
 #include <format>
 #include <set>
@@ -13,6 +11,7 @@
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"
+#include "sim/sweep/job.h"
 
 namespace foothold::sim {
 namespace {

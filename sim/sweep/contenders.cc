@@ -1,5 +1,3 @@
-#include "sim/sweep/contenders.h"
-
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 
@@ -13,6 +11,7 @@
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/text/words.h"
 #include "sim/engine/strategies.h"
+#include "sim/sweep/sweep_plan.h"
 
 namespace foothold::sim {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "foothold/core/hash.h"
 #include "reports/model/transformed.h"
-#include "reports/store/machine.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/replay/build_identity.h"
@@ -79,7 +78,7 @@ class JobRunner {
     FOOTHOLD_RETURN_IF_ERROR(PlayRun(scenario, options, outcome.run));
     if (!run_template.timed || !HasMetrics(outcome.run.status)) return outcome;
     FOOTHOLD_ASSIGN_OR_RETURN(outcome.time, TimeRun(scenario, options));
-    outcome.machine = reports::ThisMachine();
+    outcome.machine = ThisMachine();
     return outcome;
   }
 

@@ -1,4 +1,4 @@
-// Runs the jobs of a plan, and encodes their outcomes.
+// Runs the jobs of a plan, encodes their outcomes, and turns the outcomes into the rows of a study.
 #ifndef FOOTHOLD_SIM_SWEEP_JOB_H_
 #define FOOTHOLD_SIM_SWEEP_JOB_H_
 
@@ -13,6 +13,7 @@
 #include "foothold/core/archive.h"
 #include "foothold/core/result.h"
 #include "reports/model/records.h"
+#include "reports/model/study_runs.h"
 #include "sim/experiment/compare.h"
 #include "sim/sweep/sweep_plan.h"
 
@@ -48,6 +49,13 @@ Result<std::vector<Error>> CheckWorlds(const SweepPlan& plan, int processes);
 // outcome to `take` in this process. An error from `take` stops all the jobs.
 Status DoJobs(const SweepPlan& plan, const std::vector<size_t>& jobs, int processes,
               const std::function<Status(size_t job, std::string outcome)>& take);
+
+// The study as its manifest has it, without a slot for any run.
+reports::StudyRuns OutlineOf(const SweepPlan& plan);
+
+// The rows of a job that has no outcome are missing.
+reports::StudyRuns Assemble(const SweepPlan& plan,
+                            const std::function<std::optional<JobOutcome>(size_t job)>& outcome_of);
 
 }  // namespace foothold::sim
 

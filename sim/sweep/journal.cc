@@ -96,7 +96,7 @@ Result<std::unique_ptr<Journal>> Journal::Open(const std::filesystem::path& file
   // Some clusters' file systems have no locks. A second writer there can only repeat work.
   struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
   if (fcntl(descriptor, F_SETLK, &lock) != 0 && (errno == EACCES || errno == EAGAIN)) {
-    return Error{std::string(kJournalBusy), file.parent_path().string(),
+    return Error{kJournalBusy, file.parent_path().string(),
                  "another sweep is running in this folder"};
   }
   FOOTHOLD_RETURN_IF_ERROR(VisitLines(descriptor, file, visit));
@@ -113,8 +113,7 @@ Status Journal::Append(uint64_t key, std::string_view value) {
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t count = write(descriptor_, rest.data(), rest.size());
     if (count < 0 && errno != EINTR)
-      return Error{std::string(kJournalUnwritable), file_.string(),
-                   reports::Cannot("write the file")};
+      return Error{kJournalUnwritable, file_.string(), reports::Cannot("write the file")};
     rest.remove_prefix(std::max<ssize_t>(count, 0));
   }
   line_ended_ = true;
@@ -123,8 +122,7 @@ Status Journal::Append(uint64_t key, std::string_view value) {
 
 Status Journal::Sync() {
   if (fdatasync(descriptor_) != 0 && errno != EINVAL)
-    return Error{std::string(kJournalUnwritable), file_.string(),
-                 reports::Cannot("write the file")};
+    return Error{kJournalUnwritable, file_.string(), reports::Cannot("write the file")};
   synced_ = std::chrono::steady_clock::now();
   return {};
 }

@@ -17,9 +17,9 @@ namespace foothold::sim {
 inline constexpr const char* kJournalName = "journal";
 
 // Another process is writing the journal.
-inline constexpr std::string_view kJournalBusy = "journal.busy";
+inline constexpr const char* kJournalBusy = "journal.busy";
 // What was written before is safe, and more can be added once there is room.
-inline constexpr std::string_view kJournalUnwritable = "journal.unwritable";
+inline constexpr const char* kJournalUnwritable = "journal.unwritable";
 
 // An error ends the reading, and is returned.
 using RecordVisitor = std::function<Status(uint64_t key, std::string_view value)>;

@@ -16,10 +16,9 @@
 #include "foothold/core/hash.h"
 #include "reports/format/text.h"
 #include "reports/regress/folders.h"
-#include "reports/store/errors.h"
 #include "reports/store/file_names.h"
 #include "reports/store/file_system.h"
-#include "reports/store/manifest.h"
+#include "reports/store/json_files.h"
 #include "reports/store/output_folder.h"
 #include "reports/store/result_folder.h"
 #include "sim/sweep/job.h"
@@ -33,7 +32,7 @@ constexpr std::array kIdentityParts = {"the study", "a scenario or one of its fi
                                        "the program"};
 
 Error FolderIsTaken(const std::filesystem::path& folder, std::string_view why) {
-  return {std::string(reports::kNotComparable), folder.string(),
+  return {reports::kNotComparable, folder.string(),
           std::format("{}; give another --out, or --force to replace it", why)};
 }
 
@@ -82,7 +81,7 @@ Status CheckSameIdentity(std::string_view ours, std::string_view found,
     ++part;
   const bool same_program = found.ends_with(ours.substr(ours.size() - kDigestDigits));
   return Error{
-      std::string(reports::kNotComparable), folder.string(),
+      reports::kNotComparable, folder.string(),
       std::format("{} has changed since the sweep in this folder started; give another --out{}",
                   same_program ? kIdentityParts.at(part) : kIdentityParts.back(),
                   same_program ? ", and --reuse with this folder to keep the runs that "
@@ -117,7 +116,7 @@ Status CheckHoldsAtMostAComparison(const std::filesystem::path& folder) {
 
 Status CheckHoldsNoOtherJournal(const std::filesystem::path& folder) {
   if (!reports::Exists(folder / kJournalName) || IsJournal(folder / kJournalName)) return {};
-  return Error{std::string(reports::kNotComparable), folder.string(),
+  return Error{reports::kNotComparable, folder.string(),
                "holds a file 'journal' that no sweep wrote; move it, or give another --out"};
 }
 

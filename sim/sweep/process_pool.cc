@@ -129,15 +129,14 @@ class PoolWorker {
   Status Fork(const Task& task) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      return Error{std::string(kPoolFailed), "", reports::Cannot("start a process")};
+      return Error{kPoolFailed, "", reports::Cannot("start a process")};
     const pid_t parent = getpid();
     child_ = fork();
     if (child_ == 0) Serve(ends[1], parent, task);
     const std::error_code cause(errno, std::generic_category());
     close(ends[1]);
     channel_ = ends[0];
-    if (child_ < 0)
-      return Error{std::string(kPoolFailed), "", reports::Cannot("start a process", cause)};
+    if (child_ < 0) return Error{kPoolFailed, "", reports::Cannot("start a process", cause)};
     return {};
   }
 

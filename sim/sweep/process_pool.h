@@ -13,7 +13,7 @@
 
 namespace foothold::sim {
 
-inline constexpr std::string_view kPoolFailed = "pool.failed";
+inline constexpr const char* kPoolFailed = "pool.failed";
 
 struct TaskEnd {
   enum class Kind { kFinished, kCrashed, kTimedOut };

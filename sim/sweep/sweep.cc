@@ -7,7 +7,6 @@
 #include "reports/store/file_names.h"
 #include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
-#include "sim/sweep/assembly.h"
 #include "sim/sweep/job.h"
 #include "sim/sweep/ownership.h"
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <format>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,13 +14,33 @@
 #include <vector>
 
 #include "foothold/core/result.h"
+#include "reports/format/text.h"
 #include "reports/model/study_runs.h"
+#include "reports/store/file_names.h"
 #include "sim/experiment/run.h"
 #include "sim/sweep/journal.h"
-#include "sim/sweep/shard.h"
 #include "sim/sweep/sweep_plan.h"
 
 namespace foothold::sim {
+
+// One of `count` parts of some work, counting from 0.
+struct Shard {
+  uint64_t index = 0;
+  uint64_t count = 1;
+
+  std::string FolderName() const { return reports::ShardName(index, count); }
+};
+
+// Reads the "I/N" of --shard.
+inline Result<Shard> ReadShard(std::string_view text) {
+  if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const std::optional<uint64_t> index = reports::NumberIn<uint64_t>(text.substr(0, slash));
+    const std::optional<uint64_t> count = reports::NumberIn<uint64_t>(text.substr(slash + 1));
+    if (index && count && *index < *count) return Shard{*index, *count};
+  }
+  return Error{"usage", "--shard",
+               std::format("expected I/N, with I from 0 to N - 1, not '{}'", text)};
+}
 
 struct SweepOptions {
   std::filesystem::path folder;  // Of the whole study. Not empty.

@@ -1,4 +1,5 @@
-// The runs that a study needs. A run that several of its rows share is planned once.
+// The contenders of a study, and the runs that it needs. A run that several of its rows share is
+// planned once.
 #ifndef FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 #define FOOTHOLD_SIM_SWEEP_SWEEP_PLAN_H_
 
@@ -6,18 +7,41 @@
 #include <cstdint>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "foothold/core/result.h"
-#include "reports/model/inputs.h"
 #include "reports/model/metrics.h"
 #include "reports/model/records.h"
 #include "scenarios/loading/study/study.h"
 #include "scenarios/loading/text/files.h"
-#include "sim/sweep/contenders.h"
+#include "sim/engine/contender.h"
 
 namespace foothold::sim {
+
+// One of a study's `strategies`, whose name is its text, or of its `contenders`.
+struct NamedContender {
+  std::string name;
+  std::string path;  // Of the study's field.
+  Contender contender;
+};
+
+// Fills in the study's strategies, baseline and replay strategy where it leaves them out. Checks
+// them, the driver, and every setting of a parameter. The contenders' other settings are left to
+// be checked against each scenario.
+Result<std::vector<NamedContender>> CompleteContenders(scenarios::Study& study);
+
+// The contenders of one condition, with its parameters. Each strategy has its canonical spelling:
+// "chunk:size=8", and "chunk" for the default size.
+struct ResolvedContenders {
+  std::vector<Contender> contenders;  // As many as the study has. Two may be the same.
+  std::string driver;
+};
+
+ResolvedContenders ResolveContenders(const scenarios::Study& study,
+                                     std::span<const NamedContender> contenders,
+                                     const scenarios::Study::Condition& condition);
 
 // The same study and program give the same plan, wherever they are.
 struct SweepPlan {

@@ -1,5 +1,3 @@
-#include "reports/store/comparison_files.h"
-
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "reports/format/json.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/report.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/figures/label_layout.h"
-#include "reports/figures/scatter_plot.h"
+#include "reports/figures/plots.h"
 #include "reports/html/map_picture.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"

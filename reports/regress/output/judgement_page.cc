@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "reports/figures/line_plot.h"
+#include "reports/figures/plots.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/model/transformed.h"
@@ -89,15 +89,14 @@ std::string TableOfRows(const std::vector<std::string>& headings,
 }
 
 std::string EditsTable(const Finding& finding) {
-  std::vector<std::vector<std::string>> rows;
-  rows.reserve(finding.edits.size());
   const auto shown = [](const std::string& value) {
     return value.empty() ? "absent" : value == kGroup ? "present" : value;
   };
-  for (const auto& [file, field, before, now] : finding.edits) {
-    rows.push_back(field.empty() ? std::vector<std::string>{file, "its contents", "", "changed"}
-                                 : std::vector{file, field, shown(before), shown(now)});
-  }
+  const auto rows = Transformed(finding.edits, [&](const Edit& edit) {
+    return edit.field.empty()
+               ? std::vector<std::string>{edit.file, "its contents", "", "changed"}
+               : std::vector{edit.file, edit.field, shown(edit.before), shown(edit.now)};
+  });
   return TableOfRows({"Changed in", "Setting", "Baseline", "Now"}, rows, "edits");
 }
 

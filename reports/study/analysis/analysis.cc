@@ -119,11 +119,10 @@ PooledMean Averaged(const Grid& grid, const Interval& range) {
 }
 
 void TestPairs(Metric metric, std::span<const Grid> grids, StudyAnalysis& analysis) {
-  std::vector<Pooled> family;
-  family.reserve(analysis.pairs.size());
-  for (const auto& [places, unused] : analysis.pairs)
-    family.push_back(
-        Pool(Minus(grids[analysis.order[places.second]], grids[analysis.order[places.first]])));
+  const std::vector<Pooled> family = Transformed(analysis.pairs, [&](const auto& pair) {
+    const auto [better, worse] = pair.first;
+    return Pool(Minus(grids[analysis.order[worse]], grids[analysis.order[better]]));
+  });
   auto pair = analysis.pairs.begin();
   for (const PooledDifference& tested :
        TestPooled(family, RangeOfDifferences(metric), analysis.sampling))
@@ -196,10 +195,9 @@ std::vector<std::vector<Setting>> ByFamily(std::span<const Setting> settings) {
 
 std::vector<Slice> FamilySlices(const StudyAnalysis& analysis,
                                 std::span<const std::vector<Setting>> families) {
-  std::vector<Slice> slices;
-  slices.reserve(families.size());
-  for (const std::vector<Setting>& family : families)
-    slices.push_back({family.front().example->family, family.size()});
+  std::vector<Slice> slices = Transformed(families, [](const std::vector<Setting>& family) {
+    return Slice{family.front().example->family, family.size()};
+  });
   for (const Metric metric : analysis.detailed)
     Summarise(analysis, metric, GridsBySlice(families, metric), slices);
   return slices;

@@ -5,26 +5,143 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "reports/format/metric_display.h"
+#include "reports/model/metrics.h"
 #include "reports/model/study_runs.h"
-#include "reports/study/analysis/crossovers.h"
-#include "reports/study/analysis/diagnoses.h"
-#include "reports/study/analysis/failures.h"
+#include "reports/stats/statistics.h"
 #include "reports/study/analysis/pooling.h"
-#include "reports/study/analysis/prices.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/settings.h"
-#include "reports/study/analysis/tuning.h"
-#include "reports/study/analysis/winners.h"
 
 namespace foothold::reports {
+
+// Two strategies change places along a factor: `first` is clearly better than `second` at the axis
+// point `from`, and clearly worse at the later point `to`. Curves that merely touch or cross within
+// their noise give none.
+struct Crossover {
+  Metric metric;
+  size_t first = 0;
+  size_t second = 0;
+  size_t from = 0;
+  size_t to = 0;
+  double holm_p = 1;  // The larger of the p-values at `from` and `to`.
+};
+
+// `grids` is [strategy][point]. Tests each pair of `strategies` on each point, as one family, and
+// gives for each pair the nearest two points on which it clearly differs in opposite ways.
+std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector<Grid>> grids,
+                                      std::span<const size_t> strategies, Sampling sampling);
+
+// Who ranks first at each combination of factors' levels. A curve averages over the other factors,
+// and so can hide a contender that wins only where two of them meet.
+struct LocalWinner {
+  std::string combination;  // "rate=8, crowd=40".
+  size_t factors = 0;       // How many factors `combination` names. The scenario counts as one.
+  size_t strategy = 0;      // The winner. The overall leader wins a tie.
+  // The winner minus the leader. Holm's family is every rival at every combination of the same
+  // factors, since any of them could have won.
+  PooledDifference lead;
+};
+
+// Looks at each pair of the factors that vary and are not tuned, and then at all of them together.
+// `leader` ranks first over all the settings. Empty unless two factors vary and there is a rival.
+std::vector<LocalWinner> FindLocalWinners(const StudyRuns& study, std::span<const Setting> settings,
+                                          Metric metric, size_t leader, Sampling sampling);
+
+struct PriceRange {
+  double from = 0;
+  double to = 0;
+  std::vector<size_t> winners;  // Several only if they tie within the range.
+};
+
+// Who has the best mean score at each work price. The runs hold all that this needs. All empty if
+// no contender has a score.
+struct PriceAnalysis {
+  std::vector<double> prices;  // 0, then ten to a decade from 1 to 10,000.
+  std::vector<std::vector<std::optional<double>>> scores;  // [price][strategy]: the means.
+  // They cover the prices from end to end. A lead that begins and ends between two of `prices`,
+  // with the same winner on both sides, is not found.
+  std::vector<PriceRange> ranges;
+};
+
+PriceAnalysis AnalysePrices(std::span<const Setting> settings);
+
+struct Tuning {
+  std::vector<Levels> chosen;        // [strategy]. Levels of factors that are not tuned are 0.
+  std::vector<std::string> reasons;  // [strategy]: "best on misses". Empty if nothing is tuned.
+};
+
+// Chooses each strategy's levels of the tuned factors, from the tuning seeds alone. Keeps the
+// levels that the fewest settings exclude, and ranks those as contenders are ranked. Ties go to the
+// score and other main metrics, and last to the level that is listed first. No strategy's choice
+// depends on another's runs.
+Tuning Tune(const StudyRuns& study, Metric primary);
+
+// A run that did not end well.
+struct Failure {
+  std::string strategy;  // The driver.
+  bool shadow = false;
+  uint64_t seed = 0;
+  RunStatus status = RunStatus::kFailed;
+  std::vector<std::string> reasons;
+  std::string condition;  // Of a sweep.
+  bool tuning = false;
+
+  // "'chunk'", "'none' (shadow run)", or "'chunk' (tuning) in maze, rate=2".
+  std::string RunName() const;
+};
+
+// The runs that failed, then the missing ones, then those that only failed an expectation.
+std::vector<Failure> Failures(const StudyRuns& study);
+
+// Closed-loop and shadow runs, those for tuning included.
+size_t CountPlannedRuns(const StudyRuns& study);
+
+struct Measurement {
+  std::string_view quantity;  // "distance per trip".
+  bool tested = true;         // If not, it only helps to choose among the causes.
+  double subject = 0;         // The two means, over the runs that both have.
+  double reference = 0;
+  Estimate difference;
+};
+
+// One strategy that shows a symptom, set against the rival or level that shows it best.
+struct DiagnosedCase {
+  size_t strategy = 0;
+  std::string subject;    // "centerline", or "world at crowd=200".
+  std::string reference;  // "corridor", or "world at crowd=20".
+  double holm_p = 1;
+  std::vector<Measurement> evidence;
+  // `subject` and `reference`, quoted for a sentence: "'world' at crowd=200".
+  std::string subject_in_words;
+  std::string reference_in_words;
+};
+
+// The likely cause of a symptom. A symptom is two clear differences at once, between two strategies
+// or between two levels of a factor. A cause is named only if the strategy's own runs fit it. The
+// chance that noise alone gives a report any diagnosis is at most kAlpha.
+struct Diagnosis {
+  std::string_view code;  // "weights", "dependency_region", "late_detection" or "budget".
+  std::string_view symptom;
+  std::string_view cause;
+  std::string_view advice;
+  std::vector<DiagnosedCase> cases;  // At least one.
+};
+
+// Compares the `rivals` with one another and along each of the `axes`, and every other strategy
+// with the `baseline`.
+std::vector<Diagnosis> Diagnose(const StudyRuns& study, std::span<const Setting> settings,
+                                std::span<const FactorAxis> axes, std::span<const size_t> rivals,
+                                size_t baseline, Sampling sampling);
 
 // From one strategy's runs alone.
 struct PooledMean {

@@ -1,5 +1,3 @@
-#include "reports/study/analysis/diagnoses.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -9,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {

@@ -1,8 +1,7 @@
-#include "reports/study/analysis/failures.h"
-
 #include <algorithm>
 #include <utility>
 
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/settings.h"
 #include "reports/study/analysis/values.h"
 

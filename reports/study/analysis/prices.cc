@@ -1,8 +1,7 @@
-#include "reports/study/analysis/prices.h"
-
 #include <algorithm>
 #include <string>
 
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {

@@ -8,7 +8,7 @@
 #include "foothold/core/check.h"
 #include "reports/model/metric_listing.h"
 #include "reports/model/transformed.h"
-#include "reports/store/comparison_files.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {

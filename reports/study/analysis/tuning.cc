@@ -1,5 +1,3 @@
-#include "reports/study/analysis/tuning.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -8,6 +6,7 @@
 #include "reports/format/metric_display.h"
 #include "reports/model/metric_listing.h"
 #include "reports/model/transformed.h"
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"
 

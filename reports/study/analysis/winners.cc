@@ -1,11 +1,13 @@
-#include "reports/study/analysis/winners.h"
-
+// Where the order of the contenders changes: at a combination of factors, or along one factor.
 #include <algorithm>
 #include <format>
 #include <map>
+#include <optional>
 #include <utility>
 
 #include "reports/format/text.h"
+#include "reports/model/metric_listing.h"
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"
 
@@ -78,6 +80,26 @@ void AddLocalWinners(std::span<const Setting> settings, std::span<const LevelNam
   }
 }
 
+// `differences` is `a` minus `b` on each point. Gives the first two points with opposite clear
+// differences and no other clear one between them.
+std::optional<Crossover> FirstReversal(Metric metric, size_t a, size_t b,
+                                       std::span<const Difference> differences) {
+  const auto a_leads = [&](size_t point) {
+    return IsGain(metric, differences[point].estimate.mean);
+  };
+  std::optional<size_t> last;
+  for (size_t point = 0; point < differences.size(); ++point) {
+    if (!differences[point].clear()) continue;
+    if (last && a_leads(*last) != a_leads(point)) {
+      if (a_leads(point)) std::swap(a, b);
+      const double holm_p = std::max(differences[*last].holm_p, differences[point].holm_p);
+      return Crossover{metric, a, b, *last, point, holm_p};
+    }
+    last = point;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<LocalWinner> FindLocalWinners(const StudyRuns& study, std::span<const Setting> settings,
@@ -92,6 +114,28 @@ std::vector<LocalWinner> FindLocalWinners(const StudyRuns& study, std::span<cons
   }
   if (factors.size() > 2) AddLocalWinners(settings, factors, metric, leader, sampling, winners);
   return winners;
+}
+
+std::vector<Crossover> FindCrossovers(Metric metric, std::span<const std::vector<Grid>> grids,
+                                      std::span<const size_t> strategies, Sampling sampling) {
+  std::vector<std::pair<size_t, size_t>> pairs;
+  std::vector<Sample> family;
+  for (size_t i = 0; i < strategies.size(); ++i) {
+    for (const size_t other : strategies.first(i)) {
+      pairs.emplace_back(other, strategies[i]);
+      for (size_t point = 0; point < grids[other].size(); ++point)
+        family.push_back(Pool(Minus(grids[other][point], grids[strategies[i]][point])).by_seed);
+    }
+  }
+  const std::vector<Difference> tested = TestDifferences(family, sampling);
+  const size_t points = grids.front().size();
+  std::vector<Crossover> crossovers;
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (const std::optional<Crossover> crossover = FirstReversal(
+            metric, pairs[i].first, pairs[i].second, std::span(tested).subspan(i * points, points)))
+      crossovers.push_back(*crossover);
+  }
+  return crossovers;
 }
 
 }  // namespace foothold::reports

@@ -11,8 +11,8 @@
 
 #include "foothold/core/result.h"
 #include "scenarios/loading/document/document.h"
-#include "scenarios/loading/document/format.h"
 #include "scenarios/loading/document/message_writer.h"
+#include "scenarios/loading/text/files.h"
 
 namespace foothold::scenarios {
 

@@ -1,11 +1,10 @@
-#include "scenarios/loading/study/setting.h"
-
 #include <absl/strings/ascii.h>
 
 #include <array>
 #include <format>
 #include <utility>
 
+#include "scenarios/loading/study/stages.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {

@@ -13,6 +13,8 @@
 
 namespace foothold::scenarios {
 
+// Reads "FIELD=VALUE", found at `path` in a study. Refuses fields that the study would ignore.
+Result<Setting> ReadSetting(std::string_view text, const std::string& path, const Document& study);
 // Appends the settings of the list at `path`.
 Status ReadSettings(const google::protobuf::RepeatedPtrField<std::string>& texts,
                     const std::string& path, const Document& document,

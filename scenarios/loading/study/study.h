@@ -9,11 +9,22 @@
 #include <vector>
 
 #include "foothold/core/result.h"
-#include "scenarios/loading/study/setting.h"
+#include "scenarios/loading/document/document.h"
 #include "scenarios/scenario.h"
 #include "scenarios/schema/study.pb.h"
 
 namespace foothold::scenarios {
+
+// A value that a study gives to a scenario's field, or to a strategy's parameter.
+struct Setting {
+  std::string strategy;  // "chunk" in "chunk:size=8". Empty for a scenario's field.
+  std::string field;     // "size", or "crowds[0].count".
+  std::string value;
+  std::string path;  // The study's field that this setting came from.
+
+  std::string Target() const { return strategy.empty() ? field : strategy + ":" + field; }
+  std::string Assignment() const { return field + "=" + value; }
+};
 
 inline constexpr int kMostConditions = 100'000;  // Before exclusions.
 

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <fstream>
 #include <optional>
+#include <string>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -174,6 +175,16 @@ Result<std::string> DecodeText(std::string_view bytes, std::string_view file_nam
 Result<std::string> ReadText(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(file));
   return DecodeText(bytes, file.string());
+}
+
+std::optional<Format> FormatOf(const std::filesystem::path& file) {
+  const std::string extension = LowerCaseExtension(file);
+  if (extension == ".txtpb" || extension == ".textproto" || extension == ".pbtxt") {
+    return Format::kText;
+  }
+  if (extension == ".json") return Format::kJson;
+  if (extension == ".binpb") return Format::kBinary;
+  return std::nullopt;
 }
 
 }  // namespace foothold::scenarios

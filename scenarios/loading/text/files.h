@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -65,6 +66,12 @@ Result<std::string> ReadBytes(const std::filesystem::path& file);
 Result<std::string> DecodeText(std::string_view bytes, std::string_view file_name);
 
 Result<std::string> ReadText(const std::filesystem::path& file);
+
+// The three encodings of a Protobuf document.
+enum class Format { kText, kJson, kBinary };
+
+// By the extension, in any letter case: .txtpb, .textproto and .pbtxt; .json; .binpb.
+std::optional<Format> FormatOf(const std::filesystem::path& file);
 
 }  // namespace foothold::scenarios
 

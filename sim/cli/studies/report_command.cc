@@ -8,7 +8,7 @@
 #include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/studies/publish.h"
+#include "sim/cli/studies/output.h"
 #include "sim/sweep/ownership.h"
 
 namespace foothold::sim {

@@ -1,7 +1,7 @@
 #include <format>
 
 #include "reports/format/text.h"
-#include "sim/cli/nightly/commands.h"
+#include "sim/cli/commands.h"
 #include "sim/cli/syntax/options.h"
 
 namespace foothold::sim {

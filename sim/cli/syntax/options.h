@@ -4,15 +4,19 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "sim/cli/command_line.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/syntax/parse.h"
 
 namespace foothold::sim {
+
+// A command with its parsed arguments.
+using Action = std::function<Result<ExitStatus>(const Console&)>;
 
 // Each declares some commands. The command that the user gives sets `chosen`.
 void AddExperimentCommands(CLI::App& app, Action& chosen);

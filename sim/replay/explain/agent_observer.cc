@@ -9,25 +9,19 @@ namespace foothold::sim {
 
 using Kind = Happening::Kind;
 
-namespace {
-
-bool HasFallen(const nav::Agent& agent) { return agent.link.fallen(); }
-
-}  // namespace
-
-AgentObserver::AgentObserver(Simulation& simulation, nav::AgentId agent)
+AgentObserver::AgentObserver(Simulation& simulation, nav::AgentId id)
     : simulation_(simulation),
       oracle_(*simulation.oracle()),
-      id_(agent),
+      id_(id),
       judges_(simulation.options().ScoredStrategies()) {
   // The first orders are news. Those that a resumed run was saved with are not.
   if (simulation.ticks() == 0) return;
-  goal_generation_ = this->agent().goal_generation;
-  profile_version_ = this->agent().profile_version;
-  arrived_ = this->agent().arrived;
+  goal_generation_ = agent().goal_generation;
+  profile_version_ = agent().profile_version;
+  arrived_ = agent().arrived;
   waiting_ = navigator().scheduler().waiting(id_);
-  fallen_ = HasFallen(this->agent());
-  queued_ticks_ = this->agent().link.queued_ticks();
+  fallen_ = agent().link.fallen();
+  queued_ticks_ = agent().link.queued_ticks();
   if (oracle_.episode_since(id_)) OpenEpisode();
 }
 
@@ -49,7 +43,7 @@ void AgentObserver::NoteRequest(Tick now) {
 }
 
 void AgentObserver::NoteLinks(Tick now) {
-  if (std::exchange(fallen_, HasFallen(agent())) != fallen_)
+  if (std::exchange(fallen_, agent().link.fallen()) != fallen_)
     happenings_.push_back({now, fallen_ ? Kind::kLinkFailed : Kind::kRecovered});
   if (std::exchange(queued_ticks_, agent().link.queued_ticks()) < queued_ticks_ &&
       queued_ticks_ % navigator().settings().wait_timeout_ticks == 0) {
@@ -73,8 +67,7 @@ void AgentObserver::JudgeEpisode(bool met) {
   }
 }
 
-void AgentObserver::OnDetected(std::span<const nav::CellChange> /*changes*/,
-                               const nav::Flags& flags) {
+void AgentObserver::OnDetected(const nav::Flags& flags) {
   const Tick now = simulation_.ticks();
   attempts_.clear();
   NoteOrders(now);
@@ -115,7 +108,6 @@ void AgentObserver::OnResponded() {
 }
 
 void AgentObserver::OnBegun(const nav::Job& job) {
-  if (job.query.agent != id_) return;
   NoteOrders(simulation_.ticks());
   if (!std::exchange(waiting_, false)) Note(Kind::kAskedForSearch);
   Note(Kind::kSearchBegun).stamp = job.stamp;
@@ -134,7 +126,6 @@ SearchFate AgentObserver::ReasonToRefuse(const nav::Job& job, nav::JobOutcome ou
 }
 
 void AgentObserver::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) {
-  if (job.query.agent != id_) return;
   delivery_ = happenings_.size();
   guard_stops_ = navigator().guard_stops();
   happenings_.push_back({.tick = simulation_.ticks(),
@@ -144,8 +135,7 @@ void AgentObserver::OnFinished(const nav::Job& job, nav::JobOutcome outcome, int
                          .expansions = expansions});
 }
 
-void AgentObserver::OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) {
-  if (job.query.agent != id_) return;
+void AgentObserver::OnDelivered(nav::DeliveryResult delivery) {
   std::optional<SearchFate>& fate = happenings_[delivery_].fate;
   if (delivery == nav::DeliveryResult::kUsed) {
     fate = agent().path.failure() ? SearchFate::kNoPath : SearchFate::kApplied;
@@ -157,8 +147,7 @@ void AgentObserver::OnDelivered(const nav::Job& job, nav::DeliveryResult deliver
   NoteRequest(simulation_.ticks());
 }
 
-void AgentObserver::OnApplied(nav::AgentId agent, const nav::Path& path) {
-  if (agent != id_) return;
+void AgentObserver::OnApplied(const nav::Path& path) {
   if (!happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
       happenings_.back().kind == Kind::kPathDropped) {
     happenings_.pop_back();
@@ -168,24 +157,21 @@ void AgentObserver::OnApplied(nav::AgentId agent, const nav::Path& path) {
   applied.length = path.length();
 }
 
-void AgentObserver::OnDropped(nav::AgentId agent) {
-  if (agent != id_) return;
+void AgentObserver::OnDropped() {
   // A crowd's agent has left, or has its next goal, by the end of the tick on which it arrives.
-  const bool arrives = this->agent().travelling() && navigator().roster().IsAtGoal(id_);
+  const bool arrives = agent().travelling() && navigator().roster().IsAtGoal(id_);
   Note(arrives ? Kind::kArrived : Kind::kPathDropped);
   arrived_ = arrived_ || arrives;
 }
 
-void AgentObserver::OnStopped(nav::AgentId agent) {
-  if (agent != id_) return;
+void AgentObserver::OnStopped() {
   // The oracle hears first, but the episode ends because of the stop.
   const bool ended = !happenings_.empty() && happenings_.back().tick == simulation_.ticks() &&
                      happenings_.back().kind == Kind::kEpisodeEnded;
   happenings_.insert(happenings_.end() - (ended ? 1 : 0), {simulation_.ticks(), Kind::kStopped});
 }
 
-void AgentObserver::OnEpisodeEnded(nav::AgentId agent, bool met) {
-  if (agent != id_) return;
+void AgentObserver::OnEpisodeEnded(bool met) {
   JudgeEpisode(met);
   episodes_.back().ended_at = simulation_.ticks();
   Note(Kind::kEpisodeEnded).outcome = episodes_.back().judgements[0].outcome;
@@ -193,21 +179,18 @@ void AgentObserver::OnEpisodeEnded(nav::AgentId agent, bool met) {
 
 // Capture changes no result of a probe, and no hash. It is switched on for each call, since a
 // script may have switched it off.
-void AgentObserver::OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) {
-  if (agent != id_) return;
+void AgentObserver::OnCall() {
   climbing::Runtime& runtime = simulation_.climbers().Of(id_)->runtime();
   runtime.SetCapture(true);
   probes_ = runtime.Inspect().counters.probes;
 }
 
-void AgentObserver::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
-                             std::string_view refusal) {
-  if (agent != id_) return;
+void AgentObserver::OnAnswer(const v1::Script::Step* step, std::string_view refusal) {
   climbing::Inspection inspection = simulation_.climbers().Find(id_)->runtime().Inspect();
   ClimbAttempt attempt = {.refusal = std::string(refusal)};
   if (step != nullptr && step->input_case() != v1::Script::Step::INPUT_NOT_SET)
     attempt.step = v1::Script::Step::descriptor()->FindFieldByNumber(step->input_case())->name();
-  if (step == nullptr && this->agent().on_link()) attempt.step = "link";
+  if (step == nullptr && agent().on_link()) attempt.step = "link";
   if (inspection.counters.probes > probes_) attempt.probe = std::move(inspection.capture);
   // A script's `probe` is never refused itself.
   if (attempt.probe && refusal.empty()) attempt.refusal = attempt.probe->refusal;
@@ -215,8 +198,7 @@ void AgentObserver::OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
   if (attempt.probe || !attempt.refusal.empty()) attempts_.push_back(std::move(attempt));
 }
 
-void AgentObserver::OnEvent(nav::AgentId agent, const climbing::Event& event) {
-  if (agent != id_) return;
+void AgentObserver::OnEvent(const climbing::Event& event) {
   Happening& happening = Note(Kind::kClimbEvent);
   happening.code = NameOf(event.kind());
   happening.action = event.action_id();

@@ -17,12 +17,24 @@
 
 namespace foothold::sim {
 
-class AgentObserver : public TickWatcher, public ClimbWatcher {
+class AgentObserver {
  public:
-  // `simulation` must have an oracle. The caller must forward the simulation's watcher calls to the
-  // observer.
-  AgentObserver(Simulation& simulation, nav::AgentId agent);
+  // `simulation` must have an oracle.
+  AgentObserver(Simulation& simulation, nav::AgentId id);
 
+  // The caller passes on these calls of a TickWatcher and a ClimbWatcher, for this agent only.
+  void OnDetected(const nav::Flags& flags);
+  void OnResponded();
+  void OnBegun(const nav::Job& job);
+  void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions);
+  void OnDelivered(nav::DeliveryResult delivery);
+  void OnApplied(const nav::Path& path);
+  void OnDropped();
+  void OnStopped();
+  void OnEpisodeEnded(bool met);
+  void OnCall();
+  void OnAnswer(const v1::Script::Step* step, std::string_view refusal);
+  void OnEvent(const climbing::Event& event);
   // After each tick.
   void OnTickEnded();
 
@@ -36,21 +48,6 @@ class AgentObserver : public TickWatcher, public ClimbWatcher {
   const std::vector<Episode>& episodes() const { return episodes_; }
 
  private:
-  void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;
-  void OnResponded() override;
-  void OnBegun(const nav::Job& job) override;
-  void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override;
-  void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override;
-  void OnApplied(nav::AgentId agent, const nav::Path& path) override;
-  void OnDropped(nav::AgentId agent) override;
-  void OnStopped(nav::AgentId agent) override;
-  void OnEpisodeEnded(nav::AgentId agent, bool met) override;
-  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
-  void OnCall(nav::AgentId agent, const v1::Script::Step* step) override;
-  void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
-                std::string_view refusal) override;
-  void OnEvent(nav::AgentId agent, const climbing::Event& event) override;
-
   Happening& Note(Happening::Kind kind);
   void NoteOrders(Tick now);
   void NoteRequest(Tick now);

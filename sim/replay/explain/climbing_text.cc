@@ -1,10 +1,9 @@
-#include "sim/replay/explain/climbing_text.h"
-
 #include <format>
 #include <map>
 #include <ranges>
 
 #include "reports/format/text.h"
+#include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 namespace {

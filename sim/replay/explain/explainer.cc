@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <format>
+#include <iterator>
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include "runtime/core/spelling.h"
 #include "sim/engine/contender.h"
-#include "sim/replay/explain/map_changes.h"
+#include "sim/replay/explain/agent_observer.h"
+#include "sim/replay/rerun.h"
 
 namespace foothold::sim {
 namespace {
@@ -87,6 +91,18 @@ bool ConcernsTick(const std::vector<Episode>& episodes, const Explanation& expla
          (explanation.hazard && episodes.back().since > explanation.path->applied_at);
 }
 
+Status CheckTick(const Recording& trace, Tick tick) {
+  const Tick first = trace.header.first_ticks();
+  const Tick end = trace.end.ticks();
+  if (tick >= first && tick < end) return {};
+  std::string message =
+      end > first ? std::format("the trace has ticks {} to {}, not {}", first, end - 1, tick)
+                  : "the trace has no completed tick";
+  if (trace.end.has_failure())
+    message += std::format("; tick {} failed: {}", end, trace.end.failure());
+  return Error{"usage", "--tick", std::move(message)};
+}
+
 }  // namespace
 
 Status RequireOracle(const Simulation& simulation) {
@@ -122,8 +138,7 @@ Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agent
 }
 
 void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
-  for (auto& [id, subject] : subjects_)
-    static_cast<TickWatcher&>(subject.observer).OnDetected(changes, flags);
+  for (auto& [id, subject] : subjects_) subject.observer.OnDetected(flags);
   if (before_ == nullptr) return;
   changed_cells_.clear();
   for (const nav::CellChange& change : changes) changed_cells_.push_back(change.cell);
@@ -138,15 +153,15 @@ void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::
 }
 
 void Explainer::OnResponded() {
-  for (auto& [id, subject] : subjects_) static_cast<TickWatcher&>(subject.observer).OnResponded();
+  for (auto& [id, subject] : subjects_) subject.observer.OnResponded();
 }
 
 void Explainer::OnTickEnded() {
   const bool explains = std::exchange(before_, nullptr) != nullptr;
   for (auto& [id, subject] : subjects_) {
     subject.observer.OnTickEnded();
-    std::vector<Happening> happenings = subject.observer.TakeHappenings();
-    std::optional<Happening> search_cause = FollowSearches(happenings, subject);
+    subject.happenings = subject.observer.TakeHappenings();
+    std::optional<Happening> search_cause = FollowSearches(subject);
     // Only the latest episodes can have changed.
     const std::vector<Episode>& episodes = subject.observer.episodes();
     subject.episodes.resize(std::max<size_t>(subject.episodes.size(), 1) - 1);
@@ -155,7 +170,7 @@ void Explainer::OnTickEnded() {
     if (!explains) continue;
 
     Explanation& explanation = subject.draft;
-    explanation.happenings = std::move(happenings);
+    explanation.happenings = subject.happenings;
     explanation.search_cause = std::move(search_cause);
     explanation.last_search = subject.last_search;
     DescribeAftermath(simulation_.navigator(), id, subject.observer, explanation);
@@ -168,12 +183,11 @@ void Explainer::OnTickEnded() {
   }
 }
 
-std::optional<Happening> Explainer::FollowSearches(std::span<const Happening> happenings,
-                                                   Subject& subject) const {
+std::optional<Happening> Explainer::FollowSearches(Subject& subject) const {
   const Happening* latest = nullptr;
   std::optional<Happening> cause;
   bool begun = false;
-  for (const Happening& it : happenings) {
+  for (const Happening& it : subject.happenings) {
     if (LeadsToSearch(it.kind, blank_.response)) latest = &it;
     // A new goal takes the place of whatever was asked for.
     if (it.kind == Happening::Kind::kAskedForSearch || it.kind == Happening::Kind::kNewGoal)
@@ -200,6 +214,47 @@ std::optional<Explanation> Explainer::Take(nav::AgentId agent, bool run_is_over)
 
 bool Explainer::holds_any() const {
   return std::ranges::any_of(subjects_, [](const auto& it) { return !it.second.held.empty(); });
+}
+
+Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
+                               const Progress& progress) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Begin(trace));
+  Simulation& simulation = rerun.simulation();
+  FOOTHOLD_RETURN_IF_ERROR(RequireOracle(simulation));
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
+  Explainer explainer(simulation, {&id, 1});
+  AgentHistory history = {agent};
+  FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(trace.end.ticks(), [&](Tick done, Tick total) {
+    explainer.OnTickEnded();
+    std::ranges::copy(explainer.happenings(id), std::back_inserter(history.happenings));
+    if (progress) progress(done, total);
+  }));
+  return history;
+}
+
+Result<Explanation> Explain(const Recording& trace, const std::string& agent, Tick tick,
+                            const Progress& progress) {
+  FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Begin(trace));
+  Simulation& simulation = rerun.simulation();
+  FOOTHOLD_RETURN_IF_ERROR(RequireOracle(simulation));
+  FOOTHOLD_ASSIGN_OR_RETURN(const nav::AgentId id, FindAgent(simulation, agent));
+  FOOTHOLD_RETURN_IF_ERROR(CheckTick(trace, tick));
+  Explainer explainer(simulation, {&id, 1});
+  FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(tick, [&](Tick done, Tick total) {
+    explainer.OnTickEnded();
+    if (progress) progress(done, total);
+  }));
+
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> before,
+                            RestoreRun(trace.setup, SaveState(simulation)));
+  explainer.ExplainNextTick(before->world());
+  std::optional<Explanation> explanation;
+  while (!explanation) {
+    FOOTHOLD_RETURN_IF_ERROR(rerun.Step());
+    explainer.OnTickEnded();
+    explanation = explainer.Take(id, rerun.at_end());
+  }
+  return *std::move(explanation);
 }
 
 }  // namespace foothold::sim

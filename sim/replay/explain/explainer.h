@@ -12,11 +12,22 @@
 #include <vector>
 
 #include "foothold/core/result.h"
+#include "foothold/nav/map_editor.h"
+#include "scenarios/scenario.h"
 #include "sim/engine/simulation.h"
+#include "sim/engine/world/world.h"
+#include "sim/experiment/run.h"
 #include "sim/replay/explain/agent_observer.h"
 #include "sim/replay/explain/explanation.h"
+#include "sim/replay/recording.h"
 
 namespace foothold::sim {
+
+// Sorts the changes of tick `now` by what made them. `before` is a copy of the world as it was
+// before that tick. Leaves `cells_in_region` at 0.
+std::vector<MapChange> TraceChangesToCauses(std::span<const nav::CellChange> changes,
+                                            const World& before, const World& after,
+                                            const v1::Scenario& spec, Tick now);
 
 Status RequireOracle(const Simulation& simulation);
 // An error names the option --agent.
@@ -41,6 +52,10 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   const Explanation& latest(nav::AgentId agent) const {
     return subjects_.at(agent).held.back().explanation;
   }
+  // What happened to the agent on the last tick.
+  const std::vector<Happening>& happenings(nav::AgentId agent) const {
+    return subjects_.at(agent).happenings;
+  }
   std::span<const nav::Cell> changed_cells() const { return changed_cells_; }
 
   // The agent's oldest explanation, if that is complete.
@@ -54,54 +69,53 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   };
   struct Subject {
     AgentObserver observer;
-    std::vector<Episode> episodes;  // As of the last whole tick.
+    std::vector<Happening> happenings;  // Of the last whole tick.
+    std::vector<Episode> episodes;      // As of the last whole tick.
     std::optional<Happening> cause_of_asking;
     std::optional<Happening> last_search;
     Explanation draft;
     std::deque<Held> held;
   };
 
-  // Takes in one tick's happenings. Returns what led to the search that began on it.
-  std::optional<Happening> FollowSearches(std::span<const Happening> happenings,
-                                          Subject& subject) const;
+  // Takes in the last tick's happenings. Returns what led to the search that began on it.
+  std::optional<Happening> FollowSearches(Subject& subject) const;
 
   // Passes a call on to the observer of the agent that it concerns.
-  template <typename Watcher, typename... Parameters, typename... Arguments>
-  void Tell(nav::AgentId agent, void (Watcher::*hear)(Parameters...),
-            const Arguments&... arguments) {
+  template <typename Method, typename... Arguments>
+  void Tell(nav::AgentId agent, Method hear, const Arguments&... arguments) {
     const auto found = subjects_.find(agent);
     if (found != subjects_.end()) (found->second.observer.*hear)(arguments...);
   }
 
   void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override;
   void OnResponded() override;
-  void OnBegun(const nav::Job& job) override { Tell(job.query.agent, &TickWatcher::OnBegun, job); }
+  void OnBegun(const nav::Job& job) override {
+    Tell(job.query.agent, &AgentObserver::OnBegun, job);
+  }
   void OnFinished(const nav::Job& job, nav::JobOutcome outcome, int64_t expansions) override {
-    Tell(job.query.agent, &TickWatcher::OnFinished, job, outcome, expansions);
+    Tell(job.query.agent, &AgentObserver::OnFinished, job, outcome, expansions);
   }
   void OnDelivered(const nav::Job& job, nav::DeliveryResult delivery) override {
-    Tell(job.query.agent, &TickWatcher::OnDelivered, job, delivery);
+    Tell(job.query.agent, &AgentObserver::OnDelivered, delivery);
   }
   void OnApplied(nav::AgentId agent, const nav::Path& path) override {
-    Tell(agent, &TickWatcher::OnApplied, agent, path);
+    Tell(agent, &AgentObserver::OnApplied, path);
   }
-  void OnDropped(nav::AgentId agent) override { Tell(agent, &TickWatcher::OnDropped, agent); }
-  void OnStopped(nav::AgentId agent) override { Tell(agent, &TickWatcher::OnStopped, agent); }
+  void OnDropped(nav::AgentId agent) override { Tell(agent, &AgentObserver::OnDropped); }
+  void OnStopped(nav::AgentId agent) override { Tell(agent, &AgentObserver::OnStopped); }
   void OnEpisodeEnded(nav::AgentId agent, bool met) override {
-    Tell(agent, &TickWatcher::OnEpisodeEnded, agent, met);
+    Tell(agent, &AgentObserver::OnEpisodeEnded, met);
   }
-  void OnRuntimeReplaced(nav::AgentId agent) override {
-    Tell(agent, &ClimbWatcher::OnRuntimeReplaced, agent);
-  }
-  void OnCall(nav::AgentId agent, const v1::Script::Step* step) override {
-    Tell(agent, &ClimbWatcher::OnCall, agent, step);
+  void OnRuntimeReplaced(nav::AgentId /*agent*/) override {}
+  void OnCall(nav::AgentId agent, const v1::Script::Step* /*step*/) override {
+    Tell(agent, &AgentObserver::OnCall);
   }
   void OnAnswer(nav::AgentId agent, const v1::Script::Step* step,
                 std::string_view refusal) override {
-    Tell(agent, &ClimbWatcher::OnAnswer, agent, step, refusal);
+    Tell(agent, &AgentObserver::OnAnswer, step, refusal);
   }
   void OnEvent(nav::AgentId agent, const climbing::Event& event) override {
-    Tell(agent, &ClimbWatcher::OnEvent, agent, event);
+    Tell(agent, &AgentObserver::OnEvent, event);
   }
 
   const Simulation& simulation_;
@@ -110,6 +124,15 @@ class Explainer final : private TickWatcher, private ClimbWatcher {
   const World* before_ = nullptr;
   std::vector<nav::Cell> changed_cells_;
 };
+
+// Reruns a trace to see what one agent did, and why. The rerun is verified against the trace, so
+// that no other run is ever explained: see rerun.h for the errors.
+Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
+                               const Progress& progress = {});
+
+// Runs on past `tick` for as long as an episode of that tick stays open.
+Result<Explanation> Explain(const Recording& trace, const std::string& agent, Tick tick,
+                            const Progress& progress = {});
 
 }  // namespace foothold::sim
 

@@ -1,10 +1,11 @@
-// Why an agent did what it did, as plain data. explanation_output.h has the wording.
+// Why an agent did what it did, as plain data and in words.
 #ifndef FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLANATION_H_
 #define FOOTHOLD_SIM_REPLAY_EXPLAIN_EXPLANATION_H_
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "foothold/climbing/inspection.h"
@@ -183,6 +184,21 @@ struct Explanation {
   std::optional<ClimbingView> climbing;  // For an agent with a climbing runtime.
   std::optional<double> holds_at;  // The distance along its path at which it waits for a new path.
 };
+
+// Explanations for people and for programs. Each text ends with a newline.
+std::string ExplanationText(const Explanation& explanation);
+std::string ExplanationJson(const Explanation& explanation);
+
+// A line for each tick, or for each stretch of ticks on which the same happened.
+std::string HistoryText(const AgentHistory& history);
+std::string HistoryJson(const AgentHistory& history);
+
+// One sentence on climbing. Requires an explanation that has `climbing`.
+std::string ClimbingConclusion(const Explanation& explanation);
+std::vector<std::string> ClimbingLines(const ClimbingView& view);
+
+// The terms that add up to the total cost.
+std::vector<std::pair<std::string, int64_t>> NamedTerms(const climbing::Cost& cost);
 
 }  // namespace foothold::sim
 

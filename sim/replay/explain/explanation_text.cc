@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
-#include "sim/replay/explain/climbing_text.h"
-#include "sim/replay/explain/explanation_output.h"
+#include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
 namespace {

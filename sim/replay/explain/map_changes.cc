@@ -1,5 +1,3 @@
-#include "sim/replay/explain/map_changes.h"
-
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -7,6 +5,8 @@
 #include <string>
 #include <tuple>
 #include <utility>
+
+#include "sim/replay/explain/explainer.h"
 
 namespace foothold::sim {
 namespace {

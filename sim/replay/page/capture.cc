@@ -9,11 +9,10 @@
 
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/contender.h"
-#include "sim/replay/errors.h"
 #include "sim/replay/explain/explainer.h"
-#include "sim/replay/explain/explanation_output.h"
-#include "sim/replay/page/climb_sampler.h"
-#include "sim/replay/page/map_sampler.h"
+#include "sim/replay/explain/explanation.h"
+#include "sim/replay/page/samplers.h"
+#include "sim/replay/record_stream.h"
 
 namespace foothold::sim {
 namespace {
@@ -114,7 +113,7 @@ class ReplayCapture {
     explainer_.ExplainNextTick(twin_.world());
     Skip();
     if (watched_.hash() != twin_.hash() || watched_.ticks() != twin_.ticks())
-      return Error{std::string(kDiverged), "",
+      return Error{kDiverged, "",
                    std::format("observing the run changed its state at tick {}", now)};
     if (watched_.failure()) return {};
 

@@ -6,7 +6,7 @@
 
 #include "reports/player/player_page.h"
 #include "sim/replay/page/capture.h"
-#include "sim/replay/resume.h"
+#include "sim/replay/rerun.h"
 
 namespace foothold::sim {
 namespace {

@@ -200,7 +200,7 @@ class ClusterSweep {
   // With --quiet, sbatch does not print the job's number.
   Result<std::string> NewJobInQueue() const {
     const Result<std::vector<QueuedTask>> tasks = ListTasks(array_);
-    if (!tasks.ok()) return Error{std::string(kQueueLost), "--slurm", tasks.error().message};
+    if (!tasks.ok()) return Error{kQueueLost, "--slurm", tasks.error().message};
     for (const QueuedTask& task : *tasks) {
       if (std::ranges::count(tasks_, task.job, &QueuedTask::job) == 0) return task.job;
     }
@@ -219,7 +219,7 @@ class ClusterSweep {
         pause *= 2;
         continue;
       }
-      if (!tasks.ok()) return Error{std::string(kQueueLost), "--slurm", tasks.error().message};
+      if (!tasks.ok()) return Error{kQueueLost, "--slurm", tasks.error().message};
       failed_queries = 0;
       tasks_ = *tasks;
       // After the queue was asked, so that nothing that a task did before it ended is overlooked.

@@ -1,5 +1,3 @@
-#include "sim/sweep/slurm/job_array.h"
-
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
 
@@ -12,6 +10,7 @@
 #include "reports/format/text.h"
 #include "reports/store/file_system.h"
 #include "scenarios/loading/text/words.h"
+#include "sim/sweep/slurm/cluster.h"
 
 namespace foothold::sim {
 namespace {

@@ -11,7 +11,7 @@
 #include "reports/format/json.h"
 #include "reports/regress/output/outputs.h"
 #include "reports/regress/outside_results.h"
-#include "reports/store/comparison_files.h"
+#include "reports/store/result_writer.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"
 

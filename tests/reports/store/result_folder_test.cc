@@ -17,11 +17,9 @@
 
 #include "reports/format/text.h"
 #include "reports/model/metric_listing.h"
-#include "reports/store/comparison_files.h"
 #include "reports/store/csv.h"
-#include "reports/store/errors.h"
 #include "reports/store/file_system.h"
-#include "reports/store/stored_text.h"
+#include "reports/store/result_writer.h"
 #include "runtime/core/random.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/support/files.h"

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
-#include "reports/store/comparison_files.h"
-#include "reports/study/finding.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/prose.h"
 #include "tests/reports/study/sample_study.h"
 

@@ -1,5 +1,3 @@
-#include "reports/study/attachments.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,11 +6,10 @@
 #include <vector>
 
 #include "reports/figures/axis.h"
-#include "reports/figures/forest_plot.h"
-#include "reports/figures/line_plot.h"
-#include "reports/format/line_breaks.h"
+#include "reports/figures/plots.h"
 #include "reports/format/metric_display.h"
 #include "reports/format/text.h"
+#include "reports/study/report.h"
 
 namespace foothold::reports {
 namespace {

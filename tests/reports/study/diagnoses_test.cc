@@ -1,5 +1,3 @@
-#include "reports/study/analysis/diagnoses.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/settings.h"
 #include "tests/reports/study/sample_study.h"
 

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "reports/format/text.h"
-#include "reports/store/comparison_files.h"
+#include "reports/store/result_writer.h"
 #include "reports/study/analysis/analysis.h"
-#include "reports/study/finding.h"
-#include "reports/study/terminal_report.h"
+#include "reports/study/prose.h"
+#include "reports/study/report.h"
 #include "tests/reports/sample_runs.h"
 #include "tests/reports/study/sample_study.h"
 

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/cli/syntax/parse.h"
+#include "sim/cli/command_line.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/files.h"
 

@@ -8,7 +8,7 @@
 
 #include "sim/engine/agents/climbers.h"
 #include "sim/replay/recorder.h"
-#include "sim/replay/resume.h"
+#include "sim/replay/rerun.h"
 #include "tests/sim/replay/workspace.h"
 
 namespace foothold::sim {

@@ -1,12 +1,11 @@
-#include "sim/replay/explain/explain.h"
-
 #include <gmock/gmock.h>
 
 #include <filesystem>
 #include <format>
 #include <map>
 
-#include "sim/replay/explain/explanation_output.h"
+#include "sim/replay/explain/explainer.h"
+#include "sim/replay/explain/explanation.h"
 #include "tests/sim/replay/workspace.h"
 
 namespace foothold::sim {

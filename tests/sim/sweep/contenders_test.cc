@@ -12,7 +12,7 @@
 
 #include "reports/format/text.h"
 #include "sim/experiment/compare.h"
-#include "sim/sweep/assembly.h"
+#include "sim/sweep/job.h"
 #include "sim/sweep/sweep.h"
 #include "tests/sim/sweep/laboratory.h"
 

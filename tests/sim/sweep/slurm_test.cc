@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reports/format/shell.h"
-#include "sim/sweep/slurm/job_array.h"
+#include "sim/sweep/slurm/cluster.h"
 #include "sim/sweep/slurm/subprocess.h"
 #include "tests/sim/sweep/laboratory.h"
 

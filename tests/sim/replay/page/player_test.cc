@@ -8,8 +8,8 @@
 #include <string>
 
 #include "reports/player/player_page.h"
-#include "sim/replay/explain/explain.h"
-#include "sim/replay/explain/explanation_output.h"
+#include "sim/replay/explain/explainer.h"
+#include "sim/replay/explain/explanation.h"
 #include "tests/sim/replay/workspace.h"
 #include "tests/support/browser/browser.h"
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/replay/errors.h"
 #include "sim/replay/page/capture.h"
+#include "sim/replay/record_stream.h"
 #include "tests/sim/replay/workspace.h"
 
 namespace foothold::sim {
