@@ -105,6 +105,7 @@ struct Manifest {
   std::string compiler;
   std::string mujoco_version;
   std::string platform;
+  int64_t hash_version = 1;       // State hashes are comparable only if this is the same.
   std::string resolved_scenario;  // Protobuf text, with every default filled in.
   std::optional<Inputs> inputs;   // Absent for a folder from a release that did not record them.
 };

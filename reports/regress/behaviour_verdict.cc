@@ -68,7 +68,8 @@ Finding FindingOfEditedSubject(const EditedSubject& subject, const OutcomeTest& 
   const size_t example = worse.empty() ? 0 : worse.front().example;
   const RunRecord& now = subject.now[example];
   const Change change =
-      BehaviourChange(subject.before[example], now, matching.metrics).value_or(Change());
+      BehaviourChange(subject.before[example], now, matching.metrics, matching.CanCompareHashes())
+          .value_or(Change());
   std::vector<std::string> clauses;
   if (!failed && !unknown)
     clauses.emplace_back(worse.empty() ? "no outcome is worse" : "nothing is clearly worse");
@@ -131,7 +132,7 @@ std::optional<Change> ChangeOfUneditedRun(const RunPair& pair, const Matching& m
   const auto& [before, now] = pair;
   std::optional<Change> change =
       HasMetrics(before->run->status)
-          ? BehaviourChange(*before, *now, matching.metrics)
+          ? BehaviourChange(*before, *now, matching.metrics, matching.CanCompareHashes())
           : Change{1, std::format("status {} → {}", StatusName(before->run->status),
                                   StatusName(now->run->status))};
   const char* const remark = matching.ChangesOf(now->scenario).files_unknown
@@ -164,8 +165,11 @@ Verdict BehaviourVerdict(const Matching& matching, double trip_tolerance) {
                                   Counted(verdict.findings.size(), "subject"),
                                   Counted(runs, "run")));
   } else if (runs != 0) {
-    clauses.push_back("the same hashes and outcomes in " + Counted(runs, "run"));
+    const char* const what = matching.CanCompareHashes() ? "hashes and outcomes" : "outcomes";
+    clauses.push_back(std::format("the same {} in {}", what, Counted(runs, "run")));
   }
+  if (runs != 0 && !matching.CanCompareHashes())
+    clauses.emplace_back("hashes not compared, since the baseline's are of another version");
 
   const EditedScenarios edited = GroupEditedRuns(matching);
   const size_t tested = SubjectsWithOtherOutcomes(edited);

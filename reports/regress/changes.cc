@@ -125,7 +125,7 @@ std::string ValuesInWords(const std::vector<ValueChange>& values) {
 }
 
 std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& now,
-                                      const std::vector<Metric>& metrics) {
+                                      const std::vector<Metric>& metrics, bool compare_hashes) {
   // The score falls as work rises. Its other parts are metrics of their own.
   const auto matters = [&](Metric metric) {
     return (!IsWork(metric) && metric != Metric("score")) || !before.metrics->Get(metric) ||
@@ -136,7 +136,7 @@ std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& 
     const RunResult& a = *before.run;
     const RunResult& b = *now.run;
     if (a.ticks != b.ticks) change.values.push_back(ChangeOfValue("ticks", a.ticks, b.ticks));
-    if (a.state_hash != b.state_hash)
+    if (compare_hashes && a.state_hash != b.state_hash)
       change.values.push_back({"state_hash", HashText(a.state_hash), HashText(b.state_hash)});
     change.words = BreakdownInWords(a, b);
   }

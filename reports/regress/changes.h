@@ -27,7 +27,7 @@ std::string ValuesInWords(const std::vector<ValueChange>& values);
 // Each requires runs that have metrics, and looks only at `metrics`.
 // The hash, the ticks, the actions, and the metrics that do not rest on work.
 std::optional<Change> BehaviourChange(const RunRecord& before, const RunRecord& now,
-                                      const std::vector<Metric>& metrics);
+                                      const std::vector<Metric>& metrics, bool compare_hashes);
 // Work that rose by more than the share `budget`.
 std::optional<Change> WorkRise(const RunRecord& before, const RunRecord& now,
                                const std::vector<Metric>& metrics, double budget);

@@ -44,6 +44,8 @@ struct Matching {
   bool IsEdited(const RunRecord& record) const { return ChangesOf(record.scenario).edited; }
   // If hashes and counts cannot be compared, gives the verdict its answer and says why.
   bool CanCompareCounts(Verdict& verdict) const;
+  // Requires a baseline. False if its release hashed the same state in another way.
+  bool CanCompareHashes() const { return baseline->hash_version == current.hash_version; }
 
   const ResultSet* baseline;
   const ResultSet& current;

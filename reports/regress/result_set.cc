@@ -16,8 +16,12 @@ namespace {
 ResultSet BlankResultSet(const Manifest& build, const std::string& source_digest,
                          const std::string& machine) {
   const std::string platform = build.platform + ", MuJoCo " + build.mujoco_version;
-  return {std::format("commit {} on {}", build.commit, platform), platform, machine, build.commit,
-          source_digest};
+  return {std::format("commit {} on {}", build.commit, platform),
+          platform,
+          machine,
+          build.commit,
+          source_digest,
+          build.hash_version};
 }
 
 RunRecord ShadowRecord(RunRecord record, const std::string& shadow, const MetricValues& metrics) {

@@ -53,6 +53,7 @@ struct ResultSet {
   std::string machine;
   std::string commit;
   std::string source_digest;  // Empty if unknown.
+  int64_t hash_version = 1;
   std::vector<RunRecord> records;
   std::map<uint64_t, ScenarioRecord> scenarios;  // A key is the same in a baseline.
   std::vector<Timing> timings;

@@ -38,7 +38,8 @@ void MapBuild(const JsonField& json, Manifest& build) {
       .Field("commit", build.commit)
       .Field("compiler", build.compiler)
       .Field("mujoco_version", build.mujoco_version)
-      .Field("platform", build.platform);
+      .Field("platform", build.platform)
+      .Added("hash_version", build.hash_version);
 }
 
 static void MapJson(const JsonField& json, Factor& factor) {

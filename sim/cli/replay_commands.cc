@@ -12,6 +12,7 @@
 #include "sim/cli/console.h"
 #include "sim/cli/output_file.h"
 #include "sim/cli/strategy_list.h"
+#include "sim/replay/build_identity.h"
 #include "sim/replay/diff.h"
 #include "sim/replay/explain/explainer.h"
 #include "sim/replay/explain/explanation.h"
@@ -32,15 +33,19 @@ Result<ExitStatus> VerifyTrace(const Recording& trace, const Console& console) {
     return ExitStatus::kCheckFailed;
   }
   const replay::v1::End& end = trace.end;
-  std::string line =
-      std::format("{}: the rerun matches on all {}, and ", trace.file.string(),
-                  reports::Counted(end.ticks() - trace.header.first_ticks(), "tick"));
+  const std::string ticks = reports::Counted(end.ticks() - trace.header.first_ticks(), "tick");
+  const bool hashed = HashesAlike(trace.header.build());
+  std::string line = trace.file.string() +
+                     (hashed ? ": the rerun matches on all "
+                             : ": its hashes are of another version, and are not compared. The "
+                               "rerun matches in lasting ") +
+                     ticks + ", and ";
   if (end.has_failure()) {
     line += std::format("fails in the same way at tick {}: {}", end.ticks(), end.failure());
   } else if (end.has_audit_failure()) {
     line += "fails its audit in the same way: " + end.audit_failure();
   } else {
-    line += "in its result; state hash " + reports::HashText(end.hash());
+    line += "in its result" + (hashed ? "; state hash " + reports::HashText(end.hash()) : "");
   }
   console.out << reports::Printable(line) << '\n';
   return ExitStatus::kFine;

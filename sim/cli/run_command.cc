@@ -126,10 +126,12 @@ Result<ExitStatus> ResumeRun(const RunArguments& arguments, const Console& conso
   if (checkpoint->setup.scenario.spec.has_audit())
     PrintMessage("a resumed run is not audited", console);
   if (!HasReadableState(*checkpoint)) {
-    PrintMessage(
-        std::format("{} is from another build, {}, so its ticks are run again and verified",
-                    *arguments.resume, BuildInWords(checkpoint->header.build())),
-        console);
+    PrintMessage(std::format("{} is from another build, {}, so its ticks are run again{}",
+                             *arguments.resume, BuildInWords(checkpoint->header.build()),
+                             HashesAlike(checkpoint->header.build())
+                                 ? " and verified"
+                                 : "; its hashes are of another version, and cannot verify them"),
+                 console);
   }
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Resume(*checkpoint, ProgressBar(console, "ticks").listener()));

@@ -37,7 +37,10 @@ std::string HostLabel() {
 }  // namespace
 
 reports::Manifest ThisBuild() {
-  return {FOOTHOLD_VERSION, FOOTHOLD_COMMIT, FOOTHOLD_COMPILER, MujocoVersion(), FOOTHOLD_PLATFORM};
+  // Raise it when a release hashes the same state in another way than the one before.
+  constexpr int64_t kHashVersion = 2;
+  return {FOOTHOLD_VERSION, FOOTHOLD_COMMIT,   FOOTHOLD_COMPILER,
+          MujocoVersion(),  FOOTHOLD_PLATFORM, kHashVersion};
 }
 
 std::string ThisMachine() {

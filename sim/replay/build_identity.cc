@@ -22,6 +22,11 @@ bool HasThisSource(const replay::v1::Build& build) {
   return build.source_digest() == SourceDigest();
 }
 
+bool HashesAlike(const replay::v1::Build& build) {
+  static const int64_t kOurs = ThisBuild().hash_version;
+  return build.hash_version() == kOurs;
+}
+
 replay::v1::Build ThisBuildIdentity() {
   const reports::Manifest manifest = ThisBuild();
   replay::v1::Build build;
@@ -32,6 +37,7 @@ replay::v1::Build ThisBuildIdentity() {
   build.set_platform(manifest.platform);
   build.set_platform_fingerprint(manifest.platform + ", MuJoCo " + manifest.mujoco_version);
   build.set_source_digest(SourceDigest());
+  build.set_hash_version(manifest.hash_version);
   return build;
 }
 

@@ -11,6 +11,8 @@ namespace foothold::sim {
 // positional, so it is read only by a program with the digest that wrote it.
 std::string SourceDigest();
 bool HasThisSource(const replay::v1::Build& build);
+// Whether that build gives the same state the same hash as this program does.
+bool HashesAlike(const replay::v1::Build& build);
 
 // This program, as its traces and checkpoints name it.
 replay::v1::Build ThisBuildIdentity();

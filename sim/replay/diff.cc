@@ -159,6 +159,8 @@ Result<Difference> Diff(const Recording& a, const Recording& b) {
     return Incomparable(a, b,
                         std::format("they were written on {} and on {}", platform_a, platform_b));
   }
+  if (a.header.build().hash_version() != b.header.build().hash_version())
+    return Incomparable(a, b, "they were written by releases that hash state in different ways");
   FOOTHOLD_ASSIGN_OR_RETURN(Difference difference, CompareHashes(a, b, /*look_back=*/false));
   if (DiffersAtOnce(difference)) {
     FOOTHOLD_ASSIGN_OR_RETURN(difference, CompareHashes(a, b, /*look_back=*/true));

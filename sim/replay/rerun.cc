@@ -20,6 +20,7 @@ namespace {
 Result<std::string> WhatIsAmiss(const Recording& recording, const Simulation& simulation) {
   if (simulation.ticks() != recording.header.first_ticks())
     return "it stops after " + reports::Counted(simulation.ticks(), "tick");
+  if (!HashesAlike(recording.header.build())) return std::string();
   FOOTHOLD_ASSIGN_OR_RETURN(const RecordedRows rows, RecordedRows::Open(recording));
   const std::vector<std::string> names = DifferingSubsystems(rows.row(), HashRowOf(simulation));
   if (!names.empty()) return "it differs in " + reports::ListInWords(names);
@@ -88,6 +89,12 @@ Status CheckPlatform(const Recording& recording) {
 }
 
 Result<Rerun> Rerun::Begin(const Recording& trace) {
+  // With no hashes to check on the way, only its result shows that the run is still the same.
+  if (!HashesAlike(trace.header.build())) FOOTHOLD_RETURN_IF_ERROR(Replay(trace));
+  return Open(trace);
+}
+
+Result<Rerun> Rerun::Open(const Recording& trace) {
   if (trace.is_checkpoint()) {
     return Error{
         "replay.wrong_kind", trace.file.string(),
@@ -158,6 +165,7 @@ replay::v1::End Rerun::Conclude() {
 }
 
 Status Rerun::CheckRow() const {
+  if (!HashesAlike(trace_->header.build())) return {};
   const std::vector<std::string> names = DifferingSubsystems(rows_.row(), HashRowOf(*simulation_));
   if (names.empty()) return {};
   return Diverged(WhenReached(simulation_->ticks()) + ", in " + reports::ListInWords(names));
@@ -172,7 +180,7 @@ Error Rerun::Diverged(std::string_view how) const {
 }
 
 Status Replay(const Recording& trace, const Progress& progress) {
-  FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Begin(trace));
+  FOOTHOLD_ASSIGN_OR_RETURN(Rerun rerun, Rerun::Open(trace));
   rerun.Audit();
   FOOTHOLD_RETURN_IF_ERROR(rerun.RunTo(trace.end.ticks(), progress));
   return rerun.Finish();

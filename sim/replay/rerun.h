@@ -59,6 +59,9 @@ class Rerun {
   Status Finish();
 
  private:
+  friend Status Replay(const Recording& trace, const Progress& progress);
+
+  static Result<Rerun> Open(const Recording& trace);
   Rerun(const Recording& trace, RecordedRows rows, std::unique_ptr<Simulation> simulation)
       : trace_(&trace),
         rows_(std::move(rows)),

@@ -101,7 +101,7 @@ TEST_F(ComparisonFilesTest, NamesStayText) {
   ComparisonRuns runs = LevelRuns({script, "a,b", script + "2"}, 10);
   runs.scenario = "=1+1";
   runs.description = runs.driver = script;
-  runs.manifest = {script, script, script, script, script, script};
+  runs.manifest = {script, script, script, script, script, 2, script};
   runs.closed_loop[2][0] = {.status = RunStatus::kFailed, .failures = {script}};
   SetValues(runs, 2, "missed", {1, 2, 3});
   auto files = Write(runs);

@@ -51,8 +51,13 @@ ComparisonRuns WarehouseRuns() {
   runs.scenario = "warehouse";
   runs.description = "Sixty pickers cross a warehouse while pallets come and go in its aisles.";
   runs.scene = WarehouseScene(96, 64, 60);
-  runs.manifest = {"0.1.0",  "0123abc",      "Clang 22.1.0",
-                   "3.12.0", "linux-x86_64", "name: \"warehouse\"\ncrowds {\n  count: 60\n}\n"};
+  runs.manifest = {"0.1.0",
+                   "0123abc",
+                   "Clang 22.1.0",
+                   "3.12.0",
+                   "linux-x86_64",
+                   2,
+                   "name: \"warehouse\"\ncrowds {\n  count: 60\n}\n"};
   const auto fill = [&](Metric metric, double noise, const std::vector<double>& means) {
     for (size_t strategy = 0; strategy < means.size(); ++strategy) {
       RandomStream shared(1, metric.info().name);

@@ -53,7 +53,7 @@ ComparisonRuns InventedRuns(const std::string& scenario, const Texts& strategies
                      .metrics = values(AllMetrics())};
   };
   ComparisonRuns runs = {scenario, "About " + scenario, strategies, seeds, {}, "none"};
-  runs.manifest = {"0.1.0", "0123abc", "Clang", "3.12.0", "Linux x86_64", "name: " + scenario};
+  runs.manifest = {"0.1.0", "0123abc", "Clang", "3.12.0", "Linux x86_64", 2, "name: " + scenario};
   runs.closed_loop.resize(strategies.size());
   runs.cpu_seconds.resize(strategies.size());
   for (const uint64_t seed : seeds) {
@@ -129,9 +129,10 @@ std::string Dump(StudyRuns study) {
         Join(condition.rerun.strategies, "/"), condition.rerun.driver);
     for (const ComparisonRuns* runs : {&condition.runs, &condition.tuning}) {
       if (runs->seeds.empty()) continue;
-      const auto& [version, commit, compiler, mujoco, platform, scenario, inputs] = runs->manifest;
+      const auto& [version, commit, compiler, mujoco, platform, hash_version, scenario, inputs] =
+          runs->manifest;
       add(runs->scenario, runs->description, runs->driver, Join(runs->strategies, "/"), version,
-          commit, compiler, mujoco, platform, scenario);
+          commit, compiler, mujoco, platform, hash_version, scenario);
       add_all(runs->seeds);
       add(runs->work_price.value_or(-1), runs->tick_rate_hz.value_or(-1));
       for (const ContenderNotes& notes : runs->notes)

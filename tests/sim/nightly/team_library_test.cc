@@ -284,6 +284,7 @@ TEST_F(TeamLibraryTest, WhatTheLastReleaseStoredIsStillABaseline) {
   EXPECT_EQ(same.status, 0) << same.out;
   EXPECT_THAT(Findings("behaviour"), IsEmpty());
   EXPECT_THAT(same.out, HasSubstr("actions_begun"));
+  EXPECT_THAT(same.out, HasSubstr("hashes not compared"));
   Edit("levels/yard.txtpb", "world {", kLampPost);
   EXPECT_EQ(Night({"--seeds=2"}, "release_0.1/night").status, 0);
   EXPECT_EQ(Findings("behaviour")[0]["edits"][0]["file"], At("levels/yard.txtpb"));

@@ -66,7 +66,7 @@ TEST(CheckStrategy, AnExceptionFailsTheRunAndNotTheProgram) {
 
 TEST(CheckStrategy, SoDoesAnythingElseThatIsThrown) {
   EXPECT_THAT(CheckPlanted([](int) -> bool { throw 7; }).out,
-              ContainsRegex("runs +FAILED.*no\\s+std::exception"));
+              ContainsRegex("runs +FAILED.*other than a std::exception"));
 }
 
 TEST(CheckStrategy, OneThatCannotBeMadeIsBadInput) {

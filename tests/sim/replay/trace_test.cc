@@ -282,6 +282,25 @@ TEST_F(Trace, ReplacesNoInputAndLeavesNoDraft) {
 
 // Never regenerate these: they stand for the files that users hold. Behaviour may have changed
 // since, so they need not match, but they must be understood.
+TEST_F(Trace, WithHashesOfAnotherVersionIsJudgedByItsResult) {
+  const std::string stem = std::filesystem::absolute("tests/sim/replay/formats/1");
+  Fine("run door.txtpb --trace a --save-at 50 --save c");
+  Fine("run door.txtpb --trace b");
+  for (const char* name : {"a", "c"}) {
+    RewriteBuild(name, [](auto& build) {
+      build.clear_hash_version();
+      build.set_source_digest("older");
+    });
+  }
+  EXPECT_THAT(Fine("replay a"), HasSubstr("are not compared. The rerun matches"));
+  EXPECT_THAT(Fine("explain a --agent a --tick 60"), HasSubstr("replanned"));
+  EXPECT_THAT(Foothold("run --resume c").err, HasSubstr("cannot verify"));
+  ExpectRefusal("diff a b", 3, "hash state in different ways");
+  // An early build wrote this one, and smoothed its path in another way.
+  ExpectRefusal("replay '" + stem + ".trace'", 1, "first differs in its result");
+  Fine("run --resume '" + stem + ".checkpoint'");
+}
+
 TEST_F(Trace, AFileOfEachFormatOpens) {
   for (uint32_t format = 1; format <= kRecordingFormat; ++format) {
     const std::string stem =
