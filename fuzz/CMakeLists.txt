@@ -39,4 +39,4 @@ target_link_libraries(scheduler_calls_fuzzer PRIVATE foothold_nav)
 target_link_libraries(study_fuzzer PRIVATE foothold_sweep)
 target_link_libraries(trace_fuzzer PRIVATE foothold_replay)
 # Its mutants would be other ones after every change to the saved state.
-set_tests_properties(checkpoint_fuzzer_corpus PROPERTIES ENVIRONMENT FOOTHOLD_MUTANTS=0)
+set_tests_properties(checkpoint_fuzzer_corpus PROPERTIES ENVIRONMENT "FOOTHOLD_MUTANTS=0;FOOTHOLD_PATHS_MUST_EXIST=1")

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <format>
@@ -99,6 +100,9 @@ void ApplyEdit(const SavedRun& saved, std::string_view line, std::string& state)
   if (words.size() < 2 || !absl::SimpleAtoi(words[1], &number)) return;
   if (words[0] == "length") return state.resize(std::min(number, 2 * saved.state.size()));
   const auto values = saved.values.find(words[0]);
+  // A kept finding whose field has been renamed would otherwise pass without testing anything.
+  static const bool kPathsMustExist = std::getenv("FOOTHOLD_PATHS_MUST_EXIST") != nullptr;
+  FOOTHOLD_CHECK(!kPathsMustExist || values != saved.values.end(), "a kept input's path exists");
   if (words.size() != 3 || values == saved.values.end()) return;
   const SavedRun::Value& value = values->second[number % values->second.size()];
   int64_t bits = 0;
