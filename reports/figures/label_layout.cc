@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 namespace {

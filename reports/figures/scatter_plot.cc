@@ -8,7 +8,7 @@
 #include "reports/figures/label_layout.h"
 #include "reports/figures/plots.h"
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "reports/format/text.h"
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {

@@ -13,7 +13,7 @@
 #include <string>
 #include <string_view>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 

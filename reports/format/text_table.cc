@@ -5,7 +5,7 @@
 
 #include "foothold/core/check.h"
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 namespace {

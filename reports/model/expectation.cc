@@ -7,7 +7,7 @@
 
 #include "reports/format/json.h"
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "runtime/core/spelling.h"
 
 namespace foothold::reports {

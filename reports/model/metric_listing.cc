@@ -9,7 +9,7 @@
 
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/model/work_weights.h"
 
 namespace foothold::reports {

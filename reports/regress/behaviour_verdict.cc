@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/regress/judge.h"
 #include "reports/regress/outcomes.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "foothold/core/math.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/stats/statistics.h"
 
 namespace foothold::reports::regress {

@@ -8,7 +8,7 @@
 
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/store/json_files.h"
 #include "reports/store/result_folder.h"
 #include "reports/study/analysis/values.h"

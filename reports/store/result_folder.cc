@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/store/file_names.h"
 #include "reports/store/file_system.h"
 #include "reports/store/json_files.h"

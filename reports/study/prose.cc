@@ -8,8 +8,8 @@
 #include <set>
 
 #include "reports/format/text.h"
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <format>
 
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 #include "reports/study/prose.h"
 
 namespace foothold::reports {

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/tables/table.h"
 
 namespace foothold::reports {

@@ -5,8 +5,8 @@
 
 #include "reports/figures/svg.h"
 #include "reports/format/text.h"
+#include "reports/format/transformed.h"
 #include "reports/html/page.h"
-#include "reports/model/transformed.h"
 
 namespace foothold::reports {
 namespace {

@@ -1,3 +1,4 @@
+// The legal transitions of an agent's path and link, and the lists of its saved state.
 #include "foothold/nav/agent.h"
 
 #include <algorithm>

@@ -30,8 +30,8 @@
 #include "sim/engine/simulation.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/parallel.h"
-#include "sim/experiment/plan.h"
 #include "sim/experiment/shipped.h"
+#include "sim/experiment/solve_benchmark.h"
 #include "sim/replay/rerun.h"
 #include "sim/sweep/job.h"
 

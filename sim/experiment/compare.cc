@@ -6,7 +6,7 @@
 #include <memory>
 #include <utility>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "runtime/core/spelling.h"
 #include "sim/engine/agents/crowd_region.h"
 #include "sim/engine/contender.h"

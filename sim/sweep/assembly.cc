@@ -7,7 +7,7 @@
 
 #include "foothold/core/hash.h"
 #include "reports/format/shell.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "sim/engine/strategies.h"
 #include "sim/experiment/build_info.h"
 #include "sim/replay/build_identity.h"

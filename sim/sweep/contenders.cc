@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "runtime/core/spelling.h"
 #include "scenarios/loading/text/words.h"
 #include "sim/engine/strategies.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "foothold/core/hash.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/replay/build_identity.h"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "foothold/core/hash.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/store/result_folder.h"
 #include "scenarios/loading/contender_settings.h"
 #include "scenarios/loading/text/words.h"

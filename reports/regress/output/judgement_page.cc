@@ -11,8 +11,8 @@
 
 #include "reports/figures/plots.h"
 #include "reports/format/text.h"
+#include "reports/format/transformed.h"
 #include "reports/html/page.h"
-#include "reports/model/transformed.h"
 #include "reports/regress/fields.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"

@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 
 namespace foothold::reports {
 namespace {

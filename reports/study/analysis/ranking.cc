@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "foothold/core/check.h"
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 #include "reports/store/result_writer.h"
 #include "reports/study/analysis/values.h"
 

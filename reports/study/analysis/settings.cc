@@ -8,7 +8,7 @@
 #include <set>
 
 #include "reports/format/text.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/study/analysis/values.h"
 
 namespace foothold::reports {

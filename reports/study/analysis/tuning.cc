@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "reports/format/metric_display.h"
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 #include "reports/study/analysis/analysis.h"
 #include "reports/study/analysis/ranking.h"
 #include "reports/study/analysis/values.h"

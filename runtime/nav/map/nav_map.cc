@@ -7,7 +7,7 @@
 #include "foothold/core/math.h"
 #include "foothold/nav/map_editor.h"
 #include "foothold/nav/surface.h"
-#include "runtime/nav/map/plane.h"
+#include "runtime/nav/map/search_tables.h"
 
 namespace foothold::nav {
 

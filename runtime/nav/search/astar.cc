@@ -6,7 +6,7 @@
 
 #include "foothold/core/check.h"
 #include "foothold/core/math.h"
-#include "runtime/nav/map/plane.h"
+#include "runtime/nav/map/search_tables.h"
 
 namespace foothold::nav {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "runtime/nav/map/plane.h"
+#include "runtime/nav/map/search_tables.h"
 #include "runtime/nav/search/astar.h"
 #include "runtime/nav/search/bucket_list.h"
 #include "runtime/nav/search/built_in.h"

@@ -9,7 +9,7 @@
 
 #include "reports/format/text.h"
 #include "reports/format/text_table.h"
-#include "reports/model/transformed.h"
+#include "reports/format/transformed.h"
 #include "reports/regress/folders.h"
 #include "reports/store/result_folder.h"
 #include "reports/store/result_writer.h"

@@ -12,7 +12,7 @@
 #include "reports/model/records.h"
 #include "runtime/nav/invalidation/metered_strategy.h"
 #include "scenarios/scenario.h"
-#include "sim/engine/scoring/remote_view.h"
+#include "sim/engine/scoring/predicting_client.h"
 #include "sim/engine/scoring/trip_scorer.h"
 #include "sim/engine/scoring/work_meter.h"
 #include "sim/engine/world/world.h"
@@ -59,7 +59,7 @@ class Scorer {
   TripScorer trips_;
   WorkMeter work_;
   RegretSampler regret_;
-  std::optional<RemoteView> remote_;
+  std::optional<PredictingClient> remote_;
 };
 
 }  // namespace foothold::sim

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "reports/format/json.h"
+#include "reports/regress/judge_folder.h"
 #include "reports/regress/night_folder.h"
 #include "reports/regress/output/outputs.h"
-#include "reports/regress/results.h"
 #include "tests/sim/cli/program.h"
 #include "tests/support/browser/browser.h"
 #include "tests/support/files.h"

@@ -68,8 +68,8 @@ class Navigator {
   void Remove(AgentId id);
 
   // Orders are given between ticks. An order cancels the path and the searches of the one before,
-  // but repeating the present order changes nothing. An agent on a link goes on to the link's end,
-  // and plans from there. If it is removed, placed or steered, it lets go at once.
+  // but repeating an order that is under way changes nothing. An agent on a link goes on to the
+  // link's end, and plans from there. If it is removed, placed or steered, it lets go at once.
   void SetGoal(AgentId id, const Vec3& goal);
   // A chase ends when the quarry is caught, and the same order then begins another. If the quarry
   // is removed first, the chaser stops, and has not arrived.

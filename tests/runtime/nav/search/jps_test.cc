@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "runtime/nav/map/plane.h"
+#include "runtime/nav/map/search_tables.h"
 #include "runtime/nav/search/astar.h"
 #include "runtime/nav/search/built_in.h"
 #include "tests/runtime/nav/search/proving_ground.h"

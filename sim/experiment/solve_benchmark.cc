@@ -1,4 +1,4 @@
-#include "sim/experiment/plan.h"
+#include "sim/experiment/solve_benchmark.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,5 +1,5 @@
-#ifndef FOOTHOLD_REPORTS_MODEL_TRANSFORMED_H_
-#define FOOTHOLD_REPORTS_MODEL_TRANSFORMED_H_
+#ifndef FOOTHOLD_REPORTS_FORMAT_TRANSFORMED_H_
+#define FOOTHOLD_REPORTS_FORMAT_TRANSFORMED_H_
 
 #include <functional>
 #include <ranges>
@@ -20,4 +20,4 @@ auto Transformed(const Items& items, const Function& function) {
 
 }  // namespace foothold::reports
 
-#endif  // FOOTHOLD_REPORTS_MODEL_TRANSFORMED_H_
+#endif  // FOOTHOLD_REPORTS_FORMAT_TRANSFORMED_H_

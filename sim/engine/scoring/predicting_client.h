@@ -1,6 +1,6 @@
 // A client that gets the agents' states late and predicts the present, and its prediction error.
-#ifndef FOOTHOLD_SIM_ENGINE_SCORING_REMOTE_VIEW_H_
-#define FOOTHOLD_SIM_ENGINE_SCORING_REMOTE_VIEW_H_
+#ifndef FOOTHOLD_SIM_ENGINE_SCORING_PREDICTING_CLIENT_H_
+#define FOOTHOLD_SIM_ENGINE_SCORING_PREDICTING_CLIENT_H_
 
 #include <cstdint>
 #include <vector>
@@ -13,11 +13,11 @@ namespace foothold::sim {
 
 // Predicts with the authority's own Follower, on copies of the agents. It never plans, and treats
 // agents as ghosts.
-class RemoteView {
+class PredictingClient {
  public:
   // All but `settings` must outlive the view.
-  RemoteView(const v1::Client& spec, const nav::NavMap& map, const CollisionWorld& world,
-             const nav::Settings& settings, const nav::Roster& authority);
+  PredictingClient(const v1::Client& spec, const nav::NavMap& map, const CollisionWorld& world,
+                   const nav::Settings& settings, const nav::Roster& authority);
 
   // Once a tick, after the agents have moved.
   void Update(Tick now);
@@ -53,4 +53,4 @@ class RemoteView {
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_ENGINE_SCORING_REMOTE_VIEW_H_
+#endif  // FOOTHOLD_SIM_ENGINE_SCORING_PREDICTING_CLIENT_H_

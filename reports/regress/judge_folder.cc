@@ -1,4 +1,4 @@
-#include "reports/regress/results.h"
+#include "reports/regress/judge_folder.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Solves a pathfinding benchmark for a point agent.
-#ifndef FOOTHOLD_SIM_EXPERIMENT_PLAN_H_
-#define FOOTHOLD_SIM_EXPERIMENT_PLAN_H_
+#ifndef FOOTHOLD_SIM_EXPERIMENT_SOLVE_BENCHMARK_H_
+#define FOOTHOLD_SIM_EXPERIMENT_SOLVE_BENCHMARK_H_
 
 #include <cstdint>
 #include <string_view>
@@ -33,4 +33,4 @@ Result<SolvedBenchmark> SolveBenchmark(const scenarios::Benchmark& benchmark,
 
 }  // namespace foothold::sim
 
-#endif  // FOOTHOLD_SIM_EXPERIMENT_PLAN_H_
+#endif  // FOOTHOLD_SIM_EXPERIMENT_SOLVE_BENCHMARK_H_

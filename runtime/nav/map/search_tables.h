@@ -1,6 +1,6 @@
 // The map's own tables, for the inner loops of searches.
-#ifndef FOOTHOLD_RUNTIME_NAV_MAP_PLANE_H_
-#define FOOTHOLD_RUNTIME_NAV_MAP_PLANE_H_
+#ifndef FOOTHOLD_RUNTIME_NAV_MAP_SEARCH_TABLES_H_
+#define FOOTHOLD_RUNTIME_NAV_MAP_SEARCH_TABLES_H_
 
 #include <array>
 #include <cstddef>
@@ -67,4 +67,4 @@ class Plane {
 
 }  // namespace foothold::nav
 
-#endif  // FOOTHOLD_RUNTIME_NAV_MAP_PLANE_H_
+#endif  // FOOTHOLD_RUNTIME_NAV_MAP_SEARCH_TABLES_H_

@@ -1,11 +1,12 @@
-#include "sim/engine/scoring/remote_view.h"
+#include "sim/engine/scoring/predicting_client.h"
 
 #include <algorithm>
 
 namespace foothold::sim {
 
-RemoteView::RemoteView(const v1::Client& spec, const nav::NavMap& map, const CollisionWorld& world,
-                       const nav::Settings& settings, const nav::Roster& authority)
+PredictingClient::PredictingClient(const v1::Client& spec, const nav::NavMap& map,
+                                   const CollisionWorld& world, const nav::Settings& settings,
+                                   const nav::Roster& authority)
     : spec_(spec),
       authority_(authority),
       settings_(settings),
@@ -16,13 +17,13 @@ RemoteView::RemoteView(const v1::Client& spec, const nav::NavMap& map, const Col
     predicted_.Put(authority[id], authority.journey(id));
 }
 
-void RemoteView::Predict(nav::AgentId id) {
+void PredictingClient::Predict(nav::AgentId id) {
   if (!predicted_[id].self_driven()) return;
   follower_.Advance(id);
   if (predicted_[id].travelling() && predicted_.IsAtGoal(id)) predicted_.DropPath(id);
 }
 
-void RemoteView::Update(Tick now) {
+void PredictingClient::Update(Tick now) {
   for (nav::AgentId id = 0; id < predicted_.size(); ++id) Predict(id);
   if (now % spec_.update_every_ticks() == 0) {
     Message& message = in_flight_.emplace_back(Message{now});
@@ -47,12 +48,12 @@ void RemoteView::Update(Tick now) {
   in_flight_.erase(in_flight_.begin());
 }
 
-void RemoteView::Report(reports::MetricValues& metrics) const {
+void PredictingClient::Report(reports::MetricValues& metrics) const {
   metrics.SetRatio("mean_correction", total_error_, corrections_);
   metrics.Set("max_correction", max_error_);
 }
 
-void RemoteView::Persist(Archive& archive) {
+void PredictingClient::Persist(Archive& archive) {
   archive.Field("predicted", predicted_);
   predicted_.PersistRemoved(archive);
   archive.Field("in_flight", in_flight_).Field("corrections", corrections_);

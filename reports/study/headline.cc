@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "reports/format/text.h"
+#include "reports/format/transformed.h"
 #include "reports/model/metric_listing.h"
-#include "reports/model/transformed.h"
 #include "reports/study/analysis/values.h"
 #include "reports/study/prose.h"
 

@@ -1,6 +1,6 @@
 // Reads, judges and accepts a whole folder of `compare`, `sweep` or `nightly`.
-#ifndef FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
-#define FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
+#ifndef FOOTHOLD_REPORTS_REGRESS_JUDGE_FOLDER_H_
+#define FOOTHOLD_REPORTS_REGRESS_JUDGE_FOLDER_H_
 
 #include <filesystem>
 #include <variant>
@@ -44,4 +44,4 @@ Result<Judgement> Accept(const Results& results, const std::filesystem::path& so
 
 }  // namespace foothold::reports::regress
 
-#endif  // FOOTHOLD_REPORTS_REGRESS_RESULTS_H_
+#endif  // FOOTHOLD_REPORTS_REGRESS_JUDGE_FOLDER_H_
