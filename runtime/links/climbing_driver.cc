@@ -148,6 +148,7 @@ void ClimbingDriver::EndCrossing(nav::AgentId agent, Tick now, climbing::CancelR
   // An idle runtime refuses, and has nothing to end.
   static_cast<void>(host_.RuntimeOf(agent).Interrupt(host_.ContextOf(agent, now), reason));
   crossings_.erase(agent);
+  host_.OnCrossingEnded(agent);
 }
 
 void ClimbingDriver::Crossing::Persist(Archive& archive) {

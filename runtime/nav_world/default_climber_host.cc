@@ -28,11 +28,6 @@ void DefaultClimberHost::Animate(AgentId agent, const climbing::Context& context
   runtime.DrainEvents();
 }
 
-void DefaultClimberHost::ReleaseIdle() {
-  std::erase_if(climbers_,
-                [&](const auto& entry) { return !roster_[entry.first].link.crossing(); });
-}
-
 const climbing::Frame* DefaultClimberHost::FrameOf(AgentId agent) const {
   const auto found = climbers_.find(agent);
   if (found == climbers_.end()) return nullptr;

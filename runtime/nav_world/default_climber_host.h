@@ -22,9 +22,8 @@ class DefaultClimberHost final : public links::ClimberHost {
     return {*definition_.world, now};
   }
   void Animate(AgentId agent, const climbing::Context& context) override;
+  void OnCrossingEnded(AgentId agent) override { climbers_.erase(agent); }
 
-  // Destroys the runtimes of agents that are no longer crossing.
-  void ReleaseIdle();
   // Null unless the agent is in a climbing action. A link also has parts that are walked.
   const climbing::Frame* FrameOf(AgentId agent) const;
 

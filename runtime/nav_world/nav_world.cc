@@ -77,7 +77,6 @@ std::span<const Event> NavWorld::Step(StepObserver* observer) {
   navigator.Move();
 
   state.DropOutdatedNoPathEvents();
-  if (state.default_host) state.default_host->ReleaseIdle();
   navigator.CollectEvents(nullptr);
   ++state.ticks;
   state.phase = kBetweenSteps;
@@ -108,7 +107,6 @@ Result<AgentHandle> NavWorld::AddAgent(const AgentDefinition& definition) {
 Status NavWorld::RemoveAgent(AgentHandle agent) {
   FOOTHOLD_RETURN_IF_ERROR(state_->CheckOrder(agent));
   state_->navigator->Remove(agent.slot);
-  if (state_->default_host) state_->default_host->ReleaseIdle();
   state_->free_slots.push(agent.slot);
   return {};
 }
@@ -199,7 +197,6 @@ Status NavWorld::SetPosition(AgentHandle agent, const Vec3& feet) {
   FOOTHOLD_RETURN_IF_ERROR(state_->CheckOrder(agent));
   FOOTHOLD_RETURN_IF_ERROR(CheckPoint("feet", feet));
   state_->navigator->Place(agent.slot, feet);
-  if (state_->default_host) state_->default_host->ReleaseIdle();
   return {};
 }
 
@@ -208,7 +205,6 @@ Status NavWorld::SetSteered(AgentHandle agent) {
   if (state_->roster()[agent.slot].external)
     return Error{"nav.wrong_control", "agent", "an agent with own_mover cannot be steered"};
   state_->navigator->SetSteered(agent.slot);
-  if (state_->default_host) state_->default_host->ReleaseIdle();
   return {};
 }
 

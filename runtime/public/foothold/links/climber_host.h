@@ -26,6 +26,9 @@ class ClimberHost {
   // Called just before and just after the agent's runtime is asked to begin an action.
   virtual void OnAttempt(nav::AgentId /*agent*/) {}
   virtual void OnAnswer(nav::AgentId /*agent*/, const climbing::Answer& /*answer*/) {}
+  // The agent has crossed its link, fallen from it or been taken off it. Its runtime is idle, and
+  // the game may destroy it.
+  virtual void OnCrossingEnded(nav::AgentId /*agent*/) {}
 };
 
 }  // namespace foothold::links
