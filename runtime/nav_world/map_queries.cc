@@ -33,12 +33,6 @@ Vec3 MapQueries::OnFloor(ProfileId profile, const Vec3& point) const {
   return at ? WithZ(point.xy(), map_.Centre(*at).z) : point;
 }
 
-Route MapQueries::StraightRoute(ProfileId profile, const Vec3& start, const Vec3& goal) {
-  const std::optional<Vec3> end = FittingPlace(map_, profile, goal, kArrivalRadius, sweeper_);
-  if (!end || !sweeper_.Probe(map_, profile, {start, *end}).clear()) return {};
-  return {{start}, {*end}};
-}
-
 Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const Vec3& goal) {
   const Vec3 from = OnFloor(profile, start);
   const Vec3 to = OnFloor(profile, goal);
@@ -52,8 +46,9 @@ Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const V
     route.push_back({exit->end});
     if (smoother_.Smooth(map_, profile, route)) return route;
   }
-  route = StraightRoute(profile, from, to);
-  if (!route.empty()) return route;
+  // A straight line may pass where no cell's centre lies.
+  const std::optional<Vec3> end = FittingPlace(map_, profile, to, kArrivalRadius, sweeper_);
+  if (end && sweeper_.Probe(map_, profile, {from, *end}).clear()) return Route{{from}, {*end}};
   if (!exit)
     return Error{"nav.no_path_to_goal", "goal", "the profile cannot stand at " + PointText(goal)};
   if (!entry) {
@@ -65,12 +60,10 @@ Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const V
 }
 
 bool MapQueries::Connects(ProfileId profile, const Vec3& start, const Vec3& goal) {
-  const Vec3 from = OnFloor(profile, start);
-  const Vec3 to = OnFloor(profile, goal);
-  if (!StraightRoute(profile, from, to).empty()) return true;
-  const std::optional<Exit> exit = FindExit(map_, profile, to, kArrivalRadius, sweeper_);
-  const std::optional<Location> entry = FindEntry(map_, world_, profile, from, sweeper_);
-  return entry && exit && reachability_[profile].Connects(*entry, exit->node);
+  const std::optional<Vec3> end =
+      FittingPlace(map_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
+  return end && AnyRouteJoins(map_, world_, profile, {OnFloor(profile, start), *end},
+                              reachability_[profile], sweeper_);
 }
 
 Result<Vec3> MapQueries::NearestStandable(ProfileId profile, const Vec3& point,

@@ -32,8 +32,6 @@ class MapQueries {
  private:
   // `point` at the height of the floor that it stands on, or as it is if there is none.
   Vec3 OnFloor(ProfileId profile, const Vec3& point) const;
-  // Empty unless the straight line is clear. Such a line may pass where no cell's centre lies.
-  Route StraightRoute(ProfileId profile, const Vec3& start, const Vec3& goal);
 
   const NavMap& map_;
   const CollisionWorld& world_;

@@ -84,12 +84,7 @@ Leg JobMaker::StraightLine(AgentId id) {
 
 bool JobMaker::HasRoute(AgentId id) {
   const ProfileId profile = roster_[id].profile;
-  const Leg line = StraightLine(id);
-  if (sweeper_.Probe(map_, profile, line).clear()) return true;
-  const std::optional<Exit> exit = FindExit(map_, profile, line.to, 0, sweeper_);
-  if (!exit) return false;
-  const std::optional<Location> entry = FindEntry(map_, world_, profile, line.from, sweeper_);
-  return entry && reachability_[profile].Connects(*entry, exit->node);
+  return AnyRouteJoins(map_, world_, profile, StraightLine(id), reachability_[profile], sweeper_);
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {

@@ -75,4 +75,13 @@ std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& g
   return node ? std::optional(Exit{*node, *end}) : std::nullopt;
 }
 
+bool AnyRouteJoins(const NavMap& map, const CollisionWorld& world, ProfileId profile,
+                   const Leg& line, Reachability& regions, Sweeper& sweeper) {
+  if (sweeper.Probe(map, profile, line).clear()) return true;
+  const std::optional<Exit> exit = FindExit(map, profile, line.to, 0, sweeper);
+  if (!exit) return false;
+  const std::optional<Location> entry = FindEntry(map, world, profile, line.from, sweeper);
+  return entry && regions.Connects(*entry, exit->node);
+}
+
 }  // namespace foothold::nav

@@ -6,6 +6,7 @@
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/sweeper.h"
+#include "runtime/nav/search/reachability.h"
 
 namespace foothold::nav {
 
@@ -32,6 +33,11 @@ struct Exit {
 // `tolerance` of the goal.
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper);
+
+// Whether `line` is clear, or else a search would find a route between its ends. Runs no search.
+// `regions` must be those of `profile` on `map`.
+bool AnyRouteJoins(const NavMap& map, const CollisionWorld& world, ProfileId profile,
+                   const Leg& line, Reachability& regions, Sweeper& sweeper);
 
 }  // namespace foothold::nav
 
