@@ -91,6 +91,8 @@ void DescribeCandidate(Fields& fields, Move& move, const Action& action, int ver
 }
 
 void DescribeExecution(Fields& fields, Execution& execution, Snapshot& snapshot, int version) {
+  // Reading goes on after a missing key, so the candidate needs an action to be compared with.
+  if (fields.reading()) execution.action = std::make_shared<const Action>();
   fields.Required("executionId", execution.id).Required("action", execution.action);
   execution.move.action = execution.action.get();
   fields.Required("candidate", [&](Fields& candidate) {

@@ -117,6 +117,31 @@ TEST(Snapshot, OneThatIsNewerDamagedOrStaleChangesNothing) {
   EXPECT_EQ(refusal("/foothold/body/velocity/0", 1e300), "invalid_argument foothold.body");
 }
 
+// The pointer of every member of an object in `document`, however deep.
+void ListMembers(const json& document, const json::json_pointer& at,
+                 std::vector<json::json_pointer>& members) {
+  if (document[at].is_array() && !document[at].empty()) ListMembers(document, at / 0, members);
+  if (!document[at].is_object()) return;
+  for (const auto& member : document[at].items()) {
+    members.push_back(at / member.key());
+    ListMembers(document, at / member.key(), members);
+  }
+}
+
+TEST(Snapshot, WithAnyOneKeyMissingIsReadOrRefused) {
+  const json saved = json::parse(MidMantle().Saved());
+  std::vector<json::json_pointer> members;
+  ListMembers(saved, json::json_pointer(), members);
+  std::vector<std::string> refused_at;
+  for (const json::json_pointer& member : members) {
+    json document = saved;
+    document[member.parent_pointer()].erase(member.back());
+    const Result<Snapshot> snapshot = DecodeSnapshot(document.dump());
+    if (!snapshot.ok()) refused_at.push_back(snapshot.error().where);
+  }
+  EXPECT_THAT(refused_at, testing::IsSupersetOf({"execution.action", "execution.candidate"}));
+}
+
 TEST(Snapshot, FindsItsLinksByIdInARebuiltWorld) {
   MidMantle original;
   Stage rebuilt(ProfileOf({}));
