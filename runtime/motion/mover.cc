@@ -205,7 +205,11 @@ MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings
   MoverState state = {.feet = feet, .heading_radians = heading_radians};
   // Lowering the capsule keeps its horizontal position, which pushing it out might change.
   const Walker walker(world, settings, WorkingSkin(settings));
-  for (const double lift : {0.0, settings.step_height}) {
+  // On a steep stair the capsule rests more than a step above the tread under its feet.
+  const bool on_tread = !world.Raycast(feet + Vec3{0, 0, settings.step_height / 2},
+                                       {0, 0, settings.step_height}, settings.filter);
+  for (const double lift :
+       {0.0, settings.step_height, settings.step_height + (on_tread ? settings.radius : 0)}) {
     state.feet.z = feet.z + lift;
     if (!world.DeepestOverlap(walker.At(state.feet), settings.filter) &&
         Move(world, settings, walker, state).Settle(lift + settings.step_height + kNegligible)) {

@@ -21,8 +21,9 @@ constexpr double kBesideRise = 2e-3;
 // A capsule that is a little thinner than the one that stands there is this far above its support.
 constexpr double kMostHover = 0.01;
 
-// The surfaces that one walk may climb.
-constexpr int kMostTreads = 8;
+// The times that one walk may be lifted, and the least lift under a ceiling that is worth making.
+constexpr int kMostTreads = 32;
+constexpr double kLeastLift = 0.002;
 // The rays that look for the top of a steep face.
 constexpr int kProbes = 16;
 // A gentler slope limit than this, as a rise per metre, does not make them look any farther.
@@ -79,8 +80,12 @@ Walker::AdvanceResult Walker::Advance(const Vec3& feet, Vec2 displacement, bool 
     const double resting = tread->HeightAt(walk.feet.xy()) + radius_ / tread->normal.z - radius_;
     const Vec3 lift = {0, 0, std::max(0.0, resting - walk.feet.z)};
     if (const std::optional<Hit> ceiling = Sweep(walk.feet, lift)) {
+      // Under a sloping ceiling the capsule gets over the edge a little at a time.
       walk.obstacle = ceiling;
-      return walk;
+      if (lift.z * ceiling->fraction < kLeastLift) return walk;
+      walk.feet += lift * ceiling->fraction;
+      gradient = {};
+      continue;
     }
     walk.feet += lift;
     gradient = tread->Gradient();
@@ -179,13 +184,19 @@ std::optional<Walker::Tread> Walker::TopBehind(const Hit& contact, double from_z
 bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   const Vec2 outward = Normalized(contact.normal.xy());
   const double top = tread.point.z;
-  const std::array distances = {kBeside, radius_ / 4, radius_ / 2, radius_, StepDepth()};
-  return std::ranges::any_of(distances, [&](double distance) {
-    const std::optional<Hit> floor =
-        LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
-                 top - settings_->step_height - kNegligible);
+  const auto floor_at = [&](double distance, double depth) {
+    return LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
+                    top - depth - kNegligible);
+  };
+  const auto has_floor_at = [&](double distance) {
+    const std::optional<Hit> floor = floor_at(distance, settings_->step_height);
     return floor && floor->fraction > 0 && IsWalkable(floor->normal);
-  });
+  };
+  // A floor right before the edge counts only if it is no narrow ledge. It may slope away.
+  const double depth = LeastTread(*settings_);
+  if (has_floor_at(kBeside) && floor_at(depth, settings_->step_height + SteepestDrop({depth, 0})))
+    return true;
+  return std::ranges::any_of(std::array{depth, radius_ / 2, radius_, StepDepth()}, has_floor_at);
 }
 
 double Walker::StepDepth() const {

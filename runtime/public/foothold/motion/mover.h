@@ -6,6 +6,8 @@
 #ifndef FOOTHOLD_MOTION_MOVER_H_
 #define FOOTHOLD_MOTION_MOVER_H_
 
+#include <algorithm>
+
 #include "foothold/core/archive.h"
 #include "foothold/core/hash.h"
 #include "foothold/core/math.h"
@@ -30,6 +32,11 @@ struct MoverSettings {
   double jump_speed = 7;
   QueryFilter filter;  // Leaves out the character's own body, if the world holds one.
 };
+
+// A step needs a tread this deep, in metres. Edges that are nearer to each other make one step.
+inline double LeastTread(const MoverSettings& settings) {
+  return std::min(0.1, settings.radius / 2);
+}
 
 struct MoverState {
   Vec3 feet;
