@@ -40,6 +40,7 @@ Json AgentToJson(const AgentResult& agent) {
   const Vec3& position = agent.position;
   Json object = {{"arrived", agent.arrived},
                  {"position", {{"x", position.x}, {"y", position.y}, {"z", position.z}}},
+                 {"no_path", agent.no_path},
                  {"distance", agent.distance},
                  {"cost", agent.cost},
                  {"phase", agent.phase},

@@ -49,6 +49,8 @@ struct AgentResult {
   // JSON documents that the script asked for, by the names that it gave.
   std::map<std::string, std::string> inspections;
   std::map<std::string, std::string> snapshots;
+  // Why it had no path at the end: "start", "goal" or "no_way". Otherwise empty.
+  std::string no_path;
 };
 
 struct RunResult {

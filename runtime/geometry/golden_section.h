@@ -8,6 +8,7 @@ template <typename Function>
 double ArgMin(double low, double high, const Function& function) {
   constexpr double kShare = 0.6180339887498949;
   constexpr int kRounds = 58;  // Each keeps that share of the range.
+  if (low == high) return low;
   double left = high - (high - low) * kShare;
   double right = low + (high - low) * kShare;
   double at_left = function(left);

@@ -142,8 +142,13 @@ bool ShapeWorld::SetPose(BodyHandle body, const Pose& pose) {
 
 bool ShapeWorld::SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular) {
   if (!Holds(body)) return false;
-  bodies_[body.slot].state.linear_velocity = linear;
-  bodies_[body.slot].state.angular_velocity = angular;
+  BodyState& state = bodies_[body.slot].state;
+  const bool was_moving = state.IsMoving();
+  state.linear_velocity = linear;
+  state.angular_velocity = angular;
+  if (state.IsMoving() == was_moving) return true;
+  for (const uint32_t slot : bodies_[body.slot].shapes)
+    changes_.push_back(shapes_[slot].solid.Bounds());
   return true;
 }
 

@@ -228,8 +228,9 @@ void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) cons
   spans.clear();
   ForShapesIn({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
               [&](const ShapeSlot& shape) {
-                if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area))
-                  spans.push_back(*span);
+                const std::optional<SolidSpan> span = SpanOver(shape.solid, area);
+                if (span)
+                  spans.emplace_back(*span).moving = bodies_[shape.body.slot].state.IsMoving();
               });
 }
 

@@ -25,9 +25,46 @@ Vec2 Clamped(Vec2 point, const Rect& area) {
 
 Vec2 GradientOf(const Vec3& normal) { return Vec2{} - normal.xy() / std::max(normal.z, 1e-9); }
 
-SolidSpan LevelSpan(const Solid& solid) {
+std::array<Vec2, 4> CornersOf(const Rect& area) {
+  return {{area.min, {area.max.x, area.min.y}, area.max, {area.min.x, area.max.y}}};
+}
+
+// For an upright box or cylinder. `holds(local point)` says whether its outline holds a point.
+template <typename Holds>
+SolidSpan LevelSpan(const Solid& solid, const Rect& area, const Holds& holds) {
+  const Aabb whole = solid.Bounds();
   const double top = solid.centre.z + solid.half.z;
-  return {solid.centre.z - solid.half.z, top, {}, top};
+  const auto is_covered = [&](Vec2 corner) {
+    return holds(solid.PointToLocal(WithZ(corner, top)));
+  };
+  return {.bottom = solid.centre.z - solid.half.z,
+          .top = top,
+          .top_low = top,
+          .partial = !std::ranges::all_of(CornersOf(area), is_covered),
+          .extent = {Clamped(whole.min.xy(), area), Clamped(whole.max.xy(), area)},
+          .peak = top};
+}
+
+// Fills in the rest of the span of a tilted or round solid, whose part over `area` is `part`. The
+// solid is convex, so the corners and the middle of the area decide.
+SolidSpan WithOutline(const Solid& solid, const Rect& area, const Aabb& part, SolidSpan span) {
+  constexpr double kFlatEnough = 0.002;
+  span.extent = {part.min.xy(), part.max.xy()};
+  span.peak = solid.Bounds().max.z;
+  const Vec2 half = (area.max - area.min) / 2;
+  const double middle =
+      span.top - std::abs(span.top_gradient.x) * half.x - std::abs(span.top_gradient.y) * half.y;
+  const Vec3 through = {0, 0, part.max.z - part.min.z + 2};
+  const auto [a, b, c, d] = CornersOf(area);
+  for (const Vec2 place : {a, b, c, d, area.min + half}) {
+    const auto top = RaycastAgainst(solid, WithZ(place, part.max.z + 1), -through);
+    const double plane = middle + Dot(span.top_gradient, place - area.min - half);
+    span.partial = !top || std::abs(top->point.z - plane) > kFlatEnough;
+    if (span.partial) break;
+    const auto bottom = RaycastAgainst(solid, WithZ(place, part.min.z - 1), through);
+    span.bottom_high = std::max(span.bottom_high, (bottom ? bottom : top)->point.z);
+  }
+  return span;
 }
 
 // True unless a side of the rectangle or of the upright box separates the two.
@@ -52,6 +89,10 @@ class Polygon {
 
   // The bounds of its part over `area`.
   Aabb BoundsOver(const Rect& area) const {
+    Aabb whole = kNothing;
+    for (size_t i = 0; i < size_; ++i) whole = Union(whole, {corners_[i], corners_[i]});
+    if (!BoxesMeet(whole, {WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}))
+      return kNothing;
     Polygon part = *this;
     part.Keep({1, 0}, area.min.x);
     part.Keep({0, 1}, area.min.y);
@@ -132,7 +173,7 @@ std::optional<SolidSpan> PolyhedronSpan(const Solid& solid, const Rect& area) {
     if (Distance(normal, top_normal) < 1e-4)
       span.top_low = std::min(span.top_low, face.BoundsOver(area).min.z);
   });
-  return span;
+  return WithOutline(solid, area, part, span);
 }
 
 // Bounds for a cylinder's part over `area`, from a prism that is at most 0.12% wider.
@@ -142,13 +183,20 @@ Aabb CylinderPart(const Solid& solid, const Rect& area) {
   // Flats face up, down and to both sides, so those extremes are exact.
   const Vec2 u = Normalized(solid.DirectionToLocal({0, 0, 1}).xy());
   const Vec2 v = {-u.y, u.x};
+  static const std::array<Vec2, kSides> kCorners = [] {
+    std::array<Vec2, kSides> corners;
+    for (int side = 0; side < kSides; ++side) {
+      const double angle = (2 * side + 1) * kHalfSide;
+      corners[side] = Vec2{Cos(angle), Sin(angle)} / Cos(kHalfSide);
+    }
+    return corners;
+  }();
   const auto corner = [&](int side) {
-    const double angle = (2 * side + 1) * kHalfSide;
-    return WithZ((u * Cos(angle) + v * Sin(angle)) * (solid.half.x / Cos(kHalfSide)), 0);
+    return WithZ((u * kCorners[side].x + v * kCorners[side].y) * solid.half.x, 0);
   };
   const Vec3 end = {0, 0, solid.half.z};
   Aabb part = kNothing;
-  Vec3 a = corner(-1);
+  Vec3 a = corner(kSides - 1);
   for (int side = 0; side < kSides; ++side) {
     const Vec3 b = corner(side);
     for (const Polygon& face :
@@ -197,12 +245,11 @@ std::optional<SolidSpan> RoundSpan(const Solid& solid, const Rect& area, const A
 
   // The top of a convex solid is lowest at a corner of the area.
   SolidSpan span = {part.min.z, part.max.z, GradientOf(normal), part.max.z};
-  for (const Vec2 corner :
-       {area.min, area.max, Vec2{area.min.x, area.max.y}, Vec2{area.max.x, area.min.y}}) {
+  for (const Vec2 corner : CornersOf(area)) {
     const std::optional<Hit> hit = surface_at(corner);
     span.top_low = std::min(span.top_low, hit ? hit->point.z : span.bottom);
   }
-  return span;
+  return WithOutline(solid, area, part, span);
 }
 
 }  // namespace
@@ -213,13 +260,15 @@ std::optional<SolidSpan> SpanOver(const Solid& solid, const Rect& area) {
       return SolidSpan{-kInfinity, solid.centre.z, {}, solid.centre.z};
     case Solid::Kind::kBox:
       if (!solid.upright) return PolyhedronSpan(solid, area);
-      if (FootprintMeets(solid, area)) return LevelSpan(solid);
-      break;
+      if (!FootprintMeets(solid, area)) break;
+      return LevelSpan(solid, area, [&](const Vec3& point) {
+        return std::abs(point.x) <= solid.half.x && std::abs(point.y) <= solid.half.y;
+      });
     case Solid::Kind::kCylinder:
       if (!solid.upright) return RoundSpan(solid, area, CylinderPart(solid, area));
-      if (Distance(solid.centre.xy(), Clamped(solid.centre.xy(), area)) < solid.half.x)
-        return LevelSpan(solid);
-      break;
+      if (Distance(solid.centre.xy(), Clamped(solid.centre.xy(), area)) >= solid.half.x) break;
+      return LevelSpan(solid, area,
+                       [&](const Vec3& point) { return Length(point.xy()) <= solid.half.x; });
     case Solid::Kind::kCapsule:
       return RoundSpan(solid, area, CapsulePart(solid, area));
     case Solid::Kind::kHull:

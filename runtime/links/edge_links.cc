@@ -132,13 +132,18 @@ bool EdgeLinks::WalksIntoAir(Location from, int direction) {
 std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindRise(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
   const int steps = nav::Floor(validator_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
-  for (int ahead = 1; ahead <= steps; ++ahead) {
-    for (Location at = {from.cell + step * ahead, 0}; const nav::Surface* top = map_.surface(at);
-         ++at.layer) {
-      const int32_t rise_mm = top->floor_mm - feet_mm;
-      if (rise_mm > limits_.step_mm && rise_mm - top->tilt_mm() <= nav::Millimetres(highest_rise_))
-        return EdgeCandidate{from, top->floor_mm};
-    }
+  for (int ahead = 0; ahead <= steps; ++ahead) {
+    // A fence may pass between the centres of cells.
+    std::optional<int32_t> top_mm;
+    map_.ForEachPatch(from.cell + step * ahead, [&](const nav::PatchView& patch) {
+      const nav::Surface* top = patch.Find([&](const nav::Surface& floor) {
+        const int32_t rise_mm = floor.floor_mm - feet_mm;
+        return rise_mm > limits_.step_mm &&
+               rise_mm - floor.tilt_mm() <= nav::Millimetres(highest_rise_);
+      });
+      if (top != nullptr) top_mm = std::max(top_mm.value_or(top->floor_mm), top->floor_mm);
+    });
+    if (top_mm) return EdgeCandidate{from, *top_mm};
   }
   return std::nullopt;
 }
@@ -201,7 +206,7 @@ void EdgeLinks::GoUp(const Attempt& start, Cell step, std::vector<nav::Link>& li
 
 void EdgeLinks::GoDown(const Attempt& start, const EdgeCandidate& candidate, Cell step,
                        std::vector<nav::Link>& links) {
-  const Vec3 landing = map_.Centre(candidate.landing);
+  const Vec3 landing = validator_.PointOf(candidate.landing);
   Attempt off = start;
   if (climbing::Within(start.course.front().z - landing.z, 0,
                        validator_.abilities().definitions->max_obstacle_height)) {

@@ -107,7 +107,7 @@ class GraphSurvey {
                grid.CellAt(grip.position.xy() + Vec2{reach, reach})})
         .ForEach([&](nav::Cell cell) {
           for (nav::Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
-            const Vec3 centre = map_.Centre(at);
+            const Vec3 centre = validator_.PointOf(at);
             if (validator_.IsStandable(at) && Distance(centre.xy(), grip.position.xy()) <= reach &&
                 centre.z >= lowest && centre.z <= grip.position.z + profile.body.height / 2) {
               nearby.emplace_back(Distance(centre.xy(), under_hold), cell, at.layer);
@@ -129,7 +129,7 @@ class GraphSurvey {
     const double half_height = validator_.profile().body.height / 2;
     std::map<std::pair<int, bool>, int> tries;
     for (const nav::Location at : PlacesBy(node)) {
-      const Vec3 offset = map_.Centre(at) - grip.position;
+      const Vec3 offset = validator_.PointOf(at) - grip.position;
       int& tried =
           tries[{nav::Floor(offset.z / half_height), Dot(offset.xy(), grip.normal.xy()) > 0}];
       if (tried++ >= kTriesPerFloor) continue;

@@ -32,9 +32,7 @@ climbing::NodeRef LinkSteps::NodeOf(const LinkStep& step, Graphs graphs) const {
 }
 
 bool IsMoving(const CollisionWorld& world, BodyHandle body) {
-  constexpr double kRestingSpeed = 0.01;  // In metres and radians a second.
-  const BodyState state = world.StateOf(body).value_or(BodyState{});
-  return Length(state.linear_velocity) + Length(state.angular_velocity) >= kRestingSpeed;
+  return world.StateOf(body).value_or(BodyState{}).IsMoving();
 }
 
 WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,

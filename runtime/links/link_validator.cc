@@ -32,10 +32,7 @@ void Extend(std::vector<Vec3>& course, const Vec3& point) {
 }  // namespace
 
 bool LinkValidator::CanWalk(nav::Location from, nav::Location to) {
-  return sweeper_
-      .Probe(environment_.map, abilities_.profile,
-             {environment_.map.Centre(from), environment_.map.Centre(to)})
-      .clear();
+  return sweeper_.Probe(environment_.map, abilities_.profile, {PointOf(from), PointOf(to)}).clear();
 }
 
 double LinkValidator::SafeFall() const {
@@ -50,10 +47,9 @@ bool LinkValidator::IsAtRest(BodyHandle body) {
 
 std::optional<Attempt> LinkValidator::StandAt(nav::Location at) {
   if (!IsStandable(at)) return std::nullopt;
-  const Vec3 centre = environment_.map.Centre(at);
-  const MoverState body = PlaceMover(environment_.world, profile_.body, centre);
+  const MoverState body = PlaceMover(environment_.world, profile_.body, PointOf(at));
   if (!body.grounded || !IsAtRest(body.support)) return std::nullopt;
-  return Attempt{.from = at, .body = body, .course = {centre}};
+  return Attempt{.from = at, .body = body, .course = {PointOf(at)}};
 }
 
 bool LinkValidator::Take(const LinkStep& step, Attempt& attempt) {
@@ -227,7 +223,7 @@ std::optional<nav::Link> LinkValidator::Finish(Attempt attempt) {
   const std::optional<nav::Location> to = nav::FindEntry(
       environment_.map, environment_.world, abilities_.profile, attempt.body.feet, sweeper_);
   if (!to) return std::nullopt;
-  const LinkStep walk = {.place = environment_.map.Centre(*to).xy()};
+  const LinkStep walk = {.place = PointOf(*to).xy()};
   const LinkStep& last = attempt.plan.steps.back();
   if ((last.kind != walk.kind || last.place != walk.place) && !Take(walk, attempt))
     return std::nullopt;
@@ -249,7 +245,7 @@ std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location 
   if (to == attempt.from || !IsStandable(to) ||
       environment_.map.Locate(abilities_.profile, attempt.body.feet) != to)
     return std::nullopt;
-  const Vec3 end = environment_.map.Centre(to);
+  const Vec3 end = PointOf(to);
   if (attempt.course.size() > 1 && Distance(attempt.course.back(), end) < kSameSpot)
     attempt.course.pop_back();
   attempt.course.push_back(end);

@@ -49,6 +49,9 @@ class LinkValidator {
   bool IsStandable(nav::Location at) const {
     return environment_.map.node(abilities_.profile, at).standable;
   }
+  Vec3 PointOf(nav::Location at) const {
+    return environment_.map.StandingPoint(abilities_.profile, at);
+  }
   // Whether the map has a straight walk between two places.
   bool CanWalk(nav::Location from, nav::Location to);
   // The farthest that the climber may fall from a hold.

@@ -203,7 +203,6 @@ void Navigator::Update(Tick now, std::span<const CellChange> changes) {
 const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
   FOOTHOLD_CHECK(now > now_, "each tick is later than the one before");
   now_ = now;
-  roster_.ClearSnags();
   PlaceStandIns();
   acceptor_.OnCommit(changes);
   return strategy_.Detect({now, changes, roster_.journeys()});
@@ -277,7 +276,8 @@ void Navigator::PlanFor(AgentId id) {
     return penalty.map_version != map_.version() && now_ >= penalty.retry_at;
   });
   if (agent.intent == Intent::kChase) pursuit_.Update(id, now_);
-  if (acceptor_.ClearOutdatedFailure(id)) RequestPath(id, now_, /*danger=*/false);
+  if (acceptor_.ClearOutdatedFailure(id) || acceptor_.CanGetFarther(id))
+    RequestPath(id, now_, /*danger=*/false);
 }
 
 void Navigator::Move() {
@@ -354,7 +354,6 @@ void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
     case kGuardStop:
       if (settings_.guard_policy != GuardPolicy::kStopAndReplan) return;
       [[fallthrough]];
-    case kSnagged:
     case kBumped:
     case kBarred:
       return RequestReplan(id, roster_.journey(id).progress, /*broken=*/true);

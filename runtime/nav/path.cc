@@ -23,14 +23,14 @@ std::optional<double> FirstCostlier(const NavMap& map, const Path& path, const L
 // it may stand on the very edge of the next.
 Leg OnPresentFloor(const NavMap& map, const Path& path, Leg leg) {
   const Cell cell = map.grid().CellAt(leg.from.xy());
-  if (leg.travel != Travel::kWalk || map.Locate(path.profile(), leg.from) ||
+  if (!IsOnFoot(leg.travel) || map.FloorUnder(path.profile(), leg.from) != nullptr ||
       cell == map.grid().CellAt(path.PointAt(0).xy()))
     return leg;
   const int32_t feet_mm = Millimetres(leg.from.z);
-  for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
-    if (floor->floor_mm + floor->tilt_mm() < feet_mm && feet_mm < floor->ceiling_mm)
-      leg.from.z = Metres(floor->floor_mm);
-  }
+  const Surface* below = map.PatchAt(leg.from.xy()).Find([&](const Surface& floor) {
+    return floor.floor_mm + floor.tilt_mm() < feet_mm && feet_mm < floor.ceiling_mm;
+  });
+  if (below != nullptr) leg.from.z = Metres(below->floor_mm);
   return leg;
 }
 
@@ -81,8 +81,8 @@ void Path::AddWalk(const NavMap& map, const Leg& leg, const Sweep& sweep, const 
   const double begin = segments_.empty() ? 0 : segments_.back().end;
   segments_.push_back({leg, begin, begin + leg.length(), sweep.lowest_mm, sweep.highest_mm});
   sweeper.ChargeLookups(map, leg);
-  ForEachCrossing(map.grid(), leg.from.xy(), leg.to.xy(), [&](Cell cell, double enter, double) {
-    const Ground ground = {begin + enter, sweeper.FloorMm(cell), map.cost(cell)};
+  sweeper.ForEachFloor(map, leg, [&](Cell cell, double enter, int32_t floor_mm) {
+    const Ground ground = {begin + enter, floor_mm, map.cost(cell)};
     if (ground_.empty() || ground.floor_mm != ground_.back().floor_mm ||
         ground.cost != ground_.back().cost) {
       ground_.push_back(ground);
@@ -183,7 +183,7 @@ Verdict CheckRemainder(const NavMap& map, const Path& path, double progress, Swe
     if (costlier && *costlier < sweep.blocked_at.value_or(kInfinity)) {
       verdict.hazard = {Hazard::Kind::kCostlier, begin + *costlier};
     } else if (sweep.blocked_at) {
-      const bool walking = leg.travel == Travel::kWalk;
+      const bool walking = IsOnFoot(leg.travel);
       verdict.hazard = {walking ? Hazard::Kind::kBlocked : Hazard::Kind::kBrokenLink,
                         begin + *sweep.blocked_at};
     }

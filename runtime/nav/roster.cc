@@ -22,14 +22,6 @@ Vec2 HeadingAt(const Path& path, double along) {
   return Normalized(leg.to.xy() - leg.from.xy());
 }
 
-// Whether a body that is in the air there has met a floor that ends sooner than the map says.
-bool HasFallenOff(const NavMap& map, const Path& path, double progress) {
-  const size_t segment = path.SegmentAt(progress);
-  const auto travel = [&](size_t i) { return path.segments()[i].leg.travel; };
-  return progress > 0 && path.stamp().map_version == map.version() &&
-         travel(segment) == Travel::kWalk && (segment == 0 || travel(segment - 1) != Travel::kDrop);
-}
-
 }  // namespace
 
 bool Roster::Holds(AgentHandle handle) const {
@@ -51,9 +43,11 @@ bool Roster::IsAtGoal(AgentId id) const {
   const Vec3 offset =
       (agent.intent == Intent::kChase ? agents_[agent.quarry.slot].feet() : agent.goal) -
       agent.feet();
-  // Floors that an agent can stand on lie a whole body's height apart.
+  // Floors that an agent can stand on lie a whole body's height apart. A goal may hover.
+  const double height = profile(id).body.height;
+  const double highest = agent.intent == Intent::kGoal ? height : height / 2;
   return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.on_link() &&
-         std::abs(offset.z) < profile(id).body.height / 2;
+         offset.z > -height / 2 && offset.z <= highest;
 }
 
 void Roster::Put(const Agent& agent, const Journey& journey) {
@@ -202,28 +196,6 @@ void Roster::ReportStop(AgentId id) {
   for (PathObserver* observer : observers_) observer->OnStopped(id);
 }
 
-bool Roster::NoteSnag(AgentId id, const Path& path, double progress, double stopped_at) {
-  constexpr double kMargin = 0.05;
-  const Agent& agent = agents_[id];
-  if (agent.stride.pushed > 0 || !(agent.body.grounded || HasFallenOff(map_, path, progress)))
-    return false;
-  Vec3 place = path.PointAt(stopped_at);
-  bool clear = true;
-  // A part of a segment is not clear if it ends in the blocked cell that the segment leaves.
-  const double end = path.segments()[path.SegmentAt(stopped_at + kMargin)].end;
-  path.ForEachLeg(progress, end, [&](Leg leg, double begin) {
-    if (leg.travel == Travel::kDrop) {
-      // It stands or falls as a whole. The ground is never to blame, but the ledge may be.
-      leg = path.segments()[path.SegmentAt(begin)].leg;
-      place = leg.to.z != 0 ? leg.to : leg.from;
-    }
-    clear = sweeper_.Probe(map_, path.profile(), leg).clear();
-    return clear;
-  });
-  if (clear) snags_.push_back({path.profile(), place, HeadingAt(path, stopped_at)});
-  return clear;
-}
-
 bool Roster::CanHold(const Agent& agent, const Journey& journey) const {
   const size_t profiles = map_.profiles().size();
   const auto is_finite = [](const Vec3& place) { return std::isfinite(Length(place)); };
@@ -249,12 +221,8 @@ void Roster::Persist(Archive& archive) {
     agents_.assign(slots, {});
     journeys_.assign(slots, {});
   }
-  archive.Some("agents", agents_, ids_).Some("journeys", journeys_, ids_).Field("snags", snags_);
+  archive.Some("agents", agents_, ids_).Some("journeys", journeys_, ids_);
   if (!archive.restoring()) return;
-  for (const Snag& snag : snags_) {
-    archive.Require(snag.profile < map_.profiles().size() && std::isfinite(Length(snag.feet)),
-                    "a snag's profile does not exist, or its place is not finite");
-  }
   for (const AgentId id : ids_) {
     const Agent& agent = agents_[id];
     archive.Require(

@@ -29,28 +29,25 @@ void MapQueries::OnCommit(std::span<const CellChange> changes) {
 }
 
 Vec3 MapQueries::OnFloor(ProfileId profile, const Vec3& point) const {
-  const std::optional<Location> at = map_.Locate(profile, point);
-  return at ? WithZ(point.xy(), map_.Centre(*at).z) : point;
+  const Surface* floor = map_.FloorUnder(profile, point);
+  return floor != nullptr ? WithZ(point.xy(), Metres(floor->floor_mm)) : point;
 }
 
 Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const Vec3& goal) {
   const Vec3 from = OnFloor(profile, start);
-  const Vec3 to = OnFloor(profile, goal);
-  const std::optional<Exit> exit = FindExit(map_, profile, to, kArrivalRadius, sweeper_);
+  const Route end =
+      EndOfPathTo(map_, world_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
+  if (end.empty())
+    return Error{"nav.no_path_to_goal", "goal", "the profile cannot stand at " + PointText(goal)};
+  const std::optional<Exit> exit = FindExit(map_, profile, end[0].position, 0, sweeper_);
   const std::optional<Location> entry = FindEntry(map_, world_, profile, from, sweeper_);
   Route route;
   if (entry && exit)
     route = Solve(*search_, {std::make_shared<const NavMap>(map_), profile, *entry, exit->node});
-  if (!route.empty()) {
-    route.insert(route.begin(), {from});
-    route.push_back({exit->end});
-    if (smoother_.Smooth(map_, profile, route)) return route;
-  }
-  // A straight line may pass where no cell's centre lies.
-  const std::optional<Vec3> end = FittingPlace(map_, profile, to, kArrivalRadius, sweeper_);
-  if (end && sweeper_.Probe(map_, profile, {from, *end}).clear()) return Route{{from}, {*end}};
-  if (!exit)
-    return Error{"nav.no_path_to_goal", "goal", "the profile cannot stand at " + PointText(goal)};
+  // If no search finds a route, a straight line may still pass where no standing point lies.
+  route.insert(route.begin(), {from});
+  route.insert(route.end(), end.begin(), end.end());
+  if (smoother_.Smooth(map_, profile, route)) return route;
   if (!entry) {
     return Error{"nav.no_path_from_start", "start",
                  "the profile cannot set out from " + PointText(start)};
@@ -60,10 +57,11 @@ Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const V
 }
 
 bool MapQueries::Connects(ProfileId profile, const Vec3& start, const Vec3& goal) {
-  const std::optional<Vec3> end =
-      FittingPlace(map_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
-  return end && AnyRouteJoins(map_, world_, profile, {OnFloor(profile, start), *end},
-                              reachability_[profile], sweeper_);
+  const Route end =
+      EndOfPathTo(map_, world_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
+  return !end.empty() &&
+         AnyRouteJoins(map_, world_, profile, {OnFloor(profile, start), end[0].position},
+                       reachability_[profile], sweeper_);
 }
 
 Result<Vec3> MapQueries::NearestStandable(ProfileId profile, const Vec3& point,
@@ -77,16 +75,17 @@ Result<Vec3> MapQueries::NearestStandable(ProfileId profile, const Vec3& point,
     least = distance;
   };
   const Grid& grid = map_.grid();
-  const Cell own = grid.CellAt(point.xy());
-  for (int layer = 0; map_.surface({own, layer}) != nullptr; ++layer) {
-    const Vec3 place = WithZ(point.xy(), map_.Centre({own, layer}).z);
+  const PatchView own = map_.PatchAt(point.xy());
+  for (int layer = 0; layer < own.size(); ++layer) {
+    const Vec3 place = WithZ(point.xy(), Metres(own[layer].floor_mm));
     if (sweeper_.Stand(map_, profile, place).clear()) consider(place);
   }
   const Vec2 corner = {least, least};
   const CellRect near = {grid.CellAt(point.xy() - corner), grid.CellAt(point.xy() + corner)};
   grid.Clip(near).ForEach([&](Cell cell) {
     for (int layer = 0; map_.surface({cell, layer}) != nullptr; ++layer) {
-      if (map_.node(profile, {cell, layer}).standable) consider(map_.Centre({cell, layer}));
+      if (map_.node(profile, {cell, layer}).standable)
+        consider(map_.StandingPoint(profile, {cell, layer}));
     }
   });
   if (nearest) return *nearest;
@@ -108,7 +107,7 @@ Result<Route> MapQueries::RouteThrough(ProfileId profile, const Vec3& start,
     const Grid& grid = map_.grid();
     if (!grid.Contains(grid.CellAt(leg.from.xy())) || !grid.Contains(grid.CellAt(leg.to.xy())))
       return refuse("nav.leg_off_map", "begins or ends outside the map");
-    if (!map_.Locate(profile, leg.to)) {
+    if (map_.FloorUnder(profile, leg.to) == nullptr) {
       return refuse("nav.leg_without_floor",
                     "ends inside an obstacle, or more than a step from any floor");
     }

@@ -33,11 +33,10 @@ double MapTracker::cost(Cell cell) const {
   return map_.grid().Contains(cell) ? map_.cost(cell) : 1;
 }
 
-std::span<const CellChange> MapTracker::Update(links::Graphs graphs, std::span<const Snag> snags) {
+std::span<const CellChange> MapTracker::Update(links::Graphs graphs) {
   for (const CostEdit& edit : cost_edits_)
     map_.grid().Clip(edit.cells).ForEach([&](Cell cell) { editor_.SetCost(cell, edit.cost); });
   cost_edits_.clear();
-  surveyor_.Learn(snags);
   surveyor_.SurveyChanges();
   finder_.Update(graphs);
   return editor_.Commit();

@@ -24,8 +24,8 @@ class MapTracker {
   // The map changes only in Update(), so that it can be read and saved at any other time.
   void SetCost(const CellRect& cells, double cost);
   double cost(Cell cell) const;
-  // Commits the costs, the snags and the world's feed of changes as one new version.
-  std::span<const CellChange> Update(links::Graphs graphs, std::span<const Snag> snags);
+  // Commits the costs and the world's feed of changes as one new version.
+  std::span<const CellChange> Update(links::Graphs graphs);
 
   struct CostEdit {
     CellRect cells;

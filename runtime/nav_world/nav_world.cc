@@ -62,8 +62,7 @@ std::span<const Event> NavWorld::Step(StepObserver* observer) {
   // Orders between steps add no events, so a game may give orders while it reads these.
   navigator.CollectEvents(&state.events);
 
-  const std::span<const CellChange> changes =
-      state.tracker.Update(state.graphs(), navigator.snags());
+  const std::span<const CellChange> changes = state.tracker.Update(state.graphs());
   state.queries->OnCommit(changes);
   observer->OnMapUpdated(changes);
   const Flags& flags = navigator.Detect(state.ticks, changes);

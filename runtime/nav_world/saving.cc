@@ -89,11 +89,7 @@ uint64_t FingerprintOf(const NavWorldDefinition& definition, const NavMap& map,
   for (const std::shared_ptr<climbing::AnchorGraph>& graph : graphs)
     HashGraph(*definition.world, graph.get(), hasher);
   for (const double cost : definition.costs) hasher.Add(cost);
-  map.grid().all().ForEach([&](Cell cell) {
-    // A snag edits a floor's slope, and a new map has no snags. So slopes are left out.
-    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer)
-      hasher.Add(layer, floor->floor_mm, floor->ceiling_mm, floor->rise_x_mm, floor->rise_y_mm);
-  });
+  map.grid().all().ForEach([&](Cell cell) { map.column(cell).Hash(hasher); });
   for (const SavedAgent& agent : agents)
     HashState(hasher, definition.world->StateOf(agent.support).value_or(BodyState{}).pose);
   return hasher.value();

@@ -83,6 +83,7 @@ void CheckSettings(const Settings& settings, NumberChecker& numbers) {
   numbers.CheckEnum("waiting", settings.waiting, Waiting::kStop);
   numbers.Check("guard", settings.guard, 0, 1).Check("solid_agents", settings.solid_agents, 0, 1);
   numbers.CheckEnum("guard_policy", settings.guard_policy, GuardPolicy::kGoSafePart);
+  numbers.Check("partial_paths", settings.partial_paths, 0, 1);
   numbers.Check("merge_radius", settings.merge_radius, 0, 1000);
   numbers.Check("wait_timeout_ticks", settings.wait_timeout_ticks, 1, kMostTicks);
   numbers.Check("local_expansions_per_tick", settings.local_expansions_per_tick, 1, kMostWork);

@@ -37,7 +37,6 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
     {"search.cooldown_skipped", "danger overrode a cooldown"},
     {"path.drop", "a path stepped off a ledge"},
     {"path.link", "a path used a climbing link"},
-    {"path.snagged", "the map gave up a floor at which a body had been stopped"},
     {"path.costlier", "a path became costlier"},
     {"path.broken_link", "a path lost a drop or a link"},
     {"climb.branched", "an action began in another's branch window"},

@@ -39,55 +39,46 @@ class MapInspector final : public Inspector {
     constexpr double kSky = 1000;
     constexpr double kMargin = 0.005;
     constexpr double kHalfDiagonal = 0.71;  // Rounded up.
-    const Vec2 centre = map().grid().Centre(cell);
-    const double radius = kHalfDiagonal * map().grid().cell_size;
+    const nav::Grid& grid = map().grid();
     const nav::Column column = map().column(cell);
+    const double radius = kHalfDiagonal * grid.cell_size;
+    const double reach = radius;
     bool bare = true;
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (std::holds_alternative<GroundShape>(piece.shape.shape) &&
           piece.shape.pose.position.z == 0)
         continue;
-      if (piece.GapTo({WithZ(centre, -radius), radius, kSky}, kMargin) >= kMargin) continue;
+      if (piece.GapTo({WithZ(grid.Centre(cell), -reach), reach, kSky}, kMargin) >= kMargin)
+        continue;
       bare = false;
-      for (const nav::Surface& surface : column.surfaces()) {
-        const double low = nav::Metres(surface.floor_mm + surface.tilt_mm()) + kMargin;
-        const double high = std::min(nav::Metres(surface.ceiling_mm), kSky) - kMargin;
-        if (low < high && piece.GapTo({WithZ(centre, low), 0, high - low}, 0) < -kMargin)
-          FailAt(cell, "has free space where a shape is");
-      }
+      column.ForEachPatch(cell, [&](const nav::PatchView& patch) {
+        const Vec2 middle =
+            grid.origin + (patch.area().min + patch.area().max) / 2 * grid.cell_size;
+        for (int layer = 0; layer < patch.size(); ++layer) {
+          const double low = nav::Metres(patch[layer].floor_mm) + kMargin;
+          const double high = std::min(nav::Metres(patch[layer].ceiling_mm), kSky) - kMargin;
+          if (low < high && piece.GapTo({WithZ(middle, low), 0, high - low}, 0) < -kMargin)
+            FailAt(cell, "has free space where a shape is");
+        }
+      });
     }
     if (bare && column != nav::Column::Plain()) FailAt(cell, "is not bare ground, but should be");
-  }
-
-  // No survey finds what the map has learnt from snags.
-  nav::Column WithSnags(const nav::NavMap& fresh, nav::Cell cell) {
-    nav::Column column;
-    for (int layer = 0; const nav::Surface* found = fresh.surface({cell, layer}); ++layer) {
-      nav::Surface surface = *found;
-      const nav::Surface* known = map().surface({cell, layer});
-      if (known != nullptr && known->slope_permille == nav::Surveyor::kSnaggedSlope) {
-        Note("path.snagged");
-        surface.slope_permille = known->slope_permille;
-        surface.relief_mm = known->relief_mm;
-      }
-      column.Add(surface);
-    }
-    return column;
   }
 
   void CheckAgainstSurvey() {
     nav::NavMap fresh(map().grid(), {map().profiles().begin(), map().profiles().end()});
     nav::MapEditor editor(fresh);
     nav::Surveyor(simulation().world().collision(), editor).SurveyAll();
-    map().grid().all().ForEach(
-        [&](nav::Cell cell) { editor.SetColumn(cell, WithSnags(fresh, cell)); });
     editor.Begin();
     map().grid().all().ForEach([&](nav::Cell cell) {
       if (fresh.column(cell) != map().column(cell))
         return FailAt(cell, "has floors that differ from a new survey's");
       for (nav::ProfileId profile = 0; profile < map().profiles().size(); ++profile) {
         for (int layer = 0; layer < map().layers(); ++layer) {
-          if (fresh.node(profile, {cell, layer}) != map().node(profile, {cell, layer}))
+          const nav::Location at = {cell, layer};
+          if (fresh.node(profile, at) != map().node(profile, at) ||
+              (fresh.node(profile, at).standable &&
+               fresh.StandingPoint(profile, at) != map().StandingPoint(profile, at)))
             FailAt(cell, "has moves that differ from a new survey's");
         }
       }

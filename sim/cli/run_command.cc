@@ -2,6 +2,9 @@
 #include <filesystem>
 #include <format>
 #include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "reports/format/run_output.h"
 #include "reports/format/text.h"
@@ -19,6 +22,33 @@
 namespace foothold::sim {
 namespace {
 
+constexpr auto kNoPathCauses = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"start", "no way leads out of the place where the body stands"},
+     {"goal", "the body does not fit at the goal"},
+     {"no_way", "no way leads from there to the goal"}});
+
+// Names the agents that `selects` accepts, and says how and where they ended.
+template <typename Selects>
+void PrintAgents(const reports::RunResult& result, const std::string& how, Selects selects,
+                 const Console& console) {
+  constexpr size_t kMostNamed = 8;
+  std::vector<std::string> named;
+  for (const auto& [name, agent] : result.agents) {
+    const auto [x, y, z] = agent.position;
+    if (selects(agent))
+      named.push_back(std::format("'{}' at ({:.2f}, {:.2f}, {:.2f})", name, x, y, z));
+  }
+  const size_t count = named.size();
+  if (count == 0) return;
+  if (count > kMostNamed) {
+    named.resize(kMostNamed);
+    named.push_back(std::format("{} more", count - kMostNamed));
+  }
+  PrintMessage(std::format("{} ended {}: {}", reports::Counted(count, "agent"), how,
+                           reports::ListInWords(named)),
+               console);
+}
+
 // Reports the run, and gives the exit status.
 ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunArguments& arguments,
                     const Console& console) {
@@ -28,11 +58,10 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
     PrintFallbacks(spec.navigation().planner(), std::llround(fallbacks),
                    std::llround(*result.metrics.Get("searches")), console);
   }
-  if (const double stranded = result.metrics.Get("stranded").value_or(0); stranded > 0) {
-    PrintMessage(reports::Counted(std::llround(stranded), "agent") +
-                     " ended with no path: the goal is cut off, or the body does not fit there on "
-                     "the map's cells",
-                 console);
+  for (const auto& [reason, cause] : kNoPathCauses) {
+    PrintAgents(
+        result, "with no path, because " + std::string(cause),
+        [&](const reports::AgentResult& agent) { return agent.no_path == reason; }, console);
   }
   const std::string place = arguments.resume.value_or(arguments.scenario.file) + ": ";
   for (const std::string& failure : result.failures) PrintMessage(place + failure, console);

@@ -95,7 +95,8 @@ nav::Settings ToSettings(const v1::Scenario& spec) {
           .merge_radius = navigation.merge_radius(),
           .solid_agents = !navigation.ghost_agents(),
           .wait_timeout_ticks = navigation.wait_timeout_ticks(),
-          .local_expansions_per_tick = navigation.local_expansions_per_tick()};
+          .local_expansions_per_tick = navigation.local_expansions_per_tick(),
+          .partial_paths = navigation.partial_paths()};
 }
 
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec) {

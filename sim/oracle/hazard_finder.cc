@@ -1,6 +1,9 @@
 #include "sim/oracle/hazard_finder.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
 
 namespace foothold::sim {
 namespace {
@@ -11,7 +14,7 @@ using nav::Cell;
 constexpr double kTouchTolerance = 1e-6;
 constexpr double kCrossingTolerance = 1e-9;
 
-// Of a leg, to find where it first touches a cell.
+// Of a leg, to find where it first touches a patch.
 constexpr int kHalvings = 40;
 
 Rect Square(Cell cell) { return {{cell.x * 1.0, cell.y * 1.0}, {cell.x + 1.0, cell.y + 1.0}}; }
@@ -53,6 +56,49 @@ void ForEachRowNear(Vec2 a, Vec2 b, double radius, Visit visit) {
   }
 }
 
+std::array<Vec2, 4> CornersOf(const Rect& rect) {
+  return {{rect.min, {rect.max.x, rect.min.y}, rect.max, {rect.min.x, rect.max.y}}};
+}
+
+// How far two rectangles overlap along each axis. Negative where they are apart.
+Vec2 Overlap(const Rect& a, const Rect& b) {
+  return {std::min(a.max.x, b.max.x) - std::max(a.min.x, b.min.x),
+          std::min(a.max.y, b.max.y) - std::max(a.min.y, b.min.y)};
+}
+
+double RectGap(const Rect& a, const Rect& b) {
+  const Vec2 overlap = Overlap(a, b);
+  return Length(Vec2{std::min(overlap.x, 0.0), std::min(overlap.y, 0.0)});
+}
+
+// Whether two floors differ too much in height, at any of the points where they are nearest.
+bool IsTooHighAStep(const nav::WalkLimits& limits, double gap, const Rect& a,
+                    const nav::Surface& on_a, const Rect& b, const nav::Surface& on_b) {
+  return std::ranges::any_of(CornersOf(a), [&](Vec2 corner) {
+    const Vec2 place = nav::NearestIn(b, corner);
+    return std::abs(on_a.HeightMm(a, place) - on_b.HeightMm(b, place)) >
+           limits.MostRiseMm(on_a, on_b, gap);
+  });
+}
+
+// A slope is tried at 5 x 5 points.
+bool IsTooLowARoof(const nav::WalkLimits& limits, double cell_size, const Rect& low,
+                   const nav::Surface& floor, const Rect& roof, const nav::Surface& under) {
+  const int32_t top_mm = floor.floor_mm + floor.tilt_mm();
+  const auto hits = [&](double gap, double floor_mm) {
+    return gap * cell_size < 2 * limits.radius &&
+           under.ceiling_mm - floor_mm < limits.HeadroomMm(gap * cell_size);
+  };
+  if (top_mm <= under.floor_mm + under.tilt_mm() || !hits(RectGap(low, roof), top_mm)) return false;
+  for (int i = 0; i < 25 && !floor.level(); ++i) {
+    const auto [row, column] = std::div(i, 5);
+    const Vec2 size = low.max - low.min;
+    const Vec2 place = low.min + Vec2{size.x * column, size.y * row} / 4;
+    if (hits(PointGap(place, roof), floor.HeightMm(low, place))) return true;
+  }
+  return floor.level();
+}
+
 }  // namespace
 
 double GapBetween(Vec2 a, Vec2 b, const Rect& rect) {
@@ -84,7 +130,7 @@ void ListCrossings(const nav::Grid& grid, const nav::Leg& leg, std::vector<Cross
 }
 
 std::optional<double> HazardFinder::FirstBlocked(nav::ProfileId profile, const nav::Leg& leg) {
-  if (leg.travel == nav::Travel::kWalk) return FirstBlockedOnFoot(profile, leg);
+  if (nav::IsOnFoot(leg.travel)) return FirstBlockedOnFoot(profile, leg);
   const bool holds =
       leg.travel == nav::Travel::kDrop ? CanDrop(profile, leg) : HasLink(profile, leg);
   return holds ? std::nullopt : std::optional(0.0);
@@ -93,60 +139,128 @@ std::optional<double> HazardFinder::FirstBlocked(nav::ProfileId profile, const n
 void HazardFinder::Cover(nav::ProfileId profile, const nav::Leg& leg) {
   a_ = map_.grid().ToCells(leg.from.xy());
   b_ = map_.grid().ToCells(leg.to.xy());
-  radius_ = std::max(map_.profile(profile).footprint() - kTouchTolerance, kTouchTolerance) /
-            map_.grid().cell_size;
+  const double footprint = leg.travel == nav::Travel::kApproach ? nav::kApproachRadius
+                                                                : map_.profile(profile).footprint();
+  radius_ = std::max(footprint - kTouchTolerance, kTouchTolerance) / map_.grid().cell_size;
   rows_.clear();
+  cell_begins_.clear();
   spots_.clear();
   ForEachRowNear(a_, b_, radius_, [&](int y, int first_x, int last_x) {
     // The footprint is convex, so what it touches in a row has no gaps.
     while (first_x <= last_x && GapBetween(a_, b_, Square({first_x, y})) >= radius_) ++first_x;
     while (first_x < last_x && GapBetween(a_, b_, Square({last_x, y})) >= radius_) --last_x;
     if (rows_.empty()) first_y_ = y;
-    const size_t begin = spots_.size();
-    for (int x = first_x; x <= last_x; ++x) spots_.push_back({{x, y}});
-    rows_.push_back({first_x, begin, spots_.size()});
+    const size_t begin = cell_begins_.size();
+    for (int x = first_x; x <= last_x; ++x) {
+      cell_begins_.push_back(spots_.size());
+      map_.ForEachPatch({x, y}, [&](const nav::PatchView& patch) {
+        const Rect& area = patch.area();
+        if (area.max - area.min == Vec2{1, 1} || GapBetween(a_, b_, area) < radius_)
+          spots_.push_back({patch});
+      });
+    }
+    rows_.push_back({first_x, begin, cell_begins_.size()});
   });
+  cell_begins_.push_back(spots_.size());
 }
 
-HazardFinder::Spot* HazardFinder::Find(Cell cell) {
-  if (cell.y < first_y_ || cell.y - first_y_ >= std::ssize(rows_)) return nullptr;
+std::span<HazardFinder::Spot> HazardFinder::SpotsIn(Cell cell) {
+  if (cell.y < first_y_ || cell.y - first_y_ >= std::ssize(rows_)) return {};
   const Row& row = rows_[cell.y - first_y_];
   const size_t index = row.begin + (cell.x - row.first_x);
-  return cell.x >= row.first_x && index < row.end ? &spots_[index] : nullptr;
+  if (cell.x < row.first_x || index >= row.end) return {};
+  return std::span(spots_).first(cell_begins_[index + 1]).subspan(cell_begins_[index]);
+}
+
+HazardFinder::Spot* HazardFinder::SpotAt(Vec2 place) {
+  for (Spot& spot : SpotsIn({nav::Floor(place.x), nav::Floor(place.y)})) {
+    if (nav::Holds(spot.patch.area(), place)) return &spot;
+  }
+  return nullptr;
+}
+
+template <typename Visit>
+void HazardFinder::ForEachAround(const Spot& spot, double reach, Visit visit) {
+  const Cell own = {nav::Floor(spot.patch.area().min.x), nav::Floor(spot.patch.area().min.y)};
+  nav::CellRect{own, own}.Grown(nav::Floor(reach) + 1).ForEach([&](Cell cell) {
+    if (RectGap(spot.patch.area(), Square(cell)) > reach) return;
+    for (Spot& other : SpotsIn(cell)) visit(other);
+  });
 }
 
 void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
   const nav::WalkLimits& limits = map_.walk_limits(profile);
-  const auto floor_where = [&](Cell cell, auto fits) -> const nav::Surface* {
-    for (int layer = 0; const nav::Surface* floor = map_.surface({cell, layer}); ++layer) {
-      if (fits(*floor)) return floor;
-    }
-    return nullptr;
+  conflicts_.clear();
+  // Most legs lie on bare ground, and a flood would only confirm that.
+  const auto is_bare = [](const Spot& spot) {
+    return spot.patch.size() == 1 && spot.patch[0] == nav::Surface{};
   };
-  Spot* first = Find(map_.grid().CellAt(start.xy()));
   assumed_floor_.floor_mm = nav::Millimetres(start.z);
-  first->floor = floor_where(first->cell, [&](const nav::Surface& floor) {
-    return limits.IsOn(floor, assumed_floor_.floor_mm);
-  });
-  if (first->floor == nullptr) *first = {first->cell, &assumed_floor_, true};
+  if (limits.Bears({}, assumed_floor_.floor_mm) && std::ranges::all_of(spots_, is_bare)) {
+    for (Spot& spot : spots_) spot.floor = &spot.patch[0];
+    return;
+  }
 
+  Spot* first = SpotAt(a_);
+  first->floor = first->patch.Find(
+      [&](const nav::Surface& floor) { return limits.Bears(floor, assumed_floor_.floor_mm); });
+  if (first->floor == nullptr) {
+    first->floor = &assumed_floor_;
+    conflicts_.push_back({first, first});
+  }
   pending_.assign(1, first);
   for (size_t next = 0; next < pending_.size(); ++next) {
     const Spot& here = *pending_[next];
-    for (const Cell step : {Cell{1, 0}, Cell{0, 1}, Cell{-1, 0}, Cell{0, -1}}) {
-      Spot* there = Find(here.cell + step);
-      if (there == nullptr) continue;
-      const auto reachable = [&](const nav::Surface& floor) {
-        return limits.CanStep(*here.floor, step, floor);
-      };
-      if (there->floor == nullptr) {
-        there->floor = floor_where(there->cell, reachable);
-        if (there->floor != nullptr) pending_.push_back(there);
-      }
-      if (there->floor == nullptr || !reachable(*there->floor)) there->blocked = true;
-    }
+    ForEachAround(here, 0, [&](Spot& there) {
+      const Vec2 overlap = Overlap(here.patch.area(), there.patch.area());
+      if (there.floor != nullptr || std::min(overlap.x, overlap.y) != 0 || overlap == Vec2{})
+        return;
+      there.floor = there.patch.Find([&](const nav::Surface& floor) {
+        return limits.CanStand(floor) && !IsTooHighAStep(limits, 0, here.patch.area(), *here.floor,
+                                                         there.patch.area(), floor);
+      });
+      if (there.floor != nullptr) pending_.push_back(&there);
+    });
   }
-  for (Spot& spot : spots_) spot.blocked = spot.blocked || spot.floor == nullptr;
+  for (const Spot& spot : spots_) {
+    if (spot.floor == nullptr) conflicts_.push_back({&spot, &spot});
+  }
+  FindConflicts(limits, *first);
+}
+
+void HazardFinder::FindConflicts(const nav::WalkLimits& limits, const Spot& start) {
+  const auto is_flat = [&](const Spot* spot) {
+    return spot->floor->level() && spot->floor->floor_mm == start.floor->floor_mm;
+  };
+  if (std::ranges::all_of(pending_, is_flat)) return;
+  const double cell_size = map_.grid().cell_size;
+  const auto remoteness = [&](const Spot& spot) {
+    return std::abs(spot.floor->floor_mm - start.floor->floor_mm);
+  };
+  for (const Spot* spot : pending_) {
+    const Rect& area = spot->patch.area();
+    const bool roofed = spot->floor->ceiling_mm != nav::Surface::kSky;
+    const double reach = std::max(limits.tread, roofed ? 2 * limits.radius : 0);
+    ForEachAround(*spot, reach / cell_size, [&](const Spot& other) {
+      if (other.floor == nullptr || &other == spot) return;
+      const Rect& beside = other.patch.area();
+      const double gap = RectGap(area, beside) * cell_size;
+      if ((gap < limits.tread && remoteness(*spot) >= remoteness(other) &&
+           IsTooHighAStep(limits, gap, area, *spot->floor, beside, *other.floor)) ||
+          (roofed && IsTooLowARoof(limits, cell_size, beside, *other.floor, area, *spot->floor)))
+        conflicts_.push_back({spot, &other});
+    });
+  }
+}
+
+double HazardFinder::ShareBefore(const Spot& spot) const {
+  double clear = 0;
+  double touching = 1;
+  for (int halving = 0; halving < kHalvings; ++halving) {
+    const double middle = (clear + touching) / 2;
+    (GapBetween(a_, Lerp(a_, b_, middle), spot.patch.area()) < radius_ ? touching : clear) = middle;
+  }
+  return clear;
 }
 
 std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
@@ -154,24 +268,20 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
   Cover(profile, leg);
   Spread(profile, leg.from);
   std::optional<double> first_share;
-  for (const Spot& spot : spots_) {
-    if (!spot.blocked) continue;
-    // A cell that the leg begins on counts only if the leg comes nearer to it.
-    const double tolerated =
-        std::min(radius_, PointGap(a_, Square(spot.cell)) - kCrossingTolerance);
-    double touching = first_share.value_or(1);
-    if (GapBetween(a_, Lerp(a_, b_, touching), Square(spot.cell)) >= tolerated) continue;
-    double clear = 0;
-    for (int halving = 0; halving < kHalvings; ++halving) {
-      const double middle = (clear + touching) / 2;
-      (GapBetween(a_, Lerp(a_, b_, middle), Square(spot.cell)) < radius_ ? touching : clear) =
-          middle;
-    }
-    first_share = clear;
+  for (const auto& [blamed, other] : conflicts_) {
+    // A conflict that the leg begins in counts only if the leg comes nearer to the blamed spot.
+    const Rect& area = blamed->patch.area();
+    const double gap = PointGap(a_, area);
+    if (gap < radius_ && PointGap(a_, other->patch.area()) < radius_ &&
+        GapBetween(a_, b_, area) >= gap - kCrossingTolerance)
+      continue;
+    if (first_share && GapBetween(a_, Lerp(a_, b_, *first_share), area) >= radius_) continue;
+    const double share = std::max(ShareBefore(*blamed), other == blamed ? 0 : ShareBefore(*other));
+    first_share = std::min(first_share.value_or(share), share);
   }
   if (first_share) return *first_share * leg.length();
 
-  const nav::Surface* end = Find(map_.grid().CellAt(leg.to.xy()))->floor;
+  const nav::Surface* end = SpotAt(b_)->floor;
   const bool lands = end != nullptr && end != &assumed_floor_ &&
                      map_.walk_limits(profile).IsOn(*end, nav::Millimetres(leg.to.z));
   return lands ? std::nullopt : std::optional(leg.length());
@@ -180,7 +290,8 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
 bool HazardFinder::CanStandAt(nav::ProfileId profile, const Vec3& feet) {
   Cover(profile, {feet, feet});
   Spread(profile, feet);
-  return std::ranges::none_of(spots_, &Spot::blocked);
+  return conflicts_.empty() &&
+         map_.walk_limits(profile).IsOn(*SpotAt(a_)->floor, nav::Millimetres(feet.z));
 }
 
 // Looks from the link's end, where the runtime looks from its start.
@@ -205,10 +316,14 @@ bool HazardFinder::CanDrop(nav::ProfileId profile, const nav::Leg& leg) {
 
   Cover(profile, leg);
   return std::ranges::all_of(spots_, [&](const Spot& spot) {
-    const nav::Column column = map_.column(spot.cell);
-    return std::ranges::any_of(column.surfaces(), [&](const nav::Surface& floor) {
-      return floor.floor_mm <= ledge_mm && ledge_mm + limits.height_mm <= floor.ceiling_mm;
+    const nav::Surface* below = spot.patch.Find([&](const nav::Surface& floor) {
+      return floor.floor_mm - ledge_mm <= limits.step_mm / 2 &&
+             floor.ceiling_mm - limits.height_mm >= std::max(ledge_mm, floor.floor_mm);
     });
+    // It slides down what is steep, but would come to rest on a floor part of the way down.
+    return below != nullptr &&
+           (limits.IsOn(*below, ledge_mm) || limits.IsOn(*below, nav::Millimetres(leg.to.z)) ||
+            (!limits.CanStand(*below) && below->floor_mm <= ledge_mm));
   });
 }
 

@@ -16,10 +16,12 @@ Vec3 Footing(const nav::NavMap& map, const nav::Path& path, const Vec3& point) {
   if (cell == map.grid().CellAt(path.segments().front().leg.from.xy())) return point;
   const int32_t feet_mm = nav::Millimetres(point.z);
   Vec3 footing = point;
-  for (int layer = 0; const nav::Surface* floor = map.surface({cell, layer}); ++layer) {
-    if (map.walk_limits(path.profile()).IsOn(*floor, feet_mm)) return point;
-    if (floor->floor_mm + floor->tilt_mm() < feet_mm && feet_mm < floor->ceiling_mm)
-      footing.z = nav::Metres(floor->floor_mm);
+  const nav::PatchView patch = map.PatchAt(point.xy());
+  for (int layer = 0; layer < patch.size(); ++layer) {
+    const nav::Surface& floor = patch[layer];
+    if (map.walk_limits(path.profile()).Bears(floor, feet_mm)) return point;
+    if (floor.floor_mm + floor.tilt_mm() < feet_mm && feet_mm < floor.ceiling_mm)
+      footing.z = nav::Metres(floor.floor_mm);
   }
   return footing;
 }
@@ -84,14 +86,12 @@ std::optional<Hazard> Oracle::FindHazard(AgentId agent, bool only_near_changes) 
   const auto& [path, progress] = roster_.journeys()[agent];
   std::optional<Hazard> hazard;
   path->ForEachLeg(progress, kInfinity, [&](nav::Leg leg, double begin) {
-    if (begin == progress && leg.travel == nav::Travel::kWalk)
-      leg.from = Footing(map_, *path, leg.from);
+    if (begin == progress && nav::IsOnFoot(leg.travel)) leg.from = Footing(map_, *path, leg.from);
     if (only_near_changes && !IsNearChange(leg, map_.profile(path->profile()).footprint()))
       return true;
     if (const std::optional<double> at = finder_.FirstBlocked(path->profile(), leg)) {
-      hazard = {
-          leg.travel == nav::Travel::kWalk ? Hazard::Kind::kBlocked : Hazard::Kind::kBrokenLink,
-          begin + *at};
+      hazard = {nav::IsOnFoot(leg.travel) ? Hazard::Kind::kBlocked : Hazard::Kind::kBrokenLink,
+                begin + *at};
     }
     const std::optional<double> at = FirstCostlier(truths_[agent], leg);
     if (at && (!hazard || begin + *at < hazard->at))

@@ -29,7 +29,6 @@ int main() {
   double walked = 0;
   for (foothold::Tick tick = 0; tick < 1000 && !navigator.roster()[agent].arrived; ++tick) {
     if (tick == 60) world.AddBox({{9, 3, 0}, {10, 7, 2}});
-    surveyor.Learn(navigator.snags());
     surveyor.SurveyChanges();
     world.ClearChanges();
     navigator.Update(tick, editor.Commit());

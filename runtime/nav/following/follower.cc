@@ -33,7 +33,13 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
   roster_.TryLinkAgain(id);
   if (agent.on_link()) return Cross(id);
   if (!journey.path) {
-    Stand(id);
+    // The map knows no way from the rim of a floor, or from a place that only just has room.
+    const Failure* failure = agent.path.failure();
+    if (failure != nullptr && failure->reason == NoPathReason::kStart) {
+      Recover(id);
+    } else {
+      Stand(id);
+    }
     return Outcome::kOnItsWay;
   }
   // The agent was pushed or carried off its path. A step would snap it all the way back.
@@ -47,25 +53,11 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
   const Outcome guarded = settings_.guard ? ConsultGuard(id, limit) : Outcome::kOnItsWay;
   const double free = std::clamp(limit - journey.progress, 0.0, room.value_or(kInfinity));
   roster_.SetProgress(id, Drive(id, *journey.path, journey.progress, free));
-  if (agent.stride.bumped) {
-    roster_.NoteSnag(id, *journey.path, journey.progress, journey.progress);
-    return Outcome::kBumped;
-  }
-
+  if (agent.stride.bumped) return Outcome::kBumped;
   if (guarded != Outcome::kOnItsWay) return guarded;
-  const Path& path = *journey.path;
-  if (HasStrayed(agent, journey)) {
-    if (!agent.body.grounded) roster_.NoteSnag(id, path, journey.progress, journey.progress);
-    return Outcome::kOffPath;
-  }
-  if (journey.progress < path.length() - kStepTolerance || !agent.body.grounded)
-    return Outcome::kOnItsWay;
-  // The agent is below the end of its path, so the map is wrong about the floor there.
-  const Path::Segment& last = path.segments().back();
-  if (last.leg.to.z - agent.body.feet.z >= roster_.profile(id).body.height / 2 &&
-      path.stamp().map_version == map_.version())
-    roster_.NoteSnag(id, path, last.begin, last.end);
-  return Outcome::kPathUsedUp;
+  if (HasStrayed(agent, journey)) return Outcome::kOffPath;
+  const bool at_end = journey.progress >= journey.path->length() - kStepTolerance;
+  return at_end && agent.body.grounded ? Outcome::kPathUsedUp : Outcome::kOnItsWay;
 }
 
 const Path::Segment* Follower::LinkToEnter(AgentId id) const {
@@ -131,9 +123,8 @@ void Follower::PenaliseLink(AgentId id) {
 
 bool Follower::Recover(AgentId id) {
   const ProfileId profile = roster_[id].body_profile();
-  Motion& agent = roster_.motion(id);
-  const Vec3 feet = agent.body.feet;
-  const bool landed = agent.body.grounded;
+  const Vec3 feet = roster_[id].body.feet;
+  const bool landed = roster_[id].body.grounded;
   const std::optional<Location> safe = landed && !FindEntry(map_, world_, profile, feet, sweeper_)
                                            ? FindSafeGround(map_, world_, profile, feet)
                                            : std::nullopt;
@@ -141,9 +132,9 @@ bool Follower::Recover(AgentId id) {
     Stand(id);
     return landed;
   }
-  const Vec2 way = map_.Centre(*safe).xy() - feet.xy();
+  const Vec2 way = map_.StandingPoint(profile, *safe).xy() - feet.xy();
   const double step = std::min(Length(way), roster_.profile(id).speed * settings_.tick_seconds);
-  agent.stride = {};
+  roster_.motion(id).stride = {};
   return Length(Move(id, Normalized(way) * step, settings_.tick_seconds).moved.xy()) <= step / 2;
 }
 
@@ -214,11 +205,9 @@ Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
   const bool was_held = agent.path.held_by_guard();
   roster_.SetHeldByGuard(id, blocked_at.has_value());
   if (!blocked_at) return Outcome::kOnItsWay;
-  const bool snagged = roster_.NoteSnag(id, *path, progress, *blocked_at);
   const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
   limit = go_on ? *blocked_at - kMostStray : progress;
-  if (!was_held) return Outcome::kGuardStop;
-  return snagged ? Outcome::kSnagged : Outcome::kOnItsWay;
+  return was_held ? Outcome::kOnItsWay : Outcome::kGuardStop;
 }
 
 double Follower::Step(AgentId id, const Path& path, double progress, double distance) {

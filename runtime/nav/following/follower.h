@@ -19,7 +19,6 @@ class Follower {
   enum class Outcome : uint8_t {
     kOnItsWay,    // Also when the agent stands and waits.
     kGuardStop,   // The guard has just found the way blocked.
-    kSnagged,     // The guard still holds the agent, and the map shows no reason.
     kBumped,      // The mover stopped the agent.
     kOffPath,     // Something moved the agent away from its path.
     kPathUsedUp,  // The agent is at the end of its path.
@@ -57,12 +56,12 @@ class Follower {
   Outcome Cross(AgentId id);
   // Remembers the link that has just failed the agent, unless the map has lost that link.
   void PenaliseLink(AgentId id);
-  // One tick after a fall. Returns true once the agent can plan again, or can get no farther.
+  // One tick toward safe ground. Returns true once the agent can plan again, or can get no farther.
   bool Recover(AgentId id);
 
   // How far along its path the agent may go, before the guard has looked.
   double Limit(AgentId id);
-  // Lowers `limit` to what the guard allows. Returns kGuardStop, kSnagged or kOnItsWay.
+  // Lowers `limit` to what the guard allows. Returns kGuardStop or kOnItsWay.
   Outcome ConsultGuard(AgentId id, double& limit);
   // Sets the agent's speed, steps along `path`, and returns the new progress. If the mover stops
   // the agent, its stride says `bumped`.

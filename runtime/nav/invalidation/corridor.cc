@@ -9,26 +9,48 @@ namespace foothold::nav {
 namespace {
 
 bool SameFloor(const Surface& a, const Surface& b) {
-  return a.floor_mm == b.floor_mm && a.rise_x_mm == b.rise_x_mm && a.rise_y_mm == b.rise_y_mm;
+  return a.floor_mm == b.floor_mm && a.rise_x_mm == b.rise_x_mm && a.rise_y_mm == b.rise_y_mm &&
+         a.slope_permille == b.slope_permille;
 }
 
 bool IsAtHeightOf(const Path::Segment& segment, const WalkLimits& limits, const Surface& floor) {
   return limits.IsOn(floor, std::clamp(floor.floor_mm, segment.lowest_mm, segment.highest_mm));
 }
 
-// Whether a change could harm a segment that passes over its cell.
+bool IsDivided(const NavMap& map, const CellChange& change) {
+  return change.before.patches() != nullptr || map.HasPatches({change.cell, change.cell});
+}
+
+// Whether the footprint touches a patch of the cell that lacks a flat floor at that height.
+bool LeavesFlatFloor(const NavMap& map, Cell cell, ProfileId profile, const Footprint& footprint,
+                     int32_t floor_mm) {
+  const auto is_that_floor = [&](const Surface& floor) {
+    return floor.floor_mm == floor_mm && floor.level() && map.walk_limits(profile).CanStand(floor);
+  };
+  bool leaves = false;
+  map.ForEachPatch(cell, [&](const PatchView& patch) {
+    leaves = leaves || (patch.Find(is_that_floor) == nullptr && footprint.Touches(patch.area()));
+  });
+  return leaves;
+}
+
+// Whether a change could harm a segment that passes over its cell. Of a walk over a divided cell,
+// only the cost is judged.
 bool IsForTheWorse(const NavMap& map, const CellChange& change, ProfileId profile,
                    const Path::Segment& segment) {
   if (map.cost(change.cell) > change.cost_before) return true;
   const Column after = map.column(change.cell);
   if (segment.leg.travel != Travel::kWalk) return after != change.before;
+  if (IsDivided(map, change)) return false;
 
   const WalkLimits& limits = map.walk_limits(profile);
   const auto is_lost = [&](const Surface& was) {
     const bool near = IsAtHeightOf(segment, limits, was);
-    // Headroom counts up to a body's height over a neighbouring step.
-    const int32_t ceiling_needed_mm =
-        std::min(was.ceiling_mm, segment.highest_mm + limits.step_mm + limits.height_mm);
+    // Headroom counts up to a body's height over a neighbouring step or slope.
+    const double slope_mm = map.grid().cell_size * limits.slope_permille;
+    const double ceiling_needed_mm = std::min<double>(
+        was.ceiling_mm,
+        segment.highest_mm + std::max<double>(limits.step_mm, slope_mm) + limits.HeadroomMm(0));
     return near && std::ranges::none_of(after.surfaces(), [&](const Surface& is) {
              return SameFloor(was, is) && limits.CanStand(is) && is.ceiling_mm >= ceiling_needed_mm;
            });
@@ -87,14 +109,20 @@ bool Corridor::Threatens(const CellChange& change, const Journey& journey, uint6
 }
 
 // Where a cell had no floor at the path's height, the path may have come to rely on another, or
-// on its leave to walk out of a blocked cell. Only a sweep can tell.
+// on its leave to walk out of a blocked patch. Only a sweep can tell, as among uneven patches.
 bool Corridor::BreaksOtherwise(const CellChange& change, const Journey& journey,
                                const Path::Segment& segment) {
   const WalkLimits& limits = map().walk_limits(journey.path->profile());
   const auto is_near = [&](const Surface& was) { return IsAtHeightOf(segment, limits, was); };
-  if (std::ranges::any_of(change.before.surfaces(), is_near) ||
-      change.before == map().column(change.cell))
-    return false;
+  if (change.before == map().column(change.cell)) return false;
+  if (!IsDivided(map(), change)) {
+    if (std::ranges::any_of(change.before.surfaces(), is_near)) return false;
+  } else if (segment.lowest_mm == segment.highest_mm) {
+    const Footprint footprint(map().grid(), segment.leg.from.xy(), segment.leg.to.xy(),
+                              limits.radius);
+    if (!LeavesFlatFloor(map(), change.cell, journey.path->profile(), footprint, segment.lowest_mm))
+      return false;
+  }
   return HasHazard(journey, segment.end);
 }
 

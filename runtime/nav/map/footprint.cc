@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "foothold/nav/column.h"
+
 namespace foothold::nav {
 namespace {
-
-Rect Square(Cell cell) { return {{cell.x + 0.0, cell.y + 0.0}, {cell.x + 1.0, cell.y + 1.0}}; }
 
 std::array<Vec2, 4> Corners(const Rect& rect) {
   return {{rect.min, {rect.max.x, rect.min.y}, rect.max, {rect.min.x, rect.max.y}}};
@@ -66,11 +66,10 @@ double Footprint::Extent(int row, double side) const {
          std::sqrt(std::max(0.0, reach_ * reach_ - (y - centre.y) * (y - centre.y)));
 }
 
-double Footprint::DistanceTo(Cell cell) const {
-  const Rect square = Square(cell);
-  if (RayIntoRect(from_, heading_, square) <= length_) return 0;
-  double nearest = std::min(DistanceToRect(from_, square), DistanceToRect(to_, square));
-  for (const Vec2 corner : Corners(square)) {
+double Footprint::DistanceTo(const Rect& area) const {
+  if (RayIntoRect(from_, heading_, area) <= length_) return 0;
+  double nearest = std::min(DistanceToRect(from_, area), DistanceToRect(to_, area));
+  for (const Vec2 corner : Corners(area)) {
     const double along = Dot(corner - from_, heading_);
     if (along > 0 && along < length_)
       nearest = std::min(nearest, std::abs(Cross(corner - from_, heading_)));
@@ -78,22 +77,31 @@ double Footprint::DistanceTo(Cell cell) const {
   return nearest;
 }
 
-bool Footprint::StartsOn(Cell cell) const { return DistanceToRect(from_, Square(cell)) < reach_; }
+bool Footprint::Touches(Cell cell) const { return Touches(AreaOf(cell)); }
 
-bool Footprint::RunsInto(Cell cell) const {
-  return DistanceTo(cell) < std::min(reach_, DistanceToRect(from_, Square(cell)) - kCrossingMargin);
+bool Footprint::Touches(const Rect& area) const {
+  // Most patches are far inside the footprint or far outside it, and their middles decide.
+  const Vec2 middle = (area.min + area.max) / 2;
+  const Vec2 nearest = from_ + heading_ * std::clamp(Dot(middle - from_, heading_), 0.0, length_);
+  const double gap = Distance(middle, nearest);
+  if (gap < reach_) return true;
+  return gap < reach_ + Distance(middle, area.max) && DistanceTo(area) < reach_;
 }
 
-double Footprint::DistanceToContact(Cell cell) const {
-  if (StartsOn(cell)) return 0;
-  // The centre enters the cell grown by the radius: two rectangles and four discs.
-  const Rect square = Square(cell);
+bool Footprint::StartsOn(const Rect& area) const { return DistanceToRect(from_, area) < reach_; }
+
+bool Footprint::RunsInto(const Rect& area) const {
+  return DistanceTo(area) < std::min(reach_, DistanceToRect(from_, area) - kCrossingMargin);
+}
+
+double Footprint::DistanceToContact(const Rect& area) const {
+  if (StartsOn(area)) return 0;
+  // The centre enters the area grown by the radius: two rectangles and four discs.
   double first = length_;
   for (const Vec2 growth : {Vec2{reach_, 0}, Vec2{0, reach_}}) {
-    first =
-        std::min(first, RayIntoRect(from_, heading_, {square.min - growth, square.max + growth}));
+    first = std::min(first, RayIntoRect(from_, heading_, {area.min - growth, area.max + growth}));
   }
-  for (const Vec2 corner : Corners(square))
+  for (const Vec2 corner : Corners(area))
     first = std::min(first, RayIntoDisc(from_, heading_, corner, reach_));
   return first * cell_size_;
 }

@@ -49,7 +49,8 @@ const Link* NavMap::FindLink(const Vec3& start, LinkRef ref) const {
 bool NavMap::Fits(const Link& link) const {
   constexpr double kLongestCourse = 100'000;  // In metres.
   const auto stands = [&](Location at, const Vec3& feet) {
-    return at.layer >= 0 && node(link.profile, at).standable && Centre(at) == feet;
+    return at.layer >= 0 && node(link.profile, at).standable &&
+           StandingPoint(link.profile, at) == feet;
   };
   return link.profile < profile_count_ && link.cost > 0 && link.cost < kInfinity &&
          link.from != link.to && link.length() > 0 && link.length() < kLongestCourse &&

@@ -2,26 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
 #include "foothold/core/check.h"
+#include "runtime/nav/map/node_builder.h"
 
 namespace foothold::nav {
-namespace {
 
-template <typename Visit>
-void ForEachLocation(const NavMap& map, std::span<const CellRect> rects, int margin, Visit visit) {
-  for (const CellRect& rect : rects) {
-    map.grid().Clip(rect.Grown(margin)).ForEach([&](Cell cell) {
-      for (int layer = 0; layer < map.layers(); ++layer) visit(Location{cell, layer});
-    });
-  }
-}
-
-}  // namespace
-
-MapEditor::MapEditor(NavMap& map) : map_(map), dirty_slot_(map.chunks_.size()) {}
+MapEditor::MapEditor(NavMap& map)
+    : map_(map),
+      node_builder_(std::make_unique<NodeBuilder>(map)),
+      dirty_slot_(map.chunks_.size()) {}
+MapEditor::MapEditor(MapEditor&& other) noexcept = default;
+MapEditor::~MapEditor() = default;
 
 void MapEditor::SetColumn(Cell cell, const Column& column) {
   FOOTHOLD_CHECK(map_.grid().Contains(cell), "an edit lies inside the grid");
@@ -66,7 +59,7 @@ void MapEditor::RemoveLinksThatDoNotFit(const CellRect& changed) {
   std::vector<SharedLink> misfits;
   for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
     if (!map_.has_links(profile)) continue;
-    map_.grid().Clip(changed.Grown(map_.CellsTouched(profile))).ForEach([&](Cell cell) {
+    map_.grid().Clip(changed.Grown(map_.NodeReach(profile) - 1)).ForEach([&](Cell cell) {
       for (const std::span<const SharedLink> links : {map_.LinksFrom(cell), map_.LinksInto(cell)}) {
         for (const SharedLink& link : links) {
           if (link->profile == profile && !map_.Fits(*link)) misfits.push_back(link);
@@ -111,9 +104,7 @@ std::span<const CellChange> MapEditor::Commit() {
   for (const CellChange& change : changes_) {
     map_.Unshare(change.cell).version = map_.version_;
     digest.Add(change.cell.x, change.cell.y, map_.cost(change.cell));
-    for (int layer = 0; const Surface* surface = map_.surface({change.cell, layer}); ++layer) {
-      digest.Add(surface->floor_mm, surface->ceiling_mm, surface->rise_x_mm, surface->rise_y_mm);
-    }
+    map_.column(change.cell).Hash(digest);
     for (const SharedLink& link : map_.LinksFrom(change.cell))
       digest.Add(link->ref.id, link->ref.generation, link->cost);
   }
@@ -124,81 +115,20 @@ std::span<const CellChange> MapEditor::Commit() {
 void MapEditor::CloseBorder() {
   const int right = map_.grid().columns;
   const int top = map_.grid().rows;
-  UpdateNodes(std::to_array<CellRect>({{{-1, -1}, {right, -1}},
-                                       {{-1, top}, {right, top}},
-                                       {{-1, -1}, {-1, top}},
-                                       {{right, -1}, {right, top}}}));
+  node_builder_->Update(std::to_array<CellRect>({{{-1, -1}, {right, -1}},
+                                                 {{-1, top}, {right, top}},
+                                                 {{-1, -1}, {-1, top}},
+                                                 {{right, -1}, {right, top}}}));
 }
 
 void MapEditor::Settle() {
-  UpdateNodes(dirty_);
+  if (dirty_.empty()) return;
+  node_builder_->Update(dirty_);
   for (const CellRect& rect : dirty_) {
     RemoveLinksThatDoNotFit(rect);
     dirty_slot_[map_.ChunkIndex(rect.min)] = 0;
   }
   dirty_.clear();
-}
-
-void MapEditor::UpdateNodes(std::span<const CellRect> changed) {
-  for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile) {
-    const int reach = map_.CellsTouched(profile);
-    ForEachLocation(map_, changed, reach,
-                    [&](Location at) { map_.SetNode(profile, at, Footing(profile, at)); });
-    // A move depends on the footing at both its ends.
-    ForEachLocation(map_, changed, reach + 1,
-                    [&](Location at) { map_.SetNode(profile, at, WithMoves(profile, at)); });
-  }
-}
-
-Node MapEditor::Footing(ProfileId profile, Location at) {
-  const Surface* surface = map_.surface(at);
-  if (surface == nullptr || !map_.walk_limits(profile).CanStand(*surface)) return {};
-  const Sweep sweep = sweeper_.Stand(map_, profile, map_.Centre(at));
-  if (!sweep.clear()) return {};
-  // Keeping the old moves for now spares a shared chunk from being copied for nothing.
-  Node node = map_.node(profile, at);
-  node.standable = true;
-  node.level = sweep.level;
-  return node;
-}
-
-Node MapEditor::WithMoves(ProfileId profile, Location at) {
-  Node node = map_.node(profile, at);
-  if (!node.standable) return node;
-  node.moves = 0;
-  node.simple = true;
-  node.even = node.level;
-  const Surface& here = *map_.surface(at);
-  std::array<std::optional<Location>, kDirections> ends;
-  std::array<bool, kDirections> flat{};
-  const auto add = [&](int direction, std::optional<Location> end, bool flat_sides) {
-    const Node there = end ? map_.node(profile, *end) : Node{};
-    if (!there.standable) return;
-    const bool same_height = map_.surface(*end)->floor_mm == here.floor_mm;
-    // On one flat floor, a move is clear exactly when the footprint fits at the corners of its box.
-    flat[direction] =
-        flat_sides && node.level && there.level && same_height &&
-        map_.walk_limits(profile).CanStep(here, kSteps[direction], *map_.surface(*end));
-    if (!flat[direction] &&
-        !sweeper_.Probe(map_, profile, {map_.Centre(at), map_.Centre(*end)}).clear())
-      return;
-    ends[direction] = end;
-    node.moves |= 1 << direction;
-    node.simple = node.simple && same_height && end->layer == at.layer;
-    node.even = node.even && node.simple && flat[direction];
-  };
-  for (int direction = 0; direction < kDirections; direction += 2) {
-    add(direction, map_.StepFrom(profile, here, at.cell, kSteps[direction]), true);
-  }
-  for (int direction = 1; direction < kDirections; direction += 2) {
-    const int along_x = kSteps[direction].x > 0 ? 0 : 4;
-    const int along_y = kSteps[direction].y > 0 ? 2 : 6;
-    if (!ends[along_x] || !ends[along_y]) continue;  // No cutting of corners.
-    const Location side = *ends[along_x];
-    add(direction, map_.StepFrom(profile, *map_.surface(side), side.cell, kSteps[along_y]),
-        flat[along_x] && flat[along_y]);
-  }
-  return node;
 }
 
 void MapEditor::Persist(Archive& archive) {
@@ -244,6 +174,10 @@ void MapEditor::PersistChunks(Archive& archive, const NavMap* other) {
     archive.Require(tally.least_cost > 0, "a cost is not positive");
   }
   archive.Field("version", map_.version_).Field("lowest_mm", map_.lowest_mm_);
+  const bool has_patches = map_.HasPatches(map_.grid().all());
+  archive.Field("had_patches", map_.has_patches_);
+  archive.Require(map_.has_patches_ || !has_patches,
+                  "a map has patches, and says that it has none");
   archive.Field("least_cost", map_.least_cost_).Field("greatest_cost", map_.greatest_cost_);
   archive.Require(map_.least_cost_ > 0, "a cost is not positive");
 }

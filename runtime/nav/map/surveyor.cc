@@ -1,158 +1,112 @@
 #include "foothold/nav/surveyor.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
+#include <ranges>
 #include <tuple>
 #include <utility>
-#include <vector>
-
-#include "foothold/core/math.h"
 
 namespace foothold::nav {
 namespace {
 
-// A hair over 1 mm, so that rounding does not decide the case of exactly 1 mm.
-constexpr double kInset = 0.001 + 1e-9;
+// All in metres. A hair over 0.1 mm, so that a wall that ends on a border leaves the next cell
+// free.
+constexpr double kInset = 0.0001 + 1e-9;
+constexpr double kWidestCrack = 0.15;
+// Heights that differ by less are the same, to a ceiling and to a crack.
+constexpr double kUneven = 0.03;
+constexpr double kSurveyRounding = 0.002;
 
 int16_t Saturated(double metres) {
   return static_cast<int16_t>(std::clamp(Millimetres(metres), -32000, 32000));
 }
 
-double LeastStep(const NavMap& map) {
-  double least = kInfinity;
-  for (const Profile& profile : map.profiles()) least = std::min(least, profile.body.step_height);
-  return least;
+Rect Grown(const Rect& area, double margin) {
+  return {area.min - Vec2{margin, margin}, area.max + Vec2{margin, margin}};
 }
 
-// A step between cells is measured at the middle of their side, but a body may cross anywhere along
-// it. Returns the share of `rise` that a plane can keep, hanging from its highest corner, so that a
-// side that is too high at one end is too high in the middle. That corner is `excess` too high.
-double ShareOfRise(Vec2 rise, double excess) {
-  constexpr double kRounding = 0.002;
-  // Any less would raise the lowest side out of reach too.
-  if (excess <= 2 * kRounding) return 1;
-  const Vec2 fall = {std::abs(rise.x), std::abs(rise.y)};
-  double deepest_middle = std::max(fall.x, fall.y) / 2;
-  if (fall.x < excess) deepest_middle = std::max(deepest_middle, fall.x + fall.y / 2);
-  if (fall.y < excess) deepest_middle = std::max(deepest_middle, fall.y + fall.x / 2);
-  return deepest_middle > excess - kRounding ? (excess - kRounding) / deepest_middle : 1;
-}
-
-// The top of `span`, which stands on something of height `base`.
-Surface TopOf(const SolidSpan& span, double base, const NavMap& map) {
+// The top of `span` over `area`. Unless that is one plane, it is level with its highest point.
+Surface TopOf(const SolidSpan& span, const Rect& area, double base) {
   const int16_t slope = Saturated(Length(span.top_gradient));
   if (slope == 0) return {.floor_mm = Millimetres(span.top)};
-  // A face that covers part of the cell must not be extended below where it really ends.
-  Vec2 rise = span.top_gradient * map.grid().cell_size;
-  const double full_rise = std::abs(rise.x) + std::abs(rise.y);
-  const double real_rise = std::clamp(span.top - std::max(span.top_low, base), 0.0, full_rise);
-  rise = rise * (real_rise / full_rise);
-  rise = rise * ShareOfRise(rise, span.top - base - LeastStep(map));
+  const Vec2 size = span.partial ? Vec2{} : area.max - area.min;
+  Vec2 rise = {span.top_gradient.x * size.x, span.top_gradient.y * size.y};
+  // In a world that does not say which spans are partial, a face may end within the area.
+  if (const double fall = std::abs(rise.x) + std::abs(rise.y);
+      fall > span.top - span.top_low + kSurveyRounding)
+    rise = rise * ((span.top - span.top_low) / fall);
   return {.floor_mm = Millimetres(span.top - (std::abs(rise.x) + std::abs(rise.y)) / 2),
           .rise_x_mm = Saturated(rise.x),
           .rise_y_mm = Saturated(rise.y),
           .slope_permille = slope,
-          .relief_mm = Saturated(span.top - base)};
+          .relief_mm = Saturated(span.peak - base)};
 }
 
-// Whether a face that is too steep for `body` stands uphill of `area`, a step above `base`.
-bool StaysSteep(const CollisionWorld& world, const Rect& area, Vec2 uphill, double base,
-                const MoverSettings& body) {
-  const double height = base + body.step_height + kInset;
-  const double reach = Distance(area.min, area.max) / 2 + body.step_height + body.radius;
-  // A shape that is not over the area could change without its being surveyed again, so it neither
-  // counts nor hides one that does.
-  std::vector<ShapeHandle> shapes;
-  world.ShapesIn({WithZ(area.min, height), WithZ(area.max, height)}, {}, shapes);
-  std::optional<Hit> first;
-  for (const ShapeHandle shape : shapes) {
-    const std::optional<Hit> hit = world.Raycast(WithZ((area.min + area.max) / 2, height),
-                                                 WithZ(uphill * reach, 0), {.only_shape = shape});
-    if (hit && (!first || hit->fraction < first->fraction)) first = hit;
-  }
-  return first && first->normal.z < Cos(body.max_slope_radians);
+// From the highest top. Of tops at one height the flattest comes first, as where a ramp meets a
+// landing. The rest of the order keeps a survey from depending on the order in which shapes were
+// made.
+auto OrderOf(const SolidSpan& span) {
+  return std::tuple(-Millimetres(span.top), LengthSquared(span.top_gradient), -span.top,
+                    -span.top_low, span.top_gradient.x, span.top_gradient.y, span.peak, span.bottom,
+                    span.partial, span.moving, span.extent.min.x, span.extent.min.y,
+                    span.extent.max.x, span.extent.max.y);
 }
 
-// The foot of a high, steep thing is no step, however little of it is over the cell.
-void AddReliefBeyond(const CollisionWorld& world, const NavMap& map, const Rect& area,
-                     const SolidSpan& span, double base, Surface& surface) {
-  for (ProfileId profile = 0; profile < map.profiles().size(); ++profile) {
-    const WalkLimits& limits = map.walk_limits(profile);
-    if (surface.slope_permille > limits.slope_permille && surface.relief_mm <= limits.step_mm &&
-        StaysSteep(world, area, Normalized(span.top_gradient), base, map.profile(profile).body)) {
-      surface.relief_mm = Saturated(Metres(limits.step_mm + 1));
-    }
-  }
+void ListSpans(const CollisionWorld& world, const Rect& area, std::vector<SolidSpan>& spans) {
+  world.SpansOver(area, spans);
+  std::ranges::sort(spans, {}, OrderOf);
 }
 
-// Of the floors that the footprint touches there, the highest. Of those, the farthest ahead.
-std::optional<Location> FloorToBlame(const NavMap& map, const Snag& snag) {
-  constexpr double kMargin = 0.01;
-  const Grid& grid = map.grid();
-  const WalkLimits& limits = map.walk_limits(snag.profile);
-  const double radius = map.profile(snag.profile).footprint() + kMargin;
-  const Vec2 place = snag.feet.xy();
-  const int32_t waist_mm = Millimetres(snag.feet.z) + limits.height_mm / 2;
-  std::optional<Location> culprit;
-  std::pair<int32_t, double> worst;
-  const Vec2 corner = {radius, radius};
-  grid.Clip({grid.CellAt(place - corner), grid.CellAt(place + corner)}).ForEach([&](Cell cell) {
-    if (Distance(place, NearestIn(grid.Area({cell, cell}), place)) > radius) return;
-    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
-      if (*floor == Surface{} || !limits.CanStand(*floor) || floor->ceiling_mm < waist_mm ||
-          floor->floor_mm - floor->tilt_mm() > waist_mm)
-        continue;
-      const std::pair blame = {floor->floor_mm + floor->tilt_mm(),
-                               Dot(grid.Centre(cell) - place, snag.heading)};
-      if (culprit && blame <= worst) continue;
-      culprit = {cell, layer};
-      worst = blame;
-    }
+// Joins the neighbours along an axis that have the same floors.
+void MergeAlong(int Cell::* axis, std::vector<Patch>& patches) {
+  int Cell::* across = axis == &Cell::x ? &Cell::y : &Cell::x;
+  const auto strip = [&](const Patch& patch) {
+    return std::pair(patch.subcells.min.*across, patch.subcells.max.*across);
+  };
+  const auto is_flat_along = [&](const Surface& surface) {
+    return (axis == &Cell::x ? surface.rise_x_mm : surface.rise_y_mm) == 0;
+  };
+  std::ranges::sort(patches, {}, [&](const Patch& patch) {
+    return std::pair(strip(patch), patch.subcells.min.*axis);
   });
-  return culprit;
+  size_t last = 0;
+  for (size_t next = 1; next < patches.size(); ++next) {
+    Patch& kept = patches[last];
+    Patch& patch = patches[next];
+    if (strip(kept) == strip(patch) && kept.subcells.max.*axis + 1 == patch.subcells.min.*axis &&
+        kept.surfaces == patch.surfaces && std::ranges::all_of(patch.surfaces, is_flat_along)) {
+      kept.subcells.max = patch.subcells.max;
+    } else {
+      std::swap(patches[++last], patch);
+    }
+  }
+  patches.resize(last + 1);
 }
 
 }  // namespace
 
 Surveyor::Surveyor(const CollisionWorld& world, MapEditor& editor)
-    : world_(world), editor_(editor) {
+    : world_(world),
+      editor_(editor),
+      least_patch_(LeastPatch(editor.map().grid().cell_size)),
+      widest_crack_(kWidestCrack) {
   for (ProfileId profile = 0; profile < editor.map().profiles().size(); ++profile) {
-    least_headroom_mm_ = std::min(least_headroom_mm_, editor.map().walk_limits(profile).height_mm);
+    const WalkLimits& limits = editor.map().walk_limits(profile);
+    least_headroom_mm_ = std::min(least_headroom_mm_, limits.height_mm);
+    ample_headroom_ = std::max(ample_headroom_, Metres(limits.height_mm + 2 * limits.step_mm));
+    highest_step_ = std::max(highest_step_, Metres(limits.step_mm));
+    steepest_slope_ = std::max(steepest_slope_, Metres(limits.slope_permille));
+    widest_crack_ = std::min(widest_crack_, limits.radius / 2);
   }
 }
 
 void Surveyor::SurveyChanges() {
   const Grid& grid = editor_.map().grid();
   for (const Aabb& box : world_.changes()) {
-    grid.Clip({grid.CellAt(box.min.xy()), grid.CellAt(box.max.xy())}).ForEach([&](Cell cell) {
-      editor_.SetColumn(cell, Survey({cell, cell}));
+    const Rect area = Grown({box.min.xy(), box.max.xy()}, widest_crack_);
+    grid.Clip({grid.CellAt(area.min), grid.CellAt(area.max)}).ForEach([&](Cell cell) {
+      SurveyCell(cell);
     });
-  }
-}
-
-void Surveyor::Learn(std::span<const Snag> snags) {
-  const NavMap& map = editor_.map();
-  // Agents that met the same snag must blame the same floor, so nothing is edited until all have.
-  std::vector<std::pair<Location, int32_t>> culprits;
-  for (const Snag& snag : snags) {
-    if (const std::optional<Location> at = FloorToBlame(map, snag))
-      culprits.emplace_back(*at, map.walk_limits(snag.profile).step_mm);
-  }
-  for (const auto& [at, step_mm] : culprits) {
-    Column column;
-    for (int layer = 0; const Surface* known = map.surface({at.cell, layer}); ++layer) {
-      Surface surface = *known;
-      if (layer == at.layer) {
-        const int16_t relief_mm =
-            surface.slope_permille == kSnaggedSlope ? surface.relief_mm : int16_t{0};
-        surface.slope_permille = kSnaggedSlope;
-        surface.relief_mm = std::max(relief_mm, Saturated(Metres(step_mm + 1)));
-      }
-      column.Add(surface);
-    }
-    editor_.SetColumn(at.cell, column);
   }
 }
 
@@ -160,11 +114,14 @@ void Surveyor::SurveyNew(const CellRect& cells) {
   constexpr int kSmallSide = 4;
   const Cell extent = cells.max - cells.min;
   // A new map is plain ground. Only the endless ground is known to lie under all of the cells: a
-  // slab whose top is as high may end among them.
-  if (Survey(cells) == Column::Plain() && spans_.size() == 1 && spans_[0].bottom == -kInfinity)
+  // slab whose top is as high may end among them. Any of the cells could lie in a crack.
+  const Grid& grid = editor_.map().grid();
+  world_.SpansOver(
+      Grown(grid.Area(cells), grid.cell_size > widest_crack_ ? -kInset : widest_crack_), spans_);
+  if (spans_.size() == 1 && spans_[0].bottom == -kInfinity && Millimetres(spans_[0].top) == 0)
     return;
   if (std::max(extent.x, extent.y) < kSmallSide) {
-    cells.ForEach([&](Cell cell) { editor_.SetColumn(cell, Survey({cell, cell})); });
+    cells.ForEach([&](Cell cell) { SurveyCell(cell); });
     return;
   }
   CellRect first = cells;
@@ -176,35 +133,156 @@ void Surveyor::SurveyNew(const CellRect& cells) {
   SurveyNew(second);
 }
 
-Column Surveyor::Survey(const CellRect& cells) {
-  const Grid& grid = editor_.map().grid();
-  const Rect whole = grid.Area(cells);
-  const double inset = std::min(kInset, grid.cell_size / 4);
-  const Rect area = {whole.min + Vec2{inset, inset}, whole.max - Vec2{inset, inset}};
-  world_.SpansOver(area, spans_);
-  // From the highest top. Of tops at one height the flattest wins, as where a ramp meets a landing.
-  std::ranges::sort(spans_, {}, [](const SolidSpan& span) {
-    return std::tuple(-Millimetres(span.top), LengthSquared(span.top_gradient), -span.top,
-                      -span.top_low, span.top_gradient.x, span.top_gradient.y);
-  });
+void Surveyor::SurveyCell(Cell cell) {
+  if (const std::optional<Column> whole = SurveyPatch(cell, kWholeCell))
+    return editor_.SetColumn(cell, *whole);
+  std::vector<Patch> patches;
+  Divide(cell, kWholeCell, patches);
+  for (size_t count = 0; count != patches.size();) {
+    count = patches.size();
+    MergeAlong(&Cell::x, patches);
+    MergeAlong(&Cell::y, patches);
+  }
+  editor_.SetColumn(cell, Column(std::move(patches)));
+}
 
-  std::array<Surface, Column::kMaxLayers> lowest;  // A ring of the last ones found.
-  size_t found = 0;
-  int32_t ceiling_mm = Surface::kSky;
-  for (size_t i = 0; i < spans_.size(); ++i) {
-    const SolidSpan& span = spans_[i];
-    if (ceiling_mm - Millimetres(span.top) >= least_headroom_mm_) {
-      const double base = i + 1 < spans_.size() ? spans_[i + 1].top : -kInfinity;
-      Surface& surface = lowest[found++ % lowest.size()];
-      surface = TopOf(span, base, editor_.map());
-      AddReliefBeyond(world_, editor_.map(), area, span, base, surface);
-      surface.ceiling_mm = ceiling_mm;
+std::optional<Column> Surveyor::SurveyPatch(Cell cell, const CellRect& subcells) {
+  const Grid& grid = editor_.map().grid();
+  const Rect in_cells = AreaOf(cell, subcells);
+  const Rect area = {grid.origin + in_cells.min * grid.cell_size,
+                     grid.origin + in_cells.max * grid.cell_size};
+  const Rect inside = Grown(area, -std::min(kInset, grid.cell_size / (4 * kSubcells)));
+  const Cell size = subcells.max - subcells.min + Cell{1, 1};
+  const bool smallest = std::max(size.x, size.y) <= least_patch_;
+  ListSpans(world_, inside, spans_);
+  if (!smallest && !IsOnePatch()) return std::nullopt;
+  FillCracks(inside);
+  if (!smallest && !IsOnePatch()) return std::nullopt;
+  return Floors(inside);
+}
+
+void Surveyor::Divide(Cell cell, const CellRect& subcells, std::vector<Patch>& patches) {
+  const CellRect lower = LowerPart(editor_.map().grid().Area({cell, cell}), subcells);
+  CellRect upper = subcells;
+  int Cell::* axis = lower.max.x < subcells.max.x ? &Cell::x : &Cell::y;
+  upper.min.*axis = lower.max.*axis + 1;
+  for (const CellRect& part : {lower, upper}) {
+    if (const std::optional<Column> floors = SurveyPatch(cell, part)) {
+      patches.push_back({part, {floors->surfaces().begin(), floors->surfaces().end()}});
+    } else {
+      Divide(cell, part, patches);
     }
-    ceiling_mm = std::min(ceiling_mm, Millimetres(span.bottom));
+  }
+}
+
+bool Surveyor::IsOnePatch() const {
+  for (const SolidSpan& span : spans_) {
+    const auto hides = [&](const SolidSpan& other) {
+      return &other != &span && !other.partial && other.top_low >= span.top &&
+             std::max(other.bottom, other.bottom_high) <= span.bottom;
+    };
+    if (span.moving || std::ranges::any_of(spans_, hides)) continue;
+    if (span.partial) return false;
+    for (const SolidSpan& below : spans_) {
+      if (&below == &span || below.moving || below.top > span.top) continue;
+      const bool planes_cross = below.top - span.top_low > kSurveyRounding;
+      // Under a low ceiling it matters where in the patch the headroom is least.
+      const double least = span.bottom - below.top;
+      const double most = std::max(span.bottom, span.bottom_high) - below.top_low;
+      const bool tight = Millimetres(most) >= least_headroom_mm_ && least < ample_headroom_;
+      if (planes_cross || (tight && most - least > kUneven)) return false;
+    }
+  }
+  return true;
+}
+
+CellRect Surveyor::LowerPart(const Rect& cell_area, const CellRect& subcells) const {
+  const double patch = (cell_area.max.x - cell_area.min.x) / kSubcells * least_patch_;
+  CellRect lower = subcells;
+  for (const SolidSpan& span : spans_) {
+    if (!span.partial || span.moving) continue;
+    for (const auto& [metres, axis] :
+         {std::pair(&Vec2::x, &Cell::x), std::pair(&Vec2::y, &Cell::y)}) {
+      const double begin = (span.extent.min.*metres - cell_area.min.*metres) / patch;
+      const double end = (span.extent.max.*metres - cell_area.min.*metres) / patch;
+      for (const int border : {Floor(begin), -Floor(-end)}) {
+        const int64_t cut = int64_t{border} * least_patch_;
+        if (cut <= subcells.min.*axis || cut > subcells.max.*axis) continue;
+        lower.max.*axis = static_cast<int>(cut) - 1;
+        return lower;
+      }
+    }
+  }
+  const Cell size = subcells.max - subcells.min + Cell{1, 1};
+  int Cell::* axis = size.x >= size.y ? &Cell::x : &Cell::y;
+  lower.max.*axis = subcells.min.*axis + size.*axis / least_patch_ / 2 * least_patch_ - 1;
+  return lower;
+}
+
+bool Surveyor::IsGentle(const SolidSpan& span) const {
+  return Length(span.top_gradient) <= steepest_slope_;
+}
+
+void Surveyor::FillCracks(const Rect& area) {
+  const Vec2 size = area.max - area.min;
+  if (std::min(size.x, size.y) >= widest_crack_) return;
+  // A crack lies between the ends of two shapes.
+  world_.SpansOver(Grown(area, widest_crack_), before_);
+  if (std::ranges::count(before_, true, &SolidSpan::partial) < 2) return;
+  FillCrackAcross(area, &Vec2::x);
+  FillCrackAcross(area, &Vec2::y);
+}
+
+void Surveyor::FillCrackAcross(const Rect& area, double Vec2::* axis) {
+  double Vec2::* along = axis == &Vec2::x ? &Vec2::y : &Vec2::x;
+  const double reach = widest_crack_ - (area.max.*axis - area.min.*axis);
+  if (reach <= 0) return;
+  Rect side = area;
+  side.min.*axis -= reach;
+  side.max.*axis = area.min.*axis;
+  ListSpans(world_, side, before_);
+  side.min.*axis = area.max.*axis;
+  side.max.*axis = area.max.*axis + reach;
+  ListSpans(world_, side, after_);
+  for (const SolidSpan& a : before_) {
+    for (const SolidSpan& b : after_) {
+      if (!IsGentle(a) || !IsGentle(b) || std::abs(a.top - b.top) > highest_step_ ||
+          b.extent.min.*axis - a.extent.max.*axis > widest_crack_)
+        continue;
+      const double top = std::min(a.top, b.top);
+      const auto makes_needless = [&, low = std::min(a.top_low, b.top_low)](const SolidSpan& span) {
+        return IsGentle(span) && span.top >= low - kUneven && span.bottom <= top;
+      };
+      SolidSpan fill = {.bottom = std::min(std::max(a.bottom, b.bottom), top - kSurveyRounding),
+                        .top = top,
+                        .top_low = top,
+                        .extent = area};
+      fill.extent.min.*along = std::max(a.extent.min.*along, b.extent.min.*along);
+      fill.extent.max.*along = std::min(a.extent.max.*along, b.extent.max.*along);
+      fill.partial = fill.extent.min.*along > area.min.*along + kInset ||
+                     fill.extent.max.*along < area.max.*along - kInset;
+      if (fill.extent.min.*along < fill.extent.max.*along &&
+          std::ranges::none_of(spans_, makes_needless))
+        spans_.push_back(fill);
+    }
+  }
+}
+
+Column Surveyor::Floors(const Rect& area) {
+  std::ranges::sort(spans_, {}, OrderOf);  // With what fills cracks.
+  floors_.clear();
+  int32_t ceiling_mm = Surface::kSky;
+  for (auto span = spans_.begin(); span != spans_.end(); ++span) {
+    if (ceiling_mm - Millimetres(span->top) >= least_headroom_mm_) {
+      const auto base = std::find_if(span + 1, spans_.end(),
+                                     [&](const SolidSpan& below) { return IsGentle(below); });
+      floors_.push_back(TopOf(*span, area, base != spans_.end() ? base->top_low : -kInfinity));
+      floors_.back().ceiling_mm = ceiling_mm;
+    }
+    ceiling_mm = std::min(ceiling_mm, Millimetres(span->bottom));
   }
   Column column;
-  for (size_t i = 1; i <= std::min(found, lowest.size()); ++i)
-    column.Add(lowest[(found - i) % lowest.size()]);
+  for (const Surface& floor : std::views::reverse(floors_)) column.Add(floor);
   return column;
 }
 

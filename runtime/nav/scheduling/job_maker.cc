@@ -1,6 +1,7 @@
 #include "runtime/nav/scheduling/job_maker.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/nav/search/endpoints.h"
 
@@ -41,28 +42,34 @@ void JobMaker::Fill(Job& job) {
 
   job.cap = std::max(settings_.budget.expansions_per_search, agent.searches.cap);
   job.lead_in = {{agent.origin()}};
-  job.lead_out = {{agent.goal}};
+  job.lead_out = {{OnFloorBelow(map_, agent.profile, agent.goal)}};
   const bool round_queue = agent.searches.avoids_timed_out_links && !agent.path.broken() &&
                            !agent.searches.timed_out_links.empty();
-  if (IsStraightBest(id, agent.goal)) {
+  if (IsStraightBest(id, job.lead_out.front().position)) {
     job.kind = Job::Kind::kStraight;
     job.round_queue = round_queue;
     return;
   }
+  Route end = EndOfPath(id);
+  const std::optional<Location> entry = EntryOf(id);
+  if (end.empty() || !entry)
+    job.no_path_reason = entry ? NoPathReason::kGoal : NoPathReason::kStart;
+  if (settings_.partial_paths && !HasRoute(id)) {
+    end.clear();
+    if (const std::optional<Location> nearer = FindNearer(id, agent.origin()))
+      end.push_back({map_.StandingPoint(agent.profile, *nearer)});
+  }
   const std::optional<Exit> exit =
-      FindExit(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
-  const std::optional<Location> entry =
-      FindEntry(map_, world_, agent.profile, agent.origin(), sweeper_);
+      end.empty() ? std::nullopt : FindExit(map_, agent.profile, end[0].position, 0, sweeper_);
   if (!entry || !exit) {
     job.kind = Job::Kind::kNoEndpoint;
-    job.no_path_reason = exit ? NoPathReason::kStart : NoPathReason::kGoal;
     return;
   }
   job.query.start = *entry;
   job.query.goal = exit->node;
   job.round_queue = round_queue;
   job.query.avoided_links = LinksToAvoid(agent, round_queue);
-  job.lead_out = {{exit->end}};
+  job.lead_out = std::move(end);
 }
 
 bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
@@ -75,16 +82,36 @@ bool JobMaker::IsStraightBest(AgentId id, const Vec3& goal) {
              map_.least_cost(agent.profile) * line.length() * kRounding;
 }
 
-Leg JobMaker::StraightLine(AgentId id) {
+std::optional<Location> JobMaker::EntryOf(AgentId id) {
+  return FindEntry(map_, world_, roster_[id].profile, roster_[id].origin(), sweeper_);
+}
+
+Route JobMaker::EndOfPath(AgentId id) {
   const Agent& agent = roster_[id];
-  const std::optional<Vec3> end =
-      FittingPlace(map_, agent.profile, agent.goal, roster_.ArrivalDistance(id), sweeper_);
-  return {agent.origin(), end.value_or(agent.goal)};
+  return EndOfPathTo(map_, world_, agent.profile, agent.goal, roster_.ArrivalDistance(id),
+                     sweeper_);
+}
+
+Route JobMaker::StraightRoute(AgentId id) {
+  Route route = EndOfPath(id);
+  if (route.empty()) route.push_back({roster_[id].goal});
+  route.insert(route.begin(), {roster_[id].origin()});
+  return route;
+}
+
+std::optional<Location> JobMaker::FindNearer(AgentId id, const Vec3& place) {
+  const Agent& agent = roster_[id];
+  if (!settings_.partial_paths) return std::nullopt;
+  const std::optional<Location> entry = EntryOf(id);
+  if (!entry) return std::nullopt;
+  return reachability_[agent.profile].NearestTo(*entry, agent.goal,
+                                                Distance(place, agent.goal) - kArrivalRadius);
 }
 
 bool JobMaker::HasRoute(AgentId id) {
   const ProfileId profile = roster_[id].profile;
-  return AnyRouteJoins(map_, world_, profile, StraightLine(id), reachability_[profile], sweeper_);
+  return AnyRouteJoins(map_, world_, profile, LegTo(StraightRoute(id), 1), reachability_[profile],
+                       sweeper_);
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {

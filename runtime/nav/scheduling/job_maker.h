@@ -35,10 +35,15 @@ class JobMaker {
   // Whether the line from the agent to `goal` is clear, and as cheap as any route could be.
   bool IsStraightBest(AgentId id, const Vec3& goal);
 
-  // The line from the agent to its goal, or to a place near the goal where the footprint fits.
-  Leg StraightLine(AgentId id);
-  // Whether a job for the agent would find a route. Runs no search.
+  // The route that goes straight from the agent to the end of any path to its goal. Not checked.
+  Route StraightRoute(AgentId id);
+  // Whether a job for the agent would find a route to its goal. Runs no search.
   bool HasRoute(AgentId id);
+  // Whether a way leads from the agent onto the lattice.
+  bool CanSetOut(AgentId id) { return EntryOf(id).has_value(); }
+  // With `partial_paths`: the place nearest to its goal that the agent can reach, if that is
+  // clearly nearer than `place`.
+  std::optional<Location> FindNearer(AgentId id, const Vec3& place);
   // The first hazard on `path` past the distance `begin`.
   std::optional<Hazard> HazardAfter(const Path& path, double begin);
 
@@ -51,6 +56,8 @@ class JobMaker {
   }
 
  private:
+  std::optional<Location> EntryOf(AgentId id);
+  Route EndOfPath(AgentId id);
   // Makes `job` a search from before the path's first hazard to after its last, if it can.
   bool FillRepair(Job& job);
 

@@ -1,6 +1,7 @@
 #include "runtime/nav/scheduling/path_acceptor.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runtime/nav/following/guard.h"
@@ -28,12 +29,32 @@ bool PathAcceptor::ClearOutdatedFailure(AgentId id) {
       Distance(failure->feet, agent.origin()) < kNoticeableMove) {
     return false;
   }
-  if (job_maker_.HasRoute(id)) {
+  // Agents that share the nearest place push each other off it, which is no reason to go back.
+  const bool is_new_task =
+      failure->map_version != map_.version() || failure->goal_generation != agent.goal_generation;
+  const bool may_set_out = failure->reason == NoPathReason::kStart && job_maker_.CanSetOut(id);
+  if (may_set_out || job_maker_.HasRoute(id) ||
+      (is_new_task && job_maker_.FindNearer(id, agent.origin()))) {
     roster_.DropPath(id);
     return true;
   }
   roster_.FailPath(id, {map_.version(), agent.origin(), agent.goal_generation, failure->reason});
   return false;
+}
+
+bool PathAcceptor::HasPartialPath(AgentId id) const {
+  const Agent& agent = roster_[id];
+  const std::optional<Path>& path = roster_.journey(id).path;
+  if (!settings_.partial_paths || !path) return false;
+  const Vec3 miss = OnFloorBelow(map_, agent.profile, agent.goal) - path->PointAt(kInfinity);
+  return Length(miss.xy()) > roster_.ArrivalDistance(id) ||
+         std::abs(miss.z) > map_.profile(agent.profile).body.height / 2;
+}
+
+bool PathAcceptor::CanGetFarther(AgentId id) {
+  if (!map_changed_ || !HasPartialPath(id)) return false;
+  const Vec3 end = roster_.journey(id).path->PointAt(kInfinity);
+  return job_maker_.HasRoute(id) || job_maker_.FindNearer(id, end).has_value();
 }
 
 bool PathAcceptor::CanJoin(AgentId id, const Route& route) {
@@ -143,7 +164,7 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
       HasGrownCostlier(*roster_.journey(id).path, *job.query.map)) {
     scheduler_.Ask(id, now_, /*danger=*/false);
   }
-  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch &&
+  if (settings_.merge_radius > 0 && job.kind == Job::Kind::kSearch && !HasPartialPath(id) &&
       job.query.avoided_links.empty())
     MergeNeighbours(job, found);
   return offer;
@@ -151,9 +172,8 @@ DeliveryResult PathAcceptor::DeliverRoute(const Job& job, const Route& found) {
 
 DeliveryResult PathAcceptor::DeliverNoPath(const Job& job) {
   const AgentId id = job.query.agent;
-  // A straight line can pass where no centre of a cell lies.
-  const Leg line = job_maker_.StraightLine(id);
-  route_ = {{line.from}, {line.to}};
+  // A straight line can pass where no standing point lies.
+  route_ = job_maker_.StraightRoute(id);
   if (const DeliveryResult offer = OfferRoute(id, job.stamp); offer != DeliveryResult::kRefused)
     return offer;
   // Keep the old path if the map allows it, unless the guard finds it blocked.
@@ -190,7 +210,11 @@ DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool rou
   JoinFromFeet(agent);
   if (!smoother_.Smooth(map_, agent.profile, route_)) return DeliveryResult::kRefused;
 
-  const std::optional<double> old_cost = agent.path.broken() ? std::nullopt : CostOfOldPath(id);
+  // The costs of two paths say nothing if one of them ends short.
+  const bool ends_elsewhere =
+      HasPartialPath(id) && roster_.journey(id).path->PointAt(kInfinity) != route_.back().position;
+  const std::optional<double> old_cost =
+      agent.path.broken() || ends_elsewhere ? std::nullopt : CostOfOldPath(id);
   const double waited = static_cast<double>(round_queue ? agent.link.queued_ticks() : 0) *
                         settings_.tick_seconds * map_.profile(agent.profile).speed;
   if (old_cost &&
@@ -217,10 +241,8 @@ std::optional<double> PathAcceptor::GuardStop(AgentId id, const Path& path, doub
 }
 
 bool PathAcceptor::PassesGuard(AgentId id, const Path& path) {
-  const std::optional<double> stopped_at = settings_.guard ? GuardStop(id, path, 0) : std::nullopt;
-  if (!stopped_at) return true;
+  if (!settings_.guard || !GuardStop(id, path, 0)) return true;
   ++guard_stops_;
-  roster_.NoteSnag(id, path, 0, *stopped_at);
   return false;
 }
 

@@ -34,9 +34,14 @@ class PathAcceptor : private Scheduler::Client {
   // Runs the scheduler for one tick, and applies what it delivers.
   void Run(Tick now);
   // Must be called with the changes of every commit.
-  void OnCommit(std::span<const CellChange> changes) { job_maker_.OnCommit(changes); }
+  void OnCommit(std::span<const CellChange> changes) {
+    map_changed_ = !changes.empty();
+    job_maker_.OnCommit(changes);
+  }
   // Clears the agent's "no path", and returns true, if a search might now succeed.
   bool ClearOutdatedFailure(AgentId id);
+  // Whether the agent follows a partial path, and this tick's change lets it get farther.
+  bool CanGetFarther(AgentId id);
 
   bool IsStraightBest(AgentId id, const Vec3& goal) { return job_maker_.IsStraightBest(id, goal); }
   // Whether the agent could step onto `route` and follow it to its end, as the map is now.
@@ -78,6 +83,7 @@ class PathAcceptor : private Scheduler::Client {
   std::optional<double> GuardStop(AgentId id, const Path& path, double begin) const;
   // Makes route_ begin where the agent now stands, or where its link ends.
   void JoinFromFeet(const Agent& agent);
+  bool HasPartialPath(AgentId id) const;
   // The cost of what is left of the agent's path, if that is valid and leads to its present goal.
   std::optional<double> CostOfOldPath(AgentId id);
   bool HasGrownCostlier(const Path& path, const NavMap& before) const;
@@ -92,6 +98,7 @@ class PathAcceptor : private Scheduler::Client {
   Sweeper sweeper_;
   Route route_;
   Tick now_ = 0;
+  bool map_changed_ = false;  // On this tick.
   uint64_t last_request_ = 0;
   int64_t guard_stops_ = 0;
 };

@@ -40,10 +40,10 @@ void Pursuit::ExtendTrail(AgentId id, const Vec3& quarry) {
   const std::optional<Location> at = map_.Locate(agent.profile, quarry);
   if (!at || !map_.node(agent.profile, *at).standable) return;
   Route& trail = roster_.searches(id).trail;
-  if (!trail.empty() && trail.back().position == map_.Centre(*at)) return;
+  if (!trail.empty() && trail.back().position == map_.StandingPoint(agent.profile, *at)) return;
   if (std::ssize(trail) == kLongestTrail)
     trail.erase(trail.begin(), trail.begin() + kLongestTrail / 2);
-  trail.push_back({map_.Centre(*at)});
+  trail.push_back({map_.StandingPoint(agent.profile, *at)});
 }
 
 bool Pursuit::IsOutOfDate(AgentId id, const Vec3& quarry, Tick now) const {

@@ -156,7 +156,7 @@ void AStar::AppendRoute(Route& route) {
     route.push_back(lattice_->Arrival(LocationOf(parent), LocationOf(place)));
     place = parent;
   }
-  route.push_back({query_->map->Centre(query_->start)});
+  route.push_back({query_->map->StandingPoint(query_->profile, query_->start)});
   std::reverse(route.begin() + first, route.end());
 }
 

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "foothold/core/math.h"
 #include "runtime/nav/following/guard.h"
 
 namespace foothold::nav {
@@ -12,21 +13,24 @@ namespace {
 template <typename Accept>
 std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const Vec3& point,
                                     Accept accept) {
-  const auto standable = [&](Location at) { return map.node(profile, at).standable; };
   const std::optional<Location> own = map.Locate(profile, point);
-  if (own && standable(*own) && accept(*own)) return own;
+  if (own && map.node(profile, *own).moves != 0 && accept(*own)) return own;
 
   const Cell middle = map.grid().CellAt(point.xy());
   const int reach = Floor(map.FootprintInCells(profile)) + 2;
-  std::vector<std::tuple<double, Cell, int>> nearby;
+  // A shifted node without a move comes last, since it is likely to lead nowhere.
+  std::vector<std::tuple<bool, double, Cell, int>> nearby;
   map.grid().Clip(CellRect{middle, middle}.Grown(reach)).ForEach([&](Cell cell) {
     for (int layer = 0; map.surface({cell, layer}) != nullptr; ++layer) {
-      if (standable({cell, layer}))
-        nearby.emplace_back(Distance(point, map.Centre({cell, layer})), cell, layer);
+      if (const Node node = map.node(profile, {cell, layer}); node.standable) {
+        nearby.emplace_back(node.moves == 0 && node.shifted,
+                            Distance(point, map.StandingPoint(profile, {cell, layer})), cell,
+                            layer);
+      }
     }
   });
   std::ranges::sort(nearby);
-  for (const auto& [distance, cell, layer] : nearby) {
+  for (const auto& [isolated, distance, cell, layer] : nearby) {
     if (accept({cell, layer})) return Location{cell, layer};
   }
   return std::nullopt;
@@ -47,10 +51,52 @@ std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec
   return std::nullopt;
 }
 
+Vec3 OnFloorBelow(const NavMap& map, ProfileId profile, const Vec3& goal) {
+  const WalkLimits& limits = map.walk_limits(profile);
+  const int32_t goal_mm = Millimetres(goal.z);
+  const PatchView patch = map.PatchAt(goal.xy());
+  if (patch.Find([&](const Surface& floor) { return limits.IsOn(floor, goal_mm); })) return goal;
+  for (int layer = 0; layer < patch.size(); ++layer) {
+    const double floor_mm = patch[layer].HeightMm(patch.area(), map.grid().ToCells(goal.xy()));
+    if (limits.CanStand(patch[layer]) && floor_mm < goal_mm &&
+        goal_mm - floor_mm <= Millimetres(map.profile(profile).body.height))
+      return WithZ(goal.xy(), floor_mm / 1000);
+  }
+  return goal;
+}
+
+Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId profile,
+                  const Vec3& goal, double tolerance, Sweeper& sweeper) {
+  constexpr int kRings = 8;
+  constexpr int kHeadings = 16;
+  const Vec3 point = OnFloorBelow(map, profile, goal);
+  if (const std::optional<Vec3> place = FittingPlace(map, profile, point, tolerance, sweeper))
+    return {{*place}};
+  if (map.FloorUnder(profile, point) == nullptr) return {};
+  const MoverSettings& body = map.profile(profile).body;
+  const MoverState there = PlaceMover(world, body, point);
+  if (!there.grounded || Distance(there.feet.xy(), point.xy()) > kTouchMargin) return {};
+  // From the corner of a floor, the footprint fits a diagonal away.
+  const WalkLimits& limits = map.walk_limits(profile);
+  const double longest = 1.5 * (limits.radius + limits.least_patch);
+  const Guard guard(world, map.profile(profile));
+  for (int ring = 1; ring <= kRings; ++ring) {
+    for (int heading = 0; heading < kHeadings; ++heading) {
+      const double angle = 2 * kPi * heading / kHeadings;
+      const Vec3 place = point + Vec3{Cos(angle), Sin(angle), 0} * (longest * ring / kRings);
+      if (sweeper.Stand(map, profile, place).clear() &&
+          sweeper.Probe(map, profile, {place, point, Travel::kApproach}).clear() &&
+          !guard.Look(PlaceMover(world, body, place).feet, point.xy()).blocked)
+        return {{place}, {point, Travel::kApproach}};
+    }
+  }
+  return {};
+}
+
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper) {
   return NearestNode(map, profile, feet, [&](Location at) {
-    const Leg leg = {feet, map.Centre(at)};
+    const Leg leg = {feet, map.StandingPoint(profile, at)};
     const Sweep sweep = sweeper.Probe(map, profile, leg);
     if (!sweep.clear() || !sweep.starts_overlapping) return sweep.clear();
     return !Guard(world, map.profile(profile)).Look(feet, leg.to.xy()).blocked;
@@ -60,7 +106,8 @@ std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world
 std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
                                        ProfileId profile, const Vec3& feet) {
   return NearestNode(map, profile, feet, [&](Location at) {
-    const Clearance way = Guard(world, map.profile(profile)).Look(feet, map.Centre(at).xy());
+    const Clearance way =
+        Guard(world, map.profile(profile)).Look(feet, map.StandingPoint(profile, at).xy());
     return !way.blocked && map.Locate(profile, way.feet) == at;
   });
 }
@@ -70,7 +117,7 @@ std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& g
   const std::optional<Vec3> end = FittingPlace(map, profile, goal, tolerance, sweeper);
   if (!end) return std::nullopt;
   const std::optional<Location> node = NearestNode(map, profile, *end, [&](Location at) {
-    return sweeper.Probe(map, profile, {map.Centre(at), *end}).clear();
+    return sweeper.Probe(map, profile, {map.StandingPoint(profile, at), *end}).clear();
   });
   return node ? std::optional(Exit{*node, *end}) : std::nullopt;
 }

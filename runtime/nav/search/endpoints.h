@@ -5,17 +5,18 @@
 #include <optional>
 
 #include "foothold/geometry/collision_world.h"
+#include "foothold/nav/path.h"
 #include "foothold/nav/sweeper.h"
 #include "runtime/nav/search/reachability.h"
 
 namespace foothold::nav {
 
-// The nearest standable centre that `feet` can walk straight to. In a blocked cell the map cannot
+// The nearest standing point that `feet` can walk straight to. On a blocked patch the map cannot
 // tell where the obstacle is, so the walk is then also tested with the real body in `world`.
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                                   const Vec3& feet, Sweeper& sweeper);
 
-// For when FindEntry() fails, as on the very edge of a floor. Returns the nearest standable centre
+// For when FindEntry() fails, as on the very edge of a floor. Returns the nearest standing point
 // that the real body can walk straight to, even if the map shows that walk as blocked.
 std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& world,
                                        ProfileId profile, const Vec3& feet);
@@ -24,12 +25,22 @@ std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& 
 std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
                                  double tolerance, Sweeper& sweeper);
 
+// `goal`, or the point below it if it hovers over a floor by no more than the body's height.
+Vec3 OnFloorBelow(const NavMap& map, ProfileId profile, const Vec3& goal);
+
+// The last waypoints of a path to `goal`, or none if the body does not fit there. The first is a
+// FittingPlace() on the floor below the goal. A body also fits at some places where the map's
+// footprint does not, as on the rim of a floor. The first is then a fitting place nearby, and the
+// second is the goal, which is reached by an approach.
+Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId profile,
+                  const Vec3& goal, double tolerance, Sweeper& sweeper);
+
 struct Exit {
   Location node;
   Vec3 end;  // The path's end: the goal, or a place near it if the footprint does not fit there.
 };
 
-// The nearest standable centre with a straight walk to `goal`, or else to a place within
+// The nearest standing point with a straight walk to `goal`, or else to a place within
 // `tolerance` of the goal.
 std::optional<Exit> FindExit(const NavMap& map, ProfileId profile, const Vec3& goal,
                              double tolerance, Sweeper& sweeper);

@@ -204,7 +204,7 @@ void GoalTree::UpdateState() {
 }
 
 void GoalTree::AppendRoute(Route& route) const {
-  route.push_back({query_.map->Centre(query_.start)});
+  route.push_back({query_.map->StandingPoint(query_.profile, query_.start)});
   double left = kInfinity;
   for (Location here = query_.start; here != query_.goal;) {
     const auto [next, cost] = BestSuccessor(here);

@@ -1,6 +1,7 @@
 // Of equally short routes, only the one that goes diagonally first is followed, and only nodes
 // where such a route may turn are queued. A node where the ground stops being uniform is queued
-// too. If it comes up before the goal, a better route may lead through it, and A* takes over.
+// too. If it lies in a narrow place on the same floor, every move from it is followed. If another
+// comes up before the goal, a better route may lead through it, and A* takes over.
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -42,9 +43,10 @@ class Jps : public Search {
     bool closed;
   };
   static constexpr uint32_t kStart = 0;
+  static constexpr int kAnyHeading = kDirections;
 
-  bool IsUniform(size_t chunk, Cell cell, Node node) const {
-    return node.even && (uniform_cost_ || plane_.costs(chunk)[NavMap::Slot(cell)] == 1);
+  bool CostsOne(size_t chunk, Cell cell) const {
+    return uniform_cost_ || plane_.costs(chunk)[NavMap::Slot(cell)] == 1;
   }
 
   void Expand(uint32_t number);
@@ -64,6 +66,7 @@ class Jps : public Search {
   Plane plane_;
   Cell goal_;
   bool uniform_cost_ = true;
+  bool has_shifted_ = false;  // The route may pass a standing point that is no centre.
   Sweeper sweeper_;
   SearchState state_ = SearchState::kNoPath;
   uint32_t expanding_ = kStart;
@@ -88,7 +91,8 @@ void Jps::Begin(const Query& query) {
   points_.clear();
   open_.Reset(kJpsReach);
   expanding_ = kStart;
-  Offer(query.start.cell, 0, 0);
+  has_shifted_ = map_->node(query.profile, query.goal).shifted;
+  Offer(query.start.cell, kAnyHeading, 0);
   open_.Seek([](uint64_t) { return false; });
   state_ = SearchState::kRunning;
 }
@@ -123,7 +127,7 @@ void Jps::Expand(uint32_t number) {
   const double cost = points_[number].cost;
   const size_t chunk = map_->ChunkIndex(here);
   const Node node = plane_.nodes(chunk)[NavMap::Slot(here)];
-  if (!IsUniform(chunk, here, node)) {
+  if (!node.simple || !CostsOne(chunk, here)) {
     state_ = SearchState::kUnsuited;
     return;
   }
@@ -131,7 +135,16 @@ void Jps::Expand(uint32_t number) {
     state_ = SearchState::kFound;
     return;
   }
-  const unsigned ways = number == kStart ? node.moves : WaysOn(node, points_[number].heading);
+  if (!node.even) {
+    has_shifted_ = has_shifted_ || node.shifted;
+    for (int direction = 0; direction < kDirections; ++direction) {
+      if (node.CanMove(direction))
+        Offer(here + kSteps[direction], kAnyHeading, cost + Span({}, kSteps[direction]));
+    }
+    return;
+  }
+  const int heading = points_[number].heading;
+  const unsigned ways = heading == kAnyHeading ? node.moves : WaysOn(node, heading);
   if ((ways & 1 << 0) != 0) JumpStraight<0>(chunk, here, cost);
   if ((ways & 1 << 1) != 0) JumpDiagonally<1>(here, cost);
   if ((ways & 1 << 2) != 0) JumpStraight<2>(chunk, here, cost);
@@ -207,7 +220,7 @@ void Jps::JumpDiagonally(Cell from, double cost) {
     steps_left -= run;
   }
   const Node node = plane_.nodes(chunk)[NavMap::Slot(here)];
-  if (steps_left == 0 || here == goal_ || !IsUniform(chunk, here, node))
+  if (steps_left == 0 || here == goal_ || !node.even || !CostsOne(chunk, here))
     return Offer(here, kDirection, cost);
   if (node.CanMove(kRight)) JumpStraight<kRight>(chunk, here, cost);
   if (node.CanMove(kLeft)) JumpStraight<kLeft>(chunk, here, cost);
@@ -231,14 +244,16 @@ void Jps::AppendRoute(Route& route) {
   for (uint32_t number = expanding_; number != kStart; number = points_[number].parent) {
     const Cell parent = points_[points_[number].parent].cell;
     for (Cell here = points_[number].cell; here != parent;) {
-      route.push_back({WithZ(map_->grid().Centre(here), height)});
+      route.push_back({has_shifted_
+                           ? map_->StandingPoint(query_->profile, {here, query_->start.layer})
+                           : WithZ(map_->grid().Centre(here), height)});
       // Backward, the straight part comes first.
       const Cell gap = parent - here;
       const int excess = std::abs(gap.x) - std::abs(gap.y);
       here = here + Cell{excess >= 0 ? Sign(gap.x) : 0, excess <= 0 ? Sign(gap.y) : 0};
     }
   }
-  route.push_back({map_->Centre(query_->start)});
+  route.push_back({map_->StandingPoint(query_->profile, query_->start)});
   std::reverse(route.begin() + first, route.end());
 }
 

@@ -23,15 +23,15 @@ bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, 
 }  // namespace
 
 int Lattice::longest_move() const {
-  if (!drops_ || map_.CellsTouched(profile_) == 0) return 1;
+  if (!drops_ || (map_.CellsTouched(profile_) == 0 && !map_.has_patches())) return 1;
   // The footprint is clear of the edge at both ends. That takes most room at 45 degrees.
   return 2 * (Floor(kDiagonal * map_.FootprintInCells(profile_)) + 1) + 1;
 }
 
-int Lattice::influence() const { return map_.CellsTouched(profile_) + longest_move(); }
+int Lattice::influence() const { return map_.NodeReach(profile_) - 1 + longest_move(); }
 
 Waypoint Lattice::Arrival(Location from, Location to) const {
-  Waypoint arrival = {map_.Centre(to)};
+  Waypoint arrival = {map_.StandingPoint(profile_, to)};
   double least = kInfinity;
   const auto consider = [&](Location end, double cost, Travel travel, LinkRef link = {}) {
     if (end != to || cost >= least) return;
@@ -68,10 +68,11 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
       if (floor->floor_mm >= below_mm || !map_.node(profile_, to).standable) continue;
       if (steps > over_square_edge && !HasOneEdge(map_, profile_, from, kSteps[direction], steps))
         continue;
-      if (const auto cost =
-              sweeper_.Price(map_, profile_, {map_.Centre(from), map_.Centre(to), Travel::kDrop})) {
-        return Drop{to, *cost / map_.grid().cell_size};
-      }
+      const Leg leg = {map_.StandingPoint(profile_, from), map_.StandingPoint(profile_, to),
+                       Travel::kDrop};
+      // As for a walk, a shifted end must not make the cost less than the estimate.
+      if (const std::optional<double> cost = sweeper_.Price(map_, profile_, leg))
+        return Drop{to, std::max(*cost / map_.grid().cell_size, map_.least_cost() * steps)};
     }
   }
   return std::nullopt;

@@ -1,5 +1,5 @@
-// The graph that grid planners search: the centres where a profile fits, and the moves between
-// them.
+// The graph that grid planners search: a profile's standing points, and the moves between
+// them. A walk costs the same as if it joined the centres of its cells.
 #ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_LATTICE_H_
 #define FOOTHOLD_RUNTIME_NAV_SEARCH_LATTICE_H_
 

@@ -327,13 +327,14 @@ void NavMeshSearch::AppendRoute(Route& route) {
     corridor_.push_back(visit);
   std::ranges::reverse(corridor_);
   const auto begin_stretch = [&](Location at, Travel travel, LinkRef link = {}) {
-    route.push_back({map.Centre(at), travel, link});
+    route.push_back({map.StandingPoint(query_->profile, at), travel, link});
     funnel_.Begin(at.cell);
   };
   const auto end_stretch = [&](Cell end) {
     for (const Cell corner : funnel_.Finish(end)) {
-      const Vec3 position = WithZ(map.grid().Centre(corner), route.back().position.z);
-      if (position != route.back().position) route.push_back({position});
+      const Vec3 last = route.back().position;
+      if (corner != map.grid().CellAt(last.xy()))
+        route.push_back({WithZ(map.grid().Centre(corner), last.z)});
     }
   };
   begin_stretch(query_->start, Travel::kWalk);

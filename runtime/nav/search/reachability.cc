@@ -37,14 +37,26 @@ void Reachability::OnCommit(std::span<const CellChange> changes) {
 }
 
 bool Reachability::Connects(Location from, Location to) {
-  const Lattice lattice(map_, profile_, sweeper_);
-  if (exact_version_ && !MayConnect(lattice.Id(from), lattice.Id(to))) return false;
+  if (exact_version_ && !MayConnect(from, to)) return false;
   if (exact_version_ == map_.version()) return true;
+  Relabel();
+  return MayConnect(from, to);
+}
+
+std::optional<Location> Reachability::NearestTo(Location from, const Vec3& point, double limit) {
+  if (exact_version_) {
+    const std::optional<Location> nearest = MayBeNearest(from, point, limit);
+    if (!nearest || exact_version_ == map_.version()) return nearest;
+  }
+  Relabel();
+  return MayBeNearest(from, point, limit);
+}
+
+void Reachability::Relabel() {
   parents_.clear();
   one_ways_.clear();
   Join(map_.grid().all());
   exact_version_ = map_.version();
-  return MayConnect(lattice.Id(from), lattice.Id(to));
 }
 
 void Reachability::Join(const CellRect& cells) {
@@ -80,16 +92,41 @@ uint32_t Reachability::Region(uint32_t id) {
   return id;
 }
 
-bool Reachability::MayConnect(uint32_t from, uint32_t to) {
-  std::vector<uint32_t> reached = {Region(from)};
+std::vector<uint32_t> Reachability::RegionsReached(Location from) {
+  std::vector<uint32_t> reached = {Region(Lattice(map_, profile_, sweeper_).Id(from))};
   for (size_t next = 0; next < reached.size(); ++next) {
-    if (reached[next] == Region(to)) return true;
     for (const auto& [start, end] : one_ways_) {
       if (start == reached[next] && std::ranges::find(reached, end) == reached.end())
         reached.push_back(end);
     }
   }
-  return false;
+  return reached;
+}
+
+bool Reachability::MayConnect(Location from, Location to) {
+  const uint32_t region = Region(Lattice(map_, profile_, sweeper_).Id(to));
+  return std::ranges::count(RegionsReached(from), region) > 0;
+}
+
+std::optional<Location> Reachability::MayBeNearest(Location from, const Vec3& point, double limit) {
+  const Lattice lattice(map_, profile_, sweeper_);
+  const std::vector<uint32_t> reached = RegionsReached(from);
+  const Grid& grid = map_.grid();
+  const Vec2 corner = {limit, limit};
+  std::optional<Location> nearest;
+  grid.Clip({grid.CellAt(point.xy() - corner), grid.CellAt(point.xy() + corner)})
+      .ForEach([&](Cell cell) {
+        Charge(account_, Operation::kCheck);
+        for (Location at = {cell}; map_.surface(at) != nullptr; ++at.layer) {
+          if (!map_.node(profile_, at).standable) continue;
+          const double distance = Distance(map_.StandingPoint(profile_, at), point);
+          if (distance >= limit || std::ranges::count(reached, Region(lattice.Id(at))) == 0)
+            continue;
+          limit = distance;
+          nearest = at;
+        }
+      });
+  return nearest;
 }
 
 void Reachability::Persist(Archive& archive) {

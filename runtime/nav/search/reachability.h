@@ -27,6 +27,9 @@ class Reachability {
   // Must be called with the changes of every commit.
   void OnCommit(std::span<const CellChange> changes);
   bool Connects(Location from, Location to);
+  // Of the locations that `from` connects to, the one whose standing point is nearest to `point`,
+  // if that is nearer than `limit`.
+  std::optional<Location> NearestTo(Location from, const Vec3& point, double limit);
 
   // The map must be restored first.
   void Persist(Archive& archive);
@@ -43,7 +46,11 @@ class Reachability {
 
   void Join(const CellRect& cells);
   uint32_t Region(uint32_t id);
-  bool MayConnect(uint32_t from, uint32_t to);
+  void Relabel();
+  // These may include what the map no longer connects.
+  std::vector<uint32_t> RegionsReached(Location from);
+  bool MayConnect(Location from, Location to);
+  std::optional<Location> MayBeNearest(Location from, const Vec3& point, double limit);
 
   const NavMap& map_;
   ProfileId profile_;

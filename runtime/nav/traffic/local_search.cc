@@ -45,8 +45,9 @@ void LocalSearch::StepOntoLattice() {
   CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       if (!map_.node(query_->profile, at).standable) continue;
-      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, map_.Centre(at)}))
-        Offer(kFeet, VisitFor(at), at, map_.Centre(at), *price);
+      if (const auto price = sweeper_.Price(map_, query_->profile,
+                                            {feet, map_.StandingPoint(query_->profile, at)}))
+        Offer(kFeet, VisitFor(at), at, map_.StandingPoint(query_->profile, at), *price);
     }
   });
 }
@@ -60,7 +61,8 @@ void LocalSearch::Expand(uint32_t index) {
     int steps = 1;
     for (; steps < stride_ && IsOpenGround(to); ++steps)
       to = map_.Neighbour(query_->profile, to, direction);
-    Offer(index, VisitFor(to), to, map_.Centre(to), steps * cells * cell_size);
+    Offer(index, VisitFor(to), to, map_.StandingPoint(query_->profile, to),
+          steps * cells * cell_size);
   });
   if (!query_->target || Distance(here.point.xy(), query_->target->xy()) > reach) return;
   if (const auto price = sweeper_.Price(map_, query_->profile, {here.point, *query_->target}))

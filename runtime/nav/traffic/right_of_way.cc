@@ -47,7 +47,7 @@ void RightOfWay::LookAhead(AgentId id) {
   if (ahead.idle) return;
   // A chaser walks up to its quarry, but cannot drop or climb onto it.
   const bool walks = std::ranges::all_of(
-      way_.legs(), [](const SweptLeg& swept) { return swept.travel == Travel::kWalk; });
+      way_.legs(), [](const SweptLeg& swept) { return IsOnFoot(swept.travel); });
   ahead.blocker = crowd_.reservations.FirstOn(way_, id, walks ? crowd_.QuarryOf(id) : id);
 }
 

@@ -54,7 +54,7 @@ void SweptPath::Append(const MoverSettings& body, const Path& path, double begin
     const size_t index = path.SegmentAt(begin);
     const Path::Segment& segment = path.segments()[index];
     double until = segment.end;
-    if (segment.leg.travel == Travel::kWalk) {
+    if (IsOnFoot(segment.leg.travel)) {
       const bool level = segment.lowest_mm == segment.highest_mm;
       until = std::min({until, end, level ? kInfinity : begin + kUnevenPiece});
     }

@@ -21,8 +21,8 @@
 //
 // Promised: everything in this file; CollisionWorld, ShapeWorld and its shapes, and the mover;
 // Profile, Settings, Event, Abilities and ClimberHost; and for editing a map yourself NavMap,
-// MapEditor, Surveyor, StrategyRegistry, MakePlanner, and of Navigator its orders, its stages, its
-// snags and each agent's body, stride, journey and arrival.
+// MapEditor, Surveyor, StrategyRegistry, MakePlanner, and of Navigator its orders, its stages and
+// each agent's body, stride, journey and arrival.
 #ifndef FOOTHOLD_NAVIGATION_H_
 #define FOOTHOLD_NAVIGATION_H_
 

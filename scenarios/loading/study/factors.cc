@@ -85,7 +85,7 @@ constexpr auto kTunableFields = std::to_array<std::string_view>(
      "navigation.local_expansions_per_tick", "navigation.checks_per_tick",
      "navigation.starts_per_tick", "navigation.queue_length", "navigation.cooldown_ticks",
      "navigation.response", "navigation.guard_policy", "navigation.stop_while_waiting",
-     "navigation.merge_radius", "navigation.wait_timeout_ticks"});
+     "navigation.merge_radius", "navigation.partial_paths", "navigation.wait_timeout_ticks"});
 
 Status CheckTunable(const Levels& levels, const Document& document) {
   for (const Study::Level& level : levels) {

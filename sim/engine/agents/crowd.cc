@@ -35,7 +35,7 @@ class CrowdSampler {
  private:
   Capsule BodyAt(uint32_t id) const {
     const nav::Profile& profile = map_.profile(crowd_.profile);
-    return {map_.Centre(lattice_.At(id)), profile.footprint(),
+    return {map_.StandingPoint(crowd_.profile, lattice_.At(id)), profile.footprint(),
             profile.body.height + 2 * profile.body.skin};
   }
   bool CanStartAt(uint32_t id) const { return !solid_ || taken_.starts.IsFree(BodyAt(id)); }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "foothold/nav/tile_index.h"
+#include "runtime/nav/search/endpoints.h"
 #include "runtime/nav/search/lattice.h"
 
 namespace foothold::sim {
@@ -58,25 +59,6 @@ std::vector<bool> Flood(const nav::Lattice& lattice, uint32_t root, bool backwar
   return reached;
 }
 
-// The location nearest to `from`, by steps over the floor, at which the whole footprint fits. It
-// looks only as far as a wall could keep the body away.
-std::optional<Location> NearestStandable(const nav::NavMap& map, nav::ProfileId profile,
-                                         Location from) {
-  const nav::CellRect near =
-      nav::CellRect{from.cell, from.cell}.Grown(map.CellsTouched(profile) + 1);
-  std::vector<Location> reached = {from};
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const Location at = reached[next];
-    if (map.node(profile, at).standable) return at;
-    for (int direction = 0; direction < nav::kDirections; direction += 2) {
-      const auto to = map.StepFrom(profile, *map.surface(at), at.cell, nav::kSteps[direction]);
-      if (to && near.Contains(to->cell) && std::ranges::find(reached, *to) == reached.end())
-        reached.push_back(*to);
-    }
-  }
-  return std::nullopt;
-}
-
 Result<Location> LocateNear(const Scenario& scenario, int index, const World& world,
                             nav::ProfileId profile) {
   const nav::NavMap& map = world.first_task_map();
@@ -92,8 +74,7 @@ Result<Location> LocateNear(const Scenario& scenario, int index, const World& wo
                               area.min.x, area.max.x, area.min.y, area.max.y));
   }
   if (world.IsInWall(point)) return refuse("is inside a wall");
-  const std::optional<Location> floor = map.Locate(profile, point);
-  if (!floor) {
+  if (map.FloorUnder(profile, point) == nullptr) {
     std::string heights;
     for (int layer = 0; const nav::Surface* surface = map.surface({cell, layer}); ++layer) {
       if (!map.walk_limits(profile).CanStand(*surface)) continue;
@@ -102,7 +83,10 @@ Result<Location> LocateNear(const Scenario& scenario, int index, const World& wo
     }
     return refuse("is on no floor that the crowd's body can stand on" + heights);
   }
-  if (const std::optional<Location> found = NearestStandable(map, profile, *floor)) return *found;
+  nav::Sweeper sweeper;
+  std::optional<Location> found = nav::FindEntry(map, world.collision(), profile, point, sweeper);
+  if (!found) found = nav::FindSafeGround(map, world.collision(), profile, point);
+  if (found) return *found;
   return refuse(std::format("has no room around it for a body of radius {}",
                             map.profile(profile).body.radius));
 }
@@ -118,7 +102,7 @@ int64_t FloorsCovered(const nav::NavMap& map, nav::ProfileId profile, const Regi
     covered[id] = true;
     const Location at = lattice.At(id);
     if (map.node(profile, at).moves == kEveryMove) continue;
-    const Vec3 feet = map.Centre(at);
+    const Vec3 feet = map.StandingPoint(profile, at);
     nav::ForEachCellUnder(
         map.grid(), {feet, feet}, map.profile(profile).footprint(), [&](Cell cell) {
           if (const auto floor = map.Locate(profile, WithZ(map.grid().Centre(cell), feet.z)))

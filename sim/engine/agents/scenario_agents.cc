@@ -286,7 +286,11 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
     with_goal += record.arrived || record.trip_since ? 1 : 0;
     trips += static_cast<int64_t>(record.trips);
     unfinished += record.trip_since ? 1 : 0;
-    stranded += roster_[id].path.failure() ? 1 : 0;
+    if (const nav::Failure* failure = roster_[id].path.failure()) {
+      constexpr auto kReasons = std::to_array({"no_way", "start", "goal"});
+      result.agents[record.name].no_path = kReasons.at(static_cast<size_t>(failure->reason));
+      ++stranded;
+    }
     trip_ticks += ticks - record.trip_since.value_or(ticks);
     distance += record.distance;
     cost += record.cost;

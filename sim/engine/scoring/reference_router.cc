@@ -14,18 +14,24 @@ using enum VisibilityGraph::Kind;
 
 std::optional<double> ReferenceRouter::Cost(const Vec3& from, const Vec3& goal) {
   // A goal where the body does not quite fit is reached from beside it.
-  const std::optional<Vec3> end =
-      nav::FittingPlace(map_, profile_, goal, nav::kArrivalRadius, sweeper_);
-  // A straight line can pass where no centre of a cell lies.
-  const nav::Leg line = {from, end.value_or(goal)};
+  const nav::Route end =
+      nav::EndOfPathTo(map_, world_, profile_, goal, nav::kArrivalRadius, sweeper_);
+  if (end.empty()) return sweeper_.Price(map_, profile_, {from, goal});
+  const std::optional<double> cost = CostTo(from, end.front().position);
+  return cost ? std::optional(*cost + *nav::RouteCost(map_, profile_, end, sweeper_)) : cost;
+}
+
+std::optional<double> ReferenceRouter::CostTo(const Vec3& from, const Vec3& end) {
+  // A straight line can pass where no standing point lies.
+  const nav::Leg line = {from, end};
   const std::optional<double> straight = sweeper_.Price(map_, profile_, line);
-  if (!end || (straight && *straight <= map_.least_cost(profile_) * line.length())) return straight;
+  if (straight && *straight <= map_.least_cost(profile_) * line.length()) return straight;
 
   const std::optional<nav::Location> entry = nav::FindEntry(map_, world_, profile_, from, sweeper_);
-  const std::optional<nav::Exit> exit = nav::FindExit(map_, profile_, *end, 0, sweeper_);
+  const std::optional<nav::Exit> exit = nav::FindExit(map_, profile_, end, 0, sweeper_);
   nav::Route route = {{from}};
   if (!entry || !exit || !Search(*entry, exit->node, route)) return straight;
-  route.push_back({*end});
+  route.push_back({end});
   // A leg of no length has no direction, and would hide a turn.
   const auto repeats = std::ranges::unique(route, {}, &nav::Waypoint::position);
   route.erase(repeats.begin(), repeats.end());
@@ -120,7 +126,8 @@ void ReferenceRouter::Expand(State state) {
 }
 
 Edge ReferenceRouter::Walk(Vertex from, Vertex to) {
-  const nav::Leg leg = {map_.Centre(graph_.LocationOf(from)), map_.Centre(graph_.LocationOf(to))};
+  const nav::Leg leg = {map_.StandingPoint(profile_, graph_.LocationOf(from)),
+                        map_.StandingPoint(profile_, graph_.LocationOf(to))};
   return {to, kWalk,
           sweeper_.Price(map_, profile_, leg).value_or(kInfinity) / map_.grid().cell_size};
 }
@@ -183,7 +190,7 @@ bool ReferenceRouter::MoveBend(nav::Route& route, size_t bend, double least_gain
   if (!at) return false;
   double to_beat = terrain_cost_by(before) - least_gain;
   graph_.lattice().ForEachWalk(*at, [&](nav::Location to, int /*direction*/, double /*cost*/) {
-    const Vec3 place = map_.Centre(to);
+    const Vec3 place = map_.StandingPoint(profile_, to);
     if (terrain_cost_by(place) >= to_beat) return;
     const std::optional<double> cost = cost_by(place);
     if (!cost || *cost >= cost_by(route[bend].position)) return;
@@ -203,10 +210,11 @@ void ReferenceRouter::AppendRoute(State last, nav::Route& route) const {
   for (State state = last; VertexOf(state) != start_; state = labels_[state].parent) {
     const nav::Location here = graph_.LocationOf(VertexOf(state));
     const nav::Location before = graph_.LocationOf(VertexOf(labels_[state].parent));
-    route.push_back(labels_[state].kind == kDropOrLink ? graph_.lattice().Arrival(before, here)
-                                                       : nav::Waypoint{map_.Centre(here)});
+    route.push_back(labels_[state].kind == kDropOrLink
+                        ? graph_.lattice().Arrival(before, here)
+                        : nav::Waypoint{map_.StandingPoint(profile_, here)});
   }
-  route.push_back({map_.Centre(graph_.LocationOf(start_))});
+  route.push_back({map_.StandingPoint(profile_, graph_.LocationOf(start_))});
   std::reverse(route.begin() + first, route.end());
 }
 

@@ -42,7 +42,9 @@ class ReferenceRouter {
 
   // What could be walked in the time that the route's drops take.
   double CostOfFalls(const nav::Route& route) const;
-  // Appends the route from the centre of `start` to that of `goal`. Returns whether there is one.
+  // Requires that the footprint fits at `end`.
+  std::optional<double> CostTo(const Vec3& from, const Vec3& end);
+  // Appends the route between two standing points. Returns whether there is one.
   bool Search(nav::Location start, nav::Location goal, nav::Route& route);
   void Expand(State state);
   void Offer(State from, const VisibilityGraph::Edge& edge);

@@ -147,22 +147,27 @@ template <typename Visit>
 void Connectivity::ForEachCentreNear(const nav::CellRect& box, Visit visit) const {
   const nav::Grid& grid = map_.grid();
   const double radius = map_.profile(profile_).footprint();
-  grid.Clip(box.Grown(nav::Floor(radius / grid.cell_size + 0.5))).ForEach([&](Cell cell) {
-    const Cell nearest = {std::clamp(cell.x, box.min.x, box.max.x),
-                          std::clamp(cell.y, box.min.y, box.max.y)};
-    if (nav::Footprint(grid, grid.Centre(cell), grid.Centre(cell), radius).StartsOn(nearest))
-      visit(cell);
+  grid.Clip(box.Grown(map_.CellsTouched(profile_) + 1)).ForEach([&](Cell cell) {
+    // The moves of a shifted node may pass anywhere in its cell.
+    const Vec2 centre = grid.Centre(cell);
+    const Rect place =
+        map_.node(profile_, {cell, 0}).shifted ? grid.Area({cell, cell}) : Rect{centre, centre};
+    if (nav::Gap(place, grid.Area(box)) < radius - nav::kTouchMargin) visit(cell);
   });
 }
 
-// Diagonal moves join nothing that straight ones do not.
+// Between even nodes, diagonal moves join nothing that straight ones do not.
 template <typename Visit>
 void Connectivity::ForEachFreeNeighbour(Location from, Visit visit) const {
   const nav::Node node = map_.node(profile_, from);
-  for (int direction = 0; direction < nav::kDirections; direction += 2) {
-    const Cell cell = from.cell + nav::kSteps[direction];
-    if ((node.moves >> direction & 1) == 0 || cover_[map_.grid().Index(cell)] > 0) continue;
-    visit(node.simple ? Location{cell, from.layer} : map_.Neighbour(profile_, from, direction));
+  for (int direction = 0; direction < nav::kDirections; ++direction) {
+    const Cell step = nav::kSteps[direction];
+    const auto is_free = [&](Cell offset) {
+      return cover_[map_.grid().Index(from.cell + offset)] == 0;
+    };
+    if (!node.CanMove(direction) || !is_free(step)) continue;
+    if (direction % 2 == 0 || (!node.even && is_free({step.x, 0}) && is_free({0, step.y})))
+      visit(map_.Neighbour(profile_, from, direction));
   }
 }
 

@@ -220,8 +220,11 @@ void World::WriteCost(Cell cell, double cost) {
 }
 
 bool World::IsGround(Cell cell) const {
-  const nav::Surface* lowest = first_task_map().surface({cell, 0});
-  return lowest != nullptr && lowest->floor_mm == 0;
+  bool ground = true;
+  first_task_map().ForEachPatch(cell, [&](const nav::PatchView& patch) {
+    ground = ground && patch.size() > 0 && patch[0].floor_mm == 0;
+  });
+  return ground;
 }
 
 double World::GroundArea() const {
@@ -262,8 +265,7 @@ void World::RemoveSurcharge(Cell cell) {
 }
 
 void World::FinishUpdate(links::Graphs graphs) {
-  // Snags are what the contender's own bodies have met, and say nothing of the task.
-  if (task_) task_->Update(graphs, /*snags=*/{});
+  if (task_) task_->Update(graphs);
   physics_->ClearChanges();
 }
 

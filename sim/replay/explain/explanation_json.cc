@@ -55,7 +55,9 @@ Json ToJson(nav::Response it) {
 Json ToJson(nav::Intent it) {
   return KeyOf<nav::Intent::kGone>(it, "rest", "goal", "chase", "script", "gone");
 }
-Json ToJson(nav::Travel it) { return KeyOf<nav::Travel::kLink>(it, "walk", "drop", "link"); }
+Json ToJson(nav::Travel it) {
+  return KeyOf<nav::Travel::kApproach>(it, "walk", "drop", "link", "approach");
+}
 Json ToJson(nav::Hazard::Kind it) {
   return KeyOf<nav::Hazard::Kind::kCostlier>(it, "blocked", "broken_link", "costlier");
 }

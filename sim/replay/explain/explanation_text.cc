@@ -245,7 +245,7 @@ Lines PathLines(const std::optional<PathView>& path) {
                  std::format("Applied at tick {}: {}.", path->applied_at, StampText(path->stamp))};
   for (size_t i = 1; i < path->waypoints.size(); ++i) {
     const nav::Waypoint& to = path->waypoints[i];
-    if (to.travel == nav::Travel::kWalk) continue;
+    if (nav::IsOnFoot(to.travel)) continue;
     lines.push_back(std::format(
         "Leg {} is a {} from {} to {}.", i, to.travel == nav::Travel::kLink ? "link" : "drop",
         PointText(path->waypoints[i - 1].position), PointText(to.position)));

@@ -61,7 +61,7 @@ AgentFrame FrameOf(const Explanation& why, double radius, bool scored) {
   const bool has_link_ahead = why.on_link && why.path->progress < why.path->length;
   const size_t next = why.path->legs_behind + (has_link_ahead ? 0 : 1);
   for (const nav::Waypoint& stop : std::span(why.path->waypoints).subspan(next))
-    frame.ahead.push_back({in_cells(stop.position), stop.travel == nav::Travel::kWalk});
+    frame.ahead.push_back({in_cells(stop.position), nav::IsOnFoot(stop.travel)});
   if (why.on_link) frame.ahead.front().walked_to = false;
   return frame;
 }

@@ -70,16 +70,22 @@ int32_t MapSampler::LookOf(int32_t block) {
                           std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
   reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
                                   .costly = map.cost(cell) > 1};
-  const nav::Column now = map.column(cell);
-  const nav::Column first = world_.first_map().column(cell);
-  for (const nav::Surface& surface : now.surfaces()) {
-    look.floors_cm.push_back(surface.floor_mm / 10);
-    const bool is_new =
-        std::ranges::count(first.surfaces(), surface.floor_mm, &nav::Surface::floor_mm) == 0;
+  // A cell shows its highest patch, since a thin obstacle may miss its centre.
+  const auto floors_of = [&](const nav::NavMap& version) {
+    std::vector<int32_t> floors_mm;
+    version.ForEachPatch(cell, [&](const nav::PatchView& patch) {
+      if (patch.size() == 0 || (!floors_mm.empty() && patch[0].floor_mm <= floors_mm[0])) return;
+      floors_mm.clear();
+      for (int layer = 0; layer < patch.size(); ++layer) floors_mm.push_back(patch[layer].floor_mm);
+    });
+    return floors_mm;
+  };
+  const std::vector<int32_t> first = floors_of(world_.first_map());
+  for (const int32_t floor_mm : floors_of(map)) {
+    look.floors_cm.push_back(floor_mm / 10);
     // A floor that a vanished body has bared is no obstacle.
-    const bool is_higher =
-        !first.surfaces().empty() && surface.floor_mm > first.surfaces().front().floor_mm;
-    look.obstacle = look.obstacle || (is_new && is_higher);
+    look.obstacle = look.obstacle || (std::ranges::count(first, floor_mm) == 0 && !first.empty() &&
+                                      floor_mm > first.front());
   }
   const auto [place, added] = looks_.try_emplace(look, static_cast<int32_t>(looks_.size()));
   if (added) track_.looks.push_back(look);

@@ -9,8 +9,8 @@ namespace foothold::nav {
 
 Link LinkBetween(const NavMap& map, Location from, Location to, double cost, ProfileId profile,
                  uint64_t generation) {
-  const Vec3 start = map.Centre(from);
-  const Vec3 end = map.Centre(to);
+  const Vec3 start = map.StandingPoint(0, from);
+  const Vec3 end = map.StandingPoint(0, to);
   const double top = std::max(start.z, end.z);
   return {.ref = {Hasher().Add(profile, start, end).value(), generation},
           .profile = profile,

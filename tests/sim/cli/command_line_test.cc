@@ -164,8 +164,9 @@ TEST(Run, SaysWhenAPlannerFellBackOrAnAgentIsStranded) {
                         "navigation.planner=jps"})
                   .err,
               HasSubstr("jps fell back"));
-  EXPECT_THAT(Foothold({"run", kDoor, "--set", "agents[0].goal.z=1"}).err,
-              HasSubstr("1 agent ended with no path"));
+  EXPECT_THAT(
+      Foothold({"run", kDoor, "--set", "agents[0].goal.z=2"}).err,
+      HasSubstr("1 agent ended with no path, because the body does not fit at the goal: 'a'"));
   EXPECT_EQ(Foothold({"run", kDoor}).err, "");
 }
 

@@ -105,7 +105,7 @@ TEST(Bodies, BeingShovedIsMeasured) {
 
 TEST(LateResults, OneForAnOlderProfileIsDiscarded) {
   const reports::RunResult run = RunText(R"(
-    world { grid { rows: [".........", ".........", "....#....", ".........", "....#....", "........."] } }
+    world { grid { rows: [".........", "....#....", "....#....", ".........", "....#....", "........."] } }
     profiles { name: "wide" radius: 0.6 }
     agents { name: "a" start { x: 1.5 y: 3.5 } goal { x: 7.5 y: 3.5 } }
     events { tick: 5 set_profile { agent: "a" profile: "wide" } }

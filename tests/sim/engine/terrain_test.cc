@@ -169,17 +169,14 @@ TEST(Terrain, WhatTheMapCallsClearIsWalkedWithoutMishap) {
   EXPECT_GT(arrived, 0.98 * agents);
 }
 
-// The map does not know where in a cell a low thing stands, and may take it for a stair to a high
-// one. The manual states that limit, and this keeps it from growing.
-TEST(Terrain, FineCellsSeldomMistakeClutterForAStair) {
-  int troubled = 0;
+TEST(Terrain, ClutterIsNotMistakenForAStair) {
   for (int seed = 0; seed < 60; ++seed) {
-    Terrain terrain(seed, 0.25, 0.45);
+    Terrain terrain(seed, seed % 3 == 0 ? 1 : 0.25, 0.45);
     terrain.Add(seed % 2 == 0 ? Feature::kRamp : Feature::kStairs);
     terrain.Add(seed % 4 < 2 ? Feature::kTiltedBoxes : Feature::kRoundThings);
-    troubled += Mishaps(RunText(terrain.Crossed())) > 0 ? 1 : 0;
+    const std::string text = terrain.Crossed();
+    EXPECT_EQ(Mishaps(RunText(text)), 0) << text;
   }
-  EXPECT_LE(troubled, 1);
 }
 
 }  // namespace

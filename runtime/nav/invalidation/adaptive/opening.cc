@@ -1,6 +1,7 @@
 #include "runtime/nav/invalidation/adaptive/opening.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace foothold::nav {
 namespace {
@@ -12,24 +13,41 @@ bool HasNewLink(const NavMap& map, ProfileId profile, const CellChange& change) 
   });
 }
 
-bool IsNewFloor(const WalkLimits& limits, const Column& before, const Surface& floor) {
-  return std::ranges::none_of(before.surfaces(), [&](const Surface& old) {
-    return limits.CanStand(old) && old.floor_mm == floor.floor_mm && old.level() == floor.level() &&
-           old.ceiling_mm >= floor.ceiling_mm;
+// The share of a cell in which the body can stand on about that floor, with as much headroom.
+double ShareWithFloor(const WalkLimits& limits, const Column& column, const Surface& floor) {
+  const auto is_it = [&](const Surface& other) {
+    return limits.CanStand(other) && std::abs(other.floor_mm - floor.floor_mm) <= other.tilt_mm() &&
+           other.slope_permille == floor.slope_permille && other.ceiling_mm >= floor.ceiling_mm;
+  };
+  double share = 0;
+  column.ForEachPatch({}, [&](const PatchView& patch) {
+    const Vec2 size = patch.area().max - patch.area().min;
+    if (patch.Find(is_it) != nullptr) share += size.x * size.y;
   });
+  return share;
+}
+
+bool IsNewFloor(const NavMap& map, ProfileId profile, const CellChange& change,
+                const Surface& floor) {
+  const WalkLimits& limits = map.walk_limits(profile);
+  return ShareWithFloor(limits, change.before, floor) <
+         ShareWithFloor(limits, map.column(change.cell), floor);
 }
 
 // Floors that only lead to one another, as on top of a new box, lead nowhere.
 bool JoinsOldFloor(const NavMap& map, ProfileId profile, std::span<const CellChange> changes,
                    Cell cell, const Surface& floor) {
+  const WalkLimits& limits = map.walk_limits(profile);
   for (int direction = 0; direction < kDirections; direction += 2) {
-    const Cell step = kSteps[direction];
-    const std::optional<Location> beside = map.StepFrom(profile, floor, cell, step);
-    if (!beside) continue;
-    const auto change = std::ranges::lower_bound(changes, beside->cell, {}, &CellChange::cell);
-    if (change == changes.end() || change->cell != beside->cell ||
-        !IsNewFloor(map.walk_limits(profile), change->before, *map.surface(*beside)))
-      return true;
+    const Cell next = cell + kSteps[direction];
+    const auto change = std::ranges::lower_bound(changes, next, {}, &CellChange::cell);
+    for (int layer = 0; const Surface* beside = map.surface({next, layer}); ++layer) {
+      const int32_t nearest_mm = std::clamp(beside->floor_mm, floor.floor_mm - floor.tilt_mm(),
+                                            floor.floor_mm + floor.tilt_mm());
+      if (limits.IsOn(*beside, nearest_mm) && (change == changes.end() || change->cell != next ||
+                                               !IsNewFloor(map, profile, *change, *beside)))
+        return true;
+    }
   }
   return false;
 }
@@ -53,7 +71,7 @@ void FindOpenings(const NavMap& map, ProfileId profile, std::span<const CellChan
     const bool linked = HasNewLink(map, profile, change);
     for (int layer = 0; const Surface* floor = map.surface({change.cell, layer}); ++layer) {
       if (!limits.CanStand(*floor)) continue;
-      const bool uncovered = IsNewFloor(limits, change.before, *floor) &&
+      const bool uncovered = IsNewFloor(map, profile, change, *floor) &&
                              JoinsOldFloor(map, profile, changes, change.cell, *floor);
       if (!cheaper && !linked && !uncovered) continue;
       const bool is_top = std::ranges::all_of(change.before.surfaces(), [&](const Surface& old) {

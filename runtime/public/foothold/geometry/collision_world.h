@@ -89,6 +89,10 @@ struct BodyState {
   Vec3 linear_velocity;   // Of the pose's position.
   Vec3 angular_velocity;  // In radians a second, about the world's axes.
 
+  bool IsMoving() const {
+    constexpr double kRestingSpeed = 0.01;  // In metres and radians a second.
+    return Length(linear_velocity) + Length(angular_velocity) >= kRestingSpeed;
+  }
   Vec3 VelocityAt(const Vec3& point) const {
     return linear_velocity + Cross(angular_velocity, point - pose.position);
   }
@@ -102,6 +106,17 @@ struct SolidSpan {
   // face's height over the rectangle. For a level top, these are 0 and `top`.
   Vec2 top_gradient;
   double top_low = 0;
+
+  // The rest lets a map find where in a cell the shape stands. A world that leaves these alone gets
+  // a map in which each shape fills every cell that it reaches into.
+
+  // The shape leaves some of the rectangle uncovered, or its top there is not one plane.
+  bool partial = false;
+  // Its body IsMoving(). A map does not follow the outline of such a shape until it is at rest.
+  bool moving = false;
+  Rect extent = {{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};  // Bounds on that part.
+  double bottom_high = -kInfinity;  // The underside's highest point, unless `partial`.
+  double peak = kInfinity;          // The highest point of the whole shape.
 };
 
 // Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,
@@ -163,8 +178,9 @@ class CollisionWorld {
   // holes.
   virtual double ground_height() const { return -kInfinity; }
 
-  // The change feed: boxes that cover every place where a shape has appeared, vanished or moved
-  // since the owner last cleared the feed. Every such change must be reported here.
+  // The change feed: boxes that cover every place where a shape has appeared, vanished or moved, or
+  // has begun or ceased to be `moving`, since the owner last cleared the feed. Every such change
+  // must be reported here.
   virtual std::span<const Aabb> changes() const = 0;
 };
 

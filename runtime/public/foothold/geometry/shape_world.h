@@ -39,7 +39,7 @@ class ShapeWorld final : public CollisionWorld {
   // Each returns false, and changes nothing, if the handle is not valid.
   bool RemoveBody(BodyHandle body);
   bool SetPose(BodyHandle body, const Pose& pose);
-  // Sets only what StateOf() reports. The world never moves a body by itself.
+  // The world never moves a body by itself. The change feed reports a body that starts or stops.
   bool SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& angular);
   // Sets the traits of all the body's shapes. If `shape_id` is set, the shapes get consecutive ids
   // from it. The change feed does not report this call.

@@ -199,7 +199,7 @@ struct SearchMemory {
   std::vector<Location> timed_out_links;
   bool avoids_timed_out_links = false;  // The next search leaves those links out.
   std::vector<LinkPenalty> link_penalties;
-  Route trail;  // In a chase: the centres of the cells that the quarry has lately been in.
+  Route trail;  // In a chase: the standing points that the quarry has lately passed.
 
   void Persist(Archive& archive);
 };

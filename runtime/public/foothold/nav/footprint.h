@@ -31,12 +31,14 @@ class Footprint {
   // The touched cells of a row from first_row() to last_row().
   RowSpan Row(int row) const { return {Floor(-Extent(row, -1)), -Floor(-Extent(row, 1)) - 1}; }
 
-  bool Touches(Cell cell) const { return DistanceTo(cell) < reach_; }
-  bool StartsOn(Cell cell) const;
-  // Whether the disc touches the cell. Starting on the cell and only moving out does not count.
-  bool RunsInto(Cell cell) const;
-  // How far the disc travels, in metres, before it touches `cell`. Requires RunsInto(cell).
-  double DistanceToContact(Cell cell) const;
+  // An `area` is in the units of Grid::ToCells().
+  bool Touches(Cell cell) const;
+  bool Touches(const Rect& area) const;
+  bool StartsOn(const Rect& area) const;
+  // Whether the disc touches the area. Starting on the area and only moving out does not count.
+  bool RunsInto(const Rect& area) const;
+  // How far the disc travels, in metres, before it touches `area`. Requires Touches(area).
+  double DistanceToContact(const Rect& area) const;
 
   // Calls visit(row, span) for each row of the footprint, clipped to the grid.
   template <typename Visit>
@@ -51,7 +53,7 @@ class Footprint {
  private:
   // How far the footprint reaches within a row, measured along +X (side 1) or -X (side -1).
   double Extent(int row, double side) const;
-  double DistanceTo(Cell cell) const;
+  double DistanceTo(const Rect& area) const;
 
   // In cells.
   Vec2 from_;

@@ -64,6 +64,7 @@ struct CellRect {
     return min.x <= other.max.x && other.min.x <= max.x && min.y <= other.max.y &&
            other.min.y <= max.y;
   }
+  bool operator==(const CellRect&) const = default;
   CellRect Grown(int cells) const { return {min - Cell{cells, cells}, max + Cell{cells, cells}}; }
   CellRect With(Cell cell) const {
     if (empty()) return {cell, cell};
@@ -81,6 +82,18 @@ struct CellRect {
 
 inline Vec2 NearestIn(const Rect& rect, Vec2 point) {
   return {std::clamp(point.x, rect.min.x, rect.max.x), std::clamp(point.y, rect.min.y, rect.max.y)};
+}
+
+// A point on a border is in the rectangle with the higher coordinates.
+inline bool Holds(const Rect& rect, Vec2 point) {
+  return rect.min.x <= point.x && point.x < rect.max.x && rect.min.y <= point.y &&
+         point.y < rect.max.y;
+}
+
+// The least distance between two rectangles.
+inline double Gap(const Rect& a, const Rect& b) {
+  return Length(Vec2{std::max({a.min.x - b.max.x, b.min.x - a.max.x, 0.0}),
+                     std::max({a.min.y - b.max.y, b.min.y - a.max.y, 0.0})});
 }
 
 // Replaces std::floor, which on baseline x86-64 is a call into the C library.

@@ -32,7 +32,7 @@ struct Link {
   Location from;
   Location to;
   double cost = 0;  // In metres of plain ground. Positive.
-  // The line that the feet follow, from the centre of `from` to the centre of `to`. Other solid
+  // The line that the feet follow, between the standing points of `from` and `to`. Other solid
   // agents keep clear of it.
   std::vector<Vec3> course;
   std::string recipe;  // How to cross the link. Only the LinkDriver reads this.

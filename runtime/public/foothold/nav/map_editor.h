@@ -3,6 +3,7 @@
 #define FOOTHOLD_NAV_MAP_EDITOR_H_
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "foothold/nav/sweeper.h"
 
 namespace foothold::nav {
+
+class NodeBuilder;
 
 // A changed cell, with the contents that it had in the map's previous version. A link belongs to
 // the cell where it starts.
@@ -28,6 +31,8 @@ class MapEditor {
  public:
   // `map` must outlive the editor.
   explicit MapEditor(NavMap& map);
+  MapEditor(MapEditor&& other) noexcept;
+  ~MapEditor();
 
   const NavMap& map() const { return map_; }
 
@@ -64,16 +69,13 @@ class MapEditor {
   void CloseBorder();
   void Remember(Cell cell);
   void RemoveLinksThatDoNotFit(const CellRect& changed);
-  void UpdateNodes(std::span<const CellRect> changed);
-  Node Footing(ProfileId profile, Location at);
-  Node WithMoves(ProfileId profile, Location at);
   void PersistChunks(Archive& archive, const NavMap* other);
   void PersistLinks(Archive& archive, size_t chunk);
 
   NavMap& map_;
   bool begun_ = false;
   uint64_t history_ = 0;
-  Sweeper sweeper_;
+  std::unique_ptr<NodeBuilder> node_builder_;
   std::vector<CellChange> edits_;
   std::vector<CellChange> changes_;
   std::vector<bool> edited_;          // By cell: whether the cell is in edits_.

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "foothold/nav/column.h"
 #include "foothold/nav/grid.h"
 #include "foothold/nav/link.h"
 #include "foothold/nav/operations.h"
@@ -20,13 +21,18 @@
 
 namespace foothold::nav {
 
-// What one profile can do at the centre of one location.
+// What one profile can do at one location. Its standing point there is the centre of the cell,
+// unless the place is too narrow for centres to lead through.
 struct Node {
   uint8_t moves = 0;           // Bit d: the profile can walk to the neighbour at kSteps[d].
-  bool standable : 1 = false;  // The profile's footprint fits here.
-  bool level : 1 = false;      // All the floor under that footprint is flat, and at one height.
-  bool simple : 1 = false;     // Every move stays in this layer, at this height.
-  bool even : 1 = false;       // Simple and level, and every move ends on a level node.
+  bool standable : 1 = false;  // The profile's footprint fits at the standing point.
+  // That point is the centre, on flat floor of one height. The footprint fits anywhere between
+  // neighbours that are level at the same height.
+  bool level : 1 = false;
+  bool simple : 1 = false;   // Every move stays in this layer, at this height.
+  bool even : 1 = false;     // Simple and level, and every move ends on a level node.
+  bool shifted : 1 = false;  // The standing point was chosen for its distance from obstacles.
+  bool narrow : 1 = false;   // Shifted to the middle of a gap, and not just to lead into one.
 
   bool CanMove(int direction) const { return (moves >> (direction & 7) & 1) != 0; }
   // For an agent that arrived by the straight move `direction`: whether it has just passed a
@@ -84,6 +90,8 @@ class NavMap {
   double FootprintInCells(ProfileId id) const { return profile(id).footprint() / grid_.cell_size; }
   // How many more cells, along an axis, are touched by a footprint at the centre of a cell.
   int CellsTouched(ProfileId id) const { return Floor(FootprintInCells(id) + 0.5); }
+  // A node and its moves depend only on the cells within this distance along each axis.
+  int NodeReach(ProfileId id) const;
 
   // Bounds over all cells, in this version of the map and all earlier ones.
   int layers() const { return layers_; }
@@ -93,12 +101,14 @@ class NavMap {
   double least_cost(ProfileId id) const {
     return std::min(least_cost_, link_tallies_[id].least_cost);
   }
+  bool has_patches() const { return has_patches_; }
   bool uniform_cost() const { return least_cost_ == greatest_cost_; }
 
   // The cost per metre, which is the same on all floors. Requires a cell inside the grid.
   double cost(Cell cell) const { return ChunkOf(cell).costs[Slot(cell)]; }
   // Outside the grid there is no surface, and nothing is standable.
   Column column(Cell cell) const;
+  // The floor at the centre of a cell, or null. A cell's layers are those at its centre.
   const Surface* surface(Location at) const {
     const Chunk* chunk = ChunkWith(at);
     if (chunk == nullptr) return nullptr;
@@ -111,17 +121,38 @@ class NavMap {
   }
   // Whether the cells `first` to `last` of a row are all Column::Plain().
   bool IsPlain(int row, int first, int last) const;
+  // Whether any of the cells is divided into patches.
+  bool HasPatches(const CellRect& cells) const;
+  // Calls visit(PatchView) for each patch of a cell. The views are valid until the next edit.
+  template <typename Visit>
+  void ForEachPatch(Cell cell, Visit visit) const {
+    if (!grid_.Contains(cell)) return visit(PatchView(AreaOf(cell), nullptr, 0));
+    const Chunk& chunk = ChunkOf(cell);
+    const size_t slot = Slot(cell);
+    if (!chunk.patches.empty() && chunk.patches[slot] != nullptr) {
+      for (const Patch& patch : *chunk.patches[slot]) visit(PatchView(cell, patch));
+      return;
+    }
+    int size = 0;
+    while (size < chunk.layers && chunk.surfaces[size * kChunkCells + slot] != kNoSurface) ++size;
+    visit(PatchView(AreaOf(cell), &chunk.surfaces[slot], size, kChunkCells));
+  }
+  // The patch that holds a point. A point on a border is in the patch with the higher coordinates.
+  PatchView PatchAt(Vec2 point) const;
 
-  // The location that feet at `point` stand on, if the profile can stand there.
+  // The floor that bears feet at `point`, if the profile can stand there. Else null.
+  const Surface* FloorUnder(ProfileId profile, const Vec3& point) const;
+  // The location of that floor, if the floor goes on to the centre of its cell.
   std::optional<Location> Locate(ProfileId profile, const Vec3& point) const;
-  // Where a step from the surface `from` of `cell` into `cell + step` lands. Ignores the footprint.
-  std::optional<Location> StepFrom(ProfileId profile, const Surface& from, Cell cell,
-                                   Cell step) const;
-  // Where one of a node's moves leads.
+  // Where one of a node's moves leads. Requires that the node has the move.
   Location Neighbour(ProfileId profile, Location from, int direction) const;
   // The centre of a location's floor. Requires that the floor exists.
   Vec3 Centre(Location at) const {
     return WithZ(grid_.Centre(at.cell), Metres(surface(at)->floor_mm));
+  }
+  // Where paths pass a location, which is inside its cell. Requires that the floor exists.
+  Vec3 StandingPoint(ProfileId profile, Location at) const {
+    return node(profile, at).shifted ? PointOf(at.cell, stance(profile, at)) : Centre(at);
   }
 
   bool has_links(ProfileId id) const { return link_tallies_[id].count > 0; }
@@ -158,18 +189,33 @@ class NavMap {
 
  private:
   friend class MapEditor;
+  friend class NodeBuilder;
   friend class Plane;
 
   static constexpr Surface kNoSurface = {.ceiling_mm = 0};
 
+  // What a node that is shifted, or not simple, has beyond its bits.
+  struct Stance {
+    static constexpr double kUnitsInACell = 256;
+
+    int8_t x = 0;  // The standing point, from the centre.
+    int8_t y = 0;
+    int32_t floor_mm = 0;
+    uint32_t layers = 0;  // Four bits for each direction: the layer in which that move ends.
+
+    bool operator==(const Stance&) const = default;
+  };
   struct Chunk {
     uint64_t version = 0;  // The map's version when a floor, cost or departure last changed.
     int layers = 1;
     std::array<uint32_t, kChunkSide> plain;  // One bit for each cell.
+    std::array<uint32_t, kChunkSide> divided{};
     std::array<double, kChunkCells> costs;
-    std::vector<Surface> surfaces;  // By layer, then cell.
-    std::vector<Node> nodes;        // By layer, then profile, then cell.
-    std::vector<Runs> runs;         // By layer, then profile.
+    std::vector<Surface> surfaces;       // By layer, then cell.
+    std::vector<Node> nodes;             // By layer, then profile, then cell.
+    std::vector<Stance> stances;         // The same. May end early.
+    std::vector<SharedPatches> patches;  // By cell. Empty until a cell is divided.
+    std::vector<Runs> runs;              // By layer, then profile.
     std::vector<SharedLink> departures;
     std::vector<SharedLink> arrivals;
   };
@@ -204,10 +250,13 @@ class NavMap {
     return at.layer < chunk.layers ? &chunk : nullptr;
   }
 
+  Stance stance(ProfileId profile, Location at) const;
+  Vec3 PointOf(Cell cell, const Stance& stance) const;
+
   Chunk& Unshare(Cell cell);
   void SetColumn(Cell cell, const Column& column);
   void SetCost(Cell cell, double cost);
-  void SetNode(ProfileId profile, Location at, Node node);
+  void SetNode(ProfileId profile, Location at, Node node, const Stance& stance);
   void UpdateRuns(Chunk& chunk, ProfileId profile, Location at) const;
   void AddLink(const SharedLink& link);
   // `link` must not be a reference into one of the map's own lists.
@@ -222,6 +271,7 @@ class NavMap {
   std::vector<LinkTally> link_tallies_;  // By profile.
   uint64_t version_ = 0;
   int layers_ = 1;
+  bool has_patches_ = false;
   int32_t lowest_mm_ = 0;
   double least_cost_ = 1;
   double greatest_cost_ = 1;

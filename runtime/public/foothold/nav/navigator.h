@@ -4,7 +4,6 @@
 // Use a Navigator directly only to edit the map yourself. Then, on each tick, once the world has
 // moved:
 //
-//   surveyor.Learn(navigator.snags());
 //   surveyor.SurveyChanges();
 //   world.ClearChanges();
 //   navigator.Update(tick, editor.Commit());
@@ -100,8 +99,6 @@ class Navigator {
 
   const Settings& settings() const { return settings_; }
   const Roster& roster() const { return roster_; }
-  // The snags of the last tick.
-  std::span<const Snag> snags() const { return roster_.snags(); }
   const Strategy& strategy() const { return strategy_.strategy(); }
   const Planner& planner() const { return *planner_; }
   const Scheduler& scheduler() const { return scheduler_; }

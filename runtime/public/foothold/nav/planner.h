@@ -44,7 +44,7 @@ class Search {
   // depend on how the work is divided among calls. Requires budget > 0 and a running search.
   virtual int64_t Advance(int64_t budget) = 0;
   virtual SearchState state() const = 0;
-  // Appends the route that was found, from the start's centre to the goal's.
+  // Appends the route that was found, from the start's standing point to the goal's.
   virtual void AppendRoute(Route& route) = 0;
   // Called once for each Begin(), whether or not the search has finished.
   virtual void End() {}

@@ -10,7 +10,6 @@
 #include "foothold/nav/agent.h"
 #include "foothold/nav/event.h"
 #include "foothold/nav/path.h"
-#include "foothold/nav/surveyor.h"
 
 namespace foothold::nav {
 
@@ -95,12 +94,6 @@ class Roster {
 
   void Report(AgentId id, Event::Kind kind);
 
-  // The agent was stopped at `stopped_at` on `path`, coming from `progress`. That is a snag unless
-  // the map shows a reason for the stop. Returns whether it is a snag.
-  bool NoteSnag(AgentId id, const Path& path, double progress, double stopped_at);
-  std::span<const Snag> snags() const { return snags_; }
-  void ClearSnags() { snags_.clear(); }
-
   // Whether an agent's numbers are in range, and all that it refers to exists.
   bool CanHold(const Agent& agent, const Journey& journey) const;
   // Restores into an empty roster, or one of the saved size, and tells no observer. Removed agents
@@ -115,8 +108,6 @@ class Roster {
   std::vector<AgentId> ids_;
   std::vector<PathObserver*> observers_;
   std::vector<Event>* events_ = nullptr;
-  std::vector<Snag> snags_;
-  Sweeper sweeper_;
 };
 
 }  // namespace foothold::nav

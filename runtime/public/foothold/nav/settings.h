@@ -52,6 +52,9 @@ struct Settings {
   Tick wait_timeout_ticks = 180;
   // The budget of all searches for ways round other agents, and for refuges. Positive.
   int64_t local_expansions_per_tick = 20000;
+  // With no way to its goal, an agent goes to the nearest place that it can reach. It has "no path"
+  // once it is there.
+  bool partial_paths = false;
 };
 
 }  // namespace foothold::nav

@@ -2,36 +2,21 @@
 #ifndef FOOTHOLD_NAV_SURVEYOR_H_
 #define FOOTHOLD_NAV_SURVEYOR_H_
 
-#include <span>
+#include <optional>
 #include <vector>
 
-#include "foothold/core/archive.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/map_editor.h"
-#include "foothold/nav/profile.h"
 
 namespace foothold::nav {
 
-// A place where the world stopped a body that the map would have let pass. The map does not know
-// where in a cell a shape stands, so it can see a stair or a drop that is not there.
-struct Snag {
-  ProfileId profile = 0;
-  Vec3 feet;
-  Vec2 heading;  // Unit.
-
-  void Persist(Archive& archive) {
-    archive.Field("profile", profile).Field("feet", feet).Field("heading", heading);
-  }
-};
-
-// A shape counts in a cell when it reaches more than 1 mm into the cell. It then fills the whole
-// cell, from its lowest to its highest point there. A gap too low for every profile is solid.
+// A cell in which a shape at rest ends, or bends, is divided into patches, down to LeastPatch(). A
+// shape counts in a patch when it reaches more than 0.1 mm into it. It then fills the whole patch,
+// from its lowest to its highest point there. A gap too low for every profile is solid, and so is a
+// crack between two floors that every profile walks across.
 class Surveyor {
  public:
-  // Marks a floor that Learn() has made unwalkable. No real floor gets so steep a slope.
-  static constexpr int16_t kSnaggedSlope = INT16_MAX;
-
   // Both must outlive the surveyor.
   Surveyor(const CollisionWorld& world, MapEditor& editor);
 
@@ -40,20 +25,38 @@ class Surveyor {
   // Updates the cells that the world's change feed touches. The caller must then commit the edits
   // and clear the feed.
   void SurveyChanges();
-  // For each snag, marks the floor that most likely caused it as unwalkable, so that the same path
-  // is not found again. The mark affects every profile with the same or a lower step height, until
-  // the world changes in that cell. Bare ground is never marked. The caller must commit the edits.
-  void Learn(std::span<const Snag> snags);
 
  private:
   void SurveyNew(const CellRect& cells);
-  // The column over `cells`, treated as one large cell.
-  Column Survey(const CellRect& cells);
+  void SurveyCell(Cell cell);
+  // The floors over a part of `cell`, unless that has to be divided.
+  std::optional<Column> SurveyPatch(Cell cell, const CellRect& subcells);
+  // Adds the patches of a part that SurveyPatch() has just refused.
+  void Divide(Cell cell, const CellRect& subcells, std::vector<Patch>& patches);
+
+  // These work on spans_, the shapes over `area`.
+  bool IsOnePatch() const;
+  void FillCracks(const Rect& area);
+  void FillCrackAcross(const Rect& area, double Vec2::* axis);
+  // Splits `subcells` where a shape ends, or else in the middle. Returns the lower part.
+  CellRect LowerPart(const Rect& cell_area, const CellRect& subcells) const;
+  Column Floors(const Rect& area);
+  bool IsGentle(const SolidSpan& span) const;
 
   const CollisionWorld& world_;
   MapEditor& editor_;
+  int least_patch_;  // In subcells.
+  // Over all profiles. Lengths are in metres.
   int32_t least_headroom_mm_ = Surface::kSky;
+  double ample_headroom_ = 0;
+  double highest_step_ = 0;
+  double steepest_slope_ = 0;
+  double widest_crack_;  // That is filled. A cell depends on the shapes this near to it.
+
   std::vector<SolidSpan> spans_;
+  std::vector<SolidSpan> before_;  // On either side of a crack.
+  std::vector<SolidSpan> after_;
+  std::vector<Surface> floors_;
 };
 
 }  // namespace foothold::nav

@@ -8,6 +8,7 @@
 
 #include "foothold/nav/footprint.h"
 #include "foothold/nav/nav_map.h"
+#include "foothold/nav/sheet.h"
 
 namespace foothold::nav {
 
@@ -15,7 +16,16 @@ enum class Travel : uint8_t {
   kWalk,
   kDrop,  // One-way: off a ledge, and down to the floor below.
   kLink,  // Over the whole of one of the map's links.
+  // The last, short walk to a goal at which the real body fits but the map's footprint does not.
+  kApproach,
 };
+
+// The radius of the footprint on an approach, in metres. In effect only the centre line counts.
+inline constexpr double kApproachRadius = 0.001;
+
+constexpr bool IsOnFoot(Travel travel) {
+  return travel == Travel::kWalk || travel == Travel::kApproach;
+}
 
 struct Leg {
   Vec3 from;
@@ -27,25 +37,10 @@ struct Leg {
   double length() const { return Distance(from.xy(), to.xy()); }
 };
 
-struct Sweep {
-  // How far along the leg the footprint first meets a blocked cell. 0 for a broken drop or link.
-  std::optional<double> blocked_at;
-  bool starts_overlapping = false;  // The leg begins on a blocked cell.
-  bool level = true;                // All the floor under the leg is flat, and at one height.
-  int32_t lowest_mm = 0;            // The range of heights of that floor.
-  int32_t highest_mm = 0;
-  int64_t cells = 0;  // The cells under the footprint, which measure the check's work.
-
-  bool clear() const { return !blocked_at.has_value(); }
-};
-
-// A walk is clear when the floor under its whole footprint is one continuous surface, called a
-// sheet. The sheet spreads from the floor where the leg starts to each neighbouring cell that is
-// within a step, with headroom and a walkable slope. Any other cell is blocked. An obstacle may
-// fill only part of its cell, so a leg may begin on a blocked cell if it only moves out of it.
-//
-// A drop is clear when nothing is in the way above the ledge's height, and the footprint fits at
-// the landing. A link is clear when the map has it with the same generation, profile and ends.
+// A walk is clear when the floor under its whole footprint is one Sheet, on which nothing is
+// blocked. A drop is clear when nothing is in the way above the ledge's height, all the floor under
+// it belongs to the ledge or to the landing, and the footprint fits at the landing. A link is clear
+// when the map has it with the same generation, profile and ends.
 //
 // A Sweeper holds only scratch memory, and stops allocating once that has grown.
 class Sweeper {
@@ -58,62 +53,71 @@ class Sweeper {
 
   // Finds the first hazard.
   Sweep Check(const NavMap& map, ProfileId profile, const Leg& leg) {
-    return Run(map, profile, leg, false);
+    return Run(map, profile, leg, Sheet::Stop::kNever);
   }
   // Faster than Check(): stops at any hazard, so for a blocked leg only clear() is meaningful.
   Sweep Probe(const NavMap& map, ProfileId profile, const Leg& leg) {
-    return Run(map, profile, leg, true);
+    return Run(map, profile, leg, Sheet::Stop::kAtAnyHazard);
   }
 
-  // Whether the footprint fits at `point` without touching a blocked cell. Stops early as Probe().
-  Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point);
+  // Whether the footprint fits at `point` without touching a blocked patch. Stops early as Probe().
+  Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point) {
+    return Stand(map, profile, point, map.profile(profile).footprint());
+  }
+  // The same for a footprint of another radius.
+  Sweep Stand(const NavMap& map, ProfileId profile, const Vec3& point, double radius);
+  // Replaces `obstacles` with the blocked patches within `radius` of `point`, in the units of
+  // Grid::ToCells(). Requires a point inside the grid.
+  void ListObstacles(const NavMap& map, ProfileId profile, const Vec3& point, double radius,
+                     std::vector<Rect>& obstacles);
 
   // The cost of a leg, by length, terrain and slope, or a link's own; nullopt if it is not clear.
   std::optional<double> Price(const NavMap& map, ProfileId profile, const Leg& leg);
 
-  // The floor height that the last sweep found in one of its cells. That sweep must have been
+  // The height of the floor that the last sweep found at a point under its footprint, if any. That
+  // sweep must not have stopped early. All along a drop, it is the height of the ledge.
+  std::optional<int32_t> FloorMm(Vec2 point) const;
+  // Calls visit(cell, begin, floor_mm) for each stretch of the centre line of `leg` that has one
+  // cell and floor, with the distance at which it begins. The last sweep must have found `leg`
   // clear.
-  int32_t FloorMm(Cell cell) const;
+  template <typename Visit>
+  void ForEachFloor(const NavMap& map, const Leg& leg, Visit visit) const;
 
   // Charges for reading the cells on a leg's centre line.
   void ChargeLookups(const NavMap& map, const Leg& leg) const;
 
  private:
-  struct Row {
-    RowSpan span;
-    int first_mark = 0;
-  };
-  struct Mark {
-    const Surface* surface = nullptr;  // Null until the sheet reaches the cell.
-    bool blocked = false;
-  };
-
   OperationCounts* AccountFor(const NavMap& map) const {
     return map.account() != nullptr ? map.account() : account_;
   }
-  Sweep Run(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
-  Sweep Walk(const NavMap& map, ProfileId profile, const Leg& leg, bool give_up);
+  Sweep Run(const NavMap& map, ProfileId profile, const Leg& leg, Sheet::Stop stop);
+  Sweep Walk(const NavMap& map, ProfileId profile, const Leg& leg, double radius, Sheet::Stop stop);
   Sweep Drop(const NavMap& map, ProfileId profile, const Leg& leg);
-  // Fills rows_ and counts the cells. Returns whether they are all plain ground.
-  bool ListRows(const NavMap& map, const Footprint& footprint, Sweep& sweep);
-  // A fast test that rejects most blocked legs. Call it after ListRows(). Looks for plain ground
-  // beside a cell that cannot be stepped onto from it, where `count` accepts both cells. One of
-  // those two must be blocked, wherever the sheet starts.
-  template <typename Counts>
-  bool HasWallBesidePlain(const NavMap& map, ProfileId profile, Counts count) const;
-  void SpreadSheet(const NavMap& map, ProfileId profile, const Footprint& footprint, bool give_up,
-                   Sweep& sweep);
-  void Block(const Footprint& footprint, Cell cell, Sweep& sweep);
-  // A cell's index in marks_, or -1 if it is not under the footprint.
-  int MarkIndex(Cell cell) const;
+  // Sheet::Cover(), and its charge.
+  bool Cover(const NavMap& map, const Leg& leg, double radius);
 
   OperationCounts* account_ = nullptr;
-  int first_row_ = 0;
-  std::vector<Row> rows_;
-  std::vector<Mark> marks_;  // Empty when the last leg had no sheet to spread.
-  std::vector<Cell> sheet_;  // In the order reached.
-  Surface stand_in_;         // The floor that is assumed for feet in a blocked cell.
+  Sheet sheet_;
+  std::optional<int32_t> only_floor_mm_;  // Set if the last leg had one height all the way.
 };
+
+template <typename Visit>
+void Sweeper::ForEachFloor(const NavMap& map, const Leg& leg, Visit visit) const {
+  const Grid& grid = map.grid();
+  const Vec2 heading = Normalized(leg.to.xy() - leg.from.xy());
+  const auto place = [&](double along) { return leg.from.xy() + heading * along; };
+  ForEachCrossing(grid, leg.from.xy(), leg.to.xy(), [&](Cell cell, double begin, double end) {
+    const auto visit_part = [&](Cell /*subcell*/, double enter, double leave) {
+      // A leg may pass a corner of the blocked patch that it moves out of.
+      const std::optional<int32_t> floor_mm = FloorMm(place(begin + (enter + leave) / 2));
+      visit(cell, begin + enter, floor_mm.value_or(Millimetres(leg.from.z)));
+    };
+    if (only_floor_mm_ || !map.HasPatches({cell, cell})) return visit_part({}, 0, end - begin);
+    const Grid subcells = {grid.columns * kSubcells, grid.rows * kSubcells,
+                           grid.cell_size / kSubcells, grid.origin};
+    ForEachCrossing(subcells, place(begin), place(end), visit_part);
+  });
+}
 
 // The cost of the cells along a centre line.
 double TerrainCost(const NavMap& map, Vec2 from, Vec2 to);

@@ -151,8 +151,9 @@ TEST(MapEditor, EveryMoveIsClearForTheWholeBody) {
     for (const Location at : StandableLocations(map)) {
       for (int direction = 0; direction < kDirections; ++direction) {
         if ((map.node(0, at).moves >> direction & 1) == 0) continue;
-        const Sweep sweep =
-            sweeper.Check(map, 0, {map.Centre(at), map.Centre(map.Neighbour(0, at, direction))});
+        const Sweep sweep = sweeper.Check(
+            map, 0,
+            {map.StandingPoint(0, at), map.StandingPoint(0, map.Neighbour(0, at, direction))});
         ASSERT_TRUE(sweep.clear() && !sweep.starts_overlapping) << "seed " << seed;
         ++moves;
       }

@@ -35,9 +35,28 @@ class SurveyorTest : public testing::Test {
   TestMap made_{{8, 8}, {}};
 };
 
-TEST_F(SurveyorTest, ABodyBlocksACellThatItReachesMoreThanAMillimetreInto) {
-  EXPECT_TRUE(CanEnterWith({{2.999, 1, 0}, {4, 2, 2}}));
-  EXPECT_FALSE(CanEnterWith({{2.9985, 1, 0}, {4, 2, 2}}));
+TEST_F(SurveyorTest, ABodyBlocksOnlyThePatchesThatItReachesInto) {
+  // At the centre of the cell, the footprint reaches to x = 2.83. Patches are 1/16 m wide.
+  EXPECT_TRUE(CanEnterWith({{2.875, 0, 0}, {4, 3, 2}}));
+  world_.AddBox({{2.8745, 0, 0}, {4, 3, 2}});
+  Update();
+  EXPECT_FALSE(Sweeper().Stand(made_.map, 0, {2.5, 1.5, 0}).clear());
+  EXPECT_TRUE(Sweeper().Stand(made_.map, 0, {2.48, 1.5, 0}).clear());
+  EXPECT_EQ(made_.map.column({2, 1}).patches()->size(), 2);
+}
+
+TEST_F(SurveyorTest, APaneOnTheBorderOfTwoCellsBlocks) {
+  EXPECT_FALSE(CanEnterWith({{1.9995, 0, 0}, {2.0005, 3, 2}}));
+}
+
+TEST_F(SurveyorTest, ACrackIsWalkedAcrossButAGapIsNot) {
+  world_.AddBox({{0, 0, 0}, {3.03, 3, 1}});
+  for (const auto& [gap, walkable] : {std::pair(0.14, true), std::pair(0.3, false)}) {
+    const BodyHandle beyond = world_.AddBox({{3.03 + gap, 0, 0}, {6, 3, 1.1}});
+    Update();
+    EXPECT_EQ(Sweeper().Check(made_.map, 0, {{1, 1.5, 1}, {5, 1.5, 1.1}}).clear(), walkable) << gap;
+    world_.RemoveBody(beyond);
+  }
 }
 
 TEST(Surveyor, AWorldWithoutGroundHasAFloorOnlyOnItsSlab) {
@@ -95,14 +114,14 @@ TEST_F(SurveyorTest, ARampIsEnteredFromTheSideOnlyWhereAllOfThatSideIsWithinASte
 }
 
 TEST_F(SurveyorTest, TheFootOfASteepThingIsAStepOnlyIfAllOfItIs) {
-  // A face of 60 degrees begins 0.1 m before the end of cell (2, 1).
+  // A face of 60 degrees begins under the rim of the footprint.
   for (const auto& [height, is_step] : {std::pair(0.3, true), std::pair(0.5, false)}) {
     const Quat tilt = Quat::FromYawPitchRoll(0, Radians(-60), 0);
     const Vec3 half = {height / Sin(Radians(60)) / 2, 1.5, 0.1};
     const BodyHandle slab = world_.AddBody(
         BoxShape{half}, {Vec3{2.9, 1.5, 0} + Rotate(tilt, {half.x, 0, -half.z}), tilt});
     Update();
-    EXPECT_EQ(Sweeper().Stand(made_.map, 0, {2.5, 1.5, 0}).clear(), is_step) << height;
+    EXPECT_EQ(Sweeper().Stand(made_.map, 0, {2.6, 1.5, 0}).clear(), is_step) << height;
     world_.RemoveBody(slab);
   }
 }

@@ -15,6 +15,18 @@
 namespace foothold::nav {
 namespace {
 
+// The sweeper's price. A walk with a shifted end is priced as if it joined the centres, and a drop
+// at no less than that.
+double PriceOfMove(const NavMap& map, Location from, Location to, Travel travel, Sweeper& sweeper) {
+  const double price =
+      sweeper.Price(map, 0, {map.StandingPoint(0, from), map.StandingPoint(0, to), travel}).value();
+  if (!map.node(0, from).shifted && !map.node(0, to).shifted) return price;
+  const Vec3 a = map.Centre(from);
+  const Vec3 b = map.Centre(to);
+  if (travel == Travel::kDrop) return std::max(price, map.least_cost() * Distance(a.xy(), b.xy()));
+  return TerrainCost(map, a.xy(), b.xy()) + map.profile(0).slope_cost * std::abs(a.z - b.z);
+}
+
 // Dijkstra's search over locations and headings, priced in metres by the sweeper.
 std::optional<double> SlowCheapest(const NavMap& map, Location start, Location goal) {
   Sweeper sweeper;
@@ -30,8 +42,7 @@ std::optional<double> SlowCheapest(const NavMap& map, Location start, Location g
     lattice.ForEachMove(here, [&](Location to, int direction, double) {
       const Waypoint end = lattice.Arrival(here, to);
       const double turn = heading < 0 ? 0 : std::acos(std::cos((direction - heading) * kPi / 4));
-      const double step =
-          sweeper.Price(map, 0, {map.Centre(here), end.position, end.travel}).value();
+      const double step = PriceOfMove(map, here, to, end.travel, sweeper);
       open.emplace(cost + step + turn_cost * turn, lattice.Id(to), direction);
     });
   }
@@ -42,7 +53,17 @@ std::optional<double> CostOfSearch(const TestMap& made, Location start, Location
   AStar search;
   Sweeper sweeper;
   const Route route = Solve(search, {made.Snapshot(), 0, start, goal});
-  return route.empty() ? std::nullopt : RouteCost(made.map, 0, route, sweeper);
+  if (route.empty()) return std::nullopt;
+  const auto location = [&](size_t i) { return made.map.Locate(0, route[i].position).value(); };
+  const auto way_to = [&](size_t i) {
+    return made.map.Centre(location(i)).xy() - made.map.Centre(location(i - 1)).xy();
+  };
+  double cost = 0;
+  for (size_t i = 1; i < route.size(); ++i) {
+    cost += PriceOfMove(made.map, location(i - 1), location(i), route[i].travel, sweeper);
+    if (i > 1) cost += made.map.profile(0).turn_cost * TurnAngle(way_to(i - 1), way_to(i));
+  }
+  return cost;
 }
 
 TEST(AStar, DoesNotCutCorners) {

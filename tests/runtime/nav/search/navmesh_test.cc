@@ -38,12 +38,12 @@ class NavMeshTest : public testing::Test {
 void ExpectWalkable(const Query& query, const Route& route) {
   const NavMap& map = *query.map;
   Sweeper sweeper;
-  EXPECT_EQ(route.front().position, map.Centre(query.start));
-  EXPECT_EQ(route.back().position, map.Centre(query.goal));
+  EXPECT_EQ(route.front().position, map.StandingPoint(0, query.start));
+  EXPECT_EQ(route.back().position, map.StandingPoint(0, query.goal));
   for (size_t i = 1; i < route.size(); ++i) {
     const Sweep sweep = sweeper.Probe(map, 0, LegTo(route, i));
     ASSERT_TRUE(sweep.clear() && !sweep.starts_overlapping) << "leg " << i;
-    EXPECT_EQ(route[i].position, map.Centre(map.Locate(0, route[i].position).value()));
+    EXPECT_EQ(route[i].position, map.StandingPoint(0, map.Locate(0, route[i].position).value()));
   }
 }
 

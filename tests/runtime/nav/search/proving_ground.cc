@@ -64,7 +64,7 @@ void ProvingGround::EditLinks() {
     const std::optional<Location> from = RandomLocation();
     const std::optional<Location> to = RandomLocation();
     if (!from || !to || from == to) continue;
-    const double length = Distance(map_.Centre(*from), map_.Centre(*to));
+    const double length = Distance(map_.StandingPoint(0, *from), map_.StandingPoint(0, *to));
     editor_.SetLink(LinkBetween(map_, *from, *to, length * random_.Uniform(0.2, 1.5)));
   }
 }
@@ -181,13 +181,13 @@ double CostByMoves(const Query& query, const Route& route) {
   if (route.empty()) return kInfinity;
   Sweeper sweeper;
   const Lattice lattice(*query.map, query.profile, sweeper);
-  EXPECT_EQ(route.front().position, query.map->Centre(query.start));
+  EXPECT_EQ(route.front().position, query.map->StandingPoint(0, query.start));
   Location here = query.start;
   double total = 0;
   for (size_t i = 1; i < route.size(); ++i) {
     double step = kInfinity;
     const auto match = [&](Location to, int, double cost) {
-      if (query.map->Centre(to) != route[i].position) return;
+      if (query.map->StandingPoint(0, to) != route[i].position) return;
       here = to;
       step = cost;
     };

@@ -44,14 +44,14 @@ inline std::vector<double> CheapestCosts(const nav::NavMap& map,
     if (costs[from] == kInfinity) break;
     open.erase(from);
     for (const size_t to : open) {
-      const nav::Leg leg = {map.Centre(places[from]), map.Centre(places[to])};
+      const nav::Leg leg = {map.StandingPoint(0, places[from]), map.StandingPoint(0, places[to])};
       if (costs[from] + map.least_cost() * leg.length() >= costs[to]) continue;
       const double cost = costs[from] + sweeper.Price(map, 0, leg).value_or(kInfinity);
       if (cost < costs[to] && LatticeFollows(lattice, places[from], places[to])) costs[to] = cost;
     }
     lattice.ForEachDropAndLink(places[from], [&](nav::Location end, int, double cells) {
       double& cost = costs[std::ranges::find(places, end) - places.begin()];
-      const Vec3 way = map.Centre(end) - map.Centre(places[from]);
+      const Vec3 way = map.StandingPoint(0, end) - map.StandingPoint(0, places[from]);
       const double walked_in_the_fall = map.profile(0).speed * std::sqrt(2 * std::abs(way.z) / 24);
       const bool falls = lattice.Arrival(places[from], end).travel == nav::Travel::kDrop;
       const double fall = falls ? std::max(0.0, walked_in_the_fall - Length(way.xy()) / 2) : 0;

@@ -36,7 +36,8 @@ void ExpectNearTheCheapest(nav::Features features) {
     ReferenceRouter router(map, world, 0);
     for (size_t i = 1; i < 100; ++i) {
       if (cheapest[i] == kInfinity) continue;
-      const auto cost = router.Cost(map.Centre(places[0]), map.Centre(places[i]));
+      const auto cost =
+          router.Cost(map.StandingPoint(0, places[0]), map.StandingPoint(0, places[i]));
       ASSERT_TRUE(cost) << "seed " << seed << ", trip " << i;
       ratios.push_back(*cost / cheapest[i]);
     }
@@ -96,8 +97,8 @@ TEST(ReferenceRouter, AnAnswerDoesNotDependOnTheEarlierOnes) {
     for (int trip = 0; trip < 8; ++trip) {
       const std::optional<nav::Query> query = ground.AskAtRandom();
       if (!query) continue;
-      const Vec3 from = map.Centre(query->start);
-      const Vec3 goal = map.Centre(query->goal);
+      const Vec3 from = map.StandingPoint(0, query->start);
+      const Vec3 goal = map.StandingPoint(0, query->goal);
       EXPECT_EQ(used.Cost(from, goal), ReferenceRouter(map, world, 0).Cost(from, goal));
     }
   }

@@ -224,7 +224,9 @@ double SlowCost(const nav::NavMap& map, const Vec3& from, const Vec3& goal) {
   double least = kInfinity;
   for (size_t i = 0; i < places.size(); ++i)
     least = std::min(
-        least, costs[i] + sweeper.Price(map, 0, {from, map.Centre(places[i])}).value_or(kInfinity));
+        least,
+        costs[i] +
+            sweeper.Price(map, 0, {from, map.StandingPoint(0, places[i])}).value_or(kInfinity));
   return least;
 }
 

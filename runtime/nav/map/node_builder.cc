@@ -1,0 +1,266 @@
+#include "runtime/nav/map/node_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <optional>
+
+namespace foothold::nav {
+namespace {
+
+constexpr double kHalfDiagonal = kDiagonal / 2;
+// In metres. With cells up to this size, centres lead through every gap that a map must have.
+constexpr double kLargestFineCell = 1.0 / 16;
+// In metres. A centre with this much room to spare is kept, however narrow the place.
+constexpr double kAmpleSlack = 0.06;
+
+template <typename Visit>
+void ForEachLocation(const NavMap& map, const CellRect& cells, Visit visit) {
+  map.grid().Clip(cells).ForEach([&](Cell cell) {
+    for (int layer = 0; layer < map.layers(); ++layer) visit(Location{cell, layer});
+  });
+}
+
+// From `place` to the nearest point of any obstacle. Requires at least one.
+Vec2 ToNearest(std::span<const Rect> obstacles, Vec2 place) {
+  Vec2 nearest = {kInfinity, 0};
+  for (const Rect& obstacle : obstacles) {
+    const Vec2 offset = NearestIn(obstacle, place) - place;
+    if (LengthSquared(offset) < LengthSquared(nearest)) nearest = offset;
+  }
+  return nearest;
+}
+
+}  // namespace
+
+NodeBuilder::Extents::Extents(const NavMap& map, ProfileId profile)
+    : radius(map.profile(profile).footprint()), sight(map.CellsTouched(profile)) {
+  const double cell = map.grid().cell_size;
+  roomy = std::max(std::sqrt(radius * radius + cell * cell / 4), kHalfDiagonal * cell);
+  if (map.has_patches()) sight = Floor(roomy / cell + 0.5);
+  if (cell > kLargestFineCell && (map.has_patches() || sight > 0)) {
+    narrow = std::min(roomy, radius + kAmpleSlack) + kHalfDiagonal * cell;
+    sight = Floor(narrow / cell + kHalfDiagonal + 0.5);
+  }
+}
+
+int NodeBuilder::Reach(const NavMap& map, ProfileId profile) {
+  // A mouth depends on a neighbour's standing point, and a move on those at both its ends.
+  const Extents extents(map, profile);
+  return extents.sight + (extents.narrow > 0 ? 2 : 1);
+}
+
+void NodeBuilder::Update(std::span<const CellRect> changed) {
+  for (profile_ = 0; profile_ < map_.profiles().size(); ++profile_) {
+    extents_ = Extents(map_, profile_);
+    UpdateProfile(changed);
+  }
+}
+
+void NodeBuilder::UpdateProfile(std::span<const CellRect> changed) {
+  const auto is_mouth = [](Node node) { return node.shifted && !node.narrow; };
+  moved_.clear();
+  for (const CellRect& cells : changed) {
+    moved_.push_back(cells.Grown(map_.CellsTouched(profile_)));
+    ForEachLocation(map_, cells.Grown(extents_.sight), [&](Location at) {
+      const Footing footing = FindFooting(at);
+      if (footing.node.narrow || !is_mouth(map_.node(profile_, at)))
+        SetFooting(at, footing, moved_.back());
+    });
+  }
+  for (size_t i = 0; i < changed.size() && extents_.narrow > 0; ++i) {
+    ForEachLocation(map_, changed[i].Grown(extents_.sight + 1), [&](Location at) {
+      const Node node = map_.node(profile_, at);
+      if (node.narrow) return;
+      const bool needs_room =
+          HasFloor(at) && IsBesideNarrow(at) &&
+          !sweeper_.Stand(map_, profile_, map_.Centre(at), extents_.roomy).clear();
+      if (const Footing mouth = needs_room ? Retreat(at, /*is_mouth=*/true) : Footing{};
+          mouth.node.standable) {
+        SetFooting(at, mouth, moved_[i]);
+      } else if (is_mouth(node)) {
+        SetFooting(at, FindFooting(at), moved_[i]);
+      }
+    });
+  }
+  for (const CellRect& cells : moved_)
+    ForEachLocation(map_, cells.Grown(1), [&](Location at) { UpdateMoves(at); });
+}
+
+void NodeBuilder::SetFooting(Location at, Footing footing, CellRect& moved) {
+  const Node old = map_.node(profile_, at);
+  if (footing.node.standable) {
+    footing.node.moves = old.moves;
+    footing.node.simple = old.simple;
+    footing.node.even = old.even;
+    footing.stance.layers = old.standable && !old.simple ? map_.stance(profile_, at).layers : 0;
+  }
+  if (footing.node == old && !old.shifted) return;
+  moved = moved.With(at.cell);
+  map_.SetNode(profile_, at, footing.node, footing.stance);
+}
+
+bool NodeBuilder::HasFloor(Location at) const {
+  const Surface* floor = map_.surface(at);
+  return floor != nullptr && map_.walk_limits(profile_).CanStand(*floor);
+}
+
+NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
+  if (!HasFloor(at)) return {};
+  const auto stand = [&](double radius) {
+    return sweeper_.Stand(map_, profile_, map_.Centre(at), radius);
+  };
+  // The corner of a patch can reach in between two centres, where that of a whole cell cannot.
+  const double roomy = map_.HasPatches(InSight(at.cell)) ? extents_.roomy : extents_.radius;
+  if (const Sweep sweep = stand(roomy); sweep.clear())
+    return {{.standable = true, .level = sweep.level}};
+  const bool large_cells = roomy > extents_.radius + kAmpleSlack;
+  if (large_cells && stand(extents_.radius + kAmpleSlack).clear()) return {{.standable = true}};
+  if (extents_.narrow > 0 && LiesAmongObstacles(at)) {
+    if (const Footing footing = Retreat(at, /*is_mouth=*/false); footing.node.narrow)
+      return footing;
+  }
+  return {{.standable = large_cells && stand(extents_.radius).clear()}};
+}
+
+bool NodeBuilder::LiesAmongObstacles(Location at) const {
+  const int32_t floor_mm = map_.surface(at)->floor_mm;
+  const auto is_same_floor = [&](const Surface& floor) {
+    return floor.floor_mm == floor_mm && floor.level() &&
+           map_.walk_limits(profile_).CanStand(floor);
+  };
+  // The bounds of every patch that might be an obstacle must reach into the cell.
+  const Rect own = AreaOf(at.cell);
+  unsigned sides = 0;
+  InSight(at.cell).ForEach([&](Cell cell) {
+    if (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x)) return;
+    map_.ForEachPatch(cell, [&](const PatchView& patch) {
+      if (patch.Find(is_same_floor) != nullptr) return;
+      const auto& [min, max] = patch.area();
+      sides |= (min.x < own.max.x ? 1 : 0) | (max.x > own.min.x ? 2 : 0) |
+               (min.y < own.max.y ? 4 : 0) | (max.y > own.min.y ? 8 : 0);
+    });
+  });
+  return sides == 15;
+}
+
+bool NodeBuilder::IsBesideNarrow(Location at) const {
+  const int32_t height_mm = map_.walk_limits(profile_).height_mm;
+  bool found = false;
+  ForEachLocation(map_, CellRect{at.cell, at.cell}.Grown(1), [&](Location other) {
+    found =
+        found || (map_.node(profile_, other).narrow &&
+                  std::abs(map_.surface(other)->floor_mm - map_.surface(at)->floor_mm) < height_mm);
+  });
+  return found;
+}
+
+NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
+  // Lengths are in cells. Room is gained at a rate of 1 beside one obstacle, and lost toward
+  // another.
+  constexpr double kLeastRate = 0.2;
+  constexpr double kUnit = 1 / Stance::kUnitsInACell;
+  const double cell_size = map_.grid().cell_size;
+  sweeper_.ListObstacles(map_, profile_, map_.Centre(at),
+                         extents_.narrow + kHalfDiagonal * cell_size, obstacles_);
+  if (obstacles_.empty()) return {};
+  const Vec2 centre = {at.cell.x + 0.5, at.cell.y + 0.5};
+  const Vec2 away = -Normalized(ToNearest(obstacles_, centre));
+  if (away == Vec2{}) return {};
+  const auto rate_at = [&](double distance) {
+    return -Dot(Normalized(ToNearest(obstacles_, centre + away * distance)), away);
+  };
+  // A middle line on the border of two cells is found from both.
+  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
+  double gaining = 0;
+  double losing = border + kUnit;
+  if (!is_mouth && rate_at(losing) >= kLeastRate) return {};
+  while (losing - gaining > kUnit / 2) {
+    const double middle = (gaining + losing) / 2;
+    (rate_at(middle) < kLeastRate ? losing : gaining) = middle;
+  }
+  const double room = Length(ToNearest(obstacles_, centre + away * gaining)) * cell_size;
+  if (room < extents_.radius - kUnit * cell_size) return {};
+  if (!is_mouth && (room >= extents_.narrow || rate_at(losing) >= -kLeastRate)) return {};
+
+  const auto units = [&](double shift) {
+    return static_cast<int8_t>(std::clamp(Floor(shift / kUnit + 0.5), -INT8_MAX, INT8_MAX));
+  };
+  Stance stance = {units(away.x * gaining), units(away.y * gaining)};
+  const Vec2 place = map_.PointOf(at.cell, stance).xy();
+  const std::optional<int32_t> floor_mm = sweeper_.FloorMm(place);
+  if (!floor_mm) return {};
+  stance.floor_mm = *floor_mm;
+  if (!sweeper_.Stand(map_, profile_, map_.PointOf(at.cell, stance)).clear()) return {};
+  return {{.standable = true, .shifted = true, .narrow = !is_mouth}, stance};
+}
+
+void NodeBuilder::UpdateMoves(Location at) {
+  Node node = map_.node(profile_, at);
+  if (!node.standable) return;
+  Stance stance = node.shifted ? map_.stance(profile_, at) : Stance{};
+  stance.layers = 0;
+  node.moves = 0;
+  node.simple = true;
+  node.even = node.level;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    for (Location to = {at.cell + kSteps[direction]}; map_.surface(to) != nullptr; ++to.layer) {
+      const Move move = TryMove(at, direction, to);
+      if (move == Move::kNone) continue;
+      node.moves |= 1 << direction;
+      stance.layers |= static_cast<uint32_t>(to.layer) << 4 * direction;
+      node.simple = node.simple && to.layer == at.layer &&
+                    map_.surface(to)->floor_mm == map_.surface(at)->floor_mm;
+      node.even = node.even && node.simple && move == Move::kFlat;
+      break;
+    }
+  }
+  if (node.simple) stance.layers = 0;
+  map_.SetNode(profile_, at, node, stance);
+}
+
+Node NodeBuilder::NodeBeside(Cell cell, Location from, Location to) const {
+  const int32_t both_mm = map_.surface(from)->floor_mm + map_.surface(to)->floor_mm;
+  for (Location at = {cell}; const Surface* floor = map_.surface(at); ++at.layer) {
+    Node node = map_.node(profile_, at);
+    if (!node.standable ||
+        std::abs(2 * floor->floor_mm - both_mm) >= map_.walk_limits(profile_).height_mm)
+      continue;
+    node.level = node.level && 2 * floor->floor_mm == both_mm;
+    return node;
+  }
+  return {};
+}
+
+NodeBuilder::Move NodeBuilder::TryMove(Location from, int direction, Location to) {
+  const Node here = map_.node(profile_, from);
+  const Node there = map_.node(profile_, to);
+  if (!there.standable) return Move::kNone;
+  const Surface& start = *map_.surface(from);
+  const Surface& end = *map_.surface(to);
+  bool flat = here.level && there.level && start.floor_mm == end.floor_mm;
+  const bool diagonal = direction % 2 == 1;
+  if (diagonal) {
+    const Node a = NodeBeside({from.cell.x, to.cell.y}, from, to);
+    const Node b = NodeBeside({to.cell.x, from.cell.y}, from, to);
+    flat = flat && a.level && b.level;
+    // No cutting of corners, unless the diagonal may be the only way.
+    if (a.standable != b.standable && !(here.shifted || there.shifted || a.shifted || b.shifted))
+      return Move::kNone;
+  }
+  if (flat) return Move::kFlat;
+  // A walk can be made both ways, so one sweep serves both ends.
+  if (const int back = direction - kDirections / 2; back >= 0) {
+    return there.CanMove(back) && map_.Neighbour(profile_, to, back) == from ? Move::kUneven
+                                                                             : Move::kNone;
+  }
+  // Between whole cells a straight move has only one step, which rules out the tops of walls.
+  if (!diagonal && !map_.HasPatches(CellRect().With(from.cell).With(to.cell)) &&
+      std::abs(start.floor_mm - end.floor_mm) - start.tilt_mm() - end.tilt_mm() - 2 >
+          map_.walk_limits(profile_).MostRiseMm(start, end, 0))
+    return Move::kNone;
+  const Leg leg = {map_.StandingPoint(profile_, from), map_.StandingPoint(profile_, to)};
+  return sweeper_.Probe(map_, profile_, leg).clear() ? Move::kUneven : Move::kNone;
+}
+
+}  // namespace foothold::nav

@@ -1,0 +1,281 @@
+#include "foothold/nav/sheet.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "foothold/core/check.h"
+
+namespace foothold::nav {
+namespace {
+
+// The corners of what two areas have in common, or of the gap between them.
+Rect Between(const Rect& a, const Rect& b) {
+  return {{std::max(a.min.x, b.min.x), std::max(a.min.y, b.min.y)},
+          {std::min(a.max.x, b.max.x), std::min(a.max.y, b.max.y)}};
+}
+
+bool ShareASide(const Rect& a, const Rect& b) {
+  const auto [min, max] = Between(a, b);
+  return (min.x == max.x && min.y < max.y) || (min.y == max.y && min.x < max.x);
+}
+
+// The greatest difference in height between two floors, where they face each other.
+double RiseMm(const Rect& a, const Surface& on_a, const Rect& b, const Surface& on_b) {
+  const auto rise_at = [&](Vec2 end) {
+    return std::abs(on_a.HeightMm(a, end) - on_b.HeightMm(b, end));
+  };
+  const auto [min, max] = Between(a, b);
+  return std::max(rise_at(min), rise_at(max));
+}
+
+// The floor of `to` that a body steps onto from the floor `from` of the area beside it, or null.
+const Surface* StepOnto(const WalkLimits& limits, const Rect& area, const Surface& from,
+                        const PatchView& to) {
+  return to.Find([&](const Surface& floor) {
+    return limits.CanStand(floor) &&
+           RiseMm(area, from, to.area(), floor) <= limits.MostRiseMm(from, floor, 0);
+  });
+}
+
+// Whether a capsule that rests on the floor of `low` can hit the ceiling of `roof`.
+bool HitsCeiling(const WalkLimits& limits, double cell_size, const Sheet::Piece& low,
+                 const Sheet::Piece& roof) {
+  const auto hits = [&](const Rect& place, double floor_mm) {
+    const double gap = Gap(place, roof.patch.area()) * cell_size;
+    return gap < 2 * limits.radius && roof.floor->ceiling_mm - floor_mm < limits.HeadroomMm(gap);
+  };
+  const Rect& area = low.patch.area();
+  if (!hits(area, low.floor->floor_mm + low.floor->tilt_mm())) return false;
+  if (low.floor->level()) return true;
+  // The high end of a slope may be far from the ceiling.
+  constexpr int kParts = 4;
+  bool hit = false;
+  CellRect{{0, 0}, {kParts, kParts}}.ForEach([&](Cell part) {
+    const Vec2 size = (area.max - area.min) / kParts;
+    const Vec2 place = area.min + Vec2{size.x * part.x, size.y * part.y};
+    hit = hit || hits({place, place}, low.floor->HeightMm(area, place));
+  });
+  return hit;
+}
+
+}  // namespace
+
+bool Sheet::Cover(const NavMap& map, const Footprint& footprint) {
+  map_ = &map;
+  footprint_ = footprint;
+  first_row_ = footprint.first_row();
+  rows_.clear();
+  pieces_.clear();
+  bool plain = true;
+  int cells = 0;
+  for (int row = first_row_, last = footprint.last_row(); row <= last; ++row) {
+    const RowSpan span = footprint.Row(row);
+    rows_.push_back({span, cells});
+    cells += span.last - span.first + 1;
+    plain = plain && map.IsPlain(row, span.first, span.last);
+  }
+  cells_ = cells;
+  return plain;
+}
+
+int Sheet::IndexOf(Cell cell) const {
+  const auto row = static_cast<size_t>(cell.y - first_row_);
+  if (row >= rows_.size()) return -1;
+  const auto [span, first_cell] = rows_[row];
+  return cell.x >= span.first && cell.x <= span.last ? first_cell + cell.x - span.first : -1;
+}
+
+bool Sheet::HasWallBesidePlain(ProfileId profile, Stop stop) const {
+  const auto is_plain = [&](Cell cell) { return map_->IsPlain(cell.y, cell.x, cell.x); };
+  const auto counts = [&](Cell cell) {
+    return stop == Stop::kAtAnyOverlap || footprint_->RunsInto(AreaOf(cell));
+  };
+  // Only one row is tried, so that little is lost where there is no plain ground.
+  for (int y = first_row_; const Row& row : rows_) {
+    if (map_->IsPlain(y++, row.span.first, row.span.last)) continue;
+    for (Cell cell = {row.span.first, y - 1}; cell.x <= row.span.last; ++cell.x) {
+      if (is_plain(cell) || map_->HasPatches({cell, cell})) continue;
+      for (int direction = 0; direction < kDirections; direction += 2) {
+        const Cell beside = cell - kSteps[direction];
+        if (IndexOf(beside) < 0 || !is_plain(beside)) continue;
+        bool wall = false;
+        map_->ForEachPatch(cell, [&](const PatchView& whole) {
+          wall = StepOnto(map_->walk_limits(profile), AreaOf(beside), {}, whole) == nullptr;
+        });
+        if (wall) return counts(cell) && counts(beside);
+      }
+    }
+    return false;
+  }
+  return false;
+}
+
+void Sheet::ListPieces() {
+  first_pieces_.clear();
+  for (int y = first_row_; const Row& row : rows_) {
+    for (int x = row.span.first; x <= row.span.last; ++x) {
+      first_pieces_.push_back(static_cast<int>(pieces_.size()));
+      map_->ForEachPatch({x, y}, [&](const PatchView& patch) {
+        const bool whole = patch.area().max - patch.area().min == Vec2{1, 1};
+        if (whole || footprint_->Touches(patch.area())) pieces_.push_back({patch});
+      });
+    }
+    ++y;
+  }
+  first_pieces_.push_back(static_cast<int>(pieces_.size()));
+}
+
+const Sheet::Piece* Sheet::PieceAt(Vec2 point) const {
+  const int index = pieces_.empty() ? -1 : IndexOf(map_->grid().CellAt(point));
+  if (index < 0) return nullptr;
+  const Vec2 place = map_->grid().ToCells(point);
+  for (int i = first_pieces_[index]; i < first_pieces_[index + 1]; ++i) {
+    if (Holds(pieces_[i].patch.area(), place)) return &pieces_[i];
+  }
+  return nullptr;
+}
+
+template <typename Visit>
+void Sheet::ForEachNear(const Piece& piece, double reach, Visit visit) {
+  const auto& [min, max] = piece.patch.area();
+  const int last_row = std::min<int>(Floor(max.y + reach), first_row_ + rows_.size() - 1);
+  for (int y = std::max(-Floor(reach - min.y) - 1, first_row_); y <= last_row; ++y) {
+    const auto [span, first_cell] = rows_[y - first_row_];
+    const int first = std::max(-Floor(reach - min.x) - 1, span.first) - span.first;
+    const int last = std::min(Floor(max.x + reach), span.last) - span.first;
+    if (first > last) continue;
+    for (int i = first_pieces_[first_cell + first]; i < first_pieces_[first_cell + last + 1]; ++i)
+      visit(pieces_[i]);
+  }
+}
+
+Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
+  limits_ = &map_->walk_limits(profile);
+  stop_ = stop;
+  sweep_ = {.cells = cells_};
+  ListPieces();
+  const Piece* under_start = PieceAt(start.xy());
+  FOOTHOLD_CHECK(under_start != nullptr, "a footprint touches the patch that it starts on");
+  Piece& first = pieces_[under_start - pieces_.data()];
+  assumed_floor_.floor_mm = Millimetres(start.z);
+  const Surface* footing = first.patch.Find(
+      [&](const Surface& floor) { return limits_->Bears(floor, assumed_floor_.floor_mm); });
+  if (footing != nullptr && SpreadLevel(*footing)) return sweep_;
+
+  for (Piece& piece : pieces_) piece.floor = nullptr;
+  first.floor = footing != nullptr ? footing : &assumed_floor_;
+  if (footing == nullptr) Block(first, first);
+  SpreadBySteps(first);
+  if (IsDecided()) return sweep_;
+  for (Piece& piece : pieces_) {
+    if (piece.floor == nullptr) Block(piece, piece);
+  }
+
+  sweep_.lowest_mm = sweep_.highest_mm = first.floor->floor_mm;
+  int32_t tilt_mm = 0;
+  for (Piece* piece : reached_) {
+    const Surface& floor = *piece->floor;
+    const int32_t own_tilt_mm = floor.level() ? 0 : floor.tilt_mm() + 1;
+    piece->lowest_mm = floor.floor_mm - own_tilt_mm;
+    piece->highest_mm = floor.floor_mm + own_tilt_mm;
+    sweep_.lowest_mm = std::min(sweep_.lowest_mm, floor.floor_mm);
+    sweep_.highest_mm = std::max(sweep_.highest_mm, floor.floor_mm);
+    tilt_mm = std::max(tilt_mm, own_tilt_mm);
+  }
+  const int32_t range_mm = sweep_.highest_mm - sweep_.lowest_mm + 2 * tilt_mm;
+  sweep_.level = range_mm == 0;
+  BlockHighSteps(first.floor->floor_mm, sweep_.lowest_mm - tilt_mm);
+  if (range_mm > 0) BlockLowCeilings(sweep_.highest_mm + tilt_mm);
+  return sweep_;
+}
+
+// Most sheets are one flat floor, and need no search.
+bool Sheet::SpreadLevel(const Surface& floor) {
+  reached_.clear();
+  for (Piece& piece : pieces_) {
+    piece.floor = piece.patch.Find([&](const Surface& other) {
+      return other.floor_mm == floor.floor_mm && other.level() && limits_->CanStand(other);
+    });
+    if (piece.floor == nullptr) return false;
+    reached_.push_back(&piece);
+  }
+  sweep_.lowest_mm = sweep_.highest_mm = floor.floor_mm;
+  return true;
+}
+
+void Sheet::SpreadBySteps(Piece& first) {
+  reached_.assign(1, &first);
+  for (size_t next = 0; next < reached_.size() && !IsDecided(); ++next) {
+    const Piece& here = *reached_[next];
+    ForEachNear(here, 0, [&](Piece& there) {
+      if (there.floor != nullptr || !ShareASide(here.patch.area(), there.patch.area())) return;
+      there.floor = StepOnto(*limits_, here.patch.area(), *here.floor, there.patch);
+      if (there.floor != nullptr) {
+        reached_.push_back(&there);
+      } else if (stop_ == Stop::kAtAnyOverlap ||
+                 (stop_ == Stop::kAtAnyHazard && !footprint_->StartsOn(there.patch.area()))) {
+        // If the sheet came round to it, it would still be too high a step from here.
+        Block(there, there);
+      }
+    });
+  }
+}
+
+void Sheet::BlockHighSteps(int32_t start_mm, int32_t lowest_mm) {
+  const double cell_size = map_->grid().cell_size;
+  const auto remoteness = [&](const Piece& piece) {
+    return std::abs(piece.floor->floor_mm - start_mm);
+  };
+  for (Piece* high : reached_) {
+    if (IsDecided()) return;
+    const int32_t too_low_mm = high->highest_mm - limits_->step_mm;
+    if (too_low_mm <= lowest_mm) continue;
+    ForEachNear(*high, limits_->tread / cell_size, [&](Piece& low) {
+      if (low.lowest_mm >= too_low_mm || low.floor == nullptr) return;
+      const double gap = Gap(high->patch.area(), low.patch.area()) * cell_size;
+      if (gap >= limits_->tread ||
+          RiseMm(high->patch.area(), *high->floor, low.patch.area(), *low.floor) <=
+              limits_->MostRiseMm(*high->floor, *low.floor, gap))
+        return;
+      if (remoteness(*high) >= remoteness(low)) Block(*high, low);
+      if (remoteness(low) >= remoteness(*high)) Block(low, *high);
+    });
+  }
+}
+
+void Sheet::BlockLowCeilings(int32_t highest_mm) {
+  const double cell_size = map_->grid().cell_size;
+  const double ample_mm = limits_->HeadroomMm(0);
+  for (Piece* roof : reached_) {
+    const Surface& under = *roof->floor;
+    if (under.ceiling_mm - highest_mm >= ample_mm) continue;
+    if (IsDecided()) return;
+    const int32_t own_top_mm = under.floor_mm + under.tilt_mm();
+    const double too_high_mm = std::max<double>(own_top_mm, under.ceiling_mm - ample_mm);
+    ForEachNear(*roof, 2 * limits_->radius / cell_size, [&](const Piece& low) {
+      if (low.highest_mm > too_high_mm && low.floor != nullptr &&
+          low.floor->floor_mm + low.floor->tilt_mm() > own_top_mm &&
+          HitsCeiling(*limits_, cell_size, low, *roof))
+        Block(*roof, low);
+    });
+  }
+}
+
+void Sheet::Block(Piece& blamed, const Piece& other) {
+  const Rect& area = blamed.patch.area();
+  blamed.blocked = true;
+  const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(other.patch.area());
+  sweep_.starts_overlapping = sweep_.starts_overlapping || at_start;
+  if (at_start && !footprint_->RunsInto(area)) return;
+  const double contact = std::max(footprint_->DistanceToContact(area),
+                                  footprint_->DistanceToContact(other.patch.area()));
+  sweep_.blocked_at = std::min(sweep_.blocked_at.value_or(kInfinity), contact);
+}
+
+bool Sheet::IsDecided() const {
+  return (stop_ != Stop::kNever && !sweep_.clear()) ||
+         (stop_ == Stop::kAtAnyOverlap && sweep_.starts_overlapping);
+}
+
+}  // namespace foothold::nav
