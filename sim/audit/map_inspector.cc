@@ -38,11 +38,13 @@ class MapInspector final : public Inspector {
   void CheckAgainstShapes(nav::Cell cell) {
     constexpr double kSky = 1000;
     constexpr double kMargin = 0.005;
+    constexpr double kWidestCrack = 0.15;
     constexpr double kHalfDiagonal = 0.71;  // Rounded up.
     const nav::Grid& grid = map().grid();
     const nav::Column column = map().column(cell);
+    // A cell may be filled as part of a crack between two shapes that are not over it.
     const double radius = kHalfDiagonal * grid.cell_size;
-    const double reach = radius;
+    const double reach = radius + (grid.cell_size < kWidestCrack ? kWidestCrack : 0);
     bool bare = true;
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (std::holds_alternative<GroundShape>(piece.shape.shape) &&
