@@ -1,8 +1,10 @@
 #include "runtime/motion/depenetration.h"
 
+#include <algorithm>
 #include <optional>
+#include <span>
 
-#include "foothold/core/math.h"
+#include "foothold/core/bounded_vector.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/motion/mover.h"
@@ -14,73 +16,139 @@ namespace {
 // An overlap this shallow, in metres, is left alone.
 constexpr double kTolerated = 1e-7;
 constexpr int kMostPushes = 16;
+constexpr int kMostRounds = 64;
+// A push may be this many times as long as the first overlap asks for. So surfaces that meet at
+// less than about 15 degrees hold a character, and do not shoot it out.
+constexpr double kMostLeverage = 4;
 
-// A squeezed character looks for room on rings around and above it, each a tenth farther than the
-// last.
-constexpr int kEscapeDirections = 16;
-constexpr int kEscapeRings = 56;
-constexpr double kFirstRingInRadii = 0.125;
+// The feet must have Dot(normal, feet) >= offset, and get there by moving along `way`.
+struct Constraint {
+  double DepthAt(const Vec3& feet) const { return offset - Dot(normal, feet); }
+  Vec3 PushAt(const Vec3& feet) const { return way * (DepthAt(feet) / Dot(normal, way)); }
 
-// True if the middle of the body can go straight from one place to the other. A shape that already
-// holds it is no barrier.
-bool CanReach(const CollisionWorld& world, const MoverSettings& settings, const Vec3& from,
-              const Vec3& to) {
-  const Vec3 middle = from + Vec3{0, 0, settings.height / 2};
-  const std::optional<Hit> hit = world.Raycast(middle, to - from, settings.filter);
-  if (!hit || hit->fraction > 0) return !hit;
-  QueryFilter others = settings.filter;
-  others.ignored_shape = hit->shape;
-  return !world.Raycast(middle, to - from, others);
+  Vec3 normal;
+  double offset = 0;
+  Vec3 way;
+};
+
+// Satisfies each constraint in turn, which in a wedge takes many rounds but no queries.
+Vec3 Relax(std::span<const Constraint> constraints, Vec3 feet) {
+  bool moved = true;
+  for (int round = 0; moved && round < kMostRounds; ++round) {
+    moved = false;
+    for (const Constraint& constraint : constraints) {
+      if (constraint.DepthAt(feet) <= kTolerated / 2) continue;
+      feet += constraint.PushAt(feet);
+      moved = true;
+    }
+  }
+  return feet;
 }
 
-// Leaves the deepest overlap, again and again. Fails between surfaces that face each other.
-std::optional<Vec3> PushOut(const CollisionWorld& world, const MoverSettings& settings,
-                            const Walker& walker, const Vec3& start) {
-  Vec3 feet = start;
-  for (int push = 0; push < kMostPushes; ++push) {
-    const std::optional<Contact> contact = world.DeepestOverlap(walker.At(feet), settings.filter);
-    if (!contact || contact->depth <= kTolerated) {
-      if (push > 0 && !CanReach(world, settings, start, feet)) break;
-      return feet;
+// The search for a way out of the overlaps at one place.
+class Depenetration {
+ public:
+  Depenetration(const CollisionWorld& world, const MoverSettings& settings, const Vec3& start,
+                double most_lift, double seconds)
+      : world_(world),
+        settings_(settings),
+        start_(start),
+        most_lift_(most_lift),
+        seconds_(seconds) {}
+
+  // With the skin if there is room for it, and otherwise without.
+  std::optional<FreePlace> Run() const {
+    for (const double skin : {WorkingSkin(settings_), 0.0}) {
+      const Walker walker(world_, settings_, skin);
+      if (const std::optional<Vec3> feet = PushOut(walker)) return FreePlace{*feet, walker};
     }
+    return std::nullopt;
+  }
+
+ private:
+  // Leaves the deepest overlap, again and again. Fails between surfaces that face each other.
+  std::optional<Vec3> PushOut(const Walker& walker) const {
+    std::optional<Contact> contact = Overlap(walker, start_);
+    if (!contact) return start_;
+    BoundedVector<Constraint, kMostPushes> constraints;
+    Vec3 feet = start_;
+    double longest = 0;
+    double rise = 0;
+    for (int push = 0; contact; ++push, contact = Overlap(walker, feet)) {
+      if (push == kMostPushes) return std::nullopt;
+      const Constraint constraint = {contact->normal, Dot(contact->normal, feet) + contact->depth,
+                                     WayOut(walker, feet, *contact)};
+      if (push == 0) longest = kMostLeverage * Length(constraint.PushAt(feet)) + settings_.skin;
+      rise = std::max(rise, RiseOf(*contact));
+      constraints.push_back(constraint);
+      feet = Relax({constraints.begin(), constraints.end()}, feet);
+    }
+    if (Distance(start_, feet) > longest || feet.z - start_.z > most_lift_ + rise ||
+        !CanReach(feet))
+      return std::nullopt;
+    return feet;
+  }
+
+  std::optional<Contact> Overlap(const Walker& walker, const Vec3& feet) const {
+    const std::optional<Contact> contact = world_.DeepestOverlap(walker.At(feet), settings_.filter);
+    return contact && contact->depth > kTolerated ? contact : std::nullopt;
+  }
+
+  Vec3 WayOut(const Walker& walker, const Vec3& feet, const Contact& contact) const {
     // Ground pushes straight up, or a character would creep down a rising slope.
-    feet += walker.IsWalkable(contact->normal) ? Vec3{0, 0, contact->depth / contact->normal.z}
-                                               : contact->normal * contact->depth;
+    if (walker.IsWalkable(contact.normal)) return {0, 0, 1};
+    // A steep face that lifted a character off its floor would wedge it up a wall. The edge of a
+    // step may lift it.
+    const bool stays_level =
+        contact.normal.z > kNegligible && HasFloor() &&
+        !walker.Supports(feet, {0, contact.point, contact.normal, contact.body, contact.shape});
+    return stays_level ? WithZ(contact.normal.xy(), 0) : contact.normal;
   }
-  return std::nullopt;
-}
 
-std::optional<Vec3> Escape(const CollisionWorld& world, const MoverSettings& settings,
-                           const Walker& walker, const Vec3& start) {
-  double distance = settings.radius * kFirstRingInRadii;
-  for (int ring = 0; ring < kEscapeRings; ++ring, distance *= 1.1) {
-    for (const double elevation : {0.0, kPi / 4, kPi * 7 / 16}) {
-      for (int direction = 0; direction < kEscapeDirections; ++direction) {
-        const double angle = 2 * kPi * direction / kEscapeDirections;
-        const Vec2 level = Vec2{Cos(angle), Sin(angle)} * Cos(elevation);
-        const Vec3 candidate = start + WithZ(level, Sin(elevation)) * distance;
-        if (!CanReach(world, settings, start, candidate)) continue;
-        const std::optional<Vec3> feet = PushOut(world, settings, walker, candidate);
-        if (feet && CanReach(world, settings, start, *feet)) return feet;
-      }
-    }
+  bool HasFloor() const {
+    const double reach = settings_.radius / 2;
+    return world_.Raycast(start_ + Vec3{0, 0, reach}, {0, 0, -2 * reach}, settings_.filter)
+        .has_value();
   }
-  return std::nullopt;
-}
+
+  // How far the shape has risen since the last move.
+  double RiseOf(const Contact& contact) const {
+    return world_.StateOf(contact.body).value_or(BodyState{}).VelocityAt(contact.point).z *
+           seconds_;
+  }
+
+  // True if the middle of the body can go straight there. A shape that already holds it is no
+  // barrier.
+  bool CanReach(const Vec3& feet) const {
+    const Vec3 middle = start_ + Vec3{0, 0, settings_.height / 2};
+    const std::optional<Hit> hit = world_.Raycast(middle, feet - start_, settings_.filter);
+    if (!hit || hit->fraction > 0) return !hit;
+    QueryFilter others = settings_.filter;
+    others.ignored_shape = hit->shape;
+    return !world_.Raycast(middle, feet - start_, others);
+  }
+
+  const CollisionWorld& world_;
+  const MoverSettings& settings_;
+  Vec3 start_;
+  double most_lift_;
+  double seconds_;
+};
 
 }  // namespace
 
 double WorkingSkin(const MoverSettings& settings) { return settings.skin - kTolerated; }
 
 std::optional<FreePlace> FindFreePlace(const CollisionWorld& world, const MoverSettings& settings,
-                                       const Vec3& feet) {
-  const Walker padded(world, settings, WorkingSkin(settings));
-  if (const auto place = PushOut(world, settings, padded, feet)) return FreePlace{*place, padded};
-  const Walker bare(world, settings, 0);
-  std::optional<Vec3> place = PushOut(world, settings, bare, feet);
-  if (!place) place = Escape(world, settings, bare, feet);
-  if (!place) return std::nullopt;
-  return FreePlace{*place, bare};
+                                       const Vec3& feet, double seconds) {
+  const double most_lift = std::max(settings.step_height, settings.radius) + kNegligible;
+  return Depenetration(world, settings, feet, most_lift, seconds).Run();
+}
+
+Vec3 FindPlaceToStart(const CollisionWorld& world, const MoverSettings& settings,
+                      const Vec3& feet) {
+  const std::optional<FreePlace> place = Depenetration(world, settings, feet, kInfinity, 0).Run();
+  return place ? place->feet : feet;
 }
 
 }  // namespace foothold

@@ -19,9 +19,16 @@ struct FreePlace {
 // a path that keeps exactly that distance.
 double WorkingSkin(const MoverSettings& settings);
 
-// A place at or near `feet` where the character overlaps nothing, and that is not behind a wall.
+// Where the shapes that overlap a character at `feet` push it. Returns nothing if the character is
+// crushed: the shapes push against each other, or through a wall, or would lift it by more than a
+// step (or its radius, if that is more). A rising shape may also lift it as far as the shape has
+// risen in the last `seconds`.
 std::optional<FreePlace> FindFreePlace(const CollisionWorld& world, const MoverSettings& settings,
-                                       const Vec3& feet);
+                                       const Vec3& feet, double seconds = 0);
+
+// The same for a character that is being placed, and may be lifted any distance. Returns `feet` if
+// there is no way out.
+Vec3 FindPlaceToStart(const CollisionWorld& world, const MoverSettings& settings, const Vec3& feet);
 
 }  // namespace foothold
 

@@ -152,7 +152,7 @@ MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settin
                         Vec2 displacement, double dt, MoverState& state) {
   FOOTHOLD_CHECK(std::isfinite(LengthSquared(displacement)) && dt >= 0,
                  "a move is finite, and forward in time");
-  const std::optional<FreePlace> place = FindFreePlace(world, settings, state.feet);
+  const std::optional<FreePlace> place = FindFreePlace(world, settings, state.feet, dt);
   if (!place) {
     state.velocity = {};
     return {.blocked = displacement != Vec2{}, .crushed = true};
@@ -212,7 +212,7 @@ MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings
       return state;
     }
   }
-  state.feet = feet;
+  state.feet = FindPlaceToStart(world, settings, feet);
   MoveBy(world, settings, {}, 0, state);
   return state;
 }

@@ -365,18 +365,6 @@ TEST_F(Mover, LandsWhereItJumpedOnAMovingPlatformAndIsSweptOffByAWall) {
   EXPECT_LT(Distance(state.feet, {4.67, 0, 0}), 1e-6);
 }
 
-TEST_F(Mover, IsPushedByABoxAndSqueezedOutByADoor) {
-  world.AddBox({{2, -5, 0}, {2.01, 5, 3}});
-  const BodyHandle door = world.AddBody(BoxShape{{0.5, 1, 1.5}}, {{-1, 0.3, 1.5}});
-  for (int tick = 0; tick <= 100; ++tick) {
-    world.SetPose(door, {{-1 + 0.025 * tick, 0.3, 1.5}});
-    EXPECT_FALSE(Step({}).crushed);
-    if (tick == 60) EXPECT_LT(Distance(state.feet, {1.33, 0, 0}), 1e-6);
-  }
-  EXPECT_LT(state.feet.x, 2);
-  EXPECT_LT(state.feet.y, -0.7);
-}
-
 TEST_F(Mover, ReportsBeingCrushedInAClosedRoom) {
   for (const double side : {-1, 1}) {
     world.AddBody(BoxShape{{0.1, 2, 2}}, {{side, 0, 2}});
@@ -404,7 +392,7 @@ TEST_F(Mover, ClearDistanceSeesWhatStandsAtTheFootOfARamp) {
   EXPECT_NEAR(ClearDistance(world, settings, state.feet, {-9, 0}).distance, 4.7, 1e-9);
 }
 
-TEST_F(Mover, IsNeverInsideAShapeAndRestoresExactly) {
+TEST_F(Mover, IsInsideAShapeOnlyWhenCrushedAndRestoresExactly) {
   for (int seed = 0; seed < 60; ++seed) {
     RandomStream random(seed, "clutter");
     Reset();
@@ -425,8 +413,12 @@ TEST_F(Mover, IsNeverInsideAShapeAndRestoresExactly) {
       Archive reading(saved.bytes());
       twin.Persist(reading);
 
-      ASSERT_FALSE(Walk(world, settings, wanted, jump, kDt, state).crushed) << seed << " " << tick;
-      ASSERT_LT(Penetration(), 1e-3) << seed << " " << tick;
+      const bool crushed = Walk(world, settings, wanted, jump, kDt, state).crushed;
+      ASSERT_TRUE(crushed || Penetration() < 1e-3) << seed << " " << tick;
+      // Only the pusher can crush it.
+      const Capsule body = {state.feet, settings.radius, settings.height};
+      const PosedShape ram = {BoxShape{{0.4, 2, 0.6}}, world.StateOf(pusher)->pose};
+      ASSERT_TRUE(!crushed || SignedDistance(ram, body) < 0) << seed << " " << tick;
       Walk(world, settings, wanted, jump, kDt, twin);
       Hasher ours;
       Hasher theirs;
