@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <numbers>
 #include <tuple>
 #include <utility>
 
@@ -36,8 +37,10 @@ EdgeLinks::EdgeLinks(LinkValidator& validator)
   const double footprint = validator.profile().footprint();
   const double cell = map_.grid().cell_size;
   side_ = std::max(1, nav::Floor(kSquareFootprints * footprint / cell + 0.5));
-  // A footprint keeps clear of the cell that the edge runs through, both above and below.
-  fall_cells_ = 2 * (nav::Floor(footprint / cell + 0.5) + 1);
+  // A footprint keeps clear of the cell that the edge runs through, both above and below. An edge
+  // at 45 degrees runs through two cells of a row, and keeps the footprint farther off.
+  fall_cells_ =
+      footprint <= cell / 2 ? 2 : 2 * nav::Floor(std::numbers::sqrt2 * footprint / cell) + 4;
   deepest_fall_ = definitions.max_obstacle_height;
   double landing = 0;
   double depth = 0;
@@ -131,7 +134,9 @@ bool EdgeLinks::WalksIntoAir(Location from, int direction) {
 
 std::optional<EdgeLinks::EdgeCandidate> EdgeLinks::FindRise(Location from, Cell step) const {
   const int32_t feet_mm = map_.surface(from)->floor_mm;
-  const int steps = nav::Floor(validator_.profile().footprint() / map_.grid().cell_size + 0.5) + 1;
+  // Along an axis, a footprint stops farthest from an edge that runs at 45 degrees.
+  const double stand_off = std::numbers::sqrt2 * validator_.profile().footprint();
+  const int steps = nav::Floor(stand_off / map_.grid().cell_size) + 2;
   for (int ahead = 1; ahead <= steps; ++ahead) {
     for (Location at = {from.cell + step * ahead, 0}; const nav::Surface* top = map_.surface(at);
          ++at.layer) {

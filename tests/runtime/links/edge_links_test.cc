@@ -54,6 +54,36 @@ TEST(EdgeLinks, LeadOverWallsAndOnAndOffPlatforms) {
   }
 }
 
+// A box whose near face passes the middle of the gym, `offset` farther along `degrees`.
+void AddTurnedBox(Gym& gym, double degrees, double offset, double depth, double height) {
+  const Pose middle = {{6, 6, 0}, Quat::FromYaw(Radians(degrees))};
+  gym.world.AddBody(BoxShape{{depth / 2, 10, height / 2}},
+                    middle * Pose{{offset + depth / 2, 0, height / 2}});
+}
+
+Vec3 FromTheMiddle(double degrees, double distance, double z) {
+  return WithZ(Vec2{6, 6} + Vec2{Cos(Radians(degrees)), Sin(Radians(degrees))} * distance, z);
+}
+
+TEST(EdgeLinks, CrossFencesAndPlatformsAtAnyAngleAndOffset) {
+  for (const double cell_size : {0.125, 0.25, 0.5}) {
+    for (const double degrees : {10.0, 26.565, 44.9, 45.0, 46.0, 135.0, 225.0, 315.0}) {
+      for (const double share : {0.0, 0.25, 0.5}) {
+        SCOPED_TRACE(testing::Message() << cell_size << " " << degrees << " " << share);
+        const Vec3 before = FromTheMiddle(degrees, -2, 0);
+        Gym fenced({.cell_size = cell_size});
+        AddTurnedBox(fenced, degrees, share * cell_size, 0.2, 0.95);
+        EXPECT_EQ(fenced.Trip(before, FromTheMiddle(degrees, 3, 0)), "vault");
+
+        Gym raised({.cell_size = cell_size});
+        AddTurnedBox(raised, degrees, share * cell_size, 10, 1.5);
+        EXPECT_EQ(raised.Trip(before, FromTheMiddle(degrees, 3, 1.5)), "mantle");
+        EXPECT_EQ(raised.Trip(FromTheMiddle(degrees, 3, 1.5), before), "") << "it jumps down";
+      }
+    }
+  }
+}
+
 TEST(EdgeLinks, LeadDownWhereverTheEdgeLiesInItsCell) {
   for (const double cell_size : {0.2, 0.25, 0.5, 1.0}) {
     for (const double share : {0.0, 0.02, 0.2, 0.35, 0.5, 0.8, 0.98}) {
