@@ -87,7 +87,7 @@ void Navigator::SetGoal(AgentId id, const Vec3& goal) {
   const Agent& agent = roster_[id];
   // An agent that arrived may have been moved away since.
   if (agent.intent != Intent::kGoal || agent.goal != goal ||
-      (agent.arrived && !roster_.IsAtGoal(id)))
+      (agent.arrived && !roster_.IsAtGoal(id, world_)))
     NewOrder(id, Intent::kGoal, goal);
 }
 
@@ -343,7 +343,7 @@ void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
   if (outcome == kFailed) ++link_counts_.failed;
 
   const Agent& agent = roster_[id];
-  if (agent.travelling() && roster_.IsAtGoal(id)) {
+  if (agent.travelling() && roster_.IsAtGoal(id, world_)) {
     CancelPath(id);
     return roster_.Arrive(id);
   }

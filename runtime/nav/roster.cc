@@ -42,7 +42,7 @@ double Roster::ArrivalDistance(AgentId id) const {
   return profile(id).body.radius + profile(agents_[id].quarry.slot).body.radius + kCatchGap;
 }
 
-bool Roster::IsAtGoal(AgentId id) const {
+bool Roster::IsAtGoal(AgentId id, const CollisionWorld& world) const {
   const Agent& agent = agents_[id];
   // A given path may pass its last point on the way, as a patrol's does.
   const auto& [path, progress] = journeys_[id];
@@ -53,7 +53,24 @@ bool Roster::IsAtGoal(AgentId id) const {
       agent.feet();
   // Floors that an agent can stand on lie a whole body's height apart.
   return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.on_link() &&
-         std::abs(offset.z) < profile(id).body.height / 2;
+         std::abs(offset.z) < profile(id).body.height / 2 &&
+         (agent.intent != Intent::kChase ||
+          CanTouch(id, agent.feet(), agents_[agent.quarry.slot].feet(), world));
+}
+
+bool Roster::CanTouch(AgentId id, const Vec3& feet, const Vec3& quarry,
+                      const CollisionWorld& world) const {
+  const AgentId prey = agents_[id].quarry.slot;
+  const MoverSettings& own = profile(id).body;
+  const MoverSettings& theirs = profile(prey).body;
+  // A ray would slip through the seam between two boxes of one wall.
+  const double radius = std::min(own.radius, theirs.radius) / 4;
+  const Vec3 from = feet + Vec3{0, 0, own.height / 2};
+  const Vec3 to = quarry + Vec3{0, 0, agents_[prey].stride.height.value_or(theirs.height) / 2};
+  // The world may hold the quarry's own body.
+  QueryFilter filter = own.filter;
+  if (theirs.filter.ignored_body) filter.also_ignored_body = theirs.filter.ignored_body;
+  return !world.Sweep({from - Vec3{0, 0, radius}, radius, 2 * radius}, to - from, filter);
 }
 
 void Roster::Put(const Agent& agent, const Journey& journey) {

@@ -8,6 +8,7 @@ PredictingClient::PredictingClient(const v1::Client& spec, const nav::NavMap& ma
                                    const CollisionWorld& world, const nav::Settings& settings,
                                    const nav::Roster& authority)
     : spec_(spec),
+      world_(world),
       authority_(authority),
       settings_(settings),
       predicted_(map),
@@ -20,7 +21,7 @@ PredictingClient::PredictingClient(const v1::Client& spec, const nav::NavMap& ma
 void PredictingClient::Predict(nav::AgentId id) {
   if (!predicted_[id].self_driven()) return;
   follower_.Advance(id);
-  if (predicted_[id].travelling() && predicted_.IsAtGoal(id)) predicted_.DropPath(id);
+  if (predicted_[id].travelling() && predicted_.IsAtGoal(id, world_)) predicted_.DropPath(id);
 }
 
 void PredictingClient::Update(Tick now) {

@@ -41,6 +41,7 @@ class PredictingClient {
   void Predict(nav::AgentId id);
 
   const v1::Client& spec_;
+  const CollisionWorld& world_;
   const nav::Roster& authority_;
   nav::Settings settings_;
   nav::Roster predicted_;

@@ -159,7 +159,8 @@ void AgentObserver::OnApplied(const nav::Path& path) {
 
 void AgentObserver::OnDropped() {
   // A crowd's agent has left, or has its next goal, by the end of the tick on which it arrives.
-  const bool arrives = agent().travelling() && navigator().roster().IsAtGoal(id_);
+  const bool arrives =
+      agent().travelling() && navigator().roster().IsAtGoal(id_, simulation_.world().collision());
   Note(arrives ? Kind::kArrived : Kind::kPathDropped);
   arrived_ = arrived_ || arrives;
 }

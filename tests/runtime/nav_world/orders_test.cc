@@ -99,6 +99,34 @@ TEST(NavWorld, AChaserDoesNotGoAfterTheAgentThatTakesItsQuarrysSlot) {
   EXPECT_EQ(level.status(chaser).activity, Activity::kIdle);
 }
 
+TEST(NavWorld, AChaserGoesRoundAWallToCatch) {
+  for (const double side : {-1, 1}) {
+    // The wall is two boxes, and the agents face each other along the seam.
+    Level level;
+    level.world.AddBox({{9.95, 0, 0}, {10.05, 2, 3}});
+    level.world.AddBox({{9.95, 2, 0}, {10.05, 7, 3}});
+    NavWorld& navigation = level.Start();
+    const AgentHandle chaser = *navigation.AddAgent({.feet = {10 - side * 0.6, 2, 0}});
+    const AgentHandle quarry = *navigation.AddAgent({.feet = {10 + side * 0.4, 2, 0}});
+    ASSERT_TRUE(navigation.Chase(chaser, quarry).ok());
+    ASSERT_TRUE(level.StepUntil(chaser, Activity::kArrived));
+    EXPECT_GT((level.status(chaser).feet.x - 10) * side, 0);
+  }
+}
+
+TEST(NavWorld, AChaserDoesNotCatchThroughAFloor) {
+  for (const bool covered : {true, false}) {
+    Level level;
+    level.definition.profiles = {{}, {.body = {.radius = 0.15, .height = 0.4, .step_height = 0.1}}};
+    level.world.AddBox({{covered ? 2 : 10.4, 0, 0.6}, {18, 10, 0.7}});
+    NavWorld& navigation = level.Start();
+    const AgentHandle chaser = *navigation.AddAgent({.feet = {10.5, 5, 0.7}});
+    const AgentHandle quarry = *navigation.AddAgent({.profile = 1, .feet = {9.7, 5, 0}});
+    ASSERT_TRUE(navigation.Chase(chaser, quarry).ok());
+    EXPECT_EQ(level.StepUntil(chaser, Activity::kArrived, 60), !covered);
+  }
+}
+
 TEST(NavWorld, RefusesChangesFromWithinAStep) {
   struct Meddler : StepObserver {
     void OnResponded() override { told.push_back(Told(world->Steer(player, {1, 0}))); }

@@ -46,7 +46,12 @@ class Roster {
   const Profile& profile(AgentId id) const { return map_.profile(agents_[id].body_profile()); }
   // How near to its goal an agent must come.
   double ArrivalDistance(AgentId id) const;
-  bool IsAtGoal(AgentId id) const;
+  // A chaser must also be able to touch its quarry.
+  bool IsAtGoal(AgentId id, const CollisionWorld& world) const;
+  // Whether no shape would lie between the middles of a chaser at `feet` and of its quarry at
+  // `quarry`, whatever the distance.
+  bool CanTouch(AgentId id, const Vec3& feet, const Vec3& quarry,
+                const CollisionWorld& world) const;
 
   // The parts that other classes change. agent.h says which.
   Motion& motion(AgentId id) { return agents_.at(id); }
