@@ -2,14 +2,16 @@
 #include <algorithm>
 #include <bit>
 #include <format>
+#include <map>
+#include <ranges>
 #include <set>
 #include <vector>
 
 #include "sim/audit/inspector.h"
+#include "sim/audit/jam.h"
 #include "sim/audit/route_finder.h"
 #include "sim/engine/contender.h"
 #include "sim/oracle/contact_audit.h"
-#include "sim/oracle/hazard_finder.h"
 
 namespace foothold::sim {
 namespace {
@@ -37,7 +39,10 @@ class ArrivalInspector final : public Inspector {
         progress_(roster().size()) {}
 
   void AfterTick() override {
-    if (geometry().changed() || map().version() != map_version_) still_since_ = now();
+    if (geometry().changed() || map().version() != map_version_) {
+      still_since_ = now();
+      finders_.clear();
+    }
     map_version_ = map().version();
     planning_ = false;
     for (nav::AgentId id = 0; id < roster().size(); ++id) planning_ |= AwaitsPlanning(id);
@@ -106,7 +111,7 @@ class ArrivalInspector final : public Inspector {
     // A solid agent may have to wait for one that is slow, but no trip is endless.
     const bool solid = !spec().navigation().ghost_agents();
     const Tick since = std::max(own.advanced_at, solid ? someone_advanced_at_ : 0);
-    // An agent with "no path" will do no more, once the map has had time to learn of its snags.
+    // An agent with "no path" will do no more, once it has had time to look again.
     const bool is_done = own.no_path_ticks > 2 + spec().tick_rate_hz() / 2;
     if (!is_done && now() - since < Patience(id)) return;
     if (const char* excuse = Excuse(id)) {
@@ -147,16 +152,11 @@ class ArrivalInspector final : public Inspector {
   }
 
   // The situation that explains why the agent has not arrived, or null.
-  const char* Excuse(nav::AgentId id) const {
+  const char* Excuse(nav::AgentId id) {
     const nav::Agent& agent = roster()[id];
-    const bool chases = agent.intent == nav::Intent::kChase;
-    // A chaser takes no notice of its quarry's smallest moves.
-    const Vec3& aim = chases ? roster()[agent.quarry.slot].body.feet : agent.goal;
-    const RouteQuery query = {agent.profile, agent.origin(),
-                              Distance(aim, agent.goal) <= nav::kArrivalRadius ? agent.goal : aim,
-                              roster().ArrivalDistance(id)};
     if (LiesOnScriptedAgent(id)) return "calm.barred";
-    if (agent.path.failure()) return HasRoute(map(), geometry(), query) ? nullptr : "calm.cut_off";
+    if (agent.path.failure())
+      return FinderOf(id).Find(agent.origin(), DestinationOf(id)) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
     if (simulation().oracle()->hazard(id) && agent.path.held_by_guard() && !agent.path.broken())
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
@@ -164,19 +164,60 @@ class ArrivalInspector final : public Inspector {
     const bool ghost = spec().navigation().ghost_agents();
     if (ghost && !agent.link.turned_away()) return nullptr;
 
-    const auto is_barred_by = [&](bool scripted_only) {
-      std::vector<Capsule> others;
-      for (nav::AgentId other = 0; other < roster().size(); ++other) {
-        if (other != id && roster()[other].intent != nav::Intent::kGone &&
-            !(scripted_only && roster()[other].self_driven()))
-          others.push_back(CapsuleOf(roster(), other));
-      }
-      return std::ranges::any_of(others,
-                                 [&](const Capsule& other) { return IsInTheWay(id, other); }) &&
-             !HasRoute(map(), geometry(), query, others);
+    std::vector<JamMember> members = {MemberOf(id)};
+    std::vector<Capsule> fixed;
+    for (const nav::AgentId other : roster().ids()) {
+      if (other == id) continue;
+      members.push_back(MemberOf(other));
+      if (members.back().finder == nullptr) fixed.push_back(members.back().body);
+    }
+    const auto is_in_the_way = [&](const Capsule& other) {
+      return IsInTheWay(other, members.front().path, roster().profile(id).body);
     };
-    if (is_barred_by(/*scripted_only=*/true)) return "calm.barred";
-    return !ghost && is_barred_by(/*scripted_only=*/false) ? "calm.jammed" : nullptr;
+    if (std::ranges::any_of(fixed, is_in_the_way) &&
+        !FinderOf(id).Find(agent.origin(), DestinationOf(id), fixed, ghost))
+      return "calm.barred";
+    const bool jammed =
+        !ghost &&
+        std::ranges::any_of(members | std::views::drop(1), is_in_the_way, &JamMember::body) &&
+        !CanGetPast(members, 0);
+    return jammed ? "calm.jammed" : nullptr;
+  }
+
+  RouteFinder& FinderOf(nav::AgentId id) {
+    const nav::ProfileId profile = roster()[id].profile;
+    return finders_.try_emplace(profile, map(), geometry(), profile).first->second;
+  }
+
+  Destination DestinationOf(nav::AgentId id) const {
+    const nav::Agent& agent = roster()[id];
+    if (agent.intent != nav::Intent::kChase) return {agent.goal};
+    const Capsule quarry = CapsuleOf(roster(), agent.quarry.slot);
+    // A chaser takes no notice of its quarry's smallest moves.
+    return {Distance(quarry.feet, agent.goal) <= nav::kArrivalRadius ? agent.goal : quarry.feet,
+            roster().ArrivalDistance(id), quarry.height};
+  }
+
+  JamMember MemberOf(nav::AgentId id) {
+    const nav::Agent& agent = roster()[id];
+    JamMember member = {CapsuleOf(roster(), id)};
+    const bool crushed = geometry().Nearest(member.body, -ContactAudit::kTolerance) != nullptr;
+    if (agent.self_driven() && !crushed) member.finder = &FinderOf(id);
+    const auto& [path, progress] = roster().journeys()[id];
+    if (!path) return member;
+    member.destination = DestinationOf(id);
+    // The agent may be on a detour.
+    member.path = {{agent.origin(), path->PointAt(progress)}};
+    path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
+      const nav::Link* link =
+          leg.travel == nav::Travel::kLink ? map().FindLink(leg.from, leg.link) : nullptr;
+      if (link == nullptr)
+        member.path.push_back({leg.from, leg.to, leg.travel == nav::Travel::kWalk});
+      for (size_t i = 1; link != nullptr && i < link->course.size(); ++i)
+        member.path.push_back({link->course[i - 1], link->course[i], false});
+      return true;
+    });
+    return member;
   }
 
   // Whether the agent has fallen onto an agent that cannot be asked to move.
@@ -193,22 +234,10 @@ class ArrivalInspector final : public Inspector {
     return false;
   }
 
-  // Whether `other` is horizontally near the agent or the rest of its path.
-  bool IsInTheWay(nav::AgentId id, const Capsule& other) const {
-    constexpr double kMargin = 0.5;  // A climb may swing out.
-    const auto& [path, progress] = roster().journeys()[id];
-    const Rect place = {other.feet.xy(), other.feet.xy()};
-    double gap = Distance(roster()[id].body.feet.xy(), other.feet.xy());
-    path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
-      gap = std::min(gap, GapBetween(leg.from.xy(), leg.to.xy(), place));
-      return true;
-    });
-    return gap < roster().profile(id).body.radius + other.radius + kMargin;
-  }
-
   Tick last_scheduled_;
   bool sound_driver_;
-  std::vector<Progress> progress_;  // By agent.
+  std::vector<Progress> progress_;                 // By agent.
+  std::map<nav::ProfileId, RouteFinder> finders_;  // Made when needed, for the still world.
   uint64_t map_version_ = 0;
   Tick still_since_ = 0;
   Tick someone_advanced_at_ = 0;  // Counts only agents that have yet to arrive.

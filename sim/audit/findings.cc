@@ -58,7 +58,7 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
     {"calm.reached", "a run ended with nothing left to wait for"},
     {"calm.cut_off", "an agent was excused: no route leads to its goal"},
     {"calm.barred", "an agent was excused: scripted agents stand on every route"},
-    {"calm.jammed", "an agent was excused: it and others block each other"},
+    {"calm.jammed", "an agent was excused: it and others cannot get past one another"},
     {"calm.waits_for_flag", "an agent was excused: it waits for a flag that may never come"},
 };
 

@@ -21,7 +21,55 @@ struct ReachOf {
   }
 };
 
+// The half extents of a box around the shape, in its own frame.
+struct ExtentsOf {
+  Vec3 operator()(const GroundShape& /*ground*/) const { return {}; }
+  Vec3 operator()(const BoxShape& box) const { return box.half_extents; }
+  Vec3 operator()(const SphereShape& ball) const { return Vec3{1, 1, 1} * ball.radius; }
+  Vec3 operator()(const CapsuleShape& round) const {
+    return {round.radius, round.radius, round.radius + round.half_length};
+  }
+  Vec3 operator()(const CylinderShape& round) const {
+    return {round.radius, round.radius, round.half_height};
+  }
+  Vec3 operator()(const HullShape& shape) const {
+    Vec3 extents;
+    for (const Vec3& vertex : shape.hull->vertices) extents = Max(extents, Max(vertex, -vertex));
+    return extents;
+  }
+};
+
 }  // namespace
+
+Aabb ReferenceGeometry::Piece::Bounds() const {
+  const auto& [position, rotation] = shape.pose;
+  if (std::holds_alternative<GroundShape>(shape.shape))
+    return {{-kInfinity, -kInfinity, -kInfinity}, {kInfinity, kInfinity, position.z}};
+  const Vec3 own = std::visit(ExtentsOf{}, shape.shape);
+  Vec3 extents;
+  for (const Vec3& axis : {Vec3{own.x, 0, 0}, Vec3{0, own.y, 0}, Vec3{0, 0, own.z}})
+    extents += Max(Rotate(rotation, axis), -Rotate(rotation, axis));
+  return {position - extents, position + extents};
+}
+
+// The distance from a convex shape is convex along a line, so Newton's method, begun above the
+// shape, never passes its top.
+std::optional<Top> ReferenceGeometry::Piece::TopAt(Vec2 place) const {
+  constexpr int kMostSteps = 30;
+  constexpr double kNudge = 1e-6;
+  const double middle = shape.pose.position.z;
+  if (std::holds_alternative<GroundShape>(shape.shape)) return Top{middle, 1};
+  double z = middle + reach;
+  for (int step = 0; step < kMostSteps && z > middle - reach; ++step) {
+    const double distance = reference::PointDistance(shape, WithZ(place, z));
+    const double slope =
+        (reference::PointDistance(shape, WithZ(place, z + kNudge)) - distance) / kNudge;
+    if (distance < kNudge / 10) return Top{z, slope};
+    if (slope <= 0) break;
+    z -= distance / slope;
+  }
+  return std::nullopt;
+}
 
 double ReferenceGeometry::Piece::GapTo(const Capsule& capsule, double within) const {
   const auto& [position, rotation] = shape.pose;

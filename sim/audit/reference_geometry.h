@@ -2,12 +2,19 @@
 #ifndef FOOTHOLD_SIM_AUDIT_REFERENCE_GEOMETRY_H_
 #define FOOTHOLD_SIM_AUDIT_REFERENCE_GEOMETRY_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "foothold/geometry/shape_world.h"
 
 namespace foothold::sim {
+
+// Where a vertical line enters a shape from above.
+struct Top {
+  double z = 0;
+  double normal_z = 1;  // The cosine of the slope there.
+};
 
 class ReferenceGeometry {
  public:
@@ -21,6 +28,10 @@ class ReferenceGeometry {
 
     // The signed distance, if that is below `within`. Otherwise at least `within`.
     double GapTo(const Capsule& capsule, double within) const;
+    // Nothing if the shape is not over or under `place`.
+    std::optional<Top> TopAt(Vec2 place) const;
+    // A box around the shape, which is tight for a box or an upright shape.
+    Aabb Bounds() const;
   };
 
   // `world` must outlive this object.

@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <format>
 #include <functional>
 #include <set>
 
 #include "foothold/nav/map_editor.h"
-#include "sim/audit/route_finder.h"
 #include "sim/engine/agents/climbers.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"
@@ -271,66 +271,24 @@ TEST(Auditor, ExcusesASolidAgentOnlyIfAnotherIsInItsWay) {
   EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
-TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world { grid { rows: [".....#.....", ".....#.....", "...........", ".....#.....", ".....#....."] } }
-    profiles { name: "wide" radius: 0.55 }
-    agents { name: "a" start { x: 1.5 y: 1.5 } }
-    agents { name: "b" profile: "wide" start { x: 1.5 y: 3.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](nav::ProfileId profile, const Vec3& goal,
-                             const std::vector<Capsule>& others = {}) {
-    return HasRoute(simulation->world().map(), geometry, {profile, {1.5, 1.5, 0}, goal, 0.1},
-                    others);
-  };
-  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}));
-  EXPECT_FALSE(has_route(0, {5.5, 0.5, 3}));
-  EXPECT_FALSE(has_route(0, {9.5, 1.5, 0}, {{{5.5, 2.5, 0}, 0.3, 1.8}}));
-  EXPECT_TRUE(has_route(1, {3.5, 3.5, 0}));
-  EXPECT_FALSE(has_route(1, {9.5, 1.5, 0}));
-  // The footprint has a radius of 0.32, and must come within 0.1 of the goal.
-  EXPECT_TRUE(has_route(0, {6.25, 0.5, 0}));
-  EXPECT_FALSE(has_route(0, {6.2, 0.5, 0}));
-  // Someone beside the way is no bar.
-  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}, {{{4.5, 3.2, 0}, 0.3, 1.8}}));
+TEST(Auditor, ExcusesNoDeadlockWhereAgentsCouldPass) {
+  // "a" is held back, with "b" on its path and a bay that "b" could step into.
+  const Findings stuck = InACorridor({R"(world.grid.rows=[".........", "#######.#"])"},
+                                     [](nav::Agent& agent) { agent.path.Doubt(1, false); });
+  ASSERT_TRUE(stuck.violation);
+  EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
-TEST(RouteFinder, TakesTheDropsThatTheProfileAllows) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world { grid { wall_height: 1 rows: "##..." } }
-    profiles { name: "bold" max_drop: 1 }
-    profiles { name: "shy" max_drop: 0.9 }
-    agents { name: "a" profile: "bold" start { x: 3.5 y: 0.5 } }
-    agents { name: "b" profile: "shy" start { x: 4.5 y: 0.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](nav::AgentId agent, const Vec3& start, const Vec3& goal) {
-    return HasRoute(simulation->world().map(), geometry,
-                    {simulation->navigator().roster()[agent].profile, start, goal});
-  };
-  EXPECT_TRUE(has_route(0, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
-  EXPECT_FALSE(has_route(0, {4.5, 0.5, 0}, {0.5, 0.5, 1}));
-  EXPECT_FALSE(has_route(1, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
-}
-
-TEST(RouteFinder, LeavesBlockedCellsOnlyWhereTheBodyCanWalk) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world {
-      grid { open { columns: 5 rows: 1 } }
-      bodies { name: "post" box { x: 0.1 y: 1 z: 2 } position { x: 2.9 y: 0.5 z: 1 } }
-    }
-    agents { name: "a" start { x: 0.5 y: 0.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](const Vec3& goal) {
-    return HasRoute(simulation->world().map(), geometry, {0, {2.4, 0.5, 0}, goal});
-  };
-  EXPECT_TRUE(has_route({0.5, 0.5, 0}));
-  EXPECT_FALSE(has_route({4.5, 0.5, 0}));
+TEST(Auditor, ExcusesNoStuckClimberBecauseAnotherStandsNear) {
+  const Findings stuck =
+      InACorridor({R"(world={ grid { open { columns: 36 rows: 20 } cell_size: 0.25 }
+          bodies { name: "fence" box { x: 0.2 y: 5 z: 0.9 } position { x: 4 y: 2.5 z: 0.45 } } })",
+                   R"(profiles=[{ name: "hero" climbing {} }])", "agents[0].profile=hero"},
+                  [](nav::Agent& agent) {
+                    if (agent.path.has_path()) agent.path.Doubt(1, false);
+                  });
+  ASSERT_TRUE(stuck.violation);
+  EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
 TEST(Auditor, TheManualStatesEveryInvariant) {
