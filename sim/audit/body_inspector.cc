@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <optional>
 #include <vector>
 
 #include "sim/audit/inspector.h"
 #include "sim/audit/plain_distance.h"
+#include "sim/audit/way_round.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/oracle/contact_audit.h"
 
@@ -25,6 +27,10 @@ class BodyInspector final : public Inspector {
       tracks_[id].restored = true;
   }
 
+  void OnApplied(AgentId id, const nav::Path& path) override {
+    if (const std::optional<Vec3> end = LinkEndAhead(path, 0)) tracks_[id].link_end = end;
+  }
+
   void AfterTick() override {
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (!piece.moved) continue;
@@ -41,6 +47,8 @@ class BodyInspector final : public Inspector {
 
  private:
   static constexpr double kTolerance = ContactAudit::kTolerance;
+  // In metres. On a slope the feet are a little above the end of a link.
+  static constexpr double kLinkEndError = 0.1;
 
   // An agent as the last tick left it.
   struct Track {
@@ -50,6 +58,7 @@ class BodyInspector final : public Inspector {
     uint64_t definitions = 0;  // Its climbing runtime's generation, if it has one.
     bool on_link = false;
     bool self_driven = false;
+    std::optional<Vec3> link_end;  // Of a link that it is about to enter.
 
     bool restored = false;  // From a snapshot, on this tick.
     bool forced = false;    // On this tick, or ever since it was last outside all shapes.
@@ -62,12 +71,14 @@ class BodyInspector final : public Inspector {
 
   void Remember(AgentId id) {
     const nav::Agent& agent = roster()[id];
+    const auto& [path, progress] = roster().journey(id);
     tracks_[id] = {.capsule = CapsuleOf(roster(), id),
                    .body = agent.body,
                    .profile = agent.body_profile(),
                    .definitions = DefinitionsOf(id),
                    .on_link = agent.on_link(),
                    .self_driven = agent.self_driven(),
+                   .link_end = path ? LinkEndAhead(*path, progress) : std::nullopt,
                    .inside = tracks_[id].inside};
   }
 
@@ -150,34 +161,78 @@ class BodyInspector final : public Inspector {
     const nav::Agent& agent = roster()[id];
     const double way = Distance(track.body.feet.xy(), agent.body.feet.xy());
     const double most = roster().profile(id).speed / spec().tick_rate_hz();
-    const bool walked = agent.self_driven() && !agent.on_link() && !track.on_link &&
-                        track.body.grounded && agent.body.grounded && agent.stride.pushed == 0 &&
-                        !WasCarried(id);
+    const bool walked = agent.self_driven() && !WasOnLink(id) && track.body.grounded &&
+                        agent.body.grounded && agent.stride.pushed == 0 && !WasCarried(id);
     // It may also steer back onto its path.
     constexpr double kSteering = 0.05;
     if (walked && way > most + kSteering + kTolerance)
       Fail(Invariant::kSpeedLimit, id, std::format("went {:.3f} m in one tick", way));
 
-    if (Distance(track.body.feet, agent.body.feet) < track.capsule.radius) return;
-    const Vec3 lift = {0, 0, std::min(track.capsule.height, CapsuleOf(roster(), id).height) / 2};
+    if (Distance(track.body.feet, agent.body.feet) >= track.capsule.radius) CheckTunnelling(id);
+  }
+
+  void CheckTunnelling(AgentId id) {
+    const Track& track = tracks_[id];
+    const nav::Agent& agent = roster()[id];
+    MoverSettings body = roster().profile(id).body;
+    body.radius = std::min(track.capsule.radius, CapsuleOf(roster(), id).radius);
+    body.height = std::min(track.capsule.height, CapsuleOf(roster(), id).height);
+    body.filter = FilterOf(id);
+    const Vec3 lift = {0, 0, body.height / 2};
     const Vec3 from = track.body.feet + lift;
     const Vec3 to = agent.body.feet + lift;
-    // A whole climb can fit into a tick, and it goes round the edge.
-    const bool climbed = agent.on_link() || track.on_link;
-    const Vec3 corner = from.z < to.z ? WithZ(from.xy(), to.z) : WithZ(to.xy(), from.z);
-    for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
-      if (piece.moved || !FilterOf(id).Admits(piece.body, piece.handle, piece.traits)) continue;
-      const auto is_clear = [&](const Vec3& a, const Vec3& b) {
-        return reference::Least(0, 1, [&](double share) {
-                 return reference::PointDistance(piece.shape, Lerp(a, b, share));
-               }) >= 0;
-      };
-      if (is_clear(from, to) || (climbed && is_clear(from, corner) && is_clear(corner, to)))
-        continue;
-      return Fail(
-          Invariant::kNoTunnelling, id,
-          std::format("came through '{}'", simulation().world().physics().NameOf(piece.body)));
+    const auto crossed =
+        std::ranges::find_if(geometry().pieces(), [&](const ReferenceGeometry::Piece& piece) {
+          return !piece.moved && body.filter.Admits(piece.body, piece.handle, piece.traits) &&
+                 reference::Least(0, 1, [&](double share) {
+                   return reference::PointDistance(piece.shape, Lerp(from, to, share));
+                 }) < 0;
+        });
+    if (crossed == geometry().pieces().end() || HasWayRound(geometry(), body, MoveOf(id))) return;
+    Fail(Invariant::kNoTunnelling, id,
+         std::format("came through '{}'", simulation().world().physics().NameOf(crossed->body)));
+  }
+
+  TickMove MoveOf(AgentId id) const {
+    // In metres a second. It lets a climber over a fence only if a tick is long enough for that.
+    constexpr double kFastestClimb = 10;
+    const Track& track = tracks_[id];
+    const nav::Agent& agent = roster()[id];
+    const double seconds = 1.0 / spec().tick_rate_hz();
+    TickMove move = {track.body.feet, agent.body.feet,
+                     TopSpeed(id) * seconds + agent.stride.pushed + kTolerance};
+    if (WasOnLink(id) || (RuntimeOf(id) != nullptr && !agent.self_driven())) {
+      // An action has its own speed.
+      move.most_length =
+          std::max(move.most_length, Distance(move.from.xy(), move.to.xy()) + kTolerance);
+      move.most_climb = kFastestClimb * seconds / 2;
     }
+    return move;
+  }
+
+  double TopSpeed(AgentId id) const {
+    double speed = roster().profile(id).speed;
+    if (roster()[id].intent == nav::Intent::kSteered) {
+      for (const v1::Script::Step& step : spec().agents(static_cast<int>(id)).script().steps())
+        speed = std::max(speed, Length(Vec2{step.walk().x(), step.walk().y()}));
+    }
+    // A script may have left it faster, or a platform may have thrown it.
+    const MoverState& before = tracks_[id].body;
+    return std::max(speed, Length(before.velocity.xy())) + Length(before.drift);
+  }
+
+  // At any time in this tick. A whole link can fit into one.
+  bool WasOnLink(AgentId id) const {
+    const Track& track = tracks_[id];
+    return roster()[id].on_link() || track.on_link ||
+           (track.link_end && Distance(*track.link_end, roster()[id].body.feet) < kLinkEndError);
+  }
+
+  // The end of the link at whose start the agent stands.
+  static std::optional<Vec3> LinkEndAhead(const nav::Path& path, double progress) {
+    const nav::Path::Segment* link = path.NextLink(progress);
+    if (link == nullptr || link->begin > progress + kLinkEndError) return std::nullopt;
+    return link->leg.to;
   }
 
   void CheckSupport(AgentId id) {

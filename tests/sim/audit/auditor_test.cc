@@ -291,6 +291,50 @@ TEST(Auditor, ExcusesNoStuckClimberBecauseAnotherStandsNear) {
   EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
+// "a" goes round the end of a thin wall, or over a fence, in strides of 2.5 m.
+constexpr std::string_view kLongTicks = R"(
+  tick_rate_hz: 2 max_ticks: 40 audit {}
+  world {
+    grid { open { columns: 48 rows: 48 } cell_size: 0.25 }
+    bodies { name: "wall" box { x: 0.2 y: 8 z: 3 } position { x: 6 y: 4 z: 1.5 } }
+  }
+  profiles { name: "fast" speed: 5 }
+  agents { name: "a" profile: "fast" start { x: 5.4 y: 1 } goal { x: 6.6 y: 1 } })";
+
+TEST(Auditor, LetsALongStrideTurnACornerOrClearAFence) {
+  for (int start = 0; start < 10; ++start) {
+    for (const bool fence : {false, true}) {
+      std::vector<std::string> overrides = {std::format("agents[0].start.y={}", 1 + start * 0.25)};
+      if (fence) {
+        overrides.insert(overrides.end(), {"world.bodies[0].box.z=1", "profiles[0].climbing={}",
+                                           "world.bodies[0].position.z=0.5"});
+      }
+      const scenarios::Scenario scenario = ScenarioOf(kLongTicks, overrides);
+      const std::unique_ptr<Simulation> simulation = Start(scenario);
+      Auditor auditor(*simulation);
+      while (!simulation->finished()) auditor.Step();
+      EXPECT_EQ(auditor.findings().violation.value_or(Violation{}).detail, "") << start;
+      EXPECT_TRUE(simulation->navigator().roster()[0].arrived) << start;
+    }
+  }
+}
+
+TEST(Auditor, CatchesALongStrideThroughAWall) {
+  // The way round from y = 7.7 is 1.5 m long, and from y = 6.5 it is 3.4 m.
+  for (const double y : {1.0, 6.5, 7.7}) {
+    const scenarios::Scenario scenario =
+        ScenarioOf(kLongTicks, {std::format("agents[0].start.y={}", y)});
+    const std::unique_ptr<Simulation> simulation = Start(scenario);
+    Auditor auditor(*simulation);
+    Tamper(simulation->navigator().roster()).motion(0).body.feet.x = 6.6;
+    auditor.inspectors().AfterTick();
+    EXPECT_EQ(
+        auditor.findings().violation.value_or(Violation{}).invariant == Invariant::kNoTunnelling,
+        y < 7)
+        << y;
+  }
+}
+
 TEST(Auditor, TheManualStatesEveryInvariant) {
   const std::string manual = Contents("docs/soak.md");
   for (const std::string_view name : InvariantNames())
