@@ -165,7 +165,10 @@ class BodyInspector final : public Inspector {
                         agent.body.grounded && agent.stride.pushed == 0 && !WasCarried(id);
     // It may also steer back onto its path.
     constexpr double kSteering = 0.05;
-    if (walked && way > most + kSteering + kTolerance)
+    // In a long tick it can walk off a ledge, slide round the edge and land.
+    const nav::Profile& profile = roster().profile(id);
+    const bool fell = track.body.feet.z - agent.body.feet.z > profile.body.ground_snap;
+    if (walked && way > most + kSteering + kTolerance + (fell ? profile.footprint() : 0))
       Fail(Invariant::kSpeedLimit, id, std::format("went {:.3f} m in one tick", way));
 
     if (Distance(track.body.feet, agent.body.feet) >= track.capsule.radius) CheckTunnelling(id);

@@ -319,6 +319,20 @@ TEST(Auditor, LetsALongStrideTurnACornerOrClearAFence) {
   }
 }
 
+TEST(Auditor, LetsALongStrideSlideOffALedge) {
+  for (int start = 0; start < 20; ++start) {
+    const scenarios::Scenario scenario = ScenarioOf(
+        kLongTicks,
+        {"world.bodies[0].box={ x: 8 y: 8 z: 1 }", "world.bodies[0].position={ x: 4 y: 4 z: 0.5 }",
+         "profiles[0].max_drop=2", "agents[0].goal={ x: 11.5 y: 1 }",
+         std::format("agents[0].start={{ x: {} y: 1 z: 1 }}", 5.5 + start * 0.02)});
+    const std::unique_ptr<Simulation> simulation = Start(scenario);
+    Auditor auditor(*simulation);
+    while (!simulation->finished()) auditor.Step();
+    EXPECT_EQ(auditor.findings().violation.value_or(Violation{}).detail, "") << start;
+  }
+}
+
 TEST(Auditor, CatchesALongStrideThroughAWall) {
   // The way round from y = 7.7 is 1.5 m long, and from y = 6.5 it is 3.4 m.
   for (const double y : {1.0, 6.5, 7.7}) {
