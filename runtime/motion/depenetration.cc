@@ -78,7 +78,7 @@ class Depenetration {
       if (push == kMostPushes) return std::nullopt;
       const Constraint constraint = {contact->normal, Dot(contact->normal, feet) + contact->depth,
                                      WayOut(walker, feet, *contact)};
-      if (push == 0) longest = kMostLeverage * Length(constraint.PushAt(feet)) + settings_.skin;
+      if (push == 0) longest = LongestPush(Length(constraint.PushAt(feet)));
       rise = std::max(rise, RiseOf(*contact));
       constraints.push_back(constraint);
       feet = Relax({constraints.begin(), constraints.end()}, feet);
@@ -87,6 +87,11 @@ class Depenetration {
         !CanReach(feet))
       return std::nullopt;
     return feet;
+  }
+
+  // A deep overlap must not throw the character past its neighbours.
+  double LongestPush(double first) const {
+    return std::min(kMostLeverage * first, first + settings_.radius) + settings_.skin;
   }
 
   std::optional<Contact> Overlap(const Walker& walker, const Vec3& feet) const {
