@@ -151,6 +151,12 @@ TEST(Soak, PastFindingsStayMended) {
     if (entry.path().extension() != ".txtpb") continue;
     const Outcome outcome = Foothold({"run", entry.path()});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
+    // The audit alone would pass an agent that is excused where it should arrive.
+    const std::string text = Contents(entry.path());
+    EXPECT_THAT(text, HasSubstr("\naudit {")) << entry.path();
+    if (text.find("\nagents {") != std::string::npos ||
+        text.find("\ncrowds {") != std::string::npos)
+      EXPECT_THAT(text, HasSubstr("\nexpect {")) << entry.path();
     ++count;
   }
   EXPECT_GT(count, 0);
