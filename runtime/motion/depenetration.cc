@@ -5,6 +5,7 @@
 #include <span>
 
 #include "foothold/core/bounded_vector.h"
+#include "foothold/core/math.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/motion/mover.h"
@@ -20,6 +21,11 @@ constexpr int kMostRounds = 64;
 // A push may be this many times as long as the first overlap asks for. So surfaces that meet at
 // less than about 15 degrees hold a character, and do not shoot it out.
 constexpr double kMostLeverage = 4;
+
+// A pinched character looks for room on level rings, out to its radius or to this many metres.
+constexpr double kLeastSlip = 0.25;
+constexpr int kSlipRings = 4;
+constexpr int kSlipDirections = 16;
 
 // The feet must have Dot(normal, feet) >= offset, and get there by moving along `way`.
 struct Constraint {
@@ -60,18 +66,38 @@ class Depenetration {
   std::optional<FreePlace> Run() const {
     for (const double skin : {WorkingSkin(settings_), 0.0}) {
       const Walker walker(world_, settings_, skin);
-      if (const std::optional<Vec3> feet = PushOut(walker)) return FreePlace{*feet, walker};
+      if (const std::optional<Vec3> feet = PushOut(walker, start_)) return FreePlace{*feet, walker};
+    }
+    return SlipAside();
+  }
+
+ private:
+  // Between two narrow faces, such as the edges of a door and its jamb, the contacts show no way
+  // out although one is near.
+  std::optional<FreePlace> SlipAside() const {
+    const Walker walker(world_, settings_, WorkingSkin(settings_));
+    const std::optional<Contact> pinch = Overlap(walker, start_);
+    if (pinch && pinch->depth > settings_.radius) return std::nullopt;
+    const double farthest = std::max(settings_.radius, kLeastSlip);
+    for (int ring = 1; ring <= kSlipRings; ++ring) {
+      for (int direction = 0; direction < kSlipDirections; ++direction) {
+        const double angle = 2 * kPi * direction / kSlipDirections;
+        const Vec3 aside = Vec3{Cos(angle), Sin(angle), 0} * (farthest * ring / kSlipRings);
+        const std::optional<Vec3> feet = PushOut(walker, start_ + aside);
+        if (feet && Distance(start_, *feet) <= farthest + settings_.skin + kNegligible &&
+            CanReach(*feet))
+          return FreePlace{*feet, walker};
+      }
     }
     return std::nullopt;
   }
 
- private:
   // Leaves the deepest overlap, again and again. Fails between surfaces that face each other.
-  std::optional<Vec3> PushOut(const Walker& walker) const {
-    std::optional<Contact> contact = Overlap(walker, start_);
-    if (!contact) return start_;
+  std::optional<Vec3> PushOut(const Walker& walker, const Vec3& from) const {
+    std::optional<Contact> contact = Overlap(walker, from);
+    if (!contact) return from;
     BoundedVector<Constraint, kMostPushes> constraints;
-    Vec3 feet = start_;
+    Vec3 feet = from;
     double longest = 0;
     double rise = 0;
     for (int push = 0; contact; ++push, contact = Overlap(walker, feet)) {
@@ -83,8 +109,7 @@ class Depenetration {
       constraints.push_back(constraint);
       feet = Relax({constraints.begin(), constraints.end()}, feet);
     }
-    if (Distance(start_, feet) > longest || feet.z - start_.z > most_lift_ + rise ||
-        !CanReach(feet))
+    if (Distance(from, feet) > longest || feet.z - start_.z > most_lift_ + rise || !CanReach(feet))
       return std::nullopt;
     return feet;
   }

@@ -92,6 +92,15 @@ TEST(Crush, ADoorSqueezesItOutOnlyOfAWideWedge) {
   }
 }
 
+TEST(Crush, ItSlipsPastTheEdgeOfAThinDoorButNotOfAWideRam) {
+  for (const double width : {0.1, 1.0}) {
+    Press press;
+    press.Drive(press.world.AddBox({{-3, -width / 2, 0}, {-0.5, width / 2, 2}}), {1.1, 0, 0}, 90);
+    EXPECT_EQ(press.ever_crushed, width > 0.5) << width;
+    EXPECT_EQ(press.highest, 0) << width;
+  }
+}
+
 TEST(Crush, ALidNeitherThrowsItOutNorPicksItUp) {
   for (const double thickness : {0.05, 1.0}) {
     Press press;
