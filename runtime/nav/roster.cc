@@ -34,7 +34,7 @@ double Roster::ArrivalDistance(AgentId id) const {
   return profile(id).body.radius + profile(agents_[id].quarry.slot).body.radius + kCatchGap;
 }
 
-bool Roster::IsAtGoal(AgentId id) const {
+bool Roster::IsAtGoal(AgentId id, const CollisionWorld& world) const {
   const Agent& agent = agents_[id];
   // A given path may pass its last point on the way, as a patrol's does.
   const auto& [path, progress] = journeys_[id];
@@ -47,7 +47,24 @@ bool Roster::IsAtGoal(AgentId id) const {
   const double height = profile(id).body.height;
   const double highest = agent.intent == Intent::kGoal ? height : height / 2;
   return Length(offset.xy()) <= ArrivalDistance(id) && agent.body.grounded && !agent.on_link() &&
-         offset.z > -height / 2 && offset.z <= highest;
+         offset.z > -height / 2 && offset.z <= highest &&
+         (agent.intent != Intent::kChase ||
+          CanTouch(id, agent.feet(), agents_[agent.quarry.slot].feet(), world));
+}
+
+bool Roster::CanTouch(AgentId id, const Vec3& feet, const Vec3& quarry,
+                      const CollisionWorld& world) const {
+  const AgentId prey = agents_[id].quarry.slot;
+  const MoverSettings& own = profile(id).body;
+  const MoverSettings& theirs = profile(prey).body;
+  // A ray would slip through the seam between two boxes of one wall.
+  const double radius = std::min(own.radius, theirs.radius) / 4;
+  const Vec3 from = feet + Vec3{0, 0, own.height / 2};
+  const Vec3 to = quarry + Vec3{0, 0, agents_[prey].stride.height.value_or(theirs.height) / 2};
+  // The world may hold the quarry's own body.
+  QueryFilter filter = own.filter;
+  if (theirs.filter.ignored_body) filter.also_ignored_body = theirs.filter.ignored_body;
+  return !world.Sweep({from - Vec3{0, 0, radius}, radius, 2 * radius}, to - from, filter);
 }
 
 void Roster::Put(const Agent& agent, const Journey& journey) {

@@ -4,11 +4,11 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <format>
 #include <functional>
 #include <set>
 
 #include "foothold/nav/map_editor.h"
-#include "sim/audit/route_finder.h"
 #include "sim/engine/agents/climbers.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"
@@ -271,66 +271,82 @@ TEST(Auditor, ExcusesASolidAgentOnlyIfAnotherIsInItsWay) {
   EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
-TEST(RouteFinder, NeedsAGapThatTheBodyFitsAndNobodyFills) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world { grid { rows: [".....#.....", ".....#.....", "...........", ".....#.....", ".....#....."] } }
-    profiles { name: "wide" radius: 0.55 }
-    agents { name: "a" start { x: 1.5 y: 1.5 } }
-    agents { name: "b" profile: "wide" start { x: 1.5 y: 3.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](nav::ProfileId profile, const Vec3& goal,
-                             const std::vector<Capsule>& others = {}) {
-    return HasRoute(simulation->world().map(), geometry, {profile, {1.5, 1.5, 0}, goal, 0.1},
-                    others);
-  };
-  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}));
-  EXPECT_FALSE(has_route(0, {5.5, 0.5, 3}));
-  EXPECT_FALSE(has_route(0, {9.5, 1.5, 0}, {{{5.5, 2.5, 0}, 0.3, 1.8}}));
-  EXPECT_TRUE(has_route(1, {3.5, 3.5, 0}));
-  EXPECT_FALSE(has_route(1, {9.5, 1.5, 0}));
-  // The footprint has a radius of 0.32, and must come within 0.1 of the goal.
-  EXPECT_TRUE(has_route(0, {6.25, 0.5, 0}));
-  EXPECT_FALSE(has_route(0, {6.2, 0.5, 0}));
-  // Someone beside the way is no bar.
-  EXPECT_TRUE(has_route(0, {9.5, 1.5, 0}, {{{4.5, 3.2, 0}, 0.3, 1.8}}));
+TEST(Auditor, ExcusesNoDeadlockWhereAgentsCouldPass) {
+  // "a" is held back, with "b" on its path and a bay that "b" could step into.
+  const Findings stuck = InACorridor({R"(world.grid.rows=[".........", "#######.#"])"},
+                                     [](nav::Agent& agent) { agent.path.Doubt(1, false); });
+  ASSERT_TRUE(stuck.violation);
+  EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
-TEST(RouteFinder, TakesTheDropsThatTheProfileAllows) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world { grid { wall_height: 1 rows: "##..." } }
-    profiles { name: "bold" max_drop: 1 }
-    profiles { name: "shy" max_drop: 0.9 }
-    agents { name: "a" profile: "bold" start { x: 3.5 y: 0.5 } }
-    agents { name: "b" profile: "shy" start { x: 4.5 y: 0.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](nav::AgentId agent, const Vec3& start, const Vec3& goal) {
-    return HasRoute(simulation->world().map(), geometry,
-                    {simulation->navigator().roster()[agent].profile, start, goal});
-  };
-  EXPECT_TRUE(has_route(0, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
-  EXPECT_FALSE(has_route(0, {4.5, 0.5, 0}, {0.5, 0.5, 1}));
-  EXPECT_FALSE(has_route(1, {0.5, 0.5, 1}, {4.5, 0.5, 0}));
+TEST(Auditor, ExcusesNoStuckClimberBecauseAnotherStandsNear) {
+  const Findings stuck =
+      InACorridor({R"(world={ grid { open { columns: 36 rows: 20 } cell_size: 0.25 }
+          bodies { name: "fence" box { x: 0.2 y: 5 z: 0.9 } position { x: 4 y: 2.5 z: 0.45 } } })",
+                   R"(profiles=[{ name: "hero" climbing {} }])", "agents[0].profile=hero"},
+                  [](nav::Agent& agent) {
+                    if (agent.path.has_path()) agent.path.Doubt(1, false);
+                  });
+  ASSERT_TRUE(stuck.violation);
+  EXPECT_EQ(stuck.violation->invariant, Invariant::kAllArrive);
 }
 
-TEST(RouteFinder, LeavesBlockedCellsOnlyWhereTheBodyCanWalk) {
-  const scenarios::Scenario scenario = ScenarioOf(R"(
-    world {
-      grid { open { columns: 5 rows: 1 } }
-      bodies { name: "post" box { x: 0.1 y: 1 z: 2 } position { x: 2.9 y: 0.5 z: 1 } }
+// "a" goes round the end of a thin wall, or over a fence, in strides of 2.5 m.
+constexpr std::string_view kLongTicks = R"(
+  tick_rate_hz: 2 max_ticks: 40 audit {}
+  world {
+    grid { open { columns: 48 rows: 48 } cell_size: 0.25 }
+    bodies { name: "wall" box { x: 0.2 y: 8 z: 3 } position { x: 6 y: 4 z: 1.5 } }
+  }
+  profiles { name: "fast" speed: 5 }
+  agents { name: "a" profile: "fast" start { x: 5.4 y: 1 } goal { x: 6.6 y: 1 } })";
+
+TEST(Auditor, LetsALongStrideTurnACornerOrClearAFence) {
+  for (int start = 0; start < 10; ++start) {
+    for (const bool fence : {false, true}) {
+      std::vector<std::string> overrides = {std::format("agents[0].start.y={}", 1 + start * 0.25)};
+      if (fence) {
+        overrides.insert(overrides.end(), {"world.bodies[0].box.z=1", "profiles[0].climbing={}",
+                                           "world.bodies[0].position.z=0.5"});
+      }
+      const scenarios::Scenario scenario = ScenarioOf(kLongTicks, overrides);
+      const std::unique_ptr<Simulation> simulation = Start(scenario);
+      Auditor auditor(*simulation);
+      while (!simulation->finished()) auditor.Step();
+      EXPECT_EQ(auditor.findings().violation.value_or(Violation{}).detail, "") << start;
+      EXPECT_TRUE(simulation->navigator().roster()[0].arrived) << start;
     }
-    agents { name: "a" start { x: 0.5 y: 0.5 } })");
-  const std::unique_ptr<Simulation> simulation = Start(scenario);
-  const ReferenceGeometry geometry(
-      dynamic_cast<const ShapeWorld&>(simulation->world().collision()));
-  const auto has_route = [&](const Vec3& goal) {
-    return HasRoute(simulation->world().map(), geometry, {0, {2.4, 0.5, 0}, goal});
-  };
-  EXPECT_TRUE(has_route({0.5, 0.5, 0}));
-  EXPECT_FALSE(has_route({4.5, 0.5, 0}));
+  }
+}
+
+TEST(Auditor, LetsALongStrideSlideOffALedge) {
+  for (int start = 0; start < 20; ++start) {
+    const scenarios::Scenario scenario = ScenarioOf(
+        kLongTicks,
+        {"world.bodies[0].box={ x: 8 y: 8 z: 1 }", "world.bodies[0].position={ x: 4 y: 4 z: 0.5 }",
+         "profiles[0].max_drop=2", "agents[0].goal={ x: 11.5 y: 1 }",
+         std::format("agents[0].start={{ x: {} y: 1 z: 1 }}", 5.5 + start * 0.02)});
+    const std::unique_ptr<Simulation> simulation = Start(scenario);
+    Auditor auditor(*simulation);
+    while (!simulation->finished()) auditor.Step();
+    EXPECT_EQ(auditor.findings().violation.value_or(Violation{}).detail, "") << start;
+  }
+}
+
+TEST(Auditor, CatchesALongStrideThroughAWall) {
+  // The way round from y = 7.7 is 1.5 m long, and from y = 6.5 it is 3.4 m.
+  for (const double y : {1.0, 6.5, 7.7}) {
+    const scenarios::Scenario scenario =
+        ScenarioOf(kLongTicks, {std::format("agents[0].start.y={}", y)});
+    const std::unique_ptr<Simulation> simulation = Start(scenario);
+    Auditor auditor(*simulation);
+    Tamper(simulation->navigator().roster()).motion(0).body.feet.x = 6.6;
+    auditor.inspectors().AfterTick();
+    EXPECT_EQ(
+        auditor.findings().violation.value_or(Violation{}).invariant == Invariant::kNoTunnelling,
+        y < 7)
+        << y;
+  }
 }
 
 TEST(Auditor, TheManualStatesEveryInvariant) {
