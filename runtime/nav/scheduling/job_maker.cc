@@ -88,8 +88,15 @@ std::optional<Location> JobMaker::EntryOf(AgentId id) {
 
 Route JobMaker::EndOfPath(AgentId id) {
   const Agent& agent = roster_[id];
-  return EndOfPathTo(map_, world_, agent.profile, agent.goal, roster_.ArrivalDistance(id),
-                     sweeper_);
+  const double tolerance = roster_.ArrivalDistance(id);
+  if (agent.intent != Intent::kChase)
+    return EndOfPathTo(map_, world_, agent.profile, agent.goal, tolerance, sweeper_);
+  // A place behind a wall may be near enough to the quarry, but the chaser would wait there in
+  // vain.
+  const std::optional<Vec3> place = FittingPlace(
+      map_, agent.profile, OnFloorBelow(map_, agent.profile, agent.goal), tolerance, sweeper_,
+      [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
+  return place ? Route{{*place}} : Route{};
 }
 
 Route JobMaker::StraightRoute(AgentId id) {

@@ -39,13 +39,14 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
 }  // namespace
 
 std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
-                                 double tolerance, Sweeper& sweeper) {
+                                 double tolerance, Sweeper& sweeper,
+                                 const std::function<bool(const Vec3&)>& suits) {
   if (sweeper.Stand(map, profile, point).clear()) return point;
   for (const double share : {0.3, 0.6, 0.95}) {
     for (int direction = 0; tolerance > 0 && direction < kDirections; ++direction) {
       const Vec2 heading = Normalized(Vec2{kSteps[direction].x * 1.0, kSteps[direction].y * 1.0});
       const Vec3 place = point + WithZ(heading * (share * tolerance), 0);
-      if (sweeper.Stand(map, profile, place).clear()) return place;
+      if (sweeper.Stand(map, profile, place).clear() && (!suits || suits(place))) return place;
     }
   }
   return std::nullopt;

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
 #define FOOTHOLD_RUNTIME_NAV_SEARCH_ENDPOINTS_H_
 
+#include <functional>
 #include <optional>
 
 #include "foothold/geometry/collision_world.h"
@@ -22,8 +23,10 @@ std::optional<Location> FindSafeGround(const NavMap& map, const CollisionWorld& 
                                        ProfileId profile, const Vec3& feet);
 
 // `point`, or the nearest of a few places within `tolerance` of it where the footprint fits.
+// `suits`, if given, must accept any place other than `point`.
 std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
-                                 double tolerance, Sweeper& sweeper);
+                                 double tolerance, Sweeper& sweeper,
+                                 const std::function<bool(const Vec3&)>& suits = nullptr);
 
 // `goal`, or the point below it if it hovers over a floor by no more than the body's height.
 Vec3 OnFloorBelow(const NavMap& map, ProfileId profile, const Vec3& goal);

@@ -114,6 +114,23 @@ TEST(NavWorld, AChaserGoesRoundAWallToCatch) {
   }
 }
 
+TEST(NavWorld, AChaserDoesNotWaitBehindTheWallOfANiche) {
+  for (const bool closed : {false, true}) {
+    // The quarry is in a slot that opens to the north, and is too narrow for the chaser.
+    Level level;
+    level.definition.profiles = {{}, {.body = {.radius = 0.15}}};
+    level.world.AddBox({{9.75, 0, 0}, {9.8, 5.4, 3}});
+    level.world.AddBox({{10.2, 0, 0}, {10.25, 5.4, 3}});
+    if (closed) level.world.AddBox({{9.75, 5.3, 0}, {10.25, 5.4, 3}});
+    NavWorld& navigation = level.Start();
+    const AgentHandle chaser = *navigation.AddAgent({.feet = {15, 2, 0}});
+    const AgentHandle quarry = *navigation.AddAgent({.profile = 1, .feet = {10, 4.9, 0}});
+    ASSERT_TRUE(navigation.Chase(chaser, quarry).ok());
+    level.Step(400);
+    EXPECT_EQ(level.KindsOf(chaser).back(), closed ? Kind::kNoPath : Kind::kArrived);
+  }
+}
+
 TEST(NavWorld, AChaserDoesNotCatchThroughAFloor) {
   for (const bool covered : {true, false}) {
     Level level;
