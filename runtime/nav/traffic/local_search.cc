@@ -45,8 +45,9 @@ void LocalSearch::StepOntoLattice() {
   CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       if (!map_.node(query_->profile, at).standable) continue;
-      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, map_.Centre(at)}))
-        Offer(kFeet, VisitFor(at), at, map_.Centre(at), *price);
+      const Vec3 place = PlaceOf(map_, query_->profile, at);
+      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, place}))
+        Offer(kFeet, VisitFor(at), at, place, *price);
     }
   });
 }
@@ -60,7 +61,7 @@ void LocalSearch::Expand(uint32_t index) {
     int steps = 1;
     for (; steps < stride_ && IsOpenGround(to); ++steps)
       to = map_.Neighbour(query_->profile, to, direction);
-    Offer(index, VisitFor(to), to, map_.Centre(to), steps * cells * cell_size);
+    Offer(index, VisitFor(to), to, PlaceOf(map_, query_->profile, to), steps * cells * cell_size);
   });
   if (!query_->target || Distance(here.point.xy(), query_->target->xy()) > reach) return;
   if (const auto price = sweeper_.Price(map_, query_->profile, {here.point, *query_->target}))

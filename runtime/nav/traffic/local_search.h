@@ -15,11 +15,16 @@
 
 namespace foothold::nav {
 
+// Where an agent stands at a node of the lattice.
+inline Vec3 PlaceOf(const NavMap& map, ProfileId /*profile*/, Location at) {
+  return map.Centre(at);
+}
+
 // Costs are in metres of plain ground.
 struct LocalQuery {
   ProfileId profile = 0;
   Vec3 feet;
-  // The walk ends at `target` or, without one, at the cheapest centre that `suits` accepts.
+  // The walk ends at `target` or, without one, at the cheapest node that `suits` accepts.
   std::optional<Vec3> target;
   std::function<bool(Location)> suits;
   // The cost of a move into an agent. 0 ignores the agent, and infinity forbids the move.

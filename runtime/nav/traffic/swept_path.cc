@@ -39,6 +39,23 @@ double SweptLeg::DistanceTo(const Disc& other, double gap) const {
   return distance < length ? distance : kInfinity;
 }
 
+bool SweptLeg::PassesWithin(double gap, const SweptLeg& other) const {
+  const auto passes_an_end = [&](const SweptLeg& leg, const SweptLeg& ends) {
+    const auto passes = [&](const Disc& end) {
+      return leg.At(leg.Nearest(end.centre)).IsWithin(gap, end);
+    };
+    return passes(ends.start) || passes(ends.At(ends.length));
+  };
+  const auto parts_the_ends = [](const SweptLeg& leg, const SweptLeg& ends) {
+    const auto side = [&](Vec2 end) { return Cross(end - leg.start.centre, leg.heading); };
+    return side(ends.start.centre) * side(ends.At(ends.length).centre) < 0;
+  };
+  const double reach = length + other.length + gap;
+  return start.IsWithin(reach, other.start) &&
+         (passes_an_end(*this, other) || passes_an_end(other, *this) ||
+          (parts_the_ends(*this, other) && parts_the_ends(other, *this)));
+}
+
 double SweptLeg::Nearest(Vec2 point) const {
   return std::clamp(Dot(point - start.centre, heading), 0.0, length);
 }
@@ -65,6 +82,11 @@ void SweptPath::Append(const MoverSettings& body, const Path& path, double begin
   }
 }
 
+void SweptPath::AppendWalk(const MoverSettings& body, const Route& route) {
+  for (size_t i = 1; i < route.size(); ++i)
+    length_ += legs_.emplace_back(body, LegTo(route, i)).length;
+}
+
 void SweptPath::AppendCourse(const MoverSettings& body, std::span<const Vec3> course) {
   for (size_t i = 1; i < course.size(); ++i)
     length_ += legs_.emplace_back(body, Leg{course[i - 1], course[i], Travel::kLink}).length;
@@ -74,6 +96,23 @@ bool SweptPath::PassesWithin(double gap, const Disc& disc) const {
   return std::ranges::any_of(legs_, [&](const SweptLeg& swept) {
     return swept.At(swept.Nearest(disc.centre)).IsWithin(gap, disc);
   });
+}
+
+double SweptPath::DistanceTo(const SweptPath& other, double gap) const {
+  constexpr double kStep = 0.05;
+  double begin = 0;
+  for (const SweptLeg& swept : legs_) {
+    if (swept.travel != Travel::kWalk) break;
+    const auto touches = [&](const SweptLeg& leg) { return leg.PassesWithin(gap, swept); };
+    const int steps =
+        std::ranges::any_of(other.legs_, touches) ? Floor(swept.length / kStep) + 1 : 0;
+    for (int i = 0; i < steps; ++i) {
+      if (other.PassesWithin(gap, swept.At(swept.length * (i + 1) / steps)))
+        return begin + swept.length * i / steps;
+    }
+    begin += swept.length;
+  }
+  return kInfinity;
 }
 
 bool SweptPath::Approaches(Vec2 point) const {

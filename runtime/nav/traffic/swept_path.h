@@ -37,6 +37,8 @@ struct SweptLeg {
   // How far the body goes before it comes within `gap` of `other`, or infinity. A walk may move
   // away from a disc that it starts beside. A climb cannot stop, so any contact gives 0.
   double DistanceTo(const Disc& other, double gap) const;
+  // Whether the two volumes come within `gap` of each other anywhere.
+  bool PassesWithin(double gap, const SweptLeg& other) const;
   // The distance along the leg that is nearest to `point`.
   double Nearest(Vec2 point) const;
 
@@ -58,10 +60,15 @@ class SweptPath {
   void Clear();
   // Appends the part of a path between two places, with no link in it. A drop is never cut short.
   void Append(const MoverSettings& body, const Path& path, double begin, double end);
+  // Requires a route with no drop or link.
+  void AppendWalk(const MoverSettings& body, const Route& route);
   // Appends a climb or a fall through these places.
   void AppendCourse(const MoverSettings& body, std::span<const Vec3> course);
 
   bool PassesWithin(double gap, const Disc& disc) const;
+  // How far the body can walk and stay `gap` away from all of `other`, or infinity. The result may
+  // be up to 5 cm too short. Looks no farther than a drop or a link, where the body could not stop.
+  double DistanceTo(const SweptPath& other, double gap) const;
   // Whether the body will come nearer to `point` than it is at the start.
   bool Approaches(Vec2 point) const;
 
