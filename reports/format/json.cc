@@ -39,6 +39,7 @@ Json MetricsToJson(const MetricValues& values, std::span<const Metric> metrics) 
 Json AgentToJson(const AgentResult& agent) {
   const Vec3& position = agent.position;
   Json object = {{"arrived", agent.arrived},
+                 {"jammed", agent.jammed},
                  {"position", {{"x", position.x}, {"y", position.y}, {"z", position.z}}},
                  {"distance", agent.distance},
                  {"cost", agent.cost},

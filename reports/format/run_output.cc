@@ -63,7 +63,9 @@ std::string Agents(const RunResult& run) {
   TextTable table({{"agent"}, {"arrived"}, {"distance", Align::kRight}, {"position"}, {"state"}});
   for (const auto& [name, agent] : run.agents) {
     const auto [x, y, z] = agent.position;
-    table.AddRow({name, agent.arrived ? "yes" : "no", std::format("{:.2f} m", agent.distance),
+    const char* const unfinished = agent.jammed ? "no, jammed" : "no";
+    table.AddRow({name, agent.arrived && !agent.jammed ? "yes" : unfinished,
+                  std::format("{:.2f} m", agent.distance),
                   std::format("({:.2f}, {:.2f}, {:.2f})", x, y, z),
                   agent.phase + (agent.terminal_code.empty() ? "" : ", " + agent.terminal_code)});
   }

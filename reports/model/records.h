@@ -49,6 +49,7 @@ struct AgentResult {
   // JSON documents that the script asked for, by the names that it gave.
   std::map<std::string, std::string> inspections;
   std::map<std::string, std::string> snapshots;
+  bool jammed = false;  // At the end it had a path, but could not get past other agents.
 };
 
 struct RunResult {

@@ -388,6 +388,8 @@ TrafficCounts Navigator::traffic_counts() const {
   return traffic_ ? traffic_->counts() : TrafficCounts{};
 }
 
+bool Navigator::IsJammed(AgentId id) const { return traffic_ && traffic_->IsJammed(id); }
+
 void Navigator::Persist(Archive& archive) {
   archive.Subsystem("agents").Field("now", now_).Field("roster", roster_);
   archive.Unhashed("guard_stops", guard_stops_).Unhashed("watched_cells", watched_cells_);

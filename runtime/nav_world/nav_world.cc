@@ -132,7 +132,8 @@ Result<AgentStatus> NavWorld::StatusOf(AgentHandle agent) const {
                      .grounded = own.body.grounded,
                      .goal = own.goal,
                      .distance_left = path ? path->length() - progress : 0,
-                     .safe_velocity = own.external ? own.external->velocity : Vec2{}};
+                     .safe_velocity = own.external ? own.external->velocity : Vec2{},
+                     .jammed = state_->navigator->IsJammed(agent.slot)};
 }
 
 Result<Route> NavWorld::PathOf(AgentHandle agent) const {

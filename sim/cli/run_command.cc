@@ -2,6 +2,8 @@
 #include <filesystem>
 #include <format>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "reports/format/run_output.h"
 #include "reports/format/text.h"
@@ -19,6 +21,26 @@
 namespace foothold::sim {
 namespace {
 
+// Names the agents that ended jammed, and says where they stand.
+void PrintJams(const reports::RunResult& result, const Console& console) {
+  constexpr size_t kMostNamed = 8;
+  std::vector<std::string> jammed;
+  for (const auto& [name, agent] : result.agents) {
+    const auto [x, y, z] = agent.position;
+    if (agent.jammed)
+      jammed.push_back(std::format("'{}' at ({:.2f}, {:.2f}, {:.2f})", name, x, y, z));
+  }
+  const size_t count = jammed.size();
+  if (count == 0) return;
+  if (count > kMostNamed) {
+    jammed.resize(kMostNamed);
+    jammed.push_back(std::format("{} more", count - kMostNamed));
+  }
+  PrintMessage(std::format("{} ended jammed, with no way found past other agents: {}",
+                           reports::Counted(count, "agent"), reports::ListInWords(jammed)),
+               console);
+}
+
 // Reports the run, and gives the exit status.
 ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunArguments& arguments,
                     const Console& console) {
@@ -34,6 +56,7 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
                      "the map's cells",
                  console);
   }
+  PrintJams(result, console);
   const std::string place = arguments.resume.value_or(arguments.scenario.file) + ": ";
   for (const std::string& failure : result.failures) PrintMessage(place + failure, console);
   for (const Error& error : run.unwritten) PrintMessage(error.ToString(), console);

@@ -43,6 +43,7 @@ void ReportTraffic(const nav::TrafficCounts& counts, const nav::LinkCounts& link
   metrics.Set("traffic_waiting_ticks", counts.waiting_ticks);
   metrics.Set("sidesteps", counts.sidesteps);
   metrics.Set("ways_given", counts.ways_given);
+  metrics.Set("joint_plans", counts.joint_plans);
   metrics.Set("wait_timeouts", counts.timeouts + links.timeouts);
   metrics.Set("local_expansions", counts.expansions);
   metrics.Set("max_tick_local_expansions", counts.max_tick_expansions);

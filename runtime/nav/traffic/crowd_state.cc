@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kGateFootprints = 4;  // From a gate to its link.
 constexpr double kFallAhead = 0.3;     // In metres.
+constexpr double kPassingPlaceStep = 0.25;
 
 double GateOf(const Path& path, const Path::Segment& link, const Profile& profile) {
   const double gate = link.begin - kGateFootprints * profile.footprint();
@@ -36,7 +37,38 @@ bool IsAboutToMissItsLink(const CrowdState& crowd, AgentId id) {
          crowd.Gate(id) == kInfinity;
 }
 
+// Whether a walk along part of `path` has a place where the widest climber could get past.
+bool HasPassingPlace(const CrowdState& crowd, const Path& path, double begin, double end) {
+  const NavMap& map = crowd.map;
+  double width = 0;
+  for (ProfileId profile = 0; profile < map.profiles().size(); ++profile) {
+    if (map.has_links(profile)) width = std::max(width, 2 * map.profile(profile).footprint());
+  }
+  for (int i = 0; begin + i * kPassingPlaceStep < end; ++i) {
+    const double along = begin + i * kPassingPlaceStep;
+    const Leg& leg = path.segments()[path.SegmentAt(along)].leg;
+    if (leg.travel != Travel::kWalk) continue;
+    const Vec3 place = path.PointAt(along);
+    const Vec2 heading = Normalized(leg.to.xy() - leg.from.xy());
+    const auto has_room = [&](double left) {
+      const Vec3 aside = place + Vec3{-heading.y, heading.x, 0} * left;
+      return crowd.sweeper.Probe(map, path.profile(), {place, aside}).clear();
+    };
+    if (has_room(width) || has_room(-width) || (has_room(width / 2) && has_room(-width / 2)))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+void Headway::Persist(Archive& archive) {
+  archive.Field("least_left", least_left).Field("version", version);
+  archive.Field("advanced_at", advanced_at).Field("hindered_ticks", hindered_ticks);
+  archive.Field("hindered_at", hindered_at).Field("next_search_at", next_search_at);
+  archive.Field("cornered_another_at", cornered_another_at);
+  archive.Field("failed_plans", failed_plans).Field("jammed", jammed);
+}
 
 void AvoidanceState::DropDetour() {
   detour = {};
@@ -56,6 +88,7 @@ void AvoidanceState::Persist(Archive& archive) {
   archive.Field("still_ticks", still_ticks).Field("waited_ticks", waited_ticks);
   archive.Field("cornered_until", cornered_until).Field("next_search_at", next_search_at);
   archive.Field("next_yield_at", next_yield_at).Field("first_until", first_until);
+  archive.Field("wedged_until", wedged_until).Field("headway", headway);
 }
 
 Tick CrowdState::Ticks(double seconds) const {
@@ -69,7 +102,8 @@ AgentId CrowdState::QuarryOf(AgentId id) const {
 
 bool CrowdState::IsMovable(AgentId id) const {
   return roster[id].self_driven() && roster[id].body.grounded && !roster[id].on_link() &&
-         !reservations.HasBooked(id) && !IsAboutToMissItsLink(*this, id);
+         avoidance[id].role != Role::kJoint && !reservations.HasBooked(id) &&
+         !IsAboutToMissItsLink(*this, id);
 }
 
 bool CrowdState::HasPaused(AgentId id) const {
@@ -139,7 +173,9 @@ double CrowdState::EndOfBooking(AgentId id, const Path::Segment& link) const {
   const Path& path = *roster.journeys()[id].path;
   double end = link.end;
   while (const Path::Segment* next = path.NextLink(end)) {
-    if (GateOf(path, *next, roster.profile(id)) > end) break;
+    if (GateOf(path, *next, roster.profile(id)) > end &&
+        HasPassingPlace(*this, path, end, next->begin))
+      break;
     end = next->end;
   }
   return end;

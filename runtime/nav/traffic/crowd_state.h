@@ -21,23 +21,36 @@ struct Rank {
 
   Tick since = kAfterAnyOrder;  // The oldest order goes first, so none starves.
   AgentId agent = 0;
-  int64_t escapes = 0;  // Lowered for an agent that must leave a dead end first.
 
   auto operator<=>(const Rank&) const = default;
-  void Persist(Archive& archive) {
-    archive.Unbounded("since", since).Field("agent", agent).Field("escapes", escapes);
-  }
+  void Persist(Archive& archive) { archive.Unbounded("since", since).Field("agent", agent); }
 };
 
 enum class Role : uint8_t {
   kOwnWay,     // On its path, at rest, or on a detour back to either.
   kGivingWay,  // Going to a refuge, or waiting there.
-  kEscaping,   // Coming out of a dead end, to where it can be passed.
+  kJoint,      // Following a joint plan, or standing still while one is sought.
+};
+
+// How a travelling agent gets on with its present order.
+struct Headway {
+  // The least that has been left of its path. An agent that goes to and fro does not lower it.
+  double least_left = kInfinity;
+  uint64_t version = 0;           // Of the map and the goal, summed, for which `least_left` holds.
+  Tick advanced_at = 0;           // When `least_left` last fell.
+  Tick hindered_ticks = 0;        // Since then: held back by other agents, or off its path.
+  Tick hindered_at = 0;           // The last of those ticks.
+  Tick next_search_at = 0;        // Limits its searches for a joint plan.
+  Tick cornered_another_at = -1;  // An agent in its way last found no refuge.
+  uint8_t failed_plans = 0;       // Since it last advanced.
+  bool jammed = false;
+
+  void Persist(Archive& archive);
 };
 
 struct AvoidanceState {
   Role role = Role::kOwnWay;
-  Rank inherited_rank;               // Used in every role but kOwnWay.
+  Rank inherited_rank;               // Used in Role::kGivingWay.
   std::vector<AgentId> yielding_to;  // The chain's leader is first.
 
   Journey detour;
@@ -51,7 +64,9 @@ struct AvoidanceState {
   Tick cornered_until = 0;
   Tick next_search_at = 0;  // Limits its searches for a sidestep or a way home.
   Tick next_yield_at = 0;
-  Tick first_until = 0;  // After a link, it has precedence until this tick.
+  Tick first_until = 0;   // After a link, it has precedence until this tick.
+  Tick wedged_until = 0;  // It could not make its move in a joint plan, so plans go round it.
+  Headway headway;
 
   void DropDetour();
   void Resume();
@@ -62,7 +77,7 @@ struct CrowdState {
   Tick Ticks(double seconds) const;
   // The agent's quarry, or the agent itself if it is not chasing.
   AgentId QuarryOf(AgentId id) const;
-  // Whether the agent can be asked to step aside.
+  // Whether the agent can be asked to step aside. One that is part of a joint plan cannot.
   bool IsMovable(AgentId id) const;
   // Whether the agent has stopped only because its path is in doubt.
   bool HasPaused(AgentId id) const;
@@ -78,8 +93,8 @@ struct CrowdState {
   double Gate(AgentId id) const;
   // The link whose gate the agent has reached. Null if there is none, or the agent may not go on.
   const Path::Segment* LinkToBook(AgentId id) const;
-  // The end of `link`, or of the last link after it with no room to wait in between. Two agents
-  // that met on such a landing could not pass.
+  // The end of `link`, or of the last link after it with no room to wait or to pass in between.
+  // Two agents that met on such a landing would be jammed.
   double EndOfBooking(AgentId id, const Path::Segment& link) const;
 
   const NavMap& map;
@@ -89,6 +104,7 @@ struct CrowdState {
   std::vector<AvoidanceState> avoidance;  // By agent.
   Reservations reservations;
   TrafficCounts counts;
+  mutable Sweeper sweeper;  // Scratch memory.
 };
 
 }  // namespace foothold::nav

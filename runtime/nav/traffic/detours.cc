@@ -43,6 +43,14 @@ double NextDropOrLink(const Path& path, double progress) {
 int64_t Detours::Cap() const { return std::min(kMostExpansions, budget()); }
 int64_t Detours::FarCap() const { return std::max(Cap(), budget() - kMostExpansions); }
 
+int64_t Detours::SpareBudget() const { return budget() / 2 >= Cap() ? budget() / 2 : budget(); }
+
+void Detours::Charge(int64_t expansions) {
+  spent_ += expansions;
+  crowd_.counts.expansions += expansions;
+  crowd_.counts.max_tick_expansions = std::max(crowd_.counts.max_tick_expansions, spent_);
+}
+
 bool Detours::GoRound(AgentId id, double distance, std::span<const AgentId> oncoming) {
   const auto& [path, progress] = crowd_.roster.journey(id);
   const AvoidanceState& own = crowd_.avoidance[id];
@@ -70,29 +78,12 @@ bool Detours::SeekRefuge(AgentId id, std::span<const AgentId> yielding_to) {
   const std::span<const SweptPath> ways = TraceWays(yielding_to, kWayToClear);
   LocalQuery query = NewQuery(id);
   query.suits = [&](Location at) {
-    return IsOff(ways, Disc::Of(crowd_.roster.profile(id).body, crowd_.map.Centre(at)));
+    return IsOff(ways,
+                 Disc::Of(crowd_.roster.profile(id).body, PlaceOf(crowd_.map, query.profile, at)));
   };
   query.penalty = [&](AgentId other) {
     const bool cornered = other != id && crowd_.avoidance[other].cornered_until > crowd_.now;
     return cornered || Contains(yielding_to, other) ? kInfinity : Penalty(id, other);
-  };
-  return Take(id, query, std::nullopt);
-}
-
-bool Detours::Escape(AgentId id, std::span<const AgentId> yielding_to) {
-  const MoverSettings& body = crowd_.roster.profile(id).body;
-  LocalQuery query = NewQuery(id);
-  query.suits = [&](Location at) {
-    const Vec3 place = crowd_.map.Centre(at);
-    // The others' bodies may be wider, and must fit past.
-    const auto parts_for = [&](AgentId other) {
-      const bool gone = crowd_.roster[other].intent == Intent::kGone;
-      const ProfileId profile = crowd_.roster[gone ? id : other].profile;
-      const std::optional<Location> there = crowd_.map.Locate(profile, place);
-      return there && IsJunction(profile, *there);
-    };
-    return Distance(place, query.feet) > body.radius && IsJunction(query.profile, at) &&
-           parts_for(yielding_to.back());
   };
   return Take(id, query, std::nullopt);
 }
@@ -124,8 +115,8 @@ bool Detours::GoHome(AgentId id) {
 Route Detours::FindOtherRoute(AgentId id) {
   const auto& [path, progress] = crowd_.roster.journey(id);
   double end = NextDropOrLink(*path, progress);
-  // At a ledge whose landing is occupied, the agent may be able to walk down instead.
-  if (end - progress < kSampleStep &&
+  // If the landing or the way to the ledge is occupied, the agent may be able to walk down instead.
+  if ((end - progress < kSampleStep || crowd_.avoidance[id].headway.jammed) &&
       path->segments()[path->SegmentAt(end)].leg.travel == Travel::kDrop)
     end = path->length();
   if (end <= progress) return {};
@@ -135,7 +126,8 @@ Route Detours::FindOtherRoute(AgentId id) {
   query.penalty = [&](AgentId other) {
     const AvoidanceState& theirs = crowd_.avoidance[other];
     if (theirs.still_ticks == 0 || Penalty(id, other) == 0) return 0.0;
-    return theirs.cornered_until > crowd_.now ? kInfinity : Penalty(id, other);
+    return std::max(theirs.cornered_until, theirs.wedged_until) > crowd_.now ? kInfinity
+                                                                             : Penalty(id, other);
   };
   Route route = Search(query);
   if (route.empty()) return route;
@@ -164,14 +156,14 @@ LocalQuery Detours::NewQuery(AgentId id) const {
 
 double Detours::Penalty(AgentId id, AgentId other) const {
   if (other == id || other == crowd_.QuarryOf(id)) return 0;
-  return crowd_.IsMovable(other) || crowd_.HasPrecedence(other) ? kPushPenalty : kInfinity;
+  const bool will_move =
+      crowd_.HasPrecedence(other) || crowd_.avoidance[other].role == Role::kJoint;
+  return will_move || crowd_.IsMovable(other) ? kPushPenalty : kInfinity;
 }
 
 const Route& Detours::Search(const LocalQuery& query) {
   const Route& route = search_.Run(query);
-  spent_ += search_.expansions();
-  crowd_.counts.expansions += search_.expansions();
-  crowd_.counts.max_tick_expansions = std::max(crowd_.counts.max_tick_expansions, spent_);
+  Charge(search_.expansions());
   return route;
 }
 
@@ -217,21 +209,6 @@ bool Detours::IsVacant(AgentId id, const Vec3& place) const {
                         !disc.IsWithin(LocalSearch::kGap, crowd_.reservations.body(other)));
   });
   return vacant;
-}
-
-bool Detours::IsJunction(ProfileId profile, Location at) const {
-  const NavMap& map = crowd_.map;
-  const double width = 2 * map.profile(profile).body.radius + kRefugeGap;
-  const int steps = Floor(width / map.grid().cell_size) + 1;
-  int branches = 0;
-  for (int direction = 0; direction < kDirections; direction += 2) {
-    int gone = 0;
-    for (Location here = at; gone < steps && map.node(profile, here).CanMove(direction); ++gone) {
-      here = map.Neighbour(profile, here, direction);
-    }
-    branches += gone == steps ? 1 : 0;
-  }
-  return branches >= 3;
 }
 
 }  // namespace foothold::nav

@@ -20,6 +20,10 @@ class Detours {
   explicit Detours(CrowdState& crowd) : crowd_(crowd), search_(crowd.map, crowd.reservations) {}
 
   void BeginTick() { spent_ = 0; }
+  // How much of a tick's budget another search may take: half, unless the rest would be of no use.
+  int64_t SpareBudget() const;
+  // Charges expansions that another search has made to this tick's budget.
+  void Charge(int64_t expansions);
   bool can_search() const { return spent_ + Cap() <= budget(); }
   bool can_search_far() const { return spent_ + FarCap() <= budget(); }
 
@@ -27,8 +31,6 @@ class Detours {
   bool GoRound(AgentId id, double distance, std::span<const AgentId> oncoming);
   // Leads to the nearest place off the ways of `yielding_to`, without pushing past those agents.
   bool SeekRefuge(AgentId id, std::span<const AgentId> yielding_to);
-  // Leads to the nearest junction, past any agent that can move.
-  bool Escape(AgentId id, std::span<const AgentId> yielding_to);
   bool Rejoin(AgentId id);
   // Whether the part of the agent's path that a detour could skip has a hazard.
   bool IsHazardNear(AgentId id);
@@ -41,6 +43,8 @@ class Detours {
 
   // Whether someone who cannot be asked to move stands on the agent's way.
   bool IsBarred(AgentId id);
+  // A detour must rejoin the path before any hold, hazard, drop or gate.
+  double LastPlaceToRejoin(AgentId id);
 
  private:
   int64_t budget() const { return crowd_.settings.local_expansions_per_tick; }
@@ -54,10 +58,7 @@ class Detours {
   bool Take(AgentId id, const LocalQuery& query, std::optional<double> rejoin_at);
 
   std::span<const SweptPath> TraceWays(std::span<const AgentId> agents, double length);
-  // A detour must rejoin the path before any hold, hazard, drop or gate.
-  double LastPlaceToRejoin(AgentId id);
   bool IsVacant(AgentId id, const Vec3& place) const;
-  bool IsJunction(ProfileId profile, Location at) const;
 
   CrowdState& crowd_;
   LocalSearch search_;

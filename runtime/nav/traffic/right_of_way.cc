@@ -27,7 +27,7 @@ void RightOfWay::Settle() {
   for (const AgentId id : crowd_.roster.ids()) {
     if (!crowd_.roster[id].self_driven()) continue;
     LookAhead(id);
-    if (ways_ahead_[id].blocker)
+    if (ways_ahead_[id].blocker && crowd_.avoidance[id].role != Role::kJoint)
       queue_.emplace_back(RankOf(id), crowd_.avoidance[id].yielding_to.size(), id);
   }
   std::ranges::sort(queue_);
@@ -63,29 +63,14 @@ bool RightOfWay::IsInChain(AgentId id) const {
   return std::ranges::find(chain_, id) != chain_.end();
 }
 
-template <typename Test>
-bool RightOfWay::WaitsFor(AgentId id, Test test) const {
+bool RightOfWay::IsQueued(AgentId id) const {
+  if (crowd_.Gate(id) == kInfinity) return false;
   for (int place = 0; place < kLongestQueue; ++place) {
-    if (test(id)) return true;
+    if (crowd_.LinkToBook(id) != nullptr || crowd_.reservations.HasBooked(id)) return true;
     if (!ways_ahead_[id].blocker) break;
     id = ways_ahead_[id].blocker->agent;
   }
   return false;
-}
-
-bool RightOfWay::IsQueued(AgentId id) const {
-  return crowd_.Gate(id) < kInfinity && WaitsFor(
-                                            id,
-                                            [&](AgentId agent) {
-                                              return crowd_.LinkToBook(agent) != nullptr ||
-                                                     crowd_.reservations.HasBooked(agent);
-                                            });
-}
-
-bool RightOfWay::IsStalled(AgentId id) const {
-  // A queue at a link moves, however slowly.
-  return crowd_.avoidance[id].still_ticks >= crowd_.settings.wait_timeout_ticks &&
-         !WaitsFor(id, [&](AgentId agent) { return crowd_.HasPrecedence(agent); });
 }
 
 void RightOfWay::FollowChain(AgentId first) {
@@ -121,10 +106,6 @@ bool RightOfWay::ResolveBlocker(AgentId blocker) {
         (in_chain || own.still_ticks >= standing)) {
       chain_.pop_back();
       AskToYield(id);
-    } else if (!in_chain && movable && IsStalled(blocker) && IsStalled(id) &&
-               !detours_.IsBarred(id)) {
-      // Both agents have stalled, so the blocker yields despite its rank.
-      AskToYield(blocker);
     }
     return false;
   }
@@ -162,12 +143,12 @@ bool RightOfWay::Yield(AgentId id) {
     chain_.erase(chain_.begin() + 1, chain_.end() - kMostYieldedTo + 1);
   for (bool asked = true; detours_.can_search(); asked = false) {
     if (detours_.SeekRefuge(id, chain_)) {
-      Assign(id, Role::kGivingWay);
+      GiveWay(id);
       return asked;
     }
     crowd_.avoidance[id].cornered_until = crowd_.now + crowd_.Ticks(kCorneredSeconds);
     if (chain_.size() == 1 || crowd_.avoidance[chain_.back()].role != Role::kGivingWay) {
-      if (detours_.can_search() && detours_.Escape(id, chain_)) Assign(id, Role::kEscaping);
+      crowd_.avoidance[chain_.front()].headway.cornered_another_at = crowd_.now;
       break;
     }
     id = chain_.back();
@@ -176,13 +157,12 @@ bool RightOfWay::Yield(AgentId id) {
   return false;
 }
 
-void RightOfWay::Assign(AgentId id, Role role) {
+void RightOfWay::GiveWay(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
   crowd_.counts.ways_given += own.role == Role::kOwnWay ? 1 : 0;
-  own.role = role;
+  own.role = Role::kGivingWay;
   own.inherited_rank = rank_;
   own.yielding_to = chain_;
-  if (role == Role::kEscaping) --own.inherited_rank.escapes;
   LookAhead(id);
 }
 

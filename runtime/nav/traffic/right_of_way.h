@@ -14,8 +14,8 @@ namespace foothold::nav {
 // Each agent waits for the first agent on its way, so waiting agents form chains. A chain's members
 // inherit the rank of its leader, which has right of way. A member that is idle, or that waits for
 // an earlier member, must move to a refuge off the ways of all earlier members. If it finds none,
-// the member before it tries. If that member is on its own path, the cornered agent comes out
-// first.
+// the member before it tries. If that member is on its own path, the chain is left to the
+// JamResolver.
 class RightOfWay {
  public:
   // Both must outlive this object.
@@ -37,10 +37,6 @@ class RightOfWay {
   void LookAhead(AgentId id);
   Rank RankOf(AgentId id) const;
   bool IsInChain(AgentId id) const;
-  bool IsStalled(AgentId id) const;
-  // Whether test(agent) holds for `id`, or for an agent that it waits for, directly or not.
-  template <typename Test>
-  bool WaitsFor(AgentId id, Test test) const;
 
   void FollowChain(AgentId first);
   // Deals with the agent that blocks the chain's last member. Returns whether it joins the chain.
@@ -49,7 +45,7 @@ class RightOfWay {
   // Asks an agent to clear the chain's ways. Returns whether it is now going to a refuge.
   bool AskToYield(AgentId id);
   bool Yield(AgentId id);
-  void Assign(AgentId id, Role role);
+  void GiveWay(AgentId id);
 
   CrowdState& crowd_;
   Detours& detours_;

@@ -26,6 +26,7 @@ Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings&
       crowd_{map, settings, roster},
       detours_(crowd_),
       right_of_way_(crowd_, detours_),
+      jams_(crowd_, detours_),
       overlaps_(world, crowd_) {
   roster.AddObserver(*this);
 }
@@ -42,6 +43,7 @@ void Traffic::OnOrder(AgentId id) {
 
 void Traffic::OnNewProfile(AgentId id) {
   crowd_.avoidance[id].Resume();
+  crowd_.avoidance[id].headway = {};
   if (crowd_.roster[id].intent != Intent::kGone) overlaps_.Track(id);
 }
 
@@ -55,7 +57,10 @@ Journey* Traffic::DetourOf(AgentId id) {
   return own.detour.path || own.aside ? &own.detour : nullptr;
 }
 
-void Traffic::OnApplied(AgentId id, const Path& /*path*/) { crowd_.avoidance[id].aside = false; }
+void Traffic::OnApplied(AgentId id, const Path& path) {
+  crowd_.avoidance[id].aside = false;
+  jams_.OnNewPath(id, path);
+}
 
 void Traffic::OnDropped(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
@@ -76,6 +81,7 @@ void Traffic::Move(Tick now) {
   for (const AgentId id : roster.ids()) steps_[id] = {};
   detours_.BeginTick();
 
+  const std::optional<AgentId> at_hazard = jams_.Plan();
   for_each_driven(&Traffic::TimeOut);
   for_each_driven(&Traffic::Reconsider);
   const std::span<const AgentId> queue = link_queue_.Form();
@@ -87,6 +93,9 @@ void Traffic::Move(Tick now) {
   for_each_driven(&Traffic::Advance);
   for_each_driven(&Traffic::TrackShove);
   for (const AgentId id : overlaps_.PutBackIntruders()) UndoStep(id);
+  jams_.EndMoves();
+  if (at_hazard && steps_[*at_hazard].outcome == Follower::Outcome::kOnItsWay)
+    GiveUpPath(*at_hazard);
   for (const AgentId id : roster.ids()) EndTick(id);
 }
 
@@ -107,10 +116,7 @@ void Traffic::TimeOut(AgentId id) {
 
 void Traffic::Reconsider(AgentId id) {
   AvoidanceState& own = crowd_.avoidance[id];
-  if (own.role == Role::kEscaping && !own.detour.path) {
-    own.role = Role::kGivingWay;
-    ++own.inherited_rank.escapes;
-  }
+  if (own.role == Role::kJoint) return;
   if (own.role != Role::kOwnWay && HasGivenWay(id)) {
     own.Resume();
     if (!crowd_.roster[id].travelling())
@@ -130,13 +136,10 @@ bool Traffic::HasGivenWay(AgentId id) {
            own.still_ticks > 0;
   }
   return std::ranges::none_of(own.yielding_to, [&](AgentId other) {
-    // A leader that pauses, is between detours or lets this agent out has no way to trace just now.
+    // A leader that pauses or is between detours has no way to trace just now.
     const AvoidanceState& theirs = crowd_.avoidance[other];
-    const bool will_resume = theirs.role == Role::kOwnWay
-                                 ? (theirs.aside || crowd_.HasPaused(other)) && !theirs.detour.path
-                                 : theirs.inherited_rank.agent == own.inherited_rank.agent &&
-                                       theirs.inherited_rank.escapes < own.inherited_rank.escapes &&
-                                       theirs.role == Role::kGivingWay;
+    const bool will_resume = theirs.role == Role::kOwnWay && !theirs.detour.path &&
+                             (theirs.aside || crowd_.HasPaused(other));
     if (other == own.yielding_to.front() && will_resume && crowd_.roster.journey(other).path)
       return true;
     crowd_.TraceWay(other, kWatchedWay, way_);
@@ -189,9 +192,9 @@ std::optional<double> Traffic::ReserveRoom(AgentId id) {
   const double to_gate = crowd_.avoidance[id].detour.path
                              ? kInfinity
                              : std::max(0.0, crowd_.Gate(id) - crowd_.roster.journey(id).progress);
-  const std::optional<double> room =
-      crowd_.reservations.Reserve(id, way_, std::min(reach, to_gate));
-  return to_gate < reach ? std::min(room.value_or(to_gate), to_gate) : room;
+  const double limit = std::min(to_gate, jams_.RoomOn(id, way_));
+  const std::optional<double> room = crowd_.reservations.Reserve(id, way_, std::min(reach, limit));
+  return limit < reach ? std::min(room.value_or(limit), limit) : room;
 }
 
 void Traffic::Advance(AgentId id) {
@@ -265,6 +268,7 @@ void Traffic::EndTick(AgentId id) {
                right_of_way_.IsQueued(id);
   if (own.queued) step.outcome = Follower::Outcome::kQueued;
   UpdateBooking(id, still);
+  jams_.TrackHeadway(id, /*hindered=*/step.held || own.aside);
 }
 
 void Traffic::UpdateBooking(AgentId id, bool still) {
@@ -285,6 +289,7 @@ void Traffic::Persist(Archive& archive) {
   if (archive.restoring()) crowd_.avoidance.assign(roster.size(), {});
   archive.Some("avoidance", crowd_.avoidance, roster.ids()).Unhashed("counts", crowd_.counts);
   crowd_.reservations.Persist(archive, roster.ids());
+  jams_.Persist(archive);
   if (!archive.restoring()) return;
   for (const AgentId id : roster.ids()) {
     const AvoidanceState& own = crowd_.avoidance[id];

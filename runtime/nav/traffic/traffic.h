@@ -11,6 +11,7 @@
 #include "runtime/nav/scheduling/path_acceptor.h"
 #include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/detours.h"
+#include "runtime/nav/traffic/jam_resolver.h"
 #include "runtime/nav/traffic/overlap_resolver.h"
 #include "runtime/nav/traffic/right_of_way.h"
 
@@ -46,6 +47,7 @@ class Traffic : private PathObserver {
   // Null while the agent is on its own path. An agent that stands aside has a detour with no path.
   Journey* DetourOf(AgentId id);
 
+  bool IsJammed(AgentId id) const { return jams_.IsJammed(id); }
   const TrafficCounts& counts() const { return crowd_.counts; }
 
   // The roster must be restored first.
@@ -91,6 +93,7 @@ class Traffic : private PathObserver {
   CrowdState crowd_;
   Detours detours_;
   RightOfWay right_of_way_;
+  JamResolver jams_;
   OverlapResolver overlaps_;
 
   // During Move().

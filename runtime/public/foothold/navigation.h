@@ -119,6 +119,8 @@ struct AgentStatus {
   // With `own_mover`: a velocity that follows the path for one tick, and meets no shape. It avoids
   // other agents as exactly as the game's mover follows it.
   Vec2 safe_velocity;
+  // It has a path, but cannot get past other agents. It goes on by itself when a way opens.
+  bool jammed = false;
 
   bool operator==(const AgentStatus&) const = default;
 };

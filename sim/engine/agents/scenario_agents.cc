@@ -274,6 +274,7 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
   int64_t trips = 0;
   int64_t unfinished = 0;
   int64_t stranded = 0;
+  int64_t jammed = 0;
   int64_t trip_ticks = finished_trip_ticks_;
   double distance = 0;
   double cost = 0;
@@ -282,6 +283,10 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
     result.agents[record.name] = {record.arrived, roster_[id].body.feet, record.distance,
                                   record.cost};
     climbers_.Report(id, result.agents[record.name]);
+    if (navigation_.navigator().IsJammed(id)) {
+      result.agents[record.name].jammed = true;
+      ++jammed;
+    }
     arrived += record.arrived ? 1 : 0;
     with_goal += record.arrived || record.trip_since ? 1 : 0;
     trips += static_cast<int64_t>(record.trips);
@@ -302,6 +307,7 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
   metrics.SetRatio("mean_ticks_to_arrive", trip_ticks, trips + unfinished);
   metrics.Set("unfinished_trips", unfinished);
   metrics.Set("stranded", stranded);
+  metrics.Set("jammed", jammed);
   metrics.Set("pushed_distance", pushed_distance_);
   metrics.Set("distance", distance);
   metrics.Set("cost", cost);

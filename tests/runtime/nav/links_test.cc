@@ -244,6 +244,27 @@ TEST(Links, TakeAChaserAfterItsQuarry) {
   EXPECT_EQ(terrace.agent(chaser).body.feet.z, 2);
 }
 
+TEST(Links, ToALandingOfOneLaneAreTakenInTurns) {
+  constexpr ProfileId kWide = 1;
+  Terrace terrace;
+  // A raised lane, 6 m long and 1.5 m wide, with a ladder at each end.
+  terrace.world.AddBox({{2, 0, 0}, {8, 4.5, 5}});
+  terrace.world.AddBox({{2, 4.5, 0}, {8, 6, 1}});
+  terrace.world.AddBox({{2, 6, 0}, {8, 10, 5}});
+  terrace.Step();
+  for (const auto& [from, to] : {std::pair(2, 5), {5, 2}, {14, 17}, {17, 14}})
+    terrace.editor.SetLink(LinkBetween(terrace.map, {{from, 10}}, {{to, 10}}, 3, kWide));
+  for (const auto& [from, to] : {std::pair(1.25, 8.75), {8.75, 1.25}}) {
+    const AgentId id = terrace.navigator.AddAgent(kWide, {from, 1.25, 0});
+    terrace.navigator.SetGoal(id, {to, 8.75, 0});
+  }
+  EXPECT_TRUE(terrace.RunUntil([&] {
+    EXPECT_FALSE(terrace.navigator.IsJammed(0) || terrace.navigator.IsJammed(1));
+    return terrace.AllArrived();
+  }));
+  EXPECT_THAT(terrace.driver.admitted(), ElementsAre(0, 0, 1, 1));
+}
+
 TEST(LinkQueue, ServesGhostsInTheOrderThatTheyCame) {
   Terrace terrace(kGhosts);
   terrace.AddLadder(10);

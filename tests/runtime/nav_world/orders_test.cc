@@ -99,6 +99,22 @@ TEST(NavWorld, AChaserDoesNotGoAfterTheAgentThatTakesItsQuarrysSlot) {
   EXPECT_EQ(level.status(chaser).activity, Activity::kIdle);
 }
 
+TEST(NavWorld, AnAgentIsJammedForAsLongAsItCannotPass) {
+  Level level;
+  level.world.AddBox({{0, 1, 0}, {20, 10, 3}});  // Leaves a corridor 1 m wide.
+  NavWorld& navigation = level.Start();
+  const AgentHandle walker = level.Send({15, 0.5, 0}, {19.5, 0.5, 0});
+  const AgentHandle keeper = *navigation.AddAgent({.feet = {18, 0.5, 0}});
+  level.Step(1200);
+  EXPECT_TRUE(level.status(walker).jammed);
+  EXPECT_FALSE(level.status(keeper).jammed);
+  EXPECT_EQ(std::ranges::count(level.KindsOf(walker), Kind::kJammed), 1);
+
+  ASSERT_TRUE(navigation.RemoveAgent(keeper).ok());
+  EXPECT_TRUE(level.StepUntil(walker, Activity::kArrived));
+  EXPECT_FALSE(level.status(walker).jammed);
+}
+
 TEST(NavWorld, RefusesChangesFromWithinAStep) {
   struct Meddler : StepObserver {
     void OnResponded() override { told.push_back(Told(world->Steer(player, {1, 0}))); }

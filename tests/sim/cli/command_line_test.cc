@@ -169,6 +169,19 @@ TEST(Run, SaysWhenAPlannerFellBackOrAnAgentIsStranded) {
   EXPECT_EQ(Foothold({"run", kDoor}).err, "");
 }
 
+TEST(Run, NamesJammedAgentsAndWhereTheyStand) {
+  const ScratchFolder folder;
+  const std::string corridor = folder.Write("corridor.txtpb", R"(
+    max_ticks: 900 world { grid { rows: "....." } }
+    agents { name: "a" start { x: 0.5 y: 0.5 } goal { x: 4.5 y: 0.5 } }
+    agents { name: "keeper" start { x: 2.5 y: 0.5 } script {} })");
+  const Outcome run = Foothold({"run", corridor});
+  EXPECT_THAT(run.err, HasSubstr("1 agent ended jammed"));
+  EXPECT_THAT(run.err, HasSubstr("'a' at (1.88, 0.50, 0.00)"));  // Two radii and a gap short.
+  EXPECT_THAT(run.out, HasSubstr("no, jammed"));
+  EXPECT_THAT(Foothold({"run", corridor, "--json"}).out, HasSubstr("\"jammed\": true"));
+}
+
 TEST(Plan, FollowsPatchesAndReportsWhatDisagrees) {
   const ScratchFolder folder;
   folder.Write("wall.patch", "type patch\npatches 1\npatch 0\nheight 2\nwidth 1\nmap\n@\n@\n");

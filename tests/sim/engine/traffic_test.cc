@@ -133,6 +133,44 @@ TEST(Traffic, AnAgentComesOutOfADeadEndToLetAnotherIn) {
   EXPECT_GT(run.agents.at("near").distance, 3);
 }
 
+// Four agents must change their order in a dead end, far from the only siding.
+const std::initializer_list<std::string_view> kSiding = {"............", "###.########",
+                                                         "###.########"};
+std::string Reversal() {
+  return Walker("a", {9.5, 0.5}, {11.5, 0.5}) + Walker("b", {10.5, 0.5}, {10.5, 0.5}) +
+         Walker("c", {11.5, 0.5}, {0.5, 0.5}) + Walker("d", {8.5, 0.5}, {10.5, 0.5});
+}
+
+TEST(Traffic, AgentsSwapPlacesAtAJunctionFarFromWhereTheyMeet) {
+  for (const int parts : {1, 3, 4, 10}) {
+    SCOPED_TRACE(parts);
+    const RunResult run = RunSmoothly(Map(kSiding, parts) + Reversal(), {"max_ticks=7200"});
+    EXPECT_GT(Get(run, "joint_plans"), 0);
+    EXPECT_EQ(Get(run, "jammed"), 0);
+  }
+}
+
+TEST(Traffic, AgentsThatFitSideBySidePassInAnAisleOfOneCell) {
+  const std::string text = Map({"........."}) + Walker("a", {0.5, 0.5}, {8.5, 0.5}, "first") +
+                           Walker("b", {8.5, 0.5}, {0.5, 0.5}, "second") +
+                           "profiles { name: 'second' radius: 0.1 }";
+  // The bodies and their skins take 0.92 m of the aisle's 1 m, and then 1.12 m.
+  RunSmoothly(text + "profiles { name: 'first' radius: 0.3 }");
+  EXPECT_EQ(Get(RunText(text + "profiles { name: 'first' radius: 0.4 }"), "jammed"), 2);
+}
+
+TEST(Traffic, AgentsThatCannotPassAreJammed) {
+  const std::string text =
+      Map({".........", "####.####"}) + HeadOn(0.5, 8.5, 0.5) + Agent("rests", {4.5, 1.5});
+  const RunResult run = RunText(text, {"max_ticks=1200", "agents[2].script={}"});
+  EXPECT_EQ(Get(run, "jammed"), 2);
+  EXPECT_EQ(Get(run, "collisions"), 0);
+  EXPECT_TRUE(run.agents.at("a").jammed);
+  EXPECT_FALSE(run.agents.at("rests").jammed);
+  // The same agent makes room if it can be asked to.
+  EXPECT_EQ(Get(RunSmoothly(text), "jammed"), 0);
+}
+
 TEST(Traffic, AgentsWithOneGoalAllArrive) {
   std::string text(kField);
   for (int i = 0; i < 8; ++i) text += Walker(std::format("a{}", i), {1.5 + i, 1.5}, {7.5, 7.5});
@@ -255,10 +293,18 @@ TEST(Traffic, LocalSearchesKeepToTheirBudget) {
   const RunResult run =
       RunSmoothly(text, {std::format("navigation.local_expansions_per_tick={}", budget)});
   EXPECT_LE(Get(run, "max_tick_local_expansions"), budget);
+
+  const RunResult joint = RunSmoothly(
+      Map(kSiding) + Reversal(), {"max_ticks=7200", "navigation.local_expansions_per_tick=30"});
+  EXPECT_GT(Get(joint, "joint_plans"), 0);
+  EXPECT_LE(Get(joint, "max_tick_local_expansions"), 30);
 }
 
 TEST(Traffic, SavingInMidManoeuvreChangesNothing) {
   ExpectSavingChangesNothing(ScenarioOf(Map(kAisle) + Queues()), 7);
+  // The budget spreads each joint search over several saves.
+  ExpectSavingChangesNothing(
+      ScenarioOf(Map(kSiding) + Reversal(), {"navigation.local_expansions_per_tick=30"}), 7);
   ExpectSavingChangesNothing(
       ScenarioOf(kCrowdedRooms, {"max_ticks=600", "navigation.wait_timeout_ticks=30"}), 11);
 }
@@ -270,7 +316,7 @@ TEST(Traffic, TwoHundredAgentsCrossThePublicMaps) {
         RunText(std::format("seed: 1 max_ticks: 18000 world {{ grid {{ file: '{}' }} }}"
                             "crowds {{ count: 200 }} churn {{ obstacles_per_second: 2 }}",
                             std::filesystem::absolute(PublicMaps() / map).string()));
-    EXPECT_GE(Get(run, "arrived"), 198) << map;
+    EXPECT_EQ(Get(run, "arrived"), 200) << map;
     EXPECT_EQ(Get(run, "collisions"), 0) << map;
   }
 }

@@ -29,6 +29,7 @@ struct Event {
     kLinkBegun,
     kLinkCrossed,
     kLinkFailed,  // The agent lost its hold. It lands, and then searches again.
+    kJammed,      // The agent cannot get past other agents. It keeps its order, and tries again.
   };
 
   Kind kind = Kind::kArrived;

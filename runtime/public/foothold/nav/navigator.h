@@ -114,6 +114,8 @@ class Navigator {
   // guard and traffic.
   OperationCounts operations() const;
   TrafficCounts traffic_counts() const;
+  // Whether the agent has a path, but traffic has found no way to get it past the other agents.
+  bool IsJammed(AgentId id) const;
   const LinkCounts& link_counts() const { return link_counts_; }
 
   void Hash(Hasher& hasher) const { HashState(hasher, *this); }
