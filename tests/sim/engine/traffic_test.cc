@@ -96,7 +96,7 @@ TEST(Traffic, HeadOnInAnAisleTheOlderOrderGoesFirst) {
 }
 
 TEST(Traffic, QueuesOnBothSidesGetThrough) {
-  for (const int parts : {1, 4, 10}) {
+  for (const int parts : {1, 2, 4, 10}) {
     SCOPED_TRACE(parts);
     EXPECT_GE(Get(RunSmoothly(Map(kAisle, parts) + Queues()), "ways_given"), 4);
   }
