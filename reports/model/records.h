@@ -51,6 +51,7 @@ struct AgentResult {
   std::map<std::string, std::string> snapshots;
   // Why it had no path at the end: "start", "goal" or "no_way". Otherwise empty.
   std::string no_path;
+  bool jammed = false;  // At the end it had a path, but could not get past other agents.
 };
 
 struct RunResult {

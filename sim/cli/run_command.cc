@@ -63,6 +63,9 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
         result, "with no path, because " + std::string(cause),
         [&](const reports::AgentResult& agent) { return agent.no_path == reason; }, console);
   }
+  PrintAgents(
+      result, "jammed, with no way found past other agents",
+      [](const reports::AgentResult& agent) { return agent.jammed; }, console);
   const std::string place = arguments.resume.value_or(arguments.scenario.file) + ": ";
   for (const std::string& failure : result.failures) PrintMessage(place + failure, console);
   for (const Error& error : run.unwritten) PrintMessage(error.ToString(), console);

@@ -45,9 +45,9 @@ void LocalSearch::StepOntoLattice() {
   CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
     for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
       if (!map_.node(query_->profile, at).standable) continue;
-      if (const auto price = sweeper_.Price(map_, query_->profile,
-                                            {feet, map_.StandingPoint(query_->profile, at)}))
-        Offer(kFeet, VisitFor(at), at, map_.StandingPoint(query_->profile, at), *price);
+      const Vec3 place = map_.StandingPoint(query_->profile, at);
+      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, place}))
+        Offer(kFeet, VisitFor(at), at, place, *price);
     }
   });
 }
