@@ -67,6 +67,7 @@ double Footprint::Extent(int row, double side) const {
 }
 
 double Footprint::DistanceTo(const Rect& area) const {
+  if (!moves()) return DistanceToRect(from_, area);
   if (RayIntoRect(from_, heading_, area) <= length_) return 0;
   double nearest = std::min(DistanceToRect(from_, area), DistanceToRect(to_, area));
   for (const Vec2 corner : Corners(area)) {
@@ -83,9 +84,10 @@ bool Footprint::Touches(const Rect& area) const {
   // Most patches are far inside the footprint or far outside it, and their middles decide.
   const Vec2 middle = (area.min + area.max) / 2;
   const Vec2 nearest = from_ + heading_ * std::clamp(Dot(middle - from_, heading_), 0.0, length_);
-  const double gap = Distance(middle, nearest);
-  if (gap < reach_) return true;
-  return gap < reach_ + Distance(middle, area.max) && DistanceTo(area) < reach_;
+  const double gap_squared = LengthSquared(middle - nearest);
+  if (gap_squared < reach_ * reach_) return true;
+  const double farthest = reach_ + (area.max.x - middle.x) + (area.max.y - middle.y);
+  return gap_squared < farthest * farthest && DistanceTo(area) < reach_;
 }
 
 bool Footprint::StartsOn(const Rect& area) const { return DistanceToRect(from_, area) < reach_; }

@@ -23,12 +23,16 @@ void ForEachLocation(const NavMap& map, const CellRect& cells, Visit visit) {
 
 // From `place` to the nearest point of any obstacle. Requires at least one.
 Vec2 ToNearest(std::span<const Rect> obstacles, Vec2 place) {
-  Vec2 nearest = {kInfinity, 0};
+  const Rect* nearest = obstacles.data();
+  double least = kInfinity;
   for (const Rect& obstacle : obstacles) {
-    const Vec2 offset = NearestIn(obstacle, place) - place;
-    if (LengthSquared(offset) < LengthSquared(nearest)) nearest = offset;
+    // This is the builder's innermost loop, and std::clamp() would branch.
+    const double x = std::max(std::max(obstacle.min.x - place.x, place.x - obstacle.max.x), 0.0);
+    const double y = std::max(std::max(obstacle.min.y - place.y, place.y - obstacle.max.y), 0.0);
+    nearest = x * x + y * y < least ? &obstacle : nearest;
+    least = std::min(least, x * x + y * y);
   }
-  return nearest;
+  return NearestIn(*nearest, place) - place;
 }
 
 }  // namespace
@@ -165,8 +169,10 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
                          extents_.narrow + kHalfDiagonal * cell_size, obstacles_);
   if (obstacles_.empty()) return {};
   const Vec2 centre = {at.cell.x + 0.5, at.cell.y + 0.5};
-  const Vec2 away = -Normalized(ToNearest(obstacles_, centre));
-  if (away == Vec2{}) return {};
+  const Vec2 to_nearest = ToNearest(obstacles_, centre);
+  const Vec2 away = -Normalized(to_nearest);
+  if (away == Vec2{} || (Length(to_nearest) + kHalfDiagonal) * cell_size < extents_.radius)
+    return {};
   const auto rate_at = [&](double distance) {
     return -Dot(Normalized(ToNearest(obstacles_, centre + away * distance)), away);
   };

@@ -161,7 +161,7 @@ Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
   assumed_floor_.floor_mm = Millimetres(start.z);
   const Surface* footing = first.patch.Find(
       [&](const Surface& floor) { return limits_->Bears(floor, assumed_floor_.floor_mm); });
-  if (footing != nullptr && SpreadLevel(*footing)) return sweep_;
+  if (footing != nullptr && footing->level() && SpreadLevel(*footing)) return sweep_;
 
   for (Piece& piece : pieces_) piece.floor = nullptr;
   first.floor = footing != nullptr ? footing : &assumed_floor_;
@@ -190,17 +190,32 @@ Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
   return sweep_;
 }
 
-// Most sheets are one flat floor, and need no search.
+// Most sheets are one flat floor among walls and holes, and need no search. A part of that floor
+// that walls cut off counts as reached, which is harmless: the footprint meets those walls first.
 bool Sheet::SpreadLevel(const Surface& floor) {
+  const auto is_same = [&](const Surface& other) {
+    return other.floor_mm == floor.floor_mm && other.level() && limits_->CanStand(other);
+  };
+  const auto may_be_a_step = [&](const Surface& other) {
+    return limits_->CanStand(other) &&
+           std::abs(other.floor_mm - floor.floor_mm) - other.tilt_mm() - 1 <=
+               limits_->MostRiseMm(Surface{.slope_permille = INT16_MAX}, other, 0);
+  };
   reached_.clear();
   for (Piece& piece : pieces_) {
-    piece.floor = piece.patch.Find([&](const Surface& other) {
-      return other.floor_mm == floor.floor_mm && other.level() && limits_->CanStand(other);
-    });
-    if (piece.floor == nullptr) return false;
-    reached_.push_back(&piece);
+    piece.floor = piece.patch.Find(is_same);
+    if (piece.floor != nullptr) {
+      reached_.push_back(&piece);
+    } else if (piece.patch.Find(may_be_a_step) != nullptr ||
+               // A leg may move out of a wall that it starts on, but not to the floor behind it.
+               (footprint_->moves() && footprint_->StartsOn(piece.patch.area()))) {
+      return false;
+    }
   }
   sweep_.lowest_mm = sweep_.highest_mm = floor.floor_mm;
+  for (size_t i = 0; i < pieces_.size() && reached_.size() < pieces_.size() && !IsDecided(); ++i) {
+    if (pieces_[i].floor == nullptr) Block(pieces_[i], pieces_[i]);
+  }
   return true;
 }
 
@@ -267,7 +282,7 @@ void Sheet::Block(Piece& blamed, const Piece& other) {
   blamed.blocked = true;
   const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(other.patch.area());
   sweep_.starts_overlapping = sweep_.starts_overlapping || at_start;
-  if (at_start && !footprint_->RunsInto(area)) return;
+  if (at_start && !(footprint_->moves() && footprint_->RunsInto(area))) return;
   const double contact = std::max(footprint_->DistanceToContact(area),
                                   footprint_->DistanceToContact(other.patch.area()));
   sweep_.blocked_at = std::min(sweep_.blocked_at.value_or(kInfinity), contact);

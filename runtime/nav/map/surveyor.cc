@@ -276,6 +276,9 @@ Column Surveyor::Floors(const Rect& area) {
     if (ceiling_mm - Millimetres(span->top) >= least_headroom_mm_) {
       const auto base = std::find_if(span + 1, spans_.end(),
                                      [&](const SolidSpan& below) { return IsGentle(below); });
+      // Where two tops cross within the smallest patch, neither plane holds all over it.
+      if (span + 1 != spans_.end() && (span + 1)->top - span->top_low > kSurveyRounding)
+        span->partial = true;
       floors_.push_back(TopOf(*span, area, base != spans_.end() ? base->top_low : -kInfinity));
       floors_.back().ceiling_mm = ceiling_mm;
     }

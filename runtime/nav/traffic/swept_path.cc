@@ -102,7 +102,7 @@ double SweptPath::DistanceTo(const SweptPath& other, double gap) const {
   constexpr double kStep = 0.05;
   double begin = 0;
   for (const SweptLeg& swept : legs_) {
-    if (swept.travel != Travel::kWalk) break;
+    if (!IsOnFoot(swept.travel)) break;
     const auto touches = [&](const SweptLeg& leg) { return leg.PassesWithin(gap, swept); };
     const int steps =
         std::ranges::any_of(other.legs_, touches) ? Floor(swept.length / kStep) + 1 : 0;

@@ -26,6 +26,7 @@ class Footprint {
  public:
   Footprint(const Grid& grid, Vec2 from, Vec2 to, double radius);
 
+  bool moves() const { return length_ > 0; }
   int first_row() const { return Floor(std::min(from_.y, to_.y) - reach_); }
   int last_row() const { return -Floor(-std::max(from_.y, to_.y) - reach_) - 1; }
   // The touched cells of a row from first_row() to last_row().
