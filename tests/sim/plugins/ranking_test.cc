@@ -24,7 +24,7 @@ json RankingOfComparison(std::vector<std::string> arguments) {
 
 TEST(RankingOfRealRuns, AStrategyThatCollidesIsLast) {
   const json ranking = RankingOfComparison({"tests/acceptance/ranking/forklifts.txtpb", "--set",
-                                            "navigation.no_guard=true", "--seeds", "2"});
+                                            "navigation.no_guard=true", "--seeds", "4"});
   EXPECT_EQ(ranking.back()["strategy"], "none");
   EXPECT_EQ(ranking.back()["rank"], ranking.size());
   EXPECT_GT(ranking.back()["metrics"]["collisions"]["mean"], 50);
