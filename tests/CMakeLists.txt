@@ -54,7 +54,8 @@ foothold_tests(sim/engine)
 target_sources(engine_test PRIVATE runtime/nav/search/proving_ground.cc runtime/nav/test_links.cc
                                    runtime/nav/test_maps.cc)
 foothold_tests(sim/oracle)
-target_sources(oracle_test PRIVATE runtime/nav/test_links.cc runtime/nav/test_maps.cc)
+target_sources(oracle_test PRIVATE runtime/nav/map/random_world.cc runtime/nav/test_links.cc
+                                   runtime/nav/test_maps.cc)
 foothold_tests(sim/audit)
 target_sources(audit_test PRIVATE sim/engine/run_text.cc)
 foothold_tests(sim/nightly cli)

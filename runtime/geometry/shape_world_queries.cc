@@ -229,8 +229,9 @@ void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) cons
   ForShapesIn({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
               [&](const ShapeSlot& shape) {
                 const std::optional<SolidSpan> span = SpanOver(shape.solid, area);
-                if (span)
-                  spans.emplace_back(*span).moving = bodies_[shape.body.slot].state.IsMoving();
+                if (!span) return;
+                spans.emplace_back(*span).shape = shape.handle;
+                spans.back().moving = bodies_[shape.body.slot].state.IsMoving();
               });
 }
 

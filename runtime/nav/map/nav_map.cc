@@ -28,6 +28,8 @@ WalkLimits::WalkLimits(const Profile& profile, double cell_size)
       step_mm(Millimetres(profile.body.step_height)),
       slope_permille(Millimetres(Tan(profile.body.max_slope_radians))),
       drop_mm(Millimetres(profile.max_drop)),
+      // No feet may count as on two floors.
+      lift_mm(std::min(Millimetres(profile.footprint()), std::max(0, height_mm / 2 - step_mm))),
       radius(profile.footprint()),
       least_patch(LeastPatch(cell_size) * cell_size / kSubcells),
       // A patch at the edge of a tread may show the next one.

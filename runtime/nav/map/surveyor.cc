@@ -52,11 +52,6 @@ auto OrderOf(const SolidSpan& span) {
                     span.extent.max.x, span.extent.max.y);
 }
 
-void ListSpans(const CollisionWorld& world, const Rect& area, std::vector<SolidSpan>& spans) {
-  world.SpansOver(area, spans);
-  std::ranges::sort(spans, {}, OrderOf);
-}
-
 // Joins the neighbours along an axis that have the same floors.
 void MergeAlong(int Cell::* axis, std::vector<Patch>& patches) {
   int Cell::* across = axis == &Cell::x ? &Cell::y : &Cell::x;
@@ -100,6 +95,18 @@ Surveyor::Surveyor(const CollisionWorld& world, MapEditor& editor)
   }
 }
 
+void Surveyor::ListSpans(const Rect& area, std::vector<SolidSpan>& spans) const {
+  world_.SpansOver(area, spans);
+  std::erase_if(spans, [&](const SolidSpan& span) {
+    return span.shape &&
+           std::ranges::none_of(editor_.map().profiles(), [&](const Profile& profile) {
+             return profile.body.filter.Admits(world_.BodyOf(span.shape), span.shape,
+                                               world_.TraitsOf(span.shape));
+           });
+  });
+  std::ranges::sort(spans, {}, OrderOf);
+}
+
 void Surveyor::SurveyChanges() {
   const Grid& grid = editor_.map().grid();
   for (const Aabb& box : world_.changes()) {
@@ -116,8 +123,8 @@ void Surveyor::SurveyNew(const CellRect& cells) {
   // A new map is plain ground. Only the endless ground is known to lie under all of the cells: a
   // slab whose top is as high may end among them. Any of the cells could lie in a crack.
   const Grid& grid = editor_.map().grid();
-  world_.SpansOver(
-      Grown(grid.Area(cells), grid.cell_size > widest_crack_ ? -kInset : widest_crack_), spans_);
+  ListSpans(Grown(grid.Area(cells), grid.cell_size > widest_crack_ ? -kInset : widest_crack_),
+            spans_);
   if (spans_.size() == 1 && spans_[0].bottom == -kInfinity && Millimetres(spans_[0].top) == 0)
     return;
   if (std::max(extent.x, extent.y) < kSmallSide) {
@@ -154,7 +161,7 @@ std::optional<Column> Surveyor::SurveyPatch(Cell cell, const CellRect& subcells)
   const Rect inside = Grown(area, -std::min(kInset, grid.cell_size / (4 * kSubcells)));
   const Cell size = subcells.max - subcells.min + Cell{1, 1};
   const bool smallest = std::max(size.x, size.y) <= least_patch_;
-  ListSpans(world_, inside, spans_);
+  ListSpans(inside, spans_);
   if (!smallest && !IsOnePatch()) return std::nullopt;
   FillCracks(inside);
   if (!smallest && !IsOnePatch()) return std::nullopt;
@@ -227,7 +234,7 @@ void Surveyor::FillCracks(const Rect& area) {
   const Vec2 size = area.max - area.min;
   if (std::min(size.x, size.y) >= widest_crack_) return;
   // A crack lies between the ends of two shapes.
-  world_.SpansOver(Grown(area, widest_crack_), before_);
+  ListSpans(Grown(area, widest_crack_), before_);
   if (std::ranges::count(before_, true, &SolidSpan::partial) < 2) return;
   FillCrackAcross(area, &Vec2::x);
   FillCrackAcross(area, &Vec2::y);
@@ -240,10 +247,10 @@ void Surveyor::FillCrackAcross(const Rect& area, double Vec2::* axis) {
   Rect side = area;
   side.min.*axis -= reach;
   side.max.*axis = area.min.*axis;
-  ListSpans(world_, side, before_);
+  ListSpans(side, before_);
   side.min.*axis = area.max.*axis;
   side.max.*axis = area.max.*axis + reach;
-  ListSpans(world_, side, after_);
+  ListSpans(side, after_);
   for (const SolidSpan& a : before_) {
     for (const SolidSpan& b : after_) {
       if (!IsGentle(a) || !IsGentle(b) || std::abs(a.top - b.top) > highest_step_ ||

@@ -47,8 +47,8 @@
 namespace foothold::nav {
 
 struct NavWorldDefinition {
-  // Required, and must outlive the NavWorld. Clear its feed of changes after each Step(). Every
-  // shape that its SpansOver() gives is solid on the map, so leave out characters and triggers.
+  // Required, and must outlive the NavWorld. Clear its feed of changes after each Step(). A shape
+  // is solid on the map unless the `body.filter` of every profile leaves it out.
   const CollisionWorld* world = nullptr;
   // The area that the map covers: 1 to 8,192 cells a side. A cell about as wide as an agent's
   // radius suits most levels.

@@ -175,6 +175,18 @@ TEST_F(Mover, WalksUpAndDownStairs) {
 }
 
 // The shelf lets the near rim bear the capsule, and is more than a step below the far one.
+TEST_F(Mover, AWallOfThinLedgesIsAWall) {
+  for (const double course : {0.01, 0.1, 0.3}) {
+    for (const double set_back : {0.003, 0.05, 0.15}) {
+      Reset();
+      for (int i = 0; i * course < 2; ++i)
+        world.AddBox({{1 + i * course * set_back, -2, i * course}, {5, 2, (i + 1) * course}});
+      for (int step = 0; step < 120; ++step) Step({0.04, 0});
+      EXPECT_LT(state.feet.z, 0.5) << course << " m high, set back by " << set_back << " of that";
+    }
+  }
+}
+
 TEST_F(Mover, StepsFromTheRimThatItHangsOnAcrossACrack) {
   for (const double far_top : {1.07, 1.3}) {
     SCOPED_TRACE(far_top);

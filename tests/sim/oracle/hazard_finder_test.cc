@@ -5,7 +5,9 @@
 #include <map>
 
 #include "foothold/nav/footprint.h"
+#include "foothold/nav/surveyor.h"
 #include "sim/oracle/contact_audit.h"
+#include "tests/runtime/nav/map/random_world.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::sim {
@@ -52,6 +54,37 @@ TEST(HazardFinder, AgreesWithTheRuntimesSweep) {
     }
   }
   EXPECT_GT(std::min(outcomes[true], outcomes[false]), 5000);
+}
+
+TEST(HazardFinder, AgreesWithTheRuntimesSweepAmongPatches) {
+  nav::Sweeper sweeper;
+  std::map<bool, int> outcomes;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    RandomStream random(seed, "patches");
+    const nav::Profile profile = {.max_drop = 1.5};
+    const nav::RandomWorld world(profile, random);
+    const int cells = random.Between(7, 40);
+    nav::TestMap made({cells, cells, nav::RandomWorld::kSide / cells}, profile);
+    nav::Surveyor(world.all, made.editor).SurveyAll();
+    made.editor.Begin();
+    const auto on_floor = [&](Vec2 place) {
+      return WithZ(place, nav::Metres(made.map.PatchAt(place)[0].floor_mm));
+    };
+    HazardFinder finder(made.map);
+    for (int i = 0; i < 300; ++i) {
+      const Vec2 from = {random.Uniform(1.5, 5.5), random.Uniform(1.5, 5.5)};
+      const nav::Leg leg = {on_floor(from),
+                            on_floor(from + Vec2{random.Uniform(-1, 1), random.Uniform(-1, 1)}),
+                            std::array{nav::Travel::kWalk, nav::Travel::kWalk, nav::Travel::kDrop,
+                                       nav::Travel::kApproach}[random.Below(4)]};
+      const nav::Sweep sweep = sweeper.Check(made.map, 0, leg);
+      ASSERT_NEAR(finder.FirstBlocked(0, leg).value_or(-1), sweep.blocked_at.value_or(-1), 1e-6)
+          << "seed " << seed << ", leg " << i;
+      ASSERT_EQ(sweeper.Probe(made.map, 0, leg).clear(), sweep.clear());
+      ++outcomes[sweep.clear()];
+    }
+  }
+  EXPECT_GT(std::min(outcomes[true], outcomes[false]), 1000);
 }
 
 TEST(HazardFinder, AgreesWithTheRuntimeOnTheCentreLine) {

@@ -117,6 +117,7 @@ struct SolidSpan {
   Rect extent = {{-kInfinity, -kInfinity}, {kInfinity, kInfinity}};  // Bounds on that part.
   double bottom_high = -kInfinity;  // The underside's highest point, unless `partial`.
   double peak = kInfinity;          // The highest point of the whole shape.
+  ShapeHandle shape;                // If null, no filter leaves the span out.
 };
 
 // Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,

@@ -79,13 +79,14 @@ struct WalkLimits {
   }
   // The same for a body's real feet. On a stair the capsule rests on the edge of a higher tread.
   bool Bears(const Surface& surface, int32_t feet_mm) const {
-    return IsOn(surface, std::clamp(surface.floor_mm, feet_mm - Millimetres(radius), feet_mm));
+    return IsOn(surface, std::clamp(surface.floor_mm, feet_mm - lift_mm, feet_mm));
   }
 
   int32_t height_mm;
   int32_t step_mm;
   int32_t slope_permille;
   int32_t drop_mm;
+  int32_t lift_mm;  // How much more than a step the feet may be above the floor under them.
   // In metres.
   double radius;       // Of the footprint.
   double least_patch;  // The side of the smallest patch that a survey makes.

@@ -27,6 +27,8 @@ class Surveyor {
   void SurveyChanges();
 
  private:
+  // The shapes over `area` that some profile collides with, from the highest top.
+  void ListSpans(const Rect& area, std::vector<SolidSpan>& spans) const;
   void SurveyNew(const CellRect& cells);
   void SurveyCell(Cell cell);
   // The floors over a part of `cell`, unless that has to be divided.

@@ -45,6 +45,29 @@ TEST_F(SurveyorTest, ABodyBlocksOnlyThePatchesThatItReachesInto) {
   EXPECT_EQ(made_.map.column({2, 1}).patches()->size(), 2);
 }
 
+TEST_F(SurveyorTest, ABodyFillsItsCellsUntilItComesToRest) {
+  const BodyHandle door = world_.AddBox({{2.9, 1, 0}, {4, 2, 2}});
+  world_.SetVelocity(door, {0, 1, 0}, {});
+  Update();
+  EXPECT_EQ(made_.map.column({2, 1}), Column::Wall(2));
+  world_.SetVelocity(door, {}, {});
+  EXPECT_FALSE(Update().empty());
+  EXPECT_TRUE(made_.map.node(0, {{1, 1}}).CanMove(0));
+}
+
+TEST(Surveyor, LeavesOutOnlyWhatEveryProfileIgnores) {
+  ShapeWorld world;
+  world.AddBody(GroundShape{});
+  world.SetTraits(world.AddBox({{2, 2, 0}, {3, 3, 2}}), {.category_bits = 2});
+  const Profile ignores = {.body = {.filter = {.mask_bits = 1}}};
+  for (const bool both_ignore : {true, false}) {
+    NavMap map({8, 8}, {ignores, both_ignore ? ignores : Profile{}});
+    MapEditor editor(map);
+    Surveyor(world, editor).SurveyAll();
+    EXPECT_EQ(map.column({2, 2}), both_ignore ? Column::Plain() : Column::Wall(2));
+  }
+}
+
 TEST_F(SurveyorTest, APaneOnTheBorderOfTwoCellsBlocks) {
   EXPECT_FALSE(CanEnterWith({{1.9995, 0, 0}, {2.0005, 3, 2}}));
 }
