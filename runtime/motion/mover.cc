@@ -86,7 +86,9 @@ class Move {
     Vec2 last_wall;
     for (int stop = 0; stop < kMostStops; ++stop) {
       const Vec3 start = state_.feet;
-      const Walker::AdvanceResult walk = walker_.Advance(start, left, state_.grounded);
+      // A capsule that rolls off a step is in the air for a moment, and may have to step up again.
+      const bool on_foot = state_.grounded || (state_.velocity.z <= 0 && IsNearFloor());
+      const Walker::AdvanceResult walk = walker_.Advance(start, left, on_foot);
       state_.feet = walk.feet;
       if (state_.grounded) FollowGround(start);
       if (!walk.obstacle) break;
@@ -103,6 +105,11 @@ class Move {
       last_wall = walk.away;
     }
     return blocker;
+  }
+
+  bool IsNearFloor() const {
+    return world_.Raycast(state_.feet, {0, 0, -settings_.step_height}, settings_.filter)
+        .has_value();
   }
 
   void FollowGround(const Vec3& start) {

@@ -211,8 +211,7 @@ class ArrivalInspector final : public Inspector {
     path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
       const nav::Link* link =
           leg.travel == nav::Travel::kLink ? map().FindLink(leg.from, leg.link) : nullptr;
-      if (link == nullptr)
-        member.path.push_back({leg.from, leg.to, leg.travel == nav::Travel::kWalk});
+      if (link == nullptr) member.path.push_back({leg.from, leg.to, nav::IsOnFoot(leg.travel)});
       for (size_t i = 1; link != nullptr && i < link->course.size(); ++i)
         member.path.push_back({link->course[i - 1], link->course[i], false});
       return true;

@@ -76,12 +76,8 @@ void NodeBuilder::UpdateProfile(std::span<const CellRect> changed) {
     ForEachLocation(map_, changed[i].Grown(extents_.sight + 1), [&](Location at) {
       const Node node = map_.node(profile_, at);
       if (node.narrow) return;
-      const bool needs_room =
-          HasFloor(at) && IsBesideNarrow(at) &&
-          !sweeper_.Stand(map_, profile_, map_.Centre(at), extents_.roomy).clear();
-      if (const Footing mouth = needs_room ? Retreat(at, /*is_mouth=*/true) : Footing{};
-          mouth.node.standable) {
-        SetFooting(at, mouth, moved_[i]);
+      if (const std::optional<Footing> mouth = FindMouth(at)) {
+        SetFooting(at, *mouth, moved_[i]);
       } else if (is_mouth(node)) {
         SetFooting(at, FindFooting(at), moved_[i]);
       }
@@ -148,15 +144,42 @@ bool NodeBuilder::LiesAmongObstacles(Location at) const {
   return sides == 15;
 }
 
-bool NodeBuilder::IsBesideNarrow(Location at) const {
+std::optional<Location> NodeBuilder::NarrowBeside(Location at) const {
   const int32_t height_mm = map_.walk_limits(profile_).height_mm;
-  bool found = false;
-  ForEachLocation(map_, CellRect{at.cell, at.cell}.Grown(1), [&](Location other) {
-    found =
-        found || (map_.node(profile_, other).narrow &&
-                  std::abs(map_.surface(other)->floor_mm - map_.surface(at)->floor_mm) < height_mm);
-  });
-  return found;
+  for (const int direction : {0, 2, 4, 6, 1, 3, 5, 7}) {
+    for (Location other = {at.cell + kSteps[direction]}; map_.surface(other) != nullptr;
+         ++other.layer) {
+      if (map_.node(profile_, other).narrow &&
+          std::abs(map_.surface(other)->floor_mm - map_.surface(at)->floor_mm) < height_mm)
+        return other;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<NodeBuilder::Footing> NodeBuilder::FindMouth(Location at) {
+  const std::optional<Location> gap = HasFloor(at) ? NarrowBeside(at) : std::nullopt;
+  if (!gap) return std::nullopt;
+  const auto leads_in = [&](const Vec3& point) {
+    return sweeper_.Probe(map_, profile_, {point, map_.StandingPoint(profile_, *gap)}).clear();
+  };
+  std::optional<Footing> mouth;
+  if (sweeper_.Stand(map_, profile_, map_.Centre(at), extents_.roomy).clear()) {
+    if (leads_in(map_.Centre(at))) return std::nullopt;
+  } else if (const Footing footing = Retreat(at, /*is_mouth=*/true); footing.node.standable) {
+    if (leads_in(map_.PointOf(at.cell, footing.stance))) return footing;
+    mouth = footing;
+  }
+  // At the foot of a stair nothing is near, but only a walk in line with the stair stays on it.
+  Stance in_line = map_.stance(profile_, *gap);
+  in_line.floor_mm = map_.surface(at)->floor_mm;
+  in_line.layers = 0;
+  const Surface* floor = map_.FloorUnder(profile_, map_.PointOf(at.cell, in_line));
+  if (floor == nullptr) return mouth;
+  in_line.floor_mm = floor->floor_mm;
+  const Vec3 point = map_.PointOf(at.cell, in_line);
+  if (!sweeper_.Stand(map_, profile_, point).clear() || !leads_in(point)) return mouth;
+  return Footing{{.standable = true, .shifted = true}, in_line};
 }
 
 NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
@@ -165,6 +188,10 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
   constexpr double kLeastRate = 0.2;
   constexpr double kUnit = 1 / Stance::kUnitsInACell;
   const double cell_size = map_.grid().cell_size;
+  // Wherever in the cell the footprint lies, it covers this much around the centre.
+  if (const double core = extents_.radius - kHalfDiagonal * cell_size;
+      core > 0 && !sweeper_.Stand(map_, profile_, map_.Centre(at), core).clear())
+    return {};
   sweeper_.ListObstacles(map_, profile_, map_.Centre(at),
                          extents_.narrow + kHalfDiagonal * cell_size, obstacles_);
   if (obstacles_.empty()) return {};

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_RUNTIME_NAV_MAP_NODE_BUILDER_H_
 #define FOOTHOLD_RUNTIME_NAV_MAP_NODE_BUILDER_H_
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace foothold::nav {
 
 // Centres of cells lead through any gap that is a cell's diagonal wider than the footprint. In a
 // narrower gap, each cell that the gap's middle line runs through stands on that line. The cells
-// around those are the gap's mouth, and move away from the nearest obstacle if that is near.
+// around those are the gap's mouth, and shift too if they must, to lead into the gap.
 // Everywhere else the lattice stays regular, which keeps searches fast.
 class NodeBuilder {
  public:
@@ -53,7 +54,9 @@ class NodeBuilder {
   Footing FindFooting(Location at);
   // A quick test, which is true of every location in a gap.
   bool LiesAmongObstacles(Location at) const;
-  bool IsBesideNarrow(Location at) const;
+  std::optional<Location> NarrowBeside(Location at) const;
+  // Where a location that is not narrow stands, if it must shift to lead into a narrow one.
+  std::optional<Footing> FindMouth(Location at);
   // Moves straight away from the nearest obstacle, until no more room is gained or the cell ends.
   // Not standable if the footprint does not fit there, or the place is neither narrow nor a mouth.
   Footing Retreat(Location at, bool is_mouth);

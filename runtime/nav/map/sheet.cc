@@ -153,6 +153,7 @@ void Sheet::ForEachNear(const Piece& piece, double reach, Visit visit) {
 Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
   limits_ = &map_->walk_limits(profile);
   stop_ = stop;
+  start_.min = start_.max = map_->grid().ToCells(start.xy());
   sweep_ = {.cells = cells_};
   ListPieces();
   const Piece* under_start = PieceAt(start.xy());
@@ -268,7 +269,7 @@ void Sheet::BlockLowCeilings(int32_t highest_mm) {
     if (IsDecided()) return;
     const int32_t own_top_mm = under.floor_mm + under.tilt_mm();
     const double too_high_mm = std::max<double>(own_top_mm, under.ceiling_mm - ample_mm);
-    ForEachNear(*roof, 2 * limits_->radius / cell_size, [&](const Piece& low) {
+    ForEachNear(*roof, 2 * limits_->radius / cell_size, [&](Piece& low) {
       if (low.highest_mm > too_high_mm && low.floor != nullptr &&
           low.floor->floor_mm + low.floor->tilt_mm() > own_top_mm &&
           HitsCeiling(*limits_, cell_size, low, *roof))
@@ -277,9 +278,10 @@ void Sheet::BlockLowCeilings(int32_t highest_mm) {
   }
 }
 
-void Sheet::Block(Piece& blamed, const Piece& other) {
+void Sheet::Block(Piece& blamed, Piece& other) {
   const Rect& area = blamed.patch.area();
-  blamed.blocked = true;
+  (&other == &blamed || Gap(start_, area) >= Gap(start_, other.patch.area()) ? blamed : other)
+      .obstacle = true;
   const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(other.patch.area());
   sweep_.starts_overlapping = sweep_.starts_overlapping || at_start;
   if (at_start && !(footprint_->moves() && footprint_->RunsInto(area))) return;

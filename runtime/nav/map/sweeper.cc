@@ -46,7 +46,7 @@ void Sweeper::ListObstacles(const NavMap& map, ProfileId profile, const Vec3& po
   Walk(map, profile, {point, point}, radius, Sheet::Stop::kNever);
   obstacles.clear();
   for (const Sheet::Piece& piece : sheet_.pieces()) {
-    if (piece.blocked) obstacles.push_back(piece.patch.area());
+    if (piece.obstacle) obstacles.push_back(piece.patch.area());
   }
 }
 

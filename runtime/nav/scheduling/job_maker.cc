@@ -25,6 +25,11 @@ std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
   return starts;
 }
 
+NoPathReason ReasonFor(bool can_set_out, bool fits_at_goal) {
+  if (!can_set_out) return NoPathReason::kStart;
+  return fits_at_goal ? NoPathReason::kNoWay : NoPathReason::kGoal;
+}
+
 }  // namespace
 
 void JobMaker::OnCommit(std::span<const CellChange> changes) {
@@ -52,8 +57,7 @@ void JobMaker::Fill(Job& job) {
   }
   Route end = EndOfPath(id);
   const std::optional<Location> entry = EntryOf(id);
-  if (end.empty() || !entry)
-    job.no_path_reason = entry ? NoPathReason::kGoal : NoPathReason::kStart;
+  job.no_path_reason = ReasonFor(entry.has_value(), !end.empty());
   if (settings_.partial_paths && !HasRoute(id)) {
     end.clear();
     if (const std::optional<Location> nearer = FindNearer(id, agent.origin()))
@@ -97,6 +101,10 @@ Route JobMaker::EndOfPath(AgentId id) {
       map_, agent.profile, OnFloorBelow(map_, agent.profile, agent.goal), tolerance, sweeper_,
       [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
   return place ? Route{{*place}} : Route{};
+}
+
+NoPathReason JobMaker::WhyNoPath(AgentId id) {
+  return ReasonFor(EntryOf(id).has_value(), !EndOfPath(id).empty());
 }
 
 Route JobMaker::StraightRoute(AgentId id) {

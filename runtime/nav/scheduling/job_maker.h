@@ -39,8 +39,8 @@ class JobMaker {
   Route StraightRoute(AgentId id);
   // Whether a job for the agent would find a route to its goal. Runs no search.
   bool HasRoute(AgentId id);
-  // Whether a way leads from the agent onto the lattice.
-  bool CanSetOut(AgentId id) { return EntryOf(id).has_value(); }
+  // Requires that the agent has no route.
+  NoPathReason WhyNoPath(AgentId id);
   // With `partial_paths`: the place nearest to its goal that the agent can reach, if that is
   // clearly nearer than `place`.
   std::optional<Location> FindNearer(AgentId id, const Vec3& place);

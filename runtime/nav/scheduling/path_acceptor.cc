@@ -30,15 +30,15 @@ bool PathAcceptor::ClearOutdatedFailure(AgentId id) {
     return false;
   }
   // Agents that share the nearest place push each other off it, which is no reason to go back.
-  const bool is_new_task =
-      failure->map_version != map_.version() || failure->goal_generation != agent.goal_generation;
-  const bool may_set_out = failure->reason == NoPathReason::kStart && job_maker_.CanSetOut(id);
-  if (may_set_out || job_maker_.HasRoute(id) ||
-      (is_new_task && job_maker_.FindNearer(id, agent.origin()))) {
+  const bool is_new_task = failure->map_version != map_.version() ||
+                           failure->goal_generation != agent.goal_generation ||
+                           failure->reason == NoPathReason::kStart;
+  if (job_maker_.HasRoute(id) || (is_new_task && job_maker_.FindNearer(id, agent.origin()))) {
     roster_.DropPath(id);
     return true;
   }
-  roster_.FailPath(id, {map_.version(), agent.origin(), agent.goal_generation, failure->reason});
+  roster_.FailPath(
+      id, {map_.version(), agent.origin(), agent.goal_generation, job_maker_.WhyNoPath(id)});
   return false;
 }
 

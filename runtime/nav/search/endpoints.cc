@@ -1,6 +1,7 @@
 #include "runtime/nav/search/endpoints.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <vector>
 
@@ -76,7 +77,9 @@ Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId prof
   if (map.FloorUnder(profile, point) == nullptr) return {};
   const MoverSettings& body = map.profile(profile).body;
   const MoverState there = PlaceMover(world, body, point);
-  if (!there.grounded || Distance(there.feet.xy(), point.xy()) > kTouchMargin) return {};
+  if (!there.grounded || Distance(there.feet.xy(), point.xy()) > kTouchMargin ||
+      std::abs(there.feet.z - point.z) > body.step_height)
+    return {};
   // From the corner of a floor, the footprint fits a diagonal away.
   const WalkLimits& limits = map.walk_limits(profile);
   const double longest = 1.5 * (limits.radius + limits.least_patch);

@@ -47,8 +47,7 @@ Waypoint Lattice::Arrival(Location from, Location to) const {
   return arrival;
 }
 
-int Lattice::DirectionOf(const Link& link) {
-  const Cell offset = link.to.cell - link.from.cell;
+int Lattice::DirectionOf(Cell offset) {
   const auto alignment = [offset](Cell step) {
     return (offset.x * step.x + offset.y * step.y) / Span({}, step);
   };
@@ -68,14 +67,57 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
       if (floor->floor_mm >= below_mm || !map_.node(profile_, to).standable) continue;
       if (steps > over_square_edge && !HasOneEdge(map_, profile_, from, kSteps[direction], steps))
         continue;
-      const Leg leg = {map_.StandingPoint(profile_, from), map_.StandingPoint(profile_, to),
-                       Travel::kDrop};
-      // As for a walk, a shifted end must not make the cost less than the estimate.
-      if (const std::optional<double> cost = sweeper_.Price(map_, profile_, leg))
-        return Drop{to, std::max(*cost / map_.grid().cell_size, map_.least_cost() * steps)};
+      if (const std::optional<Drop> drop = TryDrop(from, to)) return drop;
     }
   }
   return std::nullopt;
+}
+
+std::optional<Lattice::Drop> Lattice::SlantedDropFrom(Location from) const {
+  const Node node = map_.node(profile_, from);
+  if (!node.standable || node.moves == kEveryMove || !MayDropFrom(map_.surface(from)->floor_mm))
+    return std::nullopt;
+  const int32_t below_mm = map_.surface(from)->floor_mm - map_.walk_limits(profile_).step_mm;
+  std::optional<Drop> shortest;
+  double least = longest_move();
+  CellRect{from.cell, from.cell}.Grown(longest_move()).ForEach([&](Cell cell) {
+    const double span = Length(Vec2{cell.x - from.cell.x + 0.0, cell.y - from.cell.y + 0.0});
+    if (cell.x == from.cell.x || cell.y == from.cell.y || span >= least) return;
+    for (Location to = {cell}; const Surface* floor = map_.surface(to); ++to.layer) {
+      const Node landing = map_.node(profile_, to);
+      if (floor->floor_mm >= below_mm || !landing.standable || landing.moves == kEveryMove ||
+          !IsOverOpenAir(from, to))
+        continue;
+      if (const std::optional<Drop> drop = TryDrop(from, to)) {
+        shortest = drop;
+        least = span;
+      }
+    }
+  });
+  return shortest;
+}
+
+bool Lattice::IsOverOpenAir(Location from, Location to) const {
+  if (!map_.node(profile_, from).standable) return false;
+  const WalkLimits& limits = map_.walk_limits(profile_);
+  const Vec3 ledge = map_.StandingPoint(profile_, from);
+  const Vec3 landing = map_.StandingPoint(profile_, to);
+  const int32_t ledge_mm = Millimetres(ledge.z);
+  const auto is_open = [&](const Surface& floor) {
+    return floor.floor_mm <= ledge_mm + limits.step_mm && floor.ceiling_mm > ledge_mm;
+  };
+  return ledge_mm - Millimetres(landing.z) <= limits.drop_mm &&
+         map_.PatchAt((ledge.xy() + landing.xy()) / 2).Find(is_open) != nullptr;
+}
+
+std::optional<Lattice::Drop> Lattice::TryDrop(Location from, Location to) const {
+  const Leg leg = {map_.StandingPoint(profile_, from), map_.StandingPoint(profile_, to),
+                   Travel::kDrop};
+  const std::optional<double> cost = sweeper_.Price(map_, profile_, leg);
+  if (!cost) return std::nullopt;
+  // The cost must not be less than the estimate, which goes by centres and by eight directions.
+  return Drop{
+      to, std::max(*cost / map_.grid().cell_size, map_.least_cost() * Span(from.cell, to.cell))};
 }
 
 }  // namespace foothold::nav

@@ -55,7 +55,9 @@ class Lattice {
   template <typename Visit>
   void ForEachDropAndLink(Location from, Visit visit) const {
     ForEachDrop(from, visit);
-    ForEachLink(from, [&](const Link& link) { visit(link.to, DirectionOf(link), CostOf(link)); });
+    ForEachLink(from, [&](const Link& link) {
+      visit(link.to, DirectionOf(link.to.cell - link.from.cell), CostOf(link));
+    });
   }
 
   template <typename Visit>
@@ -70,10 +72,15 @@ class Lattice {
 
   template <typename Visit>
   void ForEachDrop(Location from, Visit visit) const {
-    for (int direction = 0; drops_ && direction < kDirections; direction += 2) {
-      if (const std::optional<Drop> drop = DropFrom(from, direction))
-        visit(drop->to, direction, drop->cost);
+    if (!drops_) return;
+    bool found = false;
+    for (int direction = 0; direction < kDirections; direction += 2) {
+      const std::optional<Drop> drop = DropFrom(from, direction);
+      if (drop) visit(drop->to, direction, drop->cost);
+      found = found || drop;
     }
+    if (const std::optional<Drop> drop = found ? std::nullopt : SlantedDropFrom(from))
+      visit(drop->to, DirectionOf(drop->to.cell - from.cell), drop->cost);
   }
 
   // Calls visit(link).
@@ -117,6 +124,8 @@ class Lattice {
   Waypoint Arrival(Location from, Location to) const;
 
  private:
+  static constexpr uint8_t kEveryMove = 0xff;
+
   struct Drop {
     Location to;
     double cost = 0;
@@ -126,8 +135,8 @@ class Lattice {
     return link.profile == profile_ &&
            std::ranges::find(avoided_links_, link.from) == avoided_links_.end();
   }
-  // The index in kSteps that is closest to the link's direction.
-  static int DirectionOf(const Link& link);
+  // The index in kSteps that is closest to an offset.
+  static int DirectionOf(Cell offset);
 
   Location WalkEnd(Location from, Node node, int direction) const {
     return node.simple ? Location{from.cell + kSteps[direction], from.layer}
@@ -144,22 +153,27 @@ class Lattice {
   template <typename Visit>
   void ForEachDropInto(Location to, Visit visit) const {
     const int32_t above_mm = map_.surface(to)->floor_mm + map_.walk_limits(profile_).step_mm;
-    const int longest = longest_move();
-    for (int direction = 0; direction < kDirections; direction += 2) {
-      Cell cell = to.cell;
-      for (int steps = 0; steps < longest; ++steps) {
-        cell = cell - kSteps[direction];
-        for (int layer = 0; const Surface* ledge = map_.surface({cell, layer}); ++layer) {
-          if (ledge->floor_mm <= above_mm) continue;
-          const std::optional<Drop> drop = DropFrom({cell, layer}, direction);
-          if (drop && drop->to == to) visit(Location{cell, layer}, drop->cost);
-        }
+    const CellRect around = CellRect{to.cell, to.cell}.Grown(longest_move());
+    // A slanted drop ends on a node that lacks a move.
+    const bool is_open = map_.node(profile_, to).moves == kEveryMove;
+    around.ForEach([&](Cell cell) {
+      if (is_open && cell.x != to.cell.x && cell.y != to.cell.y) return;
+      for (Location from = {cell}; const Surface* ledge = map_.surface(from); ++from.layer) {
+        if (ledge->floor_mm <= above_mm || !IsOverOpenAir(from, to)) continue;
+        ForEachDrop(from, [&](Location end, int, double cost) {
+          if (end == to) visit(from, cost);
+        });
       }
-    }
+    });
   }
 
   // The drop straight off the ledge, to the nearest place below where the footprint fits.
   std::optional<Drop> DropFrom(Location from, int direction) const;
+  // The shortest drop at any other angle, as out of a passage that does not run along the grid.
+  std::optional<Drop> SlantedDropFrom(Location from) const;
+  // A quick test that is true of every drop: nothing stands in the way of its middle.
+  bool IsOverOpenAir(Location from, Location to) const;
+  std::optional<Drop> TryDrop(Location from, Location to) const;
 
   const NavMap& map_;
   ProfileId profile_;

@@ -48,6 +48,10 @@ TEST(Goal, NoPathSaysWhetherTheStartTheGoalOrTheWayIsToBlame) {
   EXPECT_EQ(reason(GoalScenario(FenceAt(6), {9, 3, 0})), "no_way");
   EXPECT_EQ(reason(GoalScenario(FenceAt(6), {5.8, 3, 0})), "goal");
   EXPECT_EQ(reason(GoalScenario("", {9, 3, 1.9})), "goal");
+  // The reason follows the world.
+  EXPECT_EQ(reason(GoalScenario(FenceAt(6) + FenceAt(9), {9, 3, 0}) +
+                   "events { tick: 9 remove: 'fence9' }"),
+            "no_way");
   // The slot is wider than the body, but not than its skin.
   EXPECT_EQ(reason(GoalScenario(FenceAt(0.59) + FenceAt(1.41), {9, 3, 0})), "start");
 }

@@ -44,7 +44,9 @@ class Sheet {
     const Surface* floor = nullptr;  // Null until the sheet reaches the patch.
     int32_t lowest_mm = 0;           // Bounds on that floor's height.
     int32_t highest_mm = 0;
-    bool blocked = false;
+    // The footprint must keep off it. Of two pieces that it cannot both lie on, this is the one
+    // farther from the start.
+    bool obstacle = false;
   };
 
   // Lists the cells under a footprint, and returns whether they are all plain ground. The other
@@ -90,7 +92,7 @@ class Sheet {
   void BlockHighSteps(int32_t start_mm, int32_t lowest_mm);
   void BlockLowCeilings(int32_t highest_mm);
   // The footprint cannot lie on both pieces, which may be the same.
-  void Block(Piece& blamed, const Piece& other);
+  void Block(Piece& blamed, Piece& other);
   bool IsDecided() const;
 
   const NavMap* map_ = nullptr;
@@ -103,6 +105,7 @@ class Sheet {
 
   const WalkLimits* limits_ = nullptr;
   Stop stop_ = Stop::kNever;
+  Rect start_;  // A point, in the units of Grid::ToCells().
   Sweep sweep_;
   std::vector<Piece*> reached_;
   Surface assumed_floor_;  // Under feet for which the map has no floor.

@@ -115,6 +115,36 @@ TEST(MapTruth, HasABentPassageWithExactlyTheMarginAtAnyOffsetAndAngle) {
   }
 }
 
+TEST(MapTruth, HasAStairAndADropWithExactlyTheMarginAtAnyOffsetAndAngle) {
+  for (const int seed : WorldSeeds(100)) {
+    RandomStream random(seed, "stairs");
+    const Profile profile = {.max_drop = seed % 2 == 0 ? 0 : 1.5};
+    const double half = profile.footprint() + kMargin / 2;
+    const double yaw =
+        random.Between(0, 3) * kPi / 2 + random.Uniform(0, random.Chance(0.5) ? 0.05 : 2);
+    const Pose frame = {{4, 4, 0}, Quat::FromYawPitchRoll(yaw, 0, 0)};
+    ShapeWorld world;
+    world.AddBody(GroundShape{});
+    const auto block = [&](Vec2 min, Vec2 max, double top) {
+      world.AddBody(BoxShape{WithZ(max - min, top) / 2}, frame * Pose{WithZ(min + max, top) / 2});
+    };
+    // Five steps lead down from a landing. For a body that can drop, a deck runs out from a wall.
+    const bool deck = profile.max_drop > 0;
+    const double tread = random.Uniform(0.22, 0.35);
+    const double rise = random.Uniform(0.15, 0.22);
+    for (int i = 1; i < 6; ++i) block({(i - 6) * tread, -half}, {0, half}, (deck ? 6 : i) * rise);
+    block({0, -1}, {2, 1}, deck ? 4 : 6 * rise);
+    for (const double side : {-half - 0.2, half}) {
+      if (random.Chance(0.5)) block({-5 * tread, side}, {0, side + 0.2}, 4);
+    }
+    const double cell_size = random.Chance(0.6) ? 0.25 : random.Uniform(0.1, 0.25);
+    Surveyed made(world, GridOver(8, cell_size, random), profile);
+    const Vec3 top = ToWorld(frame, {deck ? -0.5 : 1, deck ? 0 : 0.5, 6 * rise});
+    EXPECT_TRUE(made.Joins(top, ToWorld(frame, {-2.8, 1.5, 0})))
+        << "stair " << seed << ", cells of " << cell_size << " m";
+  }
+}
+
 TEST(MapTruth, HasEveryWayAmongAGridsOwnWallsAtAnyCellSize) {
   for (const int seed : WorldSeeds(150)) {
     RandomStream random(seed, "walls");

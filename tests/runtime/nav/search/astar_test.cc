@@ -16,14 +16,15 @@ namespace foothold::nav {
 namespace {
 
 // The sweeper's price. A walk with a shifted end is priced as if it joined the centres, and a drop
-// at no less than that.
+// at no less than the estimate.
 double PriceOfMove(const NavMap& map, Location from, Location to, Travel travel, Sweeper& sweeper) {
   const double price =
       sweeper.Price(map, 0, {map.StandingPoint(0, from), map.StandingPoint(0, to), travel}).value();
+  if (travel == Travel::kDrop)
+    return std::max(price, map.least_cost() * Span(from.cell, to.cell) * map.grid().cell_size);
   if (!map.node(0, from).shifted && !map.node(0, to).shifted) return price;
   const Vec3 a = map.Centre(from);
   const Vec3 b = map.Centre(to);
-  if (travel == Travel::kDrop) return std::max(price, map.least_cost() * Distance(a.xy(), b.xy()));
   return TerrainCost(map, a.xy(), b.xy()) + map.profile(0).slope_cost * std::abs(a.z - b.z);
 }
 
