@@ -29,10 +29,11 @@ Vec3 Footing(const nav::NavMap& map, const nav::Path& path, const Vec3& point) {
 }  // namespace
 
 Oracle::Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t strategies,
-               Tick first_scored_tick)
+               Tick first_scored_tick, bool partial_paths)
     : map_(map),
       roster_(roster),
       first_scored_tick_(first_scored_tick),
+      partial_paths_(partial_paths),
       truths_(roster.size()),
       strategies_(strategies, {.flagged = std::vector<uint8_t>(roster.size())}),
       finder_(map) {}
@@ -196,10 +197,10 @@ bool Oracle::AnswersRequest(AgentId agent, const nav::Path& path) const {
                        path.stamp().profile_version == now.profile_version &&
                        path.profile() == now.profile;
   // The path's own ends are checked too, in case its stamp is wrong.
-  const bool ends_match =
-      Distance(path.segments().front().leg.from.xy(), now.origin().xy()) < kSamePlace &&
-      Distance(path.segments().back().leg.to.xy(), now.goal.xy()) <= roster_.ArrivalDistance(agent);
-  return current && ends_match;
+  const Vec3& end = path.segments().back().leg.to;
+  return current &&
+         Distance(path.segments().front().leg.from.xy(), now.origin().xy()) < kSamePlace &&
+         (partial_paths_ || Distance(end.xy(), now.goal.xy()) <= roster_.ArrivalDistance(agent));
 }
 
 void Oracle::OnDropped(AgentId agent) {

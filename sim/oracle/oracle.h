@@ -44,9 +44,10 @@ class EpisodeObserver {
 class Oracle : public nav::PathObserver {
  public:
   // `map` and `roster` must outlive the oracle, and the roster must have all its agents. Episodes
-  // and flags before `first_scored_tick` are left out.
+  // and flags before `first_scored_tick` are left out. With `partial_paths`, a path may end short
+  // of its goal.
   Oracle(const nav::NavMap& map, const nav::Roster& roster, size_t strategies,
-         Tick first_scored_tick);
+         Tick first_scored_tick, bool partial_paths = false);
 
   void Update(Tick now, std::span<const nav::CellChange> changes);
   void Score(size_t strategy, const nav::Flags& flags);
@@ -112,6 +113,7 @@ class Oracle : public nav::PathObserver {
   const nav::NavMap& map_;
   const nav::Roster& roster_;
   Tick first_scored_tick_;
+  bool partial_paths_;
   Tick now_ = 0;
   std::vector<Truth> truths_;  // By agent.
   std::vector<ScoredStrategy> strategies_;

@@ -45,7 +45,7 @@ Scorer::Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, World&
       world_(world),
       navigator_(world.navigation().navigator()),
       oracle_(oracle.emplace(world.map(), navigator_.roster(), 1 + shadows.size(),
-                             spec.warmup_ticks())),
+                             spec.warmup_ticks(), spec.navigation().partial_paths())),
       shadows_(std::move(shadows)),
       contacts_(world.collision(), navigator_.roster(), !spec.navigation().ghost_agents()),
       trips_(TaskOf(task, world), navigator_.roster()),
