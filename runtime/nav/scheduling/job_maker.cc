@@ -25,6 +25,13 @@ std::vector<Location> LinksToAvoid(const Agent& agent, bool round_queue) {
   return starts;
 }
 
+// The agent's goal, on its floor. A quarry that hangs out of reach is on none.
+Vec3 GoalOnFloor(const NavMap& map, const Agent& agent) {
+  const Vec3 below = OnFloorBelow(map, agent.profile, agent.goal);
+  const bool in_reach = agent.goal.z - below.z < map.profile(agent.profile).body.height / 2;
+  return in_reach || agent.intent != Intent::kChase ? below : agent.goal;
+}
+
 NoPathReason ReasonFor(bool can_set_out, bool fits_at_goal) {
   if (!can_set_out) return NoPathReason::kStart;
   return fits_at_goal ? NoPathReason::kNoWay : NoPathReason::kGoal;
@@ -47,7 +54,7 @@ void JobMaker::Fill(Job& job) {
 
   job.cap = std::max(settings_.budget.expansions_per_search, agent.searches.cap);
   job.lead_in = {{agent.origin()}};
-  job.lead_out = {{OnFloorBelow(map_, agent.profile, agent.goal)}};
+  job.lead_out = {{GoalOnFloor(map_, agent)}};
   const bool round_queue = agent.searches.avoids_timed_out_links && !agent.path.broken() &&
                            !agent.searches.timed_out_links.empty();
   if (IsStraightBest(id, job.lead_out.front().position)) {
@@ -98,7 +105,7 @@ Route JobMaker::EndOfPath(AgentId id) {
   // A place behind a wall may be near enough to the quarry, but the chaser would wait there in
   // vain.
   const std::optional<Vec3> place = FittingPlace(
-      map_, agent.profile, OnFloorBelow(map_, agent.profile, agent.goal), tolerance, sweeper_,
+      map_, agent.profile, GoalOnFloor(map_, agent), tolerance, sweeper_,
       [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
   return place ? Route{{*place}} : Route{};
 }

@@ -146,9 +146,11 @@ void JamResolver::BeginAttempt(AgentId leader, int number) {
   const Headway& headway = crowd_.avoidance[leader].headway;
   if (!path) return;
 
-  // A chaser need not stand where its quarry does.
+  // A chaser need not stand where its quarry does, but its path may end short already.
   const bool chases = crowd_.QuarryOf(leader) != leader;
-  const double short_by = chases ? roster.ArrivalDistance(leader) - kCatchGap / 2 : 0;
+  const double miss = Distance(path->PointAt(kInfinity).xy(), roster[leader].goal.xy());
+  const double short_by =
+      chases ? std::max(0.0, roster.ArrivalDistance(leader) - kCatchGap / 2 - miss) : 0;
   const double end =
       std::max(progress, std::min(detours_.LastPlaceToRejoin(leader), path->length() - short_by));
   const double scale = 1 << (number / 2);
