@@ -129,8 +129,11 @@ bool NodeBuilder::LiesAmongObstacles(Location at) const {
     return floor.floor_mm == floor_mm && floor.level() &&
            map_.walk_limits(profile_).CanStand(floor);
   };
-  // The bounds of every patch that might be an obstacle must reach into the cell.
-  const Rect own = AreaOf(at.cell);
+  // The bounds of all the patches that might be obstacles must reach into the cell. For a footprint
+  // that is many cells wide, a gap stays narrow beyond its ends, farther than a mouth reaches.
+  const int beyond = Floor(std::sqrt(map_.FootprintInCells(profile_) / 2));
+  const Rect own = {AreaOf(at.cell - Cell{beyond, beyond}).min,
+                    AreaOf(at.cell + Cell{beyond, beyond}).max};
   unsigned sides = 0;
   InSight(at.cell).ForEach([&](Cell cell) {
     if (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x)) return;

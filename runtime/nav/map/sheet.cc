@@ -139,7 +139,7 @@ const Sheet::Piece* Sheet::PieceAt(Vec2 point) const {
 template <typename Visit>
 void Sheet::ForEachNear(const Piece& piece, double reach, Visit visit) {
   const auto& [min, max] = piece.patch.area();
-  const int last_row = std::min<int>(Floor(max.y + reach), first_row_ + rows_.size() - 1);
+  const int last_row = std::min(Floor(max.y + reach), first_row_ + static_cast<int>(rows()) - 1);
   for (int y = std::max(-Floor(reach - min.y) - 1, first_row_); y <= last_row; ++y) {
     const auto [span, first_cell] = rows_[y - first_row_];
     const int first = std::max(-Floor(reach - min.x) - 1, span.first) - span.first;

@@ -145,6 +145,21 @@ TEST(MapTruth, HasAStairAndADropWithExactlyTheMarginAtAnyOffsetAndAngle) {
   }
 }
 
+TEST(MapTruth, FinerCellsKeepADoorThatCoarseOnesHave) {
+  for (const int cells_a_metre : {2, 4, 8}) {
+    TestMap made({8 * cells_a_metre, 8 * cells_a_metre, 1.0 / cells_a_metre},
+                 ProfileOfRadius(0.48));
+    made.map.grid().all().ForEach([&](Cell cell) {
+      if (cell.x / cells_a_metre == 3 && cell.y / cells_a_metre != 3)
+        made.editor.SetColumn(cell, Column::Wall(2));
+    });
+    made.editor.Begin();
+    EXPECT_TRUE(Reachability(made.map, 0)
+                    .Connects({Cell{1, 1} * cells_a_metre}, {Cell{6, 6} * cells_a_metre}))
+        << cells_a_metre;
+  }
+}
+
 TEST(MapTruth, HasEveryWayAmongAGridsOwnWallsAtAnyCellSize) {
   for (const int seed : WorldSeeds(150)) {
     RandomStream random(seed, "walls");
