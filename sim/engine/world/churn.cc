@@ -112,7 +112,12 @@ ChurnSites FindChurnSites(const v1::Churn& churn, const World& world,
     if (grid.Contains(corner) && fits[grid.Index(corner)]) sites.corners.push_back(corner);
   };
   if (churn.placement() == v1::Churn::ANYWHERE) {
-    grid.all().ForEach(add);
+    // On finer cells, obstacles could otherwise stand in more places, and would block more ways.
+    const int stride = churn.has_size_m() ? std::max(1, sites.side / 2) : 1;
+    grid.all().ForEach([&](Cell corner) {
+      if (corner.x % stride == 0 && corner.y % stride == 0) add(corner);
+    });
+    if (sites.corners.empty()) grid.all().ForEach(add);
     sites.doors.resize(world.doors().size());
     std::iota(sites.doors.begin(), sites.doors.end(), 0);
     return sites;

@@ -1,6 +1,7 @@
 // Crowds, churn and events, bound to a world.
 #include <gmock/gmock.h>
 
+#include <format>
 #include <set>
 
 #include "runtime/nav/search/reachability.h"
@@ -161,6 +162,23 @@ TEST(Churn, EveryStrategyMeetsTheSameSchedule) {
       Get(RunText(kRooms, {"navigation.strategy=none", "churn.keep_connected=true"}), "obstacles"),
       Get(RunText(kRooms, {"navigation.strategy=world", "churn.keep_connected=true"}),
           "obstacles"));
+}
+
+TEST(Churn, ObstaclesInMetresStandInTheSamePlacesOnFinerCells) {
+  const auto corners_on = [](int cells_a_metre) {
+    const scenarios::Scenario scenario = ScenarioOf(
+        std::format("world {{ grid {{ open {{ columns: {0} rows: {0} }} cell_size: {1} }} }} "
+                    "churn {{ obstacles_per_second: 3 size_m: 1 }}",
+                    10 * cells_a_metre, 1.0 / cells_a_metre));
+    const std::unique_ptr<Simulation> simulation = Start(scenario);
+    for (int tick = 0; tick < 200; ++tick) simulation->Step();
+    std::set<Cell> half_metres;
+    for (const Cell cell : ChangedCells(simulation->world()))
+      half_metres.insert({2 * cell.x / cells_a_metre, 2 * cell.y / cells_a_metre});
+    return half_metres;
+  };
+  EXPECT_GT(corners_on(2).size(), 8);
+  EXPECT_EQ(corners_on(8), corners_on(2));
 }
 
 TEST(Churn, SparesGoalsAndKeepsTheFloorConnectedOnlyWhenAsked) {
