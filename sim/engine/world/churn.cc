@@ -165,14 +165,14 @@ void Connectivity::ForEachCentreNear(const nav::CellRect& box, Visit visit) cons
 template <typename Visit>
 void Connectivity::ForEachFreeNeighbour(Location from, Visit visit) const {
   const nav::Node node = map_.node(profile_, from);
-  for (int direction = 0; direction < nav::kDirections; ++direction) {
+  const auto is_free = [&](Cell step) { return cover_[map_.grid().Index(from.cell + step)] == 0; };
+  for (int direction = 0; direction < nav::kDirections; direction += node.even ? 2 : 1) {
     const Cell step = nav::kSteps[direction];
-    const auto is_free = [&](Cell offset) {
-      return cover_[map_.grid().Index(from.cell + offset)] == 0;
-    };
-    if (!node.CanMove(direction) || !is_free(step)) continue;
-    if (direction % 2 == 0 || (!node.even && is_free({step.x, 0}) && is_free({0, step.y})))
-      visit(map_.Neighbour(profile_, from, direction));
+    if (!node.CanMove(direction) || !is_free(step) ||
+        (direction % 2 == 1 && !(is_free({step.x, 0}) && is_free({0, step.y}))))
+      continue;
+    visit(node.simple ? Location{from.cell + step, from.layer}
+                      : map_.Neighbour(profile_, from, direction));
   }
 }
 

@@ -168,7 +168,8 @@ TEST(Churn, ObstaclesInMetresStandInTheSamePlacesOnFinerCells) {
   const auto corners_on = [](int cells_a_metre) {
     const scenarios::Scenario scenario = ScenarioOf(
         std::format("world {{ grid {{ open {{ columns: {0} rows: {0} }} cell_size: {1} }} }} "
-                    "churn {{ obstacles_per_second: 3 size_m: 1 }}",
+                    "churn {{ obstacles_per_second: 3 size_m: 1 }} agents {{ name: 'a' start {{ x: "
+                    "0.5 y: 0.5 }} script {{}} }}",
                     10 * cells_a_metre, 1.0 / cells_a_metre));
     const std::unique_ptr<Simulation> simulation = Start(scenario);
     for (int tick = 0; tick < 200; ++tick) simulation->Step();
