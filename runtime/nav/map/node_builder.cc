@@ -65,11 +65,15 @@ void NodeBuilder::UpdateProfile(std::span<const CellRect> changed) {
   const auto is_mouth = [](Node node) { return node.shifted && !node.narrow; };
   moved_.clear();
   for (const CellRect& cells : changed) {
-    moved_.push_back(cells.Grown(map_.CellsTouched(profile_)));
+    const CellRect touched = cells.Grown(map_.CellsTouched(profile_));
+    moved_.push_back(touched);
     ForEachLocation(map_, cells.Grown(extents_.sight), [&](Location at) {
+      // Among whole cells, a centre that fits depends only on the cells under its footprint.
+      const Node old = map_.node(profile_, at);
+      if (old.standable && !old.shifted && !map_.has_patches() && !touched.Contains(at.cell))
+        return;
       const Footing footing = FindFooting(at);
-      if (footing.node.narrow || !is_mouth(map_.node(profile_, at)))
-        SetFooting(at, footing, moved_.back());
+      if (footing.node.narrow || !is_mouth(old)) SetFooting(at, footing, moved_.back());
     });
   }
   for (size_t i = 0; i < changed.size() && extents_.narrow > 0; ++i) {

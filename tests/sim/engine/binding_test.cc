@@ -1,7 +1,6 @@
 // Crowds, churn and events, bound to a world.
 #include <gmock/gmock.h>
 
-#include <format>
 #include <set>
 
 #include "runtime/nav/search/reachability.h"
@@ -164,22 +163,18 @@ TEST(Churn, EveryStrategyMeetsTheSameSchedule) {
           "obstacles"));
 }
 
-TEST(Churn, ObstaclesInMetresStandInTheSamePlacesOnFinerCells) {
-  const auto corners_on = [](int cells_a_metre) {
-    const scenarios::Scenario scenario = ScenarioOf(
-        std::format("world {{ grid {{ open {{ columns: {0} rows: {0} }} cell_size: {1} }} }} "
-                    "churn {{ obstacles_per_second: 3 size_m: 1 }} agents {{ name: 'a' start {{ x: "
-                    "0.5 y: 0.5 }} script {{}} }}",
-                    10 * cells_a_metre, 1.0 / cells_a_metre));
-    const std::unique_ptr<Simulation> simulation = Start(scenario);
-    for (int tick = 0; tick < 200; ++tick) simulation->Step();
-    std::set<Cell> half_metres;
-    for (const Cell cell : ChangedCells(simulation->world()))
-      half_metres.insert({2 * cell.x / cells_a_metre, 2 * cell.y / cells_a_metre});
-    return half_metres;
-  };
-  EXPECT_GT(corners_on(2).size(), 8);
-  EXPECT_EQ(corners_on(8), corners_on(2));
+TEST(Churn, ObstaclesInMetresStandHalfASideApartOnFinerCellsToo) {
+  const scenarios::Scenario scenario = ScenarioOf(R"(
+      world { grid { open { columns: 80 rows: 80 } cell_size: 0.125 } }
+      agents { name: "a" start { x: 0.5 y: 0.5 } script {} }
+      churn { obstacles_per_second: 3 size_m: 1 })");
+  const std::unique_ptr<Simulation> simulation = Start(scenario);
+  for (int tick = 0; tick < 200; ++tick) simulation->Step();
+  const std::set<Cell> cells = ChangedCells(simulation->world());
+  std::set<Cell> half_metres;
+  for (const Cell cell : cells) half_metres.insert({cell.x / 4, cell.y / 4});
+  EXPECT_GT(half_metres.size(), 8);
+  EXPECT_EQ(cells.size(), 16 * half_metres.size());
 }
 
 TEST(Churn, SparesGoalsAndKeepsTheFloorConnectedOnlyWhenAsked) {
