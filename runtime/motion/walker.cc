@@ -18,6 +18,10 @@ constexpr double kBeside = 1e-4;
 // How much the height of a walkable face can change over that distance.
 constexpr double kBesideRise = 2e-3;
 
+// A map rounds both floors and the step height to millimetres, and may offer a step this much
+// higher.
+constexpr double kStepRounding = 0.0015;
+
 // A capsule that is a little thinner than the one that stands there is this far above its support.
 constexpr double kMostHover = 0.01;
 
@@ -80,10 +84,11 @@ Walker::AdvanceResult Walker::Advance(const Vec3& feet, Vec2 displacement, bool 
     const double resting = tread->HeightAt(walk.feet.xy()) + radius_ / tread->normal.z - radius_;
     const Vec3 lift = {0, 0, std::max(0.0, resting - walk.feet.z)};
     if (const std::optional<Hit> ceiling = Sweep(walk.feet, lift)) {
-      // Under a sloping ceiling the capsule gets over the edge a little at a time.
+      // Under a sloping ceiling the capsule gets over the edge a little at a time. It keeps some
+      // room above it, since the ceiling may be lower ahead.
       walk.obstacle = ceiling;
       if (lift.z * ceiling->fraction < kLeastLift) return walk;
-      walk.feet += lift * ceiling->fraction;
+      walk.feet += lift * (ceiling->fraction / 2);
       gradient = {};
       continue;
     }
@@ -172,7 +177,9 @@ std::optional<Walker::Tread> Walker::TopBehind(const Hit& contact, double from_z
     const std::optional<Hit> top =
         LookDown(contact.point.xy() + inward * distance, from_z, crest.z - kBesideRise);
     if (!top && probe == 0) continue;
-    if (top && top->fraction == 0) return std::nullopt;
+    // A face that ends at another shape, such as a wall, is as high as it has come.
+    if (top && top->fraction == 0)
+      return top->shape != contact.shape ? std::optional(Tread{crest, {0, 0, 1}}) : std::nullopt;
     if (top && top->point.z > crest.z) crest = top->point;
     if (!top || IsWalkable(top->normal)) return Tread{crest, {0, 0, 1}};
   }
@@ -186,7 +193,7 @@ bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   const double top = tread.point.z;
   const auto floor_at = [&](double distance, double depth) {
     return LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
-                    top - depth - kNegligible);
+                    top - depth - kStepRounding);
   };
   const auto has_floor_at = [&](double distance) {
     const std::optional<Hit> floor = floor_at(distance, settings_->step_height);

@@ -40,7 +40,11 @@ struct Surveyed : TestMap {
   }
 
   bool Joins(const Vec3& from, const Vec3& to) {
-    return AnyRouteJoins(map, world, 0, {from, to}, regions, sweeper);
+    // As an agent does, this gets to and from a place where only the real body fits.
+    const Route start = EndOfPathTo(map, world, 0, from, 0, sweeper);
+    const Route end = EndOfPathTo(map, world, 0, to, 0, sweeper);
+    return !start.empty() && !end.empty() &&
+           AnyRouteJoins(map, world, 0, {start[0].position, end[0].position}, regions, sweeper);
   }
 
   const CollisionWorld& world;
