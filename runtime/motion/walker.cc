@@ -191,19 +191,24 @@ std::optional<Walker::Tread> Walker::TopBehind(const Hit& contact, double from_z
 bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   const Vec2 outward = Normalized(contact.normal.xy());
   const double top = tread.point.z;
-  const auto floor_at = [&](double distance, double depth) {
-    return LookDown(contact.point.xy() + outward * distance, top + kBesideRise,
-                    top - depth - kStepRounding);
+  const auto floor_at = [&](Vec2 offset, double depth) {
+    return LookDown(contact.point.xy() + offset, top + kBesideRise, top - depth - kStepRounding);
   };
-  const auto has_floor_at = [&](double distance) {
-    const std::optional<Hit> floor = floor_at(distance, settings_->step_height);
+  const auto has_floor_at = [&](Vec2 offset) {
+    const std::optional<Hit> floor = floor_at(offset, settings_->step_height);
     return floor && floor->fraction > 0 && IsWalkable(floor->normal);
   };
   // A floor right before the edge counts only if it is no narrow ledge. It may slope away.
   const double depth = LeastTread(*settings_);
-  if (has_floor_at(kBeside) && floor_at(depth, settings_->step_height + SteepestDrop({depth, 0})))
+  if (has_floor_at(outward * kBeside) &&
+      floor_at(outward * depth, settings_->step_height + SteepestDrop({depth, 0})))
     return true;
-  return std::ranges::any_of(std::array{depth, radius_ / 2, radius_, StepDepth()}, has_floor_at);
+  // The last two are for a crack that runs toward the edge.
+  const Vec2 aside = Vec2{-outward.y, outward.x} * (radius_ / 3);
+  const Vec2 halfway = outward * (radius_ / 2);
+  return std::ranges::any_of(std::array{outward * depth, halfway, outward * radius_,
+                                        outward * StepDepth(), halfway + aside, halfway - aside},
+                             has_floor_at);
 }
 
 double Walker::StepDepth() const {

@@ -187,6 +187,16 @@ TEST_F(Mover, AWallOfThinLedgesIsAWall) {
   }
 }
 
+TEST_F(Mover, StepsOntoABlockAtTheEndOfACrack) {
+  // Straight out from where the mover meets the block, there is only the crack.
+  world.AddBox({{-2, -2, 0}, {1, -0.01, 1}});
+  world.AddBox({{-2, 0.01, 0}, {1, 2, 1}});
+  world.AddBox({{1, -2, 0}, {4, 2, 1.2}});
+  Place({0, 0, 1});
+  for (int step = 0; step < 60; ++step) Step({0.04, 0});
+  EXPECT_NEAR(state.feet.z, 1.2, 1e-6);
+}
+
 TEST_F(Mover, StepsFromTheRimThatItHangsOnAcrossACrack) {
   for (const double far_top : {1.07, 1.3}) {
     SCOPED_TRACE(far_top);
