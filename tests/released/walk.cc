@@ -1,5 +1,5 @@
-// The embedding example of release 0.1, which must keep building. An agent sets out across a floor.
-// A box is put in its way, and it goes round.
+// The embedding example of release 0.1, with the upgrade step of the changelog. An agent sets out
+// across a floor. A box is put in its way, and it goes round.
 #include <foothold/navigation.h>
 
 #include <cstdio>
