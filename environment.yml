@@ -16,6 +16,7 @@ dependencies:
   - zlib=1.3
   - libiconv=1.18
   - libutf8proc=2.11.3
+  - assimp=6.0.5
   # Tests and benchmarks
   - benchmark=1.9.5
   - gtest=1.17.0

@@ -7,7 +7,7 @@ if(NOT FOOTHOLD_HAS_FORMAT)
                       "Set CMAKE_CXX_COMPILER to a newer one, such as GCC 13.")
 endif()
 
-foreach(package absl CLI11 mujoco nlohmann_json protobuf tinyxml2 utf8proc yaml-cpp)
+foreach(package absl assimp CLI11 mujoco nlohmann_json protobuf tinyxml2 utf8proc yaml-cpp)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 find_package(Iconv REQUIRED)

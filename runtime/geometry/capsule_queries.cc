@@ -5,6 +5,7 @@
 
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
+#include "runtime/geometry/first_touch.h"
 #include "runtime/geometry/segment_distance.h"
 #include "runtime/geometry/solid.h"
 
@@ -96,26 +97,10 @@ Separation Separate(const Solid& solid, const Capsule& capsule) {
   return SeparationOf(solid, capsule);
 }
 
-// The distance is a convex function of the fraction, so Newton's method never steps past its first
-// zero. Aiming just inside the solid tells a hit from a graze.
 std::optional<Hit> SweepAgainst(const Solid& solid, const Capsule& capsule, const Vec3& motion) {
-  const double noise_squared = 1e-18 * LengthSquared(motion);
-  double fraction = 0;
-  bool touching = false;
-  for (;;) {
-    const Separation gap =
-        SeparationOf(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
-    const double closing = -Dot(gap.normal, motion);
-    if (closing <= 0 || closing * closing <= noise_squared) return std::nullopt;
-    if (fraction == 0) touching = gap.distance <= kTouchDepth / 2;
-    const double next = fraction + (gap.distance + kTouchDepth) / closing;
-    if (gap.distance <= -kTouchDepth / 2 || next == fraction) {
-      return Hit{touching ? 0 : std::max(0.0, fraction + gap.distance / closing), gap.point,
-                 gap.normal};
-    }
-    if (!(next <= 1)) return std::nullopt;
-    fraction = next;
-  }
+  return FirstTouch(motion, [&](double fraction) {
+    return SeparationOf(solid, {capsule.feet + motion * fraction, capsule.radius, capsule.height});
+  });
 }
 
 }  // namespace foothold

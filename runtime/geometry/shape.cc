@@ -2,6 +2,7 @@
 
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
+#include "runtime/geometry/mesh_queries.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {
@@ -9,7 +10,12 @@ namespace foothold {
 Aabb BoundsOf(const PosedShape& shape) { return Solid(shape).Bounds(); }
 
 double SignedDistance(const PosedShape& shape, const Capsule& capsule) {
-  return Separate(Solid(shape), capsule).distance;
+  const Solid solid(shape);
+  if (solid.kind != Solid::Kind::kMesh) return Separate(solid, capsule).distance;
+  for (double within = 1; within < kInfinity; within *= 2) {
+    if (const auto nearest = SeparateFromMesh(solid, capsule, within)) return nearest->gap.distance;
+  }
+  return kInfinity;
 }
 
 }  // namespace foothold

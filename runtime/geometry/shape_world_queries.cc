@@ -16,6 +16,7 @@
 #include "foothold/geometry/shape.h"
 #include "foothold/geometry/shape_world.h"
 #include "runtime/geometry/eight_boxes.h"
+#include "runtime/geometry/mesh_queries.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {
@@ -74,7 +75,8 @@ struct CapsuleCast {
   bool MayHit(const Solid& solid, double until) const {
     return MayMeet(solid, capsule, motion * until);
   }
-  std::optional<Hit> Against(const Solid& solid) const {
+  std::optional<Hit> Against(const Solid& solid, const Stretch& leg) const {
+    if (solid.kind == Solid::Kind::kMesh) return SweepAgainstMesh(solid, capsule, motion, leg);
     return SweepAgainst(solid, capsule, motion);
   }
 
@@ -89,7 +91,8 @@ struct RayCast {
   }
   double Lowest() const { return origin.z + std::min(motion.z, 0.0); }
   static bool MayHit(const Solid& /*solid*/, double /*until*/) { return true; }
-  std::optional<Hit> Against(const Solid& solid) const {
+  std::optional<Hit> Against(const Solid& solid, const Stretch& leg) const {
+    if (solid.kind == Solid::Kind::kMesh) return RaycastAgainstMesh(solid, origin, motion, leg);
     return RaycastAgainst(solid, origin, motion);
   }
 
@@ -136,16 +139,17 @@ std::optional<Hit> ShapeWorld::FirstHit(const Cast& cast, const QueryFilter& fil
   const Vec3& motion = cast.motion;
   std::optional<Hit> first;
   if (motion == Vec3{}) return first;
+  Stretch stretch = {{}, motion};
   const auto try_shape = [&](uint32_t slot) {
     const ShapeSlot& shape = shapes_[slot];
     if (!cast.MayHit(shape.solid, first ? first->fraction : 1) || !shape.Passes(filter)) return;
-    const std::optional<Hit> hit = cast.Against(shape.solid);
+    const std::optional<Hit> hit = cast.Against(shape.solid, stretch);
     if (!hit) return;
     if (first && (first->fraction == hit->fraction ? !Precedes(shape.handle, first->shape)
                                                    : first->fraction < hit->fraction)) {
       return;
     }
-    first = Hit{hit->fraction, hit->point, hit->normal, shape.body, shape.handle};
+    first = Hit{hit->fraction, hit->point, hit->normal, shape.body, shape.handle, hit->triangle};
   };
   if (filter.only_shape) {
     if (BodyOf(filter.only_shape)) try_shape(filter.only_shape.slot);
@@ -158,8 +162,7 @@ std::optional<Hit> ShapeWorld::FirstHit(const Cast& cast, const QueryFilter& fil
   const double reach = std::max(std::abs(motion.x), std::abs(motion.y));
   int legs = 1;
   double fraction = 1;
-  Vec3 from;
-  Vec3 to = motion;
+  auto& [from, to] = stretch;
   if (reach >= kLegLength) [[unlikely]] {
     legs += static_cast<int>(std::min(kMostLegs, reach / kLegLength));
     fraction /= legs;
@@ -190,10 +193,13 @@ size_t ShapeWorld::Overlaps(const Capsule& capsule, const QueryFilter& filter,
   };
   size_t count = 0;
   ForShapesIn(BoundsOf(capsule), filter, [&](const ShapeSlot& shape) {
-    const Separation gap = Separate(shape.solid, capsule);
+    const auto [gap, triangle] =
+        shape.solid.kind == Solid::Kind::kMesh
+            ? SeparateFromMesh(shape.solid, capsule, 0).value_or(MeshSeparation{})
+            : MeshSeparation{Separate(shape.solid, capsule)};
     if (gap.distance >= -kTouchDepth) return;
-    InsertSorted(Contact{-gap.distance, gap.point, gap.normal, shape.body, shape.handle}, contacts,
-                 count, deeper);
+    InsertSorted(Contact{-gap.distance, gap.point, gap.normal, shape.body, shape.handle, triangle},
+                 contacts, count, deeper);
   });
   return count;
 }
@@ -226,13 +232,21 @@ size_t ShapeWorld::ShapesNear(const Vec3& point, const Aabb& box, const QueryFil
 
 void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const {
   spans.clear();
-  ForShapesIn({WithZ(area.min, -kInfinity), WithZ(area.max, kInfinity)}, {},
-              [&](const ShapeSlot& shape) {
-                const std::optional<SolidSpan> span = SpanOver(shape.solid, area);
-                if (!span) return;
-                spans.emplace_back(*span).shape = shape.handle;
-                spans.back().moving = bodies_[shape.body.slot].state.IsMoving();
-              });
+  // A mesh's vertical faces reach a little beyond its bounds.
+  constexpr Vec2 kReach = {1e-3, 1e-3};
+  const Aabb column = {WithZ(area.min - kReach, -kInfinity), WithZ(area.max + kReach, kInfinity)};
+  ForShapesIn(column, {}, [&](const ShapeSlot& shape) {
+    const size_t first = spans.size();
+    if (shape.solid.kind == Solid::Kind::kMesh) {
+      AppendMeshSpans(shape.solid, area, spans);
+    } else if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area)) {
+      spans.push_back(*span);
+    }
+    for (SolidSpan& span : std::span(spans).subspan(first)) {
+      span.shape = shape.handle;
+      span.moving = bodies_[shape.body.slot].state.IsMoving();
+    }
+  });
 }
 
 double ShapeWorld::ground_height() const {

@@ -54,6 +54,25 @@ void Adopt(const HullShape& shape, Solid& solid) {
   solid.hull = shape.hull.get();
 }
 
+void Adopt(const MeshShape& shape, Solid& solid) {
+  FOOTHOLD_CHECK(shape.mesh != nullptr, "a mesh shape has a mesh");
+  solid.kind = Solid::Kind::kMesh;
+  solid.mesh = shape.mesh.get();
+}
+
+Aabb MeshBounds(const Solid& solid) {
+  const auto& [low, high] = solid.mesh->bounds();
+  Aabb bounds = {solid.centre, solid.centre};
+  const auto add = [&](const Vec3& axis, double from, double to) {
+    bounds.min += Min(axis * from, axis * to);
+    bounds.max += Max(axis * from, axis * to);
+  };
+  add(solid.x_axis, low.x, high.x);
+  add(solid.y_axis, low.y, high.y);
+  add(solid.z_axis, low.z, high.z);
+  return bounds;
+}
+
 }  // namespace
 
 Solid::Solid(const PosedShape& posed)
@@ -78,15 +97,17 @@ Vec3 Solid::Support(const Vec3& direction) const {
     case Kind::kHull:
       return std::ranges::max(hull->vertices, {}, [&](const Vec3& v) { return Dot(v, direction); });
     case Kind::kGround:
+    case Kind::kMesh:
       break;
   }
-  FailInvariant("only a bounded solid has a farthest point", __FILE_NAME__, __LINE__);
+  FailInvariant("only a bounded, convex solid has a farthest point", __FILE_NAME__, __LINE__);
 }
 
 Aabb Solid::Bounds() const {
   if (kind == Kind::kGround) {
     return {{-kInfinity, -kInfinity, -kInfinity}, {kInfinity, kInfinity, centre.z}};
   }
+  if (kind == Kind::kMesh) return MeshBounds(*this);
   const auto reach = [this](double sign) {
     const auto along = [this](const Vec3& direction) {
       const Vec3 local = DirectionToLocal(direction);

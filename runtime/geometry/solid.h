@@ -14,10 +14,10 @@ namespace foothold {
 inline constexpr double kTouchDepth = 1e-9;
 
 struct Solid {
-  enum class Kind { kGround, kBox, kCapsule, kCylinder, kHull };
+  enum class Kind { kGround, kBox, kCapsule, kCylinder, kHull, kMesh };
 
   Solid() = default;
-  // A hull must outlive the solid.
+  // A hull or mesh must outlive the solid.
   explicit Solid(const PosedShape& posed);
 
   Vec3 DirectionToLocal(const Vec3& v) const {
@@ -27,7 +27,7 @@ struct Solid {
   Vec3 PointToLocal(const Vec3& point) const { return DirectionToLocal(point - centre); }
   Vec3 PointToWorld(const Vec3& point) const { return centre + DirectionToWorld(point); }
 
-  // A point that is farthest along `direction`. Both are local. Not for the ground.
+  // A point that is farthest along `direction`. Both are local. Not for the ground or a mesh.
   Vec3 Support(const Vec3& direction) const;
   Aabb Bounds() const;
 
@@ -40,7 +40,10 @@ struct Solid {
   Vec3 x_axis;
   Vec3 y_axis;
   Vec3 z_axis;
-  const ConvexHull* hull = nullptr;
+  union {
+    const ConvexHull* hull = nullptr;
+    const TriangleMesh* mesh;
+  };
 };
 
 struct Separation {
@@ -48,6 +51,8 @@ struct Separation {
   Vec3 normal;          // Unit, and out of the solid.
   Vec3 point;           // On the solid.
 };
+
+// These take a convex solid. mesh_queries.h has their counterparts for a mesh.
 
 Separation Separate(const Solid& solid, const Capsule& capsule);
 

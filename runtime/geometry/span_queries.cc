@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "foothold/core/check.h"
 #include "foothold/core/math.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
@@ -273,6 +274,8 @@ std::optional<SolidSpan> SpanOver(const Solid& solid, const Rect& area) {
       return RoundSpan(solid, area, CapsulePart(solid, area));
     case Solid::Kind::kHull:
       return PolyhedronSpan(solid, area);
+    case Solid::Kind::kMesh:
+      FailInvariant("a mesh has spans of its own", __FILE_NAME__, __LINE__);
   }
   return std::nullopt;
 }

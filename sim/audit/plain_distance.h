@@ -3,6 +3,7 @@
 #define FOOTHOLD_SIM_AUDIT_PLAIN_DISTANCE_H_
 
 #include <algorithm>
+#include <cmath>
 #include <variant>
 
 #include "foothold/core/vec.h"
@@ -32,6 +33,14 @@ inline double ToSegment(const Vec3& p, const Vec3& a, const Vec3& b) {
   return Distance(p, Lerp(a, b, std::clamp(Dot(p - a, b - a) / LengthSquared(b - a), 0.0, 1.0)));
 }
 
+inline double ToTriangle(const Vec3& p, const Vec3& a, const Vec3& b, const Vec3& c) {
+  const Vec3 normal = Normalized(Cross(b - a, c - a));
+  const bool over = Dot(Cross(b - a, p - a), normal) >= 0 &&
+                    Dot(Cross(c - b, p - b), normal) >= 0 && Dot(Cross(a - c, p - c), normal) >= 0;
+  return over ? std::abs(Dot(p - a, normal))
+              : std::min({ToSegment(p, a, b), ToSegment(p, b, c), ToSegment(p, c, a)});
+}
+
 // Signed distances from a point, in the shape's frame.
 inline double ToShape(const Vec3& p, const GroundShape& /*ground*/) { return p.z; }
 inline double ToShape(const Vec3& p, const SphereShape& sphere) {
@@ -54,18 +63,18 @@ inline double ToShape(const Vec3& p, const HullShape& shape) {
     const Vec3& a = shape.hull->vertices[face.corners[0]];
     const Vec3& b = shape.hull->vertices[face.corners[1]];
     const Vec3& c = shape.hull->vertices[face.corners[2]];
-    const Vec3 normal = Normalized(Cross(b - a, c - a));
-    const double height = Dot(p - a, normal);
+    const double height = Dot(p - a, Normalized(Cross(b - a, c - a)));
     highest = std::max(highest, height);
-    if (height <= 0) continue;
-    const bool over = Dot(Cross(b - a, p - a), normal) >= 0 &&
-                      Dot(Cross(c - b, p - b), normal) >= 0 &&
-                      Dot(Cross(a - c, p - c), normal) >= 0;
-    nearest = std::min(
-        nearest,
-        over ? height : std::min({ToSegment(p, a, b), ToSegment(p, b, c), ToSegment(p, c, a)}));
+    if (height > 0) nearest = std::min(nearest, ToTriangle(p, a, b, c));
   }
   return highest <= 0 ? highest : nearest;
+}
+inline double ToShape(const Vec3& p, const MeshShape& shape) {
+  const auto vertices = shape.mesh->vertices();
+  double nearest = kInfinity;
+  for (const auto& [a, b, c] : shape.mesh->triangles())
+    nearest = std::min(nearest, ToTriangle(p, vertices[a], vertices[b], vertices[c]));
+  return nearest;
 }
 
 inline double PointDistance(const PosedShape& posed, const Vec3& point) {

@@ -19,6 +19,9 @@ struct ReachOf {
     for (const Vec3& vertex : shape.hull->vertices) reach = std::max(reach, Length(vertex));
     return reach;
   }
+  double operator()(const MeshShape& shape) const {
+    return Length(Max(shape.mesh->bounds().max, -shape.mesh->bounds().min));
+  }
 };
 
 // The half extents of a box around the shape, in its own frame.
@@ -36,6 +39,9 @@ struct ExtentsOf {
     Vec3 extents;
     for (const Vec3& vertex : shape.hull->vertices) extents = Max(extents, Max(vertex, -vertex));
     return extents;
+  }
+  Vec3 operator()(const MeshShape& shape) const {
+    return Max(shape.mesh->bounds().max, -shape.mesh->bounds().min);
   }
 };
 

@@ -27,6 +27,7 @@ bool IsSolid(const CylinderShape& cylinder) {
   return IsSize(cylinder.radius) && IsSize(cylinder.half_height);
 }
 bool IsSolid(const HullShape& shape) { return shape.hull != nullptr; }
+bool IsSolid(const MeshShape& shape) { return shape.mesh != nullptr; }
 
 }  // namespace
 

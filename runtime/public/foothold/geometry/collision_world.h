@@ -67,21 +67,27 @@ struct NearShape {
   ShapeHandle shape;
 };
 
+inline constexpr int32_t kNoTriangle = -1;
+
 struct Hit {
   double fraction = 0;  // Of the motion, in [0, 1].
   Vec3 point;
   Vec3 normal;  // Unit, and out of the shape.
   BodyHandle body;
   ShapeHandle shape;
+  // Which triangle of a mesh. With kNoTriangle, the mover takes the shape to be convex.
+  int32_t triangle = kNoTriangle;
 };
 
-// How a capsule overlaps one shape. Moving it by `normal * depth` is the shortest way out.
+// How a capsule overlaps one shape. Moving it by `normal * depth` is the shortest way out of a
+// convex shape. For a mesh, it is the way out of the triangle that is overlapped most deeply.
 struct Contact {
   double depth = 0;  // Positive.
   Vec3 point;        // On the shape. Only an estimate once the capsule's axis is inside it.
   Vec3 normal;       // Unit, and out of the shape.
   BodyHandle body;
   ShapeHandle shape;
+  int32_t triangle = kNoTriangle;
 };
 
 struct BodyState {
@@ -98,7 +104,7 @@ struct BodyState {
   }
 };
 
-// The part of one shape that lies over a rectangle in the XY plane.
+// The part of one convex shape, or one sheet of a mesh, that lies over a rectangle in the XY plane.
 struct SolidSpan {
   double bottom = 0;  // Its lowest point. Minus infinity for the ground.
   double top = 0;     // Its highest point.
@@ -118,6 +124,9 @@ struct SolidSpan {
   double bottom_high = -kInfinity;  // The underside's highest point, unless `partial`.
   double peak = kInfinity;          // The highest point of the whole shape.
   ShapeHandle shape;                // If null, no filter leaves the span out.
+  // A mesh has no floor under a slope to measure it from. So on a short slope of a mesh, such as a
+  // bevelled kerb, `base` and `peak` are the heights of the floors at the slope's two ends.
+  double base = -kInfinity;
 };
 
 // Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,
@@ -133,7 +142,8 @@ class CollisionWorld {
                                    const QueryFilter& filter) const = 0;
 
   // The first shape on the line from `origin` to `origin + motion`. A ray that starts inside a
-  // shape hits it at fraction 0, with a normal that opposes the motion.
+  // shape hits it at fraction 0, with a normal that opposes the motion. A ray that starts on a mesh
+  // hits it only by going down through it, or through a vertical face from the front.
   virtual std::optional<Hit> Raycast(const Vec3& origin, const Vec3& motion,
                                      const QueryFilter& filter) const = 0;
 
@@ -157,7 +167,10 @@ class CollisionWorld {
   virtual size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
                             std::span<NearShape> nearest) const = 0;
 
-  // Replaces `spans` with one span for each shape that reaches inside `area`, in no stated order.
+  // Replaces `spans` with one span for each convex shape that reaches inside `area`, in no stated
+  // order. A mesh gives a whole span for each plane that covers the area, and partial spans that
+  // enclose the rest. Its vertical faces count as 0.3 mm thick, so that none fits between two
+  // cells.
   virtual void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const = 0;
 
   // Nothing for a handle that is null, stale or another world's.

@@ -1,5 +1,5 @@
-// The convex solids that a world is made of. Each is centred on the origin of its own frame, and
-// its sizes are positive.
+// The shapes that a world is made of. All but a mesh are convex solids. Sizes are positive, and are
+// measured about the origin of the shape's own frame.
 #ifndef FOOTHOLD_GEOMETRY_SHAPE_H_
 #define FOOTHOLD_GEOMETRY_SHAPE_H_
 
@@ -10,6 +10,7 @@
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/convex_hull.h"
 #include "foothold/geometry/pose.h"
+#include "foothold/geometry/triangle_mesh.h"
 
 namespace foothold {
 
@@ -40,8 +41,14 @@ struct HullShape {
   std::shared_ptr<const ConvexHull> hull;
 };
 
-using Shape =
-    std::variant<GroundShape, BoxShape, SphereShape, CapsuleShape, CylinderShape, HullShape>;
+// A level, a prop or a height field. Queries treat each triangle as a convex shape of no thickness,
+// and answer for the first or deepest.
+struct MeshShape {
+  std::shared_ptr<const TriangleMesh> mesh;
+};
+
+using Shape = std::variant<GroundShape, BoxShape, SphereShape, CapsuleShape, CylinderShape,
+                           HullShape, MeshShape>;
 
 struct PosedShape {
   Shape shape;
@@ -63,7 +70,8 @@ constexpr bool BoxesMeet(const Aabb& a, const Aabb& b) {
          b.min.y <= a.max.y && b.min.z <= a.max.z;
 }
 
-// The tightest box. The ground's is infinite in every direction but up.
+// The tightest box. The ground's is infinite in every direction but up. A mesh's is the box around
+// its own bounds, as they are posed.
 Aabb BoundsOf(const PosedShape& shape);
 
 // The gap between the shape and the capsule. If they overlap, minus the penetration depth.

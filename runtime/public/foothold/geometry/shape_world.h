@@ -18,7 +18,7 @@
 
 namespace foothold {
 
-// A ready-made CollisionWorld of rigid bodies with convex shapes, which the caller positions. It
+// A ready-made CollisionWorld of rigid bodies with exact shapes, which the caller positions. It
 // starts empty, without a ground. Several threads may query it while no thread changes it.
 class ShapeWorld final : public CollisionWorld {
  public:

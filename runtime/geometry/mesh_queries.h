@@ -1,0 +1,41 @@
+// CollisionWorld's queries, against one solid that is a mesh. Handles are left null, and ties go to
+// the lower triangle.
+#ifndef FOOTHOLD_RUNTIME_GEOMETRY_MESH_QUERIES_H_
+#define FOOTHOLD_RUNTIME_GEOMETRY_MESH_QUERIES_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "foothold/core/vec.h"
+#include "foothold/geometry/collision_world.h"
+#include "runtime/geometry/solid.h"
+
+namespace foothold {
+
+struct MeshSeparation {
+  Separation gap;
+  int32_t triangle = kNoTriangle;
+};
+
+// The nearest triangle, if its distance from the capsule is less than `within`.
+std::optional<MeshSeparation> SeparateFromMesh(const Solid& solid, const Capsule& capsule,
+                                               double within);
+
+// A part of a motion, as two displacements from its start.
+struct Stretch {
+  Vec3 from;
+  Vec3 to;
+};
+
+// Each finds the first hit if that lies on `stretch`. Otherwise it finds none, or any hit.
+std::optional<Hit> SweepAgainstMesh(const Solid& solid, const Capsule& capsule, const Vec3& motion,
+                                    const Stretch& stretch);
+std::optional<Hit> RaycastAgainstMesh(const Solid& solid, const Vec3& origin, const Vec3& motion,
+                                      const Stretch& stretch);
+
+void AppendMeshSpans(const Solid& solid, const Rect& area, std::vector<SolidSpan>& spans);
+
+}  // namespace foothold
+
+#endif  // FOOTHOLD_RUNTIME_GEOMETRY_MESH_QUERIES_H_
