@@ -81,6 +81,7 @@ double Footprint::DistanceTo(const Rect& area) const {
 bool Footprint::Touches(Cell cell) const { return Touches(AreaOf(cell)); }
 
 bool Footprint::Touches(const Rect& area) const {
+  if (!moves()) return StartsOn(area);
   // Most patches are far inside the footprint or far outside it, and their middles decide.
   const Vec2 middle = (area.min + area.max) / 2;
   const Vec2 nearest = from_ + heading_ * std::clamp(Dot(middle - from_, heading_), 0.0, length_);
@@ -90,7 +91,12 @@ bool Footprint::Touches(const Rect& area) const {
   return gap_squared < farthest * farthest && DistanceTo(area) < reach_;
 }
 
-bool Footprint::StartsOn(const Rect& area) const { return DistanceToRect(from_, area) < reach_; }
+bool Footprint::StartsOn(const Rect& area) const {
+  // This runs for every patch, and std::clamp() would branch.
+  const double x = std::max(std::max(area.min.x - from_.x, from_.x - area.max.x), 0.0);
+  const double y = std::max(std::max(area.min.y - from_.y, from_.y - area.max.y), 0.0);
+  return x * x + y * y < reach_ * reach_;
+}
 
 bool Footprint::RunsInto(const Rect& area) const {
   return DistanceTo(area) < std::min(reach_, DistanceToRect(from_, area) - kCrossingMargin);

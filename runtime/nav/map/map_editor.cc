@@ -22,7 +22,9 @@ void MapEditor::SetColumn(Cell cell, const Column& column) {
   Remember(cell);
   map_.SetColumn(cell, column);
   uint32_t& slot = dirty_slot_[map_.ChunkIndex(cell)];
-  if (slot == 0) {
+  // Edits that lie far apart are kept apart, so that the nodes between them are left alone.
+  constexpr int kNear = 3;
+  if (slot == 0 || !dirty_[slot - 1].Grown(kNear).Contains(cell)) {
     dirty_.emplace_back();
     slot = dirty_.size();
   }

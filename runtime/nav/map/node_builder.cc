@@ -57,6 +57,7 @@ int NodeBuilder::Reach(const NavMap& map, ProfileId profile) {
 void NodeBuilder::Update(std::span<const CellRect> changed) {
   for (profile_ = 0; profile_ < map_.profiles().size(); ++profile_) {
     extents_ = Extents(map_, profile_);
+    open_floor_.Reset(profile_);
     UpdateProfile(changed);
   }
 }
@@ -111,6 +112,12 @@ bool NodeBuilder::HasFloor(Location at) const {
 
 NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
   if (!HasFloor(at)) return {};
+  if (const OpenFloor::Kind kind = open_floor_.KindAt(at); kind == OpenFloor::Kind::kLevel) {
+    return {{.standable = true, .level = true}};
+  } else if (kind == OpenFloor::Kind::kUneven &&
+             !map_.PatchAt(map_.grid().Centre(at.cell))[at.layer].level()) {
+    return {{.standable = true}};
+  }
   const auto stand = [&](double radius) {
     return sweeper_.Stand(map_, profile_, map_.Centre(at), radius);
   };
@@ -136,16 +143,15 @@ bool NodeBuilder::LiesAmongObstacles(Location at) const {
   // The bounds of all the patches that might be obstacles must reach into the cell. For a footprint
   // that is many cells wide, a gap stays narrow beyond its ends, farther than a mouth reaches.
   const int beyond = Floor(std::sqrt(map_.FootprintInCells(profile_) / 2));
-  const Rect own = {AreaOf(at.cell - Cell{beyond, beyond}).min,
-                    AreaOf(at.cell + Cell{beyond, beyond}).max};
+  const CellRect own = CellRect{at.cell, at.cell}.Grown(beyond);
   unsigned sides = 0;
   InSight(at.cell).ForEach([&](Cell cell) {
-    if (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x)) return;
+    // `own` is made of whole cells, so each patch of a cell reaches the same sides of it.
+    const unsigned reached = (cell.x <= own.max.x ? 1 : 0) | (cell.x >= own.min.x ? 2 : 0) |
+                             (cell.y <= own.max.y ? 4 : 0) | (cell.y >= own.min.y ? 8 : 0);
+    if ((reached & ~sides) == 0 || (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x))) return;
     map_.ForEachPatch(cell, [&](const PatchView& patch) {
-      if (patch.Find(is_same_floor) != nullptr) return;
-      const auto& [min, max] = patch.area();
-      sides |= (min.x < own.max.x ? 1 : 0) | (max.x > own.min.x ? 2 : 0) |
-               (min.y < own.max.y ? 4 : 0) | (max.y > own.min.y ? 8 : 0);
+      if (patch.Find(is_same_floor) == nullptr) sides |= reached;
     });
   });
   return sides == 15;
@@ -207,11 +213,17 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
   const Vec2 away = -Normalized(to_nearest);
   if (away == Vec2{} || (Length(to_nearest) + kHalfDiagonal) * cell_size < extents_.radius)
     return {};
+  // Room grows no faster than the way gone, so a farther obstacle is nowhere the nearest.
+  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
+  const Vec2 end = centre + away * (border + kUnit);
+  const double most_room = Length(to_nearest) + border + 2 * kUnit;
+  std::erase_if(obstacles_, [&](const Rect& obstacle) {
+    return LengthSquared(NearestIn(obstacle, end) - end) > most_room * most_room;
+  });
   const auto rate_at = [&](double distance) {
     return -Dot(Normalized(ToNearest(obstacles_, centre + away * distance)), away);
   };
   // A middle line on the border of two cells is found from both.
-  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
   double gaining = 0;
   double losing = border + kUnit;
   if (!is_mouth && rate_at(losing) >= kLeastRate) return {};
@@ -289,6 +301,8 @@ NodeBuilder::Move NodeBuilder::TryMove(Location from, int direction, Location to
       return Move::kNone;
   }
   if (flat) return Move::kFlat;
+  if (!here.shifted && !there.shifted && open_floor_.KindAt(from) != OpenFloor::Kind::kUnknown)
+    return to.layer == from.layer ? Move::kUneven : Move::kNone;
   // A walk can be made both ways, so one sweep serves both ends.
   if (const int back = direction - kDirections / 2; back >= 0) {
     return there.CanMove(back) && map_.Neighbour(profile_, to, back) == from ? Move::kUneven

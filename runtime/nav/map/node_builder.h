@@ -8,6 +8,7 @@
 
 #include "foothold/nav/nav_map.h"
 #include "foothold/nav/sweeper.h"
+#include "runtime/nav/map/open_floor.h"
 
 namespace foothold::nav {
 
@@ -18,7 +19,7 @@ namespace foothold::nav {
 class NodeBuilder {
  public:
   // `map` must outlive the builder.
-  explicit NodeBuilder(NavMap& map) : map_(map), extents_(map, profile_) {}
+  explicit NodeBuilder(NavMap& map) : map_(map), extents_(map, profile_), open_floor_(map) {}
 
   // Updates the nodes of every profile that depend on the `changed` cells.
   void Update(std::span<const CellRect> changed);
@@ -72,6 +73,7 @@ class NodeBuilder {
   NavMap& map_;
   ProfileId profile_ = 0;  // The one that is being updated.
   Extents extents_;
+  OpenFloor open_floor_;
   Sweeper sweeper_;
   std::vector<CellRect> moved_;  // For each changed rectangle: the nodes whose moves may differ.
   std::vector<Rect> obstacles_;
