@@ -28,6 +28,8 @@ constexpr double kMostHover = 0.01;
 // The times that one walk may be lifted, and the least lift under a ceiling that is worth making.
 constexpr int kMostTreads = 32;
 constexpr double kLeastLift = 0.002;
+// A lift is made whole if it leaves this much room under a ceiling.
+constexpr double kRoomOverhead = 0.02;
 // The rays that look for the top of a steep face.
 constexpr int kProbes = 16;
 // A gentler slope limit than this, as a rise per metre, does not make them look any farther.
@@ -49,7 +51,7 @@ Walker::Walker(const CollisionWorld& world, const MoverSettings& settings, doubl
     : world_(&world),
       settings_(&settings),
       radius_(settings.radius + skin),
-      height_(std::max(settings.height + skin, 2 * radius_)),
+      height_(std::max(settings.height + SkinOverhead(skin), 2 * radius_)),
       least_normal_z_(SlopeCosine(settings.max_slope_radians) - 1e-9) {}
 
 Vec2 Walker::FirstPiece(Vec2 displacement) const {
@@ -82,17 +84,19 @@ Walker::AdvanceResult Walker::Advance(const Vec3& feet, Vec2 displacement, bool 
     // A convex shape lies under the plane of its face, so resting on that plane clears all of it.
     // What stands above a level tread is met again, lower on the round bottom.
     const double resting = tread->HeightAt(walk.feet.xy()) + radius_ / tread->normal.z - radius_;
-    const Vec3 lift = {0, 0, std::max(0.0, resting - walk.feet.z)};
-    if (const std::optional<Hit> ceiling = Sweep(walk.feet, lift)) {
-      // Under a sloping ceiling the capsule gets over the edge a little at a time. It keeps some
-      // room above it, since the ceiling may be lower ahead.
+    const double lift = std::max(0.0, resting - walk.feet.z);
+    // Under a sloping ceiling the capsule gets over the edge a little at a time. It keeps some room
+    // above it, since the ceiling may be lower ahead.
+    const std::optional<Hit> ceiling = Sweep(walk.feet, {0, 0, lift + kRoomOverhead});
+    if (const double room = ceiling ? (lift + kRoomOverhead) * ceiling->fraction : kInfinity;
+        room / 2 < lift) {
       walk.obstacle = ceiling;
-      if (lift.z * ceiling->fraction < kLeastLift) return walk;
-      walk.feet += lift * (ceiling->fraction / 2);
+      if (room < kLeastLift) return walk;
+      walk.feet.z += room / 2;
       gradient = {};
       continue;
     }
-    walk.feet += lift;
+    walk.feet.z += lift;
     gradient = tread->Gradient();
   }
 }

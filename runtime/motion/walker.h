@@ -1,6 +1,7 @@
 #ifndef FOOTHOLD_RUNTIME_MOTION_WALKER_H_
 #define FOOTHOLD_RUNTIME_MOTION_WALKER_H_
 
+#include <algorithm>
 #include <optional>
 
 #include "foothold/core/vec.h"
@@ -8,6 +9,13 @@
 #include "foothold/motion/mover.h"
 
 namespace foothold {
+
+// A map rounds heights to millimetres, and may offer a way under a ceiling that is this much too
+// low, in metres. So the mover keeps that much less skin above its head.
+inline constexpr double kHeadroomRounding = 0.0025;
+constexpr double SkinOverhead(double skin) {
+  return skin > kHeadroomRounding ? skin - kHeadroomRounding : std::min(skin, 0.0);
+}
 
 // Lengths below this, in metres, are rounding.
 inline constexpr double kNegligible = 1e-6;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/motion/walker.h"
+
 namespace foothold::nav {
 
 Guard::Guard(const CollisionWorld& world, const Profile& profile)
@@ -10,7 +12,7 @@ Guard::Guard(const CollisionWorld& world, const Profile& profile)
   // that it passes whatever the map allows: a shape may reach 1 mm into a free cell.
   constexpr double kSlack = 0.002;
   body_.radius = std::max(body_.radius / 2, body_.radius + body_.skin - kSlack);
-  body_.height = std::max(2 * body_.radius, body_.height + body_.skin - kSlack);
+  body_.height = std::max(2 * body_.radius, body_.height + SkinOverhead(body_.skin));
   body_.skin = 0;
 }
 

@@ -7,6 +7,7 @@
 #include "foothold/core/math.h"
 #include "foothold/nav/map_editor.h"
 #include "foothold/nav/surface.h"
+#include "runtime/motion/walker.h"
 #include "runtime/nav/map/node_builder.h"
 #include "runtime/nav/map/search_tables.h"
 
@@ -24,7 +25,8 @@ uint32_t BitsOfRow(int first, int last) {
 
 WalkLimits::WalkLimits(const Profile& profile, double cell_size)
     // A body may reach 1 mm into the agent's space without blocking it.
-    : height_mm(Millimetres(profile.body.height + profile.body.skin) - 1),
+    : height_mm(Millimetres(profile.body.height + std::max(profile.body.skin, kHeadroomRounding)) -
+                1),
       step_mm(Millimetres(profile.body.step_height)),
       slope_permille(Millimetres(Tan(profile.body.max_slope_radians))),
       drop_mm(Millimetres(profile.max_drop)),

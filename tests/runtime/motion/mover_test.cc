@@ -334,7 +334,8 @@ TEST_F(Mover, ACeilingEndsAJump) {
     Walk(world, settings, {}, tick == 0, kDt, state);
     highest = std::max(highest, state.feet.z);
   }
-  EXPECT_NEAR(highest, 0.17, 1e-6);
+  // The skin overhead is 2.5 mm thinner than at the sides.
+  EXPECT_NEAR(highest, 2 - 1.8 - 0.0275, 1e-6);
   EXPECT_TRUE(state.grounded);
 }
 
