@@ -71,6 +71,12 @@ double RectGap(const Rect& a, const Rect& b) {
   return Length(Vec2{std::min(overlap.x, 0.0), std::min(overlap.y, 0.0)});
 }
 
+// The part of `area` that is within `reach` of `other` along each axis.
+Rect PartNear(const Rect& area, const Rect& other, double reach) {
+  return {nav::NearestIn(area, other.min - Vec2{reach, reach}),
+          nav::NearestIn(area, other.max + Vec2{reach, reach})};
+}
+
 // Whether two floors differ too much in height, at any of the points where they are nearest.
 bool IsTooHighAStep(const nav::WalkLimits& limits, double gap, const Rect& a,
                     const nav::Surface& on_a, const Rect& b, const nav::Surface& on_b) {
@@ -206,7 +212,7 @@ void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
       [&](const nav::Surface& floor) { return limits.Bears(floor, assumed_floor_.floor_mm); });
   if (first->floor == nullptr) {
     first->floor = &assumed_floor_;
-    conflicts_.push_back({first, first});
+    conflicts_.push_back({first->patch.area(), first->patch.area()});
   }
   pending_.assign(1, first);
   for (size_t next = 0; next < pending_.size(); ++next) {
@@ -223,7 +229,7 @@ void HazardFinder::Spread(nav::ProfileId profile, const Vec3& start) {
     });
   }
   for (const Spot& spot : spots_) {
-    if (spot.floor == nullptr) conflicts_.push_back({&spot, &spot});
+    if (spot.floor == nullptr) conflicts_.push_back({spot.patch.area(), spot.patch.area()});
   }
   FindConflicts(limits, *first);
 }
@@ -245,20 +251,25 @@ void HazardFinder::FindConflicts(const nav::WalkLimits& limits, const Spot& star
       if (other.floor == nullptr || &other == spot) return;
       const Rect& beside = other.patch.area();
       const double gap = RectGap(area, beside) * cell_size;
-      if ((gap < limits.tread && remoteness(*spot) >= remoteness(other) &&
-           IsTooHighAStep(limits, gap, area, *spot->floor, beside, *other.floor)) ||
-          (roofed && IsTooLowARoof(limits, cell_size, beside, *other.floor, area, *spot->floor)))
-        conflicts_.push_back({spot, &other});
+      if (roofed && IsTooLowARoof(limits, cell_size, beside, *other.floor, area, *spot->floor))
+        conflicts_.push_back({area, beside});
+      if (gap >= limits.tread || remoteness(*spot) < remoteness(other) ||
+          !IsTooHighAStep(limits, gap, area, *spot->floor, beside, *other.floor))
+        return;
+      const Conflict step = {PartNear(area, beside, limits.tread / cell_size),
+                             PartNear(beside, area, limits.tread / cell_size)};
+      if (GapBetween(a_, b_, step.blamed) < radius_ && GapBetween(a_, b_, step.other) < radius_)
+        conflicts_.push_back(step);
     });
   }
 }
 
-double HazardFinder::ShareBefore(const Spot& spot) const {
+double HazardFinder::ShareBefore(const Rect& area) const {
   double clear = 0;
   double touching = 1;
   for (int halving = 0; halving < kHalvings; ++halving) {
     const double middle = (clear + touching) / 2;
-    (GapBetween(a_, Lerp(a_, b_, middle), spot.patch.area()) < radius_ ? touching : clear) = middle;
+    (GapBetween(a_, Lerp(a_, b_, middle), area) < radius_ ? touching : clear) = middle;
   }
   return clear;
 }
@@ -268,15 +279,15 @@ std::optional<double> HazardFinder::FirstBlockedOnFoot(nav::ProfileId profile,
   Cover(profile, leg);
   Spread(profile, leg.from);
   std::optional<double> first_share;
-  for (const auto& [blamed, other] : conflicts_) {
-    // A conflict that the leg begins in counts only if the leg comes nearer to the blamed spot.
-    const Rect& area = blamed->patch.area();
+  for (const auto& [area, other] : conflicts_) {
+    // A conflict that the leg begins in counts only if the leg comes nearer to the blamed area.
     const double gap = PointGap(a_, area);
-    if (gap < radius_ && PointGap(a_, other->patch.area()) < radius_ &&
+    if (gap < radius_ && PointGap(a_, other) < radius_ &&
         GapBetween(a_, b_, area) >= gap - kCrossingTolerance)
       continue;
     if (first_share && GapBetween(a_, Lerp(a_, b_, *first_share), area) >= radius_) continue;
-    const double share = std::max(ShareBefore(*blamed), other == blamed ? 0 : ShareBefore(*other));
+    const bool same = area.min == other.min && area.max == other.max;
+    const double share = std::max(ShareBefore(area), same ? 0 : ShareBefore(other));
     first_share = std::min(first_share.value_or(share), share);
   }
   if (first_share) return *first_share * leg.length();

@@ -40,10 +40,10 @@ class HazardFinder {
     nav::PatchView patch;
     const nav::Surface* floor = nullptr;
   };
-  // The footprint cannot lie on both spots, which may be the same.
+  // The footprint cannot lie on both areas, which may be the same.
   struct Conflict {
-    const Spot* blamed;
-    const Spot* other;
+    Rect blamed;
+    Rect other;
   };
   struct Row {
     int first_x = 0;
@@ -61,8 +61,8 @@ class HazardFinder {
   // Floods from the start, gives each spot the floor that it reaches, and lists the conflicts.
   void Spread(nav::ProfileId profile, const Vec3& start);
   void FindConflicts(const nav::WalkLimits& limits, const Spot& start);
-  // The share of the leg after which the footprint touches a spot.
-  double ShareBefore(const Spot& spot) const;
+  // The share of the leg after which the footprint touches an area.
+  double ShareBefore(const Rect& area) const;
   std::optional<double> FirstBlockedOnFoot(nav::ProfileId profile, const nav::Leg& leg);
   bool HasLink(nav::ProfileId profile, const nav::Leg& leg);
   bool CanDrop(nav::ProfileId profile, const nav::Leg& leg);

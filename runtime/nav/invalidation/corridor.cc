@@ -25,7 +25,7 @@ bool IsDivided(const NavMap& map, const CellChange& change) {
 bool LeavesFlatFloor(const NavMap& map, Cell cell, ProfileId profile, const Footprint& footprint,
                      int32_t floor_mm) {
   const auto is_that_floor = [&](const Surface& floor) {
-    return floor.floor_mm == floor_mm && floor.level() && map.walk_limits(profile).CanStand(floor);
+    return map.walk_limits(profile).IsFlatAt(floor, floor_mm);
   };
   bool leaves = false;
   map.ForEachPatch(cell, [&](const PatchView& patch) {

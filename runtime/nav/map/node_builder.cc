@@ -112,12 +112,11 @@ bool NodeBuilder::HasFloor(Location at) const {
 
 NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
   if (!HasFloor(at)) return {};
-  if (const OpenFloor::Kind kind = open_floor_.KindAt(at); kind == OpenFloor::Kind::kLevel) {
-    return {{.standable = true, .level = true}};
-  } else if (kind == OpenFloor::Kind::kUneven &&
-             !map_.PatchAt(map_.grid().Centre(at.cell))[at.layer].level()) {
+  const OpenFloor::Kind open = open_floor_.KindAt(at);
+  if (open == OpenFloor::Kind::kLevel) return {{.standable = true, .level = true}};
+  if (open == OpenFloor::Kind::kUneven &&
+      !map_.PatchAt(map_.grid().Centre(at.cell))[at.layer].level())
     return {{.standable = true}};
-  }
   const auto stand = [&](double radius) {
     return sweeper_.Stand(map_, profile_, map_.Centre(at), radius);
   };
@@ -137,8 +136,7 @@ NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
 bool NodeBuilder::LiesAmongObstacles(Location at) const {
   const int32_t floor_mm = map_.surface(at)->floor_mm;
   const auto is_same_floor = [&](const Surface& floor) {
-    return floor.floor_mm == floor_mm && floor.level() &&
-           map_.walk_limits(profile_).CanStand(floor);
+    return map_.walk_limits(profile_).IsFlatAt(floor, floor_mm);
   };
   // The bounds of all the patches that might be obstacles must reach into the cell. For a footprint
   // that is many cells wide, a gap stays narrow beyond its ends, farther than a mouth reaches.
@@ -213,17 +211,11 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
   const Vec2 away = -Normalized(to_nearest);
   if (away == Vec2{} || (Length(to_nearest) + kHalfDiagonal) * cell_size < extents_.radius)
     return {};
-  // Room grows no faster than the way gone, so a farther obstacle is nowhere the nearest.
-  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
-  const Vec2 end = centre + away * (border + kUnit);
-  const double most_room = Length(to_nearest) + border + 2 * kUnit;
-  std::erase_if(obstacles_, [&](const Rect& obstacle) {
-    return LengthSquared(NearestIn(obstacle, end) - end) > most_room * most_room;
-  });
   const auto rate_at = [&](double distance) {
     return -Dot(Normalized(ToNearest(obstacles_, centre + away * distance)), away);
   };
   // A middle line on the border of two cells is found from both.
+  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
   double gaining = 0;
   double losing = border + kUnit;
   if (!is_mouth && rate_at(losing) >= kLeastRate) return {};
@@ -231,9 +223,19 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
     const double middle = (gaining + losing) / 2;
     (rate_at(middle) < kLeastRate ? losing : gaining) = middle;
   }
-  const double room = Length(ToNearest(obstacles_, centre + away * gaining)) * cell_size;
+  const Vec2 best = centre + away * gaining;
+  const double room = Length(ToNearest(obstacles_, best)) * cell_size;
   if (room < extents_.radius - kUnit * cell_size) return {};
-  if (!is_mouth && (room >= extents_.narrow || rate_at(losing) >= -kLeastRate)) return {};
+  // At a dead end the far side of the gap is not the nearest obstacle, but it is straight ahead.
+  const auto is_ahead = [&](const Rect& obstacle) {
+    constexpr double kLeastCosine = 0.9;
+    const Vec2 offset = NearestIn(obstacle, best) - best;
+    return Dot(offset, away) > kLeastCosine * Length(offset) &&
+           Length(offset) * cell_size < extents_.narrow;
+  };
+  if (!is_mouth && (room >= extents_.narrow ||
+                    (rate_at(losing) >= -kLeastRate && std::ranges::none_of(obstacles_, is_ahead))))
+    return {};
 
   const auto units = [&](double shift) {
     return static_cast<int8_t>(std::clamp(Floor(shift / kUnit + 0.5), -INT8_MAX, INT8_MAX));

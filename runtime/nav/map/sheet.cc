@@ -116,8 +116,11 @@ void Sheet::ListPieces() {
   for (int y = first_row_; const Row& row : rows_) {
     for (int x = row.span.first; x <= row.span.last; ++x) {
       first_pieces_.push_back(static_cast<int>(pieces_.size()));
+      // The footprint touches every cell of its rows.
       map_->ForEachPatch({x, y}, [&](const PatchView& patch) {
-        if (patch.area().max.x - patch.area().min.x + patch.area().max.y - patch.area().min.y == 2 || footprint_->Touches(patch.area())) pieces_.emplace_back().patch = patch;
+        const auto& [min, max] = patch.area();
+        const bool whole = (max.x - min.x) * (max.y - min.y) == 1;
+        if (whole || footprint_->Touches(patch.area())) pieces_.emplace_back().patch = patch;
       });
     }
     ++y;
@@ -194,7 +197,7 @@ Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
 // that walls cut off counts as reached, which is harmless: the footprint meets those walls first.
 bool Sheet::SpreadLevel(const Surface& floor) {
   const auto is_same = [&](const Surface& other) {
-    return other.floor_mm == floor.floor_mm && other.level() && limits_->CanStand(other);
+    return limits_->IsFlatAt(other, floor.floor_mm);
   };
   const auto may_be_a_step = [&](const Surface& other) {
     return limits_->CanStand(other) &&
@@ -239,6 +242,7 @@ void Sheet::SpreadBySteps(Piece& first) {
 
 void Sheet::BlockHighSteps(int32_t start_mm, int32_t lowest_mm) {
   const double cell_size = map_->grid().cell_size;
+  const double tread = limits_->tread / cell_size;
   const auto remoteness = [&](const Piece& piece) {
     return std::abs(piece.floor->floor_mm - start_mm);
   };
@@ -246,15 +250,15 @@ void Sheet::BlockHighSteps(int32_t start_mm, int32_t lowest_mm) {
     if (IsDecided()) return;
     const int32_t too_low_mm = high->highest_mm - limits_->step_mm;
     if (too_low_mm <= lowest_mm) continue;
-    ForEachNear(*high, limits_->tread / cell_size, [&](Piece& low) {
+    ForEachNear(*high, tread, [&](Piece& low) {
       if (low.lowest_mm >= too_low_mm || low.floor == nullptr) return;
       const double gap = Gap(high->patch.area(), low.patch.area()) * cell_size;
       if (gap >= limits_->tread ||
           RiseMm(high->patch.area(), *high->floor, low.patch.area(), *low.floor) <=
               limits_->MostRiseMm(*high->floor, *low.floor, gap))
         return;
-      if (remoteness(*high) >= remoteness(low)) Block(*high, low);
-      if (remoteness(low) >= remoteness(*high)) Block(low, *high);
+      if (remoteness(*high) >= remoteness(low)) Block(*high, low, tread);
+      if (remoteness(low) >= remoteness(*high)) Block(low, *high, tread);
     });
   }
 }
@@ -277,15 +281,22 @@ void Sheet::BlockLowCeilings(int32_t highest_mm) {
   }
 }
 
-void Sheet::Block(Piece& blamed, Piece& other) {
-  const Rect& area = blamed.patch.area();
-  (&other == &blamed || Gap(start_, area) >= Gap(start_, other.patch.area()) ? blamed : other)
+void Sheet::Block(Piece& blamed, Piece& other, double reach) {
+  const auto part_near = [reach](const Piece& piece, const Piece& near) {
+    const auto& [min, max] = near.patch.area();
+    return Between(piece.patch.area(), {min - Vec2{reach, reach}, max + Vec2{reach, reach}});
+  };
+  const Rect area = part_near(blamed, other);
+  const Rect others = part_near(other, blamed);
+  if (reach < kInfinity && !(footprint_->Touches(area) && footprint_->Touches(others))) return;
+  (&other == &blamed || Gap(start_, blamed.patch.area()) >= Gap(start_, other.patch.area()) ? blamed
+                                                                                            : other)
       .obstacle = true;
-  const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(other.patch.area());
+  const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(others);
   sweep_.starts_overlapping = sweep_.starts_overlapping || at_start;
   if (at_start && !(footprint_->moves() && footprint_->RunsInto(area))) return;
-  const double contact = std::max(footprint_->DistanceToContact(area),
-                                  footprint_->DistanceToContact(other.patch.area()));
+  const double contact =
+      std::max(footprint_->DistanceToContact(area), footprint_->DistanceToContact(others));
   sweep_.blocked_at = std::min(sweep_.blocked_at.value_or(kInfinity), contact);
 }
 

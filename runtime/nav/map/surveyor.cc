@@ -141,8 +141,10 @@ void Surveyor::SurveyNew(const CellRect& cells) {
 }
 
 void Surveyor::SurveyCell(Cell cell) {
+  look_for_cracks_ = true;
   if (const std::optional<Column> whole = SurveyPatch(cell, kWholeCell))
     return editor_.SetColumn(cell, *whole);
+  look_for_cracks_ = MayHaveCracks(editor_.map().grid().Area({cell, cell}));
   std::vector<Patch> patches;
   Divide(cell, kWholeCell, patches);
   for (size_t count = 0; count != patches.size();) {
@@ -230,12 +232,16 @@ bool Surveyor::IsGentle(const SolidSpan& span) const {
   return Length(span.top_gradient) <= steepest_slope_;
 }
 
-void Surveyor::FillCracks(const Rect& area) {
-  const Vec2 size = area.max - area.min;
-  if (std::min(size.x, size.y) >= widest_crack_) return;
+bool Surveyor::MayHaveCracks(const Rect& area) {
   // A crack lies between the ends of two shapes.
   ListSpans(Grown(area, widest_crack_), before_);
-  if (std::ranges::count(before_, true, &SolidSpan::partial) < 2) return;
+  return std::ranges::count(before_, true, &SolidSpan::partial) >= 2;
+}
+
+void Surveyor::FillCracks(const Rect& area) {
+  const Vec2 size = area.max - area.min;
+  if (!look_for_cracks_ || std::min(size.x, size.y) >= widest_crack_ || !MayHaveCracks(area))
+    return;
   FillCrackAcross(area, &Vec2::x);
   FillCrackAcross(area, &Vec2::y);
 }

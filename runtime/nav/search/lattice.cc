@@ -1,23 +1,46 @@
 #include "runtime/nav/search/lattice.h"
 
+#include <array>
+
 namespace foothold::nav {
 namespace {
 
-// Whether the floor under a drop's centre line breaks off once, and so has no gap or ledge in it
-// on which the body would come down instead.
-bool HasOneEdge(const NavMap& map, ProfileId profile, Location from, Cell step, int steps) {
-  const int32_t ledge_mm = map.surface(from)->floor_mm;
-  int32_t last_mm = ledge_mm;
-  int edges = 0;
-  for (Cell cell = from.cell + step; steps > 0; --steps, cell = cell + step) {
-    int32_t floor_mm = -Surface::kSky;
-    for (int layer = 0; const Surface* floor = map.surface({cell, layer}); ++layer) {
-      if (floor->floor_mm <= ledge_mm) floor_mm = floor->floor_mm;
+// Whether a body that has left the ledge moves steadily away from all that could catch it. It does
+// not over a gap, along the side of a deck, or past the corner of another ledge.
+bool FallsFreely(const NavMap& map, ProfileId profile, const Leg& drop) {
+  constexpr int kPlaces = 16;
+  constexpr double kLeastRate = 0.5;  // As at 60 degrees to the way straight out.
+  const Grid& grid = map.grid();
+  const WalkLimits& limits = map.walk_limits(profile);
+  const auto could_catch = [&](const Surface& floor) {
+    return floor.floor_mm > Millimetres(drop.to.z) + limits.step_mm / 2 &&
+           floor.floor_mm <= Millimetres(drop.from.z) + limits.step_mm / 2;
+  };
+  // Lengths are in cells.
+  const Vec2 from = grid.ToCells(drop.from.xy());
+  const Vec2 step = (grid.ToCells(drop.to.xy()) - from) / kPlaces;
+  const double radius = map.FootprintInCells(profile);
+  std::array<double, kPlaces> gaps;
+  gaps.fill(radius);
+  const auto measure = [&](const PatchView& patch) {
+    if (patch.Find(could_catch) == nullptr) return;
+    for (int i = 0; i < kPlaces; ++i) {
+      const Vec2 place = from + step * i;
+      gaps[i] = std::min(gaps[i], Distance(place, NearestIn(patch.area(), place)));
     }
-    edges += std::abs(floor_mm - last_mm) > map.walk_limits(profile).step_mm ? 1 : 0;
-    last_mm = floor_mm;
+  };
+  Footprint(grid, drop.from.xy(), drop.to.xy(), limits.radius)
+      .ForEachRow(grid, [&](int row, RowSpan span) {
+        for (int x = span.first; x <= span.last; ++x) map.ForEachPatch({x, row}, measure);
+      });
+  // The edge of a ledge is as ragged as its patches.
+  const double ragged = 1.5 * limits.least_patch / grid.cell_size;
+  double due = 0;
+  for (const double gap : gaps) {
+    if (gap < due - ragged) return false;
+    if (gap > 0 || due > 0) due = std::min(radius, std::max(due, gap) + kLeastRate * Length(step));
   }
-  return edges == 1;
+  return true;
 }
 
 }  // namespace
@@ -59,14 +82,11 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
   if (!node.standable || node.CanMove(direction)) return std::nullopt;
   const int32_t below_mm = map_.surface(from)->floor_mm - map_.walk_limits(profile_).step_mm;
   Cell cell = from.cell;
-  const int over_square_edge = 2 * map_.CellsTouched(profile_) + 1;
   for (int steps = 1, longest = longest_move(); steps <= longest; ++steps) {
     cell = cell + kSteps[direction];
     for (int layer = 0; const Surface* floor = map_.surface({cell, layer}); ++layer) {
       const Location to = {cell, layer};
       if (floor->floor_mm >= below_mm || !map_.node(profile_, to).standable) continue;
-      if (steps > over_square_edge && !HasOneEdge(map_, profile_, from, kSteps[direction], steps))
-        continue;
       if (const std::optional<Drop> drop = TryDrop(from, to)) return drop;
     }
   }
@@ -75,17 +95,17 @@ std::optional<Lattice::Drop> Lattice::DropFrom(Location from, int direction) con
 
 std::optional<Lattice::Drop> Lattice::SlantedDropFrom(Location from) const {
   const Node node = map_.node(profile_, from);
-  if (!node.standable || node.moves == kEveryMove || !MayDropFrom(map_.surface(from)->floor_mm))
+  if (!node.standable || node.open() || !MayDropFrom(map_.surface(from)->floor_mm))
     return std::nullopt;
   const int32_t below_mm = map_.surface(from)->floor_mm - map_.walk_limits(profile_).step_mm;
   std::optional<Drop> shortest;
-  double least = longest_move();
+  double least = longest_move() + 1;
   CellRect{from.cell, from.cell}.Grown(longest_move()).ForEach([&](Cell cell) {
     const double span = Length(Vec2{cell.x - from.cell.x + 0.0, cell.y - from.cell.y + 0.0});
     if (cell.x == from.cell.x || cell.y == from.cell.y || span >= least) return;
     for (Location to = {cell}; const Surface* floor = map_.surface(to); ++to.layer) {
       const Node landing = map_.node(profile_, to);
-      if (floor->floor_mm >= below_mm || !landing.standable || landing.moves == kEveryMove ||
+      if (floor->floor_mm >= below_mm || !landing.standable || landing.open() ||
           !IsOverOpenAir(from, to))
         continue;
       if (const std::optional<Drop> drop = TryDrop(from, to)) {
@@ -114,7 +134,7 @@ std::optional<Lattice::Drop> Lattice::TryDrop(Location from, Location to) const 
   const Leg leg = {map_.StandingPoint(profile_, from), map_.StandingPoint(profile_, to),
                    Travel::kDrop};
   const std::optional<double> cost = sweeper_.Price(map_, profile_, leg);
-  if (!cost) return std::nullopt;
+  if (!cost || !FallsFreely(map_, profile_, leg)) return std::nullopt;
   // The cost must not be less than the estimate, which goes by centres and by eight directions.
   return Drop{
       to, std::max(*cost / map_.grid().cell_size, map_.least_cost() * Span(from.cell, to.cell))};

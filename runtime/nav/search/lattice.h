@@ -124,8 +124,6 @@ class Lattice {
   Waypoint Arrival(Location from, Location to) const;
 
  private:
-  static constexpr uint8_t kEveryMove = 0xff;
-
   struct Drop {
     Location to;
     double cost = 0;
@@ -155,7 +153,7 @@ class Lattice {
     const int32_t above_mm = map_.surface(to)->floor_mm + map_.walk_limits(profile_).step_mm;
     const CellRect around = CellRect{to.cell, to.cell}.Grown(longest_move());
     // A slanted drop ends on a node that lacks a move.
-    const bool is_open = map_.node(profile_, to).moves == kEveryMove;
+    const bool is_open = map_.node(profile_, to).open();
     around.ForEach([&](Cell cell) {
       if (is_open && cell.x != to.cell.x && cell.y != to.cell.y) return;
       for (Location from = {cell}; const Surface* ledge = map_.surface(from); ++from.layer) {

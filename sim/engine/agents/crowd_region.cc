@@ -94,14 +94,13 @@ Result<Location> LocateNear(const Scenario& scenario, int index, const World& wo
 // The floors under the footprint anywhere in `region`. Centres alone would leave out the strip
 // along each wall, which is most of a narrow corridor on a fine grid.
 int64_t FloorsCovered(const nav::NavMap& map, nav::ProfileId profile, const Region& region) {
-  constexpr uint8_t kEveryMove = 0xff;
   nav::Sweeper sweeper;
   const nav::Lattice lattice(map, profile, sweeper);
   std::vector<bool> covered(lattice.size());
   for (const uint32_t id : region) {
     covered[id] = true;
     const Location at = lattice.At(id);
-    if (map.node(profile, at).moves == kEveryMove) continue;
+    if (map.node(profile, at).open()) continue;
     const Vec3 feet = map.StandingPoint(profile, at);
     nav::ForEachCellUnder(
         map.grid(), {feet, feet}, map.profile(profile).footprint(), [&](Cell cell) {

@@ -73,7 +73,7 @@ std::optional<int> VisibilityGraph::DirectionAcrossBorder(Location at,
                                                           unsigned open_squares) const {
   // Beside an even node that has every move, only a change of cost shuts a square.
   const nav::Node node = map_.node(profile_, at);
-  if (border_stride_ < 2 || !node.even || node.moves != 0xff) return std::nullopt;
+  if (border_stride_ < 2 || !node.even || !node.open()) return std::nullopt;
   for (int side = 0; side < 4; ++side) {
     // The two quadrants that lie away from that side.
     if (open_squares == ((0b0110'0110 << side >> 4) & 0b1111)) return 2 * side;

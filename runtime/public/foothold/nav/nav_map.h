@@ -34,6 +34,7 @@ struct Node {
   bool shifted : 1 = false;  // The standing point was chosen for its distance from obstacles.
   bool narrow : 1 = false;   // Shifted to the middle of a gap, and not just to lead into one.
 
+  bool open() const { return moves == 0xff; }  // It has every move.
   bool CanMove(int direction) const { return (moves >> (direction & 7) & 1) != 0; }
   // For an agent that arrived by the straight move `direction`: whether it has just passed a
   // corner, so that it can now turn left (`side` 1) or right (-1).

@@ -28,8 +28,8 @@ struct Sweep {
 // footprint that is within a step, with headroom and a walkable slope. These are blocked:
 //
 // - A patch that the sheet does not reach.
-// - Of two floors that are within a tread of each other and more than a step apart, the one that
-//   lies farther above or below the start.
+// - Of two floors that are more than a step apart, the one that lies farther above or below the
+//   start, if the footprint touches each of them within a tread of the other.
 // - A ceiling that the capsule would hit while it rests on a higher floor beside it.
 //
 // A leg may begin on a blocked patch if it only moves out of it. A Sheet holds only scratch memory.
@@ -91,8 +91,9 @@ class Sheet {
   void SpreadBySteps(Piece& first);
   void BlockHighSteps(int32_t start_mm, int32_t lowest_mm);
   void BlockLowCeilings(int32_t highest_mm);
-  // The footprint cannot lie on both pieces, which may be the same.
-  void Block(Piece& blamed, Piece& other);
+  // The footprint cannot lie on both pieces, which may be the same. Only the part of each that is
+  // within `reach` cells of the other counts.
+  void Block(Piece& blamed, Piece& other, double reach = kInfinity);
   bool IsDecided() const;
 
   const NavMap* map_ = nullptr;

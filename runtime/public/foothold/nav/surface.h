@@ -60,6 +60,10 @@ struct WalkLimits {
     return surface.ceiling_mm - surface.floor_mm - surface.tilt_mm() >= height_mm &&
            (surface.slope_permille <= slope_permille || surface.relief_mm <= step_mm);
   }
+  // Whether `surface` is a flat floor at that height, on which the profile can stand.
+  bool IsFlatAt(const Surface& surface, int32_t floor_mm) const {
+    return surface.floor_mm == floor_mm && surface.level() && CanStand(surface);
+  }
   // The greatest difference in height between two floors that lie `gap` metres apart. A slope is
   // no step, and a map knows the edge of a sloping floor only to within a patch.
   double MostRiseMm(const Surface& a, const Surface& b, double gap) const {

@@ -38,6 +38,7 @@ class Surveyor {
 
   // These work on spans_, the shapes over `area`.
   bool IsOnePatch() const;
+  bool MayHaveCracks(const Rect& area);
   void FillCracks(const Rect& area);
   void FillCrackAcross(const Rect& area, double Vec2::* axis);
   // Splits `subcells` where a shape ends, or else in the middle. Returns the lower part.
@@ -55,6 +56,7 @@ class Surveyor {
   double steepest_slope_ = 0;
   double widest_crack_;  // That is filled. A cell depends on the shapes this near to it.
 
+  bool look_for_cracks_ = true;  // In the cell that is being surveyed.
   std::vector<SolidSpan> spans_;
   std::vector<SolidSpan> before_;  // On either side of a crack.
   std::vector<SolidSpan> after_;

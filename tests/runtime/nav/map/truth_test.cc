@@ -19,16 +19,19 @@ namespace {
 
 constexpr double kMargin = 0.14;
 
-// The seeds of a test. FOOTHOLD_WORLDS=FIRST:COUNT asks for others.
-std::vector<int> WorldSeeds(int count) {
+// The first `count` seeds, and some that each show a rare fault. FOOTHOLD_WORLDS=FIRST:COUNT asks
+// for others.
+std::vector<int> WorldSeeds(int count, std::vector<int> rare = {}) {
   int first = 0;
   if (const char* wanted = std::getenv("FOOTHOLD_WORLDS")) {  // NOLINT(concurrency-mt-unsafe)
     const std::string text = wanted;
     first = std::stoi(text);
     count = std::stoi(text.substr(text.find(':') + 1));
+    rare.clear();
   }
   std::vector<int> seeds(count);
   std::iota(seeds.begin(), seeds.end(), first);
+  seeds.insert(seeds.end(), rare.begin(), rare.end());
   return seeds;
 }
 
@@ -120,7 +123,7 @@ TEST(MapTruth, HasABentPassageWithExactlyTheMarginAtAnyOffsetAndAngle) {
 }
 
 TEST(MapTruth, HasAStairAndADropWithExactlyTheMarginAtAnyOffsetAndAngle) {
-  for (const int seed : WorldSeeds(100)) {
+  for (const int seed : WorldSeeds(100, {5336, 5670, 5673, 6127})) {
     RandomStream random(seed, "stairs");
     const Profile profile = {.max_drop = seed % 2 == 0 ? 0 : 1.5};
     const double half = profile.footprint() + kMargin / 2;
@@ -189,7 +192,7 @@ TEST(MapTruth, HasEveryWayAmongAGridsOwnWallsAtAnyCellSize) {
 TEST(MapTruth, InAStillWorldNoAgentIsStoppedAndNoPathIsInvalid) {
   constexpr int kAgents = 12;
   int64_t arrivals = 0;
-  for (const int seed : WorldSeeds(60)) {
+  for (const int seed : WorldSeeds(60, {9445, 9649, 9675, 9877})) {
     RandomStream random(seed, "walks");
     Profile profile = AnyProfile(random);
     profile.max_drop = random.Chance(0.3) ? 1.5 : 0;
