@@ -51,8 +51,9 @@ void Oracle::Update(Tick now, std::span<const nav::CellChange> changes) {
       if (truth.hazard) BeginEpisode(agent);
       continue;
     }
-    // An invalid path heals by a change, or when the agent leaves the hazard behind.
-    bool may_differ = HasPassedHazard(agent);
+    // An invalid path heals by a change, or when the agent leaves the hazard behind. It does so by
+    // reaching a hazard that lies at the end of a leg.
+    bool may_differ = progress >= truth.hazard->at || HasPassedHazard(agent);
     path->ForEachLeg(
         progress, changed_.empty() ? progress : kInfinity, [&](const nav::Leg& leg, double) {
           may_differ = may_differ || IsNearChange(leg, map_.profile(path->profile()).footprint());
