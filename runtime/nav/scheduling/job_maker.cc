@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/nav/scheduling/catching.h"
 #include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
@@ -99,15 +100,34 @@ std::optional<Location> JobMaker::EntryOf(AgentId id) {
 
 Route JobMaker::EndOfPath(AgentId id) {
   const Agent& agent = roster_[id];
-  const double tolerance = roster_.ArrivalDistance(id);
   if (agent.intent != Intent::kChase)
-    return EndOfPathTo(map_, world_, agent.profile, agent.goal, tolerance, sweeper_);
-  // A place behind a wall may be near enough to the quarry, but the chaser would wait there in
-  // vain.
-  const std::optional<Vec3> place = FittingPlace(
-      map_, agent.profile, GoalOnFloor(map_, agent), tolerance, sweeper_,
-      [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
+    return EndOfPathTo(map_, world_, agent.profile, agent.goal, kArrivalRadius, sweeper_);
+  const std::optional<Vec3> place = EndOfChase(id);
   return place ? Route{{*place}} : Route{};
+}
+
+std::optional<Vec3> JobMaker::EndOfChase(AgentId id) {
+  const Agent& agent = roster_[id];
+  const std::optional<Location> entry = EntryOf(id);
+  const auto may_reach = [&](Location at) {
+    return !entry || !reachability_[agent.profile].RulesOut(*entry, at);
+  };
+  const std::optional<Exit> at_quarry =
+      FindExit(map_, agent.profile, GoalOnFloor(map_, agent), 0, sweeper_);
+  if (at_quarry && may_reach(at_quarry->node)) return at_quarry->end;
+  const std::vector<Exit> near = CatchingPlaces(map_, world_, roster_, id, 1, sweeper_, may_reach);
+  if (!near.empty()) return near.front().end;
+  // A straight line can pass where no standing point lies. A place behind a wall may be near enough
+  // to the quarry, but the chaser would wait there in vain.
+  return FittingPlace(
+      map_, agent.profile, GoalOnFloor(map_, agent), roster_.ArrivalDistance(id), sweeper_,
+      [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
+}
+
+bool JobMaker::HasOtherEnd(const Job& job) {
+  const AgentId id = job.query.agent;
+  return roster_[id].intent == Intent::kChase && job.kind == Job::Kind::kSearch && HasRoute(id) &&
+         EndOfChase(id) != job.lead_out.front().position;
 }
 
 NoPathReason JobMaker::WhyNoPath(AgentId id) {
@@ -132,8 +152,13 @@ std::optional<Location> JobMaker::FindNearer(AgentId id, const Vec3& place) {
 
 bool JobMaker::HasRoute(AgentId id) {
   const ProfileId profile = roster_[id].profile;
-  return AnyRouteJoins(map_, world_, profile, LegTo(StraightRoute(id), 1), reachability_[profile],
-                       sweeper_);
+  const Leg line = LegTo(StraightRoute(id), 1);
+  if (AnyRouteJoins(map_, world_, profile, line, reachability_[profile], sweeper_)) return true;
+  if (roster_[id].intent != Intent::kChase) return false;
+  // That question may have labelled the regions, and so have shown a chaser a better end.
+  const Leg other = LegTo(StraightRoute(id), 1);
+  return other.to != line.to &&
+         AnyRouteJoins(map_, world_, profile, other, reachability_[profile], sweeper_);
 }
 
 std::optional<Hazard> JobMaker::HazardAfter(const Path& path, double begin) {

@@ -39,6 +39,8 @@ class JobMaker {
   Route StraightRoute(AgentId id);
   // Whether a job for the agent would find a route to its goal. Runs no search.
   bool HasRoute(AgentId id);
+  // Whether a job that found no route was a chaser's, and the next would end somewhere better.
+  bool HasOtherEnd(const Job& job);
   // Requires that the agent has no route.
   NoPathReason WhyNoPath(AgentId id);
   // With `partial_paths`: the place nearest to its goal that the agent can reach, if that is
@@ -58,6 +60,8 @@ class JobMaker {
  private:
   std::optional<Location> EntryOf(AgentId id);
   Route EndOfPath(AgentId id);
+  // A place from which a chaser catches its quarry. Prefers one that is not known to be cut off.
+  std::optional<Vec3> EndOfChase(AgentId id);
   // Makes `job` a search from before the path's first hazard to after its last, if it can.
   bool FillRepair(Job& job);
 

@@ -139,7 +139,7 @@ DeliveryResult PathAcceptor::Deliver(const Job& job, JobOutcome outcome, const R
     return DeliveryResult::kNotNeeded;
   } else if (!job.query.avoided_links.empty()) {
     for (LinkPenalty& penalty : searches.link_penalties) penalty.avoided = false;
-  } else {
+  } else if (!job_maker_.HasOtherEnd(job)) {
     return DeliverNoPath(job);
   }
   scheduler_.Ask(id, now_, /*danger=*/agent.path.broken());

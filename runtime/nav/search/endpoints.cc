@@ -18,7 +18,7 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
   if (own && map.node(profile, *own).moves != 0 && accept(*own)) return own;
 
   const Cell middle = map.grid().CellAt(point.xy());
-  const int reach = Floor(map.FootprintInCells(profile)) + 2;
+  const int reach = EntryReach(map, profile);
   // A shifted node without a move comes last, since it is likely to lead nowhere.
   std::vector<std::tuple<bool, double, Cell, int>> nearby;
   map.grid().Clip(CellRect{middle, middle}.Grown(reach)).ForEach([&](Cell cell) {

@@ -12,6 +12,11 @@
 
 namespace foothold::nav {
 
+// How many cells away, along an axis, a body may have to look for a standing point.
+inline int EntryReach(const NavMap& map, ProfileId profile) {
+  return Floor(map.FootprintInCells(profile)) + 2;
+}
+
 // The nearest standing point that `feet` can walk straight to. On a blocked patch the map cannot
 // tell where the obstacle is, so the walk is then also tested with the real body in `world`.
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,

@@ -37,7 +37,7 @@ void Reachability::OnCommit(std::span<const CellChange> changes) {
 }
 
 bool Reachability::Connects(Location from, Location to) {
-  if (exact_version_ && !MayConnect(from, to)) return false;
+  if (RulesOut(from, to)) return false;
   if (exact_version_ == map_.version()) return true;
   Relabel();
   return MayConnect(from, to);

@@ -27,6 +27,8 @@ class Reachability {
   // Must be called with the changes of every commit.
   void OnCommit(std::span<const CellChange> changes);
   bool Connects(Location from, Location to);
+  // Whether Connects() is known to be false. Labels nothing, so it may not know.
+  bool RulesOut(Location from, Location to) { return exact_version_ && !MayConnect(from, to); }
   // Of the locations that `from` connects to, the one whose standing point is nearest to `point`,
   // if that is nearer than `limit`.
   std::optional<Location> NearestTo(Location from, const Vec3& point, double limit);
