@@ -68,6 +68,7 @@ void Headway::Persist(Archive& archive) {
   archive.Field("hindered_at", hindered_at).Field("next_search_at", next_search_at);
   archive.Field("cornered_another_at", cornered_another_at);
   archive.Field("failed_plans", failed_plans).Field("jammed", jammed);
+  archive.Field("needs_bypass", needs_bypass);
 }
 
 void AvoidanceState::DropDetour() {

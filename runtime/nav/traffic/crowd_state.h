@@ -44,6 +44,7 @@ struct Headway {
   Tick cornered_another_at = -1;  // An agent in its way last found no refuge.
   uint8_t failed_plans = 0;       // Since it last advanced.
   bool jammed = false;
+  bool needs_bypass = false;  // It has been found jammed since its last search for one.
 
   void Persist(Archive& archive);
 };

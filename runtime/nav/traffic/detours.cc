@@ -43,7 +43,9 @@ double NextDropOrLink(const Path& path, double progress) {
 int64_t Detours::Cap() const { return std::min(kMostExpansions, budget()); }
 int64_t Detours::FarCap() const { return std::max(Cap(), budget() - kMostExpansions); }
 
-int64_t Detours::SpareBudget() const { return budget() / 2 >= Cap() ? budget() / 2 : budget(); }
+int64_t Detours::SpareBudget() const {
+  return (budget() / 2 >= Cap() ? budget() / 2 : budget()) - spent_;
+}
 
 void Detours::Charge(int64_t expansions) {
   spent_ += expansions;
@@ -114,11 +116,7 @@ bool Detours::GoHome(AgentId id) {
 
 Route Detours::FindOtherRoute(AgentId id) {
   const auto& [path, progress] = crowd_.roster.journey(id);
-  double end = NextDropOrLink(*path, progress);
-  // If the landing or the way to the ledge is occupied, the agent may be able to walk down instead.
-  if ((end - progress < kSampleStep || crowd_.avoidance[id].headway.jammed) &&
-      path->segments()[path->SegmentAt(end)].leg.travel == Travel::kDrop)
-    end = path->length();
+  const double end = NextDropOrLink(*path, progress);
   if (end <= progress) return {};
   LocalQuery query = NewQuery(id);
   query.target = path->PointAt(end);
@@ -156,9 +154,12 @@ LocalQuery Detours::NewQuery(AgentId id) const {
 
 double Detours::Penalty(AgentId id, AgentId other) const {
   if (other == id || other == crowd_.QuarryOf(id)) return 0;
-  const bool will_move =
-      crowd_.HasPrecedence(other) || crowd_.avoidance[other].role == Role::kJoint;
-  return will_move || crowd_.IsMovable(other) ? kPushPenalty : kInfinity;
+  return WillMakeRoom(other) ? kPushPenalty : kInfinity;
+}
+
+bool Detours::WillMakeRoom(AgentId id) const {
+  return crowd_.HasPrecedence(id) || crowd_.avoidance[id].role == Role::kJoint ||
+         crowd_.IsMovable(id);
 }
 
 const Route& Detours::Search(const LocalQuery& query) {

@@ -20,7 +20,8 @@ class Detours {
   explicit Detours(CrowdState& crowd) : crowd_(crowd), search_(crowd.map, crowd.reservations) {}
 
   void BeginTick() { spent_ = 0; }
-  // How much of a tick's budget another search may take: half, unless the rest would be of no use.
+  // How much of a tick's budget other searches may still take. They get half, unless the rest would
+  // be of no use.
   int64_t SpareBudget() const;
   // Charges expansions that another search has made to this tick's budget.
   void Charge(int64_t expansions);
@@ -41,6 +42,8 @@ class Detours {
   // avoid standing ones. Empty if there is none. Requires can_search_far().
   Route FindOtherRoute(AgentId id);
 
+  // Whether the agent can be asked to move, or is about to move anyway.
+  bool WillMakeRoom(AgentId id) const;
   // Whether someone who cannot be asked to move stands on the agent's way.
   bool IsBarred(AgentId id);
   // A detour must rejoin the path before any hold, hazard, drop or gate.

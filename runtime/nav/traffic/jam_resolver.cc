@@ -29,7 +29,7 @@ constexpr double kRoomStep = 0.05;
 
 // Every second attempt doubles the stretch and the margin. The one in between adds shoulders.
 constexpr int kMostAttempts = 12;
-// A long way round an agent that cannot move is for the search after a timeout to find.
+// A long way round an agent that cannot move is for the BypassFinder to find.
 constexpr int kMostBarredAttempts = 4;
 
 }  // namespace
@@ -48,9 +48,14 @@ bool JamResolver::IsJammed(AgentId id) const {
 
 void JamResolver::TrackHeadway(AgentId id, bool hindered) {
   const auto& [path, progress] = crowd_.roster.journey(id);
-  if (!path) return;
   Headway& headway = crowd_.avoidance[id].headway;
-  if (const double left = path->length() - progress; left < headway.least_left - kLeastHeadway) {
+  if (!path) {
+    // It has fallen onto agents that find no room to make.
+    if (!hindered || crowd_.roster[id].body.grounded) return;
+    headway.hindered_at = crowd_.now;
+    if (++headway.hindered_ticks >= crowd_.Ticks(kStuckSeconds)) SetJammed(id);
+  } else if (const double left = path->length() - progress;
+             left < headway.least_left - kLeastHeadway) {
     headway = {.least_left = left,
                .version = headway.version,
                .advanced_at = crowd_.now,
@@ -267,6 +272,7 @@ void JamResolver::EndAttempt() {
 }
 
 void JamResolver::SetJammed(AgentId id) {
+  crowd_.avoidance[id].headway.needs_bypass = true;
   if (!std::exchange(crowd_.avoidance[id].headway.jammed, true) && IsJammed(id))
     crowd_.roster.Report(id, Event::Kind::kJammed);
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/nav/search/endpoints.h"
+
 namespace foothold::nav {
 namespace {
 
@@ -13,43 +15,57 @@ constexpr size_t kMostSkipped = 24;
 }  // namespace
 
 const Route& LocalSearch::Run(const LocalQuery& query) {
+  Begin(query);
+  RunUntil(query.cap);
+  return route_;
+}
+
+void LocalSearch::Begin(const LocalQuery& query) {
   query_ = &query;
   lattice_.emplace(map_, query.profile, sweeper_);
-  stride_ = std::max(1, Floor(body().radius / map_.grid().cell_size));
+  // A stride could pass over the start of a link.
+  stride_ = query.any_travel ? 1 : std::max(1, Floor(body().radius / map_.grid().cell_size));
   visits_.assign({{.point = query.feet, .cost = 0}, {}});
   visit_of_.clear();
   open_.Clear();
   route_.clear();
   expansions_ = 0;
-
   StepOntoLattice();
-  while (!open_.empty() && expansions_ < query.cap) {
+}
+
+bool LocalSearch::RunUntil(int64_t expansions) {
+  while (!open_.empty() && expansions_ < query_->cap) {
+    if (expansions_ >= expansions) return false;
     const auto index = static_cast<uint32_t>(open_.top().state);
     open_.Pop();
     if (std::exchange(visits_[index].closed, true)) continue;
     ++expansions_;
-    if (query.target ? index == kTarget : query.suits(visits_[index].at)) {
+    if (query_->target ? index == kTarget : query_->suits(visits_[index].at)) {
       TraceRoute(index);
-      break;
+      open_.Clear();
+    } else {
+      Expand(index);
     }
-    Expand(index);
   }
-  return route_;
+  return true;
 }
 
 void LocalSearch::StepOntoLattice() {
   const Vec3 feet = query_->feet;
   const Cell middle = map_.grid().CellAt(feet.xy());
-  const int reach = std::min(stride_, 2);
-  GatherPenalties(feet, 2 * (reach + 1) * map_.grid().cell_size);
-  CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
-    for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
-      if (!map_.node(query_->profile, at).standable) continue;
-      const Vec3 place = map_.StandingPoint(query_->profile, at);
-      if (const auto price = sweeper_.Price(map_, query_->profile, {feet, place}))
-        Offer(kFeet, VisitFor(at), at, place, *price);
-    }
-  });
+  const auto offer_within = [&](int reach) {
+    GatherPenalties(feet, 2 * (reach + 1) * map_.grid().cell_size);
+    CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
+      for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
+        if (!map_.node(query_->profile, at).standable) continue;
+        const Vec3 place = map_.StandingPoint(query_->profile, at);
+        if (const auto price = sweeper_.Price(map_, query_->profile, {feet, place}))
+          Offer(kFeet, VisitFor(at), at, {place}, *price);
+      }
+    });
+  };
+  if (!query_->any_travel) offer_within(std::min(stride_, 2));
+  if (open_.empty()) offer_within(EntryReach(map_, query_->profile));
 }
 
 void LocalSearch::Expand(uint32_t index) {
@@ -61,12 +77,32 @@ void LocalSearch::Expand(uint32_t index) {
     int steps = 1;
     for (; steps < stride_ && IsOpenGround(to); ++steps)
       to = map_.Neighbour(query_->profile, to, direction);
-    Offer(index, VisitFor(to), to, map_.StandingPoint(query_->profile, to),
+    Offer(index, VisitFor(to), to, {map_.StandingPoint(query_->profile, to)},
           steps * cells * cell_size);
   });
-  if (!query_->target || Distance(here.point.xy(), query_->target->xy()) > reach) return;
-  if (const auto price = sweeper_.Price(map_, query_->profile, {here.point, *query_->target}))
-    Offer(index, kTarget, {}, *query_->target, *price);
+  if (query_->target && Distance(here.point.xy(), query_->target->xy()) <= reach) {
+    if (const auto price = sweeper_.Price(map_, query_->profile, {here.point, *query_->target}))
+      Offer(index, kTarget, {}, {*query_->target}, *price);
+  }
+  if (query_->any_travel) OfferDropsAndLinks(index);
+}
+
+void LocalSearch::OfferDropsAndLinks(uint32_t from) {
+  const Visit here = visits_[from];
+  lattice_->ForEachDrop(here.at, [&](Location to, int, double cells) {
+    const Vec3 landing = map_.StandingPoint(query_->profile, to);
+    GatherPenalties(here.point, Distance(here.point.xy(), landing.xy()));
+    Offer(from, VisitFor(to), to, {landing, Travel::kDrop}, cells * map_.grid().cell_size);
+  });
+  lattice_->ForEachLink(here.at, [&](const Link& link) {
+    double farthest = 0;
+    for (const Vec3& point : link.course)
+      farthest = std::max(farthest, Distance(here.point.xy(), point.xy()));
+    GatherPenalties(here.point, farthest + kGap);
+    Offer(from, VisitFor(link.to), link.to,
+          {map_.StandingPoint(query_->profile, link.to), Travel::kLink, link.ref}, link.cost,
+          &link);
+  });
 }
 
 uint32_t LocalSearch::VisitFor(Location at) {
@@ -78,14 +114,18 @@ uint32_t LocalSearch::VisitFor(Location at) {
   return entry->second;
 }
 
-void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price) {
+void LocalSearch::Offer(uint32_t from, uint32_t to, Location at, const Waypoint& arrival,
+                        double price, const Link* link) {
+  const Vec3& point = arrival.position;
   double cost = visits_[from].cost + price;
   if (visits_[to].closed || cost >= visits_[to].cost) return;
-  cost += Surcharge({visits_[from].point, point});
+  if (link == nullptr) cost += Surcharge({visits_[from].point, point, arrival.travel});
+  for (size_t i = 1; link != nullptr && i < link->course.size(); ++i)
+    cost += Surcharge({link->course[i - 1], link->course[i], Travel::kLink});
   const double to_go =
       query_->target ? map_.least_cost() * Distance(point.xy(), query_->target->xy()) : 0;
   if (cost >= visits_[to].cost || cost + to_go > query_->cost_limit) return;
-  visits_[to] = {point, at, cost, from};
+  visits_[to] = {point, at, cost, from, /*closed=*/false, arrival.travel, arrival.link};
   open_.Push(cost, to_go, to);
 }
 
@@ -127,11 +167,13 @@ void LocalSearch::TraceRoute(uint32_t last) {
   route_.push_back({query_->feet});
   for (size_t from = 0; from + 1 < trail_.size();) {
     size_t to = from + 1;
-    while (to + 1 < trail_.size() && to - from < kMostSkipped &&
+    const auto is_walk = [&](size_t step) { return visits_[trail_[step]].travel == Travel::kWalk; };
+    while (to + 1 < trail_.size() && to - from < kMostSkipped && is_walk(to) && is_walk(to + 1) &&
            IsShortcut(visits_[trail_[from]], visits_[trail_[to + 1]])) {
       ++to;
     }
-    route_.push_back({visits_[trail_[to]].point});
+    const Visit& arrival = visits_[trail_[to]];
+    route_.push_back({arrival.point, arrival.travel, arrival.link});
     from = to;
   }
 }

@@ -26,7 +26,8 @@ struct LocalQuery {
   std::function<double(AgentId)> penalty;
   std::span<const SweptPath> avoided_paths;  // Ground on these costs more.
   double cost_limit = kInfinity;
-  int64_t cap = 0;  // The most expansions.
+  int64_t cap = 0;          // The most expansions.
+  bool any_travel = false;  // The route may have drops and links.
 };
 
 // A* on the map's lattice. On a fine grid it crosses open ground in strides of a body's radius, so
@@ -40,9 +41,17 @@ class LocalSearch {
   LocalSearch(const NavMap& map, const Reservations& reservations)
       : map_(map), reservations_(reservations) {}
 
-  // Returns a smoothed route from the query's feet, or an empty one. Valid until the next call.
+  // Returns route().
   const Route& Run(const LocalQuery& query);
-  // The expansions of the last Run().
+  // The same in parts. The query, the map and the reservations must stay as they are meanwhile.
+  void Begin(const LocalQuery& query);
+  // Goes on until expansions() has reached `expansions`. Returns whether the search has ended.
+  bool RunUntil(int64_t expansions);
+
+  // A smoothed route from the query's feet, or an empty one.
+  const Route& route() const { return route_; }
+  // The node that `suits` accepted. Requires a route that has no target.
+  Location end() const { return visits_[trail_.back()].at; }
   int64_t expansions() const { return expansions_; }
 
  private:
@@ -55,16 +64,21 @@ class LocalSearch {
     double cost = kInfinity;
     uint32_t parent = kFeet;
     bool closed = false;
+    Travel travel = Travel::kWalk;  // From the parent.
+    LinkRef link;
   };
 
   const MoverSettings& body() const { return map_.profile(query_->profile).body; }
-  bool IsOpenGround(Location at) const { return map_.node(query_->profile, at).moves == 0xff; }
+  bool IsOpenGround(Location at) const { return map_.node(query_->profile, at).open(); }
 
   void StepOntoLattice();
   void Expand(uint32_t index);
   // A location's index in visits_. On open ground, a square one stride wide shares one visit.
   uint32_t VisitFor(Location at);
-  void Offer(uint32_t from, uint32_t to, Location at, const Vec3& point, double price);
+  void OfferDropsAndLinks(uint32_t from);
+  // `link` is the link that `arrival` names, if any.
+  void Offer(uint32_t from, uint32_t to, Location at, const Waypoint& arrival, double price,
+             const Link* link = nullptr);
   // Lists the agents with a penalty that a move of `length` from `point` could meet.
   void GatherPenalties(const Vec3& point, double length);
   // What those agents and the avoided paths add to the cost of a leg.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/nav/search/endpoints.h"
 #include "runtime/nav/traffic/local_search.h"
 
 namespace foothold::nav {
@@ -61,8 +62,7 @@ Roadmap::Roadmap(const NavMap& map, ProfileId profile, const CellRect& window,
 Roadmap::NodeId Roadmap::AddPlace(const Vec3& point) {
   const NodeId place = NewNode(point);
   const Cell middle = map_.grid().CellAt(point.xy());
-  const int reach = stride_ + (map_.FootprintInCells(profile_) > 0.5 ? 1 : 0);
-  CellRect{middle, middle}.Grown(reach).ForEach([&](Cell cell) {
+  const auto join = [&](Cell cell) {
     for (Location at = {cell, 0}; window_.Contains(cell) && map_.surface(at) != nullptr;
          ++at.layer) {
       if (!map_.node(profile_, at).standable || !IsKept(at)) continue;
@@ -72,7 +72,12 @@ Roadmap::NodeId Roadmap::AddPlace(const Vec3& point) {
       JoinIfClear(place, node);
       for (const NodeId shoulder : std::array(nodes_[node].shoulders)) JoinIfClear(place, shoulder);
     }
-  });
+  };
+  CellRect{middle, middle}
+      .Grown(stride_ + (map_.FootprintInCells(profile_) > 0.5 ? 1 : 0))
+      .ForEach(join);
+  if (neighbours(place).empty())
+    CellRect{middle, middle}.Grown(EntryReach(map_, profile_)).ForEach(join);
   return place;
 }
 
@@ -93,8 +98,7 @@ bool Roadmap::Grow() {
 }
 
 bool Roadmap::IsKept(Location at) const {
-  return map_.node(profile_, at).moves != 0xff ||
-         (at.cell.x % stride_ == 0 && at.cell.y % stride_ == 0);
+  return !map_.node(profile_, at).open() || (at.cell.x % stride_ == 0 && at.cell.y % stride_ == 0);
 }
 
 Roadmap::NodeId Roadmap::NewNode(const Vec3& point) {
@@ -105,7 +109,7 @@ Roadmap::NodeId Roadmap::NewNode(const Vec3& point) {
 }
 
 Roadmap::NodeId Roadmap::NodeAt(Location at) {
-  const uint64_t key = at.layer * map_.grid().size() + map_.grid().Index(at.cell);
+  const uint64_t key = Lattice(map_, profile_, sweeper_).Id(at);
   if (const auto known = node_at_.find(key); known != node_at_.end()) return known->second;
   const NodeId node = node_at_[key] = NewNode(map_.StandingPoint(profile_, at));
   on_lattice_.emplace_back(node, at);

@@ -27,6 +27,7 @@ Traffic::Traffic(const NavMap& map, const CollisionWorld& world, const Settings&
       detours_(crowd_),
       right_of_way_(crowd_, detours_),
       jams_(crowd_, detours_),
+      bypasses_(world, crowd_, detours_, acceptor),
       overlaps_(world, crowd_) {
   roster.AddObserver(*this);
 }
@@ -81,6 +82,7 @@ void Traffic::Move(Tick now) {
   for (const AgentId id : roster.ids()) steps_[id] = {};
   detours_.BeginTick();
 
+  bypasses_.Run();
   const std::optional<AgentId> at_hazard = jams_.Plan();
   for_each_driven(&Traffic::TimeOut);
   for_each_driven(&Traffic::Reconsider);
@@ -290,6 +292,7 @@ void Traffic::Persist(Archive& archive) {
   archive.Some("avoidance", crowd_.avoidance, roster.ids()).Unhashed("counts", crowd_.counts);
   crowd_.reservations.Persist(archive, roster.ids());
   jams_.Persist(archive);
+  bypasses_.Persist(archive);
   if (!archive.restoring()) return;
   for (const AgentId id : roster.ids()) {
     const AvoidanceState& own = crowd_.avoidance[id];

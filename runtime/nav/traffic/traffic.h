@@ -9,6 +9,7 @@
 #include "runtime/nav/following/follower.h"
 #include "runtime/nav/following/link_queue.h"
 #include "runtime/nav/scheduling/path_acceptor.h"
+#include "runtime/nav/traffic/bypass_finder.h"
 #include "runtime/nav/traffic/crowd_state.h"
 #include "runtime/nav/traffic/detours.h"
 #include "runtime/nav/traffic/jam_resolver.h"
@@ -94,6 +95,7 @@ class Traffic : private PathObserver {
   Detours detours_;
   RightOfWay right_of_way_;
   JamResolver jams_;
+  BypassFinder bypasses_;
   OverlapResolver overlaps_;
 
   // During Move().
