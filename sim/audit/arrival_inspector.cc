@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "sim/audit/inspector.h"
@@ -46,6 +47,10 @@ class ArrivalInspector final : public Inspector {
     map_version_ = map().version();
     planning_ = false;
     for (nav::AgentId id = 0; id < roster().size(); ++id) planning_ |= AwaitsPlanning(id);
+    const int64_t before =
+        std::exchange(local_expansions_, simulation().navigator().traffic_counts().expansions);
+    untangling_ =
+        2 * (local_expansions_ - before) >= spec().navigation().local_expansions_per_tick();
     for (nav::AgentId id = 0; id < roster().size(); ++id) Follow(id);
   }
 
@@ -65,6 +70,7 @@ class ArrivalInspector final : public Inspector {
     double least_left = kInfinity;  // The least path left since it entered a new cell.
     Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
     Tick planning_ticks = 0;        // Since then, with any agent waiting for a path or a check.
+    Tick untangling_ticks = 0;      // Since then, with half of the traffic's budget spent.
     Tick no_path_ticks = 0;         // For which it has had "no path".
     bool excused = false;           // Since it last advanced.
     bool arrived = false;           // In the still world.
@@ -95,10 +101,12 @@ class ArrivalInspector final : public Inspector {
       own.least_left = left;
       own.advanced_at = now();
       own.planning_ticks = 0;
+      own.untangling_ticks = 0;
       own.excused = false;
       if (!own.arrived) someone_advanced_at_ = now();
     }
     own.planning_ticks += planning_ ? 1 : 0;
+    own.untangling_ticks += untangling_ ? 1 : 0;
     // From the air, or from where it has only just come, a way may yet be found.
     const bool settled = agent.body.grounded && own.advanced_at < now();
     own.no_path_ticks = agent.path.failure() && settled ? own.no_path_ticks + 1 : 0;
@@ -147,14 +155,18 @@ class ArrivalInspector final : public Inspector {
     const double walk =
         2 * map().grid().cell_size * static_cast<double>(progress_[id].visited.size());
     const double seconds = 10 + walk / profile.speed + profile.speed / profile.body.acceleration;
+    // The most that one search for a joint plan and one for a bypass may take.
+    constexpr Tick kMostUntangling = 400000;
     return std::min(progress_[id].planning_ticks, static_cast<Tick>(planning * roster().size())) +
+           std::min<Tick>(progress_[id].untangling_ticks,
+                          kMostUntangling / budget.local_expansions_per_tick()) +
            static_cast<Tick>(seconds * spec().tick_rate_hz() + 4.0 * budget.wait_timeout_ticks());
   }
 
   // The situation that explains why the agent has not arrived, or null.
   const char* Excuse(nav::AgentId id) {
     const nav::Agent& agent = roster()[id];
-    if (LiesOnScriptedAgent(id)) return "calm.barred";
+    if (const char* excuse = ExcuseForLyingOnAnother(id)) return excuse;
     if (agent.path.failure())
       return FinderOf(id).Find(agent.origin(), DestinationOf(id)) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
@@ -172,7 +184,10 @@ class ArrivalInspector final : public Inspector {
       if (members.back().finder == nullptr) fixed.push_back(members.back().body);
     }
     const auto is_in_the_way = [&](const Capsule& other) {
-      return IsInTheWay(other, members.front().path, roster().profile(id).body);
+      // Where its way is not known, only an agent that it stands against counts.
+      const JamMember& own = members.front();
+      return own.path.empty() ? OverlapDepth(own.body, other) > -kWayMargin
+                              : IsInTheWay(other, own.path, roster().profile(id).body);
     };
     if (std::ranges::any_of(fixed, is_in_the_way) &&
         !FinderOf(id).Find(agent.origin(), DestinationOf(id), fixed, ghost))
@@ -206,8 +221,13 @@ class ArrivalInspector final : public Inspector {
     const auto& [path, progress] = roster().journeys()[id];
     if (!path) return member;
     member.destination = DestinationOf(id);
-    // The agent may be on a detour.
-    member.path = {{agent.origin(), path->PointAt(progress)}};
+    // An agent that has made way may be far from its path, and round a corner.
+    const RouteLeg back = {agent.origin(), path->PointAt(progress)};
+    const std::optional<RouteLegs> way_back = Distance(back.from, back.to) > 2 * member.body.radius
+                                                  ? FinderOf(id).Find(back.from, {back.to})
+                                                  : RouteLegs{back};
+    if (!way_back) return member;
+    member.path = *way_back;
     path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
       const nav::Link* link =
           leg.travel == nav::Travel::kLink ? map().FindLink(leg.from, leg.link) : nullptr;
@@ -219,18 +239,24 @@ class ArrivalInspector final : public Inspector {
     return member;
   }
 
-  // Whether the agent has fallen onto an agent that cannot be asked to move.
-  bool LiesOnScriptedAgent(nav::AgentId id) const {
+  // For an agent that has fallen onto one that cannot be asked to move, or has nowhere to go.
+  const char* ExcuseForLyingOnAnother(nav::AgentId id) {
     constexpr double kLongestFallOfATick = 0.5;
-    if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return false;
+    if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return nullptr;
     Capsule lower = CapsuleOf(roster(), id);
     lower.feet.z -= kLongestFallOfATick;
-    for (nav::AgentId other = 0; other < roster().size(); ++other) {
-      if (roster()[other].intent == nav::Intent::kSteered &&
-          OverlapDepth(lower, CapsuleOf(roster(), other)) > 0)
-        return true;
+    for (const nav::AgentId other : roster().ids()) {
+      const Capsule under = CapsuleOf(roster(), other);
+      if (other == id || OverlapDepth(lower, under) <= 0) continue;
+      if (roster()[other].intent == nav::Intent::kSteered) return "calm.barred";
+      bool has_room = false;
+      FinderOf(other).ForEachPlace(under.feet, {}, [&](const Vec3& feet) {
+        has_room = Distance(feet.xy(), lower.feet.xy()) > lower.radius + under.radius + kWayMargin;
+        return !has_room;
+      });
+      if (roster()[other].body.grounded && !has_room) return "calm.jammed";
     }
-    return false;
+    return nullptr;
   }
 
   Tick last_scheduled_;
@@ -241,6 +267,8 @@ class ArrivalInspector final : public Inspector {
   Tick still_since_ = 0;
   Tick someone_advanced_at_ = 0;  // Counts only agents that have yet to arrive.
   bool planning_ = false;         // On this tick.
+  bool untangling_ = false;
+  int64_t local_expansions_ = 0;
 };
 
 }  // namespace
