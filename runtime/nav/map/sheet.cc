@@ -225,7 +225,7 @@ bool Sheet::SpreadLevel(const Surface& floor) {
 void Sheet::SpreadBySteps(Piece& first) {
   reached_.assign(1, &first);
   for (size_t next = 0; next < reached_.size() && !IsDecided(); ++next) {
-    const Piece& here = *reached_[next];
+    Piece& here = *reached_[next];
     ForEachNear(here, 0, [&](Piece& there) {
       if (there.floor != nullptr || !ShareASide(here.patch.area(), there.patch.area())) return;
       there.floor = StepOnto(*limits_, here.patch.area(), *here.floor, there.patch);
@@ -234,7 +234,7 @@ void Sheet::SpreadBySteps(Piece& first) {
       } else if (stop_ == Stop::kAtAnyOverlap ||
                  (stop_ == Stop::kAtAnyHazard && !footprint_->StartsOn(there.patch.area()))) {
         // If the sheet came round to it, it would still be too high a step from here.
-        Block(there, there);
+        Block(there, here, limits_->tread / map_->grid().cell_size);
       }
     });
   }
