@@ -57,6 +57,7 @@ int NodeBuilder::Reach(const NavMap& map, ProfileId profile) {
 void NodeBuilder::Update(std::span<const CellRect> changed) {
   for (profile_ = 0; profile_ < map_.profiles().size(); ++profile_) {
     extents_ = Extents(map_, profile_);
+    open_floor_.Reset(profile_);
     UpdateProfile(changed);
   }
 }
@@ -111,6 +112,11 @@ bool NodeBuilder::HasFloor(Location at) const {
 
 NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
   if (!HasFloor(at)) return {};
+  const OpenFloor::Kind open = open_floor_.KindAt(at);
+  if (open == OpenFloor::Kind::kLevel) return {{.standable = true, .level = true}};
+  if (open == OpenFloor::Kind::kUneven &&
+      !map_.PatchAt(map_.grid().Centre(at.cell))[at.layer].level())
+    return {{.standable = true}};
   const auto stand = [&](double radius) {
     return sweeper_.Stand(map_, profile_, map_.Centre(at), radius);
   };
@@ -130,22 +136,20 @@ NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
 bool NodeBuilder::LiesAmongObstacles(Location at) const {
   const int32_t floor_mm = map_.surface(at)->floor_mm;
   const auto is_same_floor = [&](const Surface& floor) {
-    return floor.floor_mm == floor_mm && floor.level() &&
-           map_.walk_limits(profile_).CanStand(floor);
+    return map_.walk_limits(profile_).IsFlatAt(floor, floor_mm);
   };
   // The bounds of all the patches that might be obstacles must reach into the cell. For a footprint
   // that is many cells wide, a gap stays narrow beyond its ends, farther than a mouth reaches.
   const int beyond = Floor(std::sqrt(map_.FootprintInCells(profile_) / 2));
-  const Rect own = {AreaOf(at.cell - Cell{beyond, beyond}).min,
-                    AreaOf(at.cell + Cell{beyond, beyond}).max};
+  const CellRect own = CellRect{at.cell, at.cell}.Grown(beyond);
   unsigned sides = 0;
   InSight(at.cell).ForEach([&](Cell cell) {
-    if (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x)) return;
+    // `own` is made of whole cells, so each patch of a cell reaches the same sides of it.
+    const unsigned reached = (cell.x <= own.max.x ? 1 : 0) | (cell.x >= own.min.x ? 2 : 0) |
+                             (cell.y <= own.max.y ? 4 : 0) | (cell.y >= own.min.y ? 8 : 0);
+    if ((reached & ~sides) == 0 || (floor_mm == 0 && map_.IsPlain(cell.y, cell.x, cell.x))) return;
     map_.ForEachPatch(cell, [&](const PatchView& patch) {
-      if (patch.Find(is_same_floor) != nullptr) return;
-      const auto& [min, max] = patch.area();
-      sides |= (min.x < own.max.x ? 1 : 0) | (max.x > own.min.x ? 2 : 0) |
-               (min.y < own.max.y ? 4 : 0) | (max.y > own.min.y ? 8 : 0);
+      if (patch.Find(is_same_floor) == nullptr) sides |= reached;
     });
   });
   return sides == 15;
@@ -219,9 +223,19 @@ NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
     const double middle = (gaining + losing) / 2;
     (rate_at(middle) < kLeastRate ? losing : gaining) = middle;
   }
-  const double room = Length(ToNearest(obstacles_, centre + away * gaining)) * cell_size;
+  const Vec2 best = centre + away * gaining;
+  const double room = Length(ToNearest(obstacles_, best)) * cell_size;
   if (room < extents_.radius - kUnit * cell_size) return {};
-  if (!is_mouth && (room >= extents_.narrow || rate_at(losing) >= -kLeastRate)) return {};
+  // At a dead end the far side of the gap is not the nearest obstacle, but it is straight ahead.
+  const auto is_ahead = [&](const Rect& obstacle) {
+    constexpr double kLeastCosine = 0.9;
+    const Vec2 offset = NearestIn(obstacle, best) - best;
+    return Dot(offset, away) > kLeastCosine * Length(offset) &&
+           Length(offset) * cell_size < extents_.narrow;
+  };
+  if (!is_mouth && (room >= extents_.narrow ||
+                    (rate_at(losing) >= -kLeastRate && std::ranges::none_of(obstacles_, is_ahead))))
+    return {};
 
   const auto units = [&](double shift) {
     return static_cast<int8_t>(std::clamp(Floor(shift / kUnit + 0.5), -INT8_MAX, INT8_MAX));
@@ -289,6 +303,8 @@ NodeBuilder::Move NodeBuilder::TryMove(Location from, int direction, Location to
       return Move::kNone;
   }
   if (flat) return Move::kFlat;
+  if (!here.shifted && !there.shifted && open_floor_.KindAt(from) != OpenFloor::Kind::kUnknown)
+    return to.layer == from.layer ? Move::kUneven : Move::kNone;
   // A walk can be made both ways, so one sweep serves both ends.
   if (const int back = direction - kDirections / 2; back >= 0) {
     return there.CanMove(back) && map_.Neighbour(profile_, to, back) == from ? Move::kUneven
