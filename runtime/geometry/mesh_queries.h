@@ -9,6 +9,9 @@
 
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
+#include "foothold/geometry/triangle_mesh.h"
+#include "runtime/geometry/box_tree.h"
+#include "runtime/geometry/eight_boxes.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {
@@ -35,6 +38,18 @@ std::optional<Hit> RaycastAgainstMesh(const Solid& solid, const Vec3& origin, co
                                       const Stretch& stretch);
 
 void AppendMeshSpans(const Solid& solid, const Rect& area, std::vector<SolidSpan>& spans);
+
+// Calls visit(triangle) for each triangle that meets a finite box of the world, and for some that
+// are near it, in no stated order.
+template <typename Visit>
+void ForTrianglesNear(const Solid& solid, const Aabb& box, const Visit& visit) {
+  const Vec3 middle = solid.PointToLocal((box.min + box.max) / 2);
+  const auto reach = [half = (box.max - box.min) / 2](const Vec3& axis) {
+    return Dot(Max(axis, -axis), half);
+  };
+  const Vec3 half = {reach(solid.x_axis), reach(solid.y_axis), reach(solid.z_axis)};
+  solid.mesh->tree().ForEachIn(BoxRegion({middle - half, middle + half}), visit);
+}
 
 }  // namespace foothold
 

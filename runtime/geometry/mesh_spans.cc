@@ -13,8 +13,7 @@
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/triangle_mesh.h"
-#include "runtime/geometry/box_tree.h"
-#include "runtime/geometry/eight_boxes.h"
+#include "runtime/geometry/clipping.h"
 #include "runtime/geometry/mesh_queries.h"
 #include "runtime/geometry/short_slope.h"
 #include "runtime/geometry/solid.h"
@@ -32,31 +31,6 @@ constexpr double kWallRise = 0.01;
 // Over an area with more pieces than this, every span is partial.
 constexpr size_t kMostPieces = 64;
 
-// A convex outline. A cut adds at most one corner, but for rounding.
-template <typename Point, size_t kRoom>
-struct Outline {
-  std::span<const Point> points() const { return {corners.data(), size}; }
-  bool full() const { return size + 2 > kRoom; }
-
-  // The part where inside(point) is positive. That must be linear.
-  template <typename Inside>
-  Outline Where(const Inside& inside) const {
-    Outline part;
-    for (size_t i = 0; i < size && !part.full(); ++i) {
-      const Point& from = corners[i];
-      const Point& to = corners[i + 1 == size ? 0 : i + 1];
-      const double a = inside(from);
-      const double b = inside(to);
-      if (a > 0) part.corners[part.size++] = from;
-      if ((a > 0) != (b > 0)) part.corners[part.size++] = Lerp(from, to, a / (a - b));
-    }
-    return part;
-  }
-
-  std::array<Point, kRoom> corners;
-  size_t size = 0;
-};
-
 using FlatOutline = Outline<Vec2, 16>;
 
 // The part of one triangle that lies over the area. X and Y are from the area's middle.
@@ -70,7 +44,7 @@ struct Piece {
   Vec2 gradient;                // Zero for a wall, whose top counts as level.
   double height = 0;            // Of its plane, in the middle of the area.
   double area = 0;              // Seen from above.
-  Outline<Vec3, 9> outline;
+  ClippedTriangle outline;
   Aabb bounds;
 };
 
@@ -87,17 +61,6 @@ Overlap OverlapOf(const std::array<Vec2, 3>& corners, Vec2 half) {
     if (inside < reach) overlap = Overlap::kSome;
   }
   return overlap;
-}
-
-void ClipTo(const Rect& area, Outline<Vec3, 9>& outline) {
-  const auto keep = [&](const auto& inside) {
-    if (!std::ranges::all_of(outline.points(), [&](const Vec3& p) { return inside(p) > 0; }))
-      outline = outline.Where(inside);
-  };
-  keep([&](const Vec3& p) { return p.x - area.min.x; });
-  keep([&](const Vec3& p) { return area.max.x - p.x; });
-  keep([&](const Vec3& p) { return p.y - area.min.y; });
-  keep([&](const Vec3& p) { return area.max.y - p.y; });
 }
 
 // Returns false if the triangle does not reach inside the rectangle from -half to half.
@@ -340,14 +303,8 @@ void AppendMeshSpans(const Solid& solid, const Rect& area, std::vector<SolidSpan
   const Vec3 low = Max(bounds.min, WithZ(area.min, -kInfinity)) - kReach;
   const Vec3 high = Min(bounds.max, WithZ(area.max, kInfinity)) + kReach;
   if (low.x > high.x || low.y > high.y) return;
-  const Vec3 middle = solid.PointToLocal((low + high) / 2);
-  const auto reach = [half = (high - low) / 2](const Vec3& axis) {
-    return Dot(Max(axis, -axis), half);
-  };
-  const Vec3 half = {reach(solid.x_axis), reach(solid.y_axis), reach(solid.z_axis)};
   SpanMaker maker(solid, area, spans);
-  solid.mesh->tree().ForEachIn(BoxRegion({middle - half, middle + half}),
-                               [&](uint32_t triangle) { maker.Add(triangle); });
+  ForTrianglesNear(solid, {low, high}, [&](uint32_t triangle) { maker.Add(triangle); });
   maker.Finish();
 }
 

@@ -11,7 +11,7 @@
 namespace foothold {
 
 // Sets the `base` and `peak` of a span whose top is that triangle of the mesh, if the triangle is
-// steeper than 30 degrees and the line of steepest slope through `place` soon comes to floors.
+// steeper than 40 degrees and the line of steepest slope through `place` soon comes to floors.
 void MeasureShortSlope(const Solid& solid, uint32_t triangle, Vec2 place, SolidSpan& span);
 
 }  // namespace foothold
