@@ -129,9 +129,9 @@ class Depenetration {
     if (walker.IsWalkable(contact.normal)) return {0, 0, 1};
     // A steep face that lifted a character off its floor would wedge it up a wall. The edge of a
     // step may lift it.
-    const bool stays_level =
-        contact.normal.z > kNegligible && HasFloor() &&
-        !walker.Supports(feet, {0, contact.point, contact.normal, contact.body, contact.shape});
+    const bool stays_level = contact.normal.z > kNegligible && HasFloor() &&
+                             !walker.Supports(feet, {0, contact.point, contact.normal, contact.body,
+                                                     contact.shape, contact.triangle});
     return stays_level ? WithZ(contact.normal.xy(), 0) : contact.normal;
   }
 

@@ -20,6 +20,9 @@ namespace {
 // The times that one piece of a walk may be stopped and go on.
 constexpr int kMostStops = 12;
 
+// In metres a second. A character that falls out of the world would otherwise gain speed for ever.
+constexpr double kFastestFall = 1000;
+
 // The character keeps the velocity of what it stood on.
 void LeaveGround(const CollisionWorld& world, MoverState& state) {
   const Vec3 inherited = world.StateOf(state.support).value_or(BodyState{}).VelocityAt(state.feet);
@@ -54,7 +57,7 @@ class Move {
 
   void Fall(double dt) {
     const double rise = (state_.velocity.z - settings_.gravity * dt / 2) * dt;
-    state_.velocity.z -= settings_.gravity * dt;
+    state_.velocity.z = std::max(state_.velocity.z - settings_.gravity * dt, -kFastestFall);
     const Walker::SlideResult slide = walker_.Slide(
         state_.feet, {0, 0, rise}, settings_.filter, [&](const Vec3& feet, const Hit& hit) {
           return rise > 0 ? walker_.IsWalkable(-hit.normal) : walker_.Supports(feet, hit);

@@ -160,9 +160,12 @@ std::optional<Walker::Tread> Walker::FaceAt(const Hit& contact, double from_z) c
         LookDown(contact.point.xy() + offset, from_z, contact.point.z - kBesideRise);
     if (!top) continue;
     if (top->fraction == 0) break;
-    if (top->shape == contact.shape && IsWalkable(top->normal)) {
-      return Tread{top->point, top->normal};
-    }
+    if (top->shape != contact.shape || !IsWalkable(top->normal)) continue;
+    const Tread tread = {top->point, top->normal};
+    // The plane of another triangle may pass under the contact too.
+    const bool too_low =
+        top->triangle != contact.triangle && tread.HeightAt(contact.point.xy()) < contact.point.z;
+    return too_low ? Tread{contact.point, top->normal} : tread;
   }
   return std::nullopt;
 }
