@@ -39,7 +39,7 @@ Surface TopOf(const SolidSpan& span, const Rect& area, double base) {
           .rise_x_mm = Saturated(rise.x),
           .rise_y_mm = Saturated(rise.y),
           .slope_permille = slope,
-          .relief_mm = Saturated(span.peak - base)};
+          .relief_mm = Saturated(span.peak - std::max(base, span.base))};
 }
 
 // From the highest top. Of tops at one height the flattest comes first, as where a ramp meets a
@@ -49,7 +49,7 @@ auto OrderOf(const SolidSpan& span) {
   return std::tuple(-Millimetres(span.top), LengthSquared(span.top_gradient), -span.top,
                     -span.top_low, span.top_gradient.x, span.top_gradient.y, span.peak, span.bottom,
                     span.partial, span.moving, span.extent.min.x, span.extent.min.y,
-                    span.extent.max.x, span.extent.max.y);
+                    span.extent.max.x, span.extent.max.y, span.base);
 }
 
 // Joins the neighbours along an axis that have the same floors.
@@ -287,8 +287,10 @@ Column Surveyor::Floors(const Rect& area) {
   int32_t ceiling_mm = Surface::kSky;
   for (auto span = spans_.begin(); span != spans_.end(); ++span) {
     if (ceiling_mm - Millimetres(span->top) >= least_headroom_mm_) {
-      const auto base = std::find_if(span + 1, spans_.end(),
-                                     [&](const SolidSpan& below) { return IsGentle(below); });
+      // Another span of the same mesh may be the slope's own underside.
+      const auto base = std::find_if(span + 1, spans_.end(), [&](const SolidSpan& below) {
+        return IsGentle(below) && (!below.shape || below.shape != span->shape);
+      });
       // Where two tops cross within the smallest patch, neither plane holds all over it.
       if (span + 1 != spans_.end() && (span + 1)->top - span->top_low > kSurveyRounding)
         span->partial = true;

@@ -6,6 +6,7 @@
 
 #include "foothold/core/math.h"
 #include "foothold/nav/grid.h"
+#include "tests/runtime/geometry/untidy_mesh.h"
 
 namespace foothold::nav {
 namespace {
@@ -182,9 +183,29 @@ class FineFlood {
   std::vector<bool> free_;
 };
 
+ShapeWorld WithBoxesAsMesh(const ShapeWorld& world) {
+  std::vector<ShapeHandle> shapes;
+  world.ShapesIn({{-99, -99, -99}, {99, 99, 99}}, {}, shapes);
+  ShapeWorld meshed;
+  reference::UntidyMesh faces(shapes.size());
+  for (const ShapeHandle handle : shapes) {
+    const auto [shape, pose] = world.Describe(handle)->shape;
+    if (const auto* box = std::get_if<BoxShape>(&shape)) {
+      faces.AddBox(box->half_extents, pose);
+    } else if (std::holds_alternative<GroundShape>(shape)) {
+      faces.AddFace({-3, -3, 0}, {13, 0, 0}, {0, 13, 0}, 12);
+    } else {
+      meshed.AddBody(shape, pose);
+    }
+  }
+  faces.RoundToFloats();
+  meshed.AddBody(faces.Shape());
+  return meshed;
+}
+
 }  // namespace
 
-RandomWorld::RandomWorld(const Profile& profile, RandomStream& random) {
+RandomWorld::RandomWorld(const Profile& profile, RandomStream& random, bool as_mesh) {
   all.AddBody(GroundShape{});
   floors.AddBody(GroundShape{});
   for (int count = random.Between(1, 2); count > 0; --count) {
@@ -207,6 +228,7 @@ RandomWorld::RandomWorld(const Profile& profile, RandomStream& random) {
     }
     for (int pieces = random.Between(0, 6); pieces > 0; --pieces) builder.Clutter();
   }
+  if (as_mesh) all = WithBoxesAsMesh(all);
   all.ClearChanges();
 }
 

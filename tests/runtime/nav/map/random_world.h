@@ -14,7 +14,8 @@ namespace foothold::nav {
 struct RandomWorld {
   static constexpr double kSide = 7;
 
-  RandomWorld(const Profile& profile, RandomStream& random);
+  // With `as_mesh`, the ground and the boxes of `all` are one untidy mesh.
+  RandomWorld(const Profile& profile, RandomStream& random, bool as_mesh = false);
 
   ShapeWorld all;
   ShapeWorld floors;  // Without the roofs.

@@ -74,12 +74,12 @@ std::string Text(const Vec3& at) {
   return std::format("({:.3f}, {:.3f}, {:.3f})", at.x, at.y, at.z);
 }
 
-TEST(MapTruth, HasEveryWayOfAFineFloodWithTheMargin) {
+void ExpectEveryWayOfAFineFlood(bool as_mesh) {
   int pairs = 0;
   for (const int seed : WorldSeeds(25)) {
     RandomStream random(seed, "ways");
     const Profile profile = AnyProfile(random);
-    const RandomWorld world(profile, random);
+    const RandomWorld world(profile, random, as_mesh);
     const double cell_size = random.Chance(0.6) ? 0.25 : random.Uniform(0.05, 0.25);
     Surveyed made(world.all, GridOver(RandomWorld::kSide, cell_size, random), profile);
     for (const std::vector<Vec3>& region : SampleRegions(world, profile, kMargin, 60, random)) {
@@ -93,6 +93,9 @@ TEST(MapTruth, HasEveryWayOfAFineFloodWithTheMargin) {
   }
   EXPECT_GT(pairs, 0);
 }
+
+TEST(MapTruth, HasEveryWayOfAFineFloodWithTheMargin) { ExpectEveryWayOfAFineFlood(false); }
+TEST(MapTruth, OfAMeshHasEveryWayOfAFineFloodOfItsBoxes) { ExpectEveryWayOfAFineFlood(true); }
 
 TEST(MapTruth, HasABentPassageWithExactlyTheMarginAtAnyOffsetAndAngle) {
   for (const int seed : WorldSeeds(150)) {
@@ -189,14 +192,14 @@ TEST(MapTruth, HasEveryWayAmongAGridsOwnWallsAtAnyCellSize) {
   }
 }
 
-TEST(MapTruth, InAStillWorldNoAgentIsStoppedAndNoPathIsInvalid) {
+void ExpectNoStopInAStillWorld(bool as_mesh) {
   constexpr int kAgents = 12;
   int64_t arrivals = 0;
   for (const int seed : WorldSeeds(60, {9445, 9649, 9675, 9877})) {
     RandomStream random(seed, "walks");
     Profile profile = AnyProfile(random);
     profile.max_drop = random.Chance(0.3) ? 1.5 : 0;
-    const RandomWorld world(profile, random);
+    const RandomWorld world(profile, random, as_mesh);
     const double cell_size =
         random.Chance(0.4) ? 0.25 : 0.08 + 1.2 * random.Uniform() * random.Uniform();
     Surveyed made(world.all, GridOver(RandomWorld::kSide, cell_size, random), profile);
@@ -246,6 +249,11 @@ TEST(MapTruth, InAStillWorldNoAgentIsStoppedAndNoPathIsInvalid) {
   }
   EXPECT_GT(arrivals, 0);
 }
+
+TEST(MapTruth, InAStillWorldNoAgentIsStoppedAndNoPathIsInvalid) {
+  ExpectNoStopInAStillWorld(false);
+}
+TEST(MapTruth, OnAStillMeshNoAgentIsStoppedAndNoPathIsInvalid) { ExpectNoStopInAStillWorld(true); }
 
 }  // namespace
 }  // namespace foothold::nav
