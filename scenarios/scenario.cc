@@ -65,7 +65,8 @@ Status CompleteScenario(Scenario& scenario) {
   FillScenarioDefaults(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckConsistency(scenario.spec, document));
   FOOTHOLD_RETURN_IF_ERROR(CheckClimbingReferences(scenario.spec, *scenario.climbing, document));
-  return LoadMaps(scenario, document);
+  FOOTHOLD_RETURN_IF_ERROR(LoadMaps(scenario, document));
+  return LoadMeshes(scenario, document);
 }
 
 std::optional<GridMap> BuildGrid(const Scenario& scenario, uint64_t run_seed) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "foothold/core/result.h"
+#include "foothold/geometry/triangle_mesh.h"
 #include "scenarios/loading/document/places.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/maps/grid_map.h"
@@ -21,7 +22,7 @@ namespace foothold::scenarios {
 
 struct ClimbingInputs;
 
-// A valid scenario, with the maps and queries that it names. Threads may share it.
+// A valid scenario, with the maps, meshes and queries that it names. Threads may share it.
 struct Scenario {
   // Every default is filled in, and file names work from the current directory. These stay unset
   // unless given: `world.grid`, `churn`, a profile's `climbing`, the generator's `seed`, an
@@ -39,6 +40,8 @@ struct Scenario {
   bool is_ros_map = false;            // Draw it with +Y up. Other grids have row 0 on top.
   // One list for each of `spec.crowds`, in file order. Empty for a crowd without a `scen_file`.
   std::vector<std::vector<Query>> crowd_queries;
+  // One for each of the world's `meshes`: upright and scaled, but not yet yawed or moved.
+  std::vector<std::shared_ptr<const TriangleMesh>> meshes;
   std::shared_ptr<const ClimbingInputs> climbing;  // Never null. See climbing_inputs.h.
 
   Places places;

@@ -41,7 +41,7 @@ refused_model() {
   refused_text s.txtpb "world { mjcf_file: 'model.xml' }" "model.xml: exceeds the limit of $2"
 }
 
-for extension in txtpb json binpb map scen patch yaml; do
+for extension in txtpb json binpb map scen patch yaml obj gltf glb stl; do
   truncate --size=257M "large.$extension"
   refused "large.$extension" "256 MiB"
 done
@@ -52,6 +52,8 @@ echo "P5 100000 100000 255" >m.pgm
 refused_text m.yaml "$(ros_map m.pgm)" "8192 x 8192 cells"
 refused_text s.txtpb "world { grid { cell_size: 0.001 generate { maze {} } } }" "8192 x 8192 cells"
 refused_text s.txtpb "agents { name: 'a' start {} goal { x: 1e6 } }" "8192 a side"
+{ echo "P5 2300 2300 255" && head --bytes=5290000 /dev/zero; } >hills.pgm
+refused_text s.txtpb "world { meshes { name: 'm' file: 'hills.pgm' } }" "10,000,000 triangles"
 refused_text s.txtpb "max_ticks: 100000001" "100,000,000 ticks"
 
 field="world { grid { open { columns: 1000 rows: 1000 } } }"

@@ -15,6 +15,7 @@
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
 #include "scenarios/maps/scen_file.h"
+#include "scenarios/meshes/mesh_file.h"
 
 namespace foothold::scenarios {
 namespace {
@@ -27,12 +28,36 @@ std::string Describe(const GridMap& grid) {
                      Decimal(grid.cell_size), Grouped(std::ssize(grid.cells) - walls));
 }
 
+// Empty without meshes.
+std::string DescribeMeshes(const Scenario& scenario) {
+  if (scenario.meshes.empty()) return "";
+  int64_t triangles = 0;
+  for (const auto& mesh : scenario.meshes) triangles += std::ssize(mesh->triangles());
+  return std::format("{} of {}, ", Counted(std::ssize(scenario.meshes), "mesh", "meshes"),
+                     Counted(triangles, "triangle", "triangles"));
+}
+
+Result<CheckedFile> CheckMesh(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(TriangleSoup soup, ReadTriangles(file));
+  const int64_t given = std::ssize(soup.triangles);
+  const std::string up =
+      MeshFormatOf(file) == MeshFormat::kGltf ? "Y is up" : "for `up`, " + UpAxisAdvice(soup);
+  FOOTHOLD_ASSIGN_OR_RETURN(const auto mesh, ToMesh(std::move(soup), /*y_up=*/false, 1, file));
+  const int64_t kept = std::ssize(mesh->triangles());
+  const auto& [low, high] = mesh->bounds();
+  return CheckedFile{std::format(
+      "mesh: {}{}, within x {:g} to {:g}, y {:g} to {:g} and z {:g} to {:g}; {}",
+      Counted(kept, "triangle", "triangles"),
+      kept == given ? "" : std::format(" (and {} repeated or with no area)", Grouped(given - kept)),
+      low.x, high.x, low.y, high.y, low.z, high.z, up)};
+}
+
 Result<CheckedFile> CheckScenario(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(Scenario scenario, LoadScenario(file));
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> grid = BuildGrid(scenario, spec.seed());
-  std::string summary = std::format("scenario {}: {}; {}, {}, {}, {}, {}", Quoted(spec.name()),
-                                    grid ? Describe(*grid) : "no grid",
+  std::string summary = std::format("scenario {}: {}; {}{}, {}, {}, {}, {}", Quoted(spec.name()),
+                                    grid ? Describe(*grid) : "no grid", DescribeMeshes(scenario),
                                     Counted(spec.world().bodies_size(), "body", "bodies"),
                                     Counted(spec.agents_size(), "agent", "agents"),
                                     Counted(spec.crowds_size(), "crowd", "crowds"),
@@ -157,11 +182,14 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   if (extension == ".map") return CheckMap(file);
   if (extension == ".scen") return CheckScen(file);
   if (extension == ".patch") return CheckPatches(file);
+  if (MeshFormatOf(file).value_or(MeshFormat::kHeightField) != MeshFormat::kHeightField)
+    return CheckMesh(file);
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
   return Error{
       "file.unknown_format", file.string(),
       "expected a scenario or study (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-      "ROS map's .yaml), a benchmark (.scen, .patch), a climbing document (.json), a "
+      "ROS map's .yaml), a mesh (.obj, .gltf, .glb, .stl), a benchmark (.scen, .patch), a climbing "
+      "document (.json), a "
       "trace or a checkpoint"};
 }
 

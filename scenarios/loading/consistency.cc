@@ -25,6 +25,8 @@ struct Names {
   std::map<std::string_view, int> indices;
 };
 
+constexpr int kNotABody = -1;  // The index of a mesh among the names of bodies.
+
 double Magnitude(const v1::Vec3& v) { return Length(Vec3{v.x(), v.y(), v.z()}); }
 
 class Checker {
@@ -34,11 +36,13 @@ class Checker {
   Status Run() {
     const v1::World& world = spec_.world();
     FOOTHOLD_RETURN_IF_ERROR(Declare(world.bodies(), "world.bodies", bodies_));
+    FOOTHOLD_RETURN_IF_ERROR(Declare(world.meshes(), "world.meshes", meshes_));
     FOOTHOLD_RETURN_IF_ERROR(Declare(world.anchor_graphs(), "world.anchor_graphs", graphs_));
     FOOTHOLD_RETURN_IF_ERROR(Declare(spec_.profiles(), "profiles", profiles_));
     FOOTHOLD_RETURN_IF_ERROR(Declare(spec_.agents(), "agents", agents_));
 
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(world.bodies(), "world.bodies"));
+    FOOTHOLD_RETURN_IF_ERROR(CheckEach(world.meshes(), "world.meshes"));
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(world.anchor_graphs(), "world.anchor_graphs"));
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(spec_.profiles(), "profiles"));
     FOOTHOLD_RETURN_IF_ERROR(CheckEach(spec_.agents(), "agents"));
@@ -152,6 +156,15 @@ class Checker {
     return CheckSpeed(body.velocity(), path + ".velocity");
   }
 
+  // From here on a mesh's name counts as a body's.
+  Status Check(const v1::Mesh& mesh, const std::string& path) {
+    const auto [body, added] = bodies_.indices.emplace(mesh.name(), kNotABody);
+    if (added) return {};
+    return document_.Fail("duplicate_name", path + ".name",
+                          std::format("duplicate name {}: {} has the same name",
+                                      Quoted(mesh.name()), ItemPath("world.bodies", body->second)));
+  }
+
   Status Check(const v1::AnchorGraph& graph, const std::string& path) const {
     if (graph.file().empty()) return Missing(path, "a file");
     return ReferToBody(graph.body(), path + ".body");
@@ -233,7 +246,7 @@ class Checker {
   Status Check(const v1::Event::Move& move, const std::string& path) const {
     FOOTHOLD_RETURN_IF_ERROR(ReferToBody(move.body(), path + ".body"));
     const auto body = bodies_.indices.find(move.body());
-    if (body != bodies_.indices.end() &&
+    if (body != bodies_.indices.end() && body->second != kNotABody &&
         spec_.world().bodies(body->second).motion() == v1::Body::DYNAMIC) {
       return Invalid(path + ".body", Quoted(move.body()) +
                                          " is dynamic, so only physics moves it; "
@@ -281,6 +294,7 @@ class Checker {
   const v1::Scenario& spec_;
   const Document& document_;
   Names bodies_{"body"};
+  Names meshes_{"mesh"};
   Names graphs_{"anchor graph"};
   Names profiles_{"profile"};
   Names agents_{"agent"};

@@ -51,6 +51,8 @@ Status CheckClimbingReferences(const v1::Scenario& spec, const ClimbingInputs& i
 
 // Checks the grid, and loads it and the crowds' queries. `document` must wrap `scenario.spec`.
 Status LoadMaps(Scenario& scenario, const Document& document);
+// Reads the meshes, and fills in the defaults that depend on their formats.
+Status LoadMeshes(Scenario& scenario, const Document& document);
 
 }  // namespace foothold::scenarios
 

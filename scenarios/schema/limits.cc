@@ -3,6 +3,7 @@
 #include <format>
 #include <utility>
 
+#include "foothold/geometry/triangle_mesh.h"
 #include "scenarios/loading/text/words.h"
 
 namespace foothold::scenarios {
@@ -15,6 +16,11 @@ Error LimitExceeded(std::string where, int64_t limit, std::string_view unit) {
 Status CheckFileLimit(std::string where, uint64_t bytes) {
   if (bytes <= uint64_t{kMostFileMebibytes} << 20) return {};
   return LimitExceeded(std::move(where), kMostFileMebibytes, "MiB in a file");
+}
+
+Status CheckTriangleLimit(std::string_view where, double triangles) {
+  if (triangles <= TriangleMesh::kMostTriangles) return {};
+  return LimitExceeded(std::string(where), TriangleMesh::kMostTriangles, "triangles");
 }
 
 Status CheckGridLimit(std::string where, double columns, double rows) {

@@ -30,6 +30,9 @@ Error LimitExceeded(std::string where, int64_t limit, std::string_view unit);
 
 Status CheckFileLimit(std::string where, uint64_t bytes);
 
+// Refuses more than TriangleMesh::kMostTriangles.
+Status CheckTriangleLimit(std::string_view where, double triangles);
+
 // Refuses a grid or image with a side beyond kMostCellsPerSide.
 Status CheckGridLimit(std::string where, double columns, double rows);
 
