@@ -50,6 +50,8 @@ Status Validate(const BodyDefinition& body) {
     return BodyError(body, "a dynamic body needs a shape");
   }
   for (const PosedShape& posed : body.shapes) {
+    if (body.motion == Motion::kDynamic && std::holds_alternative<MeshShape>(posed.shape))
+      return BodyError(body, "a mesh has no mass, so it cannot be dynamic");
     if (!IsRigid(posed.pose) ||
         !std::visit([](const auto& shape) { return IsSolid(shape); }, posed.shape)) {
       return BodyError(body, "each shape needs a finite pose and a finite, positive size");

@@ -21,6 +21,7 @@
 #include "foothold/geometry/pose.h"
 #include "foothold/geometry/shape.h"
 #include "runtime/core/sorting.h"
+#include "runtime/geometry/facet.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/mujoco_instance.h"
 #include "sim/physics/scene.h"
@@ -104,9 +105,10 @@ Dynamics::Dynamics(Mjcf mjcf, Scene& scene, double tick_seconds)
 Status Dynamics::Rebuild(const ProxyCounts& counts) {
   if (counts.still > kMostProxies || counts.moving > kMostProxies) {
     return Error{"physics.too_crowded", "",
-                 "dynamic bodies are within reach of too many shapes at once"};
+                 "dynamic bodies are within reach of too many shapes or triangles at once"};
   }
-  FOOTHOLD_ASSIGN_OR_RETURN(MujocoInstance instance, MujocoInstance::Build(mjcf_, added_, counts));
+  FOOTHOLD_ASSIGN_OR_RETURN(MujocoInstance instance,
+                            MujocoInstance::Build(mjcf_, scene_, added_, counts));
   if (mujoco_) {
     const auto from = mujoco_->State();
     const auto to = instance.State();
@@ -187,10 +189,30 @@ void Dynamics::FindNearShapes(double speed) {
           owner == nullptr
               ? scene_.owners[handle.slot].body == Owner::kObstacle
               : owner->geoms.empty() || IsReplacedByProxies(*owner, *scene_.world.StateOf(handle));
-      if (needs_proxy) near_.push_back(shape);
+      if (!needs_proxy) continue;
+      const PosedShape posed = scene_.world.Describe(shape)->shape;
+      if (std::holds_alternative<MeshShape>(posed.shape) && owner->geoms.empty()) {
+        FindNearTriangles(shape, posed, middle, reach.x);
+      } else {
+        near_.push_back({shape});
+      }
     }
   }
   SortAndDeduplicate(near_);
+}
+
+void Dynamics::FindNearTriangles(ShapeHandle shape, const PosedShape& mesh, const Vec3& middle,
+                                 double reach) {
+  const TriangleMesh& triangles = *std::get<MeshShape>(mesh.shape).mesh;
+  const Vec3 centre = ToLocal(mesh.pose, middle);
+  const Vec3 corner = {reach, reach, reach};
+  triangles.TrianglesIn({centre - corner, centre + corner}, triangles_);
+  for (const uint32_t triangle : triangles_) {
+    const auto [a, b, c] = triangles.CornersOf(triangle);
+    if (Facet({a, b, c}).GapTo({centre, {0, 0, 1}}, reach).distance > 0) continue;
+    near_.push_back(
+        {shape, static_cast<int32_t>(triangle), Dot(centre - a, Cross(b - a, c - a)) < 0});
+  }
 }
 
 void Dynamics::UpdateRest() {
@@ -201,7 +223,7 @@ void Dynamics::UpdateRest() {
     surroundings.Add(handle.slot, handle.generation, state.pose.position);
     still &= Length(state.linear_velocity) + Length(state.angular_velocity) < kRestingSpeed;
   };
-  for (const ShapeHandle shape : near_) note(scene_.world.BodyOf(shape));
+  for (const NearPiece& piece : near_) note(scene_.world.BodyOf(piece.shape));
   for (const Body* body : modelled_) std::ranges::for_each(body->handles, note);
   still &= std::exchange(surroundings_, surroundings.value()) == surroundings.value();
   rested_seconds_ = still ? rested_seconds_ + tick_seconds_ : 0;
@@ -209,8 +231,8 @@ void Dynamics::UpdateRest() {
 
 Status Dynamics::AssignProxies() {
   const ShapeWorld& world = scene_.world;
-  const auto moves = [&](ShapeHandle shape) {
-    return IsMoving(*world.StateOf(world.BodyOf(shape)));
+  const auto moves = [&](const NearPiece& piece) {
+    return IsMoving(*world.StateOf(world.BodyOf(piece.shape)));
   };
   const auto moving = static_cast<size_t>(std::ranges::count_if(near_, moves));
   const ProxyCounts& counts = mujoco_->counts();
@@ -220,13 +242,22 @@ Status Dynamics::AssignProxies() {
   }
 
   mujoco_->ReleaseProxies();
-  for (const ShapeHandle shape : near_) {
+  for (const auto& [shape, triangle, from_behind] : near_) {
     const ShapeWorld::ShapeInfo info = *world.Describe(shape);
     const BodyState state = *world.StateOf(info.body);
+    const Pose offset = Inverse(state.pose) * info.shape.pose;
+    if (triangle != kNoTriangle) {
+      std::array<Vec3, 3> corners = std::get<MeshShape>(info.shape.shape).mesh->CornersOf(triangle);
+      if (from_behind) std::swap(corners[1], corners[2]);
+      const Vec3 middle = (corners[0] + corners[1] + corners[2]) / 3;
+      for (Vec3& corner : corners) corner -= middle;
+      Follow(mujoco_->TakeTriangleProxy(IsMoving(state), corners), state, offset * Pose{middle});
+      continue;
+    }
     const Body* owner = scene_.BodyBehind(info.body);
     const int geom = owner == nullptr || owner->geoms.empty() ? -1 : owner->geoms[info.index];
     const int proxy = mujoco_->TakeProxy(IsMoving(state), info.shape.shape, geom);
-    Follow(proxy, state, Inverse(state.pose) * info.shape.pose);
+    Follow(proxy, state, offset);
   }
   return {};
 }
@@ -241,6 +272,7 @@ void Dynamics::MirrorModelledBodies() {
     if (!body->present()) Reset(*body);
     if (!root.simulated) Follow(root.model_body, state, {});
   }
+  mujoco_->UpdatePairs();
 }
 
 void Dynamics::Follow(int model_body, const BodyState& leader, const Pose& offset) {

@@ -48,6 +48,15 @@ class Dynamics {
     Pose offset;
   };
 
+  // What a proxy stands in for: a convex shape, or one triangle of a mesh.
+  struct NearPiece {
+    auto operator<=>(const NearPiece&) const = default;
+
+    ShapeHandle shape;
+    int32_t triangle = kNoTriangle;
+    bool from_behind = false;  // The simulated part is behind the triangle.
+  };
+
   Dynamics(Mjcf mjcf, Scene& scene, double tick_seconds);
 
   Status Rebuild(const ProxyCounts& counts);
@@ -56,6 +65,8 @@ class Dynamics {
   double TopScriptedSpeed(std::span<const uint32_t> scripted, double simulated_speed);
   // Lists the shapes that need a proxy, if simulated parts go no faster than `speed`.
   void FindNearShapes(double speed);
+  void FindNearTriangles(ShapeHandle shape, const PosedShape& mesh, const Vec3& middle,
+                         double reach);
   // Times how long the simulated parts and their surroundings have been still.
   void UpdateRest();
   Status AssignProxies();
@@ -77,7 +88,8 @@ class Dynamics {
 
   // Scratch.
   std::vector<ShapeHandle> found_;
-  std::vector<ShapeHandle> near_;
+  std::vector<uint32_t> triangles_;
+  std::vector<NearPiece> near_;
   std::vector<Follower> followers_;
 };
 

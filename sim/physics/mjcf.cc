@@ -10,6 +10,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "foothold/core/result.h"
@@ -18,6 +19,7 @@
 #include "foothold/geometry/pose.h"
 #include "foothold/geometry/shape.h"
 #include "sim/physics/body_definition.h"
+#include "sim/physics/geom_shapes.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"
 
@@ -27,15 +29,19 @@ namespace {
 Error Unsupported(std::string what) {
   return {"physics.unsupported_geom", "",
           std::move(what) +
-              ", which characters cannot collide with; use a level plane, box, sphere, capsule, "
-              "cylinder or convex mesh, or set contype and conaffinity to 0"};
+              ", which characters cannot collide with; use another type of geom, or set contype "
+              "and conaffinity to 0"};
 }
 
 // Turns a compiled model into bodies, as it poses them at the start.
 class BodyReader {
  public:
-  explicit BodyReader(const mjModel& model)
-      : model_(model), data_(mj_makeData(&model)), hulls_(model.nmesh) {
+  explicit BodyReader(Mjcf& mjcf)
+      : mjcf_(mjcf),
+        model_(*mjcf.model),
+        data_(mj_makeData(&model_)),
+        hulls_(model_.nmesh),
+        fields_(model_.nhfield) {
     mj_kinematics(&model_, data_.get());
   }
 
@@ -100,75 +106,103 @@ class BodyReader {
     const Pose in_root = Inverse(body.definition.pose) * PoseOf(member);
     for (int i = 0; i < model_.body_geomnum[member]; ++i) {
       const int geom = model_.body_geomadr[member] + i;
-      if ((model_.geom_contype[geom] | model_.geom_conaffinity[geom]) == 0) continue;
-      FOOTHOLD_ASSIGN_OR_RETURN(Shape shape, ShapeOf(geom));
-      const bool buried = member == 0 && model_.geom_type[geom] == mjGEOM_PLANE &&
-                          ReadVec(model_.geom_pos, geom).z <= 0;
-      if (buried) continue;  // The world has its ground already.
-      body.definition.shapes.push_back(
-          {std::move(shape), in_root * ReadPose(model_.geom_pos, model_.geom_quat, geom)});
+      if (!Collides(model_, geom)) continue;
+      FOOTHOLD_ASSIGN_OR_RETURN(const PosedShape shape, ShapeOf(geom));
+      if (member == 0 && std::holds_alternative<GroundShape>(shape.shape) &&
+          ReadVec(model_.geom_pos, geom).z == 0) {
+        mjcf_.has_plane_at_zero = true;
+        continue;
+      }
+      const Pose pose = in_root * ReadPose(model_.geom_pos, model_.geom_quat, geom);
+      body.definition.shapes.push_back(shape.pose == Pose{} ? PosedShape{shape.shape, pose}
+                                                            : pose * shape);
       body.geoms.push_back(geom);
     }
     return {};
   }
 
-  Result<Shape> ShapeOf(int geom) {
+  // In the geom's frame.
+  Result<PosedShape> ShapeOf(int geom) {
     const Vec3 size = ReadVec(model_.geom_size, geom);
-    const auto refuse = [&](const char* kind) {
+    const auto refuse = [&](const std::string& kind) {
       return Unsupported(std::format("{} of {} is {}", Describe(mjOBJ_GEOM, geom),
                                      Describe(mjOBJ_BODY, model_.geom_bodyid[geom]), kind));
     };
+    const int asset = model_.geom_dataid[geom];
     switch (model_.geom_type[geom]) {
       case mjGEOM_PLANE:
-        if (data_->geom_xmat[9 * geom + 8] < 1 - 1e-14) return refuse("a tilted plane");
-        return Shape(GroundShape{});
+        return data_->geom_xmat[9 * geom + 8] < 1 - 1e-14 ? TiltedPlane()
+                                                          : PosedShape{GroundShape{}};
       case mjGEOM_BOX:
-        return Shape(BoxShape{size});
+        return PosedShape{BoxShape{size}};
       case mjGEOM_SPHERE:
-        return Shape(SphereShape{size.x});
+        return PosedShape{SphereShape{size.x}};
       case mjGEOM_CAPSULE:
-        return Shape(CapsuleShape{size.x, size.y});
+        return PosedShape{CapsuleShape{size.x, size.y}};
       case mjGEOM_CYLINDER:
-        return Shape(CylinderShape{size.x, size.y});
+        return PosedShape{CylinderShape{size.x, size.y}};
       case mjGEOM_MESH:
-        if (const auto hull = HullOf(model_.geom_dataid[geom])) return Shape(HullShape{hull});
-        return refuse("a flat mesh");
+        if (!hulls_[asset]) ReadHull(asset);
+        if (!hulls_[asset]) return refuse("a flat mesh");
+        return PosedShape{HullShape{hulls_[asset]}};
       case mjGEOM_ELLIPSOID:
-        if (size.x == size.y && size.y == size.z) return Shape(SphereShape{size.x});
-        return refuse("an ellipsoid");
+        if (size.x == size.y && size.y == size.z) return PosedShape{SphereShape{size.x}};
+        if (const auto hull = HullOfEllipsoid(size)) return PosedShape{HullShape{hull}};
+        return refuse("a flat ellipsoid");
       case mjGEOM_HFIELD:
-        return refuse("a height field");
+        if (!fields_[asset]) {
+          const auto field = MeshOfHeightField(model_, asset);
+          if (!field.ok()) return refuse("a height field in which " + field.error().message);
+          fields_[asset] = *field;
+        }
+        return PosedShape{MeshShape{fields_[asset]}};
       default:
         return refuse("a signed distance field");
     }
   }
 
-  // The hull that MuJoCo collides with. Null if the mesh has no volume.
-  std::shared_ptr<const ConvexHull> HullOf(int mesh) {
-    if (hulls_[mesh]) return hulls_[mesh];
-    // A graph holds two counts, a table of edges by vertex, and then the ids of the hull's
-    // vertices.
-    const int* graph =
-        model_.mesh_graphadr[mesh] < 0 ? nullptr : model_.mesh_graph + model_.mesh_graphadr[mesh];
-    const int count = graph == nullptr ? model_.mesh_vertnum[mesh] : graph[0];
-    std::vector<Vec3> points(count);
-    for (int i = 0; i < count; ++i) {
-      points[i] = ReadVec(model_.mesh_vert, model_.mesh_vertadr[mesh] +
-                                                (graph == nullptr ? i : graph[2 + count + i]));
-    }
-    if (const auto hull = ConvexHull::Around(points); hull.ok()) hulls_[mesh] = *hull;
-    return hulls_[mesh];
+  void ReadHull(int mesh) {
+    // In metres. A smaller hollow makes no difference to a character.
+    constexpr double kNotableHollow = 0.1;
+    hulls_[mesh] = HullOfMesh(model_, mesh);
+    if (!hulls_[mesh]) return;
+    const double hollow = DeepestHollow(model_, mesh, *hulls_[mesh]);
+    if (hollow < kNotableHollow) return;
+    mjcf_.warnings.push_back(
+        {"physics.concave_mesh", "",
+         std::format("{} is concave, but collides as its convex hull, as in MuJoCo. That fills a "
+                     "hollow {:.3g} m deep. To collide with its triangles, name its file in the "
+                     "scenario's world.meshes instead",
+                     Describe(mjOBJ_MESH, mesh), hollow)});
   }
 
+  Mjcf& mjcf_;
   const mjModel& model_;
   Owned<mjData> data_;
   std::vector<std::shared_ptr<const ConvexHull>> hulls_;
+  std::vector<std::shared_ptr<const TriangleMesh>> fields_;
 };
+
+Error InModel(const std::filesystem::path& file, Error error) {
+  error.where = file.string();
+  const auto says = [&](std::string_view words) {
+    return error.message.find(words) != std::string::npos;
+  };
+  if (says("unrecognized plugin") || (says(" plugin ") && says(" not found"))) {
+    error.code = "physics.needs_plugin";
+    error.message =
+        "needs an engine plugin, and Foothold loads none; take the <extension> and what uses it "
+        "out of the model. " +
+        error.message;
+  }
+  return error;
+}
 
 Status Compile(Mjcf& mjcf) {
   mjcf.spec->compiler.fusestatic = false;  // Events address static bodies by name.
   mjcf.spec->compiler.usethread = false;   // Messages are caught by thread.
-  FOOTHOLD_ASSIGN_OR_RETURN(mjcf.model, CompileCopy(*mjcf.spec, mjcf.vfs(), [](mjSpec&) {}));
+  FOOTHOLD_ASSIGN_OR_RETURN(mjcf.model,
+                            CompileCopy(*mjcf.spec, mjcf.vfs(), [](mjSpec&) {}, &mjcf.warnings));
   return {};
 }
 
@@ -187,13 +221,16 @@ Result<Mjcf> LoadMjcf(const std::filesystem::path& file, const std::optional<Fil
         source ? source->working_folder / file : std::filesystem::absolute(file);
     mjcf.spec.reset(mj_parseXML(name.c_str(), mjcf.vfs(), complaint.data(), complaint.size()));
     if (!mjcf.spec) return MujocoError(complaint.data());
+    const std::optional<Error> warning = TakeMujocoWarning();
     FOOTHOLD_RETURN_IF_ERROR(Compile(mjcf));
-    FOOTHOLD_ASSIGN_OR_RETURN(mjcf.bodies, BodyReader(*mjcf.model).Read());
+    if (warning && mjcf.warnings.empty()) mjcf.warnings.push_back(*warning);
+    FOOTHOLD_ASSIGN_OR_RETURN(mjcf.bodies, BodyReader(mjcf).Read());
     return {};
   });
+  for (Error& warning : mjcf.warnings) warning.where = file.string();
   if (status.ok()) return mjcf;
   if (mjcf.files) FOOTHOLD_RETURN_IF_ERROR(mjcf.files->refusal());
-  return Error{status.error().code, file.string(), status.error().message};
+  return InModel(file, status.error());
 }
 
 Result<Mjcf> EmptyMjcf() {

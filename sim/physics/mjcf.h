@@ -20,6 +20,9 @@ struct Mjcf {
   Owned<mjModel> model;
   // One for each top-level body, and one for the geoms of the world body. Named bodies come first.
   std::vector<Body> bodies;
+  // The world body has a level plane at z = 0. That is left out of `bodies`, to be the ground.
+  bool has_plane_at_zero = false;
+  std::vector<Error> warnings;
 
   const mjVFS* vfs() const { return files ? files->vfs() : nullptr; }
 };

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "foothold/core/result.h"
 
@@ -45,6 +46,8 @@ Status CatchMujocoErrors(const std::function<Status()>& work) {
   return {};
 }
 
+std::optional<Error> TakeMujocoWarning() { return std::exchange(first_warning, std::nullopt); }
+
 Error MujocoError(std::string_view text) {
   std::string message = "MuJoCo reports: ";
   for (const char letter : text.substr(0, text.find_last_not_of(".\n ") + 1)) {
@@ -54,13 +57,17 @@ Error MujocoError(std::string_view text) {
 }
 
 Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const mjVFS* files,
-                                   const std::function<void(mjSpec&)>& edit) {
+                                   const std::function<void(mjSpec&)>& edit,
+                                   std::vector<Error>* warnings) {
+  const std::optional<Error> earlier = TakeMujocoWarning();
   const Owned<mjSpec> copy(mj_copySpec(&spec));
   if (!copy) return MujocoError("the model cannot be copied");
   edit(*copy);
   Owned<mjModel> model(mj_compile(copy.get(), files));
   if (!model) return MujocoError(mjs_getError(copy.get()));
-  if (mjs_numWarnings(copy.get()) > 0) return MujocoError(mjs_getWarning(copy.get(), 0));
+  first_warning = earlier;
+  for (int i = 0; warnings != nullptr && i < mjs_numWarnings(copy.get()); ++i)
+    warnings->push_back(MujocoError(mjs_getWarning(copy.get(), i)));
   return model;
 }
 

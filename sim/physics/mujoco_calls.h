@@ -8,7 +8,9 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "foothold/core/result.h"
 #include "foothold/core/vec.h"
@@ -29,13 +31,17 @@ using Owned = std::unique_ptr<T, MujocoDeleter>;
 // the process.
 Status CatchMujocoErrors(const std::function<Status()>& work);
 
+// Inside CatchMujocoErrors(): the first warning so far, which then is no failure.
+std::optional<Error> TakeMujocoWarning();
+
 // MuJoCo's own text, on one line.
 Error MujocoError(std::string_view text);
 
-// Compiles a copy of `spec`, after `edit` has changed it. A warning is a failure. Meshes come from
-// `files`, or if that is null from the disk.
+// Compiles a copy of `spec`, after `edit` has changed it. Meshes come from `files`, or if that is
+// null from the disk. The compiler's warnings are no failure, and are added to any `warnings`.
 Result<Owned<mjModel>> CompileCopy(const mjSpec& spec, const mjVFS* files,
-                                   const std::function<void(mjSpec&)>& edit);
+                                   const std::function<void(mjSpec&)>& edit,
+                                   std::vector<Error>* warnings = nullptr);
 
 // Item `index` of an array of vectors or quaternions.
 template <typename Number>

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <string>
 #include <variant>
 
 #include "foothold/core/check.h"
@@ -17,12 +19,16 @@
 #include "sim/physics/mjcf.h"
 #include "sim/physics/mujoco_calls.h"
 #include "sim/physics/scene.h"
+#include "sim/physics/triangle_asset.h"
 
 namespace foothold::sim {
 namespace {
 
 // The contact type of proxies and of our ground. All simulated geoms, and no others, accept it.
 constexpr int kSceneryBit = 1 << 30;
+// The contact type of a geom that touches the declared dynamic bodies, but none of the model's
+// other geoms by way of masks.
+constexpr int kAloofBit = INT_MIN;
 constexpr double kProxyInertia = 1e10;
 // How fast an overlap may part two bodies, in metres a second. A crate on which an obstacle appears
 // would otherwise be shot across the map.
@@ -51,7 +57,7 @@ GeomShape ToGeomShape(const Shape& shape) {
   return {mjGEOM_PLANE, {0, 0, 1}};
 }
 
-void AddGeom(mjSpec& spec, mjsBody* body, const PosedShape& shape, int type, int affinity) {
+mjsGeom& AddGeom(mjSpec& spec, mjsBody* body, const PosedShape& shape, int type, int affinity) {
   mjsGeom& geom = *mjs_addGeom(body, nullptr);
   // The user's defaults must not reach our geoms.
   mjsGeom plain;
@@ -81,6 +87,7 @@ void AddGeom(mjSpec& spec, mjsBody* body, const PosedShape& shape, int type, int
   WritePose(shape.pose, geom.pos, geom.quat);
   geom.contype = type;
   geom.conaffinity = affinity;
+  return geom;
 }
 
 mjsBody* AddTopLevelBody(mjSpec& spec) {
@@ -93,17 +100,60 @@ mjsJoint& AddFreeJoint(mjsBody* body) {
   return joint;
 }
 
-bool HasOwnFloor(const mjModel& model) {
-  for (int geom = 0; geom < model.body_geomnum[0]; ++geom) {
-    const bool solid = (model.geom_contype[geom] | model.geom_conaffinity[geom]) != 0;
-    if (solid && model.geom_type[geom] == mjGEOM_PLANE && ReadVec(model.geom_pos, geom).z >= 0)
-      return true;
-  }
-  return false;
+bool HasContactsOff(const mjModel& model) {
+  return (model.opt.disableflags & (mjDSBL_CONTACT | mjDSBL_CONSTRAINT)) != 0;
 }
 
-void AddOurBodies(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
+// The model's switches and masks must not reach the scenario's own bodies.
+void KeepContactsOn(mjSpec& spec) {
+  int& disabled = spec.option.disableflags;
+  if ((disabled & mjDSBL_CONSTRAINT) != 0)
+    disabled |= mjDSBL_EQUALITY | mjDSBL_FRICTIONLOSS | mjDSBL_LIMIT;
+  disabled &= ~(mjDSBL_CONTACT | mjDSBL_CONSTRAINT);
+  // MuJoCo leaves a geom with empty masks out of its body's tree of bounds.
+  for (mjsElement* element = mjs_firstElement(&spec, mjOBJ_PAIR); element != nullptr;
+       element = mjs_nextElement(&spec, element)) {
+    const mjsPair& pair = *mjs_asPair(element);
+    for (const mjString* name : {pair.geomname1, pair.geomname2}) {
+      mjsGeom* geom = mjs_asGeom(mjs_findElement(&spec, mjOBJ_GEOM, mjs_getString(name)));
+      if (geom != nullptr && (geom->contype | geom->conaffinity) == 0) geom->contype = kAloofBit;
+    }
+  }
+}
+
+// Whether the scene has a mesh that the model does not hold.
+bool NeedsTriangleProxies(const Scene& scene) {
+  return std::ranges::any_of(scene.bodies, [](const Body& body) {
+    return body.geoms.empty() && std::ranges::any_of(body.definition.shapes, [](const auto& posed) {
+             return std::holds_alternative<MeshShape>(posed.shape);
+           });
+  });
+}
+
+// MuJoCo prepares a mesh for collision only if a solid geom has it. Prepare() switches these off.
+void AddTriangleAssets(mjSpec& spec, size_t count) {
+  mjsBody* holder = AddTopLevelBody(spec);
+  for (size_t i = 0; i < count; ++i) {
+    const std::string name = "foothold_triangle_" + std::to_string(i);
+    AddTriangleAsset(spec, name);
+    mjsGeom& geom = AddGeom(spec, holder, {SphereShape{1}}, kSceneryBit, 0);
+    geom.type = mjGEOM_MESH;
+    mjs_setString(geom.meshname, name.c_str());
+  }
+}
+
+void AddProxies(mjSpec& spec, const ProxyCounts& counts) {
+  for (size_t i = 0; i < counts.moving + counts.still; ++i) {
+    mjsBody* body = AddTopLevelBody(spec);
+    body->mocap = i >= counts.moving;
+    if (!body->mocap) AddFreeJoint(body).armature = kProxyInertia;
+    AddGeom(spec, body, {SphereShape{1}}, kSceneryBit, 0);
+  }
+}
+
+void AddOurBodies(mjSpec& spec, const Mjcf& mjcf, const Scene& scene, std::span<Body* const> added,
                   const ProxyCounts& counts) {
+  KeepContactsOn(spec);
   while (mjsElement* key = mjs_firstElement(&spec, mjOBJ_KEY)) mjs_delete(&spec, key);
   // Prepare() gives the user's bodies back the masses that these settings gave them.
   spec.compiler.settotalmass = -1;
@@ -119,14 +169,11 @@ void AddOurBodies(mjSpec& spec, const Mjcf& mjcf, std::span<Body* const> added,
     for (const PosedShape& shape : declared->definition.shapes)
       AddGeom(spec, body, shape, ~kSceneryBit, ~0);
   }
-  if (!HasOwnFloor(*mjcf.model))
+  if (scene.has_ground && !mjcf.has_plane_at_zero)
     AddGeom(spec, AddTopLevelBody(spec), {GroundShape{}}, kSceneryBit, 0);
-  for (size_t i = 0; i < counts.moving + counts.still; ++i) {
-    mjsBody* body = AddTopLevelBody(spec);
-    body->mocap = i >= counts.moving;
-    if (!body->mocap) AddFreeJoint(body).armature = kProxyInertia;
-    AddGeom(spec, body, {SphereShape{1}}, kSceneryBit, 0);
-  }
+  if (NeedsTriangleProxies(scene)) AddTriangleAssets(spec, counts.moving + counts.still);
+  if (mjcf.model->npair > 0) AddGeom(spec, AddTopLevelBody(spec), {GroundShape{}}, 0, 0);
+  AddProxies(spec, counts);
 
   // The broad phase reserves room for every pair of bodies. Untouched pages cost nothing.
   const auto bodies =
@@ -146,15 +193,18 @@ void MujocoInstance::AssignIndices(const Mjcf& mjcf, std::span<Body* const> adde
   }
 }
 
-Result<MujocoInstance> MujocoInstance::Build(const Mjcf& mjcf, std::span<Body* const> added,
+Result<MujocoInstance> MujocoInstance::Build(const Mjcf& mjcf, const Scene& scene,
+                                             std::span<Body* const> added,
                                              const ProxyCounts& counts) {
   MujocoInstance instance;
   FOOTHOLD_ASSIGN_OR_RETURN(instance.model_, CompileCopy(*mjcf.spec, mjcf.vfs(), [&](mjSpec& spec) {
-                              AddOurBodies(spec, mjcf, added, counts);
+                              AddOurBodies(spec, mjcf, scene, added, counts);
                             }));
   instance.data_.reset(mj_makeData(instance.model_.get()));
   instance.counts_ = counts;
   instance.first_proxy_ = static_cast<int>(instance.model_->nbody - counts.moving - counts.still);
+  instance.first_proxy_mesh_ =
+      static_cast<int>(instance.model_->nmesh - counts.moving - counts.still);
   instance.Prepare(mjcf);
   return instance;
 }
@@ -175,10 +225,23 @@ void MujocoInstance::Prepare(const Mjcf& mjcf) {
     if (geom < mjcf.model->ngeom && (masks.type | masks.affinity) != 0) {
       masks = {masks.type & ~kSceneryBit, masks.affinity & ~kSceneryBit};
       if (model.body_dofnum[model.body_weldid[body]] > 0) masks.affinity |= kSceneryBit;
+      masks.affinity &= ~kAloofBit;
+      if (HasContactsOff(*mjcf.model)) masks = {kAloofBit, 0};
+      model.body_contype[body] |= masks.type;
       model.body_conaffinity[body] |= masks.affinity;
+    }
+    if (geom >= mjcf.model->ngeom && model.geom_type[geom] == mjGEOM_MESH) {
+      masks = {};
+      model.body_contype[body] = 0;
     }
     masks_.push_back(masks);
     SetSolid(geom, true);
+  }
+  if (model.npair > 0) idle_plane_ = model.body_geomadr[first_proxy_ - 1];
+  for (int pair = 0; pair < model.npair; ++pair) {
+    pairs_.push_back(HasContactsOff(*mjcf.model)
+                         ? std::array{idle_plane_, idle_plane_}
+                         : std::array{model.pair_geom1[pair], model.pair_geom2[pair]});
   }
   // A proxy changes its form, so MuJoCo's tree of its bounds would go stale.
   std::fill(model.body_bvhadr + first_proxy_, model.body_bvhadr + model.nbody, -1);
@@ -200,6 +263,18 @@ std::array<std::span<mjtNum>, 7> MujocoInstance::State() const {
 void MujocoInstance::SetSolid(int geom, bool solid) {
   model_->geom_contype[geom] = solid ? masks_[geom].type : 0;
   model_->geom_conaffinity[geom] = solid ? masks_[geom].affinity : 0;
+}
+
+// A pair ignores masks, but MuJoCo never tests a plane against a plane.
+void MujocoInstance::UpdatePairs() {
+  const auto is_solid = [this](int geom) {
+    return (model_->geom_contype[geom] | model_->geom_conaffinity[geom]) != 0;
+  };
+  for (size_t pair = 0; pair < pairs_.size(); ++pair) {
+    const bool on = std::ranges::all_of(pairs_[pair], is_solid);
+    model_->pair_geom1[pair] = on ? pairs_[pair][0] : idle_plane_;
+    model_->pair_geom2[pair] = on ? pairs_[pair][1] : idle_plane_;
+  }
 }
 
 void MujocoInstance::Place(int body, const BodyState& state) {
@@ -232,6 +307,7 @@ void MujocoInstance::ResetJoints(int body) {
 
 void MujocoInstance::ReleaseProxies() {
   taken_ = {};
+  triangle_normals_.clear();
   for (int body = first_proxy_; body < model_->nbody; ++body) {
     model_->body_contype[body] = 0;
     SetSolid(model_->body_geomadr[body], false);
@@ -250,11 +326,13 @@ int MujocoInstance::TakeProxy(bool moving, const Shape& shape, int geom) {
   SetSolid(proxy, true);
 
   const bool copied = geom >= 0;
-  const bool mesh = copied && model.geom_type[geom] == mjGEOM_MESH;
-  const GeomShape form =
-      mesh ? GeomShape{mjGEOM_MESH, ReadVec(model.geom_size, geom)} : ToGeomShape(shape);
+  const bool as_geom =
+      std::holds_alternative<HullShape>(shape) || std::holds_alternative<MeshShape>(shape);
+  const GeomShape form = as_geom ? GeomShape{static_cast<mjtGeom>(model.geom_type[geom]),
+                                             ReadVec(model.geom_size, geom)}
+                                 : ToGeomShape(shape);
   model.geom_type[proxy] = form.type;
-  model.geom_dataid[proxy] = mesh ? model.geom_dataid[geom] : -1;
+  model.geom_dataid[proxy] = as_geom ? model.geom_dataid[geom] : -1;
   WriteVec(form.size, model.geom_size, proxy);
   const Aabb bounds = BoundsOf({shape});
   const Vec3 half = Max(bounds.max, -bounds.min);
@@ -270,12 +348,26 @@ int MujocoInstance::TakeProxy(bool moving, const Shape& shape, int geom) {
   return body;
 }
 
+int MujocoInstance::TakeTriangleProxy(bool moving, const std::array<Vec3, 3>& corners) {
+  Vec3 half;
+  for (const Vec3& corner : corners) half = Max(half, Max(corner, -corner));
+  const int body = TakeProxy(moving, BoxShape{half + Vec3{1, 1, 1} * kTriangleThickness}, -1);
+  const int proxy = model_->body_geomadr[body];
+  model_->geom_type[proxy] = mjGEOM_MESH;
+  model_->geom_dataid[proxy] = first_proxy_mesh_ + body - first_proxy_;
+  ShapeTriangleAsset(*model_, model_->geom_dataid[proxy], corners);
+  triangle_normals_.resize(model_->ngeom);
+  triangle_normals_[proxy] = Normalized(Cross(corners[1] - corners[0], corners[2] - corners[0]));
+  return body;
+}
+
 void MujocoInstance::Step(double seconds) {
   model_->opt.timestep = seconds;
   // That integrator cannot be split in two.
   if (model_->opt.integrator == mjINT_RK4) return mj_step(model_.get(), data_.get());
   mj_step1(model_.get(), data_.get());
   LimitPushOutSpeed();
+  if (!triangle_normals_.empty()) inner_edges_.Ignore(*model_, *data_, triangle_normals_);
   mj_step2(model_.get(), data_.get());
 }
 

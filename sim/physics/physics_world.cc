@@ -3,6 +3,7 @@
 #include <mujoco/mujoco.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -27,6 +28,7 @@
 #include "foothold/geometry/shape.h"
 #include "sim/physics/body_definition.h"
 #include "sim/physics/dynamics.h"
+#include "sim/physics/geom_shapes.h"
 #include "sim/physics/mjcf.h"
 #include "sim/physics/scene.h"
 
@@ -43,6 +45,40 @@ bool HasHull(const BodyDefinition& body) {
   return std::ranges::any_of(body.shapes, [](const PosedShape& posed) {
     return std::holds_alternative<HullShape>(posed.shape);
   });
+}
+
+// A level plane of the model at z = 0 is the world's ground, whatever was asked for.
+bool HasGround(Ground asked, const std::optional<Mjcf>& mjcf) {
+  if (asked == Ground::kPlane || (mjcf && mjcf->has_plane_at_zero)) return true;
+  if (asked == Ground::kNone) return false;
+  if (!mjcf) return true;
+  return std::ranges::none_of(mjcf->bodies, [&](const Body& body) {
+    return std::ranges::any_of(body.definition.shapes, [&](const PosedShape& posed) {
+      return std::holds_alternative<GroundShape>(posed.shape) ||
+             (asked == Ground::kUnlessModelHasFloor &&
+              std::holds_alternative<MeshShape>(posed.shape));
+    });
+  });
+}
+
+// In metres, below the lowest thing in the world.
+constexpr double kDeepestFall = 100;
+
+// A plane counts at its own height.
+double LowestPoint(const Body& body, const Pose& pose) {
+  double lowest = kInfinity;
+  for (const PosedShape& shape : body.definition.shapes) {
+    const Aabb box = BoundsOf(pose * shape);
+    lowest = std::min(lowest, std::isfinite(box.min.z) ? box.min.z : box.max.z);
+  }
+  return lowest;
+}
+
+double LowestPoint(const Scene& scene) {
+  double lowest = scene.has_ground ? 0 : kInfinity;
+  for (const Body& body : scene.bodies)
+    lowest = std::min(lowest, LowestPoint(body, body.definition.pose));
+  return lowest < kInfinity ? lowest : 0;
 }
 
 // An id that comes from a name is the same whatever other bodies there are, and in whatever order,
@@ -115,6 +151,8 @@ struct PhysicsWorld::State {
   void StartScript(uint32_t index);
   // Returns false once the body has come to rest.
   bool RunScript(const Body& body);
+  bool IsOutOfWorld(const Vec3& point) const;
+  void RemoveFallenBodies();
   bool Consistent() const;
   void PersistScene(Archive& archive);
 
@@ -126,6 +164,9 @@ struct PhysicsWorld::State {
   double tick_seconds = 0;
   size_t addressable = 0;  // The unnamed bodies of an MJCF model come after these.
   std::map<std::string, size_t, std::less<>> by_name;
+  std::vector<Error> warnings;
+  std::vector<uint32_t> dynamic;  // The bodies that can fall.
+  double bottom = 0;              // Nothing above this height is out of the world.
 
   Scene scene;
   std::unique_ptr<Dynamics> dynamics;  // Null if nothing is simulated.
@@ -214,6 +255,28 @@ bool PhysicsWorld::State::RunScript(const Body& body) {
   return IsMoving(state);
 }
 
+bool PhysicsWorld::State::IsOutOfWorld(const Vec3& point) const {
+  if (point.z >= bottom) return false;
+  // A lift may have gone that far down.
+  return std::ranges::none_of(scene.bodies, [&](const Body& body) {
+    return body.present() && body.definition.motion != Motion::kDynamic &&
+           LowestPoint(body, scene.world.StateOf(body.handles[0])->pose) - kDeepestFall < point.z;
+  });
+}
+
+// Its speed would grow until no step of MuJoCo's was short enough.
+void PhysicsWorld::State::RemoveFallenBodies() {
+  for (const uint32_t index : dynamic) {
+    const Body& body = scene.bodies[index];
+    const auto has_fallen = [this](BodyHandle part) {
+      return IsOutOfWorld(scene.world.StateOf(part)->pose.position);
+    };
+    if (!body.present() || !std::ranges::all_of(body.handles, has_fallen)) continue;
+    Record(Edit::kRemove, size_t{index});
+    Withdraw(index);
+  }
+}
+
 bool PhysicsWorld::State::Consistent() const {
   const auto in_world = [this](BodyHandle handle) { return scene.world.IsValid(handle); };
   const auto whole = [&](const Body& body) {
@@ -268,21 +331,31 @@ Result<std::unique_ptr<PhysicsWorld>> PhysicsWorld::Create(WorldDefinition defin
   }
   auto state = std::make_unique<State>();
   state->tick_seconds = definition.tick_seconds;
+  state->scene.has_ground = HasGround(definition.ground, mjcf);
+  if (mjcf) state->warnings = std::move(mjcf->warnings);
   FOOTHOLD_RETURN_IF_ERROR(state->AddBodies(std::move(definition.bodies),
                                             mjcf ? std::move(mjcf->bodies) : std::vector<Body>()));
   FOOTHOLD_RETURN_IF_ERROR(state->StartDynamics(std::move(mjcf)));
 
-  const BodyHandle ground = state->Own(state->scene.world.AddBody(GroundShape{}), {Owner::kGround});
-  state->scene.world.SetTraits(ground, {.body_id = 0, .shape_id = 0});
-  for (uint32_t index = 0; index < state->scene.bodies.size(); ++index) {
-    if (!state->scene.bodies[index].definition.absent) state->Insert(index);
+  if (state->scene.has_ground) {
+    const BodyHandle ground =
+        state->Own(state->scene.world.AddBody(GroundShape{}), {Owner::kGround});
+    state->scene.world.SetTraits(ground, {.body_id = 0, .shape_id = 0});
   }
+  for (uint32_t index = 0; index < state->scene.bodies.size(); ++index) {
+    const BodyDefinition& body = state->scene.bodies[index].definition;
+    if (!body.absent) state->Insert(index);
+    if (body.motion == Motion::kDynamic) state->dynamic.push_back(index);
+  }
+  state->bottom = LowestPoint(state->scene) - kDeepestFall;
   state->scene.world.ClearChanges();
   return std::unique_ptr<PhysicsWorld>(new PhysicsWorld(std::move(state)));
 }
 
 PhysicsWorld::PhysicsWorld(std::unique_ptr<State> state) : state_(std::move(state)) {}
 PhysicsWorld::~PhysicsWorld() = default;
+
+std::span<const Error> PhysicsWorld::warnings() const { return state_->warnings; }
 
 size_t PhysicsWorld::body_count() const { return state_->addressable; }
 
@@ -296,12 +369,25 @@ std::optional<size_t> PhysicsWorld::FindBody(std::string_view name) const {
   return found->second;
 }
 
-std::optional<Aabb> PhysicsWorld::Bounds() const {
+std::optional<Aabb> PhysicsWorld::Bounds(double widest_triangle) const {
   std::optional<Aabb> bounds;
+  const auto cover = [&](const Aabb& box) { bounds = Union(bounds.value_or(box), box); };
   for (const Body& body : state_->scene.bodies) {
-    for (const PosedShape& shape : body.definition.shapes) {
-      const Aabb box = BoundsOf(body.definition.pose * shape);
-      if (std::isfinite(box.min.z)) bounds = Union(bounds.value_or(box), box);
+    for (const PosedShape& local : body.definition.shapes) {
+      const PosedShape shape = body.definition.pose * local;
+      const auto* mesh = std::get_if<MeshShape>(&shape.shape);
+      if (mesh == nullptr) {
+        const Aabb box = BoundsOf(shape);
+        if (std::isfinite(box.min.z) && !IsTiltedPlane(shape.shape)) cover(box);
+        continue;
+      }
+      for (size_t triangle = 0; triangle < mesh->mesh->triangles().size(); ++triangle) {
+        std::array<Vec3, 3> corners = mesh->mesh->CornersOf(triangle);
+        for (Vec3& corner : corners) corner = ToWorld(shape.pose, corner);
+        const auto& [a, b, c] = corners;
+        const Aabb box = {Min(a, Min(b, c)), Max(a, Max(b, c))};
+        if (std::max(box.max.x - box.min.x, box.max.y - box.min.y) <= widest_triangle) cover(box);
+      }
     }
   }
   return bounds;
@@ -322,6 +408,15 @@ std::string_view PhysicsWorld::NameOf(BodyHandle handle) const {
   if (body->definition.name.empty()) return "unnamed body";
   return body->definition.name;
 }
+
+bool PhysicsWorld::IsOnBackFace(const Hit& hit) const {
+  if (hit.triangle == kNoTriangle) return false;
+  const PosedShape posed = state_->scene.world.Describe(hit.shape)->shape;
+  const auto [a, b, c] = std::get<MeshShape>(posed.shape).mesh->CornersOf(hit.triangle);
+  return Dot(Rotate(posed.pose.rotation, Cross(b - a, c - a)), hit.normal) < 0;
+}
+
+bool PhysicsWorld::IsOutOfWorld(const Vec3& point) const { return state_->IsOutOfWorld(point); }
 
 void PhysicsWorld::Spawn(size_t index) {
   Remove(index);
@@ -368,7 +463,10 @@ Status PhysicsWorld::Step() {
   ++state.tick;
   std::erase_if(state.scripted,
                 [&](uint32_t index) { return !state.RunScript(state.scene.bodies[index]); });
-  return state.dynamics ? state.dynamics->Step(state.scripted) : Status();
+  if (!state.dynamics) return {};
+  FOOTHOLD_RETURN_IF_ERROR(state.dynamics->Step(state.scripted));
+  state.RemoveFallenBodies();
+  return {};
 }
 
 const CollisionWorld& PhysicsWorld::collision() const { return state_->scene.world; }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +21,23 @@
 
 namespace foothold::sim {
 
+// Whether a world has an endless floor at z = 0.
+enum class Ground {
+  kPlane,
+  kNone,
+  kUnlessModelHasPlane,  // A level one.
+  kUnlessModelHasFloor,  // A level plane or a height field.
+};
+
 struct WorldDefinition {
   std::vector<BodyDefinition> bodies;
   std::filesystem::path mjcf_file;  // Empty for none.
   double tick_seconds = 1.0 / 60;
   std::optional<FileSource> file_source;  // For the MJCF model. Default: the disk.
+  Ground ground = Ground::kUnlessModelHasPlane;
 };
 
-// The bodies of one run, above a ground at z = 0. Separate worlds may run on separate threads.
+// The bodies of one run. Separate worlds may run on separate threads.
 //
 // A body is addressed by its index: first the declared ones, then the named top-level bodies of the
 // MJCF model. Every change shows in collision() at once.
@@ -37,18 +47,27 @@ class PhysicsWorld {
   static Result<std::unique_ptr<PhysicsWorld>> Create(WorldDefinition definition);
   ~PhysicsWorld();
 
+  // What is doubtful in the MJCF model, or may not be what its author meant.
+  std::span<const Error> warnings() const;
+
   size_t body_count() const;
   // An MJCF body has the shapes of all its parts, as the model poses them.
   const BodyDefinition& body(size_t index) const;
   std::optional<size_t> FindBody(std::string_view name) const;
   // The bounds of all bodies at their defined poses, including absent and unnamed bodies. Empty if
-  // there are no bodies.
-  std::optional<Aabb> Bounds() const;
+  // there are no bodies. Planes do not count, nor do triangles that are wider than
+  // `widest_triangle` along an axis.
+  std::optional<Aabb> Bounds(double widest_triangle = kInfinity) const;
   bool present(size_t index) const;
   // Null while the body is absent.
   BodyHandle handle(size_t index) const;
   // For messages: a body's name, or else "ground", "obstacle" or "unnamed body". Empty if stale.
   std::string_view NameOf(BodyHandle handle) const;
+  // Whether the hit is on a mesh, and on the side from which the triangle's corners run clockwise.
+  bool IsOnBackFace(const Hit& hit) const;
+  // Whether `point` is more than 100 m below the ground, and below where any body began or now
+  // stands.
+  bool IsOutOfWorld(const Vec3& point) const;
 
   // Puts the body at its defined pose and velocity, with a new handle, even if it was present.
   void Spawn(size_t index);
@@ -64,7 +83,8 @@ class PhysicsWorld {
   // False if `obstacle` is stale, or not an obstacle.
   bool RemoveObstacle(BodyHandle obstacle);
 
-  // Advances one tick. After a failure the world must not be stepped again.
+  // Advances one tick, and removes each dynamic body that has fallen out of the world. After a
+  // failure the world must not be stepped again.
   Status Step();
 
   const CollisionWorld& collision() const;

@@ -85,6 +85,7 @@ struct Scene {
     return index < bodies.size() ? &bodies[index] : nullptr;
   }
 
+  bool has_ground = true;  // At z = 0, and not as one of the bodies.
   std::vector<Body> bodies;
   ShapeWorld world;
   std::vector<Owner> owners;  // By the slot of a handle.

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <filesystem>
+#include <format>
 #include <memory>
 #include <string>
 #include <utility>
@@ -10,6 +12,7 @@
 
 #include "foothold/core/archive.h"
 #include "foothold/core/result.h"
+#include "sim/physics/mujoco_calls.h"
 #include "sim/physics/physics_world.h"
 #include "tests/sim/physics/worlds.h"
 #include "tests/support/files.h"
@@ -128,16 +131,125 @@ TEST_F(MjcfWorld, RestoresAMovedJointedBody) {
   EXPECT_NEAR(restored->collision().Raycast({1, 0, 0.1}, {0, 0, 2}, {}).value().point.z, 0.8, 1e-3);
 }
 
+TEST_F(MjcfWorld, RaysMeetTiltedPlanesEllipsoidsAndHeightFieldsWhereMujocosDo) {
+  struct Case {
+    const char* geom;
+    double tolerance;
+  };
+  for (const auto& [geom, tolerance] :
+       {Case{R"(type="plane" size="0 0 1" pos="1 0 -2" euler="20 -10 0")", 1e-9},
+        Case{R"(type="hfield" hfield="h" pos="0.2 0 -3" euler="0 0 30")", 1e-6},
+        Case{R"(type="ellipsoid" size="3 4 0.5" euler="5 0 40")", 0.01}}) {
+    SCOPED_TRACE(geom);
+    const std::filesystem::path file = folder.Write("ray.xml", std::format(R"(<mujoco>
+        <asset><hfield name="h" nrow="3" ncol="4" size="4 3 2 0.5" elevation="0 5 1 3 9 2 0 7 4 4 8 1"/></asset>
+        <worldbody><geom {}/></worldbody></mujoco>)",
+                                                                           geom));
+    const auto world = *PhysicsWorld::Create({.mjcf_file = file, .ground = Ground::kNone});
+    const Owned<mjModel> model(mj_loadXML(file.c_str(), nullptr, nullptr, 0));
+    const Owned<mjData> data(mj_makeData(model.get()));
+    mj_forward(model.get(), data.get());
+    for (int i = 0; i < 100; ++i) {
+      const std::array<mjtNum, 3> from = {i % 10 * 0.31 - 1.4, i * 0.029 - 1.4, 10};
+      const std::array<mjtNum, 3> down = {0, 0, -1};
+      const double expected = mj_ray(model.get(), data.get(), from.data(), down.data(), nullptr,
+                                     true, -1, nullptr, nullptr);
+      ASSERT_NEAR(TopAt(*world, {from[0], from[1]}).point.z, 10 - expected, tolerance);
+    }
+  }
+}
+
+TEST_F(MjcfWorld, ItsOwnFloorReplacesTheGround) {
+  const auto ground = [&](const std::string& geom, Ground asked) {
+    const std::filesystem::path file = folder.Write("floor.xml", R"(<mujoco>
+        <asset><hfield name="h" nrow="2" ncol="2" size="1 1 1 1"/></asset>
+        <worldbody><geom size="1 1 1" )" + geom + "/></worldbody></mujoco>");
+    return (*PhysicsWorld::Create({.mjcf_file = file, .ground = asked}))
+        ->collision()
+        .ground_height();
+  };
+  EXPECT_EQ(ground(R"(type="plane" pos="0 0 -1")", Ground::kUnlessModelHasPlane), -1);
+  EXPECT_EQ(ground(R"(type="plane" pos="0 0 -1")", Ground::kPlane), 0);
+  EXPECT_EQ(ground(R"(type="plane")", Ground::kNone), 0);
+  EXPECT_EQ(ground(R"(type="plane" euler="90 0 0")", Ground::kUnlessModelHasFloor), 0);
+  EXPECT_EQ(ground(R"(type="hfield" hfield="h")", Ground::kUnlessModelHasPlane), 0);
+  EXPECT_EQ(ground(R"(type="hfield" hfield="h")", Ground::kUnlessModelHasFloor), -kInfinity);
+}
+
+TEST_F(MjcfWorld, CratesRestOnALowPlaneAndOnAHeightFieldThatIsMoved) {
+  const auto world = *Load(R"(
+      <asset><hfield name="h" nrow="2" ncol="2" size="2 2 1 0.5"/></asset>
+      <worldbody><geom type="plane" size="0 0 1" pos="0 0 -3"/>
+        <body name="field" mocap="true" pos="9 0 0"><geom type="hfield" hfield="h"/></body></worldbody>)",
+                           {Crate({0, 0, 1}), Crate({9, 0.5, 1})});
+  Advance(*world, 90);
+  world->MoveTo(2, {9, 0, 1}, 120);
+  Advance(*world, 180);
+  EXPECT_NEAR(PositionOf(*world, 0).z, -2.75, 2e-3);
+  EXPECT_NEAR(PositionOf(*world, 1).z, 1.25, 2e-3);
+}
+
+TEST_F(MjcfWorld, APairCollidesOnlyWhileBothItsBodiesAreThere) {
+  const auto world = *Load(R"(
+      <default><geom contype="0" conaffinity="0"/></default>
+      <worldbody>
+        <body name="shelf" pos="0 0 2"><geom name="s" type="box" size="2 1 0.05"/>
+          <geom pos="0 5 0" size="0.1" contype="1"/></body>
+        <body name="paired" pos="0 0 2.3"><freejoint/><geom name="p" size="0.2"/></body>
+        <body name="unpaired" pos="1.5 0 2.3"><freejoint/><geom size="0.2" contype="1" conaffinity="-1"/></body>
+      </worldbody>
+      <contact><pair geom1="s" geom2="p"/></contact>)",
+                           {Crate({-1, 0, 2.4})});
+  EXPECT_EQ(world->NameOf(TopAt(*world, {0.7, 0}).body), "shelf");
+  Advance(*world, 90);
+  EXPECT_NEAR(PositionOf(*world, 0).z, 2.3, 2e-3);
+  EXPECT_NEAR(PositionOf(*world, 2).z, 2.25, 2e-3);
+  EXPECT_NEAR(PositionOf(*world, 3).z, 0.2, 2e-3);
+  world->Remove(1);
+  Advance(*world, 90);
+  EXPECT_NEAR(PositionOf(*world, 0).z, 0.25, 2e-3);
+  EXPECT_NEAR(PositionOf(*world, 2).z, 0.2, 2e-3);
+  world->Spawn(1);
+  world->Spawn(2);
+  Advance(*world, 90);
+  EXPECT_NEAR(PositionOf(*world, 2).z, 2.25, 2e-3);
+}
+
+TEST_F(MjcfWorld, ItsSwitchForContactsIsForItsOwnBodies) {
+  for (const char* flag : {"contact", "constraint"}) {
+    const auto world = *Load(std::format(R"(<option><flag {}="disable"/></option><worldbody>
+        <geom type="plane" size="9 9 1"/><geom type="box" size="1 1 1" pos="5 0 0"/>
+        <body name="ghost" pos="0 5 1"><freejoint/><geom size="0.2"/></body></worldbody>)",
+                                         flag),
+                             {Crate({0, 0, 1}), Crate({5, 0, 2})});
+    Advance(*world, 90);
+    EXPECT_NEAR(PositionOf(*world, 0).z, 0.25, 2e-3) << flag;
+    EXPECT_NEAR(PositionOf(*world, 1).z, 1.25, 2e-3) << flag;
+    EXPECT_NEAR(PositionOf(*world, 2).z, 1 - 9.81 * 1.5 * 1.5 / 2, 0.05) << flag;
+  }
+}
+
+TEST_F(MjcfWorld, WarnsOfAConcaveMeshButNotOfAConvexOne) {
+  const auto warnings = [&](const std::string& apex) {
+    // MuJoCo would remember a file of the same name and age.
+    folder.Write(apex + ".obj", "v -2 -2 0\nv 2 -2 0\nv 0 2 0\nv 0 0 -2\nv 0 0 " + apex +
+                                    "\nf 1 4 2\nf 2 4 3\nf 3 4 1\nf 1 2 5\nf 2 3 5\nf 3 1 5\n");
+    const auto world = *Load(std::format(R"(<asset><mesh name="dish" file="{}.obj"/></asset>
+        <worldbody><geom type="mesh" mesh="dish"/></worldbody>)",
+                                         apex));
+    return world->warnings().empty() ? "" : world->warnings()[0].ToString();
+  };
+  EXPECT_EQ(warnings("1"), "");
+  EXPECT_THAT(warnings("-1.95"), AllOf(HasSubstr("level.xml"), HasSubstr("\"dish\" is concave"),
+                                       HasSubstr("world.meshes")));
+}
+
 TEST_F(MjcfWorld, RefusalsNameTheFileAndTheCause) {
-  EXPECT_THAT(
-      Complaint(R"(<asset><hfield name="h" nrow="2" ncol="2" size="1 1 1 1"/></asset>
-                           <worldbody><geom name="hills" type="hfield" hfield="h"/></worldbody>)"),
-      AllOf(HasSubstr("level.xml"), HasSubstr("geom \"hills\""), HasSubstr("height field")));
-  EXPECT_THAT(
-      Complaint(R"(<worldbody><geom type="plane" size="1 1 1" euler="5 0 0"/></worldbody>)"),
-      HasSubstr("geom number 0 of body \"world\" is a tilted plane"));
-  EXPECT_THAT(Complaint(R"(<worldbody><geom type="ellipsoid" size="1 2 3"/></worldbody>)"),
-              HasSubstr("ellipsoid"));
+  EXPECT_THAT(Complaint(R"(<worldbody><flexcomp name="rope" type="grid" count="3 1 1" dim="1"
+                             spacing="1 1 1"><edge equality="true"/></flexcomp></worldbody>)"),
+              AllOf(HasSubstr("level.xml"), HasSubstr("flex \"rope\" is deformable")));
+  EXPECT_THAT(Complaint(R"(<extension><plugin plugin="mujoco.elasticity.cable"/></extension>)"),
+              AllOf(HasSubstr("needs an engine plugin"), HasSubstr("mujoco.elasticity.cable")));
   EXPECT_THAT(Complaint("<worldbody>\n<gem/></worldbody>"),
               AllOf(HasSubstr("level.xml"), HasSubstr("line 2")));
   EXPECT_THAT(Complaint(R"(<asset><mesh file="gone.stl"/></asset>)"), HasSubstr("gone.stl"));
