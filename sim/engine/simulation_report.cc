@@ -63,12 +63,23 @@ void ReportLatency(const nav::Scheduler& scheduler, Tick now, reports::MetricVal
   metrics.Set("unanswered_requests", ages.size());
 }
 
-reports::Scene::Cell Appearance(const World& world, nav::Cell cell) {
+// A cell shows the highest floor that agents use, or else the ground.
+reports::Scene::Cell Appearance(const World& world, const UsedFloors& used, nav::Cell cell) {
   using enum reports::Scene::Cell;
-  const nav::Surface* floor = world.map().surface({cell, 0});
-  if (floor == nullptr || floor->floor_mm > world.map().walk_limits(0).step_mm)
-    return world.IsGround(cell) ? kObstacle : kWall;
-  return world.map().cost(cell) > 1 ? kCostly : kFloor;
+  const nav::NavMap& first = world.first_task_map();
+  std::optional<int32_t> height_mm = world.ground_mm();
+  bool was_floor = world.IsGround(cell);
+  for (nav::Location at = {cell, 0}; first.surface(at) != nullptr; ++at.layer) {
+    if (!used.Has(at)) continue;
+    height_mm = first.surface(at)->floor_mm;
+    was_floor = true;
+  }
+  for (nav::Location at = {cell, 0}; height_mm && world.map().surface(at) != nullptr; ++at.layer) {
+    if (std::abs(world.map().surface(at)->floor_mm - *height_mm) <=
+        world.map().walk_limits(0).step_mm)
+      return world.map().cost(cell) > 1 ? kCostly : kFloor;
+  }
+  return was_floor ? kObstacle : kWall;
 }
 
 }  // namespace
@@ -102,7 +113,9 @@ reports::Scene Simulation::Picture() const {
   const nav::Grid& grid = world_->map().grid();
   reports::Scene scene = {grid.columns,          grid.rows, grid.cell_size, grid.origin,
                           IsDrawnYUp(scenario_), ticks_};
-  grid.all().ForEach([&](nav::Cell cell) { scene.cells.push_back(Appearance(*world_, cell)); });
+  const UsedFloors used(*world_, scenario_agents_->places());
+  grid.all().ForEach(
+      [&](nav::Cell cell) { scene.cells.push_back(Appearance(*world_, used, cell)); });
   const nav::Roster& roster = navigator().roster();
   for (nav::AgentId id = 0; id < roster.size(); ++id) {
     if (roster[id].intent == nav::Intent::kGone) continue;

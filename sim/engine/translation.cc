@@ -69,6 +69,20 @@ BodyDefinition ToBody(const v1::Body& body) {
                      .material = body.material()}};
 }
 
+BodyDefinition ToBody(const v1::Mesh& spec, std::shared_ptr<const TriangleMesh> mesh) {
+  return {.name = spec.name(),
+          .shapes = {{MeshShape{std::move(mesh)}, {}}},
+          .pose = {ToVec3(spec.position()), Quat::FromYaw(Radians(spec.yaw_degrees()))},
+          .absent = spec.absent()};
+}
+
+Ground ToGround(const v1::World& world) {
+  if (world.ground() != v1::World::AUTO)
+    return world.ground() == v1::World::PLANE ? Ground::kPlane : Ground::kNone;
+  if (world.has_grid()) return Ground::kUnlessModelHasPlane;
+  return world.meshes().empty() ? Ground::kUnlessModelHasFloor : Ground::kNone;
+}
+
 climbing::Character ToCharacter(const v1::Profile& profile) {
   return {.step_height = profile.step_height(),
           .max_slope_radians = Radians(profile.max_slope_degrees()),

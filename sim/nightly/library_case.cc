@@ -39,7 +39,7 @@ std::vector<reports::regress::CrowdFloor> FloorsOfCrowds(const scenarios::Scenar
                                                          const World& world) {
   std::vector<reports::regress::CrowdFloor> floors;
   for (int i = 0; i < scenario.spec.crowds_size(); ++i) {
-    if (SizeOfCrowd(scenario.spec.crowds(i), world) == 0) continue;
+    if (*SizeOfCrowd(scenario, i, world) == 0) continue;
     const CrowdAreas areas = AreasOfCrowd(scenario, i, world);
     floors.push_back({areas.region, areas.level, ConfinementOf(scenario, i, world).has_value()});
   }

@@ -7,6 +7,7 @@
 #include "runtime/core/random.h"
 #include "runtime/nav/search/lattice.h"
 #include "sim/engine/agents/crowd_region.h"
+#include "sim/engine/world/used_floors.h"
 #include "sim/oracle/contact_audit.h"
 
 namespace foothold::sim {
@@ -133,16 +134,20 @@ size_t Crowd::NextGoal(uint64_t seed, uint64_t agent, uint64_t trips, size_t at)
   return next;
 }
 
-size_t SizeOfCrowd(const v1::Crowd& spec, const World& world) {
-  if (spec.agents_per_100_m2() == 0) return spec.count();
-  return std::max(1, nav::Floor(spec.agents_per_100_m2() * world.GroundArea() / 100 + 0.5));
+Result<size_t> SizeOfCrowd(const scenarios::Scenario& scenario, int index, const World& world) {
+  const v1::Crowd& spec = scenario.spec.crowds(index);
+  if (spec.agents_per_100_m2() == 0) return size_t{spec.count()};
+  FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<uint32_t> region,
+                            CrowdRegion(scenario, index, world));
+  const double area = UsedFloors(world, world.profiles().IdOf(spec.profile()), region).Area();
+  return static_cast<size_t>(std::max(1, nav::Floor(spec.agents_per_100_m2() * area / 100 + 0.5)));
 }
 
 Result<Crowd> DrawCrowd(const scenarios::Scenario& scenario, int index, const World& world,
                         uint64_t seed, TakenPlaces& taken) {
   const v1::Crowd& spec = scenario.spec.crowds(index);
   const bool by_area = spec.agents_per_100_m2() > 0;
-  const size_t count = SizeOfCrowd(spec, world);
+  FOOTHOLD_ASSIGN_OR_RETURN(const size_t count, SizeOfCrowd(scenario, index, world));
   FOOTHOLD_ASSIGN_OR_RETURN(std::vector<uint32_t> region, CrowdRegion(scenario, index, world));
   CrowdSampler sampler(scenario.spec, spec, world, std::move(region),
                        RandomStream(seed, "crowd", index), taken);

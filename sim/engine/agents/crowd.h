@@ -45,7 +45,7 @@ struct Crowd {
   size_t NextGoal(uint64_t seed, uint64_t agent, uint64_t trips, size_t at) const;
 };
 
-size_t SizeOfCrowd(const v1::Crowd& spec, const World& world);
+Result<size_t> SizeOfCrowd(const scenarios::Scenario& scenario, int index, const World& world);
 
 // Fails, with the number that would fit, if the crowd does not.
 Result<Crowd> DrawCrowd(const scenarios::Scenario& scenario, int index, const World& world,

@@ -31,16 +31,56 @@ Region WalkFrom(const nav::Lattice& lattice, uint32_t root, std::vector<bool>& s
   return region;
 }
 
-// Calls visit(region) for each set of locations that touches the ground and that walking joins.
-template <typename Visit>
-void ForEachGroundRegion(const nav::NavMap& map, nav::ProfileId profile,
-                         const nav::Lattice& lattice, Visit visit) {
+// Leaves out the tops of the grid's walls, and crawl spaces.
+bool IsFloorFor(const nav::WalkLimits& limits, const World& world, const nav::NavMap& map,
+                Location at) {
+  return limits.CanStand(*map.surface(at)) && !world.IsInWall(WithZ(map.grid().Centre(at.cell), 0));
+}
+
+// A mesh has no inside, so the map also has floors inside its solids and on top of its ceilings.
+// Those are the backs of faces. They count for little, but a level may be inside out.
+double WeightOf(const Region& region, const World& world, const nav::NavMap& map,
+                const nav::Lattice& lattice) {
+  constexpr size_t kSamples = 32;
+  constexpr double kWeightOfBack = 0.01;
+  constexpr Vec3 kAbove = {0, 0, 0.05};
+  const size_t samples = std::min(kSamples, region.size());
+  size_t backs = 0;
+  for (size_t i = 0; i < samples; ++i) {
+    const Vec3 place = map.Centre(lattice.At(region[i * region.size() / samples]));
+    const std::optional<Hit> hit = world.collision().Raycast(place + kAbove, kAbove * -2, {});
+    if (hit && world.physics().IsOnBackFace(*hit)) ++backs;
+  }
+  return 1 - (1 - kWeightOfBack) * static_cast<double>(backs) / static_cast<double>(samples);
+}
+
+// Of the sets of locations that walking joins, the one of the greatest size(region). One that
+// touches the ground comes before any that does not.
+template <typename Size>
+Region LargestRegion(const World& world, const nav::NavMap& map, nav::ProfileId profile,
+                     const nav::Lattice& lattice, const Size& size) {
   std::vector<bool> seen(lattice.size());
+  Region largest;
+  double most = 0;
+  const auto offer = [&](Location at, bool weighed) {
+    if (seen[lattice.Id(at)] || !map.node(profile, at).standable) return;
+    Region region = WalkFrom(lattice, lattice.Id(at), seen);
+    auto score = static_cast<double>(size(region));
+    if (weighed && score > most) score *= WeightOf(region, world, map, lattice);
+    if (score <= most) return;
+    most = score;
+    largest = std::move(region);
+  };
   map.grid().all().ForEach([&](Cell cell) {
-    const Location at = {cell, 0};
-    if (!seen[lattice.Id(at)] && map.node(profile, at).standable && map.surface(at)->floor_mm == 0)
-      visit(WalkFrom(lattice, lattice.Id(at), seen));
+    const nav::Surface* floor = map.surface({cell, 0});
+    if (floor != nullptr && floor->floor_mm == world.ground_mm()) offer({cell, 0}, false);
   });
+  if (!largest.empty()) return largest;
+  map.grid().all().ForEach([&](Cell cell) {
+    if (world.IsInWall(WithZ(map.grid().Centre(cell), 0))) return;
+    for (Location at = {cell, 0}; map.surface(at) != nullptr; ++at.layer) offer(at, true);
+  });
+  return largest;
 }
 
 // By id: whether a route leads there from `root` or, `backward`, from there to `root`.
@@ -111,12 +151,6 @@ int64_t FloorsCovered(const nav::NavMap& map, nav::ProfileId profile, const Regi
   return std::ranges::count(covered, true);
 }
 
-// Leaves out the tops of the grid's walls, and crawl spaces.
-bool IsFloorFor(const nav::WalkLimits& limits, const World& world, const nav::NavMap& map,
-                Location at) {
-  return limits.CanStand(*map.surface(at)) && !world.IsInWall(WithZ(map.grid().Centre(at.cell), 0));
-}
-
 int64_t AllFloors(const World& world, nav::ProfileId profile) {
   const nav::NavMap& map = world.first_task_map();
   int64_t floors = 0;
@@ -143,14 +177,12 @@ int64_t FloorsOfPoint(const World& world, nav::ProfileId profile) {
 
   nav::Sweeper sweeper;
   const nav::Lattice lattice(map, 0, sweeper);
-  int64_t most = 0;
-  ForEachGroundRegion(map, 0, lattice, [&](const Region& region) {
-    most = std::max<int64_t>(most, std::ranges::count_if(region, [&](uint32_t id) {
-                               return IsFloorFor(task_map.walk_limits(profile), world, map,
-                                                 lattice.At(id));
-                             }));
-  });
-  return most;
+  const auto floors = [&](const Region& region) {
+    return std::ranges::count_if(region, [&](uint32_t id) {
+      return IsFloorFor(task_map.walk_limits(profile), world, map, lattice.At(id));
+    });
+  };
+  return floors(LargestRegion(world, map, 0, lattice, floors));
 }
 
 }  // namespace
@@ -167,9 +199,7 @@ Result<Region> CrowdRegion(const Scenario& scenario, int index, const World& wor
     std::vector<bool> seen(lattice.size());
     region = WalkFrom(lattice, lattice.Id(root), seen);
   } else {
-    ForEachGroundRegion(map, profile, lattice, [&](Region found) {
-      if (found.size() > region.size()) region = std::move(found);
-    });
+    region = LargestRegion(world, map, profile, lattice, std::ranges::size);
   }
   std::ranges::sort(region);
   if (region.empty() || !map.has_links(profile)) return region;

@@ -13,8 +13,9 @@
 namespace foothold::sim {
 
 // The sorted lattice ids, on the first task map, of the region that holds the crowd's `near`.
-// Without `near`, of the largest region that touches the ground. A region is connected by walks,
-// and by links that lead both ways. Fails if `near` lies in no region.
+// Without `near`, of the largest region that touches the ground, or else of the largest of all. A
+// region is connected by walks, and by links that lead both ways. Fails if `near` lies in no
+// region.
 Result<std::vector<uint32_t>> CrowdRegion(const scenarios::Scenario& scenario, int index,
                                           const World& world);
 

@@ -30,7 +30,8 @@ std::string OutsideGrid(const nav::Grid& grid, const Vec3& point) {
 std::string WhatHolds(const PhysicsWorld& physics, const Contact& contact, const Capsule& body) {
   if (const std::optional<size_t> named = physics.FindBody(physics.NameOf(contact.body)))
     return "'" + physics.body(*named).name + "'";
-  return body.feet.z < -ContactAudit::kTolerance ? "the ground" : "a wall";
+  const double ground = physics.collision().ground_height();
+  return body.feet.z < ground - ContactAudit::kTolerance ? "the ground" : "a wall";
 }
 
 std::vector<const v1::Script::Step*> InOrder(const v1::Script& script) {
@@ -145,7 +146,7 @@ Status ScenarioAgents::CheckGoal(const Vec3& goal, std::string_view field) const
 
 Status ScenarioAgents::BindCrowd(int index, TakenPlaces& taken) {
   const std::string field = std::format("crowds[{}]", index);
-  const size_t count = SizeOfCrowd(scenario_.spec.crowds(index), world_);
+  FOOTHOLD_ASSIGN_OR_RETURN(const size_t count, SizeOfCrowd(scenario_, index, world_));
   if (records_.size() + count > kMostAgents) {
     return BindingError(
         scenario_, field,
@@ -296,6 +297,8 @@ void ScenarioAgents::Report(Tick ticks, reports::RunResult& result) const {
       result.agents[record.name].no_path = kReasons.at(static_cast<size_t>(failure->reason));
       ++stranded;
     }
+    if (world_.physics().IsOutOfWorld(roster_[id].body.feet))
+      result.agents[record.name].no_path = "fell";
     trip_ticks += ticks - record.trip_since.value_or(ticks);
     distance += record.distance;
     cost += record.cost;

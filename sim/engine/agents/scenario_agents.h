@@ -14,17 +14,12 @@
 #include "reports/model/records.h"
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/crowd.h"
+#include "sim/engine/world/used_floors.h"
 #include "sim/engine/world/world.h"
 
 namespace foothold::sim {
 
 class Climbers;
-
-// Somewhere that an agent starts or may be sent.
-struct Place {
-  Vec3 point;
-  nav::ProfileId profile = 0;
-};
 
 struct Trip {
   Vec3 start;

@@ -26,39 +26,72 @@ constexpr int kTriesForASite = 16;
 constexpr size_t kSampledTrips = 64;
 constexpr double kNarrowestShare = 0.05;  // Of the routes' length, that counts as chokepoints.
 
-// By cell: whether an obstacle with that corner would stand on the ground and spare every place.
-std::vector<bool> FittingCorners(const World& world, const ScenarioAgents& scenario_agents,
-                                 int side) {
-  const nav::Grid& grid = world.map().grid();
+// By location: whether it is a used floor on which an obstacle would spare every place.
+std::vector<bool> FreeFloors(const World& world, const UsedFloors& floors,
+                             const ScenarioAgents& scenario_agents) {
+  const nav::NavMap& map = world.first_task_map();
+  const nav::Grid& grid = map.grid();
   std::vector<bool> free;
-  grid.all().ForEach([&](Cell cell) { free.push_back(world.IsGround(cell)); });
+  for (int layer = 0; layer < map.layers(); ++layer)
+    grid.all().ForEach([&](Cell cell) { free.push_back(floors.Has({cell, layer})); });
   for (const auto& [point, profile] : scenario_agents.places()) {
     // With the step to the centre of its cell, by which paths reach it.
     const nav::Leg approach = {point, WithZ(grid.Centre(grid.CellAt(point.xy())), point.z)};
-    if (point.z >= world.wall_height() || !grid.Contains(grid.CellAt(point.xy()))) continue;
-    nav::ForEachCellUnder(grid, approach, world.task_map().profile(profile).footprint(),
-                          [&](Cell cell) { free[grid.Index(cell)] = false; });
+    if (!grid.Contains(grid.CellAt(point.xy()))) continue;
+    const nav::Profile& body = world.task_map().profile(profile);
+    nav::ForEachCellUnder(grid, approach, body.footprint(), [&](Cell cell) {
+      for (Location at = {cell, 0}; map.surface(at) != nullptr; ++at.layer) {
+        const double above = point.z - map.Centre(at).z;
+        const bool upstairs =
+            floors.Has({cell, at.layer + 1}) && point.z >= nav::Metres(map.surface(at)->ceiling_mm);
+        if (above > -body.body.height && above < world.wall_height() && !upstairs)
+          free[floors.Index(at)] = false;
+      }
+    });
   }
+  return free;
+}
+
+// By location: whether an obstacle with that corner would stand on free floors.
+std::vector<bool> FittingCorners(const nav::NavMap& map, const UsedFloors& floors,
+                                 std::vector<bool> free, int side) {
   // The largest free square with each corner, from those of its three neighbours farther on.
-  std::vector<int> above(grid.columns + 1);
-  std::vector<int> largest(grid.columns + 1);
+  const nav::Grid& grid = map.grid();
+  std::vector<int> above(static_cast<size_t>(grid.columns) * map.layers());
+  std::vector<int> largest = above;
+  const auto slot = [&](Location at) { return at.cell.x * map.layers() + at.layer; };
   for (int y = grid.rows - 1; y >= 0; --y) {
     for (int x = grid.columns - 1; x >= 0; --x) {
-      largest[x] =
-          free[grid.Index({x, y})] ? 1 + std::min({largest[x + 1], above[x], above[x + 1]}) : 0;
-      free[grid.Index({x, y})] = largest[x] >= side;
+      for (Location at = {{x, y}, 0}; at.layer < map.layers(); ++at.layer) {
+        const auto beside = [&](Cell step) {
+          const std::optional<Location> next = floors.Beside(at, step);
+          return next ? (step.y == 0 ? largest : above)[slot(*next)] : 0;
+        };
+        largest[slot(at)] = free[floors.Index(at)]
+                                ? 1 + std::min({beside({1, 0}), beside({0, 1}), beside({1, 1})})
+                                : 0;
+        free[floors.Index(at)] = largest[slot(at)] >= side;
+      }
     }
     above.swap(largest);
   }
   return free;
 }
 
+// Where a route passes.
+struct RouteCell {
+  auto operator<=>(const RouteCell&) const = default;
+
+  Cell cell;
+  int32_t floor_mm = 0;
+};
+
 // The cells of the cheapest routes of some trips, once for each route that passes.
-std::vector<Cell> RouteCells(const World& world, const ScenarioAgents& scenario_agents) {
+std::vector<RouteCell> RouteCells(const World& world, const ScenarioAgents& scenario_agents) {
   const auto map = std::make_shared<const nav::NavMap>(world.first_task_map());
   nav::Sweeper sweeper;
   nav::AStar search;
-  std::vector<Cell> cells;
+  std::vector<RouteCell> cells;
   for (const auto& [start, goal, profile] : scenario_agents.SampleTrips(kSampledTrips)) {
     const std::optional<nav::Location> entry =
         nav::FindEntry(*map, world.collision(), profile, start, sweeper);
@@ -66,32 +99,36 @@ std::vector<Cell> RouteCells(const World& world, const ScenarioAgents& scenario_
         nav::FindExit(*map, profile, goal, nav::kArrivalRadius, sweeper);
     if (!entry || !exit) continue;
     for (const nav::Waypoint& waypoint : nav::Solve(search, {map, profile, *entry, exit->node})) {
-      cells.push_back(map->grid().CellAt(waypoint.position.xy()));
+      cells.push_back(
+          {map->grid().CellAt(waypoint.position.xy()), nav::Millimetres(waypoint.position.z)});
     }
   }
   return cells;
 }
 
-// The lesser extent of the ground through a cell, along X and along Y.
-int PassageWidth(const World& world, Cell cell) {
+// The lesser extent of the floor through a cell, along X and along Y.
+int PassageWidth(const nav::NavMap& map, const UsedFloors& floors, const RouteCell& through) {
   const auto run = [&](Cell step) {
     int length = 0;
-    for (Cell next = cell + step; world.IsGround(next); next = next + step) ++length;
+    for (auto at = floors.Near(through.cell + step, nav::Metres(through.floor_mm), 1); at;
+         at = floors.Near(at->cell + step, map.Centre(*at).z, 1))
+      ++length;
     return length;
   };
   return 1 + std::min(run({1, 0}) + run({-1, 0}), run({0, 1}) + run({0, -1}));
 }
 
-void KeepNarrowest(const World& world, std::vector<Cell>& cells) {
+void KeepNarrowest(const nav::NavMap& map, const UsedFloors& floors,
+                   std::vector<RouteCell>& cells) {
   if (cells.empty()) return;
+  const auto width = [&](const RouteCell& cell) { return PassageWidth(map, floors, cell); };
   std::vector<int> widths(cells.size());
-  std::ranges::transform(cells, widths.begin(),
-                         [&](Cell cell) { return PassageWidth(world, cell); });
+  std::ranges::transform(cells, widths.begin(), width);
   std::ranges::sort(widths);
   const int widest =
       widths[static_cast<size_t>(kNarrowestShare * static_cast<double>(widths.size()))];
   SortAndDeduplicate(cells);
-  std::erase_if(cells, [&](Cell cell) { return PassageWidth(world, cell) > widest; });
+  std::erase_if(cells, [&](const RouteCell& cell) { return width(cell) > widest; });
 }
 
 size_t NearestDoor(const World& world, Cell cell) {
@@ -103,34 +140,41 @@ size_t NearestDoor(const World& world, Cell cell) {
          world.doors().begin();
 }
 
-ChurnSites FindChurnSites(const v1::Churn& churn, const World& world,
+ChurnSites FindChurnSites(const v1::Churn& churn, const World& world, const UsedFloors& floors,
                           const ScenarioAgents& scenario_agents) {
-  const nav::Grid& grid = world.map().grid();
+  const nav::NavMap& map = world.first_task_map();
+  const nav::Grid& grid = map.grid();
   ChurnSites sites = {.side = ChurnSide(churn, grid.cell_size)};
-  const std::vector<bool> fits = FittingCorners(world, scenario_agents, sites.side);
-  const auto add = [&](Cell corner) {
-    if (grid.Contains(corner) && fits[grid.Index(corner)]) sites.corners.push_back(corner);
+  const std::vector<bool> fits =
+      FittingCorners(map, floors, FreeFloors(world, floors, scenario_agents), sites.side);
+  const auto add = [&](Location corner) {
+    if (fits[floors.Index(corner)]) sites.corners.push_back(corner);
   };
   if (churn.placement() == v1::Churn::ANYWHERE) {
+    const auto add_every = [&](int stride) {
+      grid.all().ForEach([&](Cell corner) {
+        if (corner.x % stride != 0 || corner.y % stride != 0) return;
+        for (int layer = 0; layer < map.layers(); ++layer) add({corner, layer});
+      });
+    };
     // On finer cells, obstacles could otherwise stand in more places, and would block more ways.
-    const int stride = churn.has_size_m() ? std::max(1, sites.side / 2) : 1;
-    grid.all().ForEach([&](Cell corner) {
-      if (corner.x % stride == 0 && corner.y % stride == 0) add(corner);
-    });
-    if (sites.corners.empty()) grid.all().ForEach(add);
+    add_every(churn.has_size_m() ? std::max(1, sites.side / 2) : 1);
+    if (sites.corners.empty()) add_every(1);
     sites.doors.resize(world.doors().size());
     std::iota(sites.doors.begin(), sites.doors.end(), 0);
     return sites;
   }
-  std::vector<Cell> cells = RouteCells(world, scenario_agents);
-  if (churn.placement() == v1::Churn::CHOKEPOINTS) KeepNarrowest(world, cells);
-  for (const Cell cell : cells) {
+  std::vector<RouteCell> cells = RouteCells(world, scenario_agents);
+  if (churn.placement() == v1::Churn::CHOKEPOINTS) KeepNarrowest(map, floors, cells);
+  for (const auto& [cell, floor_mm] : cells) {
     // Routes hug walls, so a square that covers the cell may fit only off its centre.
     const size_t before = sites.corners.size();
     const int last = sites.side - 1;
     for (const Cell offset :
          {Cell{last / 2, last / 2}, Cell{0, 0}, Cell{last, 0}, Cell{0, last}, Cell{last, last}}) {
-      if (sites.corners.size() == before) add(cell - offset);
+      const auto corner =
+          floors.Near(cell - offset, nav::Metres(floor_mm), std::max(offset.x, offset.y));
+      if (corner && sites.corners.size() == before) add(*corner);
     }
     if (!world.doors().empty()) sites.doors.push_back(NearestDoor(world, cell));
   }
@@ -145,19 +189,23 @@ constexpr uint8_t kReached = 2;
 Connectivity::Connectivity(const nav::NavMap& map, nav::ProfileId profile)
     : map_(map),
       profile_(profile),
-      cover_(map.grid().size()),
+      cover_(map.grid().size() * map.layers()),
       marks_(map.grid().size() * map.layers()) {}
 
 template <typename Visit>
-void Connectivity::ForEachCentreNear(const nav::CellRect& box, Visit visit) const {
+void Connectivity::ForEachCentreNear(const Box& box, Visit visit) const {
   const nav::Grid& grid = map_.grid();
-  const double radius = map_.profile(profile_).footprint();
-  grid.Clip(box.Grown(map_.CellsTouched(profile_) + 1)).ForEach([&](Cell cell) {
-    // The moves of a shifted node may pass anywhere in its cell.
-    const Vec2 centre = grid.Centre(cell);
-    const Rect place =
-        map_.node(profile_, {cell, 0}).shifted ? grid.Area({cell, cell}) : Rect{centre, centre};
-    if (nav::Gap(place, grid.Area(box)) < radius - nav::kTouchMargin) visit(cell);
+  const nav::Profile& profile = map_.profile(profile_);
+  grid.Clip(box.cells.Grown(map_.CellsTouched(profile_) + 1)).ForEach([&](Cell cell) {
+    for (Location at = {cell, 0}; map_.surface(at) != nullptr; ++at.layer) {
+      const Vec3 centre = map_.Centre(at);
+      if (centre.z > box.top || centre.z + profile.body.height <= box.bottom) continue;
+      // The moves of a shifted node may pass anywhere in its cell.
+      const Rect place = map_.node(profile_, at).shifted ? grid.Area({cell, cell})
+                                                         : Rect{centre.xy(), centre.xy()};
+      if (nav::Gap(place, grid.Area(box.cells)) < profile.footprint() - nav::kTouchMargin)
+        visit(at);
+    }
   });
 }
 
@@ -165,27 +213,29 @@ void Connectivity::ForEachCentreNear(const nav::CellRect& box, Visit visit) cons
 template <typename Visit>
 void Connectivity::ForEachFreeNeighbour(Location from, Visit visit) const {
   const nav::Node node = map_.node(profile_, from);
-  const auto is_free = [&](Cell step) { return cover_[map_.grid().Index(from.cell + step)] == 0; };
+  const auto end_of = [&](int direction) {
+    return node.simple || !node.CanMove(direction)
+               ? Location{from.cell + nav::kSteps[direction & 7], from.layer}
+               : map_.Neighbour(profile_, from, direction & 7);
+  };
+  const auto is_free = [&](int direction) { return cover_[Index(end_of(direction))] == 0; };
   for (int direction = 0; direction < nav::kDirections; direction += node.even ? 2 : 1) {
-    const Cell step = nav::kSteps[direction];
-    if (!node.CanMove(direction) || !is_free(step) ||
-        (direction % 2 == 1 && !(is_free({step.x, 0}) && is_free({0, step.y}))))
-      continue;
-    visit(node.simple ? Location{from.cell + step, from.layer}
-                      : map_.Neighbour(profile_, from, direction));
+    if (node.CanMove(direction) && is_free(direction) &&
+        (direction % 2 == 0 || (is_free(direction - 1) && is_free(direction + 1))))
+      visit(end_of(direction));
   }
 }
 
-void Connectivity::Cover(const nav::CellRect& box, int change) {
-  ForEachCentreNear(box, [&](Cell cell) { cover_[map_.grid().Index(cell)] += change; });
+void Connectivity::Cover(const Box& box, int change) {
+  ForEachCentreNear(box, [&](Location at) { cover_[Index(at)] += change; });
 }
 
-bool Connectivity::Survives(const nav::CellRect& box) {
+bool Connectivity::Survives(const Box& box) {
   AddBox(box);
   rim_.clear();
-  ForEachCentreNear(box, [&](Cell cell) {
-    if (cover_[map_.grid().Index(cell)] > 1) return;
-    ForEachFreeNeighbour({cell, 0}, [&](Location at) {
+  ForEachCentreNear(box, [&](Location covered) {
+    if (cover_[Index(covered)] > 1) return;
+    ForEachFreeNeighbour(covered, [&](Location at) {
       if (marks_[Index(at)] == 0) rim_.push_back(at);
       marks_[Index(at)] = kOnRim;
     });
@@ -212,8 +262,10 @@ bool Connectivity::Survives(const nav::CellRect& box) {
 
 Status Churn::Bind(const ScenarioAgents& scenario_agents) {
   const double by_area = spec_.obstacles_per_second_per_100_m2();
+  if (by_area == 0 && spec_.obstacles_per_second() == 0) return {};
+  const UsedFloors& floors = floors_.emplace(world_, scenario_agents.places());
   const double per_second =
-      by_area > 0 ? by_area * world_.GroundArea() / 100 : spec_.obstacles_per_second();
+      by_area > 0 ? by_area * floors.Area() / 100 : spec_.obstacles_per_second();
   if (per_second == 0) return {};
   const double seconds = 1.0 * scenario_.spec.max_ticks() / scenario_.spec.tick_rate_hz();
   if (const double alive = per_second * std::min(spec_.mean_lifetime_seconds(), seconds);
@@ -224,7 +276,7 @@ Status Churn::Bind(const ScenarioAgents& scenario_agents) {
                     scenarios::kMostBodies));
   }
   obstacles_per_tick_ = per_second / scenario_.spec.tick_rate_hz();
-  sites_ = FindChurnSites(spec_, world_, scenario_agents);
+  sites_ = FindChurnSites(spec_, world_, floors, scenario_agents);
   const char* where =
       spec_.placement() == v1::Churn::ANYWHERE ? "on the floor" : "on the agents' routes";
   if (sites_.corners.empty() && spec_.mix().block() + spec_.mix().raise_cost() > 0) {
@@ -292,20 +344,21 @@ bool Churn::IsUsable(const Obstacle& obstacle) {
   // A second obstacle in the same place would change nothing, and still be counted.
   const auto repeats = [&](const Obstacle& other) {
     if (other.effect != obstacle.effect) return false;
-    return obstacle.effect == Effect::kOpen ? DoorOf(other) == DoorOf(obstacle)
-                                            : CellsOf(other).min == CellsOf(obstacle).min;
+    return obstacle.effect == Effect::kOpen
+               ? DoorOf(other) == DoorOf(obstacle)
+               : sites_.corners[other.site] == sites_.corners[obstacle.site];
   };
   if (std::ranges::any_of(obstacles_, repeats)) return false;
   return obstacle.effect != Effect::kBlock ||
-         std::ranges::all_of(
-             connectivity_, [&](Connectivity& floor) { return floor.Survives(CellsOf(obstacle)); });
+         std::ranges::all_of(connectivity_,
+                             [&](Connectivity& floor) { return floor.Survives(BoxOf(obstacle)); });
 }
 
 void Churn::Begin(Obstacle& obstacle) {
   ++scheduled_;
   switch (obstacle.effect) {
     case Effect::kBlock:
-      for (Connectivity& floor : connectivity_) floor.AddBox(CellsOf(obstacle));
+      for (Connectivity& floor : connectivity_) floor.AddBox(BoxOf(obstacle));
       TryPlace(obstacle);
       boxes_deferred_ += obstacle.box ? 0 : 1;
       return;
@@ -320,7 +373,7 @@ void Churn::Begin(Obstacle& obstacle) {
 void Churn::End(const Obstacle& obstacle) {
   switch (obstacle.effect) {
     case Effect::kBlock:
-      for (Connectivity& floor : connectivity_) floor.RemoveBox(CellsOf(obstacle));
+      for (Connectivity& floor : connectivity_) floor.RemoveBox(BoxOf(obstacle));
       if (obstacle.box) world_.physics().RemoveObstacle(obstacle.box);
       return;
     case Effect::kOpen:
@@ -330,8 +383,32 @@ void Churn::End(const Obstacle& obstacle) {
   }
 }
 
+Connectivity::Box Churn::BoxOf(const Obstacle& obstacle) const {
+  const nav::NavMap& map = world_.first_task_map();
+  int32_t lowest_mm = INT32_MAX;
+  int32_t highest_mm = INT32_MIN;
+  int32_t ceiling_mm = nav::Surface::kSky;
+  std::optional<Location> row = sites_.corners[obstacle.site];
+  for (int y = 0; row && y < sites_.side; ++y, row = floors_->Beside(*row, {0, 1})) {
+    std::optional<Location> at = row;
+    for (int x = 0; at && x < sites_.side; ++x, at = floors_->Beside(*at, {1, 0})) {
+      const nav::Surface& floor = *map.surface(*at);
+      lowest_mm = std::min(lowest_mm, floor.floor_mm - floor.tilt_mm());
+      highest_mm = std::max(highest_mm, floor.floor_mm + floor.tilt_mm());
+      if (floors_->Has({at->cell, at->layer + 1}))
+        ceiling_mm = std::min(ceiling_mm, floor.ceiling_mm);
+    }
+  }
+  // A ceiling may be the very sheet that is the next floor, and both heights are rounded.
+  const double under_ceiling = nav::Metres(std::max(ceiling_mm - 2, lowest_mm + 1));
+  return {CellsOf(obstacle), nav::Metres(lowest_mm),
+          std::min(nav::Metres(highest_mm) + world_.wall_height(), under_ceiling)};
+}
+
 void Churn::TryPlace(Obstacle& obstacle) {
-  const Aabb box = Block(world_.map().grid(), CellsOf(obstacle), world_.wall_height());
+  const auto [cells, bottom, top] = BoxOf(obstacle);
+  const Rect area = world_.map().grid().Area(cells);
+  const Aabb box = {WithZ(area.min, bottom), WithZ(area.max, top)};
   if (spawner_.HasRoomFor(BoxFilling(box))) obstacle.box = world_.physics().AddObstacle(box);
 }
 
@@ -348,7 +425,7 @@ void Churn::Persist(Archive& archive) {
                          "an obstacle's effect or site does not exist"))
       return;
     if (obstacle.effect != Effect::kBlock) continue;
-    for (Connectivity& floor : connectivity_) floor.AddBox(CellsOf(obstacle));
+    for (Connectivity& floor : connectivity_) floor.AddBox(BoxOf(obstacle));
   }
 }
 

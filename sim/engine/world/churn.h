@@ -12,6 +12,7 @@
 #include "scenarios/scenario.h"
 #include "sim/engine/agents/scenario_agents.h"
 #include "sim/engine/world/spawner.h"
+#include "sim/engine/world/used_floors.h"
 #include "sim/engine/world/world.h"
 
 namespace foothold::sim {
@@ -22,26 +23,33 @@ class Connectivity {
   // `map` must outlive this object.
   Connectivity(const nav::NavMap& map, nav::ProfileId profile);
 
-  void AddBox(const nav::CellRect& box) { Cover(box, 1); }
-  void RemoveBox(const nav::CellRect& box) { Cover(box, -1); }
+  // The space that a box takes up.
+  struct Box {
+    nav::CellRect cells;
+    double bottom = 0;
+    double top = kInfinity;
+  };
+
+  void AddBox(const Box& box) { Cover(box, 1); }
+  void RemoveBox(const Box& box) { Cover(box, -1); }
 
   // Whether the centres around `box` could still reach each other with it there.
-  bool Survives(const nav::CellRect& box);
+  bool Survives(const Box& box);
 
  private:
-  // Calls visit(cell) where the footprint, on that cell's centre, touches `box`.
+  // Calls visit(location) where the body, on that floor's centre, touches `box`.
   template <typename Visit>
-  void ForEachCentreNear(const nav::CellRect& box, Visit visit) const;
+  void ForEachCentreNear(const Box& box, Visit visit) const;
   template <typename Visit>
   void ForEachFreeNeighbour(nav::Location from, Visit visit) const;
-  void Cover(const nav::CellRect& box, int change);
+  void Cover(const Box& box, int change);
   size_t Index(nav::Location at) const {
     return at.layer * map_.grid().size() + map_.grid().Index(at.cell);
   }
 
   const nav::NavMap& map_;
   nav::ProfileId profile_;
-  std::vector<int32_t> cover_;  // By cell: the boxes that take its centre.
+  std::vector<int32_t> cover_;  // By location: the boxes that take its centre.
 
   std::vector<uint8_t> marks_;  // By location.
   std::vector<nav::Location> rim_;
@@ -51,9 +59,9 @@ class Connectivity {
 // Where obstacles may appear, worked out before the first tick. Sites are drawn uniformly from
 // these lists, so a likelier site is listed more often.
 struct ChurnSites {
-  int side = 1;                    // An obstacle's side, in cells.
-  std::vector<nav::Cell> corners;  // The lowest cell of each site.
-  std::vector<size_t> doors;       // Indices into World::doors().
+  int side = 1;                        // An obstacle's side, in cells.
+  std::vector<nav::Location> corners;  // The floor in the lowest cell of each site.
+  std::vector<size_t> doors;           // Indices into World::doors().
 
   nav::CellRect Square(nav::Cell corner) const {
     return {corner, corner + nav::Cell{side - 1, side - 1}};
@@ -105,8 +113,10 @@ class Churn {
   void End(const Obstacle& obstacle);
   void TryPlace(Obstacle& obstacle);
   nav::CellRect CellsOf(const Obstacle& obstacle) const {
-    return sites_.Square(sites_.corners[obstacle.site]);
+    return sites_.Square(sites_.corners[obstacle.site].cell);
   }
+  // It stands on the site's floor, and ends under the next floor that agents use.
+  Connectivity::Box BoxOf(const Obstacle& obstacle) const;
   size_t DoorOf(const Obstacle& obstacle) const {
     return world_.doors()[sites_.doors[obstacle.site]].body;
   }
@@ -117,6 +127,7 @@ class Churn {
   World& world_;
   Spawner spawner_;
   double obstacles_per_tick_ = 0;
+  std::optional<UsedFloors> floors_;
   ChurnSites sites_;
   std::vector<Connectivity> connectivity_;  // By profile, if the floor must stay connected.
 

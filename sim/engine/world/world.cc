@@ -45,12 +45,11 @@ FileSource ModelSource() {
   return {bundle->working_folder, {names.begin(), names.end()}, scenarios::ReadModelFile};
 }
 
-// The grid of a scenario that gives none.
-Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physics,
+// Covers `bounds`, and the places that the scenario names.
+Result<nav::Grid> GridAround(const Scenario& scenario, std::optional<Aabb> bounds,
                              const ProfileList& profiles) {
   constexpr double kCellSize = 0.25;
   constexpr double kSpareMetres = 4;  // On each side, beyond the width of a footprint.
-  std::optional<Aabb> bounds = physics.Bounds();
   const auto cover = [&](const v1::Vec3& point) {
     const Aabb box = {ToVec3(point), ToVec3(point)};
     bounds = Union(bounds.value_or(box), box);
@@ -76,13 +75,35 @@ Result<nav::Grid> GridAround(const Scenario& scenario, const PhysicsWorld& physi
   const Cell low = lattice.CellAt(box.min.xy() - Vec2{margin, margin});
   const Cell size = lattice.CellAt(box.max.xy() + Vec2{margin, margin}) - low + Cell{1, 1};
   if (std::max(size.x, size.y) > scenarios::kMostCellsPerSide) {
-    return BindingError(scenario, "world",
-                        std::format("a map around the bodies, starts and goals would have {} x {} "
-                                    "cells, past the limit of {} "
-                                    "a side; give a grid with larger cells",
-                                    size.x, size.y, scenarios::kMostCellsPerSide));
+    return BindingError(
+        scenario, "world",
+        std::format("a map around the bodies, starts and goals would have {} x {} "
+                    "cells, past the limit of {} "
+                    "a side; give a grid with larger cells{}",
+                    size.x, size.y, scenarios::kMostCellsPerSide,
+                    scenario.meshes.empty() ? "" : ", or check each mesh's `scale`"));
   }
   return nav::Grid{size.x, size.y, kCellSize, lattice.Area({low, low}).min};
+}
+
+// The grid of a scenario that gives none. A level often stands on a backdrop of a few huge
+// triangles, out to the horizon. If the map would be too large with those, it leaves them out.
+Result<nav::Grid> DefaultGrid(const Scenario& scenario, const PhysicsWorld& physics,
+                              const ProfileList& profiles, std::vector<Error>& warnings) {
+  constexpr double kWidestTriangle = 200;
+  constexpr size_t kMostCellsWithBackdrop = size_t{2048} * 2048;
+  Result<nav::Grid> whole = GridAround(scenario, physics.Bounds(), profiles);
+  if (whole.ok() && whole->size() <= kMostCellsWithBackdrop) return whole;
+  const std::optional<Aabb> detail = physics.Bounds(kWidestTriangle);
+  Result<nav::Grid> part = GridAround(scenario, detail, profiles);
+  if (!detail || !part.ok() || (whole.ok() && whole->size() == part->size())) return whole;
+  const Rect area = part->Area(part->all());
+  warnings.push_back(
+      {"scenario.backdrop_left_out", scenario.Place("world"),
+       std::format("the map covers only x {:g} to {:g} and y {:g} to {:g}, since beyond that there "
+                   "are only triangles over {} m wide; give a grid to map another area",
+                   area.min.x, area.max.x, area.min.y, area.max.y, kWidestTriangle)});
+  return part;
 }
 
 // The work of fitting a footprint to each cell grows with the square of its width in cells.
@@ -125,11 +146,6 @@ std::optional<CellRect> DoorwayAt(const scenarios::GridMap& map, Cell corner, Ce
 
 }  // namespace
 
-Aabb Block(const nav::Grid& grid, const CellRect& cells, double height) {
-  const Rect area = grid.Area(cells);
-  return {WithZ(area.min, 0), WithZ(area.max, height)};
-}
-
 std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const CellRect& cells, double height) {
   std::vector<PosedShape> boxes;
   cells.ForEach([&](Cell corner) {
@@ -139,7 +155,8 @@ std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const CellRect& cells
     while (far.y < cells.max.y && CountFloor(map, {{corner.x, far.y + 1}, {far.x, far.y + 1}}) == 0)
       ++far.y;
     CellRect{corner, far}.ForEach([&](Cell cell) { map.At(cell.x, cell.y) = 1; });
-    boxes.push_back(BoxFilling(Block(GridOf(map), {corner, far}, height)));
+    const Rect area = GridOf(map).Area({corner, far});
+    boxes.push_back(BoxFilling({WithZ(area.min, 0), WithZ(area.max, height)}));
   });
   return boxes;
 }
@@ -170,8 +187,11 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
   const std::optional<GridMap> drawn = scenarios::BuildGrid(scenario, seed);
   WorldDefinition definition = {.mjcf_file = spec.world().mjcf_file(),
                                 .tick_seconds = TickSeconds(spec),
-                                .file_source = ModelSource()};
+                                .file_source = ModelSource(),
+                                .ground = ToGround(spec.world())};
   for (const v1::Body& body : spec.world().bodies()) definition.bodies.push_back(ToBody(body));
+  for (int i = 0; i < spec.world().meshes_size(); ++i)
+    definition.bodies.push_back(ToBody(spec.world().meshes(i), scenario.meshes[i]));
   std::vector<Door> doors;
   if (drawn) doors = AddWalls(spec, *drawn, seed, definition);
   FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<PhysicsWorld> physics,
@@ -179,13 +199,18 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
 
   ProfileList profiles(scenario);
   const ProfileList task_profiles(task);
-  FOOTHOLD_ASSIGN_OR_RETURN(const nav::Grid grid,
-                            drawn ? GridOf(*drawn) : GridAround(task, *physics, task_profiles));
+  std::vector<Error> warnings(physics->warnings().begin(), physics->warnings().end());
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const nav::Grid grid,
+      drawn ? GridOf(*drawn) : DefaultGrid(task, *physics, task_profiles, warnings));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(task, grid, task_profiles));
   FOOTHOLD_RETURN_IF_ERROR(CheckFootprints(scenario, grid, profiles));
   std::unique_ptr<World> world(new World(std::move(physics), grid, std::move(profiles)));
   if (!scenarios::HaveSameProfiles(task, scenario)) world->task_profiles_ = task_profiles;
   world->doors_ = std::move(doors);
+  world->warnings_ = std::move(warnings);
+  if (const double ground = world->collision().ground_height(); ground > -kInfinity)
+    world->ground_mm_ = nav::Millimetres(ground);
   if (drawn) {
     world->wall_height_ = spec.world().grid().wall_height();
     grid.all().ForEach([&](Cell cell) {
@@ -222,15 +247,9 @@ void World::WriteCost(Cell cell, double cost) {
 bool World::IsGround(Cell cell) const {
   bool ground = true;
   first_task_map().ForEachPatch(cell, [&](const nav::PatchView& patch) {
-    ground = ground && patch.size() > 0 && patch[0].floor_mm == 0;
+    ground = ground && patch.size() > 0 && patch[0].floor_mm == ground_mm_;
   });
   return ground;
-}
-
-double World::GroundArea() const {
-  int64_t cells = 0;
-  map().grid().all().ForEach([&](Cell cell) { cells += IsGround(cell) ? 1 : 0; });
-  return static_cast<double>(cells) * map().grid().cell_size * map().grid().cell_size;
 }
 
 bool World::IsInWall(const Vec3& point) const {

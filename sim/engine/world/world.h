@@ -24,9 +24,6 @@ inline nav::Grid GridOf(const scenarios::GridMap& map) {
   return {map.columns, map.rows, map.cell_size, map.origin};
 }
 
-// A box over `cells`, from the ground up.
-Aabb Block(const nav::Grid& grid, const nav::CellRect& cells, double height);
-
 // Covers the walls among `cells` with few boxes, and turns those cells into floor.
 std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const nav::CellRect& cells,
                                   double height);
@@ -53,6 +50,9 @@ class World {
   // if the contender changes profiles.
   Status Begin(nav::NavWorldDefinition definition, std::vector<links::Abilities> task_climbers);
 
+  // Where the world may not be what its author meant.
+  std::span<const Error> warnings() const { return warnings_; }
+
   PhysicsWorld& physics() { return *physics_; }
   const PhysicsWorld& physics() const { return *physics_; }
   const CollisionWorld& collision() const { return physics_->collision(); }
@@ -70,10 +70,10 @@ class World {
   std::span<const Door> doors() const { return doors_; }
   double wall_height() const { return wall_height_; }
 
-  // Whether a cell of the grid had the ground for its floor at the start.
+  // The height of the highest level plane at the start, in millimetres. Nothing without one.
+  std::optional<int32_t> ground_mm() const { return ground_mm_; }
+  // Whether a cell of the grid had that plane for its floor at the start.
   bool IsGround(nav::Cell cell) const;
-  // The area of those cells, in square metres.
-  double GroundArea() const;
   // Whether `point` lies in a wall of the grid, which no event can take away.
   bool IsInWall(const Vec3& point) const;
 
@@ -111,9 +111,11 @@ class World {
   std::optional<nav::MapTracker> task_;
   std::optional<nav::NavMap> first_map_;
   std::optional<nav::NavMap> first_task_map_;
+  std::vector<Error> warnings_;
   std::vector<Door> doors_;
   std::vector<bool> walls_;  // By cell. Empty without a grid.
   double wall_height_ = 3;
+  std::optional<int32_t> ground_mm_;
   std::map<nav::Cell, Surcharge> surcharges_;
 };
 
