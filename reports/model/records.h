@@ -49,7 +49,7 @@ struct AgentResult {
   // JSON documents that the script asked for, by the names that it gave.
   std::map<std::string, std::string> inspections;
   std::map<std::string, std::string> snapshots;
-  // Why it had no path at the end: "start", "goal" or "no_way". Otherwise empty.
+  // Why it had no path at the end: "start", "goal", "no_way" or "fell". Otherwise empty.
   std::string no_path;
   bool jammed = false;  // At the end it had a path, but could not get past other agents.
 };

@@ -19,8 +19,8 @@ constexpr size_t kDeepestField = 32;
 // Text format does not show that a field with one item is a list. A test holds this to the schema.
 constexpr auto kScenarioLists = std::to_array<std::string_view>(
     {"agents", "anchor_graphs", "approved", "bodies", "clips", "costs", "crowds", "document",
-     "events", "expect", "notifies", "profiles", "restore_at_ticks", "root", "rows", "shadow",
-     "steps"});
+     "events", "expect", "meshes", "notifies", "profiles", "restore_at_ticks", "root", "rows",
+     "shadow", "steps"});
 
 struct TextField {
   std::string_view key;

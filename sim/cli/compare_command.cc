@@ -10,6 +10,7 @@
 #include "sim/cli/strategy_list.h"
 #include "sim/cli/studies/output.h"
 #include "sim/engine/strategies.h"
+#include "sim/engine/world/world.h"
 #include "sim/experiment/build_info.h"
 #include "sim/experiment/compare.h"
 #include "sim/experiment/parallel.h"
@@ -57,6 +58,10 @@ Result<ExitStatus> CompareCommand(const CompareArguments& arguments, const Conso
   const std::filesystem::path folder =
       arguments.out.value_or(std::filesystem::path("results") / file.stem());
   FOOTHOLD_RETURN_IF_ERROR(CheckFolderForComparison(folder, arguments.force));
+  if (!scenario.spec.world().mjcf_file().empty() || !scenario.meshes.empty()) {
+    const auto world = World::Create(scenario, scenario, options.first_seed);
+    if (world.ok()) PrintWarnings((*world)->warnings(), console);
+  }
 
   FOOTHOLD_ASSIGN_OR_RETURN(reports::ComparisonRuns runs,
                             Compare(scenario, options, ProgressBar(console, "runs").listener()));

@@ -165,6 +165,7 @@ Result<ExitStatus> CheckCommand(const CheckArguments& arguments, const Console& 
     FOOTHOLD_ASSIGN_OR_RETURN(
         const std::unique_ptr<Simulation> simulation,
         Simulation::Create(*checked.scenario, RunOptions::Of(checked.scenario->spec)));
+    PrintWarnings(simulation->world().warnings(), console);
     PrintWarnings(ConfinedCrowds(*checked.scenario, simulation->world()), console);
   }
   PrintWarnings(checked.warnings, console);

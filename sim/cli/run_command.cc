@@ -25,7 +25,8 @@ namespace {
 constexpr auto kNoPathCauses = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"start", "no way leads out of the place where the body stands"},
      {"goal", "the body does not fit at the goal"},
-     {"no_way", "no way leads from there to the goal"}});
+     {"no_way", "no way leads from there to the goal"},
+     {"fell", "the body fell out of the world"}});
 
 // Names the agents that `selects` accepts, and says how and where they ended.
 template <typename Selects>
@@ -186,6 +187,7 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
     FOOTHOLD_ASSIGN_OR_RETURN(setup.options, OptionsOfNewRun(arguments, setup.scenario));
     FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                               StartAndComplete(setup));
+    PrintWarnings(simulation->world().warnings(), console);
     PrintWarnings(ConfinedCrowds(setup.scenario, simulation->world()), console);
     return RecordAndPrint(setup, *simulation, arguments, console);
   }
@@ -194,6 +196,7 @@ Result<ExitStatus> RunCommand(const RunArguments& arguments, const Console& cons
   FOOTHOLD_ASSIGN_OR_RETURN(const RunOptions options, OptionsOfNewRun(arguments, scenario));
   FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
                             Simulation::Create(scenario, options));
+  PrintWarnings(simulation->world().warnings(), console);
   PrintWarnings(ConfinedCrowds(scenario, simulation->world()), console);
   const reports::RunResult result = RunToEnd(*simulation, ProgressBar(console, "ticks").listener());
   return PrintRun({result}, simulation->scenario().spec, arguments, console);
