@@ -56,7 +56,12 @@ inline double ToShape(const Vec3& p, const BoxShape& box) {
 inline double ToShape(const Vec3& p, const CylinderShape& cylinder) {
   return ToShape({Length(p.xy()), 0, p.z}, BoxShape{{cylinder.radius, 1e9, cylinder.half_height}});
 }
+// A hull of three vertices stands for one triangle of a mesh. It is a hair thick, so that a line
+// through it has a point inside.
+inline bool IsTriangle(const HullShape& shape) { return shape.hull->vertices.size() == 3; }
 inline double ToShape(const Vec3& p, const HullShape& shape) {
+  if (const auto& corners = shape.hull->vertices; IsTriangle(shape))
+    return ToTriangle(p, corners[0], corners[1], corners[2]) - 1e-8;
   double highest = -kInfinity;
   double nearest = kInfinity;
   for (const ConvexHull::Face& face : shape.hull->faces) {

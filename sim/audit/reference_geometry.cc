@@ -1,6 +1,7 @@
 #include "sim/audit/reference_geometry.h"
 
 #include <algorithm>
+#include <memory>
 #include <variant>
 
 #include "sim/audit/plain_distance.h"
@@ -19,9 +20,7 @@ struct ReachOf {
     for (const Vec3& vertex : shape.hull->vertices) reach = std::max(reach, Length(vertex));
     return reach;
   }
-  double operator()(const MeshShape& shape) const {
-    return Length(Max(shape.mesh->bounds().max, -shape.mesh->bounds().min));
-  }
+  double operator()(const MeshShape& /*mesh*/) const { return 0; }  // It is taken apart.
 };
 
 // The half extents of a box around the shape, in its own frame.
@@ -40,12 +39,15 @@ struct ExtentsOf {
     for (const Vec3& vertex : shape.hull->vertices) extents = Max(extents, Max(vertex, -vertex));
     return extents;
   }
-  Vec3 operator()(const MeshShape& shape) const {
-    return Max(shape.mesh->bounds().max, -shape.mesh->bounds().min);
-  }
+  Vec3 operator()(const MeshShape& /*mesh*/) const { return {}; }
 };
 
 }  // namespace
+
+bool ReferenceGeometry::Piece::is_triangle() const {
+  const auto* hull = std::get_if<HullShape>(&shape.shape);
+  return hull != nullptr && reference::IsTriangle(*hull);
+}
 
 Aabb ReferenceGeometry::Piece::Bounds() const {
   const auto& [position, rotation] = shape.pose;
@@ -103,18 +105,41 @@ void ReferenceGeometry::Update() {
   world_.ShapesIn({-kFar, kFar}, {}, handles_);
   earlier_.swap(pieces_);
   pieces_.clear();
-  changed_ = handles_.size() != earlier_.size();
+  changed_ = false;
   for (const ShapeHandle handle : handles_) {
     const ShapeWorld::ShapeInfo info = world_.Describe(handle).value();
-    const auto before = std::ranges::lower_bound(earlier_, handle, {}, &Piece::handle);
-    if (before != earlier_.end() && before->handle == handle &&
-        before->shape.pose == info.shape.pose) {
-      pieces_.emplace_back(*before).moved = false;
+    const auto before = std::ranges::equal_range(earlier_, handle, {}, &Piece::handle);
+    if (!before.empty() && before.front().whole_pose == info.shape.pose) {
+      for (const Piece& piece : before) pieces_.emplace_back(piece).moved = false;
       continue;
     }
     changed_ = true;
-    pieces_.push_back({handle, info.body, info.shape, world_.TraitsOf(handle),
-                       std::visit(ReachOf{}, info.shape.shape), /*moved=*/true});
+    const Piece whole = {handle,
+                         info.body,
+                         info.shape,
+                         world_.TraitsOf(handle),
+                         std::visit(ReachOf{}, info.shape.shape),
+                         /*moved=*/true,
+                         info.shape.pose};
+    if (const auto* mesh = std::get_if<MeshShape>(&info.shape.shape)) {
+      AddTriangles(whole, *mesh->mesh);
+    } else {
+      pieces_.push_back(whole);
+    }
+  }
+  changed_ = changed_ || pieces_.size() != earlier_.size();
+}
+
+void ReferenceGeometry::AddTriangles(const Piece& whole, const TriangleMesh& mesh) {
+  for (size_t triangle = 0; triangle < mesh.triangles().size(); ++triangle) {
+    auto [a, b, c] = mesh.CornersOf(triangle);
+    for (Vec3* corner : {&a, &b, &c}) *corner = ToWorld(whole.whole_pose, *corner);
+    const Vec3 middle = (Min(a, Min(b, c)) + Max(a, Max(b, c))) / 2;
+    const HullShape hull = {
+        std::make_shared<const ConvexHull>(ConvexHull{{a - middle, b - middle, c - middle}})};
+    Piece& piece = pieces_.emplace_back(whole);
+    piece.shape = {hull, {middle}};
+    piece.reach = ReachOf{}(hull);
   }
 }
 

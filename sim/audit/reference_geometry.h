@@ -18,6 +18,7 @@ struct Top {
 
 class ReferenceGeometry {
  public:
+  // A convex shape, or one triangle of a mesh.
   struct Piece {
     ShapeHandle handle;
     BodyHandle body;
@@ -25,7 +26,9 @@ class ReferenceGeometry {
     ShapeTraits traits;
     double reach = 0;    // The radius of its bounding sphere.
     bool moved = false;  // It moved or appeared on the last tick.
+    Pose whole_pose;     // Of the shape that it is part of.
 
+    bool is_triangle() const;
     // The signed distance, if that is below `within`. Otherwise at least `within`.
     double GapTo(const Capsule& capsule, double within) const;
     // Nothing if the shape is not over or under `place`.
@@ -49,6 +52,8 @@ class ReferenceGeometry {
   const Piece* Nearest(const Capsule& capsule, double within, const QueryFilter& filter = {}) const;
 
  private:
+  void AddTriangles(const Piece& whole, const TriangleMesh& mesh);
+
   const ShapeWorld& world_;
   std::vector<Piece> pieces_;
   std::vector<Piece> earlier_;
