@@ -45,12 +45,14 @@ class MapInspector final : public Inspector {
     // A cell may be filled as part of a crack between two shapes that are not over it.
     const double radius = kHalfDiagonal * grid.cell_size;
     const double reach = radius + (grid.cell_size < kWidestCrack ? kWidestCrack : 0);
+    const bool has_ground = simulation().world().collision().ground_height() == 0;
+    const double depth = has_ground ? reach : kSky;
     bool bare = true;
     for (const ReferenceGeometry::Piece& piece : geometry().pieces()) {
       if (std::holds_alternative<GroundShape>(piece.shape.shape) &&
           piece.shape.pose.position.z == 0)
         continue;
-      if (piece.GapTo({WithZ(grid.Centre(cell), -reach), reach, kSky}, kMargin) >= kMargin)
+      if (piece.GapTo({WithZ(grid.Centre(cell), -depth), reach, depth + kSky}, kMargin) >= kMargin)
         continue;
       bare = false;
       column.ForEachPatch(cell, [&](const nav::PatchView& patch) {
@@ -59,12 +61,16 @@ class MapInspector final : public Inspector {
         for (int layer = 0; layer < patch.size(); ++layer) {
           const double low = nav::Metres(patch[layer].floor_mm) + kMargin;
           const double high = std::min(nav::Metres(patch[layer].ceiling_mm), kSky) - kMargin;
-          if (low < high && piece.GapTo({WithZ(middle, low), 0, high - low}, 0) < -kMargin)
+          // Nothing is ever deep inside a triangle.
+          const std::optional<Top> top = piece.is_triangle() ? piece.TopAt(middle) : std::nullopt;
+          if (top ? low < top->z && top->z < high
+                  : low < high && piece.GapTo({WithZ(middle, low), 0, high - low}, 0) < -kMargin)
             FailAt(cell, "has free space where a shape is");
         }
       });
     }
-    if (bare && column != nav::Column::Plain()) FailAt(cell, "is not bare ground, but should be");
+    if (bare && column != (has_ground ? nav::Column::Plain() : nav::Column()))
+      FailAt(cell, has_ground ? "is not bare ground, but should be" : "has a floor of no shape");
   }
 
   void CheckAgainstSurvey() {
