@@ -85,6 +85,8 @@ void ShiftWorld(Vec2 offset, v1::Scenario& spec) {
   if (offset == Vec2{}) return;
   for (v1::Body& body : *spec.mutable_world()->mutable_bodies())
     Shift(offset, body.mutable_position());
+  for (v1::Mesh& mesh : *spec.mutable_world()->mutable_meshes())
+    Shift(offset, mesh.mutable_position());
   for (v1::Agent& agent : *spec.mutable_agents()) {
     Shift(offset, agent.mutable_start());
     if (agent.has_goal()) Shift(offset, agent.mutable_goal());

@@ -29,6 +29,9 @@ constexpr Feature kFeatures[] = {
     {"lifts", 0.3},
     {"crates", 0.2},
     {"mjcf", 0.08},
+    {"meshes", 0.6},
+    {"hills", 0.15},
+    {"no_ground", 0.4},
     {"destruction"},
     {"costs"},
     {"churn"},
@@ -159,8 +162,9 @@ GeneratedScenario Generate(uint64_t seed, int attempt) {
   // Only a bound: a soak stops as soon as all is calm.
   spec.set_max_ticks(builder.calm_tick + builder.Ticks(300));
   if (builder.Chance(0.1)) spec.set_warmup_ticks(builder.AnyTick());
-  for (const auto stage : {GenerateGround, GenerateProps, GenerateBodies, GenerateClimbers,
-                           GenerateWalkers, GenerateNavigation})
+  for (const auto stage :
+       {GenerateGround, GenerateLevel, GenerateProps, GenerateBodies, GenerateClimbers,
+        GenerateWalkers, GenerateNavigation, TurnBoxesIntoMeshes})
     stage(builder);
 
   v1::Audit& audit = *spec.mutable_audit();

@@ -89,11 +89,13 @@ class ScenarioBuilder {
 
 // The stages, in the order in which they run.
 void GenerateGround(ScenarioBuilder& builder);
+void GenerateLevel(ScenarioBuilder& builder);
 void GenerateProps(ScenarioBuilder& builder);
 void GenerateBodies(ScenarioBuilder& builder);
 void GenerateClimbers(ScenarioBuilder& builder);
 void GenerateWalkers(ScenarioBuilder& builder);
 void GenerateNavigation(ScenarioBuilder& builder);
+void TurnBoxesIntoMeshes(ScenarioBuilder& builder);
 
 // Adds a profile that climbs, with the documents that it needs.
 v1::Profile& GenerateClimbingProfile(ScenarioBuilder& builder, const std::string& name);
