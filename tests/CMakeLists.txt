@@ -53,6 +53,7 @@ foothold_tests(sim/physics)
 foothold_tests(sim/engine)
 target_sources(engine_test PRIVATE runtime/nav/search/proving_ground.cc runtime/nav/test_links.cc
                                    runtime/nav/test_maps.cc)
+target_link_libraries(engine_test PRIVATE peer_detour)
 foothold_tests(sim/oracle)
 target_sources(oracle_test PRIVATE runtime/nav/map/random_world.cc runtime/nav/test_links.cc
                                    runtime/nav/test_maps.cc)

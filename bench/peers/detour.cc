@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "foothold/core/check.h"
+#include "foothold/core/math.h"
 
 namespace foothold::bench {
 namespace {
@@ -59,9 +60,45 @@ Owned<rcCompactHeightfield> Voxelize(rcContext& context, const scenarios::GridMa
   return floor;
 }
 
-Owned<rcPolyMesh> BuildPolygons(const scenarios::GridMap& map, double radius) {
-  rcContext context(false);
-  const Owned<rcCompactHeightfield> floor = Voxelize(context, map);
+Owned<rcCompactHeightfield> Voxelize(rcContext& context, const TriangleMesh& level,
+                                     const MoverSettings& body) {
+  constexpr float kWidth = 0.125F;
+  constexpr float kHeight = 0.05F;
+  // Two floors that are this many voxels apart may really be nearly one more.
+  const int climb = static_cast<int>(body.step_height / kHeight + 1e-3) - 1;
+  const int height = static_cast<int>(std::ceil((body.height + body.skin) / kHeight)) + 1;
+  std::vector<float> vertices;
+  for (const Vec3& vertex : level.vertices()) {
+    for (const float part : ToDetour(vertex)) vertices.push_back(part);
+  }
+  std::vector<int> corners;  // Swapping two axes turns each triangle over.
+  for (const auto& [a, b, c] : level.triangles())
+    corners.insert(corners.end(), {static_cast<int>(a), static_cast<int>(c), static_cast<int>(b)});
+  const auto vertex_count = static_cast<int>(level.vertices().size());
+  const auto count = static_cast<int>(level.triangles().size());
+  std::vector<unsigned char> areas(count);
+  rcMarkWalkableTriangles(&context, static_cast<float>(body.max_slope_radians * 180 / kPi),
+                          vertices.data(), vertex_count, corners.data(), count, areas.data());
+
+  const Point low = ToDetour(level.bounds().min);
+  const Point high = ToDetour(level.bounds().max);
+  int columns = 0;
+  int rows = 0;
+  rcCalcGridSize(low.data(), high.data(), kWidth, &columns, &rows);
+  const Owned<rcHeightfield> field(rcAllocHeightfield(), rcFreeHeightField);
+  Require(rcCreateHeightfield(&context, *field, columns, rows, low.data(), high.data(), kWidth,
+                              kHeight));
+  Require(rcRasterizeTriangles(&context, vertices.data(), vertex_count, corners.data(),
+                               areas.data(), count, *field, climb));
+  rcFilterLowHangingWalkableObstacles(&context, climb, *field);
+  rcFilterLedgeSpans(&context, height, climb, *field);
+  rcFilterWalkableLowHeightSpans(&context, height, *field);
+  Owned<rcCompactHeightfield> floor(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+  Require(rcBuildCompactHeightfield(&context, height, climb, *field, *floor));
+  return floor;
+}
+
+Owned<rcPolyMesh> BuildPolygons(rcContext& context, rcCompactHeightfield* floor, double radius) {
   Require(rcErodeWalkableArea(&context, static_cast<int>(std::lround(radius / floor->cs)), *floor));
   Require(rcBuildDistanceField(&context, *floor));
   Require(rcBuildRegions(&context, *floor, 0, 0, kMergeRegionArea));
@@ -73,9 +110,17 @@ Owned<rcPolyMesh> BuildPolygons(const scenarios::GridMap& map, double radius) {
   return polygons;
 }
 
-// The floor is flat, so it needs no detail mesh.
-void Load(const rcPolyMesh& polygons, double radius, dtNavMesh& mesh) {
+// A flat floor needs no `detail`.
+void Load(const rcPolyMesh& polygons, const rcPolyMeshDetail* detail, double radius,
+          dtNavMesh& mesh) {
   dtNavMeshCreateParams tile = {};
+  if (detail != nullptr) {
+    tile.detailMeshes = detail->meshes;
+    tile.detailVerts = detail->verts;
+    tile.detailVertsCount = detail->nverts;
+    tile.detailTris = detail->tris;
+    tile.detailTriCount = detail->ntris;
+  }
   tile.verts = polygons.verts;
   tile.vertCount = polygons.nverts;
   tile.polys = polygons.polys;
@@ -130,6 +175,13 @@ void AwaitPaths(dtCrowd& crowd, int count) {
 }  // namespace
 
 struct DetourMesh::Parts {
+  void Prepare(const rcPolyMesh& built, const rcPolyMeshDetail* detail) {
+    Load(built, detail, radius, *mesh);
+    Require(dtStatusSucceed(query->init(mesh.get(), built.npolys + 4)));
+    corridor.resize(built.npolys);
+    corners.resize(3 * (corridor.size() + 2));
+  }
+
   float radius = 0;
   float cell_size = 0;
   Owned<dtNavMesh> mesh{dtAllocNavMesh(), dtFreeNavMesh};
@@ -143,11 +195,20 @@ struct DetourMesh::Parts {
 DetourMesh::DetourMesh(const scenarios::GridMap& map, double radius)
     : parts_(
           std::make_unique<Parts>(static_cast<float>(radius), static_cast<float>(map.cell_size))) {
-  const Owned<rcPolyMesh> built = BuildPolygons(map, radius);
-  Load(*built, radius, *parts_->mesh);
-  Require(dtStatusSucceed(parts_->query->init(parts_->mesh.get(), built->npolys + 4)));
-  parts_->corridor.resize(built->npolys);
-  parts_->corners.resize(3 * (parts_->corridor.size() + 2));
+  rcContext context(false);
+  parts_->Prepare(*BuildPolygons(context, Voxelize(context, map).get(), radius), nullptr);
+}
+
+DetourMesh::DetourMesh(const TriangleMesh& level, const MoverSettings& body)
+    : parts_(std::make_unique<Parts>(static_cast<float>(body.radius), 1.0F)) {
+  constexpr float kSampleEvery = 0.75F;
+  constexpr float kHeightError = 0.05F;
+  rcContext context(false);
+  const Owned<rcCompactHeightfield> floor = Voxelize(context, level, body);
+  const Owned<rcPolyMesh> built = BuildPolygons(context, floor.get(), body.radius);
+  const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+  Require(rcBuildPolyMeshDetail(&context, *built, *floor, kSampleEvery, kHeightError, *detail));
+  parts_->Prepare(*built, detail.get());
 }
 
 DetourMesh::~DetourMesh() = default;
@@ -161,6 +222,19 @@ DetourMesh::Place DetourMesh::Locate(Vec2 point) const {
   parts_->query->findNearestPoly(ToDetour(WithZ(point, 0)).data(), reach.data(), &parts_->filter,
                                  &polygon, nearest.data());
   return {polygon, FromDetour(nearest.data())};
+}
+
+DetourMesh::Place DetourMesh::MiddleOf(int polygon) const {
+  const dtNavMesh& mesh = *parts_->mesh;
+  const dtMeshTile* tile = mesh.getTile(0);
+  const dtPoly& outline = tile->polys[polygon];
+  Vec3 middle;
+  for (const uint16_t corner : std::span(outline.verts, outline.vertCount))
+    middle += FromDetour(tile->verts + 3 * corner) / outline.vertCount;
+  const dtPolyRef reference = mesh.getPolyRefBase(tile) | static_cast<dtPolyRef>(polygon);
+  Point nearest = {};
+  parts_->query->closestPointOnPoly(reference, ToDetour(middle).data(), nearest.data(), nullptr);
+  return {reference, FromDetour(nearest.data())};
 }
 
 bool DetourMesh::FindPath(const Place& start, const Place& goal) {

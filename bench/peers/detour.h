@@ -8,12 +8,13 @@
 #include <span>
 
 #include "foothold/core/vec.h"
+#include "foothold/geometry/triangle_mesh.h"
 #include "foothold/nav/profile.h"
 #include "scenarios/maps/grid_map.h"
 
 namespace foothold::bench {
 
-// A Recast mesh of a map's floor, in one tile, and Detour's queries on it.
+// A Recast mesh of a map's floor or of a level, in one tile, and Detour's queries on it.
 class DetourMesh {
  public:
   struct Place {
@@ -23,11 +24,16 @@ class DetourMesh {
 
   // Voxels are a quarter of a cell, and the radius is rounded to them.
   DetourMesh(const scenarios::GridMap& map, double radius);
+  // For a level. Its voxels are 0.125 m wide and 0.05 m high, and the body's sizes are rounded to
+  // them so that it can do no more than `body`. The radius is taken without the skin.
+  DetourMesh(const TriangleMesh& level, const MoverSettings& body);
   ~DetourMesh();
 
   int polygons() const;
   // The nearest place on the mesh, within a cell.
   Place Locate(Vec2 point) const;
+  // The middle of a polygon, from 0 to polygons() - 1, at its true height.
+  Place MiddleOf(int polygon) const;
   // Runs findPath and findStraightPath. Returns whether the path gets all the way.
   bool FindPath(const Place& start, const Place& goal);
   // Of the path last found.

@@ -47,6 +47,9 @@ INSTANTIATE_TEST_SUITE_P(Acceptance, ScenarioFile,
 INSTANTIATE_TEST_SUITE_P(ClimbingAcceptance, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/tests/acceptance/climbing")),
                          NameOf);
+INSTANTIATE_TEST_SUITE_P(LevelAcceptance, ScenarioFile,
+                         testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/tests/acceptance/levels")),
+                         NameOf);
 INSTANTIATE_TEST_SUITE_P(Library, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/scenarios/library")),
                          NameOf);

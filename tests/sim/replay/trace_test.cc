@@ -36,6 +36,25 @@ TEST_F(Trace, ChangesNothingAndIsTheSameEveryTime) {
   EXPECT_THAT(Fine("check a --canonical"), HasSubstr("max_ticks: 900"));
 }
 
+TEST_F(Trace, HoldsAMeshAndTheBufferThatItNames) {
+  const std::array<float, 9> corners = {-9, -2, 9, 9, -2, 9, 0, -2, -9};
+  folder.Write("in/art/data/floor.bin",
+               {reinterpret_cast<const char*>(corners.data()), sizeof(corners)});
+  folder.Write("in/art/floor.gltf", R"({"asset": {"version": "2.0"}, "scene": 0,
+      "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "buffers": [{"byteLength": 36, "uri": "data/floor.bin"}]})");
+  folder.Write("in/s/run.txtpb", R"(world { meshes { name: "m" file: "../art/floor.gltf" } }
+      agents { name: "a" start { z: -2 } goal { x: 3 y: -3 z: -2 } }
+      expect { value: "metrics.arrived" min: 1 })");
+  const std::string result = Fine("run in/s/run.txtpb --json --trace t --save-at 40 --save c");
+  std::filesystem::remove_all(folder.path() / "in");
+  Fine("replay t");
+  EXPECT_EQ(Fine("run --resume c --json"), result);
+}
+
 TEST_F(Trace, NeedsNoneOfTheScenariosFiles) {
   const std::string wedge =
       "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 1 0\nv 1 1 0\nv 1 1 1\nf 1 2 3\nf 4 6 5\nf 1 4 5 2\nf 2 5 6 "
