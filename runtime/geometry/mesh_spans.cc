@@ -63,6 +63,19 @@ Overlap OverlapOf(const std::array<Vec2, 3>& corners, Vec2 half) {
   return overlap;
 }
 
+// A quick test that is true of most triangles that only their bounding boxes bring near.
+bool MissesArea(const std::array<Vec3, 3>& corners, Vec2 half) {
+  half += Vec2{kWallThickness, kWallThickness};
+  for (int i = 0; i < 3; ++i) {
+    const Vec2 edge = (corners[(i + 1) % 3] - corners[i]).xy();
+    const double near = Cross(corners[i].xy(), edge);
+    const double far = Cross(corners[(i + 2) % 3].xy(), edge);
+    const double reach = std::abs(edge.y) * half.x + std::abs(edge.x) * half.y;
+    if (std::min(near, far) > reach || std::max(near, far) < -reach) return true;
+  }
+  return false;
+}
+
 // Returns false if the triangle does not reach inside the rectangle from -half to half.
 bool CutPiece(const std::array<Vec3, 3>& corners, Vec2 half, Piece& piece) {
   const auto& [a, b, c] = corners;
@@ -159,6 +172,7 @@ class SpanMaker {
     std::array<Vec3, 3> corners = solid_.mesh->CornersOf(triangle);
     const Vec3 origin = solid_.centre - WithZ(middle_, 0);
     for (Vec3& corner : corners) corner = origin + solid_.DirectionToWorld(corner);
+    if (MissesArea(corners, half_)) return;
     Piece& piece = *std::construct_at(&slots_[count_].piece);
     piece.triangle = triangle;
     if (!CutPiece(corners, half_, piece)) return;
@@ -279,8 +293,37 @@ class SpanMaker {
         Absorb(more, span);
       }
     }
-    if (first.wall) span.top_low = span.top;
+    if (first.wall) {
+      span.top_low = span.top;
+      span.least_slope = kInfinity;
+    } else {
+      MeasureSheet({members.data(), count}, span);
+    }
     AddSpan(span, *top);
+  }
+
+  void MeasureSheet(std::span<const Piece* const> sheet, SolidSpan& span) const {
+    const auto slope = [](const Piece* piece) { return Length(piece->gradient); };
+    const auto [least, greatest] = std::ranges::minmax(sheet, {}, slope);
+    span.least_slope = slope(least);
+    span.greatest_slope = slope(greatest);
+
+    double covered = 0;
+    SolidSpan::Slab slab = {.low = kInfinity, .high = -kInfinity};
+    for (const Piece* piece : sheet) {
+      covered += piece->area;
+      slab.gradient += piece->gradient * piece->area;
+    }
+    // Joined pieces have more area than this where they fold over, and less where they end.
+    if (std::abs(covered - 4 * half_.x * half_.y) > kHairline * kHairline) return;
+    slab.gradient = slab.gradient / covered;
+    for (const Piece* piece : sheet) {
+      for (const Vec3& point : piece->outline.points()) {
+        slab.low = std::min(slab.low, point.z - Dot(slab.gradient, point.xy()));
+        slab.high = std::max(slab.high, point.z - Dot(slab.gradient, point.xy()));
+      }
+    }
+    span.slab = slab;
   }
 
   const Solid& solid_;

@@ -20,6 +20,16 @@ bool ShareASide(const Rect& a, const Rect& b) {
   return (min.x == max.x && min.y < max.y) || (min.y == max.y && min.x < max.x);
 }
 
+Cell CellOf(const Rect& area) { return {Floor(area.min.x), Floor(area.min.y)}; }
+
+CellRect SubcellsOf(const Rect& area) {
+  const auto subcell = [cell = CellOf(area)](Vec2 corner) {
+    return Cell{static_cast<int>((corner.x - cell.x) * kSubcells),
+                static_cast<int>((corner.y - cell.y) * kSubcells)};
+  };
+  return {subcell(area.min), subcell(area.max) - Cell{1, 1}};
+}
+
 // The greatest difference in height between two floors, where they face each other.
 double RiseMm(const Rect& a, const Surface& on_a, const Rect& b, const Surface& on_b) {
   const auto rise_at = [&](Vec2 end) {
@@ -138,17 +148,61 @@ const Sheet::Piece* Sheet::PieceAt(Vec2 point) const {
   return nullptr;
 }
 
+std::span<Sheet::Piece> Sheet::PiecesOf(int index) {
+  return {pieces_.data() + first_pieces_[index], pieces_.data() + first_pieces_[index + 1]};
+}
+
+const Sheet::Owners& Sheet::OwnersOf(int index) {
+  int& slot = summaries_[index].owners;
+  if (slot >= 0) return owners_[slot];
+  slot = static_cast<int>(owners_.size());
+  Owners& owners = owners_.emplace_back();
+  for (uint8_t number = 0; const Piece& piece : PiecesOf(index)) {
+    SubcellsOf(piece.patch.area()).ForEach([&](Cell at) {
+      owners[at.y * kSubcells + at.x] = number;
+    });
+    ++number;
+  }
+  return owners;
+}
+
 template <typename Visit>
-void Sheet::ForEachNear(const Piece& piece, double reach, Visit visit) {
+void Sheet::ForEachBeside(const Piece& piece, Visit visit) {
+  constexpr size_t kFewPieces = 4;
+  const Cell own = CellOf(piece.patch.area());
+  const auto [min, max] = SubcellsOf(piece.patch.area());
+  // The subcells along each side, which may be those of the next cell.
+  for (const CellRect& side : {CellRect{{min.x, min.y - 1}, {max.x, min.y - 1}},
+                               CellRect{{min.x - 1, min.y}, {min.x - 1, max.y}},
+                               CellRect{{max.x + 1, min.y}, {max.x + 1, max.y}},
+                               CellRect{{min.x, max.y + 1}, {max.x, max.y + 1}}}) {
+    const Cell step = {(side.min.x + kSubcells) / kSubcells - 1,
+                       (side.min.y + kSubcells) / kSubcells - 1};
+    const int index = IndexOf(own + step);
+    if (index < 0) continue;
+    const std::span<Piece> pieces = PiecesOf(index);
+    if (pieces.size() <= kFewPieces) {
+      for (Piece& other : pieces) visit(other);
+      continue;
+    }
+    const Owners& owners = OwnersOf(index);
+    CellRect{side.min - step * kSubcells, side.max - step * kSubcells}.ForEach(
+        [&](Cell at) { visit(pieces[owners[at.y * kSubcells + at.x]]); });
+  }
+}
+
+template <typename Matters, typename Visit>
+void Sheet::ForEachNear(const Piece& piece, double reach, Matters matters, Visit visit) {
   const auto& [min, max] = piece.patch.area();
   const int last_row = std::min(Floor(max.y + reach), first_row_ + static_cast<int>(rows()) - 1);
   for (int y = std::max(-Floor(reach - min.y) - 1, first_row_); y <= last_row; ++y) {
     const auto [span, first_cell] = rows_[y - first_row_];
     const int first = std::max(-Floor(reach - min.x) - 1, span.first) - span.first;
     const int last = std::min(Floor(max.x + reach), span.last) - span.first;
-    if (first > last) continue;
-    for (int i = first_pieces_[first_cell + first]; i < first_pieces_[first_cell + last + 1]; ++i)
-      visit(pieces_[i]);
+    for (int index = first_cell + first; index <= first_cell + last; ++index) {
+      if (!matters(summaries_[index])) continue;
+      for (Piece& other : PiecesOf(index)) visit(other);
+    }
   }
 }
 
@@ -169,6 +223,8 @@ Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
   for (Piece& piece : pieces_) piece.floor = nullptr;
   first.floor = footing != nullptr ? footing : &assumed_floor_;
   if (footing == nullptr) Block(first, first);
+  summaries_.assign(cells_, {});
+  owners_.clear();
   SpreadBySteps(first);
   if (IsDecided()) return sweep_;
   for (Piece& piece : pieces_) {
@@ -182,6 +238,9 @@ Sweep Sheet::Spread(ProfileId profile, const Vec3& start, Stop stop) {
     const int32_t own_tilt_mm = floor.level() ? 0 : floor.tilt_mm() + 1;
     piece->lowest_mm = floor.floor_mm - own_tilt_mm;
     piece->highest_mm = floor.floor_mm + own_tilt_mm;
+    CellSummary& cell = summaries_[IndexOf(CellOf(piece->patch.area()))];
+    cell.lowest_mm = std::min(cell.lowest_mm, piece->lowest_mm);
+    cell.highest_mm = std::max(cell.highest_mm, piece->highest_mm);
     sweep_.lowest_mm = std::min(sweep_.lowest_mm, floor.floor_mm);
     sweep_.highest_mm = std::max(sweep_.highest_mm, floor.floor_mm);
     tilt_mm = std::max(tilt_mm, own_tilt_mm);
@@ -226,7 +285,7 @@ void Sheet::SpreadBySteps(Piece& first) {
   reached_.assign(1, &first);
   for (size_t next = 0; next < reached_.size() && !IsDecided(); ++next) {
     Piece& here = *reached_[next];
-    ForEachNear(here, 0, [&](Piece& there) {
+    ForEachBeside(here, [&](Piece& there) {
       if (there.floor != nullptr || !ShareASide(here.patch.area(), there.patch.area())) return;
       there.floor = StepOnto(*limits_, here.patch.area(), *here.floor, there.patch);
       if (there.floor != nullptr) {
@@ -250,7 +309,8 @@ void Sheet::BlockHighSteps(int32_t start_mm, int32_t lowest_mm) {
     if (IsDecided()) return;
     const int32_t too_low_mm = high->highest_mm - limits_->step_mm;
     if (too_low_mm <= lowest_mm) continue;
-    ForEachNear(*high, tread, [&](Piece& low) {
+    const auto is_low = [&](const CellSummary& cell) { return cell.lowest_mm < too_low_mm; };
+    ForEachNear(*high, tread, is_low, [&](Piece& low) {
       if (low.lowest_mm >= too_low_mm || low.floor == nullptr) return;
       const double gap = Gap(high->patch.area(), low.patch.area()) * cell_size;
       if (gap >= limits_->tread ||
@@ -272,7 +332,8 @@ void Sheet::BlockLowCeilings(int32_t highest_mm) {
     if (IsDecided()) return;
     const int32_t own_top_mm = under.floor_mm + under.tilt_mm();
     const double too_high_mm = std::max<double>(own_top_mm, under.ceiling_mm - ample_mm);
-    ForEachNear(*roof, 2 * limits_->radius / cell_size, [&](Piece& low) {
+    const auto is_high = [&](const CellSummary& cell) { return cell.highest_mm > too_high_mm; };
+    ForEachNear(*roof, 2 * limits_->radius / cell_size, is_high, [&](Piece& low) {
       if (low.highest_mm > too_high_mm && low.floor != nullptr &&
           low.floor->floor_mm + low.floor->tilt_mm() > own_top_mm &&
           HitsCeiling(*limits_, cell_size, low, *roof))

@@ -25,9 +25,14 @@ Rect Grown(const Rect& area, double margin) {
   return {area.min - Vec2{margin, margin}, area.max + Vec2{margin, margin}};
 }
 
+// A sheet that was flattened keeps the slope of its faces.
+double SlopeOf(const SolidSpan& span) {
+  return span.slab && !span.partial ? span.greatest_slope : Length(span.top_gradient);
+}
+
 // The top of `span` over `area`. Unless that is one plane, it is level with its highest point.
 Surface TopOf(const SolidSpan& span, const Rect& area, double base) {
-  const int16_t slope = Saturated(Length(span.top_gradient));
+  const int16_t slope = Saturated(SlopeOf(span));
   if (slope == 0) return {.floor_mm = Millimetres(span.top)};
   const Vec2 size = span.partial ? Vec2{} : area.max - area.min;
   Vec2 rise = {span.top_gradient.x * size.x, span.top_gradient.y * size.y};
@@ -49,7 +54,7 @@ auto OrderOf(const SolidSpan& span) {
   return std::tuple(-Millimetres(span.top), LengthSquared(span.top_gradient), -span.top,
                     -span.top_low, span.top_gradient.x, span.top_gradient.y, span.peak, span.bottom,
                     span.partial, span.moving, span.extent.min.x, span.extent.min.y,
-                    span.extent.max.x, span.extent.max.y, span.base);
+                    span.extent.max.x, span.extent.max.y, span.base, span.least_slope);
 }
 
 // Joins the neighbours along an axis that have the same floors.
@@ -164,6 +169,7 @@ std::optional<Column> Surveyor::SurveyPatch(Cell cell, const CellRect& subcells)
   const Cell size = subcells.max - subcells.min + Cell{1, 1};
   const bool smallest = std::max(size.x, size.y) <= least_patch_;
   ListSpans(inside, spans_);
+  FlattenSheets(inside);
   if (!smallest && !IsOnePatch()) return std::nullopt;
   FillCracks(inside);
   if (!smallest && !IsOnePatch()) return std::nullopt;
@@ -184,6 +190,45 @@ void Surveyor::Divide(Cell cell, const CellRect& subcells, std::vector<Patch>& p
   }
 }
 
+void Surveyor::FlattenSheets(const Rect& area) {
+  bool looked_around = false;
+  for (SolidSpan& span : spans_) {
+    if (!span.slab || !HasOneKindOfSlope(span)) continue;
+    const auto [gradient, low, high] = *span.slab;
+    if (span.least_slope <= steepest_slope_ && high - low > kSurveyRounding) {
+      if (high - low > kUneven) continue;
+      // The height of a step must be exact, so the sheet must go on all round, with nothing on it.
+      if (!std::exchange(looked_around, true))
+        ListSpans(Grown(area, std::min(kUneven, widest_crack_)), before_);
+      if (std::ranges::any_of(before_, [&](const SolidSpan& other) {
+            return other.partial && other.top >= span.bottom - kUneven &&
+                   other.bottom <= span.top + 2 * highest_step_ &&
+                   !(other.slab && HasOneKindOfSlope(other));
+          }))
+        continue;
+    }
+    const Vec2 half = (area.max - area.min) / 2;
+    const double tilt = std::abs(gradient.x) * half.x + std::abs(gradient.y) * half.y;
+    span.partial = false;
+    span.bottom_high = span.top;
+    span.top_gradient = gradient;
+    span.top = high + tilt;
+    span.top_low = high - tilt;
+  }
+}
+
+bool Surveyor::IsOutOfTheWay(const SolidSpan& span) const {
+  const auto may_be_floor = [&](const SolidSpan& top) {
+    // A wall's top is too thin to stand on, and a short slope is a step.
+    return (top.partial ? top.least_slope : SlopeOf(top)) <= steepest_slope_ ||
+           top.peak - top.base <= highest_step_;
+  };
+  return !may_be_floor(span) && std::ranges::none_of(spans_, [&](const SolidSpan& other) {
+    return may_be_floor(other) && other.top + ample_headroom_ > span.bottom &&
+           (other.partial ? other.bottom : other.top_low) < span.top;
+  });
+}
+
 bool Surveyor::IsOnePatch() const {
   for (const SolidSpan& span : spans_) {
     const auto hides = [&](const SolidSpan& other) {
@@ -191,6 +236,7 @@ bool Surveyor::IsOnePatch() const {
              std::max(other.bottom, other.bottom_high) <= span.bottom;
     };
     if (span.moving || std::ranges::any_of(spans_, hides)) continue;
+    if (span.partial && IsOutOfTheWay(span)) continue;
     if (span.partial) return false;
     for (const SolidSpan& below : spans_) {
       if (&below == &span || below.moving || below.top > span.top) continue;
@@ -228,14 +274,27 @@ CellRect Surveyor::LowerPart(const Rect& cell_area, const CellRect& subcells) co
   return lower;
 }
 
-bool Surveyor::IsGentle(const SolidSpan& span) const {
-  return Length(span.top_gradient) <= steepest_slope_;
+bool Surveyor::IsGentle(const SolidSpan& span) const { return SlopeOf(span) <= steepest_slope_; }
+
+bool Surveyor::HasOneKindOfSlope(const SolidSpan& span) const {
+  for (ProfileId profile = 0; profile < editor_.map().profiles().size(); ++profile) {
+    const int32_t limit = editor_.map().walk_limits(profile).slope_permille;
+    if (Saturated(span.least_slope) <= limit && Saturated(span.greatest_slope) > limit)
+      return false;
+  }
+  return true;
 }
 
 bool Surveyor::MayHaveCracks(const Rect& area) {
   // A crack lies between the ends of two shapes.
   ListSpans(Grown(area, widest_crack_), before_);
-  return std::ranges::count(before_, true, &SolidSpan::partial) >= 2;
+  std::erase_if(before_, [&](const SolidSpan& span) {
+    return !span.partial || span.slab || span.least_slope > steepest_slope_;
+  });
+  // They are in order of height.
+  return std::ranges::adjacent_find(before_, [&](const SolidSpan& upper, const SolidSpan& lower) {
+           return upper.bottom - lower.top <= highest_step_;
+         }) != before_.end();
 }
 
 void Surveyor::FillCracks(const Rect& area) {

@@ -127,6 +127,20 @@ struct SolidSpan {
   // A mesh has no floor under a slope to measure it from. So on a short slope of a mesh, such as a
   // bevelled kerb, `base` and `peak` are the heights of the floors at the slope's two ends.
   double base = -kInfinity;
+
+  // These spare a map from following every crease of a terrain.
+
+  // Two parallel planes. Their heights are those over the middle of the rectangle.
+  struct Slab {
+    Vec2 gradient;
+    double low = 0;
+    double high = 0;
+  };
+  // What a `partial` span lies between, if it is one unbroken sheet over the whole rectangle.
+  std::optional<Slab> slab;
+  // Bounds on the slope of a `partial` span's faces, as a rise per metre. Infinite for a wall.
+  double least_slope = 0;
+  double greatest_slope = kInfinity;
 };
 
 // Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,

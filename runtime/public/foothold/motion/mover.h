@@ -1,8 +1,9 @@
 // The capsule mover: walks, climbs steps and slopes, slides along walls, falls and rides platforms.
 //
 // The moved capsule has the radius `radius + skin` and the height `height + skin`, with no skin
-// under the feet. On level ground the feet are at the surface. The capsule's bottom is round, so
-// the feet are a little above a slope, and a little below an edge that the capsule rests on.
+// under the feet and 2.5 mm less overhead. On level ground the feet are at the surface. The
+// capsule's bottom is round, so the feet are a little above a slope, and a little below an edge
+// that the capsule rests on.
 #ifndef FOOTHOLD_MOTION_MOVER_H_
 #define FOOTHOLD_MOTION_MOVER_H_
 

@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_NAV_SHEET_H_
 #define FOOTHOLD_NAV_SHEET_H_
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -81,11 +82,25 @@ class Sheet {
     int first_cell = 0;  // In first_pieces_.
   };
 
+  // By subcell of one cell: which of that cell's pieces holds it. Any, if none does.
+  using Owners = std::array<uint8_t, size_t{kSubcells} * kSubcells>;
+  // What is known of the pieces of one cell.
+  struct CellSummary {
+    int owners = -1;                // In owners_, once they have been needed.
+    int32_t lowest_mm = INT32_MAX;  // Bounds on the floors that were reached.
+    int32_t highest_mm = INT32_MIN;
+  };
+
   // A cell's index in first_pieces_, or -1 if it is not under the footprint.
   int IndexOf(Cell cell) const;
-  // Calls visit(other) for each piece within `reach` cells of `piece`, and for some farther ones.
+  std::span<Piece> PiecesOf(int index);
+  const Owners& OwnersOf(int index);
+  // Calls visit(other) for each piece that shares a side with `piece`, and for some others.
   template <typename Visit>
-  void ForEachNear(const Piece& piece, double reach, Visit visit);
+  void ForEachBeside(const Piece& piece, Visit visit);
+  // The same for the pieces within `reach` cells, in the cells whose summaries `matters` accepts.
+  template <typename Matters, typename Visit>
+  void ForEachNear(const Piece& piece, double reach, Matters matters, Visit visit);
 
   bool SpreadLevel(const Surface& floor);
   void SpreadBySteps(Piece& first);
@@ -103,6 +118,8 @@ class Sheet {
   std::vector<Row> rows_;
   std::vector<int> first_pieces_;  // By cell, and then the end of the last.
   std::vector<Piece> pieces_;
+  std::vector<CellSummary> summaries_;  // By cell.
+  std::vector<Owners> owners_;
 
   const WalkLimits* limits_ = nullptr;
   Stop stop_ = Stop::kNever;

@@ -15,6 +15,10 @@ namespace foothold::nav {
 // shape counts in a patch when it reaches more than 0.1 mm into it. It then fills the whole patch,
 // from its lowest to its highest point there. A gap too low for every profile is solid, and so is a
 // crack between two floors that every profile walks across.
+//
+// A terrain is followed only as closely as matters. Away from steps, a sheet that bends by up to
+// 3 cm counts as the plane above it. What is too steep for every profile is not divided, unless it
+// stands on a floor or hangs low over one.
 class Surveyor {
  public:
   // Both must outlive the surveyor.
@@ -37,7 +41,10 @@ class Surveyor {
   void Divide(Cell cell, const CellRect& subcells, std::vector<Patch>& patches);
 
   // These work on spans_, the shapes over `area`.
+  void FlattenSheets(const Rect& area);
   bool IsOnePatch() const;
+  // Whether a partial span is no floor, and in the way on none.
+  bool IsOutOfTheWay(const SolidSpan& span) const;
   bool MayHaveCracks(const Rect& area);
   void FillCracks(const Rect& area);
   void FillCrackAcross(const Rect& area, double Vec2::* axis);
@@ -45,6 +52,8 @@ class Surveyor {
   CellRect LowerPart(const Rect& cell_area, const CellRect& subcells) const;
   Column Floors(const Rect& area);
   bool IsGentle(const SolidSpan& span) const;
+  // Whether every profile can walk on all of a partial span's slopes, or on none of them.
+  bool HasOneKindOfSlope(const SolidSpan& span) const;
 
   const CollisionWorld& world_;
   MapEditor& editor_;
