@@ -42,6 +42,7 @@ class ForwardingWorld : public CollisionWorld {
   }
   std::optional<BodyState> StateOf(BodyHandle body) const override { return inner_.StateOf(body); }
   BodyHandle BodyOf(ShapeHandle shape) const override { return inner_.BodyOf(shape); }
+  bool IsConvex(ShapeHandle shape) const override { return inner_.IsConvex(shape); }
   ShapeTraits TraitsOf(ShapeHandle shape) const override { return inner_.TraitsOf(shape); }
   int32_t IdOf(BodyHandle body) const override { return inner_.IdOf(body); }
   BodyHandle FindBody(int32_t id) const override { return inner_.FindBody(id); }

@@ -165,6 +165,10 @@ bool ShapeWorld::SetTraits(BodyHandle body, const ShapeTraits& traits) {
   return true;
 }
 
+bool ShapeWorld::IsConvex(ShapeHandle shape) const {
+  return !IsValid(shape) || !std::holds_alternative<MeshShape>(local_shapes_[shape.slot].shape);
+}
+
 ShapeTraits ShapeWorld::TraitsOf(ShapeHandle shape) const {
   return BodyOf(shape) ? shapes_[shape.slot].traits : ShapeTraits{};
 }

@@ -178,6 +178,9 @@ class CollisionWorld {
   // The null handle for a shape that is null, stale or another world's.
   virtual BodyHandle BodyOf(ShapeHandle shape) const = 0;
 
+  // False for a triangle mesh, which a climber must probe in another way.
+  virtual bool IsConvex(ShapeHandle /*shape*/) const { return true; }
+
   // A world without ids, layers or tags need not override these. An invalid handle has the default
   // traits, and an unknown id gives the null handle.
   virtual ShapeTraits TraitsOf(ShapeHandle /*shape*/) const { return {}; }

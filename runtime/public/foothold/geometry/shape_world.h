@@ -67,6 +67,7 @@ class ShapeWorld final : public CollisionWorld {
   void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const override;
   std::optional<BodyState> StateOf(BodyHandle body) const override;
   BodyHandle BodyOf(ShapeHandle shape) const override;
+  bool IsConvex(ShapeHandle shape) const override;
   ShapeTraits TraitsOf(ShapeHandle shape) const override;
   int32_t IdOf(BodyHandle body) const override;
   // Both are linear searches: through the bodies, and through one body's shapes.
