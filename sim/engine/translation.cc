@@ -41,6 +41,8 @@ MoverSettings ToMoverSettings(const scenarios::Scenario& scenario, const v1::Pro
   return body;
 }
 
+}  // namespace
+
 nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile) {
   return {.body = ToMoverSettings(scenario, profile),
           .speed = profile.speed(),
@@ -48,8 +50,6 @@ nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& p
           .slope_cost = profile.slope_cost(),
           .turn_cost = profile.turn_cost()};
 }
-
-}  // namespace
 
 // The schema's enums have the runtime's order.
 BodyDefinition ToBody(const v1::Body& body) {

@@ -20,6 +20,7 @@ inline Vec3 ToVec3(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 inline double TickSeconds(const v1::Scenario& spec) { return 1.0 / spec.tick_rate_hz(); }
 
 BodyDefinition ToBody(const v1::Body& body);
+nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile);
 climbing::Character ToCharacter(const v1::Profile& profile);
 nav::Settings ToSettings(const v1::Scenario& spec);
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);

@@ -140,21 +140,26 @@ void Climber::Persist(Archive& archive, const climbing::RestoreTarget& target) {
   runtime_.Persist(archive.Field("stamina", stamina_), target);
 }
 
+links::Abilities AbilitiesOf(const scenarios::Scenario& scenario, const v1::Profile& profile,
+                             nav::ProfileId id, const CollisionWorld& world) {
+  const ClimberSetup setup(scenario, profile);
+  Climber rested(setup);
+  links::Abilities abilities(id, rested.runtime(), rested.ContextOf(world, 0));
+  abilities.cost_factor = setup.spec.cost_factor();
+  abilities.tags = {setup.spec.conditions().approved().begin(),
+                    setup.spec.conditions().approved().end()};
+  if (setup.spec.has_stamina() && setup.profile->stamina_policy != climbing::StaminaPolicy::kOff)
+    abilities.stamina = setup.spec.stamina().capacity();
+  return abilities;
+}
+
 std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world) {
   std::vector<links::Abilities> all;
   for (const std::string& name : NavigatingProfiles(scenario.spec)) {
     const v1::Profile& profile = scenarios::ProfileNamed(scenario, name);
-    if (!profile.has_climbing()) continue;
-    const ClimberSetup setup(scenario, profile);
-    Climber rested(setup);
-    links::Abilities& abilities = all.emplace_back(world.profiles().IdOf(name), rested.runtime(),
-                                                   rested.ContextOf(world.collision(), 0));
-    abilities.cost_factor = setup.spec.cost_factor();
-    abilities.tags = {setup.spec.conditions().approved().begin(),
-                      setup.spec.conditions().approved().end()};
-    if (setup.spec.has_stamina() && setup.profile->stamina_policy != climbing::StaminaPolicy::kOff)
-      abilities.stamina = setup.spec.stamina().capacity();
+    if (profile.has_climbing())
+      all.push_back(AbilitiesOf(scenario, profile, world.profiles().IdOf(name), world.collision()));
   }
   return all;
 }

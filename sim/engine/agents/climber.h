@@ -78,6 +78,9 @@ class Climber final : private climbing::StaminaProvider, private climbing::Condi
   double stamina_;
 };
 
+// What a rested climber can do. Requires a profile that climbs. `id` is its place on a map.
+links::Abilities AbilitiesOf(const scenarios::Scenario& scenario, const v1::Profile& profile,
+                             nav::ProfileId id, const CollisionWorld& world);
 // The abilities of each profile that climbs and that some agent may follow a path with.
 std::vector<links::Abilities> ListAbilities(const scenarios::Scenario& scenario,
                                             const World& world);
