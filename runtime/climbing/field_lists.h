@@ -215,6 +215,8 @@ void DescribeProgress(auto& fields, Execution& execution, bool requires_contacts
   fields.Optional("handsReleased", execution.hands_released);
   fields.Optional("compactCollision", execution.wants_compact);
   fields.Optional("branchWindowOpen", execution.branch_notified);
+  fields.Optional("leftFootSupported", execution.foot_support.left);
+  fields.Optional("rightFootSupported", execution.foot_support.right);
 }
 
 // All of a Locomotion except its body.

@@ -184,7 +184,10 @@ Inspection Runtime::Inspect() const {
     inspection.action_id = running->action->id;
     inspection.normalized_time = running->time();
     inspection.warp_used = running->warp;
-    if (IsHolding(phase())) inspection.hang = running->move.hang;
+    if (IsHolding(phase())) {
+      inspection.hang = running->move.hang;
+      inspection.foot_support = running->foot_support;
+    }
   }
   if (capture_) inspection.capture = *capture_;
   return inspection;

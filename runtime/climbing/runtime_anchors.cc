@@ -43,7 +43,7 @@ Answer Runtime::PrepareAnchorMove(const Context& context, const Action& action, 
   approach.resumes = claim_ && !claim_.good();
   if (claim_.good() && graph->Resolve(context.world, claim_.node(), resolved).ok())
     approach.held = resolved.grip;
-  const ProbeQueries queries(context.world, *profile_, character_, capture_.get());
+  ProbeQueries queries(context.world, *profile_, character_, capture_.get());
   const Answer answer = PlanAnchorMove(queries, action, approach, move);
   RecordProbe(queries.Work(), answer, move);
   return answer;

@@ -111,11 +111,7 @@ Answer Runtime::ClimbUp(const Context& context) {
   const StartGate gate(*this, context);
   const MoverState body = PresentBody(context.world);
   Approach approach = ApproachOf(context, body, gate);
-  const Move& hold = activity_.execution->move;
-  const Vec3 to_edge = hold.grip.position - hold.trajectory.end();
-  approach.from_hang = true;
-  approach.edge = {Length(to_edge.xy()), to_edge.z};
-  if (!activity_.execution->anchored) approach.grabbed_height = hold.measured.height;
+  approach.hang = HeldEdge::Of(activity_.execution->move, activity_.execution->anchored);
   Answer refusal = refusals::kNoCandidate;
   for (const Action& action : profile_->actions) {
     if (!ClimbsUp(action.kind)) continue;

@@ -160,6 +160,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
   if (capture_)
     Record({context.tick, stepper.Planned(), own_.body.feet, running.residual}, *capture_);
   FillFrame(running, frame);
+  stepper.FindFootSupport(mover_settings());
   stepper.PoseLimbs(mover_settings(), IsHolding(phase()), frame);
   if (failure != TerminalCode::kNone) {
     LetGo(context.world);
@@ -167,6 +168,7 @@ void Runtime::StepAction(const Context& context, double seconds, const Animation
     frame.motion.pushed += MoveBy(context.world, mover_settings(), {}, 0, own_.body).pushed;
   } else if (IsHolding(phase())) {
     frame.hang = running.move.hang;
+    frame.foot_support = running.foot_support;
   } else if (running.time() == 1) {
     Complete(context, frame);
   } else if (const std::optional<std::string_view> tag = running.OpenBranch()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -64,7 +65,117 @@ class GraphSurvey {
     return links;
   }
 
+  std::vector<AnchorRefusal> Explain() {
+    trials_.emplace();
+    const std::vector<size_t> parts = Parts();
+    std::vector<bool> has_link(grips_.size());
+    for (const nav::Link& link : Run())
+      has_link[parts[*graph_.definition().FindNode(
+          LinkSteps::Decode(link.recipe)->steps[0].node)]] = true;
+    std::map<size_t, bool> faces_wall;  // By part.
+    std::vector<AnchorRefusal> refusals;
+    for (const auto& [step, failure] : *trials_) {
+      const auto& [stage, node, to] = step;
+      const size_t part = parts[node];
+      const bool on_ladder = stage == Stage::kTakeHold && KindOf(node) == NodeKind::kLadderRung;
+      if (!failure || (has_link[part] && stage != Stage::kCross && !on_ladder)) continue;
+      refusals.push_back({stage, node, to, part, *failure});
+      if (has_link[part] || stage != Stage::kTakeHold) continue;
+      if (!faces_wall.contains(part)) faces_wall[part] = FacesWall(parts, part);
+      if (faces_wall[part]) refusals.back().why = {Refusal::Cause::kFacesWall};
+    }
+    return refusals;
+  }
+
  private:
+  using Stage = AnchorRefusal::Stage;
+
+  // While explaining, keeps the failure of a step that came nearest, until the step works.
+  void NoteTrial(Stage stage, size_t node, size_t to, bool worked) {
+    if (!trials_) return;
+    const Refusal& refusal = validator_.refusal();
+    std::optional<Refusal>& failure =
+        trials_->try_emplace({stage, node, to}, refusal).first->second;
+    if (worked) failure.reset();
+    if (failure && refusal.cause > failure->cause) failure = refusal;
+  }
+
+  // For each node, the lowest node that edges join it to, whichever way they lead.
+  std::vector<size_t> Parts() const {
+    std::vector<size_t> parts(grips_.size());
+    std::iota(parts.begin(), parts.end(), 0);
+    const auto root = [&](size_t node) {
+      while (parts[node] != node) node = parts[node] = parts[parts[node]];
+      return node;
+    };
+    for (size_t node = 0; node < parts.size(); ++node) {
+      for (const climbing::Arc& arc : graph_.ArcsFrom(node)) {
+        const size_t a = root(node);
+        const size_t b = root(arc.to);
+        parts[std::max(a, b)] = std::min(a, b);
+      }
+    }
+    for (size_t node = 0; node < parts.size(); ++node) parts[node] = root(node);
+    return parts;
+  }
+
+  // Whether most of a part's nodes have a shape where the climber should be, and a climber could
+  // take hold of one from its other side.
+  bool FacesWall(const std::vector<size_t>& parts, size_t part) {
+    constexpr double kBehind = 0.01;
+    int balance = 0;
+    bool works_reversed = false;
+    for (size_t node = 0; node < parts.size(); ++node) {
+      if (parts[node] != part) continue;
+      const climbing::Grip& grip = grips_[node];
+      const Vec3 from = grip.position - grip.normal * kBehind - climbing::kUp * kBehind;
+      const nav::Profile& profile = validator_.profile();
+      balance += validator_.environment().world.Raycast(from, grip.normal * profile.footprint(),
+                                                        profile.body.filter)
+                     ? 1
+                     : -1;
+      works_reversed = works_reversed || (IsWayOn(node) && CanTakeHoldReversed(node));
+    }
+    return balance > 0 && works_reversed;
+  }
+
+  bool CanTakeHoldReversed(size_t node) {
+    const Abilities& abilities = validator_.abilities();
+    climbing::AnchorApproach approach = {
+        .body = graph_.body(), .kind = KindOf(node), .grip = grips_[node]};
+    approach.grip.normal = -approach.grip.normal;
+    for (const nav::Location at : PlacesBy(node)) {
+      approach.feet = validator_.PointOf(at);
+      for (const climbing::Action* action : abilities.actions) {
+        climbing::ProbeQueries queries(validator_.environment().world, *abilities.definitions,
+                                       abilities.character);
+        climbing::Move move;
+        if (BeginsAt(action->kind, approach.kind) &&
+            PlanAnchorMove(queries, *action, approach, move).ok())
+          return true;
+      }
+    }
+    return false;
+  }
+
+  // How high above the floor a climber takes hold of a node. It does not jump past lower rungs.
+  double HighestHold(size_t node) const {
+    return validator_.profile().body.height +
+           (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
+  }
+
+  // Why no floor is near enough to a node.
+  Refusal RefusalWithoutFloor(size_t node) const {
+    const climbing::Grip& grip = grips_[node];
+    const nav::Profile& profile = validator_.profile();
+    const std::optional<Hit> floor = validator_.environment().world.Raycast(
+        grip.position + WithZ(grip.normal.xy() * profile.footprint(), 0),
+        climbing::kUp * -climbing::kLongestMove, profile.body.filter);
+    const double height = floor ? grip.position.z - floor->point.z : 0;
+    if (height <= HighestHold(node)) return {Refusal::Cause::kNoFloor};
+    return {Refusal::Cause::kTooHigh, nullptr, height, HighestHold(node)};
+  }
+
   NodeKind KindOf(size_t node) const { return graph_.definition().nodes[node].kind; }
 
   bool HasEdge(size_t node, EdgeKind kind) const {
@@ -97,9 +208,7 @@ class GraphSurvey {
     const climbing::Grip& grip = grips_[node];
     const nav::Profile& profile = validator_.profile();
     const double reach = EntryReach(validator_);
-    // A climber does not jump past lower rungs.
-    const double lowest = grip.position.z - profile.body.height -
-                          (HasRungBeyond(node, -1) ? 0 : validator_.abilities().jump_height());
+    const double lowest = grip.position.z - HighestHold(node);
     const Vec2 under_hold = grip.position.xy() + grip.normal.xy() * profile.footprint();
     const nav::Grid& grid = map_.grid();
     std::vector<std::tuple<double, nav::Cell, int>> nearby;
@@ -138,6 +247,8 @@ class GraphSurvey {
         tried = kTriesPerFloor;
       }
     }
+    if (trials_ && tries.empty()) validator_.Refuse(RefusalWithoutFloor(node));
+    NoteTrial(Stage::kTakeHold, node, node, !entries.empty());
     return entries;
   }
 
@@ -145,6 +256,7 @@ class GraphSurvey {
     std::optional<Attempt> start = validator_.StandAt(at);
     if (!start) return std::nullopt;
     start->plan.graph = index_;
+    validator_.Refuse({Refusal::Cause::kNoAction});
     const Vec2 toward = grips_[node].position.xy() - start->body.feet.xy();
     // Try a ledge grab only if no action made for this kind of node works.
     for (const bool grabs : {false, true}) {
@@ -159,9 +271,14 @@ class GraphSurvey {
                                .heading = climbing::HeadingOf(toward),
                                .action = action->id,
                                .node = graph_.definition().nodes[node].id};
-        if (validator_.Take(step, attempt) &&
-            attempt.body.feet.z - start->body.feet.z <= validator_.abilities().jump_height())
-          return attempt;
+        if (validator_.Take(step, attempt)) {
+          const double jump = attempt.body.feet.z - start->body.feet.z;
+          const double spare = validator_.abilities().jump_height() - jump;
+          if (spare >= 0) return attempt;
+          const double height = grips_[node].position.z - start->body.feet.z;
+          validator_.Refuse({Refusal::Cause::kTooHigh, action, height, height + spare});
+        }
+        NoteTrial(Stage::kTakeHold, node, node, /*worked=*/false);
       }
     }
     return std::nullopt;
@@ -177,12 +294,14 @@ class GraphSurvey {
     std::vector<bool> reached(grips_.size());
     std::vector<nav::Link> links;
     const auto go_on = [&](Attempt attempt, const LinkStep& step) {
-      if (!validator_.Take(step, attempt)) return;
+      if (!validator_.Take(step, attempt)) return false;
       if (const double seconds = attempt.seconds; attempt.held) {
         frontier.emplace(seconds, std::move(attempt));
-      } else if (std::optional<nav::Link> link = validator_.Finish(std::move(attempt))) {
-        links.push_back(*std::move(link));
+        return true;
       }
+      std::optional<nav::Link> link = validator_.Finish(std::move(attempt));
+      if (link) links.push_back(*link);
+      return link || validator_.refusal().cause == Refusal::Cause::kNotNeeded;
     };
     while (!frontier.empty()) {
       const Attempt here = std::move(frontier.extract(frontier.begin()).mapped());
@@ -190,17 +309,22 @@ class GraphSurvey {
       if (reached[node]) continue;
       reached[node] = true;
       for (const climbing::Arc& arc : graph_.ArcsFrom(node)) {
+        if (reached[arc.to]) continue;
+        validator_.Refuse({Refusal::Cause::kNoAction});
+        NoteTrial(Stage::kCross, node, arc.to, /*worked=*/false);
         for (const climbing::Action* action : validator_.abilities().actions) {
-          if (!reached[arc.to] &&
-              Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to)))
-            go_on(here, {.kind = LinkStep::Kind::kCross,
-                         .action = action->id,
-                         .node = graph_.definition().nodes[arc.to].id});
+          if (!Crosses(action->kind, arc.edge->kind, KindOf(node), KindOf(arc.to))) continue;
+          NoteTrial(Stage::kCross, node, arc.to,
+                    go_on(here, {.kind = LinkStep::Kind::kCross,
+                                 .action = action->id,
+                                 .node = graph_.definition().nodes[arc.to].id}));
         }
       }
       if (!HasRungBeyond(node, 1) && !HasEdge(node, EdgeKind::kDismount))
-        go_on(here, {.kind = LinkStep::Kind::kClimbUp});
-      if (!HasRungBeyond(node, -1)) go_on(here, {.kind = LinkStep::Kind::kLetGo});
+        NoteTrial(Stage::kLeave, node, node, go_on(here, {.kind = LinkStep::Kind::kClimbUp}));
+      // Letting go of a hold that was just taken leads nowhere, so only its failure tells anything.
+      if (!HasRungBeyond(node, -1) && !go_on(here, {.kind = LinkStep::Kind::kLetGo}))
+        NoteTrial(Stage::kLeave, node, node, /*worked=*/false);
     }
     return links;
   }
@@ -225,6 +349,8 @@ class GraphSurvey {
   size_t index_;
   const climbing::AnchorGraph& graph_;
   std::vector<climbing::Grip> grips_;  // By node, in the world's frame.
+  // Set while explaining. By stage and nodes: why the step fails, unless it has worked.
+  std::optional<std::map<std::tuple<Stage, size_t, size_t>, std::optional<Refusal>>> trials_;
 };
 
 }  // namespace
@@ -233,6 +359,12 @@ std::vector<nav::Link> FindGraphLinks(LinkValidator& validator, size_t graph) {
   std::vector<climbing::Grip> grips = GripsOf(validator.environment(), graph);
   if (grips.empty()) return {};
   return GraphSurvey(validator, graph, std::move(grips)).Run();
+}
+
+std::vector<AnchorRefusal> ExplainGraph(LinkValidator& validator, size_t graph) {
+  std::vector<climbing::Grip> grips = GripsOf(validator.environment(), graph);
+  if (grips.empty()) return {};
+  return GraphSurvey(validator, graph, std::move(grips)).Explain();
 }
 
 std::optional<Rect> AreaOfGraph(const LinkValidator& validator, size_t graph) {

@@ -1,6 +1,7 @@
 #include "runtime/links/link_finder.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "runtime/core/sorting.h"
@@ -68,8 +69,17 @@ void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
   const nav::NavMap& map = editor_.map();
   EdgeLinks edges(validator);
   std::vector<EdgeTile> tiles = std::exchange(climber.tiles_to_retry, {});
-  if (!climber.surveyed) edges.ListTiles(map.grid().Area(map.grid().all()), tiles);
-  for (const Aabb& box : world_.changes()) edges.ListTiles({box.min.xy(), box.max.xy()}, tiles);
+  if (!climber.surveyed)
+    edges.ListTiles(map.grid().Area(map.grid().all()), /*slanted=*/false, tiles);
+  std::vector<EdgeTile>& slanted = climber.slanted_tiles;
+  std::vector<EdgeTile> aside;
+  for (const Aabb& box : world_.changes()) {
+    edges.ListTiles({box.min.xy(), box.max.xy()}, /*slanted=*/false, tiles);
+    if (!slanted.empty()) edges.ListTiles({box.min.xy(), box.max.xy()}, /*slanted=*/true, aside);
+  }
+  std::ranges::copy_if(aside, std::back_inserter(tiles), [&](const EdgeTile& tile) {
+    return std::ranges::binary_search(slanted, tile);
+  });
   SortAndDeduplicate(tiles);
 
   for (const EdgeTile& tile : tiles) {
@@ -82,7 +92,13 @@ void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
       }
     });
     const int64_t failures = validator.moving_body_failures();
-    Replace(validator, old, edges.Find(tile), source);
+    EdgeLinks::Found found = edges.Find(tile);
+    const size_t fresh = found.links.size();
+    const bool keeps_old = Replace(validator, old, std::move(found.links), source).size() > fresh;
+    const auto place = std::ranges::lower_bound(slanted, tile);
+    const bool listed = place != slanted.end() && *place == tile;
+    if (found.slanted && !listed) slanted.insert(place, tile);
+    if (listed && !found.slanted && !keeps_old) slanted.erase(place);
     if (validator.moving_body_failures() != failures) climber.tiles_to_retry.push_back(tile);
   }
 }
@@ -133,7 +149,11 @@ void LinkFinder::Climber::Persist(Archive& archive) {
   archive.Field("generation", generation)
       .Field("surveyed", surveyed)
       .Field("tiles_to_retry", tiles_to_retry)
+      .Unhashed("slanted_tiles", slanted_tiles)
       .Field("graphs", graphs);
+  if (archive.restoring())
+    archive.Require(std::ranges::is_sorted(slanted_tiles),
+                    "a link finder's tiles are out of order");
 }
 
 void LinkFinder::Persist(Archive& archive) {

@@ -61,6 +61,7 @@ class LinkFinder {
     uint64_t generation = 0;
     bool surveyed = false;
     std::vector<EdgeTile> tiles_to_retry;  // A body was moving there at the last update.
+    std::vector<EdgeTile> slanted_tiles;   // Sorted. Their links may run at an angle.
     std::vector<Survey> graphs;
 
     void Persist(Archive& archive);

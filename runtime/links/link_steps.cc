@@ -1,13 +1,30 @@
 #include "runtime/links/link_steps.h"
 
+#include <cmath>
+
 #include "runtime/climbing/directions.h"
 
 namespace foothold::links {
+namespace {
+
+WalkStatus JumpOn(const CollisionWorld& world, MoverSettings settings, const LinkStep& step,
+                  double seconds, MoverState& body) {
+  settings.jump_speed = std::sqrt(2 * settings.gravity * step.rise);
+  body.heading_radians = step.heading;
+  body.velocity = {0, 0, body.velocity.z};
+  if (Walk(world, settings, {}, /*jump=*/true, seconds, body).crushed || body.grounded)
+    return WalkStatus::kStopped;
+  return body.velocity.z > 0 ? WalkStatus::kWalking : WalkStatus::kArrived;
+}
+
+}  // namespace
 
 void LinkStep::Persist(Archive& archive) {
   archive.Field("kind", kind).Field("place", place).Field("heading", heading);
   archive.Field("action", action).Field("node", node);
-  archive.Require(kind <= Kind::kLetGo, "a link's step is of an unknown kind");
+  if (kind == Kind::kJump) archive.Field("rise", rise);
+  archive.Require(kind <= Kind::kJump, "a link's step is of an unknown kind");
+  archive.Require(rise >= 0 && rise <= climbing::kLongestMove, "a link's jump is out of range");
 }
 
 void LinkSteps::Persist(Archive& archive) {
@@ -37,6 +54,7 @@ bool IsMoving(const CollisionWorld& world, BodyHandle body) {
 
 WalkStatus WalkOn(const CollisionWorld& world, const nav::Profile& profile, const LinkStep& step,
                   double seconds, MoverState& body) {
+  if (step.kind == LinkStep::Kind::kJump) return JumpOn(world, profile.body, step, seconds, body);
   const Vec2 left = step.place - body.feet.xy();
   const bool last = Length(left) <= profile.speed * seconds;
   const Vec2 wanted = last ? left : Normalized(left) * (profile.speed * seconds);

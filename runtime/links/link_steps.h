@@ -24,14 +24,19 @@ struct LinkStep {
     kCross,    // `action`, over an edge to `node`.
     kClimbUp,
     kLetGo,
+    kJump,  // Straight up by `rise`, facing `heading`. It ends as the body begins to fall.
   };
 
-  bool walks() const { return kind == Kind::kWalk || kind == Kind::kStepOff; }
+  // Whether the mover takes this step, and not the climbing runtime.
+  bool walks() const {
+    return kind == Kind::kWalk || kind == Kind::kStepOff || kind == Kind::kJump;
+  }
   void Persist(Archive& archive);
 
   Kind kind = Kind::kWalk;
   Vec2 place;
   double heading = 0;
+  double rise = 0;
   std::string action;
   std::string node;
 };

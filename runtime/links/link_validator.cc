@@ -42,10 +42,11 @@ double LinkValidator::SafeFall() const {
 bool LinkValidator::IsAtRest(BodyHandle body) {
   const bool rests = !IsMoving(environment_.world, body);
   moving_body_failures_ += rests ? 0 : 1;
-  return rests;
+  return rests || Refuse({.cause = Refusal::Cause::kMoving, .blocker = {{body}}});
 }
 
 std::optional<Attempt> LinkValidator::StandAt(nav::Location at) {
+  refusal_ = {Refusal::Cause::kNoFloor};
   if (!IsStandable(at)) return std::nullopt;
   const MoverState body = PlaceMover(environment_.world, profile_.body, PointOf(at));
   if (!body.grounded || !IsAtRest(body.support)) return std::nullopt;
@@ -59,6 +60,8 @@ bool LinkValidator::Take(const LinkStep& step, Attempt& attempt) {
     case LinkStep::Kind::kWalk:
     case LinkStep::Kind::kStepOff:
       return Walk(step, attempt);
+    case LinkStep::Kind::kJump:
+      return Jump(step, attempt);
     case LinkStep::Kind::kBegin:
       return Begin(step, attempt);
     case LinkStep::Kind::kCatch:
@@ -91,7 +94,24 @@ bool LinkValidator::Walk(const LinkStep& step, Attempt& attempt) {
     }
   }
   Extend(attempt.course, attempt.body.feet);
-  return status == WalkStatus::kArrived && IsAtRest(attempt.body.support);
+  if (status == WalkStatus::kArrived) return IsAtRest(attempt.body.support);
+  const Vec2 way = Normalized(step.place - attempt.body.feet.xy());
+  const climbing::ProbeQueries queries = NewProbeQueries();
+  const std::optional<Hit> hit = queries.Sweep(queries.Body(attempt.body.feet, /*compact=*/false),
+                                               WithZ(way * profile_.footprint(), 0));
+  if (!hit) return Refuse({Refusal::Cause::kNoFloor});
+  return Refuse(
+      {.cause = Refusal::Cause::kBlocked, .blocker = {{hit->body, hit->point, hit->normal}}});
+}
+
+bool LinkValidator::Jump(const LinkStep& step, Attempt& attempt) {
+  const double deadline = attempt.seconds + kLongestFall;
+  WalkStatus status = WalkStatus::kWalking;
+  for (; status == WalkStatus::kWalking && attempt.seconds < deadline;
+       attempt.seconds += environment_.tick_seconds)
+    status = WalkOn(environment_.world, profile_, step, environment_.tick_seconds, attempt.body);
+  Extend(attempt.course, attempt.body.feet);
+  return status == WalkStatus::kArrived || Refuse({Refusal::Cause::kBlocked});
 }
 
 const climbing::Action* LinkValidator::ActionOf(const LinkStep& step) const {
@@ -108,21 +128,27 @@ bool LinkValidator::Begin(const LinkStep& step, Attempt& attempt) {
       .vertical_speed = body.velocity.z,
       .modes = body.grounded ? climbing::kGrounded : climbing::kAirborne,
       .only_action = ActionOf(step)};
+  if (approach.only_action == nullptr) return Refuse({Refusal::Cause::kNoAction});
   climbing::ProbeQueries queries = NewProbeQueries();
   climbing::Move move;
-  return approach.only_action != nullptr && Probe(queries, approach, move).ok() &&
-         Perform(move, attempt);
+  const climbing::Answer answer = Probe(queries, approach, move);
+  if (!answer.ok())
+    return Refuse(RefusalOfProbe(queries, *approach.only_action, answer, approach.speed));
+  return Perform(move, /*on_graph=*/false, attempt);
 }
 
 bool LinkValidator::Catch(const LinkStep& step, Attempt& attempt) {
   const double deadline = attempt.seconds + kLongestFall;
+  Refusal nearest = {Refusal::Cause::kNotOffered, ActionOf(step)};
+  if (attempt.body.grounded) nearest.cause = Refusal::Cause::kNoEdge;
   for (const int64_t failures = moving_body_failures_;
        !attempt.body.grounded && attempt.seconds < deadline && failures == moving_body_failures_;
        attempt.seconds += environment_.tick_seconds) {
     if (Begin(step, attempt)) return true;
+    if (refusal_.cause > nearest.cause) nearest = refusal_;
     MoveBy(environment_.world, profile_.body, {}, environment_.tick_seconds, attempt.body);
   }
-  return false;
+  return Refuse(nearest);
 }
 
 bool LinkValidator::MoveToNode(const LinkStep& step, Attempt& attempt) {
@@ -131,16 +157,16 @@ bool LinkValidator::MoveToNode(const LinkStep& step, Attempt& attempt) {
   const std::shared_ptr<climbing::AnchorGraph> graph = node.graph();
   climbing::ResolvedNode resolved;
   if (action == nullptr || !graph || !graph->Resolve(environment_.world, node, resolved).ok())
-    return false;
+    return Refuse({Refusal::Cause::kNoAction});
   climbing::AnchorApproach approach = {.feet = attempt.body.feet,
                                        .heading = attempt.body.heading_radians,
                                        .body = graph->body(),
                                        .kind = node.node().kind,
                                        .grip = resolved.grip};
   if (step.kind == LinkStep::Kind::kGrab) {
-    if (!BeginsAt(action->kind, approach.kind) ||
-        !climbing::Within(profile_.speed, action->min_speed, kInfinity))
-      return false;
+    if (!BeginsAt(action->kind, approach.kind)) return Refuse({Refusal::Cause::kNoAction});
+    if (!climbing::Within(profile_.speed, action->min_speed, kInfinity))
+      return Refuse({Refusal::Cause::kTooSlow, action, profile_.speed, action->min_speed});
     approach.heading = step.heading;
   } else {
     const auto leads_there = [&](const climbing::Arc& arc) {
@@ -151,20 +177,23 @@ bool LinkValidator::MoveToNode(const LinkStep& step, Attempt& attempt) {
     };
     if (!graph->Resolve(environment_.world, attempt.held, resolved).ok() ||
         std::ranges::none_of(graph->ArcsFrom(attempt.held.index()), leads_there)) {
-      return false;
+      return Refuse({Refusal::Cause::kTagMissing, action});
     }
     approach.held = resolved.grip;
   }
   climbing::Move move;
-  if (!PlanAnchorMove(NewProbeQueries(), *action, approach, move).ok() || !Perform(move, attempt))
-    return false;
+  climbing::ProbeQueries queries = NewProbeQueries();
+  const climbing::Answer answer = PlanAnchorMove(queries, *action, approach, move);
+  if (!answer.ok()) return Refuse(RefusalOfAnchorMove(queries, *action, answer));
+  if (!Perform(move, /*on_graph=*/true, attempt)) return false;
   if (IsHolding(attempt.phase)) attempt.held = node;
   attempt.supports.Add(graph->generation());
   return true;
 }
 
 bool LinkValidator::ClimbUp(Attempt& attempt) {
-  if (attempt.phase != Phase::kHanging) return false;
+  Refusal nearest = {Refusal::Cause::kNoAction};
+  if (attempt.phase != Phase::kHanging) return Refuse(nearest);
   for (const climbing::Action* action : abilities_.actions) {
     if (!ClimbsUp(action->kind)) continue;
     const climbing::Approach approach = {
@@ -172,20 +201,31 @@ bool LinkValidator::ClimbUp(Attempt& attempt) {
         .facing = climbing::DirectionOf(attempt.body.heading_radians),
         .modes = climbing::kClimbing,
         .only_action = action,
-        .from_hang = true};
+        .hang = attempt.hang};
     climbing::ProbeQueries queries = NewProbeQueries();
     climbing::Move move;
-    if (Probe(queries, approach, move).ok()) return Perform(move, attempt);
+    const climbing::Answer answer = Probe(queries, approach, move);
+    if (answer.ok()) return Perform(move, /*on_graph=*/false, attempt);
+    const Refusal refusal = RefusalOfProbe(queries, *action, answer, 0);
+    if (refusal.cause > nearest.cause) nearest = refusal;
   }
-  return false;
+  return Refuse(nearest);
 }
 
 bool LinkValidator::LetGo(Attempt& attempt) {
-  if (!IsHolding(attempt.phase)) return false;
+  if (!IsHolding(attempt.phase)) return Refuse({Refusal::Cause::kNoAction});
   const Vec3 feet = attempt.body.feet;
   const std::optional<climbing::Footing> footing =
       NewProbeQueries().FindFooting(feet, SafeFall(), /*compact=*/false);
-  if (!footing || !IsAtRest(footing->floor.body)) return false;
+  if (!footing) {
+    const std::optional<Hit> floor =
+        NewProbeQueries().Ray(feet, climbing::kUp * -climbing::kLongestMove);
+    const double fall = floor ? feet.z - floor->point.z : 0;
+    return Refuse(fall > SafeFall()
+                      ? Refusal{Refusal::Cause::kFallTooFar, nullptr, fall, SafeFall()}
+                      : Refusal{Refusal::Cause::kNoFloor});
+  }
+  if (!IsAtRest(footing->floor.body)) return false;
   const double speed = abilities_.definitions->drop_initial_speed;
   const double gravity = abilities_.character.world_gravity;
   const double depth = std::max(0.0, feet.z - footing->feet.z);
@@ -199,10 +239,11 @@ bool LinkValidator::LetGo(Attempt& attempt) {
   return true;
 }
 
-bool LinkValidator::Perform(const climbing::Move& move, Attempt& attempt) {
+bool LinkValidator::Perform(const climbing::Move& move, bool on_graph, Attempt& attempt) {
   if (!IsAtRest(move.support.body) || !IsAtRest(move.landing.body)) return false;
   const double stamina = attempt.plan.stamina + move.action->stamina_cost;
-  if (!climbing::Within(stamina, 0, abilities_.stamina)) return false;
+  if (!climbing::Within(stamina, 0, abilities_.stamina))
+    return Refuse({Refusal::Cause::kTooTiring, move.action, stamina, abilities_.stamina});
   attempt.plan.stamina = stamina;
   for (const BodyHandle body : {move.support.body, move.landing.body})
     attempt.supports.Add(body.slot, body.generation);
@@ -211,6 +252,7 @@ bool LinkValidator::Perform(const climbing::Move& move, Attempt& attempt) {
   attempt.seconds += move.action->duration_seconds();
   attempt.phase = FinalPhase(move.action->kind);
   attempt.held = {};
+  attempt.hang = climbing::HeldEdge::Of(move, on_graph);
   attempt.body = {.feet = move.trajectory.end(), .heading_radians = move.end_heading};
   if (!IsHolding(attempt.phase))
     attempt.body =
@@ -219,6 +261,7 @@ bool LinkValidator::Perform(const climbing::Move& move, Attempt& attempt) {
 }
 
 std::optional<nav::Link> LinkValidator::Finish(Attempt attempt) {
+  refusal_ = {Refusal::Cause::kNoStandingPoint};
   if (!attempt.body.grounded) return std::nullopt;
   const std::optional<nav::Location> to = nav::FindEntry(
       environment_.map, environment_.world, abilities_.profile, attempt.body.feet, sweeper_);
@@ -241,7 +284,8 @@ std::optional<nav::Link> LinkValidator::Repeat(const nav::Link& link) {
   return MakeLink(*std::move(attempt), link.to);
 }
 
-std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location to) const {
+std::optional<nav::Link> LinkValidator::MakeLink(Attempt attempt, nav::Location to) {
+  refusal_ = {to == attempt.from ? Refusal::Cause::kNotNeeded : Refusal::Cause::kNoStandingPoint};
   if (to == attempt.from || !IsStandable(to) ||
       environment_.map.Locate(abilities_.profile, attempt.body.feet) != to)
     return std::nullopt;

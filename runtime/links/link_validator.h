@@ -11,6 +11,7 @@
 #include "foothold/nav/sweeper.h"
 #include "runtime/climbing/probing/probe.h"
 #include "runtime/links/link_steps.h"
+#include "runtime/links/refusal.h"
 
 namespace foothold::links {
 
@@ -21,6 +22,7 @@ struct Attempt {
   MoverState body;
   climbing::Phase phase = climbing::Phase::kIdle;
   climbing::NodeRef held;
+  climbing::HeldEdge hang;  // While it hangs.
   double seconds = 0;
   std::vector<Vec3> course;
   Hasher supports;  // The bodies and the generation of the graph that it has relied on.
@@ -66,6 +68,14 @@ class LinkValidator {
   // Runs the link's steps again. Returns the resulting link if they still work.
   std::optional<nav::Link> Repeat(const nav::Link& link);
 
+  // Why the latest call that failed did so.
+  const Refusal& refusal() const { return refusal_; }
+  // Sets refusal(), and returns false.
+  bool Refuse(const Refusal& refusal) {
+    refusal_ = refusal;
+    return false;
+  }
+
   // Steps tried so far.
   int64_t checks() const { return checks_; }
   // Steps that failed because a body was moving. Retry them later: the change feed does not report
@@ -74,6 +84,7 @@ class LinkValidator {
 
  private:
   bool Walk(const LinkStep& step, Attempt& attempt);
+  bool Jump(const LinkStep& step, Attempt& attempt);
   bool Catch(const LinkStep& step, Attempt& attempt);
   bool Begin(const LinkStep& step, Attempt& attempt);
   bool MoveToNode(const LinkStep& step, Attempt& attempt);
@@ -85,15 +96,16 @@ class LinkValidator {
   climbing::ProbeQueries NewProbeQueries() const {
     return {environment_.world, *abilities_.definitions, abilities_.character};
   }
-  bool Perform(const climbing::Move& move, Attempt& attempt);
+  bool Perform(const climbing::Move& move, bool on_graph, Attempt& attempt);
   bool IsAtRest(BodyHandle body);
-  std::optional<nav::Link> MakeLink(Attempt attempt, nav::Location to) const;
+  std::optional<nav::Link> MakeLink(Attempt attempt, nav::Location to);
 
   const Environment& environment_;
   const Abilities& abilities_;
   uint64_t generation_;
   const nav::Profile& profile_;
   nav::Sweeper sweeper_;
+  Refusal refusal_;
   int64_t checks_ = 0;
   int64_t moving_body_failures_ = 0;
 };

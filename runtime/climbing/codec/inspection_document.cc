@@ -71,6 +71,8 @@ std::string Encode(const Inspection& inspection) {
                {"grounded", inspection.body.grounded},
                {"compact", inspection.compact},
                {"hang", std::array{"", "braced", "free"}.at(static_cast<size_t>(inspection.hang))},
+               {"left_foot_supported", inspection.foot_support.left},
+               {"right_foot_supported", inspection.foot_support.right},
                {"anchor", inspection.anchor_node_id},
                {"warp_used",
                 {{"horizontal", warp.horizontal},

@@ -171,18 +171,46 @@ void ActionStepper::HoldHere() {
   move.trajectory = Trajectory::Ease(here, here);
 }
 
+Vec3 ActionStepper::FootAnchor(double side) const {
+  constexpr double kStance = 0.25;  // Each foot's offset, as a share of the gap between the hands.
+  const Move& move = execution_.move;
+  const Vec3 aside = (move.grip.right_hand - move.grip.left_hand) * kStance;
+  return Carried(move.grip.feet + aside * side, move.support.pose, support_.pose);
+}
+
+void ActionStepper::FindFootSupport(const MoverSettings& settings) {
+  const Move& move = execution_.move;
+  if (move.hang == Hang::kNone) return;
+  // Only a rung is braced on a graph, and a ladder's rungs need not be shapes.
+  if (execution_.anchored && move.hang == Hang::kBraced) {
+    execution_.foot_support = {.left = true, .right = true};
+    return;
+  }
+  const double footprint = settings.radius + settings.skin;
+  const Vec2 inward =
+      DirectionOf(CarriedHeading(move.end_heading, move.support.pose, support_.pose));
+  const Vec3 body = Placed(move.trajectory.end());
+  const auto has_wall = [&](double side) {
+    // From beside the capsule's axis to one footprint past the anchor. The toes are above the sole.
+    const Vec3 anchor = FootAnchor(side) + kUp * settings.skin;
+    const double gap = std::max(0.0, Dot(anchor.xy() - body.xy(), inward));
+    return world_
+        .Raycast(anchor - WithZ(inward * gap, 0), WithZ(inward * (gap + footprint), 0),
+                 settings.filter)
+        .has_value();
+  };
+  execution_.foot_support = {.left = has_wall(-1), .right = has_wall(1)};
+}
+
 void ActionStepper::PoseLimbs(const MoverSettings& settings, bool holding, Frame& frame) const {
   constexpr double kPelvisHeight = 0.55;  // As a share of the capsule's.
-  constexpr double kStance = 0.25;  // Each foot's offset, as a share of the gap between the hands.
   const Move& move = execution_.move;
   const Action& action = *execution_.action;
   const auto placed = [&](const Vec3& point) {
     return Carried(point, move.support.pose, support_.pose);
   };
-  const Vec3 aside = (move.grip.right_hand - move.grip.left_hand) * kStance;
   const std::array anchors = {
-      placed(move.grip.left_hand), placed(move.grip.right_hand), placed(move.grip.feet - aside),
-      placed(move.grip.feet + aside),
+      placed(move.grip.left_hand), placed(move.grip.right_hand), FootAnchor(-1), FootAnchor(1),
       body_.feet + kUp * (kPelvisHeight * settings.height) + frame.pelvis_offset};
 
   const bool hangs = holding && move.hang != Hang::kNone;
@@ -196,6 +224,9 @@ void ActionStepper::PoseLimbs(const MoverSettings& settings, bool holding, Frame
         anchors[limb],
         planted[limb] ? 1 : ConstraintWeight(action, static_cast<Limb>(limb), execution_.time())};
   }
+  if (move.hang == Hang::kNone) return;
+  if (!execution_.foot_support.left) frame.limbs[static_cast<size_t>(Limb::kLeftFoot)].weight = 0;
+  if (!execution_.foot_support.right) frame.limbs[static_cast<size_t>(Limb::kRightFoot)].weight = 0;
 }
 
 }  // namespace foothold::climbing

@@ -29,6 +29,8 @@ class ActionStepper {
   TerminalCode Advance(MoverSettings settings, double from_time, double seconds,
                        const AnimationInput& animation, Frame& frame);
 
+  // Updates the execution's foot support, with a ray for each foot of a hang.
+  void FindFootSupport(const MoverSettings& settings);
   // Fills in the frame's limbs.
   void PoseLimbs(const MoverSettings& settings, bool holding, Frame& frame) const;
   // Replaces the trajectory with a hold at the character's current position.
@@ -41,6 +43,8 @@ class ActionStepper {
   // A point of the move, adjusted for how the supports have moved.
   Vec3 Placed(const Vec3& point) const;
   double PlannedHeading() const;
+  // Where the left foot (`side` -1) or the right (1) goes.
+  Vec3 FootAnchor(double side) const;
 
   // Moves the character with its support, and out of any overlap. Returns the support's motion.
   Vec3 MoveWithSupport(const MoverSettings& settings, Frame& frame);

@@ -182,7 +182,7 @@ Answer PlaceEnd(const ProbeQueries& queries, const Action& action, const AnchorA
   return {};
 }
 
-Answer Plan(const ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
+Answer Plan(ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
             Move& move) {
   const std::optional<BodyState> body = queries.world().StateOf(approach.body);
   if (!body) return refusals::kStaleAnchor;
@@ -193,8 +193,10 @@ Answer Plan(const ProbeQueries& queries, const Action& action, const AnchorAppro
   FOOTHOLD_RETURN_IF_ERROR(PlaceEnd(queries, action, approach, move, end));
   const double distance = Distance(approach.feet, end);
   if (!Within(distance, approach.resumes ? 0 : action.min_height, action.max_height) ||
-      distance > kLongestMove)
+      distance > kLongestMove) {
+    queries.nearest_miss() = {.measured = {.height = distance}};
     return refusals::kOutOfReach;
+  }
 
   const bool rises = end.z > approach.feet.z + kRangeTolerance;
   if (action.kind == Kind::kClimbDown && rises && !approach.held && !approach.resumes)
@@ -264,8 +266,8 @@ bool Crosses(Kind action, EdgeKind edge, NodeKind from, NodeKind to) {
   return false;
 }
 
-Answer PlanAnchorMove(const ProbeQueries& queries, const Action& action,
-                      const AnchorApproach& approach, Move& move) {
+Answer PlanAnchorMove(ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
+                      Move& move) {
   Move planned;
   const Answer answer = Plan(queries, action, approach, planned);
   if (queries.world().over_budget()) return refusals::kOverBudget;

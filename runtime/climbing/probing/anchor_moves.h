@@ -33,8 +33,8 @@ struct AnchorApproach {
 //
 // A hold that would put the feet into a floor is raised onto the floor. A hold at a corner is moved
 // clear of the walls. A dismount ends on the nearest footing at or behind the node.
-Answer PlanAnchorMove(const ProbeQueries& queries, const Action& action,
-                      const AnchorApproach& approach, Move& move);
+Answer PlanAnchorMove(ProbeQueries& queries, const Action& action, const AnchorApproach& approach,
+                      Move& move);
 
 }  // namespace foothold::climbing
 

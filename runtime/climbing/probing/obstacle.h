@@ -7,6 +7,7 @@
 #include <span>
 
 #include "foothold/climbing/move.h"
+#include "foothold/core/bounded_vector.h"
 #include "foothold/core/vec.h"
 #include "foothold/geometry/collision_world.h"
 #include "runtime/climbing/probing/probe_queries.h"
@@ -41,11 +42,18 @@ struct Obstacle {
 std::span<const NearShape> ShapesAhead(ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                        std::span<NearShape> nearest);
 
-// Sweeps a capsule as tall as the probe's reach at the shape, so that it finds a rail, a thin wall
-// or an overhead ledge as well as a block. Returns nothing if the shape is not in the way, or has
-// no reachable top within that height.
+// Sweeps a capsule as tall as the probe's reach at a convex shape, so that it finds a rail, a thin
+// wall or an overhead ledge as well as a block. Returns nothing if the shape is not in the way, or
+// has no reachable top within that height.
 std::optional<Obstacle> FindEdge(const ProbeQueries& queries, const Vec3& feet, Vec2 facing,
                                  ShapeHandle shape);
+
+// The same for a shape that may be floor, wall and ceiling at once, such as a level's mesh. Divides
+// the probe's height into bands, and sweeps each along the line of approach. There is an edge where
+// one band is stopped and the band above goes on. Returns at most one for each band, lowest first.
+inline constexpr size_t kHeightBands = 8;
+BoundedVector<Obstacle, kHeightBands> FindMeshEdges(const ProbeQueries& queries, const Vec3& feet,
+                                                    Vec2 facing, ShapeHandle shape);
 
 // Measures the top's depth and curvature along the approach, across adjoining shapes, until the
 // depth exceeds `enough`. A top that outlasts the profile's samples counts as endless.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "foothold/climbing/refusals.h"
 #include "foothold/core/bounded_vector.h"
@@ -37,6 +38,7 @@ class Selection {
     for (const Action& action : profile_.actions) {
       const std::optional<Verdict> refusal = Exclusion(action);
       RecordVerdict(action, refusal.value_or(Verdict::kOutOfHeightRange));
+      if (refusal && approach_.only_action == &action) NoteMiss({*refusal});
       if (refusal) continue;
       if (action.kind == Kind::kSlide) TrySlide(action);
       if (action.kind == Kind::kWallRun) TryWallRun(action);
@@ -52,7 +54,7 @@ class Selection {
   std::optional<Verdict> Exclusion(const Action& action) const {
     if ((approach_.only_action != nullptr && approach_.only_action != &action) ||
         (action.source_modes & approach_.modes) == 0 || !gate_.Offers(action) ||
-        !(approach_.from_hang || PassesLists(profile_, action))) {
+        !(approach_.hang || PassesLists(profile_, action))) {
       return Verdict::kDefinitionPolicyRejected;
     }
     const Recipe recipe = RecipeOf(action.kind);
@@ -83,9 +85,14 @@ class Selection {
     for (const NearShape& near : ShapesAhead(queries_, approach_.feet, approach_.facing, nearest)) {
       // The nearest come first, and half the budget is kept for the paths of those that were found.
       if (!best_.empty() && queries_.world().used() > queries_.world().left()) return;
-      std::optional<Obstacle> obstacle =
-          FindEdge(queries_, approach_.feet, approach_.facing, near.shape);
-      if (obstacle) TryObstacle(*obstacle);
+      if (!queries_.world().IsConvex(near.shape)) {
+        for (Obstacle& obstacle :
+             FindMeshEdges(queries_, approach_.feet, approach_.facing, near.shape))
+          TryObstacle(obstacle);
+      } else if (std::optional<Obstacle> obstacle =
+                     FindEdge(queries_, approach_.feet, approach_.facing, near.shape)) {
+        TryObstacle(*obstacle);
+      }
     }
   }
 
@@ -94,9 +101,9 @@ class Selection {
       return Within(height, action.min_height, action.max_height);
     };
     const double height = obstacle.measured.height;
-    return MeetsObstacles(action) &&
-           (holds(height) || holds(approach_.grabbed_height.value_or(height))) &&
-           !Exclusion(action);
+    const double grabbed =
+        approach_.hang ? approach_.hang->grabbed_height.value_or(height) : height;
+    return MeetsObstacles(action) && (holds(height) || holds(grabbed)) && !Exclusion(action);
   }
 
   void TryObstacle(Obstacle& obstacle) {
@@ -105,13 +112,26 @@ class Selection {
       if (IsWorthTrying(action, obstacle))
         enough = std::max(enough.value_or(0), DepthThatMatters(action, obstacle));
     }
-    if (!enough) return;
+    if (!enough) return NoteMiss({.measured = obstacle.measured});
     MeasureTop(queries_, approach_.facing, *enough, obstacle);
     for (const Action& action : profile_.actions) {
       if (!IsWorthTrying(action, obstacle)) continue;
       Proposal proposal;
-      Consider(action, ProposeAtObstacle(AttemptOf(action), obstacle, proposal), proposal);
+      const Verdict verdict = ProposeAtObstacle(AttemptOf(action), obstacle, proposal);
+      Consider(action, verdict, proposal);
+      if (verdict != Verdict::kAccepted)
+        NoteMiss({verdict, obstacle.measured, obstacle.face_normal.z, proposal.past_edge});
     }
+  }
+
+  // Of two obstacles at which the same check fails, the higher is the one to be got over.
+  void NoteMiss(NearestMiss miss) const {
+    if (miss.verdict == Verdict::kClearanceBlocked || miss.verdict == Verdict::kPathBlocked)
+      miss.blocker = queries_.last_blocker();
+    std::optional<NearestMiss>& nearest = queries_.nearest_miss();
+    if (!nearest || std::pair(miss.verdict, miss.measured.height) >
+                        std::pair(nearest->verdict, nearest->measured.height))
+      nearest = miss;
   }
 
   void Consider(const Action& action, Verdict verdict, Proposal& proposal) {
@@ -139,6 +159,8 @@ class Selection {
         return answer;
       }
       if (rank == 0) first_refusal = answer;
+      if (answer.code == refusals::kPathBlocked.code)
+        NoteMiss({Verdict::kPathBlocked, proposal.measured});
       RecordRefusal(rank, answer);
     }
     return queries_.world().over_budget() ? refusals::kOverBudget : first_refusal;
@@ -216,11 +238,22 @@ CompactSpan Gate::CompactSpanOf(const Action& action) const {
   return action.kind == Kind::kSlide ? CompactSpan{.start = 0} : CompactSpan{};
 }
 
+HeldEdge HeldEdge::Of(const Move& hold, bool on_graph) {
+  const Vec3 to_edge = hold.grip.position - hold.trajectory.end();
+  HeldEdge held = {.edge = {Length(to_edge.xy()), to_edge.z}};
+  if (on_graph) {
+    held.node_ahead = Dot(to_edge.xy(), DirectionOf(hold.end_heading));
+  } else {
+    held.grabbed_height = hold.measured.height;
+  }
+  return held;
+}
+
 Answer Probe(ProbeQueries& queries, const Approach& approach, Move& move) {
   // A little more, for a hang that a turning body or root motion has left off its plan.
   const double spare = queries.standing().radius;
-  if (approach.from_hang)
-    queries.Extend({approach.edge.distance + spare, approach.edge.height + spare});
+  if (approach.hang)
+    queries.Extend({approach.hang->edge.distance + spare, approach.hang->edge.height + spare});
   const Gate open;
   return Selection(queries, approach, approach.gate != nullptr ? *approach.gate : open).Run(move);
 }

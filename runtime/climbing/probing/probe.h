@@ -37,6 +37,19 @@ class Gate {
   virtual Answer Approve(const Action& /*action*/) const { return {}; }
 };
 
+// What a hanging character holds.
+struct HeldEdge {
+  // `hold` is the move that led to the hang, and `on_graph` says whether it led to a node.
+  static HeldEdge Of(const Move& hold, bool on_graph);
+
+  Reach edge;  // From the feet.
+  // A probed edge's height when it was grabbed. An action fits if its height range includes either
+  // that height or the current one.
+  std::optional<double> grabbed_height;
+  // How far ahead of the feet a graph's node lies. A climb-up lands `landingForward` past it.
+  std::optional<double> node_ahead;
+};
+
 struct Approach {
   Vec3 feet;
   Vec2 facing = {1, 0};  // Unit.
@@ -49,12 +62,8 @@ struct Approach {
   std::string_view previous_action_id;
 
   const Action* only_action = nullptr;  // One of the profile's.
-  // For a climb-up from a hang, which ignores the speed and the profile's lists of actions.
-  bool from_hang = false;
-  // From a hang: where the edge is, and its height when it was grabbed. An action fits if its
-  // height range includes either that height or the current one.
-  Reach edge;
-  std::optional<double> grabbed_height;
+  // For a climb-up, which ignores the speed and the profile's lists of actions.
+  std::optional<HeldEdge> hang;
   const Gate* gate = nullptr;
 };
 

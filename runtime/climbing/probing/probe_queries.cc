@@ -47,7 +47,10 @@ Capsule ProbeQueries::Body(const Vec3& feet, bool compact) const {
 }
 
 std::optional<Contact> ProbeQueries::Overlap(const Vec3& feet, bool compact) const {
-  return world_.DeepestOverlap(Body(feet, compact), standing_.filter);
+  const std::optional<Contact> contact =
+      world_.DeepestOverlap(Body(feet, compact), standing_.filter);
+  if (contact) last_blocker_ = {contact->body, contact->point, contact->normal};
+  return contact;
 }
 
 bool ProbeQueries::IsLevelEnough(const Vec3& normal) const {
@@ -88,7 +91,10 @@ bool ProbeQueries::IsClear(const Trajectory& trajectory, double from_time, doubl
   Vec3 at = trajectory.At(from_time);
   return trajectory.ForEachStop(from_time, to_time, [&](const Vec3& stop) {
     const Vec3 from = std::exchange(at, stop);
-    return from == stop || !Sweep(Body(from, compact), stop - from);
+    if (from == stop) return true;
+    const std::optional<Hit> hit = Sweep(Body(from, compact), stop - from);
+    if (hit) last_blocker_ = {hit->body, hit->point, hit->normal};
+    return !hit;
   });
 }
 

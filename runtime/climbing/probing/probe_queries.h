@@ -35,6 +35,22 @@ struct Footing {
   Hit floor;  // Under the capsule's axis.
 };
 
+// What a capsule met.
+struct Blocker {
+  BodyHandle body;
+  Vec3 point;
+  Vec3 normal;
+};
+
+// Why a probe refused an action, at the obstacle where the action passed the most checks.
+struct NearestMiss {
+  Verdict verdict = Verdict::kOutOfHeightRange;
+  Measurements measured;  // The top's depth and curvature are known only if its height fits.
+  double face_normal_up = 0;
+  double past_edge = 0;  // How far beyond the face a landing was sought.
+  std::optional<Blocker> blocker;
+};
+
 // The collision queries of one probe for one character, limited by the character's query budget.
 class ProbeQueries {
  public:
@@ -56,6 +72,10 @@ class ProbeQueries {
   // The probe counts its shapes and candidates here. Work() adds the count of queries.
   ProbeWork& tally() { return tally_; }
   ProbeWork Work() const;
+  // Unset if the probe has met no obstacle with a top.
+  std::optional<NearestMiss>& nearest_miss() { return nearest_miss_; }
+  // What the latest overlap, or the latest trajectory that was not clear, met.
+  const std::optional<Blocker>& last_blocker() const { return last_blocker_; }
 
   // Against the shape `only` if it is set, and otherwise against the whole world.
   std::optional<Hit> Ray(const Vec3& origin, const Vec3& motion, ShapeHandle only = {}) const;
@@ -82,6 +102,8 @@ class ProbeQueries {
   Capture* capture_;
   double least_floor_normal_;
   ProbeWork tally_;
+  std::optional<NearestMiss> nearest_miss_;
+  mutable std::optional<Blocker> last_blocker_;
 };
 
 }  // namespace foothold::climbing

@@ -46,7 +46,7 @@ bool FaceFits(const Action& action, double distance, const Vec3& normal) {
 // kAccepted if the character moves in a way from which the action can begin.
 Verdict CheckMotion(const Attempt& attempt) {
   const Approach& approach = attempt.approach;
-  if (!approach.from_hang && !Within(approach.speed, attempt.action.min_speed, kInfinity))
+  if (!approach.hang && !Within(approach.speed, attempt.action.min_speed, kInfinity))
     return kBelowMinSpeed;
   bool suits = (approach.modes & (kGrounded | kClimbing)) != 0;
   if (attempt.action.kind == Kind::kWallRun) suits = true;
@@ -141,14 +141,26 @@ void ChooseCurve(const Attempt& attempt, const Obstacle& obstacle, double far, P
   proposal.peak = apex;
 }
 
+// How far along the approach an action lands on a top that is deep enough.
+double LandingAhead(const Attempt& attempt, const Obstacle& obstacle) {
+  const double forward = attempt.action.landing_forward;
+  const std::optional<HeldEdge>& hang = attempt.approach.hang;
+  // A node may stand so far off its wall that a landing measured from it would be in the air.
+  if (hang && hang->node_ahead &&
+      *hang->node_ahead + forward >= obstacle.face + attempt.queries.standing().skin)
+    return *hang->node_ahead + forward;
+  return obstacle.face + obstacle.reach + forward;
+}
+
 Verdict PlaceLanding(const Attempt& attempt, const Obstacle& obstacle, Proposal& proposal) {
   const ProbeQueries& queries = attempt.queries;
   const Approach& approach = attempt.approach;
   const double far = obstacle.face + obstacle.measured.depth + obstacle.reach;
-  double along = obstacle.face + obstacle.reach + attempt.action.landing_forward;
+  double along = LandingAhead(attempt, obstacle);
   const bool beyond =
       attempt.action.kind == Kind::kVault && along > obstacle.face + obstacle.measured.depth;
   if (beyond) along = std::max(along, far + queries.standing().skin);
+  proposal.past_edge = along - obstacle.face;
   if (along > kLongestMove) return kLandingUnsupported;
   // Otherwise the lower rails of a fence would crowd its top one out of the candidates.
   const Vec3 over_edge = WithZ(approach.feet.xy() + approach.facing * obstacle.face,

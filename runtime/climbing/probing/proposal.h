@@ -24,6 +24,7 @@ struct Proposal : Candidate {
   double peak = 0;  // An arc's apex, or a lift's height.
   // If set and the arc is blocked, a lift to this height is tried instead.
   std::optional<double> lift_instead;
+  double past_edge = 0;  // How far beyond the face a landing was sought.
 };
 
 // The inputs for a proposal. `compact` allows the action to end with the compact capsule.

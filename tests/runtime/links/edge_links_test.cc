@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <tuple>
 
 #include "runtime/core/random.h"
+#include "tests/runtime/climbing/mesh_of_boxes.h"
 #include "tests/runtime/links/gym.h"
 
 namespace foothold::links {
@@ -47,7 +50,7 @@ TEST(EdgeLinks, LeadOverWallsAndOnAndOffPlatforms) {
     gym.world.RemoveBody(low);
 
     gym.AddBox(Platform(2.4));
-    EXPECT_EQ(gym.Trip(kWest, {10, 6, 2.4}), "no path");
+    EXPECT_EQ(gym.Trip(kWest, {10, 6, 2.4}), "ledge_grab climb_up");
     EXPECT_EQ(gym.Trip({10, 6, 2.4}, kWest), "ledge_grab") << "it climbs down";
     gym.AddBox(Platform(3));
     EXPECT_EQ(gym.Trip({10, 6, 3}, kWest), "no path");
@@ -80,6 +83,81 @@ TEST(EdgeLinks, CrossFencesAndPlatformsAtAnyAngleAndOffset) {
         EXPECT_EQ(raised.Trip(before, FromTheMiddle(degrees, 3, 1.5)), "mantle");
         EXPECT_EQ(raised.Trip(FromTheMiddle(degrees, 3, 1.5), before), "") << "it jumps down";
       }
+    }
+  }
+}
+
+TEST(EdgeLinks, CrossAnEdgeSquarelyAtAnyAngle) {
+  for (const double degrees : {10.0, 22.5, 30.0, 45.0, 60.0, 110.0, 225.0, 290.0}) {
+    SCOPED_TRACE(degrees);
+    const Vec3 before = FromTheMiddle(degrees, -2, 0);
+    // Along the grid, this wall would be too deep to vault.
+    Gym thick;
+    AddTurnedBox(thick, degrees, 0, 1.15, 0.9);
+    EXPECT_EQ(thick.Trip(before, FromTheMiddle(degrees, 3, 0)), "vault");
+
+    // In a passage 0.85 m wide, a way along the grid would meet a side wall.
+    for (const double height : {1.5, 2.4}) {
+      Gym narrow;
+      AddTurnedBox(narrow, degrees, 0, 10, height);
+      const Pose middle = {{6, 6, 0}, Quat::FromYaw(Radians(degrees))};
+      for (const double side : {-1, 1})
+        narrow.world.AddBody(BoxShape{{12, 5, 4}}, middle * Pose{{0, side * 5.425, 4}});
+      const Vec3 top = FromTheMiddle(degrees, 3, height);
+      EXPECT_EQ(narrow.Trip(before, top), height < 2 ? "mantle" : "ledge_grab climb_up");
+      EXPECT_EQ(narrow.Trip(top, before), height < 2 ? "" : "ledge_grab");
+      narrow.ExpectEveryLinkToWork();
+    }
+  }
+}
+
+// Whether a player gets onto the gym's platform who jumps at it, and then keeps trying to climb.
+bool PlayerGetsUp(Gym& gym, double height) {
+  climbing::Runtime player(*climbing::SharedProfile::Make(climbing::BuiltInProfile()));
+  EXPECT_TRUE(player.Place(gym.world, {5.5, 6, 0}).ok());
+  EXPECT_TRUE(player.Press(climbing::Command::kJump, 0).ok());
+  climbing::Frame frame;
+  for (Tick tick = 0; tick < 200; ++tick) {
+    const climbing::Context context = {gym.world, tick};
+    if (!player.ClimbUp(context).ok()) static_cast<void>(player.Begin(context, "ledge_grab"));
+    EXPECT_TRUE(player.Step(context, Gym::kTickSeconds, {}, frame).ok());
+    static_cast<void>(player.DrainEvents());
+  }
+  return frame.grounded && std::abs(frame.feet.z - height) < 0.001;
+}
+
+TEST(EdgeLinks, JumpToEveryEdgeThatAPlayerCanGrab) {
+  int reached = 0;
+  for (const double height : {1.85, 2.0, 2.3, 2.7, 3.0, 3.1, 3.14, 3.5}) {
+    for (const double underside : {0.0, height - 0.1}) {
+      SCOPED_TRACE(testing::Message() << height << " " << underside);
+      Gym gym;
+      gym.AddBox({{6, 0, underside}, {12, 12, height}});
+      const bool possible = PlayerGetsUp(gym, height);
+      reached += possible ? 1 : 0;
+      EXPECT_EQ(gym.Trip(kWest, {10, 6, height}), possible ? "ledge_grab climb_up" : "no path");
+      gym.ExpectEveryLinkToWork();
+    }
+  }
+  EXPECT_EQ(reached, 12) << "it jumps 1.02 m, and grabs 2.1 m above its feet";
+}
+
+TEST(EdgeLinks, LeadOverAMeshAsOverBoxes) {
+  for (const double degrees : {0.0, 20.0, 45.0, 250.0}) {
+    for (const auto& [depth, height, up, down] :
+         {std::tuple{0.2, 0.9, "vault", "vault"},
+          {10.0, 1.5, "mantle", ""},
+          {10.0, 2.4, "ledge_grab climb_up", "ledge_grab"}}) {
+      SCOPED_TRACE(testing::Message() << degrees << " " << height);
+      Gym gym;
+      const Pose middle = {{6, 6, 0}, Quat::FromYaw(Radians(degrees))};
+      gym.world.AddBody(MeshOfBoxes({middle * BoxFilling({{0, -10, 0}, {depth, 10, 0.5 + height}}),
+                                     BoxFilling({{-1, -1, 0}, {13, 13, 0.5}})}));
+      const Vec3 before = FromTheMiddle(degrees, -2, 0.5);
+      const Vec3 beyond = FromTheMiddle(degrees, 3, depth < 1 ? 0.5 : 0.5 + height);
+      EXPECT_EQ(gym.Trip(before, beyond), up);
+      EXPECT_EQ(gym.Trip(beyond, before), down);
+      gym.ExpectEveryLinkToWork();
     }
   }
 }

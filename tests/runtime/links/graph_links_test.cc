@@ -23,9 +23,15 @@ climbing::GraphDefinition LadderGraph(int64_t slots = 1) {
       slots);
 }
 
+// The usual jump would reach the roof, and need no ladder.
+Gym::Options WithLowJump(Gym::Options options) {
+  options.definitions.jump_speed = 6.5F;
+  return options;
+}
+
 struct LadderGym : Gym {
   explicit LadderGym(const Options& options = {}, int64_t slots = 1)
-      : Gym(options),
+      : Gym(WithLowJump(options)),
         house(AddBox({{6, 0, 0}, {12, 12, 3}})),
         ladder(AddGraph(house, LadderGraph(slots))) {
     UpdateMap();

@@ -46,6 +46,7 @@ struct Execution {
   bool hands_released = false;
   bool wants_compact = false;
   bool branch_notified = false;
+  FootSupport foot_support;  // At the end of a move that leads to a hang, as of the last step.
 };
 
 // The phase of a move at `time`, from 0 to 1.

@@ -50,6 +50,7 @@ struct Frame {
   uint64_t execution_id = 0;
   double normalized_time = 0;
   Hang hang = Hang::kNone;
+  FootSupport foot_support;         // In a hang, a foot without support has no weight.
   std::array<LimbTarget, 5> limbs;  // Indexed by Limb.
   Vec3 pelvis_offset;
   bool branch_open = false;

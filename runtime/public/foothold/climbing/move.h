@@ -78,6 +78,14 @@ struct Cost {
 
 enum class Hang : uint8_t { kNone, kBraced, kFree };
 
+// In a hang: whether each foot has a wall or a rung to rest on.
+struct FootSupport {
+  bool left = false;
+  bool right = false;
+
+  bool operator==(const FootSupport&) const = default;
+};
+
 // A move without its trajectory.
 struct Candidate {
   const Action* action = nullptr;  // Points into the profile that was probed.

@@ -51,6 +51,7 @@ struct Inspection {
   MoverState body;
   bool compact = false;
   Hang hang = Hang::kNone;
+  FootSupport foot_support;
   std::string anchor_node_id;
   int query_budget = 0;
   Counters counters;

@@ -148,6 +148,27 @@ TEST(Hang, IsBracedOnAWallAndClimbsUp) {
   EXPECT_NEAR(Distance(stage.feet(), {1.83, 0, 3}), 0, 1e-6);
 }
 
+TEST(Hang, GivesWeightOnlyToAFootThatHasAWall) {
+  Action grab = Grab();
+  grab.contact_constraints = {{Limb::kLeftFoot, 0, 1, 0.5F}, {Limb::kRightFoot, 0, 1, 0.5F}};
+  Stage stage(ProfileOf({grab}));
+  // The feet hang at 1.45 m, 0.105 m to either side, under a wall that ends at 2 m.
+  stage.Block(1, 4, 3, 2);
+  const BodyHandle post = stage.Box({{1, 0.05, 0}, {2, 1, 2}});
+  stage.Leap({0.5, 0, 1.3});
+  ASSERT_EQ(stage.Begin(), "");
+  for (const Frame& frame : stage.Finish()) EXPECT_EQ(frame.limb(Limb::kRightFoot).weight, 0);
+  EXPECT_EQ(stage.frame.hang, Hang::kBraced);
+  EXPECT_EQ(stage.frame.foot_support, (FootSupport{.left = true}));
+  EXPECT_EQ(stage.runtime.Inspect().foot_support, stage.frame.foot_support);
+  EXPECT_EQ(stage.frame.limb(Limb::kLeftFoot).weight, 1);
+
+  stage.world.RemoveBody(post);
+  stage.Step();
+  EXPECT_EQ(stage.frame.foot_support, FootSupport{});
+  EXPECT_EQ(stage.frame.limb(Limb::kLeftFoot).weight, 0);
+}
+
 TEST(Hang, KeepsTheActionsDistances) {
   Action grab = Grab();
   grab.hang_body_offset = 0.2F;

@@ -100,6 +100,30 @@ TEST_P(OnAGraph, ShimmiesRoundAnOuterAndAnInnerCornerAndBack) {
   EXPECT_NEAR(Local().z, 3, 1e-6);
 }
 
+TEST_P(OnAGraph, ClimbsUpToLandingForwardPastItsNode) {
+  // The built-in climb-up lands 0.15 m on. From a probed edge that would be past this wall.
+  Build({{{-3, 0, 0}, {3, 0.45, 3}}}, GraphOf({NodeOf("a", NodeKind::kLedge, {0, 0.05, 3})}),
+        {0, -0.6, 0});
+  Profile profile = BuiltInProfile();
+  std::ranges::find(profile.actions, "node_grab", &Action::id)->hang_body_offset = 0.1F;
+  ASSERT_TRUE(runtime.SetProfile(Shared(profile)).ok());
+  ASSERT_EQ(Go("a", "node_grab"), "node_grab");
+  EXPECT_EQ(frame.foot_support, (FootSupport{true, true}));
+  ASSERT_TRUE(runtime.ClimbUp(context()).ok());
+  Finish();
+  EXPECT_NEAR(OffBy({0, 0.05 + 0.15, 3}), 0, 1e-5);
+}
+
+TEST_P(OnAGraph, ClimbsUpAsFromAProbedEdgeIfItsNodeIsFarOffTheWall) {
+  Build({{{-3, 0, 0}, {3, 3, 3}}}, GraphOf({NodeOf("a", NodeKind::kLedge, {0, -0.4, 3})}),
+        {0, -1, 0});
+  ASSERT_EQ(Go("a", "node_grab"), "node_grab");
+  EXPECT_EQ(frame.foot_support, FootSupport{});
+  ASSERT_TRUE(runtime.ClimbUp(context()).ok());
+  Finish();
+  EXPECT_NEAR(OffBy({0, kFootprint + 0.15, 3}), 0, 1e-5);
+}
+
 TEST_P(OnAGraph, ACornerBendsRoundItAtTheHangingDistance) {
   Build({{{-3, 0, 0}, {0, 3, 3}}},
         GraphOf({NodeOf("a", NodeKind::kLedge, {-0.5, 0, 3}),
@@ -124,6 +148,7 @@ TEST_P(OnAGraph, ClimbsABakedLadderUpAndDown) {
   for (int rung = 1; rung < 10; ++rung)
     EXPECT_EQ(Go("l.rung." + std::to_string(rung)), "ladder_climb");
   EXPECT_EQ(frame.hang, Hang::kBraced);
+  EXPECT_EQ(frame.foot_support, (FootSupport{true, true}));
   EXPECT_EQ(Go("l.dismount"), "ladder_dismount");
   EXPECT_EQ(code(), "climbing.completed");
   EXPECT_TRUE(events.ends_with("landed completed "));
