@@ -2,9 +2,6 @@
 // assets/replay_data.js reads what is written here, in the same order.
 #include "reports/player/player_page.h"
 
-#include <absl/strings/escaping.h>
-#include <zlib.h>
-
 #include <cmath>
 #include <concepts>
 #include <format>
@@ -12,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "foothold/core/check.h"
 #include "reports/format/text.h"
 #include "reports/html/page.h"
 #include "reports/player/player_body.h"
@@ -30,7 +26,7 @@ class ReplayWriter {
   void Write(const Values&... values) {
     (Put(values), ...);
   }
-  const std::string& bytes() const { return stream_.bytes(); }
+  const VarintWriter& stream() const { return stream_; }
 
  private:
   void Put(std::integral auto number) { stream_.Number(static_cast<int64_t>(number)); }
@@ -49,10 +45,12 @@ class ReplayWriter {
     for (const T& item : list) Put(item);
   }
 
+  void Put(const Model& it) { WriteModel(it, stream_); }
+  void Put(const MapTrack::Obstacle& it) { Write(it.base_cm, it.top_cm); }
   void Put(const MapTrack::Look& it) { Write(it.wall, it.costly, it.obstacle, it.floors_cm); }
   void Put(const MapTrack::Change& it) { Write(it.tick, it.block, it.look); }
   void Put(const MapTrack& it) {
-    Write(it.columns, it.rows, ExactNumber(it.cell_size), it.y_up, it.block_side);
+    Write(it.columns, it.rows, ExactNumber(it.cell_size), it.origin, it.y_up, it.block_side);
     Write(it.looks, it.blocks, it.changes);
   }
 
@@ -62,8 +60,9 @@ class ReplayWriter {
   void Put(const ClimbTrack::Candidate& it) {
     Write(it.end, it.action, std::to_string(it.cost), it.refusal);
   }
+  void Put(const ClimbTrack::Verdict& it) { Write(it.action, it.verdict); }
   void Put(const ClimbTrack::Probe& it) {
-    Write(it.tick, it.chosen, it.refusal, it.queries, it.candidates);
+    Write(it.tick, it.chosen, it.refusal, it.queries, it.candidates, it.verdicts);
   }
   void Put(const ClimbTrack::Frame& it) {
     Write(it.actual, it.planned, it.off_plan, it.radius, it.height, it.action, it.phase);
@@ -71,27 +70,17 @@ class ReplayWriter {
   void Put(const ClimbTrack& it) { Write(it.first_tick, it.frames, it.probes, it.cross_sections); }
 
   void Put(const AgentReplay& it) {
-    Write(it.name, it.frames.stream(), it.explanations.stream(), it.climbs);
+    Write(it.name, it.profile, it.height, it.frames.stream(), it.explanations.stream(), it.climbs);
   }
   void Put(const TickScore& it) { Write(it.detected, it.missed, it.false_alarms); }
   void Put(const ReplayData& it) {
     Write(it.scenario, it.strategy, it.flags_when, std::to_string(it.seed), it.tick_rate_hz);
     Write(it.warmup_ticks, static_cast<int>(it.ending), it.scores, it.patterns.stream());
-    Write(it.agents, it.map);
+    Write(it.agents, it.map, it.model, it.needs_3d, it.survey_ticks);
   }
 
   VarintWriter stream_;
 };
-
-std::string Deflated(std::string_view bytes) {
-  uLongf size = compressBound(bytes.size());
-  std::string deflated(size, '\0');
-  FOOTHOLD_CHECK(compress(reinterpret_cast<Bytef*>(deflated.data()), &size,
-                          reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()) == Z_OK,
-                 "there is room to deflate a page");
-  deflated.resize(size);
-  return deflated;
-}
 
 std::string PlayerHeader(const ReplayPageData& page, std::string_view title) {
   std::string html;
@@ -110,15 +99,14 @@ std::string PlayerPage(const ReplayPageData& page) {
   const ReplayData& first = page.replays.front();
   std::string title = "Replay of " + first.scenario + ": " + first.strategy;
   if (page.replays.size() > 1) title += " beside " + page.replays.back().strategy;
-  const std::string body =
-      std::format(R"({}
+  const std::string body = std::format(R"({}
 {}<script id="tape" type="application/octet-stream">{}</script>
 <script>
 'use strict';
 {}</script>
 )",
-                  PlayerHeader(page, title), embedded::kPlayerBody,
-                  absl::Base64Escape(Deflated(writer.bytes())), embedded::kPlayerScript);
+                                       PlayerHeader(page, title), embedded::kPlayerBody,
+                                       writer.stream().Packed(), embedded::kPlayerScript);
   return StyledPage(title, std::format("\n{}", embedded::kPlayerStyle),
                     "script-src 'unsafe-inline'", body);
 }

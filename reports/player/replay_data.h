@@ -11,15 +11,23 @@
 
 #include "foothold/core/vec.h"
 #include "reports/player/tracks.h"
+#include "reports/view3d/model.h"
 
 namespace foothold::reports {
 
 // The map in square blocks of cells. A block looks like the cell at its middle.
 struct MapTrack {
+  // The top of something that was not there when the run began, and the floor that it stands on.
+  struct Obstacle {
+    int32_t base_cm = 0;
+    int32_t top_cm = 0;
+
+    auto operator<=>(const Obstacle&) const = default;
+  };
   struct Look {
     bool wall = false;
     bool costly = false;
-    bool obstacle = false;           // It has a floor that it did not have when the run began.
+    std::optional<Obstacle> obstacle;
     std::vector<int32_t> floors_cm;  // From the lowest.
 
     auto operator<=>(const Look&) const = default;
@@ -34,6 +42,7 @@ struct MapTrack {
   int columns = 0;  // Of cells.
   int rows = 0;
   double cell_size = 1;
+  Vec2 origin;
   bool y_up = false;
   int block_side = 1;
   std::vector<Look> looks;
@@ -69,12 +78,17 @@ struct ClimbTrack {
     int64_t cost = 0;
     std::string refusal;
   };
+  struct Verdict {
+    std::string action;
+    std::string verdict;
+  };
   struct Probe {
     int64_t tick = 0;
     std::string chosen;
     std::string refusal;
     std::vector<Query> queries;
     std::vector<Candidate> candidates;  // The best first.
+    std::vector<Verdict> verdicts;      // On the actions that the geometry or the motion ruled out.
   };
   // The climber's state at the end of a tick.
   struct Frame {
@@ -95,6 +109,8 @@ struct ClimbTrack {
 
 struct AgentReplay {
   std::string name;
+  int profile = 0;  // Its first, as an index into the model's.
+  double height = 0;
   AgentTrack frames;
   TextTrack explanations;  // The last ticks may have none.
   std::vector<ClimbTrack> climbs;
@@ -122,6 +138,10 @@ struct ReplayData {
   std::vector<AgentReplay> agents;
   Patterns patterns;  // Of the explanations.
   MapTrack map;
+  Model model;
+  bool needs_3d = false;  // It has meshes or anchor graphs, which a map cannot show.
+  // The model's floors and refusals were found at the end of these ticks.
+  std::vector<int64_t> survey_ticks;
 };
 
 // One or two replays that begin on the same tick.

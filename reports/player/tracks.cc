@@ -1,9 +1,14 @@
 #include "reports/player/tracks.h"
 
+#include <absl/strings/escaping.h>
+#include <zlib.h>
+
 #include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <utility>
+
+#include "foothold/core/check.h"
 
 namespace foothold::reports {
 namespace {
@@ -39,6 +44,16 @@ void SplitLine(std::string_view line, std::string& pattern, std::vector<int64_t>
 }
 
 }  // namespace
+
+std::string VarintWriter::Packed() const {
+  uLongf size = compressBound(bytes_.size());
+  std::string deflated(size, '\0');
+  FOOTHOLD_CHECK(compress(reinterpret_cast<Bytef*>(deflated.data()), &size,
+                          reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size()) == Z_OK,
+                 "there is room to deflate a page");
+  deflated.resize(size);
+  return absl::Base64Escape(deflated);
+}
 
 void AgentTrack::Add(AgentFrame frame) {
   stream_.Number(frame.marks);

@@ -41,6 +41,8 @@ class VarintWriter {
   }
 
   const std::string& bytes() const { return bytes_; }
+  // The bytes deflated and in base 64, as a page holds them. No name in it can be taken for markup.
+  std::string Packed() const;
 
  private:
   std::string bytes_;

@@ -60,6 +60,18 @@ struct ExplainArguments {
 };
 Result<ExitStatus> ExplainCommand(const ExplainArguments& arguments, const Console& console);
 
+struct InspectArguments {
+  ScenarioArguments scenario;
+  std::vector<std::string> profiles;
+  std::optional<int64_t> tick;
+  std::optional<std::string> at;
+  std::optional<std::string> html;
+  std::optional<std::string> gltf;
+  bool force = false;
+  bool json = false;
+};
+Result<ExitStatus> InspectCommand(const InspectArguments& arguments, const Console& console);
+
 struct CompareArguments {
   ScenarioArguments scenario;
   std::vector<std::string> strategies;  // Each may be a list.

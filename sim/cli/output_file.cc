@@ -5,10 +5,12 @@
 #include <string>
 #include <system_error>
 
+#include "reports/inspect/level_page.h"
 #include "reports/regress/folders.h"
 #include "reports/store/file_names.h"
 #include "reports/store/file_system.h"
 #include "reports/store/result_folder.h"
+#include "reports/view3d/gltf.h"
 #include "sim/cli/drawing/overlay_drawing.h"
 #include "sim/replay/record_stream.h"
 
@@ -18,9 +20,13 @@ namespace {
 namespace fs = std::filesystem;
 
 // In the order of OutputKind.
-constexpr std::array kOutputKindNames = {"trace", "checkpoint", "replay page",
+constexpr std::array kOutputKindNames = {"trace",
+                                         "checkpoint",
+                                         "replay page",
                                          "scenario that shrink wrote",
-                                         "drawing of an anchor graph"};
+                                         "drawing of an anchor graph",
+                                         "page that inspect wrote",
+                                         "model that inspect wrote"};
 
 // By the header alone, so that one that is truncated or newer can be replaced too.
 bool IsRecordingOfKind(const fs::path& file, replay::v1::Header::Kind kind) {
@@ -46,6 +52,10 @@ bool IsOfKind(const fs::path& file, OutputKind kind) {
       return HoldsText(file, kShrunkScenarioMark);
     case OutputKind::kOverlayDrawing:
       return HoldsText(file, OverlayStyle());
+    case OutputKind::kLevelPage:
+      return HoldsText(file, reports::kLevelPageMark);
+    case OutputKind::kLevelModel:
+      return HoldsText(file, std::format(R"("generator":"{}")", reports::kGltfGenerator));
   }
   return false;
 }

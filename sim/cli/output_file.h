@@ -10,7 +10,15 @@
 
 namespace foothold::sim {
 
-enum class OutputKind { kTrace, kCheckpoint, kReplayPage, kShrunkScenario, kOverlayDrawing };
+enum class OutputKind {
+  kTrace,
+  kCheckpoint,
+  kReplayPage,
+  kShrunkScenario,
+  kOverlayDrawing,
+  kLevelPage,
+  kLevelModel
+};
 
 // This line marks a scenario that `shrink` wrote.
 inline constexpr std::string_view kShrunkScenarioMark = "# Written by foothold shrink.\n";

@@ -124,9 +124,10 @@ class ClimbView {
     const outcome = probe?.refusal ? `was refused: ${probe.refusal}` : `chose ${probe?.chosen}`;
     const candidates = (probe?.candidates ?? []).map((it, rank) =>
         ` (${rank + 1}) ${it.action} costs ${it.cost}${it.refusal && `, refused: ${it.refusal}`}.`);
+    const verdicts = (probe?.verdicts ?? []).map(it => ` ${it.action}: ${it.verdict}.`);
     setText(find('.motion', this.#figure), motion);
     setText(find('.probe', this.#figure),
-            probe ? `The probe of tick ${probe.tick} ${outcome}.${candidates.join('')}` : '');
+            probe ? `The probe of tick ${probe.tick} ${outcome}.${[...candidates, ...verdicts].join('')}` : '');
   }
 }
 

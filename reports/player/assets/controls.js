@@ -18,7 +18,11 @@ class Controls {
   }
 
   draw() {
-    const {tick, tickRate, playing, agent, agentNames} = this.#player;
+    const {tick, tickRate, playing, agent, agentNames, view} = this.#player;
+    find('#view').value = view;
+    for (const it of ['#scene-controls', '#scene-hint']) find(it).hidden = view !== '3d';
+    for (const it of [find('#legend'), find('#regions').parentElement, find('#zoom').parentElement])
+      it.hidden = view === '3d';
     find('#scrubber').value = tick;
     find('#tick').value = tick;
     find('#agent').selectedIndex = agentNames.indexOf(agent) + 1;
@@ -34,6 +38,7 @@ class Controls {
 
   #followLink() {
     const link = new URLSearchParams(location.hash.slice(1));
+    if (['map', '3d'].includes(link.get('view'))) this.#player.set({view: link.get('view')});
     if (link.has('agent')) this.#player.choose(link.get('agent'));
     if (/^\d+$/.test(link.get('tick'))) this.#player.seek(Number(link.get('tick')));
   }
@@ -42,10 +47,9 @@ class Controls {
     const {replays, agentNames, firstTick, lastTick} = this.#player;
     for (const name of agentNames) find('#agent').add(new Option(name));
     for (const kind of this.#kinds) find('#kind').add(new Option(kind.label, kind.key));
-    const headroom = 1.5;  // Of a storey: what is lower belongs to it.
     const storeys = storeysOf(replays[0].map).sort((a, b) => b - a);
-    for (const height of storeys) find('#floor').add(new Option(`At ${height} m`, height + headroom));
-    find('#floor').parentElement.hidden = storeys.length === 0;
+    for (const height of storeys) find('#floor').add(new Option(`At ${height} m`, height + STOREY_HEADROOM));
+    find('#floor').parentElement.hidden = !replays[0].map.looks.some(look => look.floors.length > 1);
     for (const input of [find('#scrubber'), find('#tick')])
       Object.assign(input, {min: firstTick, max: lastTick});
   }
@@ -72,7 +76,8 @@ class Controls {
     on('#agent', 'change', list => player.choose(player.agentNames[list.selectedIndex - 1]));
     on('#speed', 'change', list => player.set({speed: Number(list.value)}));
     on('#zoom', 'change', list => player.set({zoom: Number(list.value)}));
-    on('#floor', 'change', list => player.set({ceiling: Number(list.value)}));
+    on('#floor', 'change', list => player.set({ceiling: list.value ? Number(list.value) : null}));
+    on('#view', 'change', list => player.set({view: list.value}));
     on('#regions', 'change', list => player.set({regions: list.value}));
   }
 
@@ -112,6 +117,7 @@ class Controls {
       'n': () => this.#jump(1),
       '[': () => this.#turn('#agent', -1),
       ']': () => this.#turn('#agent', 1),
+      'v': () => player.set({view: player.view === '3d' ? 'map' : '3d'}),
       'Escape': () => player.choose(null),
       '<': () => this.#turn('#speed', -1),
       '>': () => this.#turn('#speed', 1),

@@ -1,20 +1,11 @@
-// What the views share. Text reaches the page only through textContent.
-const find = (selector, within = document) => within.querySelector(selector);
-
-function element(tag, className = '', text = '') {
-  return Object.assign(document.createElement(tag), {className, textContent: text});
-}
-
-function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
-}
+// Drawing on a canvas.
 
 // The style sheet's colours, which depend on the scheme.
 const colour = {};
 
 function readColours() {
   const style = getComputedStyle(document.documentElement);
-  for (const name of ['paper', 'ink', 'faint', 'rule', 'floor', 'raised', 'wall', 'costly',
+  for (const name of ['paper', 'ink', 'faint', 'rule', 'floor', 'raised', 'wall', 'void', 'costly',
                       'obstacle', 'path', 'missed', 'detected', 'falseAlarm']) {
     colour[name] = style.getPropertyValue(`--${name}`).trim();
   }

@@ -1,3 +1,6 @@
+// In metres. What is lower than this above a floor belongs to its storey.
+const STOREY_HEADROOM = 1.5;
+
 // A replay's map as an image with a pixel for each block, which is kept up with the tick.
 class Ground {
   image = element('canvas');
@@ -16,10 +19,14 @@ class Ground {
     this.pen = this.image.getContext('2d');
   }
 
-  show(tick, ceiling) {
-    const {changes} = this.#map;
+  // Leaves out the floors above `ceiling`.
+  cutAt(ceiling) {
     this.#ceiling = ceiling;
     if (this.#tinted !== colour.floor + ceiling) this.#repaint();
+  }
+
+  goTo(tick) {
+    const {changes} = this.#map;
     while (changes[this.#undo.length]?.tick <= tick) {
       const {block, look} = changes[this.#undo.length];
       this.#undo.push(this.#blocks[block]);
@@ -40,11 +47,12 @@ class Ground {
     return areas;
   }
 
-  // Whether a floor that is shown lies over a place.
-  covers({x, y, z}) {
+  // Whether a floor at or below `ceiling` lies over a place.
+  covers({x, y, z}, ceiling = this.#ceiling) {
     const [column, row] = [x, y].map(cells => Math.floor(cells / this.#map.blockSide));
     const look = this.#map.looks[this.#blocks[row * this.image.width + column]];
-    return look?.floors.length > 1 && this.#floorOf(look) > z + 1;
+    return look?.floors.length > 1 && look.floors[0] <= z + 1 &&
+        look.floors.some(floor => z + 1 < floor && floor <= ceiling);
   }
 
   #floorOf(look) { return look.floors.findLast(floor => floor <= this.#ceiling); }
@@ -52,14 +60,16 @@ class Ground {
 
   #set(block, look) {
     this.#blocks[block] = look;
+    if (!this.#colours[look]) return;
     this.pen.fillStyle = `rgb(${this.#colours[look]})`;
     this.pen.fillRect(...this.#placeOf(block), 1, 1);
   }
 
   #repaint() {
     const {looks} = this.#map;
-    const highest = looks.reduce((most, look) => Math.max(most, ...look.floors), 2);
-    this.#colours = looks.map(look => this.#colourOf(look, highest));
+    const lowest = lowestFloorOf(this.#map);
+    const highest = looks.reduce((most, look) => Math.max(most, ...look.floors), lowest + 2);
+    this.#colours = looks.map(look => this.#colourOf(look, lowest, highest));
     this.#tinted = colour.floor + this.#ceiling;
     const pixels = this.pen.createImageData(this.image.width, this.image.height);
     pixels.data.fill(255);
@@ -67,17 +77,22 @@ class Ground {
     this.pen.putImageData(pixels, 0, 0);
   }
 
-  #colourOf(look, highest) {
+  #colourOf(look, lowest, highest) {
     const channels = name => colour[name].match(/\w\w/g).map(digits => parseInt(digits, 16));
     const floor = this.#floorOf(look);
-    if (look.obstacle && !look.wall) return channels('obstacle');
+    if (look.floors.length === 0) return channels('void');
+    // An obstacle shows if it stands in the storey, even if its top is cut away.
+    if (!look.wall && look.obstacle && look.obstacle.base <= this.#ceiling && !(floor > look.obstacle.top))
+      return channels('obstacle');
     if (look.wall || floor === undefined) return channels('wall');
-    const share = floor > 0 ? 0.15 + 0.85 * floor / highest : 0;
+    const share = floor > lowest ? 0.15 + 0.85 * (floor - lowest) / (highest - lowest) : 0;
     const high = channels('raised');
     return channels(look.costly ? 'costly' : 'floor')
         .map((low, i) => Math.round(low + (high[i] - low) * share));
   }
 }
+
+const lowestFloorOf = map => map.looks.reduce((least, look) => Math.min(least, ...look.floors), Infinity);
 
 // The heights of the floors that cover a fair part of a map, if it has any above another.
 function storeysOf(map) {

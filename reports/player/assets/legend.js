@@ -37,7 +37,8 @@ function mapLegend(replays) {
   const anyLeap = anyFrame(frame => frame.path.some(stop => !stop.walked));
   const anyHazard = anyFrame(frame => frame.hazard);
   const anyMark = mark => anyFrame(frame => frame.marks & mark);
-  const isRaised = look => !look.wall && !look.obstacle && look.floors.at(-1) > 0;
+  const lowest = lowestFloorOf(replays[0].map);
+  const isRaised = look => !look.wall && !look.obstacle && look.floors.at(-1) > lowest;
   return [
     ['Agent', {symbol: 'agent'}],
     ['Agent under a floor', {symbol: 'coveredAgent'}, anyLook(look => look.floors.length > 1)],
@@ -48,6 +49,7 @@ function mapLegend(replays) {
     ['Its hazard', {symbol: 'hazard'}, anyHazard],
     ['Dependency region', {area: styles.region}, anyPath],
     ['Wall', areaOf('wall'), anyLook(look => look.wall)],
+    ['No floor', areaOf('void'), anyLook(look => look.floors.length === 0)],
     ['Higher ground', areaOf('raised'), anyLook(isRaised)],
     ['Costly ground', areaOf('costly'), anyLook(look => look.costly)],
     ['New obstacle', areaOf('obstacle'), anyLook(look => look.obstacle)],

@@ -5,7 +5,7 @@ class Side {
   #player;
   #views;
 
-  constructor(parent, replay, player) {
+  constructor(parent, replay, player, sceneControls) {
     const part = selector => find(selector, this.#section);
     this.#replay = replay;
     this.#player = player;
@@ -13,8 +13,9 @@ class Side {
     part('h2').textContent = replay.strategy;
     part('.climb').dataset.strategy = part('.explanation').dataset.strategy = replay.strategy;
     if (replay.hasPaths) part('.rule').textContent = `Flags a path when: ${replay.flagsWhen}.`;
-    this.#views = [new MapView(part('.map'), replay, player),
-                   new ExplanationView(part('.explanation'), replay, player)];
+    const map = new MapView(part('.map'), replay, player);
+    this.level = new LevelView(part('.level'), replay, player, sceneControls, () => map.ceilingNow());
+    this.#views = [map, this.level, new ExplanationView(part('.explanation'), replay, player)];
     if (player.replays.some(it => it.hasClimbs))
       this.#views.push(new ClimbView(part('.climb'), replay, player));
   }
@@ -36,8 +37,13 @@ async function start() {
   const player = new Player(replays);
   const kinds = eventKindsIn(replays);
   const timeline = new Timeline(find('#timeline'), player, kinds);
-  const views = [new Controls(player, kinds), timeline,
-                 ...replays.map(replay => new Side(find('#sides'), replay, player))];
+  readColours();
+  const items = replays.flatMap(it => [...it.model.items, ...LevelView.itemsOf(it, it.firstTick)]);
+  const sceneControls = new SceneControls(find('#scene-controls'), items, [Layer.otherRefused],
+                                          () => player.set({}));
+  player.sides = replays.map(replay => new Side(find('#sides'), replay, player, sceneControls));
+  const views = [new Controls(player, kinds), timeline, ...player.sides];
+  setText(find('#scene-hint'), SceneView.HINT);
   fillLegend(find('#legend'), mapLegend(replays));
   find('#unready').remove();
   find('main').hidden = false;

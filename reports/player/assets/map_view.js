@@ -4,6 +4,7 @@ class MapView {
   #replay;
   #player;
   #ground;
+  #ceiling = Infinity;
   #scale = 1;             // Pixels a cell.
   #corner = {x: 0, y: 0}; // Where the map's top left is on the canvas.
 
@@ -17,15 +18,32 @@ class MapView {
     this.#listenToPointer();
   }
 
+  // The height above which floors are cut away. Unless the reader has chosen one, it uncovers the
+  // chosen agent, or else the highest.
+  ceilingNow() {
+    const {tick, ceiling, agent: name} = this.#player;
+    this.#ground.goTo(tick);
+    if (ceiling !== null) return ceiling;
+    const frames = this.#replay.agents.filter(agent => (name ?? agent.name) === agent.name)
+        .map(agent => agent.track.frames[this.#replay.indexAt(tick)])
+        .filter(frame => frame && !(frame.marks & Mark.gone));
+    const highest = Math.max(...frames.map(frame => frame.z));
+    const covered = frames.some(frame => frame.z > highest - 1 && this.#ground.covers(frame, Infinity));
+    // In steps, so that a stair does not repaint the map on every tick.
+    return covered ? Math.round(highest * 4) / 4 + STOREY_HEADROOM : Infinity;
+  }
+
   draw() {
-    const {tick, ceiling, zoom} = this.#player;
+    const {view, zoom} = this.#player;
+    this.#canvas.hidden = view !== 'map';
+    if (this.#canvas.hidden) return;
+    this.#ground.cutAt(this.#ceiling = this.ceilingNow());
     const {pen, width, height} = penFor(this.#canvas);
-    const index = this.#replay.indexAt(tick);
+    const index = this.#replay.indexAt(this.#player.tick);
     const agents = this.#agentsShown();
     const chosen = agents.find(agent => agent.name === this.#player.agent);
     this.#canvas.classList.toggle('zoomed', zoom > 1);
     this.#frame(width, height, chosen?.track.frames[index]);
-    this.#ground.show(tick, ceiling);
     this.#drawGround(pen, agents, chosen, index);
     drawScale(pen, this.#scale / this.#replay.map.cellSize, {x: 10, y: height - 9});
     for (const agent of agents) {
@@ -45,7 +63,7 @@ class MapView {
     const index = this.#replay.indexAt(this.#player.tick);
     return this.#replay.agents.filter(agent => {
       const frame = agent.track.frames[index];
-      return frame && !(frame.marks & Mark.gone) && frame.z <= this.#player.ceiling;
+      return frame && !(frame.marks & Mark.gone) && frame.z <= this.#ceiling;
     });
   }
 
@@ -92,13 +110,13 @@ class MapView {
     if (stops.length === 1) return;
     const points = stops.map(stop => this.#onCanvas(stop));
     const traceLegs = walked => () => stops.forEach((stop, i) => {
-      const shown = i > 0 && Math.min(stop.z, stops[i - 1].z) <= this.#player.ceiling;
+      const shown = i > 0 && Math.min(stop.z, stops[i - 1].z) <= this.#ceiling;
       pen[shown && stop.walked === walked ? 'lineTo' : 'moveTo'](points[i].x, points[i].y);
     });
     const style = frame.hazard ? styles.invalidPath() : styles.path();
     paint(pen, {...style, width: style.width + (bold ? 1 : 0)}, traceLegs(true));
     paint(pen, {...styles.link(), stroke: style.stroke}, traceLegs(false));
-    if (stops.at(-1).z <= this.#player.ceiling) symbols.goal(pen, points.at(-1));
+    if (stops.at(-1).z <= this.#ceiling) symbols.goal(pen, points.at(-1));
     if (frame.hazard) symbols.hazard(pen, this.#onCanvas(frame.hazard));
   }
 

@@ -1,14 +1,14 @@
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-
 // What is being shown. Views listen to it, and controls change it.
 class Player {
   agent = null;  // The chosen one's name.
   playing = false;
   speed = 1;
   regions = 'all';
-  ceiling = Infinity;  // Floors above this height are cut away.
+  view = 'map';  // Or '3d'.
+  ceiling = null;  // Floors above this height are cut away. Null uncovers the agents.
   zoom = 1;
   centre = null;  // Of the view, in shares of the map. Null follows the chosen agent.
+  sides = [];
   #listeners = [];
   #clock = 0;  // The tick, with its fraction.
   #animation = 0;
@@ -20,6 +20,7 @@ class Player {
     this.tickRate = replays[0].tickRate;
     this.tick = this.firstTick;
     this.agentNames = [...new Set(replays.flatMap(replay => replay.agents.map(agent => agent.name)))];
+    if (replays.some(replay => replay.needs3d)) this.view = '3d';
     if (this.agentNames.length === 1) this.agent = this.agentNames[0];
   }
 

@@ -2,9 +2,10 @@
 const readPoint = reader => ({x: reader.thousandths(), y: reader.thousandths()});
 
 const readMap = reader => ({
-  columns: reader.number(), rows: reader.number(), cellSize: Number(reader.text()), yUp: reader.flag(),
-  blockSide: reader.number(),
-  looks: reader.list(() => ({wall: reader.flag(), costly: reader.flag(), obstacle: reader.flag(),
+  columns: reader.number(), rows: reader.number(), cellSize: Number(reader.text()), origin: readPoint(reader),
+  yUp: reader.flag(), blockSide: reader.number(),
+  looks: reader.list(() => ({wall: reader.flag(), costly: reader.flag(),
+                           obstacle: reader.optional(() => ({base: reader.hundredths(), top: reader.hundredths()})),
                            floors: reader.list(() => reader.hundredths())})),
   blocks: reader.list(() => reader.number()),
   changes: reader.list(() => ({tick: reader.number(), block: reader.number(), look: reader.number()})),
@@ -16,6 +17,7 @@ const readProbe = reader => ({
                              height: reader.thousandths(), hit: reader.optional(readPoint)})),
   candidates: reader.list(() => ({end: readPoint(reader), action: reader.text(), cost: reader.text(),
                                 refusal: reader.text()})),
+  verdicts: reader.list(() => ({action: reader.text(), verdict: reader.text()})),
 });
 
 const readClimb = reader => ({
@@ -43,10 +45,14 @@ class ReplayData {
     this.scores = reader.list(
         () => ({detected: reader.number(), missed: reader.number(), falseAlarm: reader.number()}));
     const patterns = TextTrack.readPatterns(reader.nested());
-    this.agents = reader.list(() => ({name: reader.text(), track: new AgentTrack(reader.nested()),
+    this.agents = reader.list(() => ({name: reader.text(), profile: reader.number(), height: reader.thousandths(),
+                                    track: new AgentTrack(reader.nested()),
                                     explanations: new TextTrack(reader.nested(), patterns),
                                     climbs: reader.list(readClimb)}));
     this.map = readMap(reader);
+    this.model = readModel(reader);
+    this.needs3d = reader.flag();
+    this.surveyTicks = reader.list(() => reader.number());
     this.lastTick = firstTick + this.scores.length - 1;
   }
 

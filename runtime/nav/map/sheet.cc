@@ -117,7 +117,10 @@ void Sheet::ListPieces() {
     for (int x = row.span.first; x <= row.span.last; ++x) {
       first_pieces_.push_back(static_cast<int>(pieces_.size()));
       map_->ForEachPatch({x, y}, [&](const PatchView& patch) {
-        if (patch.area().max.x - patch.area().min.x + patch.area().max.y - patch.area().min.y == 2 || footprint_->Touches(patch.area())) pieces_.emplace_back().patch = patch;
+        if (patch.area().max.x - patch.area().min.x + patch.area().max.y - patch.area().min.y ==
+                2 ||
+            footprint_->Touches(patch.area()))
+          pieces_.emplace_back().patch = patch;
       });
     }
     ++y;

@@ -61,6 +61,24 @@ void AddExplain(CLI::App& app, Action& chosen) {
   command.footer("Example: foothold explain door.trace --agent a --tick 60");
 }
 
+void AddInspect(CLI::App& app, Action& chosen) {
+  auto [command, arguments] =
+      AddCommand(app, "inspect", "Say what each profile can reach and climb, and why not",
+                 InspectCommand, chosen);
+  AddScenarioOptions(command, arguments.scenario,
+                     "For a generated world (default: the scenario's)");
+  AddOption(command, "--profile", "NAME", arguments.profiles, "Only this profile. May be repeated");
+  AddNumber(command, "--tick", "T", arguments.tick, 0, scenarios::kMostTicks,
+            "Run to the end of this tick first");
+  CLI::Option* at = AddOption(command, "--at", "X,Y,Z", arguments.at,
+                              "Print the links and refusals near this point");
+  command.add_flag("--json", arguments.json, "Print everything as JSON")->excludes(at);
+  AddOption(command, "--html", "FILE", arguments.html, "Write a page that shows it in 3D");
+  AddOption(command, "--gltf", "FILE", arguments.gltf, "Write it as .gltf or .glb, for Blender");
+  AddForce(command, arguments.force, "a file that inspect did not write");
+  command.footer("Example: foothold inspect building --html building.html");
+}
+
 void AddSoak(CLI::App& app, Action& chosen) {
   auto [command, arguments] =
       AddCommand(app, "soak", "Run generated scenarios, and check invariants on every tick",
@@ -99,6 +117,7 @@ void AddDebuggingCommands(CLI::App& app, Action& chosen) {
   AddReplay(app, chosen);
   AddDiff(app, chosen);
   AddExplain(app, chosen);
+  AddInspect(app, chosen);
   AddSoak(app, chosen);
   AddShrink(app, chosen);
 }

@@ -9,6 +9,7 @@
 
 #include "runtime/core/spelling.h"
 #include "sim/engine/contender.h"
+#include "sim/inspect/inspect_level.h"
 #include "sim/replay/explain/agent_observer.h"
 #include "sim/replay/rerun.h"
 
@@ -228,6 +229,7 @@ Result<AgentHistory> HistoryOf(const Recording& trace, const std::string& agent,
     std::ranges::copy(explainer.happenings(id), std::back_inserter(history.happenings));
     if (progress) progress(done, total);
   }));
+  if (!simulation.failure()) history.obstruction = WhyStranded(simulation, id);
   return history;
 }
 
@@ -248,11 +250,15 @@ Result<Explanation> Explain(const Recording& trace, const std::string& agent, Ti
                             RestoreRun(trace.setup, SaveState(simulation)));
   explainer.ExplainNextTick(before->world());
   std::optional<Explanation> explanation;
+  std::optional<reports::Obstruction> obstruction;
   while (!explanation) {
     FOOTHOLD_RETURN_IF_ERROR(rerun.Step());
     explainer.OnTickEnded();
+    if (simulation.ticks() == tick + 1 && !simulation.failure())
+      obstruction = WhyStranded(simulation, id);
     explanation = explainer.Take(id, rerun.at_end());
   }
+  explanation->obstruction = std::move(obstruction);
   return *std::move(explanation);
 }
 

@@ -17,6 +17,7 @@
 #include "foothold/nav/roster.h"
 #include "foothold/nav/settings.h"
 #include "foothold/nav/strategy.h"
+#include "reports/inspect/level_report.h"
 #include "runtime/nav/scheduling/scheduler.h"
 
 namespace foothold::sim {
@@ -82,6 +83,7 @@ struct Happening {
 struct AgentHistory {
   std::string agent;
   std::vector<Happening> happenings;
+  std::optional<reports::Obstruction> obstruction;  // If it ends the run with no path.
 };
 
 // The cells that one thing changed on one tick. A cell may have several causes.
@@ -183,6 +185,8 @@ struct Explanation {
   bool held_by_guard = false;
   std::optional<ClimbingView> climbing;  // For an agent with a climbing runtime.
   std::optional<double> holds_at;  // The distance along its path at which it waits for a new path.
+  // While it has no path. Only Explain() finds it, since that takes a survey of the whole map.
+  std::optional<reports::Obstruction> obstruction;
 };
 
 // Explanations for people and for programs. Each text ends with a newline.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reports/format/json.h"
+#include "reports/inspect/level_output.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
@@ -242,11 +243,15 @@ std::string ExplanationJson(const Explanation& explanation) {
         {"episode", ToJson(why.episode)}}},
       {"happenings", ToJson(why.happenings)},
       {"search_cause", ToJson(why.search_cause)},
+      {"obstruction", why.obstruction ? ObstructionJson(*why.obstruction) : Json()},
   });
 }
 
 std::string HistoryJson(const AgentHistory& history) {
-  return reports::JsonText({{"agent", history.agent}, {"happenings", ToJson(history.happenings)}});
+  return reports::JsonText(
+      {{"agent", history.agent},
+       {"happenings", ToJson(history.happenings)},
+       {"obstruction", history.obstruction ? ObstructionJson(*history.obstruction) : Json()}});
 }
 
 }  // namespace foothold::sim

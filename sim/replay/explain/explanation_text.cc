@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reports/format/text.h"
+#include "reports/inspect/level_output.h"
 #include "sim/replay/explain/explanation.h"
 
 namespace foothold::sim {
@@ -431,6 +432,8 @@ std::string ExplanationText(const Explanation& explanation) {
   if (explanation.new_path) AddSection("New path", PathLines(explanation.new_path), text);
   AddSection("Guard", {GuardText(explanation)}, text);
   AddSection("Oracle", OracleLines(explanation), text);
+  if (explanation.obstruction)
+    AddSection("No path", ObstructionLines(*explanation.obstruction), text);
   return text;
 }
 
@@ -462,6 +465,7 @@ std::string HistoryText(const AgentHistory& history) {
   for (const auto& [first, last, what] : stretches)
     AddSection(first == last ? std::to_string(first) : std::format("{}-{} ", first, last), what,
                text);
+  if (history.obstruction) AddSection("No path", ObstructionLines(*history.obstruction), text);
   return text;
 }
 

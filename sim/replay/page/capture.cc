@@ -7,10 +7,12 @@
 #include <span>
 #include <utility>
 
+#include "runtime/core/sorting.h"
 #include "sim/engine/agents/climbers.h"
 #include "sim/engine/contender.h"
 #include "sim/replay/explain/explainer.h"
 #include "sim/replay/explain/explanation.h"
+#include "sim/replay/page/model_sampler.h"
 #include "sim/replay/page/samplers.h"
 #include "sim/replay/record_stream.h"
 
@@ -98,14 +100,25 @@ class ReplayCapture {
     twin_.Step();
   }
 
-  void SetUp() {
+  void SetUp(const CaptureLimits& limits) {
     map_sampler_.emplace(watched_.world(), replay_.map);
+    const nav::Roster& roster = watched_.navigator().roster();
+    std::vector<nav::ProfileId> profiles;
     for (const nav::AgentId id : agents_) {
-      replay_.agents.push_back({watched_.scenario_agents().NameOf(id)});
+      profiles.push_back(roster[id].profile);
+      replay_.agents.push_back({watched_.scenario_agents().NameOf(id),
+                                static_cast<int>(profiles.back()), roster.profile(id).body.height});
       const Climber* climber = watched_.climbers().Find(id);
       climb_samplers_.emplace_back(climber ? climber->runtime().Inspect().counters.probes : 0);
     }
+    SortAndDeduplicate(profiles);
+    model_sampler_.emplace(watched_, std::move(profiles),
+                           ModelSampler::Limits{limits.triangles, limits.surveyed_cells}, replay_);
+    replay_.needs_3d =
+        model_sampler_->bodies().has_meshes() || !watched_.graph_set().graphs().empty();
   }
+
+  int64_t bodies_left_out() const { return model_sampler_->bodies().bodies_left_out(); }
 
   Status Sample() {
     const Tick now = watched_.ticks();
@@ -121,6 +134,7 @@ class ReplayCapture {
     replay_.scores.push_back({after.detected - before.detected, after.missed - before.missed,
                               after.false_alarms - before.false_alarms});
     map_sampler_->Sample(now, explainer_.changed_cells());
+    model_sampler_->Sample(now, explainer_.changed_cells());
     for (size_t i = 0; i < agents_.size(); ++i) SampleAgent(i);
     TakeExplanations();
     return {};
@@ -135,7 +149,7 @@ class ReplayCapture {
       bytes += agent.frames.stream().bytes().size() + agent.explanations.stream().bytes().size();
     const Tick ticks = std::ssize(replay_.scores);
     return ticks >= limits.ticks || ticks * std::ssize(agents_) >= limits.agent_ticks ||
-           climb_bytes_ + static_cast<int64_t>(bytes) >= limits.bytes ||
+           climb_bytes_ + model_sampler_->bytes() + static_cast<int64_t>(bytes) >= limits.bytes ||
            cells_ >= kCellsPerAgentTick * limits.agent_ticks;
   }
 
@@ -166,8 +180,9 @@ class ReplayCapture {
     agent.frames.Add(FrameOf(why, radius, why.tick >= replay_.warmup_ticks));
     cells_ += CellsIn(why);
     if (const Climber* climber = watched_.climbers().Find(id)) {
-      climb_bytes_ += climb_samplers_[index].Sample(
-          climber->runtime(), watched_.world().collision(), why, agent.climbs);
+      climb_bytes_ +=
+          climb_samplers_[index].Sample(climber->runtime(), watched_.navigator().roster()[id].body,
+                                        watched_.world().collision(), why, agent.climbs);
     }
   }
 
@@ -185,6 +200,7 @@ class ReplayCapture {
   Explainer explainer_;
   ReplayData replay_;
   std::optional<MapSampler> map_sampler_;
+  std::optional<ModelSampler> model_sampler_;
   std::vector<ClimbSampler> climb_samplers_;
   int64_t climb_bytes_ = 0;
   int64_t cells_ = 0;
@@ -206,7 +222,7 @@ Result<ReplayData> CaptureReplay(const RunToCapture& run, const CapturePlan& pla
 
   ReplayCapture capture(run, *watched, *twin, std::move(agents));
   while (goes_on(plan.first_tick)) capture.Skip();
-  capture.SetUp();
+  capture.SetUp(plan.limits);
   while (goes_on(end) && !capture.IsFull(plan.limits)) FOOTHOLD_RETURN_IF_ERROR(capture.Sample());
   if (watched->failure()) {
     notes.push_back(std::format("The run with {} failed at tick {}: {}.", run.options.strategy,
@@ -219,6 +235,10 @@ Result<ReplayData> CaptureReplay(const RunToCapture& run, const CapturePlan& pla
         std::format("The page shows {} of the {} agents, and its timeline counts them all. "
                     "'foothold replay --html --agent NAME' chooses whom it shows.",
                     replay.agents.size(), all));
+  }
+  if (capture.bodies_left_out() > 0) {
+    notes.push_back(std::format("The 3D view has at most {} triangles, and leaves out some bodies.",
+                                plan.limits.triangles));
   }
   if (replay.map.block_side > 1) {
     notes.push_back(std::format("The map is drawn from one cell in each square of {0} by {0}.",

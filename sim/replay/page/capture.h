@@ -31,6 +31,9 @@ struct CaptureLimits {
   Tick ticks = 36'000;
   int64_t agent_ticks = 200'000;
   int64_t bytes = 24 << 20;  // Before they are deflated.
+  // These two end nothing. The 3D view leaves out what is beyond them.
+  int64_t triangles = 1'000'000;
+  int64_t surveyed_cells = 2'000'000;
 };
 
 struct CapturePlan {

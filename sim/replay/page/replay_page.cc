@@ -11,8 +11,12 @@
 namespace foothold::sim {
 namespace {
 
-constexpr CaptureLimits kLimitsInReport = {
-    .agents = 100, .ticks = 3600, .agent_ticks = 18'000, .bytes = 6 << 20};
+constexpr CaptureLimits kLimitsInReport = {.agents = 100,
+                                           .ticks = 3600,
+                                           .agent_ticks = 18'000,
+                                           .bytes = 6 << 20,
+                                           .triangles = 200'000,
+                                           .surveyed_cells = 400'000};
 
 // All replays end where the first was cut short, so that they can be compared.
 Result<reports::ReplayPageData> CapturePage(std::span<const RunToCapture> runs, CapturePlan plan,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,6 +47,7 @@ MapSampler::MapSampler(const World& world, reports::MapTrack& track)
   track.columns = grid.columns;
   track.rows = grid.rows;
   track.cell_size = grid.cell_size;
+  track.origin = grid.origin;
   for (blocks_ = grid; blocks_.size() > kMostBlocks;) {
     const int side = ++track.block_side;
     blocks_ = {(grid.columns + side - 1) / side, (grid.rows + side - 1) / side};
@@ -70,22 +72,25 @@ int32_t MapSampler::LookOf(int32_t block) {
                           std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
   reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
                                   .costly = map.cost(cell) > 1};
-  // A cell shows its highest patch, since a thin obstacle may miss its centre.
+  // A cell shows the patch whose floors are highest, since a thin obstacle may miss its centre.
   const auto floors_of = [&](const nav::NavMap& version) {
     std::vector<int32_t> floors_mm;
+    std::vector<int32_t> candidate;
     version.ForEachPatch(cell, [&](const nav::PatchView& patch) {
-      if (patch.size() == 0 || (!floors_mm.empty() && patch[0].floor_mm <= floors_mm[0])) return;
-      floors_mm.clear();
-      for (int layer = 0; layer < patch.size(); ++layer) floors_mm.push_back(patch[layer].floor_mm);
+      candidate.clear();
+      for (int layer = 0; layer < patch.size(); ++layer) candidate.push_back(patch[layer].floor_mm);
+      if (candidate > floors_mm) floors_mm = candidate;
     });
     return floors_mm;
   };
   const std::vector<int32_t> first = floors_of(world_.first_map());
-  for (const int32_t floor_mm : floors_of(map)) {
+  const std::vector<int32_t> floors_mm = floors_of(map);
+  for (const int32_t floor_mm : floors_mm) {
     look.floors_cm.push_back(floor_mm / 10);
     // A floor that a vanished body has bared is no obstacle.
-    look.obstacle = look.obstacle || (std::ranges::count(first, floor_mm) == 0 && !first.empty() &&
-                                      floor_mm > first.front());
+    const auto above = std::ranges::lower_bound(first, floor_mm);
+    if (!look.obstacle && above != first.begin() && (above == first.end() || *above != floor_mm))
+      look.obstacle = {*std::prev(above) / 10, floor_mm / 10};
   }
   const auto [place, added] = looks_.try_emplace(look, static_cast<int32_t>(looks_.size()));
   if (added) track_.looks.push_back(look);
@@ -148,6 +153,10 @@ ClimbTrack::Probe ClimbSampler::ProbeOf(const climbing::Capture& capture, Tick n
   }
   for (const climbing::Capture::Option& it : capture.candidates)
     probe.candidates.push_back({plane_->Project(it.end), it.action_id, it.cost.total, it.refusal});
+  for (const auto& [action, verdict] : capture.verdicts) {
+    if (verdict >= climbing::Verdict::kOutOfHeightRange && verdict != climbing::Verdict::kAccepted)
+      probe.verdicts.push_back({action, std::string(NameOf(verdict))});
+  }
   return probe;
 }
 
@@ -160,8 +169,9 @@ bool ClimbSampler::IsNearChange(const Explanation& explanation) const {
   });
 }
 
-int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWorld& world,
-                             const Explanation& explanation, std::vector<ClimbTrack>& tracks) {
+int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const MoverState& body,
+                             const CollisionWorld& world, const Explanation& explanation,
+                             std::vector<ClimbTrack>& tracks) {
   constexpr int64_t kBytesPerItem = 24;
   const Tick now = explanation.tick;
   const climbing::Inspection seen = runtime.Inspect();
@@ -170,15 +180,22 @@ int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWo
   probes_ = seen.counters.probes;
   const bool moved =
       seen.capture && !seen.capture->motion.empty() && seen.capture->motion.back().tick == now;
-  if (!probed && !moved && !IsRunning(seen.phase)) {
+  const bool acts = probed || moved || IsRunning(seen.phase);
+  // A fall is followed up to the tick on which it lands. An agent that navigates falls without its
+  // runtime.
+  const bool falls =
+      !acts && plane_ && explanation.intent != nav::Intent::kGone && (falling_ || !body.grounded);
+  falling_ = falls && !body.grounded;
+  if (!acts && !falls) {
     plane_.reset();
     return 0;
   }
 
-  const Plane best = PlaneOf(runtime);
+  const Vec3 feet = falls ? body.feet : seen.body.feet;
+  const Plane best = falls ? Plane{feet, plane_->direction} : PlaneOf(runtime);
   const bool turns =
       plane_ && probed && std::abs(Dot(best.direction, plane_->direction)) < kLeastAlignment;
-  const bool begins = !plane_ || turns || !plane_->Shows(seen.body.feet);
+  const bool begins = !plane_ || turns || !plane_->Shows(feet);
   if (begins) {
     plane_ = best;
     tracks.push_back({now});
@@ -194,12 +211,13 @@ int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWo
     const ClimbTrack::Probe& probe = track.probes.emplace_back(ProbeOf(*seen.capture, now));
     items += probe.queries.size() + probe.candidates.size();
   }
-  const MoverSettings body = runtime.mover_settings();
-  ClimbTrack::Frame frame = {.actual = plane_->Project(seen.body.feet),
-                             .radius = body.radius,
-                             .height = body.height,
+  const MoverSettings capsule = runtime.mover_settings();
+  ClimbTrack::Frame frame = {.actual = plane_->Project(feet),
+                             .radius = capsule.radius,
+                             .height = capsule.height,
                              .action = seen.action_id,
                              .phase = std::string(NameOf(seen.phase))};
+  if (falls) frame.phase = falling_ ? "falling" : "landed";
   if (moved) {
     const Vec3& planned = seen.capture->motion.back().planned;
     frame.planned = plane_->Project(planned);

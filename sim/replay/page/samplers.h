@@ -37,16 +37,18 @@ class MapSampler {
   std::map<reports::MapTrack::Look, int32_t> looks_;
 };
 
-// Samples one agent from the side, on the ticks on which it probes or runs an action.
+// Samples one agent from the side, on the ticks on which it probes, runs an action, or falls after
+// one.
 class ClimbSampler {
  public:
   // `probes` is how many the agent's runtime has made so far.
   explicit ClimbSampler(int64_t probes) : probes_(probes) {}
 
-  // Once the explained tick is over. `runtime` is the agent's, and should be capturing. Returns
-  // about how many bytes that adds to a page.
-  int64_t Sample(const climbing::Runtime& runtime, const CollisionWorld& world,
-                 const Explanation& explanation, std::vector<reports::ClimbTrack>& tracks);
+  // Once the explained tick is over. `runtime` and `body` are the agent's, and the runtime should
+  // be capturing. Returns about how many bytes that adds to a page.
+  int64_t Sample(const climbing::Runtime& runtime, const MoverState& body,
+                 const CollisionWorld& world, const Explanation& explanation,
+                 std::vector<reports::ClimbTrack>& tracks);
 
  private:
   // An upright plane, of which some metres on either side of the origin are shown.
@@ -67,6 +69,7 @@ class ClimbSampler {
 
   std::optional<Plane> plane_;  // Of the track that is being made.
   int64_t probes_;
+  bool falling_ = false;
 };
 
 }  // namespace foothold::sim

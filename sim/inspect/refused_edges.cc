@@ -1,0 +1,236 @@
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <optional>
+#include <utility>
+
+#include "runtime/climbing/directions.h"
+#include "runtime/links/edge_links.h"
+#include "runtime/nav/search/lattice.h"
+#include "sim/inspect/place_index.h"
+#include "sim/inspect/reasons.h"
+#include "sim/inspect/refused.h"
+
+namespace foothold::sim {
+namespace {
+
+using climbing::kUp;
+using links::Edge;
+using reports::RefusedRecord;
+
+// In metres. Edges up to this high are reported.
+constexpr double kAnyHeight = 1000;
+
+class EdgeSurvey {
+ public:
+  EdgeSurvey(const Subject& subject, const Regions& regions)
+      : subject_(subject),
+        regions_(regions),
+        map_(subject.map()),
+        body_(subject.profile().body),
+        scanner_(subject.world(), map_, subject.id(), {kAnyHeight, kAnyHeight, kAnyHeight}),
+        environment_{subject.world(), map_, subject.graphs(), subject.tick_seconds()},
+        tile_metres_(scanner_.side() * map_.grid().cell_size),
+        tried_places_(0.7 * tile_metres_) {
+    if (subject.abilities())
+      links_.emplace(validator_.emplace(environment_, *subject.abilities(), 0));
+  }
+
+  std::vector<RefusedRecord> Run() {
+    const int side = scanner_.side();
+    const nav::Cell last = map_.grid().all().max;
+    nav::CellRect{{0, 0}, {last.x / side, last.y / side}}.ForEach([&](nav::Cell square) {
+      for (int direction = 0; direction < nav::kDirections; direction += 2) {
+        for (const Edge& edge : scanner_.Scan({square, direction})) Consider(edge);
+      }
+    });
+    return std::move(refused_);
+  }
+
+ private:
+  struct Tried {
+    Vec2 across;
+    double height = 0;
+  };
+
+  Vec3 FeetOf(const Edge& edge) const { return map_.StandingPoint(subject_.id(), edge.from); }
+  double HeightOf(const Edge& edge) const { return nav::Metres(edge.floor_mm) - FeetOf(edge).z; }
+
+  void Consider(const Edge& edge) {
+    const double height = HeightOf(edge);
+    const auto is_alike = [&](size_t index) {
+      const Tried& other = tried_[index];
+      return Dot(other.across, edge.across) > 0.5 &&
+             std::abs(other.height - height) <= std::max(body_.step_height, std::abs(height) / 4);
+    };
+    if (std::ranges::any_of(tried_places_.Near(FeetOf(edge)), is_alike)) return;
+    std::optional<RefusedRecord> record;
+    if (!IsCrossedNearby(edge)) {
+      record = height > 0 ? RefusedRise(edge) : RefusedFall(edge);
+      if (!record) return;
+      record->from_region = regions_.Of(edge.from);
+      refused_.push_back(*std::move(record));
+    }
+    tried_places_.Add(FeetOf(edge), tried_.size());
+    tried_.push_back({edge.across, height});
+  }
+
+  // Whether a link or a drop crosses the same edge, from within a tile of this place.
+  bool IsCrossedNearby(const Edge& edge) {
+    const nav::Lattice lattice(map_, subject_.id(), sweeper_);
+    const Vec3 feet = FeetOf(edge);
+    const double height = HeightOf(edge);
+    bool crossed = false;
+    const auto consider = [&](const Vec3& from, const Vec3& to, double highest) {
+      const double beyond = height > 0 ? highest - from.z : to.z - from.z;
+      crossed = crossed || (Dot(Normalized((to - from).xy()), edge.across) > 0.5 &&
+                            beyond / height >= 1 - body_.step_height / std::abs(height));
+    };
+    const nav::CellRect near = nav::CellRect{edge.from.cell, edge.from.cell}.Grown(scanner_.side());
+    map_.grid().Clip(near).ForEach([&](nav::Cell cell) {
+      for (nav::Location at = {cell}; !crossed && map_.surface(at) != nullptr; ++at.layer) {
+        if (regions_.Of(at) != regions_.Of(edge.from)) continue;
+        const Vec3 from = map_.StandingPoint(subject_.id(), at);
+        if (std::abs(from.z - feet.z) > body_.height / 2) continue;
+        lattice.ForEachLink(at, [&](const nav::Link& link) {
+          consider(from, link.course.back(), std::ranges::max(link.course, {}, &Vec3::z).z);
+        });
+        if (height > 0) continue;
+        lattice.ForEachDrop(at, [&](nav::Location to, int, double) {
+          consider(from, map_.StandingPoint(subject_.id(), to), from.z);
+        });
+      }
+    });
+    return crossed;
+  }
+
+  // The first standing point on the top that an edge leads to.
+  std::optional<nav::Location> StandingPointOnTop(const Edge& edge) const {
+    const nav::Grid& grid = map_.grid();
+    const double top = nav::Metres(edge.floor_mm);
+    for (int half = 1; half <= 2 * (scanner_.fall_cells() + 1); ++half) {
+      const double ahead = half * grid.cell_size / 2;
+      for (nav::Location at = {grid.CellAt(FeetOf(edge).xy() + edge.across * ahead)};
+           const nav::Surface* floor = map_.surface(at); ++at.layer) {
+        const double z = nav::Metres(floor->floor_mm);
+        if (regions_.Of(at) != reports::kNoRegion && z - FeetOf(edge).z > body_.step_height &&
+            std::abs(z - top) <= body_.step_height + ahead * edge.slope_permille / 1000)
+          return at;
+      }
+    }
+    return std::nullopt;
+  }
+
+  // What a body meets that walks toward a rise, between its step and the top. Nothing if that is a
+  // ramp or a stair, which is not what stops it.
+  std::optional<Hit> FaceOf(const Edge& edge) const {
+    constexpr double kFeeler = 0.01;
+    const Vec3 from = FeetOf(edge) + kUp * (body_.step_height - kFeeler);
+    const double top = nav::Metres(edge.floor_mm);
+    const double reach = scanner_.fall_cells() * map_.grid().cell_size;
+    const std::optional<Hit> face =
+        subject_.world().Sweep({from, kFeeler, std::max(top - from.z, 0.0) + 2 * kFeeler},
+                               WithZ(edge.across * reach, 0), body_.filter);
+    if (!face || face->normal.z >= Cos(body_.max_slope_radians)) return std::nullopt;
+    if (IsSlope(*face)) return face;
+    const Vec3 before = WithZ(face->point.xy() - edge.across * (2 * kFeeler), top);
+    if (subject_.world().Raycast(before, kUp * -body_.step_height, body_.filter))
+      return std::nullopt;
+    return face;
+  }
+
+  // A face that leans back by less than about 10 degrees is a wall.
+  static bool IsSlope(const Hit& face) { return face.normal.z > 0.17; }
+
+  std::optional<RefusedRecord> RefusedRise(const Edge& edge) {
+    const std::optional<Hit> face = FaceOf(edge);
+    if (!face) return std::nullopt;
+    const std::optional<nav::Location> top = StandingPointOnTop(edge);
+    RefusedRecord record = {
+        .kind = "up",
+        .places = {{FeetOf(edge), WithZ(face->point.xy(), nav::Metres(edge.floor_mm))}},
+        .to_region = top ? regions_.Of(*top) : reports::kNoRegion,
+        .body = subject_.NameOf(face->body)};
+    const double height = HeightOf(edge);
+    if (IsSlope(*face) && edge.slope_permille > map_.walk_limits(subject_.id()).slope_permille) {
+      const double degrees = climbing::AngleBetween(face->normal, kUp) * 180 / kPi;
+      const double limit = body_.max_slope_radians * 180 / kPi;
+      record.places[0].to = face->point;
+      record.text =
+          std::format("a slope of {:.0f}°; the profile walks up to {:.0f}°", degrees, limit);
+      record.reasons = {{"too_steep", "", degrees, limit, "", record.text}};
+    } else if (!links_) {
+      record.text =
+          std::format("{:.2f} m high; a step is at most {:.2f}", height, body_.step_height);
+      record.reasons = {{"too_high", "", height, body_.step_height, "", record.text}};
+    } else if (!ExplainClimb(edge, record)) {
+      return std::nullopt;
+    }
+    return record;
+  }
+
+  std::optional<RefusedRecord> RefusedFall(const Edge& edge) {
+    const Vec3 feet = FeetOf(edge);
+    const Vec3 landing = map_.StandingPoint(subject_.id(), edge.landing);
+    if (sweeper_.Probe(map_, subject_.id(), {feet, landing}).clear()) return std::nullopt;
+    const double fall = -HeightOf(edge);
+    const double most = subject_.profile().max_drop;
+    const std::optional<Hit> floor =
+        subject_.world().Raycast(feet + kUp * body_.radius, kUp * -body_.height, body_.filter);
+    RefusedRecord record = {.kind = "down",
+                            .places = {{feet, landing}},
+                            .to_region = regions_.Of(edge.landing),
+                            .body = floor ? subject_.NameOf(floor->body) : ""};
+    if (links_) return ExplainClimb(edge, record) ? std::optional(record) : std::nullopt;
+    if (fall <= most || !BreaksOff(feet, landing)) return std::nullopt;
+    record.text = std::format("{:.2f} m down; max_drop is {:.2f}", fall, most);
+    record.reasons = {{"fall_too_far", "", fall, most, "", record.text}};
+    return record;
+  }
+
+  // Whether the floor between two points falls by more than a step anywhere, unlike a stair.
+  bool BreaksOff(const Vec3& from, const Vec3& to) const {
+    const int strides = nav::Floor(Distance(from.xy(), to.xy()) / LeastTread(body_)) + 1;
+    double last = from.z;
+    for (int stride = 1; stride <= strides; ++stride) {
+      const Vec2 place = Lerp(from.xy(), to.xy(), static_cast<double>(stride) / strides);
+      const std::optional<Hit> floor = subject_.world().Raycast(
+          WithZ(place, last + body_.step_height), kUp * (-2 * body_.step_height), body_.filter);
+      if (!floor || floor->normal.z < Cos(body_.max_slope_radians)) return true;
+      last = floor->point.z;
+    }
+    return false;
+  }
+
+  // False if the edge needs no explanation: the climber can cross it, or need not.
+  bool ExplainClimb(const Edge& edge, RefusedRecord& record) {
+    std::vector<links::Refusal> refusals = links_->Explain(edge);
+    if (refusals.empty() ||
+        std::ranges::count(refusals, links::Refusal::Cause::kNotNeeded, &links::Refusal::cause) > 0)
+      return false;
+    SetEdgeReasons(std::move(refusals), HeightOf(edge), subject_, record);
+    return true;
+  }
+
+  const Subject& subject_;
+  const Regions& regions_;
+  const nav::NavMap& map_;
+  const MoverSettings& body_;
+  links::EdgeScanner scanner_;
+  links::LinkValidator::Environment environment_;
+  std::optional<links::LinkValidator> validator_;  // These two are set for a climber.
+  std::optional<links::EdgeLinks> links_;
+  nav::Sweeper sweeper_;
+  double tile_metres_;
+  PlaceIndex tried_places_;
+  std::vector<Tried> tried_;
+  std::vector<RefusedRecord> refused_;
+};
+
+}  // namespace
+
+std::vector<RefusedRecord> FindRefusedEdges(const Subject& subject, const Regions& regions) {
+  return EdgeSurvey(subject, regions).Run();
+}
+
+}  // namespace foothold::sim
