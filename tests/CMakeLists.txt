@@ -68,6 +68,8 @@ target_compile_definitions(cli_test PRIVATE FOOTHOLD_ROOT="${PROJECT_SOURCE_DIR}
 foothold_tests(sim/sweep)
 target_compile_definitions(sweep_test PRIVATE FOOTHOLD_PROGRAM="$<TARGET_FILE:foothold>")
 add_dependencies(sweep_test foothold)
+foothold_tests(sim/inspect cli)
+target_link_libraries(inspect_test PRIVATE test_browser assimp::assimp)
 foothold_tests(sim/replay)
 target_compile_definitions(replay_test PRIVATE FOOTHOLD_PROGRAM="$<TARGET_FILE:foothold>")
 add_dependencies(replay_test foothold)

@@ -54,9 +54,10 @@ std::string RefusedList(const ProfileReport& profile) {
   std::set<std::tuple<int, int, std::string, std::string>> told;
   for (const RefusedRecord& refused : profile.refused) {
     if (told.size() == kMostLevelRows) break;
-    if (told.emplace(refused.from_region, refused.to_region, refused.graph,
-                     refused.graph.empty() ? "" : refused.text)
-            .second)
+    auto [from, to] = std::pair(refused.from_region, refused.to_region);
+    if (refused.kind == "passage" && from > to) std::swap(from, to);
+    const std::string& cause = refused.graph.empty() ? refused.reasons[0].code : refused.text;
+    if (told.emplace(from, to, refused.graph, cause).second)
       text += RefusedParagraph(refused, refused.middle());
   }
   if (const size_t left = profile.refused.size() - told.size(); left > 0)

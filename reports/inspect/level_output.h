@@ -10,7 +10,7 @@
 
 namespace foothold::reports {
 
-// A summary: the largest regions, and one refusal for each pair of regions that it keeps apart.
+// A summary: the largest regions, and one refusal for each cause between two regions.
 std::string LevelText(const LevelReport& report);
 // For each profile, the links and refusals that are nearest to `point`.
 std::string LevelTextAt(const LevelReport& report, const Vec3& point);

@@ -1,6 +1,7 @@
 #include "runtime/links/graph_links.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <tuple>
@@ -77,12 +78,14 @@ class GraphSurvey {
     for (const auto& [step, failure] : *trials_) {
       const auto& [stage, node, to] = step;
       const size_t part = parts[node];
-      const bool on_ladder = stage == Stage::kTakeHold && KindOf(node) == NodeKind::kLadderRung;
-      if (!failure || (has_link[part] && stage != Stage::kCross && !on_ladder)) continue;
-      refusals.push_back({stage, node, to, part, *failure});
-      if (has_link[part] || stage != Stage::kTakeHold) continue;
+      if (!failure) continue;
       if (!faces_wall.contains(part)) faces_wall[part] = FacesWall(parts, part);
-      if (faces_wall[part]) refusals.back().why = {Refusal::Cause::kFacesWall};
+      const bool on_ladder = stage == Stage::kTakeHold && KindOf(node) == NodeKind::kLadderRung;
+      if (faces_wall[part]) {
+        refusals.push_back({stage, node, node, part, {Refusal::Cause::kFacesWall}});
+      } else if (!has_link[part] || stage == Stage::kCross || on_ladder) {
+        refusals.push_back({stage, node, to, part, *failure});
+      }
     }
     return refusals;
   }
@@ -119,33 +122,45 @@ class GraphSurvey {
     return parts;
   }
 
-  // Whether most of a part's nodes have a shape where the climber should be, and a climber could
-  // take hold of one from its other side.
+  // Whether most of a part's nodes have a shape at or before them, and a climber could take hold
+  // from below only if their normals were reversed.
   bool FacesWall(const std::vector<size_t>& parts, size_t part) {
     constexpr double kBehind = 0.01;
+    const nav::Profile& profile = validator_.profile();
     int balance = 0;
     bool works_reversed = false;
     for (size_t node = 0; node < parts.size(); ++node) {
       if (parts[node] != part) continue;
       const climbing::Grip& grip = grips_[node];
-      const Vec3 from = grip.position - grip.normal * kBehind - climbing::kUp * kBehind;
-      const nav::Profile& profile = validator_.profile();
-      balance += validator_.environment().world.Raycast(from, grip.normal * profile.footprint(),
-                                                        profile.body.filter)
-                     ? 1
-                     : -1;
-      works_reversed = works_reversed || (IsWayOn(node) && CanTakeHoldReversed(node));
+      const std::optional<Hit> wall = validator_.environment().world.Raycast(
+          grip.position - (grip.normal + climbing::kUp) * kBehind,
+          grip.normal * profile.footprint(), profile.body.filter);
+      balance += wall ? 1 : -1;
+      if (!IsWayOn(node)) continue;
+      if (CanTakeHoldFromBelow(node, grip.normal)) return false;
+      works_reversed = works_reversed || CanTakeHoldFromBelow(node, -grip.normal);
     }
     return balance > 0 && works_reversed;
   }
 
-  bool CanTakeHoldReversed(size_t node) {
+  // From the side that `normal` points to, if that were the node's. The node may be sunk into its
+  // wall by up to a footprint.
+  bool CanTakeHoldFromBelow(size_t node, const Vec3& normal) {
+    return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
+      climbing::Grip grip = grips_[node];
+      grip.normal = normal;
+      grip.position += normal * (share * validator_.profile().footprint());
+      return CanTakeHoldFromBelow(node, grip);
+    });
+  }
+
+  bool CanTakeHoldFromBelow(size_t node, const climbing::Grip& grip) {
     const Abilities& abilities = validator_.abilities();
-    climbing::AnchorApproach approach = {
-        .body = graph_.body(), .kind = KindOf(node), .grip = grips_[node]};
-    approach.grip.normal = -approach.grip.normal;
+    climbing::AnchorApproach approach = {.body = graph_.body(), .kind = KindOf(node), .grip = grip};
     for (const nav::Location at : PlacesBy(node)) {
       approach.feet = validator_.PointOf(at);
+      const Vec3 offset = approach.feet - grip.position;
+      if (Dot(offset, grip.normal) <= 0 || offset.z > -validator_.profile().body.skin) continue;
       for (const climbing::Action* action : abilities.actions) {
         climbing::ProbeQueries queries(validator_.environment().world, *abilities.definitions,
                                        abilities.character);

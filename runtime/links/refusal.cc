@@ -67,6 +67,7 @@ Refusal RefusalOfProbe(climbing::ProbeQueries& queries, const climbing::Action& 
     case kBelowMinSpeed:
       return {Cause::kTooSlow, &action, speed, action.min_speed};
     case kLandingUnsupported:
+      if (miss.measured.depth > miss.past_edge) return {Cause::kNoFloor, &action};
       return {Cause::kNoLanding, &action, miss.measured.depth, miss.past_edge};
     case kClearanceBlocked:
       return {.cause = Cause::kNoRoom, .action = &action, .blocker = miss.blocker};

@@ -63,6 +63,8 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
         result, "with no path, because " + std::string(cause),
         [&](const reports::AgentResult& agent) { return agent.no_path == reason; }, console);
   }
+  if (std::ranges::any_of(result.agents, [](const auto& it) { return !it.second.no_path.empty(); }))
+    PrintMessage("'foothold inspect' and 'foothold explain' say what is in the way", console);
   PrintAgents(
       result, "jammed, with no way found past other agents",
       [](const reports::AgentResult& agent) { return agent.jammed; }, console);

@@ -151,7 +151,8 @@ std::vector<FloorTile> FloorTiles(const ProfileSurvey& survey) {
 }
 
 Model::Item DrawRefused(const reports::RefusedRecord& refused) {
-  constexpr double kArm = 0.1;
+  constexpr double kArm = 0.12;
+  constexpr double kStem = 0.4;
   const bool matters = refused.matters();
   Model::Item item = {
       .layer = matters ? Model::Layer::kRefused : Model::Layer::kOtherRefused,
@@ -159,18 +160,22 @@ Model::Item DrawRefused(const reports::RefusedRecord& refused) {
       .text = refused.text + ". At " + reports::PlaceText(refused.middle().from) + ".",
       .colour = matters ? tint::kRefused : tint::kOtherRefused};
   for (const auto& [from, to] : refused.places) {
-    // A line toward the place, which ends in a cross. That of a way down stays at the top.
-    Vec3 end = to;
-    if (refused.kind == "down") end = WithZ(Lerp(from.xy(), to.xy(), 0.5), from.z);
-    if (refused.kind == "passage") end = Lerp(from, to, 0.5);
-    end += kAboveFloor;
-    item.geometry.AddLine(from + kAboveFloor, end);
+    // A cross, with a stem on the side that the climber comes from. That of a way up lies under
+    // the edge, and that of a way down over it.
     const Vec2 way = from.xy() == to.xy() ? Vec2{1, 0} : Normalized((to - from).xy());
+    Vec3 cross = to;
+    if (refused.kind == "up") cross -= WithZ(way * kAboveFloor.z, kArm);
+    if (refused.kind == "down") cross = WithZ(Lerp(from.xy(), to.xy(), 0.4), from.z + 2 * kArm);
+    if (refused.kind == "passage") cross = Lerp(from, to, 0.5) + Vec3{0, 0, 2 * kArm};
+    const Vec3 back = refused.kind == "up" ? Normalized(from - cross) : WithZ(-way, 0);
+    item.geometry.AddLine(refused.kind == "anchor" ? from : cross + back * kStem, cross);
     for (const double side : {-1, 1}) {
       const Vec3 arm = Vec3{-way.y * side, way.x * side, 1} * kArm;
-      item.geometry.AddLine(end - arm, end + arm);
-      if (refused.kind == "anchor")
-        item.geometry.AddLine(end - WithZ(way * side, 1) * kArm, end + WithZ(way * side, 1) * kArm);
+      item.geometry.AddLine(cross - arm, cross + arm);
+      if (refused.kind != "anchor") continue;
+      // A node has no one side, so it is crossed out from all.
+      item.geometry.AddLine(cross - WithZ(way * side, 1) * kArm,
+                            cross + WithZ(way * side, 1) * kArm);
     }
   }
   return item;

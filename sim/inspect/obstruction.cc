@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "foothold/nav/agent.h"
-#include "reports/format/text.h"
 #include "reports/inspect/level_output.h"
 #include "runtime/nav/search/endpoints.h"
 #include "sim/inspect/profile_survey.h"
@@ -128,11 +127,13 @@ reports::Obstruction ProfileSurvey::WhatLiesBetween(const Vec3& feet, const Vec3
   });
 
   reports::Obstruction obstruction = {std::format(
-      "It is in region {} ({:.1f} m²), and its goal is in region {} ({:.1f} m²). {}", start,
-      report_.regions[start - 1].area, target, report_.regions[target - 1].area,
-      to_go[start] == kNoRoute ? "No edge or passage leads from the one toward the other."
-                               : reports::Counted(to_go[start], "refusal") +
-                                     " at least must be overcome between them.")};
+      "It is in region {} ({:.1f} m²), and its goal is in region {} ({:.1f} m²).", start,
+      report_.regions[start - 1].area, target, report_.regions[target - 1].area)};
+  if (to_go[start] == kNoRoute) {
+    obstruction.summary += " No edge or passage leads toward it.";
+  } else if (to_go[start] > 1) {
+    obstruction.summary += std::format(" It is {} refused places away.", to_go[start]);
+  }
   std::set<std::string> told;
   for (RefusedRecord& it : exits) {
     if (told.size() < kMostTold && told.insert(it.body + it.text).second)

@@ -88,7 +88,8 @@ std::vector<reports::RefusedRecord> FindRefusedAnchors(const Subject& subject,
       }
       reports::RefusedRecord& record = refused[known->second];
       record.places.push_back({place_of(refusal.node), place_of(refusal.to)});
-      record.nodes.push_back(definition.nodes[refusal.node].id);
+      const std::string& node = definition.nodes[refusal.node].id;
+      if (std::ranges::count(record.nodes, node) == 0) record.nodes.push_back(node);
     }
   }
   return refused;

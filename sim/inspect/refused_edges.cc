@@ -28,7 +28,7 @@ class EdgeSurvey {
         regions_(regions),
         map_(subject.map()),
         body_(subject.profile().body),
-        scanner_(subject.world(), map_, subject.id(), {kAnyHeight, kAnyHeight, kAnyHeight}),
+        scanner_(subject.world(), map_, subject.id(), {body_.height, kAnyHeight, kAnyHeight}),
         environment_{subject.world(), map_, subject.graphs(), subject.tick_seconds()},
         tile_metres_(scanner_.side() * map_.grid().cell_size),
         tried_places_(0.7 * tile_metres_) {
@@ -44,6 +44,13 @@ class EdgeSurvey {
         for (const Edge& edge : scanner_.Scan({square, direction})) Consider(edge);
       }
     });
+    regions_.ForEachStandingPoint([&](nav::Location at) {
+      for (int direction = 0; direction < nav::kDirections; direction += 2) {
+        if (map_.node(subject_.id(), at).CanMove(direction)) continue;
+        if (const std::optional<Edge> edge = UnscannedRise(at, nav::kSteps[direction]))
+          Consider(*edge);
+      }
+    });
     return std::move(refused_);
   }
 
@@ -56,12 +63,48 @@ class EdgeSurvey {
   Vec3 FeetOf(const Edge& edge) const { return map_.StandingPoint(subject_.id(), edge.from); }
   double HeightOf(const Edge& edge) const { return nav::Metres(edge.floor_mm) - FeetOf(edge).z; }
 
+  // Looks at the real shapes for what the scanner misses: a slope that rises little within its
+  // reach, and a top that the map leaves out because it has no headroom.
+  std::optional<Edge> UnscannedRise(nav::Location from, nav::Cell step) {
+    constexpr double kInside = 0.03;
+    constexpr double kLeastOpening = 0.2;
+    const Vec3 feet = map_.StandingPoint(subject_.id(), from);
+    const double reach = 2 * subject_.profile().footprint() + map_.grid().cell_size;
+    const CollisionWorld& world = subject_.world();
+    const std::optional<Hit> face = world.Raycast(
+        feet + kUp * body_.step_height, Vec3{step.x * reach, step.y * reach, 0}, body_.filter);
+    if (!face || face->fraction == 0 || face->normal.z >= Cos(body_.max_slope_radians))
+      return std::nullopt;
+    const Vec2 across = -Normalized(face->normal.xy());
+    if (IsSlope(*face)) {
+      return Edge{.from = from,
+                  .across = across,
+                  .floor_mm = nav::Millimetres(face->point.z + body_.step_height),
+                  .slope_permille = nav::Millimetres(Length(face->normal.xy()) / face->normal.z)};
+    }
+    const Vec2 behind = face->point.xy() + across * kInside;
+    world.SpansOver({behind, behind + Vec2{0.001, 0.001}}, spans_);
+    std::optional<double> top;
+    for (const SolidSpan& span : spans_) {
+      if (span.top <= face->point.z || span.top > top.value_or(feet.z + 2 * body_.height)) continue;
+      const Vec3 over = WithZ(behind, span.top + kInside);
+      const std::optional<Hit> ceiling = world.Raycast(over, kUp * body_.height, body_.filter);
+      if (ceiling && ceiling->point.z - span.top >= kLeastOpening &&
+          !world.Raycast(WithZ(feet.xy(), over.z), WithZ(behind - feet.xy(), 0), body_.filter))
+        top = span.top;
+    }
+    if (!top || nav::Millimetres(*top) >= map_.surface(from)->ceiling_mm) return std::nullopt;
+    return Edge{.from = from, .across = across, .floor_mm = nav::Millimetres(*top)};
+  }
+
   void Consider(const Edge& edge) {
     const double height = HeightOf(edge);
     const auto is_alike = [&](size_t index) {
       const Tried& other = tried_[index];
-      return Dot(other.across, edge.across) > 0.5 &&
-             std::abs(other.height - height) <= std::max(body_.step_height, std::abs(height) / 4);
+      if (Dot(other.across, edge.across) <= 0.5) return false;
+      // A slope has no one height.
+      if (IsTooSteep(edge)) return other.height > 0;
+      return std::abs(other.height - height) <= std::max(body_.step_height, std::abs(height) / 4);
     };
     if (std::ranges::any_of(tried_places_.Near(FeetOf(edge)), is_alike)) return;
     std::optional<RefusedRecord> record;
@@ -108,7 +151,7 @@ class EdgeSurvey {
   std::optional<nav::Location> StandingPointOnTop(const Edge& edge) const {
     const nav::Grid& grid = map_.grid();
     const double top = nav::Metres(edge.floor_mm);
-    for (int half = 1; half <= 2 * (scanner_.fall_cells() + 1); ++half) {
+    for (int half = 1; half <= 2 * (scanner_.fall_cells() + 2); ++half) {
       const double ahead = half * grid.cell_size / 2;
       for (nav::Location at = {grid.CellAt(FeetOf(edge).xy() + edge.across * ahead)};
            const nav::Surface* floor = map_.surface(at); ++at.layer) {
@@ -121,22 +164,39 @@ class EdgeSurvey {
     return std::nullopt;
   }
 
-  // What a body meets that walks toward a rise, between its step and the top. Nothing if that is a
-  // ramp or a stair, which is not what stops it.
+  // The face under a rise's top. Nothing if a lower obstacle stands before it, or if it is part of
+  // a ramp or a stair, which is not what stops the body.
   std::optional<Hit> FaceOf(const Edge& edge) const {
     constexpr double kFeeler = 0.01;
-    const Vec3 from = FeetOf(edge) + kUp * (body_.step_height - kFeeler);
+    constexpr double kOneFace = 0.15;  // How far a face may step back, in metres.
+    const Vec3 feet = FeetOf(edge);
     const double top = nav::Metres(edge.floor_mm);
     const double reach = scanner_.fall_cells() * map_.grid().cell_size;
+    const auto face_above = [&](double z) {
+      return subject_.world().Sweep(
+          {WithZ(feet.xy(), z - kFeeler), kFeeler, std::max(top - z, 0.0) + 2 * kFeeler},
+          WithZ(edge.across * reach, 0), body_.filter);
+    };
+    const std::optional<Hit> first = face_above(feet.z + body_.step_height);
+    if (!first || first->normal.z >= Cos(body_.max_slope_radians)) return std::nullopt;
+    if (IsSteepSlope(edge, *first)) return first;
     const std::optional<Hit> face =
-        subject_.world().Sweep({from, kFeeler, std::max(top - from.z, 0.0) + 2 * kFeeler},
-                               WithZ(edge.across * reach, 0), body_.filter);
-    if (!face || face->normal.z >= Cos(body_.max_slope_radians)) return std::nullopt;
-    if (IsSlope(*face)) return face;
-    const Vec3 before = WithZ(face->point.xy() - edge.across * (2 * kFeeler), top);
-    if (subject_.world().Raycast(before, kUp * -body_.step_height, body_.filter))
+        face_above(std::max(top - kOneFace, feet.z + body_.step_height));
+    const double lean = std::max(first->normal.z, 0.0) / Length(first->normal.xy());
+    if (!face || (face->fraction - first->fraction) * reach > kOneFace + lean * (top - feet.z))
+      return std::nullopt;
+    const Vec3 before = WithZ(face->point.xy() + face->normal.xy() * (2 * kFeeler), top);
+    if (!IsSlope(*face) && subject_.world().Raycast(before, kUp * -body_.step_height, body_.filter))
       return std::nullopt;
     return face;
+  }
+
+  bool IsTooSteep(const Edge& edge) const {
+    return edge.slope_permille > map_.walk_limits(subject_.id()).slope_permille;
+  }
+  // Whether the rise has no top yet, but goes on up.
+  bool IsSteepSlope(const Edge& edge, const Hit& face) const {
+    return IsSlope(face) && IsTooSteep(edge);
   }
 
   // A face that leans back by less than about 10 degrees is a wall.
@@ -152,7 +212,7 @@ class EdgeSurvey {
         .to_region = top ? regions_.Of(*top) : reports::kNoRegion,
         .body = subject_.NameOf(face->body)};
     const double height = HeightOf(edge);
-    if (IsSlope(*face) && edge.slope_permille > map_.walk_limits(subject_.id()).slope_permille) {
+    if (IsSteepSlope(edge, *face)) {
       const double degrees = climbing::AngleBetween(face->normal, kUp) * 180 / kPi;
       const double limit = body_.max_slope_radians * 180 / kPi;
       record.places[0].to = face->point;
@@ -221,6 +281,7 @@ class EdgeSurvey {
   std::optional<links::LinkValidator> validator_;  // These two are set for a climber.
   std::optional<links::EdgeLinks> links_;
   nav::Sweeper sweeper_;
+  std::vector<SolidSpan> spans_;  // Scratch.
   double tile_metres_;
   PlaceIndex tried_places_;
   std::vector<Tried> tried_;

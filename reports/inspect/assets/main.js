@@ -49,7 +49,7 @@ class LevelPage {
   #goTo(item) {
     const {camera} = this.controls;
     const [x, y, , toX, toY] = item.vertices;
-    if (item.lines.length > 0 && Math.hypot(x - toX, y - toY) > 0.05 && item.layer !== Layer.anchors)
+    if (item.lines.length > 0 && Math.hypot(x - toX, y - toY) > 0.01 && item.layer !== Layer.anchors)
       Object.assign(camera, {yaw: Math.atan2(y - toY, x - toX) + 0.5, pitch: 0.5});
     camera.frame(boundsOf([item]), this.controls.aspect, 12);
     this.controls.show(item.layer);

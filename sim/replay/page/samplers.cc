@@ -38,6 +38,38 @@ void AddSlice(const ClimbTrack::Slab& slice, std::vector<ClimbTrack::Slab>& slab
   }
 }
 
+// A cell shows the patch whose floors are highest, since a thin obstacle may miss its centre.
+std::vector<nav::Surface> FloorsShown(const nav::NavMap& map, nav::Cell cell) {
+  std::vector<nav::Surface> shown;
+  std::vector<nav::Surface> floors;
+  map.ForEachPatch(cell, [&](const nav::PatchView& patch) {
+    floors.clear();
+    for (int layer = 0; layer < patch.size(); ++layer) floors.push_back(patch[layer]);
+    if (std::ranges::lexicographical_compare(shown, floors, {}, &nav::Surface::floor_mm,
+                                             &nav::Surface::floor_mm))
+      shown = floors;
+  });
+  return shown;
+}
+
+// A floor that a vanished body has bared is no obstacle.
+std::optional<reports::MapTrack::Obstacle> NewObstacle(const std::vector<nav::Surface>& first,
+                                                       const std::vector<nav::Surface>& now) {
+  const auto has = [](const std::vector<nav::Surface>& floors, const nav::Surface& floor) {
+    return std::ranges::count(floors, floor.floor_mm, &nav::Surface::floor_mm) > 0;
+  };
+  for (const nav::Surface& base : first) {
+    const auto top = std::ranges::upper_bound(now, base.floor_mm, {}, &nav::Surface::floor_mm);
+    if (top == now.end()) break;
+    if (!has(first, *top) && top->floor_mm < base.ceiling_mm)
+      return {{base.floor_mm / 10, top->floor_mm / 10}};
+    // An obstacle that leaves no headroom has no floor of its own, and only takes one away.
+    const bool is_open = top != now.begin() && std::prev(top)->ceiling_mm > base.floor_mm;
+    if (!is_open) return {{base.floor_mm / 10, top->floor_mm / 10 - 1}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 MapSampler::MapSampler(const World& world, reports::MapTrack& track)
@@ -72,26 +104,9 @@ int32_t MapSampler::LookOf(int32_t block) {
                           std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
   reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
                                   .costly = map.cost(cell) > 1};
-  // A cell shows the patch whose floors are highest, since a thin obstacle may miss its centre.
-  const auto floors_of = [&](const nav::NavMap& version) {
-    std::vector<int32_t> floors_mm;
-    std::vector<int32_t> candidate;
-    version.ForEachPatch(cell, [&](const nav::PatchView& patch) {
-      candidate.clear();
-      for (int layer = 0; layer < patch.size(); ++layer) candidate.push_back(patch[layer].floor_mm);
-      if (candidate > floors_mm) floors_mm = candidate;
-    });
-    return floors_mm;
-  };
-  const std::vector<int32_t> first = floors_of(world_.first_map());
-  const std::vector<int32_t> floors_mm = floors_of(map);
-  for (const int32_t floor_mm : floors_mm) {
-    look.floors_cm.push_back(floor_mm / 10);
-    // A floor that a vanished body has bared is no obstacle.
-    const auto above = std::ranges::lower_bound(first, floor_mm);
-    if (!look.obstacle && above != first.begin() && (above == first.end() || *above != floor_mm))
-      look.obstacle = {*std::prev(above) / 10, floor_mm / 10};
-  }
+  const std::vector<nav::Surface> floors = FloorsShown(map, cell);
+  for (const nav::Surface& floor : floors) look.floors_cm.push_back(floor.floor_mm / 10);
+  look.obstacle = NewObstacle(FloorsShown(world_.first_map(), cell), floors);
   const auto [place, added] = looks_.try_emplace(look, static_cast<int32_t>(looks_.size()));
   if (added) track_.looks.push_back(look);
   return place->second;

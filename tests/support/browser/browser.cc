@@ -144,6 +144,17 @@ void Browser::ClickAt(double x, double y) {
   }
 }
 
+void Browser::Drag(double x, double y, double right, double down) {
+  for (const auto& [type, share] :
+       {std::pair{"mousePressed", 0}, {"mouseMoved", 1}, {"mouseReleased", 1}}) {
+    Call("Input.dispatchMouseEvent", {{"type", type},
+                                      {"x", x + right * share},
+                                      {"y", y + down * share},
+                                      {"button", "left"},
+                                      {"clickCount", 1}});
+  }
+}
+
 void Browser::Press(const std::string& key) {
   Call("Input.dispatchKeyEvent",
        {{"type", "keyDown"}, {"key", key}, {"text", key.size() == 1 ? key : ""}});

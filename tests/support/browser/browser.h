@@ -44,6 +44,8 @@ class Browser {
   // With the mouse: in the middle of the first element that matches, or at a point of the window.
   void Click(const std::string& selector);
   void ClickAt(double x, double y);
+  // From a point of the window, by so many pixels.
+  void Drag(double x, double y, double right, double down);
 
   // `key` is as in KeyboardEvent.key: "ArrowRight", " ", "n".
   void Press(const std::string& key);
