@@ -127,6 +127,10 @@ class GraphSurvey {
   bool FacesWall(const std::vector<size_t>& parts, size_t part) {
     constexpr double kBehind = 0.01;
     const nav::Profile& profile = validator_.profile();
+    double lowest = kInfinity;
+    for (size_t node = 0; node < parts.size(); ++node) {
+      if (parts[node] == part) lowest = std::min(lowest, grips_[node].position.z);
+    }
     int balance = 0;
     bool works_reversed = false;
     for (size_t node = 0; node < parts.size(); ++node) {
@@ -137,30 +141,29 @@ class GraphSurvey {
           grip.normal * profile.footprint(), profile.body.filter);
       balance += wall ? 1 : -1;
       if (!IsWayOn(node)) continue;
-      if (CanTakeHoldFromBelow(node, grip.normal)) return false;
-      works_reversed = works_reversed || CanTakeHoldFromBelow(node, -grip.normal);
+      if (CanTakeHoldFromBelow(node, grip.normal, lowest)) return false;
+      works_reversed = works_reversed || CanTakeHoldFromBelow(node, -grip.normal, lowest);
     }
     return balance > 0 && works_reversed;
   }
 
-  // From the side that `normal` points to, if that were the node's. The node may be sunk into its
+  // From a floor below `z`, on the side that `normal` points to, if that were the node's. The node may be sunk into its
   // wall by up to a footprint.
-  bool CanTakeHoldFromBelow(size_t node, const Vec3& normal) {
+  bool CanTakeHoldFromBelow(size_t node, const Vec3& normal, double z) {
     return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
       climbing::Grip grip = grips_[node];
       grip.normal = normal;
       grip.position += normal * (share * validator_.profile().footprint());
-      return CanTakeHoldFromBelow(node, grip);
+      return CanTakeHoldFromBelow(node, grip, z);
     });
   }
 
-  bool CanTakeHoldFromBelow(size_t node, const climbing::Grip& grip) {
+  bool CanTakeHoldFromBelow(size_t node, const climbing::Grip& grip, double z) {
     const Abilities& abilities = validator_.abilities();
     climbing::AnchorApproach approach = {.body = graph_.body(), .kind = KindOf(node), .grip = grip};
     for (const nav::Location at : PlacesBy(node)) {
       approach.feet = validator_.PointOf(at);
-      const Vec3 offset = approach.feet - grip.position;
-      if (Dot(offset, grip.normal) <= 0 || offset.z > -validator_.profile().body.skin) continue;
+      if (Dot(approach.feet - grip.position, grip.normal) <= 0 || approach.feet.z > z) continue;
       for (const climbing::Action* action : abilities.actions) {
         climbing::ProbeQueries queries(validator_.environment().world, *abilities.definitions,
                                        abilities.character);

@@ -49,6 +49,8 @@ const std::vector<WritingOption> kWritingOptions = {
     {"run", "--trace", "@/library/walk.txtpb", "@/library/walk.txtpb --seed=5", "a.trace"},
     {"run", "--save", "@/library/walk.txtpb --save-at=1", "@/library/walk.txtpb --save-at=2", "c"},
     {"replay", "--html", "@/walk.trace --alone", "@/walk.trace --alone --to=3", "a.html"},
+    {"inspect", "--html", "@/library/walk.txtpb", "@/library/walk.txtpb --tick=2", "a.html"},
+    {"inspect", "--gltf", "@/library/walk.txtpb", "@/library/walk.txtpb --tick=2", "a.glb"},
     {"shrink", "--out", "@/fails.txtpb", "@/fails.txtpb --set expect[0].min=2", "a.txtpb"},
     {"check", "--draw", "scenarios/library/anchors/ladder.json",
      "scenarios/library/anchors/facade.json", "a.svg"},
@@ -63,7 +65,7 @@ const std::set<std::string> kReadingOptions = {
 // What the help calls the values that are no names of files.
 const std::set<std::string> kOtherValues = {"A",       "A,B",    "FIELD=VALUE", "FIRST", "I/N",
                                             "M",       "METRIC", "N",           "NAME",  "OPTION",
-                                            "PERCENT", "S",      "T",           "TICK"};
+                                            "PERCENT", "S",      "T",           "TICK", "X,Y,Z"};
 
 TEST(WritingOptions, AreAllListed) {
   std::set<std::string> in_parser;

@@ -40,7 +40,8 @@ constexpr const char* kHouseWithLadder = R"pb(
   }
   profiles {
     name: "climber"
-    climbing {}
+    # The default jump would reach the roof.
+    climbing { document { key: "jumpSpeed" value: "6.5" } }
   }
   agents {
     name: "a"

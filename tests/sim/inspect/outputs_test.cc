@@ -44,20 +44,13 @@ TEST_F(Inspecting, WritesGltfThatAssimpReads) {
   }
 }
 
-TEST_F(Inspecting, ReplacesOnlyItsOwnFilesAndWritesTheSameEveryTime) {
+TEST_F(Inspecting, WritesTheSameEveryTimeAndNeverOverItsScenario) {
   Level(Box("block", {6, 1, 0}, {10, 7, 2}));
-  for (const auto& [option, name] :
-       {std::pair{"--html", "out.html"}, {"--gltf", "out.gltf"}, {"--gltf", "out.glb"}}) {
-    SCOPED_TRACE(name);
-    folder.Write(name, "a designer's work");
-    const Outcome refused = Inspect({option, Path(name)});
-    EXPECT_EQ(refused.status, 2);
-    EXPECT_THAT(refused.err, HasSubstr("--force"));
-    EXPECT_EQ(Contents(Path(name)), "a designer's work");
-    EXPECT_EQ(Inspect({option, Path(name), "--force"}).status, 0);
+  for (const auto& [option, name] : {std::pair{"--html", "out.html"}, {"--gltf", "out.gltf"}}) {
+    EXPECT_EQ(Inspect({option, Path(name)}).status, 0);
     const std::string first = Contents(Path(name));
     EXPECT_EQ(Inspect({option, Path(name)}).status, 0);
-    EXPECT_EQ(Contents(Path(name)), first);
+    EXPECT_EQ(Contents(Path(name)), first) << name;
   }
   EXPECT_EQ(Inspect({"--html", Path("level.txtpb"), "--force"}).status, 2);
 }

@@ -255,7 +255,7 @@ TEST_F(Playing, KeysWorkWhateverWasUsedLast) {
     EXPECT_EQ(TickShown(), 0) << control;
   }
   EXPECT_EQ(browser->Evaluate("[...document.querySelectorAll('select')].map(list => list.value)"),
-            json({"a", "1", "", "all", "1", "Infinity"}));
+            json({"a", "map", "1", "", "all", "1", ""}));
 }
 
 TEST_F(Playing, AStudysReplayNamesItsConditionAndLinksBack) {
@@ -298,7 +298,7 @@ TEST_F(Playing, ShowsClimbsFromTheSide) {
   // No script asks for the climbs of a path.
   Fine(std::format("run '{}' --trace t", (library / "ledge_breaks.txtpb").string()));
   Fine("replay t --html --alone");
-  Open("t.html");
+  Open("t.html", "#view=map");
   // The towers lie above the lowest floor, and a cut there makes them solid.
   EXPECT_FALSE(Shows(".map", "wall"));
   Enter("#floor", "1.5");
@@ -329,7 +329,7 @@ TEST_F(Playing, KeepsNamesAsText) {
   // Digits of every form come back as they were, in a replay with nothing else.
   const std::string digits =
       "0 00 0.00 -0.05 1.5 1.500 007.25 12.34.56 9. 999999999999.99 12345678901234567890\n";
-  reports::ReplayData replay = {.tick_rate_hz = 60, .map = {1, 1, 1, false, 1, {{}}, {0}}};
+  reports::ReplayData replay = {.tick_rate_hz = 60, .map = {1, 1, 1, {}, false, 1, {{}}, {0}}};
   replay.agents.emplace_back().explanations.Add(digits, replay.patterns);
   folder.Write("empty.html", reports::PlayerPage({.replays = {replay}}));
   Open("empty.html");
