@@ -123,7 +123,8 @@ ProfileList::ProfileList(const scenarios::Scenario& scenario) {
   for (const v1::Event& event : scenario.spec.events()) {
     if (event.has_set_profile()) use(event.set_profile().profile());
   }
-  if (names_.empty()) use("");
+  // A map needs a profile. `inspect` can then use this one, and need not build a second map.
+  if (names_.empty()) use(scenario.spec.profiles().empty() ? "" : scenario.spec.profiles(0).name());
 }
 
 nav::ProfileId ProfileList::IdOf(std::string_view name) const {
