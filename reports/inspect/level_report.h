@@ -3,6 +3,7 @@
 #ifndef FOOTHOLD_REPORTS_INSPECT_LEVEL_REPORT_H_
 #define FOOTHOLD_REPORTS_INSPECT_LEVEL_REPORT_H_
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -70,6 +71,10 @@ struct RefusedRecord {
   std::string text;                   // The reasons that matter, in a line.
 
   const Place& middle() const { return places[places.size() / 2]; }
+  // By how much the nearest reason misses its limit. 0 if it has no numbers.
+  double excess() const {
+    return std::abs(reasons[0].measured.value_or(0) - reasons[0].limit.value_or(0));
+  }
   // A designer meant an anchor graph to be used, so its refusals always matter.
   bool matters() const { return separates || !graph.empty(); }
 };

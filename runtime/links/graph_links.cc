@@ -147,8 +147,8 @@ class GraphSurvey {
     return balance > 0 && works_reversed;
   }
 
-  // From a floor below `z`, on the side that `normal` points to, if that were the node's. The node may be sunk into its
-  // wall by up to a footprint.
+  // From a floor below `z`, on the side that `normal` points to, if that were the node's. The node
+  // may be sunk into its wall by up to a footprint.
   bool CanTakeHoldFromBelow(size_t node, const Vec3& normal, double z) {
     return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double share) {
       climbing::Grip grip = grips_[node];

@@ -77,9 +77,8 @@ double Unlikelihood(const RefusedRecord& refused) {
   const reports::ReasonRecord& reason = refused.reasons.front();
   if (refused.kind == "passage" && reason.code == "blocked")
     return reason.blocker.empty() ? kWall : kNamedBody;
-  if (!reason.measured) return 0;
   // To the decimetre, so that the nearer of two like places comes first.
-  return std::round(std::abs(*reason.measured - reason.limit.value_or(0)) * 10) / 10;
+  return std::round(refused.excess() * 10) / 10;
 }
 
 }  // namespace

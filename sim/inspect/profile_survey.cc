@@ -5,7 +5,7 @@
 #include <format>
 #include <iterator>
 #include <map>
-#include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -72,11 +72,27 @@ std::vector<RefusedRecord> Merged(std::vector<RefusedRecord> records, double rea
   return merged;
 }
 
-// By what share of its limit the nearest reason misses. One without a limit counts as a near miss.
-double Excess(const RefusedRecord& refused) {
-  const reports::ReasonRecord& reason = refused.reasons.front();
-  if (!reason.measured) return 0;
-  return std::abs(*reason.measured - reason.limit.value_or(0));
+// Puts first what a designer most likely meant to be crossed: graphs, then near misses between
+// large regions. Each cause between two regions is listed once before any is repeated.
+void Rank(std::vector<RefusedRecord>& refused) {
+  constexpr double kNearMiss = 1;
+  const auto order = [](const RefusedRecord& it) {
+    // A lower number is a larger region.
+    return std::tuple(it.graph.empty(), !it.separates, it.to_region == kNoRegion,
+                      it.excess() > kNearMiss, std::max(it.from_region, it.to_region),
+                      it.from_region, it.excess());
+  };
+  std::ranges::stable_sort(refused, {}, order);
+  std::set<std::tuple<int, int, std::string, std::string>> listed;
+  std::vector<RefusedRecord> repeats;
+  std::vector<RefusedRecord> ranked;
+  for (RefusedRecord& it : refused) {
+    const bool is_new =
+        listed.emplace(it.from_region, it.to_region, it.kind, it.reasons[0].code).second;
+    (is_new || !it.graph.empty() ? ranked : repeats).push_back(std::move(it));
+  }
+  std::ranges::move(repeats, std::back_inserter(ranked));
+  refused = std::move(ranked);
 }
 
 }  // namespace
@@ -131,11 +147,7 @@ ProfileSurvey::ProfileSurvey(const Subject& subject)
       reached[it.from_region] = regions_.ReachedFrom(it.from_region);
     it.separates = !reached[it.from_region][it.to_region];
   }
-  // A lower number is a larger region.
-  std::ranges::stable_sort(refused, {}, [](const RefusedRecord& it) {
-    return std::tuple(it.graph.empty(), !it.separates, it.to_region == kNoRegion,
-                      std::max(it.from_region, it.to_region), it.from_region, Excess(it));
-  });
+  Rank(refused);
 }
 
 int ProfileSurvey::RegionAt(const Vec3& feet) const {

@@ -186,9 +186,15 @@ class EdgeSurvey {
     if (!face || (face->fraction - first->fraction) * reach > kOneFace + lean * (top - feet.z))
       return std::nullopt;
     const Vec3 before = WithZ(face->point.xy() + face->normal.xy() * (2 * kFeeler), top);
-    if (!IsSlope(*face) && subject_.world().Raycast(before, kUp * -body_.step_height, body_.filter))
-      return std::nullopt;
-    return face;
+    if (!IsSlope(*face) && !IsOpen(before, before - kUp * body_.step_height)) return std::nullopt;
+    // The map also has the floors behind a wall and inside a closed mesh.
+    const Vec3 above = WithZ(feet.xy(), top + kOneFace);
+    const Vec3 beyond = WithZ(face->point.xy() + edge.across * (2 * kFeeler), above.z);
+    return IsOpen(feet + kUp * body_.radius, above) && IsOpen(above, beyond) ? face : std::nullopt;
+  }
+
+  bool IsOpen(const Vec3& from, const Vec3& to) const {
+    return !subject_.world().Raycast(from, to - from, body_.filter);
   }
 
   bool IsTooSteep(const Edge& edge) const {
@@ -232,7 +238,11 @@ class EdgeSurvey {
   std::optional<RefusedRecord> RefusedFall(const Edge& edge) {
     const Vec3 feet = FeetOf(edge);
     const Vec3 landing = map_.StandingPoint(subject_.id(), edge.landing);
-    if (sweeper_.Probe(map_, subject_.id(), {feet, landing}).clear()) return std::nullopt;
+    const Vec3 knee = feet + kUp * body_.step_height;
+    const Vec3 over_landing = WithZ(landing.xy(), knee.z);
+    if (!IsOpen(knee, over_landing) || !IsOpen(over_landing, landing + kUp * body_.radius) ||
+        sweeper_.Probe(map_, subject_.id(), {feet, landing}).clear())
+      return std::nullopt;
     const double fall = -HeightOf(edge);
     const double most = subject_.profile().max_drop;
     const std::optional<Hit> floor =

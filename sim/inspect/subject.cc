@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 
+#include "runtime/nav_world/map_tracker.h"
 #include "runtime/nav_world/validation.h"
 #include "sim/engine/agents/climber.h"
 #include "sim/engine/translation.h"
@@ -15,21 +16,24 @@ Subject::Subject(const Simulation& simulation, const std::string& profile)
       name_(ProfileLabel(profile)) {
   const scenarios::Scenario& scenario = simulation.scenario();
   const World& run = simulation.world();
-  bool on_map = std::ranges::count(run.profiles().names(), profile) > 0;
-  if (on_map && spec_.has_climbing()) {
-    on_map = std::ranges::count(ListAbilities(scenario, run), run.profiles().IdOf(profile),
-                                &links::Abilities::profile) > 0;
+  if (std::ranges::count(run.profiles().names(), profile) > 0) {
+    id_ = run.profiles().IdOf(profile);
+  } else {
+    const nav::NavWorldDefinition definition = {
+        .world = &world(), .grid = run.map().grid(), .profiles = {ToProfile(scenario, spec_)}};
+    own_ = nav::MapTracker(definition, {}).map();
   }
-  if (on_map) id_ = run.profiles().IdOf(profile);
-  if (spec_.has_climbing()) abilities_ = AbilitiesOf(scenario, spec_, id_, world());
-  if (on_map) return;
-
-  nav::NavWorldDefinition definition = {.world = &world(),
-                                        .grid = run.map().grid(),
-                                        .profiles = {ToProfile(scenario, spec_)},
-                                        .settings = ToSettings(scenario.spec)};
-  if (abilities_) definition.climbers.push_back(*abilities_);
-  own_ = std::make_unique<nav::MapTracker>(definition, graphs());
+  if (!spec_.has_climbing()) return;
+  abilities_ = AbilitiesOf(scenario, spec_, id_, world());
+  // A run finds links only for the profiles that follow paths.
+  if (!own_ &&
+      std::ranges::count(ListAbilities(scenario, run), id_, &links::Abilities::profile) > 0)
+    return;
+  if (!own_) own_ = run.map();
+  nav::MapEditor editor(*own_);
+  links::LinkFinder finder(world(), editor, tick_seconds());
+  finder.SetAbilities(*abilities_);
+  finder.Update(graphs());
 }
 
 Status Subject::Check(const Simulation& simulation, const std::string& profile) {

@@ -2,14 +2,12 @@
 #ifndef FOOTHOLD_SIM_INSPECT_SUBJECT_H_
 #define FOOTHOLD_SIM_INSPECT_SUBJECT_H_
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "foothold/links/abilities.h"
 #include "foothold/nav/nav_map.h"
-#include "runtime/nav_world/map_tracker.h"
 #include "sim/engine/simulation.h"
 
 namespace foothold::sim {
@@ -17,16 +15,15 @@ namespace foothold::sim {
 // Valid until the simulation next steps. It reads the run, and changes nothing in it.
 class Subject {
  public:
-  // `profile` is one of the scenario's, or empty for the default. The run's own map is used if it
-  // has the profile, with its links. Otherwise this builds one.
-  // Requires a profile that Check() accepts, as it does any that an agent has.
+  // `profile` is one of the scenario's, or empty for the default. Check() must accept it, as it
+  // does any that an agent has. What the run's own map lacks of the profile is built here.
   Subject(const Simulation& simulation, const std::string& profile);
   // Fails if no map of the run's grid can hold the profile.
   static Status Check(const Simulation& simulation, const std::string& profile);
 
   const std::string& name() const { return name_; }
   const CollisionWorld& world() const { return simulation_.world().collision(); }
-  const nav::NavMap& map() const { return own_ ? own_->map() : simulation_.world().map(); }
+  const nav::NavMap& map() const { return own_ ? *own_ : simulation_.world().map(); }
   nav::ProfileId id() const { return id_; }
   const nav::Profile& profile() const { return map().profile(id_); }
   // Unset if the profile does not climb.
@@ -45,7 +42,7 @@ class Subject {
   std::string name_;
   nav::ProfileId id_ = 0;
   std::optional<links::Abilities> abilities_;
-  std::unique_ptr<nav::MapTracker> own_;
+  std::optional<nav::NavMap> own_;
 };
 
 // What reports call a profile.

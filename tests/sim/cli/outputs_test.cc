@@ -65,7 +65,7 @@ const std::set<std::string> kReadingOptions = {
 // What the help calls the values that are no names of files.
 const std::set<std::string> kOtherValues = {"A",       "A,B",    "FIELD=VALUE", "FIRST", "I/N",
                                             "M",       "METRIC", "N",           "NAME",  "OPTION",
-                                            "PERCENT", "S",      "T",           "TICK", "X,Y,Z"};
+                                            "PERCENT", "S",      "T",           "TICK",  "X,Y,Z"};
 
 TEST(WritingOptions, AreAllListed) {
   std::set<std::string> in_parser;

@@ -84,11 +84,16 @@ TEST_F(Inspecting, SaysTheSameOfAProfileThatNoAgentUses) {
   const std::string bodies = Box("block", {6, 2, 0}, {9, 6, 2.3}, "yaw_degrees: 20");
   Level(bodies);
   const nlohmann::json unused = Report();
+  Level(bodies,
+        R"(profiles { name: "climber" climbing {} } agents { name: "w" start { x: 1 y: 1 } })");
+  const nlohmann::json beside_another = Report({"--profile", "climber"});
   Level(bodies, R"(profiles { name: "climber" climbing {} }
                    agents { name: "a" profile: "climber" start { x: 1 y: 1 } goal { x: 7.5 y: 4 z: 2.3 } })");
   const nlohmann::json used = Report();
-  for (const char* list : {"regions", "joins", "links", "refused"})
+  for (const char* list : {"regions", "joins", "links", "refused"}) {
     EXPECT_EQ(used[list], unused[list]);
+    EXPECT_EQ(used[list], beside_another[list]);
+  }
   EXPECT_GT(used["links"].size(), 10);
   EXPECT_EQ(used["agents"][0]["path"].back()["z"], 2.3);
 }
