@@ -64,7 +64,9 @@ struct RefusedRecord {
   int from_region = kNoRegion;
   int to_region = kNoRegion;
   bool separates = false;  // Nothing else leads from the one region to the other.
-  std::string body;        // What the edge belongs to.
+  // It belongs to an anchor graph, or separates two regions of a useful size.
+  bool matters = false;
+  std::string body;  // What the edge belongs to.
   std::string graph;
   std::vector<std::string> nodes;
   std::vector<ReasonRecord> reasons;  // Never empty. The one that came nearest is first.
@@ -75,8 +77,6 @@ struct RefusedRecord {
   double excess() const {
     return std::abs(reasons[0].measured.value_or(0) - reasons[0].limit.value_or(0));
   }
-  // A designer meant an anchor graph to be used, so its refusals always matter.
-  bool matters() const { return separates || !graph.empty(); }
 };
 
 struct ProfileReport {

@@ -39,7 +39,7 @@ struct Model {
     kLinks,
     kAnchors,
     kRefused,       // It keeps two regions apart, or belongs to an anchor graph.
-    kOtherRefused,  // There is a way round it, or nowhere to stand beyond it.
+    kOtherRefused,  // There is a way round it, or next to no floor on one side.
     kPaths,
     kAgents,
   };

@@ -153,7 +153,7 @@ std::vector<FloorTile> FloorTiles(const ProfileSurvey& survey) {
 Model::Item DrawRefused(const reports::RefusedRecord& refused) {
   constexpr double kArm = 0.12;
   constexpr double kStem = 0.4;
-  const bool matters = refused.matters();
+  const bool matters = refused.matters;
   Model::Item item = {
       .layer = matters ? Model::Layer::kRefused : Model::Layer::kOtherRefused,
       .name = reports::RefusedTitle(refused),

@@ -21,6 +21,9 @@ namespace {
 using reports::kNoRegion;
 using reports::RefusedRecord;
 
+// In square metres. A smaller region is the top of a prop.
+constexpr double kLeastUsefulArea = 1;
+
 std::string LimitsText(const Subject& subject) {
   const nav::Profile& profile = subject.profile();
   const MoverSettings& body = profile.body;
@@ -78,7 +81,7 @@ void Rank(std::vector<RefusedRecord>& refused) {
   constexpr double kNearMiss = 1;
   const auto order = [](const RefusedRecord& it) {
     // A lower number is a larger region.
-    return std::tuple(it.graph.empty(), !it.separates, it.to_region == kNoRegion,
+    return std::tuple(it.graph.empty(), !it.matters, it.to_region == kNoRegion,
                       it.excess() > kNearMiss, std::max(it.from_region, it.to_region),
                       it.from_region, it.excess());
   };
@@ -142,10 +145,13 @@ ProfileSurvey::ProfileSurvey(const Subject& subject)
 
   std::map<int, std::vector<bool>> reached;
   for (RefusedRecord& it : refused) {
+    it.matters = !it.graph.empty();
     if (it.from_region == kNoRegion || it.to_region == kNoRegion) continue;
     if (!reached.contains(it.from_region))
       reached[it.from_region] = regions_.ReachedFrom(it.from_region);
     it.separates = !reached[it.from_region][it.to_region];
+    it.matters = it.separates && report_.regions[std::max(it.from_region, it.to_region) - 1].area >=
+                                     kLeastUsefulArea;
   }
   Rank(refused);
 }

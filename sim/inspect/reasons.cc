@@ -54,7 +54,7 @@ constexpr auto kWordings = std::to_array<Wording>({
     {Cause::kTooTiring, "too_tiring", "it takes {1:.4g} stamina, and the climber has {2:.4g}", 1},
     {Cause::kFallTooFar, "fall_too_far", "{0} takes up to {2:.2f}", 1},
     {Cause::kNoStandingPoint, "no_standing_point",
-     "there is no place to stand and walk on at the end of {0}"},
+     "there is no place to stand and walk on where it ends"},
     {Cause::kFacesWall, "faces_wall",
      "it faces into its wall: its normals must point to the climber"},
     {Cause::kNotNeeded, "not_needed", "a straight walk leads there"},
@@ -110,13 +110,18 @@ reports::ReasonRecord ReasonOf(const Refusal& refusal, const Subject& subject) {
 
 void SetEdgeReasons(std::vector<Refusal> refusals, double height, const Subject& subject,
                     reports::RefusedRecord& record) {
+  constexpr double kSameHeight = 0.005;
   // Among the actions whose range it is out of, the one that reaches farthest came nearest.
   std::ranges::stable_sort(refusals, std::greater(), [](const Refusal& refusal) {
     return std::tuple(!IsOutOfRange(refusal), refusal.cause, refusal.limit);
   });
   std::vector<std::string> clauses;
   for (const Refusal& refusal : refusals) {
-    const reports::ReasonRecord& reason = record.reasons.emplace_back(ReasonOf(refusal, subject));
+    reports::ReasonRecord& reason = record.reasons.emplace_back(ReasonOf(refusal, subject));
+    // On a sloping top, the probe may find the edge at another height than the map has.
+    const bool is_of_height = refusal.cause == Cause::kTooLow || refusal.cause == Cause::kTooHigh;
+    if (is_of_height && std::abs(refusal.measured - height) > kSameHeight)
+      reason.text += std::format(", and measures {:.2f} there", refusal.measured);
     // Once an action fits the height, it is no news that the others do not.
     if (IsOutOfRange(refusal) == IsOutOfRange(refusals.front()) &&
         std::ranges::count(clauses, reason.text) == 0)

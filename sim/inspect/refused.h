@@ -1,5 +1,5 @@
 // Finds the places that a profile cannot cross, and why. Each function gives one record for each
-// place, with `separates` unset.
+// place, with `separates` and `matters` unset.
 #ifndef FOOTHOLD_SIM_INSPECT_REFUSED_H_
 #define FOOTHOLD_SIM_INSPECT_REFUSED_H_
 

@@ -1,4 +1,5 @@
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const cross = (a, b) => [1, 2, 0].map(i => a[i] * b[(i + 1) % 3] - a[(i + 1) % 3] * b[i]);
 const plus = (a, b, scale = 1) => a.map((value, i) => value + b[i] * scale);
 
 // Looks at a target from a distance, with +Z up.

@@ -10,7 +10,7 @@ function readModel(reader) {
     return Uint32Array.from({length: reader.number()}, () => index += reader.number());
   };
   const point = [0, 0, 0];
-  const readVertices = () => Float32Array.from(
+  const readVertices = () => Float64Array.from(
       {length: 3 * reader.number()}, (_, i) => (point[i % 3] += reader.number()) / 1000);
   const readMotion = () => {
     const [tick, shift, rotation] = [[0], [0, 0, 0], [0, 0, 0, 0]];

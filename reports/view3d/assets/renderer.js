@@ -5,7 +5,9 @@ class Renderer {
   #batches;
   #extras = [];  // Batches of the items that change on every tick.
   #items;
-  #firstTick;    // Ticks are counted from here, since a shader's numbers have only 24 bits.
+  // Ticks and places are counted from here, since a shader's numbers have only 24 bits.
+  #firstTick;
+  #origin;
 
   // Null if the browser has no WebGL 2.
   static of(canvas, items, firstTick) {
@@ -17,6 +19,8 @@ class Renderer {
     this.#gl = gl;
     this.#items = items;
     this.#firstTick = firstTick;
+    const {min, max} = boundsOf(items) ?? {min: [0, 0, 0], max: [0, 0, 0]};
+    this.#origin = plus(min, max).map(sum => Math.round(sum / 2));
     for (const [kind, sources] of Object.entries(SHADERS)) this.#programs[kind] = this.#link(sources);
     this.#batches = this.#batchesOf(items, 0);
   }
@@ -72,8 +76,9 @@ class Renderer {
     const shown = [...this.#batches, ...this.#extras].filter(
         it => !hidden.has(it.layer) && (it.profile === EVERY_PROFILE || it.profile === profile));
     const values = {
-      toClip: camera.rows(width, height).flat(), eye: camera.eye, near: camera.near,
-      pixel: [2 / width, 2 / height], tick: tick - this.#firstTick, cut, picking: Number(picking),
+      toClip: camera.rows(width, height).flatMap(row => [...row.slice(0, 3), row[3] + dot(row, this.#origin)]),
+      eye: plus(camera.eye, this.#origin, -1), near: camera.near, pixel: [2 / width, 2 / height],
+      tick: tick - this.#firstTick, cut: cut - this.#origin[2], picking: Number(picking),
       chosen: this.#items.indexOf(chosen) + 1, width: picking ? 9 : 2, alpha: 1,
     };
     gl.depthFunc(gl.LEQUAL);
@@ -89,10 +94,12 @@ class Renderer {
 
   #drawBatch({layer, motion, arrays, counts}, tick, shared) {
     const gl = this.#gl;
-    const {shift = [0, 0, 0], rotation = [0, 0, 0, 1]} = motion.findLast(it => it.tick <= tick) ?? {};
+    const {shift: moved = [0, 0, 0], rotation = [0, 0, 0, 1]} = motion.findLast(it => it.tick <= tick) ?? {};
+    // The rotation is about the world's origin, and so moves ours too.
+    const shift = plus(moved, cross(rotation, plus(cross(rotation, this.#origin), this.#origin, rotation[3])), 2);
     for (const kind of Object.keys(arrays)) {
       const {program, places} = this.#programs[kind];
-      const nudge = kind === 'lines' ? 0.004 : layer === Layer.floors ? 0.001 : 0;
+      const nudge = kind === 'lines' ? 0.12 : layer === Layer.floors ? 0.08 : 0;
       const cut = Math.min(layer === Layer.agents ? Infinity : shared.cut, 1e30);
       const values = {...shared, shift, rotation, nudge, cut, grid: Number(layer <= Layer.floors)};
       gl.useProgram(program);
@@ -136,7 +143,7 @@ class Renderer {
       for (const corner of triangles) indices[index++] = vertex + corner;
       for (let i = 0; i < vertices.length; i += 3, ++vertex) {
         data.set(tag, 7 * vertex);
-        for (let axis = 0; axis < 3; ++axis) data[7 * vertex + 4 + axis] = vertices[i + axis];
+        for (let axis = 0; axis < 3; ++axis) data[7 * vertex + 4 + axis] = vertices[i + axis] - this.#origin[axis];
       }
     }
     this.#addArray(batch, 'triangles', data, [4, 3], indices.length);
@@ -147,7 +154,8 @@ class Renderer {
     if (items.length === 0) return;
     const data = [];
     for (const {vertices, lines, tag} of items) {
-      lines.forEach((end, i) => data.push(...(i % 2 ? [] : tag), ...vertices.slice(3 * end, 3 * end + 3)));
+      lines.forEach((end, i) => data.push(...(i % 2 ? [] : tag),
+                                          ...plus(vertices.slice(3 * end, 3 * end + 3), this.#origin, -1)));
     }
     this.#addArray(batch, 'lines', Float32Array.from(data), [4, 3, 3], data.length / 10);
   }

@@ -16,8 +16,9 @@ layout(location = 1) in vec3 first;
 out vec3 place;
 flat out vec2 item;
 vec3 moved(vec3 v) { return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v) + shift; }
-// A mark is nudged toward the eye, so that the surface that it lies on does not hide it.
-vec4 clipped(vec3 v) { return toClip * vec4(mix(v, eye, nudge), 1.0); }
+// A mark is nudged some metres toward the eye, and more from afar,
+// so that the surface that it lies on does not hide it.
+vec4 clipped(vec3 v) { return toClip * vec4(mix(v, eye, nudge * (1.0 / distance(v, eye) + 0.01)), 1.0); }
 bool absent() { return tick < tag.z || tick >= tag.w; }
 `;
 
