@@ -155,6 +155,7 @@ std::string NearbyText(const ProfileReport& profile, const Vec3& point) {
     auto& nearest = links.try_emplace(LinkTitle(link), entry).first->second;
     nearest = std::min(nearest, entry);
   }
+  found.reserve(links.size());
   for (auto& [title, entry] : links) found.push_back(std::move(entry));
   const auto distance = [&](const RefusedRecord::Place& place) {
     return std::min(Distance(place.from, point), Distance(place.to, point));
@@ -201,6 +202,7 @@ std::string WaysOutText(const ProfileReport& profile, int region) {
   for (const JoinRecord& join : profile.joins) {
     if (join.from != region) continue;
     std::vector<std::string> ways;
+    ways.reserve(join.ways.size());
     for (const auto& [kind, count] : join.ways) ways.push_back(std::format("{} {}", kind, count));
     targets.push_back(std::format("{} ({})", join.to, Join(ways, ", ")));
   }
