@@ -48,7 +48,8 @@ class LevelView {
     }
     if (!(this.#chosen?.from <= tick && tick < this.#chosen.until)) this.#chosen = undefined;
     const {profile = 0} = this.#replay.agentNamed(name) ?? this.#replay.agents[0] ?? {};
-    this.scene.draw({tick, profile, extras, chosen: this.#chosen, cut: this.#ceilingNow() + 0.4});
+    const head = 0.6;  // The map's cut would pass through the agents on that floor.
+    this.scene.draw({tick, profile, extras, chosen: this.#chosen, cut: this.#ceilingNow() + head});
     describeItem(find('.picked', this.#figure), this.#chosen, this.#caption(tick, profile));
   }
 

@@ -78,7 +78,7 @@ class Renderer {
     const values = {
       toClip: camera.rows(width, height).flatMap(row => [...row.slice(0, 3), row[3] + dot(row, this.#origin)]),
       eye: plus(camera.eye, this.#origin, -1), near: camera.near, pixel: [2 / width, 2 / height],
-      tick: tick - this.#firstTick, cut: cut - this.#origin[2], picking: Number(picking),
+      tick: tick - this.#firstTick, cut: Math.min(cut - this.#origin[2], 1e30), picking: Number(picking),
       chosen: this.#items.indexOf(chosen) + 1, width: picking ? 9 : 2, alpha: 1,
     };
     gl.depthFunc(gl.LEQUAL);
@@ -100,8 +100,7 @@ class Renderer {
     for (const kind of Object.keys(arrays)) {
       const {program, places} = this.#programs[kind];
       const nudge = kind === 'lines' ? 0.12 : layer === Layer.floors ? 0.08 : 0;
-      const cut = Math.min(layer === Layer.agents ? Infinity : shared.cut, 1e30);
-      const values = {...shared, shift, rotation, nudge, cut, grid: Number(layer <= Layer.floors)};
+      const values = {...shared, shift, rotation, nudge, grid: Number(layer <= Layer.floors)};
       gl.useProgram(program);
       for (const [name, place] of places) {
         const value = [values[name]].flat();
