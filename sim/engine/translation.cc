@@ -41,6 +41,8 @@ MoverSettings ToMoverSettings(const scenarios::Scenario& scenario, const v1::Pro
   return body;
 }
 
+}  // namespace
+
 nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile) {
   return {.body = ToMoverSettings(scenario, profile),
           .speed = profile.speed(),
@@ -48,8 +50,6 @@ nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& p
           .slope_cost = profile.slope_cost(),
           .turn_cost = profile.turn_cost()};
 }
-
-}  // namespace
 
 // The schema's enums have the runtime's order.
 BodyDefinition ToBody(const v1::Body& body) {
@@ -137,7 +137,8 @@ ProfileList::ProfileList(const scenarios::Scenario& scenario) {
   for (const v1::Event& event : scenario.spec.events()) {
     if (event.has_set_profile()) use(event.set_profile().profile());
   }
-  if (names_.empty()) use("");
+  // A map needs a profile. `inspect` can then use this one, and need not build a second map.
+  if (names_.empty()) use(scenario.spec.profiles().empty() ? "" : scenario.spec.profiles(0).name());
 }
 
 nav::ProfileId ProfileList::IdOf(std::string_view name) const {

@@ -22,6 +22,7 @@ inline double TickSeconds(const v1::Scenario& spec) { return 1.0 / spec.tick_rat
 BodyDefinition ToBody(const v1::Body& body);
 BodyDefinition ToBody(const v1::Mesh& spec, std::shared_ptr<const TriangleMesh> mesh);
 Ground ToGround(const v1::World& world);
+nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile);
 climbing::Character ToCharacter(const v1::Profile& profile);
 nav::Settings ToSettings(const v1::Scenario& spec);
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -37,6 +38,38 @@ void AddSlice(const ClimbTrack::Slab& slice, std::vector<ClimbTrack::Slab>& slab
   }
 }
 
+// A cell shows the patch whose floors are highest, since a thin obstacle may miss its centre.
+std::vector<nav::Surface> FloorsShown(const nav::NavMap& map, nav::Cell cell) {
+  std::vector<nav::Surface> shown;
+  std::vector<nav::Surface> floors;
+  map.ForEachPatch(cell, [&](const nav::PatchView& patch) {
+    floors.clear();
+    for (int layer = 0; layer < patch.size(); ++layer) floors.push_back(patch[layer]);
+    if (std::ranges::lexicographical_compare(shown, floors, {}, &nav::Surface::floor_mm,
+                                             &nav::Surface::floor_mm))
+      shown = floors;
+  });
+  return shown;
+}
+
+// A floor that a vanished body has bared is no obstacle.
+std::optional<reports::MapTrack::Obstacle> NewObstacle(const std::vector<nav::Surface>& first,
+                                                       const std::vector<nav::Surface>& now) {
+  const auto has = [](const std::vector<nav::Surface>& floors, const nav::Surface& floor) {
+    return std::ranges::count(floors, floor.floor_mm, &nav::Surface::floor_mm) > 0;
+  };
+  for (const nav::Surface& base : first) {
+    const auto top = std::ranges::upper_bound(now, base.floor_mm, {}, &nav::Surface::floor_mm);
+    if (top == now.end()) break;
+    if (!has(first, *top) && top->floor_mm < base.ceiling_mm)
+      return {{base.floor_mm / 10, top->floor_mm / 10}};
+    // An obstacle that leaves no headroom has no floor of its own, and only takes one away.
+    const bool is_open = top != now.begin() && std::prev(top)->ceiling_mm > base.floor_mm;
+    if (!is_open) return {{base.floor_mm / 10, top->floor_mm / 10 - 1}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 MapSampler::MapSampler(const World& world, reports::MapTrack& track)
@@ -46,6 +79,7 @@ MapSampler::MapSampler(const World& world, reports::MapTrack& track)
   track.columns = grid.columns;
   track.rows = grid.rows;
   track.cell_size = grid.cell_size;
+  track.origin = grid.origin;
   for (blocks_ = grid; blocks_.size() > kMostBlocks;) {
     const int side = ++track.block_side;
     blocks_ = {(grid.columns + side - 1) / side, (grid.rows + side - 1) / side};
@@ -70,23 +104,9 @@ int32_t MapSampler::LookOf(int32_t block) {
                           std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
   reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
                                   .costly = map.cost(cell) > 1};
-  // A cell shows its highest patch, since a thin obstacle may miss its centre.
-  const auto floors_of = [&](const nav::NavMap& version) {
-    std::vector<int32_t> floors_mm;
-    version.ForEachPatch(cell, [&](const nav::PatchView& patch) {
-      if (patch.size() == 0 || (!floors_mm.empty() && patch[0].floor_mm <= floors_mm[0])) return;
-      floors_mm.clear();
-      for (int layer = 0; layer < patch.size(); ++layer) floors_mm.push_back(patch[layer].floor_mm);
-    });
-    return floors_mm;
-  };
-  const std::vector<int32_t> first = floors_of(world_.first_map());
-  for (const int32_t floor_mm : floors_of(map)) {
-    look.floors_cm.push_back(floor_mm / 10);
-    // A floor that a vanished body has bared is no obstacle.
-    look.obstacle = look.obstacle || (std::ranges::count(first, floor_mm) == 0 && !first.empty() &&
-                                      floor_mm > first.front());
-  }
+  const std::vector<nav::Surface> floors = FloorsShown(map, cell);
+  for (const nav::Surface& floor : floors) look.floors_cm.push_back(floor.floor_mm / 10);
+  look.obstacle = NewObstacle(FloorsShown(world_.first_map(), cell), floors);
   const auto [place, added] = looks_.try_emplace(look, static_cast<int32_t>(looks_.size()));
   if (added) track_.looks.push_back(look);
   return place->second;
@@ -148,6 +168,10 @@ ClimbTrack::Probe ClimbSampler::ProbeOf(const climbing::Capture& capture, Tick n
   }
   for (const climbing::Capture::Option& it : capture.candidates)
     probe.candidates.push_back({plane_->Project(it.end), it.action_id, it.cost.total, it.refusal});
+  for (const auto& [action, verdict] : capture.verdicts) {
+    if (verdict >= climbing::Verdict::kOutOfHeightRange && verdict != climbing::Verdict::kAccepted)
+      probe.verdicts.push_back({action, std::string(NameOf(verdict))});
+  }
   return probe;
 }
 
@@ -160,8 +184,9 @@ bool ClimbSampler::IsNearChange(const Explanation& explanation) const {
   });
 }
 
-int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWorld& world,
-                             const Explanation& explanation, std::vector<ClimbTrack>& tracks) {
+int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const MoverState& body,
+                             const CollisionWorld& world, const Explanation& explanation,
+                             std::vector<ClimbTrack>& tracks) {
   constexpr int64_t kBytesPerItem = 24;
   const Tick now = explanation.tick;
   const climbing::Inspection seen = runtime.Inspect();
@@ -170,15 +195,22 @@ int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWo
   probes_ = seen.counters.probes;
   const bool moved =
       seen.capture && !seen.capture->motion.empty() && seen.capture->motion.back().tick == now;
-  if (!probed && !moved && !IsRunning(seen.phase)) {
+  const bool acts = probed || moved || IsRunning(seen.phase);
+  // A fall is followed up to the tick on which it lands. An agent that navigates falls without its
+  // runtime.
+  const bool falls =
+      !acts && plane_ && explanation.intent != nav::Intent::kGone && (falling_ || !body.grounded);
+  falling_ = falls && !body.grounded;
+  if (!acts && !falls) {
     plane_.reset();
     return 0;
   }
 
-  const Plane best = PlaneOf(runtime);
+  const Vec3 feet = falls ? body.feet : seen.body.feet;
+  const Plane best = falls ? Plane{feet, plane_->direction} : PlaneOf(runtime);
   const bool turns =
       plane_ && probed && std::abs(Dot(best.direction, plane_->direction)) < kLeastAlignment;
-  const bool begins = !plane_ || turns || !plane_->Shows(seen.body.feet);
+  const bool begins = !plane_ || turns || !plane_->Shows(feet);
   if (begins) {
     plane_ = best;
     tracks.push_back({now});
@@ -194,12 +226,13 @@ int64_t ClimbSampler::Sample(const climbing::Runtime& runtime, const CollisionWo
     const ClimbTrack::Probe& probe = track.probes.emplace_back(ProbeOf(*seen.capture, now));
     items += probe.queries.size() + probe.candidates.size();
   }
-  const MoverSettings body = runtime.mover_settings();
-  ClimbTrack::Frame frame = {.actual = plane_->Project(seen.body.feet),
-                             .radius = body.radius,
-                             .height = body.height,
+  const MoverSettings capsule = runtime.mover_settings();
+  ClimbTrack::Frame frame = {.actual = plane_->Project(feet),
+                             .radius = capsule.radius,
+                             .height = capsule.height,
                              .action = seen.action_id,
                              .phase = std::string(NameOf(seen.phase))};
+  if (falls) frame.phase = falling_ ? "falling" : "landed";
   if (moved) {
     const Vec3& planned = seen.capture->motion.back().planned;
     frame.planned = plane_->Project(planned);
