@@ -58,15 +58,16 @@ TEST(Terrain, MovesAreThoseThatASweepOfEachAllows) {
   int open = 0;
   int blocked = 0;
   for (int seed = 0; seed < 3; ++seed) {
-    Hills hills(seed, 0.6 + 0.3 * seed);
+    const Hills hills(seed, 0.6 + 0.3 * seed);
+    Sweeper sweeper;
     const NavMap& map = hills.map;
     for (const Location from : StandableLocations(map)) {
       const Vec3 point = map.StandingPoint(0, from);
-      EXPECT_TRUE(hills.sweeper.Stand(map, 0, point).clear());
+      EXPECT_TRUE(sweeper.Stand(map, 0, point).clear());
       for (int direction = 0; direction < kDirections; direction += 2) {
         const Location to = {from.cell + kSteps[direction]};
         const bool clear = map.node(0, to).standable &&
-                           hills.sweeper.Probe(map, 0, {point, map.StandingPoint(0, to)}).clear();
+                           sweeper.Probe(map, 0, {point, map.StandingPoint(0, to)}).clear();
         EXPECT_EQ(map.node(0, from).CanMove(direction), clear);
         ++(clear ? open : blocked);
       }
