@@ -55,6 +55,18 @@ TEST_F(Inspecting, GivesAnEdgesHeightAndWhatEachActionTakes) {
   EXPECT_EQ(report["joins"][0]["ways"], json({{"jump_and_grab", 8}}));
 }
 
+// The example of docs/inspect.md. The terrace is 2.4 m up, and the jump is 3² / (2 × 24) m.
+TEST_F(Inspecting, SaysWhyALowJumpMissesTheTerraceOfAMeshLevel) {
+  folder.Write("keep.obj", Contents("scenarios/library/levels/keep.obj"));
+  folder.Write("level.txtpb", R"(world { meshes { name: "keep" file: "keep.obj" up: Y } })" +
+                                  ClimberWith("jumpSpeed", "3"));
+  EXPECT_THAT(Inspect({"--at", "12,14,0"}).out,
+              HasSubstr("2.40 m high; a jump and ledge_grab takes up to 2.29"));
+  EXPECT_THAT(
+      Inspect({"--at", "12,14,0", "--set", "profiles[0].climbing.document.jumpSpeed=7"}).out,
+      HasSubstr("Link: jump_and_grab"));
+}
+
 TEST_F(Inspecting, SaysWhatStopsAnActionWhoseHeightFits) {
   const std::string platform = Box("platform", {6, 0, 0}, {12, 8, 1.5});
   const auto reason = [&] {
