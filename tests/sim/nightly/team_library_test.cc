@@ -122,6 +122,9 @@ TEST_F(TeamLibraryTest, OnlyTheTeamsScenariosDecideItsColour) {
 
 TEST_F(TeamLibraryTest, ALampPostIsNamedAndPassesButABrokenLadderFails) {
   KeepOnly("yard");
+  // With the default jump, the guard needs no ladder.
+  Edit("levels/yard.txtpb", "climbing {}",
+       R"(climbing { document { key: "jumpSpeed" value: "6.5" } })");
   Establish({"--seeds=1"});
   Edit("levels/yard.txtpb", "world {", kLampPost);
   const Outcome lamp = Night({"--seeds=1"});
@@ -281,8 +284,14 @@ TEST_F(TeamLibraryTest, ALowerMaxHeightNamesTheLostActionAndTheEditOnThePage) {
 
 TEST_F(TeamLibraryTest, WhatTheLastReleaseStoredIsStillABaseline) {
   const Outcome same = Night({"--seeds=2"}, "release_0.1/night");
-  EXPECT_EQ(same.status, 0) << same.out;
-  EXPECT_THAT(Findings("behaviour"), IsEmpty());
+  // The guard now jumps to the roof, which in that release it reached by the ladder. The other
+  // levels run as they did.
+  EXPECT_EQ(same.status, 1) << same.out;
+  for (const char* verdict : {"behaviour", "work"}) {
+    ASSERT_EQ(Findings(verdict).size(), 1) << same.out;
+    EXPECT_EQ(Findings(verdict)[0]["subject"], "library scenario yard");
+  }
+  EXPECT_THAT(same.out, HasSubstr("mean_ticks_to_arrive 319 → 222"));
   EXPECT_THAT(same.out, HasSubstr("actions_begun"));
   EXPECT_THAT(same.out, HasSubstr("hashes not compared"));
   Edit("levels/yard.txtpb", "world {", kLampPost);
