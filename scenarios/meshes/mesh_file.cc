@@ -12,6 +12,7 @@
 #include "scenarios/loading/text/words.h"
 #include "scenarios/maps/image.h"
 #include "scenarios/meshes/assimp_import.h"
+#include "scenarios/meshes/gltf_nodes.h"
 #include "scenarios/meshes/obj_text.h"
 #include "scenarios/schema/limits.h"
 
@@ -24,6 +25,13 @@ Result<TriangleSoup> ReadObj(const std::filesystem::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(TriangleSoup soup, ImportTriangles(obj.text, "obj", file));
   for (Vec3& vertex : soup.vertices) vertex += obj.origin;
   return soup;
+}
+
+// Requires four bytes at that place.
+size_t LittleEndianAt(std::string_view bytes, size_t place) {
+  size_t number = 0;
+  for (size_t at = place + 4; at-- > place;) number = number << 8 | static_cast<uint8_t>(bytes[at]);
+  return number;
 }
 
 // A binary file may begin with "solid" too, and may have bytes after its triangles.
@@ -39,9 +47,7 @@ Result<TriangleSoup> ReadStl(const std::filesystem::path& file) {
     return ImportTriangles(lower, "stl", file);
   }
   if (bytes.size() < kHeaderBytes) return InvalidMesh(file.string(), "is cut short in its header");
-  size_t count = 0;
-  for (size_t at = kHeaderBytes; at-- > kCountAt;)
-    count = count << 8 | static_cast<uint8_t>(bytes[at]);
+  const size_t count = LittleEndianAt(bytes, kCountAt);
   const size_t held = (bytes.size() - kHeaderBytes) / kTriangleBytes;
   if (held != count) {
     return InvalidMesh(file.string(),
@@ -66,6 +72,13 @@ Result<TriangleSoup> ReadGltf(const std::filesystem::path& file) {
     return Error{"mesh.unsupported", file.string(),
                  std::format("uses the extension {}; export it again without that", extension)};
   }
+  // A binary file's first chunk is its JSON.
+  constexpr size_t kChunkLengthAt = 12;
+  constexpr size_t kChunkAt = 20;
+  std::string_view json = bytes;
+  if (binary && bytes.size() > kChunkAt)
+    json = json.substr(kChunkAt, LittleEndianAt(bytes, kChunkLengthAt));
+  FOOTHOLD_RETURN_IF_ERROR(CheckGltfNodes(json, file.string()));
   return ImportTriangles(bytes, binary ? "glb" : "gltf", file);
 }
 

@@ -71,6 +71,13 @@ class ObjChecker {
     if (words_[0] == "v" || words_[0] == "V") return ReadVertex(rest);
     if (words_[0] == "f" || words_[0] == "F") return ReadFace(rest);
     if (words_[0] == "surf") return Fail("has a free-form surface; export it as polygons");
+    // Other statements do not shape the mesh. But "v9" or "<<<<<<<" is a damaged line, which may
+    // have been a vertex or a face. Some old files end in a control character.
+    const auto is_of_a_word = [](char c) {
+      return absl::ascii_isalpha(c) || absl::ascii_iscntrl(c) || c == '_';
+    };
+    if (words_[0] != "curv2" && !std::ranges::all_of(words_[0], is_of_a_word))
+      return Fail(Quoted(words_[0]) + " is not a statement of an OBJ file");
     return {};
   }
 

@@ -109,21 +109,15 @@ class Passage {
       const std::optional<Hit> right = left ? Ray(point, WithZ(way * -reach, 0)) : std::nullopt;
       return right ? Distance(left->point, right->point) : kInfinity;
     };
-    const Vec2 aside = climbing::LeftOf(Normalized((to_ - from_).xy()));
     double least = kInfinity;
-    std::vector<Vec3> tight;
     ForEachStride([&](const Vec3& low) {
-      for (const Vec3& point :
-           {low, low + kUp * (body_.height - body_.radius - body_.step_height)}) {
-        if (chord(point, aside) < kInfinity) tight.push_back(point);
+      const Vec3 high = low + kUp * (body_.height - body_.radius - body_.step_height);
+      // The way need not run straight through the opening.
+      for (int angle = 0; angle < kAngles; ++angle) {
+        const Vec2 way = climbing::DirectionOf(kPi * angle / kAngles);
+        least = std::min({least, chord(low, way), chord(high, way)});
       }
     });
-    // The way need not run straight through the opening.
-    for (size_t i = 0; i < tight.size(); i += 1 + tight.size() / 8) {
-      for (int angle = 0; angle < kAngles; ++angle)
-        least = std::min(least, chord(tight[i], climbing::DirectionOf(kPi * angle / kAngles)));
-    }
-    for (const Vec3& point : tight) least = std::min(least, chord(point, aside));
     return least;
   }
 

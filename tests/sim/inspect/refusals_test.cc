@@ -121,6 +121,12 @@ TEST_F(Inspecting, MeasuresAPassageThatIsTooNarrowOrTooLowOrHasAGap) {
       Box("south", {6, 0, 0}, {6.3, 4, 5}) + Box("north", {6, 4.5, 0}, {6.3, 8, 5});
   Level(walls, "");
   EXPECT_EQ(FirstRefused(Report(), "passage")["reason"], "0.50 m wide; the body needs 0.66");
+  // The same opening, in a thin wall at 45 degrees.
+  Level(
+      R"(bodies { name: "a" box { x: 10 y: 0.1 z: 5 } position { x: 2.2877 y: 0.2877 z: 2.5 } yaw_degrees: 45 }
+           bodies { name: "b" box { x: 10 y: 0.1 z: 5 } position { x: 9.7123 y: 7.7123 z: 2.5 } yaw_degrees: 45 })",
+      "");
+  EXPECT_EQ(FirstRefused(Report(), "passage")["reason"], "0.50 m wide; the body needs 0.66");
   Level(Box("lintel", {6, 0, 1.6}, {6.3, 8, 5}), "");
   EXPECT_EQ(FirstRefused(Report(), "passage")["reason"], "1.60 m of headroom; the body needs 1.83");
   Level(Box("west", {0, 0, 0}, {5, 8, 4}) + Box("east", {6.2, 0, 0}, {12, 8, 4}), "");
