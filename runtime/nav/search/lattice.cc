@@ -5,15 +5,15 @@
 namespace foothold::nav {
 namespace {
 
-// Whether a body that has left the ledge moves steadily away from all that could catch it. It does
-// not over a gap, along the side of a deck, or past the corner of another ledge.
-bool FallsFreely(const NavMap& map, ProfileId profile, const Leg& drop) {
+// Whether a body that has left the floors above `height_mm` moves away from them, by at least
+// `least_rate` for each metre of the drop.
+bool LeavesBehind(const NavMap& map, ProfileId profile, const Leg& drop, int32_t height_mm,
+                  double least_rate) {
   constexpr int kPlaces = 16;
-  constexpr double kLeastRate = 0.5;  // As at 60 degrees to the way straight out.
   const Grid& grid = map.grid();
   const WalkLimits& limits = map.walk_limits(profile);
   const auto could_catch = [&](const Surface& floor) {
-    return floor.floor_mm > Millimetres(drop.to.z) + limits.step_mm / 2 &&
+    return floor.floor_mm > height_mm &&
            floor.floor_mm <= Millimetres(drop.from.z) + limits.step_mm / 2;
   };
   // Lengths are in cells.
@@ -38,9 +38,18 @@ bool FallsFreely(const NavMap& map, ProfileId profile, const Leg& drop) {
   double due = 0;
   for (const double gap : gaps) {
     if (gap < due - ragged) return false;
-    if (gap > 0 || due > 0) due = std::min(radius, std::max(due, gap) + kLeastRate * Length(step));
+    if (gap > 0 || due > 0) due = std::min(radius, std::max(due, gap) + least_rate * Length(step));
   }
   return true;
+}
+
+// False over a gap, along the side of a deck, past the corner of another ledge, or through a dip
+// that the body could not step out of.
+bool FallsFreely(const NavMap& map, ProfileId profile, const Leg& drop) {
+  constexpr double kLeastRate = 0.5;  // As at 60 degrees to the way straight out.
+  const int32_t half_step_mm = map.walk_limits(profile).step_mm / 2;
+  return LeavesBehind(map, profile, drop, Millimetres(drop.to.z) + half_step_mm, kLeastRate) &&
+         LeavesBehind(map, profile, drop, Millimetres(drop.from.z) - half_step_mm, 0);
 }
 
 }  // namespace
