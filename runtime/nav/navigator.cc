@@ -5,6 +5,7 @@
 
 #include "foothold/core/check.h"
 #include "runtime/nav/following/external_mover.h"
+#include "runtime/nav/following/falling.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/traffic/traffic.h"
 
@@ -347,6 +348,7 @@ void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
     CancelPath(id);
     return roster_.Arrive(id);
   }
+  if (agent.path.has_path() && !agent.on_link() && HasLeftTheWorld(map_, agent)) outcome = kOffPath;
   switch (outcome) {
     case kOnItsWay:
     case kCrossed:

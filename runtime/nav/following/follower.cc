@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "runtime/nav/following/external_mover.h"
+#include "runtime/nav/following/falling.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/search/endpoints.h"
 
@@ -91,7 +92,7 @@ Follower::Outcome Follower::Enter(AgentId id, const Path::Segment& segment) {
 Follower::Outcome Follower::Cross(AgentId id) {
   using enum LinkDriver::Progress;
   if (roster_[id].link.fallen()) {
-    const bool recovered = Recover(id);
+    const bool recovered = Recover(id) || HasLeftTheWorld(map_, roster_[id]);
     ReportOwnMove(roster_.motion(id));
     if (recovered) roster_.LeaveLink(id, /*crossed=*/false);
     return Outcome::kFalling;
