@@ -68,6 +68,7 @@ class ArrivalInspector final : public Inspector {
     uint64_t orders = 0;            // Rises with each new goal or profile.
     std::set<nav::Cell> visited;    // Since its orders or the world last changed.
     double least_left = kInfinity;  // The least path left since it entered a new cell.
+    uint64_t planned_on = 0;        // The latest version of the map that it has had a path for.
     Tick advanced_at = 0;           // When it last came to a new cell, or had less left.
     Tick planning_ticks = 0;        // Since then, with any agent waiting for a path or a check.
     Tick untangling_ticks = 0;      // Since then, with half of the traffic's budget spent.
@@ -96,6 +97,11 @@ class ArrivalInspector final : public Inspector {
     // A path that is blocked says nothing of how far there is to go.
     const bool measurable = path && !simulation().oracle()->hazard(id);
     const double left = measurable ? path->length() - progress : kInfinity;
+    // A search that began before the last change may be followed by one that finds a longer path.
+    if (path && path->stamp().map_version > own.planned_on) {
+      own.planned_on = path->stamp().map_version;
+      own.least_left = kInfinity;
+    }
     if (own.visited.insert(map().grid().CellAt(agent.body.feet.xy())).second ||
         left < own.least_left - ContactAudit::kTolerance) {
       own.least_left = left;
