@@ -92,9 +92,16 @@ void ReferenceRouter::TakeShortcuts(State state) {
     if (label.kind == kDropOrLink || parent.kind == kDropOrLink ||
         (label.kind == kSight && parent.kind == kSight))
       return;
-    // The floor alone often rules a shortcut out, and is much quicker to price than a sweep.
+    // On terrain every vertex would sweep a leg as long as the trip. Shorter legs rank the routes
+    // nearly as well, and the route is straightened afterwards.
+    constexpr double kLongestUnevenLeg = 16;  // In cells.
     const Vertex from = VertexOf(parent.parent);
     const nav::Grid& grid = map_.grid();
+    if (!map_.node(profile_, graph_.LocationOf(VertexOf(state))).level &&
+        !map_.node(profile_, graph_.LocationOf(from)).level &&
+        Length(Offset(from, VertexOf(state))) > kLongestUnevenLeg)
+      return;
+    // The floor alone often rules a shortcut out, and is much quicker to price than a sweep.
     const double floor_cost =
         nav::TerrainCost(map_, grid.Centre(graph_.LocationOf(from).cell),
                          grid.Centre(graph_.LocationOf(VertexOf(state)).cell));
