@@ -172,7 +172,7 @@ class ArrivalInspector final : public Inspector {
   // The situation that explains why the agent has not arrived, or null.
   const char* Excuse(nav::AgentId id) {
     const nav::Agent& agent = roster()[id];
-    if (const char* excuse = ExcuseForLyingOnAnother(id)) return excuse;
+    if (LiesOnScriptedAgent(id)) return "calm.barred";
     if (agent.path.failure())
       return FinderOf(id).Find(agent.origin(), DestinationOf(id)) ? nullptr : "calm.cut_off";
     if (!roster().journeys()[id].path) return nullptr;
@@ -245,24 +245,18 @@ class ArrivalInspector final : public Inspector {
     return member;
   }
 
-  // For an agent that has fallen onto one that cannot be asked to move, or has nowhere to go.
-  const char* ExcuseForLyingOnAnother(nav::AgentId id) {
+  // Whether the agent has fallen onto an agent that cannot be asked to move.
+  bool LiesOnScriptedAgent(nav::AgentId id) const {
     constexpr double kLongestFallOfATick = 0.5;
-    if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return nullptr;
+    if (roster()[id].body.grounded || spec().navigation().ghost_agents()) return false;
     Capsule lower = CapsuleOf(roster(), id);
     lower.feet.z -= kLongestFallOfATick;
-    for (const nav::AgentId other : roster().ids()) {
-      const Capsule under = CapsuleOf(roster(), other);
-      if (other == id || OverlapDepth(lower, under) <= 0) continue;
-      if (roster()[other].intent == nav::Intent::kSteered) return "calm.barred";
-      bool has_room = false;
-      FinderOf(other).ForEachPlace(under.feet, {}, [&](const Vec3& feet) {
-        has_room = Distance(feet.xy(), lower.feet.xy()) > lower.radius + under.radius + kWayMargin;
-        return !has_room;
-      });
-      if (roster()[other].body.grounded && !has_room) return "calm.jammed";
+    for (nav::AgentId other = 0; other < roster().size(); ++other) {
+      if (roster()[other].intent == nav::Intent::kSteered &&
+          OverlapDepth(lower, CapsuleOf(roster(), other)) > 0)
+        return true;
     }
-    return nullptr;
+    return false;
   }
 
   Tick last_scheduled_;
