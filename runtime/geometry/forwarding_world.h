@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "foothold/geometry/collision_world.h"
@@ -51,6 +52,10 @@ class ForwardingWorld : public CollisionWorld {
   }
   double ground_height() const override { return inner_.ground_height(); }
   std::span<const Aabb> changes() const override { return inner_.changes(); }
+  std::span<const BodyHandle> changed_bodies() const override { return inner_.changed_bodies(); }
+  std::span<const MovingBody> moving_bodies() const override { return inner_.moving_bodies(); }
+  std::optional<Aabb> ExtentOf(BodyHandle body) const override { return inner_.ExtentOf(body); }
+  std::string_view KindOf(BodyHandle body) const override { return inner_.KindOf(body); }
 
  private:
   const CollisionWorld& inner_;

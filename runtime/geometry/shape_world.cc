@@ -63,6 +63,7 @@ BodyHandle ShapeWorld::AddBody(std::span<const PosedShape> shapes, const Pose& p
   }
   Install(handle, shapes);
   for (const uint32_t shape : body.shapes) changes_.push_back(shapes_[shape].solid.Bounds());
+  ReportChanged(handle);
   CheckShapeCount();
   return handle;
 }
@@ -115,7 +116,9 @@ bool ShapeWorld::RemoveBody(BodyHandle body) {
   free_shapes_.insert(free_shapes_.end(), removed.shapes.rbegin(), removed.shapes.rend());
   removed.shapes.clear();
   removed.alive = false;
+  removed.kind.clear();
   free_bodies_.push_back(body.slot);
+  ReportChanged(body);
   CheckShapeCount();
   return true;
 }
@@ -137,6 +140,7 @@ bool ShapeWorld::SetPose(BodyHandle body, const Pose& pose) {
       changes_.insert(changes_.end(), {before, after});
     }
   }
+  ReportChanged(body);
   return true;
 }
 
@@ -144,12 +148,52 @@ bool ShapeWorld::SetVelocity(BodyHandle body, const Vec3& linear, const Vec3& an
   if (!Holds(body)) return false;
   BodyState& state = bodies_[body.slot].state;
   const bool was_moving = state.IsMoving();
+  const bool differs = state.linear_velocity != linear || state.angular_velocity != angular;
   state.linear_velocity = linear;
   state.angular_velocity = angular;
+  if (differs) ReportChanged(body);
   if (state.IsMoving() == was_moving) return true;
   for (const uint32_t slot : bodies_[body.slot].shapes)
     changes_.push_back(shapes_[slot].solid.Bounds());
   return true;
+}
+
+void ShapeWorld::ReportChanged(BodyHandle body) {
+  if (changed_bodies_.empty() || changed_bodies_.back() != body) changed_bodies_.push_back(body);
+  UpdateMoving(body);
+}
+
+void ShapeWorld::UpdateMoving(BodyHandle body) {
+  auto place = std::ranges::lower_bound(moving_, body, {}, &MovingBody::body);
+  const bool listed = place != moving_.end() && place->body == body;
+  const BodyState& state = bodies_[body.slot].state;
+  const std::optional<Aabb> extent = state.IsMoving() ? ExtentOf(body) : std::nullopt;
+  if (extent) {
+    if (!listed) place = moving_.emplace(place);
+    *place = {body, state, *extent};
+  } else if (listed) {
+    moving_.erase(place);
+  }
+}
+
+std::optional<Aabb> ShapeWorld::ExtentOf(BodyHandle body) const {
+  std::optional<Aabb> extent;
+  if (!Holds(body)) return extent;
+  for (const uint32_t slot : bodies_[body.slot].shapes) {
+    const Aabb box = shapes_[slot].solid.Bounds();
+    extent = Union(extent.value_or(box), box);
+  }
+  return extent;
+}
+
+bool ShapeWorld::SetKind(BodyHandle body, std::string_view kind) {
+  if (!Holds(body)) return false;
+  bodies_[body.slot].kind = kind;
+  return true;
+}
+
+std::string_view ShapeWorld::KindOf(BodyHandle body) const {
+  return Holds(body) ? bodies_[body.slot].kind : std::string_view();
 }
 
 bool ShapeWorld::SetTraits(BodyHandle body, const ShapeTraits& traits) {
@@ -220,6 +264,7 @@ void ShapeWorld::BodySlot::Persist(Archive& archive) {
   archive.Field("generation", generation).Field("alive", alive).Field("pose", state.pose);
   archive.Field("linear_velocity", state.linear_velocity);
   archive.Field("angular_velocity", state.angular_velocity).Field("shapes", shapes);
+  archive.Unhashed("kind", kind);
 }
 
 void ShapeWorld::Persist(Archive& archive, const ShapeSource& shapes_of) {
@@ -229,7 +274,7 @@ void ShapeWorld::Persist(Archive& archive, const ShapeSource& shapes_of) {
 
   std::vector<Vec3> corners;
   for (const Aabb& change : changes_) corners.insert(corners.end(), {change.min, change.max});
-  archive.Field("changes", corners);
+  archive.Field("changes", corners).Unhashed("changed_bodies", changed_bodies_);
   if (!archive.restoring() || !archive.ok()) return;
   for (size_t i = 0; i + 1 < corners.size(); i += 2)
     changes_.push_back({corners[i], corners[i + 1]});
@@ -261,6 +306,7 @@ void ShapeWorld::Reinstall(Archive& archive, const ShapeSource& shapes_of) {
                          "a body's shape count differs"))
       return;
     Install(body, shapes);
+    UpdateMoving(body);
   }
   CheckShapeCount();
 }

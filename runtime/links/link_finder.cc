@@ -6,13 +6,10 @@
 
 #include "runtime/core/sorting.h"
 #include "runtime/links/graph_links.h"
+#include "runtime/links/link_source.h"
 
 namespace foothold::links {
 namespace {
-
-// The low bits of a link's id say where it came from: a tile's direction, or a graph.
-constexpr uint64_t kSourceBits = 7;
-constexpr uint64_t kFromGraph = 1;
 
 uint64_t StateOfGraph(const CollisionWorld& world, const climbing::AnchorGraph* graph) {
   const std::optional<BodyState> body =

@@ -12,6 +12,7 @@
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/pose.h"
 #include "runtime/motion/depenetration.h"
+#include "runtime/motion/moving_contact.h"
 #include "runtime/motion/walker.h"
 
 namespace foothold {
@@ -159,15 +160,19 @@ void MoveWithSupport(const CollisionWorld& world, const MoverSettings& settings,
 
 // The move, once the platform has been ridden.
 MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settings,
-                        Vec2 displacement, double dt, MoverState& state) {
+                        Vec2 displacement, double dt, double world_seconds, MoverState& state) {
   FOOTHOLD_CHECK(std::isfinite(LengthSquared(displacement)) && dt >= 0,
                  "a move is finite, and forward in time");
-  const std::optional<FreePlace> place = FindFreePlace(world, settings, state.feet, dt);
+  MoveResult result = ShoveByFastBodies(world, settings, world_seconds, state);
+  const std::optional<FreePlace> place =
+      result.crushed ? std::nullopt : FindFreePlace(world, settings, state.feet, dt);
   if (!place) {
     state.velocity = {};
-    return {.blocked = displacement != Vec2{}, .crushed = true};
+    result.blocked = displacement != Vec2{};
+    result.crushed = true;
+    return result;
   }
-  MoveResult result = {.pushed = place->feet - state.feet};
+  result.pushed += place->feet - state.feet;
   state.feet = place->feet;
 
   Move move(world, settings, place->walker, state);
@@ -233,9 +238,14 @@ MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings
 
 MoveResult MoveBy(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
                   double dt, MoverState& state) {
+  return MovePart(world, settings, displacement, dt, /*world_seconds=*/dt, state);
+}
+
+MoveResult MovePart(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
+                    double dt, double world_seconds, MoverState& state) {
   MoveWithSupport(world, settings, state);
   Face(displacement, state);
-  return MoveFromHere(world, settings, displacement, dt, state);
+  return MoveFromHere(world, settings, displacement, dt, world_seconds, state);
 }
 
 MoveResult Walk(const CollisionWorld& world, const MoverSettings& settings, Vec2 wanted_velocity,
@@ -253,7 +263,7 @@ MoveResult Walk(const CollisionWorld& world, const MoverSettings& settings, Vec2
     state.velocity.z = settings.jump_speed;
     LeaveGround(world, state);
   }
-  return MoveFromHere(world, settings, velocity * dt, dt, state);
+  return MoveFromHere(world, settings, velocity * dt, dt, /*world_seconds=*/dt, state);
 }
 
 }  // namespace foothold

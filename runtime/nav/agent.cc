@@ -2,6 +2,7 @@
 #include "foothold/nav/agent.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "foothold/core/check.h"
 
@@ -20,7 +21,8 @@ bool IsLegal(PathState from, PathState to) {
     case kInDoubt:
       return from == kValid || from == kInDoubt;
     case kBroken:
-      return from == kValid || from == kInDoubt || from == kBroken;
+    case kWaiting:
+      return from >= kValid;
   }
   return false;
 }
@@ -66,10 +68,17 @@ void PathStatus::HoldAt(double hold_at) {
   hold_at_ = hold_at;
 }
 
+void PathStatus::Wait(double hold_at, const HazardWait& wait) {
+  Become(PathState::kWaiting);
+  hold_at_ = hold_at;
+  wait_ = wait;
+}
+
 void PathStatus::Confirm() {
   FOOTHOLD_CHECK(has_path(), "only a path that exists is confirmed");
   Become(PathState::kValid);
   hold_at_ = kInfinity;
+  wait_.reset();
 }
 
 void PathStatus::Fail(const Failure& failure) {
@@ -87,8 +96,10 @@ void PathStatus::SetHeldByGuard(bool held) {
 void PathStatus::Persist(Archive& archive) {
   archive.Field("state", state_).Field("hold_at", hold_at_);
   archive.Field("held_by_guard", held_by_guard_).Field("rerouted", rerouted_);
+  archive.Unhashed("wait", wait_);
   if (state_ == PathState::kUnreachable) archive.Field("failure", failure_);
-  archive.Require(state_ <= PathState::kBroken &&
+  archive.Require(state_ <= PathState::kWaiting &&
+                      (!waiting() || (wait_ && std::isfinite(wait_->hazard_at))) &&
                       (hold_at_ < kInfinity) == (state_ >= PathState::kInDoubt) &&
                       (has_path() || !held_by_guard_),
                   "the path's state does not agree with the place where the agent must stop");
@@ -154,6 +165,8 @@ void SearchMemory::Persist(Archive& archive) {
   archive.Field("repair_failed", repair_failed).Field("timed_out_links", timed_out_links);
   archive.Field("avoids_timed_out_links", avoids_timed_out_links);
   archive.Field("link_penalties", link_penalties).Field("trail", trail);
+  archive.Unhashed("response", response);
+  archive.Require(response <= Response::kWait, "a response is of no known kind");
 }
 
 void Agent::Persist(Archive& archive) {

@@ -17,6 +17,23 @@ void ForgetLinks(SearchMemory& searches) {
   searches.link_penalties.clear();
 }
 
+std::optional<Response> DecidedResponse(Decision decision) {
+  switch (decision) {
+    case Decision::kRecheck:
+      return Response::kRevalidate;
+    case Decision::kRepair:
+      return Response::kRepair;
+    case Decision::kReplan:
+      return Response::kReplan;
+    case Decision::kWait:
+      return Response::kWait;
+    case Decision::kFlag:
+    case Decision::kDefer:
+      break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Navigator::Navigator(const NavMap& map, const CollisionWorld& world, const Settings& settings,
@@ -119,7 +136,7 @@ void Navigator::SetProfile(AgentId id, ProfileId profile) {
   if (agent.profile == profile) return;
   // The agent keeps a given path if the new profile fits along it.
   Route given;
-  if (agent.intent == Intent::kGivenPath && agent.path.state() == PathState::kValid)
+  if (agent.intent == Intent::kGivenPath && agent.path.has_path() && agent.path.may_serve())
     given = roster_.journey(id).path->Between(roster_.journey(id).progress, kInfinity);
   CancelPath(id);
   ForgetLinks(roster_.searches(id));
@@ -201,23 +218,31 @@ void Navigator::Update(Tick now, std::span<const CellChange> changes) {
   Move();
 }
 
-const Flags& Navigator::Detect(Tick now, std::span<const CellChange> changes) {
+const Flags& Navigator::DetectWith(Tick now, const Perception& perception) {
   FOOTHOLD_CHECK(now > now_, "each tick is later than the one before");
   now_ = now;
+  perception_ = perception;
+  follower_.set_moving(perception.moving);
+  acceptor_.set_moving(perception.moving);
   PlaceStandIns();
-  acceptor_.OnCommit(changes);
-  return strategy_.Detect({now, changes, roster_.journeys()});
+  waiting_.clear();
+  for (const AgentId id : roster_.ids()) {
+    if (roster_[id].path.waiting()) waiting_.push_back(id);
+  }
+  acceptor_.OnCommit(perception.changes);
+  return strategy_.Detect(observation());
 }
 
 void Navigator::Respond(const Flags& flags) {
   using enum RecheckQueue::Request;
   rechecks_.SetStrategyCells(strategy().work().operations[Operation::kSweptCell]);
   for (const AgentId id : flags.improvable) rechecks_.Add(id, kImprovement);
-  for (const AgentId id : flags.suspect) {
-    if (settings_.response == Response::kReplan && roster_[id].intent != Intent::kGivenPath) {
-      rechecks_.Add(id, kReplan);
-    } else if (!roster_[id].path.broken()) {
-      rechecks_.Add(id, kRecheck);
+  for (const AgentId id : flags.suspect) AnswerFlag(id, flags.DecisionFor(id));
+  for (const AgentId id : waiting_) {
+    if (flags.DecisionFor(id) == Decision::kDefer && ResponseOf(id) == Response::kWait) {
+      roster_.ConfirmPath(id);
+    } else {
+      WatchHazard(id);
     }
   }
   rechecks_.Run(roster_.journeys(), settings_.checks_per_tick);
@@ -229,10 +254,50 @@ void Navigator::Respond(const Flags& flags) {
     }
   }
   for (const auto& [id, hazard] : rechecks_.broken())
-    RequestReplan(id, hazard.at - Guard::kLeastReach, /*broken=*/true);
+    AnswerHazard(id, hazard.at, hazard.at - Guard::kLeastReach);
+  for (const AgentId id : rechecks_.valid()) {
+    if (roster_[id].path.waiting()) roster_.ConfirmPath(id);
+  }
   for (const AgentId id : roster_.ids()) {
     if (roster_[id].path.state() >= PathState::kInDoubt) CheckNextSteps(id);
   }
+}
+
+void Navigator::AnswerFlag(AgentId id, Decision decision) {
+  const Agent& agent = roster_[id];
+  roster_.searches(id).response = DecidedResponse(decision);
+  // The hazard is known, and WatchHazard() acts on the response.
+  if (agent.path.waiting()) return;
+  if (ResponseOf(id) == Response::kReplan && agent.intent != Intent::kGivenPath) {
+    rechecks_.Add(id, RecheckQueue::Request::kReplan);
+  } else if (!agent.path.broken() || ResponseOf(id) == Response::kWait) {
+    rechecks_.Add(id, RecheckQueue::Request::kRecheck);
+  }
+}
+
+void Navigator::AnswerHazard(AgentId id, double hazard_at, double safe_until) {
+  const PathStatus& path = roster_[id].path;
+  if (path.waiting()) {
+    roster_.WaitForHazard(id, hazard_at, now_, path.wait()->search_at);
+  } else if (ResponseOf(id) == Response::kWait) {
+    CancelSearches(id);
+    roster_.WaitForHazard(id, hazard_at, now_, /*search_at=*/now_);
+  } else {
+    RequestReplan(id, safe_until, /*broken=*/true);
+  }
+}
+
+void Navigator::WatchHazard(AgentId id) {
+  constexpr double kWatched = 0.05;  // In metres, on either side of the hazard.
+  const PathStatus& status = roster_[id].path;
+  const auto& [path, progress] = roster_.journey(id);
+  const double hazard_at = std::max(progress, status.wait()->hazard_at);
+  const Verdict verdict = CheckRemainder(map_, *path, std::max(progress, hazard_at - kWatched),
+                                         sweeper_, hazard_at + kWatched);
+  watched_cells_ += verdict.cells;
+  if (!verdict.hazard) rechecks_.Add(id, RecheckQueue::Request::kRecheck);
+  if (ResponseOf(id) != Response::kWait && now_ >= status.wait()->search_at)
+    RequestReplan(id, status.hold_at(), /*broken=*/true);
 }
 
 void Navigator::CheckNextSteps(AgentId id) {
@@ -243,7 +308,7 @@ void Navigator::CheckNextSteps(AgentId id) {
   const Verdict verdict =
       CheckRemainder(map_, *path, progress, sweeper_, std::min(progress + reach, hold_at));
   watched_cells_ += verdict.cells;
-  if (verdict.hazard) RequestReplan(id, progress, /*broken=*/true);
+  if (verdict.hazard) AnswerHazard(id, verdict.hazard->at, progress);
 }
 
 void Navigator::RequestReplan(AgentId id, double safe_until, bool broken) {
@@ -336,12 +401,24 @@ void Navigator::MoveGhosts() {
   for (const AgentId id : ghost_order_) HandleStepResult(id, follower_.Advance(id));
 }
 
+void Navigator::ReportTouches(AgentId id, Follower::Outcome outcome) {
+  const Agent& agent = roster_[id];
+  const Failure* failure = agent.path.failure();
+  if (agent.stride.bumped || agent.stride.pushed > 0 || agent.link.turned_away() ||
+      (failure != nullptr && failure->reason == NoPathReason::kStart))
+    roster_.ReportTouch(id, agent.feet());
+  if (outcome != Follower::Outcome::kFailed) return;
+  for (const Vec3& place : {agent.link.transit()->start, agent.feet()})
+    roster_.ReportTouch(id, place);
+}
+
 void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
   using enum Follower::Outcome;
   if (outcome == kGuardStop || (outcome == kBarred && settings_.guard)) ++guard_stops_;
   if (outcome == kGuardStop || outcome == kBumped || outcome == kBarred) roster_.ReportStop(id);
   if (outcome == kCrossed) ++link_counts_.crossed;
   if (outcome == kFailed) ++link_counts_.failed;
+  ReportTouches(id, outcome);
 
   const Agent& agent = roster_[id];
   if (agent.travelling() && roster_.IsAtGoal(id, world_)) {

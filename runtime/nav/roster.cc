@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "foothold/core/check.h"
+#include "runtime/nav/following/guard.h"
 
 namespace foothold::nav {
 namespace {
@@ -147,13 +148,14 @@ void Roster::ApplyPath(AgentId id, Path path, Source source) {
 
 void Roster::DropPath(AgentId id) {
   Agent& agent = agents_[id];
-  const bool stays_invalid = agent.intent == Intent::kGivenPath && !agent.path.may_be_valid();
+  const bool stays_invalid = agent.intent == Intent::kGivenPath && !agent.path.may_serve();
   if (agent.path.has_path()) {
     for (PathObserver* observer : observers_) observer->OnDropped(id);
     journeys_[id] = {};
     agent.speed = 0;
     agent.link.LeaveQueue();
     agent.searches.repair_failed = agent.searches.avoids_timed_out_links = false;
+    agent.searches.response.reset();
   }
   agent.path.Clear();
   if (stays_invalid) agent.path.Fail({});
@@ -161,9 +163,15 @@ void Roster::DropPath(AgentId id) {
 
 void Roster::DoubtPath(AgentId id, double hold_at, bool broken) {
   Agent& agent = agents_[id];
-  if (agent.intent == Intent::kGivenPath && broken && !agent.path.broken())
+  if (agent.intent == Intent::kGivenPath && broken && agent.path.may_serve())
     Report(id, Event::Kind::kPathInvalid);
   agent.path.Doubt(hold_at, broken);
+}
+
+void Roster::WaitForHazard(AgentId id, double hazard_at, Tick now, Tick search_at) {
+  PathStatus& path = agents_[id].path;
+  path.Wait(std::max(journeys_[id].progress, hazard_at - Guard::kLeastReach),
+            {hazard_at, path.wait() ? path.wait()->since : now, search_at});
 }
 
 void Roster::FailPath(AgentId id, const Failure& failure) {

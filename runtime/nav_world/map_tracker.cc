@@ -10,7 +10,8 @@ MapTracker::MapTracker(const NavWorldDefinition& definition, links::Graphs graph
     : map_(definition.grid, definition.profiles),
       editor_(map_),
       surveyor_(*definition.world, editor_),
-      finder_(*definition.world, editor_, definition.settings.tick_seconds) {
+      finder_(*definition.world, editor_, definition.settings.tick_seconds),
+      lifts_(*definition.world, editor_, definition.lifts) {
   if (!definition.costs.empty()) {
     map_.grid().all().ForEach(
         [&](Cell cell) { editor_.SetCost(cell, definition.costs[map_.grid().Index(cell)]); });
@@ -18,6 +19,7 @@ MapTracker::MapTracker(const NavWorldDefinition& definition, links::Graphs graph
   surveyor_.SurveyAll();
   for (const links::Abilities& abilities : definition.climbers) finder_.SetAbilities(abilities);
   finder_.Update(graphs);
+  lifts_.Update();
   editor_.Begin();
 }
 
@@ -39,6 +41,7 @@ std::span<const CellChange> MapTracker::Update(links::Graphs graphs) {
   cost_edits_.clear();
   surveyor_.SurveyChanges();
   finder_.Update(graphs);
+  lifts_.Update();
   return editor_.Commit();
 }
 
@@ -49,6 +52,7 @@ void MapTracker::CostEdit::Persist(Archive& archive) {
 
 void MapTracker::Persist(Archive& archive) {
   archive.Field("editor", editor_).Field("link_finder", finder_).Field("cost_edits", cost_edits_);
+  archive.Unhashed("lifts", lifts_);
 }
 
 }  // namespace foothold::nav

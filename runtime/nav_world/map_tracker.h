@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "foothold/navigation.h"
+#include "runtime/links/lift_links.h"
 #include "runtime/links/link_finder.h"
 
 namespace foothold::nav {
@@ -43,6 +44,7 @@ class MapTracker {
   MapEditor editor_;
   Surveyor surveyor_;
   links::LinkFinder finder_;
+  links::LiftLinks lifts_;
   std::vector<CostEdit> cost_edits_;
 };
 

@@ -17,7 +17,7 @@ AgentStatus::Activity ActivityOf(const Agent& agent) {
   if (agent.intent == Intent::kSteered) return kSteered;
   if (agent.arrived) return kArrived;
   if (!agent.travelling()) return kIdle;
-  if (agent.intent == Intent::kGivenPath && !agent.path.may_be_valid()) return kPathInvalid;
+  if (agent.intent == Intent::kGivenPath && !agent.path.may_serve()) return kPathInvalid;
   if (agent.path.failure() != nullptr) return kNoPath;
   if (!agent.path.has_path()) return kWaitingForPath;
   return agent.link.state() == LinkState::kNone ? kFollowingPath : kQueuedForLink;
@@ -62,11 +62,11 @@ std::span<const Event> NavWorld::Step(StepObserver* observer) {
   // Orders between steps add no events, so a game may give orders while it reads these.
   navigator.CollectEvents(&state.events);
 
-  const std::span<const CellChange> changes = state.tracker.Update(state.graphs());
-  state.queries->OnCommit(changes);
-  observer->OnMapUpdated(changes);
-  const Flags& flags = navigator.Detect(state.ticks, changes);
-  observer->OnDetected(changes, flags);
+  const Perception perception = state.Perceive();
+  state.queries->OnCommit(perception.changes);
+  observer->OnMapUpdated(perception.changes);
+  const Flags& flags = navigator.DetectWith(state.ticks, perception);
+  observer->OnDetected(perception.changes, flags);
   navigator.Respond(flags);
   observer->OnResponded();
   navigator.Plan();
@@ -132,7 +132,8 @@ Result<AgentStatus> NavWorld::StatusOf(AgentHandle agent) const {
                      .goal = own.goal,
                      .distance_left = path ? path->length() - progress : 0,
                      .safe_velocity = own.external ? own.external->velocity : Vec2{},
-                     .jammed = state_->navigator->IsJammed(agent.slot)};
+                     .jammed = state_->navigator->IsJammed(agent.slot),
+                     .waits_for_obstacle = own.path.waiting()};
 }
 
 Result<Route> NavWorld::PathOf(AgentHandle agent) const {
@@ -243,7 +244,7 @@ Status NavWorld::AddAnchorGraph(std::shared_ptr<climbing::AnchorGraph> graph) {
   return {};
 }
 
-const NavMap& NavWorld::map() const { return state_->tracker.map(); }
+const NavMap& NavWorld::map() const { return state_->map(); }
 
 Result<Route> NavWorld::FindPath(ProfileId profile, const Vec3& start, const Vec3& goal) const {
   FOOTHOLD_RETURN_IF_ERROR(CheckTrip(map(), profile, start, goal));
@@ -271,6 +272,8 @@ Status NavWorld::CheckPath(ProfileId profile, std::span<const Vec3> points) cons
 }
 
 const Navigator& NavWorld::navigator() const { return *state_->navigator; }
+const NavMap& NavWorld::true_map() const { return state_->tracker.map(); }
+std::span<const CellChange> NavWorld::true_changes() const { return state_->true_changes; }
 void NavWorld::WatchPaths(PathObserver& observer) { state_->navigator->AddObserver(observer); }
 void NavWorld::WatchSearches(SearchObserver& observer) {
   state_->navigator->WatchSearches(observer);

@@ -27,7 +27,7 @@ SavedAgent ToSaved(const Agent& agent, const Journey& journey) {
     saved.feet = agent.intent == Intent::kGivenPath ? agent.origin() : agent.link.transit()->start;
   }
   saved.feet.z = std::clamp(saved.feet.z, -kFarthest, kFarthest);  // A fall may have no end.
-  if (agent.intent == Intent::kGivenPath && agent.path.state() == PathState::kValid) {
+  if (agent.intent == Intent::kGivenPath && agent.path.has_path() && agent.path.may_serve()) {
     for (const Waypoint& waypoint : journey.path->Between(journey.progress, kInfinity))
       saved.given_path.push_back(waypoint.position);
   }
@@ -146,12 +146,13 @@ Result<std::string> NavWorld::Save() const {
                            .grid = map().grid(),
                            .ticks = state.ticks,
                            .last_generation = state.last_generation,
-                           .costs = CostsThatWereSet(state.definition, map()),
+                           .costs = CostsThatWereSet(state.definition, true_map()),
                            .cost_edits = state.tracker.cost_edits()};
   for (const AgentId id : state.roster().ids())
     document.agents.push_back(ToSaved(state.roster()[id], state.roster().journey(id)));
-  document.fingerprint = FingerprintOf(state.definition, map(), state.graphs(), document.agents);
-  uint64_t links = DigestOfLinks(map());
+  document.fingerprint =
+      FingerprintOf(state.definition, true_map(), state.graphs(), document.agents);
+  uint64_t links = DigestOfLinks(true_map());
   document.exact_state = Archive().Field("state", state).Unbounded("links", links).bytes();
   return document.Encode();
 }

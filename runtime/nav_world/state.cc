@@ -27,7 +27,7 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
 
   auto state = std::make_unique<State>(std::move(definition));
   const NavWorldDefinition& own = state->definition;
-  const NavMap& map = state->tracker.map();
+  const NavMap& map = state->map();
   std::unique_ptr<Strategy> strategy = info.Make(map, own.settings.tick_seconds);
   if (strategy == nullptr) return InvalidValue("custom_strategy.make", "returned null");
   Navigator& navigator = state->navigator.emplace(map, *own.world, own.settings,
@@ -35,7 +35,10 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
   links::ClimberHost& host = own.climber_host != nullptr
                                  ? *own.climber_host
                                  : state->default_host.emplace(own, navigator.roster());
-  navigator.SetLinkDriver(state->driver.emplace(map, host, own.settings.tick_seconds));
+  const double tick_seconds = own.settings.tick_seconds;
+  navigator.SetLinkDriver(state->lift_driver.emplace(
+      *own.world, map, own.lifts, tick_seconds, state->driver.emplace(map, host, tick_seconds)));
+  if (state->belief) navigator.UseBelievedMap(state->belief->touches());
   // These planners keep no searches: a worker serves any agent, and a question has no agent.
   const auto make_planner = [&] { return *MakePlanner(own.planner, {.pool_size = 0}); };
   if (own.run_search) navigator.RunSearchesWith(own.run_search, make_planner);
@@ -44,7 +47,20 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
 }
 
 NavWorld::State::State(NavWorldDefinition valid)
-    : definition(std::move(valid)), tracker(definition, graphs()) {}
+    : definition(std::move(valid)), tracker(definition, graphs()), obstacles(*definition.world) {
+  if (definition.knowledge) {
+    belief.emplace(*definition.knowledge, definition.settings.tick_seconds, *definition.world,
+                   tracker.map(), obstacles.list());
+  }
+}
+
+Perception NavWorld::State::Perceive() {
+  true_changes = tracker.Update(graphs());
+  obstacles.Update(ticks);
+  if (belief) return belief->Update(ticks, true_changes, roster());
+  return {true_changes, true_changes, obstacles.list().obstacles(),
+          definition.world->moving_bodies()};
+}
 
 links::Graphs NavWorld::State::graphs() const {
   return definition.climber_host != nullptr ? definition.climber_host->graphs()
@@ -79,7 +95,7 @@ void NavWorld::State::DropOutdatedNoPathEvents() {
     if (event.kind != Event::Kind::kNoPath) return false;
     const Agent& agent = roster()[event.agent.slot];
     const Failure* failure = agent.path.failure();
-    return failure != nullptr && failure->map_version != tracker.map().version() &&
+    return failure != nullptr && failure->map_version != map().version() &&
            queries->Connects(agent.profile, agent.origin(), agent.goal);
   });
 }
@@ -92,12 +108,14 @@ void NavWorld::State::ListFreeSlots() {
 }
 
 void NavWorld::State::Persist(Archive& archive) {
-  archive.Subsystem("map").Field("map", tracker);
+  archive.Subsystem("map").Field("map", tracker).Unhashed("obstacles", obstacles);
+  if (archive.ok() && belief) archive.Field("belief", *belief);
   if (!archive.ok()) return;
   archive.Subsystem("agents").Field("ticks", ticks).Field("last_generation", last_generation);
   archive.Field("navigator", *navigator);
   if (!archive.ok()) return;
   archive.Subsystem("climbing").Field("link_driver", *driver);
+  if (!definition.lifts.empty()) archive.Field("lift_driver", *lift_driver);
   if (default_host) archive.Field("climbers", *default_host);
   if (archive.restoring()) ListFreeSlots();
 }

@@ -11,6 +11,8 @@
 
 #include "foothold/navigation.h"
 #include "runtime/links/climbing_driver.h"
+#include "runtime/links/lift_driver.h"
+#include "runtime/nav/knowledge/belief.h"
 #include "runtime/nav_world/default_climber_host.h"
 #include "runtime/nav_world/map_queries.h"
 #include "runtime/nav_world/map_tracker.h"
@@ -25,6 +27,7 @@ struct NavWorld::State {
   explicit State(NavWorldDefinition valid);
 
   links::Graphs graphs() const;
+  const NavMap& map() const { return belief ? belief->map() : tracker.map(); }
   const Roster& roster() const { return navigator->roster(); }
 
   // Each succeeds if the call may go ahead.
@@ -33,6 +36,8 @@ struct NavWorld::State {
   Status CheckOrder(AgentHandle agent) const;
   Status CheckPlayerMove(AgentHandle agent) const;
 
+  // Brings the maps and the obstacles up to date.
+  Perception Perceive();
   // A slow search may find no path on its snapshot although a way has opened since. The agent then
   // searches again on the next tick, and the game need not hear of it.
   void DropOutdatedNoPathEvents();
@@ -43,9 +48,12 @@ struct NavWorld::State {
 
   NavWorldDefinition definition;
   MapTracker tracker;
+  ObstacleTracker obstacles;
+  std::optional<Belief> belief;
   std::optional<Navigator> navigator;
   std::optional<DefaultClimberHost> default_host;  // Unless the game has its own.
   std::optional<links::ClimbingDriver> driver;
+  std::optional<links::LiftDriver> lift_driver;
   std::optional<MapQueries> queries;
 
   Tick ticks = 0;
@@ -54,7 +62,9 @@ struct NavWorld::State {
   // The lowest is used first, which keeps the agents close together in memory.
   std::priority_queue<AgentId, std::vector<AgentId>, std::greater<>> free_slots;
   Phase phase = Phase::kBetweenSteps;
-  std::vector<Event> events;  // Of the last Step().
+  // Of the last Step().
+  std::span<const CellChange> true_changes;
+  std::vector<Event> events;
 };
 
 }  // namespace foothold::nav

@@ -79,7 +79,9 @@ void CheckSettings(const Settings& settings, NumberChecker& numbers) {
   numbers.Within("settings.");
   numbers.Check("tick_seconds", settings.tick_seconds, 1e-4, 1);
   numbers.Check("checks_per_tick", settings.checks_per_tick, 1, kMostWork);
-  numbers.CheckEnum("response", settings.response, Response::kRepair);
+  numbers.CheckEnum("response", settings.response, Response::kWait);
+  numbers.CheckEnum("accept_path", settings.accept_path, Acceptance::kNever);
+  numbers.Check("least_gain", settings.least_gain, 0, 1);
   numbers.CheckEnum("waiting", settings.waiting, Waiting::kStop);
   numbers.Check("guard", settings.guard, 0, 1).Check("solid_agents", settings.solid_agents, 0, 1);
   numbers.CheckEnum("guard_policy", settings.guard_policy, GuardPolicy::kGoSafePart);
@@ -115,6 +117,32 @@ void CheckClimber(const links::Abilities& climber, size_t index, size_t profiles
   numbers.Check("query_budget", character.query_budget, 1, 1e6);
 }
 
+void CheckKnowledge(const Knowledge& knowledge, NumberChecker& numbers) {
+  constexpr double kMostSeconds = 1e9;
+  numbers.Within("knowledge.");
+  numbers.Check("delay_seconds", knowledge.delay_seconds, 0, kMostSeconds);
+  numbers.Check("update_hz", knowledge.update_hz, 0, 1e6);
+  numbers.Check("chunks_per_tick", knowledge.chunks_per_tick, 0, kInfinity);
+  numbers.Check("loss", knowledge.loss, 0, 1).Note(static_cast<int64_t>(knowledge.seed));
+  if (!knowledge.sensing) return;
+  const Sensing& sensing = *knowledge.sensing;
+  numbers.Within("knowledge.sensing.");
+  numbers.Check("range", sensing.range, 0.001, 1e5).Note(sensing.sees_through_walls ? 1 : 0);
+  numbers.Check("field_of_view_radians", sensing.field_of_view_radians, Radians(1), Radians(360));
+  numbers.Check("false_obstacles_per_second", sensing.false_obstacles_per_second, 0, 1000);
+  numbers.Check("forget_seconds", sensing.forget_seconds, 0, kMostSeconds);
+}
+
+void CheckLift(const links::Lift& lift, size_t index, NumberChecker& numbers) {
+  numbers.Within(Substitute("lifts[{}].", index));
+  numbers.Check("rests.size()", lift.rests.size(), 2, links::Lift::kMostRests);
+  for (size_t i = 0; i < lift.rests.size(); ++i) {
+    for (const double coordinate : {lift.rests[i].x, lift.rests[i].y, lift.rests[i].z})
+      numbers.Check(Substitute("rests[{}]", i), coordinate, -kFarthest, kFarthest);
+  }
+  numbers.Check("wait_seconds", lift.wait_seconds, 0, 1e6);
+}
+
 NumberChecker CheckNumbers(const NavWorldDefinition& definition) {
   NumberChecker numbers;
   const Grid& grid = definition.grid;
@@ -132,6 +160,8 @@ NumberChecker CheckNumbers(const NavWorldDefinition& definition) {
   CheckSettings(definition.settings, numbers);
   for (size_t i = 0; i < definition.climbers.size(); ++i)
     CheckClimber(definition.climbers[i], i, definition.profiles.size(), numbers);
+  if (definition.knowledge) CheckKnowledge(*definition.knowledge, numbers);
+  for (size_t i = 0; i < definition.lifts.size(); ++i) CheckLift(definition.lifts[i], i, numbers);
   return numbers;
 }
 
@@ -230,6 +260,10 @@ Status CheckDefinition(const NavWorldDefinition& definition) {
   }
   for (size_t i = 0; i < definition.climbers.size(); ++i)
     FOOTHOLD_RETURN_IF_ERROR(CheckAbilities(definition, i));
+  for (size_t i = 0; i < definition.lifts.size(); ++i) {
+    if (!definition.world->ExtentOf(definition.lifts[i].body))
+      return InvalidValue(Substitute("lifts[{}].body", i), "the world gives no extent for it");
+  }
   if (definition.climber_host != nullptr && !definition.anchor_graphs.empty())
     return InvalidValue("anchor_graphs", "must be empty, since the climber_host lists the graphs");
   return {};

@@ -96,6 +96,7 @@ class BodyInspector final : public Inspector {
     if (agent.body.grounded && !track.forced) CheckSupport(id);
 
     NoteIf(agent.stride.pushed > kTolerance, "body.pushed");
+    NoteIf(agent.stride.struck, "body.struck_in_passing");
     NoteIf(track.body.support && !OldFloor(id), "body.floor_destroyed");
     NoteIf(WasCarried(id), "body.carried");
   }

@@ -21,6 +21,7 @@ constexpr auto kInvariantNames = std::to_array<std::string_view>(
 
 constexpr std::pair<const char*, const char*> kSituations[] = {
     {"body.pushed", "a body shoved an agent"},
+    {"body.struck_in_passing", "a body shoved an agent that it would have skipped in one tick"},
     {"body.forced_overlap", "an agent was forced into a shape"},
     {"body.carried", "an agent rode a moving body"},
     {"body.floor_destroyed", "what an agent stood on was removed"},
@@ -37,8 +38,13 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
     {"search.cooldown_skipped", "danger overrode a cooldown"},
     {"path.drop", "a path stepped off a ledge"},
     {"path.link", "a path used a climbing link"},
+    {"path.lift", "a path used a lift"},
+    {"path.waited", "an agent waited for a hazard to go"},
     {"path.costlier", "a path became costlier"},
     {"path.broken_link", "a path lost a drop or a link"},
+    {"knowledge.blind_path", "a path was applied that only the believed map allows"},
+    {"knowledge.false_hazard", "a path was invalid only on the believed map"},
+    {"knowledge.notice_lost", "a path became invalid by a change whose notice was lost"},
     {"climb.branched", "an action began in another's branch window"},
     {"climb.compact", "a climber's capsule shrank"},
     {"climb.node_full", "a climber was refused a full node"},
@@ -64,6 +70,8 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
 // Each is reached when the metric of that name is above 0.
 constexpr const char* kRareMetrics[] = {"guard_stops",
                                         "missed",
+                                        "sensor_misses",
+                                        "route_switches",
                                         "lapsed",
                                         "requests_merged",
                                         "planner_fallbacks",

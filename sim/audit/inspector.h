@@ -48,6 +48,7 @@ class Inspector : public TickWatcher {
   const Simulation& simulation() const { return run_.simulation; }
   const ReferenceGeometry& geometry() const { return run_.geometry; }
   const nav::NavMap& map() const { return simulation().world().map(); }
+  const nav::NavMap& believed_map() const { return simulation().world().believed_map(); }
   const nav::Roster& roster() const { return simulation().navigator().roster(); }
   const nav::Scheduler& scheduler() const { return simulation().navigator().scheduler(); }
   // Null unless the agent has a climbing runtime that was not released.

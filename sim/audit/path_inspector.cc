@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/links/link_source.h"
 #include "sim/audit/inspector.h"
 #include "sim/engine/contender.h"
 
@@ -23,19 +24,28 @@ class PathInspector final : public Inspector {
     if (oracle().stale_paths() > 0 || path.stamp().goal_generation != agent.goal_generation ||
         path.stamp().profile_version != agent.profile_version) {
       Fail(Invariant::kNothingStale, id,
-           oracle().hazard(id) ? "was given a path that is invalid already"
-                               : "was given a path for another request, start, goal or profile");
+           believed().hazard(id) ? "was given a path that is invalid already"
+                                 : "was given a path for another request, start, goal or profile");
     }
     for (const nav::Path::Segment& segment : path.segments()) {
       NoteIf(segment.leg.travel == nav::Travel::kDrop, "path.drop");
       NoteIf(segment.is_link(), "path.link");
+      NoteIf(segment.is_link() && links::IsRide(segment.leg.link), "path.lift");
     }
+    NoteIf(oracle().hazard(id).has_value(), "knowledge.blind_path");
   }
 
-  void OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) override {
-    for (const nav::AgentId id : oracle().newly_invalid()) {
-      NoteIf(oracle().hazard(id)->kind == nav::Hazard::Kind::kCostlier, "path.costlier");
-      NoteIf(oracle().hazard(id)->kind == nav::Hazard::Kind::kBrokenLink, "path.broken_link");
+  // Strategies are held to the believed map, and only to the changes that they were told of.
+  void OnDetected(std::span<const nav::CellChange> /*changes*/, const nav::Flags& flags) override {
+    const nav::Perception& perception = simulation().navigator().perception();
+    for (const nav::AgentId id : believed().newly_invalid()) {
+      NoteIf(believed().hazard(id)->kind == nav::Hazard::Kind::kCostlier, "path.costlier");
+      NoteIf(believed().hazard(id)->kind == nav::Hazard::Kind::kBrokenLink, "path.broken_link");
+      NoteIf(!oracle().hazard(id), "knowledge.false_hazard");
+      if (LostChangeTouches(id, perception)) {
+        Note("knowledge.notice_lost");
+        continue;
+      }
       for (size_t strategy = 0; strategy < strategies_.size(); ++strategy) {
         const bool flagged =
             strategy == 0 ? std::ranges::binary_search(flags.suspect, id)
@@ -45,17 +55,38 @@ class PathInspector final : public Inspector {
                "has an invalid path, which " + strategies_[strategy] + " missed");
       }
     }
-    for (nav::AgentId id = 0; id < roster().size() && !changes.empty(); ++id) CompareChecks(id);
+    for (const nav::AgentId id : roster().ids()) {
+      NoteIf(roster()[id].path.waiting(), "path.waited");
+      if (!perception.changes.empty()) CompareChecks(id);
+    }
   }
 
  private:
   const Oracle& oracle() const { return *simulation().oracle(); }
+  const PathJudge& believed() const { return oracle().believed(); }
+
+  bool LostChangeTouches(nav::AgentId id, const nav::Perception& perception) const {
+    const auto& [path, progress] = roster().journeys()[id];
+    bool touches = false;
+    for (const nav::CellChange& change : perception.changes) {
+      if (std::ranges::binary_search(perception.told, change.cell, {}, &nav::CellChange::cell))
+        continue;
+      const Rect area = map().grid().Area({change.cell, change.cell});
+      path->ForEachLeg(progress, kInfinity, [&](const nav::Leg& leg, double /*begin*/) {
+        touches = touches || GapBetween(leg.from.xy(), leg.to.xy(), area) <=
+                                 map().profile(path->profile()).footprint();
+        return !touches;
+      });
+    }
+    return touches;
+  }
 
   void CompareChecks(nav::AgentId id) {
     const auto& [path, progress] = roster().journeys()[id];
     if (!path) return;
-    const bool invalid = CheckRemainder(map(), *path, progress, sweeper_).hazard.has_value();
-    if (invalid == oracle().hazard(id).has_value()) return;
+    const bool invalid =
+        CheckRemainder(believed_map(), *path, progress, sweeper_).hazard.has_value();
+    if (invalid == believed().hazard(id).has_value()) return;
     Fail(Invariant::kChecksAgree, id,
          std::format("has a path that only {} finds invalid",
                      invalid ? "revalidation" : "the oracle"));

@@ -61,7 +61,7 @@ class SearchInspector final : public Inspector {
     if (stale_ && used) Fail(Invariant::kNothingStale, job.query.agent, "used a stale result");
     if (!found_ || stale_) return;
     NoteIf(used && job.kind == nav::Job::Kind::kRepair, "search.repaired");
-    if (job.stamp.map_version == map().version()) return;
+    if (job.stamp.map_version == believed_map().version()) return;
     NoteIf(used, "search.old_map_applied");
     NoteIf(delivery == nav::DeliveryResult::kRefused, "search.old_map_refused");
   }

@@ -7,6 +7,7 @@
 
 #include "sim/engine/contender.h"
 #include "sim/engine/strategies.h"
+#include "sim/engine/world/lifts.h"
 
 namespace foothold::sim {
 namespace {
@@ -80,7 +81,7 @@ Status Simulation::Bind(const std::string& strategy) {
   FOOTHOLD_RETURN_IF_ERROR(graph_set_.emplace(scenario_, world_->physics()).Bind());
   climbers_.emplace(scenario_, *world_, *graph_set_);
   FOOTHOLD_RETURN_IF_ERROR(BindNavigation(driver));
-  const nav::NavMap& map = world_->map();
+  const nav::NavMap& map = world_->believed_map();
   const nav::Roster& roster = navigator().roster();
   FOOTHOLD_RETURN_IF_ERROR(
       scenario_agents_.emplace(scenario_, options_.seed, *world_, *climbers_).Bind());
@@ -117,7 +118,9 @@ Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
                                       .planner = scenario_.spec.navigation().planner(),
                                       .planner_settings = ToPlannerSettings(scenario_.spec),
                                       .climbers = ListAbilities(scenario_, *world_),
-                                      .climber_host = &*climbers_},
+                                      .climber_host = &*climbers_,
+                                      .knowledge = ToKnowledge(scenario_.spec, options_.seed),
+                                      .lifts = ListLifts(scenario_.spec, world_->physics())},
                                      ListAbilities(task_, *world_));
   return made.ok() ? begun : made;
 }
@@ -163,13 +166,13 @@ Status Simulation::RunStages() {
 
 void Simulation::OnMapUpdated(std::span<const nav::CellChange> changes) {
   world_->FinishUpdate(graph_set_->graphs());
-  if (scorer_) scorer_->JudgePaths(ticks_, changes);
+  if (scorer_) scorer_->JudgePaths(ticks_, world_->navigation().true_changes(), changes);
   if (watcher_) watcher_->OnWorldUpdated();
 }
 
-void Simulation::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
-  if (scorer_) scorer_->ScoreFlags({ticks_, changes, navigator().roster().journeys()}, flags);
-  if (watcher_) watcher_->OnDetected(changes, flags);
+void Simulation::OnDetected(std::span<const nav::CellChange> /*changes*/, const nav::Flags& flags) {
+  if (scorer_) scorer_->ScoreFlags(navigator().observation(), flags);
+  if (watcher_) watcher_->OnDetected(world_->navigation().true_changes(), flags);
 }
 
 void Simulation::OnResponded() {

@@ -16,7 +16,7 @@ class OracleStrategy : public nav::StatelessStrategy {
  private:
   void Judge(const nav::Observation& /*observation*/) override {
     FOOTHOLD_CHECK(oracle_.has_value(), "the strategy 'oracle' has an oracle");
-    for (const nav::AgentId agent : oracle_->newly_invalid()) Flag(agent);
+    for (const nav::AgentId agent : oracle_->believed().newly_invalid()) Flag(agent);
   }
 
   const std::optional<Oracle>& oracle_;

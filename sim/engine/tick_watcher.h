@@ -17,7 +17,8 @@ class TickWatcher : public nav::PathObserver, public nav::SearchObserver, public
  public:
   // The world and the map are up to date, and the driver is about to check its paths.
   virtual void OnWorldUpdated() {}
-  // The oracle has judged, and the driver's flags are scored.
+  // The oracle has judged, and the driver's flags are scored. The changes are the true map's. The
+  // navigator's perception() has the believed map's.
   virtual void OnDetected(std::span<const nav::CellChange> /*changes*/,
                           const nav::Flags& /*flags*/) {}
   virtual void OnResponded() {}

@@ -110,7 +110,27 @@ nav::Settings ToSettings(const v1::Scenario& spec) {
           .solid_agents = !navigation.ghost_agents(),
           .wait_timeout_ticks = navigation.wait_timeout_ticks(),
           .local_expansions_per_tick = navigation.local_expansions_per_tick(),
-          .partial_paths = navigation.partial_paths()};
+          .partial_paths = navigation.partial_paths(),
+          .accept_path = static_cast<nav::Acceptance>(navigation.accept_path()),
+          .least_gain = navigation.least_gain()};
+}
+
+std::optional<nav::Knowledge> ToKnowledge(const v1::Scenario& spec, uint64_t seed) {
+  if (!spec.has_knowledge()) return std::nullopt;
+  const v1::Knowledge& given = spec.knowledge();
+  nav::Knowledge knowledge = {.delay_seconds = given.delay_seconds(),
+                              .update_hz = given.update_hz(),
+                              .chunks_per_tick = static_cast<int>(given.chunks_per_tick()),
+                              .loss = given.loss(),
+                              .seed = seed};
+  if (const v1::Sensing& sensing = given.sensing(); given.has_sensing()) {
+    knowledge.sensing = {.range = sensing.range(),
+                         .sees_through_walls = sensing.sees_through_walls(),
+                         .field_of_view_radians = Radians(sensing.field_of_view_degrees()),
+                         .false_obstacles_per_second = sensing.false_obstacles_per_second(),
+                         .forget_seconds = sensing.forget_seconds()};
+  }
+  return knowledge;
 }
 
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec) {

@@ -8,6 +8,7 @@
 
 #include "foothold/climbing/character.h"
 #include "foothold/core/result.h"
+#include "foothold/nav/knowledge.h"
 #include "foothold/nav/planner.h"
 #include "foothold/nav/profile.h"
 #include "foothold/nav/settings.h"
@@ -25,6 +26,7 @@ Ground ToGround(const v1::World& world);
 nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& profile);
 climbing::Character ToCharacter(const v1::Profile& profile);
 nav::Settings ToSettings(const v1::Scenario& spec);
+std::optional<nav::Knowledge> ToKnowledge(const v1::Scenario& spec, uint64_t seed);
 nav::PlannerSettings ToPlannerSettings(const v1::Scenario& spec);
 
 // The side of churn's obstacles, in cells.

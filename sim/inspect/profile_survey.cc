@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "reports/format/text.h"
+#include "runtime/links/link_source.h"
 #include "runtime/links/link_steps.h"
 #include "runtime/nav/search/endpoints.h"
 #include "sim/inspect/place_index.h"
@@ -100,8 +101,11 @@ void Rank(std::vector<RefusedRecord>& refused) {
 
 }  // namespace
 
-reports::LinkRecord RecordOfLink(const nav::Link& link, const links::Abilities& abilities,
+reports::LinkRecord RecordOfLink(const nav::Link& link, std::span<const links::Abilities> climbers,
                                  links::Graphs graphs) {
+  if (links::IsRide(link.ref)) return {.kind = "lift", .cost = link.cost, .course = link.course};
+  const links::Abilities& abilities =
+      *std::ranges::find(climbers, link.profile, &links::Abilities::profile);
   const links::LinkSteps plan = *links::LinkSteps::Decode(link.recipe);
   reports::LinkRecord record = {
       .kind = KindOfLink(plan, abilities), .cost = link.cost, .course = link.course};
@@ -120,13 +124,15 @@ ProfileSurvey::ProfileSurvey(const Subject& subject)
       report_(
           {.name = subject.name(), .limits = LimitsText(subject), .regions = regions_.records()}) {
   const nav::NavMap& map = subject.map();
+  std::vector<links::Abilities> climbers;
+  if (subject.abilities()) climbers.push_back(*subject.abilities());
   std::map<std::pair<int, int>, std::map<std::string, int>> ways;
   for (const auto& [ends, count] : regions_.drops()) ways[ends]["drop"] = count;
   map.grid().all().ForEach([&](nav::Cell cell) {
     for (const nav::SharedLink& link : map.LinksFrom(cell)) {
       if (link->profile != subject.id()) continue;
       reports::LinkRecord& record =
-          report_.links.emplace_back(RecordOfLink(*link, *subject.abilities(), subject.graphs()));
+          report_.links.emplace_back(RecordOfLink(*link, climbers, subject.graphs()));
       record.from_region = regions_.Of(link->from);
       record.to_region = regions_.Of(link->to);
       if (record.from_region != record.to_region)

@@ -33,7 +33,8 @@ class ProfileSurvey {
 };
 
 // Leaves the regions unset.
-reports::LinkRecord RecordOfLink(const nav::Link& link, const links::Abilities& abilities,
+// Unless the link is a ride on a lift, `climbers` must have its profile.
+reports::LinkRecord RecordOfLink(const nav::Link& link, std::span<const links::Abilities> climbers,
                                  links::Graphs graphs);
 
 }  // namespace foothold::sim

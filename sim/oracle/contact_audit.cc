@@ -38,7 +38,7 @@ void ContactAudit::Inspect() {
     const Capsule core = {capsule.feet + Vec3{0, 0, kTolerance},
                           std::max(capsule.radius - kTolerance, 0.0),
                           capsule.height - 2 * kTolerance};
-    const bool touching = roster_[agent].stride.bumped ||
+    const bool touching = roster_[agent].stride.bumped || roster_[agent].stride.run_over ||
                           world_.DeepestOverlap(core, roster_.profile(agent).body.filter);
     if (touching && touching_[agent] == 0) ++collisions_;
     touching_[agent] = touching ? 1 : 0;
@@ -53,7 +53,7 @@ void ContactAudit::Inspect() {
 bool ContactAudit::IsShoved(nav::AgentId agent) const {
   constexpr double kLeastSpeed = 1e-4;  // A dynamic body at rest trembles by less.
   const nav::Stride& stride = roster_[agent].stride;
-  if (stride.pushed == 0) return false;
+  if (stride.struck || stride.pushed == 0) return stride.struck;
   // The mover keeps the body's skin clear too.
   const MoverSettings& settings = roster_.profile(agent).body;
   const Capsule capsule = CapsuleOf(roster_, agent);

@@ -17,9 +17,9 @@ double OverlapDepth(const Capsule& a, const Capsule& b);
 
 Capsule CapsuleOf(const nav::Roster& roster, nav::AgentId agent);
 
-// A collision begins when an agent is more than 1 mm inside a body or a solid agent, or is stopped
-// by the mover. An agent is *struck* when a moving body that it does not stand on begins to shove
-// it. Each counts once, however long it lasts.
+// A collision begins when an agent is more than 1 mm inside a body or a solid agent, is stopped
+// by the mover, or is run over by a fast body. An agent is *struck* when a moving body that it does
+// not stand on begins to shove it. Each counts once, however long it lasts.
 class ContactAudit {
  public:
   static constexpr double kTolerance = 0.001;

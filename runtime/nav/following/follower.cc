@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "runtime/nav/following/external_mover.h"
 #include "runtime/nav/following/falling.h"
 #include "runtime/nav/following/guard.h"
+#include "runtime/nav/following/motion_guard.h"
 #include "runtime/nav/search/endpoints.h"
 
 namespace foothold::nav {
@@ -52,6 +54,7 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
 
   double limit = Limit(id);
   const Outcome guarded = settings_.guard ? ConsultGuard(id, limit) : Outcome::kOnItsWay;
+  limit = LimitForMotion(id, *journey.path, journey.progress, limit);
   const double free = std::clamp(limit - journey.progress, 0.0, room.value_or(kInfinity));
   roster_.SetProgress(id, Drive(id, *journey.path, journey.progress, free));
   if (agent.stride.bumped) return Outcome::kBumped;
@@ -161,11 +164,16 @@ bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
     clear = sweeper_.Probe(map_, agent.profile, leg).clear();
     return clear;
   });
-  if (!clear || guard.LookAlong(agent.body.feet, *detour.path, detour.progress, end)) {
+  const std::optional<double> blocked_at =
+      clear ? guard.LookAlong(agent.body.feet, *detour.path, detour.progress, end) : std::nullopt;
+  if (blocked_at) roster_.ReportTouch(id, detour.path->PointAt(*blocked_at));
+  if (!clear || blocked_at) {
     Stand(id);
     return false;
   }
-  detour.progress = Drive(id, *detour.path, detour.progress, room);
+  const double limit = LimitForMotion(id, *detour.path, detour.progress, kInfinity);
+  detour.progress =
+      Drive(id, *detour.path, detour.progress, std::min(room, limit - detour.progress));
   return !agent.stride.bumped && !HasStrayed(agent, detour);
 }
 
@@ -206,9 +214,16 @@ Follower::Outcome Follower::ConsultGuard(AgentId id, double& limit) {
   const bool was_held = agent.path.held_by_guard();
   roster_.SetHeldByGuard(id, blocked_at.has_value());
   if (!blocked_at) return Outcome::kOnItsWay;
+  roster_.ReportTouch(id, path->PointAt(*blocked_at));
   const bool go_on = settings_.guard_policy == GuardPolicy::kGoSafePart;
   limit = go_on ? *blocked_at - kMostStray : progress;
   return was_held ? Outcome::kOnItsWay : Outcome::kGuardStop;
+}
+
+double Follower::LimitForMotion(AgentId id, const Path& path, double progress, double limit) const {
+  if (moving_.empty() || !settings_.guard || limit <= progress) return limit;
+  const MotionGuard guard(world_, map_, roster_[id], moving_);
+  return std::min(limit, guard.Advise(path, progress, limit).limit);
 }
 
 double Follower::Step(AgentId id, const Path& path, double progress, double distance) {
@@ -219,10 +234,12 @@ double Follower::Step(AgentId id, const Path& path, double progress, double dist
     return progress;
   }
   // A step round a corner is made in parts, so that it cuts nothing off.
+  bool first = true;
   path.ForEachLeg(progress, end, [&](const Leg& leg, double begin) {
     const double length = leg.length();
     const MoveResult result =
-        Move(id, leg.to.xy() - agent.body.feet.xy(), settings_.tick_seconds * length / distance);
+        Move(id, leg.to.xy() - agent.body.feet.xy(), settings_.tick_seconds * length / distance,
+             std::exchange(first, false));
     const double shortfall =
         Dot(leg.to.xy() - agent.body.feet.xy(), Normalized(leg.to.xy() - leg.from.xy()));
     if (shortfall <= kStepTolerance) {
@@ -238,10 +255,10 @@ double Follower::Step(AgentId id, const Path& path, double progress, double dist
   return progress;
 }
 
-MoveResult Follower::Move(AgentId id, Vec2 displacement, double seconds) {
+MoveResult Follower::Move(AgentId id, Vec2 displacement, double seconds, bool first) {
   Motion& agent = roster_.motion(id);
-  const MoveResult result =
-      MoveBy(world_, roster_.profile(id).body, displacement, seconds, agent.body);
+  const MoveResult result = MovePart(world_, roster_.profile(id).body, displacement, seconds,
+                                     first ? settings_.tick_seconds : 0, agent.body);
   AddToStride(map_, result, agent);
   return result;
 }
@@ -250,6 +267,8 @@ void AddToStride(const NavMap& map, const MoveResult& move, Motion& agent) {
   const Vec3& moved = move.moved;
   if (agent.stride.pushed == 0 && move.pushed != Vec3{})
     agent.stride.pushed_from = agent.body.feet - moved - move.pushed;
+  agent.stride.struck |= move.struck;
+  agent.stride.run_over |= move.struck && move.crushed;
   agent.stride.climb += std::abs(moved.z);
   agent.stride.pushed += Length(move.pushed);
   agent.stride.distance += Length(moved.xy());

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "foothold/geometry/collision_world.h"
 #include "foothold/nav/link_driver.h"
@@ -36,6 +37,8 @@ class Follower {
   // `driver` must outlive the follower. Without a driver, agents stand still at and on links.
   void set_driver(LinkDriver& driver) { driver_ = &driver; }
   void set_now(Tick now) { now_ = now; }
+  // The bodies whose motion is known. They must last until the next call.
+  void set_moving(std::span<const MovingBody> moving) { moving_ = moving; }
   // Takes the agent off its link, if it is on one, and leaves its body where it is.
   void LeaveLink(AgentId id);
   void Teleport(AgentId id, const Vec3& feet);
@@ -63,11 +66,14 @@ class Follower {
   double Limit(AgentId id);
   // Lowers `limit` to what the guard allows. Returns kGuardStop or kOnItsWay.
   Outcome ConsultGuard(AgentId id, double& limit);
+  // How far along `path`, up to `limit`, the agent may go without stepping in front of a body.
+  double LimitForMotion(AgentId id, const Path& path, double progress, double limit) const;
   // Sets the agent's speed, steps along `path`, and returns the new progress. If the mover stops
   // the agent, its stride says `bumped`.
   double Drive(AgentId id, const Path& path, double progress, double room);
   double Step(AgentId id, const Path& path, double progress, double distance);
-  MoveResult Move(AgentId id, Vec2 displacement, double seconds);
+  // `seconds` may be a part of the tick. The agent's first move of a tick must say so.
+  MoveResult Move(AgentId id, Vec2 displacement, double seconds, bool first = true);
 
   const NavMap& map_;
   const CollisionWorld& world_;
@@ -75,6 +81,7 @@ class Follower {
   Roster& roster_;
   Sweeper sweeper_;
   LinkDriver* driver_ = nullptr;
+  std::span<const MovingBody> moving_;
   Tick now_ = 0;
 };
 

@@ -14,10 +14,17 @@ int64_t AsCount(size_t count) { return static_cast<int64_t>(std::min<size_t>(cou
 
 }  // namespace
 
+Decision Flags::DecisionFor(AgentId agent) const {
+  const auto found = std::ranges::lower_bound(decisions, agent, {}, &AgentDecision::agent);
+  return found != decisions.end() && found->agent == agent ? found->decision : Decision::kFlag;
+}
+
 const Flags& Strategy::Detect(const Observation& observation) {
   flags_.suspect.clear();
   flags_.improvable.clear();
+  flags_.decisions.clear();
   Judge(observation);
+  if (!flags_.decisions.empty()) MergeDecisions(observation);
   for (std::vector<AgentId>* agents : {&flags_.suspect, &flags_.improvable}) {
     SortAndDeduplicate(*agents);
     for (const AgentId agent : *agents) {
@@ -28,6 +35,22 @@ const Flags& Strategy::Detect(const Observation& observation) {
   work_.peak_metadata_bytes =
       std::max(work_.peak_metadata_bytes, static_cast<int64_t>(MetadataBytes()));
   return flags_;
+}
+
+void Strategy::MergeDecisions(const Observation& observation) {
+  std::vector<AgentDecision>& decisions = flags_.decisions;
+  std::ranges::reverse(decisions);
+  std::ranges::stable_sort(decisions, {}, &AgentDecision::agent);
+  decisions.erase(std::ranges::unique(decisions, {}, &AgentDecision::agent).begin(),
+                  decisions.end());
+  for (const auto& [agent, decision] : decisions) {
+    FOOTHOLD_CHECK(agent < observation.journeys.size() && observation.journeys[agent].path,
+                   "a strategy decides only for agents that have a path");
+    FOOTHOLD_CHECK(decision <= Decision::kDefer, "Decide() is given a valid Decision");
+    flags_.suspect.push_back(agent);
+  }
+  std::erase_if(flags_.suspect,
+                [&](AgentId agent) { return flags_.DecisionFor(agent) == Decision::kDefer; });
 }
 
 void Strategy::Persist(Archive& archive, std::span<const Journey> journeys) {

@@ -133,21 +133,25 @@ void MapEditor::Settle() {
   dirty_.clear();
 }
 
-void MapEditor::Persist(Archive& archive) {
+void MapEditor::Persist(Archive& archive) { PersistBeside(archive, map_); }
+
+void MapEditor::PersistBeside(Archive& archive, const NavMap& twin) {
   archive.Unbounded("history", history_);
   // The history is a digest of every change, and so stands for the chunks.
-  if (!archive.hashing()) PersistChunks(archive, nullptr);
+  if (archive.hashing()) return;
+  PersistChunks(archive,
+                [&](size_t i) { return map_.ChunkVersion(i) != 0 || twin.ChunkVersion(i) != 0; });
 }
 
 void MapEditor::PersistDifference(Archive& archive, NavMap& map, const NavMap& other) {
-  MapEditor(map).PersistChunks(archive, &other);
+  MapEditor(map).PersistChunks(
+      archive, [&](size_t i) { return map.ChunkVersion(i) != other.ChunkVersion(i); });
 }
 
-void MapEditor::PersistChunks(Archive& archive, const NavMap* other) {
+void MapEditor::PersistChunks(Archive& archive, const std::function<bool(size_t)>& is_saved) {
   std::vector<uint64_t> differing;
   for (size_t i = 0; i < map_.chunks_.size(); ++i) {
-    if (map_.chunks_[i]->version != (other != nullptr ? other->chunks_[i]->version : 0))
-      differing.push_back(i);
+    if (is_saved(i)) differing.push_back(i);
   }
   archive.Field("chunks", differing);
   const bool was_begun = std::exchange(begun_, false);  // Restoring is no change.

@@ -49,8 +49,8 @@ void JobMaker::Fill(Job& job) {
   const AgentId id = job.query.agent;
   const Agent& agent = roster_[id];
   job.query.profile = agent.profile;
-  if (settings_.response == Response::kRepair && agent.path.broken() &&
-      !agent.searches.repair_failed && FillRepair(job))
+  if (agent.searches.response.value_or(settings_.response) == Response::kRepair &&
+      agent.path.broken() && !agent.searches.repair_failed && FillRepair(job))
     return;
 
   job.cap = std::max(settings_.budget.expansions_per_search, agent.searches.cap);
@@ -100,8 +100,11 @@ std::optional<Location> JobMaker::EntryOf(AgentId id) {
 
 Route JobMaker::EndOfPath(AgentId id) {
   const Agent& agent = roster_[id];
-  if (agent.intent != Intent::kChase)
-    return EndOfPathTo(map_, world_, agent.profile, agent.goal, kArrivalRadius, sweeper_);
+  if (agent.intent != Intent::kChase) {
+    return trusts_map_
+               ? EndOfPathTo(map_, agent.profile, agent.goal, kArrivalRadius, sweeper_)
+               : EndOfPathTo(map_, world_, agent.profile, agent.goal, kArrivalRadius, sweeper_);
+  }
   const std::optional<Vec3> place = EndOfChase(id);
   return place ? Route{{*place}} : Route{};
 }

@@ -26,6 +26,8 @@ class JobMaker {
       reachability_.emplace_back(map, profile, &account);
   }
 
+  // From now on, the real world is not asked about a goal, which no agent may have seen.
+  void TrustMapAtGoals() { trusts_map_ = true; }
   // Must be called with the changes of every commit.
   void OnCommit(std::span<const CellChange> changes);
 
@@ -71,6 +73,7 @@ class JobMaker {
   const Roster& roster_;
   Sweeper sweeper_;
   std::vector<Reachability> reachability_;  // By profile.
+  bool trusts_map_ = false;
   int64_t checked_cells_ = 0;
 };
 

@@ -5,13 +5,16 @@
 #include <utility>
 
 #include "runtime/nav/following/guard.h"
+#include "runtime/nav/following/motion_guard.h"
+#include "runtime/nav/scheduling/evasion.h"
 
 namespace foothold::nav {
 namespace {
 
-// A new path replaces a valid one only if it is this much cheaper. Otherwise an agent that replans
-// often would switch back and forth between two equal routes.
+// In metres. See Acceptance::kIfCheaper.
 constexpr double kLeastGain = 0.01;
+// An agent that waits for a moving body looks for a way round this often.
+constexpr double kSecondsBetweenTries = 0.5;
 
 }  // namespace
 
@@ -215,15 +218,12 @@ DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool rou
       HasPartialPath(id) && roster_.journey(id).path->PointAt(kInfinity) != route_.back().position;
   const std::optional<double> old_cost =
       agent.path.broken() || ends_elsewhere ? std::nullopt : CostOfOldPath(id);
-  const double waited = static_cast<double>(round_queue ? agent.link.queued_ticks() : 0) *
-                        settings_.tick_seconds * map_.profile(agent.profile).speed;
-  if (old_cost &&
-      ((agent.path.rerouted() && !round_queue) ||
-       *RouteCost(map_, agent.profile, route_, sweeper_) > *old_cost + waited - kLeastGain)) {
+  if (old_cost && !ReplacesValidPath(id, *old_cost, round_queue)) {
     roster_.ConfirmPath(id);
     return DeliveryResult::kNotNeeded;
   }
   std::optional<Path> path = Path::Make(map_, agent.profile, route_, stamp, now_, sweeper_);
+  if (path && !AllowForMotion(id, *path)) return DeliveryResult::kNotNeeded;
   if (!path || !PassesGuard(id, *path)) return DeliveryResult::kRefused;
   // Any valid path answers a request that was made because the old path broke.
   if (agent.path.broken()) scheduler_.Withdraw(id);
@@ -233,11 +233,57 @@ DeliveryResult PathAcceptor::OfferRoute(AgentId id, const Stamp& stamp, bool rou
   return DeliveryResult::kUsed;
 }
 
-std::optional<double> PathAcceptor::GuardStop(AgentId id, const Path& path, double begin) const {
+bool PathAcceptor::ReplacesValidPath(AgentId id, double old_cost, bool round_queue) {
+  const Agent& agent = roster_[id];
+  const auto new_cost = [&] { return *RouteCost(map_, agent.profile, route_, sweeper_); };
+  if (round_queue) {
+    const double waited = static_cast<double>(agent.link.queued_ticks()) * settings_.tick_seconds *
+                          map_.profile(agent.profile).speed;
+    return new_cost() <= old_cost + waited - kLeastGain;
+  }
+  if (agent.path.rerouted() || settings_.accept_path == Acceptance::kNever) return false;
+  return settings_.accept_path == Acceptance::kAlways ||
+         new_cost() <= old_cost - std::max(kLeastGain, settings_.least_gain * old_cost);
+}
+
+bool PathAcceptor::AllowForMotion(AgentId id, Path& path) {
+  const Agent& agent = roster_[id];
+  if (moving_.empty() || agent.on_link()) return true;
+  const MotionGuard guard(world_, map_, agent, moving_);
+  if (!guard.WillClose(path)) return true;
+
+  const auto& [old, progress] = roster_.journey(id);
+  if (old && old->stamp().goal_generation == agent.goal_generation) {
+    const std::optional<Hazard> hazard = job_maker_.HazardAfter(*old, progress);
+    if (!hazard && !agent.path.broken()) {
+      roster_.ConfirmPath(id);
+      return false;
+    }
+    // Bodies may keep crossing the only way round a hazard that will never go by itself.
+    const std::optional<HazardWait>& wait = agent.path.wait();
+    const bool overdue = wait && now_ - wait->since >= settings_.wait_timeout_ticks;
+    if (hazard && (!overdue || guard.IsNearMovingBody(old->PointAt(hazard->at))) &&
+        guard.Advise(*old, progress, std::max(progress, hazard->at - Guard::kLeastReach)).safe) {
+      scheduler_.Withdraw(id);
+      roster_.WaitForHazard(id, hazard->at, now_,
+                            now_ + 1 + Floor(kSecondsBetweenTries / settings_.tick_seconds));
+      return false;
+    }
+  }
+  if (guard.Advise(path, 0, kInfinity).safe) return true;
+  if (std::optional<Path> evasive = FindEvasivePath(map_, guard, path, sweeper_))
+    path = *std::move(evasive);
+  return true;
+}
+
+std::optional<double> PathAcceptor::GuardStop(AgentId id, const Path& path, double begin) {
   const Profile& profile = map_.profile(path.profile());
   const Guard guard(world_, profile);
   const double reach = Guard::Reach(profile, settings_.tick_seconds);
-  return guard.LookAlong(roster_[id].origin(), path, begin, begin + reach);
+  const std::optional<double> stop =
+      guard.LookAlong(roster_[id].origin(), path, begin, begin + reach);
+  if (stop) roster_.ReportTouch(id, path.PointAt(*stop));
+  return stop;
 }
 
 bool PathAcceptor::PassesGuard(AgentId id, const Path& path) {

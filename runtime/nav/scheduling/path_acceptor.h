@@ -16,7 +16,8 @@
 namespace foothold::nav {
 
 // A result becomes a path only if it answers the agent's latest request, for its present goal and
-// profile; is clear on the current map from where the agent now stands; and passes the guard.
+// profile; is clear on the current map from where the agent now stands; and passes the guard. If a
+// moving body will close the new way first, the agent keeps its old path and waits.
 class PathAcceptor : private Scheduler::Client {
  public:
   // All must outlive the acceptor.
@@ -31,6 +32,9 @@ class PathAcceptor : private Scheduler::Client {
         smoother_(account),
         sweeper_(account) {}
 
+  void TrustMapAtGoals() { job_maker_.TrustMapAtGoals(); }
+  // The bodies whose motion is known. They must last until the next call.
+  void set_moving(std::span<const MovingBody> moving) { moving_ = moving; }
   // Runs the scheduler for one tick, and applies what it delivers.
   void Run(Tick now);
   // Must be called with the changes of every commit.
@@ -78,9 +82,14 @@ class PathAcceptor : private Scheduler::Client {
   // Offers route_ to the agent. A route that avoids a queue may cost more than the old path, by the
   // distance that the agent could have walked while it waited.
   DeliveryResult OfferRoute(AgentId id, const Stamp& stamp, bool round_queue = false);
+  // Whether route_ is to replace a valid path, of which `old_cost` is left.
+  bool ReplacesValidPath(AgentId id, double old_cost, bool round_queue);
+  // Returns false if a moving body will close `path`, and the agent now waits on its old path. If
+  // it has no safe place to wait, `path` may become one that first steps out of the body's way.
+  bool AllowForMotion(AgentId id, Path& path);
   bool PassesGuard(AgentId id, const Path& path);
   // Where the guard, or else the mover, would stop an agent that went on from `begin`.
-  std::optional<double> GuardStop(AgentId id, const Path& path, double begin) const;
+  std::optional<double> GuardStop(AgentId id, const Path& path, double begin);
   // Makes route_ begin where the agent now stands, or where its link ends.
   void JoinFromFeet(const Agent& agent);
   bool HasPartialPath(AgentId id) const;
@@ -97,6 +106,7 @@ class PathAcceptor : private Scheduler::Client {
   Smoother smoother_;
   Sweeper sweeper_;
   Route route_;
+  std::span<const MovingBody> moving_;
   Tick now_ = 0;
   bool map_changed_ = false;  // On this tick.
   uint64_t last_request_ = 0;

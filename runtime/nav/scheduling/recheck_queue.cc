@@ -14,6 +14,7 @@ void RecheckQueue::Add(AgentId agent, Request request) {
 
 void RecheckQueue::Run(std::span<const Journey> journeys, int64_t budget) {
   broken_.clear();
+  valid_.clear();
   PayForCheck(budget);
   auto next = rechecks_.begin();
   for (; next != rechecks_.end(); ++next) {
@@ -34,6 +35,7 @@ void RecheckQueue::BeginCheck(AgentId agent, const Journey& journey) {
   checked_ = agent;
   cells_owed_ = verdict.cells;
   withheld_ = verdict.hazard;
+  if (!verdict.hazard) valid_.push_back(agent);
 }
 
 void RecheckQueue::PayForCheck(int64_t& budget) {

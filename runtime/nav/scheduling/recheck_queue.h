@@ -38,7 +38,10 @@ class RecheckQueue : public PathObserver {
   // Both must outlive the queue.
   RecheckQueue(const NavMap& map, OperationCounts& account) : map_(map), sweeper_(account) {}
 
-  void AddAgent() { waiting_.push_back(0); }
+  void AddAgent() {
+    waiting_.push_back(0);
+    valid_.reserve(waiting_.capacity());
+  }
 
   // `total` is how many cells the strategy has swept since the run began.
   void SetStrategyCells(int64_t total) { strategy_cells_ = total; }
@@ -49,6 +52,8 @@ class RecheckQueue : public PathObserver {
 
   // The paths that the last Run() found to be invalid.
   std::span<const Broken> broken() const { return broken_; }
+  // The paths that the last Run() found to be valid.
+  std::span<const AgentId> valid() const { return valid_; }
   // The requests for a search that the last Run() let through.
   std::span<const Flag> released() const { return released_; }
   // The agent's path waits its turn, or its check is still being paid for.
@@ -82,6 +87,7 @@ class RecheckQueue : public PathObserver {
   std::vector<Flag> searches_;    // The other requests, oldest first.
   std::vector<uint8_t> waiting_;  // By agent: a bit for each request that is in those lists.
   std::vector<Broken> broken_;
+  std::vector<AgentId> valid_;
   std::vector<Flag> released_;
 
   // The check that is being paid for.

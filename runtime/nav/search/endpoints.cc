@@ -37,6 +37,48 @@ std::optional<Location> NearestNode(const NavMap& map, ProfileId profile, const 
   return std::nullopt;
 }
 
+// The end of a path by way of an approach to `point`. can_walk(place) says whether the body could
+// walk there from `place`.
+template <typename CanWalk>
+Route Approach(const NavMap& map, ProfileId profile, const Vec3& point, Sweeper& sweeper,
+               CanWalk can_walk) {
+  constexpr int kRings = 8;
+  constexpr int kHeadings = 16;
+  // From the corner of a floor, the footprint fits a diagonal away.
+  const WalkLimits& limits = map.walk_limits(profile);
+  const double longest = 1.5 * (limits.radius + limits.least_patch);
+  for (int ring = 1; ring <= kRings; ++ring) {
+    for (int heading = 0; heading < kHeadings; ++heading) {
+      const double angle = 2 * kPi * heading / kHeadings;
+      const Vec3 place = point + Vec3{Cos(angle), Sin(angle), 0} * (longest * ring / kRings);
+      if (sweeper.Stand(map, profile, place).clear() &&
+          sweeper.Probe(map, profile, {place, point, Travel::kApproach}).clear() && can_walk(place))
+        return {{place}, {point, Travel::kApproach}};
+    }
+  }
+  return {};
+}
+
+// Whether the map shows nothing in the way of a body at `feet`. It need not have a floor all round.
+bool HasRoomAt(const NavMap& map, ProfileId profile, const Vec3& feet) {
+  const WalkLimits& limits = map.walk_limits(profile);
+  const int32_t feet_mm = Millimetres(feet.z);
+  const auto is_open = [&](const Surface& floor) {
+    return floor.floor_mm <= feet_mm + limits.step_mm &&
+           floor.ceiling_mm >= feet_mm + limits.height_mm;
+  };
+  const Vec2 centre = map.grid().ToCells(feet.xy());
+  const Cell cell = map.grid().CellAt(feet.xy());
+  bool has_room = true;
+  CellRect{cell, cell}.Grown(map.CellsTouched(profile) + 1).ForEach([&](Cell near) {
+    map.ForEachPatch(near, [&](const PatchView& patch) {
+      if (Distance(centre, NearestIn(patch.area(), centre)) < map.FootprintInCells(profile))
+        has_room = has_room && (patch.size() == 0 || patch.Find(is_open) != nullptr);
+    });
+  });
+  return has_room;
+}
+
 }  // namespace
 
 std::optional<Vec3> FittingPlace(const NavMap& map, ProfileId profile, const Vec3& point,
@@ -69,8 +111,6 @@ Vec3 OnFloorBelow(const NavMap& map, ProfileId profile, const Vec3& goal) {
 
 Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                   const Vec3& goal, double tolerance, Sweeper& sweeper) {
-  constexpr int kRings = 8;
-  constexpr int kHeadings = 16;
   const Vec3 point = OnFloorBelow(map, profile, goal);
   if (const std::optional<Vec3> place = FittingPlace(map, profile, point, tolerance, sweeper))
     return {{*place}};
@@ -80,21 +120,21 @@ Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId prof
   if (!there.grounded || Distance(there.feet.xy(), point.xy()) > kTouchMargin ||
       std::abs(there.feet.z - point.z) > body.step_height)
     return {};
-  // From the corner of a floor, the footprint fits a diagonal away.
-  const WalkLimits& limits = map.walk_limits(profile);
-  const double longest = 1.5 * (limits.radius + limits.least_patch);
   const Guard guard(world, map.profile(profile));
-  for (int ring = 1; ring <= kRings; ++ring) {
-    for (int heading = 0; heading < kHeadings; ++heading) {
-      const double angle = 2 * kPi * heading / kHeadings;
-      const Vec3 place = point + Vec3{Cos(angle), Sin(angle), 0} * (longest * ring / kRings);
-      if (sweeper.Stand(map, profile, place).clear() &&
-          sweeper.Probe(map, profile, {place, point, Travel::kApproach}).clear() &&
-          !guard.Look(PlaceMover(world, body, place).feet, point.xy()).blocked)
-        return {{place}, {point, Travel::kApproach}};
-    }
-  }
-  return {};
+  return Approach(map, profile, point, sweeper, [&](const Vec3& place) {
+    return !guard.Look(PlaceMover(world, body, place).feet, point.xy()).blocked;
+  });
+}
+
+Route EndOfPathTo(const NavMap& map, ProfileId profile, const Vec3& goal, double tolerance,
+                  Sweeper& sweeper) {
+  const Vec3 point = OnFloorBelow(map, profile, goal);
+  if (const std::optional<Vec3> place = FittingPlace(map, profile, point, tolerance, sweeper))
+    return {{*place}};
+  if (map.FloorUnder(profile, point) == nullptr || !HasRoomAt(map, profile, point)) return {};
+  return Approach(map, profile, point, sweeper, [&](const Vec3& place) {
+    return HasRoomAt(map, profile, Lerp(place, point, 0.5));
+  });
 }
 
 std::optional<Location> FindEntry(const NavMap& map, const CollisionWorld& world, ProfileId profile,

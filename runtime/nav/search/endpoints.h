@@ -42,6 +42,10 @@ Vec3 OnFloorBelow(const NavMap& map, ProfileId profile, const Vec3& goal);
 // second is the goal, which is reached by an approach.
 Route EndOfPathTo(const NavMap& map, const CollisionWorld& world, ProfileId profile,
                   const Vec3& goal, double tolerance, Sweeper& sweeper);
+// The same for agents that may not know what is at their goal. The map alone says where a body
+// fits.
+Route EndOfPathTo(const NavMap& map, ProfileId profile, const Vec3& goal, double tolerance,
+                  Sweeper& sweeper);
 
 struct Exit {
   Location node;

@@ -126,7 +126,8 @@ void OverlapResolver::PutBack(AgentId id, const Vec3& feet) {
     agent.body.support_pose = {};
   }
   agent.speed = 0;
-  agent.stride = {};
+  // A fast body goes on through an agent that others keep from giving way.
+  agent.stride = {.struck = agent.stride.struck, .run_over = agent.stride.struck};
   Track(id);
 }
 
@@ -165,7 +166,7 @@ MoveResult OverlapResolver::WalkUpToOthers(AgentId id, Vec2 wanted_velocity, boo
   }
   if (intrudes()) {
     PutBack(id, before.feet);
-    return {};
+    return {.crushed = result.struck, .struck = result.struck};
   }
   Track(id);
   return result;

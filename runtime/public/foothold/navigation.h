@@ -20,9 +20,9 @@
 // throw, and a custom strategy must keep the contract in strategy.h.
 //
 // Promised: everything in this file; CollisionWorld, ShapeWorld and its shapes, and the mover;
-// Profile, Settings, Event, Abilities and ClimberHost; and for editing a map yourself NavMap,
-// MapEditor, Surveyor, StrategyRegistry, MakePlanner, and of Navigator its orders, its stages and
-// each agent's body, stride, journey and arrival.
+// Profile, Settings, Knowledge, Event, Abilities, Lift and ClimberHost; and for editing a map
+// yourself NavMap, MapEditor, Surveyor, StrategyRegistry, MakePlanner, and of Navigator its orders,
+// its stages and each agent's body, stride, journey and arrival.
 #ifndef FOOTHOLD_NAVIGATION_H_
 #define FOOTHOLD_NAVIGATION_H_
 
@@ -39,7 +39,9 @@
 #include "foothold/geometry/shape_world.h"
 #include "foothold/links/abilities.h"
 #include "foothold/links/climber_host.h"
+#include "foothold/links/lift.h"
 #include "foothold/nav/event.h"
+#include "foothold/nav/knowledge.h"
 #include "foothold/nav/navigator.h"
 #include "foothold/nav/registry.h"
 #include "foothold/nav/surveyor.h"
@@ -82,6 +84,10 @@ struct NavWorldDefinition {
 
   // NavWorlds with different ids refuse each other's handles.
   uint32_t id = 1;
+
+  // If set, agents plan on a believed map, which learns of changes late or only in part.
+  std::optional<Knowledge> knowledge;
+  std::vector<links::Lift> lifts;  // Every profile that fits on one may ride it.
 };
 
 struct AgentDefinition {
@@ -121,6 +127,8 @@ struct AgentStatus {
   Vec2 safe_velocity;
   // It has a path, but cannot get past other agents. It goes on by itself when a way opens.
   bool jammed = false;
+  // Its path is blocked, and it waits for the obstacle to go.
+  bool waits_for_obstacle = false;
 
   bool operator==(const AgentStatus&) const = default;
 };
@@ -130,7 +138,7 @@ class StepObserver {
  public:
   virtual ~StepObserver() = default;
 
-  // The map has caught up with the world, and `changes` are the cells that differ.
+  // The map is up to date for this tick, and `changes` are the cells that differ.
   virtual void OnMapUpdated(std::span<const CellChange> /*changes*/) {}
   // The strategy has flagged the paths that may be stale.
   virtual void OnDetected(std::span<const CellChange> /*changes*/, const Flags& /*flags*/) {}
@@ -219,7 +227,7 @@ class NavWorld {
   double cost(Cell cell) const;
   // From the next Step(), climbers use the graph's routes, until it is released.
   Status AddAnchorGraph(std::shared_ptr<climbing::AnchorGraph> graph);
-  // As of the last Step(). Valid until Load().
+  // The map that agents plan on, as of the last Step(). Valid until Load().
   const NavMap& map() const;
 
   // Questions without an agent. They read the map as of the last Step(), take no account of other
@@ -246,7 +254,8 @@ class NavWorld {
     // The build, the definition and the world were as saved, so the run goes on as it would have.
     kExact,
     // One of those differed. Agents have their handles, places and orders, and find new paths. An
-    // agent that had arrived is idle, and one that was on a link is at an end of that link.
+    // agent that had arrived is idle, and one that was on a link is at an end of that link. A
+    // believed map starts afresh, from the world as it is.
     kReplanned,
   };
   // Handles that were issued after the save mean nothing afterwards: forget them.
@@ -258,6 +267,10 @@ class NavWorld {
 
   // Valid until Load().
   const Navigator& navigator() const;
+  // The map that follows the world at once, which is map() without `knowledge`. Also valid until
+  // Load(). Its changes are those of the last Step().
+  const NavMap& true_map() const;
+  std::span<const CellChange> true_changes() const;
   // Each must outlive the NavWorld, and is forgotten by Load(). Observers must change nothing.
   void WatchPaths(PathObserver& observer);
   void WatchSearches(SearchObserver& observer);

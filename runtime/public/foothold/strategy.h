@@ -1,10 +1,10 @@
 // For writing an invalidation strategy, and a plugin that holds it. docs/plugins.md is the guide.
 //
 // Promised: Strategy, StatelessStrategy, TileIndexStrategy, CellSetStrategy, Observation,
-// CellChange, Dependency, StrategyInfo, Parameter, StrategyContext, StrategyRegistry, Journey,
-// AgentId, Path, Leg, CheckRemainder, Verdict, Hazard, Sweeper, ForEachCellUnder, Footprint, Grid,
-// Cell, Profile, Archive, Operation, and of NavMap its grid, version, profiles, costs, columns and
-// links.
+// Obstacle, Decision, CellChange, Dependency, StrategyInfo, Parameter, StrategyContext,
+// StrategyRegistry, Journey, AgentId, Path, Leg, CheckRemainder, Verdict, Hazard, Sweeper,
+// ForEachCellUnder, Footprint, Grid, Cell, Profile, Archive, Operation, and of NavMap its grid,
+// version, profiles, costs, columns and links.
 #ifndef FOOTHOLD_STRATEGY_H_
 #define FOOTHOLD_STRATEGY_H_
 

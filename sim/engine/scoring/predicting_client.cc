@@ -25,6 +25,7 @@ void PredictingClient::Predict(nav::AgentId id) {
 }
 
 void PredictingClient::Update(Tick now) {
+  follower_.set_moving(world_.moving_bodies());
   for (nav::AgentId id = 0; id < predicted_.size(); ++id) Predict(id);
   if (now % spec_.update_every_ticks() == 0) {
     Message& message = in_flight_.emplace_back(Message{now});

@@ -12,9 +12,13 @@ void ReportStrategy(const DetectionScore& score, const nav::Strategy::Work& work
   metrics.Set("detected", score.detected);
   metrics.Set("detected_at_once", score.detected_at_once);
   metrics.Set("missed", score.missed);
+  metrics.Set("sensor_misses", score.sensor_misses);
   metrics.Set("lapsed", score.lapsed);
   metrics.Set("false_alarms", score.false_alarms);
   metrics.SetRatio("mean_delay_ticks", score.total_delay_ticks, score.detected);
+  metrics.SetRatio("mean_ticks_until_known", score.total_unknown_ticks, score.detected);
+  metrics.SetRatio("mean_ticks_from_known", score.total_delay_ticks - score.total_unknown_ticks,
+                   score.detected);
   metrics.SetRatio("mean_distance_left", score.total_distance_left, score.detected);
   metrics.SetRatio("precision", score.detected, score.detected + score.false_alarms);
   metrics.SetRatio("recall", score.detected, score.detected + score.missed);
@@ -44,18 +48,22 @@ Scorer::Scorer(const scenarios::Scenario& task, const v1::Scenario& spec, World&
     : spec_(spec),
       world_(world),
       navigator_(world.navigation().navigator()),
-      oracle_(oracle.emplace(world.map(), navigator_.roster(), 1 + shadows.size(),
-                             spec.warmup_ticks(), spec.navigation().partial_paths())),
+      oracle_(oracle.emplace(world.map(), world.believed_map(), navigator_.roster(),
+                             1 + shadows.size(), spec.warmup_ticks(),
+                             spec.navigation().partial_paths())),
       shadows_(std::move(shadows)),
       contacts_(world.collision(), navigator_.roster(), !spec.navigation().ghost_agents()),
+      switches_(world.believed_map(), navigator_.roster(), oracle_.believed()),
       trips_(TaskOf(task, world), navigator_.roster()),
       work_(WorkSoFar()),
       regret_(world.map(), world.collision(), navigator_.roster(), spec.navigation().planner()) {
+  // It asks about a dropped path before the oracle forgets that.
+  world.navigation().WatchPaths(switches_);
   world.navigation().WatchPaths(oracle_);
   for (Shadow& shadow : shadows_) world.navigation().WatchPaths(shadow.strategy);
   if (spec.navigation().has_client()) {
-    remote_.emplace(spec.navigation().client(), world.map(), world.collision(), ToSettings(spec),
-                    navigator_.roster());
+    remote_.emplace(spec.navigation().client(), world.believed_map(), world.collision(),
+                    ToSettings(spec), navigator_.roster());
   }
 }
 
@@ -68,6 +76,7 @@ void Scorer::ScoreFlags(const nav::Observation& observation, const nav::Flags& d
 void Scorer::Inspect(Tick now) {
   oracle_.NoteProgress();
   contacts_.Inspect();
+  switches_.EndTick();
   trips_.EndTick(contacts_);
   work_.EndTick(WorkSoFar(), /*scored=*/now >= spec_.warmup_ticks());
   const Tick period = spec_.navigation().regret_every_ticks();
@@ -97,6 +106,7 @@ void Scorer::Report(reports::RunResult& result) const {
   reports::MetricValues& metrics = result.metrics;
   metrics.Set("collisions", contacts_.collisions());
   metrics.Set("struck", contacts_.strikes());
+  metrics.Set("route_switches", switches_.count());
   ReportScore(metrics);
   metrics.Set("stale_results_applied", oracle_.stale_paths());
   metrics.SetRatio("mean_regret", regret_.total(), regret_.samples());
@@ -110,7 +120,7 @@ void Scorer::Report(reports::RunResult& result) const {
 
 void Scorer::Persist(Archive& archive) {
   archive.Field("oracle", oracle_).Field("contacts", contacts_).Field("regret", regret_);
-  archive.Field("trips", trips_).Field("work", work_);
+  archive.Field("trips", trips_).Field("work", work_).Field("switches", switches_);
   if (remote_) archive.Field("remote", *remote_);
   for (Shadow& shadow : shadows_) shadow.strategy.Persist(archive, navigator_.roster().journeys());
 }

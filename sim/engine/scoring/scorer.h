@@ -19,6 +19,7 @@
 #include "sim/oracle/contact_audit.h"
 #include "sim/oracle/oracle.h"
 #include "sim/oracle/regret.h"
+#include "sim/oracle/route_switches.h"
 
 namespace foothold::sim {
 
@@ -35,8 +36,9 @@ class Scorer {
          std::optional<Oracle>& oracle, std::vector<Shadow> shadows);
 
   // A tick's stages, in this order: before detection, after it, and after the agents have moved.
-  void JudgePaths(Tick now, std::span<const nav::CellChange> changes) {
-    oracle_.Update(now, changes);
+  void JudgePaths(Tick now, std::span<const nav::CellChange> true_changes,
+                  std::span<const nav::CellChange> believed_changes) {
+    oracle_.Update(now, true_changes, believed_changes);
     trips_.BeginTick(now);
   }
   void ScoreFlags(const nav::Observation& observation, const nav::Flags& drivers_flags);
@@ -56,6 +58,7 @@ class Scorer {
   Oracle& oracle_;  // Strategy 0 is the driver, and strategy i + 1 is shadow i.
   std::vector<Shadow> shadows_;
   ContactAudit contacts_;
+  RouteSwitches switches_;
   TripScorer trips_;
   WorkMeter work_;
   RegretSampler regret_;

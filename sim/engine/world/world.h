@@ -58,7 +58,10 @@ class World {
   const CollisionWorld& collision() const { return physics_->collision(); }
   nav::NavWorld& navigation() { return *navigation_; }
   const nav::NavWorld& navigation() const { return *navigation_; }
-  const nav::NavMap& map() const { return navigation_->map(); }
+  // The true map, which follows the world, and the one that agents plan on. Without `knowledge`
+  // they are one.
+  const nav::NavMap& map() const { return navigation_->true_map(); }
+  const nav::NavMap& believed_map() const { return navigation_->map(); }
   // The map before the first tick.
   const nav::NavMap& first_map() const { return *first_map_; }
   // The same two maps for the scenario's own profiles, which have the same ids. What contenders

@@ -72,7 +72,7 @@ void AgentObserver::OnDetected(const nav::Flags& flags) {
   attempts_.clear();
   NoteOrders(now);
   NoteRequest(now);
-  if (std::ranges::count(oracle_.newly_invalid(), id_) > 0)
+  if (std::ranges::count(oracle_.believed().newly_invalid(), id_) > 0)
     Note(Kind::kBecameInvalid).hazard = oracle_.hazard(id_);
   if (oracle_.episode_since(id_) == now) OpenEpisode();
 

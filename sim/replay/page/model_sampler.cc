@@ -60,12 +60,11 @@ void ModelSampler::FollowLinks(nav::Cell cell, Tick now) {
     return gone;
   });
   for (const nav::SharedLink& link : present) {
-    const auto abilities = std::ranges::find(abilities_, link->profile, &links::Abilities::profile);
     if (std::ranges::count(profiles_, link->profile) == 0 ||
         std::ranges::count(drawn, link->ref, &std::pair<nav::LinkRef, size_t>::first) > 0)
       continue;
     const reports::LinkRecord record =
-        RecordOfLink(*link, *abilities, simulation_.graph_set().graphs());
+        RecordOfLink(*link, abilities_, simulation_.graph_set().graphs());
     drawn.emplace_back(link->ref, Add(DrawLink(record), link->profile, now));
   }
 }

@@ -22,7 +22,7 @@ class Watched {
  public:
   Watched(Terrace& terrace, bool solid)
       : terrace_(terrace),
-        oracle_(terrace.map, terrace.navigator.roster(), registry_.all().size(), 0),
+        oracle_(terrace.map, terrace.map, terrace.navigator.roster(), registry_.all().size(), 0),
         contacts_(terrace.world, terrace.navigator.roster(), solid) {
     terrace.navigator.AddObserver(oracle_);
     for (const nav::StrategyInfo& info : registry_.all())
@@ -32,7 +32,7 @@ class Watched {
   void Step() {
     const nav::Observation seen = {terrace_.now++, terrace_.UpdateMap(),
                                    terrace_.navigator.roster().journeys()};
-    oracle_.Update(seen.tick, seen.changes);
+    oracle_.Update(seen.tick, seen.changes, seen.changes);
     for (size_t i = 0; i < shadows_.size(); ++i) oracle_.Score(i, shadows_[i]->Detect(seen));
     terrace_.navigator.Update(seen.tick, seen.changes);
     oracle_.NoteProgress();

@@ -83,6 +83,7 @@ struct Aabb {
   Vec3 min;
   Vec3 max;
 
+  constexpr Rect xy() const { return {min.xy(), max.xy()}; }
   bool operator==(const Aabb&) const = default;
 };
 

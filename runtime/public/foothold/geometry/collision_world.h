@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "foothold/core/handle.h"
@@ -52,10 +53,11 @@ struct QueryFilter {
   int32_t ignored_shape_id = kNoId;
   uint32_t category_bits = UINT32_MAX;
   uint32_t mask_bits = UINT32_MAX;
+  BodyHandle only_body;  // If set, every other body is ignored.
 
   bool Admits(BodyHandle body, ShapeHandle shape, const ShapeTraits& traits) const {
     return body != ignored_body && shape != ignored_shape && body != also_ignored_body &&
-           (!only_shape || shape == only_shape) &&
+           (!only_shape || shape == only_shape) && (!only_body || body == only_body) &&
            (ignored_body_id == kNoId || traits.body_id != ignored_body_id) &&
            (ignored_shape_id == kNoId || traits.shape_id != ignored_shape_id) &&
            (category_bits & traits.mask_bits) != 0 && (mask_bits & traits.category_bits) != 0;
@@ -102,6 +104,13 @@ struct BodyState {
   Vec3 VelocityAt(const Vec3& point) const {
     return linear_velocity + Cross(angular_velocity, point - pose.position);
   }
+};
+
+// A body whose state IsMoving().
+struct MovingBody {
+  BodyHandle body;
+  BodyState state;
+  Aabb extent;
 };
 
 // The part of one convex shape, or one sheet of a mesh, that lies over a rectangle in the XY plane.
@@ -213,6 +222,19 @@ class CollisionWorld {
   // has begun or ceased to be `moving`, since the owner last cleared the feed. Every such change
   // must be reported here.
   virtual std::span<const Aabb> changes() const = 0;
+
+  // The rest tells of whole bodies. In a world that leaves these alone, strategies see no
+  // obstacles, nothing allows for a body's velocity, and no body is a lift.
+
+  // The bodies that were added, removed, moved or given another velocity since the owner last
+  // cleared the feed. A body may be listed more than once.
+  virtual std::span<const BodyHandle> changed_bodies() const { return {}; }
+  // Valid until the world next changes. A world that lists any must honour `only_body`.
+  virtual std::span<const MovingBody> moving_bodies() const { return {}; }
+  // The box around a body's shapes. Nothing for an invalid handle, or a body without shapes.
+  virtual std::optional<Aabb> ExtentOf(BodyHandle /*body*/) const { return std::nullopt; }
+  // What strategies are told that a body is, such as "person".
+  virtual std::string_view KindOf(BodyHandle /*body*/) const { return {}; }
 };
 
 }  // namespace foothold

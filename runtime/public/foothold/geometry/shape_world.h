@@ -6,6 +6,8 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "foothold/core/archive.h"
@@ -44,13 +46,18 @@ class ShapeWorld final : public CollisionWorld {
   // Sets the traits of all the body's shapes. If `shape_id` is set, the shapes get consecutive ids
   // from it. The change feed does not report this call.
   bool SetTraits(BodyHandle body, const ShapeTraits& traits);
+  // Names what the body is, for strategies. Call it before the next Step() of a NavWorld.
+  bool SetKind(BodyHandle body, std::string_view kind);
 
-  void ClearChanges() { changes_.clear(); }
+  void ClearChanges() {
+    changes_.clear();
+    changed_bodies_.clear();
+  }
 
   std::optional<ShapeInfo> Describe(ShapeHandle shape) const;
 
-  // Saves or restores the handles, poses, velocities, traits and the change feed. The shapes are
-  // not saved: a restore calls `shapes_of` to get each body's shapes.
+  // Saves or restores the handles, poses, velocities, traits, kinds and the change feed. The shapes
+  // are not saved: a restore calls `shapes_of` to get each body's shapes.
   using ShapeSource = std::function<std::span<const PosedShape>(BodyHandle)>;
   void Persist(Archive& archive, const ShapeSource& shapes_of);
 
@@ -75,6 +82,10 @@ class ShapeWorld final : public CollisionWorld {
   ShapeHandle FindShape(BodyHandle body, int32_t id) const override;
   double ground_height() const override;
   std::span<const Aabb> changes() const override { return changes_; }
+  std::span<const BodyHandle> changed_bodies() const override { return changed_bodies_; }
+  std::span<const MovingBody> moving_bodies() const override { return moving_; }
+  std::optional<Aabb> ExtentOf(BodyHandle body) const override;
+  std::string_view KindOf(BodyHandle body) const override;
 
  private:
   struct BodySlot {
@@ -84,6 +95,7 @@ class ShapeWorld final : public CollisionWorld {
     bool alive = false;
     BodyState state;
     std::vector<uint32_t> shapes;
+    std::string kind;
   };
 
   // What queries read, in three cache lines.
@@ -107,6 +119,9 @@ class ShapeWorld final : public CollisionWorld {
   void Install(BodyHandle body, std::span<const PosedShape> shapes);
   void Reinstall(Archive& archive, const ShapeSource& shapes_of);
   void CheckShapeCount() const;
+  void ReportChanged(BodyHandle body);
+  // Adds the body to `moving_`, updates it there or removes it, as its state now requires.
+  void UpdateMoving(BodyHandle body);
 
   // Calls visit(slot) for each ground that is at least as high as `lowest`.
   template <typename Visit>
@@ -125,6 +140,8 @@ class ShapeWorld final : public CollisionWorld {
   std::vector<uint32_t> free_bodies_;
   std::vector<uint32_t> free_shapes_;
   std::vector<Aabb> changes_;
+  std::vector<BodyHandle> changed_bodies_;
+  std::vector<MovingBody> moving_;  // Sorted by handle.
 
   bool has_negative_ids_ = false;  // Whether a shape has ever had an id below kNoId.
   BoxTree tree_;

@@ -57,7 +57,9 @@ struct MoveResult {
   bool blocked = false;  // A wall, ceiling, high step or steep slope cut the level motion short.
   BodyHandle blocker;    // If blocked, the first body that was in the way.
   Vec3 pushed;           // The displacement that resolved overlaps with other bodies.
-  bool crushed = false;  // The character is inside a body with no way out, and did not move.
+  bool crushed = false;  // A body left the character no way out, and it did not walk.
+  // A body was fast enough to pass through the character since the last move, and shoved it ahead.
+  bool struck = false;
 };
 
 // A character at rest, standing on the ground if there is any within a step of `feet`.
@@ -69,6 +71,11 @@ MoverState PlaceMover(const CollisionWorld& world, const MoverSettings& settings
 // motion only once. Requires dt >= 0, and a displacement of at most 10 km.
 MoveResult MoveBy(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
                   double dt, MoverState& state);
+
+// MoveBy() for one of several moves in a tick. `world_seconds` is how long the bodies have moved
+// since the character's last move: the whole tick for the first part, and 0 for the others.
+MoveResult MovePart(const CollisionWorld& world, const MoverSettings& settings, Vec2 displacement,
+                    double dt, double world_seconds, MoverState& state);
 
 // Accelerates toward `wanted_velocity`, and moves. `jump` has an effect only on the ground.
 MoveResult Walk(const CollisionWorld& world, const MoverSettings& settings, Vec2 wanted_velocity,

@@ -11,6 +11,7 @@
 #include "foothold/motion/mover.h"
 #include "foothold/nav/event.h"
 #include "foothold/nav/path.h"
+#include "foothold/nav/settings.h"
 
 namespace foothold::nav {
 
@@ -44,12 +45,14 @@ struct Orders {
 
 // What happened to an agent's body on the last tick.
 struct Stride {
-  double distance = 0;  // Horizontal.
-  double cost = 0;      // The same distance, weighted by the cells' costs.
-  double climb = 0;     // The height that the body gained or lost by its own motion.
-  double pushed = 0;    // How far other bodies pushed it.
-  Vec3 pushed_from;     // Where its feet were before that. Requires pushed > 0.
-  bool bumped = false;  // The mover had to stop it at an obstacle.
+  double distance = 0;    // Horizontal.
+  double cost = 0;        // The same distance, weighted by the cells' costs.
+  double climb = 0;       // The height that the body gained or lost by its own motion.
+  double pushed = 0;      // How far other bodies pushed it.
+  Vec3 pushed_from;       // Where its feet were before that. Requires pushed > 0.
+  bool bumped = false;    // The mover had to stop it at an obstacle.
+  bool struck = false;    // A fast body shoved it, and may be past it by now.
+  bool run_over = false;  // That body went on through it, because it could not give way.
   // The capsule, if the caller moved the body and gave one, as for a crouch.
   std::optional<double> radius;
   std::optional<double> height;
@@ -91,6 +94,18 @@ enum class PathState : uint8_t {
   kValid,        // Nothing is known against the path.
   kInDoubt,      // The agent has asked for a new path, but the old one may still do.
   kBroken,       // The path is known to be blocked, or costlier than it was.
+  kWaiting,      // The same, but the agent waits for the hazard to go, and does not search.
+};
+
+// An agent's wait for a hazard on its path to go.
+struct HazardWait {
+  double hazard_at = 0;  // Along the path.
+  Tick since = 0;        // When the agent first waited, since the path was last valid.
+  Tick search_at = 0;    // It searches no sooner than this, whatever its response.
+
+  void Persist(Archive& archive) {
+    archive.Field("hazard_at", hazard_at).Field("since", since).Field("search_at", search_at);
+  }
 };
 
 // What is known of an agent's path. Changed by the Roster. agent.cc lists the legal transitions.
@@ -98,9 +113,15 @@ class PathStatus {
  public:
   PathState state() const { return state_; }
   bool has_path() const { return state_ >= PathState::kValid; }
-  bool broken() const { return state_ == PathState::kBroken; }
-  bool may_be_valid() const { return !broken() && state_ != PathState::kUnreachable; }
-  // The agent goes no farther along its path than this. Finite only in kInDoubt and kBroken.
+  bool broken() const { return state_ >= PathState::kBroken; }
+  bool waiting() const { return state_ == PathState::kWaiting; }
+  // False if the agent has given up on its path, or has found none.
+  bool may_serve() const {
+    return state_ != PathState::kBroken && state_ != PathState::kUnreachable;
+  }
+  // The latest wait since the path was valid. Always set in kWaiting.
+  const std::optional<HazardWait>& wait() const { return wait_; }
+  // The agent goes no farther along its path than this. Finite only from kInDoubt on.
   double hold_at() const { return hold_at_; }
   // Null except in kUnreachable.
   const Failure* failure() const { return state_ == PathState::kUnreachable ? &failure_ : nullptr; }
@@ -112,6 +133,7 @@ class PathStatus {
   void Apply(bool rerouted);
   void Doubt(double hold_at, bool broken);
   void HoldAt(double hold_at);
+  void Wait(double hold_at, const HazardWait& wait);
   void Confirm();
   void Fail(const Failure& failure);
   void Clear();
@@ -127,6 +149,7 @@ class PathStatus {
   bool rerouted_ = false;
   double hold_at_ = kInfinity;
   Failure failure_;
+  std::optional<HazardWait> wait_;
 };
 
 // The link that an agent is on. The agent's progress along its path is already past the link.
@@ -192,9 +215,10 @@ struct LinkPenalty {
 // What an agent's next search should know from the earlier ones. Changed by the classes that ask
 // for searches and take their results.
 struct SearchMemory {
-  uint64_t latest_request = 0;  // A result for any other request is stale.
-  int64_t cap = 0;              // Raised above the budget's cap after a search has met that.
-  bool repair_failed = false;   // The next search is for a whole path.
+  uint64_t latest_request = 0;       // A result for any other request is stale.
+  int64_t cap = 0;                   // Raised above the budget's cap after a search has met that.
+  bool repair_failed = false;        // The next search is for a whole path.
+  std::optional<Response> response;  // If the strategy has decided on one for this path.
   // The starts of the links whose queues the agent has given up on since it last entered a link.
   std::vector<Location> timed_out_links;
   bool avoids_timed_out_links = false;  // The next search leaves those links out.

@@ -3,6 +3,7 @@
 #define FOOTHOLD_NAV_MAP_EDITOR_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -58,6 +59,9 @@ class MapEditor {
   void Hash(Hasher& hasher) const { HashState(hasher, *this); }
   // Saves what differs from version 0, or restores it into a map at version 0.
   void Persist(Archive& archive);
+  // The same for a map that began as a copy of `twin`, and has been edited apart from it. It
+  // restores into a map at version 0, or into a copy of `twin` as that is now.
+  void PersistBeside(Archive& archive, const NavMap& twin);
   // Saves how `map` differs from `other`, which is another version of the same map. To restore,
   // `map` must be a copy of `other`.
   static void PersistDifference(Archive& archive, NavMap& map, const NavMap& other);
@@ -69,7 +73,8 @@ class MapEditor {
   void CloseBorder();
   void Remember(Cell cell);
   void RemoveLinksThatDoNotFit(const CellRect& changed);
-  void PersistChunks(Archive& archive, const NavMap* other);
+  // `is_saved` takes the index of a chunk.
+  void PersistChunks(Archive& archive, const std::function<bool(size_t)>& is_saved);
   void PersistLinks(Archive& archive, size_t chunk);
 
   NavMap& map_;

@@ -36,6 +36,14 @@ namespace foothold::nav {
 
 class Traffic;
 
+// What the agents know on one tick. Its lists must last until the agents have moved.
+struct Perception {
+  std::span<const CellChange> changes;  // Of the navigator's map, since the last tick.
+  std::span<const CellChange> told;     // Those of which the strategy is told.
+  std::span<const Obstacle> obstacles;
+  std::span<const MovingBody> moving;  // The bodies whose motion the agents allow for.
+};
+
 class Navigator {
  public:
   // `map` and `world` must outlive the navigator, and the map must be kept in step with the world.
@@ -52,6 +60,12 @@ class Navigator {
   void WatchStrategy(StrategyCallObserver& observer) { strategy_.Watch(observer); }
   // Events are appended to `events`, or dropped if it is null.
   void CollectEvents(std::vector<Event>* events) { roster_.set_events(events); }
+  // For a map that holds only what the agents have found out. What they touch is appended to
+  // `touches`, and the real world is not asked about their goals.
+  void UseBelievedMap(std::vector<Touch>& touches) {
+    roster_.set_touches(&touches);
+    acceptor_.TrustMapAtGoals();
+  }
   // A map with links needs a driver.
   void SetLinkDriver(LinkDriver& driver) { follower_.set_driver(driver); }
   // From now on, searches are handed to `runner`. Each worker gets a planner from `make_planner`.
@@ -92,10 +106,19 @@ class Navigator {
   void Update(Tick now, std::span<const CellChange> changes);
 
   // The stages of Update(), for a caller that wants to look in between.
-  const Flags& Detect(Tick now, std::span<const CellChange> changes);
+  const Flags& Detect(Tick now, std::span<const CellChange> changes) {
+    return DetectWith(now, {changes, changes, {}, world_.moving_bodies()});
+  }
+  const Flags& DetectWith(Tick now, const Perception& perception);
   void Respond(const Flags& flags);
   void Plan();
   void Move();
+
+  // These two hold from Detect() until the tick ends.
+  const Perception& perception() const { return perception_; }
+  Observation observation() const {
+    return {now_, perception_.told, roster_.journeys(), perception_.obstacles, waiting_};
+  }
 
   const Settings& settings() const { return settings_; }
   const Roster& roster() const { return roster_; }
@@ -135,6 +158,14 @@ class Navigator {
   // For an agent that finds itself somewhere else: it forgets its path and any detour.
   void StartAfresh(AgentId id, Tick now);
   void RequestPath(AgentId id, Tick now, bool danger);
+  Response ResponseOf(AgentId id) const {
+    return roster_[id].searches.response.value_or(settings_.response);
+  }
+  void AnswerFlag(AgentId id, Decision decision);
+  // For a hazard that the map shows: the agent waits, or asks for another path.
+  void AnswerHazard(AgentId id, double hazard_at, double safe_until);
+  // Ends a wait if the hazard has gone, or the agent should search.
+  void WatchHazard(AgentId id);
   // The agent may go on to `safe_until` while it waits for another path.
   void RequestReplan(AgentId id, double safe_until, bool broken);
   // Checks the next steps of a path in doubt on the map, which knows of costs and lost floors that
@@ -145,6 +176,8 @@ class Navigator {
   void PlaceStandIns();
   void AskExternalMovers();
   void MoveGhosts();
+  // Reports where the agent's own body has met the world. The guard reports what it meets itself.
+  void ReportTouches(AgentId id, Follower::Outcome outcome);
   void HandleStepResult(AgentId id, Follower::Outcome outcome);
 
   const NavMap& map_;
@@ -169,6 +202,8 @@ class Navigator {
   LinkCounts link_counts_;
 
   // During a tick.
+  Perception perception_;
+  std::vector<AgentId> waiting_;
   struct StandIn {
     AgentId id;
     Vec3 start;

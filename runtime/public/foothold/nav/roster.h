@@ -13,6 +13,14 @@
 
 namespace foothold::nav {
 
+// A place at which an agent has found out what is really there.
+struct Touch {
+  Vec3 feet;
+  ProfileId profile = 0;
+
+  void Persist(Archive& archive) { archive.Field("feet", feet).Field("profile", profile); }
+};
+
 // The only class that changes an agent's orders, its path's state or its link's state. It tells the
 // observers of each new path, and reports each event.
 class Roster {
@@ -31,6 +39,8 @@ class Roster {
   void AddObserver(PathObserver& observer) { observers_.push_back(&observer); }
   // Events are appended to `events`, or dropped if it is null.
   void set_events(std::vector<Event>* events) { events_ = events; }
+  // The same for touches.
+  void set_touches(std::vector<Touch>* touches) { touches_ = touches; }
 
   // One more than the highest id that has been used.
   AgentId size() const { return agents_.size(); }
@@ -79,11 +89,17 @@ class Roster {
   void DoubtPath(AgentId id, double hold_at, bool broken);
   // The same, but the agent stops where it is, even if that is past an earlier `hold_at`.
   void HoldHere(AgentId id) { agents_[id].path.HoldAt(journeys_[id].progress); }
+  // The agent goes on to a safe distance from the hazard, and waits for it to go.
+  void WaitForHazard(AgentId id, double hazard_at, Tick now, Tick search_at);
   void ConfirmPath(AgentId id) { agents_[id].path.Confirm(); }
   // Drops any path, and leaves the state kUnreachable.
   void FailPath(AgentId id, const Failure& failure);
   void SetHeldByGuard(AgentId id, bool held) { agents_[id].path.SetHeldByGuard(held); }
   void SetProgress(AgentId id, double progress);
+  // Notes that a body, or the guard, has met the real world with its feet at `feet`.
+  void ReportTouch(AgentId id, const Vec3& feet) {
+    if (touches_ != nullptr) touches_->push_back({feet, agents_[id].body_profile()});
+  }
   // Tells the observers that an obstacle has stopped the agent.
   void ReportStop(AgentId id);
 
@@ -113,6 +129,7 @@ class Roster {
   std::vector<AgentId> ids_;
   std::vector<PathObserver*> observers_;
   std::vector<Event>* events_ = nullptr;
+  std::vector<Touch>* touches_ = nullptr;
 };
 
 }  // namespace foothold::nav

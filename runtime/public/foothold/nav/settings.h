@@ -12,6 +12,15 @@ enum class Response : uint8_t {
   kRevalidate,  // Check the path, and search only if it is invalid.
   kReplan,      // Search at once.
   kRepair,      // Check the path, and search only for a way round the broken part.
+  kWait,        // Check the path, and if it is invalid, go up to the hazard and wait for it to go.
+};
+
+// When a new path replaces one that is still valid.
+enum class Acceptance : uint8_t {
+  kIfCheaper,  // By 1 cm and by the share `least_gain`, so that no agent flips between equal
+               // routes.
+  kAlways,
+  kNever,
 };
 
 // What an agent does when the guard finds the way ahead blocked.
@@ -55,6 +64,8 @@ struct Settings {
   // With no way to its goal, an agent goes to the nearest place that it can reach. It has "no path"
   // once it is there.
   bool partial_paths = false;
+  Acceptance accept_path = Acceptance::kIfCheaper;
+  double least_gain = 0;  // A share of the cost of what is left of the old path, from 0 to 1.
 };
 
 }  // namespace foothold::nav

@@ -9,22 +9,47 @@
 #include "foothold/core/archive.h"
 #include "foothold/core/tick.h"
 #include "foothold/nav/map_editor.h"
+#include "foothold/nav/obstacle.h"
 #include "foothold/nav/operations.h"
 #include "foothold/nav/path.h"
 
 namespace foothold::nav {
 
-// What a strategy is shown on each tick, once the map is up to date.
+// What a strategy is shown on each tick, once the map is up to date. All of it is as the agents
+// believe it to be.
 struct Observation {
   Tick tick = 0;
-  std::span<const CellChange> changes;  // Since the previous tick.
+  std::span<const CellChange> changes;  // Since the previous tick, unless the notice was lost.
   std::span<const Journey> journeys;    // Each agent's path and progress, by AgentId.
+  std::span<const Obstacle> obstacles;  // In order of id.
+  std::span<const AgentId> waiting;     // The agents that wait for a hazard to go, in order.
+};
+
+// What a strategy wants done about one path.
+enum class Decision : uint8_t {
+  kFlag,  // The response of the navigator's settings.
+  // These four are the values of Response. A wait lasts until the path is valid again, or until the
+  // next decision.
+  kRecheck,
+  kRepair,
+  kReplan,
+  kWait,
+  kDefer,  // The agent goes on, even from a wait that was decided. This is no flag.
+};
+
+struct AgentDecision {
+  AgentId agent = 0;
+  Decision decision = Decision::kFlag;
 };
 
 // One tick's flags, sorted by agent and without repeats. Every flagged agent has a path.
 struct Flags {
+  Decision DecisionFor(AgentId agent) const;
+
   std::vector<AgentId> suspect;     // The path may be invalid.
   std::vector<AgentId> improvable;  // There may be a better path. Asks for a search.
+  // The agents that were given to Decide(). Each is also in `suspect`, unless it was deferred.
+  std::vector<AgentDecision> decisions;
 };
 
 // The part of the map whose changes can make a strategy flag one path.
@@ -67,10 +92,12 @@ class Strategy : public PathObserver {
   void Persist(Archive& archive, std::span<const Journey> journeys);
 
  protected:
-  // Called on each tick. May call Flag() and FlagImprovable() in any order, and repeatedly.
+  // Called on each tick. May call the three below in any order, and repeatedly.
   virtual void Judge(const Observation& observation) = 0;
   void Flag(AgentId agent) { flags_.suspect.push_back(agent); }
   void FlagImprovable(AgentId agent) { flags_.improvable.push_back(agent); }
+  // The tick's last decision for an agent holds, in place of any Flag().
+  void Decide(AgentId agent, Decision decision) { flags_.decisions.push_back({agent, decision}); }
 
   // The size of the strategy's records. Compute it from their number, so that it repeats exactly.
   virtual size_t MetadataBytes() const { return 0; }
@@ -88,6 +115,8 @@ class Strategy : public PathObserver {
   friend class MeteredStrategy;
   friend class TileIndexStrategy;
 
+  // Leaves one decision for each agent, and makes `suspect` agree with them.
+  void MergeDecisions(const Observation& observation);
   // Charges checks that the engine itself counts. Swept cells are not subtracted from these.
   void ChargeChecks(size_t count);
   // Ends one call into the strategy, and charges it for the sweeps `swept` of that call.

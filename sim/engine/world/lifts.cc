@@ -1,0 +1,53 @@
+#include "sim/engine/world/lifts.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+#include "sim/engine/translation.h"
+
+namespace foothold::sim {
+namespace {
+
+// The places at which a body that begins at `start` stands for a while. `moves` are in order.
+std::vector<Vec3> RestsOf(const std::optional<Vec3>& start,
+                          const std::vector<const v1::Event*>& moves) {
+  std::vector<Vec3> rests;
+  if (start) rests.push_back(*start);
+  for (size_t i = 0; i < moves.size(); ++i) {
+    const v1::Event::Move& move = moves[i]->move();
+    // Nobody can ride a jump.
+    if (move.duration_ticks() == 0) return {};
+    const bool stays =
+        i + 1 == moves.size() || moves[i + 1]->tick() > moves[i]->tick() + move.duration_ticks();
+    if (stays && std::ranges::count(rests, ToVec3(move.to())) == 0)
+      rests.push_back(ToVec3(move.to()));
+  }
+  return rests;
+}
+
+}  // namespace
+
+std::vector<links::Lift> ListLifts(const v1::Scenario& spec, const PhysicsWorld& physics) {
+  std::map<size_t, std::vector<const v1::Event*>> moves;
+  for (const v1::Event& event : spec.events()) {
+    if (!event.has_move()) continue;
+    if (const std::optional<size_t> body = physics.FindBody(event.move().body()))
+      moves[*body].push_back(&event);
+  }
+  std::vector<links::Lift> lifts;
+  for (auto& [index, own] : moves) {
+    const BodyDefinition& body = physics.body(index);
+    if (!physics.present(index) || body.yaw_radians_per_second != 0) continue;
+    std::ranges::stable_sort(own, {}, &v1::Event::tick);
+    const bool starts_at_rest = body.velocity == Vec3{};
+    std::vector<Vec3> rests =
+        RestsOf(starts_at_rest ? std::optional(body.pose.position) : std::nullopt, own);
+    // A body with more rests than any lift has is wandering.
+    if (rests.size() >= 2 && rests.size() <= links::Lift::kMostRests)
+      lifts.push_back({physics.handle(index), std::move(rests)});
+  }
+  return lifts;
+}
+
+}  // namespace foothold::sim
