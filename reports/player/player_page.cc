@@ -49,9 +49,12 @@ class ReplayWriter {
   void Put(const MapTrack::Obstacle& it) { Write(it.base_cm, it.top_cm); }
   void Put(const MapTrack::Look& it) { Write(it.wall, it.costly, it.obstacle, it.floors_cm); }
   void Put(const MapTrack::Change& it) { Write(it.tick, it.block, it.look); }
+  void Put(const MapTrack::BeliefChange& it) {
+    Write(it.tick, it.block, static_cast<int>(it.belief));
+  }
   void Put(const MapTrack& it) {
     Write(it.columns, it.rows, ExactNumber(it.cell_size), it.origin, it.y_up, it.block_side);
-    Write(it.looks, it.blocks, it.changes);
+    Write(it.looks, it.blocks, it.changes, it.beliefs);
   }
 
   void Put(const ClimbTrack::Slab& it) { Write(it.area.min, it.area.max, it.in_plane); }

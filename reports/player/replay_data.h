@@ -38,6 +38,17 @@ struct MapTrack {
     int32_t block = 0;
     int32_t look = 0;
   };
+  // How the believed map stands to the true one in a block.
+  enum class Belief : uint8_t {
+    kRight,
+    kUnaware,   // It has the block as that was at the start.
+    kMistaken,  // It has a change that is over, or never was.
+  };
+  struct BeliefChange {
+    int64_t tick = 0;
+    int32_t block = 0;
+    Belief belief = Belief::kRight;
+  };
 
   int columns = 0;  // Of cells.
   int rows = 0;
@@ -48,6 +59,7 @@ struct MapTrack {
   std::vector<Look> looks;
   std::vector<int32_t> blocks;  // Row by row: the look before the first tick.
   std::vector<Change> changes;
+  std::vector<BeliefChange> beliefs;  // Every block is right until it is listed.
 };
 
 // Some moves or attempts that lie in one upright plane. A point is a distance along that plane and

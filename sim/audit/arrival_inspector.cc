@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/links/link_source.h"
 #include "sim/audit/inspector.h"
 #include "sim/audit/jam.h"
 #include "sim/audit/route_finder.h"
@@ -36,15 +37,21 @@ class ArrivalInspector final : public Inspector {
   explicit ArrivalInspector(AuditedRun& run)
       : Inspector(run),
         last_scheduled_(LastScheduledTick(spec())),
-        sound_driver_(StrategyOf(simulation().options().strategy).sound),
+        sound_driver_(StrategyOf(simulation().options().strategy).sound &&
+                      spec().knowledge().loss() == 0),
         progress_(roster().size()) {}
 
   void AfterTick() override {
-    if (geometry().changed() || map().version() != map_version_) {
+    if (geometry().changed() || map().version() != map_version_) finders_.clear();
+    if (geometry().changed() || map().version() != map_version_ ||
+        believed_map().version() != believed_version_) {
       still_since_ = now();
-      finders_.clear();
+      believed_map().ListCellsThatDiffer(map(), misbelieved_);
     }
+    // Without a sensor, the rest is sure to reach the believed map.
+    if (!misbelieved_.empty() && !spec().knowledge().has_sensing()) still_since_ = now();
     map_version_ = map().version();
+    believed_version_ = believed_map().version();
     planning_ = false;
     for (nav::AgentId id = 0; id < roster().size(); ++id) planning_ |= AwaitsPlanning(id);
     const int64_t before =
@@ -173,8 +180,14 @@ class ArrivalInspector final : public Inspector {
   const char* Excuse(nav::AgentId id) {
     const nav::Agent& agent = roster()[id];
     if (LiesOnScriptedAgent(id)) return "calm.barred";
-    if (agent.path.failure())
-      return FinderOf(id).Find(agent.origin(), DestinationOf(id)) ? nullptr : "calm.cut_off";
+    if (NeedsLift(id)) return "calm.waits_for_lift";
+    if (agent.path.failure()) {
+      if (!FinderOf(id).Find(agent.origin(), DestinationOf(id))) return "calm.cut_off";
+      return IsCutOffAsBelieved(id) ? "calm.misinformed" : nullptr;
+    }
+    if (agent.path.waiting() && simulation().oracle()->believed().hazard(id) &&
+        spec().navigation().response() == v1::Navigation::WAIT)
+      return "calm.waits_for_obstacle";
     if (!roster().journeys()[id].path) return nullptr;
     if (simulation().oracle()->hazard(id) && agent.path.held_by_guard() && !agent.path.broken())
       return sound_driver_ ? nullptr : "calm.waits_for_flag";
@@ -203,6 +216,23 @@ class ArrivalInspector final : public Inspector {
         std::ranges::any_of(members | std::views::drop(1), is_in_the_way, &JamMember::body) &&
         !CanGetPast(members, 0);
     return jammed ? "calm.jammed" : nullptr;
+  }
+
+  // In a still world no lift will come.
+  bool NeedsLift(nav::AgentId id) const {
+    const auto& [path, progress] = roster().journeys()[id];
+    const nav::Transit* transit = roster()[id].link.transit();
+    const nav::Path::Segment* next = path ? path->NextLink(progress) : nullptr;
+    return transit != nullptr ? links::IsRide(transit->link)
+                              : next != nullptr && links::IsRide(next->leg.link);
+  }
+
+  bool IsCutOffAsBelieved(nav::AgentId id) const {
+    const nav::Agent& agent = roster()[id];
+    if (misbelieved_.empty()) return false;
+    const Result<bool> connects =
+        simulation().world().navigation().Connects(agent.profile, agent.origin(), agent.goal);
+    return connects.ok() && !*connects;
   }
 
   RouteFinder& FinderOf(nav::AgentId id) {
@@ -264,6 +294,8 @@ class ArrivalInspector final : public Inspector {
   std::vector<Progress> progress_;                 // By agent.
   std::map<nav::ProfileId, RouteFinder> finders_;  // Made when needed, for the still world.
   uint64_t map_version_ = 0;
+  uint64_t believed_version_ = 0;
+  std::vector<nav::Cell> misbelieved_;  // Where the believed map differs from the true one.
   Tick still_since_ = 0;
   Tick someone_advanced_at_ = 0;  // Counts only agents that have yet to arrive.
   bool planning_ = false;         // On this tick.

@@ -64,6 +64,9 @@ constexpr std::pair<const char*, const char*> kSituations[] = {
     {"calm.cut_off", "an agent was excused: no route leads to its goal"},
     {"calm.barred", "an agent was excused: scripted agents stand on every route"},
     {"calm.jammed", "an agent was excused: it and others cannot get past one another"},
+    {"calm.misinformed", "an agent was excused: the believed map lacks a way that there is"},
+    {"calm.waits_for_lift", "an agent was excused: it waits for a lift that no longer runs"},
+    {"calm.waits_for_obstacle", "an agent was excused: its response is to wait for an obstacle"},
     {"calm.waits_for_flag", "an agent was excused: it waits for a flag that may never come"},
 };
 

@@ -1,7 +1,9 @@
 // Whether the map, which is kept up change by change, still shows the world.
 #include <algorithm>
 #include <format>
+#include <utility>
 #include <variant>
+#include <vector>
 
 #include "foothold/nav/surveyor.h"
 #include "sim/audit/inspector.h"
@@ -18,6 +20,7 @@ class MapInspector final : public Inspector {
     constexpr Tick kPeriod = 200;
     changed_ = changed_ || geometry().changed() || map().version() != version_;
     if (now() % kPeriod == kPeriod - 1) Check();
+    if (spec().has_knowledge() && !spec().knowledge().has_sensing()) CheckBelief();
   }
 
   void Conclude() override { Check(); }
@@ -29,6 +32,23 @@ class MapInspector final : public Inspector {
     version_ = map().version();
     map().grid().all().ForEach([&](nav::Cell cell) { CheckAgainstShapes(cell); });
     if (version_ > 0) CheckAgainstSurvey();
+  }
+
+  // Once the true map has stood for long enough, a believed map that only lags must equal it.
+  void CheckBelief() {
+    if (std::exchange(lagged_version_, map().version()) != lagged_version_) lagging_since_ = now();
+    const v1::Knowledge& knowledge = spec().knowledge();
+    const double seconds =
+        knowledge.delay_seconds() + (knowledge.update_hz() > 0 ? 1 / knowledge.update_hz() : 0);
+    const size_t rebuilding =
+        knowledge.chunks_per_tick() > 0 ? map().chunk_count() / knowledge.chunks_per_tick() : 0;
+    // A link whose far end came later than its start needs a second notice.
+    const Tick lag = 2 * (static_cast<Tick>(seconds * spec().tick_rate_hz()) +
+                          static_cast<Tick>(rebuilding) + 3);
+    if (now() - lagging_since_ != lag) return;
+    std::vector<nav::Cell> differing;
+    believed_map().ListCellsThatDiffer(map(), differing);
+    if (!differing.empty()) FailAt(differing[0], "has not reached the believed map");
   }
 
   void FailAt(nav::Cell cell, std::string_view complaint) {
@@ -95,6 +115,8 @@ class MapInspector final : public Inspector {
 
   bool changed_ = true;  // Since the last check.
   uint64_t version_ = 0;
+  uint64_t lagged_version_ = 0;
+  Tick lagging_since_ = 0;
 };
 
 }  // namespace

@@ -1,6 +1,41 @@
 // In metres. What is lower than this above a floor belongs to its storey.
 const STOREY_HEADROOM = 1.5;
 
+const Belief = {right: 0, unaware: 1, mistaken: 2};
+
+// Where the agents' map differs from the true one, which is kept up with the tick.
+class Beliefs {
+  #map;
+  #wrong = new Map();  // By block.
+  #undo = [];          // For each change that has been made: the belief before it.
+
+  constructor(map) { this.#map = map; }
+
+  goTo(tick) {
+    const {beliefs} = this.#map;
+    while (beliefs[this.#undo.length]?.tick <= tick) {
+      const {block, belief} = beliefs[this.#undo.length];
+      this.#undo.push(this.#wrong.get(block) ?? Belief.right);
+      this.#set(block, belief);
+    }
+    while (beliefs[this.#undo.length - 1]?.tick > tick)
+      this.#set(beliefs[this.#undo.length - 1].block, this.#undo.pop());
+  }
+
+  // In cells.
+  areasOf(belief) {
+    const {columns, blockSide: side} = this.#map;
+    const across = Math.ceil(columns / side);
+    return [...this.#wrong].filter(([, it]) => it === belief)
+        .map(([block]) => [block % across * side, Math.floor(block / across) * side, side, side]);
+  }
+
+  #set(block, belief) {
+    if (belief === Belief.right) this.#wrong.delete(block);
+    else this.#wrong.set(block, belief);
+  }
+}
+
 // A replay's map as an image with a pixel for each block, which is kept up with the tick.
 class Ground {
   image = element('canvas');

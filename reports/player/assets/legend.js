@@ -37,6 +37,7 @@ function mapLegend(replays) {
   const anyLeap = anyFrame(frame => frame.path.some(stop => !stop.walked));
   const anyHazard = anyFrame(frame => frame.hazard);
   const anyMark = mark => anyFrame(frame => frame.marks & mark);
+  const anyBelief = belief => replays.some(replay => replay.map.beliefs.some(it => it.belief === belief));
   const lowest = lowestFloorOf(replays[0].map);
   const isRaised = look => !look.wall && !look.obstacle && look.floors.at(-1) > lowest;
   return [
@@ -54,6 +55,8 @@ function mapLegend(replays) {
     ['Costly ground', areaOf('costly'), anyLook(look => look.costly)],
     ['New obstacle', areaOf('obstacle'), anyLook(look => look.obstacle)],
     ['Just changed', {area: styles.change}, replays.some(replay => replay.map.changes.length > 0)],
+    ['True, but not believed', {symbol: 'unaware'}, anyBelief(Belief.unaware)],
+    ['Believed, but not true', {symbol: 'mistaken'}, anyBelief(Belief.mistaken)],
     ['Detected', {symbol: 'detected'}, anyMark(Mark.detected)],
     ['Missed', {symbol: 'missed'}, anyMark(Mark.missed)],
     ['False alarm', {symbol: 'falseAlarm'}, anyMark(Mark.falseAlarm)],

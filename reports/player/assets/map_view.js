@@ -4,6 +4,7 @@ class MapView {
   #replay;
   #player;
   #ground;
+  #beliefs;
   #ceiling = Infinity;
   #scale = 1;             // Pixels a cell.
   #corner = {x: 0, y: 0}; // Where the map's top left is on the canvas.
@@ -13,6 +14,7 @@ class MapView {
     this.#replay = replay;
     this.#player = player;
     this.#ground = new Ground(replay.map);
+    this.#beliefs = new Beliefs(replay.map);
     canvas.style.aspectRatio = clamp(replay.map.columns / replay.map.rows, 0.75, 5);
     canvas.setAttribute('aria-label', `The map with ${replay.strategy}, from above`);
     this.#listenToPointer();
@@ -102,6 +104,10 @@ class MapView {
     if (regions !== 'none' && chosen) fillAreas({...styles.region(), alpha: 0.24}, regionOf(chosen));
     fillAreas({...styles.change(), width: clamp(this.#scale / 8, 0.5, 1.5) / this.#scale},
               this.#ground.changedSince(Math.min(tick, this.#replay.lastTick) - this.#linger));
+    this.#beliefs.goTo(tick);
+    const width = clamp(this.#scale / 6, 1, 2) / this.#scale;
+    drawUnaware(pen, this.#beliefs.areasOf(Belief.unaware), width);
+    drawMistaken(pen, this.#beliefs.areasOf(Belief.mistaken), width);
     pen.restore();
   }
 

@@ -9,6 +9,7 @@ const readMap = reader => ({
                            floors: reader.list(() => reader.hundredths())})),
   blocks: reader.list(() => reader.number()),
   changes: reader.list(() => ({tick: reader.number(), block: reader.number(), look: reader.number()})),
+  beliefs: reader.list(() => ({tick: reader.number(), block: reader.number(), belief: reader.number()})),
 });
 
 const readProbe = reader => ({

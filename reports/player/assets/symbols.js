@@ -22,7 +22,28 @@ function drawDisc(pen, {x, y}, radius, style) {
   paint(pen, style, () => pen.arc(x, y, radius, 0, 2 * Math.PI));
 }
 
+// Fades and hatches areas that have changed, although the agents' map does not have that.
+function drawUnaware(pen, areas, width) {
+  paint(pen, {fill: colour.floor, alpha: 0.55}, () => areas.forEach(area => pen.rect(...area)));
+  paint(pen, {stroke: colour.missed, width},
+        () => areas.forEach(([x, y, w, h]) => traceLine(pen, [{x, y}, {x: x + w, y: y + h}])));
+}
+
+// Tints and crosses areas where the agents' map has a change that the world does not.
+function drawMistaken(pen, areas, width) {
+  paint(pen, {fill: colour.falseAlarm, alpha: 0.3}, () => areas.forEach(area => pen.rect(...area)));
+  paint(pen, {stroke: colour.falseAlarm, width}, () => areas.forEach(([x, y, w, h]) => {
+    traceLine(pen, [{x, y}, {x: x + w, y: y + h}]);
+    traceLine(pen, [{x: x + w, y}, {x, y: y + h}]);
+  }));
+}
+
 const symbols = {
+  unaware(pen, {x, y}) {
+    paint(pen, {fill: colour.obstacle}, () => pen.rect(x - 6, y - 6, 12, 12));
+    drawUnaware(pen, [[x - 6, y - 6, 12, 12]], 1.5);
+  },
+  mistaken: (pen, {x, y}) => drawMistaken(pen, [[x - 6, y - 6, 12, 12]], 1.5),
   detected: (pen, at) =>
       drawStrokes(pen, at, 5, colour.detected, [[[-1, 0], [-0.3, 0.8], [1, -0.9]]]),
   missed: (pen, at) =>

@@ -1,6 +1,7 @@
 #include "sim/replay/explain/agent_observer.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "sim/engine/agents/climbers.h"
@@ -8,6 +9,16 @@
 namespace foothold::sim {
 
 using Kind = Happening::Kind;
+
+namespace {
+
+std::optional<std::string> NameOfDecision(nav::Decision decision) {
+  constexpr std::array kNames = {"", "recheck", "repair", "replan", "wait", "defer"};
+  if (decision == nav::Decision::kFlag) return std::nullopt;
+  return kNames.at(static_cast<size_t>(decision));
+}
+
+}  // namespace
 
 AgentObserver::AgentObserver(Simulation& simulation, nav::AgentId id)
     : simulation_(simulation),
@@ -22,6 +33,8 @@ AgentObserver::AgentObserver(Simulation& simulation, nav::AgentId id)
   waiting_ = navigator().scheduler().waiting(id_);
   fallen_ = agent().link.fallen();
   queued_ticks_ = agent().link.queued_ticks();
+  invalid_ = oracle_.hazard(id_).has_value();
+  waits_for_hazard_ = agent().path.wait().has_value();
   if (oracle_.episode_since(id_)) OpenEpisode();
 }
 
@@ -51,18 +64,34 @@ void AgentObserver::NoteLinks(Tick now) {
   }
 }
 
+void AgentObserver::NoteWait(Tick now) {
+  // A wait is broken off for each search for a way round, and is still the same wait.
+  const bool waits = agent().path.wait().has_value();
+  if (std::exchange(waits_for_hazard_, waits) == waits) return;
+  const std::optional<nav::Path>& path = navigator().roster().journey(id_).path;
+  if (waits) happenings_.push_back({now, Kind::kBeganToWait});
+  if (!waits && path && path->applied_at() < now) happenings_.push_back({now, Kind::kWentOn});
+}
+
+void AgentObserver::NoteHazard() {
+  if (std::exchange(invalid_, oracle_.hazard(id_).has_value()) || !invalid_) return;
+  Note(Kind::kBecameInvalid).hazard = oracle_.hazard(id_);
+  if (oracle_.episode_since(id_)) OpenEpisode();
+}
+
 void AgentObserver::OpenEpisode() {
-  episodes_.push_back({.since = *oracle_.episode_since(id_)});
+  episodes_.push_back({.since = *oracle_.episode_since(id_), .known_at = oracle_.known_since(id_)});
   JudgeEpisode(/*met=*/false);
 }
 
 void AgentObserver::JudgeEpisode(bool met) {
   std::vector<Episode::Judgement>& judgements = episodes_.back().judgements;
   judgements.clear();
+  using enum EpisodeOutcome;
+  const EpisodeOutcome if_met = episodes_.back().known_at ? kMissed : kSensorMiss;
   for (size_t judge = 0; judge < judges_.size(); ++judge) {
-    using enum EpisodeOutcome;
     judgements.push_back({judges_[judge], oracle_.has_flagged(judge, id_) ? kDetected
-                                          : met                           ? kMissed
+                                          : met                           ? if_met
                                                                           : kLapsed});
   }
 }
@@ -72,22 +101,32 @@ void AgentObserver::OnDetected(const nav::Flags& flags) {
   attempts_.clear();
   NoteOrders(now);
   NoteRequest(now);
-  if (std::ranges::count(oracle_.believed().newly_invalid(), id_) > 0)
-    Note(Kind::kBecameInvalid).hazard = oracle_.hazard(id_);
-  if (oracle_.episode_since(id_) == now) OpenEpisode();
+  NoteHazard();
+  const PathJudge& believed = oracle_.believed();
+  if (simulation_.scenario().spec.has_knowledge() &&
+      std::ranges::count(believed.newly_invalid(), id_) > 0)
+    Note(Kind::kBecameKnown).hazard = believed.hazard(id_);
 
   const bool flagged = std::ranges::binary_search(flags.suspect, id_);
-  if (flagged) Note(oracle_.hazard(id_) ? Kind::kFlagged : Kind::kFalseAlarm);
+  const nav::Decision decision = flags.DecisionFor(id_);
+  if (flagged) {
+    Note(invalid_ || believed.hazard(id_) ? Kind::kFlagged : Kind::kFalseAlarm).code =
+        NameOfDecision(decision);
+  }
+  if (decision == nav::Decision::kDefer) Note(Kind::kDeferred);
   if (std::ranges::binary_search(flags.improvable, id_)) Note(Kind::kFlaggedImprovable);
   if (oracle_.episode_since(id_)) {
     Episode& episode = episodes_.back();
     const bool is_news =
         episode.since == now || episode.judgements[0].outcome != EpisodeOutcome::kDetected;
-    if (flagged && is_news) episode.flagged_at = now;
+    if (is_news && flagged && oracle_.has_flagged(0, id_)) episode.flagged_at = now;
+    episode.known_at = oracle_.known_since(id_);
     JudgeEpisode(/*met=*/false);
   }
 
-  const bool revalidates = flagged && navigator().settings().response != nav::Response::kReplan;
+  const bool revalidates = flagged && decision != nav::Decision::kReplan &&
+                           (decision != nav::Decision::kFlag ||
+                            navigator().settings().response != nav::Response::kReplan);
   revalidation_ = Revalidation::kNone;
   if (revalidates)
     revalidation_ = agent().path.broken() ? Revalidation::kKnownBroken : Revalidation::kPending;
@@ -140,7 +179,7 @@ void AgentObserver::OnDelivered(nav::DeliveryResult delivery) {
   if (delivery == nav::DeliveryResult::kUsed) {
     fate = agent().path.failure() ? SearchFate::kNoPath : SearchFate::kApplied;
   } else if (delivery == nav::DeliveryResult::kNotNeeded) {
-    fate = SearchFate::kKeptOldPath;
+    fate = agent().path.waiting() ? SearchFate::kClosedByMotion : SearchFate::kKeptOldPath;
   } else if (navigator().guard_stops() > guard_stops_) {
     fate = SearchFate::kStoppedByGuard;
   }
@@ -155,6 +194,7 @@ void AgentObserver::OnApplied(const nav::Path& path) {
   Happening& applied = Note(Kind::kPathApplied);
   applied.stamp = path.stamp();
   applied.length = path.length();
+  NoteHazard();
 }
 
 void AgentObserver::OnDropped() {
@@ -163,6 +203,7 @@ void AgentObserver::OnDropped() {
       agent().travelling() && navigator().roster().IsAtGoal(id_, simulation_.world().collision());
   Note(arrives ? Kind::kArrived : Kind::kPathDropped);
   arrived_ = arrived_ || arrives;
+  invalid_ = false;
 }
 
 void AgentObserver::OnStopped() {
@@ -218,6 +259,7 @@ void AgentObserver::OnTickEnded() {
   if (!std::exchange(arrived_, agent().arrived) && arrived_)
     happenings_.push_back({now, Kind::kArrived});
   NoteLinks(now);
+  NoteWait(now);
   NoteOrders(now);
   NoteRequest(now);
 }

@@ -51,6 +51,9 @@ class AgentObserver {
   void NoteOrders(Tick now);
   void NoteRequest(Tick now);
   void NoteLinks(Tick now);
+  void NoteWait(Tick now);
+  // Notes a path that has just become invalid, and its episode.
+  void NoteHazard();
   void OpenEpisode();
   void JudgeEpisode(bool met);
   // Why a result would be refused, if it is.
@@ -73,6 +76,8 @@ class AgentObserver {
   bool arrived_ = false;
   bool waiting_ = false;
   bool fallen_ = false;
+  bool invalid_ = false;
+  bool waits_for_hazard_ = false;
   Tick queued_ticks_ = 0;
   int64_t probes_ = 0;
   // During a delivery.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "runtime/core/spelling.h"
+#include "runtime/nav/following/motion_guard.h"
 #include "sim/engine/contender.h"
 #include "sim/inspect/inspect_level.h"
 #include "sim/replay/explain/agent_observer.h"
@@ -36,11 +37,17 @@ void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav:
   explanation.intent = agent.intent;
   explanation.on_link = agent.on_link();
   if (agent.travelling()) explanation.goal = agent.goal;
-  explanation.map_version = simulation.world().map().version();
+  explanation.map_version = simulation.world().believed_map().version();
   explanation.goal_generation = agent.goal_generation;
   explanation.profile_version = agent.profile_version;
   explanation.flagged = std::ranges::binary_search(flags.suspect, id);
   explanation.flagged_improvable = std::ranges::binary_search(flags.improvable, id);
+
+  const nav::Perception& perception = navigator.perception();
+  if (simulation.scenario().spec.has_knowledge()) {
+    explanation.belief = {simulation.oracle()->believed().hazard(id),
+                          std::ssize(perception.changes), std::ssize(perception.told)};
+  }
 
   const nav::Journey& journey = navigator.roster().journeys()[id];
   if (!journey.path) return;
@@ -49,8 +56,11 @@ void DescribeDetection(const Simulation& simulation, nav::AgentId id, const nav:
   for (MapChange& change : explanation.changes) {
     change.cells_in_region = std::ranges::count_if(
         change.cells, [&](nav::Cell cell) { return DependsOn(explanation.dependency, cell); });
-    explanation.change_in_region = explanation.change_in_region || change.cells_in_region > 0;
   }
+  explanation.change_in_region =
+      std::ranges::any_of(perception.told, [&](const nav::CellChange& change) {
+        return DependsOn(explanation.dependency, change.cell);
+      });
   explanation.hazard = simulation.oracle()->hazard(id);
   if (explanation.hazard) explanation.hazard_place = journey.path->PointAt(explanation.hazard->at);
 }
@@ -61,16 +71,19 @@ RequestState StateOf(const nav::RequestStatus& request, const nav::Agent& agent,
   return request.may_start_at > now ? RequestState::kCoolingDown : RequestState::kQueued;
 }
 
-bool LeadsToSearch(Happening::Kind kind, nav::Response response) {
+bool LeadsToSearch(const Happening& it, nav::Response response) {
   using enum Happening::Kind;
-  if (kind == kFlagged || kind == kFalseAlarm) return response == nav::Response::kReplan;
+  const Happening::Kind kind = it.kind;
+  if (kind == kFlagged || kind == kFalseAlarm)
+    return it.code ? it.code == "replan" : response == nav::Response::kReplan;
   return kind == kNewGoal || kind == kNewProfile || kind == kFlaggedImprovable ||
          kind == kFoundBroken || kind == kSearchEnded || kind == kPathDropped || kind == kStopped ||
          kind == kRecovered || kind == kWaitedTooLong;
 }
 
-void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
-                       const AgentObserver& observer, Explanation& explanation) {
+void DescribeAftermath(const Simulation& simulation, nav::AgentId id, const AgentObserver& observer,
+                       Explanation& explanation) {
+  const nav::Navigator& navigator = simulation.navigator();
   const nav::Agent& agent = navigator.roster()[id];
   explanation.revalidation = observer.revalidation();
   explanation.request = navigator.scheduler().StatusOf(id);
@@ -83,13 +96,23 @@ void DescribeAftermath(const nav::Navigator& navigator, nav::AgentId id,
   explanation.guard_enabled = navigator.settings().guard;
   explanation.held_by_guard = agent.path.held_by_guard();
   if (agent.path.hold_at() < kInfinity) explanation.holds_at = agent.path.hold_at();
+  explanation.waits_for_hazard = agent.path.waiting();
+  explanation.response = agent.searches.response.value_or(explanation.response);
+  if (!journey.path || agent.on_link() || !explanation.guard_enabled) return;
+  const nav::MotionGuard guard(simulation.world().collision(), simulation.world().believed_map(),
+                               agent, navigator.perception().moving);
+  const double limit =
+      guard
+          .Advise(*journey.path, journey.progress, std::max(journey.progress, agent.path.hold_at()))
+          .limit;
+  if (limit < kInfinity) explanation.yields_at = limit;
 }
 
 // Whether the latest episode so far has to do with the tick that was just explained.
 bool ConcernsTick(const std::vector<Episode>& episodes, const Explanation& explanation) {
   if (episodes.empty()) return false;
   return episodes.back().ended_at.value_or(explanation.tick) == explanation.tick ||
-         (explanation.hazard && episodes.back().since > explanation.path->applied_at);
+         (explanation.hazard && episodes.back().since >= explanation.path->applied_at);
 }
 
 Status CheckTick(const Recording& trace, Tick tick) {
@@ -140,6 +163,9 @@ Explainer::Explainer(Simulation& simulation, std::span<const nav::AgentId> agent
 void Explainer::OnDetected(std::span<const nav::CellChange> changes, const nav::Flags& flags) {
   for (auto& [id, subject] : subjects_) subject.observer.OnDetected(flags);
   if (before_ == nullptr) return;
+  believed_cells_.clear();
+  for (const nav::CellChange& change : simulation_.navigator().perception().changes)
+    believed_cells_.push_back(change.cell);
   changed_cells_.clear();
   for (const nav::CellChange& change : changes) changed_cells_.push_back(change.cell);
   blank_.tick = simulation_.ticks();
@@ -173,7 +199,7 @@ void Explainer::OnTickEnded() {
     explanation.happenings = subject.happenings;
     explanation.search_cause = std::move(search_cause);
     explanation.last_search = subject.last_search;
-    DescribeAftermath(simulation_.navigator(), id, subject.observer, explanation);
+    DescribeAftermath(simulation_, id, subject.observer, explanation);
     std::optional<size_t> episode;
     if (ConcernsTick(episodes, explanation)) {
       episode = episodes.size() - 1;
@@ -188,7 +214,7 @@ std::optional<Happening> Explainer::FollowSearches(Subject& subject) const {
   std::optional<Happening> cause;
   bool begun = false;
   for (const Happening& it : subject.happenings) {
-    if (LeadsToSearch(it.kind, blank_.response)) latest = &it;
+    if (LeadsToSearch(it, blank_.response)) latest = &it;
     // A new goal takes the place of whatever was asked for.
     if (it.kind == Happening::Kind::kAskedForSearch || it.kind == Happening::Kind::kNewGoal)
       subject.cause_of_asking = latest != nullptr ? *latest : it;

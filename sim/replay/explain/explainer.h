@@ -56,7 +56,9 @@ class Explainer final : private TickWatcher {
   const std::vector<Happening>& happenings(nav::AgentId agent) const {
     return subjects_.at(agent).happenings;
   }
+  // On the last tick: of the true map, and of the believed map.
   std::span<const nav::Cell> changed_cells() const { return changed_cells_; }
+  std::span<const nav::Cell> believed_cells() const { return believed_cells_; }
 
   // The agent's oldest explanation, if that is complete.
   std::optional<Explanation> Take(nav::AgentId agent, bool run_is_over);
@@ -122,6 +124,7 @@ class Explainer final : private TickWatcher {
   std::map<nav::AgentId, Subject> subjects_;
   const World* before_ = nullptr;
   std::vector<nav::Cell> changed_cells_;
+  std::vector<nav::Cell> believed_cells_;
 };
 
 // Reruns a trace to see what one agent did, and why. The rerun is verified against the trace, so

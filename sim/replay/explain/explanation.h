@@ -36,9 +36,10 @@ enum class SearchFate : uint8_t {
   kRepairFailed,
   kNoLongerClear,
   kStoppedByGuard,
+  kClosedByMotion,
 };
 
-enum class EpisodeOutcome : uint8_t { kDetected, kMissed, kLapsed };
+enum class EpisodeOutcome : uint8_t { kDetected, kMissed, kLapsed, kSensorMiss };
 
 // Something that happened to an agent. Which details it has depends on its kind.
 struct Happening {
@@ -46,7 +47,7 @@ struct Happening {
     kNewGoal,  // `place`
     kNewProfile,
     kBecameInvalid,  // `hazard`
-    kFlagged,
+    kFlagged,        // `code`: the decision, unless it was a plain flag.
     kFalseAlarm,
     kFlaggedImprovable,
     kRevalidated,
@@ -64,6 +65,10 @@ struct Happening {
     kLinkFailed,
     kRecovered,      // From a failed link.
     kWaitedTooLong,  // For a link.
+    kBecameKnown,    // `hazard`: the path became invalid on a believed map.
+    kDeferred,
+    kBeganToWait,  // For a hazard to go.
+    kWentOn,       // From such a wait, along the same path.
   };
 
   Tick tick = 0;
@@ -115,6 +120,7 @@ struct Episode {
   };
 
   Tick since = 0;
+  std::optional<Tick> known_at;       // When the path was first invalid on the believed map.
   std::optional<Tick> flagged_at;     // By the driver.
   std::optional<Tick> ended_at;       // Absent if the run ended first.
   std::vector<Judgement> judgements;  // The driver's, and then each shadow's.
@@ -137,6 +143,13 @@ struct ClimbingView {
   std::string terminal_code;  // Why the last action ended, if it has.
 };
 
+// What the believed map had, in a run that has one.
+struct BeliefView {
+  std::optional<nav::Hazard> hazard;
+  int64_t cells_changed = 0;  // On this tick.
+  int64_t cells_told = 0;     // Of those, how many the strategy was told of.
+};
+
 enum class Revalidation : uint8_t { kNone, kPending, kValid, kBroken, kKnownBroken };
 
 enum class RequestState : uint8_t { kNone, kNoPath, kCoolingDown, kQueued, kInFlight };
@@ -147,7 +160,7 @@ struct Explanation {
   nav::Grid grid;
   std::string strategy;
   std::string flags_when;
-  nav::Response response = nav::Response::kRevalidate;
+  nav::Response response = nav::Response::kRevalidate;  // Or what the strategy decided on.
 
   // As the strategy judged: after the tick's events, physics and map update.
   Vec3 position;
@@ -158,9 +171,10 @@ struct Explanation {
   uint64_t goal_generation = 0;
   uint64_t profile_version = 0;
   std::optional<PathView> path;
-  std::vector<MapChange> changes;
-  nav::Dependency dependency;  // Of the path.
-  bool change_in_region = false;
+  std::vector<MapChange> changes;  // Of the true map.
+  std::optional<BeliefView> belief;
+  nav::Dependency dependency;     // Of the path.
+  bool change_in_region = false;  // One that the strategy was told of.
   bool flagged = false;
   bool flagged_improvable = false;
 
@@ -183,6 +197,9 @@ struct Explanation {
   Tick queued_ticks = 0;                 // How long it has waited for its next link.
   bool guard_enabled = true;
   bool held_by_guard = false;
+  // The distance along its path at which the guard will hold it, to let a moving body pass.
+  std::optional<double> yields_at;
+  bool waits_for_hazard = false;
   std::optional<ClimbingView> climbing;  // For an agent with a climbing runtime.
   std::optional<double> holds_at;  // The distance along its path at which it waits for a new path.
   // While it has no path. Only Explain() finds it, since that takes a survey of the whole map.

@@ -20,20 +20,21 @@ Json KeyOf(decltype(kLast) value, Keys... keys) {
 }
 
 Json ToJson(Happening::Kind it) {
-  return KeyOf<Happening::Kind::kWaitedTooLong>(
+  return KeyOf<Happening::Kind::kWentOn>(
       it, "new_goal", "new_profile", "became_invalid", "flagged", "false_alarm",
       "flagged_improvable", "revalidated", "found_broken", "asked_for_search", "search_begun",
       "search_ended", "path_applied", "path_dropped", "stopped", "episode_ended", "climb_refused",
-      "climb_event", "arrived", "link_failed", "recovered", "waited_too_long");
+      "climb_event", "arrived", "link_failed", "recovered", "waited_too_long", "became_known",
+      "deferred", "began_to_wait", "went_on");
 }
 Json ToJson(SearchFate it) {
-  return KeyOf<SearchFate::kStoppedByGuard>(it, "applied", "no_path", "kept_old_path",
-                                            "goal_changed", "profile_changed",
-                                            "no_longer_travelling", "superseded", "out_of_budget",
-                                            "repair_failed", "no_longer_clear", "stopped_by_guard");
+  return KeyOf<SearchFate::kClosedByMotion>(
+      it, "applied", "no_path", "kept_old_path", "goal_changed", "profile_changed",
+      "no_longer_travelling", "superseded", "out_of_budget", "repair_failed", "no_longer_clear",
+      "stopped_by_guard", "closed_by_motion");
 }
 Json ToJson(EpisodeOutcome it) {
-  return KeyOf<EpisodeOutcome::kLapsed>(it, "detected", "missed", "lapsed");
+  return KeyOf<EpisodeOutcome::kSensorMiss>(it, "detected", "missed", "lapsed", "sensor_miss");
 }
 Json ToJson(Revalidation it) {
   return KeyOf<Revalidation::kKnownBroken>(it, "none", "pending", "valid", "broken",
@@ -51,7 +52,7 @@ Json ToJson(MapChange::Source it) {
   return KeyOf<MapChange::Source::kMotion>(it, "event", "churn", "motion");
 }
 Json ToJson(nav::Response it) {
-  return KeyOf<nav::Response::kRepair>(it, "revalidate", "replan", "repair");
+  return KeyOf<nav::Response::kWait>(it, "revalidate", "replan", "repair", "wait");
 }
 Json ToJson(nav::Intent it) {
   return KeyOf<nav::Intent::kGone>(it, "rest", "goal", "chase", "script", "gone");
@@ -100,6 +101,7 @@ Json ToJson(const PathView& path);
 Json ToJson(const Episode& episode);
 Json ToJson(const ClimbAttempt& attempt);
 Json ToJson(const ClimbingView& view);
+Json ToJson(const BeliefView& view);
 
 template <typename T>
 Json ToJson(const std::optional<T>& value) {
@@ -146,6 +148,7 @@ Json ToJson(const PathView& path) {
 
 Json ToJson(const Episode& episode) {
   return {{"since", episode.since},
+          {"known_at", ToJson(episode.known_at)},
           {"flagged_at", ToJson(episode.flagged_at)},
           {"ended_at", ToJson(episode.ended_at)},
           {"outcome", ToJson(episode.judgements.front().outcome)},
@@ -178,13 +181,20 @@ Json ToJson(const ClimbingView& view) {
           {"action", view.action}};
 }
 
+Json ToJson(const BeliefView& view) {
+  return {{"hazard", ToJson(view.hazard)},
+          {"cells_changed", view.cells_changed},
+          {"cells_told", view.cells_told}};
+}
+
 Json RequestJson(const Explanation& why) {
   const nav::RequestStatus& request = why.request;
   Json object = {{"state", ToJson(why.request_state)},
                  {"waiting", nullptr},
                  {"in_flight", nullptr},
                  {"last_search", ToJson(why.last_search)},
-                 {"holds_at", ToJson(why.holds_at)}};
+                 {"holds_at", ToJson(why.holds_at)},
+                 {"waits_for_hazard", why.waits_for_hazard}};
   if (request.asked_at) {
     object["waiting"] = {{"asked_at", *request.asked_at},
                          {"urgent", request.danger},
@@ -223,6 +233,7 @@ std::string ExplanationJson(const Explanation& explanation) {
         {"profile_version", why.profile_version}}},
       {"path", ToJson(why.path)},
       {"changes", ToJson(why.changes)},
+      {"belief", ToJson(why.belief)},
       {"strategy",
        {{"name", why.strategy},
         {"flags_when", why.flags_when},
@@ -236,7 +247,10 @@ std::string ExplanationJson(const Explanation& explanation) {
       {"revalidation", ToJson(why.revalidation)},
       {"request", RequestJson(why)},
       {"new_path", ToJson(why.new_path)},
-      {"guard", {{"enabled", why.guard_enabled}, {"holding", why.held_by_guard}}},
+      {"guard",
+       {{"enabled", why.guard_enabled},
+        {"holding", why.held_by_guard},
+        {"yields_at", ToJson(why.yields_at)}}},
       {"oracle",
        {{"hazard", ToJson(why.hazard)},
         {"hazard_place", ToJson(why.hazard_place)},

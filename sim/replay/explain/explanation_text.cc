@@ -39,6 +39,7 @@ std::string HazardText(const nav::Hazard& hazard) {
 
 const char* OutcomeText(EpisodeOutcome outcome) {
   using enum EpisodeOutcome;
+  if (outcome == kSensorMiss) return "missed by the sensor";
   return outcome == kDetected ? "detected" : outcome == kMissed ? "missed" : "lapsed";
 }
 
@@ -67,11 +68,14 @@ const char* FateText(SearchFate fate) {
       return "was discarded, since its route was not clear from where the agent stood";
     case kStoppedByGuard:
       return "was discarded, since the guard found its first steps blocked";
+    case kClosedByMotion:
+      return "was discarded, since a moving body would close its way first";
   }
   return "";
 }
 
 std::string HappeningText(const Happening& it) {
+  const std::string flagged = it.code ? "flagged, with the decision to " + *it.code : "flagged";
   switch (it.kind) {
     using enum Happening::Kind;
     case kNewGoal:
@@ -81,9 +85,9 @@ std::string HappeningText(const Happening& it) {
     case kBecameInvalid:
       return "the path became invalid: " + HazardText(*it.hazard);
     case kFlagged:
-      return "flagged";
+      return flagged;
     case kFalseAlarm:
-      return "flagged, though the path was valid";
+      return flagged + ", though the path was valid";
     case kFlaggedImprovable:
       return "flagged as improvable";
     case kRevalidated:
@@ -117,6 +121,14 @@ std::string HappeningText(const Happening& it) {
       return "found its footing";
     case kWaitedTooLong:
       return "has waited too long for a link";
+    case kBecameKnown:
+      return "the believed map now shows the path " + HazardText(*it.hazard);
+    case kDeferred:
+      return "the strategy put off its decision";
+    case kBeganToWait:
+      return "will wait for the hazard to go";
+    case kWentOn:
+      return "stopped waiting, and went on along its path";
   }
   return "";
 }
@@ -164,9 +176,15 @@ std::string WhyItSearched(const Explanation& why) {
 
 std::string WhyNotFlagged(const Explanation& why) {
   using enum nav::Dependency::Scope;
+  if (why.belief && why.hazard && !why.belief->hazard)
+    return "the hazard on its path is not yet on the believed map";
+  if (Happened(why, Happening::Kind::kDeferred)) return "the strategy put off its decision";
   if (why.dependency.scope == kNothing || why.dependency.scope == kUnstated)
     return "the strategy did not flag its path";
-  if (why.changes.empty()) return "the map did not change, and its path was not flagged";
+  if (why.belief && why.belief->cells_told < why.belief->cells_changed && !why.change_in_region)
+    return "it was told of no change in its dependency region, and a notice was lost";
+  if (why.belief ? why.belief->cells_changed == 0 : why.changes.empty())
+    return "the map did not change, and its path was not flagged";
   return why.change_in_region ? "a change lay in its dependency region, but the strategy did not "
                                 "flag the path for it"
                               : "no change lay in its dependency region";
@@ -183,6 +201,7 @@ std::string WhyItDidNotSearch(const Explanation& why) {
   if (why.request_state == RequestState::kQueued) return "its request waits for its turn";
   if (why.request_state == RequestState::kNoPath)
     return "there was no path, and nothing has opened one";
+  if (why.waits_for_hazard) return "it waits for the hazard on its path to go";
   if (why.revalidation == Revalidation::kValid)
     return "its path was flagged, but revalidation passed it";
   if (why.revalidation == Revalidation::kPending)
@@ -207,7 +226,22 @@ std::string MissConclusion(const Explanation& why) {
   return text;
 }
 
+std::string WhenKnown(const Episode& episode) {
+  if (!episode.known_at)
+    return "The hazard was never on the believed map while the path was in use.";
+  return std::format(
+      "The agent could first have known at tick {}, {} after the path became invalid.",
+      *episode.known_at, Counted(*episode.known_at - episode.since, "tick"));
+}
+
 std::string Conclusion(const Explanation& why) {
+  if (std::ranges::count(why.happenings, EpisodeOutcome::kSensorMiss, &Happening::outcome) > 0) {
+    return std::format(
+        "Missed by the sensor: agent {} came to a hazard at tick {}, and could not have known of "
+        "it "
+        "before.",
+        why.agent, why.tick);
+  }
   if (std::ranges::count(why.happenings, EpisodeOutcome::kMissed, &Happening::outcome) > 0)
     return MissConclusion(why);
   std::string text = std::format("Agent {} ", why.agent);
@@ -304,6 +338,20 @@ Lines ChangeLines(const Explanation& why) {
   return lines;
 }
 
+Lines BeliefLines(const Explanation& why) {
+  const BeliefView& belief = *why.belief;
+  Lines lines = {
+      std::format("{} changed on the believed map.", Counted(belief.cells_changed, "cell"))};
+  if (belief.cells_told < belief.cells_changed)
+    lines.push_back(std::format("The strategy was told of {} of them.", belief.cells_told));
+  if (why.path) {
+    lines.push_back(belief.hazard ? "There the path is " + HazardText(*belief.hazard) + "."
+                                  : "There the path is valid.");
+  }
+  if (why.episode) lines.push_back(WhenKnown(*why.episode));
+  return lines;
+}
+
 std::string RegionText(const Explanation& why) {
   using enum nav::Dependency::Scope;
   if (why.dependency.scope == kUnstated) return "It states no dependency region.";
@@ -336,6 +384,8 @@ std::string ResponseText(const Explanation& why) {
     case kKnownBroken:
       return "The path is known to be broken already.";
     case kBroken:
+      if (why.response == nav::Response::kWait)
+        return "Revalidation found the path invalid, and the agent waits for the hazard to go.";
       return std::format("Revalidation found the path invalid, and asked for a {}.",
                          why.response == nav::Response::kRepair ? "repair" : "search");
     case kNone:
@@ -365,9 +415,10 @@ Lines RequestLines(const Explanation& why) {
     lines.push_back(
         std::format("At tick {}, {}.", why.last_search->tick, HappeningText(*why.last_search)));
   if (why.holds_at)
-    lines.push_back(
-        std::format("Until it has a new path, it goes no farther than {:.2f} m along this one.",
-                    *why.holds_at));
+    lines.push_back(std::format(
+        "Until {}, it goes no farther than {:.2f} m along this one.",
+        why.waits_for_hazard ? "the hazard goes or it has a new path" : "it has a new path",
+        *why.holds_at));
   return lines;
 }
 
@@ -375,14 +426,20 @@ std::string GuardText(const Explanation& why) {
   const bool stopped = Happened(why, Happening::Kind::kStopped);
   if (!why.guard_enabled) return stopped ? "Off. The agent ran into an obstacle." : "Off.";
   if (stopped) return "The agent was stopped at an obstacle on its path.";
+  if (why.yields_at && !why.held_by_guard) {
+    return std::format(
+        "It keeps the agent within {:.2f} m along its path, out of a moving body's way.",
+        *why.yields_at);
+  }
   return why.held_by_guard ? "It still holds the agent before an obstacle."
                            : "It did not stop the agent.";
 }
 
 Lines OracleLines(const Explanation& why) {
-  Lines lines = {!why.path     ? "There was no path to judge."
-                 : why.flagged ? "The path is valid, so the flag is a false alarm."
-                               : "The path is valid."};
+  Lines lines = {!why.path ? "There was no path to judge."
+                 : Happened(why, Happening::Kind::kFalseAlarm)
+                     ? "The path is valid, so the flag is a false alarm."
+                     : "The path is valid."};
   if (why.on_link && why.path) lines.emplace_back("The link that it is on counts as behind it.");
   if (why.hazard) {
     lines = {std::format("The path is invalid: {}, at {}, {:.2f} m ahead.", HazardText(*why.hazard),
@@ -426,6 +483,7 @@ std::string ExplanationText(const Explanation& explanation) {
   if (only_climbs) return text;
   AddSection("Path", PathLines(explanation.path), text);
   AddSection("Changes", ChangeLines(explanation), text);
+  if (explanation.belief) AddSection("Belief", BeliefLines(explanation), text);
   AddSection("Strategy", StrategyLines(explanation), text);
   AddSection("Response", {ResponseText(explanation)}, text);
   AddSection("Request", RequestLines(explanation), text);

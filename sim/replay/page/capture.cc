@@ -42,7 +42,9 @@ uint8_t MarksOf(const Explanation& why, bool scored) {
   if (why.episode && why.episode->flagged_at == why.tick) marks |= AgentFrame::kDetected;
   if (std::ranges::count(why.happenings, EpisodeOutcome::kMissed, &Happening::outcome) > 0)
     marks |= AgentFrame::kMissed;
-  if (scored && why.flagged && !why.hazard) marks |= AgentFrame::kFalseAlarm;
+  if (scored &&
+      std::ranges::count(why.happenings, Happening::Kind::kFalseAlarm, &Happening::kind) > 0)
+    marks |= AgentFrame::kFalseAlarm;
   if (why.dependency.scope == nav::Dependency::Scope::kWholeMap)
     marks |= AgentFrame::kDependsOnWholeMap;
   if (why.intent == nav::Intent::kGone) marks |= AgentFrame::kGone;
@@ -102,6 +104,9 @@ class ReplayCapture {
 
   void SetUp(const CaptureLimits& limits) {
     map_sampler_.emplace(watched_.world(), replay_.map);
+    std::vector<nav::Cell> misbelieved;
+    watched_.world().believed_map().ListCellsThatDiffer(watched_.world().map(), misbelieved);
+    map_sampler_->SampleBelief(watched_.ticks(), misbelieved);
     const nav::Roster& roster = watched_.navigator().roster();
     std::vector<nav::ProfileId> profiles;
     for (const nav::AgentId id : agents_) {
@@ -134,6 +139,9 @@ class ReplayCapture {
     replay_.scores.push_back({after.detected - before.detected, after.missed - before.missed,
                               after.false_alarms - before.false_alarms});
     map_sampler_->Sample(now, explainer_.changed_cells());
+    for (const std::span<const nav::Cell> cells :
+         {explainer_.changed_cells(), explainer_.believed_cells()})
+      map_sampler_->SampleBelief(now, cells);
     model_sampler_->Sample(now, explainer_.changed_cells());
     for (size_t i = 0; i < agents_.size(); ++i) SampleAgent(i);
     TakeExplanations();
@@ -143,8 +151,8 @@ class ReplayCapture {
   bool IsFull(const CaptureLimits& limits) const {
     constexpr int64_t kCellsPerAgentTick = 250;
     constexpr size_t kBytesPerChange = 8;
-    size_t bytes =
-        replay_.patterns.stream().bytes().size() + kBytesPerChange * replay_.map.changes.size();
+    size_t bytes = replay_.patterns.stream().bytes().size() +
+                   kBytesPerChange * (replay_.map.changes.size() + replay_.map.beliefs.size());
     for (const reports::AgentReplay& agent : replay_.agents)
       bytes += agent.frames.stream().bytes().size() + agent.explanations.stream().bytes().size();
     const Tick ticks = std::ssize(replay_.scores);

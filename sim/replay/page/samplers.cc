@@ -9,6 +9,7 @@
 
 #include "runtime/climbing/directions.h"
 #include "runtime/core/sorting.h"
+#include "runtime/nav/knowledge/cell_content.h"
 
 namespace foothold::sim {
 namespace {
@@ -88,20 +89,46 @@ MapSampler::MapSampler(const World& world, reports::MapTrack& track)
     track.blocks.push_back(LookOf(block));
 }
 
-void MapSampler::Sample(Tick now, std::span<const nav::Cell> changed) {
+std::vector<int32_t> MapSampler::BlocksOf(std::span<const nav::Cell> cells) const {
   const int side = track_.block_side;
   std::vector<int32_t> blocks;
-  for (const nav::Cell cell : changed)
+  for (const nav::Cell cell : cells)
     blocks.push_back(static_cast<int32_t>(blocks_.Index({cell.x / side, cell.y / side})));
   SortAndDeduplicate(blocks);
-  for (const int32_t block : blocks) track_.changes.push_back({now, block, LookOf(block)});
+  return blocks;
+}
+
+nav::Cell MapSampler::MiddleOf(int32_t block) const {
+  const int side = track_.block_side;
+  return {std::min(block % blocks_.columns * side + side / 2, track_.columns - 1),
+          std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
+}
+
+void MapSampler::Sample(Tick now, std::span<const nav::Cell> changed) {
+  for (const int32_t block : BlocksOf(changed))
+    track_.changes.push_back({now, block, LookOf(block)});
+}
+
+void MapSampler::SampleBelief(Tick now, std::span<const nav::Cell> changed) {
+  using enum reports::MapTrack::Belief;
+  if (&world_.believed_map() == &world_.map()) return;
+  for (const int32_t block : BlocksOf(changed)) {
+    const auto on = [cell = MiddleOf(block)](const nav::NavMap& map) {
+      return nav::CellContent::Of(map, cell);
+    };
+    const nav::CellContent believed = on(world_.believed_map());
+    const reports::MapTrack::Belief belief = believed.HasSameFloors(on(world_.map())) ? kRight
+                                             : believed.HasSameFloors(on(world_.first_map()))
+                                                 ? kUnaware
+                                                 : kMistaken;
+    if (std::exchange(beliefs_[block], belief) != belief)
+      track_.beliefs.push_back({now, block, belief});
+  }
 }
 
 int32_t MapSampler::LookOf(int32_t block) {
   const nav::NavMap& map = world_.map();
-  const int side = track_.block_side;
-  const nav::Cell cell = {std::min(block % blocks_.columns * side + side / 2, track_.columns - 1),
-                          std::min(block / blocks_.columns * side + side / 2, track_.rows - 1)};
+  const nav::Cell cell = MiddleOf(block);
   reports::MapTrack::Look look = {.wall = world_.IsInWall(WithZ(map.grid().Centre(cell), 0)),
                                   .costly = map.cost(cell) > 1};
   const std::vector<nav::Surface> floors = FloorsShown(map, cell);

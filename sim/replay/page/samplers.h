@@ -27,14 +27,19 @@ class MapSampler {
 
   // Call after these cells have changed.
   void Sample(Tick now, std::span<const nav::Cell> changed);
+  // Call after these cells have changed on the true map or the believed one.
+  void SampleBelief(Tick now, std::span<const nav::Cell> changed);
 
  private:
+  std::vector<int32_t> BlocksOf(std::span<const nav::Cell> cells) const;
+  nav::Cell MiddleOf(int32_t block) const;
   int32_t LookOf(int32_t block);
 
   const World& world_;
   reports::MapTrack& track_;
   nav::Grid blocks_;
   std::map<reports::MapTrack::Look, int32_t> looks_;
+  std::map<int32_t, reports::MapTrack::Belief> beliefs_;  // By block, where it was ever wrong.
 };
 
 // Samples one agent from the side, on the ticks on which it probes, runs an action, or falls after

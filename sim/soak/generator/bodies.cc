@@ -133,6 +133,40 @@ void AddLift(ScenarioBuilder& builder, const Vec3& place) {
   if (builder.Chance(0.6)) OrderMove(builder, lift, ToVec3(lift.position()));
 }
 
+// A lift beside a landing, which goes up and down until the calm.
+void AddShuttle(ScenarioBuilder& builder, const Vec3& place) {
+  constexpr Vec3 kDeck = {1.6, 1.6, 0.1};
+  const int yaw = builder.Yaw();
+  const double height = builder.Number(0.8, 3);
+  const Pose side = AddLanding(builder, place, height, yaw);
+  const Vec3 bottom = ToWorld(side, {-kDeck.x / 2 - builder.Number(0, 0.05), 0, kDeck.z / 2});
+  v1::Body& lift = builder.AddBox("shuttle", kDeck, bottom, yaw);
+  lift.set_motion(v1::Body::KINEMATIC);
+  builder.Take(bottom, Length(kDeck) / 2);
+  const int moving = builder.Ticks(builder.Number(0.2, 1));
+  const int resting = builder.Ticks(builder.Number(0.3, 1.5));
+  for (int trip = 0; resting + trip * (moving + resting) < builder.calm_tick; ++trip) {
+    v1::Event::Move& move = *builder.EventAt(resting + trip * (moving + resting)).mutable_move();
+    move.set_body(lift.name());
+    Put(bottom + Vec3{0, 0, trip % 2 == 0 ? height - kDeck.z : 0}, move.mutable_to());
+    move.set_duration_ticks(moving);
+  }
+}
+
+// It is thinner than its way in one tick.
+void AddBlade(ScenarioBuilder& builder, const Vec3& place) {
+  const Vec3 size = {builder.Number(0.02, 0.2), builder.Number(1, 6), 2};
+  const int yaw = builder.Yaw();
+  v1::Body& blade = builder.AddBox("blade", size, place + Vec3{0, 0, size.z / 2}, yaw);
+  blade.set_motion(v1::Body::KINEMATIC);
+  blade.set_absent(true);
+  Put(Rotate(Quat::FromYaw(Radians(yaw)), {builder.Number(15, 50), 0, 0}),
+      blade.mutable_velocity());
+  const int tick = builder.AnyTick();
+  builder.EventAt(tick).set_spawn(blade.name());
+  builder.EventAt(tick + builder.Ticks(0.5)).set_remove(blade.name());
+}
+
 void AddCrate(ScenarioBuilder& builder, const Vec3& place) {
   const Vec2 size = {builder.Number(0.4, 1), builder.Number(0.3, 1)};
   v1::Body& crate =
@@ -191,7 +225,8 @@ void GenerateBodies(ScenarioBuilder& builder) {
        {Kind{"ramps", AddRamp, 1, 1}, Kind{"stairs", AddStairs, 1, 1},
         Kind{"bridges", AddBridge, 1, 1}, Kind{"lifts", AddLift, 1, 1},
         Kind{"mjcf", AddModel, 1, 1}, Kind{"clutter", AddClutter, 6}, Kind{"blocks", AddBlock, 3},
-        Kind{"movers", AddMover, 2}, Kind{"crates", AddCrate, 2}, Kind{"doors", AddDoor, 3}}) {
+        Kind{"movers", AddMover, 2}, Kind{"crates", AddCrate, 2}, Kind{"doors", AddDoor, 3},
+        Kind{"shuttles", AddShuttle, 1, 1}, Kind{"fast_bodies", AddBlade, 2}}) {
     for (int count = builder.Has(feature) ? builder.Between(1, most) : 0; count > 0; --count) {
       if (const std::optional<Vec3> place = builder.FreePlace(clearance)) add(builder, *place);
     }

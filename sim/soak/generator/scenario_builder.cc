@@ -27,6 +27,8 @@ constexpr Feature kFeatures[] = {
     {"doors"},
     {"movers", 0.6},
     {"lifts", 0.3},
+    {"shuttles", 0.25},
+    {"fast_bodies", 0.3},
     {"crates", 0.2},
     {"mjcf", 0.08},
     {"meshes", 0.6},
@@ -47,6 +49,10 @@ constexpr Feature kFeatures[] = {
     {"starved_budgets"},
     {"merging", 0.6},
     {"guard_policies"},
+    {"lagging_map", 0.7},
+    {"sensing", 0.7},
+    {"waiting", 0.4},
+    {"acceptance", 0.6},
     {"shadows", 1.5},
     {"onlookers", 0.3},
     {"restores"},
@@ -164,7 +170,7 @@ GeneratedScenario Generate(uint64_t seed, int attempt) {
   if (builder.Chance(0.1)) spec.set_warmup_ticks(builder.AnyTick());
   for (const auto stage :
        {GenerateGround, GenerateLevel, GenerateProps, GenerateBodies, GenerateClimbers,
-        GenerateWalkers, GenerateNavigation, TurnBoxesIntoMeshes})
+        GenerateWalkers, GenerateNavigation, GenerateKnowledge, TurnBoxesIntoMeshes})
     stage(builder);
 
   v1::Audit& audit = *spec.mutable_audit();

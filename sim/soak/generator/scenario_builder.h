@@ -95,6 +95,7 @@ void GenerateBodies(ScenarioBuilder& builder);
 void GenerateClimbers(ScenarioBuilder& builder);
 void GenerateWalkers(ScenarioBuilder& builder);
 void GenerateNavigation(ScenarioBuilder& builder);
+void GenerateKnowledge(ScenarioBuilder& builder);
 void TurnBoxesIntoMeshes(ScenarioBuilder& builder);
 
 // Adds a profile that climbs, with the documents that it needs.

@@ -204,6 +204,11 @@ void GenerateNavigation(ScenarioBuilder& builder) {
   const auto planners = nav::Planners();
   navigation.set_planner(std::string(builder.AnyOf(planners).name));
   navigation.set_response(static_cast<v1::Navigation::Response>(builder.Between(0, 2)));
+  if (builder.Has("waiting")) navigation.set_response(v1::Navigation::WAIT);
+  if (builder.Has("acceptance")) {
+    navigation.set_accept_path(static_cast<v1::Navigation::Acceptance>(builder.Between(0, 2)));
+    navigation.set_least_gain(builder.OneOf({0.0, 0.05, 0.5}));
+  }
   navigation.set_ghost_agents(!builder.Has("solid_agents"));
   if (builder.Chance(0.5)) navigation.set_cooldown_ticks(builder.OneOf({0, 3, 40}));
   if (builder.Chance(0.5)) navigation.set_wait_timeout_ticks(builder.Between(5, 60));

@@ -50,6 +50,9 @@ INSTANTIATE_TEST_SUITE_P(ClimbingAcceptance, ScenarioFile,
 INSTANTIATE_TEST_SUITE_P(LevelAcceptance, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/tests/acceptance/levels")),
                          NameOf);
+INSTANTIATE_TEST_SUITE_P(MovingAcceptance, ScenarioFile,
+                         testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/tests/acceptance/moving")),
+                         NameOf);
 INSTANTIATE_TEST_SUITE_P(Library, ScenarioFile,
                          testing::ValuesIn(ScenariosIn(FOOTHOLD_ROOT "/scenarios/library")),
                          NameOf);
