@@ -59,6 +59,13 @@ std::optional<MovingContact> FirstContact(const CollisionWorld& world, const Que
   return std::nullopt;
 }
 
+double DepthAt(const CollisionWorld& world, const QueryFilter& filter, const MovingBody& moving,
+               const Capsule& capsule, double seconds) {
+  const std::optional<Contact> contact = world.DeepestOverlap(
+      SeenFromBody(moving.state, capsule, seconds), OnlyBody(filter, moving.body));
+  return contact ? contact->depth : 0;
+}
+
 MoveResult ShoveByFastBodies(const CollisionWorld& world, const MoverSettings& settings,
                              double seconds, MoverState& state) {
   MoveResult result;
@@ -73,9 +80,7 @@ MoveResult ShoveByFastBodies(const CollisionWorld& world, const MoverSettings& s
     if (depth <= settings.radius) continue;
     // A character that was inside the body is crushed already, or has come there only since.
     const Capsule bare = {state.feet, settings.radius, settings.height};
-    const std::optional<Contact> inside = world.DeepestOverlap(
-        SeenFromBody(moving.state, bare, -seconds), OnlyBody(settings.filter, moving.body));
-    if (inside && inside->depth > settings.radius / 2) continue;
+    if (DepthAt(world, settings.filter, moving, bare, -seconds) > settings.radius / 2) continue;
 
     QueryFilter others = settings.filter;
     others.also_ignored_body = moving.body;

@@ -31,6 +31,10 @@ struct MovingContact {
 std::optional<MovingContact> FirstContact(const CollisionWorld& world, const QueryFilter& filter,
                                           const MovingBody& moving, const TimedMove& move);
 
+// How deep the capsule is in the body at the time `seconds`. 0 if they are apart.
+double DepthAt(const CollisionWorld& world, const QueryFilter& filter, const MovingBody& moving,
+               const Capsule& capsule, double seconds);
+
 // Shoves a character ahead of each body that has got past its axis in the last `seconds`. A slower
 // body is left to depenetration, which finds the right side by itself. The result says `crushed` if
 // something held the character back, and the body went through it.

@@ -47,7 +47,10 @@ TEST(Validation, RefusesNonFiniteAndAbsurdValuesInEveryField) {
   // Fields for which zero is wrong, and which would otherwise be blamed first.
   const std::map<std::string, std::string> siblings = {
       {"world.bodies[0].cylinder.height", "world { bodies { cylinder { radius: 1 } } }"},
-      {"world.bodies[0].capsule.height", "world { bodies { capsule { radius: 1 } } }"}};
+      {"world.bodies[0].capsule.height", "world { bodies { capsule { radius: 1 } } }"},
+      {"knowledge.sensing.field_of_view_degrees", "knowledge { sensing { range: 1 } }"},
+      {"knowledge.sensing.false_obstacles_per_second", "knowledge { sensing { range: 1 } }"},
+      {"knowledge.sensing.forget_seconds", "knowledge { sensing { range: 1 } }"}};
   for (const std::string& path : paths) {
     for (const std::string value : {"nan", "inf", "-inf", "1e300", "-1e300"}) {
       if (path.starts_with("expect") && value.ends_with("300")) continue;
@@ -76,7 +79,7 @@ TEST(Validation, RefusesAnUnknownEnumNumberInBinary) {
       spec.mutable_navigation(), v1::Navigation::descriptor()->FindFieldByName("response"), 9);
   EXPECT_THAT(
       Fault(ParseScenario(spec.SerializeAsString(), Format::kBinary, "s")),
-      HasSubstr("s: navigation.response: must be one of REVALIDATE, REPLAN, REPAIR, not 9"));
+      HasSubstr("s: navigation.response: must be one of REVALIDATE, REPLAN, REPAIR, WAIT, not 9"));
 }
 
 TEST(Validation, ChecksGrids) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/nav/following/evasion.h"
 #include "runtime/nav/following/external_mover.h"
 #include "runtime/nav/following/falling.h"
 #include "runtime/nav/following/guard.h"
@@ -56,7 +57,8 @@ Follower::Outcome Follower::Advance(AgentId id, std::optional<double> room) {
   const Outcome guarded = settings_.guard ? ConsultGuard(id, limit) : Outcome::kOnItsWay;
   limit = LimitForMotion(id, *journey.path, journey.progress, limit);
   const double free = std::clamp(limit - journey.progress, 0.0, room.value_or(kInfinity));
-  roster_.SetProgress(id, Drive(id, *journey.path, journey.progress, free));
+  if (free > kTouchMargin || !Dodge(id))
+    roster_.SetProgress(id, Drive(id, *journey.path, journey.progress, free));
   if (agent.stride.bumped) return Outcome::kBumped;
   if (guarded != Outcome::kOnItsWay) return guarded;
   if (HasStrayed(agent, journey)) return Outcome::kOffPath;
@@ -172,12 +174,32 @@ bool Follower::AdvanceAside(AgentId id, Journey& detour, double room) {
     return false;
   }
   const double limit = LimitForMotion(id, *detour.path, detour.progress, kInfinity);
-  detour.progress =
-      Drive(id, *detour.path, detour.progress, std::min(room, limit - detour.progress));
+  const double free = std::min(room, limit - detour.progress);
+  if (free > kTouchMargin || !Dodge(id))
+    detour.progress = Drive(id, *detour.path, detour.progress, free);
   return !agent.stride.bumped && !HasStrayed(agent, detour);
 }
 
+bool Follower::Dodge(AgentId id) {
+  const Agent& agent = roster_[id];
+  if (moving_.empty() || !settings_.guard || !agent.travelling() || !agent.body.grounded ||
+      agent.on_link())
+    return false;
+  const std::optional<Vec2> refuge =
+      FindPlaceToDodge(world_, map_, agent, MotionGuard(world_, map_, agent, moving_), sweeper_);
+  if (!refuge) return false;
+  const Profile& profile = roster_.profile(id);
+  const double seconds = settings_.tick_seconds;
+  Motion& motion = roster_.motion(id);
+  motion.stride = {};
+  motion.speed = std::min(profile.speed, motion.speed + profile.body.acceleration * seconds);
+  const Vec2 way = *refuge - agent.body.feet.xy();
+  Move(id, Normalized(way) * std::min(Length(way), motion.speed * seconds), seconds);
+  return true;
+}
+
 void Follower::Stand(AgentId id) {
+  if (Dodge(id)) return;
   roster_.motion(id).stride = {};
   roster_.motion(id).speed = 0;
   Move(id, {}, settings_.tick_seconds);

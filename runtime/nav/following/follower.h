@@ -49,7 +49,8 @@ class Follower {
   // The same along a detour, which no strategy watches. Returns false if the detour is blocked, or
   // the agent has strayed from it.
   bool AdvanceAside(AgentId id, Journey& detour, double room);
-  // One tick without walking. The agent may still fall, or ride a platform.
+  // One tick without going on. The agent may still fall, or ride a platform. If it is on its way
+  // somewhere, it steps out of the way of a moving body.
   void Stand(AgentId id);
 
  private:
@@ -68,6 +69,8 @@ class Follower {
   Outcome ConsultGuard(AgentId id, double& limit);
   // How far along `path`, up to `limit`, the agent may go without stepping in front of a body.
   double LimitForMotion(AgentId id, const Path& path, double progress, double limit) const;
+  // Returns false, and does nothing, unless a body is coming and the agent can get out of its way.
+  bool Dodge(AgentId id);
   // Sets the agent's speed, steps along `path`, and returns the new progress. If the mover stops
   // the agent, its stride says `bumped`.
   double Drive(AgentId id, const Path& path, double progress, double room);

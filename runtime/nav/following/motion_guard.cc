@@ -84,9 +84,10 @@ bool MotionGuard::WouldHit(const MovingBody& body, const Vec3& feet, double marg
   // After a whole turn, a body that turns in its place has been everywhere that it can be.
   if (const double rate = Length(body.state.angular_velocity); rate > 0)
     seconds = std::min(seconds, std::max(kOthersSeconds, 2 * kPi / rate));
-  return FirstContact(world_, profile_.body.filter, body,
-                      {CapsuleAt(feet, margin), {}, from, from + seconds})
-      .has_value();
+  const Capsule capsule = CapsuleAt(feet, margin);
+  // A body that slides past within the margin comes no deeper.
+  return FirstContact(world_, profile_.body.filter, body, {capsule, {}, from, from + seconds}) ||
+         (margin > 0 && DepthAt(world_, profile_.body.filter, body, capsule, from) > 0);
 }
 
 const MovingBody* MotionGuard::ThreatAt(const Vec3& feet, double margin, double from) const {
@@ -124,6 +125,17 @@ MotionGuard::Advice MotionGuard::Advise(const Path& path, double progress, doubl
 bool MotionGuard::WillClose(const Path& path) const {
   return FirstEncounter(path, 0, std::min(path.EndOfWalk(0), profile_.speed * kClosingSeconds))
       .has_value();
+}
+
+bool MotionGuard::IsThreatened(const Vec3& feet) const {
+  const Vec3 way = feet - agent_.body.feet;
+  const double arrival = SecondsToWalk(Length(way.xy()));
+  const auto hits_on_the_way = [&](const MovingBody& body) {
+    return FirstContact(world_, profile_.body.filter, body,
+                        {CapsuleAt(agent_.body.feet, 0), way, 0, arrival})
+        .has_value();
+  };
+  return ThreatAt(feet, 0, arrival) != nullptr || std::ranges::any_of(moving_, hits_on_the_way);
 }
 
 bool MotionGuard::IsNearMovingBody(const Vec3& feet) const {

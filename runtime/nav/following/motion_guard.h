@@ -27,6 +27,8 @@ class MotionGuard {
   Advice Advise(const Path& path, double progress, double end) const;
   // Whether an agent that set out along `path` would meet a body within the next few seconds.
   bool WillClose(const Path& path) const;
+  // Whether a body would soon hit an agent that walked straight to `feet`, and stood there.
+  bool IsThreatened(const Vec3& feet) const;
   // Whether a moving body may be what the map shows in the way of the footprint at `feet`.
   bool IsNearMovingBody(const Vec3& feet) const;
 

@@ -168,8 +168,9 @@ void BelievedMap::Feel(const Vec3& feet, const MoverSettings& body, double radiu
     CellContent felt = CellContent::Of(truth_, cell);
     if (!with_links) felt.links = believed.links;
     const auto feels_wrong = [&](const CellContent& content) {
-      return (with_links ? content != felt : !content.HasSameFloors(felt)) && std::abs(NearestFloor(FloorsThatDiffer(content, felt), feet.z) -
-                                         feet.z) <= body.height;
+      return (with_links ? content != felt : !content.HasSameFloors(felt)) &&
+             std::abs(NearestFloor(FloorsThatDiffer(content, felt), feet.z) - feet.z) <=
+                 body.height;
     };
     // A waiting notice is older than what is felt, and must not undo it.
     const auto waiting = notices_.find(cell);

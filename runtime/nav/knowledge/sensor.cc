@@ -48,7 +48,7 @@ bool Sensor::Sees(const Eye& eye, const Rect& area, double height, BodyHandle bo
   }
   const Vec3 line = WithZ(way, height - origin.z);
   const double length = Length(line);
-  if (length > sensing_.range) return false;
+  if (length >= sensing_.range) return false;
   if (sensing_.sees_through_walls || length <= kShortOfTarget) return true;
   const std::optional<Hit> hit =
       world_.Raycast(origin, line * (1 - kShortOfTarget / length), eye.body->filter);

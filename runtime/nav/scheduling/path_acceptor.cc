@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/nav/following/evasion.h"
 #include "runtime/nav/following/guard.h"
 #include "runtime/nav/following/motion_guard.h"
-#include "runtime/nav/scheduling/evasion.h"
 
 namespace foothold::nav {
 namespace {
@@ -248,7 +248,8 @@ bool PathAcceptor::ReplacesValidPath(AgentId id, double old_cost, bool round_que
 
 bool PathAcceptor::AllowForMotion(AgentId id, Path& path) {
   const Agent& agent = roster_[id];
-  if (moving_.empty() || agent.on_link()) return true;
+  // It is the guard that keeps a waiting agent out of the way.
+  if (moving_.empty() || !settings_.guard || agent.on_link()) return true;
   const MotionGuard guard(world_, map_, agent, moving_);
   if (!guard.WillClose(path)) return true;
 

@@ -281,7 +281,8 @@ struct Twin {
           for (const Obstacle& obstacle : seen.obstacles) HashState(hasher, obstacle);
           observed = hasher.value();
           for (AgentId id = 0; id < seen.journeys.size(); ++id) {
-            if (seen.journeys[id].path && !seen.changes.empty()) strategy.Decide(id, Decision::kFlag);
+            if (seen.journeys[id].path && !seen.changes.empty())
+              strategy.Decide(id, Decision::kFlag);
           }
         });
     level.Start();

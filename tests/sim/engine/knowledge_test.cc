@@ -46,9 +46,9 @@ TEST(BelievedMap, AMissAfterALostNoticeIsTheStrategys) {
 }
 
 TEST(BelievedMap, AFlagOnAPathThatIsInvalidOnlyAsBelievedIsNoFalseAlarm) {
-  const reports::RunResult run = RunText(
-      kLoopWithADoor, {"events[0].tick=9999", "max_ticks=600", "navigation.response=wait",
-                       "knowledge.sensing={range: 5 false_obstacles_per_second: 20}"});
+  const reports::RunResult run =
+      RunText(kLoopWithADoor, {"events[0].tick=9999", "max_ticks=600", "navigation.response=wait",
+                               "knowledge.sensing={range: 5 false_obstacles_per_second: 20}"});
   EXPECT_GT(Get(run, "revalidations"), 0);
   EXPECT_EQ(Get(run, "false_alarms"), 0);
   EXPECT_EQ(Get(run, "invalidations"), 0);

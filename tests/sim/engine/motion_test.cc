@@ -45,7 +45,7 @@ TEST(Motion, AnAgentIsNeverStruckByOneBodyThatCrossesOpenFloor) {
     const std::string text = std::format(
         R"(tick_rate_hz: 30 max_ticks: 900
            world {{ grid {{ open {{ columns: 40 rows: 32 }} cell_size: 0.5 }}
-             bodies {{ box {{ x: {} y: {} z: 1.5 }} position {{ x: {} y: {} z: 0.75 }} yaw_degrees: {}
+             bodies {{ name: "cart" box {{ x: {} y: {} z: 1.5 }} position {{ x: {} y: {} z: 0.75 }} yaw_degrees: {}
                        motion: KINEMATIC velocity {{ x: {} y: {} }} }} }}
            agents {{ name: "a" start {{ x: 1 y: 8 }} goal {{ x: 19 y: 8 }} }}
            navigation {{ strategy: "{}" }})",
@@ -59,14 +59,24 @@ TEST(Motion, AnAgentIsNeverStruckByOneBodyThatCrossesOpenFloor) {
 TEST(Motion, AnAgentStepsOutOfTheWayOfABodyThatComesHeadOn) {
   ExpectUnharmed(RunText(R"(
     world { grid { open { columns: 80 rows: 32 } cell_size: 0.25 }
-      bodies { box { x: 1 y: 1.2 z: 1.5 } position { x: 17 y: 4 z: 0.75 } motion: KINEMATIC velocity { x: -3 } } }
+      bodies { name: "cart" box { x: 1 y: 1.2 z: 1.5 } position { x: 17 y: 4 z: 0.75 } motion: KINEMATIC velocity { x: -3 } } }
     agents { name: "a" start { x: 1 y: 4 } goal { x: 19 y: 4 } })"));
+}
+
+TEST(Motion, AnAgentThatHasToStandStepsOutOfTheWay) {
+  // A crate fills its goal until tick 300, and it has no path until then.
+  ExpectUnharmed(RunText(R"(
+    world { grid { open { columns: 48 rows: 32 } cell_size: 0.25 }
+      bodies { name: "crate" box { x: 2 y: 2 z: 2 } position { x: 10 y: 4 z: 1 } }
+      bodies { name: "cart" box { x: 1.5 y: 1 z: 1.5 } position { x: 3 y: 10 z: 0.75 } motion: KINEMATIC velocity { y: -2 } } }
+    agents { name: "a" start { x: 3 y: 4 } goal { x: 10 y: 4 } }
+    events { tick: 300 remove: "crate" })"));
 }
 
 TEST(Motion, AnAgentPassesCloseBesideABodyThatTurnsInItsPlace) {
   const reports::RunResult run = RunText(R"(
     world { grid { open { columns: 40 rows: 16 } cell_size: 0.25 }
-      bodies { cylinder { radius: 1 height: 2 } position { x: 5 y: 1 z: 1 } motion: KINEMATIC yaw_degrees_per_second: 90 } }
+      bodies { name: "drum" cylinder { radius: 1 height: 2 } position { x: 5 y: 1 z: 1 } motion: KINEMATIC yaw_degrees_per_second: 90 } }
     agents { name: "a" start { x: 1 y: 2.34 } goal { x: 9 y: 2.34 } })");
   ExpectUnharmed(run);
   EXPECT_LE(run.ticks, 245);
@@ -76,7 +86,7 @@ TEST(Motion, ABodyThatNobodyHasSeenIsNotAllowedFor) {
   // It comes out of a side passage too fast for a sensor of 1 m.
   constexpr std::string_view kText = R"(
     world { grid { open { columns: 48 rows: 80 } cell_size: 0.25 }
-      bodies { box { x: 2 y: 1 z: 1.5 } position { x: 7 y: 19 z: 0.75 } motion: KINEMATIC velocity { y: -5 } } }
+      bodies { name: "cart" box { x: 2 y: 1 z: 1.5 } position { x: 7 y: 19 z: 0.75 } motion: KINEMATIC velocity { y: -5 } } }
     agents { name: "a" start { x: 1 y: 3 } goal { x: 11 y: 3 } })";
   ExpectUnharmed(RunText(kText));
   EXPECT_GE(Get(RunText(kText, {"knowledge.sensing.range=1"}), "struck"), 1);
@@ -125,8 +135,8 @@ TEST(Lifts, SolidAgentsTakeTurnsInBothDirections) {
 TEST(Lifts, AFerryCrossesAGap) {
   const reports::RunResult run = RunText(R"(
     world { ground: NONE
-      bodies { box { x: 4 y: 4 z: 1 } position { x: 2 y: 2 z: -0.5 } }
-      bodies { box { x: 4 y: 4 z: 1 } position { x: 14 y: 2 z: -0.5 } }
+      bodies { name: "west" box { x: 4 y: 4 z: 1 } position { x: 2 y: 2 z: -0.5 } }
+      bodies { name: "east" box { x: 4 y: 4 z: 1 } position { x: 14 y: 2 z: -0.5 } }
       bodies { name: "ferry" box { x: 2 y: 2 z: 0.2 } position { x: 10.95 y: 2 z: -0.1 } motion: KINEMATIC } }
     agents { name: "a" start { x: 1 y: 2 } goal { x: 15 y: 2 } }
     events { tick: 100 move { body: "ferry" to { x: 5.05 y: 2 z: -0.1 } duration_ticks: 100 } }
@@ -139,8 +149,8 @@ TEST(Lifts, AnAgentTakesTheRampIfTheLiftNeverComes) {
   const reports::RunResult run = RunText(R"(
     max_ticks: 6000
     world { grid { open { columns: 48 rows: 100 } cell_size: 0.25 }
-      bodies { box { x: 5 y: 14 z: 3 } position { x: 9.5 y: 7 z: 1.5 } }
-      bodies { box { x: 3 y: 6.708 z: 0.2 } position { x: 9.5 y: 16.955 z: 1.411 } roll_degrees: -26.565 }
+      bodies { name: "upper" box { x: 5 y: 14 z: 3 } position { x: 9.5 y: 7 z: 1.5 } }
+      bodies { name: "ramp" box { x: 3 y: 6.708 z: 0.2 } position { x: 9.5 y: 16.955 z: 1.411 } roll_degrees: -26.565 }
       bodies { name: "lift" box { x: 2 y: 2 z: 0.1 } position { x: 6 y: 3 z: 0.05 } motion: KINEMATIC } }
     agents { name: "a" start { x: 1 y: 3 } goal { x: 10 y: 3 z: 3 } }
     events { tick: 0 move { body: "lift" to { x: 6 y: 3 z: 2.95 } duration_ticks: 30 } })");

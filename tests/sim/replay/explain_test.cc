@@ -68,6 +68,36 @@ TEST_F(Explaining, AMissWithTheOutcomeThatComesLater) {
               HasSubstr(std::format("at tick {} it was stopped at an obstacle", stop)));
 }
 
+TEST_F(Explaining, WhenTheAgentCouldFirstHaveKnown) {
+  Record(kClosingDoor, "--set knowledge.delay_seconds=0.5");
+  EXPECT_EQ(Find("kind", "became_invalid")["tick"], 60);
+  EXPECT_EQ(Find("kind", "became_known")["tick"], 90);
+  EXPECT_EQ(At(70)["oracle"]["episode"]["known_at"], 90);
+  EXPECT_EQ(At(70)["belief"]["hazard"], nullptr);
+  EXPECT_THAT(WordsAt(70), HasSubstr("the hazard on its path is not yet on the believed map"));
+  EXPECT_THAT(WordsAt(70), HasSubstr("could first have known at tick 90, 30 ticks after"));
+
+  Record(kClosingDoor, "--set knowledge.delay_seconds=60");
+  const Tick stop = Find("kind", "stopped")["tick"];
+  EXPECT_EQ(At(61)["oracle"]["episode"]["outcome"], "sensor_miss");
+  EXPECT_THAT(WordsAt(stop), HasSubstr("Missed by the sensor"));
+
+  Record(kClosingDoor, "--set knowledge.loss=1");
+  EXPECT_THAT(WordsAt(60), HasSubstr("a notice was lost"));
+}
+
+TEST_F(Explaining, AWaitForAMovingBody) {
+  Record(R"(
+    world { grid { open { columns: 56 rows: 96 } cell_size: 0.25 }
+      bodies { name: "trolley" box { x: 1 y: 3 z: 1.5 } position { x: 7 y: 3.25 z: 0.75 } motion: KINEMATIC velocity { y: 1.5 } } }
+    agents { name: "a" start { x: 1 y: 7 } goal { x: 13 y: 7 } })");
+  const Tick refused = Find("fate", "closed_by_motion")["tick"];
+  EXPECT_EQ(Find("kind", "began_to_wait")["tick"], refused);
+  EXPECT_THAT(WordsAt(refused + 1), HasSubstr("it waits for the hazard on its path to go"));
+  // The trolley's side is 5.17 m along, less a cell and up to 0.2 m.
+  EXPECT_NEAR(At(10)["guard"]["yields_at"].get<double>(), 4.82, 0.11);
+}
+
 TEST_F(Explaining, EachStrategysRegion) {
   // The door closes behind the agent, which is then at x = 9.4.
   const auto at_late_door = [&](const std::string& strategy) {

@@ -106,6 +106,24 @@ class Playing : public Workspace {
   bool opened_ = false;
 };
 
+TEST_F(Playing, ShowsWhatIsBelievedBesideWhatIsTrue) {
+  folder.Write("s.txtpb", std::string(kClosingDoor) + R"(
+      events { tick: 120 remove: "door" } knowledge { delay_seconds: 0.5 })");
+  Fine("run s.txtpb --trace door.trace");
+  Fine("replay door.trace --html");
+  Open("door.html");
+  EXPECT_THAT(Text(".legend"), HasSubstr("True, but not believed"));
+  const Rect door = {{6.2 / 13, 1.2 / 6}, {6.8 / 13, 1.8 / 6}};
+  const auto look_at = [&](Tick tick) {
+    ScrubTo(tick);
+    return std::array{Shows(".map", "missed", door), Shows(".map", "falseAlarm", door)};
+  };
+  EXPECT_EQ(look_at(140), (std::array{false, true}));
+  EXPECT_EQ(look_at(160), (std::array{false, false}));
+  EXPECT_EQ(look_at(100), (std::array{false, false}));
+  EXPECT_EQ(look_at(70), (std::array{true, false}));
+}
+
 TEST_F(Playing, ScrubsStepsJumpsAndPlays) {
   folder.Write("s.txtpb", kClosingDoor);
   Fine("run s.txtpb --trace door.trace");

@@ -1,6 +1,7 @@
-#include "runtime/nav/scheduling/evasion.h"
+#include "runtime/nav/following/evasion.h"
 
 #include "foothold/core/math.h"
+#include "runtime/nav/following/guard.h"
 
 namespace foothold::nav {
 
@@ -25,6 +26,26 @@ std::optional<Path> FindEvasivePath(const NavMap& map, const MotionGuard& guard,
       std::optional<Path> evasive =
           Path::Make(map, path.profile(), route, path.stamp(), path.applied_at(), sweeper);
       if (evasive && guard.Advise(*evasive, 0, kInfinity).safe) return evasive;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Vec2> FindPlaceToDodge(const CollisionWorld& world, const NavMap& map,
+                                     const Agent& agent, const MotionGuard& guard,
+                                     Sweeper& sweeper) {
+  constexpr int kRings = 12;
+  constexpr int kHeadings = 16;
+  const Vec3& feet = agent.body.feet;
+  if (!guard.IsThreatened(feet)) return std::nullopt;
+  const Profile& profile = map.profile(agent.profile);
+  for (int ring = 1; ring <= kRings; ++ring) {
+    for (int heading = 0; heading < kHeadings; ++heading) {
+      const double angle = 2 * kPi * heading / kHeadings;
+      const Vec3 place = feet + Vec3{Cos(angle), Sin(angle), 0} * (ring * profile.footprint() / 2);
+      if (!guard.IsThreatened(place) && sweeper.Probe(map, agent.profile, {feet, place}).clear() &&
+          !Guard(world, profile).Look(feet, place.xy()).blocked)
+        return place.xy();
     }
   }
   return std::nullopt;
