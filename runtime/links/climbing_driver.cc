@@ -53,6 +53,7 @@ nav::LinkDriver::Progress ClimbingDriver::Step(nav::AgentId agent, Tick now, Mov
                       body.heading_radians);
   Progress progress =
       crossing.step().walks() ? Walk(crossing, context, body) : Act(agent, crossing, context, body);
+  crossing.left_at = body.feet;
   if (progress == Progress::kCrossed && crossing.next + 1 < crossing.plan.steps.size()) {
     ++crossing.next;
     crossing.begun = false;
@@ -73,12 +74,14 @@ nav::LinkDriver::Progress ClimbingDriver::Walk(Crossing& crossing, const climbin
     MoveBy(context.world, profile.body, {}, tick_seconds_, body);
     return last && crossing.next > 0 ? Progress::kCrossed : Progress::kFailed;
   }
+  // Traffic undoes a step that ends inside another agent.
+  const bool was_put_back = crossing.left_at && crossing.left_at != body.feet;
   const WalkStatus status = WalkOn(context.world, profile, crossing.step(), tick_seconds_, body);
   if (status == WalkStatus::kArrived) {
     const bool astray = last && std::abs(body.feet.z - crossing.end.z) >= profile.body.height / 2;
     return astray ? Progress::kFailed : Progress::kCrossed;
   }
-  if (Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
+  if (was_put_back || Length(body.velocity.xy()) < profile.speed / 2 || !body.grounded)
     crossing.waited_seconds += tick_seconds_;
   return status == WalkStatus::kStopped || crossing.waited_seconds > kPatienceSeconds
              ? Progress::kFailed
@@ -154,6 +157,7 @@ void ClimbingDriver::EndCrossing(nav::AgentId agent, Tick now, climbing::CancelR
 void ClimbingDriver::Crossing::Persist(Archive& archive) {
   archive.Field("profile", profile).Unhashed("plan", plan).Field("start", start).Field("end", end);
   archive.Field("next", next).Field("begun", begun).Field("waited_seconds", waited_seconds);
+  archive.Unhashed("left_at", left_at);
   archive.Require(next < plan.steps.size(), "a crossing is past the last step of its link");
   archive.Require(!start || std::isfinite(Length(*start)), "a link's start is not finite");
 }

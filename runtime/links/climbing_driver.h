@@ -38,6 +38,7 @@ class ClimbingDriver : public nav::LinkDriver {
     uint64_t next = 0;   // The step under way.
     bool begun = false;  // The runtime has begun that step's action.
     double waited_seconds = 0;
+    std::optional<Vec3> left_at;  // Where the last tick left the feet.
 
     const LinkStep& step() const { return plan.steps[next]; }
     void Persist(Archive& archive);

@@ -167,6 +167,7 @@ MoveResult MoveFromHere(const CollisionWorld& world, const MoverSettings& settin
   const std::optional<FreePlace> place =
       result.crushed ? std::nullopt : FindFreePlace(world, settings, state.feet, dt);
   if (!place) {
+    if (state.support && !world.IsValid(state.support)) LeaveGround(world, state);
     state.velocity = {};
     result.blocked = displacement != Vec2{};
     result.crushed = true;
