@@ -6,7 +6,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/foothold)
-file(GLOB files CONFIGURE_DEPENDS native/*.cc)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS native/*.cc)
 foothold_bundle(bundles ${files})
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${bundles})
 target_link_libraries(_native PRIVATE foothold_cli)

@@ -1,12 +1,13 @@
-"""Load, edit, run, step and compare scenarios, and write strategies. See docs/python.md."""
+"""Load, edit, run, step, compare and sweep scenarios, and write strategies. See docs/python.md."""
 
 from foothold import climbing
-from foothold._native import Observation, Path
+from foothold._native import Decision, Observation, Obstacle, Path
 from foothold.comparing import Check, Comparison, check, compare
 from foothold.errors import Error, InputError, RefusedError, RunError, StaleError
 from foothold.running import Agent, Metrics, Result, Row, Simulation, run
 from foothold.scenario import AnyScenario, Scenario, load
 from foothold.strategy import AnyStrategy, Contender, Strategy
+from foothold.sweeping import Sweep, sweep
 
 __all__ = [
     "Agent",
@@ -15,10 +16,12 @@ __all__ = [
     "Check",
     "Comparison",
     "Contender",
+    "Decision",
     "Error",
     "InputError",
     "Metrics",
     "Observation",
+    "Obstacle",
     "Path",
     "RefusedError",
     "Result",
@@ -28,9 +31,11 @@ __all__ = [
     "Simulation",
     "StaleError",
     "Strategy",
+    "Sweep",
     "check",
     "climbing",
     "compare",
     "load",
     "run",
+    "sweep",
 ]

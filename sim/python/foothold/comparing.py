@@ -1,7 +1,6 @@
 """Calls the program's own `compare` and `check`, so that Python gets the same numbers."""
 
 import contextlib
-import csv
 import dataclasses
 import hashlib
 import json
@@ -13,15 +12,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from foothold import _native
-from foothold.errors import InputError, RunError
+from foothold.commands import INCOMPLETE, checked, options_for, ranking_in, read_rows
+from foothold.errors import RunError
 from foothold.running import Row
 from foothold.scenario import AnyScenario, FileName, Scenario, loaded
 from foothold.strategy import AnyStrategy, Lineup, listed
 
-_BAD_INPUT = 2
-_INCOMPLETE = 3
 _MOVED_ASIDE = "the earlier results were moved to"
-_TEXT_COLUMNS = {"strategy", "driver", "status", "state_hash", "failures"}
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
@@ -38,12 +35,7 @@ class Comparison:
     @property
     def ranking(self) -> list[Row]:
         """A row for each contender, the best first: its rank, notes and the mean of each metric."""
-        return [
-            {key: place[key] for key in ("rank", "strategy", "failed_runs")}
-            | {"notes": "; ".join(place["notes"])}
-            | {metric: estimate["mean"] for metric, estimate in place["metrics"].items()}
-            for place in self.summary["ranking"]
-        ]
+        return ranking_in(self.summary)
 
     def __repr__(self) -> str:
         return self.table
@@ -82,7 +74,7 @@ def compare(
     driver_name, *names = lineup.names
     with lineup, tempfile.TemporaryDirectory() as scratch:
         folder = pathlib.Path(os.path.abspath(out or scratch))
-        options = _options(
+        options = options_for(
             strategies=",".join(names) or None,
             seeds=seeds,
             seed=first_seed,
@@ -95,15 +87,16 @@ def compare(
             options.append("--force")
         with _saved_in(folder, scenario) as file:
             status, table, messages = _command(["compare", str(file), *options])
-            if status == _INCOMPLETE:
+            if status == INCOMPLETE:
                 raise RunError(messages)
         for line in messages.splitlines():
             if _MOVED_ASIDE in line:
                 print(line, file=sys.stderr)
+        named: Row = {"scenario": scenario.name}  # The files escape its control characters.
         return Comparison(
             table,
-            _rows(folder / "runs.csv", scenario.name),
-            _rows(folder / "shadow.csv", scenario.name),
+            [row | named for row in read_rows(folder / "runs.csv")],
+            [row | named for row in read_rows(folder / "shadow.csv")],
             json.loads((folder / "summary.json").read_bytes()),
         )
 
@@ -120,7 +113,7 @@ def check(
     with Lineup([strategy]) as lineup, tempfile.TemporaryDirectory() as scratch:
         (name,) = lineup.names
         # One job, since Python runs one thread at a time.
-        words = ["check", *_options(strategy=name, seeds=seeds, seed=first_seed, jobs=1)]
+        words = ["check", *options_for(strategy=name, seeds=seeds, seed=first_seed, jobs=1)]
         if allow_misses:
             words.append("--allow-misses")
         if scenario is not None:
@@ -147,35 +140,5 @@ def _saved_in(folder: pathlib.Path, scenario: Scenario) -> Iterator[pathlib.Path
         raise
 
 
-def _options(**values: object) -> list[str]:
-    given = {name: value for name, value in values.items() if value is not None}
-    return [f"--{name.replace('_', '-')}={value}" for name, value in given.items()]
-
-
 def _command(words: list[str]) -> tuple[int, str, str]:
-    status, out, err = _native.command(words)
-    messages = err.removeprefix("foothold: ").strip()
-    if status == _BAD_INPUT:
-        raise InputError("usage", messages)
-    if not out:
-        raise RunError(messages)
-    return status, out, messages
-
-
-def _rows(file: pathlib.Path, scenario_name: str) -> list[Row]:
-    def value(column: str, text: str) -> str | float | None:
-        if column == "scenario":
-            return scenario_name  # The file guards it against spreadsheets.
-        if column in _TEXT_COLUMNS:
-            return text
-        try:
-            number: float | None = json.loads(text) if text else None
-        except ValueError:
-            return text  # In a column that the user added.
-        return number
-
-    with file.open(encoding="utf-8", newline="") as lines:
-        return [
-            {column: value(column, text) for column, text in row.items()}
-            for row in csv.DictReader(lines)
-        ]
+    return checked(*_native.command(words))

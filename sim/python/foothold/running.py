@@ -1,12 +1,13 @@
+import copy
 import dataclasses
 import json
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 from foothold import _native
 from foothold.errors import RunError
 from foothold.scenario import AnyScenario, loaded
-from foothold.strategy import AnyStrategy, Lineup, listed
+from foothold.strategy import AnyStrategy, Lineup, Strategy, listed
 
 type Point = tuple[float, float, float]
 type Metrics = dict[str, float | None]
@@ -56,7 +57,7 @@ def run(
     lineup, driver, others = _judges(strategy, shadows)
     with lineup:
         text = _native.run(loaded(scenario)._native, seed, driver, others)
-    return _result(text)
+    return result_from(text)
 
 
 class Simulation:
@@ -70,9 +71,50 @@ class Simulation:
         shadows: AnyStrategy | Iterable[AnyStrategy] = (),
         seed: int | None = None,
     ) -> None:
-        self._lineup, driver, others = _judges(strategy, shadows)
+        # The engine makes the driver first. `make` must not hold `self`: the cycle would pass
+        # through native code, where the garbage collector cannot see it.
+        live: list[tuple[str, Strategy]] = []
+
+        def make(name: str, model: Strategy) -> Strategy:
+            live.append((name, copy.deepcopy(model)))
+            return live[-1][1]
+
+        lineup, driver, others = _judges(strategy, shadows)
+        self._lineup = lineup.making(make)
+        self._live = live
         with self._lineup:
             self._native = _native.Stepper(loaded(scenario)._native, seed, driver, others)
+        driver_name = self._native.driver().partition(":")[0]
+        self._python_drives = any(name == driver_name for name, _ in live)
+
+    @property
+    def strategy(self) -> Strategy | None:
+        """The run's own copy of its driver, to read or change. None unless that is in Python."""
+        return self._live[0][1] if self._python_drives else None
+
+    @property
+    def shadows(self) -> dict[str, Strategy]:
+        """The run's own copies of its Python shadows, by name."""
+        return dict(self._live[1:] if self._python_drives else self._live)
+
+    def copy(self) -> Self:
+        """Returns an independent run in the same state, with deep copies of its strategies."""
+        return copy.deepcopy(self)
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        if self._native.failed():
+            self.result()
+        twin = memo[id(self)] = object.__new__(type(self))
+        shared = {"_lineup", "_native"}
+        own = {name: value for name, value in vars(self).items() if name not in shared}
+        vars(twin).update(copy.deepcopy(own, memo))
+        copies = iter(twin._live)
+        twin._lineup = self._lineup.making(lambda name, model: next(copies)[1])
+        with twin._lineup:
+            twin._native = _native.Stepper(self._native)
+        return twin
 
     def step(self, ticks: int = 1) -> None:
         """Advances by `ticks`, or until the run finishes. Raises RunError if the run has failed."""
@@ -101,7 +143,7 @@ class Simulation:
 
     def result(self) -> Result:
         """The result so far. Expectations are checked only once the run has finished."""
-        return _result(self._native.result())
+        return result_from(self._native.result())
 
 
 def _judges(
@@ -113,7 +155,8 @@ def _judges(
     return lineup, (lineup.names[0] if drivers else None), lineup.names[len(drivers) :]
 
 
-def _result(text: str) -> Result:
+def result_from(text: str) -> Result:
+    """Reads a run's JSON. Raises RunError if the run failed."""
     fields = json.loads(text)
     if fields["status"] == "failed":
         raise RunError("; ".join(fields["failures"]))

@@ -55,6 +55,9 @@ class Scenario:
     def __reduce__(self) -> tuple[object, tuple[str, str]]:
         return Scenario.from_text, (self._native.as_written("/"), "/")
 
+    def __deepcopy__(self, memo: dict[int, object]) -> "Scenario":
+        return self
+
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
 

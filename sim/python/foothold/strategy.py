@@ -5,14 +5,17 @@ import dataclasses
 import functools
 import pickle
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Self
 
 from foothold import _native
 
 
 class Strategy(abc.ABC):
-    """An invalidation strategy. Each run works with a deep copy of the object that it is given."""
+    """An invalidation strategy. Each run works with a deep copy of the object that it is given.
+
+    `Simulation.strategy` is that copy.
+    """
 
     name: str = ""
     """A name made of letters, digits and '_'. Default: the name of the class."""
@@ -22,7 +25,7 @@ class Strategy(abc.ABC):
 
     @abc.abstractmethod
     def judge(self, now: _native.Observation) -> None:
-        """Called on each tick, once the map is up to date. Flags paths through `now`."""
+        """Called on each tick, once the map is up to date. Flags and decides through `now`."""
 
     def on_applied(self, agent: int, path: _native.Path) -> None:  # noqa: B027
         """Called when the agent starts to follow a path, which is valid at that moment."""
@@ -48,6 +51,7 @@ class Contender:
 
 
 type AnyStrategy = str | Strategy | type[Strategy] | Contender
+type Maker = Callable[[str, Strategy], Strategy]  # From a name and the object that was given.
 
 
 # The engine knows strategies by name, so threads that use the same name take turns.
@@ -62,20 +66,27 @@ class Lineup:
             one if isinstance(one, Contender) else Contender(one, {}) for one in strategies
         ]
         given = [contender.strategy for contender in contenders]
-        self._models = {id(one): _model_of(one) for one in given if not isinstance(one, str)}
+        models = {id(one): _model_of(one) for one in given if not isinstance(one, str)}
+        self._models = [(_name_of(model), model) for model in models.values()]
+        self._make: Maker = lambda name, model: copy.deepcopy(model)
         self._admissions: list[_native.Admission] = []
         self.names = [
-            (one if isinstance(one, str) else _name_of(self._models[id(one)]))
+            (one if isinstance(one, str) else _name_of(models[id(one)]))
             + "".join(f":{key}={_text_of(value)}" for key, value in contender.settings.items())
             for one, contender in zip(given, contenders, strict=True)
         ]
 
+    def making(self, make: Maker) -> Self:
+        """Returns a lineup of the same strategies, whose runs get their objects from `make`."""
+        lineup = copy.copy(self)
+        lineup._make, lineup._admissions = make, []
+        return lineup
+
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
-            for model in sorted(self._models.values(), key=_name_of):
-                name = _name_of(model)
+            for name, model in sorted(self._models, key=lambda named: named[0]):
                 stack.enter_context(_TURNS.setdefault(name, threading.RLock()))
-                factory = functools.partial(copy.deepcopy, model)
+                factory = functools.partial(self._make, name, model)
                 self._admissions.append(_native.Admission(name, model.sound, factory))
                 stack.callback(self._admissions[-1].dismiss)
             self._stack = stack.pop_all()

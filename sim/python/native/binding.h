@@ -29,7 +29,9 @@ using nb::literals::operator""_a;
 
 // Each function adds one part of the interface to the module.
 void BindScenarios(nb::module_& module);
+void BindDecisions(nb::module_& module);
 void BindStrategies(nb::module_& module);
+void BindEpisodes(nb::module_& module);
 void BindWorld(nb::module_& module);
 void BindAnchors(nb::module_& module);
 void BindRuntime(nb::module_& module);

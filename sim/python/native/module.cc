@@ -46,8 +46,10 @@ Vec3 ToVec3(const Point& point, const char* name) {
 NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   // The interpreter need not free a user's objects before it ends.
   nanobind::set_leak_warnings(false);
+  foothold::python::BindDecisions(module);
   foothold::python::BindStrategies(module);
   foothold::python::BindScenarios(module);
+  foothold::python::BindEpisodes(module);
   foothold::python::BindWorld(module);
   foothold::python::BindAnchors(module);
   foothold::python::BindRuntime(module);

@@ -11,6 +11,7 @@
 #include "sim/experiment/run.h"
 #include "sim/experiment/shipped.h"
 #include "sim/python/native/binding.h"
+#include "sim/python/native/copying.h"
 
 namespace foothold::python {
 namespace {
@@ -57,6 +58,13 @@ class Stepper {
       : scenario_(std::move(scenario)),
         simulation_(Require(
             sim::Simulation::Create(scenario_, OptionsFor(scenario_, seed, strategy, shadows)))) {}
+
+  // Each Python strategy must be admitted with a factory that gives a copy of its present state.
+  Stepper(const Stepper& original)
+      : scenario_(original.scenario_),
+        simulation_(Require(sim::Simulation::Create(scenario_, original.Idle().options()))) {
+    CopyState(original.Idle(), *simulation_);
+  }
 
   void Step(int64_t ticks) {
     for (; ticks > 0 && !Idle().finished(); --ticks) {
@@ -141,7 +149,9 @@ void BindScenarios(nb::module_& module) {
   nb::class_<Stepper>(module, "Stepper")
       .def(nb::init<Scenario, std::optional<uint64_t>, std::optional<std::string>, Words>(),
            "scenario"_a, "seed"_a.none(), "strategy"_a.none(), "shadows"_a)
+      .def(nb::init<const Stepper&>(), "original"_a)
       .def("step", &Stepper::Step)
+      .def("driver", [](const Stepper& self) { return self.Idle().options().strategy; })
       .def("finished", [](const Stepper& self) { return self.Idle().finished(); })
       .def("failed", [](const Stepper& self) { return self.Idle().failure().has_value(); })
       .def("ticks", [](const Stepper& self) { return self.Idle().ticks(); })

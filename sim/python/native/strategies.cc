@@ -1,6 +1,7 @@
 // Lets a Python object be a strategy. strategy.py has the class that users derive from.
 #include "sim/engine/strategies.h"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <stdexcept>
@@ -8,6 +9,8 @@
 #include "foothold/nav/tile_index.h"
 #include "runtime/core/sorting.h"
 #include "sim/python/native/binding.h"
+#include "sim/python/native/copying.h"
+#include "sim/python/native/decisions.h"
 
 namespace foothold::python {
 namespace {
@@ -64,6 +67,11 @@ struct PathCopy {
     return cells;
   }
 
+  Point PointAt(double along) const {
+    if (std::isnan(along)) throw nb::value_error("along must be a number");
+    return ToPoint(path.PointAt(std::clamp(along, 0.0, path.length())));
+  }
+
   void Persist(Archive& archive) {
     archive.Field("path", path).Field("radius", radius).Field("origin", grid.origin);
     archive.Field("columns", grid.columns).Field("rows", grid.rows).Field("cell", grid.cell_size);
@@ -105,14 +113,19 @@ class TickView {
 class PythonStrategy : public nav::Strategy {
  public:
   using Strategy::CountChecks;
+  using Strategy::Decide;
   using Strategy::Flag;
   using Strategy::FlagImprovable;
 
-  PythonStrategy(const nav::NavMap& map, std::shared_ptr<Caller> caller,
+  PythonStrategy(const nav::StrategyContext& context, std::shared_ptr<Caller> caller,
                  std::shared_ptr<nb::object> object)
-      : map_(map), caller_(std::move(caller)), object_(std::move(object)) {}
+      : map_(context.map),
+        tick_seconds_(context.tick_seconds),
+        caller_(std::move(caller)),
+        object_(std::move(object)) {}
 
   void OnApplied(nav::AgentId agent, const nav::Path& path) override {
+    if (IsCopyingState()) return;
     caller_->InPython([&] { object_->attr("on_applied")(agent, CopyOf(path)); });
   }
   void OnDropped(nav::AgentId agent) override {
@@ -120,6 +133,7 @@ class PythonStrategy : public nav::Strategy {
   }
 
   const nav::NavMap& map() const { return map_; }
+  double tick_seconds() const { return tick_seconds_; }
   PathCopy CopyOf(const nav::Path& path) const {
     return {path, map_.grid(), map_.profile(path.profile()).footprint()};
   }
@@ -142,6 +156,7 @@ class PythonStrategy : public nav::Strategy {
   }
 
   void PersistOwn(Archive& archive) override {
+    if (IsCopyingState()) return;
     caller_->InPython([&] {
       std::string state;
       if (!archive.restoring()) {
@@ -155,6 +170,7 @@ class PythonStrategy : public nav::Strategy {
   }
 
   const nav::NavMap& map_;
+  double tick_seconds_;
   std::shared_ptr<Caller> caller_;
   std::shared_ptr<nb::object> object_;
   nav::Sweeper sweeper_;
@@ -165,7 +181,7 @@ struct Admission {
   Admission(const std::string& name, bool sound, nb::callable factory) {
     const auto make = [calls = caller,
                        held = Shared(std::move(factory))](const nav::StrategyContext& context) {
-      return std::make_unique<PythonStrategy>(context.map, calls,
+      return std::make_unique<PythonStrategy>(context, calls,
                                               calls->InPython([&] { return Shared((*held)()); }));
     };
     guest = Require(sim::ExternalStrategy::Register(
@@ -204,6 +220,8 @@ void BindPath(nb::module_& module) {
                        points.push_back(ToPoint(waypoint.position));
                      return points;
                    })
+      .def("point_at", &PathCopy::PointAt, "along"_a,
+           "The point that many metres from the start, or else the nearer end.")
       .def("cells", &PathCopy::Cells, "begin"_a = 0.0, "end"_a.sig("float('inf')") = kInfinity,
            "The (column, row) of each cell under the footprint, from `begin` to `end`.");
 }
@@ -221,6 +239,19 @@ std::vector<nav::AgentId> AgentsWithPaths(const TickView& view) {
     if (view.observation().journeys[agent].path) agents.push_back(agent);
   }
   return agents;
+}
+
+std::vector<nav::AgentId> WaitingAgents(const TickView& view) {
+  return {view.observation().waiting.begin(), view.observation().waiting.end()};
+}
+
+std::vector<ObstacleCopy> ObstaclesOf(const TickView& view) {
+  std::vector<ObstacleCopy> obstacles;
+  for (const nav::Obstacle& obstacle : view.observation().obstacles) {
+    obstacles.push_back(
+        ObstacleCopy::Of(obstacle, view.observation().tick, view.strategy().tick_seconds()));
+  }
+  return obstacles;
 }
 
 nav::Cell CellOf(const TickView& view, CellPair pair) {
@@ -244,8 +275,11 @@ void BindObservation(nb::module_& module) {
   nb::class_<TickView>(module, "Observation",
                        "One tick, as judge() sees it. Stale once judge() returns.")
       .def_prop_ro("tick", [](Self self) { return self.observation().tick; })
+      .def_prop_ro("tick_seconds", [](Self self) { return self.strategy().tick_seconds(); })
       .def_prop_ro("changes", ChangesOf, "The (column, row) of each cell that has just changed.")
       .def_prop_ro("agents", AgentsWithPaths, "The agents that have a path.")
+      .def_prop_ro("waiting", WaitingAgents, "The agents that wait for a hazard to go.")
+      .def_prop_ro("obstacles", ObstaclesOf, "The believed obstacles, in order of id.")
       .def(
           "path",
           [](Self self, AgentId agent) {
@@ -278,6 +312,14 @@ void BindObservation(nb::module_& module) {
             self.strategy().Flag(agent);
           },
           "agent"_a, "Reports that the agent's path may be invalid.")
+      .def(
+          "decide",
+          [](Self self, AgentId agent, nav::Decision decision) {
+            self.journey(agent);
+            self.strategy().Decide(agent, decision);
+          },
+          "agent"_a, "decision"_a.noconvert(),
+          "Chooses what the agent does. The tick's last decision holds, in place of any flag().")
       .def(
           "flag_improvable",
           [](Self self, AgentId agent) {
