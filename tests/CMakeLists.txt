@@ -78,7 +78,8 @@ target_link_libraries(replay_test PRIVATE test_browser)
 
 foothold_tests(sim/plugins cli)
 target_compile_definitions(plugins_test PRIVATE FOOTHOLD_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/")
-foreach(source ../examples/strategy/horizon.cc plugins/outdated.cc plugins/usurper.cc)
+foreach(source ../examples/strategy/horizon.cc ../examples/strategy/patient.cc
+               plugins/outdated.cc plugins/usurper.cc)
   cmake_path(GET source STEM name)
   add_library(${name} MODULE ${source})
   target_link_libraries(${name} PRIVATE foothold::runtime)

@@ -45,6 +45,9 @@ foothold compare warehouse "${plugin[@]}" --strategies horizon,none --seeds 2 --
 grep -E '^ +[12] +horizon ' table.txt || fail "horizon is not ranked"
 [[ -s results/warehouse/report.html ]] || fail "there is no report"
 
+cmake --build strategy/build --target patient >/dev/null
+foothold check --plugin strategy/build/patient.so --strategy patient --seeds 6
+
 build_example embedding walk
 embedding/build/walk | grep -E '^Arrived at tick' || fail "the agent did not arrive"
 ! grep -qiE 'mujoco|protobuf|absl' <(llvm-readelf --dynamic embedding/build/walk) || fail "the runtime needs a library"

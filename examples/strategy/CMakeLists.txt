@@ -3,3 +3,4 @@ project(horizon LANGUAGES CXX)
 
 find_package(foothold REQUIRED)
 foothold_add_plugin(horizon horizon.cc)
+foothold_add_plugin(patient patient.cc)
