@@ -97,7 +97,7 @@ class DecisionEnv(gymnasium.Env[Features, SupportsIndex]):
         episode.answer(_DECISIONS[number])
         episode.advance()
         observation, info = self._observe(episode)
-        self._ended = info["agent"] is None
+        self._ended = "agent" not in info
         return observation, episode.take_reward(), self._ended, False, info
 
     def result(self) -> Result:
@@ -117,7 +117,7 @@ class DecisionEnv(gymnasium.Env[Features, SupportsIndex]):
         if agent is None:
             if episode.failed():
                 self.result()
-            return numpy.zeros(len(self.features), numpy.float32), {"agent": None, "tick": tick}
+            return numpy.zeros(len(self.features), numpy.float32), {"tick": tick}
         return numpy.frombuffer(features).astype(numpy.float32), {"agent": agent, "tick": tick}
 
 

@@ -1,8 +1,6 @@
 // What a strategy may decide, and the obstacles that it decides about.
 #include "sim/python/native/decisions.h"
 
-#include <nanobind/operators.h>
-
 #include "foothold/nav/strategy.h"
 
 namespace foothold::python {
@@ -24,7 +22,9 @@ void BindObstacle(nb::module_& module) {
       .def_ro("age_seconds", &Self::age_seconds, "The time since it was first noticed.")
       .def_ro("extent", &Self::extent, "The lowest and the highest corner of its bounding box.")
       .def_ro("velocity", &Self::velocity, "In metres a second.")
-      .def(nb::self == nb::self, nb::sig("def __eq__(self, other: object, /) -> bool"))
+      .def(
+          "__eq__", [](const Self& self, const Self& other) { return self == other; },
+          nb::is_operator(), nb::sig("def __eq__(self, other: object, /) -> bool"))
       .def("__hash__", [](const Self& self) { return self.id; })
       .def("__getstate__", FieldsOf)
       .def("__setstate__",
