@@ -1,5 +1,6 @@
 import copy
 import itertools
+import pathlib
 import runpy
 import subprocess
 import sys
@@ -156,11 +157,19 @@ def test_a_copy_goes_on_as_the_original_does(copier):
         assert play(twin, random_actions(1)) == play(env, random_actions(1)) != strayed
         assert twin.result() == env.result()
     assert twin.reset()[0].tolist() == env.reset()[0].tolist()
+    assert play(copier(env), random_actions(1)) == play(env, random_actions(1))
+
+
+def test_environments_that_end_at_different_steps_form_a_vector():
+    envs = gymnasium.make_vec("foothold/Decisions-v0", 2, scenario=BOX)
+    envs.reset(seed=0)
+    ends = sum(envs.step([Decision.WAIT, Decision.REPLAN])[2] for _ in range(10))
+    assert 0 < ends[0] < ends[1]
 
 
 def test_a_seed_is_the_runs_seed():
     env = DecisionEnv(MAZE.edit({"churn": None}))
-    assert env.reset(seed=5)[1]["agent"] is None
+    assert env.reset(seed=5)[1] == {"tick": 100}
     ours = env.result()
     assert ours.metrics == foothold.run(MAZE.edit({"churn": None}), seed=5).metrics
     env.reset()
@@ -181,6 +190,19 @@ def test_misuse_raises():
     for bad in ({"ask_every_seconds": float("nan")}, {"obstacles": -1}):
         with pytest.raises(ValueError, match=next(iter(bad))):
             DecisionEnv(BOX, **bad)
+
+
+def test_the_manuals_example_runs():
+    manual = pathlib.Path("docs/learning.md").read_text(encoding="utf-8")
+    names = {}
+    exec(manual.split("```python\n")[1].partition("```")[0], names)
+    assert names["score"] > 0
+
+
+def test_the_measurement_of_speed_runs(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "argv", ["speed.py", "--episodes=1"])
+    runpy.run_path("examples/learning/speed.py", run_name="__main__")
+    assert capsys.readouterr().out.count("steps a second") == 3
 
 
 def test_a_short_training_beats_waiting_and_replanning(monkeypatch, capsys):

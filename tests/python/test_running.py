@@ -109,7 +109,7 @@ def test_a_second_comparison_keeps_the_first(tmp_path, capsys):
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     with open("docs/python.md", encoding="utf-8") as manual:
         blocks = [part.partition("```")[0] for part in manual.read().split("```python\n")[1:]]
-    assert len(blocks) == 3
+    assert len(blocks) == 5
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "manual"}
     for block in blocks:
