@@ -12,6 +12,7 @@ namespace {
 
 // A rider gives up on a lift that has stood for this long, and looks for another way.
 constexpr double kRiderPatienceSeconds = 30;
+constexpr double kMostStalledSeconds = 0.5;
 // In metres.
 constexpr double kAtRest = 0.02;
 constexpr double kAtPlace = 0.001;
@@ -56,7 +57,7 @@ nav::LinkDriver::Progress LiftDriver::Advance(Rider& rider, MoverState& body) co
   const std::optional<BodyState> state = world_.StateOf(lift);
   const MoverSettings& settings = map_.profile(rider.profile).body;
   // The body is carried first, so that it aims from where it now is.
-  MovePart(world_, settings, {}, 0, /*world_seconds=*/tick_seconds_, body);
+  MoveBy(world_, settings, {}, 0, body);
   const bool on_lift = body.support == lift;
   rider.aboard = rider.aboard || on_lift;
   rider.idle_seconds = state && state->IsMoving() ? 0 : rider.idle_seconds + tick_seconds_;
@@ -76,10 +77,8 @@ nav::LinkDriver::Progress LiftDriver::Advance(Rider& rider, MoverState& body) co
   const bool has_alighted =
       !on_lift && is_level_with(rider.end) && Distance(body.feet.xy(), rider.end.xy()) < way_off;
   const bool has_come = RestsAt(rider.ride, rider.ride.to_rest) && is_level_with(middle);
-  if (rider.aboard && (has_alighted || has_come)) {
-    const bool there = WalkToward(rider.end.xy(), rider, body);
-    return there && body.grounded ? Progress::kCrossed : Progress::kUnderWay;
-  }
+  if (rider.aboard && (has_alighted || has_come)) return StepOff(rider, body);
+  rider.least_left = kInfinity;
   // On a deck that is flush with the ground, the body may rest on the ground.
   const bool is_over_deck = Distance(body.feet.xy(), middle.xy()) <= settings.radius;
   if (on_lift ||
@@ -92,6 +91,17 @@ nav::LinkDriver::Progress LiftDriver::Advance(Rider& rider, MoverState& body) co
   const Vec3 before = body.feet;
   const bool is_back = WalkToward(rider.start.xy(), rider, body);
   return is_back || body.feet == before ? Progress::kFailed : Progress::kUnderWay;
+}
+
+nav::LinkDriver::Progress LiftDriver::StepOff(Rider& rider, MoverState& body) const {
+  // This is measured before the step, because traffic may undo that.
+  const double left = Distance(body.feet.xy(), rider.end.xy());
+  const double step = map_.profile(rider.profile).speed * tick_seconds_;
+  rider.stalled_seconds =
+      left < rider.least_left - step / 2 ? 0 : rider.stalled_seconds + tick_seconds_;
+  rider.least_left = std::min(rider.least_left, left);
+  if (WalkToward(rider.end.xy(), rider, body) && body.grounded) return Progress::kCrossed;
+  return rider.stalled_seconds > kMostStalledSeconds ? Progress::kFailed : Progress::kUnderWay;
 }
 
 bool LiftDriver::WalkToward(Vec2 place, const Rider& rider, MoverState& body) const {
@@ -110,6 +120,7 @@ void LiftDriver::Abort(nav::AgentId agent, Tick now) {
 void LiftDriver::Rider::Persist(Archive& archive) {
   archive.Field("ride", ride).Field("profile", profile).Field("start", start).Field("end", end);
   archive.Field("deck", deck).Field("aboard", aboard).Field("idle_seconds", idle_seconds);
+  archive.Field("least_left", least_left).Field("stalled_seconds", stalled_seconds);
 }
 
 void LiftDriver::Persist(Archive& archive) {

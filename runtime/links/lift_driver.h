@@ -14,7 +14,8 @@
 namespace foothold::links {
 
 // An agent whose lift leaves as it boards steps back, and its link fails. One whose lift leaves as
-// it steps off goes back to the middle, and rides on until the lift is there again.
+// it steps off goes back to the middle, and rides on until the lift is there again. The link also
+// fails if something bars the way off.
 class LiftDriver : public nav::LinkDriver {
  public:
   // All must outlive the driver.
@@ -35,9 +36,11 @@ class LiftDriver : public nav::LinkDriver {
     nav::ProfileId profile = 0;
     Vec3 start;
     Vec3 end;
-    Vec3 deck;                // Its middle, from the position of the lift's pose.
-    bool aboard = false;      // The agent has stood on the lift.
-    double idle_seconds = 0;  // For which the lift has stood.
+    Vec3 deck;                      // Its middle, from the position of the lift's pose.
+    bool aboard = false;            // The agent has stood on the lift.
+    double idle_seconds = 0;        // For which the lift has stood.
+    double least_left = kInfinity;  // Of the way off, since it began to step off.
+    double stalled_seconds = 0;     // Since that last fell.
 
     void Persist(Archive& archive);
   };
@@ -45,6 +48,7 @@ class LiftDriver : public nav::LinkDriver {
   bool Exists(const Ride& ride) const;
   bool RestsAt(const Ride& ride, uint32_t rest) const;
   Progress Advance(Rider& rider, MoverState& body) const;
+  Progress StepOff(Rider& rider, MoverState& body) const;
   // Returns whether the agent has got there.
   bool WalkToward(Vec2 place, const Rider& rider, MoverState& body) const;
 

@@ -58,7 +58,7 @@ class RideFinder {
     }
     for (const Landing& from : landings) {
       for (const Landing& to : landings) {
-        if (from.rest != to.rest && from.at != to.at && HasHeadroom(from.rest, to.rest))
+        if (from.rest != to.rest && from.at != to.at && CanCarry(from.rest, to.rest))
           rides.push_back(LinkFor({lift, from.rest, to.rest}, from, to));
       }
     }
@@ -158,8 +158,14 @@ class RideFinder {
     return true;
   }
 
-  // With more than two rests, the lift need not go straight from one to another.
-  bool HasHeadroom(uint32_t from, uint32_t to) const {
+  bool CanCarry(uint32_t from, uint32_t to) const {
+    // A deck that is flush with the ground at both rests slides away under a rider's feet.
+    const auto is_flush = [&](uint32_t rest) {
+      const Vec3 above = lift_.rests[rest] + deck_ + Vec3{0, 0, kHair};
+      return world_.Raycast(above, {0, 0, -2 * kHair}, without_lift_).has_value();
+    };
+    if (is_flush(from) && is_flush(to)) return false;
+    // With more than two rests, the lift need not go straight from one to another.
     return lift_.rests.size() > 2 ||
            !world_.Sweep(AboveStep(lift_.rests[from] + deck_), lift_.rests[to] - lift_.rests[from],
                          without_lift_);

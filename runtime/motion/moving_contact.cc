@@ -76,7 +76,9 @@ MoveResult ShoveByFastBodies(const CollisionWorld& world, const MoverSettings& s
     const Walker walker(world, settings, WorkingSkin(settings));
     const std::optional<MovingContact> contact = FirstContact(
         world, settings.filter, moving, {walker.At(state.feet), {}, -seconds, /*end=*/0});
-    const double depth = contact ? Dot(contact->feet - state.feet, contact->normal) : 0;
+    if (!contact) continue;
+    const double depth = Dot(moving.state.VelocityAt(contact->feet), contact->normal) * seconds *
+                         (1 - contact->fraction);
     if (depth <= settings.radius) continue;
     // A character that was inside the body is crushed already, or has come there only since.
     const Capsule bare = {state.feet, settings.radius, settings.height};

@@ -17,6 +17,11 @@ void ForgetLinks(SearchMemory& searches) {
   searches.link_penalties.clear();
 }
 
+bool IsNearApproach(const Journey& journey, double reach) {
+  const Path::Segment& last = journey.path->segments().back();
+  return last.leg.travel == Travel::kApproach && last.begin <= journey.progress + reach;
+}
+
 std::optional<Response> DecidedResponse(Decision decision) {
   switch (decision) {
     case Decision::kRecheck:
@@ -407,6 +412,12 @@ void Navigator::ReportTouches(AgentId id, Follower::Outcome outcome) {
   if (agent.stride.bumped || agent.stride.pushed > 0 || agent.link.turned_away() ||
       (failure != nullptr && failure->reason == NoPathReason::kStart))
     roster_.ReportTouch(id, agent.feet());
+  // A chaser at the end of its path reaches out for its quarry.
+  if (outcome == Follower::Outcome::kPathUsedUp && agent.intent == Intent::kChase &&
+      Distance(agent.feet(), agent.goal) <= 2 * roster_.ArrivalDistance(id)) {
+    for (const double share : {0.25, 0.75})
+      roster_.ReportTouch(id, Lerp(agent.feet(), agent.goal, share));
+  }
   if (outcome != Follower::Outcome::kFailed) return;
   for (const Vec3& place : {agent.link.transit()->start, agent.feet()})
     roster_.ReportTouch(id, place);
@@ -431,7 +442,11 @@ void Navigator::HandleStepResult(AgentId id, Follower::Outcome outcome) {
     case kCrossed:
       return;
     case kGuardStop:
-      if (settings_.guard_policy != GuardPolicy::kStopAndReplan) return;
+      // The map does not show what is beside an approach, so no flag would come.
+      if (settings_.guard_policy != GuardPolicy::kStopAndReplan &&
+          !IsNearApproach(roster_.journey(id),
+                          Guard::Reach(roster_.profile(id), settings_.tick_seconds)))
+        return;
       [[fallthrough]];
     case kBumped:
     case kBarred:

@@ -33,10 +33,15 @@ Vec3 MapQueries::OnFloor(ProfileId profile, const Vec3& point) const {
   return floor != nullptr ? WithZ(point.xy(), Metres(floor->floor_mm)) : point;
 }
 
+Route MapQueries::EndOfPath(ProfileId profile, const Vec3& goal) {
+  const Vec3 point = OnFloor(profile, goal);
+  return trusts_map_ ? EndOfPathTo(map_, profile, point, kArrivalRadius, sweeper_)
+                     : EndOfPathTo(map_, world_, profile, point, kArrivalRadius, sweeper_);
+}
+
 Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const Vec3& goal) {
   const Vec3 from = OnFloor(profile, start);
-  const Route end =
-      EndOfPathTo(map_, world_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
+  const Route end = EndOfPath(profile, goal);
   if (end.empty())
     return Error{"nav.no_path_to_goal", "goal", "the profile cannot stand at " + PointText(goal)};
   const std::optional<Exit> exit = FindExit(map_, profile, end[0].position, 0, sweeper_);
@@ -57,8 +62,7 @@ Result<Route> MapQueries::FindPath(ProfileId profile, const Vec3& start, const V
 }
 
 bool MapQueries::Connects(ProfileId profile, const Vec3& start, const Vec3& goal) {
-  const Route end =
-      EndOfPathTo(map_, world_, profile, OnFloor(profile, goal), kArrivalRadius, sweeper_);
+  const Route end = EndOfPath(profile, goal);
   return !end.empty() &&
          AnyRouteJoins(map_, world_, profile, {OnFloor(profile, start), end[0].position},
                        reachability_[profile], sweeper_);

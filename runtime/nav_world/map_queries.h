@@ -20,6 +20,8 @@ class MapQueries {
   // `map` and `world` must outlive it.
   MapQueries(const NavMap& map, const CollisionWorld& world, std::unique_ptr<Planner> planner);
 
+  // From now on, the real world is not asked about a goal, as for an agent on a believed map.
+  void TrustMapAtGoals() { trusts_map_ = true; }
   // Must be told of every commit.
   void OnCommit(std::span<const CellChange> changes);
 
@@ -32,6 +34,7 @@ class MapQueries {
  private:
   // `point` at the height of the floor that it stands on, or as it is if there is none.
   Vec3 OnFloor(ProfileId profile, const Vec3& point) const;
+  Route EndOfPath(ProfileId profile, const Vec3& goal);
 
   const NavMap& map_;
   const CollisionWorld& world_;
@@ -40,6 +43,7 @@ class MapQueries {
   std::vector<Reachability> reachability_;  // By profile.
   Smoother smoother_;
   Sweeper sweeper_;
+  bool trusts_map_ = false;
 };
 
 }  // namespace foothold::nav

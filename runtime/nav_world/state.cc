@@ -38,11 +38,14 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
   const double tick_seconds = own.settings.tick_seconds;
   navigator.SetLinkDriver(state->lift_driver.emplace(
       *own.world, map, own.lifts, tick_seconds, state->driver.emplace(map, host, tick_seconds)));
-  if (state->belief) navigator.UseBelievedMap(state->belief->touches());
   // These planners keep no searches: a worker serves any agent, and a question has no agent.
   const auto make_planner = [&] { return *MakePlanner(own.planner, {.pool_size = 0}); };
   if (own.run_search) navigator.RunSearchesWith(own.run_search, make_planner);
   state->queries.emplace(map, *own.world, make_planner());
+  if (state->belief) {
+    navigator.UseBelievedMap(state->belief->touches());
+    state->queries->TrustMapAtGoals();
+  }
   return state;
 }
 

@@ -47,9 +47,9 @@ class PathInspector final : public Inspector {
         continue;
       }
       for (size_t strategy = 0; strategy < strategies_.size(); ++strategy) {
-        const bool flagged =
-            strategy == 0 ? std::ranges::binary_search(flags.suspect, id)
-                          : !oracle().episode_since(id) || oracle().has_flagged(strategy, id);
+        const bool flagged = strategy == 0
+                                 ? std::ranges::binary_search(flags.suspect, id)
+                                 : !oracle().known_since(id) || oracle().has_flagged(strategy, id);
         if (sound_[strategy] && !flagged)
           Fail(Invariant::kSoundDetection, id,
                "has an invalid path, which " + strategies_[strategy] + " missed");

@@ -61,7 +61,9 @@ ExitStatus PrintRun(const RecordedRun& run, const v1::Scenario& spec, const RunA
   }
   for (const auto& [reason, cause] : kNoPathCauses) {
     PrintAgents(
-        result, "with no path, because " + std::string(cause),
+        result,
+        std::format("with no path{}, because {}",
+                    spec.has_knowledge() ? " on the believed map" : "", cause),
         [&](const reports::AgentResult& agent) { return agent.no_path == reason; }, console);
   }
   if (std::ranges::any_of(result.agents, [](const auto& it) { return !it.second.no_path.empty(); }))

@@ -199,7 +199,15 @@ std::optional<reports::Obstruction> WhyStranded(const Simulation& simulation, na
   const nav::Agent& stranded = simulation.navigator().roster()[agent];
   if (stranded.path.failure() == nullptr || !stranded.travelling()) return std::nullopt;
   const Subject subject(simulation, simulation.world().profiles().names()[stranded.profile]);
-  return ProfileSurvey(subject).WhatLiesBetween(stranded.body.feet, stranded.goal);
+  reports::Obstruction found =
+      ProfileSurvey(subject).WhatLiesBetween(stranded.body.feet, stranded.goal);
+  std::vector<nav::Cell> misbelieved;
+  simulation.world().believed_map().ListCellsThatDiffer(simulation.world().map(), misbelieved);
+  if (!misbelieved.empty()) {
+    found.summary = std::format("The believed map is wrong in {}. As for the true map: {}",
+                                reports::Counted(std::ssize(misbelieved), "cell"), found.summary);
+  }
+  return found;
 }
 
 }  // namespace foothold::sim

@@ -28,7 +28,7 @@ void Oracle::Update(Tick now, std::span<const nav::CellChange> true_changes,
   for (AgentId agent = 0; agent < roster_.size(); ++agent) {
     std::optional<Episode>& episode = episodes_[agent];
     if (!episode) continue;
-    if (!episode->known_since && believed().hazard(agent)) episode->known_since = now;
+    if (!episode->known_since && IsKnown(agent)) episode->known_since = now;
     if (!hazard(agent)) EndEpisode(agent, /*met=*/false);
   }
 }
@@ -43,12 +43,12 @@ void Oracle::Score(size_t strategy, const nav::Flags& flags) {
       continue;
     }
     const std::optional<Episode>& episode = episodes_[agent];
-    if (!episode || std::exchange(flagged[agent], 1) != 0) continue;
+    if (!episode || !episode->known_since || std::exchange(flagged[agent], 1) != 0) continue;
     --score.lapsed;
     ++score.detected;
     score.detected_at_once += episode->since == now_ ? 1 : 0;
     score.total_delay_ticks += now_ - episode->since;
-    score.total_unknown_ticks += episode->known_since.value_or(now_) - episode->since;
+    score.total_unknown_ticks += *episode->known_since - episode->since;
     score.total_distance_left += hazard(agent)->at - roster_.journeys()[agent].progress;
   }
 }
@@ -63,6 +63,14 @@ bool Oracle::HasMetHazard(AgentId agent) const {
   constexpr double kSlack = 0.1;  // A step may also steer back onto the path.
   return truth_.HasPassedHazard(agent) && roster_.journeys()[agent].progress - hazard(agent)->at <=
                                               roster_[agent].stride.distance + kSlack;
+}
+
+bool Oracle::IsKnown(AgentId agent) {
+  const std::optional<nav::Hazard>& believed_hazard = believed().hazard(agent);
+  if (!believed_hazard || !hazard(agent)) return false;
+  return believed_hazard->at == hazard(agent)->at ||
+         truth_.HasHazardAt(agent, believed_hazard->at) ||
+         belief_->HasHazardAt(agent, hazard(agent)->at);
 }
 
 void Oracle::BeginEpisode(AgentId agent) {

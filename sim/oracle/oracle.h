@@ -67,7 +67,7 @@ class Oracle : public nav::PathObserver {
   std::optional<Tick> episode_since(nav::AgentId agent) const {
     return episodes_[agent] ? std::optional(episodes_[agent]->since) : std::nullopt;
   }
-  // When, in that episode, the path was first invalid on the believed map.
+  // When, in that episode, the believed map first showed a hazard that the path really has.
   std::optional<Tick> known_since(nav::AgentId agent) const {
     return episodes_[agent] ? episodes_[agent]->known_since : std::nullopt;
   }
@@ -105,6 +105,8 @@ class Oracle : public nav::PathObserver {
   bool AnswersRequest(nav::AgentId agent, const nav::Path& path) const;
   // Whether the agent's last step passed the hazard. A detour that skips it does not count.
   bool HasMetHazard(nav::AgentId agent) const;
+  // Whether the believed map shows a hazard that the path really has, and not just a phantom.
+  bool IsKnown(nav::AgentId agent);
   void BeginEpisode(nav::AgentId agent);
   void EndEpisode(nav::AgentId agent, bool met);
 

@@ -71,10 +71,11 @@ bool PathJudge::IsNearChange(const nav::Leg& leg, double radius) const {
   });
 }
 
-std::optional<Hazard> PathJudge::FindHazard(AgentId agent, bool only_near_changes) {
+std::optional<Hazard> PathJudge::FindHazard(AgentId agent, bool only_near_changes, double from,
+                                            double to) {
   const auto& [path, progress] = roster_.journeys()[agent];
   std::optional<Hazard> hazard;
-  path->ForEachLeg(progress, kInfinity, [&](nav::Leg leg, double begin) {
+  path->ForEachLeg(std::max(progress, from), to, [&](nav::Leg leg, double begin) {
     if (begin == progress && nav::IsOnFoot(leg.travel)) leg.from = Footing(map_, *path, leg.from);
     if (only_near_changes && !IsNearChange(leg, map_.profile(path->profile()).footprint()))
       return true;
@@ -100,6 +101,17 @@ std::optional<double> PathJudge::FirstCostlier(const Truth& truth, const nav::Le
     if (map_.cost(cell) > was) first = std::min(first.value_or(at), at);
   }
   return first;
+}
+
+bool PathJudge::HasHazardAt(AgentId agent, double at) {
+  constexpr double kBefore = 0.05;  // A walk may leave a blocked patch that it starts on.
+  const nav::Path& path = *roster_.journey(agent).path;
+  // A drop is nothing without its landing.
+  double end = at + map_.profile(path.profile()).footprint();
+  if (const auto& last = path.segments()[path.SegmentAt(end)];
+      last.leg.travel == nav::Travel::kDrop)
+    end = last.end;
+  return FindHazard(agent, /*only_near_changes=*/false, at - kBefore, end).has_value();
 }
 
 bool PathJudge::HasPassedHazard(AgentId agent) const {

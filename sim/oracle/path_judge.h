@@ -31,6 +31,9 @@ class PathJudge {
   const std::optional<nav::Hazard>& hazard(nav::AgentId agent) const {
     return truths_[agent].hazard;
   }
+  // Whether the agent's path has a hazard at the distance `at` along it, or within a footprint
+  // after.
+  bool HasHazardAt(nav::AgentId agent, double at);
   bool HasPassedHazard(nav::AgentId agent) const;
 
   void Persist(Archive& archive) { archive.Each("truths", truths_); }
@@ -47,7 +50,8 @@ class PathJudge {
   void GatherChanges(std::span<const nav::CellChange> changes);
   bool IsNearChange(const nav::Leg& leg, double radius) const;
   // With `only_near_changes`, legs that no change has come near are taken to be still valid.
-  std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes);
+  std::optional<nav::Hazard> FindHazard(nav::AgentId agent, bool only_near_changes, double from = 0,
+                                        double to = kInfinity);
   std::optional<double> FirstCostlier(const Truth& truth, const nav::Leg& leg);
 
   const nav::NavMap& map_;

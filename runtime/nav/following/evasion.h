@@ -10,8 +10,14 @@
 
 namespace foothold::nav {
 
-// A search goes round a body where the body is now, which is no help against one that comes head
-// on. This returns `path` with a short first leg to one side, if that is safe in the guard's view.
+// A search goes round a body where the body is now, and so into the way of one that turns, or goes
+// slowly ahead. This returns `path` with a wider swing round the place `closes_at` along it, which
+// meets no body and is at most `most_added` metres longer.
+std::optional<Path> FindWiderPath(const NavMap& map, const MotionGuard& guard, const Path& path,
+                                  double closes_at, double most_added, Sweeper& sweeper);
+
+// Against a body that comes head on: returns `path` with a short first leg to one side, if that is
+// safe in the guard's view.
 std::optional<Path> FindEvasivePath(const NavMap& map, const MotionGuard& guard, const Path& path,
                                     Sweeper& sweeper);
 

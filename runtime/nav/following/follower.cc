@@ -104,9 +104,12 @@ Follower::Outcome Follower::Cross(AgentId id) {
   }
   Motion& motion = roster_.motion(id);
   const Vec3 before = motion.body.feet;
-  const auto progress = driver_ != nullptr ? driver_->Step(id, now_, motion.body) : kUnderWay;
   motion.stride = {};
-  AddToStride(map_, {.moved = motion.body.feet - before}, motion);
+  // A driver does not say what shoved the body, so the moving bodies have their turn first.
+  const Vec3 pushed =
+      motion.body.grounded && !world_.moving_bodies().empty() ? Move(id, {}, 0).pushed : Vec3{};
+  const auto progress = driver_ != nullptr ? driver_->Step(id, now_, motion.body) : kUnderWay;
+  AddToStride(map_, {.moved = motion.body.feet - before - pushed}, motion);
   ReportOwnMove(motion);
   if (progress == kUnderWay) return Outcome::kOnItsWay;
   if (progress == kFailed) {

@@ -57,14 +57,14 @@ double MotionGuard::SecondsToWalk(double distance) const {
 }
 
 std::optional<MotionGuard::Encounter> MotionGuard::FirstEncounter(const Path& path, double begin,
-                                                                  double end) const {
+                                                                  double end, double delay) const {
   std::optional<Encounter> first;
   for (double from = begin; from < end && !first;) {
     const double to = std::min(
         {end, from + profile_.speed * kSliceSeconds, path.segments()[path.SegmentAt(from)].end});
     const Vec3 feet = path.PointAt(from);
     const TimedMove move = {CapsuleAt(feet, 0), path.PointAt(to) - feet,
-                            SecondsToWalk(from - begin), SecondsToWalk(to - begin)};
+                            delay + SecondsToWalk(from - begin), delay + SecondsToWalk(to - begin)};
     for (const MovingBody& body : moving_) {
       for (const double late : {0.0, kHeadwaySeconds}) {
         const std::optional<MovingContact> contact =
@@ -122,9 +122,18 @@ MotionGuard::Advice MotionGuard::Advise(const Path& path, double progress, doubl
   return {.safe = false};
 }
 
-bool MotionGuard::WillClose(const Path& path) const {
-  return FirstEncounter(path, 0, std::min(path.EndOfWalk(0), profile_.speed * kClosingSeconds))
-      .has_value();
+std::optional<double> MotionGuard::ClosesAt(const Path& path) const {
+  const std::optional<Encounter> encounter =
+      FirstEncounter(path, 0, std::min(path.EndOfWalk(0), profile_.speed * kClosingSeconds));
+  return encounter ? std::optional(encounter->at) : std::nullopt;
+}
+
+double MotionGuard::SecondsUntilOpen(const Path& path) const {
+  const double end = std::min(path.EndOfWalk(0), profile_.speed * kForecastSeconds);
+  for (const double delay : {0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0}) {
+    if (!FirstEncounter(path, 0, end, delay)) return delay;
+  }
+  return kInfinity;
 }
 
 bool MotionGuard::IsThreatened(const Vec3& feet) const {

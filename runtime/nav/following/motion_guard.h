@@ -25,8 +25,10 @@ class MotionGuard {
   };
   // For an agent at `progress` that would otherwise go on to `end`, and stand there.
   Advice Advise(const Path& path, double progress, double end) const;
-  // Whether an agent that set out along `path` would meet a body within the next few seconds.
-  bool WillClose(const Path& path) const;
+  // Where an agent that set out along `path` would meet a body, within the next few seconds.
+  std::optional<double> ClosesAt(const Path& path) const;
+  // About how long the agent would have to wait for `path` to be open. Infinite if that is long.
+  double SecondsUntilOpen(const Path& path) const;
   // Whether a body would soon hit an agent that walked straight to `feet`, and stood there.
   bool IsThreatened(const Vec3& feet) const;
   // Whether a moving body may be what the map shows in the way of the footprint at `feet`.
@@ -41,7 +43,9 @@ class MotionGuard {
   // What a body must hit to shove an agent at `feet`. The agent steps onto anything lower.
   Capsule CapsuleAt(const Vec3& feet, double margin) const;
   double SecondsToWalk(double distance) const;
-  std::optional<Encounter> FirstEncounter(const Path& path, double begin, double end) const;
+  // For an agent that sets out after `delay` seconds.
+  std::optional<Encounter> FirstEncounter(const Path& path, double begin, double end,
+                                          double delay = 0) const;
   // Whether `body` would hit an agent that stands at `feet` for `seconds`, from the time `from`.
   bool WouldHit(const MovingBody& body, const Vec3& feet, double margin, double from,
                 double seconds) const;

@@ -152,7 +152,7 @@ std::span<const MovingBody> Belief::NoticedMovingBodies() {
   if (!sensor_) return world_.moving_bodies();
   moving_.clear();
   for (const MovingBody& body : world_.moving_bodies()) {
-    if (sensor_->SeenPart(body.extent, body.body)) moving_.push_back(body);
+    if (sensor_->SeenPart(body.body, body.extent)) moving_.push_back(body);
   }
   return moving_;
 }

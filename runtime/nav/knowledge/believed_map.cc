@@ -96,30 +96,49 @@ void BelievedMap::Look(const Sensor& sensor, Tick now) {
   ListSeen(sensor, unnoticed_);
   // The floors come first, because they may explain the links.
   for (const Cell cell : seen_) {
-    if (unnoticed_.at(cell).only_links) continue;
-    AddNotice(cell, {truth_.column(cell), truth_.cost(cell), LastNoticed(cell).links}, now);
+    if (!unnoticed_.at(cell).only_links) NoticeFloors(cell, now);
   }
   for (const Cell cell : seen_) {
-    if (unnoticed_.contains(cell) && !HasUnnoticedCause(cell))
-      AddNotice(cell, CellContent::Of(truth_, cell), now);
+    if (unnoticed_.contains(cell)) NoticeLinks(cell, now);
   }
   if (forget_ticks_ > 0) Forget(sensor, now);
 }
 
-bool BelievedMap::HasUnnoticedCause(Cell cell) const {
-  CellRect around;
-  int reach = 0;
-  for (const CellContent& content : {LastNoticed(cell), CellContent::Of(truth_, cell)}) {
-    for (const SharedLink& link : content.links) {
-      for (const Vec3& point : link->course) around = around.With(map_.grid().CellAt(point.xy()));
-    }
+void BelievedMap::NoticeFloors(Cell cell, Tick now) {
+  AddNotice(cell, {truth_.column(cell), truth_.cost(cell), LastNoticed(cell).links}, now);
+}
+
+void BelievedMap::NoticeLinks(Cell cell, Tick now) {
+  const std::vector<SharedLink> noticed = LastNoticed(cell).links;
+  CellContent content = CellContent::Of(truth_, cell);
+  const auto has = [](std::span<const SharedLink> links, const SharedLink& link) {
+    return std::ranges::any_of(links,
+                               [&](const SharedLink& it) { return it->ref.id == link->ref.id; });
+  };
+  // No line of sight reaches the top of a new obstacle, so a climber sizes that up as a whole.
+  for (const SharedLink& link : content.links) {
+    if (has(noticed, link)) continue;
+    for (const Cell along : UnnoticedFloorsAlong(*link)) NoticeFloors(along, now);
   }
-  for (ProfileId profile = 0; profile < map_.profiles().size(); ++profile)
-    reach = std::max(reach, map_.NodeReach(profile));
-  bool found = false;
-  ForEachWithin(unnoticed_, around.Grown(reach),
-                [&](Cell, const Difference& other) { found = found || !other.only_links; });
-  return found;
+  // What has become of a known link stays unknown for as long as the cause may be out of sight.
+  for (const SharedLink& link : noticed) {
+    if (UnnoticedFloorsAlong(*link).empty()) continue;
+    std::erase_if(content.links, [&](const SharedLink& it) { return it->ref.id == link->ref.id; });
+    content.links.push_back(link);
+  }
+  std::ranges::sort(content.links, {}, [](const SharedLink& link) { return link->ref.id; });
+  AddNotice(cell, std::move(content), now);
+}
+
+std::vector<Cell> BelievedMap::UnnoticedFloorsAlong(const Link& link) const {
+  CellRect course;
+  for (const Vec3& point : link.course) course = course.With(map_.grid().CellAt(point.xy()));
+  std::vector<Cell> cells;
+  ForEachWithin(unnoticed_, course.Grown(map_.NodeReach(link.profile)),
+                [&](Cell cell, const Difference& difference) {
+                  if (!difference.only_links) cells.push_back(cell);
+                });
+  return cells;
 }
 
 void BelievedMap::Forget(const Sensor& sensor, Tick now) {
@@ -247,13 +266,21 @@ void BelievedMap::Persist(Archive& archive) {
   archive.Unhashed("notices", notices_).Unhashed("memories", memories_);
   if (!archive.restoring()) return;
   const auto is_inside = [&](Cell cell) { return map_.grid().Contains(cell); };
-  const auto is_in_order = [](const std::vector<Notice>& notices) {
-    return !notices.empty() && std::ranges::is_sorted(notices, {}, &Notice::made_at);
+  const auto has_profiles = [&](const CellContent& content) {
+    return std::ranges::all_of(content.links, [&](const SharedLink& link) {
+      return link->profile < map_.profiles().size();
+    });
   };
-  if (!archive.Require(std::ranges::all_of(std::views::keys(notices_), is_inside) &&
-                           std::ranges::all_of(std::views::keys(memories_), is_inside) &&
-                           std::ranges::all_of(std::views::values(notices_), is_in_order),
-                       "a notice is outside the map, or out of order"))
+  const auto is_sound = [&](const std::vector<Notice>& notices) {
+    return !notices.empty() && std::ranges::is_sorted(notices, {}, &Notice::made_at) &&
+           std::ranges::all_of(notices, has_profiles, &Notice::content);
+  };
+  if (!archive.Require(
+          std::ranges::all_of(std::views::keys(notices_), is_inside) &&
+              std::ranges::all_of(std::views::keys(memories_), is_inside) &&
+              std::ranges::all_of(std::views::values(memories_), has_profiles, &Memory::first) &&
+              std::ranges::all_of(std::views::values(notices_), is_sound),
+          "a notice is outside the map or out of order, or its link has no profile"))
     return;
   std::vector<Cell> cells;
   map_.ListCellsThatDiffer(truth_, cells);

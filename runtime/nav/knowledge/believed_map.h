@@ -75,8 +75,11 @@ class BelievedMap {
   // Lists in `seen_` the cells of `entries` in which an eye sees one of the entry's floors.
   template <typename Entry>
   void ListSeen(const Sensor& sensor, const std::map<Cell, Entry>& entries);
-  // Whether a change that nobody has noticed may be why the links from `cell` differ.
-  bool HasUnnoticedCause(Cell cell) const;
+  void NoticeFloors(Cell cell, Tick now);
+  // For a cell that is seen, and whose floors have been noticed.
+  void NoticeLinks(Cell cell, Tick now);
+  // The cells on which a link depends whose floors have changed unnoticed.
+  std::vector<Cell> UnnoticedFloorsAlong(const Link& link) const;
   void Forget(const Sensor& sensor, Tick now);
   void Remember(const CellChange& change, Tick now);
   // Lists in `due_` the chunks that have released notices and fit the budget.

@@ -16,7 +16,7 @@ void BelievedObstacles::Look(const Sensor& sensor, Tick now) {
   for (size_t i = 0; i < truth_.bodies().size(); ++i) {
     const BodyHandle body = truth_.bodies()[i];
     const Obstacle& real = truth_.obstacles()[i];
-    std::optional<Aabb> part = sensor.SeenPart(real.extent, body);
+    std::optional<Aabb> part = sensor.SeenPart(body, real.extent);
     if (!part) continue;
     // The parts that are seen of a body at rest add up.
     const auto earlier = sightings_.find(body);
@@ -27,11 +27,10 @@ void BelievedObstacles::Look(const Sensor& sensor, Tick now) {
   std::erase_if(sightings_, [&](const auto& entry) {
     const auto& [body, sighting] = entry;
     const bool forgotten = forget_ticks_ > 0 && now - sighting.seen_at >= forget_ticks_;
-    // Part of a body may be in view although its nearest point is not.
+    // A place may be in view although the body that is still there is not.
     const Obstacle* real = truth_.Find(body);
     const bool has_left = real == nullptr || real->updated_at > sighting.seen_at;
-    if (sighting.seen_at == now ||
-        !(forgotten || (has_left && sensor.SeenPart(sighting.extent, body))))
+    if (sighting.seen_at == now || !(forgotten || (has_left && sensor.SeesPlace(sighting.extent))))
       return false;
     notices_.push_back({now, body, std::nullopt});
     return true;

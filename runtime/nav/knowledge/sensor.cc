@@ -1,6 +1,7 @@
 #include "runtime/nav/knowledge/sensor.h"
 
 #include <algorithm>
+#include <array>
 
 #include "foothold/core/math.h"
 
@@ -12,6 +13,13 @@ constexpr double kOverStep = 0.005;
 constexpr double kShortOfTarget = 0.001;  // What begins at the target does not hide it.
 
 double EyeHeight(const Sensor::Eye& eye) { return eye.body->step_height + kOverStep; }
+
+// The height at which an eye looks at a box: as at the floor that the box stands on, but no higher
+// than the box.
+double HeightToLookAt(const Sensor::Eye& eye, const Aabb& box) {
+  return std::min(std::max(box.min.z, box.max.z - kOverStep),
+                  std::max(eye.feet.z, box.min.z) + EyeHeight(eye));
+}
 
 }  // namespace
 
@@ -33,41 +41,61 @@ Rect Sensor::Reach(const Eye& eye) const {
 }
 
 bool Sensor::SeesFloor(const Eye& eye, const Rect& area, double floor) const {
-  return Sees(eye, area, floor + EyeHeight(eye), {});
+  return Sees(eye, area, floor + EyeHeight(eye));
 }
 
-bool Sensor::Sees(const Eye& eye, const Rect& area, double height, BodyHandle body) const {
+bool Sensor::Sees(const Eye& eye, const Rect& area, double height) const {
   const Vec3 origin = eye.feet + Vec3{0, 0, EyeHeight(eye)};
   Vec2 way = NearestIn(area, origin.xy()) - origin.xy();
   if (LengthSquared(way) > sensing_.range * sensing_.range) return false;
-  const auto is_in_view = [&] { return Dot(way, eye.heading) >= least_cosine_ * Length(way); };
-  if (!is_in_view()) {
+  if (!IsInView(eye, way)) {
     // A narrow view may fall on the middle of the area, and miss its nearest corner.
     way = NearestIn(area, origin.xy() + eye.heading * Length(way)) - origin.xy();
-    if (!is_in_view()) return false;
+    if (!IsInView(eye, way)) return false;
   }
   const Vec3 line = WithZ(way, height - origin.z);
   const double length = Length(line);
   if (length >= sensing_.range) return false;
   if (sensing_.sees_through_walls || length <= kShortOfTarget) return true;
-  const std::optional<Hit> hit =
-      world_.Raycast(origin, line * (1 - kShortOfTarget / length), eye.body->filter);
-  return !hit || hit->body == body;
+  return !world_.Raycast(origin, line * (1 - kShortOfTarget / length), eye.body->filter);
 }
 
-std::optional<Aabb> Sensor::SeenPart(const Aabb& box, BodyHandle body) const {
+bool Sensor::SeesPlace(const Aabb& box) const {
+  return std::ranges::any_of(
+      eyes_, [&](const Eye& eye) { return Sees(eye, box.xy(), HeightToLookAt(eye, box)); });
+}
+
+// A round or turned body does not fill its extent, so a line of sight must hit the body itself.
+bool Sensor::SeesBody(const Eye& eye, BodyHandle body, const Aabb& extent) const {
+  const Vec3 origin = eye.feet + Vec3{0, 0, EyeHeight(eye)};
+  const Vec2 nearest = NearestIn(extent.xy(), origin.xy());
+  if (LengthSquared(nearest - origin.xy()) >= sensing_.range * sensing_.range) return false;
+  const Rect reach = Reach(eye);
+  const Vec2 middle = (NearestIn(reach, extent.min.xy()) + NearestIn(reach, extent.max.xy())) / 2;
+  const Vec2 ahead =
+      NearestIn(extent.xy(), origin.xy() + eye.heading * Distance(origin.xy(), middle));
+  QueryFilter filter = eye.body->filter;
+  if (sensing_.sees_through_walls) filter.only_body = body;
+  return std::ranges::any_of(
+      std::array{Lerp(nearest, middle, 0.02), Lerp(nearest, middle, 0.5), middle, ahead},
+      [&](Vec2 target) {
+        const Vec3 line = WithZ(target, HeightToLookAt(eye, extent)) - origin;
+        if (!IsInView(eye, line.xy())) return false;
+        const std::optional<Hit> hit =
+            world_.Raycast(origin, Normalized(line) * sensing_.range, filter);
+        return hit && hit->body == body;
+      });
+}
+
+std::optional<Aabb> Sensor::SeenPart(BodyHandle body, const Aabb& extent) const {
   std::optional<Aabb> seen;
   for (const Eye& eye : eyes_) {
+    if (!SeesBody(eye, body, extent)) continue;
     const Rect reach = Reach(eye);
-    if (reach.max.x < box.min.x || box.max.x < reach.min.x || reach.max.y < box.min.y ||
-        box.max.y < reach.min.y)
-      continue;
-    const double height = std::min(box.max.z, std::max(eye.feet.z, box.min.z) + EyeHeight(eye));
-    if (!Sees(eye, box.xy(), height, body)) continue;
-    const Aabb part = {Max(box.min, WithZ(reach.min, -kInfinity)),
-                       Min(box.max, WithZ(reach.max, kInfinity))};
+    const Aabb part = {Max(extent.min, WithZ(reach.min, -kInfinity)),
+                       Min(extent.max, WithZ(reach.max, kInfinity))};
     seen = Union(seen.value_or(part), part);
-    if (seen == box) break;
+    if (seen == extent) break;
   }
   return seen;
 }

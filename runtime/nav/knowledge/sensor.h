@@ -34,12 +34,17 @@ class Sensor {
 
   // Whether the eye sees the nearest part of `area`, on a floor at that height.
   bool SeesFloor(const Eye& eye, const Rect& area, double floor) const;
-  // Nothing if no eye sees the nearest part of `box`. Otherwise the box, cut to the reach of the
-  // eyes that do. `body` does not hide the box.
-  std::optional<Aabb> SeenPart(const Aabb& box, BodyHandle body) const;
+  // Whether any eye sees the nearest part of the space `box`.
+  bool SeesPlace(const Aabb& box) const;
+  // Nothing if no eye sees the body. Otherwise its extent, cut to the reach of the eyes that do.
+  std::optional<Aabb> SeenPart(BodyHandle body, const Aabb& extent) const;
 
  private:
-  bool Sees(const Eye& eye, const Rect& area, double height, BodyHandle body) const;
+  bool IsInView(const Eye& eye, Vec2 way) const {
+    return Dot(way, eye.heading) >= least_cosine_ * Length(way);
+  }
+  bool Sees(const Eye& eye, const Rect& area, double height) const;
+  bool SeesBody(const Eye& eye, BodyHandle body, const Aabb& extent) const;
 
   const CollisionWorld& world_;
   Sensing sensing_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/geometry/forwarding_world.h"
 #include "runtime/nav/scheduling/catching.h"
 #include "runtime/nav/search/endpoints.h"
 
@@ -32,6 +33,31 @@ Vec3 GoalOnFloor(const NavMap& map, const Agent& agent) {
   const bool in_reach = agent.goal.z - below.z < map.profile(agent.profile).body.height / 2;
   return in_reach || agent.intent != Intent::kChase ? below : agent.goal;
 }
+
+// Sweeps only the middle of a capsule, through the solids that a map shows. That is enough to tell
+// whether a chaser could touch its quarry.
+class WorldAsMapped final : public ForwardingWorld {
+ public:
+  WorldAsMapped(const CollisionWorld& world, const NavMap& map)
+      : ForwardingWorld(&world), map_(map) {}
+
+  std::optional<Hit> Sweep(const Capsule& capsule, const Vec3& motion,
+                           const QueryFilter& /*filter*/) const override {
+    const int steps = 1 + Floor(Length(motion) * kSubcells / map_.grid().cell_size);
+    for (int step = 0; step <= steps; ++step) {
+      const Vec3 point = capsule.feet + Vec3{0, 0, capsule.height / 2} + motion * step / steps;
+      const PatchView patch = map_.PatchAt(point.xy());
+      const auto is_open = [height_mm = Millimetres(point.z)](const Surface& floor) {
+        return floor.floor_mm < height_mm && height_mm < floor.ceiling_mm;
+      };
+      if (patch.size() > 0 && patch.Find(is_open) == nullptr) return Hit{1.0 * step / steps, point};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const NavMap& map_;
+};
 
 NoPathReason ReasonFor(bool can_set_out, bool fits_at_goal) {
   if (!can_set_out) return NoPathReason::kStart;
@@ -118,13 +144,15 @@ std::optional<Vec3> JobMaker::EndOfChase(AgentId id) {
   const std::optional<Exit> at_quarry =
       FindExit(map_, agent.profile, GoalOnFloor(map_, agent), 0, sweeper_);
   if (at_quarry && may_reach(at_quarry->node)) return at_quarry->end;
-  const std::vector<Exit> near = CatchingPlaces(map_, world_, roster_, id, 1, sweeper_, may_reach);
+  const WorldAsMapped as_mapped(world_, map_);
+  const CollisionWorld& known = trusts_map_ ? as_mapped : world_;
+  const std::vector<Exit> near = CatchingPlaces(map_, known, roster_, id, 1, sweeper_, may_reach);
   if (!near.empty()) return near.front().end;
   // A straight line can pass where no standing point lies. A place behind a wall may be near enough
   // to the quarry, but the chaser would wait there in vain.
   return FittingPlace(
       map_, agent.profile, GoalOnFloor(map_, agent), roster_.ArrivalDistance(id), sweeper_,
-      [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, world_); });
+      [&](const Vec3& feet) { return roster_.CanTouch(id, feet, agent.goal, known); });
 }
 
 bool JobMaker::HasOtherEnd(const Job& job) {

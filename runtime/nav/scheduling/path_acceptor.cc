@@ -251,25 +251,32 @@ bool PathAcceptor::AllowForMotion(AgentId id, Path& path) {
   // It is the guard that keeps a waiting agent out of the way.
   if (moving_.empty() || !settings_.guard || agent.on_link()) return true;
   const MotionGuard guard(world_, map_, agent, moving_);
-  if (!guard.WillClose(path)) return true;
+  const std::optional<double> closes_at = guard.ClosesAt(path);
+  if (!closes_at) return true;
 
   const auto& [old, progress] = roster_.journey(id);
-  if (old && old->stamp().goal_generation == agent.goal_generation) {
-    const std::optional<Hazard> hazard = job_maker_.HazardAfter(*old, progress);
-    if (!hazard && !agent.path.broken()) {
-      roster_.ConfirmPath(id);
-      return false;
-    }
-    // Bodies may keep crossing the only way round a hazard that will never go by itself.
-    const std::optional<HazardWait>& wait = agent.path.wait();
-    const bool overdue = wait && now_ - wait->since >= settings_.wait_timeout_ticks;
-    if (hazard && (!overdue || guard.IsNearMovingBody(old->PointAt(hazard->at))) &&
-        guard.Advise(*old, progress, std::max(progress, hazard->at - Guard::kLeastReach)).safe) {
-      scheduler_.Withdraw(id);
-      roster_.WaitForHazard(id, hazard->at, now_,
-                            now_ + 1 + Floor(kSecondsBetweenTries / settings_.tick_seconds));
-      return false;
-    }
+  const bool may_keep = old && old->stamp().goal_generation == agent.goal_generation;
+  const std::optional<Hazard> hazard =
+      may_keep ? job_maker_.HazardAfter(*old, progress) : std::nullopt;
+  if (may_keep && !hazard && !agent.path.broken()) {
+    roster_.ConfirmPath(id);
+    return false;
+  }
+  // The forecast is rough, so a wider way must be clearly quicker than waiting.
+  const double worth = guard.SecondsUntilOpen(path) * map_.profile(agent.profile).speed / 2;
+  if (std::optional<Path> wider = FindWiderPath(map_, guard, path, *closes_at, worth, sweeper_)) {
+    path = *std::move(wider);
+    return true;
+  }
+  // Bodies may keep crossing the only way round a hazard that will never go by itself.
+  const std::optional<HazardWait>& wait = agent.path.wait();
+  const bool overdue = wait && now_ - wait->since >= settings_.wait_timeout_ticks;
+  if (hazard && (!overdue || guard.IsNearMovingBody(old->PointAt(hazard->at))) &&
+      guard.Advise(*old, progress, std::max(progress, hazard->at - Guard::kLeastReach)).safe) {
+    scheduler_.Withdraw(id);
+    roster_.WaitForHazard(id, hazard->at, now_,
+                          now_ + 1 + Floor(kSecondsBetweenTries / settings_.tick_seconds));
+    return false;
   }
   if (guard.Advise(path, 0, kInfinity).safe) return true;
   if (std::optional<Path> evasive = FindEvasivePath(map_, guard, path, sweeper_))

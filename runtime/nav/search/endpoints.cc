@@ -131,9 +131,12 @@ Route EndOfPathTo(const NavMap& map, ProfileId profile, const Vec3& goal, double
   const Vec3 point = OnFloorBelow(map, profile, goal);
   if (const std::optional<Vec3> place = FittingPlace(map, profile, point, tolerance, sweeper))
     return {{*place}};
-  if (map.FloorUnder(profile, point) == nullptr || !HasRoomAt(map, profile, point)) return {};
+  const Surface* floor = map.FloorUnder(profile, point);
+  if (floor == nullptr) return {};
+  const double height = Metres(floor->floor_mm);
+  if (!HasRoomAt(map, profile, WithZ(point.xy(), height))) return {};
   return Approach(map, profile, point, sweeper, [&](const Vec3& place) {
-    return HasRoomAt(map, profile, Lerp(place, point, 0.5));
+    return HasRoomAt(map, profile, WithZ(Lerp(place, point, 0.5).xy(), height));
   });
 }
 

@@ -120,7 +120,7 @@ struct Episode {
   };
 
   Tick since = 0;
-  std::optional<Tick> known_at;       // When the path was first invalid on the believed map.
+  std::optional<Tick> known_at;       // When the believed map first showed a hazard of the path.
   std::optional<Tick> flagged_at;     // By the driver.
   std::optional<Tick> ended_at;       // Absent if the run ended first.
   std::vector<Judgement> judgements;  // The driver's, and then each shadow's.

@@ -301,9 +301,10 @@ struct Twin {
   }
 
   bool MaySeeTheEast() const {
-    // A cell shows what lies within a crack's width of it.
+    // A cell shows what lies within a crack's width of it, and a new link its whole course.
+    const double beyond = level.definition.climbers.empty() ? 0.5 : 2;
     return std::ranges::any_of(level.navigation->agents(), [&](AgentHandle agent) {
-      return level.status(agent).feet.x + kRange >= kHiddenFrom - 0.5;
+      return level.status(agent).feet.x + kRange >= kHiddenFrom - beyond;
     });
   }
 

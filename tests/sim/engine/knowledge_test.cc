@@ -63,6 +63,21 @@ TEST(BelievedMap, ToSeeAHazardAndWaitIsNoMiss) {
   EXPECT_NEAR(Get(run, "distance"), 9.9, 0.05);
 }
 
+TEST(BelievedMap, AChaserPlansWithoutAnUnknownScreenBesideItsQuarry) {
+  constexpr std::string_view kText = R"(
+    max_ticks: 400 knowledge { delay_seconds: 100 }
+    world { grid { open { columns: 96 rows: 24 } cell_size: 0.25 }
+      bodies { name: "plinth" box { x: 0.8 y: 0.8 z: 0.7 } position { x: 20 y: 3 z: 0.35 } }
+      bodies { name: "screen" box { x: 0.1 y: 4 z: 2 } position { x: 19.55 y: 3 z: 1 } absent: true } }
+    agents { name: "chaser" start { x: 1 y: 3 } chase: "quarry" }
+    agents { name: "quarry" start { x: 20 y: 3 z: 0.7 } script {} }
+    events { spawn: "screen" })";
+  EXPECT_EQ(RunText(kText).agents.at("chaser").position,
+            RunText(kText, {"events[0].tick=999"}).agents.at("chaser").position);
+  // It finds the screen by touch, and goes round.
+  EXPECT_EQ(Get(RunText(kText, {"max_ticks=2000"}), "arrived"), 1);
+}
+
 constexpr std::string_view kChurningRooms = R"(
   seed: 4 max_ticks: 400 tick_rate_hz: 30
   world { grid { generate { width: 24 length: 24 rooms { room_size: 6 door_width: 2 } } } }
