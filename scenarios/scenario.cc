@@ -64,8 +64,10 @@ Status CompleteScenario(Scenario& scenario) {
   scenario.climbing = std::make_shared<const ClimbingInputs>(std::move(climbing));
   FillScenarioDefaults(scenario.spec);
   FOOTHOLD_RETURN_IF_ERROR(CheckConsistency(scenario.spec, document));
+  FOOTHOLD_RETURN_IF_ERROR(CheckMotion(scenario.spec, document));
   FOOTHOLD_RETURN_IF_ERROR(CheckClimbingReferences(scenario.spec, *scenario.climbing, document));
   FOOTHOLD_RETURN_IF_ERROR(LoadMaps(scenario, document));
+  FOOTHOLD_RETURN_IF_ERROR(LoadTracks(scenario, document));
   return LoadMeshes(scenario, document);
 }
 

@@ -20,9 +20,11 @@
 
 namespace foothold::scenarios {
 
+struct Benchmark;
 struct ClimbingInputs;
+struct Track;
 
-// A valid scenario, with the maps, meshes and queries that it names. Threads may share it.
+// A valid scenario, with the maps, meshes, queries and tracks that it names. Threads may share it.
 struct Scenario {
   // Every default is filled in, and file names work from the current directory. These stay unset
   // unless given: `world.grid`, `churn`, a profile's `climbing`, the generator's `seed`, an
@@ -43,6 +45,10 @@ struct Scenario {
   // One for each of the world's `meshes`: upright and scaled, but not yet yawed or moved.
   std::vector<std::shared_ptr<const TriangleMesh>> meshes;
   std::shared_ptr<const ClimbingInputs> climbing;  // Never null. See climbing_inputs.h.
+  // One for each of `spec.movers`, and null for those without `tracks`. Times are in seconds from
+  // the start of the run, the offset is not yet added, and there are no more than `count`.
+  std::vector<std::shared_ptr<const std::vector<Track>>> tracks;
+  std::shared_ptr<const Benchmark> churn_replay;  // Or null. Only patches, in the grid's rows.
 
   Places places;
 

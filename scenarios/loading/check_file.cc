@@ -16,6 +16,7 @@
 #include "scenarios/maps/ros_map.h"
 #include "scenarios/maps/scen_file.h"
 #include "scenarios/meshes/mesh_file.h"
+#include "scenarios/tracks/track_file.h"
 
 namespace foothold::scenarios {
 namespace {
@@ -103,6 +104,24 @@ Result<CheckedFile> CheckPatches(const fs::path& file) {
                      PatchFileText(patches)};
 }
 
+Result<CheckedFile> CheckTrackFile(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const TrackFile read, ReadTrackFile(file));
+  // Time is the third axis.
+  Aabb all = {{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
+  int64_t rows = 0;
+  for (const Track& track : read.tracks) {
+    rows += std::ssize(track.points);
+    for (const Track::Point& point : track.points)
+      all = Union(all, {WithZ(point.place, point.time), WithZ(point.place, point.time)});
+  }
+  return CheckedFile{
+      std::format("tracks: {} of {}, over {:g} {}, within x {:g} to {:g} and y {:g} to {:g}",
+                  Counted(rows, "position", "positions"),
+                  Counted(std::ssize(read.tracks), "mover", "movers"), all.max.z - all.min.z,
+                  read.counts_frames ? "frames" : "s", all.min.x, all.max.x, all.min.y, all.max.y),
+      TrackFileText(read)};
+}
+
 Result<CheckedFile> CheckRosMap(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const RosMap map, ReadRosMap(file));
   CheckedFile checked{"ROS map: " + Describe(map.grid), RosMetadataText(map.metadata)};
@@ -182,15 +201,16 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   if (extension == ".map") return CheckMap(file);
   if (extension == ".scen") return CheckScen(file);
   if (extension == ".patch") return CheckPatches(file);
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
+    return CheckTrackFile(file);
   if (MeshFormatOf(file).value_or(MeshFormat::kHeightField) != MeshFormat::kHeightField)
     return CheckMesh(file);
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
   return Error{
       "file.unknown_format", file.string(),
       "expected a scenario or study (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-      "ROS map's .yaml), a mesh (.obj, .gltf, .glb, .stl), a benchmark (.scen, .patch), a climbing "
-      "document (.json), a "
-      "trace or a checkpoint"};
+      "ROS map's .yaml), a mesh (.obj, .gltf, .glb, .stl), a benchmark (.scen, .patch), tracks "
+      "(.csv, .tsv, .txt), a climbing document (.json), a trace or a checkpoint"};
 }
 
 }  // namespace foothold::scenarios

@@ -23,6 +23,16 @@ void FillScenarioDefaults(v1::Scenario& spec) {
   if (spec.has_churn() && !spec.churn().has_mix())
     spec.mutable_churn()->mutable_mix()->set_block(1);
 
+  for (v1::Movers& movers : *spec.mutable_movers()) {
+    if (!movers.has_count() && !movers.has_tracks()) movers.set_count(1);
+    if (movers.has_box() && movers.box().z() == 0) movers.mutable_box()->set_z(movers.height());
+  }
+  for (int i = 0; i < spec.world().bodies_size(); ++i) {
+    v1::Body& body = *spec.mutable_world()->mutable_bodies(i);
+    if ((body.has_hinge() || body.has_loop()) && body.motion() == v1::Body::STATIC)
+      body.set_motion(v1::Body::KINEMATIC);
+  }
+
   const v1::Generator& generator = spec.world().grid().generate();
   if (generator.has_random() && !generator.random().has_obstacle_size()) {
     v1::Grid& grid = *spec.mutable_world()->mutable_grid();

@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <format>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "scenarios/loading/stages.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/loading/text/words.h"
+#include "scenarios/maps/benchmark.h"
 #include "scenarios/maps/legend.h"
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
@@ -121,6 +124,43 @@ Result<std::vector<Query>> LoadQueries(const Scenario& scenario, int crowd,
   return queries;
 }
 
+// A .scen counts rows from the top of the picture.
+void TurnUpsideDown(Benchmark& benchmark) {
+  for (GridMap& patch : benchmark.patches) {
+    for (int row = 0; row < patch.rows / 2; ++row)
+      std::swap_ranges(&patch.At(0, row), &patch.At(0, row) + patch.columns,
+                       &patch.At(0, patch.rows - 1 - row));
+  }
+  for (BenchmarkCommand& command : benchmark.commands) {
+    auto& [patch, corner, line] = std::get<PatchPlacement>(command);
+    corner.row = benchmark.map.rows - corner.row - benchmark.patches[patch].rows;
+  }
+}
+
+Status LoadChurnReplay(Scenario& scenario, std::optional<MapSize> size, const Document& document) {
+  if (!scenario.spec.churn().has_replay()) return {};
+  constexpr std::string_view kPath = "churn.replay.scen_file";
+  const std::string& file = scenario.spec.churn().replay().scen_file();
+  if (file.empty()) return document.Fail("missing_field", "churn.replay", "needs a scen_file");
+  FOOTHOLD_ASSIGN_OR_RETURN(const ScenFile scen, ReadScenFile(file));
+  if (!scen.is_dynamic)
+    return document.Fail("invalid_value", kPath,
+                         "must be a GPPC dynamic .scen, not a Moving AI one");
+  if (!size || !scen.Suits(*size)) {
+    return Error{"map.mismatch", document.places.Of(kPath),
+                 std::format("{} is for a map of {}, so the world needs a grid of that size, such "
+                             "as grid {{ open {{ columns: {} rows: {} }} }}",
+                             file, scen.SizeInWords(), scen.size.columns, scen.size.rows)};
+  }
+  FOOTHOLD_ASSIGN_OR_RETURN(Benchmark benchmark, LoadBenchmark(file));
+  std::erase_if(benchmark.commands, [](const BenchmarkCommand& command) {
+    return std::holds_alternative<Query>(command);
+  });
+  if (scenario.is_ros_map) TurnUpsideDown(benchmark);
+  scenario.churn_replay = std::make_shared<const Benchmark>(std::move(benchmark));
+  return {};
+}
+
 }  // namespace
 
 Status LoadMaps(Scenario& scenario, const Document& document) {
@@ -132,7 +172,7 @@ Status LoadMaps(Scenario& scenario, const Document& document) {
     FOOTHOLD_ASSIGN_OR_RETURN(scenario.crowd_queries.emplace_back(),
                               LoadQueries(scenario, crowd, size, document));
   }
-  return {};
+  return LoadChurnReplay(scenario, size, document);
 }
 
 }  // namespace foothold::scenarios

@@ -37,6 +37,8 @@ void FillProfileDefaults(v1::Profile& profile);
 // Checks the rules that involve several fields. Requires defaults filled in, and each field within
 // its range.
 Status CheckConsistency(const v1::Scenario& spec, const Document& document);
+// The same for hinges, loops, movers and the kinds of churn.
+Status CheckMotion(const v1::Scenario& spec, const Document& document);
 
 // Reads the climbing documents, and copies the capsule of each climbing `file` into its profile.
 // Must run before the defaults are filled in, since some defaults depend on the capsule.
@@ -49,8 +51,11 @@ Result<climbing::Profile> EditClimbingProfile(climbing::Profile profile,
 Status CheckClimbingReferences(const v1::Scenario& spec, const ClimbingInputs& inputs,
                                const Document& document);
 
-// Checks the grid, and loads it and the crowds' queries. `document` must wrap `scenario.spec`.
+// Checks the grid, and loads it, the crowds' queries and churn's patches. `document` must wrap
+// `scenario.spec`.
 Status LoadMaps(Scenario& scenario, const Document& document);
+// Reads the movers' tracks, and checks that the movers are not too many.
+Status LoadTracks(Scenario& scenario, const Document& document);
 // Reads the meshes, and fills in the defaults that depend on their formats.
 Status LoadMeshes(Scenario& scenario, const Document& document);
 

@@ -89,6 +89,8 @@ Status Simulation::Bind(const std::string& strategy) {
       timeline_.emplace(scenario_, *world_, *graph_set_, roster, *scenario_agents_).Bind());
   FOOTHOLD_RETURN_IF_ERROR(
       churn_.emplace(scenario_, options_.seed, *world_, roster).Bind(*scenario_agents_));
+  FOOTHOLD_RETURN_IF_ERROR(
+      movers_.emplace(scenario_, options_.seed, *world_, roster).Bind(scenario_agents_->places()));
 
   const std::vector<std::string> scored = options_.ScoredStrategies();
   std::vector<Shadow> shadows;
@@ -155,6 +157,7 @@ Status Simulation::RunStages() {
   const Tick now = ticks_;
   timeline_->Run(now);
   churn_->Run(now);
+  movers_->Run(now);
   FOOTHOLD_RETURN_IF_ERROR(world_->physics().Step());
   world_->navigation().Step(this);
   climbers_->EndTick();
@@ -205,6 +208,7 @@ void Simulation::Persist(Archive& archive) {
   archive.Subsystem("climbing").Field("climbers", *climbers_);
   archive.Subsystem("agents").Field("scenario_agents", *scenario_agents_);
   archive.Subsystem("churn").Field("timeline", *timeline_).Field("churn", *churn_);
+  archive.Field("movers", *movers_);
   if (scorer_) archive.Unhashed("scorer", *scorer_);
 }
 

@@ -18,6 +18,7 @@
 #include "sim/engine/scoring/scorer.h"
 #include "sim/engine/tick_watcher.h"
 #include "sim/engine/world/churn.h"
+#include "sim/engine/world/movers.h"
 #include "sim/engine/world/timeline.h"
 #include "sim/engine/world/world.h"
 
@@ -105,6 +106,7 @@ class Simulation : private nav::StepObserver {
   std::optional<ScenarioAgents> scenario_agents_;
   std::optional<Timeline> timeline_;
   std::optional<Churn> churn_;
+  std::optional<Movers> movers_;
   std::optional<Scorer> scorer_;
   TickWatcher* watcher_ = nullptr;
   Tick ticks_ = 0;

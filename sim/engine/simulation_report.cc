@@ -105,7 +105,8 @@ reports::RunResult Simulation::Report() const {
   result.metrics.Set("link_checks", world_->navigation().link_checks());
   result.metrics.Set("obstacles", churn_->scheduled());
   result.metrics.Set("obstacles_left_out", churn_->left_out());
-  result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred());
+  result.metrics.Set("spawns_deferred", timeline_->spawns_deferred() + churn_->spawns_deferred() +
+                                            movers_->spawns_deferred());
   return result;
 }
 

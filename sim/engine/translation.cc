@@ -25,6 +25,33 @@ Shape ToShape(const v1::Body& body) {
   }
 }
 
+Schedule ToSchedule(const v1::Loop& loop) {
+  const Vec3 first = ToVec3(loop.stops(0).position());
+  Timetable timetable(first);
+  for (const v1::Loop::Stop& stop : loop.stops()) {
+    timetable.Go(ToVec3(stop.position()), loop.speed());
+    timetable.Rest(stop.rest_seconds());
+  }
+  timetable.Go(first, loop.speed());
+  timetable.Repeat();
+  return {timetable, loop.start_seconds()};
+}
+
+Schedule ToSchedule(const v1::Hinge& hinge) {
+  const double speed = Radians(hinge.degrees_per_second());
+  Timetable angles;
+  angles.Go({Radians(hinge.to_degrees()), 0, 0}, speed);
+  if (hinge.swings()) {
+    angles.Rest(hinge.rest_seconds());
+    angles.Go({}, speed);
+    angles.Rest(hinge.has_return_rest_seconds() ? hinge.return_rest_seconds()
+                                                : hinge.rest_seconds());
+    angles.Repeat();
+  }
+  return {angles, hinge.start_seconds(),
+          hinge.has_axis() ? Normalized(ToVec3(hinge.axis())) : Vec3{0, 0, 1}};
+}
+
 MoverSettings ToMoverSettings(const scenarios::Scenario& scenario, const v1::Profile& profile) {
   MoverSettings body;
   if (profile.has_climbing())
@@ -53,20 +80,32 @@ nav::Profile ToProfile(const scenarios::Scenario& scenario, const v1::Profile& p
 
 // The schema's enums have the runtime's order.
 BodyDefinition ToBody(const v1::Body& body) {
-  return {.name = body.name(),
-          .shapes = {{ToShape(body), {}}},
-          .pose = {ToVec3(body.position()), Quat::FromYawPitchRoll(Radians(body.yaw_degrees()),
-                                                                   Radians(body.pitch_degrees()),
-                                                                   Radians(body.roll_degrees()))},
-          .motion = static_cast<Motion>(body.motion()),
-          .velocity = ToVec3(body.velocity()),
-          .yaw_radians_per_second = Radians(body.yaw_degrees_per_second()),
-          .absent = body.absent(),
-          .traits = {.body_id = body.has_id() ? static_cast<int32_t>(body.id()) : kNoId,
-                     .category_bits = body.has_category_bits() ? body.category_bits() : UINT32_MAX,
-                     .mask_bits = body.has_mask_bits() ? body.mask_bits() : UINT32_MAX,
-                     .tag = body.tag(),
-                     .material = body.material()}};
+  BodyDefinition definition = {
+      .name = body.name(),
+      .shapes = {{ToShape(body), {}}},
+      .pose = {ToVec3(body.position()),
+               Quat::FromYawPitchRoll(Radians(body.yaw_degrees()), Radians(body.pitch_degrees()),
+                                      Radians(body.roll_degrees()))},
+      .motion = static_cast<Motion>(body.motion()),
+      .velocity = ToVec3(body.velocity()),
+      .yaw_radians_per_second = Radians(body.yaw_degrees_per_second()),
+      .absent = body.absent(),
+      .traits = {.body_id = body.has_id() ? static_cast<int32_t>(body.id()) : kNoId,
+                 .category_bits = body.has_category_bits() ? body.category_bits() : UINT32_MAX,
+                 .mask_bits = body.has_mask_bits() ? body.mask_bits() : UINT32_MAX,
+                 .tag = body.tag(),
+                 .material = body.material()},
+      .kind = body.kind()};
+  if (body.has_loop()) {
+    definition.schedule = ToSchedule(body.loop());
+    definition.pose.position = definition.schedule->timetable.At(0);
+  } else if (body.has_hinge()) {
+    // The runtime forecasts that a body turns about its position.
+    definition.schedule = ToSchedule(body.hinge());
+    definition.pose.position = ToVec3(body.hinge().position());
+    definition.shapes[0].pose.position = ToLocal(definition.pose, ToVec3(body.position()));
+  }
+  return definition;
 }
 
 BodyDefinition ToBody(const v1::Mesh& spec, std::shared_ptr<const TriangleMesh> mesh) {
@@ -174,9 +213,12 @@ Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
 
 Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,
                              const std::string& name, std::string_view field) {
-  if (const std::optional<size_t> body = physics.FindBody(name)) return *body;
-  std::vector<std::string> names(physics.body_count());
-  for (size_t body = 0; body < names.size(); ++body) names[body] = physics.body(body).name;
+  const std::optional<size_t> found = physics.FindBody(name);
+  if (found && !physics.body(*found).guided) return *found;
+  std::vector<std::string> names;
+  for (size_t body = 0; body < physics.body_count(); ++body) {
+    if (!physics.body(body).guided) names.push_back(physics.body(body).name);
+  }
   return BindingError(scenario, field,
                       "neither the world nor the top level of its MJCF model has a body '" + name +
                           "'" + DidYouMean(name, names));

@@ -54,7 +54,7 @@ inline constexpr std::string_view kDoesNotFit = "scenario.does_not_fit";
 Error BindingError(const scenarios::Scenario& scenario, std::string_view field,
                    std::string message);
 
-// The index of the body that `field` names.
+// The index of the body that `field` names. A mover cannot be named.
 Result<size_t> FindNamedBody(const scenarios::Scenario& scenario, const PhysicsWorld& physics,
                              const std::string& name, std::string_view field);
 

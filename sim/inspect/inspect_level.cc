@@ -186,6 +186,8 @@ Result<InspectedLevel> InspectLevel(const scenarios::Scenario& scenario,
   bare.spec.clear_crowds();
   bare.spec.clear_events();
   bare.spec.clear_churn();
+  bare.spec.clear_movers();
+  bare.churn_replay = nullptr;
   bare.crowd_queries.clear();
   const Result<std::unique_ptr<Simulation>> empty = Simulation::Create(bare, run);
   if (!empty.ok()) return whole.error();

@@ -46,6 +46,11 @@ Status Validate(const BodyDefinition& body) {
       (body.velocity != Vec3{} || body.yaw_radians_per_second != 0)) {
     return BodyError(body, "a static body has no velocity; make it kinematic");
   }
+  if ((body.schedule || body.guided) &&
+      (body.motion != Motion::kKinematic || body.velocity != Vec3{} ||
+       body.yaw_radians_per_second != 0)) {
+    return BodyError(body, "a body with a schedule or a guide is kinematic, and has no velocity");
+  }
   if (body.motion == Motion::kDynamic && body.shapes.empty()) {
     return BodyError(body, "a dynamic body needs a shape");
   }

@@ -1,6 +1,7 @@
 #ifndef FOOTHOLD_SIM_PHYSICS_BODY_DEFINITION_H_
 #define FOOTHOLD_SIM_PHYSICS_BODY_DEFINITION_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,20 @@
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/pose.h"
 #include "foothold/geometry/shape.h"
+#include "sim/physics/timetable.h"
 
 namespace foothold::sim {
 
 enum class Motion { kStatic, kKinematic, kDynamic };
+
+// Motion that follows from the time since the body was spawned.
+struct Schedule {
+  Timetable timetable;
+  double start_seconds = 0;  // When the timetable begins.
+  // Without it, the timetable gives the body's position. With it, the timetable's `x` gives the
+  // radians by which the body has turned about this unit axis, which passes through its position.
+  std::optional<Vec3> hinge_axis;
+};
 
 struct BodyDefinition {
   std::string name;                // May be empty.
@@ -26,6 +37,10 @@ struct BodyDefinition {
   bool absent = false;  // Until it is spawned.
   // Without a `body_id`, the id is a hash of the name. Shape ids count up from the body's id.
   ShapeTraits traits;
+  std::string kind;                  // For strategies. If empty, the name.
+  std::optional<Schedule> schedule;  // For a kinematic body without a velocity.
+  // Its owner says where it appears and where it steps, so `pose` means nothing.
+  bool guided = false;
 };
 
 inline BodyState StartingState(const BodyDefinition& body) {

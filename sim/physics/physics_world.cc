@@ -31,6 +31,7 @@
 #include "sim/physics/geom_shapes.h"
 #include "sim/physics/mjcf.h"
 #include "sim/physics/scene.h"
+#include "sim/physics/script.h"
 
 namespace foothold::sim {
 namespace {
@@ -76,8 +77,9 @@ double LowestPoint(const Body& body, const Pose& pose) {
 
 double LowestPoint(const Scene& scene) {
   double lowest = scene.has_ground ? 0 : kInfinity;
-  for (const Body& body : scene.bodies)
-    lowest = std::min(lowest, LowestPoint(body, body.definition.pose));
+  for (const Body& body : scene.bodies) {
+    if (!body.definition.guided) lowest = std::min(lowest, LowestPoint(body, body.definition.pose));
+  }
   return lowest < kInfinity ? lowest : 0;
 }
 
@@ -108,31 +110,6 @@ ShapeTraits TraitsOfPart(const Body& body, uint32_t part) {
   traits.shape_id = traits.body_id + static_cast<int32_t>(body.parts[part].first_shape);
   traits.body_id += static_cast<int32_t>(part);
   return traits;
-}
-
-Vec3 PositionOn(const LinearMove& course, Tick tick) {
-  if (tick >= course.end) return course.to;
-  return Lerp(
-      course.from, course.to,
-      static_cast<double>(tick - course.start) / static_cast<double>(course.end - course.start));
-}
-
-// Where a body that is not dynamic is at `tick`, and its velocity on the way there. Both come from
-// the time that has passed, so no error builds up.
-BodyState ScriptedState(const Body& body, Tick tick, double tick_seconds) {
-  BodyState state = StartingState(body.definition);
-  const double seconds = static_cast<double>(tick - body.spawned) * tick_seconds;
-  state.pose.position += state.linear_velocity * seconds;
-  state.pose.rotation = Quat::FromYaw(state.angular_velocity.z * seconds) * state.pose.rotation;
-  if (const auto& course = body.course) {
-    state.pose.position = PositionOn(*course, tick);
-    state.linear_velocity = {};
-    if (tick > course->start && tick <= course->end) {
-      state.linear_velocity = (course->to - course->from) /
-                              (static_cast<double>(course->end - course->start) * tick_seconds);
-    }
-  }
-  return state;
 }
 
 }  // namespace
@@ -224,11 +201,14 @@ BodyHandle PhysicsWorld::State::Own(BodyHandle handle, const Owner& owner) {
 void PhysicsWorld::State::Insert(uint32_t index) {
   Body& body = scene.bodies[index];
   body.spawned = tick;
-  const BodyState start = StartingState(body.definition);
+  const BodyState start = body.target ? BodyState{*body.target} : StartingState(body.definition);
+  const std::string& kind =
+      body.definition.kind.empty() ? body.definition.name : body.definition.kind;
   for (uint32_t part = 0; part < body.parts.size(); ++part) {
     const BodyHandle handle = scene.world.AddBody(body.ShapesOf(body.parts[part]), start.pose);
     scene.world.SetVelocity(handle, start.linear_velocity, start.angular_velocity);
     scene.world.SetTraits(handle, TraitsOfPart(body, part));
+    scene.world.SetKind(handle, kind);
     body.handles.push_back(Own(handle, {index, part}));
   }
   if (dynamics) dynamics->Reset(body);
@@ -240,6 +220,7 @@ void PhysicsWorld::State::Withdraw(uint32_t index) {
   for (const BodyHandle handle : body.handles) scene.world.RemoveBody(handle);
   body.handles.clear();
   body.course.reset();
+  body.target.reset();
   std::erase(scripted, index);
 }
 
@@ -249,10 +230,11 @@ void PhysicsWorld::State::StartScript(uint32_t index) {
 }
 
 bool PhysicsWorld::State::RunScript(const Body& body) {
-  const BodyState state = ScriptedState(body, tick, tick_seconds);
+  const BodyState state =
+      ScriptedState(body, scene.world.StateOf(body.handles[0])->pose, tick, tick_seconds);
   scene.world.SetPose(body.handles[0], state.pose);
   scene.world.SetVelocity(body.handles[0], state.linear_velocity, state.angular_velocity);
-  return IsMoving(state);
+  return IsMoving(state) || WillMoveAgain(body, tick, tick_seconds);
 }
 
 bool PhysicsWorld::State::IsOutOfWorld(const Vec3& point) const {
@@ -373,6 +355,7 @@ std::optional<Aabb> PhysicsWorld::Bounds(double widest_triangle) const {
   std::optional<Aabb> bounds;
   const auto cover = [&](const Aabb& box) { bounds = Union(bounds.value_or(box), box); };
   for (const Body& body : state_->scene.bodies) {
+    if (body.definition.guided) continue;
     for (const PosedShape& local : body.definition.shapes) {
       const PosedShape shape = body.definition.pose * local;
       const auto* mesh = std::get_if<MeshShape>(&shape.shape);
@@ -433,6 +416,8 @@ void PhysicsWorld::Remove(size_t index) {
 void PhysicsWorld::MoveTo(size_t index, const Vec3& position, Tick duration_ticks) {
   Body& body = state_->Addressed(index);
   FOOTHOLD_CHECK(body.definition.motion != Motion::kDynamic, "only MuJoCo moves a dynamic body");
+  FOOTHOLD_CHECK(!body.definition.guided && !body.definition.schedule,
+                 "a body has one source of motion");
   FOOTHOLD_CHECK(duration_ticks >= 0, "a move ends after it starts");
   if (!body.present()) return;
   state_->Record(Edit::kMove, index, position, duration_ticks);
@@ -442,12 +427,28 @@ void PhysicsWorld::MoveTo(size_t index, const Vec3& position, Tick duration_tick
   if (duration_ticks == 0) state_->RunScript(body);
 }
 
-BodyHandle PhysicsWorld::AddObstacle(const Aabb& box) {
+void PhysicsWorld::SpawnAt(size_t index, const Pose& pose) {
+  FOOTHOLD_CHECK(body(index).guided, "only a guided body is spawned at a pose");
+  Remove(index);
+  state_->Record(Edit::kSpawn, index, pose.position);
+  state_->Addressed(index).target = pose;
+  state_->Insert(index);
+}
+
+void PhysicsWorld::StepTo(size_t index, const Pose& pose) {
+  FOOTHOLD_CHECK(body(index).guided && present(index), "only a guided body that is there steps");
+  state_->Addressed(index).target = pose;
+  state_->StartScript(index);
+}
+
+BodyHandle PhysicsWorld::AddObstacle(const Aabb& box, std::string_view kind) {
   const Vec3 size = box.max - box.min;
   FOOTHOLD_CHECK(size.x > 0 && size.y > 0 && size.z > 0, "an obstacle has a volume");
   state_->Record(Edit::kAddObstacle, box.min, box.max);
   const PosedShape shape = BoxFilling(box);
-  return state_->Own(state_->scene.world.AddBody({&shape, 1}), {Owner::kObstacle, 0, box});
+  const BodyHandle obstacle = state_->scene.world.AddBody({&shape, 1});
+  state_->scene.world.SetKind(obstacle, kind);
+  return state_->Own(obstacle, {Owner::kObstacle, 0, box});
 }
 
 bool PhysicsWorld::RemoveObstacle(BodyHandle obstacle) {

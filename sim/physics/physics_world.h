@@ -55,8 +55,8 @@ class PhysicsWorld {
   const BodyDefinition& body(size_t index) const;
   std::optional<size_t> FindBody(std::string_view name) const;
   // The bounds of all bodies at their defined poses, including absent and unnamed bodies. Empty if
-  // there are no bodies. Planes do not count, nor do triangles that are wider than
-  // `widest_triangle` along an axis.
+  // there are no bodies. Planes and guided bodies do not count, nor do triangles that are wider
+  // than `widest_triangle` along an axis.
   std::optional<Aabb> Bounds(double widest_triangle = kInfinity) const;
   bool present(size_t index) const;
   // Null while the body is absent.
@@ -75,11 +75,16 @@ class PhysicsWorld {
   void Remove(size_t index);
   // Takes the body to `position` in a straight line over that many steps, or at once for 0. It then
   // stays there, though it goes on turning. Does nothing to an absent body. The body must not be
-  // dynamic.
+  // dynamic or guided, nor have a schedule.
   void MoveTo(size_t index, const Vec3& position, Tick duration_ticks);
 
-  // Static boxes that no definition declares.
-  BodyHandle AddObstacle(const Aabb& box);
+  // For a guided body. The first spawns it at `pose`, at rest. The second requires that it is
+  // present, and takes it to `pose` in the next Step(), which gives it the velocity of that step.
+  void SpawnAt(size_t index, const Pose& pose);
+  void StepTo(size_t index, const Pose& pose);
+
+  // Static boxes that no definition declares. Strategies are told their `kind`.
+  BodyHandle AddObstacle(const Aabb& box, std::string_view kind = {});
   // False if `obstacle` is stale, or not an obstacle.
   bool RemoveObstacle(BodyHandle obstacle);
 

@@ -48,6 +48,8 @@ struct Body {
   }
   void Persist(Archive& archive) {
     archive.Field("handles", handles).Field("spawned", spawned).Field("course", course);
+    archive.Field("target", target);
+    archive.Require(!target || IsRigid(*target), "a body's target is not a pose");
   }
 
   BodyDefinition definition;
@@ -58,6 +60,7 @@ struct Body {
   std::vector<BodyHandle> handles;  // For each part, while it is present.
   Tick spawned = 0;
   std::optional<LinearMove> course;
+  std::optional<Pose> target;  // Of a guided body: where the next step takes it.
 };
 
 // What a body of the collision world stands for.

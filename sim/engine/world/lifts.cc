@@ -26,6 +26,15 @@ std::vector<Vec3> RestsOf(const std::optional<Vec3>& start,
   return rests;
 }
 
+std::vector<Vec3> RestsOf(const v1::Loop& loop) {
+  std::vector<Vec3> rests;
+  for (const v1::Loop::Stop& stop : loop.stops()) {
+    if (stop.rest_seconds() > 0 && std::ranges::count(rests, ToVec3(stop.position())) == 0)
+      rests.push_back(ToVec3(stop.position()));
+  }
+  return rests;
+}
+
 }  // namespace
 
 std::vector<links::Lift> ListLifts(const v1::Scenario& spec, const PhysicsWorld& physics) {
@@ -36,16 +45,20 @@ std::vector<links::Lift> ListLifts(const v1::Scenario& spec, const PhysicsWorld&
       moves[*body].push_back(&event);
   }
   std::vector<links::Lift> lifts;
+  const auto add = [&](size_t index, std::vector<Vec3> rests) {
+    // A body with more rests than any lift has is wandering.
+    if (physics.present(index) && rests.size() >= 2 && rests.size() <= links::Lift::kMostRests)
+      lifts.push_back({physics.handle(index), std::move(rests)});
+  };
   for (auto& [index, own] : moves) {
     const BodyDefinition& body = physics.body(index);
-    if (!physics.present(index) || body.yaw_radians_per_second != 0) continue;
+    if (body.yaw_radians_per_second != 0 || body.guided) continue;
     std::ranges::stable_sort(own, {}, &v1::Event::tick);
     const bool starts_at_rest = body.velocity == Vec3{};
-    std::vector<Vec3> rests =
-        RestsOf(starts_at_rest ? std::optional(body.pose.position) : std::nullopt, own);
-    // A body with more rests than any lift has is wandering.
-    if (rests.size() >= 2 && rests.size() <= links::Lift::kMostRests)
-      lifts.push_back({physics.handle(index), std::move(rests)});
+    add(index, RestsOf(starts_at_rest ? std::optional(body.pose.position) : std::nullopt, own));
+  }
+  for (const v1::Body& body : spec.world().bodies()) {
+    if (body.has_loop()) add(*physics.FindBody(body.name()), RestsOf(body.loop()));
   }
   return lifts;
 }

@@ -9,8 +9,8 @@
 
 namespace foothold::sim {
 
-// The bodies that are there at the start, do not turn, and glide from one rest to another. Whether
-// an agent could stand on one is left to the runtime.
+// The bodies that are there at the start, do not turn, and glide from one rest to another, by
+// events or on a loop. Whether an agent could stand on one is left to the runtime.
 std::vector<links::Lift> ListLifts(const v1::Scenario& spec, const PhysicsWorld& physics);
 
 }  // namespace foothold::sim

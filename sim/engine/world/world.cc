@@ -10,6 +10,7 @@
 #include "scenarios/loading/text/files.h"
 #include "scenarios/maps/model_file.h"
 #include "scenarios/schema/limits.h"
+#include "sim/engine/world/mover_bodies.h"
 
 namespace foothold::sim {
 namespace {
@@ -29,11 +30,11 @@ std::vector<World::Door> AddWalls(const v1::Scenario& spec, GridMap grid, uint64
     for (const nav::CellRect& cells :
          FindDoorways(grid, ChurnSide(spec.churn(), grid.cell_size), seed)) {
       doors.push_back({cells, definition.bodies.size()});
-      definition.bodies.push_back({.shapes = TakeWalls(grid, cells, height)});
+      definition.bodies.push_back({.shapes = TakeWalls(grid, cells, height), .kind = kWallKind});
     }
   }
   std::vector<PosedShape> walls = TakeWalls(grid, GridOf(grid).all(), height);
-  if (!walls.empty()) definition.bodies.push_back({.shapes = std::move(walls)});
+  if (!walls.empty()) definition.bodies.push_back({.shapes = std::move(walls), .kind = kWallKind});
   return doors;
 }
 
@@ -66,6 +67,11 @@ Result<nav::Grid> GridAround(const Scenario& scenario, std::optional<Aabb> bound
   for (const v1::Crowd& crowd : scenario.spec.crowds()) {
     if (crowd.has_near()) cover(crowd.near());
   }
+  for (const v1::Body& body : scenario.spec.world().bodies()) {
+    for (const v1::Loop::Stop& stop : body.loop().stops()) cover(stop.position());
+  }
+  if (const std::optional<Aabb> ways = BoundsOfGivenWays(scenario))
+    bounds = Union(bounds.value_or(*ways), *ways);
   double margin = 0;
   for (const nav::Profile& profile : profiles.profiles())
     margin = std::max(margin, kSpareMetres + 2 * profile.footprint());
@@ -146,8 +152,8 @@ std::optional<CellRect> DoorwayAt(const scenarios::GridMap& map, Cell corner, Ce
 
 }  // namespace
 
-std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const CellRect& cells, double height) {
-  std::vector<PosedShape> boxes;
+std::vector<CellRect> TakeWallCells(scenarios::GridMap& map, const CellRect& cells) {
+  std::vector<CellRect> walls;
   cells.ForEach([&](Cell corner) {
     if (map.IsFloor(corner.x, corner.y)) return;
     Cell far = corner;
@@ -155,9 +161,17 @@ std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const CellRect& cells
     while (far.y < cells.max.y && CountFloor(map, {{corner.x, far.y + 1}, {far.x, far.y + 1}}) == 0)
       ++far.y;
     CellRect{corner, far}.ForEach([&](Cell cell) { map.At(cell.x, cell.y) = 1; });
-    const Rect area = GridOf(map).Area({corner, far});
-    boxes.push_back(BoxFilling({WithZ(area.min, 0), WithZ(area.max, height)}));
+    walls.push_back({corner, far});
   });
+  return walls;
+}
+
+std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const CellRect& cells, double height) {
+  std::vector<PosedShape> boxes;
+  for (const CellRect& wall : TakeWallCells(map, cells)) {
+    const Rect area = GridOf(map).Area(wall);
+    boxes.push_back(BoxFilling({WithZ(area.min, 0), WithZ(area.max, height)}));
+  }
   return boxes;
 }
 
@@ -194,6 +208,8 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
     definition.bodies.push_back(ToBody(spec.world().meshes(i), scenario.meshes[i]));
   std::vector<Door> doors;
   if (drawn) doors = AddWalls(spec, *drawn, seed, definition);
+  const size_t first_mover = definition.bodies.size();
+  for (BodyDefinition& body : MoverBodies(scenario)) definition.bodies.push_back(std::move(body));
   FOOTHOLD_ASSIGN_OR_RETURN(std::unique_ptr<PhysicsWorld> physics,
                             PhysicsWorld::Create(std::move(definition)));
 
@@ -208,6 +224,7 @@ Result<std::unique_ptr<World>> World::Create(const Scenario& task, const Scenari
   std::unique_ptr<World> world(new World(std::move(physics), grid, std::move(profiles)));
   if (!scenarios::HaveSameProfiles(task, scenario)) world->task_profiles_ = task_profiles;
   world->doors_ = std::move(doors);
+  world->first_mover_ = first_mover;
   world->warnings_ = std::move(warnings);
   if (const double ground = world->collision().ground_height(); ground > -kInfinity)
     world->ground_mm_ = nav::Millimetres(ground);

@@ -24,9 +24,14 @@ inline nav::Grid GridOf(const scenarios::GridMap& map) {
   return {map.columns, map.rows, map.cell_size, map.origin};
 }
 
-// Covers the walls among `cells` with few boxes, and turns those cells into floor.
+// Covers the walls among `cells` with few rectangles, and turns those cells into floor.
+std::vector<nav::CellRect> TakeWallCells(scenarios::GridMap& map, const nav::CellRect& cells);
+// The same, as boxes.
 std::vector<PosedShape> TakeWalls(scenarios::GridMap& map, const nav::CellRect& cells,
                                   double height);
+
+// What strategies are told that a piece of a grid's wall is.
+inline constexpr const char* kWallKind = "wall";
 
 inline constexpr double kThickestDoorway = 3;  // In metres.
 
@@ -71,6 +76,8 @@ class World {
   bool contender_changes_profiles() const { return task_profiles_.has_value(); }
   const ProfileList& profiles() const { return profiles_; }
   std::span<const Door> doors() const { return doors_; }
+  // The index of the first of MoverBodies() among the bodies. The rest follow it.
+  size_t first_mover() const { return first_mover_; }
   double wall_height() const { return wall_height_; }
 
   // The height of the highest level plane at the start, in millimetres. Nothing without one.
@@ -116,6 +123,7 @@ class World {
   std::optional<nav::NavMap> first_task_map_;
   std::vector<Error> warnings_;
   std::vector<Door> doors_;
+  size_t first_mover_ = 0;
   std::vector<bool> walls_;  // By cell. Empty without a grid.
   double wall_height_ = 3;
   std::optional<int32_t> ground_mm_;
