@@ -11,6 +11,7 @@
 #include "scenarios/loading/climbing_files.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/loading/text/words.h"
+#include "scenarios/loading/tracks.h"
 #include "scenarios/maps/benchmark.h"
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
@@ -38,6 +39,15 @@ std::string DescribeMeshes(const Scenario& scenario) {
                      Counted(triangles, "triangle", "triangles"));
 }
 
+// Empty without movers.
+std::string DescribeMovers(const Scenario& scenario) {
+  if (scenario.spec.movers().empty()) return "";
+  int64_t movers = 0;
+  for (int group = 0; group < scenario.spec.movers_size(); ++group)
+    movers += static_cast<int64_t>(CountMovers(scenario, group));
+  return Counted(movers, "mover", "movers") + ", ";
+}
+
 Result<CheckedFile> CheckMesh(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(TriangleSoup soup, ReadTriangles(file));
   const int64_t given = std::ssize(soup.triangles);
@@ -58,7 +68,8 @@ Result<CheckedFile> CheckScenario(const fs::path& file) {
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> grid = BuildGrid(scenario, spec.seed());
   std::string summary = std::format("scenario {}: {}; {}{}, {}, {}, {}, {}", Quoted(spec.name()),
-                                    grid ? Describe(*grid) : "no grid", DescribeMeshes(scenario),
+                                    grid ? Describe(*grid) : "no grid",
+                                    DescribeMeshes(scenario) + DescribeMovers(scenario),
                                     Counted(spec.world().bodies_size(), "body", "bodies"),
                                     Counted(spec.agents_size(), "agent", "agents"),
                                     Counted(spec.crowds_size(), "crowd", "crowds"),

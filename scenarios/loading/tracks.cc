@@ -1,3 +1,5 @@
+#include "scenarios/loading/tracks.h"
+
 #include <format>
 #include <memory>
 #include <string>
@@ -50,6 +52,11 @@ Result<std::vector<Track>> TracksOf(const v1::Movers& movers, const std::string&
 
 }  // namespace
 
+size_t CountMovers(const Scenario& scenario, int group) {
+  const auto& tracks = scenario.tracks[group];
+  return tracks ? tracks->size() : scenario.spec.movers(group).count();
+}
+
 Status LoadTracks(Scenario& scenario, const Document& document) {
   size_t bodies = scenario.spec.world().bodies_size();
   for (int i = 0; i < scenario.spec.movers_size(); ++i) {
@@ -61,7 +68,7 @@ Status LoadTracks(Scenario& scenario, const Document& document) {
                                 TracksOf(movers, path + ".tracks", document));
       tracks = std::make_shared<const std::vector<Track>>(std::move(read));
     }
-    bodies += tracks ? tracks->size() : movers.count();
+    bodies += CountMovers(scenario, i);
     if (bodies > kMostBodies)
       return LimitExceeded(document.places.Of(path), kMostBodies, "bodies and movers in all");
   }

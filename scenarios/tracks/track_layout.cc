@@ -135,8 +135,11 @@ std::optional<TrackLayout> BareLayout(std::string_view line) {
 }  // namespace
 
 bool TrackLayout::IsComment(const std::vector<std::string>& row) const {
+  constexpr std::string_view kSpreadsheetErrors = "#DIV/0! #N/A #NAME? #NULL! #NUM! #REF! #VALUE!";
+  if (!StartsComment(row[0]) || std::ranges::count(WordsIn(kSpreadsheetErrors), row[0]) > 0)
+    return false;
   // "#12" may be an id.
-  return StartsComment(row[0]) && !(id == 0 && row[0].size() > 1 && absl::ascii_isdigit(row[0][1]));
+  return id != 0 || row[0].size() == 1 || !absl::ascii_isdigit(row[0][1]);
 }
 
 Error TrackError(std::string_view file_name, int line, std::string message) {

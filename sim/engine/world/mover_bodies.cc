@@ -3,6 +3,7 @@
 #include <format>
 #include <string>
 
+#include "scenarios/loading/tracks.h"
 #include "scenarios/tracks/track_file.h"
 #include "sim/engine/translation.h"
 
@@ -15,11 +16,6 @@ PosedShape ShapeOfMovers(const v1::Movers& spec) {
 }
 
 }  // namespace
-
-size_t CountMovers(const scenarios::Scenario& scenario, int group) {
-  const auto& tracks = scenario.tracks[group];
-  return tracks ? tracks->size() : scenario.spec.movers(group).count();
-}
 
 std::vector<BodyDefinition> MoverBodies(const scenarios::Scenario& scenario) {
   std::vector<BodyDefinition> bodies;

@@ -2,7 +2,6 @@
 #ifndef FOOTHOLD_SIM_ENGINE_WORLD_MOVER_BODIES_H_
 #define FOOTHOLD_SIM_ENGINE_WORLD_MOVER_BODIES_H_
 
-#include <cstddef>
 #include <optional>
 #include <vector>
 
@@ -10,9 +9,6 @@
 #include "sim/physics/body_definition.h"
 
 namespace foothold::sim {
-
-// How many movers `spec.movers(group)` stands for.
-size_t CountMovers(const scenarios::Scenario& scenario, int group);
 
 // A guided body for each mover, group by group. Its position is the middle of its underside.
 std::vector<BodyDefinition> MoverBodies(const scenarios::Scenario& scenario);

@@ -23,6 +23,14 @@ std::shared_ptr<const nav::NavMap> SurveyFor(const World& world, double radius, 
   return std::make_shared<const nav::NavMap>(tracker.map());
 }
 
+double DistanceToEdge(const Rect& area, Vec2 from, Vec2 heading) {
+  const auto along = [](double low, double high, double rate) {
+    return rate == 0 ? kInfinity : (rate > 0 ? high : low) / rate;
+  };
+  return std::min(along(area.min.x - from.x, area.max.x - from.x, heading.x),
+                  along(area.min.y - from.y, area.max.y - from.y, heading.y));
+}
+
 }  // namespace
 
 MoverFloor::MoverFloor(const World& world, double radius, double height)
@@ -83,10 +91,12 @@ std::optional<Timetable> MoverFloor::Shuttle(const Vec3& point, Vec2 heading, do
 
 Vec3 MoverFloor::EndOfLine(const Vec3& from, Vec2 heading) {
   constexpr double kShortOfWall = 0.01;
-  const Rect area = map_->grid().Area(map_->grid().all());
-  const Vec3 far = from + WithZ(heading * Distance(area.min, area.max), 0);
+  // A leg must end inside the grid.
+  const double reach =
+      DistanceToEdge(map_->grid().Area(map_->grid().all()), from.xy(), heading) - kShortOfWall;
+  const nav::Leg leg = {from, from + WithZ(heading * reach, 0)};
   const double length =
-      sweeper_.Check(*map_, kOnlyProfile, {from, far}).blocked_at.value_or(0) - kShortOfWall;
+      sweeper_.Check(*map_, kOnlyProfile, leg).blocked_at.value_or(reach) - kShortOfWall;
   if (length <= 0) return from;
   const Vec2 end = from.xy() + heading * length;
   const std::optional<int32_t> floor_mm = sweeper_.FloorMm(end);

@@ -6,9 +6,9 @@
 
 #include "foothold/core/math.h"
 #include "runtime/core/random.h"
+#include "scenarios/loading/tracks.h"
 #include "scenarios/schema/limits.h"
 #include "scenarios/tracks/track_file.h"
-#include "sim/engine/world/mover_bodies.h"
 #include "sim/engine/world/movers.h"
 
 namespace foothold::sim {
