@@ -55,6 +55,20 @@ TEST_F(Trace, HoldsAMeshAndTheBufferThatItNames) {
   EXPECT_EQ(Fine("run --resume c --json"), result);
 }
 
+TEST_F(Trace, HoldsTracksAndPatches) {
+  folder.Write("in/people.csv", "time,id,x,y\n0,ann,1,4\n3,ann,5,4\n");
+  folder.Write("in/b.patch", "type patch\npatches 1\npatch 0\nheight 1\nwidth 1\nmap\n@\n");
+  folder.Write("in/b.scen",
+               "version 2\nheight 6\nwidth 6\ncost 1 octile\npatch b.patch\ncommands\nP 0 0 3 1\n");
+  folder.Write("in/run.txtpb", R"(world { grid { open { columns: 6 rows: 6 } } }
+      agents { name: "a" start { x: 0.5 y: 1.5 } goal { x: 5.5 y: 1.5 } }
+      movers { tracks { file: "people.csv" } } churn { replay { scen_file: "b.scen" } })");
+  const std::string result = Fine("run in/run.txtpb --json --trace t --save-at 40 --save c");
+  std::filesystem::remove_all(folder.path() / "in");
+  Fine("replay t");
+  EXPECT_EQ(Fine("run --resume c --json"), result);
+}
+
 TEST_F(Trace, NeedsNoneOfTheScenariosFiles) {
   const std::string wedge =
       "v 0 0 0\nv 1 0 0\nv 1 0 1\nv 0 1 0\nv 1 1 0\nv 1 1 1\nf 1 2 3\nf 4 6 5\nf 1 4 5 2\nf 2 5 6 "
