@@ -80,11 +80,22 @@ void Shift(Vec2 offset, v1::Vec3* point) {
   point->set_y(std::round((point->y() + offset.y) * 1e9) / 1e9 + 0.0);
 }
 
+void ShiftBody(Vec2 offset, v1::Body& body) {
+  if (body.has_position() || !body.has_loop()) Shift(offset, body.mutable_position());
+  if (body.has_hinge()) Shift(offset, body.mutable_hinge()->mutable_position());
+  if (!body.has_loop()) return;
+  for (v1::Loop::Stop& stop : *body.mutable_loop()->mutable_stops())
+    Shift(offset, stop.mutable_position());
+}
+
 // All but the grid.
 void ShiftWorld(Vec2 offset, v1::Scenario& spec) {
   if (offset == Vec2{}) return;
-  for (v1::Body& body : *spec.mutable_world()->mutable_bodies())
-    Shift(offset, body.mutable_position());
+  for (v1::Body& body : *spec.mutable_world()->mutable_bodies()) ShiftBody(offset, body);
+  for (v1::Movers& movers : *spec.mutable_movers()) {
+    for (v1::Vec3& waypoint : *movers.mutable_waypoints()) Shift(offset, &waypoint);
+    if (movers.has_tracks()) Shift(offset, movers.mutable_tracks()->mutable_offset());
+  }
   for (v1::Mesh& mesh : *spec.mutable_world()->mutable_meshes())
     Shift(offset, mesh.mutable_position());
   for (v1::Agent& agent : *spec.mutable_agents()) {

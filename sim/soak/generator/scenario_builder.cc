@@ -35,6 +35,12 @@ constexpr Feature kFeatures[] = {
     {"destruction"},
     {"costs"},
     {"churn"},
+    {"churn_kinds", 1.5, "churn"},
+    {"patches", 0.25},
+    {"people", 0.5},
+    {"tracks", 0.25},
+    {"hinges", 0.5},
+    {"loops", 0.4},
     {"profiles", 1.5},
     {"crowds"},
     {"chases", 0.7},
@@ -166,6 +172,7 @@ GeneratedScenario Generate(uint64_t seed, int attempt) {
        {GenerateGround, GenerateLevel, GenerateProps, GenerateBodies, GenerateClimbers,
         GenerateWalkers, GenerateNavigation, TurnBoxesIntoMeshes})
     stage(builder);
+  GenerateMovers(builder);
 
   v1::Audit& audit = *spec.mutable_audit();
   for (int twins = builder.Has("restores") ? builder.Between(1, 2) : 0; twins > 0; --twins)

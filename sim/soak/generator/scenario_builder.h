@@ -96,6 +96,8 @@ void GenerateClimbers(ScenarioBuilder& builder);
 void GenerateWalkers(ScenarioBuilder& builder);
 void GenerateNavigation(ScenarioBuilder& builder);
 void TurnBoxesIntoMeshes(ScenarioBuilder& builder);
+// Adds movers, kinds of churn, patches, hinges and loops. It has a random stream of its own.
+void GenerateMovers(ScenarioBuilder& builder);
 
 // Adds a profile that climbs, with the documents that it needs.
 v1::Profile& GenerateClimbingProfile(ScenarioBuilder& builder, const std::string& name);
