@@ -11,11 +11,13 @@
 #include "scenarios/loading/climbing_files.h"
 #include "scenarios/loading/text/files.h"
 #include "scenarios/loading/text/words.h"
+#include "scenarios/loading/tracks.h"
 #include "scenarios/maps/benchmark.h"
 #include "scenarios/maps/map_file.h"
 #include "scenarios/maps/ros_map.h"
 #include "scenarios/maps/scen_file.h"
 #include "scenarios/meshes/mesh_file.h"
+#include "scenarios/tracks/track_file.h"
 
 namespace foothold::scenarios {
 namespace {
@@ -35,6 +37,15 @@ std::string DescribeMeshes(const Scenario& scenario) {
   for (const auto& mesh : scenario.meshes) triangles += std::ssize(mesh->triangles());
   return std::format("{} of {}, ", Counted(std::ssize(scenario.meshes), "mesh", "meshes"),
                      Counted(triangles, "triangle", "triangles"));
+}
+
+// Empty without movers.
+std::string DescribeMovers(const Scenario& scenario) {
+  if (scenario.spec.movers().empty()) return "";
+  int64_t movers = 0;
+  for (int group = 0; group < scenario.spec.movers_size(); ++group)
+    movers += static_cast<int64_t>(CountMovers(scenario, group));
+  return Counted(movers, "mover", "movers") + ", ";
 }
 
 Result<CheckedFile> CheckMesh(const fs::path& file) {
@@ -57,7 +68,8 @@ Result<CheckedFile> CheckScenario(const fs::path& file) {
   const v1::Scenario& spec = scenario.spec;
   const std::optional<GridMap> grid = BuildGrid(scenario, spec.seed());
   std::string summary = std::format("scenario {}: {}; {}{}, {}, {}, {}, {}", Quoted(spec.name()),
-                                    grid ? Describe(*grid) : "no grid", DescribeMeshes(scenario),
+                                    grid ? Describe(*grid) : "no grid",
+                                    DescribeMeshes(scenario) + DescribeMovers(scenario),
                                     Counted(spec.world().bodies_size(), "body", "bodies"),
                                     Counted(spec.agents_size(), "agent", "agents"),
                                     Counted(spec.crowds_size(), "crowd", "crowds"),
@@ -101,6 +113,24 @@ Result<CheckedFile> CheckPatches(const fs::path& file) {
   FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<MapRows> patches, ReadPatchFile(file));
   return CheckedFile{"GPPC patch file: " + Counted(std::ssize(patches), "patch", "patches"),
                      PatchFileText(patches)};
+}
+
+Result<CheckedFile> CheckTrackFile(const fs::path& file) {
+  FOOTHOLD_ASSIGN_OR_RETURN(const TrackFile read, ReadTrackFile(file));
+  // Time is the third axis.
+  Aabb all = {{kInfinity, kInfinity, kInfinity}, {-kInfinity, -kInfinity, -kInfinity}};
+  int64_t rows = 0;
+  for (const Track& track : read.tracks) {
+    rows += std::ssize(track.points);
+    for (const Track::Point& point : track.points)
+      all = Union(all, {WithZ(point.place, point.time), WithZ(point.place, point.time)});
+  }
+  return CheckedFile{
+      std::format("tracks: {} of {}, over {:g} {}, within x {:g} to {:g} and y {:g} to {:g}",
+                  Counted(rows, "position", "positions"),
+                  Counted(std::ssize(read.tracks), "mover", "movers"), all.max.z - all.min.z,
+                  read.counts_frames ? "frames" : "s", all.min.x, all.max.x, all.min.y, all.max.y),
+      TrackFileText(read)};
 }
 
 Result<CheckedFile> CheckRosMap(const fs::path& file) {
@@ -182,15 +212,16 @@ Result<CheckedFile> CheckFile(const fs::path& file) {
   if (extension == ".map") return CheckMap(file);
   if (extension == ".scen") return CheckScen(file);
   if (extension == ".patch") return CheckPatches(file);
+  if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
+    return CheckTrackFile(file);
   if (MeshFormatOf(file).value_or(MeshFormat::kHeightField) != MeshFormat::kHeightField)
     return CheckMesh(file);
   FOOTHOLD_RETURN_IF_ERROR(CheckNamedFile("", file));
   return Error{
       "file.unknown_format", file.string(),
       "expected a scenario or study (.txtpb, .textproto, .pbtxt, .json, .binpb), a map (.map, or a "
-      "ROS map's .yaml), a mesh (.obj, .gltf, .glb, .stl), a benchmark (.scen, .patch), a climbing "
-      "document (.json), a "
-      "trace or a checkpoint"};
+      "ROS map's .yaml), a mesh (.obj, .gltf, .glb, .stl), a benchmark (.scen, .patch), tracks "
+      "(.csv, .tsv, .txt), a climbing document (.json), a trace or a checkpoint"};
 }
 
 }  // namespace foothold::scenarios
