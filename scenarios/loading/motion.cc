@@ -12,15 +12,16 @@
 namespace foothold::scenarios {
 namespace {
 
+constexpr double kShortestDirection = 1e-6;
+
 Vec3 PointIn(const v1::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 
 Status CheckHinge(const v1::Hinge& hinge, const std::string& path, const Document& document) {
-  constexpr double kShortestAxis = 1e-6;
   if (!hinge.has_position())
     return document.Fail("missing_field", path, "needs a position, which is a point on its axis");
   if (hinge.to_degrees() == 0)
     return document.Fail("missing_field", path, "needs an angle other than 0 in to_degrees");
-  if (hinge.has_axis() && Length(PointIn(hinge.axis())) < kShortestAxis)
+  if (hinge.has_axis() && Length(PointIn(hinge.axis())) < kShortestDirection)
     return document.Fail("invalid_value", path + ".axis", "must be a direction, not zero");
   if (!hinge.swings() && (hinge.rest_seconds() > 0 || hinge.has_return_rest_seconds()))
     return document.Fail("missing_field", path, "has a rest, so it needs swings: true");
@@ -81,7 +82,8 @@ const char* FaultInWaypoints(const v1::Movers& movers) {
   if (points.empty()) return nullptr;
   if (movers.pattern() == v1::Movers::WANDER)
     return points.size() >= 2 ? nullptr : "WANDER needs at least two waypoints, or none";
-  return points.size() == 2 && PointIn(points[0]).xy() != PointIn(points[1]).xy()
+  return points.size() == 2 &&
+                 Distance(PointIn(points[0]).xy(), PointIn(points[1]).xy()) >= kShortestDirection
              ? nullptr
              : "STRAIGHT needs two waypoints that differ in x or y, or none";
 }

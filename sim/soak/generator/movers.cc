@@ -23,8 +23,11 @@ class MotionMaker {
       for (int count = random_.Between(2, 4); count > 0; --count)
         Put(AnyPlace(), movers.add_waypoints());
     }
-    // The audit can tell that all arrive only in a still world, and such a run is long.
-    if (!movers.yields() && random_.Chance(0.03)) movers.clear_until_tick();
+    // Few go on for ever, since the audit can tell that all arrive only in a still world. Such a
+    // run never becomes calm, so it is cut short.
+    if (movers.yields() || !random_.Chance(0.05)) return;
+    movers.clear_until_tick();
+    builder_.spec().set_max_ticks(builder_.calm_tick + builder_.Ticks(5));
   }
 
   void AddTracks() {
