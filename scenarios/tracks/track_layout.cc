@@ -122,7 +122,7 @@ std::optional<TrackLayout> BareLayout(std::string_view line) {
     const std::vector<std::string> fields = SplitLine(line, separator);
     if (fields.size() != 4 && fields.size() != 8) continue;
     // Eight columns are frame, id, x, z, y and three velocities.
-    const TrackLayout layout = {
+    TrackLayout layout = {
         .separator = separator, .columns = fields.size(), .y = fields.size() == 4 ? 3U : 4U};
     if (std::ranges::all_of(std::array{layout.time, layout.x, layout.y}, [&](size_t index) {
           return ParseNumber(absl::StrReplaceAll(fields[index], {{",", "."}})).has_value();
