@@ -210,12 +210,30 @@ bool Walker::HasFloorWithinStep(const Hit& contact, const Tread& tread) const {
   if (has_floor_at(outward * kBeside) &&
       floor_at(outward * depth, settings_->step_height + SteepestDrop({depth, 0})))
     return true;
+  // A face that leans hides the floor right before the edge. A slope that rises to its foot is
+  // followed there.
+  const auto slope_leads_up = [&](double distance) {
+    const auto slope_at = [&](Vec2 offset) {
+      const std::optional<Hit> floor =
+          floor_at(offset, settings_->step_height + SteepestDrop(outward * distance));
+      return floor && floor->fraction > 0 && IsWalkable(floor->normal) ? floor : std::nullopt;
+    };
+    const std::optional<Hit> slope = slope_at(outward * distance);
+    if (!slope || Dot(slope->normal.xy(), outward) <= 0) return false;
+    const Vec2 end = contact.point.xy();
+    const Vec3 way = WithZ(end, Tread{slope->point, slope->normal}.HeightAt(end)) - slope->point;
+    const std::optional<Hit> foot =
+        world_->Raycast(slope->point + Vec3{0, 0, kBesideRise}, way, settings_->filter);
+    return foot && top - foot->point.z + kBesideRise <= settings_->step_height + kStepRounding &&
+           slope_at(foot->point.xy() - end + outward * (depth / 4));
+  };
   // The last two are for a crack that runs toward the edge.
   const Vec2 aside = Vec2{-outward.y, outward.x} * (radius_ / 3);
   const Vec2 halfway = outward * (radius_ / 2);
   return std::ranges::any_of(std::array{outward * depth, halfway, outward * radius_,
                                         outward * StepDepth(), halfway + aside, halfway - aside},
-                             has_floor_at);
+                             has_floor_at) ||
+         slope_leads_up(depth) || slope_leads_up(StepDepth());
 }
 
 double Walker::StepDepth() const {
