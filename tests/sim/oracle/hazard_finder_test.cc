@@ -8,6 +8,7 @@
 #include "foothold/nav/surveyor.h"
 #include "sim/oracle/contact_audit.h"
 #include "tests/runtime/nav/map/random_world.h"
+#include "tests/runtime/nav/map/stepped_ramp.h"
 #include "tests/runtime/nav/test_maps.h"
 
 namespace foothold::sim {
@@ -85,6 +86,17 @@ TEST(HazardFinder, AgreesWithTheRuntimesSweepAmongPatches) {
     }
   }
   EXPECT_GT(std::min(outcomes[true], outcomes[false]), 1000);
+}
+
+TEST(HazardFinder, MeasuresAStepOnASlopeAtItsEdge) {
+  for (int seed = 0; seed < 20; ++seed) {
+    RandomStream random(seed, "steps on slopes");
+    // The mover climbs only the first: see StepOnASlope.
+    for (const double rise : {0.32, 0.36}) {
+      const nav::SteppedRamp ramp({.below = 0.6, .rise = rise, .as_mesh = seed % 2 == 0}, random);
+      EXPECT_EQ(HazardFinder(ramp.map).FirstBlocked(0, ramp.Up()).has_value(), rise > 0.35) << seed;
+    }
+  }
 }
 
 TEST(HazardFinder, AgreesWithTheRuntimeOnTheCentreLine) {

@@ -65,11 +65,13 @@ struct WalkLimits {
     return surface.floor_mm == floor_mm && surface.level() && CanStand(surface);
   }
   // The greatest difference in height between two floors that lie `gap` metres apart. A slope is
-  // no step, and a map knows the edge of a sloping floor only to within a patch.
+  // no step, nor part of one, and a map knows the edge of a sloping floor only to within a patch.
   double MostRiseMm(const Surface& a, const Surface& b, double gap) const {
     const int slope = std::min<int>(slope_permille, std::max(a.slope_permille, b.slope_permille));
     const double by_slope = gap * slope_permille + (slope > 0 ? 2 + 3 * least_patch * slope : 0);
-    return std::max<double>(step_mm, by_slope);
+    const auto walkable = [this](int own) { return own <= slope_permille ? own : 0; };
+    const int beside_step = std::max(walkable(a.slope_permille), walkable(b.slope_permille));
+    return std::max(step_mm + gap * beside_step, by_slope);
   }
   // How far above a floor a ceiling must be that lies `gap` metres to its side. The capsule is
   // round at both ends, and needs a little play to roll over an edge. Requires gap < 2 * radius.
