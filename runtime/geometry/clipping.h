@@ -2,7 +2,6 @@
 #ifndef FOOTHOLD_RUNTIME_GEOMETRY_CLIPPING_H_
 #define FOOTHOLD_RUNTIME_GEOMETRY_CLIPPING_H_
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <span>
@@ -17,19 +16,26 @@ struct Outline {
   std::span<const Point> points() const { return {corners.data(), size}; }
   bool full() const { return size + 2 > kRoom; }
 
-  // The part where inside(point) is positive. That must be linear.
+  // Keeps the part where inside(point) is positive. That must be linear.
   template <typename Inside>
-  Outline Where(const Inside& inside) const {
-    Outline part;
-    for (size_t i = 0; i < size && !part.full(); ++i) {
-      const Point& from = corners[i];
-      const Point& to = corners[i + 1 == size ? 0 : i + 1];
-      const double a = inside(from);
-      const double b = inside(to);
-      if (a > 0) part.corners[part.size++] = from;
-      if ((a > 0) != (b > 0)) part.corners[part.size++] = Lerp(from, to, a / (a - b));
+  void Keep(const Inside& inside) {
+    std::array<double, kRoom> depths;
+    bool all = true;
+    for (size_t i = 0; i < size; ++i) {
+      depths[i] = inside(corners[i]);
+      all &= depths[i] > 0;
     }
-    return part;
+    if (all) return;
+    const Outline whole = *this;
+    size = 0;
+    for (size_t i = 0; i < whole.size && !full(); ++i) {
+      const size_t next = i + 1 == whole.size ? 0 : i + 1;
+      const double a = depths[i];
+      const double b = depths[next];
+      if (a > 0) corners[size++] = whole.corners[i];
+      if ((a > 0) != (b > 0))
+        corners[size++] = Lerp(whole.corners[i], whole.corners[next], a / (a - b));
+    }
   }
 
   std::array<Point, kRoom> corners;
@@ -40,14 +46,10 @@ using ClippedTriangle = Outline<Vec3, 9>;
 
 // Keeps the part that lies over `area`.
 inline void ClipTo(const Rect& area, ClippedTriangle& outline) {
-  const auto keep = [&](const auto& inside) {
-    if (!std::ranges::all_of(outline.points(), [&](const Vec3& p) { return inside(p) > 0; }))
-      outline = outline.Where(inside);
-  };
-  keep([&](const Vec3& p) { return p.x - area.min.x; });
-  keep([&](const Vec3& p) { return area.max.x - p.x; });
-  keep([&](const Vec3& p) { return p.y - area.min.y; });
-  keep([&](const Vec3& p) { return area.max.y - p.y; });
+  outline.Keep([&](const Vec3& p) { return p.x - area.min.x; });
+  outline.Keep([&](const Vec3& p) { return area.max.x - p.x; });
+  outline.Keep([&](const Vec3& p) { return p.y - area.min.y; });
+  outline.Keep([&](const Vec3& p) { return area.max.y - p.y; });
 }
 
 }  // namespace foothold

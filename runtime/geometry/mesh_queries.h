@@ -12,6 +12,7 @@
 #include "foothold/geometry/triangle_mesh.h"
 #include "runtime/geometry/box_tree.h"
 #include "runtime/geometry/eight_boxes.h"
+#include "runtime/geometry/face.h"
 #include "runtime/geometry/solid.h"
 
 namespace foothold {
@@ -37,7 +38,9 @@ std::optional<Hit> SweepAgainstMesh(const Solid& solid, const Capsule& capsule, 
 std::optional<Hit> RaycastAgainstMesh(const Solid& solid, const Vec3& origin, const Vec3& motion,
                                       const Stretch& stretch);
 
-void AppendMeshSpans(const Solid& solid, const Rect& area, std::vector<SolidSpan>& spans);
+// `cache` may be null, and changes no result.
+void AppendMeshSpans(const Solid& solid, const Rect& area, SpanCache* cache,
+                     std::vector<SolidSpan>& spans);
 
 // Calls visit(triangle) for each triangle that meets a finite box of the world, and for some that
 // are near it, in no stated order.
@@ -49,6 +52,16 @@ void ForTrianglesNear(const Solid& solid, const Aabb& box, const Visit& visit) {
   };
   const Vec3 half = {reach(solid.x_axis), reach(solid.y_axis), reach(solid.z_axis)};
   solid.mesh->tree().ForEachIn(BoxRegion({middle - half, middle + half}), visit);
+}
+
+// The same for the triangles that are within Face::kReach of lying over `area`.
+template <typename Visit>
+void ForTrianglesOver(const Solid& solid, const Rect& area, const Visit& visit) {
+  const Aabb bounds = solid.Bounds();
+  constexpr Vec3 kReach = Vec3{1, 1, 1} * Face::kReach;
+  const Vec3 low = Max(bounds.min, WithZ(area.min, -kInfinity)) - kReach;
+  const Vec3 high = Min(bounds.max, WithZ(area.max, kInfinity)) + kReach;
+  if (low.x <= high.x && low.y <= high.y) ForTrianglesNear(solid, {low, high}, visit);
 }
 
 }  // namespace foothold

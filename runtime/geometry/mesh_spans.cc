@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -14,20 +15,19 @@
 #include "foothold/geometry/collision_world.h"
 #include "foothold/geometry/triangle_mesh.h"
 #include "runtime/geometry/clipping.h"
+#include "runtime/geometry/face.h"
 #include "runtime/geometry/mesh_queries.h"
 #include "runtime/geometry/short_slope.h"
 #include "runtime/geometry/solid.h"
+#include "runtime/geometry/span_cache.h"
 
 namespace foothold {
 namespace {
 
-// In metres: how far a piece may stray from a plane that it is part of, the widest gap between
-// pieces that still cover an area, and the thickness behind a vertical face.
+// In metres: how far a piece may stray from a plane that it is part of, and the widest gap between
+// pieces that still cover an area.
 constexpr double kInPlane = 0.002;
 constexpr double kHairline = 1e-4;
-constexpr double kWallThickness = 3e-4;
-// A face is vertical if its unit normal rises less than this.
-constexpr double kWallRise = 0.01;
 // Over an area with more pieces than this, every span is partial.
 constexpr size_t kMostPieces = 64;
 
@@ -39,75 +39,63 @@ struct Piece {
 
   uint32_t triangle = 0;
   bool wall = false;
-  bool taken = false;           // A span has it.
-  std::array<Vec2, 3> corners;  // Of the whole triangle. Anticlockwise, unless it is a wall.
-  Vec2 gradient;                // Zero for a wall, whose top counts as level.
-  double height = 0;            // Of its plane, in the middle of the area.
-  double area = 0;              // Seen from above.
-  ClippedTriangle outline;
+  bool taken = false;  // A span has it.
   Aabb bounds;
+  // A wall has none of the rest.
+  std::array<Vec2, 3> corners;  // Of the whole triangle, anticlockwise.
+  Vec2 gradient;
+  double slope = 0;
+  double height = 0;  // Of its plane, in the middle of the area.
+  double area = 0;    // Seen from above.
+  Outline<Vec2, 9> outline;
 };
 
-enum class Overlap { kNone, kSome, kAll };
+// Each of these cuts out the part of a face that reaches inside the rectangle from -half to half,
+// and returns whether there is any. `origin` is where the solid's centre lies.
 
-// How much of the rectangle from -half to half an anticlockwise triangle may cover.
-Overlap OverlapOf(const std::array<Vec2, 3>& corners, Vec2 half) {
-  Overlap overlap = Overlap::kAll;
-  for (int i = 0; i < 3; ++i) {
-    const Vec2 edge = corners[(i + 1) % 3] - corners[i];
-    const double inside = Cross(corners[i], edge);
-    const double reach = std::abs(edge.y) * half.x + std::abs(edge.x) * half.y;
-    if (inside <= -reach) return Overlap::kNone;
-    if (inside < reach) overlap = Overlap::kSome;
-  }
-  return overlap;
+bool CutWall(const Face& face, const Vec3& origin, Vec2 half, Piece& piece) {
+  const auto& [a, b, c] = face.corners;
+  ClippedTriangle part = {{origin + a, origin + b, origin + c}, 3};
+  const Vec3 front = WithZ(face.front, 0);
+  ClipTo({Min(front, {}).xy() - half, Max(front, {}).xy() + half}, part);
+  piece.bounds = {part.corners[0], part.corners[0]};
+  for (const Vec3& point : part.points()) piece.bounds = Union(piece.bounds, {point, point});
+  return part.size > 0;
 }
 
-// A quick test that is true of most triangles that only their bounding boxes bring near.
-bool MissesArea(const std::array<Vec3, 3>& corners, Vec2 half) {
-  half += Vec2{kWallThickness, kWallThickness};
+bool CutSlope(const Face& face, const Vec3& origin, Vec2 half, Piece& piece) {
+  const Aabb whole = {origin + face.bounds.min, origin + face.bounds.max};
+  if (whole.min.x >= half.x || whole.max.x <= -half.x || whole.min.y >= half.y ||
+      whole.max.y <= -half.y)
+    return false;
+  for (int i = 0; i < 3; ++i) piece.corners[i] = (origin + face.corners[i]).xy();
+  // Few edges of a triangle cross a patch, so it is the rectangle that is cut.
+  auto& outline = piece.outline;
+  for (const Vec2 at : {-half, Vec2{half.x, -half.y}, half, Vec2{-half.x, half.y}})
+    outline.corners[outline.size++] = at;
   for (int i = 0; i < 3; ++i) {
-    const Vec2 edge = (corners[(i + 1) % 3] - corners[i]).xy();
-    const double near = Cross(corners[i].xy(), edge);
-    const double far = Cross(corners[(i + 2) % 3].xy(), edge);
+    const Vec2 edge = piece.corners[i == 2 ? 0 : i + 1] - piece.corners[i];
+    const double inside = Cross(piece.corners[i], edge);
     const double reach = std::abs(edge.y) * half.x + std::abs(edge.x) * half.y;
-    if (std::min(near, far) > reach || std::max(near, far) < -reach) return true;
+    if (inside <= -reach) return false;
+    if (inside < reach) outline.Keep([&](Vec2 point) { return inside - Cross(point, edge); });
   }
-  return false;
-}
+  if (outline.size == 0) return false;
 
-// Returns false if the triangle does not reach inside the rectangle from -half to half.
-bool CutPiece(const std::array<Vec3, 3>& corners, Vec2 half, Piece& piece) {
-  const auto& [a, b, c] = corners;
-  const Vec3 normal = Cross(b - a, c - a);
-  piece.wall = normal.z * normal.z < kWallRise * kWallRise * LengthSquared(normal);
-  piece.corners = {a.xy(), (normal.z < 0 ? c : b).xy(), (normal.z < 0 ? b : c).xy()};
-  piece.outline.size = 3;
-  std::ranges::copy(corners, piece.outline.corners.begin());
-  if (piece.wall) {
-    const Vec3 front = Normalized(normal) * kWallThickness;
-    ClipTo({Min(front, {}).xy() - half, Max(front, {}).xy() + half}, piece.outline);
-  } else {
-    const Overlap overlap = OverlapOf(piece.corners, half);
-    if (overlap == Overlap::kNone) return false;
-    piece.gradient = Vec2{} - normal.xy() / normal.z;
-    piece.height = a.z - Dot(piece.gradient, a.xy());
-    if (overlap == Overlap::kSome) {
-      ClipTo({-half, half}, piece.outline);
-    } else {
-      piece.outline.size = 0;
-      for (const Vec2 at : {-half, Vec2{half.x, -half.y}, half, Vec2{-half.x, half.y}})
-        piece.outline.corners[piece.outline.size++] = WithZ(at, piece.HeightAt(at));
-    }
-  }
-  const std::span<const Vec3> points = piece.outline.points();
-  if (points.empty()) return false;
-  piece.bounds = {points[0], points[0]};
+  piece.gradient = face.gradient;
+  piece.slope = face.slope;
+  piece.height = origin.z + face.corners[0].z - Dot(face.gradient, piece.corners[0]);
+  const std::span<const Vec2> points = outline.points();
+  const Vec3 first = WithZ(points[0], piece.HeightAt(points[0]));
+  Aabb bounds = {first, first};
   for (size_t i = 1; i < points.size(); ++i) {
-    piece.bounds = Union(piece.bounds, {points[i], points[i]});
-    piece.area +=
-        std::abs(Cross((points[i - 1] - points[0]).xy(), (points[i] - points[0]).xy())) / 2;
+    const Vec3 point = WithZ(points[i], piece.HeightAt(points[i]));
+    bounds = Union(bounds, {point, point});
+    piece.area += std::abs(Cross(points[i - 1] - points[0], points[i] - points[0])) / 2;
   }
+  // Rounding must not carry a piece beyond its triangle.
+  const auto within = [&](const Vec3& point) { return Max(whole.min, Min(point, whole.max)); };
+  piece.bounds = {within(bounds.min), within(bounds.max)};
   return true;
 }
 
@@ -128,10 +116,11 @@ bool AreCovering(std::span<Piece* const> pieces, FlatOutline region) {
     for (int edge = 0; edge < 3 && region.size > 0; ++edge) {
       if (region.full()) return false;
       const auto outside = beyond(edge);
-      const FlatOutline rest = region.Where(outside);
+      FlatOutline rest = region;
+      rest.Keep(outside);
       if (rest.size == 0) continue;
       if (!AreCovering(pieces.subspan(i + 1), rest)) return false;
-      region = region.Where([&](Vec2 point) { return -outside(point); });
+      region.Keep([&](Vec2 point) { return -outside(point); });
     }
     return true;
   }
@@ -160,22 +149,22 @@ void Absorb(const SolidSpan& other, SolidSpan& span) {
 // Makes the spans of one mesh over one area.
 class SpanMaker {
  public:
-  SpanMaker(const Solid& solid, const Rect& area, std::vector<SolidSpan>& spans)
+  SpanMaker(const Solid& solid, const Rect& area, SpanCache* cache, std::vector<SolidSpan>& spans)
       : solid_(solid),
+        cache_(cache),
         area_(area),
         middle_((area.min + area.max) / 2),
         half_((area.max - area.min) / 2),
         spans_(spans),
         first_span_(spans.size()) {}
 
-  void Add(uint32_t triangle) {
-    std::array<Vec3, 3> corners = solid_.mesh->CornersOf(triangle);
-    const Vec3 origin = solid_.centre - WithZ(middle_, 0);
-    for (Vec3& corner : corners) corner = origin + solid_.DirectionToWorld(corner);
-    if (MissesArea(corners, half_)) return;
+  void Add(const Face& face) {
     Piece& piece = *std::construct_at(&slots_[count_].piece);
-    piece.triangle = triangle;
-    if (!CutPiece(corners, half_, piece)) return;
+    piece.triangle = face.triangle;
+    piece.wall = face.wall;
+    const Vec3 origin = solid_.centre - WithZ(middle_, 0);
+    if (!(face.wall ? CutWall(face, origin, half_, piece) : CutSlope(face, origin, half_, piece)))
+      return;
     if (!crowded_ && count_ < kMostPieces) {
       pieces_[count_++] = &piece;
       return;
@@ -227,11 +216,17 @@ class SpanMaker {
     spans_.push_back(layer);
   }
 
-  void AddSpan(SolidSpan span, const Piece& top) {
-    Vec2 sum;
-    for (const Vec3& point : top.outline.points()) sum += point.xy();
-    MeasureShortSlope(solid_, top.triangle, middle_ + sum / static_cast<double>(top.outline.size),
-                      span);
+  void AddSpan(SolidSpan& span, const Piece& top) {
+    if (top.slope > kTangentOf40Degrees) {
+      Vec2 sum;
+      for (const Vec2 point : top.outline.points()) sum += point;
+      const SlopeLine line = SlopeLineAt(top.triangle, top.corners, top.gradient / top.slope,
+                                         sum / static_cast<double>(top.outline.size));
+      const auto [base, peak] =
+          cache_ != nullptr ? cache_->EndsOf(solid_, line) : MeasureShortSlope(solid_, line);
+      span.base = base;
+      span.peak = std::max(span.top, peak);
+    }
     spans_.push_back(span);
   }
 
@@ -239,12 +234,15 @@ class SpanMaker {
     std::array<Piece*, kMostPieces> members;
     size_t count = 0;
     double covered = 0;
+    const double tilt = std::abs(plane.gradient.x) * half_.x + std::abs(plane.gradient.y) * half_.y;
     for (Piece* piece : pieces) {
-      const auto in_plane = [&](const Vec3& point) {
-        return std::abs(point.z - plane.HeightAt(point.xy())) <= kInPlane;
-      };
-      if (piece->taken || piece->wall || !std::ranges::all_of(piece->outline.points(), in_plane))
+      if (piece->taken || piece->wall || piece->bounds.max.z > plane.height + tilt + 2 * kInPlane ||
+          piece->bounds.min.z < plane.height - tilt - 2 * kInPlane)
         continue;
+      const auto in_plane = [&](Vec2 point) {
+        return std::abs(piece->HeightAt(point) - plane.HeightAt(point)) <= kInPlane;
+      };
+      if (piece != &plane && !std::ranges::all_of(piece->outline.points(), in_plane)) continue;
       members[count++] = piece;
       covered += piece->area;
     }
@@ -253,14 +251,14 @@ class SpanMaker {
     if (plane.area < whole &&
         (covered < 0.9 * whole || !AreCovering({members.data(), count}, region)))
       return;
-    SolidSpan span = PartialSpanOf(plane);
+    SolidSpan span = {
+        .bottom = kInfinity, .top = -kInfinity, .top_gradient = plane.gradient, .extent = area_};
     for (Piece* piece : std::span(members.data(), count)) {
       piece->taken = true;
-      Absorb(PartialSpanOf(*piece), span);
+      span.bottom = std::min(span.bottom, piece->bounds.min.z);
+      span.top = std::max(span.top, piece->bounds.max.z);
     }
-    span.top_gradient = plane.gradient;
-    span.partial = false;
-    span.extent = area_;
+    span.top_low = span.bottom;
     span.bottom_high = span.top;
     AddSpan(span, plane);
   }
@@ -303,10 +301,9 @@ class SpanMaker {
   }
 
   void MeasureSheet(std::span<const Piece* const> sheet, SolidSpan& span) const {
-    const auto slope = [](const Piece* piece) { return Length(piece->gradient); };
-    const auto [least, greatest] = std::ranges::minmax(sheet, {}, slope);
-    span.least_slope = slope(least);
-    span.greatest_slope = slope(greatest);
+    const auto [least, greatest] = std::ranges::minmax(sheet, {}, &Piece::slope);
+    span.least_slope = least->slope;
+    span.greatest_slope = greatest->slope;
 
     double covered = 0;
     SolidSpan::Slab slab = {.low = kInfinity, .high = -kInfinity};
@@ -318,15 +315,17 @@ class SpanMaker {
     if (std::abs(covered - 4 * half_.x * half_.y) > kHairline * kHairline) return;
     slab.gradient = slab.gradient / covered;
     for (const Piece* piece : sheet) {
-      for (const Vec3& point : piece->outline.points()) {
-        slab.low = std::min(slab.low, point.z - Dot(slab.gradient, point.xy()));
-        slab.high = std::max(slab.high, point.z - Dot(slab.gradient, point.xy()));
+      for (const Vec2 point : piece->outline.points()) {
+        const double height = piece->HeightAt(point) - Dot(slab.gradient, point);
+        slab.low = std::min(slab.low, height);
+        slab.high = std::max(slab.high, height);
       }
     }
     span.slab = slab;
   }
 
   const Solid& solid_;
+  SpanCache* cache_;
   Rect area_;
   Vec2 middle_;
   Vec2 half_;
@@ -340,14 +339,14 @@ class SpanMaker {
 
 }  // namespace
 
-void AppendMeshSpans(const Solid& solid, const Rect& area, std::vector<SolidSpan>& spans) {
-  const Aabb bounds = solid.Bounds();
-  constexpr Vec3 kReach = Vec3{2, 2, 2} * kWallThickness;
-  const Vec3 low = Max(bounds.min, WithZ(area.min, -kInfinity)) - kReach;
-  const Vec3 high = Min(bounds.max, WithZ(area.max, kInfinity)) + kReach;
-  if (low.x > high.x || low.y > high.y) return;
-  SpanMaker maker(solid, area, spans);
-  ForTrianglesNear(solid, {low, high}, [&](uint32_t triangle) { maker.Add(triangle); });
+void AppendMeshSpans(const Solid& solid, const Rect& area, SpanCache* cache,
+                     std::vector<SolidSpan>& spans) {
+  SpanMaker maker(solid, area, cache, spans);
+  if (const auto near = cache != nullptr ? cache->FacesNear(solid, area) : std::nullopt) {
+    for (const uint32_t number : *near) maker.Add(cache->face(number));
+  } else {
+    ForTrianglesOver(solid, area, [&](uint32_t triangle) { maker.Add(Face(solid, triangle)); });
+  }
   maker.Finish();
 }
 

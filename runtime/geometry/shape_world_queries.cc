@@ -231,6 +231,16 @@ size_t ShapeWorld::ShapesNear(const Vec3& point, const Aabb& box, const QueryFil
 }
 
 void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const {
+  ListSpans(area, nullptr, spans);
+}
+
+void ShapeWorld::CachedSpansOver(const Rect& area, SpanCache& cache,
+                                 std::vector<SolidSpan>& spans) const {
+  ListSpans(area, &cache, spans);
+}
+
+void ShapeWorld::ListSpans(const Rect& area, SpanCache* cache,
+                           std::vector<SolidSpan>& spans) const {
   spans.clear();
   // A mesh's vertical faces reach a little beyond its bounds.
   constexpr Vec2 kReach = {1e-3, 1e-3};
@@ -238,7 +248,7 @@ void ShapeWorld::SpansOver(const Rect& area, std::vector<SolidSpan>& spans) cons
   ForShapesIn(column, {}, [&](const ShapeSlot& shape) {
     const size_t first = spans.size();
     if (shape.solid.kind == Solid::Kind::kMesh) {
-      AppendMeshSpans(shape.solid, area, spans);
+      AppendMeshSpans(shape.solid, area, cache, spans);
     } else if (const std::optional<SolidSpan> span = SpanOver(shape.solid, area)) {
       spans.push_back(*span);
     }

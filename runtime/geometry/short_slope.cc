@@ -13,7 +13,6 @@
 namespace foothold {
 namespace {
 
-constexpr double kTangentOf40Degrees = 0.839;
 // In metres: the highest slope that is measured, and how far past an edge the next face is sought.
 constexpr double kHighestShortSlope = 0.6;
 constexpr double kPastEdge = 1e-3;
@@ -89,19 +88,46 @@ double HighestBeside(const Solid& solid, const Vec3& point, Vec2 uphill) {
   return highest;
 }
 
+// Halfway between the line's two ends on its triangle.
+Vec2 MiddleOf(const SlopeLine& line, std::array<Vec3, 3> corners, Vec2 uphill) {
+  const auto aside = [&](const Vec3& corner) { return Cross(uphill, corner.xy()); };
+  std::ranges::sort(corners, {}, aside);
+  const auto& [first, second, last] = corners;
+  const double share = (line.strip + 0.5) / line.strips;
+  const double bend = (aside(second) - aside(first)) / (aside(last) - aside(first));
+  const Vec3 other_end = share < bend ? Lerp(first, second, share / bend)
+                                      : Lerp(second, last, (share - bend) / (1 - bend));
+  return (Lerp(first, last, share) + other_end).xy() / 2;
+}
+
 }  // namespace
 
-void MeasureShortSlope(const Solid& solid, uint32_t triangle, Vec2 place, SolidSpan& span) {
-  if (Length(span.top_gradient) <= kTangentOf40Degrees) return;
-  const Vec2 uphill = Normalized(span.top_gradient);
-  const std::array<Vec3, 3> corners = WorldCorners(solid, triangle);
+SlopeLine SlopeLineAt(uint32_t triangle, const std::array<Vec2, 3>& corners, Vec2 uphill,
+                      Vec2 place) {
+  constexpr double kWidestStrip = 0.125;  // In metres.
+  constexpr double kMostStrips = 1e9;
+  const auto [least, most] = std::minmax(
+      {Cross(uphill, corners[0]), Cross(uphill, corners[1]), Cross(uphill, corners[2])});
+  if (most - least <= kWidestStrip) return {triangle};
+  const auto strips =
+      static_cast<uint32_t>(std::min((most - least) / kWidestStrip, kMostStrips)) + 1;
+  const double strip = (Cross(uphill, place) - least) / (most - least) * strips;
+  return {triangle, static_cast<uint32_t>(std::clamp(strip, 0.0, strips - 1.0)), strips};
+}
+
+SlopeEnds MeasureShortSlope(const Solid& solid, const SlopeLine& line) {
+  const std::array<Vec3, 3> corners = WorldCorners(solid, line.triangle);
   const Vec3& corner = corners[0];
-  const Vec3 point = WithZ(place, corner.z + Dot(span.top_gradient, place - corner.xy()));
+  const Vec3 normal = Cross(corners[1] - corner, corners[2] - corner);
+  const Vec2 gradient = -normal.xy() / normal.z;
+  const Vec2 uphill = Normalized(gradient);
+  const Vec2 place = MiddleOf(line, corners, uphill);
+  const Vec3 point = WithZ(place, corner.z + Dot(gradient, place - corner.xy()));
   const double foot = ExitFrom(corners, place, -uphill).z;
-  span.peak = std::max(span.top, EndOfSlope(solid, triangle, point, uphill, 1, foot));
-  if (span.peak == kInfinity) return;
-  span.peak = std::max(span.peak, HighestBeside(solid, point, uphill));
-  span.base = EndOfSlope(solid, triangle, point, uphill, -1, span.peak);
+  const double crest = EndOfSlope(solid, line.triangle, point, uphill, 1, foot);
+  if (!(crest < kInfinity)) return {};
+  const double peak = std::max(crest, HighestBeside(solid, point, uphill));
+  return {EndOfSlope(solid, line.triangle, point, uphill, -1, peak), peak};
 }
 
 }  // namespace foothold

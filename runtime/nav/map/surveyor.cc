@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "runtime/geometry/span_cache.h"
+
 namespace foothold::nav {
 namespace {
 
@@ -57,6 +59,14 @@ auto OrderOf(const SolidSpan& span) {
                     span.extent.max.x, span.extent.max.y, span.base, span.least_slope);
 }
 
+void SortByHeight(std::vector<SolidSpan>& spans) {
+  const auto is_before = [](const SolidSpan& a, const SolidSpan& b) {
+    // The first term nearly always decides, and the whole order is slow to make.
+    return std::abs(a.top - b.top) > kSurveyRounding ? a.top > b.top : OrderOf(a) < OrderOf(b);
+  };
+  if (!std::ranges::is_sorted(spans, is_before)) std::ranges::sort(spans, is_before);
+}
+
 // Joins the neighbours along an axis that have the same floors.
 void MergeAlong(int Cell::* axis, std::vector<Patch>& patches) {
   int Cell::* across = axis == &Cell::x ? &Cell::y : &Cell::x;
@@ -89,7 +99,9 @@ Surveyor::Surveyor(const CollisionWorld& world, MapEditor& editor)
     : world_(world),
       editor_(editor),
       least_patch_(LeastPatch(editor.map().grid().cell_size)),
-      widest_crack_(kWidestCrack) {
+      widest_crack_(kWidestCrack),
+      inner_cache_(std::make_unique<SpanCache>()),
+      outer_cache_(std::make_unique<SpanCache>()) {
   for (ProfileId profile = 0; profile < editor.map().profiles().size(); ++profile) {
     const WalkLimits& limits = editor.map().walk_limits(profile);
     least_headroom_mm_ = std::min(least_headroom_mm_, limits.height_mm);
@@ -100,8 +112,11 @@ Surveyor::Surveyor(const CollisionWorld& world, MapEditor& editor)
   }
 }
 
-void Surveyor::ListSpans(const Rect& area, std::vector<SolidSpan>& spans) const {
-  world_.SpansOver(area, spans);
+Surveyor::Surveyor(Surveyor&& other) noexcept = default;
+Surveyor::~Surveyor() = default;
+
+void Surveyor::ListSpans(const Rect& area, SpanCache& cache, std::vector<SolidSpan>& spans) const {
+  world_.CachedSpansOver(area, cache, spans);
   std::erase_if(spans, [&](const SolidSpan& span) {
     return span.shape &&
            std::ranges::none_of(editor_.map().profiles(), [&](const Profile& profile) {
@@ -109,10 +124,18 @@ void Surveyor::ListSpans(const Rect& area, std::vector<SolidSpan>& spans) const 
                                                world_.TraitsOf(span.shape));
            });
   });
-  std::ranges::sort(spans, {}, OrderOf);
+  SortByHeight(spans);
+}
+
+void Surveyor::SurveyAll() {
+  inner_cache_->Clear();
+  outer_cache_->Clear();
+  SurveyNew(editor_.map().grid().all());
 }
 
 void Surveyor::SurveyChanges() {
+  inner_cache_->Clear();
+  outer_cache_->Clear();
   const Grid& grid = editor_.map().grid();
   for (const Aabb& box : world_.changes()) {
     const Rect area = Grown({box.min.xy(), box.max.xy()}, widest_crack_);
@@ -129,7 +152,7 @@ void Surveyor::SurveyNew(const CellRect& cells) {
   // slab whose top is as high may end among them. Any of the cells could lie in a crack.
   const Grid& grid = editor_.map().grid();
   ListSpans(Grown(grid.Area(cells), grid.cell_size > widest_crack_ ? -kInset : widest_crack_),
-            spans_);
+            *inner_cache_, spans_);
   if (spans_.size() == 1 && spans_[0].bottom == -kInfinity && Millimetres(spans_[0].top) == 0)
     return;
   if (std::max(extent.x, extent.y) < kSmallSide) {
@@ -168,7 +191,7 @@ std::optional<Column> Surveyor::SurveyPatch(Cell cell, const CellRect& subcells)
   const Rect inside = Grown(area, -std::min(kInset, grid.cell_size / (4 * kSubcells)));
   const Cell size = subcells.max - subcells.min + Cell{1, 1};
   const bool smallest = std::max(size.x, size.y) <= least_patch_;
-  ListSpans(inside, spans_);
+  ListSpans(inside, *inner_cache_, spans_);
   FlattenSheets(inside);
   if (!smallest && !IsOnePatch()) return std::nullopt;
   FillCracks(inside);
@@ -199,7 +222,7 @@ void Surveyor::FlattenSheets(const Rect& area) {
       if (high - low > kUneven) continue;
       // The height of a step must be exact, so the sheet must go on all round, with nothing on it.
       if (!std::exchange(looked_around, true))
-        ListSpans(Grown(area, std::min(kUneven, widest_crack_)), before_);
+        ListSpans(Grown(area, std::min(kUneven, widest_crack_)), *outer_cache_, before_);
       if (std::ranges::any_of(before_, [&](const SolidSpan& other) {
             return other.partial && other.top >= span.bottom - kUneven &&
                    other.bottom <= span.top + 2 * highest_step_ &&
@@ -219,9 +242,16 @@ void Surveyor::FlattenSheets(const Rect& area) {
 
 bool Surveyor::IsOutOfTheWay(const SolidSpan& span) const {
   const auto may_be_floor = [&](const SolidSpan& top) {
-    // A wall's top is too thin to stand on, and a short slope is a step.
-    return (top.partial ? top.least_slope : SlopeOf(top)) <= steepest_slope_ ||
-           top.peak - top.base <= highest_step_;
+    const auto buries = [&](const SolidSpan& roof) {
+      return !roof.partial && roof.top_low > top.top &&
+             Millimetres(std::max(roof.bottom, roof.bottom_high) - top.top_low) <
+                 least_headroom_mm_ - 1;
+    };
+    // A wall's top is too thin to stand on, a short slope is a step, and a deck's underside has no
+    // headroom.
+    return ((top.partial ? top.least_slope : SlopeOf(top)) <= steepest_slope_ ||
+            top.peak - top.base <= highest_step_) &&
+           std::ranges::none_of(spans_, buries);
   };
   return !may_be_floor(span) && std::ranges::none_of(spans_, [&](const SolidSpan& other) {
     return may_be_floor(other) && other.top + ample_headroom_ > span.bottom &&
@@ -287,7 +317,7 @@ bool Surveyor::HasOneKindOfSlope(const SolidSpan& span) const {
 
 bool Surveyor::MayHaveCracks(const Rect& area) {
   // A crack lies between the ends of two shapes.
-  ListSpans(Grown(area, widest_crack_), before_);
+  ListSpans(Grown(area, widest_crack_), *outer_cache_, before_);
   std::erase_if(before_, [&](const SolidSpan& span) {
     return !span.partial || span.slab || span.least_slope > steepest_slope_;
   });
@@ -299,32 +329,42 @@ bool Surveyor::MayHaveCracks(const Rect& area) {
 
 void Surveyor::FillCracks(const Rect& area) {
   const Vec2 size = area.max - area.min;
-  if (!look_for_cracks_ || std::min(size.x, size.y) >= widest_crack_ || !MayHaveCracks(area))
-    return;
+  if (!look_for_cracks_ || std::min(size.x, size.y) >= widest_crack_) return;
+  const size_t real = spans_.size();
   FillCrackAcross(area, &Vec2::x);
   FillCrackAcross(area, &Vec2::y);
+  if (spans_.size() > real && !MayHaveCracks(area)) spans_.resize(real);
 }
 
 void Surveyor::FillCrackAcross(const Rect& area, double Vec2::* axis) {
   double Vec2::* along = axis == &Vec2::x ? &Vec2::y : &Vec2::x;
   const double reach = widest_crack_ - (area.max.*axis - area.min.*axis);
   if (reach <= 0) return;
-  Rect side = area;
-  side.min.*axis -= reach;
-  side.max.*axis = area.min.*axis;
-  ListSpans(side, before_);
-  side.min.*axis = area.max.*axis;
-  side.max.*axis = area.max.*axis + reach;
-  ListSpans(side, after_);
+  const auto has_floor_at = [&](double low, double top) {
+    return std::ranges::any_of(spans_, [&](const SolidSpan& span) {
+      return span.top >= low - kUneven && span.bottom <= top && IsGentle(span);
+    });
+  };
+  // A floor that goes on across the area is no rim of a crack.
+  const auto list_rims = [&](double from, double to, std::vector<SolidSpan>& rims) {
+    Rect side = area;
+    side.min.*axis = from;
+    side.max.*axis = to;
+    ListSpans(side, *outer_cache_, rims);
+    std::erase_if(rims, [&](const SolidSpan& rim) {
+      return !IsGentle(rim) || has_floor_at(rim.top_low, rim.top);
+    });
+    return !rims.empty();
+  };
+  if (!list_rims(area.min.*axis - reach, area.min.*axis, before_) ||
+      !list_rims(area.max.*axis, area.max.*axis + reach, after_))
+    return;
   for (const SolidSpan& a : before_) {
     for (const SolidSpan& b : after_) {
-      if (!IsGentle(a) || !IsGentle(b) || std::abs(a.top - b.top) > highest_step_ ||
+      if (std::abs(a.top - b.top) > highest_step_ ||
           b.extent.min.*axis - a.extent.max.*axis > widest_crack_)
         continue;
       const double top = std::min(a.top, b.top);
-      const auto makes_needless = [&, low = std::min(a.top_low, b.top_low)](const SolidSpan& span) {
-        return IsGentle(span) && span.top >= low - kUneven && span.bottom <= top;
-      };
       SolidSpan fill = {.bottom = std::min(std::max(a.bottom, b.bottom), top - kSurveyRounding),
                         .top = top,
                         .top_low = top,
@@ -334,14 +374,14 @@ void Surveyor::FillCrackAcross(const Rect& area, double Vec2::* axis) {
       fill.partial = fill.extent.min.*along > area.min.*along + kInset ||
                      fill.extent.max.*along < area.max.*along - kInset;
       if (fill.extent.min.*along < fill.extent.max.*along &&
-          std::ranges::none_of(spans_, makes_needless))
+          !has_floor_at(std::min(a.top_low, b.top_low), top))
         spans_.push_back(fill);
     }
   }
 }
 
 Column Surveyor::Floors(const Rect& area) {
-  std::ranges::sort(spans_, {}, OrderOf);  // With what fills cracks.
+  SortByHeight(spans_);  // With what fills cracks.
   floors_.clear();
   int32_t ceiling_mm = Surface::kSky;
   for (auto span = spans_.begin(); span != spans_.end(); ++span) {

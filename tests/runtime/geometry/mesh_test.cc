@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "foothold/geometry/shape_world.h"
 #include "foothold/geometry/triangle_mesh.h"
+#include "runtime/geometry/span_cache.h"
 #include "tests/runtime/geometry/reference.h"
 #include "tests/runtime/geometry/untidy_mesh.h"
 #include "tests/support/heap/allocations.h"
@@ -289,6 +291,43 @@ TEST(MeshSpans, TellABevelledKerbFromAHillsideOfSmallTriangles) {
   };
   EXPECT_NEAR(relief(3), 0.3, 1e-9);
   EXPECT_EQ(relief(30), kInfinity);
+}
+
+TEST(MeshSpans, AreTheSameWithACache) {
+  const auto sorted = [](const std::vector<SolidSpan>& spans) {
+    std::vector<std::tuple<double, double, double, double, double, double, bool>> facts;
+    facts.reserve(spans.size());
+    for (const SolidSpan& it : spans)
+      facts.emplace_back(it.top, it.bottom, it.base, it.peak, it.extent.min.x, it.top_gradient.y,
+                         it.partial);
+    std::ranges::sort(facts);
+    return facts;
+  };
+  RandomStream random(1, "cached spans");
+  SpanCache cache;
+  std::vector<SolidSpan> cached;
+  size_t count = 0;
+  for (int trial = 0; trial < 100; ++trial) {
+    ShapeWorld world = WorldOf(RandomSoup(random));
+    UntidyMesh faces(trial);
+    faces.AddFace({-2, -2, 0}, {4, 0, 0}, {0, 4, 0});
+    faces.AddBox({1, 0.2, 0.2}, {{}, Quat::FromYawPitchRoll(random.Uniform(0, 3), 0, 0.8)});
+    world.AddBody(faces.Shape(), {RandomPoint(random, 1)});
+    cache.Clear();
+    // Each area is a part of an earlier one, but not always of the last.
+    std::vector<Rect> areas = {{{-2, -2}, {2, 2}}};
+    for (int query = 0; query < 100; ++query) {
+      Rect area = areas[random.Chance(0.7) ? areas.size() - 1 : random.Below(areas.size())];
+      const auto axis = random.Chance(0.5) ? &Vec2::x : &Vec2::y;
+      const double middle = (area.min.*axis + area.max.*axis) / 2;
+      (random.Chance(0.5) ? area.min : area.max).*axis = middle;
+      if (area.max.*axis - area.min.*axis > 0.01) areas.push_back(area);
+      world.CachedSpansOver(area, cache, cached);
+      ASSERT_EQ(sorted(cached), sorted(SpansFromBelow(world, area))) << trial << " " << query;
+      count += cached.size();
+    }
+  }
+  EXPECT_GT(count, 5000);
 }
 
 TEST(MeshQueries, AllocateNothing) {

@@ -143,6 +143,8 @@ struct SolidSpan {
   double greatest_slope = kInfinity;
 };
 
+class SpanCache;
+
 // Queries change nothing, and allocate only to grow an output vector. Ties go to the lower body id,
 // then shape id, then handle.
 class CollisionWorld {
@@ -186,6 +188,12 @@ class CollisionWorld {
   // enclose the rest. Its vertical faces count as 0.3 mm thick, so that none fits between two
   // cells.
   virtual void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const = 0;
+  // The same spans, sooner if `area` lies inside the last areas that `cache` was used for. A world
+  // need not override this.
+  virtual void CachedSpansOver(const Rect& area, SpanCache& /*cache*/,
+                               std::vector<SolidSpan>& spans) const {
+    SpansOver(area, spans);
+  }
 
   // Nothing for a handle that is null, stale or another world's.
   virtual std::optional<BodyState> StateOf(BodyHandle body) const = 0;

@@ -65,6 +65,8 @@ class ShapeWorld final : public CollisionWorld {
   size_t ShapesNear(const Vec3& point, const Aabb& box, const QueryFilter& filter,
                     std::span<NearShape> nearest) const override;
   void SpansOver(const Rect& area, std::vector<SolidSpan>& spans) const override;
+  void CachedSpansOver(const Rect& area, SpanCache& cache,
+                       std::vector<SolidSpan>& spans) const override;
   std::optional<BodyState> StateOf(BodyHandle body) const override;
   BodyHandle BodyOf(ShapeHandle shape) const override;
   bool IsConvex(ShapeHandle shape) const override;
@@ -114,6 +116,7 @@ class ShapeWorld final : public CollisionWorld {
   // Calls visit(slot) for each shape that passes `filter` and may meet `box`.
   template <typename Visit>
   void ForShapesIn(const Aabb& box, const QueryFilter& filter, const Visit& visit) const;
+  void ListSpans(const Rect& area, SpanCache* cache, std::vector<SolidSpan>& spans) const;
   // The earliest hit of `cast`, which is a capsule or a ray.
   template <typename Cast>
   std::optional<Hit> FirstHit(const Cast& cast, const QueryFilter& filter) const;

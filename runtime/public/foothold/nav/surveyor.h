@@ -2,6 +2,7 @@
 #ifndef FOOTHOLD_NAV_SURVEYOR_H_
 #define FOOTHOLD_NAV_SURVEYOR_H_
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -17,22 +18,24 @@ namespace foothold::nav {
 // crack between two floors that every profile walks across.
 //
 // A terrain is followed only as closely as matters. Away from steps, a sheet that bends by up to
-// 3 cm counts as the plane above it. What is too steep for every profile is not divided, unless it
-// stands on a floor or hangs low over one.
+// 3 cm counts as the plane above it. What is too steep or has too little headroom for every profile
+// is not divided, unless it stands on a floor or hangs low over one.
 class Surveyor {
  public:
   // Both must outlive the surveyor.
   Surveyor(const CollisionWorld& world, MapEditor& editor);
+  Surveyor(Surveyor&& other) noexcept;
+  ~Surveyor();
 
   // Fills in a new map.
-  void SurveyAll() { SurveyNew(editor_.map().grid().all()); }
+  void SurveyAll();
   // Updates the cells that the world's change feed touches. The caller must then commit the edits
   // and clear the feed.
   void SurveyChanges();
 
  private:
   // The shapes over `area` that some profile collides with, from the highest top.
-  void ListSpans(const Rect& area, std::vector<SolidSpan>& spans) const;
+  void ListSpans(const Rect& area, SpanCache& cache, std::vector<SolidSpan>& spans) const;
   void SurveyNew(const CellRect& cells);
   void SurveyCell(Cell cell);
   // The floors over a part of `cell`, unless that has to be divided.
@@ -65,6 +68,9 @@ class Surveyor {
   double steepest_slope_ = 0;
   double widest_crack_;  // That is filled. A cell depends on the shapes this near to it.
 
+  // For the areas that are divided, and for those around them.
+  std::unique_ptr<SpanCache> inner_cache_;
+  std::unique_ptr<SpanCache> outer_cache_;
   bool look_for_cracks_ = true;  // In the cell that is being surveyed.
   std::vector<SolidSpan> spans_;
   std::vector<SolidSpan> before_;  // On either side of a crack.
