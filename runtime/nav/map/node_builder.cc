@@ -21,6 +21,8 @@ void ForEachLocation(const NavMap& map, const CellRect& cells, Visit visit) {
   });
 }
 
+bool IsMouth(Node node) { return node.shifted && !node.narrow; }
+
 // From `place` to the nearest point of any obstacle. Requires at least one.
 Vec2 ToNearest(std::span<const Rect> obstacles, Vec2 place) {
   const Rect* nearest = obstacles.data();
@@ -35,6 +37,20 @@ Vec2 ToNearest(std::span<const Rect> obstacles, Vec2 place) {
   return NearestIn(*nearest, place) - place;
 }
 
+// The room that is gained for each length moved along `away`. That is 1 beside one obstacle, and
+// negative toward another.
+double RateAt(std::span<const Rect> obstacles, Vec2 place, Vec2 away) {
+  return -Dot(Normalized(ToNearest(obstacles, place)), away);
+}
+constexpr double kLeastRate = 0.2;
+
+// How far the border of a cell is from its centre along `way`, in cells.
+double ToBorder(Vec2 way) { return 0.5 / std::max(std::abs(way.x), std::abs(way.y)); }
+
+double CellsIn(const CellRect& cells) {
+  return (cells.max.x - cells.min.x + 1.0) * (cells.max.y - cells.min.y + 1.0);
+}
+
 }  // namespace
 
 NodeBuilder::Extents::Extents(const NavMap& map, ProfileId profile)
@@ -46,6 +62,9 @@ NodeBuilder::Extents::Extents(const NavMap& map, ProfileId profile)
     narrow = std::min(roomy, radius + kAmpleSlack) + kHalfDiagonal * cell;
     sight = Floor(narrow / cell + kHalfDiagonal + 0.5);
   }
+  core = radius - kHalfDiagonal * cell;
+  search = narrow + kHalfDiagonal * cell;
+  reach = std::max({roomy, search, radius + kDiagonal * cell});
 }
 
 int NodeBuilder::Reach(const NavMap& map, ProfileId profile) {
@@ -57,25 +76,32 @@ int NodeBuilder::Reach(const NavMap& map, ProfileId profile) {
 void NodeBuilder::Update(std::span<const CellRect> changed) {
   for (profile_ = 0; profile_ < map_.profiles().size(); ++profile_) {
     extents_ = Extents(map_, profile_);
-    open_floor_.Reset(profile_);
-    UpdateProfile(changed);
+    sure_moves_.Clear();
+    // The margins of many rectangles overlap, as on a new map, and would be done again and again.
+    CellRect bounds;
+    double cells = 0;
+    for (const CellRect& rect : changed) {
+      bounds = bounds.With(rect.min).With(rect.max);
+      cells += CellsIn(rect.Grown(extents_.sight));
+    }
+    const bool as_one = cells > CellsIn(bounds.Grown(extents_.sight));
+    UpdateProfile(as_one ? std::span<const CellRect>(&bounds, 1) : changed);
   }
 }
 
 void NodeBuilder::UpdateProfile(std::span<const CellRect> changed) {
-  const auto is_mouth = [](Node node) { return node.shifted && !node.narrow; };
+  constexpr int kTileSide = 16;
   moved_.clear();
   for (const CellRect& cells : changed) {
     const CellRect touched = cells.Grown(map_.CellsTouched(profile_));
     moved_.push_back(touched);
-    ForEachLocation(map_, cells.Grown(extents_.sight), [&](Location at) {
-      // Among whole cells, a centre that fits depends only on the cells under its footprint.
-      const Node old = map_.node(profile_, at);
-      if (old.standable && !old.shifted && !map_.has_patches() && !touched.Contains(at.cell))
-        return;
-      const Footing footing = FindFooting(at);
-      if (footing.node.narrow || !is_mouth(old)) SetFooting(at, footing, moved_.back());
-    });
+    const auto [min, max] = map_.grid().Clip(cells.Grown(extents_.sight));
+    for (int y = min.y; y <= max.y; y += kTileSide) {
+      for (int x = min.x; x <= max.x; x += kTileSide) {
+        const Cell last = {std::min(x + kTileSide - 1, max.x), std::min(y + kTileSide - 1, max.y)};
+        UpdateTile({{x, y}, last}, touched, moved_.back());
+      }
+    }
   }
   for (size_t i = 0; i < changed.size() && extents_.narrow > 0; ++i) {
     ForEachLocation(map_, changed[i].Grown(extents_.sight + 1), [&](Location at) {
@@ -83,13 +109,51 @@ void NodeBuilder::UpdateProfile(std::span<const CellRect> changed) {
       if (node.narrow) return;
       if (const std::optional<Footing> mouth = FindMouth(at)) {
         SetFooting(at, *mouth, moved_[i]);
-      } else if (is_mouth(node)) {
+      } else if (IsMouth(node)) {
         SetFooting(at, FindFooting(at), moved_[i]);
       }
     });
   }
   for (const CellRect& cells : moved_)
     ForEachLocation(map_, cells.Grown(1), [&](Location at) { UpdateMoves(at); });
+}
+
+void NodeBuilder::UpdateTile(const CellRect& tile, const CellRect& touched, CellRect& moved) {
+  const auto set = [&](Location at, const Footing& footing) {
+    if (footing.node.narrow || !IsMouth(map_.node(profile_, at))) SetFooting(at, footing, moved);
+  };
+  const bool has_patches = map_.HasPatches(tile.Grown(extents_.sight));
+  const bool suits = TileSheet::Suits(map_.walk_limits(profile_));
+  waiting_.clear();
+  ForEachLocation(map_, tile, [&](Location at) {
+    // Among whole cells, a centre that fits depends only on the cells under its footprint.
+    const Node old = map_.node(profile_, at);
+    if (old.standable && !old.shifted && !map_.has_patches() && !touched.Contains(at.cell)) return;
+    if (!HasFloor(at)) return set(at, {});
+    // A sweep over plain ground and whole cells is fast as it is.
+    if (!suits || (!has_patches && map_.IsPlain(at.cell.y, at.cell.x, at.cell.x)))
+      return set(at, FindFooting(at));
+    waiting_.push_back(at);
+  });
+  while (!waiting_.empty()) {
+    const Location seed = waiting_.back();
+    // A scrap of floor is not worth a sheet.
+    if (HasRoomForCore(seed)) {
+      CellRect cells;
+      for (const Location at : waiting_) cells = cells.With(at.cell);
+      tile_sheet_.Spread(profile_, cells, extents_.reach, seed);
+      std::erase_if(waiting_, [&](Location at) {
+        if (!tile_sheet_.Visit(at)) return false;
+        set(at, FindFootingOnSheet(at));
+        return true;
+      });
+      if (waiting_.empty() || waiting_.back() != seed) continue;
+      set(seed, FindFooting(seed));
+    } else {
+      set(seed, {});
+    }
+    waiting_.pop_back();
+  }
 }
 
 void NodeBuilder::SetFooting(Location at, Footing footing, CellRect& moved) {
@@ -110,18 +174,40 @@ bool NodeBuilder::HasFloor(Location at) const {
   return floor != nullptr && map_.walk_limits(profile_).CanStand(*floor);
 }
 
+double NodeBuilder::RoomWanted(Cell cell) const {
+  // The corner of a patch can reach in between two centres, where that of a whole cell cannot.
+  return map_.HasPatches(InSight(cell)) ? extents_.roomy : extents_.radius;
+}
+
+bool NodeBuilder::HasRoomForCore(Location at) {
+  return extents_.core <= 0 ||
+         sweeper_.Stand(map_, profile_, map_.Centre(at), extents_.core).clear();
+}
+
+NodeBuilder::Footing NodeBuilder::FindFootingOnSheet(Location at) {
+  const double roomy = RoomWanted(at.cell);
+  const std::optional<bool> fits = tile_sheet_.Fits(roomy);
+  if (fits == true) {
+    for (int direction = 0; direction < SureMoves::kDirectionsHeld; ++direction) {
+      if (const std::optional<int> layer = tile_sheet_.LayerAfter(direction))
+        sure_moves_.Add(at, direction, *layer);
+    }
+    return {{.standable = true, .level = tile_sheet_.IsLevel(roomy)}};
+  }
+  const bool has_no_footing =
+      fits == false && roomy <= extents_.radius + kAmpleSlack &&
+      (extents_.narrow == 0 || (extents_.core > 0 && tile_sheet_.Fits(extents_.core) == false) ||
+       (tile_sheet_.ListObstacles(extents_.search, obstacles_) &&
+        !WayOfRetreat(at.cell, /*is_mouth=*/false)));
+  return has_no_footing ? Footing{} : FindFooting(at);
+}
+
 NodeBuilder::Footing NodeBuilder::FindFooting(Location at) {
   if (!HasFloor(at)) return {};
-  const OpenFloor::Kind open = open_floor_.KindAt(at);
-  if (open == OpenFloor::Kind::kLevel) return {{.standable = true, .level = true}};
-  if (open == OpenFloor::Kind::kUneven &&
-      !map_.PatchAt(map_.grid().Centre(at.cell))[at.layer].level())
-    return {{.standable = true}};
   const auto stand = [&](double radius) {
     return sweeper_.Stand(map_, profile_, map_.Centre(at), radius);
   };
-  // The corner of a patch can reach in between two centres, where that of a whole cell cannot.
-  const double roomy = map_.HasPatches(InSight(at.cell)) ? extents_.roomy : extents_.radius;
+  const double roomy = RoomWanted(at.cell);
   if (const Sweep sweep = stand(roomy); sweep.clear())
     return {{.standable = true, .level = sweep.level}};
   const bool large_cells = roomy > extents_.radius + kAmpleSlack;
@@ -193,32 +279,35 @@ std::optional<NodeBuilder::Footing> NodeBuilder::FindMouth(Location at) {
   return Footing{{.standable = true, .shifted = true}, in_line};
 }
 
-NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
-  // Lengths are in cells. Room is gained at a rate of 1 beside one obstacle, and lost toward
-  // another.
-  constexpr double kLeastRate = 0.2;
-  constexpr double kUnit = 1 / Stance::kUnitsInACell;
-  const double cell_size = map_.grid().cell_size;
-  // Wherever in the cell the footprint lies, it covers this much around the centre.
-  if (const double core = extents_.radius - kHalfDiagonal * cell_size;
-      core > 0 && !sweeper_.Stand(map_, profile_, map_.Centre(at), core).clear())
-    return {};
-  sweeper_.ListObstacles(map_, profile_, map_.Centre(at),
-                         extents_.narrow + kHalfDiagonal * cell_size, obstacles_);
-  if (obstacles_.empty()) return {};
-  const Vec2 centre = {at.cell.x + 0.5, at.cell.y + 0.5};
+std::optional<Vec2> NodeBuilder::WayOfRetreat(Cell cell, bool is_mouth) const {
+  if (obstacles_.empty()) return std::nullopt;
+  const Vec2 centre = {cell.x + 0.5, cell.y + 0.5};
   const Vec2 to_nearest = ToNearest(obstacles_, centre);
   const Vec2 away = -Normalized(to_nearest);
-  if (away == Vec2{} || (Length(to_nearest) + kHalfDiagonal) * cell_size < extents_.radius)
-    return {};
-  const auto rate_at = [&](double distance) {
-    return -Dot(Normalized(ToNearest(obstacles_, centre + away * distance)), away);
-  };
+  if (away == Vec2{} ||
+      (Length(to_nearest) + kHalfDiagonal) * map_.grid().cell_size < extents_.radius)
+    return std::nullopt;
   // A middle line on the border of two cells is found from both.
-  const double border = 0.5 / std::max(std::abs(away.x), std::abs(away.y));
+  const Vec2 beyond = centre + away * (ToBorder(away) + 1 / Stance::kUnitsInACell);
+  if (!is_mouth && RateAt(obstacles_, beyond, away) >= kLeastRate) return std::nullopt;
+  return away;
+}
+
+NodeBuilder::Footing NodeBuilder::Retreat(Location at, bool is_mouth) {
+  // Lengths are in cells.
+  constexpr double kUnit = 1 / Stance::kUnitsInACell;
+  const double cell_size = map_.grid().cell_size;
+  if (!HasRoomForCore(at)) return {};
+  sweeper_.ListObstacles(map_, profile_, map_.Centre(at), extents_.search, obstacles_);
+  const std::optional<Vec2> way = WayOfRetreat(at.cell, is_mouth);
+  if (!way) return {};
+  const Vec2 away = *way;
+  const Vec2 centre = {at.cell.x + 0.5, at.cell.y + 0.5};
+  const auto rate_at = [&](double distance) {
+    return RateAt(obstacles_, centre + away * distance, away);
+  };
   double gaining = 0;
-  double losing = border + kUnit;
-  if (!is_mouth && rate_at(losing) >= kLeastRate) return {};
+  double losing = ToBorder(away) + kUnit;
   while (losing - gaining > kUnit / 2) {
     const double middle = (gaining + losing) / 2;
     (rate_at(middle) < kLeastRate ? losing : gaining) = middle;
@@ -303,13 +392,14 @@ NodeBuilder::Move NodeBuilder::TryMove(Location from, int direction, Location to
       return Move::kNone;
   }
   if (flat) return Move::kFlat;
-  if (!here.shifted && !there.shifted && open_floor_.KindAt(from) != OpenFloor::Kind::kUnknown)
-    return to.layer == from.layer ? Move::kUneven : Move::kNone;
   // A walk can be made both ways, so one sweep serves both ends.
   if (const int back = direction - kDirections / 2; back >= 0) {
     return there.CanMove(back) && map_.Neighbour(profile_, to, back) == from ? Move::kUneven
                                                                              : Move::kNone;
   }
+  if (const std::optional<int> layer = sure_moves_.LayerAfter(from, direction);
+      layer && !here.shifted && !there.shifted)
+    return to.layer == *layer ? Move::kUneven : Move::kNone;
   // Between whole cells a straight move has only one step, which rules out the tops of walls.
   if (!diagonal && !map_.HasPatches(CellRect().With(from.cell).With(to.cell)) &&
       std::abs(start.floor_mm - end.floor_mm) - start.tilt_mm() - end.tilt_mm() - 2 >

@@ -8,7 +8,8 @@
 
 #include "foothold/nav/nav_map.h"
 #include "foothold/nav/sweeper.h"
-#include "runtime/nav/map/open_floor.h"
+#include "runtime/nav/map/sure_moves.h"
+#include "runtime/nav/map/tile_sheet.h"
 
 namespace foothold::nav {
 
@@ -19,7 +20,8 @@ namespace foothold::nav {
 class NodeBuilder {
  public:
   // `map` must outlive the builder.
-  explicit NodeBuilder(NavMap& map) : map_(map), extents_(map, profile_), open_floor_(map) {}
+  explicit NodeBuilder(NavMap& map)
+      : map_(map), extents_(map, profile_), tile_sheet_(map), sure_moves_(map.grid()) {}
 
   // Updates the nodes of every profile that depend on the `changed` cells.
   void Update(std::span<const CellRect> changed);
@@ -38,7 +40,11 @@ class NodeBuilder {
     double roomy;
     // The distance from obstacles, in metres, below which a place is narrow. 0 if none is.
     double narrow = 0;
-    int sight;  // In cells along an axis: what a standing point depends on, mouths aside.
+    // Wherever in a cell the footprint lies, it covers this radius around the centre, if positive.
+    double core;
+    double search;  // How far from a centre obstacles may shift its standing point.
+    double reach;   // How far from a centre any of its sweeps goes.
+    int sight;      // In cells along an axis: what a standing point depends on, mouths aside.
   };
   struct Footing {
     Node node;
@@ -46,13 +52,23 @@ class NodeBuilder {
   };
 
   void UpdateProfile(std::span<const CellRect> changed);
+  // Sets the footings of a tile, but for mouths. `touched` is where footprints touch a change.
+  void UpdateTile(const CellRect& tile, const CellRect& touched, CellRect& moved);
   // Keeps the old moves for now, which spares a shared chunk from being copied for nothing. Adds
   // the cell to `moved` if the moves around it may have changed.
   void SetFooting(Location at, Footing footing, CellRect& moved);
 
   bool HasFloor(Location at) const;
   CellRect InSight(Cell cell) const { return CellRect{cell, cell}.Grown(extents_.sight); }
+  // The first sweeps. The second mostly need not, and requires that tile_sheet_ has visited `at`.
   Footing FindFooting(Location at);
+  Footing FindFootingOnSheet(Location at);
+  // The radius that must fit at the centre for that to be the standing point.
+  double RoomWanted(Cell cell) const;
+  bool HasRoomForCore(Location at);
+  // The way from the centre of `cell` straight away from the nearest of obstacles_, unless that
+  // leads to no standing point in the cell. A mouth may end at the cell's border.
+  std::optional<Vec2> WayOfRetreat(Cell cell, bool is_mouth) const;
   // A quick test, which is true of every location in a gap.
   bool LiesAmongObstacles(Location at) const;
   std::optional<Location> NarrowBeside(Location at) const;
@@ -73,7 +89,9 @@ class NodeBuilder {
   NavMap& map_;
   ProfileId profile_ = 0;  // The one that is being updated.
   Extents extents_;
-  OpenFloor open_floor_;
+  TileSheet tile_sheet_;
+  SureMoves sure_moves_;
+  std::vector<Location> waiting_;  // For a footing, in the tile that is being updated.
   Sweeper sweeper_;
   std::vector<CellRect> moved_;  // For each changed rectangle: the nodes whose moves may differ.
   std::vector<Rect> obstacles_;

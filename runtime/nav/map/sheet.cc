@@ -43,8 +43,13 @@ double RiseMm(const Rect& a, const Surface& on_a, const Rect& b, const Surface& 
 const Surface* StepOnto(const WalkLimits& limits, const Rect& area, const Surface& from,
                         const PatchView& to) {
   return to.Find([&](const Surface& floor) {
-    return limits.CanStand(floor) &&
-           RiseMm(area, from, to.area(), floor) <= limits.MostRiseMm(from, floor, 0);
+    // Bounds on the rise decide nearly always.
+    const int32_t between_mm = std::abs(floor.floor_mm - from.floor_mm);
+    const int32_t play_mm = floor.tilt_mm() + from.tilt_mm() + 2;
+    if (between_mm + play_mm <= limits.step_mm) return limits.CanStand(floor);
+    const double most_mm = limits.MostRiseMm(from, floor, 0);
+    return between_mm - play_mm <= most_mm && limits.CanStand(floor) &&
+           RiseMm(area, from, to.area(), floor) <= most_mm;
   });
 }
 
@@ -130,7 +135,7 @@ void Sheet::ListPieces() {
       map_->ForEachPatch({x, y}, [&](const PatchView& patch) {
         const auto& [min, max] = patch.area();
         const bool whole = (max.x - min.x) * (max.y - min.y) == 1;
-        if (whole || footprint_->Touches(patch.area())) pieces_.emplace_back().patch = patch;
+        if (whole || footprint_->Touches(patch.area())) pieces_.push_back({patch});
       });
     }
     ++y;
@@ -158,9 +163,9 @@ const Sheet::Owners& Sheet::OwnersOf(int index) {
   slot = static_cast<int>(owners_.size());
   Owners& owners = owners_.emplace_back();
   for (uint8_t number = 0; const Piece& piece : PiecesOf(index)) {
-    SubcellsOf(piece.patch.area()).ForEach([&](Cell at) {
-      owners[at.y * kSubcells + at.x] = number;
-    });
+    const auto [min, max] = SubcellsOf(piece.patch.area());
+    for (int y = min.y; y <= max.y; ++y)
+      std::fill_n(&owners[y * kSubcells + min.x], max.x - min.x + 1, number);
     ++number;
   }
   return owners;
@@ -197,10 +202,10 @@ void Sheet::ForEachNear(const Piece& piece, double reach, Matters matters, Visit
   const int last_row = std::min(Floor(max.y + reach), first_row_ + static_cast<int>(rows()) - 1);
   for (int y = std::max(-Floor(reach - min.y) - 1, first_row_); y <= last_row; ++y) {
     const auto [span, first_cell] = rows_[y - first_row_];
-    const int first = std::max(-Floor(reach - min.x) - 1, span.first) - span.first;
-    const int last = std::min(Floor(max.x + reach), span.last) - span.first;
-    for (int index = first_cell + first; index <= first_cell + last; ++index) {
-      if (!matters(summaries_[index])) continue;
+    const int last = std::min(Floor(max.x + reach), span.last);
+    for (int x = std::max(-Floor(reach - min.x) - 1, span.first); x <= last; ++x) {
+      const int index = first_cell + x - span.first;
+      if (!matters(Cell{x, y}, summaries_[index])) continue;
       for (Piece& other : PiecesOf(index)) visit(other);
     }
   }
@@ -309,7 +314,9 @@ void Sheet::BlockHighSteps(int32_t start_mm, int32_t lowest_mm) {
     if (IsDecided()) return;
     const int32_t too_low_mm = high->highest_mm - limits_->step_mm;
     if (too_low_mm <= lowest_mm) continue;
-    const auto is_low = [&](const CellSummary& cell) { return cell.lowest_mm < too_low_mm; };
+    const auto is_low = [&](Cell /*cell*/, const CellSummary& summary) {
+      return summary.lowest_mm < too_low_mm;
+    };
     ForEachNear(*high, tread, is_low, [&](Piece& low) {
       if (low.lowest_mm >= too_low_mm || low.floor == nullptr) return;
       const double gap = Gap(high->patch.area(), low.patch.area()) * cell_size;
@@ -332,12 +339,19 @@ void Sheet::BlockLowCeilings(int32_t highest_mm) {
     if (IsDecided()) return;
     const int32_t own_top_mm = under.floor_mm + under.tilt_mm();
     const double too_high_mm = std::max<double>(own_top_mm, under.ceiling_mm - ample_mm);
-    const auto is_high = [&](const CellSummary& cell) { return cell.highest_mm > too_high_mm; };
+    const auto is_high = [&](Cell cell, const CellSummary& summary) {
+      if (summary.highest_mm <= too_high_mm) return false;
+      const double gap = Gap(AreaOf(cell), roof->patch.area()) * cell_size;
+      return gap < 2 * limits_->radius &&
+             under.ceiling_mm - summary.highest_mm < limits_->HeadroomMm(gap);
+    };
     ForEachNear(*roof, 2 * limits_->radius / cell_size, is_high, [&](Piece& low) {
-      if (low.highest_mm > too_high_mm && low.floor != nullptr &&
-          low.floor->floor_mm + low.floor->tilt_mm() > own_top_mm &&
-          HitsCeiling(*limits_, cell_size, low, *roof))
-        Block(*roof, low);
+      if (low.highest_mm <= too_high_mm || low.floor == nullptr ||
+          low.floor->floor_mm + low.floor->tilt_mm() <= own_top_mm)
+        return;
+      // To a footprint that stands still, a second reason for an obstacle is no news.
+      if (!footprint_->moves() && FartherFromStart(*roof, low).obstacle) return;
+      if (HitsCeiling(*limits_, cell_size, low, *roof)) Block(*roof, low);
     });
   }
 }
@@ -350,15 +364,17 @@ void Sheet::Block(Piece& blamed, Piece& other, double reach) {
   const Rect area = part_near(blamed, other);
   const Rect others = part_near(other, blamed);
   if (reach < kInfinity && !(footprint_->Touches(area) && footprint_->Touches(others))) return;
-  (&other == &blamed || Gap(start_, blamed.patch.area()) >= Gap(start_, other.patch.area()) ? blamed
-                                                                                            : other)
-      .obstacle = true;
+  FartherFromStart(blamed, other).obstacle = true;
   const bool at_start = footprint_->StartsOn(area) && footprint_->StartsOn(others);
   sweep_.starts_overlapping = sweep_.starts_overlapping || at_start;
   if (at_start && !(footprint_->moves() && footprint_->RunsInto(area))) return;
   const double contact =
       std::max(footprint_->DistanceToContact(area), footprint_->DistanceToContact(others));
   sweep_.blocked_at = std::min(sweep_.blocked_at.value_or(kInfinity), contact);
+}
+
+Sheet::Piece& Sheet::FartherFromStart(Piece& a, Piece& b) const {
+  return &a == &b || Gap(start_, a.patch.area()) >= Gap(start_, b.patch.area()) ? a : b;
 }
 
 bool Sheet::IsDecided() const {

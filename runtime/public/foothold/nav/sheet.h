@@ -30,7 +30,8 @@ struct Sweep {
 //
 // - A patch that the sheet does not reach.
 // - Of two floors that are more than a step apart, the one that lies farther above or below the
-//   start, if the footprint touches each of them within a tread of the other.
+//   start, if the footprint touches each of them within a tread of the other. What a walkable slope
+//   rises between them is no part of the step.
 // - A ceiling that the capsule would hit while it rests on a higher floor beside it.
 //
 // A leg may begin on a blocked patch if it only moves out of it. A Sheet holds only scratch memory.
@@ -98,7 +99,7 @@ class Sheet {
   // Calls visit(other) for each piece that shares a side with `piece`, and for some others.
   template <typename Visit>
   void ForEachBeside(const Piece& piece, Visit visit);
-  // The same for the pieces within `reach` cells, in the cells whose summaries `matters` accepts.
+  // The same for the pieces within `reach` cells, in the cells for which matters(cell, summary).
   template <typename Matters, typename Visit>
   void ForEachNear(const Piece& piece, double reach, Matters matters, Visit visit);
 
@@ -109,6 +110,7 @@ class Sheet {
   // The footprint cannot lie on both pieces, which may be the same. Only the part of each that is
   // within `reach` cells of the other counts.
   void Block(Piece& blamed, Piece& other, double reach = kInfinity);
+  Piece& FartherFromStart(Piece& a, Piece& b) const;
   bool IsDecided() const;
 
   const NavMap* map_ = nullptr;
