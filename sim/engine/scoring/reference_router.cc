@@ -8,6 +8,24 @@
 #include "runtime/nav/search/endpoints.h"
 
 namespace foothold::sim {
+namespace {
+
+// A sweep lists all the patches under a leg before it looks at any. Most long legs that a search
+// tries are blocked soon, and a sweep of their beginning shows that.
+bool IsBlockedEarly(const nav::NavMap& map, nav::ProfileId profile, const nav::Leg& leg,
+                    nav::Sweeper& sweeper) {
+  constexpr int kGrowth = 3;
+  const double whole = leg.length() / map.grid().cell_size;
+  for (int cells = 4; cells * 2 < whole; cells *= kGrowth) {
+    const nav::Leg part = {leg.from, Lerp(leg.from, leg.to, cells / whole)};
+    // At its very end, the part is blocked unless the floor happens to be at that height.
+    if (sweeper.Probe(map, profile, part).blocked_at.value_or(kInfinity) < part.length())
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 using Edge = VisibilityGraph::Edge;
 using enum VisibilityGraph::Kind;
@@ -135,6 +153,8 @@ void ReferenceRouter::Expand(State state) {
 Edge ReferenceRouter::Walk(Vertex from, Vertex to) {
   const nav::Leg leg = {map_.StandingPoint(profile_, graph_.LocationOf(from)),
                         map_.StandingPoint(profile_, graph_.LocationOf(to))};
+  if (map_.has_patches() && IsBlockedEarly(map_, profile_, leg, sweeper_))
+    return {to, kWalk, kInfinity};
   return {to, kWalk,
           sweeper_.Price(map_, profile_, leg).value_or(kInfinity) / map_.grid().cell_size};
 }
@@ -212,7 +232,17 @@ Vec2 ReferenceRouter::Offset(Vertex from, Vertex to) const {
   return {static_cast<double>(offset.x), static_cast<double>(offset.y)};
 }
 
-void ReferenceRouter::AppendRoute(State last, nav::Route& route) const {
+void ReferenceRouter::AppendDetour(nav::Location from, nav::Location to, nav::Route& route) {
+  if (sweeper_.Probe(map_, profile_, {map_.Centre(to), map_.Centre(from)}).clear()) return;
+  const nav::Cell way = to.cell - from.cell;
+  const int moves = std::max(std::abs(way.x), std::abs(way.y));
+  for (int move = 1; move < moves; ++move) {
+    const auto part = [&](int whole) { return nav::Floor(1.0 * whole * move / moves + 0.5); };
+    route.push_back({map_.Centre({from.cell + nav::Cell{part(way.x), part(way.y)}, from.layer})});
+  }
+}
+
+void ReferenceRouter::AppendRoute(State last, nav::Route& route) {
   const auto first = static_cast<ptrdiff_t>(route.size());
   for (State state = last; VertexOf(state) != start_; state = labels_[state].parent) {
     const nav::Location here = graph_.LocationOf(VertexOf(state));
@@ -220,6 +250,7 @@ void ReferenceRouter::AppendRoute(State last, nav::Route& route) const {
     route.push_back(labels_[state].kind == kDropOrLink
                         ? graph_.lattice().Arrival(before, here)
                         : nav::Waypoint{map_.StandingPoint(profile_, here)});
+    if (labels_[state].kind == kSight) AppendDetour(here, before, route);
   }
   route.push_back({map_.StandingPoint(profile_, graph_.LocationOf(start_))});
   std::reverse(route.begin() + first, route.end());

@@ -15,8 +15,8 @@
 namespace foothold::sim {
 
 // Searches a visibility graph with A*, and pulls the route taut. Where the graph has only single
-// moves, as on a ramp or across a change of cost, it tries shortcuts as Lazy Theta* does. It uses
-// none of the planners, and an answer does not depend on what was asked before.
+// moves, as on a costly slope or across a change of cost, it tries shortcuts as Lazy Theta* does.
+// It uses none of the planners, and an answer does not depend on what was asked before.
 class ReferenceRouter {
  public:
   // Both must outlive the router, and the map must not change. `world` only says which way a body
@@ -54,7 +54,9 @@ class ReferenceRouter {
   VisibilityGraph::Edge Walk(Vertex from, Vertex to);
   // The cost of the route to `from`, plus the turn there and the edge.
   double CostBy(State from, const VisibilityGraph::Edge& edge) const;
-  void AppendRoute(State last, nav::Route& route) const;
+  void AppendRoute(State last, nav::Route& route);
+  // Appends the standing points between the ends of a line of sight, unless it can be walked.
+  void AppendDetour(nav::Location from, nav::Location to, nav::Route& route);
   // Moves each bend of the route to a neighbouring centre, for as long as that is cheaper.
   void MoveBends(nav::Route& route);
   // Moves one bend by one cell. Returns whether it moved.

@@ -51,7 +51,22 @@ bool VisibilityGraph::IsOpen(Location square) const {
   const auto costs_the_same = [&](Cell offset) {
     return map_.cost(square.cell - offset) == map_.cost(square.cell);
   };
-  return level && (map_.uniform_cost() || std::ranges::all_of(kSquareOffsets, costs_the_same));
+  return (level || (map_.profile(profile_).slope_cost == 0 && IsJoined(square))) &&
+         (map_.uniform_cost() || std::ranges::all_of(kSquareOffsets, costs_the_same));
+}
+
+bool VisibilityGraph::IsJoined(Location square) const {
+  for (int quadrant = 0; quadrant < 4; ++quadrant) {
+    const Location at = {square.cell - kSquareOffsets[quadrant], square.layer};
+    const nav::Node node = map_.node(profile_, at);
+    if (node.shifted) return false;
+    // A walk can be made both ways, so each corner answers for one side and one diagonal.
+    for (const int direction : {2 * quadrant, 2 * quadrant + 1}) {
+      if (!node.CanMove(direction) || map_.Neighbour(profile_, at, direction).layer != at.layer)
+        return false;
+    }
+  }
+  return true;
 }
 
 unsigned VisibilityGraph::OpenSquaresAround(Location at) const {
@@ -73,7 +88,7 @@ std::optional<int> VisibilityGraph::DirectionAcrossBorder(Location at,
                                                           unsigned open_squares) const {
   // Beside an even node that has every move, only a change of cost shuts a square.
   const nav::Node node = map_.node(profile_, at);
-  if (border_stride_ < 2 || !node.even || !node.open()) return std::nullopt;
+  if (border_stride_ < 2 || map_.uniform_cost() || !node.even || !node.open()) return std::nullopt;
   for (int side = 0; side < 4; ++side) {
     // The two quadrants that lie away from that side.
     if (open_squares == ((0b0110'0110 << side >> 4) & 0b1111)) return 2 * side;

@@ -15,10 +15,12 @@
 namespace foothold::sim {
 
 // The centres of four neighbouring cells bound a square. The square is *open* if the body fits at
-// all four, on one level floor of one cost. A straight line through open squares can be walked.
+// all four, on one floor of one cost, which must be level if slopes cost something. A straight line
+// through level open squares can be walked. One through others nearly always can, and the moves
+// along it always can.
 //
 // A cheapest route bends only at a *corner*: a location where the open squares turn round an
-// obstacle, or where the lattice has a move that leaves them, as at a change of cost, a ramp, a
+// obstacle, or where the lattice has a move that leaves them, as at a change of cost or of layer, a
 // narrow passage, a drop or a link. A vertex has an edge to each corner that it sees through open
 // squares, and an edge for each such move.
 //
@@ -93,6 +95,8 @@ class VisibilityGraph {
 
   // `square` is the location at its lowest X and Y.
   bool IsOpen(nav::Location square) const;
+  // Whether the four stand at their centres, and have all the moves between them.
+  bool IsJoined(nav::Location square) const;
   std::span<const Run> RunsOf(int layer, int y);
   std::span<const Corner> CornersOf(int layer, int y);
   // A bit for each move that stays within open squares.

@@ -10,6 +10,7 @@
 
 #include "foothold/core/math.h"
 #include "foothold/geometry/shape_world.h"
+#include "foothold/nav/surveyor.h"
 #include "tests/runtime/nav/search/proving_ground.h"
 #include "tests/runtime/nav/test_maps.h"
 #include "tests/sim/engine/scoring/cheapest_costs.h"
@@ -58,6 +59,36 @@ TEST(ReferenceRouter, IsNearTheCheapestWithCosts) { ExpectNearTheCheapest({.cost
 
 TEST(ReferenceRouter, IsNearTheCheapestWithFloorsAndLinks) {
   ExpectNearTheCheapest({.costs = true, .floors = true, .links = true});
+}
+
+TEST(ReferenceRouter, IsNearTheCheapestOnHillsThatArePartlyTooSteep) {
+  int detours = 0;
+  for (int seed = 0; seed < 8; ++seed) {
+    RandomStream random(seed, "hills");
+    HeightField field = {.columns = 8, .rows = 8, .spacing = {1.7, 1.7}};
+    for (int i = 0; i < 64; ++i) field.heights.push_back(random.Uniform(1, 3));
+    ShapeWorld world;
+    world.AddBody(MeshShape{*TriangleMesh::Create(field)}, {{3.5, 3.5, 0}, Quat::FromYaw(seed)});
+    nav::TestMap made({28, 28, 0.25}, nav::Profile{});
+    nav::Surveyor(world, made.editor).SurveyAll();
+    made.editor.Begin();
+    std::vector<Location> places = nav::StandableLocations(made.map);
+    random.Shuffle(places);
+    const std::vector<double> cheapest = CheapestCosts(made.map, places);
+    ReferenceRouter router(made.map, world, 0);
+    const Vec3 start = made.map.StandingPoint(0, places[0]);
+    double found = 0;
+    double least = 0;
+    for (size_t i = 1; i < 100; ++i) {
+      if (cheapest[i] == kInfinity) continue;
+      const Vec3 goal = made.map.StandingPoint(0, places[i]);
+      found += router.Cost(start, goal).value();
+      least += cheapest[i];
+      detours += cheapest[i] > 1.01 * Distance(start.xy(), goal.xy()) ? 1 : 0;
+    }
+    EXPECT_NEAR(found, least, 0.005 * least) << seed;
+  }
+  EXPECT_GT(detours, 30);
 }
 
 TEST(ReferenceRouter, TakesTheWayThatIsShorterAtAnyAngleAndLongerInSteps) {
