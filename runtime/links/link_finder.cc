@@ -65,6 +65,24 @@ void LinkFinder::Update(Graphs graphs) {
   }
 }
 
+LinkFinder::Findings LinkFinder::findings() const {
+  Findings findings;
+  findings.climbers_ = climbers_;
+  findings.checks_ = checks_;
+  return findings;
+}
+
+void LinkFinder::Adopt(const Findings& findings) {
+  FOOTHOLD_CHECK(findings.climbers_.size() == climbers_.size(),
+                 "findings are of the same climbers");
+  for (size_t i = 0; i < climbers_.size(); ++i) {
+    Abilities own = std::move(climbers_[i].abilities);
+    climbers_[i] = findings.climbers_[i];
+    climbers_[i].abilities = std::move(own);
+  }
+  checks_ = findings.checks_;
+}
+
 void LinkFinder::UpdateEdges(LinkValidator& validator, Climber& climber) {
   const nav::NavMap& map = editor_.map();
   EdgeLinks edges(validator);

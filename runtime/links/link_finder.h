@@ -23,7 +23,16 @@ namespace foothold::links {
 // A link keeps its generation for as long as its steps give the same result. No link leads from,
 // over or onto a moving body.
 class LinkFinder {
+  struct Climber;
+
  public:
+  // What a finder knows beyond the links on its map.
+  class Findings {
+    friend class LinkFinder;
+    std::vector<Climber> climbers_;
+    int64_t checks_ = 0;
+  };
+
   // Both must outlive the finder, which makes all the links of the profiles that it is given.
   LinkFinder(const CollisionWorld& world, nav::MapEditor& editor, double tick_seconds)
       : world_(world), editor_(editor), tick_seconds_(tick_seconds) {}
@@ -36,6 +45,10 @@ class LinkFinder {
 
   // The number of link steps tried so far, which measures the finder's work.
   int64_t checks() const { return checks_; }
+
+  Findings findings() const;
+  // Goes on where another finder was. Requires the same abilities, and a copy of that one's map.
+  void Adopt(const Findings& findings);
 
   // Restoring needs the same abilities to have been set.
   void Persist(Archive& archive);

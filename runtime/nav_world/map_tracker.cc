@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/nav_world/first_map.h"
 #include "runtime/nav_world/validation.h"
 
 namespace foothold::nav {
@@ -11,13 +12,20 @@ MapTracker::MapTracker(const NavWorldDefinition& definition, links::Graphs graph
       editor_(map_),
       surveyor_(*definition.world, editor_),
       finder_(*definition.world, editor_, definition.settings.tick_seconds) {
-  if (!definition.costs.empty()) {
-    map_.grid().all().ForEach(
-        [&](Cell cell) { editor_.SetCost(cell, definition.costs[map_.grid().Index(cell)]); });
-  }
-  surveyor_.SurveyAll();
   for (const links::Abilities& abilities : definition.climbers) finder_.SetAbilities(abilities);
-  finder_.Update(graphs);
+  if (FirstMap* first = definition.first_map; first != nullptr && first->map) {
+    map_ = *first->map;
+    finder_.Adopt(first->findings);
+  } else {
+    if (!definition.costs.empty()) {
+      map_.grid().all().ForEach(
+          [&](Cell cell) { editor_.SetCost(cell, definition.costs[map_.grid().Index(cell)]); });
+    }
+    surveyor_.SurveyAll();
+    editor_.Settle();
+    finder_.Update(graphs);
+    if (first != nullptr) *first = {map_, finder_.findings()};
+  }
   editor_.Begin();
 }
 

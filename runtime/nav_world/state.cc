@@ -44,7 +44,9 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
 }
 
 NavWorld::State::State(NavWorldDefinition valid)
-    : definition(std::move(valid)), tracker(definition, graphs()) {}
+    : definition(std::move(valid)), tracker(definition, graphs()) {
+  definition.first_map = nullptr;  // Load() surveys the world as it then is.
+}
 
 links::Graphs NavWorld::State::graphs() const {
   return definition.climber_host != nullptr ? definition.climber_host->graphs()

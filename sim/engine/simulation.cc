@@ -117,7 +117,8 @@ Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
                                       .planner = scenario_.spec.navigation().planner(),
                                       .planner_settings = ToPlannerSettings(scenario_.spec),
                                       .climbers = ListAbilities(scenario_, *world_),
-                                      .climber_host = &*climbers_},
+                                      .climber_host = &*climbers_,
+                                      .first_map = changed_ ? nullptr : options_.first_map},
                                      ListAbilities(task_, *world_));
   return made.ok() ? begun : made;
 }

@@ -30,6 +30,9 @@ struct RunOptions {
   // If false, nothing is scored or audited and there are no shadows. The agents do the
   // same, so this is for timing them.
   bool scored = true;
+  // Shared by runs of one scenario whose worlds start out the same. A contender that changes the
+  // scenario does not use it.
+  nav::FirstMap* first_map = nullptr;
 
   // The options that the scenario itself gives.
   static RunOptions Of(const v1::Scenario& spec);

@@ -8,6 +8,7 @@
 
 #include "reports/format/transformed.h"
 #include "runtime/core/spelling.h"
+#include "runtime/nav_world/first_map.h"
 #include "sim/engine/agents/crowd_region.h"
 #include "sim/engine/contender.h"
 #include "sim/experiment/build_info.h"
@@ -41,11 +42,18 @@ ComparisonRuns EmptyRuns(const Scenario& scenario, const CompareOptions& options
   return runs;
 }
 
-Status RefuseConfinedCrowds(const Scenario& scenario, const CompareOptions& options) {
-  if (scenario.spec.crowds().empty()) return {};
+// The seed also picks the pieces of a grid's walls that churn may open.
+bool WorldDependsOnSeed(const v1::Scenario& spec) {
+  return MapDependsOnSeed(spec) || (spec.world().has_grid() && spec.churn().mix().open() > 0);
+}
+
+// Also fills in `first_map`, if there is one.
+Status RefuseConfinedCrowds(const Scenario& scenario, const CompareOptions& options,
+                            nav::FirstMap* first_map) {
+  if (scenario.spec.crowds().empty() && first_map == nullptr) return {};
   const auto check = [&](size_t seed) -> Status {
     FOOTHOLD_ASSIGN_OR_RETURN(const std::vector<Error> confined,
-                              FindConfinedCrowds(scenario, options.first_seed + seed));
+                              FindConfinedCrowds(scenario, options.first_seed + seed, first_map));
     return confined.empty() ? Status() : confined.front();
   };
   return RunInParallel(MapDependsOnSeed(scenario.spec) ? options.seeds : 1, options.jobs, check,
@@ -67,9 +75,11 @@ bool MapDependsOnSeed(const v1::Scenario& spec) {
   return spec.world().grid().has_generate() && !spec.world().grid().generate().has_seed();
 }
 
-Result<std::vector<Error>> FindConfinedCrowds(const Scenario& scenario, uint64_t seed) {
-  FOOTHOLD_ASSIGN_OR_RETURN(const std::unique_ptr<Simulation> simulation,
-                            Simulation::Create(scenario, {seed, "none", {}, /*scored=*/false}));
+Result<std::vector<Error>> FindConfinedCrowds(const Scenario& scenario, uint64_t seed,
+                                              nav::FirstMap* first_map) {
+  FOOTHOLD_ASSIGN_OR_RETURN(
+      const std::unique_ptr<Simulation> simulation,
+      Simulation::Create(scenario, {seed, "none", {}, /*scored=*/false, first_map}));
   std::vector<Error> confined = ConfinedCrowds(scenario, simulation->world());
   if (!MapDependsOnSeed(scenario.spec)) return confined;
   for (Error& error : confined)
@@ -101,7 +111,8 @@ Result<RunTime> TimeRun(const Scenario& scenario, const RunOptions& options) {
   StrategyTimer timer;
   FOOTHOLD_ASSIGN_OR_RETURN(
       const std::unique_ptr<Simulation> simulation,
-      Simulation::Create(scenario, {options.seed, options.strategy, {}, /*scored=*/false}));
+      Simulation::Create(
+          scenario, {options.seed, options.strategy, {}, /*scored=*/false, options.first_map}));
   simulation->WatchStrategy(timer);
   const double start = ThreadCpuSeconds();
   while (!simulation->finished()) simulation->Step();
@@ -132,16 +143,20 @@ Result<ComparisonRuns> Compare(const Scenario& scenario, const CompareOptions& o
     shadows.push_back(contender.strategy);
     runs.notes.push_back(contender.Notes(scenario, changed));
   }
-  FOOTHOLD_RETURN_IF_ERROR(RefuseConfinedCrowds(scenario, options));
+  nav::FirstMap built_once;
+  nav::FirstMap* first_map = WorldDependsOnSeed(scenario.spec) ? nullptr : &built_once;
+  FOOTHOLD_RETURN_IF_ERROR(RefuseConfinedCrowds(scenario, options, first_map));
 
   std::vector<std::function<Status()>> tasks;
   for (size_t seed = 0; seed < runs.seeds.size(); ++seed) {
     tasks.emplace_back([&, seed] {
-      return PlayRun(scenario, {runs.seeds[seed], options.driver, shadows}, runs.shadow_runs[seed],
-                     seed == 0 ? &runs.scene : nullptr);
+      return PlayRun(scenario,
+                     {runs.seeds[seed], options.driver, shadows, /*scored=*/true, first_map},
+                     runs.shadow_runs[seed], seed == 0 ? &runs.scene : nullptr);
     });
     for (size_t strategy = 0; strategy < runs.strategies.size(); ++strategy) {
-      const RunOptions driven = {runs.seeds[seed], runs.strategies[strategy]};
+      const RunOptions driven = {
+          .seed = runs.seeds[seed], .strategy = runs.strategies[strategy], .first_map = first_map};
       RunResult& result = runs.closed_loop[strategy][seed];
       if (driven.strategy != options.driver)
         tasks.emplace_back([&, driven] { return PlayRun(scenario, driven, result); });

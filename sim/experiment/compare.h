@@ -33,7 +33,8 @@ Result<reports::ComparisonRuns> Compare(const scenarios::Scenario& scenario,
 // Whether each seed has another map.
 bool MapDependsOnSeed(const v1::Scenario& spec);
 // Builds the world of one seed, and gives its ConfinedCrowds().
-Result<std::vector<Error>> FindConfinedCrowds(const scenarios::Scenario& scenario, uint64_t seed);
+Result<std::vector<Error>> FindConfinedCrowds(const scenarios::Scenario& scenario, uint64_t seed,
+                                              nav::FirstMap* first_map = nullptr);
 
 // One run of a comparison. With `scene`, also takes a picture of the run: at a late tick on which
 // many agents still have paths.

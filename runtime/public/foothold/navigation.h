@@ -46,6 +46,8 @@
 
 namespace foothold::nav {
 
+struct FirstMap;
+
 struct NavWorldDefinition {
   // Required, and must outlive the NavWorld. Clear its feed of changes after each Step(). A shape
   // is solid on the map unless the `body.filter` of every profile leaves it out.
@@ -82,6 +84,9 @@ struct NavWorldDefinition {
 
   // NavWorlds with different ids refuse each other's handles.
   uint32_t id = 1;
+
+  // Not promised. If set, the map is built once for all the NavWorlds that are given this.
+  FirstMap* first_map = nullptr;
 };
 
 struct AgentDefinition {

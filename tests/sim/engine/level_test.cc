@@ -10,6 +10,7 @@
 #include "bench/peers/detour.h"
 #include "foothold/geometry/shape_world.h"
 #include "runtime/core/random.h"
+#include "runtime/nav_world/first_map.h"
 #include "tests/sim/engine/run_text.h"
 #include "tests/support/files.h"
 
@@ -50,6 +51,28 @@ class Level : public testing::Test {
 
   ScratchFolder folder;
 };
+
+TEST_F(Level, RunsThatShareTheirFirstMapAreTheSameAsRunsThatBuildIt) {
+  const scenarios::Scenario scenario = ScenarioOf(std::format(
+      R"(max_ticks: 200 profiles {{ name: "c" climbing {{}} }}
+         world {{ meshes {{ {} }} meshes {{ {} position {{ x: 5 y: 2 }} yaw_degrees: 20 }} }}
+         crowds {{ count: 3 profile: "c" on_arrival: NEW_GOAL }}
+         churn {{ obstacles_per_second: 3 }})",
+      BoxMesh("floor", {{0, 0, -1}, {10, 8, 0}}), BoxMesh("dais", {{0, 0, 0}, {3, 3, 1.2}})));
+  nav::FirstMap first;
+  for (const uint64_t seed : {1, 2, 3}) {
+    // The last has another body, and so another map.
+    RunOptions options = {seed, seed < 3 ? "chunk" : "chunk:profiles[0].radius=0.2"};
+    const auto alone = *Simulation::Create(scenario, options);
+    options.first_map = &first;
+    const auto sharing = *Simulation::Create(scenario, options);
+    ASSERT_TRUE(first.map->has_links(0) || first.map->has_links(1));
+    EXPECT_EQ(sharing->world().map().SharedChunks(*first.map) > 0, seed < 3);
+    EXPECT_TRUE(Finish(*sharing).metrics == Finish(*alone).metrics);
+    EXPECT_EQ(sharing->hash(), alone->hash());
+    EXPECT_GT(sharing->world().map().version(), 0);
+  }
+}
 
 TEST_F(Level, HasAGroundOnlyIfItHasAGridOrAsksForOne) {
   const auto ground = [&](const std::string& more) {
