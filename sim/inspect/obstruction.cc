@@ -115,8 +115,9 @@ reports::Obstruction ProfileSurvey::WhatLiesBetween(const Vec3& feet, const Vec3
   };
   std::vector<RefusedRecord> exits;
   for (const RefusedRecord* it : refused) {
-    // Where a graph would lead is not known.
-    const bool leads_on = !it->graph.empty() || to_go[it->to_region] < to_go[start];
+    // Where a graph would lead is not known. Nor is it for some edges, which are a last resort.
+    const bool leads_on = !it->graph.empty() || to_go[it->to_region] < to_go[start] ||
+                          (to_go[start] == kNoRoute && it->to_region == reports::kNoRegion);
     if (it->from_region == reports::kNoRegion || !reached[it->from_region] || !leads_on) continue;
     exits.push_back(*it);
     exits.back().places = {std::ranges::min(it->places, {}, detour)};
@@ -129,7 +130,8 @@ reports::Obstruction ProfileSurvey::WhatLiesBetween(const Vec3& feet, const Vec3
       "It is in region {} ({:.1f} m²), and its goal is in region {} ({:.1f} m²).", start,
       report_.regions[start - 1].area, target, report_.regions[target - 1].area)};
   if (to_go[start] == kNoRoute) {
-    obstruction.summary += " No edge or passage leads toward it.";
+    obstruction.summary += exits.empty() ? " No edge or passage leads toward it."
+                                         : " Where these refused places lead is not known.";
   } else if (to_go[start] > 1) {
     obstruction.summary += std::format(" It is {} refused places away.", to_go[start]);
   }

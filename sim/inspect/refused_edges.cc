@@ -164,6 +164,40 @@ class EdgeSurvey {
     return std::nullopt;
   }
 
+  // The first standing point up the slope that begins at `face`.
+  std::optional<nav::Location> StandingPointAbove(const Hit& face) const {
+    constexpr double kLongestSlope = 30;  // In metres.
+    const nav::Grid& grid = map_.grid();
+    const Vec2 stride = -Normalized(face.normal.xy()) * grid.cell_size;
+    const double most_rise =
+        body_.step_height + 2 * grid.cell_size * Length(face.normal.xy()) / face.normal.z;
+    Vec3 place = face.point;
+    for (int left = nav::Floor(kLongestSlope / grid.cell_size); left > 0; --left) {
+      nav::Location at = {grid.CellAt(place.xy() + stride)};
+      const auto rise = [&] { return nav::Metres(map_.surface(at)->floor_mm) - place.z; };
+      while (map_.surface(at) != nullptr && rise() < -body_.step_height) ++at.layer;
+      if (map_.surface(at) == nullptr || rise() > most_rise) break;
+      const Vec3 next = place + WithZ(stride, rise());
+      // The map also has the floors behind a wall.
+      if (!IsOpen(place + kUp * body_.step_height, next + kUp * body_.step_height)) break;
+      if (regions_.Of(at) != reports::kNoRegion) return at;
+      place = next;
+    }
+    return std::nullopt;
+  }
+
+  // A step's own height, without what a slope rises between the body and the step.
+  double HeightAtFace(const Edge& edge, const Hit& face) const {
+    constexpr double kBefore = 0.005;
+    const double height = HeightOf(edge);
+    const Vec3 top =
+        WithZ(face.point.xy() + face.normal.xy() * kBefore, nav::Metres(edge.floor_mm));
+    const std::optional<Hit> floor = subject_.world().Raycast(top, kUp * -height, body_.filter);
+    const bool on_slope =
+        floor && floor->normal.z < 1 && floor->normal.z >= Cos(body_.max_slope_radians);
+    return on_slope && top.z - floor->point.z > body_.step_height ? top.z - floor->point.z : height;
+  }
+
   // The face under a rise's top. Nothing if a lower obstacle stands before it, or if it is part of
   // a ramp or a stair, which is not what stops the body.
   std::optional<Hit> FaceOf(const Edge& edge) const {
@@ -211,21 +245,22 @@ class EdgeSurvey {
   std::optional<RefusedRecord> RefusedRise(const Edge& edge) {
     const std::optional<Hit> face = FaceOf(edge);
     if (!face) return std::nullopt;
-    const std::optional<nav::Location> top = StandingPointOnTop(edge);
+    std::optional<nav::Location> top = StandingPointOnTop(edge);
+    if (!top && IsSteepSlope(edge, *face)) top = StandingPointAbove(*face);
     RefusedRecord record = {
         .kind = "up",
         .places = {{FeetOf(edge), WithZ(face->point.xy(), nav::Metres(edge.floor_mm))}},
         .to_region = top ? regions_.Of(*top) : reports::kNoRegion,
         .body = subject_.NameOf(face->body)};
-    const double height = HeightOf(edge);
     if (IsSteepSlope(edge, *face)) {
       const double degrees = climbing::AngleBetween(face->normal, kUp) * 180 / kPi;
       const double limit = body_.max_slope_radians * 180 / kPi;
       record.places[0].to = face->point;
-      record.text =
-          std::format("a slope of {:.0f}°; the profile walks up to {:.0f}°", degrees, limit);
+      record.text = std::format("a slope of {:.{}f}°; the profile walks up to {:.0f}°", degrees,
+                                degrees - limit < 0.5 ? 1 : 0, limit);
       record.reasons = {{"too_steep", "", degrees, limit, "", record.text}};
     } else if (!links_) {
+      const double height = HeightAtFace(edge, *face);
       record.text =
           std::format("{:.2f} m high; a step is at most {:.2f}", height, body_.step_height);
       record.reasons = {{"too_high", "", height, body_.step_height, "", record.text}};

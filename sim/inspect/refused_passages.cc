@@ -3,6 +3,7 @@
 #include <format>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "runtime/climbing/directions.h"
 #include "sim/inspect/place_index.h"
@@ -19,14 +20,44 @@ using reports::ReasonRecord;
 constexpr double kLongestPassage = 3;
 constexpr double kPassageStride = 0.02;
 
-// Measures the straight way between two standing points with the real shapes.
+// The feet's places on the way between two standing points: just those two if they are at about
+// one height, and otherwise one for each stride. Empty if no walkable floor leads from one height
+// to the other.
+std::vector<Vec3> CourseBetween(const Subject& subject, const Vec3& from, const Vec3& to) {
+  const MoverSettings& body = subject.profile().body;
+  if (std::abs(nav::Millimetres(to.z - from.z)) <= nav::Millimetres(body.step_height))
+    return {from, to};
+  const double least_normal_z = Cos(body.max_slope_radians);
+  const int strides = nav::Floor(Distance(from.xy(), to.xy()) / LeastTread(body)) + 1;
+  std::vector<Vec3> course = {from};
+  for (int stride = 1; stride <= strides; ++stride) {
+    const Vec2 place = Lerp(from.xy(), to.xy(), static_cast<double>(stride) / strides);
+    const std::optional<Hit> floor =
+        subject.world().Raycast(WithZ(place, course.back().z + body.step_height),
+                                kUp * (-2 * body.step_height), body.filter);
+    if (!floor || floor->fraction == 0 || floor->normal.z < least_normal_z) return {};
+    course.push_back(floor->point);
+  }
+  if (std::abs(course.back().z - to.z) > body.step_height) return {};
+  return course;
+}
+
+// Measures a course with the real shapes.
 class Passage {
  public:
-  Passage(const Subject& subject, const Vec3& from, const Vec3& to)
-      : subject_(subject), body_(subject.profile().body), from_(from), to_(to) {}
+  Passage(const Subject& subject, std::vector<Vec3> course)
+      : subject_(subject), body_(subject.profile().body), course_(std::move(course)) {}
 
   // What a thin rod meets at knee height. Where it meets nothing, there is an opening.
-  std::optional<Hit> Wall() const { return Sweep(kPassageStride, 2 * kPassageStride); }
+  std::optional<Hit> Wall() const {
+    std::optional<Hit> wall;
+    for (size_t i = 1; i < course_.size() && !wall; ++i) {
+      wall = subject_.world().Sweep(
+          {course_[i - 1] + kUp * body_.step_height, kPassageStride, 2 * kPassageStride},
+          course_[i] - course_[i - 1], body_.filter);
+    }
+    return wall;
+  }
 
   ReasonRecord WhyNot() const {
     if (const std::optional<Hit> wall = Wall()) {
@@ -44,14 +75,13 @@ class Passage {
           "",
           std::format("a gap of {:.2f} m in the floor; only an anchor graph leads over one", gap)};
     }
-    const double tall = body_.height + body_.skin;
-    if (const auto [headroom, name] = Headroom(); headroom < tall) {
+    if (const auto [found, needed, overhead] = TightestHeadroom(); found < needed) {
       return {"too_low_ceiling",
               "",
-              headroom,
-              tall,
-              name,
-              std::format("{:.2f} m of headroom; the body needs {:.2f}", headroom, tall)};
+              found,
+              needed,
+              subject_.NameOf(overhead),
+              std::format("{:.2f} m of headroom; the body needs {:.2f}", found, needed)};
     }
     const double wide = 2 * subject_.profile().footprint();
     if (const double width = Width(); width < wide) {
@@ -63,10 +93,12 @@ class Passage {
   }
 
  private:
-  std::optional<Hit> Sweep(double radius, double height) const {
-    return subject_.world().Sweep({from_ + kUp * body_.step_height, radius, height}, to_ - from_,
-                                  body_.filter);
-  }
+  struct Headroom {
+    double found = kInfinity;
+    double needed = 0;
+    BodyHandle overhead;
+  };
+
   std::optional<Hit> Ray(const Vec3& origin, const Vec3& motion) const {
     return subject_.world().Raycast(origin, motion, body_.filter);
   }
@@ -74,10 +106,13 @@ class Passage {
   // Calls visit(point) for points a stride apart, at the height of a step.
   template <typename Visit>
   void ForEachStride(Visit visit) const {
-    const Vec3 way = Normalized(to_ - from_) * kPassageStride;
-    const int strides = nav::Floor(Distance(from_, to_) / kPassageStride);
-    for (int stride = 0; stride <= strides; ++stride)
-      visit(from_ + way * stride + kUp * (body_.step_height + kPassageStride));
+    for (size_t i = 1; i < course_.size(); ++i) {
+      const Vec3& from = course_[i - 1];
+      const Vec3 way = Normalized(course_[i] - from) * kPassageStride;
+      const int strides = nav::Floor(Distance(from, course_[i]) / kPassageStride);
+      for (int stride = 0; stride <= strides; ++stride)
+        visit(from + way * stride + kUp * (body_.step_height + kPassageStride));
+    }
   }
 
   double GapInFloor() const {
@@ -88,16 +123,25 @@ class Passage {
     return gap;
   }
 
-  // With the name of what is overhead.
-  std::pair<double, std::string> Headroom() const {
-    std::pair<double, std::string> least = {kInfinity, ""};
+  Headroom TightestHeadroom() const {
+    // A round end keeps farther from a slope, as measured straight up or down.
+    const auto room_for = [&](const Hit& face) {
+      const double upright = std::abs(face.normal.z);
+      return upright < Cos(body_.max_slope_radians)
+                 ? 0
+                 : subject_.profile().footprint() * (1 / upright - 1);
+    };
+    Headroom tightest;
     ForEachStride([&](const Vec3& point) {
       const std::optional<Hit> ceiling = Ray(point, kUp * body_.height);
       const std::optional<Hit> floor = ceiling ? Ray(point, kUp * -body_.height) : std::nullopt;
-      if (floor && ceiling->point.z - floor->point.z < least.first)
-        least = {ceiling->point.z - floor->point.z, subject_.NameOf(ceiling->body)};
+      if (!floor) return;
+      const Headroom here = {ceiling->point.z - floor->point.z,
+                             body_.height + body_.skin + room_for(*floor) + room_for(*ceiling),
+                             ceiling->body};
+      if (here.found - here.needed < tightest.found - tightest.needed) tightest = here;
     });
-    return least;
+    return tightest;
   }
 
   // The shortest level chord through any point of the way, low down and at the shoulders.
@@ -123,24 +167,33 @@ class Passage {
 
   const Subject& subject_;
   const MoverSettings& body_;
-  Vec3 from_;
-  Vec3 to_;
+  std::vector<Vec3> course_;
 };
 
-// The first standing point at about the same height along `step`, if it is of another region.
-std::optional<nav::Location> OtherRegionAhead(const Subject& subject, const Regions& regions,
-                                              nav::Location from, nav::Cell step) {
+// The way to the first standing point along `step` that is at about the same height or that a slope
+// or a stair leads to, if that is of another region.
+struct WayAhead {
+  int region = reports::kNoRegion;
+  std::vector<Vec3> course;
+};
+std::optional<WayAhead> OtherRegionAhead(const Subject& subject, const Regions& regions,
+                                         nav::Location from, nav::Cell step) {
   const nav::NavMap& map = subject.map();
-  const int32_t floor_mm = map.surface(from)->floor_mm;
+  const nav::WalkLimits& limits = map.walk_limits(subject.id());
+  const Vec3 feet = map.StandingPoint(subject.id(), from);
   const double stride = nav::Span({}, step) * map.grid().cell_size;
   const int steps = nav::Floor((kLongestPassage + 2 * subject.profile().footprint()) / stride) + 1;
   for (int ahead = 1; ahead <= steps; ++ahead) {
     for (nav::Location at = {from.cell + step * ahead}; const nav::Surface* floor = map.surface(at);
          ++at.layer) {
+      const int32_t rise_mm = std::abs(floor->floor_mm - map.surface(from)->floor_mm);
       if (regions.Of(at) == reports::kNoRegion ||
-          std::abs(floor->floor_mm - floor_mm) > map.walk_limits(subject.id()).step_mm)
+          rise_mm > limits.step_mm + ahead * stride * limits.slope_permille)
         continue;
-      return regions.Of(at) != regions.Of(from) ? std::optional(at) : std::nullopt;
+      std::vector<Vec3> course = CourseBetween(subject, feet, map.StandingPoint(subject.id(), at));
+      if (course.empty()) continue;
+      if (regions.Of(at) == regions.Of(from)) return std::nullopt;
+      return WayAhead{regions.Of(at), std::move(course)};
     }
   }
   return std::nullopt;
@@ -158,16 +211,16 @@ std::vector<reports::RefusedRecord> FindRefusedPassages(const Subject& subject,
     regions.ForEachStandingPoint([&](nav::Location at) {
       for (int direction = first; direction < nav::kDirections; direction += 2) {
         if (map.node(subject.id(), at).CanMove(direction)) continue;
-        const std::optional<nav::Location> other =
+        const std::optional<WayAhead> other =
             OtherRegionAhead(subject, regions, at, nav::kSteps[direction]);
         if (!other) continue;
-        const Vec3 from = map.StandingPoint(subject.id(), at);
-        const Vec3 to = map.StandingPoint(subject.id(), *other);
-        const Passage passage(subject, from, to);
+        const Vec3 from = other->course.front();
+        const Vec3 to = other->course.back();
+        const Passage passage(subject, other->course);
         const bool shut = passage.Wall().has_value();
         const auto is_same = [&](size_t index) {
           return refused[index].from_region == regions.Of(at) &&
-                 refused[index].to_region == regions.Of(*other);
+                 refused[index].to_region == other->region;
         };
         const Vec3 middle = Lerp(from, to, 0.5);
         if (shut ? !walls || first == 1 : std::ranges::any_of(openings.Near(middle), is_same))
@@ -177,7 +230,7 @@ std::vector<reports::RefusedRecord> FindRefusedPassages(const Subject& subject,
         refused.push_back({.kind = "passage",
                            .places = {{from, to}},
                            .from_region = regions.Of(at),
-                           .to_region = regions.Of(*other),
+                           .to_region = other->region,
                            .reasons = {reason},
                            .text = reason.text});
       }

@@ -133,6 +133,30 @@ TEST_F(Inspecting, MeasuresAPassageThatIsTooNarrowOrTooLowOrHasAGap) {
   EXPECT_NEAR(FirstRefused(Report(), "passage").value("measured", 0.0), 1.2, 0.021);
 }
 
+TEST_F(Inspecting, BlamesWhatReallyStopsAWalkUpARamp) {
+  const auto between = [&](double gradient, double step, const std::string& more = "") {
+    // A floor to x = 4, a ramp to x = 6, and a landing.
+    const double top = 2 * gradient + step;
+    std::string obj;
+    for (const auto& [x, z] : {std::pair(0, 0.0), {4, 0.0}, {6, 2 * gradient}, {6, top}, {12, top}})
+      obj += std::format("v {0} 0 {1}\nv {0} 8 {1}\n", x, z);
+    folder.Write("ramp.obj", obj + "f 1 3 4 2\nf 3 5 6 4\nf 5 7 8 6\nf 7 9 10 8\n" + more);
+    Level(R"(ground: NONE meshes { name: "ramp" file: "ramp.obj" up: Z })",
+          std::format(R"(agents {{ name: "a" start {{ x: 1 y: 4 }} goal {{ x: 9 y: 4 z: {} }} }})",
+                      top));
+    const std::string out = Inspect().out;
+    return out.substr(out.find("Agents with a path"));
+  };
+  // The capsule needs 1.83 + 0.66 * (sqrt(1 + 0.7²) - 1) between the two slopes.
+  EXPECT_THAT(between(0.7, 0, "v 4 0 1.9\nv 6 0 3.3\nv 6 8 3.3\nv 4 8 1.9\nf 11 12 13 14\n"),
+              HasSubstr("1.90 m of headroom; the body needs 1.98"));
+  EXPECT_THAT(between(0.4, 0.4), HasSubstr("0.40 m high"));
+  EXPECT_THAT(between(0.4, 0.32), HasSubstr("1 of 1"));
+  const std::string steep = between(1.04, 0);
+  EXPECT_THAT(steep, HasSubstr("from region 2 to 1"));
+  EXPECT_THAT(steep, HasSubstr("a slope of 46°"));
+}
+
 TEST_F(Inspecting, NamesALadderThatFacesIntoItsWallOrIsOutOfReach) {
   const std::string house = Box("house", {6, 0, 0}, {12, 8, 3});
   const std::string climber = ClimberWith("jumpSpeed", "6");
