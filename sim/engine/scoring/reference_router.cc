@@ -10,19 +10,32 @@
 namespace foothold::sim {
 namespace {
 
-// A sweep lists all the patches under a leg before it looks at any. Most long legs that a search
-// tries are blocked soon, and a sweep of their beginning shows that.
-bool IsBlockedEarly(const nav::NavMap& map, nav::ProfileId profile, const nav::Leg& leg,
-                    nav::Sweeper& sweeper) {
-  constexpr int kGrowth = 3;
-  const double whole = leg.length() / map.grid().cell_size;
-  for (int cells = 4; cells * 2 < whole; cells *= kGrowth) {
-    const nav::Leg part = {leg.from, Lerp(leg.from, leg.to, cells / whole)};
-    // At its very end, the part is blocked unless the floor happens to be at that height.
-    if (sweeper.Probe(map, profile, part).blocked_at.value_or(kInfinity) < part.length())
-      return true;
+// In cells. Among patches, a longer leg is dear to sweep, and is most often blocked.
+constexpr double kLongLeg = 24;
+
+// The cell that is nearest to a line, after some of the moves along it.
+nav::Cell CellOnLine(nav::Cell from, nav::Cell to, int move, int moves) {
+  const auto part = [&](int whole) { return nav::Floor(1.0 * whole * move / moves + 0.5); };
+  return from + nav::Cell{part(to.x - from.x), part(to.y - from.y)};
+}
+
+int MovesBetween(nav::Cell from, nav::Cell to) {
+  return std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+}
+
+// Whether the map has all the moves along a line. A line can be clear without them, if it grazes an
+// obstacle, but then a route by way of that corner is hardly longer.
+bool HasMovesAlong(const nav::NavMap& map, nav::ProfileId profile, nav::Location from,
+                   nav::Location to) {
+  nav::Location at = from;
+  for (int move = 1, moves = MovesBetween(from.cell, to.cell); move <= moves; ++move) {
+    const nav::Cell step = CellOnLine(from.cell, to.cell, move, moves) - at.cell;
+    const auto direction =
+        static_cast<int>(std::ranges::find(nav::kSteps, step) - std::begin(nav::kSteps));
+    if (!map.node(profile, at).CanMove(direction)) return false;
+    at = map.Neighbour(profile, at, direction);
   }
-  return false;
+  return at == to;
 }
 
 }  // namespace
@@ -115,9 +128,14 @@ void ReferenceRouter::TakeShortcuts(State state) {
     constexpr double kLongestUnevenLeg = 16;  // In cells.
     const Vertex from = VertexOf(parent.parent);
     const nav::Grid& grid = map_.grid();
-    if (!map_.node(profile_, graph_.LocationOf(VertexOf(state))).level &&
-        !map_.node(profile_, graph_.LocationOf(from)).level &&
-        Length(Offset(from, VertexOf(state))) > kLongestUnevenLeg)
+    const double length = Length(Offset(from, VertexOf(state)));
+    if (length > kLongestUnevenLeg &&
+        !map_.node(profile_, graph_.LocationOf(VertexOf(state))).level &&
+        !map_.node(profile_, graph_.LocationOf(from)).level)
+      return;
+    if (length > kLongLeg && map_.HasPatches(nav::CellRect()
+                                                 .With(graph_.LocationOf(from).cell)
+                                                 .With(graph_.LocationOf(VertexOf(state)).cell)))
       return;
     // The floor alone often rules a shortcut out, and is much quicker to price than a sweep.
     const double floor_cost =
@@ -153,7 +171,8 @@ void ReferenceRouter::Expand(State state) {
 Edge ReferenceRouter::Walk(Vertex from, Vertex to) {
   const nav::Leg leg = {map_.StandingPoint(profile_, graph_.LocationOf(from)),
                         map_.StandingPoint(profile_, graph_.LocationOf(to))};
-  if (map_.has_patches() && IsBlockedEarly(map_, profile_, leg, sweeper_))
+  if (map_.has_patches() && Length(Offset(from, to)) > kLongLeg &&
+      !HasMovesAlong(map_, profile_, graph_.LocationOf(from), graph_.LocationOf(to)))
     return {to, kWalk, kInfinity};
   return {to, kWalk,
           sweeper_.Price(map_, profile_, leg).value_or(kInfinity) / map_.grid().cell_size};
@@ -234,12 +253,8 @@ Vec2 ReferenceRouter::Offset(Vertex from, Vertex to) const {
 
 void ReferenceRouter::AppendDetour(nav::Location from, nav::Location to, nav::Route& route) {
   if (sweeper_.Probe(map_, profile_, {map_.Centre(to), map_.Centre(from)}).clear()) return;
-  const nav::Cell way = to.cell - from.cell;
-  const int moves = std::max(std::abs(way.x), std::abs(way.y));
-  for (int move = 1; move < moves; ++move) {
-    const auto part = [&](int whole) { return nav::Floor(1.0 * whole * move / moves + 0.5); };
-    route.push_back({map_.Centre({from.cell + nav::Cell{part(way.x), part(way.y)}, from.layer})});
-  }
+  for (int move = 1, moves = MovesBetween(from.cell, to.cell); move < moves; ++move)
+    route.push_back({map_.Centre({CellOnLine(from.cell, to.cell, move, moves), from.layer})});
 }
 
 void ReferenceRouter::AppendRoute(State last, nav::Route& route) {
