@@ -51,6 +51,7 @@ Result<std::unique_ptr<NavWorld::State>> NavWorld::State::Create(NavWorldDefinit
 
 NavWorld::State::State(NavWorldDefinition valid)
     : definition(std::move(valid)), tracker(definition, graphs()), obstacles(*definition.world) {
+  definition.first_map = nullptr;  // Load() surveys the world as it then is.
   if (definition.knowledge) {
     belief.emplace(*definition.knowledge, definition.settings.tick_seconds, *definition.world,
                    tracker.map(), obstacles.list());

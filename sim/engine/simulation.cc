@@ -122,7 +122,7 @@ Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
                                       .climbers = ListAbilities(scenario_, *world_),
                                       .climber_host = &*climbers_,
                                       .knowledge = ToKnowledge(scenario_.spec, options_.seed),
-                                      .lifts = ListLifts(scenario_.spec, world_->physics())},
+                                      .lifts = ListLifts(scenario_.spec, world_->physics()),
                                      ListAbilities(task_, *world_));
   return made.ok() ? begun : made;
 }

@@ -48,6 +48,8 @@
 
 namespace foothold::nav {
 
+struct FirstMap;
+
 struct NavWorldDefinition {
   // Required, and must outlive the NavWorld. Clear its feed of changes after each Step(). A shape
   // is solid on the map unless the `body.filter` of every profile leaves it out.
@@ -88,6 +90,9 @@ struct NavWorldDefinition {
   // If set, agents plan on a believed map, which learns of changes late or only in part.
   std::optional<Knowledge> knowledge;
   std::vector<links::Lift> lifts;  // Every profile that fits on one may ride it.
+
+  // Not promised. If set, the map is built once for all the NavWorlds that are given this.
+  FirstMap* first_map = nullptr;
 };
 
 struct AgentDefinition {
