@@ -28,6 +28,13 @@ Tick LastScheduledTick(const v1::Scenario& spec) {
       last = std::max<Tick>(last, step.tick());
   }
   for (const v1::Event& event : spec.events()) last = std::max<Tick>(last, event.tick());
+  // A recording may have gaps, so movers are over only once they have left.
+  for (const v1::Movers& movers : spec.movers())
+    last = std::max<Tick>(last, movers.until_tick() > 0 ? movers.until_tick() : spec.max_ticks());
+  for (const v1::Body& body : spec.bodies()) {
+    const double seconds = std::max(body.hinge().start_seconds(), body.loop().start_seconds());
+    last = std::max(last, static_cast<Tick>(seconds * spec.tick_rate_hz()));
+  }
   for (const uint32_t tick : spec.audit().restore_at_ticks()) last = std::max<Tick>(last, tick);
   return last;
 }

@@ -123,6 +123,7 @@ Status Simulation::BindNavigation(const nav::StrategyInfo& driver) {
                                       .climber_host = &*climbers_,
                                       .knowledge = ToKnowledge(scenario_.spec, options_.seed),
                                       .lifts = ListLifts(scenario_.spec, world_->physics()),
+                                      .first_map = changed_ ? nullptr : options_.first_map},
                                      ListAbilities(task_, *world_));
   return made.ok() ? begun : made;
 }

@@ -70,10 +70,12 @@ class CauseFinder {
     const auto [place, added] = places_.try_emplace({what, body, event}, groups_.size());
     if (!added) return groups_[place->second];
     MapChange& group = groups_.emplace_back(MapChange{.what = what, .event = event});
-    if (body) group.body = GivenName((what == What::kVanished ? before_ : after_).physics(), body);
+    const PhysicsWorld& physics = (what == What::kVanished ? before_ : after_).physics();
+    if (body) group.body = GivenName(physics, body);
     if (!group.body.empty()) group.event = BodyEvent(what, group.body);
-    // Nothing but events and churn makes a body come or go, or sets a cost.
-    if (what == What::kAppeared || what == What::kVanished || what == What::kCost)
+    // Movers come and go by themselves. Only events and churn do that to others, or set a cost.
+    const bool is_mover = !group.body.empty() && physics.body(*physics.FindBody(group.body)).guided;
+    if (!is_mover && (what == What::kAppeared || what == What::kVanished || what == What::kCost))
       group.source = MapChange::Source::kChurn;
     if (group.event) group.source = MapChange::Source::kEvent;
     return group;
