@@ -18,9 +18,10 @@ constexpr size_t kDeepestField = 32;
 
 // Text format does not show that a field with one item is a list. A test holds this to the schema.
 constexpr auto kScenarioLists = std::to_array<std::string_view>(
-    {"agents", "anchor_graphs", "approved", "bodies", "clips", "costs", "crowds", "document",
-     "events", "expect", "meshes", "notifies", "profiles", "restore_at_ticks", "root", "rows",
-     "shadow", "steps"});
+    {"agents", "anchor_graphs", "approved", "bodies",           "clips", "costs",
+     "crowds", "document",      "events",   "expect",           "kinds", "meshes",
+     "movers", "notifies",      "profiles", "restore_at_ticks", "root",  "rows",
+     "shadow", "steps",         "stops",    "waypoints"});
 
 struct TextField {
   std::string_view key;

@@ -97,8 +97,11 @@ class Triplets {
 Status CheckOnScenario(const scenarios::Scenario& scenario, const std::string& strategy,
                        uint64_t seed, Tick ticks, StrategyFindings& findings) {
   FOOTHOLD_RETURN_IF_ERROR(Triplets(scenario, {seed, strategy}, findings).Run(ticks));
+  // What a believed map learns late, or without notice, is not the strategy's fault.
+  scenarios::Scenario fully_known = scenario;
+  fully_known.spec.clear_knowledge();
   FOOTHOLD_ASSIGN_OR_RETURN(const reports::RunResult run,
-                            Triplets(scenario, {seed, "none", {strategy}}, findings).Run(ticks));
+                            Triplets(fully_known, {seed, "none", {strategy}}, findings).Run(ticks));
   if (!reports::HasMetrics(run.status)) return {};
   const auto count = [&](const reports::Metric& metric) {
     return static_cast<int64_t>(run.shadow.at(strategy).Get(metric).value_or(0));

@@ -66,7 +66,7 @@ def test_a_strategy_sees_the_obstacle_and_who_waits_for_it():
     assert [tick for tick, listed in seen.obstacles.items() if listed] == list(range(10, 50))
     assert [tick for tick, agents in seen.waiting.items() if agents == [0]] == list(range(11, 51))
     (box,) = seen.obstacles[35]
-    assert (box.id, box.kind, box.velocity) == (1, "", (0, 0, 0))
+    assert (box.id, box.kind, box.velocity) == (1, "box", (0, 0, 0))
     assert box.age_seconds == pytest.approx(2.5)
     assert [*box.extent[0], *box.extent[1]] == pytest.approx([8, 1, 0, 9, 2, 2], abs=1e-6)
     assert pickle.loads(pickle.dumps(box)) == copy.deepcopy(box) == box != seen.obstacles[36][0]

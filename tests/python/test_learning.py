@@ -70,7 +70,7 @@ def test_the_rewards_sum_to_the_score(changes):
 
 
 def test_the_observation_has_the_worked_values():
-    env = DecisionEnv(BOX, obstacles=2, kinds=["", "trolley"], detours=True)
+    env = DecisionEnv(BOX, obstacles=2, kinds=["box", "trolley"], detours=True)
     observation, info = env.reset(seed=0)
     assert info == {"agent": 0, "tick": 11}
     seen = named(env, observation)
@@ -89,7 +89,7 @@ def test_the_observation_has_the_worked_values():
         "obstacle0.length": 1,
         "obstacle0.width": 1,
         "obstacle0.height": 2,
-        "obstacle0.is_": 1,
+        "obstacle0.is_box": 1,
     }
     assert seen == pytest.approx(dict.fromkeys(seen, 0) | expected, abs=0.01)
 
@@ -99,7 +99,9 @@ def test_the_observation_has_the_worked_values():
 
 
 def test_a_trolley_from_the_right_moves_to_the_left():
-    env = DecisionEnv("tests/acceptance/moving/crossing_trolley.txtpb")
+    # Without the guard the path does not swing wide, so "ahead" is along X.
+    crossing = foothold.load("tests/acceptance/moving/crossing_trolley.txtpb")
+    env = DecisionEnv(crossing.edit({"navigation.no_guard": True}))
     seen = named(env, env.reset(seed=0)[0])
     assert seen["obstacle0.left"] < 0
     names = ("velocity_ahead", "velocity_left", "length", "width")

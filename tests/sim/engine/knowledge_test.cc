@@ -68,7 +68,7 @@ TEST(BelievedMap, AChaserPlansWithoutAnUnknownScreenBesideItsQuarry) {
     max_ticks: 400 knowledge { delay_seconds: 100 }
     world { grid { open { columns: 96 rows: 24 } cell_size: 0.25 }
       bodies { name: "plinth" box { x: 0.8 y: 0.8 z: 0.7 } position { x: 20 y: 3 z: 0.35 } }
-      bodies { name: "screen" box { x: 0.1 y: 4 z: 2 } position { x: 19.55 y: 3 z: 1 } absent: true } }
+      bodies { name: "screen" box { x: 0.1 y: 4 z: 2 } position { x: 19.44 y: 3 z: 1 } absent: true } }
     agents { name: "chaser" start { x: 1 y: 3 } chase: "quarry" }
     agents { name: "quarry" start { x: 20 y: 3 z: 0.7 } script {} }
     events { spawn: "screen" })";

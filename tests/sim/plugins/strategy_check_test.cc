@@ -4,6 +4,7 @@
 
 #include "sim/engine/strategies.h"
 #include "tests/sim/cli/program.h"
+#include "tests/support/files.h"
 
 namespace foothold::sim {
 namespace {
@@ -93,6 +94,22 @@ TEST(CheckStrategy, FindsMissesAndAFalseClaimToBeSound) {
   const Outcome outcome = CheckOnTheDoor("boastful");
   EXPECT_THAT(outcome.out, ContainsRegex("misses +passed"));
   EXPECT_THAT(outcome.out, ContainsRegex("sound +FAILED"));
+}
+
+TEST(CheckStrategy, DoesNotBlameAStrategyForWhatTheMapLearnsLate) {
+  constexpr std::string_view kDoor = R"(
+    world { grid { open { columns: 16 rows: 4 } }
+      bodies { name: "door" box { x: 1 y: 2 z: 2 } position { x: 9.5 y: 1 z: 1 } absent: true } }
+    agents { name: "a" start { x: 1.5 y: 1.5 } goal { x: 14.5 y: 1.5 } }
+    events { tick: 30 spawn: "door" })";
+  const ScratchFolder folder;
+  for (const char* knowledge : {" knowledge { delay_seconds: 0.5 }", " knowledge { loss: 1 }"}) {
+    const std::string file = folder.Write("door.txtpb", std::string(kDoor) + knowledge);
+    const Outcome outcome = Foothold({"check", file, "--strategy", "corridor"});
+    EXPECT_THAT(outcome.out, HasSubstr("Of 3 invalid paths it flagged 3 at once"));
+    EXPECT_THAT(outcome.out, ContainsRegex("sound +passed")) << outcome.err;
+    EXPECT_EQ(outcome.status, 0);
+  }
 }
 
 // Tests every cell of every path by a loop of its own, which the engine cannot see.

@@ -94,8 +94,12 @@ TEST_F(Explaining, AWaitForAMovingBody) {
   const Tick refused = Find("fate", "closed_by_motion")["tick"];
   EXPECT_EQ(Find("kind", "began_to_wait")["tick"], refused);
   EXPECT_THAT(WordsAt(refused + 1), HasSubstr("it waits for the hazard on its path to go"));
-  // The trolley's side is 5.17 m along, less a cell and up to 0.2 m.
-  EXPECT_NEAR(At(10)["guard"]["yields_at"].get<double>(), 4.82, 0.11);
+  // The agent would touch the trolley at x = 6.17. It keeps a cell and up to 0.2 m from there.
+  // Its path swings wide, and then runs along X.
+  const json waypoint = At(10)["path"]["waypoints"][1]["position"];
+  const Vec3 corner = {waypoint["x"].get<double>(), waypoint["y"].get<double>(), 0};
+  const double first_leg = Distance(corner, Vec3{1, 7, 0});
+  EXPECT_NEAR(corner.x + At(10)["guard"]["yields_at"].get<double>() - first_leg, 5.82, 0.11);
 }
 
 TEST_F(Explaining, EachStrategysRegion) {
