@@ -16,12 +16,15 @@ void BelievedObstacles::Look(const Sensor& sensor, Tick now) {
   for (size_t i = 0; i < truth_.bodies().size(); ++i) {
     const BodyHandle body = truth_.bodies()[i];
     const Obstacle& real = truth_.obstacles()[i];
+    const auto earlier = sightings_.find(body);
+    const bool unchanged =
+        earlier != sightings_.end() && real.updated_at <= earlier->second.seen_at;
+    // Another look at a body that is wholly known only keeps it from being forgotten.
+    if (unchanged && earlier->second.extent == real.extent && forget_ticks_ == 0) continue;
     std::optional<Aabb> part = sensor.SeenPart(body, real.extent);
     if (!part) continue;
     // The parts that are seen of a body at rest add up.
-    const auto earlier = sightings_.find(body);
-    if (earlier != sightings_.end() && real.updated_at <= earlier->second.seen_at)
-      part = Union(*part, earlier->second.extent);
+    if (unchanged) part = Union(*part, earlier->second.extent);
     NoticeSeen(body, {.kind = real.kind, .extent = *part, .velocity = real.velocity}, now);
   }
   std::erase_if(sightings_, [&](const auto& entry) {
