@@ -75,7 +75,7 @@ const char* FateText(SearchFate fate) {
 }
 
 std::string HappeningText(const Happening& it) {
-  const std::string flagged = it.code ? "flagged, with the decision to " + *it.code : "flagged";
+  std::string flagged = it.code ? "flagged, with the decision to " + *it.code : "flagged";
   switch (it.kind) {
     using enum Happening::Kind;
     case kNewGoal:

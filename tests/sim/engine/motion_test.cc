@@ -24,7 +24,7 @@ void ExpectUnharmed(const reports::RunResult& run) {
 TEST(Motion, NoStrategyOrResponseRacesAlongATrolley) {
   for (const std::string& strategy : PracticalStrategies()) {
     for (const std::string response : {"revalidate", "replan", "repair", "wait"}) {
-      SCOPED_TRACE(strategy + " " + response);
+      SCOPED_TRACE(std::format("{} {}", strategy, response));
       const reports::RunResult run =
           RunText(MovingCase("crossing_trolley"),
                   {"navigation.strategy=" + strategy, "navigation.response=" + response});
