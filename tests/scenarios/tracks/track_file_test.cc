@@ -21,16 +21,20 @@ std::string Reading(std::string_view bytes) {
 
 TEST(TrackFile, ReadsCsvAsPeopleSaveIt) {
   const std::string plain = "time,id,x,y\n0,7,1.5,-2\n0.5,7,2,-2\n0.25,ann,4,40\n";
+  const std::string quoted =
+      "\"time\",\"id\",\"x\",\"y\",\"note\"\n\"0\",\"7\",\"1.5\",\"-2\",\"a \"\"b\"\",\nc\"\n"
+      "0.5,7,2,-2\n0.25,\"ann\",4,40,\n";
+  const std::string titled =
+      "Lobby, camera 2\n\nt (s), track_id, x [m], y [m]\n0, 7, 1.5, -2\n5e-1, 7.0, 2E+0, -2\n"
+      "+0.25, ann, 4, 4e1\n";
   for (const std::string& bytes : std::vector<std::string>{
            plain,
            "\xef\xbb\xbfTime,ID,X,Y\r\n0,7,1.5,-2\r\n\r\n0.5,7,2,-2\r\n0.25,ann,4,40",
            "y,x,id,time\n40,4,ann,0.25\n-2,2,7,0.5\n-2,1.5,7,0\n",
            "time;id;x;y\n0;7;1,5;-2\n0,5;7,0;2;-2\n;;;\n0,25;ann;4;40\n",
            "\ttime\tid\tnote\tx\ty\n1\t0\t7\t\t1.5\t-2\n2\t.5\t7\ta,b\t2\t-2\n3\t.25\tann\t\t4\t40",
-           "\"time\",\"id\",\"x\",\"y\",\"note\"\n\"0\",\"7\",\"1.5\",\"-2\",\"a \"\"b\"\",\nc\"\n"
-           "0.5,7,2,-2\n0.25,\"ann\",4,40,\n",
-           "Lobby, camera 2\n\nt (s), track_id, x [m], y [m]\n0, 7, 1.5, -2\n5e-1, 7.0, 2E+0, -2\n"
-           "+0.25, ann, 4, 4e1\n",
+           quoted,
+           titled,
            "# time id x y\n0 7  1.5 -2\n# a remark\n0.5\t7 2 -2\n  0.25 ann 4 40  \n",
            "frame,time,id,x,y\n3,0,7,1.5,-2\n9,0.5,7,2,-2\n6,0.25,ann,4,40\n",
            plain + plain,
