@@ -41,6 +41,13 @@ void CheckMesh(const std::string& file) {
 
 }  // namespace
 
+// Assimp's STL reader drops the meshes that it has made when it throws on a damaged file. No caller
+// can reach them. The name is LeakSanitizer's.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:Assimp::STLImporter::LoadASCIIFile";
+}
+
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity,
                                           unsigned seed) {
   return MutateInPlace(data, size, capacity, seed, MutateText);
