@@ -8,10 +8,10 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from typing import Any
 
 from foothold import _native
-from foothold.commands import BAD_INPUT, INCOMPLETE, checked, options_for, ranking_in, read_rows
+from foothold.commands import BAD_INPUT, INCOMPLETE, checked, options_for, read_rows
+from foothold.comparing import Comparison
 from foothold.errors import RunError
 from foothold.running import Row
 from foothold.scenario import FileName
@@ -22,25 +22,11 @@ not tell that the code had changed. Call compare() for each condition, or write 
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
-class Sweep:
-    table: str
-    """The findings, as the program prints them."""
-    rows: list[Row]
-    """The rows of runs.csv: one for each condition, contender and seed, with the factors."""
-    shadow_rows: list[Row]
-    """The rows of shadow.csv: one for each condition, strategy and seed."""
+class Sweep(Comparison):
+    """A comparison with rows for each condition, which name its factors, and one ranking."""
+
     tuning_rows: list[Row]
     """The rows of tuning_runs.csv. Empty unless the study has tuning seeds."""
-    summary: dict[str, Any]
-    """The contents of summary.json, which has the intervals."""
-
-    @property
-    def ranking(self) -> list[Row]:
-        """A row for each contender, the best first, with its means over all conditions."""
-        return ranking_in(self.summary)
-
-    def __repr__(self) -> str:
-        return self.table
 
 
 def sweep(
@@ -77,8 +63,8 @@ def sweep(
             table,
             read_rows(folder / "runs.csv"),
             read_rows(folder / "shadow.csv"),
-            read_rows(tuning) if tuning.exists() else [],
             json.loads((folder / "summary.json").read_bytes()),
+            read_rows(tuning) if tuning.exists() else [],
         )
 
 
